@@ -1,0 +1,167 @@
+"""The working copy on which one resolution is written."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import TypeVar
+
+from rules import effects
+from rules.dice import Dice, parse
+from rules.effects import Add, Adjust, Effect, Line, Note, Remove
+from rules.errors import Invalid
+from rules.questions import Answer, Asked, Question
+from rules.reports import InForce
+from rules.rolls import Roll, Thrown, Tray
+from rules.schema import Influence, Modifier, Ruleset
+from rules.state import GangState, HoldingState, World
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why a resolution cannot be entered as it stands."""
+
+    message: str
+    question: str = ""
+    gang: str | None = None
+
+
+@dataclass
+class Books:
+    """A resolution: its effects, the dice and answers it used or lacks, and its problems.
+
+    A missing roll skips only what depends on it, so a preview shows all that is known.
+    """
+
+    rules: Ruleset
+    world: World
+    key: str
+    """Prefixes the keys of new holdings, which must be the same on every resolution."""
+    tray: Tray = field(default_factory=Tray)
+    events: Sequence[InForce] = ()
+    lines: list[Line] = field(default_factory=list)
+    asked: list[Asked] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    unrolled: list[Note] = field(default_factory=list)
+    """What each missing roll will decide."""
+
+    def __getitem__(self, gang: str) -> GangState:
+        return self.world.gangs[gang]
+
+    @property
+    def effects(self) -> list[Effect]:
+        return [line.effect for line in self.lines]
+
+    @property
+    def needed(self) -> list[Roll]:
+        return [roll for roll in self.tray.rolls if roll.thrown is None]
+
+    @property
+    def digest(self) -> str:
+        """Changes whenever approving would do something else."""
+        told = [[effects.dump(e) for e in self.effects], [roll.key for roll in self.needed]]
+        return hashlib.sha256(json.dumps(told, sort_keys=True).encode()).hexdigest()[:24]
+
+    def write(self, *new: Effect) -> None:
+        self.world, lines = effects.apply(self.world, new)
+        self.lines += lines
+
+    def adjust(self, gang: str, counter: str, amount: int, reason: str) -> int:
+        """Change a counter as far as its floor allows, and return the real change."""
+        known = self.rules.counter.get(counter)
+        floor = known.floor if known else 0
+        if amount < 0 and floor is not None and self[gang][counter] + amount < floor:
+            amount = min(0, floor - self[gang][counter])
+            reason += f" (cannot fall below {floor})"
+            if not amount and known:
+                self.note(gang, f"No {known.name} lost: {reason}.")
+        if amount:
+            self.write(Adjust(gang, counter, amount, reason, floor))
+        return amount
+
+    def add(self, gang: str, kind: str, slug: str, name: str, reason: str) -> None:
+        stem = f"{self.key}-{gang}-"
+        made = sum(isinstance(e, Add) and e.holding.key.startswith(stem) for e in self.effects)
+        self.write(Add(HoldingState(f"{stem}{made + 1}", kind, slug, name, gang), reason))
+
+    def remove(self, holding: HoldingState, reason: str) -> None:
+        self.write(Remove(holding, reason))
+
+    def move(self, holding: HoldingState, gang: str | None, reason: str) -> None:
+        old, new = (self[key].name if key else "nobody" for key in (holding.gang, gang))
+        self.write(
+            Remove(holding, f"{reason}, now held by {new}"),
+            Add(replace(holding, gang=gang), f"{reason}, held before by {old}"),
+        )
+
+    def note(self, gang: str | None, text: str) -> None:
+        self.write(Note(gang, text))
+
+    def throw(self, gang: str | None, purpose: str, dice: Dice, label: str) -> Roll:
+        roll = self.tray.take(gang, purpose, dice, label)
+        if roll.error:
+            self.problems.append(Problem(f"{label}. {roll.error}", roll.key, gang))
+        if roll.thrown is None:
+            self.unrolled.append(Note(gang, f"{label}: {dice}"))
+        return roll
+
+    def roll(self, gang: str | None, purpose: str, dice: Dice | str, label: str) -> int | None:
+        dice = parse(dice) if isinstance(dice, str) else dice
+        return self.throw(gang, purpose, dice, label).total if dice.count else dice.plus
+
+    def pick(self, gang: str | None, purpose: str, among: Sequence[T], label: str) -> T | None:
+        if len(among) == 1:
+            return among[0]
+        result = self.roll(gang, f"{purpose}-of-{len(among)}", Dice(1, len(among)), label)
+        return among[result - 1] if result else None
+
+    def ask(self, question: Question, given: Mapping[str, object], fixed: Answer = None) -> Answer:
+        error, answer = "", fixed
+        if fixed is None:
+            try:
+                answer = question.read(given.get(question.key))
+            except Invalid as refusal:
+                error, answer = refusal.message, question.likely
+                problem = Problem(f"{question.label} {error}", question.key, question.gang)
+                self.problems.append(problem)
+        self.asked.append(Asked(question, answer, error, fixed is not None))
+        return answer
+
+    def influences(self, gang: str) -> list[tuple[str, Influence]]:
+        """The gang's House and the events that touch it, each with its name."""
+        house = self.rules.house[self[gang].house]
+        events = [self.rules.event[e.slug] for e in self.events if gang in (e.gangs or [gang])]
+        return [(house.name, house), *((event.name, event) for event in events)]
+
+    def modifier(self, gang: str, name: Modifier) -> tuple[int, str]:
+        """A modifier's sum for this gang, and what causes it."""
+        found = [
+            (why, i.modifiers[name]) for why, i in self.influences(gang) if name in i.modifiers
+        ]
+        return sum(value for _, value in found), " and ".join(why for why, _ in found)
+
+
+def roll_out(
+    resolve: Callable[[Tray], tuple[Books, T]],
+    stored: Mapping[str, Thrown],
+    typed: Mapping[str, str],
+    random: Random,
+) -> tuple[Books, T, dict[str, Thrown]]:
+    """Resolve until no roll is missing, and also return the rolls that are new.
+
+    Nothing is rolled while an answer or a typed die is unreadable.
+    """
+    fresh: dict[str, Thrown] = {}
+    while True:
+        books, outcome = resolve(Tray({**stored, **fresh}, typed))
+        if any(roll.error for roll in books.tray.rolls) or any(a.error for a in books.asked):
+            return books, outcome, {}
+        new = [roll for roll in books.tray.rolls if not roll.stored]
+        if not new:
+            return books, outcome, fresh
+        for roll in new:
+            fresh[roll.key] = roll.thrown or Thrown(roll.dice.throw(random), "server")

@@ -1,0 +1,106 @@
+"""Asks a scenario's questions, and answers its formulas from each side's point of view."""
+
+from dataclasses import dataclass, field
+
+from rules import formulas
+from rules.books import Books, Problem
+from rules.formulas import Value
+from rules.questions import Answer, Question
+from rules.reports import Report, SideReport
+from rules.schema import ScenarioQuestion
+from rules.state import TERRITORY, tally
+
+NOBODY = "none"
+
+
+@dataclass
+class Facts:
+    books: Books
+    report: Report
+    known: dict[str, dict[str, Value]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.scenario = self.books.rules.scenario[self.report.scenario]
+        for side in self.report.sides:
+            self.known[side.gang] = self._from_result(side)
+        for question in self.scenario.questions:
+            self._ask(question)
+        for check in self.scenario.checks:
+            if not all(self.value(side, check.holds) for side in self.report.sides):
+                self.books.problems.append(Problem(check.otherwise, check.question))
+
+    def foes(self, side: SideReport) -> list[SideReport]:
+        others = [other for other in self.report.sides if other.gang != side.gang]
+        return [o for o in others if not self.scenario.roles or o.attacker != side.attacker]
+
+    def value(self, side: SideReport, formula: str) -> Value:
+        def fact(name: str) -> Value:
+            who, _, what = name.rpartition(".")
+            if not who:
+                return self.known[side.gang][what]
+            if who in ("foe", "every_foe"):
+                sides = self.foes(side)
+            else:
+                sides = [other for other in self.report.sides if self.known[other.gang][who]]
+            values = sorted(self.known[other.gang][what] for other in sides) or [0]
+            return values[0] if who == "every_foe" else values[-1]
+
+        return formulas.evaluate(formula, fact)
+
+    def _from_result(self, side: SideReport) -> dict[str, Value]:
+        gang, foes = self.books[side.gang], self.foes(side)
+        beaten = {self.books[foe.gang].house for foe in foes if foe.result == "loss"}
+        return {
+            "won": side.result == "win",
+            "lost": side.result == "loss",
+            "drew": side.result == "draw",
+            "bottled": side.bottled,
+            "attacker": self.scenario.roles and side.attacker,
+            "defender": self.scenario.roles and not side.attacker,
+            "first_meeting": any(not gang[tally("met", foe.gang)] for foe in foes),
+            "rating": side.rating,
+            "rival": any(
+                gang.house in event.houses and bool(beaten & (set(event.houses) - {gang.house}))
+                for event in self.report.events
+            ),
+        }
+
+    def _ask(self, data: ScenarioQuestion) -> None:
+        sides = self.report.sides
+        for asked_of in [[side] for side in sides] if data.each else [list(sides)]:
+            question = self._question(data, asked_of)
+            answer = self.books.ask(question, self.report.answers)
+            if data.hand_entered and answer:
+                self.books.flags.append(f"Entered by hand. {question.label} {answer}")
+            for side in asked_of:
+                self.known[side.gang][data.key] = _as_fact(data, answer, side)
+
+    def _question(self, data: ScenarioQuestion, sides: list[SideReport]) -> Question:
+        first = self.books[sides[0].gang]
+        key = f"{data.key}.{first.key}" if data.each else data.key
+        label = data.label.replace("{gang}", first.name)
+        likely = self.value(sides[0], data.likely)
+        if data.kind == "flag" or data.kind == "number":
+            most = 1 if data.kind == "flag" else data.most
+            likely = max(data.least, min(most, int(likely)))
+            return Question(key, label, data.kind, likely, data.least, most, hint=data.hint)
+        options = dict(data.options)
+        if data.kind == "gang":
+            options = {side.gang: self.books[side.gang].name for side in sides}
+            fitting = [side.gang for side in sides if self.value(side, data.likely)]
+            likely = fitting[0] if len(fitting) == 1 else NOBODY
+        if data.kind == "territory":
+            defenders = [side.gang for side in sides if not side.attacker]
+            held = [h for gang in defenders for h in self.books.world.held(gang, TERRITORY)]
+            options, likely = {holding.key: holding.name for holding in held}, NOBODY
+        if data.kind != "choice":
+            options[NOBODY] = data.nobody
+        return Question(key, label, "choice", likely, options=(*options.items(),), hint=data.hint)
+
+
+def _as_fact(data: ScenarioQuestion, answer: Answer, side: SideReport) -> Value:
+    if data.kind == "gang":
+        return answer == side.gang
+    if data.kind == "territory" and answer == NOBODY:
+        return ""
+    return answer or 0

@@ -1,0 +1,1 @@
+"""Necromunda, the 2017 rules."""

@@ -1,0 +1,42 @@
+"""The figures that a summary gang works out on its own roster and simply states."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from rules.books import Books, Problem
+from rules.questions import Answer, Question
+
+TAKEDOWNS = Question("takedowns", "Enemies taken out of action", "number", most=200)
+ACCOUNTS = (
+    Question("spent", "Credits spent", "number", hint="Hiring, gear, the Doc."),
+    Question("gained", "Other credits gained", "number", hint="Sales, ransoms, House favours."),
+    Question("note", "What on?", "text"),
+    Question("rating", "Gang rating now", "number", least=1, hint="Leave empty if unchanged."),
+)
+
+
+def _ask(books: Books, gang: str, question: Question, answers: Mapping[str, object]) -> Answer:
+    return books.ask(replace(question, gang=gang, can_wait=True), answers)
+
+
+def count_takedowns(books: Books, gang: str, answers: Mapping[str, object]) -> None:
+    books.adjust(gang, "takedowns", int(_ask(books, gang, TAKEDOWNS, answers) or 0), "as reported")
+
+
+def keep(
+    books: Books, gang: str, answers: Mapping[str, object], only: Collection[str] | None = None
+) -> None:
+    questions = [question for question in ACCOUNTS if only is None or question.key in only]
+    given = {question.key: _ask(books, gang, question, answers) for question in questions}
+    name, note = books[gang].name, f": {given['note']}" if given.get("note") else ""
+    if gained := int(given.get("gained") or 0):
+        books.adjust(gang, "credits", gained, f"entered by hand{note}")
+        books.flags.append(f"Entered by hand. {name} gain {gained:,} credits{note}")
+    spent, purse = int(given.get("spent") or 0), books[gang]["credits"]
+    if spent <= purse:
+        books.adjust(gang, "credits", -spent, f"spent{note}")
+    elif not books.needed:
+        message = f"{name} cannot spend {spent:,} credits: they have {purse:,}."
+        books.problems.append(Problem(message, "spent", gang))
+    if rating := int(given.get("rating") or 0):
+        books.adjust(gang, "rating", rating - books[gang].rating, "as stated by the player")

@@ -1,0 +1,114 @@
+"""Campaign events: drawing them, what they do at once, their choices and their prizes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from rules.books import Books, Problem
+from rules.necromunda import turf
+from rules.reports import InForce
+from rules.schema import Event
+from rules.state import TERRITORY
+from rules.tables import look_up
+
+
+def draw(books: Books, count: int) -> list[str]:
+    """A result already in force is rolled again, and so is a second call for more results."""
+    taken = {event.slug for event in books.events}
+    count = min(count, len(books.rules.events) - len(taken))
+    drawn: list[str] = []
+    while len(drawn) < count:
+        roll = books.roll(None, "event", "D66", "Campaign event")
+        if roll is None:
+            break
+        if (slug := look_up(books.rules.events, roll).slug) not in taken:
+            taken.add(slug)
+            drawn.append(slug)
+    return drawn
+
+
+def begin(books: Books, slug: str) -> InForce:
+    event, state = books.rules.event[slug], InForce(slug)
+    if event.detail:
+        table = books.rules.table[event.detail]
+        if roll := books.roll(None, table.slug, table.dice, table.name):
+            state = replace(state, detail=f"{table.name}: {look_up(table.rows, roll).name}.")
+    if event.choice and (cost := books.roll(None, "cost", event.choice.cost, event.name)):
+        state = replace(state, cost=cost, detail=f"The price is {cost} credits.")
+    return BEGINNINGS[event.begins](books, event, state) if event.begins else state
+
+
+def _quake(books: Books, event: Event, state: InForce) -> InForce:
+    for gang in sorted(books.world.gangs):
+        if not turf.holds_turf(books, gang):
+            continue
+        books.adjust(gang, "turf", books.roll(gang, "turf", "2D6-7", "Turf") or 0, event.name)
+        for holding in books.world.held(gang, TERRITORY):
+            turf.wreck(books, holding, (6,), event.name)
+        for _ in range(books.roll(gang, "uncovered", "D3", "Special Territories uncovered") or 0):
+            turf.discover(books, gang, f"uncovered by the {event.name}")
+    return state
+
+
+def _feud(books: Books, event: Event, state: InForce) -> InForce:
+    present = sorted({gang.house for gang in books.world.gangs.values()})
+    if len(present) < 2:
+        return replace(state, detail="There are not two Houses here to feud.")
+    houses: list[str] = []
+    for _ in range(2):
+        among = [house for house in present if house not in houses]
+        if house := books.pick(None, "house", among, "Feuding House"):
+            houses.append(house)
+    names = " against ".join(books.rules.house[house].name for house in houses)
+    return replace(state, houses=tuple(houses), detail=f"The feud: {names}.")
+
+
+def _scrutiny(books: Books, event: Event, state: InForce) -> InForce:
+    gangs = sorted(books.world.gangs.values(), key=lambda gang: gang.key)
+    best = max(((gang.rating, gang["reputation"]) for gang in gangs), default=None)
+    tied = [gang for gang in gangs if (gang.rating, gang["reputation"]) == best]
+    if tied and (gang := books.pick(None, "suspect", tied, "Which of the tied gangs")):
+        return replace(state, gangs=(gang.key,), detail=f"Under investigation: {gang.name}.")
+    return replace(state, gangs=("nobody",), detail="There is no gang to investigate.")
+
+
+BEGINNINGS: dict[str, Callable[[Books, Event, InForce], InForce]] = {
+    "quake": _quake,
+    "feud": _feud,
+    "scrutiny": _scrutiny,
+}
+
+
+def choose(books: Books, state: InForce, gang: str, accept: bool) -> None:
+    event = books.rules.event[state.slug]
+    choice = event.choice
+    assert choice is not None
+    name, purse = books[gang].name, books[gang]["credits"]
+    if not accept:
+        books.note(gang, choice.declined or f"Chose: {choice.decline}.")
+    elif purse < state.cost:
+        message = f"{name} have {purse} approved credits, and it costs {state.cost}."
+        books.problems.append(Problem(message, gang=gang))
+    elif choice.territory and not turf.may_hold(books, gang, choice.territory):
+        books.problems.append(Problem(f"{name} cannot hold that territory.", gang=gang))
+    else:
+        books.adjust(gang, "credits", -state.cost, event.name)
+        if choice.territory:
+            territory = books.rules.territory[choice.territory]
+            books.add(gang, TERRITORY, territory.slug, territory.name, event.name)
+        books.note(gang, choice.accepted)
+
+
+def award(books: Books, state: InForce, gained: Mapping[str, Mapping[str, int]]) -> None:
+    event = books.rules.event[state.slug]
+    scores = {
+        key: (gained.get(key, {}).get("reputation", 0), gang.rating)
+        for key, gang in sorted(books.world.gangs.items())
+    }
+    best = max(scores.values(), default=(0, 0))
+    if best[0] <= 0:
+        books.note(None, f"No gang gained Reputation, so the {event.name} goes unclaimed.")
+        return
+    tied = [gang for gang, score in scores.items() if score == best]
+    gang = books.pick(None, "claimant", tied, "Which of the tied gangs")
+    if gang and (items := books.roll(gang, "items", "D3+1", "Items in the vault")):
+        books.note(gang, event.prize.replace("{items}", str(items)))

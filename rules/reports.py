@@ -1,0 +1,63 @@
+"""What players say happened, with everything the report pinned when it was first sent."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rules.errors import Invalid
+
+Result = Literal["win", "loss", "draw"]
+
+MOST_SIDES = 12
+
+
+@dataclass(frozen=True)
+class InForce:
+    """An event as it fell in one Cycle."""
+
+    slug: str
+    detail: str = ""
+    gangs: tuple[str, ...] = ()
+    """The gangs singled out. None named means all."""
+    houses: tuple[str, ...] = ()
+    cost: int = 0
+
+
+@dataclass(frozen=True)
+class SideReport:
+    gang: str
+    result: Result
+    bottled: bool = False
+    attacker: bool = False
+    rating: int = 0
+    zone: str = ""
+    aftermath: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Report:
+    key: str
+    scenario: str
+    cycle: int
+    sides: tuple[SideReport, ...]
+    answers: Mapping[str, object] = field(default_factory=dict)
+    stake: str | None = None
+    events: tuple[InForce, ...] = ()
+
+    @property
+    def across_zones(self) -> bool:
+        return len({side.zone for side in self.sides}) > 1
+
+
+def check_sides(sides: Sequence[SideReport], roles: bool) -> None:
+    if not 2 <= len(sides) <= MOST_SIDES:
+        raise Invalid(f"A battle has 2 to {MOST_SIDES} gangs.", "sides")
+    if len({side.gang for side in sides}) < len(sides):
+        raise Invalid("A gang cannot fight itself.", "sides")
+    results = [side.result for side in sides]
+    decided = set(results) == {"win", "loss"}
+    drawn = "win" not in results and results.count("draw") > 1
+    if not (decided or drawn):
+        raise Invalid("The results do not fit: one side wins and one loses, or they draw.", "sides")
+    if roles and len({side.attacker for side in sides}) < 2:
+        raise Invalid("This scenario needs an attacker and a defender.", "sides")
