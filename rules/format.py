@@ -38,6 +38,12 @@ class Format(ABC):
         """Enter a summary gang's own spending, takings and rating between battles."""
 
     @abstractmethod
+    def add_accounts(
+        self, aftermath: Mapping[str, object], answers: Mapping[str, object]
+    ) -> dict[str, object]:
+        """A side's aftermath with further accounts added to it."""
+
+    @abstractmethod
     def draw_events(self, books: Books, count: int) -> list[str]:
         """Roll events that are not yet in force."""
 

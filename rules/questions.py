@@ -57,3 +57,9 @@ class Asked:
     error: str = ""
     fixed: bool = False
     """Its dice have been rolled, so the answer can no longer change."""
+
+    @property
+    def words(self) -> str:
+        if self.question.kind == "flag":
+            return "Yes" if self.answer else "No"
+        return dict(self.question.options).get(str(self.answer), str(self.answer or 0))

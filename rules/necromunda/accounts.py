@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from rules.books import Books, Problem
-from rules.questions import Answer, Question
+from rules.questions import LONGEST_TEXT, Answer, Question
 
 TAKEDOWNS = Question("takedowns", "Enemies taken out of action", "number", most=200)
 ACCOUNTS = (
@@ -40,3 +40,13 @@ def keep(
         books.problems.append(Problem(message, "spent", gang))
     if rating := int(given.get("rating") or 0):
         books.adjust(gang, "rating", rating - books[gang].rating, "as stated by the player")
+
+
+def add(aftermath: Mapping[str, object], answers: Mapping[str, object]) -> dict[str, object]:
+    """Sums add up, notes are joined, and the later rating replaces the earlier."""
+    both = {**aftermath, **answers}
+    for key in aftermath.keys() & answers.keys() & {"spent", "gained"}:
+        both[key] = int(str(aftermath[key])) + int(str(answers[key]))
+    if "note" in aftermath and "note" in answers:
+        both["note"] = f"{aftermath['note']}; {answers['note']}"[:LONGEST_TEXT]
+    return both

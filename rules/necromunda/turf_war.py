@@ -64,6 +64,11 @@ class TurfWar(Format):
     def keep_accounts(self, books: Books, gang: str, answers: Mapping[str, object]) -> None:
         accounts.keep(books, gang, answers)
 
+    def add_accounts(
+        self, aftermath: Mapping[str, object], answers: Mapping[str, object]
+    ) -> dict[str, object]:
+        return accounts.add(aftermath, answers)
+
     def draw_events(self, books: Books, count: int) -> list[str]:
         return events.draw(books, count)
 

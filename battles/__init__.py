@@ -1,0 +1,1 @@
+"""Battle reports, from the draft to approval and voiding."""

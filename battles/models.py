@@ -1,0 +1,167 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from campaigns.models import Campaign, Cycle, RulesSnapshot
+from gangs import clock
+from gangs.models import Batch, Gang
+from rules.schema import Ruleset, Scenario
+
+
+class Battle(models.Model):
+    class Stage(models.TextChoices):
+        PENDING = "pending"
+        RETURNED = "returned"
+        WITHDRAWN = "withdrawn"
+        APPROVED = "approved"
+        REJECTED = "rejected"
+        VOID = "void"
+
+    WAITING = (Stage.PENDING, Stage.RETURNED)
+    STANDING = (*WAITING, Stage.APPROVED)
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="battles")
+    key = models.CharField(max_length=12, help_text="Scopes its dice and groups its batches.")
+    order = models.PositiveIntegerField(help_text="Its place in the queue.")
+    token = models.CharField(max_length=100, help_text="Absorbs a form that is sent twice.")
+    pairing = models.CharField(max_length=200, help_text="Its gangs' keys, which never change.")
+    stage = models.CharField(max_length=10, choices=Stage, default=Stage.PENDING)
+    reported_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    rematch = models.BooleanField(default=False, help_text="Declared not to be a duplicate.")
+    # The shared result, which the sides confirm.
+    version = models.PositiveIntegerField(default=0)
+    scenario = models.SlugField(db_index=False)
+    played_on = models.DateField()
+    answers = models.JSONField(default=dict)
+    stake = models.CharField(max_length=120, blank=True)
+    # Pinned when it is reported.
+    cycle = models.ForeignKey(Cycle, models.RESTRICT, related_name="battles")
+    snapshot = models.ForeignKey(RulesSnapshot, models.PROTECT, related_name="+")
+    events = models.JSONField(default=list)
+    batch = models.OneToOneField(Batch, models.RESTRICT, null=True, related_name="battle")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("campaign", "key", name="battle_key_once"),
+            models.UniqueConstraint("campaign", "order", name="battle_order_once"),
+            models.UniqueConstraint("campaign", "token", name="battle_token_once"),
+        ]
+        indexes = [models.Index(fields=["campaign", "stage"])]
+
+    def __str__(self) -> str:
+        def names(result: str) -> str:
+            return " and ".join(s.gang.name for s in self.sides.all() if s.result == result)
+
+        if names("win"):
+            return f"{names('win')} beat {names('loss')}"
+        return f"{names('draw')} drew" + (f", ahead of {names('loss')}" if names("loss") else "")
+
+    def get_absolute_url(self) -> str:
+        return reverse("battle", args=[self.pk])
+
+    @property
+    def rules(self) -> Ruleset:
+        return RulesSnapshot.read(self.snapshot_id)
+
+    @property
+    def setting(self) -> Scenario:
+        return self.rules.scenario[self.scenario]
+
+    @property
+    def gangs(self) -> list[Gang]:
+        return [side.gang for side in self.sides.all()]
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.stage in self.WAITING
+
+    @property
+    def unconfirmed(self) -> list[Gang]:
+        return [side.gang for side in self.sides.all() if side.word not in Side.AGREED]
+
+    @property
+    def status(self) -> str:
+        """The stage, with a pending report told apart by what its sides have said."""
+        if self.stage != self.Stage.PENDING:
+            return self.stage
+        if any(side.word == Side.Word.DISPUTED for side in self.sides.all()):
+            return "disputed"
+        return "submitted" if self.unconfirmed else "confirmed"
+
+
+class Side(models.Model):
+    class Result(models.TextChoices):
+        WIN = "win", "Won"
+        LOSS = "loss", "Lost"
+        DRAW = "draw", "Drew"
+
+    class Word(models.TextChoices):
+        """What this side says of the current version."""
+
+        NONE = "none", "Has not confirmed"
+        REPORTED = "reported", "Reported it"
+        CONFIRMED = "confirmed", "Confirmed"
+        DISPUTED = "disputed", "Disputes it"
+
+    AGREED = (Word.REPORTED, Word.CONFIRMED)
+    WRITINGS = ("story", "threat", "obituary")
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="sides")
+    gang = models.ForeignKey(Gang, models.RESTRICT, related_name="sides")
+    result = models.CharField(max_length=4, choices=Result)
+    bottled = models.BooleanField(default=False)
+    attacker = models.BooleanField(default=False)
+    rating = models.BigIntegerField(default=0, help_text="Before the battle.")
+    zone = models.CharField(max_length=60, blank=True)
+    word = models.CharField(max_length=10, choices=Word, default=Word.NONE)
+    dispute = models.TextField(blank=True)
+    # The gang's own business: changing it makes no new version and cancels no confirmation.
+    aftermath = models.JSONField(default=dict)
+    aftermath_given = models.BooleanField(default=False)
+    left_open = models.JSONField(default=list, help_text="Questions to answer after approval.")
+    receipts = models.JSONField(default=list, help_text="Tokens of accounts added to it.")
+    story = models.TextField(blank=True)
+    threat = models.TextField(blank=True)
+    obituary = models.TextField(blank=True)
+    printed = models.JSONField(default=list, help_text="Writings that a newsletter has carried.")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint("battle", "gang", name="side_once")]
+
+    def __str__(self) -> str:
+        return f"{self.gang}: {self.result}"
+
+
+class Step(models.Model):
+    """A line of a report's history. One that makes a version keeps that version's result."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="steps")
+    version = models.PositiveIntegerField()
+    action = models.CharField(max_length=200)
+    reason = models.TextField(blank=True)
+    result = models.JSONField(default=list)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.action
+
+
+class Draft(models.Model):
+    """A report form as its author last left it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="drafts")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    form = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", "user", name="draft_once")]
+
+    def __str__(self) -> str:
+        return f"Draft {self.pk}"

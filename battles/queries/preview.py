@@ -1,0 +1,135 @@
+"""A report as a player tells it, checked and resolved without saving anything."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from battles.models import Battle, Side
+from battles.queries import queue
+from battles.queries.battles import battles_of, pairing
+from campaigns.models import Campaign, Cycle
+from campaigns.queries import calendar
+from campaigns.queries.events import in_force
+from gangs.models import Gang
+from gangs.queries import stored_rolls, world_of
+from rules.books import Books
+from rules.errors import Invalid
+from rules.reports import Report, Result, SideReport, check_sides
+from rules.rolls import Tray
+from rules.state import World
+
+
+@dataclass(frozen=True)
+class SideTold:
+    gang: Gang
+    result: Result
+    bottled: bool = False
+    attacker: bool = False
+    aftermath: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Told:
+    """What happened. Questions left out get their likely answer; dice left out are rolled."""
+
+    scenario: str
+    sides: Sequence[SideTold]
+    played_on: date | None = None
+    cycle: int | None = None
+    """Which of the two Cycles, on a day when one turned. The later unless given."""
+    answers: Mapping[str, object] = field(default_factory=dict)
+    stake: str | None = None
+    dice: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Preview:
+    report: Report
+    played_on: date
+    cycle: Cycle
+    cycles: list[Cycle]
+    before: World
+    books: Books
+
+
+def withdrawn(campaign: Campaign, gangs: Sequence[Gang]) -> Battle | None:
+    """These gangs' next report revives their withdrawn one, so withdrawing rerolls nothing."""
+    return battles_of(campaign).filter(stage=Battle.Stage.WITHDRAWN, pairing=pairing(gangs)).first()
+
+
+def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Preview:
+    rules = editing.rules if editing else campaign.rules
+    if told.scenario not in rules.scenario:
+        raise Invalid(f"Choose one of: {', '.join(rules.scenario)}.", "scenario")
+    gangs = _gangs(campaign, told, editing)
+    day = told.played_on or (editing.played_on if editing else calendar.today(campaign))
+    cycles = calendar.cycles_on(campaign, day)
+    cycle = _cycle(cycles, told.cycle, editing)
+    folded = queue.fold(campaign, gangs)
+    before = folded.reports[editing.pk].before if editing else folded.world
+    roles = rules.scenario[told.scenario].roles
+    pinned = {s.gang: s for s in queue.report_of(editing).sides} if editing else {}
+    sides = []
+    for side, gang in zip(told.sides, gangs, strict=True):
+        zone = gang.zone.name if gang.zone else ""
+        fresh = SideReport(gang.key, side.result, False, False, before.gangs[gang.key].rating, zone)
+        base = pinned.get(gang.key, replace(fresh, aftermath=side.aftermath))
+        attacker = roles and side.attacker
+        sides.append(replace(base, result=side.result, bottled=side.bottled, attacker=attacker))
+    check_sides(sides, roles)
+    if editing and editing.cycle == cycle:
+        events = queue.report_of(editing).events
+    else:
+        events = tuple(row.state for row in in_force(campaign, cycle.number))
+    existing = editing or withdrawn(campaign, gangs)
+    key = existing.key if existing else f"b{campaign.battles.count() + 1}"
+    report = Report(key, told.scenario, cycle.number, (*sides,), told.answers, told.stake, events)
+    tray = Tray(stored_rolls(campaign.pk, [key])[key], told.dice)
+    books = queue.resolve(campaign, rules, before, report, tray)
+    return Preview(report, day, cycle, cycles, before, books)
+
+
+def _gangs(campaign: Campaign, told: Told, editing: Battle | None) -> list[Gang]:
+    """The sides' gangs, read again."""
+    wanted = [side.gang.pk for side in told.sides]
+    found = campaign.gangs.select_related("zone").in_bulk(wanted)
+    if not found.keys() >= set(wanted):
+        raise Invalid("Every gang must belong to this campaign.", "sides")
+    gangs = [found[pk] for pk in wanted]
+    if editing and pairing(gangs) != editing.pairing:
+        raise Invalid("A report's gangs cannot change. Withdraw it and report again.", "sides")
+    if not editing and (retired := [gang for gang in gangs if gang.retired]):
+        raise Invalid(f"{retired[0]} have retired.", "sides")
+    return gangs
+
+
+def _cycle(cycles: list[Cycle], wanted: int | None, editing: Battle | None) -> Cycle:
+    if wanted is None:
+        return editing.cycle if editing and editing.cycle in cycles else cycles[-1]
+    for cycle in cycles:
+        if cycle.number == wanted:
+            return cycle
+    raise Invalid(f"That day was in {' and '.join(map(str, cycles))}.", "cycle")
+
+
+def preview_aftermath(side: Side, answers: Mapping[str, object], dice: Mapping[str, str]) -> Books:
+    """What one side's own answers would do, before or after approval."""
+    battle = side.battle
+    campaign = battle.campaign
+    tray = Tray(stored_rolls(campaign.pk, [battle.key])[battle.key], dice)
+    if not battle.is_waiting:
+        return queue.late_books(side, answers, world_of(campaign.pk, [side.gang]), tray)
+    before = queue.fold(campaign).reports[battle.pk].before
+    return queue.resolve(campaign, battle.rules, before, with_aftermath(side, answers), tray)
+
+
+def with_aftermath(side: Side, answers: Mapping[str, object]) -> Report:
+    report = queue.report_of(side.battle)
+    sides = (replace(s, aftermath=answers) if s.gang == side.gang.key else s for s in report.sides)
+    return replace(report, sides=tuple(sides))
+
+
+def answers_in(books: Books, gang: str | None) -> dict[str, object]:
+    """The answers worth storing: all the shared ones, or those that one gang really gave."""
+    asked = [asked for asked in books.asked if asked.question.gang == gang]
+    return {a.question.key: a.answer for a in asked if gang is None or a.answer}

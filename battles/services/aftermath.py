@@ -1,0 +1,126 @@
+"""Each gang's own business after a battle, and a summary gang's accounts between battles."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from battles.models import Battle, Side
+from battles.queries import queue
+from battles.queries.battles import reread
+from battles.queries.preview import answers_in, preview_aftermath, with_aftermath
+from battles.services.approval import roll_for, settle
+from campaigns.permissions import Seat
+from campaigns.services.bookkeeping import enter, entered, once, refusal_in, work_out
+from campaigns.services.locking import KeepingDice, writes
+from gangs.models import Batch, Gang
+from gangs.queries import world_of
+from gangs.services import dice
+from rules.books import Books
+from rules.errors import Conflict, Invalid, Refusal
+from rules.rolls import Tray
+
+LONGEST_WRITING = 2000
+
+
+def _reread(seat: Seat, side: Side) -> Side:
+    battle = reread(side.battle, seat.campaign)
+    side = next(other for other in battle.sides.all() if other.pk == side.pk)
+    seat.require_acting_for(side.gang)
+    return side
+
+
+@writes
+def write_up(seat: Seat, side: Side, writings: Mapping[str, str]) -> None:
+    """Set a side's story, threat or obituary. Those left out stay as they are."""
+    seat.require_acting_for(Gang.objects.get(pk=side.gang_id))
+    for kind, words in writings.items():
+        if len(words) > LONGEST_WRITING:
+            raise Invalid(f"Keep it to {LONGEST_WRITING:,} characters.", kind)
+    cleaned = {kind: writings[kind].strip() for kind in Side.WRITINGS if kind in writings}
+    Side.objects.filter(pk=side.pk).update(**cleaned)
+
+
+@writes
+def give_aftermath(
+    seat: Seat, side: Side, answers: Mapping[str, object], typed: Mapping[str, str] | None = None
+) -> None:
+    """Replace a side's answers while its report waits, or enter the late ones after approval."""
+    side, typed = _reread(seat, side), typed or {}
+    battle = side.battle
+    if battle.stage not in Battle.STANDING:
+        raise Conflict(f"This report is {battle.stage}.")
+    if refusal := refusal_in(preview_aftermath(side, answers, typed), side.gang.key):
+        raise refusal
+    refusal = (_revise if battle.is_waiting else _add_late)(seat, side, answers, typed)
+    side.aftermath_given = side.aftermath_given or refusal is None
+    side.save()
+    settle(seat)
+    if refusal:
+        raise KeepingDice(refusal)
+
+
+def _revise(
+    seat: Seat, side: Side, answers: Mapping[str, object], typed: Mapping[str, str]
+) -> Refusal | None:
+    before = queue.fold(seat.campaign).reports[side.battle_id].before
+    books = roll_for(seat, side.battle, before, with_aftermath(side, answers), typed)
+    refusal = refusal_in(books, side.gang.key)
+    if refusal is None:
+        side.aftermath = answers_in(books, side.gang.key)
+    return refusal
+
+
+def _add_late(
+    seat: Seat, side: Side, answers: Mapping[str, object], typed: Mapping[str, str]
+) -> Refusal | None:
+    battle, world = side.battle, world_of(seat.campaign.pk, [side.gang])
+
+    def roll(given: Mapping[str, object]) -> Books:
+        def resolve(tray: Tray) -> tuple[Books, None]:
+            return queue.late_books(side, given, world, tray), None
+
+        return dice.roll_missing(seat.campaign.pk, battle.key, resolve, typed, seat.user)[0]
+
+    books = roll(answers)
+    if refusal := refusal_in(books):
+        # What was rolled stands, though the rest is refused.
+        books = roll({})
+    given = answers_in(books, side.gang.key)
+    if books.effects:
+        batch = Batch(
+            source=f"late:{battle.key}:{side.gang.key}:{len(side.left_open)}",
+            group=battle.key,
+            kind=Batch.Kind.AFTERMATH,
+            title=f"{side.gang}, after the {battle.setting.name}",
+            cycle=battle.cycle.number,
+        )
+        enter(seat, books, batch)
+    side.aftermath |= given
+    side.left_open = [key for key in side.left_open if key not in given]
+    return refusal
+
+
+@writes
+def keep_accounts(seat: Seat, gang: Gang, answers: Mapping[str, object], token: str = "") -> None:
+    """While the gang has a pending report this is added to it, so that winnings can be spent."""
+    campaign = seat.campaign
+    gang.refresh_from_db()
+    seat.require_acting_for(gang)
+    source = once("accounts", token)
+    if entered(seat, source) or any(source in side.receipts for side in gang.sides.all()):
+        return
+    keep = partial(campaign.play.keep_accounts, gang=gang.key, answers=answers)
+    folded = queue.fold(campaign, [gang])
+    if not (pending := folded.of(gang)):
+        books, _ = work_out(seat, source, [gang], keep)
+        if books.effects or books.problems:
+            title = f"{gang} updated their figures"
+            enter(seat, books, Batch(source=source, kind=Batch.Kind.ACCOUNTS, title=title))
+        return
+    books = Books(campaign.rules, folded.world, source)
+    keep(books)
+    if refusal := refusal_in(books):
+        raise refusal
+    side = next(side for side in pending[-1].battle.sides.all() if side.gang == gang)
+    side.receipts.append(source)
+    side.save()
+    give_aftermath(seat, side, campaign.play.add_accounts(side.aftermath, answers_in(books, gang.key)))

@@ -1,0 +1,52 @@
+"""The other sides' word on a report."""
+
+from battles.models import Battle, Side
+from battles.queries.battles import reread
+from battles.queries.todo import answerable
+from battles.services.approval import settle
+from battles.services.history import note_step, require_version, require_waiting
+from campaigns.permissions import Seat
+from campaigns.services.locking import writes
+from gangs import text
+from gangs.models import Gang
+from rules.errors import Conflict, Forbidden
+
+Word = Side.Word
+
+
+def _say(
+    seat: Seat, battle: Battle, gang: Gang | None, version: int | None, word: str, reason: str
+) -> None:
+    battle = reread(battle, seat.campaign)
+    sides = [side for side in answerable(seat, battle) if gang is None or side.gang == gang]
+    if not sides:
+        raise Forbidden("Only an opponent of whoever reported this battle can answer it.")
+    if word == Word.DISPUTED:
+        reason = text.reason(reason)
+    sides = [side for side in sides if (side.word, side.dispute) != (word, reason)]
+    if not sides:
+        return
+    require_waiting(battle)
+    require_version(battle, version)
+    if battle.stage == Battle.Stage.RETURNED:
+        raise Conflict("This report was sent back, and must be corrected first.")
+    for side in sides:
+        side.word, side.dispute = word, reason
+        side.save()
+        whose = "by" if seat.plays(side.gang) else "on behalf of"
+        note_step(seat, battle, f"{word.capitalize()} {whose} {side.gang}", reason)
+    settle(seat)
+
+
+@writes
+def confirm_report(
+    seat: Seat, battle: Battle, gang: Gang | None = None, version: int | None = None
+) -> None:
+    _say(seat, battle, gang, version, Word.CONFIRMED, "")
+
+
+@writes
+def dispute_report(
+    seat: Seat, battle: Battle, reason: str, gang: Gang | None = None, version: int | None = None
+) -> None:
+    _say(seat, battle, gang, version, Word.DISPUTED, reason)

@@ -1,0 +1,27 @@
+from battles.models import Battle
+from campaigns.permissions import Seat
+from rules.errors import Conflict
+
+
+def note_step(
+    seat: Seat, battle: Battle, action: str, reason: str = "", result: list[str] | None = None
+) -> None:
+    battle.steps.create(
+        version=battle.version, action=action[:200], reason=reason, result=result or [], by=seat.user
+    )
+
+
+def move_to(seat: Seat, battle: Battle, stage: str, action: str, reason: str = "") -> None:
+    battle.stage = stage
+    battle.save()
+    note_step(seat, battle, action, reason)
+
+
+def require_waiting(battle: Battle) -> None:
+    if not battle.is_waiting:
+        raise Conflict(f"This report is already {battle.stage}.")
+
+
+def require_version(battle: Battle, version: int | None) -> None:
+    if version is not None and version != battle.version:
+        raise Conflict("The report changed while you were looking. Check it again.", "version")

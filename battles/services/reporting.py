@@ -1,0 +1,160 @@
+"""Sending, correcting and withdrawing a report."""
+
+import uuid
+from collections.abc import Mapping
+
+from django.db.models import Max
+
+from battles.models import Battle, Draft, Side
+from battles.queries.battles import pairing, reread
+from battles.queries.preview import Preview, Told, answers_in, preview, withdrawn
+from battles.services.aftermath import write_up
+from battles.services.approval import roll_for, settle
+from battles.services.history import move_to, note_step, require_version, require_waiting
+from campaigns.models.cycle import IN_FORCE
+from campaigns.permissions import Seat
+from campaigns.services import cycles
+from campaigns.services.bookkeeping import refusal_in
+from campaigns.services.locking import writes
+from gangs import text
+from rules.books import Books
+from rules.errors import Forbidden, Invalid
+
+
+@writes
+def submit_report(
+    seat: Seat,
+    told: Told,
+    writings: Mapping[str, str] | None = None,
+    token: str = "",
+    rematch: bool = False,
+) -> Battle:
+    """The writings go to the reporter's gang, or to the first if the reporter has none here."""
+    campaign, gangs = seat.campaign, [side.gang for side in told.sides]
+    seat.require_member()
+    if token and (earlier := campaign.battles.filter(token=token).first()):
+        return earlier
+    cycles.catch_up(seat)
+    shown = preview(campaign, told)
+    for gang in gangs:
+        gang.refresh_from_db(fields=["player"])
+    seat.require_acting_for(*gangs)
+    for side in told.sides:
+        if side.aftermath:
+            seat.require_acting_for(side.gang)
+    if refusal := refusal_in(shown.books):
+        raise refusal
+    _check_keys(told, shown.books)
+    battle = withdrawn(campaign, gangs) or Battle(campaign=campaign, key=shown.report.key)
+    battle.order = (campaign.battles.aggregate(last=Max("order"))["last"] or 0) + 1
+    battle.token, battle.pairing = token or uuid.uuid4().hex, pairing(gangs)
+    battle.reported_by, battle.rematch = seat.user, rematch
+    battle.snapshot_id = campaign.snapshot_id
+    sides = _new_version(seat, battle, told, shown, "Reported")
+    for side in sides:
+        side.aftermath = answers_in(shown.books, side.gang.key)
+        side.aftermath_given = bool(side.aftermath)
+        side.save()
+    write_up(seat, next((s for s in sides if seat.plays(s.gang)), sides[0]), writings or {})
+    campaign.drafts.filter(user=seat.user).delete()
+    settle(seat)
+    return battle
+
+
+@writes
+def amend_report(
+    seat: Seat, battle: Battle, told: Told, version: int | None = None, reason: str = ""
+) -> None:
+    """Make a new version, which the other sides must confirm afresh."""
+    battle = reread(battle, seat.campaign)
+    seat.require_acting_for(*battle.gangs)
+    require_waiting(battle)
+    shown = preview(seat.campaign, told, battle)
+    if problem := next((p for p in shown.books.problems if _is_shared(p.gang, shown)), None):
+        raise Invalid(problem.message, problem.question)
+    _check_keys(told, shown.books)
+    current = battle.steps.exclude(result=[]).last()
+    if battle.stage == Battle.Stage.PENDING and current and current.result == _describe(shown):
+        return
+    require_version(battle, version)
+    if reason or not any(map(seat.plays, battle.gangs)):
+        reason = text.reason(reason)
+    _new_version(seat, battle, told, shown, "Amended", reason)
+    settle(seat)
+
+
+def _is_shared(gang: str | None, shown: Preview) -> bool:
+    """A correction may leave a gang overspent. That is flagged, and is no reason to refuse it."""
+    return gang is None or any(roll.error for roll in shown.books.tray.rolls)
+
+
+def _check_keys(told: Told, books: Books) -> None:
+    known = {(asked.question.gang, asked.question.key) for asked in books.asked}
+    given = [(None, key) for key in told.answers]
+    for gang, key in [*given, *((s.gang.key, key) for s in told.sides for key in s.aftermath)]:
+        if (gang, key) not in known:
+            raise Invalid(f"This report has no question “{key}”.", "answers")
+    if stray := told.dice.keys() - {roll.key for roll in books.tray.rolls}:
+        raise Invalid(f"This report has no roll “{min(stray)}”.", "dice")
+
+
+def _new_version(
+    seat: Seat, battle: Battle, told: Told, shown: Preview, action: str, reason: str = ""
+) -> list[Side]:
+    report = shown.report
+    battle.stage, battle.version = Battle.Stage.PENDING, battle.version + 1
+    battle.scenario, battle.stake = report.scenario, report.stake or ""
+    battle.played_on, battle.cycle = shown.played_on, shown.cycle
+    battle.answers = answers_in(shown.books, None)
+    battle.events = [IN_FORCE.dump_python(event, mode="json") for event in report.events]
+    battle.save()
+    sides = []
+    for given, side in zip(told.sides, report.sides, strict=True):
+        values = {
+            "result": side.result,
+            "bottled": side.bottled,
+            "attacker": side.attacker,
+            "rating": side.rating,
+            "zone": side.zone,
+            "word": Side.Word.REPORTED if seat.plays(given.gang) else Side.Word.NONE,
+            "dispute": "",
+        }
+        sides.append(Side.objects.update_or_create(values, battle=battle, gang=given.gang)[0])
+    roll_for(seat, battle, shown.before, report, told.dice)
+    note_step(seat, battle, action, reason, _describe(shown))
+    return sides
+
+
+def _describe(shown: Preview) -> list[str]:
+    """A version in words, which stay true when names and rules change."""
+    report, books = shown.report, shown.books
+    lines = [f"{books.rules.scenario[report.scenario].name}, {shown.played_on}, {shown.cycle}"]
+    for side in sorted(report.sides, key=lambda side: side.gang):
+        told = [Side.Result(side.result).label.lower()]
+        told += ["attacked"] * side.attacker + ["bottled out"] * side.bottled
+        lines.append(f"{books[side.gang].name}: {', '.join(told)}")
+    lines += sorted(f"{a.question.label} {a.words}" for a in books.asked if not a.question.gang)
+    if report.stake:
+        lines.append(f"At stake: {shown.before.holdings[report.stake].name}")
+    return lines
+
+
+@writes
+def withdraw_report(seat: Seat, battle: Battle) -> None:
+    battle = reread(battle, seat.campaign)
+    if seat.require_member().user_id != battle.reported_by_id:
+        raise Forbidden("Only whoever sent this report can withdraw it.")
+    if battle.stage != Battle.Stage.WITHDRAWN:
+        require_waiting(battle)
+        move_to(seat, battle, Battle.Stage.WITHDRAWN, "Withdrawn")
+        settle(seat)
+
+
+@writes
+def keep_draft(seat: Seat, form: str, token: str) -> None:
+    """Keep the form as typed, unless it has been sent meanwhile. An empty form drops the draft."""
+    user = seat.require_member().user
+    if not form or seat.campaign.battles.filter(token=token).exists():
+        seat.campaign.drafts.filter(user=user).delete()
+    else:
+        Draft.objects.update_or_create({"form": form}, campaign=seat.campaign, user=user)

@@ -1,0 +1,1 @@
+"""Members, Zones, Cycles, events, standings, the newsletter and the outbox."""

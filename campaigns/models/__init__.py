@@ -1,0 +1,17 @@
+from campaigns.models.access import ApiReceipt, ApiToken
+from campaigns.models.campaign import Campaign, Member, RulesSnapshot, Zone
+from campaigns.models.cycle import Cycle, CycleEvent
+from campaigns.models.mail import Issue, Message
+
+__all__ = [
+    "ApiReceipt",
+    "ApiToken",
+    "Campaign",
+    "Cycle",
+    "CycleEvent",
+    "Issue",
+    "Member",
+    "Message",
+    "RulesSnapshot",
+    "Zone",
+]

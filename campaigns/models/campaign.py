@@ -1,0 +1,145 @@
+from datetime import date, datetime, time, timedelta
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from gangs import clock
+from gangs.models import new_code
+from rules import catalogue
+from rules.format import Format
+from rules.schema import Ruleset
+
+
+class RulesSnapshot(models.Model):
+    """A ruleset with its options merged in, stored once and never changed."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    data = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.digest
+
+    @staticmethod
+    @lru_cache(maxsize=16)
+    def read(digest: str) -> Ruleset:
+        return catalogue.parse(RulesSnapshot.objects.get(pk=digest).data)
+
+
+class Campaign(models.Model):
+    class Status(models.TextChoices):
+        SETUP = "setup", "Gathering gangs"
+        RUNNING = "running"
+        PAUSED = "paused"
+        FINISHED = "finished"
+
+    class Events(models.TextChoices):
+        ROLL = "roll", "Rolled at the start of each Cycle"
+        CHOOSE = "choose", "Chosen by the arbitrator"
+        NONE = "none", "No events"
+
+    class Visibility(models.TextChoices):
+        PRIVATE = "private", "Private: members only"
+        PUBLIC = "public", "Public: anyone can follow it"
+
+    class Approval(models.TextChoices):
+        ARBITRATOR = "arbitrator", "An arbitrator approves each report"
+        PLAYERS = "players", "A report stands once all sides confirm"
+
+    class Zoning(models.TextChoices):
+        DRAW = "draw", "A balanced draw at the start, keeping Houses apart"
+        HAND = "hand", "By hand"
+
+    name = models.CharField(max_length=80)
+    format = models.SlugField(db_index=False)
+    snapshot = models.ForeignKey(RulesSnapshot, models.PROTECT, related_name="+")
+    status = models.CharField(max_length=10, choices=Status, default=Status.SETUP)
+    visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PRIVATE)
+    events = models.CharField(max_length=10, choices=Events, default=Events.ROLL)
+    approval = models.CharField(max_length=10, choices=Approval, default=Approval.ARBITRATOR)
+    zoning = models.CharField(max_length=10, choices=Zoning, default=Zoning.DRAW)
+    invite_code = models.CharField(max_length=32, default=new_code, unique=True)
+    timezone = models.CharField(max_length=64, default="UTC")
+    cycles = models.PositiveSmallIntegerField(default=6)
+    cycle_days = models.PositiveSmallIntegerField(default=7)
+    cycle = models.PositiveSmallIntegerField(default=0, help_text="The latest Cycle opened.")
+    turns_at = models.DateTimeField(null=True, help_text="The start, or this Cycle's close.")
+    turn_time = models.TimeField(
+        default=time.min, help_text="Kept apart, so an hour skipped in spring shifts one turn only."
+    )
+    paused_at = models.DateTimeField(null=True)
+    newsletter_at = models.DateTimeField(null=True)
+    unsettled = models.BooleanField(
+        default=False, help_text="The books changed under the queue, which needs another look."
+    )
+    on_clock = models.BooleanField(default=True, help_text="Off while the simulator keeps time.")
+    job_error = models.TextField(blank=True)
+    job_retry_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.pk])
+
+    @property
+    def rules(self) -> Ruleset:
+        return RulesSnapshot.read(self.snapshot_id)
+
+    @property
+    def play(self) -> Format:
+        return catalogue.FORMATS[self.format]
+
+    @property
+    def tzinfo(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.status in (self.Status.RUNNING, self.Status.PAUSED)
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.tzinfo).date()
+
+    def days_after(self, moment: datetime, days: int) -> datetime:
+        """That many days later on the campaign's wall clock, at the hour its Cycles turn."""
+        day = self.day_of(moment) + timedelta(days=days)
+        return datetime.combine(day, self.turn_time, self.tzinfo).astimezone(ZoneInfo("UTC"))
+
+
+class Zone(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="zones")
+    name = models.CharField(max_length=60)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Member(models.Model):
+    class Role(models.TextChoices):
+        PLAYER = "player"
+        ARBITRATOR = "arbitrator"
+
+    class Standing(models.TextChoices):
+        ACTIVE = "active"
+        LEFT = "left"
+        REMOVED = "removed"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
+    standing = models.CharField(max_length=10, choices=Standing, default=Standing.ACTIVE)
+    joined_at = models.DateTimeField(default=clock.now)
+    subscribed = models.BooleanField(default=True)
+    unsubscribe_code = models.CharField(max_length=32, default=new_code, unique=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", "user", name="member_once")]
+
+    def __str__(self) -> str:
+        return self.user.first_name

@@ -1,0 +1,41 @@
+from django.db import models
+from pydantic import TypeAdapter
+
+from campaigns.models.campaign import Campaign
+from gangs.models import Batch
+from rules.reports import InForce
+
+IN_FORCE = TypeAdapter(InForce)
+
+
+class Cycle(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="cycle_set")
+    number = models.PositiveSmallIntegerField()
+    opened_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint("campaign", "number", name="cycle_once")]
+
+    def __str__(self) -> str:
+        return f"Cycle {self.number}"
+
+
+class CycleEvent(models.Model):
+    """An event of one Cycle. It is in force for as long as its batch stands."""
+
+    cycle = models.ForeignKey(Cycle, models.CASCADE, related_name="events")
+    batch = models.OneToOneField(Batch, models.CASCADE, related_name="event")
+    details = models.JSONField()
+    prize_due = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.state.slug
+
+    @property
+    def state(self) -> InForce:
+        return IN_FORCE.validate_python(self.details)

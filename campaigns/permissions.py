@@ -1,0 +1,81 @@
+"""Who may do what. Pages, the API and services all ask a Seat, and nothing else decides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.http import Http404
+
+from campaigns.models import Campaign, Member
+from gangs.models import Gang
+from rules.errors import Forbidden
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One person's place at one campaign."""
+
+    campaign: Campaign
+    user: User | None = None
+    member: Member | None = None
+    is_job: bool = False
+    locked: bool = False
+
+    @property
+    def arbitrates(self) -> bool:
+        return self.is_job or bool(self.member and self.member.role == Member.Role.ARBITRATOR)
+
+    @property
+    def can_see(self) -> bool:
+        public = self.campaign.visibility == Campaign.Visibility.PUBLIC
+        return public or self.is_job or self.member is not None
+
+    def plays(self, gang: Gang) -> bool:
+        return self.member is not None and gang.player_id == self.member.user_id
+
+    def acts_for(self, gang: Gang) -> bool:
+        return self.arbitrates or self.plays(gang)
+
+    def answers_for(self, gang: Gang, fought: Sequence[Gang]) -> bool:
+        """May confirm or dispute for it. In their own battle, arbitrators speak for no rival."""
+        if any(map(self.plays, fought)) and gang.player_id is not None:
+            return self.plays(gang)
+        return self.arbitrates
+
+    def may_approve(self, fought: Sequence[Gang], unconfirmed: Sequence[Gang]) -> bool:
+        """Nobody approves their own battle without the other sides' word."""
+        own = any(map(self.plays, fought))
+        return self.arbitrates and (not own or all(map(self.plays, unconfirmed)))
+
+    def require_member(self) -> Member:
+        if self.member is None:
+            raise Forbidden("Only members of this campaign can do that.")
+        return self.member
+
+    def require_arbitrator(self) -> None:
+        if not self.arbitrates:
+            raise Forbidden("Only an arbitrator of this campaign can do that.")
+
+    def require_acting_for(self, *gangs: Gang) -> None:
+        if not any(map(self.acts_for, gangs)):
+            names = " or ".join(gang.name for gang in gangs)
+            raise Forbidden(f"Only an arbitrator or the player of {names} can do that.")
+
+
+def member_of(campaign: Campaign, user: User | None) -> Member | None:
+    if user is None:
+        return None
+    return campaign.members.filter(user=user, standing=Member.Standing.ACTIVE).first()
+
+
+def seat_at(campaign: Campaign, visitor: User | AnonymousUser) -> Seat:
+    """A campaign that the visitor may not see does not exist for them."""
+    user = visitor if visitor.is_authenticated else None
+    seat = Seat(campaign, user, member_of(campaign, user))
+    if not seat.can_see:
+        raise Http404
+    return seat
+
+
+def job_seat(campaign: Campaign) -> Seat:
+    return Seat(campaign, is_job=True)

@@ -1,0 +1,57 @@
+"""Which Cycle a day belongs to, and which campaigns have something due."""
+
+from datetime import date, timedelta
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from campaigns.models import Campaign, Cycle, Issue
+from gangs import clock
+from rules.errors import Conflict, Invalid
+
+Status = Campaign.Status
+
+LATE = timedelta(minutes=5)
+
+
+def today(campaign: Campaign) -> date:
+    return campaign.day_of(clock.now())
+
+
+def cycles_on(campaign: Campaign, day: date) -> list[Cycle]:
+    """The Cycles open at some time on that day, in order. There are two when one turned."""
+    cycles = list(campaign.cycle_set.all())
+    if not cycles:
+        raise Conflict("The campaign has not started yet, so there is no battle to report.")
+    first, last = cycles[0], cycles[-1]
+    if day < (began := campaign.day_of(first.opened_at)):
+        raise Invalid(f"The campaign only began on {began:%d %B %Y}.", "played_on")
+    if last.closed_at and day > (ended := campaign.day_of(last.closed_at)):
+        raise Invalid(f"The campaign ended on {ended:%d %B %Y}.", "played_on")
+    # `turfbook tick --now` can run a campaign ahead of the calendar.
+    ahead = last.opened_at > clock.now() and (last.closed_at or campaign.turns_at)
+    if day > (campaign.day_of(ahead) if ahead else today(campaign)):
+        raise Invalid("That day has not come yet.", "played_on")
+    begun = [cycle for cycle in cycles if campaign.day_of(cycle.opened_at) <= day]
+    instant = timedelta(microseconds=1)
+    earlier = [c for c in begun[:-1] if c.closed_at and campaign.day_of(c.closed_at - instant) >= day]
+    return [*earlier, begun[-1]]
+
+
+def due_campaigns() -> QuerySet[Campaign]:
+    now = clock.now()
+    held = Issue.objects.filter(campaign=OuterRef("pk"), held=True)
+    turning = Q(turns_at__lte=now, status__in=[Status.SETUP, Status.RUNNING])
+    writing = Q(newsletter_at__lte=now) & ~Q(status=Status.PAUSED) & ~Exists(held)
+    due = Campaign.objects.filter(turning | writing | Q(unsettled=True), on_clock=True)
+    return due.exclude(job_retry_at__gt=now)
+
+
+def jobs_are_late(campaign: Campaign) -> bool:
+    """Something that was due minutes ago is still undone, so no worker can be running."""
+    with clock.at(clock.now() - LATE):
+        if due_campaigns().filter(pk=campaign.pk, unsettled=False).exists():
+            return True
+        turning = campaign.status in (Status.SETUP, Status.RUNNING) and not campaign.job_error
+        if turning and campaign.turns_at and campaign.turns_at < clock.now():
+            return True
+        return campaign.messages.filter(state="waiting", due_at__lt=clock.now()).exists()

@@ -1,0 +1,52 @@
+"""Accounts made without the sign-up page, and API tokens."""
+
+import hashlib
+import secrets
+import uuid
+
+from allauth.account.models import EmailAddress
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db import transaction
+
+from campaigns.models import ApiToken
+from gangs.text import one_line
+from rules.errors import Invalid
+
+
+@transaction.atomic
+def verified_account(email: str, name: str = "") -> User:
+    email = email.strip().lower()
+    try:
+        validate_email(email)
+    except ValidationError:
+        raise Invalid(f"“{email}” is not an email address.", "email") from None
+    user = User.objects.filter(email=email).order_by("pk").first()
+    if user is None:
+        name = name or email.partition("@")[0]
+        user = User.objects.create_user(uuid.uuid4().hex, email, first_name=name[:40])
+    EmailAddress.objects.update_or_create(
+        user=user, email=email, defaults={"verified": True, "primary": True}
+    )
+    return user
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def issue_token(user: User, label: str) -> str:
+    """Only a hash is kept, so this is the one time the token can be read."""
+    token = f"tb_{secrets.token_urlsafe(32)}"
+    user.api_tokens.create(digest=_digest(token), label=one_line(label, "label", 60) or "Unnamed")
+    return token
+
+
+def revoke_token(user: User, token_id: int) -> None:
+    user.api_tokens.filter(pk=token_id).delete()
+
+
+def bearer(token: str) -> User | None:
+    found = ApiToken.objects.filter(digest=_digest(token), user__is_active=True)
+    return next((row.user for row in found.select_related("user")), None)

@@ -1,0 +1,75 @@
+"""The arbitrator's own entries: any figure, any territory, always with a reason."""
+
+from collections.abc import Callable
+
+from campaigns.permissions import Seat
+from campaigns.services.bookkeeping import enter, entered, once, work_out
+from campaigns.services.founding import LARGEST_FIGURE
+from campaigns.services.locking import writes
+from gangs import text
+from gangs.models import Batch, Gang, Holding
+from rules.books import Books
+from rules.effects import Adjust
+from rules.errors import Conflict, Invalid
+from rules.state import TERRITORY
+
+WHY = "by the arbitrator"
+
+
+def _rule(
+    seat: Seat, gangs: list[Gang], title: str, reason: str, token: str, step: Callable[[Books], None]
+) -> None:
+    seat.require_arbitrator()
+    source, reason = once("adjust", token), text.reason(reason)
+    if entered(seat, source):
+        return
+    fresh = list(seat.campaign.gangs.filter(pk__in=[gang.pk for gang in gangs]))
+    books, _ = work_out(seat, f"a{seat.campaign.batches.count()}", fresh, step)
+    if any(map(seat.plays, fresh)):
+        books.flags.append("An arbitrator adjusted their own gang.")
+    if books.effects:
+        kind = Batch.Kind.ADJUSTMENT
+        enter(seat, books, Batch(source=source, kind=kind, title=title, reason=reason))
+
+
+@writes
+def adjust(seat: Seat, gang: Gang, counter: str, amount: int, reason: str, token: str = "") -> None:
+    def step(books: Books) -> None:
+        if counter not in books.rules.counter:
+            raise Invalid(f"Choose one of: {', '.join(books.rules.counter)}.", "counter")
+        if not 0 < abs(amount) <= LARGEST_FIGURE:
+            raise Invalid("Enter a change such as 50 or -2.", "amount")
+        books.write(Adjust(gang.key, counter, amount, WHY, books.rules.counter[counter].floor))
+
+    _rule(seat, [gang], f"{gang} adjusted", reason, token, step)
+
+
+@writes
+def grant_territory(seat: Seat, gang: Gang, slug: str, reason: str, token: str = "") -> None:
+    def step(books: Books) -> None:
+        if slug not in books.rules.territory:
+            raise Invalid(f"Choose one of: {', '.join(books.rules.territory)}.", "territory")
+        books.add(gang.key, TERRITORY, slug, books.rules.territory[slug].name, f"granted {WHY}")
+
+    _rule(seat, [gang], f"{gang} granted a territory", reason, token, step)
+
+
+@writes
+def move_territory(
+    seat: Seat, place: Holding, to: Gang | None, reason: str, token: str = "", destroy: bool = False
+) -> None:
+    """Give a territory to a gang, make it neutral, or destroy it."""
+    place.refresh_from_db()
+
+    def step(books: Books) -> None:
+        holding = books.world.holdings.get(place.key)
+        if holding is None:
+            raise Conflict(f"{place} is no longer in play.")
+        if destroy:
+            books.remove(holding, f"destroyed {WHY}")
+        elif to != place.gang:
+            books.move(holding, to.key if to else None, f"moved {WHY}")
+
+    fate = "destroyed" if destroy else f"given to {to}" if to else "made neutral"
+    title = f"{place}{f' of {place.gang}' if place.gang else ''} {fate}"
+    _rule(seat, [gang for gang in (place.gang, to) if gang], title, reason, token, step)

@@ -1,0 +1,90 @@
+"""Working something out with the campaign's rules, and entering it in the ledger."""
+
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from campaigns.permissions import Seat
+from gangs.models import Batch, Gang
+from gangs.queries import describe_rolls, world_of
+from gangs.services import dice, ledger
+from rules.books import Books
+from rules.effects import Note
+from rules.errors import Conflict, Invalid, Refusal
+from rules.reports import InForce
+from rules.rolls import Tray
+from rules.schema import Ruleset
+
+T = TypeVar("T")
+
+
+def work_out(
+    seat: Seat,
+    scope: str,
+    gangs: Sequence[Gang],
+    step: Callable[[Books], T],
+    events: Sequence[InForce] = (),
+    typed: Mapping[str, str] | None = None,
+    rules: Ruleset | None = None,
+) -> tuple[Books, T]:
+    """Resolve a step against the approved state, with its dice stored under the scope."""
+    campaign = seat.campaign
+    world = world_of(campaign.pk, gangs)
+
+    def resolve(tray: Tray) -> tuple[Books, T]:
+        books = Books(rules or campaign.rules, world, scope, tray, events)
+        return books, step(books)
+
+    return dice.roll_missing(campaign.pk, scope, resolve, typed or {}, seat.user)
+
+
+def refusal_in(books: Books, gang: str | None = None) -> Refusal | None:
+    """The first problem, of one gang's if that is given: bad input, or a conflict with the books."""
+    unreadable = {asked.question.key for asked in books.asked if asked.error}
+    unreadable |= {roll.key for roll in books.tray.rolls if roll.error}
+    for problem in books.problems:
+        if gang is None or problem.gang == gang:
+            kind = Conflict if problem.gang and problem.question not in unreadable else Invalid
+            return kind(problem.message, problem.question)
+    return None
+
+
+def enter(seat: Seat, books: Books, batch: Batch) -> Batch:
+    if refusal := refusal_in(books):
+        raise refusal
+    campaign = seat.campaign
+    batch.campaign, batch.actor = campaign, seat.user
+    batch.cycle = campaign.cycle if batch.cycle is None else batch.cycle
+    batch.rolls, batch.flags = describe_rolls(books.tray.rolls), books.flags
+    unsettle(seat)
+    return ledger.record(batch, books.effects)
+
+
+def unsettle(seat: Seat) -> None:
+    """Ask the sweep to look at the pending reports again."""
+    if not seat.campaign.unsettled:
+        seat.campaign.unsettled = True
+        seat.campaign.save(update_fields=["unsettled"])
+
+
+def once(kind: str, token: str) -> str:
+    """A source made from a form's token. Without a token, every call counts."""
+    return f"{kind}:{token or uuid.uuid4().hex}"
+
+
+def give_notice(seat: Seat, title: str, gang: Gang | None = None, reason: str = "") -> None:
+    """Log something that changes no figure."""
+    batch = Batch(
+        campaign=seat.campaign,
+        source=once("notice", ""),
+        kind=Batch.Kind.NOTICE,
+        title=title,
+        reason=reason,
+        actor=seat.user,
+        cycle=seat.campaign.cycle,
+    )
+    ledger.record(batch, [Note(gang.key, title)] if gang else [])
+
+
+def entered(seat: Seat, source: str) -> Batch | None:
+    return seat.campaign.batches.filter(source=source).first()

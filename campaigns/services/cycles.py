@@ -1,0 +1,139 @@
+"""The campaign's clock: starting, turning, extending and pausing Cycles."""
+
+from datetime import datetime, time, timedelta
+
+from campaigns.models import Campaign
+from campaigns.permissions import Seat
+from campaigns.services import events, zones
+from campaigns.services.bookkeeping import give_notice, unsettle
+from campaigns.services.locking import writes
+from gangs import clock
+from rules.errors import Conflict, Invalid
+
+Status = Campaign.Status
+
+NEWSLETTER_DAYS = 7
+LONGEST_EXTENSION = timedelta(days=366)
+
+
+def set_turn(campaign: Campaign, moment: datetime | None) -> None:
+    campaign.turns_at = moment
+    campaign.turn_time = moment.astimezone(campaign.tzinfo).time() if moment else time.min
+
+
+@writes
+def catch_up(seat: Seat) -> None:
+    """Turn every Cycle that is due, each as of its own moment and as nobody's act."""
+    campaign = seat.campaign
+    job = Seat(campaign, is_job=True, locked=True)
+    while campaign.status in (Status.SETUP, Status.RUNNING):
+        if campaign.turns_at is None or campaign.turns_at > clock.now():
+            return
+        with clock.at(campaign.turns_at):
+            _turn(job)
+
+
+def _turn(seat: Seat) -> None:
+    campaign, now = seat.campaign, clock.now()
+    if campaign.cycle:
+        closing = campaign.cycle_set.get(number=campaign.cycle)
+        closing.closed_at = now = max(now, closing.opened_at)
+        closing.save()
+        events.close_choices(seat, closing)
+        unsettle(seat)
+    else:
+        campaign.newsletter_at = campaign.days_after(now, NEWSLETTER_DAYS)
+        if campaign.zoning == Campaign.Zoning.DRAW:
+            zones.draw_zones(seat)
+    campaign.paused_at = None
+    if campaign.cycle == campaign.cycles:
+        campaign.status, campaign.turns_at = Status.FINISHED, None
+        campaign.save()
+        give_notice(seat, "The last Cycle closed")
+        return
+    campaign.status, campaign.cycle = Status.RUNNING, campaign.cycle + 1
+    campaign.turns_at = campaign.days_after(now, campaign.cycle_days)
+    campaign.save()
+    cycle = campaign.cycle_set.create(number=campaign.cycle, opened_at=now)
+    give_notice(seat, f"{cycle} opened")
+    if campaign.events == Campaign.Events.ROLL:
+        events.roll_event(seat)
+
+
+def _turn_now(seat: Seat) -> None:
+    set_turn(seat.campaign, clock.now())
+    _turn(seat)
+
+
+@writes
+def start(seat: Seat) -> None:
+    seat.require_arbitrator()
+    catch_up(seat)
+    if seat.campaign.status == Status.SETUP:
+        _turn_now(seat)
+
+
+@writes
+def next_cycle(seat: Seat, closing: int | None = None) -> None:
+    """Close this Cycle now. Naming the Cycle to close makes a repeat harmless."""
+    seat.require_arbitrator()
+    campaign = seat.campaign
+    closing = campaign.cycle if closing is None else closing
+    if not 0 < closing <= campaign.cycle:
+        raise Conflict(f"Cycle {max(closing, 1)} has not opened yet.", "cycle")
+    catch_up(seat)
+    if campaign.is_under_way and closing == campaign.cycle:
+        _turn_now(seat)
+
+
+def _require_under_way(seat: Seat) -> Campaign:
+    seat.require_arbitrator()
+    catch_up(seat)
+    if not seat.campaign.is_under_way:
+        raise Conflict("No Cycle is open.")
+    return seat.campaign
+
+
+@writes
+def extend(seat: Seat, closes_at: datetime) -> None:
+    """Move this Cycle's close. Later Cycles follow on from it."""
+    campaign = _require_under_way(seat)
+    if not clock.now() < closes_at <= clock.now() + LONGEST_EXTENSION:
+        raise Invalid("Choose a time in the future, within a year.", "closes_at")
+    if closes_at != campaign.turns_at:
+        set_turn(campaign, closes_at)
+        if campaign.paused_at:
+            campaign.paused_at = clock.now()
+        campaign.save()
+        local = closes_at.astimezone(campaign.tzinfo)
+        give_notice(seat, f"Cycle {campaign.cycle} now closes on {local:%d %B at %H:%M}")
+
+
+@writes
+def pause(seat: Seat) -> None:
+    campaign = _require_under_way(seat)
+    if campaign.status == Status.RUNNING:
+        campaign.status, campaign.paused_at = Status.PAUSED, clock.now()
+        campaign.save()
+        give_notice(seat, "The campaign was paused")
+
+
+@writes
+def resume(seat: Seat) -> None:
+    """The Cycle gets back the days it lost, and still closes at its usual hour."""
+    campaign, now = _require_under_way(seat), clock.now()
+    if campaign.paused_at is None:
+        return
+    lost = (campaign.day_of(now) - campaign.day_of(campaign.paused_at)).days
+
+    def put_back(moment: datetime | None) -> datetime | None:
+        if moment is None:
+            return None
+        later = campaign.days_after(moment, lost)
+        return later if later > now else campaign.days_after(now, 1)
+
+    campaign.turns_at = put_back(campaign.turns_at)
+    campaign.newsletter_at = put_back(campaign.newsletter_at)
+    campaign.status, campaign.paused_at = Status.RUNNING, None
+    campaign.save()
+    give_notice(seat, "The campaign resumed")

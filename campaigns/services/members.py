@@ -1,0 +1,123 @@
+"""Joining, leaving and roles."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from campaigns.models import Campaign, Member, Message
+from campaigns.permissions import Seat
+from campaigns.services import outbox
+from campaigns.services.bookkeeping import give_notice, unsettle
+from campaigns.services.locking import writes
+from gangs import clock
+from gangs.models import new_code
+from gangs.services import register
+from rules.errors import Conflict, Forbidden, Invalid
+
+INVITATIONS_A_DAY = 100
+
+Role, Standing = Member.Role, Member.Standing
+
+
+def join(user: User, invite_code: str) -> Campaign:
+    campaign = Campaign.objects.filter(invite_code=invite_code).first()
+    if campaign is None:
+        raise Invalid("No campaign has that invitation code. Ask for a new link.", "invite_code")
+    admit(Seat(campaign, user))
+    return campaign
+
+
+@writes
+def admit(seat: Seat) -> Member:
+    """Seat someone who has shown an invitation or a claim link."""
+    member, _ = seat.campaign.members.get_or_create(user=seat.user)
+    if member.standing == Standing.REMOVED:
+        raise Forbidden("You were removed from this campaign. An arbitrator can let you back in.")
+    member.standing = Standing.ACTIVE
+    member.save()
+    return member
+
+
+def _depart(seat: Seat, member: Member, standing: str) -> None:
+    """Their gang and its history stay, for an arbitrator to run, hand over or retire."""
+    for gang in seat.campaign.gangs.filter(player=member.user):
+        register.hand_over(gang, None)
+        give_notice(seat, f"{gang} no longer have a player", gang)
+    member.standing, member.role = standing, Role.PLAYER
+    member.save()
+    unsettle(seat)
+
+
+@writes
+def leave(seat: Seat) -> None:
+    _depart(seat, seat.require_member(), Standing.LEFT)
+
+
+@writes
+def remove_member(seat: Seat, member: Member) -> None:
+    seat.require_arbitrator()
+    member.refresh_from_db()
+    if member == seat.member:
+        raise Conflict("You cannot remove yourself. Leave the campaign instead.")
+    _depart(seat, member, Standing.REMOVED)
+
+
+@writes
+def readmit(seat: Seat, member: Member) -> None:
+    """Let a removed member use the invitation again."""
+    seat.require_arbitrator()
+    Member.objects.filter(pk=member.pk, standing=Standing.REMOVED).update(standing=Standing.LEFT)
+
+
+def has_arbitrator(campaign: Campaign) -> bool:
+    return campaign.members.filter(role=Role.ARBITRATOR, standing=Standing.ACTIVE).exists()
+
+
+@writes
+def set_role(seat: Seat, member: Member, role: str) -> None:
+    """Arbitrators appoint each other. Where none is left, a member may step up."""
+    if member != seat.member or has_arbitrator(seat.campaign):
+        seat.require_arbitrator()
+    member.refresh_from_db()
+    if member.standing != Standing.ACTIVE:
+        raise Conflict("That person is no longer a member.")
+    member.role = role
+    member.save()
+    unsettle(seat)
+
+
+def subscribe(member: Member, subscribed: bool) -> None:
+    Member.objects.filter(pk=member.pk).update(subscribed=subscribed)
+
+
+@writes
+def renew_invitation(seat: Seat) -> None:
+    seat.require_arbitrator()
+    seat.campaign.invite_code = new_code()
+    seat.campaign.save()
+
+
+@writes
+def invite(seat: Seat, addresses: Sequence[str]) -> None:
+    """Mail the invitation link. One address gets it once a day at most."""
+    seat.require_arbitrator()
+    campaign, now = seat.campaign, clock.now()
+    recent = campaign.messages.filter(key__startswith="invite:", due_at__gt=now - timedelta(days=1))
+    if recent.count() + len(addresses) > INVITATIONS_A_DAY:
+        raise Invalid(f"A campaign mails {INVITATIONS_A_DAY} invitations a day at most.", "emails")
+    link = settings.SITE_URL + reverse("join", args=[campaign.invite_code])
+    context = {"campaign": campaign, "host": seat.user, "link": link}
+    outbox.post(
+        Message(
+            campaign=campaign,
+            key=f"invite:{campaign.invite_code}:{now:%Y-%m-%d}",
+            recipient=address.lower(),
+            subject=f"You are invited to {campaign}",
+            text=render_to_string("mail/invitation.txt", context),
+        )
+        for address in addresses
+    )

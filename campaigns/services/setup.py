@@ -1,0 +1,124 @@
+"""Creating a campaign and changing its settings."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from campaigns.models import Campaign, Member, RulesSnapshot
+from campaigns.permissions import Seat
+from campaigns.services import cycles, zones
+from campaigns.services.bookkeeping import give_notice, unsettle
+from campaigns.services.locking import writes
+from gangs import clock
+from gangs.text import one_line
+from rules import catalogue
+from rules.errors import Conflict, Invalid
+from rules.schema import Options, Ruleset
+
+MOST_CYCLES = 104
+LONGEST_CYCLE = 90
+FURTHEST_START = timedelta(days=3653)
+
+SETTINGS = ("name", "timezone", "cycles", "cycle_days", "events", "visibility", "approval", "zoning")
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def pin(rules: Ruleset) -> str:
+    """Store a ruleset once, and return the digest that names it."""
+    data = rules.model_dump(mode="json")
+    RulesSnapshot.objects.get_or_create(pk=_digest(data), defaults={"data": data})
+    return _digest(data)
+
+
+def _digest(data: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
+
+
+def _newest(campaign: Campaign, options: Options) -> Ruleset:
+    return catalogue.built_in(campaign.play.ruleset).model_copy(update={"options": options})
+
+
+def rules_are_outdated(campaign: Campaign) -> bool:
+    newest = _newest(campaign, campaign.rules.options)
+    return _digest(newest.model_dump(mode="json")) != campaign.snapshot_id
+
+
+@transaction.atomic
+def create_campaign(
+    user: User, format: str, settings: Mapping[str, Any], zone_names: Sequence[str] = ()
+) -> Campaign:
+    if format not in catalogue.FORMATS:
+        raise Invalid(f"Choose one of: {', '.join(catalogue.FORMATS)}.", "format")
+    campaign = Campaign(format=format)
+    campaign.snapshot_id = pin(_newest(campaign, _options(Options(), settings)))
+    _set(campaign, settings)
+    member = campaign.members.create(user=user, role=Member.Role.ARBITRATOR)
+    for name in zone_names:
+        zones.add_zone(Seat(campaign, user, member, locked=True), name)
+    return campaign
+
+
+@writes
+def change_settings(seat: Seat, settings: Mapping[str, Any]) -> None:
+    seat.require_arbitrator()
+    campaign = seat.campaign
+    options = _options(campaign.rules.options, settings)
+    if options != campaign.rules.options:
+        campaign.snapshot_id = pin(campaign.rules.model_copy(update={"options": options}))
+        give_notice(seat, "The rule options changed, for battles reported from now on")
+    _set(campaign, settings)
+    unsettle(seat)
+
+
+@writes
+def upgrade_rules(seat: Seat) -> None:
+    seat.require_arbitrator()
+    campaign = seat.campaign
+    if rules_are_outdated(campaign):
+        campaign.snapshot_id = pin(_newest(campaign, campaign.rules.options))
+        campaign.save()
+        give_notice(seat, "The rules were upgraded, for battles reported from now on")
+
+
+def _options(options: Options, settings: Mapping[str, Any]) -> Options:
+    given = {name: settings[name] for name in Options.model_fields if name in settings}
+    return Options.model_validate(options.model_dump() | given)
+
+
+def _set(campaign: Campaign, settings: Mapping[str, Any]) -> None:
+    cycles_before, zone_before = campaign.cycles, campaign.timezone
+    for name in SETTINGS:
+        setattr(campaign, name, settings.get(name, getattr(campaign, name)))
+    campaign.name = one_line(campaign.name, "name", 80, "Give the campaign a name.")
+    if campaign.timezone not in time_zones():
+        raise Invalid("Name a time zone such as Europe/London.", "timezone")
+    if not max(1, campaign.cycle) <= campaign.cycles <= MOST_CYCLES:
+        raise Invalid(f"Choose {max(1, campaign.cycle)} to {MOST_CYCLES} Cycles.", "cycles")
+    if campaign.status == Campaign.Status.FINISHED and campaign.cycles != cycles_before:
+        raise Conflict("The campaign is over, so its Cycles are fixed.", "cycles")
+    if not 1 <= campaign.cycle_days <= LONGEST_CYCLE:
+        raise Invalid(f"A Cycle lasts 1 to {LONGEST_CYCLE} days.", "cycle_days")
+    if "starts_at" in settings:
+        _schedule(campaign, settings["starts_at"])
+    elif campaign.timezone != zone_before:
+        cycles.set_turn(campaign, campaign.turns_at)
+    campaign.save()
+
+
+def _schedule(campaign: Campaign, starts_at: datetime | None) -> None:
+    if campaign.status != Campaign.Status.SETUP:
+        raise Conflict("The campaign has already started.", "starts_at")
+    if starts_at and abs(starts_at - clock.now()) > FURTHEST_START:
+        raise Invalid("Choose a start within ten years of today.", "starts_at")
+    cycles.set_turn(campaign, starts_at)

@@ -1,0 +1,80 @@
+from collections.abc import Mapping
+
+from campaigns.models import Campaign, Zone
+from campaigns.permissions import Seat
+from campaigns.services.bookkeeping import give_notice
+from campaigns.services.locking import writes
+from gangs import clock
+from gangs.services import register
+from gangs.text import one_line
+from rules import zones
+from rules.errors import Invalid
+
+MOST_ZONES = 32
+
+
+def zone_for(campaign: Campaign, house: str) -> int | None:
+    known = list(campaign.zones.values_list("pk", flat=True))
+    settled = campaign.gangs.filter(retired=False).values_list("zone", "house")
+    return zones.place(house, known, settled) if known else None
+
+
+def _house_the_homeless(campaign: Campaign) -> None:
+    for gang in campaign.gangs.filter(zone=None).order_by("pk"):
+        register.move([gang], zone_for(campaign, gang.house))
+
+
+def _name(campaign: Campaign, name: str, zone: int | None = None) -> str:
+    name = one_line(name, "zones", 60, "Give the Zone a name.")
+    if any(z.name.casefold() == name.casefold() and z.pk != zone for z in campaign.zones.all()):
+        raise Invalid(f"There is already a Zone called {name}.", "zones")
+    return name
+
+
+@writes
+def add_zone(seat: Seat, name: str) -> Zone:
+    seat.require_arbitrator()
+    campaign = seat.campaign
+    if campaign.zones.count() >= MOST_ZONES:
+        raise Invalid(f"A campaign has at most {MOST_ZONES} Zones.", "zones")
+    zone = campaign.zones.create(name=_name(campaign, name))
+    _house_the_homeless(campaign)
+    return zone
+
+
+@writes
+def arrange_zones(seat: Seat, names: Mapping[int, str], places: Mapping[int, int]) -> None:
+    """Rename Zones and move gangs, both by id. A Zone given no name is removed."""
+    seat.require_arbitrator()
+    campaign = seat.campaign
+    known = {zone.pk: zone for zone in campaign.zones.all()}
+    gangs = {gang.pk: gang for gang in campaign.gangs.all()}
+    if not ({*names, *places.values()} <= known.keys() and places.keys() <= gangs.keys()):
+        raise Invalid("That Zone or gang is not in this campaign.", "zones")
+    for gang_id, zone_id in places.items():
+        if (gang := gangs[gang_id]).zone_id != zone_id:
+            register.move([gang], zone_id)
+            give_notice(seat, f"{gang} moved to {known[zone_id]}", gang)
+    for zone_id, name in names.items():
+        if name.strip():
+            Zone.objects.filter(pk=zone_id).update(name=_name(campaign, name, zone_id))
+        else:
+            known[zone_id].delete()
+    _house_the_homeless(campaign)
+
+
+@writes
+def draw_zones(seat: Seat) -> None:
+    """Any draw settles the matter, so the start does not draw again."""
+    seat.require_arbitrator()
+    campaign = seat.campaign
+    known = list(campaign.zones.all())
+    if len(known) < 2:
+        return
+    gangs = list(campaign.gangs.filter(retired=False))
+    drawn = zones.draw({gang.key: gang.house for gang in gangs}, known, clock.random())
+    for zone in known:
+        register.move([gang for gang in gangs if drawn[gang.key] == zone], zone.pk)
+    campaign.zoning = Campaign.Zoning.HAND
+    campaign.save(update_fields=["zoning"])
+    give_notice(seat, "The Zones were drawn")

@@ -1,0 +1,1 @@
+"""Gangs, what they hold, and the ledger: the only code that writes a gang."""

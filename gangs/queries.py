@@ -1,0 +1,100 @@
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from gangs.models import Batch, Entry, Gang, Holding, Roll
+from rules import effects
+from rules.rolls import Roll as RollMade
+from rules.rolls import Thrown
+from rules.state import World
+
+
+def world_of(campaign_id: int, gangs: Iterable[Gang]) -> World:
+    """These gangs as approved, with what they hold and what nobody holds."""
+    by_id = {gang.pk: gang for gang in gangs}
+    rows = Holding.objects.filter(Q(gang__in=by_id) | Q(gang=None), campaign=campaign_id)
+    holdings = {
+        row.key: row.state(by_id[row.gang_id].key if row.gang_id else None)
+        for row in rows.filter(in_play=True)
+    }
+    return World({gang.key: gang.state for gang in by_id.values()}, holdings)
+
+
+def stored_rolls(campaign_id: int, scopes: Collection[str]) -> dict[str, dict[str, Thrown]]:
+    found: dict[str, dict[str, Thrown]] = defaultdict(dict)
+    rows: Any = Roll.objects.filter(campaign=campaign_id, scope__in=scopes)
+    for scope, key, faces, origin in rows.values_list("scope", "key", "faces", "origin"):
+        found[scope][key] = Thrown(tuple(faces), origin)
+    return found
+
+
+def describe_rolls(rolls: Iterable[RollMade]) -> list[dict[str, Any]]:
+    """Rolls as the ledger keeps them, and as pages and the API show them."""
+    return [
+        {
+            "key": roll.key,
+            "gang": roll.gang,
+            "label": roll.label,
+            "dice": str(roll.dice),
+            "faces": list(roll.thrown.faces),
+            "total": roll.total,
+            "origin": roll.thrown.origin,
+        }
+        for roll in rolls
+        if roll.thrown
+    ]
+
+
+def standing(campaign_id: int) -> QuerySet[Batch]:
+    """The batches that still count."""
+    return Batch.objects.filter(campaign=campaign_id, undone_by=None, undoes=None)
+
+
+def log(campaign_id: int, gang: Gang | None = None, counter: str = "") -> QuerySet[Batch]:
+    batches = Batch.objects.filter(campaign=campaign_id)
+    if gang:
+        entries = Entry.objects.filter(gang=gang)
+        if counter:
+            entries = entries.filter(effect__counter=counter)
+        batches = batches.filter(pk__in=entries.values("batch"))
+    return batches.select_related("actor", "undone_by").prefetch_related("entries").order_by("-pk")
+
+
+def gains(batches: QuerySet[Batch]) -> dict[str, Counter[str]]:
+    """Each gang's net change in every counter over these batches, founding aside."""
+    found: dict[str, Counter[str]] = defaultdict(Counter)
+    entries = Entry.objects.filter(batch__in=batches.exclude(kind=Batch.Kind.FOUNDING))
+    for effect in map(effects.load, entries.values_list("effect", flat=True)):
+        if isinstance(effect, effects.Adjust):
+            found[effect.gang][effect.counter] += effect.amount
+    return found
+
+
+def discrepancies(campaign_id: int) -> Iterator[str]:
+    """Replay the ledger from nothing and name each row that disagrees. Reads no ruleset."""
+    gangs = list(Gang.objects.filter(campaign=campaign_id))
+    rows = world_of(campaign_id, gangs)
+    world = World({gang.key: Gang(key=gang.key, name=gang.name).state for gang in gangs})
+    batches = Batch.objects.filter(campaign=campaign_id).prefetch_related("entries")
+    for batch in batches.order_by("pk").iterator(chunk_size=500):
+        lines = batch.lines
+        try:
+            world, replayed = effects.apply(world, [line.effect for line in lines])
+        except effects.Blocked as blocked:
+            yield f"Entry {batch.pk} ({batch}) cannot be replayed: {blocked.message}"
+            return
+        if replayed != lines:
+            yield f"Entry {batch.pk} ({batch}) records other totals than its effects give."
+    for gang in gangs:
+        state = world.gangs[gang.key]
+        figures = [(c, gang.state[c], state[c]) for c in sorted({*gang.counters, *state.counters})]
+        figures += [("rating", gang.rating, state.rating), ("wealth", gang.wealth, state.wealth)]
+        for name, stored, expected in dict.fromkeys(figures):
+            if stored != expected:
+                yield f"{gang}: {name} is {stored}, but the ledger gives {expected}."
+    for key in sorted({*rows.holdings, *world.holdings}):
+        if rows.holdings.get(key) != world.holdings.get(key):
+            name = (rows.holdings.get(key) or world.holdings[key]).name
+            yield f"{name} ({key}) is not as the ledger has it."

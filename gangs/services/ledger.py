@@ -1,0 +1,66 @@
+"""The one writer of counters and holdings. The caller holds the campaign's lock."""
+
+from collections.abc import Sequence
+
+from gangs import queries
+from gangs.models import Batch, Entry, Gang, Holding
+from rules import effects
+from rules.effects import Effect, Note
+from rules.state import World
+
+
+def record(batch: Batch, changes: Sequence[Effect]) -> Batch:
+    """Save the batch and apply its effects, or return the earlier batch with the same source."""
+    campaign = batch.campaign_id
+    if earlier := Batch.objects.filter(campaign=campaign, source=batch.source).first():
+        return earlier
+    touched = Gang.objects.filter(campaign=campaign, key__in={e.gang for e in changes if e.gang})
+    gangs = {gang.key: gang for gang in touched}
+    before = queries.world_of(campaign, gangs.values())
+    after, lines = effects.apply(before, changes)
+    batch.save()
+    Entry.objects.bulk_create(
+        Entry(
+            batch=batch,
+            gang=gangs.get(line.effect.gang or ""),
+            effect=effects.dump(line.effect),
+            after=line.after,
+        )
+        for line in lines
+    )
+    _write_holdings(campaign, gangs, before, after)
+    for key in {e.gang for e in changes if e.gang and not isinstance(e, Note)}:
+        state = after.gangs[key]
+        Gang.objects.filter(pk=gangs[key].pk).update(
+            counters=dict(state.counters), rating=state.rating, wealth=state.wealth
+        )
+    return batch
+
+
+def _write_holdings(campaign: int, gangs: dict[str, Gang], before: World, after: World) -> None:
+    if gone := before.holdings.keys() - after.holdings.keys():
+        Holding.objects.filter(campaign=campaign, key__in=gone).update(in_play=False)
+    Holding.objects.bulk_create(
+        (
+            Holding(
+                campaign_id=campaign,
+                key=key,
+                kind=holding.kind,
+                slug=holding.slug,
+                name=holding.name,
+                gang=gangs.get(holding.gang or ""),
+                fields=dict(holding.fields),
+            )
+            for key, holding in after.holdings.items()
+            if before.holdings.get(key) != holding
+        ),
+        update_conflicts=True,
+        unique_fields=["campaign", "key"],
+        update_fields=["kind", "slug", "name", "gang", "fields", "in_play"],
+    )
+
+
+def redoable(campaign_id: int, stem: str) -> str:
+    """A source for something that happens once, yet may happen again after it is undone."""
+    undone = Batch.objects.filter(campaign=campaign_id, undone_by__isnull=False)
+    return f"{stem}#{undone.filter(source__startswith=f'{stem}#').count() + 1}"

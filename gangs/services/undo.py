@@ -1,0 +1,97 @@
+"""Undoing batches, and finding the later ones that stand in the way."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+
+from gangs import queries
+from gangs.models import Batch, Gang
+from gangs.services import ledger
+from rules import effects
+from rules.effects import Add, Adjust, Blocked, Effect, Remove
+from rules.errors import Conflict
+from rules.state import World
+
+
+@dataclass(frozen=True)
+class Plan:
+    batches: list[Batch]
+    """All that would be undone, newest first."""
+    in_the_way: list[Batch]
+    obstacle: str = ""
+    possible: bool = True
+
+
+class InTheWay(Conflict):
+    def __init__(self, plan: Plan) -> None:
+        names = "; ".join(f"“{batch}” (entry {batch.pk})" for batch in plan.in_the_way)
+        advice = f"In the way: {names}. Undo those too, or adjust" if plan.possible else "Adjust"
+        super().__init__(f"{plan.obstacle} {advice} the figures by hand.")
+        self.plan = plan
+
+
+def plan(target: Batch) -> Plan:
+    campaign = target.campaign_id
+    world = queries.world_of(campaign, Gang.objects.filter(campaign=campaign))
+    since = queries.standing(campaign).filter(pk__gte=target.pk).prefetch_related("entries")
+    later = {batch: [line.effect for line in batch.lines] for batch in since.order_by("-pk")}
+    roots, obstacle = [target], ""
+    while True:
+        groups = {root.group for root in roots if root.heads_group}
+        chosen = [batch for batch in later if batch in roots or batch.group in groups]
+        failure = _rehearse(world, {batch: later[batch] for batch in chosen})
+        if failure is None:
+            return Plan(chosen, roots[1:], obstacle)
+        stuck, blocked = failure
+        obstacle = obstacle or blocked.message
+        culprits = (
+            batch
+            for batch, done in later.items()
+            if batch.pk > stuck.pk and batch not in chosen and batch.can_be_undone
+            if _obstructs(done, blocked.effect)
+        )
+        if (culprit := next(culprits, None)) is None:
+            return Plan(chosen, roots[1:], obstacle, possible=False)
+        roots.append(culprit)
+
+
+def _rehearse(world: World, batches: dict[Batch, list[Effect]]) -> tuple[Batch, Blocked] | None:
+    for batch, done in batches.items():
+        try:
+            world, _ = effects.apply(world, effects.invert(done))
+        except Blocked as blocked:
+            return batch, blocked
+    return None
+
+
+def _obstructs(done: list[Effect], failed: Adjust | Add | Remove) -> bool:
+    if isinstance(failed, Adjust):
+        same = (e for e in done if isinstance(e, Adjust) and e.gang == failed.gang)
+        return sum(e.amount for e in same if e.counter == failed.counter) < 0
+    return any(isinstance(e, Add | Remove) and e.holding.key == failed.holding.key for e in done)
+
+
+def undo(target: Batch, actor: User | None, reason: str, also: Collection[int]) -> list[Batch]:
+    """Undo the target and return all that went with it. `also` must name each batch in the way."""
+    if not target.can_be_undone:
+        raise Conflict("This entry cannot be undone. Adjust the figures by hand instead.")
+    if Batch.objects.filter(undoes=target).exists():
+        return []
+    steps = plan(target)
+    if not steps.possible or any(batch.pk not in also for batch in steps.in_the_way):
+        raise InTheWay(steps)
+    for batch in steps.batches:
+        inverse = Batch(
+            campaign_id=batch.campaign_id,
+            source=f"undo:{batch.source}",
+            group=batch.group,
+            kind=Batch.Kind.UNDO,
+            title=f"Undone: {batch}",
+            reason=reason,
+            actor=actor,
+            cycle=batch.cycle,
+            undoes=batch,
+        )
+        ledger.record(inverse, effects.invert([line.effect for line in batch.lines]))
+    return steps.batches

@@ -1,0 +1,19 @@
+"""Tidying what people type."""
+
+from rules.errors import Invalid
+
+LONGEST_REASON = 500
+
+
+def one_line(text: str, field: str, limit: int, missing: str = "") -> str:
+    """Fold white space and drop control characters, so the text is safe in a mail header."""
+    line = " ".join("".join(c if c >= " " and c != "\x7f" else " " for c in text).split())
+    if missing and not line:
+        raise Invalid(missing, field)
+    if len(line) > limit:
+        raise Invalid(f"Keep it to {limit} characters; this has {len(line)}.", field)
+    return line
+
+
+def reason(text: str) -> str:
+    return one_line(text, "reason", LONGEST_REASON, "Give a reason. The players will see it.")
