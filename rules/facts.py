@@ -7,7 +7,7 @@ from rules.books import Books, Problem
 from rules.formulas import Value
 from rules.questions import Answer, Question
 from rules.reports import Report, SideReport
-from rules.schema import ScenarioQuestion
+from rules.scenarios import ScenarioQuestion
 from rules.state import TERRITORY, tally
 
 NOBODY = "none"
@@ -59,6 +59,8 @@ class Facts:
             "defender": self.scenario.roles and not side.attacker,
             "first_meeting": any(not gang[tally("met", foe.gang)] for foe in foes),
             "rating": side.rating,
+            "foe_count": len(foes),
+            "foes_rating": sum(foe.rating for foe in foes),
             "rival": any(
                 gang.house in event.houses and bool(beaten & (set(event.houses) - {gang.house}))
                 for event in self.report.events
@@ -69,7 +71,8 @@ class Facts:
         sides = self.report.sides
         for asked_of in [[side] for side in sides] if data.each else [list(sides)]:
             question = self._question(data, asked_of)
-            answer = self.books.ask(question, self.report.answers)
+            wanted = not data.rosters_only and any(self.value(s, data.when) for s in asked_of)
+            answer = self.books.ask(question, self.report.answers) if wanted else question.likely
             if data.hand_entered and answer:
                 self.books.flags.append(f"Entered by hand. {question.label} {answer}")
             for side in asked_of:

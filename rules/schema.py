@@ -1,12 +1,12 @@
 """The rule data that every game has. A game's ruleset may extend it."""
 
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import StringConstraints, model_validator
+from pydantic import model_validator
 
-from rules import formulas
-from rules.tables import Data, Formula, Named, Notation, Row, Slug, by_slug, check_table
+from rules.scenarios import Reward, Scenario
+from rules.tables import Data, Named, Notation, Row, Slug, by_slug, check_table
 
 Modifier = Literal[
     "earnings_halved",
@@ -16,89 +16,10 @@ Modifier = Literal[
     "turf_gain_bonus",
 ]
 
-FACTS = frozenset(
-    {"won", "lost", "drew", "bottled", "attacker", "defender", "first_meeting", "rating", "rival"}
-)
-"""What a formula may read about a side, besides the answers to its scenario's questions."""
-
-OTHERS = ("foe", "every_foe", "attacker", "defender")
-"""`foe.bottled` reads the greatest value among those sides, and `every_foe.bottled` the least."""
-
 
 class Counter(Named):
     start: int = 0
     floor: int | None = 0
-
-
-class ScenarioQuestion(Data):
-    key: Annotated[str, StringConstraints(pattern=r"^[a-z][a-z_]*$")]
-    label: str
-    kind: Literal["flag", "number", "choice", "gang", "territory"]
-    """A `gang` is one side or nobody; a `territory` is one of the defender's, or none."""
-    each: bool = False
-    """Asked once per side, with {gang} in the label."""
-    likely: Formula = "0"
-    """Follows from the result. For a `gang`, true of the likely side."""
-    least: int = 0
-    most: int = 20
-    options: dict[Slug, str] = {}
-    nobody: str = "Nobody"
-    hint: str = ""
-    hand_entered: bool = False
-    """No rule vouches for the answer, so the arbitrator is shown a flag."""
-
-
-class Check(Data):
-    """Answers that cannot all be true."""
-
-    holds: Formula
-    question: str
-    otherwise: str
-
-
-class Reward(Data):
-    why: str
-    when: Formula = "1"
-    do: Literal["gain", "lose", "take", "wreck"] = "gain"
-    """`take` is limited to what the foes have. `wreck` destroys the `target` on `chance`."""
-    counter: Slug = "credits"
-    amount: Notation = "1"
-    per: Formula = "1"
-    """The amount is rolled this many times."""
-    target: str = ""
-    chance: tuple[int, ...] = ()
-
-
-class Scenario(Named):
-    group: str
-    summary: str
-    roles: bool = False
-    """It has attackers and defenders."""
-    stake: bool = False
-    """The report form offers a territory to fight over."""
-    questions: tuple[ScenarioQuestion, ...] = ()
-    checks: tuple[Check, ...] = ()
-    rewards: tuple[Reward, ...] = ()
-
-    @model_validator(mode="after")
-    def _reads_only_known_facts(self) -> Self:
-        known = set(FACTS)
-
-        def check(formula: str) -> None:
-            for name in formulas.names(formula):
-                who, _, fact = name.rpartition(".")
-                if fact not in known or (who and who not in OTHERS):
-                    raise ValueError(f"{self.name}: “{formula}” reads the unknown “{name}”.")
-
-        for question in self.questions:
-            check(question.likely)
-            known.add(question.key)
-        for rule in self.checks:
-            check(rule.holds)
-        for reward in self.rewards:
-            check(reward.when)
-            check(reward.per)
-        return self
 
 
 class Job(Named):
@@ -226,16 +147,18 @@ class Ruleset(Named):
             check_table("The territory table", "D66", self.territories)
         if self.events:
             check_table("The event table", "D66", self.events)
-        counters = [r.counter for scenario in self.scenario.values() for r in scenario.rewards]
+        rewards = [reward for scenario in self.scenario.values() for reward in scenario.rewards]
         territories = [slug for house in self.house.values() for slug in house.barred_territories]
         tables = []
         for event in self.event.values():
-            counters += [reward.counter for reward in event.rewards]
+            rewards += event.rewards
             territories += event.closed_territories
             if event.choice and event.choice.territory:
                 territories.append(event.choice.territory)
             if event.detail:
                 tables.append(event.detail)
+        counters = [reward.counter for reward in rewards]
+        territories += [reward.territory for reward in rewards if reward.territory]
         for kind, used, known in (
             ("counter", counters, self.counter.keys()),
             ("territory", territories, self.territory.keys()),

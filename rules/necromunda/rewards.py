@@ -7,50 +7,96 @@ from rules.dice import parse
 from rules.facts import Facts
 from rules.necromunda import turf
 from rules.reports import SideReport
-from rules.schema import Reward
+from rules.scenarios import Reward
+from rules.state import TERRITORY
 
-SIGNS = {"gain": 1, "take": 1, "lose": -1}
+SIGNS = {"gain": 1, "take": 1, "lose": -1, "fine": -1}
 
 
 def receive(books: Books, facts: Facts) -> None:
     report = facts.report
     damped = report.across_zones and books.rules.options.across_zones == "halved"
     extra = [reward for event in report.events for reward in books.rules.event[event.slug].rewards]
-    due: list[tuple[SideReport, Reward, int]] = []
+    due: list[tuple[SideReport, Reward, list[int]]] = []
+    # The counters that a missing roll may still change. Any roll missing so far is income.
+    unsure = {(roll.gang, "credits") for roll in books.needed}
     for side in report.sides:
         for reward in (*facts.scenario.rewards, *extra):
             if not facts.value(side, reward.when):
                 continue
-            if damped and (reward.counter == "turf" or reward.do == "wreck"):
-                books.note(side.gang, f"Turf unchanged ({reward.why}): fought across Zones.")
+            repeats = int(facts.value(side, reward.per))
+            if damped and (reward.counter == "turf" or reward.do in ("wreck", "territory")):
+                what = "No territory gained" if reward.territory else "Turf unchanged"
+                books.note(side.gang, f"{what} ({reward.why}): fought across Zones.")
             elif reward.do == "wreck":
                 holding = books.world.holdings.get(str(facts.value(side, reward.target)))
                 if holding and holding.gang == side.gang:
                     turf.wreck(books, holding, reward.chance, reward.why)
-            elif amount := _amount(books, side, reward, int(facts.value(side, reward.per))):
-                due.append((side, reward, amount))
+            elif reward.territory:
+                _grant(books, side.gang, reward.territory, reward.why)
+            elif reward.do == "note":
+                if repeats > 0:
+                    books.note(side.gang, reward.text.replace("{count}", str(repeats)))
+            elif (amounts := _amounts(books, side, reward, repeats)) is None:
+                unsure.add((side.gang, reward.counter))
+            elif sum(amounts):
+                due.append((side, reward, amounts))
     # Gains come before losses, which matters at a counter's floor.
-    for side, reward, amount in sorted(due, key=lambda entry: entry[2] < 0):
+    for side, reward, amounts in sorted(due, key=lambda entry: sum(entry[2]) < 0):
         if reward.do == "take":
-            _take(books, side, facts.foes(side), reward, amount)
-        elif reward.counter == "turf":
-            turf.change_turf(books, side.gang, amount, reward.why)
-        elif reward.counter == "reputation" and damped:
-            _halve(books, side.gang, amount, reward.why)
+            _take(books, side, facts.foes(side), reward, sum(amounts))
+        elif reward.do == "fine":
+            unpaid = _pay(books, side.gang, reward, amounts, (side.gang, reward.counter) in unsure)
+            why = f"{reward.why}, unpaid"
+            penalty = Reward(why=why, do="lose", counter="reputation", amount=reward.instead)
+            if lost := sum(_amounts(books, side, penalty, unpaid) or []):
+                _change(books, side.gang, penalty, lost, damped)
         else:
-            books.adjust(side.gang, reward.counter, amount, reward.why)
+            _change(books, side.gang, reward, sum(amounts), damped)
 
 
-def _amount(books: Books, side: SideReport, reward: Reward, repeats: int) -> int:
+def _amounts(books: Books, side: SideReport, reward: Reward, repeats: int) -> list[int] | None:
+    """The signed amount of each repeat, or None while a roll is missing."""
     dice, sign = parse(reward.amount), SIGNS[reward.do]
-    if not dice.count or repeats < 1:
-        return 0 if dice.count else sign * dice.plus * repeats
+    if not dice.count:
+        fixed = sign * dice.plus
+        return [fixed] * repeats if reward.do == "fine" else [fixed * repeats]
     label = f"{books.rules.counter[reward.counter].name}, {reward.why}"
     # One stored roll per repeat, named without the scenario: amending keeps the dice rolled.
     purpose = f"{reward.counter}-{replace(dice, times=1, plus=0)}"
-    labels = [f"{label} ({n + 1} of {repeats})" for n in range(repeats)] if repeats > 1 else [label]
+    labels = [f"{label} ({n + 1} of {repeats})" if repeats > 1 else label for n in range(repeats)]
     totals = [books.roll(side.gang, purpose, dice, each) for each in labels]
-    return 0 if None in totals else sign * sum(total or 0 for total in totals)
+    return None if None in totals else [sign * (total or 0) for total in totals]
+
+
+def _change(books: Books, gang: str, reward: Reward, amount: int, damped: bool) -> None:
+    if reward.counter == "turf":
+        turf.change_turf(books, gang, amount, reward.why)
+    elif reward.counter == "reputation" and damped:
+        _halve(books, gang, amount, reward.why)
+    else:
+        books.adjust(gang, reward.counter, amount, reward.why)
+
+
+def _grant(books: Books, gang: str, slug: str, why: str) -> None:
+    name = books.rules.territory[slug].name
+    if turf.may_hold(books, gang, slug):
+        books.add(gang, TERRITORY, slug, name, why)
+    else:
+        books.note(gang, f"No {name} gained ({why}): this gang cannot hold one.")
+
+
+def _pay(books: Books, gang: str, reward: Reward, fines: list[int], unsure: bool) -> int:
+    """Pay each fine the gang can afford, and return how many it cannot."""
+    unpaid = 0
+    for fine in fines:
+        if books[gang][reward.counter] + fine >= 0:
+            books.adjust(gang, reward.counter, fine, reward.why)
+        elif unsure:
+            break  # A roll still to come may cover it.
+        else:
+            unpaid += 1
+    return unpaid
 
 
 def _halve(books: Books, gang: str, amount: int, why: str) -> None:

@@ -1,0 +1,192 @@
+"""A scenario as data: how it is set up, what is asked afterwards, and what it pays."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import StringConstraints, model_validator
+
+from rules import formulas
+from rules.tables import Data, Formula, Named, Notation, Row, Slug, check_table
+
+Role = Literal["attacker", "defender", "all"]
+
+FACTS = frozenset(
+    {"won", "lost", "drew", "bottled", "attacker", "defender", "first_meeting", "rating", "rival"}
+    | {"foe_count", "foes_rating"}
+)
+"""What a formula may read about a side, besides the answers to its scenario's questions."""
+
+OTHERS = ("foe", "every_foe", "attacker", "defender")
+"""`foe.bottled` reads the greatest value among those sides, and `every_foe.bottled` the least."""
+
+
+class ScenarioQuestion(Data):
+    key: Annotated[str, StringConstraints(pattern=r"^[a-z][a-z_]*$")]
+    label: str
+    kind: Literal["flag", "number", "choice", "gang", "territory"]
+    """A `gang` is one side or nobody; a `territory` is one of the defender's, or none."""
+    each: bool = False
+    """Asked once per side, with {gang} in the label."""
+    when: Formula = "1"
+    """Asked only if true of a side it concerns. A question not asked takes its likely answer."""
+    rosters_only: bool = False
+    """Only experience depends on the answer."""
+    likely: Formula = "0"
+    """Follows from the result. For a `gang`, true of the likely side."""
+    least: int = 0
+    most: int = 20
+    options: dict[Slug, str] = {}
+    nobody: str = "Nobody"
+    hint: str = ""
+    hand_entered: bool = False
+    """No rule vouches for the answer, so the arbitrator is shown a flag."""
+
+
+class Check(Data):
+    """Answers that cannot all be true."""
+
+    holds: Formula
+    question: str
+    otherwise: str
+
+
+class Reward(Data):
+    why: str
+    when: Formula = "1"
+    do: Literal["gain", "lose", "take", "fine", "wreck", "territory", "note"] = "gain"
+    """`take` is limited to what the foes have. `wreck` destroys the `target` on `chance`.
+
+    Each repeat of a `fine` is paid in full, or costs `instead` in Reputation.
+    """
+    counter: Slug = "credits"
+    amount: Notation = "1"
+    per: Formula = "1"
+    """The amount is rolled this many times."""
+    target: str = ""
+    chance: tuple[int, ...] = ()
+    instead: Notation = "0"
+    territory: Slug | None = None
+    text: str = ""
+    """What a `note` tells the player to add, with {count} standing for `per`."""
+    item: Slug | None = None
+    """Set when the note is of one Trading Post item."""
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        for do, needed in (("wreck", "target"), ("territory", "territory"), ("note", "text")):
+            if (self.do == do) != bool(getattr(self, needed)):
+                raise ValueError(f"{self.why}: do = “{do}” and “{needed}” go together.")
+        return self
+
+
+class CrewSize(Row):
+    name: str = ""
+    size: int
+
+
+class Crew(Data):
+    method: Literal["custom", "random"] = "custom"
+    size: Notation | None = None
+    """None sets no limit."""
+    sizes: tuple[CrewSize, ...] = ()
+    """When given, `size` is rolled and looked up here."""
+    reinforcements: bool = False
+    note: str = ""
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if self.sizes:
+            if self.size is None:
+                raise ValueError("A table of crew sizes needs dice as its “size”.")
+            check_table("The table of crew sizes", self.size, self.sizes)
+        return self
+
+
+class Tactics(Data):
+    chosen: int = 0
+    drawn: int = 0
+    underdog: Literal["crew", "gang", "none"] = "none"
+    """Whose value is compared: the side worth less has one more card per full 100."""
+    underdog_chooses: bool = False
+    """Those extra cards are chosen. Otherwise they are drawn."""
+    note: str = ""
+
+
+class Award(Data):
+    """Experience on top of what every battle gives for takedowns and rallying."""
+
+    to: Literal["crew", "leader", "takedown", "feat"]
+    """All who took part; the Leader, present or not; per enemy taken out; those named to `ask`."""
+    why: str
+    when: Formula = "1"
+    amount: Notation = "1"
+    per: Formula = "1"
+    ranks: tuple[Slug, ...] = ()
+    """A `takedown` counts only enemies of these ranks. None named means all."""
+    ask: str = ""
+    repeats: bool = False
+    """One fighter can do the feat several times, and earns the amount for each."""
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if (self.to == "feat") != bool(self.ask) or (self.repeats and not self.ask):
+            raise ValueError(f"{self.why}: a feat needs “ask”, and nothing else asks or repeats.")
+        if self.ranks and self.to != "takedown":
+            raise ValueError(f"{self.why}: only a takedown has “ranks”.")
+        return self
+
+
+class Scenario(Named):
+    group: str
+    summary: str
+    roles: bool = False
+    """It has attackers and defenders."""
+    stake: bool = False
+    """The report form offers a territory to fight over."""
+    home_turf: bool = False
+    """The defender fights at home."""
+    crews: dict[Role, Crew] = {"all": Crew()}
+    tactics: dict[Role, Tactics] = {"all": Tactics()}
+    """Like `crews`, given for `all` or for both `attacker` and `defender`."""
+    questions: tuple[ScenarioQuestion, ...] = ()
+    checks: tuple[Check, ...] = ()
+    rewards: tuple[Reward, ...] = ()
+    experience: tuple[Award, ...] = ()
+    spared: Formula = "0"
+    """True of a side that makes no Lasting Injury rolls."""
+    frees: Formula = "0"
+    """How many captives a side frees."""
+
+    @model_validator(mode="after")
+    def _covers_every_side(self) -> Self:
+        for title, given in (("crews", set(self.crews)), ("tactics", set(self.tactics))):
+            if given != {"all"} and not (self.roles and given == {"attacker", "defender"}):
+                raise ValueError(f"{self.name}: give {title} for all, or for both of its roles.")
+        if self.home_turf and not self.roles:
+            raise ValueError(f"{self.name}: home turf needs a defender.")
+        return self
+
+    @model_validator(mode="after")
+    def _reads_only_known_facts(self) -> Self:
+        known = set(FACTS)
+
+        def check(formula: str) -> None:
+            for name in formulas.names(formula):
+                who, _, fact = name.rpartition(".")
+                if fact not in known or (who and who not in OTHERS):
+                    raise ValueError(f"{self.name}: “{formula}” reads the unknown “{name}”.")
+
+        for question in self.questions:
+            check(question.when)
+            check(question.likely)
+            known.add(question.key)
+        for rule in self.checks:
+            check(rule.holds)
+        for reward in self.rewards:
+            check(reward.when)
+            check(reward.per)
+        for award in self.experience:
+            check(award.when)
+            check(award.per)
+        check(self.spared)
+        check(self.frees)
+        return self
