@@ -5,7 +5,8 @@ from django.urls import reverse
 from campaigns.models import Campaign, Cycle, RulesSnapshot
 from gangs import clock
 from gangs.models import Batch, Gang
-from rules.schema import Ruleset, Scenario
+from rules.scenarios import Scenario
+from rules.schema import Ruleset
 
 
 class Battle(models.Model):

@@ -1,6 +1,6 @@
 """Groups effects the way a player reads them: "Reputation 4 → 7: won +2, first meeting +1"."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from rules.effects import Add, Adjust, Line, Note, Remove
@@ -36,12 +36,12 @@ class Changes:
 
 
 def summarise(
-    rules: Ruleset, lines: Iterable[Line], unrolled: Iterable[Note] = ()
+    rules: Ruleset, lines: Iterable[Line], unrolled: Iterable[Note] = (), hide: Collection[str] = ()
 ) -> dict[str | None, Changes]:
     found: dict[str | None, Changes] = {}
     for line in lines:
         effect = line.effect
-        if isinstance(effect, Adjust) and is_tally(effect.counter):
+        if isinstance(effect, Adjust) and (is_tally(effect.counter) or effect.counter in hide):
             continue
         changes = found.setdefault(effect.gang, Changes())
         if isinstance(effect, Adjust):

@@ -17,6 +17,7 @@ class Format(ABC):
     """Counters that order the standings, the weightiest first."""
     columns: tuple[str, ...]
     """Counters shown wherever a gang's figures are."""
+    record = ("wins", "draws", "losses")
 
     def standing(self, gang: GangState) -> tuple[int, ...]:
         return tuple(gang[counter] for counter in self.ranked_by)

@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 
 from battles.models import Battle, Side
 from campaigns.models import Campaign
@@ -24,6 +24,13 @@ def battles_of(campaign: Campaign) -> QuerySet[Battle]:
 def waiting(campaign: Campaign) -> list[Battle]:
     """The queue, in order."""
     return list(with_sides(campaign.battles.filter(stage__in=Battle.WAITING).order_by("order")))
+
+
+def recent(campaign: Campaign, count: int) -> list[Battle]:
+    """The latest few that stand, and the whole queue however long it is."""
+    latest = campaign.battles.filter(stage__in=Battle.STANDING).order_by("-order")[:count]
+    wanted = Q(pk__in=latest.values("pk")) | Q(stage__in=Battle.WAITING)
+    return list(battles_of(campaign).filter(wanted))
 
 
 def reread(battle: Battle, campaign: Campaign) -> Battle:

@@ -41,7 +41,7 @@ class Pending:
 
 @dataclass
 class Queue:
-    campaign: Campaign
+    approved: World
     world: World
     """Provisional: as it would be were every pending report approved."""
     reports: dict[int, Pending] = field(default_factory=dict)
@@ -76,11 +76,14 @@ def resolve(campaign: Campaign, rules: Ruleset, world: World, report: Report, tr
     return books
 
 
-def fold(campaign: Campaign, also: Iterable[Gang] = (), battles: list[Battle] | None = None) -> Queue:
+def fold(
+    campaign: Campaign, also: Iterable[Gang] = (), battles: list[Battle] | None = None
+) -> Queue:
     """Resolve the queue. `also` adds gangs to the world that have no pending report."""
     battles = waiting(campaign) if battles is None else battles
     gangs = [*also, *(gang for battle in battles for gang in battle.gangs)]
-    queue = Queue(campaign, world_of(campaign.pk, gangs))
+    approved = world_of(campaign.pk, gangs)
+    queue = Queue(approved, approved)
     rolls = stored_rolls(campaign.pk, [battle.key for battle in battles])
     for position, battle in enumerate(battles):
         tray = Tray(rolls[battle.key])

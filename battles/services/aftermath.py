@@ -1,6 +1,6 @@
 """Each gang's own business after a battle, and a summary gang's accounts between battles."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 from battles.models import Battle, Side
@@ -123,4 +123,13 @@ def keep_accounts(seat: Seat, gang: Gang, answers: Mapping[str, object], token: 
     side = next(side for side in pending[-1].battle.sides.all() if side.gang == gang)
     side.receipts.append(source)
     side.save()
-    give_aftermath(seat, side, campaign.play.add_accounts(side.aftermath, answers_in(books, gang.key)))
+    give_aftermath(
+        seat, side, campaign.play.add_accounts(side.aftermath, answers_in(books, gang.key))
+    )
+
+
+def mark_printed(writings: Iterable[tuple[Side, str]]) -> None:
+    """Note that a newsletter carried these, so that the next does not."""
+    for side, kind in writings:
+        side.printed.append(kind)
+        side.save(update_fields=["printed"])

@@ -7,7 +7,11 @@ def note_step(
     seat: Seat, battle: Battle, action: str, reason: str = "", result: list[str] | None = None
 ) -> None:
     battle.steps.create(
-        version=battle.version, action=action[:200], reason=reason, result=result or [], by=seat.user
+        version=battle.version,
+        action=action[:200],
+        reason=reason,
+        result=result or [],
+        by=seat.user,
     )
 
 

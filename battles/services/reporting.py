@@ -39,9 +39,9 @@ def submit_report(
     for gang in gangs:
         gang.refresh_from_db(fields=["player"])
     seat.require_acting_for(*gangs)
-    for side in told.sides:
-        if side.aftermath:
-            seat.require_acting_for(side.gang)
+    for given in told.sides:
+        if given.aftermath:
+            seat.require_acting_for(given.gang)
     if refusal := refusal_in(shown.books):
         raise refusal
     _check_keys(told, shown.books)

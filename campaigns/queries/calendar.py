@@ -33,25 +33,27 @@ def cycles_on(campaign: Campaign, day: date) -> list[Cycle]:
         raise Invalid("That day has not come yet.", "played_on")
     begun = [cycle for cycle in cycles if campaign.day_of(cycle.opened_at) <= day]
     instant = timedelta(microseconds=1)
-    earlier = [c for c in begun[:-1] if c.closed_at and campaign.day_of(c.closed_at - instant) >= day]
+    earlier = [
+        c for c in begun[:-1] if c.closed_at and campaign.day_of(c.closed_at - instant) >= day
+    ]
     return [*earlier, begun[-1]]
 
 
-def due_campaigns() -> QuerySet[Campaign]:
+def _timed(besides: Q | None = None) -> QuerySet[Campaign]:
     now = clock.now()
     held = Issue.objects.filter(campaign=OuterRef("pk"), held=True)
     turning = Q(turns_at__lte=now, status__in=[Status.SETUP, Status.RUNNING])
     writing = Q(newsletter_at__lte=now) & ~Q(status=Status.PAUSED) & ~Exists(held)
-    due = Campaign.objects.filter(turning | writing | Q(unsettled=True), on_clock=True)
+    due = Campaign.objects.filter(turning | writing | (besides or Q()), on_clock=True)
     return due.exclude(job_retry_at__gt=now)
+
+
+def due_campaigns() -> QuerySet[Campaign]:
+    return _timed(besides=Q(unsettled=True))
 
 
 def jobs_are_late(campaign: Campaign) -> bool:
     """Something that was due minutes ago is still undone, so no worker can be running."""
     with clock.at(clock.now() - LATE):
-        if due_campaigns().filter(pk=campaign.pk, unsettled=False).exists():
-            return True
-        turning = campaign.status in (Status.SETUP, Status.RUNNING) and not campaign.job_error
-        if turning and campaign.turns_at and campaign.turns_at < clock.now():
-            return True
-        return campaign.messages.filter(state="waiting", due_at__lt=clock.now()).exists()
+        mail = campaign.messages.filter(state="waiting", due_at__lt=clock.now())
+        return _timed().filter(pk=campaign.pk).exists() or mail.exists()

@@ -33,6 +33,8 @@ def unanswered(events: Iterable[Happening], gangs: Iterable[Gang]) -> list[tuple
     if not (asking and gangs):
         return []
     choices = standing(gangs[0].campaign_id).filter(kind=Batch.Kind.CHOICE)
-    entries = Entry.objects.filter(batch__in=choices.filter(group__in=[h.batch.group for h in asking]))
+    entries = Entry.objects.filter(
+        batch__in=choices.filter(group__in=[h.batch.group for h in asking])
+    )
     made = set(entries.values_list("batch__group", "gang"))
     return [(h, gang) for h in asking for gang in gangs if (h.batch.group, gang.pk) not in made]

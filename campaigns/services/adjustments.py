@@ -17,7 +17,12 @@ WHY = "by the arbitrator"
 
 
 def _rule(
-    seat: Seat, gangs: list[Gang], title: str, reason: str, token: str, step: Callable[[Books], None]
+    seat: Seat,
+    gangs: list[Gang],
+    title: str,
+    reason: str,
+    token: str,
+    step: Callable[[Books], None],
 ) -> None:
     seat.require_arbitrator()
     source, reason = once("adjust", token), text.reason(reason)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from campaigns.permissions import Seat
+from campaigns.services.locking import writes
 from gangs.models import Batch, Gang
-from gangs.queries import describe_rolls, world_of
+from gangs.queries import describe_rolls, discrepancies, world_of
 from gangs.services import dice, ledger
 from rules.books import Books
 from rules.effects import Note
@@ -39,7 +40,7 @@ def work_out(
 
 
 def refusal_in(books: Books, gang: str | None = None) -> Refusal | None:
-    """The first problem, of one gang's if that is given: bad input, or a conflict with the books."""
+    """The first problem, or one gang's first: bad input, or a conflict with the books."""
     unreadable = {asked.question.key for asked in books.asked if asked.error}
     unreadable |= {roll.key for roll in books.tray.rolls if roll.error}
     for problem in books.problems:
@@ -69,7 +70,7 @@ def unsettle(seat: Seat) -> None:
 
 def once(kind: str, token: str) -> str:
     """A source made from a form's token. Without a token, every call counts."""
-    return f"{kind}:{token or uuid.uuid4().hex}"
+    return f"{kind}:{uuid.uuid5(uuid.NAMESPACE_URL, token) if token else uuid.uuid4()}"
 
 
 def give_notice(seat: Seat, title: str, gang: Gang | None = None, reason: str = "") -> None:
@@ -88,3 +89,9 @@ def give_notice(seat: Seat, title: str, gang: Gang | None = None, reason: str = 
 
 def entered(seat: Seat, source: str) -> Batch | None:
     return seat.campaign.batches.filter(source=source).first()
+
+
+@writes
+def verify(seat: Seat) -> list[str]:
+    """Writes nothing. The lock only keeps the ledger and the rows still while they are read."""
+    return list(discrepancies(seat.campaign.pk))

@@ -14,6 +14,7 @@ Status = Campaign.Status
 
 NEWSLETTER_DAYS = 7
 LONGEST_EXTENSION = timedelta(days=366)
+JOB_RETRY = timedelta(minutes=1)
 
 
 def set_turn(campaign: Campaign, moment: datetime | None) -> None:
@@ -137,3 +138,18 @@ def resume(seat: Seat) -> None:
     campaign.status, campaign.paused_at = Status.RUNNING, None
     campaign.save()
     give_notice(seat, "The campaign resumed")
+
+
+@writes
+def hold_clock(seat: Seat, held: bool) -> None:
+    """Keep the sweep away from a campaign that is being played in its own time."""
+    seat.campaign.on_clock = not held
+    seat.campaign.save()
+
+
+@writes
+def note_job(seat: Seat, error: str) -> None:
+    """Record how the campaign's job ended. After a failure the sweep leaves it for a while."""
+    seat.campaign.job_error = error[:500]
+    seat.campaign.job_retry_at = clock.now() + JOB_RETRY if error else None
+    seat.campaign.save()

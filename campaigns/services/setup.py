@@ -26,7 +26,16 @@ MOST_CYCLES = 104
 LONGEST_CYCLE = 90
 FURTHEST_START = timedelta(days=3653)
 
-SETTINGS = ("name", "timezone", "cycles", "cycle_days", "events", "visibility", "approval", "zoning")
+SETTINGS = (
+    "name",
+    "timezone",
+    "cycles",
+    "cycle_days",
+    "events",
+    "visibility",
+    "approval",
+    "zoning",
+)
 
 
 @cache

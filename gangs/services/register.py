@@ -32,7 +32,9 @@ def restyle(gang: Gang, name: str, colour: str, emblem: str) -> None:
 def _dress(gang: Gang, name: str, colour: str, emblem: str) -> None:
     gang.name = one_line(name, "name", 60, "Give the gang a name.")
     rivals = Gang.objects.filter(campaign=gang.campaign_id, retired=False).exclude(key=gang.key)
-    if gang.name.casefold() in {rival.casefold() for rival in rivals.values_list("name", flat=True)}:
+    if gang.name.casefold() in {
+        rival.casefold() for rival in rivals.values_list("name", flat=True)
+    }:
         raise Invalid(f"This campaign already has a gang called {gang.name}.", "name")
     for field, value, known in (("colour", colour, COLOURS), ("emblem", emblem, EMBLEMS)):
         if value not in known:

@@ -1,0 +1,323 @@
+"""Battle reports and the dashboard."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rest_framework import serializers as s
+
+from battles.models import Battle, Side
+from battles.queries import queue
+from battles.queries.battles import battles_of, duplicates
+from battles.queries.preview import SideTold, Told, preview
+from battles.queries.review import desk, review
+from battles.services import aftermath, approval, confirmation, reporting, voiding
+from campaigns.api import shapes
+from campaigns.api.routing import Call, Fields, Router
+from campaigns.api.shapes import Answers, EffectMade, Reason, RollMade, Undo
+from gangs.api import gang_in
+from gangs.models import Gang
+from gangs.queries import describe_rolls
+from rules.books import Books
+from rules.errors import Invalid
+from rules.reports import MOST_SIDES
+from rules.state import TERRITORY
+
+route = Router()
+
+
+class SideResult(Fields):
+    gang = s.IntegerField()
+    result = s.ChoiceField(Side.Result.choices)
+    bottled = s.BooleanField(default=False)
+    attacker = s.BooleanField(default=False, help_text="The first side, if none is named.")
+
+
+class Writings(Fields):
+    story = s.CharField(required=False, allow_blank=True)
+    threat = s.CharField(required=False, allow_blank=True)
+    obituary = s.CharField(required=False, allow_blank=True)
+
+
+class BattleResult(Fields):
+    scenario = s.CharField()
+    sides = s.ListField(child=SideResult(), min_length=2, max_length=MOST_SIDES)
+    played_on = s.DateField(required=False)
+    cycle = s.IntegerField(required=False, help_text="On a day that two Cycles share.")
+    territory = s.IntegerField(required=False, allow_null=True, help_text="The stake.")
+    answers = Answers(help_text="By a preview's `questions`. The rest follow the result.")
+    dice = Answers(help_text="Faces rolled at the table, by a preview's `needed`, such as [3, 5].")
+
+
+class NewReport(BattleResult, Writings):
+    rematch = s.BooleanField(default=False, help_text="Not a duplicate of that day's report.")
+
+
+class Amendment(BattleResult):
+    version = s.IntegerField(required=False)
+    reason = s.CharField(default="")
+
+
+class Word(Fields):
+    gang = s.IntegerField(required=False, help_text="For an arbitrator who speaks for one side.")
+    version = s.IntegerField(required=False)
+
+
+class Dispute(Word, Reason):
+    pass
+
+
+class Approval(Fields):
+    digest = s.CharField(required=False)
+
+
+class Aftermath(Writings):
+    gang = s.IntegerField()
+    answers = Answers()
+    dice = Answers()
+
+
+class Question(Fields):
+    key = s.CharField()
+    gang = s.IntegerField(allow_null=True, help_text="Set for a gang's own aftermath.")
+    label = s.CharField()  # type: ignore[assignment]
+    kind = s.CharField()
+    options = s.DictField(child=s.CharField())
+    answer = s.JSONField(allow_null=True)
+
+
+class RollNeeded(Fields):
+    key = s.CharField()
+    label = s.CharField()  # type: ignore[assignment]
+    dice = s.CharField()
+
+
+class Consequences(Fields):
+    rolls = RollMade(many=True)
+    effects = EffectMade(many=True)
+    questions = Question(many=True)
+    needed = RollNeeded(many=True)
+    problems = s.ListField(child=s.CharField())
+
+
+class SideState(SideResult, Writings):
+    gang = s.IntegerField(source="gang_id")
+    word = s.CharField(help_text="`none`, `reported`, `confirmed` or `disputed`.")
+    dispute = s.CharField()
+    left_open = s.ListField(child=s.CharField(), help_text="Answers still taken after approval.")
+
+
+class BattleState(Consequences):
+    id = s.IntegerField()
+    url = s.URLField()
+    scenario = s.CharField()
+    played_on = s.DateField()
+    cycle = s.IntegerField()
+    status = s.CharField(
+        help_text="`submitted`, `confirmed`, `disputed`, `returned`, `withdrawn`, `approved`, "
+        "`rejected` or `void`."
+    )
+    version = s.IntegerField()
+    territory = s.IntegerField(allow_null=True)
+    sides = SideState(many=True)
+    flags = s.ListField(child=s.CharField())
+    duplicate_of = s.IntegerField(allow_null=True)
+    digest = s.CharField(allow_null=True, help_text="Of a pending report's effects.")
+
+    @staticmethod
+    def present(call: Call, rows: list[Battle]) -> list[dict[str, Any]]:
+        campaign = call.seat.campaign
+        found = (
+            battles_of(campaign).prefetch_related("batch__entries").in_bulk([r.pk for r in rows])
+        )
+        battles, shown = [found[row.pk] for row in rows], []
+        reports = list(queue.fold(campaign).reports.values())
+        reviews = {each.battle.pk: each for each in review(call.seat, reports)}
+        twins = duplicates(campaign, battles)
+        staked = campaign.holdings.filter(key__in=[battle.stake for battle in battles])
+        stakes = dict(staked.values_list("key", "pk"))
+        for battle in battles:
+            state = vars(battle) | {"url": shapes.page_url(battle), "status": battle.status}
+            state |= {"cycle": battle.cycle.number, "sides": battle.sides.all()}
+            state |= {"territory": stakes.get(battle.stake), "duplicate_of": twins.get(battle.pk)}
+            state |= {"digest": None} | dict.fromkeys([*Consequences().fields, "flags"], ())
+            if each := reviews.get(battle.pk):
+                state |= _consequences(each.pending.books, battle.gangs)
+                state |= {"flags": each.flags, "digest": each.pending.digest}
+            elif batch := battle.batch:
+                ids = shapes.gang_ids(battle.gangs)
+                state |= {"rolls": shapes.rolls_made(batch.rolls, ids), "flags": batch.flags}
+                state["effects"] = shapes.effects_made(batch.lines, ids)
+            shown.append(state)
+        return shown
+
+
+def _consequences(books: Books, gangs: Sequence[Gang]) -> dict[str, Any]:
+    ids = shapes.gang_ids(list(gangs))
+    return {
+        "rolls": shapes.rolls_made(describe_rolls(books.tray.rolls), ids),
+        "effects": shapes.effects_made(books.lines, ids),
+        "questions": [
+            vars(asked.question)
+            | {"gang": ids.get(asked.question.gang), "options": dict(asked.question.options)}
+            | {"answer": asked.answer}
+            for asked in books.asked
+        ],
+        "needed": books.needed,
+        "problems": [problem.message for problem in books.problems],
+    }
+
+
+class Dashboard(Fields):
+    queue = s.ListField(child=s.IntegerField(), help_text="Battles, in order.")
+    not_played = s.ListField(child=s.IntegerField(), help_text="Gangs, in this Cycle.")
+    owe_confirmation = s.ListField(child=s.IntegerField(), help_text="Gangs.")
+    turns_at = s.DateTimeField(allow_null=True)
+    newsletter_at = s.DateTimeField(allow_null=True)
+    failures = s.ListField(child=s.CharField(), help_text="Of jobs and mail.")
+
+
+class Approved(Fields):
+    approved = s.ListField(child=s.IntegerField())
+
+
+def _dice(call: Call) -> dict[str, str]:
+    return {
+        key: " ".join(map(str, faces)) if isinstance(faces, list) else str(faces)
+        for key, faces in call.body["dice"].items()
+    }
+
+
+def _writings(call: Call) -> dict[str, str]:
+    return {kind: call.body[kind] for kind in Side.WRITINGS if kind in call.body}
+
+
+def _told(call: Call) -> Told:
+    campaign, body, stake = call.seat.campaign, call.body, None
+    named = any(side["attacker"] for side in body["sides"])
+    sides = [
+        SideTold(
+            gang_in(campaign, side["gang"], "sides"),
+            side["result"],
+            side["bottled"],
+            side["attacker"] if named else position == 0,
+        )
+        for position, side in enumerate(body["sides"])
+    ]
+    if body.get("territory") is not None:
+        place = campaign.holdings.filter(pk=body["territory"], kind=TERRITORY).first()
+        if place is None:
+            raise Invalid("This campaign has no such territory.", "territory")
+        stake = place.key
+    when = body.get("played_on"), body.get("cycle")
+    return Told(body["scenario"], sides, *when, body["answers"], stake, _dice(call))
+
+
+def _speaker(call: Call) -> Gang | None:
+    return gang_in(call.seat.campaign, call.body["gang"], "gang") if "gang" in call.body else None
+
+
+@route("GET", "campaigns/<int:campaign>/battles/", gives=BattleState, many=True)
+def list_battles(call: Call) -> Any:
+    """Newest first."""
+    return call.seat.campaign.battles.order_by("-order")
+
+
+@route("POST", "campaigns/<int:campaign>/battles/", NewReport, BattleState, creates=True)
+def report_battle(call: Call) -> Battle:
+    """The server rolls the dice not supplied, and optional actions are skipped."""
+    return reporting.submit_report(
+        call.seat, _told(call), _writings(call), "", call.body["rematch"]
+    )
+
+
+@route("POST", "campaigns/<int:campaign>/battles/preview/", BattleResult, Consequences)
+def preview_battle(call: Call) -> dict[str, Any]:
+    """What a report would do. Nothing is stored and nothing is rolled."""
+    told = _told(call)
+    return _consequences(preview(call.seat.campaign, told).books, [s.gang for s in told.sides])
+
+
+@route("POST", "campaigns/<int:campaign>/approve-confirmed/", gives=Approved)
+def approve_confirmed(call: Call) -> dict[str, Any]:
+    return {"approved": approval.approve_confirmed(call.seat)}
+
+
+@route("GET", "campaigns/<int:campaign>/dashboard/", gives=Dashboard)
+def get_dashboard(call: Call) -> dict[str, Any]:
+    state, campaign = desk(call.seat), call.seat.campaign
+    failures = [f"Mail to {mail.recipient}: {mail.error}" for mail in state.failed_mail]
+    failures += [campaign.job_error] * bool(campaign.job_error)
+    failures += ["The jobs are not running."] * state.jobs_are_late
+    return vars(campaign) | {
+        "queue": [each.battle.pk for each in state.reviews],
+        "not_played": [gang.pk for gang in state.idle],
+        "owe_confirmation": sorted({side.gang_id for side in state.owing}),
+        "failures": failures,
+    }
+
+
+@route("GET", "battles/<int:battle>/", gives=BattleState)
+def get_battle(call: Call, battle: Battle) -> Battle:
+    return battle
+
+
+@route("PUT", "battles/<int:battle>/", Amendment, BattleState)
+def amend_battle(call: Call, battle: Battle) -> Battle:
+    """Make a new version between the same gangs. Dice already rolled stay."""
+    version, reason = call.body.get("version"), call.body["reason"]
+    reporting.amend_report(call.seat, battle, _told(call), version, reason)
+    return battle
+
+
+@route("POST", "battles/<int:battle>/aftermath/", Aftermath, BattleState)
+def give_aftermath(call: Call, battle: Battle) -> Battle:
+    """One gang's own answers and writings. While the report waits, they replace the last."""
+    if (side := battle.sides.filter(gang=call.body["gang"]).first()) is None:
+        raise Invalid("That gang did not fight in this battle.", "gang")
+    if "answers" in call.request.data:
+        aftermath.give_aftermath(call.seat, side, call.body["answers"], _dice(call))
+    aftermath.write_up(call.seat, side, _writings(call))
+    return battle
+
+
+@route("POST", "battles/<int:battle>/confirm/", Word, BattleState)
+def confirm_battle(call: Call, battle: Battle) -> Battle:
+    confirmation.confirm_report(call.seat, battle, _speaker(call), call.body.get("version"))
+    return battle
+
+
+@route("POST", "battles/<int:battle>/dispute/", Dispute, BattleState)
+def dispute_battle(call: Call, battle: Battle) -> Battle:
+    reason, version = call.body["reason"], call.body.get("version")
+    confirmation.dispute_report(call.seat, battle, reason, _speaker(call), version)
+    return battle
+
+
+@route("POST", "battles/<int:battle>/withdraw/", gives=BattleState)
+def withdraw_battle(call: Call, battle: Battle) -> Battle:
+    reporting.withdraw_report(call.seat, battle)
+    return battle
+
+
+@route("POST", "battles/<int:battle>/approve/", Approval, BattleState)
+def approve_battle(call: Call, battle: Battle) -> Battle:
+    approval.approve_report(call.seat, battle, call.body.get("digest"))
+    return battle
+
+
+@route("POST", "battles/<int:battle>/send-back/", Reason, BattleState)
+def send_battle_back(call: Call, battle: Battle) -> Battle:
+    approval.send_back(call.seat, battle, call.body["reason"])
+    return battle
+
+
+@route("POST", "battles/<int:battle>/reject/", Reason, BattleState)
+def reject_battle(call: Call, battle: Battle) -> Battle:
+    approval.reject_report(call.seat, battle, call.body["reason"])
+    return battle
+
+
+@route("POST", "battles/<int:battle>/void/", Undo, BattleState)
+def void_battle(call: Call, battle: Battle) -> Battle:
+    voiding.void_battle(call.seat, battle, **call.body)
+    return battle

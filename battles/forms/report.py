@@ -1,0 +1,145 @@
+"""The report form. It is read on every keystroke, so it must make sense half filled in."""
+
+import uuid
+from dataclasses import replace
+from datetime import date
+from itertools import groupby
+from typing import cast
+
+from django.http import QueryDict
+
+from battles.forms import sheet
+from battles.models import Battle, Side
+from battles.queries.battles import same_game
+from battles.queries.preview import Preview, SideTold, Told, answers_in, preview
+from campaigns.permissions import Seat
+from campaigns.queries import calendar
+from campaigns.rendering import foreseen
+from gangs.models import Gang
+from rules.errors import Invalid
+from rules.reports import Result
+from rules.state import TERRITORY
+
+OPPOSITE = {"win": "loss", "loss": "win", "draw": "draw"}
+
+
+class ReportForm:
+    result_names = [(result, Side.Result(result).label) for result in ("win", "draw", "loss")]
+
+    def __init__(self, seat: Seat, data: QueryDict, editing: Battle | None = None) -> None:
+        self.seat, self.data, self.editing = seat, data, editing
+        campaign = seat.campaign
+        self.rules = editing.rules if editing else campaign.rules
+        self.token = data.get("token", "")[:100] or uuid.uuid4().hex
+        self.today = calendar.today(campaign)
+        self.played_on = data.get("played_on") or self.today.isoformat()
+        self.scenario = self.rules.scenario.get(data.get("scenario", ""), self.rules.scenarios[0])
+        self.groups = [(g, list(s)) for g, s in groupby(self.rules.scenarios, lambda s: s.group)]
+        self._read_gangs()
+        self.errors: list[str] = []
+        self.shown: Preview | None = None
+        try:
+            self.told = self._read_result()
+            self._look_ahead()
+        except Invalid as refusal:
+            self.errors.append(refusal.message)
+
+    def _read_gangs(self) -> None:
+        seat, data = self.seat, self.data
+        playing = seat.campaign.gangs.filter(retired=False).select_related("zone").order_by("name")
+        gangs = self.editing.gangs if self.editing else list(playing)
+        self.reporters = sorted(filter(seat.acts_for, gangs), key=lambda g: not seat.plays(g))
+        named = [gang for gang in self.reporters if gang.key == data.get("gang")]
+        self.gang: Gang = (named or self.reporters)[0]
+        self.rivals = [gang for gang in gangs if gang != self.gang]
+        self.foes = [g for g in self.rivals if self.editing or g.key in data.getlist("foes")]
+        self.sides = [self.gang, *self.foes]
+
+    def _read_result(self) -> Told:
+        data, keys = self.data, [gang.key for gang in self.sides]
+        mine = data.get("result", "") if data.get("result") in OPPOSITE else "win"
+        self.results = {self.gang.key: mine}
+        for foe in self.foes:
+            given = data.get(f"result.{foe.key}", "") if len(self.foes) > 1 else ""
+            self.results[foe.key] = given if given in OPPOSITE else OPPOSITE[mine]
+        self.bottled = data.getlist("bottled")
+        self.attackers = [key for key in data.getlist("attackers") if key in keys] or keys[:1]
+        if not self.foes:
+            raise Invalid("Pick your opponent.")
+        try:
+            day = date.fromisoformat(self.played_on)
+        except ValueError:
+            raise Invalid("Give the day that you played.") from None
+        answers = sheet.typed_answers(data, sheet.SHARED)
+        sides = [
+            SideTold(
+                gang,
+                cast(Result, self.results[gang.key]),
+                gang.key in self.bottled,
+                gang.key in self.attackers,
+                sheet.typed_answers(data) if gang == self.gang else {},
+            )
+            for gang in self.sides
+        ]
+        cycles = calendar.cycles_on(self.seat.campaign, day)
+        cycle = next((c.number for c in cycles if str(c.number) == data.get("cycle")), None)
+        stake = data.get("stake") or None
+        return Told(self.scenario.slug, sides, day, cycle, answers, stake, sheet.typed_dice(data))
+
+    def _look_ahead(self) -> None:
+        campaign, told, own = self.seat.campaign, self.told, self.gang.key
+        self.shown = shown = preview(campaign, told, self.editing)
+        books, keys = shown.books, [gang.key for gang in self.sides]
+        self.questions = sheet.blanks(books, None, told.answers)
+        self.aftermath = [] if self.editing else sheet.blanks(books, own, told.sides[0].aftermath)
+        self.dice = sheet.die_blanks(books, told.dice, keys)
+        self.outcome = foreseen(campaign, self.sides, books)
+        self.errors += [p.message for p in books.problems if not (self.editing and p.gang)]
+        self.has_aftermath = bool(answers_in(books, own))
+        self.stakes = [
+            (holding, gang)
+            for gang in (*self.sides, None)
+            for holding in shown.before.held(gang.key if gang else None, TERRITORY)
+        ]
+        self.same_game = None if self.editing else same_game(campaign, self.sides, shown.played_on)
+
+    @property
+    def cleaned(self) -> Told:
+        """Without the answers and dice left over from another scenario or result."""
+        assert self.shown is not None
+        books, (first, *rest) = self.shown.books, self.told.sides
+        own = {} if self.editing else answers_in(books, first.gang.key)
+        rolls = {roll.key for roll in books.tray.rolls}
+        return replace(
+            self.told,
+            sides=[replace(first, aftermath=own), *rest],
+            answers=answers_in(books, None),
+            dice={key: faces for key, faces in self.told.dice.items() if key in rolls},
+        )
+
+    @property
+    def writings(self) -> dict[str, str]:
+        return writings_in(self.data)
+
+
+def writings_in(data: QueryDict) -> dict[str, str]:
+    return {
+        kind: str(data[kind]).replace("\0", "").replace("\r\n", "\n")
+        for kind in Side.WRITINGS
+        if kind in data
+    }
+
+
+def as_typed(seat: Seat, battle: Battle) -> QueryDict:
+    """A report as its form would have sent it."""
+    sides = list(battle.sides.all())
+    first = next((side for side in sides if seat.plays(side.gang)), sides[0])
+    data = QueryDict(mutable=True)
+    data.update({"gang": first.gang.key, "result": first.result, "scenario": battle.scenario})
+    data.update({"played_on": str(battle.played_on), "cycle": str(battle.cycle.number)})
+    data.update({"stake": battle.stake, "version": str(battle.version)})
+    data.update({f"result.{side.gang.key}": side.result for side in sides})
+    data.update({sheet.SHARED + key: str(answer) for key, answer in battle.answers.items()})
+    data.setlist("bottled", [side.gang.key for side in sides if side.bottled])
+    data.setlist("attackers", [side.gang.key for side in sides if side.attacker])
+    return data

@@ -1,0 +1,112 @@
+"""What an arbitrator needs to see: each pending report's flags, and the state of the campaign."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from battles.models import Battle, Side
+from battles.queries import queue
+from battles.queries.battles import duplicates, idle_gangs
+from battles.queries.queue import Pending
+from campaigns.models import Issue, Message
+from campaigns.permissions import Seat
+from campaigns.queries import calendar, events
+from campaigns.queries.newsletter import next_issue
+from gangs.models import Batch, Gang
+from gangs.queries import standing
+from rules.effects import Adjust
+
+
+@dataclass(frozen=True)
+class Review:
+    pending: Pending
+    flags: list[str]
+    """Worth a second look."""
+    remarks: list[str]
+    """Taken on trust, and routine."""
+    duplicate_of: int | None
+    refusal: str
+    """Why this person cannot approve it now."""
+
+    @property
+    def battle(self) -> Battle:
+        return self.pending.battle
+
+
+def review(seat: Seat, reports: Sequence[Pending]) -> list[Review]:
+    twins = duplicates(seat.campaign, [pending.battle for pending in reports]) if reports else {}
+    return [_review(seat, pending, twins.get(pending.battle.pk)) for pending in reports]
+
+
+def _review(seat: Seat, pending: Pending, twin: int | None) -> Review:
+    battle, books = pending.battle, pending.books
+    flags = [f"Disputed by {s.gang}: {s.dispute}" for s in battle.sides.all() if s.dispute]
+    flags += [f"No longer works. {problem.message}" for problem in books.problems] + books.flags
+    remarks = []
+    if twin and battle.rematch:
+        remarks.append("Declared a rematch")
+    elif twin:
+        flags.append("Looks like a duplicate: these gangs have another report for that day.")
+    if any(roll.thrown and roll.thrown.origin == "table" for roll in books.tray.rolls):
+        remarks.append("Dice typed in from the table")
+    if any(isinstance(effect, Adjust) and effect.counter == "rating" for effect in books.effects):
+        remarks.append("Rating entered by hand")
+    if battle.cycle.closed_at:
+        remarks.append(f"Late: counts in {battle.cycle}")
+    if queue.report_of(battle).across_zones:
+        remarks.append("Across Zones")
+    refusal = pending.obstacle
+    if not seat.may_approve(battle.gangs, battle.unconfirmed):
+        refusal = refusal or "You fought in this battle, so your opponent must confirm it first."
+    return Review(pending, flags, remarks, twin, refusal)
+
+
+@dataclass(frozen=True)
+class Desk:
+    reviews: list[Review]
+    ready: list[Review]
+    """Confirmed, and approvable one after another."""
+    gangs: list[Gang]
+    idle: list[Gang]
+    owing: list[Side]
+    happenings: list[events.Happening]
+    undecided: list[tuple[events.Happening, Gang]]
+    flagged: list[Batch]
+    issue: Issue
+    failed_mail: list[Message]
+    jobs_are_late: bool
+
+    @property
+    def ready_but_flagged(self) -> int:
+        return sum(bool(review.flags) for review in self.ready)
+
+
+def desk(seat: Seat) -> Desk:
+    seat.require_arbitrator()
+    campaign = seat.campaign
+    reviews = review(seat, list(queue.fold(campaign).reports.values()))
+    ready: dict[Battle, Review] = {}
+    for each in reviews:
+        books, clear = each.pending.books, ready.keys() >= set(each.pending.behind)
+        if each.battle.status == "confirmed" and clear and not (books.problems or books.needed):
+            ready[each.battle] = each
+    gangs = list(campaign.gangs.filter(retired=False).order_by("name"))
+    happenings = events.happenings(campaign)
+    unseen = standing(campaign.pk).filter(cycle__gte=campaign.cycle - 1, battle=None)
+    return Desk(
+        reviews=reviews,
+        ready=list(ready.values()),
+        gangs=gangs,
+        idle=idle_gangs(campaign, gangs),
+        owing=[
+            side
+            for each in reviews
+            for side in each.battle.sides.all()
+            if side.word == Side.Word.NONE and each.battle.stage == Battle.Stage.PENDING
+        ],
+        happenings=happenings,
+        undecided=events.unanswered(happenings, gangs),
+        flagged=list(unseen.exclude(flags=[]).order_by("-pk")[:20]),
+        issue=next_issue(campaign),
+        failed_mail=list(campaign.messages.exclude(error="").defer("text", "html")[:20]),
+        jobs_are_late=calendar.jobs_are_late(campaign),
+    )

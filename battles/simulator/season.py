@@ -1,0 +1,160 @@
+"""One campaign played by bots, in the past, so that it ends about now."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import cycle, product
+from random import Random
+
+from django.contrib.auth.models import User
+
+from battles.models import Battle
+from battles.queries.preview import SideTold, Told, preview_aftermath
+from battles.services import aftermath, approval, confirmation, reporting, voiding
+from battles.simulator import words
+from campaigns.models import Campaign
+from campaigns.permissions import Seat, job_seat, seat_at
+from campaigns.queries import events as happenings
+from campaigns.services import cycles, events, founding, members, setup
+from campaigns.services.accounts import verified_account
+from campaigns.tasks import advance
+from gangs import clock
+from gangs.models import Gang
+from rules.errors import Conflict
+from rules.reports import Result
+
+MOST_GANGS = 128
+GANGS_A_ZONE = 8
+WEEK = timedelta(days=7)
+
+RESULTS: list[tuple[Result, Result]] = [("win", "loss"), ("loss", "win"), ("draw", "draw")]
+
+
+def bot_address(name: str) -> str:
+    return f"{name}@bots.invalid"
+
+
+class Season:
+    def __init__(self, seed: int, say: Callable[[str], object]) -> None:
+        self.random, self.dice, self.say = Random(seed), Random(f"dice {seed}"), say
+        self.players: dict[Gang, Seat] = {}
+
+    def play(self, format: str, gangs: int, cycles: int, arbitrator: User | None) -> Campaign:
+        start = clock.now() - WEEK * min(abs(cycles), setup.MOST_CYCLES) - timedelta(hours=1)
+        with self.campaign(f"Simulated {format}", format, gangs, cycles, start, arbitrator):
+            for week in range(cycles):
+                self.play_cycle(start + WEEK * week)
+            with clock.at(start + WEEK * cycles):
+                self.turn()
+        return Campaign.objects.get(pk=self.seat.campaign.pk)
+
+    @contextmanager
+    def campaign(
+        self, name: str, format: str, gangs: int, count: int, start: datetime, host: User | None
+    ) -> Iterator[None]:
+        host = host or verified_account(bot_address("arbitrator"), "The Arbitrator")
+        zones = [
+            f"{zone} {n // len(words.ZONES) + 1}" if n >= len(words.ZONES) else zone
+            for n, zone in zip(range(-(-gangs // GANGS_A_ZONE)), cycle(words.ZONES))
+        ]
+        with clock.rolling_with(self.dice):
+            with clock.at(start - timedelta(days=1)):
+                campaign = setup.create_campaign(
+                    host, format, {"name": name, "cycles": count}, zones
+                )
+                cycles.hold_clock(job_seat(campaign), True)
+                self.seat = seat_at(campaign, host)
+                setup.change_settings(self.seat, {"starts_at": start})
+                # Weeks of newsletters must not land in a real inbox.
+                members.subscribe(self.seat.require_member(), False)
+                self._found(gangs)
+            yield
+        cycles.hold_clock(job_seat(campaign), False)
+
+    def _found(self, count: int) -> None:
+        campaign = self.seat.campaign
+        first, last = (self.random.sample(w, len(w)) for w in (words.EPITHETS, words.CREWS))
+        names = [
+            f"{first[n]} {last[(n + shift) % len(last)]}"
+            for shift, n in product(range(len(last)), range(len(first)))
+        ]
+        for n, house in zip(range(count), cycle(campaign.rules.houses)):
+            user = verified_account(bot_address(f"player{n + 1}"), f"Player {n + 1}")
+            seat = seat_at(members.join(user, campaign.invite_code), user)
+            members.subscribe(seat.require_member(), False)
+            rating = campaign.rules.budget - 5 * self.random.randint(0, 12)
+            self.players[founding.found_gang(seat, names[n], house.slug, rating)] = seat
+
+    def turn(self) -> None:
+        campaign = self.seat.campaign
+        if not advance(campaign.pk):
+            raise Conflict("The campaign's job failed.")
+        campaign.refresh_from_db()
+
+    def play_cycle(self, opens: datetime) -> None:
+        with clock.at(opens):
+            self.turn()
+            self.answer_events()
+        for evening in (1, 4):
+            with clock.at(opens + timedelta(days=evening)):
+                for battle in self.club_night(1.0 if evening == 1 else 0.5):
+                    self.rule_on(battle)
+        self.say(f"Cycle {self.seat.campaign.cycle} played")
+
+    def answer_events(self) -> None:
+        asking = happenings.happenings(self.seat.campaign)
+        for happening, gang in happenings.unanswered(asking, self.players):
+            try:
+                if self.random.random() < 0.7:
+                    events.answer_event(self.players[gang], gang, happening.event.slug, True)
+            except Conflict:
+                events.answer_event(self.players[gang], gang, happening.event.slug, False)
+
+    def club_night(self, turnout: float) -> list[Battle]:
+        """Pair the gangs, mostly within their Zones, and have them report."""
+        zone = dict(self.seat.campaign.gangs.values_list("pk", "zone"))
+        came = self.random.sample(list(self.players), max(2, int(len(self.players) * turnout)))
+        came.sort(key=lambda gang: zone[gang.pk] or 0)
+        battles = [self.fight(*pair) for pair in zip(came[::2], came[1::2], strict=False)]
+        for battle in battles:
+            confirmation.confirm_report(self.players[battle.gangs[1]], battle)
+        return battles
+
+    def fight(self, one: Gang, other: Gang) -> Battle:
+        random, seat = self.random, self.players[one]
+        scenarios = self.seat.campaign.rules.scenarios
+        common = [scenario for scenario in scenarios if scenario.group == scenarios[0].group]
+        scenario = random.choice(common if random.random() < 0.8 else scenarios)
+        sides = [
+            SideTold(gang, result, result == "loss" and random.random() < 0.4, gang == one)
+            for gang, result in zip((one, other), random.choices(RESULTS, (4, 3, 1))[0], strict=True)
+        ]
+        kind = random.choice([*words.WRITINGS, "", ""])
+        writings = {kind: random.choice(words.WRITINGS[kind]).format(foe=other)} if kind else {}
+        battle = reporting.submit_report(seat, Told(scenario.slug, sides), writings)
+        if random.random() < 0.05:
+            confirmation.dispute_report(self.players[other], battle, "Nobody bottled out.")
+            calmer = [replace(side, bottled=False) for side in sides]
+            reporting.amend_report(seat, battle, Told(scenario.slug, calmer))
+        self._do_the_books(battle)
+        return battle
+
+    def _do_the_books(self, battle: Battle) -> None:
+        for side in battle.sides.select_related("gang"):
+            seat, books = self.players[side.gang], preview_aftermath(side, {}, {})
+            answers: dict[str, object] = {"takedowns": self.random.randint(0, 5)}
+            for question in (a.question for a in books.asked if a.question.gang == side.gang.key):
+                if question.likely is not None:
+                    answers[question.key] = self.random.randint(
+                        0, min(question.most, 2) if question.kind == "number" else 1
+                    )
+            state = books[side.gang.key]
+            if spent := state["credits"] // 10 * 5:
+                answers |= {"spent": spent, "rating": state.rating + spent}
+            aftermath.give_aftermath(seat, side, answers)
+
+    def rule_on(self, battle: Battle) -> None:
+        approval.approve_report(self.seat, battle)
+        if self.random.random() < 0.02 and battle.order > 1:
+            voiding.void_battle(self.seat, battle, "Played with the wrong crews.")

@@ -1,0 +1,111 @@
+"""Battle pages, and the buttons on them."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from battles.models import Battle
+from battles.queries import queue
+from battles.queries.battles import battles_of
+from battles.queries.review import review
+from battles.queries.todo import answerable
+from battles.services import approval, confirmation, reporting, voiding
+from campaigns.permissions import Seat
+from campaigns.rendering import foreseen, recorded
+from campaigns.web import action, number, page_of, posted, refusals_on, seated, show
+from gangs.forms import RulingForm
+from gangs.models import Batch, Gang
+from gangs.services import undo
+from rules.errors import Conflict
+
+
+@seated
+def battle_list(request: HttpRequest, seat: Seat) -> HttpResponse:
+    battles = battles_of(seat.campaign)
+    if (pk := request.GET.get("gang", "")).isdecimal():
+        battles = battles.filter(sides__gang=int(pk[:18]))
+    return show(request, seat, "battles/list.html", page=page_of(request, battles))
+
+
+@seated
+def battle_page(request: HttpRequest, seat: Seat, battle: Battle) -> HttpResponse:
+    campaign, gangs = seat.campaign, battle.gangs
+    pending = queue.fold(campaign).reports.get(battle.pk) if battle.is_waiting else None
+    batches = campaign.batches.filter(group=battle.key, undoes=None).prefetch_related("entries")
+    entered = [] if pending else batches.select_related("undone_by").order_by("pk")
+    steps = list(battle.steps.select_related("by"))
+    own = [side for side in battle.sides.all() if seat.acts_for(side.gang)]
+    return show(
+        request,
+        seat,
+        "battles/battle.html",
+        battle=battle,
+        review=review(seat, [pending])[0] if pending else None,
+        outcome=foreseen(campaign, gangs, pending.books) if pending else None,
+        entries=[(batch, recorded(campaign, gangs, batch, whole=False)) for batch in entered],
+        to_answer=answerable(seat, battle) if battle.stage == Battle.Stage.PENDING else [],
+        own=own if battle.stage in Battle.STANDING else [],
+        steps=steps,
+        # A version's lines are its scenario, one for each side, and then its answers.
+        facts=[step.result for step in steps if step.result][-1][1 + len(gangs) :],
+    )
+
+
+def _gang(request: HttpRequest, seat: Seat) -> Gang | None:
+    pk = number(request, "gang")
+    return get_object_or_404(seat.campaign.gangs, pk=pk) if pk else None
+
+
+@action
+def confirm(request: HttpRequest, seat: Seat, battle: Battle) -> str:
+    confirmation.confirm_report(seat, battle, _gang(request, seat), number(request, "version"))
+    return "Confirmed."
+
+
+@action
+def dispute(request: HttpRequest, seat: Seat, battle: Battle) -> str:
+    reason, version = request.POST.get("reason", ""), number(request, "version")
+    confirmation.dispute_report(seat, battle, reason, _gang(request, seat), version)
+    return "Your dispute is on the report."
+
+
+@action
+def withdraw(request: HttpRequest, seat: Seat, battle: Battle) -> str:
+    reporting.withdraw_report(seat, battle)
+    return "Withdrawn. If you report this game again, its dice stay as they fell."
+
+
+@action
+def approve(request: HttpRequest, seat: Seat, battle: Battle) -> str:
+    approval.approve_report(seat, battle, request.POST.get("digest", ""))
+    return f"Approved: {battle}."
+
+
+@action
+def turn_down(request: HttpRequest, seat: Seat, battle: Battle) -> str:
+    if "reject" in request.POST:
+        approval.reject_report(seat, battle, request.POST.get("reason", ""))
+        return f"Rejected: {battle}."
+    approval.send_back(seat, battle, request.POST.get("reason", ""))
+    return f"Sent back: {battle}."
+
+
+@seated
+def undo_entry(request: HttpRequest, seat: Seat, entry: Batch) -> HttpResponse:
+    """Voids a battle, lifts an event or undoes any other entry, after showing what that takes."""
+    seat.require_arbitrator()
+    campaign, form = seat.campaign, RulingForm(posted(request))
+    if not entry.can_be_undone:
+        raise Conflict("That entry cannot be undone. Adjust the figures by hand instead.")
+    battle = campaign.battles.filter(batch=entry).first()
+    if form.is_valid():
+        with refusals_on(form):
+            also = [int(pk[:18]) for pk in request.POST.getlist("also") if pk.isdecimal()]
+            voiding.undo_entry(seat, entry, form.cleaned_data["reason"], also)
+            messages.success(request, f"Undone: {entry}.")
+    if campaign.batches.filter(undoes=entry).exists():
+        return redirect(battle) if battle else redirect("log", campaign.pk)
+    plan, gangs = undo.plan(entry), list(campaign.gangs.all())
+    entries = [(batch, recorded(campaign, gangs, batch)) for batch in reversed(plan.batches)]
+    context = {"form": form, "entry": entry, "battle": battle, "plan": plan, "entries": entries}
+    return show(request, seat, "battles/undo.html", **context)

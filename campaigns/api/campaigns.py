@@ -1,0 +1,165 @@
+"""Campaigns, their clock and their events."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+from rest_framework.exceptions import NotAuthenticated
+
+from campaigns.api.routing import Call, Fields, Router
+from campaigns.api.shapes import page_url
+from campaigns.models import Campaign, Member
+from campaigns.permissions import seat_at
+from campaigns.queries.events import happenings
+from campaigns.services import cycles, events, members, setup
+from rules.catalogue import FORMATS
+
+route = Router()
+
+
+class Settings(Fields):
+    name = s.CharField()
+    starts_at = s.DateTimeField(required=False, allow_null=True)
+    timezone = s.CharField(required=False)
+    cycles = s.IntegerField(required=False)
+    cycle_days = s.IntegerField(required=False)
+    events = s.ChoiceField(Campaign.Events.choices, required=False)
+    visibility = s.ChoiceField(Campaign.Visibility.choices, required=False)
+    approval = s.ChoiceField(Campaign.Approval.choices, required=False)
+    zoning = s.ChoiceField(Campaign.Zoning.choices, required=False)
+    across_zones = s.ChoiceField(["halved", "full"], required=False)
+
+
+class NewCampaign(Settings):
+    format = s.ChoiceField(list(FORMATS))
+    zones = s.ListField(child=s.CharField(), default=list)
+
+
+class EventInForce(Fields):
+    roll = s.IntegerField()
+    slug = s.CharField()
+    name = s.CharField()
+    text = s.CharField()
+    detail = s.CharField()
+
+
+class CampaignState(Fields):
+    id = s.IntegerField()
+    url = s.URLField()
+    name = s.CharField()
+    format = s.CharField()
+    status = s.CharField(help_text="`setup`, `running`, `paused` or `finished`.")
+    visibility = s.CharField()
+    timezone = s.CharField()
+    cycle = s.IntegerField(help_text="0 before the start.")
+    cycles = s.IntegerField()
+    cycle_days = s.IntegerField()
+    turns_at = s.DateTimeField(allow_null=True, help_text="The start, or this Cycle's close.")
+    events = EventInForce(many=True)
+    invite_code = s.CharField(required=False, help_text="For arbitrators only.")
+
+    @staticmethod
+    def present(call: Call, rows: list[Campaign]) -> list[dict[str, Any]]:
+        fresh = Campaign.objects.in_bulk([row.pk for row in rows])
+        return [_state(call, fresh[row.pk]) for row in rows]
+
+
+def _state(call: Call, campaign: Campaign) -> dict[str, Any]:
+    state = vars(campaign) | {"url": page_url(campaign)}
+    state["events"] = [
+        vars(h.event) | {"roll": int(h.event.roll), "detail": h.state.detail}
+        for h in happenings(campaign)
+    ]
+    if not seat_at(campaign, call.request.user).arbitrates:
+        del state["invite_code"]
+    return state
+
+
+class Invitation(Fields):
+    invite_code = s.CharField()
+
+
+class Closing(Fields):
+    cycle = s.IntegerField(required=False, help_text="The Cycle being closed.")
+
+
+class Extension(Fields):
+    closes_at = s.DateTimeField()
+
+
+class EventChosen(Fields):
+    roll = s.IntegerField(help_text="A D66 result.")
+
+
+@route("GET", "campaigns/", gives=CampaignState, many=True)
+def list_campaigns(call: Call) -> Any:
+    """The caller's campaigns."""
+    if not call.request.user.is_authenticated:
+        raise NotAuthenticated
+    seats = call.user.memberships.filter(standing=Member.Standing.ACTIVE)
+    return Campaign.objects.filter(pk__in=seats.values("campaign")).order_by("pk")
+
+
+@route("POST", "campaigns/", NewCampaign, CampaignState, creates=True)
+def create_campaign(call: Call) -> Campaign:
+    """The caller arbitrates it."""
+    return setup.create_campaign(call.user, call.body["format"], call.body, call.body["zones"])
+
+
+@route("POST", "campaigns/join/", Invitation, CampaignState)
+def join_campaign(call: Call) -> Campaign:
+    return members.join(call.user, call.body["invite_code"])
+
+
+@route("GET", "campaigns/<int:campaign>/", gives=CampaignState)
+def get_campaign(call: Call) -> Campaign:
+    return call.seat.campaign
+
+
+@route("PATCH", "campaigns/<int:campaign>/", Settings, CampaignState)
+def change_campaign(call: Call) -> Campaign:
+    setup.change_settings(call.seat, call.body)
+    return call.seat.campaign
+
+
+@route("POST", "campaigns/<int:campaign>/start/", gives=CampaignState)
+def start_campaign(call: Call) -> Campaign:
+    cycles.start(call.seat)
+    return call.seat.campaign
+
+
+@route("POST", "campaigns/<int:campaign>/next-cycle/", Closing, CampaignState)
+def next_cycle(call: Call) -> Campaign:
+    """Close this Cycle now. Give its number, and a repeat is harmless."""
+    cycles.next_cycle(call.seat, call.body.get("cycle"))
+    return call.seat.campaign
+
+
+@route("POST", "campaigns/<int:campaign>/extend/", Extension, CampaignState)
+def extend_cycle(call: Call) -> Campaign:
+    cycles.extend(call.seat, call.body["closes_at"])
+    return call.seat.campaign
+
+
+@route("POST", "campaigns/<int:campaign>/pause/", gives=CampaignState)
+def pause_campaign(call: Call) -> Campaign:
+    cycles.pause(call.seat)
+    return call.seat.campaign
+
+
+@route("POST", "campaigns/<int:campaign>/resume/", gives=CampaignState)
+def resume_campaign(call: Call) -> Campaign:
+    cycles.resume(call.seat)
+    return call.seat.campaign
+
+
+@route("POST", "campaigns/<int:campaign>/events/", EventChosen, CampaignState)
+def choose_event(call: Call) -> Campaign:
+    """Put an event in force for this Cycle, beside any already in force."""
+    events.choose_event(call.seat, call.body["roll"])
+    return call.seat.campaign
+
+
+@route("POST", "campaigns/<int:campaign>/new-invite-code/", gives=CampaignState)
+def renew_invitation(call: Call) -> Campaign:
+    members.renew_invitation(call.seat)
+    return call.seat.campaign

@@ -1,0 +1,23 @@
+from typing import Any
+
+from rest_framework.response import Response
+
+from gangs.services.undo import InTheWay
+from rules.errors import Conflict, Forbidden, Invalid
+
+
+def explain(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Bad input names its field, as a serializer's does. Other refusals give a `detail`."""
+    # DRF reads this function's name from settings while its own views module loads.
+    from rest_framework.views import exception_handler
+
+    if isinstance(error, Invalid):
+        return Response({error.field or "non_field_errors": [error.message]}, 400)
+    if isinstance(error, Forbidden):
+        return Response({"detail": error.message}, 403)
+    if isinstance(error, InTheWay):
+        ids = [batch.pk for batch in error.plan.in_the_way]
+        return Response({"detail": error.message, "in_the_way": ids}, 409)
+    if isinstance(error, Conflict):
+        return Response({"detail": error.message}, 409)
+    return exception_handler(error, context)

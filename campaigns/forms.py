@@ -1,0 +1,64 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+from django.core.validators import validate_email
+from django.http import HttpRequest
+
+from gangs.text import one_line
+
+
+class NameForm(forms.Form):
+    """Part of signing up, and of the account page."""
+
+    name = forms.CharField(
+        label="Your name",
+        max_length=40,
+        help_text="As the other players know you.",
+        widget=forms.TextInput({"autocomplete": "nickname"}),
+    )
+
+    field_order = ["name"]
+
+    def signup(self, request: HttpRequest, user: User) -> None:
+        user.first_name = one_line(self.cleaned_data["name"], "name", 40)
+        user.save()
+
+
+class WallClockField(forms.DateTimeField):
+    def __init__(self, **options: Any) -> None:
+        widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+        super().__init__(widget=widget, **options)
+
+
+class ExtendForm(forms.Form):
+    closes_at = WallClockField(label="Close this Cycle on")
+
+
+class InviteForm(forms.Form):
+    emails = forms.CharField(
+        label="Email addresses",
+        help_text="Separate them with commas, spaces or new lines.",
+        widget=forms.Textarea({"rows": 2}),
+    )
+
+    def clean_emails(self) -> list[str]:
+        addresses: list[str] = (
+            self.cleaned_data["emails"].replace(",", " ").replace(";", " ").split()
+        )
+        for address in addresses:
+            try:
+                validate_email(address)
+            except forms.ValidationError:
+                raise forms.ValidationError(f"“{address}” is not an email address.") from None
+            if len(address) > 254:
+                raise forms.ValidationError(f"“{address[:30]}…” is too long.")
+        return addresses
+
+
+class EditorialForm(forms.Form):
+    editorial = forms.CharField(
+        required=False,
+        help_text="Your own words, printed at the top.",
+        widget=forms.Textarea({"rows": 5}),
+    )

@@ -1,0 +1,34 @@
+"""From an id in a page's or an API route's address to its row and the visitor's seat."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+
+from battles.models import Battle, Side
+from battles.queries.battles import with_sides
+from campaigns.models import Campaign, Member
+from campaigns.permissions import Seat, seat_at
+from gangs.models import Batch, Gang, Holding
+from rules.state import TERRITORY
+
+ROWS: dict[str, Callable[[], QuerySet[Any]]] = {
+    "gang": lambda: Gang.objects.select_related("campaign", "player", "zone"),
+    "battle": lambda: with_sides(Battle.objects.select_related("campaign", "batch")),
+    "side": lambda: Side.objects.select_related("battle__campaign", "battle__cycle", "gang"),
+    "member": lambda: Member.objects.select_related("campaign", "user"),
+    "entry": lambda: Batch.objects.select_related("campaign"),
+    "territory": lambda: Holding.objects.filter(kind=TERRITORY).select_related("campaign", "gang"),
+}
+
+
+def locate(visitor: User | AnonymousUser, ids: Mapping[str, Any]) -> tuple[Seat, dict[str, Any]]:
+    """Return the seat, and the address's arguments with its first id replaced by the row."""
+    (name, pk), *rest = ids.items()
+    if name == "campaign":
+        return seat_at(get_object_or_404(Campaign, pk=pk), visitor), dict(rest)
+    row = get_object_or_404(ROWS[name](), pk=pk)
+    campaign = row.battle.campaign if name == "side" else row.campaign
+    return seat_at(campaign, visitor), {name: row, **dict(rest)}

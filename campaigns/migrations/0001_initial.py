@@ -1,0 +1,320 @@
+import datetime
+
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+import gangs.clock
+import gangs.models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Campaign",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=80)),
+                ("format", models.SlugField(db_index=False)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("setup", "Gathering gangs"),
+                            ("running", "Running"),
+                            ("paused", "Paused"),
+                            ("finished", "Finished"),
+                        ],
+                        default="setup",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "visibility",
+                    models.CharField(
+                        choices=[
+                            ("private", "Private: members only"),
+                            ("public", "Public: anyone can follow it"),
+                        ],
+                        default="private",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "events",
+                    models.CharField(
+                        choices=[
+                            ("roll", "Rolled at the start of each Cycle"),
+                            ("choose", "Chosen by the arbitrator"),
+                            ("none", "No events"),
+                        ],
+                        default="roll",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "approval",
+                    models.CharField(
+                        choices=[
+                            ("arbitrator", "An arbitrator approves each report"),
+                            ("players", "A report stands once all sides confirm"),
+                        ],
+                        default="arbitrator",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "zoning",
+                    models.CharField(
+                        choices=[
+                            ("draw", "A balanced draw at the start, keeping Houses apart"),
+                            ("hand", "By hand"),
+                        ],
+                        default="draw",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "invite_code",
+                    models.CharField(default=gangs.models.new_code, max_length=32, unique=True),
+                ),
+                ("timezone", models.CharField(default="UTC", max_length=64)),
+                ("cycles", models.PositiveSmallIntegerField(default=6)),
+                ("cycle_days", models.PositiveSmallIntegerField(default=7)),
+                (
+                    "cycle",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="The latest Cycle opened."
+                    ),
+                ),
+                (
+                    "turns_at",
+                    models.DateTimeField(help_text="The start, or this Cycle's close.", null=True),
+                ),
+                (
+                    "turn_time",
+                    models.TimeField(
+                        default=datetime.time(0, 0),
+                        help_text="Kept apart, so an hour skipped in spring shifts one turn only.",
+                    ),
+                ),
+                ("paused_at", models.DateTimeField(null=True)),
+                ("newsletter_at", models.DateTimeField(null=True)),
+                (
+                    "unsettled",
+                    models.BooleanField(
+                        default=False,
+                        help_text="The books changed under the queue, which needs another look.",
+                    ),
+                ),
+                (
+                    "on_clock",
+                    models.BooleanField(
+                        default=True, help_text="Off while the simulator keeps time."
+                    ),
+                ),
+                ("job_error", models.TextField(blank=True)),
+                ("job_retry_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="CycleEvent",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("details", models.JSONField()),
+                ("prize_due", models.BooleanField(default=False)),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Issue",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("editorial", models.TextField(blank=True)),
+                ("held", models.BooleanField(default=False)),
+                ("content", models.JSONField(default=dict)),
+                (
+                    "last_batch",
+                    models.BigIntegerField(default=0, help_text="Where the next issue takes up."),
+                ),
+                ("sent_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("player", "Player"), ("arbitrator", "Arbitrator")],
+                        default="player",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "standing",
+                    models.CharField(
+                        choices=[("active", "Active"), ("left", "Left"), ("removed", "Removed")],
+                        default="active",
+                        max_length=10,
+                    ),
+                ),
+                ("joined_at", models.DateTimeField(default=gangs.clock.now)),
+                ("subscribed", models.BooleanField(default=True)),
+                (
+                    "unsubscribe_code",
+                    models.CharField(default=gangs.models.new_code, max_length=32, unique=True),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Message",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=100)),
+                ("recipient", models.EmailField(max_length=254)),
+                ("subject", models.TextField()),
+                ("text", models.TextField()),
+                ("html", models.TextField(blank=True)),
+                ("headers", models.JSONField(default=dict)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("sent", "Sent"), ("failed", "Failed")],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("due_at", models.DateTimeField(default=gangs.clock.now)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("error", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RulesSnapshot",
+            fields=[
+                ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("data", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Zone",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=60)),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ApiReceipt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=200)),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("status", models.PositiveSmallIntegerField(default=0)),
+                ("answer", models.JSONField(default=dict)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("label", models.CharField(max_length=60)),
+                ("created_at", models.DateTimeField(default=gangs.clock.now)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="api_tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Cycle",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("opened_at", models.DateTimeField()),
+                ("closed_at", models.DateTimeField(null=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="cycle_set",
+                        to="campaigns.campaign",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+            },
+        ),
+    ]

@@ -1,0 +1,121 @@
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("campaigns", "0001_initial"),
+        ("gangs", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="cycleevent",
+            name="batch",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE, related_name="event", to="gangs.batch"
+            ),
+        ),
+        migrations.AddField(
+            model_name="cycleevent",
+            name="cycle",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="events",
+                to="campaigns.cycle",
+            ),
+        ),
+        migrations.AddField(
+            model_name="issue",
+            name="campaign",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="issues",
+                to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddField(
+            model_name="member",
+            name="campaign",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="members",
+                to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddField(
+            model_name="member",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="memberships",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="message",
+            name="campaign",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="messages",
+                to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddField(
+            model_name="campaign",
+            name="snapshot",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="campaigns.rulessnapshot",
+            ),
+        ),
+        migrations.AddField(
+            model_name="zone",
+            name="campaign",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="zones",
+                to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="apireceipt",
+            constraint=models.UniqueConstraint(
+                models.F("user"), models.F("key"), name="receipt_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="cycle",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("number"), name="cycle_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="issue",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("number"), name="issue_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="member",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("user"), name="member_once"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(fields=["state", "due_at"], name="campaigns_m_state_939f50_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="message",
+            constraint=models.UniqueConstraint(
+                models.F("key"), models.F("recipient"), name="message_once"
+            ),
+        ),
+    ]

@@ -1,0 +1,1 @@
+"""Writes each issue from the ledger, and turns it into mail."""

@@ -1,0 +1,55 @@
+"""Ledger entries, dice and forms in the shape that templates show them."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django.forms.renderers import TemplatesSetting
+
+from campaigns.models import Campaign
+from gangs.models import Batch, Gang
+from gangs.queries import describe_rolls
+from rules.books import Books
+from rules.changes import Changes, summarise
+from rules.effects import Line, Note
+
+
+class FormRenderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a batch did, or what a resolution would do."""
+
+    changes: list[tuple[Gang | None, Changes]]
+    rolls: list[dict[str, Any]]
+
+
+def _outcome(
+    campaign: Campaign,
+    gangs: Iterable[Gang],
+    lines: Iterable[Line],
+    unrolled: Iterable[Note],
+    rolls: list[dict[str, Any]],
+    hide: Collection[str],
+) -> Outcome:
+    by_key: dict[str | None, Gang | None] = {**{gang.key: gang for gang in gangs}, None: None}
+    changes = summarise(campaign.rules, lines, unrolled, hide)
+    return Outcome(
+        [(gang, changes[key]) for key, gang in by_key.items() if key in changes],
+        [roll | {"gang": by_key[roll["gang"]]} for roll in rolls if roll["gang"] in by_key],
+    )
+
+
+def foreseen(campaign: Campaign, gangs: Iterable[Gang], books: Books) -> Outcome:
+    rolls = describe_rolls(books.tray.rolls)
+    return _outcome(campaign, gangs, books.lines, books.unrolled, rolls, campaign.play.record)
+
+
+def recorded(
+    campaign: Campaign, gangs: Iterable[Gang], batch: Batch, whole: bool = True
+) -> Outcome:
+    hide = () if whole else campaign.play.record
+    return _outcome(campaign, gangs, batch.lines, (), batch.rolls, hide)

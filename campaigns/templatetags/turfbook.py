@@ -1,0 +1,88 @@
+import uuid
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from lucide.templatetags.lucide import lucide
+
+from campaigns.models import Campaign
+from gangs.models import Gang
+from rules.state import GangState
+
+register = template.Library()
+
+
+@cache
+def _icon(name: str) -> SafeString:
+    return mark_safe(lucide(name, size=20, **{"class": "icon", "aria_hidden": "true"}))
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return _icon(name)
+
+
+@register.simple_tag
+def emblem(gang: Gang | Mapping[str, Any]) -> SafeString:
+    colour, name = (gang.colour, gang.emblem) if isinstance(gang, Gang) else gang["look"]
+    return format_html('<span class="emblem {}">{}</span>', colour, _icon(name))
+
+
+@register.simple_tag
+def gang_link(gang: Gang) -> SafeString:
+    link = '<a class="gang" href="{}">{}<span>{}</span></a>'
+    return format_html(link, gang.get_absolute_url(), emblem(gang), gang.name)
+
+
+@register.simple_tag
+def form_token() -> SafeString:
+    """Lets the service tell a form sent twice from a second form."""
+    return format_html('<input type="hidden" name="token" value="{}">', uuid.uuid4().hex)
+
+
+@register.filter
+def figure(gang: Gang | GangState, counter: str) -> int:
+    return gang.counters.get(counter, 0)
+
+
+@register.filter
+def house_name(campaign: Campaign, slug: str) -> str:
+    return campaign.rules.house[slug].name
+
+
+@register.filter
+def columns(campaign: Campaign) -> list[Any]:
+    return [campaign.rules.counter[slug] for slug in campaign.play.columns]
+
+
+@register.filter
+def signed(amount: int) -> str:
+    return f"{amount:+,}".replace("-", "−")
+
+
+@register.filter
+def at(mapping: Mapping[Any, Any], key: Any) -> Any:
+    return mapping.get(key)
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.RequestContext, page: str, picture: str, label: str) -> SafeString:
+    url = reverse(page, args=[context["campaign"].pk])
+    current = "page" if context.request.path == url else "false"
+    return format_html(
+        '<a href="{}" aria-current="{}">{}{}</a>', url, current, _icon(picture), label
+    )
+
+
+@register.filter
+def beside(left: list[Any], right: list[Any]) -> list[tuple[Any, Any]]:
+    return list(zip(left, right, strict=True))
+
+
+@register.filter
+def movement(places: int) -> str:
+    return f"▲ up {places}" if places > 0 else f"▼ down {-places}"

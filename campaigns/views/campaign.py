@@ -1,0 +1,85 @@
+"""The campaign page, its set-up and its log."""
+
+from typing import cast
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from battles.queries.battles import recent
+from battles.queries.todo import todos
+from campaigns.permissions import Seat
+from campaigns.queries import events, standings
+from campaigns.rendering import recorded
+from campaigns.services import setup
+from campaigns.settings_form import CampaignForm
+from campaigns.web import action, page_of, posted, refusals_on, seated, show
+from gangs import queries as ledger
+from rules.catalogue import FORMATS
+
+RECENT = 6
+
+
+@login_required
+def new_campaign(request: HttpRequest) -> HttpResponse:
+    form, format = CampaignForm(posted(request)), next(iter(FORMATS.values()))
+    if form.is_valid():
+        with refusals_on(form):
+            user, given = cast(User, request.user), form.cleaned_data
+            campaign = setup.create_campaign(user, format.slug, given, given["zones"])
+            return redirect("members", campaign.pk)
+    return render(request, "campaigns/new.html", {"form": form, "format": format})
+
+
+@seated
+def overview(request: HttpRequest, seat: Seat) -> HttpResponse:
+    campaign = seat.campaign
+    gangs, battles = standings.ranked(campaign), recent(campaign, RECENT)
+    happenings = events.happenings(campaign)
+    mine = [gang for gang in gangs if seat.plays(gang) and not gang.retired]
+    return show(
+        request,
+        seat,
+        "campaigns/overview.html",
+        happenings=happenings,
+        choices=events.unanswered(happenings, mine),
+        todos=list(todos(seat, gangs, battles)),
+        zones=standings.by_zone(campaign, gangs),
+        retired=[gang for gang in gangs if gang.retired],
+        battles=battles[:RECENT],
+        mine=mine[0] if mine else None,
+    )
+
+
+@seated
+def change_settings(request: HttpRequest, seat: Seat) -> HttpResponse:
+    seat.require_arbitrator()
+    form = CampaignForm(posted(request), seat.campaign)
+    if form.is_valid():
+        with refusals_on(form):
+            setup.change_settings(seat, form.cleaned_data)
+            messages.success(request, "The settings are saved.")
+            return redirect("dashboard", seat.campaign.pk)
+    outdated = setup.rules_are_outdated(seat.campaign)
+    return show(request, seat, "campaigns/settings.html", form=form, outdated=outdated)
+
+
+@action
+def upgrade_rules(request: HttpRequest, seat: Seat) -> str:
+    setup.upgrade_rules(seat)
+    return "New reports will use the upgraded rules."
+
+
+@seated
+def log(request: HttpRequest, seat: Seat) -> HttpResponse:
+    campaign = seat.campaign
+    gangs = list(campaign.gangs.order_by("name"))
+    gang = next((gang for gang in gangs if str(gang.pk) == request.GET.get("gang")), None)
+    counter = campaign.rules.counter.get(request.GET.get("figure", "")) if gang else None
+    batches = ledger.log(campaign.pk, gang, counter.slug if counter else "")
+    page = page_of(request, batches.select_related("battle"))
+    entries = [(batch, recorded(campaign, [gang] if gang else gangs, batch)) for batch in page]
+    context = {"gangs": gangs, "gang": gang, "counter": counter, "page": page, "entries": entries}
+    return show(request, seat, "campaigns/log.html", **context)

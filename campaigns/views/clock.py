@@ -1,0 +1,68 @@
+"""The arbitrator's buttons for Cycles, events and mail, and a player's answer to an event."""
+
+from django.http import HttpRequest
+
+from campaigns.forms import ExtendForm
+from campaigns.permissions import Seat
+from campaigns.services import cycles, events, outbox
+from campaigns.web import action, number
+from gangs.models import Gang
+from rules.errors import Invalid
+
+
+@action
+def start(request: HttpRequest, seat: Seat) -> str:
+    cycles.start(seat)
+    return "The campaign has begun."
+
+
+@action
+def next_cycle(request: HttpRequest, seat: Seat) -> str:
+    cycles.next_cycle(seat, number(request, "cycle"))
+    return "The Cycle is closed."
+
+
+@action
+def extend(request: HttpRequest, seat: Seat) -> str:
+    seat.require_arbitrator()
+    form = ExtendForm(request.POST)
+    if not form.is_valid():
+        raise Invalid(str(form.errors["closes_at"][0]))
+    cycles.extend(seat, form.cleaned_data["closes_at"])
+    return "The Cycle has its new closing time."
+
+
+@action
+def pause(request: HttpRequest, seat: Seat) -> str:
+    cycles.pause(seat)
+    return "Paused. No Cycle turns and no newsletter goes until you resume."
+
+
+@action
+def resume(request: HttpRequest, seat: Seat) -> str:
+    cycles.resume(seat)
+    return "The clock is running again."
+
+
+@action
+def add_event(request: HttpRequest, seat: Seat) -> str:
+    if roll := number(request, "roll"):
+        events.choose_event(seat, roll)
+    else:
+        events.roll_event(seat)
+    return "The event is in force."
+
+
+@action
+def answer_event(request: HttpRequest, seat: Seat, gang: Gang) -> str:
+    events.answer_event(seat, gang, request.POST.get("event", ""), "accept" in request.POST)
+    return f"The answer of {gang} is in the books."
+
+
+@action
+def retry_mail(request: HttpRequest, seat: Seat) -> str:
+    if "dismiss" in request.POST:
+        outbox.dismiss_mail(seat)
+        return ""
+    outbox.retry_mail(seat)
+    return "That mail will be tried again in a moment."

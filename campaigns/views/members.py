@@ -1,0 +1,118 @@
+"""Invitations, members and Zones."""
+
+import segno
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.safestring import mark_safe
+from django.views.decorators.http import require_POST
+
+from campaigns.forms import InviteForm
+from campaigns.models import Campaign, Member
+from campaigns.permissions import Seat, member_of
+from campaigns.services import founding, members, zones
+from campaigns.web import action, number, posted, refusals_on, seated, show
+from gangs.models import Gang
+from rules.errors import Invalid, Refusal
+
+
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    """One page for both kinds of link: a campaign's invitation, and a gang's claim link."""
+    gang = Gang.objects.filter(claim_code=code, player=None).select_related("campaign").first()
+    campaign = gang.campaign if gang else Campaign.objects.filter(invite_code=code).first()
+    if campaign is None:
+        return render(request, "campaigns/join.html", status=404)
+    user = request.user if request.user.is_authenticated else None
+    if not gang and member_of(campaign, user):
+        return redirect(campaign)
+    if request.method == "POST":
+        if user is None:
+            return redirect_to_login(request.path)
+        try:
+            if gang:
+                return redirect(founding.claim_gang(Seat(campaign, user), code))
+            members.join(user, code)
+            return redirect("found-gang", campaign.pk)
+        except Refusal as refusal:
+            messages.error(request, refusal.message)
+    return render(request, "campaigns/join.html", {"inviting": campaign, "gang": gang})
+
+
+@seated
+def member_list(request: HttpRequest, seat: Seat) -> HttpResponse:
+    seat.require_member()
+    campaign, form = seat.campaign, InviteForm(posted(request))
+    if form.is_bound:
+        seat.require_arbitrator()
+    if form.is_valid():
+        with refusals_on(form):
+            members.invite(seat, form.cleaned_data["emails"])
+            messages.success(request, "The invitations are in the outbox.")
+            return redirect("members", campaign.pk)
+    everyone = list(campaign.members.select_related("user").order_by("pk"))
+    gangs = list(campaign.gangs.filter(retired=False).order_by("name"))
+    link = settings.SITE_URL + reverse("join", args=[campaign.invite_code])
+    code = segno.make(link).svg_inline(light="#fff", omitsize=True, title="QR code of the link")
+    return show(
+        request,
+        seat,
+        "campaigns/members.html",
+        form=form,
+        link=link,
+        qr=mark_safe(code),
+        members=[m for m in everyone if m.standing == Member.Standing.ACTIVE],
+        removed=[m for m in everyone if m.standing == Member.Standing.REMOVED],
+        gangs=gangs,
+        gang_of={gang.player_id: gang for gang in gangs},
+        zones=list(campaign.zones.all()),
+        leaderless=not members.has_arbitrator(campaign),
+        mail_is_sent=settings.MAIL_IS_SENT,
+    )
+
+
+@action
+def renew_invitation(request: HttpRequest, seat: Seat) -> str:
+    members.renew_invitation(seat)
+    return "The old link no longer works."
+
+
+@require_POST
+@seated
+def leave(request: HttpRequest, seat: Seat) -> HttpResponse:
+    members.leave(seat)
+    messages.success(request, f"You have left {seat.campaign}.")
+    return redirect("home")
+
+
+@action
+def change_member(request: HttpRequest, seat: Seat, member: Member) -> str:
+    doing = request.POST.get("do", "")
+    if doing in Member.Role.values:
+        members.set_role(seat, member, doing)
+        return f"{member} is now {'an arbitrator' if doing == 'arbitrator' else 'a player'}."
+    seat.require_arbitrator()
+    if doing == "remove":
+        members.remove_member(seat, member)
+        return f"{member} was removed. Their gang and its history stay."
+    if doing == "readmit":
+        members.readmit(seat, member)
+        return f"{member} can use the invitation link again."
+    raise Invalid("Choose what to do.")
+
+
+@action
+def arrange_zones(request: HttpRequest, seat: Seat) -> str:
+    seat.require_arbitrator()
+    campaign, form = seat.campaign, request.POST
+    if "draw" in form:
+        zones.draw_zones(seat)
+        return "The Zones are drawn."
+    names = {z.pk: form.get(f"zone-{z.pk}", z.name) for z in campaign.zones.all()}
+    places = {g.pk: zone for g in campaign.gangs.all() if (zone := number(request, f"gang-{g.pk}"))}
+    zones.arrange_zones(seat, names, places)
+    if form.get("new", "").strip():
+        zones.add_zone(seat, form["new"])
+    return "The Zones are saved."

@@ -1,0 +1,67 @@
+"""Pages that belong to no campaign."""
+
+from typing import cast
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.db import DatabaseError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from battles.simulator.demo import DEMO_ACCOUNTS
+from campaigns.forms import NameForm
+from campaigns.models import Campaign, Member
+from campaigns.services import accounts
+from campaigns.web import posted
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    seats = Member.objects.filter(user=request.user.pk, standing=Member.Standing.ACTIVE)
+    public = Campaign.objects.filter(visibility=Campaign.Visibility.PUBLIC)
+    context = {
+        "memberships": seats.select_related("campaign").order_by("-campaign"),
+        "public": public.exclude(pk__in=seats.values("campaign")).order_by("-pk")[:10],
+        "demo": DEMO_ACCOUNTS if settings.DEMO else (),
+    }
+    return render(request, "home.html", context)
+
+
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        Campaign.objects.exists()
+    except DatabaseError:
+        return HttpResponse("The database is not ready.\n", "text/plain", 503)
+    return HttpResponse("ok\n", "text/plain")
+
+
+@require_POST
+def demo_sign_in(request: HttpRequest, role: str) -> HttpResponse:
+    if not settings.DEMO or role not in DEMO_ACCOUNTS:
+        raise Http404
+    user = get_object_or_404(User, email=DEMO_ACCOUNTS[role])
+    login(request, user)
+    member = user.memberships.filter(standing=Member.Standing.ACTIVE).first()
+    return redirect(member.campaign if member else "home")
+
+
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    user, doing = cast(User, request.user), request.POST.get("do")
+    form = NameForm(posted(request) if doing == "name" else None, initial={"name": user.first_name})
+    token = None
+    if form.is_valid():
+        form.signup(request, user)
+        messages.success(request, "Your name is saved.")
+        return redirect("account")
+    if doing == "token":
+        token = accounts.issue_token(user, request.POST.get("label", "")[:60])
+    if doing == "revoke" and (token_id := request.POST.get("token", "")).isdecimal():
+        accounts.revoke_token(user, int(token_id[:18]))
+        messages.success(request, "That token no longer works.")
+        return redirect("account")
+    context = {"form": form, "token": token, "tokens": user.api_tokens.order_by("pk")}
+    return render(request, "account.html", context)

@@ -1,0 +1,97 @@
+"""What every campaign page shares: finding the seat, and showing refusals."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.forms import BaseForm
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from campaigns.locating import locate
+from campaigns.permissions import Seat
+from rules.errors import Forbidden, Invalid, Refusal
+
+View = Callable[..., HttpResponse]
+
+
+def seated(view: View) -> View:
+    """Call the view with the visitor's seat and the row that its address names."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, **ids: Any) -> HttpResponse:
+        try:
+            seat, found = locate(request.user, ids)
+            if request.method == "POST":
+                seat.require_member()
+            with timezone.override(seat.campaign.tzinfo):
+                return view(request, seat, **found)
+        except (Http404, Forbidden) as error:
+            if not request.user.is_authenticated:
+                return redirect_to_login(request.get_full_path())
+            if isinstance(error, Forbidden):
+                raise PermissionDenied(error.message) from None
+            raise
+        except Refusal as refusal:
+            messages.error(request, refusal.message)
+            return back(request, seat, found)
+
+    return wrapper
+
+
+def action(act: Callable[..., str]) -> View:
+    """A button: does one thing, says so, and returns to the page it was on."""
+
+    @wraps(act)
+    def view(request: HttpRequest, seat: Seat, **found: Any) -> HttpResponse:
+        if done := act(request, seat, **found):
+            messages.success(request, done)
+        return back(request, seat, found)
+
+    return require_POST(seated(view))
+
+
+def back(request: HttpRequest, seat: Seat, found: dict[str, Any]) -> HttpResponse:
+    came_from = request.headers.get("Referer", "") if request.method == "POST" else ""
+    if url_has_allowed_host_and_scheme(came_from, request.get_host()):
+        return redirect(came_from)
+    return redirect(found.get("battle") or found.get("gang") or seat.campaign)
+
+
+def show(request: HttpRequest, seat: Seat, template: str, **context: Any) -> HttpResponse:
+    return render(request, template, {"seat": seat, "campaign": seat.campaign, **context})
+
+
+def posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None
+
+
+@contextmanager
+def refusals_on(form: BaseForm) -> Iterator[None]:
+    """Show a service's refusal beside the field it names, keeping all that was typed."""
+    try:
+        yield
+    except Forbidden:
+        raise
+    except Refusal as refusal:
+        form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+
+
+def number(request: HttpRequest, name: str) -> int | None:
+    text = request.POST.get(name, "")
+    if text and not (text.isascii() and text.isdigit() and len(text) < 16):
+        raise Invalid(f"“{name}” must be a whole number.", name)
+    return int(text) if text else None
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page[Any]:
+    return Paginator(rows, 25).get_page(request.GET.get("page"))

@@ -1,0 +1,7 @@
+import os
+
+from celery import Celery
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+app = Celery("turfbook", include=["campaigns.tasks"])
+app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from campaigns.models import Campaign
+from campaigns.permissions import job_seat
+from campaigns.services.bookkeeping import verify
+
+
+class Command(BaseCommand):
+    help = "Replay every ledger. The status is 0 only if every row agrees."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        campaigns, faults = list(Campaign.objects.order_by("pk")), 0
+        for campaign in campaigns:
+            for fault in verify(job_seat(campaign)):
+                faults += 1
+                self.stderr.write(f"Campaign {campaign.pk} ({campaign}). {fault}")
+        if faults:
+            raise CommandError(f"Disagreements with the ledger: {faults}.")
+        self.stdout.write(f"Every ledger agrees. Campaigns checked: {len(campaigns)}.")

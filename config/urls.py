@@ -1,0 +1,70 @@
+from django.urls import include, path
+
+from battles.views import aftermath, battle, dashboard, reporting
+from campaigns.views import campaign, clock, members, newsletter, site
+from gangs import views as gang
+
+campaign_pages = [
+    path("", campaign.overview, name="campaign"),
+    path("settings/", campaign.change_settings, name="settings"),
+    path("settings/upgrade/", campaign.upgrade_rules, name="upgrade-rules"),
+    path("log/", campaign.log, name="log"),
+    path("members/", members.member_list, name="members"),
+    path("members/new-link/", members.renew_invitation, name="renew-invitation"),
+    path("leave/", members.leave, name="leave"),
+    path("zones/", members.arrange_zones, name="zones"),
+    path("found/", gang.found_gang, name="found-gang"),
+    path("report/", reporting.report, name="report"),
+    path("battles/", battle.battle_list, name="battles"),
+    path("dashboard/", dashboard.dashboard, name="dashboard"),
+    path("approve/", dashboard.approve_confirmed, name="approve-confirmed"),
+    path("start/", clock.start, name="start"),
+    path("next-cycle/", clock.next_cycle, name="next-cycle"),
+    path("extend/", clock.extend, name="extend"),
+    path("pause/", clock.pause, name="pause"),
+    path("resume/", clock.resume, name="resume"),
+    path("events/", clock.add_event, name="add-event"),
+    path("mail/", clock.retry_mail, name="retry-mail"),
+    path("newsletter/", newsletter.archive, name="newsletter"),
+    path("newsletter/<int:number>/", newsletter.issue, name="issue"),
+    path("newsletter/next/", newsletter.desk, name="newsletter-desk"),
+    path("newsletter/subscribe/", newsletter.subscribe, name="subscribe"),
+]
+
+gang_pages = [
+    path("", gang.gang_page, name="gang"),
+    path("edit/", gang.edit_gang, name="edit-gang"),
+    path("accounts/", aftermath.accounts, name="accounts"),
+    path("adjust/", gang.adjust, name="adjust"),
+    path("hand-over/", gang.hand_over, name="hand-over"),
+    path("retire/", gang.retire, name="retire"),
+    path("event/", clock.answer_event, name="answer-event"),
+]
+
+battle_pages = [
+    path("", battle.battle_page, name="battle"),
+    path("amend/", reporting.amend, name="amend"),
+    path("confirm/", battle.confirm, name="confirm"),
+    path("dispute/", battle.dispute, name="dispute"),
+    path("withdraw/", battle.withdraw, name="withdraw"),
+    path("approve/", battle.approve, name="approve"),
+    path("turn-down/", battle.turn_down, name="turn-down"),
+]
+
+urlpatterns = [
+    path("", site.home, name="home"),
+    path("healthz", site.healthz, name="healthz"),
+    path("account/", site.account, name="account"),
+    path("accounts/", include("allauth.account.urls")),
+    path("demo/<slug:role>/", site.demo_sign_in, name="demo"),
+    path("join/<slug:code>/", members.join, name="join"),
+    path("unsubscribe/<slug:code>/", newsletter.unsubscribe, name="unsubscribe"),
+    path("campaigns/new/", campaign.new_campaign, name="new-campaign"),
+    path("campaigns/<int:campaign>/", include(campaign_pages)),
+    path("gangs/<int:gang>/", include(gang_pages)),
+    path("battles/<int:battle>/", include(battle_pages)),
+    path("sides/<int:side>/", aftermath.aftermath, name="aftermath"),
+    path("members/<int:member>/", members.change_member, name="member"),
+    path("log/<int:entry>/undo/", battle.undo_entry, name="undo"),
+    path("api/v1/", include("config.api_urls")),
+]

@@ -1,0 +1,236 @@
+"""Gangs and territories."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+
+from battles.queries import queue
+from battles.services.aftermath import keep_accounts
+from campaigns.api.routing import Call, Fields, Router
+from campaigns.api.shapes import Reason, page_url
+from campaigns.models import Campaign
+from campaigns.permissions import Seat, seat_at
+from campaigns.queries.standings import ranked
+from campaigns.services import adjustments, events, founding, zones
+from campaigns.services.locking import writes
+from gangs.models import Gang, Holding
+from rules.errors import Invalid
+from rules.state import TERRITORY, GangState
+
+route = Router()
+
+FIGURES = ("credits", "reputation", "turf", "wins", "draws", "losses", "takedowns")
+
+
+class Fighter(Fields):
+    id = s.IntegerField(allow_null=True)
+    name = s.CharField()
+    cost = s.IntegerField()
+    xp = s.IntegerField()
+    status = s.CharField()
+
+
+class Figures(Fields):
+    rating = s.IntegerField()
+    wealth = s.IntegerField()
+    credits = s.IntegerField()
+    reputation = s.IntegerField()
+    turf = s.IntegerField()
+    wins = s.IntegerField()
+    draws = s.IntegerField()
+    losses = s.IntegerField()
+    takedowns = s.IntegerField()
+    fighters = Fighter(many=True)
+
+
+class GangFigures(Figures):
+    id = s.IntegerField()
+    url = s.URLField()
+    campaign = s.IntegerField(source="campaign_id")
+    name = s.CharField()
+    house = s.CharField()
+    tracking = s.CharField()
+    zone = s.IntegerField(source="zone_id", allow_null=True)
+    colour = s.CharField()
+    emblem = s.CharField()
+    retired = s.BooleanField()
+    claimed = s.BooleanField()
+    claim_code = s.CharField(required=False, help_text="For arbitrators, until it is claimed.")
+    provisional = Figures(help_text="As they would be were every pending report approved.")
+
+    @staticmethod
+    def present(call: Call, rows: list[Gang]) -> list[dict[str, Any]]:
+        if not rows:
+            return []
+        seat = call.found or seat_at(rows[0].campaign, call.user)
+        fresh = seat.campaign.gangs.in_bulk([row.pk for row in rows])
+        folded, shown = queue.fold(seat.campaign, fresh.values()), []
+        for gang in (fresh[row.pk] for row in rows):
+            state = vars(gang) | _figures(gang.state) | {"url": page_url(gang)}
+            state["provisional"] = _figures(folded.world.gangs[gang.key])
+            state["claimed"] = gang.player_id is not None
+            if state["claimed"] or not seat.arbitrates:
+                del state["claim_code"]
+            shown.append(state)
+        return shown
+
+
+def _figures(gang: GangState) -> dict[str, Any]:
+    counters = {counter: gang[counter] for counter in FIGURES}
+    return counters | {"rating": gang.rating, "wealth": gang.wealth, "fighters": []}
+
+
+class NewGang(Fields):
+    name = s.CharField()
+    house = s.CharField()
+    tracking = s.ChoiceField(Gang.Tracking.choices, required=False)
+    rating = s.IntegerField(required=False)
+    credits = s.IntegerField(required=False)
+    mine = s.BooleanField(
+        default=None, allow_null=True, help_text="An arbitrator's gangs are unclaimed unless so."
+    )
+
+
+class GangChange(Fields):
+    name = s.CharField()
+    colour = s.CharField()
+    emblem = s.CharField()
+    retired = s.BooleanField()
+    zone = s.IntegerField()
+    member = s.IntegerField(allow_null=True, help_text="Hands the gang over.")
+
+
+class Claim(Fields):
+    claim_code = s.CharField()
+
+
+class Accounts(Fields):
+    spent = s.IntegerField(required=False)
+    gained = s.IntegerField(required=False)
+    rating = s.IntegerField(required=False)
+    note = s.CharField(required=False)
+
+
+class Adjustment(Reason):
+    counter = s.CharField()
+    amount = s.IntegerField()
+
+
+class EventAnswer(Fields):
+    event = s.CharField(help_text="Its slug.")
+    accept = s.BooleanField()
+
+
+class Grant(Reason):
+    territory = s.CharField(help_text="Its slug.")
+
+
+class Move(Reason):
+    holder = s.IntegerField(allow_null=True, help_text="A gang, or null to make it neutral.")
+    destroy = s.BooleanField(default=False)
+
+
+class Territory(Fields):
+    id = s.IntegerField()
+    slug = s.CharField()
+    name = s.CharField()
+    holder = s.IntegerField(source="gang_id", allow_null=True)
+    stakeable = s.BooleanField(source="in_play")
+
+
+def gang_in(campaign: Campaign, pk: int, field: str) -> Gang:
+    if (gang := campaign.gangs.filter(pk=pk).first()) is None:
+        raise Invalid(f"This campaign has no gang {pk}.", field)
+    return gang
+
+
+@route("GET", "campaigns/<int:campaign>/gangs/", gives=GangFigures, many=True)
+def list_gangs(call: Call) -> list[Gang]:
+    """In standings order."""
+    return ranked(call.seat.campaign)
+
+
+@route("POST", "campaigns/<int:campaign>/gangs/", NewGang, GangFigures, creates=True)
+def found_gang(call: Call) -> Gang:
+    call.body.pop("tracking", None)
+    if call.body["mine"] is None:
+        call.body["mine"] = not call.seat.arbitrates
+    return founding.found_gang(call.seat, **call.body)
+
+
+@route("POST", "gangs/claim/", Claim, GangFigures)
+def claim_gang(call: Call) -> Gang:
+    """Join the gang's campaign as its player."""
+    code = call.body["claim_code"]
+    if (gang := Gang.objects.filter(claim_code=code).first()) is None:
+        raise Invalid("No gang is waiting for that code.", "claim_code")
+    return founding.claim_gang(Seat(gang.campaign, call.user), code)
+
+
+@route("GET", "gangs/<int:gang>/", gives=GangFigures)
+def get_gang(call: Call, gang: Gang) -> Gang:
+    return gang
+
+
+@route("PATCH", "gangs/<int:gang>/", GangChange, GangFigures)
+def change_gang(call: Call, gang: Gang) -> Gang:
+    _change(call.seat, gang, call.body)
+    return gang
+
+
+@writes
+def _change(seat: Seat, gang: Gang, body: dict[str, Any]) -> None:
+    """All of it or none."""
+    gang.refresh_from_db()
+    look = {name: body.get(name, getattr(gang, name)) for name in ("name", "colour", "emblem")}
+    founding.restyle_gang(seat, gang, **look)
+    if "retired" in body:
+        founding.retire_gang(seat, gang, body["retired"])
+    if "zone" in body:
+        zones.arrange_zones(seat, {}, {gang.pk: body["zone"]})
+    if "member" in body:
+        member = seat.campaign.members.filter(pk=body["member"]).first()
+        if member is None and body["member"] is not None:
+            raise Invalid("That person is not a member of this campaign.", "member")
+        founding.hand_over(seat, gang, member)
+
+
+@route("POST", "gangs/<int:gang>/accounts/", Accounts, GangFigures, creates=True)
+def add_accounts(call: Call, gang: Gang) -> Gang:
+    """A summary gang's spending, takings and rating. It joins a pending report if there is one."""
+    keep_accounts(call.seat, gang, call.body)
+    return gang
+
+
+@route("POST", "gangs/<int:gang>/adjustments/", Adjustment, GangFigures, creates=True)
+def adjust_gang(call: Call, gang: Gang) -> Gang:
+    adjustments.adjust(call.seat, gang, **call.body)
+    return gang
+
+
+@route("POST", "gangs/<int:gang>/answer-event/", EventAnswer, GangFigures)
+def answer_event(call: Call, gang: Gang) -> Gang:
+    events.answer_event(call.seat, gang, call.body["event"], call.body["accept"])
+    return gang
+
+
+@route("POST", "gangs/<int:gang>/territories/", Grant, GangFigures, creates=True)
+def grant_territory(call: Call, gang: Gang) -> Gang:
+    adjustments.grant_territory(call.seat, gang, call.body["territory"], call.body["reason"])
+    return gang
+
+
+@route("GET", "campaigns/<int:campaign>/territories/", gives=Territory, many=True)
+def list_territories(call: Call) -> Any:
+    return call.seat.campaign.holdings.filter(kind=TERRITORY, in_play=True).order_by("pk")
+
+
+@route("POST", "territories/<int:territory>/move/", Move, Territory)
+def move_territory(call: Call, territory: Holding) -> Holding:
+    holder = call.body["holder"]
+    to = None if holder is None else gang_in(call.seat.campaign, holder, "holder")
+    adjustments.move_territory(
+        call.seat, territory, to, call.body["reason"], "", call.body["destroy"]
+    )
+    territory.refresh_from_db()
+    return territory

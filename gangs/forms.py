@@ -1,0 +1,60 @@
+from typing import Any
+
+from django import forms
+
+from gangs.models import COLOURS, EMBLEMS
+from gangs.text import LONGEST_REASON
+from rules.schema import Ruleset
+
+
+class LookForm(forms.Form):
+    name = forms.CharField(label="Gang name", max_length=60)
+    colour = forms.ChoiceField(choices=[(name, name.title()) for name in COLOURS])
+    emblem = forms.ChoiceField(choices=[(name, name.title()) for name in EMBLEMS])
+
+
+class FoundingForm(LookForm):
+    house = forms.ChoiceField(label="House", widget=forms.RadioSelect)
+    rating = forms.IntegerField(
+        label="Gang rating", min_value=0, help_text="What your fighters and their gear cost."
+    )
+    credits = forms.IntegerField(
+        label="Credits in the stash",
+        min_value=0,
+        required=False,
+        help_text="Leave it empty for whatever remains of the budget.",
+    )
+
+    def __init__(self, data: Any, rules: Ruleset, **initial: str) -> None:
+        super().__init__(data, initial={"rating": rules.budget, **initial})
+        set_choices(self, "house", [(house.slug, house.name) for house in rules.houses])
+
+
+class RulingForm(forms.Form):
+    reason = forms.CharField(max_length=LONGEST_REASON, help_text="Everyone sees it in the log.")
+
+
+class AdjustForm(RulingForm):
+    counter = forms.ChoiceField(label="Figure")
+    amount = forms.IntegerField(label="Change", help_text="Such as 50, or -2.")
+
+    field_order = ["counter", "amount"]
+
+
+class GrantForm(RulingForm):
+    territory = forms.ChoiceField()
+
+    field_order = ["territory"]
+
+
+class MoveForm(RulingForm):
+    territory = forms.ChoiceField()
+    fate = forms.ChoiceField(label="What becomes of it")
+
+    field_order = ["territory", "fate"]
+
+
+def set_choices(form: forms.Form, name: str, choices: list[tuple[Any, str]]) -> None:
+    field = form.fields[name]
+    assert isinstance(field, forms.ChoiceField)
+    field.choices = choices

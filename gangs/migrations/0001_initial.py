@@ -1,0 +1,284 @@
+import django.db.models.deletion
+import django.db.models.functions.text
+from django.conf import settings
+from django.db import migrations, models
+
+import gangs.clock
+import gangs.models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("campaigns", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Batch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "source",
+                    models.CharField(
+                        help_text="What caused it. A repeat is absorbed.", max_length=200
+                    ),
+                ),
+                (
+                    "group",
+                    models.CharField(blank=True, help_text="Its battle or event.", max_length=120),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("founding", "Founding"),
+                            ("battle", "Battle"),
+                            ("aftermath", "Aftermath"),
+                            ("accounts", "Accounts"),
+                            ("adjustment", "Adjustment"),
+                            ("event", "Event"),
+                            ("choice", "Choice"),
+                            ("prize", "Prize"),
+                            ("notice", "Notice"),
+                            ("undo", "Undo"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("title", models.TextField()),
+                ("reason", models.TextField(blank=True)),
+                ("at", models.DateTimeField(default=gangs.clock.now)),
+                ("cycle", models.PositiveIntegerField()),
+                ("rolls", models.JSONField(default=list)),
+                ("flags", models.JSONField(default=list)),
+                ("schema_version", models.PositiveSmallIntegerField(default=1)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="batches",
+                        to="campaigns.campaign",
+                    ),
+                ),
+                (
+                    "undoes",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="undone_by",
+                        to="gangs.batch",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Gang",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=12)),
+                ("name", models.CharField(max_length=60)),
+                ("house", models.SlugField(db_index=False)),
+                (
+                    "tracking",
+                    models.CharField(
+                        choices=[("summary", "Summary")], default="summary", max_length=10
+                    ),
+                ),
+                ("colour", models.CharField(max_length=20)),
+                ("emblem", models.CharField(max_length=20)),
+                ("retired", models.BooleanField(default=False)),
+                (
+                    "claim_code",
+                    models.CharField(default=gangs.models.new_code, max_length=32, unique=True),
+                ),
+                ("counters", models.JSONField(default=dict)),
+                ("rating", models.BigIntegerField(default=0)),
+                ("wealth", models.BigIntegerField(default=0)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="gangs",
+                        to="campaigns.campaign",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="gangs",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "zone",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="gangs",
+                        to="campaigns.zone",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Entry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("effect", models.JSONField()),
+                ("after", models.BigIntegerField(null=True)),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entries",
+                        to="gangs.batch",
+                    ),
+                ),
+                (
+                    "gang",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entries",
+                        to="gangs.gang",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Holding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=120)),
+                ("kind", models.CharField(max_length=20)),
+                ("slug", models.SlugField(db_index=False, max_length=80)),
+                ("name", models.CharField(max_length=120)),
+                ("fields", models.JSONField(default=dict)),
+                ("in_play", models.BooleanField(default=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="holdings",
+                        to="campaigns.campaign",
+                    ),
+                ),
+                (
+                    "gang",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="holdings",
+                        to="gangs.gang",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Roll",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("scope", models.CharField(max_length=120)),
+                ("key", models.CharField(max_length=200)),
+                ("faces", models.JSONField()),
+                ("origin", models.CharField(max_length=6)),
+                ("at", models.DateTimeField(default=gangs.clock.now)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rolls",
+                        to="campaigns.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="batch",
+            index=models.Index(fields=["campaign", "group"], name="gangs_batch_campaig_2d57cb_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="batch",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("source"), name="batch_source_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="gang",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("key"), name="gang_key_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="gang",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"),
+                django.db.models.functions.text.Lower("name"),
+                condition=models.Q(("retired", False)),
+                name="gang_name_once",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="holding",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("key"), name="holding_key_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="roll",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("scope"), models.F("key"), name="roll_once"
+            ),
+        ),
+    ]

@@ -1,0 +1,133 @@
+"""A gang's pages."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+
+from battles.queries import queue
+from battles.queries.battles import battles_of
+from campaigns.models import Member
+from campaigns.permissions import Seat
+from campaigns.queries import events
+from campaigns.rendering import recorded
+from campaigns.services import adjustments, founding
+from campaigns.web import action, number, posted, refusals_on, seated, show
+from gangs import queries
+from gangs.forms import AdjustForm, FoundingForm, GrantForm, LookForm, MoveForm, set_choices
+from gangs.models import Gang
+from gangs.services.register import least_used
+from rules.state import TERRITORY
+
+
+@seated
+def found_gang(request: HttpRequest, seat: Seat) -> HttpResponse:
+    member, campaign = seat.require_member(), seat.campaign
+    mine = "unclaimed" not in request.GET
+    if not mine:
+        seat.require_arbitrator()
+    elif running := campaign.gangs.filter(player=member.user, retired=False).first():
+        return redirect(running)
+    colour, emblem = least_used(campaign.pk)
+    form = FoundingForm(posted(request), campaign.rules, colour=colour, emblem=emblem)
+    if form.is_valid():
+        with refusals_on(form):
+            gang = founding.found_gang(seat, mine=mine, **form.cleaned_data)
+            messages.success(request, f"{gang} are in the campaign.")
+            return redirect(campaign) if mine else redirect("members", campaign.pk)
+    return show(request, seat, "gangs/found.html", form=form, mine=mine)
+
+
+@seated
+def gang_page(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
+    campaign = seat.campaign
+    folded = queue.fold(campaign, [gang])
+    approved, coming = (
+        folded.approved.held(gang.key, TERRITORY),
+        folded.world.held(gang.key, TERRITORY),
+    )
+    territories = [
+        (campaign.rules.territory[holding.slug], holding in approved, holding in coming)
+        for holding in [*approved, *(holding for holding in coming if holding not in approved)]
+    ]
+    runs = seat.acts_for(gang)
+    return show(
+        request,
+        seat,
+        "gangs/gang.html",
+        gang=gang,
+        runs=runs,
+        pending=folded.of(gang),
+        provisional=folded.world.gangs[gang.key],
+        territories=territories,
+        choices=events.unanswered(events.happenings(campaign), [gang]) if runs else [],
+        battles=battles_of(campaign).filter(sides__gang=gang).exclude(stage="withdrawn")[:8],
+        entries=[(b, recorded(campaign, [gang], b)) for b in queries.log(campaign.pk, gang)[:4]],
+    )
+
+
+@seated
+def edit_gang(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
+    seat.require_acting_for(gang)
+    look = {"name": gang.name, "colour": gang.colour, "emblem": gang.emblem}
+    form = LookForm(posted(request), initial=look)
+    if form.is_valid():
+        with refusals_on(form):
+            founding.restyle_gang(seat, gang, **form.cleaned_data)
+            return redirect(gang)
+    members = seat.campaign.members.filter(standing=Member.Standing.ACTIVE).select_related("user")
+    link = settings.SITE_URL + reverse("join", args=[gang.claim_code])
+    return show(request, seat, "gangs/edit.html", gang=gang, form=form, members=members, link=link)
+
+
+@action
+def hand_over(request: HttpRequest, seat: Seat, gang: Gang) -> str:
+    seat.require_arbitrator()
+    pk = number(request, "member")
+    member = get_object_or_404(seat.campaign.members, pk=pk) if pk else None
+    founding.hand_over(seat, gang, member)
+    return f"{member or 'Nobody'} now runs {gang}."
+
+
+@action
+def retire(request: HttpRequest, seat: Seat, gang: Gang) -> str:
+    retiring = "return" not in request.POST
+    founding.retire_gang(seat, gang, retiring)
+    return f"{gang} have {'retired' if retiring else 'returned'}."
+
+
+@seated
+def adjust(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
+    seat.require_arbitrator()
+    campaign, doing = seat.campaign, request.POST.get("do")
+    places = campaign.holdings.filter(Q(gang=gang) | Q(gang=None), kind=TERRITORY, in_play=True)
+    held = {str(place.pk): place for place in places}
+    gangs = {str(other.pk): other for other in campaign.gangs.filter(retired=False)}
+    forms = {
+        name: kind(request.POST if doing == name else None, prefix=name)
+        for name, kind in (("figure", AdjustForm), ("grant", GrantForm), ("move", MoveForm))
+    }
+    rules = campaign.rules
+    set_choices(forms["figure"], "counter", [(c.slug, c.name) for c in rules.counters])
+    set_choices(forms["grant"], "territory", [(t.slug, t.name) for t in rules.territories])
+    names = [(pk, f"{place}{'' if place.gang_id else ' (neutral)'}") for pk, place in held.items()]
+    set_choices(forms["move"], "territory", names)
+    fates = [("neutral", "It becomes neutral"), ("destroy", "It is destroyed")]
+    set_choices(forms["move"], "fate", fates + [(pk, f"It goes to {g}") for pk, g in gangs.items()])
+    if (form := forms.get(doing or "")) and form.is_valid():
+        given, token = form.cleaned_data, request.POST.get("token", "")
+        with refusals_on(form):
+            if doing == "figure":
+                adjustments.adjust(seat, gang, token=token, **given)
+            elif doing == "grant":
+                adjustments.grant_territory(seat, gang, given["territory"], given["reason"], token)
+            else:
+                place, fate = held[given["territory"]], given["fate"]
+                adjustments.move_territory(
+                    seat, place, gangs.get(fate), given["reason"], token, fate == "destroy"
+                )
+            messages.success(request, "It is in the books.")
+            return redirect(gang)
+    return show(request, seat, "gangs/adjust.html", gang=gang, forms=forms, held=held)
