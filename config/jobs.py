@@ -3,10 +3,12 @@
 import os
 import signal
 import sys
+import warnings
 from threading import Thread
 from typing import cast
 
 from celery.beat import EmbeddedService
+from celery.exceptions import SecurityWarning
 
 from config.celery import app
 
@@ -18,6 +20,8 @@ def _end_with_parent() -> None:
 
 
 def main() -> None:
+    # That warning is about pickled tasks, and ours are JSON.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     worker = app.Worker(pool="solo", loglevel="WARNING", quiet=True, redirect_stdouts=False)
     Thread(target=_end_with_parent, daemon=True).start()
     cast(Thread, EmbeddedService(app, thread=True)).start()

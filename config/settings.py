@@ -187,7 +187,7 @@ SPECTACULAR_SETTINGS = {
 }
 
 SWEEP_SECONDS = 3
-CELERY_BROKER_URL = os.environ.get("REDIS_URL") or "memory://"
+CELERY_BROKER_URL = os.environ.get("REDIS_URL") or "memory://localhost/"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # Named after the database, so that sites can share one Redis.
 CELERY_TASK_DEFAULT_QUEUE = f"turfbook.{Path(_database['NAME']).name}"

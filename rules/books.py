@@ -151,17 +151,11 @@ def roll_out(
     typed: Mapping[str, str],
     random: Random,
 ) -> tuple[Books, T, dict[str, Thrown]]:
-    """Resolve until no roll is missing, and also return the rolls that are new.
+    """Resolve, rolling whatever is missing, and also return the rolls that are new.
 
-    Nothing is rolled while an answer or a typed die is unreadable.
+    No roll is kept while an answer or a typed die is unreadable.
     """
-    fresh: dict[str, Thrown] = {}
-    while True:
-        books, outcome = resolve(Tray({**stored, **fresh}, typed))
-        if any(roll.error for roll in books.tray.rolls) or any(a.error for a in books.asked):
-            return books, outcome, {}
-        new = [roll for roll in books.tray.rolls if not roll.stored]
-        if not new:
-            return books, outcome, fresh
-        for roll in new:
-            fresh[roll.key] = roll.thrown or Thrown(roll.dice.throw(random), "server")
+    books, outcome = resolve(Tray(stored, typed, random))
+    if any(roll.error for roll in books.tray.rolls) or any(a.error for a in books.asked):
+        return books, outcome, {}
+    return books, outcome, {r.key: r.thrown for r in books.tray.rolls if r.thrown and not r.stored}

@@ -56,6 +56,9 @@ def summarise(
             changes.notes.append(effect.reason)
         else:
             changes.holdings.append(effect)
+    for changes in found.values():
+        listed = {c: changes.by_counter[c] for c in rules.counter if c in changes.by_counter}
+        changes.by_counter = listed | changes.by_counter
     for note in unrolled:
         found.setdefault(note.gang, Changes()).unrolled.append(note.reason)
     return found

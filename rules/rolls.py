@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from random import Random
 from typing import Literal
 
 from rules.dice import Dice, Faces
@@ -39,6 +40,8 @@ class Tray:
 
     stored: Mapping[str, Thrown] = field(default_factory=dict)
     typed: Mapping[str, str] = field(default_factory=dict)
+    random: Random | None = None
+    """Given only when the missing rolls are to be made, and never for a preview."""
     rolls: list[Roll] = field(default_factory=list)
     _seen: Counter[str] = field(default_factory=Counter)
 
@@ -55,6 +58,8 @@ class Tray:
                 thrown = Thrown(dice.read(self.typed[key]), "table")
             except Invalid as refusal:
                 error = refusal.message
+        elif thrown is None and self.random:
+            thrown = Thrown(dice.throw(self.random), "server")
         self.rolls.append(Roll(key, gang, label, dice, thrown, key in self.stored, error))
         return self.rolls[-1]
 

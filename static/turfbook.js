@@ -26,21 +26,31 @@ const live = document.getElementById("live");
 if (live) {
   const TYPED = "input:not([type=radio], [type=checkbox]), textarea";
   let stale = false;
+  let pressed = false;
 
   // Replacing a field while it is typed in would close a phone's keyboard, so its region waits.
+  // So does the whole form during a click, lest the button move from under the pointer.
   live.addEventListener("htmx:oobBeforeSwap", (event) => {
     const focused = document.activeElement;
-    if (focused.matches(TYPED) && event.detail.target.contains(focused)) {
+    if (pressed || (focused.matches(TYPED) && event.detail.target.contains(focused))) {
       event.detail.shouldSwap = false;
       stale = true;
     }
   });
-  live.addEventListener("focusout", () => {
+  const catchUp = () => {
     if (stale) {
       stale = false;
       htmx.trigger(live, "change");
     }
-  });
+  };
+  live.addEventListener("focusout", catchUp);
+  live.addEventListener("pointerdown", (event) => (pressed = !event.target.closest("select, input[type=date]")));
+  for (const name of ["pointerup", "pointercancel"]) {
+    addEventListener(name, () => {
+      pressed = false;
+      setTimeout(catchUp);
+    });
+  }
 
   live.addEventListener("htmx:sendError", () => (document.getElementById("offline").hidden = false));
   live.addEventListener("htmx:afterOnLoad", () => (document.getElementById("offline").hidden = true));

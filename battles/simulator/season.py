@@ -128,7 +128,9 @@ class Season:
         scenario = random.choice(common if random.random() < 0.8 else scenarios)
         sides = [
             SideTold(gang, result, result == "loss" and random.random() < 0.4, gang == one)
-            for gang, result in zip((one, other), random.choices(RESULTS, (4, 3, 1))[0], strict=True)
+            for gang, result in zip(
+                (one, other), random.choices(RESULTS, (4, 3, 1))[0], strict=True
+            )
         ]
         kind = random.choice([*words.WRITINGS, "", ""])
         writings = {kind: random.choice(words.WRITINGS[kind]).format(foe=other)} if kind else {}

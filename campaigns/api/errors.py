@@ -13,6 +13,8 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
 
     if isinstance(error, Invalid):
         return Response({error.field or "non_field_errors": [error.message]}, 400)
+    if isinstance(error, Forbidden) and not context["request"].user.is_authenticated:
+        return Response({"detail": error.message}, 401, headers={"WWW-Authenticate": "Bearer"})
     if isinstance(error, Forbidden):
         return Response({"detail": error.message}, 403)
     if isinstance(error, InTheWay):

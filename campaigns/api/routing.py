@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, cast
 
 from django.contrib.auth.models import User
@@ -34,6 +35,12 @@ class Fields(serializers.Serializer[Any]):
 
 class Pages(PageNumberPagination):
     page_size = 100
+
+
+@cache
+def _page_of(shape: Any) -> Any:
+    page = {"results": shape(many=True), "next": serializers.URLField(allow_null=True)}
+    return inline_serializer(f"{shape.__name__}Page", page)
 
 
 @dataclass
@@ -119,8 +126,7 @@ class Route:
         gives: Any = self.gives
         parameters = [OpenApiParameter("Idempotency-Key", location="header")] * self.creates
         if self.gives and self.many:
-            page = {"results": gives(many=True), "next": serializers.URLField(allow_null=True)}
-            gives = inline_serializer(f"{self.gives.__name__}Page", page)
+            gives = _page_of(self.gives)
             parameters.append(OpenApiParameter("page", int))
         return extend_schema(
             operation_id=self.handler.__name__,

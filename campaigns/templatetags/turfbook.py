@@ -11,6 +11,7 @@ from lucide.templatetags.lucide import lucide
 
 from campaigns.models import Campaign
 from gangs.models import Gang
+from rules.format import Format
 from rules.state import GangState
 
 register = template.Library()
@@ -86,3 +87,8 @@ def beside(left: list[Any], right: list[Any]) -> list[tuple[Any, Any]]:
 @register.filter
 def movement(places: int) -> str:
     return f"▲ up {places}" if places > 0 else f"▼ down {-places}"
+
+
+@register.filter
+def battles_fought(gang: Gang) -> int:
+    return sum(gang.state[counter] for counter in Format.record)

@@ -56,8 +56,9 @@ def _feud(books: Books, event: Event, state: InForce) -> InForce:
     houses: list[str] = []
     for _ in range(2):
         among = [house for house in present if house not in houses]
-        if house := books.pick(None, "house", among, "Feuding House"):
-            houses.append(house)
+        if (house := books.pick(None, "house", among, "Feuding House")) is None:
+            return state
+        houses.append(house)
     names = " against ".join(books.rules.house[house].name for house in houses)
     return replace(state, houses=tuple(houses), detail=f"The feud: {names}.")
 

@@ -22,7 +22,7 @@ def collect(books: Books, gang: str, cycle: int, answers: Mapping[str, object]) 
         books.note(gang, f"No income from Turf: {cause}.")
     else:
         size = books[gang][source]
-        reason = f"income from {books.rules.counter[source].name} {size}"
+        reason = f"income ({books.rules.counter[source].name} {size})"
         books.adjust(gang, "credits", size * PER_TURF, reason)
     for holding in books.world.held(gang, TERRITORY):
         territory = books.rules.territory[holding.slug]

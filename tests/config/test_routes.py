@@ -1,0 +1,218 @@
+"""Every route, as every kind of visitor. A route that is not listed here fails the test."""
+
+import re
+
+import pytest
+from django.db import transaction
+from django.urls import URLResolver, get_resolver
+
+from campaigns.newsletter.mailing import write_issue
+from campaigns.services import adjustments, events, issues, setup
+from gangs.models import Batch
+from tests.support.club import Club, api, browser
+
+ROLES = ("stranger", "outsider", "bystander", "opponent", "owner", "arbitrator")
+"""Not signed in; a member elsewhere; a player; and the two who fought, the owner reporting."""
+
+ANYONE = set(ROLES)
+SIGNED_IN = ANYONE - {"stranger"}
+MEMBERS = SIGNED_IN - {"outsider"}
+READERS = frozenset(MEMBERS)
+"""Members, and anyone once the campaign is public."""
+ARBITRATOR = {"arbitrator"}
+OWNER = {"owner", "arbitrator"}
+OPPONENT = {"opponent", "arbitrator"}
+SIDES = OWNER | OPPONENT
+
+C, G, B = "campaigns/<int:campaign>/", "gangs/<int:gang>/", "battles/<int:battle>/"
+A = "api/v1/"
+
+WHO_MAY = {
+    "GET ": ANYONE,
+    "GET healthz": ANYONE,
+    "GET POST account/": SIGNED_IN,
+    "POST demo/<slug:role>/": set(),
+    "GET join/<slug:code>/": ANYONE,
+    "POST join/<slug:code>/": SIGNED_IN,
+    "GET POST unsubscribe/<slug:code>/": ANYONE,
+    "GET POST campaigns/new/": SIGNED_IN,
+    f"GET {C}": READERS,
+    f"GET {C}log/": READERS,
+    f"GET {C}battles/": READERS,
+    f"GET {C}newsletter/": READERS,
+    f"GET {C}newsletter/<int:number>/": READERS,
+    f"GET {G}": READERS,
+    f"GET {B}": READERS,
+    f"GET {C}members/": MEMBERS,
+    f"POST {C}members/": ARBITRATOR,
+    f"POST {C}leave/": MEMBERS,
+    f"POST {C}newsletter/subscribe/": MEMBERS,
+    f"GET POST {C}found/": MEMBERS,
+    f"GET POST {C}report/": MEMBERS,
+    f"GET {C}dashboard/": ARBITRATOR,
+    f"GET POST {C}settings/": ARBITRATOR,
+    f"GET POST {C}newsletter/next/": ARBITRATOR,
+    f"POST {C}settings/upgrade/": ARBITRATOR,
+    f"POST {C}members/new-link/": ARBITRATOR,
+    f"POST {C}zones/": ARBITRATOR,
+    f"POST {C}approve/": ARBITRATOR,
+    f"POST {C}start/": ARBITRATOR,
+    f"POST {C}next-cycle/": ARBITRATOR,
+    f"POST {C}extend/": ARBITRATOR,
+    f"POST {C}pause/": ARBITRATOR,
+    f"POST {C}resume/": ARBITRATOR,
+    f"POST {C}events/": ARBITRATOR,
+    f"POST {C}mail/": ARBITRATOR,
+    f"GET POST {G}edit/": OWNER,
+    f"GET POST {G}accounts/": OWNER,
+    f"POST {G}retire/": OWNER,
+    f"POST {G}event/": OWNER,
+    f"GET POST {G}adjust/": ARBITRATOR,
+    f"POST {G}hand-over/": ARBITRATOR,
+    f"GET POST {B}amend/": SIDES,
+    f"POST {B}confirm/": OPPONENT,
+    f"POST {B}dispute/": OPPONENT,
+    f"POST {B}withdraw/": {"owner"},
+    f"POST {B}approve/": ARBITRATOR,
+    f"POST {B}turn-down/": ARBITRATOR,
+    "GET POST sides/<int:side>/": OWNER,
+    "POST members/<int:member>/": ARBITRATOR,
+    "GET POST log/<int:entry>/undo/": ARBITRATOR,
+    f"GET {A}schema/": ANYONE,
+    f"GET {A}rulesets/<slug:ruleset>/houses/": ANYONE,
+    f"GET {A}rulesets/<slug:ruleset>/scenarios/": ANYONE,
+    f"GET POST {A}campaigns/": SIGNED_IN,
+    f"POST {A}campaigns/join/": SIGNED_IN,
+    f"POST {A}gangs/claim/": SIGNED_IN,
+    f"GET {A}{C}": READERS,
+    f"GET {A}{C}zones/": READERS,
+    f"GET {A}{C}gangs/": READERS,
+    f"GET {A}{C}territories/": READERS,
+    f"GET {A}{C}battles/": READERS,
+    f"GET {A}{C}log/": READERS,
+    f"GET {A}{C}newsletters/": READERS,
+    f"GET {A}{G}": READERS,
+    f"GET {A}{B}": READERS,
+    f"GET {A}{C}members/": MEMBERS,
+    f"POST {A}{C}gangs/": MEMBERS,
+    f"POST {A}{C}battles/preview/": MEMBERS,
+    f"POST {A}{C}battles/": SIDES,
+    f"PATCH {A}{C}": ARBITRATOR,
+    f"GET {A}{C}dashboard/": ARBITRATOR,
+    f"POST {A}{C}start/": ARBITRATOR,
+    f"POST {A}{C}next-cycle/": ARBITRATOR,
+    f"POST {A}{C}extend/": ARBITRATOR,
+    f"POST {A}{C}pause/": ARBITRATOR,
+    f"POST {A}{C}resume/": ARBITRATOR,
+    f"POST {A}{C}events/": ARBITRATOR,
+    f"POST {A}{C}new-invite-code/": ARBITRATOR,
+    f"POST {A}{C}invitations/": ARBITRATOR,
+    f"POST {A}{C}zones/": ARBITRATOR,
+    f"POST {A}{C}zones/draw/": ARBITRATOR,
+    f"POST {A}{C}approve-confirmed/": ARBITRATOR,
+    f"GET PATCH {A}{C}newsletters/next/": ARBITRATOR,
+    f"POST {A}{C}newsletters/send/": ARBITRATOR,
+    f"PUT {A}members/<int:member>/": ARBITRATOR,
+    f"DELETE {A}members/<int:member>/": OWNER,
+    f"PATCH {A}{G}": OWNER,
+    f"POST {A}{G}accounts/": OWNER,
+    f"POST {A}{G}answer-event/": OWNER,
+    f"POST {A}{G}adjustments/": ARBITRATOR,
+    f"POST {A}{G}territories/": ARBITRATOR,
+    f"POST {A}territories/<int:territory>/move/": ARBITRATOR,
+    f"POST {A}log/<int:entry>/undo/": ARBITRATOR,
+    f"PUT {A}{B}": SIDES,
+    f"POST {A}{B}aftermath/": OWNER,
+    f"POST {A}{B}confirm/": OPPONENT,
+    f"POST {A}{B}dispute/": OPPONENT,
+    f"POST {A}{B}withdraw/": {"owner"},
+    f"POST {A}{B}approve/": ARBITRATOR,
+    f"POST {A}{B}send-back/": ARBITRATOR,
+    f"POST {A}{B}reject/": ARBITRATOR,
+    f"POST {A}{B}void/": ARBITRATOR,
+}
+
+KNOWN = {
+    (method, listed.rpartition(" ")[2]): who
+    for listed, who in WHO_MAY.items()
+    for method in listed.split(" ")[:-1]
+}
+
+
+def routes(patterns=None, prefix=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        route = prefix + str(pattern.pattern)
+        if not isinstance(pattern, URLResolver):
+            yield route, pattern.callback
+        elif route != "accounts/":  # django-allauth's own pages hold no campaign data.
+            yield from routes(pattern.url_patterns, route)
+
+
+def test_every_route_is_listed():
+    assert {route for route, _ in routes()} == {route for _, route in KNOWN}
+    for route, view in routes():
+        for method in ("GET", "POST", "PUT", "PATCH", "DELETE"):
+            if hasattr(getattr(view, "cls", None), method.lower()):
+                assert (method, route) in KNOWN
+
+
+def stage(club):
+    """Something for every address to name, and a body that any route finds well formed."""
+    adjustments.grant_territory(club.arbitrator, club.a, "workshop", "A gift")
+    gift = Batch.objects.latest("pk")
+    events.choose_event(club.arbitrator, 51)
+    issues.send_issue(club.arbitrator, write_issue)
+    battle, member = club.report(club.a, club.b), club.seat(club.a).member
+    ids = {"campaign": club.pk, "gang": club.a.pk, "battle": battle.pk, "member": member.pk}
+    ids |= {"side": club.side(battle, club.a).pk, "entry": gift.pk, "number": 1}
+    ids |= {"territory": club.a.holdings.get().pk, "role": "player", "ruleset": "necromunda-2017"}
+    ids |= {"join": club.campaign.invite_code, "unsubscribe": member.unsubscribe_code}
+    body = {"name": "New", "format": "turf-war", "house": "orlock", "reason": "Why", "roll": 12}
+    body |= {"invite_code": ids["join"], "claim_code": "x", "emails": ["x@example.org"]}
+    body |= {"closes_at": "2030-01-01T00:00", "role": "arbitrator", "number": 2, "holder": None}
+    body |= {"counter": "credits", "amount": 5, "event": "green-hivers", "accept": True}
+    body |= {"scenario": "ambush", "editorial": "Hi"}
+    body["sides"] = [{"gang": club.a.pk, "result": "win"}, {"gang": club.b.pk, "result": "loss"}]
+    extras = {f"{A}{B}aftermath/": {"gang": club.a.pk}, f"{A}{G}territories/": {"territory": "x"}}
+    return ids, body, extras
+
+
+@pytest.mark.parametrize("visibility", ["private", "public"])
+@pytest.mark.parametrize("role", ROLES)
+def test_who_may(club, role, visibility):
+    setup.change_settings(club.arbitrator, {"visibility": visibility})
+    ids, body, extras = stage(club)
+    players = [None, Club().host, club.c.player, club.b.player, club.a.player, club.host]
+    user = players[ROLES.index(role)]
+    pages, client, wrong = browser(user), api(user), []
+    hidden = role not in MEMBERS and visibility == "private"
+    for (method, route), who in KNOWN.items():
+        ids["code"] = ids.get(route.partition("/")[0])
+        url = "/" + re.sub(r"<\w+:(\w+)>", lambda match: str(ids[match[1]]), route)
+        with transaction.atomic():
+            if route.startswith(A):
+                sent = None if method == "GET" else body | extras.get(route, {})
+                answer = getattr(client, method.lower())(url, sent)
+            else:
+                answer = getattr(pages, method.lower())(url, {"reason": "Why"})
+            transaction.set_rollback(True)
+        status = 401 if "/accounts/login/" in answer.get("Location", "") else answer.status_code
+        if role in who or (who is READERS and not hidden):
+            right = status in ((200, 302) if method == "GET" else (200, 201, 204, 302, 400, 409))
+        else:
+            right = status == (404 if not who else 401 if not user else 404 if hidden else 403)
+        if not right:
+            wrong.append(f"{method} {route}: {status}")
+    assert wrong == []
+
+
+def test_only_arbitrators_are_shown_the_links_that_grant_access(club):
+    setup.change_settings(club.arbitrator, {"visibility": "public"})
+    ids, _, _ = stage(club)
+    secrets = [ids["join"], ids["unsubscribe"], club.b.claim_code, club.b.player.email]
+    pages, client = browser(club.a.player), api(club.a.player)
+    for (method, route), who in KNOWN.items():
+        if method == "GET" and "owner" in who and "code" not in route:
+            url = "/" + re.sub(r"<\w+:(\w+)>", lambda match: str(ids[match[1]]), route)
+            text = (client if route.startswith(A) else pages).get(url).text
+            assert [secret for secret in secrets if secret in text] == [], route

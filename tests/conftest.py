@@ -1,0 +1,30 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.club import Club
+from tests.support.site import Mailbox, Site
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def club(db):
+    """A running campaign with no events. Whatever the test does, the ledger must agree after."""
+    club = Club()
+    yield club
+    assert club.faults() == []
+
+
+@pytest.fixture
+def mailbox():
+    with Mailbox() as mailbox:
+        yield mailbox
+
+
+@pytest.fixture
+def site(tmp_path, mailbox):
+    with Site(tmp_path, EMAIL_URL=mailbox.url) as site:
+        yield site

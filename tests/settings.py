@@ -1,0 +1,19 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+_folder = os.environ["TURFBOOK_DATA_DIR"] = tempfile.mkdtemp(prefix="turfbook-tests-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+for _name in ("EMAIL_URL", "TURFBOOK_URL", "TURFBOOK_DEMO"):
+    os.environ.pop(_name, None)
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATABASES, EMBEDDED  # noqa: E402
+
+# A file, not memory, so that threads contend for SQLite as they do in service.
+DATABASES["default"]["TEST"] = {
+    "NAME": f"{_folder}/test.sqlite3" if EMBEDDED else f"turfbook_test_{os.getpid()}"
+}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True

@@ -1,0 +1,114 @@
+"""A campaign with an arbitrator and some players, driven through the real services."""
+
+import itertools
+
+from django.test import Client
+from rest_framework.test import APIClient
+
+from battles.queries import queue
+from battles.queries.battles import reread
+from battles.queries.preview import SideTold, Told
+from battles.services import approval, confirmation, reporting
+from campaigns.models import Campaign
+from campaigns.permissions import Seat, seat_at
+from campaigns.services import accounts, cycles, founding, members, setup
+from gangs.models import Gang
+from gangs.queries import discrepancies
+
+OPPOSITE = {"win": "loss", "loss": "win", "draw": "draw"}
+
+_numbers = itertools.count(1)
+
+
+def person(name="Someone"):
+    return accounts.verified_account(f"person{next(_numbers)}@example.org", name)
+
+
+def browser(user):
+    client = Client()
+    if user:
+        client.force_login(user)
+    return client
+
+
+def api(user):
+    headers = {"HTTP_AUTHORIZATION": f"Bearer {accounts.issue_token(user, '')}"} if user else {}
+    client = APIClient()
+    client.credentials(**headers)
+    return client
+
+
+class Club:
+    """Gangs `a`, `b` and `c` each have a player, a rating of 900 and 100 credits."""
+
+    def __init__(self, zones=(), start=True, **settings):
+        self.host = person("Host")
+        settings = {"name": "Test War", "events": "none"} | settings
+        self.pk = setup.create_campaign(self.host, "turf-war", settings, zones).pk
+        self.a, self.b = self.join("Ash Rats", "orlock"), self.join("Bone Dogs", "goliath")
+        self.c = self.join("Cold Eels", "escher")
+        if start:
+            cycles.start(self.arbitrator)
+
+    @property
+    def campaign(self):
+        return Campaign.objects.get(pk=self.pk)
+
+    @property
+    def arbitrator(self):
+        return self.seat(self.host)
+
+    def seat(self, who):
+        if isinstance(who, Seat):
+            return who
+        return seat_at(self.campaign, who.player if isinstance(who, Gang) else who)
+
+    def join(self, name, house="orlock", **figures):
+        user = person(f"{name} player")
+        members.join(user, self.campaign.invite_code)
+        figures = figures or {"rating": 900, "credits": 100}
+        return founding.found_gang(self.seat(user), name, house, **figures)
+
+    def told(self, one, other, result="win", scenario="stand-off", bottled=False, **more):
+        own = more.pop("aftermath", {})
+        sides = [
+            SideTold(one, result, False, True, own),
+            SideTold(other, OPPOSITE[result], bottled),
+        ]
+        return Told(scenario, sides, **more)
+
+    def report(self, one, other, *args, by=None, writings=None, **more):
+        told = self.told(one, other, *args, **more)
+        return self.fresh(reporting.submit_report(self.seat(by or one), told, writings))
+
+    def confirm(self, battle, by=None):
+        confirmation.confirm_report(self.seat(by or battle.gangs[1]), battle)
+        return self.fresh(battle)
+
+    def approve(self, battle, digest=None):
+        approval.approve_report(self.arbitrator, battle, digest)
+        return self.fresh(battle)
+
+    def play(self, *args, **more):
+        return self.approve(self.report(*args, **more))
+
+    def next_cycle(self):
+        cycles.next_cycle(self.arbitrator)
+
+    def fresh(self, battle):
+        return reread(battle, self.campaign)
+
+    def pending(self, battle):
+        return queue.fold(self.campaign).reports[battle.pk]
+
+    def approved(self, gang):
+        return Gang.objects.get(pk=gang.pk).state
+
+    def provisional(self, gang):
+        return queue.fold(self.campaign, [Gang.objects.get(pk=gang.pk)]).world.gangs[gang.key]
+
+    def side(self, battle, gang):
+        return battle.sides.get(gang=gang)
+
+    def faults(self):
+        return list(discrepancies(self.pk))

@@ -1,0 +1,33 @@
+"""What a person does on a page."""
+
+import re
+
+from axe_playwright_python.sync_playwright import Axe
+
+
+def tap(page, name):
+    button, link = (page.get_by_role(role, name=name) for role in ("button", "link"))
+    button.or_(link).first.click()
+
+
+def pick(page, question, answer):
+    page.get_by_role("group", name=question).get_by_label(answer, exact=True).check()
+
+
+def check_page(page):
+    """No serious accessibility fault, and no sideways scrolling."""
+    page.wait_for_load_state()
+    found = Axe().run(page).response["violations"]
+    serious = [
+        f"{violation['id']}: {violation['nodes'][0]['html']}"
+        for violation in found
+        if violation["impact"] in ("serious", "critical")
+    ]
+    assert serious == [], page.url
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+
+
+def enter_code(page, mail):
+    code = re.search(r"^\s*([A-Z0-9-]{6,})\s*$", mail.get_content(), re.MULTILINE)[1]
+    page.get_by_label("Code").fill(code)
+    tap(page, "Confirm")

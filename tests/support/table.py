@@ -1,0 +1,64 @@
+"""Resolving with the rules alone."""
+
+from rules.books import Books, roll_out
+from rules.catalogue import FORMATS, built_in
+from rules.effects import Note
+from rules.reports import InForce, Report, SideReport
+from rules.state import TERRITORY, GangState, HoldingState, World
+from tests.support.dice import Loaded
+
+RULES = built_in("necromunda-2017")
+WAR = FORMATS["turf-war"]
+
+
+def gang(key, house="orlock", **counters):
+    figures = {"reputation": 5, "turf": 3, "credits": 100, "rating": 1000}
+    return GangState(key, key.upper(), house, figures | counters)
+
+
+def place(slug, holder="a", key=None):
+    return HoldingState(key or slug, TERRITORY, slug, RULES.territory[slug].name, holder)
+
+
+def world(*things):
+    gangs = {key: gang(key) for key in "ab"} | {t.key: t for t in things if type(t) is GangState}
+    return World(gangs, {t.key: t for t in things if type(t) is HoldingState})
+
+
+def run(step, start, faces=(), rest=None, events=(), rules=RULES, typed=None):
+    """Take a step with these faces, all of which must be used."""
+    dice = Loaded(*faces, rest=rest)
+    events = [InForce(event) if isinstance(event, str) else event for event in events]
+
+    def resolve(tray):
+        books = Books(rules, start, "t", tray, events)
+        return books, step(books)
+
+    books, outcome, _ = roll_out(resolve, {}, typed or {}, dice)
+    assert not dice.faces, "fewer dice were rolled than the test expected"
+    return books, outcome
+
+
+def fight(scenario, result="win", *, start=None, cycle=1, answers=None, a=None, b=None, **options):
+    """A attacks B. `a` and `b` hold further fields of their sides."""
+    other = {"win": "loss", "loss": "win", "draw": "draw"}[result]
+    sides = (SideReport("a", result, attacker=True, **a or {}), SideReport("b", other, **b or {}))
+    stake = options.pop("stake", None)
+
+    def step(books):
+        report = Report("t", scenario, cycle, sides, answers or {}, stake, tuple(books.events))
+        WAR.resolve(books, report)
+
+    return run(step, start or world(), **options)[0]
+
+
+def figures(books, key):
+    return books[key]["credits"], books[key]["reputation"], books[key]["turf"]
+
+
+def held(books, key):
+    return [holding.slug for holding in books.world.held(key, TERRITORY)]
+
+
+def notes(books, key):
+    return " ".join(e.reason for e in books.effects if isinstance(e, Note) and e.gang == key)
