@@ -1,0 +1,335 @@
+"""What Necromunda gangs are made of: fighters, equipment, skills, powers and tactics cards."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import Field, model_validator
+
+from rules.schema import Ruleset
+from rules.tables import Data, Named, Notation, Row, Slug, by_slug, check_table
+
+Stat = Literal["m", "ws", "bs", "s", "t", "w", "i", "a", "ld", "cl", "wil", "int"]
+Profile = Annotated[dict[Stat, int], Field(min_length=len(get_args(Stat)))]
+"""Target numbers are written without their plus. 0 means that there is no fixed value."""
+
+Weapon = Literal["basic", "close-combat", "pistol", "special", "heavy"]
+Fitting = Literal["ammunition", "accessory"]
+Kit = Literal["grenade", "armour", "field-armour", "personal", "bionic", "status", "beast", "gang"]
+Category = Literal[Weapon, Fitting, Kit]
+Member = Literal["leader", "champion", "ganger", "juve"]
+Rank = Literal[Member, "hanger-on", "brute", "beast", "scum", "bounty-hunter", "spawn"]
+
+Perk = Literal[
+    "abandons_on",  # leaves when D6 less the Reputation just lost is n or under; a 6 always stays
+    "advances_as_specialist",  # spends XP like a Specialist from the day it is hired
+    "availability",  # +n to the rare equipment roll when this fighter trades
+    "bionic_save",  # n+ blocks a `damaged_by` injury, unless a further D6 shows 1 and wrecks it
+    "bond_roll",  # not sold: once its rarity is met, it joins if 2D6 + Reputation reaches n
+    "cannot_work",  # cannot be put to work in a territory as a captive
+    "captive_bounty",  # on n+ a new captive is marked, and sells for D6x10 more
+    "captor_may_keep",  # a captor with room for a hanger-on may take it on for nothing
+    "connected",  # n extra Trade actions
+    "dead_bounty",  # n% of the value of each enemy who dies, rounded up to 5
+    "doc_fee_reroll",  # may reroll the Doc's fee when escorting
+    "escape_artist",  # +n to the skinblade roll
+    "extra_hunter",  # does not count against the limit on Bounty Hunters
+    "extra_mine_die",  # n more dice of income from a Mine Workings
+    "fixer",  # D3x10 with each battle's rewards, unless captured or recovering
+    "free_escort",  # n free Medical Escorts, in which a 6 only stabilises
+    "full_price",  # captors sell this fighter, or this gang's fighters, at full value
+    "home_defence",  # must join a battle on home turf on a D6 of n or under
+    "leaves_if_maimed",  # quits after an injury that changes the fighter's card
+    "mentor",  # can double the XP of friends nearby
+    "no_experience",  # never gains XP
+    "no_injuries",  # never rolls for a lasting injury
+    "raiments",  # D3x10 at income, unless recovering
+    "replaces_weapon",  # the plain weapon it supersedes may go to the stash
+    "reputation",  # +n Reputation while it is with the gang
+    "reputation_lost",  # -n Reputation when it dies or leaves
+    "savvy_trader",  # n credits off one item when this fighter trades
+    "skinblade",  # a captive escapes injured on 3-4, unhurt on 5-6; escaping loses the item
+    "slopper",  # before a battle, n+ brings each fighter out of Recovery
+    "stays_on",  # next battle is free if no bounty paid, on n+ if one kind did, never if both
+    "takedown_bounty",  # whoever takes this fighter out earns D3x10
+    "uncapturable",  # is never taken captive
+    "webs",  # its takedowns are Out Cold; +n to the capture roll for each enemy left webbed
+]
+
+
+class Described(Named):
+    text: str = ""
+    perks: dict[Perk, int] = {}
+
+
+class WeaponLine(Data):
+    name: str = ""
+    short: str = "-"
+    long: str = "-"
+    accuracy_short: str = "-"
+    accuracy_long: str = "-"
+    strength: str = "-"
+    ap: str = "-"
+    damage: str = "-"
+    ammo: str = "-"
+    traits: tuple[str, ...] = ()
+
+
+class Item(Described):
+    category: Category  # `gang` items stay in the stash
+    aliases: tuple[str, ...] = ()
+    slots: Literal[0, 1, 2] = 0
+    profiles: tuple[WeaponLine, ...] = ()
+    fits: tuple[Slug, ...] = ()  # weapons, or categories of weapon
+    barred_traits: tuple[str, ...] = ()  # it fits no weapon with a trait that starts like these
+    exclusive: Slug | None = None  # one of this group per fighter, or per weapon if it `fits`
+    excludes: tuple[Slug, ...] = ()  # never on the same fighter, whichever came first
+    changes: dict[Stat, int] = {}  # while carried; +1 is always better
+    offsets: tuple[Stat, ...] = ()
+    offsets_count: int = 1  # how many of `offsets` it makes good; the player picks which
+    damaged_by: tuple[Slug, ...] = ()  # the injuries it makes good, and that can wreck it
+    beast: Slug | None = None
+    ranks: tuple[Rank, ...] = ()  # empty means anyone
+    most_per_fighter: int | None = None
+    most_per_gang: int | None = None
+    expendable: bool = False
+
+
+class Offer(Data):
+    item: Slug
+    cost: int = 0
+    percent: int = 0  # of the weapon's price, added to it and rounded up to 5
+    rarity: int | None = None
+    rarity_for: dict[Slug, int] = {}
+    houses: tuple[Slug, ...] = ()
+    section: str = ""
+    name: str = ""
+    replaces: Slug | None = None  # one copy of the fighter's included gear
+    changes: dict[Stat, int] = {}  # for taking this option, besides the item's own
+
+
+class SkillPicks(Data):
+    random: int = 0
+    chosen: int = 0
+
+
+class FighterType(Described):
+    house: Slug | None = None
+    houses: tuple[Slug, ...] = ()  # who may hire a houseless type; empty means all
+    rank: Rank
+    named: bool = False
+    cost: int
+    cost_for: dict[Slug, int] = {}
+    most: int | None = None
+    profiles: Annotated[tuple[Profile, ...], Field(min_length=1)]
+    gear: tuple[Slug, ...] = ()
+    options: tuple[Offer, ...] = ()  # each at most once, when hired
+    may_use: tuple[Weapon, ...] | None = None  # besides `gear` and `options`; None means any
+    may_carry: tuple[Category, ...] | None = None  # the same, for everything but weapons
+    founding_special: bool = False  # at founding, only one of this type gets a special weapon
+    item_cap: int | None = None  # until the first advancement
+    rarity_cap: int | None = None  # outfitted from the Trading Post, up to this rarity
+    allowance: int | None = None
+    weapon_slots: int = 3
+    most_unwieldy: int | None = None
+    third_arm: Literal["never", "optional", "always"] = "never"
+    skills: tuple[Slug, ...] = ()
+    starting_skill: int = 0
+    starting_extras: tuple[Slug, ...] = ()  # skills open to that choice besides the Primary sets
+    skill_picks: tuple[SkillPicks, ...] = ()  # alternative ways to draw on the Primary sets
+    primary: tuple[Slug, ...] = ()
+    secondary: tuple[Slug, ...] = ()
+    powers: tuple[Slug, ...] = ()
+    discipline: Slug | None = None  # wyrd powers that count as one more Primary set
+
+
+class Limit(Data):
+    """A number that grows by one for every full `per` Reputation."""
+
+    base: int
+    per: int
+    least: int = 0
+
+    def at(self, reputation: int) -> int:
+        return max(self.least, self.base + reputation // self.per)
+
+
+class Names(Data):
+    given: tuple[str, ...]
+    nicknames: tuple[str, ...]
+
+
+class ThirdArm(Data):
+    cost: int  # where it is optional
+    weapon_slots: int
+    attacks: int  # not while the fighter has an Unwieldy ranged weapon
+    leader: Slug  # what a three-armed successor becomes
+    on_double_six: bool  # a Settlement's `double_six` recruit has it for nothing
+
+
+class RankedSkills(Data):
+    """The gang ranks skill sets when founded: the first are Primary, the next Secondary."""
+
+    primary: int
+    secondary: int
+    barred: tuple[Slug, ...]
+
+
+class Legacy(Data):
+    """A fighter may pay to buy from one House's list."""
+
+    cost: int
+    houses: tuple[Slug, ...]
+
+
+Omen = Literal["won", "lost", "gained_rep", "lost_rep", "same_god", "other_god", "sacrifice"]
+
+
+class Ritual(Data):
+    """The Leader's post-battle action, once per battle."""
+
+    dice: Notation
+    modifiers: dict[Omen, int]
+    favour_on: int  # or more: the god's favour, and `focus_xp` for the focus
+    focus_xp: Notation
+    spurned_on: int  # or less, or a natural double 1: no favour, and the focus becomes a Spawn
+    gods: tuple[Described, ...]
+
+
+class SpawnRow(Row):
+    stats: dict[Stat, int]
+
+
+class Spawn(Data):
+    fighter_type: Slug
+    rows: tuple[SpawnRow, ...]  # a separate D6 for each characteristic
+    handlers: int  # up to this many unhurt rank and file roll a D6 after it fights
+    held_on: int  # it is lost unless one of them rolls this or more
+    hurt_on: int  # a handler who rolls this takes a lasting injury
+
+
+class GangList(Data):
+    house: Slug
+    equipment: tuple[Offer, ...] = ()
+    names: Names
+    perks: dict[Perk, int] = {}
+    leader: Slug  # what a successor becomes
+    champion: Slug  # what a promoted Specialist becomes, and the type that `champions` limits
+    rank_and_file: Slug  # must at least equal all other Leaders, Champions, Gangers and Juves
+    succession: tuple[tuple[Slug, ...], ...]  # tiers of types; "specialist" is any Specialist
+    champions: Limit = Limit(base=2, per=10)
+    hangers_on: Limit = Limit(base=1, per=5)  # brutes included
+    recruit: Slug | None = None
+    double_six: tuple[Slug, ...] = ()  # what a Dominion Settlement gives instead on two sixes
+    counts_as: tuple[Slug, ...]  # the House for Dominion boons; the player picks among several
+    captives: Literal["sell", "sell-automatically", "sacrifice", "keep"] = "sell"
+    sale_percent: int = 50
+    doc_fee: Notation = "2D6x10"
+    third_arm: ThirdArm | None = None
+    ranked_skills: RankedSkills | None = None
+    legacy: Legacy | None = None
+    ritual: Ritual | None = None
+    spawn: Spawn | None = None
+
+
+class Skill(Described):
+    pass
+
+
+class SkillSet(Named):
+    dice: Notation | None = None  # None for skills that cannot be learned
+    skills: tuple[Skill, ...] = ()
+    borrows: tuple[Slug, ...] = ()  # from other sets
+
+    @property
+    def in_order(self) -> tuple[str, ...]:
+        return tuple(skill.slug for skill in self.skills) + self.borrows
+
+
+class Power(Described):
+    discipline: Slug  # a cult's six powers are listed in D6 order
+
+
+class TacticsCard(Data):
+    name: str
+    house: Slug | None = None
+    only: Literal["zone-mortalis", "sector-mechanicus"] | None = None
+
+
+def _known(kind: str, known: Iterable[str], *used: str | None) -> None:
+    if unknown := sorted({slug for slug in used if slug}.difference(known)):
+        raise ValueError(f"There is no {kind} called “{unknown[0]}”.")
+
+
+class Necromunda(Ruleset):
+    items: tuple[Item, ...]
+    trading_post: tuple[Offer, ...]
+    fighter_types: tuple[FighterType, ...]
+    gang_lists: tuple[GangList, ...]
+    hired_gun_limits: dict[Rank, int]  # per battle, named fighters included
+    skill_sets: tuple[SkillSet, ...]
+    powers: tuple[Power, ...]
+    tactics_cards: tuple[TacticsCard, ...]
+
+    @cached_property
+    def item(self) -> dict[str, Item]:
+        return by_slug("Items", self.items)
+
+    @cached_property
+    def fighter_type(self) -> dict[str, FighterType]:
+        return by_slug("Fighter types", self.fighter_types)
+
+    @cached_property
+    def gang_list(self) -> dict[str, GangList]:
+        return {gang.house: gang for gang in self.gang_lists}
+
+    @cached_property
+    def skill_set(self) -> dict[str, SkillSet]:
+        return by_slug("Skill sets", self.skill_sets)
+
+    @cached_property
+    def skill(self) -> dict[str, Skill]:
+        return by_slug("Skills", (skill for group in self.skill_sets for skill in group.skills))
+
+    @cached_property
+    def power(self) -> dict[str, Power]:
+        return by_slug("Powers", self.powers)
+
+    @model_validator(mode="after")
+    def _nothing_dangles(self) -> Self:
+        if sorted(gang.house for gang in self.gang_lists) != sorted(self.house):
+            raise ValueError("Every House needs exactly one gang list.")
+        offers = list(self.trading_post)
+        for item in self.items:
+            _known("weapon", [*self.item, *get_args(Weapon)], *item.fits)
+            _known("item", self.item, *item.excludes)
+            _known("fighter type", self.fighter_type, item.beast)
+        for kind in self.fighter_types:
+            offers += kind.options
+            _known("House", self.house, kind.house, *kind.houses, *kind.cost_for)
+            _known("item", self.item, *kind.gear)
+            _known(f"{kind.name} gear", kind.gear, *(offer.replaces for offer in kind.options))
+            _known("skill", self.skill, *kind.skills, *kind.starting_extras)
+            _known("skill set", self.skill_set, *kind.primary, *kind.secondary)
+            _known("power", self.power, *kind.powers)
+            _known("discipline", (power.discipline for power in self.powers), kind.discipline)
+        for gang in self.gang_lists:
+            offers += gang.equipment
+            types = [gang.leader, gang.champion, gang.rank_and_file, gang.recruit, *gang.double_six]
+            types += [slug for tier in gang.succession for slug in tier if slug != "specialist"]
+            if gang.third_arm:
+                types.append(gang.third_arm.leader)
+            if gang.spawn:
+                types.append(gang.spawn.fighter_type)
+                check_table("The Spawn table", "D6", gang.spawn.rows)
+            if gang.ranked_skills:
+                _known("skill set", self.skill_set, *gang.ranked_skills.barred)
+            _known("fighter type", self.fighter_type, *types)
+            _known("House", self.house, *gang.counts_as, *gang.legacy.houses if gang.legacy else ())
+        for offer in offers:
+            _known("item", self.item, offer.item)
+            _known("House", self.house, *offer.houses, *offer.rarity_for)
+        for group in self.skill_sets:
+            _known("skill", self.skill, *group.borrows)
+        _known("House", self.house, *(card.house for card in self.tactics_cards))
+        return self
