@@ -6,13 +6,14 @@ from importlib.resources import files
 from typing import Any
 
 from rules.format import Format
+from rules.necromunda.content import Necromunda
 from rules.necromunda.turf_war import TurfWar
 from rules.schema import Ruleset
 
 FORMATS: dict[str, Format] = {format.slug: format for format in (TurfWar(),)}
 
 RULESETS: dict[str, tuple[str, type[Ruleset]]] = {
-    "necromunda-2017": ("rules.necromunda", Ruleset),
+    "necromunda-2017": ("rules.necromunda", Necromunda),
 }
 """Each ruleset's package, whose `data` folder holds its tables, and the model they must fit."""
 
