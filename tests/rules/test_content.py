@@ -1,0 +1,478 @@
+"""Necromunda's gang content. The expected figures come from the rulebook, not from the data."""
+
+from collections import Counter
+
+import pytest
+from pydantic import ValidationError
+
+from rules.catalogue import built_in, parse
+from rules.tables import look_up
+
+RULES = built_in("necromunda-2017")
+HOUSES = ("cawdor", "delaque", "escher", "goliath", "orlock", "van-saar")
+MEMBERS = ("leader", "champion", "ganger", "juve")
+STATS = ("m", "ws", "bs", "s", "t", "w", "i", "a", "ld", "cl", "wil", "int")
+WEAPONS = ("basic", "close-combat", "pistol", "special", "heavy")
+
+FIGHTERS = {
+    "cawdor-leader": (105, "5 3 4 3 3 2 4 2 4 6 5 6"),
+    "cawdor-champion": (95, "5 4 3 3 3 2 4 2 5 6 7 7"),
+    "cawdor-juve": (20, "6 5 5 3 3 1 3 1 8 8 8 9"),
+    "cawdor-ganger": (45, "5 4 4 3 3 1 4 1 7 7 7 7"),
+    "delaque-leader": (110, "5 3 3 3 3 2 3 2 6 6 5 6"),
+    "delaque-champion": (95, "5 3 3 3 3 2 4 2 7 6 6 6"),
+    "delaque-juve": (25, "6 5 5 3 3 1 3 1 9 7 8 8"),
+    "delaque-ganger": (50, "5 4 4 3 3 1 4 1 7 6 7 7"),
+    "escher-leader": (120, "5 3 3 3 3 2 2 3 5 6 6 7"),
+    "escher-champion": (95, "5 3 3 3 3 2 2 2 6 7 6 6"),
+    "escher-juve": (20, "6 4 5 2 3 1 2 1 8 9 8 8"),
+    "escher-ganger": (50, "5 4 4 3 3 1 3 1 7 8 7 7"),
+    "goliath-leader": (145, "4 3 3 4 4 2 3 3 5 4 8 7"),
+    "goliath-champion": (110, "4 3 4 4 4 2 4 2 6 5 8 8"),
+    "goliath-juve": (25, "5 4 5 3 3 1 3 1 9 5 10 9"),
+    "goliath-ganger": (60, "4 4 4 4 4 1 4 1 8 5 9 8"),
+    "orlock-leader": (120, "5 3 3 3 3 3 4 2 4 5 5 5"),
+    "orlock-champion": (95, "5 4 3 3 3 2 4 2 5 6 6 6"),
+    "orlock-juve": (30, "6 5 5 3 3 1 3 1 7 8 8 8"),
+    "orlock-ganger": (55, "5 4 4 3 3 1 4 1 6 7 7 7"),
+    "van-saar-leader": (130, "4 4 2 3 3 2 5 2 4 5 5 4"),
+    "van-saar-champion": (110, "4 4 2 3 3 2 4 1 5 6 6 5"),
+    "van-saar-juve": (35, "5 5 4 3 3 1 4 1 9 8 9 7"),
+    "van-saar-ganger": (65, "4 4 3 3 3 1 5 1 6 7 7 6"),
+    "cult-demagogue": (100, "5 3 3 3 3 2 3 2 6 5 6 7"),
+    "cult-disciple": (60, "5 4 3 3 3 2 4 1 7 6 8 8"),
+    "cult-witch": (70, "5 5 5 3 3 2 4 1 8 7 6 6"),
+    "helot-cultist": (35, "5 4 4 3 3 1 3 1 9 7 7 8"),
+    "cult-adept": (120, "4 4 4 3 3 2 3 2 3 5 5 4"),
+    "cult-alpha": (145, "5 3 3 3 3 2 3 2 3 5 5 4"),
+    "hybrid-acolyte": (85, "4 3 3 4 3 1 3 1 4 5 7 6"),
+    "aberrant": (95, "5 3 6 5 4 2 5 2 9 4 6 10"),
+    "neophyte-hybrid": (45, "4 4 4 3 3 1 4 1 7 5 6 8"),
+    "hunt-leader": (
+        105,
+        "5 3 3 3 3 2 3 2 7 6 6 6",
+        "3 3 4 3 4 2 5 2 6 6 5 5",
+        "4 3 5 4 4 2 4 2 7 5 8 9",
+        "4 4 2 3 3 2 3 1 5 5 6 5",
+    ),
+    "hunt-champion": (
+        80,
+        "5 4 4 3 3 2 4 2 7 6 7 7",
+        "3 4 4 3 4 2 5 2 6 6 6 5",
+        "4 3 5 4 4 2 5 2 7 5 8 8",
+        "4 5 2 3 3 2 4 1 6 6 6 6",
+    ),
+    "hunter": (
+        45,
+        "5 4 4 3 3 1 4 1 7 6 7 7",
+        "3 4 4 3 4 1 5 1 6 6 7 6",
+        "4 3 4 3 4 1 5 1 7 6 8 9",
+        "4 5 3 3 3 1 4 1 6 6 6 7",
+    ),
+}
+
+OUTSIDERS = {
+    "hive-scum": (30, "5 4 4 3 3 1 4 1 8 8 8 8"),
+    "bounty-hunter": (
+        80,
+        "5 3 3 3 3 2 3 1 7 5 6 6",
+        "3 3 4 3 4 2 5 1 5 7 5 5",
+        "4 3 4 3 4 1 4 2 7 6 7 8",
+    ),
+    "grub-targeson": (105, "4 4 3 3 3 1 4 1 8 8 8 6"),
+    "slate-merdene": (360, "5 2 3 3 4 3 3 3 4 5 4 5"),
+    "macula": (0, "5 3 0 3 3 2 4 2 7 6 8 9"),
+    "rogue-doc": (50, "5 5 5 2 3 1 4 1 9 8 7 5"),
+    "gang-look-out": (20, "5 5 4 2 3 1 3 1 9 7 5 7"),
+    "ambot": (215, "4 3 5 5 5 3 5 2 8 6 8 9"),
+    "lugger": (230, "4 5 4 5 5 3 5 2 7 5 9 8"),
+    "caryatid": (0, "6 5 0 2 2 1 2 1 7 7 8 8"),
+    "sumpkroc": (130, "4 3 0 4 4 2 6 2 8 6 7 11"),
+}
+
+LIST_PRICES = {
+    "cawdor": {"polearm-blunderbuss": 40, "heavy-crossbow": 125, "flamer": 130, "cult-icon": 40},
+    "delaque": {"autopistol": 5, "web-pistol": 80, "stun-grenades": 10, "photo-goggles": 20},
+    "escher": {"lasgun": 5, "combi-bolter-needler": 80, "chem-thrower": 135, "acid-rounds": 15},
+    "goliath": {"fighting-knife": 10, "renderizer": 40, "rivet-cannon": 70, "furnace-plates": 10},
+    "orlock": {"shotgun": 25, "combat-shotgun": 55, "demo-charges": 45, "telescopic-sight": 25},
+    "van-saar": {"laspistol": 5, "combi-lasgun-plasma": 75, "meltagun": 135, "suspensor": 60},
+    "chaos-cult": {"hand-flamer": 70, "demo-charges": 65, "chaos-familiar": 25, "sword": 20},
+    "genestealer-cult": {"needle-pistol": 40, "flamer": 100, "heavy-stubber": 145, "long-las": 20},
+}
+
+
+def ranked(*ranks):
+    return [kind for kind in RULES.fighter_types if kind.rank in ranks]
+
+
+def prices(offers):
+    return {offer.item: offer.cost for offer in offers}
+
+
+def posted(item):
+    [offer] = [offer for offer in RULES.trading_post if offer.item == item]
+    return offer
+
+
+def test_there_are_nine_lists_of_thirty_six_fighter_types_and_a_spawn():
+    assert len(RULES.gang_list) == 9
+    assert {kind.slug for kind in ranked(*MEMBERS)} == set(FIGHTERS)
+    assert Counter(kind.house for kind in ranked(*MEMBERS)) == {
+        **dict.fromkeys(HOUSES, 4),
+        "chaos-cult": 4,
+        "genestealer-cult": 5,
+        "venators": 3,
+    }
+    assert [kind.cost for kind in ranked("spawn")] == [130]
+
+
+def test_counts_of_followers_and_hired_guns():
+    assert Counter(k.rank for k in ranked("hanger-on", "brute", "beast") if not k.named) == {
+        "hanger-on": 5,
+        "brute": 8,
+        "beast": 9,
+    }
+    named = Counter(kind.rank for kind in RULES.fighter_types if kind.named)
+    assert named == {"scum": 2, "bounty-hunter": 12, "beast": 1}
+
+
+@pytest.mark.parametrize("house", LIST_PRICES)
+def test_a_list_has_thirty_nine_different_entries(house):
+    equipment = RULES.gang_list[house].equipment
+    assert len(equipment) == len(prices(equipment)) == 39
+
+
+def test_trading_post_counts():
+    sections = Counter(offer.section for offer in RULES.trading_post)
+    assert len(RULES.trading_post) == len(prices(RULES.trading_post)) == 153
+    assert len(sections) == 14
+    assert (sections["Exotic beasts"], sections["Bionics"], sections["Status items"]) == (7, 9, 8)
+
+
+def test_tactics_card_counts():
+    assert Counter(card.house for card in RULES.tactics_cards) == {
+        None: 63,
+        **dict.fromkeys(("cawdor", "escher", "goliath", "van-saar"), 12),
+        "orlock": 8,
+    }
+    only = {card.name: card.only for card in RULES.tactics_cards}
+    assert len(only) == 119
+    assert only["Rigged Door"] == "zone-mortalis"
+    assert only["Three-Point Landing"] == "sector-mechanicus"
+    assert only["Put Them Down!"] is None
+
+
+@pytest.mark.parametrize(("slug", "printed"), (FIGHTERS | OUTSIDERS).items())
+def test_cost_and_profiles(slug, printed):
+    cost, *lines = printed
+    kind = RULES.fighter_type[slug]
+    assert kind.cost == cost
+    assert list(kind.profiles) == [
+        dict(zip(STATS, map(int, line.split()), strict=True)) for line in lines
+    ]
+
+
+@pytest.mark.parametrize(("house", "sample"), LIST_PRICES.items())
+def test_list_prices(house, sample):
+    listed = prices(RULES.gang_list[house].equipment)
+    assert {item: listed[item] for item in sample} == sample
+
+
+@pytest.mark.parametrize(
+    ("section", "item", "cost", "rarity"),
+    [
+        ("Basic weapons", "combat-shotgun", 70, 7),
+        ("Basic weapons", "executioner-ammo", 20, 9),
+        ("Pistols", "combi-bolt-pistol-hand-flamer", 110, 11),
+        ("Pistols", "stub-gun", 5, None),
+        ("Heavy weapons", "missile-launcher", 165, 10),
+        ("Heavy weapons", "heavy-stubber", 130, 7),
+        ("Grenades", "choke-gas-grenades", 50, 9),
+        ("Grenades", "demo-charges", 50, 12),
+        ("Special weapons", "launcher-choke-gas", 35, 9),
+        ("Special weapons", "combi-bolter-plasma", 115, 10),
+        ("Close combat weapons", "sword", 20, 6),
+        ("Close combat weapons", "power-sword", 50, 9),
+        ("Armour", "heavy-carapace", 100, 11),
+        ("Bionics", "lobo-chip-improved", 45, 12),
+        ("Bionics", "bionic-leg", 25, 12),
+        ("Exotic beasts", "phyrr-cat", 120, 12),
+        ("Exotic beasts", "caryatid", 0, 15),
+        ("Field armour", "displacer-field", 70, 12),
+        ("Gang equipment", "frag-trap", 20, None),
+        ("Gang equipment", "ammo-cache", 60, 8),
+        ("Personal equipment", "full-servo-harness", 160, 12),
+        ("Status items", "opulent-jewellery", 80, 11),
+        ("Weapon accessories", "telescopic-sight", 25, None),
+    ],
+)
+def test_trading_post_prices(section, item, cost, rarity):
+    offer = posted(item)
+    assert (offer.section, offer.cost, offer.rarity) == (section, cost, rarity)
+
+
+def test_trading_post_rows_that_vary():
+    harness = {"goliath": 11, "orlock": 11, "van-saar": 10}
+    assert {o.item: o.rarity_for for o in RULES.trading_post if o.rarity_for} == {
+        "mining-laser": {"orlock": 8},
+        "heavy-rock-cutter": {"goliath": 8, "orlock": 8},
+        "partial-servo-harness": harness,
+        "full-servo-harness": harness,
+    }
+    assert posted("cyberachnid").houses == ("van-saar",)
+    assert (posted("master-crafted").cost, posted("master-crafted").percent) == (0, 25)
+
+
+@pytest.mark.parametrize(
+    ("item", "name", "figures", "trait"),
+    [
+        ("boltgun", "", '12" 24" +1 - 4 -1 2 6+', "Rapid Fire (1)"),
+        ("plasma-gun", "Maximal", '12" 24" +1 - 7 -2 3 5+', "Unstable"),
+        ("shotgun", "Scatter", '4" 8" +2 - 2 - 1 4+', "Scattershot"),
+        ("lascannon", "", '24" 48" - +1 10 -3 3 4+', "Knockback"),
+        ("chain-glaive", "", 'E 2" -1 - +2 -2 2 -', "Versatile"),
+        # These three rows are printed a column short.
+        ("incendiary-charges", "", "- Sx3 - - 3 - 1 5+", "Blaze"),
+        ("melta-bombs", "", "- Sx3 - -1 8 -4 3 6+", "Melta"),
+        ("rad-grenades", "", "- Sx3 - - 2 -2 1 4+", "Rad-phage"),
+    ],
+)
+def test_weapon_lines(item, name, figures, trait):
+    [line] = [line for line in RULES.item[item].profiles if line.name == name]
+    assert " ".join(line.model_dump(exclude={"name", "traits"}).values()) == figures
+    assert trait in line.traits
+
+
+def test_misprints_name_the_real_thing():
+    names = {record.name for record in (*RULES.items, *RULES.fighter_types, *RULES.skill.values())}
+    assert names >= {"Juve", "Suspensor", "Evade", "Neophyte Hybrid", "Non-sanctioned Psyker"}
+    assert names.isdisjoint(
+        {"Juvve", "Suspenders", "Evasive", "Neophyte Acolyte", "Melta-grenade", "Unsanctioned"}
+    )
+    assert "non-sanctioned-psyker" in RULES.fighter_type["spyker"].skills
+
+
+@pytest.mark.parametrize(
+    ("item", "alias"),
+    [
+        ("photon-flash-grenades", "Photon flash flares"),
+        ("incendiary-charges", "Incendiary grenades"),
+        ("demo-charges", "Demolitions charge"),
+        ("renderizer", "Renderer's serrated axe"),
+    ],
+)
+def test_two_names_are_one_item(item, alias):
+    assert [i.slug for i in RULES.items if alias in (i.name, *i.aliases)] == [item]
+
+
+@pytest.mark.parametrize(
+    ("slug", "primary", "secondary"),
+    [
+        ("cawdor-leader", "brawn combat leadership", "ferocity savant"),
+        ("delaque-champion", "cunning shooting", "agility leadership savant"),
+        ("escher-juve", "agility", "combat cunning"),
+        ("goliath-ganger", "brawn ferocity", "combat shooting"),
+        ("orlock-champion", "ferocity savant", "brawn leadership shooting"),
+        ("van-saar-juve", "agility", "savant shooting"),
+        ("cult-witch", "savant", "combat cunning ferocity"),
+        ("cult-alpha", "combat leadership shooting", "cunning ferocity"),
+        ("lugger", "shooting", "brawn combat"),
+        ("sheen-bird", "beast-ferocity", "beast-agility"),
+    ],
+)
+def test_skill_access_is_keyed_by_name(slug, primary, secondary):
+    kind = RULES.fighter_type[slug]
+    assert set(kind.primary) == set(primary.split())
+    assert set(kind.secondary) == set(secondary.split())
+
+
+def test_skills_follow_the_order_of_the_table():
+    rolled = Counter((group.dice, len(group.in_order)) for group in RULES.skill_sets if group.dice)
+    assert rolled == {("D6", 6): 8, ("D3", 3): 5}
+    assert RULES.skill_set["combat"].in_order[4:] == ("step-aside", "rain-of-blows")
+    assert RULES.skill_set["ferocity"].in_order[1:3] == ("impetuous", "fearsome")
+    assert RULES.skill_set["savant"].in_order[0] == "ballistics-expert"
+    assert RULES.skill_set["shooting"].in_order[0] == "fast-shot"
+    assert RULES.skill_set["beast-cunning"].in_order == ("backstab", "evade", "lie-low")
+
+
+def test_an_asterisk_or_unwieldy_takes_two_slots():
+    for item in RULES.items:
+        unwieldy = any("Unwieldy" in line.traits for line in item.profiles)
+        if unwieldy or item.slug in ("harpoon-launcher", "rivet-cannon"):
+            assert item.slots == 2, item.slug
+        else:
+            assert item.slots == (item.category in WEAPONS and item.slug != "digi-laser"), item.slug
+    assert RULES.item["digi-laser"].most_per_fighter == 10
+
+
+@pytest.mark.parametrize("kind", RULES.fighter_types, ids=lambda kind: kind.slug)
+def test_included_gear_fits_with_any_option(kind):
+    def slots(*slugs):
+        return sum(RULES.item[slug].slots for slug in slugs if slug)
+
+    growth = sum(slots(option.item) - slots(option.replaces) for option in kind.options)
+    assert slots(*kind.gear) + growth <= kind.weapon_slots
+
+
+def test_weapons_without_a_price_are_not_for_sale():
+    offers = [*RULES.trading_post, *(o for gang in RULES.gang_lists for o in gang.equipment)]
+    unpriced = {"bonesword", "flensing-claw", "lash-whip", "toxin-injector-claw"}
+    assert unpriced <= RULES.item.keys() - prices(offers).keys()
+
+
+@pytest.mark.parametrize("house", HOUSES)
+def test_house_weapon_restrictions(house):
+    leader, champion, ganger, juve = (RULES.fighter_type[f"{house}-{rank}"] for rank in MEMBERS)
+    assert leader.may_use is champion.may_use is None
+    assert leader.starting_skill == champion.starting_skill == 1
+    assert ganger.founding_special
+    assert set(ganger.may_use) == set(WEAPONS) - {"heavy"}
+    assert (juve.item_cap, set(juve.may_use)) == (20, {"pistol", "close-combat"})
+    assert juve.gear == (("armoured-bodyglove",) if house == "van-saar" else ())
+
+
+@pytest.mark.parametrize("gang", RULES.gang_lists, ids=lambda gang: gang.house)
+def test_every_list_limits_champions_and_suggests_names(gang):
+    assert [gang.champions.at(reputation) for reputation in (1, 9, 10, 20)] == [2, 2, 3, 4]
+    assert min(len(gang.names.given), len(gang.names.nicknames)) >= 10
+
+
+@pytest.mark.parametrize(
+    ("house", "allowed"),
+    [
+        ("goliath", [1, 2, 2, 3, 4, 5, 6]),
+        ("chaos-cult", [1, 2, 2, 3, 4, 5, 6]),
+        ("genestealer-cult", [1, 1, 1, 2, 3, 4, 5]),
+        ("venators", [0, 0, 0, 1, 2, 3, 4]),
+    ],
+)
+def test_hangers_on_allowance(house, allowed):
+    limit = RULES.gang_list[house].hangers_on
+    assert [limit.at(reputation) for reputation in (4, 5, 9, 10, 15, 24, 25)] == allowed
+
+
+def test_chaos_cult_rules():
+    gang, witch = RULES.gang_list["chaos-cult"], RULES.fighter_type["cult-witch"]
+    assert gang.succession == (("cult-disciple",), ("helot-cultist",))
+    assert (gang.captives, gang.counts_as) == ("sacrifice", ("cawdor",))
+    assert (witch.most, witch.discipline, witch.powers) == (1, "chaos-cult", ())
+    assert (gang.ritual.favour_on, gang.ritual.spurned_on, len(gang.ritual.gods)) == (9, 2, 4)
+    assert look_up(gang.spawn.rows, 5).stats == {"ws": 4, "s": 4, "t": 5, "w": 2, "i": 4, "a": 2}
+    assert Counter(power.discipline for power in RULES.powers) == {
+        "chaos-cult": 6,
+        "genestealer-cult": 6,
+        "telepathy": 4,
+        "telekinesis": 1,
+    }
+
+
+def test_genestealer_cult_rules():
+    gang = RULES.gang_list["genestealer-cult"]
+    assert (gang.captives, gang.doc_fee, gang.perks) == ("keep", "3D6x10", {"full_price": 1})
+    assert (gang.third_arm.cost, gang.third_arm.weapon_slots) == (45, 1)
+    assert {k.slug: k.third_arm for k in RULES.fighter_types if k.third_arm != "never"} == {
+        "cult-alpha": "always",
+        "hybrid-acolyte": "optional",
+        "neophyte-hybrid": "optional",
+    }
+
+
+def test_venator_rules():
+    gang = RULES.gang_list["venators"]
+    assert (gang.equipment, gang.sale_percent, gang.perks) == ((), 100, {"dead_bounty": 50})
+    assert (gang.legacy.cost, gang.legacy.houses) == (20, HOUSES)
+    assert [(k.rarity_cap, k.weapon_slots) for k in ranked(*MEMBERS) if k.house == "venators"] == [
+        (11, 5),
+        (10, 5),
+        (8, 5),
+    ]
+    assert set(RULES.fighter_type["bounty-hunter"].houses) == RULES.house.keys() - {"venators"}
+
+
+def test_hired_gun_rules():
+    scum, hunter = RULES.fighter_type["hive-scum"], RULES.fighter_type["bounty-hunter"]
+    assert RULES.hired_gun_limits == {"scum": 5, "bounty-hunter": 1}
+    assert (scum.allowance, scum.rarity_cap) == (60, 7)
+    assert (hunter.allowance, hunter.rarity_cap) == (150, 10)
+    assert all(kind.perks["no_injuries"] for kind in ranked("scum", "bounty-hunter"))
+    assert all(kind.perks["dead_bounty"] == 50 for kind in ranked("bounty-hunter"))
+    assert RULES.fighter_type["kria-kytoro"].houses == ("escher",)
+    assert RULES.fighter_type["slate-merdene"].houses == ("orlock",)
+    assert RULES.fighter_type["ortruum-8-8"].perks["extra_hunter"]
+
+
+def test_brutes():
+    assert {kind.slug: (kind.cost, kind.most) for kind in ranked("brute")} == {
+        "stig-shambler": (240, 1),
+        "spyker": (190, 1),
+        "khimerix": (220, 1),
+        "zerker": (210, 1),
+        "servitor-ogryn": (210, 2),
+        "ambot": (215, 2),
+        "lugger": (230, 1),
+        "arachni-rig": (240, 1),
+    }
+    gun = RULES.fighter_type["arachni-rig"].options[0]
+    assert (gun.item, gun.cost, gun.replaces) == ("rad-gun", 60, "servo-arm")
+    assert gun.changes == {"a": -1}
+
+
+def test_the_spekter_is_no_familiar():
+    skills = RULES.fighter_type["cephalopod-spekter"].skills
+    assert set(skills) == {"flight", "sensor-array", "threat-response", "watchdog"}
+
+
+def test_wargear_that_changes_the_books():
+    item = RULES.item
+    assert item["partial-servo-harness"].changes == {"s": 2, "t": 1, "m": -1, "i": -1}
+    assert item["gold-plated-gun"].changes == {"ld": 1}
+    assert item["exotic-furs"].perks == {"availability": 1}
+    assert RULES.skill["savvy-trader"].perks == {"availability": 1, "savvy_trader": 20}
+    assert (item["bionic-eye"].offsets, item["bionic-eye"].damaged_by) == (("bs",), ("eye-injury",))
+    assert [item[f"lobo-chip-{grade}"].offsets_count for grade in ("mundane", "improved")] == [1, 2]
+    assert item["armoured-bodyglove"].exclusive == item["armoured-undersuit"].exclusive
+    assert item["armoured-bodyglove"].exclusive != item["flak-armour"].exclusive
+    for slug in ("refractor-field", "ammo-cache", "filter-plugs", "gun-skull", "dum-dum-rounds"):
+        assert item[slug].expendable
+
+
+def test_everything_is_described():
+    assert all(item.profiles or item.text for item in RULES.items)
+    assert all(record.text for record in (*RULES.skill.values(), *RULES.powers))
+
+
+def test_the_ruleset_survives_being_stored():
+    stored = RULES.model_dump(mode="json")
+    assert parse(stored).model_dump(mode="json") == stored
+
+
+@pytest.mark.parametrize(
+    ("table", "field", "value", "complaint"),
+    [
+        ("items", "fits", ["nonesuch"], "no weapon called “nonesuch”"),
+        ("items", "beast", "nonesuch", "no fighter type called “nonesuch”"),
+        ("items", "slug", "autogun", "lists “autogun” twice"),
+        ("items", "perks", {"nonesuch": 1}, "Input should be"),
+        ("trading_post", "item", "nonesuch", "no item called “nonesuch”"),
+        ("trading_post", "rarity_for", {"nonesuch": 8}, "no House called “nonesuch”"),
+        ("fighter_types", "gear", ["nonesuch"], "no item called “nonesuch”"),
+        ("fighter_types", "options", [{"item": "axe", "replaces": "flail"}], "gear called “flail”"),
+        ("fighter_types", "skills", ["nonesuch"], "no skill called “nonesuch”"),
+        ("fighter_types", "primary", ["nonesuch"], "no skill set called “nonesuch”"),
+        ("fighter_types", "powers", ["nonesuch"], "no power called “nonesuch”"),
+        ("fighter_types", "discipline", "nonesuch", "no discipline called “nonesuch”"),
+        ("fighter_types", "profiles", [{"m": 5}], "at least 12 items"),
+        ("gang_lists", "house", "goliath", "exactly one gang list"),
+        ("gang_lists", "succession", [["nonesuch"]], "no fighter type called “nonesuch”"),
+        ("gang_lists", "equipment", [{"item": "nonesuch"}], "no item called “nonesuch”"),
+        ("skill_sets", "borrows", ["nonesuch"], "no skill called “nonesuch”"),
+        ("tactics_cards", "house", "nonesuch", "no House called “nonesuch”"),
+    ],
+)
+def test_broken_data_is_refused(table, field, value, complaint):
+    data = RULES.model_dump(mode="json")
+    data[table][0][field] = value
+    with pytest.raises(ValidationError, match=complaint):
+        parse(data)
