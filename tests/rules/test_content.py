@@ -438,6 +438,18 @@ def test_wargear_that_changes_the_books():
         assert item[slug].expendable
 
 
+def test_every_champion_of_a_large_gang_can_work_the_turf():
+    [job] = RULES.jobs
+    leader_and_witch = 2
+    assert job.most >= leader_and_witch + RULES.gang_list["chaos-cult"].champions.at(100)
+
+
+def test_texts_keep_their_exceptions():
+    assert "other than an ordinary Ganger" in RULES.skill["soul-hound"].text
+    assert "each battle it fights" in RULES.fighter_type["chaos-spawn"].text
+    assert "Neophyte" in RULES.territory["settlement"].text
+
+
 def test_everything_is_described():
     assert all(item.profiles or item.text for item in RULES.items)
     assert all(record.text for record in (*RULES.skill.values(), *RULES.powers))

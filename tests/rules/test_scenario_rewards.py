@@ -302,13 +302,29 @@ def test_only_what_matters_is_asked(slug: str, answers: str, keys: list[str]) ->
     ("slug", "answers"),
     [
         ("forgotten-riches", "caskets.a=3 caskets.b=3"),
-        ("escape-the-pit", "caskets.a=4 caskets.b=3"),
+        ("escape-the-pit", "caskets.a=6 caskets.b=5"),
         ("downtown-dust-up", "bystanders.a=7 bystanders.b=6"),
         ("spook-harvest", "bags.a=1 kept.a=2"),
     ],
 )
 def test_impossible_answers_are_a_problem(slug: str, answers: str) -> None:
     assert play(battle(slug, "wl", answers)).problems
+
+
+@pytest.mark.parametrize(
+    ("slug", "answers", "expected"),
+    [
+        # The standard battlefield brings up to four caskets besides the scenario's six.
+        ("escape-the-pit", "caskets.a=6 caskets.b=4", [(120, 7, 0), (80, 5, 0)]),
+        # Beasts come on top of a crew of ten.
+        ("archaeo-hunters", "inside.a=11", [(550, 3, 1), (0, 1, 0)]),
+        ("rescue-mission", "freed=6", [(0, 12, 0), (0, -6, 0)]),
+    ],
+)
+def test_large_but_legal_answers_stand(slug: str, answers: str, expected: list[Any]) -> None:
+    books = play(battle(slug, "wl", answers))
+    assert not books.problems
+    assert gains(books) == expected
 
 
 @pytest.mark.parametrize(
