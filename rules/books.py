@@ -5,17 +5,17 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rules import effects
 from rules.dice import Dice, parse
-from rules.effects import Add, Adjust, Effect, Line, Note, Remove
+from rules.effects import Add, Adjust, Count, Effect, Line, Note, Remove, Set
 from rules.errors import Invalid
 from rules.questions import Answer, Asked, Question
 from rules.reports import InForce
 from rules.rolls import Roll, Thrown, Tray
-from rules.schema import Influence, Modifier, Ruleset
-from rules.state import GangState, HoldingState, World
+from rules.schema import Event, House, Influence, Modifier, Ruleset, Territory
+from rules.state import TERRITORY, GangState, HoldingState, World
 
 T = TypeVar("T")
 
@@ -27,6 +27,9 @@ class Problem:
     message: str
     question: str = ""
     gang: str | None = None
+    can_overrule: bool = False
+    of_order: bool = False
+    """`question` is then the order's key."""
 
 
 @dataclass
@@ -42,12 +45,17 @@ class Books:
     """Prefixes the keys of new holdings, which must be the same on every resolution."""
     tray: Tray = field(default_factory=Tray)
     events: Sequence[InForce] = ()
+    cycle: int = 0
+    dice_prefix: str = ""
+    """Keeps an order's rolls apart from those of the report that carries it."""
     lines: list[Line] = field(default_factory=list)
     asked: list[Asked] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     unrolled: list[Note] = field(default_factory=list)
     """What each missing roll will decide."""
+    errands: dict[str, "Books"] = field(default_factory=dict)
+    """The part that each of a report's orders played."""
 
     def __getitem__(self, gang: str) -> GangState:
         return self.world.gangs[gang]
@@ -73,7 +81,7 @@ class Books:
     def adjust(self, gang: str, counter: str, amount: int, reason: str) -> int:
         """Change a counter as far as its floor allows, and return the real change."""
         known = self.rules.counter.get(counter)
-        floor = known.floor if known else 0
+        floor = self.rules.floor(counter)
         if amount < 0 and floor is not None and self[gang][counter] + amount < floor:
             amount = min(0, floor - self[gang][counter])
             reason += f" (cannot fall below {floor})"
@@ -83,10 +91,22 @@ class Books:
             self.write(Adjust(gang, counter, amount, reason, floor))
         return amount
 
-    def add(self, gang: str, kind: str, slug: str, name: str, reason: str) -> None:
+    def add(self, gang: str, kind: str, slug: str, name: str, reason: str, **fields: Any) -> str:
         stem = f"{self.key}-{gang}-"
         made = sum(isinstance(e, Add) and e.holding.key.startswith(stem) for e in self.effects)
-        self.write(Add(HoldingState(f"{stem}{made + 1}", kind, slug, name, gang), reason))
+        kept = {field: value for field, value in fields.items() if value}
+        self.write(Add(HoldingState(f"{stem}{made + 1}", kind, slug, name, gang, kept), reason))
+        return f"{stem}{made + 1}"
+
+    def count(self, key: str, field: str, amount: int, reason: str = "") -> None:
+        holding = self.world.holdings[key]
+        if amount and holding.gang:
+            self.write(Count(holding.gang, key, holding.name, field, int(amount), reason))
+
+    def set(self, key: str, field: str, new: str | int | None, reason: str = "") -> None:
+        holding = self.world.holdings[key]
+        if holding.gang and (old := effects.read(holding, field)) != (new or None):
+            self.write(Set(holding.gang, key, holding.name, field, old, new or None, reason))
 
     def remove(self, holding: HoldingState, reason: str) -> None:
         self.write(Remove(holding, reason))
@@ -102,7 +122,7 @@ class Books:
         self.write(Note(gang, text))
 
     def throw(self, gang: str | None, purpose: str, dice: Dice, label: str) -> Roll:
-        roll = self.tray.take(gang, purpose, dice, label)
+        roll = self.tray.take(gang, self.dice_prefix + purpose, dice, label)
         if roll.error:
             self.problems.append(Problem(f"{label}. {roll.error}", roll.key, gang))
         if roll.thrown is None:
@@ -126,16 +146,26 @@ class Books:
                 answer = question.read(given.get(question.key))
             except Invalid as refusal:
                 error, answer = refusal.message, question.likely
-                problem = Problem(f"{question.label} {error}", question.key, question.gang)
+                message = (
+                    f"{question.label.rstrip(':')}{'' if '?' in question.label else ':'} {error}"
+                )
+                problem = Problem(message, question.key, question.gang)
                 self.problems.append(problem)
         self.asked.append(Asked(question, answer, error, fixed is not None))
         return answer
 
     def influences(self, gang: str) -> list[tuple[str, Influence]]:
-        """The gang's House and the events that touch it, each with its name."""
+        """The gang's House, its territories and the events that touch it, each with its name."""
         house = self.rules.house[self[gang].house]
         events = [self.rules.event[e.slug] for e in self.events if gang in (e.gangs or [gang])]
-        return [(house.name, house), *((event.name, event) for event in events)]
+        places = [h for h in self.world.held(gang, TERRITORY) if not self.closed_by(h)]
+        territories = [self.rules.territory[place.slug] for place in places]
+        sources: list[House | Event | Territory] = [house, *events, *territories]
+        return [(source.name, source) for source in sources]
+
+    def closed_by(self, place: HoldingState) -> str:
+        events = [self.rules.event[event.slug] for event in self.events]
+        return " and ".join(e.name for e in events if place.slug in e.closed_territories)
 
     def modifier(self, gang: str, name: Modifier) -> tuple[int, str]:
         """A modifier's sum for this gang, and what causes it."""

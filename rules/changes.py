@@ -3,18 +3,18 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from rules.effects import Add, Adjust, Line, Note, Remove
+from rules.effects import Add, Adjust, Count, Line, Note, Remove, Set, holding_of
 from rules.schema import Ruleset
 from rules.state import is_tally
 
 
 @dataclass
 class Figure:
-    counter: str
     name: str
     before: int
     after: int
-    steps: list[Adjust] = field(default_factory=list)
+    steps: dict[str, int] = field(default_factory=dict)
+    """The amount for each reason."""
 
     @property
     def change(self) -> int:
@@ -27,6 +27,7 @@ class Changes:
 
     by_counter: dict[str, Figure] = field(default_factory=dict)
     holdings: list[Add | Remove] = field(default_factory=list)
+    by_holding: dict[str, list[Count | Set]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     unrolled: list[str] = field(default_factory=list)
 
@@ -34,31 +35,56 @@ class Changes:
     def figures(self) -> list[Figure]:
         return list(self.by_counter.values())
 
+    @property
+    def fortunes(self) -> list[tuple[str, str]]:
+        """Who, and what befell them. Those who fared alike share a line, and come last."""
+        names: dict[str, list[str]] = {}
+        for changes in self.by_holding.values():
+            names.setdefault(_fortune(changes), []).append(changes[0].name)
+        lines = sorted(names.items(), key=lambda line: len(line[1]))
+        return [(", ".join(who), what) for what, who in lines]
+
+
+def _fortune(changes: list[Count | Set]) -> str:
+    earned = [change for change in changes if isinstance(change, Count) and change.field == "xp"]
+    told = [change.reason for change in changes if change not in earned]
+    if earned:
+        total, why = sum(e.amount for e in earned), ", ".join(e.reason for e in earned)
+        told.append(f"Experience {total:+} ({why})".replace("Experience -", "Experience −"))
+    return "; ".join(told)
+
 
 def summarise(
     rules: Ruleset, lines: Iterable[Line], unrolled: Iterable[Note] = (), hide: Collection[str] = ()
 ) -> dict[str | None, Changes]:
     found: dict[str | None, Changes] = {}
+
+    def of(gang: str | None) -> Changes:
+        return found.setdefault(gang, Changes())
+
+    def step(line: Line, counter: str, amount: int, reason: str) -> None:
+        after, known = line.after or 0, rules.counter.get(counter)
+        figure = Figure(known.name if known else counter, after - amount, after)
+        figure = of(line.effect.gang).by_counter.setdefault(counter, figure)
+        figure.after = after
+        figure.steps[reason] = figure.steps.get(reason, 0) + amount
+
     for line in lines:
         effect = line.effect
-        if isinstance(effect, Adjust) and (is_tally(effect.counter) or effect.counter in hide):
-            continue
-        changes = found.setdefault(effect.gang, Changes())
+        if line.shift:
+            step(line, "rating", line.shift, (holding_of(effect) or ("", effect.reason))[1])
         if isinstance(effect, Adjust):
-            after = line.after or 0
-            known = rules.counter.get(effect.counter)
-            name = known.name if known else effect.counter
-            figure = Figure(effect.counter, name, after - effect.amount, after)
-            figure = changes.by_counter.setdefault(effect.counter, figure)
-            figure.after = after
-            figure.steps.append(effect)
+            if not (is_tally(effect.counter) or effect.counter in hide):
+                step(line, effect.counter, effect.amount, effect.reason)
         elif isinstance(effect, Note):
-            changes.notes.append(effect.reason)
-        else:
-            changes.holdings.append(effect)
+            of(effect.gang).notes.append(effect.reason)
+        elif effect.reason and isinstance(effect, Count | Set):
+            of(effect.gang).by_holding.setdefault(effect.key, []).append(effect)
+        elif effect.reason and isinstance(effect, Add | Remove):
+            of(effect.gang).holdings.append(effect)
     for changes in found.values():
         listed = {c: changes.by_counter[c] for c in rules.counter if c in changes.by_counter}
         changes.by_counter = listed | changes.by_counter
     for note in unrolled:
-        found.setdefault(note.gang, Changes()).unrolled.append(note.reason)
+        of(note.gang).unrolled.append(note.reason)
     return found

@@ -1,13 +1,13 @@
 """The primitives that change a campaign. They carry final numbers and need no ruleset."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
 from rules.errors import Conflict
-from rules.state import HoldingState, World
+from rules.state import ALL_GEAR_RATED, RATED_FIELDS, HoldingState, World, appraise, is_tally
 
 SCHEMA_VERSION = 1
 
@@ -60,6 +60,41 @@ class Remove:
 
 
 @dataclass(frozen=True)
+class Count:
+    """Change a number on a holding. Counts commute, so later ones do not block an undo."""
+
+    gang: str
+    key: str
+    name: str
+    field: str
+    amount: int
+    reason: str
+    """Empty when the change is not worth a line to a reader."""
+    op: Literal["count"] = "count"
+
+    def inverse(self) -> "Count":
+        return replace(self, amount=-self.amount, reason=self.reason and f"undone: {self.reason}")
+
+
+@dataclass(frozen=True)
+class Set:
+    """Replace a holding's field, name or slug, which must be `old`."""
+
+    gang: str
+    key: str
+    name: str
+    field: str
+    old: str | int | None
+    new: str | int | None
+    reason: str
+    op: Literal["set"] = "set"
+
+    def inverse(self) -> "Set":
+        reason = self.reason and f"undone: {self.reason}"
+        return replace(self, old=self.new, new=self.old, reason=reason)
+
+
+@dataclass(frozen=True)
 class Note:
     """Changes no figure: something to do on paper, or why nothing happened."""
 
@@ -68,7 +103,8 @@ class Note:
     op: Literal["note"] = "note"
 
 
-Effect = Adjust | Add | Remove | Note
+Change = Adjust | Add | Remove | Count | Set
+Effect = Change | Note
 
 _JSON: TypeAdapter[Effect] = TypeAdapter(Annotated[Effect, Field(discriminator="op")])
 
@@ -82,18 +118,28 @@ def load(data: dict[str, Any]) -> Effect:
     return _JSON.validate_python(data)
 
 
+def holding_of(effect: Effect) -> tuple[str, str] | None:
+    """The key and name of the holding that an effect is about."""
+    if isinstance(effect, Add | Remove):
+        return effect.holding.key, effect.holding.name
+    return (effect.key, effect.name) if isinstance(effect, Count | Set) else None
+
+
 @dataclass(frozen=True)
 class Line:
-    """An effect as it landed. `after` is the counter's new value."""
+    """An effect as it landed."""
 
     effect: Effect
     after: int | None = None
+    """The counter's new value, or the gang's new rating if that shifted."""
+    shift: int = 0
+    """How far it moved a roster's rating."""
 
 
 class Blocked(Conflict):
     """An effect's precondition does not hold."""
 
-    def __init__(self, effect: Adjust | Add | Remove, message: str) -> None:
+    def __init__(self, effect: Change, message: str) -> None:
         super().__init__(message)
         self.effect = effect
 
@@ -106,30 +152,88 @@ def apply(world: World, effects: Iterable[Effect]) -> tuple[World, list[Line]]:
     """Apply a batch whole, or raise Blocked. Only the batch's end must respect the floors."""
     gangs, holdings = dict(world.gangs), dict(world.holdings)
     lines: list[Line] = []
-    lowered: list[Adjust] = []
     for effect in effects:
-        after = None
+        after, shift = None, 0
         match effect:
             case Adjust():
                 gang = gangs[effect.gang]
-                after = gang[effect.counter] + effect.amount
-                gangs[gang.key] = replace(gang, counters={**gang.counters, effect.counter: after})
-                if effect.amount < 0:
-                    lowered.append(effect)
+                total = gang.counters.get(effect.counter, 0) + effect.amount
+                gangs[gang.key] = replace(
+                    gang, counters=_with(gang.counters, effect.counter, total)
+                )
+                after = gangs[gang.key][effect.counter]
             case Add(holding):
                 if holding.key in holdings:
                     raise Blocked(effect, f"{holding.name} is already in play.")
                 holdings[holding.key] = holding
             case Remove(holding):
                 if holdings.pop(holding.key, None) != holding:
-                    raise Blocked(effect, f"{holding.name} has since been lost or changed hands.")
-        lines.append(Line(effect, after))
-    for effect in lowered:
-        gang = gangs[effect.gang]
-        if effect.floor is not None and gang[effect.counter] < effect.floor:
-            raise Blocked(
-                effect,
-                f"{gang.name} would be left with {effect.counter} of {gang[effect.counter]}, "
-                f"and the least allowed is {effect.floor}.",
-            )
-    return World(gangs, holdings), lines
+                    raise Blocked(effect, f"{holding.name} has since changed, or changed hands.")
+            case Count() | Set():
+                holdings[effect.key] = _changed(effect, holdings.get(effect.key))
+        if effect.gang and _may_shift(effect):
+            gang = gangs[effect.gang]
+            rated, unrated = appraise(gang, holdings.values())
+            gangs[gang.key] = replace(gang, roster_rating=rated, unrated=unrated)
+            if shift := rated - gang.roster_rating:
+                after = gangs[gang.key].rating
+        lines.append(Line(effect, after, shift))
+    changed = World(gangs, holdings)
+    for line in lines:
+        _check_end(changed, line.effect)
+    return changed, lines
+
+
+def _with(values: Mapping[str, Any], name: str, value: object) -> dict[str, Any]:
+    others = {key: held for key, held in values.items() if key != name}
+    return others | {name: value} if value else others
+
+
+def _changed(effect: Count | Set, holding: HoldingState | None) -> HoldingState:
+    if holding is None or holding.gang != effect.gang:
+        raise Blocked(effect, f"{effect.name} is no longer there.")
+    name = effect.field
+    if isinstance(effect, Count):
+        return replace(
+            holding, fields=_with(holding.fields, name, holding.count(name) + effect.amount)
+        )
+    if read(holding, name) != effect.old:
+        raise Blocked(effect, f"{effect.name} has changed since.")
+    if name == "name":
+        return replace(holding, name=str(effect.new))
+    if name == "slug":
+        return replace(holding, slug=str(effect.new))
+    return replace(holding, fields=_with(holding.fields, name, effect.new))
+
+
+def read(holding: HoldingState, name: str) -> str | int | None:
+    return {"name": holding.name, "slug": holding.slug}.get(name) or holding.fields.get(name)
+
+
+def _may_shift(effect: Effect) -> bool:
+    if isinstance(effect, Adjust):
+        return effect.counter == ALL_GEAR_RATED
+    if isinstance(effect, Count | Set):
+        return effect.field in RATED_FIELDS
+    return not isinstance(effect, Note)
+
+
+def _check_end(world: World, effect: Effect) -> None:
+    if isinstance(effect, Adjust) and effect.amount < 0 and effect.floor is not None:
+        gang = world.gangs[effect.gang]
+        if (left := gang[effect.counter]) < effect.floor:
+            short = f"would have their {effect.counter} at {left}, and the least allowed is"
+            fault = "have since used what this gave them" if is_tally(effect.counter) else ""
+            raise Blocked(effect, f"{gang.name} {fault or f'{short} {effect.floor}'}.")
+    elif isinstance(effect, Count) and (holding := world.holdings.get(effect.key)):
+        if holding.count(effect.field) < 0:
+            raise Blocked(effect, f"{effect.name} has since used what this gave them.")
+    elif isinstance(effect, Remove) and effect.holding.key not in world.holdings:
+        key = effect.holding.key
+        if any(key in (h.text("bearer"), h.text("fitted")) for h in world.holdings.values()):
+            raise Blocked(effect, f"{effect.holding.name} has since been given equipment.")
+    if isinstance(effect, Add | Set) and (about := holding_of(effect)):
+        holding = world.holdings.get(about[0])
+        links = [holding.text("bearer"), holding.text("fitted")] if holding else []
+        if any(link and link not in world.holdings for link in links):
+            raise Blocked(effect, f"What carried {about[1]} is no longer there.")

@@ -5,12 +5,10 @@ from dataclasses import dataclass, field
 from rules import formulas
 from rules.books import Books, Problem
 from rules.formulas import Value
-from rules.questions import Answer, Question
+from rules.questions import NOBODY, Answer, Question
 from rules.reports import Report, SideReport
 from rules.scenarios import ScenarioQuestion
 from rules.state import TERRITORY, tally
-
-NOBODY = "none"
 
 
 @dataclass
@@ -71,7 +69,9 @@ class Facts:
         sides = self.report.sides
         for asked_of in [[side] for side in sides] if data.each else [list(sides)]:
             question = self._question(data, asked_of)
-            wanted = not data.rosters_only and any(self.value(s, data.when) for s in asked_of)
+            rosters = any(self.books[side.gang].has_roster for side in sides)
+            wanted = any(self.value(side, data.when) for side in asked_of)
+            wanted = wanted and (rosters or not data.rosters_only)
             answer = self.books.ask(question, self.report.answers) if wanted else question.likely
             if data.hand_entered and answer:
                 self.books.flags.append(f"Entered by hand. {question.label} {answer}")

@@ -1,10 +1,12 @@
 """The seam between the apps and a game: all they ever ask of a campaign format."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from rules.books import Books
-from rules.reports import InForce, Report, SideReport
+from rules.errands import Verb
+from rules.reports import InForce, Order, Report, SideReport
+from rules.rosters import Chore, Plan, Rosters
 from rules.state import GangState
 
 
@@ -18,6 +20,8 @@ class Format(ABC):
     columns: tuple[str, ...]
     """Counters shown wherever a gang's figures are."""
     record = ("wins", "draws", "losses")
+    verbs: Mapping[str, Verb]
+    rosters: Rosters
 
     def standing(self, gang: GangState) -> tuple[int, ...]:
         return tuple(gang[counter] for counter in self.ranked_by)
@@ -25,6 +29,14 @@ class Format(ABC):
     @abstractmethod
     def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
         """Give a new gang its starting figures."""
+
+    @abstractmethod
+    def apply_options(self, books: Books, gang: str) -> None:
+        """Bring a gang into line with rule options that the ledger has to know."""
+
+    @abstractmethod
+    def prepare(self, books: Books, gangs: Sequence[str], answers: Mapping[str, object]) -> Plan:
+        """Go through the pre-battle sequence, as far as the answers and dice allow."""
 
     @abstractmethod
     def resolve(self, books: Books, report: Report) -> None:
@@ -35,14 +47,12 @@ class Format(ABC):
         """Work out the part of a side's aftermath that was left open at approval."""
 
     @abstractmethod
-    def keep_accounts(self, books: Books, gang: str, answers: Mapping[str, object]) -> None:
-        """Enter a summary gang's own spending, takings and rating between battles."""
+    def carry_out(self, books: Books, order: Order) -> Books:
+        """Work out an order, on books of its own."""
 
     @abstractmethod
-    def add_accounts(
-        self, aftermath: Mapping[str, object], answers: Mapping[str, object]
-    ) -> dict[str, object]:
-        """A side's aftermath with further accounts added to it."""
+    def chores(self, books: Books, gang: str) -> list[Chore]:
+        """What a gang has to decide, or may do, as things stand."""
 
     @abstractmethod
     def draw_events(self, books: Books, count: int) -> list[str]:
@@ -53,9 +63,5 @@ class Format(ABC):
         """Do what an event does at once, and settle its details."""
 
     @abstractmethod
-    def choose(self, books: Books, event: InForce, gang: str, accept: bool) -> None:
-        """Enter a gang's answer to an event."""
-
-    @abstractmethod
-    def award(self, books: Books, event: InForce, gained: Mapping[str, Mapping[str, int]]) -> None:
-        """Give out an event's prize, from each gang's gains over the Cycle."""
+    def close_cycle(self, books: Books, gained: Mapping[str, Mapping[str, int]]) -> None:
+        """Give prizes, and take the defaults now due. `gained` lists each gang still playing."""

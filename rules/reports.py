@@ -21,6 +21,25 @@ class InForce:
     """The gangs singled out. None named means all."""
     houses: tuple[str, ...] = ()
     cost: int = 0
+    tags: tuple[str, ...] = ()
+    """Those of the row that its table gave."""
+
+
+@dataclass(frozen=True)
+class Order:
+    """One thing a gang does between battles, with the Cycle and events it was done under."""
+
+    key: str
+    gang: str
+    verb: str
+    subject: str = ""
+    answers: Mapping[str, object] = field(default_factory=dict)
+    cycle: int = 0
+    events: tuple[InForce, ...] = ()
+    rivals_above: int = 0
+    """How many gangs had a higher rating."""
+    overrule: str = ""
+    """An arbitrator's reason for setting aside a rule that would block it."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +62,8 @@ class Report:
     answers: Mapping[str, object] = field(default_factory=dict)
     stake: str | None = None
     events: tuple[InForce, ...] = ()
+    orders: tuple[Order, ...] = ()
+    """Given while the report waited, and carried out after it."""
 
     @property
     def across_zones(self) -> bool:

@@ -155,6 +155,8 @@ class Scenario(Named):
     """True of a side that makes no Lasting Injury rolls."""
     frees: Formula = "0"
     """How many captives a side frees."""
+    frees_the_sold: bool = False
+    """Those it frees were sold to the Guilders, and are not held by the foe."""
 
     @model_validator(mode="after")
     def _covers_every_side(self) -> Self:

@@ -1,18 +1,38 @@
 """The rule data that every game has. A game's ruleset may extend it."""
 
 from functools import cached_property
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from rules.scenarios import Reward, Scenario
 from rules.tables import Data, Named, Notation, Row, Slug, by_slug, check_table
 
 Modifier = Literal[
+    "arrests",  # a wanted fighter who is taken out is captured, and sells at full value
+    "buy_back",  # the gang's sold fighters come home on a D6 of n or more
+    "chirurgeon",  # a Medical Escort may go to the free, dubious surgeon
+    "common_up_to",  # items of this rarity or less are common
+    "corpse_fraud",  # the dead can be passed off for a bounty
+    "corpse_trade",  # the dead sell for their hiring cost
+    "doc_discount",
     "earnings_halved",
+    "feast",  # every gang has a Slopper, a real one works on one less, and Leaders may pray
+    "free_hunter",
+    "full_price",  # for captives
+    "goods_glut",  # the event's goods are half price, and n less rare
+    "goods_scarce",  # the event's goods are Rare (n), off House lists, and sell for double
     "income_from_reputation",
+    "juve_harvest",  # Juves cannot be hired, and can be sold
+    "no_trading_post",
     "no_turf",
     "no_turf_income",
+    "rarity_reach",  # one item of each trade may be this much rarer
+    "rarity_relief",
+    "recruit_discount",  # on Gangers and Juves
+    "recruiters",  # any fighter sells at full value
+    "scum_half_price",
+    "slow_recovery",  # leaving Recovery takes a D6 of n or more
     "turf_gain_bonus",
 ]
 
@@ -34,6 +54,13 @@ class Job(Named):
     risk: tuple[int, ...] = ()
     """Faces of a separate D6 that bring the mishap without costing the pay."""
     mishap: str = ""
+    harm: Literal["injury", "recovery", "sickness"] | None = None
+    """What the mishap does to a fighter on a roster."""
+    by: tuple[Slug, ...] = ("ganger",)
+    """The ranks that can do it. Leaders and Champions spend their post-battle action."""
+    captives_too: bool = False
+    test: Slug | None = None
+    """A characteristic that the fighter must first pass on 2D6."""
     closes_after: int = 0
     """This many failed hands lose the territory."""
 
@@ -46,18 +73,18 @@ class Income(Data):
     """Something the gang may take on paper in place of the credits."""
 
 
-class Territory(Row, Named):
-    text: str
-    income: Income | None = None
-    job: Job | None = None
-
-
 class Influence(Data):
-    """What a House or an event changes for the gangs it touches."""
+    """What a House, a territory or an event changes for the gangs it touches."""
 
     modifiers: dict[Modifier, int] = {}
     jobs: tuple[Job, ...] = ()
     barred_jobs: tuple[Slug, ...] = ()
+
+
+class Territory(Row, Named, Influence):
+    text: str
+    income: Income | None = None
+    job: Job | None = None
 
 
 class House(Named, Influence):
@@ -75,6 +102,11 @@ class EventChoice(Data):
     cost: Notation = "0"
     """Rolled once, for every gang."""
     territory: Slug | None = None
+    bars_shopping: bool = False
+    """Until the gang accepts."""
+    fighter: Literal["away", "trial", "retire"] | None = None
+    """What becomes of the fighter whom a roster gang names."""
+    rosters_only: bool = False
 
 
 class Event(Row, Named, Influence):
@@ -85,7 +117,9 @@ class Event(Row, Named, Influence):
     choice: EventChoice | None = None
     detail: Slug | None = None
     """A table that is rolled on once when the event begins."""
-    begins: Literal["quake", "feud", "scrutiny"] | None = None
+    begins: Literal["quake", "feud", "scrutiny", "bounties", "plague"] | None = None
+    wares: dict[Slug, int] = {}
+    """Items on sale this Cycle at these prices, which do not outlast it."""
     prize: str = ""
     """Goes to the gang that gained the most Reputation in the Cycle."""
     jobs_for_the_rest: tuple[Job, ...] = ()
@@ -102,8 +136,41 @@ class Table(Named):
         return self
 
 
+def _option(title: str, **choices: str) -> Any:
+    """The first choice is the rulebook's."""
+    return Field(next(iter(choices)), title=title, json_schema_extra={"choices": dict(choices)})
+
+
 class Options(Data):
-    across_zones: Literal["halved", "full"] = "halved"
+    across_zones: Literal["halved", "full"] = _option(
+        "A battle across Zones", halved="Halves Reputation and moves no Turf", full="Counts in full"
+    )
+    equipment_sets: Literal["dearest", "all"] = _option(
+        "A fighter with several equipment sets is rated on",
+        dearest="The dearest set",
+        all="Everything they own",
+    )
+    gang_rating: Literal["book", "house"] = _option(
+        "Ratings compared before a battle",
+        book="As they stand; a roll-off breaks ties",
+        house="Without captives, plus 50 a territory; battles fought and Reputation break ties",
+    )
+    scenario_choice: Literal["book", "house"] = _option(
+        "The scenario comes from",
+        book="A rescue, or the 2D6 table",
+        house="The arbitrator, a rescue, a Turf Struggle, agreement, then a D6; Turf can fall to 0",
+    )
+    crew_rating: Literal["book", "house"] = _option(
+        "A crew's rating", book="Is its fighters' cost", house="Also counts 50 a territory"
+    )
+    underdog: Literal["book", "house"] = _option(
+        "Underdog cards follow", book="What the scenario compares", house="Crew ratings, always"
+    )
+    recovery: Literal["book", "house"] = _option(
+        "A fighter who sat out in Recovery",
+        book="Takes no post-battle action",
+        house="Is fit in time for one",
+    )
 
 
 class Ruleset(Named):
@@ -120,6 +187,11 @@ class Ruleset(Named):
     @cached_property
     def counter(self) -> dict[str, Counter]:
         return by_slug("Counters", self.counters)
+
+    def floor(self, counter: str) -> int | None:
+        if counter == "turf" and self.options.scenario_choice == "house":
+            return 0
+        return self.counter[counter].floor if counter in self.counter else 0
 
     @cached_property
     def house(self) -> dict[str, House]:

@@ -1,10 +1,14 @@
 """What the rules know of a campaign. Keys are unique within it and never reused."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-TERRITORY = "territory"
+TERRITORY, FIGHTER, ITEM = "territory", "fighter", "item"
+MARK = "mark"
+"""Something owed to a gang or by it, such as a voucher or an offer to answer."""
 
 
 @dataclass(frozen=True)
@@ -13,9 +17,14 @@ class GangState:
     name: str
     house: str
     counters: Mapping[str, int] = field(default_factory=dict)
+    has_roster: bool = False
+    roster_rating: int = 0
+    unrated: int = 0
+    """The worth of what it owns outside its rating. Both are counted afresh from its holdings."""
 
     def __getitem__(self, counter: str) -> int:
-        return self.counters.get(counter, 0)
+        held = self.counters.get(counter, 0)
+        return held + self.roster_rating if counter == "rating" else held
 
     @property
     def rating(self) -> int:
@@ -23,12 +32,17 @@ class GangState:
 
     @property
     def wealth(self) -> int:
-        return self.rating + self["credits"]
+        return self.rating + self.unrated + self["credits"]
+
+    @property
+    def ties(self) -> set[str]:
+        """The gangs whose rosters this one's doings can touch, as a captor's can."""
+        return {c.removeprefix(TIE) for c, n in self.counters.items() if n and c.startswith(TIE)}
 
 
 @dataclass(frozen=True)
 class HoldingState:
-    """Something a gang can own. With no gang it is neutral."""
+    """Something a gang can own. With no gang it is neutral. An empty field is left out."""
 
     key: str
     kind: str
@@ -37,20 +51,49 @@ class HoldingState:
     gang: str | None
     fields: Mapping[str, Any] = field(default_factory=dict)
 
+    def count(self, name: str) -> int:
+        return int(self.fields.get(name, 0))
+
+    def text(self, name: str) -> str:
+        return str(self.fields.get(name, ""))
+
+    def tallies(self, name: str) -> dict[str, int]:
+        """Every `name:something` field, by that something."""
+        stem = tally(name, "")
+        return {
+            f.removeprefix(stem): n for f, n in sorted(self.fields.items()) if f.startswith(stem)
+        }
+
 
 @dataclass(frozen=True)
 class World:
     gangs: Mapping[str, GangState] = field(default_factory=dict)
     holdings: Mapping[str, HoldingState] = field(default_factory=dict)
 
+    @cached_property
+    def _index(self) -> dict[tuple[str | None, str], list[HoldingState]]:
+        index = defaultdict(list)
+        for holding in self.holdings.values():
+            index[holding.gang, holding.kind].append(holding)
+        return index
+
     def held(self, gang: str | None, kind: str) -> list[HoldingState]:
         """In key order, so that a random pick does not depend on how the world was loaded."""
-        found = (h for h in self.holdings.values() if h.gang == gang and h.kind == kind)
-        return sorted(found, key=lambda holding: holding.key)
+        return sorted(self._index.get((gang, kind), ()), key=lambda h: (len(h.key), h.key))
+
+    def around(self, gangs: Collection[str]) -> "World":
+        """The part that a resolution for these gangs can read."""
+        keys = {*gangs, *(tie for gang in gangs for tie in self.gangs[gang].ties)}
+        holdings = {k: h for k, h in self.holdings.items() if h.gang is None or h.gang in keys}
+        return World({key: gang for key, gang in self.gangs.items() if key in keys}, holdings)
+
+    def updated(self, part: "World", changed: "World") -> "World":
+        kept = {key: h for key, h in self.holdings.items() if key not in part.holdings}
+        return World({**self.gangs, **changed.gangs}, {**kept, **changed.holdings})
 
 
 def tally(name: str, of: str | int) -> str:
-    """Name a counter that only the rules read, such as battles against one opponent.
+    """Name a count that only the rules read, such as battles against one opponent.
 
     Keeping these in the ledger lets a void or a pending report count like any other figure.
     """
@@ -59,3 +102,40 @@ def tally(name: str, of: str | int) -> str:
 
 def is_tally(counter: str) -> bool:
     return ":" in counter
+
+
+TIE = tally("tie", "")
+ALL_GEAR_RATED = tally("option", "all-gear")
+
+RATED_FIELDS = frozenset({"worth", "fate", "stabled", "cards", "bearer", "value"})
+"""A fighter has a `worth`, until they meet a `fate`. An item has a `value`, and maybe a `bearer`.
+
+A fighter with several equipment sets lists them in `cards`, one character each, and an item that
+is not on all of them lists its own. A `stabled` fighter is owned, yet not rated.
+"""
+
+
+def on_card(item: HoldingState, card: str) -> bool:
+    return card in (item.text("cards") or card)
+
+
+def cost(fighter: HoldingState, gear: Collection[HoldingState], everything: bool = False) -> int:
+    """A fighter's worth with their dearest equipment set."""
+    return fighter.count("worth") + max(
+        sum(item.count("value") for item in gear if everything or on_card(item, card))
+        for card in fighter.text("cards") or "A"
+    )
+
+
+def appraise(gang: GangState, holdings: Iterable[HoldingState]) -> tuple[int, int]:
+    """A roster's rating, and the worth of everything else the gang owns."""
+    fighters, gear = [], defaultdict(list)
+    for holding in holdings:
+        if holding.gang == gang.key and holding.kind == ITEM:
+            gear[holding.text("bearer")].append(holding)
+        elif holding.gang == gang.key and holding.kind == FIGHTER and not holding.text("fate"):
+            fighters.append(holding)
+    everything = bool(gang[ALL_GEAR_RATED])
+    rated = sum(cost(f, gear[f.key], everything) for f in fighters if not f.count("stabled"))
+    owned = sum(cost(f, gear[f.key], True) for f in fighters)
+    return rated, owned - rated + sum(item.count("value") for item in gear[""])

@@ -44,6 +44,7 @@ class Row(Data):
     roll: Annotated[str, StringConstraints(pattern=r"^\d+(-\d+|\+)?$")]
     """One result ("11"), a range ("21-23") or an open end ("13+")."""
     name: str
+    tags: tuple[Slug, ...] = ()
 
     def covers(self, result: int) -> bool:
         ends = [int(end) for end in re.findall(r"\d+", self.roll)]

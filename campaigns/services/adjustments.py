@@ -44,7 +44,7 @@ def adjust(seat: Seat, gang: Gang, counter: str, amount: int, reason: str, token
             raise Invalid(f"Choose one of: {', '.join(books.rules.counter)}.", "counter")
         if not 0 < abs(amount) <= LARGEST_FIGURE:
             raise Invalid("Enter a change such as 50 or -2.", "amount")
-        books.write(Adjust(gang.key, counter, amount, WHY, books.rules.counter[counter].floor))
+        books.write(Adjust(gang.key, counter, amount, WHY, books.rules.floor(counter)))
 
     _rule(seat, [gang], f"{gang} adjusted", reason, token, step)
 

@@ -4,7 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from rules.books import Books, Problem
-from rules.questions import LONGEST_TEXT, Answer, Question
+from rules.errands import Errand
+from rules.necromunda import market
+from rules.questions import Answer, Question
 
 TAKEDOWNS = Question("takedowns", "Enemies taken out of action", "number", most=200)
 ACCOUNTS = (
@@ -33,6 +35,8 @@ def keep(
         books.adjust(gang, "credits", gained, f"entered by hand{note}")
         books.flags.append(f"Entered by hand. {name} gain {gained:,} credits{note}")
     spent, purse = int(given.get("spent") or 0), books[gang]["credits"]
+    if spent and (marked := market.embargo(books, gang)):
+        books.note(gang, marked)
     if spent <= purse:
         books.adjust(gang, "credits", -spent, f"spent{note}")
     elif not books.needed:
@@ -42,11 +46,11 @@ def keep(
         books.adjust(gang, "rating", rating - books[gang].rating, "as stated by the player")
 
 
-def add(aftermath: Mapping[str, object], answers: Mapping[str, object]) -> dict[str, object]:
-    """Sums add up, notes are joined, and the later rating replaces the earlier."""
-    both = {**aftermath, **answers}
-    for key in aftermath.keys() & answers.keys() & {"spent", "gained"}:
-        both[key] = int(str(aftermath[key])) + int(str(answers[key]))
-    if "note" in aftermath and "note" in answers:
-        both["note"] = f"{aftermath['note']}; {answers['note']}"[:LONGEST_TEXT]
-    return both
+def update(errand: Errand) -> None:
+    roster = errand.books[errand.gang].has_roster
+    keep(
+        errand.books,
+        errand.gang,
+        errand.order.answers,
+        ("spent", "gained", "note") if roster else None,
+    )

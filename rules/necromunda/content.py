@@ -6,10 +6,10 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
+from rules.necromunda.careers import Careers, Stat
 from rules.schema import Ruleset
 from rules.tables import Data, Named, Notation, Row, Slug, by_slug, check_table
 
-Stat = Literal["m", "ws", "bs", "s", "t", "w", "i", "a", "ld", "cl", "wil", "int"]
 Profile = Annotated[dict[Stat, int], Field(min_length=len(get_args(Stat)))]
 """Target numbers are written without their plus. 0 means that there is no fixed value."""
 
@@ -119,7 +119,6 @@ class FighterType(Described):
     rank: Rank
     named: bool = False
     cost: int
-    cost_for: dict[Slug, int] = {}
     most: int | None = None
     profiles: Annotated[tuple[Profile, ...], Field(min_length=1)]
     gear: tuple[Slug, ...] = ()
@@ -266,6 +265,7 @@ class Necromunda(Ruleset):
     trading_post: tuple[Offer, ...]
     fighter_types: tuple[FighterType, ...]
     gang_lists: tuple[GangList, ...]
+    careers: Careers
     hired_gun_limits: dict[Rank, int]  # per battle, named fighters included
     skill_sets: tuple[SkillSet, ...]
     powers: tuple[Power, ...]
@@ -303,10 +303,11 @@ class Necromunda(Ruleset):
         for item in self.items:
             _known("weapon", [*self.item, *get_args(Weapon)], *item.fits)
             _known("item", self.item, *item.excludes)
+            _known("injury", self.careers.injury, *item.damaged_by)
             _known("fighter type", self.fighter_type, item.beast)
         for kind in self.fighter_types:
             offers += kind.options
-            _known("House", self.house, kind.house, *kind.houses, *kind.cost_for)
+            _known("House", self.house, kind.house, *kind.houses)
             _known("item", self.item, *kind.gear)
             _known(f"{kind.name} gear", kind.gear, *(offer.replaces for offer in kind.options))
             _known("skill", self.skill, *kind.skills, *kind.starting_extras)
@@ -331,5 +332,6 @@ class Necromunda(Ruleset):
             _known("House", self.house, *offer.houses, *offer.rarity_for)
         for group in self.skill_sets:
             _known("skill", self.skill, *group.borrows)
+        _known("item", self.item, *(slug for event in self.events for slug in event.wares))
         _known("House", self.house, *(card.house for card in self.tactics_cards))
         return self

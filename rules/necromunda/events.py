@@ -1,14 +1,16 @@
-"""Campaign events: drawing them, what they do at once, their choices and their prizes."""
+"""Campaign events: drawing them, what they do at once, and their prizes."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from rules.books import Books, Problem
-from rules.necromunda import turf
+from rules.books import Books
+from rules.necromunda import favours, fighters, turf
 from rules.reports import InForce
 from rules.schema import Event
-from rules.state import TERRITORY
+from rules.state import TERRITORY, tally
 from rules.tables import look_up
+
+VAULT_CREDITS = 250
 
 
 def draw(books: Books, count: int) -> list[str]:
@@ -31,7 +33,8 @@ def begin(books: Books, slug: str) -> InForce:
     if event.detail:
         table = books.rules.table[event.detail]
         if roll := books.roll(None, table.slug, table.dice, table.name):
-            state = replace(state, detail=f"{table.name}: {look_up(table.rows, roll).name}.")
+            row = look_up(table.rows, roll)
+            state = replace(state, detail=f"{table.name}: {row.name}.", tags=row.tags)
     if event.choice and (cost := books.roll(None, "cost", event.choice.cost, event.name)):
         state = replace(state, cost=cost, detail=f"The price is {cost} credits.")
     return BEGINNINGS[event.begins](books, event, state) if event.begins else state
@@ -72,38 +75,43 @@ def _scrutiny(books: Books, event: Event, state: InForce) -> InForce:
     return replace(state, gangs=("nobody",), detail="There is no gang to investigate.")
 
 
+def _bounties(books: Books, event: Event, state: InForce) -> InForce:
+    for gang in sorted(books.world.gangs):
+        members = fighters.roster(books, gang, *fighters.MEMBERS)
+        if members and (quarry := books.pick(gang, "hunted", members, "Who is wanted")):
+            books.count(quarry.key, tally("hunted", books.cycle), 1, "has a price on their head")
+    return state
+
+
+def _plague(books: Books, event: Event, state: InForce) -> InForce:
+    for gang in sorted(books.world.gangs):
+        healthy = fighters.roster(books, gang)
+        exposed = healthy and books.roll(gang, "exposed", "D3+1", "Fighters exposed")
+        for _ in range(min(exposed or 0, len(healthy))):
+            if (fighter := books.pick(gang, "patient", healthy, "Who is exposed")) is None:
+                break
+            healthy.remove(fighter)
+            roll = books.roll(gang, "fever", "D6", f"Toughness of {fighter.name}") or 0
+            if roll == 6 or roll > fighter.stat("t"):
+                books.count(
+                    fighter.key, tally("away", books.cycle), 1, "too sick to fight this Cycle"
+                )
+    return state
+
+
 BEGINNINGS: dict[str, Callable[[Books, Event, InForce], InForce]] = {
     "quake": _quake,
     "feud": _feud,
     "scrutiny": _scrutiny,
+    "bounties": _bounties,
+    "plague": _plague,
 }
-
-
-def choose(books: Books, state: InForce, gang: str, accept: bool) -> None:
-    event = books.rules.event[state.slug]
-    choice = event.choice
-    assert choice is not None
-    name, purse = books[gang].name, books[gang]["credits"]
-    if not accept:
-        books.note(gang, choice.declined or f"Chose: {choice.decline}.")
-    elif purse < state.cost:
-        message = f"{name} have {purse} approved credits, and it costs {state.cost}."
-        books.problems.append(Problem(message, gang=gang))
-    elif choice.territory and not turf.may_hold(books, gang, choice.territory):
-        books.problems.append(Problem(f"{name} cannot hold that territory.", gang=gang))
-    else:
-        books.adjust(gang, "credits", -state.cost, event.name)
-        if choice.territory:
-            territory = books.rules.territory[choice.territory]
-            books.add(gang, TERRITORY, territory.slug, territory.name, event.name)
-        books.note(gang, choice.accepted)
 
 
 def award(books: Books, state: InForce, gained: Mapping[str, Mapping[str, int]]) -> None:
     event = books.rules.event[state.slug]
     scores = {
-        key: (gained.get(key, {}).get("reputation", 0), gang.rating)
-        for key, gang in sorted(books.world.gangs.items())
+        gang: (gained[gang].get("reputation", 0), books[gang].rating) for gang in sorted(gained)
     }
     best = max(scores.values(), default=(0, 0))
     if best[0] <= 0:
@@ -113,3 +121,5 @@ def award(books: Books, state: InForce, gained: Mapping[str, Mapping[str, int]])
     gang = books.pick(None, "claimant", tied, "Which of the tied gangs")
     if gang and (items := books.roll(gang, "items", "D3+1", "Items in the vault")):
         books.note(gang, event.prize.replace("{items}", str(items)))
+        if books[gang].has_roster:
+            favours.voucher(books, gang, event.name, VAULT_CREDITS, items=items, vault=1)

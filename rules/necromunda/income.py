@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from rules.books import Books
-from rules.necromunda.jobs import earn, work
+from rules.necromunda import allowances
+from rules.necromunda.jobs import earn, job_key, work
 from rules.questions import Question
 from rules.schema import Income
 from rules.state import TERRITORY, HoldingState, tally
@@ -11,11 +12,12 @@ from rules.state import TERRITORY, HoldingState, tally
 PER_TURF = 10
 
 
-def collect(books: Books, gang: str, cycle: int, answers: Mapping[str, object]) -> None:
+def collect(books: Books, gang: str, cycle: int, answers: Mapping[str, object]) -> bool:
+    """Return whether this battle was the one that collects."""
     collected = tally("income", cycle)
     if cycle == 1 or books[gang][collected]:
-        return
-    books.adjust(gang, collected, 1, f"collected the income of Cycle {cycle}")
+        return False
+    books.adjust(gang, collected, 1, "")
     source = "reputation" if books.modifier(gang, "income_from_reputation")[0] else "turf"
     stopped, cause = books.modifier(gang, "no_turf_income")
     if stopped and source == "turf":
@@ -28,23 +30,23 @@ def collect(books: Books, gang: str, cycle: int, answers: Mapping[str, object]) 
         territory = books.rules.territory[holding.slug]
         if not (territory.income or territory.job):
             continue
-        if cause := _closed_by(books, holding):
+        if cause := books.closed_by(holding):
             books.note(gang, f"{holding.name} gives nothing: {cause}.")
         elif territory.income:
             _yield(books, gang, holding, territory.income, answers)
+        elif territory.job and books[gang].has_roster:
+            allowances.grant(books, gang, job_key(territory.job, holding))
         elif territory.job:
             work(books, gang, territory.job, answers, holding)
-
-
-def _closed_by(books: Books, holding: HoldingState) -> str:
-    events = [books.rules.event[event.slug] for event in books.events]
-    return " and ".join(e.name for e in events if holding.slug in e.closed_territories)
+    return True
 
 
 def _yield(
     books: Books, gang: str, holding: HoldingState, income: Income, answers: Mapping[str, object]
 ) -> None:
-    if income.instead:
+    if income.instead and books[gang].has_roster:
+        allowances.grant(books, gang, f"recruit.{holding.key}")
+    elif income.instead:
         label = f"{holding.name}: take {income.instead} instead of {income.amount} credits?"
         if books.ask(Question(f"instead.{holding.key}", label, "flag", 0, gang=gang), answers):
             books.note(gang, f"{holding.name}: add {income.instead} to your roster.")

@@ -28,12 +28,47 @@ def open_jobs(books: Books, gang: str) -> list[Job]:
     return [job for job in jobs.values() if job.slug not in barred]
 
 
+def earned(books: Books, gang: str, credits: int) -> int:
+    return credits // 2 if books.modifier(gang, "earnings_halved")[0] else credits
+
+
 def earn(books: Books, gang: str, credits: int, reason: str) -> None:
     """Pay income from a territory or from working the Turf."""
-    halved, cause = books.modifier(gang, "earnings_halved")
-    if halved:
-        credits, reason = credits // 2, f"{reason}, halved by {cause}"
-    books.adjust(gang, "credits", credits, reason)
+    if cause := books.modifier(gang, "earnings_halved")[1]:
+        reason += f", halved by {cause}"
+    books.adjust(gang, "credits", earned(books, gang, credits), reason)
+
+
+def toil(
+    books: Books, gang: str, job: Job, hands: int, place: HoldingState | None
+) -> list[bool] | None:
+    """Pay for the work, and say which hands met with the mishap. None while a roll is missing."""
+    key, dice = job_key(job, place), parse(job.dice)
+    throws: list[Faces] = [()] * hands
+    if dice.count and hands:
+        roll = books.throw(gang, key, Dice(dice.count * hands, dice.sides), job.name)
+        if roll.thrown is None:
+            return None
+        faces = roll.thrown.faces
+        throws = [faces[n * dice.count : (n + 1) * dice.count] for n in range(hands)]
+    failed = [_fails(job, faces) for faces in throws]
+    credits = PAY * sum(dice.total(faces) for faces in throws if not _fails(job, faces))
+    if place or job.slug in {common.slug for common in books.rules.jobs}:
+        earn(books, gang, credits, job.name)
+    else:
+        books.adjust(gang, "credits", credits, job.name)
+    if place and job.closes_after and sum(failed) >= job.closes_after:
+        books.remove(place, "the patrons caught on")
+    if job.risk:
+        return [
+            books.roll(gang, f"{key}.risk", "D6", f"{job.name}, mishap") in job.risk for _ in failed
+        ]
+    return failed
+
+
+def _fails(job: Job, faces: Faces) -> bool:
+    doubled = job.fails_on_double and len(set(faces)) == 1
+    return doubled or any(face in job.fails_on for face in faces)
 
 
 def work(
@@ -43,39 +78,15 @@ def work(
     answers: Mapping[str, object],
     place: HoldingState | None = None,
 ) -> None:
+    """A summary gang says how many did it, and is told what to write on its roster."""
     key, dice = job_key(job, place), parse(job.dice)
     # Stored dice fix the number of hands: nobody backs out of a bad roll.
     thrown = books.tray.peek(gang, key)
+    fixed = len(thrown.faces) // dice.count if thrown else None
     question = Question(
         key, job.ask, "number", 0, most=job.most, hint=job.hint, gang=gang, can_wait=True
     )
-    hands = int(
-        books.ask(question, answers, len(thrown.faces) // dice.count if thrown else None) or 0
-    )
-    if not hands:
-        return
-    throws: list[Faces] = [()] * hands
-    if dice.count:
-        roll = books.throw(gang, key, Dice(dice.count * hands, dice.sides), job.name)
-        if roll.thrown is None:
-            return
-        faces = roll.thrown.faces
-        throws = [faces[n * dice.count : (n + 1) * dice.count] for n in range(hands)]
-    paid = [faces for faces in throws if not _fails(job, faces)]
-    credits = PAY * sum(dice.total(faces) for faces in paid)
-    if place or job.slug in {common.slug for common in books.rules.jobs}:
-        earn(books, gang, credits, job.name)
-    else:
-        books.adjust(gang, "credits", credits, job.name)
-    mishaps = hands - len(paid)
-    for _ in range(hands if job.risk else 0):
-        mishaps += books.roll(gang, f"{key}.risk", "D6", f"{job.name}, mishap") in job.risk
+    hands = int(books.ask(question, answers, fixed) or 0)
+    mishaps = sum(toil(books, gang, job, hands, place) or [])
     if mishaps and job.mishap:
         books.note(gang, f"{job.name}: {job.mishap}" + (f" (×{mishaps})" if mishaps > 1 else ""))
-    if place and job.closes_after and mishaps >= job.closes_after:
-        books.remove(place, "the patrons caught on")
-
-
-def _fails(job: Job, faces: Faces) -> bool:
-    doubled = job.fails_on_double and len(set(faces)) == 1
-    return doubled or any(face in job.fails_on for face in faces)

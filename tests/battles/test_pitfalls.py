@@ -59,7 +59,7 @@ def test_a_loser_claims_a_fortune_and_a_bystanders_territory(club):
     elsewhere = grant(club, club.c).key
     with pytest.raises(Invalid, match="held by a gang in this battle"):
         club.report(club.a, club.b, "loss", stake=elsewhere, **claim)
-    with pytest.raises(Invalid, match="Choose one of"):
+    with pytest.raises(Invalid, match="Choose among"):
         club.report(club.a, club.b, scenario="sabotage", answers={"target": elsewhere})
     club.report(club.a, club.b, "loss", **claim)
     assert desk(club.arbitrator).reviews[0].flags == [

@@ -1,0 +1,101 @@
+"""Carrying out one order: whole, or not at all."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from rules.asking import Asker
+from rules.books import Books, Problem
+from rules.dice import Dice
+from rules.reports import Order
+
+T = TypeVar("T")
+
+
+class _Stop(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Errand:
+    """A verb checks all it can before it rolls, so that a refusal never follows a roll."""
+
+    books: Books
+    order: Order
+    ask: Asker
+
+    @property
+    def gang(self) -> str:
+        return self.order.gang
+
+    def need(self, value: T | None, otherwise: str) -> T:
+        if not value:
+            self.books.problems.append(Problem(otherwise, gang=self.gang))
+            raise _Stop
+        return value
+
+    def rule(self, objection: str) -> None:
+        """Stop at a rule's objection, unless an arbitrator has set the rules aside."""
+        if objection and self.order.overrule:
+            self.books.flags.append(f"Overruled: {objection} Reason: {self.order.overrule}")
+        elif objection:
+            self.books.problems.append(Problem(objection, gang=self.gang, can_overrule=True))
+            raise _Stop
+
+    def pay(self, credits: int, reason: str) -> None:
+        gang = self.books[self.gang]
+        purse = gang["credits"]
+        self.need(
+            credits <= purse, f"{gang.name} cannot spend {credits:,} credits: they have {purse:,}."
+        )
+        self.books.adjust(self.gang, "credits", -credits, reason)
+
+    def known(self, value: T | None) -> T:
+        """Go no further until the roll behind this value has been made."""
+        if value is None:
+            raise _Stop
+        return value
+
+    def roll(self, purpose: str, dice: Dice | str, label: str) -> int:
+        return self.known(self.books.roll(self.gang, purpose, dice, label))
+
+
+@dataclass(frozen=True)
+class Verb:
+    title: str
+    run: Callable[[Errand], None]
+    at_once: bool = False
+    """It involves another gang, so it goes to the ledger and never joins a pending report."""
+    arbitrator_only: bool = False
+    any_gang: bool = False
+    """Summary gangs can do it too."""
+
+
+def carry_out(
+    books: Books, order: Order, verbs: Mapping[str, Verb], then: Callable[[Books, str], None]
+) -> Books:
+    """Work the order out on books of its own. `then` tidies up after one that succeeded."""
+    own = Books(books.rules, books.world, order.key, books.tray, order.events, order.cycle)
+    own.dice_prefix = f"{order.key}."
+    errand = Errand(own, order, Asker(own, order.answers, order.gang))
+    try:
+        verb = errand.need(verbs.get(order.verb), f"There is no order “{order.verb[:40]}”.")
+        errand.need(verb.any_gang or books[order.gang].has_roster, "That needs a roster.")
+        verb.run(errand)
+        then(own, order.gang)
+    except _Stop:
+        pass
+    return own
+
+
+def enter(books: Books, order: Order, own: Books, title: str) -> None:
+    """Add an order's outcome to a report's. One that no longer works is left out, and named."""
+    if own.problems and not books.needed:
+        message = f"{title}: {own.problems[0].message}"
+        books.problems.append(Problem(message, order.key, order.gang, of_order=True))
+    elif not own.problems:
+        books.world = own.world
+        books.lines += own.lines
+        books.flags += own.flags
+        books.unrolled += own.unrolled
+        books.errands[order.key] = own

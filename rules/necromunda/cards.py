@@ -1,0 +1,243 @@
+"""A Necromunda roster, its recruits and its shops, as pages show them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rules.books import Books
+from rules.necromunda import actions, advancement, fighters, gear, hiring, market, skills, trading
+from rules.necromunda.careers import Stat as Characteristic
+from rules.necromunda.fighters import HIRED, MEMBERS, OFFICERS, Fighter, rules_of
+from rules.rosters import Card, Chore, Gear, Roster, Rosters, Shelves, Stat
+from rules.state import ITEM, MARK, HoldingState
+
+CONDITIONS = {
+    "active": "",
+    "recovery": "In Recovery",
+    "critical": "Critical: needs the Doc",
+    "away": "Away this Cycle",
+    "stabled": "Has no owner",
+}
+SECTIONS = {"hanger-on": "Hangers-on", "brute": "Brutes"} | dict.fromkeys(
+    HIRED, "Hired guns, for one battle"
+)
+BOOSTED = ("s", "t", "w")
+
+
+class Cards(Rosters):
+    weapon_columns = (
+        "Weapon",
+        "Short",
+        "Long",
+        "Short to hit",
+        "Long to hit",
+        "Strength",
+        "Piercing",
+        "Damage",
+        "Ammo",
+        "Traits",
+    )
+
+    def roster(self, books: Books, gang: str) -> Roster:
+        cards = [_card(books, each) for each in fighters.everyone(books, gang)]
+        loose = fighters.stash(books, gang)
+        return Roster(
+            fighters=[card for card in cards if not card.is_gone],
+            gone=[card for card in cards if card.is_gone],
+            stash=[_gear(books, item, None, books.world.held(gang, ITEM)) for item in loose],
+            is_founding=fighters.is_founding(books, gang),
+            advice=hiring.advice(books, gang),
+            extras=list(_extras(books, gang)),
+        )
+
+    def recruits(self, books: Books, gang: str) -> Shelves:
+        shelves, purse = defaultdict(list), books[gang]["credits"]
+        order = (*fighters.RANKS, *HIRED[::-1])
+        for kind in sorted(hiring.hireable(books, gang), key=lambda kind: order.index(kind.rank)):
+            price = market.hiring_price(books, gang, kind.rank, kind.cost)
+            bar = hiring.objection(books, gang, kind) or market.embargo(books, gang)
+            chore = Chore(
+                "hire",
+                kind.name,
+                kind.slug,
+                kind.text,
+                bar=bar or _short(price, purse),
+                price=price,
+            )
+            shelves[SECTIONS.get(kind.rank, "Fighters")].append(chore)
+        return dict(shelves)
+
+    def wares(self, books: Books, gang: str, fighter: str) -> Shelves:
+        shelves, purse = defaultdict(list), books[gang]["credits"]
+        bearer = fighters.fighter(books, fighter) if fighter else None
+        wares = sorted(market.wares(books, gang, bearer).values(), key=lambda ware: not ware.listed)
+        for ware in wares:
+            item = ware.item
+            if gear.unsuited(bearer, item) if bearer else item.beast or ware.percent:
+                continue
+            voucher = market.voucher_for(books, gang, ware, bearer)
+            bar = gear.objection(books, bearer, item, ware.value) if bearer else ""
+            bar = bar or market.obstacle(books, gang, ware, bearer)
+            traits = ", ".join(dict.fromkeys(gear.traits(item)))
+            detail = [f"Rare ({ware.rarity})."] * bool(ware.rarity and not ware.listed)
+            detail += [f"Covered by the {voucher.name}."] if voucher else []
+            detail += [f"+{ware.percent}% on a weapon's price."] * bool(ware.percent)
+            shelves[
+                f"{'House list' if ware.listed else 'Trading Post'}: {ware.section.lower()}"
+            ].append(
+                Chore(
+                    "buy",
+                    item.name,
+                    fighter,
+                    " ".join([*detail, item.text or traits]),
+                    answers={"item": item.slug},
+                    bar=bar or ("" if voucher else _short(ware.price, purse)),
+                    price=None if ware.percent else ware.price,
+                )
+            )
+        return dict(shelves)
+
+    def fighter_chores(self, books: Books, fighter: str) -> list[Chore]:
+        each = fighters.fighter(books, fighter)
+        if each.fate:
+            return [
+                Chore("rename", "Write an epitaph" if each.fate == "dead" else "Notes", fighter)
+            ]
+        free, price = hiring.may_dismiss(books, each), actions.sale_price(books, each)
+        offered = {
+            ("advance", "Advance"): advancement.is_due(books, each),
+            ("escort", "See the Doc"): each["critical"],
+            ("starting-skill", "Starting skill"): skills.may_pick_starting(books, each),
+            ("adopt", "Find an owner"): each["stabled"],
+            ("copy", "Another like this"): each.rank in (*MEMBERS[1:], "scum")
+            and not each.kind.named,
+            ("rename", "Name and notes"): True,
+            ("sets", "Equipment sets"): each.rank in OFFICERS,
+            ("sell-fighter", f"Sell for {price}"): price > 0,
+            ("dismiss", "Dismiss for a refund"): free,
+            ("retire", "Retire"): not (free or each.captor or each["critical"]),
+        }
+        return [Chore(verb, label, fighter) for (verb, label), shown in offered.items() if shown]
+
+
+def _short(price: int, purse: int) -> str:
+    return f"{price - purse} credits short." if price > purse else ""
+
+
+def _stat(fighter: Fighter, stat: Characteristic) -> Stat:
+    data, value = fighter.rules.careers.characteristics[stat], fighter.stat(stat)
+    extra = fighter["boosted"] * (stat in BOOSTED)
+    if stat == "a" and fighter["third_arm"]:
+        items = [fighter.rules.item[held.slug] for held in fighter.gear]
+        extra += not any(
+            i.category != "close-combat" and "Unwieldy" in gear.traits(i) for i in items
+        )
+    shown = f"{value + extra}{data.suffix}" if value else "–"
+    return Stat(data.short, data.name, shown, (fighter.steps(stat) + extra) * bool(value))
+
+
+def _card(books: Books, fighter: Fighter) -> Card:
+    careers, status = fighter.rules.careers, fighter.status(books.cycle)
+    if fighter.fate:
+        condition = (cause := fighter.state.text("cause"))[:1].upper() + cause[1:]
+    elif fighter.captor:
+        condition = f"Captured by {books[fighter.captor].name}"
+    else:
+        sick = fighter.state.text("recovery") == "sick"
+        condition = "In Recovery, with spore sickness" if sick else CONDITIONS[status]
+    owner = books.world.holdings.get(fighter.state.text("owner"))
+    role = fighter.kind.name + " (Specialist)" * bool(
+        fighter["specialist"] and fighter.rank != "champion" and fighter.rank != "leader"
+    )
+    role += f" of {owner.name}" if owner else ", third arm" * fighter["third_arm"]
+    if legacy := fighter.state.text("legacy"):
+        role += f", {books.rules.house[legacy].name} legacy"
+    return Card(
+        key=fighter.key,
+        name=fighter.name,
+        role=role,
+        cost=fighter.cost,
+        xp=fighter["xp"],
+        status=status,
+        condition=condition,
+        stats=[_stat(fighter, stat) for stat in careers.characteristics],
+        cards=fighter.state.text("cards") or "A",
+        gear=[
+            _gear(books, held, fighter, fighter.gear)
+            for held in fighter.gear
+            if not held.text("fitted")
+        ],
+        fittings=[_gear(books, held, fighter, []) for held in fighter.gear if held.text("fitted")],
+        skills=[skills.describe(books, slug) for slug in fighter.skills],
+        injuries=[
+            careers.injury[slug].name + f" ×{count}" * (count > 1)
+            for slug, count in fighter.state.tallies("injury").items()
+        ],
+        advancements=fighter["advancements"],
+        battles=fighter["battles"],
+        takedowns=fighter["takedowns"],
+        notes=fighter.state.text("notes"),
+        is_gone=bool(fighter.fate),
+        can_shop=not fighter.fate and (fighter.kind.may_use, fighter.kind.may_carry) != ((), ()),
+    )
+
+
+def _gear(
+    books: Books, held: HoldingState, bearer: Fighter | None, among: list[HoldingState]
+) -> Gear:
+    items = rules_of(books).item
+    item, fitted = items[held.slug], [each for each in among if each.text("fitted") == held.key]
+    lines = [
+        (
+            f"{part.name}: {line.name}" if line.name else part.name,
+            line.short,
+            line.long,
+            line.accuracy_short,
+            line.accuracy_long,
+            line.strength,
+            line.ap,
+            line.damage,
+            line.ammo,
+            ", ".join(line.traits),
+        )
+        for part in (held, *fitted)
+        for line in items[part.slug].profiles
+    ]
+    assert held.gang is not None
+    returnable, founding = (
+        trading.may_return(books, held, bearer),
+        fighters.is_founding(books, held.gang),
+    )
+    offered = {
+        ("give", "Hand out"): not bearer and item.category != "gang",
+        ("return", "Return"): returnable,
+        ("sell", "Sell"): not (bearer or founding),
+        ("stash", "Stash"): bearer and not trading.may_take_off(books, bearer, held),
+        ("lose", "Lost in use"): item.expendable and not founding,
+    }
+    gone = bearer and bearer.fate
+    return Gear(
+        key=held.key,
+        name=held.name
+        + (f" ({', '.join(part.name.lower() for part in fitted)})" if fitted else ""),
+        value=sum(part.count("value") for part in (held, *fitted)),
+        text=item.text,
+        cards=held.text("cards"),
+        lines=lines,
+        chores=[
+            Chore(v, label, held.key) for (v, label), shown in offered.items() if shown and not gone
+        ],
+    )
+
+
+def _extras(books: Books, gang: str) -> Iterator[str]:
+    for visit in (each for each in market.visits(books, gang) if each.count("buys")):
+        yield f"Your traders can still buy {visit.count('buys')} up to Rare ({visit.count('level')})."
+    for mark in books.world.held(gang, MARK):
+        spent = mark.count("vault") and not mark.count("items")
+        if mark.slug == "voucher" and mark.count("credits") >= trading.LEAST_SALE and not spent:
+            items = f", on {mark.count('items')} items" * mark.count("vault")
+            yield f"{mark.name}: {mark.count('credits')} credits of gear to choose{items}."
+        elif mark.slug in ("favour", "ranking"):
+            yield f"{mark.name}. {mark.text('text')}"
+    if marked := market.embargo(books, gang):
+        yield marked

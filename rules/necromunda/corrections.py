@@ -1,0 +1,91 @@
+"""The arbitrator's own changes to a roster."""
+
+from typing import cast
+
+from rules.errands import Errand
+from rules.necromunda import captives, fates, fighters, injuries, skills
+from rules.necromunda.careers import Stat
+from rules.necromunda.fighters import rules_of
+from rules.questions import NOBODY
+from rules.state import FIGHTER, ITEM, tally
+
+WHY = "by the arbitrator"
+KEEP = {NOBODY: "No change"}
+
+
+def _reason(errand: Errand) -> None:
+    reason = errand.ask.text("reason", "Reason", hint="Everyone sees it in the log.")
+    errand.books.note(errand.gang, f"Reason: {errand.need(reason, 'Give a reason.')}")
+
+
+def correct(errand: Errand) -> None:
+    books, ask, rules = errand.books, errand.ask, rules_of(errand.books)
+    key = fighters.held_subject(errand, FIGHTER).key
+    fighter = fighters.fighter(books, key)
+    for field, label in (("xp", "Change Experience by"), ("worth", "Change their cost by")):
+        amount = ask.number(field, label, None, least=-fighter[field], most=1000)
+        books.count(key, field, amount, WHY if field == "xp" else f"cost {amount:+} {WHY}")
+    stats = rules.careers.characteristics
+    steps = {
+        f"{way}:{s}": f"{d.name} 1 {word}"
+        for s, d in stats.items()
+        for way, word in (("raised", "better"), ("lowered", "worse"))
+    }
+    if step := ask.choice("stat", "Characteristic", KEEP | steps):
+        errand.need(fighter.stat(cast(Stat, step.partition(":")[2])), "It has no fixed value.")
+        books.count(key, step, 1, f"{steps[step]} {WHY}")
+    known = [*rules.skill, *rules.power]
+    names = {
+        s: ("Forget " if s in fighter.skills else "Learn ") + skills.describe(books, s)[0]
+        for s in known
+    }
+    if slug := ask.choice(
+        "skill", "Skill or power", KEEP | dict(sorted(names.items(), key=lambda n: n[1]))
+    ):
+        change = -fighter[tally("skill", slug)] or 1
+        books.count(key, tally("skill", slug), change, f"{names[slug].lower()}, {WHY}")
+    _change_health(errand, fighters.fighter(books, key))
+    _reason(errand)
+
+
+def _change_health(errand: Errand, fighter: fighters.Fighter) -> None:
+    books, key, careers = errand.books, fighter.key, fighter.rules.careers
+    states = {"fit": "Fit, free and back on the roster", "recovery": "In Recovery"}
+    states |= {
+        f"heal:{s}": f"Heal: {careers.injury[s].name}" for s in fighter.state.tallies("injury")
+    }
+    states |= {
+        f"suffer:{i.slug}": f"Suffer: {i.name}" for i in careers.injuries if i.outcome != "none"
+    }
+    others = [gang for gang in books.world.gangs.values() if gang.key != fighter.gang]
+    states |= {f"captor:{gang.key}": f"Captured by {gang.name}" for gang in others}
+    what, _, which = errand.ask.choice("state", "Condition", KEEP | states).partition(":")
+    errand.need(not (fighter.fate and what not in ("", "fit")), "Bring the fighter back first.")
+    if what == "fit":
+        fates.release(books, fighter)
+        fates.end_crisis(books, fighter)
+        for field in ("recovery", "cause", "gone_in", "corpse", "fate"):
+            books.set(key, field, None)
+        books.count(key, "knocks", 1, f"restored {WHY}")
+    elif what == "recovery":
+        injuries.lay_up(books, key, f"into Recovery {WHY}")
+    elif what == "suffer":
+        injuries.suffer(books, fighter, careers.injury[which], injuries.Blow(WHY))
+    elif what == "heal":
+        books.count(key, tally("injury", which), -1, f"{careers.injury[which].name} healed {WHY}")
+        for stat in careers.injury[which].lowers:
+            books.count(key, tally("lowered", stat), -bool(fighter[tally("lowered", stat)]))
+    elif what == "captor":
+        fates.release(books, fighter)
+        captives.capture(books, fighter, which)
+
+
+def grant(errand: Errand) -> None:
+    books, gang, rules = errand.books, errand.gang, rules_of(errand.books)
+    offers = [*rules.trading_post, *fighters.gang_list(books, gang).equipment]
+    prices = {offer.item: offer.cost for offer in offers}
+    items = {i.slug: i.name for i in sorted(rules.items, key=lambda i: i.name) if not i.beast}
+    slug = errand.ask.choice("item", "Item", items)
+    value = errand.ask.number("value", "Its worth", prices.get(slug, 0), most=10_000)
+    books.add(gang, ITEM, slug, items[slug], f"granted {WHY}", value=value)
+    _reason(errand)

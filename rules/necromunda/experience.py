@@ -1,0 +1,66 @@
+"""Experience from a battle."""
+
+from rules.books import Books
+from rules.facts import Facts
+from rules.necromunda import fighters
+from rules.necromunda.casualties import Muster
+from rules.necromunda.fighters import OFFICERS, Fighter
+from rules.necromunda.injuries import earn_xp
+from rules.scenarios import Award
+
+
+def award(books: Books, facts: Facts, side: Muster, musters: dict[str, Muster]) -> None:
+    name = books[side.gang].name
+    victims: dict[Fighter, list[str]] = {each: [] for each in side.crew}
+    for fighter in side.crew:
+        books.count(fighter.key, "battles", 1)
+    for other in musters.values():
+        for fallen, killer in other.out.items():
+            if killer and killer.gang == side.gang:
+                victims[killer].append(fallen.rank)
+                earn_xp(books, killer, 1 + (fallen.rank in OFFICERS), f"took out {fallen.name}")
+    for killer, (count, officers) in side.unnamed.items():
+        victims[killer] += ["champion"] * officers + ["ganger"] * (count - officers)
+        earn_xp(books, killer, count + officers, f"took out {count}")
+    for killer, ranks in victims.items():
+        books.count(killer.key, "takedowns", len(ranks))
+    books.adjust(side.gang, "takedowns", sum(map(len, victims.values())), facts.scenario.name)
+    for fighter, times in side.own.counted(
+        "rallied", f"Who of {name} rallied?", side.crew, minor=True, forgiving=True
+    ):
+        earn_xp(books, fighter, times, "rallied")
+    for position, rule in enumerate(facts.scenario.experience):
+        if facts.value(side.side, rule.when):
+            per = int(facts.value(side.side, rule.per))
+            for fighter, times in _earners(books, side, rule, position, victims):
+                _pay(books, fighter, rule, times * per)
+    if any(each.perk("mentor") for each in side.crew):
+        label = f"Who of {name} gained extra Experience from a Mentor?"
+        for fighter, points in side.own.counted(
+            "mentored", label, side.crew, minor=True, forgiving=True
+        ):
+            earn_xp(books, fighter, points, "a Mentor")
+
+
+def _earners(
+    books: Books, side: Muster, rule: Award, position: int, victims: dict[Fighter, list[str]]
+) -> list[tuple[Fighter, int]]:
+    if rule.to == "crew":
+        return [(each, 1) for each in side.crew]
+    if rule.to == "leader":
+        return [(each, 1) for each in fighters.roster(books, side.gang, "leader")]
+    if rule.to == "takedown":
+        return [(f, sum(r in (rule.ranks or [r]) for r in ranks)) for f, ranks in victims.items()]
+    key, among = f"feat-{position}", side.crew + side.freed
+    label = f"{books[side.gang].name}: {rule.ask}"
+    if rule.repeats:
+        return side.own.counted(key, label, among, forgiving=True)
+    return [(each, 1) for each in side.own.some(key, label, among, forgiving=True)]
+
+
+def _pay(books: Books, fighter: Fighter, rule: Award, times: int) -> None:
+    label = f"Experience for {fighter.name}, {rule.why}"
+    rolls = [
+        books.roll(fighter.gang, f"xp.{fighter.key}", rule.amount, label) for _ in range(times)
+    ]
+    earn_xp(books, fighter, sum(roll or 0 for roll in rolls), rule.why)

@@ -1,0 +1,184 @@
+"""Reading a roster: each fighter's holding, joined to their type and their gear."""
+
+from dataclasses import dataclass
+from typing import cast
+
+from rules import state
+from rules.books import Books
+from rules.errands import Errand
+from rules.necromunda.careers import Stat
+from rules.necromunda.content import FighterType, GangList, Necromunda, Perk
+from rules.state import ALL_GEAR_RATED, FIGHTER, ITEM, MARK, HoldingState, tally
+
+RANKS = ("leader", "champion", "ganger", "juve", "brute", "spawn", "beast", "hanger-on")
+HIRED = ("bounty-hunter", "scum")
+MEMBERS, OFFICERS = RANKS[:4], RANKS[:2]
+
+
+def rules_of(books: Books) -> Necromunda:
+    return cast(Necromunda, books.rules)
+
+
+def gang_list(books: Books, gang: str) -> GangList:
+    return rules_of(books).gang_list[books[gang].house]
+
+
+def battles_fought(books: Books, gang: str) -> int:
+    return sum(books[gang][result] for result in ("wins", "draws", "losses"))
+
+
+def is_founding(books: Books, gang: str) -> bool:
+    return not battles_fought(books, gang)
+
+
+@dataclass(frozen=True, eq=False)
+class Fighter:
+    """A snapshot. After a write, read the fighter again."""
+
+    rules: Necromunda
+    state: HoldingState
+    gang: str
+    gear: list[HoldingState]
+    cost: int
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Fighter) and other.key == self.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __getitem__(self, field: str) -> int:
+        return self.state.count(field)
+
+    @property
+    def key(self) -> str:
+        return self.state.key
+
+    @property
+    def name(self) -> str:
+        return self.state.name
+
+    @property
+    def kind(self) -> FighterType:
+        return self.rules.fighter_type[self.state.slug]
+
+    @property
+    def rank(self) -> str:
+        return self.kind.rank
+
+    @property
+    def fate(self) -> str:
+        return self.state.text("fate")
+
+    @property
+    def captor(self) -> str:
+        return self.state.text("captor")
+
+    @property
+    def skills(self) -> list[str]:
+        """Wyrd powers too."""
+        return list(self.state.tallies("skill"))
+
+    @property
+    def scars(self) -> int:
+        return sum(self.state.tallies("injury").values())
+
+    @property
+    def is_specialist(self) -> bool:
+        return bool(self["specialist"] or self.perk("advances_as_specialist"))
+
+    def perk(self, name: Perk) -> int:
+        skills = [self.rules.skill[slug] for slug in self.skills if slug in self.rules.skill]
+        items = [self.rules.item[slug] for slug in {item.slug for item in self.gear}]
+        return sum(source.perks.get(name, 0) for source in (self.kind, *skills, *items))
+
+    def status(self, cycle: int) -> str:
+        states = {
+            "captured": self.captor,
+            "critical": self["critical"],
+            "recovery": self.state.text("recovery"),
+            "away": self[tally("away", cycle)],
+            "stabled": self["stabled"],
+        }
+        return self.fate or next((name for name, holds in states.items() if holds), "active")
+
+    def steps(self, stat: Stat, geared: bool = True) -> int:
+        """How much better than their first profile. Bionics count as part of the body."""
+        steps = self[tally("raised", stat)] - self[tally("lowered", stat)]
+        for item in self.gear:
+            steps += item.count(tally("mends", stat))
+            if geared:
+                steps += self.rules.item[item.slug].changes.get(stat, 0)
+        return steps
+
+    def stat(self, stat: Stat, geared: bool = True) -> int:
+        base: int = self.state.fields["profile"][stat]
+        sign = -1 if self.rules.careers.characteristics[stat].suffix == "+" else 1
+        return base and base + sign * self.steps(stat, geared)
+
+    def can_raise(self, stat: Stat) -> bool:
+        limits, value = self.rules.careers.characteristics[stat], self.stat(stat, geared=False)
+        if limits.best:
+            return value > limits.best
+        return bool(value) and self.steps(stat, geared=False) < (limits.most_raised or 0)
+
+    def can_lower(self, stat: Stat) -> bool:
+        limits, value = self.rules.careers.characteristics[stat], self.stat(stat, geared=False)
+        return bool(value) and (value < limits.worst if limits.best else value > limits.worst)
+
+
+def _join(books: Books, holding: HoldingState, items: list[HoldingState]) -> Fighter:
+    assert holding.gang is not None
+    gear = [item for item in items if item.fields.get("bearer") == holding.key]
+    cost = state.cost(holding, gear, bool(books[holding.gang][ALL_GEAR_RATED]))
+    return Fighter(rules_of(books), holding, holding.gang, gear, cost)
+
+
+def fighter(books: Books, key: str) -> Fighter:
+    holding = books.world.holdings[key]
+    return _join(books, holding, books.world.held(holding.gang, ITEM))
+
+
+def everyone(books: Books, gang: str) -> list[Fighter]:
+    """The living and the gone, by rank."""
+    items, order = books.world.held(gang, ITEM), (*RANKS, *HIRED)
+    found = [_join(books, holding, items) for holding in books.world.held(gang, FIGHTER)]
+    return sorted(found, key=lambda each: order.index(each.rank))
+
+
+def roster(books: Books, gang: str, *ranks: str) -> list[Fighter]:
+    return [f for f in everyone(books, gang) if not f.fate and (not ranks or f.rank in ranks)]
+
+
+def available(books: Books, gang: str, *ranks: str) -> list[Fighter]:
+    return [f for f in roster(books, gang, *ranks) if f.status(books.cycle) == "active"]
+
+
+def leader_of(books: Books, gang: str) -> Fighter | None:
+    return next(iter(roster(books, gang, "leader")), None)
+
+
+def captives_of(books: Books, captor: str) -> list[Fighter]:
+    owners = sorted(books[captor].ties & books.world.gangs.keys())
+    return [f for owner in owners for f in roster(books, owner) if f.captor == captor]
+
+
+def stash(books: Books, gang: str) -> list[HoldingState]:
+    items = books.world.held(gang, ITEM)
+    return [item for item in items if not (item.text("bearer") or item.text("fitted"))]
+
+
+def marks(books: Books, gang: str, slug: str) -> list[HoldingState]:
+    return [mark for mark in books.world.held(gang, MARK) if mark.slug == slug]
+
+
+def subject(errand: Errand) -> Fighter:
+    """The living fighter of this gang whom an order is about."""
+    found = [f for f in roster(errand.books, errand.gang) if f.key == errand.order.subject]
+    return errand.need(found, "That fighter is not on this roster.")[0]
+
+
+def held_subject(errand: Errand, kind: str, slug: str = "") -> HoldingState:
+    held = errand.books.world.held(errand.gang, kind)
+    found = [h for h in held if h.key == errand.order.subject and slug in ("", h.slug)]
+    return errand.need(found, "That is no longer there.")[0]

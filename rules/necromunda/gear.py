@@ -1,0 +1,126 @@
+"""Who may carry what."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from rules.books import Books
+from rules.necromunda import fighters
+from rules.necromunda.content import Item, Weapon
+from rules.necromunda.fighters import Fighter, gang_list, rules_of
+from rules.state import ITEM, HoldingState, on_card
+
+WEAPONS: tuple[str, ...] = get_args(Weapon)
+
+
+def traits(item: Item) -> list[str]:
+    return [trait for line in item.profiles for trait in line.traits]
+
+
+def weapon_slots(books: Books, fighter: Fighter) -> int:
+    arm = gang_list(books, fighter.gang).third_arm
+    return arm.weapon_slots if arm and fighter["third_arm"] else fighter.kind.weapon_slots
+
+
+def mounts(books: Books, fighter: Fighter, fitting: Item) -> list[HoldingState]:
+    """The fighter's weapons that could take this accessory or ammunition."""
+    items = rules_of(books).item
+
+    def takes(held: HoldingState) -> bool:
+        weapon = items[held.slug]
+        fitted = [items[i.slug] for i in fighter.gear if i.text("fitted") == held.key]
+        clash = any(
+            i is fitting or (i.exclusive and i.exclusive == fitting.exclusive) for i in fitted
+        )
+        barred = any(trait.startswith(fitting.barred_traits) for trait in traits(weapon))
+        return bool({weapon.slug, weapon.category} & set(fitting.fits)) and not (clash or barred)
+
+    return [held for held in fighter.gear if takes(held)]
+
+
+def displaced(books: Books, fighter: Fighter, item: Item, cards: str) -> list[HoldingState]:
+    """Wargear that must come off for this to go on, as one armour does for another."""
+    if not item.exclusive or item.fits:
+        return []
+    rivals = [h for h in fighter.gear if rules_of(books).item[h.slug].exclusive == item.exclusive]
+    return [held for held in rivals if any(on_card(held, card) for card in cards)]
+
+
+def unmended(fighter: Fighter, bionic: Item) -> list[str]:
+    """The characteristics that this bionic could still make good."""
+    injuries = sum(fighter.state.tallies("injury").get(slug, 0) for slug in bionic.damaged_by)
+    fitted = sum(fighter.rules.item[i.slug].damaged_by == bionic.damaged_by for i in fighter.gear)
+    return [stat for stat in bionic.offsets if fighter.can_raise(stat)] if injuries > fitted else []
+
+
+def overloaded(books: Books, fighter: Fighter, card: str, carried: Sequence[Item]) -> str:
+    slots, most = weapon_slots(books, fighter), fighter.kind.most_unwieldy
+    where = f" on card {card}" if fighter.state.text("cards") else ""
+    if sum(item.slots for item in carried) > slots:
+        return f"{fighter.name} has room for {slots} weapons{where}, and bulky ones count as two."
+    if most is not None and sum("Unwieldy" in traits(item) for item in carried) > most:
+        return f"{fighter.name} can carry only {most} Unwieldy weapon{where}."
+    return ""
+
+
+def unsuited(fighter: Fighter, item: Item) -> str:
+    """Why a fighter of this type can never have the item."""
+    kind = fighter.kind
+    allowed = kind.may_use if item.category in WEAPONS else kind.may_carry
+    if item.category == "gang":
+        return f"The {item.name} belongs in the stash."
+    if allowed is not None and item.category not in allowed:
+        return f"A {kind.name} cannot take {item.category.replace('-', ' ')} equipment."
+    if item.ranks and kind.rank not in item.ranks:
+        return f"The {item.name} is only for a {' or '.join(item.ranks).title()}."
+    return ""
+
+
+def objection(books: Books, fighter: Fighter, item: Item, value: int, cards: str = "") -> str:
+    """Why this fighter cannot take the item now, on these of their cards."""
+    kind, items = fighter.kind, rules_of(books).item
+    carried = [items[held.slug] for held in fighter.gear]
+    if never := unsuited(fighter, item):
+        return never
+    if fighter.captor:
+        return f"{fighter.name} is a captive."
+    if kind.item_cap and value > kind.item_cap and not fighter["advancements"]:
+        return f"Until their first advancement, a {kind.name} takes nothing over {kind.item_cap}."
+    if kind.allowance and value + sum(i.count("value") for i in fighter.gear) > kind.allowance:
+        return f"A {kind.name} takes {kind.allowance} credits of gear at most."
+    if item.fits and not mounts(books, fighter, item):
+        return f"{fighter.name} has no weapon that takes it."
+    if item.offsets and not unmended(fighter, item):
+        return f"{fighter.name} has no injury that it would make good."
+    if clash := [c.name for c in carried if c.slug in item.excludes or item.slug in c.excludes]:
+        return f"It cannot be combined with the {clash[0]}."
+    single = not (item.category in WEAPONS or item.fits or item.offsets or item.beast)
+    if carried.count(item) >= (item.most_per_fighter or (1 if single else 99)):
+        return f"{fighter.name} already has that."
+    if limit := _gang_limit(books, fighter, item):
+        return limit
+    for card in cards or fighter.state.text("cards") or "A":
+        load = [items[held.slug] for held in fighter.gear if on_card(held, card)]
+        if item.slots and (heavy := overloaded(books, fighter, card, [*load, item])):
+            return heavy
+    return ""
+
+
+def _gang_limit(books: Books, fighter: Fighter, item: Item) -> str:
+    gang, rules = fighter.gang, rules_of(books)
+    if item.beast:
+        most = rules.fighter_type[item.beast].most
+        owned = sum(
+            beast.kind.slug == item.beast for beast in fighters.roster(books, gang, "beast")
+        )
+        return f"A gang keeps {most} of those at most." if most and owned >= most else ""
+    if item.most_per_gang:
+        living = {each.key for each in fighters.roster(books, gang)}
+        borne = [i for i in books.world.held(gang, ITEM) if i.text("bearer") in living]
+        if sum(held.slug == item.slug for held in borne) >= item.most_per_gang:
+            return f"A gang has {item.most_per_gang} of those at most."
+    if item.category == "special" and fighter.kind.founding_special:
+        peers = [f for f in fighters.roster(books, gang) if f.kind is fighter.kind and f != fighter]
+        armed = any(rules.item[i.slug].category == "special" for f in peers for i in f.gear)
+        if armed and fighters.is_founding(books, gang):
+            return f"At founding, only one {fighter.kind.name} takes a special weapon."
+    return ""

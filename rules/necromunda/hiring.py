@@ -1,0 +1,259 @@
+"""Who may join a gang, and bringing them in."""
+
+from collections.abc import Sequence
+from typing import Any
+from zlib import crc32
+
+from rules.books import Books
+from rules.errands import Errand
+from rules.necromunda import fates, fighters, market, skills
+from rules.necromunda.content import FighterType, Offer, Profile
+from rules.necromunda.fighters import HIRED, MEMBERS, gang_list, roster, rules_of
+from rules.questions import NOBODY
+from rules.state import FIGHTER, ITEM, tally
+
+LONGEST_NAME = 60
+
+
+def hireable(books: Books, gang: str) -> list[FighterType]:
+    house = books[gang].house
+    return [
+        kind
+        for kind in rules_of(books).fighter_types
+        if kind.rank not in ("beast", "spawn")
+        and (kind.house == house if kind.house else house in (kind.houses or [house]))
+    ]
+
+
+def suggest_name(books: Books, gang: str, kind: FighterType) -> str:
+    """The same on every resolution, so that a preview shows the name that will be given."""
+    if kind.named:
+        return kind.name
+    names, known = gang_list(books, gang).names, fighters.everyone(books, gang)
+    taken = {word for each in known for word in each.name.split()}
+    seed = crc32(f"{books[gang].key}{books[gang].house}{len(known)}".encode())
+    given = [name for name in names.given if name not in taken] or names.given
+    name = given[seed % len(given)]
+    if kind.rank in fighters.OFFICERS or name in taken:
+        name += f" {names.nicknames[seed // len(given) % len(names.nicknames)]}"
+    return name
+
+
+def balance(books: Books, gang: str) -> tuple[int, int]:
+    """The rank and file, and the other members whom they must at least equal."""
+    members = roster(books, gang, *MEMBERS)
+    troops = sum(each.kind.slug == gang_list(books, gang).rank_and_file for each in members)
+    return troops, len(members) - troops
+
+
+def champions(books: Books, gang: str) -> tuple[int, int]:
+    rules = gang_list(books, gang)
+    held = sum(each.kind.slug == rules.champion for each in roster(books, gang))
+    return held, rules.champions.at(books[gang]["reputation"])
+
+
+def advice(books: Books, gang: str) -> list[tuple[bool, str]]:
+    rules, types = gang_list(books, gang), rules_of(books).fighter_type
+    (troops, others), (held, most) = balance(books, gang), champions(books, gang)
+    kept, room = fates.retinue(books, gang)
+    return [
+        (bool(fighters.leader_of(books, gang)), "One Leader"),
+        (held <= most, f"{types[rules.champion].name}s: {held} of {most} at most"),
+        (
+            troops >= others,
+            f"{types[rules.rank_and_file].name}s: {troops}, to match {others} others",
+        ),
+        (len(kept) <= room, f"Hangers-on and brutes: {len(kept)} of {room} at most"),
+    ]
+
+
+def objection(books: Books, gang: str, kind: FighterType) -> str:
+    """At founding the rank and file may come last, so their number is only advice."""
+    rules, present, founding = (
+        gang_list(books, gang),
+        roster(books, gang),
+        fighters.is_founding(books, gang),
+    )
+    if kind.most and sum(each.kind is kind for each in present) >= kind.most:
+        return f"A gang has {kind.most} of those at most."
+    if kind.rank == "leader" and any(each.rank == "leader" for each in present):
+        return "A gang has one Leader."
+    if kind.rank == "leader" and fates.heirs(books, gang):
+        return "The new Leader comes from within the gang."
+    held, most = champions(books, gang)
+    if kind.slug == rules.champion and held >= most:
+        return f"At this Reputation a gang has {most} {kind.name}s at most."
+    troops, others = balance(books, gang)
+    outranks = kind.rank in MEMBERS[1:] and kind.slug != rules.rank_and_file
+    if outranks and others >= troops and not founding:
+        return f"{rules_of(books).fighter_type[rules.rank_and_file].name}s must equal the others."
+    kept, room = fates.retinue(books, gang)
+    if kind.rank in ("hanger-on", "brute") and len(kept) >= room:
+        return f"This Reputation supports {room} hangers-on and brutes."
+    if kind.rank in HIRED and "extra_hunter" not in kind.perks:
+        limit = rules_of(books).hired_gun_limits[kind.rank]
+        if sum(f.rank == kind.rank and not f.perk("extra_hunter") for f in present) >= limit:
+            return f"A gang hires {limit} of those for a battle at most."
+    harvest, cause = books.modifier(gang, "juve_harvest")
+    if harvest and kind.rank == "juve" and not founding:
+        return f"{cause}: there are no Juves to be had."
+    return ""
+
+
+def enlist(
+    books: Books,
+    gang: str,
+    kind: FighterType,
+    reason: str,
+    name: str = "",
+    profile: Profile | None = None,
+    options: Sequence[Offer] = (),
+    **fields: Any,
+) -> str:
+    """Add a fighter with the gear that comes with them, which adds nothing to their cost."""
+    rules = rules_of(books)
+    fields = {"worth": kind.cost, "profile": profile or kind.profiles[0]} | fields
+    fields |= {tally("skill", slug): 1 for slug in (*kind.skills, *kind.powers)}
+    fields |= {"skill_owed": kind.starting_skill, "hired_for": kind.cost}
+    fields |= {"third_arm": 1} if kind.third_arm == "always" else {}
+    key = books.add(
+        gang, FIGHTER, kind.slug, name or suggest_name(books, gang, kind), reason, **fields
+    )
+    gear = [(slug, 0) for slug in kind.gear]
+    for option in options:
+        place = gear.index((option.replaces, 0)) if option.replaces else len(gear)
+        gear[place : place + 1] = [(option.item, option.cost)]
+        for stat, steps in option.changes.items():
+            books.count(key, tally("raised" if steps > 0 else "lowered", stat), abs(steps))
+    weapon = None
+    for slug, value in gear:
+        item = rules.item[slug]
+        if item.beast:
+            enlist(
+                books, gang, rules.fighter_type[item.beast], reason, item.name, worth=0, owner=key
+            )
+            continue
+        held = {"bearer": key, "came_with": key, "value": value, "fitted": item.fits and weapon}
+        added = books.add(gang, ITEM, slug, item.name, "", **held)
+        weapon = added if item.slots else weapon
+    return key
+
+
+def ask_name(errand: Errand, likely: str, **more: Any) -> str:
+    name = errand.ask.text("name", "Name", likely, **more)
+    errand.need(len(name) <= LONGEST_NAME, f"Keep the name to {LONGEST_NAME} characters.")
+    return name
+
+
+def hire(errand: Errand) -> None:
+    books, gang, ask, rules = errand.books, errand.gang, errand.ask, rules_of(errand.books)
+    kinds = {kind.slug: kind for kind in hireable(books, gang)}
+    kind = errand.need(kinds.get(errand.order.subject), "This gang cannot hire that.")
+    own = gang_list(books, gang)
+    name = ask_name(errand, suggest_name(books, gang, kind), minor=True)
+    stats = rules.careers.characteristics
+    profiles = {
+        str(n): " ".join(f"{stats[s].short} {profile[s]}{stats[s].suffix}" for s in stats)
+        for n, profile in enumerate(kind.profiles)
+    }
+    profile = int(ask.choice("profile", "Profile", profiles)) if len(profiles) > 1 else 0
+    options, fields, extra = _ask_options(errand, kind), {}, 0
+    if own.third_arm and kind.third_arm == "optional":
+        label = f"An early generation, with a third arm, for {own.third_arm.cost} more?"
+        if ask.flag("third_arm", label):
+            fields, extra = {"third_arm": 1}, own.third_arm.cost
+    legacy = ""
+    if own.legacy and kind.rank in MEMBERS:
+        houses = {NOBODY: "None"} | {slug: rules.house[slug].name for slug in own.legacy.houses}
+        legacy = ask.choice("legacy", f"A House Legacy, for {own.legacy.cost} more?", houses)
+        extra += own.legacy.cost * bool(legacy)
+    first = skills.starting_options(books, gang, kind) if kind.starting_skill else {}
+    skill = ask.choice("skill", "Starting skill", first) if first else ""
+    price = market.hiring_price(books, gang, kind.rank, kind.cost) + extra
+    price += sum(option.cost for option in options)
+    free, cause = books.modifier(gang, "free_hunter")
+    if free and kind.rank == "bounty-hunter" and not kind.named:
+        fields["gratis"] = ask.flag("gratis", f"{cause}: is your foe's wanted fighter playing?")
+        price *= not fields["gratis"]
+    errand.rule(objection(books, gang, kind) or market.embargo(books, gang))
+    errand.pay(price, f"hired {name}")
+    held: dict[str, Any] = {"worth": kind.cost + extra, "paid": price, "legacy": legacy, **fields}
+    key = enlist(
+        books, gang, kind, f"hired as {kind.name}", name, kind.profiles[profile], options, **held
+    )
+    if skill:
+        skills.give_starting(books, key, skill)
+    if kind.skill_picks:
+        _train(errand, key, kind)
+
+
+def _ask_options(errand: Errand, kind: FighterType) -> list[Offer]:
+    items = rules_of(errand.books).item
+    labels = {
+        str(n): (offer.name or items[offer.item].name)
+        + (f" for the {items[offer.replaces].name}" if offer.replaces else "")
+        + (f", +{offer.cost}" if offer.cost else "")
+        for n, offer in enumerate(kind.options)
+    }
+    chosen = [kind.options[int(n)] for n in errand.ask.choices("options", "Options", labels)]
+    swapped = [offer.replaces for offer in chosen if offer.replaces]
+    for slug in swapped:
+        enough = swapped.count(slug) <= kind.gear.count(slug)
+        errand.need(enough, f"Only one option can replace the {items[slug].name}.")
+    return chosen
+
+
+def _train(errand: Errand, key: str, kind: FighterType) -> None:
+    """A Bounty Hunter's skills: all at random, or fewer with one of them chosen."""
+    books = errand.books
+    options = {NOBODY: "None: take more at random"} | skills.choosable(books, errand.gang, kind, [])
+    chosen = errand.ask.choice("skill", "A chosen skill", options)
+    picks = next(p for p in kind.skill_picks if bool(p.chosen) == bool(chosen))
+    if chosen:
+        skills.learn(books, key, chosen)
+    hunter = fighters.fighter(books, key)
+    sets = [
+        skills.ask_set(errand, hunter, kind, "primary", f"set-{n}") for n in range(picks.random)
+    ]
+    for group in sets:
+        skills.learn_at_random(errand, key, group)
+
+
+def may_dismiss(books: Books, fighter: fighters.Fighter) -> bool:
+    """Free changes last until the first battle. A gift or a roll cannot be handed back."""
+    settled = fighter["battles"] or fighter["advancements"] or fighter.kind.skill_picks
+    return fighters.is_founding(books, fighter.gang) and bool(fighter["paid"]) and not settled
+
+
+def dismiss(errand: Errand) -> None:
+    books, fighter = errand.books, fighters.subject(errand)
+    errand.rule("" if may_dismiss(books, fighter) else "Changes are only free at founding.")
+    _take_back(books, fighter)
+
+
+def _take_back(books: Books, fighter: fighters.Fighter) -> None:
+    gang = fighter.gang
+    for beast in roster(books, gang, "beast"):
+        if beast.state.text("owner") == fighter.key:
+            _take_back(books, beast)
+    for item in fighter.gear:
+        gift = not item.count("paid") and item.text("came_with") != fighter.key
+        if gift and item.key in books.world.holdings:
+            fates.put_away(books, item)
+    refund = fighter["paid"]
+    items = sorted(books.world.held(gang, ITEM), key=lambda item: not item.text("fitted"))
+    for item in (i for i in items if fighter.key in (i.text("bearer"), i.text("came_with"))):
+        refund += item.count("paid")
+        books.remove(item, "")
+    books.remove(books.world.holdings[fighter.key], "dismissed")
+    books.adjust(gang, "credits", refund, f"refund for {fighter.name}")
+
+
+def rename(errand: Errand) -> None:
+    books = errand.books
+    held = fighters.held_subject(errand, FIGHTER)
+    name = ask_name(errand, held.name)
+    label = "Epitaph" if held.text("fate") == "dead" else "Notes"
+    notes = errand.ask.text("notes", label, held.text("notes"), hint="A dash alone clears it.")
+    books.set(held.key, "name", name, f"now called {name}")
+    books.set(held.key, "notes", notes.strip("-"), f"{label.lower()} written")

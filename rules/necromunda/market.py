@@ -1,0 +1,151 @@
+"""What is on sale to a gang, at what price, and what it takes to get it."""
+
+from dataclasses import dataclass, replace
+
+from rules.books import Books
+from rules.necromunda import allowances, fighters
+from rules.necromunda.content import Item, Offer
+from rules.necromunda.fighters import HIRED, Fighter, rules_of
+from rules.schema import Modifier
+from rules.state import HoldingState, tally
+
+
+@dataclass(frozen=True)
+class Ware:
+    item: Item
+    section: str
+    value: int
+    """What it adds to a rating: the list price, whatever was paid."""
+    price: int
+    listed: bool
+    """On the House list. Otherwise it comes from the Trading Post."""
+    rarity: int | None = None
+    percent: int = 0
+    perishes: bool = False
+
+
+def accepted(books: Books, gang: str, event: str) -> bool:
+    return bool(books[gang][tally(f"accepted-{event}", books.cycle)])
+
+
+def embargo(books: Books, gang: str) -> str:
+    """Why the gang can buy and hire nothing. A gang still being founded is left in peace."""
+    for state in [] if fighters.is_founding(books, gang) else books.events:
+        event = books.rules.event[state.slug]
+        if event.choice and event.choice.bars_shopping and not accepted(books, gang, event.slug):
+            return f"{event.name}: no buying or hiring this Cycle without paying."
+    return ""
+
+
+def goods_modifier(books: Books, name: Modifier, item: Item) -> int:
+    touching = [books.rules.event[e.slug] for e in books.events if item.category in e.tags]
+    return sum(event.modifiers.get(name, 0) for event in touching)
+
+
+def wares(books: Books, gang: str, fighter: Fighter | None) -> dict[str, Ware]:
+    rules, house = rules_of(books), books[gang].house
+    founding = fighters.is_founding(books, gang)
+    lists = [] if fighter and fighter.rank in HIRED else [house]
+    if fighter and (legacy := fighter.state.text("legacy")):
+        lists.append(legacy)
+    listed = {o.item: o for each in lists for o in rules.gang_list[each].equipment}
+    relief, common = (books.modifier(gang, name)[0] for name in ("rarity_relief", "common_up_to"))
+    found: dict[str, Ware] = {}
+
+    def ware(offer: Offer, is_listed: bool) -> Ware:
+        item, value = rules.item[offer.item], listed.get(offer.item, offer).cost
+        rarity = offer.rarity_for.get(house, offer.rarity)
+        return Ware(item, offer.section, value, offer.cost, is_listed, rarity, offer.percent)
+
+    for offer in rules.trading_post:
+        sold = "bond_roll" not in rules.item[offer.item].perks and house in (
+            offer.houses or [house]
+        )
+        if sold and (not founding or (fighter and fighter.kind.rarity_cap)):
+            plain = ware(offer, False)
+            found[offer.item] = plain if founding else _in_season(books, plain, relief, common)
+    for slug, offer in listed.items():
+        item, posted = rules.item[slug], found.get(slug)
+        bargain = posted and posted.rarity is None and posted.price < offer.cost
+        if not founding and (scarce := goods_modifier(books, "goods_scarce", item)):
+            found.setdefault(slug, replace(ware(offer, False), rarity=scarce))
+        elif not (bargain and goods_modifier(books, "goods_glut", item)):
+            found[slug] = ware(offer, True)
+    for state in [] if founding else books.events:
+        event = rules.event[state.slug]
+        for slug, price in event.wares.items():
+            found[slug] = Ware(rules.item[slug], event.name, price, price, False, perishes=True)
+    return found
+
+
+def _in_season(books: Books, ware: Ware, relief: int, common: int) -> Ware:
+    rarity, price = ware.rarity, ware.price
+    if scarce := goods_modifier(books, "goods_scarce", ware.item):
+        rarity = max(rarity or 0, scarce)
+    if glut := goods_modifier(books, "goods_glut", ware.item):
+        price = -(-price // 2)
+    rarity = None if rarity is None or rarity <= common else rarity - relief - glut
+    return replace(ware, rarity=rarity, price=price)
+
+
+def visits(books: Books, gang: str) -> list[HoldingState]:
+    """Trips to the Trading Post that can still buy something."""
+    made = fighters.marks(books, gang, "visit")
+    return [visit for visit in made if allowances.is_fresh(books, visit.count("cycle"))]
+
+
+def visit_for(books: Books, gang: str, rarity: int) -> HoldingState | None:
+    """A trip that reaches this rarity, using a Workshop's extra reach only if it must."""
+    open_ = [visit for visit in visits(books, gang) if visit.count("buys")]
+    plain = [visit for visit in open_ if rarity <= visit.count("level")]
+    stretched = [v for v in open_ if rarity <= v.count("level") + v.count("reach")]
+    return next(iter(plain + stretched), None)
+
+
+def voucher_for(
+    books: Books, gang: str, ware: Ware, fighter: Fighter | None
+) -> HoldingState | None:
+    """Credit that covers the whole price. The Lost Vault's also needs no rarity roll."""
+    for voucher in fighters.marks(books, gang, "voucher"):
+        bound = voucher.text("fighter")
+        fits = not bound or (fighter and fighter.key == bound)
+        scope = voucher.count("items") if voucher.count("vault") else ware.listed
+        if fits and scope and not ware.percent and 0 < ware.price <= voucher.count("credits"):
+            return voucher
+    return None
+
+
+def outfitted(ware: Ware, fighter: Fighter | None) -> bool:
+    """A new Venator or hired gun picks rare gear up to their type's limit, with no roll."""
+    cap = fighter and not fighter["battles"] and fighter.kind.rarity_cap
+    return bool(cap) and (ware.rarity or 0) <= (cap or 0)
+
+
+def obstacle(
+    books: Books, gang: str, ware: Ware, fighter: Fighter | None, vouchers: bool = True
+) -> str:
+    """Why this cannot be had now, whoever would carry it."""
+    if vouchers and voucher_for(books, gang, ware, fighter):
+        return ""
+    if marked := embargo(books, gang):
+        return marked
+    if ware.listed or outfitted(ware, fighter):
+        return ""
+    if fighter and (fighter.rank in HIRED or fighters.is_founding(books, gang)):
+        return f"A {fighter.kind.name} is outfitted up to Rare ({fighter.kind.rarity_cap})."
+    shut, cause = books.modifier(gang, "no_trading_post")
+    if shut:
+        return f"{cause}: the Trading Post is shut."
+    if ware.rarity is not None and not visit_for(books, gang, ware.rarity):
+        return f"Rare ({ware.rarity}): it takes a Trade action that finds it."
+    return ""
+
+
+def hiring_price(books: Books, gang: str, rank: str, cost: int) -> int:
+    if fighters.is_founding(books, gang) and rank not in HIRED:
+        return cost
+    if rank == "scum" and books.modifier(gang, "scum_half_price")[0]:
+        return -(-cost // 2)
+    if rank in ("ganger", "juve"):
+        return max(0, cost - books.modifier(gang, "recruit_discount")[0])
+    return cost

@@ -1,0 +1,317 @@
+"""The pre-battle sequence. It changes no figure: it settles what is to be played, and by whom."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from rules.asking import Asker
+from rules.books import Books
+from rules.necromunda import fighters, market
+from rules.necromunda.casualties import for_role
+from rules.necromunda.fighters import Fighter, rules_of
+from rules.questions import NOBODY, joined
+from rules.rosters import DEALT, Plan
+from rules.scenarios import Scenario
+from rules.state import TERRITORY, tally
+from rules.tables import look_up
+
+T = TypeVar("T")
+
+TERRITORY_RATING = 50
+PER_CARD = 100
+DEFAULT_SCENARIO, RESCUE, OWN = "stand-off", "rescue-mission", "free-form"
+
+
+class _Waiting(Exception):
+    """An answer or a roll is missing, so the sequence stops here for now."""
+
+
+@dataclass
+class Preparation:
+    books: Books
+    ask: Asker
+    gangs: list[str]
+    """Once ranked, from the lowest rating to the highest."""
+    plan: Plan
+
+    def say(self, title: str, *lines: str) -> None:
+        self.plan.steps.append((title, [line for line in lines if line]))
+
+    def name(self, gang: str) -> str:
+        return self.books[gang].name
+
+    def roll(self, gang: str | None, purpose: str, dice: str, label: str) -> int:
+        if (total := self.books.roll(gang, purpose, dice, label)) is None:
+            raise _Waiting
+        return total
+
+    def draw(self, gang: str | None, purpose: str, among: Sequence[T], count: int) -> list[T]:
+        """Cards from a shuffled deck, which the server deals."""
+        deck, drawn = list(among), []
+        while deck and len(drawn) < count:
+            if (
+                card := self.books.pick(gang, f"{DEALT}{purpose}", range(len(deck)), "A card")
+            ) is None:
+                raise _Waiting
+            drawn.append(deck.pop(card))
+        return drawn
+
+    def choose(self, key: str, label: str, options: Mapping[str, str]) -> str:
+        chosen = self.ask.choice(key, label, options, None)
+        if not (chosen or self.ask.answers.get(key) == NOBODY):
+            raise _Waiting
+        return chosen
+
+
+def prepare(books: Books, gangs: Sequence[str], answers: Mapping[str, object]) -> Plan:
+    steps = Preparation(books, Asker(books, answers), list(gangs), Plan())
+    try:
+        _rank(steps)
+        scenario = _scenario(steps)
+        crews = _crews(steps, scenario)
+        _tactics(steps, scenario, crews)
+        _remind(steps)
+        steps.plan.is_complete = True
+    except _Waiting:
+        pass
+    return steps.plan
+
+
+def _places(books: Books, gang: str) -> int:
+    return TERRITORY_RATING * len(books.world.held(gang, TERRITORY))
+
+
+def rating(books: Books, gang: str) -> int:
+    if books.rules.options.gang_rating == "book":
+        return books[gang].rating
+    captives = sum(each.cost for each in fighters.roster(books, gang) if each.captor)
+    return books[gang].rating - captives + _places(books, gang)
+
+
+def _rank(steps: Preparation) -> None:
+    books, house = steps.books, steps.books.rules.options.gang_rating == "house"
+    scores = {
+        gang: (
+            rating(books, gang),
+            *[fighters.battles_fought(books, gang), books[gang]["reputation"]] * house,
+        )
+        for gang in steps.gangs
+    }
+    steps.gangs = [
+        gang
+        for score in sorted(set(scores.values()))
+        for gang in steps.draw(
+            None, "roll-off", [g for g in scores if scores[g] == score], len(scores)
+        )
+    ]
+    tied = "A roll-off broke the tie." if len(set(scores.values())) < len(scores) else ""
+    lines = [f"{steps.name(gang)}: {scores[gang][0]:,}" for gang in steps.gangs]
+    steps.say("Ratings, the lowest first", *lines, tied)
+
+
+def _rescuer(steps: Preparation) -> str:
+    books = steps.books
+    bereft = [
+        g for g in steps.gangs if any(f.captor in steps.gangs for f in fighters.roster(books, g))
+    ]
+    bereft.sort(key=lambda gang: len(fighters.available(books, gang)))
+    for gang in bereft:
+        label = f"Do {steps.name(gang)} attempt a rescue?"
+        if steps.choose(f"rescue.{gang}", label, {"yes": "Yes", NOBODY: "No"}):
+            return gang
+    return ""
+
+
+def _pick_scenario(steps: Preparation, label: str) -> str:
+    options = {each.slug: each.name for each in steps.books.rules.scenarios}
+    return steps.choose("scenario", label, options)
+
+
+def _by_the_book(steps: Preparation) -> tuple[str, str, str]:
+    """The scenario, the gang that chose it, and how it came about."""
+    if rescuer := _rescuer(steps):
+        return RESCUE, rescuer, "A rescue overrides the table."
+    if steps.choose(
+        "method",
+        "How is the scenario decided?",
+        {NOBODY: "Roll for it", "agreed": "We have agreed"},
+    ):
+        return _pick_scenario(steps, "Which scenario?"), "", "Agreed between the players."
+    roll = steps.roll(None, "scenario", "2D6", "The scenario table")
+    if 4 <= roll <= 6:
+        return DEFAULT_SCENARIO, "", f"Rolled {roll}."
+    chooser = steps.gangs[-1 if roll < 4 else 0]
+    label = f"Rolled {roll}: {steps.name(chooser)} choose the scenario."
+    return (
+        _pick_scenario(steps, label),
+        chooser,
+        f"Rolled {roll}, and chosen by {steps.name(chooser)}.",
+    )
+
+
+def _by_house_rules(steps: Preparation) -> tuple[str, str, str]:
+    books, yes_no = steps.books, {"yes": "Yes", NOBODY: "No"}
+    if steps.choose("arbitrated", "Has the arbitrator set the scenario?", yes_no):
+        return _pick_scenario(steps, "Which scenario?"), "", "Set by the arbitrator."
+    if rescuer := _rescuer(steps):
+        return RESCUE, rescuer, "A rescue comes first."
+    for gang in (gang for gang in steps.gangs if not books[gang]["turf"]):
+        if steps.choose(f"struggle.{gang}", f"Do {steps.name(gang)} call a Turf Struggle?", yes_no):
+            return OWN, "", "A Turf Struggle, by your club's own scenario."
+    if steps.choose("agreed", "Have you agreed on a scenario?", yes_no):
+        return _pick_scenario(steps, "Which scenario?"), "", "Agreed between the players."
+    roll = steps.roll(
+        None, "scripted", "D6" if len(steps.gangs) == 2 else "D3", "Scripted scenario"
+    )
+    name = look_up(rules_of(books).careers.scripted_scenarios, roll).name
+    return OWN, "", f"Rolled {roll}: {name}, by your club's own scenario."
+
+
+def _scenario(steps: Preparation) -> Scenario:
+    rules, plan = steps.books.rules, steps.plan
+    slug, chooser, how = (
+        _by_the_book if rules.options.scenario_choice == "book" else _by_house_rules
+    )(steps)
+    scenario, plan.scenario, roles = rules.scenario[slug], slug, ""
+    if scenario.roles:
+        hint = f"{steps.name(steps.gangs[0])}, as the lower rated, decide."
+        label = "Who attacks?" + f" {hint}" * (rules.options.scenario_choice == "house")
+        attacker = chooser or steps.choose(
+            "attacker", label, {g: steps.name(g) for g in steps.gangs}
+        )
+        plan.attackers, roles = [attacker], f"{steps.name(attacker)} attack."
+    steps.say(f"Scenario: {scenario.name}", how, scenario.summary, roles)
+    return scenario
+
+
+def _crews(steps: Preparation, scenario: Scenario) -> dict[str, int]:
+    """Return each starting crew's rating."""
+    books, worth, sizes = steps.books, {}, {}
+    for gang in steps.gangs:
+        rule = for_role(scenario.crews, gang in steps.plan.attackers)
+        size = None
+        if rule.sizes and rule.size:
+            sizes[rule.size] = sizes.get(rule.size) or steps.roll(
+                None, "crew", rule.size, "Crew size"
+            )
+            size = look_up(rule.sizes, sizes[rule.size]).size
+        elif rule.size:
+            size = steps.roll(gang, f"crew-{rule.size}", rule.size, "Crew size")
+        method = f"{rule.method.capitalize()} selection" + (
+            f" of {size}." if size else ", with no limit."
+        )
+        lines = [method, rule.note, "The rest are reinforcements." * rule.reinforcements]
+        if books[gang].has_roster:
+            crew = _muster(steps, scenario, gang, size, rule.method == "random", lines)
+            worth[gang] = sum(each.cost for each in crew)
+            lines.append(f"Crew: {', '.join(each.name for each in crew) or 'nobody'}.")
+            steps.plan.aftermath[gang] = {"crew": joined(each.key for each in crew)}
+        else:
+            label = f"What is the crew of {steps.name(gang)} worth?"
+            worth[gang] = steps.ask.number(f"worth.{gang}", label, books[gang].rating)
+        worth[gang] += _places(books, gang) * (books.rules.options.crew_rating == "house")
+        steps.say(f"{steps.name(gang)}: a crew rated {worth[gang]:,}", *lines)
+    return worth
+
+
+def _muster(
+    steps: Preparation,
+    scenario: Scenario,
+    gang: str,
+    size: int | None,
+    at_random: bool,
+    lines: list[str],
+) -> list[Fighter]:
+    books, fit = steps.books, fighters.available(steps.books, gang)
+    if books.modifier(gang, "arrests")[0]:
+        held = [
+            f
+            for f in fit
+            if steps.roll(gang, f"questioned.{f.key}", "D6", f"{f.name} is questioned, on a 6") == 6
+        ]
+        label = f"Held for questioning. Whom do {steps.name(gang)} field anyway, as wanted?"
+        wanted = steps.ask.some(f"defiant.{gang}", label, held)
+        fit = [each for each in fit if each not in held or each in wanted]
+        lines += [f"Held for questioning: {each.name}." for each in held if each not in wanted]
+    at_home = scenario.home_turf and gang not in steps.plan.attackers
+    caught = [
+        each
+        for each in fit
+        if at_home and (needed := each.perk("home_defence"))
+        if steps.roll(
+            gang, f"home.{each.key}", "D6", f"{each.name} is caught up, on {needed} or less"
+        )
+        <= needed
+    ]
+    pool = [each for each in fit if each.rank not in ("beast", "hanger-on")]
+    room = max(0, (size or len(fit)) - len(caught))
+    if at_random:
+        crew = steps.draw(gang, "crew", pool, room)
+    else:
+        label = f"Who is in the crew of {steps.name(gang)}?"
+        crew = steps.ask.some(f"crew.{gang}", label, pool, pool[:room], most=room, forgiving=True)
+    for each in (f for f in crew if at_random and f.state.text("cards")):
+        (card,) = steps.draw(gang, f"set.{each.key}", each.state.text("cards"), 1)
+        lines.append(f"{each.name} uses card {card}.")
+    owners = {each.key for each in crew}
+    return [
+        *crew,
+        *caught,
+        *(f for f in fit if f.rank == "beast" and f.state.text("owner") in owners),
+    ]
+
+
+def _tactics(steps: Preparation, scenario: Scenario, crews: dict[str, int]) -> None:
+    books, rules, lines = steps.books, rules_of(steps.books), []
+    fields = {"zone-mortalis": "Zone Mortalis", "sector-mechanicus": "Sector Mechanicus"}
+    field = steps.choose("battlefield", "Which kind of battlefield?", fields)
+    for gang in steps.gangs:
+        rule = for_role(scenario.tactics, gang in steps.plan.attackers)
+        basis = "crew" if rules.options.underdog == "house" else rule.underdog
+        values = crews if basis == "crew" else {each: rating(books, each) for each in steps.gangs}
+        extra = 0 if basis == "none" else (max(values.values()) - values[gang]) // PER_CARD
+        funded = not _is_marked(books, gang) and any(
+            _is_marked(books, other) for other in steps.gangs
+        )
+        chosen = rule.chosen + extra * rule.underdog_chooses
+        drawn = rule.drawn + extra * (not rule.underdog_chooses) + funded
+        deck = [
+            card.name
+            for card in rules.tactics_cards
+            if card.house in (None, books[gang].house) and card.only in (None, field)
+        ]
+        steps.plan.hands[gang] = steps.draw(gang, "tactics", deck, drawn)
+        why = [f"{extra} for the lower {basis} rating"] * bool(extra) + [
+            "1 from the Guilders"
+        ] * funded
+        told = f"{steps.name(gang)} choose {chosen} and draw {drawn}"
+        lines += [told + (f", counting {' and '.join(why)}." if why else "."), rule.note]
+    steps.say("Tactics cards", *dict.fromkeys(lines))
+
+
+def _is_marked(books: Books, gang: str) -> bool:
+    return bool(market.embargo(books, gang))
+
+
+def _remind(steps: Preparation) -> None:
+    books = steps.books
+    lines = [f"{(e := books.rules.event[s.slug]).name}: {e.text} {s.detail}" for s in books.events]
+    for gang in steps.gangs:
+        name = steps.name(gang)
+        for place in books.world.held(gang, TERRITORY):
+            territory = books.rules.territory[place.slug]
+            if not (
+                territory.job or territory.income or territory.modifiers or books.closed_by(place)
+            ):
+                lines.append(f"{name}, {place.name}: {territory.text}")
+        lines += [
+            f"{name}, {m.name}: {m.text('text')}" for m in fighters.marks(books, gang, "favour")
+        ]
+        for each in fighters.available(books, gang):
+            lines += [f"{each.name} has a price on their head."] * each[
+                tally("hunted", books.cycle)
+            ]
+            lines += [f"{name} take 2 off their Bottle tests."] * each["inspired"]
+            lines += [f"{each.name} has +1 Strength, Toughness and Wounds."] * each["boosted"]
+            lines += [f"{name}, {each.kind.name}: {each.kind.text}"] * (each.rank == "hanger-on")
+    steps.say("Remember", *lines or ["Nothing else applies."])

@@ -1,0 +1,197 @@
+"""What a battle does to rosters: injuries and capture first, and the tidying once it has paid."""
+
+from rules.asking import Asker
+from rules.books import Books
+from rules.effects import Adjust
+from rules.facts import Facts
+from rules.necromunda import allowances, captives, fates, fighters, injuries, jobs, rituals
+from rules.necromunda.actions import takes_an_action
+from rules.necromunda.casualties import Muster
+from rules.necromunda.content import Omen
+from rules.necromunda.fighters import HIRED, OFFICERS, Fighter, gang_list
+
+CAPTURE_ON = 13
+SUCCUMBS_ON = 2
+
+
+def _bounty(books: Books, gang: str, musters: dict[str, Muster]) -> int:
+    """The share of a dead enemy's value that this gang claims."""
+    crew = musters[gang].crew if gang in musters else []
+    own = gang_list(books, gang).perks.get("dead_bounty", 0)
+    return max([own, *(each.perk("dead_bounty") for each in crew)])
+
+
+def injure(
+    books: Books, facts: Facts, side: Muster, musters: dict[str, Muster], holder: str
+) -> None:
+    gang, foes = side.gang, [foe.gang for foe in facts.foes(side.side)]
+    for fighter in (each for each in side.hurt if each not in side.webbed):
+        label = f"{fighter.name} succumbs, on {SUCCUMBS_ON} or less"
+        if (books.roll(gang, f"succumb.{fighter.key}", "D6", label) or 6) <= SUCCUMBS_ON:
+            side.out[fighter] = None
+    spared = facts.value(side.side, facts.scenario.spared)
+    for fighter, killer in side.out.items():
+        cause = (
+            f"taken out by {killer.name} of {books[killer.gang].name}" if killer else "taken out"
+        )
+        books.count(fighter.key, "falls", 1, "succumbed" if fighter in side.hurt else cause)
+        claimant = (
+            killer.gang if killer else max(foes, key=lambda foe: _bounty(books, foe, musters))
+        )
+        if fighter.perk("takedown_bounty"):
+            reward = books.roll(
+                claimant, f"witch.{fighter.key}", "D3x10", f"Bounty on {fighter.name}"
+            )
+            books.adjust(claimant, "credits", reward or 0, f"bounty on {fighter.name}")
+        bounty = _bounty(books, claimant, musters)
+        blow = injuries.Blow(cause, holder in ("", gang), claimant * bool(bounty), bounty)
+        for _ in range(0 if spared or fighter in side.webbed else 1 + (fighter in side.twice)):
+            injury = injuries.roll_injury(books, fighter.key, blow)
+            if injury and injury.outcome == "death" and killer:
+                injuries.earn_xp(books, killer, 1, "a Memorable Death")
+    unhurt = [each for each in side.crew if each not in side.out and each not in side.hurt]
+    for spawn in (each for each in side.crew if each.rank == "spawn" and each not in side.out):
+        rituals.restrain(books, side.own, spawn, unhurt)
+
+
+def free_and_forfeit(books: Books, facts: Facts, side: Muster) -> None:
+    """This battle was the chance to rescue whoever the foes already held."""
+    for fighter in side.freed:
+        fates.release(books, fighter, "rescued")
+        for field in ("cause", "gone_in", "fate"):
+            books.set(fighter.key, field, None, "broken out of prison" * (field == "fate"))
+    foes = [foe.gang for foe in facts.foes(side.side)]
+    for captive in (each for each in fighters.roster(books, side.gang) if each.captor in foes):
+        books.set(captive.key, "forfeit", 1, "not rescued, and can now be sold")
+        if gang_list(books, captive.captor).captives == "sell-automatically":
+            captives.sell(books, captive.captor, fighters.fighter(books, captive.key))
+
+
+def take_captives(
+    books: Books, facts: Facts, musters: dict[str, Muster], holder: str
+) -> list[Fighter]:
+    """Return those taken."""
+    taken = _arrest(books, facts, musters)
+    holding = next((side for side in facts.report.sides if side.gang == holder), None)
+    if holding is None:
+        return taken
+    beaten = [musters[foe.gang] for foe in facts.foes(holding) if foe.gang in musters]
+    fallen = [f for each in beaten for f in dict.fromkeys([*each.out, *each.webbed])]
+    unnamed = sum(n for n, _ in musters[holder].unnamed.values()) if holder in musters else 0
+    if not (fallen or unnamed):
+        return taken
+    label = f"A captive is taken, on {CAPTURE_ON}+"
+    if (books.roll(holder, "capture", f"2D6+{len(fallen) + unnamed}", label) or 0) < CAPTURE_ON:
+        return taken
+    among = [f for f in (fighters.fighter(books, each.key) for each in fallen) if _can_be_held(f)]
+    if not among:
+        if unnamed:
+            books.note(holder, "One fallen enemy is captured: their player draws who, on paper.")
+    elif captive := books.pick(holder, "captive", among, "Who is captured"):
+        taken += [captive] * captives.capture(books, captive, holder)
+    return taken
+
+
+def _can_be_held(fighter: Fighter) -> bool:
+    lost = fighter.fate or fighter.captor or fighter["critical"]
+    return not (lost or fighter.perk("uncapturable") or fighter.perk("no_injuries"))
+
+
+def _arrest(books: Books, facts: Facts, musters: dict[str, Muster]) -> list[Fighter]:
+    ask, taken = Asker(books, facts.report.answers), []
+    for side in (each for each in musters.values() if books.modifier(each.gang, "arrests")[0]):
+        label = f"Who of {books[side.gang].name} was wanted, and fell in close combat?"
+        fell = [each for each in side.out if each not in side.hurt]
+        for wanted in ask.some(f"arrested.{side.gang}", label, fell, forgiving=True):
+            killer, fighter = side.out[wanted], fighters.fighter(books, wanted.key)
+            captor = killer.gang if killer else facts.foes(side.side)[0].gang
+            if not (fighter.fate or fighter["critical"]) and captives.capture(
+                books, fighter, captor
+            ):
+                books.set(fighter.key, "full_price", 1)
+                taken.append(fighter)
+    return taken
+
+
+def perks_pay(books: Books, gang: str, perk: str) -> None:
+    """A Fixer earns with each battle's rewards, and fine clothes with each Cycle's income."""
+    for fighter in fighters.roster(books, gang):
+        earns = fighter.perk("fixer") if perk == "fixer" else fighter.perk("raiments")
+        if earns and fighter.status(books.cycle) in ("active", "away"):
+            reason = f"{fighter.name}, {'Fixer' if perk == 'fixer' else 'Uphive Raiments'}"
+            credits = books.roll(gang, f"{perk}.{fighter.key}", "D3x10", reason)
+            books.adjust(gang, "credits", credits or 0, reason)
+
+
+def tidy(books: Books, side: Muster, taken: list[Fighter], musters: dict[str, Muster]) -> None:
+    gang = side.gang
+    swings = [
+        e
+        for e in books.effects
+        if isinstance(e, Adjust) and (e.gang, e.counter) == (gang, "reputation")
+    ]
+    lost = -sum(swing.amount for swing in swings if swing.amount < 0)
+    omens: dict[Omen, object] = {
+        "won": side.side.result == "win",
+        "lost": side.side.result == "loss",
+    }
+    omens |= {"gained_rep": any(swing.amount > 0 for swing in swings), "lost_rep": lost}
+    rituals.read_omens(books, gang, [omen for omen, holds in omens.items() if holds])
+    for pet in (each for each in fighters.roster(books, gang) if lost and each.perk("abandons_on")):
+        roll = books.roll(
+            gang, f"abandon.{pet.key}", "D6", f"{pet.name} stays, on {lost + 2}+ or a 6"
+        )
+        if roll and roll < 6 and roll - lost <= pet.perk("abandons_on"):
+            fates.part(books, pet, "left", "abandoned the gang")
+    _pay_off(books, side, [f for f in taken if f.gang != gang], musters)
+    for fighter in fighters.roster(books, gang):
+        books.set(fighter.key, "inspired", None)
+        if fighter in side.crew:
+            books.set(fighter.key, "boosted", None)
+    early = books.rules.options.recovery == "house"
+    for step in (_recover, _grant_actions) if early else (_grant_actions, _recover):
+        step(books, side)
+    fates.succeed(books, gang)
+
+
+def _recover(books: Books, side: Muster) -> None:
+    for rested in (fighters.fighter(books, each.key) for each in side.resting):
+        if not rested.fate:
+            injuries.recover(books, rested, books.modifier(side.gang, "slow_recovery")[0])
+
+
+def _grant_actions(books: Books, side: Muster) -> None:
+    gang = side.gang
+    for fighter in fighters.available(books, gang):
+        allowances.grant(books, fighter.key, "action", fighter.rank in OFFICERS)
+        allowances.grant(books, fighter.key, "connection", fighter.perk("connected"))
+        allowances.grant(books, fighter.key, "escort", fighter.perk("free_escort"))
+    allowances.grant(books, gang, "visit")
+    for job in (job for job in jobs.open_jobs(books, gang) if not takes_an_action(job)):
+        allowances.grant(books, gang, jobs.job_key(job))
+
+
+def _pay_off(books: Books, side: Muster, taken: list[Fighter], musters: dict[str, Muster]) -> None:
+    """Hired guns leave after their battle. A Bounty Hunter who was not paid enough stays."""
+    gang, marked = side.gang, False
+    hunters = [each for each in side.crew if each.perk("captive_bounty")]
+    for captive in (f for f in taken if hunters and fighters.fighter(books, f.key).captor == gang):
+        needed = hunters[0].perk("captive_bounty")
+        label = f"{captive.name} is a wanted outlaw, on {needed}+"
+        if (books.roll(gang, f"outlaw.{captive.key}", "D6", label) or 0) >= needed:
+            books.set(captive.key, "wanted", 1, "recognised as a wanted outlaw")
+            marked = True
+    fallen = (f for other in musters.values() if other is not side for f in other.out)
+    slain = any(fighters.fighter(books, each.key).fate == "dead" for each in fallen)
+    for hired in fighters.roster(books, gang, *HIRED):
+        fought, stays_on = hired in side.crew, hired.perk("stays_on") * (not hired["gratis"])
+        if hired.captor or not (fought or hired["battles"]):
+            continue
+        stays = fought and bool(stays_on) and not (marked and slain)
+        if stays and (marked or slain):
+            label = f"{hired.name} stays on, on {stays_on}+"
+            stays = (books.roll(gang, f"stays.{hired.key}", "D6", label) or 6) >= stays_on
+        if stays:
+            books.note(gang, f"{hired.name} stays for the next battle, for free.")
+        else:
+            fates.part(books, hired, "left", "paid off")

@@ -1,0 +1,131 @@
+"""Rosters as pages show them. A game fills these in, and no page knows which game it was."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from rules.books import Books
+
+
+@dataclass(frozen=True)
+class Chore:
+    """An order that can be given now."""
+
+    verb: str
+    label: str
+    subject: str = ""
+    detail: str = ""
+    section: str = ""
+    answers: Mapping[str, str] = field(default_factory=dict)
+    pressing: bool = False
+    """It waits on the player, and lapses or takes its default if left."""
+    bar: str = ""
+    """Why it cannot be given after all."""
+    price: int | None = None
+
+
+@dataclass(frozen=True)
+class Gear:
+    key: str
+    name: str
+    value: int
+    text: str = ""
+    cards: str = ""
+    lines: Sequence[Sequence[str]] = ()
+    """A weapon's profiles, each under `Rosters.weapon_columns`."""
+    chores: Sequence[Chore] = ()
+
+
+@dataclass(frozen=True)
+class Stat:
+    short: str
+    name: str
+    value: str
+    change: int
+
+
+@dataclass(frozen=True)
+class Card:
+    key: str
+    name: str
+    role: str
+    cost: int
+    xp: int
+    status: str
+    """`active`, `recovery`, `critical`, `captured`, `away`, `stabled`, or the fighter's fate."""
+    condition: str
+    """The status in words, empty for an active fighter."""
+    stats: Sequence[Stat]
+    cards: str
+    """A letter for each equipment set."""
+    gear: Sequence[Gear]
+    fittings: Sequence[Gear]
+    skills: Sequence[tuple[str, str]]
+    injuries: Sequence[str]
+    advancements: int
+    battles: int
+    takedowns: int
+    notes: str
+    is_gone: bool
+    can_shop: bool
+
+    @property
+    def sets(self) -> list[tuple[str, list[Gear]]]:
+        return [
+            (
+                card if len(self.cards) > 1 else "",
+                [g for g in self.gear if card in (g.cards or card)],
+            )
+            for card in self.cards
+        ]
+
+
+@dataclass(frozen=True)
+class Roster:
+    fighters: Sequence[Card]
+    gone: Sequence[Card]
+    stash: Sequence[Gear]
+    is_founding: bool
+    advice: Sequence[tuple[bool, str]]
+    """Each rule of composition, and whether the gang keeps it."""
+    extras: Sequence[str]
+    """Vouchers, favours and the like, in words."""
+
+
+DEALT = "dealt."
+"""Begins the purpose of a roll that stands for a card. Nobody types these in, or is shown them."""
+
+
+@dataclass
+class Plan:
+    """A pre-battle sequence, as far as it has got."""
+
+    steps: list[tuple[str, list[str]]] = field(default_factory=list)
+    hands: dict[str, list[str]] = field(default_factory=dict)
+    """Cards drawn, for each gang's own eyes."""
+    scenario: str = ""
+    attackers: list[str] = field(default_factory=list)
+    aftermath: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Each side's answers, ready for the report."""
+    is_complete: bool = False
+
+
+Shelves = dict[str, list[Chore]]
+
+
+class Rosters(ABC):
+    weapon_columns: tuple[str, ...]
+
+    @abstractmethod
+    def roster(self, books: Books, gang: str) -> Roster: ...
+
+    @abstractmethod
+    def recruits(self, books: Books, gang: str) -> Shelves:
+        """Whom the gang could hire, by section."""
+
+    @abstractmethod
+    def wares(self, books: Books, gang: str, fighter: str) -> Shelves:
+        """What it could buy for that fighter, or for its stash, by section."""
+
+    @abstractmethod
+    def fighter_chores(self, books: Books, fighter: str) -> list[Chore]: ...
