@@ -3,8 +3,10 @@ from django.db import models
 from django.urls import reverse
 
 from campaigns.models import Campaign, Cycle, RulesSnapshot
+from campaigns.models.cycle import IN_FORCE
 from gangs import clock
 from gangs.models import Batch, Gang
+from rules import reports
 from rules.scenarios import Scenario
 from rules.schema import Ruleset
 
@@ -31,6 +33,8 @@ class Battle(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
     rematch = models.BooleanField(default=False, help_text="Declared not to be a duplicate.")
+    reworked = models.TextField(blank=True, help_text="Why it was worked out again.")
+
     # The shared result, which the sides confirm.
     version = models.PositiveIntegerField(default=0)
     scenario = models.SlugField(db_index=False)
@@ -122,7 +126,6 @@ class Side(models.Model):
     aftermath = models.JSONField(default=dict)
     aftermath_given = models.BooleanField(default=False)
     left_open = models.JSONField(default=list, help_text="Questions to answer after approval.")
-    receipts = models.JSONField(default=list, help_text="Tokens of accounts added to it.")
     story = models.TextField(blank=True)
     threat = models.TextField(blank=True)
     obituary = models.TextField(blank=True)
@@ -154,15 +157,89 @@ class Step(models.Model):
         return self.action
 
 
+class Order(models.Model):
+    """One thing a gang does between battles. It waits with the gang's pending report, if any."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="orders")
+    gang = models.ForeignKey(Gang, models.CASCADE, related_name="orders")
+    key = models.CharField(max_length=12, help_text="Scopes its dice.")
+    token = models.CharField(max_length=100, help_text="Absorbs a form that is sent twice.")
+    verb = models.SlugField(db_index=False)
+    subject = models.CharField(max_length=130, blank=True)
+    answers = models.JSONField(default=dict)
+    overrule = models.TextField(blank=True)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+
+    # Pinned when it is given.
+    cycle = models.PositiveSmallIntegerField()
+    snapshot = models.ForeignKey(RulesSnapshot, models.PROTECT, related_name="+")
+    events = models.JSONField(default=list)
+    rivals_above = models.PositiveSmallIntegerField(default=0)
+
+    battle = models.ForeignKey(Battle, models.CASCADE, null=True, related_name="orders")
+    batch = models.OneToOneField(Batch, models.CASCADE, null=True, related_name="order")
+    cancelled = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint("campaign", "key", name="order_key_once"),
+            models.UniqueConstraint("campaign", "token", name="order_token_once"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.gang}: {self.title.lower()}"
+
+    @property
+    def title(self) -> str:
+        return self.campaign.play.verbs[self.verb].title
+
+    @property
+    def state(self) -> reports.Order:
+        events = tuple(map(IN_FORCE.validate_python, self.events))
+        given = self.key, self.gang.key, self.verb, self.subject, self.answers
+        return reports.Order(*given, self.cycle, events, self.rivals_above, self.overrule)
+
+
+class Preparation(models.Model):
+    """A pre-battle sequence. Its gangs have one open at a time, so nothing is rolled twice."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="preparations")
+    key = models.CharField(max_length=12, help_text="Scopes its dice.")
+    pairing = models.CharField(max_length=200)
+    cycle = models.PositiveSmallIntegerField()
+    answers = models.JSONField(default=dict)
+    battle = models.OneToOneField(Battle, models.SET_NULL, null=True, related_name="preparation")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("campaign", "key", name="preparation_key_once"),
+            models.UniqueConstraint(
+                "campaign",
+                "pairing",
+                "cycle",
+                condition=models.Q(battle=None),
+                name="preparation_once",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Preparation {self.key}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("preparation", args=[self.pk])
+
+
 class Draft(models.Model):
-    """A report form as its author last left it."""
+    """A form as its author last left it."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="drafts")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    page = models.CharField(max_length=40)
     form = models.TextField()
 
     class Meta:
-        constraints = [models.UniqueConstraint("campaign", "user", name="draft_once")]
+        constraints = [models.UniqueConstraint("campaign", "user", "page", name="draft_once")]
 
     def __str__(self) -> str:
         return f"Draft {self.pk}"

@@ -7,7 +7,7 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
-from battles.models import Battle, Side
+from battles.models import Battle, Order, Preparation, Side
 from battles.queries.battles import with_sides
 from campaigns.models import Campaign, Member
 from campaigns.permissions import Seat, seat_at
@@ -18,6 +18,8 @@ ROWS: dict[str, Callable[[], QuerySet[Any]]] = {
     "gang": lambda: Gang.objects.select_related("campaign", "player", "zone"),
     "battle": lambda: with_sides(Battle.objects.select_related("campaign", "batch")),
     "side": lambda: Side.objects.select_related("battle__campaign", "battle__cycle", "gang"),
+    "order": lambda: Order.objects.select_related("campaign", "gang"),
+    "preparation": lambda: Preparation.objects.select_related("campaign", "battle"),
     "member": lambda: Member.objects.select_related("campaign", "user"),
     "entry": lambda: Batch.objects.select_related("campaign"),
     "territory": lambda: Holding.objects.filter(kind=TERRITORY).select_related("campaign", "gang"),

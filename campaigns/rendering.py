@@ -6,7 +6,10 @@ from typing import Any
 
 from django.forms.renderers import TemplatesSetting
 
+from battles.queries.orders import may_cancel
+from battles.queries.queue import Waiting
 from campaigns.models import Campaign
+from campaigns.permissions import Seat
 from gangs.models import Batch, Gang
 from gangs.queries import describe_rolls
 from rules.books import Books
@@ -53,3 +56,12 @@ def recorded(
 ) -> Outcome:
     hide = () if whole else campaign.play.record
     return _outcome(campaign, gangs, batch.lines, (), batch.rolls, hide)
+
+
+def followers(seat: Seat, orders: Iterable[Waiting]) -> list[tuple[Waiting, str, bool]]:
+    """Each waiting order with what it will do, and whether this person can cancel it."""
+    shown = []
+    for each in orders:
+        changes = summarise(each.books.rules, each.books.lines).get(each.order.gang.key)
+        shown.append((each, changes.gist if changes else "", may_cancel(seat, each)))
+    return shown

@@ -7,6 +7,7 @@ from django.utils import timezone
 from campaigns.forms import WallClockField
 from campaigns.models import Campaign
 from campaigns.services import setup
+from rules.schema import Options
 
 
 def _pick(label: str, choices: Any, initial: str, help_text: str = "") -> forms.ChoiceField:
@@ -41,17 +42,15 @@ class CampaignForm(forms.Form):
         widget=forms.Textarea({"rows": 2}),
     )
     zoning = _pick("With several Zones, divide the gangs", Campaign.Zoning.choices, "draw")
-    across_zones = _pick(
-        "A battle across Zones",
-        [("halved", "Halves Reputation and moves no Turf"), ("full", "Counts in full")],
-        "halved",
-    )
     events = _pick("Campaign events", Campaign.Events.choices, "roll")
     approval = _pick("Reports", Campaign.Approval.choices, "arbitrator")
     visibility = _pick("Who can see it", Campaign.Visibility.choices, "private")
 
     def __init__(self, data: Any, campaign: Campaign | None = None) -> None:
         super().__init__(data)
+        for name, (title, choices) in Options.offered().items():
+            self.fields[name] = _pick(title, choices.items(), next(iter(choices)))
+            self.fields[name].required = False
         if campaign is None:
             self.fields["timezone"].widget.attrs["data-guess-zone"] = data is None
             return
@@ -66,6 +65,18 @@ class CampaignForm(forms.Form):
         zone = self.data.get("timezone")
         with timezone.override(ZoneInfo(zone if zone in setup.time_zones() else "UTC")):
             super().full_clean()
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        return {name: given[name] for name in given if given[name] or name not in Options.offered()}
+
+    @property
+    def basics(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in Options.offered()]
+
+    @property
+    def options(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name in Options.offered()]
 
     def clean_zones(self) -> list[str]:
         return [line for line in self.cleaned_data["zones"].splitlines() if line.strip()]

@@ -6,14 +6,22 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest
+from django.urls import reverse
 
 from campaigns.models import Message
 from campaigns.services import outbox
 
 
+def display_name(user: User) -> str:
+    return user.first_name or user.email
+
+
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def populate_username(self, request: HttpRequest, user: User) -> None:
         user.username = user.username or uuid.uuid4().hex
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """Someone is waiting for a code, so try at once. The outbox retries if that fails."""

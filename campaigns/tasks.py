@@ -25,7 +25,11 @@ def sweep() -> None:
 
 
 @app.task
-def advance(campaign_id: int) -> bool:
+def advance(campaign_id: int) -> None:
+    do_what_is_due(campaign_id)
+
+
+def do_what_is_due(campaign_id: int) -> bool:
     """Turn Cycles, settle the queue, then write the newsletter, so that it has the new event."""
     seat = job_seat(Campaign.objects.get(pk=campaign_id))
     try:
@@ -48,7 +52,7 @@ def deliver(message_id: int) -> None:
 
 def tick() -> list[str]:
     """Do here and now all that a sweep would hand out. Return the campaigns whose job failed."""
-    failed = [str(campaign) for campaign in due_campaigns() if not advance(campaign.pk)]
+    failed = [str(campaign) for campaign in due_campaigns() if not do_what_is_due(campaign.pk)]
     for pk in list(outbox.due().order_by("pk").values_list("pk", flat=True)):
         outbox.deliver(pk)
     return failed

@@ -16,6 +16,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.locating import locate
 from campaigns.permissions import Seat
@@ -60,11 +61,22 @@ def action(act: Callable[..., str]) -> View:
     return require_POST(seated(view))
 
 
+def own_page(request: HttpRequest, address: str) -> str:
+    return address if url_has_allowed_host_and_scheme(address, request.get_host()) else ""
+
+
+def came_from(request: HttpRequest) -> str:
+    return own_page(request, request.headers.get("Referer", "")) if request.method == "POST" else ""
+
+
 def back(request: HttpRequest, seat: Seat, found: dict[str, Any]) -> HttpResponse:
-    came_from = request.headers.get("Referer", "") if request.method == "POST" else ""
-    if url_has_allowed_host_and_scheme(came_from, request.get_host()):
-        return redirect(came_from)
-    return redirect(found.get("battle") or found.get("gang") or seat.campaign)
+    return redirect(came_from(request) or found.get("battle") or found.get("gang") or seat.campaign)
+
+
+def go_to(request: HttpRequest, address: str) -> HttpResponse:
+    """Leave the page, even from a button that would otherwise update it in place."""
+    in_place = "HX-Request" in request.headers
+    return HttpResponseClientRedirect(address) if in_place else redirect(address)
 
 
 def show(request: HttpRequest, seat: Seat, template: str, **context: Any) -> HttpResponse:

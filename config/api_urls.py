@@ -1,13 +1,14 @@
-from django.urls import path
+from django.urls import path, re_path
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2
 from drf_spectacular.views import SpectacularAPIView
 
-from battles import api as battles
-from campaigns.api import campaigns, members, records
+from battles.api import orders, reports
+from campaigns.api import campaigns, errors, members, records
 from gangs import api as gangs
 
 schema = SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer])
 
 urlpatterns = [path("schema/", schema, name="schema")]
-for module in (campaigns, members, gangs, battles, records):
+for module in (campaigns, members, gangs, orders, reports, records):
     urlpatterns += module.route.urls
+urlpatterns.append(re_path("", errors.no_such_route))

@@ -24,7 +24,7 @@ def main() -> None:
     warnings.filterwarnings("ignore", category=SecurityWarning)
     worker = app.Worker(pool="solo", loglevel="WARNING", quiet=True, redirect_stdouts=False)
     Thread(target=_end_with_parent, daemon=True).start()
-    cast(Thread, EmbeddedService(app, thread=True)).start()
+    cast(Thread, EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler)).start()
     worker.start()
 
 

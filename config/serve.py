@@ -60,7 +60,11 @@ def _require_free(host: str, port: int) -> None:
 def _supervise(commands: list[list[str]]) -> int:
     """Run until told to stop. If one child ends, so does the rest, for a supervisor to see."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    children = [subprocess.Popen(command, stdin=subprocess.PIPE) for command in commands]
+    children = [
+        # Ctrl-C reaches only this process, which then stops the others quietly.
+        subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session="config.jobs" in command)
+        for command in commands
+    ]
     try:
         while all(child.poll() is None for child in children):
             time.sleep(0.5)

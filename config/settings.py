@@ -162,6 +162,7 @@ ACCOUNT_SIGNUP_FORM_CLASS = "campaigns.forms.NameForm"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_USER_DISPLAY = "campaigns.signing_in.display_name"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "Turfbook: "
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = _site.scheme
 # With no mail server a code cannot arrive, so a password is the only way in.

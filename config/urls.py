@@ -1,14 +1,17 @@
 from django.urls import include, path
 
-from battles.views import aftermath, battle, dashboard, reporting
+from battles.views import aftermath, battle, dashboard, orders, preparation, reporting
 from campaigns.views import campaign, clock, members, newsletter, site
-from gangs import views as gang
+from gangs.views import gang, roster
 
 campaign_pages = [
     path("", campaign.overview, name="campaign"),
     path("settings/", campaign.change_settings, name="settings"),
     path("settings/upgrade/", campaign.upgrade_rules, name="upgrade-rules"),
+    path("settings/delete/", campaign.delete_campaign, name="delete-campaign"),
     path("log/", campaign.log, name="log"),
+    path("memorial/", campaign.memorial, name="memorial"),
+    path("prepare/", preparation.prepare, name="prepare"),
     path("members/", members.member_list, name="members"),
     path("members/new-link/", members.renew_invitation, name="renew-invitation"),
     path("leave/", members.leave, name="leave"),
@@ -34,11 +37,15 @@ campaign_pages = [
 gang_pages = [
     path("", gang.gang_page, name="gang"),
     path("edit/", gang.edit_gang, name="edit-gang"),
-    path("accounts/", aftermath.accounts, name="accounts"),
+    path("hire/", roster.hire, name="hire"),
+    path("shop/", roster.shop, name="shop"),
+    path("print/", roster.print_roster, name="print"),
+    path("fighters/<slug:key>/", roster.fighter, name="fighter"),
+    path("orders/", orders.chore, name="chore"),
+    path("orders/<slug:verb>/", orders.order_form, name="order"),
     path("adjust/", gang.adjust, name="adjust"),
     path("hand-over/", gang.hand_over, name="hand-over"),
     path("retire/", gang.retire, name="retire"),
-    path("event/", clock.answer_event, name="answer-event"),
 ]
 
 battle_pages = [
@@ -64,6 +71,8 @@ urlpatterns = [
     path("gangs/<int:gang>/", include(gang_pages)),
     path("battles/<int:battle>/", include(battle_pages)),
     path("sides/<int:side>/", aftermath.aftermath, name="aftermath"),
+    path("orders/<int:order>/cancel/", orders.cancel, name="cancel-order"),
+    path("preparations/<int:preparation>/", preparation.preparation_page, name="preparation"),
     path("members/<int:member>/", members.change_member, name="member"),
     path("log/<int:entry>/undo/", battle.undo_entry, name="undo"),
     path("api/v1/", include("config.api_urls")),

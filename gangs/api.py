@@ -5,29 +5,31 @@ from typing import Any
 from rest_framework import serializers as s
 
 from battles.queries import queue
-from battles.services.aftermath import keep_accounts
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import Reason, page_url
 from campaigns.models import Campaign
 from campaigns.permissions import Seat, seat_at
+from campaigns.queries.events import books_now
 from campaigns.queries.standings import ranked
-from campaigns.services import adjustments, events, founding, zones
+from campaigns.services import adjustments, founding, zones
 from campaigns.services.locking import writes
 from gangs.models import Gang, Holding
+from rules.books import Books
 from rules.errors import Invalid
-from rules.state import TERRITORY, GangState
+from rules.state import TERRITORY
 
 route = Router()
 
-FIGURES = ("credits", "reputation", "turf", "wins", "draws", "losses", "takedowns")
+FIGURES = ("rating", "credits", "reputation", "turf", "wins", "draws", "losses", "takedowns")
 
 
 class Fighter(Fields):
-    id = s.IntegerField(allow_null=True)
+    id = s.CharField(source="key", help_text="The `subject` of an order about them.")
     name = s.CharField()
+    role = s.CharField()
     cost = s.IntegerField()
     xp = s.IntegerField()
-    status = s.CharField()
+    status = s.CharField(help_text="`active`, `recovery`, `critical`, `captured` and so on.")
 
 
 class Figures(Fields):
@@ -40,7 +42,8 @@ class Figures(Fields):
     draws = s.IntegerField()
     losses = s.IntegerField()
     takedowns = s.IntegerField()
-    fighters = Fighter(many=True)
+    fighters = Fighter(many=True, help_text="Those on the roster.")
+    gone = Fighter(many=True, help_text="The dead, retired and sold.")
 
 
 class GangFigures(Figures):
@@ -65,9 +68,11 @@ class GangFigures(Figures):
         seat = call.found or seat_at(rows[0].campaign, call.user)
         fresh = seat.campaign.gangs.in_bulk([row.pk for row in rows])
         folded, shown = queue.fold(seat.campaign, fresh.values()), []
+        campaign = seat.campaign
+        approved, coming = (books_now(campaign, w, []) for w in (folded.approved, folded.world))
         for gang in (fresh[row.pk] for row in rows):
-            state = vars(gang) | _figures(gang.state) | {"url": page_url(gang)}
-            state["provisional"] = _figures(folded.world.gangs[gang.key])
+            state = vars(gang) | _figures(campaign, approved, gang) | {"url": page_url(gang)}
+            state["provisional"] = _figures(campaign, coming, gang)
             state["claimed"] = gang.player_id is not None
             if state["claimed"] or not seat.arbitrates:
                 del state["claim_code"]
@@ -75,9 +80,11 @@ class GangFigures(Figures):
         return shown
 
 
-def _figures(gang: GangState) -> dict[str, Any]:
-    counters = {counter: gang[counter] for counter in FIGURES}
-    return counters | {"rating": gang.rating, "wealth": gang.wealth, "fighters": []}
+def _figures(campaign: Campaign, books: Books, gang: Gang) -> dict[str, Any]:
+    state = books[gang.key]
+    roster = campaign.play.rosters.roster(books, gang.key) if gang.has_roster else None
+    cards = {"fighters": roster.fighters if roster else [], "gone": roster.gone if roster else []}
+    return {counter: state[counter] for counter in FIGURES} | {"wealth": state.wealth} | cards
 
 
 class NewGang(Fields):
@@ -104,21 +111,9 @@ class Claim(Fields):
     claim_code = s.CharField()
 
 
-class Accounts(Fields):
-    spent = s.IntegerField(required=False)
-    gained = s.IntegerField(required=False)
-    rating = s.IntegerField(required=False)
-    note = s.CharField(required=False)
-
-
 class Adjustment(Reason):
     counter = s.CharField()
     amount = s.IntegerField()
-
-
-class EventAnswer(Fields):
-    event = s.CharField(help_text="Its slug.")
-    accept = s.BooleanField()
 
 
 class Grant(Reason):
@@ -152,7 +147,6 @@ def list_gangs(call: Call) -> list[Gang]:
 
 @route("POST", "campaigns/<int:campaign>/gangs/", NewGang, GangFigures, creates=True)
 def found_gang(call: Call) -> Gang:
-    call.body.pop("tracking", None)
     if call.body["mine"] is None:
         call.body["mine"] = not call.seat.arbitrates
     return founding.found_gang(call.seat, **call.body)
@@ -195,22 +189,9 @@ def _change(seat: Seat, gang: Gang, body: dict[str, Any]) -> None:
         founding.hand_over(seat, gang, member)
 
 
-@route("POST", "gangs/<int:gang>/accounts/", Accounts, GangFigures, creates=True)
-def add_accounts(call: Call, gang: Gang) -> Gang:
-    """A summary gang's spending, takings and rating. It joins a pending report if there is one."""
-    keep_accounts(call.seat, gang, call.body)
-    return gang
-
-
 @route("POST", "gangs/<int:gang>/adjustments/", Adjustment, GangFigures, creates=True)
 def adjust_gang(call: Call, gang: Gang) -> Gang:
     adjustments.adjust(call.seat, gang, **call.body)
-    return gang
-
-
-@route("POST", "gangs/<int:gang>/answer-event/", EventAnswer, GangFigures)
-def answer_event(call: Call, gang: Gang) -> Gang:
-    events.answer_event(call.seat, gang, call.body["event"], call.body["accept"])
     return gang
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from gangs.models import COLOURS, EMBLEMS
+from gangs.models import COLOURS, EMBLEMS, Gang
 from gangs.text import LONGEST_REASON
 from rules.schema import Ruleset
 
@@ -15,8 +15,17 @@ class LookForm(forms.Form):
 
 class FoundingForm(LookForm):
     house = forms.ChoiceField(label="House", widget=forms.RadioSelect)
+    tracking = forms.ChoiceField(
+        label="What does Turfbook keep?",
+        choices=Gang.Tracking.choices,
+        initial=Gang.Tracking.ROSTER,
+        widget=forms.RadioSelect,
+    )
     rating = forms.IntegerField(
-        label="Gang rating", min_value=0, help_text="What your fighters and their gear cost."
+        label="Gang rating",
+        min_value=0,
+        required=False,
+        help_text="What your fighters and their gear cost.",
     )
     credits = forms.IntegerField(
         label="Credits in the stash",
@@ -28,6 +37,10 @@ class FoundingForm(LookForm):
     def __init__(self, data: Any, rules: Ruleset, **initial: str) -> None:
         super().__init__(data, initial={"rating": rules.budget, **initial})
         set_choices(self, "house", [(house.slug, house.name) for house in rules.houses])
+
+    def clean(self) -> dict[str, Any]:
+        roster = self.cleaned_data.get("tracking") == Gang.Tracking.ROSTER
+        return self.cleaned_data | ({"rating": None, "credits": None} if roster else {})
 
 
 class RulingForm(forms.Form):

@@ -37,7 +37,8 @@ def new_code() -> str:
 
 class Gang(models.Model):
     class Tracking(models.TextChoices):
-        SUMMARY = "summary"
+        ROSTER = "roster", "The whole roster: Turfbook does every sum"
+        SUMMARY = "summary", "Only its figures: the roster stays on paper or in another tool"
 
     campaign = models.ForeignKey("campaigns.Campaign", models.CASCADE, related_name="gangs")
     key = models.CharField(max_length=12)
@@ -73,7 +74,15 @@ class Gang(models.Model):
 
     @property
     def state(self) -> GangState:
-        return GangState(self.key, self.name, self.house, self.counters)
+        rated = self.rating - self.counters.get("rating", 0)
+        unrated = self.wealth - self.rating - self.counters.get("credits", 0)
+        return GangState(
+            self.key, self.name, self.house, self.counters, self.has_roster, rated, unrated
+        )
+
+    @property
+    def has_roster(self) -> bool:
+        return self.tracking == self.Tracking.ROSTER
 
 
 class Holding(models.Model):
@@ -105,11 +114,10 @@ class Batch(models.Model):
         FOUNDING = "founding"
         BATTLE = "battle"
         AFTERMATH = "aftermath"
-        ACCOUNTS = "accounts"
+        ORDER = "order"
         ADJUSTMENT = "adjustment"
         EVENT = "event"
-        CHOICE = "choice"
-        PRIZE = "prize"
+        CLOSING = "closing"
         NOTICE = "notice"
         UNDO = "undo"
 
@@ -147,7 +155,7 @@ class Batch(models.Model):
 
     @property
     def lines(self) -> list[effects.Line]:
-        return [effects.Line(effects.load(e.effect), e.after) for e in self.entries.all()]
+        return [entry.line for entry in self.entries.all()]
 
 
 class Entry(models.Model):
@@ -155,14 +163,21 @@ class Entry(models.Model):
 
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="entries")
     gang = models.ForeignKey(Gang, models.CASCADE, null=True, related_name="entries")
+    holding = models.CharField(max_length=120, blank=True, help_text="The key of its subject.")
     effect = models.JSONField()
     after = models.BigIntegerField(null=True)
+    shift = models.BigIntegerField(default=0, help_text="How far it moved a roster's rating.")
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["gang", "holding"])]
 
     def __str__(self) -> str:
         return str(self.effect["reason"])
+
+    @property
+    def line(self) -> effects.Line:
+        return effects.Line(effects.load(self.effect), self.after, self.shift)
 
 
 class Roll(models.Model):

@@ -12,8 +12,11 @@ from rules.state import World
 
 
 def world_of(campaign_id: int, gangs: Iterable[Gang]) -> World:
-    """These gangs as approved, with what they hold and what nobody holds."""
+    """These gangs and those tied to them, as approved, with their holdings and the neutral ones."""
     by_id = {gang.pk: gang for gang in gangs}
+    ties = {tie for gang in by_id.values() for tie in gang.state.ties}
+    if missing := ties - {gang.key for gang in by_id.values()}:
+        by_id |= Gang.objects.filter(campaign=campaign_id, key__in=missing).in_bulk()
     rows = Holding.objects.filter(Q(gang__in=by_id) | Q(gang=None), campaign=campaign_id)
     holdings = {
         row.key: row.state(by_id[row.gang_id].key if row.gang_id else None)
@@ -57,16 +60,26 @@ def log(campaign_id: int, gang: Gang | None = None, counter: str = "") -> QueryS
     if gang:
         entries = Entry.objects.filter(gang=gang)
         if counter:
-            entries = entries.filter(effect__counter=counter)
+            shifted = ~Q(shift=0) if counter == "rating" else Q()
+            entries = entries.filter(Q(effect__counter=counter) | shifted)
         batches = batches.filter(pk__in=entries.values("batch"))
     return batches.select_related("actor", "undone_by").prefetch_related("entries").order_by("-pk")
+
+
+def career(gang: Gang, holding: str) -> list[tuple[Batch, list[effects.Line]]]:
+    """What the batches that still count did to one holding, newest first."""
+    entries = gang.entries.filter(holding=holding, batch__in=standing(gang.campaign_id))
+    found: dict[Batch, list[effects.Line]] = defaultdict(list)
+    for entry in entries.select_related("batch__battle").order_by("-batch", "pk"):
+        found[entry.batch].append(entry.line)
+    return list(found.items())
 
 
 def gains(batches: QuerySet[Batch]) -> dict[str, Counter[str]]:
     """Each gang's net change in every counter over these batches, founding aside."""
     found: dict[str, Counter[str]] = defaultdict(Counter)
     entries = Entry.objects.filter(batch__in=batches.exclude(kind=Batch.Kind.FOUNDING))
-    for effect in map(effects.load, entries.values_list("effect", flat=True)):
+    for effect in map(effects.load, entries.filter(holding="").values_list("effect", flat=True)):
         if isinstance(effect, effects.Adjust):
             found[effect.gang][effect.counter] += effect.amount
     return found

@@ -68,12 +68,6 @@ class Books:
     def needed(self) -> list[Roll]:
         return [roll for roll in self.tray.rolls if roll.thrown is None]
 
-    @property
-    def digest(self) -> str:
-        """Changes whenever approving would do something else."""
-        told = [[effects.dump(e) for e in self.effects], [roll.key for roll in self.needed]]
-        return hashlib.sha256(json.dumps(told, sort_keys=True).encode()).hexdigest()[:24]
-
     def write(self, *new: Effect) -> None:
         self.world, lines = effects.apply(self.world, new)
         self.lines += lines
@@ -173,6 +167,12 @@ class Books:
             (why, i.modifiers[name]) for why, i in self.influences(gang) if name in i.modifiers
         ]
         return sum(value for _, value in found), " and ".join(why for why, _ in found)
+
+
+def digest(steps: Sequence[Books]) -> str:
+    """Changes whenever entering these would do something else."""
+    told = [[[*map(effects.dump, b.effects)], [roll.key for roll in b.needed]] for b in steps]
+    return hashlib.sha256(json.dumps(told, sort_keys=True).encode()).hexdigest()[:24]
 
 
 def roll_out(

@@ -44,6 +44,14 @@ class Changes:
         lines = sorted(names.items(), key=lambda line: len(line[1]))
         return [(", ".join(who), what) for what, who in lines]
 
+    @property
+    def gist(self) -> str:
+        """All of it in a line or two."""
+        told = [f"{each.holding.name}: {each.reason}" for each in self.holdings]
+        told += [f"{who}: {what}" for who, what in self.fortunes] + self.notes
+        told += [f"{f.name} {f.before:,} → {f.after:,}" for f in self.figures if f.change]
+        return " ".join(f"{line.rstrip('.')}." for line in told)
+
 
 def _fortune(changes: list[Count | Set]) -> str:
     earned = [change for change in changes if isinstance(change, Count) and change.field == "xp"]

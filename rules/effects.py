@@ -10,6 +10,8 @@ from rules.errors import Conflict
 from rules.state import ALL_GEAR_RATED, RATED_FIELDS, HoldingState, World, appraise, is_tally
 
 SCHEMA_VERSION = 1
+LINKS = ("bearer", "fitted")
+"""Fields that name another holding, which must then be in play."""
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,10 @@ def holding_of(effect: Effect) -> tuple[str, str] | None:
     return (effect.key, effect.name) if isinstance(effect, Count | Set) else None
 
 
+def is_about(effect: Effect, key: str) -> bool:
+    return (holding_of(effect) or [None])[0] == key
+
+
 @dataclass(frozen=True)
 class Line:
     """An effect as it landed."""
@@ -142,6 +148,27 @@ class Blocked(Conflict):
     def __init__(self, effect: Change, message: str) -> None:
         super().__init__(message)
         self.effect = effect
+
+
+def _concerns(effect: Effect) -> set[object]:
+    """The holding that an effect is about, and any that it hangs it on or takes it off."""
+    links: list[object] = []
+    if isinstance(effect, Add | Remove):
+        links = [effect.holding.fields.get(link) for link in LINKS]
+    elif isinstance(effect, Set) and effect.field in LINKS:
+        links = [effect.old, effect.new]
+    return {(holding_of(effect) or [None])[0], *links} - {None}
+
+
+def bears_on(later: Effect, blocked: Change) -> bool:
+    """Whether undoing `later` could help the blocked change to a holding go through."""
+    if isinstance(later, Count | Set) and isinstance(blocked, Count | Set):
+        if (later.key, later.field) != (blocked.key, blocked.field):
+            return False
+        return isinstance(later, Set) or later.amount < 0
+    if isinstance(later, Remove):
+        return bool({later.holding.key} & _concerns(blocked))
+    return (holding_of(blocked) or [None])[0] in _concerns(later)
 
 
 def invert(effects: Sequence[Effect]) -> list[Effect]:
@@ -230,10 +257,10 @@ def _check_end(world: World, effect: Effect) -> None:
             raise Blocked(effect, f"{effect.name} has since used what this gave them.")
     elif isinstance(effect, Remove) and effect.holding.key not in world.holdings:
         key = effect.holding.key
-        if any(key in (h.text("bearer"), h.text("fitted")) for h in world.holdings.values()):
+        if any(key in map(h.text, LINKS) for h in world.holdings.values()):
             raise Blocked(effect, f"{effect.holding.name} has since been given equipment.")
     if isinstance(effect, Add | Set) and (about := holding_of(effect)):
         holding = world.holdings.get(about[0])
-        links = [holding.text("bearer"), holding.text("fitted")] if holding else []
+        links = list(map(holding.text, LINKS)) if holding else []
         if any(link and link not in world.holdings for link in links):
             raise Blocked(effect, f"What carried {about[1]} is no longer there.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from rules.asking import Asker
 from rules.books import Books, Problem
@@ -69,6 +69,10 @@ class Verb:
     arbitrator_only: bool = False
     any_gang: bool = False
     """Summary gangs can do it too."""
+    always_on: Literal["gang", "fighter"] | None = None
+    """The page that offers it whatever the chores are."""
+    stand_in: bool = False
+    """An opponent may enter it for the gang, until the gang's player confirms their battle."""
 
 
 def carry_out(

@@ -44,6 +44,9 @@ class Stat:
     change: int
 
 
+DEAD = "dead"
+
+
 @dataclass(frozen=True)
 class Card:
     key: str
@@ -118,6 +121,10 @@ class Rosters(ABC):
 
     @abstractmethod
     def roster(self, books: Books, gang: str) -> Roster: ...
+
+    @abstractmethod
+    def characteristics(self, books: Books) -> list[str]:
+        """Their short names, for a blank card."""
 
     @abstractmethod
     def recruits(self, books: Books, gang: str) -> Shelves:

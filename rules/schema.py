@@ -1,7 +1,7 @@
 """The rule data that every game has. A game's ruleset may extend it."""
 
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
@@ -172,6 +172,14 @@ class Options(Data):
         house="Is fit in time for one",
     )
 
+    @classmethod
+    def offered(cls) -> dict[str, tuple[str, dict[str, str]]]:
+        """Each option's title, and its choices in words."""
+        return {
+            name: (str(field.title), cast(dict[str, Any], field.json_schema_extra)["choices"])
+            for name, field in cls.model_fields.items()
+        }
+
 
 class Ruleset(Named):
     options: Options = Options()
@@ -187,6 +195,13 @@ class Ruleset(Named):
     @cached_property
     def counter(self) -> dict[str, Counter]:
         return by_slug("Counters", self.counters)
+
+    def recruit_list(self) -> list[dict[str, Any]]:
+        """Every fighter type, for the API. A game without lists has none."""
+        return []
+
+    def price_list(self) -> list[dict[str, Any]]:
+        return []
 
     def floor(self, counter: str) -> int | None:
         if counter == "turf" and self.options.scenario_choice == "house":

@@ -87,9 +87,10 @@ class World:
         holdings = {k: h for k, h in self.holdings.items() if h.gang is None or h.gang in keys}
         return World({key: gang for key, gang in self.gangs.items() if key in keys}, holdings)
 
-    def updated(self, part: "World", changed: "World") -> "World":
-        kept = {key: h for key, h in self.holdings.items() if key not in part.holdings}
-        return World({**self.gangs, **changed.gangs}, {**kept, **changed.holdings})
+    def updated(self, part: "World") -> "World":
+        """With a part from `around` put back, as it has since become."""
+        kept = {k: h for k, h in self.holdings.items() if h.gang and h.gang not in part.gangs}
+        return World({**self.gangs, **part.gangs}, {**kept, **part.holdings})
 
 
 def tally(name: str, of: str | int) -> str:

@@ -22,6 +22,64 @@ for (const select of document.querySelectorAll("[data-guess-zone]")) {
   select.value = names.includes(here) ? here : (names.find((name) => resolve(name) === here) ?? "UTC");
 }
 
+for (const button of document.querySelectorAll("[data-print]")) {
+  button.hidden = false;
+  button.addEventListener("click", () => print());
+}
+
+addEventListener("click", (event) => {
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+function search() {
+  const box = document.getElementById("search");
+  if (!box) return;
+  box.parentElement.hidden = false;
+  const words = box.value.toLowerCase().split(/\s+/);
+  for (const shelf of document.querySelectorAll(".shelf")) {
+    for (const ware of shelf.querySelectorAll(".ware")) {
+      const text = `${shelf.firstElementChild.textContent} ${ware.firstElementChild.textContent}`;
+      ware.hidden = !words.every((word) => text.toLowerCase().includes(word));
+    }
+    shelf.hidden = !shelf.querySelector(".ware:not([hidden])");
+  }
+  document.getElementById("no-match").hidden = !!document.querySelector(".shelf:not([hidden])");
+}
+addEventListener("input", (event) => event.target.id === "search" && search());
+
+// Messages follow the reader down the page for long enough to be read.
+function arrive() {
+  const messages = document.querySelector(".messages");
+  setTimeout(() => messages.classList.add("read"), 4000);
+  search();
+}
+arrive();
+
+// Whatever the reader had unfolded stays so when part of the page is replaced.
+const unfolded = new Map();
+addEventListener("click", (event) => {
+  const details = event.target.closest("summary")?.parentElement;
+  if (details?.id) unfolded.set(details.id, !details.open);
+});
+function refold() {
+  for (const [id, open] of unfolded) document.getElementById(id)?.toggleAttribute("open", open);
+}
+addEventListener("htmx:oobAfterSwap", refold);
+addEventListener("htmx:afterSwap", (event) => {
+  if (event.target.id === "main") {
+    arrive();
+    refold();
+  }
+});
+
+function showOffline(failed) {
+  document.getElementById("offline").hidden = !failed;
+  if (failed) document.querySelector(".messages").classList.remove("read");
+}
+addEventListener("htmx:sendError", () => showOffline(true));
+addEventListener("htmx:afterOnLoad", (event) => showOffline(event.detail.xhr.status >= 400));
+
 const live = document.getElementById("live");
 if (live) {
   const TYPED = "input:not([type=radio], [type=checkbox]), textarea";
@@ -32,9 +90,15 @@ if (live) {
   // So does the whole form during a click, lest the button move from under the pointer.
   live.addEventListener("htmx:oobBeforeSwap", (event) => {
     const focused = document.activeElement;
-    if (pressed || (focused.matches(TYPED) && event.detail.target.contains(focused))) {
+    const { target, fragment } = event.detail;
+    if (pressed || (focused.matches(TYPED) && target.contains(focused))) {
       event.detail.shouldSwap = false;
       stale = true;
+      // One roll can call for another, and that field should not wait.
+      if (target.id === "dice" && !pressed) {
+        const fields = [...fragment.querySelectorAll(".field")];
+        target.append(...fields.filter((field) => !document.getElementById(field.id)));
+      }
     }
   });
   const catchUp = () => {
@@ -52,6 +116,11 @@ if (live) {
     });
   }
 
-  live.addEventListener("htmx:sendError", () => (document.getElementById("offline").hidden = false));
-  live.addEventListener("htmx:afterOnLoad", () => (document.getElementById("offline").hidden = true));
+  // A phone's Enter key means "done with this field", and must not roll the dice.
+  live.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target.matches("input")) {
+      event.preventDefault();
+      event.target.blur();
+    }
+  });
 }

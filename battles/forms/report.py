@@ -11,6 +11,7 @@ from django.http import QueryDict
 from battles.forms import sheet
 from battles.models import Battle, Side
 from battles.queries.battles import same_game
+from battles.queries.preparation import Table
 from battles.queries.preview import Preview, SideTold, Told, answers_in, preview
 from campaigns.permissions import Seat
 from campaigns.queries import calendar
@@ -30,7 +31,7 @@ class ReportForm:
         self.seat, self.data, self.editing = seat, data, editing
         campaign = seat.campaign
         self.rules = editing.rules if editing else campaign.rules
-        self.token = data.get("token", "")[:100] or uuid.uuid4().hex
+        self.token = sheet.page_token(data) or uuid.uuid4().hex
         self.today = calendar.today(campaign)
         self.played_on = data.get("played_on") or self.today.isoformat()
         self.scenario = self.rules.scenario.get(data.get("scenario", ""), self.rules.scenarios[0])
@@ -43,6 +44,7 @@ class ReportForm:
             self._look_ahead()
         except Invalid as refusal:
             self.errors.append(refusal.message)
+            self.carried = sheet.carried(data)
 
     def _read_gangs(self) -> None:
         seat, data = self.seat, self.data
@@ -70,14 +72,14 @@ class ReportForm:
             day = date.fromisoformat(self.played_on)
         except ValueError:
             raise Invalid("Give the day that you played.") from None
-        answers = sheet.typed_answers(data, sheet.SHARED)
+        answers = sheet.typed_answers(data, None)
         sides = [
             SideTold(
                 gang,
                 cast(Result, self.results[gang.key]),
                 gang.key in self.bottled,
                 gang.key in self.attackers,
-                sheet.typed_answers(data) if gang == self.gang else {},
+                sheet.typed_answers(data, gang.key),
             )
             for gang in self.sides
         ]
@@ -87,15 +89,17 @@ class ReportForm:
         return Told(self.scenario.slug, sides, day, cycle, answers, stake, sheet.typed_dice(data))
 
     def _look_ahead(self) -> None:
-        campaign, told, own = self.seat.campaign, self.told, self.gang.key
+        campaign, told = self.seat.campaign, self.told
         self.shown = shown = preview(campaign, told, self.editing)
         books, keys = shown.books, [gang.key for gang in self.sides]
         self.questions = sheet.blanks(books, None, told.answers)
-        self.aftermath = [] if self.editing else sheet.blanks(books, own, told.sides[0].aftermath)
+        self.aftermaths = [
+            (side.gang, sheet.blanks(books, side.gang.key, side.aftermath), bool(side.aftermath))
+            for side in told.sides
+        ]
         self.dice = sheet.die_blanks(books, told.dice, keys)
         self.outcome = foreseen(campaign, self.sides, books)
         self.errors += [p.message for p in books.problems if not (self.editing and p.gang)]
-        self.has_aftermath = bool(answers_in(books, own))
         self.stakes = [
             (holding, gang)
             for gang in (*self.sides, None)
@@ -107,15 +111,12 @@ class ReportForm:
     def cleaned(self) -> Told:
         """Without the answers and dice left over from another scenario or result."""
         assert self.shown is not None
-        books, (first, *rest) = self.shown.books, self.told.sides
-        own = {} if self.editing else answers_in(books, first.gang.key)
-        rolls = {roll.key for roll in books.tray.rolls}
-        return replace(
-            self.told,
-            sides=[replace(first, aftermath=own), *rest],
-            answers=answers_in(books, None),
-            dice={key: faces for key, faces in self.told.dice.items() if key in rolls},
-        )
+        books, sides = self.shown.books, []
+        for side in self.told.sides:
+            own = {} if self.editing else answers_in(books, side.gang.key)
+            sides.append(replace(side, aftermath={k: own[k] for k in own if k in side.aftermath}))
+        dice = sheet.still_wanted(books, self.told.dice)
+        return replace(self.told, sides=sides, answers=answers_in(books, None), dice=dice)
 
     @property
     def writings(self) -> dict[str, str]:
@@ -142,4 +143,17 @@ def as_typed(seat: Seat, battle: Battle) -> QueryDict:
     data.update({sheet.SHARED + key: str(answer) for key, answer in battle.answers.items()})
     data.setlist("bottled", [side.gang.key for side in sides if side.bottled])
     data.setlist("attackers", [side.gang.key for side in sides if side.attacker])
+    return data
+
+
+def as_prepared(seat: Seat, table: Table) -> QueryDict:
+    """The form of a report that follows a pre-battle sequence."""
+    _, plan = table.preview(table.preparation.answers, {})
+    first, *foes = sorted(table.gangs, key=lambda gang: not seat.plays(gang))
+    data = QueryDict(mutable=True)
+    data.update({"gang": first.key, "scenario": plan.scenario})
+    data.setlist("foes", [gang.key for gang in foes])
+    data.setlist("attackers", plan.attackers)
+    for gang, answers in plan.aftermath.items():
+        data.update({sheet.prefix(gang) + key: answer for key, answer in answers.items()})
     return data

@@ -56,6 +56,10 @@ class Migration(migrations.Migration):
                     "rematch",
                     models.BooleanField(default=False, help_text="Declared not to be a duplicate."),
                 ),
+                (
+                    "reworked",
+                    models.TextField(blank=True, help_text="Why it was worked out again."),
+                ),
                 ("version", models.PositiveIntegerField(default=0)),
                 ("scenario", models.SlugField(db_index=False)),
                 ("played_on", models.DateField()),
@@ -73,7 +77,52 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("page", models.CharField(max_length=40)),
                 ("form", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Order",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(help_text="Scopes its dice.", max_length=12)),
+                (
+                    "token",
+                    models.CharField(
+                        help_text="Absorbs a form that is sent twice.", max_length=100
+                    ),
+                ),
+                ("verb", models.SlugField(db_index=False)),
+                ("subject", models.CharField(blank=True, max_length=130)),
+                ("answers", models.JSONField(default=dict)),
+                ("overrule", models.TextField(blank=True)),
+                ("cycle", models.PositiveSmallIntegerField()),
+                ("events", models.JSONField(default=list)),
+                ("rivals_above", models.PositiveSmallIntegerField(default=0)),
+                ("cancelled", models.BooleanField(default=False)),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Preparation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(help_text="Scopes its dice.", max_length=12)),
+                ("pairing", models.CharField(max_length=200)),
+                ("cycle", models.PositiveSmallIntegerField()),
+                ("answers", models.JSONField(default=dict)),
             ],
         ),
         migrations.CreateModel(
@@ -114,10 +163,6 @@ class Migration(migrations.Migration):
                 (
                     "left_open",
                     models.JSONField(default=list, help_text="Questions to answer after approval."),
-                ),
-                (
-                    "receipts",
-                    models.JSONField(default=list, help_text="Tokens of accounts added to it."),
                 ),
                 ("story", models.TextField(blank=True)),
                 ("threat", models.TextField(blank=True)),

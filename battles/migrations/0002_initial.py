@@ -80,6 +80,80 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="order",
+            name="batch",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="order",
+                to="gangs.batch",
+            ),
+        ),
+        migrations.AddField(
+            model_name="order",
+            name="battle",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="orders",
+                to="battles.battle",
+            ),
+        ),
+        migrations.AddField(
+            model_name="order",
+            name="by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="order",
+            name="campaign",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="orders",
+                to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddField(
+            model_name="order",
+            name="gang",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="orders", to="gangs.gang"
+            ),
+        ),
+        migrations.AddField(
+            model_name="order",
+            name="snapshot",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="campaigns.rulessnapshot",
+            ),
+        ),
+        migrations.AddField(
+            model_name="preparation",
+            name="battle",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="preparation",
+                to="battles.battle",
+            ),
+        ),
+        migrations.AddField(
+            model_name="preparation",
+            name="campaign",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="preparations",
+                to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddField(
             model_name="side",
             name="battle",
             field=models.ForeignKey(
@@ -139,7 +213,35 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="draft",
             constraint=models.UniqueConstraint(
-                models.F("campaign"), models.F("user"), name="draft_once"
+                models.F("campaign"), models.F("user"), models.F("page"), name="draft_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="order",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("key"), name="order_key_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="order",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("token"), name="order_token_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="preparation",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("key"), name="preparation_key_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="preparation",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"),
+                models.F("pairing"),
+                models.F("cycle"),
+                condition=models.Q(("battle", None)),
+                name="preparation_once",
             ),
         ),
         migrations.AddConstraint(

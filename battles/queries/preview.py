@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+from django.db.models import Q
+
 from battles.models import Battle, Side
 from battles.queries import queue
-from battles.queries.battles import battles_of, pairing
+from battles.queries.battles import SAME_EVENING, battles_of, pairing
 from campaigns.models import Campaign, Cycle
 from campaigns.queries import calendar
 from campaigns.queries.events import in_force
+from gangs import clock
 from gangs.models import Gang
 from gangs.queries import stored_rolls, world_of
 from rules.books import Books
@@ -50,11 +53,16 @@ class Preview:
     cycles: list[Cycle]
     before: World
     books: Books
+    existing: Battle | None
+    """The report that this one corrects or revives."""
 
 
-def withdrawn(campaign: Campaign, gangs: Sequence[Gang]) -> Battle | None:
-    """These gangs' next report revives their withdrawn one, so withdrawing rerolls nothing."""
-    return battles_of(campaign).filter(stage=Battle.Stage.WITHDRAWN, pairing=pairing(gangs)).first()
+def withdrawn(campaign: Campaign, gangs: Sequence[Gang], day: date) -> Battle | None:
+    """A new report of the same game revives the withdrawn one, so withdrawing rerolls nothing."""
+    same_day = Q(played_on__range=(day - SAME_EVENING, day + SAME_EVENING))
+    lately = Q(steps__at__gt=clock.now() - SAME_EVENING)
+    found = battles_of(campaign).filter(stage=Battle.Stage.WITHDRAWN, pairing=pairing(gangs))
+    return found.filter(same_day | lately).first()
 
 
 def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Preview:
@@ -81,12 +89,12 @@ def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Pr
         events = queue.report_of(editing).events
     else:
         events = tuple(row.state for row in in_force(campaign, cycle.number))
-    existing = editing or withdrawn(campaign, gangs)
+    existing = editing or withdrawn(campaign, gangs, day)
     key = existing.key if existing else f"b{campaign.battles.count() + 1}"
     report = Report(key, told.scenario, cycle.number, (*sides,), told.answers, told.stake, events)
     tray = Tray(stored_rolls(campaign.pk, [key])[key], told.dice)
     books = queue.resolve(campaign, rules, before, report, tray)
-    return Preview(report, day, cycle, cycles, before, books)
+    return Preview(report, day, cycle, cycles, before, books, existing)
 
 
 def _gangs(campaign: Campaign, told: Told, editing: Battle | None) -> list[Gang]:
@@ -119,7 +127,7 @@ def preview_aftermath(side: Side, answers: Mapping[str, object], dice: Mapping[s
     tray = Tray(stored_rolls(campaign.pk, [battle.key])[battle.key], dice)
     if not battle.is_waiting:
         return queue.late_books(side, answers, world_of(campaign.pk, [side.gang]), tray)
-    before = queue.fold(campaign).reports[battle.pk].before
+    before = queue.fold(campaign, battle.gangs).reports[battle.pk].before
     return queue.resolve(campaign, battle.rules, before, with_aftermath(side, answers), tray)
 
 

@@ -1,16 +1,17 @@
 """Pending reports, folded in order over the approved state. Nothing here is ever stored."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import cast
 
-from battles.models import Battle, Side
+from battles.models import Battle, Order, Side
 from battles.queries.battles import waiting
-from campaigns.models import Campaign
+from campaigns.models import Campaign, RulesSnapshot
 from campaigns.models.cycle import IN_FORCE
 from gangs.models import Gang
 from gangs.queries import stored_rolls, world_of
-from rules.books import Books
+from rules.books import Books, digest
 from rules.reports import Report, Result, SideReport
 from rules.rolls import Tray
 from rules.schema import Ruleset
@@ -18,12 +19,42 @@ from rules.state import World
 
 
 @dataclass(frozen=True)
+class Waiting:
+    """An order that follows a pending report."""
+
+    order: Order
+    before: World
+    books: Books
+
+    @property
+    def failure(self) -> str:
+        return self.books.problems[0].message if self.books.problems else ""
+
+
+@dataclass(frozen=True)
 class Pending:
     battle: Battle
     before: World
     books: Books
+    orders: list[Waiting]
+    after: World
+    """With its orders carried out."""
     behind: list[Battle]
     """Earlier reports that share a gang or a territory, and must be settled first."""
+
+    @property
+    def steps(self) -> list[Books]:
+        return [self.books, *(each.books for each in self.orders)]
+
+    @property
+    def problems(self) -> list[str]:
+        failed = [f"{each.order}. {each.failure}" for each in self.orders if each.failure]
+        return [problem.message for problem in self.books.problems] + failed
+
+    @property
+    def touches(self) -> set[str | None]:
+        changed = {effect.gang for books in self.steps for effect in books.effects}
+        return {*self.battle.pairing.split(), *changed, self.battle.stake} - {None, ""}
 
     @property
     def obstacle(self) -> str:
@@ -32,11 +63,11 @@ class Pending:
             return "It was sent back, and waits for its players."
         if self.behind:
             return f"An earlier report must be settled first: {self.behind[0]}."
-        return self.books.problems[0].message if self.books.problems else ""
+        return next(iter(self.problems), "")
 
     @property
     def digest(self) -> str:
-        return f"{self.battle.version}-{self.books.digest}"
+        return f"{self.battle.version}-{digest(self.steps)}"
 
 
 @dataclass
@@ -48,6 +79,11 @@ class Queue:
 
     def of(self, gang: Gang) -> list[Pending]:
         return [pending for pending in self.reports.values() if gang in pending.battle.gangs]
+
+    def standpoint(self, gang: Gang) -> World:
+        """What the gang's next order would act on."""
+        pending = self.of(gang)
+        return pending[-1].after if pending else self.approved
 
 
 def side_report(side: Side) -> SideReport:
@@ -71,38 +107,68 @@ def report_of(battle: Battle) -> Report:
 
 def resolve(campaign: Campaign, rules: Ruleset, world: World, report: Report, tray: Tray) -> Books:
     """The one road from a report to its effects: previews and approval all come this way."""
-    books = Books(rules, world, report.key, tray, report.events)
+    part = world.around([side.gang for side in report.sides])
+    books = Books(rules, part, report.key, tray, report.events, report.cycle)
     campaign.play.resolve(books, report)
     return books
 
 
+def carry_out(order: Order, world: World, tray: Tray) -> Books:
+    """The one road from an order to its effects."""
+    books = Books(RulesSnapshot.read(order.snapshot_id), world, order.key, tray)
+    return order.campaign.play.carry_out(books, order.state)
+
+
 def fold(
-    campaign: Campaign, also: Iterable[Gang] = (), battles: list[Battle] | None = None
+    campaign: Campaign, about: Collection[Gang] | None = None, battles: list[Battle] | None = None
 ) -> Queue:
-    """Resolve the queue. `also` adds gangs to the world that have no pending report."""
+    """Resolve the queue, or as much of it as bears on these gangs."""
     battles = waiting(campaign) if battles is None else battles
-    gangs = [*also, *(gang for battle in battles for gang in battle.gangs)]
-    approved = world_of(campaign.pk, gangs)
-    queue = Queue(approved, approved)
-    rolls = stored_rolls(campaign.pk, [battle.key for battle in battles])
-    for position, battle in enumerate(battles):
-        tray = Tray(rolls[battle.key])
-        books = resolve(campaign, battle.rules, queue.world, report_of(battle), tray)
-        behind = [earlier for earlier in battles[:position] if _overlap(earlier, battle)]
-        queue.reports[battle.pk] = Pending(battle, queue.world, books, behind)
-        queue.world = books.world
+    battles = battles if about is None else _bearing_on(about, battles)
+    gangs = {g.pk: g for g in [*(about or ()), *(g for battle in battles for g in battle.gangs)]}
+    approved = world_of(campaign.pk, gangs.values())
+    queue, orders = Queue(approved, approved), defaultdict(list)
+    for order in campaign.orders.filter(battle__in=battles, cancelled=False):
+        order.gang = gangs[order.gang_id]
+        orders[order.battle_id].append(order)
+    scopes = [b.key for b in battles] + [order.key for b in battles for order in orders[b.pk]]
+    rolls = stored_rolls(campaign.pk, scopes)
+    earlier: list[tuple[Battle, set[str | None]]] = []
+    for battle in battles:
+        before, report = queue.world, report_of(battle)
+        books = resolve(campaign, battle.rules, before, report, Tray(rolls[battle.key]))
+        world, followers = before.updated(books.world), []
+        for order in orders[battle.pk]:
+            part = world.around([order.gang.key])
+            followers.append(Waiting(order, part, carry_out(order, part, Tray(rolls[order.key]))))
+            if not followers[-1].failure:
+                world = world.updated(followers[-1].books.world)
+        pending = queue.reports[battle.pk] = Pending(battle, before, books, followers, world, [])
+        touches = pending.touches
+        pending.behind.extend(other for other, touched in earlier if touched & touches)
+        earlier.append((battle, touches))
+        queue.world = world
     return queue
 
 
-def _overlap(one: Battle, other: Battle) -> bool:
-    same_stake = bool(one.stake) and one.stake == other.stake
-    return same_stake or not set(one.pairing.split()).isdisjoint(other.pairing.split())
+def _bearing_on(gangs: Iterable[Gang], battles: list[Battle]) -> list[Battle]:
+    """The reports linked to these gangs through shared gangs, their ties, or any stake."""
+
+    def reach(among: Iterable[Gang]) -> set[str]:
+        return {key for gang in among for key in (gang.key, *gang.state.ties)}
+
+    keys, reaches = reach(gangs), {battle: reach(battle.gangs) for battle in battles}
+    while found := [b for b, reached in reaches.items() if b.stake or reached & keys]:
+        keys = keys.union(*map(reaches.pop, found))
+    return [battle for battle in battles if battle not in reaches]
 
 
 def late_books(side: Side, answers: Mapping[str, object], world: World, tray: Tray) -> Books:
     """Resolve what a side left open when its battle was approved."""
     battle = side.battle
-    books = Books(battle.rules, world, battle.key, tray, report_of(battle).events)
+    books = Books(
+        battle.rules, world, battle.key, tray, report_of(battle).events, battle.cycle.number
+    )
     told = SideReport(side.gang.key, cast(Result, side.result), aftermath=answers)
     battle.campaign.play.resolve_late(books, told, side.left_open)
     return books

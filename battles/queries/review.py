@@ -38,17 +38,21 @@ def review(seat: Seat, reports: Sequence[Pending]) -> list[Review]:
 
 
 def _review(seat: Seat, pending: Pending, twin: int | None) -> Review:
-    battle, books = pending.battle, pending.books
+    battle = pending.battle
     flags = [f"Disputed by {s.gang}: {s.dispute}" for s in battle.sides.all() if s.dispute]
-    flags += [f"No longer works. {problem.message}" for problem in books.problems] + books.flags
+    flags += [battle.reworked] * bool(battle.reworked)
+    flags += [f"No longer works. {problem}" for problem in pending.problems]
+    flags += [flag for step in pending.steps for flag in step.flags]
+    rolls = [roll for step in pending.steps for roll in step.tray.rolls]
+    changes = [effect for step in pending.steps for effect in step.effects]
     remarks = []
     if twin and battle.rematch:
         remarks.append("Declared a rematch")
     elif twin:
         flags.append("Looks like a duplicate: these gangs have another report for that day.")
-    if any(roll.thrown and roll.thrown.origin == "table" for roll in books.tray.rolls):
+    if any(roll.thrown and roll.thrown.origin == "table" for roll in rolls):
         remarks.append("Dice typed in from the table")
-    if any(isinstance(effect, Adjust) and effect.counter == "rating" for effect in books.effects):
+    if any(isinstance(effect, Adjust) and effect.counter == "rating" for effect in changes):
         remarks.append("Rating entered by hand")
     if battle.cycle.closed_at:
         remarks.append(f"Late: counts in {battle.cycle}")
@@ -69,7 +73,8 @@ class Desk:
     idle: list[Gang]
     owing: list[Side]
     happenings: list[events.Happening]
-    undecided: list[tuple[events.Happening, Gang]]
+    returned: list[Battle]
+    undecided: list[Gang]
     flagged: list[Batch]
     issue: Issue
     failed_mail: list[Message]
@@ -83,15 +88,20 @@ class Desk:
 def desk(seat: Seat) -> Desk:
     seat.require_arbitrator()
     campaign = seat.campaign
-    reviews = review(seat, list(queue.fold(campaign).reports.values()))
+    everyone = list(campaign.gangs.order_by("name"))
+    gangs, folded = [g for g in everyone if not g.retired], queue.fold(campaign, everyone)
+    reviews = review(seat, list(folded.reports.values()))
     ready: dict[Battle, Review] = {}
     for each in reviews:
-        books, clear = each.pending.books, ready.keys() >= set(each.pending.behind)
-        if each.battle.status == "confirmed" and clear and not (books.problems or books.needed):
+        pending = each.pending
+        clear = ready.keys() >= set(pending.behind) and not pending.problems
+        if each.battle.status == "confirmed" and clear and not any(s.needed for s in pending.steps):
             ready[each.battle] = each
-    gangs = list(campaign.gangs.filter(retired=False).order_by("name"))
     happenings = events.happenings(campaign)
-    unseen = standing(campaign.pk).filter(cycle__gte=campaign.cycle - 1, battle=None)
+    books = events.books_now(campaign, folded.world, happenings)
+    unseen = standing(campaign.pk).filter(
+        cycle__gte=campaign.cycle - 1, battle=None, order__battle=None
+    )
     return Desk(
         reviews=reviews,
         ready=list(ready.values()),
@@ -104,7 +114,8 @@ def desk(seat: Seat) -> Desk:
             if side.word == Side.Word.NONE and each.battle.stage == Battle.Stage.PENDING
         ],
         happenings=happenings,
-        undecided=events.unanswered(happenings, gangs),
+        returned=[each.battle for each in reviews if each.battle.stage == Battle.Stage.RETURNED],
+        undecided=[g for g in gangs if any(c.pressing for c in campaign.play.chores(books, g.key))],
         flagged=list(unseen.exclude(flags=[]).order_by("-pk")[:20]),
         issue=next_issue(campaign),
         failed_mail=list(campaign.messages.exclude(error="").defer("text", "html")[:20]),

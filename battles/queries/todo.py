@@ -7,8 +7,15 @@ from django.urls import reverse
 
 from battles.models import Battle, Side
 from battles.queries import queue
+from battles.queries.orders import waiting_with
+from battles.queries.preparation import preparing
+from battles.queries.queue import Pending
 from campaigns.permissions import Seat
+from campaigns.queries.events import Happening, books_now
 from gangs.models import Gang
+from rules.books import Books
+from rules.rosters import Chore
+from rules.state import FIGHTER
 
 
 @dataclass(frozen=True)
@@ -16,6 +23,10 @@ class Todo:
     text: str
     action: str
     url: str
+    side: Side | None = None
+    """Set when it is this side's confirmation, which can be given on the spot."""
+    facts: Sequence[str] = ()
+    chore: Chore | None = None
 
 
 def answerable(seat: Seat, battle: Battle) -> list[Side]:
@@ -28,35 +39,76 @@ def answerable(seat: Seat, battle: Battle) -> list[Side]:
     return [side for side in sides if seat.plays(side.gang)] or sides
 
 
-def todos(seat: Seat, gangs: Sequence[Gang], battles: Sequence[Battle]) -> Iterator[Todo]:
+def todos(
+    seat: Seat, mine: Gang | None, battles: Sequence[Battle], events: Sequence[Happening]
+) -> Iterator[Todo]:
     """`battles` holds the whole queue and any recent others, newest first."""
     campaign = seat.campaign
     waiting = [battle for battle in reversed(battles) if battle.is_waiting]
     if seat.arbitrates and (count := sum(b.stage == Battle.Stage.PENDING for b in waiting)):
         text = f"{count} report{'s are' if count > 1 else ' is'} waiting for an arbitrator."
         yield Todo(text, "Open the dashboard", reverse("dashboard", args=[campaign.pk]))
-    mine = next((gang for gang in gangs if seat.plays(gang) and not gang.retired), None)
     if mine is None:
         if seat.member and not seat.arbitrates and campaign.status != campaign.Status.FINISHED:
             url = reverse("found-gang", args=[campaign.pk])
             yield Todo("You have no gang here yet.", "Found your gang", url)
         return
+    folded = queue.fold(campaign, [mine], waiting)
     sides = [side for battle in battles for side in battle.sides.all() if side.gang == mine]
-    spending = any(side.battle.is_waiting and side.aftermath for side in sides)
-    folded = queue.fold(campaign, battles=waiting).reports if spending else {}
     for side in sides:
-        battle = side.battle
-        url, problems = battle.get_absolute_url(), []
-        if battle.pk in folded:
-            problems = [p for p in folded[battle.pk].books.problems if p.gang == mine.key]
-        if battle.stage == Battle.Stage.RETURNED:
-            yield Todo(f"Sent back by the arbitrator: {battle}.", "Correct it", url)
-        elif battle.is_waiting and side.word == Side.Word.NONE:
-            yield Todo(f"Reported: {battle}. Is that right?", "Check and confirm", url)
-        elif battle.status == "disputed" and side.word != Side.Word.DISPUTED:
-            yield Todo(f"Disputed: {battle}.", "See why", url)
-        elif problems:
-            yield Todo(problems[0].message, "Mend it", reverse("aftermath", args=[side.pk]))
-        elif side is sides[0] and battle.stage in Battle.STANDING and not side.aftermath_given:
-            text = f"After the {battle.setting.name}: your earnings, spending and rating."
-            yield Todo(text, "Finish your books", reverse("aftermath", args=[side.pk]))
+        yield from _for_battle(side, folded.reports.get(side.battle_id), side is sides[0])
+    yield from _for_gang(mine, books_now(campaign, folded.standpoint(mine), events))
+    for preparation in preparing(campaign, mine):
+        yield Todo("You have a battle in preparation.", "Open it", preparation.get_absolute_url())
+
+
+def _for_battle(side: Side, pending: Pending | None, latest: bool) -> Iterator[Todo]:
+    battle, gang = side.battle, side.gang
+    url, own_page = battle.get_absolute_url(), reverse("aftermath", args=[side.pk])
+    problems = [p.message for p in pending.books.problems if p.gang == gang.key] if pending else []
+    failed = [each for each in waiting_with(pending, gang) if each.failure] if pending else []
+    if battle.stage == Battle.Stage.RETURNED:
+        yield Todo(f"Sent back by the arbitrator: {battle}.", "Correct it", url)
+    elif pending and side.word == Side.Word.NONE:
+        text = f"{battle}, in the {battle.setting.name}. Is that right?"
+        yield Todo(text, "See it all", url, side, _facts(pending, gang))
+    elif battle.status == "disputed" and side.word != Side.Word.DISPUTED:
+        yield Todo(f"Disputed: {battle}.", "See why", url)
+    elif problems:
+        yield Todo(problems[0], "Mend it", own_page)
+    elif failed:
+        yield Todo(f"An order no longer works. {failed[0].failure}", "Mend it", url)
+    elif (
+        latest and battle.stage in Battle.STANDING and not (side.aftermath_given or gang.has_roster)
+    ):
+        text = f"After the {battle.setting.name}: your earnings, spending and rating."
+        yield Todo(text, "Finish your books", own_page)
+
+
+def _facts(pending: Pending, gang: Gang) -> list[str]:
+    """All that a confirmation vouches for, with whatever was entered on this gang's behalf."""
+    sides = pending.battle.sides.all()
+    told = [f"{side.gang} attacked." for side in sides if side.attacker]
+    told += [f"{side.gang} bottled out." for side in sides if side.bottled]
+    for asked in pending.books.asked:
+        question = asked.question
+        shared = question.gang is None and not question.minor
+        if shared or (question.gang in (None, gang.key) and asked.answer != question.likely):
+            told.append(f"{question.label} {asked.words}")
+    return told + [
+        f"Entered for you: {each.order.title}."
+        for each in waiting_with(pending, gang)
+        if each.order.by_id != gang.player_id
+    ]
+
+
+def _for_gang(gang: Gang, books: Books) -> Iterator[Todo]:
+    url, play = gang.get_absolute_url(), gang.campaign.play
+    if gang.has_roster and not books.world.held(gang.key, FIGHTER):
+        yield Todo("Your gang has no fighters yet.", "Build it", url)
+        return
+    chores = play.chores(books, gang.key)
+    for chore in (each for each in chores if each.pressing):
+        yield Todo(chore.detail, chore.label, url, chore=chore)
+    if sections := dict.fromkeys(chore.section.lower() for chore in chores if not chore.pressing):
+        yield Todo(f"Your gang has things to do: {', '.join(sections)}.", "Open your gang", url)

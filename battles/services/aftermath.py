@@ -1,15 +1,15 @@
-"""Each gang's own business after a battle, and a summary gang's accounts between battles."""
+"""Each gang's own business in a battle: its answers and its writings."""
 
 from collections.abc import Iterable, Mapping
-from functools import partial
 
 from battles.models import Battle, Side
 from battles.queries import queue
 from battles.queries.battles import reread
+from battles.queries.orders import stands_in
 from battles.queries.preview import answers_in, preview_aftermath, with_aftermath
 from battles.services.approval import roll_for, settle
 from campaigns.permissions import Seat
-from campaigns.services.bookkeeping import enter, entered, once, refusal_in, work_out
+from campaigns.services.bookkeeping import enter, refusal_in
 from campaigns.services.locking import KeepingDice, writes
 from gangs.models import Batch, Gang
 from gangs.queries import world_of
@@ -21,10 +21,15 @@ from rules.rolls import Tray
 LONGEST_WRITING = 2000
 
 
+def require_a_say(seat: Seat, side: Side) -> None:
+    if side.aftermath_given or not stands_in(seat, side.gang, side.battle):
+        seat.require_acting_for(side.gang)
+
+
 def _reread(seat: Seat, side: Side) -> Side:
     battle = reread(side.battle, seat.campaign)
     side = next(other for other in battle.sides.all() if other.pk == side.pk)
-    seat.require_acting_for(side.gang)
+    require_a_say(seat, side)
     return side
 
 
@@ -48,10 +53,13 @@ def give_aftermath(
     battle = side.battle
     if battle.stage not in Battle.STANDING:
         raise Conflict(f"This report is {battle.stage}.")
+    closed = [key for key in answers if answers[key] and key not in side.left_open]
+    if not battle.is_waiting and any(str(answers[k]) != str(side.aftermath.get(k)) for k in closed):
+        raise Conflict("Part of this is already in the books. Check what is still open.")
     if refusal := refusal_in(preview_aftermath(side, answers, typed), side.gang.key):
         raise refusal
     refusal = (_revise if battle.is_waiting else _add_late)(seat, side, answers, typed)
-    side.aftermath_given = side.aftermath_given or refusal is None
+    side.aftermath_given = side.aftermath_given or (refusal is None and seat.acts_for(side.gang))
     side.save()
     settle(seat)
     if refusal:
@@ -61,7 +69,7 @@ def give_aftermath(
 def _revise(
     seat: Seat, side: Side, answers: Mapping[str, object], typed: Mapping[str, str]
 ) -> Refusal | None:
-    before = queue.fold(seat.campaign).reports[side.battle_id].before
+    before = queue.fold(seat.campaign, side.battle.gangs).reports[side.battle_id].before
     books = roll_for(seat, side.battle, before, with_aftermath(side, answers), typed)
     refusal = refusal_in(books, side.gang.key)
     if refusal is None:
@@ -97,35 +105,6 @@ def _add_late(
     side.aftermath |= given
     side.left_open = [key for key in side.left_open if key not in given]
     return refusal
-
-
-@writes
-def keep_accounts(seat: Seat, gang: Gang, answers: Mapping[str, object], token: str = "") -> None:
-    """While the gang has a pending report this is added to it, so that winnings can be spent."""
-    campaign = seat.campaign
-    gang.refresh_from_db()
-    seat.require_acting_for(gang)
-    source = once("accounts", token)
-    if entered(seat, source) or any(source in side.receipts for side in gang.sides.all()):
-        return
-    keep = partial(campaign.play.keep_accounts, gang=gang.key, answers=answers)
-    folded = queue.fold(campaign, [gang])
-    if not (pending := folded.of(gang)):
-        books, _ = work_out(seat, source, [gang], keep)
-        if books.effects or books.problems:
-            title = f"{gang} updated their figures"
-            enter(seat, books, Batch(source=source, kind=Batch.Kind.ACCOUNTS, title=title))
-        return
-    books = Books(campaign.rules, folded.world, source)
-    keep(books)
-    if refusal := refusal_in(books):
-        raise refusal
-    side = next(side for side in pending[-1].battle.sides.all() if side.gang == gang)
-    side.receipts.append(source)
-    side.save()
-    give_aftermath(
-        seat, side, campaign.play.add_accounts(side.aftermath, answers_in(books, gang.key))
-    )
 
 
 def mark_printed(writings: Iterable[tuple[Side, str]]) -> None:

@@ -6,6 +6,7 @@ from battles.models import Battle
 from battles.queries import queue
 from battles.queries.battles import reread
 from battles.queries.queue import Pending
+from battles.services.errands import enter_order, rehome_orders, roll_order
 from battles.services.history import move_to, require_waiting
 from campaigns.models import Campaign
 from campaigns.permissions import Seat
@@ -38,19 +39,27 @@ def roll_for(
 
 def _rolled_queue(seat: Seat) -> queue.Queue:
     """The queue, after rolling any dice that a change to an earlier report now calls for."""
-    tried: set[int] = set()
+    tried: set[str] = set()
     while True:
         folded = queue.fold(seat.campaign)
-        lacking = (p for p in folded.reports.values() if p.books.needed)
-        if (pending := next((p for p in lacking if p.battle.pk not in tried), None)) is None:
+        steps = [(p, step) for p in folded.reports.values() for step in (None, *p.orders)]
+        for pending, step in steps:
+            books = (step or pending).books
+            if books.needed and books.key not in tried:
+                tried.add(books.key)
+                if step:
+                    roll_order(seat, step.order, step.before, {})
+                else:
+                    battle = pending.battle
+                    roll_for(seat, battle, pending.before, queue.report_of(battle), {})
+                break
+        else:
             return folded
-        tried.add(pending.battle.pk)
-        roll_for(seat, pending.battle, pending.before, queue.report_of(pending.battle), {})
 
 
 @writes
 def settle(seat: Seat) -> None:
-    """Bring the queue up to date: dice, approvals that need no arbitrator, and prizes."""
+    """Bring the queue up to date: dice, approvals that need no arbitrator, and closed Cycles."""
     campaign = seat.campaign
     job = Seat(campaign, is_job=True, locked=True)
     folded = _rolled_queue(job)
@@ -62,7 +71,8 @@ def settle(seat: Seat) -> None:
         ]:
             _enter(job, ready[0], "Approved, as all sides agree")
             folded = _rolled_queue(job)
-    events.award_prizes(job, {p.battle.cycle.number for p in folded.reports.values()})
+    if events.wind_up_cycles(job, {p.battle.cycle.number for p in folded.reports.values()}):
+        _rolled_queue(job)
     if campaign.unsettled:
         campaign.unsettled = False
         campaign.save(update_fields=["unsettled"])
@@ -82,6 +92,8 @@ def _enter(seat: Seat, pending: Pending, action: str) -> None:
         own = [asked for asked in books.asked if asked.question.gang == side.gang.key]
         side.left_open = [a.question.key for a in own if a.question.can_wait and not a.answer]
         side.save(update_fields=["left_open"])
+    for each in pending.orders:
+        enter_order(seat, each.order, each.books)
     move_to(seat, battle, Stage.APPROVED, action)
 
 
@@ -130,8 +142,19 @@ def _turn_down(seat: Seat, battle: Battle, stage: str, action: str, reason: str)
     battle, reason = reread(battle, seat.campaign), text.reason(reason)
     if battle.stage != stage:
         require_waiting(battle)
-        move_to(seat, battle, stage, action, reason)
-        settle(seat)
+        set_aside(seat, battle, stage, action, reason)
+
+
+def set_aside(seat: Seat, battle: Battle, stage: str, action: str, reason: str = "") -> None:
+    """If that takes the report out of the queue, those that rested on it are flagged."""
+    reports = queue.fold(seat.campaign, battle.gangs).reports
+    move_to(seat, battle, stage, action, reason)
+    if not battle.is_waiting:
+        later = [pk for pk, pending in reports.items() if battle in pending.behind]
+        why = f"Worked out again, with the same dice, as an earlier report was {stage}: {battle}."
+        Battle.objects.filter(pk__in=later).update(reworked=why)
+        rehome_orders(seat, battle)
+    settle(seat)
 
 
 @writes

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 
 from django.db.models import Max
 
-from battles.models import Battle, Draft, Side
+from battles.models import Battle, Draft, Preparation, Side
 from battles.queries.battles import pairing, reread
-from battles.queries.preview import Preview, Told, answers_in, preview, withdrawn
+from battles.queries.preview import Preview, Told, answers_in, preview
 from battles.services.aftermath import write_up
-from battles.services.approval import roll_for, settle
-from battles.services.history import move_to, note_step, require_version, require_waiting
+from battles.services.approval import roll_for, set_aside, settle
+from battles.services.history import note_step, require_version, require_waiting
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Seat
 from campaigns.services import cycles
@@ -19,6 +19,8 @@ from campaigns.services.locking import writes
 from gangs import text
 from rules.books import Books
 from rules.errors import Forbidden, Invalid
+
+REPORT = "report"
 
 
 @writes
@@ -39,26 +41,32 @@ def submit_report(
     for gang in gangs:
         gang.refresh_from_db(fields=["player"])
     seat.require_acting_for(*gangs)
-    for given in told.sides:
-        if given.aftermath:
-            seat.require_acting_for(given.gang)
     if refusal := refusal_in(shown.books):
         raise refusal
     _check_keys(told, shown.books)
-    battle = withdrawn(campaign, gangs) or Battle(campaign=campaign, key=shown.report.key)
+    battle = shown.existing or Battle(campaign=campaign, key=shown.report.key)
     battle.order = (campaign.battles.aggregate(last=Max("order"))["last"] or 0) + 1
     battle.token, battle.pairing = token or uuid.uuid4().hex, pairing(gangs)
     battle.reported_by, battle.rematch = seat.user, rematch
     battle.snapshot_id = campaign.snapshot_id
     sides = _new_version(seat, battle, told, shown, "Reported")
-    for side in sides:
+    for side, given in zip(sides, told.sides, strict=True):
         side.aftermath = answers_in(shown.books, side.gang.key)
-        side.aftermath_given = bool(side.aftermath)
+        side.aftermath_given = bool(given.aftermath) and seat.acts_for(side.gang)
+        side.story = side.threat = side.obituary = ""
         side.save()
+    if not shown.existing and (prepared := _preparation(battle)):
+        prepared.battle = battle
+        prepared.save()
     write_up(seat, next((s for s in sides if seat.plays(s.gang)), sides[0]), writings or {})
-    campaign.drafts.filter(user=seat.user).delete()
+    campaign.drafts.filter(user=seat.user, page=REPORT).delete()
     settle(seat)
     return battle
+
+
+def _preparation(battle: Battle) -> Preparation | None:
+    found = Preparation.objects.filter(campaign=battle.campaign_id, pairing=battle.pairing)
+    return found.filter(battle=None, cycle=battle.cycle.number).first()
 
 
 @writes
@@ -75,6 +83,8 @@ def amend_report(
     _check_keys(told, shown.books)
     current = battle.steps.exclude(result=[]).last()
     if battle.stage == Battle.Stage.PENDING and current and current.result == _describe(shown):
+        if reason and not battle.steps.filter(version=battle.version, reason=reason).exists():
+            note_step(seat, battle, "Checked, and left as it was", text.reason(reason))
         return
     require_version(battle, version)
     if reason or not any(map(seat.plays, battle.gangs)):
@@ -104,7 +114,7 @@ def _new_version(
     report = shown.report
     battle.stage, battle.version = Battle.Stage.PENDING, battle.version + 1
     battle.scenario, battle.stake = report.scenario, report.stake or ""
-    battle.played_on, battle.cycle = shown.played_on, shown.cycle
+    battle.played_on, battle.cycle, battle.reworked = shown.played_on, shown.cycle, ""
     battle.answers = answers_in(shown.books, None)
     battle.events = [IN_FORCE.dump_python(event, mode="json") for event in report.events]
     battle.save()
@@ -133,7 +143,9 @@ def _describe(shown: Preview) -> list[str]:
         told = [Side.Result(side.result).label.lower()]
         told += ["attacked"] * side.attacker + ["bottled out"] * side.bottled
         lines.append(f"{books[side.gang].name}: {', '.join(told)}")
-    lines += sorted(f"{a.question.label} {a.words}" for a in books.asked if not a.question.gang)
+    shared = [asked for asked in books.asked if not asked.question.gang]
+    told_of = [a for a in shared if not (a.question.minor and a.answer == a.question.likely)]
+    lines += sorted(f"{asked.question.label} {asked.words}" for asked in told_of)
     if report.stake:
         lines.append(f"At stake: {shown.before.holdings[report.stake].name}")
     return lines
@@ -146,15 +158,14 @@ def withdraw_report(seat: Seat, battle: Battle) -> None:
         raise Forbidden("Only whoever sent this report can withdraw it.")
     if battle.stage != Battle.Stage.WITHDRAWN:
         require_waiting(battle)
-        move_to(seat, battle, Battle.Stage.WITHDRAWN, "Withdrawn")
-        settle(seat)
+        set_aside(seat, battle, Battle.Stage.WITHDRAWN, "Withdrawn")
 
 
 @writes
-def keep_draft(seat: Seat, form: str, token: str) -> None:
+def keep_draft(seat: Seat, page: str, form: str, token: str = "") -> None:
     """Keep the form as typed, unless it has been sent meanwhile. An empty form drops the draft."""
-    user = seat.require_member().user
-    if not form or seat.campaign.battles.filter(token=token).exists():
-        seat.campaign.drafts.filter(user=user).delete()
+    user, campaign = seat.require_member().user, seat.campaign
+    if not form or (token and campaign.battles.filter(token__startswith=token).exists()):
+        campaign.drafts.filter(user=user, page=page).delete()
     else:
-        Draft.objects.update_or_create({"form": form}, campaign=seat.campaign, user=user)
+        Draft.objects.update_or_create({"form": form}, campaign=campaign, user=user, page=page)

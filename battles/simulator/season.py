@@ -1,7 +1,7 @@
 """One campaign played by bots, in the past, so that it ends about now."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import cycle, product
@@ -10,18 +10,19 @@ from random import Random
 from django.contrib.auth.models import User
 
 from battles.models import Battle
-from battles.queries.preview import SideTold, Told, preview_aftermath
+from battles.queries.preview import SideTold, Told, preview, preview_aftermath
 from battles.services import aftermath, approval, confirmation, reporting, voiding
 from battles.simulator import words
+from battles.simulator.player import Bot
 from campaigns.models import Campaign
 from campaigns.permissions import Seat, job_seat, seat_at
-from campaigns.queries import events as happenings
-from campaigns.services import cycles, events, founding, members, setup
+from campaigns.services import cycles, founding, members, setup
 from campaigns.services.accounts import verified_account
-from campaigns.tasks import advance
+from campaigns.tasks import do_what_is_due
 from gangs import clock
 from gangs.models import Gang
 from rules.errors import Conflict
+from rules.questions import NOBODY
 from rules.reports import Result
 
 MOST_GANGS = 128
@@ -83,33 +84,34 @@ class Season:
             user = verified_account(bot_address(f"player{n + 1}"), f"Player {n + 1}")
             seat = seat_at(members.join(user, campaign.invite_code), user)
             members.subscribe(seat.require_member(), False)
-            rating = campaign.rules.budget - 5 * self.random.randint(0, 12)
-            self.players[founding.found_gang(seat, names[n], house.slug, rating)] = seat
+            # One gang of each list keeps its roster here, and every other one after that.
+            if n < len(campaign.rules.houses) or n % 2 == 0:
+                gang = founding.found_gang(seat, names[n], house.slug, tracking="roster")
+                Bot(seat, gang, self.random).build()
+            else:
+                rating = campaign.rules.budget - 5 * self.random.randint(0, 12)
+                gang = founding.found_gang(seat, names[n], house.slug, rating)
+            self.players[gang] = seat
+
+    def bot(self, gang: Gang) -> Bot:
+        return Bot(self.players[gang], gang, self.random)
 
     def turn(self) -> None:
         campaign = self.seat.campaign
-        if not advance(campaign.pk):
+        if not do_what_is_due(campaign.pk):
             raise Conflict("The campaign's job failed.")
         campaign.refresh_from_db()
 
     def play_cycle(self, opens: datetime) -> None:
         with clock.at(opens):
             self.turn()
-            self.answer_events()
+            for gang in self.players:
+                self.bot(gang).do_chores(0.6)
         for evening in (1, 4):
             with clock.at(opens + timedelta(days=evening)):
                 for battle in self.club_night(1.0 if evening == 1 else 0.5):
                     self.rule_on(battle)
         self.say(f"Cycle {self.seat.campaign.cycle} played")
-
-    def answer_events(self) -> None:
-        asking = happenings.happenings(self.seat.campaign)
-        for happening, gang in happenings.unanswered(asking, self.players):
-            try:
-                if self.random.random() < 0.7:
-                    events.answer_event(self.players[gang], gang, happening.event.slug, True)
-            except Conflict:
-                events.answer_event(self.players[gang], gang, happening.event.slug, False)
 
     def club_night(self, turnout: float) -> list[Battle]:
         """Pair the gangs, mostly within their Zones, and have them report."""
@@ -134,16 +136,38 @@ class Season:
         ]
         kind = random.choice([*words.WRITINGS, "", ""])
         writings = {kind: random.choice(words.WRITINGS[kind]).format(foe=other)} if kind else {}
-        battle = reporting.submit_report(seat, Told(scenario.slug, sides), writings)
+        told = self._with_casualties(Told(scenario.slug, sides))
+        battle = reporting.submit_report(seat, told, writings)
         if random.random() < 0.05:
             confirmation.dispute_report(self.players[other], battle, "Nobody bottled out.")
             calmer = [replace(side, bottled=False) for side in sides]
-            reporting.amend_report(seat, battle, Told(scenario.slug, calmer))
+            reporting.amend_report(seat, battle, replace(told, sides=calmer))
         self._do_the_books(battle)
         return battle
 
+    def _with_casualties(self, told: Told) -> Told:
+        """Name a few fighters wherever the report asks who, and then who did it to them."""
+        self.seat.campaign.refresh_from_db()
+        answers: dict[str, object] = {}
+        plain = {a.question.key for a in preview(self.seat.campaign, told).books.asked}
+        for kind in ("several", "choice"):
+            for asked in preview(self.seat.campaign, replace(told, answers=answers)).books.asked:
+                question, keys = asked.question, [key for key, _ in asked.question.options]
+                if question.gang or question.minor or question.kind != kind:
+                    continue
+                if kind == "several":
+                    most = min(question.most, len(keys), self.random.randint(0, 3))
+                    answers[question.key] = self.random.sample(keys, most)
+                elif question.key not in plain and keys[0] == question.likely == NOBODY:
+                    answers[question.key] = self.random.choice(keys)
+        return replace(told, answers=answers)
+
     def _do_the_books(self, battle: Battle) -> None:
         for side in battle.sides.select_related("gang"):
+            if side.gang.has_roster:
+                self.bot(side.gang).do_chores(0.7)
+                self.bot(side.gang).shop()
+                continue
             seat, books = self.players[side.gang], preview_aftermath(side, {}, {})
             answers: dict[str, object] = {"takedowns": self.random.randint(0, 5)}
             for question in (a.question for a in books.asked if a.question.gang == side.gang.key):
@@ -159,4 +183,5 @@ class Season:
     def rule_on(self, battle: Battle) -> None:
         approval.approve_report(self.seat, battle)
         if self.random.random() < 0.02 and battle.order > 1:
-            voiding.void_battle(self.seat, battle, "Played with the wrong crews.")
+            with suppress(Conflict):  # Its winnings may have been spent.
+                voiding.void_battle(self.seat, battle, "Played with the wrong crews.")

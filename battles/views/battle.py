@@ -1,17 +1,19 @@
 """Battle pages, and the buttons on them."""
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from battles.models import Battle
 from battles.queries import queue
 from battles.queries.battles import battles_of
+from battles.queries.orders import stands_in
 from battles.queries.review import review
 from battles.queries.todo import answerable
 from battles.services import approval, confirmation, reporting, voiding
 from campaigns.permissions import Seat
-from campaigns.rendering import foreseen, recorded
+from campaigns.rendering import followers, foreseen, recorded
 from campaigns.web import action, number, page_of, posted, refusals_on, seated, show
 from gangs.forms import RulingForm
 from gangs.models import Batch, Gang
@@ -30,11 +32,13 @@ def battle_list(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 def battle_page(request: HttpRequest, seat: Seat, battle: Battle) -> HttpResponse:
     campaign, gangs = seat.campaign, battle.gangs
-    pending = queue.fold(campaign).reports.get(battle.pk) if battle.is_waiting else None
-    batches = campaign.batches.filter(group=battle.key, undoes=None).prefetch_related("entries")
+    pending = queue.fold(campaign, gangs).reports.get(battle.pk) if battle.is_waiting else None
+    batches = campaign.batches.filter(Q(group=battle.key) | Q(order__battle=battle), undoes=None)
+    batches = batches.prefetch_related("entries")
     entered = [] if pending else batches.select_related("undone_by").order_by("pk")
     steps = list(battle.steps.select_related("by"))
     own = [side for side in battle.sides.all() if seat.acts_for(side.gang)]
+    stood_in = [s for s in battle.sides.all() if s not in own and stands_in(seat, s.gang, battle)]
     return show(
         request,
         seat,
@@ -45,6 +49,8 @@ def battle_page(request: HttpRequest, seat: Seat, battle: Battle) -> HttpRespons
         entries=[(batch, recorded(campaign, gangs, batch, whole=False)) for batch in entered],
         to_answer=answerable(seat, battle) if battle.stage == Battle.Stage.PENDING else [],
         own=own if battle.stage in Battle.STANDING else [],
+        stood_in=stood_in,
+        orders=followers(seat, pending.orders) if pending else [],
         steps=steps,
         # A version's lines are its scenario, one for each side, and then its answers.
         facts=[step.result for step in steps if step.result][-1][1 + len(gangs) :],

@@ -5,7 +5,7 @@ from battles.queries.review import desk
 from battles.services import approval
 from campaigns.forms import ExtendForm
 from campaigns.permissions import Seat
-from campaigns.rendering import foreseen
+from campaigns.rendering import followers, foreseen
 from campaigns.web import action, seated, show
 from rules.errors import Conflict
 
@@ -13,7 +13,10 @@ from rules.errors import Conflict
 @seated
 def dashboard(request: HttpRequest, seat: Seat) -> HttpResponse:
     campaign, state = seat.campaign, desk(seat)
-    queue = [(r, foreseen(campaign, r.battle.gangs, r.pending.books)) for r in state.reviews]
+    queue = [
+        (r, foreseen(campaign, r.battle.gangs, r.pending.books), followers(seat, r.pending.orders))
+        for r in state.reviews
+    ]
     return show(
         request,
         seat,

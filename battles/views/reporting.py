@@ -4,10 +4,14 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 
-from battles.forms.report import ReportForm, as_typed
+from battles.forms import sheet
+from battles.forms.report import ReportForm, as_prepared, as_typed
 from battles.models import Battle
+from battles.queries import queue
+from battles.queries.preparation import Table, open_preparations
 from battles.services import reporting
 from battles.services.history import require_waiting
+from battles.services.reporting import REPORT
 from campaigns.permissions import Seat
 from campaigns.web import number, seated, show
 from rules.errors import Conflict, Invalid
@@ -16,34 +20,54 @@ from rules.errors import Conflict, Invalid
 @seated
 def report(request: HttpRequest, seat: Seat) -> HttpResponse:
     """Each change posts here for a fresh preview, which also keeps the draft."""
-    member, campaign = seat.require_member(), seat.campaign
+    seat.require_member()
+    campaign = seat.campaign
     if not campaign.cycle:
         raise Conflict("Battles can be reported once the campaign has started.")
     if not any(map(seat.acts_for, campaign.gangs.filter(retired=False))):
         return redirect("found-gang", campaign.pk)
     doing, data = request.POST.get("do"), request.POST.copy()
     if request.method != "POST":
-        draft = campaign.drafts.filter(user=member.user).first()
-        form = ReportForm(seat, QueryDict(draft.form if draft else ""))
-        return show(request, seat, "battles/report.html", form=form, is_draft=bool(draft))
-    form = ReportForm(seat, request.POST)
-    if doing == "send" and (sent := campaign.battles.filter(token=form.token).first()):
+        return _blank_report(request, seat)
+    form, token = ReportForm(seat, request.POST), sheet.sending_token(request.POST)
+    if doing == "send" and (sent := campaign.battles.filter(token=token).first()):
         return redirect(sent)
     data.pop("csrfmiddlewaretoken", None)
-    reporting.keep_draft(seat, "" if doing == "discard" else data.urlencode(), form.token)
+    reporting.keep_draft(seat, REPORT, "" if doing == "discard" else data.urlencode(), form.token)
     if doing == "discard":
-        return redirect("report", campaign.pk)
+        return redirect(f"{request.path}?afresh")
     if doing == "send" and not form.errors:
         try:
             rematch = bool(form.same_game) and "rematch" in data
             if form.same_game and not rematch:
                 raise Conflict("This game seems to be reported already. Open it, or tick the box.")
-            battle = reporting.submit_report(seat, form.cleaned, form.writings, form.token, rematch)
-            messages.success(request, "Reported. Any dice you left out have been rolled.")
+            battle = reporting.submit_report(seat, form.cleaned, form.writings, token, rematch)
+            pending = queue.fold(campaign, form.sides).reports.get(battle.pk)
+            if pending and pending.problems:
+                messages.warning(
+                    request, f"Reported, but the dice fell short. {pending.problems[0]}"
+                )
+            else:
+                messages.success(request, "Reported. Any dice you left out have been rolled.")
             return redirect(battle)
         except (Invalid, Conflict) as refusal:
             form.errors.append(refusal.message)
     return show(request, seat, "battles/report.html", form=form, refused=doing == "send")
+
+
+def _blank_report(request: HttpRequest, seat: Seat) -> HttpResponse:
+    """It starts from the preparation asked for, or the draft, or the player's own preparation."""
+    campaign, wanted = seat.campaign, request.GET.get("prepared")
+    draft = None if wanted else campaign.drafts.filter(user=seat.user, page=REPORT).first()
+    prepared = None
+    if not (draft or "afresh" in request.GET):
+        own = set(campaign.gangs.filter(player=seat.user).values_list("key", flat=True))
+        for each in open_preparations(campaign):
+            if str(each.pk) == wanted or (not wanted and own & set(each.pairing.split())):
+                prepared = prepared or Table.of(campaign, each)
+    data = as_prepared(seat, prepared) if prepared else QueryDict(draft.form if draft else "")
+    context = {"form": ReportForm(seat, data), "draft": draft, "prepared": prepared}
+    return show(request, seat, "battles/report.html", **context)
 
 
 @seated
@@ -63,4 +87,5 @@ def amend(request: HttpRequest, seat: Seat, battle: Battle) -> HttpResponse:
             form.errors.append(refusal.message)
     must_explain = not any(map(seat.plays, battle.gangs))
     context = {"form": form, "refused": sending, "must_explain": must_explain}
+    context["last_step"] = battle.steps.last()
     return show(request, seat, "battles/report.html", **context)

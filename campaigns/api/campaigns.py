@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers as s
 from rest_framework.exceptions import NotAuthenticated
 
+from battles.services.approval import settle
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import page_url
 from campaigns.models import Campaign, Member
@@ -12,6 +13,7 @@ from campaigns.permissions import seat_at
 from campaigns.queries.events import happenings
 from campaigns.services import cycles, events, members, setup
 from rules.catalogue import FORMATS
+from rules.schema import Options
 
 route = Router()
 
@@ -26,7 +28,13 @@ class Settings(Fields):
     visibility = s.ChoiceField(Campaign.Visibility.choices, required=False)
     approval = s.ChoiceField(Campaign.Approval.choices, required=False)
     zoning = s.ChoiceField(Campaign.Zoning.choices, required=False)
-    across_zones = s.ChoiceField(["halved", "full"], required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        options = {
+            name: s.ChoiceField(list(choices), required=False, help_text=title)
+            for name, (title, choices) in Options.offered().items()
+        }
+        return {**super().get_fields(), **options}
 
 
 class NewCampaign(Settings):
@@ -131,6 +139,7 @@ def start_campaign(call: Call) -> Campaign:
 def next_cycle(call: Call) -> Campaign:
     """Close this Cycle now. Give its number, and a repeat is harmless."""
     cycles.next_cycle(call.seat, call.body.get("cycle"))
+    settle(call.seat)
     return call.seat.campaign
 
 

@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
 from rest_framework.response import Response
 
 from gangs.services.undo import InTheWay
@@ -23,3 +25,9 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Conflict):
         return Response({"detail": error.message}, 409)
     return exception_handler(error, context)
+
+
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> JsonResponse:
+    detail = "No such route. Each ends in a slash, and /api/v1/schema/ lists them."
+    return JsonResponse({"detail": detail}, status=404)

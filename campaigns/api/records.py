@@ -80,6 +80,20 @@ class Listed(Fields):
     name = s.CharField()
 
 
+class FighterType(Listed):
+    house = s.CharField(allow_null=True, help_text="Null for those whom several Houses hire.")
+    rank = s.CharField()
+    cost = s.IntegerField()
+    profile = s.DictField(child=s.IntegerField(), help_text="The first of its `profiles`.")
+    profiles = s.ListField(child=s.DictField(child=s.IntegerField()))
+
+
+class Ware(Listed):
+    section = s.CharField()
+    cost = s.IntegerField()
+    rarity = s.IntegerField(allow_null=True)
+
+
 @route("GET", "campaigns/<int:campaign>/log/", gives=LogEntry, many=True)
 def list_log(call: Call) -> Any:
     """Newest first."""
@@ -130,3 +144,13 @@ def list_houses(call: Call, ruleset: str) -> Any:
 @route("GET", "rulesets/<slug:ruleset>/scenarios/", gives=Listed, many=True)
 def list_scenarios(call: Call, ruleset: str) -> Any:
     return _ruleset(ruleset).scenarios
+
+
+@route("GET", "rulesets/<slug:ruleset>/fighter-types/", gives=FighterType, many=True)
+def list_fighter_types(call: Call, ruleset: str) -> Any:
+    return _ruleset(ruleset).recruit_list()
+
+
+@route("GET", "rulesets/<slug:ruleset>/trading-post/", gives=Ware, many=True)
+def list_trading_post(call: Call, ruleset: str) -> Any:
+    return _ruleset(ruleset).price_list()

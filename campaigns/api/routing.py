@@ -84,6 +84,8 @@ class Route:
             body = self.takes(data=request.data, partial=request.method == "PATCH")
             body.is_valid(raise_exception=True)
             call.body = dict(body.validated_data)
+            if request.method == "PATCH" and (stray := set(request.data) - set(body.fields)):
+                raise Invalid("That cannot be changed here.", min(stray))
         if self.creates and (key := request.headers.get("Idempotency-Key")):
             return self._once(key, call, ids)
         return self._run(call, ids)

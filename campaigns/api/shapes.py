@@ -43,13 +43,14 @@ class RollMade(Fields):
 
 
 class EffectMade(Fields):
-    op = s.CharField(help_text="`adjust`, `add`, `remove` or `note`. More may be added.")
+    op = s.CharField(help_text="`adjust`, `add`, `remove`, `count`, `set` or `note`, so far.")
     gang = s.IntegerField(allow_null=True)
     reason = s.CharField()
     counter = s.CharField(required=False)
     amount = s.IntegerField(required=False)
     after = s.IntegerField(required=False)
-    name = s.CharField(required=False, help_text="Of what was added or removed.")
+    name = s.CharField(required=False, help_text="Of the territory, fighter or item.")
+    holding = s.CharField(required=False, help_text="Its key.")
 
 
 def gang_ids(gangs: list[Gang]) -> dict[str | None, int]:
@@ -73,7 +74,11 @@ def effects_made(lines: list[effects.Line], ids: dict[str | None, int]) -> list[
             if is_tally(effect.counter):
                 continue
             told |= {"counter": effect.counter, "amount": effect.amount, "after": line.after}
-        elif not isinstance(effect, effects.Note):
-            told["name"] = effect.holding.name
+        elif about := effects.holding_of(effect):
+            if not effect.reason:
+                continue
+            told["holding"], told["name"] = about
+            if isinstance(effect, effects.Count):
+                told |= {"counter": effect.field, "amount": effect.amount}
         shown.append(told)
     return shown

@@ -86,6 +86,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "source",
+                    models.CharField(
+                        help_text="Absorbs a form sent twice.", max_length=60, unique=True
+                    ),
+                ),
+                (
                     "invite_code",
                     models.CharField(default=gangs.models.new_code, max_length=32, unique=True),
                 ),
@@ -138,7 +144,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("details", models.JSONField()),
-                ("prize_due", models.BooleanField(default=False)),
             ],
             options={
                 "ordering": ["pk"],
@@ -304,6 +309,12 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveSmallIntegerField()),
                 ("opened_at", models.DateTimeField()),
                 ("closed_at", models.DateTimeField(null=True)),
+                (
+                    "wound_up",
+                    models.BooleanField(
+                        default=False, help_text="Its prizes and defaults are entered."
+                    ),
+                ),
                 (
                     "campaign",
                     models.ForeignKey(

@@ -49,6 +49,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="member",
+            name="former_gang",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="gangs.gang",
+            ),
+        ),
+        migrations.AddField(
+            model_name="member",
             name="user",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE,

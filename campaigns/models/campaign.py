@@ -60,6 +60,7 @@ class Campaign(models.Model):
     events = models.CharField(max_length=10, choices=Events, default=Events.ROLL)
     approval = models.CharField(max_length=10, choices=Approval, default=Approval.ARBITRATOR)
     zoning = models.CharField(max_length=10, choices=Zoning, default=Zoning.DRAW)
+    source = models.CharField(max_length=60, unique=True, help_text="Absorbs a form sent twice.")
     invite_code = models.CharField(max_length=32, default=new_code, unique=True)
     timezone = models.CharField(max_length=64, default="UTC")
     cycles = models.PositiveSmallIntegerField(default=6)
@@ -135,6 +136,7 @@ class Member(models.Model):
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
     standing = models.CharField(max_length=10, choices=Standing, default=Standing.ACTIVE)
     joined_at = models.DateTimeField(default=clock.now)
+    former_gang = models.ForeignKey("gangs.Gang", models.SET_NULL, null=True, related_name="+")
     subscribed = models.BooleanField(default=True)
     unsubscribe_code = models.CharField(max_length=32, default=new_code, unique=True)
 

@@ -13,6 +13,7 @@ class Cycle(models.Model):
     number = models.PositiveSmallIntegerField()
     opened_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
+    wound_up = models.BooleanField(default=False, help_text="Its prizes and defaults are entered.")
 
     class Meta:
         ordering = ["number"]
@@ -28,7 +29,6 @@ class CycleEvent(models.Model):
     cycle = models.ForeignKey(Cycle, models.CASCADE, related_name="events")
     batch = models.OneToOneField(Batch, models.CASCADE, related_name="event")
     details = models.JSONField()
-    prize_due = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]

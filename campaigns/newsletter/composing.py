@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Max, Q
+from django.template.defaultfilters import pluralize
 from django.utils.formats import date_format
 
 from battles.models import Battle, Side
 from battles.queries.battles import battles_of
 from campaigns.models import Campaign, Issue
 from campaigns.queries import calendar, events, standings
+from campaigns.queries.memorial import fallen
 from gangs.models import COLOURS, Gang
 from gangs.queries import gains, standing
+from rules.rosters import Card
 
 NOTABLE = (
     ("reputation", "Rising star", "gained {} Reputation"),
@@ -55,6 +58,7 @@ def compose(issue: Issue) -> Draft:
         "columns": [campaign.rules.counter[slug].name for slug in campaign.play.columns[:3]],
         "boards": boards,
         "notable": list(_notable(gangs, gained)),
+        "obituaries": [_obituary(gang, card) for gang, card in fallen(campaign, gangs, since)],
         "writings": [
             {"kind": kind, "gang": _gang(side.gang), "text": getattr(side, kind)}
             for side, kind in writings
@@ -70,6 +74,13 @@ def compose(issue: Issue) -> Draft:
 def _gang(gang: Gang) -> dict[str, Any]:
     look = [gang.colour, gang.emblem]
     return {"key": gang.key, "name": gang.name, "look": look, "colour": COLOURS[gang.colour]}
+
+
+def _obituary(gang: Gang, card: Card) -> dict[str, Any]:
+    battles = f"{card.battles} battle{pluralize(card.battles)}"
+    takedowns = f" and {card.takedowns} takedown{pluralize(card.takedowns)}" * bool(card.takedowns)
+    text = f"{card.role} of {gang}. {card.condition}, after {battles}{takedowns}."
+    return {"name": card.name, "gang": _gang(gang), "text": text, "epitaph": card.notes}
 
 
 def _stage(campaign: Campaign) -> str:

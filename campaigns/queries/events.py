@@ -2,10 +2,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from campaigns.models import Campaign, CycleEvent
-from gangs.models import Batch, Entry, Gang
-from gangs.queries import standing
+from gangs.models import Batch
+from rules.books import Books
 from rules.reports import InForce
 from rules.schema import Event
+from rules.state import World
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,7 @@ def happenings(campaign: Campaign) -> list[Happening]:
     return [Happening(campaign.rules.event[row.state.slug], row.state, row.batch) for row in rows]
 
 
-def unanswered(events: Iterable[Happening], gangs: Iterable[Gang]) -> list[tuple[Happening, Gang]]:
-    """Each choice that one of these gangs has yet to make."""
-    asking, gangs = [h for h in events if h.event.choice], [g for g in gangs if not g.retired]
-    if not (asking and gangs):
-        return []
-    choices = standing(gangs[0].campaign_id).filter(kind=Batch.Kind.CHOICE)
-    entries = Entry.objects.filter(
-        batch__in=choices.filter(group__in=[h.batch.group for h in asking])
-    )
-    made = set(entries.values_list("batch__group", "gang"))
-    return [(h, gang) for h in asking for gang in gangs if (h.batch.group, gang.pk) not in made]
+def books_now(campaign: Campaign, world: World, events: Iterable[Happening] | None = None) -> Books:
+    """For reading a roster or its chores under this Cycle's events."""
+    states = [each.state for each in (happenings(campaign) if events is None else events)]
+    return Books(campaign.rules, world, "", events=states, cycle=campaign.cycle)

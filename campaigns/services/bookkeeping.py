@@ -1,7 +1,7 @@
 """Working something out with the campaign's rules, and entering it in the ledger."""
 
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from campaigns.permissions import Seat
@@ -14,7 +14,6 @@ from rules.effects import Note
 from rules.errors import Conflict, Invalid, Refusal
 from rules.reports import InForce
 from rules.rolls import Tray
-from rules.schema import Ruleset
 
 T = TypeVar("T")
 
@@ -25,18 +24,18 @@ def work_out(
     gangs: Sequence[Gang],
     step: Callable[[Books], T],
     events: Sequence[InForce] = (),
-    typed: Mapping[str, str] | None = None,
-    rules: Ruleset | None = None,
+    cycle: int | None = None,
 ) -> tuple[Books, T]:
     """Resolve a step against the approved state, with its dice stored under the scope."""
     campaign = seat.campaign
     world = world_of(campaign.pk, gangs)
 
     def resolve(tray: Tray) -> tuple[Books, T]:
-        books = Books(rules or campaign.rules, world, scope, tray, events)
+        number = campaign.cycle if cycle is None else cycle
+        books = Books(campaign.rules, world, scope, tray, events, number)
         return books, step(books)
 
-    return dice.roll_missing(campaign.pk, scope, resolve, typed or {}, seat.user)
+    return dice.roll_missing(campaign.pk, scope, resolve, {}, seat.user)
 
 
 def refusal_in(books: Books, gang: str | None = None) -> Refusal | None:
@@ -54,7 +53,7 @@ def enter(seat: Seat, books: Books, batch: Batch) -> Batch:
     if refusal := refusal_in(books):
         raise refusal
     campaign = seat.campaign
-    batch.campaign, batch.actor = campaign, seat.user
+    batch.campaign, batch.actor = campaign, batch.actor or seat.user
     batch.cycle = campaign.cycle if batch.cycle is None else batch.cycle
     batch.rolls, batch.flags = describe_rolls(books.tray.rolls), books.flags
     unsettle(seat)

@@ -40,7 +40,6 @@ def _turn(seat: Seat) -> None:
         closing = campaign.cycle_set.get(number=campaign.cycle)
         closing.closed_at = now = max(now, closing.opened_at)
         closing.save()
-        events.close_choices(seat, closing)
         unsettle(seat)
     else:
         campaign.newsletter_at = campaign.days_after(now, NEWSLETTER_DAYS)

@@ -1,9 +1,9 @@
-"""Putting events in force, and entering their choices and prizes."""
+"""Putting events in force, and winding up the Cycles that they fell in."""
 
 from collections.abc import Collection
 from functools import partial
 
-from campaigns.models import Campaign, Cycle, CycleEvent
+from campaigns.models import Campaign, Cycle
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Seat
 from campaigns.queries import events as queries
@@ -66,7 +66,6 @@ def _begin(seat: Seat, cycle: Cycle, slug: str, drawn: Books | None = None) -> N
     cycle.events.create(
         batch=enter(seat, books, batch),
         details=IN_FORCE.dump_python(state, mode="json"),
-        prize_due=bool(event.prize),
     )
     if event.draws:
         in_force = [row.state for row in queries.in_force(campaign, cycle.number)]
@@ -76,53 +75,20 @@ def _begin(seat: Seat, cycle: Cycle, slug: str, drawn: Books | None = None) -> N
             _begin(seat, cycle, further, books)
 
 
-@writes
-def answer_event(seat: Seat, gang: Gang, slug: str, accept: bool) -> None:
-    """A gang answers once. A second answer, whatever it says, changes nothing."""
-    gang.refresh_from_db()
-    seat.require_acting_for(gang)
+def wind_up_cycles(seat: Seat, undecided: Collection[int]) -> list[Cycle]:
+    """Enter the prizes and defaults of closed Cycles, once the reports up to then are settled."""
     campaign = seat.campaign
-    offers = [row for row in queries.in_force(campaign, campaign.cycle) if row.state.slug == slug]
-    if not (offers and campaign.is_under_way and campaign.rules.event[slug].choice):
-        raise Conflict("That event is not asking anything now.", "event")
-    _answer(seat, offers[0], gang, accept)
-
-
-def _answer(seat: Seat, row: CycleEvent, gang: Gang, accept: bool, reason: str = "") -> None:
-    campaign, group = seat.campaign, row.batch.group
-    source = redoable(campaign.pk, f"{group}:{gang.key}")
-    if entered(seat, source):
-        return
-    choose = partial(campaign.play.choose, event=row.state, gang=gang.key, accept=accept)
-    books, _ = work_out(seat, group, [gang], choose)
-    title = f"{campaign.rules.event[row.state.slug].name}: the answer of {gang}"
-    kind = Batch.Kind.CHOICE
-    enter(seat, books, Batch(source=source, group=group, kind=kind, title=title, reason=reason))
-
-
-def close_choices(seat: Seat, cycle: Cycle) -> None:
-    for row in queries.in_force(seat.campaign, cycle.number):
-        if seat.campaign.rules.event[row.state.slug].choice:
-            for gang in _gangs(seat.campaign):
-                _answer(seat, row, gang, False, "No answer came before the Cycle closed.")
-
-
-def award_prizes(seat: Seat, undecided: Collection[int]) -> None:
-    """Award the prizes of closed Cycles, except those whose reports are still undecided."""
-    campaign = seat.campaign
-    due = CycleEvent.objects.filter(
-        cycle__campaign=campaign,
-        cycle__closed_at__isnull=False,
-        prize_due=True,
-        batch__undone_by=None,
-    )
-    for row in due.exclude(cycle__number__in=undecided).select_related("batch", "cycle"):
-        number, group = row.cycle.number, row.batch.group
-        gained = gains(standing(campaign.pk).filter(cycle=number))
-        award = partial(campaign.play.award, event=row.state, gained=gained)
-        books, _ = work_out(seat, group, _gangs(campaign), award)
-        title = f"{campaign.rules.event[row.state.slug].name}: the prize of Cycle {number}"
-        source, kind = f"{row.batch.source}:prize", Batch.Kind.PRIZE
-        enter(seat, books, Batch(source=source, group=group, kind=kind, title=title, cycle=number))
-        row.prize_due = False
-        row.save()
+    closed = campaign.cycle_set.filter(closed_at__isnull=False, wound_up=False)
+    due = [cycle for cycle in closed if all(number > cycle.number for number in undecided)]
+    for cycle in due:
+        gangs, earned = _gangs(campaign), gains(standing(campaign.pk).filter(cycle=cycle.number))
+        close = partial(campaign.play.close_cycle, gained={g.key: earned[g.key] for g in gangs})
+        in_force = [row.state for row in queries.in_force(campaign, cycle.number)]
+        scope = f"c{cycle.number}-close"
+        books, _ = work_out(seat, scope, gangs, close, in_force, cycle.number)
+        if books.effects:
+            title, kind = f"The close of {cycle}", Batch.Kind.CLOSING
+            enter(seat, books, Batch(source=scope, kind=kind, title=title, cycle=cycle.number))
+        cycle.wound_up = True
+        cycle.save()
+    return due

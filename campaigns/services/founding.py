@@ -27,8 +27,9 @@ def found_gang(
     mine: bool = True,
     colour: str = "",
     emblem: str = "",
+    tracking: str = Gang.Tracking.SUMMARY,
 ) -> Gang:
-    """Whatever is left of the budget goes to the figure that was not given."""
+    """A roster starts empty. Otherwise what is left of the budget goes to the figure not given."""
     member, campaign = seat.require_member(), seat.campaign
     if not mine:
         seat.require_arbitrator()
@@ -36,6 +37,10 @@ def found_gang(
         raise Conflict("This campaign is over.")
     if house not in campaign.rules.house:
         raise Invalid(f"Choose one of: {', '.join(campaign.rules.house)}.", "house")
+    if tracking == Gang.Tracking.ROSTER:
+        if rating:
+            raise Invalid("A roster's rating is worked out from its fighters.", "rating")
+        rating = 0
     if rating is None:
         rating = max(0, campaign.rules.budget - (credits or 0))
     if credits is None:
@@ -47,6 +52,7 @@ def found_gang(
         _require_free_hands(campaign, member.user)
     gang = Gang(campaign=campaign, name=name, house=house, colour=colour, emblem=emblem)
     gang.player, gang.zone_id = member.user if mine else None, zones.zone_for(campaign, house)
+    gang.tracking = tracking
     register.enrol(gang)
     found = partial(campaign.play.found, gang=gang.key, rating=rating, credits=credits)
     books, _ = work_out(seat, gang.key, [gang], found)
@@ -97,7 +103,7 @@ def claim_gang(seat: Seat, claim_code: str) -> Gang:
     gang = seat.campaign.gangs.filter(claim_code=claim_code, player=None).first()
     if gang is None:
         raise Conflict("That gang has already been claimed.")
-    member = members.admit(seat)
+    member = members.admit(seat, claiming=True)
     _give(replace(seat, member=member), gang, member.user)
     return gang
 

@@ -32,11 +32,15 @@ def join(user: User, invite_code: str) -> Campaign:
 
 
 @writes
-def admit(seat: Seat) -> Member:
-    """Seat someone who has shown an invitation or a claim link."""
+def admit(seat: Seat, claiming: bool = False) -> Member:
+    """Seat someone with an invitation or a claim link. One who left gets their gang back."""
     member, _ = seat.campaign.members.get_or_create(user=seat.user)
     if member.standing == Standing.REMOVED:
         raise Forbidden("You were removed from this campaign. An arbitrator can let you back in.")
+    gang, member.former_gang = member.former_gang, None
+    if gang and gang.player_id is None and not claiming:
+        register.hand_over(gang, seat.user)
+        give_notice(seat, f"{gang} have their player back", gang)
     member.standing = Standing.ACTIVE
     member.save()
     return member
@@ -45,6 +49,7 @@ def admit(seat: Seat) -> Member:
 def _depart(seat: Seat, member: Member, standing: str) -> None:
     """Their gang and its history stay, for an arbitrator to run, hand over or retire."""
     for gang in seat.campaign.gangs.filter(player=member.user):
+        member.former_gang = member.former_gang if gang.retired else gang
         register.hand_over(gang, None)
         give_notice(seat, f"{gang} no longer have a player", gang)
     member.standing, member.role = standing, Role.PLAYER

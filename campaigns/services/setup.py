@@ -14,11 +14,13 @@ from django.db import transaction
 from campaigns.models import Campaign, Member, RulesSnapshot
 from campaigns.permissions import Seat
 from campaigns.services import cycles, zones
-from campaigns.services.bookkeeping import give_notice, unsettle
+from campaigns.services.bookkeeping import enter, give_notice, once, unsettle, work_out
 from campaigns.services.locking import writes
 from gangs import clock
+from gangs.models import Batch
 from gangs.text import one_line
 from rules import catalogue
+from rules.books import Books
 from rules.errors import Conflict, Invalid
 from rules.schema import Options, Ruleset
 
@@ -65,11 +67,19 @@ def rules_are_outdated(campaign: Campaign) -> bool:
 
 @transaction.atomic
 def create_campaign(
-    user: User, format: str, settings: Mapping[str, Any], zone_names: Sequence[str] = ()
+    user: User,
+    format: str,
+    settings: Mapping[str, Any],
+    zone_names: Sequence[str] = (),
+    token: str = "",
 ) -> Campaign:
+    source = once(f"{user.pk}", token)
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    if earlier := Campaign.objects.filter(source=source).first():
+        return earlier
     if format not in catalogue.FORMATS:
         raise Invalid(f"Choose one of: {', '.join(catalogue.FORMATS)}.", "format")
-    campaign = Campaign(format=format)
+    campaign = Campaign(format=format, source=source)
     campaign.snapshot_id = pin(_newest(campaign, _options(Options(), settings)))
     _set(campaign, settings)
     member = campaign.members.create(user=user, role=Member.Role.ARBITRATOR)
@@ -85,9 +95,33 @@ def change_settings(seat: Seat, settings: Mapping[str, Any]) -> None:
     options = _options(campaign.rules.options, settings)
     if options != campaign.rules.options:
         campaign.snapshot_id = pin(campaign.rules.model_copy(update={"options": options}))
-        give_notice(seat, "The rule options changed, for battles reported from now on")
+        _apply_options(seat)
     _set(campaign, settings)
     unsettle(seat)
+
+
+def _apply_options(seat: Seat) -> None:
+    campaign, title = seat.campaign, "The rule options changed, for battles reported from now on"
+    gangs = list(campaign.gangs.all())
+
+    def step(books: Books) -> None:
+        for gang in gangs:
+            campaign.play.apply_options(books, gang.key)
+
+    books, _ = work_out(seat, "options", gangs, step)
+    enter(seat, books, Batch(source=once("options", ""), kind=Batch.Kind.NOTICE, title=title))
+
+
+@writes
+def delete_campaign(seat: Seat) -> None:
+    """For one that was set up by mistake. A campaign with a history is never deleted."""
+    seat.require_arbitrator()
+    campaign = seat.campaign
+    if campaign.battles.exists():
+        raise Conflict("A campaign in which battles were reported cannot be deleted.")
+    if campaign.gangs.exclude(player=None).exclude(player=seat.user).exists():
+        raise Conflict("Other players have gangs here, so the campaign cannot be deleted.")
+    campaign.delete()
 
 
 @writes
@@ -130,4 +164,7 @@ def _schedule(campaign: Campaign, starts_at: datetime | None) -> None:
         raise Conflict("The campaign has already started.", "starts_at")
     if starts_at and abs(starts_at - clock.now()) > FURTHEST_START:
         raise Invalid("Choose a start within ten years of today.", "starts_at")
+    length = timedelta(days=campaign.cycles * campaign.cycle_days)
+    if starts_at and starts_at + length <= clock.now():
+        raise Invalid("With that start, every Cycle would already be over.", "starts_at")
     cycles.set_turn(campaign, starts_at)

@@ -2,6 +2,7 @@ import uuid
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
+from urllib.parse import urlencode
 
 from django import template
 from django.urls import reverse
@@ -9,9 +10,11 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
+from battles.forms import sheet
 from campaigns.models import Campaign
 from gangs.models import Gang
 from rules.format import Format
+from rules.rosters import Chore
 from rules.state import GangState
 
 register = template.Library()
@@ -40,14 +43,34 @@ def gang_link(gang: Gang) -> SafeString:
 
 
 @register.simple_tag
-def form_token() -> SafeString:
+def form_token(kept: str = "") -> SafeString:
     """Lets the service tell a form sent twice from a second form."""
-    return format_html('<input type="hidden" name="token" value="{}">', uuid.uuid4().hex)
+    return format_html('<input type="hidden" name="token" value="{}">', kept or uuid.uuid4().hex)
 
 
 @register.filter
 def figure(gang: Gang | GangState, counter: str) -> int:
-    return gang.counters.get(counter, 0)
+    return (gang.state if isinstance(gang, Gang) else gang)[counter]
+
+
+@register.simple_tag
+def in_place(page: str, pk: int) -> SafeString:
+    """For a form whose button updates the page without losing the reader's place."""
+    attributes = (
+        'action="{0}" hx-post="{0}" hx-target="#main" hx-select="#main" hx-swap="outerHTML" '
+        'hx-sync="body:drop"'
+    )
+    return format_html(attributes, reverse(page, args=[pk]))
+
+
+@register.simple_tag
+def chore_button(chore: Chore, gang: Gang, label: str = "", style: str = "") -> SafeString:
+    """Submits the page's one form of chores. With a label of its own, it names the chore too."""
+    answers = {sheet.prefix(gang.key) + key: answer for key, answer in chore.answers.items()}
+    address = f"{chore.verb}?{urlencode({'subject': chore.subject} | answers)}"
+    named = format_html('<span class="unseen"> {}</span>', chore.label) if label else ""
+    button = '<button class="button {}" form="chores" name="chore" value="{}">{}{}</button>'
+    return format_html(button, style, address, label or chore.label, named)
 
 
 @register.filter

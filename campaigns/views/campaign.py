@@ -7,11 +7,13 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from battles.queries.battles import recent
 from battles.queries.todo import todos
 from campaigns.permissions import Seat
 from campaigns.queries import events, standings
+from campaigns.queries.memorial import fallen
 from campaigns.rendering import recorded
 from campaigns.services import setup
 from campaigns.settings_form import CampaignForm
@@ -28,7 +30,8 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             user, given = cast(User, request.user), form.cleaned_data
-            campaign = setup.create_campaign(user, format.slug, given, given["zones"])
+            token = f"{request.POST['token']} {given['name']}" if "token" in request.POST else ""
+            campaign = setup.create_campaign(user, format.slug, given, given["zones"], token)
             return redirect("members", campaign.pk)
     return render(request, "campaigns/new.html", {"form": form, "format": format})
 
@@ -38,18 +41,17 @@ def overview(request: HttpRequest, seat: Seat) -> HttpResponse:
     campaign = seat.campaign
     gangs, battles = standings.ranked(campaign), recent(campaign, RECENT)
     happenings = events.happenings(campaign)
-    mine = [gang for gang in gangs if seat.plays(gang) and not gang.retired]
+    mine = next((gang for gang in gangs if seat.plays(gang) and not gang.retired), None)
     return show(
         request,
         seat,
         "campaigns/overview.html",
         happenings=happenings,
-        choices=events.unanswered(happenings, mine),
-        todos=list(todos(seat, gangs, battles)),
+        todos=list(todos(seat, mine, battles, happenings)),
         zones=standings.by_zone(campaign, gangs),
         retired=[gang for gang in gangs if gang.retired],
         battles=battles[:RECENT],
-        mine=mine[0] if mine else None,
+        mine=mine,
     )
 
 
@@ -64,6 +66,14 @@ def change_settings(request: HttpRequest, seat: Seat) -> HttpResponse:
             return redirect("dashboard", seat.campaign.pk)
     outdated = setup.rules_are_outdated(seat.campaign)
     return show(request, seat, "campaigns/settings.html", form=form, outdated=outdated)
+
+
+@require_POST
+@seated
+def delete_campaign(request: HttpRequest, seat: Seat) -> HttpResponse:
+    setup.delete_campaign(seat)
+    messages.success(request, f"{seat.campaign} is deleted.")
+    return redirect("home")
 
 
 @action
@@ -83,3 +93,9 @@ def log(request: HttpRequest, seat: Seat) -> HttpResponse:
     entries = [(batch, recorded(campaign, [gang] if gang else gangs, batch)) for batch in page]
     context = {"gangs": gangs, "gang": gang, "counter": counter, "page": page, "entries": entries}
     return show(request, seat, "campaigns/log.html", **context)
+
+
+@seated
+def memorial(request: HttpRequest, seat: Seat) -> HttpResponse:
+    dead = fallen(seat.campaign, seat.campaign.gangs.all())
+    return show(request, seat, "campaigns/memorial.html", dead=dead)

@@ -1,12 +1,12 @@
-"""The arbitrator's buttons for Cycles, events and mail, and a player's answer to an event."""
+"""The arbitrator's buttons for Cycles, events and mail."""
 
 from django.http import HttpRequest
 
+from battles.services.approval import settle
 from campaigns.forms import ExtendForm
 from campaigns.permissions import Seat
 from campaigns.services import cycles, events, outbox
 from campaigns.web import action, number
-from gangs.models import Gang
 from rules.errors import Invalid
 
 
@@ -19,6 +19,7 @@ def start(request: HttpRequest, seat: Seat) -> str:
 @action
 def next_cycle(request: HttpRequest, seat: Seat) -> str:
     cycles.next_cycle(seat, number(request, "cycle"))
+    settle(seat)
     return "The Cycle is closed."
 
 
@@ -51,12 +52,6 @@ def add_event(request: HttpRequest, seat: Seat) -> str:
     else:
         events.roll_event(seat)
     return "The event is in force."
-
-
-@action
-def answer_event(request: HttpRequest, seat: Seat, gang: Gang) -> str:
-    events.answer_event(seat, gang, request.POST.get("event", ""), "accept" in request.POST)
-    return f"The answer of {gang} is in the books."
 
 
 @action

@@ -42,11 +42,10 @@ class Migration(migrations.Migration):
                             ("founding", "Founding"),
                             ("battle", "Battle"),
                             ("aftermath", "Aftermath"),
-                            ("accounts", "Accounts"),
+                            ("order", "Order"),
                             ("adjustment", "Adjustment"),
                             ("event", "Event"),
-                            ("choice", "Choice"),
-                            ("prize", "Prize"),
+                            ("closing", "Closing"),
                             ("notice", "Notice"),
                             ("undo", "Undo"),
                         ],
@@ -103,7 +102,15 @@ class Migration(migrations.Migration):
                 (
                     "tracking",
                     models.CharField(
-                        choices=[("summary", "Summary")], default="summary", max_length=10
+                        choices=[
+                            ("roster", "The whole roster: Turfbook does every sum"),
+                            (
+                                "summary",
+                                "Only its figures: the roster stays on paper or in another tool",
+                            ),
+                        ],
+                        default="summary",
+                        max_length=10,
                     ),
                 ),
                 ("colour", models.CharField(max_length=20)),
@@ -153,8 +160,20 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "holding",
+                    models.CharField(
+                        blank=True, help_text="The key of its subject.", max_length=120
+                    ),
+                ),
                 ("effect", models.JSONField()),
                 ("after", models.BigIntegerField(null=True)),
+                (
+                    "shift",
+                    models.BigIntegerField(
+                        default=0, help_text="How far it moved a roster's rating."
+                    ),
+                ),
                 (
                     "batch",
                     models.ForeignKey(
@@ -268,6 +287,10 @@ class Migration(migrations.Migration):
                 condition=models.Q(("retired", False)),
                 name="gang_name_once",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(fields=["gang", "holding"], name="gangs_entry_gang_id_539164_idx"),
         ),
         migrations.AddConstraint(
             model_name="holding",

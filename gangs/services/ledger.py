@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gangs import queries
 from gangs.models import Batch, Entry, Gang, Holding
 from rules import effects
-from rules.effects import Effect, Note
+from rules.effects import Effect
 from rules.state import World
 
 
@@ -23,17 +23,19 @@ def record(batch: Batch, changes: Sequence[Effect]) -> Batch:
         Entry(
             batch=batch,
             gang=gangs.get(line.effect.gang or ""),
+            holding=(effects.holding_of(line.effect) or [""])[0],
             effect=effects.dump(line.effect),
             after=line.after,
+            shift=line.shift,
         )
         for line in lines
     )
     _write_holdings(campaign, gangs, before, after)
-    for key in {e.gang for e in changes if e.gang and not isinstance(e, Note)}:
-        state = after.gangs[key]
-        Gang.objects.filter(pk=gangs[key].pk).update(
-            counters=dict(state.counters), rating=state.rating, wealth=state.wealth
-        )
+    for key, gang in gangs.items():
+        if (state := after.gangs[key]) != before.gangs[key]:
+            Gang.objects.filter(pk=gang.pk).update(
+                counters=dict(state.counters), rating=state.rating, wealth=state.wealth
+            )
     return batch
 
 

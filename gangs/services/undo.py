@@ -9,7 +9,7 @@ from gangs import queries
 from gangs.models import Batch, Gang
 from gangs.services import ledger
 from rules import effects
-from rules.effects import Add, Adjust, Blocked, Effect, Remove
+from rules.effects import Adjust, Blocked, Change, Effect
 from rules.errors import Conflict
 from rules.state import World
 
@@ -65,11 +65,11 @@ def _rehearse(world: World, batches: dict[Batch, list[Effect]]) -> tuple[Batch, 
     return None
 
 
-def _obstructs(done: list[Effect], failed: Adjust | Add | Remove) -> bool:
+def _obstructs(done: list[Effect], failed: Change) -> bool:
     if isinstance(failed, Adjust):
         same = (e for e in done if isinstance(e, Adjust) and e.gang == failed.gang)
         return sum(e.amount for e in same if e.counter == failed.counter) < 0
-    return any(isinstance(e, Add | Remove) and e.holding.key == failed.holding.key for e in done)
+    return any(effects.bears_on(effect, failed) for effect in done)
 
 
 def undo(target: Batch, actor: User | None, reason: str, also: Collection[int]) -> list[Batch]:

@@ -49,6 +49,9 @@ class Cards(Rosters):
             extras=list(_extras(books, gang)),
         )
 
+    def characteristics(self, books: Books) -> list[str]:
+        return [each.short for each in rules_of(books).careers.characteristics.values()]
+
     def recruits(self, books: Books, gang: str) -> Shelves:
         shelves, purse = defaultdict(list), books[gang]["credits"]
         order = (*fighters.RANKS, *HIRED[::-1])

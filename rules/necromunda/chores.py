@@ -27,7 +27,7 @@ from rules.rosters import Chore
 from rules.state import ITEM, TERRITORY
 
 VERBS = {
-    "accounts": Verb("Update the figures", accounts.update, any_gang=True),
+    "accounts": Verb("Update the figures", accounts.update, any_gang=True, always_on="gang"),
     "event": Verb("Answer the event", choices.answer, any_gang=True),
     "hire": Verb("Hire", hiring.hire),
     "copy": Verb("Hire another like this", trading.copy),
@@ -49,14 +49,14 @@ VERBS = {
     "displeasure": Verb("The House's displeasure", favours.displeasure),
     "trainer": Verb("The House's trainer", favours.trainer),
     "feed": Verb("Feed the wounded", injuries.feed),
-    "escort": Verb("Medical Escort", injuries.escort),
-    "work": Verb("Work", actions.work),
-    "recruit": Verb("Take the recruit", actions.recruit),
-    "trade": Verb("Trade", actions.trade),
-    "pray": Verb("Pray", actions.pray),
+    "escort": Verb("Medical Escort", injuries.escort, stand_in=True),
+    "work": Verb("Work", actions.work, stand_in=True),
+    "recruit": Verb("Take the recruit", actions.recruit, stand_in=True),
+    "trade": Verb("Trade", actions.trade, stand_in=True),
+    "pray": Verb("Pray", actions.pray, stand_in=True),
     "sell-fighter": Verb("Sell a fighter", actions.sell_fighter),
     "sell-corpse": Verb("Sell a body", actions.sell_corpse),
-    "ritual": Verb("Dark Ritual", rituals.lead_ritual),
+    "ritual": Verb("Dark Ritual", rituals.lead_ritual, stand_in=True),
     "crown": Verb("A new Leader", fates.crown),
     "shed": Verb("Too many hangers-on", fates.shed),
     "sell-captives": Verb("Sell to the Guilders", captives.sell_to_guilders, any_gang=True),
@@ -64,8 +64,16 @@ VERBS = {
     "release": Verb("Release a captive", captives.release, at_once=True, any_gang=True),
     "offer": Verb("Offer terms", captives.offer, at_once=True, any_gang=True),
     "deal": Verb("Answer an offer", captives.answer_deal, at_once=True, any_gang=True),
-    "correct": Verb("Correct a fighter", corrections.correct, at_once=True, arbitrator_only=True),
-    "grant": Verb("Grant an item", corrections.grant, at_once=True, arbitrator_only=True),
+    "correct": Verb(
+        "Correct a fighter",
+        corrections.correct,
+        at_once=True,
+        arbitrator_only=True,
+        always_on="fighter",
+    ),
+    "grant": Verb(
+        "Grant an item", corrections.grant, at_once=True, arbitrator_only=True, always_on="gang"
+    ),
 }
 
 NOW, AFTER, BEFORE, CAPTIVES = "To decide", "After the battle", "Before the next battle", "Captives"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -294,6 +294,15 @@ class Necromunda(Ruleset):
     @cached_property
     def power(self) -> dict[str, Power]:
         return by_slug("Powers", self.powers)
+
+    def recruit_list(self) -> list[dict[str, Any]]:
+        return [vars(kind) | {"profile": kind.profiles[0]} for kind in self.fighter_types]
+
+    def price_list(self) -> list[dict[str, Any]]:
+        return [
+            vars(offer) | {"slug": offer.item, "name": self.item[offer.item].name}
+            for offer in self.trading_post
+        ]
 
     @model_validator(mode="after")
     def _nothing_dangles(self) -> Self:

@@ -7,18 +7,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from battles.queries import queue
 from battles.queries.battles import battles_of
+from battles.queries.orders import waiting_with
 from campaigns.models import Member
 from campaigns.permissions import Seat
-from campaigns.queries import events
-from campaigns.rendering import recorded
+from campaigns.rendering import followers, recorded
 from campaigns.services import adjustments, founding
 from campaigns.web import action, number, posted, refusals_on, seated, show
 from gangs import queries
 from gangs.forms import AdjustForm, FoundingForm, GrantForm, LookForm, MoveForm, set_choices
 from gangs.models import Gang
 from gangs.services.register import least_used
+from gangs.views.roster import GangView
 from rules.state import TERRITORY
 
 
@@ -36,6 +36,8 @@ def found_gang(request: HttpRequest, seat: Seat) -> HttpResponse:
         with refusals_on(form):
             gang = founding.found_gang(seat, mine=mine, **form.cleaned_data)
             messages.success(request, f"{gang} are in the campaign.")
+            if gang.has_roster:
+                return redirect(gang)
             return redirect(campaign) if mine else redirect("members", campaign.pk)
     return show(request, seat, "gangs/found.html", form=form, mine=mine)
 
@@ -43,26 +45,20 @@ def found_gang(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 def gang_page(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     campaign = seat.campaign
-    folded = queue.fold(campaign, [gang])
-    approved, coming = (
-        folded.approved.held(gang.key, TERRITORY),
-        folded.world.held(gang.key, TERRITORY),
-    )
+    view = GangView(seat, gang)
+    folded = view.folded
+    approved, coming = (w.held(gang.key, TERRITORY) for w in (folded.approved, folded.world))
     territories = [
         (campaign.rules.territory[holding.slug], holding in approved, holding in coming)
         for holding in [*approved, *(holding for holding in coming if holding not in approved)]
     ]
-    runs = seat.acts_for(gang)
-    return show(
+    return view.show(
         request,
-        seat,
         "gangs/gang.html",
-        gang=gang,
-        runs=runs,
-        pending=folded.of(gang),
-        provisional=folded.world.gangs[gang.key],
+        chores=view.chores,
+        recruits=view.first_recruits,
+        orders=followers(seat, [o for p in folded.of(gang) for o in waiting_with(p, gang)]),
         territories=territories,
-        choices=events.unanswered(events.happenings(campaign), [gang]) if runs else [],
         battles=battles_of(campaign).filter(sides__gang=gang).exclude(stage="withdrawn")[:8],
         entries=[(b, recorded(campaign, [gang], b)) for b in queries.log(campaign.pk, gang)[:4]],
     )

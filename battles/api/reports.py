@@ -1,10 +1,10 @@
 """Battle reports and the dashboard."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from rest_framework import serializers as s
 
+from battles.api.shapes import Consequences, consequences, typed_dice
 from battles.models import Battle, Side
 from battles.queries import queue
 from battles.queries.battles import battles_of, duplicates
@@ -13,11 +13,9 @@ from battles.queries.review import desk, review
 from battles.services import aftermath, approval, confirmation, reporting, voiding
 from campaigns.api import shapes
 from campaigns.api.routing import Call, Fields, Router
-from campaigns.api.shapes import Answers, EffectMade, Reason, RollMade, Undo
+from campaigns.api.shapes import Answers, Reason, Undo
 from gangs.api import gang_in
 from gangs.models import Gang
-from gangs.queries import describe_rolls
-from rules.books import Books
 from rules.errors import Invalid
 from rules.reports import MOST_SIDES
 from rules.state import TERRITORY
@@ -76,29 +74,6 @@ class Aftermath(Writings):
     dice = Answers()
 
 
-class Question(Fields):
-    key = s.CharField()
-    gang = s.IntegerField(allow_null=True, help_text="Set for a gang's own aftermath.")
-    label = s.CharField()  # type: ignore[assignment]
-    kind = s.CharField()
-    options = s.DictField(child=s.CharField())
-    answer = s.JSONField(allow_null=True)
-
-
-class RollNeeded(Fields):
-    key = s.CharField()
-    label = s.CharField()  # type: ignore[assignment]
-    dice = s.CharField()
-
-
-class Consequences(Fields):
-    rolls = RollMade(many=True)
-    effects = EffectMade(many=True)
-    questions = Question(many=True)
-    needed = RollNeeded(many=True)
-    problems = s.ListField(child=s.CharField())
-
-
 class SideState(SideResult, Writings):
     gang = s.IntegerField(source="gang_id")
     word = s.CharField(help_text="`none`, `reported`, `confirmed` or `disputed`.")
@@ -141,30 +116,15 @@ class BattleState(Consequences):
             state |= {"territory": stakes.get(battle.stake), "duplicate_of": twins.get(battle.pk)}
             state |= {"digest": None} | dict.fromkeys([*Consequences().fields, "flags"], ())
             if each := reviews.get(battle.pk):
-                state |= _consequences(each.pending.books, battle.gangs)
+                state |= consequences(each.pending.books, battle.gangs)
                 state |= {"flags": each.flags, "digest": each.pending.digest}
+                state["problems"] = each.pending.problems
             elif batch := battle.batch:
                 ids = shapes.gang_ids(battle.gangs)
                 state |= {"rolls": shapes.rolls_made(batch.rolls, ids), "flags": batch.flags}
                 state["effects"] = shapes.effects_made(batch.lines, ids)
             shown.append(state)
         return shown
-
-
-def _consequences(books: Books, gangs: Sequence[Gang]) -> dict[str, Any]:
-    ids = shapes.gang_ids(list(gangs))
-    return {
-        "rolls": shapes.rolls_made(describe_rolls(books.tray.rolls), ids),
-        "effects": shapes.effects_made(books.lines, ids),
-        "questions": [
-            vars(asked.question)
-            | {"gang": ids.get(asked.question.gang), "options": dict(asked.question.options)}
-            | {"answer": asked.answer}
-            for asked in books.asked
-        ],
-        "needed": books.needed,
-        "problems": [problem.message for problem in books.problems],
-    }
 
 
 class Dashboard(Fields):
@@ -178,13 +138,6 @@ class Dashboard(Fields):
 
 class Approved(Fields):
     approved = s.ListField(child=s.IntegerField())
-
-
-def _dice(call: Call) -> dict[str, str]:
-    return {
-        key: " ".join(map(str, faces)) if isinstance(faces, list) else str(faces)
-        for key, faces in call.body["dice"].items()
-    }
 
 
 def _writings(call: Call) -> dict[str, str]:
@@ -209,7 +162,7 @@ def _told(call: Call) -> Told:
             raise Invalid("This campaign has no such territory.", "territory")
         stake = place.key
     when = body.get("played_on"), body.get("cycle")
-    return Told(body["scenario"], sides, *when, body["answers"], stake, _dice(call))
+    return Told(body["scenario"], sides, *when, body["answers"], stake, typed_dice(call))
 
 
 def _speaker(call: Call) -> Gang | None:
@@ -234,7 +187,7 @@ def report_battle(call: Call) -> Battle:
 def preview_battle(call: Call) -> dict[str, Any]:
     """What a report would do. Nothing is stored and nothing is rolled."""
     told = _told(call)
-    return _consequences(preview(call.seat.campaign, told).books, [s.gang for s in told.sides])
+    return consequences(preview(call.seat.campaign, told).books, [s.gang for s in told.sides])
 
 
 @route("POST", "campaigns/<int:campaign>/approve-confirmed/", gives=Approved)
@@ -275,7 +228,7 @@ def give_aftermath(call: Call, battle: Battle) -> Battle:
     if (side := battle.sides.filter(gang=call.body["gang"]).first()) is None:
         raise Invalid("That gang did not fight in this battle.", "gang")
     if "answers" in call.request.data:
-        aftermath.give_aftermath(call.seat, side, call.body["answers"], _dice(call))
+        aftermath.give_aftermath(call.seat, side, call.body["answers"], typed_dice(call))
     aftermath.write_up(call.seat, side, _writings(call))
     return battle
 

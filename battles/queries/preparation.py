@@ -1,0 +1,49 @@
+"""A pre-battle sequence, worked out on the gangs as they stand provisionally."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from battles.models import Preparation
+from battles.queries import queue
+from campaigns.models import Campaign
+from campaigns.queries.events import books_now
+from gangs.models import Gang
+from gangs.queries import stored_rolls
+from rules.books import Books
+from rules.rolls import Tray
+from rules.rosters import Plan
+
+
+def open_preparations(campaign: Campaign) -> QuerySet[Preparation]:
+    """One that is not fought in its Cycle lapses."""
+    return campaign.preparations.filter(battle=None, cycle=campaign.cycle).order_by("-pk")
+
+
+def preparing(campaign: Campaign, gang: Gang) -> list[Preparation]:
+    return [each for each in open_preparations(campaign) if gang.key in each.pairing.split()]
+
+
+@dataclass(frozen=True)
+class Table:
+    """What a preparation is worked out on."""
+
+    preparation: Preparation
+    gangs: list[Gang]
+    start: Books
+
+    @classmethod
+    def of(cls, campaign: Campaign, preparation: Preparation) -> "Table":
+        gangs = list(campaign.gangs.filter(key__in=preparation.pairing.split()).order_by("pk"))
+        return cls(preparation, gangs, books_now(campaign, queue.fold(campaign, gangs).world))
+
+    def resolve(self, answers: Mapping[str, object], tray: Tray) -> tuple[Books, Plan]:
+        start, play = self.start, self.preparation.campaign.play
+        books = Books(start.rules, start.world, "", tray, start.events, start.cycle)
+        return books, play.prepare(books, [gang.key for gang in self.gangs], answers)
+
+    def preview(self, answers: Mapping[str, object], dice: Mapping[str, str]) -> tuple[Books, Plan]:
+        key = self.preparation.key
+        stored = stored_rolls(self.preparation.campaign_id, [key])[key]
+        return self.resolve(answers, Tray(stored, dice))

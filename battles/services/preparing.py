@@ -1,0 +1,59 @@
+"""Going through the pre-battle sequence. It changes no figure."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from battles.models import Preparation
+from battles.queries.battles import pairing
+from battles.queries.preparation import Table
+from campaigns.permissions import Seat
+from campaigns.services import cycles
+from campaigns.services.bookkeeping import refusal_in
+from campaigns.services.locking import writes
+from gangs.models import Gang
+from gangs.services import dice
+from rules.errors import Conflict, Invalid
+from rules.reports import MOST_SIDES
+from rules.rosters import DEALT
+
+
+@writes
+def begin(seat: Seat, gangs: Sequence[Gang]) -> Preparation:
+    """The same gangs get their open preparation again."""
+    campaign = seat.campaign
+    if not 2 <= len(set(gangs)) <= MOST_SIDES:
+        raise Invalid(f"A battle has 2 to {MOST_SIDES} gangs.", "foes")
+    seat.require_acting_for(*gangs)
+    cycles.catch_up(seat)
+    if not campaign.is_under_way:
+        raise Conflict("No Cycle is open, so there is no battle to prepare.")
+    preparation, is_new = campaign.preparations.get_or_create(
+        {"key": f"p{campaign.preparations.count() + 1}"},
+        pairing=pairing(set(gangs)),
+        cycle=campaign.cycle,
+        battle=None,
+    )
+    if is_new:
+        go_on(seat, preparation, {}, {})
+    return preparation
+
+
+@writes
+def go_on(
+    seat: Seat, preparation: Preparation, answers: Mapping[str, object], typed: Mapping[str, str]
+) -> None:
+    """Keep these answers, and make every roll up to the next open question."""
+    preparation.refresh_from_db()
+    table = Table.of(seat.campaign, preparation)
+    seat.require_acting_for(*table.gangs)
+    if preparation.battle_id or preparation.cycle != seat.campaign.cycle:
+        raise Conflict("This battle has been reported, or its Cycle has closed.")
+    answers = {**preparation.answers, **answers}
+    typed = {key: faces for key, faces in typed.items() if f"/{DEALT}" not in key}
+    resolve = partial(table.resolve, answers)
+    books, _ = dice.roll_missing(seat.campaign.pk, preparation.key, resolve, typed, seat.user)
+    if refusal := refusal_in(books):
+        raise refusal
+    asked = [each for each in books.asked if each.question.key in answers]
+    preparation.answers = {each.question.key: each.answer for each in asked}
+    preparation.save()

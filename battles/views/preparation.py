@@ -1,0 +1,64 @@
+"""The pre-battle sequence, on one phone or on both."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from battles.forms import sheet
+from battles.models import Preparation
+from battles.queries.preparation import Table
+from battles.services import preparing
+from campaigns.permissions import Seat
+from campaigns.rendering import foreseen
+from campaigns.web import seated, show
+from rules.errors import Conflict, Invalid
+from rules.rosters import DEALT
+
+
+@seated
+def prepare(request: HttpRequest, seat: Seat) -> HttpResponse:
+    seat.require_member()
+    gangs = list(seat.campaign.gangs.filter(retired=False).order_by("name"))
+    mine = [gang for gang in gangs if seat.plays(gang)]
+    if not (mine or seat.arbitrates):
+        return redirect("found-gang", seat.campaign.pk)
+    if request.method == "POST":
+        chosen = [gang for gang in gangs if gang.key in request.POST.getlist("gangs")]
+        return redirect(preparing.begin(seat, chosen))
+    return show(request, seat, "battles/prepare.html", gangs=gangs, mine=mine)
+
+
+@seated
+def preparation_page(request: HttpRequest, seat: Seat, preparation: Preparation) -> HttpResponse:
+    campaign, data, errors = seat.campaign, request.POST, []
+    table = Table.of(campaign, preparation)
+    seat.require_acting_for(*table.gangs)
+    if preparation.battle:
+        return redirect(preparation.battle)
+    if preparation.cycle != campaign.cycle:
+        raise Conflict("That preparation lapsed with its Cycle.")
+    typed, dice = sheet.typed_answers(data, None, all_of_them=True), sheet.typed_dice(data)
+    if sending := data.get("do") == "send":
+        try:
+            preparing.go_on(seat, preparation, typed, dice)
+            return redirect(preparation)
+        except (Invalid, Conflict) as refusal:
+            errors.append(refusal.message)
+    answers = preparation.answers | typed
+    books, plan = table.preview(answers, dice)
+    rolls = foreseen(campaign, table.gangs, books).rolls
+    form = {
+        "blanks": sheet.blanks(books, None, answers),
+        "dice": sheet.die_blanks(books, dice, [None, *books.world.gangs]),
+        "errors": errors or [problem.message for problem in books.problems],
+        "outcome": {"rolls": [roll for roll in rolls if f"/{DEALT}" not in roll["key"]]},
+    }
+    # An arbitrator who plays in it sees no rival's hand.
+    playing = [gang for gang in table.gangs if seat.plays(gang)]
+    hands = [
+        (gang, plan.hands[gang.key])
+        for gang in table.gangs
+        if plan.hands.get(gang.key) and (gang in playing or not playing or not gang.player_id)
+    ]
+    context = {"form": form, "plan": plan, "table": table, "hands": hands, "refused": sending}
+    context["is_saved"] = plan.is_complete and not data
+    return show(request, seat, "battles/preparation.html", **context)
