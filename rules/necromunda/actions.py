@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from rules.books import Books
 from rules.errands import Errand
-from rules.necromunda import allowances, captives, fates, fighters, hiring, injuries, jobs
-from rules.necromunda.fighters import OFFICERS, Fighter, gang_list, rules_of
+from rules.necromunda import allowances, captives, fates, fighters, hiring, injuries, jobs, market
+from rules.necromunda.fighters import Fighter, gang_list, rules_of
 from rules.schema import Job
 from rules.state import MARK, TERRITORY, HoldingState, tally
 
@@ -20,10 +20,6 @@ class Opening:
     most: int
 
 
-def takes_an_action(job: Job) -> bool:
-    return bool(job.by) and set(job.by) <= set(OFFICERS)
-
-
 def openings(books: Books, gang: str) -> dict[str, Opening]:
     """The work that the gang has earned the right to, and has hands for."""
     found = {}
@@ -31,16 +27,14 @@ def openings(books: Books, gang: str) -> dict[str, Opening]:
     for job, place in [*held, *((job, None) for job in jobs.open_jobs(books, gang))]:
         if job is None:
             continue
-        key, officers = jobs.job_key(job, place), takes_an_action(job)
-        if not (officers or allowances.left(books, gang, key)):
+        key, effort = jobs.job_key(job, place), jobs.effort(job, place)
+        if not (jobs.takes_an_action(job) or allowances.left(books, gang, key)):
             continue
         hands = fighters.available(books, gang, *job.by) if job.by else []
-        if officers:
-            hands = [each for each in hands if allowances.left(books, each.key, "action")]
-        elif place:
-            hands = [each for each in hands if not each[tally("worked", books.cycle)]]
-        if job.captives_too:
-            hands += [c for c in fighters.captives_of(books, gang) if not c.perk("cannot_work")]
+        hands = [each for each in hands if allowances.left(books, each.key, effort)]
+        for captive in fighters.captives_of(books, gang) if job.captives_too else []:
+            if not (captive.perk("cannot_work") or captive[tally("worked", books.cycle)]):
+                hands.append(captive)
         if hands or not job.by:
             found[key] = Opening(job, place, hands, job.most)
     return found
@@ -60,11 +54,11 @@ def work(errand: Errand) -> None:
     if job.captives_too:
         hands += [None] * sum(f.perk("extra_mine_die") for f in fighters.available(books, gang))
     allowances.use(books, gang, key)
-    for hand in filter(None, hands):
-        if takes_an_action(job):
-            allowances.use(books, hand.key, "action")
-        elif place and hand.gang == gang:
-            books.count(hand.key, tally("worked", books.cycle), 1)
+    for worker in filter(None, hands):
+        if worker.gang == gang:
+            allowances.use(books, worker.key, jobs.effort(job, place))
+        else:
+            books.count(worker.key, tally("worked", books.cycle), 1)
     if job.test:
         hands = [hand for hand in hands if hand and _passes(errand, hand, job.test)]
     mishaps = errand.known(jobs.toil(books, gang, job, len(hands), place))
@@ -95,7 +89,7 @@ def recruit(errand: Errand) -> None:
         errand.need(gang_list(books, gang).recruit, "None would come.")
     ]
     name = hiring.ask_name(errand, hiring.suggest_name(books, gang, kind))
-    errand.rule(hiring.objection(books, gang, kind))
+    errand.rule(hiring.objection(books, gang, kind) or market.embargo(books, gang))
     allowances.use(books, gang, f"recruit.{place.key}")
     income = books.rules.territory[place.slug].income
     errand.pay(
@@ -127,9 +121,11 @@ def trade(errand: Errand) -> None:
         allowances.use(books, able[key].key, key.partition(".")[0])
     allowances.use(books, gang, "visit")
     bonus = books[gang]["reputation"] // 10
-    bonus += sum(TRADE_BONUS.get(each.rank, 0) + each.perk("availability") for each in going)
+    # A Connected fighter's second action buys a second item, and earns no second bonus.
+    present = set(going)
+    bonus += sum(TRADE_BONUS.get(each.rank, 0) + each.perk("availability") for each in present)
     level = errand.roll("availability", f"2D6+{bonus}", "Availability")
-    savvy = [each.perk("savvy_trader") for each in going if each.perk("savvy_trader")]
+    savvy = [each.perk("savvy_trader") for each in present if each.perk("savvy_trader")]
     places = [p for p in books.world.held(gang, TERRITORY) if not books.closed_by(p)]
     reach = [books.rules.territory[p.slug].modifiers.get("rarity_reach", 0) for p in places]
     books.add(
@@ -199,7 +195,8 @@ def sell_fighter(errand: Errand) -> None:
         errand.ask.flag("sure", f"Sell {fighter.name} for {price}?", True), "Nothing to do."
     )
     whole = price == fighter.cost and books.modifier(errand.gang, "recruiters")[0]
-    fates.part(books, fighter, "left", "sold to the recruiters", "nothing" if whole else "all")
+    buyer, keep = ("recruiters", "nothing") if whole else ("factories", "all")
+    fates.part(books, fighter, "left", f"sold to the {buyer}", keep)
     books.adjust(errand.gang, "credits", price, f"sold {fighter.name}")
 
 

@@ -2,9 +2,9 @@
 
 from rules.books import Books
 from rules.errands import Errand
-from rules.necromunda import allowances, fates, fighters, injuries
+from rules.necromunda import allowances, fates, fighters, injuries, turf
 from rules.necromunda.fighters import HIRED, Fighter, captives_of, gang_list
-from rules.state import MARK, TERRITORY, HoldingState
+from rules.state import FIGHTER, MARK, TERRITORY, HoldingState
 
 
 def capture(books: Books, fighter: Fighter, captor: str) -> bool:
@@ -35,7 +35,7 @@ def forfeit(books: Books, captor: str) -> list[Fighter]:
 def sell(books: Books, captor: str, captive: Fighter) -> None:
     owner, key = captive.gang, captive.key
     prized = captive["full_price"] or captive.perk("full_price")
-    prized = prized or gang_list(books, owner).perks.get("full_price")
+    prized = prized or gang_list(books, owner).perks.get("full_price", 0)
     whole = prized or books.modifier(captor, "full_price")[0]
     price = fates.up_to_five(captive.cost, 100 if whole else gang_list(books, captor).sale_percent)
     books.adjust(captor, "credits", price, f"sold {captive.name}")
@@ -107,10 +107,8 @@ def keep(errand: Errand) -> None:
         f"This Reputation supports {room} hangers-on and brutes." if len(kept) >= room else ""
     )
     fates.part(books, captive, "left", f"kept by {books[gang].name}")
-    fields = {
-        f: value for f, value in captive.state.fields.items() if f not in ("captor", "forfeit")
-    }
-    key = books.add(gang, "fighter", captive.kind.slug, captive.name, "kept", **fields)
+    fields = {f: value for f, value in captive.state.fields.items() if f not in fates.CAPTIVITY}
+    key = books.add(gang, FIGHTER, captive.kind.slug, captive.name, "kept", **fields)
     for item in captive.gear:
         books.add(gang, item.kind, item.slug, item.name, "", bearer=key, value=item.count("value"))
 
@@ -122,7 +120,9 @@ def offer(errand: Errand) -> None:
     credits = ask.number("credits", f"Credits that {books[owner].name} pay", 0)
     goods: dict[str, list[HoldingState]] = {
         "A captive in exchange": [f.state for f in captives_of(books, owner) if f.gang == captor],
-        "A territory": books.world.held(owner, TERRITORY),
+        "A territory": [
+            p for p in books.world.held(owner, TERRITORY) if turf.may_hold(books, captor, p.slug)
+        ],
         "An item from the stash": fighters.stash(books, owner) * books[captor].has_roster,
     }
     named = [
@@ -142,26 +142,33 @@ def offer(errand: Errand) -> None:
         f"An offer: {captive.name} freed for {terms or 'nothing'}"[:120],
         f"from {books[errand.gang].name}",
         captive=captive.key,
+        battles=captive["battles"],
         credits=credits,
         extras=" ".join(each.key for each in extras),
     )
 
 
 def open_deals(books: Books, gang: str) -> list[HoldingState]:
+    """An offer dies with the captivity it was made in: a second one takes another battle."""
     deals = fighters.marks(books, gang, "deal")
     captives = [(deal, books.world.holdings.get(deal.text("captive"))) for deal in deals]
-    return [deal for deal, captive in captives if captive and captive.text("captor")]
+    return [
+        deal
+        for deal, captive in captives
+        if captive and captive.text("captor") and captive.count("battles") == deal.count("battles")
+    ]
 
 
 def answer_deal(errand: Errand) -> None:
     books, deal = errand.books, fighters.held_subject(errand, MARK, "deal")
+    standing = open_deals(books, errand.gang)
     accepted = errand.ask.flag("accept", f"{deal.name}. Do you agree?", True)
     books.remove(deal, "agreed" if accepted else "turned down")
     if not accepted:
         return
-    errand.need(deal.text("captive") in books.world.holdings, "That captive is no longer held.")
+    errand.need(deal in standing, "That captive is no longer held.")
     captive, credits = fighters.fighter(books, deal.text("captive")), deal.count("credits")
-    owner, captor = captive.gang, errand.need(captive.captor, "That captive is no longer held.")
+    owner, captor = captive.gang, captive.captor
     purse = books[owner]["credits"]
     errand.need(credits <= purse, f"{books[owner].name} have only {purse:,} approved credits.")
     books.adjust(owner, "credits", -credits, f"ransom for {captive.name}")

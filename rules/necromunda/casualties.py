@@ -98,12 +98,19 @@ def _ask_freed(ask: Asker, facts: Facts, side: Muster, foes: list[str]) -> None:
 
 def _ask_crew(books: Books, facts: Facts, side: Muster, named: set[Fighter]) -> None:
     name, rule = books[side.gang].name, for_role(facts.scenario.crews, side.side.attacker)
-    likely = [each for each in side.fit if each.rank != "hanger-on"]
+    fit = {each.key for each in side.fit}
+    likely = [
+        each
+        for each in side.fit
+        if each.rank != "hanger-on" and (each.state.text("owner") or each.key) in fit
+    ]
     crew = side.own.some(
         "crew", f"Who fought for {name}?", side.fit, likely, forgiving=True, minor=True
     )
     side.crew = [each for each in side.fit if each in crew or each in named]
-    for key in set(keys_in(side.side.aftermath.get("crew"))) - {each.key for each in side.fit}:
+    given = side.side.aftermath.get("crew")
+    listed = map(str, given) if isinstance(given, list | tuple) else keys_in(given)
+    for key in sorted(set(listed) - fit):
         known = books.world.holdings.get(key)
         who = known.name if known else "A fighter who has not been hired"
         books.flags.append(f"{who} could not have fought for {name}, and earns nothing.")
@@ -113,7 +120,7 @@ def _ask_crew(books: Books, facts: Facts, side: Muster, named: set[Fighter]) -> 
 
 
 def field_holder(books: Books, facts: Facts, musters: dict[str, Muster]) -> str:
-    """The one gang left on the field, which may take a captive and keeps the other from its dead."""
+    """The one gang left on the field. It may take a captive, and the others' dead lose gear."""
     sides = facts.report.sides
     if "held_field" in facts.known[sides[0].gang]:
         return next((side.gang for side in sides if facts.known[side.gang]["held_field"]), "")

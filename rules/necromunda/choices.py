@@ -5,7 +5,9 @@ from rules.errands import Errand
 from rules.necromunda import fates, favours, fighters, hiring, injuries, turf
 from rules.necromunda.careers import Stat
 from rules.necromunda.fighters import Fighter, gang_list, rules_of
+from rules.questions import NOBODY
 from rules.reports import InForce
+from rules.schema import Event
 from rules.state import TERRITORY, tally
 
 NEW_BLOOD_GEAR = 20
@@ -18,6 +20,15 @@ def _candidates(books: Books, gang: str, fate: str | None) -> list[Fighter]:
         return [each for each in present if each.scars == max(other.scars for other in present)]
     ranks = ("juve", "ganger") if fate == "trial" else fighters.MEMBERS
     return sorted(fighters.available(books, gang, *ranks), key=lambda each: each.cost)
+
+
+def excuse(books: Books, event: Event) -> None:
+    """A gang with nobody to retire when the event begins is not caught by later injuries."""
+    if not (event.choice and event.choice.fighter == "retire"):
+        return
+    for gang in sorted(books.world.gangs):
+        if books[gang].has_roster and not _candidates(books, gang, "retire"):
+            books.adjust(gang, tally(f"answered-{event.slug}", books.cycle), 1, "")
 
 
 def undecided(books: Books, gang: str) -> list[InForce]:
@@ -56,6 +67,9 @@ def answer(errand: Errand) -> None:
     if not accept:
         books.note(gang, choice.declined or f"{event.name}: {choice.decline.lower()}.")
         return
+    if choice.fighter and not compulsory and books[gang].has_roster:
+        late = books[gang][tally("fought", books.cycle)]
+        errand.rule("A fighter can only be sent before the Cycle's first battle." if late else "")
     books.adjust(gang, tally(f"accepted-{state.slug}", books.cycle), 1, "")
     errand.pay(state.cost, event.name)
     if choice.territory:
@@ -92,7 +106,7 @@ def _make_way(books: Books, veteran: Fighter, why: str) -> None:
 def _trial(errand: Errand, fighter: Fighter, why: str) -> None:
     books, key, known = errand.books, fighter.key, fighter.rules.careers.characteristics
     tests: tuple[Stat, ...] = ("bs", "ws", "i", "s", "t")
-    failures = 0
+    failures, save = 0, _ask_save(errand, fighter)
     for stat in tests:
         roll = errand.roll(stat, "D6", f"{known[stat].name} of {fighter.name}")
         is_target = known[stat].suffix == "+"
@@ -103,13 +117,24 @@ def _trial(errand: Errand, fighter: Fighter, why: str) -> None:
         books.adjust(errand.gang, "credits", fighter.cost, f"paid for {fighter.name}")
         fates.part(books, fighter, "left", f"judged worthy, and taken away ({why})")
         return
-    if _is_felled(errand, fighter, failures):
+    if _is_felled(errand, fighter, failures, save):
         injuries.roll_injury(books, key, injuries.Blow(f"felled in the {why}"))
     if not (after := fighters.fighter(books, key)).fate:
         injuries.earn_xp(books, after, errand.roll("lesson", "2D6", "Experience"), why)
 
 
-def _is_felled(errand: Errand, fighter: Fighter, hits: int) -> bool:
+def _ask_save(errand: Errand, fighter: Fighter) -> int:
+    """Saves are known only as an item's text, so the player reads theirs off it."""
+    items = [fighter.rules.item[item.slug] for item in fighter.gear]
+    worn = [f"{item.name}: {item.text}" for item in items if item.category.endswith("armour")]
+    if not worn:
+        return 0
+    options = {str(n): f"{n}+" for n in range(6, 1, -1)} | {NOBODY: "None"}
+    label = f"The armour save of {fighter.name}"
+    return int(errand.ask.choice("save", label, options, hint=" ".join(worn)) or 0)
+
+
+def _is_felled(errand: Errand, fighter: Fighter, hits: int, save: int) -> bool:
     """Each hit may wound. An Injury die shows a Flesh Wound on 1 or 2, and else fells."""
     toughness, wounds = fighter.stat("t"), fighter.stat("w")
     for _ in range(hits):
@@ -118,6 +143,8 @@ def _is_felled(errand: Errand, fighter: Fighter, hits: int) -> bool:
             2 if ratio >= 2 else 3 if ratio > 1 else 4 if ratio == 1 else 5 if ratio > 0.5 else 6
         )
         if errand.roll("wound", "D6", f"The blow wounds, on {needed}+") < needed:
+            continue
+        if save and errand.roll("save", "D6", f"The armour holds, on {save}+") >= save:
             continue
         if (wounds := wounds - 1) > 0:
             continue

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from rules.books import Books
-from rules.necromunda import favours, fighters, turf
+from rules.necromunda import choices, favours, fighters, turf
 from rules.reports import InForce
 from rules.schema import Event
 from rules.state import TERRITORY, tally
@@ -37,6 +37,7 @@ def begin(books: Books, slug: str) -> InForce:
             state = replace(state, detail=f"{table.name}: {row.name}.", tags=row.tags)
     if event.choice and (cost := books.roll(None, "cost", event.choice.cost, event.name)):
         state = replace(state, cost=cost, detail=f"The price is {cost} credits.")
+    choices.excuse(books, event)
     return BEGINNINGS[event.begins](books, event, state) if event.begins else state
 
 

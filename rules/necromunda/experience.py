@@ -12,7 +12,9 @@ from rules.scenarios import Award
 def award(books: Books, facts: Facts, side: Muster, musters: dict[str, Muster]) -> None:
     name = books[side.gang].name
     victims: dict[Fighter, list[str]] = {each: [] for each in side.crew}
-    for fighter in side.crew:
+    # Prisoners who break out were the crew. A rescued captive was only the prize.
+    took_part = side.crew + side.freed * facts.scenario.frees_the_sold
+    for fighter in took_part:
         books.count(fighter.key, "battles", 1)
     for other in musters.values():
         for fallen, killer in other.out.items():
@@ -32,7 +34,11 @@ def award(books: Books, facts: Facts, side: Muster, musters: dict[str, Muster]) 
     for position, rule in enumerate(facts.scenario.experience):
         if facts.value(side.side, rule.when):
             per = int(facts.value(side.side, rule.per))
-            for fighter, times in _earners(books, side, rule, position, victims):
+            if rule.to == "crew":
+                earners = [(each, 1) for each in took_part]
+            else:
+                earners = _earners(books, side, rule, position, victims)
+            for fighter, times in earners:
                 _pay(books, fighter, rule, times * per)
     if any(each.perk("mentor") for each in side.crew):
         label = f"Who of {name} gained extra Experience from a Mentor?"
@@ -45,8 +51,6 @@ def award(books: Books, facts: Facts, side: Muster, musters: dict[str, Muster]) 
 def _earners(
     books: Books, side: Muster, rule: Award, position: int, victims: dict[Fighter, list[str]]
 ) -> list[tuple[Fighter, int]]:
-    if rule.to == "crew":
-        return [(each, 1) for each in side.crew]
     if rule.to == "leader":
         return [(each, 1) for each in fighters.roster(books, side.gang, "leader")]
     if rule.to == "takedown":
@@ -60,7 +64,7 @@ def _earners(
 
 def _pay(books: Books, fighter: Fighter, rule: Award, times: int) -> None:
     label = f"Experience for {fighter.name}, {rule.why}"
-    rolls = [
-        books.roll(fighter.gang, f"xp.{fighter.key}", rule.amount, label) for _ in range(times)
-    ]
+    # Named by its dice, so that an amended report never reads a stored D6 as a D3.
+    purpose = f"xp-{rule.amount}.{fighter.key}"
+    rolls = [books.roll(fighter.gang, purpose, rule.amount, label) for _ in range(times)]
     earn_xp(books, fighter, sum(roll or 0 for roll in rolls), rule.why)

@@ -7,6 +7,7 @@ from rules.necromunda.fighters import Fighter, gang_list, roster, rules_of
 from rules.state import ITEM, TIE, HoldingState
 
 STASHED = "put in the stash"
+CAPTIVITY = ("forfeit", "wanted", "full_price", "captor")
 
 
 def up_to_five(credits: int, percent: int) -> int:
@@ -20,9 +21,8 @@ def tie(books: Books, one: str, other: str, amount: int) -> None:
 
 def release(books: Books, fighter: Fighter, reason: str = "") -> None:
     if fighter.captor:
-        for field in ("forfeit", "wanted", "full_price"):
-            books.set(fighter.key, field, None)
-        books.set(fighter.key, "captor", None, reason)
+        for field in CAPTIVITY:
+            books.set(fighter.key, field, None, reason * (field == "captor"))
         tie(books, fighter.gang, fighter.captor, -1)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from rules.books import Books
 from rules.necromunda import allowances
-from rules.necromunda.jobs import earn, job_key, work
+from rules.necromunda.jobs import earn, offer, work
 from rules.questions import Question
 from rules.schema import Income
 from rules.state import TERRITORY, HoldingState, tally
@@ -35,7 +35,7 @@ def collect(books: Books, gang: str, cycle: int, answers: Mapping[str, object]) 
         elif territory.income:
             _yield(books, gang, holding, territory.income, answers)
         elif territory.job and books[gang].has_roster:
-            allowances.grant(books, gang, job_key(territory.job, holding))
+            offer(books, gang, territory.job, holding)
         elif territory.job:
             work(books, gang, territory.job, answers, holding)
     return True

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from rules.books import Books
 from rules.dice import Dice, Faces, parse
+from rules.effects import Count
+from rules.necromunda import allowances, fighters
 from rules.questions import Question
 from rules.schema import Job
 from rules.state import HoldingState
@@ -13,6 +15,24 @@ PAY = 10
 
 def job_key(job: Job, place: HoldingState | None = None) -> str:
     return f"job.{place.key if place else job.slug}"
+
+
+def takes_an_action(job: Job) -> bool:
+    return bool(job.by) and set(job.by) <= set(fighters.OFFICERS)
+
+
+def effort(job: Job, place: HoldingState | None) -> str:
+    """The allowance that each hand spends on it."""
+    return "action" if takes_an_action(job) else "shift" if place else "odd-job"
+
+
+def offer(books: Books, gang: str, job: Job, place: HoldingState | None = None) -> None:
+    """Let a roster gang do the job later, with the hands that are fit now: one job for each."""
+    allowances.grant(books, gang, job_key(job, place))
+    name = effort(job, place)
+    given = {e.key for e in books.effects if isinstance(e, Count) and e.field.startswith(name)}
+    for hand in fighters.available(books, gang, *job.by) if job.by else []:
+        allowances.grant(books, hand.key, name, hand.key not in given)
 
 
 def open_jobs(books: Books, gang: str) -> list[Job]:

@@ -47,7 +47,8 @@ class Preparation:
 
     def draw(self, gang: str | None, purpose: str, among: Sequence[T], count: int) -> list[T]:
         """Cards from a shuffled deck, which the server deals."""
-        deck, drawn = list(among), []
+        deck = list(among)
+        drawn: list[T] = []
         while deck and len(drawn) < count:
             if (
                 card := self.books.pick(gang, f"{DEALT}{purpose}", range(len(deck)), "A card")
@@ -186,7 +187,8 @@ def _scenario(steps: Preparation) -> Scenario:
 
 def _crews(steps: Preparation, scenario: Scenario) -> dict[str, int]:
     """Return each starting crew's rating."""
-    books, worth, sizes = steps.books, {}, {}
+    books, worth = steps.books, {}
+    sizes: dict[str, int] = {}
     for gang in steps.gangs:
         rule = for_role(scenario.crews, gang in steps.plan.attackers)
         size = None
@@ -267,7 +269,8 @@ def _tactics(steps: Preparation, scenario: Scenario, crews: dict[str, int]) -> N
     field = steps.choose("battlefield", "Which kind of battlefield?", fields)
     for gang in steps.gangs:
         rule = for_role(scenario.tactics, gang in steps.plan.attackers)
-        basis = "crew" if rules.options.underdog == "house" else rule.underdog
+        by_crew = rules.options.underdog == "house" and rule.underdog != "none"
+        basis = "crew" if by_crew else rule.underdog
         values = crews if basis == "crew" else {each: rating(books, each) for each in steps.gangs}
         extra = 0 if basis == "none" else (max(values.values()) - values[gang]) // PER_CARD
         funded = not _is_marked(books, gang) and any(

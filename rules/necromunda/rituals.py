@@ -17,15 +17,17 @@ def read_omens(books: Books, gang: str, omens: list[Omen]) -> None:
     """Keep what this battle means for the one ritual that may follow it."""
     if ritual := gang_list(books, gang).ritual:
         bonus = sum(ritual.modifiers[omen] for omen in omens)
-        books.add(gang, MARK, "omens", "Omens", "", bonus=bonus, cycle=books.cycle)
+        battle = fighters.battles_fought(books, gang)
+        books.add(gang, MARK, "omens", "Omens", "", bonus=bonus, cycle=books.cycle, battle=battle)
 
 
 def omens(books: Books, gang: str) -> HoldingState | None:
-    leader = fighters.leader_of(books, gang)
+    """Those of the latest battle, while the Leader can still act on them."""
+    leader, battle = fighters.leader_of(books, gang), fighters.battles_fought(books, gang)
     fresh = [
         m
         for m in fighters.marks(books, gang, "omens")
-        if allowances.is_fresh(books, m.count("cycle"))
+        if m.count("battle") == battle and allowances.is_fresh(books, m.count("cycle"))
     ]
     return fresh[0] if fresh and leader in captives.sellers(books, gang) else None
 

@@ -66,6 +66,7 @@ class TurfWar(Format):
         holder = casualties.field_holder(books, facts, musters)
         for each in musters.values():
             self._check_founding(books, each.gang)
+            wrap_up.recover(books, each, "house")
             experience.award(books, facts, each, musters)
         for each in musters.values():
             wrap_up.injure(books, facts, each, musters, holder)

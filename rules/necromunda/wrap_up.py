@@ -5,7 +5,6 @@ from rules.books import Books
 from rules.effects import Adjust
 from rules.facts import Facts
 from rules.necromunda import allowances, captives, fates, fighters, injuries, jobs, rituals
-from rules.necromunda.actions import takes_an_action
 from rules.necromunda.casualties import Muster
 from rules.necromunda.content import Omen
 from rules.necromunda.fighters import HIRED, OFFICERS, Fighter, gang_list
@@ -35,21 +34,20 @@ def injure(
             f"taken out by {killer.name} of {books[killer.gang].name}" if killer else "taken out"
         )
         books.count(fighter.key, "falls", 1, "succumbed" if fighter in side.hurt else cause)
-        claimant = (
-            killer.gang if killer else max(foes, key=lambda foe: _bounty(books, foe, musters))
-        )
+        rivals = [killer.gang, *foes] if killer else foes
         if fighter.perk("takedown_bounty"):
-            reward = books.roll(
-                claimant, f"witch.{fighter.key}", "D3x10", f"Bounty on {fighter.name}"
-            )
-            books.adjust(claimant, "credits", reward or 0, f"bounty on {fighter.name}")
+            label = f"Bounty on {fighter.name}"
+            reward = books.roll(rivals[0], f"witch.{fighter.key}", "D3x10", label)
+            books.adjust(rivals[0], "credits", reward or 0, f"bounty on {fighter.name}")
+        # The bounty on the dead goes to a foe who collects such things, whoever struck the blow.
+        claimant = max(rivals, key=lambda foe: _bounty(books, foe, musters))
         bounty = _bounty(books, claimant, musters)
         blow = injuries.Blow(cause, holder in ("", gang), claimant * bool(bounty), bounty)
         for _ in range(0 if spared or fighter in side.webbed else 1 + (fighter in side.twice)):
             injury = injuries.roll_injury(books, fighter.key, blow)
             if injury and injury.outcome == "death" and killer:
                 injuries.earn_xp(books, killer, 1, "a Memorable Death")
-    unhurt = [each for each in side.crew if each not in side.out and each not in side.hurt]
+    unhurt = [each for each in side.fit if each not in side.out and each not in side.hurt]
     for spawn in (each for each in side.crew if each.rank == "spawn" and each not in side.out):
         rituals.restrain(books, side.own, spawn, unhurt)
 
@@ -58,6 +56,9 @@ def free_and_forfeit(books: Books, facts: Facts, side: Muster) -> None:
     """This battle was the chance to rescue whoever the foes already held."""
     for fighter in side.freed:
         fates.release(books, fighter, "rescued")
+        if fighter.fate and fighter.rank == "leader" and fighters.leader_of(books, side.gang):
+            champion = gang_list(books, side.gang).champion
+            books.set(fighter.key, "slug", champion, "serves under the new Leader")
         for field in ("cause", "gone_in", "fate"):
             books.set(fighter.key, field, None, "broken out of prison" * (field == "fate"))
     foes = [foe.gang for foe in facts.foes(side.side)]
@@ -105,9 +106,7 @@ def _arrest(books: Books, facts: Facts, musters: dict[str, Muster]) -> list[Figh
         for wanted in ask.some(f"arrested.{side.gang}", label, fell, forgiving=True):
             killer, fighter = side.out[wanted], fighters.fighter(books, wanted.key)
             captor = killer.gang if killer else facts.foes(side.side)[0].gang
-            if not (fighter.fate or fighter["critical"]) and captives.capture(
-                books, fighter, captor
-            ):
+            if _can_be_held(fighter) and captives.capture(books, fighter, captor):
                 books.set(fighter.key, "full_price", 1)
                 taken.append(fighter)
     return taken
@@ -148,13 +147,15 @@ def tidy(books: Books, side: Muster, taken: list[Fighter], musters: dict[str, Mu
         books.set(fighter.key, "inspired", None)
         if fighter in side.crew:
             books.set(fighter.key, "boosted", None)
-    early = books.rules.options.recovery == "house"
-    for step in (_recover, _grant_actions) if early else (_grant_actions, _recover):
-        step(books, side)
+    _grant_actions(books, side)
+    recover(books, side, "book")
     fates.succeed(books, gang)
 
 
-def _recover(books: Books, side: Muster) -> None:
+def recover(books: Books, side: Muster, timing: str) -> None:
+    """The book clears Recovery last of all. The house rules do it before anything is earned."""
+    if books.rules.options.recovery != timing:
+        return
     for rested in (fighters.fighter(books, each.key) for each in side.resting):
         if not rested.fate:
             injuries.recover(books, rested, books.modifier(side.gang, "slow_recovery")[0])
@@ -167,8 +168,8 @@ def _grant_actions(books: Books, side: Muster) -> None:
         allowances.grant(books, fighter.key, "connection", fighter.perk("connected"))
         allowances.grant(books, fighter.key, "escort", fighter.perk("free_escort"))
     allowances.grant(books, gang, "visit")
-    for job in (job for job in jobs.open_jobs(books, gang) if not takes_an_action(job)):
-        allowances.grant(books, gang, jobs.job_key(job))
+    for job in (job for job in jobs.open_jobs(books, gang) if not jobs.takes_an_action(job)):
+        jobs.offer(books, gang, job)
 
 
 def _pay_off(books: Books, side: Muster, taken: list[Fighter], musters: dict[str, Muster]) -> None:

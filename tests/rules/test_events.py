@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from rules.reports import InForce
+from rules.reports import InForce, Order
 from rules.tables import look_up
 from tests.support.table import RULES, WAR, fight, figures, gang, held, notes, place, run, world
 
@@ -19,6 +19,11 @@ def begin(slug, start=None, faces=()):
     return run(partial(WAR.begin_event, slug=slug), start or world(), faces)
 
 
+def accept(event, start):
+    order = Order("o", "a", "event", event.slug, {"answer": "accept"}, 1, (event,))
+    return run(partial(WAR.carry_out, order=order), start)[1]
+
+
 def test_every_row_of_the_table():
     rolls = [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
     assert [look_up(RULES.events, r).name for r in rolls] == NAMES.replace("\n", " ").split(", ")
@@ -33,7 +38,9 @@ def test_helmawr_rerolls_himself_and_duplicates():
 
 
 def test_hive_quake():
-    start = world(place("settlement"), place("workshop"), gang("c", "venators", turf=0))
+    start = world(
+        place("settlement", key="p1"), place("workshop", key="p2"), gang("c", "venators", turf=0)
+    )
     a, b = (6, 5, 6, 5, 1, 1, 1), (1, 1, 2, 2, 4, 6, 4)
     books, _ = begin("hive-quake", start, (*a, *b))
     assert (books["a"]["turf"], sorted(held(books, "a"))) == (7, ["chem-pit", "workshop"])
@@ -99,19 +106,17 @@ def test_the_goods_affected_are_rolled():
 
 def test_the_tithe_is_paid_whole_or_not_at_all():
     _, tithe = begin("guilder-tithes", faces=(1, 1, 2))
-    pay = partial(WAR.choose, event=tithe, gang="a", accept=True)
-    assert run(pay, world())[0]["a"]["credits"] == 20
-    poor, _ = run(pay, world(gang("a", credits=75)))
-    assert (poor.effects, len(poor.problems)) == ([], 1)
+    assert accept(tithe, world())["a"]["credits"] == 20
+    poor = accept(tithe, world(gang("a", credits=75)))
+    assert (poor["a"]["credits"], len(poor.problems)) == (75, 1)
 
 
 def test_green_hivers_give_a_settlement():
-    send = partial(WAR.choose, event=InForce("green-hivers"), gang="a", accept=True)
-    assert held(run(send, world())[0], "a") == ["settlement"]
+    assert held(accept(InForce("green-hivers"), world()), "a") == ["settlement"]
 
 
 def test_the_vault_goes_to_the_higher_rating_on_a_tie():
     gained = {"a": {"reputation": 3}, "b": {"reputation": 3}}
-    award = partial(WAR.award, event=InForce("lost-vault"), gained=gained)
-    books, _ = run(award, world(gang("b", rating=1010)), (2,))
+    close = partial(WAR.close_cycle, gained=gained)
+    books, _ = run(close, world(gang("b", rating=1010)), (2,), events=["lost-vault"])
     assert "choose 3 Trading Post items" in notes(books, "b")

@@ -64,7 +64,7 @@ def test_new_turf_holds_a_special_territory_on_a_six():
     ("faces", "kept"), [((2,), ["settlement", "workshop"]), ((1, 1), ["workshop"])]
 )
 def test_lost_turf_takes_a_random_territory_on_a_one(faces, kept):
-    start = world(place("settlement", "b"), place("workshop", "b"))
+    start = world(place("settlement", "b", "p1"), place("workshop", "b", "p2"))
     assert held(fight("border-dispute", start=start, faces=(1, 1, 1, *faces)), "b") == kept
 
 
@@ -149,7 +149,7 @@ def test_the_drinking_hole_pays_eighty_at_most():
 def test_a_settlement_gives_a_juve_or_the_fee():
     books = income(place("settlement", key="p"), instead_p=1)
     assert books["a"]["credits"] == 130
-    assert "Juve" in notes(books, "a")
+    assert "a free recruit" in notes(books, "a")
 
 
 def test_the_territory_table():
