@@ -33,9 +33,9 @@ def options(books: Books, fighter: Fighter) -> dict[str, Option]:
         for stat in filter(fighter.can_raise, each.stats):
             found[str(stat)] = Option(each, stat, careers.characteristics[stat].name, xp)
         promotable = fighter.rank == "ganger" and fighter["specialist"]
-        if each.sets and (promotable or not each.promotes):
-            if skills.access(books, fighter.gang, fighter.kind, each.sets):
-                found[each.slug] = Option(each, None, each.name, xp)
+        learnable = each.sets and skills.open_sets(books, fighter, fighter.kind, each.sets)
+        if learnable and (promotable or not each.promotes):
+            found[each.slug] = Option(each, None, each.name, xp)
     return found
 
 
@@ -70,24 +70,24 @@ def advance(errand: Errand) -> None:
         return
     affordable = {k: o for k, o in options(books, fighter).items() if o.xp <= fighter["xp"]}
     names = {
-        k: f"{o.name}: {o.xp} Experience, +{o.advancement.value}" for k, o in affordable.items()
+        k: f"{o.name}: {o.xp} Experience, cost +{o.advancement.value}"
+        for k, o in affordable.items()
     }
     label = f"{fighter.name} has {fighter['xp']} Experience. Spend it on"
     option = affordable[errand.ask.choice("advancement", label, names)]
     bought, key, kind = option.advancement, fighter.key, fighter.kind
     if bought.promotes:
         held, most = hiring.champions(books, errand.gang)
-        errand.rule(f"At this Reputation a gang has {most} Champions." if held >= most else "")
         kind = rules_of(books).fighter_type[gang_list(books, errand.gang).champion]
+        full = f"At this Reputation a gang can have only {most} {kind.name}s."
+        errand.rule(full if held >= most else "")
         books.set(key, "slug", kind.slug, f"promoted to {kind.name}")
     books.count(key, "xp", -option.xp, "advancement")
     _advanced(books, key, bought.value)
     if option.stat:
         _raise(books, key, option.stat)
     elif bought.chosen:
-        open_ = errand.need(
-            skills.choosable(books, errand.gang, kind, fighter.skills), "None is left."
-        )
+        open_ = skills.choosable(books, errand.gang, kind, fighter.skills)
         skills.learn(books, key, errand.ask.choice("skill", "Which skill?", open_))
     else:
         skills.learn_at_random(

@@ -2,9 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rules.books import Books
-from rules.necromunda import actions, advancement, fighters, gear, hiring, market, skills, trading
+from rules.necromunda import (
+    actions,
+    advancement,
+    chores,
+    fighters,
+    gear,
+    hiring,
+    market,
+    skills,
+    trading,
+)
 from rules.necromunda.careers import Stat as Characteristic
 from rules.necromunda.fighters import HIRED, MEMBERS, OFFICERS, Fighter, rules_of
 from rules.rosters import Card, Chore, Gear, Roster, Rosters, Shelves, Stat
@@ -50,20 +61,18 @@ class Cards(Rosters):
         )
 
     def recruits(self, books: Books, gang: str) -> Shelves:
-        shelves, purse = defaultdict(list), books[gang]["credits"]
+        shelves: Shelves = defaultdict(list)
+        purse = books[gang]["credits"]
         order = (*fighters.RANKS, *HIRED[::-1])
         for kind in sorted(hiring.hireable(books, gang), key=lambda kind: order.index(kind.rank)):
             price = market.hiring_price(books, gang, kind.rank, kind.cost)
             bar = hiring.objection(books, gang, kind) or market.embargo(books, gang)
-            chore = Chore(
-                "hire",
-                kind.name,
-                kind.slug,
-                kind.text,
-                bar=bar or _short(price, purse),
-                price=price,
-            )
-            shelves[SECTIONS.get(kind.rank, "Fighters")].append(chore)
+            shelf = shelves[SECTIONS.get(kind.rank, "Fighters")]
+            chore = Chore("hire", kind.name, kind.slug, kind.text, bar=bar, price=price)
+            shelf.append(replace(chore, bar=bar or _short(price, purse)))
+            if cause := hiring.free_because(books, gang, kind):
+                detail = f"{cause}: free for a battle in which your foe's wanted fighter plays."
+                shelf.append(replace(chore, detail=detail, answers={"gratis": "1"}, price=0))
         return dict(shelves)
 
     def wares(self, books: Books, gang: str, fighter: str) -> Shelves:
@@ -81,16 +90,15 @@ class Cards(Rosters):
             detail = [f"Rare ({ware.rarity})."] * bool(ware.rarity and not ware.listed)
             detail += [f"Covered by the {voucher.name}."] if voucher else []
             detail += [f"+{ware.percent}% on a weapon's price."] * bool(ware.percent)
-            shelves[
-                f"{'House list' if ware.listed else 'Trading Post'}: {ware.section.lower()}"
-            ].append(
+            shop = "House list" if ware.listed else "Trading Post"
+            shelves[f"{shop}: {ware.section.lower()}"].append(
                 Chore(
                     "buy",
                     item.name,
                     fighter,
-                    " ".join([*detail, item.text or traits]),
+                    " ".join([*detail, item.text or traits]).strip(),
                     answers={"item": item.slug},
-                    bar=bar or ("" if voucher else _short(ware.price, purse)),
+                    bar=bar or _short(trading.least_price(books, gang, ware, bearer), purse),
                     price=None if ware.percent else ware.price,
                 )
             )
@@ -112,11 +120,12 @@ class Cards(Rosters):
             and not each.kind.named,
             ("rename", "Name and notes"): True,
             ("sets", "Equipment sets"): each.rank in OFFICERS,
-            ("sell-fighter", f"Sell for {price}"): price > 0,
+            ("sell-fighter", f"Sell for {price} credits"): price > 0,
             ("dismiss", "Dismiss for a refund"): free,
             ("retire", "Retire"): not (free or each.captor or each["critical"]),
         }
-        return [Chore(verb, label, fighter) for (verb, label), shown in offered.items() if shown]
+        found = [Chore(verb, label, fighter) for (verb, label), shown in offered.items() if shown]
+        return [chores.tried(books, each.gang, chore) for chore in found]
 
 
 def _short(price: int, purse: int) -> str:
@@ -146,7 +155,7 @@ def _card(books: Books, fighter: Fighter) -> Card:
         condition = "In Recovery, with spore sickness" if sick else CONDITIONS[status]
     owner = books.world.holdings.get(fighter.state.text("owner"))
     role = fighter.kind.name + " (Specialist)" * bool(
-        fighter["specialist"] and fighter.rank != "champion" and fighter.rank != "leader"
+        fighter["specialist"] and fighter.rank not in OFFICERS
     )
     role += f" of {owner.name}" if owner else ", third arm" * fighter["third_arm"]
     if legacy := fighter.state.text("legacy"):
@@ -160,7 +169,7 @@ def _card(books: Books, fighter: Fighter) -> Card:
         status=status,
         condition=condition,
         stats=[_stat(fighter, stat) for stat in careers.characteristics],
-        cards=fighter.state.text("cards") or "A",
+        cards=fighter.cards,
         gear=[
             _gear(books, held, fighter, fighter.gear)
             for held in fighter.gear
@@ -177,8 +186,14 @@ def _card(books: Books, fighter: Fighter) -> Card:
         takedowns=fighter["takedowns"],
         notes=fighter.state.text("notes"),
         is_gone=bool(fighter.fate),
-        can_shop=not fighter.fate and (fighter.kind.may_use, fighter.kind.may_carry) != ((), ()),
+        can_shop=_can_shop(fighter),
     )
+
+
+def _can_shop(fighter: Fighter) -> bool:
+    fixed = (fighter.kind.may_use, fighter.kind.may_carry) == ((), ())
+    settled = fighter.rank in HIRED and fighter["battles"]
+    return not (fighter.fate or fighter.captor or fixed or settled)
 
 
 def _gear(
@@ -212,8 +227,11 @@ def _gear(
         ("return", "Return"): returnable,
         ("sell", "Sell"): not (bearer or founding),
         ("stash", "Stash"): bearer and not trading.may_take_off(books, bearer, held),
-        ("lose", "Lost in use"): item.expendable and not founding,
+        ("lose", "Lost in use"): item.expendable
+        and not founding
+        and (bearer or item.category == "gang"),
     }
+    bars = {} if bearer else _stash_bars(books, held.gang, held)
     gone = bearer and bearer.fate
     return Gear(
         key=held.key,
@@ -224,20 +242,28 @@ def _gear(
         cards=held.text("cards"),
         lines=lines,
         chores=[
-            Chore(v, label, held.key) for (v, label), shown in offered.items() if shown and not gone
+            Chore(verb, label, held.key, bar=bars.get(verb, ""))
+            for (verb, label), shown in offered.items()
+            if shown and not gone
         ],
     )
 
 
+def _stash_bars(books: Books, gang: str, held: HoldingState) -> dict[str, str]:
+    wanted = any(trading.may_take(books, f, held) for f in fighters.roster(books, gang, *MEMBERS))
+    return {"give": "" if wanted else "Nobody can take it.", "sell": trading.no_sale(books, gang)}
+
+
 def _extras(books: Books, gang: str) -> Iterator[str]:
     for visit in (each for each in market.visits(books, gang) if each.count("buys")):
-        yield f"Your traders can still buy {visit.count('buys')} up to Rare ({visit.count('level')})."
+        buys, level = visit.count("buys"), visit.count("level")
+        yield f"Your traders can still buy {buys} item{'s' * (buys > 1)} up to Rare ({level})."
     for mark in books.world.held(gang, MARK):
         spent = mark.count("vault") and not mark.count("items")
         if mark.slug == "voucher" and mark.count("credits") >= trading.LEAST_SALE and not spent:
-            items = f", on {mark.count('items')} items" * mark.count("vault")
+            items = f", as {mark.count('items')} or fewer items" * mark.count("vault")
             yield f"{mark.name}: {mark.count('credits')} credits of gear to choose{items}."
         elif mark.slug in ("favour", "ranking"):
-            yield f"{mark.name}. {mark.text('text')}"
+            yield f"{mark.name}. {mark.text('text')}".strip()
     if marked := market.embargo(books, gang):
         yield marked

@@ -1,6 +1,7 @@
 """Every order a gang can give, and which of them make sense just now."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rules import errands
 from rules.books import Books
@@ -81,6 +82,14 @@ def carry_out(books: Books, order: Order) -> Books:
     return errands.carry_out(books, order, VERBS, _tidy)
 
 
+def tried(books: Books, gang: str, chore: Chore) -> Chore:
+    """Bar a chore with the refusal that its order would meet. No die is rolled to find out."""
+    events = tuple(books.events)
+    order = Order("trial", gang, chore.verb, chore.subject, chore.answers, books.cycle, events)
+    problems = carry_out(Books(books.rules, books.world, order.key), order).problems
+    return replace(chore, bar=problems[0].message) if problems else chore
+
+
 def pressing(books: Books, gang: str) -> Iterator[Chore]:
     """Each has a default, which is its order given with no answers."""
 
@@ -143,9 +152,9 @@ def _after(books: Books, gang: str) -> Iterator[Chore]:
 
 def _before(books: Books, gang: str) -> Iterator[Chore]:
     present = fighters.roster(books, gang)
-    if fighters.gang_list(books, gang).ranked_skills:
-        if fighters.is_founding(books, gang) or not skills.ranking(books, gang):
-            yield Chore("rank-skills", "Rank them", "", "Your gang's four skill sets.", BEFORE)
+    unsettled = fighters.is_founding(books, gang) or not skills.ranking(books, gang)
+    if fighters.gang_list(books, gang).ranked_skills and unsettled:
+        yield Chore("rank-skills", "Rank them", "", "Your gang's four skill sets.", BEFORE)
     for each in present:
         if each["skill_owed"]:
             yield Chore(
@@ -161,7 +170,11 @@ def _before(books: Books, gang: str) -> Iterator[Chore]:
             )
     if favours.may_petition(books, gang):
         yield Chore(
-            "petition", "Petition", "", "Ask your House for a favour. A 2 costs a fighter.", BEFORE
+            "petition",
+            "Petition",
+            "",
+            "Ask your House for a favour. A roll of 2 costs you a fighter.",
+            BEFORE,
         )
     if injuries.slopper_roll(books, gang) and any(
         f.status(books.cycle) == "recovery" for f in present
@@ -191,10 +204,9 @@ def _captives(books: Books, gang: str) -> Iterator[Chore]:
 
 
 def chores(books: Books, gang: str) -> list[Chore]:
-    found = list(pressing(books, gang))
-    if books[gang].has_roster:
-        found += [*_after(books, gang), *_before(books, gang)]
-    return [*found, *_captives(books, gang)]
+    found = [*_after(books, gang), *_before(books, gang)] if books[gang].has_roster else []
+    optional = [*found, *_captives(books, gang)]
+    return [*pressing(books, gang), *(tried(books, gang, chore) for chore in optional)]
 
 
 def lapse(books: Books, gang: str) -> None:

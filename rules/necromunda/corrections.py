@@ -1,10 +1,7 @@
 """The arbitrator's own changes to a roster."""
 
-from typing import cast
-
 from rules.errands import Errand
 from rules.necromunda import captives, fates, fighters, injuries, skills
-from rules.necromunda.careers import Stat
 from rules.necromunda.fighters import rules_of
 from rules.questions import NOBODY
 from rules.state import FIGHTER, ITEM, tally
@@ -30,9 +27,9 @@ def correct(errand: Errand) -> None:
         f"{way}:{s}": f"{d.name} 1 {word}"
         for s, d in stats.items()
         for way, word in (("raised", "better"), ("lowered", "worse"))
+        if (fighter.can_lower(s) if way == "lowered" else fighter.stat(s) > (2 if d.best else 0))
     }
     if step := ask.choice("stat", "Characteristic", KEEP | steps):
-        errand.need(fighter.stat(cast(Stat, step.partition(":")[2])), "It has no fixed value.")
         books.count(key, step, 1, f"{steps[step]} {WHY}")
     known = [*rules.skill, *rules.power]
     names = {
@@ -43,9 +40,13 @@ def correct(errand: Errand) -> None:
         "skill", "Skill or power", KEEP | dict(sorted(names.items(), key=lambda n: n[1]))
     ):
         change = -fighter[tally("skill", slug)] or 1
-        books.count(key, tally("skill", slug), change, f"{names[slug].lower()}, {WHY}")
+        books.count(
+            key,
+            tally("skill", slug),
+            change,
+            f"{skills.describe(books, slug)[0]} {'taught' if change > 0 else 'removed'} {WHY}",
+        )
     _change_health(errand, fighters.fighter(books, key))
-    _reason(errand)
 
 
 def _change_health(errand: Errand, fighter: fighters.Fighter) -> None:
@@ -60,12 +61,14 @@ def _change_health(errand: Errand, fighter: fighters.Fighter) -> None:
     others = [gang for gang in books.world.gangs.values() if gang.key != fighter.gang]
     states |= {f"captor:{gang.key}": f"Captured by {gang.name}" for gang in others}
     what, _, which = errand.ask.choice("state", "Condition", KEEP | states).partition(":")
+    _reason(errand)
     errand.need(not (fighter.fate and what not in ("", "fit")), "Bring the fighter back first.")
     if what == "fit":
         fates.release(books, fighter)
         fates.end_crisis(books, fighter)
-        for field in ("recovery", "cause", "gone_in", "corpse", "fate"):
+        for field in ("recovery", "cause", "gone_in", "corpse", "disposed", "fate"):
             books.set(key, field, None)
+        books.count(key, tally("away", books.cycle), -fighter[tally("away", books.cycle)])
         books.count(key, "knocks", 1, f"restored {WHY}")
     elif what == "recovery":
         injuries.lay_up(books, key, f"into Recovery {WHY}")

@@ -12,12 +12,20 @@ MOST_SYMPATHY = 3
 OLD_PRO_GEAR = 150
 
 
-def may_petition(books: Books, gang: str) -> bool:
-    """Only gangs with a Clan House behind them have anyone to ask."""
+def objection(books: Books, gang: str) -> str:
+    """Why the gang cannot petition its House now."""
     state = books[gang]
-    spent = state[tally("petitioned", books.cycle)] or state[tally("fought", books.cycle)]
-    housed = gang_list(books, gang).counts_as == (state.house,)
-    return bool(housed and books.cycle and not spent and fighters.leader_of(books, gang))
+    if gang_list(books, gang).counts_as != (state.house,):
+        return "Only the gangs of the six Clan Houses have a House to ask."
+    if not (books.cycle and fighters.leader_of(books, gang)):
+        return "A petition needs a Leader, and a campaign that has begun."
+    if state[tally("petitioned", books.cycle)] or state[tally("fought", books.cycle)]:
+        return "A gang petitions once in a Cycle, before its first battle."
+    return ""
+
+
+def may_petition(books: Books, gang: str) -> bool:
+    return not objection(books, gang)
 
 
 def voucher(books: Books, gang: str, name: str, credits: int, **fields: str | int) -> None:
@@ -26,9 +34,7 @@ def voucher(books: Books, gang: str, name: str, credits: int, **fields: str | in
 
 def petition(errand: Errand) -> None:
     books, gang, rules = errand.books, errand.gang, rules_of(errand.books)
-    errand.rule(
-        "" if may_petition(books, gang) else "That comes once, before a Cycle's first game."
-    )
+    errand.rule(objection(books, gang))
     books.adjust(gang, tally("petitioned", books.cycle), 1, "")
     bonus = min(MOST_SYMPATHY, errand.order.rivals_above)
     favour = look_up(rules.careers.favours, errand.roll("favour", f"2D6+{bonus}", "House Favours"))
@@ -64,5 +70,7 @@ def trainer(errand: Errand) -> None:
     among = [f for f in fighters.roster(books, errand.gang, *fighters.MEMBERS) if not f.captor]
     most = mark.count("pupils")
     books.remove(mark, "")
-    for pupil in errand.ask.some("pupils", f"Which {most} train?", among, among[:most], most=most):
+    for pupil in errand.ask.some(
+        "pupils", f"Who is trained? Choose up to {most}.", among, among[:most], most=most
+    ):
         earn_xp(books, pupil, errand.roll(pupil.key, "D6", f"Training of {pupil.name}"), mark.name)

@@ -80,6 +80,11 @@ class Fighter:
         return list(self.state.tallies("skill"))
 
     @property
+    def cards(self) -> str:
+        """A letter for each equipment set."""
+        return self.state.text("cards") or "A"
+
+    @property
     def scars(self) -> int:
         return sum(self.state.tallies("injury").values())
 
@@ -105,11 +110,11 @@ class Fighter:
     def steps(self, stat: Stat, geared: bool = True) -> int:
         """How much better than their first profile. Bionics count as part of the body."""
         steps = self[tally("raised", stat)] - self[tally("lowered", stat)]
-        for item in self.gear:
-            steps += item.count(tally("mends", stat))
-            if geared:
-                steps += self.rules.item[item.slug].changes.get(stat, 0)
-        return steps
+        steps += sum(item.count(tally("mends", stat)) for item in self.gear)
+        # Two of a kind do not stack: they are duplicates, or on different cards.
+        items = [self.rules.item[held.slug] for held in self.gear if geared]
+        changes = {i.exclusive or i.slug: i.changes.get(stat, 0) for i in items if i.changes}
+        return steps + sum(changes.values())
 
     def stat(self, stat: Stat, geared: bool = True) -> int:
         base: int = self.state.fields["profile"][stat]

@@ -1,15 +1,18 @@
 """Who may carry what."""
 
-from collections.abc import Sequence
 from typing import get_args
 
 from rules.books import Books
-from rules.necromunda import fighters
+from rules.necromunda import fates, fighters
 from rules.necromunda.content import Item, Weapon
 from rules.necromunda.fighters import Fighter, gang_list, rules_of
 from rules.state import ITEM, HoldingState, on_card
 
 WEAPONS: tuple[str, ...] = get_args(Weapon)
+
+
+def a(noun: str) -> str:
+    return f"{'an' if noun[0] in 'AEIOU' else 'a'} {noun}"
 
 
 def traits(item: Item) -> list[str]:
@@ -52,7 +55,9 @@ def unmended(fighter: Fighter, bionic: Item) -> list[str]:
     return [stat for stat in bionic.offsets if fighter.can_raise(stat)] if injuries > fitted else []
 
 
-def overloaded(books: Books, fighter: Fighter, card: str, carried: Sequence[Item]) -> str:
+def overloaded(books: Books, fighter: Fighter, card: str, *more: Item) -> str:
+    """Why the card cannot hold its weapons, with any more."""
+    carried = [*(fighter.rules.item[i.slug] for i in fighter.gear if on_card(i, card)), *more]
     slots, most = weapon_slots(books, fighter), fighter.kind.most_unwieldy
     where = f" on card {card}" if fighter.state.text("cards") else ""
     if sum(item.slots for item in carried) > slots:
@@ -62,31 +67,40 @@ def overloaded(books: Books, fighter: Fighter, card: str, carried: Sequence[Item
     return ""
 
 
+def room_for(books: Books, fighter: Fighter, item: Item) -> str:
+    """The cards that could take the item."""
+    return "".join(
+        card
+        for card in fighter.cards
+        if not (item.slots and overloaded(books, fighter, card, item))
+    )
+
+
 def unsuited(fighter: Fighter, item: Item) -> str:
     """Why a fighter of this type can never have the item."""
     kind = fighter.kind
     allowed = kind.may_use if item.category in WEAPONS else kind.may_carry
     if item.category == "gang":
-        return f"The {item.name} belongs in the stash."
+        return f"{item.name}: this belongs to the whole gang, and stays in the stash."
     if allowed is not None and item.category not in allowed:
-        return f"A {kind.name} cannot take {item.category.replace('-', ' ')} equipment."
+        return f"{item.name}: not for {a(kind.name)}."
     if item.ranks and kind.rank not in item.ranks:
-        return f"The {item.name} is only for a {' or '.join(item.ranks).title()}."
+        return f"{item.name}: only for {a(' or '.join(rank.title() for rank in item.ranks))}."
     return ""
 
 
 def objection(books: Books, fighter: Fighter, item: Item, value: int, cards: str = "") -> str:
-    """Why this fighter cannot take the item now, on these of their cards."""
+    """Why this fighter cannot take the item now, on these of their cards or else on any."""
     kind, items = fighter.kind, rules_of(books).item
     carried = [items[held.slug] for held in fighter.gear]
     if never := unsuited(fighter, item):
         return never
     if fighter.captor:
         return f"{fighter.name} is a captive."
-    if kind.item_cap and value > kind.item_cap and not fighter["advancements"]:
-        return f"Until their first advancement, a {kind.name} takes nothing over {kind.item_cap}."
+    if dear := _too_dear(fighter, value):
+        return dear
     if kind.allowance and value + sum(i.count("value") for i in fighter.gear) > kind.allowance:
-        return f"A {kind.name} takes {kind.allowance} credits of gear at most."
+        return f"{fighter.name} can have {kind.allowance} credits of gear at most."
     if item.fits and not mounts(books, fighter, item):
         return f"{fighter.name} has no weapon that takes it."
     if item.offsets and not unmended(fighter, item):
@@ -98,10 +112,25 @@ def objection(books: Books, fighter: Fighter, item: Item, value: int, cards: str
         return f"{fighter.name} already has that."
     if limit := _gang_limit(books, fighter, item):
         return limit
-    for card in cards or fighter.state.text("cards") or "A":
-        load = [items[held.slug] for held in fighter.gear if on_card(held, card)]
-        if item.slots and (heavy := overloaded(books, fighter, card, [*load, item])):
-            return heavy
+    room = room_for(books, fighter, item)
+    full = [card for card in cards or room or fighter.cards if card not in room]
+    return overloaded(books, fighter, full[0], item) if full else ""
+
+
+def _too_dear(fighter: Fighter, value: int) -> str:
+    cap = 0 if fighter["advancements"] else fighter.kind.item_cap
+    limit = (
+        f"Until their first advancement, {a(fighter.kind.name)} takes nothing over {cap} credits."
+    )
+    return limit if cap and value > cap else ""
+
+
+def fittings_objection(books: Books, fighter: Fighter, weapon: HoldingState) -> str:
+    """What is fitted to a weapon must suit its new owner too."""
+    for part in fates.with_fittings(books, weapon)[:-1]:
+        item = fighter.rules.item[part.slug]
+        if why := unsuited(fighter, item) or _too_dear(fighter, part.count("value")):
+            return why
     return ""
 
 
@@ -112,12 +141,12 @@ def _gang_limit(books: Books, fighter: Fighter, item: Item) -> str:
         owned = sum(
             beast.kind.slug == item.beast for beast in fighters.roster(books, gang, "beast")
         )
-        return f"A gang keeps {most} of those at most." if most and owned >= most else ""
+        return f"A gang can have only {most} of those." if most and owned >= most else ""
     if item.most_per_gang:
         living = {each.key for each in fighters.roster(books, gang)}
         borne = [i for i in books.world.held(gang, ITEM) if i.text("bearer") in living]
         if sum(held.slug == item.slug for held in borne) >= item.most_per_gang:
-            return f"A gang has {item.most_per_gang} of those at most."
+            return f"A gang can have only {item.most_per_gang} of those."
     if item.category == "special" and fighter.kind.founding_special:
         peers = [f for f in fighters.roster(books, gang) if f.kind is fighter.kind and f != fighter]
         armed = any(rules.item[i.slug].category == "special" for f in peers for i in f.gear)

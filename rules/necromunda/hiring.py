@@ -30,13 +30,17 @@ def suggest_name(books: Books, gang: str, kind: FighterType) -> str:
     if kind.named:
         return kind.name
     names, known = gang_list(books, gang).names, fighters.everyone(books, gang)
-    taken = {word for each in known for word in each.name.split()}
+    taken = {each.name for each in known}
     seed = crc32(f"{books[gang].key}{books[gang].house}{len(known)}".encode())
-    given = [name for name in names.given if name not in taken] or names.given
-    name = given[seed % len(given)]
-    if kind.rank in fighters.OFFICERS or name in taken:
-        name += f" {names.nicknames[seed // len(given) % len(names.nicknames)]}"
-    return name
+    stem = kind.name
+    if kind.rank != "beast":
+        used = {name.partition(" ")[0] for name in taken}
+        given = [name for name in names.given if name.partition(" ")[0] not in used]
+        stem = (given or names.given)[seed % len(given or names.given)]
+        if kind.rank in fighters.OFFICERS or not given:
+            stem += f" {names.nicknames[seed // len(names.given) % len(names.nicknames)]}"
+    numbered = (f"{stem} {n}" for n in range(2, len(known) + 2))
+    return next(name for name in (stem, *numbered) if name not in taken)
 
 
 def balance(books: Books, gang: str) -> tuple[int, int]:
@@ -57,7 +61,7 @@ def advice(books: Books, gang: str) -> list[tuple[bool, str]]:
     (troops, others), (held, most) = balance(books, gang), champions(books, gang)
     kept, room = fates.retinue(books, gang)
     return [
-        (bool(fighters.leader_of(books, gang)), "One Leader"),
+        (len(roster(books, gang, "leader")) == 1, "One Leader"),
         (held <= most, f"{types[rules.champion].name}s: {held} of {most} at most"),
         (
             troops >= others,
@@ -75,25 +79,26 @@ def objection(books: Books, gang: str, kind: FighterType) -> str:
         fighters.is_founding(books, gang),
     )
     if kind.most and sum(each.kind is kind for each in present) >= kind.most:
-        return f"A gang has {kind.most} of those at most."
+        return f"A gang can have only {kind.most} of those."
     if kind.rank == "leader" and any(each.rank == "leader" for each in present):
         return "A gang has one Leader."
     if kind.rank == "leader" and fates.heirs(books, gang):
         return "The new Leader comes from within the gang."
     held, most = champions(books, gang)
     if kind.slug == rules.champion and held >= most:
-        return f"At this Reputation a gang has {most} {kind.name}s at most."
+        return f"At this Reputation a gang can have only {most} {kind.name}s."
     troops, others = balance(books, gang)
     outranks = kind.rank in MEMBERS[1:] and kind.slug != rules.rank_and_file
     if outranks and others >= troops and not founding:
-        return f"{rules_of(books).fighter_type[rules.rank_and_file].name}s must equal the others."
+        name = rules_of(books).fighter_type[rules.rank_and_file].name
+        return f"Hire more {name}s first: they must make up at least half the gang."
     kept, room = fates.retinue(books, gang)
     if kind.rank in ("hanger-on", "brute") and len(kept) >= room:
-        return f"This Reputation supports {room} hangers-on and brutes."
+        return f"No room for a hanger-on or a brute: this Reputation supports {room or 'none'}."
     if kind.rank in HIRED and "extra_hunter" not in kind.perks:
         limit = rules_of(books).hired_gun_limits[kind.rank]
         if sum(f.rank == kind.rank and not f.perk("extra_hunter") for f in present) >= limit:
-            return f"A gang hires {limit} of those for a battle at most."
+            return f"A gang can hire only {limit} of those at a time."
     harvest, cause = books.modifier(gang, "juve_harvest")
     if harvest and kind.rank == "juve" and not founding:
         return f"{cause}: there are no Juves to be had."
@@ -129,9 +134,7 @@ def enlist(
     for slug, value in gear:
         item = rules.item[slug]
         if item.beast:
-            enlist(
-                books, gang, rules.fighter_type[item.beast], reason, item.name, worth=0, owner=key
-            )
+            enlist(books, gang, rules.fighter_type[item.beast], reason, worth=0, owner=key)
             continue
         held = {"bearer": key, "came_with": key, "value": value, "fitted": item.fits and weapon}
         added = books.add(gang, ITEM, slug, item.name, "", **held)
@@ -143,6 +146,12 @@ def ask_name(errand: Errand, likely: str, **more: Any) -> str:
     name = errand.ask.text("name", "Name", likely, **more)
     errand.need(len(name) <= LONGEST_NAME, f"Keep the name to {LONGEST_NAME} characters.")
     return name
+
+
+def free_because(books: Books, gang: str, kind: FighterType) -> str:
+    """The event that may send this hired gun for nothing."""
+    plain = kind.rank == "bounty-hunter" and not kind.named
+    return books.modifier(gang, "free_hunter")[1] if plain else ""
 
 
 def hire(errand: Errand) -> None:
@@ -159,20 +168,21 @@ def hire(errand: Errand) -> None:
     profile = int(ask.choice("profile", "Profile", profiles)) if len(profiles) > 1 else 0
     options, fields, extra = _ask_options(errand, kind), {}, 0
     if own.third_arm and kind.third_arm == "optional":
-        label = f"An early generation, with a third arm, for {own.third_arm.cost} more?"
+        label = f"An early generation, with a third arm, for {own.third_arm.cost} credits more?"
         if ask.flag("third_arm", label):
             fields, extra = {"third_arm": 1}, own.third_arm.cost
     legacy = ""
     if own.legacy and kind.rank in MEMBERS:
         houses = {NOBODY: "None"} | {slug: rules.house[slug].name for slug in own.legacy.houses}
-        legacy = ask.choice("legacy", f"A House Legacy, for {own.legacy.cost} more?", houses)
+        legacy = ask.choice(
+            "legacy", f"A House Legacy, for {own.legacy.cost} credits more?", houses
+        )
         extra += own.legacy.cost * bool(legacy)
     first = skills.starting_options(books, gang, kind) if kind.starting_skill else {}
     skill = ask.choice("skill", "Starting skill", first) if first else ""
     price = market.hiring_price(books, gang, kind.rank, kind.cost) + extra
     price += sum(option.cost for option in options)
-    free, cause = books.modifier(gang, "free_hunter")
-    if free and kind.rank == "bounty-hunter" and not kind.named:
+    if cause := free_because(books, gang, kind):
         fields["gratis"] = ask.flag("gratis", f"{cause}: is your foe's wanted fighter playing?")
         price *= not fields["gratis"]
     errand.rule(objection(books, gang, kind) or market.embargo(books, gang))
@@ -191,8 +201,8 @@ def _ask_options(errand: Errand, kind: FighterType) -> list[Offer]:
     items = rules_of(errand.books).item
     labels = {
         str(n): (offer.name or items[offer.item].name)
-        + (f" for the {items[offer.replaces].name}" if offer.replaces else "")
-        + (f", +{offer.cost}" if offer.cost else "")
+        + (f" instead of {items[offer.replaces].name.lower()}" if offer.replaces else "")
+        + (f", +{offer.cost} credits" if offer.cost else "")
         for n, offer in enumerate(kind.options)
     }
     chosen = [kind.options[int(n)] for n in errand.ask.choices("options", "Options", labels)]
@@ -206,28 +216,37 @@ def _ask_options(errand: Errand, kind: FighterType) -> list[Offer]:
 def _train(errand: Errand, key: str, kind: FighterType) -> None:
     """A Bounty Hunter's skills: all at random, or fewer with one of them chosen."""
     books = errand.books
-    options = {NOBODY: "None: take more at random"} | skills.choosable(books, errand.gang, kind, [])
+    options = {NOBODY: "None: all three at random"} | skills.choosable(books, errand.gang, kind, [])
     chosen = errand.ask.choice("skill", "A chosen skill", options)
     picks = next(p for p in kind.skill_picks if bool(p.chosen) == bool(chosen))
     if chosen:
         skills.learn(books, key, chosen)
     hunter = fighters.fighter(books, key)
     sets = [
-        skills.ask_set(errand, hunter, kind, "primary", f"set-{n}") for n in range(picks.random)
+        skills.ask_set(
+            errand, hunter, kind, "primary", f"set-{n}", f"Random skill {n + 1}: which set?"
+        )
+        for n in range(picks.random)
     ]
     for group in sets:
         skills.learn_at_random(errand, key, group)
 
 
 def may_dismiss(books: Books, fighter: fighters.Fighter) -> bool:
-    """Free changes last until the first battle. A gift or a roll cannot be handed back."""
+    """Changes are free until the gang's first battle, or a hired gun's.
+
+    A gift or a roll cannot be handed back, nor a fighter hidden from a displeased House.
+    """
     settled = fighter["battles"] or fighter["advancements"] or fighter.kind.skill_picks
-    return fighters.is_founding(books, fighter.gang) and bool(fighter["paid"]) and not settled
+    early = fighter.rank in HIRED or fighters.is_founding(books, fighter.gang)
+    owing = fighters.marks(books, fighter.gang, "displeasure")
+    return bool(early and fighter["paid"] and not (settled or owing or fighter.captor))
 
 
 def dismiss(errand: Errand) -> None:
     books, fighter = errand.books, fighters.subject(errand)
-    errand.rule("" if may_dismiss(books, fighter) else "Changes are only free at founding.")
+    free = may_dismiss(books, fighter)
+    errand.rule("" if free else f"{fighter.name} can no longer be dismissed for a refund.")
     _take_back(books, fighter)
 
 
@@ -256,4 +275,4 @@ def rename(errand: Errand) -> None:
     label = "Epitaph" if held.text("fate") == "dead" else "Notes"
     notes = errand.ask.text("notes", label, held.text("notes"), hint="A dash alone clears it.")
     books.set(held.key, "name", name, f"now called {name}")
-    books.set(held.key, "notes", notes.strip("-"), f"{label.lower()} written")
+    books.set(held.key, "notes", "" if notes == "-" else notes, f"{label.lower()} written")

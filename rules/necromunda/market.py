@@ -33,7 +33,7 @@ def embargo(books: Books, gang: str) -> str:
     for state in [] if fighters.is_founding(books, gang) else books.events:
         event = books.rules.event[state.slug]
         if event.choice and event.choice.bars_shopping and not accepted(books, gang, event.slug):
-            return f"{event.name}: no buying or hiring this Cycle without paying."
+            return f"{event.name}: a gang that has not paid cannot buy or hire this Cycle."
     return ""
 
 
@@ -67,8 +67,8 @@ def wares(books: Books, gang: str, fighter: Fighter | None) -> dict[str, Ware]:
     for slug, offer in listed.items():
         item, posted = rules.item[slug], found.get(slug)
         bargain = posted and posted.rarity is None and posted.price < offer.cost
-        if not founding and (scarce := goods_modifier(books, "goods_scarce", item)):
-            found.setdefault(slug, replace(ware(offer, False), rarity=scarce))
+        if not founding and goods_modifier(books, "goods_scarce", item):
+            found.setdefault(slug, _in_season(books, ware(offer, False), relief, common))
         elif not (bargain and goods_modifier(books, "goods_glut", item)):
             found[slug] = ware(offer, True)
     for state in [] if founding else books.events:
@@ -102,10 +102,18 @@ def visit_for(books: Books, gang: str, rarity: int) -> HoldingState | None:
     return next(iter(plain + stretched), None)
 
 
+def haggle_for(books: Books, gang: str, fighter: Fighter | None) -> HoldingState | None:
+    """A trip whose Savvy Trader has a discount left. Hired guns do their own shopping."""
+    trips = [] if fighter and fighter.rank in HIRED else visits(books, gang)
+    return next((visit for visit in trips if visit.count("discounts")), None)
+
+
 def voucher_for(
     books: Books, gang: str, ware: Ware, fighter: Fighter | None
 ) -> HoldingState | None:
     """Credit that covers the whole price. The Lost Vault's also needs no rarity roll."""
+    if fighter and fighter.rank in HIRED:
+        return None
     for voucher in fighters.marks(books, gang, "voucher"):
         bound = voucher.text("fighter")
         fits = not bound or (fighter and fighter.key == bound)
@@ -129,15 +137,18 @@ def obstacle(
         return ""
     if marked := embargo(books, gang):
         return marked
+    hired, founding = fighter and fighter.rank in HIRED, fighters.is_founding(books, gang)
+    shut, cause = books.modifier(gang, "no_trading_post")
+    if shut and not (ware.listed or hired or founding):
+        return f"{cause}: the Trading Post is shut."
     if ware.listed or outfitted(ware, fighter):
         return ""
-    if fighter and (fighter.rank in HIRED or fighters.is_founding(books, gang)):
-        return f"A {fighter.kind.name} is outfitted up to Rare ({fighter.kind.rarity_cap})."
-    shut, cause = books.modifier(gang, "no_trading_post")
-    if shut:
-        return f"{cause}: the Trading Post is shut."
+    if fighter and hired and fighter["battles"]:
+        return "A hired gun's gear is settled once they have fought."
+    if fighter and (hired or founding):
+        return f"{fighter.name} can start with gear up to Rare ({fighter.kind.rarity_cap})."
     if ware.rarity is not None and not visit_for(books, gang, ware.rarity):
-        return f"Rare ({ware.rarity}): it takes a Trade action that finds it."
+        return f"It needs a Trade action that reaches Rare ({ware.rarity})."
     return ""
 
 

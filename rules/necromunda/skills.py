@@ -25,8 +25,8 @@ def access(books: Books, gang: str, kind: FighterType, level: str) -> list[str]:
         secondary += ranking(books, gang)[ranked.primary :]
     primary += [POWERS] * bool(kind.discipline)
     if level == "any":
-        common = [group.slug for group in rules.skill_sets if group.dice == "D6"]
-        return list(dict.fromkeys(primary + (secondary if kind.rank == "beast" else common)))
+        dice = "D3" if kind.rank == "beast" else "D6"
+        return list(dict.fromkeys(primary + [g.slug for g in rules.skill_sets if g.dice == dice]))
     return primary if level == "primary" else secondary
 
 
@@ -60,17 +60,26 @@ def learn(books: Books, key: str, slug: str) -> None:
     books.count(key, tally("skill", slug), 1, f"learned {describe(books, slug)[0]}")
 
 
-def ask_set(
-    errand: Errand, fighter: Fighter, kind: FighterType, level: str, key: str = "set"
-) -> str:
-    books = errand.books
-    groups = {
+def open_sets(books: Books, fighter: Fighter, kind: FighterType, level: str) -> dict[str, str]:
+    """The sets in which the fighter has something left to learn."""
+    return {
         group: set_name(books, group)
-        for group in access(books, errand.gang, kind, level)
+        for group in access(books, fighter.gang, kind, level)
         if set(in_set(books, kind, group)) - set(fighter.skills)
     }
+
+
+def ask_set(
+    errand: Errand,
+    fighter: Fighter,
+    kind: FighterType,
+    level: str,
+    key: str = "set",
+    label: str = "From which skill set?",
+) -> str:
+    groups = open_sets(errand.books, fighter, kind, level)
     errand.need(groups, f"{fighter.name} has no such skill left to learn.")
-    return errand.ask.choice(key, "From which skill set?", groups)
+    return errand.ask.choice(key, label, groups)
 
 
 def learn_at_random(errand: Errand, key: str, group: str) -> None:
@@ -110,9 +119,14 @@ def pick_starting(errand: Errand) -> None:
         "skill", f"The starting skill of {fighter.name}", options, old if old in options else ""
     )
     if old and new != old:
-        books.count(fighter.key, tally("skill", old), -1)
+        _forget(books, fighter, old)
     if new != old:
         give_starting(books, fighter.key, new)
+
+
+def _forget(books: Books, fighter: Fighter, slug: str, reason: str = "") -> None:
+    """An arbitrator may have taken it away already."""
+    books.count(fighter.key, tally("skill", slug), -fighter[tally("skill", slug)], reason)
 
 
 def give_starting(books: Books, key: str, slug: str) -> None:
@@ -127,7 +141,11 @@ def rank_sets(errand: Errand) -> None:
         gang_list(books, gang).ranked_skills, "This gang does not rank skill sets."
     )
     old = ranking(books, gang)
-    errand.rule("" if fighters.is_founding(books, gang) or not old else "The ranking is settled.")
+    errand.rule(
+        ""
+        if fighters.is_founding(books, gang) or not old
+        else "The ranking was settled by the first battle."
+    )
     groups = [
         g for g in rules_of(books).skill_sets if g.dice == "D6" and g.slug not in ranked.barred
     ]
@@ -144,6 +162,6 @@ def rank_sets(errand: Errand) -> None:
     for fighter in fighters.roster(books, gang):
         first = fighter.state.text("first_skill")
         if first and first not in starting_options(books, gang, fighter.kind):
-            books.count(fighter.key, tally("skill", first), -1, "must pick another starting skill")
+            _forget(books, fighter, first, "must pick another starting skill")
             books.set(fighter.key, "first_skill", None)
             books.set(fighter.key, "skill_owed", 1)

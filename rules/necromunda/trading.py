@@ -1,7 +1,9 @@
 """Buying, selling and handing out equipment."""
 
+from dataclasses import replace
 from typing import Any
 
+from rules.asking import Asker
 from rules.books import Books
 from rules.errands import Errand
 from rules.necromunda import fates, fighters, gear, hiring, market
@@ -14,28 +16,38 @@ CARDS = "ABCD"
 LEAST_SALE = 5
 
 
-def _fit(errand: Errand, fighter: Fighter, item: Item, value: int) -> dict[str, Any]:
+def _fit(
+    errand: Errand, fighter: Fighter, item: Item, value: int, percent: int = 0
+) -> dict[str, Any]:
     """Check that the fighter can take it, make room, and return where it goes on them."""
-    books, ask, all_cards = errand.books, errand.ask, fighter.state.text("cards")
+    books, ask, cards = errand.books, errand.ask, fighter.cards
     where: dict[str, Any] = {"bearer": fighter.key}
-    if item.fits and (
-        weapon := ask.one("weapon", "On which weapon?", gear.mounts(books, fighter, item))
-    ):
+    mounts = gear.mounts(books, fighter, item) if item.fits else []
+    if percent:
+        # The likely weapon is the one that the shop's price was checked against.
+        mounts.sort(key=lambda weapon: sum(crafting(books, weapon, percent)))
+    if mounts and (weapon := ask.one("weapon", "On which weapon?", mounts)):
         where |= {"fitted": weapon.key, "cards": weapon.text("cards")}
-    elif all_cards and not (item.offsets or item.beast):
-        options = {card: f"Card {card}" for card in all_cards}
-        cards = "".join(ask.choices("cards", "On which cards?", options, list(all_cards)))
-        where["cards"] = "" if errand.need(cards, "Choose a card.") == all_cards else cards
-    errand.rule(gear.objection(books, fighter, item, value, where.get("cards", "")))
+    elif cards[1:] and not (item.fits or item.offsets or item.beast):
+        options = {card: f"Card {card}" for card in cards}
+        likely = list(gear.room_for(books, fighter, item) or cards)
+        chosen = "".join(ask.choices("cards", "On which cards?", options, likely))
+        where["cards"] = "" if errand.need(chosen, "Choose a card.") == cards else chosen
+    cards = where.get("cards") or cards
+    errand.rule(gear.objection(books, fighter, item, value, cards))
     if mended := gear.unmended(fighter, item):
         if len(mended) > item.offsets_count:
             stats = rules_of(books).careers.characteristics.items()
             options = {stat: data.name for stat, data in stats if stat in mended}
             mended = [ask.choice("mends", "What does it make good?", options)]
         where |= {tally("mends", stat): 1 for stat in mended}
-    for old in gear.displaced(books, fighter, item, where.get("cards") or all_cards or "A"):
-        if old.count("paid") and fighters.is_founding(books, errand.gang):
+    for old in gear.displaced(books, fighter, item, cards):
+        if rest := [card for card in fighter.cards if on_card(old, card) and card not in cards]:
+            books.set(old.key, "cards", "".join(rest), f"on card {', '.join(rest)}")
+        elif may_return(books, old, fighter):
             _refund(books, old)
+        elif fighter.rank in HIRED:
+            books.remove(old, "replaced")
         else:
             fates.put_away(books, old)
     return where
@@ -50,27 +62,44 @@ def buy(errand: Errand) -> None:
     _purchase(errand, errand.need(wares.get(slug), "Choose something that is on sale."), fighter)
 
 
+def crafting(books: Books, weapon: HoldingState, percent: int) -> tuple[int, int]:
+    """What master-crafting adds, and the price of a new weapon if this one has seen service."""
+    assert weapon.gang is not None
+    worth = weapon.count("value")
+    is_old = weapon.count("bought_after") < fighters.battles_fought(books, weapon.gang)
+    return fates.up_to_five(worth, percent), worth * is_old
+
+
+def least_price(books: Books, gang: str, ware: Ware, fighter: Fighter | None) -> int:
+    """The fewest credits for which the gang could have it."""
+    if market.voucher_for(books, gang, ware, fighter) or (fighter and fighter["gratis"]):
+        return 0
+    mounts = gear.mounts(books, fighter, ware.item) if fighter and ware.percent else []
+    price = min((sum(crafting(books, w, ware.percent)) for w in mounts), default=ware.price)
+    visit = market.haggle_for(books, gang, fighter)
+    return max(0, price - visit.count("discount")) if visit else price
+
+
 def _purchase(errand: Errand, ware: Ware, fighter: Fighter | None) -> str:
     books, gang, item = errand.books, errand.gang, ware.item
     errand.need(fighter or not (item.beast or ware.percent), "Buy that for a particular fighter.")
     errand.rule(market.obstacle(books, gang, ware, fighter))
-    where = _fit(errand, fighter, item, ware.value) if fighter else {}
+    where = _fit(errand, fighter, item, ware.value, ware.percent) if fighter else {}
     value, price = ware.value, ware.price
-    if fighter and ware.percent:
+    if ware.percent:
         weapon = books.world.holdings[errand.need(where.get("fitted"), "Choose a weapon.")]
-        value = price = fates.up_to_five(weapon.count("value"), ware.percent)
-        if weapon.count("bought_after") < fighter["battles"] + 1:
-            # The fighter buys a new weapon, and the plain one goes to the stash.
-            price += (worth := weapon.count("value"))
-            books.add(gang, ITEM, weapon.slug, weapon.name, "replaced", value=worth, paid=worth)
+        value, plain = crafting(books, weapon, ware.percent)
+        price = value + plain
+        if plain:
+            books.add(gang, ITEM, weapon.slug, weapon.name, "replaced, and stashed", value=plain)
     price = _settle(errand, ware, fighter, price)
     if fighter and item.beast:
         kind = rules_of(books).fighter_type[item.beast]
         held: dict[str, Any] = {"worth": value, "paid": price, "owner": fighter.key}
-        return hiring.enlist(books, gang, kind, f"bought for {fighter.name}", item.name, **held)
+        return hiring.enlist(books, gang, kind, f"bought for {fighter.name}", **held)
     where |= {
         "perishes": books.cycle * ware.perishes,
-        "bought_after": fighter and fighter["battles"] + 1,
+        "bought_after": fighters.battles_fought(books, gang),
     }
     reason = f"bought for {fighter.name if fighter else 'the stash'}"
     return books.add(gang, ITEM, item.slug, item.name, reason, value=value, paid=price, **where)
@@ -92,10 +121,11 @@ def _settle(errand: Errand, ware: Ware, fighter: Fighter | None, price: int) -> 
         books.count(visit.key, "buys", -1)
         if ware.rarity > visit.count("level"):
             books.count(visit.key, "reach", -visit.count("reach"))
-    for visit in [v for v in market.visits(books, gang) if v.count("discounts")][:1]:
-        if errand.ask.flag("haggle", f"Use the Savvy Trader's {visit.count('discount')} off?"):
-            books.count(visit.key, "discounts", -1)
-            price = max(0, price - visit.count("discount"))
+    if trip := market.haggle_for(books, gang, fighter):
+        label = f"Use the Savvy Trader's discount of {trip.count('discount')} credits?"
+        if errand.ask.flag("haggle", label, price > books[gang]["credits"]):
+            books.count(trip.key, "discounts", -1)
+            price = max(0, price - trip.count("discount"))
     price *= not (fighter and fighter["gratis"])
     errand.pay(price, name)
     return price
@@ -105,7 +135,9 @@ def copy(errand: Errand) -> None:
     """Hire another of the same type, and buy them what the first one carries."""
     books, gang, model = errand.books, errand.gang, fighters.subject(errand)
     kind = model.kind
-    errand.need(kind.rank in MEMBERS or kind.rank == "scum", "Hire one of those afresh.")
+    errand.need(
+        kind.rank in MEMBERS or kind.rank == "scum", "That kind of fighter cannot be copied."
+    )
     errand.rule(hiring.objection(books, gang, kind) or market.embargo(books, gang))
     name = hiring.ask_name(errand, hiring.suggest_name(books, gang, kind), minor=True)
     own = fighters.gang_list(books, gang)
@@ -114,34 +146,54 @@ def copy(errand: Errand) -> None:
         extra += own.third_arm.cost
     price = market.hiring_price(books, gang, kind.rank, kind.cost) + extra
     errand.pay(price, f"hired {name}")
-    held = {field: model.state.fields.get(field) for field in ("legacy", "third_arm", "profile")}
-    reason = f"hired as {kind.name}"
-    key = hiring.enlist(
-        books, gang, kind, reason, name, worth=kind.cost + extra, paid=price, **held
-    )
-    bought = [i for i in model.gear if i.text("came_with") != model.key and on_card(i, "A")]
-    for item in sorted(bought, key=lambda item: bool(item.text("fitted"))):
-        if not rules_of(books).item[item.slug].offsets:
-            recruit = fighters.fighter(books, key)
-            ware = market.wares(books, gang, recruit).get(item.slug)
-            _purchase(errand, errand.need(ware, f"The {item.name} is not on sale."), recruit)
+    profile = model.state.fields["profile"]
+    held: dict[str, Any] = {
+        "worth": kind.cost + extra,
+        "paid": price,
+        # A promoted fighter has the profile of their old type.
+        "profile": profile if profile in kind.profiles else None,
+        "legacy": model.state.text("legacy"),
+        "third_arm": model["third_arm"],
+    }
+    key = hiring.enlist(books, gang, kind, f"hired as {kind.name}", name, **held)
+    copies: dict[str, str] = {}
+    for item in sorted(model.gear, key=lambda item: bool(item.text("fitted"))):
+        included = item.slug in kind.gear
+        if included or not on_card(item, "A") or rules_of(books).item[item.slug].offsets:
+            continue
+        recruit = fighters.fighter(books, key)
+        ware = market.wares(books, gang, recruit).get(item.slug)
+        ware = errand.need(ware, f"{item.name}: not on sale just now.")
+        # Asked on spare books, so that the player is not asked the same things for each item.
+        answers = {"weapon": copies.get(item.text("fitted")), "voucher": 0, "haggle": 0}
+        quiet = Asker(Books(books.rules, books.world, books.key), answers)
+        copies[item.key] = _purchase(replace(errand, ask=quiet), ware, recruit)
 
 
 def give(errand: Errand) -> None:
     books, held = errand.books, fighters.held_subject(errand, ITEM)
-    errand.need(held in fighters.stash(books, errand.gang), f"The {held.name} is not in the stash.")
+    errand.need(held in fighters.stash(books, errand.gang), "That is not in the stash.")
     item, members = rules_of(books).item[held.slug], fighters.roster(books, errand.gang, *MEMBERS)
     value = held.count("value")
-    members.sort(key=lambda each: bool(gear.objection(books, each, item, value)))
+    members.sort(key=lambda each: not may_take(books, each, held))
     fighter = errand.need(
         errand.ask.one("fighter", "Who takes it?", members), "Hire someone first."
     )
+    errand.rule(gear.fittings_objection(books, fighter, held))
     where = _fit(errand, fighter, item, value)
+    if held.text("came_with") == fighter.key:
+        books.set(held.key, "value", None)
     for part in fates.with_fittings(books, held):
         books.set(part.key, "bearer", fighter.key, f"given to {fighter.name}")
         books.set(part.key, "cards", where.get("cards"))
     for field, setting in where.items():
         books.set(held.key, field, setting)
+
+
+def may_take(books: Books, fighter: Fighter, held: HoldingState) -> bool:
+    item, value = rules_of(books).item[held.slug], held.count("value")
+    unfit = gear.objection(books, fighter, item, value)
+    return not (unfit or gear.fittings_objection(books, fighter, held))
 
 
 def may_take_off(books: Books, fighter: Fighter, held: HoldingState) -> str:
@@ -150,7 +202,7 @@ def may_take_off(books: Books, fighter: Fighter, held: HoldingState) -> str:
     if fighter.rank not in MEMBERS or fighter.captor:
         return f"{fighter.name} keeps their gear."
     if item.offsets or (item.category == "status" and item.fits):
-        return f"The {item.name} cannot be taken off."
+        return f"{item.name}: this cannot be taken off."
     if item.category in gear.WEAPONS and not founding:
         return "A fighter never gives up a weapon."
     return ""
@@ -159,7 +211,7 @@ def may_take_off(books: Books, fighter: Fighter, held: HoldingState) -> str:
 def _borne(errand: Errand) -> tuple[HoldingState, Fighter | None]:
     held = fighters.held_subject(errand, ITEM)
     bearer = fighters.fighter(errand.books, key) if (key := held.text("bearer")) else None
-    errand.need(not (bearer and bearer.fate), f"The {held.name} was lost with its owner.")
+    errand.need(not (bearer and bearer.fate), "That was lost with its owner.")
     return held, bearer
 
 
@@ -172,8 +224,11 @@ def take_off(errand: Errand) -> None:
 def _refund(books: Books, held: HoldingState) -> None:
     assert held.gang is not None
     for part in fates.with_fittings(books, held):
-        books.remove(part, "returned")
-        books.adjust(held.gang, "credits", part.count("paid"), f"refund for {part.name}")
+        if part.count("paid") or part.key == held.key:
+            books.remove(part, "returned")
+            books.adjust(held.gang, "credits", part.count("paid"), f"refund for {part.name}")
+        else:
+            fates.put_away(books, part)
 
 
 def may_return(books: Books, held: HoldingState, bearer: Fighter | None) -> bool:
@@ -190,60 +245,69 @@ def send_back(errand: Errand) -> None:
     _refund(errand.books, held)
 
 
+def no_sale(books: Books, gang: str) -> str:
+    if fighters.is_founding(books, gang):
+        return "Nothing can be sold before the gang's first battle."
+    shut, cause = books.modifier(gang, "no_trading_post")
+    return f"{cause}: the Trading Post is shut." if shut else ""
+
+
 def sell(errand: Errand) -> None:
     books, gang, held = errand.books, errand.gang, fighters.held_subject(errand, ITEM)
     errand.need(held in fighters.stash(books, gang), "Only what is in the stash can be sold.")
-    shut, cause = books.modifier(gang, "no_trading_post")
-    errand.rule(f"{cause}: the Trading Post is shut." if shut else "")
-    errand.rule("Selling waits for the first battle." if fighters.is_founding(books, gang) else "")
+    errand.rule(no_sale(books, gang))
     worth = sum(part.count("value") for part in fates.with_fittings(books, held))
     if market.goods_modifier(books, "goods_scarce", rules_of(books).item[held.slug]):
         price = 2 * worth
     else:
         price = worth - errand.roll("sale", "D6x10", f"Knocked off the {worth} it is worth")
     fates.destroy(books, held, "sold")
-    books.adjust(gang, "credits", max(LEAST_SALE, price), f"sold {held.name}")
+    # Else a glut's 3-credit pistols could be bought and sold for ever.
+    least = min(LEAST_SALE, held.count("paid") or LEAST_SALE)
+    books.adjust(gang, "credits", max(least, price), f"sold {held.name}")
 
 
 def lose(errand: Errand) -> None:
     held, _ = _borne(errand)
     expendable = rules_of(errand.books).item[held.slug].expendable
-    errand.rule("" if expendable else f"The {held.name} is not used up in battle.")
-    errand.need(
-        errand.ask.flag("sure", f"Is the {held.name} gone for good?", True), "Nothing to do."
-    )
+    errand.rule("" if expendable else f"{held.name}: this is not used up in battle.")
+    errand.need(errand.ask.flag("sure", f"{held.name}: gone for good?", True), "Nothing to do.")
     fates.destroy(errand.books, held, "lost in use")
 
 
 def arrange_sets(errand: Errand) -> None:
     books, fighter, items = errand.books, fighters.subject(errand), rules_of(errand.books).item
     errand.rule("" if fighter.rank in OFFICERS else "Only Leaders and Champions have several sets.")
-    old = fighter.state.text("cards") or "A"
-    cards = CARDS[
-        : errand.ask.number("count", "How many cards?", len(old), least=1, most=len(CARDS))
-    ]
-    books.set(fighter.key, "cards", cards[1:] and cards, f"has {len(cards)} equipment sets")
+    errand.rule(f"{fighter.name} is a captive." if fighter.captor else "")
+    likely_count, most = len(fighter.cards), len(CARDS)
+    cards = CARDS[: errand.ask.number("count", "How many cards?", likely_count, least=1, most=most)]
+    reason = f"has {len(cards)} equipment set{'s' * (len(cards) > 1)}"
+    books.set(fighter.key, "cards", cards[1:] and cards, reason)
+    stray: list[str] = []
     for held in (h for h in fighter.gear if not (h.text("fitted") or items[h.slug].offsets)):
         likely = [card for card in cards if on_card(held, card)] or ["A"]
         options = {card: card for card in cards}
         chosen = (
             "".join(errand.ask.choices(held.key, held.name, options, likely)) if cards[1:] else "A"
         )
-        errand.need(chosen, f"Put the {held.name} on a card.")
+        stray += [held.name] * (not chosen)
         for part in fates.with_fittings(books, held):
             books.set(part.key, "cards", chosen != cards and chosen, f"on card {', '.join(chosen)}")
+    errand.need(not stray, f"Everything goes on at least one card: {', '.join(stray)}.")
     fighter = fighters.fighter(books, fighter.key)
     for card in cards:
         load = [items[held.slug] for held in fighter.gear if on_card(held, card)]
-        errand.rule(gear.overloaded(books, fighter, card, load))
+        errand.rule(gear.overloaded(books, fighter, card))
         worn = [item.exclusive for item in load if item.exclusive and not item.fits]
-        errand.rule("" if len(set(worn)) == len(worn) else f"Card {card} has two of one kind.")
+        twice = [item.name for item in load if worn.count(item.exclusive or "") > 1]
+        errand.rule(f"Card {card} cannot have both {' and '.join(twice)}." if twice else "")
 
 
 def adopt(errand: Errand) -> None:
     books, beast = errand.books, fighters.subject(errand)
     errand.need(beast["stabled"], f"{beast.name} has an owner.")
-    officers = fighters.roster(books, errand.gang, *OFFICERS)
-    owner = errand.need(errand.ask.one("owner", "Who takes it on?", officers), "Nobody can.")
+    officers = [each for each in fighters.roster(books, errand.gang, *OFFICERS) if not each.captor]
+    owner = errand.ask.one("owner", "Who takes it on?", officers)
+    owner = errand.need(owner, "It needs a Leader or a Champion to take it on.")
     books.set(beast.key, "owner", owner.key, f"taken on by {owner.name}")
     books.set(beast.key, "stabled", None)
