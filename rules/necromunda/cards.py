@@ -129,7 +129,8 @@ class Cards(Rosters):
 
 
 def _short(price: int, purse: int) -> str:
-    return f"{price - purse} credits short." if price > purse else ""
+    gap = price - purse
+    return f"{gap} credit{'s' * (gap > 1)} short." if gap > 0 else ""
 
 
 def _stat(fighter: Fighter, stat: Characteristic) -> Stat:

@@ -160,7 +160,7 @@ class Names(Data):
 
 class ThirdArm(Data):
     cost: int  # where it is optional
-    weapon_slots: int
+    weapon_slots: int  # on top of the fighter's own
     attacks: int  # not while the fighter has an Unwieldy ranged weapon
     leader: Slug  # what a three-armed successor becomes
     on_double_six: bool  # a Settlement's `double_six` recruit has it for nothing

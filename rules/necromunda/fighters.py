@@ -1,6 +1,7 @@
 """Reading a roster: each fighter's holding, joined to their type and their gear."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import cast
 
 from rules import state
@@ -8,7 +9,7 @@ from rules.books import Books
 from rules.errands import Errand
 from rules.necromunda.careers import Stat
 from rules.necromunda.content import FighterType, GangList, Necromunda, Perk
-from rules.state import ALL_GEAR_RATED, FIGHTER, ITEM, MARK, HoldingState, tally
+from rules.state import ALL_GEAR_RATED, FIGHTER, ITEM, MARK, HoldingState, World, tally
 
 RANKS = ("leader", "champion", "ganger", "juve", "brute", "spawn", "beast", "hanger-on")
 HIRED = ("bounty-hunter", "scum")
@@ -31,18 +32,29 @@ def is_founding(books: Books, gang: str) -> bool:
     return not battles_fought(books, gang)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Fighter:
     """A snapshot. After a write, read the fighter again."""
 
     rules: Necromunda
     state: HoldingState
     gang: str
-    gear: list[HoldingState]
-    cost: int
+    world: World
+
+    @cached_property
+    def gear(self) -> list[HoldingState]:
+        items = self.world.held(self.gang, ITEM)
+        return [item for item in items if item.fields.get("bearer") == self.state.key]
+
+    @cached_property
+    def cost(self) -> int:
+        return state.cost(self.state, self.gear, bool(self.world.gangs[self.gang][ALL_GEAR_RATED]))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Fighter) and other.key == self.key
+
+    def __repr__(self) -> str:
+        return f"<Fighter {self.key} {self.name}>"
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -132,22 +144,16 @@ class Fighter:
         return bool(value) and (value < limits.worst if limits.best else value > limits.worst)
 
 
-def _join(books: Books, holding: HoldingState, items: list[HoldingState]) -> Fighter:
-    assert holding.gang is not None
-    gear = [item for item in items if item.fields.get("bearer") == holding.key]
-    cost = state.cost(holding, gear, bool(books[holding.gang][ALL_GEAR_RATED]))
-    return Fighter(rules_of(books), holding, holding.gang, gear, cost)
-
-
 def fighter(books: Books, key: str) -> Fighter:
     holding = books.world.holdings[key]
-    return _join(books, holding, books.world.held(holding.gang, ITEM))
+    assert holding.gang is not None
+    return Fighter(rules_of(books), holding, holding.gang, books.world)
 
 
 def everyone(books: Books, gang: str) -> list[Fighter]:
     """The living and the gone, by rank."""
-    items, order = books.world.held(gang, ITEM), (*RANKS, *HIRED)
-    found = [_join(books, holding, items) for holding in books.world.held(gang, FIGHTER)]
+    rules, world, order = rules_of(books), books.world, (*RANKS, *HIRED)
+    found = [Fighter(rules, holding, gang, world) for holding in world.held(gang, FIGHTER)]
     return sorted(found, key=lambda each: order.index(each.rank))
 
 

@@ -21,7 +21,7 @@ def traits(item: Item) -> list[str]:
 
 def weapon_slots(books: Books, fighter: Fighter) -> int:
     arm = gang_list(books, fighter.gang).third_arm
-    return arm.weapon_slots if arm and fighter["third_arm"] else fighter.kind.weapon_slots
+    return fighter.kind.weapon_slots + (arm.weapon_slots * fighter["third_arm"] if arm else 0)
 
 
 def mounts(books: Books, fighter: Fighter, fitting: Item) -> list[HoldingState]:
