@@ -251,7 +251,8 @@ def test_a_bad_correction_is_refused(answers):
     pupil = Pupil("orlock-juve")
     order = Order("o", "a", "correct", pupil.key, {"reason": "A slip"} | answers)
     books = WAR.carry_out(Books(RULES, pupil.world, "o"), order)
-    assert books.problems and not books.tray.rolls
+    assert books.problems
+    assert not books.tray.rolls
 
 
 def test_the_arbitrator_grants_an_item_at_its_house_price():

@@ -392,4 +392,5 @@ def test_events_stop_recruiting_unless_the_arbitrator_overrules(event, kind):
     with pytest.raises(Refused, match=RULES.event[event].name):
         bench.hire("a", kind)
     (flag,) = bench.order("a", "hire", kind, pinned={"overrule": "A story"}).flags
-    assert flag.startswith("Overruled") and flag.endswith("A story")
+    assert flag.startswith("Overruled")
+    assert flag.endswith("A story")

@@ -214,12 +214,11 @@ def test_each_trader_buys_one_rare_item():
     bench.fight(rest=3)
     bench.give("a", reputation=24 - bench["a"]["reputation"])
     bench.order("a", "trade", faces=[2, 2], traders=[f"action.{key}" for key in traders])
-    for item, is_sold in [("shock-stave", 1), ("suspensor", 0), ("plasma-gun", 1), ("lasgun", 1)]:
-        offers = [c for s in CARDS.wares(bench.books, "a", "").values() for c in s if not c.bar]
-        assert sum(chore.answers["item"] == item for chore in offers) == is_sold
-        if is_sold:
-            bench.order("a", "buy", item=item)
-    bench.order("a", "buy", item="power-sword")
+    with pytest.raises(Refused, match=r"Rare \(10\)"):
+        bench.order("a", "buy", item="suspensor")
+    # House-list and Common goods take up nobody's purchase.
+    for item in ("shock-stave", "plasma-gun", "lasgun", "power-sword"):
+        bench.order("a", "buy", item=item)
     with pytest.raises(Refused, match="Trade action"):
         bench.order("a", "buy", item="sword")
 
