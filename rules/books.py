@@ -28,8 +28,6 @@ class Problem:
     question: str = ""
     gang: str | None = None
     can_overrule: bool = False
-    of_order: bool = False
-    """`question` is then the order's key."""
 
 
 @dataclass
@@ -47,15 +45,13 @@ class Books:
     events: Sequence[InForce] = ()
     cycle: int = 0
     dice_prefix: str = ""
-    """Keeps an order's rolls apart from those of the report that carries it."""
+    """Keeps an order's rolls apart from those of others that share its tray."""
     lines: list[Line] = field(default_factory=list)
     asked: list[Asked] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     unrolled: list[Note] = field(default_factory=list)
     """What each missing roll will decide."""
-    errands: dict[str, "Books"] = field(default_factory=dict)
-    """The part that each of a report's orders played."""
 
     def __getitem__(self, gang: str) -> GangState:
         return self.world.gangs[gang]

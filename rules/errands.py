@@ -90,16 +90,3 @@ def carry_out(
     except _Stop:
         pass
     return own
-
-
-def enter(books: Books, order: Order, own: Books, title: str) -> None:
-    """Add an order's outcome to a report's. One that no longer works is left out, and named."""
-    if own.problems and not books.needed:
-        message = f"{title}: {own.problems[0].message}"
-        books.problems.append(Problem(message, order.key, order.gang, of_order=True))
-    elif not own.problems:
-        books.world = own.world
-        books.lines += own.lines
-        books.flags += own.flags
-        books.unrolled += own.unrolled
-        books.errands[order.key] = own

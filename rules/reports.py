@@ -62,8 +62,6 @@ class Report:
     answers: Mapping[str, object] = field(default_factory=dict)
     stake: str | None = None
     events: tuple[InForce, ...] = ()
-    orders: tuple[Order, ...] = ()
-    """Given while the report waited, and carried out after it."""
 
     @property
     def across_zones(self) -> bool:

@@ -90,6 +90,10 @@ class Crew(Data):
     sizes: tuple[CrewSize, ...] = ()
     """When given, `size` is rolled and looked up here."""
     reinforcements: bool = False
+    besides: tuple[Slug, ...] = ()
+    """Ranks that fight on top of `size`."""
+    ranks: tuple[Slug, ...] = ()
+    """The only ones that can be picked. None named means all."""
     note: str = ""
 
     @model_validator(mode="after")

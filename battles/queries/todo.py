@@ -110,5 +110,6 @@ def _for_gang(gang: Gang, books: Books) -> Iterator[Todo]:
     chores = play.chores(books, gang.key)
     for chore in (each for each in chores if each.pressing):
         yield Todo(chore.detail, chore.label, url, chore=chore)
-    if sections := dict.fromkeys(chore.section.lower() for chore in chores if not chore.pressing):
+    optional = [chore for chore in chores if not (chore.pressing or chore.bar)]
+    if sections := dict.fromkeys(chore.section.lower() for chore in optional):
         yield Todo(f"Your gang has things to do: {', '.join(sections)}.", "Open your gang", url)

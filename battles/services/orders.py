@@ -47,7 +47,6 @@ def give_order(seat: Seat, gang: Gang, given: Given, token: str = "") -> tuple[O
         if seat.plays(gang) and seat.campaign.play.verbs[order.verb].arbitrator_only:
             books.flags.append("An arbitrator adjusted their own gang.")
         enter_order(seat, order, books)
-    settle(seat)
     return order, books
 
 

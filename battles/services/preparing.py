@@ -28,7 +28,7 @@ def begin(seat: Seat, gangs: Sequence[Gang]) -> Preparation:
     if not campaign.is_under_way:
         raise Conflict("No Cycle is open, so there is no battle to prepare.")
     preparation, is_new = campaign.preparations.get_or_create(
-        {"key": f"p{campaign.preparations.count() + 1}"},
+        defaults={"key": f"p{campaign.preparations.count() + 1}"},
         pairing=pairing(set(gangs)),
         cycle=campaign.cycle,
         battle=None,

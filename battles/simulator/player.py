@@ -77,7 +77,7 @@ class Bot:
 
     def do_chores(self, keenness: float = 1) -> None:
         for chore in self.seat.campaign.play.chores(self.look(), self.gang.key):
-            if self.random.random() < keenness:
+            if not chore.bar and self.random.random() < keenness:
                 self.do(chore)
 
     def shop(self) -> None:

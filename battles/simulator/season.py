@@ -36,6 +36,23 @@ def bot_address(name: str) -> str:
     return f"{name}@bots.invalid"
 
 
+def with_casualties(campaign: Campaign, told: Told, random: Random) -> Told:
+    """Name a few fighters wherever the report asks who, and then who did it to them."""
+    answers: dict[str, object] = {}
+    plain = {a.question.key for a in preview(campaign, told).books.asked}
+    for kind in ("several", "choice"):
+        for asked in preview(campaign, replace(told, answers=answers)).books.asked:
+            question, keys = asked.question, [key for key, _ in asked.question.options]
+            if question.gang or question.minor or question.kind != kind:
+                continue
+            if kind == "several":
+                most = min(question.most, len(keys), random.randint(0, 3))
+                answers[question.key] = random.sample(keys, most)
+            elif question.key not in plain and keys[0] == question.likely == NOBODY:
+                answers[question.key] = random.choice(keys)
+    return replace(told, answers=answers)
+
+
 class Season:
     def __init__(self, seed: int, say: Callable[[str], object]) -> None:
         self.random, self.dice, self.say = Random(seed), Random(f"dice {seed}"), say
@@ -136,7 +153,7 @@ class Season:
         ]
         kind = random.choice([*words.WRITINGS, "", ""])
         writings = {kind: random.choice(words.WRITINGS[kind]).format(foe=other)} if kind else {}
-        told = self._with_casualties(Told(scenario.slug, sides))
+        told = with_casualties(self.seat.campaign, Told(scenario.slug, sides), random)
         battle = reporting.submit_report(seat, told, writings)
         if random.random() < 0.05:
             confirmation.dispute_report(self.players[other], battle, "Nobody bottled out.")
@@ -144,23 +161,6 @@ class Season:
             reporting.amend_report(seat, battle, replace(told, sides=calmer))
         self._do_the_books(battle)
         return battle
-
-    def _with_casualties(self, told: Told) -> Told:
-        """Name a few fighters wherever the report asks who, and then who did it to them."""
-        self.seat.campaign.refresh_from_db()
-        answers: dict[str, object] = {}
-        plain = {a.question.key for a in preview(self.seat.campaign, told).books.asked}
-        for kind in ("several", "choice"):
-            for asked in preview(self.seat.campaign, replace(told, answers=answers)).books.asked:
-                question, keys = asked.question, [key for key, _ in asked.question.options]
-                if question.gang or question.minor or question.kind != kind:
-                    continue
-                if kind == "several":
-                    most = min(question.most, len(keys), self.random.randint(0, 3))
-                    answers[question.key] = self.random.sample(keys, most)
-                elif question.key not in plain and keys[0] == question.likely == NOBODY:
-                    answers[question.key] = self.random.choice(keys)
-        return replace(told, answers=answers)
 
     def _do_the_books(self, battle: Battle) -> None:
         for side in battle.sides.select_related("gang"):

@@ -31,7 +31,7 @@ class Settings(Fields):
 
     def get_fields(self) -> dict[str, Any]:
         options = {
-            name: s.ChoiceField(list(choices), required=False, help_text=title)
+            name: s.CharField(required=False, help_text=f"{title}: {' or '.join(choices)}.")
             for name, (title, choices) in Options.offered().items()
         }
         return {**super().get_fields(), **options}

@@ -136,6 +136,9 @@ def upgrade_rules(seat: Seat) -> None:
 
 def _options(options: Options, settings: Mapping[str, Any]) -> Options:
     given = {name: settings[name] for name in Options.model_fields if name in settings}
+    for name, (_, choices) in Options.offered().items():
+        if name in given and given[name] not in choices:
+            raise Invalid(f"Choose one of: {', '.join(choices)}.", name)
     return Options.model_validate(options.model_dump() | given)
 
 

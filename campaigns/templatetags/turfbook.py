@@ -64,8 +64,10 @@ def in_place(page: str, pk: int) -> SafeString:
 
 
 @register.simple_tag
-def chore_button(chore: Chore, gang: Gang, label: str = "", style: str = "") -> SafeString:
+def chore_button(chore: Chore, gang: Gang, label: str = "", style: str = "") -> str:
     """Submits the page's one form of chores. With a label of its own, it names the chore too."""
+    if chore.bar and not label:
+        return ""
     answers = {sheet.prefix(gang.key) + key: answer for key, answer in chore.answers.items()}
     address = f"{chore.verb}?{urlencode({'subject': chore.subject} | answers)}"
     named = format_html('<span class="unseen"> {}</span>', chore.label) if label else ""

@@ -159,28 +159,36 @@ def open_deals(books: Books, gang: str) -> list[HoldingState]:
     ]
 
 
+def _snag(books: Books, gang: str, deal: HoldingState) -> str:
+    """Why the terms can no longer be met."""
+    if deal not in open_deals(books, gang):
+        return "That captive is no longer held."
+    owner = fighters.fighter(books, deal.text("captive")).gang
+    if deal.count("credits") > (purse := books[owner]["credits"]):
+        return f"{books[owner].name} have only {purse:,} approved credits."
+    for held in map(books.world.holdings.get, deal.text("extras").split()):
+        ready = held and held.gang == owner and not held.text("bearer")
+        if not (ready or (held and held.text("captor") == owner)):
+            return "Part of the offer is no longer there."
+    return ""
+
+
 def answer_deal(errand: Errand) -> None:
     books, deal = errand.books, fighters.held_subject(errand, MARK, "deal")
-    standing = open_deals(books, errand.gang)
-    accepted = errand.ask.flag("accept", f"{deal.name}. Do you agree?", True)
+    snag = _snag(books, errand.gang, deal)
+    accepted = errand.ask.flag("accept", f"{deal.name}. Do you agree?", not snag, hint=snag)
     books.remove(deal, "agreed" if accepted else "turned down")
     if not accepted:
         return
-    errand.need(deal in standing, "That captive is no longer held.")
+    errand.need(not snag, snag)
     captive, credits = fighters.fighter(books, deal.text("captive")), deal.count("credits")
     owner, captor = captive.gang, captive.captor
-    purse = books[owner]["credits"]
-    errand.need(credits <= purse, f"{books[owner].name} have only {purse:,} approved credits.")
     books.adjust(owner, "credits", -credits, f"ransom for {captive.name}")
     books.adjust(captor, "credits", credits, f"ransom for {captive.name}")
     for key in deal.text("extras").split():
-        held = errand.need(books.world.holdings.get(key), "Part of the offer is no longer there.")
-        if held.text("captor") == owner:
+        if (held := books.world.holdings[key]).text("captor") == owner:
             fates.release(books, fighters.fighter(books, key), f"swapped for {captive.name}")
             continue
-        errand.need(
-            held.gang == owner and not held.text("bearer"), f"The {held.name} has moved on."
-        )
         for part in fates.with_fittings(books, held):
             books.move(part, captor, "a ransom")
     fates.release(books, captive, "freed by agreement")

@@ -228,7 +228,8 @@ def lapse(books: Books, gang: str) -> None:
             key, events = f"{books.key}-{gang}-{n}", tuple(books.events)
             order = Order(key, gang, chore.verb, chore.subject, {}, books.cycle, events)
             if not (own := carry_out(books, order)).problems:
-                errands.enter(books, order, own, "")
+                books.write(*own.effects)
+                books.unrolled += own.unrolled
     for item in books.world.held(gang, ITEM):
         if 0 < item.count("perishes") <= books.cycle:
             fates.destroy(books, item, "fell apart")

@@ -11,7 +11,7 @@ from rules.necromunda.casualties import for_role
 from rules.necromunda.fighters import Fighter, rules_of
 from rules.questions import NOBODY, joined
 from rules.rosters import DEALT, Plan
-from rules.scenarios import Scenario
+from rules.scenarios import Crew, Scenario
 from rules.state import TERRITORY, tally
 from rules.tables import look_up
 
@@ -204,7 +204,7 @@ def _crews(steps: Preparation, scenario: Scenario) -> dict[str, int]:
         )
         lines = [method, rule.note, "The rest are reinforcements." * rule.reinforcements]
         if books[gang].has_roster:
-            crew = _muster(steps, scenario, gang, size, rule.method == "random", lines)
+            crew = _muster(steps, scenario, gang, size, rule, lines)
             worth[gang] = sum(each.cost for each in crew)
             lines.append(f"Crew: {', '.join(each.name for each in crew) or 'nobody'}.")
             steps.plan.aftermath[gang] = {"crew": joined(each.key for each in crew)}
@@ -221,7 +221,7 @@ def _muster(
     scenario: Scenario,
     gang: str,
     size: int | None,
-    at_random: bool,
+    rule: Crew,
     lines: list[str],
 ) -> list[Fighter]:
     books, fit = steps.books, fighters.available(steps.books, gang)
@@ -235,6 +235,7 @@ def _muster(
         wanted = steps.ask.some(f"defiant.{gang}", label, held)
         fit = [each for each in fit if each not in held or each in wanted]
         lines += [f"Held for questioning: {each.name}." for each in held if each not in wanted]
+    at_random = rule.method == "random"
     at_home = scenario.home_turf and gang not in steps.plan.attackers
     caught = [
         each
@@ -245,13 +246,16 @@ def _muster(
         )
         <= needed
     ]
-    pool = [each for each in fit if each.rank not in ("beast", "hanger-on")]
+    extra = [each for each in fit if each.rank in rule.besides]
+    pool = [each for each in fit if each.rank not in ("beast", "hanger-on", *rule.besides)]
+    pool = [each for each in pool if each.rank in (rule.ranks or [each.rank])]
     room = max(0, (size or len(fit)) - len(caught))
     if at_random:
         crew = steps.draw(gang, "crew", pool, room)
     else:
         label = f"Who is in the crew of {steps.name(gang)}?"
         crew = steps.ask.some(f"crew.{gang}", label, pool, pool[:room], most=room, forgiving=True)
+    crew = [*extra, *crew]
     for each in (f for f in crew if at_random and f.state.text("cards")):
         (card,) = steps.draw(gang, f"set.{each.key}", each.state.text("cards"), 1)
         lines.append(f"{each.name} uses card {card}.")

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from rules import errands
 from rules.books import Books
 from rules.facts import Facts
 from rules.format import Format
@@ -90,8 +89,6 @@ class TurfWar(Format):
                 jobs.work(books, side.gang, job, side.aftermath)
             accounts.count_takedowns(books, side.gang, side.aftermath)
             accounts.keep(books, side.gang, side.aftermath)
-        for order in report.orders:
-            errands.enter(books, order, self.carry_out(books, order), self.verbs[order.verb].title)
 
     def _check_founding(self, books: Books, gang: str) -> None:
         if fighters.is_founding(books, gang):

@@ -32,12 +32,11 @@ def test_an_undeclared_second_report_is_flagged(club):
 
 
 def test_credits_cannot_be_overspent(club):
-    seat = club.seat(club.a)
     for spent in (60, 25):
-        aftermath.keep_accounts(seat, club.a, {"spent": spent})
+        club.order(club.a, "accounts", spent=spent)
     entries = club.campaign.batches.count()
     with pytest.raises(Conflict, match="they have 15"):
-        aftermath.keep_accounts(seat, club.a, {"spent": 20, "rating": 2000})
+        club.order(club.a, "accounts", spent=20, rating=2000)
     state = club.approved(club.a)
     assert (state["credits"], state.rating, club.campaign.batches.count()) == (15, 900, entries)
 

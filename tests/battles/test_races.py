@@ -7,7 +7,7 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from battles.services import aftermath, approval, reporting
+from battles.services import approval, reporting
 from campaigns.models import CycleEvent
 from campaigns.services import setup
 from campaigns.tasks import tick
@@ -58,10 +58,12 @@ def test_two_ticks_roll_one_event_and_send_one_newsletter_each(club, mailoutbox)
 
 
 def test_a_refund_sent_twice_is_paid_once(club):
-    seat = club.seat(club.a)
-    at_once(lambda: aftermath.keep_accounts(seat, club.a, {"gained": 30}, "token"), 4)
-    assert club.approved(club.a)["credits"] == 130
-    assert club.campaign.batches.filter(kind="accounts").count() == 1
+    gang = club.muster("Deep Moles", "orlock", "leader")
+    gun = club.add(gang, "buy", gang.crew[0], item="combat-shotgun")
+    before, entries = club.approved(gang)["credits"], club.campaign.batches.count()
+    at_once(lambda: club.order(gang, "return", gun, token="token"), 4)
+    assert club.approved(gang)["credits"] == before + 55
+    assert club.campaign.batches.count() == entries + 1
 
 
 def test_a_report_sent_twice_is_one_battle(club):

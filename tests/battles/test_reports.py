@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from datetime import timedelta
 
 import pytest
@@ -134,7 +135,7 @@ def test_two_games_in_one_evening(club):
         club.approve(second)
     with rolling():
         approval.reject_report(club.arbitrator, first, "A practice game")
-    assert "cannot spend 170 credits: they have 140" in desk(club.arbitrator).reviews[0].flags[0]
+    assert "cannot spend 170 credits: they have 140" in desk(club.arbitrator).reviews[0].flags[1]
     with pytest.raises(Conflict):
         club.approve(second)
     aftermath.give_aftermath(club.seat(club.a), club.side(second, club.a), {"spent": 140})
@@ -145,7 +146,7 @@ def test_two_games_in_one_evening(club):
 def test_approval_is_refused_if_the_preview_is_stale(club):
     battle = club.report(club.a, club.b)
     shown = club.pending(battle).digest
-    aftermath.keep_accounts(club.seat(club.b), club.b, {"gained": 500})
+    club.order(club.b, "accounts", gained=500)
     with pytest.raises(Conflict, match="has changed"):
         club.approve(battle, shown)
     assert club.approve(battle, club.pending(battle).digest).status == "approved"
@@ -246,7 +247,7 @@ def test_a_bad_roll_cannot_be_dodged_by_overspending(club, approved):
         aftermath.give_aftermath(
             club.seat(club.a), club.side(battle, club.a), {"job.work-turf": 1, "spent": 160}
         )
-    with rolling():
+    with rolling(), pytest.raises(Conflict, match="already") if approved else nullcontext():
         aftermath.give_aftermath(club.seat(club.a), club.side(battle, club.a), {"job.work-turf": 3})
     assert club.provisional(club.a)["credits"] == 110
 
@@ -255,7 +256,7 @@ def test_spending_joins_a_pending_report(club):
     with rolling(6, 1):
         battle = club.report(club.a, club.b)
     for spent, token in ((100, "x"), (100, "x"), (60, "y")):
-        aftermath.keep_accounts(club.seat(club.a), club.a, {"spent": spent}, token)
+        club.order(club.a, "accounts", token=token, spent=spent)
     assert (club.approved(club.a)["credits"], club.provisional(club.a)["credits"]) == (100, 0)
     club.approve(battle)
-    assert not Batch.objects.filter(kind="accounts").exists()
+    assert (club.approved(club.a)["credits"], Batch.objects.filter(kind="order").count()) == (0, 2)

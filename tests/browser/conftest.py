@@ -4,6 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.club import Club, browser
 from tests.support.site import Site
 
 PHONE = {"width": 390, "height": 844}
@@ -42,3 +43,23 @@ def phone(chromium):
 def demo(tmp_path):
     with Site(tmp_path) as site:
         yield site.serve("--demo")
+
+
+@pytest.fixture
+def club_on_the_web(live_server, monkeypatch):
+    """A club that both the test and a browser can reach."""
+    # Playwright keeps an event loop running in this thread, though the test never awaits.
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+    club = Club()
+    yield club
+    assert club.faults() == []
+
+
+@pytest.fixture
+def signed_in(club_on_the_web, live_server, phone):
+    def open_phone(user, **options):
+        page, session = phone(live_server, **options), browser(user).cookies["sessionid"].value
+        page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+        return page
+
+    return open_phone

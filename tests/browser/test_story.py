@@ -30,6 +30,7 @@ def join(page, link, name, mailbox, gang, house):
     tap(page, "Join the campaign")
     page.get_by_label("Gang name").fill(gang)
     pick(page, "House", house)
+    page.get_by_label("Only its figures").check()
     page.get_by_label("Gang rating").fill("980")
     check_page(page)
     tap(page, "Found the gang")
@@ -82,7 +83,7 @@ def test_from_the_first_invitation_to_the_newsletter(site, mailbox, phone):
 
     loser.reload()
     check_page(loser)
-    tap(loser, "Check and confirm")
+    tap(loser, "See it all")
     check_page(loser)
     tap(loser, "Confirm: that is what happened")
     tap(loser, "Your earnings")
@@ -101,6 +102,7 @@ def test_from_the_first_invitation_to_the_newsletter(site, mailbox, phone):
     pick(host, "Campaign events", "Rolled at the start of each Cycle")
     tap(host, "Save the settings")
     host.get_by_text("Advance, extend or pause").click()
+    host.once("dialog", lambda dialog: dialog.accept())
     tap(host, "Open Cycle 2 now")
     expect(host.get_by_text("Cycle 2 of 6")).to_be_visible()
     tap(winner, "Standings")
@@ -153,6 +155,7 @@ def test_with_no_mail_server_and_no_scripts(tmp_path, phone):
             tap(page, "Add a gang")
             page.get_by_label("Gang name").fill(gang)
             pick(page, "House", "Escher")
+            page.get_by_label("Only its figures").check()
             tap(page, "Found the gang")
         tap(page, "Ready to start")
         tap(page, "Start Cycle 1 now")
@@ -172,6 +175,7 @@ def test_the_demo_in_both_themes(demo, phone):
     pages = ["", "dashboard/", "battles/", "log/", "members/", "newsletter/1/", "settings/"]
     paths = [f"/campaigns/1/{page}" for page in pages]
     paths += ["/gangs/1/", "/gangs/1/edit/", "/gangs/1/adjust/", "/battles/1/", "/account/"]
+    paths += ["/gangs/1/hire/", "/gangs/1/print/", "/gangs/10/", "/campaigns/1/memorial/"]
     for scheme, width in (("light", 360), ("dark", 1280)):
         page = phone(demo, color_scheme=scheme, viewport={"width": width, "height": 800})
         page.goto("/")

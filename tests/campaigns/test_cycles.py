@@ -7,7 +7,7 @@ import time_machine
 from battles.queries.review import desk
 from battles.services import voiding
 from campaigns import tasks
-from campaigns.queries.events import happenings, unanswered
+from campaigns.queries.events import happenings
 from campaigns.services import cycles, events, setup
 from gangs import clock
 from rules.errors import Conflict, Invalid
@@ -110,9 +110,10 @@ def test_an_event_is_applied_once_and_can_be_lifted_without_a_reroll(club):
 def test_a_choice_is_made_once_and_silence_declines(club):
     with rolling(1, 1, 1):
         events.choose_event(club.arbitrator, 15)
-    for _ in range(2):
-        events.answer_event(club.seat(club.a), club.a, "guilder-tithes", True)
-    assert [gang for _, gang in unanswered(happenings(club.campaign), [club.a, club.b])] == [club.b]
+    club.order(club.a, "event", "guilder-tithes", answer="accept")
+    with pytest.raises(Conflict, match="not waiting"):
+        club.order(club.a, "event", "guilder-tithes", answer="accept")
+    assert [club.chores(gang) for gang in (club.a, club.b)] == [[], ["event"]]
     club.next_cycle()
     assert [club.approved(gang)["credits"] for gang in (club.a, club.b)] == [40, 100]
     assert "Marked" in club.b.entries.last().effect["reason"]
@@ -123,7 +124,7 @@ def test_the_vault_waits_for_the_cycles_pending_reports(club):
     battle = club.report(club.b, club.a)
     club.next_cycle()
     tasks.tick()
-    prizes = club.campaign.batches.filter(kind="prize")
+    prizes = club.campaign.batches.filter(kind="closing")
     assert not prizes.exists()
     club.approve(battle)
     assert prizes.get().entries.get().gang == club.b

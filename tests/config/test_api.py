@@ -67,7 +67,10 @@ def test_the_arbitrators_routes(club):
     changed = host.patch(V1 + it, {"name": "Renamed", "zone": zone, "member": None}).json()
     assert (changed["name"], changed["zone"], changed["claimed"]) == ("Renamed", zone, False)
     post(host, f"{it}adjustments/", 201, counter="credits", amount=50, reason="Gift")
-    assert post(host, f"{it}accounts/", 201, spent=50, rating=1050)["rating"] == 1050
+    post(host, f"{it}orders/", 201, verb="accounts", answers={"spent": 50, "rating": 1050})
+    assert host.get(V1 + it).json()["rating"] == 1050
+    assert "tracking" in host.patch(V1 + it, {"tracking": "roster"}).json()
+    assert "schema" in host.get(f"{V1}gangs").json()["detail"]
     spending, gift = host.get(f"{V1}{at}log/").json()["results"][:2]
     undo = f"log/{gift['id']}/undo/"
     assert post(host, undo, 409, reason="No")["in_the_way"] == [spending["id"]]

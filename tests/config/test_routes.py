@@ -6,6 +6,7 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
+from battles.services import preparing
 from campaigns.newsletter.mailing import write_issue
 from campaigns.services import adjustments, events, issues, setup
 from gangs.models import Batch
@@ -64,9 +65,18 @@ WHO_MAY = {
     f"POST {C}events/": ARBITRATOR,
     f"POST {C}mail/": ARBITRATOR,
     f"GET POST {G}edit/": OWNER,
-    f"GET POST {G}accounts/": OWNER,
+    f"GET {G}hire/": OWNER,
+    f"GET {G}shop/": OWNER,
+    f"GET {G}print/": READERS,
+    f"GET {G}fighters/<slug:key>/": READERS,
+    f"POST {G}orders/": OWNER,
+    f"GET POST {G}orders/<slug:verb>/": OWNER,
+    "POST orders/<int:order>/cancel/": OWNER,
+    "GET POST preparations/<int:preparation>/": SIDES,
+    f"GET POST {C}prepare/": MEMBERS,
+    f"GET {C}memorial/": READERS,
+    f"POST {C}settings/delete/": ARBITRATOR,
     f"POST {G}retire/": OWNER,
-    f"POST {G}event/": OWNER,
     f"GET POST {G}adjust/": ARBITRATOR,
     f"POST {G}hand-over/": ARBITRATOR,
     f"GET POST {B}amend/": SIDES,
@@ -115,8 +125,13 @@ WHO_MAY = {
     f"PUT {A}members/<int:member>/": ARBITRATOR,
     f"DELETE {A}members/<int:member>/": OWNER,
     f"PATCH {A}{G}": OWNER,
-    f"POST {A}{G}accounts/": OWNER,
-    f"POST {A}{G}answer-event/": OWNER,
+    f"GET {A}{G}chores/": OWNER,
+    f"POST {A}{G}orders/": OWNER,
+    f"POST {A}{G}orders/preview/": OWNER,
+    f"POST {A}orders/<int:order>/cancel/": OWNER,
+    f"GET {A}rulesets/<slug:ruleset>/fighter-types/": ANYONE,
+    f"GET {A}rulesets/<slug:ruleset>/trading-post/": ANYONE,
+    f"GET POST {A}": set(),
     f"POST {A}{G}adjustments/": ARBITRATOR,
     f"POST {A}{G}territories/": ARBITRATOR,
     f"POST {A}territories/<int:territory>/move/": ARBITRATOR,
@@ -158,6 +173,7 @@ def test_every_route_is_listed():
 
 def stage(club):
     """Something for every address to name, and a body that any route finds well formed."""
+    club.a = club.muster("Deep Moles", "orlock", "leader")
     adjustments.grant_territory(club.arbitrator, club.a, "workshop", "A gift")
     gift = Batch.objects.latest("pk")
     events.choose_event(club.arbitrator, 51)
@@ -165,12 +181,18 @@ def stage(club):
     battle, member = club.report(club.a, club.b), club.seat(club.a).member
     ids = {"campaign": club.pk, "gang": club.a.pk, "battle": battle.pk, "member": member.pk}
     ids |= {"side": club.side(battle, club.a).pk, "entry": gift.pk, "number": 1}
-    ids |= {"territory": club.a.holdings.get().pk, "role": "player", "ruleset": "necromunda-2017"}
+    ids |= {
+        "territory": club.a.holdings.get(slug="workshop").pk,
+        "role": "player",
+        "ruleset": "necromunda-2017",
+    }
     ids |= {"join": club.campaign.invite_code, "unsubscribe": member.unsubscribe_code}
+    ids |= {"order": club.order(club.a, "accounts", spent=5)[0].pk, "verb": "accounts"}
+    ids |= {"key": club.a.crew[0], "preparation": preparing.begin(club.arbitrator, battle.gangs).pk}
     body = {"name": "New", "format": "turf-war", "house": "orlock", "reason": "Why", "roll": 12}
     body |= {"invite_code": ids["join"], "claim_code": "x", "emails": ["x@example.org"]}
     body |= {"closes_at": "2030-01-01T00:00", "role": "arbitrator", "number": 2, "holder": None}
-    body |= {"counter": "credits", "amount": 5, "event": "green-hivers", "accept": True}
+    body |= {"counter": "credits", "amount": 5, "verb": "accounts"}
     body |= {"scenario": "ambush", "editorial": "Hi"}
     body["sides"] = [{"gang": club.a.pk, "result": "win"}, {"gang": club.b.pk, "result": "loss"}]
     extras = {f"{A}{B}aftermath/": {"gang": club.a.pk}, f"{A}{G}territories/": {"territory": "x"}}
@@ -192,6 +214,7 @@ def test_who_may(club, role, visibility):
         with transaction.atomic():
             if route.startswith(A):
                 sent = None if method == "GET" else body | extras.get(route, {})
+                sent = {} if method == "PATCH" else sent
                 answer = getattr(client, method.lower())(url, sent)
             else:
                 answer = getattr(pages, method.lower())(url, {"reason": "Why"})

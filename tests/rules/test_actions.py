@@ -125,7 +125,7 @@ def test_a_settlement_gives_a_recruit_or_the_fee(house, kind):
 def test_a_settlements_juve_cannot_outnumber_the_gangers():
     t, job = collecting("settlement")
     t.add("a", "orlock-juve")
-    with pytest.raises(Refused, match="must equal"):
+    with pytest.raises(Refused, match="at least half the gang"):
         t.order("a", "recruit", job.removeprefix("job."))
 
 

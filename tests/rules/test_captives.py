@@ -132,8 +132,8 @@ def test_an_offer_can_be_refused_or_be_beyond_the_purse(t):
     t.seize(t.foe)
     t.order("a", "offer", t.foe, credits=1001)
     with pytest.raises(Refused, match="only 1,000"):
-        t.order("b", "deal", deal(t, "b"))
-    t.order("b", "deal", deal(t, "b"), accept="no")
+        t.order("b", "deal", deal(t, "b"), accept="yes")
+    t.order("b", "deal", deal(t, "b"))
     assert (t.status(t.foe), "deal" in t.verbs("b")) == ("captured", False)
 
 
@@ -145,7 +145,7 @@ def test_an_offer_ends_with_its_captivity(t):
     t.order("a", "release", t.foe)
     t.seize(t.foe)
     with pytest.raises(Refused, match="no longer held"):
-        t.order("b", "deal", deal(t, "b"))
+        t.order("b", "deal", deal(t, "b"), accept="yes")
 
 
 def test_nobody_is_paid_in_a_territory_they_cannot_hold():

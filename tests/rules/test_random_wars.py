@@ -27,7 +27,7 @@ def attempt(t, random, step):
     books, outcome, thrown = roll_out(resolve, {}, {}, random)
     if not books.problems:
         assert bool(preview.needed) == bool(thrown)
-        assert resolve(Tray(thrown))[0].digest == books.digest
+        assert resolve(Tray(thrown))[0].effects == books.effects
         assert_reversible(t.world, books)
         t.world = books.world
     return books, outcome

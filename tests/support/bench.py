@@ -64,7 +64,7 @@ class Bench:
 
     def buy(self, fighter, item, **answers):
         books = self.order(self.fighter(fighter).gang, "buy", fighter, item=item, **answers)
-        return added(books, ITEM) or added(books, FIGHTER)
+        return added(books, FIGHTER) or added(books, ITEM)
 
     def fighter(self, key):
         return fighters.fighter(self.books, key)

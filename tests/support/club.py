@@ -7,13 +7,16 @@ from rest_framework.test import APIClient
 
 from battles.queries import queue
 from battles.queries.battles import reread
+from battles.queries.orders import Given
 from battles.queries.preview import SideTold, Told
-from battles.services import approval, confirmation, reporting
+from battles.services import approval, confirmation, orders, reporting
 from campaigns.models import Campaign
 from campaigns.permissions import Seat, seat_at
+from campaigns.queries.events import books_now
 from campaigns.services import accounts, cycles, founding, members, setup
 from gangs.models import Gang
 from gangs.queries import discrepancies
+from rules.effects import Add
 
 OPPOSITE = {"win": "loss", "loss": "win", "draw": "draw"}
 
@@ -69,6 +72,33 @@ class Club:
         figures = figures or {"rating": 900, "credits": 100}
         return founding.found_gang(self.seat(user), name, house, **figures)
 
+    def muster(self, name, house, *kinds):
+        """A roster gang, with its fighters' keys in `crew`."""
+        gang = self.join(name, house, tracking="roster")
+        kinds = kinds or ("leader", "champion", "ganger", "ganger", "ganger")
+        gang.crew = [self.add(gang, "hire", f"{house}-{kind}") for kind in kinds]
+        return gang
+
+    def order(self, gang, verb, subject="", by=None, token="", dice=None, overrule="", **answers):
+        given = Given(verb, subject, answers, dice or {}, overrule)
+        return orders.give_order(self.seat(by or gang), gang, given, token)
+
+    def add(self, *args, **answers):
+        """Give an order, and return the key of the first thing that it added."""
+        _, books = self.order(*args, **answers)
+        return next(effect.holding.key for effect in books.effects if isinstance(effect, Add))
+
+    def look(self, gang):
+        world = queue.fold(self.campaign, [Gang.objects.get(pk=gang.pk)]).world
+        return books_now(self.campaign, world)
+
+    def card(self, gang, key):
+        roster = self.campaign.play.rosters.roster(self.look(gang), gang.key)
+        return next(card for card in (*roster.fighters, *roster.gone) if card.key == key)
+
+    def chores(self, gang):
+        return [chore.verb for chore in self.campaign.play.chores(self.look(gang), gang.key)]
+
     def told(self, one, other, result="win", scenario="stand-off", bottled=False, **more):
         own = more.pop("aftermath", {})
         sides = [
@@ -94,6 +124,7 @@ class Club:
 
     def next_cycle(self):
         cycles.next_cycle(self.arbitrator)
+        approval.settle(self.arbitrator)
 
     def fresh(self, battle):
         return reread(battle, self.campaign)
