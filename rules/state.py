@@ -23,6 +23,8 @@ class GangState:
     """The worth of what it owns outside its rating. Both are counted afresh from its holdings."""
 
     def __getitem__(self, counter: str) -> int:
+        if counter == "wealth":
+            return self.wealth
         held = self.counters.get(counter, 0)
         return held + self.roster_rating if counter == "rating" else held
 

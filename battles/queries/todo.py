@@ -14,6 +14,7 @@ from campaigns.permissions import Seat
 from campaigns.queries.events import Happening, books_now
 from gangs.models import Gang
 from rules.books import Books
+from rules.questions import NOBODY
 from rules.rosters import Chore
 from rules.state import FIGHTER
 
@@ -92,8 +93,8 @@ def _facts(pending: Pending, gang: Gang) -> list[str]:
     told += [f"{side.gang} bottled out." for side in sides if side.bottled]
     for asked in pending.books.asked:
         question = asked.question
-        shared = question.gang is None and not question.minor
-        if shared or (question.gang in (None, gang.key) and asked.answer != question.likely):
+        telling = question.gang is None and question.kind == "choice" and asked.answer != NOBODY
+        if telling or (question.gang in (None, gang.key) and asked.answer != question.likely):
             told.append(f"{question.label} {asked.words}")
     return told + [
         f"Entered for you: {each.order.title}."

@@ -47,7 +47,7 @@ class Bot:
         for chore in [self._needed(kinds)] * (CREW - 3):
             self.do(chore)
         for card in self.fighters(self.look()):
-            self._equip(card, 60)
+            self._equip(card, 90)
         self.do_chores()
 
     def _needed(self, kinds: list[Chore]) -> Chore:
@@ -71,9 +71,10 @@ class Bot:
             for shelf in list(shelves.values())[: None if armed else 3]
             for ware in shelf
             if not ware.bar and 0 < (ware.price or 0) <= most
+            if ware.label not in [gear.name for gear in card.gear]
         ]
         if wares:
-            self.do(self.random.choice(wares))
+            self.do(max(self.random.choices(wares, k=3), key=lambda ware: ware.price or 0))
 
     def do_chores(self, keenness: float = 1) -> None:
         for chore in self.seat.campaign.play.chores(self.look(), self.gang.key):

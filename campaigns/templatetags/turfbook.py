@@ -71,8 +71,8 @@ def chore_button(chore: Chore, gang: Gang, label: str = "", style: str = "") -> 
     answers = {sheet.prefix(gang.key) + key: answer for key, answer in chore.answers.items()}
     address = f"{chore.verb}?{urlencode({'subject': chore.subject} | answers)}"
     named = format_html('<span class="unseen"> {}</span>', chore.label) if label else ""
-    button = '<button class="button {}" form="chores" name="chore" value="{}">{}{}</button>'
-    return format_html(button, style, address, label or chore.label, named)
+    button = '<button class="button {}" type="submit" form="chores" name="chore" value="{}">'
+    return format_html(button + "{}{}</button>", style, address, label or chore.label, named)
 
 
 @register.filter
