@@ -14,7 +14,7 @@ from rules.errors import Invalid
 from rules.questions import Answer, Asked, Question
 from rules.reports import InForce
 from rules.rolls import Roll, Thrown, Tray
-from rules.schema import Event, House, Influence, Modifier, Ruleset, Territory
+from rules.schema import Event, House, Influence, Law, Modifier, Ruleset, Territory
 from rules.state import TERRITORY, GangState, HoldingState, World
 
 T = TypeVar("T")
@@ -68,21 +68,32 @@ class Books:
         self.world, lines = effects.apply(self.world, new)
         self.lines += lines
 
+    @property
+    def phase(self) -> str:
+        return next((each.slug for each in self.events if each.slug in self.rules.phase), "")
+
     def adjust(self, gang: str, counter: str, amount: int, reason: str) -> int:
         """Change a counter as far as its floor allows, and return the real change."""
         known = self.rules.counter.get(counter)
-        floor = self.rules.floor(counter)
-        if amount < 0 and floor is not None and self[gang][counter] + amount < floor:
-            amount = min(0, floor - self[gang][counter])
-            reason += f" (cannot fall below {floor})"
+        floor, earned = self.rules.floor(counter), self[gang].earned(counter)
+        if amount < 0 and floor is not None and earned + amount < floor:
+            amount = min(0, floor - earned)
+            reason += f" (cannot fall below {floor + self[gang][counter] - earned})"
             if not amount and known:
                 self.note(gang, f"No {known.name} lost: {reason}.")
         if amount:
             self.write(Adjust(gang, counter, amount, reason, floor))
         return amount
 
-    def add(self, gang: str, kind: str, slug: str, name: str, reason: str, **fields: Any) -> str:
-        stem = f"{self.key}-{gang}-"
+    def lend(self, gang: str, counter: str, amount: int, reason: str) -> None:
+        """Change the part of a figure that is held apart."""
+        if amount:
+            self.write(Adjust(gang, counter, amount, reason, apart=True))
+
+    def add(
+        self, gang: str | None, kind: str, slug: str, name: str, reason: str, **fields: Any
+    ) -> str:
+        stem = f"{self.key}-{gang or 'all'}-"
         made = sum(isinstance(e, Add) and e.holding.key.startswith(stem) for e in self.effects)
         kept = {field: value for field, value in fields.items() if value}
         self.write(Add(HoldingState(f"{stem}{made + 1}", kind, slug, name, gang, kept), reason))
@@ -145,12 +156,17 @@ class Books:
         return answer
 
     def influences(self, gang: str) -> list[tuple[str, Influence]]:
-        """The gang's House, its territories and the events that touch it, each with its name."""
+        """The format, the gang's House, its territories and the events that touch it, by name."""
         house = self.rules.house[self[gang].house]
         events = [self.rules.event[e.slug] for e in self.events if gang in (e.gangs or [gang])]
         places = [h for h in self.world.held(gang, TERRITORY) if not self.closed_by(h)]
         territories = [self.rules.territory[place.slug] for place in places]
-        sources: list[House | Event | Territory] = [house, *events, *territories]
+        sources: list[Law | House | Event | Territory] = [
+            self.rules.law,
+            house,
+            *events,
+            *territories,
+        ]
         return [(source.name, source) for source in sources]
 
     def closed_by(self, place: HoldingState) -> str:

@@ -7,11 +7,10 @@ from typing import Any
 
 from rules.format import Format
 from rules.necromunda.content import Necromunda
-from rules.necromunda.turf_war import TurfWar
+from rules.necromunda.formats import NECROMUNDA
 from rules.schema import Ruleset
 
-FORMATS: dict[str, Format] = {format.slug: format for format in (TurfWar(),)}
-
+FORMATS: dict[str, Format] = {format.slug: format for format in NECROMUNDA}
 RULESETS: dict[str, tuple[str, type[Ruleset]]] = {
     "necromunda-2017": ("rules.necromunda", Necromunda),
 }
@@ -23,11 +22,40 @@ def parse(data: dict[str, Any]) -> Ruleset:
 
 
 @cache
-def built_in(slug: str) -> Ruleset:
+def _tables(slug: str) -> dict[str, Any]:
     """Read a ruleset's TOML files in name order. A list may continue over several files."""
     data: dict[str, Any] = {}
     folder = files(RULESETS[slug][0]) / "data"
-    for path in sorted(folder.iterdir(), key=lambda path: path.name):
+    for path in sorted((p for p in folder.iterdir() if p.is_file()), key=lambda path: path.name):
         for key, value in tomllib.loads(path.read_text(encoding="utf-8")).items():
             data[key] = data[key] + value if key in data else value
+    return data
+
+
+def overlay(data: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
+    """A layer's record changes the one with its slug, or is added. Anything else replaces.
+
+    So does a list that the layer names in `replaces`.
+    """
+    merged = {key: value for key, value in data.items() if key not in layer.get("replaces", ())}
+    for key, value in layer.items():
+        if value and isinstance(value, list) and isinstance(value[0], dict) and "slug" in value[0]:
+            records = {record["slug"]: record for record in merged.get(key, ())}
+            for record in value:
+                records[record["slug"]] = records.get(record["slug"], {}) | record
+            merged[key] = list(records.values())
+        elif key != "replaces":
+            merged[key] = value
+    return merged
+
+
+@cache
+def built_in(slug: str, *layers: str) -> Ruleset:
+    data, folder = _tables(slug), files(RULESETS[slug][0]) / "data" / "formats"
+    for name in layers:
+        data = overlay(data, tomllib.loads((folder / f"{name}.toml").read_text(encoding="utf-8")))
     return parse(data)
+
+
+def rules_for(format: Format) -> Ruleset:
+    return built_in(format.ruleset, *format.layers)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter
 
 from rules.errors import Conflict
-from rules.state import ALL_GEAR_RATED, RATED_FIELDS, HoldingState, World, appraise, is_tally
+from rules.state import ALL_GEAR_RATED, APART, RATED_FIELDS, HoldingState, World, appraise, is_tally
 
 SCHEMA_VERSION = 1
 LINKS = ("bearer", "fitted")
@@ -23,6 +23,8 @@ class Adjust:
     amount: int
     reason: str
     floor: int | None = 0
+    apart: bool = False
+    """The amount is only lent: it counts in the figure, and cannot be spent or lost."""
     op: Literal["adjust"] = "adjust"
 
     def inverse(self) -> "Adjust":
@@ -184,10 +186,9 @@ def apply(world: World, effects: Iterable[Effect]) -> tuple[World, list[Line]]:
         match effect:
             case Adjust():
                 gang = gangs[effect.gang]
-                total = gang.counters.get(effect.counter, 0) + effect.amount
-                gangs[gang.key] = replace(
-                    gang, counters=_with(gang.counters, effect.counter, total)
-                )
+                name = APART * effect.apart + effect.counter
+                total = gang.counters.get(name, 0) + effect.amount
+                gangs[gang.key] = replace(gang, counters=_with(gang.counters, name, total))
                 after = gangs[gang.key][effect.counter]
             case Add(holding):
                 if holding.key in holdings:
@@ -248,7 +249,8 @@ def _may_shift(effect: Effect) -> bool:
 def _check_end(world: World, effect: Effect) -> None:
     if isinstance(effect, Adjust) and effect.amount < 0 and effect.floor is not None:
         gang = world.gangs[effect.gang]
-        if (left := gang[effect.counter]) < effect.floor:
+        left = gang[APART + effect.counter] if effect.apart else gang.earned(effect.counter)
+        if left < effect.floor:
             short = f"would have their {effect.counter} at {left}, and the least allowed is"
             fault = "have since used what this gave them" if is_tally(effect.counter) else ""
             raise Blocked(effect, f"{gang.name} {fault or f'{short} {effect.floor}'}.")

@@ -57,6 +57,7 @@ class Facts:
             "defender": self.scenario.roles and not side.attacker,
             "first_meeting": any(not gang[tally("met", foe.gang)] for foe in foes),
             "rating": side.rating,
+            "reputation": gang["reputation"],
             "foe_count": len(foes),
             "foes_rating": sum(foe.rating for foe in foes),
             "rival": any(
@@ -72,6 +73,11 @@ class Facts:
             rosters = any(self.books[side.gang].has_roster for side in sides)
             wanted = any(self.value(side, data.when) for side in asked_of)
             wanted = wanted and (rosters or not data.rosters_only)
+            if (
+                data.kind == "territory"
+                and self.books.modifier(sides[0].gang, "fixed_territories")[0]
+            ):
+                wanted = False
             answer = self.books.ask(question, self.report.answers) if wanted else question.likely
             if data.hand_entered and answer:
                 self.books.flags.append(f"Entered by hand. {question.label} {answer}")

@@ -1,41 +1,126 @@
-"""The seam between the apps and a game: all they ever ask of a campaign format."""
+"""The seam between the apps and a game: all they ever ask of a campaign format.
+
+Unless a method is about particular gangs, its books hold every gang of the campaign.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from random import Random
+from typing import Literal
 
 from rules.books import Books
+from rules.contest import Forebear, Honour, Lineage, Links, Match, TeamTable, Terms
 from rules.errands import Verb
 from rules.reports import InForce, Order, Report, SideReport
 from rules.rosters import Chore, Plan, Rosters
-from rules.state import GangState
+from rules.schema import Ruleset
+from rules.state import GangState, HoldingState
 
 
 class Format(ABC):
     slug: str
     name: str
+    family: str
     summary: str
+    victory: str
+    """How it is won, in a line."""
     ruleset: str
+    layers: tuple[str, ...] = ()
+    """Files of rule data that are laid over the ruleset, in order."""
+    options: tuple[str, ...] = ()
+    """The rule options that mean something here."""
+
     ranked_by: tuple[str, ...]
     """Counters that order the standings, the weightiest first."""
     columns: tuple[str, ...]
     """Counters shown wherever a gang's figures are."""
     record = ("wins", "draws", "losses")
+    grouping: Literal["Zone", "Team", ""] = ""
+    """What its gangs are divided between. Each Zone has standings of its own."""
+
+    cycle_name = "Cycle"
+    usual_cycles = 6
+    length: Literal["cycles", "phases", "fixed"] = "cycles"
+    """What the arbitrator sets: a number of Cycles, a run of phases, or neither."""
+    is_timed = True
+    """Cycles turn by the calendar. Otherwise the arbitrator turns them."""
+    rolls_events = False
+    """Unless the arbitrator says otherwise."""
+
+    has_draw = False
+    """Every Cycle's opponents are drawn, and may be drawn again."""
+    has_map = False
+    links_decide = False
+    """A place can only be attacked along the map's links."""
+    territories_name = "Territories"
+    sequel_name = ""
+    """What the next campaign of the same club is called, if this format has one."""
+    lineages: Mapping[str, Lineage] = {}
+
     verbs: Mapping[str, Verb]
     rosters: Rosters
 
     def standing(self, gang: GangState) -> tuple[int, ...]:
         return tuple(gang[counter] for counter in self.ranked_by)
 
+    def label(self, gang: GangState) -> str:
+        """A word or two on the gang's lot, such as "Outlaw"."""
+        return ""
+
+    def budget(self, rules: Ruleset) -> int:
+        return rules.budget
+
+    @abstractmethod
+    def schedule(self, cycles: int) -> list[str]:
+        """The phase of each Cycle, for a campaign of about that many."""
+
     @abstractmethod
     def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
         """Give a new gang its starting figures."""
+
+    def inherit(self, books: Books, gang: str, way: str, forebear: Forebear) -> None:
+        """Found a gang from an earlier one, in one of the `lineages`."""
+        raise NotImplementedError
+
+    def keeps_zone(self, gang: GangState) -> bool:
+        """Whether a draw of the Zones leaves the gang where it is."""
+        return False
 
     @abstractmethod
     def apply_options(self, books: Books, gang: str) -> None:
         """Bring a gang into line with rule options that the ledger has to know."""
 
+    def deal(self, books: Books) -> None:  # noqa: B027
+        """Bring into play what the gangs lack: at the start, and again for each latecomer."""
+
+    def reconcile(self, books: Books) -> None:  # noqa: B027
+        """Give and withdraw whatever follows from who now holds what. A repeat does nothing."""
+
+    def is_stakeable(self, place: HoldingState) -> bool:
+        return not place.text("within") and not place.count("home")
+
+    def expects_stake(self, books: Books, scenario: str) -> bool:
+        """Whether a battle of this Cycle is normally fought over something."""
+        return False
+
     @abstractmethod
-    def prepare(self, books: Books, gangs: Sequence[str], answers: Mapping[str, object]) -> Plan:
+    def stake_objection(self, books: Books, terms: Terms, links: Links | None) -> str:
+        """Why these gangs cannot fight over that place. Without links, the map is not consulted."""
+
+    def picks_stake(self, books: Books, gang: str) -> bool:
+        """Whether this gang, when challenged, may name another stake."""
+        return False
+
+    def reveal(self, books: Books, place: str) -> None:  # noqa: B027
+        """Turn a place face up, now that it is to be fought over."""
+
+    def walk_over(  # noqa: B027
+        self, books: Books, terms: Terms, how: Literal["declined", "forfeited", "bye"]
+    ) -> None:
+        """The first gang wins without a fight. In a bye it is the only one."""
+
+    @abstractmethod
+    def prepare(self, books: Books, terms: Terms, answers: Mapping[str, object]) -> Plan:
         """Go through the pre-battle sequence, as far as the answers and dice allow."""
 
     @abstractmethod
@@ -51,8 +136,12 @@ class Format(ABC):
         """Work out an order, on books of its own."""
 
     @abstractmethod
+    def pressing(self, books: Books, gang: str) -> list[Chore]:
+        """What a gang has to decide."""
+
+    @abstractmethod
     def chores(self, books: Books, gang: str) -> list[Chore]:
-        """What a gang has to decide, or may do, as things stand."""
+        """That, and then what it may do, as things stand."""
 
     @abstractmethod
     def draw_events(self, books: Books, count: int) -> list[str]:
@@ -62,6 +151,31 @@ class Format(ABC):
     def begin_event(self, books: Books, slug: str) -> InForce:
         """Do what an event does at once, and settle its details."""
 
+    def open_cycle(self, books: Books, new_phase: bool) -> None:  # noqa: B027
+        """What happens as a Cycle begins. It waits for the reports of earlier Cycles."""
+
+    def draw(
+        self, books: Books, past: Sequence[Match], links: Links, random: Random
+    ) -> list[Match]:
+        """The battles that are to be fought in the Cycle just opened, the top table first."""
+        return []
+
+    def phase_is_over(self, books: Books) -> bool:
+        """Asked of a phase that `ends_early`. Its remaining Cycles are then dropped."""
+        return False
+
     @abstractmethod
-    def close_cycle(self, books: Books, gained: Mapping[str, Mapping[str, int]]) -> None:
-        """Give prizes, and take the defaults now due. `gained` lists each gang still playing."""
+    def close_cycle(
+        self, books: Books, gained: Mapping[str, Mapping[str, int]], coming: str
+    ) -> None:
+        """Give prizes, and take the defaults now due.
+
+        `gained` lists each gang still playing. `coming` is the next phase, or empty at the end.
+        """
+
+    @abstractmethod
+    def honours(self, books: Books) -> list[Honour]:
+        """Who would have won what, were the campaign to end now."""
+
+    def team_table(self, books: Books) -> TeamTable | None:
+        return None

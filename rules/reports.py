@@ -13,7 +13,7 @@ MOST_SIDES = 12
 
 @dataclass(frozen=True)
 class InForce:
-    """An event as it fell in one Cycle."""
+    """An event as it fell in one Cycle, or that Cycle's phase."""
 
     slug: str
     detail: str = ""
@@ -62,6 +62,8 @@ class Report:
     answers: Mapping[str, object] = field(default_factory=dict)
     stake: str | None = None
     events: tuple[InForce, ...] = ()
+    is_drawn: bool = False
+    """It is the battle that the format set for these gangs in this Cycle."""
 
     @property
     def across_zones(self) -> bool:

@@ -11,11 +11,11 @@ Role = Literal["attacker", "defender", "all"]
 
 FACTS = frozenset(
     {"won", "lost", "drew", "bottled", "attacker", "defender", "first_meeting", "rating", "rival"}
-    | {"foe_count", "foes_rating"}
+    | {"foe_count", "foes_rating", "reputation"}
 )
 """What a formula may read about a side, besides the answers to its scenario's questions."""
 
-OTHERS = ("foe", "every_foe", "attacker", "defender")
+OTHERS = ("foe", "every_foe", "attacker", "defender", "won", "lost")
 """`foe.bottled` reads the greatest value among those sides, and `every_foe.bottled` the least."""
 
 
@@ -61,6 +61,8 @@ class Reward(Data):
     amount: Notation = "1"
     per: Formula = "1"
     """The amount is rolled this many times."""
+    first: bool = False
+    """It comes before the others. Otherwise gains come before losses."""
     target: str = ""
     chance: tuple[int, ...] = ()
     instead: Notation = "0"

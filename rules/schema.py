@@ -1,31 +1,39 @@
 """The rule data that every game has. A game's ruleset may extend it."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
 from rules.scenarios import Reward, Scenario
-from rules.tables import Data, Named, Notation, Row, Slug, by_slug, check_table
+from rules.tables import Data, Named, Notation, Row, Slug, Span, by_slug, check_table
 
 Modifier = Literal[
     "arrests",  # a wanted fighter who is taken out is captured, and sells at full value
     "buy_back",  # the gang's sold fighters come home on a D6 of n or more
     "chirurgeon",  # a Medical Escort may go to the free, dubious surgeon
+    "chooses_stake",  # when challenged for a neutral territory, the gang may name another
     "common_up_to",  # items of this rarity or less are common
     "corpse_fraud",  # the dead can be passed off for a bounty
     "corpse_trade",  # the dead sell for their hiring cost
     "doc_discount",
+    "early_recovery",  # Recovery clears before the post-battle actions
     "earnings_halved",
     "feast",  # every gang has a Slopper, a real one works on one less, and Leaders may pray
+    "fixed_territories",  # none is found, wrecked or lost with Turf
+    "founding_rarity",  # a gang being founded buys from the Trading Post, up to this rarity
     "free_hunter",
     "full_price",  # for captives
     "goods_glut",  # the event's goods are half price, and n less rare
     "goods_scarce",  # the event's goods are Rare (n), off House lists, and sell for double
     "income_from_reputation",
     "juve_harvest",  # Juves cannot be hired, and can be sold
+    "lethal",  # a fighter who goes Out of Action is dead
+    "no_favours",
+    "no_recruits",  # once the gang has fought; and no hired guns at all
     "no_trading_post",
-    "no_turf",
+    "no_turf",  # and no territories either
     "no_turf_income",
     "rarity_reach",  # one item of each trade may be this much rarer
     "rarity_relief",
@@ -33,13 +41,18 @@ Modifier = Literal[
     "recruiters",  # any fighter sells at full value
     "scum_half_price",
     "slow_recovery",  # leaving Recovery takes a D6 of n or more
+    "surcharge_per_characteristic",  # only rises of the same one make an advancement dearer
     "turf_gain_bonus",
+    "turfless",  # the gang has no Turf, yet may hold territories
+    "unlimited_rare",  # a trip to the Trading Post buys any number of rare items
 ]
 
 
 class Counter(Named):
     start: int = 0
     floor: int | None = 0
+    derived: bool = False
+    """It follows from other things, so nobody adjusts it."""
 
 
 class Job(Named):
@@ -81,7 +94,15 @@ class Influence(Data):
     barred_jobs: tuple[Slug, ...] = ()
 
 
+class Law(Influence):
+    """What a format changes for every gang."""
+
+    name: str = ""
+
+
 class Territory(Row, Named, Influence):
+    roll: Span = "0"
+    """0 for one that no table gives."""
     text: str
     income: Income | None = None
     job: Job | None = None
@@ -124,6 +145,17 @@ class Event(Row, Named, Influence):
     """Goes to the gang that gained the most Reputation in the Cycle."""
     jobs_for_the_rest: tuple[Job, ...] = ()
     """Open to the gangs that the event did not single out."""
+
+
+class Phase(Event):
+    """A stretch of a campaign. It is in force in its Cycles, just as an event is."""
+
+    roll: Span = "0"
+    text: str = ""
+    numbered: bool = True
+    """Otherwise it follows the last Cycle, and goes by its own name."""
+    ends_early: bool = False
+    """Its format says when."""
 
 
 class Table(Named):
@@ -172,12 +204,28 @@ class Options(Data):
         house="Is fit in time for one",
     )
 
+    pack: Literal["one-day", "two-day"] = _option(
+        "Rules pack",
+        **{
+            "one-day": "One day: 1,250 credits, 8 to 12 fighters",
+            "two-day": "Two days: 1,750 credits, 10 to 20 fighters",
+        },
+    )
+    bonus_points: Literal["none", "margins", "captives", "both"] = _option(
+        "Bonus points",
+        none="None",
+        margins="1 for a win by 5 or more victory points, or a loss by only 1",
+        captives="1 for taking a captive",
+        both="Both of those",
+    )
+
     @classmethod
-    def offered(cls) -> dict[str, tuple[str, dict[str, str]]]:
+    def offered(cls, among: Collection[str] | None = None) -> dict[str, tuple[str, dict[str, str]]]:
         """Each option's title, and its choices in words."""
         return {
             name: (str(field.title), cast(dict[str, Any], field.json_schema_extra)["choices"])
             for name, field in cls.model_fields.items()
+            if among is None or name in among
         }
 
 
@@ -191,6 +239,8 @@ class Ruleset(Named):
     jobs: tuple[Job, ...] = ()
     events: tuple[Event, ...] = ()
     tables: tuple[Table, ...] = ()
+    law: Law = Law()
+    phases: tuple[Phase, ...] = ()
 
     @cached_property
     def counter(self) -> dict[str, Counter]:
@@ -222,7 +272,12 @@ class Ruleset(Named):
 
     @cached_property
     def event(self) -> dict[str, Event]:
-        return by_slug("Events", self.events)
+        """Phases too."""
+        return by_slug("Events and phases", (*self.events, *self.phases))
+
+    @cached_property
+    def phase(self) -> dict[str, Phase]:
+        return by_slug("Phases", self.phases)
 
     @cached_property
     def table(self) -> dict[str, Table]:
@@ -230,7 +285,7 @@ class Ruleset(Named):
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
-        if self.territories:
+        if any(territory.roll != "0" for territory in self.territories):
             check_table("The territory table", "D66", self.territories)
         if self.events:
             check_table("The event table", "D66", self.events)

@@ -21,10 +21,18 @@ class GangState:
     roster_rating: int = 0
     unrated: int = 0
     """The worth of what it owns outside its rating. Both are counted afresh from its holdings."""
+    zone: str = ""
+    """Its Zone or team."""
+    contends: bool = True
+    """It can win: it has not retired, and is not the arbitrator's own creature."""
 
     def __getitem__(self, counter: str) -> int:
         if counter == "wealth":
             return self.wealth
+        return self.earned(counter) + self.counters.get(APART + counter, 0)
+
+    def earned(self, counter: str) -> int:
+        """A figure without the part that is held apart, and goes with whatever lends it."""
         held = self.counters.get(counter, 0)
         return held + self.roster_rating if counter == "rating" else held
 
@@ -83,6 +91,17 @@ class World:
         """In key order, so that a random pick does not depend on how the world was loaded."""
         return sorted(self._index.get((gang, kind), ()), key=lambda h: (len(h.key), h.key))
 
+    @property
+    def contenders(self) -> list[GangState]:
+        playing = (gang for gang in self.gangs.values() if gang.contends)
+        return sorted(playing, key=lambda gang: (len(gang.key), gang.key))
+
+    @property
+    def places(self) -> list[HoldingState]:
+        """Every territory, held or not, except those that lie `within` another."""
+        found = (h for h in self.holdings.values() if h.kind == TERRITORY and not h.text("within"))
+        return sorted(found, key=lambda h: (len(h.key), h.key))
+
     def around(self, gangs: Collection[str]) -> "World":
         """The part that a resolution for these gangs can read."""
         keys = {*gangs, *(tie for gang in gangs for tie in self.gangs[gang].ties)}
@@ -107,7 +126,7 @@ def is_tally(counter: str) -> bool:
     return ":" in counter
 
 
-TIE = tally("tie", "")
+TIE, APART = tally("tie", ""), tally("apart", "")
 ALL_GEAR_RATED = tally("option", "all-gear")
 
 RATED_FIELDS = frozenset({"worth", "fate", "stabled", "cards", "bearer", "value"})

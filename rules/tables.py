@@ -28,6 +28,7 @@ def _formula(text: str) -> str:
 
 Notation = Annotated[str, AfterValidator(_notation)]
 Formula = Annotated[str, AfterValidator(_formula)]
+Span = Annotated[str, StringConstraints(pattern=r"^\d+(-\d+|\+)?$")]
 Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
 
 
@@ -41,7 +42,7 @@ class Named(Data):
 
 
 class Row(Data):
-    roll: Annotated[str, StringConstraints(pattern=r"^\d+(-\d+|\+)?$")]
+    roll: Span
     """One result ("11"), a range ("21-23") or an open end ("13+")."""
     name: str
     tags: tuple[Slug, ...] = ()

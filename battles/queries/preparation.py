@@ -12,6 +12,7 @@ from campaigns.queries.events import books_now
 from gangs.models import Gang
 from gangs.queries import stored_rolls
 from rules.books import Books
+from rules.contest import Terms
 from rules.rolls import Tray
 from rules.rosters import Plan
 
@@ -41,7 +42,7 @@ class Table:
     def resolve(self, answers: Mapping[str, object], tray: Tray) -> tuple[Books, Plan]:
         start, play = self.start, self.preparation.campaign.play
         books = Books(start.rules, start.world, "", tray, start.events, start.cycle)
-        return books, play.prepare(books, [gang.key for gang in self.gangs], answers)
+        return books, play.prepare(books, Terms(tuple(gang.key for gang in self.gangs)), answers)
 
     def preview(self, answers: Mapping[str, object], dice: Mapping[str, str]) -> tuple[Books, Plan]:
         key = self.preparation.key

@@ -82,7 +82,9 @@ def wind_up_cycles(seat: Seat, undecided: Collection[int]) -> list[Cycle]:
     due = [cycle for cycle in closed if all(number > cycle.number for number in undecided)]
     for cycle in due:
         gangs, earned = _gangs(campaign), gains(standing(campaign.pk).filter(cycle=cycle.number))
-        close = partial(campaign.play.close_cycle, gained={g.key: earned[g.key] for g in gangs})
+        close = partial(
+            campaign.play.close_cycle, gained={g.key: earned[g.key] for g in gangs}, coming="war"
+        )
         in_force = [row.state for row in queries.in_force(campaign, cycle.number)]
         scope = f"c{cycle.number}-close"
         books, _ = work_out(seat, scope, gangs, close, in_force, cycle.number)

@@ -57,7 +57,7 @@ def _digest(data: dict[str, Any]) -> str:
 
 
 def _newest(campaign: Campaign, options: Options) -> Ruleset:
-    return catalogue.built_in(campaign.play.ruleset).model_copy(update={"options": options})
+    return catalogue.rules_for(campaign.play).model_copy(update={"options": options})
 
 
 def rules_are_outdated(campaign: Campaign) -> bool:

@@ -121,7 +121,9 @@ def offer(errand: Errand) -> None:
     goods: dict[str, list[HoldingState]] = {
         "A captive in exchange": [f.state for f in captives_of(books, owner) if f.gang == captor],
         "A territory": [
-            p for p in books.world.held(owner, TERRITORY) if turf.may_hold(books, captor, p.slug)
+            p
+            for p in books.world.held(owner, TERRITORY)
+            if turf.may_hold(books, captor, p.slug) and not (p.text("within") or p.count("home"))
         ],
         "An item from the stash": fighters.stash(books, owner) * books[captor].has_roster,
     }

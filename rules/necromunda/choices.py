@@ -37,7 +37,7 @@ def undecided(books: Books, gang: str) -> list[InForce]:
         choice = books.rules.event[state.slug].choice
         if choice is None or books[gang][tally(f"answered-{state.slug}", books.cycle)]:
             continue
-        if choice.territory and not turf.may_hold(books, gang, choice.territory):
+        if choice.territory and not turf.may_find(books, gang, choice.territory):
             continue
         if (
             _candidates(books, gang, choice.fighter)

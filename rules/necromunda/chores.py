@@ -1,11 +1,12 @@
 """Every order a gang can give, and which of them make sense just now."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from rules import errands
 from rules.books import Books
 from rules.errands import Verb
+from rules.format import Format
 from rules.necromunda import (
     accounts,
     actions,
@@ -80,21 +81,26 @@ VERBS = {
 NOW, AFTER, BEFORE, CAPTIVES = "To decide", "After the battle", "Before the next battle", "Captives"
 
 
-def _tidy(books: Books, gang: str) -> None:
-    for touched in {effect.gang for effect in books.effects if effect.gang}:
-        if books[touched].has_roster:
-            fates.succeed(books, touched)
+def carry_out(
+    books: Books,
+    order: Order,
+    verbs: Mapping[str, Verb] = VERBS,
+    reconcile: Callable[[Books], None] = lambda books: None,
+) -> Books:
+    def tidy(own: Books, gang: str) -> None:
+        reconcile(own)
+        for touched in sorted({effect.gang for effect in own.effects if effect.gang}):
+            if own[touched].has_roster:
+                fates.succeed(own, touched)
+
+    return errands.carry_out(books, order, verbs, tidy)
 
 
-def carry_out(books: Books, order: Order) -> Books:
-    return errands.carry_out(books, order, VERBS, _tidy)
-
-
-def tried(books: Books, gang: str, chore: Chore) -> Chore:
+def tried(books: Books, gang: str, chore: Chore, verbs: Mapping[str, Verb] = VERBS) -> Chore:
     """Bar a chore with the refusal that its order would meet. No die is rolled to find out."""
     events = tuple(books.events)
     order = Order("trial", gang, chore.verb, chore.subject, chore.answers, books.cycle, events)
-    problems = carry_out(Books(books.rules, books.world, order.key), order).problems
+    problems = carry_out(Books(books.rules, books.world, order.key), order, verbs).problems
     return replace(chore, bar=problems[0].message) if problems else chore
 
 
@@ -211,23 +217,22 @@ def _captives(books: Books, gang: str) -> Iterator[Chore]:
         yield Chore("sell-captives", "Sell", "", "Sell captives who were not rescued.", CAPTIVES)
 
 
-def chores(books: Books, gang: str) -> list[Chore]:
+def optional(books: Books, gang: str) -> list[Chore]:
     found = [*_after(books, gang), *_before(books, gang)] if books[gang].has_roster else []
-    optional = [*found, *_captives(books, gang)]
-    return [*pressing(books, gang), *(tried(books, gang, chore) for chore in optional)]
+    return [*found, *_captives(books, gang)]
 
 
-def lapse(books: Books, gang: str) -> None:
+def lapse(books: Books, gang: str, play: Format) -> None:
     """A Cycle has closed. What it asked takes its default; a critical fighter gets one more."""
     for patient in fighters.roster(books, gang):
         if 0 < patient["critical"] < books.cycle:
             fates.kill(books, patient.key, "died untreated", bool(patient["gear_safe"]))
     fates.succeed(books, gang)
-    for n, chore in enumerate(list(pressing(books, gang))):
+    for n, chore in enumerate(play.pressing(books, gang)):
         if chore.verb not in ("escort", "deal"):
             key, events = f"{books.key}-{gang}-{n}", tuple(books.events)
             order = Order(key, gang, chore.verb, chore.subject, {}, books.cycle, events)
-            if not (own := carry_out(books, order)).problems:
+            if not (own := play.carry_out(books, order)).problems:
                 books.write(*own.effects)
                 books.unrolled += own.unrolled
     for item in books.world.held(gang, ITEM):

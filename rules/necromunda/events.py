@@ -15,7 +15,7 @@ VAULT_CREDITS = 250
 
 def draw(books: Books, count: int) -> list[str]:
     """A result already in force is rolled again, and so is a second call for more results."""
-    taken = {event.slug for event in books.events}
+    taken = {event.slug for event in books.events} - {books.phase}
     count = min(count, len(books.rules.events) - len(taken))
     drawn: list[str] = []
     while len(drawn) < count:
@@ -46,6 +46,8 @@ def _quake(books: Books, event: Event, state: InForce) -> InForce:
         if not turf.holds_turf(books, gang):
             continue
         books.adjust(gang, "turf", books.roll(gang, "turf", "2D6-7", "Turf") or 0, event.name)
+        if turf.is_settled(books, gang):
+            continue
         for holding in books.world.held(gang, TERRITORY):
             turf.wreck(books, holding, (6,), event.name)
         for _ in range(books.roll(gang, "uncovered", "D3", "Special Territories uncovered") or 0):

@@ -15,6 +15,8 @@ OLD_PRO_GEAR = 150
 def objection(books: Books, gang: str) -> str:
     """Why the gang cannot petition its House now."""
     state = books[gang]
+    if barred := books.modifier(gang, "no_favours")[1]:
+        return f"{barred}: the Houses grant no favours."
     if gang_list(books, gang).counts_as != (state.house,):
         return "Only the gangs of the six Clan Houses have a House to ask."
     if not (books.cycle and fighters.leader_of(books, gang)):

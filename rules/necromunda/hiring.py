@@ -78,6 +78,8 @@ def objection(books: Books, gang: str, kind: FighterType) -> str:
         roster(books, gang),
         fighters.is_founding(books, gang),
     )
+    if (barred := books.modifier(gang, "no_recruits")[1]) and (kind.rank in HIRED or not founding):
+        return f"{barred}: there is nobody to hire."
     if kind.most and sum(each.kind is kind for each in present) >= kind.most:
         return f"A gang can have only {kind.most} of those."
     if kind.rank == "leader" and any(each.rank == "leader" for each in present):

@@ -35,6 +35,10 @@ def roll_injury(books: Books, key: str, blow: Blow) -> Injury | None:
     fighter = fighters.fighter(books, key)
     if fighter.fate or fighter.perk("no_injuries"):
         return None
+    if books.modifier(fighter.gang, "lethal")[0]:
+        _stake_claim(books, fighter, blow)
+        fates.kill(books, key, f"killed: {blow.cause}", blow.gear_safe)
+        return None
     roll = books.roll(fighter.gang, f"injury.{key}", "D66", f"Lasting Injury of {fighter.name}")
     if roll is None:
         return None
@@ -58,15 +62,19 @@ def suffer(books: Books, fighter: Fighter, injury: Injury, blow: Blow) -> None:
         if not fighters.fighter(books, key).fate:
             lay_up(books, key, "into Recovery")
     else:
-        if blow.claimant and not fighter.state.text("claimant"):
-            books.set(key, "claimant", blow.claimant)
-            books.set(key, "bounty", blow.bounty)
-            fates.tie(books, gang, blow.claimant, 1)
+        _stake_claim(books, fighter, blow)
         if injury.outcome == "death":
             fates.kill(books, key, f"{injury.name}: {blow.cause}", blow.gear_safe)
         else:
             books.set(key, "gear_safe", int(blow.gear_safe))
             books.set(key, "critical", max(1, books.cycle), f"{injury.name}, and needs the Doc")
+
+
+def _stake_claim(books: Books, fighter: Fighter, blow: Blow) -> None:
+    if blow.claimant and not fighter.state.text("claimant"):
+        books.set(fighter.key, "claimant", blow.claimant)
+        books.set(fighter.key, "bounty", blow.bounty)
+        fates.tie(books, fighter.gang, blow.claimant, 1)
 
 
 def _bionics_save(books: Books, fighter: Fighter, injury: Injury) -> bool:

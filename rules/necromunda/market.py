@@ -61,7 +61,7 @@ def wares(books: Books, gang: str, fighter: Fighter | None) -> dict[str, Ware]:
         sold = "bond_roll" not in rules.item[offer.item].perks and house in (
             offer.houses or [house]
         )
-        if sold and (not founding or (fighter and fighter.kind.rarity_cap)):
+        if sold and (not founding or rarity_cap(books, gang, fighter)):
             plain = ware(offer, False)
             found[offer.item] = plain if founding else _in_season(books, plain, relief, common)
     for slug, offer in listed.items():
@@ -123,10 +123,16 @@ def voucher_for(
     return None
 
 
-def outfitted(ware: Ware, fighter: Fighter | None) -> bool:
-    """A new Venator or hired gun picks rare gear up to their type's limit, with no roll."""
-    cap = fighter and not fighter["battles"] and fighter.kind.rarity_cap
-    return bool(cap) and (ware.rarity or 0) <= (cap or 0)
+def rarity_cap(books: Books, gang: str, fighter: Fighter | None) -> int:
+    """A new Venator, hired gun or skirmish gang picks rare gear up to a limit, with no roll."""
+    own = fighter.kind.rarity_cap if fighter and not fighter["battles"] else 0
+    founding = fighters.is_founding(books, gang)
+    return max(own or 0, books.modifier(gang, "founding_rarity")[0] * founding)
+
+
+def outfitted(books: Books, gang: str, ware: Ware, fighter: Fighter | None) -> bool:
+    cap = rarity_cap(books, gang, fighter)
+    return bool(cap) and (ware.rarity or 0) <= cap
 
 
 def obstacle(
@@ -141,12 +147,13 @@ def obstacle(
     shut, cause = books.modifier(gang, "no_trading_post")
     if shut and not (ware.listed or hired or founding):
         return f"{cause}: the Trading Post is shut."
-    if ware.listed or outfitted(ware, fighter):
+    if ware.listed or outfitted(books, gang, ware, fighter):
         return ""
     if fighter and hired and fighter["battles"]:
         return "A hired gun's gear is settled once they have fought."
-    if fighter and (hired or founding):
-        return f"{fighter.name} can start with gear up to Rare ({fighter.kind.rarity_cap})."
+    if hired or founding:
+        who = fighter.name if fighter else "The gang"
+        return f"{who} can start with gear up to Rare ({rarity_cap(books, gang, fighter)})."
     if ware.rarity is not None and not visit_for(books, gang, ware.rarity):
         return f"It needs a Trade action that reaches Rare ({ware.rarity})."
     return ""

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from rules.asking import Asker
 from rules.books import Books
+from rules.contest import Terms
 from rules.necromunda import fighters, market
 from rules.necromunda.casualties import for_role
 from rules.necromunda.fighters import Fighter, rules_of
@@ -30,6 +31,7 @@ class _Waiting(Exception):
 class Preparation:
     books: Books
     ask: Asker
+    terms: Terms
     gangs: list[str]
     """Once ranked, from the lowest rating to the highest."""
     plan: Plan
@@ -64,8 +66,8 @@ class Preparation:
         return chosen
 
 
-def prepare(books: Books, gangs: Sequence[str], answers: Mapping[str, object]) -> Plan:
-    steps = Preparation(books, Asker(books, answers), list(gangs), Plan())
+def prepare(books: Books, terms: Terms, answers: Mapping[str, object]) -> Plan:
+    steps = Preparation(books, Asker(books, answers), terms, list(terms.gangs), Plan())
     try:
         _rank(steps)
         scenario = _scenario(steps)
@@ -170,9 +172,12 @@ def _by_house_rules(steps: Preparation) -> tuple[str, str, str]:
 
 def _scenario(steps: Preparation) -> Scenario:
     rules, plan = steps.books.rules, steps.plan
-    slug, chooser, how = (
-        _by_the_book if rules.options.scenario_choice == "book" else _by_house_rules
-    )(steps)
+    if steps.terms.scenario:
+        slug, chooser, how = steps.terms.scenario, steps.terms.challenger, "Set beforehand."
+    elif rules.options.scenario_choice == "book":
+        slug, chooser, how = _by_the_book(steps)
+    else:
+        slug, chooser, how = _by_house_rules(steps)
     scenario, plan.scenario, roles = rules.scenario[slug], slug, ""
     if scenario.roles:
         hint = f"{steps.name(steps.gangs[0])}, as the lower rated, decide."
@@ -302,7 +307,11 @@ def _is_marked(books: Books, gang: str) -> bool:
 
 def _remind(steps: Preparation) -> None:
     books = steps.books
-    lines = [f"{(e := books.rules.event[s.slug]).name}: {e.text} {s.detail}" for s in books.events]
+    lines = [
+        f"{event.name}: {event.text} {state.detail}"
+        for state in books.events
+        if (event := books.rules.event[state.slug]).text
+    ]
     for gang in steps.gangs:
         name = steps.name(gang)
         for place in books.world.held(gang, TERRITORY):

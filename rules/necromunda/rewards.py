@@ -1,5 +1,6 @@
 """A scenario's rewards, and those that an event adds to it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from rules.books import Books
@@ -13,7 +14,16 @@ from rules.state import TERRITORY
 SIGNS = {"gain": 1, "take": 1, "lose": -1, "fine": -1}
 
 
-def receive(books: Books, facts: Facts) -> None:
+TurfChange = Callable[[Books, Facts, SideReport, int, str], None]
+
+
+def receive(
+    books: Books,
+    facts: Facts,
+    change_turf: TurfChange,
+    counts: Callable[[Reward], bool] = lambda reward: True,
+) -> None:
+    """A format decides what a change of Turf means, and may set some rewards aside."""
     report = facts.report
     damped = report.across_zones and books.rules.options.across_zones == "halved"
     extra = [reward for event in report.events for reward in books.rules.event[event.slug].rewards]
@@ -22,7 +32,7 @@ def receive(books: Books, facts: Facts) -> None:
     unsure = {(roll.gang, "credits") for roll in books.needed}
     for side in report.sides:
         for reward in (*facts.scenario.rewards, *extra):
-            if not facts.value(side, reward.when):
+            if not (counts(reward) and facts.value(side, reward.when)):
                 continue
             repeats = int(facts.value(side, reward.per))
             if damped and (reward.counter == "turf" or reward.do in ("wreck", "territory")):
@@ -42,7 +52,7 @@ def receive(books: Books, facts: Facts) -> None:
             elif sum(amounts):
                 due.append((side, reward, amounts))
     # Gains come before losses, which matters at a counter's floor.
-    for side, reward, amounts in sorted(due, key=lambda entry: sum(entry[2]) < 0):
+    for side, reward, amounts in sorted(due, key=lambda e: (not e[1].first, sum(e[2]) < 0)):
         if reward.do == "take":
             _take(books, side, facts.foes(side), reward, sum(amounts))
         elif reward.do == "fine":
@@ -51,6 +61,8 @@ def receive(books: Books, facts: Facts) -> None:
             penalty = Reward(why=why, do="lose", counter="reputation", amount=reward.instead)
             if lost := sum(_amounts(books, side, penalty, unpaid) or []):
                 _change(books, side.gang, penalty, lost, damped)
+        elif reward.counter == "turf":
+            change_turf(books, facts, side, sum(amounts), reward.why)
         else:
             _change(books, side.gang, reward, sum(amounts), damped)
 
@@ -70,9 +82,7 @@ def _amounts(books: Books, side: SideReport, reward: Reward, repeats: int) -> li
 
 
 def _change(books: Books, gang: str, reward: Reward, amount: int, damped: bool) -> None:
-    if reward.counter == "turf":
-        turf.change_turf(books, gang, amount, reward.why)
-    elif reward.counter == "reputation" and damped:
+    if reward.counter == "reputation" and damped:
         _halve(books, gang, amount, reward.why)
     else:
         books.adjust(gang, reward.counter, amount, reward.why)
@@ -80,10 +90,10 @@ def _change(books: Books, gang: str, reward: Reward, amount: int, damped: bool) 
 
 def _grant(books: Books, gang: str, slug: str, why: str) -> None:
     name = books.rules.territory[slug].name
-    if turf.may_hold(books, gang, slug):
+    if turf.may_find(books, gang, slug):
         books.add(gang, TERRITORY, slug, name, why)
     else:
-        books.note(gang, f"No {name} gained ({why}): this gang cannot hold one.")
+        books.note(gang, f"No {name} gained ({why}): this gang cannot gain one.")
 
 
 def _pay(books: Books, gang: str, reward: Reward, fines: list[int], unsure: bool) -> int:

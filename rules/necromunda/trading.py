@@ -116,7 +116,7 @@ def _settle(errand: Errand, ware: Ware, fighter: Fighter | None, price: int) -> 
         return 0
     if voucher:
         errand.rule(market.obstacle(books, gang, ware, fighter, vouchers=False))
-    rare = not (ware.listed or market.outfitted(ware, fighter))
+    rare = not (ware.listed or market.outfitted(books, gang, ware, fighter))
     if rare and ware.rarity and (visit := market.visit_for(books, gang, ware.rarity)):
         books.count(visit.key, "buys", -1)
         if ware.rarity > visit.count("level"):

@@ -1,21 +1,27 @@
 """Turf, and the Special Territories that come and go with it."""
 
-from rules.books import Books, Problem
-from rules.reports import Report
+from rules.books import Books
 from rules.state import TERRITORY, HoldingState
 from rules.tables import look_up
 
 
 def holds_turf(books: Books, gang: str) -> bool:
-    return not books.modifier(gang, "no_turf")[0]
+    return not (books.modifier(gang, "no_turf")[0] or books.modifier(gang, "turfless")[0])
+
+
+def is_settled(books: Books, gang: str) -> bool:
+    """The format decides which territories there are, so chance adds and destroys none."""
+    return bool(books.modifier(gang, "fixed_territories")[0])
 
 
 def change_turf(books: Books, gang: str, amount: int, reason: str) -> None:
+    if books.modifier(gang, "turfless")[0]:
+        return
     if not holds_turf(books, gang):
         books.note(gang, f"Turf unchanged ({reason}): this gang holds none.")
     elif amount > 0:
         _grow(books, gang, amount, reason)
-    elif lost := -books.adjust(gang, "turf", amount, reason):
+    elif (lost := -books.adjust(gang, "turf", amount, reason)) and not is_settled(books, gang):
         _shrink(books, gang, lost)
 
 
@@ -23,6 +29,8 @@ def _grow(books: Books, gang: str, amount: int, reason: str) -> None:
     books.adjust(gang, "turf", amount, reason)
     bonus, cause = books.modifier(gang, "turf_gain_bonus")
     gained = amount + books.adjust(gang, "turf", bonus, cause)
+    if is_settled(books, gang):
+        return
     label = f"Special Territory in the new Turf, on {max(1, 7 - gained)} or more"
     roll = books.roll(gang, "turf-gained", "D6", label)
     if roll is not None and roll + gained >= 7:
@@ -40,18 +48,22 @@ def _shrink(books: Books, gang: str, lost: int) -> None:
             books.remove(holding, "went with the lost Turf")
 
 
-def discover(books: Books, gang: str, reason: str) -> None:
+def discover(books: Books, gang: str | None, reason: str, **fields: str | int) -> str | None:
     """Roll a new Special Territory, again for as long as it is one the gang cannot hold."""
     while (roll := books.roll(gang, "territory", "D66", "Which Special Territory")) is not None:
         territory = look_up(books.rules.territories, roll)
-        if may_hold(books, gang, territory.slug):
-            books.add(gang, TERRITORY, territory.slug, territory.name, reason)
-            return
+        if gang is None or may_hold(books, gang, territory.slug):
+            return books.add(gang, TERRITORY, territory.slug, territory.name, reason, **fields)
+    return None
 
 
 def may_hold(books: Books, gang: str, slug: str) -> bool:
     barred = books.rules.house[books[gang].house].barred_territories
-    return holds_turf(books, gang) and slug not in barred
+    return not books.modifier(gang, "no_turf")[0] and slug not in barred
+
+
+def may_find(books: Books, gang: str, slug: str) -> bool:
+    return may_hold(books, gang, slug) and not is_settled(books, gang)
 
 
 def wreck(books: Books, holding: HoldingState, chance: tuple[int, ...], reason: str) -> None:
@@ -63,20 +75,8 @@ def wreck(books: Books, holding: HoldingState, chance: tuple[int, ...], reason: 
         books.note(holding.gang, f"{holding.name} survives ({reason}).")
 
 
-def settle_stake(books: Books, report: Report) -> None:
-    """A territory the players agreed to fight over. Only a lone winner can take it."""
-    if report.stake is None:
-        return
-    holding = books.world.holdings.get(report.stake)
-    if holding is None or holding.gang not in [None, *(side.gang for side in report.sides)]:
-        message = "The stake must be a territory that is neutral or held by a gang in this battle."
-        books.problems.append(Problem(message, "territory"))
-        return
-    books.flags.append(f"Agreed by the players: {holding.name} was at stake.")
-    winners = [side.gang for side in report.sides if side.result == "win"]
-    if len(winners) != 1 or winners[0] == holding.gang:
-        books.note(holding.gang, f"{holding.name} was at stake and does not change hands.")
-    elif not may_hold(books, winners[0], holding.slug):
-        books.remove(holding, "lost as the stake, to a gang that cannot hold it")
+def hand_over(books: Books, place: HoldingState, gang: str, reason: str) -> None:
+    if may_hold(books, gang, place.slug):
+        books.move(place, gang, reason)
     else:
-        books.move(holding, winners[0], "the stake")
+        books.remove(place, f"{reason}, lost to a gang that cannot hold it")

@@ -147,22 +147,24 @@ def tidy(books: Books, side: Muster, taken: list[Fighter], musters: dict[str, Mu
         books.set(fighter.key, "inspired", None)
         if fighter in side.crew:
             books.set(fighter.key, "boosted", None)
-    _grant_actions(books, side)
-    recover(books, side, "book")
+    grant_actions(books, gang)
+    recover(books, side, "late")
     fates.succeed(books, gang)
 
 
 def recover(books: Books, side: Muster, timing: str) -> None:
-    """The book clears Recovery last of all. The house rules do it before anything is earned."""
-    if books.rules.options.recovery != timing:
+    """A Turf War clears Recovery last of all. Other rules do it before anything is earned."""
+    early = (
+        books.rules.options.recovery == "house" or books.modifier(side.gang, "early_recovery")[0]
+    )
+    if timing != ("early" if early else "late"):
         return
     for rested in (fighters.fighter(books, each.key) for each in side.resting):
         if not rested.fate:
             injuries.recover(books, rested, books.modifier(side.gang, "slow_recovery")[0])
 
 
-def _grant_actions(books: Books, side: Muster) -> None:
-    gang = side.gang
+def grant_actions(books: Books, gang: str) -> None:
     for fighter in fighters.available(books, gang):
         allowances.grant(books, fighter.key, "action", fighter.rank in OFFICERS)
         allowances.grant(books, fighter.key, "connection", fighter.perk("connected"))

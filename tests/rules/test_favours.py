@@ -76,7 +76,7 @@ def test_displeasure_takes_a_ganger_or_a_juve(bench):
 
 def test_unanswered_displeasure_takes_the_cheapest(bench):
     petition(bench, 1, 1)
-    bench.do(lambda books: WAR.close_cycle(books, {"a": {}}))
+    bench.do(lambda books: WAR.close_cycle(books, {"a": {}}, "war"))
     assert (bench["a"].rating, owed(bench)) == (230, [])
 
 

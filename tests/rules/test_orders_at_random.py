@@ -133,7 +133,7 @@ class Game:
 
     def next_cycle(self):
         bench = self.bench
-        self.attempt(lambda books: WAR.close_cycle(books, {"a": {"reputation": 1}, "b": {}}))
+        self.attempt(lambda books: WAR.close_cycle(books, {"a": {"reputation": 1}, "b": {}}, "war"))
         bench.cycle, bench.events = bench.cycle + 1, []
         for event in self.random.sample([e for e in RULES.events if not e.draws], 2):
             bench.events.append(self.attempt(lambda b, e=event: WAR.begin_event(b, e.slug))[1])

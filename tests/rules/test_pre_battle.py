@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.contest import Terms
 from rules.questions import keys_in
 from rules.reports import InForce
 from tests.rules.veterans import Veterans
@@ -15,7 +16,7 @@ NOTHING_SET = {"arbitrated": "none", "agreed": "none", "battlefield": "zone-mort
 def prepare(t, answers, *faces, rest=1):
     def step(books):
         books.cycle = t.cycle
-        return t.play.prepare(books, ["a", "b"], answers)
+        return t.play.prepare(books, Terms(("a", "b")), answers)
 
     books, plan = run(step, t.world, faces, rest, t.in_force, t.rules)
     assert (books.effects, books.problems) == ([], [])

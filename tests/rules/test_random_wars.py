@@ -62,7 +62,7 @@ def test_a_random_war(seed):
         for _ in range(2):
             skirmish(t, random)
             do_chores(t, random, random.choice("ab"))
-        attempt(t, random, lambda b: t.play.close_cycle(b, {"a": {}, "b": {}}))
+        attempt(t, random, lambda b: t.play.close_cycle(b, {"a": {}, "b": {}}, "war"))
         present = [each for gang in "ab" for each in fighters.roster(t.books, gang)]
         bonds = sum(bool(f.captor) + bool(f.state.text("claimant")) for f in present)
         assert t["a"][TIE + "b"] == t["b"][TIE + "a"] == bonds

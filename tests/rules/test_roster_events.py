@@ -158,7 +158,7 @@ def test_green_hivers_keep_a_fighter_for_the_whole_cycle():
 
 def test_the_vault_is_a_voucher():
     t = under("lost-vault")
-    t.do(lambda books: t.play.close_cycle(books, {"a": {"reputation": 1}, "b": {}}), [3])
+    t.do(lambda books: t.play.close_cycle(books, {"a": {"reputation": 1}, "b": {}}, "war"), [3])
     (voucher,) = fighters.marks(t.books, "a", "voucher")
     assert (voucher.count("items"), voucher.count("credits")) == (4, 250)
 

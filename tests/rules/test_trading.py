@@ -170,7 +170,7 @@ def test_paying_the_tithe_opens_the_shops():
 def test_scrap_weapons_last_one_cycle():
     shop = Shop(events=["promethium-excess"])
     shop.buy(shop.leader, "scrap-flamer")
-    shop.do(lambda books: WAR.close_cycle(books, {"a": {}}))
+    shop.do(lambda books: WAR.close_cycle(books, {"a": {}}, "war"))
     assert shop["a"].rating == 120
 
 

@@ -73,7 +73,7 @@ class Veterans(Bench):
         return self.battle(1, 2, 6, 6, *further, out=[key], field=captor)
 
     def close(self, *faces):
-        self.do(lambda books: self.play.close_cycle(books, {"a": {}, "b": {}}), faces)
+        self.do(lambda books: self.play.close_cycle(books, {"a": {}, "b": {}}, "war"), faces)
         self.cycle += 1
 
     def status(self, key):

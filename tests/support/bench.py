@@ -1,14 +1,16 @@
 """Roster gangs on the rules alone: a world that each order and battle moves on."""
 
 from dataclasses import replace
+from random import Random
 
 from rules.books import Books
+from rules.catalogue import rules_for
 from rules.effects import Add
 from rules.necromunda import fighters
 from rules.reports import InForce, Order, Report, SideReport
 from rules.schema import Options
 from rules.state import FIGHTER, ITEM, GangState, World
-from tests.support.table import RULES, WAR, run
+from tests.support.table import WAR, run
 
 
 class Refused(Exception):
@@ -16,15 +18,40 @@ class Refused(Exception):
 
 
 class Bench:
-    """Gangs `a` and `b` start with no fighters and the founding budget."""
+    """Gangs `a` and `b`, and any `others`, start with no fighters and the founding budget.
 
-    def __init__(self, a="orlock", b="goliath", cycle=1, events=(), play=WAR, **options):
-        self.rules = RULES.model_copy(update={"options": Options(**options)}) if options else RULES
+    A phase is put in force among the `events`. Gangs named in `summary` keep no roster.
+    """
+
+    def __init__(
+        self,
+        a="orlock",
+        b="goliath",
+        cycle=1,
+        events=(),
+        play=WAR,
+        others=(),
+        summary=(),
+        **options,
+    ):
+        rules = rules_for(play)
+        self.rules = rules.model_copy(update={"options": Options(**options)}) if options else rules
         self.play, self.cycle, self.events, self.steps = play, cycle, list(events), 0
-        houses = {"a": a, "b": b}
-        self.world = World({k: GangState(k, k.upper(), h, {}, True) for k, h in houses.items()})
-        for key in houses:
-            self.do(lambda books, key=key: play.found(books, key, 0, RULES.budget))
+        self.world = World()
+        for key, house in zip("abcdefghijklmnop", (a, b, *others), strict=False):
+            gang = GangState(key, key.upper(), house, {}, key not in summary)
+            self.world = World({**self.world.gangs, key: gang}, self.world.holdings)
+            self.found(key)
+
+    def found(self, key):
+        budget = self.play.budget(self.rules)
+        rating = 0 if self[key].has_roster else budget - 100
+
+        def step(books):
+            books.tray.random = Random(key)
+            self.play.found(books, key, rating, budget - rating)
+
+        self.do(step)
 
     def __getitem__(self, gang):
         return self.world.gangs[gang]
@@ -80,7 +107,8 @@ class Bench:
             SideReport("b", other, **{"rating": self["b"].rating} | (b or {})),
         )
         stake = dice.pop("stake", None)
-        report = Report("", scenario, self.cycle, sides, answers or {}, stake, self.in_force)
+        drawn = dice.pop("is_drawn", False)
+        report = Report("", scenario, self.cycle, sides, answers or {}, stake, self.in_force, drawn)
         return self.do(
             lambda books: self.play.resolve(books, replace(report, key=books.key)), **dice
         )

@@ -1,14 +1,14 @@
 """Resolving with the rules alone."""
 
 from rules.books import Books, roll_out
-from rules.catalogue import FORMATS, built_in
+from rules.catalogue import FORMATS, rules_for
 from rules.effects import Note
 from rules.reports import InForce, Report, SideReport
 from rules.state import TERRITORY, GangState, HoldingState, World
 from tests.support.dice import Loaded
 
-RULES = built_in("necromunda-2017")
 WAR = FORMATS["turf-war"]
+RULES = rules_for(WAR)
 
 
 def gang(key, house="orlock", **counters):

@@ -1,0 +1,30 @@
+"""The lull between bouts of fighting: recoveries, ransoms and promotions."""
+
+from rules.books import Books
+from rules.necromunda import fates, fighters
+from rules.necromunda.fighters import HIRED, gang_list, rules_of
+
+PROMOTED_AT = 5
+RANSOM_PERCENT = 50
+
+
+def rest(books: Books, gang: str) -> None:
+    if not books[gang].has_roster:
+        books.note(
+            gang,
+            "Downtime: on your roster, clear Recovery, take back your captured fighters, and make "
+            f"Champions of Juves with {PROMOTED_AT} or more advancements. For each captive from "
+            "such a roster whom you give back, enter half their value as credits gained.",
+        )
+        return
+    champion = rules_of(books).fighter_type[gang_list(books, gang).champion]
+    for fighter in fighters.roster(books, gang):
+        books.set(fighter.key, "recovery", None, "recovered in the Downtime")
+        if fighter.captor:
+            ransom = fates.up_to_five(fighter.cost, RANSOM_PERCENT)
+            books.adjust(fighter.captor, "credits", ransom, f"ransom for {fighter.name}")
+            fates.release(books, fighter, "ransomed in the Downtime")
+            if fighter.rank in HIRED:
+                fates.part(books, fighters.fighter(books, fighter.key), "left", "paid off")
+        if fighter.rank == "juve" and fighter["advancements"] >= PROMOTED_AT:
+            books.set(fighter.key, "slug", champion.slug, f"promoted to {champion.name}")

@@ -1,0 +1,195 @@
+"""What every Necromunda format shares. Each overrides the steps that it does its own way."""
+
+from collections.abc import Collection, Mapping
+
+from rules.books import Books, Problem
+from rules.contest import Links, Terms
+from rules.facts import Facts
+from rules.format import Format
+from rules.necromunda import (
+    accounts,
+    casualties,
+    chores,
+    events,
+    experience,
+    fighters,
+    income,
+    jobs,
+    pre_battle,
+    rewards,
+    turf,
+    wrap_up,
+)
+from rules.necromunda.cards import Cards
+from rules.reports import InForce, Order, Report, SideReport
+from rules.rosters import Chore, Plan
+from rules.state import ALL_GEAR_RATED, TERRITORY, HoldingState, tally
+
+RECORD = {"win": "wins", "draw": "draws", "loss": "losses"}
+HOUSE_RULES = ("equipment_sets", "gang_rating", "crew_rating", "underdog")
+
+
+class NecromundaFormat(Format):
+    ruleset = "necromunda-2017"
+    verbs = chores.VERBS
+    rosters = Cards()
+
+    def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
+        figures = {counter.slug: counter.start for counter in books.rules.counters}
+        figures |= {"rating": rating, "credits": credits}
+        if not turf.holds_turf(books, gang):
+            del figures["turf"]
+        for counter, amount in figures.items():
+            books.adjust(gang, counter, amount, "at founding")
+        self.apply_options(books, gang)
+        if rating + credits > (budget := self.budget(books.rules)) and books[gang].contends:
+            books.flags.append(
+                f"Founded with {rating + credits:,} in rating and credits; "
+                f"the budget is {budget:,}."
+            )
+
+    def apply_options(self, books: Books, gang: str) -> None:
+        wanted = books.rules.options.equipment_sets == "all"
+        books.adjust(gang, ALL_GEAR_RATED, wanted - books[gang][ALL_GEAR_RATED], "equipment sets")
+
+    def reconcile(self, books: Books) -> None:
+        if "territories" not in books.rules.counter:
+            return
+        for gang in sorted(books.world.gangs):
+            held = [p for p in books.world.held(gang, TERRITORY) if not p.text("within")]
+            change = len(held) - books[gang]["territories"]
+            books.adjust(gang, "territories", change, "gained" if change > 0 else "lost")
+
+    def stake_objection(self, books: Books, terms: Terms, links: Links | None) -> str:
+        place = books.world.holdings.get(terms.stake or "")
+        if place is None or place.kind != TERRITORY or place.gang not in (None, *terms.gangs):
+            return "The stake must be a territory that is neutral or held by a gang in this battle."
+        return "" if self.is_stakeable(place) else f"This {place.name} can never be staked."
+
+    def prepare(self, books: Books, terms: Terms, answers: Mapping[str, object]) -> Plan:
+        return pre_battle.prepare(books, terms, answers)
+
+    def resolve(self, books: Books, report: Report) -> None:
+        facts = Facts(books, report)
+        musters = casualties.muster(books, facts)
+        holder = casualties.field_holder(books, facts, musters)
+        for each in musters.values():
+            self.check_founding(books, each.gang)
+            wrap_up.recover(books, each, "early")
+            experience.award(books, facts, each, musters)
+        for each in musters.values():
+            wrap_up.injure(books, facts, each, musters, holder)
+            wrap_up.free_and_forfeit(books, facts, each)
+        taken = wrap_up.take_captives(books, facts, musters, holder)
+        self.pay_out(books, facts)
+        self.reconcile(books)
+        for side in report.sides:
+            self.count_battle(books, facts, side)
+            if side.gang in musters:
+                wrap_up.tidy(books, musters[side.gang], taken, musters)
+                continue
+            for job in jobs.open_jobs(books, side.gang):
+                jobs.work(books, side.gang, job, side.aftermath)
+            accounts.count_takedowns(books, side.gang, side.aftermath)
+            accounts.keep(books, side.gang, side.aftermath)
+
+    def check_founding(self, books: Books, gang: str) -> None:
+        if fighters.is_founding(books, gang) and books[gang].contends:
+            advice = self.rosters.roster(books, gang).advice
+            books.flags += [
+                f"{books[gang].name} begin outside the rules. {rule}."
+                for kept, rule in advice
+                if not kept
+            ]
+
+    def pay_out(self, books: Books, facts: Facts) -> None:
+        """Income, rewards and the stake, in the order that this format takes them."""
+        for side in facts.report.sides:
+            self.collect_income(books, side.gang, facts.report.cycle, side.aftermath)
+        rewards.receive(books, facts, self.change_turf)
+        self.settle_stake(books, facts)
+        for side in facts.report.sides:
+            wrap_up.perks_pay(books, side.gang, "fixer")
+
+    def collect_income(
+        self, books: Books, gang: str, cycle: int, answers: Mapping[str, object]
+    ) -> None:
+        if income.collect(books, gang, cycle, answers):
+            wrap_up.perks_pay(books, gang, "raiments")
+
+    def change_turf(
+        self, books: Books, facts: Facts, side: SideReport, amount: int, why: str
+    ) -> None:
+        turf.change_turf(books, side.gang, amount, why)
+
+    def settle_stake(self, books: Books, facts: Facts) -> None:
+        """Only a lone winner can take the stake."""
+        report = facts.report
+        if report.stake is None:
+            if self.expects_stake(books, report.scenario):
+                books.flags.append("Nothing was at stake.")
+            return
+        terms = Terms(tuple(side.gang for side in report.sides), report.stake, report.scenario)
+        if objection := self.stake_objection(books, terms, None):
+            books.problems.append(Problem(objection, "territory"))
+            return
+        place = books.world.holdings[report.stake]
+        if not self.expects_stake(books, report.scenario):
+            books.flags.append(f"Agreed by the players: {place.name} was at stake.")
+        winners = [side.gang for side in report.sides if side.result == "win"]
+        if len(winners) != 1 or winners[0] == place.gang:
+            books.note(place.gang, f"{place.name} was at stake and does not change hands.")
+        else:
+            self.seize(books, place, winners[0], "the stake")
+
+    def seize(self, books: Books, place: HoldingState, gang: str, why: str) -> None:
+        turf.hand_over(books, place, gang, why)
+
+    def count_battle(self, books: Books, facts: Facts, side: SideReport) -> None:
+        books.adjust(side.gang, RECORD[side.result], 1, facts.scenario.name)
+        books.adjust(side.gang, tally("fought", facts.report.cycle), 1, "")
+        for foe in facts.foes(side):
+            books.adjust(side.gang, tally("met", foe.gang), 1, "")
+
+    def resolve_late(self, books: Books, side: SideReport, left_open: Collection[str]) -> None:
+        gang, answers = side.gang, side.aftermath
+        for holding in books.world.held(gang, TERRITORY):
+            job = books.rules.territory[holding.slug].job
+            if job and jobs.job_key(job, holding) in left_open:
+                jobs.work(books, gang, job, answers, holding)
+        for job in jobs.open_jobs(books, gang):
+            if jobs.job_key(job) in left_open:
+                jobs.work(books, gang, job, answers)
+        if accounts.TAKEDOWNS.key in left_open:
+            accounts.count_takedowns(books, gang, answers)
+        accounts.keep(books, gang, answers, left_open)
+
+    def carry_out(self, books: Books, order: Order) -> Books:
+        return chores.carry_out(books, order, self.verbs, self.reconcile)
+
+    def pressing(self, books: Books, gang: str) -> list[Chore]:
+        return list(chores.pressing(books, gang))
+
+    def optional(self, books: Books, gang: str) -> list[Chore]:
+        return chores.optional(books, gang)
+
+    def chores(self, books: Books, gang: str) -> list[Chore]:
+        offered = [chore for chore in self.optional(books, gang) if chore.verb in self.verbs]
+        tried = [chores.tried(books, gang, chore, self.verbs) for chore in offered]
+        return [*self.pressing(books, gang), *tried]
+
+    def draw_events(self, books: Books, count: int) -> list[str]:
+        return events.draw(books, count)
+
+    def begin_event(self, books: Books, slug: str) -> InForce:
+        state = events.begin(books, slug)
+        self.reconcile(books)
+        return state
+
+    def close_cycle(
+        self, books: Books, gained: Mapping[str, Mapping[str, int]], coming: str
+    ) -> None:
+        for state in (each for each in books.events if books.rules.event[each.slug].prize):
+            events.award(books, state, gained)
+        for gang in sorted(gained):
+            chores.lapse(books, gang, self)

@@ -1,0 +1,124 @@
+"""What the Turf War and its arbitrated kinds share: Reputation, Turf, and the Showdown."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Literal
+
+from rules.books import Books
+from rules.contest import Honour, Links, Match, Terms, leaders
+from rules.necromunda import downtime, wrap_up
+from rules.necromunda.formats.base import HOUSE_RULES, NecromundaFormat
+from rules.reports import Report
+from rules.state import GangState, tally
+
+TOP_DOG, OVERLORD = tally("title", "top-dog"), tally("title", "overlord")
+SHOWDOWN = "showdown"
+
+
+def _claim(gang: GangState) -> tuple[int, int, int]:
+    """What decides a Showdown that is drawn, or never fought."""
+    return gang["reputation"], gang.rating, gang["turf"]
+
+
+def _zones(books: Books) -> dict[str, list[GangState]]:
+    zones = defaultdict(list)
+    for gang in books.world.contenders:
+        zones[gang.zone].append(gang)
+    return zones
+
+
+def _top_dogs(books: Books) -> list[list[GangState]]:
+    return [[gang for gang in gangs if gang[TOP_DOG]] for gangs in _zones(books).values()]
+
+
+class War(NecromundaFormat):
+    victory = "The top two of each Zone meet in a Showdown, and its winner is Overlord."
+    layers: tuple[str, ...] = ("turf-war",)
+    options: tuple[str, ...] = ("across_zones", "scenario_choice", "recovery", *HOUSE_RULES)
+    ranked_by: tuple[str, ...] = ("reputation", "rating", "turf", "wins")
+    columns: tuple[str, ...] = ("reputation", "turf", "rating", "credits")
+    grouping: Literal["Zone", "Team", ""] = "Zone"
+    rolls_events = True
+    has_map = True
+    territories_name = "Special Territories"
+
+    def label(self, gang: GangState) -> str:
+        return "Overlord" if gang[OVERLORD] else "Top Dog" if gang[TOP_DOG] else ""
+
+    def schedule(self, cycles: int) -> list[str]:
+        return [*["war"] * (cycles - 1), "apotheosis", SHOWDOWN]
+
+    def open_cycle(self, books: Books, new_phase: bool) -> None:
+        if books.phase != SHOWDOWN:
+            return
+        for gangs in _zones(books).values():
+            for gang in self._choose_top_dogs(books, gangs) if len(gangs) > 1 else ():
+                books.adjust(gang.key, TOP_DOG, 1, "")
+                self.collect_income(books, gang.key, books.cycle, {})
+                if gang.has_roster:
+                    wrap_up.grant_actions(books, gang.key)
+                books.note(gang.key, "A Top Dog: take post-battle actions and shop, then fight.")
+
+    def _choose_top_dogs(self, books: Books, gangs: list[GangState]) -> list[GangState]:
+        """Gangs that are level on Reputation and rating draw lots."""
+        chosen: list[GangState] = []
+        while len(chosen) < 2:
+            rest = [gang for gang in gangs if gang not in chosen]
+            best = leaders(rest, lambda gang: _claim(gang)[:2])
+            if len(chosen) + len(best) <= 2:
+                chosen += best
+            else:
+                chosen.append(books.pick(None, "top-dog", best, "A tie for Top Dog") or best[0])
+        return chosen
+
+    def draw(
+        self, books: Books, past: Sequence[Match], links: Links, random: Random
+    ) -> list[Match]:
+        pairs = [pair for pair in _top_dogs(books) if len(pair) == 2]
+        return [Match(one.key, other.key, "stand-off") for one, other in pairs]
+
+    def resolve(self, books: Books, report: Report) -> None:
+        sides = [books[side.gang] for side in report.sides]
+        if books.phase == SHOWDOWN and report.is_drawn and not any(g[OVERLORD] for g in sides):
+            winners = [books[side.gang] for side in report.sides if side.result == "win"]
+            among = winners or leaders(sides, _claim)
+            if victor := books.pick(None, "overlord", among, "A tie for Overlord"):
+                self._crown(books, victor.key)
+        elif books.phase == SHOWDOWN:
+            books.flags.append("The war's last Cycle has closed, and this is not a Showdown.")
+        super().resolve(books, report)
+
+    def walk_over(
+        self, books: Books, terms: Terms, how: Literal["declined", "forfeited", "bye"]
+    ) -> None:
+        sides = [books[gang] for gang in terms.gangs]
+        is_showdown = not terms.challenger and all(gang[TOP_DOG] for gang in sides)
+        if is_showdown and not any(gang[OVERLORD] for gang in sides):
+            self._crown(books, terms.gangs[0])
+
+    def _crown(self, books: Books, gang: str) -> None:
+        books.adjust(gang, OVERLORD, 1, "")
+        books.note(gang, "The Showdown is theirs: they are Overlord.")
+
+    def phase_is_over(self, books: Books) -> bool:
+        return all(len(pair) < 2 or any(g[OVERLORD] for g in pair) for pair in _top_dogs(books))
+
+    def close_cycle(
+        self, books: Books, gained: Mapping[str, Mapping[str, int]], coming: str
+    ) -> None:
+        super().close_cycle(books, gained, coming)
+        if not coming:
+            for gang in sorted(books.world.gangs):
+                downtime.rest(books, gang)
+
+    def honours(self, books: Books) -> list[Honour]:
+        found = []
+        for zone, gangs in _zones(books).items():
+            best = leaders(gangs, lambda gang: (gang[OVERLORD], gang[TOP_DOG], *_claim(gang)))
+            detail = "Won the Showdown" if best[0][OVERLORD] else f"Reputation {_claim(best[0])[0]}"
+            if len(best) > 1:
+                best, detail = [], "Level on Reputation, rating and Turf"
+            title = "Overlord of {zone}" if zone else "Overlord"
+            found.append(Honour(title, tuple(gang.key for gang in best), detail, zone))
+        return found
