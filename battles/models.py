@@ -7,6 +7,7 @@ from campaigns.models.cycle import IN_FORCE
 from gangs import clock
 from gangs.models import Batch, Gang
 from rules import reports
+from rules.contest import Terms
 from rules.scenarios import Scenario
 from rules.schema import Ruleset
 
@@ -228,6 +229,79 @@ class Preparation(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("preparation", args=[self.pk])
+
+
+class Challenge(models.Model):
+    """A battle to come: one that a gang calls for, or that the format draws."""
+
+    class State(models.TextChoices):
+        PROPOSED = "proposed"
+        ACCEPTED = "accepted"
+        FOUGHT = "fought"
+        DECLINED = "declined"
+        FORFEITED = "forfeited"
+        WITHDRAWN = "withdrawn"
+        LAPSED = "lapsed"
+        BYE = "bye"
+
+    OPEN = (State.PROPOSED, State.ACCEPTED)
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="challenges")
+    token = models.CharField(max_length=100, help_text="Absorbs a form that is sent twice.")
+    state = models.CharField(max_length=10, choices=State, default=State.PROPOSED)
+    cycle = models.PositiveSmallIntegerField()
+    table = models.PositiveSmallIntegerField(null=True, help_text="Its place in a draw.")
+    challenger = models.ForeignKey(Gang, models.CASCADE, related_name="+")
+    opponent = models.ForeignKey(Gang, models.CASCADE, null=True, related_name="+")
+    pairing = models.CharField(max_length=200)
+    stake = models.CharField(max_length=120, blank=True)
+    scenario = models.SlugField(blank=True, db_index=False)
+    play_on = models.DateField(null=True)
+    message = models.TextField(blank=True)
+    waits_on = models.ForeignKey(
+        Gang, models.CASCADE, null=True, related_name="+", help_text="Who is to agree to the terms."
+    )
+    conceded_by = models.ForeignKey(Gang, models.CASCADE, null=True, related_name="+")
+    battle = models.OneToOneField(Battle, models.SET_NULL, null=True, related_name="challenge")
+    batch = models.OneToOneField(Batch, models.SET_NULL, null=True, related_name="challenge")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("campaign", "token", name="challenge_token_once"),
+            models.UniqueConstraint("campaign", "cycle", "table", name="table_once"),
+            models.UniqueConstraint(
+                "campaign",
+                "stake",
+                condition=models.Q(state__in=["proposed", "accepted"]) & ~models.Q(stake=""),
+                name="staked_once",
+            ),
+        ]
+        indexes = [models.Index(fields=["campaign", "state"])]
+
+    def __str__(self) -> str:
+        if self.opponent is None:
+            return f"{self.challenger} have a bye"
+        return f"{self.challenger} {'meet' if self.is_drawn else 'challenge'} {self.opponent}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("challenge", args=[self.pk])
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.table is not None
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in self.OPEN
+
+    @property
+    def gangs(self) -> list[Gang]:
+        return [gang for gang in (self.challenger, self.opponent) if gang]
+
+    @property
+    def terms(self) -> Terms:
+        keys = tuple(gang.key for gang in self.gangs)
+        return Terms(keys, self.stake or None, self.scenario, "" if self.is_drawn else keys[0])
 
 
 class Draft(models.Model):

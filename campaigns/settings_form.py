@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from campaigns.forms import WallClockField
 from campaigns.models import Campaign
-from campaigns.services import setup
+from campaigns.services import scheduling, setup
 from rules.schema import Options
 
 
@@ -29,7 +29,7 @@ class CampaignForm(forms.Form):
         label="Start", required=False, help_text="Leave it empty to start with a button instead."
     )
     cycles = forms.IntegerField(
-        label="Number of Cycles", initial=6, min_value=1, max_value=setup.MOST_CYCLES
+        label="Number of Cycles", initial=6, min_value=1, max_value=scheduling.MOST_CYCLES
     )
     cycle_days = forms.IntegerField(
         label="Days in a Cycle", initial=7, min_value=1, max_value=setup.LONGEST_CYCLE
@@ -55,7 +55,10 @@ class CampaignForm(forms.Form):
             self.fields["timezone"].widget.attrs["data-guess-zone"] = data is None
             return
         self.initial = {name: getattr(campaign, name) for name in setup.SETTINGS}
-        self.initial |= campaign.rules.options.model_dump() | {"starts_at": campaign.turns_at}
+        self.initial |= campaign.rules.options.model_dump() | {
+            "starts_at": campaign.turns_at,
+            "cycles": campaign.cycles,
+        }
         del self.fields["zones"]
         if campaign.status != Campaign.Status.SETUP:
             del self.fields["starts_at"], self.fields["zoning"]

@@ -52,6 +52,9 @@ class Gang(models.Model):
     colour = models.CharField(max_length=20)
     emblem = models.CharField(max_length=20)
     retired = models.BooleanField(default=False)
+    arbitrated = models.BooleanField(default=False, help_text="It is fought, and cannot win.")
+    forebear = models.ForeignKey("self", models.SET_NULL, null=True, related_name="heirs")
+    lineage = models.SlugField(blank=True, db_index=False, help_text="How it came from that.")
     claim_code = models.CharField(max_length=32, default=new_code, unique=True)
     # Only the ledger writes these three.
     counters = models.JSONField(default=dict)
@@ -76,9 +79,13 @@ class Gang(models.Model):
     def state(self) -> GangState:
         rated = self.rating - self.counters.get("rating", 0)
         unrated = self.wealth - self.rating - self.counters.get("credits", 0)
-        return GangState(
-            self.key, self.name, self.house, self.counters, self.has_roster, rated, unrated
-        )
+        figures = self.counters, self.has_roster, rated, unrated
+        zone = str(self.zone_id or "")
+        return GangState(self.key, self.name, self.house, *figures, zone, self.contends)
+
+    @property
+    def contends(self) -> bool:
+        return not (self.retired or self.arbitrated)
 
     @property
     def has_roster(self) -> bool:
@@ -117,7 +124,9 @@ class Batch(models.Model):
         ORDER = "order"
         ADJUSTMENT = "adjustment"
         EVENT = "event"
+        OPENING = "opening"
         CLOSING = "closing"
+        WALK_OVER = "walk-over"
         NOTICE = "notice"
         UNDO = "undo"
 

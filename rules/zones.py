@@ -9,13 +9,28 @@ from typing import TypeVar
 Zone = TypeVar("Zone")
 
 
-def draw(houses: Mapping[str, str], zones: Sequence[Zone], random: Random) -> dict[str, Zone]:
-    """Deal the gangs out House by House: sizes, and each House's share, differ by one at most."""
+def draw(
+    houses: Mapping[str, str],
+    zones: Sequence[Zone],
+    random: Random,
+    settled: Sequence[tuple[Zone, str]] = (),
+) -> dict[str, Zone]:
+    """Deal the gangs out House by House: sizes, and each House's share, differ by one at most.
+
+    Around gangs that are `settled` already, sizes come first.
+    """
     by_house = defaultdict(list)
     for gang in random.sample(sorted(houses), len(houses)):
         by_house[houses[gang]].append(gang)
     dealt = [gang for gangs in by_house.values() for gang in gangs]
-    return dict(zip(dealt, cycle(random.sample(zones, len(zones)))))
+    zones = random.sample(zones, len(zones))
+    if not settled:
+        return dict(zip(dealt, cycle(zones)))
+    drawn: dict[str, Zone] = {}
+    for gang in dealt:
+        residents = [*settled, *((zone, houses[other]) for other, zone in drawn.items())]
+        drawn[gang] = place(houses[gang], zones, residents)
+    return drawn
 
 
 def place(house: str, zones: Sequence[Zone], settled: Iterable[tuple[Zone, str]]) -> Zone:

@@ -69,6 +69,50 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Challenge",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "token",
+                    models.CharField(
+                        help_text="Absorbs a form that is sent twice.", max_length=100
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("proposed", "Proposed"),
+                            ("accepted", "Accepted"),
+                            ("fought", "Fought"),
+                            ("declined", "Declined"),
+                            ("forfeited", "Forfeited"),
+                            ("withdrawn", "Withdrawn"),
+                            ("lapsed", "Lapsed"),
+                            ("bye", "Bye"),
+                        ],
+                        default="proposed",
+                        max_length=10,
+                    ),
+                ),
+                ("cycle", models.PositiveSmallIntegerField()),
+                (
+                    "table",
+                    models.PositiveSmallIntegerField(help_text="Its place in a draw.", null=True),
+                ),
+                ("pairing", models.CharField(max_length=200)),
+                ("stake", models.CharField(blank=True, max_length=120)),
+                ("scenario", models.SlugField(blank=True, db_index=False)),
+                ("play_on", models.DateField(null=True)),
+                ("message", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Draft",
             fields=[
                 (

@@ -62,6 +62,73 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="challenge",
+            name="batch",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="challenge",
+                to="gangs.batch",
+            ),
+        ),
+        migrations.AddField(
+            model_name="challenge",
+            name="battle",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="challenge",
+                to="battles.battle",
+            ),
+        ),
+        migrations.AddField(
+            model_name="challenge",
+            name="campaign",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="challenges",
+                to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddField(
+            model_name="challenge",
+            name="challenger",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="gangs.gang"
+            ),
+        ),
+        migrations.AddField(
+            model_name="challenge",
+            name="conceded_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="gangs.gang",
+            ),
+        ),
+        migrations.AddField(
+            model_name="challenge",
+            name="opponent",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="gangs.gang",
+            ),
+        ),
+        migrations.AddField(
+            model_name="challenge",
+            name="waits_on",
+            field=models.ForeignKey(
+                help_text="Who is to agree to the terms.",
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="gangs.gang",
+            ),
+        ),
+        migrations.AddField(
             model_name="draft",
             name="campaign",
             field=models.ForeignKey(
@@ -208,6 +275,33 @@ class Migration(migrations.Migration):
             model_name="battle",
             constraint=models.UniqueConstraint(
                 models.F("campaign"), models.F("token"), name="battle_token_once"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="challenge",
+            index=models.Index(fields=["campaign", "state"], name="battles_cha_campaig_91477d_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="challenge",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("token"), name="challenge_token_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="challenge",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("cycle"), models.F("table"), name="table_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="challenge",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"),
+                models.F("stake"),
+                condition=models.Q(
+                    ("state__in", ["proposed", "accepted"]), models.Q(("stake", ""), _negated=True)
+                ),
+                name="staked_once",
             ),
         ),
         migrations.AddConstraint(

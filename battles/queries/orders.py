@@ -8,7 +8,7 @@ from battles.queries import queue
 from battles.queries.queue import Pending, Queue, Waiting
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Seat
-from campaigns.queries.events import happenings
+from campaigns.queries.events import books_now
 from gangs.models import Gang
 from gangs.queries import world_of
 from rules.books import Books
@@ -73,7 +73,9 @@ def foresee(seat: Seat, gang: Gang, given: Given) -> Foreseen:
         before = folded.standpoint(gang).around([gang.key])
     else:
         before = world_of(campaign.pk, campaign.gangs.all())
-    rivals = campaign.gangs.filter(retired=False, rating__gt=before.gangs[gang.key].rating)
+    rivals = campaign.gangs.filter(
+        retired=False, arbitrated=False, rating__gt=before.gangs[gang.key].rating
+    )
     order = Order(
         campaign=campaign,
         gang=gang,
@@ -85,7 +87,7 @@ def foresee(seat: Seat, gang: Gang, given: Given) -> Foreseen:
         by=seat.user,
         cycle=campaign.cycle,
         snapshot_id=campaign.snapshot_id,
-        events=[IN_FORCE.dump_python(each.state, mode="json") for each in happenings(campaign)],
+        events=[IN_FORCE.dump_python(e, mode="json") for e in books_now(campaign, before).events],
         rivals_above=rivals.exclude(pk=gang.pk).count(),
         battle=battle,
     )

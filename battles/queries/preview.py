@@ -11,7 +11,7 @@ from battles.queries import queue
 from battles.queries.battles import SAME_EVENING, battles_of, pairing
 from campaigns.models import Campaign, Cycle
 from campaigns.queries import calendar
-from campaigns.queries.events import in_force
+from campaigns.queries.events import conditions
 from gangs import clock
 from gangs.models import Gang
 from gangs.queries import stored_rolls, world_of
@@ -79,7 +79,7 @@ def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Pr
     pinned = {s.gang: s for s in queue.report_of(editing).sides} if editing else {}
     sides = []
     for side, gang in zip(told.sides, gangs, strict=True):
-        zone = gang.zone.name if gang.zone else ""
+        zone = gang.zone.name if gang.zone and campaign.play.grouping == "Zone" else ""
         fresh = SideReport(gang.key, side.result, False, False, before.gangs[gang.key].rating, zone)
         base = pinned.get(gang.key, replace(fresh, aftermath=side.aftermath))
         attacker = roles and side.attacker
@@ -88,7 +88,7 @@ def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Pr
     if editing and editing.cycle == cycle:
         events = queue.report_of(editing).events
     else:
-        events = tuple(row.state for row in in_force(campaign, cycle.number))
+        events = tuple(conditions(campaign, cycle.number))
     existing = editing or withdrawn(campaign, gangs, day)
     key = existing.key if existing else f"b{campaign.battles.count() + 1}"
     report = Report(key, told.scenario, cycle.number, (*sides,), told.answers, told.stake, events)

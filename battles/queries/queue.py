@@ -102,6 +102,7 @@ def report_of(battle: Battle) -> Report:
         battle.answers,
         battle.stake or None,
         tuple(map(IN_FORCE.validate_python, battle.events)),
+        battle.is_drawn,
     )
 
 

@@ -6,11 +6,11 @@ from battles.models import Battle
 from battles.queries import queue
 from battles.queries.battles import reread
 from battles.queries.queue import Pending
+from battles.services import turning
 from battles.services.errands import enter_order, rehome_orders, roll_order
 from battles.services.history import move_to, require_waiting
 from campaigns.models import Campaign
 from campaigns.permissions import Seat
-from campaigns.services import events
 from campaigns.services.bookkeeping import enter
 from campaigns.services.locking import KeepingDice, writes
 from campaigns.services.members import has_arbitrator
@@ -71,7 +71,7 @@ def settle(seat: Seat) -> None:
         ]:
             _enter(job, ready[0], "Approved, as all sides agree")
             folded = _rolled_queue(job)
-    if events.wind_up_cycles(job, {p.battle.cycle.number for p in folded.reports.values()}):
+    if turning.keep_up(job, {p.battle.cycle.number for p in folded.reports.values()}):
         _rolled_queue(job)
     if campaign.unsettled:
         campaign.unsettled = False

@@ -16,7 +16,7 @@ from battles.simulator import words
 from battles.simulator.player import Bot
 from campaigns.models import Campaign
 from campaigns.permissions import Seat, job_seat, seat_at
-from campaigns.services import cycles, founding, members, setup
+from campaigns.services import cycles, founding, members, scheduling, setup
 from campaigns.services.accounts import verified_account
 from campaigns.tasks import do_what_is_due
 from gangs import clock
@@ -59,7 +59,7 @@ class Season:
         self.players: dict[Gang, Seat] = {}
 
     def play(self, format: str, gangs: int, cycles: int, arbitrator: User | None) -> Campaign:
-        start = clock.now() - WEEK * min(abs(cycles), setup.MOST_CYCLES) - timedelta(hours=1)
+        start = clock.now() - WEEK * min(abs(cycles), scheduling.MOST_CYCLES) - timedelta(hours=1)
         with self.campaign(f"Simulated {format}", format, gangs, cycles, start, arbitrator):
             for week in range(cycles):
                 self.play_cycle(start + WEEK * week)

@@ -1,5 +1,6 @@
 """Campaigns, their clock and their events."""
 
+from itertools import groupby
 from typing import Any
 
 from rest_framework import serializers as s
@@ -18,11 +19,19 @@ from rules.schema import Options
 route = Router()
 
 
+class Run(Fields):
+    phase = s.CharField()
+    cycles = s.IntegerField()
+
+
 class Settings(Fields):
     name = s.CharField()
     starts_at = s.DateTimeField(required=False, allow_null=True)
     timezone = s.CharField(required=False)
     cycles = s.IntegerField(required=False)
+    phases = s.ListField(
+        child=Run(), required=False, max_length=20, help_text="Instead of `cycles`, in Dominion."
+    )
     cycle_days = s.IntegerField(required=False)
     events = s.ChoiceField(Campaign.Events.choices, required=False)
     visibility = s.ChoiceField(Campaign.Visibility.choices, required=False)
@@ -48,6 +57,7 @@ class EventInForce(Fields):
     name = s.CharField()
     text = s.CharField()
     detail = s.CharField()
+    permanent = s.BooleanField()
 
 
 class CampaignState(Fields):
@@ -58,8 +68,10 @@ class CampaignState(Fields):
     status = s.CharField(help_text="`setup`, `running`, `paused` or `finished`.")
     visibility = s.CharField()
     timezone = s.CharField()
-    cycle = s.IntegerField(help_text="0 before the start.")
+    cycle = s.IntegerField(help_text="0 before the start. A Showdown keeps the last one's number.")
     cycles = s.IntegerField()
+    phase = s.CharField(allow_null=True)
+    phases = Run(many=True)
     cycle_days = s.IntegerField()
     turns_at = s.DateTimeField(allow_null=True, help_text="The start, or this Cycle's close.")
     events = EventInForce(many=True)
@@ -72,9 +84,15 @@ class CampaignState(Fields):
 
 
 def _state(call: Call, campaign: Campaign) -> dict[str, Any]:
-    state = vars(campaign) | {"url": page_url(campaign)}
+    state = vars(campaign) | {"url": page_url(campaign), "cycles": campaign.cycles}
+    state["cycle"] = min(campaign.cycle, campaign.cycles)
+    state["phase"] = campaign.phase.slug if campaign.phase else None
+    state["phases"] = [
+        {"phase": slug, "cycles": len(list(run))} for slug, run in groupby(campaign.schedule)
+    ]
     state["events"] = [
-        vars(h.event) | {"roll": int(h.event.roll), "detail": h.state.detail}
+        vars(h.event)
+        | {"roll": int(h.event.roll), "detail": h.state.detail, "permanent": h.is_permanent}
         for h in happenings(campaign)
     ]
     if not seat_at(campaign, call.request.user).arbitrates:
@@ -96,6 +114,7 @@ class Extension(Fields):
 
 class EventChosen(Fields):
     roll = s.IntegerField(help_text="A D66 result.")
+    permanent = s.BooleanField(default=None, allow_null=True, help_text="It outlasts this Cycle.")
 
 
 @route("GET", "campaigns/", gives=CampaignState, many=True)
@@ -132,12 +151,13 @@ def change_campaign(call: Call) -> Campaign:
 @route("POST", "campaigns/<int:campaign>/start/", gives=CampaignState)
 def start_campaign(call: Call) -> Campaign:
     cycles.start(call.seat)
+    settle(call.seat)
     return call.seat.campaign
 
 
 @route("POST", "campaigns/<int:campaign>/next-cycle/", Closing, CampaignState)
 def next_cycle(call: Call) -> Campaign:
-    """Close this Cycle now. Give its number, and a repeat is harmless."""
+    """Close this Cycle now. Give its number, and a repeat is harmless. A Showdown needs none."""
     cycles.next_cycle(call.seat, call.body.get("cycle"))
     settle(call.seat)
     return call.seat.campaign
@@ -164,7 +184,7 @@ def resume_campaign(call: Call) -> Campaign:
 @route("POST", "campaigns/<int:campaign>/events/", EventChosen, CampaignState)
 def choose_event(call: Call) -> Campaign:
     """Put an event in force for this Cycle, beside any already in force."""
-    events.choose_event(call.seat, call.body["roll"])
+    events.choose_event(call.seat, call.body["roll"], call.body["permanent"])
     return call.seat.campaign
 
 

@@ -17,124 +17,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Campaign",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=80)),
-                ("format", models.SlugField(db_index=False)),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("setup", "Gathering gangs"),
-                            ("running", "Running"),
-                            ("paused", "Paused"),
-                            ("finished", "Finished"),
-                        ],
-                        default="setup",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "visibility",
-                    models.CharField(
-                        choices=[
-                            ("private", "Private: members only"),
-                            ("public", "Public: anyone can follow it"),
-                        ],
-                        default="private",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "events",
-                    models.CharField(
-                        choices=[
-                            ("roll", "Rolled at the start of each Cycle"),
-                            ("choose", "Chosen by the arbitrator"),
-                            ("none", "No events"),
-                        ],
-                        default="roll",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "approval",
-                    models.CharField(
-                        choices=[
-                            ("arbitrator", "An arbitrator approves each report"),
-                            ("players", "A report stands once all sides confirm"),
-                        ],
-                        default="arbitrator",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "zoning",
-                    models.CharField(
-                        choices=[
-                            ("draw", "A balanced draw at the start, keeping Houses apart"),
-                            ("hand", "By hand"),
-                        ],
-                        default="draw",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "source",
-                    models.CharField(
-                        help_text="Absorbs a form sent twice.", max_length=60, unique=True
-                    ),
-                ),
-                (
-                    "invite_code",
-                    models.CharField(default=gangs.models.new_code, max_length=32, unique=True),
-                ),
-                ("timezone", models.CharField(default="UTC", max_length=64)),
-                ("cycles", models.PositiveSmallIntegerField(default=6)),
-                ("cycle_days", models.PositiveSmallIntegerField(default=7)),
-                (
-                    "cycle",
-                    models.PositiveSmallIntegerField(
-                        default=0, help_text="The latest Cycle opened."
-                    ),
-                ),
-                (
-                    "turns_at",
-                    models.DateTimeField(help_text="The start, or this Cycle's close.", null=True),
-                ),
-                (
-                    "turn_time",
-                    models.TimeField(
-                        default=datetime.time(0, 0),
-                        help_text="Kept apart, so an hour skipped in spring shifts one turn only.",
-                    ),
-                ),
-                ("paused_at", models.DateTimeField(null=True)),
-                ("newsletter_at", models.DateTimeField(null=True)),
-                (
-                    "unsettled",
-                    models.BooleanField(
-                        default=False,
-                        help_text="The books changed under the queue, which needs another look.",
-                    ),
-                ),
-                (
-                    "on_clock",
-                    models.BooleanField(
-                        default=True, help_text="Off while the simulator keeps time."
-                    ),
-                ),
-                ("job_error", models.TextField(blank=True)),
-                ("job_retry_at", models.DateTimeField(null=True)),
-            ],
-        ),
-        migrations.CreateModel(
             name="CycleEvent",
             fields=[
                 (
@@ -144,6 +26,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("details", models.JSONField()),
+                (
+                    "until",
+                    models.PositiveSmallIntegerField(
+                        help_text="A permanent event has no last.", null=True
+                    ),
+                ),
             ],
             options={
                 "ordering": ["pk"],
@@ -298,6 +186,133 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Campaign",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=80)),
+                ("format", models.SlugField(db_index=False)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("setup", "Gathering gangs"),
+                            ("running", "Running"),
+                            ("paused", "Paused"),
+                            ("finished", "Finished"),
+                        ],
+                        default="setup",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "visibility",
+                    models.CharField(
+                        choices=[
+                            ("private", "Private: members only"),
+                            ("public", "Public: anyone can follow it"),
+                        ],
+                        default="private",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "events",
+                    models.CharField(
+                        choices=[
+                            ("roll", "Rolled at the start of each Cycle"),
+                            ("choose", "Chosen by the arbitrator"),
+                            ("none", "No events"),
+                        ],
+                        default="roll",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "approval",
+                    models.CharField(
+                        choices=[
+                            ("arbitrator", "An arbitrator approves each report"),
+                            ("players", "A report stands once all sides confirm"),
+                        ],
+                        default="arbitrator",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "zoning",
+                    models.CharField(
+                        choices=[
+                            ("draw", "A balanced draw at the start, keeping Houses apart"),
+                            ("hand", "By hand"),
+                        ],
+                        default="draw",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "source",
+                    models.CharField(
+                        help_text="Absorbs a form sent twice.", max_length=60, unique=True
+                    ),
+                ),
+                (
+                    "invite_code",
+                    models.CharField(default=gangs.models.new_code, max_length=32, unique=True),
+                ),
+                ("timezone", models.CharField(default="UTC", max_length=64)),
+                ("schedule", models.JSONField(default=list, help_text="The phase of each Cycle.")),
+                ("cycle_days", models.PositiveSmallIntegerField(default=7)),
+                (
+                    "cycle",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="The latest Cycle opened."
+                    ),
+                ),
+                (
+                    "turns_at",
+                    models.DateTimeField(help_text="The start, or this Cycle's close.", null=True),
+                ),
+                (
+                    "turn_time",
+                    models.TimeField(
+                        default=datetime.time(0, 0),
+                        help_text="Kept apart, so an hour skipped in spring shifts one turn only.",
+                    ),
+                ),
+                ("paused_at", models.DateTimeField(null=True)),
+                ("newsletter_at", models.DateTimeField(null=True)),
+                (
+                    "unsettled",
+                    models.BooleanField(
+                        default=False,
+                        help_text="The books changed under the queue, which needs another look.",
+                    ),
+                ),
+                (
+                    "on_clock",
+                    models.BooleanField(
+                        default=True, help_text="Off while the simulator keeps time."
+                    ),
+                ),
+                ("job_error", models.TextField(blank=True)),
+                ("job_retry_at", models.DateTimeField(null=True)),
+                (
+                    "previous",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="sequel",
+                        to="campaigns.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Cycle",
             fields=[
                 (
@@ -307,8 +322,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("number", models.PositiveSmallIntegerField()),
+                ("name", models.CharField(max_length=60)),
                 ("opened_at", models.DateTimeField()),
                 ("closed_at", models.DateTimeField(null=True)),
+                (
+                    "set_going",
+                    models.BooleanField(
+                        default=False, help_text="Its opening and draw are entered."
+                    ),
+                ),
                 (
                     "wound_up",
                     models.BooleanField(

@@ -10,7 +10,7 @@ from gangs import clock
 from gangs.models import new_code
 from rules import catalogue
 from rules.format import Format
-from rules.schema import Ruleset
+from rules.schema import Phase, Ruleset
 
 
 class RulesSnapshot(models.Model):
@@ -63,7 +63,8 @@ class Campaign(models.Model):
     source = models.CharField(max_length=60, unique=True, help_text="Absorbs a form sent twice.")
     invite_code = models.CharField(max_length=32, default=new_code, unique=True)
     timezone = models.CharField(max_length=64, default="UTC")
-    cycles = models.PositiveSmallIntegerField(default=6)
+    previous = models.OneToOneField("self", models.SET_NULL, null=True, related_name="sequel")
+    schedule = models.JSONField(default=list, help_text="The phase of each Cycle.")
     cycle_days = models.PositiveSmallIntegerField(default=7)
     cycle = models.PositiveSmallIntegerField(default=0, help_text="The latest Cycle opened.")
     turns_at = models.DateTimeField(null=True, help_text="The start, or this Cycle's close.")
@@ -100,6 +101,24 @@ class Campaign(models.Model):
     @property
     def is_under_way(self) -> bool:
         return self.status in (self.Status.RUNNING, self.Status.PAUSED)
+
+    @property
+    def cycles(self) -> int:
+        """Those that go by a number."""
+        return sum(self.rules.phase[slug].numbered for slug in self.schedule)
+
+    @property
+    def phase(self) -> Phase | None:
+        return self.phase_of(self.cycle) if self.is_under_way else None
+
+    def phase_of(self, cycle: int) -> Phase | None:
+        return (
+            self.rules.phase[self.schedule[cycle - 1]] if 0 < cycle <= len(self.schedule) else None
+        )
+
+    def cycle_name(self, cycle: int) -> str:
+        phase = self.phase_of(cycle)
+        return phase.name if phase and not phase.numbered else f"{self.play.cycle_name} {cycle}"
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.tzinfo).date()

@@ -11,8 +11,10 @@ IN_FORCE = TypeAdapter(InForce)
 class Cycle(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="cycle_set")
     number = models.PositiveSmallIntegerField()
+    name = models.CharField(max_length=60)
     opened_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
+    set_going = models.BooleanField(default=False, help_text="Its opening and draw are entered.")
     wound_up = models.BooleanField(default=False, help_text="Its prizes and defaults are entered.")
 
     class Meta:
@@ -20,15 +22,16 @@ class Cycle(models.Model):
         constraints = [models.UniqueConstraint("campaign", "number", name="cycle_once")]
 
     def __str__(self) -> str:
-        return f"Cycle {self.number}"
+        return self.name
 
 
 class CycleEvent(models.Model):
-    """An event of one Cycle. It is in force for as long as its batch stands."""
+    """An event. It is in force from its Cycle until its last, for as long as its batch stands."""
 
     cycle = models.ForeignKey(Cycle, models.CASCADE, related_name="events")
     batch = models.OneToOneField(Batch, models.CASCADE, related_name="event")
     details = models.JSONField()
+    until = models.PositiveSmallIntegerField(null=True, help_text="A permanent event has no last.")
 
     class Meta:
         ordering = ["pk"]

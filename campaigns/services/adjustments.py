@@ -29,7 +29,12 @@ def _rule(
     if entered(seat, source):
         return
     fresh = list(seat.campaign.gangs.filter(pk__in=[gang.pk for gang in gangs]))
-    books, _ = work_out(seat, f"a{seat.campaign.batches.count()}", fresh, step)
+
+    def reconciled(books: Books) -> None:
+        step(books)
+        seat.campaign.play.reconcile(books)
+
+    books, _ = work_out(seat, f"a{seat.campaign.batches.count()}", fresh, reconciled)
     if any(map(seat.plays, fresh)):
         books.flags.append("An arbitrator adjusted their own gang.")
     if books.effects:
@@ -40,8 +45,9 @@ def _rule(
 @writes
 def adjust(seat: Seat, gang: Gang, counter: str, amount: int, reason: str, token: str = "") -> None:
     def step(books: Books) -> None:
-        if counter not in books.rules.counter:
-            raise Invalid(f"Choose one of: {', '.join(books.rules.counter)}.", "counter")
+        known = [each.slug for each in books.rules.counters if not each.derived]
+        if counter not in known:
+            raise Invalid(f"Choose one of: {', '.join(known)}.", "counter")
         if not 0 < abs(amount) <= LARGEST_FIGURE:
             raise Invalid("Enter a change such as 50 or -2.", "amount")
         books.write(Adjust(gang.key, counter, amount, WHY, books.rules.floor(counter)))
@@ -70,10 +76,12 @@ def move_territory(
         holding = books.world.holdings.get(place.key)
         if holding is None:
             raise Conflict(f"{place} is no longer in play.")
-        if destroy:
-            books.remove(holding, f"destroyed {WHY}")
-        elif to != place.gang:
-            books.move(holding, to.key if to else None, f"moved {WHY}")
+        within = [h for h in books.world.holdings.values() if h.text("within") == place.key]
+        for part in (holding, *within):
+            if destroy:
+                books.remove(part, f"destroyed {WHY}")
+            elif to != place.gang and part.gang == holding.gang:
+                books.move(part, to.key if to else None, f"moved {WHY}")
 
     fate = "destroyed" if destroy else f"given to {to}" if to else "made neutral"
     title = f"{place}{f' of {place.gang}' if place.gang else ''} {fate}"

@@ -1,10 +1,11 @@
 """The campaign's clock: starting, turning, extending and pausing Cycles."""
 
 from datetime import datetime, time, timedelta
+from itertools import dropwhile
 
 from campaigns.models import Campaign
 from campaigns.permissions import Seat
-from campaigns.services import events, zones
+from campaigns.services import events, phases, zones
 from campaigns.services.bookkeeping import give_notice, unsettle
 from campaigns.services.locking import writes
 from gangs import clock
@@ -46,18 +47,35 @@ def _turn(seat: Seat) -> None:
         if campaign.zoning == Campaign.Zoning.DRAW:
             zones.draw_zones(seat)
     campaign.paused_at = None
-    if campaign.cycle == campaign.cycles:
+    if campaign.cycle == len(campaign.schedule):
         campaign.status, campaign.turns_at = Status.FINISHED, None
         campaign.save()
-        give_notice(seat, "The last Cycle closed")
+        give_notice(seat, "The campaign ended")
         return
     campaign.status, campaign.cycle = Status.RUNNING, campaign.cycle + 1
-    campaign.turns_at = campaign.days_after(now, campaign.cycle_days)
+    is_timed = campaign.play.is_timed
+    campaign.turns_at = campaign.days_after(now, campaign.cycle_days) if is_timed else None
     campaign.save()
-    cycle = campaign.cycle_set.create(number=campaign.cycle, opened_at=now)
-    give_notice(seat, f"{cycle} opened")
-    if campaign.events == Campaign.Events.ROLL:
+    number, phase = campaign.cycle, campaign.phase
+    assert phase is not None
+    cycle = campaign.cycle_set.create(
+        number=number, name=campaign.cycle_name(number), opened_at=now
+    )
+    is_news = phase.numbered and number > 1 and phase != campaign.phase_of(number - 1)
+    give_notice(seat, f"{cycle} opened" + f": {phase.name}" * is_news)
+    unsettle(seat)
+    if number == 1:
+        phases.deal(seat)
+    if campaign.events == Campaign.Events.ROLL and phase.numbered:
         events.roll_event(seat)
+
+
+def end_phase(seat: Seat) -> None:
+    """Close this Cycle now, and drop what is left of its phase."""
+    campaign = seat.campaign
+    played, left = campaign.schedule[: campaign.cycle], campaign.schedule[campaign.cycle :]
+    campaign.schedule = [*played, *dropwhile(lambda phase: phase == played[-1], left)]
+    _turn(seat)
 
 
 def _turn_now(seat: Seat) -> None:
@@ -98,6 +116,8 @@ def _require_under_way(seat: Seat) -> Campaign:
 def extend(seat: Seat, closes_at: datetime) -> None:
     """Move this Cycle's close. Later Cycles follow on from it."""
     campaign = _require_under_way(seat)
+    if not campaign.play.is_timed:
+        raise Conflict(f"A {campaign.play.cycle_name} has no closing time: you close it yourself.")
     if not clock.now() < closes_at <= clock.now() + LONGEST_EXTENSION:
         raise Invalid("Choose a time in the future, within a year.", "closes_at")
     if closes_at != campaign.turns_at:
@@ -106,7 +126,9 @@ def extend(seat: Seat, closes_at: datetime) -> None:
             campaign.paused_at = clock.now()
         campaign.save()
         local = closes_at.astimezone(campaign.tzinfo)
-        give_notice(seat, f"Cycle {campaign.cycle} now closes on {local:%d %B at %H:%M}")
+        give_notice(
+            seat, f"{campaign.cycle_name(campaign.cycle)} now closes on {local:%d %B at %H:%M}"
+        )
 
 
 @writes

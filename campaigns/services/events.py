@@ -1,16 +1,14 @@
-"""Putting events in force, and winding up the Cycles that they fell in."""
+"""Putting events in force, for a Cycle or for good."""
 
-from collections.abc import Collection
 from functools import partial
 
 from campaigns.models import Campaign, Cycle
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Seat
 from campaigns.queries import events as queries
-from campaigns.services.bookkeeping import enter, entered, work_out
+from campaigns.services.bookkeeping import enter, give_notice, work_out
 from campaigns.services.locking import writes
 from gangs.models import Batch, Gang
-from gangs.queries import gains, standing
 from gangs.services.ledger import redoable
 from rules.books import Books
 from rules.errors import Conflict, Invalid
@@ -30,27 +28,37 @@ def _gangs(campaign: Campaign) -> list[Gang]:
 @writes
 def roll_event(seat: Seat) -> None:
     """Make the Cycle's one roll. It is stored, so asking again gives the same event."""
-    cycle = _open_cycle(seat)
-    draw = partial(seat.campaign.play.draw_events, count=1)
-    books, slugs = work_out(seat, f"c{cycle.number}", [], draw)
+    cycle, campaign = _open_cycle(seat), seat.campaign
+    rows = queries.in_force(campaign, cycle.number)
+    lasting = [row.state for row in rows if row.cycle_id != cycle.pk]
+    draw = partial(campaign.play.draw_events, count=1)
+    books, slugs = work_out(seat, f"c{cycle.number}", [], draw, lasting)
     for slug in slugs:
         _begin(seat, cycle, slug, books)
 
 
 @writes
-def choose_event(seat: Seat, roll: int) -> None:
-    cycle = _open_cycle(seat)
-    event = next((event for event in seat.campaign.rules.events if event.covers(roll)), None)
+def choose_event(seat: Seat, roll: int, permanent: bool | None = None) -> None:
+    """Choosing one that is in force changes only whether it outlasts this Cycle."""
+    cycle, campaign = _open_cycle(seat), seat.campaign
+    event = next((event for event in campaign.rules.events if event.covers(roll)), None)
     if event is None:
         raise Invalid("Give a D66 result: two digits from 1 to 6, such as 14.", "roll")
     _begin(seat, cycle, event.slug)
+    for row in queries.in_force(campaign, cycle.number):
+        if row.state.slug == event.slug and permanent not in (None, row.until is None):
+            row.until = None if permanent else cycle.number
+            row.save()
+            give_notice(
+                seat, f"{event.name} {'is permanent' if permanent else f'ends with {cycle}'}"
+            )
 
 
 def _begin(seat: Seat, cycle: Cycle, slug: str, drawn: Books | None = None) -> None:
     campaign = seat.campaign
     event, scope = campaign.rules.event[slug], f"c{cycle.number}-{slug}"
     source = redoable(campaign.pk, scope)
-    if entered(seat, source):
+    if any(row.state.slug == slug for row in queries.in_force(campaign, cycle.number)):
         return
     begin = partial(campaign.play.begin_event, slug=slug)
     books, state = work_out(seat, scope, _gangs(campaign), begin)
@@ -66,6 +74,7 @@ def _begin(seat: Seat, cycle: Cycle, slug: str, drawn: Books | None = None) -> N
     cycle.events.create(
         batch=enter(seat, books, batch),
         details=IN_FORCE.dump_python(state, mode="json"),
+        until=cycle.number,
     )
     if event.draws:
         in_force = [row.state for row in queries.in_force(campaign, cycle.number)]
@@ -73,24 +82,3 @@ def _begin(seat: Seat, cycle: Cycle, slug: str, drawn: Books | None = None) -> N
         books, slugs = work_out(seat, scope, [], draw, in_force)
         for further in slugs:
             _begin(seat, cycle, further, books)
-
-
-def wind_up_cycles(seat: Seat, undecided: Collection[int]) -> list[Cycle]:
-    """Enter the prizes and defaults of closed Cycles, once the reports up to then are settled."""
-    campaign = seat.campaign
-    closed = campaign.cycle_set.filter(closed_at__isnull=False, wound_up=False)
-    due = [cycle for cycle in closed if all(number > cycle.number for number in undecided)]
-    for cycle in due:
-        gangs, earned = _gangs(campaign), gains(standing(campaign.pk).filter(cycle=cycle.number))
-        close = partial(
-            campaign.play.close_cycle, gained={g.key: earned[g.key] for g in gangs}, coming="war"
-        )
-        in_force = [row.state for row in queries.in_force(campaign, cycle.number)]
-        scope = f"c{cycle.number}-close"
-        books, _ = work_out(seat, scope, gangs, close, in_force, cycle.number)
-        if books.effects:
-            title, kind = f"The close of {cycle}", Batch.Kind.CLOSING
-            enter(seat, books, Batch(source=scope, kind=kind, title=title, cycle=cycle.number))
-        cycle.wound_up = True
-        cycle.save()
-    return due

@@ -13,7 +13,7 @@ from django.db import transaction
 
 from campaigns.models import Campaign, Member, RulesSnapshot
 from campaigns.permissions import Seat
-from campaigns.services import cycles, zones
+from campaigns.services import cycles, scheduling, zones
 from campaigns.services.bookkeeping import enter, give_notice, once, unsettle, work_out
 from campaigns.services.locking import writes
 from gangs import clock
@@ -24,14 +24,12 @@ from rules.books import Books
 from rules.errors import Conflict, Invalid
 from rules.schema import Options, Ruleset
 
-MOST_CYCLES = 104
 LONGEST_CYCLE = 90
 FURTHEST_START = timedelta(days=3653)
 
 SETTINGS = (
     "name",
     "timezone",
-    "cycles",
     "cycle_days",
     "events",
     "visibility",
@@ -80,6 +78,7 @@ def create_campaign(
     if format not in catalogue.FORMATS:
         raise Invalid(f"Choose one of: {', '.join(catalogue.FORMATS)}.", "format")
     campaign = Campaign(format=format, source=source)
+    campaign.events = Campaign.Events.ROLL if campaign.play.rolls_events else Campaign.Events.NONE
     campaign.snapshot_id = pin(_newest(campaign, _options(Options(), settings)))
     _set(campaign, settings)
     member = campaign.members.create(user=user, role=Member.Role.ARBITRATOR)
@@ -143,16 +142,13 @@ def _options(options: Options, settings: Mapping[str, Any]) -> Options:
 
 
 def _set(campaign: Campaign, settings: Mapping[str, Any]) -> None:
-    cycles_before, zone_before = campaign.cycles, campaign.timezone
+    zone_before = campaign.timezone
     for name in SETTINGS:
         setattr(campaign, name, settings.get(name, getattr(campaign, name)))
     campaign.name = one_line(campaign.name, "name", 80, "Give the campaign a name.")
     if campaign.timezone not in time_zones():
         raise Invalid("Name a time zone such as Europe/London.", "timezone")
-    if not max(1, campaign.cycle) <= campaign.cycles <= MOST_CYCLES:
-        raise Invalid(f"Choose {max(1, campaign.cycle)} to {MOST_CYCLES} Cycles.", "cycles")
-    if campaign.status == Campaign.Status.FINISHED and campaign.cycles != cycles_before:
-        raise Conflict("The campaign is over, so its Cycles are fixed.", "cycles")
+    scheduling.plan(campaign, settings)
     if not 1 <= campaign.cycle_days <= LONGEST_CYCLE:
         raise Invalid(f"A Cycle lasts 1 to {LONGEST_CYCLE} days.", "cycle_days")
     if "starts_at" in settings:
@@ -168,6 +164,6 @@ def _schedule(campaign: Campaign, starts_at: datetime | None) -> None:
     if starts_at and abs(starts_at - clock.now()) > FURTHEST_START:
         raise Invalid("Choose a start within ten years of today.", "starts_at")
     length = timedelta(days=campaign.cycles * campaign.cycle_days)
-    if starts_at and starts_at + length <= clock.now():
+    if campaign.play.is_timed and starts_at and starts_at + length <= clock.now():
         raise Invalid("With that start, every Cycle would already be over.", "starts_at")
     cycles.set_turn(campaign, starts_at)

@@ -25,9 +25,10 @@ def _house_the_homeless(campaign: Campaign) -> None:
 
 
 def _name(campaign: Campaign, name: str, zone: int | None = None) -> str:
-    name = one_line(name, "zones", 60, "Give the Zone a name.")
+    word = campaign.play.grouping
+    name = one_line(name, "zones", 60, f"Give the {word} a name.")
     if any(z.name.casefold() == name.casefold() and z.pk != zone for z in campaign.zones.all()):
-        raise Invalid(f"There is already a Zone called {name}.", "zones")
+        raise Invalid(f"There is already a {word} called {name}.", "zones")
     return name
 
 
@@ -35,8 +36,10 @@ def _name(campaign: Campaign, name: str, zone: int | None = None) -> str:
 def add_zone(seat: Seat, name: str) -> Zone:
     seat.require_arbitrator()
     campaign = seat.campaign
+    if not (word := campaign.play.grouping):
+        raise Invalid(f"In {campaign.play.name}, the gangs are not divided into Zones.", "zones")
     if campaign.zones.count() >= MOST_ZONES:
-        raise Invalid(f"A campaign has at most {MOST_ZONES} Zones.", "zones")
+        raise Invalid(f"A campaign has at most {MOST_ZONES} {word}s.", "zones")
     zone = campaign.zones.create(name=_name(campaign, name))
     _house_the_homeless(campaign)
     return zone
@@ -71,10 +74,13 @@ def draw_zones(seat: Seat) -> None:
     known = list(campaign.zones.all())
     if len(known) < 2:
         return
-    gangs = list(campaign.gangs.filter(retired=False))
-    drawn = zones.draw({gang.key: gang.house for gang in gangs}, known, clock.random())
+    playing = list(campaign.gangs.filter(retired=False))
+    staying = [gang for gang in playing if gang.zone and campaign.play.keeps_zone(gang.state)]
+    gangs = [gang for gang in playing if gang not in staying]
+    settled = [(gang.zone, gang.house) for gang in staying if gang.zone]
+    drawn = zones.draw({gang.key: gang.house for gang in gangs}, known, clock.random(), settled)
     for zone in known:
         register.move([gang for gang in gangs if drawn[gang.key] == zone], zone.pk)
     campaign.zoning = Campaign.Zoning.HAND
     campaign.save(update_fields=["zoning"])
-    give_notice(seat, "The Zones were drawn")
+    give_notice(seat, f"The {campaign.play.grouping}s were drawn")

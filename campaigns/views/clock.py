@@ -13,6 +13,7 @@ from rules.errors import Invalid
 @action
 def start(request: HttpRequest, seat: Seat) -> str:
     cycles.start(seat)
+    settle(seat)
     return "The campaign has begun."
 
 

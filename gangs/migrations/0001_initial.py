@@ -45,7 +45,9 @@ class Migration(migrations.Migration):
                             ("order", "Order"),
                             ("adjustment", "Adjustment"),
                             ("event", "Event"),
+                            ("opening", "Opening"),
                             ("closing", "Closing"),
+                            ("walk-over", "Walk Over"),
                             ("notice", "Notice"),
                             ("undo", "Undo"),
                         ],
@@ -117,6 +119,16 @@ class Migration(migrations.Migration):
                 ("emblem", models.CharField(max_length=20)),
                 ("retired", models.BooleanField(default=False)),
                 (
+                    "arbitrated",
+                    models.BooleanField(default=False, help_text="It is fought, and cannot win."),
+                ),
+                (
+                    "lineage",
+                    models.SlugField(
+                        blank=True, db_index=False, help_text="How it came from that."
+                    ),
+                ),
+                (
                     "claim_code",
                     models.CharField(default=gangs.models.new_code, max_length=32, unique=True),
                 ),
@@ -129,6 +141,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="gangs",
                         to="campaigns.campaign",
+                    ),
+                ),
+                (
+                    "forebear",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="heirs",
+                        to="gangs.gang",
                     ),
                 ),
                 (

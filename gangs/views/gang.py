@@ -106,7 +106,9 @@ def adjust(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
         for name, kind in (("figure", AdjustForm), ("grant", GrantForm), ("move", MoveForm))
     }
     rules = campaign.rules
-    set_choices(forms["figure"], "counter", [(c.slug, c.name) for c in rules.counters])
+    set_choices(
+        forms["figure"], "counter", [(c.slug, c.name) for c in rules.counters if not c.derived]
+    )
     set_choices(forms["grant"], "territory", [(t.slug, t.name) for t in rules.territories])
     names = [(pk, f"{place}{'' if place.gang_id else ' (neutral)'}") for pk, place in held.items()]
     set_choices(forms["move"], "territory", names)

@@ -117,6 +117,6 @@ def test_green_hivers_give_a_settlement():
 
 def test_the_vault_goes_to_the_higher_rating_on_a_tie():
     gained = {"a": {"reputation": 3}, "b": {"reputation": 3}}
-    close = partial(WAR.close_cycle, gained=gained)
+    close = partial(WAR.close_cycle, gained=gained, coming="war")
     books, _ = run(close, world(gang("b", rating=1010)), (2,), events=["lost-vault"])
     assert "choose 3 Trading Post items" in notes(books, "b")

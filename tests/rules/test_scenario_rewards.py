@@ -23,6 +23,7 @@ from rules.rolls import Tray
 from rules.scenarios import Scenario
 from rules.state import TERRITORY, GangState, World, tally
 from rules.tables import look_up
+from tests.support.table import WAR
 
 RULES = built_in("necromunda-2017")
 START = {"credits": 100, "reputation": 10, "turf": 3}
@@ -50,7 +51,7 @@ def battle(slug: str, results: str, answers: str = "", ratings: Iterable[int] = 
 def preview(report: Report, tray: Tray, house: str = "escher", **counters: int) -> Books:
     gangs = {s.gang: GangState(s.gang, s.gang, house, START | counters) for s in report.sides}
     books = Books(RULES, World(gangs), report.key, tray)
-    rewards.receive(books, Facts(books, report))
+    rewards.receive(books, Facts(books, report), WAR.change_turf)
     return books
 
 

@@ -44,14 +44,18 @@ def api(user):
 class Club:
     """Gangs `a`, `b` and `c` each have a player, a rating of 900 and 100 credits."""
 
-    def __init__(self, zones=(), start=True, **settings):
+    def __init__(self, zones=(), start=True, format="turf-war", **settings):
         self.host = person("Host")
         settings = {"name": "Test War", "events": "none"} | settings
-        self.pk = setup.create_campaign(self.host, "turf-war", settings, zones).pk
+        self.pk = setup.create_campaign(self.host, format, settings, zones).pk
         self.a, self.b = self.join("Ash Rats", "orlock"), self.join("Bone Dogs", "goliath")
         self.c = self.join("Cold Eels", "escher")
         if start:
-            cycles.start(self.arbitrator)
+            self.start()
+
+    def start(self):
+        cycles.start(self.arbitrator)
+        approval.settle(self.arbitrator)
 
     @property
     def campaign(self):

@@ -1,0 +1,35 @@
+"""Opening and winding up Cycles in order, each once the reports before it are settled."""
+
+from collections.abc import Collection
+
+from django.db.models import Q
+
+from campaigns.models import Campaign
+from campaigns.permissions import Seat
+from campaigns.queries.events import whole_books
+from campaigns.services import cycles, phases
+
+
+def keep_up(seat: Seat, undecided: Collection[int]) -> bool:
+    """`undecided` holds the Cycles of the pending reports. Return whether anything was entered."""
+    campaign, changed = seat.campaign, False
+    oldest = min(undecided, default=len(campaign.schedule) + 1)
+    due = Q(set_going=False, number__lte=oldest)
+    due |= Q(wound_up=False, closed_at__isnull=False, number__lt=oldest)
+    while True:
+        for cycle in campaign.cycle_set.filter(due):
+            if not cycle.set_going:
+                phases.set_going(seat, cycle)
+            if cycle.closed_at and cycle.number < oldest:
+                phases.wind_up(seat, cycle)
+            changed = True
+        if oldest < campaign.cycle or not _phase_is_over(campaign):
+            return changed
+        cycles.end_phase(seat)
+
+
+def _phase_is_over(campaign: Campaign) -> bool:
+    phase, is_running = campaign.phase, campaign.status == Campaign.Status.RUNNING
+    if not (phase and phase.ends_early and is_running):
+        return False
+    return campaign.play.phase_is_over(whole_books(campaign))
