@@ -46,6 +46,7 @@ class Battle(models.Model):
     cycle = models.ForeignKey(Cycle, models.RESTRICT, related_name="battles")
     snapshot = models.ForeignKey(RulesSnapshot, models.PROTECT, related_name="+")
     events = models.JSONField(default=list)
+    is_drawn = models.BooleanField(default=False, help_text="The format set this battle.")
     batch = models.OneToOneField(Batch, models.RESTRICT, null=True, related_name="battle")
 
     class Meta:

@@ -66,6 +66,10 @@ class Migration(migrations.Migration):
                 ("answers", models.JSONField(default=dict)),
                 ("stake", models.CharField(blank=True, max_length=120)),
                 ("events", models.JSONField(default=list)),
+                (
+                    "is_drawn",
+                    models.BooleanField(default=False, help_text="The format set this battle."),
+                ),
             ],
         ),
         migrations.CreateModel(
