@@ -259,9 +259,6 @@ class Challenge(models.Model):
     scenario = models.SlugField(blank=True, db_index=False)
     play_on = models.DateField(null=True)
     message = models.TextField(blank=True)
-    waits_on = models.ForeignKey(
-        Gang, models.CASCADE, null=True, related_name="+", help_text="Who is to agree to the terms."
-    )
     conceded_by = models.ForeignKey(Gang, models.CASCADE, null=True, related_name="+")
     battle = models.OneToOneField(Battle, models.SET_NULL, null=True, related_name="challenge")
     batch = models.OneToOneField(Batch, models.SET_NULL, null=True, related_name="challenge")

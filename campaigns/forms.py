@@ -35,6 +35,15 @@ class ExtendForm(forms.Form):
     closes_at = WallClockField(label="Close this Cycle on")
 
 
+class SequelForm(forms.Form):
+    name = forms.CharField(max_length=80)
+    starts_at = WallClockField(
+        label="Register by",
+        required=False,
+        help_text="It starts then. Leave it empty to start with a button instead.",
+    )
+
+
 class InviteForm(forms.Form):
     emails = forms.CharField(
         label="Email addresses",

@@ -7,7 +7,7 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
-from battles.models import Battle, Order, Preparation, Side
+from battles.models import Battle, Challenge, Order, Preparation, Side
 from battles.queries.battles import with_sides
 from campaigns.models import Campaign, Member
 from campaigns.permissions import Seat, seat_at
@@ -20,6 +20,7 @@ ROWS: dict[str, Callable[[], QuerySet[Any]]] = {
     "side": lambda: Side.objects.select_related("battle__campaign", "battle__cycle", "gang"),
     "order": lambda: Order.objects.select_related("campaign", "gang"),
     "preparation": lambda: Preparation.objects.select_related("campaign", "battle"),
+    "challenge": lambda: Challenge.objects.select_related("campaign", "challenger", "opponent"),
     "member": lambda: Member.objects.select_related("campaign", "user"),
     "entry": lambda: Batch.objects.select_related("campaign"),
     "territory": lambda: Holding.objects.filter(kind=TERRITORY).select_related("campaign", "gang"),

@@ -1,3 +1,4 @@
+from itertools import groupby
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -7,7 +8,11 @@ from django.utils import timezone
 from campaigns.forms import WallClockField
 from campaigns.models import Campaign
 from campaigns.services import scheduling, setup
+from rules import catalogue
+from rules.format import Format
 from rules.schema import Options
+
+SPARE_PHASES = 4
 
 
 def _pick(label: str, choices: Any, initial: str, help_text: str = "") -> forms.ChoiceField:
@@ -46,22 +51,55 @@ class CampaignForm(forms.Form):
     approval = _pick("Reports", Campaign.Approval.choices, "arbitrator")
     visibility = _pick("Who can see it", Campaign.Visibility.choices, "private")
 
-    def __init__(self, data: Any, campaign: Campaign | None = None) -> None:
+    def __init__(self, data: Any, play: Format, campaign: Campaign | None = None) -> None:
         super().__init__(data)
-        for name, (title, choices) in Options.offered().items():
+        self.play, self.offered = play, Options.offered(play.options)
+        for name, (title, choices) in self.offered.items():
             self.fields[name] = _pick(title, choices.items(), next(iter(choices)))
             self.fields[name].required = False
-        if campaign is None:
-            self.fields["timezone"].widget.attrs["data-guess-zone"] = data is None
-            return
-        self.initial = {name: getattr(campaign, name) for name in setup.SETTINGS}
-        self.initial |= campaign.rules.options.model_dump() | {
-            "starts_at": campaign.turns_at,
-            "cycles": campaign.cycles,
+        self.initial = {
+            "cycles": play.usual_cycles,
+            "events": "roll" if play.rolls_events else "none",
         }
-        del self.fields["zones"]
-        if campaign.status != Campaign.Status.SETUP:
-            del self.fields["starts_at"], self.fields["zoning"]
+        if campaign:
+            self.initial = {name: getattr(campaign, name) for name in (*setup.SETTINGS, "cycles")}
+            self.initial |= campaign.rules.options.model_dump() | {"starts_at": campaign.turns_at}
+        else:
+            self.fields["timezone"].widget.attrs["data-guess-zone"] = data is None
+        self._suit_format(campaign)
+        self.runs = self._add_phases(campaign) if play.length == "phases" else []
+
+    def _suit_format(self, campaign: Campaign | None) -> None:
+        play, fields = self.play, self.fields
+        has_begun = campaign is not None and campaign.status != Campaign.Status.SETUP
+        fields["cycles"].label = f"Number of {play.cycle_name}s"
+        if play.grouping == "Team":
+            fields["zones"].label, fields["zones"].help_text = "Team names", "One on each line."
+            fields["zones"].initial = "\n".join(setup.TEAMS)
+        wanted = {
+            "cycles": play.length == "cycles",
+            "cycle_days": play.is_timed,
+            "starts_at": not has_begun,
+            "zones": play.grouping and not campaign,
+            "zoning": play.grouping == "Zone" and not has_begun,
+        }
+        self.fields = {name: field for name, field in fields.items() if wanted.get(name, True)}
+
+    def _add_phases(self, campaign: Campaign | None) -> list[tuple[str, str]]:
+        """A row for each run of a phase, and some to spare."""
+        rules = campaign.rules if campaign else catalogue.rules_for(self.play)
+        schedule = campaign.schedule if campaign else self.play.schedule(self.play.usual_cycles)
+        runs = [(slug, len(list(run))) for slug, run in groupby(schedule)]
+        choices, names = [("", "—"), *((each.slug, each.name) for each in rules.phases)], []
+        for n, (slug, length) in enumerate([*runs, *[("", 1)] * SPARE_PHASES], 1):
+            self.fields[f"phase-{n}"] = forms.ChoiceField(
+                label=f"Phase {n}", choices=choices, initial=slug, required=False
+            )
+            self.fields[f"length-{n}"] = forms.IntegerField(
+                label=f"Cycles in phase {n}", initial=length, min_value=1, required=False
+            )
+            names.append((f"phase-{n}", f"length-{n}"))
+        return names
 
     def full_clean(self) -> None:
         """The start is read on the clock chosen in this same form."""
@@ -71,15 +109,25 @@ class CampaignForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
-        return {name: given[name] for name in given if given[name] or name not in Options.offered()}
+        given["phases"] = [
+            {"phase": given[phase], "cycles": given.get(length) or 1}
+            for phase, length in self.runs
+            if given.get(phase)
+        ]
+        return {name: given[name] for name in given if given[name] or name not in self.offered}
 
     @property
     def basics(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in Options.offered()]
+        apart = {*self.offered, *(name for run in self.runs for name in run)}
+        return [field for field in self if field.name not in apart]
+
+    @property
+    def phases(self) -> list[list[forms.BoundField]]:
+        return [[self[name] for name in run] for run in self.runs]
 
     @property
     def options(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name in Options.offered()]
+        return [field for field in self if field.name in self.offered]
 
     def clean_zones(self) -> list[str]:
         return [line for line in self.cleaned_data["zones"].splitlines() if line.strip()]

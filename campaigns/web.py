@@ -70,7 +70,8 @@ def came_from(request: HttpRequest) -> str:
 
 
 def back(request: HttpRequest, seat: Seat, found: dict[str, Any]) -> HttpResponse:
-    return redirect(came_from(request) or found.get("battle") or found.get("gang") or seat.campaign)
+    about = found.get("battle") or found.get("gang") or found.get("challenge")
+    return redirect(came_from(request) or about or seat.campaign)
 
 
 def go_to(request: HttpRequest, address: str) -> HttpResponse:

@@ -1,7 +1,16 @@
 from django.urls import include, path
 
-from battles.views import aftermath, battle, dashboard, orders, preparation, reporting
-from campaigns.views import campaign, clock, members, newsletter, site
+from battles.views import (
+    aftermath,
+    battle,
+    challenges,
+    dashboard,
+    draws,
+    orders,
+    preparation,
+    reporting,
+)
+from campaigns.views import campaign, clock, honours, members, newsletter, site
 from gangs.views import gang, roster
 
 campaign_pages = [
@@ -11,6 +20,14 @@ campaign_pages = [
     path("settings/delete/", campaign.delete_campaign, name="delete-campaign"),
     path("log/", campaign.log, name="log"),
     path("memorial/", campaign.memorial, name="memorial"),
+    path("honours/", honours.hall_of_fame, name="honours"),
+    path("sequel/", honours.sequel, name="sequel"),
+    path("challenges/", challenges.challenge_list, name="challenges"),
+    path("challenges/new/", challenges.new_challenge, name="new-challenge"),
+    path("draw/", draws.draw_page, name="draw"),
+    path("draw/change/", draws.change_draw, name="change-draw"),
+    path("screen/", draws.screen, name="screen"),
+    path("register/", gang.register_gang, name="register-gang"),
     path("prepare/", preparation.prepare, name="prepare"),
     path("members/", members.member_list, name="members"),
     path("members/new-link/", members.renew_invitation, name="renew-invitation"),
@@ -58,6 +75,15 @@ battle_pages = [
     path("turn-down/", battle.turn_down, name="turn-down"),
 ]
 
+challenge_pages = [
+    path("", challenges.challenge_page, name="challenge"),
+    path("accept/", challenges.accept, name="accept"),
+    path("decline/", challenges.decline, name="decline"),
+    path("forfeit/", challenges.forfeit, name="forfeit"),
+    path("reschedule/", challenges.reschedule, name="reschedule"),
+    path("withdraw/", challenges.withdraw, name="withdraw-challenge"),
+]
+
 urlpatterns = [
     path("", site.home, name="home"),
     path("healthz", site.healthz, name="healthz"),
@@ -70,6 +96,7 @@ urlpatterns = [
     path("campaigns/<int:campaign>/", include(campaign_pages)),
     path("gangs/<int:gang>/", include(gang_pages)),
     path("battles/<int:battle>/", include(battle_pages)),
+    path("challenges/<int:challenge>/", include(challenge_pages)),
     path("sides/<int:side>/", aftermath.aftermath, name="aftermath"),
     path("orders/<int:order>/cancel/", orders.cancel, name="cancel-order"),
     path("preparations/<int:preparation>/", preparation.preparation_page, name="preparation"),

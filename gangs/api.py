@@ -9,6 +9,7 @@ from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import Reason, page_url
 from campaigns.models import Campaign
 from campaigns.permissions import Seat, seat_at
+from campaigns.queries import maps
 from campaigns.queries.events import books_now
 from campaigns.queries.standings import ranked
 from campaigns.services import adjustments, founding, zones
@@ -20,7 +21,17 @@ from rules.state import TERRITORY
 
 route = Router()
 
-FIGURES = ("rating", "credits", "reputation", "turf", "wins", "draws", "losses", "takedowns")
+FIGURES = (
+    "rating",
+    "wealth",
+    "credits",
+    "reputation",
+    "turf",
+    "wins",
+    "draws",
+    "losses",
+    "takedowns",
+)
 
 
 class Fighter(Fields):
@@ -42,6 +53,7 @@ class Figures(Fields):
     draws = s.IntegerField()
     losses = s.IntegerField()
     takedowns = s.IntegerField()
+    counters = s.DictField(child=s.IntegerField(), help_text="All that this format counts.")
     fighters = Fighter(many=True, help_text="Those on the roster.")
     gone = Fighter(many=True, help_text="The dead, retired and sold.")
 
@@ -57,6 +69,7 @@ class GangFigures(Figures):
     colour = s.CharField()
     emblem = s.CharField()
     retired = s.BooleanField()
+    arbitrated = s.BooleanField()
     claimed = s.BooleanField()
     claim_code = s.CharField(required=False, help_text="For arbitrators, until it is claimed.")
     provisional = Figures(help_text="As they would be were every pending report approved.")
@@ -84,7 +97,8 @@ def _figures(campaign: Campaign, books: Books, gang: Gang) -> dict[str, Any]:
     state = books[gang.key]
     roster = campaign.play.rosters.roster(books, gang.key) if gang.has_roster else None
     cards = {"fighters": roster.fighters if roster else [], "gone": roster.gone if roster else []}
-    return {counter: state[counter] for counter in FIGURES} | {"wealth": state.wealth} | cards
+    counters = {counter: state[counter] for counter in campaign.rules.counter}
+    return {counter: state[counter] for counter in FIGURES} | {"counters": counters} | cards
 
 
 class NewGang(Fields):
@@ -96,6 +110,14 @@ class NewGang(Fields):
     mine = s.BooleanField(
         default=None, allow_null=True, help_text="An arbitrator's gangs are unclaimed unless so."
     )
+    arbitrated = s.BooleanField(default=False, help_text="The arbitrator runs it. It cannot win.")
+    team = s.IntegerField(required=False, help_text="A Zone's id, in a format with teams.")
+    forebear = s.IntegerField(required=False, help_text="The earlier gang that it branches from.")
+    lineage = s.CharField(required=False, help_text="With `forebear`: `offshoot` or `splinter`.")
+
+
+class Registration(Fields):
+    forebear = s.IntegerField(help_text="The gang's id in an earlier war.")
 
 
 class GangChange(Fields):
@@ -130,13 +152,38 @@ class Territory(Fields):
     slug = s.CharField()
     name = s.CharField()
     holder = s.IntegerField(source="gang_id", allow_null=True)
-    stakeable = s.BooleanField(source="in_play")
+    team = s.IntegerField(allow_null=True, help_text="The Zone id of a team that holds it.")
+    within = s.IntegerField(allow_null=True, help_text="The territory that it goes with.")
+    stakeable = s.BooleanField(help_text="False for one that is never fought over.")
+    boons = s.ListField(child=s.CharField())
+
+    @staticmethod
+    def present(call: Call, rows: list[Holding]) -> list[dict[str, Any]]:
+        campaign = call.seat.campaign
+        outer = campaign.holdings.filter(key__in=[row.fields.get("within") for row in rows])
+        ids, names = dict(outer.values_list("key", "pk")), maps.place_names(campaign)
+        return [
+            vars(row)
+            | {"name": names.get(row.key, row.name), "team": row.fields.get("team")}
+            | {"within": ids.get(row.fields.get("within"))}
+            | {"stakeable": row.in_play and campaign.play.is_stakeable(row.state(None))}
+            | {"boons": campaign.rules.describe_territory(row.slug)}
+            for row in rows
+        ]
 
 
 def gang_in(campaign: Campaign, pk: int, field: str) -> Gang:
     if (gang := campaign.gangs.filter(pk=pk).first()) is None:
         raise Invalid(f"This campaign has no gang {pk}.", field)
     return gang
+
+
+def stake_in(campaign: Campaign, pk: int | None) -> str:
+    if pk is None:
+        return ""
+    if (place := campaign.holdings.filter(pk=pk, kind=TERRITORY).first()) is None:
+        raise Invalid("This campaign has no such territory.", "territory")
+    return place.key
 
 
 @route("GET", "campaigns/<int:campaign>/gangs/", gives=GangFigures, many=True)
@@ -149,7 +196,22 @@ def list_gangs(call: Call) -> list[Gang]:
 def found_gang(call: Call) -> Gang:
     if call.body["mine"] is None:
         call.body["mine"] = not call.seat.arbitrates
+    if "forebear" in call.body:
+        call.body["forebear"] = _forebear(call)
     return founding.found_gang(call.seat, **call.body)
+
+
+def _forebear(call: Call) -> Gang:
+    if (gang := Gang.objects.filter(pk=call.body["forebear"]).first()) is None:
+        raise Invalid("That gang cannot be brought into this campaign.", "forebear")
+    return gang
+
+
+@route("POST", "campaigns/<int:campaign>/gangs/register/", Registration, GangFigures, creates=True)
+def register_gang(call: Call) -> Gang:
+    """Bring a gang of an earlier war into this one."""
+    forebear = _forebear(call)
+    return founding.register_gang(call.seat, forebear, mine=forebear.player_id is not None)
 
 
 @route("POST", "gangs/claim/", Claim, GangFigures)

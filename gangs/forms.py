@@ -2,9 +2,10 @@ from typing import Any
 
 from django import forms
 
+from campaigns.models import Campaign
 from gangs.models import COLOURS, EMBLEMS, Gang
+from gangs.services.register import least_used
 from gangs.text import LONGEST_REASON
-from rules.schema import Ruleset
 
 
 class LookForm(forms.Form):
@@ -34,13 +35,28 @@ class FoundingForm(LookForm):
         help_text="Leave it empty for whatever remains of the budget.",
     )
 
-    def __init__(self, data: Any, rules: Ruleset, **initial: str) -> None:
-        super().__init__(data, initial={"rating": rules.budget, **initial})
+    team = forms.TypedChoiceField(coerce=int, widget=forms.RadioSelect)
+
+    def __init__(
+        self, data: Any, campaign: Campaign, forebear: Gang | None, arbitrated: bool
+    ) -> None:
+        colour, emblem = least_used(campaign.pk)
+        rules, self.arbitrated = campaign.rules, arbitrated
+        super().__init__(data, initial={"rating": rules.budget, "colour": colour, "emblem": emblem})
         set_choices(self, "house", [(house.slug, house.name) for house in rules.houses])
+        if campaign.play.grouping == "Team" and not arbitrated:
+            set_choices(self, "team", [(zone.pk, zone.name) for zone in campaign.zones.all()])
+        else:
+            del self.fields["team"]
+        for name in ("house", "tracking") if forebear else ():
+            self.fields[name].disabled, self.initial[name] = True, getattr(forebear, name)
+        if arbitrated:
+            self.fields["credits"].label = "Credits to spend"
 
     def clean(self) -> dict[str, Any]:
         roster = self.cleaned_data.get("tracking") == Gang.Tracking.ROSTER
-        return self.cleaned_data | ({"rating": None, "credits": None} if roster else {})
+        unused = ("rating",) if self.arbitrated else ("rating", "credits")
+        return self.cleaned_data | dict.fromkeys(unused if roster else ())
 
 
 class RulingForm(forms.Form):

@@ -11,8 +11,11 @@ from rules.rolls import Thrown
 from rules.state import World
 
 
-def world_of(campaign_id: int, gangs: Iterable[Gang]) -> World:
-    """These gangs and those tied to them, as approved, with their holdings and the neutral ones."""
+def world_of(campaign_id: int, gangs: Iterable[Gang], kind: str = "") -> World:
+    """These gangs and those tied to them, as approved, with their holdings and the neutral ones.
+
+    A world with only one kind of holding is for reading, never for resolving.
+    """
     by_id = {gang.pk: gang for gang in gangs}
     ties = {tie for gang in by_id.values() for tie in gang.state.ties}
     if missing := ties - {gang.key for gang in by_id.values()}:
@@ -20,7 +23,7 @@ def world_of(campaign_id: int, gangs: Iterable[Gang]) -> World:
     rows = Holding.objects.filter(Q(gang__in=by_id) | Q(gang=None), campaign=campaign_id)
     holdings = {
         row.key: row.state(by_id[row.gang_id].key if row.gang_id else None)
-        for row in rows.filter(in_play=True)
+        for row in (rows.filter(kind=kind) if kind else rows).filter(in_play=True)
     }
     return World({gang.key: gang.state for gang in by_id.values()}, holdings)
 

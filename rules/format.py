@@ -38,6 +38,9 @@ class Format(ABC):
     grouping: Literal["Zone", "Team", ""] = ""
     """What its gangs are divided between. Each Zone has standings of its own."""
 
+    has_teams = False
+    """It has a `team_table`."""
+
     cycle_name = "Cycle"
     usual_cycles = 6
     length: Literal["cycles", "phases", "fixed"] = "cycles"

@@ -253,6 +253,9 @@ class Ruleset(Named):
     def price_list(self) -> list[dict[str, Any]]:
         return []
 
+    def describe_territory(self, slug: str, house: str = "") -> list[str]:
+        return [self.territory[slug].text]
+
     def floor(self, counter: str) -> int | None:
         if counter == "turf" and self.options.scenario_choice == "house":
             return 0

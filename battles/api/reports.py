@@ -14,11 +14,10 @@ from battles.services import aftermath, approval, confirmation, reporting, voidi
 from campaigns.api import shapes
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import Answers, Reason, Undo
-from gangs.api import gang_in
+from gangs.api import gang_in, stake_in
 from gangs.models import Gang
 from rules.errors import Invalid
 from rules.reports import MOST_SIDES
-from rules.state import TERRITORY
 
 route = Router()
 
@@ -145,7 +144,7 @@ def _writings(call: Call) -> dict[str, str]:
 
 
 def _told(call: Call) -> Told:
-    campaign, body, stake = call.seat.campaign, call.body, None
+    campaign, body = call.seat.campaign, call.body
     named = any(side["attacker"] for side in body["sides"])
     sides = [
         SideTold(
@@ -156,11 +155,7 @@ def _told(call: Call) -> Told:
         )
         for position, side in enumerate(body["sides"])
     ]
-    if body.get("territory") is not None:
-        place = campaign.holdings.filter(pk=body["territory"], kind=TERRITORY).first()
-        if place is None:
-            raise Invalid("This campaign has no such territory.", "territory")
-        stake = place.key
+    stake = stake_in(campaign, body.get("territory")) or None
     when = body.get("played_on"), body.get("cycle")
     return Told(body["scenario"], sides, *when, body["answers"], stake, typed_dice(call))
 

@@ -2,24 +2,25 @@
 
 import uuid
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from itertools import groupby
 from typing import cast
 
 from django.http import QueryDict
 
 from battles.forms import sheet
-from battles.models import Battle, Side
+from battles.models import Battle, Challenge, Side
+from battles.queries import challenges
 from battles.queries.battles import same_game
 from battles.queries.preparation import Table
-from battles.queries.preview import Preview, SideTold, Told, answers_in, preview
+from battles.queries.preview import Preview, SideTold, Told, answers_in, books_before, preview
 from campaigns.permissions import Seat
 from campaigns.queries import calendar
 from campaigns.rendering import foreseen
 from gangs.models import Gang
 from rules.errors import Invalid
+from rules.questions import NOBODY
 from rules.reports import Result
-from rules.state import TERRITORY
 
 OPPOSITE = {"win": "loss", "loss": "win", "draw": "draw"}
 
@@ -38,6 +39,7 @@ class ReportForm:
         self.groups = [(g, list(s)) for g, s in groupby(self.rules.scenarios, lambda s: s.group)]
         self._read_gangs()
         self.errors: list[str] = []
+        self.stakes: list[challenges.Stake] = []
         self.shown: Preview | None = None
         try:
             self.told = self._read_result()
@@ -85,7 +87,7 @@ class ReportForm:
         ]
         cycles = calendar.cycles_on(self.seat.campaign, day)
         cycle = next((c.number for c in cycles if str(c.number) == data.get("cycle")), None)
-        stake = data.get("stake") or None
+        stake = None if data.get("stake") in ("", NOBODY) else data.get("stake")
         return Told(self.scenario.slug, sides, day, cycle, answers, stake, sheet.typed_dice(data))
 
     def _look_ahead(self) -> None:
@@ -100,11 +102,12 @@ class ReportForm:
         self.dice = sheet.die_blanks(books, told.dice, keys)
         self.outcome = foreseen(campaign, self.sides, books)
         self.errors += [p.message for p in books.problems if not (self.editing and p.gang)]
-        self.stakes = [
-            (holding, gang)
-            for gang in (*self.sides, None)
-            for holding in shown.before.held(gang.key if gang else None, TERRITORY)
-        ]
+        before, scenario = books_before(shown), self.scenario
+        self.expects_stake = campaign.play.expects_stake(before, scenario.slug)
+        if self.expects_stake or scenario.stake or told.stake:
+            self.stakes = challenges.stakes(campaign, before, self.sides, scenario.slug)
+        if self.expects_stake and self.stakes and not self.data.get("stake"):
+            self.errors.append("Say what was at stake.")
         self.same_game = None if self.editing else same_game(campaign, self.sides, shown.played_on)
 
     @property
@@ -138,7 +141,7 @@ def as_typed(seat: Seat, battle: Battle) -> QueryDict:
     data = QueryDict(mutable=True)
     data.update({"gang": first.gang.key, "result": first.result, "scenario": battle.scenario})
     data.update({"played_on": str(battle.played_on), "cycle": str(battle.cycle.number)})
-    data.update({"stake": battle.stake, "version": str(battle.version)})
+    data.update({"stake": battle.stake or NOBODY, "version": str(battle.version)})
     data.update({f"result.{side.gang.key}": side.result for side in sides})
     data.update({sheet.SHARED + key: str(answer) for key, answer in battle.answers.items()})
     data.setlist("bottled", [side.gang.key for side in sides if side.bottled])
@@ -146,14 +149,34 @@ def as_typed(seat: Seat, battle: Battle) -> QueryDict:
     return data
 
 
+def _between(seat: Seat, gangs: list[Gang], scenario: str, attackers: list[str]) -> QueryDict:
+    first, *foes = sorted(gangs, key=lambda gang: not seat.plays(gang))
+    data = QueryDict(mutable=True)
+    data.update({"gang": first.key, "scenario": scenario})
+    data.setlist("foes", [gang.key for gang in foes])
+    data.setlist("attackers", attackers)
+    return data
+
+
+def as_challenged(seat: Seat, challenge: Challenge) -> QueryDict:
+    """The form of a report that settles a challenge."""
+    campaign = seat.campaign
+    data = _between(seat, challenge.gangs, challenge.scenario, [challenge.challenger.key])
+    data["stake"], day = challenge.stake, challenge.play_on
+    if challenge.is_drawn:
+        data["cycle"] = str(challenge.cycle)
+        closed = campaign.cycle_set.get(number=challenge.cycle).closed_at
+        day = campaign.day_of(closed - timedelta(microseconds=1)) if closed else day
+    if day and day <= calendar.today(campaign):
+        data["played_on"] = day.isoformat()
+    return data
+
+
 def as_prepared(seat: Seat, table: Table) -> QueryDict:
     """The form of a report that follows a pre-battle sequence."""
     _, plan = table.preview(table.preparation.answers, {})
-    first, *foes = sorted(table.gangs, key=lambda gang: not seat.plays(gang))
-    data = QueryDict(mutable=True)
-    data.update({"gang": first.key, "scenario": plan.scenario})
-    data.setlist("foes", [gang.key for gang in foes])
-    data.setlist("attackers", plan.attackers)
+    data = _between(seat, table.gangs, plan.scenario, plan.attackers)
+    data["stake"] = table.challenge.stake if table.challenge else ""
     for gang, answers in plan.aftermath.items():
         data.update({sheet.prefix(gang) + key: answer for key, answer in answers.items()})
     return data

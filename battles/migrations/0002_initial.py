@@ -118,17 +118,6 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
-            model_name="challenge",
-            name="waits_on",
-            field=models.ForeignKey(
-                help_text="Who is to agree to the terms.",
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="gangs.gang",
-            ),
-        ),
-        migrations.AddField(
             model_name="draft",
             name="campaign",
             field=models.ForeignKey(

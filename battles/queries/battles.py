@@ -64,7 +64,7 @@ def duplicates(campaign: Campaign, battles: Sequence[Battle]) -> dict[int, int]:
 
 def idle_gangs(campaign: Campaign, gangs: Iterable[Gang]) -> list[Gang]:
     """Those with no standing report in the open Cycle."""
-    if not campaign.is_under_way:
+    if not (campaign.phase and campaign.phase.numbered) or campaign.play.has_draw:
         return []
     sides = Side.objects.filter(
         battle__campaign=campaign,
@@ -72,4 +72,4 @@ def idle_gangs(campaign: Campaign, gangs: Iterable[Gang]) -> list[Gang]:
         battle__stage__in=Battle.STANDING,
     )
     played = set(sides.values_list("gang", flat=True))
-    return [gang for gang in gangs if not gang.retired and gang.pk not in played]
+    return [gang for gang in gangs if gang.contends and gang.pk not in played]

@@ -9,6 +9,7 @@ from battles.queries.queue import Pending, Queue, Waiting
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Seat
 from campaigns.queries.events import books_now
+from campaigns.queries.lineage import require_still_here
 from gangs.models import Gang
 from gangs.queries import world_of
 from rules.books import Books
@@ -69,6 +70,7 @@ def foresee(seat: Seat, gang: Gang, given: Given) -> Foreseen:
         seat.require_acting_for(gang)
     if gang.retired and not verb.at_once:
         raise Conflict(f"{gang} have retired.")
+    require_still_here(campaign, gang)
     if folded:
         before = folded.standpoint(gang).around([gang.key])
     else:

@@ -1,14 +1,13 @@
 """A pre-battle sequence, worked out on the gangs as they stand provisionally."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet
 
-from battles.models import Preparation
-from battles.queries import queue
+from battles.models import Challenge, Preparation
+from battles.queries.challenges import books_for, open_challenges
 from campaigns.models import Campaign
-from campaigns.queries.events import books_now
 from gangs.models import Gang
 from gangs.queries import stored_rolls
 from rules.books import Books
@@ -33,16 +32,20 @@ class Table:
     preparation: Preparation
     gangs: list[Gang]
     start: Books
+    challenge: Challenge | None
 
     @classmethod
     def of(cls, campaign: Campaign, preparation: Preparation) -> "Table":
         gangs = list(campaign.gangs.filter(key__in=preparation.pairing.split()).order_by("pk"))
-        return cls(preparation, gangs, books_now(campaign, queue.fold(campaign, gangs).world))
+        challenge = open_challenges(campaign).filter(pairing=preparation.pairing).first()
+        return cls(preparation, gangs, books_for(campaign, gangs), challenge)
 
     def resolve(self, answers: Mapping[str, object], tray: Tray) -> tuple[Books, Plan]:
         start, play = self.start, self.preparation.campaign.play
         books = Books(start.rules, start.world, "", tray, start.events, start.cycle)
-        return books, play.prepare(books, Terms(tuple(gang.key for gang in self.gangs)), answers)
+        terms = self.challenge.terms if self.challenge else Terms(())
+        terms = replace(terms, gangs=tuple(gang.key for gang in self.gangs))
+        return books, play.prepare(books, terms, answers)
 
     def preview(self, answers: Mapping[str, object], dice: Mapping[str, str]) -> tuple[Books, Plan]:
         key = self.preparation.key

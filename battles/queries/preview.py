@@ -6,12 +6,13 @@ from datetime import date
 
 from django.db.models import Q
 
-from battles.models import Battle, Side
-from battles.queries import queue
+from battles.models import Battle, Challenge, Side
+from battles.queries import challenges, queue
 from battles.queries.battles import SAME_EVENING, battles_of, pairing
 from campaigns.models import Campaign, Cycle
 from campaigns.queries import calendar
 from campaigns.queries.events import conditions
+from campaigns.queries.lineage import require_still_here
 from gangs import clock
 from gangs.models import Gang
 from gangs.queries import stored_rolls, world_of
@@ -55,6 +56,8 @@ class Preview:
     books: Books
     existing: Battle | None
     """The report that this one corrects or revives."""
+    challenge: Challenge | None
+    """The one that a new report settles."""
 
 
 def withdrawn(campaign: Campaign, gangs: Sequence[Gang], day: date) -> Battle | None:
@@ -72,7 +75,13 @@ def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Pr
     gangs = _gangs(campaign, told, editing)
     day = told.played_on or (editing.played_on if editing else calendar.today(campaign))
     cycles = calendar.cycles_on(campaign, day)
-    cycle = _cycle(cycles, told.cycle, editing)
+    awaited = [] if editing else challenges.awaiting_report(campaign, gangs)
+    cycle = _cycle(cycles, told.cycle, editing, awaited)
+    challenge = next((each for each in awaited if _settles(told, cycle, each)), None)
+    if editing:
+        is_drawn = editing.is_drawn and editing.cycle == cycle
+    else:
+        is_drawn = bool(challenge and challenge.is_drawn)
     folded = queue.fold(campaign, gangs)
     before = folded.reports[editing.pk].before if editing else folded.world
     roles = rules.scenario[told.scenario].roles
@@ -91,10 +100,23 @@ def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Pr
         events = tuple(conditions(campaign, cycle.number))
     existing = editing or withdrawn(campaign, gangs, day)
     key = existing.key if existing else f"b{campaign.battles.count() + 1}"
-    report = Report(key, told.scenario, cycle.number, (*sides,), told.answers, told.stake, events)
+    said = told.answers, told.stake, events, is_drawn
+    report = Report(key, told.scenario, cycle.number, (*sides,), *said)
     tray = Tray(stored_rolls(campaign.pk, [key])[key], told.dice)
     books = queue.resolve(campaign, rules, before, report, tray)
-    return Preview(report, day, cycle, cycles, before, books, existing)
+    return Preview(report, day, cycle, cycles, before, books, existing, challenge)
+
+
+def _settles(told: Told, cycle: Cycle, challenge: Challenge) -> bool:
+    if challenge.is_drawn:
+        return challenge.cycle == cycle.number
+    return challenge.stake in ("", told.stake)
+
+
+def books_before(shown: Preview) -> Books:
+    """The gangs as the battle found them."""
+    report = shown.report
+    return Books(shown.books.rules, shown.before, "", events=report.events, cycle=report.cycle)
 
 
 def _gangs(campaign: Campaign, told: Told, editing: Battle | None) -> list[Gang]:
@@ -108,12 +130,19 @@ def _gangs(campaign: Campaign, told: Told, editing: Battle | None) -> list[Gang]
         raise Invalid("A report's gangs cannot change. Withdraw it and report again.", "sides")
     if not editing and (retired := [gang for gang in gangs if gang.retired]):
         raise Invalid(f"{retired[0]} have retired.", "sides")
+    if not editing:
+        require_still_here(campaign, *gangs)
     return gangs
 
 
-def _cycle(cycles: list[Cycle], wanted: int | None, editing: Battle | None) -> Cycle:
+def _cycle(
+    cycles: list[Cycle], wanted: int | None, editing: Battle | None, awaited: list[Challenge]
+) -> Cycle:
+    if wanted is None and editing and editing.cycle in cycles:
+        return editing.cycle
     if wanted is None:
-        return editing.cycle if editing and editing.cycle in cycles else cycles[-1]
+        drawn_for = {each.cycle for each in awaited if each.is_drawn}
+        return ([cycle for cycle in cycles if cycle.number in drawn_for] or cycles)[-1]
     for cycle in cycles:
         if cycle.number == wanted:
             return cycle

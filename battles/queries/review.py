@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from battles.models import Battle, Side
+from django.db.models import Q
+
+from battles.models import Battle, Challenge, Side
 from battles.queries import queue
 from battles.queries.battles import duplicates, idle_gangs
+from battles.queries.challenges import open_challenges
 from battles.queries.queue import Pending
 from campaigns.models import Issue, Message
 from campaigns.permissions import Seat
@@ -75,6 +78,8 @@ class Desk:
     happenings: list[events.Happening]
     returned: list[Battle]
     undecided: list[Gang]
+    unfought: list[Challenge]
+    """Drawn for this Cycle, or agreed for a day that has passed."""
     flagged: list[Batch]
     issue: Issue
     failed_mail: list[Message]
@@ -102,6 +107,7 @@ def desk(seat: Seat) -> Desk:
     unseen = standing(campaign.pk).filter(
         cycle__gte=campaign.cycle - 1, battle=None, order__battle=None
     )
+    overdue = Q(table__isnull=False) | Q(play_on__lt=calendar.today(campaign))
     return Desk(
         reviews=reviews,
         ready=list(ready.values()),
@@ -115,7 +121,8 @@ def desk(seat: Seat) -> Desk:
         ],
         happenings=happenings,
         returned=[each.battle for each in reviews if each.battle.stage == Battle.Stage.RETURNED],
-        undecided=[g for g in gangs if any(c.pressing for c in campaign.play.chores(books, g.key))],
+        undecided=[g for g in gangs if campaign.play.pressing(books, g.key)],
+        unfought=list(open_challenges(campaign).filter(overdue)),
         flagged=list(unseen.exclude(flags=[]).order_by("-pk")[:20]),
         issue=next_issue(campaign),
         failed_mail=list(campaign.messages.exclude(error="").defer("text", "html")[:20]),

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from django.urls import reverse
+from django.utils.formats import date_format
 
-from battles.models import Battle, Side
+from battles.models import Battle, Challenge, Side
 from battles.queries import queue
 from battles.queries.orders import waiting_with
 from battles.queries.preparation import preparing
@@ -41,7 +42,11 @@ def answerable(seat: Seat, battle: Battle) -> list[Side]:
 
 
 def todos(
-    seat: Seat, mine: Gang | None, battles: Sequence[Battle], events: Sequence[Happening]
+    seat: Seat,
+    mine: Gang | None,
+    battles: Sequence[Battle],
+    events: Sequence[Happening],
+    challenges: Sequence[Challenge],
 ) -> Iterator[Todo]:
     """`battles` holds the whole queue and any recent others, newest first."""
     campaign = seat.campaign
@@ -52,15 +57,35 @@ def todos(
     if mine is None:
         if seat.member and not seat.arbitrates and campaign.status != campaign.Status.FINISHED:
             url = reverse("found-gang", args=[campaign.pk])
-            yield Todo("You have no gang here yet.", "Found your gang", url)
+            verb = "Register" if campaign.previous_id else "Found"
+            yield Todo("You have no gang here yet.", f"{verb} your gang", url)
         return
     folded = queue.fold(campaign, [mine], waiting)
     sides = [side for battle in battles for side in battle.sides.all() if side.gang == mine]
     for side in sides:
         yield from _for_battle(side, folded.reports.get(side.battle_id), side is sides[0])
+    yield from (_for_challenge(each, mine) for each in challenges if _is_for(each, mine))
     yield from _for_gang(mine, books_now(campaign, folded.standpoint(mine), events))
     for preparation in preparing(campaign, mine):
         yield Todo("You have a battle in preparation.", "Open it", preparation.get_absolute_url())
+
+
+def _is_for(challenge: Challenge, gang: Gang) -> bool:
+    is_accepted = challenge.state == Challenge.State.ACCEPTED
+    return gang == challenge.opponent or (is_accepted and gang == challenge.challenger)
+
+
+def _for_challenge(challenge: Challenge, gang: Gang) -> Todo:
+    if challenge.state == Challenge.State.PROPOSED:
+        return Todo(
+            f"{challenge.challenger} challenge you.", "Answer", challenge.get_absolute_url()
+        )
+    foe = next(each for each in challenge.gangs if each != gang)
+    at_table = challenge.is_drawn and gang.campaign.play.has_draw
+    where = f" at table {challenge.table}" if at_table else ""
+    when = f" on {date_format(challenge.play_on, 'l j F')}" if challenge.play_on else ""
+    url = f"{reverse('report', args=[challenge.campaign_id])}?challenge={challenge.pk}"
+    return Todo(f"You fight {foe}{where}{when}.", "Report it", url)
 
 
 def _for_battle(side: Side, pending: Pending | None, latest: bool) -> Iterator[Todo]:

@@ -6,7 +6,7 @@ from battles.models import Battle
 from battles.queries import queue
 from battles.queries.battles import reread
 from battles.queries.queue import Pending
-from battles.services import turning
+from battles.services import fixtures, turning
 from battles.services.errands import enter_order, rehome_orders, roll_order
 from battles.services.history import move_to, require_waiting
 from campaigns.models import Campaign
@@ -73,6 +73,7 @@ def settle(seat: Seat) -> None:
             folded = _rolled_queue(job)
     if turning.keep_up(job, {p.battle.cycle.number for p in folded.reports.values()}):
         _rolled_queue(job)
+    fixtures.lapse_the_impossible(campaign)
     if campaign.unsettled:
         campaign.unsettled = False
         campaign.save(update_fields=["unsettled"])
@@ -154,6 +155,9 @@ def set_aside(seat: Seat, battle: Battle, stage: str, action: str, reason: str =
         why = f"Worked out again, with the same dice, as an earlier report was {stage}: {battle}."
         Battle.objects.filter(pk__in=later).update(reworked=why)
         rehome_orders(seat, battle)
+        fixtures.reopen(
+            seat.campaign, seat.campaign.challenges.filter(battle=battle).first(), False
+        )
     settle(seat)
 
 

@@ -6,18 +6,21 @@ from collections.abc import Mapping
 from django.db.models import Max
 
 from battles.models import Battle, Draft, Preparation, Side
+from battles.queries import challenges
 from battles.queries.battles import pairing, reread
-from battles.queries.preview import Preview, Told, answers_in, preview
+from battles.queries.preview import Preview, Told, answers_in, books_before, preview
+from battles.services import fixtures
 from battles.services.aftermath import write_up
 from battles.services.approval import roll_for, set_aside, settle
 from battles.services.history import note_step, require_version, require_waiting
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Seat
-from campaigns.services import cycles
+from campaigns.services import cycles, phases
 from campaigns.services.bookkeeping import refusal_in
 from campaigns.services.locking import writes
 from gangs import text
 from rules.books import Books
+from rules.contest import Terms
 from rules.errors import Forbidden, Invalid
 
 REPORT = "report"
@@ -44,6 +47,7 @@ def submit_report(
     if refusal := refusal_in(shown.books):
         raise refusal
     _check_keys(told, shown.books)
+    shown = _with_stake(seat, told, shown, None)
     battle = shown.existing or Battle(campaign=campaign, key=shown.report.key)
     battle.order = (campaign.battles.aggregate(last=Max("order"))["last"] or 0) + 1
     battle.token, battle.pairing = token or uuid.uuid4().hex, pairing(gangs)
@@ -55,6 +59,8 @@ def submit_report(
         side.aftermath_given = bool(given.aftermath) and seat.acts_for(side.gang)
         side.story = side.threat = side.obituary = ""
         side.save()
+    if shown.challenge:
+        fixtures.fought(shown.challenge, battle)
     if not shown.existing and (prepared := _preparation(battle)):
         prepared.battle = battle
         prepared.save()
@@ -62,6 +68,15 @@ def submit_report(
     campaign.drafts.filter(user=seat.user, page=REPORT).delete()
     settle(seat)
     return battle
+
+
+def _with_stake(seat: Seat, told: Told, shown: Preview, editing: Battle | None) -> Preview:
+    """Check a newly named stake against the map and other challenges, and turn it face up."""
+    if not told.stake or (editing and editing.stake == told.stake):
+        return shown
+    terms = Terms(tuple(side.gang.key for side in told.sides), told.stake, told.scenario)
+    challenges.require_stake(seat.campaign, books_before(shown), terms)
+    return preview(seat.campaign, told, editing) if phases.reveal(seat, told.stake) else shown
 
 
 def _preparation(battle: Battle) -> Preparation | None:
@@ -89,7 +104,7 @@ def amend_report(
     require_version(battle, version)
     if reason or not any(map(seat.plays, battle.gangs)):
         reason = text.reason(reason)
-    _new_version(seat, battle, told, shown, "Amended", reason)
+    _new_version(seat, battle, told, _with_stake(seat, told, shown, battle), "Amended", reason)
     settle(seat)
 
 
@@ -115,7 +130,7 @@ def _new_version(
     battle.stage, battle.version = Battle.Stage.PENDING, battle.version + 1
     battle.scenario, battle.stake = report.scenario, report.stake or ""
     battle.played_on, battle.cycle, battle.reworked = shown.played_on, shown.cycle, ""
-    battle.answers = answers_in(shown.books, None)
+    battle.answers, battle.is_drawn = answers_in(shown.books, None), report.is_drawn
     battle.events = [IN_FORCE.dump_python(event, mode="json") for event in report.events]
     battle.save()
     sides = []

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from django.db.models import Q
 
+from battles.services import fixtures
 from campaigns.models import Campaign
 from campaigns.permissions import Seat
 from campaigns.queries.events import whole_books
@@ -20,7 +21,9 @@ def keep_up(seat: Seat, undecided: Collection[int]) -> bool:
         for cycle in campaign.cycle_set.filter(due):
             if not cycle.set_going:
                 phases.set_going(seat, cycle)
+                fixtures.draw(seat, cycle.number)
             if cycle.closed_at and cycle.number < oldest:
+                fixtures.close_draw(seat, cycle.number)
                 phases.wind_up(seat, cycle)
             changed = True
         if oldest < campaign.cycle or not _phase_is_over(campaign):

@@ -2,8 +2,11 @@
 
 from collections.abc import Collection
 
+from django.db.models import Q
+
 from battles.models import Battle
 from battles.queries.battles import reread
+from battles.services import fixtures
 from battles.services.approval import settle
 from battles.services.history import move_to
 from campaigns.permissions import Seat
@@ -22,6 +25,10 @@ def undo_entry(seat: Seat, batch: Batch, reason: str, also: Collection[int] = ()
     undone = undo(batch, seat.user, reason, also)
     for battle in Battle.objects.filter(batch__in=undone):
         move_to(seat, battle, Battle.Stage.VOID, "Voided", reason)
+    for challenge in seat.campaign.challenges.filter(
+        Q(battle__batch__in=undone) | Q(batch__in=undone)
+    ):
+        fixtures.reopen(seat.campaign, challenge, only_drawn=True)
     settle(seat)
 
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.db import transaction
 
-from battles.services import confirmation
+from battles.services import challenges, confirmation
 from battles.simulator.season import WEEK, Season, bot_address
 from campaigns.models import Campaign
 from campaigns.services import setup
@@ -35,14 +35,17 @@ def stage_demo(say: Callable[[str], object]) -> None:
 
 
 def _leave_reports_waiting(season: Season) -> None:
-    """Two confirmed, one disputed, and one for the demo's player to confirm."""
+    """Two confirmed, one disputed, and for the demo's player one to confirm and a challenge."""
     mine, *others = season.players
     others.sort(key=lambda gang: season.seat.campaign.gangs.get(pk=gang.pk).zone_id or 0)
-    for n in range(3):
-        one, other = others[2 * n : 2 * n + 2]
-        battle = season.fight(one, other)
-        if n < 2:
+    for n, (one, other) in enumerate(
+        [*zip(others[:6:2], others[1:6:2], strict=True), (others[-1], mine)]
+    ):
+        challenge = season.challenge(one, other)
+        challenges.accept(season.players[other], challenge)
+        battle = season.fight(one, other, challenge)
+        if battle and n < 2:
             confirmation.confirm_report(season.players[other], battle)
-        else:
+        elif battle and n == 2:
             confirmation.dispute_report(season.players[other], battle, "We played it to a draw.")
-    season.fight(others[-1], mine)
+    season.challenge(others[0], mine)

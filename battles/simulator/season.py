@@ -9,24 +9,28 @@ from random import Random
 
 from django.contrib.auth.models import User
 
-from battles.models import Battle
+from battles.models import Battle, Challenge
+from battles.queries import challenges
 from battles.queries.preview import SideTold, Told, preview, preview_aftermath
 from battles.services import aftermath, approval, confirmation, reporting, voiding
+from battles.services import challenges as challenging
 from battles.simulator import words
 from battles.simulator.player import Bot
 from campaigns.models import Campaign
 from campaigns.permissions import Seat, job_seat, seat_at
+from campaigns.queries import calendar
 from campaigns.services import cycles, founding, members, scheduling, setup
 from campaigns.services.accounts import verified_account
 from campaigns.tasks import do_what_is_due
 from gangs import clock
 from gangs.models import Gang
-from rules.errors import Conflict
+from rules.catalogue import FORMATS
+from rules.errors import Conflict, Invalid
 from rules.questions import NOBODY
 from rules.reports import Result
 
 MOST_GANGS = 128
-GANGS_A_ZONE = 8
+GROUP_SIZES = {"Zone": 8, "Team": 3}
 WEEK = timedelta(days=7)
 
 RESULTS: list[tuple[Result, Result]] = [("win", "loss"), ("loss", "win"), ("draw", "draw")]
@@ -58,13 +62,17 @@ class Season:
         self.random, self.dice, self.say = Random(seed), Random(f"dice {seed}"), say
         self.players: dict[Gang, Seat] = {}
 
-    def play(self, format: str, gangs: int, cycles: int, arbitrator: User | None) -> Campaign:
-        start = clock.now() - WEEK * min(abs(cycles), scheduling.MOST_CYCLES) - timedelta(hours=1)
-        with self.campaign(f"Simulated {format}", format, gangs, cycles, start, arbitrator):
-            for week in range(cycles):
-                self.play_cycle(start + WEEK * week)
-            with clock.at(start + WEEK * cycles):
-                self.turn()
+    def play(self, format: str, gangs: int, count: int | None, arbitrator: User | None) -> Campaign:
+        if format not in FORMATS:
+            raise Invalid(f"Choose one of: {', '.join(FORMATS)}.", "format")
+        count = FORMATS[format].usual_cycles if count is None else count
+        start = (
+            clock.now() - WEEK * (min(abs(count), scheduling.MOST_CYCLES) + 1) - timedelta(hours=1)
+        )
+        with self.campaign(f"Simulated {format}", format, gangs, count, start, arbitrator):
+            opens: datetime | None = start
+            while opens:
+                opens = self.play_cycle(opens)
         return Campaign.objects.get(pk=self.seat.campaign.pk)
 
     @contextmanager
@@ -74,7 +82,10 @@ class Season:
         host = host or verified_account(bot_address("arbitrator"), "The Arbitrator")
         zones = [
             f"{zone} {n // len(words.ZONES) + 1}" if n >= len(words.ZONES) else zone
-            for n, zone in zip(range(-(-gangs // GANGS_A_ZONE)), cycle(words.ZONES))
+            for n, zone in zip(
+                range(-(-gangs // GROUP_SIZES.get(FORMATS[format].grouping, gangs))),
+                cycle(words.ZONES),
+            )
         ]
         with clock.rolling_with(self.dice):
             with clock.at(start - timedelta(days=1)):
@@ -119,30 +130,77 @@ class Season:
             raise Conflict("The campaign's job failed.")
         campaign.refresh_from_db()
 
-    def play_cycle(self, opens: datetime) -> None:
+    def play_cycle(self, opens: datetime) -> datetime | None:
+        """Return when the next Cycle opens, if there is one."""
+        campaign = self.seat.campaign
         with clock.at(opens):
             self.turn()
+            if not campaign.is_under_way:
+                return None
             for gang in self.players:
                 self.bot(gang).do_chores(0.6)
-        for evening in (1, 4):
-            with clock.at(opens + timedelta(days=evening)):
-                for battle in self.club_night(1.0 if evening == 1 else 0.5):
+        number, name = campaign.cycle, campaign.cycle_name(campaign.cycle)
+        for evening, turnout in ((1, 1.0), (4, 0.5)):
+            with clock.at(now := opens + timedelta(days=evening)):
+                for battle in self.club_night(turnout):
                     self.rule_on(battle)
-        self.say(f"Cycle {self.seat.campaign.cycle} played")
+                if not campaign.play.is_timed:
+                    cycles.next_cycle(self.seat, number)
+                campaign.refresh_from_db()
+            if campaign.cycle != number or not campaign.is_under_way:
+                break
+        else:
+            now = campaign.turns_at or now
+        self.say(f"{name} played")
+        return now
 
     def club_night(self, turnout: float) -> list[Battle]:
-        """Pair the gangs, mostly within their Zones, and have them report."""
-        zone = dict(self.seat.campaign.gangs.values_list("pk", "zone"))
-        came = self.random.sample(list(self.players), max(2, int(len(self.players) * turnout)))
-        came.sort(key=lambda gang: zone[gang.pk] or 0)
-        battles = [self.fight(*pair) for pair in zip(came[::2], came[1::2], strict=False)]
-        for battle in battles:
+        """Fight what is drawn. Otherwise pair the gangs, mostly within their Zones."""
+        campaign = self.seat.campaign
+        if drawn := list(challenges.draw_of(campaign, campaign.cycle)):
+            bouts = [(row.challenger, row.opponent, row) for row in drawn if row.is_open]
+            battles = [self.fight(one, other, row) for one, other, row in bouts if other]
+        else:
+            zone = dict(campaign.gangs.values_list("pk", "zone"))
+            came = self.random.sample(list(self.players), max(2, int(len(self.players) * turnout)))
+            came.sort(key=lambda gang: zone[gang.pk] or 0)
+            battles = [self.meet(*pair) for pair in zip(came[::2], came[1::2], strict=False)]
+        fought = [battle for battle in battles if battle]
+        for battle in fought:
             confirmation.confirm_report(self.players[battle.gangs[1]], battle)
-        return battles
+        return fought
 
-    def fight(self, one: Gang, other: Gang) -> Battle:
-        random, seat = self.random, self.players[one]
-        scenarios = self.seat.campaign.rules.scenarios
+    def challenge(self, one: Gang, other: Gang) -> Challenge:
+        campaign, gangs = self.seat.campaign, list(Gang.objects.filter(pk__in=[one.pk, other.pk]))
+        books = challenges.books_for(campaign, gangs)
+        wanted = campaign.play.expects_stake(books, "")
+        open_ = challenges.stakes(campaign, books, gangs, "") if wanted else []
+        stakes = [stake.key for stake in open_ if stake.holder != one.key] or [""]
+        day = calendar.today(campaign) + timedelta(days=self.random.randint(0, 3))
+        return challenging.issue(self.players[one], one, other, self.random.choice(stakes), day)
+
+    def meet(self, one: Gang, other: Gang) -> Battle | None:
+        """Now and then the challenge is declined, or the rules refuse it."""
+        try:
+            challenge = self.challenge(one, other)
+        except (Conflict, Invalid):
+            return None
+        if self.random.random() < 0.04:
+            with suppress(Conflict):
+                challenging.decline(self.players[other], challenge)
+                return None
+        challenging.accept(self.players[other], challenge)
+        return self.fight(one, other, challenge)
+
+    def fight(self, one: Gang, other: Gang, challenge: Challenge) -> Battle | None:
+        random, seat, campaign = self.random, self.players[one], self.seat.campaign
+        books = challenges.books_for(campaign, [])
+        scenarios = [
+            scenario
+            for scenario in campaign.rules.scenarios
+            if scenario.slug == (challenge.scenario or scenario.slug)
+            if not challenge.stake or campaign.play.expects_stake(books, scenario.slug)
+        ]
         common = [scenario for scenario in scenarios if scenario.group == scenarios[0].group]
         scenario = random.choice(common if random.random() < 0.8 else scenarios)
         sides = [
@@ -153,7 +211,12 @@ class Season:
         ]
         kind = random.choice([*words.WRITINGS, "", ""])
         writings = {kind: random.choice(words.WRITINGS[kind]).format(foe=other)} if kind else {}
-        told = with_casualties(self.seat.campaign, Told(scenario.slug, sides), random)
+        told = with_casualties(
+            campaign, Told(scenario.slug, sides, stake=challenge.stake or None), random
+        )
+        if preview(campaign, told).books.problems and not challenge.is_drawn:
+            challenging.withdraw(self.seat, challenge)
+            return None
         battle = reporting.submit_report(seat, told, writings)
         if random.random() < 0.05:
             confirmation.dispute_report(self.players[other], battle, "Nobody bottled out.")
@@ -169,16 +232,21 @@ class Season:
                 self.bot(side.gang).shop()
                 continue
             seat, books = self.players[side.gang], preview_aftermath(side, {}, {})
+            own = {
+                a.question.key: a.question for a in books.asked if a.question.gang == side.gang.key
+            }
             answers: dict[str, object] = {"takedowns": self.random.randint(0, 5)}
-            for question in (a.question for a in books.asked if a.question.gang == side.gang.key):
+            for question in (each for each in own.values() if each.kind in ("number", "flag")):
                 if question.likely is not None:
                     answers[question.key] = self.random.randint(
-                        0, min(question.most, 2) if question.kind == "number" else 1
+                        question.least,
+                        min(question.most, question.least + 2) if question.kind == "number" else 1,
                     )
             state = books[side.gang.key]
             if spent := state["credits"] // 10 * 5:
                 answers |= {"spent": spent, "rating": state.rating + spent}
-            aftermath.give_aftermath(seat, side, answers)
+            with suppress(Conflict):  # Its dice may leave it less to spend than it hoped.
+                aftermath.give_aftermath(seat, side, {k: answers[k] for k in own if k in answers})
 
     def rule_on(self, battle: Battle) -> None:
         approval.approve_report(self.seat, battle)

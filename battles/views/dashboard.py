@@ -5,6 +5,7 @@ from battles.queries.review import desk
 from battles.services import approval
 from campaigns.forms import ExtendForm
 from campaigns.permissions import Seat
+from campaigns.queries import maps
 from campaigns.rendering import followers, foreseen
 from campaigns.web import action, seated, show
 from rules.errors import Conflict
@@ -23,6 +24,7 @@ def dashboard(request: HttpRequest, seat: Seat) -> HttpResponse:
         "battles/dashboard.html",
         desk=state,
         queue=queue,
+        places=maps.place_names(campaign) if state.unfought else {},
         extend=ExtendForm(initial={"closes_at": campaign.turns_at}),
         mail_is_kept=not settings.MAIL_IS_SENT,
     )

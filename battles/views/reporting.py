@@ -5,14 +5,16 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 
 from battles.forms import sheet
-from battles.forms.report import ReportForm, as_prepared, as_typed
-from battles.models import Battle
+from battles.forms.report import ReportForm, as_challenged, as_prepared, as_typed
+from battles.models import Battle, Challenge
 from battles.queries import queue
+from battles.queries.challenges import challenges_of
 from battles.queries.preparation import Table, open_preparations
 from battles.services import reporting
 from battles.services.history import require_waiting
 from battles.services.reporting import REPORT
 from campaigns.permissions import Seat
+from campaigns.queries import calendar
 from campaigns.web import number, seated, show
 from rules.errors import Conflict, Invalid
 
@@ -56,18 +58,34 @@ def report(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 
 def _blank_report(request: HttpRequest, seat: Seat) -> HttpResponse:
-    """It starts from the preparation asked for, or the draft, or the player's own preparation."""
-    campaign, wanted = seat.campaign, request.GET.get("prepared")
-    draft = None if wanted else campaign.drafts.filter(user=seat.user, page=REPORT).first()
-    prepared = None
-    if not (draft or "afresh" in request.GET):
-        own = set(campaign.gangs.filter(player=seat.user).values_list("key", flat=True))
-        for each in open_preparations(campaign):
-            if str(each.pk) == wanted or (not wanted and own & set(each.pairing.split())):
-                prepared = prepared or Table.of(campaign, each)
-    data = as_prepared(seat, prepared) if prepared else QueryDict(draft.form if draft else "")
-    context = {"form": ReportForm(seat, data), "draft": draft, "prepared": prepared}
-    return show(request, seat, "battles/report.html", **context)
+    """It starts from what the address asks for, the draft, or what the player is due to fight."""
+    campaign, asked = seat.campaign, request.GET
+    named = "prepared" in asked or "challenge" in asked
+    draft = None if named else campaign.drafts.filter(user=seat.user, page=REPORT).first()
+    prepared, challenge = (None, None) if draft or "afresh" in asked else _awaited(seat, asked)
+    if prepared:
+        data = as_prepared(seat, prepared)
+    elif challenge:
+        data = as_challenged(seat, challenge)
+    else:
+        data = QueryDict(draft.form if draft else "")
+    context = {"draft": draft, "prepared": prepared, "challenge": challenge}
+    return show(request, seat, "battles/report.html", form=ReportForm(seat, data), **context)
+
+
+def _awaited(seat: Seat, asked: QueryDict) -> tuple[Table | None, Challenge | None]:
+    campaign, rows = seat.campaign, challenges_of(seat.campaign).exclude(opponent=None)
+    own = set(campaign.gangs.filter(player=seat.user).values_list("key", flat=True))
+    if (pk := asked.get("challenge", "")).isdecimal():
+        challenge = rows.filter(pk=int(pk[:18]), battle=None).first()
+        found = open_preparations(campaign).filter(pairing=challenge.pairing if challenge else "")
+        return next((Table.of(campaign, each) for each in found), None), challenge
+    for each in open_preparations(campaign):
+        is_own = "prepared" not in asked and own & set(each.pairing.split())
+        if is_own or str(each.pk) == asked.get("prepared"):
+            return Table.of(campaign, each), None
+    due = rows.filter(state=Challenge.State.ACCEPTED).exclude(play_on__gt=calendar.today(campaign))
+    return None, next((each for each in due if own & set(each.pairing.split())), None)
 
 
 @seated

@@ -111,6 +111,22 @@ class Campaign(models.Model):
     def phase(self) -> Phase | None:
         return self.phase_of(self.cycle) if self.is_under_way else None
 
+    @property
+    def stage(self) -> str:
+        """Where it has got to, such as "Takeover, Cycle 5 of 7"."""
+        if (phase := self.phase) is None or not phase.numbered:
+            return phase.name if phase else self.get_status_display()
+        count = f"{self.cycle_name(self.cycle)} of {self.cycles}"
+        return f"{phase.name}, {count}" if self.phase_is_notable else count
+
+    @property
+    def phase_is_notable(self) -> bool:
+        return bool(self.phase and self.phase.text and len(set(self.schedule)) > 1)
+
+    @property
+    def next_cycle_name(self) -> str:
+        return self.cycle_name(self.cycle + 1) if self.cycle < len(self.schedule) else ""
+
     def phase_of(self, cycle: int) -> Phase | None:
         return (
             self.rules.phase[self.schedule[cycle - 1]] if 0 < cycle <= len(self.schedule) else None

@@ -13,6 +13,7 @@ from battles.models import Battle, Side
 from battles.queries.battles import battles_of
 from campaigns.models import Campaign, Issue
 from campaigns.queries import calendar, events, standings
+from campaigns.queries.honours import Laurel, Reckoning
 from campaigns.queries.memorial import fallen
 from gangs.models import COLOURS, Gang
 from gangs.queries import gains, standing
@@ -21,6 +22,7 @@ from rules.rosters import Card
 NOTABLE = (
     ("reputation", "Rising star", "gained {} Reputation"),
     ("turf", "Biggest expansion", "took {} Turf"),
+    ("territories", "Biggest expansion", "ended up with {} more held"),
     ("takedowns", "Most feared", "put {} out of action"),
     ("wins", "Most victories", "won {}"),
 )
@@ -45,12 +47,22 @@ def compose(issue: Issue) -> Draft:
     gained = gains(standing(campaign.pk).filter(pk__gt=since))
     writings = _unprinted(campaign)
     boards = _boards(campaign, gangs, previous.content["boards"] if previous else [])
+    laurels = (
+        Reckoning(campaign, gangs).laurels if campaign.status == Campaign.Status.FINISHED else []
+    )
+    in_force = [(each.event, each.state.detail) for each in events.happenings(campaign)]
+    if campaign.phase and campaign.phase_is_notable:
+        in_force.insert(0, (campaign.phase, ""))
     content = {
         "campaign": campaign.name,
         "number": issue.number,
         "date": date_format(calendar.today(campaign), "j F Y"),
         "stage": _stage(campaign),
-        "headline": _headline(campaign, boards, len(results)),
+        "headline": _headline(campaign, boards, len(results), laurels),
+        "honours": [
+            {"title": each.title, "gangs": [*map(_gang, each.gangs)], "text": _laurel(each)}
+            for each in laurels
+        ],
         "editorial": issue.editorial,
         "results": [_result(battle) for battle in results],
         "corrections": [f"Struck from the record: {battle}." for battle in struck],
@@ -64,8 +76,7 @@ def compose(issue: Issue) -> Draft:
             for side, kind in writings
         ],
         "events": [
-            {"name": h.event.name, "text": h.event.text, "detail": h.state.detail}
-            for h in events.happenings(campaign)
+            {"name": event.name, "text": event.text, "detail": detail} for event, detail in in_force
         ],
     }
     return Draft(content, campaign.batches.aggregate(last=Max("pk"))["last"] or 0, writings)
@@ -85,16 +96,23 @@ def _obituary(gang: Gang, card: Card) -> dict[str, Any]:
 
 def _stage(campaign: Campaign) -> str:
     if campaign.is_under_way:
-        return f"Cycle {campaign.cycle} of {campaign.cycles}"
-    return "Final standings" if campaign.cycle else "Before the first Cycle"
+        return campaign.stage
+    return "Final standings" if campaign.cycle else "Before the start"
 
 
-def _headline(campaign: Campaign, boards: list[dict[str, Any]], fought: int) -> str:
+def _laurel(laurel: Laurel) -> str:
+    return f"{' and '.join(map(str, laurel.gangs)) or 'Nobody'}. {laurel.detail}".strip()
+
+
+def _headline(
+    campaign: Campaign, boards: list[dict[str, Any]], fought: int, laurels: list[Laurel]
+) -> str:
     leaders = [row for board in boards for row in board["rows"] if row["rank"] == 1]
     clear = len(leaders) == len(boards) and 1 <= len(leaders) <= 2
     names = " and ".join(row["gang"]["name"] for row in leaders)
     if campaign.status == Campaign.Status.FINISHED:
-        return f"{names} finish on top" if clear else "The fighting is over"
+        sole = next((each for each in laurels if len(each.gangs) == 1), None)
+        return f"{sole.title}: {sole.gangs[0]}" if sole else "The fighting is over"
     if not fought:
         return "A quiet week in the underhive"
     if not clear:

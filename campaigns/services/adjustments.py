@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from campaigns.permissions import Seat
+from campaigns.services import phases
 from campaigns.services.bookkeeping import enter, entered, once, work_out
 from campaigns.services.founding import LARGEST_FIGURE
 from campaigns.services.locking import writes
@@ -70,6 +71,9 @@ def move_territory(
     seat: Seat, place: Holding, to: Gang | None, reason: str, token: str = "", destroy: bool = False
 ) -> None:
     """Give a territory to a gang, make it neutral, or destroy it."""
+    seat.require_arbitrator()
+    if to:
+        phases.reveal(seat, place.key)
     place.refresh_from_db()
 
     def step(books: Books) -> None:

@@ -1,5 +1,6 @@
 """Bringing gangs into a campaign, and deciding who runs them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -7,11 +8,14 @@ from django.contrib.auth.models import User
 
 from campaigns.models import Campaign, Member
 from campaigns.permissions import Seat
-from campaigns.services import members, zones
-from campaigns.services.bookkeeping import enter, give_notice, work_out
+from campaigns.queries.lineage import earlier, forebear_of, forebears
+from campaigns.services import members, phases, zones
+from campaigns.services.bookkeeping import enter, give_notice, unsettle, work_out
 from campaigns.services.locking import writes
 from gangs.models import Batch, Gang
 from gangs.services import register
+from rules.books import Books
+from rules.contest import Forebear
 from rules.errors import Conflict, Invalid
 
 LARGEST_FIGURE = 1_000_000
@@ -28,36 +32,107 @@ def found_gang(
     colour: str = "",
     emblem: str = "",
     tracking: str = Gang.Tracking.SUMMARY,
+    arbitrated: bool = False,
+    team: int | None = None,
+    forebear: Gang | None = None,
+    lineage: str = "",
 ) -> Gang:
     """A roster starts empty. Otherwise what is left of the budget goes to the figure not given."""
-    member, campaign = seat.require_member(), seat.campaign
-    if not mine:
-        seat.require_arbitrator()
-    if campaign.status == Campaign.Status.FINISHED:
-        raise Conflict("This campaign is over.")
+    campaign = seat.campaign
+    player = _founder(seat, mine and not arbitrated)
     if house not in campaign.rules.house:
         raise Invalid(f"Choose one of: {', '.join(campaign.rules.house)}.", "house")
+    rating, credits = _figures(campaign.rules.budget, tracking, rating, credits)
+    gang = Gang(campaign=campaign, name=name, house=house, colour=colour, emblem=emblem)
+    gang.player, gang.tracking, gang.arbitrated = player, tracking, arbitrated
+    gang.zone_id = None if arbitrated else zones.zone_for(campaign, house, team)
+    source = _descend(seat, gang, forebear, lineage) if forebear or lineage else None
+    if source and campaign.play.lineages[lineage].is_same_gang:
+        raise Invalid("That gang returns as it is: register it instead.", "lineage")
+    # Keys run on through a series, since a gang that returns keeps its own.
+    register.enrol(gang, Gang.objects.filter(campaign__in=earlier(campaign)).count())
+
+    def step(books: Books) -> None:
+        campaign.play.found(books, gang.key, rating, credits)
+        if source:
+            campaign.play.inherit(books, gang.key, lineage, source)
+
+    return _open_books(seat, gang, step, f"{gang} founded")
+
+
+@writes
+def register_gang(seat: Seat, forebear: Gang, mine: bool = True) -> Gang:
+    """Bring a gang of an earlier campaign into this one, as it stood at the end."""
+    campaign = seat.campaign
+    if again := campaign.gangs.filter(forebear=forebear, key=forebear.key).first():
+        seat.require_acting_for(again)
+        if again.retired and campaign.gangs.filter(forebear=forebear, retired=False).exists():
+            raise Conflict(f"An offshoot of {forebear} takes their place in this campaign.")
+        retire_gang(seat, again, False)
+        return again
+    ways = [way for way, lineage in campaign.play.lineages.items() if lineage.is_same_gang]
+    kept = ("key", "name", "house", "colour", "emblem", "tracking", "arbitrated")
+    gang = Gang(campaign=campaign, **{field: getattr(forebear, field) for field in kept})
+    gang.player = _founder(seat, mine)
+    source = _descend(seat, gang, forebear, ways[0] if ways else "")
+    home = campaign.zones.filter(name=forebear.zone.name).first() if forebear.zone else None
+    gang.zone_id = home.pk if home else zones.zone_for(campaign, gang.house)
+    register.enrol(gang)
+    step = partial(campaign.play.inherit, gang=gang.key, way=gang.lineage, forebear=source)
+    return _open_books(seat, gang, step, f"{gang} returned")
+
+
+def _founder(seat: Seat, mine: bool) -> User | None:
+    member = seat.require_member()
+    if not mine:
+        seat.require_arbitrator()
+    if seat.campaign.status == Campaign.Status.FINISHED:
+        raise Conflict("This campaign is over.")
+    if mine:
+        _require_free_hands(seat.campaign, member.user)
+    return member.user if mine else None
+
+
+def _figures(
+    budget: int, tracking: str, rating: int | None, credits: int | None
+) -> tuple[int, int]:
     if tracking == Gang.Tracking.ROSTER:
         if rating:
             raise Invalid("A roster's rating is worked out from its fighters.", "rating")
         rating = 0
-    if rating is None:
-        rating = max(0, campaign.rules.budget - (credits or 0))
-    if credits is None:
-        credits = max(0, campaign.rules.budget - rating)
+    rating = max(0, budget - (credits or 0)) if rating is None else rating
+    credits = max(0, budget - rating) if credits is None else credits
     for field, figure in (("rating", rating), ("credits", credits)):
         if not 0 <= figure <= LARGEST_FIGURE:
             raise Invalid(f"Enter a whole number from 0 to {LARGEST_FIGURE:,}.", field)
-    if mine:
-        _require_free_hands(campaign, member.user)
-    gang = Gang(campaign=campaign, name=name, house=house, colour=colour, emblem=emblem)
-    gang.player, gang.zone_id = member.user if mine else None, zones.zone_for(campaign, house)
-    gang.tracking = tracking
-    register.enrol(gang)
-    found = partial(campaign.play.found, gang=gang.key, rating=rating, credits=credits)
-    books, _ = work_out(seat, gang.key, [gang], found)
-    title = f"{gang} founded"
+    return rating, credits
+
+
+def _descend(seat: Seat, gang: Gang, forebear: Gang | None, way: str) -> Forebear:
+    open_ = forebears(seat.campaign, gang.player)
+    if way not in open_:
+        raise Invalid(f"Choose one of: {', '.join(open_) or 'nothing, in this format'}.", "lineage")
+    if forebear is None or forebear not in open_[way]:
+        raise Invalid("That gang cannot be brought into this campaign.", "forebear")
+    if (gang.house, gang.tracking) != (forebear.house, forebear.tracking):
+        raise Invalid(f"The House and the kind of roster are those of {forebear}.", "house")
+    if forebear.sides.filter(battle__stage__in=("pending", "returned")).exists():
+        raise Conflict(f"{forebear} have a report waiting in {forebear.campaign}.")
+    gang.forebear, gang.lineage = forebear, way
+    return forebear_of(seat.campaign, forebear)
+
+
+def _open_books(seat: Seat, gang: Gang, step: Callable[[Books], None], title: str) -> Gang:
+    campaign = seat.campaign
+
+    def reconciled(books: Books) -> None:
+        step(books)
+        campaign.play.reconcile(books)
+
+    books, _ = work_out(seat, gang.key, list(campaign.gangs.all()), reconciled)
     enter(seat, books, Batch(source=f"found:{gang.key}", kind=Batch.Kind.FOUNDING, title=title))
+    if campaign.is_under_way:
+        phases.deal(seat)
     gang.refresh_from_db()
     return gang
 
@@ -91,6 +166,8 @@ def hand_over(seat: Seat, gang: Gang, member: Member | None) -> None:
 def _give(seat: Seat, gang: Gang, player: User | None) -> None:
     if gang.player == player:
         return
+    if player and gang.arbitrated:
+        raise Conflict(f"{gang} are the arbitrator's to run.")
     if player and not gang.retired:
         _require_free_hands(seat.campaign, player)
     register.hand_over(gang, player)
@@ -118,4 +195,5 @@ def retire_gang(seat: Seat, gang: Gang, retired: bool) -> None:
     if not retired and gang.player:
         _require_free_hands(seat.campaign, gang.player)
     register.set_retired(gang, retired)
+    unsettle(seat)
     give_notice(seat, f"{gang} {'retired' if retired else 'returned'}", gang)

@@ -26,7 +26,7 @@ def deal(seat: Seat) -> None:
         enter(seat, books, Batch(source=scope, kind=Batch.Kind.FOUNDING, title=title))
 
 
-def reveal(seat: Seat, place: str) -> None:
+def reveal(seat: Seat, place: str) -> bool:
     """Once seen, a place cannot be unseen, so this is no part of any battle and is never undone."""
     campaign = seat.campaign
     step = partial(campaign.play.reveal, place=place)
@@ -34,9 +34,10 @@ def reveal(seat: Seat, place: str) -> None:
     if books.effects:
         title = f"Revealed: {books.world.holdings[place].name}"
         enter(seat, books, Batch(source=once("reveal", ""), kind=Batch.Kind.NOTICE, title=title))
+    return bool(books.effects)
 
 
-def set_going(seat: Seat, cycle: Cycle) -> Books:
+def set_going(seat: Seat, cycle: Cycle) -> None:
     campaign, number = seat.campaign, cycle.number
     is_new = campaign.phase_of(number) != campaign.phase_of(number - 1)
 
@@ -51,7 +52,6 @@ def set_going(seat: Seat, cycle: Cycle) -> Books:
         enter(seat, books, Batch(source=scope, kind=kind, title=title, cycle=number))
     cycle.set_going = True
     cycle.save()
-    return books
 
 
 def wind_up(seat: Seat, cycle: Cycle) -> None:

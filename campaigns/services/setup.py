@@ -27,6 +27,7 @@ from rules.schema import Options, Ruleset
 LONGEST_CYCLE = 90
 FURTHEST_START = timedelta(days=3653)
 
+TEAMS = ("The Rust Compact", "The Sump League")
 SETTINGS = (
     "name",
     "timezone",
@@ -79,10 +80,15 @@ def create_campaign(
         raise Invalid(f"Choose one of: {', '.join(catalogue.FORMATS)}.", "format")
     campaign = Campaign(format=format, source=source)
     campaign.events = Campaign.Events.ROLL if campaign.play.rolls_events else Campaign.Events.NONE
+    if campaign.play.grouping == "Team":
+        campaign.zoning = Campaign.Zoning.HAND
     campaign.snapshot_id = pin(_newest(campaign, _options(Options(), settings)))
     _set(campaign, settings)
     member = campaign.members.create(user=user, role=Member.Role.ARBITRATOR)
-    for name in zone_names:
+    if campaign.play.grouping == "Team":
+        spare = [name for name in TEAMS if name not in zone_names]
+        zone_names = [*zone_names, *spare][: max(2, len(zone_names))]
+    for name in zone_names if campaign.play.grouping else ():
         zones.add_zone(Seat(campaign, user, member, locked=True), name)
     return campaign
 

@@ -8,19 +8,24 @@ from gangs import clock
 from gangs.services import register
 from gangs.text import one_line
 from rules import zones
-from rules.errors import Invalid
+from rules.errors import Conflict, Invalid
 
 MOST_ZONES = 32
 
 
-def zone_for(campaign: Campaign, house: str) -> int | None:
+def zone_for(campaign: Campaign, house: str, team: int | None = None) -> int | None:
+    """A gang chooses its team, but not its Zone."""
     known = list(campaign.zones.values_list("pk", flat=True))
+    if team is not None:
+        if team not in known or campaign.play.grouping != "Team":
+            raise Invalid("This campaign has no such team.", "team")
+        return team
     settled = campaign.gangs.filter(retired=False).values_list("zone", "house")
     return zones.place(house, known, settled) if known else None
 
 
 def _house_the_homeless(campaign: Campaign) -> None:
-    for gang in campaign.gangs.filter(zone=None).order_by("pk"):
+    for gang in campaign.gangs.filter(zone=None, arbitrated=False).order_by("pk"):
         register.move([gang], zone_for(campaign, gang.house))
 
 
@@ -61,6 +66,8 @@ def arrange_zones(seat: Seat, names: Mapping[int, str], places: Mapping[int, int
     for zone_id, name in names.items():
         if name.strip():
             Zone.objects.filter(pk=zone_id).update(name=_name(campaign, name, zone_id))
+        elif campaign.play.grouping == "Team" and (campaign.cycle or campaign.zones.count() < 3):
+            raise Conflict("There are two teams at least, and none is removed after the start.")
         else:
             known[zone_id].delete()
     _house_the_homeless(campaign)
@@ -74,7 +81,7 @@ def draw_zones(seat: Seat) -> None:
     known = list(campaign.zones.all())
     if len(known) < 2:
         return
-    playing = list(campaign.gangs.filter(retired=False))
+    playing = list(campaign.gangs.filter(retired=False, arbitrated=False))
     staying = [gang for gang in playing if gang.zone and campaign.play.keeps_zone(gang.state)]
     gangs = [gang for gang in playing if gang not in staying]
     settled = [(gang.zone, gang.house) for gang in staying if gang.zone]

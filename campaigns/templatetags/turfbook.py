@@ -81,6 +81,11 @@ def house_name(campaign: Campaign, slug: str) -> str:
 
 
 @register.filter
+def cycle_name(campaign: Campaign, number: int) -> str:
+    return campaign.cycle_name(number)
+
+
+@register.filter
 def columns(campaign: Campaign) -> list[Any]:
     return [campaign.rules.counter[slug] for slug in campaign.play.columns]
 

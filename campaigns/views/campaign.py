@@ -1,5 +1,6 @@
 """The campaign page, its set-up and its log."""
 
+from itertools import groupby
 from typing import cast
 
 from django.contrib import messages
@@ -10,9 +11,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from battles.queries.battles import recent
+from battles.queries.challenges import open_challenges
 from battles.queries.todo import todos
 from campaigns.permissions import Seat
-from campaigns.queries import events, standings
+from campaigns.queries import events, maps, standings
+from campaigns.queries.honours import Reckoning
+from campaigns.queries.lineage import sequel_of
 from campaigns.queries.memorial import fallen
 from campaigns.rendering import recorded
 from campaigns.services import setup
@@ -26,12 +30,19 @@ RECENT = 6
 
 @login_required
 def new_campaign(request: HttpRequest) -> HttpResponse:
-    form, format = CampaignForm(posted(request)), next(iter(FORMATS.values()))
+    if (format := FORMATS.get(request.GET.get("format", ""))) is None:
+        families = [
+            (name, list(run)) for name, run in groupby(FORMATS.values(), lambda f: f.family)
+        ]
+        return render(request, "campaigns/formats.html", {"families": families})
+    form = CampaignForm(posted(request), format)
     if form.is_valid():
         with refusals_on(form):
             user, given = cast(User, request.user), form.cleaned_data
             token = f"{request.POST['token']} {given['name']}" if "token" in request.POST else ""
-            campaign = setup.create_campaign(user, format.slug, given, given["zones"], token)
+            campaign = setup.create_campaign(
+                user, format.slug, given, given.get("zones", ()), token
+            )
             return redirect("members", campaign.pk)
     return render(request, "campaigns/new.html", {"form": form, "format": format})
 
@@ -42,12 +53,19 @@ def overview(request: HttpRequest, seat: Seat) -> HttpResponse:
     gangs, battles = standings.ranked(campaign), recent(campaign, RECENT)
     happenings = events.happenings(campaign)
     mine = next((gang for gang in gangs if seat.plays(gang) and not gang.retired), None)
+    challenges = list(open_challenges(campaign))
+    is_over = campaign.status == campaign.Status.FINISHED
     return show(
         request,
         seat,
         "campaigns/overview.html",
+        reckoning=Reckoning(campaign, gangs),
+        sequel=sequel_of(campaign) if is_over else None,
+        challenges=challenges[:RECENT],
+        places=maps.place_names(campaign) if any(each.stake for each in challenges) else {},
+        foes=[gang for gang in gangs if gang.arbitrated and not gang.retired],
         happenings=happenings,
-        todos=list(todos(seat, mine, battles, happenings)),
+        todos=list(todos(seat, mine, battles, happenings, challenges)),
         zones=standings.by_zone(campaign, gangs),
         retired=[gang for gang in gangs if gang.retired],
         battles=battles[:RECENT],
@@ -58,7 +76,7 @@ def overview(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 def change_settings(request: HttpRequest, seat: Seat) -> HttpResponse:
     seat.require_arbitrator()
-    form = CampaignForm(posted(request), seat.campaign)
+    form = CampaignForm(posted(request), seat.campaign.play, seat.campaign)
     if form.is_valid():
         with refusals_on(form):
             setup.change_settings(seat, form.cleaned_data)
@@ -88,7 +106,7 @@ def log(request: HttpRequest, seat: Seat) -> HttpResponse:
     gangs = list(campaign.gangs.order_by("name"))
     gang = next((gang for gang in gangs if str(gang.pk) == request.GET.get("gang")), None)
     counter = campaign.rules.counter.get(request.GET.get("figure", "")) if gang else None
-    batches = ledger.log(campaign.pk, gang, counter.slug if counter else "")
+    batches = ledger.log(campaign.pk, gang, counter.slug if counter and not counter.derived else "")
     page = page_of(request, batches.select_related("battle"))
     entries = [(batch, recorded(campaign, [gang] if gang else gangs, batch)) for batch in page]
     context = {"gangs": gangs, "gang": gang, "counter": counter, "page": page, "entries": entries}

@@ -21,7 +21,7 @@ def start(request: HttpRequest, seat: Seat) -> str:
 def next_cycle(request: HttpRequest, seat: Seat) -> str:
     cycles.next_cycle(seat, number(request, "cycle"))
     settle(seat)
-    return "The Cycle is closed."
+    return f"The {seat.campaign.play.cycle_name} is closed."
 
 
 @action
@@ -49,10 +49,15 @@ def resume(request: HttpRequest, seat: Seat) -> str:
 @action
 def add_event(request: HttpRequest, seat: Seat) -> str:
     if roll := number(request, "roll"):
-        events.choose_event(seat, roll)
+        events.choose_event(seat, roll, "permanent" in request.POST)
+    elif "permanent" in request.POST:
+        seat.require_arbitrator()
+        raise Invalid("Choose which event is to be permanent.")
     else:
         events.roll_event(seat)
-    return "The event is in force."
+    return "The event is in force" + (
+        ", for good." if "permanent" in request.POST else " for this Cycle."
+    )
 
 
 @action

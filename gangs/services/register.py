@@ -17,9 +17,10 @@ def least_used(campaign_id: int) -> tuple[str, str]:
     return min(COLOURS, key=used.__getitem__), min(EMBLEMS, key=used.__getitem__)
 
 
-def enrol(gang: Gang) -> None:
+def enrol(gang: Gang, keys_used: int = 0) -> None:
     colour, emblem = least_used(gang.campaign_id)
-    gang.key = f"g{Gang.objects.filter(campaign=gang.campaign_id).count() + 1}"
+    number = keys_used + Gang.objects.filter(campaign=gang.campaign_id).count() + 1
+    gang.key = gang.key or f"g{number}"
     _dress(gang, gang.name, gang.colour or colour, gang.emblem or emblem)
     gang.save()
 

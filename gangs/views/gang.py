@@ -1,45 +1,72 @@
 """A gang's pages."""
 
+from typing import Any
+
 from django.conf import settings
 from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from battles.queries.battles import battles_of
 from battles.queries.orders import waiting_with
 from campaigns.models import Member
 from campaigns.permissions import Seat
+from campaigns.queries import maps
+from campaigns.queries.lineage import forebears
 from campaigns.rendering import followers, recorded
 from campaigns.services import adjustments, founding
 from campaigns.web import action, number, posted, refusals_on, seated, show
 from gangs import queries
 from gangs.forms import AdjustForm, FoundingForm, GrantForm, LookForm, MoveForm, set_choices
 from gangs.models import Gang
-from gangs.services.register import least_used
 from gangs.views.roster import GangView
+from rules.errors import Invalid
 from rules.state import TERRITORY
 
 
 @seated
 def found_gang(request: HttpRequest, seat: Seat) -> HttpResponse:
     member, campaign = seat.require_member(), seat.campaign
-    mine = "unclaimed" not in request.GET
+    asked = request.GET
+    arbitrated = "arbitrated" in asked
+    mine = not (arbitrated or "unclaimed" in asked)
     if not mine:
         seat.require_arbitrator()
     elif running := campaign.gangs.filter(player=member.user, retired=False).first():
         return redirect(running)
-    colour, emblem = least_used(campaign.pk)
-    form = FoundingForm(posted(request), campaign.rules, colour=colour, emblem=emblem)
+    open_ = {} if arbitrated else forebears(campaign, member.user if mine else None)
+    way = asked.get("lineage", "")
+    forebear = next((g for g in open_.get(way, ()) if str(g.pk) == asked.get("forebear")), None)
+    form = FoundingForm(posted(request), campaign, forebear, arbitrated)
     if form.is_valid():
         with refusals_on(form):
-            gang = founding.found_gang(seat, mine=mine, **form.cleaned_data)
+            origin = {"forebear": forebear, "lineage": way} if forebear else {}
+            given: dict[str, Any] = form.cleaned_data | origin
+            gang = founding.found_gang(seat, mine=mine, arbitrated=arbitrated, **given)
             messages.success(request, f"{gang} are in the campaign.")
             if gang.has_roster:
                 return redirect(gang)
             return redirect(campaign) if mine else redirect("members", campaign.pk)
-    return show(request, seat, "gangs/found.html", form=form, mine=mine)
+    lineages = campaign.play.lineages
+    old = [
+        (gang, [(each, lineages[each]) for each in open_ if gang in open_[each]])
+        for gang in dict.fromkeys(gang for gangs in open_.values() for gang in gangs)
+    ]
+    context = {"mine": mine, "arbitrated": arbitrated, "forebear": forebear, "old": old}
+    return show(request, seat, "gangs/found.html", form=form, lineage=lineages.get(way), **context)
+
+
+@require_POST
+@seated
+def register_gang(request: HttpRequest, seat: Seat) -> HttpResponse:
+    if (forebear := Gang.objects.filter(pk=number(request, "forebear") or 0).first()) is None:
+        raise Invalid("That gang cannot be brought into this campaign.")
+    gang = founding.register_gang(seat, forebear, "unclaimed" not in request.POST)
+    messages.success(request, f"{gang} are back.")
+    return redirect(gang)
 
 
 @seated
@@ -48,8 +75,14 @@ def gang_page(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     view = GangView(seat, gang)
     folded = view.folded
     approved, coming = (w.held(gang.key, TERRITORY) for w in (folded.approved, folded.world))
+    names = maps.place_names(campaign) if approved else {}
     territories = [
-        (campaign.rules.territory[holding.slug], holding in approved, holding in coming)
+        (
+            names.get(holding.key, holding.name),
+            campaign.rules.describe_territory(holding.slug, gang.house),
+            holding in approved,
+            holding in coming,
+        )
         for holding in [*approved, *(holding for holding in coming if holding not in approved)]
     ]
     return view.show(
@@ -59,6 +92,7 @@ def gang_page(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
         recruits=view.first_recruits,
         orders=followers(seat, [o for p in folded.of(gang) for o in waiting_with(p, gang)]),
         territories=territories,
+        label=campaign.play.label(gang.state),
         battles=battles_of(campaign).filter(sides__gang=gang).exclude(stage="withdrawn")[:8],
         entries=[(b, recorded(campaign, [gang], b)) for b in queries.log(campaign.pk, gang)[:4]],
     )

@@ -20,6 +20,7 @@ from rules.necromunda import (
     fighters,
     hiring,
     injuries,
+    lineage,
     rituals,
     skills,
     trading,
@@ -31,6 +32,7 @@ from rules.state import ITEM, TERRITORY
 VERBS = {
     "accounts": Verb("Update the figures", accounts.update, any_gang=True, always_on="gang"),
     "event": Verb("Answer the event", choices.answer, any_gang=True),
+    **lineage.VERBS,
     "hire": Verb("Hire", hiring.hire),
     "copy": Verb("Hire another like this", trading.copy),
     "dismiss": Verb("Dismiss", hiring.dismiss),
@@ -110,6 +112,7 @@ def pressing(books: Books, gang: str) -> Iterator[Chore]:
     def chore(verb: str, detail: str, subject: str = "", label: str = "Decide") -> Chore:
         return Chore(verb, label, subject, detail, NOW, pressing=True)
 
+    yield from lineage.over_the_cap(books, gang)
     for state in choices.undecided(books, gang):
         event = books.rules.event[state.slug]
         ask = event.choice.ask if event.choice else ""

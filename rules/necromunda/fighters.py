@@ -14,6 +14,8 @@ from rules.state import ALL_GEAR_RATED, FIGHTER, ITEM, MARK, HoldingState, World
 RANKS = ("leader", "champion", "ganger", "juve", "brute", "spawn", "beast", "hanger-on")
 HIRED = ("bounty-hunter", "scum")
 MEMBERS, OFFICERS = RANKS[:4], RANKS[:2]
+WAITING = "waiting"
+"""The fate of an old hand who can be hired again."""
 
 
 def rules_of(books: Books) -> Necromunda:

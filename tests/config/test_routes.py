@@ -6,7 +6,7 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
-from battles.services import preparing
+from battles.services import challenges, preparing
 from campaigns.newsletter.mailing import write_issue
 from campaigns.services import adjustments, events, issues, setup
 from gangs.models import Batch
@@ -26,7 +26,7 @@ OPPONENT = {"opponent", "arbitrator"}
 SIDES = OWNER | OPPONENT
 
 C, G, B = "campaigns/<int:campaign>/", "gangs/<int:gang>/", "battles/<int:battle>/"
-A = "api/v1/"
+A, H = "api/v1/", "challenges/<int:challenge>/"
 
 WHO_MAY = {
     "GET ": ANYONE,
@@ -88,6 +88,37 @@ WHO_MAY = {
     "GET POST sides/<int:side>/": OWNER,
     "POST members/<int:member>/": ARBITRATOR,
     "GET POST log/<int:entry>/undo/": ARBITRATOR,
+    f"GET {C}honours/": READERS,
+    f"GET POST {C}sequel/": ARBITRATOR,
+    f"POST {C}register/": MEMBERS,
+    f"GET {C}challenges/": READERS,
+    f"GET POST {C}challenges/new/": MEMBERS,
+    f"GET {H}": READERS,
+    f"POST {H}accept/": OPPONENT,
+    f"POST {H}decline/": OPPONENT,
+    f"POST {H}forfeit/": SIDES,
+    f"POST {H}reschedule/": SIDES,
+    f"POST {H}withdraw/": OWNER,
+    f"GET {C}draw/": READERS,
+    f"GET {C}screen/": READERS,
+    f"POST {C}draw/change/": ARBITRATOR,
+    f"GET {A}formats/": ANYONE,
+    f"GET {A}{C}honours/": READERS,
+    f"GET {A}{C}teams/": READERS,
+    f"POST {A}{C}sequel/": ARBITRATOR,
+    f"POST {A}{C}gangs/register/": MEMBERS,
+    f"GET {A}{C}challenges/": READERS,
+    f"POST {A}{C}challenges/": OWNER,
+    f"GET {A}{G}rivals/": READERS,
+    f"GET {A}{H}": READERS,
+    f"POST {A}{H}accept/": OPPONENT,
+    f"POST {A}{H}decline/": OPPONENT,
+    f"POST {A}{H}forfeit/": SIDES,
+    f"POST {A}{H}reschedule/": SIDES,
+    f"POST {A}{H}withdraw/": OWNER,
+    f"POST {A}{C}draw/again/": ARBITRATOR,
+    f"POST {A}{C}draw/swap/": ARBITRATOR,
+    f"POST {A}{C}draw/scenario/": ARBITRATOR,
     f"GET {A}schema/": ANYONE,
     f"GET {A}rulesets/<slug:ruleset>/houses/": ANYONE,
     f"GET {A}rulesets/<slug:ruleset>/scenarios/": ANYONE,
@@ -189,19 +220,24 @@ def stage(club):
     ids |= {"join": club.campaign.invite_code, "unsubscribe": member.unsubscribe_code}
     ids |= {"order": club.order(club.a, "accounts", spent=5)[0].pk, "verb": "accounts"}
     ids |= {"key": club.a.crew[0], "preparation": preparing.begin(club.arbitrator, battle.gangs).pk}
+    ids["challenge"] = challenges.issue(club.arbitrator, club.a, club.b).pk
     body = {"name": "New", "format": "turf-war", "house": "orlock", "reason": "Why", "roll": 12}
     body |= {"invite_code": ids["join"], "claim_code": "x", "emails": ["x@example.org"]}
     body |= {"closes_at": "2030-01-01T00:00", "role": "arbitrator", "number": 2, "holder": None}
     body |= {"counter": "credits", "amount": 5, "verb": "accounts"}
     body |= {"scenario": "ambush", "editorial": "Hi"}
+    body |= {"challenger": club.a.pk, "opponent": club.b.pk, "play_on": "2030-01-01"}
     body["sides"] = [{"gang": club.a.pk, "result": "win"}, {"gang": club.b.pk, "result": "loss"}]
     extras = {f"{A}{B}aftermath/": {"gang": club.a.pk}, f"{A}{G}territories/": {"territory": "x"}}
+    extras[f"{A}{C}draw/swap/"] = {"gangs": [club.a.pk, club.b.pk]}
+    extras[f"{A}{C}gangs/register/"] = {"forebear": club.a.pk}
     return ids, body, extras
 
 
 @pytest.mark.parametrize("visibility", ["private", "public"])
 @pytest.mark.parametrize("role", ROLES)
-def test_who_may(club, role, visibility):
+def test_who_may(club, role, visibility, monkeypatch):
+    monkeypatch.setattr(club.campaign.play, "has_draw", True)
     setup.change_settings(club.arbitrator, {"visibility": visibility})
     ids, body, extras = stage(club)
     players = [None, Club().host, club.c.player, club.b.player, club.a.player, club.host]

@@ -7,13 +7,15 @@ from rest_framework.test import APIClient
 
 from battles.queries import queue
 from battles.queries.battles import reread
+from battles.queries.challenges import draw_of
 from battles.queries.orders import Given
 from battles.queries.preview import SideTold, Told
-from battles.services import approval, confirmation, orders, reporting
+from battles.services import approval, challenges, confirmation, orders, reporting
 from campaigns.models import Campaign
 from campaigns.permissions import Seat, seat_at
 from campaigns.queries.events import books_now
-from campaigns.services import accounts, cycles, founding, members, setup
+from campaigns.queries.honours import Reckoning
+from campaigns.services import accounts, adjustments, cycles, founding, members, setup
 from gangs.models import Gang
 from gangs.queries import discrepancies
 from rules.effects import Add
@@ -114,6 +116,32 @@ class Club:
     def report(self, one, other, *args, by=None, writings=None, **more):
         told = self.told(one, other, *args, **more)
         return self.fresh(reporting.submit_report(self.seat(by or one), told, writings))
+
+    def challenge(self, one, other, stake="", accept=True, **terms):
+        challenge = challenges.issue(self.seat(one), one, other, stake, **terms)
+        if accept:
+            challenges.accept(self.seat(other), challenge)
+        challenge.refresh_from_db()
+        return challenge
+
+    def draw(self):
+        return list(draw_of(self.campaign, self.campaign.cycle))
+
+    def adjust(self, gang, **changes):
+        for counter, amount in changes.items():
+            adjustments.adjust(self.arbitrator, gang, counter, amount, "For the test")
+
+    def places(self, gang=None):
+        found = self.campaign.holdings.filter(kind="territory", in_play=True, gang=gang)
+        return list(found.order_by("pk"))
+
+    def honours(self):
+        laurels = Reckoning(self.campaign, list(self.campaign.gangs.all())).laurels
+        return {each.title: each.gangs for each in laurels}
+
+    def finish(self):
+        while self.campaign.is_under_way:
+            self.next_cycle()
 
     def confirm(self, battle, by=None):
         confirmation.confirm_report(self.seat(by or battle.gangs[1]), battle)

@@ -14,7 +14,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--format", required=True)
         parser.add_argument("--gangs", type=int, default=10)
-        parser.add_argument("--cycles", type=int, default=6)
+        parser.add_argument("--cycles", type=int, help="the format's usual number, unless given")
         parser.add_argument("--seed", type=int, default=1)
         parser.add_argument("--arbitrator", metavar="EMAIL", help="who may then look at it")
 

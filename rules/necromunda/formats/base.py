@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from rules.books import Books, Problem
-from rules.contest import Links, Terms
+from rules.contest import Forebear, Links, Terms
 from rules.facts import Facts
 from rules.format import Format
 from rules.necromunda import (
@@ -15,6 +15,7 @@ from rules.necromunda import (
     fighters,
     income,
     jobs,
+    lineage,
     pre_battle,
     rewards,
     turf,
@@ -23,7 +24,7 @@ from rules.necromunda import (
 from rules.necromunda.cards import Cards
 from rules.reports import InForce, Order, Report, SideReport
 from rules.rosters import Chore, Plan
-from rules.state import ALL_GEAR_RATED, TERRITORY, HoldingState, tally
+from rules.state import ALL_GEAR_RATED, TERRITORY, GangState, HoldingState, tally
 
 RECORD = {"win": "wins", "draw": "draws", "loss": "losses"}
 HOUSE_RULES = ("equipment_sets", "gang_rating", "crew_rating", "underdog")
@@ -47,6 +48,16 @@ class NecromundaFormat(Format):
                 f"Founded with {rating + credits:,} in rating and credits; "
                 f"the budget is {budget:,}."
             )
+
+    def inherit(self, books: Books, gang: str, way: str, forebear: Forebear) -> None:
+        if self.lineages[way].is_same_gang:
+            self.apply_options(books, gang)
+            lineage.carry_on(books, gang, forebear)
+        else:
+            lineage.branch_off(books, gang, forebear, self.lineages[way] is lineage.OFFSHOOT)
+
+    def keeps_zone(self, gang: GangState) -> bool:
+        return bool(gang[lineage.DEFENDING])
 
     def apply_options(self, books: Books, gang: str) -> None:
         wanted = books.rules.options.equipment_sets == "all"
@@ -84,6 +95,8 @@ class NecromundaFormat(Format):
         self.pay_out(books, facts)
         self.reconcile(books)
         for side in report.sides:
+            if cap := books[side.gang][lineage.CAP]:
+                books.flags.append(f"{books[side.gang].name} have not cut their rating to {cap:,}.")
             self.count_battle(books, facts, side)
             if side.gang in musters:
                 wrap_up.tidy(books, musters[side.gang], taken, musters)

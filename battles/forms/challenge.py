@@ -1,0 +1,46 @@
+"""The challenge form. The stakes on offer follow the opponent, so it is read on every change."""
+
+from datetime import date
+from itertools import groupby
+
+from django.http import QueryDict
+
+from battles.queries import challenges
+from campaigns.permissions import Seat
+from campaigns.queries import calendar
+from rules.errors import Invalid
+
+
+def day_in(data: QueryDict) -> date | None:
+    try:
+        return date.fromisoformat(str(data["play_on"])) if data.get("play_on") else None
+    except ValueError:
+        raise Invalid("Give the day as a date.", "play_on") from None
+
+
+class ChallengeForm:
+    def __init__(self, seat: Seat, data: QueryDict) -> None:
+        campaign, self.data = seat.campaign, data
+        playing = campaign.gangs.filter(retired=False).order_by("name")
+        self.speakers = sorted(filter(seat.acts_for, playing), key=lambda g: not seat.plays(g))
+        self.gang = next((g for g in self.speakers if g.key == data.get("gang")), self.speakers[0])
+        self.rivals = challenges.rivals(campaign, self.gang)
+        self.today = calendar.today(campaign)
+        self.groups = [
+            (g, list(s)) for g, s in groupby(campaign.rules.scenarios, lambda s: s.group)
+        ]
+        self.scenario = data.get("scenario", "") * (data.get("scenario") in campaign.rules.scenario)
+        held = campaign.holdings.filter(key=data.get("stake", ""), gang__isnull=False)
+        wanted = data.get("opponent") or held.values_list("gang__key", flat=True).first()
+        gangs = [rival.gang for rival in self.rivals]
+        self.opponent = next(
+            (gang for gang in gangs if gang.key == wanted), next(iter(gangs), None)
+        )
+        self.errors: list[str] = []
+        self.stakes: list[challenges.Stake] = []
+        if self.opponent:
+            sides = [self.gang, self.opponent]
+            books = challenges.books_for(campaign, sides)
+            open_ = challenges.stakes(campaign, books, sides, self.scenario)
+            self.stakes = [stake for stake in open_ if stake.holder != self.gang.key]
+            self.expects_stake = campaign.play.expects_stake(books, self.scenario)

@@ -1,0 +1,128 @@
+"""Battles to come: who could fight whom, and over what."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from django.db.models import Q, QuerySet
+
+from battles.models import Challenge
+from battles.queries import queue
+from battles.queries.battles import pairing
+from campaigns.models import Campaign
+from campaigns.queries import maps
+from campaigns.queries.events import books_now
+from gangs.models import Gang
+from gangs.queries import world_of
+from rules.books import Books
+from rules.contest import Links, Terms
+from rules.errors import Conflict, Invalid
+from rules.state import tally
+
+State = Challenge.State
+WalkOver = Literal["declined", "forfeited", "bye"]
+
+
+def challenges_of(campaign: Campaign) -> QuerySet[Challenge]:
+    rows = campaign.challenges.select_related("challenger", "opponent", "conceded_by", "battle")
+    return rows.order_by("table", "play_on", "pk")
+
+
+def open_challenges(campaign: Campaign) -> QuerySet[Challenge]:
+    return challenges_of(campaign).filter(state__in=Challenge.OPEN)
+
+
+def draw_of(campaign: Campaign, cycle: int) -> QuerySet[Challenge]:
+    return challenges_of(campaign).filter(cycle=cycle, table__isnull=False)
+
+
+def awaiting_report(campaign: Campaign, gangs: Sequence[Gang]) -> list[Challenge]:
+    """What these gangs were to fight. A drawn battle can still be reported after its Cycle."""
+    late = Q(state=State.LAPSED, table__isnull=False)
+    rows = challenges_of(campaign).filter(Q(state__in=Challenge.OPEN) | late)
+    return list(rows.filter(pairing=pairing(gangs)).order_by("-cycle"))
+
+
+def _links(campaign: Campaign) -> Links | None:
+    return maps.links(campaign) if campaign.play.links_decide else None
+
+
+def objection(campaign: Campaign, books: Books, terms: Terms) -> str:
+    return campaign.play.stake_objection(books, terms, _links(campaign)) if terms.stake else ""
+
+
+def require_stake(campaign: Campaign, books: Books, terms: Terms) -> None:
+    """The rules must allow it, and no other pair of gangs may have staked it."""
+    if not terms.stake:
+        return
+    if refusal := objection(campaign, books, terms):
+        raise Invalid(refusal, "territory")
+    rivals = open_challenges(campaign).exclude(pairing=" ".join(sorted(terms.gangs)))
+    if rival := rivals.filter(stake=terms.stake).first():
+        name = books.world.holdings[terms.stake].name
+        raise Conflict(f"{name} is already at stake: {rival}.", "territory")
+
+
+@dataclass(frozen=True)
+class Stake:
+    key: str
+    name: str
+    holder: str | None
+    label: str
+
+
+def stakes(campaign: Campaign, books: Books, gangs: Sequence[Gang], scenario: str) -> list[Stake]:
+    """All that these gangs could fight over, what they hold coming first."""
+    play, keys = campaign.play, tuple(gang.key for gang in gangs)
+    rivals = open_challenges(campaign).exclude(pairing=pairing(gangs))
+    taken, links = set(rivals.values_list("stake", flat=True)), _links(campaign)
+    names, found = maps.place_names(campaign), []
+    teams = {str(zone.pk): zone.name for zone in campaign.zones.all()}
+    for place in sorted(books.world.places, key=lambda place: place.gang is None):
+        terms = Terms(keys, place.key, scenario)
+        if place.key not in taken and not play.stake_objection(books, terms, links):
+            name = names.get(place.key, place.name)
+            holder = books[place.gang].name if place.gang else teams.get(place.text("team"))
+            found.append(Stake(place.key, name, place.gang, f"{name} ({holder or 'unclaimed'})"))
+    return found
+
+
+def books_for(campaign: Campaign, gangs: Collection[Gang]) -> Books:
+    """A challenge is judged on the gangs as they stand provisionally."""
+    return books_now(campaign, queue.fold(campaign, gangs).world)
+
+
+def walk_over_terms(challenge: Challenge, loser: Gang | None) -> Terms:
+    terms = challenge.terms
+    winner_first = sorted(terms.gangs, key=lambda key: loser is not None and key == loser.key)
+    return Terms(tuple(winner_first), terms.stake, terms.scenario, terms.challenger)
+
+
+def foresee_walk_over(challenge: Challenge, loser: Gang, how: WalkOver) -> Books:
+    campaign = challenge.campaign
+    books = books_now(campaign, world_of(campaign.pk, challenge.gangs))
+    campaign.play.walk_over(books, walk_over_terms(challenge, loser), how)
+    campaign.play.reconcile(books)
+    return books
+
+
+@dataclass(frozen=True)
+class Rival:
+    gang: Gang
+    battles: int
+    gap: int
+    """Their rating, less the challenger's."""
+
+
+def rivals(campaign: Campaign, gang: Gang) -> list[Rival]:
+    """The best opponents first: those never met, of the same Zone, and close in rating."""
+    others = list(campaign.gangs.filter(retired=False).exclude(pk=gang.pk))
+    state = queue.fold(campaign, [gang]).world.gangs[gang.key]
+    found = [Rival(g, state[tally("met", g.key)], g.rating - gang.rating) for g in others]
+    wants_own_zone = campaign.play.grouping == "Zone"
+
+    def order(rival: Rival) -> tuple[bool, bool, int, int]:
+        apart = (rival.gang.zone_id == gang.zone_id) != wants_own_zone and bool(gang.zone_id)
+        return rival.gang.arbitrated, apart, rival.battles, abs(rival.gap)
+
+    return sorted(found, key=order)

@@ -1,0 +1,179 @@
+"""Issuing a challenge, and answering it."""
+
+import uuid
+from datetime import date, timedelta
+
+from battles.models import Battle, Challenge
+from battles.queries import challenges as queries
+from battles.queries.battles import pairing
+from battles.queries.challenges import State, WalkOver
+from battles.services import fixtures
+from battles.services.approval import settle
+from campaigns.models import Campaign
+from campaigns.permissions import Seat
+from campaigns.queries import calendar
+from campaigns.services import cycles, phases
+from campaigns.services.locking import writes
+from gangs import text
+from gangs.models import Gang
+from rules.errors import Conflict, Forbidden, Invalid
+
+FURTHEST = timedelta(days=366)
+LONGEST_MESSAGE = 300
+
+
+@writes
+def issue(
+    seat: Seat,
+    challenger: Gang,
+    opponent: Gang,
+    stake: str = "",
+    play_on: date | None = None,
+    scenario: str = "",
+    message: str = "",
+    token: str = "",
+) -> Challenge:
+    campaign, gangs = seat.campaign, [challenger, opponent]
+    for gang in gangs:
+        gang.refresh_from_db()
+    seat.require_acting_for(challenger)
+    if token and (earlier := campaign.challenges.filter(token=token).first()):
+        return earlier
+    cycles.catch_up(seat)
+    if not campaign.is_under_way:
+        raise Conflict("Challenges can be made while the campaign is under way.")
+    if challenger == opponent:
+        raise Invalid("A gang cannot fight itself.", "opponent")
+    if retired := [gang for gang in gangs if gang.retired]:
+        raise Invalid(f"{retired[0]} have retired.", "opponent")
+    if scenario and scenario not in campaign.rules.scenario:
+        raise Invalid(f"Choose one of: {', '.join(campaign.rules.scenario)}.", "scenario")
+    if earlier := queries.open_challenges(campaign).filter(pairing=pairing(gangs)).first():
+        raise Conflict(f"These gangs have a battle to fight first: {earlier}.", "opponent")
+    challenge = Challenge(
+        campaign=campaign,
+        token=token or uuid.uuid4().hex,
+        cycle=campaign.cycle,
+        challenger=challenger,
+        opponent=opponent,
+        pairing=pairing(gangs),
+        scenario=scenario,
+        play_on=_day(campaign, play_on),
+        message=text.one_line(message, "message", LONGEST_MESSAGE),
+    )
+    _stake(campaign, challenge, stake)
+    challenge.save()
+    return challenge
+
+
+def _day(campaign: Campaign, day: date | None) -> date | None:
+    today = calendar.today(campaign)
+    if day and not today <= day <= today + FURTHEST:
+        raise Invalid("Choose today or a later day, within a year.", "play_on")
+    return day
+
+
+def _stake(campaign: Campaign, challenge: Challenge, stake: str) -> None:
+    challenge.stake, gangs = stake, challenge.gangs
+    books = queries.books_for(campaign, gangs)
+    queries.require_stake(campaign, books, challenge.terms)
+    own = challenge.challenger.key
+    if stake and books.world.holdings[stake].gang == own:
+        raise Invalid("A challenger names something to win, not something they hold.", "territory")
+    if not stake and campaign.play.expects_stake(books, challenge.scenario):
+        open_ = queries.stakes(campaign, books, gangs, challenge.scenario)
+        if any(each.holder != own for each in open_):
+            raise Invalid("Name what is at stake.", "territory")
+
+
+def _reread(seat: Seat, challenge: Challenge) -> Challenge:
+    cycles.catch_up(seat)
+    return queries.challenges_of(seat.campaign).get(pk=challenge.pk)
+
+
+def _require_say(seat: Seat, challenge: Challenge, gang: Gang | None) -> Gang:
+    if gang is None or not seat.answers_for(gang, challenge.gangs):
+        raise Forbidden(f"Only the player of {gang or 'a gang in it'} can do that.")
+    return gang
+
+
+def _require_state(challenge: Challenge, *states: str) -> None:
+    if challenge.state not in states:
+        raise Conflict(f"This challenge is already {challenge.state}.")
+
+
+@writes
+def accept(seat: Seat, challenge: Challenge, play_on: date | None = None, stake: str = "") -> None:
+    """The gang may name another day, and another stake if the rules let it."""
+    campaign, challenge = seat.campaign, _reread(seat, challenge)
+    opponent = _require_say(seat, challenge, challenge.opponent)
+    if challenge.state == State.ACCEPTED:
+        return
+    _require_state(challenge, State.PROPOSED)
+    if stake and stake != challenge.stake:
+        if not campaign.play.picks_stake(queries.books_for(campaign, [opponent]), opponent.key):
+            raise Invalid("The challenger names the stake.", "territory")
+        _stake(campaign, challenge, stake)
+    if play_on not in (None, challenge.play_on):
+        challenge.play_on = _day(campaign, play_on)
+    challenge.state = State.ACCEPTED
+    challenge.save()
+    if challenge.stake:
+        phases.reveal(seat, challenge.stake)
+
+
+@writes
+def reschedule(seat: Seat, challenge: Challenge, play_on: date) -> None:
+    challenge = _reread(seat, challenge)
+    seat.require_acting_for(*challenge.gangs)
+    _require_state(challenge, *Challenge.OPEN)
+    challenge.play_on = _day(seat.campaign, play_on)
+    challenge.save()
+
+
+@writes
+def withdraw(seat: Seat, challenge: Challenge) -> None:
+    """Once something is agreed to be at stake, only an arbitrator can call the battle off."""
+    challenge = _reread(seat, challenge)
+    seat.require_acting_for(challenge.challenger)
+    if challenge.state == State.WITHDRAWN:
+        return
+    _require_state(challenge, *Challenge.OPEN)
+    if challenge.is_drawn:
+        raise Conflict("A drawn battle is fought or forfeited, and cannot be withdrawn.")
+    if challenge.stake and challenge.state == State.ACCEPTED:
+        seat.require_arbitrator()
+    challenge.state = State.WITHDRAWN
+    challenge.save()
+
+
+@writes
+def decline(seat: Seat, challenge: Challenge) -> None:
+    challenge = _reread(seat, challenge)
+    _give_way(seat, challenge, challenge.opponent, "declined", State.PROPOSED)
+
+
+@writes
+def forfeit(seat: Seat, challenge: Challenge, gang: Gang | None = None) -> None:
+    """The gang did not turn up. With none named, it is the caller's own."""
+    challenge = _reread(seat, challenge)
+    seat.require_acting_for(*challenge.gangs)
+    found = [each for each in challenge.gangs if (each == gang if gang else seat.plays(each))]
+    if not found:
+        raise Invalid("Name the gang in this battle that forfeits.", "gang")
+    _give_way(seat, challenge, found[0], "forfeited", State.ACCEPTED)
+
+
+def _give_way(seat: Seat, challenge: Challenge, gang: Gang | None, how: WalkOver, was: str) -> None:
+    loser = _require_say(seat, challenge, gang)
+    if (challenge.state, challenge.conceded_by) == (how, loser):
+        return
+    if challenge.state == State.PROPOSED != was:
+        raise Conflict("This challenge has not been accepted yet.")
+    _require_state(challenge, was)
+    waiting = seat.campaign.battles.filter(stage__in=Battle.WAITING)
+    about = {"stake": challenge.stake} if challenge.stake else {"pairing": challenge.pairing}
+    if (challenge.stake or challenge.scenario) and (earlier := waiting.filter(**about).first()):
+        raise Conflict(f"A report must be settled first: {earlier}.")
+    fixtures.walk_over(seat, challenge, loser, how)
+    settle(seat)

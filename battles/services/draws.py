@@ -1,0 +1,58 @@
+"""The arbitrator's changes to a round's draw. A table that has been fought or forfeited stays."""
+
+from battles.models import Challenge
+from battles.queries import challenges as queries
+from battles.queries.battles import pairing
+from battles.queries.challenges import State
+from battles.services import fixtures
+from campaigns.permissions import Seat
+from campaigns.services.bookkeeping import give_notice
+from campaigns.services.locking import writes
+from gangs.models import Gang
+from rules.errors import Conflict, Invalid
+
+
+def _unplayed(seat: Seat) -> list[Challenge]:
+    seat.require_arbitrator()
+    campaign = seat.campaign
+    is_drawn = campaign.cycle_set.filter(number=campaign.cycle, set_going=True).exists()
+    if not (campaign.play.has_draw and campaign.is_under_way and is_drawn):
+        raise Conflict("There is no draw to change just now.")
+    rows = queries.draw_of(campaign, campaign.cycle)
+    return list(rows.filter(state__in=(State.ACCEPTED, State.BYE)))
+
+
+@writes
+def redraw(seat: Seat) -> None:
+    """Takes in latecomers, and leaves out those who have dropped out."""
+    campaign, rows = seat.campaign, _unplayed(seat)
+    scenario = next((row.scenario for row in rows if row.scenario), "")
+    campaign.challenges.filter(pk__in=[row.pk for row in rows]).delete()
+    fixtures.draw(seat, campaign.cycle)
+    if scenario:
+        set_scenario(seat, scenario)
+    give_notice(seat, f"{campaign.cycle_name(campaign.cycle)} was drawn again")
+
+
+@writes
+def swap(seat: Seat, one: Gang, other: Gang) -> None:
+    campaign, places = seat.campaign, {one: other, other: one}
+    rows = [row for row in _unplayed(seat) if places.keys() & set(row.gangs)]
+    if len(rows) != 2:
+        raise Invalid("Choose gangs from two tables that are still to be fought.", "gangs")
+    for row in rows:
+        row.challenger = places.get(row.challenger, row.challenger)
+        row.opponent = places.get(row.opponent, row.opponent) if row.opponent else None
+        row.pairing = pairing(row.gangs)
+        if queries.objection(campaign, queries.books_for(campaign, row.gangs), row.terms):
+            row.stake = ""
+        row.save()
+    give_notice(seat, f"{one} and {other} changed places in the draw")
+
+
+@writes
+def set_scenario(seat: Seat, scenario: str) -> None:
+    rows, known = _unplayed(seat), seat.campaign.rules.scenario
+    if scenario and scenario not in known:
+        raise Invalid(f"Choose one of: {', '.join(known)}.", "scenario")
+    Challenge.objects.filter(pk__in=[row.pk for row in rows]).update(scenario=scenario)

@@ -1,0 +1,130 @@
+"""Challenges: making one, answering one, and seeing what is to be fought."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from battles.forms import sheet
+from battles.forms.challenge import ChallengeForm, day_in
+from battles.models import Challenge
+from battles.queries import challenges as queries
+from battles.services import challenges
+from campaigns.permissions import Seat
+from campaigns.queries import calendar, maps
+from campaigns.rendering import foreseen, recorded
+from campaigns.web import action, seated, show
+from rules.errors import Conflict, Invalid
+
+SUGGESTED, ENDED = 3, 10
+State = Challenge.State
+
+
+@seated
+def challenge_list(request: HttpRequest, seat: Seat) -> HttpResponse:
+    campaign = seat.campaign
+    mine = campaign.gangs.filter(player=seat.user, retired=False).first() if seat.member else None
+    ended = queries.challenges_of(campaign).filter(table=None).exclude(state__in=Challenge.OPEN)
+    return show(
+        request,
+        seat,
+        "challenges/list.html",
+        challenges=list(queries.open_challenges(campaign)),
+        ended=ended.order_by("-pk")[:ENDED],
+        rivals=queries.rivals(campaign, mine)[:SUGGESTED] if mine and campaign.is_under_way else [],
+        places=maps.place_names(campaign),
+    )
+
+
+@seated
+def new_challenge(request: HttpRequest, seat: Seat) -> HttpResponse:
+    seat.require_member()
+    campaign = seat.campaign
+    if not campaign.is_under_way:
+        raise Conflict("Challenges can be made while the campaign is under way.")
+    if not any(map(seat.acts_for, campaign.gangs.filter(retired=False))):
+        return redirect("found-gang", campaign.pk)
+    data = request.POST if request.method == "POST" else request.GET
+    form, sending = ChallengeForm(seat, data), request.POST.get("do") == "send"
+    if sending and form.opponent:
+        try:
+            terms = data.get("stake", ""), day_in(data), form.scenario, data.get("message", "")
+            token = sheet.sending_token(data)
+            challenge = challenges.issue(seat, form.gang, form.opponent, *terms, token)
+            messages.success(request, f"{form.opponent} are challenged.")
+            return redirect(challenge)
+        except (Invalid, Conflict) as refusal:
+            form.errors.append(refusal.message)
+    token = sheet.page_token(data)
+    return show(request, seat, "challenges/new.html", form=form, refused=sending, token=token)
+
+
+@seated
+def challenge_page(request: HttpRequest, seat: Seat, challenge: Challenge) -> HttpResponse:
+    campaign, gangs, opponent = seat.campaign, challenge.gangs, challenge.opponent
+    is_proposed = challenge.state == State.PROPOSED
+    speaking = [gang for gang in gangs if seat.answers_for(gang, gangs) and challenge.is_open]
+    answering = is_proposed and opponent in speaking
+    how: queries.WalkOver = "declined" if is_proposed else "forfeited"
+    yielding = [
+        (gang, foreseen(campaign, gangs, queries.foresee_walk_over(challenge, gang, how)))
+        for gang in speaking
+        if gang == opponent or not is_proposed
+    ]
+    others = []
+    if opponent and answering and challenge.stake:
+        books = queries.books_for(campaign, gangs)
+        if campaign.play.picks_stake(books, opponent.key):
+            others = queries.stakes(campaign, books, gangs, challenge.scenario)
+    place = campaign.holdings.filter(key=challenge.stake).select_related("gang").first()
+    is_free = is_proposed or not challenge.stake or seat.arbitrates
+    return show(
+        request,
+        seat,
+        "challenges/challenge.html",
+        challenge=challenge,
+        place=place,
+        places=maps.place_names(campaign),
+        boons=campaign.rules.describe_territory(place.slug) if place else [],
+        scenario=campaign.rules.scenario.get(challenge.scenario),
+        is_party=any(map(seat.acts_for, gangs)),
+        answering=answering,
+        other_stakes=[each for each in others if each.holder != challenge.challenger.key],
+        yielding=yielding,
+        may_withdraw=is_free and not challenge.is_drawn and seat.acts_for(challenge.challenger),
+        outcome=recorded(campaign, gangs, challenge.batch) if challenge.batch else None,
+        today=calendar.today(campaign),
+    )
+
+
+@action
+def accept(request: HttpRequest, seat: Seat, challenge: Challenge) -> str:
+    challenges.accept(seat, challenge, day_in(request.POST), request.POST.get("stake", ""))
+    return "Accepted. After the battle, the report is ready filled in."
+
+
+@action
+def decline(request: HttpRequest, seat: Seat, challenge: Challenge) -> str:
+    challenges.decline(seat, challenge)
+    return "Declined."
+
+
+@action
+def forfeit(request: HttpRequest, seat: Seat, challenge: Challenge) -> str:
+    named = [gang for gang in challenge.gangs if gang.key == request.POST.get("gang")]
+    challenges.forfeit(seat, challenge, next(iter(named), None))
+    return "Forfeited."
+
+
+@action
+def reschedule(request: HttpRequest, seat: Seat, challenge: Challenge) -> str:
+    seat.require_acting_for(*challenge.gangs)
+    if (day := day_in(request.POST)) is None:
+        raise Invalid("Choose a day.")
+    challenges.reschedule(seat, challenge, day)
+    return f"The battle is now on {day:%A} {day.day} {day:%B}."
+
+
+@action
+def withdraw(request: HttpRequest, seat: Seat, challenge: Challenge) -> str:
+    challenges.withdraw(seat, challenge)
+    return "The challenge is withdrawn."

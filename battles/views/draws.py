@@ -1,0 +1,85 @@
+"""A round's draw: for players, for its arbitrator, and on a projector."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+
+from battles.queries.challenges import draw_of
+from battles.services import draws
+from campaigns.models import Campaign
+from campaigns.permissions import Seat
+from campaigns.queries import maps, standings
+from campaigns.queries.honours import Reckoning
+from campaigns.web import action, seated, show
+from rules.errors import Invalid
+
+TABLES_A_SCREEN, GANGS_A_SCREEN = 8, 16
+
+
+def _round(campaign: Campaign, number: int) -> dict[str, Any]:
+    if not campaign.play.has_draw:
+        raise Http404
+    rows = draw_of(campaign, number).prefetch_related("battle__sides__gang")
+    return {"tables": list(rows), "places": maps.place_names(campaign)}
+
+
+@seated
+def draw_page(request: HttpRequest, seat: Seat) -> HttpResponse:
+    campaign, rounds = seat.campaign, list(seat.campaign.cycle_set.all())
+    named = [each for each in rounds if str(each.number) == request.GET.get("round")]
+    shown = next(reversed(named or rounds), None)
+    context = _round(campaign, shown.number if shown else 0)
+    seated_ = {gang for table in context["tables"] for gang in table.gangs}
+    playing = campaign.gangs.filter(retired=False, arbitrated=False).order_by("name")
+    return show(
+        request,
+        seat,
+        "challenges/draw.html",
+        rounds=rounds,
+        shown=shown,
+        is_current=bool(shown and not shown.closed_at),
+        seated=sorted(seated_, key=str),
+        unseated=[gang for gang in playing if gang not in seated_],
+        unreported=sum(table.is_open for table in context["tables"]),
+        **context,
+    )
+
+
+@seated
+def screen(request: HttpRequest, seat: Seat) -> HttpResponse:
+    """A long field is shown a screenful at a time, each of which leads to the next."""
+    campaign = seat.campaign
+    context, gangs = _round(campaign, campaign.cycle), standings.ranked(campaign)
+    tables, places = context["tables"], standings.places(campaign, gangs)
+    screens = max(1, -(-len(tables) // TABLES_A_SCREEN), -(-len(places) // GANGS_A_SCREEN))
+    asked = request.GET.get("page", "")
+    page = int(asked[:4]) % screens if asked.isdecimal() else 0
+    context["tables"] = tables[page * TABLES_A_SCREEN :][:TABLES_A_SCREEN]
+    return show(
+        request,
+        seat,
+        "challenges/screen.html",
+        ranks=places[page * GANGS_A_SCREEN :][:GANGS_A_SCREEN],
+        reckoning=Reckoning(campaign, gangs),
+        scenario=campaign.rules.scenario.get(next((t.scenario for t in tables if t.scenario), "")),
+        page=page + 1,
+        screens=screens,
+        **context,
+    )
+
+
+@action
+def change_draw(request: HttpRequest, seat: Seat) -> str:
+    seat.require_arbitrator()
+    doing = request.POST.get("do")
+    if doing == "redraw":
+        draws.redraw(seat)
+        return "The tables still to be fought are drawn again."
+    if doing == "scenario":
+        draws.set_scenario(seat, request.POST.get("scenario", ""))
+        return "The scenario is set."
+    gangs = list(seat.campaign.gangs.filter(key__in=request.POST.getlist("gangs")))
+    if len(gangs) != 2:
+        raise Invalid("Choose two gangs to change places.")
+    draws.swap(seat, *gangs)
+    return f"{gangs[0]} and {gangs[1]} have changed places."

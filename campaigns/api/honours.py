@@ -1,0 +1,74 @@
+"""Formats, winners, team tables, and the campaign that comes next."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+
+from campaigns.api.campaigns import CampaignState
+from campaigns.api.routing import Call, Fields, Router
+from campaigns.models import Campaign
+from campaigns.queries.honours import Reckoning
+from campaigns.queries.standings import ranked
+from campaigns.services import sequels
+from rules.catalogue import FORMATS
+
+route = Router()
+
+
+class Format(Fields):
+    slug = s.CharField()
+    name = s.CharField()
+    ruleset = s.CharField()
+    summary = s.CharField()
+    victory = s.CharField()
+
+
+class Honour(Fields):
+    title = s.CharField()
+    gangs = s.ListField(child=s.IntegerField(), help_text="Empty when nobody earns it.")
+    detail = s.CharField()
+
+
+class Team(Fields):
+    rank = s.IntegerField()
+    name = s.CharField()
+    gangs = s.ListField(child=s.IntegerField())
+    figures = s.DictField(child=s.FloatField())
+
+
+class Sequel(Fields):
+    name = s.CharField()
+    starts_at = s.DateTimeField(
+        default=None, allow_null=True, help_text="Registration closes then."
+    )
+
+
+def _reckoning(call: Call) -> Reckoning:
+    return Reckoning(call.seat.campaign, ranked(call.seat.campaign))
+
+
+@route("GET", "formats/", gives=Format, many=True)
+def list_formats(call: Call) -> Any:
+    return list(FORMATS.values())
+
+
+@route("GET", "campaigns/<int:campaign>/honours/", gives=Honour, many=True)
+def list_honours(call: Call) -> Any:
+    """Until the campaign is finished, as they would be were it to end now."""
+    laurels = _reckoning(call).laurels
+    return [vars(each) | {"gangs": [gang.pk for gang in each.gangs]} for each in laurels]
+
+
+@route("GET", "campaigns/<int:campaign>/teams/", gives=Team, many=True)
+def list_teams(call: Call) -> Any:
+    board = _reckoning(call).board
+    return [
+        vars(team) | {"gangs": [gang.pk for gang in team.gangs], "figures": dict(team.figures)}
+        for team in (board.teams if board else ())
+    ]
+
+
+@route("POST", "campaigns/<int:campaign>/sequel/", Sequel, CampaignState, creates=True)
+def open_sequel(call: Call) -> Campaign:
+    """Open registration for the next Turf War, which is a campaign of its own."""
+    return sequels.open_sequel(call.seat, **call.body)

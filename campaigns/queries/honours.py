@@ -1,0 +1,90 @@
+"""Winners and team tables. They are read from the books, so a late report or a void counts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from campaigns.models import Campaign
+from campaigns.queries.events import books_now
+from gangs.models import Gang
+from gangs.queries import world_of
+from rules.books import Books
+from rules.rosters import Card
+from rules.state import TERRITORY
+
+LEGENDS = 5
+
+
+@dataclass(frozen=True)
+class Laurel:
+    title: str
+    gangs: list[Gang]
+    detail: str
+
+
+@dataclass(frozen=True)
+class Team:
+    rank: int
+    name: str
+    gangs: list[Gang]
+    figures: list[tuple[str, int | float]]
+
+
+@dataclass(frozen=True)
+class Board:
+    title: str
+    columns: tuple[str, ...]
+    teams: list[Team]
+
+
+@dataclass
+class Reckoning:
+    campaign: Campaign
+    gangs: list[Gang]
+
+    @cached_property
+    def _books(self) -> Books:
+        return books_now(self.campaign, world_of(self.campaign.pk, self.gangs, TERRITORY), [])
+
+    @cached_property
+    def _zones(self) -> dict[str, str]:
+        return {str(zone.pk): zone.name for zone in self.campaign.zones.all()}
+
+    def _named(self, keys: tuple[str, ...]) -> list[Gang]:
+        return [gang for gang in self.gangs if gang.key in keys]
+
+    @cached_property
+    def laurels(self) -> list[Laurel]:
+        return [
+            Laurel(
+                each.title.replace("{zone}", self._zones.get(each.zone, "")),
+                self._named(each.gangs),
+                each.detail,
+            )
+            for each in (self.campaign.play.honours(self._books) if self.campaign.cycle else ())
+        ]
+
+    @cached_property
+    def board(self) -> Board | None:
+        play = self.campaign.play
+        if not (play.has_teams and (table := play.team_table(self._books))):
+            return None
+        teams = [
+            Team(
+                row.rank,
+                row.name or self._zones.get(row.zone, ""),
+                self._named(row.gangs),
+                list(zip(table.columns, row.figures, strict=True)),
+            )
+            for row in table.rows
+        ]
+        return Board(table.title, table.columns, teams)
+
+    @cached_property
+    def legends(self) -> list[tuple[Gang, Card]]:
+        """The fighters, living or not, who have taken out the most."""
+        campaign, gangs = self.campaign, [gang for gang in self.gangs if gang.has_roster]
+        books = books_now(campaign, world_of(campaign.pk, gangs), [])
+        rosters = [(gang, campaign.play.rosters.roster(books, gang.key)) for gang in gangs]
+        cards = [(g, c) for g, roster in rosters for c in (*roster.fighters, *roster.gone)]
+        feared = [(gang, card) for gang, card in cards if card.takedowns]
+        return sorted(feared, key=lambda pair: -pair[1].takedowns)[:LEGENDS]

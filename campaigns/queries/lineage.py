@@ -1,0 +1,60 @@
+"""Campaigns that follow one another, and the gangs that can pass from one to the next."""
+
+from django.contrib.auth.models import User
+from django.db.models import Q
+
+from campaigns.models import Campaign
+from campaigns.queries.events import whole_books
+from gangs.models import Gang, Holding
+from rules import catalogue
+from rules.contest import Forebear
+from rules.errors import Conflict
+
+
+def earlier(campaign: Campaign) -> list[Campaign]:
+    """The campaigns that this one follows, the latest first."""
+    return [campaign.previous, *earlier(campaign.previous)] if campaign.previous else []
+
+
+def sequel_of(campaign: Campaign) -> Campaign | None:
+    return Campaign.objects.filter(previous=campaign).first()
+
+
+def _same_gang_ways() -> set[str]:
+    lineages = (item for play in catalogue.FORMATS.values() for item in play.lineages.items())
+    return {way for way, lineage in lineages if lineage.is_same_gang}
+
+
+def require_still_here(campaign: Campaign, *gangs: Gang) -> None:
+    """What befell a gang after it was carried into the next campaign would be lost there."""
+    if campaign.status != Campaign.Status.FINISHED:
+        return
+    heirs = Gang.objects.filter(forebear__in=gangs, lineage__in=_same_gang_ways(), retired=False)
+    if heir := heirs.select_related("campaign").first():
+        raise Conflict(f"{heir} have moved on to {heir.campaign}, so their books here are closed.")
+
+
+def forebears(campaign: Campaign, player: User | None) -> dict[str, list[Gang]]:
+    """For each of the format's lineages, the player's gangs that it is open to."""
+    series, found = earlier(campaign), {}
+    moved_on = Q(lineage__in=_same_gang_ways()) | Q(campaign=campaign)
+    spent = Gang.objects.filter(moved_on, retired=False, forebear__isnull=False)
+    own = Gang.objects.filter(player=player).exclude(pk__in=spent.values("forebear"))
+    own = own.select_related("campaign").order_by("-pk")
+    alike = [s for s, play in catalogue.FORMATS.items() if play.ruleset == campaign.play.ruleset]
+    for way, lineage in campaign.play.lineages.items():
+        if lineage.from_series:
+            found[way] = list(own.filter(campaign__in=series))
+        elif player:
+            over = own.filter(campaign__status=Campaign.Status.FINISHED, campaign__format__in=alike)
+            found[way] = list(over)
+    return found
+
+
+def forebear_of(campaign: Campaign, gang: Gang) -> Forebear:
+    books = whole_books(gang.campaign)
+    honours = gang.campaign.play.honours(books) if gang.campaign == campaign.previous else []
+    kin = Holding.objects.filter(gang__forebear=gang, gang__retired=False, in_play=True)
+    kin = kin.filter(campaign__in=earlier(campaign))
+    is_champion = any(gang.key in honour.gangs for honour in honours)
+    return Forebear(books, gang.key, is_champion, [row.state(None) for row in kin])

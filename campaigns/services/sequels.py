@@ -1,0 +1,53 @@
+"""Opening registration for the campaign that follows a finished one."""
+
+from datetime import datetime
+
+from django.conf import settings
+from django.template.loader import render_to_string
+
+from campaigns.models import Campaign, Member, Message
+from campaigns.permissions import Seat
+from campaigns.queries.lineage import sequel_of
+from campaigns.services import outbox, setup
+from campaigns.services.bookkeeping import give_notice
+from campaigns.services.locking import writes
+from rules.errors import Conflict
+
+
+@writes
+def open_sequel(seat: Seat, name: str, starts_at: datetime | None = None) -> Campaign:
+    """It has the same members, Zones, rules and settings. Each player registers a gang afresh."""
+    seat.require_arbitrator()
+    campaign, host = seat.campaign, seat.require_member().user
+    if opened := sequel_of(campaign):
+        return opened
+    if not campaign.play.sequel_name:
+        raise Conflict(f"{campaign.play.name} has no next round. Set up a new campaign instead.")
+    if campaign.status != Campaign.Status.FINISHED:
+        raise Conflict("This campaign is not over yet.")
+    if campaign.cycle_set.filter(wound_up=False).exists():
+        raise Conflict("Settle the reports that are waiting first.")
+    given = {setting: getattr(campaign, setting) for setting in setup.SETTINGS}
+    given |= {"name": name, "starts_at": starts_at, "cycles": campaign.cycles, "zoning": "draw"}
+    zones = [zone.name for zone in campaign.zones.all()]
+    sequel = setup.create_campaign(host, campaign.format, given, zones)
+    sequel.previous, sequel.snapshot_id = campaign, campaign.snapshot_id
+    sequel.save()
+    members = list(campaign.members.filter(standing=Member.Standing.ACTIVE).select_related("user"))
+    for member in members:
+        kept = {"role": member.role, "subscribed": member.subscribed}
+        sequel.members.update_or_create(kept, user=member.user)
+    give_notice(seat, f"Registration opened for {sequel}")
+    context = {"campaign": campaign, "sequel": sequel, "site": settings.SITE_URL}
+    outbox.post(
+        Message(
+            campaign=sequel,
+            key=f"sequel:{sequel.pk}",
+            recipient=member.user.email,
+            subject=f"Register your gang for {sequel}",
+            text=render_to_string("mail/sequel.txt", context),
+        )
+        for member in members
+        if member.subscribed and member.user.email and member.user != host
+    )
+    return sequel
