@@ -13,14 +13,15 @@ def rest(books: Books, gang: str) -> None:
         books.note(
             gang,
             "Downtime: on your roster, clear Recovery, take back your captured fighters, and make "
-            f"Champions of Juves with {PROMOTED_AT} or more advancements. For each captive from "
-            "such a roster whom you give back, enter half their value as credits gained.",
+            f"Champions of Juves with {PROMOTED_AT} or more advancements. Whoever held one of "
+            "your fighters enters half their value, rounded up to 5, as credits gained.",
         )
         return
     champion = rules_of(books).fighter_type[gang_list(books, gang).champion]
     for fighter in fighters.roster(books, gang):
         books.set(fighter.key, "recovery", None, "recovered in the Downtime")
-        if fighter.captor:
+        # One retired gang's captor may be another, and so be out of sight.
+        if fighter.captor in books.world.gangs:
             ransom = fates.up_to_five(fighter.cost, RANSOM_PERCENT)
             books.adjust(fighter.captor, "credits", ransom, f"ransom for {fighter.name}")
             fates.release(books, fighter, "ransomed in the Downtime")

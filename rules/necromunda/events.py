@@ -12,6 +12,8 @@ from rules.tables import look_up
 
 VAULT_CREDITS = 250
 
+TurfShift = Callable[[Books, str, int, str], None]
+
 
 def draw(books: Books, count: int) -> list[str]:
     """A result already in force is rolled again, and so is a second call for more results."""
@@ -28,7 +30,7 @@ def draw(books: Books, count: int) -> list[str]:
     return drawn
 
 
-def begin(books: Books, slug: str) -> InForce:
+def begin(books: Books, slug: str, shift_turf: TurfShift = turf.shift) -> InForce:
     event, state = books.rules.event[slug], InForce(slug)
     if event.detail:
         table = books.rules.table[event.detail]
@@ -38,21 +40,24 @@ def begin(books: Books, slug: str) -> InForce:
     if event.choice and (cost := books.roll(None, "cost", event.choice.cost, event.name)):
         state = replace(state, cost=cost, detail=f"The price is {cost} credits.")
     choices.excuse(books, event)
-    return BEGINNINGS[event.begins](books, event, state) if event.begins else state
+    if event.begins == "quake":
+        _quake(books, event, shift_turf)
+    elif event.begins:
+        state = BEGINNINGS[event.begins](books, event, state)
+    return state
 
 
-def _quake(books: Books, event: Event, state: InForce) -> InForce:
+def _quake(books: Books, event: Event, shift_turf: TurfShift) -> None:
     for gang in sorted(books.world.gangs):
         if not turf.holds_turf(books, gang):
             continue
-        books.adjust(gang, "turf", books.roll(gang, "turf", "2D6-7", "Turf") or 0, event.name)
+        shift_turf(books, gang, books.roll(gang, "turf", "2D6-7", "Turf") or 0, event.name)
         if turf.is_settled(books, gang):
             continue
         for holding in books.world.held(gang, TERRITORY):
             turf.wreck(books, holding, (6,), event.name)
         for _ in range(books.roll(gang, "uncovered", "D3", "Special Territories uncovered") or 0):
             turf.discover(books, gang, f"uncovered by the {event.name}")
-    return state
 
 
 def _feud(books: Books, event: Event, state: InForce) -> InForce:
@@ -103,7 +108,6 @@ def _plague(books: Books, event: Event, state: InForce) -> InForce:
 
 
 BEGINNINGS: dict[str, Callable[[Books, Event, InForce], InForce]] = {
-    "quake": _quake,
     "feud": _feud,
     "scrutiny": _scrutiny,
     "bounties": _bounties,

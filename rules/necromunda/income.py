@@ -12,12 +12,15 @@ from rules.state import TERRITORY, HoldingState, tally
 PER_TURF = 10
 
 
+def is_due(books: Books, gang: str, cycle: int) -> bool:
+    return cycle != 1 and not books[gang][tally("income", cycle)]
+
+
 def collect(books: Books, gang: str, cycle: int, answers: Mapping[str, object]) -> bool:
     """Return whether this battle was the one that collects."""
-    collected = tally("income", cycle)
-    if cycle == 1 or books[gang][collected]:
+    if not is_due(books, gang, cycle):
         return False
-    books.adjust(gang, collected, 1, "")
+    books.adjust(gang, tally("income", cycle), 1, "")
     source = "reputation" if books.modifier(gang, "income_from_reputation")[0] else "turf"
     stopped, cause = books.modifier(gang, "no_turf_income")
     if stopped and source == "turf":

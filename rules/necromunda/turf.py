@@ -1,8 +1,11 @@
 """Turf, and the Special Territories that come and go with it."""
 
 from rules.books import Books
-from rules.state import TERRITORY, HoldingState
+from rules.state import TERRITORY, GangState, HoldingState, tally
 from rules.tables import look_up
+
+HEMMED_IN = tally("status", "hemmed-in")
+"""Marks a gang that can take no territory beyond what it has."""
 
 
 def holds_turf(books: Books, gang: str) -> bool:
@@ -11,7 +14,30 @@ def holds_turf(books: Books, gang: str) -> bool:
 
 def is_settled(books: Books, gang: str) -> bool:
     """The format decides which territories there are, so chance adds and destroys none."""
-    return bool(books.modifier(gang, "fixed_territories")[0])
+    return bool(books[gang][HEMMED_IN] or books.modifier(gang, "fixed_territories")[0])
+
+
+def was_dealt(gang: GangState, deal: str = "territories") -> bool:
+    return bool(gang[tally("dealt", deal)])
+
+
+def newcomers(books: Books, deal: str = "territories") -> list[str]:
+    """The gangs that have not had this deal yet. They now count as having had it."""
+    found = [gang.key for gang in books.world.contenders if not was_dealt(gang, deal)]
+    for gang in found:
+        books.adjust(gang, tally("dealt", deal), 1, "")
+    return found
+
+
+def shift(books: Books, gang: str, amount: int, reason: str) -> None:
+    """Change Turf, with no chance of a territory coming or going."""
+    books.adjust(gang, "turf", amount, reason)
+
+
+def with_bonus(books: Books, gang: str, amount: int, reason: str) -> tuple[int, str]:
+    """A battle's change of Turf and its reason, once an event has enlarged a gain."""
+    bonus, cause = books.modifier(gang, "turf_gain_bonus")
+    return (amount + bonus, f"{reason}, with {cause}") if amount > 0 and bonus else (amount, reason)
 
 
 def change_turf(books: Books, gang: str, amount: int, reason: str) -> None:
@@ -59,7 +85,7 @@ def discover(books: Books, gang: str | None, reason: str, **fields: str | int) -
 
 def may_hold(books: Books, gang: str, slug: str) -> bool:
     barred = books.rules.house[books[gang].house].barred_territories
-    return not books.modifier(gang, "no_turf")[0] and slug not in barred
+    return not (books.modifier(gang, "no_turf")[0] or books[gang][HEMMED_IN] or slug in barred)
 
 
 def may_find(books: Books, gang: str, slug: str) -> bool:

@@ -1,24 +1,44 @@
 """What the Turf War and its arbitrated kinds share: Reputation, Turf, and the Showdown."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from random import Random
-from typing import Literal
+from typing import Any, Literal
 
 from rules.books import Books
 from rules.contest import Honour, Links, Match, Terms, leaders
-from rules.necromunda import downtime, wrap_up
+from rules.necromunda import downtime, events, turf, wrap_up
 from rules.necromunda.formats.base import HOUSE_RULES, NecromundaFormat
-from rules.reports import Report
+from rules.reports import InForce, Report, SideReport
 from rules.state import GangState, tally
 
 TOP_DOG, OVERLORD = tally("title", "top-dog"), tally("title", "overlord")
 SHOWDOWN = "showdown"
+ARBITRATED = "Arbitrated campaigns"
+
+
+def honour(
+    title: str,
+    gangs: Sequence[GangState],
+    score: Callable[[GangState], Any],
+    detail: Callable[[GangState], str],
+    level: str,
+    zone: str = "",
+) -> Honour:
+    """For the one gang with the best score. If several are `level`, nobody earns it."""
+    best = leaders(gangs, score)
+    if len(best) > 1:
+        return Honour(title, (), level, zone)
+    return Honour(title, (best[0].key,), detail(best[0]), zone)
 
 
 def _claim(gang: GangState) -> tuple[int, int, int]:
     """What decides a Showdown that is drawn, or never fought."""
     return gang["reputation"], gang.rating, gang["turf"]
+
+
+def _grounds(gang: GangState) -> str:
+    return "Won the Showdown" if gang[OVERLORD] else f"Reputation {gang['reputation']}"
 
 
 def _zones(books: Books) -> dict[str, list[GangState]]:
@@ -56,9 +76,15 @@ class War(NecromundaFormat):
             for gang in self._choose_top_dogs(books, gangs) if len(gangs) > 1 else ():
                 books.adjust(gang.key, TOP_DOG, 1, "")
                 self.collect_income(books, gang.key, books.cycle, {})
+                books.note(gang.key, "A Top Dog: take post-battle actions and shop, then fight.")
                 if gang.has_roster:
                     wrap_up.grant_actions(books, gang.key)
-                books.note(gang.key, "A Top Dog: take post-battle actions and shop, then fight.")
+                else:
+                    books.note(
+                        gang.key,
+                        "Roll for any work on your Turf and Special Territories, and enter the "
+                        "pay as credits gained. Nobody leaves Recovery.",
+                    )
 
     def _choose_top_dogs(self, books: Books, gangs: list[GangState]) -> list[GangState]:
         """Gangs that are level on Reputation and rating draw lots."""
@@ -89,6 +115,19 @@ class War(NecromundaFormat):
             books.flags.append("The war's last Cycle has closed, and this is not a Showdown.")
         super().resolve(books, report)
 
+    def resolve_late(self, books: Books, side: SideReport, left_open: Collection[str]) -> None:
+        super().resolve_late(books, side, left_open)
+        self.reconcile(books)
+
+    def begin_event(self, books: Books, slug: str) -> InForce:
+        state = events.begin(books, slug, self.shift_turf)
+        self.reconcile(books)
+        return state
+
+    def shift_turf(self, books: Books, gang: str, amount: int, why: str) -> None:
+        """What an event's change of Turf means here."""
+        turf.shift(books, gang, amount, why)
+
     def walk_over(
         self, books: Books, terms: Terms, how: Literal["declined", "forfeited", "bye"]
     ) -> None:
@@ -113,12 +152,14 @@ class War(NecromundaFormat):
                 downtime.rest(books, gang)
 
     def honours(self, books: Books) -> list[Honour]:
-        found = []
-        for zone, gangs in _zones(books).items():
-            best = leaders(gangs, lambda gang: (gang[OVERLORD], gang[TOP_DOG], *_claim(gang)))
-            detail = "Won the Showdown" if best[0][OVERLORD] else f"Reputation {_claim(best[0])[0]}"
-            if len(best) > 1:
-                best, detail = [], "Level on Reputation, rating and Turf"
-            title = "Overlord of {zone}" if zone else "Overlord"
-            found.append(Honour(title, tuple(gang.key for gang in best), detail, zone))
-        return found
+        return [
+            honour(
+                "Overlord of {zone}" if zone else "Overlord",
+                gangs,
+                lambda gang: (gang[OVERLORD], gang[TOP_DOG], *_claim(gang)),
+                _grounds,
+                "Level on Reputation, rating and Turf",
+                zone,
+            )
+            for zone, gangs in _zones(books).items()
+        ]

@@ -1,0 +1,90 @@
+"""One Cycle in a sealed settlement, where the fallen are dead and nobody replaces them."""
+
+from collections.abc import Iterable, Mapping
+
+from rules.asking import Asker
+from rules.books import Books, Problem
+from rules.contest import Honour, Terms
+from rules.necromunda import fighters
+from rules.necromunda.formats.base import HOUSE_RULES
+from rules.necromunda.formats.war import ARBITRATED, War, honour
+from rules.reports import Report
+from rules.rosters import Plan
+from rules.state import GangState, tally
+
+WIPED_OUT = tally("status", "wiped-out")
+FIGHTING_RANKS = (*fighters.MEMBERS, "brute", "spawn")
+
+
+def _survivors(books: Books) -> list[GangState]:
+    return [gang for gang in books.world.contenders if not gang[WIPED_OUT]]
+
+
+def _set_wiped_out(books: Books, gang: str, is_wiped_out: bool) -> None:
+    if books.adjust(gang, WIPED_OUT, is_wiped_out - books[gang][WIPED_OUT], ""):
+        books.note(gang, "Wiped out." if is_wiped_out else "Back in the fight.")
+
+
+def _bar_the_dead(books: Books, gangs: Iterable[str]) -> list[str]:
+    dead = [gang for gang in gangs if books[gang][WIPED_OUT]]
+    books.problems += [Problem(f"{books[g].name} are wiped out, and cannot fight.") for g in dead]
+    return dead
+
+
+class LastGangStanding(War):
+    slug = "last-gang-standing"
+    name = "Last Gang Standing"
+    family = ARBITRATED
+    summary = "A single Cycle with no Turf and no recruits, in which Out of Action means dead."
+    victory = "The last gang with fighters wins. If time runs out, the best placed survivor does."
+    layers = ("no-new-territories", "last-gang-standing")
+    options = HOUSE_RULES
+    ranked_by = ("reputation", "rating", "wins")
+    columns = ("reputation", "rating", "credits", "takedowns")
+    grouping = ""
+    length = "fixed"
+    usual_cycles = 1
+    has_map = False
+
+    def schedule(self, cycles: int) -> list[str]:
+        return ["bloodbath"]
+
+    def standing(self, gang: GangState) -> tuple[int, ...]:
+        return 1 - gang[WIPED_OUT], *super().standing(gang)
+
+    def label(self, gang: GangState) -> str:
+        return "Wiped out" if gang[WIPED_OUT] else ""
+
+    def reconcile(self, books: Books) -> None:
+        super().reconcile(books)
+        for gang in sorted(books.world.gangs):
+            if books[gang].has_roster and not fighters.is_founding(books, gang):
+                _set_wiped_out(books, gang, not fighters.roster(books, gang, *FIGHTING_RANKS))
+
+    def prepare(self, books: Books, terms: Terms, answers: Mapping[str, object]) -> Plan:
+        if _bar_the_dead(books, terms.gangs):
+            return Plan()
+        return super().prepare(books, terms, answers)
+
+    def resolve(self, books: Books, report: Report) -> None:
+        gangs = [side.gang for side in report.sides]
+        if _bar_the_dead(books, gangs):
+            return
+        super().resolve(books, report)
+        for gang in (gang for gang in gangs if not books[gang].has_roster):
+            books.note(gang, "Everyone who went Out of Action is dead. Strike them off.")
+            label = f"Have {books[gang].name} lost their last fighter?"
+            _set_wiped_out(books, gang, Asker(books, report.answers).flag(f"wiped.{gang}", label))
+        # Only now has a gang's first battle been counted.
+        self.reconcile(books)
+
+    def phase_is_over(self, books: Books) -> bool:
+        has_begun = any(fighters.battles_fought(books, gang) for gang in books.world.gangs)
+        return has_begun and len(_survivors(books)) <= 1
+
+    def honours(self, books: Books) -> list[Honour]:
+        if not (left := _survivors(books)):
+            return [Honour(self.name, (), "Nobody is left")] if books.world.contenders else []
+        detail = "The only survivor" if len(left) == 1 else f"The best of {len(left)} survivors"
+        level = "The best survivors are level"
+        return [honour(self.name, left, self.standing, lambda gang: detail, level)]
