@@ -17,6 +17,14 @@ SIGNS = {"gain": 1, "take": 1, "lose": -1, "fine": -1}
 TurfChange = Callable[[Books, Facts, SideReport, int, str], None]
 
 
+class _Result(Facts):
+    """What an event's rewards read: no scenario's answers, which may share a fact's name."""
+
+    def __post_init__(self) -> None:
+        self.scenario = self.books.rules.scenario[self.report.scenario]
+        self.known = {side.gang: self._from_result(side) for side in self.report.sides}
+
+
 def receive(
     books: Books,
     facts: Facts,
@@ -27,19 +35,21 @@ def receive(
     report = facts.report
     damped = report.across_zones and books.rules.options.across_zones == "halved"
     extra = [reward for event in report.events for reward in books.rules.event[event.slug].rewards]
+    result = _Result(books, report)
+    rewards = [*((r, facts) for r in facts.scenario.rewards), *((r, result) for r in extra)]
     due: list[tuple[SideReport, Reward, list[int]]] = []
     # The counters that a missing roll may still change. Any roll missing so far is income.
     unsure = {(roll.gang, "credits") for roll in books.needed}
     for side in report.sides:
-        for reward in (*facts.scenario.rewards, *extra):
-            if not (counts(reward) and facts.value(side, reward.when)):
+        for reward, known in rewards:
+            if not (counts(reward) and known.value(side, reward.when)):
                 continue
-            repeats = int(facts.value(side, reward.per))
+            repeats = int(known.value(side, reward.per))
             if damped and (reward.counter == "turf" or reward.do in ("wreck", "territory")):
                 what = "No territory gained" if reward.territory else "Turf unchanged"
                 books.note(side.gang, f"{what} ({reward.why}): fought across Zones.")
             elif reward.do == "wreck":
-                holding = books.world.holdings.get(str(facts.value(side, reward.target)))
+                holding = books.world.holdings.get(str(known.value(side, reward.target)))
                 if holding and holding.gang == side.gang:
                     turf.wreck(books, holding, reward.chance, reward.why)
             elif reward.territory:
