@@ -67,6 +67,10 @@ class Format(ABC):
         """A word or two on the gang's lot, such as "Outlaw"."""
         return ""
 
+    def with_options(self, rules: Ruleset) -> Ruleset:
+        """The rule data as its options make it. It may be given its own earlier result."""
+        return rules
+
     def budget(self, rules: Ruleset) -> int:
         return rules.budget
 

@@ -35,7 +35,8 @@ class Bench:
         **options,
     ):
         rules = rules_for(play)
-        self.rules = rules.model_copy(update={"options": Options(**options)}) if options else rules
+        rules = rules.model_copy(update={"options": Options(**options)}) if options else rules
+        self.rules = play.with_options(rules)
         self.play, self.cycle, self.events, self.steps = play, cycle, list(events), 0
         self.world = World()
         for key, house in zip("abcdefghijklmnop", (a, b, *others), strict=False):
