@@ -79,6 +79,7 @@ class CampaignForm(forms.Form):
         wanted = {
             "cycles": play.length == "cycles",
             "cycle_days": play.is_timed,
+            "events": catalogue.rules_for(play).events,
             "starts_at": not has_begun,
             "zones": play.grouping and not campaign,
             "zoning": play.grouping == "Zone" and not has_begun,

@@ -74,8 +74,9 @@ class Format(ABC):
         """The rule data as its options make it. It may be given its own earlier result."""
         return rules
 
-    def budget(self, rules: Ruleset) -> int:
-        return rules.budget
+    def why_out(self, gang: GangState) -> str:
+        """Why the gang can fight no more."""
+        return ""
 
     @abstractmethod
     def schedule(self, cycles: int) -> list[str]:

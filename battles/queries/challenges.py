@@ -116,7 +116,8 @@ class Rival:
 
 def rivals(campaign: Campaign, gang: Gang) -> list[Rival]:
     """The best opponents first: those never met, of the same Zone, and close in rating."""
-    others = list(campaign.gangs.filter(retired=False).exclude(pk=gang.pk))
+    playing = campaign.gangs.filter(retired=False).exclude(pk=gang.pk)
+    others = [other for other in playing if not campaign.play.why_out(other.state)]
     state = queue.fold(campaign, [gang]).world.gangs[gang.key]
     found = [Rival(g, state[tally("met", g.key)], g.rating - gang.rating) for g in others]
     wants_own_zone = campaign.play.grouping == "Zone"

@@ -46,6 +46,8 @@ def issue(
         raise Invalid("A gang cannot fight itself.", "opponent")
     if retired := [gang for gang in gangs if gang.retired]:
         raise Invalid(f"{retired[0]} have retired.", "opponent")
+    if why := next(filter(None, (campaign.play.why_out(gang.state) for gang in gangs)), ""):
+        raise Invalid(why, "opponent")
     if scenario and scenario not in campaign.rules.scenario:
         raise Invalid(f"Choose one of: {', '.join(campaign.rules.scenario)}.", "scenario")
     if earlier := queries.open_challenges(campaign).filter(pairing=pairing(gangs)).first():

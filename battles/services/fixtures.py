@@ -131,6 +131,8 @@ def lapse_the_impossible(campaign: Campaign) -> None:
     staking = {gang for row in waiting if row.stake for gang in row.gangs}
     books = queries.books_for(campaign, staking) if staking else None
     for row in waiting:
-        is_over = not campaign.is_under_way or any(gang.retired for gang in row.gangs)
+        is_over = not campaign.is_under_way or any(
+            gang.retired or campaign.play.why_out(gang.state) for gang in row.gangs
+        )
         if is_over or (books and queries.objection(campaign, books, row.terms)):
             _move(row, State.LAPSED)

@@ -10,6 +10,7 @@ from battles.services import fixtures
 from battles.services.approval import settle
 from battles.services.history import move_to
 from campaigns.permissions import Seat
+from campaigns.services import phases
 from campaigns.services.locking import writes
 from gangs import text
 from gangs.models import Batch
@@ -29,6 +30,7 @@ def undo_entry(seat: Seat, batch: Batch, reason: str, also: Collection[int] = ()
         Q(battle__batch__in=undone) | Q(batch__in=undone)
     ):
         fixtures.reopen(seat.campaign, challenge, only_drawn=True)
+    phases.reconcile(seat, {line.effect.gang for each in undone for line in each.lines})
     settle(seat)
 
 

@@ -14,7 +14,8 @@ from rules.books import Books
 from rules.errors import Conflict, Invalid
 from rules.rosters import Card, Chore
 
-CREW = 7
+CREW, MOST_CREW = 7, 11
+CREDITS_A_HEAD = 150
 
 
 @dataclass
@@ -44,7 +45,8 @@ class Bot:
         kinds = self._recruits(self.look())
         for chore in [*kinds[:2], self.random.choice(kinds[2:])]:
             self.do(chore)
-        for chore in [self._needed(kinds)] * (CREW - 3):
+        crew = max(CREW, self.seat.campaign.rules.budget // CREDITS_A_HEAD)
+        for chore in [self._needed(kinds)] * (min(crew, MOST_CREW) - 3):
             self.do(chore)
         for card in self.fighters(self.look()):
             self._equip(card, 90)

@@ -42,6 +42,8 @@ def choose_event(seat: Seat, roll: int, permanent: bool | None = None) -> None:
     """Choosing one that is in force changes only whether it outlasts this Cycle."""
     cycle, campaign = _open_cycle(seat), seat.campaign
     event = next((event for event in campaign.rules.events if event.covers(roll)), None)
+    if not campaign.rules.events:
+        raise Conflict(f"{campaign.play.name} has no events.")
     if event is None:
         raise Invalid("Give a D66 result: two digits from 1 to 6, such as 14.", "roll")
     _begin(seat, cycle, event.slug)

@@ -1,5 +1,6 @@
 """What the format does as a Cycle begins and ends, and what it deals out to the gangs."""
 
+from collections.abc import Collection
 from functools import partial
 
 from campaigns.models import Cycle
@@ -24,6 +25,17 @@ def deal(seat: Seat) -> None:
     if books.effects:
         title = f"{campaign.play.territories_name} dealt"
         enter(seat, books, Batch(source=scope, kind=Batch.Kind.FOUNDING, title=title))
+
+
+def reconcile(seat: Seat, keys: Collection[str | None]) -> None:
+    """An undo out of order may leave these gangs with what no longer follows from their holdings."""
+    campaign = seat.campaign
+    scope, gangs = f"k{campaign.batches.count()}", list(campaign.gangs.filter(key__in=keys))
+    books, _ = work_out(seat, scope, gangs, campaign.play.reconcile)
+    if books.effects:
+        enter(
+            seat, books, Batch(source=scope, kind=Batch.Kind.NOTICE, title="What the undo led to")
+        )
 
 
 def reveal(seat: Seat, place: str) -> bool:

@@ -36,7 +36,7 @@ def open_sequel(seat: Seat, name: str, starts_at: datetime | None = None) -> Cam
     members = list(campaign.members.filter(standing=Member.Standing.ACTIVE).select_related("user"))
     for member in members:
         kept = {"role": member.role, "subscribed": member.subscribed}
-        sequel.members.update_or_create(kept, user=member.user)
+        sequel.members.update_or_create(defaults=kept, user=member.user)
     give_notice(seat, f"Registration opened for {sequel}")
     context = {"campaign": campaign, "sequel": sequel, "site": settings.SITE_URL}
     outbox.post(

@@ -55,8 +55,12 @@ def _digest(data: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
+def _with_options(campaign: Campaign, rules: Ruleset, options: Options) -> Ruleset:
+    return campaign.play.with_options(rules.model_copy(update={"options": options}))
+
+
 def _newest(campaign: Campaign, options: Options) -> Ruleset:
-    return catalogue.rules_for(campaign.play).model_copy(update={"options": options})
+    return _with_options(campaign, catalogue.rules_for(campaign.play), options)
 
 
 def rules_are_outdated(campaign: Campaign) -> bool:
@@ -99,7 +103,10 @@ def change_settings(seat: Seat, settings: Mapping[str, Any]) -> None:
     campaign = seat.campaign
     options = _options(campaign.rules.options, settings)
     if options != campaign.rules.options:
-        campaign.snapshot_id = pin(campaign.rules.model_copy(update={"options": options}))
+        rules = _with_options(campaign, campaign.rules, options)
+        if rules.budget != campaign.rules.budget and campaign.gangs.filter(retired=False).exists():
+            raise Conflict("That would change the budget, and gangs have been founded on it.")
+        campaign.snapshot_id = pin(rules)
         _apply_options(seat)
     _set(campaign, settings)
     unsettle(seat)

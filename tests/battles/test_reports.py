@@ -201,7 +201,7 @@ def test_a_report_keeps_the_rules_and_events_it_was_sent_under(db):
     battle = club.report(club.a, club.b)
     setup.change_settings(club.arbitrator, {"across_zones": "full"})
     events.choose_event(club.arbitrator, 14)
-    assert club.fresh(battle).events == []
+    assert [event["slug"] for event in club.fresh(battle).events] == ["war"]
     club.approve(battle)
     assert club.approved(club.a)["reputation"] == 2
 

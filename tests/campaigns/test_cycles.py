@@ -54,9 +54,12 @@ def test_an_hour_that_does_not_exist_shifts_one_turn_only(db):
 
 def test_the_campaign_ends_and_late_reports_still_count(club):
     day = clock.now().date()
-    with later(days=50):
+    with later(days=57):
         tasks.tick()
-        assert (club.campaign.status, club.campaign.cycle) == ("finished", 6)
+        assert (club.campaign.status, club.campaign.cycle_set.last().name) == (
+            "finished",
+            "Showdown",
+        )
         assert club.play(club.a, club.b, played_on=day).cycle.number == 1
         with pytest.raises(Invalid, match="ended on"):
             club.report(club.a, club.b)

@@ -45,7 +45,7 @@ class Bench:
             self.found(key)
 
     def found(self, key):
-        budget = self.play.budget(self.rules)
+        budget = self.rules.budget
         rating = 0 if self[key].has_roster else budget - 100
 
         def step(books):

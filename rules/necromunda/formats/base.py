@@ -43,7 +43,7 @@ class NecromundaFormat(Format):
         for counter, amount in figures.items():
             books.adjust(gang, counter, amount, "at founding")
         self.apply_options(books, gang)
-        if rating + credits > (budget := self.budget(books.rules)) and books[gang].contends:
+        if rating + credits > (budget := books.rules.budget) and books[gang].contends:
             books.flags.append(
                 f"Founded with {rating + credits:,} in rating and credits; "
                 f"the budget is {budget:,}."

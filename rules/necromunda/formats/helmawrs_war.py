@@ -70,6 +70,7 @@ CHANGE_SIDE = Verb(
 class HelmawrsWar(War):
     slug = "helmawrs-war"
     name = "Helmawr's War"
+    has_teams = True
     family = ARBITRATED
     summary = "Half the gangs are outlaws with a hideout. The rest are deputised to drive them out."
     victory = "The purge fails if any outlaw lasts to the end. A Showdown decides the Overlord."
@@ -88,7 +89,7 @@ class HelmawrsWar(War):
             _outlaw(books, gang)
             return
         # Figures above the budget already count the aid, so it is not paid twice.
-        counted = min(AID, max(0, rating + credits - self.budget(books.rules)))
+        counted = min(AID, max(0, rating + credits - books.rules.budget))
         spent = min(counted, rating)
         super().found(books, gang, rating - spent, credits - (counted - spent))
         books.adjust(gang, "rating", spent, FROM_THE_GUILDERS)

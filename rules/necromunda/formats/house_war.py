@@ -19,6 +19,7 @@ def _shown(average: int | Fraction) -> float:
 class HouseWar(Tournament):
     slug = "house-war"
     name = "House War"
+    has_teams = True
     summary = "A tournament in which each House is a team, and its gangs are kept apart."
     victory = "The House whose gangs have the most points on average wins."
 

@@ -25,10 +25,14 @@ def _set_wiped_out(books: Books, gang: str, is_wiped_out: bool) -> None:
         books.note(gang, "Wiped out." if is_wiped_out else "Back in the fight.")
 
 
+def _why_out(gang: GangState) -> str:
+    return f"{gang.name} are wiped out, and cannot fight." if gang[WIPED_OUT] else ""
+
+
 def _bar_the_dead(books: Books, gangs: Iterable[str]) -> list[str]:
-    dead = [gang for gang in gangs if books[gang][WIPED_OUT]]
-    books.problems += [Problem(f"{books[g].name} are wiped out, and cannot fight.") for g in dead]
-    return dead
+    reasons = [why for gang in gangs if (why := _why_out(books[gang]))]
+    books.problems += map(Problem, reasons)
+    return reasons
 
 
 class LastGangStanding(War):
@@ -54,6 +58,9 @@ class LastGangStanding(War):
 
     def label(self, gang: GangState) -> str:
         return "Wiped out" if gang[WIPED_OUT] else ""
+
+    def why_out(self, gang: GangState) -> str:
+        return _why_out(gang)
 
     def reconcile(self, books: Books) -> None:
         super().reconcile(books)

@@ -20,6 +20,7 @@ LARGEST = "Largest territory"
 class MapEvent(Tournament):
     slug = "map-event"
     name = "Map event"
+    has_teams = True
     summary = "Teams share out a map, and each game of a Swiss round is fought for a piece of it."
     victory = "The team that holds the most places wins. Points break a tie."
     layers = ("skirmish", "map-event")

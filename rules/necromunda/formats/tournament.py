@@ -104,10 +104,9 @@ class Tournament(NecromundaFormat):
     def walk_over(
         self, books: Books, terms: Terms, how: Literal["declined", "forfeited", "bye"]
     ) -> None:
-        if how == "declined":
-            return
+        """A friendly that is not fought scores nothing."""
         if terms.challenger:
-            books.flags.append("This forfeit is not in the draw, and scores all the same.")
+            return
         for gang in terms.gangs:
             result: Result = "win" if gang == terms.gangs[0] else "loss"
             why = "a bye" if how == "bye" else f"a {result} by forfeit"
