@@ -28,7 +28,7 @@ def deal(seat: Seat) -> None:
 
 
 def reconcile(seat: Seat, keys: Collection[str | None]) -> None:
-    """An undo out of order may leave these gangs with what no longer follows from their holdings."""
+    """An undo out of order may leave gangs with what no longer follows from their holdings."""
     campaign = seat.campaign
     scope, gangs = f"k{campaign.batches.count()}", list(campaign.gangs.filter(key__in=keys))
     books, _ = work_out(seat, scope, gangs, campaign.play.reconcile)

@@ -46,11 +46,11 @@ def demo(tmp_path):
 
 
 @pytest.fixture
-def club_on_the_web(live_server, monkeypatch):
-    """A club that both the test and a browser can reach."""
+def club_on_the_web(live_server, monkeypatch, request):
+    """A club that both the test and a browser can reach. Its settings are the test's parameter."""
     # Playwright keeps an event loop running in this thread, though the test never awaits.
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-    club = Club()
+    club = Club(**getattr(request, "param", {}))
     yield club
     assert club.faults() == []
 

@@ -44,6 +44,8 @@ def test_from_the_first_invitation_to_the_newsletter(site, mailbox, phone):
     tap(host, "Sign up")
     sign_up(host, "Host", mailbox, PASSWORD)
     tap(host, "Set up a campaign")
+    check_page(host)
+    host.get_by_role("heading", name="Turf War", exact=True).click()
     host.get_by_label("Campaign name").fill("Irontree War")
     pick(host, "Campaign events", "Chosen by the arbitrator")
     check_page(host)

@@ -105,7 +105,7 @@ class Tournament(NecromundaFormat):
         self, books: Books, terms: Terms, how: Literal["declined", "forfeited", "bye"]
     ) -> None:
         """A friendly that is not fought scores nothing."""
-        if terms.challenger:
+        if terms.challenger or how == "declined":
             return
         for gang in terms.gangs:
             result: Result = "win" if gang == terms.gangs[0] else "loss"
