@@ -25,11 +25,14 @@ Modifier = Literal[
     "founding_rarity",  # a gang being founded buys from the Trading Post, up to this rarity
     "free_hunter",
     "full_price",  # for captives
+    "ganger_keeps_xp",  # a Ganger's roll costs only the Experience that it needs
     "goods_glut",  # the event's goods are half price, and n less rare
     "goods_scarce",  # the event's goods are Rare (n), off House lists, and sell for double
+    "hunter_captures",  # +n to the capture roll for a gang with a Bounty Hunter
     "income_from_reputation",
     "juve_harvest",  # Juves cannot be hired, and can be sold
     "lethal",  # a fighter who goes Out of Action is dead
+    "no_bounties",  # on the dead, or for a takedown
     "no_favours",
     "no_recruits",  # once the gang has fought; and no hired guns at all
     "no_trading_post",
@@ -39,12 +42,13 @@ Modifier = Literal[
     "rarity_relief",
     "recruit_discount",  # on Gangers and Juves
     "recruiters",  # any fighter sells at full value
+    "recruitment",  # each gang has n credits for recruits, until the phase ends
     "scum_half_price",
     "slow_recovery",  # leaving Recovery takes a D6 of n or more
     "surcharge_per_characteristic",  # only rises of the same one make an advancement dearer
     "turf_gain_bonus",
     "turfless",  # the gang has no Turf, yet may hold territories
-    "unlimited_rare",  # a trip to the Trading Post buys any number of rare items
+    "unlimited_rare",  # a trip to the Trading Post needs no trader, and buys any number
 ]
 
 
@@ -252,6 +256,10 @@ class Ruleset(Named):
 
     def price_list(self) -> list[dict[str, Any]]:
         return []
+
+    def describe_territory(self, slug: str, house: str = "") -> list[str]:
+        """What it gives a holder of that House. With no House, all that it can give."""
+        return [self.territory[slug].text]
 
     def floor(self, counter: str) -> int | None:
         if counter == "turf" and self.options.scenario_choice == "house":

@@ -98,9 +98,14 @@ def recruit(errand: Errand) -> None:
     hiring.enlist(books, gang, kind, f"from the {place.name}", name)
 
 
+def may_visit(books: Books, gang: str) -> bool:
+    shut = books.modifier(gang, "no_trading_post")[0]
+    return bool(allowances.left(books, gang, "visit")) and not shut
+
+
 def traders(books: Books, gang: str) -> dict[str, Fighter]:
     """Each Trade action that could be made. A Connected fighter has one more."""
-    if not allowances.left(books, gang, "visit") or books.modifier(gang, "no_trading_post")[0]:
+    if not may_visit(books, gang):
         return {}
     return {
         f"{name}.{each.key}": each
@@ -112,11 +117,15 @@ def traders(books: Books, gang: str) -> dict[str, Fighter]:
 
 def trade(errand: Errand) -> None:
     books, gang = errand.books, errand.gang
-    able = errand.need(traders(books, gang), "Nobody can trade until after another battle.")
+    able, unlimited = traders(books, gang), books.modifier(gang, "unlimited_rare")[0]
+    unaided = unlimited and may_visit(books, gang)
+    errand.need(able or unaided, "Nobody can trade until after another battle.")
     names = {k: f.name + " (Connected)" * k.startswith("connection") for k, f in able.items()}
-    hint = "Each can buy one rare item. A Leader adds 2 to the roll, and a Champion 1."
+    hint = "Nobody has to." if unlimited else "Each can buy one rare item."
+    hint += " A Leader adds 2 to the roll, and a Champion 1."
     sent = errand.ask.choices("traders", "Who trades?", names, list(able)[:1], hint=hint)
-    going = [able[key] for key in errand.need(sent, "Choose who goes.")]
+    errand.need(sent or unlimited, "Choose who goes.")
+    going = [able[key] for key in sent]
     for key in sent:
         allowances.use(books, able[key].key, key.partition(".")[0])
     allowances.use(books, gang, "visit")
@@ -128,14 +137,17 @@ def trade(errand: Errand) -> None:
     savvy = [each.perk("savvy_trader") for each in present if each.perk("savvy_trader")]
     places = [p for p in books.world.held(gang, TERRITORY) if not books.closed_by(p)]
     reach = [books.rules.territory[p.slug].modifiers.get("rarity_reach", 0) for p in places]
+    items = f"{len(going)} rare item{'s' * (len(going) > 1)}"
     books.add(
         gang,
         MARK,
         "visit",
         "A trip to the Trading Post",
-        f"{len(going)} rare item{'s' * (len(going) > 1)}, up to Rare ({level})",
+        f"{'any number of items' if unlimited else items}, up to Rare ({level})",
         level=level,
-        buys=len(going),
+        buys=1 if unlimited else len(going),
+        unlimited=unlimited,
+        battles=unlimited and fighters.battles_fought(books, gang),
         reach=max(reach, default=0),
         discounts=len(savvy),
         discount=max(savvy, default=0),

@@ -27,15 +27,21 @@ def rolls_for_it(fighter: Fighter) -> bool:
 def options(books: Books, fighter: Fighter) -> dict[str, Option]:
     """All that the fighter could buy, with Experience enough."""
     careers, found = rules_of(books).careers, {}
-    surcharge = 0 if fighter.rank == "juve" else careers.surcharge * fighter["advancements"]
+    surcharge = 0 if fighter.rank == "juve" else careers.surcharge
+    apart = books.modifier(fighter.gang, "surcharge_per_characteristic")[0]
+
+    def price(bought: Advancement, stat: Stat | None = None) -> int:
+        rises = fighter[tally("raised", stat)] if stat else 0
+        return bought.xp + surcharge * (rises if apart else fighter["advancements"])
+
     for each in careers.advancements:
-        xp = each.xp + surcharge
         for stat in filter(fighter.can_raise, each.stats):
+            xp = price(each, stat)
             found[str(stat)] = Option(each, stat, careers.characteristics[stat].name, xp)
         promotable = fighter.rank == "ganger" and fighter["specialist"]
         learnable = each.sets and skills.open_sets(books, fighter, fighter.kind, each.sets)
         if learnable and (promotable or not each.promotes):
-            found[each.slug] = Option(each, None, each.name, xp)
+            found[each.slug] = Option(each, None, each.name, price(each))
     return found
 
 
@@ -97,7 +103,9 @@ def advance(errand: Errand) -> None:
 
 def _roll(errand: Errand, fighter: Fighter) -> None:
     books, key = errand.books, fighter.key
-    books.count(key, "xp", -fighter["xp"], "advancement")
+    keeps = books.modifier(errand.gang, "ganger_keeps_xp")[0]
+    cost = rules_of(books).careers.ganger_xp if keeps else fighter["xp"]
+    books.count(key, "xp", -cost, "advancement")
     roll = errand.roll("ganger", "2D6", f"Advancement of {fighter.name}")
     row = look_up(rules_of(books).careers.ganger_advancements, roll)
     stats = list(filter(fighter.can_raise, row.stats))

@@ -28,8 +28,8 @@ def capture(books: Books, fighter: Fighter, captor: str) -> bool:
 
 
 def forfeit(books: Books, captor: str) -> list[Fighter]:
-    """The captives whose gangs have had their chance of a rescue."""
-    return [captive for captive in captives_of(books, captor) if captive["forfeit"]]
+    """The captives whose gangs have had their chance of a rescue. A miner is never parted with."""
+    return [f for f in captives_of(books, captor) if f["forfeit"] and not f.state.text("mine")]
 
 
 def sell(books: Books, captor: str, captive: Fighter) -> None:
@@ -125,7 +125,11 @@ def offer(errand: Errand) -> None:
             for p in books.world.held(owner, TERRITORY)
             if turf.may_hold(books, captor, p.slug) and not (p.text("within") or p.count("home"))
         ],
-        "An item from the stash": fighters.stash(books, owner) * books[captor].has_roster,
+        "An item from the stash": [
+            item
+            for item in fighters.stash(books, owner)
+            if books[captor].has_roster and not item.text("boon")
+        ],
     }
     named = [
         ask.one(f"also-{n}", label, held, "None")

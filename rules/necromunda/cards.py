@@ -10,6 +10,7 @@ from rules.necromunda import (
     advancement,
     chores,
     fighters,
+    fund,
     gear,
     hiring,
     market,
@@ -72,15 +73,17 @@ class Cards(Rosters):
             bar = hiring.objection(books, gang, kind) or market.embargo(books, gang)
             shelf = shelves[SECTIONS.get(kind.rank, "Fighters")]
             chore = Chore("hire", kind.name, kind.slug, kind.text, bar=bar, price=price)
-            shelf.append(replace(chore, bar=bar or _short(price, purse)))
+            funds = fund.for_hiring(books, gang, kind.rank)
+            shelf.append(replace(chore, bar=bar or _short(price, purse + funds)))
             if cause := hiring.free_because(books, gang, kind):
                 detail = f"{cause}: free for a battle in which your foe's wanted fighter plays."
                 shelf.append(replace(chore, detail=detail, answers={"gratis": "1"}, price=0))
         return dict(shelves)
 
     def wares(self, books: Books, gang: str, fighter: str) -> Shelves:
-        shelves, purse = defaultdict(list), books[gang]["credits"]
         bearer = fighters.fighter(books, fighter) if fighter else None
+        shelves = defaultdict(list)
+        purse = books[gang]["credits"] + fund.for_gear(books, gang, bearer)
         wares = sorted(market.wares(books, gang, bearer).values(), key=lambda ware: not ware.listed)
         for ware in wares:
             item = ware.item
@@ -154,6 +157,7 @@ def _card(books: Books, fighter: Fighter) -> Card:
         condition = (cause := fighter.state.text("cause"))[:1].upper() + cause[1:]
     elif fighter.captor:
         condition = f"Captured by {books[fighter.captor].name}"
+        condition += ", and working their mine" * bool(fighter.state.text("mine"))
     else:
         sick = fighter.state.text("recovery") == "sick"
         condition = "In Recovery, with spore sickness" if sick else CONDITIONS[status]
@@ -255,13 +259,19 @@ def _gear(
 
 def _stash_bars(books: Books, gang: str, held: HoldingState) -> dict[str, str]:
     wanted = any(trading.may_take(books, f, held) for f in fighters.roster(books, gang, *MEMBERS))
-    return {"give": "" if wanted else "Nobody can take it.", "sell": trading.no_sale(books, gang)}
+    return {
+        "give": "" if wanted else "Nobody can take it.",
+        "sell": trading.no_sale(books, gang, held),
+    }
 
 
 def _extras(books: Books, gang: str) -> Iterator[str]:
     for visit in (each for each in market.visits(books, gang) if each.count("buys")):
         buys, level = visit.count("buys"), visit.count("level")
-        yield f"Your traders can still buy {buys} item{'s' * (buys > 1)} up to Rare ({level})."
+        items = "anything" if visit.count("unlimited") else f"{buys} item{'s' * (buys > 1)}"
+        yield f"Your traders can still buy {items} up to Rare ({level})."
+    if funds := fund.left(books, gang):
+        yield f"{funds} credits for new recruits and their gear, until the Downtime ends."
     for mark in books.world.held(gang, MARK):
         spent = mark.count("vault") and not mark.count("items")
         if mark.slug == "voucher" and mark.count("credits") >= trading.LEAST_SALE and not spent:

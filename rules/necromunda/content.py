@@ -7,6 +7,8 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from rules.necromunda.careers import Careers, Stat
+from rules.necromunda.territories import Names as BoonNames
+from rules.necromunda.territories import Territory
 from rules.schema import Ruleset
 from rules.tables import Data, Named, Notation, Row, Slug, by_slug, check_table
 
@@ -261,6 +263,7 @@ def _known(kind: str, known: Iterable[str], *used: str | None) -> None:
 
 
 class Necromunda(Ruleset):
+    territories: tuple[Territory, ...] = ()
     items: tuple[Item, ...]
     trading_post: tuple[Offer, ...]
     fighter_types: tuple[FighterType, ...]
@@ -294,6 +297,33 @@ class Necromunda(Ruleset):
     @cached_property
     def power(self) -> dict[str, Power]:
         return by_slug("Powers", self.powers)
+
+    @cached_property
+    def territory_card(self) -> dict[str, Territory]:
+        """`territory`, with the boons that only this game knows."""
+        return by_slug("Territories", self.territories)
+
+    @cached_property
+    def names(self) -> BoonNames:
+        named: dict[str, Iterable[Named]] = {
+            "territory": self.territories,
+            "item": self.items,
+            "fighter type": self.fighter_types,
+        }
+        return {(kind, each.slug): each.name for kind in named for each in named[kind]}
+
+    def describe_territory(self, slug: str, house: str = "") -> list[str]:
+        card = self.territory_card[slug]
+        counts_as = self.gang_list[house].counts_as if house else ()
+        boons = card.boons_for(counts_as[0] if len(counts_as) == 1 else "")
+        lines = [f"{boon.kind.capitalize()}: {boon.words(self.names)}" for boon in boons]
+        if card.house and not house:
+            favoured = self.house[card.house].name
+            lines += [
+                f"{boon.kind.capitalize()} for {favoured}: {boon.words(self.names)}"
+                for boon in card.enhanced
+            ]
+        return lines or [card.text]
 
     def recruit_list(self) -> list[dict[str, Any]]:
         return [vars(kind) | {"profile": kind.profiles[0]} for kind in self.fighter_types]
@@ -339,6 +369,10 @@ class Necromunda(Ruleset):
         for offer in offers:
             _known("item", self.item, offer.item)
             _known("House", self.house, *offer.houses, *offer.rarity_for)
+        for place in self.territories:
+            _known("House", self.house, place.house)
+            if unknown := [named for named in place.references() if named not in self.names]:
+                raise ValueError("There is no {} called “{}”.".format(*unknown[0]))
         for group in self.skill_sets:
             _known("skill", self.skill, *group.borrows)
         _known("item", self.item, *(slug for event in self.events for slug in event.wares))

@@ -4,10 +4,12 @@ from rules.books import Books
 from rules.errands import Errand
 from rules.necromunda import fighters
 from rules.necromunda.fighters import Fighter, gang_list, roster, rules_of
-from rules.state import ITEM, TIE, HoldingState
+from rules.state import ITEM, TIE, HoldingState, tally
 
 STASHED = "put in the stash"
-CAPTIVITY = ("forfeit", "wanted", "full_price", "captor")
+CAPTIVITY = ("forfeit", "wanted", "full_price", "mine", "captor")
+CORPSE = "corpse-price"
+"""Tallies, on a critical fighter, what each gang's Corpse Farm will make if they die."""
 
 
 def up_to_five(credits: int, percent: int) -> int:
@@ -30,6 +32,10 @@ def end_crisis(books: Books, fighter: Fighter) -> None:
     """The fighter is no longer critical, one way or the other."""
     if claimant := fighter.state.text("claimant"):
         tie(books, fighter.gang, claimant, -1)
+    for farmer, price in fighter.state.tallies(CORPSE).items():
+        books.count(fighter.key, tally(CORPSE, farmer), -price)
+        if farmer != fighter.gang:
+            tie(books, fighter.gang, farmer, -1)
     for field in ("critical", "claimant", "bounty", "gear_safe"):
         books.set(fighter.key, field, None)
 
@@ -89,6 +95,8 @@ def kill(books: Books, key: str, cause: str, gear_safe: bool) -> None:
     if claimant := fighter.state.text("claimant"):
         bounty = up_to_five(fighter.cost, fighter["bounty"])
         books.adjust(claimant, "credits", bounty, f"bounty on {fighter.name}")
+    for farmer, price in fighter.state.tallies(CORPSE).items():
+        books.adjust(farmer, "credits", price, f"the body of {fighter.name}")
     books.set(key, "corpse", 1)
     part(books, fighter, "dead", cause, "unworn" if gear_safe else "nothing")
 
@@ -126,9 +134,13 @@ def crown(errand: Errand) -> None:
 
 
 def retinue(books: Books, gang: str) -> tuple[list[Fighter], int]:
-    """The hangers-on and brutes, and how many the gang's Reputation supports."""
+    """The hangers-on and brutes, and how many the gang's Reputation supports.
+
+    Those who come with a Territory need no support.
+    """
     limit = gang_list(books, gang).hangers_on.at(books[gang]["reputation"])
-    return roster(books, gang, "hanger-on", "brute"), limit
+    kept = roster(books, gang, "hanger-on", "brute")
+    return [each for each in kept if not each.state.text("boon")], limit
 
 
 def shed(errand: Errand) -> None:

@@ -6,7 +6,7 @@ from zlib import crc32
 
 from rules.books import Books
 from rules.errands import Errand
-from rules.necromunda import fates, fighters, market, skills
+from rules.necromunda import fates, fighters, fund, market, skills
 from rules.necromunda.content import FighterType, Offer, Profile
 from rules.necromunda.fighters import HIRED, MEMBERS, gang_list, roster, rules_of
 from rules.questions import NOBODY
@@ -73,11 +73,8 @@ def advice(books: Books, gang: str) -> list[tuple[bool, str]]:
 
 def objection(books: Books, gang: str, kind: FighterType) -> str:
     """At founding the rank and file may come last, so their number is only advice."""
-    rules, present, founding = (
-        gang_list(books, gang),
-        roster(books, gang),
-        fighters.is_founding(books, gang),
-    )
+    rules, founding = gang_list(books, gang), fighters.is_founding(books, gang)
+    present = [each for each in roster(books, gang) if not each.state.text("boon")]
     if (barred := books.modifier(gang, "no_recruits")[1]) and (kind.rank in HIRED or not founding):
         return f"{barred}: there is nobody to hire."
     if kind.most and sum(each.kind is kind for each in present) >= kind.most:
@@ -168,7 +165,7 @@ def hire(errand: Errand) -> None:
         for n, profile in enumerate(kind.profiles)
     }
     profile = int(ask.choice("profile", "Profile", profiles)) if len(profiles) > 1 else 0
-    options, fields, extra = _ask_options(errand, kind), {}, 0
+    options, fields, extra = ask_options(errand, kind), {}, 0
     if own.third_arm and kind.third_arm == "optional":
         label = f"An early generation, with a third arm, for {own.third_arm.cost} credits more?"
         if ask.flag("third_arm", label):
@@ -188,8 +185,8 @@ def hire(errand: Errand) -> None:
         fields["gratis"] = ask.flag("gratis", f"{cause}: is your foe's wanted fighter playing?")
         price *= not fields["gratis"]
     errand.rule(objection(books, gang, kind) or market.embargo(books, gang))
-    errand.pay(price, f"hired {name}")
-    held: dict[str, Any] = {"worth": kind.cost + extra, "paid": price, "legacy": legacy, **fields}
+    fields |= fund.pay_for_recruit(errand, kind.rank, price, f"hired {name}")
+    held: dict[str, Any] = {"worth": kind.cost + extra, "legacy": legacy, **fields}
     key = enlist(
         books, gang, kind, f"hired as {kind.name}", name, kind.profiles[profile], options, **held
     )
@@ -199,7 +196,7 @@ def hire(errand: Errand) -> None:
         _train(errand, key, kind)
 
 
-def _ask_options(errand: Errand, kind: FighterType) -> list[Offer]:
+def ask_options(errand: Errand, kind: FighterType) -> list[Offer]:
     items = rules_of(errand.books).item
     labels = {
         str(n): (offer.name or items[offer.item].name)
@@ -261,13 +258,13 @@ def _take_back(books: Books, fighter: fighters.Fighter) -> None:
         gift = not item.count("paid") and item.text("came_with") != fighter.key
         if gift and item.key in books.world.holdings:
             fates.put_away(books, item)
-    refund = fighter["paid"]
+    bought = [fighter.state]
     items = sorted(books.world.held(gang, ITEM), key=lambda item: not item.text("fitted"))
     for item in (i for i in items if fighter.key in (i.text("bearer"), i.text("came_with"))):
-        refund += item.count("paid")
+        bought.append(item)
         books.remove(item, "")
     books.remove(books.world.holdings[fighter.key], "dismissed")
-    books.adjust(gang, "credits", refund, f"refund for {fighter.name}")
+    fund.refund(books, gang, bought, f"refund for {fighter.name}")
 
 
 def rename(errand: Errand) -> None:

@@ -1,5 +1,6 @@
 """Lasting Injuries, Recovery and the Doc."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from rules.books import Books
@@ -31,7 +32,12 @@ def lay_up(books: Books, key: str, reason: str, how: str = "hurt") -> None:
     books.set(key, "recovery", how, reason)
 
 
-def roll_injury(books: Books, key: str, blow: Blow) -> Injury | None:
+def roll_injury(
+    books: Books,
+    key: str,
+    blow: Blow,
+    reroll: Callable[[Fighter, Injury], Injury | None] = lambda fighter, injury: injury,
+) -> Injury | None:
     fighter = fighters.fighter(books, key)
     if fighter.fate or fighter.perk("no_injuries"):
         return None
@@ -42,8 +48,8 @@ def roll_injury(books: Books, key: str, blow: Blow) -> Injury | None:
     roll = books.roll(fighter.gang, f"injury.{key}", "D66", f"Lasting Injury of {fighter.name}")
     if roll is None:
         return None
-    injury = look_up(rules_of(books).careers.injuries, roll)
-    suffer(books, fighter, injury, blow)
+    if injury := reroll(fighter, look_up(rules_of(books).careers.injuries, roll)):
+        suffer(books, fighter, injury, blow)
     return injury
 
 

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 from rules.books import Books
-from rules.necromunda import allowances, fighters
+from rules.necromunda import allowances, boons, fighters
 from rules.necromunda.content import Item, Offer
 from rules.necromunda.fighters import HIRED, Fighter, rules_of
+from rules.necromunda.territories import Special
 from rules.schema import Modifier
 from rules.state import HoldingState, tally
 
@@ -22,6 +23,8 @@ class Ware:
     rarity: int | None = None
     percent: int = 0
     perishes: bool = False
+    home_made: bool = False
+    """A Territory has halved its price, so it never sells for more than was paid."""
 
 
 def accepted(books: Books, gang: str, event: str) -> bool:
@@ -75,7 +78,26 @@ def wares(books: Books, gang: str, fighter: Fighter | None) -> dict[str, Ware]:
         event = rules.event[state.slug]
         for slug, price in event.wares.items():
             found[slug] = Ware(rules.item[slug], event.name, price, price, False, perishes=True)
-    return found
+    supplies = [boon for _, boon in boons.working(books, gang, Special)]
+    return {slug: _supplied(ware, supplies) for slug, ware in found.items()} if supplies else found
+
+
+def _supplied(ware: Ware, supplies: list[Special]) -> Ware:
+    traits = {trait for line in ware.item.profiles for trait in line.traits}
+    sources = [
+        boon
+        for boon in supplies
+        if ware.item.slug in boon.common_items or traits.intersection(boon.common_traits)
+    ]
+    if any(boon.half_price for boon in sources):
+        return replace(ware, rarity=None, price=-(-ware.price // 2), home_made=True)
+    return replace(ware, rarity=None) if sources else ware
+
+
+def list_price(books: Books, gang: str, slug: str) -> int:
+    """The House list's, or else the Trading Post's."""
+    offers = (*fighters.gang_list(books, gang).equipment, *rules_of(books).trading_post)
+    return next((offer.cost for offer in offers if offer.item == slug), 0)
 
 
 def _in_season(books: Books, ware: Ware, relief: int, common: int) -> Ware:
@@ -89,8 +111,13 @@ def _in_season(books: Books, ware: Ware, relief: int, common: int) -> Ware:
 
 
 def visits(books: Books, gang: str) -> list[HoldingState]:
-    """Trips to the Trading Post that can still buy something."""
-    made = fighters.marks(books, gang, "visit")
+    """Trips to the Trading Post that can still buy. An unlimited one ends at the next battle."""
+    fought = fighters.battles_fought(books, gang)
+    made = [
+        visit
+        for visit in fighters.marks(books, gang, "visit")
+        if not visit.count("unlimited") or visit.count("battles") == fought
+    ]
     return [visit for visit in made if allowances.is_fresh(books, visit.count("cycle"))]
 
 

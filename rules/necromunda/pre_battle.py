@@ -1,15 +1,16 @@
 """The pre-battle sequence. It changes no figure: it settles what is to be played, and by whom."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from rules.asking import Asker
 from rules.books import Books
 from rules.contest import Terms
-from rules.necromunda import fighters, market
+from rules.necromunda import boons, fighters, market, tolls
 from rules.necromunda.casualties import for_role
 from rules.necromunda.fighters import Fighter, rules_of
+from rules.necromunda.territories import Special
 from rules.questions import NOBODY, joined
 from rules.rosters import DEALT, Plan
 from rules.scenarios import Crew, Scenario
@@ -66,11 +67,17 @@ class Preparation:
         return chosen
 
 
-def prepare(books: Books, terms: Terms, answers: Mapping[str, object]) -> Plan:
+def prepare(
+    books: Books,
+    terms: Terms,
+    answers: Mapping[str, object],
+    choose_scenario: Callable[[Preparation], Scenario] | None = None,
+) -> Plan:
+    """A format with a scenario table of its own also settles who attacks."""
     steps = Preparation(books, Asker(books, answers), terms, list(terms.gangs), Plan())
     try:
         _rank(steps)
-        scenario = _scenario(steps)
+        scenario = (choose_scenario or _scenario)(steps)
         crews = _crews(steps, scenario)
         _tactics(steps, scenario, crews)
         _remind(steps)
@@ -112,7 +119,7 @@ def _rank(steps: Preparation) -> None:
     steps.say("Ratings, the lowest first", *lines, tied)
 
 
-def _rescuer(steps: Preparation) -> str:
+def find_rescuer(steps: Preparation) -> str:
     books = steps.books
     bereft = [
         g for g in steps.gangs if any(f.captor in steps.gangs for f in fighters.roster(books, g))
@@ -125,28 +132,28 @@ def _rescuer(steps: Preparation) -> str:
     return ""
 
 
-def _pick_scenario(steps: Preparation, label: str) -> str:
+def pick_scenario(steps: Preparation, label: str) -> str:
     options = {each.slug: each.name for each in steps.books.rules.scenarios}
     return steps.choose("scenario", label, options)
 
 
 def _by_the_book(steps: Preparation) -> tuple[str, str, str]:
     """The scenario, the gang that chose it, and how it came about."""
-    if rescuer := _rescuer(steps):
+    if rescuer := find_rescuer(steps):
         return RESCUE, rescuer, "A rescue overrides the table."
     if steps.choose(
         "method",
         "How is the scenario decided?",
         {NOBODY: "Roll for it", "agreed": "We have agreed"},
     ):
-        return _pick_scenario(steps, "Which scenario?"), "", "Agreed between the players."
+        return pick_scenario(steps, "Which scenario?"), "", "Agreed between the players."
     roll = steps.roll(None, "scenario", "2D6", "The scenario table")
     if 4 <= roll <= 6:
         return DEFAULT_SCENARIO, "", f"Rolled {roll}."
     chooser = steps.gangs[-1 if roll < 4 else 0]
     label = f"Rolled {roll}: {steps.name(chooser)} choose the scenario."
     return (
-        _pick_scenario(steps, label),
+        pick_scenario(steps, label),
         chooser,
         f"Rolled {roll}, and chosen by {steps.name(chooser)}.",
     )
@@ -155,14 +162,14 @@ def _by_the_book(steps: Preparation) -> tuple[str, str, str]:
 def _by_house_rules(steps: Preparation) -> tuple[str, str, str]:
     books, yes_no = steps.books, {"yes": "Yes", NOBODY: "No"}
     if steps.choose("arbitrated", "Has the arbitrator set the scenario?", yes_no):
-        return _pick_scenario(steps, "Which scenario?"), "", "Set by the arbitrator."
-    if rescuer := _rescuer(steps):
+        return pick_scenario(steps, "Which scenario?"), "", "Set by the arbitrator."
+    if rescuer := find_rescuer(steps):
         return RESCUE, rescuer, "A rescue comes first."
     for gang in (gang for gang in steps.gangs if not books[gang]["turf"]):
         if steps.choose(f"struggle.{gang}", f"Do {steps.name(gang)} call a Turf Struggle?", yes_no):
             return OWN, "", "A Turf Struggle, by your club's own scenario."
     if steps.choose("agreed", "Have you agreed on a scenario?", yes_no):
-        return _pick_scenario(steps, "Which scenario?"), "", "Agreed between the players."
+        return pick_scenario(steps, "Which scenario?"), "", "Agreed between the players."
     roll = steps.roll(
         None, "scripted", "D6" if len(steps.gangs) == 2 else "D3", "Scripted scenario"
     )
@@ -315,11 +322,17 @@ def _remind(steps: Preparation) -> None:
     for gang in steps.gangs:
         name = steps.name(gang)
         for place in books.world.held(gang, TERRITORY):
-            territory = books.rules.territory[place.slug]
-            if not (
-                territory.job or territory.income or territory.modifiers or books.closed_by(place)
-            ):
-                lines.append(f"{name}, {place.name}: {territory.text}")
+            card = boons.card(books, place)
+            is_kept_here = card.job or card.income or card.modifiers or card.boons
+            if not (is_kept_here or books.closed_by(place)):
+                lines.append(f"{name}, {place.name}: {card.text}")
+        lines += [
+            f"{name}, {place.name}: {boon.text}"
+            for place, boon in boons.working(books, gang, Special)
+            if boon.is_for_the_table
+        ]
+        if tolls.pass_for(books, gang, steps.gangs):
+            lines.append(f"{name} have paid the toll, and take Priority in round one.")
         lines += [
             f"{name}, {m.name}: {m.text('text')}" for m in fighters.marks(books, gang, "favour")
         ]

@@ -6,7 +6,7 @@ from typing import Any
 from rules.asking import Asker
 from rules.books import Books
 from rules.errands import Errand
-from rules.necromunda import fates, fighters, gear, hiring, market
+from rules.necromunda import fates, fighters, fund, gear, hiring, market
 from rules.necromunda.content import Item
 from rules.necromunda.fighters import HIRED, MEMBERS, OFFICERS, Fighter, rules_of
 from rules.necromunda.market import Ware
@@ -92,43 +92,44 @@ def _purchase(errand: Errand, ware: Ware, fighter: Fighter | None) -> str:
         price = value + plain
         if plain:
             books.add(gang, ITEM, weapon.slug, weapon.name, "replaced, and stashed", value=plain)
-    price = _settle(errand, ware, fighter, price)
+    paid = _settle(errand, ware, fighter, price)
     if fighter and item.beast:
         kind = rules_of(books).fighter_type[item.beast]
-        held: dict[str, Any] = {"worth": value, "paid": price, "owner": fighter.key}
+        held: dict[str, Any] = {"worth": value, "owner": fighter.key, **paid}
         return hiring.enlist(books, gang, kind, f"bought for {fighter.name}", **held)
     where |= {
         "perishes": books.cycle * ware.perishes,
+        "home_made": int(ware.home_made),
         "bought_after": fighters.battles_fought(books, gang),
     }
     reason = f"bought for {fighter.name if fighter else 'the stash'}"
-    return books.add(gang, ITEM, item.slug, item.name, reason, value=value, paid=price, **where)
+    return books.add(gang, ITEM, item.slug, item.name, reason, value=value, **paid, **where)
 
 
-def _settle(errand: Errand, ware: Ware, fighter: Fighter | None, price: int) -> int:
-    """Pay with a voucher or with credits, and return the credits paid."""
+def _settle(errand: Errand, ware: Ware, fighter: Fighter | None, price: int) -> dict[str, int]:
+    """Pay with a voucher or with credits, and return the fields that record what was paid."""
     books, gang, name = errand.books, errand.gang, ware.item.name
     voucher = market.voucher_for(books, gang, ware, fighter)
     label = f"Take it from the {voucher.name}?" if voucher else ""
     if voucher and errand.ask.flag("voucher", label, True, minor=not voucher.count("vault")):
         books.count(voucher.key, "credits", -price, f"{price} spent on {name}")
         books.count(voucher.key, "items", -voucher.count("vault"))
-        return 0
+        return {}
     if voucher:
         errand.rule(market.obstacle(books, gang, ware, fighter, vouchers=False))
     rare = not (ware.listed or market.outfitted(books, gang, ware, fighter))
     if rare and ware.rarity and (visit := market.visit_for(books, gang, ware.rarity)):
-        books.count(visit.key, "buys", -1)
+        books.count(visit.key, "buys", 0 if visit.count("unlimited") else -1)
         if ware.rarity > visit.count("level"):
             books.count(visit.key, "reach", -visit.count("reach"))
+    funds = fund.for_gear(books, gang, fighter)
     if trip := market.haggle_for(books, gang, fighter):
         label = f"Use the Savvy Trader's discount of {trip.count('discount')} credits?"
-        if errand.ask.flag("haggle", label, price > books[gang]["credits"]):
+        if errand.ask.flag("haggle", label, price > books[gang]["credits"] + funds):
             books.count(trip.key, "discounts", -1)
             price = max(0, price - trip.count("discount"))
     price *= not (fighter and fighter["gratis"])
-    errand.pay(price, name)
-    return price
+    return fund.pay(errand, price, name, funds)
 
 
 def copy(errand: Errand) -> None:
@@ -145,11 +146,11 @@ def copy(errand: Errand) -> None:
     if own.third_arm and model["third_arm"] and kind.third_arm == "optional":
         extra += own.third_arm.cost
     price = market.hiring_price(books, gang, kind.rank, kind.cost) + extra
-    errand.pay(price, f"hired {name}")
+    paid = fund.pay_for_recruit(errand, kind.rank, price, f"hired {name}")
     profile = model.state.fields["profile"]
     held: dict[str, Any] = {
         "worth": kind.cost + extra,
-        "paid": price,
+        **paid,
         # A promoted fighter has the profile of their old type.
         "profile": profile if profile in kind.profiles else None,
         "legacy": model.state.text("legacy"),
@@ -226,7 +227,7 @@ def _refund(books: Books, held: HoldingState) -> None:
     for part in fates.with_fittings(books, held):
         if part.count("paid") or part.key == held.key:
             books.remove(part, "returned")
-            books.adjust(held.gang, "credits", part.count("paid"), f"refund for {part.name}")
+            fund.refund(books, held.gang, [part], f"refund for {part.name}")
         else:
             fates.put_away(books, part)
 
@@ -245,7 +246,9 @@ def send_back(errand: Errand) -> None:
     _refund(errand.books, held)
 
 
-def no_sale(books: Books, gang: str) -> str:
+def no_sale(books: Books, gang: str, held: HoldingState | None = None) -> str:
+    if held and held.text("boon"):
+        return "What a Territory provides cannot be sold."
     if fighters.is_founding(books, gang):
         return "Nothing can be sold before the gang's first battle."
     shut, cause = books.modifier(gang, "no_trading_post")
@@ -255,8 +258,9 @@ def no_sale(books: Books, gang: str) -> str:
 def sell(errand: Errand) -> None:
     books, gang, held = errand.books, errand.gang, fighters.held_subject(errand, ITEM)
     errand.need(held in fighters.stash(books, gang), "Only what is in the stash can be sold.")
-    errand.rule(no_sale(books, gang))
-    worth = sum(part.count("value") for part in fates.with_fittings(books, held))
+    errand.rule(no_sale(books, gang, held))
+    parts = fates.with_fittings(books, held)
+    worth = sum(part.count("value") for part in parts)
     if market.goods_modifier(books, "goods_scarce", rules_of(books).item[held.slug]):
         price = 2 * worth
     else:
@@ -264,7 +268,20 @@ def sell(errand: Errand) -> None:
     fates.destroy(books, held, "sold")
     # Else a glut's 3-credit pistols could be bought and sold for ever.
     least = min(LEAST_SALE, held.count("paid") or LEAST_SALE)
-    books.adjust(gang, "credits", max(least, price), f"sold {held.name}")
+    price = max(least, price)
+    if any(map(_is_subsidised, parts)):
+        price = min(price, sum(map(_outlay, parts)))
+    books.adjust(gang, "credits", price, f"sold {held.name}")
+
+
+def _is_subsidised(item: HoldingState) -> bool:
+    """Selling it at a profit would turn a boon or recruitment credits into stash."""
+    return bool(item.count("home_made") or item.count("funded"))
+
+
+def _outlay(item: HoldingState) -> int:
+    own = item.count("paid") - item.count("funded")
+    return own if _is_subsidised(item) else item.count("value")
 
 
 def lose(errand: Errand) -> None:

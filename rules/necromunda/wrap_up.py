@@ -8,6 +8,7 @@ from rules.necromunda import allowances, captives, fates, fighters, injuries, jo
 from rules.necromunda.casualties import Muster
 from rules.necromunda.content import Omen
 from rules.necromunda.fighters import HIRED, OFFICERS, Fighter, gang_list
+from rules.necromunda.mould import Mould
 
 CAPTURE_ON = 13
 SUCCUMBS_ON = 2
@@ -28,25 +29,27 @@ def injure(
         label = f"{fighter.name} succumbs, on {SUCCUMBS_ON} or less"
         if (books.roll(gang, f"succumb.{fighter.key}", "D6", label) or 6) <= SUCCUMBS_ON:
             side.out[fighter] = None
-    spared = facts.value(side.side, facts.scenario.spared)
+    spared, mould = facts.value(side.side, facts.scenario.spared), Mould(books, side)
+    pays = not books.modifier(gang, "no_bounties")[0]
     for fighter, killer in side.out.items():
         cause = (
             f"taken out by {killer.name} of {books[killer.gang].name}" if killer else "taken out"
         )
         books.count(fighter.key, "falls", 1, "succumbed" if fighter in side.hurt else cause)
         rivals = [killer.gang, *foes] if killer else foes
-        if fighter.perk("takedown_bounty"):
+        if pays and fighter.perk("takedown_bounty"):
             label = f"Bounty on {fighter.name}"
             reward = books.roll(rivals[0], f"witch.{fighter.key}", "D3x10", label)
             books.adjust(rivals[0], "credits", reward or 0, f"bounty on {fighter.name}")
         # The bounty on the dead goes to a foe who collects such things, whoever struck the blow.
         claimant = max(rivals, key=lambda foe: _bounty(books, foe, musters))
-        bounty = _bounty(books, claimant, musters)
+        bounty = _bounty(books, claimant, musters) * pays
         blow = injuries.Blow(cause, holder in ("", gang), claimant * bool(bounty), bounty)
         for _ in range(0 if spared or fighter in side.webbed else 1 + (fighter in side.twice)):
-            injury = injuries.roll_injury(books, fighter.key, blow)
+            injury = injuries.roll_injury(books, fighter.key, blow, mould.reroll)
             if injury and injury.outcome == "death" and killer:
                 injuries.earn_xp(books, killer, 1, "a Memorable Death")
+    mould.keep_the_rest()
     unhurt = [each for each in side.fit if each not in side.out and each not in side.hurt]
     for spawn in (each for each in side.crew if each.rank == "spawn" and each not in side.out):
         rituals.restrain(books, side.own, spawn, unhurt)
@@ -63,6 +66,8 @@ def free_and_forfeit(books: Books, facts: Facts, side: Muster) -> None:
             books.set(fighter.key, field, None, "broken out of prison" * (field == "fate"))
     foes = [foe.gang for foe in facts.foes(side.side)]
     for captive in (each for each in fighters.roster(books, side.gang) if each.captor in foes):
+        if captive.state.text("mine"):
+            continue
         books.set(captive.key, "forfeit", 1, "not rescued, and can now be sold")
         if gang_list(books, captive.captor).captives == "sell-automatically":
             captives.sell(books, captive.captor, fighters.fighter(books, captive.key))
@@ -82,7 +87,8 @@ def take_captives(
     if not (fallen or unnamed):
         return taken
     label = f"A captive is taken, on {CAPTURE_ON}+"
-    if (books.roll(holder, "capture", f"2D6+{len(fallen) + unnamed}", label) or 0) < CAPTURE_ON:
+    bonus = len(fallen) + unnamed + _hunter_bonus(books, facts, holder)
+    if (books.roll(holder, "capture", f"2D6+{bonus}", label) or 0) < CAPTURE_ON:
         return taken
     among = [f for f in (fighters.fighter(books, each.key) for each in fallen) if _can_be_held(f)]
     if not among:
@@ -91,6 +97,14 @@ def take_captives(
     elif captive := books.pick(holder, "captive", among, "Who is captured"):
         taken += [captive] * captives.capture(books, captive, holder)
     return taken
+
+
+def _hunter_bonus(books: Books, facts: Facts, gang: str) -> int:
+    bonus = books.modifier(gang, "hunter_captures")[0]
+    if not bonus or books[gang].has_roster:
+        return bonus * any(not f.captor for f in fighters.roster(books, gang, "bounty-hunter"))
+    label = f"Did {books[gang].name} have a Bounty Hunter?"
+    return bonus * Asker(books, facts.report.answers).flag(f"hunter.{gang}", label, minor=True)
 
 
 def _can_be_held(fighter: Fighter) -> bool:
@@ -127,7 +141,7 @@ def tidy(books: Books, side: Muster, taken: list[Fighter], musters: dict[str, Mu
     swings = [
         e
         for e in books.effects
-        if isinstance(e, Adjust) and (e.gang, e.counter) == (gang, "reputation")
+        if isinstance(e, Adjust) and (e.gang, e.counter) == (gang, "reputation") and not e.apart
     ]
     lost = -sum(swing.amount for swing in swings if swing.amount < 0)
     omens: dict[Omen, object] = {
@@ -175,7 +189,10 @@ def grant_actions(books: Books, gang: str) -> None:
 
 
 def _pay_off(books: Books, side: Muster, taken: list[Fighter], musters: dict[str, Muster]) -> None:
-    """Hired guns leave after their battle. A Bounty Hunter who was not paid enough stays."""
+    """Hired guns leave after their battle. A Bounty Hunter who was not paid enough stays.
+
+    So do those who come with a Territory.
+    """
     gang, marked = side.gang, False
     hunters = [each for each in side.crew if each.perk("captive_bounty")]
     for captive in (f for f in taken if hunters and fighters.fighter(books, f.key).captor == gang):
@@ -188,7 +205,7 @@ def _pay_off(books: Books, side: Muster, taken: list[Fighter], musters: dict[str
     slain = any(fighters.fighter(books, each.key).fate == "dead" for each in fallen)
     for hired in fighters.roster(books, gang, *HIRED):
         fought, stays_on = hired in side.crew, hired.perk("stays_on") * (not hired["gratis"])
-        if hired.captor or not (fought or hired["battles"]):
+        if hired.captor or hired.state.text("boon") or not (fought or hired["battles"]):
             continue
         stays = fought and bool(stays_on) and not (marked and slain)
         if stays and (marked or slain):
