@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from gangs import clock
 from rules import effects
-from rules.state import GangState, HoldingState
+from rules.state import STASHED, GangState, HoldingState
 
 COLOURS = {
     "rust": "#b5451b",
@@ -78,7 +78,9 @@ class Gang(models.Model):
     @property
     def state(self) -> GangState:
         rated = self.rating - self.counters.get("rating", 0)
-        unrated = self.wealth - self.rating - self.counters.get("credits", 0)
+        unrated = (
+            self.wealth - self.rating - sum(self.counters.get(c, 0) for c in ("credits", STASHED))
+        )
         figures = self.counters, self.has_roster, rated, unrated
         zone = str(self.zone_id or "")
         return GangState(self.key, self.name, self.house, *figures, zone, self.contends)

@@ -104,6 +104,10 @@ class Format(ABC):
     def reconcile(self, books: Books) -> None:  # noqa: B027
         """Give and withdraw whatever follows from who now holds what. A repeat does nothing."""
 
+    def describe(self, books: Books, place: HoldingState) -> list[str]:
+        """What a place gives its holder."""
+        return books.rules.describe_territory(place.slug)
+
     def is_stakeable(self, place: HoldingState) -> bool:
         return not place.text("within") and not place.count("home")
 

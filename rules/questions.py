@@ -87,6 +87,11 @@ class Asked:
     """Its dice have been rolled, so the answer can no longer change."""
 
     @property
+    def is_given(self) -> bool:
+        """A nought says something only where it is not the likely answer."""
+        return bool(self.answer) or (self.answer == 0 and self.question.likely != 0)
+
+    @property
     def words(self) -> str:
         if self.question.kind == "flag":
             return "Yes" if self.answer else "No"

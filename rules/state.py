@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Any
 
 TERRITORY, FIGHTER, ITEM = "territory", "fighter", "item"
+STASHED = "stashed"
+"""The counter in which a gang with no roster states the worth of its spare gear."""
 MARK = "mark"
 """Something owed to a gang or by it, such as a voucher or an offer to answer."""
 
@@ -42,7 +44,7 @@ class GangState:
 
     @property
     def wealth(self) -> int:
-        return self.rating + self.unrated + self["credits"]
+        return self.rating + self.unrated + self["credits"] + self[STASHED]
 
     @property
     def ties(self) -> set[str]:

@@ -169,4 +169,4 @@ def with_aftermath(side: Side, answers: Mapping[str, object]) -> Report:
 def answers_in(books: Books, gang: str | None) -> dict[str, object]:
     """The answers worth storing: all the shared ones, or those that one gang really gave."""
     asked = [asked for asked in books.asked if asked.question.gang == gang]
-    return {a.question.key: a.answer for a in asked if gang is None or a.answer}
+    return {a.question.key: a.answer for a in asked if gang is None or a.is_given}

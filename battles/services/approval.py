@@ -91,7 +91,7 @@ def _enter(seat: Seat, pending: Pending, action: str) -> None:
     battle.batch = enter(seat, books, batch)
     for side in battle.sides.all():
         own = [asked for asked in books.asked if asked.question.gang == side.gang.key]
-        side.left_open = [a.question.key for a in own if a.question.can_wait and not a.answer]
+        side.left_open = [a.question.key for a in own if a.question.can_wait and not a.is_given]
         side.save(update_fields=["left_open"])
     for each in pending.orders:
         enter_order(seat, each.order, each.books)

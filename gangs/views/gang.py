@@ -79,7 +79,7 @@ def gang_page(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     territories = [
         (
             names.get(holding.key, holding.name),
-            campaign.rules.describe_territory(holding.slug, gang.house),
+            campaign.play.describe(view.books, holding),
             holding in approved,
             holding in coming,
         )

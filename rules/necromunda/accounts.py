@@ -7,6 +7,7 @@ from rules.books import Books, Problem
 from rules.errands import Errand
 from rules.necromunda import market
 from rules.questions import Answer, Question
+from rules.state import STASHED
 
 TAKEDOWNS = Question("takedowns", "Enemies taken out of action", "number", most=200)
 ACCOUNTS = (
@@ -14,6 +15,7 @@ ACCOUNTS = (
     Question("gained", "Other credits gained", "number", hint="Sales, ransoms, House favours."),
     Question("note", "What on?", "text"),
     Question("rating", "Gang rating now", "number", least=1, hint="Leave empty if unchanged."),
+    Question(STASHED, "Worth of the gear in the stash now", "number", hint="It counts as Wealth."),
 )
 
 
@@ -29,6 +31,9 @@ def keep(
     books: Books, gang: str, answers: Mapping[str, object], only: Collection[str] | None = None
 ) -> None:
     questions = [question for question in ACCOUNTS if only is None or question.key in only]
+    questions = [
+        each for each in questions if each.key != STASHED or STASHED in books.rules.counter
+    ]
     given = {question.key: _ask(books, gang, question, answers) for question in questions}
     name, note = books[gang].name, f": {given['note']}" if given.get("note") else ""
     if gained := int(given.get("gained") or 0):
@@ -44,6 +49,8 @@ def keep(
         books.problems.append(Problem(message, "spent", gang))
     if rating := int(given.get("rating") or 0):
         books.adjust(gang, "rating", rating - books[gang].rating, "as stated by the player")
+    if (stashed := given.get(STASHED)) is not None:
+        books.adjust(gang, STASHED, int(stashed) - books[gang][STASHED], "as stated by the player")
 
 
 def update(errand: Errand) -> None:

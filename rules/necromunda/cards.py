@@ -13,6 +13,7 @@ from rules.necromunda import (
     fund,
     gear,
     hiring,
+    lineage,
     market,
     skills,
     trading,
@@ -54,7 +55,7 @@ class Cards(Rosters):
         loose = fighters.stash(books, gang)
         return Roster(
             fighters=[card for card in cards if not card.is_gone],
-            gone=[card for card in cards if card.is_gone],
+            gone=[card for card in cards if card.is_gone and card.status != fighters.WAITING],
             stash=[_gear(books, item, None, books.world.held(gang, ITEM)) for item in loose],
             is_founding=fighters.is_founding(books, gang),
             advice=hiring.advice(books, gang),
@@ -78,7 +79,13 @@ class Cards(Rosters):
             if cause := hiring.free_because(books, gang, kind):
                 detail = f"{cause}: free for a battle in which your foe's wanted fighter plays."
                 shelf.append(replace(chore, detail=detail, answers={"gratis": "1"}, price=0))
-        return dict(shelves)
+        old = [
+            replace(c, bar=c.bar or _short(c.price or 0, purse))
+            for c in lineage.veterans(books, gang)
+        ]
+        if old and fighters.is_founding(books, gang):
+            return {"Old hands": old, **shelves}
+        return {**shelves, "Old hands": old} if old else dict(shelves)
 
     def wares(self, books: Books, gang: str, fighter: str) -> Shelves:
         bearer = fighters.fighter(books, fighter) if fighter else None
@@ -128,6 +135,7 @@ class Cards(Rosters):
             ("sets", "Equipment sets"): each.rank in OFFICERS,
             ("sell-fighter", f"Sell for {price} credits"): price > 0,
             ("dismiss", "Dismiss for a refund"): free,
+            ("leave-behind", "Leave behind, for a refund"): lineage.may_leave_behind(books, each),
             ("retire", "Retire"): not (free or each.captor or each["critical"]),
         }
         found = [Chore(verb, label, fighter) for (verb, label), shown in offered.items() if shown]

@@ -71,7 +71,7 @@ def advice(books: Books, gang: str) -> list[tuple[bool, str]]:
     ]
 
 
-def objection(books: Books, gang: str, kind: FighterType) -> str:
+def objection(books: Books, gang: str, kind: FighterType, is_old_hand: bool = False) -> str:
     """At founding the rank and file may come last, so their number is only advice."""
     rules, founding = gang_list(books, gang), fighters.is_founding(books, gang)
     present = [each for each in roster(books, gang) if not each.state.text("boon")]
@@ -83,6 +83,8 @@ def objection(books: Books, gang: str, kind: FighterType) -> str:
         return "A gang has one Leader."
     if kind.rank == "leader" and fates.heirs(books, gang):
         return "The new Leader comes from within the gang."
+    if kind.rank == "leader" and founding and not is_old_hand and _has_heir_waiting(books, gang):
+        return "The Leader is a Champion of the old gang."
     held, most = champions(books, gang)
     if kind.slug == rules.champion and held >= most:
         return f"At this Reputation a gang can have only {most} {kind.name}s."
@@ -102,6 +104,11 @@ def objection(books: Books, gang: str, kind: FighterType) -> str:
     if harvest and kind.rank == "juve" and not founding:
         return f"{cause}: there are no Juves to be had."
     return ""
+
+
+def _has_heir_waiting(books: Books, gang: str) -> bool:
+    known = fighters.everyone(books, gang)
+    return any(each.fate == fighters.WAITING and each.rank == "champion" for each in known)
 
 
 def enlist(

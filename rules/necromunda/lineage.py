@@ -25,7 +25,8 @@ MOST_JUVES = 2
 DEFENDING, CAP = tally("title", "defending"), tally("cap", "rating")
 IS_OFFSHOOT, FOLLOWERS = tally("lineage", "offshoot"), tally("lineage", "gangers")
 REFERENCES = ("bearer", "fitted", "came_with", "owner", "fighter")
-OF_THE_MOMENT = (*fates.CAPTIVITY, "claimant", "bounty", "paid", "perishes", "origin", "boon")
+OF_THE_MOMENT = (*fates.CAPTIVITY, "claimant", "bounty", "paid", "perishes", "origin", "was")
+LENT = ("boon", "fresh", "funded")
 
 
 def _lasting(fields: Any) -> dict[str, Any]:
@@ -38,7 +39,7 @@ def _copy(books: Books, gang: str, old: list[HoldingState], reason: str, **more:
     keys = {held.key: f"{books.key}-old-{n}" for n, held in enumerate(old, 1)}
     copies = []
     for held in old:
-        fields = {f: v for f, v in _lasting(held.fields).items() if f not in OF_THE_MOMENT}
+        fields = {f: v for f, v in _lasting(held.fields).items() if f not in OF_THE_MOMENT + LENT}
         fields |= {name: keys.get(fields[name]) for name in REFERENCES if name in fields}
         if held.kind == FIGHTER:
             fields |= {"origin": held.key, "critical": min(1, held.count("critical")), **more}
@@ -138,7 +139,7 @@ def _objection(books: Books, veteran: Fighter) -> str:
     most = {"juve": MOST_JUVES, "ganger": state[FOLLOWERS]}.get(role.rank)
     if state[IS_OFFSHOOT] and most is not None and len(followers) >= most:
         return f"An offshoot takes {most} of the old gang's {role.name}s at most."
-    return hiring.objection(books, veteran.gang, role)
+    return hiring.objection(books, veteran.gang, role, is_old_hand=True)
 
 
 def _has_fought_again(books: Books, veteran: Fighter) -> bool:

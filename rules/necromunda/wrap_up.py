@@ -84,7 +84,7 @@ def take_captives(
     beaten = [musters[foe.gang] for foe in facts.foes(holding) if foe.gang in musters]
     fallen = [f for each in beaten for f in dict.fromkeys([*each.out, *each.webbed])]
     unnamed = sum(n for n, _ in musters[holder].unnamed.values()) if holder in musters else 0
-    if not (fallen or unnamed):
+    if not (fallen or unnamed) or books.modifier(holder, "lethal")[0]:
         return taken
     label = f"A captive is taken, on {CAPTURE_ON}+"
     bonus = len(fallen) + unnamed + _hunter_bonus(books, facts, holder)

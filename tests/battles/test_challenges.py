@@ -237,3 +237,12 @@ def test_a_permanent_event_outlasts_its_cycle_until_it_is_let_end(club):
     assert in_force() == [(14, False)]
     club.next_cycle()
     assert in_force() == []
+
+
+def test_a_summary_gangs_spare_gear_counts_as_wealth(dominion):
+    dominion.order(dominion.a, "accounts", spent=60, stashed=60)
+    assert (dominion.approved(dominion.a).wealth, dominion.honours()["Creditor"]) == (1000, [])
+    battle = dominion.play(dominion.a, dominion.b, aftermath={"stashed": 0})
+    assert dominion.approved(dominion.a)["stashed"] == 0
+    assert "stashed" not in dominion.side(battle, dominion.a).left_open
+    assert dominion.faults() == []

@@ -2,6 +2,7 @@
 
 from rules.format import Format
 from rules.necromunda.formats.dome_rush import DomeRush
+from rules.necromunda.formats.dominion import Dominion, IntoTheUnknown, OldKingdoms
 from rules.necromunda.formats.helmawrs_war import HelmawrsWar
 from rules.necromunda.formats.hive_empires import HiveEmpires
 from rules.necromunda.formats.house_war import HouseWar
@@ -13,6 +14,9 @@ from rules.necromunda.formats.turf_war import TurfWar
 
 NECROMUNDA: tuple[Format, ...] = (
     TurfWar(),
+    Dominion(),
+    OldKingdoms(),
+    IntoTheUnknown(),
     DomeRush(),
     LastGangStanding(),
     HiveEmpires(),

@@ -18,6 +18,7 @@ from rules.necromunda import (
     fates,
     fighters,
     fund,
+    lineage,
     pre_battle,
     rewards,
     takings,
@@ -32,7 +33,7 @@ from rules.necromunda.pre_battle import RESCUE
 from rules.reports import Report, SideReport
 from rules.rosters import Chore, Plan
 from rules.scenarios import Reward
-from rules.state import TERRITORY, GangState
+from rules.state import TERRITORY, GangState, HoldingState
 
 OCCUPATION, DOWNTIME = "occupation", "downtime"
 HOME = "settlement"
@@ -64,7 +65,12 @@ class Dominion(NecromundaFormat):
     usual_cycles = 7
     has_map = True
     verbs = chores.VERBS | dominion_chores.VERBS
+    lineages = {"splinter": lineage.SPLINTER}
     first_phase = OCCUPATION
+
+    def describe(self, books: Books, place: HoldingState) -> list[str]:
+        house = place.gang and (boons.house_of(books, place.gang) or books[place.gang].house)
+        return books.rules.describe_territory(place.slug, house or "")
 
     def schedule(self, cycles: int) -> list[str]:
         first = [self.first_phase] * (cycles // 2) + [DOWNTIME] * (cycles >= 3)
