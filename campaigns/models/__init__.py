@@ -2,6 +2,7 @@ from campaigns.models.access import ApiReceipt, ApiToken
 from campaigns.models.campaign import Campaign, Member, RulesSnapshot, Zone
 from campaigns.models.cycle import Cycle, CycleEvent
 from campaigns.models.mail import Issue, Message
+from campaigns.models.map import Landmark
 
 __all__ = [
     "ApiReceipt",
@@ -10,6 +11,7 @@ __all__ = [
     "Cycle",
     "CycleEvent",
     "Issue",
+    "Landmark",
     "Member",
     "Message",
     "RulesSnapshot",

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from campaigns.permissions import Seat
+from campaigns.services import charting
 from campaigns.services.locking import writes
 from gangs.models import Batch, Gang
 from gangs.queries import describe_rolls, discrepancies, world_of
@@ -57,7 +58,10 @@ def enter(seat: Seat, books: Books, batch: Batch) -> Batch:
     batch.cycle = campaign.cycle if batch.cycle is None else batch.cycle
     batch.rolls, batch.flags = describe_rolls(books.tray.rolls), books.flags
     unsettle(seat)
-    return ledger.record(batch, books.effects)
+    batch = ledger.record(batch, books.effects)
+    if batch.kind == Batch.Kind.FOUNDING or charting.adds_a_place(books.effects):
+        charting.chart(campaign)
+    return batch
 
 
 def unsettle(seat: Seat) -> None:
@@ -84,6 +88,9 @@ def give_notice(seat: Seat, title: str, gang: Gang | None = None, reason: str = 
         cycle=seat.campaign.cycle,
     )
     ledger.record(batch, [Note(gang.key, title)] if gang else [])
+    if not seat.campaign.cycle:
+        # Gangs change Zone by notice, and until the start the map follows them.
+        charting.chart(seat.campaign)
 
 
 def entered(seat: Seat, source: str) -> Batch | None:

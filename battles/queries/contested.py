@@ -1,0 +1,41 @@
+"""What the map shows of battles: the places at stake, and those fought over before."""
+
+from dataclasses import dataclass
+
+from django.db.models import Prefetch, QuerySet
+
+from battles.models import Battle, Challenge, Side
+from campaigns.models import Campaign
+
+
+@dataclass(frozen=True)
+class Contest:
+    title: str
+    status: str
+    url: str
+
+
+def _named(battles: QuerySet[Battle]) -> QuerySet[Battle]:
+    return battles.prefetch_related(Prefetch("sides", Side.objects.select_related("gang")))
+
+
+def at_stake(campaign: Campaign) -> dict[str, list[Contest]]:
+    """Open challenges and reports that await approval, by the key of their stake."""
+    found: dict[str, list[Contest]] = {}
+    called = campaign.challenges.filter(state__in=Challenge.OPEN).exclude(stake="")
+    for challenge in called.select_related("challenger", "opponent"):
+        status = challenge.get_state_display()
+        if challenge.play_on:
+            status += f", for {challenge.play_on.day} {challenge.play_on:%B}"
+        url = f"/challenges/{challenge.pk}/"
+        found.setdefault(challenge.stake, []).append(Contest(str(challenge), status, url))
+    waiting = campaign.battles.filter(stage__in=Battle.WAITING).exclude(stake="")
+    for battle in _named(waiting.order_by("order")):
+        contest = Contest(str(battle), "Reported, and not yet approved", battle.get_absolute_url())
+        found.setdefault(battle.stake, []).append(contest)
+    return found
+
+
+def fought_over(campaign: Campaign, place: str) -> QuerySet[Battle]:
+    approved = campaign.battles.filter(stage=Battle.Stage.APPROVED, stake=place)
+    return approved.select_related("batch")

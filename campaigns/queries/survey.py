@@ -1,0 +1,218 @@
+"""Who holds each place on the map, now or at the end of a Cycle, and how that came about."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from campaigns.models import Campaign, Landmark, Zone
+from campaigns.queries.maps import TURF, full_name, shows_turf, turf_name
+from gangs.models import Batch, Entry, Gang
+from gangs.queries import standing
+from rules import effects
+from rules.state import TERRITORY, HoldingState
+
+UNEXPLORED = "unknown"
+
+
+@dataclass(frozen=True)
+class Holder:
+    """A gang, or a team in the colours of its first gang."""
+
+    name: str
+    look: Gang | None
+    gang: Gang | None = None
+    team: Zone | None = None
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def zone_id(self) -> int | None:
+        return self.team.pk if self.team else self.gang.zone_id if self.gang else None
+
+    def includes(self, gang: Gang | None) -> bool:
+        if gang is None:
+            return False
+        return gang.zone_id == self.team.pk if self.team else gang == self.gang
+
+
+@dataclass(frozen=True)
+class Place:
+    landmark: Landmark
+    name: str
+    """The rules' name for it."""
+    holder: Holder | None
+    turf: int
+    holding: HoldingState | None = None
+    """A gang's own turf has none."""
+    within: list[HoldingState] = field(default_factory=list)
+    """What its holder has inside it."""
+
+    def __str__(self) -> str:
+        return full_name(self.landmark.name, self.name)
+
+    @property
+    def key(self) -> str:
+        return self.landmark.key
+
+    @property
+    def is_home(self) -> bool:
+        return bool(self.holding and self.holding.count("home"))
+
+    @property
+    def is_unexplored(self) -> bool:
+        return bool(self.holding and self.holding.slug == UNEXPLORED)
+
+
+@dataclass(frozen=True)
+class Change:
+    """A line of a place's history."""
+
+    key: str
+    batch: int
+    cycle: int
+    text: str
+    cause: str
+    battle: int | None
+    is_founding: bool = False
+
+
+@dataclass(frozen=True)
+class Survey:
+    cycle: int | None
+    """The Cycle at whose end this is. 0 is the start, and None the present."""
+    landmarks: list[Landmark]
+    places: dict[str, Place]
+    """Those in play, in reading order."""
+    changes: list[Change]
+    """Oldest first."""
+    gangs: list[Gang]
+    zones: list[Zone]
+
+    def linked(self, place: Place) -> list[Place]:
+        return [self.places[key] for key in place.landmark.links if key in self.places]
+
+
+def stops(campaign: Campaign) -> list[str]:
+    """The moments that the map can show, by Cycle. The last is the present."""
+    ended = [f"End of {cycle}" for cycle in campaign.cycle_set.filter(number__lt=campaign.cycle)]
+    now = "The end" if campaign.status == Campaign.Status.FINISHED else "Now"
+    return ["The start", *ended, now] if campaign.cycle else [now]
+
+
+def survey(campaign: Campaign, cycle: int | None = None) -> Survey:
+    cycle = cycle if cycle is not None and cycle < campaign.cycle else None
+    gangs, zones = list(campaign.gangs.order_by("pk")), list(campaign.zones.all())
+    past = _Replay(campaign, _batches(campaign, cycle), _holders(gangs, zones))
+    holdings, turf = past.holdings, past.turf
+    if cycle is None:
+        keys: dict[int | None, str] = {gang.pk: gang.key for gang in gangs}
+        rows = campaign.holdings.filter(kind=TERRITORY, in_play=True).order_by("pk")
+        holdings = {row.key: row.state(keys.get(row.gang_id)) for row in rows}
+        turf = Counter({gang.key: gang.state[TURF] for gang in gangs})
+    else:
+        foundings = _batches(campaign, cycle).filter(kind=Batch.Kind.FOUNDING)
+        founded = set(Entry.objects.filter(batch__in=foundings).values_list("gang", flat=True))
+        gangs = [gang for gang in gangs if gang.pk in founded]
+    inside = defaultdict(list)
+    for part in holdings.values():
+        inside[part.text("within"), part.gang].append(part)
+    landmarks, places = list(campaign.landmarks.all()), {}
+    by_key = {gang.key: gang for gang in gangs}
+    for landmark in landmarks:
+        key = landmark.key
+        if (held := holdings.get(key)) and not held.text("within"):
+            holder, parts = past.holder_of(held), inside[key, held.gang]
+            places[key] = Place(landmark, held.name, holder, held.count(TURF), held, parts)
+        elif key in by_key:
+            places[key] = Place(landmark, turf_name(by_key[key]), past.holders[key], turf[key])
+    return Survey(cycle, landmarks, places, past.changes, gangs, zones)
+
+
+def _batches(campaign: Campaign, cycle: int | None) -> QuerySet[Batch]:
+    """The start includes the first deal, which is entered in Cycle 1."""
+    if cycle is None:
+        return standing(campaign.pk)
+    return standing(campaign.pk).filter(Q(cycle__lte=cycle) | Q(cycle=1, kind=Batch.Kind.FOUNDING))
+
+
+def _holders(gangs: list[Gang], zones: list[Zone]) -> dict[str, Holder]:
+    """By a gang's key, or a team's id."""
+    first = {gang.zone_id: gang for gang in reversed(gangs)}
+    teams = {str(zone.pk): Holder(zone.name, first.get(zone.pk), team=zone) for zone in zones}
+    return teams | {gang.key: Holder(gang.name, gang, gang) for gang in gangs}
+
+
+class _Replay:
+    """Territories and Turf as these batches leave them.
+
+    It checks no precondition: a late report may rest on a batch of the next Cycle.
+    """
+
+    def __init__(
+        self, campaign: Campaign, batches: QuerySet[Batch], holders: Mapping[str, Holder]
+    ) -> None:
+        self.holders = holders
+        self.holdings: dict[str, HoldingState] = {}
+        self.turf: Counter[str] = Counter()
+        self.changes: list[Change] = []
+        wanted = Q(holding__in=campaign.holdings.filter(kind=TERRITORY).values("key"))
+        if shows_turf(campaign):
+            wanted |= Q(holding="", effect__counter=TURF)
+        about = ("batch", "batch__cycle", "batch__title", "batch__battle", "batch__kind")
+        rows: Any = Entry.objects.filter(wanted, batch__in=batches).values_list(*about, "effect")
+        for (batch, cycle, title, battle, kind), lines in groupby(rows, lambda row: row[:-1]):
+            is_founding = kind == Batch.Kind.FOUNDING
+            for key, text in self._enter([effects.load(line[-1]) for line in lines]):
+                self.changes.append(Change(key, batch, cycle, text, title, battle, is_founding))
+
+    def holder_of(self, place: HoldingState) -> Holder | None:
+        return self.holders.get(place.gang or place.text("team"))
+
+    def _enter(self, batch: list[effects.Effect]) -> Iterator[tuple[str, str]]:
+        before: dict[str, HoldingState | None] = {}
+        gained: Counter[str] = Counter()
+        for effect in batch:
+            if isinstance(effect, effects.Adjust):
+                gained[effect.gang] += effect.amount
+            elif about := effects.holding_of(effect):
+                before.setdefault(about[0], self.holdings.get(about[0]))
+                self._apply(about[0], effect)
+        self.turf.update(gained)
+        for gang, amount in gained.items():
+            if amount:
+                yield gang, f"Turf {self.turf[gang] - amount} → {self.turf[gang]}"
+        for key, old in before.items():
+            if text := self._tell(old, self.holdings.get(key)):
+                yield key, text
+
+    def _apply(self, key: str, effect: effects.Effect) -> None:
+        held = self.holdings.pop(key, None)
+        if isinstance(effect, effects.Add):
+            self.holdings[key] = effect.holding
+        elif held and isinstance(effect, effects.Count | effects.Set):
+            name = effect.field
+            new = (
+                effect.new if isinstance(effect, effects.Set) else held.count(name) + effect.amount
+            )
+            fields = {f: value for f, value in {**held.fields, name: new}.items() if value}
+            changed: Any = {name: new} if name in ("name", "slug") else {"fields": fields}
+            self.holdings[key] = replace(held, **changed)
+
+    def _tell(self, old: HoldingState | None, new: HoldingState | None) -> str:
+        if new is None:
+            return "Lost for good" if old else ""
+        holder = self.holder_of(new)
+        if old is None:
+            return f"Claimed by {holder}" if holder else "Charted, and unclaimed"
+        if holder != (loser := self.holder_of(old)):
+            if holder is None:
+                return f"Given up by {loser}"
+            return f"Taken by {holder} from {loser}" if loser else f"Claimed by {holder}"
+        if old.count(TURF) != new.count(TURF):
+            return f"Turf {old.count(TURF)} → {new.count(TURF)}"
+        return f"Found to be {new.name}" if new.slug != old.slug else ""

@@ -1,0 +1,90 @@
+"""The arbitrator's changes to the map: renaming, moving and linking places."""
+
+from collections.abc import Collection
+
+from campaigns.models.map import LONGEST_NAME
+from campaigns.permissions import Seat
+from campaigns.queries.maps import chart_of
+from campaigns.queries.survey import Place, Survey, survey
+from campaigns.services.bookkeeping import give_notice
+from campaigns.services.charting import store
+from campaigns.services.locking import writes
+from gangs.text import one_line
+from rules.errors import Conflict, Invalid
+from rules.maps import Cell, Chart
+
+FARTHEST_MOVE = 2
+
+
+def _open(seat: Seat, key: str) -> tuple[Survey, Place]:
+    seat.require_arbitrator()
+    if not seat.campaign.play.has_map:
+        raise Conflict(f"{seat.campaign.play.name} has no map.")
+    found = survey(seat.campaign)
+    return found, _place(found, key, "place")
+
+
+def _place(found: Survey, key: str, field: str) -> Place:
+    if key not in found.places:
+        raise Invalid("That place is not on the map.", field)
+    return found.places[key]
+
+
+@writes
+def rename(seat: Seat, key: str, name: str) -> None:
+    """An empty name gives the place back the one that the rules gave it."""
+    found, place = _open(seat, key)
+    name = one_line(name, "name", LONGEST_NAME)
+    others = (other.landmark.name for other in found.places.values() if other is not place)
+    if name and name.casefold() in map(str.casefold, others):
+        raise Invalid(f"Another place is already called {name}.", "name")
+    place.landmark.name = "" if name == place.name else name
+    place.landmark.save(update_fields=["name"])
+
+
+@writes
+def move(seat: Seat, key: str, cell: Cell, relink: bool = False) -> None:
+    """To a free cell, or in exchange for the place that has it. Links follow, unless remade."""
+    found, place = _open(seat, key)
+    chart = chart_of(found.landmarks)
+    if cell == place.landmark.cell:
+        return
+    if not chart.at(cell) and cell not in chart.room(FARTHEST_MOVE):
+        raise Invalid("That is off the map. Choose ground within two steps of a place.", "cell")
+    if relink:
+        chart.move_and_relink(key, cell, found.places)
+    else:
+        chart.move(key, cell)
+    _keep(seat, found, chart, [key], f"{place} was moved, and its links changed")
+
+
+@writes
+def link(seat: Seat, key: str, other: str) -> None:
+    found, place = _open(seat, key)
+    end = _place(found, other, "other")
+    if end is place:
+        raise Invalid("A place cannot be linked to itself.", "other")
+    chart = chart_of(found.landmarks)
+    chart.link(key, other)
+    _keep(seat, found, chart, [key, other], f"{place} and {end} are now linked")
+
+
+@writes
+def unlink(seat: Seat, key: str, other: str) -> None:
+    found, place = _open(seat, key)
+    end = _place(found, other, "other")
+    chart = chart_of(found.landmarks)
+    apart = len(chart.islands(found.places))
+    chart.unlink(key, other)
+    if seat.campaign.play.links_decide and len(chart.islands(found.places)) > apart:
+        raise Conflict(
+            f"That is the only way between {place} and {end}. Link them some other way first."
+        )
+    _keep(seat, found, chart, [key, other], f"{place} and {end} are no longer linked")
+
+
+def _keep(seat: Seat, found: Survey, chart: Chart, keys: Collection[str], notice: str) -> None:
+    store(seat.campaign, found.landmarks, chart, keys)
+    relinked = any(chart.links[each.key] != set(each.links) for each in found.landmarks)
+    if relinked and seat.campaign.play.links_decide:
+        give_notice(seat, notice)
