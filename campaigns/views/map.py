@@ -1,0 +1,203 @@
+"""The map, its table, and the arbitrator's page for changing it."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path, reverse
+
+from battles.queries.contested import at_stake, fought_over
+from campaigns.models import Campaign
+from campaigns.models.map import LONGEST_NAME
+from campaigns.permissions import Seat
+from campaigns.queries.maps import chart_of, place_names
+from campaigns.queries.survey import Change, Holder, Place, Survey, stops, survey
+from campaigns.services import maps
+from campaigns.views.map_drawing import draw
+from campaigns.web import seated, show
+from gangs.models import Gang
+from rules.errors import Invalid
+from rules.maps import Cell
+from rules.state import HoldingState
+
+VIEWS = {"": "Close up", "whole": "Whole map", "table": "Table"}
+TOOLS = {"name": "Rename", "move": "Move", "link": "Link"}
+LATEST = 8
+
+
+def _require_map(seat: Seat) -> Campaign:
+    if not seat.campaign.play.has_map:
+        raise Http404
+    return seat.campaign
+
+
+@seated
+def map_page(request: HttpRequest, seat: Seat) -> HttpResponse:
+    campaign, asked = _require_map(seat), request.GET.get("cycle", "")
+    found = survey(campaign, int(asked) if asked.isdecimal() and len(asked) < 6 else None)
+    view = request.GET["view"] if request.GET.get("view") in VIEWS else ""
+    place, moments = found.places.get(request.GET.get("place", "")), stops(campaign)
+    stakes = at_stake(campaign) if found.cycle is None else {}
+    mine = next((gang for gang in found.gangs if seat.plays(gang) and not gang.retired), None)
+    stop = campaign.cycle if found.cycle is None else found.cycle
+    kept = {"view": view, "cycle": "" if found.cycle is None else str(stop)}
+    context: dict[str, Any] = {
+        "found": found,
+        "place": place,
+        "stakes": stakes,
+        "mine": mine,
+        "view": view,
+        "views": VIEWS,
+        "stops": moments,
+        "stop": stop,
+        "moment": moments[stop],
+        "kept": urlencode({name: value for name, value in kept.items() if value}),
+        "focus": place or next((p for p in found.places.values() if _is_of(p, mine)), None),
+    }
+    if view == "table":
+        places = sorted(found.places.values(), key=lambda p: (not p.holder, str(p.holder), str(p)))
+        context["rows"] = [(each, found.linked(each)) for each in places]
+    elif found.landmarks:
+        context["drawing"] = draw(found, stakes, place)
+    if place:
+        context |= _panel(campaign, found, place)
+        context["can_challenge"] = bool(
+            mine
+            and campaign.is_under_way
+            and found.cycle is None
+            and place.holding
+            and campaign.play.is_stakeable(place.holding)
+            and not (_is_of(place, mine) or place.key in stakes)
+        )
+    else:
+        context |= _overview(campaign, found, stop)
+        context["staked"] = [each for each in found.places.values() if each.key in stakes]
+    return show(request, seat, "map/map.html", **context)
+
+
+def _is_of(place: Place, gang: Gang | None) -> bool:
+    return bool(place.holder and place.holder.includes(gang))
+
+
+def _boons(campaign: Campaign, holding: HoldingState, house: str) -> list[str]:
+    return [campaign.rules.territory[holding.slug].text]
+
+
+def _panel(campaign: Campaign, found: Survey, place: Place) -> dict[str, Any]:
+    house = place.holder.gang.house if place.holder and place.holder.gang else ""
+    is_known = not place.is_unexplored
+    history = {change.batch: change for change in found.changes if change.key == place.key}
+    for battle in fought_over(campaign, place.key):
+        if (batch := battle.batch) and (found.cycle is None or batch.cycle <= found.cycle):
+            text = "Fought over, and did not change hands"
+            held = Change(place.key, batch.pk, batch.cycle, text, batch.title, battle.pk)
+            history.setdefault(batch.pk, held)
+    return {
+        "boons": _boons(campaign, place.holding, house) if place.holding and is_known else [],
+        "within": [(part, _boons(campaign, part, house)) for part in place.within],
+        "zone": next((z for z in found.zones if place.holder and z.pk == place.holder.zone_id), ""),
+        "linked": found.linked(place),
+        "history": [
+            (campaign.cycle_name(change.cycle) if change.cycle else "Before the start", change)
+            for _, change in sorted(history.items(), reverse=True)
+        ],
+    }
+
+
+def _overview(campaign: Campaign, found: Survey, cycle: int) -> dict[str, Any]:
+    """The key to the colours, Zone by Zone, and what changed hands in the Cycle shown."""
+    held: Counter[Holder] = Counter()
+    first: dict[Holder, Place] = {}
+    for place in sorted(found.places.values(), key=lambda p: (bool(p.holding), not p.is_home)):
+        if place.holder:
+            held[place.holder] += bool(place.holding)
+            first.setdefault(place.holder, place)
+    zones = {zone.pk: zone.name for zone in found.zones}
+    key = [
+        {
+            "zone": "" if holder.team else zones.get(holder.zone_id or 0, ""),
+            "holder": holder,
+            "count": count,
+            "place": first[holder],
+        }
+        for holder, count in held.most_common()
+    ]
+    names, charted = place_names(campaign), {landmark.key for landmark in found.landmarks}
+    news = [
+        (names[change.key], replace(change, key=change.key if change.key in found.places else ""))
+        for change in reversed(found.changes)
+        if change.cycle == cycle and not change.is_founding and change.key in charted & names.keys()
+    ]
+    return {
+        "key": sorted(key, key=lambda row: str(row["zone"])),
+        "unclaimed": sum(not place.holder for place in found.places.values()),
+        "news": news[:LATEST],
+        "older": len(news[LATEST:]),
+        "cycle_name": campaign.cycle_name(cycle),
+    }
+
+
+def _cell(text: str) -> Cell:
+    try:
+        q, r = map(int, text.split(","))
+    except ValueError:
+        raise Invalid("Choose where to move it.", "cell") from None
+    return q, r
+
+
+def _change(seat: Seat, key: str, sent: Any) -> str:
+    if "name" in sent:
+        maps.rename(seat, key, sent["name"])
+        return "Renamed."
+    if "cell" in sent:
+        maps.move(seat, key, _cell(sent["cell"]), "relink" in sent)
+        return "Moved."
+    if "unlink" in sent:
+        maps.unlink(seat, key, sent["unlink"])
+        return "Unlinked."
+    maps.link(seat, key, sent.get("link", ""))
+    return "Linked."
+
+
+@seated
+def edit(request: HttpRequest, seat: Seat) -> HttpResponse:
+    campaign, key, fault = _require_map(seat), request.GET.get("place", ""), ""
+    seat.require_arbitrator()
+    tool = request.GET["tool"] if request.GET.get("tool") in TOOLS else "name"
+    if request.method == "POST":
+        try:
+            messages.success(request, _change(seat, key, request.POST))
+            return redirect(request.get_full_path())
+        except Invalid as refusal:
+            if refusal.field != "name":
+                raise
+            fault = refusal.message
+    found = survey(campaign)
+    if (place := found.places.get(key)) is None:
+        messages.info(request, "Choose the place to change.")
+        return redirect(reverse("map", args=[campaign.pk]))
+    chart, linked = chart_of(found.landmarks), found.linked(place)
+    strangers = chart.nearest(key, found.places.keys() - chart.links[key])
+    return show(
+        request,
+        seat,
+        "map/edit.html",
+        place=place,
+        focus=place,
+        tool=tool,
+        tools=TOOLS,
+        drawing=draw(found, (), place, chart.room() if tool == "move" else ()),
+        linked=linked,
+        strangers=[found.places[other] for other in strangers],
+        is_split=len(chart.islands(found.places)) > 1,
+        name=request.POST.get("name", place.landmark.name),
+        longest=LONGEST_NAME,
+        fault=fault,
+    )
+
+
+pages = [path("map/", map_page, name="map"), path("map/edit/", edit, name="edit-map")]
