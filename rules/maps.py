@@ -182,9 +182,12 @@ class _Surveyor:
         self.rim = (self.rim | set(beside(cell))) - self.taken
         chart.link_neighbours(site.key)
         if site.is_turf:
-            for other in chart.nearest(site.key, (s.key for s in live if s.is_turf))[:2]:
+            near = around([cell], 2)
+            turfs = (s.key for s in live if s.is_turf and chart.cells[s.key] in near)
+            for other in chart.nearest(site.key, turfs)[:2]:
                 chart.link(site.key, other)
-        for kin in (own if site.holder else [], [other.key for other in live]):
+        zone = [other.key for other in live if site.zone and other.zone == site.zone]
+        for kin in (own if site.holder else [], zone, [other.key for other in live]):
             if kin and chart.links[site.key].isdisjoint(kin):
                 chart.link(site.key, chart.nearest(site.key, kin)[0])
 
@@ -194,6 +197,9 @@ class _Surveyor:
             # One cell in three, which leaves each gang ground for the territories it will find.
             free = {(q, r) for q, r in around(free) - self.taken if (q - r) % 3 == 0}
         zone = [self.chart.cells[s.key] for s in self.charted if site.zone and s.zone == site.zone]
+        if zone and site.key not in self.homes:
+            near = around(zone, 2 if site.is_turf else 1)
+            free = {cell for cell in free & near if self._has_room(cell, to_come)} or free
         aim = self.homes.get(site.key, _middle(zone) if zone else None)
         pull = {cell: 0 if aim is None else 2 * _gap(cell, aim) for cell in free}
         ranked = sorted(free, key=lambda cell: (pull[cell] + self._remoteness(cell), cell))

@@ -70,6 +70,20 @@ def test_the_gangs_of_a_zone_lie_together():
         assert len(chart.islands([site.key for site in sites if site.zone == zone])) == 1
 
 
+@pytest.mark.parametrize("zones", [2, 3, 4])
+@pytest.mark.parametrize("gangs", [8, 12, 13, 30, 64])
+def test_the_turf_of_a_zone_is_joined_by_short_tunnels(gangs, zones):
+    sites = [Site(f"g{n}", f"g{n}", f"z{n % zones}", is_turf=True) for n in range(gangs)]
+    chart = charted(sites)
+    for zone in range(zones):
+        assert len(chart.islands([site.key for site in sites if site.zone == f"z{zone}"])) == 1
+    assert not any(
+        map_shapes.is_far(chart.cells[a], chart.cells[b])
+        for a in chart.cells
+        for b in chart.links[a]
+    )
+
+
 @pytest.mark.parametrize("gangs", [2, 5, 8, 20])
 def test_homes_are_spread_round_the_neutral_places(gangs):
     chart = charted([*homes(gangs), *neutral(3 * gangs)])
