@@ -3,12 +3,12 @@ from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2
 from drf_spectacular.views import SpectacularAPIView
 
 from battles.api import challenges, orders, reports
-from campaigns.api import campaigns, errors, honours, members, records
+from campaigns.api import campaigns, errors, honours, maps, members, records
 from gangs import api as gangs
 
 schema = SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer])
 
 urlpatterns = [path("schema/", schema, name="schema")]
-for module in (campaigns, honours, members, gangs, challenges, orders, reports, records):
+for module in (campaigns, honours, maps, members, gangs, challenges, orders, reports, records):
     urlpatterns += module.route.urls
 urlpatterns.append(re_path("", errors.no_such_route))

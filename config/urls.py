@@ -11,6 +11,7 @@ from battles.views import (
     reporting,
 )
 from campaigns.views import campaign, clock, honours, members, newsletter, site
+from campaigns.views import map as campaign_map
 from gangs.views import gang, roster
 
 campaign_pages = [
@@ -20,6 +21,7 @@ campaign_pages = [
     path("settings/delete/", campaign.delete_campaign, name="delete-campaign"),
     path("log/", campaign.log, name="log"),
     path("memorial/", campaign.memorial, name="memorial"),
+    *campaign_map.pages,
     path("honours/", honours.hall_of_fame, name="honours"),
     path("sequel/", honours.sequel, name="sequel"),
     path("challenges/", challenges.challenge_list, name="challenges"),

@@ -27,7 +27,7 @@ def at_stake(campaign: Campaign) -> dict[str, list[Contest]]:
         status = challenge.get_state_display()
         if challenge.play_on:
             status += f", for {challenge.play_on.day} {challenge.play_on:%B}"
-        url = f"/challenges/{challenge.pk}/"
+        url = challenge.get_absolute_url()
         found.setdefault(challenge.stake, []).append(Contest(str(challenge), status, url))
     waiting = campaign.battles.filter(stage__in=Battle.WAITING).exclude(stake="")
     for battle in _named(waiting.order_by("order")):

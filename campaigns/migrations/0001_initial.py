@@ -58,6 +58,39 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Landmark",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="A territory's, or a gang's for its turf.", max_length=120
+                    ),
+                ),
+                (
+                    "name",
+                    models.CharField(blank=True, help_text="The arbitrator's.", max_length=40),
+                ),
+                ("q", models.IntegerField()),
+                ("r", models.IntegerField()),
+                ("links", models.JSONField(default=list, help_text="Keys. Both ends list a link.")),
+                (
+                    "arranged",
+                    models.BooleanField(
+                        default=False, help_text="An arbitrator moved or linked it."
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["r", "q"],
+            },
+        ),
+        migrations.CreateModel(
             name="Member",
             fields=[
                 (

@@ -39,6 +39,15 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="landmark",
+            name="campaign",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="landmarks",
+                to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddField(
             model_name="member",
             name="campaign",
             field=models.ForeignKey(
@@ -110,6 +119,18 @@ class Migration(migrations.Migration):
             model_name="issue",
             constraint=models.UniqueConstraint(
                 models.F("campaign"), models.F("number"), name="issue_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="landmark",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("key"), name="landmark_key_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="landmark",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("q"), models.F("r"), name="landmark_cell_once"
             ),
         ),
         migrations.AddConstraint(

@@ -14,6 +14,7 @@ from battles.queries.contested import at_stake, fought_over
 from campaigns.models import Campaign
 from campaigns.models.map import LONGEST_NAME
 from campaigns.permissions import Seat
+from campaigns.queries.events import books_now
 from campaigns.queries.maps import chart_of, place_names
 from campaigns.queries.survey import Change, Holder, Place, Survey, stops, survey
 from campaigns.services import maps
@@ -22,7 +23,7 @@ from campaigns.web import seated, show
 from gangs.models import Gang
 from rules.errors import Invalid
 from rules.maps import Cell
-from rules.state import HoldingState
+from rules.state import HoldingState, World
 
 VIEWS = {"": "Close up", "whole": "Whole map", "table": "Table"}
 TOOLS = {"name": "Rename", "move": "Move", "link": "Link"}
@@ -83,12 +84,13 @@ def _is_of(place: Place, gang: Gang | None) -> bool:
     return bool(place.holder and place.holder.includes(gang))
 
 
-def _boons(campaign: Campaign, holding: HoldingState, house: str) -> list[str]:
-    return [campaign.rules.territory[holding.slug].text]
+def _boons(campaign: Campaign, holding: HoldingState, gang: Gang | None) -> list[str]:
+    books = books_now(campaign, World({gang.key: gang.state} if gang else {}), [])
+    return campaign.play.describe(books, replace(holding, gang=gang.key if gang else None))
 
 
 def _panel(campaign: Campaign, found: Survey, place: Place) -> dict[str, Any]:
-    house = place.holder.gang.house if place.holder and place.holder.gang else ""
+    gang = place.holder.gang if place.holder else None
     is_known = not place.is_unexplored
     history = {change.batch: change for change in found.changes if change.key == place.key}
     for battle in fought_over(campaign, place.key):
@@ -97,8 +99,8 @@ def _panel(campaign: Campaign, found: Survey, place: Place) -> dict[str, Any]:
             held = Change(place.key, batch.pk, batch.cycle, text, batch.title, battle.pk)
             history.setdefault(batch.pk, held)
     return {
-        "boons": _boons(campaign, place.holding, house) if place.holding and is_known else [],
-        "within": [(part, _boons(campaign, part, house)) for part in place.within],
+        "boons": _boons(campaign, place.holding, gang) if place.holding and is_known else [],
+        "within": [(part, _boons(campaign, part, gang)) for part in place.within],
         "zone": next((z for z in found.zones if place.holder and z.pk == place.holder.zone_id), ""),
         "linked": found.linked(place),
         "history": [

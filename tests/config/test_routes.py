@@ -102,6 +102,14 @@ WHO_MAY = {
     f"GET {C}draw/": READERS,
     f"GET {C}screen/": READERS,
     f"POST {C}draw/change/": ARBITRATOR,
+    f"GET {C}map/": READERS,
+    f"GET POST {C}map/edit/": ARBITRATOR,
+    f"GET {A}{C}map/": READERS,
+    f"GET {A}{C}map/cycles/<int:number>/": READERS,
+    f"POST {A}{C}map/rename/": ARBITRATOR,
+    f"POST {A}{C}map/move/": ARBITRATOR,
+    f"POST {A}{C}map/link/": ARBITRATOR,
+    f"POST {A}{C}map/unlink/": ARBITRATOR,
     f"GET {A}formats/": ANYONE,
     f"GET {A}{C}honours/": READERS,
     f"GET {A}{C}teams/": READERS,
@@ -227,6 +235,7 @@ def stage(club):
     body |= {"counter": "credits", "amount": 5, "verb": "accounts"}
     body |= {"scenario": "ambush", "editorial": "Hi"}
     body |= {"challenger": club.a.pk, "opponent": club.b.pk, "play_on": "2030-01-01"}
+    body |= {"place": "g1", "other": "g2", "q": 1, "r": 0}
     body["sides"] = [{"gang": club.a.pk, "result": "win"}, {"gang": club.b.pk, "result": "loss"}]
     extras = {f"{A}{B}aftermath/": {"gang": club.a.pk}, f"{A}{G}territories/": {"territory": "x"}}
     extras[f"{A}{C}draw/swap/"] = {"gangs": [club.a.pk, club.b.pk]}
