@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 from rules.format import Format
+from rules.layers import overlay
 from rules.necromunda.content import Necromunda
 from rules.necromunda.formats import NECROMUNDA
 from rules.schema import Ruleset
@@ -30,23 +31,6 @@ def _tables(slug: str) -> dict[str, Any]:
         for key, value in tomllib.loads(path.read_text(encoding="utf-8")).items():
             data[key] = data[key] + value if key in data else value
     return data
-
-
-def overlay(data: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
-    """A layer's record changes the one with its slug, or is added. Anything else replaces.
-
-    So does a list that the layer names in `replaces`.
-    """
-    merged = {key: value for key, value in data.items() if key not in layer.get("replaces", ())}
-    for key, value in layer.items():
-        if value and isinstance(value, list) and isinstance(value[0], dict) and "slug" in value[0]:
-            records = {record["slug"]: record for record in merged.get(key, ())}
-            for record in value:
-                records[record["slug"]] = records.get(record["slug"], {}) | record
-            merged[key] = list(records.values())
-        elif key != "replaces":
-            merged[key] = value
-    return merged
 
 
 @cache

@@ -39,6 +39,8 @@ class Data(BaseModel):
 class Named(Data):
     slug: Slug
     name: str
+    hidden: bool = False
+    """It is on offer nowhere. Whoever has it already keeps it."""
 
 
 class Row(Data):

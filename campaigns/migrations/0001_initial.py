@@ -230,6 +230,10 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=80)),
                 ("format", models.SlugField(db_index=False)),
                 (
+                    "proposed_rules",
+                    models.JSONField(default=dict, help_text="A layer that is not yet in force."),
+                ),
+                (
                     "status",
                     models.CharField(
                         choices=[

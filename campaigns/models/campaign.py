@@ -55,6 +55,7 @@ class Campaign(models.Model):
     name = models.CharField(max_length=80)
     format = models.SlugField(db_index=False)
     snapshot = models.ForeignKey(RulesSnapshot, models.PROTECT, related_name="+")
+    proposed_rules = models.JSONField(default=dict, help_text="A layer that is not yet in force.")
     status = models.CharField(max_length=10, choices=Status, default=Status.SETUP)
     visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PRIVATE)
     events = models.CharField(max_length=10, choices=Events, default=Events.ROLL)

@@ -151,6 +151,7 @@ def test_with_no_mail_server_and_no_scripts(tmp_path, phone):
             page.get_by_label(label).fill(value)
         page.get_by_role("button", name="Sign up").click()
         tap(page, "Set up a campaign")
+        page.get_by_role("heading", name="Turf War", exact=True).click()
         page.get_by_label("Campaign name").fill("Paper War")
         tap(page, "Create the campaign")
         for gang in ("Ash Rats", "Bone Dogs"):

@@ -78,7 +78,7 @@ class Dominion(NecromundaFormat):
 
     def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
         super().found(books, gang, rating, credits)
-        name = f"Home {books.rules.territory[HOME].name}"
+        name = books.rules.territory[HOME].name
         books.add(gang, TERRITORY, HOME, name, "the gang's hideout", home=1)
         self.reconcile(books)
 
