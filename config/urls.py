@@ -10,7 +10,7 @@ from battles.views import (
     preparation,
     reporting,
 )
-from campaigns.views import campaign, clock, honours, members, newsletter, site
+from campaigns.views import campaign, clock, honours, members, newsletter, pictures, site
 from campaigns.views import map as campaign_map
 from gangs.views import gang, roster
 
@@ -22,6 +22,7 @@ campaign_pages = [
     path("log/", campaign.log, name="log"),
     path("memorial/", campaign.memorial, name="memorial"),
     *campaign_map.pages,
+    path("pictures/<slug:digest>.jpg", pictures.picture, name="picture"),
     path("honours/", honours.hall_of_fame, name="honours"),
     path("sequel/", honours.sequel, name="sequel"),
     path("challenges/", challenges.challenge_list, name="challenges"),

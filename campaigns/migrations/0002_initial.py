@@ -7,6 +7,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("battles", "0002_initial"),
         ("campaigns", "0001_initial"),
         ("gangs", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
@@ -83,6 +84,34 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="messages",
                 to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddField(
+            model_name="picture",
+            name="battle",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="pictures",
+                to="battles.battle",
+            ),
+        ),
+        migrations.AddField(
+            model_name="picture",
+            name="campaign",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="pictures",
+                to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddField(
+            model_name="picture",
+            name="gang",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="pictures",
+                to="gangs.gang",
             ),
         ),
         migrations.AddField(

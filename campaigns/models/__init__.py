@@ -3,6 +3,7 @@ from campaigns.models.campaign import Campaign, Member, RulesSnapshot, Zone
 from campaigns.models.cycle import Cycle, CycleEvent
 from campaigns.models.mail import Issue, Message
 from campaigns.models.map import Landmark
+from campaigns.models.pictures import Picture
 
 __all__ = [
     "ApiReceipt",
@@ -14,6 +15,7 @@ __all__ = [
     "Landmark",
     "Member",
     "Message",
+    "Picture",
     "RulesSnapshot",
     "Zone",
 ]

@@ -102,6 +102,7 @@ WHO_MAY = {
     f"GET {C}draw/": READERS,
     f"GET {C}screen/": READERS,
     f"POST {C}draw/change/": ARBITRATOR,
+    f"GET {C}pictures/<slug:digest>.jpg": READERS,
     f"GET {C}map/": READERS,
     f"GET POST {C}map/edit/": ARBITRATOR,
     f"GET {A}{C}map/": READERS,
@@ -228,6 +229,9 @@ def stage(club):
     ids |= {"join": club.campaign.invite_code, "unsubscribe": member.unsubscribe_code}
     ids |= {"order": club.order(club.a, "accounts", spent=5)[0].pk, "verb": "accounts"}
     ids |= {"key": club.a.crew[0], "preparation": preparing.begin(club.arbitrator, battle.gangs).pk}
+    ids["digest"] = club.campaign.pictures.create(
+        gang=club.a, digest="f0", width=1, height=1
+    ).digest
     ids["challenge"] = challenges.issue(club.arbitrator, club.a, club.b).pk
     body = {"name": "New", "format": "turf-war", "house": "orlock", "reason": "Why", "roll": 12}
     body |= {"invite_code": ids["join"], "claim_code": "x", "emails": ["x@example.org"]}
