@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 
 from battles.models import Battle, Challenge, Order, Preparation, Side
 from battles.queries.battles import with_sides
-from campaigns.models import Campaign, Member
+from campaigns.models import Campaign, Member, Picture
 from campaigns.permissions import Seat, seat_at
 from gangs.models import Batch, Gang, Holding
 from rules.state import TERRITORY
@@ -21,6 +21,7 @@ ROWS: dict[str, Callable[[], QuerySet[Any]]] = {
     "order": lambda: Order.objects.select_related("campaign", "gang"),
     "preparation": lambda: Preparation.objects.select_related("campaign", "battle"),
     "challenge": lambda: Challenge.objects.select_related("campaign", "challenger", "opponent"),
+    "photo": lambda: Picture.objects.select_related("campaign", "gang").defer("data"),
     "member": lambda: Member.objects.select_related("campaign", "user"),
     "entry": lambda: Batch.objects.select_related("campaign"),
     "territory": lambda: Holding.objects.filter(kind=TERRITORY).select_related("campaign", "gang"),

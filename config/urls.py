@@ -10,7 +10,7 @@ from battles.views import (
     preparation,
     reporting,
 )
-from campaigns.views import campaign, clock, honours, members, newsletter, pictures, site
+from campaigns.views import campaign, charts, clock, honours, members, newsletter, pictures, site
 from campaigns.views import map as campaign_map
 from gangs.views import gang, roster
 
@@ -23,6 +23,8 @@ campaign_pages = [
     path("memorial/", campaign.memorial, name="memorial"),
     *campaign_map.pages,
     path("pictures/<slug:digest>.jpg", pictures.picture, name="picture"),
+    path("preview.png", pictures.link_preview, name="link-preview"),
+    path("charts/", charts.charts, name="charts"),
     path("honours/", honours.hall_of_fame, name="honours"),
     path("sequel/", honours.sequel, name="sequel"),
     path("challenges/", challenges.challenge_list, name="challenges"),
@@ -65,6 +67,7 @@ gang_pages = [
     path("orders/<slug:verb>/", orders.order_form, name="order"),
     path("adjust/", gang.adjust, name="adjust"),
     path("hand-over/", gang.hand_over, name="hand-over"),
+    path("badge/", pictures.set_badge, name="badge"),
     path("retire/", gang.retire, name="retire"),
 ]
 
@@ -101,6 +104,8 @@ urlpatterns = [
     path("battles/<int:battle>/", include(battle_pages)),
     path("challenges/<int:challenge>/", include(challenge_pages)),
     path("sides/<int:side>/", aftermath.aftermath, name="aftermath"),
+    path("sides/<int:side>/photos/", pictures.add_photo, name="add-photo"),
+    path("photos/<int:photo>/remove/", pictures.remove_photo, name="remove-photo"),
     path("orders/<int:order>/cancel/", orders.cancel, name="cancel-order"),
     path("preparations/<int:preparation>/", preparation.preparation_page, name="preparation"),
     path("members/<int:member>/", members.change_member, name="member"),

@@ -51,6 +51,7 @@ class Gang(models.Model):
     zone = models.ForeignKey("campaigns.Zone", models.SET_NULL, null=True, related_name="gangs")
     colour = models.CharField(max_length=20)
     emblem = models.CharField(max_length=20)
+    badge = models.CharField(max_length=32, blank=True, help_text="A picture in its place.")
     retired = models.BooleanField(default=False)
     arbitrated = models.BooleanField(default=False, help_text="It is fought, and cannot win.")
     forebear = models.ForeignKey("self", models.SET_NULL, null=True, related_name="heirs")
@@ -178,6 +179,7 @@ class Entry(models.Model):
     effect = models.JSONField()
     after = models.BigIntegerField(null=True)
     shift = models.BigIntegerField(default=0, help_text="How far it moved a roster's rating.")
+    unrated = models.BigIntegerField(default=0, help_text="And the worth of its other things.")
 
     class Meta:
         ordering = ["pk"]
@@ -188,7 +190,7 @@ class Entry(models.Model):
 
     @property
     def line(self) -> effects.Line:
-        return effects.Line(effects.load(self.effect), self.after, self.shift)
+        return effects.Line(effects.load(self.effect), self.after, self.shift, self.unrated)
 
 
 class Roll(models.Model):

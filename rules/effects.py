@@ -142,6 +142,8 @@ class Line:
     """The counter's new value, or the gang's new rating if that shifted."""
     shift: int = 0
     """How far it moved a roster's rating."""
+    unrated: int = 0
+    """And the worth of what the gang owns outside its rating."""
 
 
 class Blocked(Conflict):
@@ -182,7 +184,7 @@ def apply(world: World, effects: Iterable[Effect]) -> tuple[World, list[Line]]:
     gangs, holdings = dict(world.gangs), dict(world.holdings)
     lines: list[Line] = []
     for effect in effects:
-        after, shift = None, 0
+        after, shift, spare = None, 0, 0
         match effect:
             case Adjust():
                 gang = gangs[effect.gang]
@@ -203,9 +205,10 @@ def apply(world: World, effects: Iterable[Effect]) -> tuple[World, list[Line]]:
             gang = gangs[effect.gang]
             rated, unrated = appraise(gang, holdings.values())
             gangs[gang.key] = replace(gang, roster_rating=rated, unrated=unrated)
+            spare = unrated - gang.unrated
             if shift := rated - gang.roster_rating:
                 after = gangs[gang.key].rating
-        lines.append(Line(effect, after, shift))
+        lines.append(Line(effect, after, shift, spare))
     changed = World(gangs, holdings)
     for line in lines:
         _check_end(changed, line.effect)

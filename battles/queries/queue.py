@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import cast
 
 from battles.models import Battle, Order, Side
 from battles.queries.battles import waiting
+from battles.queries.memo import recall
 from campaigns.models import Campaign, RulesSnapshot
 from campaigns.models.cycle import IN_FORCE
 from gangs.models import Gang
@@ -137,11 +139,21 @@ def fold(
     earlier: list[tuple[Battle, set[str | None]]] = []
     for battle in battles:
         before, report = queue.world, report_of(battle)
-        books = resolve(campaign, battle.rules, before, report, Tray(rolls[battle.key]))
+        part, dice = before.around([side.gang for side in report.sides]), rolls[battle.key]
+        books = recall(
+            (campaign.pk, battle.key),
+            (campaign.format, campaign.snapshot_id, battle.snapshot_id, part, report, dice),
+            partial(resolve, campaign, battle.rules, part, report, Tray(dice)),
+        )
         world, followers = before.updated(books.world), []
         for order in orders[battle.pk]:
-            part = world.around([order.gang.key])
-            followers.append(Waiting(order, part, carry_out(order, part, Tray(rolls[order.key]))))
+            part, dice = world.around([order.gang.key]), rolls[order.key]
+            done = recall(
+                (campaign.pk, order.key),
+                (campaign.format, campaign.snapshot_id, order.snapshot_id, part, order.state, dice),
+                partial(carry_out, order, part, Tray(dice)),
+            )
+            followers.append(Waiting(order, part, done))
             if not followers[-1].failure:
                 world = world.updated(followers[-1].books.world)
         pending = queue.reports[battle.pk] = Pending(battle, before, books, followers, world, [])

@@ -52,6 +52,8 @@ def battle_page(request: HttpRequest, seat: Seat, battle: Battle) -> HttpRespons
         stood_in=stood_in,
         orders=followers(seat, pending.orders) if pending else [],
         steps=steps,
+        photographer=min(own, key=lambda side: not seat.plays(side.gang), default=None),
+        photos=battle.pictures.select_related("gang").defer("data"),
         # A version's lines are its scenario, one for each side, and then its answers.
         facts=[step.result for step in steps if step.result][-1][1 + len(gangs) :],
     )

@@ -80,11 +80,17 @@ class Reckoning:
         return Board(table.title, table.columns, teams)
 
     @cached_property
-    def legends(self) -> list[tuple[Gang, Card]]:
-        """The fighters, living or not, who have taken out the most."""
+    def _fighters(self) -> list[tuple[Gang, Card]]:
         campaign, gangs = self.campaign, [gang for gang in self.gangs if gang.has_roster]
         books = books_now(campaign, world_of(campaign.pk, gangs), [])
         rosters = [(gang, campaign.play.rosters.roster(books, gang.key)) for gang in gangs]
-        cards = [(g, c) for g, roster in rosters for c in (*roster.fighters, *roster.gone)]
-        feared = [(gang, card) for gang, card in cards if card.takedowns]
-        return sorted(feared, key=lambda pair: -pair[1].takedowns)[:LEGENDS]
+        return [(g, card) for g, roster in rosters for card in (*roster.fighters, *roster.gone)]
+
+    def best_by(self, figure: str) -> list[tuple[Gang, Card, int]]:
+        """The fighters, living or not, with the most of something on their card."""
+        scored = [(gang, card, getattr(card, figure)) for gang, card in self._fighters]
+        return sorted((each for each in scored if each[2]), key=lambda each: -each[2])[:LEGENDS]
+
+    @cached_property
+    def legends(self) -> list[tuple[Gang, Card, int]]:
+        return self.best_by("takedowns")

@@ -32,6 +32,11 @@ def icon(name: str) -> SafeString:
 
 @register.simple_tag
 def emblem(gang: Gang | Mapping[str, Any]) -> SafeString:
+    if isinstance(gang, Gang) and gang.badge:
+        address = reverse("picture", args=[gang.campaign_id, gang.badge])
+        return format_html(
+            '<span class="emblem {}"><img src="{}" alt=""></span>', gang.colour, address
+        )
     colour, name = (gang.colour, gang.emblem) if isinstance(gang, Gang) else gang["look"]
     return format_html('<span class="emblem {}">{}</span>', colour, _icon(name))
 

@@ -2,8 +2,14 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 
+from battles.models import Side
+from campaigns.link_preview import card
+from campaigns.models import Picture
 from campaigns.permissions import Seat
-from campaigns.web import seated
+from campaigns.services import pictures
+from campaigns.web import action, seated
+from gangs.models import Gang
+from rules.errors import Invalid
 
 
 @seated
@@ -12,3 +18,37 @@ def picture(request: HttpRequest, seat: Seat, digest: str) -> HttpResponse:
         raise Http404
     headers = {"Cache-Control": "private, max-age=3600"}
     return HttpResponse(bytes(found.data), "image/jpeg", headers=headers)
+
+
+@seated
+def link_preview(request: HttpRequest, seat: Seat) -> HttpResponse:
+    headers = {"Cache-Control": "private, max-age=600"}
+    return HttpResponse(card(seat.campaign), "image/png", headers=headers)
+
+
+def _upload(request: HttpRequest) -> bytes:
+    if (file := request.FILES.get("file")) is None:
+        raise Invalid("Choose a picture.", "file")
+    data: bytes = file.read(pictures.LARGEST_FILE + 1)
+    return data
+
+
+@action
+def add_photo(request: HttpRequest, seat: Seat, side: Side) -> str:
+    seat.require_acting_for(side.gang)
+    caption = request.POST.get("caption", "")
+    pictures.add_photo(seat, side.gang, side.battle_id, _upload(request), caption)
+    return "The photo is up."
+
+
+@action
+def remove_photo(request: HttpRequest, seat: Seat, photo: Picture) -> str:
+    pictures.remove_photo(seat, photo)
+    return "The photo is gone."
+
+
+@action
+def set_badge(request: HttpRequest, seat: Seat, gang: Gang) -> str:
+    seat.require_acting_for(gang)
+    pictures.set_badge(seat, gang, None if "remove" in request.POST else _upload(request))
+    return "The emblem is saved."

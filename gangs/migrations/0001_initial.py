@@ -117,6 +117,12 @@ class Migration(migrations.Migration):
                 ),
                 ("colour", models.CharField(max_length=20)),
                 ("emblem", models.CharField(max_length=20)),
+                (
+                    "badge",
+                    models.CharField(
+                        blank=True, help_text="A picture in its place.", max_length=32
+                    ),
+                ),
                 ("retired", models.BooleanField(default=False)),
                 (
                     "arbitrated",
@@ -193,6 +199,12 @@ class Migration(migrations.Migration):
                     "shift",
                     models.BigIntegerField(
                         default=0, help_text="How far it moved a roster's rating."
+                    ),
+                ),
+                (
+                    "unrated",
+                    models.BigIntegerField(
+                        default=0, help_text="And the worth of its other things."
                     ),
                 ),
                 (

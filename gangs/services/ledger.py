@@ -27,6 +27,7 @@ def record(batch: Batch, changes: Sequence[Effect]) -> Batch:
             effect=effects.dump(line.effect),
             after=line.after,
             shift=line.shift,
+            unrated=line.unrated,
         )
         for line in lines
     )

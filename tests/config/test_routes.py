@@ -103,6 +103,11 @@ WHO_MAY = {
     f"GET {C}screen/": READERS,
     f"POST {C}draw/change/": ARBITRATOR,
     f"GET {C}pictures/<slug:digest>.jpg": READERS,
+    f"GET {C}preview.png": READERS,
+    f"GET {C}charts/": READERS,
+    f"POST {G}badge/": OWNER,
+    "POST sides/<int:side>/photos/": OWNER,
+    "POST photos/<int:photo>/remove/": OWNER,
     f"GET {C}map/": READERS,
     f"GET POST {C}map/edit/": ARBITRATOR,
     f"GET {A}{C}map/": READERS,
@@ -229,9 +234,8 @@ def stage(club):
     ids |= {"join": club.campaign.invite_code, "unsubscribe": member.unsubscribe_code}
     ids |= {"order": club.order(club.a, "accounts", spent=5)[0].pk, "verb": "accounts"}
     ids |= {"key": club.a.crew[0], "preparation": preparing.begin(club.arbitrator, battle.gangs).pk}
-    ids["digest"] = club.campaign.pictures.create(
-        gang=club.a, digest="f0", width=1, height=1
-    ).digest
+    photo = club.campaign.pictures.create(gang=club.a, digest="f0", width=1, height=1)
+    ids |= {"photo": photo.pk, "digest": photo.digest}
     ids["challenge"] = challenges.issue(club.arbitrator, club.a, club.b).pk
     body = {"name": "New", "format": "turf-war", "house": "orlock", "reason": "Why", "roll": 12}
     body |= {"invite_code": ids["join"], "claim_code": "x", "emails": ["x@example.org"]}
@@ -286,5 +290,5 @@ def test_only_arbitrators_are_shown_the_links_that_grant_access(club):
     for (method, route), who in KNOWN.items():
         if method == "GET" and "owner" in who and "code" not in route:
             url = "/" + re.sub(r"<\w+:(\w+)>", lambda match: str(ids[match[1]]), route)
-            text = (client if route.startswith(A) else pages).get(url).text
+            text = (client if route.startswith(A) else pages).get(url).content.decode("latin-1")
             assert [secret for secret in secrets if secret in text] == [], route

@@ -1,0 +1,42 @@
+"""The campaign in figures: trends, the head-to-head grid and the top fighters."""
+
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.charts import chart
+from campaigns.permissions import Seat
+from campaigns.queries import standings
+from campaigns.queries.honours import Reckoning
+from campaigns.queries.trends import head_to_head, trends
+from campaigns.web import seated, show
+
+MOST_LINES = 8
+FEATS = (
+    ("Most feared", "takedowns", "taken out"),
+    ("Dearest", "cost", "credits"),
+    ("Most seasoned", "battles", "battles"),
+)
+
+
+@seated
+def charts(request: HttpRequest, seat: Seat) -> HttpResponse:
+    campaign = seat.campaign
+    everyone = standings.ranked(campaign)
+    gangs = [gang for gang in everyone if not gang.retired]
+    picked = [gang for gang in gangs if gang.key in request.GET.getlist("gangs")]
+    shown = (picked or sorted(gangs, key=lambda gang: not seat.plays(gang)))[:MOST_LINES]
+    names = {slug: campaign.rules.counter[slug].name for slug in campaign.play.columns}
+    names = {slug: name for slug, name in names.items() if slug != "credits"}
+    names |= {"rating": "Rating", "wealth": "Wealth"}
+    moved = trends(campaign, shown, names) if shown and campaign.cycle else {}
+    met, reckoning = head_to_head(campaign), Reckoning(campaign, everyone)
+    return show(
+        request,
+        seat,
+        "campaigns/charts.html",
+        gangs=gangs,
+        shown=shown,
+        cycles=range(campaign.cycle + 1),
+        charts=[chart(names[c], {g: moved[g, c] for g in shown}) for c in names if moved],
+        grid=[(g, [(foe, met.get((g.pk, foe.pk))) for foe in gangs]) for g in gangs if met],
+        feats=[(title, unit, reckoning.best_by(figure)) for title, figure, unit in FEATS],
+    )
