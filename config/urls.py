@@ -45,6 +45,7 @@ campaign_pages = [
     path("approve/", dashboard.approve_confirmed, name="approve-confirmed"),
     path("start/", clock.start, name="start"),
     path("next-cycle/", clock.next_cycle, name="next-cycle"),
+    path("reopen/", clock.reopen, name="reopen"),
     path("extend/", clock.extend, name="extend"),
     path("pause/", clock.pause, name="pause"),
     path("resume/", clock.resume, name="resume"),

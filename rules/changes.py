@@ -62,6 +62,15 @@ def _fortune(changes: list[Count | Set]) -> str:
     return "; ".join(told)
 
 
+def _forget_leaving(found: dict[str | None, Changes], key: str) -> None:
+    """What passes from nobody to somebody is told once, as a gain."""
+    if nobody := found.get(None):
+        kept = (e for e in nobody.holdings if not (isinstance(e, Remove) and e.holding.key == key))
+        nobody.holdings = list(kept)
+        if nobody == Changes():
+            del found[None]
+
+
 def summarise(
     rules: Ruleset, lines: Iterable[Line], unrolled: Iterable[Note] = (), hide: Collection[str] = ()
 ) -> dict[str | None, Changes]:
@@ -89,6 +98,8 @@ def summarise(
         elif effect.reason and isinstance(effect, Count | Set):
             of(effect.gang).by_holding.setdefault(effect.key, []).append(effect)
         elif effect.reason and isinstance(effect, Add | Remove):
+            if isinstance(effect, Add):
+                _forget_leaving(found, effect.holding.key)
             of(effect.gang).holdings.append(effect)
     for changes in found.values():
         listed = {c: changes.by_counter[c] for c in rules.counter if c in changes.by_counter}

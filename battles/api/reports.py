@@ -7,7 +7,8 @@ from rest_framework import serializers as s
 from battles.api.shapes import Consequences, consequences, typed_dice
 from battles.models import Battle, Side
 from battles.queries import queue
-from battles.queries.battles import battles_of, duplicates
+from battles.queries.battles import battles_of, duplicates, pairing
+from battles.queries.challenges import open_challenges
 from battles.queries.preview import SideTold, Told, preview
 from battles.queries.review import desk, review
 from battles.services import aftermath, approval, confirmation, reporting, voiding
@@ -40,7 +41,11 @@ class BattleResult(Fields):
     sides = s.ListField(child=SideResult(), min_length=2, max_length=MOST_SIDES)
     played_on = s.DateField(required=False)
     cycle = s.IntegerField(required=False, help_text="On a day that two Cycles share.")
-    territory = s.IntegerField(required=False, allow_null=True, help_text="The stake.")
+    territory = s.IntegerField(
+        required=False,
+        allow_null=True,
+        help_text="The stake. Left out, that of an accepted challenge.",
+    )
     answers = Answers(help_text="By a preview's `questions`. The rest follow the result.")
     dice = Answers(help_text="Faces rolled at the table, by a preview's `needed`, such as [3, 5].")
 
@@ -156,6 +161,9 @@ def _told(call: Call) -> Told:
         for position, side in enumerate(body["sides"])
     ]
     stake = stake_in(campaign, body.get("territory")) or None
+    if "territory" not in body and call.request.method == "POST":
+        agreed = open_challenges(campaign).filter(pairing=pairing(side.gang for side in sides))
+        stake = next((each.stake for each in agreed.filter(state="accepted") if each.stake), None)
     when = body.get("played_on"), body.get("cycle")
     return Told(body["scenario"], sides, *when, body["answers"], stake, typed_dice(call))
 

@@ -108,7 +108,11 @@ class ReportForm:
             self.stakes = challenges.stakes(campaign, before, self.sides, scenario.slug)
         if self.expects_stake and self.stakes and not self.data.get("stake"):
             self.errors.append("Say what was at stake.")
-        self.same_game = None if self.editing else same_game(campaign, self.sides, shown.played_on)
+        self.same_game = (
+            None
+            if self.editing or shown.challenge
+            else same_game(campaign, self.sides, shown.played_on)
+        )
 
     @property
     def cleaned(self) -> Told:

@@ -17,6 +17,7 @@ from campaigns.queries.newsletter import next_issue
 from gangs.models import Batch, Gang
 from gangs.queries import standing
 from rules.effects import Adjust
+from rules.state import TERRITORY
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,14 @@ def _review(seat: Seat, pending: Pending, twin: int | None) -> Review:
         remarks.append("Rating entered by hand")
     if battle.cycle.closed_at:
         remarks.append(f"Late: counts in {battle.cycle}")
+    number = battle.cycle.number
+    if battle.cycle.wound_up and seat.campaign.phase_of(number) != seat.campaign.phase_of(
+        number + 1
+    ):
+        flags.append(
+            "Its phase has ended. What followed that, such as Downtime's recoveries and ransoms, "
+            "did not count this battle: correct its gangs by hand if need be."
+        )
     if queue.report_of(battle).across_zones:
         remarks.append("Across Zones")
     refusal = pending.obstacle
@@ -80,6 +89,8 @@ class Desk:
     undecided: list[Gang]
     unfought: list[Challenge]
     """Drawn for this Cycle, or agreed for a day that has passed."""
+    landlords: list[Gang]
+    """Retired, yet holding what the others could be fighting over."""
     flagged: list[Batch]
     issue: Issue
     failed_mail: list[Message]
@@ -123,6 +134,12 @@ def desk(seat: Seat) -> Desk:
         returned=[each.battle for each in reviews if each.battle.stage == Battle.Stage.RETURNED],
         undecided=[g for g in gangs if campaign.play.pressing(books, g.key)],
         unfought=list(open_challenges(campaign).filter(overdue)),
+        landlords=[
+            gang
+            for gang in everyone
+            if gang.retired and campaign.play.expects_stake(books, "")
+            if any(map(campaign.play.is_stakeable, books.world.held(gang.key, TERRITORY)))
+        ],
         flagged=list(unseen.exclude(flags=[]).order_by("-pk")[:20]),
         issue=next_issue(campaign),
         failed_mail=list(campaign.messages.exclude(error="").defer("text", "html")[:20]),

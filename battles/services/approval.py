@@ -105,6 +105,8 @@ def _approve(seat: Seat, battle_id: int, digest: str | None) -> Refusal | None:
         return Forbidden("You fought in this battle, so your opponent must confirm it first.")
     if pending.obstacle:
         return Conflict(pending.obstacle)
+    if fixtures.reveal_stake(seat, battle):
+        return _approve(seat, battle_id, digest)
     if digest is not None and digest != pending.digest:
         return Conflict("What this report does has changed. Check it again.", "digest")
     _enter(seat, pending, "Approved")

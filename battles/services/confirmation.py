@@ -3,6 +3,7 @@
 from battles.models import Battle, Side
 from battles.queries.battles import reread
 from battles.queries.todo import answerable
+from battles.services import fixtures
 from battles.services.approval import settle
 from battles.services.history import note_step, require_version, require_waiting
 from campaigns.permissions import Seat
@@ -35,6 +36,8 @@ def _say(
         side.save()
         whose = "by" if seat.plays(side.gang) else "on behalf of"
         note_step(seat, battle, f"{word.capitalize()} {whose} {side.gang}", reason)
+    if word == Word.CONFIRMED:
+        fixtures.reveal_stake(seat, battle)
     settle(seat)
 
 

@@ -73,7 +73,7 @@ def close_draw(seat: Seat, cycle: int) -> None:
     """Byes score now. A gang whose opponent dropped out wins, and any other battle lapses."""
     for row in queries.draw_of(seat.campaign, cycle):
         gone = [gang for gang in row.gangs if gang.retired]
-        if row.state == State.BYE and not gone:
+        if row.state == State.BYE and not (gone or row.batch_id):
             walk_over(seat, row, None, "bye")
         elif row.is_open and len(gone) == 1:
             walk_over(seat, row, gone[0], "forfeited")
@@ -109,7 +109,7 @@ def _move(challenge: Challenge, state: str) -> None:
 
 
 def fought(challenge: Challenge, battle: Battle) -> None:
-    challenge.battle = battle
+    challenge.battle, challenge.stake = battle, battle.stake
     _move(challenge, State.FOUGHT)
 
 
@@ -123,6 +123,17 @@ def reopen(campaign: Campaign, challenge: Challenge | None, only_drawn: bool) ->
         challenge.stake, is_due = "", challenge.is_drawn
     challenge.battle = challenge.batch = challenge.conceded_by = None
     _move(challenge, State.ACCEPTED if is_due and campaign.is_under_way else State.LAPSED)
+    twins = campaign.battles.filter(stage__in=Battle.WAITING, pairing=challenge.pairing)
+    same = {"cycle__number": challenge.cycle} if challenge.is_drawn else {"stake": challenge.stake}
+    if twin := twins.filter(challenge=None, **same).order_by("order").first():
+        # Both players reported the game, and the other's report stands.
+        campaign.battles.filter(pk=twin.pk).update(is_drawn=challenge.is_drawn)
+        fought(challenge, twin)
+
+
+def reveal_stake(seat: Seat, battle: Battle) -> bool:
+    """Only once a second person vouches for the battle, or one player could turn every card."""
+    return bool(battle.stake) and phases.reveal(seat, battle.stake)
 
 
 def lapse_the_impossible(campaign: Campaign) -> None:

@@ -15,7 +15,7 @@ from battles.services.approval import roll_for, set_aside, settle
 from battles.services.history import note_step, require_version, require_waiting
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Seat
-from campaigns.services import cycles, phases
+from campaigns.services import cycles
 from campaigns.services.bookkeeping import refusal_in
 from campaigns.services.locking import writes
 from gangs import text
@@ -47,11 +47,11 @@ def submit_report(
     if refusal := refusal_in(shown.books):
         raise refusal
     _check_keys(told, shown.books)
-    shown = _with_stake(seat, told, shown, None)
+    _check_stake(seat, told, shown, shown.challenge.stake if shown.challenge else "")
     battle = shown.existing or Battle(campaign=campaign, key=shown.report.key)
     battle.order = (campaign.battles.aggregate(last=Max("order"))["last"] or 0) + 1
     battle.token, battle.pairing = token or uuid.uuid4().hex, pairing(gangs)
-    battle.reported_by, battle.rematch = seat.user, rematch
+    battle.reported_by, battle.rematch = seat.user, rematch or bool(shown.challenge)
     battle.snapshot_id = campaign.snapshot_id
     sides = _new_version(seat, battle, told, shown, "Reported")
     for side, given in zip(sides, told.sides, strict=True):
@@ -70,13 +70,11 @@ def submit_report(
     return battle
 
 
-def _with_stake(seat: Seat, told: Told, shown: Preview, editing: Battle | None) -> Preview:
-    """Check a newly named stake against the map and other challenges, and turn it face up."""
-    if not told.stake or (editing and editing.stake == told.stake):
-        return shown
-    terms = Terms(tuple(side.gang.key for side in told.sides), told.stake, told.scenario)
-    challenges.require_stake(seat.campaign, books_before(shown), terms)
-    return preview(seat.campaign, told, editing) if phases.reveal(seat, told.stake) else shown
+def _check_stake(seat: Seat, told: Told, shown: Preview, agreed: str) -> None:
+    """A newly named stake must suit the map, and be in no other challenge."""
+    if told.stake and told.stake != agreed:
+        terms = Terms(tuple(side.gang.key for side in told.sides), told.stake, told.scenario)
+        challenges.require_stake(seat.campaign, books_before(shown), terms)
 
 
 def _preparation(battle: Battle) -> Preparation | None:
@@ -104,7 +102,9 @@ def amend_report(
     require_version(battle, version)
     if reason or not any(map(seat.plays, battle.gangs)):
         reason = text.reason(reason)
-    _new_version(seat, battle, told, _with_stake(seat, told, shown, battle), "Amended", reason)
+    _check_stake(seat, told, shown, battle.stake)
+    _new_version(seat, battle, told, shown, "Amended", reason)
+    seat.campaign.challenges.filter(battle=battle).update(stake=battle.stake)
     settle(seat)
 
 

@@ -4,16 +4,19 @@ from collections.abc import Collection
 
 from django.db.models import Q
 
-from battles.models import Battle
+from battles.models import Battle, Challenge
 from battles.queries.battles import reread
+from battles.queries.challenges import draw_of
 from battles.services import fixtures
 from battles.services.approval import settle
 from battles.services.history import move_to
 from campaigns.permissions import Seat
-from campaigns.services import phases
+from campaigns.queries.lineage import require_still_here, sequel_of
+from campaigns.services import cycles, phases
 from campaigns.services.locking import writes
 from gangs import text
 from gangs.models import Batch
+from gangs.queries import standing
 from gangs.services.undo import undo
 from rules.errors import Conflict
 
@@ -24,13 +27,15 @@ def undo_entry(seat: Seat, batch: Batch, reason: str, also: Collection[int] = ()
     seat.require_arbitrator()
     reason = text.reason(reason)
     undone = undo(batch, seat.user, reason, also)
+    touched = {line.effect.gang for each in undone for line in each.lines}
+    require_still_here(seat.campaign, *seat.campaign.gangs.filter(key__in=touched))
     for battle in Battle.objects.filter(batch__in=undone):
         move_to(seat, battle, Battle.Stage.VOID, "Voided", reason)
     for challenge in seat.campaign.challenges.filter(
         Q(battle__batch__in=undone) | Q(batch__in=undone)
     ):
         fixtures.reopen(seat.campaign, challenge, only_drawn=True)
-    phases.reconcile(seat, {line.effect.gang for each in undone for line in each.lines})
+    phases.reconcile(seat, touched)
     settle(seat)
 
 
@@ -41,3 +46,22 @@ def void_battle(seat: Seat, battle: Battle, reason: str, also: Collection[int] =
     if batch is None:
         raise Conflict("Only an approved battle can be voided.")
     undo_entry(seat, batch, reason, also)
+
+
+@writes
+def reopen_campaign(seat: Seat) -> None:
+    """Take back the end, as when the battle that brought it early is void."""
+    seat.require_arbitrator()
+    campaign = seat.campaign
+    if campaign.status != campaign.Status.FINISHED:
+        return
+    if sequel := sequel_of(campaign):
+        raise Conflict(f"{sequel} has been opened, so this campaign stays closed.")
+    for batch in standing(campaign.pk).filter(kind=Batch.Kind.CLOSING, cycle=campaign.cycle):
+        undo(batch, seat.user, "The campaign was reopened", ())
+    cycles.reopen(seat)
+    for table in draw_of(campaign, campaign.cycle).filter(state=Challenge.State.LAPSED):
+        fixtures.reopen(campaign, table, only_drawn=True)
+    settle(seat)
+    if not campaign.is_under_way:
+        raise Conflict("It would end again at once. First void the battle that ended it.")

@@ -6,6 +6,7 @@ from typing import Any
 from rest_framework import serializers as s
 from rest_framework.exceptions import NotAuthenticated
 
+from battles.services import voiding
 from battles.services.approval import settle
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import page_url
@@ -160,6 +161,13 @@ def next_cycle(call: Call) -> Campaign:
     """Close this Cycle now. Give its number, and a repeat is harmless. A Showdown needs none."""
     cycles.next_cycle(call.seat, call.body.get("cycle"))
     settle(call.seat)
+    return call.seat.campaign
+
+
+@route("POST", "campaigns/<int:campaign>/reopen/", gives=CampaignState)
+def reopen_campaign(call: Call) -> Campaign:
+    """Take back the end: the last Cycle runs again."""
+    voiding.reopen_campaign(call.seat)
     return call.seat.campaign
 
 

@@ -1,8 +1,10 @@
 """The arbitrator's own entries: any figure, any territory, always with a reason."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from campaigns.permissions import Seat
+from campaigns.queries.lineage import require_still_here
 from campaigns.services import phases
 from campaigns.services.bookkeeping import enter, entered, once, work_out
 from campaigns.services.founding import LARGEST_FIGURE
@@ -10,7 +12,7 @@ from campaigns.services.locking import writes
 from gangs import text
 from gangs.models import Batch, Gang, Holding
 from rules.books import Books
-from rules.effects import Adjust
+from rules.effects import Add, Adjust, Remove
 from rules.errors import Conflict, Invalid
 from rules.state import TERRITORY
 
@@ -30,6 +32,7 @@ def _rule(
     if entered(seat, source):
         return
     fresh = list(seat.campaign.gangs.filter(pk__in=[gang.pk for gang in gangs]))
+    require_still_here(seat.campaign, *fresh)
 
     def reconciled(books: Books) -> None:
         step(books)
@@ -80,6 +83,11 @@ def move_territory(
         holding = books.world.holdings.get(place.key)
         if holding is None:
             raise Conflict(f"{place} is no longer in play.")
+        if holding.text("team") and not (destroy or to):
+            loose = replace(
+                holding, fields={k: v for k, v in holding.fields.items() if k != "team"}
+            )
+            books.write(Remove(holding, ""), Add(loose, f"made neutral {WHY}"))
         within = [h for h in books.world.holdings.values() if h.text("within") == place.key]
         for part in (holding, *within):
             if destroy:

@@ -78,6 +78,20 @@ def end_phase(seat: Seat) -> None:
     _turn(seat)
 
 
+def reopen(seat: Seat) -> None:
+    """The last Cycle runs again, for its usual length."""
+    campaign = seat.campaign
+    campaign.cycle_set.filter(number=campaign.cycle).update(closed_at=None, wound_up=False)
+    campaign.status = Status.RUNNING
+    if campaign.play.is_timed:
+        campaign.turns_at = campaign.days_after(clock.now(), campaign.cycle_days)
+    campaign.newsletter_at = campaign.newsletter_at or campaign.days_after(
+        clock.now(), NEWSLETTER_DAYS
+    )
+    campaign.save()
+    give_notice(seat, f"{campaign.cycle_name(campaign.cycle)} was reopened")
+
+
 def _turn_now(seat: Seat) -> None:
     set_turn(seat.campaign, clock.now())
     _turn(seat)

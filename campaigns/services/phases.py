@@ -9,6 +9,7 @@ from campaigns.queries.events import conditions
 from campaigns.services.bookkeeping import enter, once, work_out
 from gangs.models import Batch
 from gangs.queries import gains, standing
+from gangs.services.ledger import redoable
 from rules.books import Books
 
 
@@ -83,7 +84,8 @@ def wind_up(seat: Seat, cycle: Cycle) -> None:
     books, _ = work_out(seat, scope, gangs, close, conditions(campaign, number), number)
     if books.effects:
         title, kind = f"The close of {_the(cycle)}", Batch.Kind.CLOSING
-        enter(seat, books, Batch(source=scope, kind=kind, title=title, cycle=number))
+        source = redoable(campaign.pk, scope)
+        enter(seat, books, Batch(source=source, kind=kind, title=title, cycle=number))
     cycle.wound_up = True
     cycle.save()
 

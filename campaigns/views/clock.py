@@ -3,6 +3,7 @@
 from django.http import HttpRequest
 
 from battles.services.approval import settle
+from battles.services.voiding import reopen_campaign
 from campaigns.forms import ExtendForm
 from campaigns.permissions import Seat
 from campaigns.services import cycles, events, outbox
@@ -22,6 +23,12 @@ def next_cycle(request: HttpRequest, seat: Seat) -> str:
     cycles.next_cycle(seat, number(request, "cycle"))
     settle(seat)
     return f"The {seat.campaign.play.cycle_name} is closed."
+
+
+@action
+def reopen(request: HttpRequest, seat: Seat) -> str:
+    reopen_campaign(seat)
+    return "The campaign is under way again."
 
 
 @action

@@ -36,6 +36,9 @@ def _require_map(seat: Seat) -> Campaign:
     return seat.campaign
 
 
+SIGNS = {"home": "is_home", "within": "within", "unexplored": "is_unexplored", "turf": "turf"}
+
+
 @seated
 def map_page(request: HttpRequest, seat: Seat) -> HttpResponse:
     campaign, asked = _require_map(seat), request.GET.get("cycle", "")
@@ -48,6 +51,10 @@ def map_page(request: HttpRequest, seat: Seat) -> HttpResponse:
     kept = {"view": view, "cycle": "" if found.cycle is None else str(stop)}
     context: dict[str, Any] = {
         "found": found,
+        "signs": {
+            sign: any(getattr(place, field) for place in found.places.values())
+            for sign, field in SIGNS.items()
+        },
         "place": place,
         "stakes": stakes,
         "mine": mine,

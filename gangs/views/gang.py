@@ -144,7 +144,11 @@ def adjust(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
         forms["figure"], "counter", [(c.slug, c.name) for c in rules.counters if not c.derived]
     )
     set_choices(forms["grant"], "territory", [(t.slug, t.name) for t in rules.territories])
-    names = [(pk, f"{place}{'' if place.gang_id else ' (neutral)'}") for pk, place in held.items()]
+    teams = {str(zone.pk): zone.name for zone in campaign.zones.all()}
+    names = [
+        (pk, f"{p}" if p.gang_id else f"{p} ({teams.get(p.fields.get('team'), 'neutral')})")
+        for pk, p in held.items()
+    ]
     set_choices(forms["move"], "territory", names)
     fates = [("neutral", "It becomes neutral"), ("destroy", "It is destroyed")]
     set_choices(forms["move"], "fate", fates + [(pk, f"It goes to {g}") for pk, g in gangs.items()])

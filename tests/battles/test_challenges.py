@@ -207,7 +207,9 @@ def test_nothing_tells_of_a_territory_until_it_is_fought_over():
     assert len([each for each in club.places() if each.slug == "unknown"]) == 8
 
     other = club.places()[1]
-    club.play(club.a, club.c, stake=other.key)
+    battle = club.report(club.a, club.c, stake=other.key)
+    assert len([each for each in club.places() if each.slug == "unknown"]) == 8
+    club.approve(battle)
     assert holder_of(other) == club.a
     assert other.slug != "unknown"
     assert club.faults() == []

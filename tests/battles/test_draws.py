@@ -3,9 +3,9 @@
 import pytest
 
 from battles.services import approval, challenges, draws, voiding
-from campaigns.services import founding
+from campaigns.services import adjustments, founding
 from rules.errors import Invalid
-from tests.support.club import Club, browser
+from tests.support.club import Club, api, browser
 
 pytestmark = pytest.mark.django_db
 
@@ -98,3 +98,18 @@ def test_the_screen_shows_a_big_field_in_turns():
     screens = [browser(club.host).get(f"/campaigns/{club.pk}/screen/?page={n}") for n in range(3)]
     assert [len(page.context["tables"]) for page in screens] == [8, 2, 8]
     assert {place.gang.name for page in screens for place in page.context["ranks"]} >= names
+
+
+def test_a_late_result_in_a_map_event_keeps_its_stake():
+    club = Club(format="map-event")
+    table = next(row for row in club.draw() if row.stake)
+    sides = [{"gang": g.pk, "result": r} for g, r in zip(table.gangs, ("win", "loss"), strict=True)]
+    body = {"scenario": "stand-off", "sides": sides}
+    preview = api(club.host).post(f"/api/v1/campaigns/{club.pk}/battles/preview/", body)
+    assert "at stake" in preview.text or "the stake" in preview.text
+    club.next_cycle()
+    club.play(*table.gangs, stake=table.stake, cycle=1)
+    place = club.campaign.holdings.get(key=table.stake)
+    assert place.fields["team"] == str(table.challenger.zone_id)
+    adjustments.move_territory(club.arbitrator, place, None, "Flooded")
+    assert "team" not in club.campaign.holdings.get(key=table.stake).fields

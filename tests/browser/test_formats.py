@@ -86,7 +86,6 @@ def test_dominion_from_challenge_to_triumph(club_on_the_web, signed_in):
     tap(rats, "Answer")
     tap(rats, "Accept")
     tap(rats, "Report the battle")
-    rats.get_by_label("This was another game").check()
     expect(rats.locator("#preview")).to_contain_text("does not change hands")
     send_and_confirm(rats, dogs, home)
     approve_all(host, home)

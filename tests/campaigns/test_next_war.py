@@ -2,7 +2,7 @@
 
 import pytest
 
-from battles.services import challenges, voiding
+from battles.services import approval, challenges, voiding
 from campaigns.models import Message
 from campaigns.services import founding, sequels, setup
 from rules.errors import Conflict, Invalid
@@ -241,3 +241,32 @@ def test_the_hall_of_fame_keeps_every_war(showdown):
     assert "Ash Rats" in page
     setup.change_settings(sequel.arbitrator, {"visibility": "public"})
     assert "Ash Rats" not in browser(None).get(f"/campaigns/{sequel.pk}/honours/").text
+
+
+def test_the_report_that_stands_is_the_showdown(showdown):
+    first, second = showdown.report(showdown.a, showdown.b), showdown.report(showdown.b, showdown.a)
+    approval.reject_report(showdown.arbitrator, first, "They lost")
+    showdown.approve(second)
+    assert showdown.honours() == {"Overlord": [showdown.b]}
+
+
+def test_nothing_is_voided_or_adjusted_behind_a_gang_that_moved_on(showdown):
+    battle = showdown.play(showdown.b, showdown.a)
+    back(next_war(showdown), showdown.b)
+    with pytest.raises(Conflict, match="moved on"):
+        voiding.void_battle(showdown.arbitrator, battle, "Too late")
+    with pytest.raises(Conflict, match="moved on"):
+        showdown.adjust(showdown.b, credits=5)
+    assert showdown.fresh(battle).stage == "approved"
+
+
+def test_an_end_that_came_too_early_can_be_taken_back(showdown):
+    battle = showdown.play(showdown.b, showdown.a)
+    with pytest.raises(Conflict, match="end again at once"):
+        voiding.reopen_campaign(showdown.arbitrator)
+    voiding.void_battle(showdown.arbitrator, battle, "Never played")
+    voiding.reopen_campaign(showdown.arbitrator)
+    assert (showdown.campaign.stage, showdown.draw()[0].state) == ("Showdown", "accepted")
+    showdown.play(showdown.a, showdown.b)
+    closings = showdown.campaign.batches.filter(kind="closing", undone_by=None, cycle=2)
+    assert (showdown.campaign.status, closings.count(), showdown.faults()) == ("finished", 1, [])

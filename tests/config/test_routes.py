@@ -59,6 +59,8 @@ WHO_MAY = {
     f"POST {C}approve/": ARBITRATOR,
     f"POST {C}start/": ARBITRATOR,
     f"POST {C}next-cycle/": ARBITRATOR,
+    f"POST {C}reopen/": ARBITRATOR,
+    f"POST {A}{C}reopen/": ARBITRATOR,
     f"POST {C}extend/": ARBITRATOR,
     f"POST {C}pause/": ARBITRATOR,
     f"POST {C}resume/": ARBITRATOR,
