@@ -30,6 +30,7 @@ class StatedTerritory:
     name: str
     income: str = ""
     """Dice, where the file gives them."""
+    ruined: bool = False
 
 
 @dataclass(frozen=True)

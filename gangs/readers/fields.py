@@ -1,0 +1,175 @@
+"""The columns that each kind of table may have, and the headings that people give them."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from gangs.readers import values
+
+Kind = Literal["roster", "gangs", "prices"]
+
+
+@dataclass(frozen=True)
+class Field:
+    label: str
+    read: Callable[[str], object]
+    headings: str
+    """Other names for it, the likeliest first."""
+    examples: tuple[str, str] | None = None
+    """Fields with none are not in the template."""
+    required: bool = False
+    many: bool = False
+    """Several columns may hold it."""
+
+    @property
+    def spellings(self) -> list[str]:
+        names = [*filter(None, self.headings.split(", ")), self.label]
+        return [heading_key(name) for name in names]
+
+
+def _figure(label: str, headings: str, first: str, second: str) -> Field:
+    return Field(label, values.balance, headings, (first, second))
+
+
+def _list(label: str, headings: str, first: str, second: str) -> Field:
+    return Field(label, values.things, headings, (first, second), many=True)
+
+
+_HOUSE = "house, faction, gang type, gang house, clan, house gang type, army"
+_NOTES = Field("Notes", str, "notes, note, comments, comment, remarks", ("", ""), many=True)
+
+_FIGHTER = {
+    "name": Field(
+        "Name",
+        values.name,
+        "fighter name, name, fighter, ganger name, ganger, model name, model, character, member",
+        ("Marla Vex", "Tick"),
+        required=True,
+    ),
+    "type": Field(
+        "Type",
+        values.name,
+        "fighter type, type, ganger type, role, rank, class, position, category",
+        ("Leader", "Juve"),
+    ),
+    "cost": Field(
+        "Cost",
+        values.number,
+        "total cost, total value, total, cost, fighter cost, value, credits, creds, points, pts, "
+        "price, rating",
+        ("185", "35"),
+        required=True,
+    ),
+}
+_CAREER = {
+    "xp": Field(
+        "XP", values.number, "xp, exp, experience, current xp, experience points", ("4", "0")
+    ),
+    "takedowns": Field("Takedowns", values.number, "takedowns, kills, kill count", ("2", "0")),
+    "advancements": Field(
+        "Advancements", values.number, "advances, adv, advance count", ("1", "0")
+    ),
+    "gear": _list(
+        "Gear",
+        "equipment, weapons, weapon, wargear, armour, armor, items, kit, loadout, "
+        "weapons equipment, weapons wargear, weapons gear",
+        "Boltgun, Mesh armour",
+        "2x Stub gun",
+    ),
+    "skills": _list("Skills", "skill", "Iron Will", ""),
+    "injuries": _list("Injuries", "injury, lasting injuries", "", "Eye Injury"),
+    "status": Field("Status", values.status, "state, condition", ("Active", "Recovery")),
+    "notes": _NOTES,
+    "gang": Field("Gang", values.name, "gang name"),
+    "house": Field("House", values.name, _HOUSE),
+}
+_GANG = {
+    "name": Field(
+        "Gang",
+        values.name,
+        "gang name, gang, name, warband, team",
+        ("Sump Dogs", "Glass Widows"),
+        required=True,
+    ),
+    "house": Field("House", values.name, f"{_HOUSE}, type", ("Orlock", "Escher")),
+    "player": Field("Player", values.name, "player name, owner, username, name", ("Ada", "Ben")),
+    "rating": _figure("Rating", "gang rating, gr", "1150", "985"),
+    "wealth": _figure("Wealth", "gang wealth", "1210", "1000"),
+    "credits": _figure("Credits", "creds, cash, stash credits, money, cr, stash", "60", "15"),
+    "reputation": _figure("Reputation", "rep", "4", "1"),
+    "turf": _figure("Turf", "turf size", "2", "1"),
+    "wins": _figure("Wins", "won, win, w, victories", "2", "0"),
+    "draws": _figure("Draws", "drawn, draw, d, ties, tied", "0", "1"),
+    "losses": _figure("Losses", "lost, loss, l, defeats", "1", "2"),
+    "territories": _list("Territories", "territory, territories held", "Old Ruins, Slag", ""),
+    "stash": _list("Stash", "stash items", "", ""),
+    "colour": Field("Colour", values.colour, "color, gang colour, gang color", ("#b7410e", "")),
+    "notes": _NOTES,
+    "figure": Field(
+        "Another figure, named by its heading", values.balance, "meat, favours, favors", many=True
+    ),
+}
+_PRICE = {
+    "name": Field(
+        "Item",
+        values.name,
+        "item name, name, item, equipment, weapon, wargear, gear, description",
+        ("Lasgun", "Plasma pistol"),
+        required=True,
+    ),
+    "cost": Field(
+        "Cost", values.price, "cost, price, credits, creds, value, points", ("15", "50"), True
+    ),
+    "rarity": Field(
+        "Rarity",
+        values.rarity,
+        "rarity, rarity rating, availability, avail, rare, al",
+        ("Common", "Rare (9)"),
+    ),
+    "section": Field(
+        "Section",
+        values.name,
+        "section, category, type, item type, group, class",
+        ("Basic weapons", "Pistols"),
+    ),
+}
+
+
+def heading_key(heading: str) -> str:
+    """`Cost (credits)` is `cost`, `Weapon 2` is `weapon`, and `GangName` is `gangname`."""
+    bare = re.sub(r"[(\[].*|\bin credits\b|&|\band\b", "", heading[:80].casefold(), flags=re.S)
+    return values.words(bare).replace(" ", "").rstrip("0123456789")
+
+
+def fields(kind: Kind, characteristics: Mapping[str, str]) -> dict[str, Field]:
+    if kind != "roster":
+        return _GANG if kind == "gangs" else _PRICE
+    profile = {
+        short: Field(name, values.number, short, ("4", "3"))
+        for short, name in characteristics.items()
+        if short not in _FIGHTER | _CAREER
+    }
+    return _FIGHTER | profile | _CAREER
+
+
+@cache
+def _headings() -> frozenset[str]:
+    tables = (_FIGHTER, _CAREER, _GANG, _PRICE)
+    return frozenset(name for table in tables for f in table.values() for name in f.spellings)
+
+
+def is_heading(cell: str) -> bool:
+    return heading_key(cell) in _headings()
+
+
+def columns(kind: Kind, characteristics: Mapping[str, str]) -> dict[str, str]:
+    """Each field's label. A characteristic's field is its short name."""
+    return {key: field.label for key, field in fields(kind, characteristics).items()}
+
+
+def template(kind: Kind, characteristics: Mapping[str, str]) -> list[list[str]]:
+    """A header and two example rows."""
+    shown = [(f.label, *f.examples) for f in fields(kind, characteristics).values() if f.examples]
+    return [list(row) for row in zip(*shown, strict=True)]

@@ -1,0 +1,122 @@
+"""Munda Manager's campaign export: gangs with their figures, and no rosters."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+from gangs.readers import limits, records, values
+from gangs.readers.limits import refusal
+from gangs.readers.records import Record
+from rules.errors import Invalid
+from rules.imports import StatedGang, StatedTerritory, Statement
+
+_BATTLES_EXPORTED = 100
+_PREFIX = "mundamanager:"
+
+
+def from_json(data: object) -> Statement:
+    campaign = Record(data, "The campaign", [], escaped=False)
+    held: defaultdict[str, dict[str, StatedTerritory]] = defaultdict(dict)
+    for entry in campaign.each("available_territories", limits.ROWS):
+        held[entry.name("gang_id")] |= _territory(entry)
+    unclaimed = list(held.pop("", {}).values())
+    results = _results(campaign)
+    gangs: dict[str, StatedGang] = {}
+    for member in campaign.each("members"):
+        player = member.child("user_info").name("username")
+        member.place = f"Player {player}" if player else member.place
+        entries = list(member.each("gangs"))
+        if not entries:
+            campaign.warnings.append(f"{member.place} has no gang, and is left out.")
+        for entry in entries:
+            key = entry.name("id")
+            if key in gangs:
+                entry.warn(f"{gangs[key].name} is listed twice, and read once")
+                continue
+            gang = _gang(entry, player, held.pop(key, {}))
+            if results:
+                record = {name: results[key, name] for name in ("wins", "draws", "losses")}
+                gang = replace(gang, figures={**gang.figures, **record})
+            gangs[key or f"#{len(gangs)}"] = gang
+            limits.ENTRIES.check(len(gangs), "The list of gangs")
+    if not gangs:
+        raise refusal("This Munda Manager campaign has no gangs yet.")
+    for place in (place for places in held.values() for place in places.values()):
+        campaign.warnings.append(f"{place.name} is unclaimed, as its holder is not in the file.")
+        unclaimed.append(place)
+    return Statement(
+        "Munda Manager campaign",
+        list(gangs.values()),
+        unclaimed=unclaimed,
+        warnings=campaign.warnings,
+    )
+
+
+def _gang(gang: Record, player: str, held: dict[str, StatedTerritory]) -> StatedGang:
+    name = gang.place = gang.need("name", values.name)
+    figures = gang.figures("rating", "wealth", "credits", "reputation")
+    for resource in gang.each("resources"):
+        key = values.slug(resource.name("resource_name", "name"))
+        quantity = resource.get("quantity", values.balance)
+        if key and key not in figures and quantity is not None:
+            figures[key] = quantity
+        else:
+            resource.warn(
+                f"{values.quoted(key)} needs a quantity and a name of its own, so it is left out"
+            )
+    own: dict[str, StatedTerritory] = {}
+    for entry in gang.each("territories"):
+        own |= _territory(entry)
+    # Without ids, the two lists can only be matched by name.
+    nameless = Counter(place.name for key, place in own.items() if key not in held)
+    for key, place in held.items():
+        nameless[place.name] -= key not in own
+        if key not in own and nameless[place.name] < 0:
+            own[key] = place
+    if gang.get("territory_count", values.number) not in (None, len(own)):
+        gang.warn(
+            f"the file states {gang.text('territory_count')} territories, but lists {len(own)}"
+        )
+    if (status := gang.name("status").casefold()) not in ("", "accepted"):
+        gang.warn(f"its place in the campaign is {values.quoted(status)}, not accepted")
+    return StatedGang(
+        name=name,
+        house=gang.name("type"),
+        source_id=_PREFIX + gang.name("id") if gang.name("id") else "",
+        figures=figures,
+        territories=list(own.values()),
+        player=player,
+        colour=gang.get("colour", values.colour) or "",
+    )
+
+
+def _territory(entry: Record) -> dict[str, StatedTerritory]:
+    if not (name := entry.name("name", "territory_name")):
+        entry.warn("it has no name, so it is left out")
+        return {}
+    ruined = entry.text("ruined").casefold() in ("true", "1")
+    return {entry.name("id") or entry.place: StatedTerritory(name, ruined=ruined)}
+
+
+def _results(campaign: Record) -> Counter[tuple[str, str]]:
+    """Each gang's wins, draws and losses. What the battles earned is in its figures already."""
+    results: Counter[tuple[str, str]] = Counter()
+    battles = list(campaign.each("battle_logs", limits.ROWS))
+    for battle in battles:
+        try:
+            if isinstance(text := battle.data.get("participants"), str) and text:
+                battle.data["participants"] = records.from_json(text)
+            winners = {gang.name("id", "gang_id") for gang in battle.each("winners")}
+            winners = (winners or {battle.child("winner").name("id")}) - {""}
+            sides = {side.name("gang_id") for side in battle.each("participants")}
+            sides |= {battle.child(role).name("id") for role in ("attacker", "defender")}
+        except Invalid:
+            battle.warn("its gangs cannot be read, so its result is not counted")
+            continue
+        for gang in (sides | winners) - {""}:
+            results[gang, "wins" if gang in winners else "losses" if winners else "draws"] += 1
+    if len(battles) >= _BATTLES_EXPORTED:
+        campaign.warnings.append(
+            f"Munda Manager exports only the newest {_BATTLES_EXPORTED} battles, "
+            "so wins, draws and losses may be too low."
+        )
+    return results

@@ -1,0 +1,172 @@
+"""Tables in text: with a separator, in Markdown, or lined up with spaces."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from gangs.readers import limits, sheets, values
+from gangs.readers.fields import is_heading
+from gangs.readers.limits import refusal
+from gangs.readers.sheets import Row, Sheet
+
+ALIGNED = "  "
+_SEPARATORS = ("\t", ";", ",", "|", ALIGNED, ":", "~", "^", " ")
+_RULE = re.compile(r"[-=+|:_ \t\u2500-\u257f]+")
+_CHUNK = re.compile(r"\S+(?: \S+)*")
+
+Span = tuple[int, int]
+
+
+def read(text: str) -> Sheet:
+    limits.LINES.check(max(text.count("\n"), text.count("\r")))
+    lines = [_undrawn(line) for line in re.split(r"\r*\n|\r", text)]
+    if declared := re.fullmatch(r'"?sep=([^"\w])"?\W*', lines[0], re.I):
+        lines[0], separator = "", declared[1]
+    else:
+        top = [line[:2000] for line in islice(filter(str.strip, lines), sheets.TOP)]
+        separator = max(_SEPARATORS, key=lambda separator: _merit(top, separator))
+    if separator == ALIGNED:
+        return sheets.sheet_of(sheets.tidied(_aligned(lines)))
+    piped = separator == "|" and sum(line.lstrip().startswith("|") for line in lines) > 1
+    rows = sheets.tidied(_markdown(lines) if piped else _separated(lines, separator))
+    at = sheets.find_header(rows)
+    # Tabs are not typed by accident, so a cell past the header is a column with no heading.
+    if at is not None and separator != "\t":
+        rows[at + 1 :] = [_checked(row, len(rows[at].cells), separator) for row in rows[at + 1 :]]
+    return sheets.sheet_of(rows)
+
+
+def _undrawn(line: str) -> str:
+    """Without the rules and fences that draw a table."""
+    if line.startswith("```") or (_RULE.fullmatch(line) and re.search("[-=_─━═]{2}|:-|-:", line)):
+        return ""
+    return re.sub("[│┃║]", "|", line)
+
+
+def _merit(lines: Sequence[str], separator: str) -> tuple[int, int]:
+    """How many headings this separator reveals, then how many rows it makes equally wide."""
+    if separator == ALIGNED:
+        split = [[line[a:b] for a, b in _heading_spans(line)] for line in lines]
+    else:
+        split = [_loosely(line, separator) for line in lines]
+    rows = [Row(0, [cell.strip() for cell in cells]) for cells in split]
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    even = max(widths.values(), default=0)
+    known = max(map(sheets.headings, rows), default=0)
+    if separator == " ":
+        # Spaces are in any sentence or heading, so they are the last resort.
+        return (1, 0) if known > 1 and even == len(rows) > 1 else (0, 0)
+    return known if known > 1 else int(even == len(rows)), even
+
+
+def _separated(lines: Sequence[str], separator: str) -> Iterator[Row]:
+    feed = (line + "\n" for line in lines)
+    reader = csv.reader(feed, delimiter=separator, skipinitialspace=True, strict=True)
+    while (start := reader.line_num) < len(lines):
+        try:
+            cells = next(reader)
+        except csv.Error as fault:
+            if "field limit" in str(fault) and reader.line_num == start + 1:
+                limits.CELL.check(csv.field_size_limit(), f"A cell on line {start + 1}")
+            if reader.line_num > start + 1 or "end of data" in str(fault):
+                raise refusal(
+                    f"Line {start + 1} opens a quotation mark that is not closed: "
+                    f"{values.quoted(lines[start])}. Close it or remove it."
+                ) from None
+            cells = _loosely(lines[start], separator)
+        yield Row(start + 1, cells)
+
+
+def _loosely(line: str, separator: str) -> list[str]:
+    """One line, where quotation marks count only around a whole cell: `"Mad" Meg` keeps hers."""
+    mark = re.escape(separator)
+    cell = rf' *+"((?:[^"]|"")*+)" *{mark}|([^{mark}]*){mark}'
+    found = islice(re.finditer(cell, line + separator), limits.COLUMNS.most * 10)
+    return [m[2] if m[1] is None else m[1].replace('""', '"') for m in found]
+
+
+def _checked(row: Row, width: int, separator: str) -> Row:
+    """A separator inside a value pushes the later cells into the wrong columns."""
+    if len(row.cells) <= width:
+        return row
+    split = re.search(r"(?:^|\t)(\d)\t(\d{3})(?:\t|$)", "\t".join(row.cells))
+    if separator == "," and split:
+        fault = f"“{split[1]},{split[2]}” could be one number or two. Write it without the comma"
+    elif any(row.cells[width:]):
+        fault = (
+            f"{values.quoted(row.filled[0])} has {len(row.cells)} cells under {width} headings. "
+            f"Put quotation marks around any value that has “{separator}” in it"
+        )
+    else:
+        return row
+    return replace(row, fault=fault)
+
+
+def _markdown(lines: Sequence[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        inner = line.strip().removeprefix("|").removesuffix("|")
+        cells = (cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", inner))
+        bare = (re.sub(r"^(\*\*|__|`)([^*`]+)\1$", r"\2", cell) for cell in cells)
+        yield Row(number, [re.sub(r"<br ?/?>", "\n", cell) for cell in bare])
+
+
+def _heading_spans(line: str) -> list[Span]:
+    """Two spaces divide headings. So does one, in a run of short ones such as `M WS BS`."""
+    spans: list[Span] = []
+    for chunk in _CHUNK.finditer(line):
+        parts = list(re.finditer(r"\S+", chunk[0]))
+        run = all((len(p[0]) <= 3 and p[0].isalpha()) or is_heading(p[0]) for p in parts)
+        if run and len(parts) > 2 and not is_heading(chunk[0]):
+            spans += [(chunk.start() + p.start(), chunk.start() + p.end()) for p in parts]
+        else:
+            spans.append(chunk.span())
+    return spans
+
+
+def _aligned(lines: Sequence[str]) -> Iterator[Row]:
+    lines = [line.replace("\xa0", " ").expandtabs() for line in lines]
+    rows = sheets.tidied(Row(at, _CHUNK.findall(line)) for at, line in enumerate(lines, 1))
+    top = [
+        Row(row.line, [lines[row.line - 1][a:b] for a, b in _heading_spans(lines[row.line - 1])])
+        for row in rows[: sheets.TOP]
+    ]
+    at = sheets.find_header(top)
+    if at is None:
+        width = max((len(row.cells) for row in rows), default=0)
+        fault = "it has an empty cell, and no header shows which"
+        yield from (replace(row, fault=fault * (len(row.cells) < width)) for row in rows)
+        return
+    spans = _heading_spans(lines[rows[at].line - 1])
+    limits.COLUMNS.check(len(spans), f"Line {rows[at].line}")
+    yield from [*rows[:at], top[at]]
+    for row in rows[at + 1 :]:
+        if len(row.cells) == len(spans):
+            yield row
+        elif cells := _placed(lines[row.line - 1], spans):
+            yield Row(row.line, cells)
+        else:
+            fault = f"the cells of {values.quoted(row.cells[0])} do not line up with the headings"
+            yield replace(row, fault=fault)
+
+
+def _placed(line: str, spans: Sequence[Span]) -> list[str] | None:
+    """Each word under its heading, for a row with gaps. None if something is under no heading."""
+    edges = {("start", a): at for at, (a, _) in enumerate(spans)}
+    edges |= {("end", b): at for at, (_, b) in enumerate(spans)}
+    cells = [""] * len(spans)
+    for chunk in _CHUNK.finditer(line):
+        column = edges.get(("start", chunk.start()))
+        waiting = ""
+        for word in re.finditer(r"\S+", chunk[0]):
+            start, end = chunk.start() + word.start(), chunk.start() + word.end()
+            column = edges.get(("start", start), edges.get(("end", end), column))
+            waiting += f" {word[0]}"
+            if column is not None:
+                cells[column] += waiting
+                waiting = ""
+        if waiting:
+            return None
+    return cells

@@ -1,0 +1,119 @@
+"""YakTribe's gang exports: JSON for the 2017 game, and XML for the 1995 one."""
+
+from collections import Counter
+
+from gangs.readers import limits, records, sums, values
+from gangs.readers.limits import refusal
+from gangs.readers.records import Record
+from rules.imports import StatedFighter, StatedGang, StatedTerritory, Statement
+
+_PROFILE = ("m", "ws", "bs", "s", "t", "w", "i", "a", "ld", "cl", "wil", "int")
+_LISTS = frozenset({"gangers", "territories", "gang_stash", "equipment", "skills", "injuries"})
+
+
+def from_json(data: object) -> Statement:
+    return _statement(data, "YakTribe gang", classic=False)
+
+
+def from_xml(text: str) -> Statement:
+    return _statement(records.from_xml(text, _LISTS), "YakTribe classic gang", classic=True)
+
+
+def _statement(data: object, source: str, classic: bool) -> Statement:
+    gang = Record(data, "The gang", [], escaped=True)
+    name = gang.need("gang_name", values.name)
+    if "gangers" not in gang.data:
+        raise refusal(f"The gang has no list of gangers. {records.AGAIN}")
+    figures = gang.figures("gang_rating", "credits", "reputation", "turf", "wealth", "meat")
+    leanings = [(key, gang.name(key)) for key in ("alignment", "allegiance")]
+    notes = [gang.text("gang_notes"), *(f"{k.title()}: {text}" for k, text in leanings if text)]
+    stated = StatedGang(
+        name=name,
+        house=gang.name("gang_type"),
+        source_id=_source_id(gang, "gang_id", "yaktribe:"),
+        figures={key.removeprefix("gang_"): figure for key, figure in figures.items()},
+        fighters=_fighters(gang),
+        stash=_things(gang, "stash") + _things(gang, "gang_stash"),
+        territories=_territories(gang),
+        notes="\n".join(filter(None, notes)),
+    )
+    if rackets := _things(gang, "campaign_rackets"):
+        gang.warnings.append(f"Rackets are left out: {values.listed(rackets)}.")
+    return Statement(source, [stated], warnings=[*sums.mismatches(stated, classic), *gang.warnings])
+
+
+def _source_id(record: Record, key: str, prefix: str = "") -> str:
+    return prefix + found if (found := record.name(key)) else ""
+
+
+def _fighters(gang: Record) -> list[StatedFighter]:
+    fighters: list[StatedFighter] = []
+    for index, ganger in enumerate(gang.each("gangers", limits.FIGHTERS), 1):
+        ganger.place = f"Fighter {index}"
+        if not (name := ganger.name("name")):
+            ganger.warn(f"there is no name, so they are called {ganger.place}")
+        name = name or ganger.place
+        ganger.place += f" ({name})"
+        fighter = _fighter(ganger, name)
+        if fighter.source_id and fighter in fighters:
+            ganger.warn("they are listed twice, and read once")
+        elif fighter.source_id and any(f.source_id == fighter.source_id for f in fighters):
+            raise refusal(f"{ganger.place} has another fighter's id. {records.AGAIN}")
+        else:
+            fighters.append(fighter)
+    return fighters
+
+
+def _fighter(ganger: Record, name: str) -> StatedFighter:
+    return StatedFighter(
+        name=name,
+        type=ganger.name("type"),
+        cost=ganger.need("cost", values.number),
+        source_id=_source_id(ganger, "ganger_id"),
+        profile=ganger.figures(*_PROFILE),
+        xp=ganger.get("xp", values.number) or 0,
+        takedowns=ganger.get("kills", values.number) or 0,
+        advancements=ganger.get("advance_count", values.number) or 0,
+        gear=_things(ganger, "equipment"),
+        skills=_things(ganger, "skills"),
+        injuries=_things(ganger, "injuries"),
+        status=ganger.get("status", values.status) or "active",
+        notes=ganger.text("notes"),
+    )
+
+
+def _things(owner: Record, key: str) -> list[str]:
+    things: list[str] = []
+    for entry in owner.each(key):
+        name = entry.name("name", "equipment_name")
+        count = next((k for k in ("qty", "equipment_qty") if entry.text(k)), "")
+        times = entry.need(count, values.number) if count else 1
+        limits.ENTRIES.check(len(things) + times, f"{owner.place}: {key}")
+        if name and times:
+            things += [name] * times
+        else:
+            entry.warn(
+                f"{f'the quantity of {name} is 0' if name else 'it has no name'}, so it is left out"
+            )
+    return things
+
+
+def _territories(gang: Record) -> list[StatedTerritory]:
+    """The campaign's list overlaps the gang's own, and a gang may hold two of a kind."""
+    own, shared = _places(gang, "territories"), _places(gang, "campaign_territories")
+    unmatched = Counter(place.name.casefold() for place in own)
+    for place in shared:
+        unmatched[place.name.casefold()] -= 1
+        if unmatched[place.name.casefold()] < 0:
+            own.append(place)
+    return own
+
+
+def _places(gang: Record, key: str) -> list[StatedTerritory]:
+    places = []
+    for entry in gang.each(key):
+        if name := entry.name("name", "territory_name"):
+            places.append(StatedTerritory(name, entry.name("income", "territory_income")))
+        else:
+            entry.warn("it has no name, so it is left out")
+    return places
