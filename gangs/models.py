@@ -56,7 +56,8 @@ class Gang(models.Model):
     forebear = models.ForeignKey("self", models.SET_NULL, null=True, related_name="heirs")
     lineage = models.SlugField(blank=True, db_index=False, help_text="How it came from that.")
     claim_code = models.CharField(max_length=32, default=new_code, unique=True)
-    # Only the ledger writes these three.
+    source_id = models.CharField(max_length=120, blank=True, help_text="In the tool it came from.")
+    # Only the ledger writes these three, and changes `tracking`.
     counters = models.JSONField(default=dict)
     rating = models.BigIntegerField(default=0)
     wealth = models.BigIntegerField(default=0)
@@ -125,6 +126,7 @@ class Batch(models.Model):
         AFTERMATH = "aftermath"
         ORDER = "order"
         ADJUSTMENT = "adjustment"
+        IMPORT = "import"
         EVENT = "event"
         OPENING = "opening"
         CLOSING = "closing"

@@ -79,13 +79,22 @@ def career(gang: Gang, holding: str) -> list[tuple[Batch, list[effects.Line]]]:
 
 
 def gains(batches: QuerySet[Batch]) -> dict[str, Counter[str]]:
-    """Each gang's net change in every counter over these batches, founding aside."""
+    """Each gang's net change in every counter over these batches, founding and imports aside."""
     found: dict[str, Counter[str]] = defaultdict(Counter)
-    entries = Entry.objects.filter(batch__in=batches.exclude(kind=Batch.Kind.FOUNDING))
+    earned = batches.exclude(kind__in=(Batch.Kind.FOUNDING, Batch.Kind.IMPORT))
+    entries = Entry.objects.filter(batch__in=earned)
     for effect in map(effects.load, entries.filter(holding="").values_list("effect", flat=True)):
         if isinstance(effect, effects.Adjust):
             found[effect.gang][effect.counter] += effect.amount
     return found
+
+
+def changes_to(gangs: Collection[Gang]) -> QuerySet[Batch]:
+    """The batches that did something to these gangs which a player can see, newest first."""
+    entries = Entry.objects.filter(gang__in=gangs).filter(
+        ~Q(holding="") | Q(effect__op="adjust") & ~Q(effect__counter__icontains=":")
+    )
+    return Batch.objects.filter(pk__in=entries.values("batch")).order_by("-pk")
 
 
 def discrepancies(campaign_id: int) -> Iterator[str]:

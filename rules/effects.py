@@ -7,7 +7,19 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter
 
 from rules.errors import Conflict
-from rules.state import ALL_GEAR_RATED, APART, RATED_FIELDS, HoldingState, World, appraise, is_tally
+from rules.state import (
+    ALL_GEAR_RATED,
+    APART,
+    FIGHTER,
+    ITEM,
+    RATED_FIELDS,
+    STASHED,
+    SWITCHES,
+    HoldingState,
+    World,
+    appraise,
+    is_tally,
+)
 
 SCHEMA_VERSION = 1
 LINKS = ("bearer", "fitted")
@@ -173,6 +185,23 @@ def bears_on(later: Effect, blocked: Change) -> bool:
     return (holding_of(blocked) or [None])[0] in _concerns(later)
 
 
+def switched(effects: Iterable[Effect]) -> set[str]:
+    """The gangs that these turn from a summary to a roster, or back."""
+    return {e.gang for e in effects if isinstance(e, Adjust) and e.counter == SWITCHES}
+
+
+def rests_on_tracking(effect: Effect, world: World) -> bool:
+    """Whether it only makes sense while its gang is kept as it then was, by roster or summary."""
+    if isinstance(effect, Adjust):
+        return effect.counter in ("rating", STASHED, SWITCHES)
+    if isinstance(effect, Count):
+        return effect.field in RATED_FIELDS
+    if isinstance(effect, Note):
+        return False
+    holding = world.holdings.get(effect.key) if isinstance(effect, Set) else effect.holding
+    return holding is not None and holding.kind in (FIGHTER, ITEM)
+
+
 def invert(effects: Sequence[Effect]) -> list[Effect]:
     return [effect.inverse() for effect in reversed(effects) if not isinstance(effect, Note)]
 
@@ -188,6 +217,8 @@ def apply(world: World, effects: Iterable[Effect]) -> tuple[World, list[Line]]:
                 gang = gangs[effect.gang]
                 name = APART * effect.apart + effect.counter
                 total = gang.counters.get(name, 0) + effect.amount
+                if name == SWITCHES:
+                    gang = replace(gang, has_roster=not gang.has_roster)
                 gangs[gang.key] = replace(gang, counters=_with(gang.counters, name, total))
                 after = gangs[gang.key][effect.counter]
             case Add(holding):

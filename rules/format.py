@@ -11,6 +11,8 @@ from typing import Literal
 from rules.books import Books
 from rules.contest import Forebear, Honour, Lineage, Links, Match, TeamTable, Terms
 from rules.errands import Verb
+from rules.errors import Invalid
+from rules.importing import Importer
 from rules.reports import InForce, Order, Report, SideReport
 from rules.rosters import Chore, Plan, Rosters
 from rules.schema import Ruleset
@@ -62,6 +64,10 @@ class Format(ABC):
 
     verbs: Mapping[str, Verb]
     rosters: Rosters
+
+    @property
+    def importer(self) -> Importer:
+        raise Invalid(f"Nothing can be imported into {self.name}.", "file")
 
     def standing(self, gang: GangState) -> tuple[int, ...]:
         return tuple(gang[counter] for counter in self.ranked_by)

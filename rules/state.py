@@ -130,6 +130,8 @@ def is_tally(counter: str) -> bool:
 
 TIE, APART = tally("tie", ""), tally("apart", "")
 ALL_GEAR_RATED = tally("option", "all-gear")
+SWITCHES = tally("tracking", "switches")
+"""Each step of it turns a summary gang into a roster gang, or back, so an undo does too."""
 
 RATED_FIELDS = frozenset({"worth", "fate", "stabled", "cards", "bearer", "value"})
 """A fighter has a `worth`, until they meet a `fate`. An item has a `value`, and maybe a `bearer`.

@@ -36,8 +36,12 @@ def found_gang(
     team: int | None = None,
     forebear: Gang | None = None,
     lineage: str = "",
+    deals: bool = True,
 ) -> Gang:
-    """A roster starts empty. Otherwise what is left of the budget goes to the figure not given."""
+    """A roster starts empty. Otherwise what is left of the budget goes to the figure not given.
+
+    Without `deals`, the caller deals a latecomer's territories once it has given the gang its own.
+    """
     campaign = seat.campaign
     player = _founder(seat, mine and not arbitrated)
     if house not in campaign.rules.house:
@@ -57,7 +61,7 @@ def found_gang(
         if source:
             campaign.play.inherit(books, gang.key, lineage, source)
 
-    return _open_books(seat, gang, step, f"{gang} founded")
+    return _open_books(seat, gang, step, f"{gang} founded", deals)
 
 
 @writes
@@ -122,7 +126,9 @@ def _descend(seat: Seat, gang: Gang, forebear: Gang | None, way: str) -> Forebea
     return forebear_of(seat.campaign, forebear)
 
 
-def _open_books(seat: Seat, gang: Gang, step: Callable[[Books], None], title: str) -> Gang:
+def _open_books(
+    seat: Seat, gang: Gang, step: Callable[[Books], None], title: str, deals: bool = True
+) -> Gang:
     campaign = seat.campaign
 
     def reconciled(books: Books) -> None:
@@ -131,7 +137,7 @@ def _open_books(seat: Seat, gang: Gang, step: Callable[[Books], None], title: st
 
     books, _ = work_out(seat, gang.key, list(campaign.gangs.all()), reconciled)
     enter(seat, books, Batch(source=f"found:{gang.key}", kind=Batch.Kind.FOUNDING, title=title))
-    if campaign.is_under_way:
+    if deals and campaign.is_under_way:
         phases.deal(seat)
     gang.refresh_from_db()
     return gang

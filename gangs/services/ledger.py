@@ -34,7 +34,10 @@ def record(batch: Batch, changes: Sequence[Effect]) -> Batch:
     for key, gang in gangs.items():
         if (state := after.gangs[key]) != before.gangs[key]:
             Gang.objects.filter(pk=gang.pk).update(
-                counters=dict(state.counters), rating=state.rating, wealth=state.wealth
+                counters=dict(state.counters),
+                rating=state.rating,
+                wealth=state.wealth,
+                tracking=Gang.Tracking.ROSTER if state.has_roster else Gang.Tracking.SUMMARY,
             )
     return batch
 

@@ -1,7 +1,10 @@
 """A gang's name, colours, player and Zone: everything about it that is not a figure."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
+from colorsys import rgb_to_hsv
+from math import cos, dist, sin, tau
 
 from django.contrib.auth.models import User
 
@@ -15,6 +18,24 @@ def least_used(campaign_id: int) -> tuple[str, str]:
     rows = Gang.objects.filter(campaign=campaign_id).values_list("colour", "emblem")
     used = Counter(look for row in rows for look in row)
     return min(COLOURS, key=used.__getitem__), min(EMBLEMS, key=used.__getitem__)
+
+
+def nearest_colour(wanted: str) -> str:
+    """Ours are all dark, so the hue counts for far more than the shade."""
+
+    def point(colour: str) -> tuple[float, float, float]:
+        hue, saturation, value = rgb_to_hsv(*(part / 255 for part in bytes.fromhex(colour[1:])))
+        vivid = saturation * min(1, 4 * value)
+        return vivid * cos(tau * hue), vivid * sin(tau * hue), value / 4
+
+    if not re.fullmatch("#[0-9a-fA-F]{6}", wanted):
+        return ""
+    return min(COLOURS, key=lambda name: dist(point(COLOURS[name]), point(wanted)))
+
+
+def trace(gang: Gang, source_id: str) -> None:
+    gang.source_id = source_id
+    gang.save(update_fields=["source_id"])
 
 
 def enrol(gang: Gang, keys_used: int = 0) -> None:

@@ -40,6 +40,13 @@ def plan(target: Batch) -> Plan:
     while True:
         groups = {root.group for root in roots if root.heads_group}
         chosen = [batch for batch in later if batch in roots or batch.group in groups]
+        if crossing := _across_a_switch(world, later, chosen):
+            batch, gang = crossing
+            obstacle = obstacle or f"{gang} have changed between a summary and a roster."
+            if not batch.can_be_undone:
+                return Plan(chosen, roots[1:], obstacle, possible=False)
+            roots.append(batch)
+            continue
         failure = _rehearse(world, {batch: later[batch] for batch in chosen})
         if failure is None:
             return Plan(chosen, roots[1:], obstacle)
@@ -54,6 +61,24 @@ def plan(target: Batch) -> Plan:
         if (culprit := next(culprits, None)) is None:
             return Plan(chosen, roots[1:], obstacle, possible=False)
         roots.append(culprit)
+
+
+def _across_a_switch(
+    world: World, later: dict[Batch, list[Effect]], chosen: list[Batch]
+) -> tuple[Batch, str] | None:
+    """A batch that must go too, or a roster would get a summary's rating, or the reverse."""
+    switched = {batch: effects.switched(done) for batch, done in later.items()}
+    if not any(switched.values()):
+        return None
+    resting = {
+        batch: {e.gang for e in done if e.gang and effects.rests_on_tracking(e, world)}
+        for batch, done in later.items()
+    }
+    for staying in (batch for batch in later if batch not in chosen):
+        for going in (batch for batch in chosen if batch.pk < staying.pk):
+            if both := switched[staying] & resting[going] | switched[going] & resting[staying]:
+                return staying, world.gangs[min(both)].name
+    return None
 
 
 def _rehearse(world: World, batches: dict[Batch, list[Effect]]) -> tuple[Batch, Blocked] | None:

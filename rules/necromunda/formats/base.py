@@ -6,6 +6,7 @@ from rules.books import Books, Problem
 from rules.contest import Forebear, Links, Terms
 from rules.facts import Facts
 from rules.format import Format
+from rules.importing import Importer
 from rules.necromunda import (
     accounts,
     casualties,
@@ -22,6 +23,7 @@ from rules.necromunda import (
     wrap_up,
 )
 from rules.necromunda.cards import Cards
+from rules.necromunda.importing.newcomers import Newcomers
 from rules.reports import InForce, Order, Report, SideReport
 from rules.rosters import Chore, Plan
 from rules.state import ALL_GEAR_RATED, TERRITORY, GangState, HoldingState, tally
@@ -34,6 +36,10 @@ class NecromundaFormat(Format):
     ruleset = "necromunda-2017"
     verbs = chores.VERBS
     rosters = Cards()
+
+    @property
+    def importer(self) -> Importer:
+        return Newcomers(self)
 
     def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
         figures = {counter.slug: counter.start for counter in books.rules.counters}

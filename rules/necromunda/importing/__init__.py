@@ -1,0 +1,1 @@
+"""Bringing in Necromunda gangs and prices that were kept elsewhere."""

@@ -1,0 +1,217 @@
+"""Bringing a roster to what a file states, by changing only what differs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from rules.books import Books
+from rules.effects import Add, Remove
+from rules.imports import StatedFighter, StatedGang
+from rules.matching import loosely
+from rules.necromunda import fates, fighters, skills
+from rules.necromunda.fighters import Fighter
+from rules.necromunda.importing.kit import Kit
+from rules.necromunda.importing.names import Names, type_name
+from rules.state import FIGHTER, tally
+
+ARCHIVED = "archived"
+"""The fate of a fighter whose gang has gone over to a summary."""
+LONGEST_NOTES = 500
+TALLIED = {"xp": "Experience", "takedowns": "takedowns", "advancements": "advancements"}
+GONE = {"dead": "died, as imported", "retired": "retired, as imported"}
+
+
+@dataclass
+class Restating:
+    books: Books
+    names: Names
+    gang: str
+    stated: StatedGang
+    warnings: list[str]
+
+    def run(self) -> None:
+        books, kit = self.books, Kit(self.books, self.names, self.gang)
+        pairs, missing = self._pair(self.stated.fighters or ())
+        for each in missing:
+            if each.captor:
+                self._stays_captive(each)
+            elif not each.fate or each.fate == ARCHIVED:
+                self._leave(each, "left", "no longer on the roster")
+        for stated, known in pairs:
+            key = known.key if known else self._enlist(stated)
+            say = bool(known)
+            self._identity(key, stated)
+            if self._gives("gear") or not known:
+                kit.carry(key, stated.gear, say)
+            kit.price(key, stated.cost, say)
+            self._career(key, stated, say)
+            self._profile(key, stated, say)
+            self._status(fighters.fighter(books, key), stated)
+        if self.stated.source_id or self.stated.stash:
+            kit.stash(self.stated.stash)
+        if fighters.is_founding(books, self.gang):
+            kit.close_refunds()
+
+    def _gives(self, part: str) -> bool:
+        """A spreadsheet says nothing about a column that it lacks."""
+        stated = self.stated
+        return bool(stated.source_id) or any(getattr(f, part) for f in stated.fighters or ())
+
+    def _source(self, stated: StatedFighter) -> str:
+        return stated.source_id and f"{self.stated.source_id}/{stated.source_id}"
+
+    def _pair(
+        self, stated: Sequence[StatedFighter]
+    ) -> tuple[list[tuple[StatedFighter, Fighter | None]], list[Fighter]]:
+        """By id. Then by name, unless the same source knows them as two people."""
+        free = sorted(
+            (f for f in fighters.everyone(self.books, self.gang) if f.fate != fighters.WAITING),
+            key=lambda f: (f.fate not in ("", ARCHIVED), len(f.key), f.key),
+        )
+
+        def same_id(each: StatedFighter, known: Fighter) -> bool:
+            return bool(each.source_id) and known.state.text("source") == self._source(each)
+
+        def same_name(each: StatedFighter, known: Fighter) -> bool:
+            sibling = known.state.text("source").startswith(f"{self.stated.source_id}/")
+            return loosely(each.name) == loosely(known.name) and not (each.source_id and sibling)
+
+        def same_lot(each: StatedFighter, known: Fighter) -> bool:
+            is_gone = known.fate not in ("", ARCHIVED)
+            return same_name(each, known) and is_gone == (each.status in GONE)
+
+        def twins(each: StatedFighter, known: Fighter) -> bool:
+            return each.cost == known.cost and same_lot(each, known)
+
+        found: dict[int, Fighter] = {}
+        for test in (same_id, twins, same_lot, same_name):
+            for n, each in enumerate(stated):
+                if n not in found and (known := next((f for f in free if test(each, f)), None)):
+                    found[n] = known
+                    free.remove(known)
+        return [(each, found.get(n)) for n, each in enumerate(stated)], free
+
+    def _type(self, stated: StatedFighter) -> str:
+        slug = self.names.types(self.books[self.gang].house).find(type_name(stated.type))
+        assert slug is not None
+        return slug
+
+    def _enlist(self, stated: StatedFighter) -> str:
+        """A veteran's profile is their type's, so that limits on advancing count what they took."""
+        kind = self.names.rules.fighter_type[self._type(stated)]
+        book = min(kind.profiles, key=lambda p: sum(p[s] != stated.profile.get(s, p[s]) for s in p))
+        is_veteran = stated.advancements or stated.injuries
+        profile = {stat: stated.profile.get(stat, value) for stat, value in book.items()}
+        profile |= {stat: n for stat, n in book.items() if is_veteran and n and profile[stat]}
+        return self.books.add(
+            self.gang,
+            FIGHTER,
+            kind.slug,
+            stated.name,
+            f"imported as {kind.name}",
+            profile=profile,
+            worth=stated.cost,
+            hired_for=min(kind.cost, stated.cost),
+            skill_owed=0 if stated.skills else kind.starting_skill,
+            third_arm=int(kind.third_arm == "always"),
+            fate=stated.status if stated.status in GONE else "",
+            cause=GONE.get(stated.status),
+        )
+
+    def _identity(self, key: str, stated: StatedFighter) -> None:
+        books, kind = self.books, self.names.rules.fighter_type[self._type(stated)]
+        books.set(key, "name", stated.name, f"now called {stated.name}")
+        if stated.type:
+            books.set(key, "slug", kind.slug, f"now {kind.name}")
+        if stated.source_id:
+            books.set(key, "source", self._source(stated))
+        if "specialist" in stated.type.casefold():
+            books.set(key, "specialist", 1)
+
+    def _career(self, key: str, stated: StatedFighter, say: bool) -> None:
+        """Injuries are only history here: the stated profile counts them already."""
+        books, names = self.books, self.names
+        held = books.world.holdings[key]
+        for field, word in TALLIED.items():
+            if self._gives(field):
+                old, new = held.count(field), getattr(stated, field)
+                reason = "as imported" if field == "xp" else f"{word} {old} → {new}"
+                books.count(key, field, new - old, reason * say)
+        learnt = {slug: 1 for name in stated.skills if (slug := names.skills.find(name))}
+        suffered = Counter(slug for name in stated.injuries if (slug := names.injuries.find(name)))
+        for part, stem, wanted in (("skills", "skill", learnt), ("injuries", "injury", suffered)):
+            had = held.tallies(stem)
+            for slug in sorted({*had, *wanted}) if self._gives(part) else ():
+                change = wanted.get(slug, 0) - had.get(slug, 0)
+                injury = names.rules.careers.injury.get(slug) if stem == "injury" else None
+                name = injury.name if injury else skills.describe(books, slug)[0]
+                reason = f"{name} {'added' if change > 0 else 'removed'}"
+                books.count(key, tally(stem, slug), change, reason * say)
+        if learnt:
+            books.set(key, "skill_owed", None)
+        notes = stated.notes
+        if strange := ", ".join(n for n in stated.injuries if not names.injuries.find(n)):
+            notes = f"Injuries: {strange}. {notes}".strip()
+            self.warnings.append(f"{stated.name}: not in the rules, and kept in notes: {strange}.")
+        if notes:
+            books.set(key, "notes", notes[:LONGEST_NOTES], "notes written" * say)
+
+    def _profile(self, key: str, stated: StatedFighter, say: bool) -> None:
+        books, stats = self.books, self.names.rules.careers.characteristics
+        held, fighter = books.world.holdings[key], fighters.fighter(books, key)
+        base, wanted = {s: fighter.stat(s) for s in stats} | held.fields["profile"], stated.profile
+        # No number of steps leads to or from a characteristic with no value.
+        if anew := {
+            s: wanted[s] for s in stats if s in wanted and bool(wanted[s]) != bool(base[s])
+        }:
+            fields = {**held.fields, "profile": base | anew}
+            books.write(Remove(held, ""), Add(replace(held, fields=fields), "with a new profile"))
+        fighter = fighters.fighter(books, key)
+        for stat, data in stats.items():
+            old = fighter.stat(stat)
+            if change := wanted.get(stat, old) - old:
+                way = "raised" if (change < 0) == (data.suffix == "+") else "lowered"
+                reason = f"{data.name} {old} → {old + change}"
+                books.count(key, tally(way, stat), abs(change), reason * say)
+
+    def _status(self, fighter: Fighter, stated: StatedFighter) -> None:
+        books, key, status = self.books, fighter.key, stated.status
+        if fighter.captor:
+            if status != "captured":
+                self._stays_captive(fighter)
+        elif status in GONE:
+            if fighter.fate in ("", ARCHIVED):
+                self._leave(fighter, status, GONE[status])
+        else:
+            if fighter.fate and fighter.fate != ARCHIVED:
+                books.flags.append(f"{fighter.name} was gone ({fighter.fate}), and is back.")
+            books.set(key, "fate", None, "back on the roster")
+            for field in ("cause", "gone_in", "corpse", "disposed", "stabled"):
+                books.set(key, field, None)
+            self._health(fighter, status)
+
+    def _health(self, fighter: Fighter, status: str) -> None:
+        books = self.books
+        if status == "captured":
+            self.warnings.append(
+                f"{fighter.name} is a captive of a gang that is not named, and is put in Recovery. "
+                "An arbitrator can name the captor with “Correct a fighter”."
+            )
+        if fighter["critical"]:
+            books.flags.append(f"{fighter.name} needed the Doc, and is stated to have lived.")
+            fates.end_crisis(books, fighter)
+        if status == "active":
+            books.set(fighter.key, "recovery", None, "out of Recovery")
+        elif not fighter.state.text("recovery"):
+            books.set(fighter.key, "recovery", "hurt", "in Recovery")
+
+    def _leave(self, fighter: Fighter, fate: str, cause: str) -> None:
+        """Nothing follows from it, since the stated figures and stash count all that did."""
+        fates.end_crisis(self.books, fighter)
+        self.books.set(fighter.key, "fate", fate, cause)
+        self.books.set(fighter.key, "cause", cause)
+        self.books.set(fighter.key, "gone_in", self.books.cycle)
+
+    def _stays_captive(self, fighter: Fighter) -> None:
+        captor = self.books[fighter.captor].name
+        self.warnings.append(f"{fighter.name} is held by {captor}, and stays their captive.")
