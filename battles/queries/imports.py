@@ -1,0 +1,174 @@
+"""An import as it would be entered, worked out without saving anything."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
+
+from battles.models import Battle, Side
+from battles.queries.arrivals import Arrival, Gate
+from campaigns.models import Campaign
+from campaigns.models.imports import Import
+from campaigns.permissions import Seat
+from gangs.models import Batch, Gang
+from gangs.queries import changes_to, standing, world_of
+from rules import catalogue, layers
+from rules.books import Books
+from rules.errors import Conflict, Invalid, Refusal
+from rules.importing import Additions
+from rules.imports import StatedFighter, StatedTerritory, Statement
+from rules.state import World
+
+TYPED = "Roster typed in"
+
+
+@dataclass
+class Prospect:
+    statement: Statement
+    additions: Additions
+    books: Books
+    warnings: list[str]
+    arrivals: Sequence[Arrival] = ()
+    unclaimed: Sequence[StatedTerritory] = ()
+    needs_approval: bool = False
+    obstacle: str = ""
+    """Why it cannot be entered just now. It can still be sent to an arbitrator."""
+
+    @property
+    def changing(self) -> list[Arrival]:
+        return [each for each in self.arrivals if not each.is_repeat]
+
+    @property
+    def updated(self) -> list[Gang]:
+        return [each.gang for each in self.changing if not each.is_new]
+
+    @property
+    def changes_anything(self) -> bool:
+        named = any(each.is_new or each.new_name for each in self.changing)
+        return bool(named or self.books.effects or self.additions.layer)
+
+    @property
+    def waits(self) -> bool:
+        return self.needs_approval and self.changes_anything
+
+    @cached_property
+    def basis(self) -> int:
+        """Changes whenever the books of a gang that it updates do."""
+        return changes_to(self.updated).values_list("pk", flat=True).first() or 0
+
+
+def require_open(campaign: Campaign) -> None:
+    if campaign.status == Campaign.Status.FINISHED:
+        raise Conflict("This campaign is over.")
+
+
+def pending_report(campaign: Campaign, gangs: Collection[Gang]) -> str:
+    """A report is resolved on the books as it finds them, and a captor's reads its captives'."""
+    keys = {key for gang in gangs for key in (gang.key, *gang.state.ties)}
+    battle = campaign.battles.filter(stage__in=Battle.WAITING, sides__gang__key__in=keys).first()
+    return f"A report must be settled first, or it could count twice: {battle}." if battle else ""
+
+
+def open_questions(gangs: Collection[Gang]) -> QuerySet[Side]:
+    sides = Side.objects.filter(gang__in=gangs, battle__stage=Battle.Stage.APPROVED)
+    return sides.exclude(left_open=[])
+
+
+def foresee(
+    seat: Seat, statement: Statement, gang: Gang | None = None, mine: bool = False
+) -> Prospect:
+    """`gang` is the one to update, whatever the file calls it. A player's new gang is their own."""
+    seat.require_member()
+    campaign, warnings = seat.campaign, list(statement.warnings)
+    importer, rules = campaign.play.importer, campaign.rules
+    require_open(campaign)
+    importer.check(rules, statement)
+    if statement.prices:
+        seat.require_arbitrator()
+        found = importer.prices(rules, statement.prices)
+        return Prospect(statement, found, Books(rules, World(), ""), warnings + found.warnings)
+    if not statement.gangs:
+        raise Invalid("There is no gang in this file.", "file")
+    arrivals = Gate(seat).admit(statement, gang, mine or not seat.arbitrates, warnings)
+    changing = [each for each in arrivals if not each.is_repeat]
+    unclaimed = statement.unclaimed if seat.arbitrates and changing else ()
+    unclaimed = [replace(place, name=place.name[:100]) for place in unclaimed]
+    additions = importer.additions(rules, [each.stated for each in changing], unclaimed)
+    if additions.layer:
+        rules = catalogue.parse(layers.overlay(rules.model_dump(mode="json"), additions.layer))
+    books = Books(rules, world_of(campaign.pk, campaign.gangs.all()), "founding")
+    for each in (each for each in changing if each.is_new):
+        _found(campaign, books, each)
+    books = Books(rules, books.world, "preview", cycle=campaign.cycle)
+    prospect = Prospect(statement, additions, books, warnings, arrivals, unclaimed)
+    warnings += restate(campaign, books, prospect)
+    if updated := prospect.updated:
+        is_file = statement.source != TYPED
+        prospect.needs_approval = bool(campaign.cycle and is_file and not seat.arbitrates)
+        prospect.obstacle = pending_report(campaign, updated) * prospect.changes_anything
+    if prospect.changes_anything and open_questions(updated).exists():
+        warnings.append("Earnings and spending of approved battles can no longer be added late.")
+    return prospect
+
+
+def _found(campaign: Campaign, books: Books, arrival: Arrival) -> None:
+    gang, budget = arrival.gang, books.rules.budget
+    gang.house = campaign.play.importer.house(books.rules, arrival.stated.house) or ""
+    books.world = World({**books.world.gangs, gang.key: gang.state}, books.world.holdings)
+    campaign.play.found(books, gang.key, *((0, budget) if gang.has_roster else (budget, 0)))
+
+
+def restate(campaign: Campaign, books: Books, prospect: Prospect) -> list[str]:
+    """The one road from a statement to its effects."""
+    stated = {each.gang.key: each.stated for each in prospect.changing}
+    new = [each.gang.key for each in prospect.changing if each.is_new]
+    return campaign.play.importer.restate(books, stated, prospect.unclaimed, new)
+
+
+@dataclass
+class Review:
+    """An update that waits for an arbitrator, against the books as they are now."""
+
+    sent: Import
+    gang: Gang
+    prospect: Prospect | None = None
+    since: list[Batch] = field(default_factory=list)
+    """What has changed the gang's books since it was sent."""
+    obstacle: str = ""
+
+
+def review(seat: Seat, sent: Import) -> Review:
+    assert sent.gang is not None
+    found = Review(sent, sent.gang, since=list(changes_to([sent.gang]).filter(pk__gt=sent.basis)))
+    try:
+        found.prospect = foresee(seat, sent.statement, sent.gang)
+        found.obstacle = found.prospect.obstacle
+    except Refusal as refusal:
+        found.obstacle = refusal.message
+    if found.since and not found.obstacle:
+        found.obstacle = (
+            f"The books of {sent.gang} have changed since this was sent, and it could wipe that "
+            "out. Their player must check it and send it again."
+        )
+    return found
+
+
+def waiting(campaign: Campaign) -> QuerySet[Import]:
+    return campaign.imports.filter(stage=Import.Stage.WAITING).select_related("gang", "by")
+
+
+def flagged(campaign: Campaign) -> list[Batch]:
+    """This Cycle's imports and changes of tracking that no arbitrator has had to approve."""
+    batches = standing(campaign.pk).filter(kind=Batch.Kind.IMPORT, cycle=campaign.cycle)
+    arbitrators = campaign.members.filter(role="arbitrator").values("user")
+    return list(batches.exclude(Q(flags=[]) | Q(actor__in=arbitrators)).order_by("-pk"))
+
+
+def draft_of(campaign: Campaign, gang: Gang) -> tuple[list[StatedFighter], list[str]]:
+    """The fighters and stash typed in so far. They begin as the roster that was archived."""
+    if draft := campaign.imports.filter(gang=gang, stage=Import.Stage.DRAFT).first():
+        stated = draft.statement.gangs[0]
+        return list(stated.fighters or ()), list(stated.stash)
+    books = Books(campaign.rules, world_of(campaign.pk, [gang]), "")
+    return campaign.play.importer.archived(books, gang.key)

@@ -1,0 +1,167 @@
+"""The forms of the import pages, and what the API shares with them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.core import signing
+from django.core.files.uploadedfile import UploadedFile
+from pydantic import TypeAdapter
+
+from campaigns.models import Campaign
+from campaigns.models.imports import STATEMENT
+from campaigns.permissions import Seat
+from campaigns.services.founding import LARGEST_FIGURE
+from gangs import readers
+from gangs.readers import Kind, Sheet, limits
+from gangs.text import one_line
+from rules.errors import Invalid
+from rules.imports import StatedFighter, Statement
+
+KINDS: dict[Kind, str] = {
+    "roster": "A roster",
+    "gangs": "A list of gangs",
+    "prices": "A price list",
+}
+STATUSES = {"active": "Fit", "recovery": "In Recovery", "dead": "Dead", "retired": "Retired"}
+SHEET = TypeAdapter(Sheet)
+SALT = "import"
+
+
+def characteristics(campaign: Campaign) -> dict[str, str]:
+    return campaign.play.importer.characteristics(campaign.rules)
+
+
+def read_upload(file: "UploadedFile[Any]") -> Statement | Sheet:
+    """One byte past the limit is enough for the reader to refuse it."""
+    return readers.read(file.read(limits.BYTES.most + 1), file.name or "")
+
+
+def pack(read: Statement | Sheet) -> str:
+    """Nothing is saved before the last button, so the page itself carries what was read."""
+    if isinstance(read, Sheet):
+        return signing.dumps({"sheet": SHEET.dump_python(read)}, salt=SALT, compress=True)
+    return signing.dumps(STATEMENT.dump_python(read, mode="json"), salt=SALT, compress=True)
+
+
+def unpack(packed: str) -> Statement | Sheet:
+    try:
+        data = signing.loads(packed, salt=SALT)
+    except signing.BadSignature:
+        raise Invalid("That preview is no longer good. Choose the file again.", "file") from None
+    if "sheet" in data:
+        return SHEET.validate_python(data["sheet"])
+    return STATEMENT.validate_python(data)
+
+
+def named(statement: Statement, name: str, house: str) -> Statement:
+    """With the name that the importer gave its one gang, and a House for any that lacks one."""
+    name, house = one_line(name, "name", 60), one_line(house, "house", 60)
+    if len(statement.gangs) == 1:
+        gang = statement.gangs[0]
+        gangs = [replace(gang, name=name or gang.name, house=house or gang.house)]
+    else:
+        gangs = [replace(gang, house=gang.house or house) for gang in statement.gangs]
+    return replace(statement, gangs=gangs)
+
+
+class Table:
+    """A sheet with its columns' meanings: the guessed ones, unless others are given."""
+
+    def __init__(self, seat: Seat, sheet: Sheet, kind: str, mapping: Sequence[str] | None) -> None:
+        self.sheet, self.stats = sheet, characteristics(seat.campaign)
+        self.kind = kind if kind in KINDS else readers.guess_kind(sheet, self.stats)
+        self.fields = readers.columns(self.kind, self.stats)
+        self.mapping = mapping or readers.guess(sheet, self.kind, self.stats)
+
+    @property
+    def columns(self) -> list[tuple[str, str, str]]:
+        """Each one's heading, first few values and meaning."""
+        rows = self.sheet.rows[:3]
+        return [
+            (heading or f"Column {n + 1}", ", ".join(r.cells[n] for r in rows if r.cells[n]), field)
+            for n, (heading, field) in enumerate(zip(self.sheet.header, self.mapping, strict=False))
+        ]
+
+    def statement(self) -> Statement:
+        if len(self.mapping) != len(self.sheet.header) or {*self.mapping} - {"", *self.fields}:
+            raise Invalid(
+                f"Give each of the {len(self.sheet.header)} columns nothing, "
+                f"or one of: {', '.join(self.fields)}.",
+                "columns",
+            )
+        return readers.interpret(self.sheet, self.kind, self.mapping, self.stats)
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label="Upload a file", required=False, help_text="JSON, CSV or xlsx.", allow_empty_file=True
+    )
+    text = forms.CharField(
+        label="Or paste it",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 5}),
+        help_text="Copy a table's cells with their headings, or an export's text.",
+    )
+
+    def read(self) -> Statement | Sheet:
+        if file := self.cleaned_data["file"]:
+            return read_upload(file)
+        if not self.cleaned_data["text"].strip():
+            raise Invalid("Choose a file, or paste a table.", "file")
+        return readers.read(self.cleaned_data["text"].encode(errors="replace"))
+
+
+class Things(forms.CharField):
+    """Names, between commas that are outside brackets."""
+
+    def __init__(self, label: str, **more: Any) -> None:
+        super().__init__(label=label, required=False, max_length=4000, **more)
+
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list | tuple) else value
+
+    def clean(self, value: Any) -> Any:
+        parts = re.split(r",(?![^()]*\))", super().clean(value))
+        return [" ".join(part.split()) for part in parts if part.strip()]
+
+
+def _count(label: str, most: int = LARGEST_FIGURE, required: bool = False) -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=0, max_value=most, required=required)
+
+
+class FighterForm(forms.Form):
+    name = forms.CharField(max_length=60)
+    type = forms.CharField(max_length=60, widget=forms.TextInput({"list": "types"}))
+    cost = _count("Cost, with gear and advancements", required=True)
+    gear = Things("Gear", help_text="With commas between. Name a thing twice for two.")
+    xp = _count("Experience")
+    skills = Things("Skills")
+    injuries = Things("Lasting injuries")
+    advancements = _count("Advancements taken")
+    takedowns = _count("Enemies taken out")
+    status = forms.ChoiceField(label="Condition", choices=STATUSES, required=False)
+
+    def __init__(self, data: Any, stats: Mapping[str, str], known: StatedFighter | None) -> None:
+        profile = {f"stat-{stat}": n for stat, n in known.profile.items()} if known else {}
+        super().__init__(data, initial=vars(known) | profile if known else {})
+        self.stats = stats
+        self.fields |= {f"stat-{stat}": _count(name, 99) for stat, name in stats.items()}
+
+    @property
+    def profile(self) -> list[forms.BoundField]:
+        return [self[f"stat-{stat}"] for stat in self.stats]
+
+    def fighter(self) -> StatedFighter:
+        given = {
+            name: value for name, value in self.cleaned_data.items() if value not in (None, "")
+        }
+        profile = {s: given.pop(f"stat-{s}") for s in self.stats if f"stat-{s}" in given}
+        return StatedFighter(**given, profile=profile)
+
+
+class StashForm(forms.Form):
+    stash = Things("Gear in the stash", help_text="With commas between.")

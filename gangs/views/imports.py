@@ -1,0 +1,126 @@
+"""The import page, and deciding an update that waits."""
+
+import csv
+import uuid
+from typing import Any, cast
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+
+from battles.queries import imports as queries
+from battles.services import imports
+from campaigns.models.imports import Import
+from campaigns.permissions import Seat
+from campaigns.web import action, number, posted, refusals_on, seated, show
+from gangs import readers
+from gangs.import_forms import KINDS, Table, UploadForm, characteristics, named, pack, unpack
+from gangs.models import Gang
+from gangs.readers import Kind, Sheet
+from gangs.views import tracking
+from gangs.views.prospects import preview
+from rules.errors import Refusal
+from rules.imports import Statement
+
+DONE: dict[str, str] = {
+    Import.Stage.ENTERED: "It is in the books.",
+    Import.Stage.WAITING: "Sent. Nothing changes until an arbitrator approves it.",
+    Import.Stage.PROPOSED: "The prices are among the changes below, and are not yet in force.",
+}
+
+
+@seated
+def import_page(request: HttpRequest, seat: Seat, gang: Gang | None = None) -> HttpResponse:
+    seat.require_member()
+    if gang:
+        seat.require_acting_for(gang)
+    kinds = KINDS if seat.arbitrates and not gang else {"roster": KINDS["roster"]}
+    if wanted := next((kind for kind in KINDS if kind == request.GET.get("template")), None):
+        return _template(seat, wanted)
+    sent = queries.waiting(seat.campaign).filter(gang=gang).first()
+    if sent and "again" in request.GET and request.method == "GET":
+        return _preview(request, seat, gang, sent.statement)
+    form = UploadForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with refusals_on(form):
+            packed = request.POST.get("read")
+            return _preview(request, seat, gang, unpack(packed) if packed else form.read())
+    review = queries.review(seat, sent) if sent else None
+    shown = preview(seat, review.prospect) if review and review.prospect else None
+    context = {"gang": gang, "form": form, "kinds": kinds, "review": review, "preview": shown}
+    return show(request, seat, "gangs/imports/upload.html", **context)
+
+
+def _template(seat: Seat, kind: Kind) -> HttpResponse:
+    attachment = {"Content-Disposition": f'attachment; filename="turfbook-{kind}.csv"'}
+    response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8", headers=attachment)
+    csv.writer(response).writerows(readers.template(kind, characteristics(seat.campaign)))
+    return response
+
+
+def _preview(
+    request: HttpRequest, seat: Seat, gang: Gang | None, read: Statement | Sheet
+) -> HttpResponse:
+    """The last button enters only what the page showed, so changed choices are shown first."""
+    given, table = request.POST, None
+    kind, columns = given.get("kind", ""), given.getlist("columns")
+    name, house = given.get("name", ""), given.get("house", "")
+    mine = "mine" in (given if "read" in given else request.GET)
+    if isinstance(read, Sheet):
+        table = Table(seat, read, kind, columns if kind == given.get("columns-of") else None)
+    choices = repr((table and (table.kind, [*table.mapping]), name, house, mine))
+    context: dict[str, Any] = {"token": given.get("token") or uuid.uuid4().hex}
+    try:
+        statement = table.statement() if table else cast(Statement, read)
+        context["stated"] = statement
+        statement = named(statement, name, house)
+        if "save" in given and given.get("shown") == choices:
+            try:
+                basis = number(request, "basis")
+                sent, _ = imports.bring_in(seat, statement, gang, mine, context["token"], basis)
+                return _done(request, seat, sent)
+            except Refusal as refusal:
+                context["notice"] = refusal.message
+        elif "save" in given:
+            context["notice"] = "Nothing is saved yet. Check the preview of your changes."
+        context["preview"] = preview(seat, queries.foresee(seat, statement, gang, mine))
+    except Refusal as refusal:
+        context |= {"notice": refusal.message, "fault": refusal.field}
+    context |= {"gang": gang, "table": table, "kinds": KINDS, "read": pack(read), "shown": choices}
+    context |= {"name": name, "house": house, "mine": mine}
+    houses = [each.name for each in seat.campaign.rules.houses if not each.hidden]
+    return show(request, seat, "gangs/imports/preview.html", houses=houses, **context)
+
+
+def _done(request: HttpRequest, seat: Seat, sent: Import) -> HttpResponse:
+    messages.success(request, DONE.get(sent.stage, "Nothing has changed."))
+    if sent.stage == Import.Stage.PROPOSED:
+        return redirect(f"{seat.campaign.get_absolute_url()}rules/")
+    return redirect(sent.gang) if sent.gang else redirect("members", seat.campaign.pk)
+
+
+@action
+def decide(request: HttpRequest, seat: Seat, gang: Gang) -> str:
+    seat.require_arbitrator()
+    if "approve" in request.POST:
+        imports.approve(seat, gang, number(request, "import"))
+        return f"{gang} are updated."
+    imports.reject(seat, gang, request.POST.get("reason", ""), number(request, "import"))
+    return f"The update of {gang} is rejected."
+
+
+@action
+def withdraw(request: HttpRequest, seat: Seat, gang: Gang) -> str:
+    imports.withdraw(seat, gang, number(request, "import"))
+    return "The update is withdrawn."
+
+
+pages = [
+    path("campaigns/<int:campaign>/import/", import_page, name="import"),
+    path("gangs/<int:gang>/import/", import_page, name="import-gang"),
+    path("gangs/<int:gang>/import/decide/", decide, name="decide-import"),
+    path("gangs/<int:gang>/import/withdraw/", withdraw, name="withdraw-import"),
+    path("gangs/<int:gang>/roster/", tracking.type_roster, name="type-roster"),
+    path("gangs/<int:gang>/summary/", tracking.keep_summary, name="keep-summary"),
+]
