@@ -12,7 +12,7 @@ from battles.views import (
 )
 from campaigns.views import campaign, charts, clock, honours, members, newsletter, pictures, site
 from campaigns.views import map as campaign_map
-from gangs.views import gang, roster
+from gangs.views import gang, imports, roster
 
 campaign_pages = [
     path("", campaign.overview, name="campaign"),
@@ -111,5 +111,6 @@ urlpatterns = [
     path("preparations/<int:preparation>/", preparation.preparation_page, name="preparation"),
     path("members/<int:member>/", members.change_member, name="member"),
     path("log/<int:entry>/undo/", battle.undo_entry, name="undo"),
+    *imports.pages,
     path("api/v1/", include("config.api_urls")),
 ]

@@ -8,6 +8,7 @@ from campaigns.permissions import Seat
 from campaigns.queries import maps
 from campaigns.rendering import followers, foreseen
 from campaigns.web import action, seated, show
+from gangs.views.prospects import import_desk
 from rules.errors import Conflict
 
 
@@ -23,6 +24,7 @@ def dashboard(request: HttpRequest, seat: Seat) -> HttpResponse:
         seat,
         "battles/dashboard.html",
         desk=state,
+        imports=import_desk(seat),
         queue=queue,
         places=maps.place_names(campaign) if state.unfought else {},
         extend=ExtendForm(initial={"closes_at": campaign.turns_at}),

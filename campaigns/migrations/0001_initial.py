@@ -38,6 +38,54 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Import",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("token", models.CharField(help_text="Absorbs a form sent twice.", max_length=60)),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("draft", "Draft"),
+                            ("waiting", "Waiting"),
+                            ("entered", "Entered"),
+                            ("unchanged", "Unchanged"),
+                            ("rejected", "Rejected"),
+                            ("withdrawn", "Withdrawn"),
+                            ("proposed", "Proposed"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "stated",
+                    models.JSONField(default=dict, help_text="Kept only until it is decided."),
+                ),
+                (
+                    "prints",
+                    models.JSONField(
+                        default=dict, help_text="A hash of what it said of each gang, by key."
+                    ),
+                ),
+                (
+                    "basis",
+                    models.BigIntegerField(
+                        default=0, help_text="The gang's latest entry when it was sent."
+                    ),
+                ),
+                ("reason", models.TextField(blank=True, help_text="Why it was rejected.")),
+                ("at", models.DateTimeField(default=gangs.clock.now)),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Issue",
             fields=[
                 (

@@ -31,6 +31,45 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="import",
+            name="batch",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="gangs.batch",
+            ),
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="campaign",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="imports",
+                to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="gang",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="imports",
+                to="gangs.gang",
+            ),
+        ),
+        migrations.AddField(
             model_name="issue",
             name="campaign",
             field=models.ForeignKey(
@@ -142,6 +181,21 @@ class Migration(migrations.Migration):
             model_name="cycle",
             constraint=models.UniqueConstraint(
                 models.F("campaign"), models.F("number"), name="cycle_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="import",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("token"), name="import_token_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="import",
+            constraint=models.UniqueConstraint(
+                models.F("gang"),
+                models.F("stage"),
+                condition=models.Q(("stage__in", ("draft", "waiting"))),
+                name="one_open_import",
             ),
         ),
         migrations.AddConstraint(

@@ -1,6 +1,7 @@
 from campaigns.models.access import ApiReceipt, ApiToken
 from campaigns.models.campaign import Campaign, Member, RulesSnapshot, Zone
 from campaigns.models.cycle import Cycle, CycleEvent
+from campaigns.models.imports import Import
 from campaigns.models.mail import Issue, Message
 from campaigns.models.map import Landmark
 from campaigns.models.pictures import Picture
@@ -11,6 +12,7 @@ __all__ = [
     "Campaign",
     "Cycle",
     "CycleEvent",
+    "Import",
     "Issue",
     "Landmark",
     "Member",

@@ -44,6 +44,7 @@ class Migration(migrations.Migration):
                             ("aftermath", "Aftermath"),
                             ("order", "Order"),
                             ("adjustment", "Adjustment"),
+                            ("import", "Import"),
                             ("event", "Event"),
                             ("opening", "Opening"),
                             ("closing", "Closing"),
@@ -137,6 +138,12 @@ class Migration(migrations.Migration):
                 (
                     "claim_code",
                     models.CharField(default=gangs.models.new_code, max_length=32, unique=True),
+                ),
+                (
+                    "source_id",
+                    models.CharField(
+                        blank=True, help_text="In the tool it came from.", max_length=120
+                    ),
                 ),
                 ("counters", models.JSONField(default=dict)),
                 ("rating", models.BigIntegerField(default=0)),

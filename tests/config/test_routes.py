@@ -67,6 +67,18 @@ WHO_MAY = {
     f"POST {C}events/": ARBITRATOR,
     f"POST {C}mail/": ARBITRATOR,
     f"GET POST {G}edit/": OWNER,
+    f"GET POST {C}import/": MEMBERS,
+    f"GET POST {G}import/": OWNER,
+    f"POST {G}import/decide/": ARBITRATOR,
+    f"POST {G}import/withdraw/": OWNER,
+    f"GET POST {G}roster/": OWNER,
+    f"POST {G}summary/": OWNER,
+    f"POST {A}{C}gangs/import/": MEMBERS,
+    f"GET POST {A}{C}imports/": MEMBERS,
+    f"POST {A}{G}import/approve/": ARBITRATOR,
+    f"POST {A}{G}import/reject/": ARBITRATOR,
+    f"POST {A}{G}import/withdraw/": OWNER,
+    f"POST {A}{G}tracking/": OWNER,
     f"GET {G}hire/": OWNER,
     f"GET {G}shop/": OWNER,
     f"GET {G}print/": READERS,
@@ -250,6 +262,7 @@ def stage(club):
     extras = {f"{A}{B}aftermath/": {"gang": club.a.pk}, f"{A}{G}territories/": {"territory": "x"}}
     extras[f"{A}{C}draw/swap/"] = {"gangs": [club.a.pk, club.b.pk]}
     extras[f"{A}{C}gangs/register/"] = {"forebear": club.a.pk}
+    extras[f"{A}{G}tracking/"] = {"tracking": "summary"}
     return ids, body, extras
 
 
