@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from campaigns.models.campaign import Campaign
+from campaigns.models.discord import Webhook
 from gangs import clock
 
 
@@ -27,7 +28,7 @@ class Issue(models.Model):
 
 
 class Message(models.Model):
-    """One mail to one recipient, in the outbox."""
+    """One mail to one recipient, or one post to a webhook, in the outbox."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -35,8 +36,9 @@ class Message(models.Model):
         FAILED = "failed"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="messages")
+    webhook = models.ForeignKey(Webhook, models.CASCADE, null=True, related_name="posts")
     key = models.CharField(max_length=100)
-    recipient = models.EmailField()
+    recipient = models.CharField(max_length=254)
     subject = models.TextField()
     text = models.TextField()
     html = models.TextField(blank=True)

@@ -1,6 +1,7 @@
-"""Which Cycle a day belongs to, and which campaigns have something due."""
+"""When Cycles fall, and which campaigns have something due."""
 
-from datetime import date, timedelta
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -39,13 +40,37 @@ def cycles_on(campaign: Campaign, day: date) -> list[Cycle]:
     return [*earlier, begun[-1]]
 
 
+@dataclass(frozen=True)
+class Span:
+    number: int
+    opens: datetime
+    closes: datetime | None
+
+
+def spans(campaign: Campaign) -> list[Span]:
+    """The Cycles so far, and those to come for as long as the clock can foretell them."""
+    turn = None if campaign.paused_at else campaign.turns_at
+    found = [Span(c.number, c.opened_at, c.closed_at or turn) for c in campaign.cycle_set.all()]
+    for number in range(campaign.cycle + 1, len(campaign.schedule) + 1):
+        if turn is None:
+            break
+        closes = campaign.days_after(turn, campaign.cycle_days) if campaign.play.is_timed else None
+        found.append(Span(number, turn, closes))
+        turn = closes
+    return found
+
+
+def swept() -> QuerySet[Campaign]:
+    """All but those that the simulator is playing, or whose job has just failed."""
+    return Campaign.objects.filter(on_clock=True).exclude(job_retry_at__gt=clock.now())
+
+
 def _timed(besides: Q | None = None) -> QuerySet[Campaign]:
     now = clock.now()
     held = Issue.objects.filter(campaign=OuterRef("pk"), held=True)
     turning = Q(turns_at__lte=now, status__in=[Status.SETUP, Status.RUNNING])
     writing = Q(newsletter_at__lte=now) & ~Q(status=Status.PAUSED) & ~Exists(held)
-    due = Campaign.objects.filter(turning | writing | (besides or Q()), on_clock=True)
-    return due.exclude(job_retry_at__gt=now)
+    return swept().filter(turning | writing | (besides or Q()))
 
 
 def due_campaigns() -> QuerySet[Campaign]:
@@ -55,5 +80,6 @@ def due_campaigns() -> QuerySet[Campaign]:
 def jobs_are_late(campaign: Campaign) -> bool:
     """Something that was due minutes ago is still undone, so no worker can be running."""
     with clock.at(clock.now() - LATE):
-        mail = campaign.messages.filter(state="waiting", due_at__lt=clock.now())
+        # A post may rightly be late: it waits for the one before it, and for Discord.
+        mail = campaign.messages.filter(state="waiting", due_at__lt=clock.now(), webhook=None)
         return _timed().filter(pk=campaign.pk).exists() or mail.exists()

@@ -1,4 +1,4 @@
-"""Mail is written with the change that causes it, and sent afterwards, at least once."""
+"""Mail and posts are written with their cause, and sent afterwards, at least once."""
 
 import hashlib
 import logging
@@ -9,10 +9,13 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
-from django.db.models import F, QuerySet
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from campaigns.models import Message
+from campaigns.models.discord import Webhook
 from campaigns.permissions import Seat
+from campaigns.services import webhook
 from campaigns.services.locking import writes
 from gangs import clock
 
@@ -30,7 +33,11 @@ def post(messages: Iterable[Message]) -> None:
 
 
 def due() -> QuerySet[Message]:
-    return Message.objects.filter(state=Message.State.WAITING, due_at__lte=clock.now())
+    """A webhook's posts go one at a time, in order, and not while Discord has asked for a pause."""
+    now, waiting = clock.now(), Message.objects.filter(state=Message.State.WAITING)
+    ahead = waiting.filter(webhook=OuterRef("webhook"), pk__lt=OuterRef("pk"))
+    resting = Webhook.objects.filter(pk=OuterRef("webhook"), rests_until__gt=now)
+    return waiting.filter(~Exists(ahead), ~Exists(resting), due_at__lte=now)
 
 
 def deliver(message_id: int) -> None:
@@ -38,21 +45,48 @@ def deliver(message_id: int) -> None:
     claim = due().filter(pk=message_id)
     if not claim.update(due_at=clock.now() + LEASE, attempts=F("attempts") + 1):
         return
-    row = Message.objects.filter(pk=message_id)
-    message = row.get()
-    try:
-        _mail(message).send()
-    except Exception as error:  # Whatever went wrong, the arbitrator is shown it.
-        logger.warning("Mail %s was not sent: %s", message.pk, error)
-        final = _is_final(error) or message.attempts >= MOST_ATTEMPTS
-        row.filter(state=Message.State.WAITING).update(
-            state=Message.State.FAILED if final else Message.State.WAITING,
-            due_at=clock.now() + FIRST_RETRY * 2 ** (message.attempts - 1),
-            error=(str(error) or type(error).__name__)[:300],
-        )
-    else:
+    message = Message.objects.select_related("webhook").filter(pk=message_id).first()
+    if message and message.webhook:
+        _post_to(message.webhook, message)
+    elif message:
+        try:
+            _mail(message).send()
+        except Exception as error:  # Whatever went wrong, the arbitrator is shown it.
+            _settle(message, str(error) or type(error).__name__, _is_final(error))
+        else:
+            _settle(message)
+
+
+def _settle(message: Message, error: str = "", is_final: bool = False) -> None:
+    row = Message.objects.filter(pk=message.pk)
+    if not error:
         # The body may hold a sign-in code, and is of no more use.
         row.update(state=Message.State.SENT, text="", html="", error="")
+        return
+    logger.warning("Message %s was not sent: %s", message.pk, error)
+    is_final = is_final or message.attempts >= MOST_ATTEMPTS
+    row.filter(state=Message.State.WAITING).update(
+        state=Message.State.FAILED if is_final else Message.State.WAITING,
+        due_at=clock.now() + FIRST_RETRY * 2 ** (message.attempts - 1),
+        error=error[:300],
+    )
+
+
+def _post_to(hook: Webhook, message: Message) -> None:
+    answer = webhook.send(hook.address, message.text) if hook.is_on else webhook.GONE
+    # The arbitrator may have put another address in meanwhile, of which this says nothing.
+    same = Webhook.objects.filter(pk=hook.pk, address=hook.address)
+    with transaction.atomic():
+        if answer.pause:
+            same.update(rests_until=clock.now() + answer.pause)
+        is_gone = answer.is_gone and bool(same.update(address=""))
+        if is_gone:
+            hook.posts.filter(state=Message.State.WAITING).exclude(pk=message.pk).delete()
+        if answer.is_throttled:
+            # Being told to wait is no failure, so it uses up no attempt.
+            hook.posts.filter(pk=message.pk).update(due_at=clock.now(), attempts=F("attempts") - 1)
+        else:
+            _settle(message, answer.error, is_gone if answer.is_gone else answer.is_final)
 
 
 def _mail(message: Message) -> EmailMultiAlternatives:

@@ -1,0 +1,92 @@
+"""Connecting a campaign to Discord. What is posted is written by `campaigns.discord_posts`."""
+
+import heapq
+from collections.abc import Callable, Sequence
+
+from django.db.models import Max, Q
+
+from campaigns.models import Campaign, Issue, Message
+from campaigns.models.discord import Webhook
+from campaigns.permissions import Seat
+from campaigns.services import outbox, webhook
+from campaigns.services.bookkeeping import once
+from campaigns.services.locking import writes
+from gangs.models import Batch
+from rules.errors import Conflict
+
+POSTED = (Batch.Kind.BATTLE, Batch.Kind.WALK_OVER, Batch.Kind.EVENT)
+
+Writer = Callable[[Campaign, Batch | Issue], Sequence[str]]
+"""Puts one piece of news into one or more posts."""
+
+
+def webhook_of(campaign: Campaign) -> Webhook | None:
+    return Webhook.objects.filter(campaign=campaign).first()
+
+
+def _pass_over_the_past(hook: Webhook, campaign: Campaign) -> None:
+    sent = campaign.issues.exclude(sent_at=None)
+    hook.last_batch = campaign.batches.aggregate(last=Max("pk"))["last"] or 0
+    hook.last_issue = sent.aggregate(last=Max("number"))["last"] or 0
+
+
+@writes
+def connect(seat: Seat, address: str) -> Webhook:
+    """News starts from now. Replacing a webhook that works loses nothing that was on its way."""
+    seat.require_arbitrator()
+    address = webhook.checked(address)
+    hook = webhook_of(seat.campaign)
+    if hook is None or not hook.is_on:
+        disconnect(seat)
+        hook = Webhook(campaign=seat.campaign)
+        _pass_over_the_past(hook, seat.campaign)
+    hook.address = address
+    hook.save()
+    return hook
+
+
+@writes
+def disconnect(seat: Seat) -> None:
+    seat.require_arbitrator()
+    Webhook.objects.filter(campaign=seat.campaign).delete()
+
+
+def _post(hook: Webhook, key: str, subject: str, text: str) -> Message:
+    return Message(
+        campaign_id=hook.campaign_id,
+        webhook=hook,
+        key=f"discord:{hook.pk}:{key}",
+        recipient="Discord",
+        subject=subject,
+        text=text,
+    )
+
+
+@writes
+def send_test(seat: Seat, token: str = "") -> None:
+    seat.require_arbitrator()
+    hook = webhook_of(seat.campaign)
+    if hook is None or not hook.is_on:
+        raise Conflict("Connect a webhook first.")
+    text = "Turfbook is connected. Results, events and the newsletter will be posted here."
+    outbox.post([_post(hook, once("test", token), "A test post", text)])
+
+
+@writes
+def announce(seat: Seat, write: Writer) -> None:
+    """Put all that has happened since the last time in the outbox, oldest first."""
+    campaign, hook = seat.campaign, webhook_of(seat.campaign)
+    if hook is None or not hook.is_on:
+        return
+    wanted = Q(kind__in=POSTED) | Q(undoes__kind__in=POSTED)
+    batches = campaign.batches.filter(wanted, pk__gt=hook.last_batch).order_by("pk")
+    issues = campaign.issues.filter(number__gt=hook.last_issue).exclude(sent_at=None)
+    news: list[list[Batch | Issue]] = [list(batches), list(issues.order_by("number"))]
+    in_order = heapq.merge(*news, key=lambda n: n.at if isinstance(n, Batch) else n.sent_at or 0)
+    outbox.post(
+        _post(hook, f"{type(each).__name__}:{each.pk}:{part}", str(each), text)
+        for each in in_order
+        for part, text in enumerate(write(campaign, each))
+    )
+    _pass_over_the_past(hook, campaign)
+    hook.save(update_fields=["last_batch", "last_issue"])

@@ -1,0 +1,63 @@
+"""A campaign's Discord webhook."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.views.decorators.debug import sensitive_post_parameters
+
+from campaigns.permissions import Seat
+from campaigns.services import discord
+from campaigns.web import action, posted, refusals_on, seated, show
+
+RECENT = 8
+
+
+class Unrepeated(forms.URLInput):
+    """What was typed may be the secret with one slip in it, so it is not sent back."""
+
+    def format_value(self, value: object) -> None:
+        return None
+
+
+class WebhookForm(forms.Form):
+    address = forms.CharField(
+        label="Webhook address",
+        help_text="Anyone who has it can post in that channel, so it is never shown again.",
+        widget=Unrepeated({"autocomplete": "off"}),
+    )
+
+
+@sensitive_post_parameters("address")
+@seated
+def discord_page(request: HttpRequest, seat: Seat) -> HttpResponse:
+    seat.require_arbitrator()
+    form = WebhookForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            discord.connect(seat, form.cleaned_data["address"])
+            messages.success(request, "Connected. What happens from now on will be posted.")
+            return redirect("discord", seat.campaign.pk)
+    hook = discord.webhook_of(seat.campaign)
+    posts = hook.posts.defer("text").order_by("-pk")[:RECENT] if hook else ()
+    return show(request, seat, "notices/discord.html", form=form, hook=hook, posts=posts)
+
+
+@action
+def send_test(request: HttpRequest, seat: Seat) -> str:
+    discord.send_test(seat, request.POST.get("token", ""))
+    return "A test post is on its way."
+
+
+@action
+def disconnect(request: HttpRequest, seat: Seat) -> str:
+    discord.disconnect(seat)
+    return "Nothing more will be posted to Discord."
+
+
+campaign_pages = [
+    path("discord/", discord_page, name="discord"),
+    path("discord/test/", send_test, name="test-discord"),
+    path("discord/disconnect/", disconnect, name="disconnect-discord"),
+]
