@@ -3,6 +3,8 @@ from functools import partial
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.models import SocialAccount, SocialLogin
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest
@@ -38,3 +40,17 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         template = args[2] if len(args) > 2 else kwargs.get("message_template", "")
         if "logged_" not in (template or ""):
             super().add_message(*args, **kwargs)
+
+
+class DiscordAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def populate_user(self, request: HttpRequest, login: SocialLogin, data: dict[str, Any]) -> Any:
+        """A username here is random and unseen, and the name is asked for on the sign-up form."""
+        return super().populate_user(request, login, {"email": data.get("email")})
+
+    def get_signup_form_initial_data(self, login: SocialLogin) -> dict[str, Any]:
+        profile = login.account.extra_data
+        name = profile.get("global_name") or profile.get("username") or ""
+        return {**super().get_signup_form_initial_data(login), "name": name[:40]}
+
+    def get_connect_redirect_url(self, request: HttpRequest, account: SocialAccount) -> str:
+        return reverse("account")
