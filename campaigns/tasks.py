@@ -1,13 +1,19 @@
 """The jobs. The database says what is due, so each may be lost or run twice without harm."""
 
 import logging
+from collections.abc import Callable, Sequence
 
+from battles.queries import inbox
+from battles.services import notices
 from battles.services.approval import settle
+from campaigns.discord_posts import write_posts
 from campaigns.models import Campaign
 from campaigns.newsletter.mailing import write_issue
-from campaigns.permissions import job_seat
-from campaigns.queries.calendar import due_campaigns
-from campaigns.services import cycles, issues, outbox
+from campaigns.nudges import write_nudge
+from campaigns.permissions import Seat, job_seat
+from campaigns.queries.calendar import due_campaigns, swept
+from campaigns.services import cycles, discord, issues, outbox
+from campaigns.services.locking import writes
 from config.celery import app
 
 logger = logging.getLogger(__name__)
@@ -16,33 +22,65 @@ UNSTARTED_FOR = 60
 """Seconds after which a queued task is dropped. The next sweep finds its work again."""
 
 
+def _campaigns_to_advance() -> list[int]:
+    return sorted({*due_campaigns().values_list("pk", flat=True), *inbox.changed_campaigns()})
+
+
 @app.task
 def sweep() -> None:
-    for pk in due_campaigns().values_list("pk", flat=True):
+    for pk in _campaigns_to_advance():
         advance.apply_async((pk,), expires=UNSTARTED_FOR)
+    for pk in inbox.people_to_nudge():
+        nudge.apply_async((pk,), expires=UNSTARTED_FOR)
     for pk in outbox.due().order_by("due_at").values_list("pk", flat=True)[:200]:
         deliver.apply_async((pk,), expires=UNSTARTED_FOR)
 
 
 @app.task
-def advance(campaign_id: int) -> None:
-    do_what_is_due(campaign_id)
+def advance(campaign_id: int) -> bool:
+    """Tell people last, so that they hear of the new Cycle's event and draw."""
+    is_due = due_campaigns().filter(pk=campaign_id).exists()
+    return _job(swept().filter(pk=campaign_id).first(), [_keep_time, _tell] if is_due else [_tell])
 
 
 def do_what_is_due(campaign_id: int) -> bool:
-    """Turn Cycles, settle the queue, then write the newsletter, so that it has the new event."""
-    seat = job_seat(Campaign.objects.get(pk=campaign_id))
+    """For the simulator, which keeps its own time and tells nobody."""
+    return _job(Campaign.objects.get(pk=campaign_id), [_keep_time])
+
+
+def _job(campaign: Campaign | None, steps: Sequence[Callable[[Seat], None]]) -> bool:
+    if campaign is None:
+        return True
+    seat = job_seat(campaign)
     try:
-        cycles.catch_up(seat)
-        settle(seat)
-        issues.send_issue_if_due(seat, write_issue)
+        for step in steps:
+            step(seat)
     except Exception as error:  # One campaign's fault must not stop the others.
-        logger.exception("The job of campaign %s failed", campaign_id)
+        logger.exception("The job of campaign %s failed", campaign.pk)
         cycles.note_job(seat, f"{type(error).__name__}: {error}")
         return False
-    if seat.campaign.job_error:
+    if campaign.job_error:
         cycles.note_job(seat, "")
     return True
+
+
+def _keep_time(seat: Seat) -> None:
+    """Turn Cycles, settle the queue, then write the newsletter, so that it has the new event."""
+    cycles.catch_up(seat)
+    settle(seat)
+    issues.send_issue_if_due(seat, write_issue)
+
+
+@writes
+def _tell(seat: Seat) -> None:
+    """Under one lock, or an entry made between the two would count as posted."""
+    discord.announce(seat, write_posts)
+    notices.take_note(seat)
+
+
+@app.task
+def nudge(user_id: int) -> None:
+    notices.nudge(user_id, write_nudge)
 
 
 @app.task
@@ -52,7 +90,13 @@ def deliver(message_id: int) -> None:
 
 def tick() -> list[str]:
     """Do here and now all that a sweep would hand out. Return the campaigns whose job failed."""
-    failed = [str(campaign) for campaign in due_campaigns() if not do_what_is_due(campaign.pk)]
-    for pk in list(outbox.due().order_by("pk").values_list("pk", flat=True)):
-        outbox.deliver(pk)
-    return failed
+    failed = [pk for pk in _campaigns_to_advance() if not advance(pk)]
+    for pk in list(inbox.people_to_nudge()):
+        nudge(pk)
+    # Each post that goes makes the next one due.
+    tried: set[int] = set()
+    while fresh := set(outbox.due().values_list("pk", flat=True)) - tried:
+        for pk in sorted(fresh):
+            outbox.deliver(pk)
+        tried |= fresh
+    return [str(campaign) for campaign in Campaign.objects.filter(pk__in=failed).order_by("pk")]

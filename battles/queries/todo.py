@@ -29,6 +29,8 @@ class Todo:
     """Set when it is this side's confirmation, which can be given on the spot."""
     facts: Sequence[str] = ()
     chore: Chore | None = None
+    matter: str = ""
+    """Tells apart the things that one report can ask of a side."""
 
 
 def answerable(seat: Seat, battle: Battle) -> list[Side]:
@@ -63,8 +65,8 @@ def todos(
     folded = queue.fold(campaign, [mine], waiting)
     sides = [side for battle in battles for side in battle.sides.all() if side.gang == mine]
     for side in sides:
-        yield from _for_battle(side, folded.reports.get(side.battle_id), side is sides[0])
-    yield from (_for_challenge(each, mine) for each in challenges if _is_for(each, mine))
+        yield from for_battle(side, folded.reports.get(side.battle_id), side is sides[0])
+    yield from (for_challenge(each, mine) for each in challenges if _is_for(each, mine))
     yield from _for_gang(mine, books_now(campaign, folded.standpoint(mine), events))
     for preparation in preparing(campaign, mine):
         yield Todo("You have a battle in preparation.", "Open it", preparation.get_absolute_url())
@@ -75,7 +77,7 @@ def _is_for(challenge: Challenge, gang: Gang) -> bool:
     return gang == challenge.opponent or (is_accepted and gang == challenge.challenger)
 
 
-def _for_challenge(challenge: Challenge, gang: Gang) -> Todo:
+def for_challenge(challenge: Challenge, gang: Gang) -> Todo:
     if challenge.state == Challenge.State.PROPOSED:
         return Todo(
             f"{challenge.challenger} challenge you.", "Answer", challenge.get_absolute_url()
@@ -88,22 +90,23 @@ def _for_challenge(challenge: Challenge, gang: Gang) -> Todo:
     return Todo(f"You fight {foe}{where}{when}.", "Report it", url)
 
 
-def _for_battle(side: Side, pending: Pending | None, latest: bool) -> Iterator[Todo]:
+def for_battle(side: Side, pending: Pending | None, latest: bool) -> Iterator[Todo]:
     battle, gang = side.battle, side.gang
     url, own_page = battle.get_absolute_url(), reverse("aftermath", args=[side.pk])
     problems = [p.message for p in pending.books.problems if p.gang == gang.key] if pending else []
     failed = [each for each in waiting_with(pending, gang) if each.failure] if pending else []
     if battle.stage == Battle.Stage.RETURNED:
-        yield Todo(f"Sent back by the arbitrator: {battle}.", "Correct it", url)
+        yield Todo(f"Sent back by the arbitrator: {battle}.", "Correct it", url, matter="correct")
     elif pending and side.word == Side.Word.NONE:
         text = f"{battle}, in the {battle.setting.name}. Is that right?"
-        yield Todo(text, "See it all", url, side, _facts(pending, gang))
+        yield Todo(text, "See it all", url, side, _facts(pending, gang), matter="confirm")
     elif battle.status == "disputed" and side.word != Side.Word.DISPUTED:
-        yield Todo(f"Disputed: {battle}.", "See why", url)
+        yield Todo(f"Disputed: {battle}.", "See why", url, matter="dispute")
     elif problems:
-        yield Todo(problems[0], "Mend it", own_page)
+        yield Todo(problems[0], "Mend it", own_page, matter="aftermath")
     elif failed:
-        yield Todo(f"An order no longer works. {failed[0].failure}", "Mend it", url)
+        text = f"An order no longer works. {failed[0].failure}"
+        yield Todo(text, "Mend it", url, matter="order")
     elif (
         latest and battle.stage in Battle.STANDING and not (side.aftermath_given or gang.has_roster)
     ):
