@@ -8,6 +8,8 @@ x-turfbook: &turfbook
     REDIS_URL: redis://redis:6379/0
     EMAIL_URL: ${EMAIL_URL:-smtp://mailpit:1025}
     EMAIL_FROM: ${EMAIL_FROM:-}
+    DISCORD_CLIENT_ID: ${DISCORD_CLIENT_ID:-}
+    DISCORD_CLIENT_SECRET: ${DISCORD_CLIENT_SECRET:-}
     TURFBOOK_URL: ${TURFBOOK_URL:-http://localhost:8000}
     TURFBOOK_PROXIES: ${TURFBOOK_PROXIES:-0}
   volumes:

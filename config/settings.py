@@ -54,6 +54,8 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.discord",
     "django_htmx",
     "drf_spectacular",
     "rest_framework",
@@ -74,7 +76,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
 ]
 
-CONTENT_SECURITY_POLICY = {
+CONTENT_SECURITY_POLICY: dict[str, dict[str, list[str]]] = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
         "img-src": ["'self'", "data:"],
@@ -172,6 +174,22 @@ ACCOUNT_EMAIL_VERIFICATION_BY_CODE_ENABLED = ACCOUNT_LOGIN_BY_CODE_ENABLED = MAI
 ACCOUNT_EMAIL_VERIFICATION_SUPPORTS_RESEND = True
 ACCOUNT_PASSWORD_RESET_BY_CODE_ENABLED = True
 ACCOUNT_LOGIN_BY_CODE_TIMEOUT = ACCOUNT_PASSWORD_RESET_BY_CODE_TIMEOUT = 15 * 60
+
+_discord = {
+    "client_id": os.environ.get("DISCORD_CLIENT_ID"),
+    "secret": os.environ.get("DISCORD_CLIENT_SECRET"),
+}
+DISCORD_SIGNS_IN = all(_discord.values())
+if any(_discord.values()) and not DISCORD_SIGNS_IN:
+    raise ImproperlyConfigured("Set both DISCORD_CLIENT_ID and DISCORD_CLIENT_SECRET, or neither.")
+SOCIALACCOUNT_PROVIDERS = {"discord": {"APPS": [_discord]}} if DISCORD_SIGNS_IN else {}
+SOCIALACCOUNT_ADAPTER = "campaigns.signing_in.DiscordAdapter"
+SOCIALACCOUNT_AUTO_SIGNUP = False
+if DISCORD_SIGNS_IN:
+    # Browsers apply this to the redirect that follows the sign-in button.
+    CONTENT_SECURITY_POLICY["DIRECTIVES"]["form-action"].append(
+        "https://discord.com/api/oauth2/authorize"
+    )
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["campaigns.api.tokens.BearerToken"],

@@ -10,7 +10,19 @@ from battles.views import (
     preparation,
     reporting,
 )
-from campaigns.views import campaign, charts, clock, honours, members, newsletter, pictures, site
+from campaigns.views import (
+    campaign,
+    charts,
+    clock,
+    discord,
+    discord_sign_in,
+    honours,
+    members,
+    newsletter,
+    notices,
+    pictures,
+    site,
+)
 from campaigns.views import map as campaign_map
 from gangs.views import gang, imports, roster
 
@@ -22,6 +34,8 @@ campaign_pages = [
     path("log/", campaign.log, name="log"),
     path("memorial/", campaign.memorial, name="memorial"),
     *campaign_map.pages,
+    *discord.campaign_pages,
+    *notices.campaign_pages,
     path("pictures/<slug:digest>.jpg", pictures.picture, name="picture"),
     path("preview.png", pictures.link_preview, name="link-preview"),
     path("charts/", charts.charts, name="charts"),
@@ -96,6 +110,8 @@ urlpatterns = [
     path("healthz", site.healthz, name="healthz"),
     path("account/", site.account, name="account"),
     path("accounts/", include("allauth.account.urls")),
+    path("accounts/", include(discord_sign_in.pages)),
+    *notices.pages,
     path("demo/<slug:role>/", site.demo_sign_in, name="demo"),
     path("join/<slug:code>/", members.join, name="join"),
     path("unsubscribe/<slug:code>/", newsletter.unsubscribe, name="unsubscribe"),

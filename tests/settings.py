@@ -5,7 +5,13 @@ import tempfile
 
 _folder = os.environ["TURFBOOK_DATA_DIR"] = tempfile.mkdtemp(prefix="turfbook-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
-for _name in ("EMAIL_URL", "TURFBOOK_URL", "TURFBOOK_DEMO"):
+for _name in (
+    "EMAIL_URL",
+    "TURFBOOK_URL",
+    "TURFBOOK_DEMO",
+    "DISCORD_CLIENT_ID",
+    "DISCORD_CLIENT_SECRET",
+):
     os.environ.pop(_name, None)
 
 from config.settings import *  # noqa: E402, F403

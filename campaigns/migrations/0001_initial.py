@@ -181,7 +181,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("key", models.CharField(max_length=100)),
-                ("recipient", models.EmailField(max_length=254)),
+                ("recipient", models.CharField(max_length=254)),
                 ("subject", models.TextField()),
                 ("text", models.TextField()),
                 ("html", models.TextField(blank=True)),
@@ -197,6 +197,41 @@ class Migration(migrations.Migration):
                 ("due_at", models.DateTimeField(default=gangs.clock.now)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("error", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Notice",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(help_text="What it is about.", max_length=250)),
+                (
+                    "stamp",
+                    models.CharField(
+                        help_text="When this changes, it is news again.", max_length=100
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("listed", "Listed"), ("hidden", "Hidden"), ("ended", "Ended")],
+                        max_length=6,
+                    ),
+                ),
+                (
+                    "cycle",
+                    models.PositiveSmallIntegerField(help_text="The last in which it was needed."),
+                ),
+                ("raised_at", models.DateTimeField()),
+                (
+                    "quiet_at",
+                    models.DateTimeField(help_text="Mail waits until then for more.", null=True),
+                ),
+                ("latest_at", models.DateTimeField(db_index=True, null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -219,10 +254,91 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Preferences",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "by_email",
+                    models.BooleanField(
+                        help_text="Until chosen, as each newsletter comes.", null=True
+                    ),
+                ),
+                (
+                    "muted",
+                    models.JSONField(
+                        default=list, help_text="Kinds of notice that are not mailed."
+                    ),
+                ),
+                (
+                    "pace",
+                    models.CharField(
+                        choices=[
+                            ("evening", "Gathered: a club night is one message"),
+                            ("prompt", "Within minutes"),
+                        ],
+                        default="evening",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "unsubscribe_code",
+                    models.CharField(default=gangs.models.new_code, max_length=32, unique=True),
+                ),
+                ("calendar_code", models.CharField(blank=True, db_index=True, max_length=32)),
+            ],
+        ),
+        migrations.CreateModel(
             name="RulesSnapshot",
             fields=[
                 ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("data", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Watch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64)),
+                (
+                    "wake_at",
+                    models.DateTimeField(help_text="When time alone changes a need.", null=True),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Webhook",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "address",
+                    models.TextField(
+                        blank=True, help_text="A secret. Empty once Discord disowns it."
+                    ),
+                ),
+                (
+                    "last_batch",
+                    models.BigIntegerField(default=0, help_text="The ledger is posted up to here."),
+                ),
+                ("last_issue", models.PositiveIntegerField(default=0)),
+                (
+                    "rests_until",
+                    models.DateTimeField(help_text="Discord asked for a pause.", null=True),
+                ),
             ],
         ),
         migrations.CreateModel(

@@ -126,6 +126,15 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="notice",
+            name="member",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="notices",
+                to="campaigns.member",
+            ),
+        ),
+        migrations.AddField(
             model_name="picture",
             name="battle",
             field=models.ForeignKey(
@@ -154,12 +163,49 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="preferences",
+            name="user",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="preferences",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="campaign",
             name="snapshot",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="+",
                 to="campaigns.rulessnapshot",
+            ),
+        ),
+        migrations.AddField(
+            model_name="watch",
+            name="campaign",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="watch",
+                to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddField(
+            model_name="webhook",
+            name="campaign",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="webhook",
+                to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddField(
+            model_name="message",
+            name="webhook",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="posts",
+                to="campaigns.webhook",
             ),
         ),
         migrations.AddField(
@@ -220,6 +266,12 @@ class Migration(migrations.Migration):
             model_name="member",
             constraint=models.UniqueConstraint(
                 models.F("campaign"), models.F("user"), name="member_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="notice",
+            constraint=models.UniqueConstraint(
+                models.F("member"), models.F("key"), name="notice_once"
             ),
         ),
         migrations.AddIndex(

@@ -1,9 +1,11 @@
 from campaigns.models.access import ApiReceipt, ApiToken
 from campaigns.models.campaign import Campaign, Member, RulesSnapshot, Zone
 from campaigns.models.cycle import Cycle, CycleEvent
+from campaigns.models.discord import Webhook
 from campaigns.models.imports import Import
 from campaigns.models.mail import Issue, Message
 from campaigns.models.map import Landmark
+from campaigns.models.notices import Notice, Preferences, Watch
 from campaigns.models.pictures import Picture
 
 __all__ = [
@@ -17,7 +19,11 @@ __all__ = [
     "Landmark",
     "Member",
     "Message",
+    "Notice",
     "Picture",
+    "Preferences",
     "RulesSnapshot",
+    "Watch",
+    "Webhook",
     "Zone",
 ]

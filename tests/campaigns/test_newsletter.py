@@ -8,7 +8,7 @@ from django.test import Client
 from battles.queries.review import desk
 from battles.services import aftermath, voiding
 from campaigns.newsletter.mailing import write_issue
-from campaigns.services import events, founding, issues, outbox, setup
+from campaigns.services import events, founding, issues, outbox, preferences, setup
 from campaigns.tasks import tick
 from gangs import clock
 from tests.support.club import browser
@@ -55,6 +55,8 @@ def test_the_next_issue_has_movement_corrections_and_late_stories(club):
 
 
 def test_it_goes_weekly_unless_held(club, mailoutbox):
+    for member in club.campaign.members.all():
+        preferences.choose(member.user, by_email=False)
     tick_in(days=6)
     issues.edit_issue(club.arbitrator, "Paint your models.", held=True)
     tick_in(days=8)

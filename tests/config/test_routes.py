@@ -6,9 +6,11 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
+from battles.queries.inbox import inbox
 from battles.services import challenges, preparing
 from campaigns.newsletter.mailing import write_issue
-from campaigns.services import adjustments, events, issues, setup
+from campaigns.nudges import link_to
+from campaigns.services import adjustments, events, issues, preferences, setup
 from gangs.models import Batch
 from tests.support.club import Club, api, browser
 
@@ -37,6 +39,21 @@ WHO_MAY = {
     "POST join/<slug:code>/": SIGNED_IN,
     "GET POST unsubscribe/<slug:code>/": ANYONE,
     "GET POST campaigns/new/": SIGNED_IN,
+    "GET inbox/": SIGNED_IN,
+    "GET POST inbox/preferences/": SIGNED_IN,
+    "POST inbox/calendar/": SIGNED_IN,
+    "GET POST inbox/stop/<slug:stop_code>/": ANYONE,
+    "GET calendar/<slug:feed_code>.ics": ANYONE,
+    "GET POST tap/<str:signed>/": ANYONE,
+    f"POST {C}answer/": MEMBERS,
+    f"GET POST {C}discord/": ARBITRATOR,
+    f"POST {C}discord/test/": ARBITRATOR,
+    f"POST {C}discord/disconnect/": ARBITRATOR,
+    f"GET {A}inbox/": SIGNED_IN,
+    f"GET PATCH {A}preferences/": SIGNED_IN,
+    f"POST DELETE {A}preferences/calendar/": SIGNED_IN,
+    f"POST {A}{C}answer/": MEMBERS,
+    f"GET PUT DELETE {A}{C}discord/": ARBITRATOR,
     f"GET {C}": READERS,
     f"GET {C}log/": READERS,
     f"GET {C}battles/": READERS,
@@ -251,12 +268,16 @@ def stage(club):
     photo = club.campaign.pictures.create(gang=club.a, digest="f0", width=1, height=1)
     ids |= {"photo": photo.pk, "digest": photo.digest}
     ids["challenge"] = challenges.issue(club.arbitrator, club.a, club.b).pk
+    chosen = preferences.renew_calendar(club.b.player)
+    ids |= {"stop_code": chosen.unsubscribe_code, "feed_code": chosen.calendar_code}
+    ids["signed"] = link_to(next(n for n in inbox(club.b.player) if n.tap)).split("/")[2]
     body = {"name": "New", "format": "turf-war", "house": "orlock", "reason": "Why", "roll": 12}
     body |= {"invite_code": ids["join"], "claim_code": "x", "emails": ["x@example.org"]}
     body |= {"closes_at": "2030-01-01T00:00", "role": "arbitrator", "number": 2, "holder": None}
     body |= {"counter": "credits", "amount": 5, "verb": "accounts"}
     body |= {"scenario": "ambush", "editorial": "Hi"}
     body |= {"challenger": club.a.pk, "opponent": club.b.pk, "play_on": "2030-01-01"}
+    body |= {"key": "x", "stamp": "", "address": "x"}
     body |= {"place": "g1", "other": "g2", "q": 1, "r": 0}
     body["sides"] = [{"gang": club.a.pk, "result": "win"}, {"gang": club.b.pk, "result": "loss"}]
     extras = {f"{A}{B}aftermath/": {"gang": club.a.pk}, f"{A}{G}territories/": {"territory": "x"}}
