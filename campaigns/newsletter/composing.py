@@ -1,174 +1,133 @@
-"""An issue's content, as plain data that is stored when it is sent."""
+"""An issue's content, as plain data that is stored when it is sent.
 
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+It holds no database id and nothing of any player, so it can be exported and outlive an account.
+"""
 
-from django.db.models import Max, Q
-from django.template.defaultfilters import pluralize
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+
 from django.utils.formats import date_format
 
-from battles.models import Battle, Side
-from battles.queries.battles import battles_of
 from campaigns.models import Campaign, Issue
-from campaigns.queries import calendar, events, standings
-from campaigns.queries.honours import Laurel, Reckoning
-from campaigns.queries.memorial import fallen
-from gangs.models import COLOURS, Gang
-from gangs.queries import gains, standing
-from rules.rosters import Card
-
-NOTABLE = (
-    ("reputation", "Rising star", "gained {} Reputation"),
-    ("turf", "Biggest expansion", "took {} Turf"),
-    ("territories", "Biggest expansion", "ended up with {} more held"),
-    ("takedowns", "Most feared", "put {} out of action"),
-    ("wins", "Most victories", "won {}"),
-)
+from campaigns.newsletter import columns, stories, yearbook
+from campaigns.newsletter.chronicle import Chronicle
+from campaigns.newsletter.pieces import NEWS, Json, Piece
+from campaigns.newsletter.wording import MEMORY, Hack
+from campaigns.queries import calendar
+from campaigns.queries.newsletter import sent_issues
+from campaigns.services.issues import EDITORIAL
 
 
 @dataclass(frozen=True)
 class Draft:
-    content: dict[str, Any]
-    last_batch: int
-    writings: list[tuple[Side, str]]
+    content: Json
+    chronicle: Chronicle
+    pieces: list[Piece]
+    """In running order, the dropped ones too."""
+    pulled: dict[str, Json]
+    """The edits that are not printed, because what they rested on no longer holds."""
+    writings: list[columns.Writing]
 
 
 def compose(issue: Issue) -> Draft:
     """Cover whatever reached the ledger since the last issue."""
     campaign = issue.campaign
-    previous = campaign.issues.filter(number=issue.number - 1).first()
-    since = previous.last_batch if previous else 0
-    gangs = standings.ranked(campaign)
-    battles = battles_of(campaign).reverse()
-    results = list(battles.filter(stage=Battle.Stage.APPROVED, batch__gt=since))
-    struck = battles.filter(batch__lte=since, batch__undone_by__gt=since)
-    gained = gains(standing(campaign.pk).filter(pk__gt=since))
-    writings = _unprinted(campaign)
-    boards = _boards(campaign, gangs, previous.content["boards"] if previous else [])
-    laurels = (
-        Reckoning(campaign, gangs).laurels if campaign.status == Campaign.Status.FINISHED else []
-    )
-    in_force = [(each.event, each.state.detail) for each in events.happenings(campaign)]
-    if campaign.phase and campaign.phase_is_notable:
-        in_force.insert(0, (campaign.phase, ""))
+    earlier = list(sent_issues(campaign).filter(number__lt=issue.number)[:MEMORY])
+    recent = [each.content for each in earlier]
+    last = recent[0] if recent else {"ranks": {}, "photos": []}
+    chronicle = Chronicle(campaign, earlier[0].last_batch if earlier else 0, last["ranks"])
+    writings, photos = columns.unprinted(chronicle), columns.photos(chronicle, last["photos"])
+    written = list(_write(issue, chronicle, recent, writings, photos))
+    pieces, pulled = _edited(issue, chronicle, _arranged(written, issue.running_order))
+    printed = [piece for piece in pieces if piece.key not in issue.dropped]
     content = {
         "campaign": campaign.name,
         "number": issue.number,
         "date": date_format(calendar.today(campaign), "j F Y"),
         "stage": _stage(campaign),
-        "headline": _headline(campaign, boards, len(results), laurels),
-        "honours": [
-            {"title": each.title, "gangs": [*map(_gang, each.gangs)], "text": _laurel(each)}
-            for each in laurels
-        ],
-        "editorial": issue.editorial,
-        "results": [_result(battle) for battle in results],
-        "corrections": [f"Struck from the record: {battle}." for battle in struck],
-        "waiting": campaign.battles.filter(stage__in=Battle.WAITING).count(),
-        "columns": [campaign.rules.counter[slug].name for slug in campaign.play.columns[:3]],
-        "boards": boards,
-        "notable": list(_notable(gangs, gained)),
-        "obituaries": [_obituary(gang, card) for gang, card in fallen(campaign, gangs, since)],
-        "writings": [
-            {"kind": kind, "gang": _gang(side.gang), "text": getattr(side, kind)}
-            for side, kind in writings
-        ],
-        "events": [
-            {"name": event.name, "text": event.text, "detail": detail} for event, detail in in_force
-        ],
+        "headline": printed[0].title if printed else "Nothing to print",
+        "pieces": [*map(asdict, printed)],
+        # What the next issue needs to know, whatever was dropped from this one.
+        "ranks": {
+            place.gang.key: [zone, place.rank]
+            for zone, places in chronicle.boards
+            for place in places
+        },
+        "photos": last["photos"] + [each.photo["digest"] for each in photos if each.photo],
     }
-    return Draft(content, campaign.batches.aggregate(last=Max("pk"))["last"] or 0, writings)
+    return Draft(content, chronicle, pieces, pulled, writings)
 
 
-def _gang(gang: Gang) -> dict[str, Any]:
-    look = [gang.colour, gang.emblem]
-    return {"key": gang.key, "name": gang.name, "look": look, "colour": COLOURS[gang.colour]}
-
-
-def _obituary(gang: Gang, card: Card) -> dict[str, Any]:
-    battles = f"{card.battles} battle{pluralize(card.battles)}"
-    takedowns = f" and {card.takedowns} takedown{pluralize(card.takedowns)}" * bool(card.takedowns)
-    text = f"{card.role} of {gang}. {card.condition}, after {battles}{takedowns}."
-    return {"name": card.name, "gang": _gang(gang), "text": text, "epitaph": card.notes}
+def list_pieces(issue: Issue) -> dict[str, list[int]]:
+    return {piece.key: piece.facts for piece in compose(issue).pieces}
 
 
 def _stage(campaign: Campaign) -> str:
     if campaign.is_under_way:
         return campaign.stage
-    return "Final standings" if campaign.cycle else "Before the start"
+    return "The yearbook" if campaign.cycle else "Before the start"
 
 
-def _laurel(laurel: Laurel) -> str:
-    return f"{' and '.join(map(str, laurel.gangs)) or 'Nobody'}. {laurel.detail}".strip()
+def _write(
+    issue: Issue,
+    chronicle: Chronicle,
+    recent: Sequence[Json],
+    writings: Sequence[columns.Writing],
+    photos: Sequence[Piece],
+) -> Iterator[Piece]:
+    is_over = issue.campaign.status == Campaign.Status.FINISHED
+    last_lead = next((p["key"] for each in recent[:1] for p in each["pieces"]), "")
+    kept = {*issue.edits, *issue.dropped, *issue.running_order}
+    found = stories.rank(stories.find(chronicle), last_lead.partition(":")[0], kept)
+    if is_over:
+        found.insert(0, yearbook.lead(chronicle))
+    lead, *others = map(Hack(recent).write, found or [stories.Story("quiet", "week", 1, [], [])])
+    yield lead
+    if issue.editorial:
+        yield Piece(EDITORIAL, NEWS, "From the arbitrator", issue.editorial)
+    if is_over:
+        yield from yearbook.honours(chronicle)
+    yield from others
+    yield from columns.writings(writings, tributes=False)
+    yield from photos
+    yield from columns.obituaries(chronicle)
+    yield from columns.writings(writings, tributes=True)
+    yield from columns.results(chronicle)
+    relied_on = {fact for each in recent for piece in each["pieces"] for fact in piece["facts"]}
+    yield from columns.corrections(chronicle, relied_on)
+    title = "Final standings" if is_over else "Leaderboard"
+    yield from columns.leaderboards(chronicle, title, short=not found)
+    if chronicle.news:
+        yield from columns.gangs_of_note(chronicle)
+    yield from columns.in_force(chronicle)
+    yield from yearbook.looking_back(chronicle) if is_over else columns.fixtures(chronicle)
 
 
-def _headline(
-    campaign: Campaign, boards: list[dict[str, Any]], fought: int, laurels: list[Laurel]
-) -> str:
-    leaders = [row for board in boards for row in board["rows"] if row["rank"] == 1]
-    clear = len(leaders) == len(boards) and 1 <= len(leaders) <= 2
-    names = " and ".join(row["gang"]["name"] for row in leaders)
-    if campaign.status == Campaign.Status.FINISHED:
-        sole = next((each for each in laurels if len(each.gangs) == 1), None)
-        return f"{sole.title}: {sole.gangs[0]}" if sole else "The fighting is over"
-    if not fought:
-        return "A quiet week in the underhive"
-    if not clear:
-        return f"{fought} battle{'s' if fought > 1 else ''}, and all to fight for"
-    if climbers := [row["gang"]["name"] for row in leaders if row["move"]]:
-        return f"{' and '.join(climbers)} seize the top spot"
-    return f"{names} lead the pack"
+def _arranged(pieces: Sequence[Piece], chosen: Sequence[str]) -> list[Piece]:
+    """A piece that the arbitrator has not placed follows the one it would have followed anyway.
+
+    It never takes the lead from a piece that they put there.
+    """
+    by_key = {piece.key: piece for piece in pieces}
+    order = [key for key in chosen if key in by_key]
+    position = int(bool(chosen) and chosen[0] in by_key)
+    for key in by_key:
+        if key not in order:
+            order.insert(position, key)
+        position = order.index(key) + 1
+    return [by_key[key] for key in order]
 
 
-def _result(battle: Battle) -> dict[str, Any]:
-    sides = sorted(battle.sides.all(), key=lambda side: side.result != Side.Result.WIN)
-    bottled = " and ".join(side.gang.name for side in sides if side.bottled)
-    return {
-        "title": str(battle),
-        "gangs": [_gang(side.gang) for side in sides],
-        "detail": f"{battle.setting.name}, {date_format(battle.played_on, 'j F')}"
-        + (f". {bottled} bottled out" if bottled else ""),
-    }
-
-
-def _boards(campaign: Campaign, gangs: list[Gang], last: list[dict[str, Any]]) -> list[Any]:
-    was = {(b["zone_id"], row["gang"]["key"]): row["rank"] for b in last for row in b["rows"]}
-    boards = []
-    for zone, places in standings.by_zone(campaign, gangs):
-        zone_id = zone.pk if zone else None
-        rows = [
-            {
-                "rank": place.rank,
-                "move": was.get((zone_id, place.gang.key), place.rank) - place.rank,
-                "gang": _gang(place.gang),
-                "figures": [place.gang.state[slug] for slug in campaign.play.columns[:3]],
-            }
-            for place in places
-        ]
-        boards.append({"zone": zone.name if zone else "", "zone_id": zone_id, "rows": rows})
-    return boards
-
-
-def _notable(gangs: list[Gang], gained: dict[str, Counter[str]]) -> Iterator[dict[str, Any]]:
-    for counter, title, deed in NOTABLE:
-        best = max((gained[gang.key][counter] for gang in gangs), default=0)
-        tied = [gang for gang in gangs if gained[gang.key][counter] == best]
-        if best > 0 and len(tied) <= 2:
-            text = f"{' and '.join(gang.name for gang in tied)} {deed.format(best)}"
-            text += " each." if len(tied) > 1 else "."
-            yield {"title": title, "gangs": [_gang(gang) for gang in tied], "text": text}
-
-
-def _unprinted(campaign: Campaign) -> list[tuple[Side, str]]:
-    """A story written after its battle was in the paper goes in the next one."""
-    sides = Side.objects.filter(battle__campaign=campaign, battle__stage=Battle.Stage.APPROVED)
-    written = sides.exclude(Q(story="", threat="", obituary="")).select_related("gang")
-    found = list(written)
-    return [
-        (side, kind)
-        for kind in Side.WRITINGS
-        for side in found
-        if getattr(side, kind) and kind not in side.printed
-    ]
+def _edited(
+    issue: Issue, chronicle: Chronicle, pieces: Sequence[Piece]
+) -> tuple[list[Piece], dict[str, Json]]:
+    pulled, edited = dict(issue.edits), []
+    for piece in pieces:
+        edit = pulled.get(piece.key)
+        if edit and chronicle.titles.keys() >= set(edit["facts"]):
+            text = piece.text if piece.key == EDITORIAL else edit["text"]
+            piece = replace(piece, title=edit["title"], text=text)
+            del pulled[piece.key]
+        edited.append(piece)
+    pulled.pop(EDITORIAL, None)
+    return edited, pulled

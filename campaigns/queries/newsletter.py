@@ -1,4 +1,18 @@
-from campaigns.models import Campaign, Issue
+from datetime import datetime, timedelta
+
+from django.db.models import Max, QuerySet
+
+from campaigns.models import Campaign, Issue, PressDay
+from gangs import clock
+
+NEWSLETTER_DAYS = 7
+TOO_SOON = timedelta(days=3)
+"""A weekly issue is skipped when it would follow the last, or the start, this closely."""
+
+
+def sent_issues(campaign: Campaign) -> QuerySet[Issue]:
+    """Newest first."""
+    return campaign.issues.exclude(sent_at=None).order_by("-number")
 
 
 def next_issue(campaign: Campaign) -> Issue:
@@ -7,3 +21,20 @@ def next_issue(campaign: Campaign) -> Issue:
     if latest and latest.sent_at is None:
         return latest
     return Issue(campaign=campaign, number=latest.number + 1 if latest else 1)
+
+
+def press_day(campaign: Campaign) -> PressDay | None:
+    return PressDay.objects.filter(campaign=campaign).first()
+
+
+def next_press(campaign: Campaign, weekly_from: datetime) -> datetime:
+    """When the next issue is due: on the press day, or else whole weeks on from that moment."""
+    now = clock.now()
+    last = campaign.issues.aggregate(at=Max("sent_at"))["at"]
+    began = campaign.cycle_set.values_list("opened_at", flat=True).first() or now
+    earliest = max(now, began + TOO_SOON, (last or began) + TOO_SOON)
+    if chosen := press_day(campaign):
+        return chosen.first_from(earliest)
+    while weekly_from < earliest:
+        weekly_from = campaign.days_after(weekly_from, NEWSLETTER_DAYS)
+    return weekly_from

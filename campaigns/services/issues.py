@@ -1,55 +1,156 @@
-"""The newsletter's schedule. What an issue says is written by `campaigns.newsletter`."""
+"""The newsletter's desk and schedule. What an issue says is written by `campaigns.newsletter`."""
 
-from collections.abc import Callable, Iterable
-from datetime import timedelta
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from campaigns.models import Campaign, Issue, Message
+from campaigns.models import Campaign, Issue, Member, Message, PressDay
 from campaigns.permissions import Seat
-from campaigns.queries.newsletter import next_issue
+from campaigns.queries.newsletter import next_issue, next_press
 from campaigns.services import outbox
-from campaigns.services.cycles import NEWSLETTER_DAYS
+from campaigns.services.bookkeeping import once
 from campaigns.services.locking import writes
 from gangs import clock
+from gangs.text import one_line
 from rules.errors import Conflict, Invalid
 
-LONGEST_EDITORIAL = 4000
-TOO_SOON = timedelta(days=3)
-"""A weekly issue is skipped when it would follow the last this closely."""
+LONGEST_TEXT = 4000
+LONGEST_TITLE = 300
+EDITORIAL = "editorial"
+"""The key of the piece whose text is the issue's editorial."""
 
 Writer = Callable[[Issue], Iterable[Message]]
 """Fills in an issue's content, and returns its mail."""
+Prover = Callable[[Issue, Member], Message]
+"""One member's copy of an issue as it stands."""
+Lister = Callable[[Issue], Mapping[str, Sequence[int]]]
+"""The facts behind each piece, by its key and in running order."""
+
+
+def _on_the_desk(seat: Seat, number: int | None) -> Issue:
+    seat.require_arbitrator()
+    issue = next_issue(seat.campaign)
+    if number is not None and number != issue.number:
+        gone = f"Issue {number} has already gone out. " * (0 < number < issue.number)
+        raise Conflict(f"{gone}The next issue is number {issue.number}.", "number")
+    return issue
+
+
+def _prose(text: str, field: str) -> str:
+    text = "\n".join(text.strip().splitlines())
+    if len(text) > LONGEST_TEXT:
+        raise Invalid(f"Keep it to {LONGEST_TEXT:,} characters; this has {len(text):,}.", field)
+    return text
+
+
+def _require_piece(pieces: Mapping[str, Sequence[int]], key: str) -> None:
+    if key not in pieces:
+        raise Conflict("That piece is not in the next issue. The books may have changed.", "key")
 
 
 @writes
-def edit_issue(seat: Seat, editorial: str | None = None, held: bool | None = None) -> None:
-    seat.require_arbitrator()
-    issue = next_issue(seat.campaign)
+def edit_issue(
+    seat: Seat, editorial: str | None = None, held: bool | None = None, number: int | None = None
+) -> None:
+    issue = _on_the_desk(seat, number)
     if editorial is not None:
-        if len(editorial) > LONGEST_EDITORIAL:
-            raise Invalid(f"Keep it to {LONGEST_EDITORIAL:,} characters.", "editorial")
-        issue.editorial = editorial.strip()
+        issue.editorial = _prose(editorial, "editorial")
     if held is not None:
         issue.held = held
     issue.save()
 
 
 @writes
+def edit_piece(
+    seat: Seat, listing: Lister, key: str, title: str, text: str, number: int | None = None
+) -> None:
+    """The new words are printed for as long as the facts now behind the piece stand."""
+    issue = _on_the_desk(seat, number)
+    _require_piece(pieces := listing(issue), key)
+    title = one_line(title, "title", LONGEST_TITLE, "Give it a headline.")
+    text = _prose(text, "text")
+    if key == EDITORIAL:
+        issue.editorial, text = text, ""
+    issue.edits[key] = {"title": title, "text": text, "facts": list(pieces[key])}
+    issue.save()
+
+
+@writes
+def discard_edit(seat: Seat, key: str, number: int | None = None) -> None:
+    issue = _on_the_desk(seat, number)
+    issue.edits.pop(key, None)
+    issue.save()
+
+
+@writes
+def drop_piece(
+    seat: Seat, listing: Lister, key: str, dropped: bool = True, number: int | None = None
+) -> None:
+    issue = _on_the_desk(seat, number)
+    _require_piece(listing(issue), key)
+    issue.dropped = [each for each in issue.dropped if each != key] + [key] * dropped
+    issue.save()
+
+
+@writes
+def move_piece(
+    seat: Seat, listing: Lister, key: str, position: int, number: int | None = None
+) -> None:
+    """Positions count from 1, the lead, and include dropped pieces."""
+    issue = _on_the_desk(seat, number)
+    _require_piece(pieces := listing(issue), key)
+    if not 1 <= position <= len(pieces):
+        raise Invalid(f"Choose a position from 1 to {len(pieces)}.", "position")
+    issue.running_order = [each for each in pieces if each != key]
+    issue.running_order.insert(position - 1, key)
+    issue.save()
+
+
+@writes
+def send_test(seat: Seat, prove: Prover, token: str = "") -> None:
+    """Mail the next issue to this arbitrator alone. Nothing counts as printed."""
+    issue, member = _on_the_desk(seat, None), seat.require_member()
+    if not member.user.email:
+        raise Conflict("Your account has no email address to send it to.")
+    message = prove(issue, member)
+    message.key = once(f"test-issue:{seat.campaign.pk}", token)
+    outbox.post([message])
+
+
+@writes
+def set_press_day(seat: Seat, weekday: int | None, hour: int | None) -> None:
+    """With no weekday, issues go every seven days from the start."""
+    seat.require_arbitrator()
+    campaign = seat.campaign
+    if weekday is None:
+        changed = bool(PressDay.objects.filter(campaign=campaign).delete()[0])
+    elif weekday not in PressDay.Weekday.values:
+        raise Invalid("Choose a weekday from 0, Monday, to 6.", "weekday")
+    elif hour is None or not 0 <= hour < 24:
+        raise Invalid("Choose an hour from 0 to 23.", "hour")
+    else:
+        chosen = {"weekday": weekday, "hour": hour}
+        changed = not PressDay.objects.filter(campaign=campaign, **chosen).exists()
+        PressDay.objects.update_or_create(campaign=campaign, defaults=chosen)
+    if changed and campaign.newsletter_at:
+        campaign.newsletter_at = next_press(campaign, campaign.cycle_set.get(number=1).opened_at)
+        campaign.save()
+
+
+@writes
 def send_issue(seat: Seat, write: Writer, number: int | None = None) -> None:
     """Send the next issue now. Naming its number makes a repeat harmless."""
     seat.require_arbitrator()
-    campaign, now = seat.campaign, clock.now()
-    issue = next_issue(campaign)
-    if number is not None and number > issue.number:
-        raise Conflict(f"The next issue is number {issue.number}.", "number")
-    if number is not None and number < issue.number:
+    campaign = seat.campaign
+    if number is not None and number < next_issue(campaign).number:
         return
-    issue.sent_at, issue.held = now, False
+    issue = _on_the_desk(seat, number)
+    issue.sent_at, issue.held = clock.now(), False
     outbox.post(write(issue))
+    issue.edits, issue.dropped, issue.running_order = {}, [], []
     issue.save()
     if campaign.status == Campaign.Status.FINISHED:
         campaign.newsletter_at = None
-    while campaign.newsletter_at and campaign.newsletter_at < now + TOO_SOON:
-        campaign.newsletter_at = campaign.days_after(campaign.newsletter_at, NEWSLETTER_DAYS)
+    elif campaign.newsletter_at:
+        campaign.newsletter_at = next_press(campaign, campaign.newsletter_at)
     campaign.save()
 
 

@@ -1,17 +1,25 @@
+import json
 import re
-from datetime import timedelta
+from html import escape
+from random import Random
 from urllib.parse import urlsplit
 
 import pytest
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from markdown_it import MarkdownIt
 
+from battles.models import Side
 from battles.queries.review import desk
 from battles.services import aftermath, voiding
-from campaigns.newsletter.mailing import write_issue
+from campaigns.newsletter.markdown import as_markdown
+from campaigns.newsletter.pieces import OBITUARIES, VOICES
 from campaigns.services import events, founding, issues, outbox, setup
 from campaigns.tasks import tick
 from gangs import clock
-from tests.support.club import browser
+from tests.support.club import Club, browser
+from tests.support.newsletter import draft, photo, pieces, send, tick_in, titles
 
 
 @pytest.fixture
@@ -21,25 +29,22 @@ def smtp(settings, mailbox):
     return mailbox
 
 
-def tick_in(**span):
-    with clock.at(clock.now() + timedelta(**span)):
-        tick()
-
-
-def send(club):
-    issues.send_issue(club.arbitrator, write_issue)
-    return club.campaign.issues.latest("number").content
+def voices(paper):
+    return [p["text"] for p in paper.values() if p["section"] in (VOICES, OBITUARIES)]
 
 
 def test_an_issue_tells_the_week(club):
     club.play(club.b, club.a, writings={"story": "We won."}, aftermath={"takedowns": 4})
     club.report(club.a, club.c, writings={"threat": "Not approved yet."})
     events.choose_event(club.arbitrator, 12)
-    paper = send(club)
-    assert [result["title"] for result in paper["results"]] == ["Bone Dogs beat Ash Rats"]
-    assert [writing["text"] for writing in paper["writings"]] == ["We won."]
-    assert "Bone Dogs put 4 out of action." in [note["text"] for note in paper["notable"]]
-    assert (paper["events"][0]["name"], paper["waiting"]) == ("Rising Sump", 1)
+    club.challenge(club.c, club.b)
+    paper = pieces(send(club))
+    assert titles(paper["results"]["lines"]) == ["Bone Dogs beat Ash Rats"]
+    assert paper["results"]["text"] == "1 report awaits approval."
+    assert voices(paper) == ["We won."]
+    assert "Bone Dogs put 4 out of action." in [note["text"] for note in paper["notable"]["lines"]]
+    assert "Rising Sump" in titles(paper.values())
+    assert titles(paper["fixtures"]["lines"]) == ["Cold Eels meet Bone Dogs"]
 
 
 def test_the_next_issue_has_movement_corrections_and_late_stories(club):
@@ -47,11 +52,12 @@ def test_the_next_issue_has_movement_corrections_and_late_stories(club):
     send(club)
     voiding.void_battle(club.arbitrator, struck, "Void")
     aftermath.write_up(club.seat(club.a), club.side(kept, club.a), {"obituary": "Late"})
-    paper = send(club)
-    moves = {row["gang"]["name"]: row["move"] for row in paper["boards"][0]["rows"]}
-    assert (moves["Ash Rats"], paper["results"]) == (1, [])
-    assert paper["corrections"] == ["Struck from the record: Bone Dogs beat Ash Rats."]
-    assert [writing["text"] for writing in paper["writings"]] == ["Late"]
+    paper = pieces(send(club))
+    moves = {row["name"]: row["move"] for row in paper["board:"]["rows"]}
+    assert (moves["Ash Rats"], "results" in paper) == (1, False)
+    assert titles(paper["corrections"]["lines"]) == ["Bone Dogs beat Ash Rats"]
+    assert voices(paper) == ["Late"]
+    assert list(pieces(send(club))) == ["quiet:week", "board:"]
 
 
 def test_it_goes_weekly_unless_held(club, mailoutbox):
@@ -118,3 +124,134 @@ def test_refused_mail_is_retried_or_given_up_and_shown(club, smtp):
     outbox.retry_mail(club.arbitrator)
     tick()
     assert (len(smtp.received), desk(club.arbitrator).failed_mail) == (4, [])
+
+
+def test_each_reader_has_a_box_that_is_never_stored(club, mailoutbox):
+    club.play(club.a, club.b, writings={"story": "Ours."})
+    challenge = club.challenge(club.c, club.b, accept=False)
+    tick_in(days=8)
+    mails = {mail.to[0]: mail for mail in mailoutbox}
+    theirs, others = mails[club.b.player.email], mails[club.a.player.email]
+    for body in (theirs.body, theirs.alternatives[0].content):
+        assert "Cold Eels challenge you." in body
+        assert challenge.get_absolute_url() in body
+    assert "Ash Rats: 1st of 3." in others.body
+    assert "challenge you" not in others.body + others.alternatives[0].content
+    assert "challenge you" in browser(club.b.player).get(f"/campaigns/{club.pk}/newsletter/1/").text
+    stored = json.dumps(club.campaign.issues.get().content)
+    assert not re.search(r'challenge you|Rats player|Host|@|/campaigns/|"(\w+_)?(id|pk)"', stored)
+
+
+def test_two_campaigns_with_one_history_store_the_same_issue(db):
+    """So nothing in it can be a database id."""
+    contents = []
+    for _ in range(2):
+        with clock.rolling_with(Random(1)):
+            club = Club(zones=["Irontree"])
+            club.play(club.a, club.b, writings={"story": "Ours."})
+            events.choose_event(club.arbitrator, 12)
+        contents.append(send(club))
+    assert contents[0] == contents[1]
+
+
+@pytest.mark.parametrize("visibility", ["private", "public"])
+def test_a_photo_is_printed_once_and_embedded_only_when_public(club, mailoutbox, visibility):
+    setup.change_settings(club.arbitrator, {"visibility": visibility})
+    picture = photo(club, club.play(club.a, club.b), "f1", "The gantry")
+    photo(club, club.report(club.b, club.c), "f2", "Not approved")
+    tick_in(days=8)
+    html, address = mailoutbox[0].alternatives[0].content, picture.get_absolute_url()
+    assert f'{address}"' in html
+    assert (
+        ("<img" in html) == (Client().get(address).status_code == 200) == (visibility == "public")
+    )
+    assert address in mailoutbox[0].body
+    page, client = f"/campaigns/{club.pk}/newsletter/1/", browser(club.host)
+    assert f'<img src="{address}"' in client.get(page).text
+    assert voices(pieces(draft(club).content)) == []
+    picture.delete()
+    assert not re.search("/pictures/|The gantry", client.get(page).text)
+
+
+def test_markdown_keeps_what_people_typed_as_text(club):
+    name = "*[x](y)* <b> @everyone _"
+    story = "# Big\n1. one\n- two\n\n    code\n===\n![a](http://x.example) `c` ~~d~~ &amp; \\"
+    founding.restyle_gang(club.seat(club.a), club.a, name, "rust", "skull")
+    club.play(club.a, club.b, writings={"story": story})
+    markdown = as_markdown(send(club))
+    html = MarkdownIt("commonmark").enable(["strikethrough", "table"]).render(markdown)
+    assert set(re.findall(r"<(\w+)", html)) <= {
+        "h1",
+        "h2",
+        "h3",
+        "p",
+        "br",
+        "em",
+        "strong",
+        "ul",
+        "li",
+    }
+    assert f"<strong>{escape(name)} beat Bone Dogs</strong>" in html
+    assert all(escape(line.strip()) in html for line in story.splitlines())
+    assert (html.count("<h1>"), " @everyone" in markdown) == (1, False)
+
+
+def test_a_name_written_right_to_left_keeps_to_itself(club):
+    founding.restyle_gang(club.seat(club.a), club.a, "ذئاب {0}", "rust", "skull")
+    club.play(club.a, club.b)
+    paper = send(club)
+    assert titles(pieces(paper)["results"]["lines"]) == ["\u2068ذئاب {0}\u2069 beat Bone Dogs"]
+    assert "\u2068ذئاب {0}\u2069" in paper["pieces"][0]["text"]
+
+
+def test_a_busy_week_of_32_gangs_is_under_80_kb_and_whole_in_plain_text(db):
+    club = Club(zones=["Irontree", "Chem Falls", "Old Bay", "Steelgate"], start=False)
+    joined = [club.join(f"{n} Сёстры Ржавого Колодца of the Long Drop"[:60]) for n in range(29)]
+    gangs = [club.a, club.b, club.c, *joined]
+    club.start()
+    for n, (one, other) in enumerate([*zip(gangs, gangs[1:] + gangs[:1], strict=True)]):
+        writings = {kind: f"{'Smoke & «ash». ' * 130}{kind} {n}." for kind in Side.WRITINGS}
+        photo(club, club.play(one, other, writings=writings), f"f{n}", "A caption. " * 18)
+    for one, other in zip(gangs[:16], gangs[16:], strict=True):
+        club.challenge(one, other)
+    with CaptureQueriesContext(connection) as queries:
+        send(club)
+    mails = list(club.campaign.messages.filter(key__startswith="issue:"))
+    assert len(mails) == 33
+    assert len(queries) < 150 + 10 * len(mails)
+    assert max(len(mail.html.encode()) for mail in mails) < 80_000
+    assert all(f'<b dir="auto">{gang}</b>' in mails[0].html for gang in gangs)
+    assert mails[0].html.count(" beat ") >= 32
+    assert "more on the web" in mails[0].html
+    assert all(f"{kind} {n}." in mails[0].text for kind in Side.WRITINGS for n in range(32))
+
+
+def test_the_last_issue_is_a_yearbook(club):
+    club.play(club.a, club.b)
+    struck = club.play(club.c, club.b)
+    send(club)
+    voiding.void_battle(club.arbitrator, struck, "Void")
+    club.play(club.a, club.b)
+    second = send(club)
+    club.finish()
+    content = send(club)
+    paper = pieces(content)
+    assert (content["stage"], club.campaign.newsletter_at) == ("The yearbook", None)
+    assert "Ash Rats" in content["headline"]
+    assert "2 battles" in content["pieces"][0]["text"]
+    assert titles(paper["honours"]["lines"]) == list(club.honours())
+    assert [line["text"] for line in paper["records"]["lines"]] == [
+        "Ash Rats: 2 battles.",
+        "Ash Rats and Bone Dogs met 2 times.",
+    ]
+    assert titles(paper["fronts"]["lines"])[-1] == second["headline"]
+    assert paper["board:"]["title"] == "Final standings"
+
+
+def test_a_face_down_stake_is_not_named(db):
+    club = Club(format="into-the-unknown")
+    place = club.places()[0]
+    club.challenge(club.a, club.b, place.key, accept=False)
+    content = send(club)
+    assert pieces(content)["fixtures"]["lines"][0]["text"] == "No answer yet."
+    assert place.name not in json.dumps(content)

@@ -1,0 +1,177 @@
+"""What stands in the ledger, read once for all who write from it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
+from django.utils.formats import date_format
+
+from battles.models import Battle, Side
+from battles.queries.battles import battles_of
+from campaigns.models import Campaign
+from campaigns.newsletter.pieces import Json, listed
+from campaigns.queries import maps, standings
+from campaigns.queries.honours import Reckoning
+from campaigns.queries.memorial import fallen
+from gangs import queries
+from gangs.models import Batch, Entry, Gang
+from rules import effects
+from rules.rosters import DEAD, Card
+from rules.state import TERRITORY
+
+WIN, LOSS, DRAW = Side.Result.WIN, Side.Result.LOSS, Side.Result.DRAW
+
+
+@dataclass(frozen=True)
+class Bout:
+    """An approved battle."""
+
+    battle: Battle
+    entry: int
+    is_new: bool
+    sides: dict[Gang, Side]
+
+    def who(self, result: str) -> list[Gang]:
+        return [gang for gang, side in self.sides.items() if side.result == result]
+
+    @property
+    def duel(self) -> tuple[Gang, Gang] | None:
+        """The winner and the loser, if there was one of each."""
+        winners, losers = self.who(WIN), self.who(LOSS)
+        return (winners[0], losers[0]) if len(winners) == len(losers) == 1 else None
+
+    @property
+    def day(self) -> str:
+        return date_format(self.battle.played_on, "j F")
+
+    @property
+    def occasion(self) -> str:
+        return f"{self.battle.setting.name}, {self.day}"
+
+    def __str__(self) -> str:
+        winners, losers = listed(self.who(WIN)), listed(self.who(LOSS))
+        if winners:
+            return f"{winners} beat {losers}"
+        return f"{listed(self.who(DRAW))} drew" + f", ahead of {losers}" * bool(losers)
+
+
+@dataclass(frozen=True)
+class Deed:
+    effect: effects.Effect
+    entry: int
+    is_new: bool
+    bout: Bout | None
+
+
+@dataclass(frozen=True)
+class Move:
+    """A territory going to a gang."""
+
+    deed: Deed
+    name: str
+    old: Gang | None
+    new: Gang
+
+
+@dataclass(frozen=True)
+class Death:
+    gang: Gang
+    card: Card
+    deed: Deed
+
+
+class Chronicle:
+    """Whatever came after the batch `since` is news. `ranks` are those of the last issue."""
+
+    def __init__(self, campaign: Campaign, since: int, ranks: Json | None = None) -> None:
+        self.campaign, self.since, self.ranks = campaign, since, ranks or {}
+        # An entry's place in the ledger survives an export, as its id does not.
+        ids = list(campaign.batches.order_by("pk").values_list("pk", flat=True))
+        self.entry = {pk: number for number, pk in enumerate(ids, 1)}
+        self.last_batch = max(ids, default=0)
+        self.gangs = standings.ranked(campaign)
+        self.gang = {gang.key: gang for gang in self.gangs}
+        self.reckoning = Reckoning(campaign, self.gangs)
+
+    @property
+    def standing(self) -> QuerySet[Batch]:
+        return queries.standing(self.campaign.pk).filter(pk__lte=self.last_batch)
+
+    @cached_property
+    def titles(self) -> dict[int, str]:
+        """Of the entries that stand."""
+        return {self.entry[pk]: title for pk, title in self.standing.values_list("pk", "title")}
+
+    @cached_property
+    def bouts(self) -> list[Bout]:
+        """In the order they were fought."""
+        approved = battles_of(self.campaign).filter(
+            stage=Battle.Stage.APPROVED, batch__in=self.standing
+        )
+        return [
+            Bout(battle, self.entry[pk], pk > self.since, {s.gang: s for s in battle.sides.all()})
+            for battle in approved.order_by("played_on", "order")
+            if (pk := battle.batch_id)
+        ]
+
+    @cached_property
+    def news(self) -> list[Bout]:
+        return [bout for bout in self.bouts if bout.is_new]
+
+    @cached_property
+    def careers(self) -> dict[Gang, list[Bout]]:
+        return {gang: [bout for bout in self.bouts if gang in bout.sides] for gang in self.gangs}
+
+    @cached_property
+    def waiting(self) -> int:
+        return self.campaign.battles.filter(stage__in=Battle.WAITING).count()
+
+    @cached_property
+    def boards(self) -> list[tuple[str, list[standings.Place]]]:
+        boards = standings.by_zone(self.campaign, self.gangs)
+        return [(zone.name if zone else "", places) for zone, places in boards]
+
+    def former_rank(self, zone: str, gang: Gang) -> int | None:
+        was_in, rank = self.ranks.get(gang.key, (None, None))
+        return int(rank) if was_in == zone else None
+
+    def deeds(self, which: Q, only_new: bool = True) -> Iterator[Deed]:
+        batches = self.standing.filter(pk__gt=self.since if only_new else 0)
+        bouts = {bout.battle.key: bout for bout in self.bouts}
+        entries = Entry.objects.filter(which, batch__in=batches)
+        for effect, pk, group in entries.values_list("effect", "batch", "batch__group"):
+            yield Deed(effects.load(effect), self.entry[pk], pk > self.since, bouts.get(group))
+
+    @cached_property
+    def places(self) -> dict[str, str]:
+        return maps.place_names(self.campaign)
+
+    @cached_property
+    def moves(self) -> dict[str, list[Move]]:
+        """By territory. Turning a card face up gives it to nobody, and so is no move."""
+        found: dict[str, list[Move]] = defaultdict(list)
+        taken: dict[tuple[int, str], str] = {}
+        for deed in self.deeds(Q(effect__holding__kind=TERRITORY), only_new=False):
+            assert isinstance(deed.effect, effects.Add | effects.Remove)
+            place = deed.effect.holding
+            if isinstance(deed.effect, effects.Remove):
+                taken[deed.entry, place.key] = place.gang or ""
+            elif place.gang and not place.text("within"):
+                old = taken.get((deed.entry, place.key), place.gang)
+                if old != place.gang:
+                    name, new = self.places[place.key], self.gang[place.gang]
+                    found[place.key].append(Move(deed, name, self.gang.get(old), new))
+        return found
+
+    @cached_property
+    def deaths(self) -> list[Death]:
+        """Those that are news, the latest first."""
+        deeds = {
+            deed.effect.key: deed
+            for deed in self.deeds(Q(effect__field="fate", effect__new=DEAD))
+            if isinstance(deed.effect, effects.Set)
+        }
+        dead = fallen(self.campaign, self.gangs, self.since)
+        return [Death(gang, card, deeds[card.key]) for gang, card in dead if card.key in deeds]

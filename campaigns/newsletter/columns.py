@@ -1,0 +1,224 @@
+"""The regular columns: everything in an issue that is not a story."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from django.utils.formats import date_format
+
+from battles.models import Battle, Challenge, Side
+from battles.queries.battles import battles_of
+from battles.queries.challenges import open_challenges
+from campaigns.newsletter.chronicle import WIN, Bout, Chronicle, Death
+from campaigns.newsletter.pieces import (
+    AHEAD,
+    BOOKS,
+    OBITUARIES,
+    VOICES,
+    Json,
+    Piece,
+    badge,
+    counted,
+    line,
+    listed,
+    named,
+)
+from campaigns.queries import events
+from gangs.models import Batch, Gang
+from gangs.queries import gains
+
+FIGURES = 3
+SHORT_BOARD = 5
+NOTABLE = (
+    ("reputation", "Rising star", "gained {} Reputation"),
+    ("turf", "Biggest expansion", "took {} Turf"),
+    ("territories", "Most ground won", "ended up with {} more held"),
+    ("takedowns", "Most feared", "put {} out of action"),
+    ("wins", "Most victories", "won {}"),
+)
+WRITINGS = {
+    "story": "As told by {}",
+    "threat": "A warning from {}",
+    "obituary": "A tribute from {}",
+}
+
+Writing = tuple[Bout, Side, str]
+
+
+def _facts(chronicle: Chronicle) -> list[int]:
+    return [bout.entry for bout in chronicle.news]
+
+
+def unprinted(chronicle: Chronicle) -> list[Writing]:
+    """A story written after its battle was in the paper goes in the next one."""
+    return [
+        (bout, side, kind)
+        for kind in Side.WRITINGS
+        for bout in chronicle.bouts
+        for side in bout.sides.values()
+        if getattr(side, kind) and kind not in side.printed
+    ]
+
+
+def writings(found: Sequence[Writing], tributes: bool) -> Iterator[Piece]:
+    for bout, side, kind in found:
+        if (kind == "obituary") == tributes:
+            yield Piece(
+                f"{kind}:{bout.battle.key}:{side.gang.key}",
+                OBITUARIES if tributes else VOICES,
+                WRITINGS[kind].format(named(side.gang)),
+                getattr(side, kind),
+                bout.occasion,
+                gangs=[badge(side.gang)],
+                facts=[bout.entry],
+            )
+
+
+def photos(chronicle: Chronicle, printed: Collection[str]) -> list[Piece]:
+    bouts = {bout.battle.pk: bout for bout in chronicle.bouts}
+    pictures = chronicle.campaign.pictures.exclude(battle=None).select_related("gang")
+    found = {
+        picture.digest: Piece(
+            f"photo:{picture.digest}",
+            VOICES,
+            f"Pictured: {bout}",
+            picture.caption,
+            f"A photo by {named(picture.gang)}",
+            gangs=[badge(picture.gang)],
+            photo={"digest": picture.digest, "width": picture.width, "height": picture.height},
+            facts=[bout.entry],
+        )
+        for picture in pictures.defer("data")
+        if picture.digest not in printed and (bout := bouts.get(picture.battle_id or 0))
+    }
+    return list(found.values())
+
+
+def life_of(death: Death) -> str:
+    card = death.card
+    record = counted(card.battles, "battle")
+    record += f" and {counted(card.takedowns, 'takedown')}" * bool(card.takedowns)
+    return f"{card.role} of {named(death.gang)}. {card.condition}, after {record}."
+
+
+def obituaries(chronicle: Chronicle) -> Iterator[Piece]:
+    for death in chronicle.deaths:
+        yield Piece(
+            f"death:{death.card.key}",
+            OBITUARIES,
+            death.card.name,
+            life_of(death),
+            quote=death.card.notes,
+            gangs=[badge(death.gang)],
+            facts=[death.deed.entry],
+        )
+
+
+def awaited(count: int) -> str:
+    return f"{counted(count, 'report')} {'awaits' if count == 1 else 'await'} approval."
+
+
+def results(chronicle: Chronicle) -> Iterator[Piece]:
+    lines, facts = [], _facts(chronicle)
+    for bout in chronicle.news:
+        bottled = listed(gang for gang, side in bout.sides.items() if side.bottled)
+        gangs = sorted(bout.sides, key=lambda gang: gang not in bout.who(WIN))
+        detail = bout.occasion + f". {bottled} bottled out" * bool(bottled)
+        lines.append(line(str(bout), f"{detail}.", gangs))
+    unfought = chronicle.standing.filter(pk__gt=chronicle.since, kind=Batch.Kind.WALK_OVER)
+    for batch in unfought.order_by("pk"):
+        lines.append(line(batch.title, "No battle was fought."))
+        facts.append(chronicle.entry[batch.pk])
+    if lines or chronicle.waiting:
+        text = awaited(chronicle.waiting) * bool(chronicle.waiting)
+        yield Piece("results", BOOKS, "Results", text, lines=lines, facts=facts)
+
+
+def corrections(chronicle: Chronicle, relied_on: Collection[int]) -> Iterator[Piece]:
+    """Battles that earlier issues covered, and whatever else they relied on, since undone."""
+    campaign, since = chronicle.campaign, chronicle.since
+    undone = campaign.batches.filter(pk__lte=since, undone_by__gt=since).order_by("pk")
+    void = battles_of(campaign).filter(stage=Battle.Stage.VOID, batch__in=undone)
+    battles = {battle.batch_id: str(battle) for battle in void}
+    lines = [
+        line(battles.get(batch.pk, batch.title), "Struck from the record.")
+        for batch in undone
+        if batch.pk in battles or chronicle.entry[batch.pk] in relied_on
+    ]
+    if lines:
+        text = "The books have changed since we printed them."
+        yield Piece("corrections", BOOKS, "Corrections", text, lines=lines)
+
+
+def _row(rank: int, name: str, figures: Sequence[float], gang: Gang | None, move: int) -> Json:
+    look = badge(gang) if gang else None
+    return {"rank": rank, "name": name, "figures": list(figures), "gang": look, "move": move}
+
+
+def leaderboards(chronicle: Chronicle, title: str, short: bool) -> Iterator[Piece]:
+    campaign, facts = chronicle.campaign, _facts(chronicle)
+    if campaign.cycle and (board := chronicle.reckoning.board):
+        rows = [
+            _row(team.rank, team.name, [n for _, n in team.figures[:FIGURES]], None, 0)
+            for team in board.teams
+        ]
+        heads = list(board.columns[:FIGURES])
+        yield Piece("teams", BOOKS, board.title, columns=heads, rows=rows, facts=facts)
+    slugs = campaign.play.columns[:FIGURES]
+    for zone, places in chronicle.boards:
+        rows = []
+        for place in places[: SHORT_BOARD if short else None]:
+            gang, rank = place.gang, place.rank
+            move = (chronicle.former_rank(zone, gang) or rank) - rank
+            rows.append(_row(rank, gang.name, [gang.state[slug] for slug in slugs], gang, move))
+        yield Piece(
+            f"board:{zone}",
+            BOOKS,
+            f"{title}: {zone}" if zone else title,
+            f"The first {len(rows)} of {len(places)}." * (len(rows) < len(places)),
+            columns=[campaign.rules.counter[slug].name for slug in slugs],
+            rows=rows,
+            facts=facts,
+        )
+
+
+def gangs_of_note(chronicle: Chronicle) -> Iterator[Piece]:
+    gained, lines = gains(chronicle.standing.filter(pk__gt=chronicle.since)), []
+    for counter, title, deed in NOTABLE:
+        best = max((gained[gang.key][counter] for gang in chronicle.gangs), default=0)
+        tied = [gang for gang in chronicle.gangs if gained[gang.key][counter] == best]
+        if best > 0 and len(tied) <= 2:
+            text = f"{listed(tied)} {deed.format(best)}{' each' * (len(tied) > 1)}."
+            lines.append(line(title, text, tied))
+    if lines:
+        yield Piece("notable", BOOKS, "Gangs of note", lines=lines, facts=_facts(chronicle))
+
+
+def in_force(chronicle: Chronicle) -> Iterator[Piece]:
+    campaign = chronicle.campaign
+    if (phase := campaign.phase) and campaign.phase_is_notable:
+        yield Piece(f"phase:{phase.slug}", AHEAD, phase.name, phase.text, "This phase")
+    for each in events.happenings(campaign):
+        if entry := chronicle.entry.get(each.batch.pk):
+            text = f"{each.event.text} {each.state.detail}".strip()
+            kicker = "Here to stay" if each.is_permanent else f"This {campaign.play.cycle_name}"
+            yield Piece(f"event:{entry}", AHEAD, each.event.name, text, kicker, facts=[entry])
+
+
+def _fixture(chronicle: Chronicle, challenge: Challenge) -> Json:
+    is_agreed = challenge.state == Challenge.State.ACCEPTED
+    at_table = challenge.is_drawn and chronicle.campaign.play.has_draw
+    # A stake may lie face down until the challenge is accepted.
+    stake = chronicle.places.get(challenge.stake) if is_agreed else None
+    details = [
+        at_table and f"Table {challenge.table}.",
+        challenge.play_on and f"{date_format(challenge.play_on, 'l j F')}.",
+        stake and f"At stake: {named(stake)}.",
+        not is_agreed and "No answer yet.",
+    ]
+    verb = " meet " if is_agreed else " challenge "
+    text = " ".join(detail for detail in details if detail) or "No day is fixed."
+    return line(verb.join(map(named, challenge.gangs)), text, challenge.gangs)
+
+
+def fixtures(chronicle: Chronicle) -> Iterator[Piece]:
+    if lines := [_fixture(chronicle, each) for each in open_challenges(chronicle.campaign)]:
+        yield Piece("fixtures", AHEAD, "Coming fixtures", lines=lines)

@@ -1,0 +1,60 @@
+"""Each reader's own box. It is worked out when shown or mailed, and is no part of an issue."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from battles.models import Battle, Challenge
+from battles.queries.battles import recent
+from battles.queries.challenges import open_challenges
+from battles.queries.todo import Todo, todos
+from campaigns.models import Campaign, Member
+from campaigns.newsletter.columns import FIGURES
+from campaigns.newsletter.pieces import named
+from campaigns.permissions import Seat
+from campaigns.queries import events, standings
+from gangs.models import Gang
+
+MOST_TODOS = 5
+
+
+@dataclass(frozen=True)
+class Box:
+    gang: Gang | None
+    standing: str
+    todos: list[Todo]
+    more: int
+
+
+class Boxes:
+    """Reads what all the readers share only once."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign, self.gangs = campaign, standings.ranked(campaign)
+        self.battles: list[Battle] = recent(campaign, len(self.gangs))
+        self.challenges: list[Challenge] = list(open_challenges(campaign))
+        self.events = events.happenings(campaign)
+
+    @cached_property
+    def _places(self) -> dict[Gang, str]:
+        return {
+            place.gang: f"{ordinal(place.rank)} of {len(places)}"
+            + (f" in {named(zone)}. " if zone else ". ")
+            for zone, places in standings.by_zone(self.campaign, self.gangs)
+            for place in places
+        }
+
+    def _standing(self, gang: Gang) -> str:
+        names, slugs = self.campaign.rules.counter, self.campaign.play.columns[:FIGURES]
+        figures = ", ".join(f"{names[slug].name} {gang.state[slug]:,}" for slug in slugs)
+        return f"{self._places.get(gang, '')}{figures}."
+
+    def of(self, member: Member) -> Box | None:
+        seat = Seat(self.campaign, member.user, member)
+        mine = next((gang for gang in self.gangs if seat.plays(gang) and not gang.retired), None)
+        found = list(todos(seat, mine, self.battles, self.events, self.challenges))
+        if not (mine or found):
+            return None
+        standing = self._standing(mine) if mine else ""
+        return Box(mine, standing, found[:MOST_TODOS], len(found[MOST_TODOS:]))

@@ -1,0 +1,81 @@
+"""Everything in an issue is a piece, so the desk and each rendering treat them all alike."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
+
+from django.template.defaultfilters import pluralize
+from django.utils.text import get_text_list
+
+from gangs.models import COLOURS, Gang
+
+Json = dict[str, Any]
+
+NEWS = ""
+VOICES, OBITUARIES = "Word from the gangs", "Obituaries"
+BOOKS, AHEAD, LOOKING_BACK = "The books", "What lies ahead", "Looking back"
+
+LEFTWARD = frozenset({"R", "AL", "RLE", "RLO", "RLI"})
+
+
+@dataclass
+class Piece:
+    key: str
+    """The same each time the issue is drafted, so that the desk's changes find it again."""
+    section: str
+    title: str
+    text: str = ""
+    kicker: str = ""
+    quote: str = ""
+    gangs: list[Json] = field(default_factory=list)
+    lines: list[Json] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+    rows: list[Json] = field(default_factory=list)
+    photo: Json | None = None
+    facts: list[int] = field(default_factory=list)
+    """The ledger entries it rests on, counted from the campaign's first."""
+    wording: list[str] = field(default_factory=list)
+    """The templates that a story used, its headline's first."""
+
+
+def badge(gang: Gang) -> Json:
+    look = [gang.colour, gang.emblem]
+    return {"key": gang.key, "name": gang.name, "look": look, "colour": COLOURS[gang.colour]}
+
+
+def line(title: str, text: str, gangs: Iterable[Gang] = ()) -> Json:
+    return {"title": title, "text": text, "gangs": [*map(badge, gangs)]}
+
+
+def named(thing: object) -> str:
+    """A name written right to left is isolated, or it would reorder the sentence around it."""
+    name = str(thing)
+    is_leftward = any(unicodedata.bidirectional(letter) in LEFTWARD for letter in name)
+    return f"\u2068{name}\u2069" if is_leftward else name
+
+
+def listed(things: Iterable[object]) -> str:
+    return str(get_text_list([*map(named, things)], "and"))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{pluralize(count)}"
+
+
+def shown(content: Json, photos: Mapping[str, str]) -> list[Json]:
+    """The pieces, each photo with its address. One that has since been removed is left out."""
+    return [
+        piece | {"url": photos[piece["photo"]["digest"]]} if piece["photo"] else piece
+        for piece in content["pieces"]
+        if not piece["photo"] or piece["photo"]["digest"] in photos
+    ]
+
+
+def laid_out(content: Json, photos: Mapping[str, str]) -> Json:
+    """The lead, and then the other pieces in runs that share a section."""
+    pieces = shown(content, photos)
+    runs = groupby(pieces[1:], lambda piece: piece["section"])
+    sections = [{"name": name, "pieces": list(run)} for name, run in runs]
+    return content | {"lead": next(iter(pieces), None), "sections": sections}

@@ -1,0 +1,223 @@
+"""Finds the stories in a chronicle. Each kind's templates may say only what its finder proves."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from django.db.models import Q
+
+from campaigns.newsletter.chronicle import DRAW, LOSS, WIN, Bout, Chronicle, Deed
+from campaigns.newsletter.pieces import counted, listed
+from gangs.models import Gang
+from rules.effects import Adjust, Count, Set
+
+MOST_STORIES, MOST_OF_A_KIND = 5, 2
+UPSET_PERCENT = 15
+STREAK, SPREE, BLOODBATH = 3, 3, 5
+
+
+@dataclass
+class Story:
+    kind: str
+    subject: str
+    weight: int
+    """At 0 it has been overtaken, and is printed only if the arbitrator has worked on it."""
+    gangs: Sequence[Gang]
+    facts: Sequence[int]
+    words: dict[str, object] = field(default_factory=dict)
+    bout: Bout | None = None
+    """A battle makes one story at most."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}:{self.subject}"
+
+
+def _of(
+    bout: Bout, kind: str, weight: int, gangs: Sequence[Gang], facts: Iterable[int], **words: object
+) -> Story:
+    subject = f"{bout.battle.key}:{words.pop('about', gangs[0].key)}"
+    told = words | {"day": bout.day}
+    return Story(kind, subject, weight, gangs, sorted({*facts, bout.entry}), told, bout)
+
+
+def _entries(bouts: Iterable[Bout]) -> list[int]:
+    return [bout.entry for bout in bouts]
+
+
+def results(chronicle: Chronicle) -> Iterator[Story]:
+    """Every battle is a story of last resort."""
+    for bout in chronicle.news:
+        gangs = list(bout.sides)
+        if duel := bout.duel:
+            winner, loser = duel
+            kind, weight = ("rout", 14) if bout.sides[loser].bottled else ("victory", 10)
+            yield _of(bout, kind, weight, duel, (), winner=winner, loser=loser)
+        elif len(gangs) == 2:
+            yield _of(bout, "draw", 12, gangs, (), one=gangs[0], other=gangs[1])
+        else:
+            yield _of(bout, "brawl", 28, gangs, (), count=len(gangs), result=str(bout))
+
+
+def upsets(chronicle: Chronicle) -> Iterator[Story]:
+    for bout in chronicle.news:
+        if duel := bout.duel:
+            low, high = (bout.sides[gang].rating for gang in duel)
+            if low > 0 and (percent := (high - low) * 100 // low) >= UPSET_PERCENT:
+                words = {"winner": duel[0], "loser": duel[1], "low": low, "high": high}
+                weight = 40 + min(percent, 45)
+                yield _of(bout, "upset", weight, duel, (), gap=high - low, **words)
+
+
+def grudges(chronicle: Chronicle) -> Iterator[Story]:
+    for bout in chronicle.news:
+        if duel := bout.duel:
+            winner, loser = duel
+            met = [each for each in chronicle.careers[winner] if loser in each.sides]
+            met = met[: met.index(bout)]
+            words = {"winner": winner, "loser": loser}
+            if met and loser in met[-1].who(WIN) and winner in met[-1].who(LOSS):
+                yield _of(bout, "revenge", 55, duel, [met[-1].entry], then=met[-1].day, **words)
+            elif len(met) >= 2 and all(each.duel == duel for each in met):
+                yield _of(bout, "nemesis", 46, duel, _entries(met), count=len(met) + 1, **words)
+
+
+def runs(career: Sequence[Bout], gang: Gang) -> list[tuple[bool, list[Bout]]]:
+    """A gang's battles, split into runs of wins and runs without one."""
+    return [(won, list(run)) for won, run in groupby(career, lambda bout: gang in bout.who(WIN))]
+
+
+def streaks(chronicle: Chronicle) -> Iterator[Story]:
+    for gang, career in chronicle.careers.items():
+        spells = runs(career, gang)
+        for index, (won, run) in enumerate(spells):
+            after = spells[index + 1][1][0] if index + 1 < len(spells) else None
+            facts, count = _entries(run), len(run)
+            if won and count >= STREAK and run[-1].is_new:
+                words = {"gang": gang, "count": count, "first": run[0].day, "day": run[-1].day}
+                subject = f"{run[0].battle.key}:{gang.key}"
+                weight = 0 if after else 36 + 4 * min(count, 10)
+                yield Story("streak", subject, weight, [gang], facts, words, run[-1])
+            if not (after and after.is_new):
+                continue
+            if won and count >= STREAK and gang in after.who(LOSS):
+                foes = after.who(WIN) or after.who(DRAW)
+                words = {"gang": gang, "foe": listed(foes), "count": count}
+                weight = 58 + 3 * min(count, 10)
+                yield _of(after, "streak-ended", weight, [gang, *foes], facts, **words)
+            elif not won and count >= (2 if index == 0 else STREAK):
+                words = {"gang": gang, "foe": listed(after.who(LOSS)), "count": count}
+                yield _of(after, "drought-ended", 38 + 2 * min(count, 10), [gang], facts, **words)
+
+
+def territories(chronicle: Chronicle) -> Iterator[Story]:
+    for key, moves in chronicle.moves.items():
+        for index, move in enumerate(moves):
+            bout, facts = move.deed.bout, [move.deed.entry]
+            if not (move.deed.is_new and bout):
+                continue
+            words = {"about": key, "place": move.name, "gang": move.new, "foe": move.old}
+            handed = [each.deed.entry for each in moves[: index + 1] if each.old]
+            if move.old is None:
+                yield _of(bout, "claimed", 25, [move.new], facts, **words)
+            elif (count := len(handed)) == 1:
+                yield _of(bout, "seized", 42, [move.new, move.old], facts, **words)
+            else:
+                weight = (56 + 5 * min(count, 6)) * (move is moves[-1])
+                gangs = [move.new, move.old]
+                yield _of(bout, "contested", weight, gangs, handed, count=count, **words)
+
+
+def dead_leaders(chronicle: Chronicle) -> Iterator[Story]:
+    if not chronicle.deaths:
+        return
+    campaign = chronicle.campaign
+    kinds = [kind["slug"] for kind in campaign.rules.recruit_list() if kind["rank"] == "leader"]
+    leaders = set(campaign.holdings.filter(slug__in=kinds).values_list("key", flat=True))
+    for death in (each for each in chronicle.deaths if each.card.key in leaders):
+        card, gang = death.card, death.gang
+        words = {"fighter": card.name, "gang": gang, "battles": counted(card.battles, "battle")}
+        facts = [death.deed.entry]
+        yield Story("leader-dead", card.key, 95, [gang], facts, words, death.deed.bout)
+
+
+def captives(chronicle: Chronicle) -> Iterator[Story]:
+    for deed in chronicle.deeds(Q(effect__field="captor")):
+        bout, change = deed.bout, deed.effect
+        # A captivity that ends in death or a sale has no reason of its own.
+        if not (bout and isinstance(change, Set) and change.reason):
+            continue
+        gang, foe = chronicle.gang[change.gang], chronicle.gang[str(change.old or change.new)]
+        if gang in bout.sides and foe in bout.sides and not (change.old and change.new):
+            kind, weight = ("rescue", 64) if change.old else ("capture", 36)
+            words = {"about": change.key, "fighter": change.name, "gang": gang, "foe": foe}
+            yield _of(bout, kind, weight, [gang, foe], [deed.entry], **words)
+
+
+def takedowns(chronicle: Chronicle) -> Iterator[Story]:
+    tallies: dict[tuple[str, str], list[Deed]] = defaultdict(list)
+    for deed in chronicle.deeds(Q(effect__counter="takedowns") | Q(effect__field="takedowns")):
+        if deed.bout and deed.bout.is_new:
+            who = deed.effect.key if isinstance(deed.effect, Count) else str(deed.effect.gang)
+            tallies[deed.bout.battle.key, who].append(deed)
+    for (_, who), deeds in tallies.items():
+        bout, first = deeds[0].bout, deeds[0].effect
+        assert bout is not None
+        count = sum(d.effect.amount for d in deeds if isinstance(d.effect, Adjust | Count))
+        gang, facts = chronicle.gang[str(first.gang)], [deed.entry for deed in deeds]
+        foes = listed(each for each in bout.sides if each != gang)
+        words = {"about": who, "gang": gang, "foe": foes, "count": count}
+        if isinstance(first, Count) and count >= SPREE:
+            yield _of(bout, "spree", 34 + 3 * count, [gang], facts, fighter=first.name, **words)
+        elif isinstance(first, Adjust) and count >= BLOODBATH:
+            yield _of(bout, "bloodbath", 24 + min(count, 20), [gang], facts, **words)
+
+
+def top_dogs(chronicle: Chronicle) -> Iterator[Story]:
+    """A gang that fought, and now leads alone where it did not in the last issue."""
+    for zone, places in chronicle.boards:
+        if len(places) < 2 or places[1].rank == 1:
+            continue
+        gang, second = places[0].gang, places[1].gang
+        fought = [bout.entry for bout in chronicle.careers[gang] if bout.is_new]
+        former = [each.gang for each in places if chronicle.former_rank(zone, each.gang) == 1]
+        if not fought or former == [gang]:
+            continue
+        table = f"the {zone} table" if zone and len(chronicle.boards) > 1 else "the table"
+        words: dict[str, object] = {"gang": gang, "second": second, "table": table}
+        weight = 70 if len(chronicle.boards) == 1 else 57
+        if len(former) == 1:
+            words["foe"] = former[0]
+            yield Story("top-dog", gang.key, weight, [gang, *former], fought, words)
+        else:
+            yield Story("front-runner", gang.key, weight - 25, [gang], fought, words)
+
+
+FINDERS = (
+    *(dead_leaders, top_dogs, streaks, upsets, territories),
+    *(captives, grudges, takedowns, results),
+)
+
+
+def find(chronicle: Chronicle) -> list[Story]:
+    return [story for finder in FINDERS for story in finder(chronicle)]
+
+
+def rank(stories: Iterable[Story], last_lead: str, kept: Collection[str]) -> list[Story]:
+    """The best few and those `kept`, weightiest first. The last lead's kind counts for less."""
+
+    def weight(story: Story) -> float:
+        return story.weight * (0.75 if story.kind == last_lead else 1)
+
+    ranked = sorted(stories, key=lambda story: -weight(story))
+    best: set[str] = set()
+    kinds, told = Counter[str](), set[int]()
+    for story in ranked:
+        is_told = story.bout and story.bout.entry in told
+        has_room = len(best) < MOST_STORIES and kinds[story.kind] < MOST_OF_A_KIND
+        if story.weight and has_room and not is_told:
+            best.add(story.key)
+            kinds[story.kind] += 1
+            told |= {story.bout.entry} if story.bout else set()
+    return list({each.key: each for each in ranked if each.key in {*best, *kept}}.values())
