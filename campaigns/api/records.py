@@ -1,4 +1,4 @@
-"""The log, the newsletter and the rule data."""
+"""The log and the rule data."""
 
 from typing import Any
 
@@ -13,14 +13,8 @@ from campaigns.api.shapes import (
     Undo,
     effects_made,
     gang_ids,
-    page_url,
     rolls_made,
 )
-from campaigns.models import Issue
-from campaigns.newsletter.composing import compose
-from campaigns.newsletter.mailing import write_issue
-from campaigns.queries.newsletter import next_issue
-from campaigns.services import issues
 from gangs import queries
 from gangs.models import Batch
 from rules import catalogue
@@ -49,30 +43,6 @@ class LogEntry(Fields):
             | {"undone": hasattr(row, "undone_by")}
             for row in rows
         ]
-
-
-class Editing(Fields):
-    editorial = s.CharField(allow_blank=True)
-    held = s.BooleanField()
-
-
-class Newsletter(Editing):
-    number = s.IntegerField()
-    url = s.URLField()
-    sent_at = s.DateTimeField(allow_null=True)
-    headline = s.CharField()
-
-    @staticmethod
-    def present(call: Call, rows: list[Issue]) -> list[dict[str, Any]]:
-        return [
-            vars(row)
-            | {"url": page_url(row), "headline": (row.content or compose(row).content)["headline"]}
-            for row in rows
-        ]
-
-
-class Sending(Fields):
-    number = s.IntegerField(help_text="Of the issue to send, so that a repeat is harmless.")
 
 
 class Listed(Fields):
@@ -104,30 +74,6 @@ def list_log(call: Call) -> Any:
 def undo(call: Call, entry: Batch) -> None:
     """Undo any entry. Undoing an event's entry lifts the event."""
     undo_entry(call.seat, entry, **call.body)
-
-
-@route("GET", "campaigns/<int:campaign>/newsletters/", gives=Newsletter, many=True)
-def list_newsletters(call: Call) -> Any:
-    return call.seat.campaign.issues.exclude(sent_at=None).order_by("-number")
-
-
-@route("GET", "campaigns/<int:campaign>/newsletters/next/", gives=Newsletter)
-def get_next_newsletter(call: Call) -> Issue:
-    call.seat.require_arbitrator()
-    return next_issue(call.seat.campaign)
-
-
-@route("PATCH", "campaigns/<int:campaign>/newsletters/next/", Editing, Newsletter)
-def edit_next_newsletter(call: Call) -> Issue:
-    issues.edit_issue(call.seat, **call.body)
-    return next_issue(call.seat.campaign)
-
-
-@route("POST", "campaigns/<int:campaign>/newsletters/send/", Sending, Newsletter)
-def send_newsletter(call: Call) -> Issue:
-    number = max(1, call.body["number"])
-    issues.send_issue(call.seat, write_issue, number)
-    return call.seat.campaign.issues.get(number=number)
 
 
 def _ruleset(slug: str) -> Ruleset:

@@ -1,52 +1,147 @@
+from collections.abc import Iterator
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
 from django.views.decorators.csrf import csrf_exempt
 
-from campaigns.forms import EditorialForm
-from campaigns.models import Member
-from campaigns.newsletter.composing import compose
-from campaigns.newsletter.mailing import write_issue
+from campaigns.models import Issue, Member
+from campaigns.newsletter.composing import Draft, compose, list_pieces
+from campaigns.newsletter.forms import EditorialForm, PieceForm, PressDayForm
+from campaigns.newsletter.mailing import photo_addresses, write_issue, write_test
+from campaigns.newsletter.markdown import as_markdown
+from campaigns.newsletter.personal import Boxes
+from campaigns.newsletter.pieces import Json, laid_out
 from campaigns.permissions import Seat
-from campaigns.queries.newsletter import next_issue
+from campaigns.queries.newsletter import next_issue, press_day, sent_issues
 from campaigns.services import issues, members
 from campaigns.web import action, number, posted, refusals_on, seated, show
+from rules.errors import Invalid
+
+USUAL_HOUR = 18
+
+
+def _paper(seat: Seat, content: Json) -> dict[str, Any]:
+    photos = photo_addresses(seat.campaign)
+    return {"paper": laid_out(content, photos), "markdown": as_markdown(content, photos)}
 
 
 @seated
 def archive(request: HttpRequest, seat: Seat) -> HttpResponse:
-    sent = seat.campaign.issues.exclude(sent_at=None).order_by("-number")
-    return show(request, seat, "newsletter/archive.html", issues=sent)
+    return show(request, seat, "newsletter/archive.html", issues=sent_issues(seat.campaign))
 
 
 @seated
 def issue(request: HttpRequest, seat: Seat, number: int) -> HttpResponse:
-    sent = get_object_or_404(seat.campaign.issues.exclude(sent_at=None), number=number)
-    return show(request, seat, "newsletter/issue.html", paper=sent.content)
+    sent = get_object_or_404(sent_issues(seat.campaign), number=number)
+    is_latest = next_issue(seat.campaign).number == number + 1
+    box = Boxes(seat.campaign).of(seat.member) if seat.member and is_latest else None
+    context = _paper(seat, sent.content)
+    return show(request, seat, "newsletter/issue.html", box=box, is_latest=is_latest, **context)
+
+
+def _running_order(coming: Issue, draft: Draft) -> Iterator[dict[str, Any]]:
+    """Moving a piece steps over the dropped ones, so that every move shows in the paper."""
+    live = [n for n, piece in enumerate(draft.pieces, 1) if piece.key not in coming.dropped]
+    for position, piece in enumerate(draft.pieces, 1):
+        yield {
+            "piece": piece,
+            "is_dropped": position not in live,
+            "is_edited": piece.key in coming.edits and piece.key not in draft.pulled,
+            "up": max((n for n in live if n < position), default=None),
+            "down": min((n for n in live if n > position), default=None),
+        }
+
+
+def _do(request: HttpRequest, seat: Seat, doing: str, key: str) -> str:
+    """Carry out a desk's button, and return what to say."""
+    if doing == "test":
+        issues.send_test(seat, write_test, request.POST.get("token", ""))
+        return f"A test is on its way to {seat.require_member().user.email}."
+    if doing in ("drop", "restore"):
+        issues.drop_piece(seat, list_pieces, key, doing == "drop")
+    elif doing == "discard":
+        issues.discard_edit(seat, key)
+    elif doing.isascii() and doing.isdigit() and len(doing) < 6:
+        issues.move_piece(seat, list_pieces, key, int(doing))
+    else:
+        return "Held until you release it." if doing == "hold" else "Saved."
+    return ""
 
 
 @seated
 def desk(request: HttpRequest, seat: Seat) -> HttpResponse:
     """The next issue as it stands. Every button here also saves the editorial."""
     seat.require_arbitrator()
-    campaign, doing = seat.campaign, request.POST.get("do", "")
+    campaign, (doing, _, key) = seat.campaign, request.POST.get("do", "").partition(" ")
     coming = next_issue(campaign)
     form = EditorialForm(posted(request), initial={"editorial": coming.editorial})
     if form.is_valid():
-        sent = campaign.issues.exclude(sent_at=None).filter(number=number(request, "number") or 0)
-        if doing == "send" and sent.exists():
-            return redirect(sent.get())
+        meant = number(request, "number")
+        if doing == "send" and (sent := sent_issues(campaign).filter(number=meant or 0).first()):
+            return redirect(sent)
         with refusals_on(form):
             held = {"hold": True, "release": False}.get(doing)
-            issues.edit_issue(seat, form.cleaned_data["editorial"], held)
+            issues.edit_issue(seat, form.cleaned_data["editorial"], held, meant)
             if doing == "send":
                 issues.send_issue(seat, write_issue, coming.number)
                 messages.success(request, f"{coming} is on its way.")
                 return redirect(coming)
-            messages.success(request, "Held until you release it." if held else "Saved.")
-            return redirect("newsletter-desk", campaign.pk)
-    paper = compose(coming).content
-    return show(request, seat, "newsletter/desk.html", form=form, issue=coming, paper=paper)
+            if doing == "edit":
+                return redirect(reverse("newsletter-piece", args=[campaign.pk], query={"key": key}))
+            if done := _do(request, seat, doing, key):
+                messages.success(request, done)
+            return redirect(request.path + "#running-order" * bool(key))
+    draft, chosen = compose(coming), press_day(campaign)
+    days = {"weekday": chosen.weekday, "hour": chosen.hour} if chosen else {"hour": USUAL_HOUR}
+    return show(
+        request,
+        seat,
+        "newsletter/desk.html",
+        form=form,
+        issue=coming,
+        order=list(_running_order(coming, draft)),
+        pulled=draft.pulled,
+        press_day=chosen,
+        press_form=PressDayForm(initial=days),
+        **_paper(seat, draft.content),
+    )
+
+
+@seated
+def piece(request: HttpRequest, seat: Seat) -> HttpResponse:
+    seat.require_arbitrator()
+    key, coming = request.GET.get("key", ""), next_issue(seat.campaign)
+    to_desk = redirect(reverse("newsletter-desk", args=[seat.campaign.pk]) + "#running-order")
+    draft = compose(coming)
+    found = next((each for each in draft.pieces if each.key == key), None)
+    if found is None and request.method != "POST":
+        messages.error(request, "That piece is not in the next issue.")
+        return to_desk
+    words = draft.pulled.get(key) or (vars(found) if found else {})
+    form = PieceForm(posted(request), initial=words)
+    if form.is_valid():
+        with refusals_on(form):
+            meant = number(request, "number")
+            issues.edit_piece(seat, list_pieces, key, number=meant, **form.cleaned_data)
+            messages.success(request, "Saved.")
+            return to_desk
+    facts = [draft.chronicle.titles.get(entry) for entry in found.facts] if found else []
+    context = {"piece": found, "facts": facts, "is_pulled": key in draft.pulled}
+    return show(request, seat, "newsletter/piece.html", form=form, issue=coming, **context)
+
+
+@action
+def set_press_day(request: HttpRequest, seat: Seat) -> str:
+    seat.require_arbitrator()
+    form = PressDayForm(request.POST)
+    if not form.is_valid():
+        raise Invalid("Choose a day and an hour from the lists.")
+    issues.set_press_day(seat, **form.cleaned_data)
+    chosen = press_day(seat.campaign)
+    return f"Issues go on {chosen}." if chosen else "Issues go every seven days from the start."
 
 
 @action
@@ -64,3 +159,13 @@ def unsubscribe(request: HttpRequest, code: str) -> HttpResponse:
         members.subscribe(member, "again" in request.POST)
         member.refresh_from_db()
     return render(request, "newsletter/unsubscribe.html", {"member": member})
+
+
+campaign_pages = [
+    path("newsletter/", archive, name="newsletter"),
+    path("newsletter/<int:number>/", issue, name="issue"),
+    path("newsletter/next/", desk, name="newsletter-desk"),
+    path("newsletter/next/piece/", piece, name="newsletter-piece"),
+    path("newsletter/press-day/", set_press_day, name="press-day"),
+    path("newsletter/subscribe/", subscribe, name="subscribe"),
+]
