@@ -63,11 +63,3 @@ class InviteForm(forms.Form):
             if len(address) > 254:
                 raise forms.ValidationError(f"“{address[:30]}…” is too long.")
         return addresses
-
-
-class EditorialForm(forms.Form):
-    editorial = forms.CharField(
-        required=False,
-        help_text="Your own words, printed at the top.",
-        widget=forms.Textarea({"rows": 5}),
-    )

@@ -65,10 +65,7 @@ campaign_pages = [
     path("resume/", clock.resume, name="resume"),
     path("events/", clock.add_event, name="add-event"),
     path("mail/", clock.retry_mail, name="retry-mail"),
-    path("newsletter/", newsletter.archive, name="newsletter"),
-    path("newsletter/<int:number>/", newsletter.issue, name="issue"),
-    path("newsletter/next/", newsletter.desk, name="newsletter-desk"),
-    path("newsletter/subscribe/", newsletter.subscribe, name="subscribe"),
+    *newsletter.campaign_pages,
 ]
 
 gang_pages = [

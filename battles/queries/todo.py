@@ -83,6 +83,9 @@ def for_challenge(challenge: Challenge, gang: Gang) -> Todo:
             f"{challenge.challenger} challenge you.", "Answer", challenge.get_absolute_url()
         )
     foe = next(each for each in challenge.gangs if each != gang)
+    if foe.retired:
+        text = f"{foe} have dropped out. Unless you are drawn again, you win by forfeit."
+        return Todo(text, "See it", challenge.get_absolute_url())
     at_table = challenge.is_drawn and gang.campaign.play.has_draw
     where = f" at table {challenge.table}" if at_table else ""
     when = f" on {date_format(challenge.play_on, 'l j F')}" if challenge.play_on else ""

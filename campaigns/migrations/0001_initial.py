@@ -97,6 +97,14 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField()),
                 ("editorial", models.TextField(blank=True)),
                 ("held", models.BooleanField(default=False)),
+                (
+                    "edits",
+                    models.JSONField(
+                        default=dict, help_text="New words, with the facts they rested on."
+                    ),
+                ),
+                ("dropped", models.JSONField(default=list)),
+                ("running_order", models.JSONField(default=list)),
                 ("content", models.JSONField(default=dict)),
                 (
                     "last_batch",
@@ -290,6 +298,32 @@ class Migration(migrations.Migration):
                     models.CharField(default=gangs.models.new_code, max_length=32, unique=True),
                 ),
                 ("calendar_code", models.CharField(blank=True, db_index=True, max_length=32)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PressDay",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "weekday",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "Monday"),
+                            (1, "Tuesday"),
+                            (2, "Wednesday"),
+                            (3, "Thursday"),
+                            (4, "Friday"),
+                            (5, "Saturday"),
+                            (6, "Sunday"),
+                        ]
+                    ),
+                ),
+                ("hour", models.PositiveSmallIntegerField()),
             ],
         ),
         migrations.CreateModel(

@@ -172,6 +172,15 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="pressday",
+            name="campaign",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="press_day",
+                to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddField(
             model_name="campaign",
             name="snapshot",
             field=models.ForeignKey(

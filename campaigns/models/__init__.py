@@ -3,8 +3,9 @@ from campaigns.models.campaign import Campaign, Member, RulesSnapshot, Zone
 from campaigns.models.cycle import Cycle, CycleEvent
 from campaigns.models.discord import Webhook
 from campaigns.models.imports import Import
-from campaigns.models.mail import Issue, Message
+from campaigns.models.mail import Message
 from campaigns.models.map import Landmark
+from campaigns.models.newsletter import Issue, PressDay
 from campaigns.models.notices import Notice, Preferences, Watch
 from campaigns.models.pictures import Picture
 
@@ -22,6 +23,7 @@ __all__ = [
     "Notice",
     "Picture",
     "Preferences",
+    "PressDay",
     "RulesSnapshot",
     "Watch",
     "Webhook",

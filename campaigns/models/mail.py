@@ -1,30 +1,8 @@
 from django.db import models
-from django.urls import reverse
 
 from campaigns.models.campaign import Campaign
 from campaigns.models.discord import Webhook
 from gangs import clock
-
-
-class Issue(models.Model):
-    """A newsletter. The one not yet sent has no content: it is written when it goes."""
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="issues")
-    number = models.PositiveIntegerField()
-    editorial = models.TextField(blank=True)
-    held = models.BooleanField(default=False)
-    content = models.JSONField(default=dict)
-    last_batch = models.BigIntegerField(default=0, help_text="Where the next issue takes up.")
-    sent_at = models.DateTimeField(null=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint("campaign", "number", name="issue_once")]
-
-    def __str__(self) -> str:
-        return f"Issue {self.number}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("issue", args=[self.campaign_id, self.number])
 
 
 class Message(models.Model):

@@ -5,6 +5,7 @@ from itertools import dropwhile
 
 from campaigns.models import Campaign
 from campaigns.permissions import Seat
+from campaigns.queries.newsletter import next_press
 from campaigns.services import events, phases, zones
 from campaigns.services.bookkeeping import give_notice, unsettle
 from campaigns.services.locking import writes
@@ -13,7 +14,6 @@ from rules.errors import Conflict, Invalid
 
 Status = Campaign.Status
 
-NEWSLETTER_DAYS = 7
 LONGEST_EXTENSION = timedelta(days=366)
 JOB_RETRY = timedelta(minutes=1)
 
@@ -43,7 +43,7 @@ def _turn(seat: Seat) -> None:
         closing.save()
         unsettle(seat)
     else:
-        campaign.newsletter_at = campaign.days_after(now, NEWSLETTER_DAYS)
+        campaign.newsletter_at = next_press(campaign, now)
         if campaign.zoning == Campaign.Zoning.DRAW:
             zones.draw_zones(seat)
     campaign.paused_at = None
@@ -169,7 +169,8 @@ def resume(seat: Seat) -> None:
         return later if later > now else campaign.days_after(now, 1)
 
     campaign.turns_at = put_back(campaign.turns_at)
-    campaign.newsletter_at = put_back(campaign.newsletter_at)
+    if later := put_back(campaign.newsletter_at):
+        campaign.newsletter_at = next_press(campaign, later)
     campaign.status, campaign.paused_at = Status.RUNNING, None
     campaign.save()
     give_notice(seat, "The campaign resumed")

@@ -221,8 +221,9 @@ def test_the_dead_reach_the_memorial_and_the_newsletter_once_approved(club, mole
     page = client.get(f"/campaigns/{club.pk}/memorial/").text
     assert name in page
     assert "Never ducked &lt;once&gt;." in page
-    (obituary,) = compose(next_issue(club.campaign)).content["obituaries"]
-    assert (obituary["name"], obituary["epitaph"]) == (name, "Never ducked <once>.")
+    pieces = compose(next_issue(club.campaign)).pieces
+    (obituary,) = (piece for piece in pieces if piece.section == "Obituaries")
+    assert (obituary.title, obituary.quote) == (name, "Never ducked <once>.")
     career = client.get(f"/gangs/{moles.pk}/fighters/{moles.crew[0]}/").text
     assert f"took out {name}" in career
 

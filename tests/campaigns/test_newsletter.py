@@ -13,11 +13,9 @@ from markdown_it import MarkdownIt
 from battles.models import Side
 from battles.queries.review import desk
 from battles.services import aftermath, voiding
-from campaigns.newsletter.mailing import write_issue
-from campaigns.services import events, founding, issues, outbox, preferences, setup
 from campaigns.newsletter.markdown import as_markdown
 from campaigns.newsletter.pieces import OBITUARIES, VOICES
-from campaigns.services import events, founding, issues, outbox, setup
+from campaigns.services import events, founding, issues, outbox, preferences, setup
 from campaigns.tasks import tick
 from gangs import clock
 from tests.support.club import Club, browser

@@ -70,6 +70,8 @@ WHO_MAY = {
     f"GET {C}dashboard/": ARBITRATOR,
     f"GET POST {C}settings/": ARBITRATOR,
     f"GET POST {C}newsletter/next/": ARBITRATOR,
+    f"GET POST {C}newsletter/next/piece/": ARBITRATOR,
+    f"POST {C}newsletter/press-day/": ARBITRATOR,
     f"POST {C}settings/upgrade/": ARBITRATOR,
     f"POST {C}members/new-link/": ARBITRATOR,
     f"POST {C}zones/": ARBITRATOR,
@@ -197,6 +199,9 @@ WHO_MAY = {
     f"POST {A}{C}zones/draw/": ARBITRATOR,
     f"POST {A}{C}approve-confirmed/": ARBITRATOR,
     f"GET PATCH {A}{C}newsletters/next/": ARBITRATOR,
+    f"POST {A}{C}newsletters/next/pieces/": ARBITRATOR,
+    f"POST {A}{C}newsletters/next/test/": ARBITRATOR,
+    f"GET PUT {A}{C}newsletters/press-day/": ARBITRATOR,
     f"POST {A}{C}newsletters/send/": ARBITRATOR,
     f"PUT {A}members/<int:member>/": ARBITRATOR,
     f"DELETE {A}members/<int:member>/": OWNER,
@@ -281,6 +286,7 @@ def stage(club):
     body |= {"place": "g1", "other": "g2", "q": 1, "r": 0}
     body["sides"] = [{"gang": club.a.pk, "result": "win"}, {"gang": club.b.pk, "result": "loss"}]
     extras = {f"{A}{B}aftermath/": {"gang": club.a.pk}, f"{A}{G}territories/": {"territory": "x"}}
+    extras[f"{A}{C}newsletters/next/pieces/"] = {"key": "results"}
     extras[f"{A}{C}draw/swap/"] = {"gangs": [club.a.pk, club.b.pk]}
     extras[f"{A}{C}gangs/register/"] = {"forebear": club.a.pk}
     extras[f"{A}{G}tracking/"] = {"tracking": "summary"}
