@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from battles.queries.battles import battles_of
 from campaigns.models import Campaign, Issue
+from campaigns.newsletter.pieces import NEWS
 from campaigns.queries import maps
 from gangs.models import Batch
 
@@ -14,6 +15,7 @@ LONGEST_POST = 2000
 MOST_POSTS = 3
 """For one piece of news. The rest is behind its link."""
 
+STORIES = 3
 MARKS = re.compile(r"[\\*_~`|<>\[\]#:@]|^-|(?<=\d)\.(?= )")
 """The colon is here so that a gang named after a web address is not a link."""
 
@@ -30,7 +32,10 @@ def write_posts(campaign: Campaign, news: Batch | Issue) -> list[str]:
 
 def _issue(campaign: Campaign, issue: Issue) -> tuple[str, str]:
     text = f"**{plain(issue.content['headline'])}**\n{plain(campaign)}, issue {issue.number}"
-    return text, issue.get_absolute_url()
+    for piece in [each for each in issue.content["pieces"] if each["section"] == NEWS][:STORIES]:
+        is_lead = piece["title"] == issue.content["headline"]
+        text += "\n\n" + f"**{plain(piece['title'])}**\n" * (not is_lead) + plain(piece["text"])
+    return text.rstrip(), issue.get_absolute_url()
 
 
 def _entry(campaign: Campaign, batch: Batch) -> tuple[str, str]:

@@ -73,7 +73,7 @@ def looking_back(chronicle: Chronicle) -> Iterator[Piece]:
     whole = Chronicle(chronicle.campaign, 0)
     legends = [
         line(card.name, f"{named(gang)}: {counted(card.takedowns, 'takedown')}.", [gang])
-        for gang, card in whole.reckoning.legends
+        for gang, card, _ in whole.reckoning.legends
     ]
     dead = [line(each.card.name, life_of(each), [each.gang]) for each in reversed(whole.deaths)]
     fronts = [

@@ -85,9 +85,7 @@ def reopen(seat: Seat) -> None:
     campaign.status = Status.RUNNING
     if campaign.play.is_timed:
         campaign.turns_at = campaign.days_after(clock.now(), campaign.cycle_days)
-    campaign.newsletter_at = campaign.newsletter_at or campaign.days_after(
-        clock.now(), NEWSLETTER_DAYS
-    )
+    campaign.newsletter_at = campaign.newsletter_at or next_press(campaign, clock.now())
     campaign.save()
     give_notice(seat, f"{campaign.cycle_name(campaign.cycle)} was reopened")
 
