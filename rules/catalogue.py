@@ -5,8 +5,10 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from rules.editing.companions import Companion
 from rules.format import Format
 from rules.layers import overlay
+from rules.necromunda.companions import Pattern, Stockists
 from rules.necromunda.content import Necromunda
 from rules.necromunda.formats import NECROMUNDA
 from rules.schema import Ruleset
@@ -16,6 +18,14 @@ RULESETS: dict[str, tuple[str, type[Ruleset]]] = {
     "necromunda-2017": ("rules.necromunda", Necromunda),
 }
 """Each ruleset's package, whose `data` folder holds its tables, and the model they must fit."""
+COMPANIONS: dict[tuple[type[Ruleset], str], type[Companion]] = {
+    (Necromunda, "houses"): Pattern,
+    (Necromunda, "items"): Stockists,
+}
+
+
+def companion(rules: Ruleset, section: str) -> type[Companion] | None:
+    return COMPANIONS.get((type(rules), section))
 
 
 def parse(data: dict[str, Any]) -> Ruleset:

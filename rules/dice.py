@@ -63,7 +63,7 @@ class Dice:
 
 @lru_cache(maxsize=1024)
 def parse(notation: str) -> Dice:
-    text = "".join(notation.lower().split())
+    text = "".join(notation.lower().split()).replace("−", "-")
     if re.fullmatch("-?[0-9]{1,6}", text):
         return Dice(0, 1, plus=int(text))
     match = _NOTATION.fullmatch(text)

@@ -102,6 +102,8 @@ class Facts:
             defenders = [side.gang for side in sides if not side.attacker]
             held = [h for gang in defenders for h in self.books.world.held(gang, TERRITORY)]
             options, likely = {holding.key: holding.name for holding in held}, NOBODY
+        if data.kind == "choice" and likely not in options:
+            likely = next(iter(options))
         if data.kind != "choice":
             options[NOBODY] = data.nobody
         return Question(key, label, "choice", likely, options=(*options.items(),), hint=data.hint)

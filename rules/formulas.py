@@ -36,7 +36,7 @@ def _tree(formula: str) -> ast.expr:
         raise Invalid(f"A formula has at most {LONGEST} characters.")
     try:
         return ast.parse(formula.strip(), mode="eval").body
-    except (SyntaxError, ValueError):
+    except (SyntaxError, ValueError, MemoryError):
         raise Invalid(f"“{formula}” is not a formula.") from None
 
 
@@ -67,7 +67,8 @@ def evaluate(formula: str, facts: Facts) -> Value:
     return _value(_tree(formula), facts)
 
 
-def names(formula: str) -> set[str]:
+@lru_cache(maxsize=1024)
+def names(formula: str) -> frozenset[str]:
     """The facts a formula reads. Evaluation never short-circuits, so this sees them all."""
     found: set[str] = set()
 
@@ -75,8 +76,27 @@ def names(formula: str) -> set[str]:
         found.add(name)
         return 1
 
-    try:
-        evaluate(formula, note)
-    except (TypeError, ValueError):
-        raise Invalid(f"“{formula}” does sums with text.") from None
-    return found
+    gives_text(formula, frozenset())
+    evaluate(formula, note)
+    return frozenset(found)
+
+
+@lru_cache(maxsize=1024)
+def gives_text(formula: str, texts: frozenset[str]) -> bool:
+    """Whether its value can be text, when those facts are. Text can only be matched."""
+
+    def is_text(node: ast.AST) -> bool:
+        inner = [is_text(child) for child in ast.iter_child_nodes(node)]
+        match node:
+            case ast.Constant(value):
+                return isinstance(value, str)
+            case ast.Name(name) | ast.Attribute(_, name):
+                return name in texts
+            case ast.IfExp():
+                return any(inner[1:])
+            case ast.BinOp() | ast.Compare(_, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()]):
+                if any(inner):
+                    raise Invalid(f"“{formula}” does sums with text.")
+        return False
+
+    return is_text(_tree(formula))

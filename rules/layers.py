@@ -2,29 +2,53 @@
 
 from typing import Any
 
+from rules.errors import Invalid
+
 Data = dict[str, Any]
-KEYS = {"gang_lists": "house", "trading_post": "item"}
+KEYS = {"gang_lists": "house", "trading_post": "item", "equipment": "item"}
 """What names a record in these lists. In any other, its slug does."""
+UNSET = "unset"
+"""Lists a record's fields that have no value, since TOML has no word for that."""
 
 
-def _key(name: str, value: object) -> str | None:
+def key_of(name: str, value: object) -> str | None:
+    """The field that names each record, if this is a list of named records."""
     key = KEYS.get(name, "slug")
-    is_records = isinstance(value, list) and all(isinstance(r, dict) and key in r for r in value)
-    return key if value and is_records else None
+    if not (value and isinstance(value, list)):
+        return None
+    return key if all(isinstance(r, dict) and isinstance(r.get(key), str) for r in value) else None
 
 
-def overlay(data: Data, layer: Data) -> Data:
+def overlay(data: Data, layer: Data, keep: bool = False) -> Data:
     """A layer's record changes the one of the same name, or is added. Anything else replaces.
 
-    So does a list that the layer names in `replaces`.
+    So does a list that the layer names in `replaces`, unless every record is to be kept.
     """
-    merged = {name: value for name, value in data.items() if name not in layer.get("replaces", ())}
-    for name, value in layer.items():
-        if key := _key(name, value):
-            records = {record[key]: record for record in merged.get(name, ())}
-            for record in value:
-                records[record[key]] = records.get(record[key], {}) | record
+    if not keep:
+        data = {name: v for name, v in data.items() if name not in layer.get("replaces", ())}
+        layer = {name: value for name, value in layer.items() if name != "replaces"}
+    parts = {
+        name: _merged(data[name], part, keep)
+        for name, part in layer.items()
+        if isinstance(part, dict) and isinstance(data.get(name), dict)
+    }
+    return _merged(data, layer, keep) | parts
+
+
+def _merged(record: Data, changes: Data, keep: bool) -> Data:
+    merged = dict(record)
+    for name, value in changes.items():
+        if key := key_of(name, value):
+            known = record[name] if key_of(name, record.get(name)) else ()
+            records = {each[key]: each for each in known}
+            for each in value:
+                records[each[key]] = _merged(records.get(each[key], {}), each, keep)
             merged[name] = list(records.values())
-        elif name != "replaces":
+        elif keep and (key := key_of(name, record.get(name))):
+            if value != []:
+                raise Invalid(f"“{name}” is a list of records, and each needs its “{key}”.")
+        elif name == UNSET and isinstance(value, list):
+            merged |= dict.fromkeys(map(str, value))
+        else:
             merged[name] = value
     return merged

@@ -1,11 +1,24 @@
 """A scenario as data: how it is set up, what is asked afterwards, and what it pays."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import StringConstraints, model_validator
 
 from rules import formulas
-from rules.tables import Data, Formula, Named, Notation, Row, Slug, check_table
+from rules.errors import Invalid
+from rules.tables import (
+    Data,
+    Formula,
+    Handful,
+    Named,
+    Notation,
+    Row,
+    ShortSlug,
+    Slug,
+    Whole,
+    check_table,
+)
 
 Role = Literal["attacker", "defender", "all"]
 
@@ -20,7 +33,7 @@ OTHERS = ("foe", "every_foe", "attacker", "defender", "won", "lost")
 
 
 class ScenarioQuestion(Data):
-    key: Annotated[str, StringConstraints(pattern=r"^[a-z][a-z_]*$")]
+    key: Annotated[str, StringConstraints(pattern=r"^[a-z][a-z_]*$", max_length=40)]
     label: str
     kind: Literal["flag", "number", "choice", "gang", "territory"]
     """A `gang` is one side or nobody; a `territory` is one of the defender's, or none."""
@@ -39,6 +52,14 @@ class ScenarioQuestion(Data):
     hint: str = ""
     hand_entered: bool = False
     """No rule vouches for the answer, so the arbitrator is shown a flag."""
+
+    @model_validator(mode="after")
+    def _can_be_answered(self) -> Self:
+        if self.kind == "choice" and not self.options:
+            raise ValueError("A choice needs some answers to choose from.")
+        if self.least > self.most or (self.kind == "flag" and self.least not in (0, 1)):
+            raise ValueError("Its lowest answer is above its highest.")
+        return self
 
 
 class Check(Data):
@@ -74,15 +95,52 @@ class Reward(Data):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        for do, needed in (("wreck", "target"), ("territory", "territory"), ("note", "text")):
-            if (self.do == do) != bool(getattr(self, needed)):
-                raise ValueError(f"{self.why}: do = “{do}” and “{needed}” go together.")
+        for do, needed, both in (
+            ("wreck", self.target, "Wrecking and a territory at risk"),
+            ("territory", self.territory, "Gaining a territory and the territory gained"),
+            ("note", self.text, "Leaving a note and the note's text"),
+        ):
+            if (self.do == do) != bool(needed):
+                raise ValueError(f"{both} go together.")
         return self
+
+
+class Reading:
+    """What a record's formulas may read, as its questions add to that."""
+
+    def __init__(self, owner: str) -> None:
+        self.owner = owner
+        self.answers: set[str] = set()
+        self.texts: set[str] = set()
+
+    def learn(self, question: ScenarioQuestion) -> None:
+        if question.key in self.answers:
+            raise ValueError(f"{self.owner}: two questions are called “{question.key}”.")
+        self.answers.add(question.key)
+        if question.kind in ("choice", "territory"):
+            self.texts.add(question.key)
+
+    def check(self, formula: str, number: bool = False) -> None:
+        try:
+            for name in sorted(formulas.names(formula)):
+                who, _, fact = name.rpartition(".")
+                if fact not in FACTS | self.answers or (who and who not in OTHERS):
+                    raise Invalid(f"“{formula}” reads the unknown “{name}”.")
+            if formulas.gives_text(formula, frozenset(self.texts)) and number:
+                raise Invalid(f"“{formula}” is not a number.")
+        except Invalid as refusal:
+            raise ValueError(f"{self.owner}: {refusal.message}") from None
+
+    def check_rewards(self, rewards: Iterable[Reward]) -> None:
+        for reward in rewards:
+            self.check(reward.when)
+            self.check(reward.per, number=True)
+            self.check(reward.target or "0")
 
 
 class CrewSize(Row):
     name: str = ""
-    size: int
+    size: Whole
 
 
 class Crew(Data):
@@ -108,8 +166,8 @@ class Crew(Data):
 
 
 class Tactics(Data):
-    chosen: int = 0
-    drawn: int = 0
+    chosen: Handful = 0
+    drawn: Handful = 0
     underdog: Literal["crew", "gang", "none"] = "none"
     """Whose value is compared: the side worth less has one more card per full 100."""
     underdog_chooses: bool = False
@@ -142,8 +200,9 @@ class Award(Data):
 
 
 class Scenario(Named):
-    group: str
-    summary: str
+    slug: ShortSlug
+    group: str = "Your own"
+    summary: str = ""
     roles: bool = False
     """It has attackers and defenders."""
     stake: bool = False
@@ -175,26 +234,17 @@ class Scenario(Named):
 
     @model_validator(mode="after")
     def _reads_only_known_facts(self) -> Self:
-        known = set(FACTS)
-
-        def check(formula: str) -> None:
-            for name in formulas.names(formula):
-                who, _, fact = name.rpartition(".")
-                if fact not in known or (who and who not in OTHERS):
-                    raise ValueError(f"{self.name}: “{formula}” reads the unknown “{name}”.")
-
+        reading = Reading(self.name)
         for question in self.questions:
-            check(question.when)
-            check(question.likely)
-            known.add(question.key)
+            reading.check(question.when)
+            reading.check(question.likely, number=question.kind in ("flag", "number"))
+            reading.learn(question)
         for rule in self.checks:
-            check(rule.holds)
-        for reward in self.rewards:
-            check(reward.when)
-            check(reward.per)
+            reading.check(rule.holds)
+        reading.check_rewards(self.rewards)
         for award in self.experience:
-            check(award.when)
-            check(award.per)
-        check(self.spared)
-        check(self.frees)
+            reading.check(award.when)
+            reading.check(award.per, number=True)
+        reading.check(self.spared)
+        reading.check(self.frees, number=True)
         return self

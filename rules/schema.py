@@ -1,13 +1,29 @@
 """The rule data that every game has. A game's ruleset may extend it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
-from rules.scenarios import Reward, Scenario
-from rules.tables import Data, Named, Notation, Row, Slug, Span, by_slug, check_table
+from rules.dice import parse
+from rules.scenarios import Reading, Reward, Scenario
+from rules.tables import (
+    NO_ROLL,
+    Data,
+    Handful,
+    Named,
+    Notation,
+    Row,
+    ShortSlug,
+    Slug,
+    Span,
+    Whole,
+    by_slug,
+    check_table,
+    on_offer,
+    require_known,
+)
 
 Modifier = Literal[
     "arrests",  # a wanted fighter who is taken out is captured, and sells at full value
@@ -64,7 +80,7 @@ class Job(Named):
 
     ask: str
     hint: str = ""
-    most: int = 1
+    most: Handful = 1
     dice: Notation = "D6"
     fails_on: tuple[int, ...] = ()
     fails_on_double: bool = False
@@ -81,9 +97,16 @@ class Job(Named):
     closes_after: int = 0
     """This many failed hands lose the territory."""
 
+    @model_validator(mode="after")
+    def _adds_up(self) -> Self:
+        if parse(self.dice).as_digits:
+            raise ValueError("A job's dice are added up, so they cannot be a D66.")
+        return self
+
 
 class Income(Data):
     amount: int
+    counter: Slug = "credits"
     per: Slug | None = None
     cap: int | None = None
     instead: str = ""
@@ -105,14 +128,14 @@ class Law(Influence):
 
 
 class Territory(Row, Named, Influence):
-    roll: Span = "0"
-    """0 for one that no table gives."""
-    text: str
+    roll: Span = NO_ROLL
+    text: str = ""
     income: Income | None = None
     job: Job | None = None
 
 
 class House(Named, Influence):
+    slug: ShortSlug
     barred_territories: tuple[Slug, ...] = ()
 
 
@@ -135,15 +158,16 @@ class EventChoice(Data):
 
 
 class Event(Row, Named, Influence):
-    text: str
-    draws: int = 0
+    roll: Span = NO_ROLL
+    text: str = ""
+    draws: Handful = 0
     closed_territories: tuple[Slug, ...] = ()
     rewards: tuple[Reward, ...] = ()
     choice: EventChoice | None = None
     detail: Slug | None = None
     """A table that is rolled on once when the event begins."""
     begins: Literal["quake", "feud", "scrutiny", "bounties", "plague"] | None = None
-    wares: dict[Slug, int] = {}
+    wares: dict[Slug, Whole] = {}
     """Items on sale this Cycle at these prices, which do not outlast it."""
     prize: str = ""
     """Goes to the gang that gained the most Reputation in the Cycle."""
@@ -154,8 +178,6 @@ class Event(Row, Named, Influence):
 class Phase(Event):
     """A stretch of a campaign. It is in force in its Cycles, just as an event is."""
 
-    roll: Span = "0"
-    text: str = ""
     numbered: bool = True
     """Otherwise it follows the last Cycle, and goes by its own name."""
     ends_early: bool = False
@@ -235,7 +257,7 @@ class Options(Data):
 
 class Ruleset(Named):
     options: Options = Options()
-    budget: int
+    budget: Whole
     counters: tuple[Counter, ...]
     houses: tuple[House, ...]
     scenarios: tuple[Scenario, ...]
@@ -249,6 +271,14 @@ class Ruleset(Named):
     @cached_property
     def counter(self) -> dict[str, Counter]:
         return by_slug("Counters", self.counters)
+
+    @cached_property
+    def scenario_groups(self) -> dict[str, list[Scenario]]:
+        """Those on offer, under their headings."""
+        groups: dict[str, list[Scenario]] = {}
+        for scenario in on_offer(self.scenarios):
+            groups.setdefault(scenario.group, []).append(scenario)
+        return groups
 
     def recruit_list(self) -> list[dict[str, Any]]:
         """Every fighter type, for the API. A game without lists has none."""
@@ -293,27 +323,31 @@ class Ruleset(Named):
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
-        if any(territory.roll != "0" for territory in self.territories):
-            check_table("The territory table", "D66", self.territories)
-        if self.events:
-            check_table("The event table", "D66", self.events)
-        rewards = [reward for scenario in self.scenario.values() for reward in scenario.rewards]
-        territories = [slug for house in self.house.values() for slug in house.barred_territories]
-        tables = []
+        rolled: dict[str, Sequence[Row]] = {"territory": self.territories, "event": self.events}
+        for name, rows in rolled.items():
+            for row in (row for row in rows if row.roll != NO_ROLL):
+                if not any(map(row.covers, parse("D66").results())):
+                    raise ValueError(f"{row.name}: a D66 never gives {row.roll}.")
+            if any(row.roll != NO_ROLL for row in rows):
+                check_table(f"The {name} table", "D66", rows, rerolls=True)
+        for name, records in (("gang type", self.houses), ("scenario", self.scenarios)):
+            if all(record.hidden for record in records):
+                raise ValueError(f"At least one {name} must stay on offer.")
+        payers: list[Scenario | Event] = [*self.scenario.values(), *self.event.values()]
+        for payer in payers:
+            for reward in payer.rewards:
+                require_known(payer.name, "counter", self.counter, reward.counter)
+                require_known(payer.name, "territory", self.territory, reward.territory)
+        for house in self.house.values():
+            require_known(house.name, "territory", self.territory, *house.barred_territories)
+        for place in self.territory.values():
+            if income := place.income:
+                require_known(place.name, "counter", self.counter, income.counter, income.per)
         for event in self.event.values():
-            rewards += event.rewards
-            territories += event.closed_territories
-            if event.choice and event.choice.territory:
-                territories.append(event.choice.territory)
-            if event.detail:
-                tables.append(event.detail)
-        counters = [reward.counter for reward in rewards]
-        territories += [reward.territory for reward in rewards if reward.territory]
-        for kind, used, known in (
-            ("counter", counters, self.counter.keys()),
-            ("territory", territories, self.territory.keys()),
-            ("table", tables, self.table.keys()),
-        ):
-            if unknown := sorted(set(used) - known):
-                raise ValueError(f"There is no {kind} called “{unknown[0]}”.")
+            Reading(event.name).check_rewards(event.rewards)
+            offered = event.choice.territory if event.choice else None
+            require_known(
+                event.name, "territory", self.territory, offered, *event.closed_territories
+            )
+            require_known(event.name, "table", self.table, event.detail)
         return self

@@ -74,8 +74,8 @@ def work(errand: Errand) -> None:
 
 
 def _passes(errand: Errand, hand: Fighter, test: str) -> bool:
-    stat, data = next(i for i in hand.rules.careers.characteristics.items() if i[0] == test)
-    passed = errand.roll("test", "2D6", f"{data.name} of {hand.name}") >= hand.stat(stat)
+    data = hand.rules.careers.characteristics[test]
+    passed = errand.roll("test", "2D6", f"{data.name} of {hand.name}") >= hand.stat(test)
     if not passed:
         errand.books.note(errand.gang, f"{hand.name} failed the {data.name} test.")
     return passed
@@ -160,7 +160,7 @@ def _bond(errand: Errand, level: int) -> None:
     """The Caryatid is never bought: it chooses a Leader."""
     books, gang, rules = errand.books, errand.gang, rules_of(errand.books)
     leader, beasts = fighters.leader_of(books, gang), fighters.roster(books, gang, "beast")
-    for offer in rules.trading_post:
+    for offer in rules.on_sale(rules.trading_post):
         item = rules.item[offer.item]
         needed = item.perks.get("bond_roll")
         if not (needed and leader and item.beast and level >= (offer.rarity or 0)):

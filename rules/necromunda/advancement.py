@@ -1,7 +1,6 @@
 """Spending Experience, and the Ganger table."""
 
 from dataclasses import dataclass
-from typing import cast
 
 from rules.books import Books
 from rules.errands import Errand
@@ -9,7 +8,7 @@ from rules.necromunda import fighters, hiring, skills
 from rules.necromunda.careers import Advancement, Stat
 from rules.necromunda.fighters import Fighter, gang_list, rules_of
 from rules.state import tally
-from rules.tables import look_up
+from rules.tables import look_up, on_offer
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ def options(books: Books, fighter: Fighter) -> dict[str, Option]:
         rises = fighter[tally("raised", stat)] if stat else 0
         return bought.xp + surcharge * (rises if apart else fighter["advancements"])
 
-    for each in careers.advancements:
+    for each in on_offer(careers.advancements):
         for stat in filter(fighter.can_raise, each.stats):
             xp = price(each, stat)
             found[str(stat)] = Option(each, stat, careers.characteristics[stat].name, xp)
@@ -93,7 +92,8 @@ def advance(errand: Errand) -> None:
     if option.stat:
         _raise(books, key, option.stat)
     elif bought.chosen:
-        open_ = skills.choosable(books, errand.gang, kind, fighter.skills)
+        open_ = skills.choosable(books, errand.gang, kind, fighter.skills, bought.sets or "")
+        errand.need(open_, f"{fighter.name} has no such skill left to learn.")
         skills.learn(books, key, errand.ask.choice("skill", "Which skill?", open_))
     else:
         skills.learn_at_random(
@@ -120,9 +120,9 @@ def _roll(errand: Errand, fighter: Fighter) -> None:
 
 def _finish_roll(errand: Errand, fighter: Fighter) -> None:
     known = rules_of(errand.books).careers.characteristics
-    stats = cast(list[Stat], fighter.state.text("rolled_up").split())
+    stats = fighter.state.text("rolled_up").split()
     stat = errand.ask.choice(
         "stat", f"What does {fighter.name} raise?", {s: known[s].name for s in stats}
     )
     errand.books.set(fighter.key, "rolled_up", None)
-    _raise(errand.books, fighter.key, cast(Stat, stat))
+    _raise(errand.books, fighter.key, stat)

@@ -22,6 +22,7 @@ from rules.necromunda.careers import Stat as Characteristic
 from rules.necromunda.fighters import HIRED, MEMBERS, OFFICERS, Fighter, rules_of
 from rules.rosters import Card, Chore, Gear, Roster, Rosters, Shelves, Stat
 from rules.state import ITEM, MARK, HoldingState
+from rules.tables import on_offer
 
 CONDITIONS = {
     "active": "",
@@ -63,7 +64,7 @@ class Cards(Rosters):
         )
 
     def characteristics(self, books: Books) -> list[str]:
-        return [each.short for each in rules_of(books).careers.characteristics.values()]
+        return [each.short for each in on_offer(rules_of(books).careers.stats)]
 
     def recruits(self, books: Books, gang: str) -> Shelves:
         shelves: Shelves = defaultdict(list)
@@ -184,7 +185,7 @@ def _card(books: Books, fighter: Fighter) -> Card:
         xp=fighter["xp"],
         status=status,
         condition=condition,
-        stats=[_stat(fighter, stat) for stat in careers.characteristics],
+        stats=[_stat(fighter, stat.slug) for stat in on_offer(careers.stats)],
         cards=fighter.cards,
         gear=[
             _gear(books, held, fighter, fighter.gear)

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from rules.necromunda import references
 from rules.necromunda.careers import Careers, Stat
 from rules.necromunda.territories import Names as BoonNames
 from rules.necromunda.territories import Territory
 from rules.schema import Ruleset
-from rules.tables import Data, Named, Notation, Row, Slug, by_slug, check_table
+from rules.tables import Data, Handful, Hideable, Name, Named, Notation, Row, Slug, Whole, by_slug
 
-Profile = Annotated[dict[Stat, int], Field(min_length=len(get_args(Stat)))]
+Profile = dict[Stat, Whole]
 """Target numbers are written without their plus. 0 means that there is no fixed value."""
 
 Weapon = Literal["basic", "close-combat", "pistol", "special", "heavy"]
@@ -88,7 +89,7 @@ class Item(Described):
     excludes: tuple[Slug, ...] = ()  # never on the same fighter, whichever came first
     changes: dict[Stat, int] = {}  # while carried; +1 is always better
     offsets: tuple[Stat, ...] = ()
-    offsets_count: int = 1  # how many of `offsets` it makes good; the player picks which
+    offsets_count: Handful = 1  # how many of `offsets` it makes good; the player picks which
     damaged_by: tuple[Slug, ...] = ()  # the injuries it makes good, and that can wreck it
     beast: Slug | None = None
     ranks: tuple[Rank, ...] = ()  # empty means anyone
@@ -97,10 +98,10 @@ class Item(Described):
     expendable: bool = False
 
 
-class Offer(Data):
+class Offer(Hideable):
     item: Slug
-    cost: int = 0
-    percent: int = 0  # of the weapon's price, added to it and rounded up to 5
+    cost: Whole = 0
+    percent: Whole = 0  # of the weapon's price, added to it and rounded up to 5
     rarity: int | None = None
     rarity_for: dict[Slug, int] = {}
     houses: tuple[Slug, ...] = ()
@@ -111,8 +112,8 @@ class Offer(Data):
 
 
 class SkillPicks(Data):
-    random: int = 0
-    chosen: int = 0
+    random: Handful = 0
+    chosen: Handful = 0
 
 
 class FighterType(Described):
@@ -120,7 +121,7 @@ class FighterType(Described):
     houses: tuple[Slug, ...] = ()  # who may hire a houseless type; empty means all
     rank: Rank
     named: bool = False
-    cost: int
+    cost: Whole
     most: int | None = None
     profiles: Annotated[tuple[Profile, ...], Field(min_length=1)]
     gear: tuple[Slug, ...] = ()
@@ -135,7 +136,7 @@ class FighterType(Described):
     most_unwieldy: int | None = None
     third_arm: Literal["never", "optional", "always"] = "never"
     skills: tuple[Slug, ...] = ()
-    starting_skill: int = 0
+    starting_skill: Whole = 0
     starting_extras: tuple[Slug, ...] = ()  # skills open to that choice besides the Primary sets
     skill_picks: tuple[SkillPicks, ...] = ()  # alternative ways to draw on the Primary sets
     primary: tuple[Slug, ...] = ()
@@ -148,7 +149,7 @@ class Limit(Data):
     """A number that grows by one for every full `per` Reputation."""
 
     base: int
-    per: int
+    per: Annotated[int, Field(ge=1)]
     least: int = 0
 
     def at(self, reputation: int) -> int:
@@ -156,12 +157,12 @@ class Limit(Data):
 
 
 class Names(Data):
-    given: tuple[str, ...]
-    nicknames: tuple[str, ...]
+    given: tuple[Name, ...]
+    nicknames: tuple[Name, ...]
 
 
 class ThirdArm(Data):
-    cost: int  # where it is optional
+    cost: Whole  # where it is optional
     weapon_slots: int  # on top of the fighter's own
     attacks: int  # not while the fighter has an Unwieldy ranged weapon
     leader: Slug  # what a three-armed successor becomes
@@ -171,15 +172,15 @@ class ThirdArm(Data):
 class RankedSkills(Data):
     """The gang ranks skill sets when founded: the first are Primary, the next Secondary."""
 
-    primary: int
-    secondary: int
+    primary: Whole
+    secondary: Whole
     barred: tuple[Slug, ...]
 
 
 class Legacy(Data):
     """A fighter may pay to buy from one House's list."""
 
-    cost: int
+    cost: Whole
     houses: tuple[Slug, ...]
 
 
@@ -194,17 +195,17 @@ class Ritual(Data):
     favour_on: int  # or more: the god's favour, and `focus_xp` for the focus
     focus_xp: Notation
     spurned_on: int  # or less, or a natural double 1: no favour, and the focus becomes a Spawn
-    gods: tuple[Described, ...]
+    gods: Annotated[tuple[Described, ...], Field(min_length=1)]
 
 
 class SpawnRow(Row):
-    stats: dict[Stat, int]
+    stats: dict[Stat, Whole]
 
 
 class Spawn(Data):
     fighter_type: Slug
     rows: tuple[SpawnRow, ...]  # a separate D6 for each characteristic
-    handlers: int  # up to this many unhurt rank and file roll a D6 after it fights
+    handlers: Handful  # up to this many unhurt rank and file roll a D6 after it fights
     held_on: int  # it is lost unless one of them rolls this or more
     hurt_on: int  # a handler who rolls this takes a lasting injury
 
@@ -224,7 +225,7 @@ class GangList(Data):
     double_six: tuple[Slug, ...] = ()  # what a Dominion Settlement gives instead on two sixes
     counts_as: tuple[Slug, ...]  # the House for Dominion boons; the player picks among several
     captives: Literal["sell", "sell-automatically", "sacrifice", "keep"] = "sell"
-    sale_percent: int = 50
+    sale_percent: Whole = 50
     doc_fee: Notation = "2D6x10"
     third_arm: ThirdArm | None = None
     ranked_skills: RankedSkills | None = None
@@ -255,11 +256,6 @@ class TacticsCard(Data):
     name: str
     house: Slug | None = None
     only: Literal["zone-mortalis", "sector-mechanicus"] | None = None
-
-
-def _known(kind: str, known: Iterable[str], *used: str | None) -> None:
-    if unknown := sorted({slug for slug in used if slug}.difference(known)):
-        raise ValueError(f"There is no {kind} called “{unknown[0]}”.")
 
 
 class Necromunda(Ruleset):
@@ -307,10 +303,14 @@ class Necromunda(Ruleset):
     def names(self) -> BoonNames:
         named: dict[str, Iterable[Named]] = {
             "territory": self.territories,
+            "counter": self.counters,
             "item": self.items,
             "fighter type": self.fighter_types,
         }
         return {(kind, each.slug): each.name for kind in named for each in named[kind]}
+
+    def on_sale(self, offers: Iterable[Offer]) -> list[Offer]:
+        return [offer for offer in offers if not (offer.hidden or self.item[offer.item].hidden)]
 
     def describe_territory(self, slug: str, house: str = "") -> list[str]:
         card = self.territory_card[slug]
@@ -336,45 +336,5 @@ class Necromunda(Ruleset):
 
     @model_validator(mode="after")
     def _nothing_dangles(self) -> Self:
-        if sorted(gang.house for gang in self.gang_lists) != sorted(self.house):
-            raise ValueError("Every House needs exactly one gang list.")
-        offers = list(self.trading_post)
-        for item in self.items:
-            _known("weapon", [*self.item, *get_args(Weapon)], *item.fits)
-            _known("item", self.item, *item.excludes)
-            _known("injury", self.careers.injury, *item.damaged_by)
-            _known("fighter type", self.fighter_type, item.beast)
-        for kind in self.fighter_types:
-            offers += kind.options
-            _known("House", self.house, kind.house, *kind.houses)
-            _known("item", self.item, *kind.gear)
-            _known(f"{kind.name} gear", kind.gear, *(offer.replaces for offer in kind.options))
-            _known("skill", self.skill, *kind.skills, *kind.starting_extras)
-            _known("skill set", self.skill_set, *kind.primary, *kind.secondary)
-            _known("power", self.power, *kind.powers)
-            _known("discipline", (power.discipline for power in self.powers), kind.discipline)
-        for gang in self.gang_lists:
-            offers += gang.equipment
-            types = [gang.leader, gang.champion, gang.rank_and_file, gang.recruit, *gang.double_six]
-            types += [slug for tier in gang.succession for slug in tier if slug != "specialist"]
-            if gang.third_arm:
-                types.append(gang.third_arm.leader)
-            if gang.spawn:
-                types.append(gang.spawn.fighter_type)
-                check_table("The Spawn table", "D6", gang.spawn.rows)
-            if gang.ranked_skills:
-                _known("skill set", self.skill_set, *gang.ranked_skills.barred)
-            _known("fighter type", self.fighter_type, *types)
-            _known("House", self.house, *gang.counts_as, *gang.legacy.houses if gang.legacy else ())
-        for offer in offers:
-            _known("item", self.item, offer.item)
-            _known("House", self.house, *offer.houses, *offer.rarity_for)
-        for place in self.territories:
-            _known("House", self.house, place.house)
-            if unknown := [named for named in place.references() if named not in self.names]:
-                raise ValueError("There is no {} called “{}”.".format(*unknown[0]))
-        for group in self.skill_sets:
-            _known("skill", self.skill, *group.borrows)
-        _known("item", self.item, *(slug for event in self.events for slug in event.wares))
-        _known("House", self.house, *(card.house for card in self.tactics_cards))
+        references.check(self)
         return self

@@ -5,6 +5,7 @@ from rules.necromunda import captives, fates, fighters, injuries, skills
 from rules.necromunda.fighters import rules_of
 from rules.questions import NOBODY
 from rules.state import FIGHTER, ITEM, tally
+from rules.tables import on_offer
 
 WHY = "by the arbitrator"
 KEEP = {NOBODY: "No change"}
@@ -22,7 +23,7 @@ def correct(errand: Errand) -> None:
     for field, label in (("xp", "Change Experience by"), ("worth", "Change their cost by")):
         amount = ask.number(field, label, None, least=-fighter[field], most=1000)
         books.count(key, field, amount, WHY if field == "xp" else f"cost {amount:+} {WHY}")
-    stats = rules.careers.characteristics
+    stats = {each.slug: each for each in on_offer(rules.careers.stats)}
     steps = {
         f"{way}:{s}": f"{d.name} 1 {word}"
         for s, d in stats.items()
@@ -31,7 +32,8 @@ def correct(errand: Errand) -> None:
     }
     if step := ask.choice("stat", "Characteristic", KEEP | steps):
         books.count(key, step, 1, f"{steps[step]} {WHY}")
-    known = [*rules.skill, *rules.power]
+    learnable = [skill for group in on_offer(rules.skill_sets) for skill in group.skills]
+    known = [*(each.slug for each in on_offer([*learnable, *rules.powers])), *fighter.skills]
     names = {
         s: ("Forget " if s in fighter.skills else "Learn ") + skills.describe(books, s)[0]
         for s in known
@@ -56,7 +58,9 @@ def _change_health(errand: Errand, fighter: fighters.Fighter) -> None:
         f"heal:{s}": f"Heal: {careers.injury[s].name}" for s in fighter.state.tallies("injury")
     }
     states |= {
-        f"suffer:{i.slug}": f"Suffer: {i.name}" for i in careers.injuries if i.outcome != "none"
+        f"suffer:{i.slug}": f"Suffer: {i.name}"
+        for i in on_offer(careers.injuries)
+        if i.outcome != "none"
     }
     others = [gang for gang in books.world.gangs.values() if gang.key != fighter.gang]
     states |= {f"captor:{gang.key}": f"Captured by {gang.name}" for gang in others}
@@ -87,8 +91,10 @@ def grant(errand: Errand) -> None:
     books, gang, rules = errand.books, errand.gang, rules_of(errand.books)
     offers = [*rules.trading_post, *fighters.gang_list(books, gang).equipment]
     prices = {offer.item: offer.cost for offer in offers}
-    items = {i.slug: i.name for i in sorted(rules.items, key=lambda i: i.name) if not i.beast}
-    slug = errand.ask.choice("item", "Item", items)
+    items = {
+        i.slug: i.name for i in sorted(on_offer(rules.items), key=lambda i: i.name) if not i.beast
+    }
+    slug = errand.ask.choice("item", "Item", errand.need(items, "No item is on offer."))
     value = errand.ask.number("value", "Its worth", prices.get(slug, 0), most=10_000)
     books.add(gang, ITEM, slug, items[slug], f"granted {WHY}", value=value)
     _reason(errand)

@@ -12,12 +12,13 @@ from rules.books import Books
 from rules.effects import Add, Remove
 from rules.necromunda import boons
 from rules.necromunda.fighters import rules_of
+from rules.necromunda.references import FACE_DOWN
 from rules.necromunda.territories import Territory
 from rules.rosters import DEALT
 from rules.state import TERRITORY, HoldingState, tally
+from rules.tables import on_offer
 
 PER_GANG = 3
-FACE_DOWN = "unknown"
 DEALT_IN = tally("dealt", "territories")
 
 
@@ -26,18 +27,21 @@ def in_play(books: Books) -> list[HoldingState]:
     return [place for place in books.world.places if not place.count("home")]
 
 
+def _deck(books: Books) -> list[Territory]:
+    return [card for card in on_offer(rules_of(books).territories) if card.slug != FACE_DOWN]
+
+
 def _owed(books: Books, drawn: Collection[str]) -> list[str]:
     """The Houses that are represented, and have no card of theirs in play."""
     cards = rules_of(books).territory_card
     present = {boons.house_of(books, gang.key) for gang in books.world.contenders}
-    lacking = {card.house for card in cards.values()} - {cards[slug].house for slug in drawn}
+    lacking = {card.house for card in _deck(books)} - {cards[slug].house for slug in drawn}
     return sorted(house for house in present if house in lacking)
 
 
 def _draw(books: Books, drawn: Collection[str], houses: Collection[str]) -> Territory | None:
     """From those Houses' cards, if any are named. A new deck is opened when one runs out."""
-    cards = [card for card in rules_of(books).territories if card.slug != FACE_DOWN]
-    cards = [card for card in cards if not houses or card.house in houses]
+    cards = [card for card in _deck(books) if not houses or card.house in houses]
     times = Counter(drawn)
     fewest = min(times[card.slug] for card in cards)
     left = [card for card in cards if times[card.slug] == fewest]

@@ -1,15 +1,20 @@
 """Dominion's scenario table, and who attacks."""
 
 from rules.necromunda import boons, fighters
-from rules.necromunda.pre_battle import RESCUE, Preparation, find_rescuer, pick_scenario
+from rules.necromunda.pre_battle import (
+    RESCUE,
+    Preparation,
+    find_rescuer,
+    pick_scenario,
+    unless_hidden,
+)
+from rules.necromunda.references import CHOOSERS, SCENARIO_TABLE
 from rules.necromunda.territories import Special
 from rules.questions import NOBODY
 from rules.scenarios import Scenario
 from rules.tables import look_up
 
-TAKEOVER, AMBUSH, TABLE = "takeover", "ambush", "scenarios"
-CHOOSERS = {"most-territories": max, "fewest-territories": min}
-"""A row of the table is tagged with one of these, or with its scenario."""
+TAKEOVER, AMBUSH = "takeover", "ambush"
 YES_NO = {"yes": "Yes", NOBODY: "No"}
 
 
@@ -47,7 +52,7 @@ def _aggressor(steps: Preparation) -> str:
 
 def _ambusher(steps: Preparation) -> str:
     books, gang = steps.books, _holder(steps)
-    if books.phase != TAKEOVER or not gang:
+    if books.phase != TAKEOVER or not gang or books.rules.scenario[AMBUSH].hidden:
         return ""
     if not any(boon.ambush for _, boon in boons.working(books, gang, Special)):
         return ""
@@ -67,13 +72,13 @@ def _ambusher(steps: Preparation) -> str:
 def _roll(steps: Preparation) -> tuple[str, str, str]:
     """The scenario, the gang that chose it, and how it came about."""
     books, methods = steps.books, {NOBODY: "Roll for it", "agreed": "We have agreed"}
-    if steps.choose("method", "How is the scenario decided?", methods):
+    table = books.rules.table[SCENARIO_TABLE]
+    if table.hidden or steps.choose("method", "How is the scenario decided?", methods):
         return pick_scenario(steps, "Which scenario?"), "", "Agreed between the players."
-    table = books.rules.table[TABLE]
     roll = steps.roll(None, "scenario", table.dice, table.name)
     (tag,) = look_up(table.rows, roll).tags
     if tag not in CHOOSERS:
-        return tag, "", f"Rolled {roll}."
+        return unless_hidden(steps, tag), "", f"Rolled {roll}."
     held = {gang: books[gang]["territories"] for gang in steps.terms.gangs}
     level = [gang for gang in held if held[gang] == CHOOSERS[tag](held.values())]
     (chooser,) = steps.draw(None, "chooser", level, 1)

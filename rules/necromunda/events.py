@@ -8,7 +8,7 @@ from rules.necromunda import choices, favours, fighters, turf
 from rules.reports import InForce
 from rules.schema import Event
 from rules.state import TERRITORY, tally
-from rules.tables import look_up
+from rules.tables import look_up, rollable
 
 VAULT_CREDITS = 250
 
@@ -16,23 +16,23 @@ TurfShift = Callable[[Books, str, int, str], None]
 
 
 def draw(books: Books, count: int) -> list[str]:
-    """A result already in force is rolled again, and so is a second call for more results."""
-    taken = {event.slug for event in books.events} - {books.phase}
-    count = min(count, len(books.rules.events) - len(taken))
+    """A result that is hidden or in force is rolled again, and so is a second call for more."""
+    left = {row.slug for row in rollable(books.rules.events)} - {e.slug for e in books.events}
+    count = min(count, len(left))
     drawn: list[str] = []
     while len(drawn) < count:
         roll = books.roll(None, "event", "D66", "Campaign event")
         if roll is None:
             break
-        if (slug := look_up(books.rules.events, roll).slug) not in taken:
-            taken.add(slug)
+        if (slug := look_up(books.rules.events, roll).slug) in left:
+            left.remove(slug)
             drawn.append(slug)
     return drawn
 
 
 def begin(books: Books, slug: str, shift_turf: TurfShift = turf.shift) -> InForce:
     event, state = books.rules.event[slug], InForce(slug)
-    if event.detail:
+    if event.detail and not books.rules.table[event.detail].hidden:
         table = books.rules.table[event.detail]
         if roll := books.roll(None, table.slug, table.dice, table.name):
             row = look_up(table.rows, roll)

@@ -1,6 +1,7 @@
 """Experience from a battle."""
 
 from rules.books import Books
+from rules.dice import MOST_DICE
 from rules.facts import Facts
 from rules.necromunda import fighters
 from rules.necromunda.casualties import Muster
@@ -33,7 +34,7 @@ def award(books: Books, facts: Facts, side: Muster, musters: dict[str, Muster]) 
         earn_xp(books, fighter, times, "rallied")
     for position, rule in enumerate(facts.scenario.experience):
         if facts.value(side.side, rule.when):
-            per = int(facts.value(side.side, rule.per))
+            per = max(0, min(MOST_DICE, int(facts.value(side.side, rule.per))))
             if rule.to == "crew":
                 earners = [(each, 1) for each in took_part]
             else:

@@ -131,18 +131,22 @@ class Fighter:
         return steps + sum(changes.values())
 
     def stat(self, stat: Stat, geared: bool = True) -> int:
-        base: int = self.state.fields["profile"][stat]
+        base = self.rules.careers.stated(stat, self.state.fields["profile"], self.kind.profiles[0])
         sign = -1 if self.rules.careers.characteristics[stat].suffix == "+" else 1
         return base and base + sign * self.steps(stat, geared)
 
     def can_raise(self, stat: Stat) -> bool:
         limits, value = self.rules.careers.characteristics[stat], self.stat(stat, geared=False)
+        if limits.hidden:
+            return False
         if limits.best:
             return value > limits.best
         return bool(value) and self.steps(stat, geared=False) < (limits.most_raised or 0)
 
     def can_lower(self, stat: Stat) -> bool:
         limits, value = self.rules.careers.characteristics[stat], self.stat(stat, geared=False)
+        if limits.hidden:
+            return False
         return bool(value) and (value < limits.worst if limits.best else value > limits.worst)
 
 

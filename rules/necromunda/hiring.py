@@ -11,6 +11,7 @@ from rules.necromunda.content import FighterType, Offer, Profile
 from rules.necromunda.fighters import HIRED, MEMBERS, gang_list, roster, rules_of
 from rules.questions import NOBODY
 from rules.state import FIGHTER, ITEM, tally
+from rules.tables import on_offer
 
 LONGEST_NAME = 60
 
@@ -19,7 +20,7 @@ def hireable(books: Books, gang: str) -> list[FighterType]:
     house = books[gang].house
     return [
         kind
-        for kind in rules_of(books).fighter_types
+        for kind in on_offer(rules_of(books).fighter_types)
         if kind.rank not in ("beast", "spawn")
         and (kind.house == house if kind.house else house in (kind.houses or [house]))
     ]
@@ -28,17 +29,18 @@ def hireable(books: Books, gang: str) -> list[FighterType]:
 def suggest_name(books: Books, gang: str, kind: FighterType) -> str:
     """The same on every resolution, so that a preview shows the name that will be given."""
     if kind.named:
-        return kind.name
+        return kind.name[:LONGEST_NAME]
     names, known = gang_list(books, gang).names, fighters.everyone(books, gang)
     taken = {each.name for each in known}
     seed = crc32(f"{books[gang].key}{books[gang].house}{len(known)}".encode())
     stem = kind.name
-    if kind.rank != "beast":
+    if kind.rank != "beast" and names.given:
         used = {name.partition(" ")[0] for name in taken}
         given = [name for name in names.given if name.partition(" ")[0] not in used]
         stem = (given or names.given)[seed % len(given or names.given)]
-        if kind.rank in fighters.OFFICERS or not given:
+        if names.nicknames and (kind.rank in fighters.OFFICERS or not given):
             stem += f" {names.nicknames[seed // len(names.given) % len(names.nicknames)]}"
+    stem = stem[: LONGEST_NAME - 5]
     numbered = (f"{stem} {n}" for n in range(2, len(known) + 2))
     return next(name for name in (stem, *numbered) if name not in taken)
 
@@ -97,8 +99,9 @@ def objection(books: Books, gang: str, kind: FighterType, is_old_hand: bool = Fa
     if kind.rank in ("hanger-on", "brute") and len(kept) >= room:
         return f"No room for a hanger-on or a brute: this Reputation supports {room or 'none'}."
     if kind.rank in HIRED and "extra_hunter" not in kind.perks:
-        limit = rules_of(books).hired_gun_limits[kind.rank]
-        if sum(f.rank == kind.rank and not f.perk("extra_hunter") for f in present) >= limit:
+        limit = rules_of(books).hired_gun_limits.get(kind.rank)
+        hired = sum(f.rank == kind.rank and not f.perk("extra_hunter") for f in present)
+        if limit is not None and hired >= limit:
             return f"A gang can hire only {limit} of those at a time."
     harvest, cause = books.modifier(gang, "juve_harvest")
     if harvest and kind.rank == "juve" and not founding:
@@ -166,9 +169,9 @@ def hire(errand: Errand) -> None:
     kind = errand.need(kinds.get(errand.order.subject), "This gang cannot hire that.")
     own = gang_list(books, gang)
     name = ask_name(errand, suggest_name(books, gang, kind), minor=True)
-    stats = rules.careers.characteristics
+    stats, stated = on_offer(rules.careers.stats), rules.careers.stated
     profiles = {
-        str(n): " ".join(f"{stats[s].short} {profile[s]}{stats[s].suffix}" for s in stats)
+        str(n): " ".join(f"{s.short} {stated(s.slug, profile)}{s.suffix}" for s in stats)
         for n, profile in enumerate(kind.profiles)
     }
     profile = int(ask.choice("profile", "Profile", profiles)) if len(profiles) > 1 else 0
@@ -179,7 +182,9 @@ def hire(errand: Errand) -> None:
             fields, extra = {"third_arm": 1}, own.third_arm.cost
     legacy = ""
     if own.legacy and kind.rank in MEMBERS:
-        houses = {NOBODY: "None"} | {slug: rules.house[slug].name for slug in own.legacy.houses}
+        houses = {NOBODY: "None"} | {
+            h.slug: h.name for h in on_offer(rules.house[s] for s in own.legacy.houses)
+        }
         legacy = ask.choice(
             "legacy", f"A House Legacy, for {own.legacy.cost} credits more?", houses
         )
@@ -210,6 +215,7 @@ def ask_options(errand: Errand, kind: FighterType) -> list[Offer]:
         + (f" instead of {items[offer.replaces].name.lower()}" if offer.replaces else "")
         + (f", +{offer.cost} credits" if offer.cost else "")
         for n, offer in enumerate(kind.options)
+        if not (offer.hidden or items[offer.item].hidden)
     }
     chosen = [kind.options[int(n)] for n in errand.ask.choices("options", "Options", labels)]
     swapped = [offer.replaces for offer in chosen if offer.replaces]

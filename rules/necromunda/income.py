@@ -55,4 +55,4 @@ def _yield(
             books.note(gang, f"{holding.name}: add {income.instead} to your roster.")
             return
     credits = income.amount * (books[gang][income.per] if income.per else 1)
-    earn(books, gang, min(credits, income.cap or credits), holding.name)
+    earn(books, gang, min(credits, income.cap or credits), holding.name, income.counter)

@@ -89,7 +89,9 @@ def _bionics_save(books: Books, fighter: Fighter, injury: Injury) -> bool:
         bionic = rules.item[item.slug]
         if injury.slug not in bionic.damaged_by:
             continue
-        needed = bionic.perks["bionic_save"]
+        needed = bionic.perks.get("bionic_save")
+        if needed is None:
+            continue
         hit = books.roll(gang, f"bionic.{fighter.key}", "D6", f"{item.name} hit, on {needed}+")
         if hit is None or hit < needed:
             return False

@@ -45,18 +45,20 @@ def open_jobs(books: Books, gang: str) -> list[Job]:
         if event.gangs and gang not in event.gangs:
             jobs |= {job.slug: job for job in books.rules.event[event.slug].jobs_for_the_rest}
     barred = {slug for influence in influences for slug in influence.barred_jobs}
-    return [job for job in jobs.values() if job.slug not in barred]
+    return [job for job in jobs.values() if not (job.hidden or job.slug in barred)]
 
 
 def earned(books: Books, gang: str, credits: int) -> int:
     return credits // 2 if books.modifier(gang, "earnings_halved")[0] else credits
 
 
-def earn(books: Books, gang: str, credits: int, reason: str) -> None:
+def earn(books: Books, gang: str, credits: int, reason: str, counter: str = "credits") -> None:
     """Pay income from a territory or from working the Turf."""
+    if books.rules.counter[counter].hidden:
+        return
     if cause := books.modifier(gang, "earnings_halved")[1]:
         reason += f", halved by {cause}"
-    books.adjust(gang, "credits", earned(books, gang, credits), reason)
+    books.adjust(gang, counter, earned(books, gang, credits), reason)
 
 
 def toil(
@@ -102,7 +104,7 @@ def work(
     key, dice = job_key(job, place), parse(job.dice)
     # Stored dice fix the number of hands: nobody backs out of a bad roll.
     thrown = books.tray.peek(gang, key)
-    fixed = len(thrown.faces) // dice.count if thrown else None
+    fixed = len(thrown.faces) // dice.count if thrown and dice.count else None
     question = Question(
         key, job.ask, "number", 0, most=job.most, hint=job.hint, gang=gang, can_wait=True
     )

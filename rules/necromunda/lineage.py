@@ -76,6 +76,8 @@ def carry_on(books: Books, gang: str, forebear: Forebear) -> None:
     for counter, amount in old.counters.items():
         if not is_tally(counter) or counter.startswith(tally("met", "")):
             books.adjust(gang, counter, amount, "from the last war")
+    for new in (c for c in books.rules.counters if c.slug not in forebear.books.rules.counter):
+        books.adjust(gang, new.slug, new.start, "a new counter")
     held = _with_gear(books, gang, _remaining(books, forebear))
     held += [item for item in world.held(old.key, ITEM) if not item.text("bearer")]
     held += world.held(old.key, TERRITORY)

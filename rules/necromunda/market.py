@@ -51,7 +51,7 @@ def wares(books: Books, gang: str, fighter: Fighter | None) -> dict[str, Ware]:
     lists = [] if fighter and fighter.rank in HIRED else [house]
     if fighter and (legacy := fighter.state.text("legacy")):
         lists.append(legacy)
-    listed = {o.item: o for each in lists for o in rules.gang_list[each].equipment}
+    listed = {o.item: o for each in lists for o in rules.on_sale(rules.gang_list[each].equipment)}
     relief, common = (books.modifier(gang, name)[0] for name in ("rarity_relief", "common_up_to"))
     found: dict[str, Ware] = {}
 
@@ -60,7 +60,7 @@ def wares(books: Books, gang: str, fighter: Fighter | None) -> dict[str, Ware]:
         rarity = offer.rarity_for.get(house, offer.rarity)
         return Ware(item, offer.section, value, offer.cost, is_listed, rarity, offer.percent)
 
-    for offer in rules.trading_post:
+    for offer in rules.on_sale(rules.trading_post):
         sold = "bond_roll" not in rules.item[offer.item].perks and house in (
             offer.houses or [house]
         )
@@ -77,7 +77,8 @@ def wares(books: Books, gang: str, fighter: Fighter | None) -> dict[str, Ware]:
     for state in [] if founding else books.events:
         event = rules.event[state.slug]
         for slug, price in event.wares.items():
-            found[slug] = Ware(rules.item[slug], event.name, price, price, False, perishes=True)
+            if not rules.item[slug].hidden:
+                found[slug] = Ware(rules.item[slug], event.name, price, price, False, perishes=True)
     supplies = [boon for _, boon in boons.working(books, gang, Special)]
     return {slug: _supplied(ware, supplies) for slug, ware in found.items()} if supplies else found
 

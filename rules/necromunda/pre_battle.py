@@ -15,7 +15,7 @@ from rules.questions import NOBODY, joined
 from rules.rosters import DEALT, Plan
 from rules.scenarios import Crew, Scenario
 from rules.state import TERRITORY, tally
-from rules.tables import look_up
+from rules.tables import look_up, on_offer
 
 T = TypeVar("T")
 
@@ -121,6 +121,8 @@ def _rank(steps: Preparation) -> None:
 
 def find_rescuer(steps: Preparation) -> str:
     books = steps.books
+    if books.rules.scenario[RESCUE].hidden:
+        return ""
     bereft = [
         g for g in steps.gangs if any(f.captor in steps.gangs for f in fighters.roster(books, g))
     ]
@@ -133,8 +135,15 @@ def find_rescuer(steps: Preparation) -> str:
 
 
 def pick_scenario(steps: Preparation, label: str) -> str:
-    options = {each.slug: each.name for each in steps.books.rules.scenarios}
+    options = {each.slug: each.name for each in on_offer(steps.books.rules.scenarios)}
     return steps.choose("scenario", label, options)
+
+
+def unless_hidden(steps: Preparation, slug: str) -> str:
+    """The players agree on another in place of a scenario that the club does not play."""
+    if not (scenario := steps.books.rules.scenario[slug]).hidden:
+        return slug
+    return pick_scenario(steps, f"{scenario.name} is not played here. Which scenario instead?")
 
 
 def _by_the_book(steps: Preparation) -> tuple[str, str, str]:
@@ -149,7 +158,7 @@ def _by_the_book(steps: Preparation) -> tuple[str, str, str]:
         return pick_scenario(steps, "Which scenario?"), "", "Agreed between the players."
     roll = steps.roll(None, "scenario", "2D6", "The scenario table")
     if 4 <= roll <= 6:
-        return DEFAULT_SCENARIO, "", f"Rolled {roll}."
+        return unless_hidden(steps, DEFAULT_SCENARIO), "", f"Rolled {roll}."
     chooser = steps.gangs[-1 if roll < 4 else 0]
     label = f"Rolled {roll}: {steps.name(chooser)} choose the scenario."
     return (
@@ -167,14 +176,14 @@ def _by_house_rules(steps: Preparation) -> tuple[str, str, str]:
         return RESCUE, rescuer, "A rescue comes first."
     for gang in (gang for gang in steps.gangs if not books[gang]["turf"]):
         if steps.choose(f"struggle.{gang}", f"Do {steps.name(gang)} call a Turf Struggle?", yes_no):
-            return OWN, "", "A Turf Struggle, by your club's own scenario."
+            return unless_hidden(steps, OWN), "", "A Turf Struggle, by your club's own scenario."
     if steps.choose("agreed", "Have you agreed on a scenario?", yes_no):
         return pick_scenario(steps, "Which scenario?"), "", "Agreed between the players."
     roll = steps.roll(
         None, "scripted", "D6" if len(steps.gangs) == 2 else "D3", "Scripted scenario"
     )
     name = look_up(rules_of(books).careers.scripted_scenarios, roll).name
-    return OWN, "", f"Rolled {roll}: {name}, by your club's own scenario."
+    return unless_hidden(steps, OWN), "", f"Rolled {roll}: {name}, by your club's own scenario."
 
 
 def _scenario(steps: Preparation) -> Scenario:

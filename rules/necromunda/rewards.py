@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from rules.books import Books
-from rules.dice import parse
+from rules.books import Books, Problem
+from rules.dice import MOST_DICE, parse
 from rules.facts import Facts
 from rules.necromunda import turf
 from rules.reports import SideReport
@@ -12,6 +12,7 @@ from rules.scenarios import Reward
 from rules.state import TERRITORY
 
 SIGNS = {"gain": 1, "take": 1, "lose": -1, "fine": -1}
+MOST_PAID, MOST_TURF = 1_000_000, 1000
 
 
 TurfChange = Callable[[Books, Facts, SideReport, int, str], None]
@@ -44,8 +45,12 @@ def receive(
         for reward, known in rewards:
             if not (counts(reward) and known.value(side, reward.when)):
                 continue
+            if reward.do in SIGNS and books.rules.counter[reward.counter].hidden:
+                continue
             repeats = int(known.value(side, reward.per))
-            if damped and (reward.counter == "turf" or reward.do in ("wreck", "territory")):
+            if _is_absurd(reward, repeats):
+                books.problems.append(Problem(f"The reward for “{reward.why}” is too large."))
+            elif damped and (reward.counter == "turf" or reward.do in ("wreck", "territory")):
                 what = "No territory gained" if reward.territory else "Turf unchanged"
                 books.note(side.gang, f"{what} ({reward.why}): fought across Zones.")
             elif reward.do == "wreck":
@@ -75,6 +80,15 @@ def receive(
             change_turf(books, facts, side, sum(amounts), reward.why)
         else:
             _change(books, side.gang, reward, sum(amounts), damped)
+
+
+def _is_absurd(reward: Reward, repeats: int) -> bool:
+    """A formula can multiply past what can be rolled or stored."""
+    dice = parse(reward.amount)
+    highest = dice.total((dice.sides,) * dice.count)
+    most = MOST_TURF if reward.counter == "turf" else MOST_PAID
+    is_itemised = dice.count or reward.do == "fine"
+    return abs(highest * repeats) > most or bool(is_itemised and repeats > MOST_DICE)
 
 
 def _amounts(books: Books, side: SideReport, reward: Reward, repeats: int) -> list[int] | None:

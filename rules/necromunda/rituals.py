@@ -8,7 +8,7 @@ from rules.necromunda.content import Omen, Spawn
 from rules.necromunda.fighters import Fighter, gang_list, rules_of
 from rules.questions import NOBODY
 from rules.state import MARK, HoldingState
-from rules.tables import look_up
+from rules.tables import look_up, on_offer
 
 FOCUS = "focus"
 
@@ -16,7 +16,7 @@ FOCUS = "focus"
 def read_omens(books: Books, gang: str, omens: list[Omen]) -> None:
     """Keep what this battle means for the one ritual that may follow it."""
     if ritual := gang_list(books, gang).ritual:
-        bonus = sum(ritual.modifiers[omen] for omen in omens)
+        bonus = sum(ritual.modifiers.get(omen, 0) for omen in omens)
         battle = fighters.battles_fought(books, gang)
         books.add(gang, MARK, "omens", "Omens", "", bonus=bonus, cycle=books.cycle, battle=battle)
 
@@ -38,17 +38,19 @@ def lead_ritual(errand: Errand) -> None:
     ritual = errand.need(own.ritual, "Only a Chaos Cult holds rituals.")
     read = errand.need(omens(books, gang), "The Leader needs a post-battle action, once a battle.")
     favoured = next(iter(fighters.marks(books, gang, "favour")), None)
-    gods = {god.slug: god for god in ritual.gods}
+    gods = errand.need({god.slug: god for god in on_offer(ritual.gods)}, "No god is listening.")
     names = {slug: god.name for slug, god in gods.items()}
-    god = gods[ask.choice("god", "Which god?", names, favoured.text("god") if favoured else "")]
+    last = favoured.text("god") if favoured else ""
+    god = gods[ask.choice("god", "Which god?", names, last if last in gods else "")]
     victims = {captive.key: captive for captive in captives.forfeit(books, gang)}
     flock = [f for f in fighters.roster(books, gang, *fighters.MEMBERS[1:]) if not f.captor]
     offerings = {NOBODY: "Nothing"} | ({FOCUS: "A random cultist as its focus"} if flock else {})
     offerings |= {key: f"The captive {victim.name}" for key, victim in victims.items()}
     offering = ask.choice("offering", "What is offered?", offerings)
-    bonus = read.count("bonus") + ritual.modifiers["sacrifice"] * (offering in victims)
+    bonus = read.count("bonus") + ritual.modifiers.get("sacrifice", 0) * (offering in victims)
     if favoured:
-        bonus += ritual.modifiers["same_god" if favoured.text("god") == god.slug else "other_god"]
+        is_same = favoured.text("god") == god.slug
+        bonus += ritual.modifiers.get("same_god" if is_same else "other_god", 0)
     allowances.use(books, captives.sellers(books, gang)[0].key, "action")
     books.remove(read, "")
     if offering in victims:
@@ -87,7 +89,8 @@ def _make_spawn(errand: Errand, focus: Fighter, spawn: Spawn) -> None:
 
 def restrain(books: Books, ask: Asker, beast: Fighter, unhurt: list[Fighter]) -> None:
     own = gang_list(books, beast.gang)
-    assert own.spawn is not None
+    if own.spawn is None:
+        return
     most, gang = own.spawn.handlers, beast.gang
     able = sorted((f for f in unhurt if f.kind.slug == own.rank_and_file), key=lambda f: f.cost)
     label = f"Who restrains {beast.name}?"

@@ -7,6 +7,7 @@ from rules.necromunda import fighters
 from rules.necromunda.content import FighterType
 from rules.necromunda.fighters import Fighter, gang_list, rules_of
 from rules.state import MARK, tally
+from rules.tables import on_offer
 
 POWERS = "wyrd-powers"
 ORDINALS = ("First", "Second", "Third", "Fourth")
@@ -33,8 +34,9 @@ def access(books: Books, gang: str, kind: FighterType, level: str) -> list[str]:
 def in_set(books: Books, kind: FighterType, group: str) -> list[str]:
     rules = rules_of(books)
     if group == POWERS:
-        return [power.slug for power in rules.powers if power.discipline == kind.discipline]
-    return list(rules.skill_set[group].in_order)
+        return [each.slug for each in on_offer(rules.powers) if each.discipline == kind.discipline]
+    found = rules.skill_set[group]
+    return [slug for slug in found.in_order if not (found.hidden or rules.skill[slug].hidden)]
 
 
 def set_name(books: Books, group: str) -> str:
@@ -47,10 +49,12 @@ def describe(books: Books, slug: str) -> tuple[str, str]:
     return known.name, known.text
 
 
-def choosable(books: Books, gang: str, kind: FighterType, known: list[str]) -> dict[str, str]:
+def choosable(
+    books: Books, gang: str, kind: FighterType, known: list[str], level: str = "primary"
+) -> dict[str, str]:
     return {
         slug: f"{describe(books, slug)[0]} ({set_name(books, group)})"
-        for group in access(books, gang, kind, "primary")
+        for group in access(books, gang, kind, level)
         for slug in in_set(books, kind, group)
         if slug not in known
     }
@@ -96,7 +100,8 @@ def learn_at_random(errand: Errand, key: str, group: str) -> None:
 
 
 def starting_options(books: Books, gang: str, kind: FighterType) -> dict[str, str]:
-    extras = {slug: describe(books, slug)[0] for slug in kind.starting_extras}
+    known = on_offer(rules_of(books).skill[slug] for slug in kind.starting_extras)
+    extras = {skill.slug: skill.name for skill in known}
     return choosable(books, gang, kind, list(kind.skills)) | extras
 
 
@@ -147,9 +152,13 @@ def rank_sets(errand: Errand) -> None:
         else "The ranking was settled by the first battle."
     )
     groups = [
-        g for g in rules_of(books).skill_sets if g.dice == "D6" and g.slug not in ranked.barred
+        g
+        for g in on_offer(rules_of(books).skill_sets)
+        if g.dice == "D6" and g.slug not in ranked.barred
     ]
-    options, likely = {g.slug: g.name for g in groups}, old or [g.slug for g in groups]
+    errand.need(len(groups) >= ranked.primary + ranked.secondary, "There are too few skill sets.")
+    options = {g.slug: g.name for g in groups}
+    likely = list(dict.fromkeys(slug for slug in (*old, *options) if slug in options))
     chosen = [
         errand.ask.choice(f"set-{n + 1}", f"{ORDINALS[n]} set ({level})", options, likely[n])
         for n, level in enumerate(["Primary"] * ranked.primary + ["Secondary"] * ranked.secondary)

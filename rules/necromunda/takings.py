@@ -8,7 +8,7 @@ from rules.dice import Dice, parse
 from rules.effects import Set
 from rules.necromunda import boons, debts, fates, fighters, injuries, jobs, wrap_up
 from rules.necromunda.fighters import MEMBERS, rules_of
-from rules.necromunda.territories import MISHAPS, Income
+from rules.necromunda.territories import MISHAPS, Income, Supply
 from rules.questions import Question
 from rules.rosters import DEALT
 from rules.state import TERRITORY, HoldingState, tally
@@ -87,6 +87,10 @@ def collect(books: Books, gang: str, answers: Mapping[str, object], bodies: Fall
         takings = books[gang]["credits"] - before
         books.adjust(gang, "credits", -takings, f"{jokers[0].name}, the Joker")
         debts.set_aside(books, gang, takings, "A gambling debt")
+    for place, supply in boons.working(books, gang, Supply):
+        dice = parse(supply.amount)
+        amount = books.roll(gang, f"supply.{place.key}.{dice.count}D{dice.sides}", dice, place.name)
+        jobs.earn(books, gang, amount or 0, place.name, supply.counter)
 
 
 def collect_late(

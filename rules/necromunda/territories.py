@@ -10,10 +10,10 @@ from pydantic import Field, model_validator
 
 from rules import schema
 from rules.dice import parse
-from rules.tables import Data, Notation, Slug
+from rules.tables import Data, Handful, Notation, Slug, Whole
 
 Names = Mapping[tuple[str, str], str]
-"""The name of each territory, item and fighter type, by its kind and slug."""
+"""The name of each territory, counter, item and fighter type, by its kind and slug."""
 
 MISHAPS = {
     "recovery": "puts a random fighter into Recovery",
@@ -31,7 +31,7 @@ class Income(Data):
     """Rolled instead, while the gang also holds that Territory."""
     plus_for: Slug | None = None
     """Each fighter of this type adds 1 to the roll."""
-    most_dice: int = 0
+    most_dice: Handful = 0
     """The gang chooses how many dice to roll, from those of `dice` up to this."""
     double: Literal["recovery", "injury"] | None = None
     double_pays: bool = True
@@ -40,6 +40,13 @@ class Income(Data):
     """Each captive put to work here earns the dice again."""
     cards: bool = False
     """A playing card is drawn, and no dice are rolled."""
+
+    @model_validator(mode="after")
+    def _can_be_rolled(self) -> Self:
+        both = [parse(self.dice), *[parse(self.paired_dice)] * bool(self.paired_with)]
+        if self.most_dice and any(d.as_digits or not 0 < d.count <= self.most_dice for d in both):
+            raise ValueError("To choose a number of dice, start from plain dice, and fewer.")
+        return self
 
     def words(self, names: Names) -> str:
         if self.cards:
@@ -71,11 +78,22 @@ class Reputation(Data):
         return f"+{self.amount}."
 
 
+class Supply(Data):
+    """Any counter, after each battle."""
+
+    kind: Literal["supply"]
+    counter: Slug
+    amount: Notation = "1"
+
+    def words(self, names: Names) -> str:
+        return f"{parse(self.amount)} {names['counter', self.counter]} after each battle."
+
+
 class Recruit(Data):
     kind: Literal["recruit"]
     fighter: Slug | None = None
     """Serves while the Territory is held. With none, volunteers are rolled for after battles."""
-    count: Annotated[int, Field(ge=1)] = 1
+    count: Annotated[Handful, Field(gt=0)] = 1
 
     def words(self, names: Names) -> str:
         if self.fighter:
@@ -86,13 +104,13 @@ class Recruit(Data):
 class Equipment(Data):
     kind: Literal["equipment"]
     item: Slug | None = None
-    count: Annotated[int, Field(ge=1)] = 1
+    count: Annotated[Handful, Field(gt=0)] = 1
     haggle: bool = False
 
     @model_validator(mode="after")
     def _gives_one_thing(self) -> Self:
         if bool(self.item) == self.haggle:
-            raise ValueError("An equipment boon has either an “item” or “haggle”.")
+            raise ValueError("An equipment boon either lends an item or lets the gang haggle.")
         return self
 
     def words(self, names: Names) -> str:
@@ -114,7 +132,7 @@ class Special(Data):
     rerolls_injury: Literal["short-of-death", "any"] | None = None
     cures: bool = False
     """A reroll that is not used can remove an old Lasting Injury."""
-    toll: int = 0
+    toll: Whole = 0
     """What other gangs pay the holder for Priority."""
     ambush: bool = False
     """When challenged for a Territory of its own, the gang may turn the battle into an Ambush."""
@@ -127,7 +145,9 @@ class Special(Data):
         return self.text
 
 
-Boon = Annotated[Income | Reputation | Recruit | Equipment | Special, Field(discriminator="kind")]
+Boon = Annotated[
+    Income | Reputation | Supply | Recruit | Equipment | Special, Field(discriminator="kind")
+]
 
 
 class Territory(schema.Territory):
@@ -139,7 +159,7 @@ class Territory(schema.Territory):
     @model_validator(mode="after")
     def _names_its_house(self) -> Self:
         if bool(self.house) != bool(self.enhanced):
-            raise ValueError(f"{self.name}: “house” and “enhanced” go together.")
+            raise ValueError(f"{self.name}: a favoured House and its enhanced boons go together.")
         return self
 
     def boons_for(self, house: str) -> tuple[Boon, ...]:
@@ -154,6 +174,8 @@ class Territory(schema.Territory):
         for boon in (*self.boons, *self.enhanced):
             if isinstance(boon, Income):
                 found += [("territory", boon.paired_with), ("fighter type", boon.plus_for)]
+            elif isinstance(boon, Supply):
+                found.append(("counter", boon.counter))
             elif isinstance(boon, Recruit):
                 found.append(("fighter type", boon.fighter))
             elif isinstance(boon, Equipment):

@@ -2,7 +2,7 @@
 
 from rules.books import Books
 from rules.state import TERRITORY, GangState, HoldingState, tally
-from rules.tables import look_up
+from rules.tables import look_up, rollable
 
 HEMMED_IN = tally("status", "hemmed-in")
 """Marks a gang that can take no territory beyond what it has."""
@@ -76,9 +76,10 @@ def _shrink(books: Books, gang: str, lost: int) -> None:
 
 def discover(books: Books, gang: str | None, reason: str, **fields: str | int) -> str | None:
     """Roll a new Special Territory, again for as long as it is one the gang cannot hold."""
-    while (roll := books.roll(gang, "territory", "D66", "Which Special Territory")) is not None:
-        territory = look_up(books.rules.territories, roll)
-        if gang is None or may_hold(books, gang, territory.slug):
+    rows = rollable(books.rules.territories)
+    open_ = {row.slug for row in rows if gang is None or may_hold(books, gang, row.slug)}
+    while open_ and (roll := books.roll(gang, "territory", "D66", "Which Special Territory")):
+        if (territory := look_up(books.rules.territories, roll)).slug in open_:
             return books.add(gang, TERRITORY, territory.slug, territory.name, reason, **fields)
     return None
 
@@ -89,7 +90,8 @@ def may_hold(books: Books, gang: str, slug: str) -> bool:
 
 
 def may_find(books: Books, gang: str, slug: str) -> bool:
-    return may_hold(books, gang, slug) and not is_settled(books, gang)
+    is_on_offer = not books.rules.territory[slug].hidden
+    return is_on_offer and may_hold(books, gang, slug) and not is_settled(books, gang)
 
 
 def wreck(books: Books, holding: HoldingState, chance: tuple[int, ...], reason: str) -> None:

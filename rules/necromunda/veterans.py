@@ -4,12 +4,10 @@ They cost nothing, and can be taken back.
 """
 
 from collections.abc import Iterator
-from typing import cast
 
 from rules.books import Books
 from rules.errands import Errand
 from rules.necromunda import fighters, skills
-from rules.necromunda.careers import Stat
 from rules.necromunda.fighters import MEMBERS, Fighter
 from rules.necromunda.packs import pack_of
 from rules.questions import NOBODY
@@ -156,7 +154,7 @@ def pick_increase(errand: Errand) -> None:
         errand.rule(f"{fighter.name} has two extra skills, so takes no characteristic increase.")
     before = _allowances(books, errand.gang)
     if old:
-        reason = f"gave up the increase in {known[cast(Stat, old)].name}"
+        reason = f"gave up the increase in {known[old].name}"
         books.count(fighter.key, tally("raised", old), -1, reason)
     if new:
         books.count(fighter.key, tally("raised", new), 1, f"{names[new]} 1 better")

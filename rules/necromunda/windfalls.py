@@ -117,7 +117,7 @@ def bargains(books: Books, gang: str, roll: int) -> dict[str, Offer]:
     rules, house = rules_of(books), books[gang].house
     return {
         offer.item: offer
-        for offer in (rules.trading_post if roll >= BARGAINS_FROM else ())
+        for offer in (rules.on_sale(rules.trading_post) if roll >= BARGAINS_FROM else ())
         if offer.rarity_for.get(house, offer.rarity) == (roll if roll >= RARE_FROM else None)
         if house in (offer.houses or [house])
         if not (offer.percent or rules.item[offer.item].beast)

@@ -475,7 +475,7 @@ def test_the_ruleset_survives_being_stored():
         ("fighter_types", "primary", ["nonesuch"], "no skill set called “nonesuch”"),
         ("fighter_types", "powers", ["nonesuch"], "no power called “nonesuch”"),
         ("fighter_types", "discipline", "nonesuch", "no discipline called “nonesuch”"),
-        ("fighter_types", "profiles", [{"m": 5}], "at least 12 items"),
+        ("fighter_types", "profiles", [{"m": 5}], "has no Weapon Skill"),
         ("gang_lists", "house", "goliath", "exactly one gang list"),
         ("gang_lists", "succession", [["nonesuch"]], "no fighter type called “nonesuch”"),
         ("gang_lists", "equipment", [{"item": "nonesuch"}], "no item called “nonesuch”"),

@@ -102,7 +102,8 @@ class War(NecromundaFormat):
         self, books: Books, past: Sequence[Match], links: Links, random: Random
     ) -> list[Match]:
         pairs = [pair for pair in _top_dogs(books) if len(pair) == 2]
-        return [Match(one.key, other.key, "stand-off") for one, other in pairs]
+        scenario = "" if books.rules.scenario["stand-off"].hidden else "stand-off"
+        return [Match(one.key, other.key, scenario) for one, other in pairs]
 
     def resolve(self, books: Books, report: Report) -> None:
         sides = [books[side.gang] for side in report.sides]

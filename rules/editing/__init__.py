@@ -1,0 +1,1 @@
+"""House rules: changing rule data, whatever the game, and saying what changed."""

@@ -1,0 +1,18 @@
+"""Questions asked beside a record, whose answers change other records."""
+
+from abc import abstractmethod
+from typing import Any, Self
+
+from rules import layers
+from rules.tables import Data
+
+
+class Companion(Data):
+    @classmethod
+    @abstractmethod
+    def of(cls, rules: Any, slug: str, is_new: bool) -> Self | None:
+        """As things stand for that record, or for the one being copied. None asks nothing."""
+
+    @abstractmethod
+    def layer(self, rules: Any, record: layers.Data) -> layers.Data:
+        """What else must change, once the record is as given."""
