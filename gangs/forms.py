@@ -6,6 +6,7 @@ from campaigns.models import Campaign
 from gangs.models import COLOURS, EMBLEMS, Gang
 from gangs.services.register import least_used
 from gangs.text import LONGEST_REASON
+from rules.tables import on_offer
 
 
 class LookForm(forms.Form):
@@ -43,7 +44,9 @@ class FoundingForm(LookForm):
         colour, emblem = least_used(campaign.pk)
         rules, self.arbitrated = campaign.rules, arbitrated
         super().__init__(data, initial={"rating": rules.budget, "colour": colour, "emblem": emblem})
-        set_choices(self, "house", [(house.slug, house.name) for house in rules.houses])
+        houses = [house for house in rules.houses if forebear and house.slug == forebear.house]
+        houses += [house for house in on_offer(rules.houses) if house not in houses]
+        set_choices(self, "house", [(house.slug, house.name) for house in houses])
         if campaign.play.grouping == "Team" and not arbitrated:
             set_choices(self, "team", [(zone.pk, zone.name) for zone in campaign.zones.all()])
         else:

@@ -1,7 +1,6 @@
 """The challenge form. The stakes on offer follow the opponent, so it is read on every change."""
 
 from datetime import date
-from itertools import groupby
 
 from django.http import QueryDict
 
@@ -26,9 +25,7 @@ class ChallengeForm:
         self.gang = next((g for g in self.speakers if g.key == data.get("gang")), self.speakers[0])
         self.rivals = challenges.rivals(campaign, self.gang)
         self.today = calendar.today(campaign)
-        self.groups = [
-            (g, list(s)) for g, s in groupby(campaign.rules.scenarios, lambda s: s.group)
-        ]
+        self.groups = list(campaign.rules.scenario_groups.items())
         self.scenario = data.get("scenario", "") * (data.get("scenario") in campaign.rules.scenario)
         held = campaign.holdings.filter(key=data.get("stake", ""), gang__isnull=False)
         wanted = data.get("opponent") or held.values_list("gang__key", flat=True).first()

@@ -3,7 +3,6 @@
 import uuid
 from dataclasses import replace
 from datetime import date, timedelta
-from itertools import groupby
 from typing import cast
 
 from django.http import QueryDict
@@ -35,8 +34,10 @@ class ReportForm:
         self.token = sheet.page_token(data) or uuid.uuid4().hex
         self.today = calendar.today(campaign)
         self.played_on = data.get("played_on") or self.today.isoformat()
-        self.scenario = self.rules.scenario.get(data.get("scenario", ""), self.rules.scenarios[0])
-        self.groups = [(g, list(s)) for g, s in groupby(self.rules.scenarios, lambda s: s.group)]
+        self.groups = list(self.rules.scenario_groups.items())
+        self.scenario = self.rules.scenario.get(data.get("scenario", ""), self.groups[0][1][0])
+        if self.scenario.hidden:
+            self.groups.append(("No longer on offer", [self.scenario]))
         self._read_gangs()
         self.errors: list[str] = []
         self.stakes: list[challenges.Stake] = []

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from zoneinfo import ZoneInfo
@@ -9,6 +10,8 @@ from django.urls import reverse
 from gangs import clock
 from gangs.models import new_code
 from rules import catalogue
+from rules.editing.amending import extend
+from rules.errors import Invalid
 from rules.format import Format
 from rules.schema import Phase, Ruleset
 
@@ -26,6 +29,16 @@ class RulesSnapshot(models.Model):
     @lru_cache(maxsize=16)
     def read(digest: str) -> Ruleset:
         return catalogue.parse(RulesSnapshot.objects.get(pk=digest).data)
+
+    @staticmethod
+    @lru_cache(maxsize=16)
+    def read_pinned(digest: str, current: str) -> Ruleset:
+        """It also knows the records added since, which its gangs may have come to hold."""
+        rules = RulesSnapshot.read(digest)
+        if digest != current:
+            with suppress(Invalid):  # Two versions of the built-in rules need not fit together.
+                return extend(rules, RulesSnapshot.read(current))
+        return rules
 
 
 class Campaign(models.Model):
@@ -55,6 +68,9 @@ class Campaign(models.Model):
     name = models.CharField(max_length=80)
     format = models.SlugField(db_index=False)
     snapshot = models.ForeignKey(RulesSnapshot, models.PROTECT, related_name="+")
+    book = models.ForeignKey(
+        RulesSnapshot, models.PROTECT, related_name="+", help_text="Without its house rules."
+    )
     proposed_rules = models.JSONField(default=dict, help_text="A layer that is not yet in force.")
     status = models.CharField(max_length=10, choices=Status, default=Status.SETUP)
     visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PRIVATE)
@@ -90,6 +106,10 @@ class Campaign(models.Model):
     @property
     def rules(self) -> Ruleset:
         return RulesSnapshot.read(self.snapshot_id)
+
+    @property
+    def book_rules(self) -> Ruleset:
+        return RulesSnapshot.read(self.book_id)
 
     @property
     def play(self) -> Format:

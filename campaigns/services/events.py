@@ -12,6 +12,7 @@ from gangs.models import Batch, Gang
 from gangs.services.ledger import redoable
 from rules.books import Books
 from rules.errors import Conflict, Invalid
+from rules.tables import rollable
 
 
 def _open_cycle(seat: Seat) -> Cycle:
@@ -38,14 +39,23 @@ def roll_event(seat: Seat) -> None:
 
 
 @writes
-def choose_event(seat: Seat, roll: int, permanent: bool | None = None) -> None:
-    """Choosing one that is in force changes only whether it outlasts this Cycle."""
+def choose_event(seat: Seat, which: int | str, permanent: bool | None = None) -> None:
+    """By roll or by slug. For one that is in force, it changes only how long that lasts."""
     cycle, campaign = _open_cycle(seat), seat.campaign
-    event = next((event for event in campaign.rules.events if event.covers(roll)), None)
     if not campaign.rules.events:
         raise Conflict(f"{campaign.play.name} has no events.")
+    if isinstance(which, str):
+        lasting = {row.state.slug for row in queries.in_force(campaign, cycle.number)}
+        known = {e.slug: e for e in campaign.rules.events if e.slug in lasting or not e.hidden}
+        if which not in known:
+            raise Invalid("This campaign has no such event.", "event")
+        event = known.get(which)
+    else:
+        event = next((e for e in rollable(campaign.rules.events) if e.covers(which)), None)
     if event is None:
-        raise Invalid("Give a D66 result: two digits from 1 to 6, such as 14.", "roll")
+        raise Invalid(
+            "Give a D66 result that has an event: two digits from 1 to 6, such as 14.", "roll"
+        )
     _begin(seat, cycle, event.slug)
     for row in queries.in_force(campaign, cycle.number):
         if row.state.slug == event.slug and permanent not in (None, row.until is None):

@@ -1,19 +1,26 @@
-"""Changing a campaign's own rules."""
+"""Changing a campaign's own rules. Edits gather in a draft until an arbitrator enacts them."""
 
+from collections.abc import Sequence
+from textwrap import shorten
+
+from campaigns.models import Campaign
 from campaigns.permissions import Seat
-from campaigns.services.bookkeeping import give_notice
+from campaigns.queries import house_rules as queries
+from campaigns.services import setup
 from campaigns.services.locking import writes
-from campaigns.services.setup import pin
-from rules import catalogue, layers
+from gangs.text import LONGEST_REASON, one_line
+from rules import layers
+from rules.editing import amending, differences, pack
+from rules.editing.differences import Change
+from rules.errors import Conflict, Invalid
+from rules.schema import Ruleset
+
+STALE = "Those changes are not as you saw them. Look at them again."
 
 
 def adopt(seat: Seat, layer: layers.Data, title: str) -> None:
     """Add what an imported gang brings with it. The caller holds the lock, and hides each entry."""
-    campaign = seat.campaign
-    rules = catalogue.parse(layers.overlay(campaign.rules.model_dump(mode="json"), layer))
-    campaign.snapshot_id = pin(rules)
-    campaign.save()
-    give_notice(seat, title)
+    setup.change_rules(seat, amending.edit(seat.campaign.rules, layer), title)
 
 
 @writes
@@ -21,5 +28,75 @@ def propose(seat: Seat, layer: layers.Data) -> None:
     """Add to the changes that wait for an arbitrator to put them in force."""
     seat.require_arbitrator()
     campaign = seat.campaign
-    campaign.proposed_rules = layers.overlay(campaign.proposed_rules, layer)
+    draft = amending.edit(queries.draft(campaign), layer)
+    for counter in (draft.counter.get(slug) for slug in campaign.play.columns):
+        if counter and counter.hidden:
+            raise Invalid(f"{counter.name} is in the standings, so it cannot be hidden.")
+    _keep(campaign, draft)
+
+
+def _keep(campaign: Campaign, draft: Ruleset) -> None:
+    campaign.proposed_rules = differences.difference(campaign.rules, draft)
     campaign.save()
+
+
+def propose_pack(seat: Seat, content: bytes) -> None:
+    seat.require_arbitrator()
+    propose(seat, pack.read(content, seat.campaign.rules))
+
+
+@writes
+def propose_the_book(seat: Seat, change: str) -> None:
+    """Take back a house rule that is in force. What it added can only be hidden."""
+    seat.require_arbitrator()
+    campaign = seat.campaign
+    for found in _chosen(queries.in_force(campaign), change):
+        places = {(entry.section.slug, entry.key) for entry in found.entries}
+        back = differences.changes(
+            campaign.rules, amending.extend(campaign.book_rules, campaign.rules)
+        )
+        entries = [e for each in back for e in each.entries if (e.section.slug, e.key) in places]
+        propose(seat, Change(entries).layer)
+
+
+def _chosen(changes: Sequence[Change], seen: str) -> Sequence[Change]:
+    """One change by its id, or all of them by their digest. With neither, all as they now are."""
+    if not changes or seen in ("", queries.digest(changes)):
+        return changes
+    if found := [change for change in changes if change.id == seen]:
+        return found
+    raise Conflict(STALE)
+
+
+@writes
+def enact(seat: Seat, seen: str = "") -> None:
+    seat.require_arbitrator()
+    campaign = seat.campaign
+    draft = queries.draft(campaign)
+    if chosen := _chosen(queries.waiting(campaign), seen):
+        rules = amending.amend(campaign.rules, *(change.layer for change in chosen))
+        title = "The house rules changed, for battles reported from now on"
+        setup.change_rules(seat, rules, title, _summary(chosen))
+        _keep(campaign, draft)
+
+
+def _summary(changes: Sequence[Change]) -> str:
+    told = [
+        f"{entry.verb}: {entry.title}"
+        + f" ({'; '.join(entry.lines)})" * (0 < len(entry.lines) < 4 and not entry.is_new)
+        for change in changes
+        for entry in change.entries
+    ]
+    text = shorten(". ".join(told) + ".", LONGEST_REASON, placeholder=" …")
+    return one_line(text, "reason", LONGEST_REASON)
+
+
+@writes
+def discard(seat: Seat, seen: str = "") -> None:
+    """With nothing named, even a draft that no longer fits the rules goes."""
+    seat.require_arbitrator()
+    campaign = seat.campaign
+    waiting = queries.waiting(campaign) if seen else []
+    dropped = _chosen(waiting, seen)
+    kept = [change.layer for change in waiting if change not in dropped]
+    _keep(campaign, amending.amend(campaign.rules, *kept))

@@ -1,4 +1,4 @@
-"""Opening registration for the campaign that follows a finished one."""
+"""Campaigns made from another: the one that follows it, and a copy."""
 
 from datetime import datetime
 
@@ -14,6 +14,30 @@ from campaigns.services.locking import writes
 from rules.errors import Conflict
 
 
+def _alike(seat: Seat, name: str, starts_at: datetime | None, token: str = "") -> Campaign:
+    campaign = seat.campaign
+    given = {setting: getattr(campaign, setting) for setting in setup.SETTINGS}
+    given |= {"name": name, "starts_at": starts_at, "cycles": campaign.cycles}
+    if campaign.play.grouping != "Team":
+        given["zoning"] = Campaign.Zoning.DRAW
+    zones = [zone.name for zone in campaign.zones.all()]
+    other = setup.create_campaign(seat.require_member().user, campaign.format, given, zones, token)
+    # A form sent again finds the campaign that it made, whose rules may have moved on.
+    if not other.batches.exists():
+        other.book_id, other.snapshot_id = campaign.book_id, campaign.snapshot_id
+        if campaign.play.length == "phases":
+            other.schedule = campaign.schedule
+        other.save()
+    return other
+
+
+@writes
+def copy_campaign(seat: Seat, name: str, token: str = "") -> Campaign:
+    """It has the same Zones, rules and settings, and no member but its maker."""
+    seat.require_arbitrator()
+    return _alike(seat, name, None, token and f"{token} {name}")
+
+
 @writes
 def open_sequel(seat: Seat, name: str, starts_at: datetime | None = None) -> Campaign:
     """It has the same members, Zones, rules and settings. Each player registers a gang afresh."""
@@ -27,11 +51,8 @@ def open_sequel(seat: Seat, name: str, starts_at: datetime | None = None) -> Cam
         raise Conflict("This campaign is not over yet.")
     if campaign.cycle_set.filter(wound_up=False).exists():
         raise Conflict("Settle the reports that are waiting first.")
-    given = {setting: getattr(campaign, setting) for setting in setup.SETTINGS}
-    given |= {"name": name, "starts_at": starts_at, "cycles": campaign.cycles, "zoning": "draw"}
-    zones = [zone.name for zone in campaign.zones.all()]
-    sequel = setup.create_campaign(host, campaign.format, given, zones)
-    sequel.previous, sequel.snapshot_id = campaign, campaign.snapshot_id
+    sequel = _alike(seat, name, starts_at)
+    sequel.previous = campaign
     sequel.save()
     members = list(campaign.members.filter(standing=Member.Standing.ACTIVE).select_related("user"))
     for member in members:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import cache
+from itertools import product
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -14,13 +15,15 @@ from django.db import transaction
 from campaigns.models import Campaign, Member, RulesSnapshot
 from campaigns.permissions import Seat
 from campaigns.services import cycles, scheduling, zones
-from campaigns.services.bookkeeping import enter, give_notice, once, unsettle, work_out
+from campaigns.services.bookkeeping import enter, once, unsettle, work_out
 from campaigns.services.locking import writes
 from gangs import clock
 from gangs.models import Batch
 from gangs.text import one_line
 from rules import catalogue
 from rules.books import Books
+from rules.editing.amending import amend
+from rules.editing.differences import difference, lacking
 from rules.errors import Conflict, Invalid
 from rules.schema import Options, Ruleset
 
@@ -65,7 +68,7 @@ def _newest(campaign: Campaign, options: Options) -> Ruleset:
 
 def rules_are_outdated(campaign: Campaign) -> bool:
     newest = _newest(campaign, campaign.rules.options)
-    return _digest(newest.model_dump(mode="json")) != campaign.snapshot_id
+    return _digest(newest.model_dump(mode="json")) != campaign.book_id
 
 
 @transaction.atomic
@@ -86,7 +89,7 @@ def create_campaign(
     campaign.events = Campaign.Events.ROLL if campaign.play.rolls_events else Campaign.Events.NONE
     if campaign.play.grouping == "Team":
         campaign.zoning = Campaign.Zoning.HAND
-    campaign.snapshot_id = pin(_newest(campaign, _options(Options(), settings)))
+    campaign.snapshot_id = campaign.book_id = pin(_newest(campaign, _options(Options(), settings)))
     _set(campaign, settings)
     member = campaign.members.create(user=user, role=Member.Role.ARBITRATOR)
     if campaign.play.grouping == "Team":
@@ -103,10 +106,11 @@ def change_settings(seat: Seat, settings: Mapping[str, Any]) -> None:
     campaign = seat.campaign
     options = _options(campaign.rules.options, settings)
     if options != campaign.rules.options:
-        rules = _with_options(campaign, campaign.rules, options)
+        book = _with_options(campaign, campaign.book_rules, options)
+        rules = _over(campaign, book)
         if rules.budget != campaign.rules.budget and campaign.gangs.filter(retired=False).exists():
             raise Conflict("That would change the budget, and gangs have been founded on it.")
-        campaign.snapshot_id = pin(rules)
+        campaign.book_id, campaign.snapshot_id = pin(book), pin(rules)
         _apply_options(seat)
     _set(campaign, settings)
     unsettle(seat)
@@ -141,9 +145,36 @@ def upgrade_rules(seat: Seat) -> None:
     seat.require_arbitrator()
     campaign = seat.campaign
     if rules_are_outdated(campaign):
-        campaign.snapshot_id = pin(_newest(campaign, campaign.rules.options))
-        campaign.save()
-        give_notice(seat, "The rules were upgraded, for battles reported from now on")
+        book = _newest(campaign, campaign.rules.options)
+        rules = _over(campaign, book)
+        campaign.book_id = pin(book)
+        change_rules(seat, rules, "The rules were upgraded, for battles reported from now on")
+
+
+def _over(campaign: Campaign, book: Ruleset) -> Ruleset:
+    """The house rules laid over another book. What that has dropped is kept, hidden."""
+    try:
+        own = difference(campaign.book_rules, campaign.rules)
+        return amend(book, lacking(book, campaign.rules), own)
+    except Invalid as misfit:
+        raise Conflict(f"The house rules would no longer fit. {misfit.message}") from None
+
+
+def change_rules(seat: Seat, rules: Ruleset, title: str, reason: str = "") -> None:
+    """Log it, and give the gangs what each new counter starts at."""
+    campaign = seat.campaign
+    new = [c for c in rules.counters if c.start and c.slug not in campaign.rules.counter]
+    campaign.snapshot_id = pin(rules)
+    campaign.save()
+    gangs = list(campaign.gangs.all()) if new else []
+
+    def step(books: Books) -> None:
+        for gang, counter in product(gangs, new):
+            books.adjust(gang.key, counter.slug, counter.start, "a new counter")
+
+    books, _ = work_out(seat, "rules", gangs, step)
+    notice = Batch(source=once("rules", ""), kind=Batch.Kind.NOTICE, title=title, reason=reason)
+    enter(seat, books, notice)
 
 
 def _options(options: Options, settings: Mapping[str, Any]) -> Options:

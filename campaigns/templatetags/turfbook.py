@@ -5,19 +5,23 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import template
+from django.contrib.auth.models import User
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
 from battles.forms import sheet
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Member
 from gangs.models import Gang
 from rules.format import Format
 from rules.rosters import Chore
+from rules.schema import Counter
 from rules.state import GangState
+from rules.tables import NO_ROLL, Row, on_offer
 
 register = template.Library()
+register.filter(on_offer)
 
 
 @cache
@@ -88,6 +92,24 @@ def cycle_name(campaign: Campaign, number: int) -> str:
 @register.filter
 def columns(campaign: Campaign) -> list[Any]:
     return [campaign.rules.counter[slug] for slug in campaign.play.columns]
+
+
+@register.simple_tag
+def own_counters(campaign: Campaign, gang: Gang) -> list[Counter]:
+    """Those that house rules added. A hidden one shows only while the gang has some."""
+    added = [c for c in campaign.rules.counters if c.slug not in campaign.book_rules.counter]
+    return [counter for counter in added if gang.state[counter.slug] or not counter.hidden]
+
+
+@register.filter
+def with_roll(row: Row) -> str:
+    return row.name if row.roll == NO_ROLL else f"{row.roll} · {row.name}"
+
+
+@register.filter
+def arbitrated_by(user: User) -> list[Campaign]:
+    seats = {"members__role": Member.Role.ARBITRATOR, "members__standing": Member.Standing.ACTIVE}
+    return list(Campaign.objects.filter(members__user=user, **seats).order_by("-pk"))
 
 
 @register.filter

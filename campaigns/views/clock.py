@@ -48,8 +48,8 @@ def resume(request: HttpRequest, seat: Seat) -> str:
 
 @action
 def add_event(request: HttpRequest, seat: Seat) -> str:
-    if roll := number(request, "roll"):
-        events.choose_event(seat, roll, "permanent" in request.POST)
+    if which := request.POST.get("event") or number(request, "roll"):
+        events.choose_event(seat, which, "permanent" in request.POST)
     elif "permanent" in request.POST:
         seat.require_arbitrator()
         raise Invalid("Choose which event is to be permanent.")

@@ -1,0 +1,1 @@
+"""The house rules editor: forms made from the shapes of rule data."""

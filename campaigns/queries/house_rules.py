@@ -1,0 +1,46 @@
+"""How a campaign's rules differ from its book, and how its draft differs from both."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from campaigns.models import Campaign, RulesSnapshot
+from rules.editing import amending, differences
+from rules.editing.differences import Change
+from rules.errors import Conflict, Invalid
+from rules.schema import Options, Ruleset
+
+
+def draft(campaign: Campaign) -> Ruleset:
+    """The rules as they would be with every waiting change in force."""
+    try:
+        return amending.amend(campaign.rules, campaign.proposed_rules)
+    except Invalid as misfit:
+        raise Conflict(f"The waiting changes no longer fit the rules. {misfit.message}") from None
+
+
+def waiting(campaign: Campaign) -> list[Change]:
+    return differences.changes(campaign.rules, draft(campaign)) if campaign.proposed_rules else []
+
+
+@lru_cache(maxsize=16)
+def _between(book: str, snapshot: str) -> Sequence[Change]:
+    return differences.changes(RulesSnapshot.read(book), RulesSnapshot.read(snapshot))
+
+
+def in_force(campaign: Campaign) -> Sequence[Change]:
+    return _between(campaign.book_id, campaign.snapshot_id)
+
+
+def options(campaign: Campaign) -> list[tuple[str, object]]:
+    """The settings that are not the rulebook's, in words."""
+    chosen, offered = campaign.rules.options, Options.offered()
+    found = []
+    for name, field in Options.model_fields.items():
+        if (value := getattr(chosen, name)) != field.default:
+            choices = offered[name][1] if name in offered else {}
+            found.append((str(field.title), choices.get(value, value)))
+    return found
+
+
+def digest(changes: Sequence[Change]) -> str:
+    return differences.digest([change.id for change in changes])

@@ -1,0 +1,226 @@
+"""What differs from the book, the arbitrator's editor, and the rules pack."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path, reverse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST
+
+from campaigns.editor import forms
+from campaigns.editor.blanks import article
+from campaigns.permissions import Seat
+from campaigns.queries import house_rules as queries
+from campaigns.services import house_rules, sequels
+from campaigns.web import action, posted, seated, show
+from rules.editing import pack
+from rules.editing.glossary import Glossary
+from rules.editing.shapes import Section, sections
+from rules.errors import Conflict, Invalid
+from rules.layers import Data
+
+WAITS = "It takes effect once you put it in force."
+
+
+@seated
+def overview(request: HttpRequest, seat: Seat) -> HttpResponse:
+    campaign = seat.campaign
+    context: dict[str, Any] = {
+        "in_force": [change for change in queries.in_force(campaign) if not change.is_unseen],
+        "options": queries.options(campaign),
+    }
+    if seat.arbitrates:
+        context["sections"] = sections(type(campaign.rules)).values()
+        try:
+            waiting = queries.waiting(campaign)
+            context |= {"waiting": waiting, "digest": queries.digest(waiting)}
+        except Conflict as misfit:
+            context["misfit"] = misfit.message
+    return show(request, seat, "house_rules/overview.html", **context)
+
+
+def _section(seat: Seat, slug: str) -> Section:
+    seat.require_arbitrator()
+    if (section := sections(type(seat.campaign.rules)).get(slug)) is None:
+        raise Http404
+    return section
+
+
+def _listing(seat: Seat, section: Section) -> str:
+    return reverse("rules-section", args=[seat.campaign.pk, section.slug])
+
+
+@seated
+def section_page(request: HttpRequest, seat: Seat, section: str) -> HttpResponse:
+    found, campaign = _section(seat, section), seat.campaign
+    if not forms.has_pages(found):
+        return _table(request, seat, found)
+    glossary, rows = Glossary(queries.draft(campaign)), found.shape
+    marks = {
+        entry.key: mark
+        for mark, changes in (
+            ("House rule", queries.in_force(campaign)),
+            ("Waiting", queries.waiting(campaign)),
+        )
+        for change in changes
+        for entry in change.entries
+        if entry.section is found
+    }
+    detail, listed = rows.item.fields.get(rows.say.get("detail", "")), []
+    for record in found.within(glossary.data):
+        told = glossary.words(detail, record[detail.name]) if detail else "none"
+        listed.append(
+            {
+                "key": record[rows.key],
+                "title": glossary.title(rows, record),
+                "detail": f"{detail.label}: {told}" if detail and told != "none" else "",
+                "hidden": record.get("hidden"),
+                "mark": marks.get(record[rows.key], ""),
+                "words": glossary.row(rows, record) if request.GET.get("q") else "",
+            }
+        )
+    listed.sort(key=lambda row: (not row["mark"], row["title"].casefold()))
+    words = request.GET.get("q", "").casefold().split()
+    named = [r for r in listed if all(w in f"{r['title']} {r['detail']}".casefold() for w in words)]
+    return show(
+        request,
+        seat,
+        "house_rules/section.html",
+        section=found,
+        records=named or [r for r in listed if all(w in r["words"].casefold() for w in words)],
+        is_long=len(listed) > 12,
+        one=article(rows.one),
+        has_rolls=forms.has_rolls(found, campaign.book_rules),
+        can_hide="hidden" in rows.item.fields,
+    )
+
+
+@seated
+def table_page(request: HttpRequest, seat: Seat, section: str) -> HttpResponse:
+    found = _section(seat, section)
+    if not (forms.has_pages(found) and forms.has_rolls(found, seat.campaign.book_rules)):
+        raise Http404
+    return _table(request, seat, found)
+
+
+def _table(request: HttpRequest, seat: Seat, section: Section) -> HttpResponse:
+    campaign = seat.campaign
+    form = forms.TableForm(posted(request), campaign.book_rules, queries.draft(campaign), section)
+    return _edit(request, seat, form, section.shape.label, is_table=True)
+
+
+@seated
+def record_page(request: HttpRequest, seat: Seat, section: str, record: str = "") -> HttpResponse:
+    """With none named it makes a new record, which `?copy=` starts as a copy of another."""
+    found, campaign, key = _section(seat, section), seat.campaign, record
+    if not forms.has_pages(found) or (not key and found.shape.say.get("closed")):
+        raise Http404
+    draft, rows = queries.draft(campaign), found.shape
+    glossary = Glossary(draft)
+    records: dict[str, Data] = {each[rows.key]: each for each in found.within(glossary.data)}
+    source = records.get(key or request.GET.get("copy", ""))
+    if key and source is None:
+        raise Http404
+    form = forms.RecordForm(posted(request), campaign.book_rules, draft, found, source, not key)
+    hidden = rows.item.fields.get("hidden")
+    if key and source and hidden and not hidden.say.get("fixed") and "hide" in request.POST:
+        layer = found.layer([{rows.key: key, "hidden": request.POST["hide"] == "yes"}])
+        house_rules.propose(seat, layer)
+        messages.success(request, f"That is noted. {WAITS}")
+        return redirect("house-rules", campaign.pk)
+    titles = {slug: glossary.title(rows, each) for slug, each in records.items()}
+    return _edit(
+        request,
+        seat,
+        form,
+        titles[key] if key else f"A new {rows.one}",
+        source=source,
+        can_hide=key and hidden and not hidden.say.get("fixed"),
+        originals=sorted(titles.items(), key=lambda pair: pair[1])
+        if not (rows.say.get("closed") or rows.say.get("uncopied"))
+        else [],
+    )
+
+
+def _edit(
+    request: HttpRequest, seat: Seat, form: forms.RulesForm, title: str, **context: Any
+) -> HttpResponse:
+    if form.is_sent:
+        try:
+            house_rules.propose(seat, form.layer())
+        except (Invalid, Conflict) as refusal:
+            form.refuse(refusal)
+        else:
+            seat.campaign.refresh_from_db()
+            done = f"Saved. {WAITS}" if seat.campaign.proposed_rules else "Nothing is changed."
+            messages.success(request, done)
+            return redirect("house-rules", seat.campaign.pk)
+    is_listed = forms.has_pages(form.section)
+    up = _listing(seat, form.section) if is_listed else ""
+    return show(request, seat, "house_rules/edit.html", form=form, title=title, up=up, **context)
+
+
+@action
+def decide(request: HttpRequest, seat: Seat) -> str:
+    seat.require_arbitrator()
+    if "enact" in request.POST:
+        house_rules.enact(seat, request.POST["enact"])
+        return "That is in force, for battles reported from now on."
+    if "discard" in request.POST:
+        house_rules.discard(seat, request.POST["discard"])
+        return "That is discarded."
+    if not request.POST.get("revert"):
+        raise Invalid("Choose a change.")
+    house_rules.propose_the_book(seat, request.POST["revert"])
+    return f"That is noted. {WAITS}"
+
+
+@seated
+def download(request: HttpRequest, seat: Seat) -> HttpResponse:
+    campaign = seat.campaign
+    name = f"{slugify(campaign.name) or 'campaign'}-rules.toml"
+    return HttpResponse(
+        pack.write(campaign.book_rules, campaign.rules),
+        content_type="application/toml; charset=utf-8",
+        headers={"Content-Disposition": str(content_disposition_header(True, name))},
+    )
+
+
+@require_POST
+@seated
+def upload(request: HttpRequest, seat: Seat) -> HttpResponse:
+    seat.require_arbitrator()
+    campaign, file = seat.campaign, request.FILES.get("file")
+    if not isinstance(file, UploadedFile):
+        raise Invalid("Choose a rules pack to upload.")
+    before = campaign.proposed_rules
+    house_rules.propose_pack(seat, file.read(pack.LARGEST + 1))
+    campaign.refresh_from_db()
+    is_same = campaign.proposed_rules == before
+    messages.success(request, "The pack changes nothing." if is_same else f"Read. {WAITS}")
+    return redirect("house-rules", campaign.pk)
+
+
+@require_POST
+@seated
+def copy_campaign(request: HttpRequest, seat: Seat) -> HttpResponse:
+    copy = sequels.copy_campaign(seat, request.POST.get("name", ""), request.POST.get("token", ""))
+    messages.success(request, f"{copy} has the settings and rules of {seat.campaign}.")
+    return redirect("members", copy.pk)
+
+
+campaign_pages = [
+    path("rules/", overview, name="house-rules"),
+    path("rules/decide/", decide, name="decide-rules"),
+    path("rules/pack.toml", download, name="rules-pack"),
+    path("rules/upload/", upload, name="upload-rules"),
+    path("rules/edit/<slug:section>/", section_page, name="rules-section"),
+    path("rules/edit/<slug:section>/<slug:record>/", record_page, name="rules-record"),
+    path("rules/new/<slug:section>/", record_page, name="new-rule"),
+    path("rules/rolls/<slug:section>/", table_page, name="rules-table"),
+    path("copy/", copy_campaign, name="copy-campaign"),
+]
