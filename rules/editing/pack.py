@@ -33,7 +33,7 @@ def read(content: bytes, rules: Ruleset) -> Data:
     header = layer.pop("pack", None)
     if not isinstance(header, dict) or "version" not in header:
         raise Invalid("This is not a rules pack: it has no [pack] table with a version.")
-    if header["version"] != VERSION:
+    if str(header["version"]) != str(VERSION):
         raise Invalid(f"This Turfbook reads packs of version {VERSION}, not {header['version']}.")
     if header.get("ruleset") != rules.slug:
         raise Invalid(f"This campaign takes packs whose ruleset is “{rules.slug}”.")

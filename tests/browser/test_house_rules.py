@@ -60,7 +60,7 @@ def test_a_new_gang_type_fights_a_new_scenario_under_a_new_event(club_on_the_web
     host.get_by_label("Gang name").fill("Bone Saws")
     pick(host, "House", "Corpse Grinders")
     tap(host, "Found the gang")
-    expect(host.get_by_role("heading", name="Bone Saws")).to_be_visible()
+    expect(host.get_by_role("heading", name="Bone Saws", exact=True)).to_be_visible()
     grinders = club.campaign.gangs.get(house="corpse-grinders")
     host.goto(f"/gangs/{grinders.pk}/hire/")
     expect(host.get_by_role("main")).to_contain_text("Leader")

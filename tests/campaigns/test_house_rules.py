@@ -134,7 +134,7 @@ def test_what_is_hidden_is_offered_nowhere_and_kept_by_its_owner(club):
     agreed = club.challenge(club.a, club.b, scenario="ambush")
     enact(club)
     card = club.card(gang, gang.crew[0])
-    assert [gear.name for gear in card.gear] == ["Autogun"]
+    assert [gear.name for gear in card.gear] == ["Mesh armour", "Autogun"]
     assert [(s.short, s.value) for s in card.stats][-1] == ("Dr", "2")
     assert "Int" not in [stat.short for stat in card.stats]
     shelves = club.campaign.play.rosters.wares(club.look(gang), gang.key, gang.crew[0])
