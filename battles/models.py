@@ -70,7 +70,7 @@ class Battle(models.Model):
 
     @property
     def rules(self) -> Ruleset:
-        return RulesSnapshot.read(self.snapshot_id)
+        return RulesSnapshot.read_pinned(self.snapshot_id, self.campaign.snapshot_id)
 
     @property
     def setting(self) -> Scenario:

@@ -3,13 +3,23 @@ from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2
 from drf_spectacular.views import SpectacularAPIView
 
 from battles.api import challenges, orders, reports
-from campaigns.api import campaigns, errors, honours, maps, members, newsletter, notices, records
+from campaigns.api import (
+    campaigns,
+    errors,
+    honours,
+    house_rules,
+    maps,
+    members,
+    newsletter,
+    notices,
+    records,
+)
 from gangs import api as gangs
 from gangs import import_api
 
 schema = SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer])
 
-modules = [campaigns, honours, maps, members, newsletter, notices, records]
+modules = [campaigns, honours, house_rules, maps, members, newsletter, notices, records]
 modules += [gangs, import_api, challenges, orders, reports]
 
 urlpatterns = [

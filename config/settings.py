@@ -88,6 +88,8 @@ CONTENT_SECURITY_POLICY: dict[str, dict[str, list[str]]] = {
 }
 
 ROOT_URLCONF = "config.urls"
+# A table of house rules is one form.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 FORM_RENDERER = "campaigns.rendering.FormRenderer"
 TEMPLATES = [
     {

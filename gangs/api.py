@@ -18,6 +18,7 @@ from gangs.models import Gang, Holding
 from rules.books import Books
 from rules.errors import Invalid
 from rules.state import TERRITORY
+from rules.tables import require_on_offer
 
 route = Router()
 
@@ -198,6 +199,8 @@ def found_gang(call: Call) -> Gang:
         call.body["mine"] = not call.seat.arbitrates
     if "forebear" in call.body:
         call.body["forebear"] = _forebear(call)
+    else:
+        require_on_offer(call.seat.campaign.rules.houses, call.body["house"], "house")
     return founding.found_gang(call.seat, **call.body)
 
 

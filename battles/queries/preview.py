@@ -21,6 +21,7 @@ from rules.errors import Invalid
 from rules.reports import Report, Result, SideReport, check_sides
 from rules.rolls import Tray
 from rules.state import World
+from rules.tables import require_on_offer
 
 
 @dataclass(frozen=True)
@@ -71,13 +72,16 @@ def withdrawn(campaign: Campaign, gangs: Sequence[Gang], day: date) -> Battle | 
 def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Preview:
     rules = editing.rules if editing else campaign.rules
     if told.scenario not in rules.scenario:
-        raise Invalid(f"Choose one of: {', '.join(rules.scenario)}.", "scenario")
+        require_on_offer(rules.scenarios, told.scenario, "scenario")
     gangs = _gangs(campaign, told, editing)
     day = told.played_on or (editing.played_on if editing else calendar.today(campaign))
     cycles = calendar.cycles_on(campaign, day)
     awaited = [] if editing else challenges.awaiting_report(campaign, gangs)
     cycle = _cycle(cycles, told.cycle, editing, awaited)
     challenge = next((each for each in awaited if _settles(told, cycle, each)), None)
+    agreed = [each.scenario for each in awaited] + ([editing.scenario] if editing else [])
+    if told.scenario not in agreed:
+        require_on_offer(rules.scenarios, told.scenario, "scenario")
     if editing:
         is_drawn = editing.is_drawn and editing.cycle == cycle
     else:

@@ -118,7 +118,8 @@ def resolve(campaign: Campaign, rules: Ruleset, world: World, report: Report, tr
 
 def carry_out(order: Order, world: World, tray: Tray) -> Books:
     """The one road from an order to its effects."""
-    books = Books(RulesSnapshot.read(order.snapshot_id), world, order.key, tray)
+    rules = RulesSnapshot.read_pinned(order.snapshot_id, order.campaign.snapshot_id)
+    books = Books(rules, world, order.key, tray)
     return order.campaign.play.carry_out(books, order.state)
 
 

@@ -17,6 +17,7 @@ from campaigns.services.locking import writes
 from gangs import text
 from gangs.models import Gang
 from rules.errors import Conflict, Forbidden, Invalid
+from rules.tables import require_on_offer
 
 FURTHEST = timedelta(days=366)
 LONGEST_MESSAGE = 300
@@ -48,8 +49,8 @@ def issue(
         raise Invalid(f"{retired[0]} have retired.", "opponent")
     if why := next(filter(None, (campaign.play.why_out(gang.state) for gang in gangs)), ""):
         raise Invalid(why, "opponent")
-    if scenario and scenario not in campaign.rules.scenario:
-        raise Invalid(f"Choose one of: {', '.join(campaign.rules.scenario)}.", "scenario")
+    if scenario:
+        require_on_offer(campaign.rules.scenarios, scenario, "scenario")
     if earlier := queries.open_challenges(campaign).filter(pairing=pairing(gangs)).first():
         raise Conflict(f"These gangs have a battle to fight first: {earlier}.", "opponent")
     challenge = Challenge(

@@ -10,6 +10,7 @@ from campaigns.services.bookkeeping import give_notice
 from campaigns.services.locking import writes
 from gangs.models import Gang
 from rules.errors import Conflict, Invalid
+from rules.tables import require_on_offer
 
 
 def _unplayed(seat: Seat) -> list[Challenge]:
@@ -52,7 +53,7 @@ def swap(seat: Seat, one: Gang, other: Gang) -> None:
 
 @writes
 def set_scenario(seat: Seat, scenario: str) -> None:
-    rows, known = _unplayed(seat), seat.campaign.rules.scenario
-    if scenario and scenario not in known:
-        raise Invalid(f"Choose one of: {', '.join(known)}.", "scenario")
+    rows = _unplayed(seat)
+    if scenario:
+        require_on_offer(seat.campaign.rules.scenarios, scenario, "scenario")
     Challenge.objects.filter(pk__in=[row.pk for row in rows]).update(scenario=scenario)

@@ -28,6 +28,7 @@ from rules.catalogue import FORMATS
 from rules.errors import Conflict, Invalid
 from rules.questions import NOBODY
 from rules.reports import Result
+from rules.tables import on_offer
 
 MOST_GANGS = 128
 GROUP_SIZES = {"Zone": 8, "Team": 3}
@@ -108,12 +109,13 @@ class Season:
             f"{first[n]} {last[(n + shift) % len(last)]}"
             for shift, n in product(range(len(last)), range(len(first)))
         ]
-        for n, house in zip(range(count), cycle(campaign.rules.houses)):
+        houses = on_offer(campaign.rules.houses)
+        for n, house in zip(range(count), cycle(houses)):
             user = verified_account(bot_address(f"player{n + 1}"), f"Player {n + 1}")
             seat = seat_at(members.join(user, campaign.invite_code), user)
             members.subscribe(seat.require_member(), False)
             # One gang of each list keeps its roster here, and every other one after that.
-            if n < len(campaign.rules.houses) or n % 2 == 0:
+            if n < len(houses) or n % 2 == 0:
                 gang = founding.found_gang(seat, names[n], house.slug, tracking="roster")
                 Bot(seat, gang, self.random).build()
             else:
@@ -198,7 +200,7 @@ class Season:
         scenarios = [
             scenario
             for scenario in campaign.rules.scenarios
-            if scenario.slug == (challenge.scenario or scenario.slug)
+            if scenario.slug == challenge.scenario or not (challenge.scenario or scenario.hidden)
             if not challenge.stake or campaign.play.expects_stake(books, scenario.slug)
         ]
         common = [scenario for scenario in scenarios if scenario.group == scenarios[0].group]

@@ -53,7 +53,7 @@ class NewCampaign(Settings):
 
 
 class EventInForce(Fields):
-    roll = s.IntegerField()
+    roll = s.IntegerField(allow_null=True, help_text="The lowest that gives it, if any does.")
     slug = s.CharField()
     name = s.CharField()
     text = s.CharField()
@@ -93,7 +93,7 @@ def _state(call: Call, campaign: Campaign) -> dict[str, Any]:
     ]
     state["events"] = [
         vars(h.event)
-        | {"roll": int(h.event.roll), "detail": h.state.detail, "permanent": h.is_permanent}
+        | {"roll": h.event.ends[0] or None, "detail": h.state.detail, "permanent": h.is_permanent}
         for h in happenings(campaign)
     ]
     if not seat_at(campaign, call.request.user).arbitrates:
@@ -114,7 +114,8 @@ class Extension(Fields):
 
 
 class EventChosen(Fields):
-    roll = s.IntegerField(help_text="A D66 result.")
+    roll = s.IntegerField(default=0, help_text="A D66 result.")
+    event = s.CharField(default="", help_text="A slug, in place of the roll.")
     permanent = s.BooleanField(default=None, allow_null=True, help_text="It outlasts this Cycle.")
 
 
@@ -192,7 +193,7 @@ def resume_campaign(call: Call) -> Campaign:
 @route("POST", "campaigns/<int:campaign>/events/", EventChosen, CampaignState)
 def choose_event(call: Call) -> Campaign:
     """Put an event in force for this Cycle, beside any already in force."""
-    events.choose_event(call.seat, call.body["roll"], call.body["permanent"])
+    events.choose_event(call.seat, call.body["event"] or call.body["roll"], call.body["permanent"])
     return call.seat.campaign
 
 

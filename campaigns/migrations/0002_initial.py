@@ -182,6 +182,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="campaign",
+            name="book",
+            field=models.ForeignKey(
+                help_text="Without its house rules.",
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="campaigns.rulessnapshot",
+            ),
+        ),
+        migrations.AddField(
+            model_name="campaign",
             name="snapshot",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT,

@@ -15,6 +15,7 @@ from rules.books import Books
 from rules.effects import Add, Adjust, Remove
 from rules.errors import Conflict, Invalid
 from rules.state import TERRITORY
+from rules.tables import require_on_offer
 
 WHY = "by the arbitrator"
 
@@ -62,8 +63,7 @@ def adjust(seat: Seat, gang: Gang, counter: str, amount: int, reason: str, token
 @writes
 def grant_territory(seat: Seat, gang: Gang, slug: str, reason: str, token: str = "") -> None:
     def step(books: Books) -> None:
-        if slug not in books.rules.territory:
-            raise Invalid(f"Choose one of: {', '.join(books.rules.territory)}.", "territory")
+        require_on_offer(books.rules.territories, slug, "territory")
         books.add(gang.key, TERRITORY, slug, books.rules.territory[slug].name, f"granted {WHY}")
 
     _rule(seat, [gang], f"{gang} granted a territory", reason, token, step)

@@ -25,6 +25,7 @@ from gangs.models import Gang
 from gangs.views.roster import GangView
 from rules.errors import Invalid
 from rules.state import TERRITORY
+from rules.tables import on_offer
 
 
 @seated
@@ -140,10 +141,11 @@ def adjust(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
         for name, kind in (("figure", AdjustForm), ("grant", GrantForm), ("move", MoveForm))
     }
     rules = campaign.rules
+    counters = [c for c in rules.counters if gang.state[c.slug] or not c.hidden]
+    set_choices(forms["figure"], "counter", [(c.slug, c.name) for c in counters if not c.derived])
     set_choices(
-        forms["figure"], "counter", [(c.slug, c.name) for c in rules.counters if not c.derived]
+        forms["grant"], "territory", [(t.slug, t.name) for t in on_offer(rules.territories)]
     )
-    set_choices(forms["grant"], "territory", [(t.slug, t.name) for t in rules.territories])
     teams = {str(zone.pk): zone.name for zone in campaign.zones.all()}
     names = [
         (pk, f"{p}" if p.gang_id else f"{p} ({teams.get(p.fields.get('team'), 'neutral')})")

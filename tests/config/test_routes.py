@@ -141,6 +141,21 @@ WHO_MAY = {
     f"POST {G}badge/": OWNER,
     "POST sides/<int:side>/photos/": OWNER,
     "POST photos/<int:photo>/remove/": OWNER,
+    f"GET {C}rules/": READERS,
+    f"GET {C}rules/pack.toml": READERS,
+    f"POST {C}rules/decide/": ARBITRATOR,
+    f"POST {C}rules/upload/": ARBITRATOR,
+    f"GET POST {C}rules/edit/<slug:section>/": ARBITRATOR,
+    f"GET POST {C}rules/edit/<slug:section>/<slug:record>/": ARBITRATOR,
+    f"GET POST {C}rules/new/<slug:section>/": ARBITRATOR,
+    f"GET POST {C}rules/rolls/<slug:section>/": ARBITRATOR,
+    f"POST {C}copy/": ARBITRATOR,
+    f"GET {A}{C}rules/": READERS,
+    f"GET {A}{C}rules/waiting/": ARBITRATOR,
+    f"POST {A}{C}rules/propose/": ARBITRATOR,
+    f"POST {A}{C}rules/enact/": ARBITRATOR,
+    f"POST {A}{C}rules/discard/": ARBITRATOR,
+    f"POST {A}{C}copy/": ARBITRATOR,
     f"GET {C}map/": READERS,
     f"GET POST {C}map/edit/": ARBITRATOR,
     f"GET {A}{C}map/": READERS,
@@ -283,6 +298,8 @@ def stage(club):
     body |= {"scenario": "ambush", "editorial": "Hi"}
     body |= {"challenger": club.a.pk, "opponent": club.b.pk, "play_on": "2030-01-01"}
     body |= {"key": "x", "stamp": "", "address": "x"}
+    ids |= {"section": "events", "record": "ash-storm"}
+    body |= {"pack": "x"}
     body |= {"place": "g1", "other": "g2", "q": 1, "r": 0}
     body["sides"] = [{"gang": club.a.pk, "result": "win"}, {"gang": club.b.pk, "result": "loss"}]
     extras = {f"{A}{B}aftermath/": {"gang": club.a.pk}, f"{A}{G}territories/": {"territory": "x"}}
