@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from rules.asking import Asker
 from rules.books import Books, Problem
 from rules.dice import Dice
 from rules.reports import Order
+from rules.rosters import DEAD, Chore
+from rules.state import FIGHTER, HoldingState
 
 T = TypeVar("T")
+LONGEST_NAME = 60
 
 
 class _Stop(Exception):
@@ -44,11 +47,26 @@ class Errand:
 
     def pay(self, credits: int, reason: str) -> None:
         gang = self.books[self.gang]
-        purse = gang["credits"]
+        purse, money = gang["credits"], self.books.rules.money
         self.need(
-            credits <= purse, f"{gang.name} cannot spend {credits:,} credits: they have {purse:,}."
+            credits <= max(0, purse),
+            f"{gang.name} cannot spend {credits:,} {money}: they have {purse:,}.",
         )
         self.books.adjust(self.gang, "credits", -credits, reason)
+
+    def subject(self, kind: str, slug: str = "") -> HoldingState:
+        held = self.books.world.held(self.gang, kind)
+        found = [h for h in held if h.key == self.order.subject and slug in ("", h.slug)]
+        return self.need(found, "That is no longer there.")[0]
+
+    def name(self, likely: str, **more: Any) -> str:
+        name = self.ask.text("name", "Name", likely, **more)
+        self.need(len(name) <= LONGEST_NAME, f"Keep the name to {LONGEST_NAME} characters.")
+        return name
+
+    def give_reason(self) -> None:
+        reason = self.ask.text("reason", "Reason", hint="Everyone sees it in the log.")
+        self.books.note(self.gang, f"Reason: {self.need(reason, 'Give a reason.')}")
 
     def known(self, value: T | None) -> T:
         """Go no further until the roll behind this value has been made."""
@@ -69,7 +87,7 @@ class Verb:
     arbitrator_only: bool = False
     any_gang: bool = False
     """Summary gangs can do it too."""
-    always_on: Literal["gang", "fighter"] | None = None
+    always_on: Literal["gang", "fighter", "edit"] | None = None
     """The page that offers it whatever the chores are."""
     stand_in: bool = False
     """An opponent may enter it for the gang, until the gang's player confirms their battle."""
@@ -90,3 +108,25 @@ def carry_out(
     except _Stop:
         pass
     return own
+
+
+def by_default(
+    books: Books, gang: str, chore: Chore, n: int, run: Callable[[Books, Order], Books]
+) -> bool:
+    """Give a chore's order with no answers, as part of these books. Return whether it worked."""
+    key, events = f"{books.key}-{gang}-{n}", tuple(books.events)
+    own = run(books, Order(key, gang, chore.verb, chore.subject, {}, books.cycle, events))
+    if not own.problems:
+        books.write(*own.effects)
+        books.unrolled += own.unrolled
+        books.flags += own.flags
+    return not own.problems
+
+
+def rename(errand: Errand) -> None:
+    books, held = errand.books, errand.subject(FIGHTER)
+    name = errand.name(held.name)
+    label = "Epitaph" if held.text("fate") == DEAD else "Notes"
+    notes = errand.ask.text("notes", label, held.text("notes"), hint="A dash alone clears it.")
+    books.set(held.key, "name", name, f"now called {name}")
+    books.set(held.key, "notes", "" if notes == "-" else notes, f"{label.lower()} written")

@@ -280,6 +280,11 @@ class Ruleset(Named):
             groups.setdefault(scenario.group, []).append(scenario)
         return groups
 
+    @property
+    def money(self) -> str:
+        """What prices are in, as a word in a sentence."""
+        return self.counter["credits"].name.lower()
+
     def recruit_list(self) -> list[dict[str, Any]]:
         """Every fighter type, for the API. A game without lists has none."""
         return []

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
-from rules import errands
+from rules import accounts, errands
 from rules.books import Books
 from rules.errands import Verb
 from rules.format import Format
 from rules.necromunda import (
-    accounts,
     actions,
     advancement,
     allowances,
@@ -21,6 +21,7 @@ from rules.necromunda import (
     hiring,
     injuries,
     lineage,
+    market,
     rituals,
     skills,
     trading,
@@ -30,13 +31,18 @@ from rules.rosters import Chore
 from rules.state import ITEM, TERRITORY
 
 VERBS = {
-    "accounts": Verb("Update the figures", accounts.update, any_gang=True, always_on="gang"),
+    "accounts": Verb(
+        "Update the figures",
+        partial(accounts.update, caution=market.embargo),
+        any_gang=True,
+        always_on="gang",
+    ),
     "event": Verb("Answer the event", choices.answer, any_gang=True),
     **lineage.VERBS,
     "hire": Verb("Hire", hiring.hire),
     "copy": Verb("Hire another like this", trading.copy),
     "dismiss": Verb("Dismiss", hiring.dismiss),
-    "rename": Verb("Name and notes", hiring.rename),
+    "rename": Verb("Name and notes", errands.rename),
     "retire": Verb("Retire a fighter", fates.retire),
     "starting-skill": Verb("Starting skill", skills.pick_starting),
     "rank-skills": Verb("Rank the skill sets", skills.rank_sets),
@@ -233,11 +239,7 @@ def lapse(books: Books, gang: str, play: Format) -> None:
     fates.succeed(books, gang)
     for n, chore in enumerate(play.pressing(books, gang)):
         if chore.verb not in ("escort", "deal"):
-            key, events = f"{books.key}-{gang}-{n}", tuple(books.events)
-            order = Order(key, gang, chore.verb, chore.subject, {}, books.cycle, events)
-            if not (own := play.carry_out(books, order)).problems:
-                books.write(*own.effects)
-                books.unrolled += own.unrolled
+            errands.by_default(books, gang, chore, n, play.carry_out)
     for item in books.world.held(gang, ITEM):
         if 0 < item.count("perishes") <= books.cycle:
             fates.destroy(books, item, "fell apart")

@@ -11,14 +11,9 @@ WHY = "by the arbitrator"
 KEEP = {NOBODY: "No change"}
 
 
-def _reason(errand: Errand) -> None:
-    reason = errand.ask.text("reason", "Reason", hint="Everyone sees it in the log.")
-    errand.books.note(errand.gang, f"Reason: {errand.need(reason, 'Give a reason.')}")
-
-
 def correct(errand: Errand) -> None:
     books, ask, rules = errand.books, errand.ask, rules_of(errand.books)
-    key = fighters.held_subject(errand, FIGHTER).key
+    key = errand.subject(FIGHTER).key
     fighter = fighters.fighter(books, key)
     for field, label in (("xp", "Change Experience by"), ("worth", "Change their cost by")):
         amount = ask.number(field, label, None, least=-fighter[field], most=1000)
@@ -65,7 +60,7 @@ def _change_health(errand: Errand, fighter: fighters.Fighter) -> None:
     others = [gang for gang in books.world.gangs.values() if gang.key != fighter.gang]
     states |= {f"captor:{gang.key}": f"Captured by {gang.name}" for gang in others}
     what, _, which = errand.ask.choice("state", "Condition", KEEP | states).partition(":")
-    _reason(errand)
+    errand.give_reason()
     errand.need(not (fighter.fate and what not in ("", "fit")), "Bring the fighter back first.")
     if what == "fit":
         fates.release(books, fighter)
@@ -97,4 +92,4 @@ def grant(errand: Errand) -> None:
     slug = errand.ask.choice("item", "Item", errand.need(items, "No item is on offer."))
     value = errand.ask.number("value", "Its worth", prices.get(slug, 0), most=10_000)
     books.add(gang, ITEM, slug, items[slug], f"granted {WHY}", value=value)
-    _reason(errand)
+    errand.give_reason()

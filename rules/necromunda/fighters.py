@@ -193,9 +193,3 @@ def subject(errand: Errand) -> Fighter:
     """The living fighter of this gang whom an order is about."""
     found = [f for f in roster(errand.books, errand.gang) if f.key == errand.order.subject]
     return errand.need(found, "That fighter is not on this roster.")[0]
-
-
-def held_subject(errand: Errand, kind: str, slug: str = "") -> HoldingState:
-    held = errand.books.world.held(errand.gang, kind)
-    found = [h for h in held if h.key == errand.order.subject and slug in ("", h.slug)]
-    return errand.need(found, "That is no longer there.")[0]

@@ -5,15 +5,13 @@ from typing import Any
 from zlib import crc32
 
 from rules.books import Books
-from rules.errands import Errand
+from rules.errands import LONGEST_NAME, Errand
 from rules.necromunda import fates, fighters, fund, market, skills
 from rules.necromunda.content import FighterType, Offer, Profile
 from rules.necromunda.fighters import HIRED, MEMBERS, gang_list, roster, rules_of
 from rules.questions import NOBODY
 from rules.state import FIGHTER, ITEM, tally
 from rules.tables import on_offer
-
-LONGEST_NAME = 60
 
 
 def hireable(books: Books, gang: str) -> list[FighterType]:
@@ -151,12 +149,6 @@ def enlist(
     return key
 
 
-def ask_name(errand: Errand, likely: str, **more: Any) -> str:
-    name = errand.ask.text("name", "Name", likely, **more)
-    errand.need(len(name) <= LONGEST_NAME, f"Keep the name to {LONGEST_NAME} characters.")
-    return name
-
-
 def free_because(books: Books, gang: str, kind: FighterType) -> str:
     """The event that may send this hired gun for nothing."""
     plain = kind.rank == "bounty-hunter" and not kind.named
@@ -168,7 +160,7 @@ def hire(errand: Errand) -> None:
     kinds = {kind.slug: kind for kind in hireable(books, gang)}
     kind = errand.need(kinds.get(errand.order.subject), "This gang cannot hire that.")
     own = gang_list(books, gang)
-    name = ask_name(errand, suggest_name(books, gang, kind), minor=True)
+    name = errand.name(suggest_name(books, gang, kind), minor=True)
     stats, stated = on_offer(rules.careers.stats), rules.careers.stated
     profiles = {
         str(n): " ".join(f"{s.short} {stated(s.slug, profile)}{s.suffix}" for s in stats)
@@ -278,13 +270,3 @@ def _take_back(books: Books, fighter: fighters.Fighter) -> None:
         books.remove(item, "")
     books.remove(books.world.holdings[fighter.key], "dismissed")
     fund.refund(books, gang, bought, f"refund for {fighter.name}")
-
-
-def rename(errand: Errand) -> None:
-    books = errand.books
-    held = fighters.held_subject(errand, FIGHTER)
-    name = ask_name(errand, held.name)
-    label = "Epitaph" if held.text("fate") == "dead" else "Notes"
-    notes = errand.ask.text("notes", label, held.text("notes"), hint="A dash alone clears it.")
-    books.set(held.key, "name", name, f"now called {name}")
-    books.set(held.key, "notes", "" if notes == "-" else notes, f"{label.lower()} written")

@@ -76,7 +76,7 @@ def _buy_spawn(errand: Errand) -> None:
     books, gang, rules = errand.books, errand.gang, rules_of(errand.books)
     spawn = errand.need(gang_list(books, gang).spawn, "This gang cannot hire that.")
     kind, known = rules.fighter_type[spawn.fighter_type], rules.careers.characteristics
-    name = hiring.ask_name(errand, hiring.suggest_name(books, gang, kind), minor=True)
+    name = errand.name(hiring.suggest_name(books, gang, kind), minor=True)
     full = len(fighters.roster(books, gang, "spawn")) >= MOST_SPAWN
     errand.rule(f"A gang can have only {MOST_SPAWN} of those." * full)
     errand.pay(kind.cost, f"hired {name}")

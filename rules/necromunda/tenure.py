@@ -128,7 +128,7 @@ def fill(errand: Errand) -> None:
     found = [each for each in vacancies(books, gang) if each.key == errand.order.subject]
     vacancy = errand.need(found, "That Territory has nobody more to give.")[0]
     kind, place = vacancy.kind, vacancy.place
-    name = hiring.ask_name(errand, hiring.suggest_name(books, gang, kind), minor=True)
+    name = errand.name(hiring.suggest_name(books, gang, kind), minor=True)
     options = hiring.ask_options(errand, kind)
     errand.pay(sum(option.cost for option in options), f"options for {name}")
     reason, gratis = f"from the {place.name}", int(kind.rank in HIRED)

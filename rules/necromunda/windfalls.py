@@ -78,7 +78,7 @@ def take_volunteers(errand: Errand) -> None:
     for n, kind in enumerate(volunteers(books, gang, sixes)):
         errand.rule(hiring.objection(books, gang, kind) or market.embargo(books, gang))
         likely = hiring.suggest_name(books, gang, kind)
-        name = likely if n else hiring.ask_name(errand, likely, minor=True)
+        name = likely if n else errand.name(likely, minor=True)
         fields: dict[str, Any] = {}
         if arm and _has_third_arm(books, gang, sixes):
             fields = {"third_arm": 1, "worth": kind.cost + arm.cost}

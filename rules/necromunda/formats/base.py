@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Mapping
 
+from rules import accounts
 from rules.books import Books, Problem
 from rules.contest import Forebear, Links, Terms
 from rules.facts import Facts
 from rules.format import Format
 from rules.importing import Importer
 from rules.necromunda import (
-    accounts,
     casualties,
     chores,
     events,
@@ -17,6 +17,7 @@ from rules.necromunda import (
     income,
     jobs,
     lineage,
+    market,
     pre_battle,
     rewards,
     turf,
@@ -36,6 +37,12 @@ class NecromundaFormat(Format):
     ruleset = "necromunda-2017"
     verbs = chores.VERBS
     rosters = Cards()
+    has_bottling = True
+    imports = True
+    before_battle = (
+        "First take any advancements and House Favours, and hire any guns. "
+        "They count in the ratings."
+    )
 
     @property
     def importer(self) -> Importer:
@@ -110,7 +117,7 @@ class NecromundaFormat(Format):
             for job in jobs.open_jobs(books, side.gang):
                 jobs.work(books, side.gang, job, side.aftermath)
             accounts.count_takedowns(books, side.gang, side.aftermath)
-            accounts.keep(books, side.gang, side.aftermath)
+            accounts.keep(books, side.gang, side.aftermath, caution=market.embargo)
 
     def check_founding(self, books: Books, gang: str) -> None:
         if fighters.is_founding(books, gang) and books[gang].contends:
@@ -179,9 +186,7 @@ class NecromundaFormat(Format):
         for job in jobs.open_jobs(books, gang):
             if jobs.job_key(job) in left_open:
                 jobs.work(books, gang, job, answers)
-        if accounts.TAKEDOWNS.key in left_open:
-            accounts.count_takedowns(books, gang, answers)
-        accounts.keep(books, gang, answers, left_open)
+        accounts.resolve_late(books, gang, answers, left_open, market.embargo)
 
     def carry_out(self, books: Books, order: Order) -> Books:
         return chores.carry_out(books, order, self.verbs, self.reconcile)

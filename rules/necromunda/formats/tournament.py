@@ -36,6 +36,7 @@ class Tournament(NecromundaFormat):
     usual_cycles = 3
     is_timed = False
     has_draw = True
+    has_deaths = False
     verbs = skirmish.VERBS
     rosters = skirmish.SkirmishCards()
 
