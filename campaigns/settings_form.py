@@ -8,7 +8,7 @@ from django.utils import timezone
 from campaigns.forms import WallClockField
 from campaigns.models import Campaign
 from campaigns.services import scheduling, setup
-from rules import catalogue
+from rules import catalogue, gaps
 from rules.format import Format
 from rules.schema import Options
 
@@ -66,6 +66,7 @@ class CampaignForm(forms.Form):
             self.initial |= campaign.rules.options.model_dump() | {"starts_at": campaign.turns_at}
         else:
             self.fields["timezone"].widget.attrs["data-guess-zone"] = data is None
+        self.missing = gaps.overview(campaign.rules if campaign else catalogue.rules_for(play))
         self._suit_format(campaign)
         self.runs = self._add_phases(campaign) if play.length == "phases" else []
 
@@ -76,13 +77,21 @@ class CampaignForm(forms.Form):
         if play.grouping == "Team":
             fields["zones"].label, fields["zones"].help_text = "Team names", "One on each line."
             fields["zones"].initial = "\n".join(setup.TEAMS)
+        elif play.grouping == "League":
+            fields["zones"].label, fields["zones"].initial = "League names", ""
+            fields[
+                "zones"
+            ].help_text = (
+                "One on each line, to split the gangs: two suit 8 to 14, and three suit 15 or more."
+            )
+            fields["zoning"].label = "With several Leagues, divide the gangs"
         wanted = {
             "cycles": play.length == "cycles",
             "cycle_days": play.is_timed,
             "events": catalogue.rules_for(play).events,
             "starts_at": not has_begun,
             "zones": play.grouping and not campaign,
-            "zoning": play.grouping == "Zone" and not has_begun,
+            "zoning": play.is_divided and not has_begun,
         }
         self.fields = {name: field for name, field in fields.items() if wanted.get(name, True)}
 

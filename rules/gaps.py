@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from rules.asking import Asker
 from rules.dice import parse
@@ -20,20 +20,22 @@ LARGEST_SUM, LARGEST_CHANGE = 10_000, 10
 
 
 class Result(Row):
-    outcome: Slug | None = Field(None, title="Which of the table's outcomes follows")
-    gain: Notation = Field("0", title="Amount gained")
-    loss: Notation = Field("0", title="Amount lost")
-    changes: dict[Slug, int] = Field({}, title="Changes to characteristics")
+    outcome: Slug | None = None
+    gain: Notation = "0"
+    loss: Notation = "0"
+    changes: dict[Slug, int] = {}
+    items: tuple[Slug, ...] = ()
 
 
 class Gap(Named):
-    dice: Notation = Field(title="Dice")
-    instead: str = Field("", title="What happens while it is empty")
-    asks: tuple[Literal["name", "amount", "change"], ...] = Field((), title="What is asked")
-    unit: str = Field("Amount", title="What the amounts count")
-    outcomes: dict[Slug, str] = Field({}, title="Outcomes that the books can apply")
+    group: str = ""
+    dice: Notation
+    instead: str = ""
+    asks: tuple[Literal["name", "amount", "change"], ...] = ()
+    unit: str = "Amount"
+    outcomes: dict[Slug, str] = {}
     """The first is the likely one."""
-    rows: tuple[Result, ...] = Field((), title="Rows")
+    rows: tuple[Result, ...] = ()
 
     @model_validator(mode="after")
     def _is_empty_or_whole(self) -> Self:
@@ -41,15 +43,22 @@ class Gap(Named):
             check_table(self.name, self.dice, self.rows)
         for row in self.rows:
             if row.outcome and row.outcome not in self.outcomes:
-                known = ", ".join(self.outcomes) or "nothing"
-                raise ValueError(f"{self.name}, {row.name}: the outcome is one of {known}.")
+                known = "; ".join(self.outcomes.values()) or "nothing"
+                raise ValueError(f"{self.name}, {row.name}: what follows is one of: {known}.")
         return self
+
+
+class Omission(Named):
+    """Something lost that is no table."""
+
+    instead: str
 
 
 class Incomplete(Ruleset):
     """A ruleset whose source has lost some of its tables."""
 
-    gaps: tuple[Gap, ...] = Field((), title="Missing tables")
+    gaps: tuple[Gap, ...] = ()
+    omissions: tuple[Omission, ...] = ()
 
     @cached_property
     def gap(self) -> dict[str, Gap]:
@@ -59,6 +68,16 @@ class Incomplete(Ruleset):
 def missing(rules: Ruleset) -> list[Gap]:
     gaps = rules.gaps if isinstance(rules, Incomplete) else ()
     return [gap for gap in gaps if not (gap.rows or gap.hidden)]
+
+
+def overview(rules: Ruleset) -> list[tuple[str, str]]:
+    """All that is missing, by heading: the tables' names, or what is done instead."""
+    tables: dict[str, list[str]] = {}
+    for gap in missing(rules):
+        tables.setdefault(gap.group or "Tables", []).append(gap.name)
+    omissions = rules.omissions if isinstance(rules, Incomplete) else ()
+    listed = [(group, f"{'; '.join(names)}.") for group, names in tables.items()]
+    return listed + [(each.name, each.instead) for each in omissions if not each.hidden]
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@ from pydantic import ValidationError
 
 from rules import gaps
 from rules.asking import Asker
+from rules.schema import Ruleset
 from tests.support.table import RULES, run, world
 
 EMPTY = {
@@ -52,12 +53,12 @@ def test_a_shifted_roll_stays_on_the_table(face, shift, name):
 def test_a_table_is_empty_or_whole_and_gives_only_known_outcomes():
     with pytest.raises(ValidationError, match="no row for a roll of 6"):
         gaps.Gap(**EMPTY, rows=ROWS[:2])
-    with pytest.raises(ValidationError, match="one of well, dead"):
+    with pytest.raises(ValidationError, match="one of: Nothing; Dead"):
         gaps.Gap(**EMPTY, rows=[{"roll": "1-6", "name": "Odd", "outcome": "lost"}])
 
 
 def test_only_empty_tables_are_missing():
-    data = {"slug": "x", "name": "X", "budget": 0, "counters": [], "houses": [], "scenarios": []}
+    data = {name: getattr(RULES, name) for name in Ruleset.model_fields}
     rules = gaps.Incomplete(**data, gaps=[EMPTY, EMPTY | {"slug": "full", "rows": ROWS}])
     assert [gap.slug for gap in gaps.missing(rules)] == ["wounds"]
     assert gaps.missing(RULES) == []
