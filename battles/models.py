@@ -1,6 +1,8 @@
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.functional import cached_property
+from django.utils.text import get_text_list
 
 from campaigns.models import Campaign, Cycle, RulesSnapshot
 from campaigns.models.cycle import IN_FORCE
@@ -279,7 +281,8 @@ class Challenge(models.Model):
     def __str__(self) -> str:
         if self.opponent is None:
             return f"{self.challenger} have a bye"
-        return f"{self.challenger} {'meet' if self.is_drawn else 'challenge'} {self.opponent}"
+        foes = get_text_list([gang.name for gang in self.gangs[1:]], "and")
+        return f"{self.challenger} {'meet' if self.is_drawn else 'challenge'} {foes}"
 
     def get_absolute_url(self) -> str:
         return reverse("challenge", args=[self.pk])
@@ -294,7 +297,16 @@ class Challenge(models.Model):
 
     @property
     def gangs(self) -> list[Gang]:
-        return [gang for gang in (self.challenger, self.opponent) if gang]
+        return [gang for gang in (self.challenger, self.opponent, *self.others) if gang]
+
+    @cached_property
+    def others(self) -> list[Gang]:
+        """The rest of a drawn table of more than two, whom only its pairing names."""
+        keys = self.pairing.split()
+        if len(keys) <= 2:
+            return []
+        rest = Gang.objects.filter(campaign=self.campaign_id, key__in=keys).order_by("pk")
+        return list(rest.exclude(pk__in=[self.challenger_id, self.opponent_id]))
 
     @property
     def terms(self) -> Terms:

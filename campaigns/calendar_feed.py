@@ -87,9 +87,9 @@ def _cycle(campaign: Campaign, span: Span) -> Entry:
 
 
 def _battles(campaign: Campaign, user: User, cycles: dict[int, Entry]) -> Iterator[Entry]:
-    mine = Q(challenger__player=user) | Q(opponent__player=user)
     standing = Q(state=State.ACCEPTED) | Q(state=State.FOUGHT, battle__stage__in=Battle.STANDING)
-    rows: list[Challenge] = list(challenges_of(campaign).filter(mine, standing))
+    found: list[Challenge] = list(challenges_of(campaign).filter(standing))
+    rows = [row for row in found if any(gang.player_id == user.pk for gang in row.gangs)]
     places = maps.place_names(campaign) if any(row.stake for row in rows) else {}
     for row in rows:
         day, notes = row.battle.played_on if row.battle else row.play_on, [str(campaign)]
@@ -102,5 +102,5 @@ def _battles(campaign: Campaign, user: User, cycles: dict[int, Entry]) -> Iterat
         if day is None:
             notes.append("No day is agreed yet, so it is shown on the last that is open.")
         shown = day or cycles[row.cycle if row.is_drawn else campaign.cycle].last
-        title, page = f"{row.challenger} v {row.opponent}", row.get_absolute_url()
+        title, page = " v ".join(map(str, row.gangs)), row.get_absolute_url()
         yield Entry(f"battle/{row.token}", title, shown, shown, page, notes, day is not None)

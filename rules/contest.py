@@ -29,6 +29,12 @@ class Match:
     other: str | None
     scenario: str = ""
     stake: str | None = None
+    others: tuple[str, ...] = ()
+    """The rest of a table of more than two."""
+
+    @property
+    def gangs(self) -> tuple[str, ...]:
+        return (self.one, self.other, *self.others) if self.other else (self.one,)
 
 
 @dataclass(frozen=True)

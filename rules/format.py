@@ -13,6 +13,7 @@ from rules.contest import Forebear, Honour, Lineage, Links, Match, TeamTable, Te
 from rules.errands import Verb
 from rules.errors import Invalid
 from rules.importing import Importer
+from rules.programmes import Programme
 from rules.reports import InForce, Order, Report, SideReport
 from rules.rosters import Chore, Plan, Rosters
 from rules.schema import Ruleset
@@ -37,8 +38,9 @@ class Format(ABC):
     columns: tuple[str, ...]
     """Counters shown wherever a gang's figures are."""
     record = ("wins", "draws", "losses")
-    grouping: Literal["Zone", "Team", ""] = ""
-    """What its gangs are divided between. Each Zone has standings of its own."""
+    grouping: Literal["Zone", "League", "Team", ""] = ""
+    """What its gangs are divided between. Each Zone or League has standings of its own."""
+    most_gangs: int | None = None
 
     has_teams = False
     """It has a `team_table`."""
@@ -54,10 +56,20 @@ class Format(ABC):
 
     has_draw = False
     """Every Cycle's opponents are drawn, and may be drawn again."""
+    draw_is_fixed = False
+    """The rules say who meets whom, so no two gangs can change places."""
     has_map = False
     links_decide = False
     """A place can only be attacked along the map's links."""
     territories_name = "Territories"
+    territory_name = "territory"
+    has_deaths = True
+    has_bottling = False
+    """A report says who gave up the fight."""
+    imports = False
+    """It has an `importer`."""
+    before_battle = ""
+    """What to do before preparing one."""
     sequel_name = ""
     """What the next campaign of the same club is called, if this format has one."""
     lineages: Mapping[str, Lineage] = {}
@@ -68,6 +80,15 @@ class Format(ABC):
     @property
     def importer(self) -> Importer:
         raise Invalid(f"Nothing can be imported into {self.name}.", "file")
+
+    @property
+    def is_divided(self) -> bool:
+        return self.grouping in ("Zone", "League")
+
+    @property
+    def holds_ground(self) -> bool:
+        """Its territories belong to gangs, and not to teams."""
+        return self.has_map and self.grouping != "Team"
 
     def standing(self, gang: GangState) -> tuple[int, ...]:
         return tuple(gang[counter] for counter in self.ranked_by)
@@ -88,6 +109,10 @@ class Format(ABC):
     def schedule(self, cycles: int) -> list[str]:
         """The phase of each Cycle, for a campaign of about that many."""
 
+    def refit(self, schedule: list[str], played: int, gangs: Sequence[GangState]) -> list[str]:
+        """The schedule as these gangs need it. Asked at the start, and as each Cycle closes."""
+        return schedule
+
     @abstractmethod
     def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
         """Give a new gang its starting figures."""
@@ -100,8 +125,7 @@ class Format(ABC):
         """Whether a draw of the Zones leaves the gang where it is."""
         return False
 
-    @abstractmethod
-    def apply_options(self, books: Books, gang: str) -> None:
+    def apply_options(self, books: Books, gang: str) -> None:  # noqa: B027
         """Bring a gang into line with rule options that the ledger has to know."""
 
     def deal(self, books: Books) -> None:  # noqa: B027
@@ -161,13 +185,13 @@ class Format(ABC):
     def chores(self, books: Books, gang: str) -> list[Chore]:
         """That, and then what it may do, as things stand."""
 
-    @abstractmethod
     def draw_events(self, books: Books, count: int) -> list[str]:
         """Roll events that are not yet in force."""
+        return []
 
-    @abstractmethod
     def begin_event(self, books: Books, slug: str) -> InForce:
         """Do what an event does at once, and settle its details."""
+        return InForce(slug)
 
     def open_cycle(self, books: Books, new_phase: bool) -> None:  # noqa: B027
         """What happens as a Cycle begins. It waits for the reports of earlier Cycles."""
@@ -176,6 +200,14 @@ class Format(ABC):
         self, books: Books, past: Sequence[Match], links: Links, random: Random
     ) -> list[Match]:
         """The battles that are to be fought in the Cycle just opened, the top table first."""
+        return []
+
+    def brief(self, books: Books, terms: Terms, cycle: int) -> list[str]:
+        """What the gangs at a drawn table should know before they fight."""
+        return []
+
+    def programmes(self, books: Books) -> list[Programme]:
+        """Its brackets or fixture lists."""
         return []
 
     def phase_is_over(self, books: Books) -> bool:

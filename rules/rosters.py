@@ -71,6 +71,8 @@ class Card:
     notes: str
     is_gone: bool
     can_shop: bool
+    heads: int = 1
+    """A group shares one card."""
 
     @property
     def sets(self) -> list[tuple[str, list[Gear]]]:
@@ -93,6 +95,10 @@ class Roster:
     """Each rule of composition, and whether the gang keeps it."""
     extras: Sequence[str]
     """Vouchers, favours and the like, in words."""
+
+    @property
+    def heads(self) -> int:
+        return sum(card.heads for card in self.fighters)
 
 
 DEALT = "dealt."

@@ -12,7 +12,8 @@ def length(entrants: int) -> int:
 
 def fixtures(entrants: Sequence[T]) -> list[list[tuple[T | None, T | None]]]:
     """Each round's pairs: the first stays put while the rest turn in a circle. None is a bye."""
-    fixed, *circle = [*entrants, *[None] * (len(entrants) % 2)]
+    slots: list[T | None] = [*entrants, None] if len(entrants) % 2 else [*entrants]
+    fixed, *circle = slots
     rounds = []
     for _ in circle:
         across = [(circle[n], circle[-n]) for n in range(1, len(circle) // 2 + 1)]

@@ -39,6 +39,7 @@ class ChallengeState(NewChallenge):
     table = s.IntegerField(allow_null=True, help_text="Set for a battle that the format drew.")
     challenger = s.IntegerField(source="challenger_id")
     opponent = s.IntegerField(source="opponent_id", allow_null=True, help_text="Null in a bye.")
+    others = s.ListField(child=s.IntegerField(), help_text="The rest of a larger drawn table.")
     conceded_by = s.IntegerField(source="conceded_by_id", allow_null=True)
     battle = s.IntegerField(source="battle_id", allow_null=True)
 
@@ -49,7 +50,9 @@ class ChallengeState(NewChallenge):
         staked = campaign.holdings.filter(key__in=[row.stake for row in fresh.values()])
         stakes = dict(staked.values_list("key", "pk"))
         return [
-            vars(row) | {"url": page_url(row), "territory": stakes.get(row.stake)}
+            vars(row)
+            | {"url": page_url(row), "territory": stakes.get(row.stake)}
+            | {"others": [gang.pk for gang in row.others]}
             for row in (fresh[row.pk] for row in rows)
         ]
 

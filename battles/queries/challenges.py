@@ -120,7 +120,7 @@ def rivals(campaign: Campaign, gang: Gang) -> list[Rival]:
     others = [other for other in playing if not campaign.play.why_out(other.state)]
     state = queue.fold(campaign, [gang]).world.gangs[gang.key]
     found = [Rival(g, state[tally("met", g.key)], g.rating - gang.rating) for g in others]
-    wants_own_zone = campaign.play.grouping == "Zone"
+    wants_own_zone = campaign.play.is_divided
 
     def order(rival: Rival) -> tuple[bool, bool, int, int]:
         apart = (rival.gang.zone_id == gang.zone_id) != wants_own_zone and bool(gang.zone_id)

@@ -96,7 +96,8 @@ def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Pr
         fresh = SideReport(gang.key, side.result, False, False, before.gangs[gang.key].rating, zone)
         base = pinned.get(gang.key, replace(fresh, aftermath=side.aftermath))
         attacker = roles and side.attacker
-        sides.append(replace(base, result=side.result, bottled=side.bottled, attacker=attacker))
+        bottled = side.bottled and campaign.play.has_bottling
+        sides.append(replace(base, result=side.result, bottled=bottled, attacker=attacker))
     check_sides(sides, roles)
     if editing and editing.cycle == cycle:
         events = queue.report_of(editing).events

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 from django.utils.formats import date_format
+from django.utils.text import get_text_list
 
 from battles.models import Battle, Challenge, Side
 from battles.queries import queue
@@ -74,7 +75,7 @@ def todos(
 
 def _is_for(challenge: Challenge, gang: Gang) -> bool:
     is_accepted = challenge.state == Challenge.State.ACCEPTED
-    return gang == challenge.opponent or (is_accepted and gang == challenge.challenger)
+    return gang == challenge.opponent or (is_accepted and gang in challenge.gangs)
 
 
 def for_challenge(challenge: Challenge, gang: Gang) -> Todo:
@@ -82,8 +83,9 @@ def for_challenge(challenge: Challenge, gang: Gang) -> Todo:
         return Todo(
             f"{challenge.challenger} challenge you.", "Answer", challenge.get_absolute_url()
         )
-    foe = next(each for each in challenge.gangs if each != gang)
-    if foe.retired:
+    foes = [each for each in challenge.gangs if each != gang]
+    foe = get_text_list([each.name for each in foes], "and")
+    if all(each.retired for each in foes):
         text = f"{foe} have dropped out. Unless you are drawn again, you win by forfeit."
         return Todo(text, "See it", challenge.get_absolute_url())
     at_table = challenge.is_drawn and gang.campaign.play.has_draw

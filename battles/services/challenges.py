@@ -161,6 +161,8 @@ def forfeit(seat: Seat, challenge: Challenge, gang: Gang | None = None) -> None:
     """The gang did not turn up. With none named, it is the caller's own."""
     challenge = _reread(seat, challenge)
     seat.require_acting_for(*challenge.gangs)
+    if challenge.others:
+        raise Conflict("At a table of more than two, the others play on and report without you.")
     found = [each for each in challenge.gangs if (each == gang if gang else seat.plays(each))]
     if not found:
         raise Invalid("Name the gang in this battle that forfeits.", "gang")

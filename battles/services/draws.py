@@ -39,6 +39,8 @@ def redraw(seat: Seat) -> None:
 def swap(seat: Seat, one: Gang, other: Gang) -> None:
     campaign, places = seat.campaign, {one: other, other: one}
     rows = [row for row in _unplayed(seat) if places.keys() & set(row.gangs)]
+    if campaign.play.draw_is_fixed:
+        raise Conflict(f"In {campaign.play.name}, the rules say who meets whom.")
     if len(rows) != 2:
         raise Invalid("Choose gangs from two tables that are still to be fought.", "gangs")
     for row in rows:

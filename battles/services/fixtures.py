@@ -61,7 +61,7 @@ def draw(seat: Seat, cycle: int) -> None:
             table=table,
             challenger=gangs[match.one],
             opponent=gangs[match.other] if match.other else None,
-            pairing=pairing(gangs[key] for key in (match.one, match.other) if key),
+            pairing=pairing(gangs[key] for key in match.gangs),
             stake=match.stake or "",
             scenario=match.scenario,
         )
@@ -72,10 +72,10 @@ def draw(seat: Seat, cycle: int) -> None:
 def close_draw(seat: Seat, cycle: int) -> None:
     """Byes score now. A gang whose opponent dropped out wins, and any other battle lapses."""
     for row in queries.draw_of(seat.campaign, cycle):
-        gone = [gang for gang in row.gangs if gang.retired]
+        gone = [g for g in row.gangs if g.retired or seat.campaign.play.why_out(g.state)]
         if row.state == State.BYE and not (gone or row.batch_id):
             walk_over(seat, row, None, "bye")
-        elif row.is_open and len(gone) == 1:
+        elif row.is_open and len(gone) == 1 and not row.others:
             walk_over(seat, row, gone[0], "forfeited")
         elif row.is_open:
             _move(row, State.LAPSED)

@@ -30,7 +30,7 @@ def places(campaign: Campaign, gangs: Iterable[Gang]) -> list[Place]:
 
 def by_zone(campaign: Campaign, gangs: list[Gang]) -> list[tuple[Zone | None, list[Place]]]:
     def zone_of(gang: Gang) -> Zone | None:
-        return gang.zone if campaign.play.grouping == "Zone" else None
+        return gang.zone if campaign.play.is_divided else None
 
     zones = sorted({zone_of(g) for g in gangs if g.contends}, key=lambda z: z.pk if z else 0)
     return [(zone, places(campaign, [g for g in gangs if zone_of(g) == zone])) for zone in zones]

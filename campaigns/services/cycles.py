@@ -47,6 +47,8 @@ def _turn(seat: Seat) -> None:
         if campaign.zoning == Campaign.Zoning.DRAW:
             zones.draw_zones(seat)
     campaign.paused_at = None
+    gangs = [gang.state for gang in campaign.gangs.all()]
+    campaign.schedule = campaign.play.refit(campaign.schedule, campaign.cycle, gangs)
     if campaign.cycle == len(campaign.schedule):
         campaign.status, campaign.turns_at = Status.FINISHED, None
         campaign.save()

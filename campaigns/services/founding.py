@@ -44,6 +44,8 @@ def found_gang(
     """
     campaign = seat.campaign
     player = _founder(seat, mine and not arbitrated)
+    if not arbitrated:
+        _require_room(campaign)
     if house not in campaign.rules.house:
         raise Invalid(f"Choose one of: {', '.join(campaign.rules.house)}.", "house")
     rating, credits = _figures(campaign.rules.budget, tracking, rating, credits)
@@ -143,6 +145,12 @@ def _open_books(
     return gang
 
 
+def _require_room(campaign: Campaign) -> None:
+    most = campaign.play.most_gangs
+    if most and campaign.gangs.filter(retired=False, arbitrated=False).count() >= most:
+        raise Conflict(f"{campaign.play.name} is for {most} gangs, and it has them.")
+
+
 def _require_free_hands(campaign: Campaign, player: User) -> None:
     if running := campaign.gangs.filter(player=player, retired=False).first():
         raise Conflict(f"{player.first_name} already runs {running} here. One gang each.")
@@ -198,6 +206,8 @@ def retire_gang(seat: Seat, gang: Gang, retired: bool) -> None:
     seat.require_acting_for(gang)
     if gang.retired == retired:
         return
+    if not (retired or gang.arbitrated):
+        _require_room(seat.campaign)
     if not retired and gang.player:
         _require_free_hands(seat.campaign, gang.player)
     register.set_retired(gang, retired)
