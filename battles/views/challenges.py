@@ -8,6 +8,7 @@ from battles.forms import sheet
 from battles.forms.challenge import ChallengeForm, day_in
 from battles.models import Challenge
 from battles.queries import challenges as queries
+from battles.queries import programmes
 from battles.services import challenges
 from campaigns.permissions import Seat
 from campaigns.queries import calendar, maps
@@ -68,7 +69,7 @@ def challenge_page(request: HttpRequest, seat: Seat, challenge: Challenge) -> Ht
     yielding = [
         (gang, foreseen(campaign, gangs, queries.foresee_walk_over(challenge, gang, how)))
         for gang in speaking
-        if gang == opponent or not is_proposed
+        if (gang == opponent or not is_proposed) and not challenge.others
     ]
     others = []
     if opponent and answering and challenge.stake:
@@ -82,6 +83,7 @@ def challenge_page(request: HttpRequest, seat: Seat, challenge: Challenge) -> Ht
         seat,
         "challenges/challenge.html",
         challenge=challenge,
+        brief=programmes.briefs(campaign, [challenge]).get(challenge.pk),
         place=place,
         places=maps.place_names(campaign),
         boons=campaign.rules.describe_territory(place.slug) if place else [],

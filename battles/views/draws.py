@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 
+from battles.queries import programmes
 from battles.queries.challenges import draw_of
 from battles.services import draws
 from campaigns.models import Campaign
@@ -19,8 +20,9 @@ TABLES_A_SCREEN, GANGS_A_SCREEN = 8, 16
 def _round(campaign: Campaign, number: int) -> dict[str, Any]:
     if not campaign.play.has_draw:
         raise Http404
-    rows = draw_of(campaign, number).prefetch_related("battle__sides__gang")
-    return {"tables": list(rows), "places": maps.place_names(campaign)}
+    rows = list(draw_of(campaign, number).prefetch_related("battle__sides__gang"))
+    briefs = programmes.briefs(campaign, rows)
+    return {"tables": rows, "briefs": briefs, "places": maps.place_names(campaign)}
 
 
 @seated
@@ -36,6 +38,8 @@ def draw_page(request: HttpRequest, seat: Seat) -> HttpResponse:
         seat,
         "challenges/draw.html",
         rounds=rounds,
+        programmes=programmes.programmes(campaign),
+        by_key={gang.key: gang for gang in campaign.gangs.all()},
         shown=shown,
         is_current=bool(shown and not shown.closed_at),
         seated=sorted(seated_, key=str),
