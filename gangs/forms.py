@@ -30,7 +30,6 @@ class FoundingForm(LookForm):
         help_text="What your fighters and their gear cost.",
     )
     credits = forms.IntegerField(
-        label="Credits in the stash",
         min_value=0,
         required=False,
         help_text="Leave it empty for whatever remains of the budget.",
@@ -53,8 +52,8 @@ class FoundingForm(LookForm):
             del self.fields["team"]
         for name in ("house", "tracking") if forebear else ():
             self.fields[name].disabled, self.initial[name] = True, getattr(forebear, name)
-        if arbitrated:
-            self.fields["credits"].label = "Credits to spend"
+        where = "to spend" if arbitrated else "in the stash"
+        self.fields["credits"].label = f"{rules.money.capitalize()} {where}"
 
     def clean(self) -> dict[str, Any]:
         roster = self.cleaned_data.get("tracking") == Gang.Tracking.ROSTER

@@ -12,7 +12,7 @@ from campaigns.web import seated, show
 MOST_LINES = 8
 FEATS = (
     ("Most feared", "takedowns", "taken out"),
-    ("Dearest", "cost", "credits"),
+    ("Dearest", "cost", ""),
     ("Most seasoned", "battles", "battles"),
 )
 
@@ -38,5 +38,8 @@ def charts(request: HttpRequest, seat: Seat) -> HttpResponse:
         cycles=range(campaign.cycle + 1),
         charts=[chart(names[c], {g: moved[g, c] for g in shown}) for c in names if moved],
         grid=[(g, [(foe, met.get((g.pk, foe.pk))) for foe in gangs]) for g in gangs if met],
-        feats=[(title, unit, reckoning.best_by(figure)) for title, figure, unit in FEATS],
+        feats=[
+            (title, unit or campaign.rules.money, reckoning.best_by(figure))
+            for title, figure, unit in FEATS
+        ],
     )
