@@ -43,7 +43,7 @@ def _leave_reports_waiting(season: Season) -> None:
     ):
         challenge = season.challenge(one, other)
         challenges.accept(season.players[other], challenge)
-        battle = season.fight(one, other, challenge)
+        battle = season.fight(challenge)
         if battle and n < 2:
             confirmation.confirm_report(season.players[other], battle)
         elif battle and n == 2:

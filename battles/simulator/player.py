@@ -46,8 +46,8 @@ class Bot:
         for chore in [*kinds[:2], self.random.choice(kinds[2:])]:
             self.do(chore)
         crew = max(CREW, self.seat.campaign.rules.budget // CREDITS_A_HEAD)
-        for chore in [self._needed(kinds)] * (min(crew, MOST_CREW) - 3):
-            self.do(chore)
+        for _ in range(min(crew, MOST_CREW) - 3):
+            self.do(self._needed(self._recruits(self.look()) or kinds))
         for card in self.fighters(self.look()):
             self._equip(card, 90)
         self.do_chores()
@@ -79,9 +79,18 @@ class Bot:
             self.do(max(self.random.choices(wares, k=3), key=lambda ware: ware.price or 0))
 
     def do_chores(self, keenness: float = 1) -> None:
-        for chore in self.seat.campaign.play.chores(self.look(), self.gang.key):
-            if not chore.bar and self.random.random() < keenness:
-                self.do(chore)
+        """Those that wait on a pressing one get their turn after it."""
+        seen: list[tuple[str, str]] = []
+        while fresh := [c for c in self._chores() if (c.verb, c.subject) not in seen]:
+            seen += [(chore.verb, chore.subject) for chore in fresh]
+            for chore in fresh:
+                if not chore.bar and self.random.random() < keenness:
+                    self.do(chore)
+            if not any(chore.pressing for chore in fresh):
+                return
+
+    def _chores(self) -> list[Chore]:
+        return self.seat.campaign.play.chores(self.look(), self.gang.key)
 
     def shop(self) -> None:
         books = self.look()

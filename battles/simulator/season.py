@@ -31,7 +31,7 @@ from rules.reports import Result
 from rules.tables import on_offer
 
 MOST_GANGS = 128
-GROUP_SIZES = {"Zone": 8, "Team": 3}
+GROUP_SIZES = {"Zone": 8, "League": 7, "Team": 3}
 WEEK = timedelta(days=7)
 
 RESULTS: list[tuple[Result, Result]] = [("win", "loss"), ("loss", "win"), ("draw", "draw")]
@@ -66,10 +66,11 @@ class Season:
     def play(self, format: str, gangs: int, count: int | None, arbitrator: User | None) -> Campaign:
         if format not in FORMATS:
             raise Invalid(f"Choose one of: {', '.join(FORMATS)}.", "format")
+        gangs = min(gangs, FORMATS[format].most_gangs or gangs)
         count = FORMATS[format].usual_cycles if count is None else count
-        start = (
-            clock.now() - WEEK * (min(abs(count), scheduling.MOST_CYCLES) + 1) - timedelta(hours=1)
-        )
+        fitted = FORMATS[format].usual_cycles * 2 * FORMATS[format].draw_is_fixed
+        weeks = min(max(abs(count), fitted), scheduling.MOST_CYCLES) + 1
+        start = clock.now() - WEEK * weeks - timedelta(hours=1)
         with self.campaign(f"Simulated {format}", format, gangs, count, start, arbitrator):
             opens: datetime | None = start
             while opens:
@@ -160,8 +161,7 @@ class Season:
         """Fight what is drawn. Otherwise pair the gangs, mostly within their Zones."""
         campaign = self.seat.campaign
         if drawn := list(challenges.draw_of(campaign, campaign.cycle)):
-            bouts = [(row.challenger, row.opponent, row) for row in drawn if row.is_open]
-            battles = [self.fight(one, other, row) for one, other, row in bouts if other]
+            battles = [self.fight(row) for row in drawn if row.is_open]
         else:
             zone = dict(campaign.gangs.values_list("pk", "zone"))
             came = self.random.sample(list(self.players), max(2, int(len(self.players) * turnout)))
@@ -169,7 +169,8 @@ class Season:
             battles = [self.meet(*pair) for pair in zip(came[::2], came[1::2], strict=False)]
         fought = [battle for battle in battles if battle]
         for battle in fought:
-            confirmation.confirm_report(self.players[battle.gangs[1]], battle)
+            for gang in battle.gangs[1:]:
+                confirmation.confirm_report(self.players[gang], battle)
         return fought
 
     def challenge(self, one: Gang, other: Gang) -> Challenge:
@@ -192,9 +193,10 @@ class Season:
                 challenging.decline(self.players[other], challenge)
                 return None
         challenging.accept(self.players[other], challenge)
-        return self.fight(one, other, challenge)
+        return self.fight(challenge)
 
-    def fight(self, one: Gang, other: Gang, challenge: Challenge) -> Battle | None:
+    def fight(self, challenge: Challenge) -> Battle | None:
+        one, other, *rest = challenge.gangs
         random, seat, campaign = self.random, self.players[one], self.seat.campaign
         books = challenges.books_for(campaign, [])
         scenarios = [
@@ -211,6 +213,7 @@ class Season:
                 (one, other), random.choices(RESULTS, (4, 3, 1))[0], strict=True
             )
         ]
+        sides += [SideTold(gang, "loss") for gang in rest]
         kind = random.choice([*words.WRITINGS, "", ""])
         writings = {kind: random.choice(words.WRITINGS[kind]).format(foe=other)} if kind else {}
         told = with_casualties(
@@ -221,7 +224,7 @@ class Season:
             return None
         battle = reporting.submit_report(seat, told, writings)
         if random.random() < 0.05:
-            confirmation.dispute_report(self.players[other], battle, "Nobody bottled out.")
+            confirmation.dispute_report(self.players[other], battle, "Nobody gave up.")
             calmer = [replace(side, bottled=False) for side in sides]
             reporting.amend_report(seat, battle, replace(told, sides=calmer))
         self._do_the_books(battle)
