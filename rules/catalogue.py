@@ -5,6 +5,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from rules.cities_of_death.content import CitiesOfDeath
+from rules.cities_of_death.formats import CITIES_OF_DEATH
 from rules.editing.companions import Companion
 from rules.format import Format
 from rules.layers import overlay
@@ -13,9 +15,10 @@ from rules.necromunda.content import Necromunda
 from rules.necromunda.formats import NECROMUNDA
 from rules.schema import Ruleset
 
-FORMATS: dict[str, Format] = {format.slug: format for format in NECROMUNDA}
+FORMATS: dict[str, Format] = {format.slug: format for format in (*NECROMUNDA, *CITIES_OF_DEATH)}
 RULESETS: dict[str, tuple[str, type[Ruleset]]] = {
     "necromunda-2017": ("rules.necromunda", Necromunda),
+    "cities-of-death": ("rules.cities_of_death", CitiesOfDeath),
 }
 """Each ruleset's package, whose `data` folder holds its tables, and the model they must fit."""
 COMPANIONS: dict[tuple[type[Ruleset], str], type[Companion]] = {

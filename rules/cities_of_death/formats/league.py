@@ -1,0 +1,114 @@
+"""A round robin, in one league or several."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from rules import round_robins
+from rules.books import Books
+from rules.cities_of_death import wagers
+from rules.cities_of_death.formats import rounds
+from rules.cities_of_death.formats.ranked import Ranked
+from rules.cities_of_death.formats.rounds import Table
+from rules.contest import Honour
+from rules.programmes import Programme, Round
+from rules.reports import Report
+from rules.state import GangState, tally
+
+SLOT, CIRCLE, BEGAN = (tally("league", name) for name in ("slot", "circle", "began"))
+
+
+def _circles(gangs: Iterable[GangState]) -> dict[int, list[str | None]]:
+    """The slots of each league, which are an even number."""
+    found: dict[int, dict[int, str]] = defaultdict(dict)
+    for gang in (each for each in gangs if each[SLOT]):
+        found[gang[CIRCLE]][gang[SLOT]] = gang.key
+    return {
+        circle: [slots.get(n + 1) for n in range(max(slots) + max(slots) % 2)]
+        for circle, slots in sorted(found.items())
+    }
+
+
+def _began(gangs: Iterable[GangState]) -> int:
+    return min((gang[BEGAN] for gang in gangs if gang[BEGAN]), default=0)
+
+
+def _last_round(gangs: Sequence[GangState]) -> int:
+    return _began(gangs) + max((len(slots) - 2 for slots in _circles(gangs).values()), default=0)
+
+
+class League(Ranked):
+    slug = "cod-league"
+    name = "League"
+    summary = "Four or more gangs each meet every other in their league once, and wager properties."
+    victory = "The best record in each league wins: 1 for a win, and 1 off for a loss."
+    layers = ("league",)
+    grouping = "League"
+    length = "fixed"
+    usual_cycles = 7
+    pot_per_table = 1
+
+    def refit(self, schedule: list[str], played: int, gangs: Sequence[GangState]) -> list[str]:
+        if _began(gangs):
+            return self.schedule(max(played, _last_round(gangs)))
+        sizes = Counter(gang.zone for gang in gangs if gang.contends)
+        return self.schedule(played + round_robins.length(max(sizes.values(), default=0)))
+
+    def _enrol(self, books: Books) -> None:
+        """Once the circles are drawn, a latecomer can only take the place of a bye."""
+        is_open = not _began(books.world.gangs.values())
+        for gang in (each for each in rounds.playing(books) if not each[SLOT]):
+            mates = [g for g in books.world.gangs.values() if g[SLOT] and g.zone == gang.zone]
+            circles = _circles(books.world.gangs.values())
+            circle = mates[0][CIRCLE] if mates else len(circles) + 1
+            slots = circles.get(circle, [])
+            if is_open or None in slots:
+                slot = [*slots, None].index(None) + 1
+                for counter, value in ((CIRCLE, circle), (SLOT, slot), (BEGAN, books.cycle)):
+                    books.adjust(gang.key, counter, value, "")
+
+    def tables(self, books: Books) -> Sequence[Table]:
+        if len(rounds.playing(books)) < 2:
+            return []
+        self._enrol(books)
+        gangs = books.world.gangs.values()
+        played = books.cycle - _began(gangs)
+        lists = [round_robins.fixtures(slots) for slots in _circles(gangs).values()]
+        return [pair for fixtures in lists if played < len(fixtures) for pair in fixtures[played]]
+
+    def fix_scenarios(self, books: Books) -> None:
+        gangs = list(books.world.gangs.values())
+        is_early = books.cycle - _began(gangs) <= (_last_round(gangs) - _began(gangs)) / 2
+        rounds.fix(
+            books,
+            books.cycle,
+            rounds.drawable(books, ("pitched", "asymmetric")[: 1 if is_early else 2]),
+        )
+
+    def at_stake(self, names: str) -> str:
+        return f"Each gang names a property of the other's. The third is {names}."
+
+    def settle_properties(self, books: Books, report: Report) -> None:
+        wagers.wager(books, report, winner_destroys=False)
+
+    def programmes(self, books: Books) -> list[Programme]:
+        gangs, scenarios, found = books.world.gangs.values(), rounds.scenarios(books), []
+        for slots in _circles(gangs).values():
+            listed = []
+            for cycle, pairs in enumerate(round_robins.fixtures(slots), _began(gangs)):
+                tables = [
+                    [g if g and books[g][BEGAN] <= cycle else None for g in pair] for pair in pairs
+                ]
+                bouts = [rounds.bout(books, table, cycle) for table in tables if any(table)]
+                listed.append(Round(cycle, scenarios.get(cycle, ""), bouts))
+            found.append(Programme("The fixtures", listed, books[next(filter(None, slots))].zone))
+        return found
+
+    def honours(self, books: Books) -> list[Honour]:
+        gangs = books.world.contenders
+        zones = sorted({gang.zone for gang in gangs}, key=lambda zone: (len(zone), zone))
+        if len(zones) < 2:
+            return [self.winner("League winner", gangs)]
+        return [
+            self.winner("Winner of {zone}", (g for g in gangs if g.zone == zone), zone)
+            for zone in zones
+        ]

@@ -1,0 +1,108 @@
+"""Experience is never spent: each threshold passed earns one roll."""
+
+from collections.abc import Mapping
+from typing import get_args
+
+from rules import gaps
+from rules.cities_of_death import members
+from rules.cities_of_death.content import CHARACTERISTICS, Melee, Ranged, Skill
+from rules.cities_of_death.members import BEST, WORST, Member
+from rules.errands import Errand
+from rules.state import tally
+from rules.tables import on_offer
+
+MOST_REPEATS = 2
+
+
+def due(member: Member) -> int:
+    figures = member.rules.figures
+    steps = figures.officer_thresholds if member.is_officer else figures.enlisted_thresholds
+    passed = sum(member["start"] < step <= member["xp"] for step in steps)
+    return max(0, passed - member["advancements"]) * (member.kind.rank != "hangaround")
+
+
+def change(member: Member, changes: Mapping[str, int], why: str) -> None:
+    for stat, wanted in changes.items():
+        now = member.stat(stat)
+        step = max(WORST, min(BEST, now + wanted)) - now
+        field = tally("raised" if step > 0 else "lowered", stat)
+        member.books.count(
+            member.key, field, abs(step), f"{CHARACTERISTICS[stat]} {step:+} {why}".strip()
+        )
+
+
+def _receive(member: Member, name: str, changes: Mapping[str, int]) -> None:
+    member.books.count(member.key, "advancements", 1, f"improved: {name}" if name else "improved")
+    if name and member.is_group:
+        member.books.count(member.key, tally("result", name[:60]), 1)
+    change(member, changes, "")
+
+
+def _repick(errand: Errand, member: Member, gap: gaps.Gap) -> None:
+    """A group may swap a result that it has had once, and must swap one that it has had twice."""
+    rolled, had = member.state.text("rolled"), member.state.tallies("result")
+    rows = [row for row in gap.rows if row.name == rolled and had.get(rolled, 0) < MOST_REPEATS]
+    rows += [row for row in gap.rows if row.name not in had]
+    errand.books.set(member.key, "rolled", None)
+    if not rows:
+        _receive(member, "", {})
+        return
+    roll = errand.ask.choice(
+        "instead", f"{rolled} came up again. Which is taken?", {row.roll: row.name for row in rows}
+    )
+    row = next(row for row in rows if row.roll == roll)
+    _receive(member, row.name, row.changes)
+
+
+def improve(errand: Errand) -> None:
+    books, member = errand.books, members.subject(errand)
+    errand.need(due(member), f"{member.name}: no improvement is due.")
+    gap = member.rules.gap["officer-improvements" if member.is_officer else "enlisted-improvements"]
+    if member.state.text("rolled"):
+        _repick(errand, member, gap)
+        return
+    found = errand.known(gaps.consult(errand.ask, gap, "result", "Improvement", 0, CHARACTERISTICS))
+    is_skill = found.outcome == "skill" and member.is_officer
+    if found.is_stated:
+        errand.need(is_skill or found.name or any(found.changes.values()), "Say what was gained.")
+        errand.need(
+            not (is_skill and found.changes), "It is a skill or a characteristic, not both."
+        )
+    elif member.is_group and member[tally("result", found.name[:60])]:
+        books.set(
+            member.key, "rolled", found.name[:60], f"rolled {found.name} again, and has to choose"
+        )
+        return
+    _receive(member, found.name, found.changes)
+    books.count(member.key, "skills_owed", is_skill, "has a skill to choose")
+
+
+def open_skills(member: Member) -> list[Skill]:
+    known = (skill for skill in on_offer(member.rules.skills) if skill.school in member.schools)
+    return [skill for skill in known if not skill.given and skill.slug not in member.skills]
+
+
+def learn(errand: Errand) -> None:
+    books, ask, member = errand.books, errand.ask, members.subject(errand)
+    errand.need(member["skills_owed"], f"{member.name} has no skill to choose.")
+    skills = errand.need(open_skills(member), f"{member.name} has every skill on their lists.")
+    skill = member.rules.skill[
+        ask.choice("skill", "Skill", {s.slug: f"{s.name}: {s.text}" for s in skills})
+    ]
+    if skill.perk in ("melee-expert", "ranged-expert"):
+        head = members.leader_type(books, errand.gang)
+        sort = get_args(Melee if skill.perk == "melee-expert" else Ranged)
+        fresh = {
+            c: c.capitalize() for c in sort if head and c in head.wields and c not in member.wields
+        }
+        errand.need(fresh, f"{member.name} already wields all that this skill could give.")
+        books.count(member.key, tally("wields", ask.choice("wields", "Weapon category", fresh)), 1)
+    elif skill.perk == "mentor":
+        pupils = errand.need(members.groups(books, errand.gang), "There is no group to mentor.")
+        books.set(member.key, "pupils", errand.known(ask.one("pupils", "Which group?", pupils)).key)
+        lends = ask.choice(
+            "lends", "Weapon category", {c: c.capitalize() for c in sorted(member.wields)}
+        )
+        books.set(member.key, "lends", lends)
+    books.count(member.key, "skills_owed", -1)
+    books.count(member.key, tally("skill", skill.slug), 1, f"learned {skill.name}")

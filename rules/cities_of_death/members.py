@@ -1,0 +1,217 @@
+"""A gang's cards: one for each Officer, one for each Enlisted group, one for its Hangarounds."""
+
+from dataclasses import dataclass
+
+from rules.books import Books
+from rules.cities_of_death.content import CitiesOfDeath, FighterType, Item, Perk, house_of, rules_of
+from rules.errands import Errand
+from rules.rosters import DEAD
+from rules.state import FIGHTER, ITEM, MARK, HoldingState, tally
+
+LEADER, UNPROVEN = "leader", "unproven-leader"
+INJURY, DUE = "injury", "due"
+"""Marks on an Officer: a lasting injury, and a result that is still to be entered."""
+DISSOLVED, BATTLES = tally("gang", "dissolved"), tally("gang", "battles")
+BEST, WORST = 10, 0
+
+
+@dataclass(frozen=True)
+class Member:
+    """Reads the books afresh each time, so it never goes stale."""
+
+    books: Books
+    key: str
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Member) and other.key == self.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __getitem__(self, field: str) -> int:
+        return self.state.count(field)
+
+    @property
+    def state(self) -> HoldingState:
+        return self.books.world.holdings[self.key]
+
+    @property
+    def rules(self) -> CitiesOfDeath:
+        return rules_of(self.books)
+
+    @property
+    def name(self) -> str:
+        return self.state.name
+
+    @property
+    def gang(self) -> str:
+        return self.state.gang or ""
+
+    @property
+    def kind(self) -> FighterType:
+        return self.rules.fighter_type[self.state.slug]
+
+    @property
+    def fate(self) -> str:
+        return self.state.text("fate")
+
+    @property
+    def is_officer(self) -> bool:
+        return self.kind.rank in ("leader", "officer") or bool(self["promoted"])
+
+    @property
+    def is_group(self) -> bool:
+        return self.kind.rank == "enlisted" and not self["promoted"]
+
+    @property
+    def heads(self) -> int:
+        if self.kind.rank == "hangaround":
+            return strength(self.books, self.gang) // self.rules.figures.members_per_hangaround
+        return self["members"] if self.is_group else 1
+
+    @property
+    def gear(self) -> list[HoldingState]:
+        """A group has one of each for every member."""
+        return [h for h in self.books.world.held(self.gang, ITEM) if h.text("bearer") == self.key]
+
+    @property
+    def items(self) -> list[Item]:
+        return [self.rules.item[slug] for slug in (*self.kind.gear, *(h.slug for h in self.gear))]
+
+    @property
+    def skills(self) -> list[str]:
+        return list(self.state.tallies("skill"))
+
+    @property
+    def schools(self) -> list[str]:
+        return [*self.kind.schools, *self.state.tallies("school")]
+
+    @property
+    def wields(self) -> set[str]:
+        mentors = [
+            each
+            for each in officers(self.books, self.gang)
+            if each.state.text("pupils") == self.key
+        ]
+        lent = [each.state.text("lends") for each in mentors]
+        return {*self.kind.wields, *self.state.tallies("wields"), *lent}
+
+    def marks(self, slug: str) -> list[HoldingState]:
+        return [
+            mark for mark in marks(self.books, self.gang, slug) if mark.text("bearer") == self.key
+        ]
+
+    def perk(self, perk: Perk) -> int:
+        perks = [self.rules.skill[slug].perk for slug in self.skills]
+        return [*perks, *(item.perk for item in self.items)].count(perk)
+
+    def stat(self, name: str) -> int:
+        changes = self[tally("raised", name)] - self[tally("lowered", name)]
+        changes += sum(mark.count(name) for mark in self.marks(INJURY))
+        changes += sum(n for item in self.items for stat, n in item.changes.items() if stat == name)
+        base = next(value for stat, value in self.kind.profile.items() if stat == name)
+        return max(WORST, min(BEST, base + changes))
+
+
+def everyone(books: Books, gang: str) -> list[Member]:
+    """Officers first, then the Enlisted, each in the order that they joined."""
+    found = [Member(books, held.key) for held in books.world.held(gang, FIGHTER)]
+    return sorted(
+        found, key=lambda m: (LEADER not in m.skills, not m.is_officer, not m.is_group, m["joined"])
+    )
+
+
+def roster(books: Books, gang: str) -> list[Member]:
+    return [each for each in everyone(books, gang) if not each.fate]
+
+
+def officers(books: Books, gang: str) -> list[Member]:
+    return [each for each in roster(books, gang) if each.is_officer]
+
+
+def groups(books: Books, gang: str) -> list[Member]:
+    return [each for each in roster(books, gang) if each.is_group]
+
+
+def hangarounds(books: Books, gang: str) -> Member | None:
+    return next((each for each in roster(books, gang) if each.kind.rank == "hangaround"), None)
+
+
+def leader(books: Books, gang: str) -> Member | None:
+    return next((each for each in officers(books, gang) if LEADER in each.skills), None)
+
+
+def leader_type(books: Books, gang: str) -> FighterType | None:
+    return next(iter(rules_of(books).types_of(books[gang].house, "leader")), None)
+
+
+def strength(books: Books, gang: str) -> int:
+    """Its full members."""
+    return sum(each.heads for each in roster(books, gang) if each.kind.rank != "hangaround")
+
+
+def has_perk(books: Books, gang: str, perk: Perk) -> bool:
+    return any(each.perk(perk) for each in officers(books, gang))
+
+
+def marks(books: Books, gang: str, slug: str) -> list[HoldingState]:
+    return [mark for mark in books.world.held(gang, MARK) if mark.slug == slug]
+
+
+def stash(books: Books, gang: str) -> list[HoldingState]:
+    return [item for item in books.world.held(gang, ITEM) if not item.text("bearer")]
+
+
+def is_founding(books: Books, gang: str) -> bool:
+    return books[gang][BATTLES] < rules_of(books).figures.founding_battles
+
+
+def subject(errand: Errand) -> Member:
+    member = Member(errand.books, errand.subject(FIGHTER).key)
+    errand.need(not member.fate, f"{member.name}: no longer with the gang.")
+    return member
+
+
+def put(books: Books, gang: str, counter: str, value: int) -> None:
+    books.adjust(gang, counter, value - books[gang][counter], "")
+
+
+def resize(group: Member, change: int, worth: int, why: str) -> None:
+    """A member comes or goes, at that worth, with one of everything that the group carries."""
+    books = group.books
+    books.count(group.key, "members", change, why)
+    books.count(group.key, "worth", change * worth)
+    for item in group.gear:
+        books.count(item.key, "value", change * item.count("price"))
+
+
+def take_off(member: Member, item: HoldingState, why: str) -> None:
+    """It goes to the stash, unless it was never the gang's to keep."""
+    books, price = member.books, item.count("price")
+    books.remove(item, why)
+    house = house_of(books, member.gang)
+    if item.slug != house.livery and house.supply != "issued":
+        for _ in range(member.heads):
+            books.add(member.gang, ITEM, item.slug, item.name, "", price=price, value=price)
+
+
+def part(member: Member, fate: str, cause: str, gear_is_saved: bool = False) -> None:
+    books = member.books
+    for item in member.gear if gear_is_saved else ():
+        if not member.rules.item[item.slug].is_permanent:
+            take_off(member, item, "saved for the stash")
+    for mark in member.marks(DUE):
+        books.remove(mark, "")
+    books.set(member.key, "cause", cause)
+    books.set(member.key, "fate", fate, cause)
+
+
+def lose_one(group: Member, why: str) -> None:
+    resize(group, -1, group["worth"] // group.heads, why)
+    if not group.heads:
+        part(group, DEAD, "the last of them died")
+
+
+def earn(member: Member, amount: int, why: str) -> None:
+    if member.kind.learns and not member.fate:
+        member.books.count(member.key, "xp", max(amount, -member["xp"]), why)

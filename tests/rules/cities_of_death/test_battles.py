@@ -1,0 +1,213 @@
+"""Injuries, experience and the scenarios' rewards."""
+
+import pytest
+
+from rules.cities_of_death import business, injuries, members
+from tests.rules.cities_of_death.city import pair
+
+TYPES = (
+    "Full Recovery",
+    "Minor Injury",
+    "Ego Injury",
+    "Extremity Injury",
+    "Ambulatory Injury",
+    "Cognitive Injury",
+    "Multiple Injuries",
+    "Dead",
+)
+
+
+def due(city):
+    return [(mark.name, mark.count("shift")) for mark in injuries.due(city.books, "a")]
+
+
+def enter(city, **answers):
+    mark = injuries.due(city.books, "a")[0]
+    city.do("a", "injury", mark.key, **{f"result.{key}": value for key, value in answers.items()})
+
+
+@pytest.mark.parametrize(("roll", "name"), list(enumerate(TYPES, 1)))
+def test_the_injury_type_table(roll, name):
+    city, jarl = pair()
+    city.fight(roll, said={"out.a": jarl})
+    assert due(city) == [(f"{name} of Jarl", 0)]
+    enter(city)
+    assert city.member(jarl).fate == ("dead" if roll == 8 else "")
+
+
+@pytest.mark.parametrize(
+    ("roll", "heads", "xp"), [*((n, 3, 1) for n in range(1, 6)), (6, 2, 2), (7, 2, 1), (8, 2, 1)]
+)
+def test_enlisted_injuries(roll, heads, xp):
+    city, _ = pair()
+    group = city.hire("a", "hunters", 3, "axe")
+    city.fight(roll, said={"out.a": group})
+    assert (city.member(group).heads, city.member(group)["xp"]) == (heads, xp)
+    assert city["a"].rating == 200 + 50 * heads
+
+
+@pytest.mark.parametrize(
+    ("roll", "before", "after"), [*((n, 2, 3 if n < 4 else 2) for n in range(1, 9)), (8, 0, 1)]
+)
+def test_hangaround_injuries(roll, before, after):
+    city, _ = pair()
+    city.hire("a", "hunters", 2)
+    pups = members.hangarounds(city.books, "a").key
+    city.give(pups, xp=before)
+    city.fight(roll, said={"out.a": pups})
+    assert city.member(pups)["xp"] == after
+
+
+def test_a_stated_injury_changes_the_books_and_a_prosthetic_mends_it():
+    city, jarl = pair(places=())
+    city.fight(4, said={"out.a": jarl})
+    enter(city, outcome="misses", name="Permanent Wrist Injury", amount=-30, changed="rac", by=-1)
+    assert (city.member(jarl).stat("rac"), city["a"]["credits"], city.member(jarl)["misses"]) == (
+        5,
+        770,
+        1,
+    )
+    city.do("a", "shop")
+    city.do("a", "buy", jarl, item="augmented-wrist")
+    assert city.member(jarl).stat("rac") == 7
+    city.fight()
+    assert (city.member(jarl)["misses"], city.member(jarl)["battles"]) == (0, 1)
+
+
+def test_a_sub_table_that_is_filled_in_is_rolled_with_the_report():
+    rows = [
+        {"roll": "1-7", "name": "Bruised"},
+        {"roll": "8", "name": "Lame", "changes": {"move": -1}},
+    ]
+    city, jarl = pair(gaps=[{"slug": "ambulatory-injury", "rows": rows}])
+    city.fight(5, 8, said={"out.a": jarl})
+    assert (due(city), city.member(jarl).stat("move")) == ([], 3)
+
+
+def test_a_doctor_treats_three_and_stims_make_it_worse():
+    city, jarl = pair()
+    bonded = [city.hire("a", "bonded") for _ in range(3)]
+    city.give(jarl, skill="doctor")
+    city.step(lambda books: books.add("a", "item", "stims", "Stims", "", bearer=bonded[2]))
+    city.fight(2, 8, 1, 4, said={"out.a": [jarl, *bonded], "stims.a": bonded[2]})
+    assert due(city) == [
+        ("Multiple Injuries of Bonded A", -1),
+        ("Full Recovery of Bonded B", -1),
+        ("Ambulatory Injury of Bonded C", 1),
+    ]
+    assert city.member(bonded[2]).gear == []
+
+
+def test_experience_for_the_battle_the_win_and_each_enemy():
+    city, boss = pair(house="gargant", leader="boss")
+    others = [city.hire("a", kind) for kind in ("hulk", "brutes", "mutants")]
+    city.fight(result="win", drawn=False, said={"kills.a": others[0], f"kills.a.{others[0]}": 2})
+    assert [city.member(key)["xp"] for key in (boss, *others)] == [22, 14, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("kinds", "heir"),
+    [
+        (["samurai"], "Samurai A"),
+        (["dishonored-one", "warriors"], "Officer A"),
+        (["dishonored-one", "ronin"], None),
+    ],
+)
+def test_succession(kinds, heir):
+    city, shogun = pair(house="nepur", leader="shogun")
+    for kind in kinds:
+        city.hire("a", kind)
+    city.fight(8, said={"out.a": shogun})
+    enter(city)
+    if "warriors" in kinds:
+        city.do("a", "crown")
+    assert getattr(members.leader(city.books, "a"), "name", None) == heir
+    assert bool(city.play.why_out(city["a"])) == (heir is None)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "said", "cash", "xp"),
+    [
+        ("treasure-hunt", {"loot.a": 1, "loot.b": 3, "feat0.a": True}, (20, 60), 1),
+        ("multiplayer-treasure-hunt", {"loot.a": 1, "feat0.a": True}, (20, 0), 1),
+        ("salvage-operation", {"loot.a": 15, "loot.b": 2}, (300, 40), 0),
+        ("sabotage", {"feat0.a": True}, (0, 0), 1),
+        ("smash-and-grab", {"loot": 7}, (70, -70), 0),
+        ("caravan-strike", {"thefts.a": 2, "loot.a": 90, "feat0.a": True}, (0, 0), 1),
+        ("jail-break", {"prize.a.amount": 25}, (25, 0), 0),
+        ("bounty-hunt", {"prize.a.amount": 40}, (40, 0), 0),
+        ("monster-hunt", {"slayer": "b", "prize.b.amount": 40}, (0, 40), 0),
+        *(
+            (slug, {}, (0, 0), 0)
+            for slug in (
+                "pride-fight",
+                "king-of-the-hill",
+                "objective-control",
+                "retribution",
+                "escort",
+                "ambush",
+                "breakthrough",
+                "assassinate",
+                "strongpoint-defense",
+                "last-stand",
+                "multiplayer-pride-fight",
+                "multiplayer-king-of-the-hill",
+                "multiplayer-objective-control",
+                "multiplayer-retribution",
+                "multiplayer-escort",
+                "dread-hunter",
+                "proving-ground",
+            )
+        ),
+    ],
+)
+def test_scenario_rewards(scenario, said, cash, xp):
+    city, jarl = pair()
+    said = {key: jarl if answer is True else answer for key, answer in said.items()}
+    assert city.fight(scenario=scenario, result="win", drawn=False, said=said) == ""
+    assert (city["a"]["credits"] - 800, city["b"]["credits"] - 800) == cash
+    assert city.member(jarl)["xp"] == 22 + xp
+    assert bool(city.play.why_out(city["b"])) == (scenario == "last-stand")
+
+
+def test_smash_and_grab_can_leave_the_defender_in_debt():
+    city, _ = pair()
+    city.step(lambda books: books.adjust("b", "credits", -790, ""))
+    city.fight(scenario="smash-and-grab", said={"loot": 10})
+    assert city["b"]["credits"] == -90
+
+
+@pytest.mark.parametrize(
+    ("scenario", "gangs", "result"), [("ambush", "ba", "loss"), ("breakthrough", "ab", "win")]
+)
+def test_a_pyrrhic_victory_hurts_those_left_behind(scenario, gangs, result):
+    city, jarl = pair()
+    group = city.hire("a", "hunters", 2)
+    said = {"pyrrhic": 1, "left.a": [jarl, group], f"left.a.{group}": 2}
+    city.fight(6, 7, scenario=scenario, gangs=gangs, result=result, drawn=False, said=said)
+    assert due(city) == [("Ego Injury of Jarl", 0)]
+    assert (city.member(group).heads, city.member(group)["xp"]) == (1, 2)
+
+
+@pytest.mark.parametrize("scenario", ["ambush", "last-stand"])
+def test_a_defenders_extra_experience(scenario):
+    city, jarl = pair()
+    said = {"feat0.a": jarl} if scenario == "ambush" else {}
+    city.fight(scenario=scenario, gangs="ba", result="loss", drawn=False, said=said)
+    assert city.member(jarl)["xp"] == 23
+
+
+def test_proving_ground_adds_four_a_point_to_the_pool():
+    city, _ = pair()
+    city.fight(scenario="proving-ground", said={"points.a": 3})
+    assert city["a"][business.POOL] == 12
+
+
+def test_caravan_loot_buys_one_item_a_theft_and_is_never_cash():
+    city, _ = pair()
+    city.fight(scenario="caravan-strike", said={"thefts.a": 2, "loot.a": 90})
+    city.do("a", "buy", item="flak-armour")
+    assert "upkeep" in city.attempt("a", "buy", item="metal-plate-armour")
+    city.do("a", "buy", item="axe")
+    assert "upkeep" in city.attempt("a", "buy", item="axe")
+    assert (len(members.stash(city.books, "a")), city["a"]["credits"]) == (2, 800)
