@@ -15,13 +15,13 @@ WRITINGS = {
         "We came for a water still and left with a grudge. {foe} can keep the still.",
         "The lamps failed in the second exchange. When they came back, {foe} had moved.",
         "Three jammed guns, one working flamer. It is always the flamer people remember.",
-        "Our Juve swears he meant to fall off that gantry. It did clear the doorway.",
+        "Our newest swears he meant to fall off that gantry. It did clear the doorway.",
         "Nobody told {foe} about the loose grating. Nobody told us either.",
     ),
     "threat": (
         "{foe}: we know which pipe you drink from.",
         "Sleep in shifts, {foe}.",
-        "Next Cycle we bring the big wrench.",
+        "Next time we bring the big wrench.",
     ),
     "obituary": (
         "Old Skeg, who owed everyone money and is missed by all of them.",

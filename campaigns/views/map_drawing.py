@@ -109,7 +109,10 @@ def _colour(place: Place | None) -> str:
 
 def _plate(place: Place, radius: int) -> Plate:
     name = place.landmark.name or (place.name if place.holding else str(place.holder))
-    lines = textwrap.wrap(name.upper(), LETTERS, max_lines=2, placeholder="…")
+    is_wild = any(len(word) > LETTERS + 2 for word in name.split())
+    lines = textwrap.wrap(
+        name.upper(), LETTERS, max_lines=2, placeholder="…", break_long_words=is_wild
+    )
     widest = max(sum(WIDTHS.get(letter, 1) for letter in line) for line in lines)
     half, top = math.ceil(widest * LETTER_WIDTH / 2) + 5, round(radius * 0.48)
     box = Frame(-half, top, 2 * half, LINE_HEIGHT * len(lines) + 4)

@@ -43,15 +43,18 @@ def api(user):
     return client
 
 
+NAMES, HOUSES = ("Ash Rats", "Bone Dogs", "Cold Eels"), ("orlock", "goliath", "escher")
+
+
 class Club:
     """Gangs `a`, `b` and `c` each have a player, a rating of 900 and 100 credits."""
 
-    def __init__(self, zones=(), start=True, format="turf-war", **settings):
+    def __init__(self, zones=(), start=True, format="turf-war", houses=HOUSES, **settings):
         self.host = person("Host")
         settings = {"name": "Test War", "events": "none"} | settings
         self.pk = setup.create_campaign(self.host, format, settings, zones).pk
-        self.a, self.b = self.join("Ash Rats", "orlock"), self.join("Bone Dogs", "goliath")
-        self.c = self.join("Cold Eels", "escher")
+        founded = [self.join(name, house) for name, house in zip(NAMES, houses, strict=False)]
+        self.a, self.b, self.c = [*founded, None, None][:3]
         if start:
             self.start()
 

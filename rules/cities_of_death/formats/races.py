@@ -12,7 +12,7 @@ from rules.cities_of_death.formats.rounds import Table
 from rules.cities_of_death.members import DISSOLVED
 from rules.contest import Honour, Links, Match, leaders
 from rules.reports import Report
-from rules.state import GangState
+from rules.state import GangState, tally
 
 GAMES, MOST_REPEATS, LARGEST_TABLE = 10, 2, 6
 
@@ -56,8 +56,11 @@ class ToTwoThousand(Open):
         return super().schedule(GAMES)
 
     def phase_is_over(self, books: Books) -> bool:
-        target = rules_of(books).figures.winning_points
-        return any(gang["points"] >= target for gang in rounds.playing(books))
+        """Not while one table of a game has reported and another has not."""
+        target, gangs = rules_of(books).figures.winning_points, rounds.playing(books)
+        seated = (gang for gang in gangs if gang[tally("seat", books.cycle)])
+        is_level = len({bool(gang[tally("fought", books.cycle)]) for gang in seated}) < 2
+        return is_level and any(gang["points"] >= target for gang in gangs)
 
     def standing(self, gang: GangState) -> tuple[int, ...]:
         return not gang[DISSOLVED], gang["points"]

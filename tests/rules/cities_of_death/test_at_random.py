@@ -1,0 +1,78 @@
+"""Whatever the pages offer, in any order, the books stay whole."""
+
+from random import Random
+
+import pytest
+
+from rules import effects
+from rules.cities_of_death import members
+from tests.rules.cities_of_death.city import City
+
+
+def every_table_filled_in(random):
+    def row(gap, roll):
+        outcome = random.choice(list(gap.outcomes) or [None])
+        stock = [item.slug for item in random.sample(City().rules.items, 9)]
+        return {
+            "roll": roll,
+            "name": f"Leg {roll}",
+            "outcome": outcome,
+            "gain": "D8x5",
+            "items": stock,
+            "changes": {"move": random.choice([-1, 1])},
+        }
+
+    rolls = {"D8": "12345678", "1": "1"}
+    return [{"slug": g.slug, "rows": [row(g, n) for n in rolls[g.dice]]} for g in City().rules.gaps]
+
+
+def offered(city, gang, random):
+    books, rosters = city.books, city.play.rosters
+    roster = rosters.roster(books, gang)
+    card = random.choice([None, *roster.fighters])
+    shelves = [*rosters.recruits(books, gang).values(), city.play.chores(books, gang)] * 2
+    shelves.append(
+        [c for s in rosters.wares(books, gang, card.key if card else "").values() for c in s]
+    )
+    shelves.append([c for gear in (card.gear if card else roster.stash) for c in gear.chores])
+    shelves.append(rosters.fighter_chores(books, card.key) if card else [])
+    shelves = [[chore for chore in shelf if not chore.bar] for shelf in shelves]
+    return random.choice(random.choice([shelf for shelf in shelves if shelf] or [[None]]))
+
+
+def check(city, before):
+    if not city.last.problems:
+        assert effects.apply(city.world, effects.invert(city.last.effects))[0] == before
+    for gang in "ab":
+        cards = city.play.rosters.roster(city.books, gang).fighters
+        assert city[gang].rating == sum(card.cost for card in cards)
+        for each in members.roster(city.books, gang):
+            assert all(i.count("value") == i.count("price") * each.heads for i in each.gear)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_campaign(seed):
+    random = Random(seed)
+    city = City("cod-race", **({"gaps": every_table_filled_in(random)} if seed % 2 else {}))
+    city.random = random
+    for gang, house in zip(
+        "ab", (city.rules.houses[seed], city.rules.houses[seed - 3]), strict=True
+    ):
+        city.found(gang, house.slug, cash=3000)
+        city.do(gang, "hire", city.rules.types_of(house.slug, "leader")[0].slug)
+    for _ in city.rounds(random):
+        for gang in "ab" * 10:
+            if chore := offered(city, gang, random):
+                before = city.world
+                city.attempt(gang, chore.verb, chore.subject, **chore.answers)
+                check(city, before)
+        out = {
+            f"out.{g}": [m.key for m in members.roster(city.books, g) if random.random() < 0.3]
+            for g in "ab"
+        }
+        before, scenario = city.world, random.choice(city.rules.scenarios).slug
+        city.fight(scenario=scenario, result=random.choice(["win", "loss", "draw"]), said=out)
+        check(city, before)
+        if city.cycle % 2:
+            city.step(lambda books: city.play.close_cycle(books, {"a": {}, "b": {}}, "campaign"))
+            assert city.play.pressing(city.books, "a") == []
