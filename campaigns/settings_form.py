@@ -57,6 +57,11 @@ class CampaignForm(forms.Form):
         for name, (title, choices) in self.offered.items():
             self.fields[name] = _pick(title, choices.items(), next(iter(choices)))
             self.fields[name].required = False
+        self.limits = Options.limits(play.options)
+        for name, (title, text) in self.limits.items():
+            self.fields[name] = forms.IntegerField(
+                label=title, help_text=text, min_value=0, required=False
+            )
         self.initial = {
             "cycles": play.usual_cycles,
             "events": "roll" if play.rolls_events else "none",
@@ -115,16 +120,21 @@ class CampaignForm(forms.Form):
             for phase, length in self.runs
             if given.get(phase)
         ]
+        given |= {name: given.get(name) or 0 for name in self.limits}
         return {name: given[name] for name in given if given[name] or name not in self.offered}
 
     @property
     def basics(self) -> list[forms.BoundField]:
-        apart = {*self.offered, *(name for run in self.runs for name in run)}
+        apart = {*self.offered, *self.limits, *(name for run in self.runs for name in run)}
         return [field for field in self if field.name not in apart]
 
     @property
     def phases(self) -> list[list[forms.BoundField]]:
         return [[self[name] for name in run] for run in self.runs]
+
+    @property
+    def brakes(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.limits]
 
     @property
     def options(self) -> list[forms.BoundField]:

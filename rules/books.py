@@ -46,6 +46,8 @@ class Books:
     cycle: int = 0
     dice_prefix: str = ""
     """Keeps an order's rolls apart from those of others that share its tray."""
+    unrewarded: frozenset[str] = frozenset()
+    """Gangs that gain nothing by this battle but its stake."""
     lines: list[Line] = field(default_factory=list)
     asked: list[Asked] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)

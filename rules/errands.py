@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+from rules import brakes
 from rules.asking import Asker
 from rules.books import Books, Problem
 from rules.dice import Dice
@@ -71,6 +72,8 @@ class Verb:
     """Summary gangs can do it too."""
     always_on: Literal["gang", "fighter"] | None = None
     """The page that offers it whatever the chores are."""
+    capped: bool = False
+    """It cannot take the gang above a rating cap."""
     stand_in: bool = False
     """An opponent may enter it for the gang, until the gang's player confirms their battle."""
 
@@ -86,6 +89,8 @@ def carry_out(
         verb = errand.need(verbs.get(order.verb), f"There is no order “{order.verb[:40]}”.")
         errand.need(verb.any_gang or books[order.gang].has_roster, "That needs a roster.")
         verb.run(errand)
+        if verb.capped:
+            errand.rule(brakes.over_cap(own, order.gang, books[order.gang].rating))
         then(own, order.gang)
     except _Stop:
         pass

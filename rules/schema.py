@@ -245,13 +245,44 @@ class Options(Data):
         both="Both of those",
     )
 
+    rating_cap: int = Field(
+        0,
+        ge=0,
+        le=100_000,
+        title="Rating cap",
+        description="No hiring or equipping takes a gang above it. Advancements may.",
+    )
+    underdog_allowance: int = Field(
+        0,
+        ge=0,
+        le=1000,
+        title="Underdog allowance",
+        description="Credits after a battle, for each full 100 by which a gang was outrated.",
+    )
+    rewarded_battles: int = Field(
+        0,
+        ge=0,
+        le=100,
+        title="Rewarded battles in a Cycle",
+        description="Further ones bring no rewards, income or Experience. Losses still count.",
+    )
+
+    @classmethod
+    def limits(cls, among: Collection[str] | None = None) -> dict[str, tuple[str, str]]:
+        """The options that are numbers, for which 0 means off: each one's title, and its help."""
+        return {
+            name: (str(field.title), str(field.description))
+            for name, field in cls.model_fields.items()
+            if field.annotation is int and (among is None or name in among)
+        }
+
     @classmethod
     def offered(cls, among: Collection[str] | None = None) -> dict[str, tuple[str, dict[str, str]]]:
         """Each option's title, and its choices in words."""
         return {
             name: (str(field.title), cast(dict[str, Any], field.json_schema_extra)["choices"])
             for name, field in cls.model_fields.items()
-            if among is None or name in among
+            if field.json_schema_extra and (among is None or name in among)
         }
 
 

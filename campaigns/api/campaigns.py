@@ -44,7 +44,11 @@ class Settings(Fields):
             name: s.CharField(required=False, help_text=f"{title}: {' or '.join(choices)}.")
             for name, (title, choices) in Options.offered().items()
         }
-        return {**super().get_fields(), **options}
+        limits = {
+            name: s.IntegerField(required=False, help_text=f"{title}. {text} 0 is off.")
+            for name, (title, text) in Options.limits().items()
+        }
+        return {**super().get_fields(), **options, **limits}
 
 
 class NewCampaign(Settings):

@@ -11,6 +11,7 @@ from zoneinfo import available_timezones
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from pydantic import ValidationError
 
 from campaigns.models import Campaign, Member, RulesSnapshot
 from campaigns.permissions import Seat
@@ -182,7 +183,11 @@ def _options(options: Options, settings: Mapping[str, Any]) -> Options:
     for name, (_, choices) in Options.offered().items():
         if name in given and given[name] not in choices:
             raise Invalid(f"Choose one of: {', '.join(choices)}.", name)
-    return Options.model_validate(options.model_dump() | given)
+    try:
+        return Options.model_validate(options.model_dump() | given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise Invalid(f"{first['msg']}.", str(first["loc"][0])) from None
 
 
 def _set(campaign: Campaign, settings: Mapping[str, Any]) -> None:

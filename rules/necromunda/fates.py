@@ -53,7 +53,7 @@ def put_away(books: Books, item: HoldingState, reason: str = STASHED) -> None:
     for part in with_fittings(books, item):
         books.set(part.key, "bearer", None, reason if part.key == item.key else "")
         books.set(part.key, "cards", None)
-        if not part.count("value"):
+        if not (part.count("value") or part.count("stated")):
             books.set(part.key, "value", prices.get(part.slug))
 
 

@@ -24,7 +24,7 @@ class Blow:
 
 
 def earn_xp(books: Books, fighter: Fighter, amount: int | None, reason: str) -> None:
-    if amount and not fighter.perk("no_experience"):
+    if amount and not (fighter.perk("no_experience") or fighter.gang in books.unrewarded):
         books.count(fighter.key, "xp", amount, reason)
 
 

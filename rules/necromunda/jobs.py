@@ -37,6 +37,8 @@ def offer(books: Books, gang: str, job: Job, place: HoldingState | None = None) 
 
 def open_jobs(books: Books, gang: str) -> list[Job]:
     """The jobs that need no territory. A House's version of a job replaces the common one."""
+    if gang in books.unrewarded:
+        return []
     jobs = {job.slug: job for job in books.rules.jobs}
     influences = [influence for _, influence in books.influences(gang)]
     for influence in influences:

@@ -229,7 +229,7 @@ def _stand_down(books: Books, fighter: Fighter) -> None:
 
 
 VERBS = {
-    "rehire": Verb("Hire an old hand", rehire),
+    "rehire": Verb("Hire an old hand", rehire, capped=True),
     "leave-behind": Verb("Leave with the old gang", leave_behind),
     "fracture": Verb("The gang fractures", fracture, any_gang=True),
 }

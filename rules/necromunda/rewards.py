@@ -47,6 +47,8 @@ def receive(
                 continue
             if reward.do in SIGNS and books.rules.counter[reward.counter].hidden:
                 continue
+            if side.gang in books.unrewarded and reward.do not in ("lose", "fine", "wreck"):
+                continue
             repeats = int(known.value(side, reward.per))
             if _is_absurd(reward, repeats):
                 books.problems.append(Problem(f"The reward for “{reward.why}” is too large."))

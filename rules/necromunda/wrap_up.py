@@ -179,6 +179,8 @@ def recover(books: Books, side: Muster, timing: str) -> None:
 
 
 def grant_actions(books: Books, gang: str) -> None:
+    if gang in books.unrewarded and not any(f["critical"] for f in fighters.roster(books, gang)):
+        return
     for fighter in fighters.available(books, gang):
         allowances.grant(books, fighter.key, "action", fighter.rank in OFFICERS)
         allowances.grant(books, fighter.key, "connection", fighter.perk("connected"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from rules import brakes
 from rules.books import Books, Problem
 from rules.contest import Forebear, Links, Terms
 from rules.facts import Facts
@@ -29,7 +30,7 @@ from rules.rosters import Chore, Plan
 from rules.state import ALL_GEAR_RATED, TERRITORY, GangState, HoldingState, tally
 
 RECORD = {"win": "wins", "draw": "draws", "loss": "losses"}
-HOUSE_RULES = ("equipment_sets", "gang_rating", "crew_rating", "underdog")
+HOUSE_RULES = ("equipment_sets", "gang_rating", "crew_rating", "underdog", *brakes.OPTIONS)
 
 
 class NecromundaFormat(Format):
@@ -88,6 +89,7 @@ class NecromundaFormat(Format):
 
     def resolve(self, books: Books, report: Report) -> None:
         facts = Facts(books, report)
+        brakes.before_battle(books, report)
         musters = casualties.muster(books, facts)
         holder = casualties.field_holder(books, facts, musters)
         for each in musters.values():
@@ -110,7 +112,12 @@ class NecromundaFormat(Format):
             for job in jobs.open_jobs(books, side.gang):
                 jobs.work(books, side.gang, job, side.aftermath)
             accounts.count_takedowns(books, side.gang, side.aftermath)
-            accounts.keep(books, side.gang, side.aftermath)
+            self._keep_accounts(books, side, None)
+
+    def _keep_accounts(self, books: Books, side: SideReport, only: Collection[str] | None) -> None:
+        before = books[side.gang].rating
+        accounts.keep(books, side.gang, side.aftermath, only)
+        books.flags += filter(None, [brakes.over_cap(books, side.gang, before)])
 
     def check_founding(self, books: Books, gang: str) -> None:
         if fighters.is_founding(books, gang) and books[gang].contends:
@@ -127,7 +134,7 @@ class NecromundaFormat(Format):
             self.collect_income(books, side.gang, facts.report.cycle, side.aftermath)
         rewards.receive(books, facts, self.change_turf)
         self.settle_stake(books, facts)
-        for side in facts.report.sides:
+        for side in (side for side in facts.report.sides if side.gang not in books.unrewarded):
             wrap_up.perks_pay(books, side.gang, "fixer")
 
     def collect_income(
@@ -181,7 +188,7 @@ class NecromundaFormat(Format):
                 jobs.work(books, gang, job, answers)
         if accounts.TAKEDOWNS.key in left_open:
             accounts.count_takedowns(books, gang, answers)
-        accounts.keep(books, gang, answers, left_open)
+        self._keep_accounts(books, side, left_open)
 
     def carry_out(self, books: Books, order: Order) -> Books:
         return chores.carry_out(books, order, self.verbs, self.reconcile)

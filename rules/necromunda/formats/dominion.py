@@ -156,7 +156,7 @@ class Dominion(NecromundaFormat):
             return
         rewards.receive(books, facts, self.change_turf, lambda each: not _is_about_ground(each))
         fallen = takings.fallen(books, [side.gang for side in sides])
-        for side in sides:
+        for side in (side for side in sides if side.gang not in books.unrewarded):
             wrap_up.perks_pay(books, side.gang, "fixer")
             takings.collect(books, side.gang, side.aftermath, fallen)
             windfalls.receive(books, side.gang)
