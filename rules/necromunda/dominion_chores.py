@@ -46,14 +46,16 @@ def _choose_house(errand: Errand) -> None:
 
 VERBS = {
     "count-as": Verb("Choose a House", _choose_house, any_gang=True),
-    "take-on": Verb("A Territory's recruit", tenure.fill),
-    "volunteers": Verb("Take on a volunteer", windfalls.take_volunteers, stand_in=True),
+    "take-on": Verb("A Territory's recruit", tenure.fill, capped=True),
+    "volunteers": Verb(
+        "Take on a volunteer", windfalls.take_volunteers, stand_in=True, capped=True
+    ),
     "haggle": Verb("Haggle", windfalls.haggle, any_gang=True, stand_in=True),
     "bargain": Verb("Take the bargain", windfalls.take_bargain),
     "cure": Verb("Stinger mould", mould.cure),
     "mine": Verb("Put a captive to work", tenure.send_to_mine, any_gang=True),
     "toll": Verb("Pay the toll", tolls.pay, any_gang=True),
-    "fresh-recruits": Verb("Fresh recruitment", fund.spend_on_paper, any_gang=True),
+    "fresh-recruits": Verb("Fresh recruitment", fund.spend_on_paper, any_gang=True, capped=True),
 }
 
 
