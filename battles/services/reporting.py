@@ -65,7 +65,9 @@ def submit_report(
         prepared.battle = battle
         prepared.save()
     write_up(seat, next((s for s in sides if seat.plays(s.gang)), sides[0]), writings or {})
-    campaign.drafts.filter(user=seat.user, page=REPORT).delete()
+    # A report that waited on a phone may arrive while its author is drafting the next.
+    drafts = campaign.drafts.filter(user=seat.user, page=REPORT)
+    drafts.filter(form__contains=token.partition(".")[0]).delete()
     settle(seat)
     return battle
 

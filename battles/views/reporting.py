@@ -1,13 +1,15 @@
 """The report form, for a new battle and for a correction."""
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 
 from battles.forms import sheet
 from battles.forms.report import ReportForm, as_challenged, as_prepared, as_typed
 from battles.models import Battle, Challenge
 from battles.queries import queue
+from battles.queries.battles import reread
 from battles.queries.challenges import challenges_of
 from battles.queries.preparation import Table, open_preparations
 from battles.services import reporting
@@ -16,7 +18,7 @@ from battles.services.reporting import REPORT
 from campaigns.permissions import Seat
 from campaigns.queries import calendar
 from campaigns.web import number, seated, show
-from rules.errors import Conflict, Invalid
+from rules.errors import Conflict, Invalid, Refusal
 
 
 @seated
@@ -40,21 +42,73 @@ def report(request: HttpRequest, seat: Seat) -> HttpResponse:
         return redirect(f"{request.path}?afresh")
     if doing == "send" and not form.errors:
         try:
-            rematch = bool(form.same_game) and "rematch" in data
-            if form.same_game and not rematch:
-                raise Conflict("This game seems to be reported already. Open it, or tick the box.")
-            battle = reporting.submit_report(seat, form.cleaned, form.writings, token, rematch)
-            pending = queue.fold(campaign, form.sides).reports.get(battle.pk)
-            if pending and pending.problems:
-                messages.warning(
-                    request, f"Reported, but the dice fell short. {pending.problems[0]}"
-                )
-            else:
-                messages.success(request, "Reported. Any dice you left out have been rolled.")
+            battle = _submit(seat, form, token)
+            _announce(request, _shortfall(reread(battle, campaign)))
             return redirect(battle)
         except (Invalid, Conflict) as refusal:
             form.errors.append(refusal.message)
     return show(request, seat, "battles/report.html", form=form, refused=doing == "send")
+
+
+def _submit(seat: Seat, form: ReportForm, token: str) -> Battle:
+    rematch = bool(form.same_game) and "rematch" in form.data
+    if form.same_game and not rematch:
+        raise Conflict("This game seems to be reported already. Open it, or tick the box.")
+    return reporting.submit_report(seat, form.cleaned, form.writings, token, rematch)
+
+
+def _shortfall(battle: Battle) -> str:
+    pending = queue.fold(battle.campaign, battle.gangs).reports.get(battle.pk)
+    return f"the dice fell short. {pending.problems[0]}" if pending and pending.problems else ""
+
+
+def _announce(request: HttpRequest, shortfall: str) -> None:
+    if shortfall:
+        messages.warning(request, f"Reported, but {shortfall}")
+    else:
+        messages.success(request, "Reported. Any dice you left out have been rolled.")
+
+
+@require_POST
+@seated
+def send_kept(request: HttpRequest, seat: Seat) -> HttpResponse:
+    """Take a report from a phone's outbox, which sends it until it hears an answer."""
+    data, token = request.POST, sheet.sending_token(request.POST)
+    is_watched = "watched" in request.GET
+    sent = seat.campaign.battles.filter(token=token)
+    if not token or data.get("author") != str(request.user.pk):
+        return JsonResponse({"refused": "Only whoever wrote this report can send it."}, status=409)
+    try:
+        battle = sent.first() or _submit(seat, _as_written(seat, data, is_watched), token)
+    except Refusal as refusal:
+        # Another tab may have sent this very report since the first look.
+        if (earlier := sent.first()) is None:
+            return JsonResponse({"refused": refusal.message}, status=409)
+        battle = earlier
+    battle = reread(battle, seat.campaign)
+    shortfall = _shortfall(battle)
+    if is_watched:
+        _announce(request, shortfall)
+    return JsonResponse({"url": battle.get_absolute_url(), "shortfall": shortfall})
+
+
+def _as_written(seat: Seat, data: QueryDict, is_watched: bool) -> ReportForm:
+    """The form puts something else in place of what has gone, and here nobody would see it."""
+    playing = {gang.key: gang for gang in seat.campaign.gangs.filter(retired=False)}
+    gang = playing.get(data.get("gang", ""))
+    if gang is None or not seat.acts_for(gang):
+        raise Conflict("You no longer run the gang that this report is for.")
+    if not playing.keys() >= set(data.getlist("foes")):
+        raise Conflict("An opponent in this report has left the campaign.")
+    if data.get("scenario") not in seat.campaign.rules.scenario:
+        raise Conflict("The campaign no longer has that scenario.")
+    form = ReportForm(seat, data)
+    # This comes first, because the other report may be why the stake or a fighter has gone.
+    if form.shown and form.same_game and "rematch" not in data and not is_watched:
+        raise Conflict(f"This game seems to be reported already: {form.same_game}.")
+    if form.errors:
+        raise Invalid(" ".join(form.errors))
+    return form
 
 
 def _blank_report(request: HttpRequest, seat: Seat) -> HttpResponse:
