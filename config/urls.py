@@ -6,6 +6,7 @@ from battles.views import (
     challenges,
     dashboard,
     draws,
+    offline,
     orders,
     preparation,
     reporting,
@@ -56,6 +57,7 @@ campaign_pages = [
     path("zones/", members.arrange_zones, name="zones"),
     path("found/", gang.found_gang, name="found-gang"),
     path("report/", reporting.report, name="report"),
+    *offline.campaign_pages,
     path("battles/", battle.battle_list, name="battles"),
     path("dashboard/", dashboard.dashboard, name="dashboard"),
     path("approve/", dashboard.approve_confirmed, name="approve-confirmed"),
@@ -107,6 +109,7 @@ challenge_pages = [
 urlpatterns = [
     path("", site.home, name="home"),
     path("healthz", site.healthz, name="healthz"),
+    *offline.pages,
     path("account/", site.account, name="account"),
     path("accounts/", include("allauth.account.urls")),
     path("accounts/", include(discord_sign_in.pages)),

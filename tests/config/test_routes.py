@@ -33,6 +33,9 @@ A, H = "api/v1/", "challenges/<int:challenge>/"
 WHO_MAY = {
     "GET ": ANYONE,
     "GET healthz": ANYONE,
+    "GET service-worker.js": ANYONE,
+    "GET offline/": ANYONE,
+    "GET offline/phone/": ANYONE,
     "GET POST account/": SIGNED_IN,
     "POST demo/<slug:role>/": set(),
     "GET join/<slug:code>/": ANYONE,
@@ -67,6 +70,8 @@ WHO_MAY = {
     f"POST {C}newsletter/subscribe/": MEMBERS,
     f"GET POST {C}found/": MEMBERS,
     f"GET POST {C}report/": MEMBERS,
+    f"GET {C}report/offline/": MEMBERS,
+    f"POST {C}report/kept/": MEMBERS,
     f"GET {C}dashboard/": ARBITRATOR,
     f"GET POST {C}settings/": ARBITRATOR,
     f"GET POST {C}newsletter/next/": ARBITRATOR,
