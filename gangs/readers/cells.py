@@ -87,11 +87,12 @@ def entries(
         ):
             heading = values.quoted(sheet.header[column])
             warnings.append(f"Two columns are headed {heading}. Only the first is read.")
+    headings = [values.excerpt(heading) for heading in sheet.header]
     found = []
     for row in rows:
         cells = [
             (field, heading, text)
-            for field, heading, text in zip(mapping, sheet.header, row.cells, strict=True)
+            for field, heading, text in zip(mapping, headings, row.cells, strict=True)
             # A gang may well be called None.
             if field and text and not (values.is_blank(text) and (field != "name" or len(text) < 2))
         ]

@@ -1,13 +1,19 @@
 """Guessing what a table is, and what its columns hold. The user has the last word."""
 
 from collections.abc import Mapping
-from typing import get_args
 
 from gangs.readers import values
 from gangs.readers.fields import Field, Kind, fields, heading_key
 from gangs.readers.sheets import Sheet
 
-_SAMPLE = 50
+_SAMPLE = 20
+_LONG_ROSTER = 40
+_TELLING: dict[Kind, set[str]] = {
+    "roster": {"fighter", "fightername", "fightertype", "ganger", "xp", "skills"},
+    "gangs": {"player", "rating", "gangrating", "wealth", "reputation", "wins"},
+    "prices": {"item", "itemname", "price", "rarity", "availability", "category", "section"},
+}
+"""Headings that point to one kind of table, though another could read them."""
 
 
 def guess(sheet: Sheet, kind: Kind, characteristics: Mapping[str, str]) -> list[str]:
@@ -29,8 +35,8 @@ def guess(sheet: Sheet, kind: Kind, characteristics: Mapping[str, str]) -> list[
 
 
 def _fit(sheet: Sheet, column: int, field: Field) -> int:
-    """2 if most of the column reads as this field, 1 if it is empty, and otherwise 0 or so."""
-    cells = [row.cells[column] for row in sheet.rows[:_SAMPLE]]
+    """2 if most of the column reads as this field, 1 if it is empty, and otherwise 0."""
+    cells = [row.cells[column][:300] for row in sheet.rows[:_SAMPLE]]
     cells = [cell for cell in cells if not values.is_blank(cell)]
     read = sum(_reads(field, cell) for cell in cells)
     return 1 if not cells else 2 if read > len(cells) * 0.7 else 0
@@ -45,17 +51,13 @@ def _reads(field: Field, cell: str) -> bool:
 
 
 def guess_kind(sheet: Sheet, characteristics: Mapping[str, str]) -> Kind:
-    def likelihood(kind: Kind) -> float:
-        known = fields(kind, characteristics)
-        mapping = guess(sheet, kind, characteristics)
-        lacking = sum(field.required and name not in mapping for name, field in known.items())
-        # A heading that is a field's own label says more than one of its other names.
-        exact = sum(
-            heading_key(heading) in (name, heading_key(known[name].label))
-            for heading, name in zip(sheet.header, mapping, strict=True)
-            if name
-        )
-        return len(set(mapping) - {""}) + exact / 2 - lacking * 2
+    keys = {heading_key(heading) for heading in sheet.header}
 
-    kinds: tuple[Kind, ...] = get_args(Kind)
-    return max(kinds, key=likelihood)
+    def likelihood(kind: Kind) -> int:
+        known = fields(kind, characteristics)
+        found = set(guess(sheet, kind, characteristics)) - {"", "notes"}
+        lacking = sum(field.required and name not in found for name, field in known.items())
+        too_long = kind == "roster" and len(sheet.rows) > _LONG_ROSTER
+        return len(found) + len(keys & _TELLING[kind]) - too_long - lacking * 3
+
+    return max(_TELLING, key=likelihood)

@@ -21,6 +21,8 @@ def interpret(
     """The statement's warnings include the sheet's own."""
     warnings = list(sheet.warnings)
     rows = entries(sheet, fields(kind, characteristics), mapping, warnings)
+    limit = {"roster": limits.FIGHTERS, "gangs": limits.GANGS, "prices": limits.ROWS}[kind]
+    limit.check(sum("name" in row.fields for row in rows), "The table")
     if kind == "roster":
         gang = _roster(sheet, rows, mapping, characteristics, warnings)
         statement, found = Statement("Roster table", [gang]), bool(gang.fighters)
@@ -49,8 +51,6 @@ def _name(text: str) -> str:
         raise values.Unreadable(
             text, "runs on into the next lines: look for a stray quotation mark"
         )
-    if re.fullmatch(r"#(?:REF!|NAME\?|VALUE!|N/A|DIV/0!)", text):
-        raise values.Unreadable(text, "is a formula's error")
     return values.name(text)
 
 
@@ -126,7 +126,6 @@ def _fighters(
             fighters.append(_fighter(row, characteristics))
             used.append(row)
             follows = True
-        limits.FIGHTERS.check(len(fighters), "The roster")
     return fighters, used
 
 
@@ -152,15 +151,15 @@ def _fighter(row: Entry, characteristics: Mapping[str, str]) -> StatedFighter:
 def _gangs(rows: Sequence[Entry]) -> list[StatedGang]:
     gangs: list[StatedGang] = []
     lines: dict[str, int] = {}
+    detailed = any(row.fields - {"name"} for row in rows)
     for row in rows:
         with row.accounted():
             name = row.need("name", _name)
-            if row.fields == {"name"}:
+            if detailed and row.fields == {"name"}:
                 raise LeftOut("it has nothing but a name")
             if (first := lines.setdefault(name.casefold(), row.line)) != row.line:
                 raise LeftOut(f"line {first} has the same gang")
             gangs.append(_gang(row, name))
-        limits.ENTRIES.check(len(gangs), "The list of gangs")
     return gangs
 
 

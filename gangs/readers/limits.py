@@ -13,24 +13,34 @@ def refusal(message: str) -> Invalid:
 class Limit:
     most: int
     unit: str
+    advice: str = ""
+
+    def passed(self, subject: str = "The file") -> Invalid:
+        cause = f"{subject} has more than {self.most:,} {self.unit}, which is the limit."
+        return refusal(f"{cause} {self.advice}".strip())
 
     def check(self, count: int, subject: str = "The file") -> None:
         if count > self.most:
-            raise refusal(f"{subject} has more than {self.most:,} {self.unit}, which is the limit.")
+            raise self.passed(subject)
 
 
-BYTES = Limit(10_000_000, "bytes")
+_SLIM = "If it is a workbook, copy just the table and paste it."
+
+BYTES = Limit(10_000_000, "bytes", _SLIM)
 TEXT_BYTES = Limit(1_000_000, "bytes of text")
-UNPACKED_BYTES = Limit(20_000_000, "bytes when unpacked")
+UNPACKED_BYTES = Limit(20_000_000, "bytes when unpacked", _SLIM)
 PARTS = Limit(1_000, "files inside it")
-WORKSHEETS = Limit(50, "worksheets")
-ELEMENTS = Limit(100_000, "XML elements")
+WORKSHEETS = Limit(50, "worksheets", _SLIM)
+ELEMENTS = Limit(60_000, "XML elements", _SLIM)
+STYLES = Limit(5_000, "elements of formatting", _SLIM)
+VALUES = Limit(50_000, "values")
 NESTING = Limit(30, "levels of nesting")
 LINES = Limit(20_000, "lines, counting empty ones")
 ROWS = Limit(2_000, "rows")
 COLUMNS = Limit(100, "columns")
 CELL = Limit(10_000, "characters")
 FIGHTERS = Limit(200, "fighters")
+GANGS = Limit(500, "gangs")
 ENTRIES = Limit(500, "entries")
 
 LONGEST_NAME = 200

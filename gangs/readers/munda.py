@@ -37,7 +37,7 @@ def from_json(data: object) -> Statement:
                 record = {name: results[key, name] for name in ("wins", "draws", "losses")}
                 gang = replace(gang, figures={**gang.figures, **record})
             gangs[key or f"#{len(gangs)}"] = gang
-            limits.ENTRIES.check(len(gangs), "The list of gangs")
+            limits.GANGS.check(len(gangs))
     if not gangs:
         raise refusal("This Munda Manager campaign has no gangs yet.")
     for place in (place for places in held.values() for place in places.values()):

@@ -57,8 +57,9 @@ def read(data: bytes, name: str = "") -> Statement | Sheet:
     if re.search(rb"<roster\s[^>]*battlescribe", data[:2000], re.I):
         raise refusal(ROSTER)
     limits.TEXT_BYTES.check(len(data), subject)
-    text = _decoded(data, subject)
-    if re.match(r'\s*(?:\[\s*)?(?:\{\s*(?:["\'}/“]|$)|\[|\]\s*$)', text):
+    # A chat's code fence goes, and its lines stay, so that line numbers hold.
+    text = re.sub(r"(?m)^```\w*[ \t]*(?=\r?$)", "", _decoded(data, subject))
+    if re.match(r'(?:\s|(?://|#).*)*+(?:\[\s*)?(?:\{\s*(?:["\'}/“]|$)|\[|\]\s*$)', text):
         return _json(text)
     if root := re.match(
         r"(?:\s|<\?.*?\?>|<!--.*?-->)*+<(?:!doctype\s+)?([\w:.-]+)", text, re.I | re.S

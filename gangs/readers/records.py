@@ -33,15 +33,16 @@ class Record:
         self.warnings.append(f"{self.place}: {message}.")
 
     def text(self, key: str) -> str:
-        value = self.data.get(key)
+        if (value := self.data.get(key)) is None:
+            return ""
         if isinstance(value, dict | list):
             raise refusal(f"{self.place} has several values for {key}. {AGAIN}")
         text = values.spelled(value) if isinstance(value, Decimal) else str(value)
         limits.CELL.check(len(text), f"{self.place}: {key}")
-        if self.escaped:
+        if self.escaped and "&" in text:
             # Only whole entities: html.unescape alone would make "Cut&not" into "Cut¬".
             text = re.sub(r"&#?\w{1,30};", lambda entity: html.unescape(entity[0]), text)
-        return "" if value is None else values.clean(text)
+        return values.clean(text)
 
     def get(self, key: str, read: Callable[[str], T]) -> T | None:
         """None if it is absent, or unreadable, which is warned of."""
@@ -87,11 +88,17 @@ class Record:
 
 
 def from_json(text: str) -> object:
+    # Counting marks overstates the values a little, and costs nothing next to parsing them.
+    limits.VALUES.check(text.count(",") + text.count("[") + text.count("{"))
     try:
         data: object = json.loads(
-            text, strict=False, parse_int=Decimal, parse_float=Decimal, object_pairs_hook=_object
+            text,
+            strict=False,
+            parse_int=Decimal,
+            parse_float=Decimal,
+            parse_constant=str,
+            object_pairs_hook=_object,
         )
-        _check_nesting(data)
     except json.JSONDecodeError as fault:
         near = text[max(0, fault.pos - 20) : fault.pos + 20]
         where = f"is damaged on line {fault.lineno}, near {values.quoted(near)}"
@@ -100,7 +107,8 @@ def from_json(text: str) -> object:
     except InvalidOperation:
         raise refusal(f"The JSON holds a number that is too large to read. {AGAIN}") from None
     except RecursionError:
-        limits.NESTING.check(limits.NESTING.most + 1)
+        raise limits.NESTING.passed() from None
+    _check_nesting(data, 1)
     return data
 
 
@@ -112,17 +120,11 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return data
 
 
-def _check_nesting(data: object) -> None:
-    level, depth = [data], 0
-    while level := [node for node in level if isinstance(node, dict | list)]:
-        depth += 1
+def _check_nesting(data: object, depth: int) -> None:
+    if isinstance(data, dict | list):
         limits.NESTING.check(depth)
-        level = [
-            child
-            for node in level
-            if isinstance(node, dict | list)
-            for child in (node.values() if isinstance(node, dict) else node)
-        ]
+        for child in data.values() if isinstance(data, dict) else data:
+            _check_nesting(child, depth + 1)
 
 
 def count_elements(xml: bytes) -> int:

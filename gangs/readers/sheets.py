@@ -47,17 +47,20 @@ class Sheet:
 def tidied(rows: Iterable[Row]) -> list[Row]:
     """The rows that hold something, as clean text within the limits."""
     kept: list[Row] = []
+    cells = characters = 0
     for row in rows:
-        limits.LINES.check(row.line)
-        if not "".join(row.cells).strip():
+        if not any(map(str.strip, row.cells)):
             continue
-        place = f"Line {row.line}"
-        limits.COLUMNS.check(sum(map(bool, row.cells)), place)
+        limits.LINES.check(row.line)
+        if any(map(str.strip, row.cells[limits.COLUMNS.most :])):
+            raise limits.COLUMNS.passed(f"Line {row.line}")
         limits.CELL.check(max(map(len, row.cells)), f"A cell on line {row.line}")
-        if "".join(row.cells[limits.COLUMNS.most :]).strip():
-            limits.COLUMNS.check(len(row.cells), place)
+        cells += sum(map(bool, row.cells))
+        characters += sum(map(len, row.cells))
+        limits.VALUES.check(cells, "The table")
+        limits.TEXT_BYTES.check(characters, "The table")
+        limits.ROWS.check(len(kept), "The table")
         kept.append(row)
-        limits.ROWS.check(len(kept) - 1)
     cleaned = (replace(r, cells=[_text(c) for c in r.cells[: limits.COLUMNS.most]]) for r in kept)
     return [row for row in cleaned if row.filled]
 
@@ -82,8 +85,8 @@ def headings(row: Row) -> int:
 def find_header(rows: Sequence[Row]) -> int | None:
     """Its index, or None when the table starts with data."""
     top = rows[:TOP]
-    scores = [headings(row) for row in top]
-    if max(scores, default=0) >= 2:
+    scores = [(headings(row), len(row.filled)) for row in top]
+    if top and max(scores)[0] >= 2:
         return scores.index(max(scores))
     first = _first_wide(top)
     return None if not top or any(map(values.is_number, top[first].cells)) else first
@@ -100,8 +103,12 @@ def sheet_of(rows: Sequence[Row], warnings: Iterable[str] = ()) -> Sheet:
     at = find_header(rows)
     start = _first_wide(rows[:TOP]) if at is None else at
     header = [] if at is None else [values.line(cell) for cell in rows[at].cells]
+    under = list(rows[start + (at is not None) :])
+    if header and under and _continues(header, under[0]):
+        pairs = zip_longest(header, under.pop(0).cells, fillvalue="")
+        header = [values.line(lower) or upper for upper, lower in pairs]
     notes, body, totals = list(warnings), [], []
-    for row in rows[start + (at is not None) :]:
+    for row in under:
         if [values.line(cell) for cell in row.filled] == list(filter(None, header)):
             notes.append(f"Line {row.line} repeats the header, and is left out.")
         elif _is_total(row):
@@ -132,6 +139,14 @@ def sheet_of(rows: Sequence[Row], warnings: Iterable[str] = ()) -> Sheet:
         title=[Row(row.line, row.filled) for row in rows[:start]],
         totals=[Row(row.line, narrowed(row.cells)) for row in totals],
     )
+
+
+def _continues(header: list[str], row: Row) -> bool:
+    """Whether it is the header's second row, such as M, WS and BS under Profile."""
+    pairs = list(zip_longest(header, row.cells, fillvalue=""))
+    first = next(lower for upper, lower in pairs if upper)
+    fills_gaps = any(lower and not upper for upper, lower in pairs)
+    return fills_gaps and not first and not any(map(values.is_number, row.cells))
 
 
 def _is_total(row: Row) -> bool:

@@ -13,7 +13,7 @@ from gangs.readers.limits import refusal
 from gangs.readers.sheets import Row, Sheet
 
 ALIGNED = "  "
-_SEPARATORS = ("\t", ";", ",", "|", ALIGNED, ":", "~", "^", " ")
+_SEPARATORS = ("\t", ";", ",", "|", ":", "~", "^")
 _RULE = re.compile(r"[-=+|:_ \t\u2500-\u257f]+")
 _CHUNK = re.compile(r"\S+(?: \S+)*")
 
@@ -22,44 +22,58 @@ Span = tuple[int, int]
 
 def read(text: str) -> Sheet:
     limits.LINES.check(max(text.count("\n"), text.count("\r")))
-    lines = [_undrawn(line) for line in re.split(r"\r*\n|\r", text)]
+    lines = [_undrawn(line) for line in re.split(r"\r{0,2}\n|\r", text)]
     if declared := re.fullmatch(r'"?sep=([^"\w])"?\W*', lines[0], re.I):
         lines[0], separator = "", declared[1]
     else:
         top = [line[:2000] for line in islice(filter(str.strip, lines), sheets.TOP)]
-        separator = max(_SEPARATORS, key=lambda separator: _merit(top, separator))
+        separator = _separator(top)
     if separator == ALIGNED:
         return sheets.sheet_of(sheets.tidied(_aligned(lines)))
     piped = separator == "|" and sum(line.lstrip().startswith("|") for line in lines) > 1
     rows = sheets.tidied(_markdown(lines) if piped else _separated(lines, separator))
     at = sheets.find_header(rows)
-    # Tabs are not typed by accident, so a cell past the header is a column with no heading.
-    if at is not None and separator != "\t":
-        rows[at + 1 :] = [_checked(row, len(rows[at].cells), separator) for row in rows[at + 1 :]]
+    if at is None:
+        return sheets.sheet_of(rows)
+    table = rows[at:]
+    if separator != "\t":
+        rows[at + 1 :] = [_checked(row, len(rows[at].cells), separator) for row in table[1:]]
+    elif len({len(row.filled) for row in table}) == 1 < len({len(row.cells) for row in table}):
+        # Typed by hand, with as many tabs as it took to line the columns up.
+        rows[at:] = [Row(row.line, row.filled) for row in table]
     return sheets.sheet_of(rows)
 
 
 def _undrawn(line: str) -> str:
-    """Without the rules and fences that draw a table."""
-    if line.startswith("```") or (_RULE.fullmatch(line) and re.search("[-=_─━═]{2}|:-|-:", line)):
+    """Without the rules that draw a table."""
+    if _RULE.fullmatch(line) and re.search("[-=_─━═]{2}|:-|-:|^\\| ?-", line):
         return ""
     return re.sub("[│┃║]", "|", line)
 
 
+def _separator(lines: Sequence[str]) -> str:
+    """The one that reveals known headings, and then makes the most rows equally wide."""
+    merits = {separator: _merit(lines, separator) for separator in (*_SEPARATORS, ALIGNED, " ")}
+    best = max(_SEPARATORS, key=lambda mark: (bool(merits[mark][0]), *merits[mark][::-1]))
+    known, even = merits[best]
+    # Spaces are found inside the cells of any table, so they must do better than a mark.
+    if not known and merits[" "][0] and merits[" "][1] == len(lines) > merits[ALIGNED][1]:
+        return " "
+    if merits[ALIGNED][0] > known or (not known and merits[ALIGNED][1] > even):
+        return ALIGNED
+    return best
+
+
 def _merit(lines: Sequence[str], separator: str) -> tuple[int, int]:
-    """How many headings this separator reveals, then how many rows it makes equally wide."""
+    """The most known headings in a row, if several, and how many rows share a width."""
     if separator == ALIGNED:
         split = [[line[a:b] for a, b in _heading_spans(line)] for line in lines]
     else:
         split = [_loosely(line, separator) for line in lines]
     rows = [Row(0, [cell.strip() for cell in cells]) for cells in split]
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-    even = max(widths.values(), default=0)
     known = max(map(sheets.headings, rows), default=0)
-    if separator == " ":
-        # Spaces are in any sentence or heading, so they are the last resort.
-        return (1, 0) if known > 1 and even == len(rows) > 1 else (0, 0)
-    return known if known > 1 else int(even == len(rows)), even
+    return known if known > 1 else 0, max(widths.values(), default=0)
 
 
 def _separated(lines: Sequence[str], separator: str) -> Iterator[Row]:
@@ -70,12 +84,13 @@ def _separated(lines: Sequence[str], separator: str) -> Iterator[Row]:
             cells = next(reader)
         except csv.Error as fault:
             if "field limit" in str(fault) and reader.line_num == start + 1:
-                limits.CELL.check(csv.field_size_limit(), f"A cell on line {start + 1}")
+                raise limits.CELL.passed(f"A cell on line {start + 1}") from None
             if reader.line_num > start + 1 or "end of data" in str(fault):
                 raise refusal(
                     f"Line {start + 1} opens a quotation mark that is not closed: "
                     f"{values.quoted(lines[start])}. Close it or remove it."
                 ) from None
+            limits.COLUMNS.check(lines[start].count(separator) // 10, f"Line {start + 1}")
             cells = _loosely(lines[start], separator)
         yield Row(start + 1, cells)
 
@@ -84,7 +99,7 @@ def _loosely(line: str, separator: str) -> list[str]:
     """One line, where quotation marks count only around a whole cell: `"Mad" Meg` keeps hers."""
     mark = re.escape(separator)
     cell = rf' *+"((?:[^"]|"")*+)" *{mark}|([^{mark}]*){mark}'
-    found = islice(re.finditer(cell, line + separator), limits.COLUMNS.most * 10)
+    found = re.finditer(cell, line + separator)
     return [m[2] if m[1] is None else m[1].replace('""', '"') for m in found]
 
 
@@ -108,18 +123,19 @@ def _checked(row: Row, width: int, separator: str) -> Row:
 def _markdown(lines: Sequence[str]) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         inner = line.strip().removeprefix("|").removesuffix("|")
-        cells = (cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", inner))
-        bare = (re.sub(r"^(\*\*|__|`)([^*`]+)\1$", r"\2", cell) for cell in cells)
-        yield Row(number, [re.sub(r"<br ?/?>", "\n", cell) for cell in bare])
+        bare = re.sub(r"(?<![^| ])(\*\*|__|`)([^*`_|]+)\1(?![^| ])", r"\2", inner)
+        cells = re.split(r"(?<!\\)\|", re.sub(r"<br ?/?>", "\n", bare))
+        yield Row(number, [cell.replace("\\|", "|") for cell in cells])
 
 
 def _heading_spans(line: str) -> list[Span]:
     """Two spaces divide headings. So does one, in a run of short ones such as `M WS BS`."""
     spans: list[Span] = []
     for chunk in _CHUNK.finditer(line):
-        parts = list(re.finditer(r"\S+", chunk[0]))
-        run = all((len(p[0]) <= 3 and p[0].isalpha()) or is_heading(p[0]) for p in parts)
-        if run and len(parts) > 2 and not is_heading(chunk[0]):
+        parts = list(re.finditer(r"\S+", chunk[0])) if len(chunk[0]) < 200 else []
+        longer = [p[0] for p in parts if len(p[0]) > 3 or not p[0].isalpha()]
+        run = len(parts) > 1 + bool(longer) and all(map(is_heading, longer))
+        if run and not is_heading(chunk[0]):
             spans += [(chunk.start() + p.start(), chunk.start() + p.end()) for p in parts]
         else:
             spans.append(chunk.span())

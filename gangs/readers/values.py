@@ -11,8 +11,9 @@ from gangs.readers import limits
 Status = Literal["active", "recovery", "captured", "dead", "retired"]
 
 _BREAKS = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
-# Controls, surrogates, and the invisible marks that come along with pasted text.
+# A terminal's colours, controls, surrogates, and the invisible marks that come with pasted text.
 _UNSEEN = re.compile(
+    "\x1b\\[[0-9;]{0,20}m|"
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
@@ -60,7 +61,7 @@ def quoted(text: str) -> str:
 
 def words(text: str) -> str:
     """For comparing: lower case, with no punctuation."""
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
 
 
 def slug(text: str) -> str:
@@ -71,7 +72,16 @@ def is_blank(text: str) -> bool:
     return text.casefold() in _NOTHING
 
 
+def _not_formula(text: str) -> None:
+    if re.fullmatch(r"#(?:REF!|NAME\?|VALUE!|N/A|NUM!|DIV/0!)", text):
+        raise Unreadable(text, "is a formula's error")
+    if text.startswith("="):
+        raise Unreadable(text, "is a formula with no saved result (open and save the workbook)")
+
+
 def name(text: str) -> str:
+    if text.startswith("#"):
+        _not_formula(text)
     if len(text) > limits.LONGEST_NAME:
         raise Unreadable(text, f"is longer than {limits.LONGEST_NAME} characters")
     return " ".join(text.split())
@@ -92,8 +102,7 @@ def is_number(text: str) -> bool:
 
 def number(text: str, signed: bool = False) -> int:
     """A whole number. As there are no fractions, three digits after a mark are thousands."""
-    if text.startswith("="):
-        raise Unreadable(text, "is a formula with no saved result")
+    _not_formula(text)
     if re.fullmatch(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?<!\.\d{3})(?: [\d:]+)?", text):
         raise Unreadable(text, "is a date, not a number")
     spelling = unicodedata.normalize("NFKC", text[:60]).casefold()
@@ -124,7 +133,7 @@ def balance(text: str) -> int:
 
 def price(text: str) -> tuple[int, int]:
     """A cost and a percentage of a weapon's price, one of which is 0."""
-    lower = text.casefold()
+    lower = name(text).casefold()
     if share := re.fullmatch(
         r"\+?([\d.,]+) ?%(?: of\b.*(?:weapon|gun).*| of (?:cost|price))?", lower
     ):
