@@ -105,6 +105,7 @@ TEMPLATES = [
             "builtins": [
                 "campaigns.templatetags.turfbook",
                 "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.i18n",
                 "template_partials.templatetags.partials",
             ],
         },
@@ -141,7 +142,8 @@ CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "cache"}
 }
 
-LANGUAGE_CODE = "en-gb"
+LANGUAGE_CODE = os.environ.get("TURFBOOK_LANGUAGE") or "en-gb"
+LOCALE_PATHS = [DATA_DIR / "locale"]
 TIME_ZONE = "UTC"
 
 MAIL_IS_SENT = bool(os.environ.get("EMAIL_URL"))
