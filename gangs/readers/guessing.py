@@ -56,7 +56,7 @@ def guess_kind(sheet: Sheet, characteristics: Mapping[str, str]) -> Kind:
     def likelihood(kind: Kind) -> int:
         known = fields(kind, characteristics)
         found = set(guess(sheet, kind, characteristics)) - {"", "notes"}
-        lacking = sum(field.required and name not in found for name, field in known.items())
+        lacking = any(field.required and name not in found for name, field in known.items())
         too_long = kind == "roster" and len(sheet.rows) > _LONG_ROSTER
         return len(found) + len(keys & _TELLING[kind]) - too_long - lacking * 3
 

@@ -125,6 +125,7 @@ def test_a_wrong_choice_of_columns_is_refused(mapping, message):
     ("header", "kind"),
     [
         ("Name,Type,Cost", "roster"),
+        ("Nom,Genre,Prix", "roster"),
         ("Gang,Name,Cost,XP", "roster"),
         ("Name,Category,Cost,WS,BS", "roster"),
         ("Name,Rating", "gangs"),
