@@ -15,6 +15,7 @@ $(READY): pyproject.toml constraints.txt
 run: $(READY)
 	$(BIN)/turfbook serve --demo --port $(PORT)
 
+test: export PYTHONDONTWRITEBYTECODE :=
 test: $(READY)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 

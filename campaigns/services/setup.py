@@ -51,8 +51,10 @@ def time_zones() -> list[str]:
 def pin(rules: Ruleset) -> str:
     """Store a ruleset once, and return the digest that names it."""
     data = rules.model_dump(mode="json")
-    RulesSnapshot.objects.get_or_create(pk=_digest(data), defaults={"data": data})
-    return _digest(data)
+    digest = _digest(data)
+    if not RulesSnapshot.objects.filter(pk=digest).exists():
+        RulesSnapshot.objects.get_or_create(pk=digest, defaults={"data": data})
+    return digest
 
 
 def _digest(data: dict[str, Any]) -> str:
