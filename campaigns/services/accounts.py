@@ -5,14 +5,18 @@ import secrets
 import uuid
 
 from allauth.account.models import EmailAddress
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
+from django.db.models import QuerySet
 
 from campaigns.models import ApiToken
 from gangs.text import one_line
 from rules.errors import Invalid
+
+STAND_IN = "stand-in:"
 
 
 @transaction.atomic
@@ -30,6 +34,16 @@ def verified_account(email: str, name: str = "") -> User:
         user=user, email=email, defaults={"verified": True, "primary": True}
     )
     return user
+
+
+def stand_in(name: str) -> User:
+    """An unsaved account that is only a name for the history to show. Nobody can sign in to it."""
+    username = STAND_IN + uuid.uuid4().hex
+    return User(username=username, first_name=name, password=make_password(None), is_active=False)
+
+
+def stand_ins() -> QuerySet[User]:
+    return User.objects.filter(username__startswith=STAND_IN)
 
 
 def _digest(token: str) -> str:

@@ -2,20 +2,25 @@
 
 from typing import cast
 
+from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login
+from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
 from django.views.decorators.http import require_POST
 
 from battles.simulator.demo import DEMO_ACCOUNTS
+from campaigns import erasure
 from campaigns.forms import NameForm
 from campaigns.models import Campaign, Member
+from campaigns.personal_data import personal_data
 from campaigns.services import accounts
+from campaigns.transfer.files import attachment
 from campaigns.web import posted
 
 
@@ -65,3 +70,39 @@ def account(request: HttpRequest) -> HttpResponse:
         return redirect("account")
     context = {"form": form, "token": token, "tokens": user.api_tokens.order_by("pk")}
     return render(request, "account.html", context)
+
+
+@login_required
+def account_data(request: HttpRequest) -> HttpResponse:
+    content = personal_data(cast(User, request.user))
+    return attachment(content, "application/json", "my turfbook data", "json")
+
+
+class PartingForm(forms.Form):
+    email = forms.CharField(
+        label="Type your email address to confirm",
+        widget=forms.EmailInput({"autocomplete": "off"}),
+    )
+
+
+@login_required
+def delete_account(request: HttpRequest) -> HttpResponse:
+    user, form = cast(User, request.user), PartingForm(posted(request))
+    if form.is_valid():
+        if settings.DEMO and user.email in DEMO_ACCOUNTS.values():
+            form.add_error(None, "The demo needs this account.")
+        elif form.cleaned_data["email"].lower() != user.email.lower():
+            form.add_error("email", f"You sign in as {user.email}.")
+        else:
+            erasure.delete_account(user)
+            logout(request)
+            messages.success(request, "Your account is deleted.")
+            return redirect("home")
+    context = {"form": form, "partings": erasure.partings(user), "former": erasure.FORMER}
+    return render(request, "delete_account.html", context)
+
+
+pages = [
+    path("account/data/", account_data, name="account-data"),
+    path("account/delete/", delete_account, name="delete-account"),
+]

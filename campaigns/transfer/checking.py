@@ -1,0 +1,181 @@
+"""Whether the rows of a file make sense together: the keys and slugs by which they refer."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from battles.models import Battle, Challenge
+from campaigns.models import Campaign
+from campaigns.services.setup import LONGEST_CYCLE, time_zones
+from campaigns.transfer.parsing import refuse
+from campaigns.transfer.reading import YEARS, Row, Rows, explain, shaped
+from campaigns.transfer.shapes import PAPER
+from gangs.models import COLOURS, EMBLEMS
+from gangs.text import one_line
+from rules import effects
+from rules.catalogue import FORMATS
+from rules.errors import Invalid
+from rules.reports import SideReport, check_sides
+
+FARTHEST_LANDMARK = 500
+MOST_WAITING = 200
+
+
+def check(rows: Rows) -> None:
+    for part in (_campaign, _gangs, _ledger, _battles, _orders, _fixtures, _map, _newsletters):
+        part(rows, rows["campaign"][0])
+
+
+def _known(row: Row, what: str, given: Iterable[Any], known: Collection[Any]) -> None:
+    for value in given:
+        if value not in known:
+            raise row.fault(f"there is no {what} “{str(value)[:60]}”")
+
+
+def _require(row: Row, holds: object, cause: str) -> None:
+    if not holds:
+        raise row.fault(cause)
+
+
+def _keys(rows: Rows, name: str) -> set[str]:
+    return {row.key for row in rows[name]}
+
+
+def _keyed(rows: list[Row], pattern: str, example: str) -> None:
+    for row in rows:
+        _require(row, re.fullmatch(pattern, row.key), f"“key” must be like “{example}”")
+
+
+def _counted(rows: list[Row], letter: str) -> None:
+    """The next row's key is made by counting, and must be free."""
+    for number, row in enumerate(rows, 1):
+        _require(row, row.key == f"{letter}{number}", f"“key” must be “{letter}{number}”")
+
+
+def _in_force(row: Row, events: Iterable[dict[str, Any]], pinned: Row) -> None:
+    _known(row, "event", [event["slug"] for event in events], pinned.data.event)
+
+
+def _campaign(rows: Rows, campaign: Row) -> None:
+    rules, cycles = campaign.snapshot.data, rows["cycles"]
+    _known(campaign, "format", [campaign.format], FORMATS)
+    play = FORMATS[campaign.format]
+    for row in rows["rules"]:
+        _require(row, row.data.slug == play.ruleset, f"these are not rules for {play.name}")
+    _known(campaign, "counter", play.columns, rules.counter)
+    _known(campaign, "time zone", [campaign.timezone], time_zones())
+    _known(campaign, "phase", campaign.schedule, rules.phase)
+    length, status = len(campaign.schedule), campaign.status
+    _require(campaign, 1 <= campaign.cycle_days <= LONGEST_CYCLE, "“cycle_days” is out of range")
+    _require(
+        campaign, max(1, campaign.cycle) <= length <= 200, "“schedule” does not fit its Cycles"
+    )
+    is_unstarted, is_paused = status == Campaign.Status.SETUP, status == Campaign.Status.PAUSED
+    _require(campaign, is_unstarted == (not campaign.cycle), "“status” does not fit “cycle”")
+    _require(campaign, is_paused == bool(campaign.paused_at), "“status” does not fit “paused_at”")
+    if [cycle.number for cycle in cycles] != list(range(1, campaign.cycle + 1)):
+        raise refuse(f"“cycles” must have each Cycle up to number {campaign.cycle}, in order.")
+    for row in (campaign, *rows["zones"], *rows["gangs"], *cycles):
+        is_tidy = row.name and one_line(row.name, "name", len(row.name)) == row.name
+        _require(row, is_tidy, "“name” must be one line of text")
+    for row in rows["events"]:
+        _in_force(row, [row.details], campaign.snapshot)
+
+
+def _gangs(rows: Rows, campaign: Row) -> None:
+    _keyed(rows["zones"], "z[1-9][0-9]{0,5}", "z1")
+    _keyed(rows["gangs"], "g[1-9][0-9]{0,5}", "g1")
+    for gang in rows["gangs"]:
+        _known(gang, "House", [gang.house], campaign.snapshot.data.house)
+        _known(gang, "colour", [gang.colour], COLOURS)
+        _known(gang, "emblem", [gang.emblem], EMBLEMS)
+        zone = gang.zone.key if gang.zone else ""
+        _require(gang, gang.zone_key == zone, "“zone_key” is not the key of its Zone")
+
+
+def _ledger(rows: Rows, campaign: Row) -> None:
+    """That the figures add up is left to the replay."""
+    _keyed(rows["holdings"], "[-a-zA-Z0-9_]+", "o1-g1-1")
+    gangs, holdings = {None, *_keys(rows, "gangs")}, {"", *_keys(rows, "holdings")}
+    for batch in rows["batches"]:
+        _require(batch, batch.schema_version == effects.SCHEMA_VERSION, "its version is unknown")
+        _require(batch, not batch.undoes or batch.undoes.id < batch.id, "it undoes a later entry")
+        _known(batch, "gang", [roll["gang"] for roll in batch.rolls], gangs)
+    for entry in rows["entries"]:
+        _require(entry, "op" in entry.effect, "“effect” has no “op”")
+        effect = effects.load(entry.effect)
+        subject = (effects.holding_of(effect) or [""])[0]
+        is_filed = (effect.gang, subject) == (entry.gang and entry.gang.key, entry.holding)
+        _require(entry, is_filed, "its effect is about another gang or holding")
+        _known(entry, "holding", [subject], holdings)
+    for roll in rows["rolls"]:
+        _known(roll, "origin of dice", [roll.origin], ("server", "table"))
+
+
+def _battles(rows: Rows, campaign: Row) -> None:
+    _counted(rows["battles"], "b")
+    sides, stakes = defaultdict(list), {"", *_keys(rows, "holdings")}
+    for side in rows["sides"]:
+        sides[side.battle.id].append(SideReport(side.gang.key, side.result))
+    described = {step.battle.id for step in rows["steps"] if step.result}
+    sources = {batch.source: batch for batch in rows["batches"]}
+    if sum(battle.stage in Battle.WAITING for battle in rows["battles"]) > MOST_WAITING:
+        raise refuse(f"A campaign file has at most {MOST_WAITING} reports waiting.")
+    for battle in rows["battles"]:
+        try:
+            check_sides(sides[battle.id], roles=False)
+        except Invalid as refusal:
+            raise battle.fault(refusal.message) from None
+        pairing = " ".join(sorted(side.gang for side in sides[battle.id]))
+        _require(battle, battle.pairing == pairing, "“pairing” is not the keys of its sides")
+        _require(battle, battle.id in described, "no step of its history gives its result")
+        _require(battle, battle.played_on.year in YEARS, "“played_on” is out of range")
+        is_entered = battle.stage in (Battle.Stage.APPROVED, Battle.Stage.VOID)
+        is_filed = battle.batch is sources.get(f"battle:{battle.key}")
+        _require(battle, is_filed and is_entered == bool(battle.batch), "“batch” is not its own")
+        _known(battle, "scenario", [battle.scenario], battle.snapshot.data.scenario)
+        _known(battle, "stake", [battle.stake], stakes)
+        _in_force(battle, battle.events, battle.snapshot)
+
+
+def _orders(rows: Rows, campaign: Row) -> None:
+    _counted(rows["orders"], "o")
+    for order in rows["orders"]:
+        _known(order, "kind of order", [order.verb], FORMATS[campaign.format].verbs)
+        _in_force(order, order.events, order.snapshot)
+
+
+def _fixtures(rows: Rows, campaign: Row) -> None:
+    _counted(rows["preparations"], "p")
+    gangs, stakes = _keys(rows, "gangs"), {"", *_keys(rows, "holdings")}
+    for row in rows["preparations"]:
+        _known(row, "gang", row.pairing.split(" "), gangs)
+        _require(row, len(set(row.pairing.split())) > 1, "“pairing” needs two gangs")
+    for row in rows["challenges"]:
+        keys = sorted({gang.key for gang in (row.challenger, row.opponent) if gang})
+        _require(row, row.pairing == " ".join(keys), "“pairing” is not the keys of its gangs")
+        _require(row, len(keys) == 2 or row.state not in Challenge.OPEN, "it has no opponent")
+        _known(row, "Cycle", [row.cycle], range(1, campaign.cycle + 1))
+        _known(row, "scenario", [row.scenario], {"", *campaign.snapshot.data.scenario})
+        _known(row, "stake", [row.stake], stakes)
+
+
+def _map(rows: Rows, campaign: Row) -> None:
+    landmarks, places = _keys(rows, "landmarks"), _keys(rows, "holdings") | _keys(rows, "gangs")
+    for row in rows["landmarks"]:
+        _known(row, "place", [row.key], places)
+        _known(row, "landmark", row.links, landmarks)
+        _require(row, row.key not in row.links, "it is linked to itself")
+        _require(row, max(abs(row.q), abs(row.r)) <= FARTHEST_LANDMARK, "it is off the map")
+
+
+def _newsletters(rows: Rows, campaign: Row) -> None:
+    for number, row in enumerate(rows["newsletters"], 1):
+        _require(row, row.number == number, f"“number” must be {number}")
+        _require(row, row.sent_at or number == len(rows["newsletters"]), "only the last is unsent")
+        try:
+            if row.sent_at or row.content:
+                shaped(PAPER, row.content)
+        except ValueError as error:
+            raise row.fault(f"“content” {explain(error)}") from None

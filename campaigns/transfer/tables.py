@@ -1,0 +1,91 @@
+"""What the campaign file carries. Beyond this table, the models' own fields decide."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import models
+
+from battles.models import Battle, Challenge, Order, Preparation, Side, Step
+from campaigns.models import Campaign, Cycle, CycleEvent, Issue, Landmark, RulesSnapshot, Zone
+from gangs.models import Batch, Entry, Gang, Holding, Roll
+
+VERSION = 1
+MOST_ROWS = 250_000
+
+Field = Any
+"""A model's field, of whatever kind."""
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    model: Any
+    most: int = MOST_ROWS
+    without: tuple[str, ...] = ()
+    """Fields that stay behind, and start afresh on the other site."""
+    through: str = "campaign"
+    """The way from a row to its campaign."""
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        return [
+            field
+            for field in self.model._meta.concrete_fields
+            if not field.primary_key and field.name not in (*self.without, self.through)
+        ]
+
+    def of(self, campaign: Campaign) -> "models.QuerySet[Any]":
+        """In the order of their ids, which is the order in which things happened."""
+        rows: models.QuerySet[Any] = self.model.objects.filter(**{self.through: campaign.pk})
+        return rows.order_by("pk")
+
+
+ACCESS = ("source", "invite_code", "visibility")
+JOBS = ("newsletter_at", "unsettled", "on_clock", "job_error", "job_retry_at")
+
+CAMPAIGN = Table("campaign", Campaign, 1, (*ACCESS, *JOBS, "previous"), through="pk")
+TABLES = (
+    CAMPAIGN,
+    Table("zones", Zone, 32),
+    Table("gangs", Gang, 256, ("claim_code", "forebear")),
+    Table("holdings", Holding, 30_000),
+    Table("batches", Batch, 50_000),
+    Table("entries", Entry, through="batch__campaign"),
+    Table("rolls", Roll),
+    Table("cycles", Cycle, 200),
+    Table("events", CycleEvent, 2_000, through="cycle__campaign"),
+    Table("battles", Battle, 5_000, ("token",)),
+    Table("sides", Side, through="battle__campaign"),
+    Table("steps", Step, through="battle__campaign"),
+    Table("orders", Order, 50_000, ("token",)),
+    Table("preparations", Preparation, 5_000),
+    Table("challenges", Challenge, 10_000, ("token",)),
+    Table("landmarks", Landmark, 2_000),
+    Table("newsletters", Issue, 1_000),
+)
+"""Each comes after those that it must refer to."""
+
+PEOPLE, RULES = "people", "rules"
+SHARED = {PEOPLE: 2_000, RULES: 100}
+"""Rows that belong to no one campaign, and the most of each. The file has those referred to."""
+NAMES: dict[Any, str] = {User: PEOPLE, RulesSnapshot: RULES} | {t.model: t.name for t in TABLES}
+
+PLAIN_IDS: dict[Field, Any] = {Issue._meta.get_field("last_batch"): Batch}
+"""Numbers that are a row's id, or 0 for none."""
+
+LEFT_OUT = {
+    "campaigns.Member": "An import gives nobody access. Gangs and the history name the people.",
+    "campaigns.Placeholder": "It is written as its gang's player.",
+    "campaigns.Message": "It holds addresses.",
+    "campaigns.ApiToken": "It belongs to an account.",
+    "campaigns.ApiReceipt": "It belongs to an account.",
+    "battles.Draft": "It is its author's alone.",
+}
+
+
+def target(field: Field) -> str | None:
+    """The table that a field refers to, if any."""
+    model = PLAIN_IDS.get(field) or field.related_model
+    return NAMES[model] if model else None
