@@ -11,11 +11,14 @@ Usage: turfbook COMMAND [--help]
   tick       Do everything that is due, send the mail, and exit
   simulate   Have bots play a whole campaign
   verify     Replay every ledger against the figures
+  backup     Write the whole site to one file
+  restore    Replace the whole site with such a file
 
 Django's management commands work too: see `turfbook help`.
 """
 
-NO_DATABASE = {"check", "help", "makemigrations", "migrate", "prepare", "showmigrations"}
+NO_DATABASE = {"check", "help", "makemigrations", "showmigrations"}
+MIGRATE_THEMSELVES = {"backup", "migrate", "prepare", "restore"}
 
 
 def main() -> None:
@@ -46,7 +49,7 @@ def _manage(command: str) -> None:
 
     try:
         django.setup()
-        if settings.EMBEDDED and command not in NO_DATABASE:
+        if settings.EMBEDDED and command not in NO_DATABASE | MIGRATE_THEMSELVES:
             from config.management.commands.prepare import migrate_if_needed
 
             migrate_if_needed()
