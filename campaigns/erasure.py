@@ -98,7 +98,6 @@ def _forget(seat: Seat, addresses: Collection[str]) -> None:
     selves = Placeholder.objects.filter(Q(gang__in=ran) | Q(user__first_name=user.first_name))
     selves = selves.filter(campaign=campaign)
     User.objects.filter(pk__in=selves.values("user")).update(first_name=FORMER)
-    selves.update(claim_code="")
     invitations = campaign.messages.filter(key__startswith="invite:")
     invitations.filter(text__startswith=f"{user.first_name} invites ").delete()
     redact = _redactor(campaign, user, addresses)
