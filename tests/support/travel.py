@@ -60,7 +60,12 @@ def addresses(campaign):
     """Every page and API route that reads the campaign."""
     pages = ["", "battles/", "challenges/", "honours/", "log/", "dashboard/", "settings/"]
     pages += ["members/", "memorial/", "newsletter/", "newsletter/next/", "report/", "prepare/"]
-    pages += ["map/", "map/?cycle=1", "map/?view=table", "map/edit/?place=g1"] * campaign.play.has_map
+    pages += [
+        "map/",
+        "map/?cycle=1",
+        "map/?view=table",
+        "map/edit/?place=g1",
+    ] * campaign.play.has_map
     pages += [f"downloads/{sheet}.xlsx" for sheet in ("standings", "battles", "rosters")]
     found = [campaign.get_absolute_url() + page for page in pages]
     routes = ["", "gangs/", "battles/", "challenges/", "territories/", "honours/", "log/"]
