@@ -13,6 +13,7 @@ from campaigns.api import (
     newsletter,
     notices,
     records,
+    transfer,
 )
 from gangs import api as gangs
 from gangs import import_api
@@ -20,7 +21,7 @@ from gangs import import_api
 schema = SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer])
 
 modules = [campaigns, honours, house_rules, maps, members, newsletter, notices, records]
-modules += [gangs, import_api, challenges, orders, reports]
+modules += [transfer, gangs, import_api, challenges, orders, reports]
 
 urlpatterns = [
     path("schema/", schema, name="schema"),

@@ -163,9 +163,10 @@ class Territory(Fields):
         campaign = call.seat.campaign
         outer = campaign.holdings.filter(key__in=[row.fields.get("within") for row in rows])
         ids, names = dict(outer.values_list("key", "pk")), maps.place_names(campaign)
+        teams = dict(campaign.zones.values_list("key", "pk"))
         return [
             vars(row)
-            | {"name": names.get(row.key, row.name), "team": row.fields.get("team")}
+            | {"name": names.get(row.key, row.name), "team": teams.get(row.fields.get("team"))}
             | {"within": ids.get(row.fields.get("within"))}
             | {"stakeable": row.in_play and campaign.play.is_stakeable(row.state(None))}
             | {"boons": campaign.rules.describe_territory(row.slug)}

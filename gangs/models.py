@@ -49,6 +49,7 @@ class Gang(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="gangs"
     )
     zone = models.ForeignKey("campaigns.Zone", models.SET_NULL, null=True, related_name="gangs")
+    zone_key = models.CharField(max_length=12, blank=True, help_text="So `state` needs no query.")
     colour = models.CharField(max_length=20)
     emblem = models.CharField(max_length=20)
     badge = models.CharField(max_length=32, blank=True, help_text="A picture in its place.")
@@ -84,8 +85,7 @@ class Gang(models.Model):
             self.wealth - self.rating - sum(self.counters.get(c, 0) for c in ("credits", STASHED))
         )
         figures = self.counters, self.has_roster, rated, unrated
-        zone = str(self.zone_id or "")
-        return GangState(self.key, self.name, self.house, *figures, zone, self.contends)
+        return GangState(self.key, self.name, self.house, *figures, self.zone_key, self.contends)
 
     @property
     def contends(self) -> bool:

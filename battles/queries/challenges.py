@@ -77,7 +77,7 @@ def stakes(campaign: Campaign, books: Books, gangs: Sequence[Gang], scenario: st
     rivals = open_challenges(campaign).exclude(pairing=pairing(gangs))
     taken, links = set(rivals.values_list("stake", flat=True)), _links(campaign)
     names, found = maps.place_names(campaign), []
-    teams = {str(zone.pk): zone.name for zone in campaign.zones.all()}
+    teams = {zone.key: zone.name for zone in campaign.zones.all()}
     for place in sorted(books.world.places, key=lambda place: place.gang is None):
         terms = Terms(keys, place.key, scenario)
         if place.key not in taken and not play.stake_objection(books, terms, links):

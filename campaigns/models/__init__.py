@@ -8,6 +8,7 @@ from campaigns.models.map import Landmark
 from campaigns.models.newsletter import Issue, PressDay
 from campaigns.models.notices import Notice, Preferences, Watch
 from campaigns.models.pictures import Picture
+from campaigns.models.placeholder import Placeholder
 
 __all__ = [
     "ApiReceipt",
@@ -22,6 +23,7 @@ __all__ = [
     "Message",
     "Notice",
     "Picture",
+    "Placeholder",
     "Preferences",
     "PressDay",
     "RulesSnapshot",

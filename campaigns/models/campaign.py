@@ -168,10 +168,12 @@ class Campaign(models.Model):
 
 class Zone(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="zones")
+    key = models.CharField(max_length=12)
     name = models.CharField(max_length=60)
 
     class Meta:
         ordering = ["pk"]
+        constraints = [models.UniqueConstraint("campaign", "key", name="zone_key_once")]
 
     def __str__(self) -> str:
         return self.name

@@ -47,7 +47,7 @@ class Reckoning:
 
     @cached_property
     def _zones(self) -> dict[str, str]:
-        return {str(zone.pk): zone.name for zone in self.campaign.zones.all()}
+        return {zone.key: zone.name for zone in self.campaign.zones.all()}
 
     def _named(self, keys: tuple[str, ...]) -> list[Gang]:
         return [gang for gang in self.gangs if gang.key in keys]

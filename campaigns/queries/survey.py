@@ -141,9 +141,9 @@ def _batches(campaign: Campaign, cycle: int | None) -> QuerySet[Batch]:
 
 
 def _holders(gangs: list[Gang], zones: list[Zone]) -> dict[str, Holder]:
-    """By a gang's key, or a team's id."""
+    """By a gang's key, or a team's."""
     first = {gang.zone_id: gang for gang in reversed(gangs)}
-    teams = {str(zone.pk): Holder(zone.name, first.get(zone.pk), team=zone) for zone in zones}
+    teams = {zone.key: Holder(zone.name, first.get(zone.pk), team=zone) for zone in zones}
     return teams | {gang.key: Holder(gang.name, gang, gang) for gang in gangs}
 
 

@@ -45,7 +45,8 @@ def add_zone(seat: Seat, name: str) -> Zone:
         raise Invalid(f"In {campaign.play.name}, the gangs are not divided into Zones.", "zones")
     if campaign.zones.count() >= MOST_ZONES:
         raise Invalid(f"A campaign has at most {MOST_ZONES} {word}s.", "zones")
-    zone = campaign.zones.create(name=_name(campaign, name))
+    last = max((int(zone.key[1:]) for zone in campaign.zones.all()), default=0)
+    zone = campaign.zones.create(key=f"z{last + 1}", name=_name(campaign, name))
     _house_the_homeless(campaign)
     return zone
 
@@ -69,6 +70,7 @@ def arrange_zones(seat: Seat, names: Mapping[int, str], places: Mapping[int, int
         elif campaign.play.grouping == "Team" and (campaign.cycle or campaign.zones.count() < 3):
             raise Conflict("There are two teams at least, and none is removed after the start.")
         else:
+            register.move(known[zone_id].gangs.all(), None)
             known[zone_id].delete()
     _house_the_homeless(campaign)
 

@@ -40,8 +40,10 @@ def trace(gang: Gang, source_id: str) -> None:
 
 def enrol(gang: Gang, keys_used: int = 0) -> None:
     colour, emblem = least_used(gang.campaign_id)
-    number = keys_used + Gang.objects.filter(campaign=gang.campaign_id).count() + 1
-    gang.key = gang.key or f"g{number}"
+    taken = [int(other.key[1:]) for other in Gang.objects.filter(campaign=gang.campaign_id)]
+    # An imported campaign has the keys of its series, without the series.
+    gang.key = gang.key or f"g{max([keys_used + len(taken), *taken]) + 1}"
+    gang.zone_key = gang.zone.key if gang.zone else ""
     _dress(gang, gang.name, gang.colour or colour, gang.emblem or emblem)
     gang.save()
 
@@ -78,4 +80,6 @@ def set_retired(gang: Gang, retired: bool) -> None:
 
 
 def move(gangs: Iterable[Gang], zone_id: int | None) -> None:
-    Gang.objects.filter(pk__in=[gang.pk for gang in gangs]).update(zone=zone_id)
+    moving = Gang.objects.filter(pk__in=[gang.pk for gang in gangs])
+    moving.update(zone=zone_id)
+    moving.update(zone_key=moving.values_list("zone__key", flat=True).first() or "")

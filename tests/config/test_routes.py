@@ -37,6 +37,14 @@ WHO_MAY = {
     "GET offline/": ANYONE,
     "GET offline/phone/": ANYONE,
     "GET POST account/": SIGNED_IN,
+    "GET account/data/": SIGNED_IN,
+    "GET POST account/delete/": SIGNED_IN,
+    "GET POST campaigns/import/": SIGNED_IN,
+    f"GET {C}downloads/": READERS,
+    f"GET {C}downloads/<slug:sheet>.<slug:kind>": READERS,
+    f"GET {C}export/": ARBITRATOR,
+    f"GET {A}{C}export/": ARBITRATOR,
+    f"POST {A}campaigns/import/": SIGNED_IN,
     "POST demo/<slug:role>/": set(),
     "GET join/<slug:code>/": ANYONE,
     "POST join/<slug:code>/": SIGNED_IN,
@@ -292,6 +300,7 @@ def stage(club):
     ids |= {"key": club.a.crew[0], "preparation": preparing.begin(club.arbitrator, battle.gangs).pk}
     photo = club.campaign.pictures.create(gang=club.a, digest="f0", width=1, height=1)
     ids |= {"photo": photo.pk, "digest": photo.digest}
+    ids |= {"sheet": "standings", "kind": "csv"}
     ids["challenge"] = challenges.issue(club.arbitrator, club.a, club.b).pk
     chosen = preferences.renew_calendar(club.b.player)
     ids |= {"stop_code": chosen.unsubscribe_code, "feed_code": chosen.calendar_code}
