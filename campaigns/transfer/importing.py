@@ -12,9 +12,9 @@ from django.db.models import Max, Q
 
 from campaigns.models import Campaign, Member, Placeholder
 from campaigns.permissions import Seat
+from campaigns.queries.newsletter import next_press
 from campaigns.services import accounts, setup
 from campaigns.services.bookkeeping import once
-from campaigns.services.cycles import NEWSLETTER_DAYS
 from campaigns.transfer.checking import check
 from campaigns.transfer.parsing import parse, refuse
 from campaigns.transfer.reading import Row, Rows, read
@@ -126,7 +126,7 @@ def _set_clock(campaign: Campaign) -> None:
         elif campaign.status != Status.PAUSED:
             campaign.turns_at = None
     if campaign.is_under_way:
-        campaign.newsletter_at = campaign.days_after(campaign.paused_at or now, NEWSLETTER_DAYS)
+        campaign.newsletter_at = next_press(campaign, campaign.paused_at or now)
     unentered = Q(set_going=False) | Q(wound_up=False, closed_at__isnull=False)
     campaign.unsettled = campaign.cycle_set.filter(unentered).exists()
     campaign.save()

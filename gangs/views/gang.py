@@ -146,7 +146,7 @@ def adjust(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     set_choices(
         forms["grant"], "territory", [(t.slug, t.name) for t in on_offer(rules.territories)]
     )
-    teams = {str(zone.pk): zone.name for zone in campaign.zones.all()}
+    teams = {zone.key: zone.name for zone in campaign.zones.all()}
     names = [
         (pk, f"{p}" if p.gang_id else f"{p} ({teams.get(p.fields.get('team'), 'neutral')})")
         for pk, p in held.items()

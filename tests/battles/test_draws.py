@@ -110,6 +110,6 @@ def test_a_late_result_in_a_map_event_keeps_its_stake():
     club.next_cycle()
     club.play(*table.gangs, stake=table.stake, cycle=1)
     place = club.campaign.holdings.get(key=table.stake)
-    assert place.fields["team"] == str(table.challenger.zone_id)
+    assert place.fields["team"] == table.challenger.zone.key
     adjustments.move_territory(club.arbitrator, place, None, "Flooded")
     assert "team" not in club.campaign.holdings.get(key=table.stake).fields
