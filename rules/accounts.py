@@ -62,18 +62,6 @@ def keep(
         books.adjust(gang, STASHED, int(stashed) - books[gang][STASHED], "as stated by the player")
 
 
-def resolve_late(
-    books: Books,
-    gang: str,
-    answers: Mapping[str, object],
-    left_open: Collection[str],
-    caution: Caution | None = None,
-) -> None:
-    if TAKEDOWNS.key in left_open:
-        count_takedowns(books, gang, answers)
-    keep(books, gang, answers, left_open, caution)
-
-
 def update(errand: Errand, caution: Caution | None = None) -> None:
     only = ("spent", "gained", "note") if errand.books[errand.gang].has_roster else None
     keep(errand.books, errand.gang, errand.order.answers, only, caution)

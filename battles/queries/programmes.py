@@ -24,6 +24,6 @@ def briefs(campaign: Campaign, challenges: Sequence[Challenge]) -> dict[int, lis
 
 
 def programmes(campaign: Campaign) -> list[Programme]:
-    zones = {str(zone.pk): zone.name for zone in campaign.zones.all()}
+    zones = {zone.key: zone.name for zone in campaign.zones.all()}
     found = campaign.play.programmes(_books(campaign))
     return [replace(each, title=zones.get(each.zone, each.title)) for each in found]

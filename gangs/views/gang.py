@@ -140,13 +140,15 @@ def adjust(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
         name: kind(request.POST if doing == name else None, prefix=name)
         for name, kind in (("figure", AdjustForm), ("grant", GrantForm), ("move", MoveForm))
     }
+    for name in ("grant", "move"):
+        forms[name].fields["territory"].label = campaign.play.territory_name.capitalize()
     rules = campaign.rules
     counters = [c for c in rules.counters if gang.state[c.slug] or not c.hidden]
     set_choices(forms["figure"], "counter", [(c.slug, c.name) for c in counters if not c.derived])
     set_choices(
         forms["grant"], "territory", [(t.slug, t.name) for t in on_offer(rules.territories)]
     )
-    teams = {str(zone.pk): zone.name for zone in campaign.zones.all()}
+    teams = {zone.key: zone.name for zone in campaign.zones.all()}
     names = [
         (pk, f"{p}" if p.gang_id else f"{p} ({teams.get(p.fields.get('team'), 'neutral')})")
         for pk, p in held.items()

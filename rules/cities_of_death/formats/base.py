@@ -253,7 +253,9 @@ class CitiesFormat(Format):
         self.reconcile(books)
 
     def resolve_late(self, books: Books, side: SideReport, left_open: Collection[str]) -> None:
-        accounts.resolve_late(books, side.gang, side.aftermath, left_open)
+        if accounts.TAKEDOWNS.key in left_open:
+            accounts.count_takedowns(books, side.gang, side.aftermath)
+        accounts.keep(books, side.gang, side.aftermath, left_open)
 
     def walk_over(
         self, books: Books, terms: Terms, how: Literal["declined", "forfeited", "bye"]
