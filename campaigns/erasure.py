@@ -34,11 +34,13 @@ PROSE = {
     "steps": ("reason",),
     "orders": ("overrule",),
     "challenges": ("message",),
-    "newsletters": ("editorial", "content"),
+    "newsletters": ("editorial", "content", "edits"),
+    "pictures": ("caption",),
+    "imports": ("reason",),
 }
 """Where people write freely, and so may have named someone."""
-PROSE_KEYS = {"reason", "editorial", "writings", "obituaries", "text", "epitaph"}
-"""The same, inside a field of JSON."""
+PROSE_KEYS = {"reason", "headline", "title", "text", "quote", "epitaph"}
+"""The same, at any depth in a field of JSON."""
 
 
 @dataclass(frozen=True)
@@ -126,12 +128,14 @@ def _redactor(campaign: Campaign, user: User, addresses: Collection[str]) -> Cal
 
 
 def _redact_rows(rows: Any, fields: tuple[str, ...], redact: Callable[[str], str]) -> None:
-    def cleaned(value: Any) -> Any:
+    def cleaned(value: Any, is_prose: bool = True) -> Any:
         if isinstance(value, dict):
-            return value | {key: cleaned(value[key]) for key in PROSE_KEYS & value.keys()}
+            # An effect's holding must stay as the replay expects it.
+            keys = value.keys() - {"holding"}
+            return value | {key: cleaned(value[key], key in PROSE_KEYS) for key in keys}
         if isinstance(value, list):
-            return [cleaned(each) for each in value]
-        return redact(value) if isinstance(value, str) else value
+            return [cleaned(each, is_prose) for each in value]
+        return redact(value) if is_prose and isinstance(value, str) else value
 
     for pk, *values in list(rows.values_list("pk", *fields)):
         if (after := cleaned(values)) != values:

@@ -53,6 +53,15 @@ def develop(upload: bytes, side: int, square_on: str = "") -> Print:
     return Print(file.getvalue(), *plain.size)
 
 
+def is_print(data: bytes, width: int, height: int) -> bool:
+    """Whether `develop` could have made it. Only its header is read."""
+    try:
+        size = Image.open(BytesIO(data), formats=["JPEG"]).size
+    except Exception:
+        return False
+    return size == (width, height) and max(size) <= PHOTO_SIDE
+
+
 def _keep(gang: Gang, battle_id: int | None, made: Print, caption: str = "") -> Picture:
     digest = hashlib.sha256(f"{gang.key}".encode() + made.data).hexdigest()[:32]
     held = {"width": made.width, "height": made.height, "data": made.data, "caption": caption}

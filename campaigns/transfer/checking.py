@@ -6,7 +6,9 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from battles.models import Battle, Challenge
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Import
+from campaigns.models.imports import STATEMENT
+from campaigns.services.pictures import is_print
 from campaigns.services.setup import LONGEST_CYCLE, time_zones
 from campaigns.transfer.parsing import refuse
 from campaigns.transfer.reading import YEARS, Row, Rows, explain, shaped
@@ -23,7 +25,8 @@ MOST_WAITING = 200
 
 
 def check(rows: Rows) -> None:
-    for part in (_campaign, _gangs, _ledger, _battles, _orders, _fixtures, _map, _newsletters):
+    play = (_campaign, _gangs, _ledger, _battles, _orders, _fixtures, _map)
+    for part in (*play, _newsletters, _pictures, _imports):
         part(rows, rows["campaign"][0])
 
 
@@ -179,3 +182,24 @@ def _newsletters(rows: Rows, campaign: Row) -> None:
                 shaped(PAPER, row.content)
         except ValueError as error:
             raise row.fault(f"“content” {explain(error)}") from None
+    for row in rows["press_day"]:
+        _known(row, "hour", [row.hour], range(24))
+
+
+def _pictures(rows: Rows, campaign: Row) -> None:
+    for row in rows["pictures"]:
+        _require(row, re.fullmatch("[0-9a-f]{32}", row.digest), "“digest” must be 32 hex digits")
+        _require(row, is_print(row.data, row.width, row.height), "it is not a JPEG of that size")
+    badges = {(row.gang.id, row.digest) for row in rows["pictures"] if not row.battle}
+    for gang in rows["gangs"]:
+        _require(gang, not gang.badge or (gang.id, gang.badge) in badges, "its emblem is missing")
+
+
+def _imports(rows: Rows, campaign: Row) -> None:
+    for row in rows["imports"]:
+        if row.stage in (Import.Stage.DRAFT, Import.Stage.WAITING):
+            _require(row, row.gang, "it has no “gang”")
+            try:
+                shaped(STATEMENT, row.stated)
+            except ValueError as error:
+                raise row.fault(f"“stated” {explain(error)}") from None

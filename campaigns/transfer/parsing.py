@@ -7,7 +7,7 @@ from typing import Any
 from campaigns.transfer.tables import MOST_ROWS, VERSION
 from rules.errors import Invalid
 
-LARGEST_FILE = 64_000_000
+LARGEST_FILE = 256_000_000
 DEEPEST = 32
 MOST_VALUES = 8_000_000
 LARGEST_NUMBER = 10**12

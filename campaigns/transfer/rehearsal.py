@@ -26,6 +26,7 @@ from rules.state import TERRITORY
 PAGES = (
     *("campaign", "dashboard", "settings", "honours", "memorial", "map", "screen", "draw"),
     *("challenges", "new-challenge", "report", "found-gang", "newsletter-desk"),
+    *("house-rules", "charts"),
 )
 MAY_DECLINE = {
     *("map", "screen", "draw", "new-challenge", "report", "found-gang", "amend", "aftermath"),

@@ -23,6 +23,7 @@ def _among(known: Any) -> AfterValidator:
 
 Faces = list[Annotated[int, Field(ge=1, le=MOST_SIDES)]]
 Anything = dict[str, Any]
+Digest = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
 
 
 @dataclass
@@ -47,24 +48,57 @@ class GangShown:
 @dataclass
 class Ranked:
     rank: int
+    name: str
+    figures: list[float]
+    gang: GangShown | None
     move: int
-    gang: GangShown
-    figures: list[int]
 
 
 @dataclass
-class Board:
-    zone: str
+class Line:
+    title: str
+    text: str
+    gangs: list[GangShown]
+
+
+@dataclass
+class Photo:
+    digest: Digest
+    width: int
+    height: int
+
+
+@dataclass
+class Edit:
+    title: str
+    text: str
+    facts: list[int]
+
+
+@dataclass
+class Printed(Edit):
     key: str
+    section: str
+    kicker: str
+    quote: str
+    gangs: list[GangShown]
+    lines: list[Line]
+    columns: list[str]
     rows: list[Ranked]
+    photo: Photo | None
+    wording: list[str]
 
 
 @dataclass
 class Paper:
-    """What the next issue and the API read of this one. Its page is tried for the rest."""
-
+    campaign: str
+    number: int
+    date: str
+    stage: str
     headline: str
-    boards: list[Board]
+    pieces: list[Printed]
+    ranks: dict[str, tuple[str, int]]
+    photos: list[Digest]
 
 
 SHAPES: dict[str, Any] = {
@@ -88,5 +122,10 @@ SHAPES: dict[str, Any] = {
     "preparations.answers": Anything,
     "landmarks.links": list[str],
     "newsletters.content": Anything,
+    "newsletters.edits": dict[str, Edit],
+    "newsletters.dropped": list[str],
+    "newsletters.running_order": list[str],
+    "imports.stated": Anything,
+    "imports.prints": dict[str, str],
 }
 PAPER = TypeAdapter(Paper)

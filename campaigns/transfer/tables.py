@@ -8,7 +8,18 @@ from django.contrib.auth.models import User
 from django.db import models
 
 from battles.models import Battle, Challenge, Order, Preparation, Side, Step
-from campaigns.models import Campaign, Cycle, CycleEvent, Issue, Landmark, RulesSnapshot, Zone
+from campaigns.models import (
+    Campaign,
+    Cycle,
+    CycleEvent,
+    Import,
+    Issue,
+    Landmark,
+    Picture,
+    PressDay,
+    RulesSnapshot,
+    Zone,
+)
 from gangs.models import Batch, Entry, Gang, Holding, Roll
 
 VERSION = 1
@@ -64,6 +75,9 @@ TABLES = (
     Table("challenges", Challenge, 10_000, ("token",)),
     Table("landmarks", Landmark, 2_000),
     Table("newsletters", Issue, 1_000),
+    Table("press_day", PressDay, 1),
+    Table("pictures", Picture, 10_000),
+    Table("imports", Import, 10_000, ("token",)),
 )
 """Each comes after those that it must refer to."""
 
@@ -72,7 +86,10 @@ SHARED = {PEOPLE: 2_000, RULES: 100}
 """Rows that belong to no one campaign, and the most of each. The file has those referred to."""
 NAMES: dict[Any, str] = {User: PEOPLE, RulesSnapshot: RULES} | {t.model: t.name for t in TABLES}
 
-PLAIN_IDS: dict[Field, Any] = {Issue._meta.get_field("last_batch"): Batch}
+PLAIN_IDS: dict[Field, Any] = {
+    Issue._meta.get_field("last_batch"): Batch,
+    Import._meta.get_field("basis"): Batch,
+}
 """Numbers that are a row's id, or 0 for none."""
 
 LEFT_OUT = {
@@ -81,6 +98,10 @@ LEFT_OUT = {
     "campaigns.Message": "It holds addresses.",
     "campaigns.ApiToken": "It belongs to an account.",
     "campaigns.ApiReceipt": "It belongs to an account.",
+    "campaigns.Preferences": "They belong to an account.",
+    "campaigns.Webhook": "Its address is a secret.",
+    "campaigns.Notice": "It belongs to a member.",
+    "campaigns.Watch": "The sweep works it out again.",
     "battles.Draft": "It is its author's alone.",
 }
 

@@ -14,17 +14,7 @@ from campaigns.services import pictures, setup
 from rules.errors import Conflict, Invalid
 from tests.support.club import browser, person
 from tests.support.dice import rolling
-
-ORIENTATION, MAKE, GPS = 0x0112, 0x010F, 0x8825
-
-
-def snapshot(size=(3000, 2000), colour="red", kind="JPEG"):
-    """As a phone held upright saves it."""
-    exif, file = Image.Exif(), BytesIO()
-    exif.update({ORIENTATION: 6, MAKE: "Sumpcam"})
-    exif.get_ifd(GPS)[18] = "My Home"
-    Image.new("RGB", size, colour).save(file, kind, exif=exif, comment=b"My Diary")
-    return file.getvalue()
+from tests.support.photos import snapshot
 
 
 def test_a_photo_is_turned_upright_shrunk_and_stripped_and_stays_private(club):

@@ -6,11 +6,14 @@ from functools import cache
 from django.db import transaction
 
 from battles.services import approval, challenges, confirmation, preparing, reporting, voiding
+from campaigns.newsletter.composing import list_pieces
 from campaigns.newsletter.mailing import write_issue
 from campaigns.permissions import job_seat
-from campaigns.services import adjustments, events, founding, issues, setup
+from campaigns.services import adjustments, events, founding, issues, pictures, setup
 from campaigns.transfer.exporting import export_campaign
 from tests.support.club import Club
+from tests.support.imports import BOSS, HAND, bring, newcomer
+from tests.support.photos import snapshot
 
 
 def stage():
@@ -20,7 +23,10 @@ def stage():
     founding.found_gang(host, "The Watch", "escher", arbitrated=True)
     events.choose_event(host, 12)
     adjustments.grant_territory(host, d, "workshop", "A gift")
-    club.play(a, b, writings={"story": "Fire in the sump, née Zoë's 🔥"})
+    fire = club.play(a, b, writings={"story": "Fire in the sump, née Zoë's 🔥"})
+    pictures.add_photo(club.seat(a), a, fire.pk, snapshot((40, 30)), "The blaze")
+    pictures.set_badge(club.seat(b), b, snapshot((40, 30)))
+    issues.set_press_day(host, 4, 18)
     voiding.void_battle(host, club.play(b, c), "Wrong crews")
     issues.send_issue(host, write_issue)
     setup.change_settings(host, {"across_zones": "full"})
@@ -36,6 +42,9 @@ def stage():
     club.challenge(c, d)
     preparing.begin(host, [c, d])
     issues.edit_issue(host, "Next week: more.")
+    issues.drop_piece(host, list_pieces, "board:Sump")
+    imported = bring(club, newcomer(club), fighters=[BOSS, HAND])[0].gang
+    bring(club, imported, fighters=[BOSS, HAND], figures={"credits": 80})
     return club
 
 
