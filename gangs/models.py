@@ -131,6 +131,7 @@ class Batch(models.Model):
         EVENT = "event"
         OPENING = "opening"
         CLOSING = "closing"
+        STAGE = "stage"
         WALK_OVER = "walk-over"
         NOTICE = "notice"
         UNDO = "undo"

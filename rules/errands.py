@@ -92,6 +92,8 @@ class Verb:
     """The page that offers it whatever the chores are."""
     capped: bool = False
     """It cannot take the gang above a rating cap."""
+    timed: bool = False
+    """It is an order for a refereed turn, so it must beat the deadline."""
     stand_in: bool = False
     """An opponent may enter it for the gang, until the gang's player confirms their battle."""
 

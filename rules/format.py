@@ -18,6 +18,7 @@ from rules.reports import InForce, Order, Report, SideReport
 from rules.rosters import Chore, Plan, Rosters
 from rules.schema import Ruleset
 from rules.state import GangState, HoldingState
+from rules.turns import Turns
 
 
 class Format(ABC):
@@ -68,6 +69,13 @@ class Format(ABC):
     """A report says who gave up the fight."""
     imports = False
     """It has an `importer`."""
+    has_turns = False
+    """It has `turns`. A Cycle's close is then the deadline for orders, and its last stage ends it.
+
+    Every gang keeps a roster, and battles come only from the turn.
+    """
+    has_fog = False
+    """A player may see only what is filed under their own gang, or under none."""
     before_battle = ""
     """What to do before preparing one."""
     sequel_name = ""
@@ -80,6 +88,10 @@ class Format(ABC):
     @property
     def importer(self) -> Importer:
         raise Invalid(f"Nothing can be imported into {self.name}.", "file")
+
+    @property
+    def turns(self) -> Turns:
+        raise Invalid(f"{self.name} has no secret orders.")
 
     @property
     def is_divided(self) -> bool:
@@ -211,7 +223,7 @@ class Format(ABC):
         return []
 
     def phase_is_over(self, books: Books) -> bool:
-        """Asked of a phase that `ends_early`. Its remaining Cycles are then dropped."""
+        """Asked of a phase that `ends_early`, and after a turn's last stage."""
         return False
 
     @abstractmethod

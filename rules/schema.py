@@ -245,6 +245,17 @@ class Options(Data):
         both="Both of those",
     )
 
+    victory: Literal["points", "money"] = _option(
+        "The winner is the first to reach",
+        points="The target in points, for reputation, money and territory",
+        money="The target in money",
+    )
+    stages: Literal["job", "arbitrator"] = _option(
+        "Each stage of a turn is entered",
+        job="As soon as it is due. An arbitrator can undo it",
+        arbitrator="By an arbitrator, who sees it first",
+    )
+
     rating_cap: int = Field(
         0,
         ge=0,

@@ -40,7 +40,7 @@ def awaiting_report(campaign: Campaign, gangs: Sequence[Gang]) -> list[Challenge
     """What these gangs were to fight. A drawn battle can still be reported after its Cycle."""
     late = Q(state=State.LAPSED, table__isnull=False)
     rows = challenges_of(campaign).filter(Q(state__in=Challenge.OPEN) | late)
-    return list(rows.filter(pairing=pairing(gangs)).order_by("-cycle"))
+    return list(rows.filter(pairing=pairing(gangs)).order_by("-cycle", "table"))
 
 
 def _links(campaign: Campaign) -> Links | None:

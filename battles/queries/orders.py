@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from battles.models import Battle, Order, Side
 from battles.queries import queue
 from battles.queries.queue import Pending, Queue, Waiting
+from battles.queries.stages import progress
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Seat
 from campaigns.queries.events import books_now
@@ -57,6 +58,17 @@ def last_report(folded: Queue, gang: Gang) -> Battle | None:
     return next((pending.battle for pending in reversed(folded.of(gang))), None)
 
 
+def _require_in_time(seat: Seat) -> None:
+    """An arbitrator may change a late order, until the turn's first stage is entered."""
+    campaign = seat.campaign
+    if campaign.takes_orders:
+        return
+    if not campaign.is_under_way:
+        raise Conflict("This campaign is over.")
+    if not seat.arbitrates or progress(campaign).done:
+        raise Conflict(f"Orders for {campaign.cycle_name(campaign.cycle)} have closed.")
+
+
 def foresee(seat: Seat, gang: Gang, given: Given) -> Foreseen:
     campaign = seat.campaign
     if (verb := campaign.play.verbs.get(given.verb)) is None:
@@ -71,6 +83,8 @@ def foresee(seat: Seat, gang: Gang, given: Given) -> Foreseen:
     if gang.retired and not verb.at_once:
         raise Conflict(f"{gang} have retired.")
     require_still_here(campaign, gang)
+    if verb.timed:
+        _require_in_time(seat)
     if folded:
         before = folded.standpoint(gang).around([gang.key])
     else:

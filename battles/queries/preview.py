@@ -78,6 +78,7 @@ def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Pr
     cycles = calendar.cycles_on(campaign, day)
     awaited = [] if editing else challenges.awaiting_report(campaign, gangs)
     cycle = _cycle(cycles, told.cycle, editing, awaited)
+    awaited.sort(key=lambda each: each.is_drawn and each.stake != (told.stake or each.stake))
     challenge = next((each for each in awaited if _settles(told, cycle, each)), None)
     agreed = [each.scenario for each in awaited] + ([editing.scenario] if editing else [])
     if told.scenario not in agreed:

@@ -43,6 +43,8 @@ def issue(
     cycles.catch_up(seat)
     if not campaign.is_under_way:
         raise Conflict("Challenges can be made while the campaign is under way.")
+    if campaign.play.has_turns:
+        raise Conflict("There are no challenges here: battles come from the gangs' orders.")
     if challenger == opponent:
         raise Invalid("A gang cannot fight itself.", "opponent")
     if retired := [gang for gang in gangs if gang.retired]:

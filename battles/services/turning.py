@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db.models import Q
 
-from battles.services import fixtures
+from battles.services import fixtures, staging
 from campaigns.models import Campaign
 from campaigns.permissions import Seat
 from campaigns.queries.events import whole_books
@@ -26,6 +26,10 @@ def keep_up(seat: Seat, undecided: Collection[int]) -> bool:
                 fixtures.close_draw(seat, cycle.number)
                 phases.wind_up(seat, cycle)
             changed = True
+        if campaign.play.has_turns:
+            if not staging.keep_up(seat):
+                return changed
+            continue
         if oldest < campaign.cycle or not _phase_is_over(campaign):
             return changed
         cycles.end_phase(seat)

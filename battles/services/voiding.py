@@ -7,7 +7,7 @@ from django.db.models import Q
 from battles.models import Battle, Challenge
 from battles.queries.battles import reread
 from battles.queries.challenges import draw_of
-from battles.services import fixtures
+from battles.services import fixtures, staging
 from battles.services.approval import settle
 from battles.services.history import move_to
 from campaigns.permissions import Seat
@@ -35,6 +35,8 @@ def undo_entry(seat: Seat, batch: Batch, reason: str, also: Collection[int] = ()
         Q(battle__batch__in=undone) | Q(batch__in=undone)
     ):
         fixtures.reopen(seat.campaign, challenge, only_drawn=True)
+    if seat.campaign.play.has_turns:
+        staging.follow_undo(seat, undone)
     phases.reconcile(seat, touched)
     settle(seat)
 

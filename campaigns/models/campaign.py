@@ -124,6 +124,11 @@ class Campaign(models.Model):
         return self.status in (self.Status.RUNNING, self.Status.PAUSED)
 
     @property
+    def takes_orders(self) -> bool:
+        """A refereed turn has no deadline from when that passes until its last stage."""
+        return self.status == self.Status.SETUP or self.turns_at is not None
+
+    @property
     def cycles(self) -> int:
         """Those that go by a number."""
         return sum(self.rules.phase[slug].numbered for slug in self.schedule)

@@ -10,6 +10,8 @@ from campaigns.services import events, phases, zones
 from campaigns.services.bookkeeping import give_notice, unsettle
 from campaigns.services.locking import writes
 from gangs import clock
+from gangs.models import Batch
+from gangs.queries import standing
 from rules.errors import Conflict, Invalid
 
 Status = Campaign.Status
@@ -32,10 +34,33 @@ def catch_up(seat: Seat) -> None:
         if campaign.turns_at is None or campaign.turns_at > clock.now():
             return
         with clock.at(campaign.turns_at):
-            _turn(job)
+            if campaign.play.has_turns and campaign.cycle:
+                close_orders(job)
+            else:
+                _turn(job)
 
 
-def _turn(seat: Seat) -> None:
+def close_orders(seat: Seat) -> None:
+    """The turn's stages follow, and the last of them turns the Cycle."""
+    if seat.campaign.turns_at:
+        seat.campaign.turns_at = None
+        seat.campaign.save()
+        unsettle(seat)
+
+
+def end_turn(seat: Seat, is_won: bool) -> None:
+    _turn(seat, is_won)
+
+
+def rewind(seat: Seat, turn: int) -> None:
+    """Go back to a turn whose last stage has been undone. Its orders stay closed."""
+    campaign = seat.campaign
+    campaign.cycle_set.filter(number__gt=turn).delete()
+    campaign.cycle, campaign.paused_at = turn, None
+    reopen(seat)
+
+
+def _turn(seat: Seat, is_last: bool = False) -> None:
     campaign, now = seat.campaign, clock.now()
     if campaign.cycle:
         closing = campaign.cycle_set.get(number=campaign.cycle)
@@ -49,7 +74,7 @@ def _turn(seat: Seat) -> None:
     campaign.paused_at = None
     gangs = [gang.state for gang in campaign.gangs.all()]
     campaign.schedule = campaign.play.refit(campaign.schedule, campaign.cycle, gangs)
-    if campaign.cycle == len(campaign.schedule):
+    if is_last or campaign.cycle == len(campaign.schedule):
         campaign.status, campaign.turns_at = Status.FINISHED, None
         campaign.save()
         give_notice(seat, "The campaign ended")
@@ -85,7 +110,9 @@ def reopen(seat: Seat) -> None:
     campaign = seat.campaign
     campaign.cycle_set.filter(number=campaign.cycle).update(closed_at=None, wound_up=False)
     campaign.status = Status.RUNNING
-    if campaign.play.is_timed:
+    if campaign.play.has_turns:
+        campaign.turns_at = None
+    elif campaign.play.is_timed:
         campaign.turns_at = campaign.days_after(clock.now(), campaign.cycle_days)
     campaign.newsletter_at = campaign.newsletter_at or next_press(campaign, clock.now())
     campaign.save()
@@ -115,7 +142,7 @@ def next_cycle(seat: Seat, closing: int | None = None) -> None:
         raise Conflict(f"Cycle {max(closing, 1)} has not opened yet.", "cycle")
     catch_up(seat)
     if campaign.is_under_way and closing == campaign.cycle:
-        _turn_now(seat)
+        (close_orders if campaign.play.has_turns else _turn_now)(seat)
 
 
 def _require_under_way(seat: Seat) -> Campaign:
@@ -132,6 +159,8 @@ def extend(seat: Seat, closes_at: datetime) -> None:
     campaign = _require_under_way(seat)
     if not campaign.play.is_timed:
         raise Conflict(f"A {campaign.play.cycle_name} has no closing time: you close it yourself.")
+    if standing(campaign.pk).filter(kind=Batch.Kind.STAGE, cycle=campaign.cycle).exists():
+        raise Conflict("These orders have been carried out. Undo the turn's stages first.")
     if not clock.now() < closes_at <= clock.now() + LONGEST_EXTENSION:
         raise Invalid("Choose a time in the future, within a year.", "closes_at")
     if closes_at != campaign.turns_at:

@@ -48,6 +48,8 @@ def found_gang(
         _require_room(campaign)
     if house not in campaign.rules.house:
         raise Invalid(f"Choose one of: {', '.join(campaign.rules.house)}.", "house")
+    if campaign.play.has_turns:
+        tracking = Gang.Tracking.ROSTER
     rating, credits = _figures(campaign.rules.budget, tracking, rating, credits)
     gang = Gang(campaign=campaign, name=name, house=house, colour=colour, emblem=emblem)
     gang.player, gang.tracking, gang.arbitrated = player, tracking, arbitrated
@@ -64,6 +66,20 @@ def found_gang(
             campaign.play.inherit(books, gang.key, lineage, source)
 
     return _open_books(seat, gang, step, f"{gang} founded", deals)
+
+
+def found_authority(seat: Seat, house: str) -> None:
+    """The arbitrator's own gang in a refereed game, such as its police."""
+    campaign = seat.campaign
+    if not house or campaign.gangs.filter(house=house).exists():
+        return
+    name = campaign.rules.house[house].name
+    while campaign.gangs.filter(name__iexact=name).exists():
+        name = f"Real {name}"
+    gang = Gang(campaign=campaign, name=name, house=house, arbitrated=True)
+    register.enrol(gang)
+    step = partial(campaign.play.found, gang=gang.key, rating=0, credits=0)
+    _open_books(seat, gang, step, f"{gang} founded", deals=False)
 
 
 @writes

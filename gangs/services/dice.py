@@ -24,5 +24,6 @@ def roll_missing(
     Roll.objects.bulk_create(
         Roll(campaign_id=campaign_id, scope=scope, key=key, faces=t.faces, origin=t.origin, by=by)
         for key, t in fresh.items()
+        if key not in stored  # An overruled roll stays as it fell.
     )
     return books, outcome

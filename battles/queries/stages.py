@@ -1,0 +1,134 @@
+"""Where a refereed turn has got to, what its next stage would do, and what earlier ones did."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from django.db.models import Q
+
+from battles.models import Battle, Challenge
+from battles.queries.challenges import draw_of
+from campaigns.models import Campaign
+from campaigns.queries.events import whole_books
+from gangs.models import Batch, Entry, Gang
+from gangs.queries import standing, stored_rolls
+from rules.books import Books
+from rules.changes import Changes, summarise
+from rules.effects import Note
+from rules.errors import Conflict
+from rules.rolls import Thrown, Tray
+from rules.turns import Stage
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Of the present turn. Its `awaited` battles are secret from all but their own gangs."""
+
+    turn: int
+    done: list[tuple[Stage, Batch]]
+    coming: Stage | None
+    takes_orders: bool
+    awaited: list[Challenge]
+    """Battles that are still to be fought or approved."""
+    is_held: bool
+    """The job leaves the coming stage to an arbitrator: by a setting, or after an undo."""
+
+    @property
+    def is_due(self) -> bool:
+        return bool(self.coming) and not (self.takes_orders or self.awaited)
+
+
+def scope_of(turn: int, stage: Stage) -> str:
+    """Of a stage's dice. It also begins the source of its batch."""
+    return f"t{turn}-{stage.slug}"
+
+
+def progress(campaign: Campaign) -> Progress:
+    turn, stages = campaign.cycle, campaign.play.turns.stages
+    entered = standing(campaign.pk).filter(kind=Batch.Kind.STAGE, cycle=turn).order_by("pk")
+    done = list(zip(stages, entered, strict=False))
+    coming = stages[len(done)] if campaign.is_under_way and len(done) < len(stages) else None
+    unsettled = Q(state__in=Challenge.OPEN) | Q(battle__stage__in=Battle.WAITING)
+    awaited = [
+        table
+        for table in draw_of(campaign, turn).filter(unsettled)
+        if table.battle or not any(gang.retired for gang in table.gangs)
+    ]
+    is_held = campaign.rules.options.stages == "arbitrator"
+    if coming and not is_held:
+        is_held = campaign.batches.filter(source=f"{scope_of(turn, coming)}#1").exists()
+    return Progress(turn, done, coming, campaign.takes_orders, awaited, is_held)
+
+
+def last_stage(campaign: Campaign) -> Batch | None:
+    """The only one that can be undone."""
+    return standing(campaign.pk).filter(kind=Batch.Kind.STAGE).order_by("pk").last()
+
+
+def kept_dice(campaign: Campaign, scope: str, typed: Mapping[str, str]) -> dict[str, Thrown]:
+    """Here alone a typed die wins over a stored one, since that is how a roll is overruled."""
+    stored = stored_rolls(campaign.pk, [scope])[scope]
+    return {key: thrown for key, thrown in stored.items() if not typed.get(key, "").strip()}
+
+
+def resolve(campaign: Campaign, stage: Stage, rulings: Mapping[str, object], tray: Tray) -> Books:
+    """The one road from a stage to its effects."""
+    books = whole_books(campaign)
+    books.key, books.tray = scope_of(campaign.cycle, stage), tray
+    campaign.play.turns.run(books, stage.slug, rulings)
+    campaign.play.reconcile(books)
+    return books
+
+
+def preview(
+    campaign: Campaign,
+    rulings: Mapping[str, object] | None = None,
+    dice: Mapping[str, str] | None = None,
+) -> Books:
+    """The coming stage, as far as its dice are rolled. For an arbitrator's eyes only."""
+    if (stage := progress(campaign).coming) is None:
+        raise Conflict("No turn is under way.")
+    kept = kept_dice(campaign, scope_of(campaign.cycle, stage), dice or {})
+    return resolve(campaign, stage, rulings or {}, Tray(kept, dice or {}))
+
+
+def preview_board(campaign: Campaign, square: str, answers: Mapping[str, object]) -> Books:
+    """An edit of one square or, with none, a new board: its questions and problems."""
+    books, turns = whole_books(campaign), campaign.play.turns
+    step = partial(turns.edit, square=square) if square else turns.lay_out
+    step(books, answers=answers)
+    return books
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    changes: Changes
+    battle: Battle | None = None
+
+
+@dataclass(frozen=True)
+class TurnReport:
+    turn: int
+    chapters: list[Chapter]
+    news: list[str]
+
+
+def turn_report(campaign: Campaign, gang: Gang | None, turn: int) -> TurnReport:
+    """What the gang learnt in a turn. With no gang, only the news."""
+    kinds = Batch.Kind.STAGE, Batch.Kind.BATTLE, Batch.Kind.WALK_OVER
+    batches = standing(campaign.pk).filter(cycle=turn, kind__in=kinds)
+    entries = Entry.objects.filter(Q(gang=gang) | Q(gang=None), batch__in=batches)
+    own: dict[Batch, list[Entry]] = {}
+    news = []
+    for entry in entries.select_related("batch__battle"):
+        if entry.gang_id:
+            own.setdefault(entry.batch, []).append(entry)
+        elif isinstance(effect := entry.line.effect, Note):
+            news.append(effect.reason)
+    chapters = [
+        Chapter(batch.title, changes, getattr(batch, "battle", None))
+        for batch, found in own.items()
+        for changes in summarise(campaign.rules, (entry.line for entry in found)).values()
+    ]
+    return TurnReport(turn, chapters, news)

@@ -1,0 +1,124 @@
+"""The arbitrator's hand on a refereed turn and its board."""
+
+from collections.abc import Collection, Mapping
+from functools import partial
+
+from battles.models import Battle
+from battles.queries import stages as queries
+from battles.services import staging, voiding
+from battles.services.approval import settle
+from campaigns.permissions import Seat
+from campaigns.services import cycles
+from campaigns.services.bookkeeping import enter, entered, once, refusal_in, work_out
+from campaigns.services.locking import KeepingDice, writes
+from gangs import text
+from gangs.models import Batch
+from rules import books as resolutions
+from rules.books import Books
+from rules.errors import Conflict, Invalid
+
+
+@writes
+def close_orders(seat: Seat, turn: int | None = None) -> None:
+    """Bring the deadline forward to now."""
+    if not seat.campaign.play.has_turns:
+        raise Conflict(f"{seat.campaign.play.name} has no secret orders.")
+    cycles.next_cycle(seat, turn)
+    settle(seat)
+
+
+@writes
+def roll_stage(seat: Seat, rulings: Mapping[str, object] | None = None) -> None:
+    """Roll the coming stage's dice, so that its preview is whole. They are kept for good."""
+    seat.require_arbitrator()
+    if (stage := queries.progress(seat.campaign).coming) is None:
+        raise Conflict("No turn is under way.")
+    staging.roll(seat, stage, rulings or {}, {})
+
+
+@writes
+def run_stage(
+    seat: Seat,
+    turn: int,
+    stage: str,
+    rulings: Mapping[str, object] | None = None,
+    dice: Mapping[str, str] | None = None,
+    reason: str = "",
+    digest: str | None = None,
+) -> None:
+    """Enter the coming stage now. That closes the orders, and calls off any unfought battle.
+
+    Naming the stage makes a repeat harmless. Overruling it takes a reason. With a digest, enter
+    only what that preview showed.
+    """
+    seat.require_arbitrator()
+    campaign, rulings, dice = seat.campaign, rulings or {}, dice or {}
+    now = queries.progress(campaign)
+    if turn < now.turn or (turn == now.turn and stage in [each.slug for each, _ in now.done]):
+        return
+    if now.coming is None or (turn, stage) != (now.turn, now.coming.slug):
+        raise Conflict("That is not the stage that comes next.", "stage")
+    if waiting := campaign.battles.filter(stage__in=Battle.WAITING).first():
+        raise Conflict(f"A report must be settled first: {waiting}.")
+    shown = queries.preview(campaign, rulings, dice)
+    if refusal := refusal_in(shown):
+        raise refusal
+    if digest is not None and digest != resolutions.digest([shown]):
+        raise Conflict("What this stage does has changed. Check it again.", "digest")
+    reason = text.reason(reason) if reason or _overruled(shown) else ""
+    books = staging.roll(seat, now.coming, rulings, dice)
+    if refusal := refusal_in(books) or _stray(books, rulings, dice):
+        raise KeepingDice(refusal)
+    books.flags += _overruled(books)
+    cycles.close_orders(seat)
+    staging.enter_stage(seat, now.coming, books, reason)
+    settle(seat)
+
+
+def _overruled(books: Books) -> list[str]:
+    ruled = (a for a in books.asked if a.answer != a.question.likely)
+    typed = (r for r in books.tray.rolls if r.thrown and r.thrown.origin == "table" and not r.stored)
+    return [
+        *(f"Overruled. {asked.question.label} {asked.words}" for asked in ruled),
+        *(f"Overruled. {roll.label}: {roll.total}" for roll in typed),
+    ]
+
+
+def _stray(books: Books, rulings: Mapping[str, object], dice: Mapping[str, str]) -> Invalid | None:
+    if stray := rulings.keys() - {asked.question.key for asked in books.asked}:
+        return Invalid(f"This stage has no question “{min(stray)}”.", "rulings")
+    if stray := {k for k in dice if dice[k].strip()} - {roll.key for roll in books.tray.rolls}:
+        return Invalid(f"This stage has no roll “{min(stray)}”.", "dice")
+    return None
+
+
+@writes
+def undo_stage(seat: Seat, batch: Batch, reason: str, also: Collection[int] = ()) -> None:
+    """Undo the latest stage. Its dice stand, and it then waits for an arbitrator."""
+    seat.require_arbitrator()
+    if batch.kind != Batch.Kind.STAGE or batch.campaign_id != seat.campaign.pk:
+        raise Invalid("That entry is not a stage of a turn.", "batch")
+    voiding.undo_entry(seat, batch, reason, also)
+
+
+@writes
+def edit_board(seat: Seat, square: str, answers: Mapping[str, object], token: str = "") -> None:
+    """Change one square or, with none, lay the board out afresh."""
+    seat.require_arbitrator()
+    campaign, turns = seat.campaign, seat.campaign.play.turns
+    if entered(seat, source := once("board", token)):
+        return
+    if not square and queries.last_stage(campaign):
+        raise Conflict(f"Play has begun, so change one {turns.square_name} at a time.")
+    edit = partial(turns.edit, square=square) if square else turns.lay_out
+
+    def step(books: Books) -> None:
+        edit(books, answers=answers)
+        campaign.play.reconcile(books)
+
+    books, _ = work_out(seat, f"m{campaign.batches.count()}", list(campaign.gangs.all()), step)
+    if refusal := refusal_in(books) or _stray(books, answers, {}):
+        raise refusal
+    if books.effects:
+        title = f"{turns.board_name} was {'changed' if square else 'laid out'}"
+        enter(seat, books, Batch(source=source, kind=Batch.Kind.NOTICE, title=title))

@@ -1,0 +1,119 @@
+"""A refereed game on a grid: secret orders until a deadline, then stages that resolve them.
+
+A line of the ledger that is filed under a gang is that gang's secret. One under no gang is public.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rules.books import Books
+from rules.rosters import Chore, Shelves
+
+
+@dataclass(frozen=True)
+class Stage:
+    slug: str
+    name: str
+    text: str
+    sets_battles: bool = False
+    """The format's draw follows it, and the next stage waits for those reports."""
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Fighters who stand together and have the same orders."""
+
+    gang: str
+    names: Sequence[str]
+    doing: str
+
+
+@dataclass(frozen=True)
+class Site:
+    """Something built on a square."""
+
+    name: str
+    gang: str | None
+    """None while the viewer does not know whose it is."""
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Square:
+    key: str
+    name: str
+    """Short enough for a cell, such as "C3"."""
+    row: int
+    column: int
+    """Both count from 1."""
+    plots: int
+    landmark: str = ""
+    text: str = ""
+    holders: Sequence[str] = ()
+    """The gangs that the viewer knows to control it."""
+    units: Sequence[Unit] = ()
+    sites: Sequence[Site] = ()
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Board:
+    rows: int
+    columns: int
+    squares: Sequence[Square]
+    """In reading order. There are none until the board is laid out."""
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A secret order that waits for the deadline."""
+
+    key: str
+    text: str
+    cost: int
+    square: str
+    """Where it happens, if anywhere."""
+    origin: str
+    """Where its unit starts, if it has one."""
+    cancel: Chore
+
+
+class Turns(ABC):
+    board_name: str
+    square_name: str
+    stages: tuple[Stage, ...]
+    authority: str = ""
+    """The House of a gang that the arbitrator runs, which is founded when first needed."""
+
+    @abstractmethod
+    def board(self, books: Books, gang: str | None) -> Board:
+        """What that gang knows. With none, what everybody does."""
+
+    @abstractmethod
+    def whole_board(self, books: Books) -> Board:
+        """For an arbitrator."""
+
+    @abstractmethod
+    def orders(self, books: Books, gang: str, square: str = "") -> Shelves:
+        """What the gang could order done on a square. With none, what needs no square."""
+
+    @abstractmethod
+    def planned(self, books: Books, gang: str) -> list[Planned]:
+        """Its orders for this turn."""
+
+    @abstractmethod
+    def dossier(self, books: Books, gang: str) -> list[tuple[str, str]]:
+        """Its private state of affairs, as headings and a line for each."""
+
+    @abstractmethod
+    def run(self, books: Books, stage: str, rulings: Mapping[str, object]) -> None:
+        """Resolve a stage. Its questions are the arbitrator's ways to overrule it."""
+
+    @abstractmethod
+    def lay_out(self, books: Books, answers: Mapping[str, object]) -> None:
+        """Make the board afresh. Only before the first stage."""
+
+    @abstractmethod
+    def edit(self, books: Books, square: str, answers: Mapping[str, object]) -> None:
+        """Change one square. Each question's likely answer is how it stands."""
