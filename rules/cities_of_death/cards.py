@@ -152,6 +152,11 @@ def _condition(member: Member) -> tuple[str, str]:
     return ("recovery", "Misses the next battle") if member["misses"] else ("active", "")
 
 
+def _stat(member: Member, stat: str) -> Stat:
+    value = member.stat(stat)
+    return Stat(CHARACTERISTICS[stat], NAMES[stat], str(value), value - member.usual(stat))
+
+
 def _card(member: Member) -> Card:
     rules, (status, condition) = member.rules, _condition(member)
     gear = [_gear(rules.item[slug], f"{member.key}-{slug}", 0, []) for slug in member.kind.gear]
@@ -173,14 +178,7 @@ def _card(member: Member) -> Card:
         xp=member["xp"],
         status=status,
         condition=condition,
-        stats=[
-            Stat(
-                CHARACTERISTICS[stat], NAMES[stat], str(member.stat(stat)), member.stat(stat) - base
-            )
-            for stat, base in sorted(
-                member.kind.profile.items(), key=lambda p: list(NAMES).index(p[0])
-            )
-        ],
+        stats=[_stat(member, stat) for stat in CHARACTERISTICS],
         cards="A",
         gear=gear,
         fittings=[],

@@ -88,12 +88,9 @@ class Member:
 
     @property
     def wields(self) -> set[str]:
-        mentors = [
-            each
-            for each in officers(self.books, self.gang)
-            if each.state.text("pupils") == self.key
-        ]
-        lent = [each.state.text("lends") for each in mentors]
+        everybody = () if self.is_officer else self.books.world.held(self.gang, FIGHTER)
+        mentors = (h for h in everybody if h.text("pupils") == self.key and not h.text("fate"))
+        lent = [mentor.text("lends") for mentor in mentors]
         return {*self.kind.wields, *self.state.tallies("wields"), *lent}
 
     def marks(self, slug: str) -> list[HoldingState]:
@@ -109,15 +106,23 @@ class Member:
         changes = self[tally("raised", name)] - self[tally("lowered", name)]
         changes += sum(mark.count(name) for mark in self.marks(INJURY))
         changes += sum(n for item in self.items for stat, n in item.changes.items() if stat == name)
-        base = next(value for stat, value in self.kind.profile.items() if stat == name)
-        return max(WORST, min(BEST, base + changes))
+        return max(WORST, min(BEST, self.usual(name) + changes))
+
+    def usual(self, name: str) -> int:
+        return next(value for stat, value in self.kind.profile.items() if stat == name)
 
 
 def everyone(books: Books, gang: str) -> list[Member]:
     """Officers first, then the Enlisted, each in the order that they joined."""
     found = [Member(books, held.key) for held in books.world.held(gang, FIGHTER)]
     return sorted(
-        found, key=lambda m: (LEADER not in m.skills, not m.is_officer, not m.is_group, m["joined"])
+        found,
+        key=lambda m: (
+            not m[tally("skill", LEADER)],
+            not m.is_officer,
+            not m.is_group,
+            m["joined"],
+        ),
     )
 
 
@@ -147,7 +152,8 @@ def leader_type(books: Books, gang: str) -> FighterType | None:
 
 def strength(books: Books, gang: str) -> int:
     """Its full members."""
-    return sum(each.heads for each in roster(books, gang) if each.kind.rank != "hangaround")
+    found = (Member(books, held.key) for held in books.world.held(gang, FIGHTER))
+    return sum(each.heads for each in found if not each.fate and each.kind.rank != "hangaround")
 
 
 def has_perk(books: Books, gang: str, perk: Perk) -> bool:

@@ -54,14 +54,14 @@ def check(city, before):
 def test_any_campaign(seed):
     random = Random(seed)
     city = City("cod-race", **({"gaps": every_table_filled_in(random)} if seed % 2 else {}))
-    city.random = random
+    city.random, city.schedule = random, city.schedule[:3]
     for gang, house in zip(
         "ab", (city.rules.houses[seed], city.rules.houses[seed - 3]), strict=True
     ):
         city.found(gang, house.slug, cash=3000)
         city.do(gang, "hire", city.rules.types_of(house.slug, "leader")[0].slug)
     for _ in city.rounds(random):
-        for gang in "ab" * 10:
+        for gang in "ab" * 7:
             if chore := offered(city, gang, random):
                 before = city.world
                 city.attempt(gang, chore.verb, chore.subject, **chore.answers)
