@@ -1,0 +1,128 @@
+"""Tables that a rulebook refers to and does not print.
+
+While one is empty, whoever needs it states the result. Once a club fills it in, it is rolled.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from rules.asking import Asker
+from rules.dice import parse
+from rules.questions import NOBODY
+from rules.schema import Ruleset
+from rules.tables import Named, Notation, Row, Slug, by_slug, check_table, look_up
+
+LARGEST_SUM, LARGEST_CHANGE = 10_000, 10
+
+
+class Result(Row):
+    outcome: Slug | None = Field(None, title="Which of the table's outcomes follows")
+    gain: Notation = Field("0", title="Amount gained")
+    loss: Notation = Field("0", title="Amount lost")
+    changes: dict[Slug, int] = Field({}, title="Changes to characteristics")
+
+
+class Gap(Named):
+    dice: Notation = Field(title="Dice")
+    instead: str = Field("", title="What happens while it is empty")
+    asks: tuple[Literal["name", "amount", "change"], ...] = Field((), title="What is asked")
+    unit: str = Field("Amount", title="What the amounts count")
+    outcomes: dict[Slug, str] = Field({}, title="Outcomes that the books can apply")
+    """The first is the likely one."""
+    rows: tuple[Result, ...] = Field((), title="Rows")
+
+    @model_validator(mode="after")
+    def _is_empty_or_whole(self) -> Self:
+        if self.rows:
+            check_table(self.name, self.dice, self.rows)
+        for row in self.rows:
+            if row.outcome and row.outcome not in self.outcomes:
+                known = ", ".join(self.outcomes) or "nothing"
+                raise ValueError(f"{self.name}, {row.name}: the outcome is one of {known}.")
+        return self
+
+
+class Incomplete(Ruleset):
+    """A ruleset whose source has lost some of its tables."""
+
+    gaps: tuple[Gap, ...] = Field((), title="Missing tables")
+
+    @cached_property
+    def gap(self) -> dict[str, Gap]:
+        return by_slug("Missing tables", self.gaps)
+
+
+def missing(rules: Ruleset) -> list[Gap]:
+    gaps = rules.gaps if isinstance(rules, Incomplete) else ()
+    return [gap for gap in gaps if not (gap.rows or gap.hidden)]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A result, rolled or stated. It is for the game to write it in the books."""
+
+    name: str = ""
+    outcome: str = ""
+    amount: int = 0
+    changes: Mapping[str, int] = field(default_factory=dict)
+    tags: tuple[str, ...] = ()
+    is_stated: bool = False
+
+
+def consult(
+    ask: Asker,
+    gap: Gap,
+    key: str,
+    label: str,
+    shift: int = 0,
+    characteristics: Mapping[str, str] | None = None,
+    **more: Any,
+) -> Finding | None:
+    """Roll on the table, or ask what it gave. None while a roll is missing.
+
+    `key` names the roll and begins each question's key. `more` goes to the questions.
+    """
+    if gap.rows:
+        return _rolled(ask, gap, key, label, shift)
+    hint = f"This table is missing. {gap.instead}".strip()
+    hint += f" The roll is at {shift:+}." * bool(shift)
+    hints = iter([hint])
+
+    def worded(part: str, words: str) -> dict[str, Any]:
+        return {"key": f"{key}.{part}", "label": f"{label}: {words}", "hint": next(hints, "")}
+
+    outcome, name, amount, changes = "", "", 0, {}
+    if gap.outcomes:
+        outcome = ask.choice(**worded("outcome", "what follows?"), options=gap.outcomes, **more)
+    if "name" in gap.asks:
+        name = ask.text(**worded("name", "what is it called?"), **more)
+    if "amount" in gap.asks:
+        words = worded("amount", f"{gap.unit} gained or lost")
+        amount = ask.number(**words, least=-LARGEST_SUM, most=LARGEST_SUM, **more)
+    if "change" in gap.asks and characteristics:
+        options = {NOBODY: "None", **characteristics}
+        words = worded("changed", "which characteristic changes?")
+        if changed := ask.choice(**words, options=options, **more):
+            words = worded("by", "by how much?")
+            changes[changed] = ask.number(
+                **words, least=-LARGEST_CHANGE, most=LARGEST_CHANGE, **more
+            )
+    if amount > 0:
+        ask.books.flags.append(f"Entered by hand. {label}: {gap.unit} {amount:+,}")
+    return Finding(name, outcome, amount, changes, is_stated=True)
+
+
+def _rolled(ask: Asker, gap: Gap, key: str, label: str, shift: int) -> Finding | None:
+    books, results = ask.books, parse(gap.dice).results()
+    if (roll := books.roll(ask.whose, key, gap.dice, label)) is None:
+        return None
+    row = look_up(gap.rows, min(results, key=lambda result: abs(result - roll - shift)))
+    gain = books.roll(ask.whose, f"{key}.gain", row.gain, f"{label}: {row.name}")
+    loss = books.roll(ask.whose, f"{key}.loss", row.loss, f"{label}: {row.name}")
+    if gain is None or loss is None:
+        return None
+    return Finding(row.name, row.outcome or "", gain - loss, row.changes, row.tags)
