@@ -8,13 +8,15 @@ from pydantic import Field, TypeAdapter
 
 from rules.errors import Conflict
 from rules.state import (
-    ALL_GEAR_RATED,
     APART,
     FIGHTER,
     ITEM,
     RATED_FIELDS,
+    RATING_RULES,
     STASHED,
     SWITCHES,
+    XP_RATED,
+    GangState,
     HoldingState,
     World,
     appraise,
@@ -232,7 +234,7 @@ def apply(world: World, effects: Iterable[Effect]) -> tuple[World, list[Line]]:
                     raise Blocked(effect, f"{holding.name} has since changed, or changed hands.")
             case Count() | Set():
                 holdings[effect.key] = _changed(effect, holdings.get(effect.key))
-        if effect.gang and _may_shift(effect):
+        if effect.gang and _may_shift(effect, gangs[effect.gang]):
             gang = gangs[effect.gang]
             rated, unrated = appraise(gang, holdings.values())
             gangs[gang.key] = replace(gang, roster_rating=rated, unrated=unrated)
@@ -272,11 +274,11 @@ def read(holding: HoldingState, name: str) -> str | int | None:
     return {"name": holding.name, "slug": holding.slug}.get(name) or holding.fields.get(name)
 
 
-def _may_shift(effect: Effect) -> bool:
+def _may_shift(effect: Effect, gang: GangState) -> bool:
     if isinstance(effect, Adjust):
-        return effect.counter == ALL_GEAR_RATED
+        return effect.counter in RATING_RULES
     if isinstance(effect, Count | Set):
-        return effect.field in RATED_FIELDS
+        return effect.field in RATED_FIELDS or (effect.field == "xp" and bool(gang[XP_RATED]))
     return not isinstance(effect, Note)
 
 

@@ -245,6 +245,15 @@ class Options(Data):
         both="Both of those",
     )
 
+    rating_formula: Literal["entered", "cost", "cost-and-xp"] = _option(
+        "A roster's rating is",
+        **{
+            "entered": "Entered by its player (until then, the fighters' cost)",
+            "cost": "The cost of its fighters and their gear",
+            "cost-and-xp": "That cost plus their Experience",
+        },
+    )
+
     @classmethod
     def offered(cls, among: Collection[str] | None = None) -> dict[str, tuple[str, dict[str, str]]]:
         """Each option's title, and its choices in words."""

@@ -9,6 +9,7 @@ from typing import Any
 TERRITORY, FIGHTER, ITEM = "territory", "fighter", "item"
 STASHED = "stashed"
 """The counter in which a gang with no roster states the worth of its spare gear."""
+RECORD = {"win": "wins", "draw": "draws", "loss": "losses"}
 MARK = "mark"
 """Something owed to a gang or by it, such as a voucher or an offer to answer."""
 
@@ -41,6 +42,10 @@ class GangState:
     @property
     def rating(self) -> int:
         return self["rating"]
+
+    @property
+    def battles(self) -> int:
+        return sum(self[counter] for counter in RECORD.values())
 
     @property
     def wealth(self) -> int:
@@ -130,6 +135,10 @@ def is_tally(counter: str) -> bool:
 
 TIE, APART = tally("tie", ""), tally("apart", "")
 ALL_GEAR_RATED = tally("option", "all-gear")
+XP_RATED = tally("option", "xp-rated")
+RATING_STATED = tally("option", "rating-stated")
+"""The gang's `rating` counter is its whole rating, though it has a roster."""
+RATING_RULES = (ALL_GEAR_RATED, XP_RATED, RATING_STATED)
 SWITCHES = tally("tracking", "switches")
 """Each step of it turns a summary gang into a roster gang, or back, so an undo does too."""
 
@@ -164,4 +173,7 @@ def appraise(gang: GangState, holdings: Iterable[HoldingState]) -> tuple[int, in
     everything = bool(gang[ALL_GEAR_RATED])
     rated = sum(cost(f, gear[f.key], everything) for f in fighters if not f.count("stabled"))
     owned = sum(cost(f, gear[f.key], True) for f in fighters)
-    return rated, owned - rated + sum(item.count("value") for item in gear[""])
+    unrated = owned - rated + sum(item.count("value") for item in gear[""])
+    if gang[XP_RATED]:
+        rated += sum(f.count("xp") for f in fighters)
+    return 0 if gang[RATING_STATED] else rated, unrated
