@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+JSON_EDITION, XML_EDITION = "necromunda-2017", "necromunda-1995"
+"""The rulesets for which other tools export JSON, and XML."""
+
 
 @dataclass(frozen=True)
 class StatedFighter:
@@ -73,3 +76,5 @@ class Statement:
     unclaimed: Sequence[StatedTerritory] = ()
     warnings: Sequence[str] = ()
     """Each row or value that was left out or looks wrong, with its place and the reason."""
+    ruleset: str = ""
+    """The edition that the file is for, by its slug. A table suits any."""

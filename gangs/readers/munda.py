@@ -7,7 +7,7 @@ from gangs.readers import limits, records, values
 from gangs.readers.limits import refusal
 from gangs.readers.records import Record
 from rules.errors import Invalid
-from rules.imports import StatedGang, StatedTerritory, Statement
+from rules.imports import JSON_EDITION, StatedGang, StatedTerritory, Statement
 
 _BATTLES_EXPORTED = 100
 _PREFIX = "mundamanager:"
@@ -48,6 +48,7 @@ def from_json(data: object) -> Statement:
         list(gangs.values()),
         unclaimed=unclaimed,
         warnings=campaign.warnings,
+        ruleset=JSON_EDITION,
     )
 
 

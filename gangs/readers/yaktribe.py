@@ -1,25 +1,32 @@
-"""YakTribe's gang exports: JSON for the 2017 game, and XML for the 1995 one."""
+"""YakTribe's gang exports, in JSON or XML according to the edition."""
 
 from collections import Counter
 
 from gangs.readers import limits, records, sums, values
 from gangs.readers.limits import refusal
 from gangs.readers.records import Record
-from rules.imports import StatedFighter, StatedGang, StatedTerritory, Statement
+from rules.imports import (
+    JSON_EDITION,
+    XML_EDITION,
+    StatedFighter,
+    StatedGang,
+    StatedTerritory,
+    Statement,
+)
 
 _PROFILE = ("m", "ws", "bs", "s", "t", "w", "i", "a", "ld", "cl", "wil", "int")
 _LISTS = frozenset({"gangers", "territories", "gang_stash", "equipment", "skills", "injuries"})
 
 
 def from_json(data: object) -> Statement:
-    return _statement(data, "YakTribe gang", classic=False)
+    return _statement(data, "YakTribe gang", JSON_EDITION)
 
 
 def from_xml(text: str) -> Statement:
-    return _statement(records.from_xml(text, _LISTS), "YakTribe classic gang", classic=True)
+    return _statement(records.from_xml(text, _LISTS), "YakTribe classic gang", XML_EDITION)
 
 
-def _statement(data: object, source: str, classic: bool) -> Statement:
+def _statement(data: object, source: str, ruleset: str) -> Statement:
     gang = Record(data, "The gang", [], escaped=True)
     name = gang.need("gang_name", values.name)
     if "gangers" not in gang.data:
@@ -39,7 +46,8 @@ def _statement(data: object, source: str, classic: bool) -> Statement:
     )
     if rackets := _things(gang, "campaign_rackets"):
         gang.warnings.append(f"Rackets are left out: {values.listed(rackets)}.")
-    return Statement(source, [stated], warnings=[*sums.mismatches(stated, classic), *gang.warnings])
+    warnings = [*sums.mismatches(stated, ruleset == XML_EDITION), *gang.warnings]
+    return Statement(source, [stated], warnings=warnings, ruleset=ruleset)
 
 
 def _source_id(record: Record, key: str, prefix: str = "") -> str:

@@ -155,7 +155,9 @@ def test_nobody_imports_over_another_players_gang(club, drillers):
     with pytest.raises(Forbidden):
         bring(club, club.a, gang=drillers)
     with pytest.raises(Invalid, match="another game"):
-        imports.bring_in(club.arbitrator, Statement("YakTribe classic gang", [DRILLERS]))
+        imports.bring_in(
+            club.arbitrator, Statement("Old file", [DRILLERS], ruleset="necromunda-1995")
+        )
 
 
 def test_a_captive_stays_one_and_keeps_the_roster(club, drillers):
