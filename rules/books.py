@@ -15,7 +15,7 @@ from rules.questions import Answer, Asked, Question
 from rules.reports import InForce
 from rules.rolls import Roll, Thrown, Tray
 from rules.schema import Event, House, Influence, Law, Modifier, Ruleset, Territory
-from rules.state import TERRITORY, GangState, HoldingState, World
+from rules.state import TERRITORY, TIE, GangState, HoldingState, World
 
 T = TypeVar("T")
 
@@ -118,6 +118,11 @@ class Books:
             Remove(holding, f"{reason}, now held by {new}"),
             Add(replace(holding, gang=gang), f"{reason}, held before by {old}"),
         )
+
+    def tie(self, one: str, other: str, amount: int) -> None:
+        """While two gangs are tied, a resolution for either can read and change both."""
+        self.adjust(one, TIE + other, amount, "")
+        self.adjust(other, TIE + one, amount, "")
 
     def note(self, gang: str | None, text: str) -> None:
         self.write(Note(gang, text))

@@ -1,15 +1,18 @@
 """Carrying out one order: whole, or not at all."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Literal, TypeVar
+from dataclasses import dataclass, replace
+from typing import Literal, NoReturn, TypeVar
 
 from rules.asking import Asker
 from rules.books import Books, Problem
 from rules.dice import Dice
 from rules.reports import Order
+from rules.rosters import Chore
+from rules.state import HoldingState
 
 T = TypeVar("T")
+Carrier = Callable[[Books, Order], Books]
 
 
 class _Stop(Exception):
@@ -33,6 +36,16 @@ class Errand:
             self.books.problems.append(Problem(otherwise, gang=self.gang))
             raise _Stop
         return value
+
+    def refuse(self, question: str, message: str) -> NoReturn:
+        """Stop at an answer that was read, and makes no sense."""
+        self.books.problems.append(Problem(message, question, self.gang))
+        raise _Stop
+
+    def subject(self, kind: str, slug: str = "") -> HoldingState:
+        held = self.books.world.held(self.gang, kind)
+        found = [h for h in held if h.key == self.order.subject and slug in ("", h.slug)]
+        return self.need(found, "That is no longer there.")[0]
 
     def rule(self, objection: str) -> None:
         """Stop at a rule's objection, unless an arbitrator has set the rules aside."""
@@ -90,3 +103,22 @@ def carry_out(
     except _Stop:
         pass
     return own
+
+
+def tried(books: Books, gang: str, chore: Chore, carry: Carrier) -> Chore:
+    """Bar a chore with the refusal that its order would meet. No die is rolled to find out."""
+    events = tuple(books.events)
+    order = Order("trial", gang, chore.verb, chore.subject, chore.answers, books.cycle, events)
+    problems = carry(Books(books.rules, books.world, order.key), order).problems
+    return replace(chore, bar=problems[0].message) if problems else chore
+
+
+def by_default(books: Books, gang: str, chore: Chore, number: int, carry: Carrier) -> bool:
+    """Give a chore's order with no answers, and return whether it worked."""
+    key, events = f"{books.key}-{gang}-{number}", tuple(books.events)
+    own = carry(books, Order(key, gang, chore.verb, chore.subject, {}, books.cycle, events))
+    if not own.problems:
+        books.write(*own.effects)
+        books.unrolled += own.unrolled
+        books.flags += own.flags
+    return not own.problems

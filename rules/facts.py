@@ -8,7 +8,7 @@ from rules.formulas import Value
 from rules.questions import NOBODY, Answer, Question
 from rules.reports import Report, SideReport
 from rules.scenarios import ScenarioQuestion
-from rules.state import TERRITORY, tally
+from rules.state import RECORD, TERRITORY, tally
 
 
 @dataclass
@@ -44,6 +44,12 @@ class Facts:
             return values[0] if who == "every_foe" else values[-1]
 
         return formulas.evaluate(formula, fact)
+
+    def count_battle(self, side: SideReport) -> None:
+        self.books.adjust(side.gang, RECORD[side.result], 1, self.scenario.name)
+        self.books.adjust(side.gang, tally("fought", self.report.cycle), 1, "")
+        for foe in self.foes(side):
+            self.books.adjust(side.gang, tally("met", foe.gang), 1, "")
 
     def _from_result(self, side: SideReport) -> dict[str, Value]:
         gang, foes = self.books[side.gang], self.foes(side)

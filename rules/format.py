@@ -16,7 +16,7 @@ from rules.importing import Importer
 from rules.reports import InForce, Order, Report, SideReport
 from rules.rosters import Chore, Plan, Rosters
 from rules.schema import Ruleset
-from rules.state import GangState, HoldingState
+from rules.state import TERRITORY, GangState, HoldingState
 
 
 class Format(ABC):
@@ -58,6 +58,8 @@ class Format(ABC):
     links_decide = False
     """A place can only be attacked along the map's links."""
     territories_name = "Territories"
+    before_battle = ""
+    """What to do before preparing one."""
     sequel_name = ""
     """What the next campaign of the same club is called, if this format has one."""
     lineages: Mapping[str, Lineage] = {}
@@ -88,9 +90,21 @@ class Format(ABC):
     def schedule(self, cycles: int) -> list[str]:
         """The phase of each Cycle, for a campaign of about that many."""
 
-    @abstractmethod
     def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
-        """Give a new gang its starting figures."""
+        """Give a new gang its starting figures. A budget of 0 sets no limit."""
+        figures = {counter.slug: counter.start for counter in books.rules.counters}
+        for counter, amount in (figures | {"rating": rating, "credits": credits}).items():
+            if self.starts_with(books, gang, counter):
+                books.adjust(gang, counter, amount, "at founding")
+        self.apply_options(books, gang)
+        if rating + credits > (budget := books.rules.budget) > 0 and books[gang].contends:
+            books.flags.append(
+                f"Founded with {rating + credits:,} in rating and credits; "
+                f"the budget is {budget:,}."
+            )
+
+    def starts_with(self, books: Books, gang: str, counter: str) -> bool:
+        return True
 
     def inherit(self, books: Books, gang: str, way: str, forebear: Forebear) -> None:
         """Found a gang from an earlier one, in one of the `lineages`."""
@@ -107,8 +121,14 @@ class Format(ABC):
     def deal(self, books: Books) -> None:  # noqa: B027
         """Bring into play what the gangs lack: at the start, and again for each latecomer."""
 
-    def reconcile(self, books: Books) -> None:  # noqa: B027
+    def reconcile(self, books: Books) -> None:
         """Give and withdraw whatever follows from who now holds what. A repeat does nothing."""
+        if "territories" not in books.rules.counter:
+            return
+        for gang in sorted(books.world.gangs):
+            held = [p for p in books.world.held(gang, TERRITORY) if not p.text("within")]
+            change = len(held) - books[gang]["territories"]
+            books.adjust(gang, "territories", change, "gained" if change > 0 else "lost")
 
     def describe(self, books: Books, place: HoldingState) -> list[str]:
         """What a place gives its holder."""

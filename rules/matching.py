@@ -9,6 +9,7 @@ from zlib import crc32
 T = TypeVar("T")
 
 SPELLINGS = {"armor": "armour", "armored": "armoured", "ammo": "round", "knives": "knife"}
+FILLER = {"house", "gang", "of", "the"}
 LONGEST_SLUG = 40
 
 
@@ -30,6 +31,10 @@ def loosely(name: str) -> str:
 def bare(name: str) -> str:
     """Without what follows in brackets or after a dash, as in "Orlock (HoI)"."""
     return re.split(r"[(\[]|\s[-–]\s|\swith\s|\sw/", name)[0].strip() or name
+
+
+def plain_house(name: str) -> str:
+    return " ".join(word for word in stems(bare(name)) if word not in FILLER)
 
 
 def new_slug(name: str, taken: Collection[str]) -> str:

@@ -1,7 +1,7 @@
 """A scenario as data: how it is set up, what is asked afterwards, and what it pays."""
 
-from collections.abc import Iterable
-from typing import Annotated, Literal, Self
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import StringConstraints, model_validator
 
@@ -21,6 +21,7 @@ from rules.tables import (
 )
 
 Role = Literal["attacker", "defender", "all"]
+T = TypeVar("T")
 
 FACTS = frozenset(
     {"won", "lost", "drew", "bottled", "attacker", "defender", "first_meeting", "rating", "rival"}
@@ -248,3 +249,7 @@ class Scenario(Named):
         reading.check(self.spared)
         reading.check(self.frees, number=True)
         return self
+
+
+def for_role(rules: Mapping[Role, T], attacker: bool) -> T:
+    return rules.get("all") or rules["attacker" if attacker else "defender"]

@@ -83,7 +83,7 @@ def _passes(errand: Errand, hand: Fighter, test: str) -> bool:
 
 def recruit(errand: Errand) -> None:
     """Take a Settlement's recruit, and hand back the finder's fee that was paid instead."""
-    books, gang, place = errand.books, errand.gang, fighters.held_subject(errand, TERRITORY)
+    books, gang, place = errand.books, errand.gang, errand.subject(TERRITORY)
     errand.need(allowances.left(books, gang, f"recruit.{place.key}"), "It has no recruit to give.")
     kind = rules_of(books).fighter_type[
         errand.need(gang_list(books, gang).recruit, "None would come.")

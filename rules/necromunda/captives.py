@@ -23,7 +23,7 @@ def capture(books: Books, fighter: Fighter, captor: str) -> bool:
             return False
     books.set(key, "captor", captor, f"captured by {books[captor].name}")
     books.set(key, "forfeit", fighter.rank in HIRED and 1)
-    fates.tie(books, gang, captor, 1)
+    books.tie(gang, captor, 1)
     return True
 
 
@@ -180,7 +180,7 @@ def _snag(books: Books, gang: str, deal: HoldingState) -> str:
 
 
 def answer_deal(errand: Errand) -> None:
-    books, deal = errand.books, fighters.held_subject(errand, MARK, "deal")
+    books, deal = errand.books, errand.subject(MARK, "deal")
     snag = _snag(books, errand.gang, deal)
     accepted = errand.ask.flag("accept", f"{deal.name}. Do you agree?", not snag, hint=snag)
     books.remove(deal, "agreed" if accepted else "turned down")

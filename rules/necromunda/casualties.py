@@ -1,8 +1,6 @@
 """Who fought and who fell, as the players tell it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from rules.asking import Asker
 from rules.books import Books
@@ -11,9 +9,7 @@ from rules.necromunda import fighters
 from rules.necromunda.fighters import Fighter
 from rules.questions import NOBODY, keys_in
 from rules.reports import SideReport
-from rules.scenarios import Role
-
-T = TypeVar("T")
+from rules.scenarios import for_role
 
 
 @dataclass
@@ -39,10 +35,6 @@ class Muster:
     @property
     def gang(self) -> str:
         return self.side.gang
-
-
-def for_role(rules: Mapping[Role, T], attacker: bool) -> T:
-    return rules.get("all") or rules["attacker" if attacker else "defender"]
 
 
 def muster(books: Books, facts: Facts) -> dict[str, Muster]:

@@ -1,14 +1,13 @@
 """Every order a gang can give, and which of them make sense just now."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from functools import partial
 
-from rules import errands
+from rules import accounts, errands
 from rules.books import Books
 from rules.errands import Verb
 from rules.format import Format
 from rules.necromunda import (
-    accounts,
     actions,
     advancement,
     allowances,
@@ -21,6 +20,7 @@ from rules.necromunda import (
     hiring,
     injuries,
     lineage,
+    market,
     rituals,
     skills,
     trading,
@@ -30,7 +30,12 @@ from rules.rosters import Chore
 from rules.state import ITEM, TERRITORY
 
 VERBS = {
-    "accounts": Verb("Update the figures", accounts.update, any_gang=True, always_on="gang"),
+    "accounts": Verb(
+        "Update the figures",
+        partial(accounts.update, caution=market.embargo),
+        any_gang=True,
+        always_on="gang",
+    ),
     "event": Verb("Answer the event", choices.answer, any_gang=True),
     **lineage.VERBS,
     "hire": Verb("Hire", hiring.hire),
@@ -99,11 +104,7 @@ def carry_out(
 
 
 def tried(books: Books, gang: str, chore: Chore, verbs: Mapping[str, Verb] = VERBS) -> Chore:
-    """Bar a chore with the refusal that its order would meet. No die is rolled to find out."""
-    events = tuple(books.events)
-    order = Order("trial", gang, chore.verb, chore.subject, chore.answers, books.cycle, events)
-    problems = carry_out(Books(books.rules, books.world, order.key), order, verbs).problems
-    return replace(chore, bar=problems[0].message) if problems else chore
+    return errands.tried(books, gang, chore, partial(carry_out, verbs=verbs))
 
 
 def pressing(books: Books, gang: str) -> Iterator[Chore]:
@@ -233,11 +234,7 @@ def lapse(books: Books, gang: str, play: Format) -> None:
     fates.succeed(books, gang)
     for n, chore in enumerate(play.pressing(books, gang)):
         if chore.verb not in ("escort", "deal"):
-            key, events = f"{books.key}-{gang}-{n}", tuple(books.events)
-            order = Order(key, gang, chore.verb, chore.subject, {}, books.cycle, events)
-            if not (own := play.carry_out(books, order)).problems:
-                books.write(*own.effects)
-                books.unrolled += own.unrolled
+            errands.by_default(books, gang, chore, n, play.carry_out)
     for item in books.world.held(gang, ITEM):
         if 0 < item.count("perishes") <= books.cycle:
             fates.destroy(books, item, "fell apart")

@@ -18,7 +18,7 @@ def _reason(errand: Errand) -> None:
 
 def correct(errand: Errand) -> None:
     books, ask, rules = errand.books, errand.ask, rules_of(errand.books)
-    key = fighters.held_subject(errand, FIGHTER).key
+    key = errand.subject(FIGHTER).key
     fighter = fighters.fighter(books, key)
     for field, label in (("xp", "Change Experience by"), ("worth", "Change their cost by")):
         amount = ask.number(field, label, None, least=-fighter[field], most=1000)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from rules.books import Books
 from rules.necromunda import choices, favours, fighters, turf
 from rules.reports import InForce
+from rules.rewards import wreck
 from rules.schema import Event
 from rules.state import TERRITORY, tally
 from rules.tables import look_up, rollable
@@ -55,7 +56,7 @@ def _quake(books: Books, event: Event, shift_turf: TurfShift) -> None:
         if turf.is_settled(books, gang):
             continue
         for holding in books.world.held(gang, TERRITORY):
-            turf.wreck(books, holding, (6,), event.name)
+            wreck(books, holding, (6,), event.name)
         for _ in range(books.roll(gang, "uncovered", "D3", "Special Territories uncovered") or 0):
             turf.discover(books, gang, f"uncovered by the {event.name}")
 

@@ -4,7 +4,7 @@ from rules.books import Books
 from rules.errands import Errand
 from rules.necromunda import fighters
 from rules.necromunda.fighters import Fighter, gang_list, roster, rules_of
-from rules.state import ITEM, TIE, HoldingState, tally
+from rules.state import ITEM, HoldingState, tally
 
 STASHED = "put in the stash"
 CAPTIVITY = ("forfeit", "wanted", "full_price", "mine", "captor")
@@ -16,26 +16,21 @@ def up_to_five(credits: int, percent: int) -> int:
     return -(-credits * percent // 500) * 5
 
 
-def tie(books: Books, one: str, other: str, amount: int) -> None:
-    books.adjust(one, TIE + other, amount, "")
-    books.adjust(other, TIE + one, amount, "")
-
-
 def release(books: Books, fighter: Fighter, reason: str = "") -> None:
     if fighter.captor:
         for field in CAPTIVITY:
             books.set(fighter.key, field, None, reason * (field == "captor"))
-        tie(books, fighter.gang, fighter.captor, -1)
+        books.tie(fighter.gang, fighter.captor, -1)
 
 
 def end_crisis(books: Books, fighter: Fighter) -> None:
     """The fighter is no longer critical, one way or the other."""
     if claimant := fighter.state.text("claimant"):
-        tie(books, fighter.gang, claimant, -1)
+        books.tie(fighter.gang, claimant, -1)
     for farmer, price in fighter.state.tallies(CORPSE).items():
         books.count(fighter.key, tally(CORPSE, farmer), -price)
         if farmer != fighter.gang:
-            tie(books, fighter.gang, farmer, -1)
+            books.tie(fighter.gang, farmer, -1)
     for field in ("critical", "claimant", "bounty", "gear_safe"):
         books.set(fighter.key, field, None)
 

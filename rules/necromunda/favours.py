@@ -59,7 +59,7 @@ def petition(errand: Errand) -> None:
 
 
 def displeasure(errand: Errand) -> None:
-    books, mark = errand.books, fighters.held_subject(errand, MARK, "displeasure")
+    books, mark = errand.books, errand.subject(MARK, "displeasure")
     among = [f for f in fighters.roster(books, errand.gang, "juve", "ganger") if not f.captor]
     among.sort(key=lambda each: each.cost)
     books.remove(mark, "")
@@ -68,7 +68,7 @@ def displeasure(errand: Errand) -> None:
 
 
 def trainer(errand: Errand) -> None:
-    books, mark = errand.books, fighters.held_subject(errand, MARK, "trainer")
+    books, mark = errand.books, errand.subject(MARK, "trainer")
     among = [f for f in fighters.roster(books, errand.gang, *fighters.MEMBERS) if not f.captor]
     most = mark.count("pupils")
     books.remove(mark, "")

@@ -27,7 +27,7 @@ def gang_list(books: Books, gang: str) -> GangList:
 
 
 def battles_fought(books: Books, gang: str) -> int:
-    return sum(books[gang][result] for result in ("wins", "draws", "losses"))
+    return books[gang].battles
 
 
 def is_founding(books: Books, gang: str) -> bool:
@@ -193,9 +193,3 @@ def subject(errand: Errand) -> Fighter:
     """The living fighter of this gang whom an order is about."""
     found = [f for f in roster(errand.books, errand.gang) if f.key == errand.order.subject]
     return errand.need(found, "That fighter is not on this roster.")[0]
-
-
-def held_subject(errand: Errand, kind: str, slug: str = "") -> HoldingState:
-    held = errand.books.world.held(errand.gang, kind)
-    found = [h for h in held if h.key == errand.order.subject and slug in ("", h.slug)]
-    return errand.need(found, "That is no longer there.")[0]

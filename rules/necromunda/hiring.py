@@ -282,7 +282,7 @@ def _take_back(books: Books, fighter: fighters.Fighter) -> None:
 
 def rename(errand: Errand) -> None:
     books = errand.books
-    held = fighters.held_subject(errand, FIGHTER)
+    held = errand.subject(FIGHTER)
     name = ask_name(errand, held.name)
     label = "Epitaph" if held.text("fate") == "dead" else "Notes"
     notes = errand.ask.text("notes", label, held.text("notes"), hint="A dash alone clears it.")

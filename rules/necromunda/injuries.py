@@ -80,7 +80,7 @@ def _stake_claim(books: Books, fighter: Fighter, blow: Blow) -> None:
     if blow.claimant and not fighter.state.text("claimant"):
         books.set(fighter.key, "claimant", blow.claimant)
         books.set(fighter.key, "bounty", blow.bounty)
-        fates.tie(books, fighter.gang, blow.claimant, 1)
+        books.tie(fighter.gang, blow.claimant, 1)
 
 
 def _bionics_save(books: Books, fighter: Fighter, injury: Injury) -> bool:

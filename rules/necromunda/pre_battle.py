@@ -8,12 +8,11 @@ from rules.asking import Asker
 from rules.books import Books
 from rules.contest import Terms
 from rules.necromunda import boons, fighters, market, tolls
-from rules.necromunda.casualties import for_role
 from rules.necromunda.fighters import Fighter, rules_of
 from rules.necromunda.territories import Special
 from rules.questions import NOBODY, joined
 from rules.rosters import DEALT, Plan
-from rules.scenarios import Crew, Scenario
+from rules.scenarios import Crew, Scenario, for_role
 from rules.state import TERRITORY, tally
 from rules.tables import look_up, on_offer
 

@@ -197,7 +197,7 @@ def _farm(source: Source, bodies: Fallen) -> None:
         price = jobs.earned(books, gang, source.roll(f"should {patient.name} die", patient.key))
         field = tally(fates.CORPSE, gang)
         if price and patient.gang != gang and not patient[field]:
-            fates.tie(books, patient.gang, gang, 1)
+            books.tie(patient.gang, gang, 1)
         books.count(patient.key, field, price)
 
 

@@ -11,7 +11,7 @@ from itertools import count
 from rules.books import Books
 from rules.contest import Links
 from rules.effects import Add, Remove
-from rules.necromunda.places import place_name
+from rules.places import place_name
 from rules.state import TERRITORY, GangState, HoldingState, tally
 
 NOBODY = ""

@@ -162,6 +162,6 @@ def _move_miners(books: Books, gang: str) -> None:
         if mine is None or mine.gang is None or mine.gang == gang:
             fates.release(books, miner, "freed from the mine")
         else:
-            fates.tie(books, gang, miner.captor, -1)
-            fates.tie(books, gang, mine.gang, 1)
+            books.tie(gang, miner.captor, -1)
+            books.tie(gang, mine.gang, 1)
             books.set(miner.key, "captor", mine.gang, f"now works for {books[mine.gang].name}")

@@ -172,7 +172,7 @@ def copy(errand: Errand) -> None:
 
 
 def give(errand: Errand) -> None:
-    books, held = errand.books, fighters.held_subject(errand, ITEM)
+    books, held = errand.books, errand.subject(ITEM)
     errand.need(held in fighters.stash(books, errand.gang), "That is not in the stash.")
     item, members = rules_of(books).item[held.slug], fighters.roster(books, errand.gang, *MEMBERS)
     value = held.count("value")
@@ -210,7 +210,7 @@ def may_take_off(books: Books, fighter: Fighter, held: HoldingState) -> str:
 
 
 def _borne(errand: Errand) -> tuple[HoldingState, Fighter | None]:
-    held = fighters.held_subject(errand, ITEM)
+    held = errand.subject(ITEM)
     bearer = fighters.fighter(errand.books, key) if (key := held.text("bearer")) else None
     errand.need(not (bearer and bearer.fate), "That was lost with its owner.")
     return held, bearer
@@ -256,7 +256,7 @@ def no_sale(books: Books, gang: str, held: HoldingState | None = None) -> str:
 
 
 def sell(errand: Errand) -> None:
-    books, gang, held = errand.books, errand.gang, fighters.held_subject(errand, ITEM)
+    books, gang, held = errand.books, errand.gang, errand.subject(ITEM)
     errand.need(held in fighters.stash(books, gang), "Only what is in the stash can be sold.")
     errand.rule(no_sale(books, gang, held))
     parts = fates.with_fittings(books, held)

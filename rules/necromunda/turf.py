@@ -94,15 +94,6 @@ def may_find(books: Books, gang: str, slug: str) -> bool:
     return is_on_offer and may_hold(books, gang, slug) and not is_settled(books, gang)
 
 
-def wreck(books: Books, holding: HoldingState, chance: tuple[int, ...], reason: str) -> None:
-    label = f"{holding.name} destroyed, on {' or '.join(map(str, chance))}"
-    roll = books.roll(holding.gang, f"wreck-{holding.key}", "D6", label)
-    if roll in chance:
-        books.remove(holding, reason)
-    elif roll is not None:
-        books.note(holding.gang, f"{holding.name} survives ({reason}).")
-
-
 def hand_over(books: Books, place: HoldingState, gang: str, reason: str) -> None:
     if may_hold(books, gang, place.slug):
         books.move(place, gang, reason)

@@ -2,7 +2,7 @@ import pytest
 
 from rules.contest import Terms
 from rules.necromunda.formats.hive_empires import HiveEmpires
-from rules.necromunda.places import place_name
+from rules.places import place_name
 from tests.rules.wars import Campaign
 from tests.support.bench import Refused
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Mapping
 
+from rules import accounts
 from rules.books import Books, Problem
 from rules.contest import Forebear, Links, Terms
 from rules.facts import Facts
 from rules.format import Format
 from rules.importing import Importer
 from rules.necromunda import (
-    accounts,
     casualties,
     chores,
     events,
@@ -17,6 +17,7 @@ from rules.necromunda import (
     income,
     jobs,
     lineage,
+    market,
     pre_battle,
     rewards,
     turf,
@@ -26,14 +27,17 @@ from rules.necromunda.cards import Cards
 from rules.necromunda.importing.newcomers import Newcomers
 from rules.reports import InForce, Order, Report, SideReport
 from rules.rosters import Chore, Plan
-from rules.state import ALL_GEAR_RATED, TERRITORY, GangState, HoldingState, tally
+from rules.state import ALL_GEAR_RATED, TERRITORY, GangState, HoldingState
 
-RECORD = {"win": "wins", "draw": "draws", "loss": "losses"}
 HOUSE_RULES = ("equipment_sets", "gang_rating", "crew_rating", "underdog")
 
 
 class NecromundaFormat(Format):
     ruleset = "necromunda-2017"
+    before_battle = (
+        "First take any advancements and House Favours, and hire any guns. "
+        "They count in the ratings."
+    )
     verbs = chores.VERBS
     rosters = Cards()
 
@@ -41,19 +45,8 @@ class NecromundaFormat(Format):
     def importer(self) -> Importer:
         return Newcomers(self)
 
-    def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
-        figures = {counter.slug: counter.start for counter in books.rules.counters}
-        figures |= {"rating": rating, "credits": credits}
-        if not turf.holds_turf(books, gang):
-            del figures["turf"]
-        for counter, amount in figures.items():
-            books.adjust(gang, counter, amount, "at founding")
-        self.apply_options(books, gang)
-        if rating + credits > (budget := books.rules.budget) and books[gang].contends:
-            books.flags.append(
-                f"Founded with {rating + credits:,} in rating and credits; "
-                f"the budget is {budget:,}."
-            )
+    def starts_with(self, books: Books, gang: str, counter: str) -> bool:
+        return counter != "turf" or turf.holds_turf(books, gang)
 
     def inherit(self, books: Books, gang: str, way: str, forebear: Forebear) -> None:
         if self.lineages[way].is_same_gang:
@@ -68,14 +61,6 @@ class NecromundaFormat(Format):
     def apply_options(self, books: Books, gang: str) -> None:
         wanted = books.rules.options.equipment_sets == "all"
         books.adjust(gang, ALL_GEAR_RATED, wanted - books[gang][ALL_GEAR_RATED], "equipment sets")
-
-    def reconcile(self, books: Books) -> None:
-        if "territories" not in books.rules.counter:
-            return
-        for gang in sorted(books.world.gangs):
-            held = [p for p in books.world.held(gang, TERRITORY) if not p.text("within")]
-            change = len(held) - books[gang]["territories"]
-            books.adjust(gang, "territories", change, "gained" if change > 0 else "lost")
 
     def stake_objection(self, books: Books, terms: Terms, links: Links | None) -> str:
         place = books.world.holdings.get(terms.stake or "")
@@ -110,7 +95,7 @@ class NecromundaFormat(Format):
             for job in jobs.open_jobs(books, side.gang):
                 jobs.work(books, side.gang, job, side.aftermath)
             accounts.count_takedowns(books, side.gang, side.aftermath)
-            accounts.keep(books, side.gang, side.aftermath)
+            accounts.keep(books, side.gang, side.aftermath, caution=market.embargo)
 
     def check_founding(self, books: Books, gang: str) -> None:
         if fighters.is_founding(books, gang) and books[gang].contends:
@@ -165,10 +150,7 @@ class NecromundaFormat(Format):
         turf.hand_over(books, place, gang, why)
 
     def count_battle(self, books: Books, facts: Facts, side: SideReport) -> None:
-        books.adjust(side.gang, RECORD[side.result], 1, facts.scenario.name)
-        books.adjust(side.gang, tally("fought", facts.report.cycle), 1, "")
-        for foe in facts.foes(side):
-            books.adjust(side.gang, tally("met", foe.gang), 1, "")
+        facts.count_battle(side)
 
     def resolve_late(self, books: Books, side: SideReport, left_open: Collection[str]) -> None:
         gang, answers = side.gang, side.aftermath
@@ -181,7 +163,7 @@ class NecromundaFormat(Format):
                 jobs.work(books, gang, job, answers)
         if accounts.TAKEDOWNS.key in left_open:
             accounts.count_takedowns(books, gang, answers)
-        accounts.keep(books, gang, answers, left_open)
+        accounts.keep(books, gang, answers, left_open, market.embargo)
 
     def carry_out(self, books: Books, order: Order) -> Books:
         return chores.carry_out(books, order, self.verbs, self.reconcile)

@@ -8,7 +8,7 @@ from rules.contest import Honour, Links, Terms
 from rules.necromunda import turf
 from rules.necromunda.formats.base import HOUSE_RULES
 from rules.necromunda.formats.war import ARBITRATED, SHOWDOWN, War, honour
-from rules.necromunda.places import place_name
+from rules.places import place_name
 from rules.state import TERRITORY, GangState, HoldingState
 
 ZONE = "zone"

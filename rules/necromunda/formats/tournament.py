@@ -12,11 +12,11 @@ from rules.contest import Honour, Links, Match, Terms, leaders
 from rules.facts import Facts
 from rules.necromunda import fighters, packs, rewards, skirmish
 from rules.necromunda.content import Necromunda
-from rules.necromunda.formats.base import RECORD, NecromundaFormat
+from rules.necromunda.formats.base import NecromundaFormat
 from rules.reports import Order, Report, Result, SideReport
 from rules.rosters import Chore
 from rules.schema import Ruleset
-from rules.state import GangState, tally
+from rules.state import RECORD, GangState, tally
 
 POINTS = {"win": 3, "draw": 1, "loss": 0}
 WIDE_MARGIN, NARROW_MARGIN, MOST_VICTORY_POINTS = 5, 1, 200

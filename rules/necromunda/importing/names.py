@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from rules.matching import Index, bare, stems
+from rules.matching import Index, plain_house
 from rules.necromunda.content import FighterType, Necromunda
 
 HOUSES = {
@@ -11,7 +11,6 @@ HOUSES = {
     "venators": ("Bounty Hunters", "Venator Bounty Hunters"),
 }
 FIGURES = {"kills": "takedowns", "rep": "reputation", "turf-size": "turf"}
-FILLER = {"house", "gang", "of", "the"}
 
 
 class Names:
@@ -28,8 +27,7 @@ class Names:
         return Index([*own, *((slug, slug) for slug in self.rules.house), *aliases])
 
     def house(self, name: str) -> str | None:
-        plain = " ".join(word for word in stems(bare(name)) if word not in FILLER)
-        return self.houses.find(name) or self.houses.exactly(plain)
+        return self.houses.find(name) or self.houses.exactly(plain_house(name))
 
     @cached_property
     def items(self) -> Index[str]:

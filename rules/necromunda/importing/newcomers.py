@@ -5,22 +5,21 @@ from dataclasses import dataclass
 from typing import cast
 
 from rules.books import Books
-from rules.errors import Conflict, Invalid
+from rules.errors import Conflict
 from rules.format import Format
-from rules.importing import Additions, Importer
-from rules.imports import StatedFighter, StatedGang, StatedPrice, StatedTerritory, Statement
+from rules.importing import ARCHIVED, Additions, Importer
+from rules.imports import StatedFighter, StatedGang, StatedPrice, StatedTerritory
 from rules.necromunda import fighters, skills, turf
 from rules.necromunda.content import Necromunda
 from rules.necromunda.fighters import Fighter, rules_of
 from rules.necromunda.importing import ground, prices
 from rules.necromunda.importing.customs import DERIVED, Customs
 from rules.necromunda.importing.names import Names
-from rules.necromunda.importing.roster import ARCHIVED, GONE, Restating
+from rules.necromunda.importing.roster import GONE, Restating
 from rules.schema import Ruleset
-from rules.state import ITEM, MARK, STASHED, SWITCHES, GangState
+from rules.state import STASHED, GangState
 
 WHY = "as imported"
-OLD_STASH = "archived-stash"
 
 
 def _own(rules: Ruleset) -> Necromunda:
@@ -38,13 +37,6 @@ class Newcomers(Importer):
 
     def characteristics(self, rules: Ruleset) -> dict[str, str]:
         return {stat: each.name for stat, each in _own(rules).careers.characteristics.items()}
-
-    def check(self, rules: Ruleset, statement: Statement) -> None:
-        if "classic" in statement.source:
-            raise Invalid(
-                f"This {statement.source} is for another game: the campaign plays {rules.name}.",
-                "file",
-            )
 
     def house(self, rules: Ruleset, name: str) -> str | None:
         return Names(_own(rules)).house(name)
@@ -74,7 +66,7 @@ class Newcomers(Importer):
         founding = {gang for gang in gangs if fighters.is_founding(books, gang)}
         for gang, stated in gangs.items():
             if stated.fighters is not None and not books[gang].has_roster:
-                self._take_up_roster(books, gang, stated)
+                self.take_up_roster(books, gang, stated)
         if self._takes_ground:
             warnings += ground.restate(books, names, gangs, unclaimed, new)
         elif unclaimed or any(stated.territories for stated in gangs.values()):
@@ -92,18 +84,8 @@ class Newcomers(Importer):
             self.play.reconcile(books)
         for gang, stated in gangs.items():
             warnings += _left_out(books[gang], stated)
-            _flag(books, before[gang], gang in founding, gang in new)
+            self.flag_changes(books, before[gang], gang in founding, gang in new)
         return warnings
-
-    def _take_up_roster(self, books: Books, gang: str, stated: StatedGang) -> None:
-        if not (stated.fighters or fighters.is_founding(books, gang)):
-            raise Invalid("A gang that has fought needs at least one fighter.", "fighters")
-        books.adjust(gang, SWITCHES, 1, "")
-        for counter in ("rating", STASHED):
-            books.adjust(gang, counter, -books[gang].counters.get(counter, 0), "the old summary")
-        for mark in fighters.marks(books, gang, OLD_STASH):
-            books.remove(mark, "")
-        books.note(gang, "Turfbook keeps the whole roster from now on.")
 
     def _figures(self, books: Books, names: Names, gang: str, stated: StatedGang) -> list[str]:
         rules, warnings, has_roster = books.rules, [], books[gang].has_roster
@@ -136,24 +118,12 @@ class Newcomers(Importer):
                 raise Conflict(f"{each.name} needs the Doc. Settle that first.")
         if pressing := self.play.pressing(books, gang):
             raise Conflict(f"{before.name} have something to decide first. {pressing[0].detail}")
-        for each in present:
-            books.set(each.key, "fate", ARCHIVED, "archived")
-            books.set(each.key, "cause", "archived with the roster")
-        loose = [item for item in books.world.held(gang, ITEM) if not item.text("bearer")]
-        for item in sorted(loose, key=lambda item: not item.text("fitted")):
-            books.remove(item, "")
-        if loose:
-            books.add(gang, MARK, OLD_STASH, "The stash", "", items=[item.name for item in loose])
-        books.adjust(gang, SWITCHES, 1, "")
-        books.adjust(gang, "rating", before.rating - books[gang].rating, "kept from the roster")
-        books.adjust(gang, STASHED, before.wealth - books[gang].wealth, "kept from the roster")
-        books.note(gang, "Turfbook keeps only the gang's figures from now on.")
+        self.shelve(books, gang, [each.key for each in present])
         self.play.reconcile(books)
 
     def archived(self, books: Books, gang: str) -> tuple[list[StatedFighter], list[str]]:
         kept = [each for each in fighters.everyone(books, gang) if each.fate == ARCHIVED]
-        stash = [n for mark in fighters.marks(books, gang, OLD_STASH) for n in mark.fields["items"]]
-        return [_stated(books, each) for each in kept], stash
+        return [_stated(books, each) for each in kept], self.shelved_stash(books, gang)
 
 
 def _stated(books: Books, fighter: Fighter) -> StatedFighter:
@@ -199,21 +169,3 @@ def _left_out(gang: GangState, stated: StatedGang) -> Iterator[str]:
         yield f"{gang.name}: the {place.name} is ruined in the file, and whole here."
     if stated.notes:
         yield f"The notes on {gang.name} are not kept."
-
-
-def _flag(books: Books, before: GangState, is_founding: bool, is_new: bool) -> None:
-    now = books[before.key]
-    budget = max(books.rules.budget, before.wealth * is_new)
-    if is_founding and now.wealth > budget and now.wealth != before.wealth:
-        books.flags.append(
-            f"{now.name} have {now.wealth:,} in rating, stash and credits; "
-            f"the budget is {budget:,}."
-        )
-    switched = now.has_roster != before.has_roster
-    if not is_new and (switched or not is_founding):
-        books.flags += [
-            f"The {figure} of {now.name} goes from {before[figure]:,} to {now[figure]:,}."
-            for figure in ("rating", "wealth")
-            if now[figure] != before[figure]
-            if figure == "rating" or now.wealth - now.rating != before.wealth - before.rating
-        ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from rules.books import Books
 from rules.effects import Add, Remove
+from rules.importing import ARCHIVED
 from rules.imports import StatedFighter, StatedGang
 from rules.matching import loosely
 from rules.necromunda import fates, fighters, skills
@@ -14,8 +15,6 @@ from rules.necromunda.importing.kit import Kit
 from rules.necromunda.importing.names import Names, type_name
 from rules.state import FIGHTER, tally
 
-ARCHIVED = "archived"
-"""The fate of a fighter whose gang has gone over to a summary."""
 LONGEST_NOTES = 500
 TALLIED = {"xp": "Experience", "takedowns": "takedowns", "advancements": "advancements"}
 GONE = {"dead": "died, as imported", "retired": "retired, as imported"}

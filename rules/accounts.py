@@ -1,22 +1,24 @@
 """The figures that a summary gang works out on its own roster and simply states."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
 from rules.books import Books, Problem
 from rules.errands import Errand
-from rules.necromunda import market
 from rules.questions import Answer, Question
 from rules.state import STASHED
 
 TAKEDOWNS = Question("takedowns", "Enemies taken out of action", "number", most=200)
 ACCOUNTS = (
-    Question("spent", "Credits spent", "number", hint="Hiring, gear, the Doc."),
-    Question("gained", "Other credits gained", "number", hint="Sales, ransoms, House favours."),
+    Question("spent", "Credits spent", "number", hint="Hiring, gear and any other costs."),
+    Question("gained", "Other credits gained", "number", hint="Such as sales and ransoms."),
     Question("note", "What on?", "text"),
     Question("rating", "Gang rating now", "number", least=1, hint="Leave empty if unchanged."),
     Question(STASHED, "Worth of the gear in the stash now", "number", hint="It counts as Wealth."),
 )
+CASH = ("spent", "gained", "note")
+Caution = Callable[[Books, str], str]
+"""What to tell a gang that spends just now."""
 
 
 def _ask(books: Books, gang: str, question: Question, answers: Mapping[str, object]) -> Answer:
@@ -28,7 +30,11 @@ def count_takedowns(books: Books, gang: str, answers: Mapping[str, object]) -> N
 
 
 def keep(
-    books: Books, gang: str, answers: Mapping[str, object], only: Collection[str] | None = None
+    books: Books,
+    gang: str,
+    answers: Mapping[str, object],
+    only: Collection[str] | None = None,
+    caution: Caution | None = None,
 ) -> None:
     questions = [question for question in ACCOUNTS if only is None or question.key in only]
     questions = [
@@ -40,7 +46,7 @@ def keep(
         books.adjust(gang, "credits", gained, f"entered by hand{note}")
         books.flags.append(f"Entered by hand. {name} gain {gained:,} credits{note}")
     spent, purse = int(given.get("spent") or 0), books[gang]["credits"]
-    if spent and (marked := market.embargo(books, gang)):
+    if spent and caution and (marked := caution(books, gang)):
         books.note(gang, marked)
     if spent <= purse:
         books.adjust(gang, "credits", -spent, f"spent{note}")
@@ -53,11 +59,12 @@ def keep(
         books.adjust(gang, STASHED, int(stashed) - books[gang][STASHED], "as stated by the player")
 
 
-def update(errand: Errand) -> None:
+def update(errand: Errand, caution: Caution | None = None) -> None:
     roster = errand.books[errand.gang].has_roster
     keep(
         errand.books,
         errand.gang,
         errand.order.answers,
-        ("spent", "gained", "note") if roster else None,
+        CASH if roster else None,
+        caution,
     )
