@@ -17,7 +17,7 @@ from campaigns.services.locking import writes
 from gangs.models import Gang, Holding
 from rules.books import Books
 from rules.errors import Invalid
-from rules.state import TERRITORY
+from rules.state import TERRITORY, World
 from rules.tables import require_on_offer
 
 route = Router()
@@ -163,12 +163,13 @@ class Territory(Fields):
         campaign = call.seat.campaign
         outer = campaign.holdings.filter(key__in=[row.fields.get("within") for row in rows])
         ids, names = dict(outer.values_list("key", "pk")), maps.place_names(campaign)
+        books = Books(campaign.rules, World(), "")
         return [
             vars(row)
             | {"name": names.get(row.key, row.name), "team": row.fields.get("team")}
             | {"within": ids.get(row.fields.get("within"))}
             | {"stakeable": row.in_play and campaign.play.is_stakeable(row.state(None))}
-            | {"boons": campaign.rules.describe_territory(row.slug)}
+            | {"boons": campaign.play.describe(books, row.state(None))}
             for row in rows
         ]
 

@@ -42,11 +42,15 @@ class FoundingForm(LookForm):
         self, data: Any, campaign: Campaign, forebear: Gang | None, arbitrated: bool
     ) -> None:
         colour, emblem = least_used(campaign.pk)
-        rules, self.arbitrated = campaign.rules, arbitrated
+        rules = campaign.rules
+        self.states_credits = arbitrated or not rules.budget
         super().__init__(data, initial={"rating": rules.budget, "colour": colour, "emblem": emblem})
         houses = [house for house in rules.houses if forebear and house.slug == forebear.house]
         houses += [house for house in on_offer(rules.houses) if house not in houses]
         set_choices(self, "house", [(house.slug, house.name) for house in houses])
+        if not rules.budget:
+            self.initial["rating"] = None
+            self.fields["rating"].help_text = self.fields["credits"].help_text = ""
         if campaign.play.grouping == "Team" and not arbitrated:
             set_choices(self, "team", [(zone.pk, zone.name) for zone in campaign.zones.all()])
         else:
@@ -58,7 +62,7 @@ class FoundingForm(LookForm):
 
     def clean(self) -> dict[str, Any]:
         roster = self.cleaned_data.get("tracking") == Gang.Tracking.ROSTER
-        unused = ("rating",) if self.arbitrated else ("rating", "credits")
+        unused = ("rating",) if self.states_credits else ("rating", "credits")
         return self.cleaned_data | dict.fromkeys(unused if roster else ())
 
 

@@ -119,7 +119,7 @@ class Season:
                 gang = founding.found_gang(seat, names[n], house.slug, tracking="roster")
                 Bot(seat, gang, self.random).build()
             else:
-                rating = campaign.rules.budget - 5 * self.random.randint(0, 12)
+                rating = max(0, campaign.rules.budget - 5 * self.random.randint(0, 12))
                 gang = founding.found_gang(seat, names[n], house.slug, rating)
             self.players[gang] = seat
 
