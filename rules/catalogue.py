@@ -5,6 +5,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from rules.classic.campaign import ClassicCampaign
+from rules.classic.content import Classic
 from rules.editing.companions import Companion
 from rules.format import Format
 from rules.layers import overlay
@@ -13,9 +15,10 @@ from rules.necromunda.content import Necromunda
 from rules.necromunda.formats import NECROMUNDA
 from rules.schema import Ruleset
 
-FORMATS: dict[str, Format] = {format.slug: format for format in NECROMUNDA}
+FORMATS: dict[str, Format] = {format.slug: format for format in (*NECROMUNDA, ClassicCampaign())}
 RULESETS: dict[str, tuple[str, type[Ruleset]]] = {
     "necromunda-2017": ("rules.necromunda", Necromunda),
+    "necromunda-1995": ("rules.classic", Classic),
 }
 """Each ruleset's package, whose `data` folder holds its tables, and the model they must fit."""
 COMPANIONS: dict[tuple[type[Ruleset], str], type[Companion]] = {

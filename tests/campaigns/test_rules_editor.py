@@ -26,10 +26,12 @@ def draft(club):
     return queries.draft(club.campaign)
 
 
-@pytest.mark.parametrize(("format", "only"), [("turf-war", ""), ("dominion", "territories tables")])
+@pytest.mark.parametrize(
+    ("format", "only"), [("turf-war", ""), ("dominion", "territories tables"), ("classic", "")]
+)
 def test_saving_an_untouched_form_changes_nothing(format, only):
     club = Club(format=format, start=False)
-    rules, paths = club.campaign.rules, ["rolls/events/"]
+    rules, paths = club.campaign.rules, ["rolls/events/"] * bool(club.campaign.rules.events)
     for slug, section in sections(type(rules)).items():
         if only and slug not in only.split():
             continue

@@ -1,0 +1,1 @@
+"""Necromunda as first published, in 1995."""

@@ -1,0 +1,192 @@
+"""What follows a battle, in the rulebook's order: injuries, Experience, territory, income."""
+
+from dataclasses import dataclass, field
+
+from rules import accounts, rewards
+from rules.asking import Asker
+from rules.books import Books, Problem
+from rules.classic import advancement, captives, fighters
+from rules.classic.content import LEADER, OUT, Encounter, rules_of
+from rules.classic.fighters import Fighter
+from rules.classic.injuries import Casualty
+from rules.classic.rerolls import Rerolls
+from rules.classic.territories import Takings
+from rules.dice import parse
+from rules.facts import Facts
+from rules.reports import Report, SideReport
+from rules.rosters import DEAD
+from rules.scenarios import Award, for_role
+
+TWO_GANGS = "These scenarios are for two gangs. Report each pair as a battle of its own."
+NO_STAKES = "Nothing is staked in this game: the scenario says which territory changes hands."
+MOST_LOSSES = 40
+
+
+@dataclass
+class Side:
+    """One gang's part in a battle. A summary gang has no fighters here."""
+
+    facts: Facts
+    told: SideReport
+    foe: SideReport
+    crew: list[Fighter] = field(default_factory=list)
+    out: list[Fighter] = field(default_factory=list)
+    down: list[Fighter] = field(default_factory=list)
+    eaten: list[Fighter] = field(default_factory=list)
+    freed: list[Fighter] = field(default_factory=list)
+    feats: dict[Award, list[tuple[Fighter, int]]] = field(default_factory=dict)
+    losses: int = 0
+
+    def __post_init__(self) -> None:
+        self.books, self.gang = self.facts.books, self.told.gang
+        self.name = self.books[self.gang].name
+        self.scenario: Encounter = rules_of(self.books).encounter(self.facts.report.scenario)
+        self.own = Asker(self.books, self.told.aftermath, self.gang)
+        self.fit = fighters.at_liberty(self.books, self.gang)
+        self.awards = [a for a in self.scenario.experience if self._value(a.when)]
+
+    def _value(self, formula: str) -> int:
+        return int(self.facts.value(self.told, formula) or 0)
+
+    def muster(self) -> None:
+        """What befell whom is shared and confirmed. The crew is the gang's own business."""
+        ask, gang, name = Asker(self.books, self.facts.report.answers), self.gang, self.name
+        if not self.books[gang].has_roster:
+            label = f"How many of {name} went Out of Action?"
+            self.losses = ask.number(f"losses.{gang}", label, most=MOST_LOSSES)
+            return
+        self.out = ask.some(f"out.{gang}", f"Who of {name} went Out of Action?", self.fit)
+        self.losses, rest = len(self.out), [each for each in self.fit if each not in self.out]
+        label = f"Who of {name} was down at the end?"
+        self.down = ask.some(f"down.{gang}", label, rest, minor=True, forgiving=True)
+        if self.scenario.monsters:
+            label = f"Who of {name} was killed by a monster?"
+            rest = [each for each in rest if each not in self.down]
+            self.eaten = ask.some(f"eaten.{gang}", label, rest, minor=True, forgiving=True)
+        for award in (award for award in self.awards if award.to in ("feat", "takedown")):
+            key = f"feat-{self.scenario.experience.index(award)}.{gang}"
+            label = f"{name}: {award.ask or 'Who took enemies Out of Action?'}"
+            if award.repeats or award.to == "takedown":
+                self.feats[award] = ask.counted(key, label, self.fit)
+            else:
+                self.feats[award] = [(each, 1) for each in ask.some(key, label, self.fit, most=1)]
+        if count := self._value(self.scenario.frees):
+            held = [f for f in fighters.roster(self.books, gang) if f.captor == self.foe.gang]
+            label = f"Who of {name} was freed?"
+            self.freed = ask.some(f"freed.{gang}", label, held, held[:count], forgiving=True)
+        self._ask_crew()
+
+    def _ask_crew(self) -> None:
+        named = {*self.out, *self.down, *self.eaten}
+        named |= {each for doers in self.feats.values() for each, _ in doers}
+        rule, label = (
+            for_role(self.scenario.crews, self.told.attacker),
+            f"Who fought for {self.name}?",
+        )
+        is_whole = rule.size is None or rule.reinforcements
+        hint = (
+            "" if is_whole else f"The scenario has {rule.size} of them. Only they earn Experience."
+        )
+        crew = self.own.some(
+            "crew", label, self.fit, self.fit, forgiving=True, minor=is_whole, hint=hint
+        )
+        self.crew = [each for each in self.fit if each in crew or each in named]
+        most = parse(rule.size or "0").results()[-1]
+        if not is_whole and len(self.crew) > most:
+            self.books.flags.append(
+                f"{self.name} list {len(self.crew)} fighters, and the scenario allows {most}."
+            )
+
+    def bind_wounds(self) -> dict[Fighter, int]:
+        """Return those known to have survived, with the Experience that their injuries gave."""
+        survivors, hurt = dict.fromkeys(self.crew, 0), list(self.out)
+        for each in self.freed:
+            captives.release(each, "rescued")
+        for each in self.eaten:
+            captives.part(each, DEAD, "taken by a monster")
+        if self._value(self.scenario.spared):
+            hurt, self.down = [], []
+        for each in self.down:
+            roll = each.roll("down", "D6", "down at the end, and injured on 4+")
+            if roll is None:
+                del survivors[each]
+            elif roll >= 4:
+                hurt.append(each)
+        users = [each for each in self.fit if each.knows("medic")]
+        medics = Rerolls(self.own, users, hurt, "injury", "The first death")
+        for each in hurt:
+            casualty = Casualty(each, self.foe.gang)
+            if casualty.roll(medics):
+                survivors[each] = casualty.bonus_xp
+            else:
+                del survivors[each]
+        return {each: xp for each, xp in survivors.items() if not each.fate}
+
+    def learn(self, survivors: dict[Fighter, int]) -> None:
+        books, difference = self.books, self.foe.rating - self.told.rating
+        bonus = rules_of(books).underdog_bonus(difference, self.told.result == "win")
+        if not books[self.gang].has_roster:
+            underdogs = f" As underdogs, each survivor earns {bonus} more." * bool(bonus)
+            books.note(self.gang, f"Roll injuries and Experience on your roster.{underdogs}")
+        for each in self.crew:
+            each.count("battles", 1)
+        absent = [each for each in self.fit if each not in self.crew]
+        for each in (each for each in (*survivors, *absent) if each.rank.is_member):
+            before, waiting = each["xp"], len(books.needed)
+            for award in self.awards:
+                _pay(each, award, self._times(each, award) * self._value(award.per))
+            if each in survivors:
+                each.count("xp", bonus, "underdog")
+                each.count("xp", survivors[each], "against the odds")
+            if len(books.needed) == waiting:
+                advancement.advance(each, before)
+
+    def _times(self, fighter: Fighter, award: Award) -> int:
+        if award.to == "leader":
+            return fighter.rank.slug == LEADER
+        if award.to == "crew":
+            return fighter in self.crew
+        return dict(self.feats[award]).get(fighter, 0)
+
+    def tinker(self) -> None:
+        for each in fighters.at_liberty(self.books, self.gang):
+            if each.knows("inventor") and each.roll("invent", "D6", "an invention, on 6") == 6:
+                each.count("inventions", 1, "built something")
+
+
+def _pay(fighter: Fighter, award: Award, times: int) -> None:
+    # Named by its dice, so that an amended report never reads a stored D6 as a D3.
+    purpose, label = f"xp-{award.amount}", f"Experience: {award.why}"
+    rolls = [fighter.roll(purpose, award.amount, label) for _ in range(times)]
+    fighter.count("xp", max(0, sum(roll or 0 for roll in rolls)), award.why)
+
+
+def resolve(books: Books, report: Report) -> None:
+    if len(report.sides) != 2:
+        books.problems.append(Problem(TWO_GANGS, "sides"))
+        return
+    if report.stake:
+        books.problems.append(Problem(NO_STAKES, "territory"))
+    facts, (one, other) = Facts(books, report), report.sides
+    sides = [Side(facts, one, other), Side(facts, other, one)]
+    for side in sides:
+        side.muster()
+        facts.known[side.gang][OUT] = side.losses
+    survivors = [side.bind_wounds() for side in sides]
+    if not books.needed:
+        captives.exchange(books, one.gang, other.gang)
+    for side, living in zip(sides, survivors, strict=True):
+        side.learn(living)
+    takings = {side.gang: Takings(side.gang) for side in sides}
+    for side in sides:
+        for spoil in (s for s in side.scenario.spoils if facts.value(side.told, s.when)):
+            takings[side.foe.gang].suffer(books, spoil, side.gang)
+    for side in sides:
+        takings[side.gang].collect(side.own)
+    rewards.receive(books, facts)
+    for side in sides:
+        side.tinker()
+        books.adjust(side.foe.gang, "takedowns", side.losses, side.scenario.name)
+        facts.count_battle(side.told)
+        if not books[side.gang].has_roster:
+            accounts.keep(books, side.gang, side.told.aftermath)

@@ -1,0 +1,145 @@
+"""Reading a fighter.
+
+Skills and injuries are tallies: by slug where the rules know them, and otherwise as typed.
+An injury's side, or whom it makes the fighter hate, follows a slash.
+"""
+
+from dataclasses import dataclass, field
+
+from rules.books import Books
+from rules.classic.content import Classic, Rank, rules_of
+from rules.errands import Errand
+from rules.state import FIGHTER, ITEM, HoldingState, cost, tally
+
+
+@dataclass(frozen=True)
+class Fighter:
+    """Always read from the books as they now stand."""
+
+    key: str
+    books: Books = field(compare=False, repr=False)
+
+    @property
+    def state(self) -> HoldingState:
+        return self.books.world.holdings[self.key]
+
+    @property
+    def rules(self) -> Classic:
+        return rules_of(self.books)
+
+    def __getitem__(self, name: str) -> int:
+        return self.state.count(name)
+
+    @property
+    def name(self) -> str:
+        return self.state.name
+
+    @property
+    def gang(self) -> str:
+        return self.state.gang or ""
+
+    @property
+    def rank(self) -> Rank:
+        return self.rules.rank[self.state.slug]
+
+    @property
+    def type(self) -> str:
+        return self.state.text("type") or self.rank.name
+
+    @property
+    def fate(self) -> str:
+        return self.state.text("fate")
+
+    @property
+    def captor(self) -> str:
+        return self.state.text("captor")
+
+    @property
+    def gear(self) -> list[HoldingState]:
+        return carried(self.books, self.gang, self.key)
+
+    @property
+    def cost(self) -> int:
+        return cost(self.state, self.gear)
+
+    def change(self, stat: str) -> int:
+        return self[tally("raised", stat)] - self[tally("lowered", stat)]
+
+    def stat(self, stat: str) -> int | None:
+        """None for one that the player has not entered."""
+        base = self[tally("base", stat)]
+        return base + self.change(stat) if base else None
+
+    @property
+    def profile(self) -> dict[str, int]:
+        stats = {stat: self.stat(stat) for stat in self.rules.characteristic}
+        return {stat: value for stat, value in stats.items() if value is not None}
+
+    def can_rise(self, stat: str) -> bool:
+        return (self.stat(stat) or 1 + self.change(stat)) < self.rules.characteristic[stat].most
+
+    def knows(self, skill: str) -> bool:
+        return bool(self[tally("skill", skill)])
+
+    @property
+    def skills(self) -> list[str]:
+        known = self.rules.skill
+        return [known[s].name if s in known else s for s in self.state.tallies("skill")]
+
+    def suffered(self, injury: str) -> int:
+        found = self.state.tallies("injury").items()
+        return sum(count for entry, count in found if entry.partition("/")[0] == injury)
+
+    @property
+    def injuries(self) -> list[str]:
+        found = self.state.tallies("injury").items()
+        return [injury_name(self.rules, entry) for entry, count in found for _ in range(count)]
+
+    def count(self, name: str, amount: int, reason: str = "") -> None:
+        self.books.count(self.key, name, amount, reason)
+
+    def set(self, name: str, new: str | int | None, reason: str = "") -> None:
+        self.books.set(self.key, name, new, reason)
+
+    def roll(self, purpose: str, dice: str, label: str) -> int | None:
+        return self.books.roll(self.gang, f"{purpose}.{self.key}", dice, f"{self.name}, {label}")
+
+
+def injury_name(rules: Classic, entry: str) -> str:
+    slug, _, detail = entry.partition("/")
+    if slug not in rules.injury:
+        return entry
+    return rules.injury[slug].name + f" ({detail})" * bool(detail)
+
+
+def carried(books: Books, gang: str, bearer: str = "") -> list[HoldingState]:
+    """With no bearer, the stash."""
+    return [item for item in books.world.held(gang, ITEM) if item.text("bearer") == bearer]
+
+
+def everyone(books: Books, gang: str) -> list[Fighter]:
+    return [Fighter(each.key, books) for each in books.world.held(gang, FIGHTER)]
+
+
+def roster(books: Books, gang: str) -> list[Fighter]:
+    return [each for each in everyone(books, gang) if not each.fate]
+
+
+def at_liberty(books: Books, gang: str) -> list[Fighter]:
+    return [each for each in roster(books, gang) if not each.captor]
+
+
+def captives_of(books: Books, captor: str) -> list[Fighter]:
+    owners = sorted(books[captor].ties & books.world.gangs.keys())
+    return [each for gang in owners for each in roster(books, gang) if each.captor == captor]
+
+
+def is_founding(books: Books, gang: str) -> bool:
+    return not books[gang].battles
+
+
+def subject(errand: Errand, free: bool = False) -> Fighter:
+    fighter = Fighter(errand.subject(FIGHTER).key, errand.books)
+    errand.need(not fighter.fate, f"{fighter.name} is no longer with the gang.")
+    errand.need(not (free and fighter.captor), f"{fighter.name} is held captive.")
+    return fighter

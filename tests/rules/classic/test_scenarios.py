@@ -1,0 +1,223 @@
+import pytest
+
+from rules.contest import Terms
+from rules.reports import Report, SideReport
+from tests.support.classic import PLAY, Table, house_ruled
+
+
+@pytest.mark.parametrize(
+    ("scenario", "result", "attackers", "defenders"),
+    [
+        *((each, "win", (10, 0), (0, 0)) for each in ("gang-fight", "scavengers", "ambush")),
+        *(
+            (each, "loss", (0, 0), (10, 0))
+            for each in ("gang-fight", "shoot-out", "raid", "rescue")
+        ),
+        ("hit-and-run", "win", (10, 10), (0, 0)),
+        ("hit-and-run", "loss", (0, 0), (0, 0)),
+        ("raid", "win", (0, 0), (0, 0)),
+        ("rescue", "win", (0, 0), (0, 0)),
+        ("ambush", "draw", (0, 0), (0, 0)),
+    ],
+)
+def test_what_leaders_and_gangers_earn_besides_surviving(scenario, result, attackers, defenders):
+    table = Table("ab")
+    keys = [table.hire(rank, gang=gang) for gang in "ab" for rank in ("leader", "ganger")]
+    table.fight(scenario=scenario, result=result, rest=2)
+    assert [table[key]["xp"] - 63 for key in keys] == [*attackers, *defenders]
+
+
+@pytest.mark.parametrize(
+    ("scenario", "feat", "times", "earned"),
+    [
+        *((each.slug, 1, 3, 15) for each in Table().rules.scenarios),
+        ("scavengers", 2, 2, 2),
+        ("raid", 2, 1, 5),
+        ("rescue", 2, 1, 5),
+    ],
+)
+def test_wounding_hits_and_feats(scenario, feat, times, earned):
+    table = Table()
+    key, idle = table.hire(), table.hire()
+    answers = {f"feat-{feat}.a": key, f"feat-{feat}.a.{key}": times, "loot.a": 2, "gate": 1}
+    table.fight(scenario=scenario, answers=answers, own={"crew": "none"}, rest=1)
+    assert (table[key]["xp"], table[idle]["xp"]) == (61 + 1 + earned, 61)
+
+
+@pytest.mark.parametrize("scenario", ["gang-fight", "ambush"])
+@pytest.mark.parametrize(
+    ("result", "own", "theirs", "is_taken"),
+    [("win", 1, 3, True), ("win", 0, 2, False), ("win", 2, 5, False), ("draw", 0, 6, False)],
+)
+def test_a_rout_takes_a_random_territory(scenario, result, own, theirs, is_taken):
+    table = Table("")
+    _, second = table.claim("b", "10"), table.claim("b", "30")
+    losses = {"losses.a": own, "losses.b": theirs}
+    table.fight(*[2] * is_taken, scenario=scenario, result=result, answers=losses)
+    assert table.held("a") == [second] * is_taken
+    assert (table["a"]["credits"], table["a"]["territories"]) == (100 + 30 * is_taken, is_taken)
+    assert table["a"]["takedowns"] == theirs
+
+
+def test_loot_pays_and_monsters_kill():
+    table = Table()
+    key = table.hire()
+    table.fight(2, 6, scenario="scavengers", loot=2, eaten=key)
+    assert (table["a"]["credits"], table[key].fate) == (140, "dead")
+
+
+@pytest.mark.parametrize(("income", "left"), [("100", 160), ("30", 100)])
+def test_stolen_loot_comes_out_of_the_defenders_income(income, left):
+    table = Table("")
+    table.claim("b", income)
+    table.fight(4, scenario="hit-and-run", result="win", answers={"mission": "loot"})
+    assert (table["a"]["credits"], table["b"]["credits"]) == (140, left)
+
+
+@pytest.mark.parametrize(("roll", "held"), [(5, 2), (6, 1)])
+def test_a_raid_falls_on_the_best_territory(roll, held):
+    table = Table("")
+    table.claim("b", "30"), table.claim("b", "D6x10")
+    table.fight(roll, scenario="raid", result="win")
+    assert (len(table.held("b")), table["b"]["credits"]) == (held, 130)
+
+
+@pytest.mark.parametrize(
+    ("nerve", "faces", "credits"),
+    [(9, (5,), (100, 130)), (9, (6, 1), (120, 120)), (17, (), (100, 160))],
+)
+def test_a_calmer_winner_of_a_shoot_out_halves_the_losers_income(nerve, faces, credits):
+    table = Table("")
+    table.claim("b", "20"), table.claim("b", "40")
+    table.fight(
+        *faces, scenario="shoot-out", result="win", answers={"nerve.a": nerve, "nerve.b": 16}
+    )
+    assert (table["a"]["credits"], table["b"]["credits"]) == credits
+
+
+@pytest.mark.parametrize(("whose", "earned"), [("", 7), ("b", 0)])
+def test_the_players_assign_the_difference_in_nerve(whose, earned):
+    table = Table()
+    key = table.hire()
+    answers = {"nerve.a": 9, "nerve.b": 16, "nerve_bonus": whose}
+    table.fight(1, scenario="shoot-out", answers=answers)
+    assert table[key]["xp"] == 62 + earned
+
+
+def test_income_is_rolled_for_worked_territories_and_a_fixer_rerolls():
+    table = Table()
+    table.hire(skills="Fixer")
+    table.claim("a", "2D6x10"), table.claim("a", "D6x10")
+    table.fight(1, *(1, 2), *(1, 1), 1, own={"unworked": table.claim("a", "500")})
+    assert table["a"]["credits"] == 100 + 20 + 10
+
+
+def test_an_inventor_builds_on_a_six():
+    table = Table()
+    key = table.hire(skills="Inventor")
+    table.fight(1, 5)
+    assert "built nothing" in table.attempt("invent", key)
+    table.fight(1, 6)
+    item = table.order("invent", key, **{"item.name": "Grapnel"})
+    assert table.world.holdings[item].name == "Grapnel"
+
+
+def test_a_summary_gang_is_told_its_underdog_bonus_and_states_its_figures():
+    table = Table("")
+    table.fight(result="win", ratings=(900, 1000), own={"spent": 40, "rating": 990})
+    assert "earns 3 more" in table.notes("a")
+    assert (table["a"]["credits"], table["a"].rating, table["a"]["wins"]) == (60, 990, 1)
+
+
+def test_a_battle_has_two_gangs():
+    sides = tuple(SideReport(key, "draw") for key in "abc")
+    books = Table().do(lambda books: PLAY.resolve(books, Report("r", "ambush", 1, sides)))
+    assert "two gangs" in books.problems[0].message
+
+
+def test_captives_are_swapped_from_the_dearest():
+    table = Table("ab")
+    cheap, dear, theirs = table.hire(cost=30), table.hire(cost=90), table.hire(gang="b")
+    table.fight(*(6, 1) * 3, out=[cheap, dear], answers={"out.b": theirs}, rest=1)
+    assert [table[key].captor for key in (cheap, dear, theirs)] == ["b", "", ""]
+
+
+def captured(**more):
+    table = Table("ab", **more)
+    key = table.hire(gear="Lasgun")
+    table.fight(6, 1, 1, out=key)
+    return table, key
+
+
+def test_a_rescue_frees_the_captive():
+    table, key = captured()
+    table.fight(scenario="rescue", result="win")
+    assert (table[key].captor, table["a"].ties) == ("", set())
+
+
+def test_a_ransom_is_paid_only_at_the_sum_that_was_seen():
+    table, key = captured()
+    assert "No ransom" in table.attempt("pay-ransom", key)
+    table.order("name-ransom", key, gang="b", credits=60)
+    assert table.attempt("pay-ransom", key, credits="40")
+    table.order("pay-ransom", key, credits="60")
+    assert (table[key].captor, table["a"]["credits"], table["b"]["credits"]) == ("", 40, 160)
+
+
+def test_a_captive_is_sold_after_the_chance_of_a_rescue_and_leaves_their_gear():
+    table, key = captured()
+    assert "rescue" in table.attempt("sell-captive", key, gang="b")
+    table.fight(scenario="rescue", result="loss")
+    table.order("sell-captive", key, gang="b", **{"price.amount": 25})
+    assert (table[key].fate, table["b"]["credits"], table["a"].rating) == ("sold", 125, 0)
+    assert [item.name for item in table.world.held("b", "item")] == ["Lasgun"]
+
+
+def test_tables_that_a_club_fills_in_are_rolled():
+    filled = {
+        "slave-price": {"roll": "1-6", "name": "Sold", "gain": "D6x5"},
+        "territories": {"roll": "11-66", "name": "Slag", "gain": "D3x10"},
+        "scenarios": {"roll": "2-12", "name": "Brawl", "outcome": "gang-fight"},
+    }
+    table, key = captured(
+        rules=house_ruled(gaps=[{"slug": s, "rows": [filled[s]]} for s in filled])
+    )
+    table.cycle = 2
+    table.order("sell-captive", key, 1, 4, gang="b")
+    key = table.order("add-territory", "", 3, 3)
+    place = table.world.holdings[key]
+    assert (table["b"]["credits"], place.name, place.text("income")) == (120, "Slag", "D3×10")
+    table.do(lambda books: PLAY.prepare(books, Terms(("a", "b")), {}), 3, 4)
+    assert table.outcome.scenario == "gang-fight"
+
+
+def prepared(table, scenario, *faces):
+    table.do(lambda books: PLAY.prepare(books, Terms(("a", "b"), None, scenario, "a"), {}), *faces)
+    assert table.outcome.is_complete
+    return " ".join(line for _, lines in table.outcome.steps for line in lines)
+
+
+def test_old_wounds_and_head_wounds_are_rolled_before_a_battle():
+    table = Table()
+    sore, dazed = table.hire(), table.hire()
+    table.order("edit", sore, injuries="Old Battle Wound")
+    table.order("edit", dazed, injuries="head wound")
+    assert "stupid" in prepared(table, "gang-fight", 1, 3)
+    assert table.outcome.aftermath == {"a": {"crew": dazed}}
+    assert "frenzied" in prepared(table, "gang-fight", 2, 4)
+    assert table.outcome.aftermath == {"a": {"crew": f"{sore},{dazed}"}}
+
+
+@pytest.mark.parametrize(
+    ("scenario", "faces", "told"),
+    [
+        ("hit-and-run", (5, 2, 4), ["Steal the loot", "5 of the", "4 of the"]),
+        ("hit-and-run", (6, 1, 1), ["the attacker chooses"]),
+        ("raid", (4, 5), ["9 of the", "6 of the"]),
+        ("rescue", (1, 1), ["2 of the", "6 of the"]),
+        ("shoot-out", (1, 3), ["2 picked at random", "4 picked at random"]),
+    ],
+)
+def test_missions_and_crews(scenario, faces, told):
+    plan = prepared(Table(""), scenario, *faces)
+    assert all(words in plan for words in told), plan
