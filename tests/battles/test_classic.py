@@ -95,3 +95,13 @@ def test_a_roster_becomes_a_summary_and_comes_back(club):
     assert (gang.has_roster, gang.rating) == (False, 777)
     tracking.keep_roster(club.arbitrator, gang, *import_queries.draft_of(club.campaign, gang))
     assert (club.approved(gang).rating, club.card(gang, odo)) == (777, card)
+
+
+def test_a_campaign_moves_to_another_site(club):
+    gang = imported(club)
+    club.play(club.a, gang, "loss", "ambush")
+    client = api(club.host)
+    file = SimpleUploadedFile("c", client.get(f"/api/v1/campaigns/{club.pk}/export/").getvalue())
+    copy = client.post("/api/v1/campaigns/import/", {"file": file}, "multipart").json()
+    top = client.get(f"/api/v1/campaigns/{copy['id']}/gangs/").json()["results"][0]
+    assert (top["name"], top["rating"], len(top["fighters"])) == ("Pipe Dreams", 777, 4)
