@@ -23,7 +23,7 @@ def from_json(data: object) -> Statement:
 
 
 def from_xml(text: str) -> Statement:
-    return _statement(records.from_xml(text, _LISTS), "YakTribe classic gang", XML_EDITION)
+    return _statement(records.from_xml(text, _LISTS), "YakTribe XML gang", XML_EDITION)
 
 
 def _statement(data: object, source: str, ruleset: str) -> Statement:
