@@ -10,6 +10,7 @@ from rules.schema import Ruleset
 from rules.state import STASHED
 
 TAKEDOWNS = Question("takedowns", "Enemies taken out of action", "number", most=200)
+CASH = ("spent", "gained", "note")
 Caution = Callable[[Books, str], str]
 """What to tell a gang that spends just now."""
 
@@ -63,5 +64,5 @@ def keep(
 
 
 def update(errand: Errand, caution: Caution | None = None) -> None:
-    only = ("spent", "gained", "note") if errand.books[errand.gang].has_roster else None
+    only = CASH if errand.books[errand.gang].has_roster else None
     keep(errand.books, errand.gang, errand.order.answers, only, caution)
