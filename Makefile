@@ -29,4 +29,4 @@ check: $(READY)
 	$(BIN)/turfbook makemigrations --check --dry-run
 
 bench: $(READY)
-	$(BIN)/python -m tests.benchmarks.pages
+	$(BIN)/python -m tests.benchmarks.speed

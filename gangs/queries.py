@@ -1,5 +1,5 @@
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -95,31 +95,3 @@ def changes_to(gangs: Collection[Gang]) -> QuerySet[Batch]:
         ~Q(holding="") | Q(effect__op="adjust") & ~Q(effect__counter__icontains=":")
     )
     return Batch.objects.filter(pk__in=entries.values("batch")).order_by("-pk")
-
-
-def discrepancies(campaign_id: int) -> Iterator[str]:
-    """Replay the ledger from nothing and name each row that disagrees. Reads no ruleset."""
-    gangs = list(Gang.objects.filter(campaign=campaign_id))
-    rows = world_of(campaign_id, gangs)
-    world = World({gang.key: Gang(key=gang.key, name=gang.name).state for gang in gangs})
-    batches = Batch.objects.filter(campaign=campaign_id).prefetch_related("entries")
-    for batch in batches.order_by("pk").iterator(chunk_size=500):
-        lines = batch.lines
-        try:
-            world, replayed = effects.apply(world, [line.effect for line in lines])
-        except effects.Blocked as blocked:
-            yield f"Entry {batch.pk} ({batch}) cannot be replayed: {blocked.message}"
-            return
-        if replayed != lines:
-            yield f"Entry {batch.pk} ({batch}) records other totals than its effects give."
-    for gang in gangs:
-        state = world.gangs[gang.key]
-        figures = [(c, gang.state[c], state[c]) for c in sorted({*gang.counters, *state.counters})]
-        figures += [("rating", gang.rating, state.rating), ("wealth", gang.wealth, state.wealth)]
-        for name, stored, expected in dict.fromkeys(figures):
-            if stored != expected:
-                yield f"{gang}: {name} is {stored}, but the ledger gives {expected}."
-    for key in sorted({*rows.holdings, *world.holdings}):
-        if rows.holdings.get(key) != world.holdings.get(key):
-            name = (rows.holdings.get(key) or world.holdings[key]).name
-            yield f"{name} ({key}) is not as the ledger has it."

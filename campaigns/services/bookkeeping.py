@@ -8,7 +8,8 @@ from campaigns.permissions import Seat
 from campaigns.services import charting
 from campaigns.services.locking import writes
 from gangs.models import Batch, Gang
-from gangs.queries import describe_rolls, discrepancies, world_of
+from gangs.queries import describe_rolls, world_of
+from gangs.replay import discrepancies
 from gangs.services import dice, ledger
 from rules.books import Books
 from rules.effects import Note

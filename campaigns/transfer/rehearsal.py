@@ -18,7 +18,7 @@ from campaigns.permissions import Seat
 from campaigns.queries.events import whole_books
 from campaigns.transfer.parsing import refuse
 from gangs.models import Gang
-from gangs.queries import discrepancies
+from gangs.replay import discrepancies
 from rules.books import Books
 from rules.errors import Refusal
 from rules.state import TERRITORY

@@ -4,7 +4,7 @@ import pytest
 
 from battles.simulator.season import Season
 from campaigns.queries.honours import Reckoning
-from gangs.queries import discrepancies
+from gangs.replay import discrepancies
 from rules.catalogue import FORMATS
 from tests.support.club import browser
 

@@ -10,7 +10,7 @@ from django.db import transaction
 
 from campaigns.transfer import parsing
 from campaigns.transfer.importing import import_campaign
-from gangs.queries import discrepancies
+from gangs.replay import discrepancies
 from rules.errors import Invalid
 from tests.support.club import api, browser, person
 from tests.support.travel import addresses, encoded, staged_file

@@ -9,7 +9,7 @@ from battles.simulator.season import Season
 from campaigns.models import Campaign
 from campaigns.queries import house_rules as queries
 from campaigns.services import adjustments, events, house_rules, sequels, setup
-from gangs.queries import discrepancies
+from gangs.replay import discrepancies
 from rules import catalogue
 from rules.errors import Conflict, Invalid
 from tests.support.club import Club, api, browser

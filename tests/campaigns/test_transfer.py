@@ -24,7 +24,7 @@ from campaigns.transfer.shapes import SHAPES
 from campaigns.transfer.tables import LEFT_OUT, TABLES, target
 from gangs import clock
 from gangs.models import new_code
-from gangs.queries import discrepancies
+from gangs.replay import discrepancies
 from tests.support.club import Club, api, browser, person
 from tests.support.travel import addresses, export, stage, staged_file
 

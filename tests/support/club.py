@@ -17,7 +17,7 @@ from campaigns.queries.events import books_now
 from campaigns.queries.honours import Reckoning
 from campaigns.services import accounts, adjustments, cycles, founding, members, setup
 from gangs.models import Gang
-from gangs.queries import discrepancies
+from gangs.replay import discrepancies
 from rules.effects import Add
 
 OPPOSITE = {"win": "loss", "loss": "win", "draw": "draw"}
