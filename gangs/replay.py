@@ -9,6 +9,7 @@ from gangs.models import Batch, Entry, Gang
 from gangs.queries import world_of
 from rules import effects
 from rules.state import HoldingState, World
+from typing import Any
 
 
 class _Replay:
@@ -40,7 +41,7 @@ class _Replay:
 
 def _batches(campaign_id: int) -> Iterator[tuple[int, list[effects.Line]]]:
     entries = Entry.objects.filter(batch__campaign=campaign_id).order_by("batch", "pk")
-    rows = entries.values_list("batch", "effect", "after", "shift", "unrated").iterator(2000)
+    rows: Any = entries.values_list("batch", "effect", "after", "shift", "unrated").iterator(2000)
     for pk, run in groupby(rows, itemgetter(0)):
         yield pk, [effects.Line(effects.load(effect), *figures) for _, effect, *figures in run]
 
