@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from campaigns.models import Campaign, Cycle, RulesSnapshot
 from campaigns.models.cycle import IN_FORCE
@@ -14,12 +15,12 @@ from rules.schema import Ruleset
 
 class Battle(models.Model):
     class Stage(models.TextChoices):
-        PENDING = "pending"
-        RETURNED = "returned"
-        WITHDRAWN = "withdrawn"
-        APPROVED = "approved"
-        REJECTED = "rejected"
-        VOID = "void"
+        PENDING = "pending", _("Pending")
+        RETURNED = "returned", _("Returned")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+        APPROVED = "approved", _("Approved")
+        REJECTED = "rejected", _("Rejected")
+        VOID = "void", _("Void")
 
     WAITING = (Stage.PENDING, Stage.RETURNED)
     STANDING = (*WAITING, Stage.APPROVED)
@@ -100,17 +101,17 @@ class Battle(models.Model):
 
 class Side(models.Model):
     class Result(models.TextChoices):
-        WIN = "win", "Won"
-        LOSS = "loss", "Lost"
-        DRAW = "draw", "Drew"
+        WIN = "win", _("Won")
+        LOSS = "loss", _("Lost")
+        DRAW = "draw", _("Drew")
 
     class Word(models.TextChoices):
         """What this side says of the current version."""
 
-        NONE = "none", "Has not confirmed"
-        REPORTED = "reported", "Reported it"
-        CONFIRMED = "confirmed", "Confirmed"
-        DISPUTED = "disputed", "Disputes it"
+        NONE = "none", _("Has not confirmed")
+        REPORTED = "reported", _("Reported it")
+        CONFIRMED = "confirmed", _("Confirmed")
+        DISPUTED = "disputed", _("Disputes it")
 
     AGREED = (Word.REPORTED, Word.CONFIRMED)
     WRITINGS = ("story", "threat", "obituary")
@@ -236,14 +237,14 @@ class Challenge(models.Model):
     """A battle to come: one that a gang calls for, or that the format draws."""
 
     class State(models.TextChoices):
-        PROPOSED = "proposed"
-        ACCEPTED = "accepted"
-        FOUGHT = "fought"
-        DECLINED = "declined"
-        FORFEITED = "forfeited"
-        WITHDRAWN = "withdrawn"
-        LAPSED = "lapsed"
-        BYE = "bye"
+        PROPOSED = "proposed", _("Proposed")
+        ACCEPTED = "accepted", _("Accepted")
+        FOUGHT = "fought", _("Fought")
+        DECLINED = "declined", _("Declined")
+        FORFEITED = "forfeited", _("Forfeited")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+        LAPSED = "lapsed", _("Lapsed")
+        BYE = "bye", _("Bye")
 
     OPEN = (State.PROPOSED, State.ACCEPTED)
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from battles.queries import queue
@@ -175,7 +176,7 @@ class Territory(Fields):
 
 def gang_in(campaign: Campaign, pk: int, field: str) -> Gang:
     if (gang := campaign.gangs.filter(pk=pk).first()) is None:
-        raise Invalid(f"This campaign has no gang {pk}.", field)
+        raise Invalid(_("This campaign has no gang %(id)s.") % {"id": pk}, field)
     return gang
 
 
@@ -183,7 +184,7 @@ def stake_in(campaign: Campaign, pk: int | None) -> str:
     if pk is None:
         return ""
     if (place := campaign.holdings.filter(pk=pk, kind=TERRITORY).first()) is None:
-        raise Invalid("This campaign has no such territory.", "territory")
+        raise Invalid(_("This campaign has no such territory."), "territory")
     return place.key
 
 
@@ -206,7 +207,7 @@ def found_gang(call: Call) -> Gang:
 
 def _forebear(call: Call) -> Gang:
     if (gang := Gang.objects.filter(pk=call.body["forebear"]).first()) is None:
-        raise Invalid("That gang cannot be brought into this campaign.", "forebear")
+        raise Invalid(_("That gang cannot be brought into this campaign."), "forebear")
     return gang
 
 
@@ -222,7 +223,7 @@ def claim_gang(call: Call) -> Gang:
     """Join the gang's campaign as its player."""
     code = call.body["claim_code"]
     if (gang := Gang.objects.filter(claim_code=code).first()) is None:
-        raise Invalid("No gang is waiting for that code.", "claim_code")
+        raise Invalid(_("No gang is waiting for that code."), "claim_code")
     return founding.claim_gang(Seat(gang.campaign, call.user), code)
 
 
@@ -250,7 +251,7 @@ def _change(seat: Seat, gang: Gang, body: dict[str, Any]) -> None:
     if "member" in body:
         member = seat.campaign.members.filter(pk=body["member"]).first()
         if member is None and body["member"] is not None:
-            raise Invalid("That person is not a member of this campaign.", "member")
+            raise Invalid(_("That person is not a member of this campaign."), "member")
         founding.hand_over(seat, gang, member)
 
 

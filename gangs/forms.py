@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from campaigns.models import Campaign
 from gangs.models import COLOURS, EMBLEMS, Gang
@@ -10,33 +11,33 @@ from rules.tables import on_offer
 
 
 class LookForm(forms.Form):
-    name = forms.CharField(label="Gang name", max_length=60)
+    name = forms.CharField(label=_("Gang name"), max_length=60)
     colour = forms.ChoiceField(choices=[(name, name.title()) for name in COLOURS])
     emblem = forms.ChoiceField(choices=[(name, name.title()) for name in EMBLEMS])
 
 
 class FoundingForm(LookForm):
-    house = forms.ChoiceField(label="House", widget=forms.RadioSelect)
+    house = forms.ChoiceField(label=_("House"), widget=forms.RadioSelect)
     tracking = forms.ChoiceField(
-        label="What does Turfbook keep?",
+        label=_("What does Turfbook keep?"),
         choices=Gang.Tracking.choices,
         initial=Gang.Tracking.ROSTER,
         widget=forms.RadioSelect,
     )
     rating = forms.IntegerField(
-        label="Gang rating",
+        label=_("Gang rating"),
         min_value=0,
         required=False,
-        help_text="What your fighters and their gear cost.",
+        help_text=_("What your fighters and their gear cost."),
     )
     credits = forms.IntegerField(
-        label="Credits in the stash",
+        label=_("Credits in the stash"),
         min_value=0,
         required=False,
-        help_text="Leave it empty for whatever remains of the budget.",
+        help_text=_("Leave it empty for whatever remains of the budget."),
     )
 
-    team = forms.TypedChoiceField(coerce=int, widget=forms.RadioSelect)
+    team = forms.TypedChoiceField(label=_("Team"), coerce=int, widget=forms.RadioSelect)
 
     def __init__(
         self, data: Any, campaign: Campaign, forebear: Gang | None, arbitrated: bool
@@ -54,7 +55,7 @@ class FoundingForm(LookForm):
         for name in ("house", "tracking") if forebear else ():
             self.fields[name].disabled, self.initial[name] = True, getattr(forebear, name)
         if arbitrated:
-            self.fields["credits"].label = "Credits to spend"
+            self.fields["credits"].label = _("Credits to spend")
 
     def clean(self) -> dict[str, Any]:
         roster = self.cleaned_data.get("tracking") == Gang.Tracking.ROSTER
@@ -63,25 +64,27 @@ class FoundingForm(LookForm):
 
 
 class RulingForm(forms.Form):
-    reason = forms.CharField(max_length=LONGEST_REASON, help_text="Everyone sees it in the log.")
+    reason = forms.CharField(
+        label=_("Reason"), max_length=LONGEST_REASON, help_text=_("Everyone sees it in the log.")
+    )
 
 
 class AdjustForm(RulingForm):
-    counter = forms.ChoiceField(label="Figure")
-    amount = forms.IntegerField(label="Change", help_text="Such as 50, or -2.")
+    counter = forms.ChoiceField(label=_("Figure"))
+    amount = forms.IntegerField(label=_("Change"), help_text=_("Such as 50, or -2."))
 
     field_order = ["counter", "amount"]
 
 
 class GrantForm(RulingForm):
-    territory = forms.ChoiceField()
+    territory = forms.ChoiceField(label=_("Territory"))
 
     field_order = ["territory"]
 
 
 class MoveForm(RulingForm):
-    territory = forms.ChoiceField()
-    fate = forms.ChoiceField(label="What becomes of it")
+    territory = forms.ChoiceField(label=_("Territory"))
+    fate = forms.ChoiceField(label=_("What becomes of it"))
 
     field_order = ["territory", "fate"]
 

@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from battles.queries import imports as queries
@@ -75,9 +76,12 @@ def _remarks(prospect: Prospect | None) -> dict[str, list[str]]:
     unmatched = prospect.additions.unmatched
     warnings = [*prospect.warnings, *prospect.books.flags]
     if unmatched and prospect.arrivals:
-        warnings.append(f"Not in the rules, and kept as custom entries. {'; '.join(unmatched)}.")
+        warnings.append(
+            _("Not in the rules, and kept as custom entries. %(names)s.")
+            % {"names": "; ".join(unmatched)}
+        )
     if prospect.waits:
-        warnings.append("The campaign has started, so this waits for an arbitrator's approval.")
+        warnings.append(_("The campaign has started, so this waits for an arbitrator's approval."))
     return {"warnings": warnings, "unmatched": unmatched}
 
 
@@ -132,7 +136,9 @@ def import_gang(call: Call) -> tuple[Gang | None, Prospect | None]:
     """One gang, from a multipart `file`. The same gang again updates it."""
     statement, gang, mine = _given(call.seat, call.body)
     if len(statement.gangs) != 1:
-        raise Invalid("This file does not hold one gang. Send it to campaigns/ID/imports/.", "file")
+        raise Invalid(
+            _("This file does not hold one gang. Send it to campaigns/ID/imports/."), "file"
+        )
     sent, prospect = imports.bring_in(call.seat, statement, gang, mine)
     return sent.gang, prospect
 

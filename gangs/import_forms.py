@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.core import signing
 from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import TypeAdapter
 
 from campaigns.models import Campaign
@@ -20,12 +22,20 @@ from gangs.text import one_line
 from rules.errors import Invalid
 from rules.imports import StatedFighter, Statement
 
-KINDS: dict[Kind, str] = {
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+KINDS: dict[Kind, "StrOrPromise"] = {
     "roster": "A roster",
-    "gangs": "A list of gangs",
-    "prices": "A price list",
+    "gangs": gettext_lazy("A list of gangs"),
+    "prices": gettext_lazy("A price list"),
 }
-STATUSES = {"active": "Fit", "recovery": "In Recovery", "dead": "Dead", "retired": "Retired"}
+STATUSES = {
+    "active": gettext_lazy("Fit"),
+    "recovery": gettext_lazy("In Recovery"),
+    "dead": gettext_lazy("Dead"),
+    "retired": gettext_lazy("Retired"),
+}
 SHEET = TypeAdapter(Sheet)
 SALT = "import"
 
@@ -50,7 +60,7 @@ def unpack(packed: str) -> Statement | Sheet:
     try:
         data = signing.loads(packed, salt=SALT)
     except signing.BadSignature:
-        raise Invalid("That preview is no longer good. Choose the file again.", "file") from None
+        raise Invalid(_("That preview is no longer good. Choose the file again."), "file") from None
     if "sheet" in data:
         return SHEET.validate_python(data["sheet"])
     return STATEMENT.validate_python(data)
@@ -81,15 +91,19 @@ class Table:
         """Each one's heading, first few values and meaning."""
         rows = self.sheet.rows[:3]
         return [
-            (heading or f"Column {n + 1}", ", ".join(r.cells[n] for r in rows if r.cells[n]), field)
+            (
+                heading or _("Column %(number)s") % {"number": n + 1},
+                ", ".join(r.cells[n] for r in rows if r.cells[n]),
+                field,
+            )
             for n, (heading, field) in enumerate(zip(self.sheet.header, self.mapping, strict=False))
         ]
 
     def statement(self) -> Statement:
         if len(self.mapping) != len(self.sheet.header) or {*self.mapping} - {"", *self.fields}:
             raise Invalid(
-                f"Give each of the {len(self.sheet.header)} columns nothing, "
-                f"or one of: {', '.join(self.fields)}.",
+                _("Give each of the %(columns)s columns nothing, or one of: %(names)s.")
+                % {"columns": len(self.sheet.header), "names": ", ".join(self.fields)},
                 "columns",
             )
         return readers.interpret(self.sheet, self.kind, self.mapping, self.stats)
@@ -97,28 +111,31 @@ class Table:
 
 class UploadForm(forms.Form):
     file = forms.FileField(
-        label="Upload a file", required=False, help_text="JSON, CSV or xlsx.", allow_empty_file=True
+        label=gettext_lazy("Upload a file"),
+        required=False,
+        help_text=gettext_lazy("JSON, CSV or xlsx."),
+        allow_empty_file=True,
     )
     text = forms.CharField(
-        label="Or paste it",
+        label=gettext_lazy("Or paste it"),
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 5}),
-        help_text="Copy a table's cells with their headings, or an export's text.",
+        help_text=gettext_lazy("Copy a table's cells with their headings, or an export's text."),
     )
 
     def read(self) -> Statement | Sheet:
         if file := self.cleaned_data["file"]:
             return read_upload(file)
         if not self.cleaned_data["text"].strip():
-            raise Invalid("Choose a file, or paste a table.", "file")
+            raise Invalid(_("Choose a file, or paste a table."), "file")
         return readers.read(self.cleaned_data["text"].encode(errors="replace"))
 
 
 class Things(forms.CharField):
     """Names, between commas that are outside brackets."""
 
-    def __init__(self, label: str, **more: Any) -> None:
+    def __init__(self, label: "StrOrPromise", **more: Any) -> None:
         super().__init__(label=label, required=False, max_length=4000, **more)
 
     def prepare_value(self, value: Any) -> Any:
@@ -129,21 +146,28 @@ class Things(forms.CharField):
         return [" ".join(part.split()) for part in parts if part.strip()]
 
 
-def _count(label: str, most: int = LARGEST_FIGURE, required: bool = False) -> forms.IntegerField:
+def _count(
+    label: "StrOrPromise", most: int = LARGEST_FIGURE, required: bool = False
+) -> forms.IntegerField:
     return forms.IntegerField(label=label, min_value=0, max_value=most, required=required)
 
 
 class FighterForm(forms.Form):
-    name = forms.CharField(max_length=60)
-    type = forms.CharField(max_length=60, widget=forms.TextInput({"list": "types"}))
-    cost = _count("Cost, with gear and advancements", required=True)
-    gear = Things("Gear", help_text="With commas between. Name a thing twice for two.")
-    xp = _count("Experience")
-    skills = Things("Skills")
-    injuries = Things("Lasting injuries")
-    advancements = _count("Advancements taken")
-    takedowns = _count("Enemies taken out")
-    status = forms.ChoiceField(label="Condition", choices=STATUSES, required=False)
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=60)
+    type = forms.CharField(
+        label=gettext_lazy("Type"), max_length=60, widget=forms.TextInput({"list": "types"})
+    )
+    cost = _count(gettext_lazy("Cost, with gear and advancements"), required=True)
+    gear = Things(
+        gettext_lazy("Gear"),
+        help_text=gettext_lazy("With commas between. Name a thing twice for two."),
+    )
+    xp = _count(gettext_lazy("Experience"))
+    skills = Things(gettext_lazy("Skills"))
+    injuries = Things(gettext_lazy("Lasting injuries"))
+    advancements = _count(gettext_lazy("Advancements taken"))
+    takedowns = _count(gettext_lazy("Enemies taken out"))
+    status = forms.ChoiceField(label=gettext_lazy("Condition"), choices=STATUSES, required=False)
 
     def __init__(self, data: Any, stats: Mapping[str, str], known: StatedFighter | None) -> None:
         profile = {f"stat-{stat}": n for stat, n in known.profile.items()} if known else {}
@@ -164,4 +188,6 @@ class FighterForm(forms.Form):
 
 
 class StashForm(forms.Form):
-    stash = Things("Gear in the stash", help_text="With commas between.")
+    stash = Things(
+        gettext_lazy("Gear in the stash"), help_text=gettext_lazy("With commas between.")
+    )

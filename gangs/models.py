@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from gangs import clock
 from rules import effects
@@ -37,8 +38,8 @@ def new_code() -> str:
 
 class Gang(models.Model):
     class Tracking(models.TextChoices):
-        ROSTER = "roster", "The whole roster: Turfbook does every sum"
-        SUMMARY = "summary", "Only its figures: the roster stays on paper or in another tool"
+        ROSTER = "roster", _("The whole roster: Turfbook does every sum")
+        SUMMARY = "summary", _("Only its figures: the roster stays on paper or in another tool")
 
     campaign = models.ForeignKey("campaigns.Campaign", models.CASCADE, related_name="gangs")
     key = models.CharField(max_length=12)

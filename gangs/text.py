@@ -1,5 +1,7 @@
 """Tidying what people type."""
 
+from django.utils.translation import gettext as _
+
 from rules.errors import Invalid
 
 LONGEST_REASON = 500
@@ -11,9 +13,13 @@ def one_line(text: str, field: str, limit: int, missing: str = "") -> str:
     if missing and not line:
         raise Invalid(missing, field)
     if len(line) > limit:
-        raise Invalid(f"Keep it to {limit} characters; this has {len(line)}.", field)
+        raise Invalid(
+            _("Keep it to %(limit)s characters; this has %(length)s.")
+            % {"limit": limit, "length": len(line)},
+            field,
+        )
     return line
 
 
 def reason(text: str) -> str:
-    return one_line(text, "reason", LONGEST_REASON, "Give a reason. The players will see it.")
+    return one_line(text, "reason", LONGEST_REASON, _("Give a reason. The players will see it."))

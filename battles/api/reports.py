@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from battles.api.shapes import Consequences, consequences, typed_dice
@@ -201,9 +202,12 @@ def approve_confirmed(call: Call) -> dict[str, Any]:
 @route("GET", "campaigns/<int:campaign>/dashboard/", gives=Dashboard)
 def get_dashboard(call: Call) -> dict[str, Any]:
     state, campaign = desk(call.seat), call.seat.campaign
-    failures = [f"Mail to {mail.recipient}: {mail.error}" for mail in state.failed_mail]
+    failures = [
+        _("Mail to %(recipient)s: %(error)s") % {"recipient": mail.recipient, "error": mail.error}
+        for mail in state.failed_mail
+    ]
     failures += [campaign.job_error] * bool(campaign.job_error)
-    failures += ["The jobs are not running."] * state.jobs_are_late
+    failures += [_("The jobs are not running.")] * state.jobs_are_late
     return vars(campaign) | {
         "queue": [each.battle.pk for each in state.reviews],
         "not_played": [gang.pk for gang in state.idle],
@@ -229,7 +233,7 @@ def amend_battle(call: Call, battle: Battle) -> Battle:
 def give_aftermath(call: Call, battle: Battle) -> Battle:
     """One gang's own answers and writings. While the report waits, they replace the last."""
     if (side := battle.sides.filter(gang=call.body["gang"]).first()) is None:
-        raise Invalid("That gang did not fight in this battle.", "gang")
+        raise Invalid(_("That gang did not fight in this battle."), "gang")
     if "answers" in call.request.data:
         aftermath.give_aftermath(call.seat, side, call.body["answers"], typed_dice(call))
     aftermath.write_up(call.seat, side, _writings(call))

@@ -3,6 +3,7 @@
 from datetime import date
 
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 
 from battles.queries import challenges
 from campaigns.permissions import Seat
@@ -14,7 +15,7 @@ def day_in(data: QueryDict) -> date | None:
     try:
         return date.fromisoformat(str(data["play_on"])) if data.get("play_on") else None
     except ValueError:
-        raise Invalid("Give the day as a date.", "play_on") from None
+        raise Invalid(_("Give the day as a date."), "play_on") from None
 
 
 class ChallengeForm:

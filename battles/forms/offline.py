@@ -1,6 +1,7 @@
 """All that the offline report form needs to work alone. It sends the live form's fields."""
 
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 
 from battles.forms.report import as_challenged, as_prepared
 from battles.models import Battle
@@ -79,7 +80,9 @@ def _awaited(seat: Seat, gang: Gang) -> list[Json]:
     for preparation in open_preparations(campaign):
         if gang.key in preparation.pairing.split():
             table = Table.of(campaign, preparation)
-            label = f"{' and '.join(each.name for each in table.gangs)}, as prepared"
+            label = _("%(names)s, as prepared") % {
+                "names": " and ".join(each.name for each in table.gangs)
+            }
             prepared = entry(label, f"?prepared={preparation.pk}", as_prepared(seat, table))
             prepared["queries"] += found.get(preparation.pairing, {}).get("queries", [])
             found[preparation.pairing] = prepared

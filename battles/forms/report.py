@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from typing import cast
 
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 
 from battles.forms import sheet
 from battles.models import Battle, Challenge, Side
@@ -37,7 +38,7 @@ class ReportForm:
         self.groups = list(self.rules.scenario_groups.items())
         self.scenario = self.rules.scenario.get(data.get("scenario", ""), self.groups[0][1][0])
         if self.scenario.hidden:
-            self.groups.append(("No longer on offer", [self.scenario]))
+            self.groups.append((_("No longer on offer"), [self.scenario]))
         self._read_gangs()
         self.errors: list[str] = []
         self.stakes: list[challenges.Stake] = []
@@ -70,11 +71,11 @@ class ReportForm:
         self.bottled = data.getlist("bottled")
         self.attackers = [key for key in data.getlist("attackers") if key in keys] or keys[:1]
         if not self.foes:
-            raise Invalid("Pick your opponent.")
+            raise Invalid(_("Pick your opponent."))
         try:
             day = date.fromisoformat(self.played_on)
         except ValueError:
-            raise Invalid("Give the day that you played.") from None
+            raise Invalid(_("Give the day that you played.")) from None
         answers = sheet.typed_answers(data, None)
         sides = [
             SideTold(
@@ -108,7 +109,7 @@ class ReportForm:
         if self.expects_stake or scenario.stake or told.stake:
             self.stakes = challenges.stakes(campaign, before, self.sides, scenario.slug)
         if self.expects_stake and self.stakes and not self.data.get("stake"):
-            self.errors.append("Say what was at stake.")
+            self.errors.append(_("Say what was at stake."))
         self.same_game = (
             None
             if self.editing or shown.challenge
@@ -179,7 +180,7 @@ def as_challenged(seat: Seat, challenge: Challenge) -> QueryDict:
 
 def as_prepared(seat: Seat, table: Table) -> QueryDict:
     """The form of a report that follows a pre-battle sequence."""
-    _, plan = table.preview(table.preparation.answers, {})
+    _books, plan = table.preview(table.preparation.answers, {})
     data = _between(seat, table.gangs, plan.scenario, plan.attackers)
     data["stake"] = table.challenge.stake if table.challenge else ""
     for gang, answers in plan.aftermath.items():

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 
 from rules.books import Books
 from rules.questions import Asked, joined, keys_in
@@ -85,7 +86,7 @@ class Blank:
         if question.kind == "flag" or (
             question.kind == "number" and question.most == 1 and not question.least
         ):
-            return [("0", "No"), ("1", "Yes")]
+            return [("0", _("No")), ("1", _("Yes"))]
         if question.kind == "number" and question.most - question.least < MOST_NUMBERS:
             return [(str(n), str(n)) for n in range(question.least, question.most + 1)]
         fits = question.kind == "several" or len(question.options) <= MOST_BUTTONS
@@ -98,7 +99,11 @@ class Blank:
     @property
     def in_brief(self) -> str:
         count, options = len(self.ticked), len(self.asked.question.options)
-        return f"{count} of {options}" if count > 3 else self.asked.words
+        return (
+            _("%(count)s of %(options)s") % {"count": count, "options": options}
+            if count > 3
+            else self.asked.words
+        )
 
 
 @dataclass(frozen=True)

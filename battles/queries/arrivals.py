@@ -3,6 +3,8 @@
 import hashlib
 from dataclasses import dataclass, replace
 
+from django.utils.translation import gettext as _
+
 from campaigns.models.imports import Import
 from campaigns.permissions import Seat
 from gangs.models import Gang
@@ -39,7 +41,9 @@ def fingerprint(stated: StatedGang) -> str:
 def _within_limits(stated: StatedGang, warnings: list[str]) -> StatedGang:
     def cut(name: str, most: int = LONGEST_ENTRY) -> str:
         if len(name) > most:
-            warnings.append(f"“{name[:most]}” is cut to {most} characters.")
+            warnings.append(
+                _("“%(name)s” is cut to %(most)s characters.") % {"name": name[:most], "most": most}
+            )
         return name[:most].strip()
 
     fighters = [
@@ -57,7 +61,8 @@ def _within_limits(stated: StatedGang, warnings: list[str]) -> StatedGang:
     things = len(stated.stash) + len(stated.territories) + sum(len(f.gear) for f in fighters)
     if len(fighters) > MOST_FIGHTERS or things > MOST_THINGS:
         raise Invalid(
-            f"A gang can have {MOST_FIGHTERS} fighters and {MOST_THINGS:,} possessions at most.",
+            _("A gang can have %(fighters)s fighters and %(things)s possessions at most.")
+            % {"fighters": MOST_FIGHTERS, "things": f"{MOST_THINGS:,}"},
             "file",
         )
     return replace(
@@ -91,11 +96,16 @@ class Gate:
         """Of several gangs, one that cannot come in is left out with a warning."""
         several = len(statement.gangs) > 1
         if several and not self.seat.arbitrates:
-            raise Forbidden("This file holds several gangs. Only an arbitrator can import it.")
+            raise Forbidden(_("This file holds several gangs. Only an arbitrator can import it."))
         if several and target:
-            raise Invalid(f"This file holds several gangs, and not only {target}.", "file")
+            raise Invalid(
+                _("This file holds several gangs, and not only %(target)s.") % {"target": target},
+                "file",
+            )
         if len(statement.gangs) > MOST_GANGS:
-            raise Invalid(f"Import at most {MOST_GANGS} gangs at a time.", "file")
+            raise Invalid(
+                _("Import at most %(most)s gangs at a time.") % {"most": MOST_GANGS}, "file"
+            )
         found: list[Arrival] = []
         for stated in statement.gangs:
             try:
@@ -103,7 +113,7 @@ class Gate:
                 gang = target or self._known(stated, mine and not several)
                 names = {(each.new_name or each.gang.name).casefold() for each in found}
                 if stated.name.casefold() in names or any(each.gang == gang for each in found):
-                    raise Invalid("It is listed twice.")
+                    raise Invalid(_("It is listed twice."))
                 if gang:
                     found.append(self._update(stated, gang, warnings))
                 else:
@@ -111,15 +121,21 @@ class Gate:
             except (Invalid, Conflict) as refusal:
                 if not several:
                     raise
-                warnings.append(f"{stated.name} is left out. {refusal.message}")
+                warnings.append(
+                    _("%(name)s is left out. %(why)s")
+                    % {"name": stated.name, "why": refusal.message}
+                )
         return found
 
     def _known(self, stated: StatedGang, mine: bool) -> Gang | None:
         for gang in self.playing:
             if stated.source_id and gang.source_id == stated.source_id:
                 if not self.seat.acts_for(gang):
-                    advice = "" if gang.player_id else " Ask an arbitrator for their claim link."
-                    raise Conflict(f"{gang} are in this campaign, and are not yours.{advice}")
+                    advice = "" if gang.player_id else _("Ask an arbitrator for their claim link.")
+                    refusal = _("%(gang)s are in this campaign, and are not yours.") % {
+                        "gang": gang
+                    }
+                    raise Conflict(f"{refusal} {advice}".rstrip())
                 return gang
         for gang in filter(self.seat.acts_for, self.playing):
             is_own = gang == self.own or gang.player_id is None or gang.key in self.brought
@@ -132,16 +148,22 @@ class Gate:
 
     def _new(self, stated: StatedGang, mine: bool, number: int) -> Arrival:
         if not stated.name:
-            raise Invalid("The file does not name the gang. Give its name.", "name")
+            raise Invalid(_("The file does not name the gang. Give its name."), "name")
         if not stated.house:
-            raise Invalid("The file does not give the gang's House. Name it.", "house")
+            raise Invalid(_("The file does not give the gang's House. Name it."), "house")
         if mine and self.own:
             raise Conflict(
-                f"You already run {self.own} here. To replace their roster with that of "
-                f"{stated.name}, import it from their own page."
+                _(
+                    "You already run %(own)s here. To replace their roster with that of %(name)s,"
+                    " import it from their own page."
+                )
+                % {"own": self.own, "name": stated.name}
             )
         if self._taken(stated.name):
-            raise Invalid(f"This campaign already has a gang called {stated.name}.", "name")
+            raise Invalid(
+                _("This campaign already has a gang called %(name)s.") % {"name": stated.name},
+                "name",
+            )
         gang = Gang(campaign=self.campaign, key=f"new{number}", name=stated.name)
         gang.tracking = Gang.Tracking.SUMMARY if stated.fighters is None else Gang.Tracking.ROSTER
         gang.colour = nearest_colour(stated.colour)
@@ -152,11 +174,14 @@ class Gate:
         """A gang keeps its House. It takes the file's name only if it came from that source."""
         self.seat.require_acting_for(gang)
         if gang.retired:
-            raise Conflict(f"{gang} have retired.")
+            raise Conflict(_("%(gang)s have retired.") % {"gang": gang})
         rules, hashed = self.campaign.rules, fingerprint(stated)
         house = rules.house[gang.house].name
         if stated.house and self.campaign.play.importer.house(rules, stated.house) != gang.house:
-            warnings.append(f"The file gives the House as {stated.house}. {gang} stay {house}.")
+            warnings.append(
+                _("The file gives the House as %(stated)s. %(gang)s stay %(house)s.")
+                % {"stated": stated.house, "gang": gang, "house": house}
+            )
         is_theirs = stated.source_id and stated.source_id == gang.source_id
         renamed = is_theirs and stated.name != gang.name and not self._taken(stated.name, gang)
         switches = stated.fighters is not None and not gang.has_roster

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from battles.models import Challenge
 from battles.queries import queue
@@ -60,7 +61,10 @@ def require_stake(campaign: Campaign, books: Books, terms: Terms) -> None:
     rivals = open_challenges(campaign).exclude(pairing=" ".join(sorted(terms.gangs)))
     if rival := rivals.filter(stake=terms.stake).first():
         name = books.world.holdings[terms.stake].name
-        raise Conflict(f"{name} is already at stake: {rival}.", "territory")
+        raise Conflict(
+            _("%(name)s is already at stake: %(rival)s.") % {"name": name, "rival": rival},
+            "territory",
+        )
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from django.db.models import Prefetch, QuerySet
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge, Side
 from campaigns.models import Campaign
@@ -26,12 +28,15 @@ def at_stake(campaign: Campaign) -> dict[str, list[Contest]]:
     for challenge in called.select_related("challenger", "opponent"):
         status = challenge.get_state_display()
         if challenge.play_on:
-            status += f", for {challenge.play_on.day} {challenge.play_on:%B}"
+            day = date_format(challenge.play_on, "j F")
+            status = _("%(status)s, for %(day)s") % {"status": status, "day": day}
         url = challenge.get_absolute_url()
         found.setdefault(challenge.stake, []).append(Contest(str(challenge), status, url))
     waiting = campaign.battles.filter(stage__in=Battle.WAITING).exclude(stake="")
     for battle in _named(waiting.order_by("order")):
-        contest = Contest(str(battle), "Reported, and not yet approved", battle.get_absolute_url())
+        contest = Contest(
+            str(battle), _("Reported, and not yet approved"), battle.get_absolute_url()
+        )
         found.setdefault(battle.stake, []).append(contest)
     return found
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from battles.models import Battle, Side
 from battles.queries.arrivals import Arrival, Gate
@@ -60,14 +61,19 @@ class Prospect:
 
 def require_open(campaign: Campaign) -> None:
     if campaign.status == Campaign.Status.FINISHED:
-        raise Conflict("This campaign is over.")
+        raise Conflict(_("This campaign is over."))
 
 
 def pending_report(campaign: Campaign, gangs: Collection[Gang]) -> str:
     """A report is resolved on the books as it finds them, and a captor's reads its captives'."""
     keys = {key for gang in gangs for key in (gang.key, *gang.state.ties)}
     battle = campaign.battles.filter(stage__in=Battle.WAITING, sides__gang__key__in=keys).first()
-    return f"A report must be settled first, or it could count twice: {battle}." if battle else ""
+    return (
+        _("A report must be settled first, or it could count twice: %(battle)s.")
+        % {"battle": battle}
+        if battle
+        else ""
+    )
 
 
 def open_questions(gangs: Collection[Gang]) -> QuerySet[Side]:
@@ -89,7 +95,7 @@ def foresee(
         found = importer.prices(rules, statement.prices)
         return Prospect(statement, found, Books(rules, World(), ""), warnings + found.warnings)
     if not statement.gangs:
-        raise Invalid("There is no gang in this file.", "file")
+        raise Invalid(_("There is no gang in this file."), "file")
     arrivals = Gate(seat).admit(statement, gang, mine or not seat.arbitrates, warnings)
     changing = [each for each in arrivals if not each.is_repeat]
     unclaimed = statement.unclaimed if seat.arbitrates and changing else ()
@@ -108,7 +114,7 @@ def foresee(
         prospect.needs_approval = bool(campaign.cycle and is_file and not seat.arbitrates)
         prospect.obstacle = pending_report(campaign, updated) * prospect.changes_anything
     if prospect.changes_anything and open_questions(updated).exists():
-        warnings.append("Earnings and spending of approved battles can no longer be added late.")
+        warnings.append(_("Earnings and spending of approved battles can no longer be added late."))
     return prospect
 
 
@@ -147,10 +153,10 @@ def review(seat: Seat, sent: Import) -> Review:
     except Refusal as refusal:
         found.obstacle = refusal.message
     if found.since and not found.obstacle:
-        found.obstacle = (
-            f"The books of {sent.gang} have changed since this was sent, and it could wipe that "
-            "out. Their player must check it and send it again."
-        )
+        found.obstacle = _(
+            "The books of %(gang)s have changed since this was sent, and it could wipe "
+            "that out. Their player must check it and send it again."
+        ) % {"gang": sent.gang}
     return found
 
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from django.db.models import F, Min, Q
 from django.urls import reverse
 from django.utils.formats import date_format
+from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge, Side, Step
 from battles.queries import queue
@@ -59,8 +60,8 @@ class Need:
     @property
     def button(self) -> str:
         if self.tap is None:
-            return "Clear" if self.is_news else ""
-        return "Confirm" if isinstance(self.tap, Side) else "Accept"
+            return _("Clear") if self.is_news else ""
+        return _("Confirm") if isinstance(self.tap, Side) else _("Accept")
 
 
 class Needs:
@@ -150,7 +151,11 @@ class Needs:
         return maps.place_names(self.campaign)
 
     def _at_stake(self, stake: str) -> list[str]:
-        return [f"At stake: {self._places[stake]}."] if stake and stake in self._places else []
+        return (
+            [_("At stake: %(place)s.") % {"place": self._places[stake]}]
+            if stake and stake in self._places
+            else []
+        )
 
     def _for_report(self, member: Member, gang: Gang, pending: queue.Pending) -> Iterator[Need]:
         battle = pending.battle
@@ -159,7 +164,7 @@ class Needs:
             key, stamp = f"{todo.matter}:{side.pk}", str(battle.version)
             need = Need(member, Kind.REPORT, key, stamp, todo.text, todo.action, todo.url)
             if todo.side:
-                played = f"Played on {date_format(battle.played_on, 'l j F')}."
+                played = _("Played on %(day)s.") % {"day": date_format(battle.played_on, "l j F")}
                 facts = [played, *self._at_stake(battle.stake), *todo.facts]
                 need = replace(need, facts=facts, tap=side, since=self._sent_at.get(battle.pk))
             yield need
@@ -171,22 +176,28 @@ class Needs:
         terms = challenge.pairing, challenge.stake, challenge.scenario, challenge.play_on
         stamp = f"{challenge.state}:{hashlib.sha256(repr(terms).encode()).hexdigest()[:12]}"
         kind = Kind.DRAW if challenge.is_drawn else Kind.CHALLENGE
-        need = Need(member, kind, key, stamp, "", "See it", url)
+        need = Need(member, kind, key, stamp, "", _("See it"), url)
         foe = next((each for each in challenge.gangs if each != gang), None)
         if challenge.state in CALLED_OFF:
             if challenge.state == State.WITHDRAWN:
                 is_told = gang == challenge.opponent and was in (State.ACCEPTED, State.WITHDRAWN)
-                text = f"Your battle with {foe} is called off."
+                text = _("Your battle with %(foe)s is called off.") % {"foe": foe}
             else:
-                is_told, text = challenge.conceded_by == foe, f"{foe} {challenge.state}"
-                text += " your challenge." if challenge.state == State.DECLINED else " to you."
+                is_told = challenge.conceded_by == foe
+                text = (
+                    _("%(foe)s declined your challenge.")
+                    if challenge.state == State.DECLINED
+                    else _("%(foe)s forfeited to you.")
+                ) % {"foe": foe}
             began = earlier.raised_at if earlier and earlier.stamp == stamp else self.now
             is_fresh = is_told and not self._has_come(began + NEWS_LASTS)
             return replace(need, text=text, is_news=True) if is_fresh else None
         # With no clock, a round is played as soon as it is drawn.
         need = replace(need, is_urgent=challenge.is_drawn and not self.campaign.play.is_timed)
         if foe is None:
-            text = f"You have a bye in {self.campaign.cycle_name(challenge.cycle)}."
+            text = _("You have a bye in %(cycle)s.") % {
+                "cycle": self.campaign.cycle_name(challenge.cycle)
+            }
             return replace(need, text=text, is_news=True)
         if challenge.state == State.PROPOSED and gang == challenge.challenger:
             # Remembered, so that the answer is news in whichever Cycle it comes.
@@ -194,25 +205,29 @@ class Needs:
         todo = for_challenge(challenge, gang)
         need = replace(need, text=todo.text, facts=self._terms(challenge))
         if challenge.state == State.PROPOSED:
-            return replace(need, tap=challenge, action="See it all")
+            return replace(need, tap=challenge, action=_("See it all"))
         if earlier and was == State.ACCEPTED and earlier.stamp != stamp:
             # Nothing records who moved it, so both sides are told.
-            changed = "The draw has changed." if challenge.is_drawn else "The day has changed."
+            changed = (
+                _("The draw has changed.") if challenge.is_drawn else _("The day has changed.")
+            )
             return replace(need, stamp=f"{stamp}:changed", facts=[changed, *need.facts])
         if challenge.is_drawn:
             return need
         if gang == challenge.opponent:
             # Their own acceptance is no news to them.
             return replace(need, is_mailed=False)
-        return replace(need, facts=[f"{foe} have accepted your challenge.", *need.facts])
+        return replace(
+            need, facts=[_("%(foe)s have accepted your challenge.") % {"foe": foe}, *need.facts]
+        )
 
     def _terms(self, challenge: Challenge) -> list[str]:
         facts = self._at_stake(challenge.stake)
         if scenario := self.campaign.rules.scenario.get(challenge.scenario):
-            facts.append(f"Scenario: {scenario.name}.")
+            facts.append(_("Scenario: %(name)s.") % {"name": scenario.name})
         if challenge.state == State.PROPOSED:
             if challenge.play_on:
-                facts.insert(0, f"On {date_format(challenge.play_on, 'l j F')}.")
+                facts.insert(0, _("On %(day)s.") % {"day": date_format(challenge.play_on, "l j F")})
             if challenge.message:
                 facts.append(f"“{challenge.message}”")
         return facts
@@ -227,7 +242,7 @@ class Needs:
         booked = [each for each in self._challenges if each.state == State.ACCEPTED]
         drawn = {gang for each in booked if each.is_drawn for gang in each.gangs}
         idle = drawn if campaign.play.has_draw else idle_gangs(campaign, gangs)
-        when = date_format(closes.astimezone(campaign.tzinfo), r"l j F \a\t H:i T")
+        when = date_format(closes.astimezone(campaign.tzinfo), _("l j F \\a\\t H:i T"))
         name = campaign.cycle_name(campaign.cycle)
         for gang in gangs:
             if gang in idle and not campaign.play.why_out(gang.state):
@@ -237,8 +252,9 @@ class Needs:
                     Kind.CLOSING,
                     f"closing:{gang.key}",
                     str(campaign.cycle),
-                    f"{name} closes on {when}, and {gang} have not played.",
-                    "Report a battle" if has_foe else "Find an opponent",
+                    _("%(name)s closes on %(when)s, and %(gang)s have not played.")
+                    % {"name": name, "when": when, "gang": gang},
+                    _("Report a battle") if has_foe else _("Find an opponent"),
                     reverse("report" if has_foe else "challenges", args=[campaign.pk]),
                     since=since,
                     is_news=True,
@@ -250,14 +266,19 @@ class Needs:
         for battle in (each for each in self._waiting if each.stage == Battle.Stage.PENDING):
             since = self._sent_at.get(battle.pk, self.now) + PATIENCE
             if seat.may_approve(battle.gangs, battle.unconfirmed) and self._has_come(since):
-                state = "unconfirmed" if battle.status == "submitted" else battle.status
+                state = {
+                    "submitted": _("unconfirmed"),
+                    "confirmed": _("confirmed"),
+                    "disputed": _("disputed"),
+                }[battle.status]
                 yield Need(
                     member,
                     Kind.ARBITRATION,
                     f"waited:{battle.pk}",
                     str(battle.version),
-                    f"A report has waited over a day: {battle} ({state}).",
-                    "Open the dashboard",
+                    _("A report has waited over a day: %(battle)s (%(state)s).")
+                    % {"battle": battle, "state": state},
+                    _("Open the dashboard"),
                     desk,
                     since=since,
                 )
@@ -265,9 +286,14 @@ class Needs:
             is_unanswerable = each.opponent and each.opponent.player_id is None
             from_another = each.challenger.player_id not in (None, member.user_id)
             if each.state == State.PROPOSED and is_unanswerable and from_another:
-                text, url = f"{each}, who have no player.", each.get_absolute_url()
-                yield Need(member, Kind.CHALLENGE, f"unmanned:{each.pk}", "", text, "Answer", url)
+                text, url = (
+                    _("%(challenge)s, who have no player.") % {"challenge": each},
+                    each.get_absolute_url(),
+                )
+                yield Need(
+                    member, Kind.CHALLENGE, f"unmanned:{each.pk}", "", text, _("Answer"), url
+                )
         for hook in Webhook.objects.filter(campaign=campaign, address=""):
-            text = "Discord no longer knows this campaign's webhook, so nothing is being posted."
+            text = _("Discord no longer knows this campaign's webhook, so nothing is being posted.")
             url = reverse("discord", args=[campaign.pk])
-            yield Need(member, Kind.ARBITRATION, "discord", str(hook.pk), text, "Mend it", url)
+            yield Need(member, Kind.ARBITRATION, "discord", str(hook.pk), text, _("Mend it"), url)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from django.utils.translation import gettext as _
+
 from battles.models import Battle, Order, Side
 from battles.queries import queue
 from battles.queries.queue import Pending, Queue, Waiting
@@ -61,7 +63,9 @@ def foresee(seat: Seat, gang: Gang, given: Given) -> Foreseen:
     campaign = seat.campaign
     if (verb := campaign.play.verbs.get(given.verb)) is None:
         seat.require_acting_for(gang)
-        raise Invalid(f"Choose one of: {', '.join(campaign.play.verbs)}.", "verb")
+        raise Invalid(
+            _("Choose one of: %(names)s.") % {"names": ", ".join(campaign.play.verbs)}, "verb"
+        )
     if verb.arbitrator_only or given.overrule:
         seat.require_arbitrator()
     folded = None if verb.at_once else queue.fold(campaign, [gang])
@@ -69,7 +73,7 @@ def foresee(seat: Seat, gang: Gang, given: Given) -> Foreseen:
     if not (verb.stand_in and stands_in(seat, gang, battle)):
         seat.require_acting_for(gang)
     if gang.retired and not verb.at_once:
-        raise Conflict(f"{gang} have retired.")
+        raise Conflict(_("%(gang)s have retired.") % {"gang": gang})
     require_still_here(campaign, gang)
     if folded:
         before = folded.standpoint(gang).around([gang.key])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge, Side
 from battles.queries import challenges, queue
@@ -128,12 +129,12 @@ def _gangs(campaign: Campaign, told: Told, editing: Battle | None) -> list[Gang]
     wanted = [side.gang.pk for side in told.sides]
     found = campaign.gangs.select_related("zone").in_bulk(wanted)
     if not found.keys() >= set(wanted):
-        raise Invalid("Every gang must belong to this campaign.", "sides")
+        raise Invalid(_("Every gang must belong to this campaign."), "sides")
     gangs = [found[pk] for pk in wanted]
     if editing and pairing(gangs) != editing.pairing:
-        raise Invalid("A report's gangs cannot change. Withdraw it and report again.", "sides")
+        raise Invalid(_("A report's gangs cannot change. Withdraw it and report again."), "sides")
     if not editing and (retired := [gang for gang in gangs if gang.retired]):
-        raise Invalid(f"{retired[0]} have retired.", "sides")
+        raise Invalid(_("%(gang)s have retired.") % {"gang": retired[0]}, "sides")
     if not editing:
         require_still_here(campaign, *gangs)
     return gangs
@@ -150,7 +151,9 @@ def _cycle(
     for cycle in cycles:
         if cycle.number == wanted:
             return cycle
-    raise Invalid(f"That day was in {' and '.join(map(str, cycles))}.", "cycle")
+    raise Invalid(
+        _("That day was in %(names)s.") % {"names": " and ".join(map(str, cycles))}, "cycle"
+    )
 
 
 def preview_aftermath(side: Side, answers: Mapping[str, object], dice: Mapping[str, str]) -> Books:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import cast
 
+from django.utils.translation import gettext as _
+
 from battles.models import Battle, Order, Side
 from battles.queries.battles import waiting
 from battles.queries.memo import recall
@@ -62,9 +64,11 @@ class Pending:
     def obstacle(self) -> str:
         """Why it cannot be approved now, whoever asks."""
         if self.battle.stage == Battle.Stage.RETURNED:
-            return "It was sent back, and waits for its players."
+            return _("It was sent back, and waits for its players.")
         if self.behind:
-            return f"An earlier report must be settled first: {self.behind[0]}."
+            return _("An earlier report must be settled first: %(battle)s.") % {
+                "battle": self.behind[0]
+            }
         return next(iter(self.problems), "")
 
     @property

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from battles.models import Battle, Challenge, Side
 from battles.queries import queue
@@ -54,13 +56,17 @@ def todos(
     campaign = seat.campaign
     waiting = [battle for battle in reversed(battles) if battle.is_waiting]
     if seat.arbitrates and (count := sum(b.stage == Battle.Stage.PENDING for b in waiting)):
-        text = f"{count} report{'s are' if count > 1 else ' is'} waiting for an arbitrator."
-        yield Todo(text, "Open the dashboard", reverse("dashboard", args=[campaign.pk]))
+        text = ngettext(
+            "%(count)s report is waiting for an arbitrator.",
+            "%(count)s reports are waiting for an arbitrator.",
+            count,
+        ) % {"count": count}
+        yield Todo(text, _("Open the dashboard"), reverse("dashboard", args=[campaign.pk]))
     if mine is None:
         if seat.member and not seat.arbitrates and campaign.status != campaign.Status.FINISHED:
             url = reverse("found-gang", args=[campaign.pk])
-            verb = "Register" if campaign.previous_id else "Found"
-            yield Todo("You have no gang here yet.", f"{verb} your gang", url)
+            action = _("Register your gang") if campaign.previous_id else _("Found your gang")
+            yield Todo(_("You have no gang here yet."), action, url)
         return
     folded = queue.fold(campaign, [mine], waiting)
     sides = [side for battle in battles for side in battle.sides.all() if side.gang == mine]
@@ -69,7 +75,9 @@ def todos(
     yield from (for_challenge(each, mine) for each in challenges if _is_for(each, mine))
     yield from _for_gang(mine, books_now(campaign, folded.standpoint(mine), events))
     for preparation in preparing(campaign, mine):
-        yield Todo("You have a battle in preparation.", "Open it", preparation.get_absolute_url())
+        yield Todo(
+            _("You have a battle in preparation."), _("Open it"), preparation.get_absolute_url()
+        )
 
 
 def _is_for(challenge: Challenge, gang: Gang) -> bool:
@@ -80,17 +88,26 @@ def _is_for(challenge: Challenge, gang: Gang) -> bool:
 def for_challenge(challenge: Challenge, gang: Gang) -> Todo:
     if challenge.state == Challenge.State.PROPOSED:
         return Todo(
-            f"{challenge.challenger} challenge you.", "Answer", challenge.get_absolute_url()
+            _("%(challenger)s challenge you.") % {"challenger": challenge.challenger},
+            _("Answer"),
+            challenge.get_absolute_url(),
         )
     foe = next(each for each in challenge.gangs if each != gang)
     if foe.retired:
-        text = f"{foe} have dropped out. Unless you are drawn again, you win by forfeit."
-        return Todo(text, "See it", challenge.get_absolute_url())
+        text = _("%(foe)s have dropped out. Unless you are drawn again, you win by forfeit.") % {
+            "foe": foe
+        }
+        return Todo(text, _("See it"), challenge.get_absolute_url())
     at_table = challenge.is_drawn and gang.campaign.play.has_draw
-    where = f" at table {challenge.table}" if at_table else ""
-    when = f" on {date_format(challenge.play_on, 'l j F')}" if challenge.play_on else ""
+    day = date_format(challenge.play_on, "l j F") if challenge.play_on else ""
+    if at_table and day:
+        text = _("You fight %(foe)s at table %(table)s on %(day)s.")
+    elif at_table:
+        text = _("You fight %(foe)s at table %(table)s.")
+    else:
+        text = _("You fight %(foe)s on %(day)s.") if day else _("You fight %(foe)s.")
     url = f"{reverse('report', args=[challenge.campaign_id])}?challenge={challenge.pk}"
-    return Todo(f"You fight {foe}{where}{when}.", "Report it", url)
+    return Todo(text % {"foe": foe, "table": challenge.table, "day": day}, _("Report it"), url)
 
 
 def for_battle(side: Side, pending: Pending | None, latest: bool) -> Iterator[Todo]:
@@ -99,36 +116,48 @@ def for_battle(side: Side, pending: Pending | None, latest: bool) -> Iterator[To
     problems = [p.message for p in pending.books.problems if p.gang == gang.key] if pending else []
     failed = [each for each in waiting_with(pending, gang) if each.failure] if pending else []
     if battle.stage == Battle.Stage.RETURNED:
-        yield Todo(f"Sent back by the arbitrator: {battle}.", "Correct it", url, matter="correct")
+        yield Todo(
+            _("Sent back by the arbitrator: %(battle)s.") % {"battle": battle},
+            _("Correct it"),
+            url,
+            matter="correct",
+        )
     elif pending and side.word == Side.Word.NONE:
-        text = f"{battle}, in the {battle.setting.name}. Is that right?"
-        yield Todo(text, "See it all", url, side, _facts(pending, gang), matter="confirm")
+        text = _("%(battle)s, in the %(scenario)s. Is that right?") % {
+            "battle": battle,
+            "scenario": battle.setting.name,
+        }
+        yield Todo(text, _("See it all"), url, side, _facts(pending, gang), matter="confirm")
     elif battle.status == "disputed" and side.word != Side.Word.DISPUTED:
-        yield Todo(f"Disputed: {battle}.", "See why", url, matter="dispute")
+        yield Todo(
+            _("Disputed: %(battle)s.") % {"battle": battle}, _("See why"), url, matter="dispute"
+        )
     elif problems:
-        yield Todo(problems[0], "Mend it", own_page, matter="aftermath")
+        yield Todo(problems[0], _("Mend it"), own_page, matter="aftermath")
     elif failed:
-        text = f"An order no longer works. {failed[0].failure}"
-        yield Todo(text, "Mend it", url, matter="order")
+        text = _("An order no longer works. %(why)s") % {"why": failed[0].failure}
+        yield Todo(text, _("Mend it"), url, matter="order")
     elif (
         latest and battle.stage in Battle.STANDING and not (side.aftermath_given or gang.has_roster)
     ):
-        text = f"After the {battle.setting.name}: your earnings, spending and rating."
-        yield Todo(text, "Finish your books", own_page)
+        text = _("After the %(scenario)s: your earnings, spending and rating.") % {
+            "scenario": battle.setting.name
+        }
+        yield Todo(text, _("Finish your books"), own_page)
 
 
 def _facts(pending: Pending, gang: Gang) -> list[str]:
     """All that a confirmation vouches for, with whatever was entered on this gang's behalf."""
     sides = pending.battle.sides.all()
-    told = [f"{side.gang} attacked." for side in sides if side.attacker]
-    told += [f"{side.gang} bottled out." for side in sides if side.bottled]
+    told = [_("%(gang)s attacked.") % {"gang": side.gang} for side in sides if side.attacker]
+    told += [_("%(gang)s bottled out.") % {"gang": side.gang} for side in sides if side.bottled]
     for asked in pending.books.asked:
         question = asked.question
         telling = question.gang is None and question.kind == "choice" and asked.answer != NOBODY
         if telling or (question.gang in (None, gang.key) and asked.answer != question.likely):
             told.append(f"{question.label} {asked.words}")
     return told + [
-        f"Entered for you: {each.order.title}."
+        _("Entered for you: %(title)s.") % {"title": each.order.title}
         for each in waiting_with(pending, gang)
         if each.order.by_id != gang.player_id
     ]
@@ -137,11 +166,15 @@ def _facts(pending: Pending, gang: Gang) -> list[str]:
 def _for_gang(gang: Gang, books: Books) -> Iterator[Todo]:
     url, play = gang.get_absolute_url(), gang.campaign.play
     if gang.has_roster and not books.world.held(gang.key, FIGHTER):
-        yield Todo("Your gang has no fighters yet.", "Build it", url)
+        yield Todo(_("Your gang has no fighters yet."), _("Build it"), url)
         return
     chores = play.chores(books, gang.key)
     for chore in (each for each in chores if each.pressing):
         yield Todo(chore.detail, chore.label, url, chore=chore)
     optional = [chore for chore in chores if not (chore.pressing or chore.bar)]
     if sections := dict.fromkeys(chore.section.lower() for chore in optional):
-        yield Todo(f"Your gang has things to do: {', '.join(sections)}.", "Open your gang", url)
+        yield Todo(
+            _("Your gang has things to do: %(names)s.") % {"names": ", ".join(sections)},
+            _("Open your gang"),
+            url,
+        )

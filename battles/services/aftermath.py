@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from django.utils.translation import gettext as _
+
 from battles.models import Battle, Side
 from battles.queries import queue
 from battles.queries.battles import reread
@@ -39,7 +41,9 @@ def write_up(seat: Seat, side: Side, writings: Mapping[str, str]) -> None:
     seat.require_acting_for(Gang.objects.get(pk=side.gang_id))
     for kind, words in writings.items():
         if len(words) > LONGEST_WRITING:
-            raise Invalid(f"Keep it to {LONGEST_WRITING:,} characters.", kind)
+            raise Invalid(
+                _("Keep it to %(limit)s characters.") % {"limit": f"{LONGEST_WRITING:,}"}, kind
+            )
     cleaned = {kind: writings[kind].strip() for kind in Side.WRITINGS if kind in writings}
     Side.objects.filter(pk=side.pk).update(**cleaned)
 
@@ -52,10 +56,12 @@ def give_aftermath(
     side, typed = _reread(seat, side), typed or {}
     battle = side.battle
     if battle.stage not in Battle.STANDING:
-        raise Conflict(f"This report is {battle.stage}.")
+        raise Conflict(
+            _("This report is %(stage)s.") % {"stage": battle.get_stage_display().lower()}
+        )
     closed = [key for key in answers if answers[key] and key not in side.left_open]
     if not battle.is_waiting and any(str(answers[k]) != str(side.aftermath.get(k)) for k in closed):
-        raise Conflict("Part of this is already in the books. Check what is still open.")
+        raise Conflict(_("Part of this is already in the books. Check what is still open."))
     if refusal := refusal_in(preview_aftermath(side, answers, typed), side.gang.key):
         raise refusal
     refusal = (_revise if battle.is_waiting else _add_late)(seat, side, answers, typed)

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from django.utils.translation import gettext as _
+
 from battles.models import Battle
 from battles.queries import queue
 from battles.queries.battles import reread
@@ -102,13 +104,13 @@ def _approve(seat: Seat, battle_id: int, digest: str | None) -> Refusal | None:
     pending = _rolled_queue(seat).reports[battle_id]
     battle = pending.battle
     if not seat.may_approve(battle.gangs, battle.unconfirmed):
-        return Forbidden("You fought in this battle, so your opponent must confirm it first.")
+        return Forbidden(_("You fought in this battle, so your opponent must confirm it first."))
     if pending.obstacle:
         return Conflict(pending.obstacle)
     if fixtures.reveal_stake(seat, battle):
         return _approve(seat, battle_id, digest)
     if digest is not None and digest != pending.digest:
-        return Conflict("What this report does has changed. Check it again.", "digest")
+        return Conflict(_("What this report does has changed. Check it again."), "digest")
     _enter(seat, pending, "Approved")
     return None
 

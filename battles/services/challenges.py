@@ -3,6 +3,8 @@
 import uuid
 from datetime import date, timedelta
 
+from django.utils.translation import gettext as _
+
 from battles.models import Battle, Challenge
 from battles.queries import challenges as queries
 from battles.queries.battles import pairing
@@ -42,17 +44,20 @@ def issue(
         return earlier
     cycles.catch_up(seat)
     if not campaign.is_under_way:
-        raise Conflict("Challenges can be made while the campaign is under way.")
+        raise Conflict(_("Challenges can be made while the campaign is under way."))
     if challenger == opponent:
-        raise Invalid("A gang cannot fight itself.", "opponent")
+        raise Invalid(_("A gang cannot fight itself."), "opponent")
     if retired := [gang for gang in gangs if gang.retired]:
-        raise Invalid(f"{retired[0]} have retired.", "opponent")
+        raise Invalid(_("%(gang)s have retired.") % {"gang": retired[0]}, "opponent")
     if why := next(filter(None, (campaign.play.why_out(gang.state) for gang in gangs)), ""):
         raise Invalid(why, "opponent")
     if scenario:
         require_on_offer(campaign.rules.scenarios, scenario, "scenario")
     if earlier := queries.open_challenges(campaign).filter(pairing=pairing(gangs)).first():
-        raise Conflict(f"These gangs have a battle to fight first: {earlier}.", "opponent")
+        raise Conflict(
+            _("These gangs have a battle to fight first: %(earlier)s.") % {"earlier": earlier},
+            "opponent",
+        )
     challenge = Challenge(
         campaign=campaign,
         token=token or uuid.uuid4().hex,
@@ -72,7 +77,7 @@ def issue(
 def _day(campaign: Campaign, day: date | None) -> date | None:
     today = calendar.today(campaign)
     if day and not today <= day <= today + FURTHEST:
-        raise Invalid("Choose today or a later day, within a year.", "play_on")
+        raise Invalid(_("Choose today or a later day, within a year."), "play_on")
     return day
 
 
@@ -82,11 +87,13 @@ def _stake(campaign: Campaign, challenge: Challenge, stake: str) -> None:
     queries.require_stake(campaign, books, challenge.terms)
     own = challenge.challenger.key
     if stake and books.world.holdings[stake].gang == own:
-        raise Invalid("A challenger names something to win, not something they hold.", "territory")
+        raise Invalid(
+            _("A challenger names something to win, not something they hold."), "territory"
+        )
     if not stake and campaign.play.expects_stake(books, challenge.scenario):
         open_ = queries.stakes(campaign, books, gangs, challenge.scenario)
         if any(each.holder != own for each in open_):
-            raise Invalid("Name what is at stake.", "territory")
+            raise Invalid(_("Name what is at stake."), "territory")
 
 
 def _reread(seat: Seat, challenge: Challenge) -> Challenge:
@@ -96,13 +103,18 @@ def _reread(seat: Seat, challenge: Challenge) -> Challenge:
 
 def _require_say(seat: Seat, challenge: Challenge, gang: Gang | None) -> Gang:
     if gang is None or not seat.answers_for(gang, challenge.gangs):
-        raise Forbidden(f"Only the player of {gang or 'a gang in it'} can do that.")
+        if gang is None:
+            raise Forbidden(_("Only the player of a gang in it can do that."))
+        raise Forbidden(_("Only the player of %(gang)s can do that.") % {"gang": gang})
     return gang
 
 
 def _require_state(challenge: Challenge, *states: str) -> None:
     if challenge.state not in states:
-        raise Conflict(f"This challenge is already {challenge.state}.")
+        raise Conflict(
+            _("This challenge is already %(state)s.")
+            % {"state": challenge.get_state_display().lower()}
+        )
 
 
 @writes
@@ -115,7 +127,7 @@ def accept(seat: Seat, challenge: Challenge, play_on: date | None = None, stake:
     _require_state(challenge, State.PROPOSED)
     if stake and stake != challenge.stake:
         if not campaign.play.picks_stake(queries.books_for(campaign, [opponent]), opponent.key):
-            raise Invalid("The challenger names the stake.", "territory")
+            raise Invalid(_("The challenger names the stake."), "territory")
         _stake(campaign, challenge, stake)
     if play_on not in (None, challenge.play_on):
         challenge.play_on = _day(campaign, play_on)
@@ -143,7 +155,7 @@ def withdraw(seat: Seat, challenge: Challenge) -> None:
         return
     _require_state(challenge, *Challenge.OPEN)
     if challenge.is_drawn:
-        raise Conflict("A drawn battle is fought or forfeited, and cannot be withdrawn.")
+        raise Conflict(_("A drawn battle is fought or forfeited, and cannot be withdrawn."))
     if challenge.stake and challenge.state == State.ACCEPTED:
         seat.require_arbitrator()
     challenge.state = State.WITHDRAWN
@@ -163,7 +175,7 @@ def forfeit(seat: Seat, challenge: Challenge, gang: Gang | None = None) -> None:
     seat.require_acting_for(*challenge.gangs)
     found = [each for each in challenge.gangs if (each == gang if gang else seat.plays(each))]
     if not found:
-        raise Invalid("Name the gang in this battle that forfeits.", "gang")
+        raise Invalid(_("Name the gang in this battle that forfeits."), "gang")
     _give_way(seat, challenge, found[0], "forfeited", State.ACCEPTED)
 
 
@@ -172,11 +184,11 @@ def _give_way(seat: Seat, challenge: Challenge, gang: Gang | None, how: WalkOver
     if (challenge.state, challenge.conceded_by) == (how, loser):
         return
     if challenge.state == State.PROPOSED != was:
-        raise Conflict("This challenge has not been accepted yet.")
+        raise Conflict(_("This challenge has not been accepted yet."))
     _require_state(challenge, was)
     waiting = seat.campaign.battles.filter(stage__in=Battle.WAITING)
     about = {"stake": challenge.stake} if challenge.stake else {"pairing": challenge.pairing}
     if (challenge.stake or challenge.scenario) and (earlier := waiting.filter(**about).first()):
-        raise Conflict(f"A report must be settled first: {earlier}.")
+        raise Conflict(_("A report must be settled first: %(earlier)s.") % {"earlier": earlier})
     fixtures.walk_over(seat, challenge, loser, how)
     settle(seat)

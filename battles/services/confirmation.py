@@ -1,5 +1,7 @@
 """The other sides' word on a report."""
 
+from django.utils.translation import gettext as _
+
 from battles.models import Battle, Side
 from battles.queries.battles import reread
 from battles.queries.todo import answerable
@@ -21,7 +23,7 @@ def _say(
     battle = reread(battle, seat.campaign)
     sides = [side for side in answerable(seat, battle) if gang is None or side.gang == gang]
     if not sides:
-        raise Forbidden("Only an opponent of whoever reported this battle can answer it.")
+        raise Forbidden(_("Only an opponent of whoever reported this battle can answer it."))
     if word == Word.DISPUTED:
         reason = text.reason(reason)
     sides = [side for side in sides if (side.word, side.dispute) != (word, reason)]
@@ -30,7 +32,7 @@ def _say(
     require_waiting(battle)
     require_version(battle, version)
     if battle.stage == Battle.Stage.RETURNED:
-        raise Conflict("This report was sent back, and must be corrected first.")
+        raise Conflict(_("This report was sent back, and must be corrected first."))
     for side in sides:
         side.word, side.dispute = word, reason
         side.save()

@@ -1,5 +1,7 @@
 """The arbitrator's changes to a round's draw. A table that has been fought or forfeited stays."""
 
+from django.utils.translation import gettext as _
+
 from battles.models import Challenge
 from battles.queries import challenges as queries
 from battles.queries.battles import pairing
@@ -18,7 +20,7 @@ def _unplayed(seat: Seat) -> list[Challenge]:
     campaign = seat.campaign
     is_drawn = campaign.cycle_set.filter(number=campaign.cycle, set_going=True).exists()
     if not (campaign.play.has_draw and campaign.is_under_way and is_drawn):
-        raise Conflict("There is no draw to change just now.")
+        raise Conflict(_("There is no draw to change just now."))
     rows = queries.draw_of(campaign, campaign.cycle)
     return list(rows.filter(state__in=(State.ACCEPTED, State.BYE)))
 
@@ -40,7 +42,7 @@ def swap(seat: Seat, one: Gang, other: Gang) -> None:
     campaign, places = seat.campaign, {one: other, other: one}
     rows = [row for row in _unplayed(seat) if places.keys() & set(row.gangs)]
     if len(rows) != 2:
-        raise Invalid("Choose gangs from two tables that are still to be fought.", "gangs")
+        raise Invalid(_("Choose gangs from two tables that are still to be fought."), "gangs")
     for row in rows:
         row.challenger = places.get(row.challenger, row.challenger)
         row.opponent = places.get(row.opponent, row.opponent) if row.opponent else None

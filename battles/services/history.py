@@ -1,3 +1,5 @@
+from django.utils.translation import gettext as _
+
 from battles.models import Battle
 from campaigns.permissions import Seat
 from rules.errors import Conflict
@@ -23,9 +25,11 @@ def move_to(seat: Seat, battle: Battle, stage: str, action: str, reason: str = "
 
 def require_waiting(battle: Battle) -> None:
     if not battle.is_waiting:
-        raise Conflict(f"This report is already {battle.stage}.")
+        raise Conflict(
+            _("This report is already %(stage)s.") % {"stage": battle.get_stage_display().lower()}
+        )
 
 
 def require_version(battle: Battle, version: int | None) -> None:
     if version is not None and version != battle.version:
-        raise Conflict("The report changed while you were looking. Check it again.", "version")
+        raise Conflict(_("The report changed while you were looking. Check it again."), "version")

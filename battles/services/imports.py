@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from django.utils.translation import gettext as _
+
 from battles.queries import imports as queries
 from battles.queries.imports import Prospect, foresee
 from campaigns.models.imports import Import
@@ -37,7 +39,7 @@ def bring_in(
         return earlier, None
     prospect = foresee(seat, statement, gang and campaign.gangs.get(pk=gang.pk), mine)
     if basis not in (None, prospect.basis):
-        raise Conflict("The books have changed since this preview. Check it again.")
+        raise Conflict(_("The books have changed since this preview. Check it again."))
     sent = Import(campaign=campaign, token=token, by=seat.user, basis=prospect.basis)
     if statement.prices:
         house_rules.propose(seat, prospect.additions.layer)
@@ -89,7 +91,7 @@ def _enter(seat: Seat, sent: Import, prospect: Prospect) -> None:
         f"i{campaign.batches.count()}",
         partial(queries.restate, campaign, prospect=prospect),
     )
-    books, _ = work_out(seat, scope, list(campaign.gangs.all()), step)
+    books, _result = work_out(seat, scope, list(campaign.gangs.all()), step)
     if seat.arbitrates and campaign.cycle and any(map(seat.plays, prospect.updated)):
         books.flags.append("An arbitrator adjusted their own gang.")
     source = prospect.statement.source
@@ -110,7 +112,9 @@ def _waiting(seat: Seat, gang: Gang, number: int | None, done: str) -> Import | 
     waiting = sent.filter(stage=Stage.WAITING)
     found = sent.filter(pk=number).first() if number else waiting.first() or sent.last()
     if found is None or found.stage not in (Stage.WAITING, done):
-        raise Conflict(f"That update of {gang} is not waiting. It may have been replaced.")
+        raise Conflict(
+            _("That update of %(gang)s is not waiting. It may have been replaced.") % {"gang": gang}
+        )
     return found if found.stage == Stage.WAITING else None
 
 

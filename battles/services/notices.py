@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from battles.models import Challenge, Side
 from battles.queries import inbox
@@ -27,7 +29,7 @@ WAITS = {
 }
 """The quiet that mail waits for, and the longest that it waits. A game lasts up to two hours."""
 
-STALE = "That has been answered already, or has changed since."
+STALE = gettext_lazy("That has been answered already, or has changed since.")
 
 Writer = Callable[[Preferences, Sequence[Need]], Message]
 
@@ -96,7 +98,7 @@ def nudge(user_id: int, write: Writer) -> None:
     untold = set(owed.values_list("member", "key", "stamp"))
     owed.update(quiet_at=None, latest_at=None)
     user = User.objects.get(pk=user_id)
-    preferences, _ = Preferences.objects.get_or_create(user=user)
+    preferences = Preferences.objects.get_or_create(user=user)[0]
     needs = [
         need
         for need in needs
@@ -114,17 +116,19 @@ def answer(seat: Seat, key: str, stamp: str) -> str:
     cycles.catch_up(seat)
     need = Needs(seat.campaign, member).find(key, stamp)
     if need is None or not need.button:
-        raise Conflict(STALE)
+        raise Conflict(str(STALE))
     if isinstance(need.tap, Side):
         confirmation.confirm_report(seat, need.tap.battle, need.tap.gang, int(stamp))
-        done = f"You have confirmed it: {need.tap.battle}."
+        done = _("You have confirmed it: %(battle)s.") % {"battle": need.tap.battle}
     elif isinstance(need.tap, Challenge):
         challenges.accept(seat, need.tap)
-        done = f"You have accepted the challenge of {need.tap.challenger}."
+        done = _("You have accepted the challenge of %(challenger)s.") % {
+            "challenger": need.tap.challenger
+        }
     else:
         take_note(seat)
         member.notices.filter(key=key).update(state=State.HIDDEN, quiet_at=None, latest_at=None)
-        return "Cleared."
+        return _("Cleared.")
     # At once, so that the count in the next page's header is right.
     take_note(seat)
     return done

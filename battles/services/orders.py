@@ -3,6 +3,8 @@
 import uuid
 from dataclasses import replace
 
+from django.utils.translation import gettext as _
+
 from battles.models import Order
 from battles.queries import queue
 from battles.queries.orders import Given, foresee, may_cancel
@@ -37,9 +39,9 @@ def give_order(seat: Seat, gang: Gang, given: Given, token: str = "") -> tuple[O
         raise refusal
     order.answers = {asked.question.key: asked.answer for asked in books.asked}
     if stray := given.answers.keys() - order.answers.keys():
-        raise Invalid(f"This order has no question “{min(stray)}”.", "answers")
+        raise Invalid(_("This order has no question “%(key)s”.") % {"key": min(stray)}, "answers")
     if stray := given.dice.keys() - {roll.key for roll in books.tray.rolls}:
-        raise Invalid(f"This order has no roll “{min(stray)}”.", "dice")
+        raise Invalid(_("This order has no roll “%(key)s”.") % {"key": min(stray)}, "dice")
     order.token = token or uuid.uuid4().hex
     if order.battle:
         order.save()
@@ -58,9 +60,11 @@ def cancel_order(seat: Seat, order: Order) -> None:
         return
     pending = queue.fold(seat.campaign, [order.gang]).reports.get(order.battle_id or 0)
     if pending is None:
-        raise Conflict("That order is no longer waiting. An arbitrator can undo it from the log.")
+        raise Conflict(
+            _("That order is no longer waiting. An arbitrator can undo it from the log.")
+        )
     if not may_cancel(seat, next(each for each in pending.orders if each.order == order)):
-        raise Conflict("Its dice have been rolled, so only an arbitrator can cancel it.")
+        raise Conflict(_("Its dice have been rolled, so only an arbitrator can cancel it."))
     order.cancelled = True
     order.save()
     settle(seat)

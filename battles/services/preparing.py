@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from django.utils.translation import gettext as _
+
 from battles.models import Preparation
 from battles.queries.battles import pairing
 from battles.queries.preparation import Table
@@ -22,11 +24,11 @@ def begin(seat: Seat, gangs: Sequence[Gang]) -> Preparation:
     """The same gangs get their open preparation again."""
     campaign = seat.campaign
     if not 2 <= len(set(gangs)) <= MOST_SIDES:
-        raise Invalid(f"A battle has 2 to {MOST_SIDES} gangs.", "foes")
+        raise Invalid(_("A battle has 2 to %(most)s gangs.") % {"most": MOST_SIDES}, "foes")
     seat.require_acting_for(*gangs)
     cycles.catch_up(seat)
     if not campaign.is_under_way:
-        raise Conflict("No Cycle is open, so there is no battle to prepare.")
+        raise Conflict(_("No Cycle is open, so there is no battle to prepare."))
     preparation, is_new = campaign.preparations.get_or_create(
         defaults={"key": f"p{campaign.preparations.count() + 1}"},
         pairing=pairing(set(gangs)),
@@ -47,11 +49,11 @@ def go_on(
     table = Table.of(seat.campaign, preparation)
     seat.require_acting_for(*table.gangs)
     if preparation.battle_id or preparation.cycle != seat.campaign.cycle:
-        raise Conflict("This battle has been reported, or its Cycle has closed.")
+        raise Conflict(_("This battle has been reported, or its Cycle has closed."))
     answers = {**preparation.answers, **answers}
     typed = {key: faces for key, faces in typed.items() if f"/{DEALT}" not in key}
     resolve = partial(table.resolve, answers)
-    books, _ = dice.roll_missing(seat.campaign.pk, preparation.key, resolve, typed, seat.user)
+    books, _result = dice.roll_missing(seat.campaign.pk, preparation.key, resolve, typed, seat.user)
     if refusal := refusal_in(books):
         raise refusal
     asked = [each for each in books.asked if each.question.key in answers]

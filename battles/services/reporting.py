@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Mapping
 
 from django.db.models import Max
+from django.utils.translation import gettext as _
 
 from battles.models import Battle, Draft, Preparation, Side
 from battles.queries import challenges
@@ -120,9 +121,9 @@ def _check_keys(told: Told, books: Books) -> None:
     given = [(None, key) for key in told.answers]
     for gang, key in [*given, *((s.gang.key, key) for s in told.sides for key in s.aftermath)]:
         if (gang, key) not in known:
-            raise Invalid(f"This report has no question “{key}”.", "answers")
+            raise Invalid(_("This report has no question “%(key)s”.") % {"key": key}, "answers")
     if stray := told.dice.keys() - {roll.key for roll in books.tray.rolls}:
-        raise Invalid(f"This report has no roll “{min(stray)}”.", "dice")
+        raise Invalid(_("This report has no roll “%(key)s”.") % {"key": min(stray)}, "dice")
 
 
 def _new_version(
@@ -172,7 +173,7 @@ def _describe(shown: Preview) -> list[str]:
 def withdraw_report(seat: Seat, battle: Battle) -> None:
     battle = reread(battle, seat.campaign)
     if seat.require_member().user_id != battle.reported_by_id:
-        raise Forbidden("Only whoever sent this report can withdraw it.")
+        raise Forbidden(_("Only whoever sent this report can withdraw it."))
     if battle.stage != Battle.Stage.WITHDRAWN:
         require_waiting(battle)
         set_aside(seat, battle, Battle.Stage.WITHDRAWN, "Withdrawn")

@@ -6,6 +6,8 @@ A roster is typed in as a draft, so the gang stays a summary, and can fight, unt
 from collections.abc import Sequence
 from functools import partial
 
+from django.utils.translation import gettext as _
+
 from battles.queries.imports import TYPED, Prospect, pending_report, require_open
 from battles.services.imports import bring_in
 from campaigns.models.imports import Import
@@ -23,7 +25,7 @@ def _ready(seat: Seat, gang: Gang) -> None:
     seat.require_acting_for(gang)
     require_open(seat.campaign)
     if gang.retired:
-        raise Conflict(f"{gang} have retired.")
+        raise Conflict(_("%(gang)s have retired.") % {"gang": gang})
 
 
 def typed(gang: Gang, fighters: Sequence[StatedFighter], stash: Sequence[str]) -> Statement:
@@ -38,7 +40,7 @@ def save_draft(
 ) -> None:
     _ready(seat, gang)
     if gang.has_roster:
-        raise Conflict(f"{gang} have a roster already.")
+        raise Conflict(_("%(gang)s have a roster already.") % {"gang": gang})
     draft = seat.campaign.imports.filter(gang=gang, stage=Import.Stage.DRAFT).first() or Import(
         campaign=seat.campaign, gang=gang, stage=Import.Stage.DRAFT, token=once("draft", "")
     )
@@ -68,6 +70,6 @@ def keep_summary(seat: Seat, gang: Gang) -> None:
         f"i{campaign.batches.count()}",
         partial(campaign.play.importer.archive, gang=gang.key),
     )
-    books, _ = work_out(seat, scope, [gang], step, conditions(campaign, campaign.cycle))
+    books, _result = work_out(seat, scope, [gang], step, conditions(campaign, campaign.cycle))
     title = f"{gang} keep only their figures"
     enter(seat, books, Batch(source=scope, kind=Batch.Kind.IMPORT, title=title))

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge
 from battles.queries.battles import reread
@@ -44,7 +45,7 @@ def void_battle(seat: Seat, battle: Battle, reason: str, also: Collection[int] =
     seat.require_arbitrator()
     batch = reread(battle, seat.campaign).batch
     if batch is None:
-        raise Conflict("Only an approved battle can be voided.")
+        raise Conflict(_("Only an approved battle can be voided."))
     undo_entry(seat, batch, reason, also)
 
 
@@ -56,7 +57,9 @@ def reopen_campaign(seat: Seat) -> None:
     if campaign.status != campaign.Status.FINISHED:
         return
     if sequel := sequel_of(campaign):
-        raise Conflict(f"{sequel} has been opened, so this campaign stays closed.")
+        raise Conflict(
+            _("%(sequel)s has been opened, so this campaign stays closed.") % {"sequel": sequel}
+        )
     for batch in standing(campaign.pk).filter(kind=Batch.Kind.CLOSING, cycle=campaign.cycle):
         undo(batch, seat.user, "The campaign was reopened", ())
     cycles.reopen(seat)
@@ -64,4 +67,4 @@ def reopen_campaign(seat: Seat) -> None:
         fixtures.reopen(campaign, table, only_drawn=True)
     settle(seat)
     if not campaign.is_under_way:
-        raise Conflict("It would end again at once. First void the battle that ended it.")
+        raise Conflict(_("It would end again at once. First void the battle that ended it."))

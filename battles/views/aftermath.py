@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 
 from battles.forms import sheet
 from battles.forms.report import writings_in
@@ -23,7 +24,9 @@ def aftermath(request: HttpRequest, seat: Seat, side: Side) -> HttpResponse:
     require_a_say(seat, side)
     battle, key, errors = side.battle, side.gang.key, []
     if battle.stage not in Battle.STANDING:
-        raise Conflict(f"This report is {battle.stage}.")
+        raise Conflict(
+            _("This report is %(stage)s.") % {"stage": battle.get_stage_display().lower()}
+        )
     page, writes, data = f"side {side.pk}", seat.acts_for(side.gang), request.POST.copy()
     doing = str(data.pop("do", [""])[0])
     data.pop("csrfmiddlewaretoken", None)
@@ -45,7 +48,9 @@ def aftermath(request: HttpRequest, seat: Seat, side: Side) -> HttpResponse:
                 write_up(seat, side, writings)
             give_aftermath(seat, side, answers, dice)
             keep_draft(seat, page, "")
-            messages.success(request, f"The books of {side.gang} are up to date.")
+            messages.success(
+                request, _("The books of %(gang)s are up to date.") % {"gang": side.gang}
+            )
             return redirect(battle)
         except (Invalid, Conflict) as refusal:
             errors.append(refusal.message)

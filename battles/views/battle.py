@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 
 from battles.models import Battle
 from battles.queries import queue
@@ -67,35 +68,35 @@ def _gang(request: HttpRequest, seat: Seat) -> Gang | None:
 @action
 def confirm(request: HttpRequest, seat: Seat, battle: Battle) -> str:
     confirmation.confirm_report(seat, battle, _gang(request, seat), number(request, "version"))
-    return "Confirmed."
+    return _("Confirmed.")
 
 
 @action
 def dispute(request: HttpRequest, seat: Seat, battle: Battle) -> str:
     reason, version = request.POST.get("reason", ""), number(request, "version")
     confirmation.dispute_report(seat, battle, reason, _gang(request, seat), version)
-    return "Your dispute is on the report."
+    return _("Your dispute is on the report.")
 
 
 @action
 def withdraw(request: HttpRequest, seat: Seat, battle: Battle) -> str:
     reporting.withdraw_report(seat, battle)
-    return "Withdrawn. If you report this game again, its dice stay as they fell."
+    return _("Withdrawn. If you report this game again, its dice stay as they fell.")
 
 
 @action
 def approve(request: HttpRequest, seat: Seat, battle: Battle) -> str:
     approval.approve_report(seat, battle, request.POST.get("digest", ""))
-    return f"Approved: {battle}."
+    return _("Approved: %(battle)s.") % {"battle": battle}
 
 
 @action
 def turn_down(request: HttpRequest, seat: Seat, battle: Battle) -> str:
     if "reject" in request.POST:
         approval.reject_report(seat, battle, request.POST.get("reason", ""))
-        return f"Rejected: {battle}."
+        return _("Rejected: %(battle)s.") % {"battle": battle}
     approval.send_back(seat, battle, request.POST.get("reason", ""))
-    return f"Sent back: {battle}."
+    return _("Sent back: %(battle)s.") % {"battle": battle}
 
 
 @seated
@@ -104,13 +105,13 @@ def undo_entry(request: HttpRequest, seat: Seat, entry: Batch) -> HttpResponse:
     seat.require_arbitrator()
     campaign, form = seat.campaign, RulingForm(posted(request))
     if not entry.can_be_undone:
-        raise Conflict("That entry cannot be undone. Adjust the figures by hand instead.")
+        raise Conflict(_("That entry cannot be undone. Adjust the figures by hand instead."))
     battle = campaign.battles.filter(batch=entry).first()
     if form.is_valid():
         with refusals_on(form):
             also = [int(pk[:18]) for pk in request.POST.getlist("also") if pk.isdecimal()]
             voiding.undo_entry(seat, entry, form.cleaned_data["reason"], also)
-            messages.success(request, f"Undone: {entry}.")
+            messages.success(request, _("Undone: %(entry)s.") % {"entry": entry})
     if campaign.batches.filter(undoes=entry).exists():
         return redirect(battle) if battle else redirect("log", campaign.pk)
     plan, gangs = undo.plan(entry), list(campaign.gangs.all())

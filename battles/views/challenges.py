@@ -3,6 +3,8 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
 
 from battles.forms import sheet
 from battles.forms.challenge import ChallengeForm, day_in
@@ -40,7 +42,7 @@ def new_challenge(request: HttpRequest, seat: Seat) -> HttpResponse:
     seat.require_member()
     campaign = seat.campaign
     if not campaign.is_under_way:
-        raise Conflict("Challenges can be made while the campaign is under way.")
+        raise Conflict(_("Challenges can be made while the campaign is under way."))
     if not any(map(seat.acts_for, campaign.gangs.filter(retired=False))):
         return redirect("found-gang", campaign.pk)
     data = request.POST if request.method == "POST" else request.GET
@@ -50,7 +52,9 @@ def new_challenge(request: HttpRequest, seat: Seat) -> HttpResponse:
             terms = data.get("stake", ""), day_in(data), form.scenario, data.get("message", "")
             token = sheet.sending_token(data)
             challenge = challenges.issue(seat, form.gang, form.opponent, *terms, token)
-            messages.success(request, f"{form.opponent} are challenged.")
+            messages.success(
+                request, _("%(opponent)s are challenged.") % {"opponent": form.opponent}
+            )
             return redirect(challenge)
         except (Invalid, Conflict) as refusal:
             form.errors.append(refusal.message)
@@ -99,32 +103,32 @@ def challenge_page(request: HttpRequest, seat: Seat, challenge: Challenge) -> Ht
 @action
 def accept(request: HttpRequest, seat: Seat, challenge: Challenge) -> str:
     challenges.accept(seat, challenge, day_in(request.POST), request.POST.get("stake", ""))
-    return "Accepted. After the battle, the report is ready filled in."
+    return _("Accepted. After the battle, the report is ready filled in.")
 
 
 @action
 def decline(request: HttpRequest, seat: Seat, challenge: Challenge) -> str:
     challenges.decline(seat, challenge)
-    return "Declined."
+    return _("Declined.")
 
 
 @action
 def forfeit(request: HttpRequest, seat: Seat, challenge: Challenge) -> str:
     named = [gang for gang in challenge.gangs if gang.key == request.POST.get("gang")]
     challenges.forfeit(seat, challenge, next(iter(named), None))
-    return "Forfeited."
+    return _("Forfeited.")
 
 
 @action
 def reschedule(request: HttpRequest, seat: Seat, challenge: Challenge) -> str:
     seat.require_acting_for(*challenge.gangs)
     if (day := day_in(request.POST)) is None:
-        raise Invalid("Choose a day.")
+        raise Invalid(_("Choose a day."))
     challenges.reschedule(seat, challenge, day)
-    return f"The battle is now on {day:%A} {day.day} {day:%B}."
+    return _("The battle is now on %(day)s.") % {"day": date_format(day, "l j F")}
 
 
 @action
 def withdraw(request: HttpRequest, seat: Seat, challenge: Challenge) -> str:
     challenges.withdraw(seat, challenge)
-    return "The challenge is withdrawn."
+    return _("The challenge is withdrawn.")

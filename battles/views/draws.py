@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
 from battles.queries.challenges import draw_of
 from battles.services import draws
@@ -74,12 +75,12 @@ def change_draw(request: HttpRequest, seat: Seat) -> str:
     doing = request.POST.get("do")
     if doing == "redraw":
         draws.redraw(seat)
-        return "The tables still to be fought are drawn again."
+        return _("The tables still to be fought are drawn again.")
     if doing == "scenario":
         draws.set_scenario(seat, request.POST.get("scenario", ""))
-        return "The scenario is set."
+        return _("The scenario is set.")
     gangs = list(seat.campaign.gangs.filter(key__in=request.POST.getlist("gangs")))
     if len(gangs) != 2:
-        raise Invalid("Choose two gangs to change places.")
+        raise Invalid(_("Choose two gangs to change places."))
     draws.swap(seat, *gangs)
-    return f"{gangs[0]} and {gangs[1]} have changed places."
+    return _("%(one)s and %(other)s have changed places.") % {"one": gangs[0], "other": gangs[1]}

@@ -13,6 +13,7 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -73,11 +74,11 @@ def phone(request: HttpRequest) -> HttpResponse:
     kept = []
     for campaign in (seat.campaign for seat in seats.order_by("-campaign")[:MOST_CAMPAIGNS]):
         own = [gang for gang in gangs if gang.campaign_id == campaign.pk]
-        found = [{"title": "Standings", "url": campaign.get_absolute_url()}]
+        found = [{"title": _("Standings"), "url": campaign.get_absolute_url()}]
         found += [{"title": gang.name, "url": gang.get_absolute_url()} for gang in own]
         if own and campaign.cycle:
             url, source = (reverse(n, args=[campaign.pk]) for n in ("report", "offline-report"))
-            found.append({"title": "Report a battle", "url": url, "source": source})
+            found.append({"title": _("Report a battle"), "url": url, "source": source})
         kept += [{"campaign": campaign.name, "source": page["url"]} | page for page in found]
     return JsonResponse({"user": str(request.user.pk), "csrf": get_token(request), "pages": kept})
 

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from battles.forms import sheet
@@ -23,10 +24,10 @@ from rules.errors import Conflict, Invalid
 def _send(request: HttpRequest, seat: Seat, gang: Gang, given: Given) -> None:
     order, books = orders.give_order(seat, gang, given, sheet.sending_token(request.POST))
     if books is None:
-        messages.success(request, f"Already done. {order}.")
+        messages.success(request, _("Already done. %(order)s.") % {"order": order})
         return
     changes = summarise(books.rules, books.lines).get(gang.key)
-    messages.success(request, changes.gist if changes and changes.gist else "Nothing changed.")
+    messages.success(request, changes.gist if changes and changes.gist else _("Nothing changed."))
 
 
 def _asked_for(address: QueryDict, gang: Gang, verb: str) -> Given:
@@ -36,7 +37,7 @@ def _asked_for(address: QueryDict, gang: Gang, verb: str) -> Given:
 @require_POST
 @seated
 def chore(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
-    verb, _, query = request.POST.get("chore", "").partition("?")
+    verb, _mark, query = request.POST.get("chore", "").partition("?")
     address, back = QueryDict(query, mutable=True), came_from(request) or gang.get_absolute_url()
     if seat.campaign.orders.filter(token=sheet.sending_token(request.POST)).exists():
         return redirect(back)

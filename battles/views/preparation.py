@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 
 from battles.forms import sheet
 from battles.models import Preparation
@@ -35,7 +36,7 @@ def preparation_page(request: HttpRequest, seat: Seat, preparation: Preparation)
     if preparation.battle:
         return redirect(preparation.battle)
     if preparation.cycle != campaign.cycle:
-        raise Conflict("That preparation lapsed with its Cycle.")
+        raise Conflict(_("That preparation lapsed with its Cycle."))
     typed, dice = sheet.typed_answers(data, None, all_of_them=True), sheet.typed_dice(data)
     if sending := data.get("do") == "send":
         try:

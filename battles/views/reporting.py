@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from battles.forms import sheet
@@ -27,7 +28,7 @@ def report(request: HttpRequest, seat: Seat) -> HttpResponse:
     seat.require_member()
     campaign = seat.campaign
     if not campaign.cycle:
-        raise Conflict("Battles can be reported once the campaign has started.")
+        raise Conflict(_("Battles can be reported once the campaign has started."))
     if not any(map(seat.acts_for, campaign.gangs.filter(retired=False))):
         return redirect("found-gang", campaign.pk)
     doing, data = request.POST.get("do"), request.POST.copy()
@@ -53,20 +54,24 @@ def report(request: HttpRequest, seat: Seat) -> HttpResponse:
 def _submit(seat: Seat, form: ReportForm, token: str) -> Battle:
     rematch = bool(form.same_game) and "rematch" in form.data
     if form.same_game and not rematch:
-        raise Conflict("This game seems to be reported already. Open it, or tick the box.")
+        raise Conflict(_("This game seems to be reported already. Open it, or tick the box."))
     return reporting.submit_report(seat, form.cleaned, form.writings, token, rematch)
 
 
 def _shortfall(battle: Battle) -> str:
     pending = queue.fold(battle.campaign, battle.gangs).reports.get(battle.pk)
-    return f"the dice fell short. {pending.problems[0]}" if pending and pending.problems else ""
+    return (
+        _("the dice fell short. %(problem)s") % {"problem": pending.problems[0]}
+        if pending and pending.problems
+        else ""
+    )
 
 
 def _announce(request: HttpRequest, shortfall: str) -> None:
     if shortfall:
-        messages.warning(request, f"Reported, but {shortfall}")
+        messages.warning(request, _("Reported, but %(shortfall)s") % {"shortfall": shortfall})
     else:
-        messages.success(request, "Reported. Any dice you left out have been rolled.")
+        messages.success(request, _("Reported. Any dice you left out have been rolled."))
 
 
 @require_POST
@@ -77,7 +82,9 @@ def send_kept(request: HttpRequest, seat: Seat) -> HttpResponse:
     is_watched = "watched" in request.GET
     sent = seat.campaign.battles.filter(token=token)
     if not token or data.get("author") != str(request.user.pk):
-        return JsonResponse({"refused": "Only whoever wrote this report can send it."}, status=409)
+        return JsonResponse(
+            {"refused": _("Only whoever wrote this report can send it.")}, status=409
+        )
     try:
         battle = sent.first() or _submit(seat, _as_written(seat, data, is_watched), token)
     except Refusal as refusal:
@@ -97,15 +104,18 @@ def _as_written(seat: Seat, data: QueryDict, is_watched: bool) -> ReportForm:
     playing = {gang.key: gang for gang in seat.campaign.gangs.filter(retired=False)}
     gang = playing.get(data.get("gang", ""))
     if gang is None or not seat.acts_for(gang):
-        raise Conflict("You no longer run the gang that this report is for.")
+        raise Conflict(_("You no longer run the gang that this report is for."))
     if not playing.keys() >= set(data.getlist("foes")):
-        raise Conflict("An opponent in this report has left the campaign.")
+        raise Conflict(_("An opponent in this report has left the campaign."))
     if data.get("scenario") not in seat.campaign.rules.scenario:
-        raise Conflict("The campaign no longer has that scenario.")
+        raise Conflict(_("The campaign no longer has that scenario."))
     form = ReportForm(seat, data)
     # This comes first, because the other report may be why the stake or a fighter has gone.
     if form.shown and form.same_game and "rematch" not in data and not is_watched:
-        raise Conflict(f"This game seems to be reported already: {form.same_game}.")
+        raise Conflict(
+            _("This game seems to be reported already: %(same_game)s.")
+            % {"same_game": form.same_game}
+        )
     if form.errors:
         raise Invalid(" ".join(form.errors))
     return form
@@ -153,7 +163,7 @@ def amend(request: HttpRequest, seat: Seat, battle: Battle) -> HttpResponse:
         try:
             version, reason = number(request, "version"), request.POST.get("reason", "")
             reporting.amend_report(seat, battle, form.cleaned, version, reason)
-            messages.success(request, "The report is up to date.")
+            messages.success(request, _("The report is up to date."))
             return redirect(battle)
         except (Invalid, Conflict) as refusal:
             form.errors.append(refusal.message)

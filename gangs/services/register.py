@@ -7,6 +7,7 @@ from colorsys import rgb_to_hsv
 from math import cos, dist, sin, tau
 
 from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
 
 from gangs.models import COLOURS, EMBLEMS, Gang, new_code
 from gangs.text import one_line
@@ -52,15 +53,17 @@ def restyle(gang: Gang, name: str, colour: str, emblem: str) -> None:
 
 
 def _dress(gang: Gang, name: str, colour: str, emblem: str) -> None:
-    gang.name = one_line(name, "name", 60, "Give the gang a name.")
+    gang.name = one_line(name, "name", 60, _("Give the gang a name."))
     rivals = Gang.objects.filter(campaign=gang.campaign_id, retired=False).exclude(key=gang.key)
     if gang.name.casefold() in {
         rival.casefold() for rival in rivals.values_list("name", flat=True)
     }:
-        raise Invalid(f"This campaign already has a gang called {gang.name}.", "name")
+        raise Invalid(
+            _("This campaign already has a gang called %(name)s.") % {"name": gang.name}, "name"
+        )
     for field, value, known in (("colour", colour, COLOURS), ("emblem", emblem, EMBLEMS)):
         if value not in known:
-            raise Invalid(f"Choose one of: {', '.join(known)}.", field)
+            raise Invalid(_("Choose one of: %(names)s.") % {"names": ", ".join(known)}, field)
     gang.colour, gang.emblem = colour, emblem
 
 

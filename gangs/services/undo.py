@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
 
 from gangs import queries
 from gangs.models import Batch, Gang
@@ -25,9 +26,15 @@ class Plan:
 
 class InTheWay(Conflict):
     def __init__(self, plan: Plan) -> None:
-        names = "; ".join(f"“{batch}” (entry {batch.pk})" for batch in plan.in_the_way)
-        advice = f"In the way: {names}. Undo those too, or adjust" if plan.possible else "Adjust"
-        super().__init__(f"{plan.obstacle} {advice} the figures by hand.")
+        names = "; ".join(
+            _("“%(title)s” (entry %(number)s)") % {"title": batch, "number": batch.pk}
+            for batch in plan.in_the_way
+        )
+        advice = _("Adjust the figures by hand.")
+        if plan.possible:
+            advice = _("In the way: %(names)s. Undo those too, or adjust the figures by hand.")
+            advice %= {"names": names}
+        super().__init__(f"{plan.obstacle} {advice}")
         self.plan = plan
 
 
@@ -42,7 +49,9 @@ def plan(target: Batch) -> Plan:
         chosen = [batch for batch in later if batch in roots or batch.group in groups]
         if crossing := _across_a_switch(world, later, chosen):
             batch, gang = crossing
-            obstacle = obstacle or f"{gang} have changed between a summary and a roster."
+            obstacle = obstacle or _("%(gang)s have changed between a summary and a roster.") % {
+                "gang": gang
+            }
             if not batch.can_be_undone:
                 return Plan(chosen, roots[1:], obstacle, possible=False)
             roots.append(batch)
@@ -84,7 +93,7 @@ def _across_a_switch(
 def _rehearse(world: World, batches: dict[Batch, list[Effect]]) -> tuple[Batch, Blocked] | None:
     for batch, done in batches.items():
         try:
-            world, _ = effects.apply(world, effects.invert(done))
+            world, _lines = effects.apply(world, effects.invert(done))
         except Blocked as blocked:
             return batch, blocked
     return None
@@ -100,7 +109,7 @@ def _obstructs(done: list[Effect], failed: Change) -> bool:
 def undo(target: Batch, actor: User | None, reason: str, also: Collection[int]) -> list[Batch]:
     """Undo the target and return all that went with it. `also` must name each batch in the way."""
     if not target.can_be_undone:
-        raise Conflict("This entry cannot be undone. Adjust the figures by hand instead.")
+        raise Conflict(_("This entry cannot be undone. Adjust the figures by hand instead."))
     if Batch.objects.filter(undoes=target).exists():
         return []
     steps = plan(target)

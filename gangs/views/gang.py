@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from battles.queries.battles import battles_of
@@ -47,7 +48,7 @@ def found_gang(request: HttpRequest, seat: Seat) -> HttpResponse:
             origin = {"forebear": forebear, "lineage": way} if forebear else {}
             given: dict[str, Any] = form.cleaned_data | origin
             gang = founding.found_gang(seat, mine=mine, arbitrated=arbitrated, **given)
-            messages.success(request, f"{gang} are in the campaign.")
+            messages.success(request, _("%(gang)s are in the campaign.") % {"gang": gang})
             if gang.has_roster:
                 return redirect(gang)
             return redirect(campaign) if mine else redirect("members", campaign.pk)
@@ -64,9 +65,9 @@ def found_gang(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 def register_gang(request: HttpRequest, seat: Seat) -> HttpResponse:
     if (forebear := Gang.objects.filter(pk=number(request, "forebear") or 0).first()) is None:
-        raise Invalid("That gang cannot be brought into this campaign.")
+        raise Invalid(_("That gang cannot be brought into this campaign."))
     gang = founding.register_gang(seat, forebear, "unclaimed" not in request.POST)
-    messages.success(request, f"{gang} are back.")
+    messages.success(request, _("%(gang)s are back.") % {"gang": gang})
     return redirect(gang)
 
 
@@ -119,14 +120,16 @@ def hand_over(request: HttpRequest, seat: Seat, gang: Gang) -> str:
     pk = number(request, "member")
     member = get_object_or_404(seat.campaign.members, pk=pk) if pk else None
     founding.hand_over(seat, gang, member)
-    return f"{member or 'Nobody'} now runs {gang}."
+    text = _("%(member)s now runs %(gang)s.") if member else _("Nobody now runs %(gang)s.")
+    return text % {"member": member, "gang": gang}
 
 
 @action
 def retire(request: HttpRequest, seat: Seat, gang: Gang) -> str:
     retiring = "return" not in request.POST
     founding.retire_gang(seat, gang, retiring)
-    return f"{gang} have {'retired' if retiring else 'returned'}."
+    text = _("%(gang)s have retired.") if retiring else _("%(gang)s have returned.")
+    return text % {"gang": gang}
 
 
 @seated
@@ -152,8 +155,12 @@ def adjust(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
         for pk, p in held.items()
     ]
     set_choices(forms["move"], "territory", names)
-    fates = [("neutral", "It becomes neutral"), ("destroy", "It is destroyed")]
-    set_choices(forms["move"], "fate", fates + [(pk, f"It goes to {g}") for pk, g in gangs.items()])
+    fates = [("neutral", _("It becomes neutral")), ("destroy", _("It is destroyed"))]
+    set_choices(
+        forms["move"],
+        "fate",
+        fates + [(pk, _("It goes to %(gang)s") % {"gang": g}) for pk, g in gangs.items()],
+    )
     if (form := forms.get(doing or "")) and form.is_valid():
         given, token = form.cleaned_data, request.POST.get("token", "")
         with refusals_on(form):
@@ -166,6 +173,6 @@ def adjust(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
                 adjustments.move_territory(
                     seat, place, gangs.get(fate), given["reason"], token, fate == "destroy"
                 )
-            messages.success(request, "It is in the books.")
+            messages.success(request, _("It is in the books."))
             return redirect(gang)
     return show(request, seat, "gangs/adjust.html", gang=gang, forms=forms, held=held)

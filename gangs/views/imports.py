@@ -2,12 +2,14 @@
 
 import csv
 import uuid
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from battles.queries import imports as queries
 from battles.services import imports
@@ -23,10 +25,15 @@ from gangs.views.prospects import preview
 from rules.errors import Refusal
 from rules.imports import Statement
 
-DONE: dict[str, str] = {
-    Import.Stage.ENTERED: "It is in the books.",
-    Import.Stage.WAITING: "Sent. Nothing changes until an arbitrator approves it.",
-    Import.Stage.PROPOSED: "The prices are among the changes below, and are not yet in force.",
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+DONE: dict[str, "StrOrPromise"] = {
+    Import.Stage.ENTERED: gettext_lazy("It is in the books."),
+    Import.Stage.WAITING: gettext_lazy("Sent. Nothing changes until an arbitrator approves it."),
+    Import.Stage.PROPOSED: gettext_lazy(
+        "The prices are among the changes below, and are not yet in force."
+    ),
 }
 
 
@@ -78,12 +85,14 @@ def _preview(
         if "save" in given and given.get("shown") == choices:
             try:
                 basis = number(request, "basis")
-                sent, _ = imports.bring_in(seat, statement, gang, mine, context["token"], basis)
+                sent, _prospect = imports.bring_in(
+                    seat, statement, gang, mine, context["token"], basis
+                )
                 return _done(request, seat, sent)
             except Refusal as refusal:
                 context["notice"] = refusal.message
         elif "save" in given:
-            context["notice"] = "Nothing is saved yet. Check the preview of your changes."
+            context["notice"] = _("Nothing is saved yet. Check the preview of your changes.")
         context["preview"] = preview(seat, queries.foresee(seat, statement, gang, mine))
     except Refusal as refusal:
         context |= {"notice": refusal.message, "fault": refusal.field}
@@ -94,7 +103,7 @@ def _preview(
 
 
 def _done(request: HttpRequest, seat: Seat, sent: Import) -> HttpResponse:
-    messages.success(request, DONE.get(sent.stage, "Nothing has changed."))
+    messages.success(request, DONE.get(sent.stage, _("Nothing has changed.")))
     if sent.stage == Import.Stage.PROPOSED:
         return redirect(f"{seat.campaign.get_absolute_url()}rules/")
     return redirect(sent.gang) if sent.gang else redirect("members", seat.campaign.pk)
@@ -105,15 +114,15 @@ def decide(request: HttpRequest, seat: Seat, gang: Gang) -> str:
     seat.require_arbitrator()
     if "approve" in request.POST:
         imports.approve(seat, gang, number(request, "import"))
-        return f"{gang} are updated."
+        return _("%(gang)s are updated.") % {"gang": gang}
     imports.reject(seat, gang, request.POST.get("reason", ""), number(request, "import"))
-    return f"The update of {gang} is rejected."
+    return _("The update of %(gang)s is rejected.") % {"gang": gang}
 
 
 @action
 def withdraw(request: HttpRequest, seat: Seat, gang: Gang) -> str:
     imports.withdraw(seat, gang, number(request, "import"))
-    return "The update is withdrawn."
+    return _("The update is withdrawn.")
 
 
 pages = [

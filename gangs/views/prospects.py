@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.utils.translation import gettext as _
+
 from battles.queries import imports
 from battles.queries.arrivals import Arrival
 from battles.queries.imports import Prospect, Review
@@ -43,7 +45,7 @@ def preview(seat: Seat, prospect: Prospect) -> Preview:
             Portrait(
                 each,
                 books.rules.house[state.house].name,
-                [*figures, *([] if "wealth" in shown else [("Wealth", state.wealth)])],
+                [*figures, *([] if "wealth" in shown else [(_("Wealth"), state.wealth)])],
                 [place.name for place in books.world.places if place.gang == state.key],
                 play.rosters.roster(books, state.key) if state.has_roster else None,
                 Outcome([(None, own)] if own and not each.is_new else [], []),

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
 from battles.queries import queue
 from battles.queries.orders import last_report, stands_in
@@ -37,7 +38,7 @@ class GangView:
 
     def require_roster(self) -> Roster:
         if self.roster is None:
-            raise Conflict(f"{self.gang} keep their roster elsewhere.")
+            raise Conflict(_("%(gang)s keep their roster elsewhere.") % {"gang": self.gang})
         return self.roster
 
     def card(self, key: str) -> Card:
@@ -107,7 +108,7 @@ def shop(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     view.require_roster()
     card = view.card(key) if key else None
     if card and not card.can_shop:
-        raise Conflict(f"Nothing can be bought for {card.name}.")
+        raise Conflict(_("Nothing can be bought for %(name)s.") % {"name": card.name})
     shelves = view.play.rosters.wares(view.books, gang.key, key)
     return view.show(request, "gangs/shop.html", shelves=shelves, card=card)
 

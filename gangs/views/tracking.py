@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 
 from battles.queries import imports
 from battles.services import tracking
@@ -40,7 +41,7 @@ def type_roster(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
         if doing != "complete":
             return redirect("type-roster", gang.pk)
         tracking.keep_roster(seat, gang, fighters, stash)
-        messages.success(request, f"Turfbook now keeps the roster of {gang}.")
+        messages.success(request, _("Turfbook now keeps the roster of %(gang)s.") % {"gang": gang})
         return redirect(gang)
     try:
         shown = preview(seat, imports.foresee(seat, tracking.typed(gang, fighters, stash), gang))
@@ -66,4 +67,4 @@ def type_roster(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
 @action
 def keep_summary(request: HttpRequest, seat: Seat, gang: Gang) -> str:
     tracking.keep_summary(seat, gang)
-    return f"Turfbook now keeps only the figures of {gang}."
+    return _("Turfbook now keeps only the figures of %(gang)s.") % {"gang": gang}
