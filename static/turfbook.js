@@ -73,6 +73,22 @@ addEventListener("htmx:afterSwap", (event) => {
   }
 });
 
+// So does the focus. htmx restores it by id, which these buttons and summaries lack.
+let successor = null;
+function noteFocus() {
+  const { name, value, localName, parentElement } = document.activeElement;
+  if (localName === "summary" && parentElement.id) successor = `#${CSS.escape(parentElement.id)} > summary`;
+  else if (localName === "button" && name) successor = `button[name="${CSS.escape(name)}"][value="${CSS.escape(value)}"]`;
+  else successor = null;
+}
+function refocus(otherwise) {
+  if (document.activeElement !== document.body) return;
+  ((successor && document.querySelector(successor)) || otherwise)?.focus({ preventScroll: true });
+}
+addEventListener("htmx:beforeSwap", noteFocus);
+addEventListener("htmx:oobAfterSwap", () => refocus());
+addEventListener("htmx:afterSwap", (event) => event.target.id === "main" && refocus(document.querySelector(".messages [tabindex]")));
+
 function showOffline(failed) {
   document.getElementById("offline").hidden = !failed;
   if (failed) document.querySelector(".messages").classList.remove("read");
