@@ -54,3 +54,13 @@ def test_a_battle_is_reported_confirmed_and_approved_by_keyboard(club_on_the_web
     expect(host.get_by_role("heading", name="Nothing to approve")).to_be_visible()
 
     assert [club.approved(gang)["draws"] for gang in (club.a, club.b)] == [1, 1]
+
+
+def test_hiring_leaves_the_focus_on_its_button(club_on_the_web, signed_in):
+    gang = club_on_the_web.muster("Moles", "orlock", "leader")
+    page = signed_in(gang.player)
+    page.goto(gang.get_absolute_url())
+    hire = page.get_by_role("button", name="Hire Ganger")
+    press_on(hire, "Enter")
+    expect(page.locator(".purse")).to_contain_text("Fighters 2")
+    expect(hire).to_be_focused()
