@@ -262,6 +262,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Placeholder",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "claim_code",
+                    models.CharField(
+                        blank=True, help_text="The gang's, on arrival.", max_length=32
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Preferences",
             fields=[
                 (
@@ -384,6 +401,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("key", models.CharField(max_length=12)),
                 ("name", models.CharField(max_length=60)),
             ],
             options={

@@ -163,6 +163,34 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="placeholder",
+            name="campaign",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="placeholders",
+                to="campaigns.campaign",
+            ),
+        ),
+        migrations.AddField(
+            model_name="placeholder",
+            name="gang",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="gangs.gang",
+            ),
+        ),
+        migrations.AddField(
+            model_name="placeholder",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="placeholders",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="preferences",
             name="user",
             field=models.OneToOneField(
@@ -301,6 +329,12 @@ class Migration(migrations.Migration):
             model_name="message",
             constraint=models.UniqueConstraint(
                 models.F("key"), models.F("recipient"), name="message_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="zone",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"), models.F("key"), name="zone_key_once"
             ),
         ),
     ]

@@ -116,6 +116,12 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                (
+                    "zone_key",
+                    models.CharField(
+                        blank=True, help_text="So `state` needs no query.", max_length=12
+                    ),
+                ),
                 ("colour", models.CharField(max_length=20)),
                 ("emblem", models.CharField(max_length=20)),
                 (
