@@ -1,16 +1,20 @@
 """Carrying out one order: whole, or not at all."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Literal, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NoReturn, TypeVar
 
 from rules import brakes
 from rules.asking import Asker
 from rules.books import Books, Problem
 from rules.dice import Dice
 from rules.reports import Order
+from rules.rosters import DEAD, Chore
+from rules.state import FIGHTER, HoldingState
 
 T = TypeVar("T")
+Carrier = Callable[[Books, Order], Books]
+LONGEST_NAME = 60
 
 
 class _Stop(Exception):
@@ -35,6 +39,16 @@ class Errand:
             raise _Stop
         return value
 
+    def refuse(self, question: str, message: str) -> NoReturn:
+        """Stop at an answer that was read, and makes no sense."""
+        self.books.problems.append(Problem(message, question, self.gang))
+        raise _Stop
+
+    def subject(self, kind: str, slug: str = "") -> HoldingState:
+        held = self.books.world.held(self.gang, kind)
+        found = [h for h in held if h.key == self.order.subject and slug in ("", h.slug)]
+        return self.need(found, "That is no longer there.")[0]
+
     def rule(self, objection: str) -> None:
         """Stop at a rule's objection, unless an arbitrator has set the rules aside."""
         if objection and self.order.overrule:
@@ -45,11 +59,21 @@ class Errand:
 
     def pay(self, credits: int, reason: str) -> None:
         gang = self.books[self.gang]
-        purse = gang["credits"]
+        purse, money = gang["credits"], self.books.rules.money
         self.need(
-            credits <= purse, f"{gang.name} cannot spend {credits:,} credits: they have {purse:,}."
+            credits <= max(0, purse),
+            f"{gang.name} cannot spend {credits:,} {money}: they have {purse:,}.",
         )
         self.books.adjust(self.gang, "credits", -credits, reason)
+
+    def name(self, likely: str, **more: Any) -> str:
+        name = self.ask.text("name", "Name", likely, **more)
+        self.need(len(name) <= LONGEST_NAME, f"Keep the name to {LONGEST_NAME} characters.")
+        return name
+
+    def give_reason(self) -> None:
+        reason = self.ask.text("reason", "Reason", hint="Everyone sees it in the log.")
+        self.books.note(self.gang, f"Reason: {self.need(reason, 'Give a reason.')}")
 
     def known(self, value: T | None) -> T:
         """Go no further until the roll behind this value has been made."""
@@ -70,7 +94,7 @@ class Verb:
     arbitrator_only: bool = False
     any_gang: bool = False
     """Summary gangs can do it too."""
-    always_on: Literal["gang", "fighter"] | None = None
+    always_on: Literal["gang", "fighter", "edit"] | None = None
     """The page that offers it whatever the chores are."""
     capped: bool = False
     """It cannot take the gang above a rating cap."""
@@ -95,3 +119,31 @@ def carry_out(
     except _Stop:
         pass
     return own
+
+
+def tried(books: Books, gang: str, chore: Chore, carry: Carrier) -> Chore:
+    """Bar a chore with the refusal that its order would meet. No die is rolled to find out."""
+    events = tuple(books.events)
+    order = Order("trial", gang, chore.verb, chore.subject, chore.answers, books.cycle, events)
+    problems = carry(Books(books.rules, books.world, order.key), order).problems
+    return replace(chore, bar=problems[0].message) if problems else chore
+
+
+def by_default(books: Books, gang: str, chore: Chore, number: int, carry: Carrier) -> bool:
+    """Give a chore's order with no answers, and return whether it worked."""
+    key, events = f"{books.key}-{gang}-{number}", tuple(books.events)
+    own = carry(books, Order(key, gang, chore.verb, chore.subject, {}, books.cycle, events))
+    if not own.problems:
+        books.write(*own.effects)
+        books.unrolled += own.unrolled
+        books.flags += own.flags
+    return not own.problems
+
+
+def rename(errand: Errand) -> None:
+    books, held = errand.books, errand.subject(FIGHTER)
+    name = errand.name(held.name)
+    label = "Epitaph" if held.text("fate") == DEAD else "Notes"
+    notes = errand.ask.text("notes", label, held.text("notes"), hint="A dash alone clears it.")
+    books.set(held.key, "name", name, f"now called {name}")
+    books.set(held.key, "notes", "" if notes == "-" else notes, f"{label.lower()} written")

@@ -13,10 +13,11 @@ from rules.contest import Forebear, Honour, Lineage, Links, Match, TeamTable, Te
 from rules.errands import Verb
 from rules.errors import Invalid
 from rules.importing import Importer
+from rules.programmes import Programme
 from rules.reports import InForce, Order, Report, SideReport
 from rules.rosters import Chore, Plan, Rosters
 from rules.schema import Ruleset
-from rules.state import GangState, HoldingState
+from rules.state import TERRITORY, GangState, HoldingState
 
 
 class Format(ABC):
@@ -37,8 +38,9 @@ class Format(ABC):
     columns: tuple[str, ...]
     """Counters shown wherever a gang's figures are."""
     record = ("wins", "draws", "losses")
-    grouping: Literal["Zone", "Team", ""] = ""
-    """What its gangs are divided between. Each Zone has standings of its own."""
+    grouping: Literal["Zone", "League", "Team", ""] = ""
+    """What its gangs are divided between. Each Zone or League has standings of its own."""
+    most_gangs: int | None = None
 
     has_teams = False
     """It has a `team_table`."""
@@ -54,10 +56,20 @@ class Format(ABC):
 
     has_draw = False
     """Every Cycle's opponents are drawn, and may be drawn again."""
+    draw_is_fixed = False
+    """The rules say who meets whom, so no two gangs can change places."""
     has_map = False
     links_decide = False
     """A place can only be attacked along the map's links."""
     territories_name = "Territories"
+    territory_name = "territory"
+    has_deaths = True
+    has_bottling = False
+    """A report says who gave up the fight."""
+    imports = False
+    """It has an `importer`."""
+    before_battle = ""
+    """What to do before preparing one."""
     sequel_name = ""
     """What the next campaign of the same club is called, if this format has one."""
     lineages: Mapping[str, Lineage] = {}
@@ -68,6 +80,15 @@ class Format(ABC):
     @property
     def importer(self) -> Importer:
         raise Invalid(f"Nothing can be imported into {self.name}.", "file")
+
+    @property
+    def is_divided(self) -> bool:
+        return self.grouping in ("Zone", "League")
+
+    @property
+    def holds_ground(self) -> bool:
+        """Its territories belong to gangs, and not to teams."""
+        return self.has_map and self.grouping != "Team"
 
     def standing(self, gang: GangState) -> tuple[int, ...]:
         return tuple(gang[counter] for counter in self.ranked_by)
@@ -88,9 +109,25 @@ class Format(ABC):
     def schedule(self, cycles: int) -> list[str]:
         """The phase of each Cycle, for a campaign of about that many."""
 
-    @abstractmethod
+    def refit(self, schedule: list[str], played: int, gangs: Sequence[GangState]) -> list[str]:
+        """The schedule as these gangs need it. Asked at the start, and as each Cycle closes."""
+        return schedule
+
     def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
-        """Give a new gang its starting figures."""
+        """Give a new gang its starting figures. A budget of 0 sets no limit."""
+        figures = {counter.slug: counter.start for counter in books.rules.counters}
+        for counter, amount in (figures | {"rating": rating, "credits": credits}).items():
+            if self.starts_with(books, gang, counter):
+                books.adjust(gang, counter, amount, "at founding")
+        self.apply_options(books, gang)
+        if rating + credits > (budget := books.rules.budget) > 0 and books[gang].contends:
+            books.flags.append(
+                f"Founded with {rating + credits:,} in rating and credits; "
+                f"the budget is {budget:,}."
+            )
+
+    def starts_with(self, books: Books, gang: str, counter: str) -> bool:
+        return True
 
     def inherit(self, books: Books, gang: str, way: str, forebear: Forebear) -> None:
         """Found a gang from an earlier one, in one of the `lineages`."""
@@ -100,15 +137,20 @@ class Format(ABC):
         """Whether a draw of the Zones leaves the gang where it is."""
         return False
 
-    @abstractmethod
-    def apply_options(self, books: Books, gang: str) -> None:
+    def apply_options(self, books: Books, gang: str) -> None:  # noqa: B027
         """Bring a gang into line with rule options that the ledger has to know."""
 
     def deal(self, books: Books) -> None:  # noqa: B027
         """Bring into play what the gangs lack: at the start, and again for each latecomer."""
 
-    def reconcile(self, books: Books) -> None:  # noqa: B027
+    def reconcile(self, books: Books) -> None:
         """Give and withdraw whatever follows from who now holds what. A repeat does nothing."""
+        if "territories" not in books.rules.counter:
+            return
+        for gang in sorted(books.world.gangs):
+            held = [p for p in books.world.held(gang, TERRITORY) if not p.text("within")]
+            change = len(held) - books[gang]["territories"]
+            books.adjust(gang, "territories", change, "gained" if change > 0 else "lost")
 
     def describe(self, books: Books, place: HoldingState) -> list[str]:
         """What a place gives its holder."""
@@ -161,13 +203,13 @@ class Format(ABC):
     def chores(self, books: Books, gang: str) -> list[Chore]:
         """That, and then what it may do, as things stand."""
 
-    @abstractmethod
     def draw_events(self, books: Books, count: int) -> list[str]:
         """Roll events that are not yet in force."""
+        return []
 
-    @abstractmethod
     def begin_event(self, books: Books, slug: str) -> InForce:
         """Do what an event does at once, and settle its details."""
+        return InForce(slug)
 
     def open_cycle(self, books: Books, new_phase: bool) -> None:  # noqa: B027
         """What happens as a Cycle begins. It waits for the reports of earlier Cycles."""
@@ -176,6 +218,14 @@ class Format(ABC):
         self, books: Books, past: Sequence[Match], links: Links, random: Random
     ) -> list[Match]:
         """The battles that are to be fought in the Cycle just opened, the top table first."""
+        return []
+
+    def brief(self, books: Books, terms: Terms, cycle: int) -> list[str]:
+        """What the gangs at a drawn table should know before they fight."""
+        return []
+
+    def programmes(self, books: Books) -> list[Programme]:
+        """Its brackets or fixture lists."""
         return []
 
     def phase_is_over(self, books: Books) -> bool:

@@ -245,6 +245,15 @@ class Options(Data):
         both="Both of those",
     )
 
+    rating_formula: Literal["entered", "cost", "cost-and-xp"] = _option(
+        "A roster's rating is",
+        **{
+            "entered": "Entered by its player (until then, the fighters' cost)",
+            "cost": "The cost of its fighters and their gear",
+            "cost-and-xp": "That cost plus their Experience",
+        },
+    )
+
     rating_cap: int = Field(
         0,
         ge=0,
@@ -310,6 +319,11 @@ class Ruleset(Named):
         for scenario in on_offer(self.scenarios):
             groups.setdefault(scenario.group, []).append(scenario)
         return groups
+
+    @property
+    def money(self) -> str:
+        """What prices are in, as a word in a sentence."""
+        return self.counter["credits"].name.lower()
 
     def recruit_list(self) -> list[dict[str, Any]]:
         """Every fighter type, for the API. A game without lists has none."""
