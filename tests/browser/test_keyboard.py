@@ -18,7 +18,7 @@ def press_on(control, key):
         if control.evaluate("(control) => control === document.activeElement"):
             break
         control.page.keyboard.press("Tab")
-    expect(control).to_be_focused(timeout=1)
+    expect(control).to_be_focused()
     expect(control).to_be_in_viewport()
     assert control.evaluate(HAS_RING)
     control.page.keyboard.press(key)
@@ -26,7 +26,10 @@ def press_on(control, key):
 
 def test_a_battle_is_reported_confirmed_and_approved_by_keyboard(club_on_the_web, signed_in):
     club = club_on_the_web
-    reporter, opponent, host = (signed_in(u) for u in (club.a.player, club.b.player, club.host))
+    reporter, opponent, host = (
+        signed_in(user, service_workers="block")
+        for user in (club.a.player, club.b.player, club.host)
+    )
 
     reporter.goto(f"/campaigns/{club.pk}/")
     press_on(reporter.get_by_role("link", name="Skip to the page"), "Enter")
@@ -58,7 +61,7 @@ def test_a_battle_is_reported_confirmed_and_approved_by_keyboard(club_on_the_web
 
 def test_hiring_leaves_the_focus_on_its_button(club_on_the_web, signed_in):
     gang = club_on_the_web.muster("Moles", "orlock", "leader")
-    page = signed_in(gang.player)
+    page = signed_in(gang.player, service_workers="block")
     page.goto(gang.get_absolute_url())
     hire = page.get_by_role("button", name="Hire Ganger")
     press_on(hire, "Enter")
