@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from battles.queries import queue
@@ -17,7 +18,7 @@ from campaigns.services.locking import writes
 from gangs.models import Gang, Holding
 from rules.books import Books
 from rules.errors import Invalid
-from rules.state import TERRITORY
+from rules.state import TERRITORY, World
 from rules.tables import require_on_offer
 
 route = Router()
@@ -163,20 +164,21 @@ class Territory(Fields):
         campaign = call.seat.campaign
         outer = campaign.holdings.filter(key__in=[row.fields.get("within") for row in rows])
         ids, names = dict(outer.values_list("key", "pk")), maps.place_names(campaign)
+        books = Books(campaign.rules, World(), "")
         teams = dict(campaign.zones.values_list("key", "pk"))
         return [
             vars(row)
             | {"name": names.get(row.key, row.name), "team": teams.get(row.fields.get("team"))}
             | {"within": ids.get(row.fields.get("within"))}
             | {"stakeable": row.in_play and campaign.play.is_stakeable(row.state(None))}
-            | {"boons": campaign.rules.describe_territory(row.slug)}
+            | {"boons": campaign.play.describe(books, row.state(None))}
             for row in rows
         ]
 
 
 def gang_in(campaign: Campaign, pk: int, field: str) -> Gang:
     if (gang := campaign.gangs.filter(pk=pk).first()) is None:
-        raise Invalid(f"This campaign has no gang {pk}.", field)
+        raise Invalid(_("This campaign has no gang %(id)s.") % {"id": pk}, field)
     return gang
 
 
@@ -184,7 +186,7 @@ def stake_in(campaign: Campaign, pk: int | None) -> str:
     if pk is None:
         return ""
     if (place := campaign.holdings.filter(pk=pk, kind=TERRITORY).first()) is None:
-        raise Invalid("This campaign has no such territory.", "territory")
+        raise Invalid(_("This campaign has no such territory."), "territory")
     return place.key
 
 
@@ -207,7 +209,7 @@ def found_gang(call: Call) -> Gang:
 
 def _forebear(call: Call) -> Gang:
     if (gang := Gang.objects.filter(pk=call.body["forebear"]).first()) is None:
-        raise Invalid("That gang cannot be brought into this campaign.", "forebear")
+        raise Invalid(_("That gang cannot be brought into this campaign."), "forebear")
     return gang
 
 
@@ -223,7 +225,7 @@ def claim_gang(call: Call) -> Gang:
     """Join the gang's campaign as its player."""
     code = call.body["claim_code"]
     if (gang := Gang.objects.filter(claim_code=code).first()) is None:
-        raise Invalid("No gang is waiting for that code.", "claim_code")
+        raise Invalid(_("No gang is waiting for that code."), "claim_code")
     return founding.claim_gang(Seat(gang.campaign, call.user), code)
 
 
@@ -251,7 +253,7 @@ def _change(seat: Seat, gang: Gang, body: dict[str, Any]) -> None:
     if "member" in body:
         member = seat.campaign.members.filter(pk=body["member"]).first()
         if member is None and body["member"] is not None:
-            raise Invalid("That person is not a member of this campaign.", "member")
+            raise Invalid(_("That person is not a member of this campaign."), "member")
         founding.hand_over(seat, gang, member)
 
 

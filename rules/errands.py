@@ -1,8 +1,8 @@
 """Carrying out one order: whole, or not at all."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NoReturn, TypeVar
 
 from rules import brakes
 from rules.asking import Asker
@@ -13,6 +13,7 @@ from rules.rosters import DEAD, Chore
 from rules.state import FIGHTER, HoldingState
 
 T = TypeVar("T")
+Carrier = Callable[[Books, Order], Books]
 LONGEST_NAME = 60
 
 
@@ -38,6 +39,16 @@ class Errand:
             raise _Stop
         return value
 
+    def refuse(self, question: str, message: str) -> NoReturn:
+        """Stop at an answer that was read, and makes no sense."""
+        self.books.problems.append(Problem(message, question, self.gang))
+        raise _Stop
+
+    def subject(self, kind: str, slug: str = "") -> HoldingState:
+        held = self.books.world.held(self.gang, kind)
+        found = [h for h in held if h.key == self.order.subject and slug in ("", h.slug)]
+        return self.need(found, "That is no longer there.")[0]
+
     def rule(self, objection: str) -> None:
         """Stop at a rule's objection, unless an arbitrator has set the rules aside."""
         if objection and self.order.overrule:
@@ -54,11 +65,6 @@ class Errand:
             f"{gang.name} cannot spend {credits:,} {money}: they have {purse:,}.",
         )
         self.books.adjust(self.gang, "credits", -credits, reason)
-
-    def subject(self, kind: str, slug: str = "") -> HoldingState:
-        held = self.books.world.held(self.gang, kind)
-        found = [h for h in held if h.key == self.order.subject and slug in ("", h.slug)]
-        return self.need(found, "That is no longer there.")[0]
 
     def name(self, likely: str, **more: Any) -> str:
         name = self.ask.text("name", "Name", likely, **more)
@@ -117,12 +123,18 @@ def carry_out(
     return own
 
 
-def by_default(
-    books: Books, gang: str, chore: Chore, n: int, run: Callable[[Books, Order], Books]
-) -> bool:
-    """Give a chore's order with no answers, as part of these books. Return whether it worked."""
-    key, events = f"{books.key}-{gang}-{n}", tuple(books.events)
-    own = run(books, Order(key, gang, chore.verb, chore.subject, {}, books.cycle, events))
+def tried(books: Books, gang: str, chore: Chore, carry: Carrier) -> Chore:
+    """Bar a chore with the refusal that its order would meet. No die is rolled to find out."""
+    events = tuple(books.events)
+    order = Order("trial", gang, chore.verb, chore.subject, chore.answers, books.cycle, events)
+    problems = carry(Books(books.rules, books.world, order.key), order).problems
+    return replace(chore, bar=problems[0].message) if problems else chore
+
+
+def by_default(books: Books, gang: str, chore: Chore, number: int, carry: Carrier) -> bool:
+    """Give a chore's order with no answers, and return whether it worked."""
+    key, events = f"{books.key}-{gang}-{number}", tuple(books.events)
+    own = carry(books, Order(key, gang, chore.verb, chore.subject, {}, books.cycle, events))
     if not own.problems:
         books.write(*own.effects)
         books.unrolled += own.unrolled

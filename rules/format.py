@@ -17,7 +17,7 @@ from rules.programmes import Programme
 from rules.reports import InForce, Order, Report, SideReport
 from rules.rosters import Chore, Plan, Rosters
 from rules.schema import Ruleset
-from rules.state import GangState, HoldingState
+from rules.state import TERRITORY, GangState, HoldingState
 from rules.turns import Turns
 
 
@@ -125,9 +125,21 @@ class Format(ABC):
         """The schedule as these gangs need it. Asked at the start, and as each Cycle closes."""
         return schedule
 
-    @abstractmethod
     def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
-        """Give a new gang its starting figures."""
+        """Give a new gang its starting figures. A budget of 0 sets no limit."""
+        figures = {counter.slug: counter.start for counter in books.rules.counters}
+        for counter, amount in (figures | {"rating": rating, "credits": credits}).items():
+            if self.starts_with(books, gang, counter):
+                books.adjust(gang, counter, amount, "at founding")
+        self.apply_options(books, gang)
+        if rating + credits > (budget := books.rules.budget) > 0 and books[gang].contends:
+            books.flags.append(
+                f"Founded with {rating + credits:,} in rating and credits; "
+                f"the budget is {budget:,}."
+            )
+
+    def starts_with(self, books: Books, gang: str, counter: str) -> bool:
+        return True
 
     def inherit(self, books: Books, gang: str, way: str, forebear: Forebear) -> None:
         """Found a gang from an earlier one, in one of the `lineages`."""
@@ -143,8 +155,14 @@ class Format(ABC):
     def deal(self, books: Books) -> None:  # noqa: B027
         """Bring into play what the gangs lack: at the start, and again for each latecomer."""
 
-    def reconcile(self, books: Books) -> None:  # noqa: B027
+    def reconcile(self, books: Books) -> None:
         """Give and withdraw whatever follows from who now holds what. A repeat does nothing."""
+        if "territories" not in books.rules.counter:
+            return
+        for gang in sorted(books.world.gangs):
+            held = [p for p in books.world.held(gang, TERRITORY) if not p.text("within")]
+            change = len(held) - books[gang]["territories"]
+            books.adjust(gang, "territories", change, "gained" if change > 0 else "lost")
 
     def describe(self, books: Books, place: HoldingState) -> list[str]:
         """What a place gives its holder."""

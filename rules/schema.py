@@ -245,6 +245,15 @@ class Options(Data):
         both="Both of those",
     )
 
+    rating_formula: Literal["entered", "cost", "cost-and-xp"] = _option(
+        "A roster's rating is",
+        **{
+            "entered": "Entered by its player (until then, the fighters' cost)",
+            "cost": "The cost of its fighters and their gear",
+            "cost-and-xp": "That cost plus their Experience",
+        },
+    )
+
     victory: Literal["points", "money"] = _option(
         "The winner is the first to reach",
         points="The target in points, for reputation, money and territory",

@@ -27,6 +27,7 @@ class Unit:
     gang: str
     names: Sequence[str]
     doing: str
+    has_orders: bool
 
 
 @dataclass(frozen=True)

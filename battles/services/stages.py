@@ -77,7 +77,9 @@ def run_stage(
 
 def _overruled(books: Books) -> list[str]:
     ruled = (a for a in books.asked if a.answer != a.question.likely)
-    typed = (r for r in books.tray.rolls if r.thrown and r.thrown.origin == "table" and not r.stored)
+    typed = (
+        r for r in books.tray.rolls if r.thrown and r.thrown.origin == "table" and not r.stored
+    )
     return [
         *(f"Overruled. {asked.question.label} {asked.words}" for asked in ruled),
         *(f"Overruled. {roll.label}: {roll.total}" for roll in typed),

@@ -20,7 +20,9 @@ from rules.rolls import Tray
 from rules.turns import Stage
 
 
-def roll(seat: Seat, stage: Stage, rulings: Mapping[str, object], typed: Mapping[str, str]) -> Books:
+def roll(
+    seat: Seat, stage: Stage, rulings: Mapping[str, object], typed: Mapping[str, str]
+) -> Books:
     """Resolve the stage, storing the dice that it lacked."""
     campaign = seat.campaign
 

@@ -23,7 +23,7 @@ def capture(books: Books, fighter: Fighter, captor: str) -> bool:
             return False
     books.set(key, "captor", captor, f"captured by {books[captor].name}")
     books.set(key, "forfeit", fighter.rank in HIRED and 1)
-    fates.tie(books, gang, captor, 1)
+    books.tie(gang, captor, 1)
     return True
 
 

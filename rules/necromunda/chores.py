@@ -1,7 +1,6 @@
 """Every order a gang can give, and which of them make sense just now."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from functools import partial
 
 from rules import accounts, errands
@@ -106,11 +105,7 @@ def carry_out(
 
 
 def tried(books: Books, gang: str, chore: Chore, verbs: Mapping[str, Verb] = VERBS) -> Chore:
-    """Bar a chore with the refusal that its order would meet. No die is rolled to find out."""
-    events = tuple(books.events)
-    order = Order("trial", gang, chore.verb, chore.subject, chore.answers, books.cycle, events)
-    problems = carry_out(Books(books.rules, books.world, order.key), order, verbs).problems
-    return replace(chore, bar=problems[0].message) if problems else chore
+    return errands.tried(books, gang, chore, partial(carry_out, verbs=verbs))
 
 
 def pressing(books: Books, gang: str) -> Iterator[Chore]:

@@ -27,7 +27,7 @@ def gang_list(books: Books, gang: str) -> GangList:
 
 
 def battles_fought(books: Books, gang: str) -> int:
-    return sum(books[gang][result] for result in ("wins", "draws", "losses"))
+    return books[gang].battles
 
 
 def is_founding(books: Books, gang: str) -> bool:

@@ -247,7 +247,7 @@ def test_a_team_holds_ground_in_the_colours_of_its_first_gang(links_decide):
     club = Club(zones=("Red Team", "Blue Team"))
     team = club.campaign.zones.first()
     first = team.gangs.order_by("pk").first()
-    (key,) = deal(club, None, "workshop", team=str(team.pk))
+    (key,) = deal(club, None, "workshop", team=team.key)
     assert survey(club.campaign).places[key].holder.look == first
     text = page(club, first.player, place=key).text
     assert "Workshop, held by Red Team" in text

@@ -1,0 +1,61 @@
+"""What a bot orders in a refereed game. It sees only its own gang's view of the board."""
+
+from battles.simulator.player import Bot
+from rules.rosters import Chore, Shelves
+from rules.turns import Square
+
+FIRST_HIRES, TRIES = 2, 6
+RESERVE = 250
+"""What it likes to have over after hiring."""
+
+
+def _open(shelves: Shelves) -> list[Chore]:
+    return [chore for shelf in shelves.values() for chore in shelf if not chore.bar]
+
+
+class Commander(Bot):
+    def build(self) -> None:
+        for _ in range(FIRST_HIRES):
+            self.do(self.random.choice(self._recruits(self.look())))
+        for card in self.fighters(self.look()):
+            self._equip(card, 40)
+
+    def give_orders(self) -> None:
+        """It minds its businesses, grows, and sends whoever is left to make trouble."""
+        self.do_chores()
+        for square in self._squares():
+            if any(unit.gang == self.gang.key for unit in square.units):
+                self._invest(square)
+        for _ in range(TRIES):
+            self._send_someone()
+        self._spend()
+
+    def _squares(self) -> list[Square]:
+        return list(self.seat.campaign.play.turns.board(self.look(), self.gang.key).squares)
+
+    def _invest(self, square: Square) -> None:
+        offers = _open(self.seat.campaign.play.turns.orders(self.look(), self.gang.key, square.key))
+        if priced := [chore for chore in offers if chore.price is not None]:
+            self.do(max(self.random.choices(priced, k=2), key=lambda chore: chore.price or 0))
+
+    def _send_someone(self) -> None:
+        squares, turns, gang = self._squares(), self.seat.campaign.play.turns, self.gang.key
+        if not any(len(u.names) > 1 and not u.has_orders for each in squares for u in each.units):
+            return
+        notable = [each for each in squares if each.landmark or (each.notes and not each.holders)]
+        square = self.random.choice(notable if self.random.random() < 0.6 and notable else squares)
+        offers = _open(turns.orders(self.look(), gang, square.key))
+        if chores := [chore for chore in offers if chore.subject == square.key]:
+            self.do(self.random.choice(chores))
+
+    def _spend(self) -> None:
+        books, turns, gang = self.look(), self.seat.campaign.play.turns, self.gang.key
+        spare = books[gang]["credits"] - sum(each.cost for each in turns.planned(books, gang))
+        for chore in self._recruits(books)[:1] * 2:
+            spare -= chore.price or 0
+            if spare >= RESERVE and self.random.random() < 0.5:
+                self.do(chore)
+        if cards := self.fighters(books):
+            self._equip(self.random.choice(cards), 40)
+        if (others := _open(turns.orders(self.look(), gang))) and self.random.random() < 0.15:
+            self.do(self.random.choice(others))
