@@ -1,11 +1,13 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import ngettext
 
 from battles.queries.review import desk
 from battles.services import approval
 from campaigns.forms import ExtendForm
 from campaigns.permissions import Seat
 from campaigns.queries import maps
+from campaigns.queries.checklist import checklist
 from campaigns.rendering import followers, foreseen
 from campaigns.web import action, seated, show
 from gangs.views.prospects import import_desk
@@ -24,6 +26,7 @@ def dashboard(request: HttpRequest, seat: Seat) -> HttpResponse:
         seat,
         "battles/dashboard.html",
         desk=state,
+        checklist=None if campaign.cycle else checklist(seat),
         imports=import_desk(seat),
         queue=queue,
         places=maps.place_names(campaign) if state.unfought else {},
@@ -39,5 +42,11 @@ def approve_confirmed(request: HttpRequest, seat: Seat) -> str:
     approved = approval.approve_confirmed(seat, digests)
     waiting = seat.campaign.battles.filter(pk__in=digests).exclude(stage="approved").count()
     if waiting:
-        raise Conflict(f"Approved {len(approved)}. {waiting} changed meanwhile: check again.")
-    return f"Approved {len(digests)} report{'' if len(digests) == 1 else 's'}."
+        said = ngettext(
+            "Approved %(approved)d. %(waiting)d changed meanwhile: check again.",
+            "Approved %(approved)d. %(waiting)d changed meanwhile: check again.",
+            waiting,
+        )
+        raise Conflict(said % {"approved": len(approved), "waiting": waiting})
+    done = ngettext("Approved %(count)d report.", "Approved %(count)d reports.", len(digests))
+    return done % {"count": len(digests)}

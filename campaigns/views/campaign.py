@@ -8,6 +8,7 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from battles.queries.battles import recent
@@ -43,7 +44,7 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
             campaign = setup.create_campaign(
                 user, format.slug, given, given.get("zones", ()), token
             )
-            return redirect("members", campaign.pk)
+            return redirect("dashboard", campaign.pk)
     return render(request, "campaigns/new.html", {"form": form, "format": format})
 
 
@@ -80,7 +81,7 @@ def change_settings(request: HttpRequest, seat: Seat) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             setup.change_settings(seat, form.cleaned_data)
-            messages.success(request, "The settings are saved.")
+            messages.success(request, gettext("The settings are saved."))
             return redirect("dashboard", seat.campaign.pk)
     outdated = setup.rules_are_outdated(seat.campaign)
     return show(request, seat, "campaigns/settings.html", form=form, outdated=outdated)
@@ -90,14 +91,14 @@ def change_settings(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 def delete_campaign(request: HttpRequest, seat: Seat) -> HttpResponse:
     setup.delete_campaign(seat)
-    messages.success(request, f"{seat.campaign} is deleted.")
+    messages.success(request, gettext("%(campaign)s is deleted.") % {"campaign": seat.campaign})
     return redirect("home")
 
 
 @action
 def upgrade_rules(request: HttpRequest, seat: Seat) -> str:
     setup.upgrade_rules(seat)
-    return "New reports will use the upgraded rules."
+    return gettext("New reports will use the upgraded rules.")
 
 
 @seated

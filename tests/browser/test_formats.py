@@ -107,6 +107,7 @@ def test_a_tournament_through_three_rounds(club_on_the_web, signed_in):
     phones = {gang: signed_in(gang.player) for gang in gangs}
     host, screen = signed_in(club.host), signed_in(club.host, viewport=DESK)
     host.goto(f"{home}dashboard/")
+    expect(host.get_by_text("4 gangs are founded.")).to_be_visible()
     tap(host, "Start Round 1 now")
     met = set()
     for button in ("Draw Round 2", "Draw Round 3", "End the event"):

@@ -22,6 +22,10 @@ def sign_up(page, name, mailbox=None, password=""):
         enter_code(page, mailbox.wait_for(address))
 
 
+def ticks(page):
+    return page.get_by_role("list", name="Before the start").get_by_text("Done:")
+
+
 def join(page, link, name, mailbox, gang, house):
     page.goto(link)
     check_page(page)
@@ -50,7 +54,10 @@ def test_from_the_first_invitation_to_the_newsletter(site, mailbox, phone):
     pick(host, "Campaign events", "Chosen by the arbitrator")
     check_page(host)
     tap(host, "Create the campaign")
+    expect(ticks(host)).to_have_count(1)
+    check_page(host)
 
+    tap(host, "Invite players")
     host.get_by_text("Send it by email").click()
     host.get_by_label("Email addresses").fill("winner@example.org")
     check_page(host)
@@ -60,7 +67,8 @@ def test_from_the_first_invitation_to_the_newsletter(site, mailbox, phone):
     join(winner, re.search(r"http\S+", invitation)[0], "Winner", mailbox, "Ash Rats", "Orlock")
     link = host.get_by_label("Invitation link").input_value()
     join(loser, link, "Loser", mailbox, "Bone Dogs", "Goliath")
-    tap(host, "Ready to start")
+    tap(host, "Back to the checklist")
+    expect(ticks(host)).to_have_count(3)
     tap(host, "Start Cycle 1 now")
     expect(host.get_by_role("status")).to_contain_text("begun")
 
@@ -160,7 +168,8 @@ def test_with_no_mail_server_and_no_scripts(tmp_path, phone):
             pick(page, "House", "Escher")
             page.get_by_label("Only its figures").check()
             tap(page, "Found the gang")
-        tap(page, "Ready to start")
+        tap(page, "Back to the checklist")
+        expect(ticks(page)).to_have_count(3)
         tap(page, "Start Cycle 1 now")
         expect(page.get_by_text("mail is kept as files")).to_be_visible()
         tap(page, "report a battle for them")

@@ -1,0 +1,55 @@
+"""How far a campaign is from its start. No step is stored, and none holds the start back."""
+
+from dataclasses import dataclass
+
+from campaigns.models import Campaign, Member, Zone
+from campaigns.permissions import Seat
+
+ENOUGH_GANGS = 2
+
+
+@dataclass(frozen=True)
+class Checklist:
+    players: int
+    """Members other than the reader."""
+    gangs: int
+    unclaimed: int
+    gangless: list[Member]
+    """Players who have joined, and have yet to found a gang."""
+    has_own_gang: bool
+    divides_by_hand: bool
+    empty_zones: list[Zone]
+    rules_wait: bool
+
+    @property
+    def has_players(self) -> bool:
+        """A club that keeps its gangs on paper invites nobody."""
+        return self.players > 0 or self.unclaimed >= ENOUGH_GANGS
+
+    @property
+    def has_gangs(self) -> bool:
+        return self.gangs >= ENOUGH_GANGS and not self.gangless
+
+    @property
+    def is_complete(self) -> bool:
+        return self.has_players and self.has_gangs and not (self.empty_zones or self.rules_wait)
+
+
+def checklist(seat: Seat) -> Checklist:
+    campaign = seat.campaign
+    members = campaign.members.filter(standing=Member.Standing.ACTIVE).select_related("user")
+    others = [member for member in members.order_by("pk") if member != seat.member]
+    gangs = list(campaign.gangs.filter(retired=False, arbitrated=False))
+    founders, settled = {gang.player_id for gang in gangs}, {gang.zone_id for gang in gangs}
+    zones = list(campaign.zones.all())
+    by_hand = len(zones) > 1 and campaign.zoning == Campaign.Zoning.HAND
+    return Checklist(
+        players=len(others),
+        gangs=len(gangs),
+        unclaimed=sum(gang.player_id is None for gang in gangs),
+        gangless=[m for m in others if m.role == Member.Role.PLAYER and m.user_id not in founders],
+        has_own_gang=any(map(seat.plays, gangs)),
+        divides_by_hand=by_hand,
+        empty_zones=[zone for zone in zones if by_hand and zone.pk not in settled],
+        rules_wait=bool(campaign.proposed_rules),
+    )
