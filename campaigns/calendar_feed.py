@@ -10,6 +10,7 @@ from django.contrib.auth.models import User
 from django.db.models import Q
 from django.urls import reverse
 from django.utils.formats import date_format
+from django.utils.translation import gettext
 from icalendar import Calendar, Event, vDuration
 
 from battles.models import Battle, Challenge
@@ -81,7 +82,11 @@ def _cycle(campaign: Campaign, span: Span) -> Entry:
         first,
         max(first, last),
         campaign.get_absolute_url(),
-        [f"Closes on {spelt(span.closes)}." if span.closes else "No closing time is set."],
+        [
+            gettext("Closes on %(when)s.") % {"when": spelt(span.closes)}
+            if span.closes
+            else gettext("No closing time is set.")
+        ],
         is_settled=span.number <= campaign.cycle,
     )
 
@@ -94,13 +99,13 @@ def _battles(campaign: Campaign, user: User, cycles: dict[int, Entry]) -> Iterat
     for row in rows:
         day, notes = row.battle.played_on if row.battle else row.play_on, [str(campaign)]
         if row.is_drawn and campaign.play.has_draw:
-            notes.append(f"Table {row.table}")
+            notes.append(gettext("Table %(table)s") % {"table": row.table})
         if scenario := campaign.rules.scenario.get(row.scenario):
-            notes.append(f"Scenario: {scenario.name}")
+            notes.append(gettext("Scenario: %(scenario)s") % {"scenario": scenario.name})
         if row.stake in places:
-            notes.append(f"At stake: {places[row.stake]}")
+            notes.append(gettext("At stake: %(place)s") % {"place": places[row.stake]})
         if day is None:
-            notes.append("No day is agreed yet, so it is shown on the last that is open.")
+            notes.append(gettext("No day is agreed yet, so it is shown on the last that is open."))
         shown = day or cycles[row.cycle if row.is_drawn else campaign.cycle].last
         title, page = f"{row.challenger} v {row.opponent}", row.get_absolute_url()
         yield Entry(f"battle/{row.token}", title, shown, shown, page, notes, day is not None)

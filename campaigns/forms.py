@@ -4,6 +4,7 @@ from django import forms
 from django.contrib.auth.models import User
 from django.core.validators import validate_email
 from django.http import HttpRequest
+from django.utils.translation import gettext, gettext_lazy
 
 from gangs.text import one_line
 
@@ -12,9 +13,9 @@ class NameForm(forms.Form):
     """Part of signing up, and of the account page."""
 
     name = forms.CharField(
-        label="Your name",
+        label=gettext_lazy("Your name"),
         max_length=40,
-        help_text="As the other players know you.",
+        help_text=gettext_lazy("As the other players know you."),
         widget=forms.TextInput({"autocomplete": "nickname"}),
     )
 
@@ -32,22 +33,22 @@ class WallClockField(forms.DateTimeField):
 
 
 class ExtendForm(forms.Form):
-    closes_at = WallClockField(label="Close this Cycle on")
+    closes_at = WallClockField(label=gettext_lazy("Close this Cycle on"))
 
 
 class SequelForm(forms.Form):
     name = forms.CharField(max_length=80)
     starts_at = WallClockField(
-        label="Register by",
+        label=gettext_lazy("Register by"),
         required=False,
-        help_text="It starts then. Leave it empty to start with a button instead.",
+        help_text=gettext_lazy("It starts then. Leave it empty to start with a button instead."),
     )
 
 
 class InviteForm(forms.Form):
     emails = forms.CharField(
-        label="Email addresses",
-        help_text="Separate them with commas, spaces or new lines.",
+        label=gettext_lazy("Email addresses"),
+        help_text=gettext_lazy("Separate them with commas, spaces or new lines."),
         widget=forms.Textarea({"rows": 2}),
     )
 
@@ -59,7 +60,11 @@ class InviteForm(forms.Form):
             try:
                 validate_email(address)
             except forms.ValidationError:
-                raise forms.ValidationError(f"“{address}” is not an email address.") from None
+                raise forms.ValidationError(
+                    gettext("“%(address)s” is not an email address.") % {"address": address}
+                ) from None
             if len(address) > 254:
-                raise forms.ValidationError(f"“{address[:30]}…” is too long.")
+                raise forms.ValidationError(
+                    gettext("“%(address)s…” is too long.") % {"address": address[:30]}
+                )
         return addresses

@@ -11,6 +11,7 @@ from django.core import signing
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext, ngettext
 
 from battles.queries.needs import Need
 from campaigns.models import Member, Message
@@ -54,7 +55,10 @@ def read_link(signed: str) -> Link | None:
 def write_nudge(preferences: Preferences, needs: Sequence[Need]) -> Message:
     site, campaigns = settings.SITE_URL, {need.member.campaign for need in needs}
     only = next(iter(campaigns)) if len(campaigns) == 1 else None
-    gist = shorten(needs[0].text, 90) if len(needs) == 1 else f"{len(needs)} things need you"
+    several = ngettext("%(count)d thing needs you", "%(count)d things need you", len(needs)) % {
+        "count": len(needs)
+    }
+    gist = shorten(needs[0].text, 90) if len(needs) == 1 else several
     subject = f"{only or 'Turfbook'}: {gist}"
     unsubscribe = site + reverse("stop-nudges", args=[preferences.unsubscribe_code])
     context = {
@@ -63,7 +67,9 @@ def write_nudge(preferences: Preferences, needs: Sequence[Need]) -> Message:
             {
                 "campaign": need.member.campaign,
                 "need": need,
-                "label": f"Check and {need.button.lower()}" if need.tap else need.action,
+                "label": gettext("Check and %(answer)s") % {"answer": need.button.lower()}
+                if need.tap
+                else need.action,
                 "link": site + (link_to(need) if need.tap else need.url),
             }
             for need in needs

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.http import Http404
+from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Member
 from gangs.models import Gang
@@ -49,17 +50,20 @@ class Seat:
 
     def require_member(self) -> Member:
         if self.member is None:
-            raise Forbidden("Only members of this campaign can do that.")
+            raise Forbidden(gettext("Only members of this campaign can do that."))
         return self.member
 
     def require_arbitrator(self) -> None:
         if not self.arbitrates:
-            raise Forbidden("Only an arbitrator of this campaign can do that.")
+            raise Forbidden(gettext("Only an arbitrator of this campaign can do that."))
 
     def require_acting_for(self, *gangs: Gang) -> None:
         if not any(map(self.acts_for, gangs)):
             names = " or ".join(gang.name for gang in gangs)
-            raise Forbidden(f"Only an arbitrator or the player of {names} can do that.")
+            raise Forbidden(
+                gettext("Only an arbitrator or the player of %(names)s can do that.")
+                % {"names": names}
+            )
 
 
 def member_of(campaign: Campaign, user: User | None) -> Member | None:

@@ -1,9 +1,10 @@
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from django import forms
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_lazy
 
 from campaigns.forms import WallClockField
 from campaigns.models import Campaign
@@ -12,10 +13,15 @@ from rules import catalogue
 from rules.format import Format
 from rules.schema import Options
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 SPARE_PHASES = 4
 
 
-def _pick(label: str, choices: Any, initial: str, help_text: str = "") -> forms.ChoiceField:
+def _pick(
+    label: "StrOrPromise", choices: Any, initial: str, help_text: str = ""
+) -> forms.ChoiceField:
     return forms.ChoiceField(
         label=label, choices=choices, initial=initial, help_text=help_text, widget=forms.RadioSelect
     )
@@ -24,32 +30,39 @@ def _pick(label: str, choices: Any, initial: str, help_text: str = "") -> forms.
 class CampaignForm(forms.Form):
     """Sets a campaign up, and later changes what can still change."""
 
-    name = forms.CharField(label="Campaign name", max_length=80)
+    name = forms.CharField(label=gettext_lazy("Campaign name"), max_length=80)
     timezone = forms.ChoiceField(
-        label="Time zone",
+        label=gettext_lazy("Time zone"),
         choices=lambda: [(zone, zone.replace("_", " ")) for zone in setup.time_zones()],
         initial="UTC",
     )
     starts_at = WallClockField(
-        label="Start", required=False, help_text="Leave it empty to start with a button instead."
+        label=gettext_lazy("Start"),
+        required=False,
+        help_text=gettext_lazy("Leave it empty to start with a button instead."),
     )
     cycles = forms.IntegerField(
-        label="Number of Cycles", initial=6, min_value=1, max_value=scheduling.MOST_CYCLES
+        label=gettext_lazy("Number of Cycles"),
+        initial=6,
+        min_value=1,
+        max_value=scheduling.MOST_CYCLES,
     )
     cycle_days = forms.IntegerField(
-        label="Days in a Cycle", initial=7, min_value=1, max_value=setup.LONGEST_CYCLE
+        label=gettext_lazy("Days in a Cycle"), initial=7, min_value=1, max_value=setup.LONGEST_CYCLE
     )
     zones = forms.CharField(
-        label="Zone names",
+        label=gettext_lazy("Zone names"),
         required=False,
         initial="Irontree",
-        help_text="One on each line. One Zone holds up to eight gangs well.",
+        help_text=gettext_lazy("One on each line. One Zone holds up to eight gangs well."),
         widget=forms.Textarea({"rows": 2}),
     )
-    zoning = _pick("With several Zones, divide the gangs", Campaign.Zoning.choices, "draw")
-    events = _pick("Campaign events", Campaign.Events.choices, "roll")
-    approval = _pick("Reports", Campaign.Approval.choices, "arbitrator")
-    visibility = _pick("Who can see it", Campaign.Visibility.choices, "private")
+    zoning = _pick(
+        gettext_lazy("With several Zones, divide the gangs"), Campaign.Zoning.choices, "draw"
+    )
+    events = _pick(gettext_lazy("Campaign events"), Campaign.Events.choices, "roll")
+    approval = _pick(gettext_lazy("Reports"), Campaign.Approval.choices, "arbitrator")
+    visibility = _pick(gettext_lazy("Who can see it"), Campaign.Visibility.choices, "private")
 
     def __init__(self, data: Any, play: Format, campaign: Campaign | None = None) -> None:
         super().__init__(data)
@@ -77,9 +90,12 @@ class CampaignForm(forms.Form):
     def _suit_format(self, campaign: Campaign | None) -> None:
         play, fields = self.play, self.fields
         has_begun = campaign is not None and campaign.status != Campaign.Status.SETUP
-        fields["cycles"].label = f"Number of {play.cycle_name}s"
+        fields["cycles"].label = gettext("Number of %(cycle)ss") % {"cycle": play.cycle_name}
         if play.grouping == "Team":
-            fields["zones"].label, fields["zones"].help_text = "Team names", "One on each line."
+            fields["zones"].label, fields["zones"].help_text = (
+                gettext("Team names"),
+                gettext("One on each line."),
+            )
             fields["zones"].initial = "\n".join(setup.TEAMS)
         wanted = {
             "cycles": play.length == "cycles",
@@ -99,10 +115,16 @@ class CampaignForm(forms.Form):
         choices, names = [("", "—"), *((each.slug, each.name) for each in rules.phases)], []
         for n, (slug, length) in enumerate([*runs, *[("", 1)] * SPARE_PHASES], 1):
             self.fields[f"phase-{n}"] = forms.ChoiceField(
-                label=f"Phase {n}", choices=choices, initial=slug, required=False
+                label=gettext("Phase %(number)s") % {"number": n},
+                choices=choices,
+                initial=slug,
+                required=False,
             )
             self.fields[f"length-{n}"] = forms.IntegerField(
-                label=f"Cycles in phase {n}", initial=length, min_value=1, required=False
+                label=gettext("Cycles in phase %(number)s") % {"number": n},
+                initial=length,
+                min_value=1,
+                required=False,
             )
             names.append((f"phase-{n}", f"length-{n}"))
         return names

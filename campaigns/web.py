@@ -15,6 +15,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -102,7 +103,7 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
 def number(request: HttpRequest, name: str) -> int | None:
     text = request.POST.get(name, "")
     if text and not (text.isascii() and text.isdigit() and len(text) < 16):
-        raise Invalid(f"“{name}” must be a whole number.", name)
+        raise Invalid(gettext("“%(name)s” must be a whole number.") % {"name": name}, name)
     return int(text) if text else None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Q
+from django.utils.translation import gettext
 
 from battles.models import Battle, Challenge, Side
 from battles.queries import queue
@@ -43,36 +44,49 @@ def review(seat: Seat, reports: Sequence[Pending]) -> list[Review]:
 
 def _review(seat: Seat, pending: Pending, twin: int | None) -> Review:
     battle = pending.battle
-    flags = [f"Disputed by {s.gang}: {s.dispute}" for s in battle.sides.all() if s.dispute]
+    flags = [
+        gettext("Disputed by %(gang)s: %(dispute)s") % {"gang": s.gang, "dispute": s.dispute}
+        for s in battle.sides.all()
+        if s.dispute
+    ]
     flags += [battle.reworked] * bool(battle.reworked)
-    flags += [f"No longer works. {problem}" for problem in pending.problems]
+    flags += [
+        gettext("No longer works. %(problem)s") % {"problem": problem}
+        for problem in pending.problems
+    ]
     flags += [flag for step in pending.steps for flag in step.flags]
     rolls = [roll for step in pending.steps for roll in step.tray.rolls]
     changes = [effect for step in pending.steps for effect in step.effects]
     remarks = []
     if twin and battle.rematch:
-        remarks.append("Declared a rematch")
+        remarks.append(gettext("Declared a rematch"))
     elif twin:
-        flags.append("Looks like a duplicate: these gangs have another report for that day.")
+        flags.append(
+            gettext("Looks like a duplicate: these gangs have another report for that day.")
+        )
     if any(roll.thrown and roll.thrown.origin == "table" for roll in rolls):
-        remarks.append("Dice typed in from the table")
+        remarks.append(gettext("Dice typed in from the table"))
     if any(isinstance(effect, Adjust) and effect.counter == "rating" for effect in changes):
-        remarks.append("Rating entered by hand")
+        remarks.append(gettext("Rating entered by hand"))
     if battle.cycle.closed_at:
-        remarks.append(f"Late: counts in {battle.cycle}")
+        remarks.append(gettext("Late: counts in %(cycle)s") % {"cycle": battle.cycle})
     number = battle.cycle.number
     if battle.cycle.wound_up and seat.campaign.phase_of(number) != seat.campaign.phase_of(
         number + 1
     ):
         flags.append(
-            "Its phase has ended. What followed that, such as Downtime's recoveries and ransoms, "
-            "did not count this battle: correct its gangs by hand if need be."
+            gettext(
+                "Its phase has ended. What followed that, such as Downtime's recoveries and "
+                "ransoms, did not count this battle: correct its gangs by hand if need be."
+            )
         )
     if queue.report_of(battle).across_zones:
-        remarks.append("Across Zones")
+        remarks.append(gettext("Across Zones"))
     refusal = pending.obstacle
     if not seat.may_approve(battle.gangs, battle.unconfirmed):
-        refusal = refusal or "You fought in this battle, so your opponent must confirm it first."
+        refusal = refusal or gettext(
+            "You fought in this battle, so your opponent must confirm it first."
+        )
     return Review(pending, flags, remarks, twin, refusal)
 
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.http import HttpRequest, JsonResponse
+from django.utils.translation import gettext
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework.response import Response
 
@@ -29,5 +30,5 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> JsonResponse:
-    detail = "No such route. Each ends in a slash, and /api/v1/schema/ lists them."
+    detail = gettext("No such route. Each ends in a slash, and /api/v1/schema/ lists them.")
     return JsonResponse({"detail": detail}, status=404)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.utils.translation import gettext
 from rest_framework import serializers as s
 
 from campaigns.api.routing import Call, Fields, Router
@@ -103,7 +104,9 @@ def change_newsletter_piece(call: Call) -> Issue:
     seat, body, key = call.seat, call.body, call.body["key"]
     seat.require_arbitrator()
     if ("title" in body) != ("text" in body):
-        raise Invalid("Give both the title and the text.", "text" if "title" in body else "title")
+        raise Invalid(
+            gettext("Give both the title and the text."), "text" if "title" in body else "title"
+        )
     if body["discard"]:
         issues.discard_edit(seat, key)
     if "title" in body:

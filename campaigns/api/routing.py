@@ -12,6 +12,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import Http404
 from django.urls import URLPattern, path
+from django.utils.translation import gettext
 from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.exceptions import NotAuthenticated
@@ -85,7 +86,7 @@ class Route:
             body.is_valid(raise_exception=True)
             call.body = dict(body.validated_data)
             if request.method == "PATCH" and (stray := set(request.data) - set(body.fields)):
-                raise Invalid("That cannot be changed here.", min(stray))
+                raise Invalid(gettext("That cannot be changed here."), min(stray))
         if self.creates and (key := request.headers.get("Idempotency-Key")):
             return self._once(key, call, ids)
         return self._run(call, ids)
@@ -107,14 +108,16 @@ class Route:
     def _once(self, key: str, call: Call, ids: dict[str, Any]) -> Response:
         """A second request with the key waits on the receipt's unique index, then reads it."""
         if len(key) > 200 or not key.isprintable():
-            raise Invalid("Use at most 200 printable characters.", "Idempotency-Key")
+            raise Invalid(gettext("Use at most 200 printable characters."), "Idempotency-Key")
         asked = json.dumps([call.request.path, call.body], sort_keys=True, default=str)
         fingerprint = hashlib.sha256(asked.encode()).hexdigest()
         receipt, is_new = ApiReceipt.objects.get_or_create(
             user=call.user, key=key, defaults={"fingerprint": fingerprint}
         )
         if receipt.fingerprint != fingerprint:
-            raise Conflict("That Idempotency-Key was already used for a different request.")
+            raise Conflict(
+                gettext("That Idempotency-Key was already used for a different request.")
+            )
         if is_new:
             response = self._run(call, ids)
             receipt.status, receipt.answer = response.status_code, response.data

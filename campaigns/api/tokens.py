@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.utils.translation import gettext
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -16,7 +17,7 @@ class BearerToken(BaseAuthentication):
             return None
         if scheme.lower() != "bearer" or (user := bearer(token.strip())) is None:
             raise AuthenticationFailed(
-                "That token is not valid. Send `Authorization: Bearer TOKEN`."
+                gettext("That token is not valid. Send `Authorization: Bearer TOKEN`.")
             )
         return user, None
 

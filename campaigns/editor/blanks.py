@@ -9,6 +9,7 @@ from typing import Any
 
 from django.http import QueryDict
 from django.utils.text import slugify
+from django.utils.translation import gettext
 
 from rules.editing.glossary import Glossary
 from rules.editing.shapes import Shape
@@ -217,8 +218,14 @@ class Blank:
             return []
         if shape.item.kind == "either":
             kinds = shape.item.fields.items()
-            return [(f"{self.name} {kind}", f"Add {shape.one}: {g.label}") for kind, g in kinds]
-        return [(self.name, f"Add {article(shape.one)}")]
+            return [
+                (
+                    f"{self.name} {kind}",
+                    gettext("Add %(thing)s: %(label)s") % {"thing": shape.one, "label": g.label},
+                )
+                for kind, g in kinds
+            ]
+        return [(self.name, gettext("Add %(thing)s") % {"thing": article(shape.one)})]
 
     @property
     def title(self) -> str:
@@ -233,7 +240,7 @@ class Blank:
         glossary, shape = self.sheet.glossary, self.shape
         if self.widget == "offers":
             found = glossary.offers(shape, self.sheet.record)
-            other = "By a formula" if self.takes_formula else "Something else"
+            other = gettext("By a formula") if self.takes_formula else gettext("Something else")
             offered = [(value, words, value == self.typed) for value, words in found.items()]
             return [*offered, (OTHER, other + OTHER, self.typed not in found)]
         known = {
@@ -244,7 +251,7 @@ class Blank:
             order = dict.fromkeys([*ticked, *known])
             return [(value, known.get(value, value), value in ticked) for value in order]
         if "" not in known and (shape.optional or not self.typed):
-            known = {"": "None" if shape.optional else "Choose"} | known
+            known = {"": gettext("None") if shape.optional else gettext("Choose")} | known
         known.setdefault(self.typed, self.typed)
         return [(value, words, value == self.typed) for value, words in known.items()]
 
@@ -345,7 +352,11 @@ class Blank:
                 seen = set()
                 for name, child in zip(rows.names(), rows.children, strict=True):
                     if not name or name in seen:
-                        child.error = "That is listed twice." if name else "Choose which it is."
+                        child.error = (
+                            gettext("That is listed twice.")
+                            if name
+                            else gettext("Choose which it is.")
+                        )
                     seen.add(name)
 
     def at(self, path: Sequence[str | int]) -> "Blank":

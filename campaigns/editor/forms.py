@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from django.http import QueryDict
+from django.utils.translation import gettext
 from pydantic import ValidationError
 
 from campaigns.editor.blanks import Blank, Sheet, made_from
@@ -152,8 +153,13 @@ class RecordForm(RulesForm):
             layer = overlay(layer, self._beside(record), keep=True)
         # The very same record again is only the form sent twice.
         if twin and amend(self.draft, layer) != self.draft:
-            self.main.at(["name"]).error = f"That {rows.one} is already there."
-            raise Invalid(f"{twin['name']} is already there. Change it, or choose another name.")
+            self.main.at(["name"]).error = gettext("That %(thing)s is already there.") % {
+                "thing": rows.one
+            }
+            raise Invalid(
+                gettext("%(twin)s is already there. Change it, or choose another name.")
+                % {"twin": twin["name"]}
+            )
         return layer
 
     def _beside(self, record: Data) -> Data:

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_lazy
 
 from gangs import clock
 from gangs.models import new_code
@@ -43,27 +44,27 @@ class RulesSnapshot(models.Model):
 
 class Campaign(models.Model):
     class Status(models.TextChoices):
-        SETUP = "setup", "Gathering gangs"
-        RUNNING = "running"
-        PAUSED = "paused"
-        FINISHED = "finished"
+        SETUP = "setup", gettext_lazy("Gathering gangs")
+        RUNNING = "running", gettext_lazy("Running")
+        PAUSED = "paused", gettext_lazy("Paused")
+        FINISHED = "finished", gettext_lazy("Finished")
 
     class Events(models.TextChoices):
-        ROLL = "roll", "Rolled at the start of each Cycle"
-        CHOOSE = "choose", "Chosen by the arbitrator"
-        NONE = "none", "No events"
+        ROLL = "roll", gettext_lazy("Rolled at the start of each Cycle")
+        CHOOSE = "choose", gettext_lazy("Chosen by the arbitrator")
+        NONE = "none", gettext_lazy("No events")
 
     class Visibility(models.TextChoices):
-        PRIVATE = "private", "Private: members only"
-        PUBLIC = "public", "Public: anyone can follow it"
+        PRIVATE = "private", gettext_lazy("Private: members only")
+        PUBLIC = "public", gettext_lazy("Public: anyone can follow it")
 
     class Approval(models.TextChoices):
-        ARBITRATOR = "arbitrator", "An arbitrator approves each report"
-        PLAYERS = "players", "A report stands once all sides confirm"
+        ARBITRATOR = "arbitrator", gettext_lazy("An arbitrator approves each report")
+        PLAYERS = "players", gettext_lazy("A report stands once all sides confirm")
 
     class Zoning(models.TextChoices):
-        DRAW = "draw", "A balanced draw at the start, keeping Houses apart"
-        HAND = "hand", "By hand"
+        DRAW = "draw", gettext_lazy("A balanced draw at the start, keeping Houses apart")
+        HAND = "hand", gettext_lazy("By hand")
 
     name = models.CharField(max_length=80)
     format = models.SlugField(db_index=False)
@@ -137,7 +138,10 @@ class Campaign(models.Model):
         """Where it has got to, such as "Takeover, Cycle 5 of 7"."""
         if (phase := self.phase) is None or not phase.numbered:
             return phase.name if phase else self.get_status_display()
-        count = f"{self.cycle_name(self.cycle)} of {self.cycles}"
+        count = gettext("%(cycle)s of %(cycles)s") % {
+            "cycle": self.cycle_name(self.cycle),
+            "cycles": self.cycles,
+        }
         return f"{phase.name}, {count}" if self.phase_is_notable else count
 
     @property

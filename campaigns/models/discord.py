@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils.translation import gettext
 
 from campaigns.models.campaign import Campaign
 
@@ -15,7 +16,7 @@ class Webhook(models.Model):
     def __str__(self) -> str:
         """Enough to tell two webhooks apart: the end of its id, and none of its token."""
         if not self.is_on:
-            return "Switched off"
+            return gettext("Switched off")
         return f"discord.com/api/webhooks/…{self.address.split('/')[-2][-4:]}/…"
 
     @property

@@ -2,6 +2,7 @@ from datetime import UTC, datetime, time, timedelta
 
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_lazy
 
 from campaigns.models.campaign import Campaign
 
@@ -27,7 +28,7 @@ class Issue(models.Model):
         constraints = [models.UniqueConstraint("campaign", "number", name="issue_once")]
 
     def __str__(self) -> str:
-        return f"Issue {self.number}"
+        return gettext("Issue %(number)s") % {"number": self.number}
 
     def get_absolute_url(self) -> str:
         return reverse("issue", args=[self.campaign_id, self.number])
@@ -37,20 +38,23 @@ class PressDay(models.Model):
     """When issues go, on the campaign's wall clock. Without one, they count from its start."""
 
     class Weekday(models.IntegerChoices):
-        MONDAY = 0
-        TUESDAY = 1
-        WEDNESDAY = 2
-        THURSDAY = 3
-        FRIDAY = 4
-        SATURDAY = 5
-        SUNDAY = 6
+        MONDAY = 0, gettext_lazy("Monday")
+        TUESDAY = 1, gettext_lazy("Tuesday")
+        WEDNESDAY = 2, gettext_lazy("Wednesday")
+        THURSDAY = 3, gettext_lazy("Thursday")
+        FRIDAY = 4, gettext_lazy("Friday")
+        SATURDAY = 5, gettext_lazy("Saturday")
+        SUNDAY = 6, gettext_lazy("Sunday")
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="press_day")
     weekday = models.PositiveSmallIntegerField(choices=Weekday)
     hour = models.PositiveSmallIntegerField()
 
     def __str__(self) -> str:
-        return f"{self.get_weekday_display()}s at {self.hour:02}:00"
+        return gettext("%(day)ss at %(hour)s:00") % {
+            "day": self.get_weekday_display(),
+            "hour": f"{self.hour:02}",
+        }
 
     def first_from(self, moment: datetime) -> datetime:
         day = self.campaign.day_of(moment)

@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy
 
 from campaigns.models.campaign import Campaign, Member
 from gangs.models import new_code
@@ -9,13 +10,16 @@ class Notice(models.Model):
     """What the sweep remembers of one need of one member, so as to mail it once."""
 
     class Kind(models.TextChoices):
-        CHALLENGE = "challenge", "A challenge, its answer or a new day"
-        REPORT = "report", "A report to confirm or correct"
-        DECISION = "decision", "A decision for your gang"
-        EVENT = "event", "An event's choice"
-        DRAW = "draw", "Your table in a draw"
-        CLOSING = "closing", "A Cycle closing before you have played"
-        ARBITRATION = "arbitration", "As arbitrator: reports that have waited, and faults"
+        CHALLENGE = "challenge", gettext_lazy("A challenge, its answer or a new day")
+        REPORT = "report", gettext_lazy("A report to confirm or correct")
+        DECISION = "decision", gettext_lazy("A decision for your gang")
+        EVENT = "event", gettext_lazy("An event's choice")
+        DRAW = "draw", gettext_lazy("Your table in a draw")
+        CLOSING = "closing", gettext_lazy("A Cycle closing before you have played")
+        ARBITRATION = (
+            "arbitration",
+            gettext_lazy("As arbitrator: reports that have waited, and faults"),
+        )
 
     class State(models.TextChoices):
         LISTED = "listed"
@@ -54,8 +58,8 @@ class Preferences(models.Model):
     """One person's, for all their campaigns."""
 
     class Pace(models.TextChoices):
-        EVENING = "evening", "Gathered: a club night is one message"
-        PROMPT = "prompt", "Within minutes"
+        EVENING = "evening", gettext_lazy("Gathered: a club night is one message")
+        PROMPT = "prompt", gettext_lazy("Within minutes")
 
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="preferences"

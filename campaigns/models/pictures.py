@@ -1,5 +1,6 @@
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from campaigns.models.campaign import Campaign
 from gangs.models import Gang
@@ -21,7 +22,7 @@ class Picture(models.Model):
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        return self.caption or f"A photo by {self.gang}"
+        return self.caption or (gettext("A photo by %(gang)s") % {"gang": self.gang})
 
     def get_absolute_url(self) -> str:
         return reverse("picture", args=[self.campaign_id, self.digest])

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.text import Truncator
+from django.utils.translation import gettext
 
 from battles.services.aftermath import mark_printed
 from campaigns.models import Campaign, Issue, Member, Message
@@ -97,7 +98,8 @@ class Edition:
             campaign=campaign,
             key=f"issue:{campaign.pk}:{number}",
             recipient=reader.user.email,
-            subject=f"{campaign}, issue {number}: {self.draft.content['headline']}",
+            subject=gettext("%(campaign)s, issue %(number)s: %(headline)s")
+            % {"campaign": campaign, "number": number, "headline": self.draft.content["headline"]},
             text=text,
             html=html,
             headers={
@@ -122,5 +124,5 @@ def write_issue(issue: Issue) -> list[Message]:
 def write_test(issue: Issue, reader: Member) -> Message:
     desk = reverse("newsletter-desk", args=[issue.campaign_id])
     message = Edition(issue, compose(issue), desk).copy_for(reader)
-    message.subject = f"Test: {message.subject}"
+    message.subject = gettext("Test: %(subject)s") % {"subject": message.subject}
     return message

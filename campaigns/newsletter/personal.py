@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.contrib.humanize.templatetags.humanize import ordinal
+from django.utils.translation import gettext
 
 from battles.models import Battle, Challenge
 from battles.queries.battles import recent
@@ -39,8 +40,13 @@ class Boxes:
     @cached_property
     def _places(self) -> dict[Gang, str]:
         return {
-            place.gang: f"{ordinal(place.rank)} of {len(places)}"
-            + (f" in {named(zone)}. " if zone else ". ")
+            place.gang: (
+                gettext("%(rank)s of %(gangs)d in %(zone)s.")
+                if zone
+                else gettext("%(rank)s of %(gangs)d.")
+            )
+            % {"rank": ordinal(place.rank), "gangs": len(places), "zone": zone and named(zone)}
+            + " "
             for zone, places in standings.by_zone(self.campaign, self.gangs)
             for place in places
         }

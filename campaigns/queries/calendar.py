@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Cycle, Issue
 from gangs import clock
@@ -22,16 +23,24 @@ def cycles_on(campaign: Campaign, day: date) -> list[Cycle]:
     """The Cycles open at some time on that day, in order. There are two when one turned."""
     cycles = list(campaign.cycle_set.all())
     if not cycles:
-        raise Conflict("The campaign has not started yet, so there is no battle to report.")
+        raise Conflict(
+            gettext("The campaign has not started yet, so there is no battle to report.")
+        )
     first, last = cycles[0], cycles[-1]
     if day < (began := campaign.day_of(first.opened_at)):
-        raise Invalid(f"The campaign only began on {began:%d %B %Y}.", "played_on")
+        raise Invalid(
+            gettext("The campaign only began on %(began)s.") % {"began": f"{began:%d %B %Y}"},
+            "played_on",
+        )
     if last.closed_at and day > (ended := campaign.day_of(last.closed_at)):
-        raise Invalid(f"The campaign ended on {ended:%d %B %Y}.", "played_on")
+        raise Invalid(
+            gettext("The campaign ended on %(ended)s.") % {"ended": f"{ended:%d %B %Y}"},
+            "played_on",
+        )
     # `turfbook tick --now` can run a campaign ahead of the calendar.
     ahead = last.opened_at > clock.now() and (last.closed_at or campaign.turns_at)
     if day > (campaign.day_of(ahead) if ahead else today(campaign)):
-        raise Invalid("That day has not come yet.", "played_on")
+        raise Invalid(gettext("That day has not come yet."), "played_on")
     begun = [cycle for cycle in cycles if campaign.day_of(cycle.opened_at) <= day]
     instant = timedelta(microseconds=1)
     earlier = [

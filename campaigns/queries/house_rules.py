@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from django.utils.translation import gettext
+
 from campaigns.models import Campaign, RulesSnapshot
 from rules.editing import amending, differences
 from rules.editing.differences import Change
@@ -15,7 +17,10 @@ def draft(campaign: Campaign) -> Ruleset:
     try:
         return amending.amend(campaign.rules, campaign.proposed_rules)
     except Invalid as misfit:
-        raise Conflict(f"The waiting changes no longer fit the rules. {misfit.message}") from None
+        raise Conflict(
+            gettext("The waiting changes no longer fit the rules. %(reason)s")
+            % {"reason": misfit.message}
+        ) from None
 
 
 def waiting(campaign: Campaign) -> list[Change]:

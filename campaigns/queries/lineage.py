@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db.models import Q
+from django.utils.translation import gettext
 
 from campaigns.models import Campaign
 from campaigns.queries.events import whole_books
@@ -31,7 +32,10 @@ def require_still_here(campaign: Campaign, *gangs: Gang) -> None:
         return
     heirs = Gang.objects.filter(forebear__in=gangs, lineage__in=_same_gang_ways(), retired=False)
     if heir := heirs.select_related("campaign").first():
-        raise Conflict(f"{heir} have moved on to {heir.campaign}, so their books here are closed.")
+        raise Conflict(
+            gettext("%(heir)s have moved on to %(campaign)s, so their books here are closed.")
+            % {"heir": heir, "campaign": heir.campaign}
+        )
 
 
 def forebears(campaign: Campaign, player: User | None) -> dict[str, list[Gang]]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from django.utils.translation import gettext
+
 from campaigns.models import Campaign, Landmark
 from gangs.models import Gang
 from rules.contest import Links
@@ -36,7 +38,7 @@ def full_name(given: str, name: str) -> str:
 
 
 def turf_name(gang: Gang) -> str:
-    return f"Turf of {gang}"
+    return gettext("Turf of %(gang)s") % {"gang": gang}
 
 
 def place_names(campaign: Campaign) -> dict[str, str]:

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Landmark, Zone
 from campaigns.queries.maps import TURF, full_name, shows_turf, turf_name
@@ -99,9 +100,12 @@ class Survey:
 
 def stops(campaign: Campaign) -> list[str]:
     """The moments that the map can show, by Cycle. The last is the present."""
-    ended = [f"End of {cycle}" for cycle in campaign.cycle_set.filter(number__lt=campaign.cycle)]
-    now = "The end" if campaign.status == Campaign.Status.FINISHED else "Now"
-    return ["The start", *ended, now] if campaign.cycle else [now]
+    ended = [
+        gettext("End of %(cycle)s") % {"cycle": cycle}
+        for cycle in campaign.cycle_set.filter(number__lt=campaign.cycle)
+    ]
+    now = gettext("The end") if campaign.status == Campaign.Status.FINISHED else gettext("Now")
+    return [gettext("The start"), *ended, now] if campaign.cycle else [now]
 
 
 def survey(campaign: Campaign, cycle: int | None = None) -> Survey:
@@ -185,7 +189,11 @@ class _Replay:
         self.turf.update(gained)
         for gang, amount in gained.items():
             if amount:
-                yield gang, f"Turf {self.turf[gang] - amount} → {self.turf[gang]}"
+                yield (
+                    gang,
+                    gettext("Turf %(old)s → %(new)s")
+                    % {"old": self.turf[gang] - amount, "new": self.turf[gang]},
+                )
         for key, old in before.items():
             if text := self._tell(old, self.holdings.get(key)):
                 yield key, text
@@ -205,14 +213,25 @@ class _Replay:
 
     def _tell(self, old: HoldingState | None, new: HoldingState | None) -> str:
         if new is None:
-            return "Lost for good" if old else ""
+            return gettext("Lost for good") if old else ""
         holder = self.holder_of(new)
         if old is None:
-            return f"Claimed by {holder}" if holder else "Charted, and unclaimed"
+            return (
+                gettext("Claimed by %(holder)s") % {"holder": holder}
+                if holder
+                else gettext("Charted, and unclaimed")
+            )
         if holder != (loser := self.holder_of(old)):
             if holder is None:
-                return f"Given up by {loser}"
-            return f"Taken by {holder} from {loser}" if loser else f"Claimed by {holder}"
+                return gettext("Given up by %(loser)s") % {"loser": loser}
+            return (
+                gettext("Taken by %(holder)s from %(loser)s") % {"holder": holder, "loser": loser}
+                if loser
+                else gettext("Claimed by %(holder)s") % {"holder": holder}
+            )
         if old.count(TURF) != new.count(TURF):
-            return f"Turf {old.count(TURF)} → {new.count(TURF)}"
-        return f"Found to be {new.name}" if new.slug != old.slug else ""
+            return gettext("Turf %(old)s → %(new)s") % {
+                "old": old.count(TURF),
+                "new": new.count(TURF),
+            }
+        return gettext("Found to be %(name)s") % {"name": new.name} if new.slug != old.slug else ""

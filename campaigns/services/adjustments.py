@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from django.utils.translation import gettext
+
 from campaigns.permissions import Seat
 from campaigns.queries.lineage import require_still_here
 from campaigns.services import phases
@@ -52,9 +54,11 @@ def adjust(seat: Seat, gang: Gang, counter: str, amount: int, reason: str, token
     def step(books: Books) -> None:
         known = [each.slug for each in books.rules.counters if not each.derived]
         if counter not in known:
-            raise Invalid(f"Choose one of: {', '.join(known)}.", "counter")
+            raise Invalid(
+                gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(known)}, "counter"
+            )
         if not 0 < abs(amount) <= LARGEST_FIGURE:
-            raise Invalid("Enter a change such as 50 or -2.", "amount")
+            raise Invalid(gettext("Enter a change such as 50 or -2."), "amount")
         books.write(Adjust(gang.key, counter, amount, WHY, books.rules.floor(counter)))
 
     _rule(seat, [gang], f"{gang} adjusted", reason, token, step)
@@ -82,7 +86,7 @@ def move_territory(
     def step(books: Books) -> None:
         holding = books.world.holdings.get(place.key)
         if holding is None:
-            raise Conflict(f"{place} is no longer in play.")
+            raise Conflict(gettext("%(place)s is no longer in play.") % {"place": place})
         if holding.text("team") and not (destroy or to):
             loose = replace(
                 holding, fields={k: v for k, v in holding.fields.items() if k != "team"}

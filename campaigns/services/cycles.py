@@ -3,6 +3,8 @@
 from datetime import datetime, time, timedelta
 from itertools import dropwhile
 
+from django.utils.translation import gettext
+
 from campaigns.models import Campaign
 from campaigns.permissions import Seat
 from campaigns.queries.newsletter import next_press
@@ -110,7 +112,9 @@ def next_cycle(seat: Seat, closing: int | None = None) -> None:
     campaign = seat.campaign
     closing = campaign.cycle if closing is None else closing
     if not 0 < closing <= campaign.cycle:
-        raise Conflict(f"Cycle {max(closing, 1)} has not opened yet.", "cycle")
+        raise Conflict(
+            gettext("Cycle %(number)s has not opened yet.") % {"number": max(closing, 1)}, "cycle"
+        )
     catch_up(seat)
     if campaign.is_under_way and closing == campaign.cycle:
         _turn_now(seat)
@@ -120,7 +124,7 @@ def _require_under_way(seat: Seat) -> Campaign:
     seat.require_arbitrator()
     catch_up(seat)
     if not seat.campaign.is_under_way:
-        raise Conflict("No Cycle is open.")
+        raise Conflict(gettext("No Cycle is open."))
     return seat.campaign
 
 
@@ -129,9 +133,12 @@ def extend(seat: Seat, closes_at: datetime) -> None:
     """Move this Cycle's close. Later Cycles follow on from it."""
     campaign = _require_under_way(seat)
     if not campaign.play.is_timed:
-        raise Conflict(f"A {campaign.play.cycle_name} has no closing time: you close it yourself.")
+        raise Conflict(
+            gettext("A %(cycle)s has no closing time: you close it yourself.")
+            % {"cycle": campaign.play.cycle_name}
+        )
     if not clock.now() < closes_at <= clock.now() + LONGEST_EXTENSION:
-        raise Invalid("Choose a time in the future, within a year.", "closes_at")
+        raise Invalid(gettext("Choose a time in the future, within a year."), "closes_at")
     if closes_at != campaign.turns_at:
         set_turn(campaign, closes_at)
         if campaign.paused_at:

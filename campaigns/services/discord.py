@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Callable, Sequence
 
 from django.db.models import Max, Q
+from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Issue, Message
 from campaigns.models.discord import Webhook
@@ -67,9 +68,9 @@ def send_test(seat: Seat, token: str = "") -> None:
     seat.require_arbitrator()
     hook = webhook_of(seat.campaign)
     if hook is None or not hook.is_on:
-        raise Conflict("Connect a webhook first.")
-    text = "Turfbook is connected. Results, events and the newsletter will be posted here."
-    outbox.post([_post(hook, once("test", token), "A test post", text)])
+        raise Conflict(gettext("Connect a webhook first."))
+    text = gettext("Turfbook is connected. Results, events and the newsletter will be posted here.")
+    outbox.post([_post(hook, once("test", token), gettext("A test post"), text)])
 
 
 @writes

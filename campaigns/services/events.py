@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from django.utils.translation import gettext
+
 from campaigns.models import Campaign, Cycle
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Seat
@@ -18,7 +20,7 @@ from rules.tables import rollable
 def _open_cycle(seat: Seat) -> Cycle:
     seat.require_arbitrator()
     if not seat.campaign.is_under_way:
-        raise Conflict("No Cycle is open, so there is none for an event to fall in.")
+        raise Conflict(gettext("No Cycle is open, so there is none for an event to fall in."))
     return seat.campaign.cycle_set.get(number=seat.campaign.cycle)
 
 
@@ -43,18 +45,19 @@ def choose_event(seat: Seat, which: int | str, permanent: bool | None = None) ->
     """By roll or by slug. For one that is in force, it changes only how long that lasts."""
     cycle, campaign = _open_cycle(seat), seat.campaign
     if not campaign.rules.events:
-        raise Conflict(f"{campaign.play.name} has no events.")
+        raise Conflict(gettext("%(format)s has no events.") % {"format": campaign.play.name})
     if isinstance(which, str):
         lasting = {row.state.slug for row in queries.in_force(campaign, cycle.number)}
         known = {e.slug: e for e in campaign.rules.events if e.slug in lasting or not e.hidden}
         if which not in known:
-            raise Invalid("This campaign has no such event.", "event")
+            raise Invalid(gettext("This campaign has no such event."), "event")
         event = known.get(which)
     else:
         event = next((e for e in rollable(campaign.rules.events) if e.covers(which)), None)
     if event is None:
         raise Invalid(
-            "Give a D66 result that has an event: two digits from 1 to 6, such as 14.", "roll"
+            gettext("Give a D66 result that has an event: two digits from 1 to 6, such as 14."),
+            "roll",
         )
     _begin(seat, cycle, event.slug)
     for row in queries.in_force(campaign, cycle.number):

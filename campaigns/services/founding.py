@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from django.contrib.auth.models import User
+from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Member
 from campaigns.permissions import Seat
@@ -45,14 +46,17 @@ def found_gang(
     campaign = seat.campaign
     player = _founder(seat, mine and not arbitrated)
     if house not in campaign.rules.house:
-        raise Invalid(f"Choose one of: {', '.join(campaign.rules.house)}.", "house")
+        raise Invalid(
+            gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(campaign.rules.house)},
+            "house",
+        )
     rating, credits = _figures(campaign.rules.budget, tracking, rating, credits)
     gang = Gang(campaign=campaign, name=name, house=house, colour=colour, emblem=emblem)
     gang.player, gang.tracking, gang.arbitrated = player, tracking, arbitrated
     gang.zone_id = None if arbitrated else zones.zone_for(campaign, house, team)
     source = _descend(seat, gang, forebear, lineage) if forebear or lineage else None
     if source and campaign.play.lineages[lineage].is_same_gang:
-        raise Invalid("That gang returns as it is: register it instead.", "lineage")
+        raise Invalid(gettext("That gang returns as it is: register it instead."), "lineage")
     # Keys run on through a series, since a gang that returns keeps its own.
     register.enrol(gang, Gang.objects.filter(campaign__in=earlier(campaign)).count())
 
@@ -71,7 +75,10 @@ def register_gang(seat: Seat, forebear: Gang, mine: bool = True) -> Gang:
     if again := campaign.gangs.filter(forebear=forebear, key=forebear.key).first():
         seat.require_acting_for(again)
         if again.retired and campaign.gangs.filter(forebear=forebear, retired=False).exists():
-            raise Conflict(f"An offshoot of {forebear} takes their place in this campaign.")
+            raise Conflict(
+                gettext("An offshoot of %(forebear)s takes their place in this campaign.")
+                % {"forebear": forebear}
+            )
         retire_gang(seat, again, False)
         return again
     ways = [way for way, lineage in campaign.play.lineages.items() if lineage.is_same_gang]
@@ -91,7 +98,7 @@ def _founder(seat: Seat, mine: bool) -> User | None:
     if not mine:
         seat.require_arbitrator()
     if seat.campaign.status == Campaign.Status.FINISHED:
-        raise Conflict("This campaign is over.")
+        raise Conflict(gettext("This campaign is over."))
     if mine:
         _require_free_hands(seat.campaign, member.user)
     return member.user if mine else None
@@ -102,26 +109,41 @@ def _figures(
 ) -> tuple[int, int]:
     if tracking == Gang.Tracking.ROSTER:
         if rating:
-            raise Invalid("A roster's rating is worked out from its fighters.", "rating")
+            raise Invalid(gettext("A roster's rating is worked out from its fighters."), "rating")
         rating = 0
     rating = max(0, budget - (credits or 0)) if rating is None else rating
     credits = max(0, budget - rating) if credits is None else credits
     for field, figure in (("rating", rating), ("credits", credits)):
         if not 0 <= figure <= LARGEST_FIGURE:
-            raise Invalid(f"Enter a whole number from 0 to {LARGEST_FIGURE:,}.", field)
+            raise Invalid(
+                gettext("Enter a whole number from 0 to %(most)s.")
+                % {"most": f"{LARGEST_FIGURE:,}"},
+                field,
+            )
     return rating, credits
 
 
 def _descend(seat: Seat, gang: Gang, forebear: Gang | None, way: str) -> Forebear:
     open_ = forebears(seat.campaign, gang.player)
     if way not in open_:
-        raise Invalid(f"Choose one of: {', '.join(open_) or 'nothing, in this format'}.", "lineage")
+        raise Invalid(
+            gettext("Choose one of: %(choices)s.")
+            % {"choices": ", ".join(open_) or "nothing, in this format"},
+            "lineage",
+        )
     if forebear is None or forebear not in open_[way]:
-        raise Invalid("That gang cannot be brought into this campaign.", "forebear")
+        raise Invalid(gettext("That gang cannot be brought into this campaign."), "forebear")
     if (gang.house, gang.tracking) != (forebear.house, forebear.tracking):
-        raise Invalid(f"The House and the kind of roster are those of {forebear}.", "house")
+        raise Invalid(
+            gettext("The House and the kind of roster are those of %(forebear)s.")
+            % {"forebear": forebear},
+            "house",
+        )
     if forebear.sides.filter(battle__stage__in=("pending", "returned")).exists():
-        raise Conflict(f"{forebear} have a report waiting in {forebear.campaign}.")
+        raise Conflict(
+            gettext("%(forebear)s have a report waiting in %(campaign)s.")
+            % {"forebear": forebear, "campaign": forebear.campaign}
+        )
     gang.forebear, gang.lineage = forebear, way
     return forebear_of(seat.campaign, forebear)
 
@@ -145,7 +167,10 @@ def _open_books(
 
 def _require_free_hands(campaign: Campaign, player: User) -> None:
     if running := campaign.gangs.filter(player=player, retired=False).first():
-        raise Conflict(f"{player.first_name} already runs {running} here. One gang each.")
+        raise Conflict(
+            gettext("%(player)s already runs %(running)s here. One gang each.")
+            % {"player": player.first_name, "running": running}
+        )
 
 
 @writes
@@ -165,7 +190,7 @@ def hand_over(seat: Seat, gang: Gang, member: Member | None) -> None:
     if member:
         member.refresh_from_db()
         if member.campaign_id != seat.campaign.pk or member.standing != Member.Standing.ACTIVE:
-            raise Invalid("That person is not a member of this campaign.", "member")
+            raise Invalid(gettext("That person is not a member of this campaign."), "member")
     _give(seat, gang, member.user if member else None)
 
 
@@ -173,7 +198,7 @@ def _give(seat: Seat, gang: Gang, player: User | None) -> None:
     if gang.player == player:
         return
     if player and gang.arbitrated:
-        raise Conflict(f"{gang} are the arbitrator's to run.")
+        raise Conflict(gettext("%(gang)s are the arbitrator's to run.") % {"gang": gang})
     if player and not gang.retired:
         _require_free_hands(seat.campaign, player)
     register.hand_over(gang, player)
@@ -185,7 +210,7 @@ def claim_gang(seat: Seat, claim_code: str) -> Gang:
     """A claim link also serves as an invitation."""
     gang = seat.campaign.gangs.filter(claim_code=claim_code, player=None).first()
     if gang is None:
-        raise Conflict("That gang has already been claimed.")
+        raise Conflict(gettext("That gang has already been claimed."))
     member = members.admit(seat, claiming=True)
     _give(replace(seat, member=member), gang, member.user)
     return gang

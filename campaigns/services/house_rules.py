@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from textwrap import shorten
 
+from django.utils.translation import gettext
+
 from campaigns.models import Campaign
 from campaigns.permissions import Seat
 from campaigns.queries import house_rules as queries
@@ -14,8 +16,6 @@ from rules.editing import amending, differences, pack
 from rules.editing.differences import Change
 from rules.errors import Conflict, Invalid
 from rules.schema import Ruleset
-
-STALE = "Those changes are not as you saw them. Look at them again."
 
 
 def adopt(seat: Seat, layer: layers.Data, title: str) -> None:
@@ -31,7 +31,10 @@ def propose(seat: Seat, layer: layers.Data) -> None:
     draft = amending.edit(queries.draft(campaign), layer)
     for counter in (draft.counter.get(slug) for slug in campaign.play.columns):
         if counter and counter.hidden:
-            raise Invalid(f"{counter.name} is in the standings, so it cannot be hidden.")
+            raise Invalid(
+                gettext("%(counter)s is in the standings, so it cannot be hidden.")
+                % {"counter": counter.name}
+            )
     _keep(campaign, draft)
 
 
@@ -65,7 +68,7 @@ def _chosen(changes: Sequence[Change], seen: str) -> Sequence[Change]:
         return changes
     if found := [change for change in changes if change.id == seen]:
         return found
-    raise Conflict(STALE)
+    raise Conflict(gettext("Those changes are not as you saw them. Look at them again."))
 
 
 @writes

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from django.utils.translation import gettext
+
 from campaigns.models import Campaign, Issue, Member, Message, PressDay
 from campaigns.permissions import Seat
 from campaigns.queries.newsletter import next_issue, next_press
@@ -29,21 +31,30 @@ def _on_the_desk(seat: Seat, number: int | None) -> Issue:
     seat.require_arbitrator()
     issue = next_issue(seat.campaign)
     if number is not None and number != issue.number:
-        gone = f"Issue {number} has already gone out. " * (0 < number < issue.number)
-        raise Conflict(f"{gone}The next issue is number {issue.number}.", "number")
+        said = gettext("The next issue is number %(number)d.") % {"number": issue.number}
+        if 0 < number < issue.number:
+            gone = gettext("Issue %(number)d has already gone out.") % {"number": number}
+            said = f"{gone} {said}"
+        raise Conflict(said, "number")
     return issue
 
 
 def _prose(text: str, field: str) -> str:
     text = "\n".join(text.strip().splitlines())
     if len(text) > LONGEST_TEXT:
-        raise Invalid(f"Keep it to {LONGEST_TEXT:,} characters; this has {len(text):,}.", field)
+        raise Invalid(
+            gettext("Keep it to %(most)s characters; this has %(number)s.")
+            % {"most": f"{LONGEST_TEXT:,}", "number": f"{len(text):,}"},
+            field,
+        )
     return text
 
 
 def _require_piece(pieces: Mapping[str, Sequence[int]], key: str) -> None:
     if key not in pieces:
-        raise Conflict("That piece is not in the next issue. The books may have changed.", "key")
+        raise Conflict(
+            gettext("That piece is not in the next issue. The books may have changed."), "key"
+        )
 
 
 @writes
@@ -65,7 +76,7 @@ def edit_piece(
     """The new words are printed for as long as the facts now behind the piece stand."""
     issue = _on_the_desk(seat, number)
     _require_piece(pieces := listing(issue), key)
-    title = one_line(title, "title", LONGEST_TITLE, "Give it a headline.")
+    title = one_line(title, "title", LONGEST_TITLE, gettext("Give it a headline."))
     text = _prose(text, "text")
     if key == EDITORIAL:
         issue.editorial, text = text, ""
@@ -98,7 +109,9 @@ def move_piece(
     issue = _on_the_desk(seat, number)
     _require_piece(pieces := listing(issue), key)
     if not 1 <= position <= len(pieces):
-        raise Invalid(f"Choose a position from 1 to {len(pieces)}.", "position")
+        raise Invalid(
+            gettext("Choose a position from 1 to %(number)s.") % {"number": len(pieces)}, "position"
+        )
     issue.running_order = [each for each in pieces if each != key]
     issue.running_order.insert(position - 1, key)
     issue.save()
@@ -109,7 +122,7 @@ def send_test(seat: Seat, prove: Prover, token: str = "") -> None:
     """Mail the next issue to this arbitrator alone. Nothing counts as printed."""
     issue, member = _on_the_desk(seat, None), seat.require_member()
     if not member.user.email:
-        raise Conflict("Your account has no email address to send it to.")
+        raise Conflict(gettext("Your account has no email address to send it to."))
     message = prove(issue, member)
     message.key = once(f"test-issue:{seat.campaign.pk}", token)
     outbox.post([message])
@@ -123,9 +136,9 @@ def set_press_day(seat: Seat, weekday: int | None, hour: int | None) -> None:
     if weekday is None:
         changed = bool(PressDay.objects.filter(campaign=campaign).delete()[0])
     elif weekday not in PressDay.Weekday.values:
-        raise Invalid("Choose a weekday from 0, Monday, to 6.", "weekday")
+        raise Invalid(gettext("Choose a weekday from 0, Monday, to 6."), "weekday")
     elif hour is None or not 0 <= hour < 24:
-        raise Invalid("Choose an hour from 0 to 23.", "hour")
+        raise Invalid(gettext("Choose an hour from 0 to 23."), "hour")
     else:
         chosen = {"weekday": weekday, "hour": hour}
         changed = not PressDay.objects.filter(campaign=campaign, **chosen).exists()

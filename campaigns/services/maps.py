@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from django.utils.translation import gettext
+
 from campaigns.models.map import LONGEST_NAME
 from campaigns.permissions import Seat
 from campaigns.queries.maps import chart_of
@@ -19,14 +21,14 @@ FARTHEST_MOVE = 2
 def _open(seat: Seat, key: str) -> tuple[Survey, Place]:
     seat.require_arbitrator()
     if not seat.campaign.play.has_map:
-        raise Conflict(f"{seat.campaign.play.name} has no map.")
+        raise Conflict(gettext("%(format)s has no map.") % {"format": seat.campaign.play.name})
     found = survey(seat.campaign)
     return found, _place(found, key, "place")
 
 
 def _place(found: Survey, key: str, field: str) -> Place:
     if key not in found.places:
-        raise Invalid("That place is not on the map.", field)
+        raise Invalid(gettext("That place is not on the map."), field)
     return found.places[key]
 
 
@@ -37,7 +39,7 @@ def rename(seat: Seat, key: str, name: str) -> None:
     name = one_line(name, "name", LONGEST_NAME)
     others = (other.landmark.name for other in found.places.values() if other is not place)
     if name and name.casefold() in map(str.casefold, others):
-        raise Invalid(f"Another place is already called {name}.", "name")
+        raise Invalid(gettext("Another place is already called %(name)s.") % {"name": name}, "name")
     place.landmark.name = "" if name == place.name else name
     place.landmark.save(update_fields=["name"])
 
@@ -50,7 +52,9 @@ def move(seat: Seat, key: str, cell: Cell, relink: bool = False) -> None:
     if cell == place.landmark.cell:
         return
     if not chart.at(cell) and cell not in chart.room(FARTHEST_MOVE):
-        raise Invalid("That is off the map. Choose ground within two steps of a place.", "cell")
+        raise Invalid(
+            gettext("That is off the map. Choose ground within two steps of a place."), "cell"
+        )
     if relink:
         chart.move_and_relink(key, cell, found.places)
     else:
@@ -63,7 +67,7 @@ def link(seat: Seat, key: str, other: str) -> None:
     found, place = _open(seat, key)
     end = _place(found, other, "other")
     if end is place:
-        raise Invalid("A place cannot be linked to itself.", "other")
+        raise Invalid(gettext("A place cannot be linked to itself."), "other")
     chart = chart_of(found.landmarks)
     chart.link(key, other)
     _keep(seat, found, chart, [key, other], f"{place} and {end} are now linked")
@@ -78,7 +82,11 @@ def unlink(seat: Seat, key: str, other: str) -> None:
     chart.unlink(key, other)
     if seat.campaign.play.links_decide and len(chart.islands(found.places)) > apart:
         raise Conflict(
-            f"That is the only way between {place} and {end}. Link them some other way first."
+            gettext(
+                "That is the only way between %(place)s and %(end)s. Link them some other way "
+                "first."
+            )
+            % {"place": place, "end": end}
         )
     _keep(seat, found, chart, [key, other], f"{place} and {end} are no longer linked")
 

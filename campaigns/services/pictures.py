@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
 
+from django.utils.translation import gettext
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from campaigns.models import Picture
@@ -31,7 +32,10 @@ class Print:
 def develop(upload: bytes, side: int, square_on: str = "") -> Print:
     """Slow, so it is done before the campaign is locked. `square_on` is a badge's background."""
     if len(upload) > LARGEST_FILE:
-        raise Invalid(f"A picture can be {LARGEST_FILE // 2**20} MB at most.", "file")
+        raise Invalid(
+            gettext("A picture can be %(most)s MB at most.") % {"most": LARGEST_FILE // 2**20},
+            "file",
+        )
     try:
         opened = Image.open(BytesIO(upload), formats=KINDS)
         if opened.width * opened.height > MOST_PIXELS:
@@ -39,11 +43,14 @@ def develop(upload: bytes, side: int, square_on: str = "") -> Print:
         opened.draft("RGB", (side, side))
         image = ImageOps.exif_transpose(opened).convert("RGBA")
     except UnidentifiedImageError:
-        raise Invalid("That is not a JPEG, PNG, WebP or GIF picture.", "file") from None
+        raise Invalid(gettext("That is not a JPEG, PNG, WebP or GIF picture."), "file") from None
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
-        raise Invalid(f"A picture has {MOST_PIXELS // 10**6} megapixels at most.", "file") from None
+        raise Invalid(
+            gettext("A picture has %(most)s megapixels at most.") % {"most": MOST_PIXELS // 10**6},
+            "file",
+        ) from None
     except Exception:  # Pillow's decoders raise all kinds on damaged input.
-        raise Invalid("That picture is damaged or incomplete.", "file") from None
+        raise Invalid(gettext("That picture is damaged or incomplete."), "file") from None
     if square_on:
         image = ImageOps.fit(image, (side, side))
     image.thumbnail((side, side))
@@ -69,7 +76,10 @@ def add_photo(seat: Seat, gang: Gang, battle_id: int, upload: bytes, caption: st
 def _add_photo(seat: Seat, gang: Gang, battle_id: int, made: Print, caption: str) -> Picture:
     photo = _keep(gang, battle_id, made, text.one_line(caption, "caption", 200))
     if gang.pictures.filter(battle=battle_id).count() > PHOTOS_A_BATTLE:
-        raise Conflict(f"A gang can add {PHOTOS_A_BATTLE} photos of one battle. Remove one first.")
+        raise Conflict(
+            gettext("A gang can add %(most)s photos of one battle. Remove one first.")
+            % {"most": PHOTOS_A_BATTLE}
+        )
     return photo
 
 

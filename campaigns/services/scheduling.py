@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django.utils.translation import gettext
+
 from campaigns.models import Campaign
 from rules.errors import Conflict, Invalid
 
@@ -15,11 +17,19 @@ def plan(campaign: Campaign, settings: Mapping[str, Any]) -> None:
     if settings.get("phases"):
         field, new = "phases", _from_runs(campaign, settings["phases"])
         if new[:now] != old[:now]:
-            raise Conflict(f"The phases up to {campaign.cycle_name(now)} cannot change.", field)
+            raise Conflict(
+                gettext("The phases up to %(cycle)s cannot change.")
+                % {"cycle": campaign.cycle_name(now)},
+                field,
+            )
     elif not old or settings.get("cycles", campaign.cycles) != campaign.cycles:
         field, count = "cycles", settings.get("cycles", play.usual_cycles)
         if not max(1, now) <= count <= MOST_CYCLES:
-            raise Invalid(f"Choose {max(1, now)} to {MOST_CYCLES} {play.cycle_name}s.", field)
+            raise Invalid(
+                gettext("Choose %(number)s to %(most)s %(cycle)ss.")
+                % {"number": max(1, now), "most": MOST_CYCLES, "cycle": play.cycle_name},
+                field,
+            )
         new = play.schedule(count)
         # A run of phases has had this Cycle's opening. A last Cycle may still stop being the last.
         kept = now if play.length == "phases" else max(0, now - 1)
@@ -29,17 +39,30 @@ def plan(campaign: Campaign, settings: Mapping[str, Any]) -> None:
     phase = campaign.phase_of(now)
     is_over = campaign.status == Campaign.Status.FINISHED or (phase and not phase.numbered)
     if is_over and new != old:
-        raise Conflict(f"The last {play.cycle_name} has closed, so their number is fixed.", field)
+        raise Conflict(
+            gettext("The last %(cycle)s has closed, so their number is fixed.")
+            % {"cycle": play.cycle_name},
+            field,
+        )
     campaign.schedule = new
 
 
 def _from_runs(campaign: Campaign, runs: Sequence[Mapping[str, Any]]) -> list[str]:
     if campaign.play.length != "phases":
-        raise Invalid(f"{campaign.play.name} has no phases to arrange.", "phases")
+        raise Invalid(
+            gettext("%(format)s has no phases to arrange.") % {"format": campaign.play.name},
+            "phases",
+        )
     known = campaign.rules.phase
     if any(run["phase"] not in known for run in runs):
-        raise Invalid(f"Choose among: {', '.join(known)}.", "phases")
+        raise Invalid(
+            gettext("Choose among: %(choices)s.") % {"choices": ", ".join(known)}, "phases"
+        )
     lengths = [run["cycles"] for run in runs]
     if min(lengths) < 1 or sum(lengths) > MOST_CYCLES:
-        raise Invalid(f"A phase lasts 1 Cycle at least, and all of them {MOST_CYCLES}.", "phases")
+        raise Invalid(
+            gettext("A phase lasts 1 Cycle at least, and all of them %(most)s.")
+            % {"most": MOST_CYCLES},
+            "phases",
+        )
     return [run["phase"] for run in runs for _ in range(run["cycles"])]

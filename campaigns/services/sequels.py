@@ -4,6 +4,7 @@ from datetime import datetime
 
 from django.conf import settings
 from django.template.loader import render_to_string
+from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Member, Message
 from campaigns.permissions import Seat
@@ -46,11 +47,14 @@ def open_sequel(seat: Seat, name: str, starts_at: datetime | None = None) -> Cam
     if opened := sequel_of(campaign):
         return opened
     if not campaign.play.sequel_name:
-        raise Conflict(f"{campaign.play.name} has no next round. Set up a new campaign instead.")
+        raise Conflict(
+            gettext("%(format)s has no next round. Set up a new campaign instead.")
+            % {"format": campaign.play.name}
+        )
     if campaign.status != Campaign.Status.FINISHED:
-        raise Conflict("This campaign is not over yet.")
+        raise Conflict(gettext("This campaign is not over yet."))
     if campaign.cycle_set.filter(wound_up=False).exists():
-        raise Conflict("Settle the reports that are waiting first.")
+        raise Conflict(gettext("Settle the reports that are waiting first."))
     sequel = _alike(seat, name, starts_at)
     sequel.previous = campaign
     sequel.save()
@@ -65,7 +69,7 @@ def open_sequel(seat: Seat, name: str, starts_at: datetime | None = None) -> Cam
             campaign=sequel,
             key=f"sequel:{sequel.pk}",
             recipient=member.user.email,
-            subject=f"Register your gang for {sequel}",
+            subject=gettext("Register your gang for %(sequel)s") % {"sequel": sequel},
             text=render_to_string("mail/sequel.txt", context),
         )
         for member in members

@@ -11,6 +11,7 @@ from zoneinfo import available_timezones
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils.translation import gettext
 from pydantic import ValidationError
 
 from campaigns.models import Campaign, Member, RulesSnapshot
@@ -85,7 +86,10 @@ def create_campaign(
     if earlier := Campaign.objects.filter(source=source).first():
         return earlier
     if format not in catalogue.FORMATS:
-        raise Invalid(f"Choose one of: {', '.join(catalogue.FORMATS)}.", "format")
+        raise Invalid(
+            gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(catalogue.FORMATS)},
+            "format",
+        )
     campaign = Campaign(format=format, source=source)
     campaign.events = Campaign.Events.ROLL if campaign.play.rolls_events else Campaign.Events.NONE
     if campaign.play.grouping == "Team":
@@ -110,7 +114,9 @@ def change_settings(seat: Seat, settings: Mapping[str, Any]) -> None:
         book = _with_options(campaign, campaign.book_rules, options)
         rules = _over(campaign, book)
         if rules.budget != campaign.rules.budget and campaign.gangs.filter(retired=False).exists():
-            raise Conflict("That would change the budget, and gangs have been founded on it.")
+            raise Conflict(
+                gettext("That would change the budget, and gangs have been founded on it.")
+            )
         campaign.book_id, campaign.snapshot_id = pin(book), pin(rules)
         _apply_options(seat)
     _set(campaign, settings)
@@ -135,9 +141,9 @@ def delete_campaign(seat: Seat) -> None:
     seat.require_arbitrator()
     campaign = seat.campaign
     if campaign.battles.exists():
-        raise Conflict("A campaign in which battles were reported cannot be deleted.")
+        raise Conflict(gettext("A campaign in which battles were reported cannot be deleted."))
     if campaign.gangs.exclude(player=None).exclude(player=seat.user).exists():
-        raise Conflict("Other players have gangs here, so the campaign cannot be deleted.")
+        raise Conflict(gettext("Other players have gangs here, so the campaign cannot be deleted."))
     campaign.delete()
 
 
@@ -158,7 +164,9 @@ def _over(campaign: Campaign, book: Ruleset) -> Ruleset:
         own = difference(campaign.book_rules, campaign.rules)
         return amend(book, lacking(book, campaign.rules), own)
     except Invalid as misfit:
-        raise Conflict(f"The house rules would no longer fit. {misfit.message}") from None
+        raise Conflict(
+            gettext("The house rules would no longer fit. %(reason)s") % {"reason": misfit.message}
+        ) from None
 
 
 def change_rules(seat: Seat, rules: Ruleset, title: str, reason: str = "") -> None:
@@ -182,7 +190,9 @@ def _options(options: Options, settings: Mapping[str, Any]) -> Options:
     given = {name: settings[name] for name in Options.model_fields if name in settings}
     for name, (_, choices) in Options.offered().items():
         if name in given and given[name] not in choices:
-            raise Invalid(f"Choose one of: {', '.join(choices)}.", name)
+            raise Invalid(
+                gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)}, name
+            )
     try:
         return Options.model_validate(options.model_dump() | given)
     except ValidationError as error:
@@ -194,12 +204,14 @@ def _set(campaign: Campaign, settings: Mapping[str, Any]) -> None:
     zone_before = campaign.timezone
     for name in SETTINGS:
         setattr(campaign, name, settings.get(name, getattr(campaign, name)))
-    campaign.name = one_line(campaign.name, "name", 80, "Give the campaign a name.")
+    campaign.name = one_line(campaign.name, "name", 80, gettext("Give the campaign a name."))
     if campaign.timezone not in time_zones():
-        raise Invalid("Name a time zone such as Europe/London.", "timezone")
+        raise Invalid(gettext("Name a time zone such as Europe/London."), "timezone")
     scheduling.plan(campaign, settings)
     if not 1 <= campaign.cycle_days <= LONGEST_CYCLE:
-        raise Invalid(f"A Cycle lasts 1 to {LONGEST_CYCLE} days.", "cycle_days")
+        raise Invalid(
+            gettext("A Cycle lasts 1 to %(most)s days.") % {"most": LONGEST_CYCLE}, "cycle_days"
+        )
     if "starts_at" in settings:
         _schedule(campaign, settings["starts_at"])
     elif campaign.timezone != zone_before:
@@ -209,10 +221,10 @@ def _set(campaign: Campaign, settings: Mapping[str, Any]) -> None:
 
 def _schedule(campaign: Campaign, starts_at: datetime | None) -> None:
     if campaign.status != Campaign.Status.SETUP:
-        raise Conflict("The campaign has already started.", "starts_at")
+        raise Conflict(gettext("The campaign has already started."), "starts_at")
     if starts_at and abs(starts_at - clock.now()) > FURTHEST_START:
-        raise Invalid("Choose a start within ten years of today.", "starts_at")
+        raise Invalid(gettext("Choose a start within ten years of today."), "starts_at")
     length = timedelta(days=campaign.cycles * campaign.cycle_days)
     if campaign.play.is_timed and starts_at and starts_at + length <= clock.now():
-        raise Invalid("With that start, every Cycle would already be over.", "starts_at")
+        raise Invalid(gettext("With that start, every Cycle would already be over."), "starts_at")
     cycles.set_turn(campaign, starts_at)

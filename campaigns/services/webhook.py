@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 import httpx
+from django.utils.translation import gettext
 
 from rules.errors import Invalid
 
@@ -50,8 +51,10 @@ def checked(address: str) -> str:
     """Only the id, the token and the thread are kept, so no other host can ever be called."""
     if not (match := ADDRESS.fullmatch(address.strip())):
         raise Invalid(
-            "That is not a Discord webhook address. "
-            "Copy it whole: it starts with https://discord.com/api/webhooks/.",
+            gettext(
+                "That is not a Discord webhook address. Copy it whole: it starts with "
+                "https://discord.com/api/webhooks/."
+            ),
             "address",
         )
     return f"https://discord.com/api/webhooks/{match[1]}{match[2] or ''}"

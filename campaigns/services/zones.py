@@ -1,5 +1,7 @@
 from collections.abc import Mapping
 
+from django.utils.translation import gettext
+
 from campaigns.models import Campaign, Zone
 from campaigns.permissions import Seat
 from campaigns.services.bookkeeping import give_notice
@@ -18,7 +20,7 @@ def zone_for(campaign: Campaign, house: str, team: int | None = None) -> int | N
     known = list(campaign.zones.values_list("pk", flat=True))
     if team is not None:
         if team not in known or campaign.play.grouping != "Team":
-            raise Invalid("This campaign has no such team.", "team")
+            raise Invalid(gettext("This campaign has no such team."), "team")
         return team
     settled = campaign.gangs.filter(retired=False).values_list("zone", "house")
     return zones.place(house, known, settled) if known else None
@@ -31,9 +33,13 @@ def _house_the_homeless(campaign: Campaign) -> None:
 
 def _name(campaign: Campaign, name: str, zone: int | None = None) -> str:
     word = campaign.play.grouping
-    name = one_line(name, "zones", 60, f"Give the {word} a name.")
+    name = one_line(name, "zones", 60, gettext("Give the %(group)s a name.") % {"group": word})
     if any(z.name.casefold() == name.casefold() and z.pk != zone for z in campaign.zones.all()):
-        raise Invalid(f"There is already a {word} called {name}.", "zones")
+        raise Invalid(
+            gettext("There is already a %(group)s called %(name)s.")
+            % {"group": word, "name": name},
+            "zones",
+        )
     return name
 
 
@@ -42,9 +48,17 @@ def add_zone(seat: Seat, name: str) -> Zone:
     seat.require_arbitrator()
     campaign = seat.campaign
     if not (word := campaign.play.grouping):
-        raise Invalid(f"In {campaign.play.name}, the gangs are not divided into Zones.", "zones")
+        raise Invalid(
+            gettext("In %(format)s, the gangs are not divided into Zones.")
+            % {"format": campaign.play.name},
+            "zones",
+        )
     if campaign.zones.count() >= MOST_ZONES:
-        raise Invalid(f"A campaign has at most {MOST_ZONES} {word}s.", "zones")
+        raise Invalid(
+            gettext("A campaign has at most %(most)s %(group)ss.")
+            % {"most": MOST_ZONES, "group": word},
+            "zones",
+        )
     zone = campaign.zones.create(name=_name(campaign, name))
     _house_the_homeless(campaign)
     return zone
@@ -58,7 +72,7 @@ def arrange_zones(seat: Seat, names: Mapping[int, str], places: Mapping[int, int
     known = {zone.pk: zone for zone in campaign.zones.all()}
     gangs = {gang.pk: gang for gang in campaign.gangs.all()}
     if not ({*names, *places.values()} <= known.keys() and places.keys() <= gangs.keys()):
-        raise Invalid("That Zone or gang is not in this campaign.", "zones")
+        raise Invalid(gettext("That Zone or gang is not in this campaign."), "zones")
     for gang_id, zone_id in places.items():
         if (gang := gangs[gang_id]).zone_id != zone_id:
             register.move([gang], zone_id)
@@ -67,7 +81,9 @@ def arrange_zones(seat: Seat, names: Mapping[int, str], places: Mapping[int, int
         if name.strip():
             Zone.objects.filter(pk=zone_id).update(name=_name(campaign, name, zone_id))
         elif campaign.play.grouping == "Team" and (campaign.cycle or campaign.zones.count() < 3):
-            raise Conflict("There are two teams at least, and none is removed after the start.")
+            raise Conflict(
+                gettext("There are two teams at least, and none is removed after the start.")
+            )
         else:
             known[zone_id].delete()
     _house_the_homeless(campaign)

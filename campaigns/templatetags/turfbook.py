@@ -9,6 +9,7 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
 from lucide.templatetags.lucide import lucide
 
 from battles.forms import sheet
@@ -143,7 +144,11 @@ def beside(left: list[Any], right: list[Any]) -> list[tuple[Any, Any]]:
 
 @register.filter
 def movement(places: int) -> str:
-    return f"▲ up {places}" if places > 0 else f"▼ down {-places}"
+    return (
+        gettext("▲ up %(places)s") % {"places": places}
+        if places > 0
+        else gettext("▼ down %(places)s") % {"places": -places}
+    )
 
 
 @register.filter

@@ -1,6 +1,7 @@
 """The campaign in figures: trends, the head-to-head grid and the top fighters."""
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext, gettext_lazy
 
 from campaigns.charts import chart
 from campaigns.permissions import Seat
@@ -11,9 +12,9 @@ from campaigns.web import seated, show
 
 MOST_LINES = 8
 FEATS = (
-    ("Most feared", "takedowns", "taken out"),
-    ("Dearest", "cost", "credits"),
-    ("Most seasoned", "battles", "battles"),
+    (gettext_lazy("Most feared"), "takedowns", gettext_lazy("taken out")),
+    (gettext_lazy("Dearest"), "cost", "credits"),
+    (gettext_lazy("Most seasoned"), "battles", "battles"),
 )
 
 
@@ -26,7 +27,7 @@ def charts(request: HttpRequest, seat: Seat) -> HttpResponse:
     shown = (picked or sorted(gangs, key=lambda gang: not seat.plays(gang)))[:MOST_LINES]
     names = {slug: campaign.rules.counter[slug].name for slug in campaign.play.columns}
     names = {slug: name for slug, name in names.items() if slug != "credits"}
-    names |= {"rating": "Rating", "wealth": "Wealth"}
+    names |= {"rating": gettext("Rating"), "wealth": gettext("Wealth")}
     moved = trends(campaign, shown, names) if shown and campaign.cycle else {}
     met, reckoning = head_to_head(campaign), Reckoning(campaign, everyone)
     return show(

@@ -1,6 +1,7 @@
 """The arbitrator's buttons for Cycles, events and mail."""
 
 from django.http import HttpRequest
+from django.utils.translation import gettext
 
 from battles.services.approval import settle
 from battles.services.voiding import reopen_campaign
@@ -15,20 +16,20 @@ from rules.errors import Invalid
 def start(request: HttpRequest, seat: Seat) -> str:
     cycles.start(seat)
     settle(seat)
-    return "The campaign has begun."
+    return gettext("The campaign has begun.")
 
 
 @action
 def next_cycle(request: HttpRequest, seat: Seat) -> str:
     cycles.next_cycle(seat, number(request, "cycle"))
     settle(seat)
-    return f"The {seat.campaign.play.cycle_name} is closed."
+    return gettext("The %(cycle)s is closed.") % {"cycle": seat.campaign.play.cycle_name}
 
 
 @action
 def reopen(request: HttpRequest, seat: Seat) -> str:
     reopen_campaign(seat)
-    return "The campaign is under way again."
+    return gettext("The campaign is under way again.")
 
 
 @action
@@ -38,19 +39,19 @@ def extend(request: HttpRequest, seat: Seat) -> str:
     if not form.is_valid():
         raise Invalid(str(form.errors["closes_at"][0]))
     cycles.extend(seat, form.cleaned_data["closes_at"])
-    return "The Cycle has its new closing time."
+    return gettext("The Cycle has its new closing time.")
 
 
 @action
 def pause(request: HttpRequest, seat: Seat) -> str:
     cycles.pause(seat)
-    return "Paused. No Cycle turns and no newsletter goes until you resume."
+    return gettext("Paused. No Cycle turns and no newsletter goes until you resume.")
 
 
 @action
 def resume(request: HttpRequest, seat: Seat) -> str:
     cycles.resume(seat)
-    return "The clock is running again."
+    return gettext("The clock is running again.")
 
 
 @action
@@ -59,12 +60,12 @@ def add_event(request: HttpRequest, seat: Seat) -> str:
         events.choose_event(seat, which, "permanent" in request.POST)
     elif "permanent" in request.POST:
         seat.require_arbitrator()
-        raise Invalid("Choose which event is to be permanent.")
+        raise Invalid(gettext("Choose which event is to be permanent."))
     else:
         events.roll_event(seat)
-    return "The event is in force" + (
-        ", for good." if "permanent" in request.POST else " for this Cycle."
-    )
+    if "permanent" in request.POST:
+        return gettext("The event is in force, for good.")
+    return gettext("The event is in force for this Cycle.")
 
 
 @action
@@ -73,4 +74,4 @@ def retry_mail(request: HttpRequest, seat: Seat) -> str:
         outbox.dismiss_mail(seat)
         return ""
     outbox.retry_mail(seat)
-    return "That mail will be tried again in a moment."
+    return gettext("That mail will be tried again in a moment.")

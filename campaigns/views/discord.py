@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.debug import sensitive_post_parameters
 
 from campaigns.permissions import Seat
@@ -23,8 +24,10 @@ class Unrepeated(forms.URLInput):
 
 class WebhookForm(forms.Form):
     address = forms.CharField(
-        label="Webhook address",
-        help_text="Anyone who has it can post in that channel, so it is never shown again.",
+        label=gettext_lazy("Webhook address"),
+        help_text=gettext_lazy(
+            "Anyone who has it can post in that channel, so it is never shown again."
+        ),
         widget=Unrepeated({"autocomplete": "off"}),
     )
 
@@ -37,7 +40,9 @@ def discord_page(request: HttpRequest, seat: Seat) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             discord.connect(seat, form.cleaned_data["address"])
-            messages.success(request, "Connected. What happens from now on will be posted.")
+            messages.success(
+                request, gettext("Connected. What happens from now on will be posted.")
+            )
             return redirect("discord", seat.campaign.pk)
     hook = discord.webhook_of(seat.campaign)
     posts = hook.posts.defer("text").order_by("-pk")[:RECENT] if hook else ()
@@ -47,13 +52,13 @@ def discord_page(request: HttpRequest, seat: Seat) -> HttpResponse:
 @action
 def send_test(request: HttpRequest, seat: Seat) -> str:
     discord.send_test(seat, request.POST.get("token", ""))
-    return "A test post is on its way."
+    return gettext("A test post is on its way.")
 
 
 @action
 def disconnect(request: HttpRequest, seat: Seat) -> str:
     discord.disconnect(seat)
-    return "Nothing more will be posted to Discord."
+    return gettext("Nothing more will be posted to Discord.")
 
 
 campaign_pages = [

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext
 
 from campaigns.forms import SequelForm
 from campaigns.permissions import Seat, member_of
@@ -37,6 +38,8 @@ def sequel(request: HttpRequest, seat: Seat) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             opened = sequels.open_sequel(seat, **form.cleaned_data)
-            messages.success(request, "Registration is open, and the players are being told.")
+            messages.success(
+                request, gettext("Registration is open, and the players are being told.")
+            )
             return redirect(opened)
     return show(request, seat, "campaigns/sequel.html", form=form)

@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.urls import path, reverse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_POST
 
 from campaigns.editor import forms
@@ -23,7 +24,7 @@ from rules.editing.shapes import Section, sections
 from rules.errors import Conflict, Invalid
 from rules.layers import Data
 
-WAITS = "It takes effect once you put it in force."
+WAITS = gettext_lazy("It takes effect once you put it in force.")
 
 
 @seated
@@ -63,8 +64,8 @@ def section_page(request: HttpRequest, seat: Seat, section: str) -> HttpResponse
     marks = {
         entry.key: mark
         for mark, changes in (
-            ("House rule", queries.in_force(campaign)),
-            ("Waiting", queries.waiting(campaign)),
+            (gettext("House rule"), queries.in_force(campaign)),
+            (gettext("Waiting"), queries.waiting(campaign)),
         )
         for change in changes
         for entry in change.entries
@@ -130,14 +131,14 @@ def record_page(request: HttpRequest, seat: Seat, section: str, record: str = ""
     if key and source and hidden and not hidden.say.get("fixed") and "hide" in request.POST:
         layer = found.layer([{rows.key: key, "hidden": request.POST["hide"] == "yes"}])
         house_rules.propose(seat, layer)
-        messages.success(request, f"That is noted. {WAITS}")
+        messages.success(request, gettext("That is noted. %(waits)s") % {"waits": WAITS})
         return redirect("house-rules", campaign.pk)
     titles = {slug: glossary.title(rows, each) for slug, each in records.items()}
     return _edit(
         request,
         seat,
         form,
-        titles[key] if key else f"A new {rows.one}",
+        titles[key] if key else gettext("A new %(thing)s") % {"thing": rows.one},
         source=source,
         can_hide=key and hidden and not hidden.say.get("fixed"),
         originals=sorted(titles.items(), key=lambda pair: pair[1])
@@ -156,7 +157,11 @@ def _edit(
             form.refuse(refusal)
         else:
             seat.campaign.refresh_from_db()
-            done = f"Saved. {WAITS}" if seat.campaign.proposed_rules else "Nothing is changed."
+            done = (
+                gettext("Saved. %(waits)s") % {"waits": WAITS}
+                if seat.campaign.proposed_rules
+                else gettext("Nothing is changed.")
+            )
             messages.success(request, done)
             return redirect("house-rules", seat.campaign.pk)
     is_listed = forms.has_pages(form.section)
@@ -169,14 +174,14 @@ def decide(request: HttpRequest, seat: Seat) -> str:
     seat.require_arbitrator()
     if "enact" in request.POST:
         house_rules.enact(seat, request.POST["enact"])
-        return "That is in force, for battles reported from now on."
+        return gettext("That is in force, for battles reported from now on.")
     if "discard" in request.POST:
         house_rules.discard(seat, request.POST["discard"])
-        return "That is discarded."
+        return gettext("That is discarded.")
     if not request.POST.get("revert"):
-        raise Invalid("Choose a change.")
+        raise Invalid(gettext("Choose a change."))
     house_rules.propose_the_book(seat, request.POST["revert"])
-    return f"That is noted. {WAITS}"
+    return gettext("That is noted. %(waits)s") % {"waits": WAITS}
 
 
 @seated
@@ -196,12 +201,17 @@ def upload(request: HttpRequest, seat: Seat) -> HttpResponse:
     seat.require_arbitrator()
     campaign, file = seat.campaign, request.FILES.get("file")
     if not isinstance(file, UploadedFile):
-        raise Invalid("Choose a rules pack to upload.")
+        raise Invalid(gettext("Choose a rules pack to upload."))
     before = campaign.proposed_rules
     house_rules.propose_pack(seat, file.read(pack.LARGEST + 1))
     campaign.refresh_from_db()
     is_same = campaign.proposed_rules == before
-    messages.success(request, "The pack changes nothing." if is_same else f"Read. {WAITS}")
+    messages.success(
+        request,
+        gettext("The pack changes nothing.")
+        if is_same
+        else gettext("Read. %(waits)s") % {"waits": WAITS},
+    )
     return redirect("house-rules", campaign.pk)
 
 
@@ -209,7 +219,11 @@ def upload(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 def copy_campaign(request: HttpRequest, seat: Seat) -> HttpResponse:
     copy = sequels.copy_campaign(seat, request.POST.get("name", ""), request.POST.get("token", ""))
-    messages.success(request, f"{copy} has the settings and rules of {seat.campaign}.")
+    messages.success(
+        request,
+        gettext("%(copy)s has the settings and rules of %(campaign)s.")
+        % {"copy": copy, "campaign": seat.campaign},
+    )
     return redirect("members", copy.pk)
 
 

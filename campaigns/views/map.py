@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path, reverse
+from django.utils.translation import gettext, gettext_lazy
 
 from battles.queries.contested import at_stake, fought_over
 from campaigns.models import Campaign
@@ -25,8 +26,12 @@ from rules.errors import Invalid
 from rules.maps import Cell
 from rules.state import HoldingState, World
 
-VIEWS = {"": "Close up", "whole": "Whole map", "table": "Table"}
-TOOLS = {"name": "Rename", "move": "Move", "link": "Link"}
+VIEWS = {
+    "": gettext_lazy("Close up"),
+    "whole": gettext_lazy("Whole map"),
+    "table": gettext_lazy("Table"),
+}
+TOOLS = {"name": gettext_lazy("Rename"), "move": gettext_lazy("Move"), "link": gettext_lazy("Link")}
 LATEST = 8
 
 
@@ -102,7 +107,7 @@ def _panel(campaign: Campaign, found: Survey, place: Place) -> dict[str, Any]:
     history = {change.batch: change for change in found.changes if change.key == place.key}
     for battle in fought_over(campaign, place.key):
         if (batch := battle.batch) and (found.cycle is None or batch.cycle <= found.cycle):
-            text = "Fought over, and did not change hands"
+            text = gettext("Fought over, and did not change hands")
             held = Change(place.key, batch.pk, batch.cycle, text, batch.title, battle.pk)
             history.setdefault(batch.pk, held)
     return {
@@ -111,7 +116,10 @@ def _panel(campaign: Campaign, found: Survey, place: Place) -> dict[str, Any]:
         "zone": next((z for z in found.zones if place.holder and z.pk == place.holder.zone_id), ""),
         "linked": found.linked(place),
         "history": [
-            (campaign.cycle_name(change.cycle) if change.cycle else "Before the start", change)
+            (
+                campaign.cycle_name(change.cycle) if change.cycle else gettext("Before the start"),
+                change,
+            )
             for _, change in sorted(history.items(), reverse=True)
         ],
     }
@@ -154,22 +162,22 @@ def _cell(text: str) -> Cell:
     try:
         q, r = map(int, text.split(","))
     except ValueError:
-        raise Invalid("Choose where to move it.", "cell") from None
+        raise Invalid(gettext("Choose where to move it."), "cell") from None
     return q, r
 
 
 def _change(seat: Seat, key: str, sent: Any) -> str:
     if "name" in sent:
         maps.rename(seat, key, sent["name"])
-        return "Renamed."
+        return gettext("Renamed.")
     if "cell" in sent:
         maps.move(seat, key, _cell(sent["cell"]), "relink" in sent)
-        return "Moved."
+        return gettext("Moved.")
     if "unlink" in sent:
         maps.unlink(seat, key, sent["unlink"])
-        return "Unlinked."
+        return gettext("Unlinked.")
     maps.link(seat, key, sent.get("link", ""))
-    return "Linked."
+    return gettext("Linked.")
 
 
 @seated
@@ -187,7 +195,7 @@ def edit(request: HttpRequest, seat: Seat) -> HttpResponse:
             fault = refusal.message
     found = survey(campaign)
     if (place := found.places.get(key)) is None:
-        messages.info(request, "Choose the place to change.")
+        messages.info(request, gettext("Choose the place to change."))
         return redirect(reverse("map", args=[campaign.pk]))
     chart, linked = chart_of(found.landmarks), found.linked(place)
     strangers = chart.nearest(key, found.places.keys() - chart.links[key])

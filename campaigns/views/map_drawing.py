@@ -5,6 +5,8 @@ import textwrap
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from django.utils.translation import gettext
+
 from campaigns.queries.survey import Place, Survey
 from gangs.models import COLOURS
 from rules import map_shapes as shapes
@@ -56,13 +58,21 @@ class Spot:
     def words(self) -> str:
         """All that the drawing says of it."""
         place = self.place
-        held = f"held by {place.holder}" if place.holder else "unclaimed"
+        held = (
+            gettext("held by %(holder)s") % {"holder": place.holder}
+            if place.holder
+            else gettext("unclaimed")
+        )
         facts = [
             (place.holding, held),
-            (place.is_home, "a home"),
-            (place.turf, f"Turf {place.turf}"),
-            (place.within, f"with {', '.join(part.name for part in place.within)}"),
-            (self.is_staked, "at stake"),
+            (place.is_home, gettext("a home")),
+            (place.turf, gettext("Turf %(turf)s") % {"turf": place.turf}),
+            (
+                place.within,
+                gettext("with %(parts)s")
+                % {"parts": ", ".join(part.name for part in place.within)},
+            ),
+            (self.is_staked, gettext("at stake")),
         ]
         return ", ".join([str(place), *(words for holds, words in facts if holds)])
 

@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
+from django.utils.translation import gettext
 from django.views.decorators.csrf import csrf_exempt
 
 from campaigns.models import Issue, Member
@@ -59,7 +60,9 @@ def _do(request: HttpRequest, seat: Seat, doing: str, key: str) -> str:
     """Carry out a desk's button, and return what to say."""
     if doing == "test":
         issues.send_test(seat, write_test, request.POST.get("token", ""))
-        return f"A test is on its way to {seat.require_member().user.email}."
+        return gettext("A test is on its way to %(email)s.") % {
+            "email": seat.require_member().user.email
+        }
     if doing in ("drop", "restore"):
         issues.drop_piece(seat, list_pieces, key, doing == "drop")
     elif doing == "discard":
@@ -67,7 +70,7 @@ def _do(request: HttpRequest, seat: Seat, doing: str, key: str) -> str:
     elif doing.isascii() and doing.isdigit() and len(doing) < 6:
         issues.move_piece(seat, list_pieces, key, int(doing))
     else:
-        return "Held until you release it." if doing == "hold" else "Saved."
+        return gettext("Held until you release it.") if doing == "hold" else gettext("Saved.")
     return ""
 
 
@@ -87,7 +90,7 @@ def desk(request: HttpRequest, seat: Seat) -> HttpResponse:
             issues.edit_issue(seat, form.cleaned_data["editorial"], held, meant)
             if doing == "send":
                 issues.send_issue(seat, write_issue, coming.number)
-                messages.success(request, f"{coming} is on its way.")
+                messages.success(request, gettext("%(coming)s is on its way.") % {"coming": coming})
                 return redirect(coming)
             if doing == "edit":
                 return redirect(reverse("newsletter-piece", args=[campaign.pk], query={"key": key}))
@@ -118,7 +121,7 @@ def piece(request: HttpRequest, seat: Seat) -> HttpResponse:
     draft = compose(coming)
     found = next((each for each in draft.pieces if each.key == key), None)
     if found is None and request.method != "POST":
-        messages.error(request, "That piece is not in the next issue.")
+        messages.error(request, gettext("That piece is not in the next issue."))
         return to_desk
     words = draft.pulled.get(key) or (vars(found) if found else {})
     form = PieceForm(posted(request), initial=words)
@@ -126,7 +129,7 @@ def piece(request: HttpRequest, seat: Seat) -> HttpResponse:
         with refusals_on(form):
             meant = number(request, "number")
             issues.edit_piece(seat, list_pieces, key, number=meant, **form.cleaned_data)
-            messages.success(request, "Saved.")
+            messages.success(request, gettext("Saved."))
             return to_desk
     facts = [draft.chronicle.titles.get(entry) for entry in found.facts] if found else []
     context = {"piece": found, "facts": facts, "is_pulled": key in draft.pulled}
@@ -138,17 +141,25 @@ def set_press_day(request: HttpRequest, seat: Seat) -> str:
     seat.require_arbitrator()
     form = PressDayForm(request.POST)
     if not form.is_valid():
-        raise Invalid("Choose a day and an hour from the lists.")
+        raise Invalid(gettext("Choose a day and an hour from the lists."))
     issues.set_press_day(seat, **form.cleaned_data)
     chosen = press_day(seat.campaign)
-    return f"Issues go on {chosen}." if chosen else "Issues go every seven days from the start."
+    return (
+        gettext("Issues go on %(chosen)s.") % {"chosen": chosen}
+        if chosen
+        else gettext("Issues go every seven days from the start.")
+    )
 
 
 @action
 def subscribe(request: HttpRequest, seat: Seat) -> str:
     wanted = "on" in request.POST
     members.subscribe(seat.require_member(), wanted)
-    return "The newsletter will come by email." if wanted else "No more newsletters by email."
+    return (
+        gettext("The newsletter will come by email.")
+        if wanted
+        else gettext("No more newsletters by email.")
+    )
 
 
 @csrf_exempt

@@ -10,6 +10,7 @@ from django.core.signing import BadSignature
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
@@ -29,16 +30,16 @@ from rules.errors import Refusal
 
 class PreferencesForm(forms.Form):
     kinds = forms.MultipleChoiceField(
-        label="Email me about",
+        label=gettext_lazy("Email me about"),
         choices=Notice.Kind.choices,
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )
     pace = forms.ChoiceField(
-        label="How soon?",
+        label=gettext_lazy("How soon?"),
         choices=Preferences.Pace.choices,
         widget=forms.RadioSelect,
-        help_text="Gathered mail waits for two quiet hours, and for six at most.",
+        help_text=gettext_lazy("Gathered mail waits for two quiet hours, and for six at most."),
     )
 
 
@@ -66,7 +67,7 @@ def preferences_page(request: HttpRequest) -> HttpResponse:
     form = PreferencesForm(posted(request), initial={"kinds": kinds, "pace": chosen.pace})
     if form.is_valid():
         preferences.choose(user, True, **form.cleaned_data)
-        messages.success(request, "Your choices are saved.")
+        messages.success(request, gettext("Your choices are saved."))
         return redirect("preferences")
     stopped = user.memberships.filter(standing=Member.Standing.ACTIVE, subscribed=False)
     address = feed_address(chosen)
@@ -85,10 +86,10 @@ def change_calendar(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     if "revoke" in request.POST:
         preferences.revoke_calendar(user)
-        messages.success(request, "That address no longer works.")
+        messages.success(request, gettext("That address no longer works."))
     else:
         preferences.renew_calendar(user)
-        messages.success(request, "Your calendar has a new address. No other works.")
+        messages.success(request, gettext("Your calendar has a new address. No other works."))
     return redirect("preferences")
 
 
@@ -118,7 +119,7 @@ def tap(request: HttpRequest, signed: str) -> HttpResponse:
         raise Http404 from None
     context: dict[str, object] = {}
     if link is None:
-        context["refusal"] = "This link has expired."
+        context["refusal"] = gettext("This link has expired.")
     elif request.method == "POST":
         try:
             seat = Seat(link.member.campaign, link.member.user)

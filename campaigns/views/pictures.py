@@ -1,6 +1,7 @@
 """Photos and emblems, which are as private as their campaign."""
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext
 
 from battles.models import Side
 from campaigns.link_preview import card
@@ -28,7 +29,7 @@ def link_preview(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 def _upload(request: HttpRequest) -> bytes:
     if (file := request.FILES.get("file")) is None:
-        raise Invalid("Choose a picture.", "file")
+        raise Invalid(gettext("Choose a picture."), "file")
     data: bytes = file.read(pictures.LARGEST_FILE + 1)
     return data
 
@@ -38,17 +39,17 @@ def add_photo(request: HttpRequest, seat: Seat, side: Side) -> str:
     seat.require_acting_for(side.gang)
     caption = request.POST.get("caption", "")
     pictures.add_photo(seat, side.gang, side.battle_id, _upload(request), caption)
-    return "The photo is up."
+    return gettext("The photo is up.")
 
 
 @action
 def remove_photo(request: HttpRequest, seat: Seat, photo: Picture) -> str:
     pictures.remove_photo(seat, photo)
-    return "The photo is gone."
+    return gettext("The photo is gone.")
 
 
 @action
 def set_badge(request: HttpRequest, seat: Seat, gang: Gang) -> str:
     seat.require_acting_for(gang)
     pictures.set_badge(seat, gang, None if "remove" in request.POST else _upload(request))
-    return "The emblem is saved."
+    return gettext("The emblem is saved.")
