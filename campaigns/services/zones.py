@@ -59,7 +59,8 @@ def add_zone(seat: Seat, name: str) -> Zone:
             % {"most": MOST_ZONES, "group": word},
             "zones",
         )
-    zone = campaign.zones.create(name=_name(campaign, name))
+    last = max((int(zone.key[1:]) for zone in campaign.zones.all()), default=0)
+    zone = campaign.zones.create(key=f"z{last + 1}", name=_name(campaign, name))
     _house_the_homeless(campaign)
     return zone
 
@@ -85,6 +86,7 @@ def arrange_zones(seat: Seat, names: Mapping[int, str], places: Mapping[int, int
                 gettext("There are two teams at least, and none is removed after the start.")
             )
         else:
+            register.move(known[zone_id].gangs.all(), None)
             known[zone_id].delete()
     _house_the_homeless(campaign)
 
