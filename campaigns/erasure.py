@@ -16,6 +16,7 @@ from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 from django.db import models, transaction
 from django.db.models import Q
+from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Member, Message, Placeholder
 from campaigns.permissions import Seat
@@ -99,13 +100,22 @@ def _forget(seat: Seat, addresses: Collection[str]) -> None:
     selves = selves.filter(campaign=campaign)
     User.objects.filter(pk__in=selves.values("user")).update(first_name=FORMER)
     invitations = campaign.messages.filter(key__startswith="invite:")
-    invitations.filter(text__startswith=f"{user.first_name} invites ").delete()
+    invitations.filter(text__contains=_inviting(campaign, user)).delete()
     redact = _redactor(campaign, user, addresses)
     for table in TABLES:
         if table.name in PROSE:
             _redact_rows(table.of(campaign), PROSE[table.name], redact)
     _redact_rows(campaign.messages.all(), ("text", "html"), redact)
     _redact_rows(campaign.drafts.all(), ("form",), redact)
+
+
+def _inviting(campaign: Campaign, user: User) -> str:
+    """The words around a host's name in an invitation, whatever the campaign was called then."""
+    opening = gettext(
+        "%(name)s invites you to %(campaign)s, a %(format)s campaign kept on Turfbook."
+    )
+    said = opening % {"name": user.first_name, "campaign": "\0", "format": campaign.play.name}
+    return next(part for part in said.split("\0") if user.first_name in part)
 
 
 def _redactor(campaign: Campaign, user: User, addresses: Collection[str]) -> Callable[[str], str]:

@@ -91,6 +91,11 @@ class CampaignForm(forms.Form):
         play, fields = self.play, self.fields
         has_begun = campaign is not None and campaign.status != Campaign.Status.SETUP
         fields["cycles"].label = gettext("Number of %(cycle)ss") % {"cycle": play.cycle_name}
+        if campaign and campaign.is_under_way:
+            fields["cycle_days"].help_text = gettext(
+                "A new Cycle length applies from the next Cycle. "
+                "Move this one's close on the dashboard."
+            )
         if play.grouping == "Team":
             fields["zones"].label, fields["zones"].help_text = (
                 gettext("Team names"),
@@ -147,7 +152,8 @@ class CampaignForm(forms.Form):
 
     @property
     def basics(self) -> list[forms.BoundField]:
-        apart = {*self.offered, *self.limits, *(name for run in self.runs for name in run)}
+        apart = {"name", "timezone", *self.offered, *self.limits}
+        apart |= {name for run in self.runs for name in run}
         return [field for field in self if field.name not in apart]
 
     @property

@@ -6,6 +6,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext_lazy
 
 from battles.models import Battle
 from battles.queries.battles import battles_of
@@ -16,6 +19,9 @@ from campaigns.queries.placeholders import awaited
 from gangs.models import Gang
 from gangs.queries import world_of
 from rules.rosters import Card, Gear
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 Cell = str | int | date | None
 Row = Sequence[Cell]
@@ -108,8 +114,8 @@ def _list(gear: Sequence[Gear]) -> str:
 
 @dataclass(frozen=True)
 class Sheet:
-    title: str
-    about: str
+    title: "StrOrPromise"
+    about: "StrOrPromise"
     make: Callable[[Campaign], Iterator[Row]]
 
     def rows(self, campaign: Campaign) -> list[Row]:
@@ -123,9 +129,17 @@ def _tidy(cell: Cell) -> Cell:
 
 
 SHEETS = {
-    "standings": Sheet("Standings", "Every gang and its figures.", _standings),
-    "battles": Sheet("Battles", "One row for each side of each battle.", _battles),
-    "rosters": Sheet("Rosters", "Every fighter and stash that is kept here.", _rosters),
+    "standings": Sheet(
+        gettext_lazy("Standings"), gettext_lazy("Every gang and its figures."), _standings
+    ),
+    "battles": Sheet(
+        gettext_lazy("Battles"), gettext_lazy("One row for each side of each battle."), _battles
+    ),
+    "rosters": Sheet(
+        gettext_lazy("Rosters"),
+        gettext_lazy("Every fighter and stash that is kept here."),
+        _rosters,
+    ),
 }
 
 
@@ -146,7 +160,7 @@ def as_xlsx(sheet: Sheet, campaign: Campaign) -> bytes:
 
     book, file = Workbook(), io.BytesIO()
     page = book.worksheets[0]
-    page.title, page.freeze_panes = sheet.title, "A2"
+    page.title, page.freeze_panes = str(sheet.title), "A2"
     for row in sheet.rows(campaign):
         page.append(list(row))
     for column in page.columns:

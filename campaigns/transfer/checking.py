@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any
 
+from django.utils.translation import gettext
+
 from battles.models import Battle, Challenge
 from campaigns.models import Campaign
 from campaigns.services.setup import LONGEST_CYCLE, time_zones
@@ -121,7 +123,10 @@ def _battles(rows: Rows, campaign: Row) -> None:
     described = {step.battle.id for step in rows["steps"] if step.result}
     sources = {batch.source: batch for batch in rows["batches"]}
     if sum(battle.stage in Battle.WAITING for battle in rows["battles"]) > MOST_WAITING:
-        raise refuse(f"A campaign file has at most {MOST_WAITING} reports waiting.")
+        raise refuse(
+            gettext("A campaign file has at most %(most_waiting)s reports waiting.")
+            % {"most_waiting": MOST_WAITING}
+        )
     for battle in rows["battles"]:
         try:
             check_sides(sides[battle.id], roles=False)

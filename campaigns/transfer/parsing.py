@@ -4,6 +4,8 @@ import json
 import re
 from typing import Any
 
+from django.utils.translation import gettext
+
 from campaigns.transfer.tables import MOST_ROWS, VERSION
 from rules.errors import Invalid
 
@@ -23,29 +25,41 @@ def refuse(message: str) -> Invalid:
 
 def check_size(size: int) -> None:
     if size > LARGEST_FILE:
-        raise refuse(f"A campaign file has at most {LARGEST_FILE // 10**6} MB.")
+        raise refuse(
+            gettext("A campaign file has at most %(most)s MB.") % {"most": LARGEST_FILE // 10**6}
+        )
 
 
 def parse(content: bytes) -> dict[str, Any]:
     check_size(len(content))
     if not content.strip():
-        raise refuse("The file is empty.")
+        raise refuse(gettext("The file is empty."))
     try:
         text = content.decode(json.detect_encoding(content))
     except UnicodeError:
-        raise refuse("This is not a campaign file: it is not JSON saved as UTF-8.") from None
+        raise refuse(
+            gettext("This is not a campaign file: it is not JSON saved as UTF-8.")
+        ) from None
     if (first := re.match(r'\s*\{\s*"turfbook"\s*:\s*([0-9]{1,9})\s*,', text)) is not None:
         _check_version(int(first[1]))
     _check_bulk(text.encode())
     try:
         data = json.loads(text, parse_int=_whole, parse_float=_fraction, parse_constant=_fraction)
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise refuse(f"The file is not JSON, or is cut short: it breaks at {place}.") from None
+        place = gettext("line %(lineno)s, column %(colno)s") % {
+            "lineno": error.lineno,
+            "colno": error.colno,
+        }
+        raise refuse(
+            gettext("The file is not JSON, or is cut short: it breaks at %(place)s.")
+            % {"place": place}
+        ) from None
     except RecursionError:
         raise _too_deep() from None
     if not isinstance(data, dict) or "turfbook" not in data:
-        raise refuse("This is not a Turfbook campaign file. One comes from a Downloads page.")
+        raise refuse(
+            gettext("This is not a Turfbook campaign file. One comes from a Downloads page.")
+        )
     _check_version(data.pop("turfbook"))
     if UNSTORABLE.search(text):
         _check_characters(data)
@@ -54,25 +68,37 @@ def parse(content: bytes) -> dict[str, Any]:
 
 def _check_version(version: object) -> None:
     if type(version) is not int or version < 1:
-        raise refuse("“turfbook” must be the number of the file's version.")
+        raise refuse(gettext("“turfbook” must be the number of the file's version."))
     if version > VERSION:
         raise refuse(
-            f"This file is from a newer Turfbook: it has version {version}, and this site reads "
-            f"version {VERSION}. Upgrade this site, and import it again."
+            gettext(
+                "This file is from a newer Turfbook: it has version %(version)s, and this site "
+                "reads version %(other_version)s. Upgrade this site, and import it again."
+            )
+            % {"version": version, "other_version": VERSION}
         )
 
 
 def _check_bulk(content: bytes) -> None:
     if content.count(b'"id"') > MOST_ROWS:
-        raise refuse(f"A campaign file has at most {MOST_ROWS:,} rows.")
+        raise refuse(
+            gettext("A campaign file has at most %(most_rows)s rows.")
+            % {"most_rows": f"{MOST_ROWS:,}"}
+        )
     if content.count(b",") > MOST_VALUES:
-        raise refuse(f"A campaign file has at most {MOST_VALUES:,} values.")
+        raise refuse(
+            gettext("A campaign file has at most %(most_values)s values.")
+            % {"most_values": f"{MOST_VALUES:,}"}
+        )
     unescaped = content.replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = unescaped.translate(AS_BRACKETS, NOT_STRUCTURE).replace(b'""', b"")
     if b"[" * (DEEPEST + 1) in marks and b'"' not in marks:
         raise _too_deep()
     if len(marks) > MOST_VALUES:
-        raise refuse(f"A campaign file has at most {MOST_VALUES:,} values.")
+        raise refuse(
+            gettext("A campaign file has at most %(most_values)s values.")
+            % {"most_values": f"{MOST_VALUES:,}"}
+        )
     # Brackets between quotes are only text. Each pass then peels off the innermost pairs.
     brackets = b"".join(marks.split(b'"')[::2])
     for _ in range(DEEPEST):
@@ -82,7 +108,9 @@ def _check_bulk(content: bytes) -> None:
 
 
 def _too_deep() -> Invalid:
-    return refuse(f"A campaign file is nested at most {DEEPEST} deep.")
+    return refuse(
+        gettext("A campaign file is nested at most %(deepest)s deep.") % {"deepest": DEEPEST}
+    )
 
 
 def _whole(digits: str) -> int:
@@ -98,11 +126,14 @@ def _fraction(digits: str) -> float:
 
 
 def _too_large(digits: str) -> Invalid:
-    return refuse(f"The file has {digits[:24]} where a number is at most {LARGEST_NUMBER:,}.")
+    return refuse(
+        gettext("The file has %(digits)s where a number is at most %(largest_number)s.")
+        % {"digits": digits[:24], "largest_number": f"{LARGEST_NUMBER:,}"}
+    )
 
 
 def _check_characters(data: object) -> None:
     """JSON can spell two things that no database stores: a null, and half of a character."""
     text = json.dumps(data, ensure_ascii=False).replace("\\\\", "")
     if "\\u0000" in text or re.search("[\ud800-\udfff]", text):
-        raise refuse("The file has a null or a broken character in one of its texts.")
+        raise refuse(gettext("The file has a null or a broken character in one of its texts."))

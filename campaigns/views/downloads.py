@@ -10,6 +10,7 @@ from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils.translation import gettext, gettext_lazy
 
 from campaigns.permissions import Seat
 from campaigns.spreadsheets import KINDS, SHEETS
@@ -20,8 +21,8 @@ from campaigns.web import posted, refusals_on, seated, show
 
 class CampaignFileForm(forms.Form):
     file = forms.FileField(
-        label="The campaign file",
-        help_text="An arbitrator gets it from the campaign's Downloads page.",
+        label=gettext_lazy("The campaign file"),
+        help_text=gettext_lazy("An arbitrator gets it from the campaign's Downloads page."),
         widget=forms.FileInput({"accept": ".json,application/json"}),
     )
 
@@ -54,7 +55,10 @@ def import_page(request: HttpRequest) -> HttpResponse:
             # After the Back button, the same form may bring another file.
             token = token and f"{token} {hashlib.sha256(content).hexdigest()}"
             campaign = import_campaign(cast(User, request.user), content, token)
-            messages.success(request, f"{campaign} is imported, and you arbitrate it.")
+            messages.success(
+                request,
+                gettext("%(campaign)s is imported, and you arbitrate it.") % {"campaign": campaign},
+            )
             return redirect("members", campaign.pk)
     return render(request, "campaigns/import.html", {"form": form})
 

@@ -12,6 +12,7 @@ from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_POST
 
 from battles.simulator.demo import DEMO_ACCOUNTS
@@ -60,13 +61,13 @@ def account(request: HttpRequest) -> HttpResponse:
     token = None
     if form.is_valid():
         form.signup(request, user)
-        messages.success(request, "Your name is saved.")
+        messages.success(request, gettext("Your name is saved."))
         return redirect("account")
     if doing == "token":
         token = accounts.issue_token(user, request.POST.get("label", "")[:60])
     if doing == "revoke" and (token_id := request.POST.get("token", "")).isdecimal():
         accounts.revoke_token(user, int(token_id[:18]))
-        messages.success(request, "That token no longer works.")
+        messages.success(request, gettext("That token no longer works."))
         return redirect("account")
     context = {"form": form, "token": token, "tokens": user.api_tokens.order_by("pk")}
     return render(request, "account.html", context)
@@ -80,7 +81,7 @@ def account_data(request: HttpRequest) -> HttpResponse:
 
 class PartingForm(forms.Form):
     email = forms.CharField(
-        label="Type your email address to confirm",
+        label=gettext_lazy("Type your email address to confirm"),
         widget=forms.EmailInput({"autocomplete": "off"}),
     )
 
@@ -90,13 +91,13 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     user, form = cast(User, request.user), PartingForm(posted(request))
     if form.is_valid():
         if settings.DEMO and user.email in DEMO_ACCOUNTS.values():
-            form.add_error(None, "The demo needs this account.")
+            form.add_error(None, gettext("The demo needs this account."))
         elif form.cleaned_data["email"].lower() != user.email.lower():
-            form.add_error("email", f"You sign in as {user.email}.")
+            form.add_error("email", gettext("You sign in as %(email)s.") % {"email": user.email})
         else:
             erasure.delete_account(user)
             logout(request)
-            messages.success(request, "Your account is deleted.")
+            messages.success(request, gettext("Your account is deleted."))
             return redirect("home")
     context = {"form": form, "partings": erasure.partings(user), "former": erasure.FORMER}
     return render(request, "delete_account.html", context)
