@@ -73,9 +73,9 @@ def _check_version(version: object) -> None:
         raise refuse(
             gettext(
                 "This file is from a newer Turfbook: it has version %(version)s, and this site "
-                "reads version %(other_version)s. Upgrade this site, and import it again."
+                "reads version %(known)s. Upgrade this site, and import it again."
             )
-            % {"version": version, "other_version": VERSION}
+            % {"version": version, "known": VERSION}
         )
 
 

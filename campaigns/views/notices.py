@@ -73,7 +73,9 @@ def preferences_page(request: HttpRequest) -> HttpResponse:
     address = feed_address(chosen)
     context = {
         "form": form,
-        "silent": stopped.select_related("campaign") if chosen.by_email is None else (),
+        "silent": [member.campaign for member in stopped.select_related("campaign")]
+        if chosen.by_email is None
+        else (),
         "feed": address,
         "webcal": address and f"webcal:{address.partition(':')[2]}",
     }
