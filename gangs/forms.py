@@ -30,7 +30,6 @@ class FoundingForm(LookForm):
         help_text="What your fighters and their gear cost.",
     )
     credits = forms.IntegerField(
-        label="Credits in the stash",
         min_value=0,
         required=False,
         help_text="Leave it empty for whatever remains of the budget.",
@@ -42,23 +41,27 @@ class FoundingForm(LookForm):
         self, data: Any, campaign: Campaign, forebear: Gang | None, arbitrated: bool
     ) -> None:
         colour, emblem = least_used(campaign.pk)
-        rules, self.arbitrated = campaign.rules, arbitrated
+        rules = campaign.rules
+        self.states_credits = arbitrated or not rules.budget
         super().__init__(data, initial={"rating": rules.budget, "colour": colour, "emblem": emblem})
         houses = [house for house in rules.houses if forebear and house.slug == forebear.house]
         houses += [house for house in on_offer(rules.houses) if house not in houses]
         set_choices(self, "house", [(house.slug, house.name) for house in houses])
+        if not rules.budget:
+            self.initial["rating"] = None
+            self.fields["rating"].help_text = self.fields["credits"].help_text = ""
         if campaign.play.grouping == "Team" and not arbitrated:
             set_choices(self, "team", [(zone.pk, zone.name) for zone in campaign.zones.all()])
         else:
             del self.fields["team"]
         for name in ("house", "tracking") if forebear else ():
             self.fields[name].disabled, self.initial[name] = True, getattr(forebear, name)
-        if arbitrated:
-            self.fields["credits"].label = "Credits to spend"
+        where = "to spend" if arbitrated else "in the stash"
+        self.fields["credits"].label = f"{rules.money.capitalize()} {where}"
 
     def clean(self) -> dict[str, Any]:
         roster = self.cleaned_data.get("tracking") == Gang.Tracking.ROSTER
-        unused = ("rating",) if self.arbitrated else ("rating", "credits")
+        unused = ("rating",) if self.states_credits else ("rating", "credits")
         return self.cleaned_data | dict.fromkeys(unused if roster else ())
 
 

@@ -45,6 +45,8 @@ def found_gang(
     """
     campaign = seat.campaign
     player = _founder(seat, mine and not arbitrated)
+    if not arbitrated:
+        _require_room(campaign)
     if house not in campaign.rules.house:
         raise Invalid(
             gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(campaign.rules.house)},
@@ -128,7 +130,7 @@ def _descend(seat: Seat, gang: Gang, forebear: Gang | None, way: str) -> Forebea
     if way not in open_:
         raise Invalid(
             gettext("Choose one of: %(choices)s.")
-            % {"choices": ", ".join(open_) or "nothing, in this format"},
+            % {"choices": ", ".join(open_) or gettext("nothing, in this format")},
             "lineage",
         )
     if forebear is None or forebear not in open_[way]:
@@ -163,6 +165,15 @@ def _open_books(
         phases.deal(seat)
     gang.refresh_from_db()
     return gang
+
+
+def _require_room(campaign: Campaign) -> None:
+    most = campaign.play.most_gangs
+    if most and campaign.gangs.filter(retired=False, arbitrated=False).count() >= most:
+        raise Conflict(
+            gettext("%(format)s is for %(most)s gangs, and it has them.")
+            % {"format": campaign.play.name, "most": most}
+        )
 
 
 def _require_free_hands(campaign: Campaign, player: User) -> None:
@@ -223,6 +234,8 @@ def retire_gang(seat: Seat, gang: Gang, retired: bool) -> None:
     seat.require_acting_for(gang)
     if gang.retired == retired:
         return
+    if not (retired or gang.arbitrated):
+        _require_room(seat.campaign)
     if not retired and gang.player:
         _require_free_hands(seat.campaign, gang.player)
     register.set_retired(gang, retired)

@@ -140,6 +140,8 @@ def adjust(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
         name: kind(request.POST if doing == name else None, prefix=name)
         for name, kind in (("figure", AdjustForm), ("grant", GrantForm), ("move", MoveForm))
     }
+    for name in ("grant", "move"):
+        forms[name].fields["territory"].label = campaign.play.territory_name.capitalize()
     rules = campaign.rules
     counters = [c for c in rules.counters if gang.state[c.slug] or not c.hidden]
     set_choices(forms["figure"], "counter", [(c.slug, c.name) for c in counters if not c.derived])

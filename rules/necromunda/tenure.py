@@ -128,7 +128,7 @@ def fill(errand: Errand) -> None:
     found = [each for each in vacancies(books, gang) if each.key == errand.order.subject]
     vacancy = errand.need(found, "That Territory has nobody more to give.")[0]
     kind, place = vacancy.kind, vacancy.place
-    name = hiring.ask_name(errand, hiring.suggest_name(books, gang, kind), minor=True)
+    name = errand.name(hiring.suggest_name(books, gang, kind), minor=True)
     options = hiring.ask_options(errand, kind)
     errand.pay(sum(option.cost for option in options), f"options for {name}")
     reason, gratis = f"from the {place.name}", int(kind.rank in HIRED)
@@ -162,6 +162,6 @@ def _move_miners(books: Books, gang: str) -> None:
         if mine is None or mine.gang is None or mine.gang == gang:
             fates.release(books, miner, "freed from the mine")
         else:
-            fates.tie(books, gang, miner.captor, -1)
-            fates.tie(books, gang, mine.gang, 1)
+            books.tie(gang, miner.captor, -1)
+            books.tie(gang, mine.gang, 1)
             books.set(miner.key, "captor", mine.gang, f"now works for {books[mine.gang].name}")
