@@ -110,7 +110,6 @@ def test_from_the_first_invitation_to_the_newsletter(site, mailbox, phone):
     host.get_by_role("button", name="Approve", exact=True).click()
     expect(host.get_by_role("heading", name="Nothing to approve")).to_be_visible()
     tap(host, "Settings")
-    host.get_by_text("How it runs").click()
     pick(host, "Campaign events", "Rolled at the start of each Cycle")
     tap(host, "Save the settings")
     host.get_by_text("Advance, extend or pause").click()
