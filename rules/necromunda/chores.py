@@ -143,7 +143,7 @@ def _after(books: Books, gang: str) -> Iterator[Chore]:
         job = opening.job
         yield Chore(
             "work",
-            "Work it" if opening.place else "Go",
+            "Work it" if opening.place else "Do it",
             key,
             f"{job.name[0].upper()}{job.name[1:]}: {job.hint}",
             AFTER,

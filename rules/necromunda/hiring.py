@@ -65,7 +65,7 @@ def advice(books: Books, gang: str) -> list[tuple[bool, str]]:
         (held <= most, f"{types[rules.champion].name}s: {held} of {most} at most"),
         (
             troops >= others,
-            f"{types[rules.rank_and_file].name}s: {troops}, to match {others} others",
+            f"{types[rules.rank_and_file].name}s: {troops}, and at least {others} needed",
         ),
         (len(kept) <= room, f"Hangers-on and brutes: {len(kept)} of {room} at most"),
     ]

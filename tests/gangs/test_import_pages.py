@@ -38,13 +38,15 @@ def test_columns_can_be_corrected_and_are_shown_again_before_saving(club):
     assert list(found) == [("Moles", 950), ("Owls", 700)]
 
 
-def test_a_template_imports_as_it_is(club):
+def test_a_template_imports_with_one_price_changed(club):
     client, url = browser(club.host), f"/campaigns/{club.pk}/import/"
-    file = SimpleUploadedFile("prices.csv", client.get(url, {"template": "prices"}).content)
+    template = client.get(url, {"template": "prices"}).content
+    file = SimpleUploadedFile("prices.csv", template.replace(b",50,", b",65,"))
     page = client.post(url, {"file": file})
     chosen = {"kind": "prices", "columns": ["name", "cost", "rarity", "section"], "save": ""}
     assert client.post(url, hidden(page) | chosen).url == f"/campaigns/{club.pk}/rules/"
-    assert "plasma-pistol" in str(club.campaign.proposed_rules)
+    proposed = str(club.campaign.proposed_rules)
+    assert ("plasma-pistol" in proposed, "65" in proposed, "lasgun" in proposed) == (True, True, False)
 
 
 def test_a_broken_file_is_explained(club):
