@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 from gangs.models import Batch, Entry, Gang
 from gangs.queries import world_of
 from rules import effects
 from rules.state import HoldingState, World
-from typing import Any
 
 
 class _Replay:

@@ -46,7 +46,11 @@ def test_a_template_imports_with_one_price_changed(club):
     chosen = {"kind": "prices", "columns": ["name", "cost", "rarity", "section"], "save": ""}
     assert client.post(url, hidden(page) | chosen).url == f"/campaigns/{club.pk}/rules/"
     proposed = str(club.campaign.proposed_rules)
-    assert ("plasma-pistol" in proposed, "65" in proposed, "lasgun" in proposed) == (True, True, False)
+    assert ("plasma-pistol" in proposed, "65" in proposed, "lasgun" in proposed) == (
+        True,
+        True,
+        False,
+    )
 
 
 def test_a_broken_file_is_explained(club):
