@@ -6,7 +6,7 @@ from django.core.validators import validate_email
 from django.http import HttpRequest
 from django.utils.translation import gettext, gettext_lazy
 
-from gangs.text import one_line
+from campaigns.services import accounts
 
 
 class NameForm(forms.Form):
@@ -22,8 +22,7 @@ class NameForm(forms.Form):
     field_order = ["name"]
 
     def signup(self, request: HttpRequest, user: User) -> None:
-        user.first_name = one_line(self.cleaned_data["name"], "name", 40)
-        user.save()
+        accounts.rename(user, self.cleaned_data["name"])
 
 
 class WallClockField(forms.DateTimeField):

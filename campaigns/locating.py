@@ -28,11 +28,21 @@ ROWS: dict[str, Callable[[], QuerySet[Any]]] = {
 }
 
 
+def _seat_by_id(visitor: User | AnonymousUser, pk: int) -> Seat:
+    """One query for a member."""
+    if visitor.is_authenticated:
+        own = Member.objects.filter(campaign=pk, user=visitor, standing=Member.Standing.ACTIVE)
+        for member in own.select_related("campaign"):
+            member.user = visitor
+            return Seat(member.campaign, visitor, member)
+    return seat_at(get_object_or_404(Campaign, pk=pk), visitor)
+
+
 def locate(visitor: User | AnonymousUser, ids: Mapping[str, Any]) -> tuple[Seat, dict[str, Any]]:
     """Return the seat, and the address's arguments with its first id replaced by the row."""
     (name, pk), *rest = ids.items()
     if name == "campaign":
-        return seat_at(get_object_or_404(Campaign, pk=pk), visitor), dict(rest)
+        return _seat_by_id(visitor, pk), dict(rest)
     row = get_object_or_404(ROWS[name](), pk=pk)
     campaign = row.battle.campaign if name == "side" else row.campaign
     return seat_at(campaign, visitor), {name: row, **dict(rest)}

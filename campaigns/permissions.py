@@ -69,7 +69,7 @@ class Seat:
 def member_of(campaign: Campaign, user: User | None) -> Member | None:
     if user is None:
         return None
-    return campaign.members.filter(user=user, standing=Member.Standing.ACTIVE).first()
+    return next(iter(campaign.members.filter(user=user, standing=Member.Standing.ACTIVE)), None)
 
 
 def seat_at(campaign: Campaign, visitor: User | AnonymousUser) -> Seat:

@@ -21,6 +21,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.locating import locate
 from campaigns.permissions import Seat
+from campaigns.queries import memo
 from rules.errors import Forbidden, Invalid, Refusal
 
 View = Callable[..., HttpResponse]
@@ -35,7 +36,7 @@ def seated(view: View) -> View:
             seat, found = locate(request.user, ids)
             if request.method == "POST":
                 seat.require_member()
-            with timezone.override(seat.campaign.tzinfo):
+            with timezone.override(seat.campaign.tzinfo), memo.reading(seat.campaign):
                 return view(request, seat, **found)
         except (Http404, Forbidden) as error:
             if not request.user.is_authenticated:

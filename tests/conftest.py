@@ -1,7 +1,9 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from campaigns.queries import memo
 from tests.support.club import Club
+from tests.support.memo import checked_recall
 from tests.support.site import Mailbox, Site
 
 settings.register_profile(
@@ -28,3 +30,8 @@ def mailbox():
 def site(tmp_path, mailbox):
     with Site(tmp_path, EMAIL_URL=mailbox.url) as site:
         yield site
+
+
+@pytest.fixture(autouse=True)
+def nothing_remembered_is_stale(monkeypatch):
+    monkeypatch.setattr(memo, "recall", checked_recall)

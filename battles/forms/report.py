@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from battles.forms import sheet
 from battles.models import Battle, Challenge, Side
 from battles.queries import challenges
-from battles.queries.battles import same_game
+from battles.queries.battles import playing, same_game
 from battles.queries.preparation import Table
 from battles.queries.preview import Preview, SideTold, Told, answers_in, books_before, preview
 from campaigns.permissions import Seat
@@ -52,8 +52,7 @@ class ReportForm:
 
     def _read_gangs(self) -> None:
         seat, data = self.seat, self.data
-        playing = seat.campaign.gangs.filter(retired=False).select_related("zone").order_by("name")
-        gangs = self.editing.gangs if self.editing else list(playing)
+        gangs = self.editing.gangs if self.editing else playing(seat.campaign)
         self.reporters = sorted(filter(seat.acts_for, gangs), key=lambda g: not seat.plays(g))
         named = [gang for gang in self.reporters if gang.key == data.get("gang")]
         self.gang: Gang = (named or self.reporters)[0]

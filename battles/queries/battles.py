@@ -5,6 +5,7 @@ from django.db.models import Prefetch, Q, QuerySet
 
 from battles.models import Battle, Side
 from campaigns.models import Campaign
+from campaigns.queries.memo import remembered
 from gangs.models import Gang
 
 SAME_EVENING = timedelta(days=1)
@@ -21,11 +22,19 @@ def battles_of(campaign: Campaign) -> QuerySet[Battle]:
     return with_sides(campaign.battles.order_by("-order"))
 
 
+@remembered
 def waiting(campaign: Campaign) -> list[Battle]:
     """The queue, in order."""
     return list(with_sides(campaign.battles.filter(stage__in=Battle.WAITING).order_by("order")))
 
 
+@remembered
+def playing(campaign: Campaign) -> list[Gang]:
+    """The gangs that have not retired, by name."""
+    return list(campaign.gangs.filter(retired=False).select_related("zone").order_by("name"))
+
+
+@remembered
 def recent(campaign: Campaign, count: int) -> list[Battle]:
     """The latest few that stand, and the whole queue however long it is."""
     latest = campaign.battles.filter(stage__in=Battle.STANDING).order_by("-order")[:count]
@@ -41,13 +50,15 @@ def pairing(gangs: Iterable[Gang]) -> str:
     return " ".join(sorted(gang.key for gang in gangs))
 
 
-def same_game(campaign: Campaign, gangs: Iterable[Gang], day: date) -> Battle | None:
+@remembered
+def same_game(campaign: Campaign, gangs: list[Gang], day: date) -> Battle | None:
     """The latest standing report that could be of this very game."""
     days = (day - SAME_EVENING, day + SAME_EVENING)
     alike = battles_of(campaign).filter(pairing=pairing(gangs), played_on__range=days)
     return alike.filter(stage__in=Battle.STANDING).first()
 
 
+@remembered
 def duplicates(campaign: Campaign, battles: Sequence[Battle]) -> dict[int, int]:
     """For each of these battles that looks like a second report of one game, the first's id."""
     standing = campaign.battles.filter(stage__in=Battle.STANDING).order_by("order")

@@ -13,6 +13,7 @@ from battles.queries.battles import pairing
 from campaigns.models import Campaign
 from campaigns.queries import maps
 from campaigns.queries.events import books_now
+from campaigns.queries.memo import remembered
 from gangs.models import Gang
 from gangs.queries import world_of
 from rules.books import Books
@@ -33,10 +34,16 @@ def open_challenges(campaign: Campaign) -> QuerySet[Challenge]:
     return challenges_of(campaign).filter(state__in=Challenge.OPEN)
 
 
+@remembered
+def arranged(campaign: Campaign) -> list[Challenge]:
+    return list(open_challenges(campaign))
+
+
 def draw_of(campaign: Campaign, cycle: int) -> QuerySet[Challenge]:
     return challenges_of(campaign).filter(cycle=cycle, table__isnull=False)
 
 
+@remembered
 def awaiting_report(campaign: Campaign, gangs: Sequence[Gang]) -> list[Challenge]:
     """What these gangs were to fight. A drawn battle can still be reported after its Cycle."""
     late = Q(state=State.LAPSED, table__isnull=False)
@@ -78,8 +85,8 @@ class Stake:
 def stakes(campaign: Campaign, books: Books, gangs: Sequence[Gang], scenario: str) -> list[Stake]:
     """All that these gangs could fight over, what they hold coming first."""
     play, keys = campaign.play, tuple(gang.key for gang in gangs)
-    rivals = open_challenges(campaign).exclude(pairing=pairing(gangs))
-    taken, links = set(rivals.values_list("stake", flat=True)), _links(campaign)
+    taken = {each.stake for each in arranged(campaign) if each.pairing != pairing(gangs)}
+    links = _links(campaign)
     names, found = maps.place_names(campaign), []
     teams = {zone.key: zone.name for zone in campaign.zones.all()}
     for place in sorted(books.world.places, key=lambda place: place.gang is None):

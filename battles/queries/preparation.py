@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from battles.models import Challenge, Preparation
 from battles.queries.challenges import books_for, open_challenges
 from campaigns.models import Campaign
+from campaigns.queries.memo import remembered
 from gangs.models import Gang
 from gangs.queries import stored_rolls
 from rules.books import Books
@@ -21,6 +22,7 @@ def open_preparations(campaign: Campaign) -> QuerySet[Preparation]:
     return campaign.preparations.filter(battle=None, cycle=campaign.cycle).order_by("-pk")
 
 
+@remembered
 def preparing(campaign: Campaign, gang: Gang) -> list[Preparation]:
     return [each for each in open_preparations(campaign) if gang.key in each.pairing.split()]
 

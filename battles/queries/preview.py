@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, datetime
 
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge, Side
@@ -14,13 +13,14 @@ from campaigns.models import Campaign, Cycle
 from campaigns.queries import calendar
 from campaigns.queries.events import conditions
 from campaigns.queries.lineage import require_still_here
+from campaigns.queries.memo import remembered
 from gangs import clock
 from gangs.models import Gang
 from gangs.queries import stored_rolls, world_of
 from rules.books import Books
 from rules.errors import Invalid
 from rules.reports import Report, Result, SideReport, check_sides
-from rules.rolls import Tray
+from rules.rolls import Thrown, Tray
 from rules.state import World
 from rules.tables import require_on_offer
 
@@ -64,10 +64,17 @@ class Preview:
 
 def withdrawn(campaign: Campaign, gangs: Sequence[Gang], day: date) -> Battle | None:
     """A new report of the same game revives the withdrawn one, so withdrawing rerolls nothing."""
-    same_day = Q(played_on__range=(day - SAME_EVENING, day + SAME_EVENING))
-    lately = Q(steps__at__gt=clock.now() - SAME_EVENING)
-    found = battles_of(campaign).filter(stage=Battle.Stage.WITHDRAWN, pairing=pairing(gangs))
-    return found.filter(same_day | lately).first()
+    lately = clock.now() - SAME_EVENING
+    for battle, last_step in _ever_withdrawn(campaign, pairing(gangs)):
+        if abs(battle.played_on - day) <= SAME_EVENING or last_step > lately:
+            return battle
+    return None
+
+
+@remembered
+def _ever_withdrawn(campaign: Campaign, gangs: str) -> list[tuple[Battle, datetime]]:
+    found = battles_of(campaign).filter(stage=Battle.Stage.WITHDRAWN, pairing=gangs)
+    return [(battle, battle.steps.latest("at").at) for battle in found]
 
 
 def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Preview:
@@ -105,12 +112,18 @@ def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Pr
     else:
         events = tuple(conditions(campaign, cycle.number))
     existing = editing or withdrawn(campaign, gangs, day)
-    key = existing.key if existing else f"b{campaign.battles.count() + 1}"
+    key, rolls = _key_and_rolls(campaign, existing)
     said = told.answers, told.stake, events, is_drawn
     report = Report(key, told.scenario, cycle.number, (*sides,), *said)
-    tray = Tray(stored_rolls(campaign.pk, [key])[key], told.dice)
+    tray = Tray(rolls, told.dice)
     books = queue.resolve(campaign, rules, before, report, tray)
     return Preview(report, day, cycle, cycles, before, books, existing, challenge)
+
+
+@remembered
+def _key_and_rolls(campaign: Campaign, existing: Battle | None) -> tuple[str, dict[str, Thrown]]:
+    key = existing.key if existing else f"b{campaign.battles.count() + 1}"
+    return key, stored_rolls(campaign.pk, [key])[key]
 
 
 def _settles(told: Told, cycle: Cycle, challenge: Challenge) -> bool:
@@ -128,7 +141,7 @@ def books_before(shown: Preview) -> Books:
 def _gangs(campaign: Campaign, told: Told, editing: Battle | None) -> list[Gang]:
     """The sides' gangs, read again."""
     wanted = [side.gang.pk for side in told.sides]
-    found = campaign.gangs.select_related("zone").in_bulk(wanted)
+    found = _read_again(campaign, wanted)
     if not found.keys() >= set(wanted):
         raise Invalid(_("Every gang must belong to this campaign."), "sides")
     gangs = [found[pk] for pk in wanted]
@@ -139,6 +152,11 @@ def _gangs(campaign: Campaign, told: Told, editing: Battle | None) -> list[Gang]
     if not editing:
         require_still_here(campaign, *gangs)
     return gangs
+
+
+@remembered
+def _read_again(campaign: Campaign, wanted: list[int]) -> dict[int, Gang]:
+    return campaign.gangs.select_related("zone").in_bulk(wanted)
 
 
 def _cycle(

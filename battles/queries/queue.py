@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 
 from battles.models import Battle, Order, Side
 from battles.queries.battles import waiting
-from battles.queries.memo import recall
 from campaigns.models import Campaign, RulesSnapshot
 from campaigns.models.cycle import IN_FORCE
+from campaigns.queries.memo import recall, remembered
 from gangs.models import Gang
 from gangs.queries import stored_rolls, world_of
 from rules.books import Books, digest
@@ -132,6 +132,11 @@ def fold(
 ) -> Queue:
     """Resolve the queue, or as much of it as bears on these gangs."""
     battles = waiting(campaign) if battles is None else battles
+    return _fold(campaign, None if about is None else frozenset(about), battles)
+
+
+@remembered
+def _fold(campaign: Campaign, about: frozenset[Gang] | None, battles: list[Battle]) -> Queue:
     battles = battles if about is None else _bearing_on(about, battles)
     gangs = {g.pk: g for g in [*(about or ()), *(g for battle in battles for g in battle.gangs)]}
     approved = world_of(campaign.pk, gangs.values())

@@ -16,6 +16,7 @@ from battles.queries.preparation import preparing
 from battles.queries.queue import Pending
 from campaigns.permissions import Seat
 from campaigns.queries.events import Happening, books_now
+from campaigns.queries.memo import read_off
 from gangs.models import Gang
 from rules.books import Books
 from rules.questions import NOBODY
@@ -170,7 +171,7 @@ def _for_gang(gang: Gang, books: Books) -> Iterator[Todo]:
     if gang.has_roster and not books.world.held(gang.key, FIGHTER):
         yield Todo(_("Your gang has no fighters yet."), _("Build it"), url)
         return
-    chores = play.chores(books, gang.key)
+    chores = read_off(gang.campaign, books, gang.key, play.chores)
     for chore in (each for each in chores if each.pressing):
         yield Todo(chore.detail, chore.label, url, chore=chore)
     optional = [chore for chore in chores if not (chore.pressing or chore.bar)]

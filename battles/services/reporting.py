@@ -18,7 +18,7 @@ from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Seat
 from campaigns.services import cycles
 from campaigns.services.bookkeeping import refusal_in
-from campaigns.services.locking import writes
+from campaigns.services.locking import locks, writes
 from gangs import text
 from rules.books import Books
 from rules.contest import Terms
@@ -179,11 +179,12 @@ def withdraw_report(seat: Seat, battle: Battle) -> None:
         set_aside(seat, battle, Battle.Stage.WITHDRAWN, "Withdrawn")
 
 
-@writes
+@locks
 def keep_draft(seat: Seat, page: str, form: str, token: str = "") -> None:
     """Keep the form as typed, unless it has been sent meanwhile. An empty form drops the draft."""
-    user, campaign = seat.require_member().user, seat.campaign
+    user_id, campaign = seat.require_member().user_id, seat.campaign
+    draft = Draft.objects.filter(campaign=campaign, user=user_id, page=page)
     if not form or (token and campaign.battles.filter(token__startswith=token).exists()):
-        campaign.drafts.filter(user=user, page=page).delete()
-    else:
-        Draft.objects.update_or_create({"form": form}, campaign=campaign, user=user, page=page)
+        draft.delete()
+    elif not draft.update(form=form):
+        Draft.objects.create(campaign=campaign, user_id=user_id, page=page, form=form)

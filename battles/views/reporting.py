@@ -10,7 +10,7 @@ from battles.forms import sheet
 from battles.forms.report import ReportForm, as_challenged, as_prepared, as_typed
 from battles.models import Battle, Challenge
 from battles.queries import queue
-from battles.queries.battles import reread
+from battles.queries.battles import playing, reread
 from battles.queries.challenges import challenges_of
 from battles.queries.preparation import Table, open_preparations
 from battles.services import reporting
@@ -29,7 +29,7 @@ def report(request: HttpRequest, seat: Seat) -> HttpResponse:
     campaign = seat.campaign
     if not campaign.cycle:
         raise Conflict(_("Battles can be reported once the campaign has started."))
-    if not any(map(seat.acts_for, campaign.gangs.filter(retired=False))):
+    if not any(map(seat.acts_for, playing(campaign))):
         return redirect("found-gang", campaign.pk)
     doing, data = request.POST.get("do"), request.POST.copy()
     if request.method != "POST":

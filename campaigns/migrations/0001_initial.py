@@ -566,6 +566,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "revision",
+                    models.CharField(
+                        default=gangs.models.new_code,
+                        help_text="New with every write.",
+                        max_length=32,
+                    ),
+                ),
+                (
                     "on_clock",
                     models.BooleanField(
                         default=True, help_text="Off while the simulator keeps time."

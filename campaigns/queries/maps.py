@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Landmark
+from campaigns.queries.memo import remembered
 from gangs.models import Gang
 from rules.contest import Links
 from rules.maps import Chart
@@ -41,6 +42,7 @@ def turf_name(gang: Gang) -> str:
     return gettext("Turf of %(gang)s") % {"gang": gang}
 
 
+@remembered
 def place_names(campaign: Campaign) -> dict[str, str]:
     """What to call each territory, by its key."""
     given = dict(campaign.landmarks.exclude(name="").values_list("key", "name"))

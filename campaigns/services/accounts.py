@@ -13,7 +13,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
-from campaigns.models import ApiToken
+from campaigns.models import ApiToken, Campaign
+from campaigns.services.locking import revise
 from gangs.text import one_line
 from rules.errors import Invalid
 
@@ -37,6 +38,13 @@ def verified_account(email: str, name: str = "") -> User:
         user=user, email=email, defaults={"verified": True, "primary": True}
     )
     return user
+
+
+@transaction.atomic
+def rename(user: User, name: str) -> None:
+    user.first_name = one_line(name, "name", 40)
+    user.save()
+    revise(Campaign.objects.filter(members__user=user))
 
 
 def stand_in(name: str) -> User:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from campaigns.permissions import Seat
 from campaigns.services import charting
-from campaigns.services.locking import writes
+from campaigns.services.locking import locks
 from gangs.models import Batch, Gang
 from gangs.queries import describe_rolls, world_of
 from gangs.replay import discrepancies
@@ -98,7 +98,7 @@ def entered(seat: Seat, source: str) -> Batch | None:
     return seat.campaign.batches.filter(source=source).first()
 
 
-@writes
+@locks
 def verify(seat: Seat) -> list[str]:
     """Writes nothing. The lock only keeps the ledger and the rows still while they are read."""
     return list(discrepancies(seat.campaign.pk))

@@ -6,13 +6,17 @@ from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from campaigns.models import Campaign
 from campaigns.permissions import Seat, member_of
+from campaigns.queries import memo
+from gangs.models import new_code
 from rules.errors import Refusal
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Verb = Callable[Concatenate[Seat, P], T]
 
 
 class KeepingDice(Exception):
@@ -22,17 +26,22 @@ class KeepingDice(Exception):
         self.refusal = refusal
 
 
-def writes(verb: Callable[Concatenate[Seat, P], T]) -> Callable[Concatenate[Seat, P], T]:
+def revise(campaigns: QuerySet[Campaign]) -> None:
+    campaigns.update(revision=new_code())
+
+
+def locks(verb: Verb[P, T]) -> Verb[P, T]:
     """Run a verb in one transaction, with a seat that was read again under the lock.
 
     Any other row that the verb was handed may be stale, and it must read that again itself.
+    Used alone, this is for a verb that changes nothing which a page may have remembered.
     """
 
     @wraps(verb)
     def locked(seat: Seat, /, *args: P.args, **kwargs: P.kwargs) -> T:
         if seat.locked:
             return verb(seat, *args, **kwargs)
-        with transaction.atomic():
+        with transaction.atomic(), memo.reading(None):
             campaign = Campaign.objects.select_for_update(no_key=True).get(pk=seat.campaign.pk)
             member = member_of(campaign, seat.user)
             try:
@@ -43,3 +52,25 @@ def writes(verb: Callable[Concatenate[Seat, P], T]) -> Callable[Concatenate[Seat
         raise refusal
 
     return locked
+
+
+def writes(verb: Verb[P, T]) -> Verb[P, T]:
+    """Lock, and give the campaign a new revision, which commits with the change."""
+
+    @locks
+    def revised(seat: Seat, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        row = Campaign.objects.filter(pk=seat.campaign.pk)
+        try:
+            outcome = verb(seat, *args, **kwargs)
+        except KeepingDice:
+            revise(row)
+            raise
+        revise(row)
+        return outcome
+
+    @wraps(verb)
+    def write(seat: Seat, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        memo.stop_reading()
+        return (verb if seat.locked else revised)(seat, *args, **kwargs)
+
+    return write

@@ -13,7 +13,7 @@ from django.contrib.auth.models import User
 from campaigns.models import RulesSnapshot
 from campaigns.permissions import Seat
 from campaigns.queries.placeholders import awaited
-from campaigns.services.locking import writes
+from campaigns.services.locking import locks
 from campaigns.transfer.tables import CAMPAIGN, PEOPLE, RULES, TABLES, VERSION, target
 
 Rows = dict[str, list[dict[str, Any]]]
@@ -45,7 +45,7 @@ def _plain(value: object) -> str:
     return value.isoformat() if isinstance(value, date | time) else str(value)
 
 
-@writes
+@locks
 def _gather(seat: Seat) -> Rows:
     """Writes nothing. The lock only keeps the rows still while they are read."""
     seat.require_arbitrator()

@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from battles.queries.battles import recent
-from battles.queries.challenges import open_challenges
+from battles.queries.challenges import arranged
 from battles.queries.todo import todos
 from campaigns.permissions import Seat
 from campaigns.queries import events, maps, standings
@@ -54,7 +54,7 @@ def overview(request: HttpRequest, seat: Seat) -> HttpResponse:
     gangs, battles = standings.ranked(campaign), recent(campaign, RECENT)
     happenings = events.happenings(campaign)
     mine = next((gang for gang in gangs if seat.plays(gang) and not gang.retired), None)
-    challenges = list(open_challenges(campaign))
+    challenges = arranged(campaign)
     is_over = campaign.status == campaign.Status.FINISHED
     return show(
         request,

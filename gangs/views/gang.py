@@ -96,7 +96,9 @@ def gang_page(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
         territories=territories,
         label=campaign.play.label(gang.state),
         battles=battles_of(campaign).filter(sides__gang=gang).exclude(stage="withdrawn")[:8],
-        entries=[(b, recorded(campaign, [gang], b)) for b in queries.log(campaign.pk, gang)[:4]],
+        entries=lambda: [
+            (b, recorded(campaign, [gang], b)) for b in queries.log(campaign.pk, gang)[:4]
+        ],
     )
 
 

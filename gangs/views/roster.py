@@ -1,8 +1,9 @@
 """A roster's pages: hiring, the shop, each fighter's career, and the cards to print."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
@@ -11,14 +12,18 @@ from battles.queries import queue
 from battles.queries.orders import last_report, stands_in
 from campaigns.permissions import Seat
 from campaigns.queries.events import books_now
+from campaigns.queries.memo import read_off
 from campaigns.web import seated, show
 from gangs import queries
 from gangs.models import Gang
 from rules import effects
+from rules.books import Books
 from rules.changes import summarise
 from rules.errors import Conflict
 from rules.rosters import Card, Chore, Roster, Shelves
 from rules.state import TERRITORY
+
+T = TypeVar("T")
 
 MOST_BLANKS = 12
 
@@ -32,9 +37,12 @@ class GangView:
         self.books = books_now(seat.campaign, self.folded.world)
         self.runs = seat.acts_for(gang) and not gang.retired
 
+    def _read(self, ask: Callable[[Books, str], T]) -> T:
+        return read_off(self.seat.campaign, self.books, self.gang.key, ask)
+
     @cached_property
     def roster(self) -> Roster | None:
-        return self.play.rosters.roster(self.books, self.gang.key) if self.gang.has_roster else None
+        return self._read(self.play.rosters.roster) if self.gang.has_roster else None
 
     def require_roster(self) -> Roster:
         if self.roster is None:
@@ -56,7 +64,7 @@ class GangView:
     def chores(self) -> Shelves:
         shelves = defaultdict(list)
         if self.runs or stands_in(self.seat, self.gang, last_report(self.folded, self.gang)):
-            for chore in self.play.chores(self.books, self.gang.key):
+            for chore in self._read(self.play.chores):
                 if self.runs or self.play.verbs[chore.verb].stand_in:
                     shelves[chore.section].append(chore)
         return dict(shelves)
