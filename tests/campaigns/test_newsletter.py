@@ -132,7 +132,7 @@ def test_each_reader_has_a_box_that_is_never_stored(club, mailoutbox):
     club.play(club.a, club.b, writings={"story": "Ours."})
     challenge = club.challenge(club.c, club.b, accept=False)
     tick_in(days=8)
-    mails = {mail.to[0]: mail for mail in mailoutbox if "Issue 1" in mail.body}
+    mails = {mail.to[0]: mail for mail in mailoutbox if ", issue 1:" in mail.subject}
     theirs, others = mails[club.b.player.email], mails[club.a.player.email]
     for body in (theirs.body, theirs.alternatives[0].content):
         assert "Cold Eels challenge you." in body
