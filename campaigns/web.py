@@ -15,11 +15,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.locating import locate
 from campaigns.permissions import Seat
+from campaigns.queries import memo
 from rules.errors import Forbidden, Invalid, Refusal
 
 View = Callable[..., HttpResponse]
@@ -34,7 +36,7 @@ def seated(view: View) -> View:
             seat, found = locate(request.user, ids)
             if request.method == "POST":
                 seat.require_member()
-            with timezone.override(seat.campaign.tzinfo):
+            with timezone.override(seat.campaign.tzinfo), memo.reading(seat.campaign):
                 return view(request, seat, **found)
         except (Http404, Forbidden) as error:
             if not request.user.is_authenticated:
@@ -102,7 +104,7 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
 def number(request: HttpRequest, name: str) -> int | None:
     text = request.POST.get(name, "")
     if text and not (text.isascii() and text.isdigit() and len(text) < 16):
-        raise Invalid(f"“{name}” must be a whole number.", name)
+        raise Invalid(gettext("“%(name)s” must be a whole number.") % {"name": name}, name)
     return int(text) if text else None
 
 

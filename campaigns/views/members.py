@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.safestring import mark_safe
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from campaigns.forms import InviteForm
@@ -50,12 +51,14 @@ def member_list(request: HttpRequest, seat: Seat) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             members.invite(seat, form.cleaned_data["emails"])
-            messages.success(request, "The invitations are in the outbox.")
+            messages.success(request, gettext("The invitations are in the outbox."))
             return redirect("members", campaign.pk)
     everyone = list(campaign.members.select_related("user").order_by("pk"))
     gangs = list(campaign.gangs.filter(retired=False).order_by("name"))
     link = settings.SITE_URL + reverse("join", args=[campaign.invite_code])
-    code = segno.make(link).svg_inline(light="#fff", omitsize=True, title="QR code of the link")
+    code = segno.make(link).svg_inline(
+        light="#fff", omitsize=True, title=gettext("QR code of the link")
+    )
     return show(
         request,
         seat,
@@ -76,14 +79,14 @@ def member_list(request: HttpRequest, seat: Seat) -> HttpResponse:
 @action
 def renew_invitation(request: HttpRequest, seat: Seat) -> str:
     members.renew_invitation(seat)
-    return "The old link no longer works."
+    return gettext("The old link no longer works.")
 
 
 @require_POST
 @seated
 def leave(request: HttpRequest, seat: Seat) -> HttpResponse:
     members.leave(seat)
-    messages.success(request, f"You have left {seat.campaign}.")
+    messages.success(request, gettext("You have left %(campaign)s.") % {"campaign": seat.campaign})
     return redirect("home")
 
 
@@ -92,15 +95,19 @@ def change_member(request: HttpRequest, seat: Seat, member: Member) -> str:
     doing = request.POST.get("do", "")
     if doing in Member.Role.values:
         members.set_role(seat, member, doing)
-        return f"{member} is now {'an arbitrator' if doing == 'arbitrator' else 'a player'}."
+        if doing == Member.Role.ARBITRATOR:
+            return gettext("%(member)s is now an arbitrator.") % {"member": member}
+        return gettext("%(member)s is now a player.") % {"member": member}
     seat.require_arbitrator()
     if doing == "remove":
         members.remove_member(seat, member)
-        return f"{member} was removed. Their gang and its history stay."
+        return gettext("%(member)s was removed. Their gang and its history stay.") % {
+            "member": member
+        }
     if doing == "readmit":
         members.readmit(seat, member)
-        return f"{member} can use the invitation link again."
-    raise Invalid("Choose what to do.")
+        return gettext("%(member)s can use the invitation link again.") % {"member": member}
+    raise Invalid(gettext("Choose what to do."))
 
 
 @action
@@ -109,10 +116,10 @@ def arrange_zones(request: HttpRequest, seat: Seat) -> str:
     campaign, form = seat.campaign, request.POST
     if "draw" in form:
         zones.draw_zones(seat)
-        return f"The {campaign.play.grouping}s are drawn."
+        return gettext("The %(group)ss are drawn.") % {"group": campaign.play.grouping}
     names = {z.pk: form.get(f"zone-{z.pk}", z.name) for z in campaign.zones.all()}
     places = {g.pk: zone for g in campaign.gangs.all() if (zone := number(request, f"gang-{g.pk}"))}
     zones.arrange_zones(seat, names, places)
     if form.get("new", "").strip():
         zones.add_zone(seat, form["new"])
-    return f"The {campaign.play.grouping}s are saved."
+    return gettext("The %(group)ss are saved.") % {"group": campaign.play.grouping}
