@@ -1,0 +1,124 @@
+"""A refereed game as one viewer may see it: the board, and a gang's orders for the turn."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from battles.models import Challenge
+from battles.queries import stages
+from campaigns.models import Campaign
+from campaigns.permissions import Seat
+from campaigns.queries.events import whole_books
+from gangs.models import Gang
+from rules.books import Books
+from rules.errors import Conflict
+from rules.rosters import Chore, Shelves
+from rules.turns import Board, Planned, Turns, Unit
+
+
+def turns_of(campaign: Campaign) -> Turns:
+    if not campaign.play.has_turns:
+        raise Conflict(_("%(format)s has no secret orders.") % {"format": campaign.play.name})
+    return campaign.play.turns
+
+
+def turns_played(campaign: Campaign) -> int:
+    """Those whose last stage stands."""
+    return campaign.cycle - campaign.is_under_way
+
+
+def has_given_orders(campaign: Campaign, books: Books, gang: Gang) -> bool:
+    return bool(campaign.play.turns.planned(books, gang.key))
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """With no gang, an arbitrator sees everything and anybody else only what is public."""
+
+    seat: Seat
+    gang: Gang | None = None
+
+    def __post_init__(self) -> None:
+        if self.gang:
+            self.seat.require_acting_for(self.gang)
+
+    @cached_property
+    def turns(self) -> Turns:
+        return turns_of(self.seat.campaign)
+
+    @cached_property
+    def books(self) -> Books:
+        return whole_books(self.seat.campaign)
+
+    @cached_property
+    def progress(self) -> stages.Progress:
+        turns_of(self.seat.campaign)
+        return stages.progress(self.seat.campaign)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.gang is None and self.seat.arbitrates
+
+    @cached_property
+    def board(self) -> Board:
+        if self.is_whole:
+            return self.turns.whole_board(self.books)
+        return self.turns.board(self.books, self.gang.key if self.gang else None)
+
+    @cached_property
+    def battles(self) -> list[Challenge]:
+        return [each for each in self.progress.awaited if self.is_whole or self.gang in each.gangs]
+
+    @cached_property
+    def plans(self) -> dict[Gang, list[Planned]]:
+        """Of every gang that plays, for an arbitrator."""
+        gangs = [self.gang] if self.gang else []
+        if self.is_whole:
+            playing = self.seat.campaign.gangs.filter(retired=False, arbitrated=False)
+            gangs = list(playing.select_related("player").order_by("name"))
+        return {gang: self.turns.planned(self.books, gang.key) for gang in gangs}
+
+    @property
+    def planned(self) -> list[Planned]:
+        return self.plans[self.gang] if self.gang else []
+
+    @property
+    def can_order(self) -> bool:
+        """An arbitrator may change a late order, until the turn's first stage is entered."""
+        campaign = self.seat.campaign
+        if self.gang is None or self.gang.retired or self.gang.arbitrated:
+            return False
+        is_in_time = campaign.takes_orders or (self.seat.arbitrates and not self.progress.done)
+        return campaign.is_under_way and is_in_time
+
+    @property
+    def cost(self) -> int:
+        return sum(plan.cost for plan in self.planned)
+
+    @property
+    def cash_left(self) -> int:
+        """Once a stage stands, the orders have been paid for."""
+        cash = self.books[self.gang.key]["credits"] if self.gang else 0
+        return cash if self.progress.done else cash - self.cost
+
+    @property
+    def idle(self) -> list[tuple[str, Unit]]:
+        """The units that have no orders, each with the key of its square."""
+        found = ((square.key, unit) for square in self.board.squares for unit in square.units)
+        return [(key, unit) for key, unit in found if not unit.has_orders]
+
+    @property
+    def dossier(self) -> list[tuple[str, str]]:
+        is_player = self.gang and not self.gang.arbitrated
+        return self.turns.dossier(self.books, self.gang.key) if self.gang and is_player else []
+
+    @property
+    def pressing(self) -> list[Chore]:
+        play = self.seat.campaign.play
+        return play.pressing(self.books, self.gang.key) if self.gang and self.can_order else []
+
+    def offers(self, square: str = "") -> Shelves:
+        if self.gang and self.can_order:
+            return self.turns.orders(self.books, self.gang.key, square)
+        return {}
