@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping
 from functools import partial
 
+from django.utils.translation import gettext as _
+
 from battles.models import Battle
 from battles.queries import stages as queries
 from battles.services import staging, voiding
@@ -22,7 +24,7 @@ from rules.errors import Conflict, Invalid
 def close_orders(seat: Seat, turn: int | None = None) -> None:
     """Bring the deadline forward to now."""
     if not seat.campaign.play.has_turns:
-        raise Conflict(f"{seat.campaign.play.name} has no secret orders.")
+        raise Conflict(_("This campaign has no secret orders."))
     cycles.next_cycle(seat, turn)
     settle(seat)
 
@@ -32,7 +34,7 @@ def roll_stage(seat: Seat, rulings: Mapping[str, object] | None = None) -> None:
     """Roll the coming stage's dice, so that its preview is whole. They are kept for good."""
     seat.require_arbitrator()
     if (stage := queries.progress(seat.campaign).coming) is None:
-        raise Conflict("No turn is under way.")
+        raise Conflict(_("No turn is under way."))
     staging.roll(seat, stage, rulings or {}, {})
 
 
@@ -54,17 +56,17 @@ def run_stage(
     seat.require_arbitrator()
     campaign, rulings, dice = seat.campaign, rulings or {}, dice or {}
     now = queries.progress(campaign)
-    if turn < now.turn or (turn == now.turn and stage in [each.slug for each, _ in now.done]):
+    if turn < now.turn or (turn == now.turn and stage in [each.slug for each, _batch in now.done]):
         return
     if now.coming is None or (turn, stage) != (now.turn, now.coming.slug):
-        raise Conflict("That is not the stage that comes next.", "stage")
+        raise Conflict(_("That is not the stage that comes next."), "stage")
     if waiting := campaign.battles.filter(stage__in=Battle.WAITING).first():
-        raise Conflict(f"A report must be settled first: {waiting}.")
+        raise Conflict(_("A report must be settled first: %(report)s.") % {"report": waiting})
     shown = queries.preview(campaign, rulings, dice)
     if refusal := refusal_in(shown):
         raise refusal
     if digest is not None and digest != resolutions.digest([shown]):
-        raise Conflict("What this stage does has changed. Check it again.", "digest")
+        raise Conflict(_("What this stage does has changed. Check it again."), "digest")
     reason = text.reason(reason) if reason or _overruled(shown) else ""
     books = staging.roll(seat, now.coming, rulings, dice)
     if refusal := refusal_in(books) or _stray(books, rulings, dice):
@@ -88,9 +90,9 @@ def _overruled(books: Books) -> list[str]:
 
 def _stray(books: Books, rulings: Mapping[str, object], dice: Mapping[str, str]) -> Invalid | None:
     if stray := rulings.keys() - {asked.question.key for asked in books.asked}:
-        return Invalid(f"This stage has no question “{min(stray)}”.", "rulings")
+        return Invalid(_("This stage has no question “%(key)s”.") % {"key": min(stray)}, "rulings")
     if stray := {k for k in dice if dice[k].strip()} - {roll.key for roll in books.tray.rolls}:
-        return Invalid(f"This stage has no roll “{min(stray)}”.", "dice")
+        return Invalid(_("This stage has no roll “%(key)s”.") % {"key": min(stray)}, "dice")
     return None
 
 
@@ -99,7 +101,7 @@ def undo_stage(seat: Seat, batch: Batch, reason: str, also: Collection[int] = ()
     """Undo the latest stage. Its dice stand, and it then waits for an arbitrator."""
     seat.require_arbitrator()
     if batch.kind != Batch.Kind.STAGE or batch.campaign_id != seat.campaign.pk:
-        raise Invalid("That entry is not a stage of a turn.", "batch")
+        raise Invalid(_("That entry is not a stage of a turn."), "batch")
     voiding.undo_entry(seat, batch, reason, also)
 
 
@@ -111,7 +113,7 @@ def edit_board(seat: Seat, square: str, answers: Mapping[str, object], token: st
     if entered(seat, source := once("board", token)):
         return
     if not square and queries.last_stage(campaign):
-        raise Conflict(f"Play has begun, so change one {turns.square_name} at a time.")
+        raise Conflict(_("Play has begun, so it cannot be laid out afresh."))
     edit = partial(turns.edit, square=square) if square else turns.lay_out
 
     def step(books: Books) -> None:

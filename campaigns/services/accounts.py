@@ -11,8 +11,10 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 
-from campaigns.models import ApiToken
+from campaigns.models import ApiToken, Campaign
+from campaigns.services.locking import revise
 from gangs.text import one_line
 from rules.errors import Invalid
 
@@ -25,7 +27,9 @@ def verified_account(email: str, name: str = "") -> User:
     try:
         validate_email(email)
     except ValidationError:
-        raise Invalid(f"“{email}” is not an email address.", "email") from None
+        raise Invalid(
+            gettext("“%(email)s” is not an email address.") % {"email": email}, "email"
+        ) from None
     user = User.objects.filter(email=email).order_by("pk").first()
     if user is None:
         name = name or email.partition("@")[0]
@@ -34,6 +38,13 @@ def verified_account(email: str, name: str = "") -> User:
         user=user, email=email, defaults={"verified": True, "primary": True}
     )
     return user
+
+
+@transaction.atomic
+def rename(user: User, name: str) -> None:
+    user.first_name = one_line(name, "name", 40)
+    user.save()
+    revise(Campaign.objects.filter(members__user=user))
 
 
 def stand_in(name: str) -> User:

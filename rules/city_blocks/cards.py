@@ -1,7 +1,16 @@
 """A roster as the pages show it."""
 
 from rules.books import Books
-from rules.city_blocks import city, clerk, courts, equipment, figures, orders, plans, spending
+from rules.city_blocks import (
+    city,
+    clerk,
+    courts,
+    equipment,
+    figures,
+    orders,
+    plans,
+    shopping,
+)
 from rules.city_blocks.content import rules_of
 from rules.city_blocks.figures import CHIP, GANGER, LEADER, MERCENARY
 from rules.rosters import Card, Chore, Gear, Roster, Rosters, Shelves, Stat
@@ -17,7 +26,7 @@ def _gear(books: Books, item: HoldingState) -> Gear:
     is_custom = item.text("custom") and item.text("custom") == item.text("bearer")
     text = (known.text if known else "") + " Customised: a bonus of 1 to shoot." * bool(is_custom)
     lines = [[item.name, *known.profile]] if known and known.profile else []
-    is_founding = spending.is_founding(books, item.gang or "")
+    is_founding = shopping.is_founding(books, item.gang or "")
     chores = [Chore("hand-over", "Move", item.key)] * (not orders.is_fitted(books, item))
     if chores or is_founding:
         chores.append(Chore("discard", "Return" if is_founding else "Discard", item.key))
@@ -97,7 +106,7 @@ class Cards(Rosters):
             fighters=[card for card in cards if not card.is_gone],
             gone=[card for card in cards if card.is_gone],
             stash=[_gear(books, i) for i in books.world.held(gang, ITEM) if not i.text("bearer")],
-            is_founding=spending.is_founding(books, gang),
+            is_founding=shopping.is_founding(books, gang),
             advice=[(bool(books.world.held(gang, ITEM)), "Something to fight with")],
             extras=[mark.name for mark in clerk.marks(books, gang, courts.FAVOUR)],
         )
@@ -109,14 +118,14 @@ class Cards(Rosters):
         left = plans.unspent(books, gang)
 
         def recruit(label: str, skill: str) -> Chore:
-            cost = figures.price(books, gang, spending.recruit_price(books, skill), "recruits")
+            cost = figures.price(books, gang, shopping.recruit_price(books, skill), "recruits")
             answers = {"skill": skill or "none"}
             return Chore("hire", label, answers=answers, bar=_bar(cost, left), price=cost)
 
         cost = rules_of(books).crews.mercenary
         bar = _bar(cost, left) if books.cycle else "That waits for the first turn."
         return {
-            "Gangers": [recruit("Ganger", ""), recruit("With a random skill", spending.RANDOM)],
+            "Gangers": [recruit("Ganger", ""), recruit("With a random skill", shopping.RANDOM)],
             "Mercenaries": [
                 Chore(
                     MERCENARY, m.name, detail=m.kit, answers={"kind": m.slug}, bar=bar, price=cost
@@ -131,7 +140,7 @@ class Cards(Rosters):
     def wares(self, books: Books, gang: str, fighter: str) -> Shelves:
         shelves: Shelves = {}
         figure, left = books.world.holdings.get(fighter), plans.unspent(books, gang)
-        held = spending.planned_gear(books, figure) if figure else []
+        held = shopping.planned_gear(books, figure) if figure else []
         for ware, item in equipment.on_sale(books).items():
             if figure or item.kind != "cyberware":
                 cost = figures.price(books, gang, equipment.list_price(figure, item), item.area)

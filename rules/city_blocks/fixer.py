@@ -3,7 +3,7 @@
 from rules.books import Books
 from rules.city_blocks import clerk, commands, figures, plans
 from rules.city_blocks.content import FIXER, row_for, rules_of
-from rules.city_blocks.spending import LOAN, least_payment
+from rules.city_blocks.dealings import LOAN, least_payment
 from rules.questions import keys_in
 from rules.state import MARK, HoldingState, tally
 

@@ -9,11 +9,12 @@ from rules.city_blocks import (
     clerk,
     commands,
     courts,
+    dealings,
     equipment,
     figures,
     plans,
     premises,
-    spending,
+    shopping,
 )
 from rules.city_blocks.city import BUSINESS
 from rules.city_blocks.content import rules_of
@@ -67,20 +68,22 @@ def hand_over(errand: Errand) -> None:
     among = [f for f in figures.free(books, errand.gang) if f.slug != MERCENARY]
     taker = errand.ask.one("to", "Give it to", among, nobody="The stash")
     if taker and taker.key != item.text("bearer"):
-        errand.rule(equipment.objection(books, taker, [*spending.planned_gear(books, taker), item]))
+        errand.rule(equipment.objection(books, taker, [*shopping.planned_gear(books, taker), item]))
     reason = f"given to {taker.name}" if taker else "put in the stash"
     books.set(item.key, "bearer", taker.key if taker else None, reason)
+
+
+def _give_back(books: Books, held: HoldingState, refund: int) -> None:
+    books.adjust(held.gang or "", "credits", refund, f"{held.name}: refunded")
+    books.remove(held, "refunded")
 
 
 def discard(errand: Errand) -> None:
     """Before the first turn, it goes back to the shop."""
     books = errand.books
-    if spending.is_founding(books, errand.gang):
+    if shopping.is_founding(books, errand.gang):
         item = errand.subject(ITEM)
-        books.adjust(
-            errand.gang, "credits", item.count("value"), f"{clerk.lower(item.name)} returned"
-        )
-        books.remove(item, "returned")
+        _give_back(books, item, item.count("value"))
     else:
         books.remove(_loose_item(errand), "used up or thrown away")
 
@@ -95,9 +98,16 @@ def dismiss(errand: Errand) -> None:
     errand.need(figure.slug == GANGER, "A leader stays.")
     is_sent = any(figure.key in plans.named_in(plan) for plan in plans.of(books, gang))
     errand.need(not is_sent, f"First cancel the orders of {figure.name}.")
-    for item in (item for item in figures.gear(books, figure) if not is_fitted(books, item)):
-        books.set(item.key, "bearer", None, "put in the stash")
-    figures.lose(books, figure, figures.LEFT, "dismissed")
+    is_refunded = shopping.is_founding(books, gang) and figure.count("refund")
+    for item in figures.gear(books, figure):
+        if is_refunded:
+            _give_back(books, item, item.count("value"))
+        elif not is_fitted(books, item):
+            books.set(item.key, "bearer", None, "put in the stash")
+    if is_refunded:
+        _give_back(books, figure, figure.count("refund"))
+    else:
+        figures.lose(books, figure, figures.LEFT, "dismissed")
 
 
 def _single_out(errand: Errand, kind: str, field: str, reason: str) -> None:
@@ -130,19 +140,19 @@ def shut(errand: Errand) -> None:
 _TIMED: dict[str, tuple[str, Callable[[Errand], None]]] = {
     **{verb: (action.title, commands.command) for verb, action in commands.ACTIONS.items()},
     building.BUILD: ("Set up a business", building.order),
-    "hire": ("Hire", spending.hire),
-    "buy": ("Buy", spending.buy),
-    MERCENARY: ("Hire a mercenary", spending.hire_mercenary),
-    "deposit": ("Deposit money", spending.deposit),
-    "repay": ("Repay a loan", spending.repay),
-    "pay": ("Pay another gang", spending.pay_gang),
-    "tip-off": ("Tip off the police", spending.tip_off),
-    "bribe": ("Bribe a judge", spending.bribe),
-    "favour": ("Buy a favour in court", spending.buy_favour),
+    "hire": ("Hire", shopping.hire),
+    "buy": ("Buy", shopping.buy),
+    MERCENARY: ("Hire a mercenary", shopping.hire_mercenary),
+    "deposit": ("Deposit money", dealings.deposit),
+    "repay": ("Repay a loan", dealings.repay),
+    "pay": ("Pay another gang", dealings.pay_gang),
+    "tip-off": ("Tip off the police", dealings.tip_off),
+    "bribe": ("Bribe a judge", dealings.bribe),
+    "favour": ("Buy a favour in court", shopping.buy_favour),
     courts.DEFEND: ("Prepare a defence", courts.defend),
-    "join-mob": ("Set up money laundering", spending.join_mob),
-    "launder": ("Launder money", spending.launder),
-    "customise": ("Customise guns", spending.customise),
+    "join-mob": ("Set up money laundering", dealings.join_mob),
+    "launder": ("Launder money", dealings.launder),
+    "customise": ("Customise guns", dealings.customise),
     "cancel": ("Cancel an order", plans.cancel),
     "advance": ("Spend experience", advance),
     "hand-over": ("Move equipment", hand_over),

@@ -36,6 +36,10 @@ def named_in(plan: HoldingState) -> list[str]:
     return keys_in(plan.text("figures"))
 
 
+def unit_of(books: Books, plan: HoldingState) -> list[HoldingState]:
+    return [each for each in figures.members(books, plan.gang or "") if each.key in named_in(plan)]
+
+
 def actors(books: Books, plan: HoldingState) -> list[HoldingState]:
     """Those of its unit who are where it sent them, and still on their feet."""
     there = figures.standing(books, plan.gang or "", plan.text("block"))
@@ -68,7 +72,9 @@ def bound_for(books: Books, gang: str) -> dict[str, list[HoldingState]]:
 
 
 def unspent(books: Books, gang: str) -> int:
-    return books[gang]["credits"] - sum(plan.count("cost") for plan in of(books, gang))
+    retained = sum(each.slug == figures.MERCENARY for each in figures.members(books, gang))
+    promised = sum(plan.count("cost") for plan in of(books, gang))
+    return books[gang]["credits"] - promised - retained * rules_of(books).crews.retainer
 
 
 def require_start(errand: Errand) -> None:

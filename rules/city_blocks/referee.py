@@ -1,6 +1,5 @@
 """The city as each gang knows it, the orders open to it, and the stages of a turn."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -13,9 +12,9 @@ from rules.city_blocks import (
     clerk,
     commands,
     courts,
+    dealings,
     figures,
     income,
-    knowledge,
     meetings,
     movement,
     orders,
@@ -25,75 +24,17 @@ from rules.city_blocks import (
     spending,
 )
 from rules.city_blocks.content import POLICE, STREET, rules_of
+from rules.city_blocks.sketch import Sketch
 from rules.reports import Order
 from rules.rosters import Chore, Shelves
-from rules.state import TERRITORY, HoldingState
-from rules.turns import Board, Planned, Site, Square, Stage, Turns, Unit
+from rules.state import TERRITORY
+from rules.turns import Board, Planned, Stage, Turns
 
 _RUNS = {"spending": spending.run, "movement": movement.run, "income": income.run}
 
 
 def carry_out(books: Books, order: Order) -> Books:
     return errands.carry_out(books, order, orders.VERBS, lambda own, _: score.reckon(own))
-
-
-def _site(books: Books, business: HoldingState) -> Site:
-    kind, left = premises.kind(books, business), business.count("building")
-    room = premises.strongroom(books, business.gang or "")
-    told = [f"Opens in turn {books.cycle + left}" if left else "Open"]
-    told += [kind.income] * (kind.income != "0")
-    told += ["needs repairs"] * business.count("repairs") + ["with a garage"] * business.count(
-        "garage"
-    )
-    told += ["holds the cash"] * bool(room and room.key == business.key)
-    return Site(business.name, business.gang, ", ".join(told))
-
-
-def _draw(books: Books, viewers: list[str], hearsay: bool) -> Board:
-    """What those gangs have, and with `hearsay` what they have learnt of the rest."""
-    units: dict[str, list[Unit]] = defaultdict(list)
-    sites: dict[str, list[Site]] = defaultdict(list)
-    notes: dict[str, list[str]] = defaultdict(list)
-    holders: dict[str, list[str]] = defaultdict(list)
-    malls = {mark.text("block") for mark in clerk.marks(books, None, knowledge.MALL)}
-    for gang in viewers:
-        for party in plans.parties(books, gang):
-            doing = party.plan.name.partition(":")[0] if party.plan else "No orders: on patrol"
-            units[party.block].append(
-                Unit(gang, [each.name for each in party.figures], doing, bool(party.plan))
-            )
-        for each in premises.owned(books, gang):
-            sites[each.text("block")].append(_site(books, each))
-            malls -= {each.text("block")} if premises.kind(books, each).role == "mall" else set()
-        for block in premises.controlled(books, gang):
-            holders[block].append(gang)
-        notes[city.home(books, gang)].append(
-            "Your home." if hearsay else f"Home of {books[gang].name}."
-        )
-        for clash in books.world.held(gang, meetings.CLASH):
-            if not (clash.text("result") or "A battle is due." in notes[clash.text("block")]):
-                notes[clash.text("block")].append("A battle is due.")
-        for mark in clerk.marks(books, gang, knowledge.FOUND) if hearsay else ():
-            kind, block = rules_of(books).business[mark.text("business")], mark.text("block")
-            sites[block].append(
-                Site(kind.name, mark.text("whom"), f"Found in turn {mark.count('turn')}")
-            )
-            malls -= {block} if kind.role == "mall" else set()
-        for slug in (knowledge.SEEN, knowledge.RUMOUR) if hearsay else ():
-            for mark in clerk.marks(books, gang, slug):
-                notes[mark.text("block")].append(f"Turn {mark.count('turn')}: {mark.name}.")
-    for block in malls:
-        sites[block].append(Site("Shopping mall", None, "Its owner is unknown"))
-    squares = []
-    for block in city.blocks(books):
-        key, known = block.key, books.rules.territory[block.slug]
-        if robbed := len(clerk.marks(books, None, meetings.ROBBED, key)):
-            notes[key].append(f"Robberies so far: {robbed}.")
-        name = block.text("title") or ("" if block.slug == STREET else known.name)
-        place = block.count("row"), block.count("column"), block.count("plots")
-        seen = holders[key], units[key], sites[key], notes[key]
-        squares.append(Square(key, city.label(key), *place, name, known.text, *seen))
-    return Board(*((squares[-1].row, squares[-1].column) if squares else (0, 0)), squares)
 
 
 def _tried(books: Books, gang: str, chore: Chore) -> Chore:
@@ -120,16 +61,16 @@ def _business_orders(books: Books, gang: str, block: str) -> Shelves:
                 Chore(building.BUILD, kind.name, block, detail, "", answers, bar=bar, price=cost)
             )
     managing = [Chore("launder", "Launder money", block)] * bool(
-        own and spending.can_launder(books, gang, block)
+        own and dealings.can_launder(books, gang, block)
     )
     if premises.opened(books, gang, block, "smith"):
         managing.append(Chore("customise", "Customise guns", block))
-    for each in own:
-        if premises.is_building(books, each) and each != premises.strongroom(books, gang):
-            if not (each.count("building") or premises.opened(books, gang, role="hq")):
-                managing.append(
-                    Chore("keep-cash", f"Keep the cash in the {clerk.lower(each.name)}", each.key)
-                )
+    room, has_hq = premises.strongroom(books, gang), premises.opened(books, gang, role="hq")
+    managing += [
+        Chore("keep-cash", f"Keep the cash in the {clerk.lower(each.name)}", each.key)
+        for each in premises.opened(books, gang, block)
+        if premises.is_building(books, each) and each != room and not has_hq
+    ]
     closing = [Chore("shut", f"Close the {clerk.lower(each.name)}", each.key) for each in own]
     return {
         "Set up a business": offers,
@@ -141,7 +82,7 @@ def _money_orders(books: Books, gang: str) -> Shelves:
     crime = rules_of(books).crime
     loans = [
         Chore("repay", "Repay", loan.key, f"{loan.name}: ${loan.count('owed'):,} is owed.")
-        for loan in clerk.marks(books, gang, spending.LOAN)
+        for loan in clerk.marks(books, gang, dealings.LOAN)
     ]
     shelves = {
         "Money": [
@@ -172,9 +113,9 @@ def pressing(books: Books, gang: str) -> list[Chore]:
             detail = f"{each.name} stands trial this turn."
             found.append(Chore(courts.DEFEND, "Prepare a defence", each.key, detail))
     repaying = {plan.text("loan") for plan in plans.of(books, gang, "repay")}
-    for loan in clerk.marks(books, gang, spending.LOAN):
+    for loan in clerk.marks(books, gang, dealings.LOAN):
         if loan.key not in repaying:
-            detail = f"${spending.least_payment(books, loan):,} is due to the fixer."
+            detail = f"${dealings.least_payment(books, loan):,} is due to the fixer."
             found.append(Chore("repay", "Repay", loan.key, detail))
     is_open = books[gang][city.PLAYED] == books[gang][income.ENDED]
     return [replace(c, section="This turn", pressing=True) for c in found if is_open]
@@ -191,10 +132,17 @@ class Referee(Turns):
     )
 
     def board(self, books: Books, gang: str | None) -> Board:
-        return _draw(books, [gang] if gang else [], hearsay=True)
+        sketch = Sketch(books)
+        if gang:
+            sketch.add_own(gang)
+            sketch.add_hearsay(gang)
+        return sketch.board()
 
     def whole_board(self, books: Books) -> Board:
-        return _draw(books, clerk.players(books), hearsay=False)
+        sketch = Sketch(books)
+        for gang in clerk.players(books):
+            sketch.add_own(gang)
+        return sketch.board()
 
     def orders(self, books: Books, gang: str, square: str = "") -> Shelves:
         block = books.world.holdings.get(square)
@@ -241,7 +189,7 @@ class Referee(Turns):
             lines.append(("Hated rival", f"{name}. You have +1 in melee against them."))
         if idle := plans.idle(books, gang):
             lines.append(("Without orders", f"{clerk.names(idle)}. They patrol, aggressively."))
-        for loan in clerk.marks(books, gang, spending.LOAN):
+        for loan in clerk.marks(books, gang, dealings.LOAN):
             missed = f" Payments missed: {loan.count('arrears')}." * bool(loan.count("arrears"))
             lines.append((loan.name, f"${loan.count('owed'):,} is owed.{missed}"))
         held = [
