@@ -56,7 +56,7 @@ def run_stage(
     seat.require_arbitrator()
     campaign, rulings, dice = seat.campaign, rulings or {}, dice or {}
     now = queries.progress(campaign)
-    if turn < now.turn or (turn == now.turn and stage in [each.slug for each, _batch in now.done]):
+    if turn < now.turn or (turn == now.turn and stage in [done[0].slug for done in now.done]):
         return
     if now.coming is None or (turn, stage) != (now.turn, now.coming.slug):
         raise Conflict(_("That is not the stage that comes next."), "stage")
@@ -120,7 +120,7 @@ def edit_board(seat: Seat, square: str, answers: Mapping[str, object], token: st
         edit(books, answers=answers)
         campaign.play.reconcile(books)
 
-    books, _ = work_out(seat, f"m{campaign.batches.count()}", list(campaign.gangs.all()), step)
+    books = work_out(seat, f"m{campaign.batches.count()}", list(campaign.gangs.all()), step)[0]
     if refusal := refusal_in(books) or _stray(books, answers, {}):
         raise refusal
     if books.effects:

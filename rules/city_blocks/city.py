@@ -122,7 +122,8 @@ def _house_the_homeless(books: Books) -> None:
     streets = [block.key for block in blocks(books) if block.slug == STREET]
     for gang in (gang for gang in clerk.players(books) if streets and not home(books, gang)):
         held = books.world.holdings.values()
-        taken = {h.text("block") for h in held if h.kind in (FIGHTER, BUSINESS)} - {""}
+        taken = {h.text("block") for h in held if h.slug == HOME or h.kind in (FIGHTER, BUSINESS)}
+        taken.discard("")
         room = {key: min([2, *(distance(books, key, t) for t in taken)]) for key in streets}
         best = [key for key in streets if room[key] == max(room.values())]
         _settle(books, gang, clerk.pick(books, gang, HOME, best, "The gang's home"))

@@ -65,7 +65,7 @@ def other_gang(errand: Errand, label: str) -> tuple[str, str]:
     """A gang's books do not hold the others, so their names are kept where all can read them."""
     listed = clerk.marks(errand.books, None, "gang")
     options = {m.text("whom"): m.name for m in listed if m.text("whom") != errand.gang}
-    whom = errand.ask.choice("gang", label, errand.need(options, "There is no other gang."))
+    whom = errand.ask.choice("whom", label, errand.need(options, "There is no other gang."))
     return whom, options[whom]
 
 
