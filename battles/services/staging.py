@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from django.utils.translation import gettext as _
+
 from battles.models import Battle, Challenge
 from battles.queries import stages as queries
 from battles.services import fixtures
@@ -75,7 +77,7 @@ def follow_undo(seat: Seat, undone: Sequence[Batch]) -> None:
     first = min(played, key=lambda batch: batch.pk)
     later = standing(campaign.pk).filter(pk__gt=first.pk).order_by("-pk")
     if left := later.filter(kind__in=kinds if first.kind == kinds[0] else kinds[:1]).first():
-        raise Conflict(f"First undo what came after it: “{left}”.")
+        raise Conflict(_("First undo what came after it: “%(entry)s”.") % {"entry": left})
     if first.cycle < campaign.cycle or not campaign.is_under_way:
         _clear_tables(campaign, first.cycle + 1)
         turn = campaign.cycle_set.get(number=first.cycle)
@@ -89,5 +91,5 @@ def follow_undo(seat: Seat, undone: Sequence[Batch]) -> None:
 
 def _clear_tables(campaign: Campaign, turn: int) -> None:
     if waiting := campaign.battles.filter(stage__in=Battle.WAITING, cycle__number__gte=turn):
-        raise Conflict(f"First reject the report that rests on it: {waiting[0]}.")
+        raise Conflict(_("First reject this report: %(report)s.") % {"report": waiting[0]})
     campaign.challenges.filter(cycle__gte=turn).delete()

@@ -44,9 +44,9 @@ def _run(errand: Errand, block: str, unit: Unit) -> Details:
     plans.withdraw(books, plans.of(books, gang, RUN, block=block))
     errand.need(len(unit) >= trade.staff, f"It takes {trade.staff} to run a block's businesses.")
     kinds = [premises.kind(books, each) for each in premises.opened(books, gang, block)]
-    if cost := sum(kind.advert_cost for kind in kinds):
-        if ask.flag("advertise", f"Advertise, for ${cost}?", hint="It is then easier to find."):
-            found |= {"advertise": 1, "cost": cost}
+    cost, hint = sum(kind.advert_cost for kind in kinds), "It is then easier to find."
+    if cost and ask.flag("advertise", f"Advertise, for ${cost}?", hint=hint):
+        found |= {"advertise": 1, "cost": cost}
     if any(kind.role == "mall" for kind in kinds):
         steps = range(0, trade.tax + 1, trade.tax_step)
         options = {str(n): f"Keep back {n}%" if n else f"Pay all {trade.tax}%" for n in steps}
@@ -224,7 +224,7 @@ def _release(books: Books, gang: str, unit: Unit) -> None:
     """Take them out of their earlier orders, which go on without them where they can."""
     leaving = {each.key for each in unit}
     for plan in (p for p in plans.of(books, gang) if leaving & set(plans.named_in(p))):
-        rest = [books.world.holdings[key] for key in plans.named_in(plan) if key not in leaving]
+        rest = [each for each in plans.unit_of(books, plan) if each.key not in leaving]
         if ACTIONS[plan.slug].shrinks and len(rest) >= _least(books, plan.slug):
             text = _describe(plan.slug, plan.text("block"), rest, plan.text("stance"))
             books.set(plan.key, "name", text[: clerk.LONGEST_NAME], "goes ahead with fewer")
@@ -242,8 +242,8 @@ def block_named(errand: Errand) -> str:
 
 def send(errand: Errand, verb: str, block: str, unit: Unit, stance: str, **details: Any) -> None:
     text = _describe(verb, block, unit, stance)
-    who = {"figures": joined(each.key for each in unit), "origin": unit[0].text("block")}
-    plans.give(errand, text, verb=verb, block=block, stance=stance, **who, **details)
+    details |= {"figures": joined(each.key for each in unit), "origin": unit[0].text("block")}
+    plans.give(errand, text, verb=verb, block=block, stance=stance, **details)
 
 
 def command(errand: Errand) -> None:

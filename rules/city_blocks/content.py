@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from rules.books import Books
 from rules.dice import parse
 from rules.gaps import Incomplete
+from rules.schema import House
 from rules.tables import (
     Data,
     Handful,
@@ -162,8 +163,7 @@ class Mercenary(Named):
     base: Whole
 
 
-class Background(Data):
-    house: Slug
+class Background(House):
     cash: Whole = 0
     favours: Handful = 0
 
@@ -273,7 +273,7 @@ class CityBlocks(Incomplete):
     fixer: Fixer
     crime: Crime
     goal: Goal
-    backgrounds: tuple[Background, ...]
+    houses: tuple[Background, ...]
     businesses: tuple[Business, ...]
     shops: tuple[Shop, ...]
     charts: tuple[Chart, ...]
@@ -319,8 +319,6 @@ class CityBlocks(Incomplete):
                 require_known(chart.name, "item", self.item, *row.items)
         for mercenary in self.mercenary.values():
             require_known(mercenary.name, "skill", self.skill, *mercenary.skills)
-        for background in self.backgrounds:
-            require_known("Starting bonuses", "gang type", self.house, background.house)
         if sum(not shop.hidden for shop in self.shop.values()) < self.trade.shops:
             raise ValueError(f"A mall needs {self.trade.shops} shops on offer.")
         if all(skill.hidden for skill in self.skills):

@@ -42,8 +42,8 @@ def defend(errand: Errand) -> None:
     owed = [mark for mark in clerk.marks(books, gang, FAVOUR) if mark.key not in promised]
     favours = joined(each.key for each in ask.some("favours", "Call in", owed))
     appeal = ask.flag("appeal", "Appeal, if a rival's bribe decides it?", True)
-    fields = {"accused": figure.key, "steps": steps, "favours": favours, "meek": int(not appeal)}
-    plans.give(errand, f"Defend {figure.name}", steps * price, **fields)
+    text, cost, meek = f"Defend {figure.name}", steps * price, int(not appeal)
+    plans.give(errand, text, cost, accused=figure.key, steps=steps, favours=favours, meek=meek)
 
 
 def _help(books: Books, gang: str, figure: HoldingState) -> int:

@@ -83,6 +83,6 @@ def list_price(figure: HoldingState | None, item: Item) -> int:
 def acquire(books: Books, gang: str, item: HoldingState, bearer: str, reason: str) -> None:
     item = replace(item, fields={**item.fields, "bearer": bearer})
     books.add(gang, ITEM, item.slug, item.name, reason, **item.fields)
-    if bearer and item.slug != CHIP:
-        if lost := _replaces(books.world.holdings[bearer], rules_of(books).item[item.slug]):
-            books.count(bearer, tally("wound", lost), -1, f"has a new {lost}")
+    known = rules_of(books).item.get(item.slug)
+    if known and (lost := _replaces(books.world.holdings.get(bearer), known)):
+        books.count(bearer, tally("wound", lost), -1, f"has a new {lost}")

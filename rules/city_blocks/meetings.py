@@ -89,7 +89,8 @@ def _bystanders(books: Books, gang: str, block: str) -> int:
 
 
 def _engage(books: Books, block: str, sides: dict[str, list[Party]], trouble: Trouble) -> None:
-    crews, police = rules_of(books).crews, trouble.found.get(block, {})
+    crews = rules_of(books).crews
+    police = {gang: why for gang, why in trouble.found.get(block, {}).items() if gang in sides}
     first, everyone = next(iter(sides)), [party for own in sides.values() for party in own]
     sight = 0
     if any(party.plan and party.plan.count("night") for party in everyone):
