@@ -2,7 +2,7 @@ from django.urls import path, re_path
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2
 from drf_spectacular.views import SpectacularAPIView
 
-from battles.api import challenges, orders, reports
+from battles.api import challenges, orders, reports, turns
 from campaigns.api import (
     campaigns,
     errors,
@@ -21,7 +21,7 @@ from gangs import import_api
 schema = SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer])
 
 modules = [campaigns, honours, house_rules, maps, members, newsletter, notices, records]
-modules += [transfer, gangs, import_api, challenges, orders, reports]
+modules += [transfer, gangs, import_api, challenges, orders, reports, turns]
 
 urlpatterns = [
     path("schema/", schema, name="schema"),

@@ -3,6 +3,7 @@ from django.urls import include, path
 from battles.views import (
     aftermath,
     battle,
+    board,
     challenges,
     dashboard,
     draws,
@@ -10,6 +11,7 @@ from battles.views import (
     orders,
     preparation,
     reporting,
+    stages,
 )
 from campaigns.views import (
     campaign,
@@ -37,6 +39,8 @@ campaign_pages = [
     path("log/", campaign.log, name="log"),
     path("memorial/", campaign.memorial, name="memorial"),
     *campaign_map.pages,
+    *board.campaign_pages,
+    *stages.campaign_pages,
     *discord.campaign_pages,
     *notices.campaign_pages,
     path("pictures/<slug:digest>.jpg", pictures.picture, name="picture"),
@@ -87,6 +91,7 @@ gang_pages = [
     path("hand-over/", gang.hand_over, name="hand-over"),
     path("badge/", pictures.set_badge, name="badge"),
     path("retire/", gang.retire, name="retire"),
+    *board.gang_pages,
 ]
 
 battle_pages = [

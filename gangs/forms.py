@@ -57,6 +57,8 @@ class FoundingForm(LookForm):
             del self.fields["team"]
         for name in ("house", "tracking") if forebear else ():
             self.fields[name].disabled, self.initial[name] = True, getattr(forebear, name)
+        if campaign.play.has_turns:
+            self.fields["tracking"].disabled, self.initial["tracking"] = True, Gang.Tracking.ROSTER
         label = _("%(money)s to spend") if arbitrated else _("%(money)s in the stash")
         self.fields["credits"].label = label % {"money": rules.money.capitalize()}
 

@@ -45,12 +45,16 @@ class Changes:
         return [(", ".join(who), what) for what, who in lines]
 
     @property
-    def gist(self) -> str:
-        """All of it in a line or two."""
+    def told(self) -> list[str]:
         told = [f"{each.holding.name}: {each.reason}" for each in self.holdings]
         told += [f"{who}: {what}" for who, what in self.fortunes] + self.notes
         told += [f"{f.name} {f.before:,} → {f.after:,}" for f in self.figures if f.change]
-        return " ".join(f"{line.rstrip('.')}." for line in told)
+        return [f"{line.rstrip('.')}." for line in told]
+
+    @property
+    def gist(self) -> str:
+        """All of it in a line or two."""
+        return " ".join(self.told)
 
 
 def _fortune(changes: list[Count | Set]) -> str:

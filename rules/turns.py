@@ -5,7 +5,7 @@ A line of the ledger that is filed under a gang is that gang's secret. One under
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rules.books import Books
 from rules.rosters import Chore, Shelves
@@ -38,6 +38,8 @@ class Site:
     gang: str | None
     """None while the viewer does not know whose it is."""
     detail: str = ""
+    plots: int = 1
+    is_open: bool = True
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,11 @@ class Square:
     units: Sequence[Unit] = ()
     sites: Sequence[Site] = ()
     notes: Sequence[str] = ()
+    picture: str = ""
+    """A landmark's, by its name in Lucide. Nothing is built on a square that has one."""
+    is_home: bool = False
+    sighted: Mapping[str, int] = field(default_factory=dict)
+    """How many of each other gang were seen there lately."""
 
 
 @dataclass(frozen=True)
@@ -78,11 +85,16 @@ class Planned:
     origin: str
     """Where its unit starts, if it has one."""
     cancel: Chore
+    change: Chore | None = None
+    """Its answers are this order's. Given with others, it takes this one's place."""
 
 
 class Turns(ABC):
     board_name: str
+    tab_name: str
     square_name: str
+    currency: str
+    """The sign that goes before a sum."""
     stages: tuple[Stage, ...]
     authority: str = ""
     """The House of a gang that the arbitrator runs, which is founded when first needed."""

@@ -10,7 +10,7 @@ from rest_framework import serializers as s
 from battles.api.orders import Offered
 from battles.api.shapes import Consequences, consequences, typed_dice
 from battles.queries import stages as queries
-from battles.queries.boards import Outlook, turns_of, turns_played
+from battles.queries.boards import Outlook, turns_of
 from battles.services import stages
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import Answers, Undo
@@ -220,7 +220,7 @@ def _report(call: Call, gang: Gang | None, number: int) -> dict[str, Any]:
         {"title": each.title, "battle": each.battle and each.battle.pk, "lines": each.changes.told}
         for each in report.chapters
     ]
-    finished = number <= turns_played(campaign)
+    finished = number <= campaign.cycles_ended
     return {"turn": number, "finished": finished, "chapters": chapters, "news": report.news}
 
 
@@ -240,7 +240,7 @@ def get_turn_news(call: Call, number: int) -> Any:
 def _progress(call: Call) -> dict[str, Any]:
     outlook, campaign = _arbitrating(call), call.seat.campaign
     campaign.refresh_from_db()
-    now, last = outlook.progress, queries.last_stage(campaign)
+    now, last = outlook.progress, outlook.last_stage
     entered = {stage: batch.pk for stage, batch in now.done}
     return {
         "turn": now.turn,

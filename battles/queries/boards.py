@@ -10,7 +10,7 @@ from battles.queries import stages
 from campaigns.models import Campaign
 from campaigns.permissions import Seat
 from campaigns.queries.events import whole_books
-from gangs.models import Gang
+from gangs.models import Batch, Gang
 from rules.books import Books
 from rules.errors import Conflict
 from rules.rosters import Chore, Shelves
@@ -21,15 +21,6 @@ def turns_of(campaign: Campaign) -> Turns:
     if not campaign.play.has_turns:
         raise Conflict(_("%(format)s has no secret orders.") % {"format": campaign.play.name})
     return campaign.play.turns
-
-
-def turns_played(campaign: Campaign) -> int:
-    """Those whose last stage stands."""
-    return campaign.cycle - campaign.is_under_way
-
-
-def has_given_orders(campaign: Campaign, books: Books, gang: Gang) -> bool:
-    return bool(campaign.play.turns.planned(books, gang.key))
 
 
 @dataclass(frozen=True)
@@ -55,6 +46,10 @@ class Outlook:
     def progress(self) -> stages.Progress:
         turns_of(self.seat.campaign)
         return stages.progress(self.seat.campaign)
+
+    @cached_property
+    def last_stage(self) -> Batch | None:
+        return stages.last_stage(self.seat.campaign)
 
     @property
     def is_whole(self) -> bool:

@@ -12,7 +12,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge, Side, Step
-from battles.queries import queue
+from battles.queries import queue, stages
 from battles.queries.battles import idle_gangs, waiting
 from battles.queries.challenges import State, challenges_of
 from battles.queries.todo import for_battle, for_challenge
@@ -21,7 +21,7 @@ from campaigns.models.discord import Webhook
 from campaigns.models.notices import Notice
 from campaigns.permissions import Seat
 from campaigns.queries import maps
-from campaigns.queries.events import books_now, happenings
+from campaigns.queries.events import books_now, happenings, whole_books
 from gangs import clock
 from gangs.models import Gang
 
@@ -121,7 +121,10 @@ class Needs:
                     gang.get_absolute_url(),
                     since=event.at if event else None,
                 )
-        yield from self._closing(members, gangs)
+        if campaign.play.has_turns and campaign.cycle:
+            yield from self._for_turn(members, gangs)
+        else:
+            yield from self._closing(members, gangs)
         for member in self.members:
             if member.role == Member.Role.ARBITRATOR:
                 yield from self._for_arbitrator(member)
@@ -232,17 +235,65 @@ class Needs:
                 facts.append(f"“{challenge.message}”")
         return facts
 
-    def _closing(self, members: dict[int, Member], gangs: Sequence[Gang]) -> Iterator[Need]:
+    def _warning(self) -> tuple[datetime, str] | None:
+        """Once the close is near: since when it has been, and the close in words."""
         campaign, closes = self.campaign, self.campaign.turns_at
         if campaign.status != Campaign.Status.RUNNING or closes is None:
-            return
+            return None
         since = closes - min(WARNING, timedelta(days=campaign.cycle_days) / 2)
-        if not self._has_come(since):
+        when = date_format(closes.astimezone(campaign.tzinfo), _("l j F \\a\\t H:i T"))
+        return (since, when) if self._has_come(since) else None
+
+    def _for_turn(self, members: dict[int, Member], gangs: Sequence[Gang]) -> Iterator[Need]:
+        """A gang that has given orders needs neither a reminder nor the last turn's report."""
+        campaign, ended = self.campaign, self.campaign.cycles_ended
+        now, books, warning = stages.progress(campaign), whole_books(campaign), self._warning()
+        last = None if campaign.is_under_way and now.done else stages.last_stage(campaign)
+        name = campaign.cycle_name(campaign.cycle)
+        for gang in gangs:
+            member = members[gang.player_id or 0]
+            if campaign.is_under_way and campaign.play.turns.planned(books, gang.key):
+                continue
+            if last and not self._has_come(last.at + NEWS_LASTS):
+                text = _("%(turn)s is over, and the report for %(gang)s is ready.")
+                yield Need(
+                    member,
+                    Kind.TURN,
+                    f"turn:{gang.key}",
+                    str(last.pk),
+                    text % {"turn": campaign.cycle_name(ended), "gang": gang},
+                    _("Read it"),
+                    reverse("turn-report", args=[gang.pk, ended]),
+                    since=last.at,
+                    is_news=True,
+                )
+            if warning:
+                text = _("Orders for %(turn)s close on %(when)s, and %(gang)s have given none.")
+                yield Need(
+                    member,
+                    Kind.CLOSING,
+                    f"closing:{gang.key}",
+                    str(campaign.cycle),
+                    text % {"turn": name, "when": warning[1], "gang": gang},
+                    _("Give orders"),
+                    reverse("board", args=[campaign.pk]),
+                    since=warning[0],
+                    is_news=True,
+                )
+        if now.coming and now.is_due and now.is_held:
+            text = _("%(turn)s waits for you to run its next stage: %(stage)s.")
+            text %= {"turn": name, "stage": now.coming.name.lower()}
+            stamp, url = stages.scope_of(now.turn, now.coming), reverse("stage", args=[campaign.pk])
+            for each in (m for m in self.members if m.role == Member.Role.ARBITRATOR):
+                yield Need(each, Kind.ARBITRATION, "stage", stamp, text, _("Preview it"), url)
+
+    def _closing(self, members: dict[int, Member], gangs: Sequence[Gang]) -> Iterator[Need]:
+        if (warning := self._warning()) is None:
             return
+        campaign, (since, when) = self.campaign, warning
         booked = [each for each in self._challenges if each.state == State.ACCEPTED]
         drawn = {gang for each in booked if each.is_drawn for gang in each.gangs}
         idle = drawn if campaign.play.has_draw else idle_gangs(campaign, gangs)
-        when = date_format(closes.astimezone(campaign.tzinfo), _("l j F \\a\\t H:i T"))
         name = campaign.cycle_name(campaign.cycle)
         for gang in gangs:
             if gang in idle and not campaign.play.why_out(gang.state):

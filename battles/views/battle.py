@@ -113,7 +113,8 @@ def undo_entry(request: HttpRequest, seat: Seat, entry: Batch) -> HttpResponse:
             voiding.undo_entry(seat, entry, form.cleaned_data["reason"], also)
             messages.success(request, _("Undone: %(entry)s.") % {"entry": entry})
     if campaign.batches.filter(undoes=entry).exists():
-        return redirect(battle) if battle else redirect("log", campaign.pk)
+        page = "dashboard" if entry.kind == Batch.Kind.STAGE else "log"
+        return redirect(battle) if battle else redirect(page, campaign.pk)
     plan, gangs = undo.plan(entry), list(campaign.gangs.all())
     entries = [(batch, recorded(campaign, gangs, batch)) for batch in reversed(plan.batches)]
     context = {"form": form, "entry": entry, "battle": battle, "plan": plan, "entries": entries}

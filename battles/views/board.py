@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from battles.forms import sheet
 from battles.queries import stages
-from battles.queries.boards import Outlook, turns_of, turns_played
+from battles.queries.boards import Outlook, turns_of
 from battles.services.stages import edit_board
 from battles.views.board_drawing import draw
 from campaigns.permissions import Seat
@@ -47,7 +47,7 @@ def _drawn(request: HttpRequest, outlook: Outlook) -> dict[str, Any]:
 @seated
 def board(request: HttpRequest, seat: Seat) -> HttpResponse:
     outlook = Outlook(seat, _viewpoint(request, seat))
-    context, played = _drawn(request, outlook), turns_played(seat.campaign)
+    context, played = _drawn(request, outlook), seat.campaign.cycles_ended
     square = context["square"]
     return show(
         request,
@@ -87,7 +87,6 @@ def edit(request: HttpRequest, seat: Seat) -> HttpResponse:
         "turns/edit.html",
         blanks=sheet.blanks(books, None, typed),
         errors=errors,
-        can_lay_out=stages.last_stage(seat.campaign) is None,
         **context,
     )
 
@@ -105,7 +104,7 @@ def turn_report(request: HttpRequest, seat: Seat, gang: Gang, number: int) -> Ht
         gang=gang,
         turns=turns,
         report=stages.turn_report(campaign, gang, number),
-        is_whole=number <= turns_played(campaign),
+        is_whole=number <= campaign.cycles_ended,
         numbers=range(1, campaign.cycle + 1),
         board_url=f"{reverse('board', args=[campaign.pk])}?gang={gang.pk}",
     )

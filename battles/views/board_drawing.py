@@ -56,7 +56,9 @@ def _tokens(square: Square, gangs: dict[str, Gang]) -> list[Token]:
 def _words(square: Square, tokens: Iterable[Token]) -> str:
     told = [square.name, square.landmark]
     for token in (each for each in tokens if not each.is_hearsay):
-        line = _("%(n)d of %(gang)s, not all with orders") if token.is_idle else _("%(n)d of %(gang)s")
+        line = (
+            _("%(n)d of %(gang)s, not all with orders") if token.is_idle else _("%(n)d of %(gang)s")
+        )
         told.append(line % {"n": token.heads, "gang": token.gang})
     told += [site.name for site in square.sites] + [note.rstrip(".") for note in square.notes]
     return ". ".join(filter(None, told))

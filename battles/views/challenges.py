@@ -26,6 +26,7 @@ State = Challenge.State
 def challenge_list(request: HttpRequest, seat: Seat) -> HttpResponse:
     campaign = seat.campaign
     mine = campaign.gangs.filter(player=seat.user, retired=False).first() if seat.member else None
+    mine = None if campaign.play.has_turns else mine
     ended = queries.challenges_of(campaign).filter(table=None).exclude(state__in=Challenge.OPEN)
     return show(
         request,
@@ -42,6 +43,8 @@ def challenge_list(request: HttpRequest, seat: Seat) -> HttpResponse:
 def new_challenge(request: HttpRequest, seat: Seat) -> HttpResponse:
     seat.require_member()
     campaign = seat.campaign
+    if campaign.play.has_turns:
+        return redirect("board", campaign.pk)
     if not campaign.is_under_way:
         raise Conflict(_("Challenges can be made while the campaign is under way."))
     if not any(map(seat.acts_for, campaign.gangs.filter(retired=False))):

@@ -2,6 +2,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import ngettext
 
+from battles.queries.boards import Outlook
 from battles.queries.review import desk
 from battles.services import approval
 from campaigns.forms import ExtendForm
@@ -26,6 +27,7 @@ def dashboard(request: HttpRequest, seat: Seat) -> HttpResponse:
         seat,
         "battles/dashboard.html",
         desk=state,
+        outlook=Outlook(seat) if campaign.play.has_turns and campaign.cycle else None,
         checklist=None if campaign.cycle else checklist(seat),
         imports=import_desk(seat),
         queue=queue,

@@ -131,6 +131,10 @@ class Campaign(models.Model):
         return self.status == self.Status.SETUP or self.turns_at is not None
 
     @property
+    def cycles_ended(self) -> int:
+        return self.cycle - self.is_under_way
+
+    @property
     def cycles(self) -> int:
         """Those that go by a number."""
         return sum(self.rules.phase[slug].numbered for slug in self.schedule)

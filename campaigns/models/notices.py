@@ -15,7 +15,8 @@ class Notice(models.Model):
         DECISION = "decision", gettext_lazy("A decision for your gang")
         EVENT = "event", gettext_lazy("An event's choice")
         DRAW = "draw", gettext_lazy("Your table in a draw")
-        CLOSING = "closing", gettext_lazy("A Cycle closing before you have played")
+        TURN = "turn", gettext_lazy("Your report of a refereed turn")
+        CLOSING = "closing", gettext_lazy("A Cycle closing before you have played or given orders")
         ARBITRATION = (
             "arbitration",
             gettext_lazy("As arbitrator: reports that have waited, and faults"),

@@ -74,12 +74,25 @@ def in_place(page: str, pk: int) -> SafeString:
 
 
 @register.simple_tag
+def chore_address(chore: Chore, gang: Gang) -> str:
+    answers = {sheet.prefix(gang.key) + key: answer for key, answer in chore.answers.items()}
+    return f"{chore.verb}?{urlencode({'subject': chore.subject} | answers)}"
+
+
+@register.simple_tag(takes_context=True)
+def chore_page(context: template.RequestContext, chore: Chore, gang: Gang) -> str:
+    """The chore's own form, which leads back to this page."""
+    query = chore_address(chore, gang).partition("?")[2]
+    back = urlencode({"next": context.request.get_full_path()})
+    return f"{reverse('order', args=[gang.pk, chore.verb])}?{query}&{back}"
+
+
+@register.simple_tag
 def chore_button(chore: Chore, gang: Gang, label: str = "", style: str = "") -> str:
     """Submits the page's one form of chores. With a label of its own, it names the chore too."""
     if chore.bar and not label:
         return ""
-    answers = {sheet.prefix(gang.key) + key: answer for key, answer in chore.answers.items()}
-    address = f"{chore.verb}?{urlencode({'subject': chore.subject} | answers)}"
+    address = chore_address(chore, gang)
     named = format_html('<span class="unseen"> {}</span>', chore.label) if label else ""
     button = '<button class="button {}" type="submit" form="chores" name="chore" value="{}">'
     return format_html(button + "{}{}</button>", style, address, label or chore.label, named)

@@ -23,6 +23,8 @@ def start(request: HttpRequest, seat: Seat) -> str:
 def next_cycle(request: HttpRequest, seat: Seat) -> str:
     cycles.next_cycle(seat, number(request, "cycle"))
     settle(seat)
+    if seat.campaign.play.has_turns:
+        return gettext("The orders are closed.")
     return gettext("The %(cycle)s is closed.") % {"cycle": seat.campaign.play.cycle_name}
 
 

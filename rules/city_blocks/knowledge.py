@@ -29,7 +29,10 @@ def see(books: Books, gang: str, block: str, others: dict[str, int]) -> None:
     for mark in clerk.marks(books, gang, SEEN, block):
         clerk.drop(books, mark)
     for other, count in others.items():
-        name, fields = f"{count} of {books[other].name}", {"block": block, "whom": other}
+        name, fields = (
+            f"{count} of {books[other].name}",
+            {"block": block, "whom": other, "heads": count},
+        )
         books.add(
             gang, MARK, SEEN, name, f"seen in {city.label(block)}", turn=books.cycle, **fields
         )

@@ -7,6 +7,7 @@ from rules import errands
 from rules.asking import Asker
 from rules.books import Books
 from rules.city_blocks import (
+    amending,
     building,
     city,
     clerk,
@@ -17,7 +18,6 @@ from rules.city_blocks import (
     income,
     meetings,
     movement,
-    orders,
     plans,
     premises,
     score,
@@ -34,7 +34,7 @@ _RUNS = {"spending": spending.run, "movement": movement.run, "income": income.ru
 
 
 def carry_out(books: Books, order: Order) -> Books:
-    return errands.carry_out(books, order, orders.VERBS, lambda own, _: score.reckon(own))
+    return errands.carry_out(books, order, amending.VERBS, lambda own, _: score.reckon(own))
 
 
 def _tried(books: Books, gang: str, chore: Chore) -> Chore:
@@ -123,7 +123,9 @@ def pressing(books: Books, gang: str) -> list[Chore]:
 
 class Referee(Turns):
     board_name = "The city"
+    tab_name = "City"
     square_name = "block"
+    currency = "$"
     authority = POLICE
     stages = (
         Stage("spending", "Spending", "Money is spent, building begins and the courts sit."),
@@ -169,6 +171,7 @@ class Referee(Turns):
                 p.text("block"),
                 p.text("origin"),
                 Chore("cancel", "Cancel", p.key),
+                amending.again(books, p, carry_out),
             )
             for p in plans.of(books, gang)
         ]

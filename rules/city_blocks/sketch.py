@@ -12,10 +12,18 @@ from rules.city_blocks import (
     plans,
     premises,
 )
-from rules.city_blocks.content import STREET, rules_of
+from rules.city_blocks.content import BANK, FIXER, GUN_SHOP, PARK, STATION, STREET, rules_of
 from rules.city_blocks.meetings import ROBBED
 from rules.state import HoldingState
 from rules.turns import Board, Site, Square, Unit
+
+PICTURES = {
+    FIXER: "handshake",
+    GUN_SHOP: "crosshair",
+    BANK: "landmark",
+    PARK: "trees",
+    STATION: "siren",
+}
 
 
 def _site(books: Books, business: HoldingState) -> Site:
@@ -27,7 +35,7 @@ def _site(books: Books, business: HoldingState) -> Site:
         "garage"
     )
     told += ["holds the cash"] * bool(room and room.key == business.key)
-    return Site(business.name, business.gang, ", ".join(told))
+    return Site(business.name, business.gang, ", ".join(told), kind.plots, not left)
 
 
 @dataclass
@@ -39,6 +47,8 @@ class Sketch:
     sites: dict[str, list[Site]] = field(default_factory=lambda: defaultdict(list))
     notes: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     holders: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    sighted: dict[str, dict[str, int]] = field(default_factory=lambda: defaultdict(dict))
+    homes: set[str] = field(default_factory=set)
     known_malls: set[str] = field(default_factory=set)
 
     def _site(self, block: str, slug: str, site: Site) -> None:
@@ -56,6 +66,7 @@ class Sketch:
             self._site(each.text("block"), each.slug, _site(books, each))
         for block in premises.controlled(books, gang):
             self.holders[block].append(gang)
+        self.homes.add(city.home(books, gang))
         self.notes[city.home(books, gang)].append(f"Home of {books[gang].name}.")
         for clash in books.world.held(gang, meetings.CLASH):
             if not clash.text("result"):
@@ -64,17 +75,22 @@ class Sketch:
     def add_hearsay(self, gang: str) -> None:
         for mark in clerk.marks(self.books, gang, knowledge.FOUND):
             kind = rules_of(self.books).business[mark.text("business")]
-            site = Site(kind.name, mark.text("whom"), f"Found in turn {mark.count('turn')}")
+            site = Site(
+                kind.name, mark.text("whom"), f"Found in turn {mark.count('turn')}", kind.plots
+            )
             self._site(mark.text("block"), kind.slug, site)
         for slug in (knowledge.SEEN, knowledge.RUMOUR):
             for mark in clerk.marks(self.books, gang, slug):
                 self.notes[mark.text("block")].append(f"Turn {mark.count('turn')}: {mark.name}.")
+        for mark in clerk.marks(self.books, gang, knowledge.SEEN):
+            if mark.count("turn") >= self.books.cycle - 1:
+                self.sighted[mark.text("block")][mark.text("whom")] = mark.count("heads")
 
     def _square(self, block: HoldingState) -> Square:
         books, key = self.books, block.key
         known, robbed = books.rules.territory[block.slug], clerk.marks(books, None, ROBBED, key)
         is_strange = clerk.marks(books, None, knowledge.MALL, key) and key not in self.known_malls
-        mall = [Site("Shopping mall", None, "Its owner is unknown")] if is_strange else []
+        mall = Site("Shopping mall", None, "Its owner is unknown", block.count("plots"))
         notes = self.notes[key] + [f"Robberies so far: {len(robbed)}."] * bool(robbed)
         return Square(
             key=key,
@@ -86,8 +102,11 @@ class Sketch:
             text=known.text,
             holders=self.holders[key],
             units=self.units[key],
-            sites=self.sites[key] + mall,
+            sites=self.sites[key] + [mall] * bool(is_strange),
             notes=list(dict.fromkeys(notes)),
+            picture=PICTURES.get(block.slug, ""),
+            is_home=key in self.homes,
+            sighted=self.sighted[key],
         )
 
     def board(self) -> Board:
