@@ -4,11 +4,14 @@ import re
 
 from django.conf import settings
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from battles.queries.battles import battles_of
+from battles.queries.stages import scope_of
 from campaigns.models import Campaign, Issue
 from campaigns.newsletter.pieces import NEWS
 from campaigns.queries import maps
+from campaigns.queries.fog import ANNOUNCED, public_news
 from gangs.models import Batch
 
 LONGEST_POST = 2000
@@ -26,8 +29,25 @@ def plain(text: object) -> str:
 
 
 def write_posts(campaign: Campaign, news: Batch | Issue) -> list[str]:
-    text, page = _issue(campaign, news) if isinstance(news, Issue) else _entry(campaign, news)
-    return fit(text, f"<{settings.SITE_URL}{page}>")
+    if isinstance(news, Issue):
+        text, page = _issue(campaign, news)
+    elif (kind := (news.undoes or news).kind) == Batch.Kind.STAGE:
+        text, page = _stage(campaign, news), campaign.get_absolute_url()
+    elif campaign.is_fogged and kind not in ANNOUNCED:
+        return []
+    else:
+        text, page = _entry(campaign, news)
+    return fit(text, f"<{settings.SITE_URL}{page}>") if text else []
+
+
+def _stage(campaign: Campaign, batch: Batch) -> str:
+    """Its public news, and word that the turn is over. Never an arbitrator's reason."""
+    if batch.undoes:
+        return f"**{plain(f'Undone. {batch.undoes.title}')}**"
+    lines, last = public_news(batch), campaign.play.turns.stages[-1]
+    if batch.source.startswith(scope_of(batch.cycle, last)):
+        lines.append(gettext("The turn is over, and each gang has its report."))
+    return "\n".join([f"**{plain(batch.title)}**", *map(plain, lines)]) if lines else ""
 
 
 def _issue(campaign: Campaign, issue: Issue) -> tuple[str, str]:

@@ -4,6 +4,7 @@ from io import BytesIO
 from pathlib import Path
 
 import font_fjallaone
+from django.utils.translation import gettext
 from PIL import Image, ImageDraw, ImageFont
 
 from campaigns.models import Campaign
@@ -32,7 +33,10 @@ def card(campaign: Campaign) -> bytes:
     _write(pen, (MARGIN, 115), f"{campaign.play.name} · {campaign.stage}".upper(), 36, RUST)
     _write(pen, (MARGIN, 220), campaign.name.upper(), 90, BONE)
     counter, figures = campaign.play.columns[0], ImageFont.truetype(FONT, 52)
-    for row, place in enumerate(standings.places(campaign, standings.ranked(campaign))[:SHOWN]):
+    if campaign.is_fogged:
+        _write(pen, (MARGIN, 325), gettext("The standings are secret until the end."), 52, BONE)
+    gangs = [] if campaign.is_fogged else standings.ranked(campaign)
+    for row, place in enumerate(standings.places(campaign, gangs)[:SHOWN]):
         y = 325 + 80 * row
         pen.rounded_rectangle((MARGIN, y - 50, MARGIN + 56, y + 6), 6, COLOURS[place.gang.colour])
         pen.text(

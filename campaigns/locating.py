@@ -1,10 +1,11 @@
 """From an id in a page's or an API route's address to its row and the visitor's seat."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from battles.models import Battle, Challenge, Order, Preparation, Side
@@ -13,6 +14,8 @@ from campaigns.models import Campaign, Member, Picture
 from campaigns.permissions import Seat, seat_at
 from gangs.models import Batch, Gang, Holding
 from rules.state import TERRITORY
+
+Route = TypeVar("Route", bound=Callable[..., Any])
 
 ROWS: dict[str, Callable[[], QuerySet[Any]]] = {
     "gang": lambda: Gang.objects.select_related("campaign", "player", "zone"),
@@ -28,6 +31,38 @@ ROWS: dict[str, Callable[[], QuerySet[Any]]] = {
 }
 
 
+KNOWN: dict[str, Callable[[Seat, Any], bool]] = {
+    "gang": Seat.knows,
+    "battle": lambda seat, row: seat.knows_pairing(row.pairing),
+    "side": lambda seat, row: seat.knows(row.gang),
+    "order": lambda seat, row: seat.knows(row.gang),
+    "preparation": lambda seat, row: seat.knows_pairing(row.pairing),
+    "challenge": lambda seat, row: seat.knows_pairing(row.pairing),
+    "photo": lambda seat, row: seat.knows(row.gang),
+    "member": lambda seat, row: True,
+}
+"""Whether a seat in the fog knows of a row. It knows of none whose kind is left out."""
+
+
+class Fogged(Http404):
+    """The route is closed to this seat, whatever it names."""
+
+    def __init__(self, seat: Seat) -> None:
+        self.seat = seat
+
+
+def fog_safe(route: Route) -> Route:
+    """Open a page or an API route to those in the fog. It must show only what their seat knows."""
+    route.__dict__["is_fog_safe"] = True
+    return route
+
+
+def shows_strangers(route: Route) -> Route:
+    """As `fog_safe`, and it also has something to show of a gang that the seat does not know."""
+    route.__dict__["shows_strangers"] = True
+    return fog_safe(route)
+
+
 def _seat_by_id(visitor: User | AnonymousUser, pk: int) -> Seat:
     """One query for a member."""
     if visitor.is_authenticated:
@@ -38,11 +73,20 @@ def _seat_by_id(visitor: User | AnonymousUser, pk: int) -> Seat:
     return seat_at(get_object_or_404(Campaign, pk=pk), visitor)
 
 
-def locate(visitor: User | AnonymousUser, ids: Mapping[str, Any]) -> tuple[Seat, dict[str, Any]]:
+def locate(
+    visitor: User | AnonymousUser, ids: Mapping[str, Any], route: Callable[..., Any]
+) -> tuple[Seat, dict[str, Any]]:
     """Return the seat, and the address's arguments with its first id replaced by the row."""
     (name, pk), *rest = ids.items()
     if name == "campaign":
-        return _seat_by_id(visitor, pk), dict(rest)
-    row = get_object_or_404(ROWS[name](), pk=pk)
-    campaign = row.battle.campaign if name == "side" else row.campaign
-    return seat_at(campaign, visitor), {name: row, **dict(rest)}
+        seat, found = _seat_by_id(visitor, pk), dict(rest)
+    else:
+        row = get_object_or_404(ROWS[name](), pk=pk)
+        seat = seat_at(row.battle.campaign if name == "side" else row.campaign, visitor)
+        found = {name: row, **dict(rest)}
+        is_secret = seat.in_fog and not (name in KNOWN and KNOWN[name](seat, row))
+        if is_secret and not hasattr(route, "shows_strangers"):
+            raise Http404
+    if seat.in_fog and not hasattr(route, "is_fog_safe"):
+        raise Fogged(seat)
+    return seat, found

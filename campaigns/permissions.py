@@ -1,7 +1,8 @@
 """Who may do what. Pages, the API and services all ask a Seat, and nothing else decides."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.http import Http404
@@ -30,6 +31,26 @@ class Seat:
     def can_see(self) -> bool:
         public = self.campaign.visibility == Campaign.Visibility.PUBLIC
         return public or self.is_job or self.member is not None
+
+    @property
+    def in_fog(self) -> bool:
+        """They see only what is public, and what their own gangs know."""
+        return self.campaign.is_fogged and not self.arbitrates
+
+    @cached_property
+    def own_gangs(self) -> list[Gang]:
+        """Retired ones too."""
+        return list(self.campaign.gangs.filter(player=self.member.user_id)) if self.member else []
+
+    def knows(self, gang: Gang) -> bool:
+        return not self.in_fog or self.plays(gang)
+
+    def known(self, gangs: Iterable[Gang]) -> list[Gang]:
+        return [*filter(self.knows, gangs)]
+
+    def knows_pairing(self, pairing: str) -> bool:
+        """A battle, fought or to come, is known to its own gangs."""
+        return not self.in_fog or any(gang.key in pairing.split() for gang in self.own_gangs)
 
     def plays(self, gang: Gang) -> bool:
         return self.member is not None and gang.player_id == self.member.user_id

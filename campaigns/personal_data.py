@@ -5,13 +5,19 @@ from typing import Any
 from allauth.account.models import EmailAddress
 from django.contrib.auth.models import User
 from django.db.models import Q
+from django.utils.translation import gettext, gettext_noop
 
-from battles.models import Challenge, Draft, Side
+from battles.models import Challenge, Draft, Order, Side, Step
 from campaigns.models import Campaign, Member, Message
+from campaigns.permissions import Seat, member_of
 from campaigns.transfer.exporting import as_json
 from campaigns.transfer.tables import PEOPLE, TABLES, target
 from gangs.models import Gang, Holding, Roll
 from rules.rosters import DEALT
+
+OWN_WORDS = (Order, Step)
+"""Any other row that a player causes, such as an opponent's die, may hold another's secret."""
+WITHHELD = gettext_noop("Dice, reports and entries that you caused are listed once it has ended.")
 
 
 def personal_data(user: User) -> bytes:
@@ -35,14 +41,16 @@ def personal_data(user: User) -> bytes:
 def _membership(member: Member) -> dict[str, Any]:
     campaign, user = member.campaign, member.user
     gangs = campaign.gangs.filter(player=user).order_by("pk")
+    in_fog = Seat(campaign, user, member_of(campaign, user)).in_fog
     return {
         "campaign": campaign.name,
+        **({"withheld": gettext(WITHHELD)} if in_fog else {}),
         "role": member.role,
         "standing": member.standing,
         "joined_at": member.joined_at,
         "subscribed": member.subscribed,
         "gangs": [_gang(gang) for gang in gangs],
-        "acts": _acts(campaign, user),
+        "acts": _acts(campaign, user, in_fog),
         "drafts": list(Draft.objects.filter(campaign=campaign, user=user).values("page", "form")),
     }
 
@@ -63,12 +71,12 @@ def _gang(gang: Gang) -> dict[str, Any]:
     }
 
 
-def _acts(campaign: Campaign, user: User) -> dict[str, list[dict[str, Any]]]:
+def _acts(campaign: Campaign, user: User, in_fog: bool) -> dict[str, list[dict[str, Any]]]:
     """Every row that names them as its author, without what it refers to."""
     found = {}
     for table in TABLES:
         authors = [Q(**{f.name: user}) for f in table.fields if target(f) == PEOPLE]
-        if authors and table.model is not Gang:
+        if authors and table.model is not Gang and (table.model in OWN_WORDS or not in_fog):
             rows = table.of(campaign).filter(Q(*authors, _connector=Q.OR))
             if table.model is Roll:
                 # Those that stand for cards would show an opponent's hand.

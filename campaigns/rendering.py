@@ -1,7 +1,7 @@
 """Ledger entries, dice and forms in the shape that templates show them."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.forms.renderers import TemplatesSetting
@@ -10,6 +10,7 @@ from battles.queries.orders import may_cancel
 from battles.queries.queue import Waiting
 from campaigns.models import Campaign
 from campaigns.permissions import Seat
+from campaigns.queries import fog
 from gangs.models import Batch, Gang
 from gangs.queries import describe_rolls
 from rules.books import Books
@@ -28,6 +29,8 @@ class Outcome:
 
     changes: list[tuple[Gang | None, Changes]]
     rolls: list[dict[str, Any]]
+    flags: Sequence[str] = ()
+    reason: str = ""
 
 
 def _outcome(
@@ -51,11 +54,10 @@ def foreseen(campaign: Campaign, gangs: Iterable[Gang], books: Books) -> Outcome
     return _outcome(campaign, gangs, books.lines, books.unrolled, rolls, campaign.play.record)
 
 
-def recorded(
-    campaign: Campaign, gangs: Iterable[Gang], batch: Batch, whole: bool = True
-) -> Outcome:
-    hide = () if whole else campaign.play.record
-    return _outcome(campaign, gangs, batch.lines, (), batch.rolls, hide)
+def recorded(seat: Seat, gangs: Iterable[Gang], batch: Batch, whole: bool = True) -> Outcome:
+    hide, read = () if whole else seat.campaign.play.record, fog.record(seat, batch)
+    outcome = _outcome(seat.campaign, gangs, read.lines, (), read.rolls, hide)
+    return replace(outcome, flags=read.flags, reason=read.reason)
 
 
 def followers(seat: Seat, orders: Iterable[Waiting]) -> list[tuple[Waiting, str, bool]]:

@@ -19,7 +19,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaigns.locating import locate
+from campaigns.locating import Fogged, locate
 from campaigns.permissions import Seat
 from campaigns.queries import memo
 from rules.errors import Forbidden, Invalid, Refusal
@@ -33,7 +33,7 @@ def seated(view: View) -> View:
     @wraps(view)
     def wrapper(request: HttpRequest, **ids: Any) -> HttpResponse:
         try:
-            seat, found = locate(request.user, ids)
+            seat, found = locate(request.user, ids, view)
             if request.method == "POST":
                 seat.require_member()
             with timezone.override(seat.campaign.tzinfo), memo.reading(seat.campaign):
@@ -43,6 +43,10 @@ def seated(view: View) -> View:
                 return redirect_to_login(request.get_full_path())
             if isinstance(error, Forbidden):
                 raise PermissionDenied(error.message) from None
+            if isinstance(error, Fogged):
+                page = show(request, error.seat, "campaigns/fogged.html")
+                page.status_code = 404
+                return page
             raise
         except Refusal as refusal:
             messages.error(request, refusal.message)

@@ -2,16 +2,19 @@
 
 from typing import Any
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from battles.queries import queue
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import Reason, page_url
+from campaigns.locating import fog_safe, shows_strangers
 from campaigns.models import Campaign
 from campaigns.permissions import Seat, seat_at
 from campaigns.queries import maps
 from campaigns.queries.events import books_now
+from campaigns.queries.fog import by_name
 from campaigns.queries.standings import ranked
 from campaigns.services import adjustments, founding, zones
 from campaigns.services.locking import writes
@@ -34,6 +37,8 @@ FIGURES = (
     "losses",
     "takedowns",
 )
+PUBLIC = ("id", "url", "campaign", "name", "colour", "emblem", "retired", "arbitrated", "claimed")
+"""All that the fog of war leaves of another gang."""
 
 
 class Fighter(Fields):
@@ -76,6 +81,12 @@ class GangFigures(Figures):
     claim_code = s.CharField(required=False, help_text="For arbitrators, until it is claimed.")
     provisional = Figures(help_text="As they would be were every pending report approved.")
 
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        for name in fields.keys() - PUBLIC:
+            fields[name].required = False
+        return fields
+
     @staticmethod
     def present(call: Call, rows: list[Gang]) -> list[dict[str, Any]]:
         if not rows:
@@ -86,9 +97,12 @@ class GangFigures(Figures):
         campaign = seat.campaign
         approved, coming = (books_now(campaign, w, []) for w in (folded.approved, folded.world))
         for gang in (fresh[row.pk] for row in rows):
-            state = vars(gang) | _figures(campaign, approved, gang) | {"url": page_url(gang)}
+            state = vars(gang) | {"url": page_url(gang), "claimed": gang.player_id is not None}
+            if not seat.knows(gang):
+                shown.append({k: state[k] for k in state if k.removesuffix("_id") in PUBLIC})
+                continue
+            state |= _figures(campaign, approved, gang)
             state["provisional"] = _figures(campaign, coming, gang)
-            state["claimed"] = gang.player_id is not None
             if state["claimed"] or not seat.arbitrates:
                 del state["claim_code"]
             shown.append(state)
@@ -191,12 +205,15 @@ def stake_in(campaign: Campaign, pk: int | None) -> str:
 
 
 @route("GET", "campaigns/<int:campaign>/gangs/", gives=GangFigures, many=True)
+@fog_safe
 def list_gangs(call: Call) -> list[Gang]:
-    """In standings order."""
-    return ranked(call.seat.campaign)
+    """In standings order. Under the fog of war, by name, and other gangs have no figures."""
+    gangs = ranked(call.seat.campaign)
+    return by_name(gangs) if call.seat.in_fog else gangs
 
 
 @route("POST", "campaigns/<int:campaign>/gangs/", NewGang, GangFigures, creates=True)
+@fog_safe
 def found_gang(call: Call) -> Gang:
     if call.body["mine"] is None:
         call.body["mine"] = not call.seat.arbitrates
@@ -230,11 +247,13 @@ def claim_gang(call: Call) -> Gang:
 
 
 @route("GET", "gangs/<int:gang>/", gives=GangFigures)
+@shows_strangers
 def get_gang(call: Call, gang: Gang) -> Gang:
     return gang
 
 
 @route("PATCH", "gangs/<int:gang>/", GangChange, GangFigures)
+@fog_safe
 def change_gang(call: Call, gang: Gang) -> Gang:
     _change(call.seat, gang, call.body)
     return gang
@@ -270,8 +289,12 @@ def grant_territory(call: Call, gang: Gang) -> Gang:
 
 
 @route("GET", "campaigns/<int:campaign>/territories/", gives=Territory, many=True)
+@fog_safe
 def list_territories(call: Call) -> Any:
-    return call.seat.campaign.holdings.filter(kind=TERRITORY, in_play=True).order_by("pk")
+    places = call.seat.campaign.holdings.filter(kind=TERRITORY, in_play=True).order_by("pk")
+    if call.seat.in_fog:
+        return places.filter(Q(gang=None) | Q(gang__in=call.seat.own_gangs))
+    return places
 
 
 @route("POST", "territories/<int:territory>/move/", Move, Territory)

@@ -6,9 +6,11 @@ from rest_framework import serializers as s
 
 from battles.models import Challenge
 from battles.queries import challenges as queries
+from battles.queries.fog import known_challenges
 from battles.services import challenges, draws
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import page_url
+from campaigns.locating import fog_safe
 from gangs.api import gang_in, stake_in
 from gangs.models import Gang
 
@@ -76,9 +78,10 @@ class RoundScenario(Fields):
 
 
 @route("GET", "campaigns/<int:campaign>/challenges/", gives=ChallengeState, many=True)
+@fog_safe
 def list_challenges(call: Call) -> Any:
     """Drawn battles too. The latest Cycle comes first."""
-    return call.seat.campaign.challenges.order_by("-cycle", "pk")
+    return known_challenges(call.seat, call.seat.campaign.challenges.order_by("-cycle", "pk"))
 
 
 @route("POST", "campaigns/<int:campaign>/challenges/", NewChallenge, ChallengeState, creates=True)
@@ -97,6 +100,7 @@ def list_rivals(call: Call, gang: Gang) -> Any:
 
 
 @route("GET", "challenges/<int:challenge>/", gives=ChallengeState)
+@fog_safe
 def get_challenge(call: Call, challenge: Challenge) -> Challenge:
     return challenge
 
@@ -116,12 +120,14 @@ def decline_challenge(call: Call, challenge: Challenge) -> Challenge:
 
 
 @route("POST", "challenges/<int:challenge>/reschedule/", Day, ChallengeState)
+@fog_safe
 def reschedule_challenge(call: Call, challenge: Challenge) -> Challenge:
     challenges.reschedule(call.seat, challenge, call.body["play_on"])
     return challenge
 
 
 @route("POST", "challenges/<int:challenge>/forfeit/", Forfeit, ChallengeState)
+@fog_safe
 def forfeit_challenge(call: Call, challenge: Challenge) -> Challenge:
     gang = gang_in(call.seat.campaign, call.body["gang"], "gang") if "gang" in call.body else None
     challenges.forfeit(call.seat, challenge, gang)

@@ -12,7 +12,9 @@ from battles.queries.orders import Given, foresee
 from battles.services import orders
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import Answers
+from campaigns.locating import fog_safe
 from campaigns.queries.events import books_now
+from campaigns.queries.fog import seen
 from gangs.models import Gang
 
 route = Router()
@@ -47,6 +49,7 @@ def _given(call: Call) -> Given:
 
 
 @route("GET", "gangs/<int:gang>/chores/", gives=Offered, many=True)
+@fog_safe
 def list_chores(call: Call, gang: Gang) -> Any:
     """The orders that make sense now: the gang's own, then hiring, then buying for the stash."""
     call.seat.require_acting_for(gang)
@@ -67,22 +70,25 @@ def list_chores(call: Call, gang: Gang) -> Any:
 
 
 @route("POST", "gangs/<int:gang>/orders/", NewOrder, OrderGiven, creates=True)
+@fog_safe
 def give_order(call: Call, gang: Gang) -> dict[str, Any]:
     """It waits with the gang's pending report if there is one, and is otherwise entered now."""
     order, books = orders.give_order(call.seat, gang, _given(call))
     assert books is not None
-    told = consequences(books, list(call.seat.campaign.gangs.all()))
+    told = consequences(seen(call.seat, books), list(call.seat.campaign.gangs.all()))
     return told | {"id": order.pk, "battle": order.battle_id}
 
 
 @route("POST", "gangs/<int:gang>/orders/preview/", NewOrder, Consequences)
+@fog_safe
 def preview_order(call: Call, gang: Gang) -> dict[str, Any]:
     """What an order would ask and do. Nothing is stored and nothing is rolled."""
     books = foresee(call.seat, gang, _given(call)).books
-    return consequences(books, list(call.seat.campaign.gangs.all()))
+    return consequences(seen(call.seat, books), list(call.seat.campaign.gangs.all()))
 
 
 @route("POST", "orders/<int:order>/cancel/")
+@fog_safe
 def cancel_order(call: Call, order: Order) -> None:
     """Take back an order that still waits with a report."""
     orders.cancel_order(call.seat, order)

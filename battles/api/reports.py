@@ -10,12 +10,15 @@ from battles.models import Battle, Side
 from battles.queries import queue
 from battles.queries.battles import battles_of, duplicates, pairing
 from battles.queries.challenges import open_challenges
-from battles.queries.preview import SideTold, Told, preview
+from battles.queries.fog import known_battles, seen_preview
+from battles.queries.preview import SideTold, Told
 from battles.queries.review import desk, review
 from battles.services import aftermath, approval, confirmation, reporting, voiding
 from campaigns.api import shapes
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import Answers, Reason, Undo
+from campaigns.locating import fog_safe
+from campaigns.queries import fog
 from gangs.api import gang_in, stake_in
 from gangs.models import Gang
 from rules.errors import Invalid
@@ -122,12 +125,13 @@ class BattleState(Consequences):
             state |= {"digest": None} | dict.fromkeys([*Consequences().fields, "flags"], ())
             if each := reviews.get(battle.pk):
                 state |= consequences(each.pending.books, battle.gangs)
-                state |= {"flags": each.flags, "digest": each.pending.digest}
+                state["flags"] = each.flags
+                state["digest"] = None if call.seat.in_fog else each.pending.digest
                 state["problems"] = each.pending.problems
             elif batch := battle.batch:
-                ids = shapes.gang_ids(battle.gangs)
-                state |= {"rolls": shapes.rolls_made(batch.rolls, ids), "flags": batch.flags}
-                state["effects"] = shapes.effects_made(batch.lines, ids)
+                ids, read = shapes.gang_ids(battle.gangs), fog.record(call.seat, batch)
+                state |= {"rolls": shapes.rolls_made(read.rolls, ids), "flags": read.flags}
+                state["effects"] = shapes.effects_made(read.lines, ids)
             shown.append(state)
         return shown
 
@@ -174,12 +178,14 @@ def _speaker(call: Call) -> Gang | None:
 
 
 @route("GET", "campaigns/<int:campaign>/battles/", gives=BattleState, many=True)
+@fog_safe
 def list_battles(call: Call) -> Any:
     """Newest first."""
-    return call.seat.campaign.battles.order_by("-order")
+    return known_battles(call.seat, call.seat.campaign.battles.order_by("-order"))
 
 
 @route("POST", "campaigns/<int:campaign>/battles/", NewReport, BattleState, creates=True)
+@fog_safe
 def report_battle(call: Call) -> Battle:
     """The server rolls the dice not supplied, and optional actions are skipped."""
     return reporting.submit_report(
@@ -188,10 +194,11 @@ def report_battle(call: Call) -> Battle:
 
 
 @route("POST", "campaigns/<int:campaign>/battles/preview/", BattleResult, Consequences)
+@fog_safe
 def preview_battle(call: Call) -> dict[str, Any]:
     """What a report would do. Nothing is stored and nothing is rolled."""
     told = _told(call)
-    return consequences(preview(call.seat.campaign, told).books, [s.gang for s in told.sides])
+    return consequences(seen_preview(call.seat, told).books, [s.gang for s in told.sides])
 
 
 @route("POST", "campaigns/<int:campaign>/approve-confirmed/", gives=Approved)
@@ -217,11 +224,13 @@ def get_dashboard(call: Call) -> dict[str, Any]:
 
 
 @route("GET", "battles/<int:battle>/", gives=BattleState)
+@fog_safe
 def get_battle(call: Call, battle: Battle) -> Battle:
     return battle
 
 
 @route("PUT", "battles/<int:battle>/", Amendment, BattleState)
+@fog_safe
 def amend_battle(call: Call, battle: Battle) -> Battle:
     """Make a new version between the same gangs. Dice already rolled stay."""
     version, reason = call.body.get("version"), call.body["reason"]
@@ -230,6 +239,7 @@ def amend_battle(call: Call, battle: Battle) -> Battle:
 
 
 @route("POST", "battles/<int:battle>/aftermath/", Aftermath, BattleState)
+@fog_safe
 def give_aftermath(call: Call, battle: Battle) -> Battle:
     """One gang's own answers and writings. While the report waits, they replace the last."""
     if (side := battle.sides.filter(gang=call.body["gang"]).first()) is None:
@@ -241,12 +251,14 @@ def give_aftermath(call: Call, battle: Battle) -> Battle:
 
 
 @route("POST", "battles/<int:battle>/confirm/", Word, BattleState)
+@fog_safe
 def confirm_battle(call: Call, battle: Battle) -> Battle:
     confirmation.confirm_report(call.seat, battle, _speaker(call), call.body.get("version"))
     return battle
 
 
 @route("POST", "battles/<int:battle>/dispute/", Dispute, BattleState)
+@fog_safe
 def dispute_battle(call: Call, battle: Battle) -> Battle:
     reason, version = call.body["reason"], call.body.get("version")
     confirmation.dispute_report(call.seat, battle, reason, _speaker(call), version)
@@ -254,6 +266,7 @@ def dispute_battle(call: Call, battle: Battle) -> Battle:
 
 
 @route("POST", "battles/<int:battle>/withdraw/", gives=BattleState)
+@fog_safe
 def withdraw_battle(call: Call, battle: Battle) -> Battle:
     reporting.withdraw_report(call.seat, battle)
     return battle

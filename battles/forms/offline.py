@@ -33,7 +33,7 @@ def kit(seat: Seat, gang: Gang, rivals: list[Gang]) -> Json:
     staked = max(
         scenarios, key=lambda s: (scenarios[s]["expectsStake"], scenarios[s]["offersStake"])
     )
-    gangs = {each.key: _described(books, each) for each in (gang, *rivals)}
+    gangs = {each.key: _described(books, each, seat.knows(each)) for each in (gang, *rivals)}
     for rival in rivals:
         stakes = challenges.stakes(campaign, books, [gang, rival], staked)
         gangs[rival.key] |= {
@@ -54,9 +54,9 @@ def kit(seat: Seat, gang: Gang, rivals: list[Gang]) -> Json:
     }
 
 
-def _described(books: Books, gang: Gang) -> Json:
+def _described(books: Books, gang: Gang, is_known: bool) -> Json:
     is_fixed = books.modifier(gang.key, "fixed_territories")[0]
-    held = [] if is_fixed else books.world.held(gang.key, TERRITORY)
+    held = [] if is_fixed or not is_known else books.world.held(gang.key, TERRITORY)
     return {
         "name": gang.name,
         "hasRoster": gang.has_roster,

@@ -12,8 +12,9 @@ from battles.forms import sheet
 from battles.models import Battle, Challenge, Side
 from battles.queries import challenges
 from battles.queries.battles import playing, same_game
+from battles.queries.fog import seen_preview
 from battles.queries.preparation import Table
-from battles.queries.preview import Preview, SideTold, Told, answers_in, books_before, preview
+from battles.queries.preview import Preview, SideTold, Told, answers_in, books_before
 from campaigns.permissions import Seat
 from campaigns.queries import calendar
 from campaigns.rendering import foreseen
@@ -93,7 +94,7 @@ class ReportForm:
 
     def _look_ahead(self) -> None:
         campaign, told = self.seat.campaign, self.told
-        self.shown = shown = preview(campaign, told, self.editing)
+        self.shown = shown = seen_preview(self.seat, told, self.editing)
         books, keys = shown.books, [gang.key for gang in self.sides]
         self.questions = sheet.blanks(books, None, told.answers)
         self.aftermaths = [

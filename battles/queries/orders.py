@@ -53,7 +53,9 @@ def stands_in(seat: Seat, gang: Gang, battle: Battle | None) -> bool:
     """One player can enter a whole battle, until the other side's player speaks for themselves."""
     if battle is None or not battle.is_waiting or not any(map(seat.plays, battle.gangs)):
         return False
-    return any(side.gang == gang and side.word == Side.Word.NONE for side in battle.sides.all())
+    return seat.knows(gang) and any(
+        side.gang == gang and side.word == Side.Word.NONE for side in battle.sides.all()
+    )
 
 
 def last_report(folded: Queue, gang: Gang) -> Battle | None:
@@ -108,7 +110,8 @@ def foresee(seat: Seat, gang: Gang, given: Given) -> Foreseen:
         cycle=campaign.cycle,
         snapshot_id=campaign.snapshot_id,
         events=[IN_FORCE.dump_python(e, mode="json") for e in books_now(campaign, before).events],
-        rivals_above=rivals.exclude(pk=gang.pk).count(),
+        # It would tell its author their rank.
+        rivals_above=0 if campaign.is_fogged else rivals.exclude(pk=gang.pk).count(),
         battle=battle,
     )
     return Foreseen(order, before, queue.carry_out(order, before, Tray(typed=given.dice)))

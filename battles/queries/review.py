@@ -10,6 +10,7 @@ from battles.models import Battle, Challenge, Side
 from battles.queries import queue
 from battles.queries.battles import duplicates, idle_gangs
 from battles.queries.challenges import open_challenges
+from battles.queries.fog import seen_pending
 from battles.queries.queue import Pending
 from campaigns.models import Issue, Message
 from campaigns.permissions import Seat
@@ -43,13 +44,13 @@ def review(seat: Seat, reports: Sequence[Pending]) -> list[Review]:
 
 
 def _review(seat: Seat, pending: Pending, twin: int | None) -> Review:
-    battle = pending.battle
+    battle, pending = pending.battle, seen_pending(seat, pending)
     flags = [
         gettext("Disputed by %(gang)s: %(dispute)s") % {"gang": s.gang, "dispute": s.dispute}
         for s in battle.sides.all()
         if s.dispute
     ]
-    flags += [battle.reworked] * bool(battle.reworked)
+    flags += [battle.reworked] * bool(battle.reworked and not seat.in_fog)
     flags += [
         gettext("No longer works. %(problem)s") % {"problem": problem}
         for problem in pending.problems

@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from battles.models import Battle, Draft, Preparation, Side
 from battles.queries import challenges
 from battles.queries.battles import pairing, reread
-from battles.queries.preview import Preview, Told, answers_in, books_before, preview
+from battles.queries.fog import seen_preview
+from battles.queries.preview import Preview, Told, answers_in, books_before
 from battles.services import fixtures
 from battles.services.aftermath import write_up
 from battles.services.approval import roll_for, set_aside, settle
@@ -41,7 +42,7 @@ def submit_report(
     if token and (earlier := campaign.battles.filter(token=token).first()):
         return earlier
     cycles.catch_up(seat)
-    shown = preview(campaign, told)
+    shown = seen_preview(seat, told)
     for gang in gangs:
         gang.refresh_from_db(fields=["player"])
     seat.require_acting_for(*gangs)
@@ -93,7 +94,7 @@ def amend_report(
     battle = reread(battle, seat.campaign)
     seat.require_acting_for(*battle.gangs)
     require_waiting(battle)
-    shown = preview(seat.campaign, told, battle)
+    shown = seen_preview(seat, told, battle)
     if problem := next((p for p in shown.books.problems if _is_shared(p.gang, shown)), None):
         raise Invalid(problem.message, problem.question)
     _check_keys(told, shown.books)

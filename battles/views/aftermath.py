@@ -13,6 +13,7 @@ from battles.models import Battle, Side
 from battles.queries.preview import preview_aftermath
 from battles.services.aftermath import give_aftermath, require_a_say, write_up
 from battles.services.reporting import keep_draft
+from campaigns.locating import fog_safe
 from campaigns.permissions import Seat
 from campaigns.rendering import foreseen
 from campaigns.web import seated, show
@@ -20,6 +21,7 @@ from rules.errors import Conflict, Invalid
 
 
 @seated
+@fog_safe
 def aftermath(request: HttpRequest, seat: Seat, side: Side) -> HttpResponse:
     require_a_say(seat, side)
     battle, key, errors = side.battle, side.gang.key, []

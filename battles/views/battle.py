@@ -9,11 +9,14 @@ from django.utils.translation import gettext as _
 from battles.models import Battle
 from battles.queries import queue
 from battles.queries.battles import battles_of
+from battles.queries.fog import known_battles, seen_pending
 from battles.queries.orders import stands_in
 from battles.queries.review import review
 from battles.queries.todo import answerable
 from battles.services import approval, confirmation, reporting, voiding
+from campaigns.locating import fog_safe
 from campaigns.permissions import Seat
+from campaigns.queries.fog import known_batches
 from campaigns.rendering import followers, foreseen, recorded
 from campaigns.web import action, number, page_of, posted, refusals_on, seated, show
 from gangs.forms import RulingForm
@@ -23,19 +26,22 @@ from rules.errors import Conflict
 
 
 @seated
+@fog_safe
 def battle_list(request: HttpRequest, seat: Seat) -> HttpResponse:
-    battles = battles_of(seat.campaign)
+    battles = known_battles(seat, battles_of(seat.campaign))
     if (pk := request.GET.get("gang", "")).isdecimal():
         battles = battles.filter(sides__gang=int(pk[:18]))
     return show(request, seat, "battles/list.html", page=page_of(request, battles))
 
 
 @seated
+@fog_safe
 def battle_page(request: HttpRequest, seat: Seat, battle: Battle) -> HttpResponse:
     campaign, gangs = seat.campaign, battle.gangs
     pending = queue.fold(campaign, gangs).reports.get(battle.pk) if battle.is_waiting else None
+    pending = pending and seen_pending(seat, pending)
     batches = campaign.batches.filter(Q(group=battle.key) | Q(order__battle=battle), undoes=None)
-    batches = batches.prefetch_related("entries")
+    batches = known_batches(seat, batches).prefetch_related("entries")
     entered = [] if pending else batches.select_related("undone_by").order_by("pk")
     steps = list(battle.steps.select_related("by"))
     own = [side for side in battle.sides.all() if seat.acts_for(side.gang)]
@@ -47,12 +53,13 @@ def battle_page(request: HttpRequest, seat: Seat, battle: Battle) -> HttpRespons
         battle=battle,
         review=review(seat, [pending])[0] if pending else None,
         outcome=foreseen(campaign, gangs, pending.books) if pending else None,
-        entries=[(batch, recorded(campaign, gangs, batch, whole=False)) for batch in entered],
+        entries=[(batch, recorded(seat, gangs, batch, whole=False)) for batch in entered],
         to_answer=answerable(seat, battle) if battle.stage == Battle.Stage.PENDING else [],
         own=own if battle.stage in Battle.STANDING else [],
         stood_in=stood_in,
         orders=followers(seat, pending.orders) if pending else [],
         steps=steps,
+        known=seat.known(gangs),
         photographer=min(own, key=lambda side: not seat.plays(side.gang), default=None),
         photos=battle.pictures.select_related("gang").defer("data"),
         # A version's lines are its scenario, one for each side, and then its answers.
@@ -66,12 +73,14 @@ def _gang(request: HttpRequest, seat: Seat) -> Gang | None:
 
 
 @action
+@fog_safe
 def confirm(request: HttpRequest, seat: Seat, battle: Battle) -> str:
     confirmation.confirm_report(seat, battle, _gang(request, seat), number(request, "version"))
     return _("Confirmed.")
 
 
 @action
+@fog_safe
 def dispute(request: HttpRequest, seat: Seat, battle: Battle) -> str:
     reason, version = request.POST.get("reason", ""), number(request, "version")
     confirmation.dispute_report(seat, battle, reason, _gang(request, seat), version)
@@ -79,6 +88,7 @@ def dispute(request: HttpRequest, seat: Seat, battle: Battle) -> str:
 
 
 @action
+@fog_safe
 def withdraw(request: HttpRequest, seat: Seat, battle: Battle) -> str:
     reporting.withdraw_report(seat, battle)
     return _("Withdrawn. If you report this game again, its dice stay as they fell.")
@@ -115,6 +125,6 @@ def undo_entry(request: HttpRequest, seat: Seat, entry: Batch) -> HttpResponse:
     if campaign.batches.filter(undoes=entry).exists():
         return redirect(battle) if battle else redirect("log", campaign.pk)
     plan, gangs = undo.plan(entry), list(campaign.gangs.all())
-    entries = [(batch, recorded(campaign, gangs, batch)) for batch in reversed(plan.batches)]
+    entries = [(batch, recorded(seat, gangs, batch)) for batch in reversed(plan.batches)]
     context = {"form": form, "entry": entry, "battle": battle, "plan": plan, "entries": entries}
     return show(request, seat, "battles/undo.html", **context)

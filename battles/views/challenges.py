@@ -11,9 +11,12 @@ from battles.forms.challenge import ChallengeForm, day_in
 from battles.models import Challenge
 from battles.queries import challenges as queries
 from battles.queries import programmes
+from battles.queries.fog import known, known_challenges
 from battles.services import challenges
+from campaigns.locating import fog_safe
 from campaigns.permissions import Seat
 from campaigns.queries import calendar, maps
+from campaigns.queries.fog import seen
 from campaigns.rendering import foreseen, recorded
 from campaigns.web import action, seated, show
 from rules.errors import Conflict, Invalid
@@ -23,17 +26,19 @@ State = Challenge.State
 
 
 @seated
+@fog_safe
 def challenge_list(request: HttpRequest, seat: Seat) -> HttpResponse:
     campaign = seat.campaign
     mine = campaign.gangs.filter(player=seat.user, retired=False).first() if seat.member else None
     ended = queries.challenges_of(campaign).filter(table=None).exclude(state__in=Challenge.OPEN)
+    suggests = campaign.is_under_way and not seat.in_fog
     return show(
         request,
         seat,
         "challenges/list.html",
-        challenges=list(queries.open_challenges(campaign)),
-        ended=ended.order_by("-pk")[:ENDED],
-        rivals=queries.rivals(campaign, mine)[:SUGGESTED] if mine and campaign.is_under_way else [],
+        challenges=known(seat, queries.open_challenges(campaign)),
+        ended=known_challenges(seat, ended).order_by("-pk")[:ENDED],
+        rivals=queries.rivals(campaign, mine)[:SUGGESTED] if mine and suggests else [],
         places=maps.place_names(campaign),
     )
 
@@ -64,6 +69,7 @@ def new_challenge(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 
 @seated
+@fog_safe
 def challenge_page(request: HttpRequest, seat: Seat, challenge: Challenge) -> HttpResponse:
     campaign, gangs, opponent = seat.campaign, challenge.gangs, challenge.opponent
     is_proposed = challenge.state == State.PROPOSED
@@ -71,7 +77,10 @@ def challenge_page(request: HttpRequest, seat: Seat, challenge: Challenge) -> Ht
     answering = is_proposed and opponent in speaking
     how: queries.WalkOver = "declined" if is_proposed else "forfeited"
     yielding = [
-        (gang, foreseen(campaign, gangs, queries.foresee_walk_over(challenge, gang, how)))
+        (
+            gang,
+            foreseen(campaign, gangs, seen(seat, queries.foresee_walk_over(challenge, gang, how))),
+        )
         for gang in speaking
         if (gang == opponent or not is_proposed) and not challenge.others
     ]
@@ -88,6 +97,7 @@ def challenge_page(request: HttpRequest, seat: Seat, challenge: Challenge) -> Ht
         "challenges/challenge.html",
         challenge=challenge,
         brief=programmes.briefs(campaign, [challenge]).get(challenge.pk),
+        known=seat.known(gangs),
         place=place,
         places=maps.place_names(campaign),
         boons=campaign.rules.describe_territory(place.slug) if place else [],
@@ -97,7 +107,7 @@ def challenge_page(request: HttpRequest, seat: Seat, challenge: Challenge) -> Ht
         other_stakes=[each for each in others if each.holder != challenge.challenger.key],
         yielding=yielding,
         may_withdraw=is_free and not challenge.is_drawn and seat.acts_for(challenge.challenger),
-        outcome=recorded(campaign, gangs, challenge.batch) if challenge.batch else None,
+        outcome=recorded(seat, gangs, challenge.batch) if challenge.batch else None,
         today=calendar.today(campaign),
     )
 
@@ -115,6 +125,7 @@ def decline(request: HttpRequest, seat: Seat, challenge: Challenge) -> str:
 
 
 @action
+@fog_safe
 def forfeit(request: HttpRequest, seat: Seat, challenge: Challenge) -> str:
     named = [gang for gang in challenge.gangs if gang.key == request.POST.get("gang")]
     challenges.forfeit(seat, challenge, next(iter(named), None))
@@ -122,6 +133,7 @@ def forfeit(request: HttpRequest, seat: Seat, challenge: Challenge) -> str:
 
 
 @action
+@fog_safe
 def reschedule(request: HttpRequest, seat: Seat, challenge: Challenge) -> str:
     seat.require_acting_for(*challenge.gangs)
     if (day := day_in(request.POST)) is None:

@@ -19,6 +19,7 @@ from django.views.decorators.http import require_safe
 
 from battles.forms.offline import kit
 from battles.views.reporting import send_kept
+from campaigns.locating import fog_safe
 from campaigns.models import Campaign, Member
 from campaigns.permissions import Seat
 from campaigns.web import seated, show
@@ -85,6 +86,7 @@ def phone(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 @seated
+@fog_safe
 def offline_report(request: HttpRequest, seat: Seat) -> HttpResponse:
     seat.require_member()
     campaign = seat.campaign

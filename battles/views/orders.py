@@ -13,6 +13,7 @@ from battles.forms import sheet
 from battles.models import Order
 from battles.queries.orders import Given, foresee
 from battles.services import orders
+from campaigns.locating import fog_safe
 from campaigns.permissions import Seat
 from campaigns.rendering import foreseen
 from campaigns.web import action, came_from, go_to, own_page, seated, show
@@ -36,6 +37,7 @@ def _asked_for(address: QueryDict, gang: Gang, verb: str) -> Given:
 
 @require_POST
 @seated
+@fog_safe
 def chore(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     verb, _mark, query = request.POST.get("chore", "").partition("?")
     address, back = QueryDict(query, mutable=True), came_from(request) or gang.get_absolute_url()
@@ -51,6 +53,7 @@ def chore(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
 
 
 @seated
+@fog_safe
 def order_form(request: HttpRequest, seat: Seat, gang: Gang, verb: str) -> HttpResponse:
     given, data, errors = _asked_for(request.GET, gang, verb), request.POST, []
     back = own_page(request, request.GET.get("next", "")) or gang.get_absolute_url()
@@ -84,6 +87,7 @@ def order_form(request: HttpRequest, seat: Seat, gang: Gang, verb: str) -> HttpR
 
 
 @action
+@fog_safe
 def cancel(request: HttpRequest, seat: Seat, order: Order) -> str:
     orders.cancel_order(seat, order)
     return f"Cancelled. {order}."

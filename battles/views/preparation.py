@@ -8,7 +8,9 @@ from battles.forms import sheet
 from battles.models import Preparation
 from battles.queries.preparation import Table
 from battles.services import preparing
+from campaigns.locating import fog_safe
 from campaigns.permissions import Seat
+from campaigns.queries.fog import seen
 from campaigns.rendering import foreseen
 from campaigns.web import seated, show
 from rules.errors import Conflict, Invalid
@@ -16,6 +18,7 @@ from rules.rosters import DEALT
 
 
 @seated
+@fog_safe
 def prepare(request: HttpRequest, seat: Seat) -> HttpResponse:
     seat.require_member()
     gangs = list(seat.campaign.gangs.filter(retired=False).order_by("name"))
@@ -29,6 +32,7 @@ def prepare(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 
 @seated
+@fog_safe
 def preparation_page(request: HttpRequest, seat: Seat, preparation: Preparation) -> HttpResponse:
     campaign, data, errors = seat.campaign, request.POST, []
     table = Table.of(campaign, preparation)
@@ -46,6 +50,7 @@ def preparation_page(request: HttpRequest, seat: Seat, preparation: Preparation)
             errors.append(refusal.message)
     answers = preparation.answers | typed
     books, plan = table.preview(answers, dice)
+    books = seen(seat, books)
     rolls = foreseen(campaign, table.gangs, books).rolls
     form = {
         "blanks": sheet.blanks(books, None, answers),
@@ -58,6 +63,7 @@ def preparation_page(request: HttpRequest, seat: Seat, preparation: Preparation)
     hands = [
         (gang, plan.hands[gang.key])
         for gang in table.gangs
+        if seat.knows(gang)
         if plan.hands.get(gang.key) and (gang in playing or not playing or not gang.player_id)
     ]
     context = {"form": form, "plan": plan, "table": table, "hands": hands, "refused": sending}

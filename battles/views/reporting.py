@@ -12,10 +12,12 @@ from battles.models import Battle, Challenge
 from battles.queries import queue
 from battles.queries.battles import playing, reread
 from battles.queries.challenges import challenges_of
+from battles.queries.fog import known_challenges, seen_pending
 from battles.queries.preparation import Table, open_preparations
 from battles.services import reporting
 from battles.services.history import require_waiting
 from battles.services.reporting import REPORT
+from campaigns.locating import fog_safe
 from campaigns.permissions import Seat
 from campaigns.queries import calendar
 from campaigns.web import number, seated, show
@@ -23,6 +25,7 @@ from rules.errors import Conflict, Invalid, Refusal
 
 
 @seated
+@fog_safe
 def report(request: HttpRequest, seat: Seat) -> HttpResponse:
     """Each change posts here for a fresh preview, which also keeps the draft."""
     seat.require_member()
@@ -44,7 +47,7 @@ def report(request: HttpRequest, seat: Seat) -> HttpResponse:
     if doing == "send" and not form.errors:
         try:
             battle = _submit(seat, form, token)
-            _announce(request, _shortfall(reread(battle, campaign)))
+            _announce(request, _shortfall(seat, reread(battle, campaign)))
             return redirect(battle)
         except (Invalid, Conflict) as refusal:
             form.errors.append(refusal.message)
@@ -58,8 +61,9 @@ def _submit(seat: Seat, form: ReportForm, token: str) -> Battle:
     return reporting.submit_report(seat, form.cleaned, form.writings, token, rematch)
 
 
-def _shortfall(battle: Battle) -> str:
+def _shortfall(seat: Seat, battle: Battle) -> str:
     pending = queue.fold(battle.campaign, battle.gangs).reports.get(battle.pk)
+    pending = pending and seen_pending(seat, pending)
     return (
         _("the dice fell short. %(problem)s") % {"problem": pending.problems[0]}
         if pending and pending.problems
@@ -76,6 +80,7 @@ def _announce(request: HttpRequest, shortfall: str) -> None:
 
 @require_POST
 @seated
+@fog_safe
 def send_kept(request: HttpRequest, seat: Seat) -> HttpResponse:
     """Take a report from a phone's outbox, which sends it until it hears an answer."""
     data, token = request.POST, sheet.sending_token(request.POST)
@@ -93,7 +98,7 @@ def send_kept(request: HttpRequest, seat: Seat) -> HttpResponse:
             return JsonResponse({"refused": refusal.message}, status=409)
         battle = earlier
     battle = reread(battle, seat.campaign)
-    shortfall = _shortfall(battle)
+    shortfall = _shortfall(seat, battle)
     if is_watched:
         _announce(request, shortfall)
     return JsonResponse({"url": battle.get_absolute_url(), "shortfall": shortfall})
@@ -138,7 +143,8 @@ def _blank_report(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 
 def _awaited(seat: Seat, asked: QueryDict) -> tuple[Table | None, Challenge | None]:
-    campaign, rows = seat.campaign, challenges_of(seat.campaign).exclude(opponent=None)
+    campaign = seat.campaign
+    rows = known_challenges(seat, challenges_of(campaign).exclude(opponent=None))
     own = set(campaign.gangs.filter(player=seat.user).values_list("key", flat=True))
     if (pk := asked.get("challenge", "")).isdecimal():
         challenge = rows.filter(pk=int(pk[:18]), battle=None).first()
@@ -146,13 +152,14 @@ def _awaited(seat: Seat, asked: QueryDict) -> tuple[Table | None, Challenge | No
         return next((Table.of(campaign, each) for each in found), None), challenge
     for each in open_preparations(campaign):
         is_own = "prepared" not in asked and own & set(each.pairing.split())
-        if is_own or str(each.pk) == asked.get("prepared"):
+        if is_own or (str(each.pk) == asked.get("prepared") and seat.knows_pairing(each.pairing)):
             return Table.of(campaign, each), None
     due = rows.filter(state=Challenge.State.ACCEPTED).exclude(play_on__gt=calendar.today(campaign))
     return None, next((each for each in due if own & set(each.pairing.split())), None)
 
 
 @seated
+@fog_safe
 def amend(request: HttpRequest, seat: Seat, battle: Battle) -> HttpResponse:
     seat.require_acting_for(*battle.gangs)
     require_waiting(battle)

@@ -10,6 +10,7 @@ from battles.services import voiding
 from battles.services.approval import settle
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import page_url
+from campaigns.locating import fog_safe
 from campaigns.models import Campaign, Member
 from campaigns.permissions import seat_at
 from campaigns.queries.events import happenings
@@ -144,6 +145,7 @@ def join_campaign(call: Call) -> Campaign:
 
 
 @route("GET", "campaigns/<int:campaign>/", gives=CampaignState)
+@fog_safe
 def get_campaign(call: Call) -> Campaign:
     return call.seat.campaign
 

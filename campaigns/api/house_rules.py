@@ -7,6 +7,7 @@ from rest_framework import serializers as s
 
 from campaigns.api.campaigns import CampaignState
 from campaigns.api.routing import Call, Fields, Router
+from campaigns.locating import fog_safe
 from campaigns.models import Campaign
 from campaigns.queries import house_rules as queries
 from campaigns.services import house_rules, sequels
@@ -61,6 +62,7 @@ def _told(changes: Sequence[Change]) -> list[dict[str, Any]]:
 
 
 @route("GET", RULES, gives=HouseRules)
+@fog_safe
 def get_house_rules(call: Call) -> Any:
     campaign = call.seat.campaign
     text = pack.write(campaign.book_rules, campaign.rules)

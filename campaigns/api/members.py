@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from campaigns.api.routing import Call, Fields, Router
+from campaigns.locating import fog_safe
 from campaigns.models import Member, Zone
 from campaigns.services import members, zones
 
@@ -30,6 +31,7 @@ class NamedZone(Fields):
 
 
 @route("GET", "campaigns/<int:campaign>/members/", gives=Seated, many=True)
+@fog_safe
 def list_members(call: Call) -> Any:
     call.seat.require_member()
     active = call.seat.campaign.members.filter(standing=Member.Standing.ACTIVE)
@@ -37,12 +39,14 @@ def list_members(call: Call) -> Any:
 
 
 @route("PUT", "members/<int:member>/", Role, Seated)
+@fog_safe
 def set_role(call: Call, member: Member) -> Member:
     members.set_role(call.seat, member, call.body["role"])
     return member
 
 
 @route("DELETE", "members/<int:member>/")
+@fog_safe
 def remove_member(call: Call, member: Member) -> None:
     """Remove a member, or leave if it is you. Gangs and history stay."""
     if member == call.seat.member:
@@ -57,6 +61,7 @@ def invite(call: Call) -> None:
 
 
 @route("GET", "campaigns/<int:campaign>/zones/", gives=NamedZone, many=True)
+@fog_safe
 def list_zones(call: Call) -> Any:
     return call.seat.campaign.zones.all()
 

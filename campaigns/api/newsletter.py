@@ -8,6 +8,7 @@ from rest_framework import serializers as s
 
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import page_url
+from campaigns.locating import fog_safe
 from campaigns.models import Issue
 from campaigns.newsletter.composing import compose, list_pieces
 from campaigns.newsletter.mailing import photo_addresses, write_issue, write_test
@@ -81,6 +82,7 @@ class PressDay(Fields):
 
 
 @route("GET", ISSUES, gives=Newsletter, many=True)
+@fog_safe
 def list_newsletters(call: Call) -> Any:
     return sent_issues(call.seat.campaign)
 

@@ -10,6 +10,7 @@ from battles.queries.needs import Need
 from battles.services import notices
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.calendar_feed import feed_address
+from campaigns.locating import fog_safe
 from campaigns.models.discord import Webhook
 from campaigns.models.notices import Notice, Preferences
 from campaigns.services import discord, preferences
@@ -76,6 +77,7 @@ def list_needs(call: Call) -> list[Need]:
 
 
 @route("POST", "campaigns/<int:campaign>/answer/", NamedNeed)
+@fog_safe
 def answer_need(call: Call) -> None:
     """Confirm, accept or clear one of the inbox's needs, if it is still as it was listed."""
     notices.answer(call.seat, **call.body)

@@ -15,6 +15,8 @@ from campaigns.api.shapes import (
     gang_ids,
     rolls_made,
 )
+from campaigns.locating import fog_safe
+from campaigns.queries import fog
 from gangs import queries
 from gangs.models import Batch
 from rules import catalogue
@@ -39,9 +41,9 @@ class LogEntry(Fields):
         ids = gang_ids(list(call.seat.campaign.gangs.all()))
         return [
             vars(row)
-            | {"rolls": rolls_made(row.rolls, ids), "effects": effects_made(row.lines, ids)}
-            | {"undone": hasattr(row, "undone_by")}
-            for row in rows
+            | {"rolls": rolls_made(read.rolls, ids), "effects": effects_made(read.lines, ids)}
+            | {"reason": read.reason, "undone": hasattr(row, "undone_by")}
+            for row, read in ((row, fog.record(call.seat, row)) for row in rows)
         ]
 
 
@@ -65,9 +67,10 @@ class Ware(Listed):
 
 
 @route("GET", "campaigns/<int:campaign>/log/", gives=LogEntry, many=True)
+@fog_safe
 def list_log(call: Call) -> Any:
     """Newest first."""
-    return queries.log(call.seat.campaign.pk)
+    return fog.known_batches(call.seat, queries.log(call.seat.campaign.pk))
 
 
 @route("POST", "log/<int:entry>/undo/", Undo)

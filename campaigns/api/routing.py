@@ -75,7 +75,7 @@ class Route:
             raise NotAuthenticated
         if ids.keys() & {"campaign", *ROWS}:
             try:
-                seat, ids = locate(request.user, ids)
+                seat, ids = locate(request.user, ids, self.handler)
             except Http404:
                 raise Http404 if request.user.is_authenticated else NotAuthenticated from None
             if request.method != "GET":

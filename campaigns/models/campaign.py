@@ -126,6 +126,11 @@ class Campaign(models.Model):
         return self.status in (self.Status.RUNNING, self.Status.PAUSED)
 
     @property
+    def is_fogged(self) -> bool:
+        """The fog of war lifts at the end."""
+        return self.play.has_fog and self.status != self.Status.FINISHED
+
+    @property
     def takes_orders(self) -> bool:
         """A refereed turn has no deadline from when that passes until its last stage."""
         return self.status == self.Status.SETUP or self.turns_at is not None

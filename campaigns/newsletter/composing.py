@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from django.utils.formats import date_format
 
 from campaigns.models import Campaign, Issue
-from campaigns.newsletter import columns, stories, yearbook
+from campaigns.newsletter import columns, hearsay, stories, yearbook
 from campaigns.newsletter.chronicle import Chronicle
 from campaigns.newsletter.pieces import NEWS, Json, Piece
 from campaigns.newsletter.wording import MEMORY, Hack
@@ -36,8 +36,13 @@ def compose(issue: Issue) -> Draft:
     recent = [each.content for each in earlier]
     last = recent[0] if recent else {"ranks": {}, "photos": []}
     chronicle = Chronicle(campaign, earlier[0].last_batch if earlier else 0, last["ranks"])
-    writings, photos = columns.unprinted(chronicle), columns.photos(chronicle, last["photos"])
-    written = list(_write(issue, chronicle, recent, writings, photos))
+    writings = columns.unprinted(chronicle)
+    if campaign.is_fogged:
+        photos, boards = [], []
+        written = list(_write_in_fog(issue, chronicle, recent, writings))
+    else:
+        photos, boards = columns.photos(chronicle, last["photos"]), chronicle.boards
+        written = list(_write(issue, chronicle, recent, writings, photos))
     pieces, pulled = _edited(issue, chronicle, _arranged(written, issue.running_order))
     printed = [piece for piece in pieces if piece.key not in issue.dropped]
     content = {
@@ -49,9 +54,7 @@ def compose(issue: Issue) -> Draft:
         "pieces": [*map(asdict, printed)],
         # What the next issue needs to know, whatever was dropped from this one.
         "ranks": {
-            place.gang.key: [zone, place.rank]
-            for zone, places in chronicle.boards
-            for place in places
+            place.gang.key: [zone, place.rank] for zone, places in boards for place in places
         },
         "photos": last["photos"] + [each.photo["digest"] for each in photos if each.photo],
     }
@@ -66,6 +69,26 @@ def _stage(campaign: Campaign) -> str:
     if campaign.is_under_way:
         return campaign.stage
     return "The yearbook" if campaign.cycle else "Before the start"
+
+
+def _editorial(issue: Issue) -> Iterator[Piece]:
+    if issue.editorial:
+        yield Piece(EDITORIAL, NEWS, "From the arbitrator", issue.editorial)
+
+
+def _relied_on(recent: Sequence[Json]) -> set[int]:
+    return {fact for each in recent for piece in each["pieces"] for fact in piece["facts"]}
+
+
+def _write_in_fog(
+    issue: Issue, chronicle: Chronicle, recent: Sequence[Json], writings: Sequence[columns.Writing]
+) -> Iterator[Piece]:
+    """It shares no list of columns with `_write`, so that a new column starts out secret."""
+    lead, *others = hearsay.stories(chronicle, recent)
+    yield lead
+    yield from _editorial(issue)
+    yield from others
+    yield from hearsay.pages(chronicle, writings, _relied_on(recent))
 
 
 def _write(
@@ -83,8 +106,7 @@ def _write(
         found.insert(0, yearbook.lead(chronicle))
     lead, *others = map(Hack(recent).write, found or [stories.Story("quiet", "week", 1, [], [])])
     yield lead
-    if issue.editorial:
-        yield Piece(EDITORIAL, NEWS, "From the arbitrator", issue.editorial)
+    yield from _editorial(issue)
     if is_over:
         yield from yearbook.honours(chronicle)
     yield from others
@@ -93,8 +115,7 @@ def _write(
     yield from columns.obituaries(chronicle)
     yield from columns.writings(writings, tributes=True)
     yield from columns.results(chronicle)
-    relied_on = {fact for each in recent for piece in each["pieces"] for fact in piece["facts"]}
-    yield from columns.corrections(chronicle, relied_on)
+    yield from columns.corrections(chronicle, _relied_on(recent))
     title = "Final standings" if is_over else "Leaderboard"
     yield from columns.leaderboards(chronicle, title, short=not found)
     if chronicle.news:

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.contrib.humanize.templatetags.humanize import ordinal
+from django.utils.text import Truncator
 from django.utils.translation import gettext
 
 from battles.models import Battle, Challenge
 from battles.queries.battles import recent
 from battles.queries.challenges import open_challenges
+from battles.queries.stages import turn_report
 from battles.queries.todo import Todo, todos
 from campaigns.models import Campaign, Member
 from campaigns.newsletter.columns import FIGURES
@@ -17,7 +19,7 @@ from campaigns.permissions import Seat
 from campaigns.queries import events, standings
 from gangs.models import Gang
 
-MOST_TODOS = 5
+MOST_TODOS, MOST_DOINGS, LONGEST_DOING = 5, 6, 300
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Box:
     standing: str
     todos: list[Todo]
     more: int
+    doings: list[str]
+    """From the reader's own report of the last refereed turn."""
 
 
 class Boxes:
@@ -54,7 +58,19 @@ class Boxes:
     def _standing(self, gang: Gang) -> str:
         names, slugs = self.campaign.rules.counter, self.campaign.play.columns[:FIGURES]
         figures = ", ".join(f"{names[slug].name} {gang.state[slug]:,}" for slug in slugs)
-        return f"{self._places.get(gang, '')}{figures}."
+        place = "" if self.campaign.is_fogged else self._places.get(gang, "")
+        return f"{place}{figures}."
+
+    def _doings(self, gang: Gang) -> list[str]:
+        campaign = self.campaign
+        turn = campaign.cycle - campaign.is_under_way
+        if not (campaign.play.has_turns and turn):
+            return []
+        return [
+            f"{chapter.title}. {Truncator(chapter.changes.gist).chars(LONGEST_DOING)}"
+            for chapter in turn_report(campaign, gang, turn).chapters
+            if chapter.changes.gist
+        ][-MOST_DOINGS:]
 
     def of(self, member: Member) -> Box | None:
         seat = Seat(self.campaign, member.user, member)
@@ -63,4 +79,5 @@ class Boxes:
         if not (mine or found):
             return None
         standing = self._standing(mine) if mine else ""
-        return Box(mine, standing, found[:MOST_TODOS], len(found[MOST_TODOS:]))
+        doings = self._doings(mine) if mine else []
+        return Box(mine, standing, found[:MOST_TODOS], len(found[MOST_TODOS:]), doings)

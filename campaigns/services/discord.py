@@ -15,10 +15,10 @@ from campaigns.services.locking import writes
 from gangs.models import Batch
 from rules.errors import Conflict
 
-POSTED = (Batch.Kind.BATTLE, Batch.Kind.WALK_OVER, Batch.Kind.EVENT)
+POSTED = (Batch.Kind.BATTLE, Batch.Kind.WALK_OVER, Batch.Kind.EVENT, Batch.Kind.STAGE)
 
 Writer = Callable[[Campaign, Batch | Issue], Sequence[str]]
-"""Puts one piece of news into one or more posts."""
+"""Puts one piece of news into posts, of which a secret has none."""
 
 
 def webhook_of(campaign: Campaign) -> Webhook | None:

@@ -95,6 +95,9 @@ def set_role(seat: Seat, member: Member, role: str) -> None:
     member.refresh_from_db()
     if member.standing != Standing.ACTIVE:
         raise Conflict(gettext("That person is no longer a member."))
+    if seat.campaign.is_fogged and role == Role.ARBITRATOR != member.role:
+        for gang in seat.campaign.gangs.filter(player=member.user, retired=False):
+            give_notice(seat, f"The player of {gang} became an arbitrator, and sees everything")
     member.role = role
     member.save()
     unsettle(seat)

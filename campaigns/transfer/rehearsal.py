@@ -105,5 +105,5 @@ def _open(seat: Seat, address: str) -> None:
     request, match = HttpRequest(), resolve(address)
     request.method, request.path, request.user = "GET", address, seat.require_member().user
     view: Callable[..., object] = inspect.unwrap(match.func)
-    fresh, found = locate(request.user, match.kwargs)
+    fresh, found = locate(request.user, match.kwargs, match.func)
     view(request, fresh, **found)

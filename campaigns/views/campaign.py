@@ -11,11 +11,14 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
-from battles.queries.battles import recent
+from battles.models import Battle
+from battles.queries.battles import battles_of, recent
 from battles.queries.challenges import arranged
+from battles.queries.fog import known, known_battles
 from battles.queries.todo import todos
+from campaigns.locating import fog_safe
 from campaigns.permissions import Seat
-from campaigns.queries import events, maps, standings
+from campaigns.queries import events, fog, maps, standings
 from campaigns.queries.honours import Reckoning
 from campaigns.queries.lineage import sequel_of
 from campaigns.queries.memorial import fallen
@@ -49,25 +52,30 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
 
 
 @seated
+@fog_safe
 def overview(request: HttpRequest, seat: Seat) -> HttpResponse:
     campaign = seat.campaign
     gangs, battles = standings.ranked(campaign), recent(campaign, RECENT)
+    if seat.in_fog:
+        gangs = fog.by_name(gangs)
+        battles = list(known_battles(seat, battles_of(campaign)).filter(stage__in=Battle.STANDING))
     happenings = events.happenings(campaign)
     mine = next((gang for gang in gangs if seat.plays(gang) and not gang.retired), None)
-    challenges = arranged(campaign)
+    challenges = known(seat, arranged(campaign))
     is_over = campaign.status == campaign.Status.FINISHED
     return show(
         request,
         seat,
         "campaigns/overview.html",
-        reckoning=Reckoning(campaign, gangs),
+        reckoning=None if seat.in_fog else Reckoning(campaign, gangs),
         sequel=sequel_of(campaign) if is_over else None,
         challenges=challenges[:RECENT],
         places=maps.place_names(campaign) if any(each.stake for each in challenges) else {},
         foes=[gang for gang in gangs if gang.arbitrated and not gang.retired],
         happenings=happenings,
         todos=list(todos(seat, mine, battles, happenings, challenges)),
-        zones=standings.by_zone(campaign, gangs),
+        zones=[] if seat.in_fog else standings.by_zone(campaign, gangs),
+        unranked=[gang for gang in gangs if gang.contends] if seat.in_fog else [],
         retired=[gang for gang in gangs if gang.retired],
         battles=battles[:RECENT],
         mine=mine,
@@ -102,19 +110,21 @@ def upgrade_rules(request: HttpRequest, seat: Seat) -> str:
 
 
 @seated
+@fog_safe
 def log(request: HttpRequest, seat: Seat) -> HttpResponse:
     campaign = seat.campaign
-    gangs = list(campaign.gangs.order_by("name"))
+    gangs = seat.known(campaign.gangs.order_by("name"))
     gang = next((gang for gang in gangs if str(gang.pk) == request.GET.get("gang")), None)
     counter = campaign.rules.counter.get(request.GET.get("figure", "")) if gang else None
     batches = ledger.log(campaign.pk, gang, counter.slug if counter and not counter.derived else "")
-    page = page_of(request, batches.select_related("battle"))
-    entries = [(batch, recorded(campaign, [gang] if gang else gangs, batch)) for batch in page]
+    page = page_of(request, fog.known_batches(seat, batches).select_related("battle"))
+    entries = [(batch, recorded(seat, [gang] if gang else gangs, batch)) for batch in page]
     context = {"gangs": gangs, "gang": gang, "counter": counter, "page": page, "entries": entries}
     return show(request, seat, "campaigns/log.html", **context)
 
 
 @seated
+@fog_safe
 def memorial(request: HttpRequest, seat: Seat) -> HttpResponse:
-    dead = fallen(seat.campaign, seat.campaign.gangs.all())
+    dead = fallen(seat.campaign, seat.known(seat.campaign.gangs.all()))
     return show(request, seat, "campaigns/memorial.html", dead=dead)

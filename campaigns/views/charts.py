@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext, gettext_lazy
 
 from campaigns.charts import chart
+from campaigns.locating import fog_safe
 from campaigns.permissions import Seat
 from campaigns.queries import standings
 from campaigns.queries.honours import Reckoning
@@ -19,9 +20,10 @@ FEATS = (
 
 
 @seated
+@fog_safe
 def charts(request: HttpRequest, seat: Seat) -> HttpResponse:
     campaign = seat.campaign
-    everyone = standings.ranked(campaign)
+    everyone = seat.known(standings.ranked(campaign))
     gangs = [gang for gang in everyone if not gang.retired]
     picked = [gang for gang in gangs if gang.key in request.GET.getlist("gangs")]
     shown = (picked or sorted(gangs, key=lambda gang: not seat.plays(gang)))[:MOST_LINES]
@@ -29,7 +31,7 @@ def charts(request: HttpRequest, seat: Seat) -> HttpResponse:
     names = {slug: name for slug, name in names.items() if slug != "credits"}
     names |= {"rating": gettext("Rating"), "wealth": gettext("Wealth")}
     moved = trends(campaign, shown, names) if shown and campaign.cycle else {}
-    met, reckoning = head_to_head(campaign), Reckoning(campaign, everyone)
+    met, reckoning = {} if seat.in_fog else head_to_head(campaign), Reckoning(campaign, everyone)
     return show(
         request,
         seat,

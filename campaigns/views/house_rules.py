@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.editor import forms
 from campaigns.editor.blanks import article
+from campaigns.locating import fog_safe
 from campaigns.permissions import Seat
 from campaigns.queries import house_rules as queries
 from campaigns.services import house_rules, sequels
@@ -28,6 +29,7 @@ WAITS = gettext_lazy("It takes effect once you put it in force.")
 
 
 @seated
+@fog_safe
 def overview(request: HttpRequest, seat: Seat) -> HttpResponse:
     campaign = seat.campaign
     context: dict[str, Any] = {
@@ -185,6 +187,7 @@ def decide(request: HttpRequest, seat: Seat) -> str:
 
 
 @seated
+@fog_safe
 def download(request: HttpRequest, seat: Seat) -> HttpResponse:
     campaign = seat.campaign
     name = f"{slugify(campaign.name) or 'campaign'}-rules.toml"

@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from campaigns.forms import InviteForm
+from campaigns.locating import fog_safe
 from campaigns.models import Campaign, Member
 from campaigns.permissions import Seat, member_of
 from campaigns.services import founding, members, zones
@@ -43,6 +44,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @seated
+@fog_safe
 def member_list(request: HttpRequest, seat: Seat) -> HttpResponse:
     seat.require_member()
     campaign, form = seat.campaign, InviteForm(posted(request))
@@ -84,6 +86,7 @@ def renew_invitation(request: HttpRequest, seat: Seat) -> str:
 
 @require_POST
 @seated
+@fog_safe
 def leave(request: HttpRequest, seat: Seat) -> HttpResponse:
     members.leave(seat)
     messages.success(request, gettext("You have left %(campaign)s.") % {"campaign": seat.campaign})
@@ -91,6 +94,7 @@ def leave(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 
 @action
+@fog_safe
 def change_member(request: HttpRequest, seat: Seat, member: Member) -> str:
     doing = request.POST.get("do", "")
     if doing in Member.Role.values:

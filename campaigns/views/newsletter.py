@@ -8,6 +8,7 @@ from django.urls import path, reverse
 from django.utils.translation import gettext
 from django.views.decorators.csrf import csrf_exempt
 
+from campaigns.locating import fog_safe
 from campaigns.models import Issue, Member
 from campaigns.newsletter.composing import Draft, compose, list_pieces
 from campaigns.newsletter.forms import EditorialForm, PieceForm, PressDayForm
@@ -30,11 +31,13 @@ def _paper(seat: Seat, content: Json) -> dict[str, Any]:
 
 
 @seated
+@fog_safe
 def archive(request: HttpRequest, seat: Seat) -> HttpResponse:
     return show(request, seat, "newsletter/archive.html", issues=sent_issues(seat.campaign))
 
 
 @seated
+@fog_safe
 def issue(request: HttpRequest, seat: Seat, number: int) -> HttpResponse:
     sent = get_object_or_404(sent_issues(seat.campaign), number=number)
     is_latest = next_issue(seat.campaign).number == number + 1
@@ -152,6 +155,7 @@ def set_press_day(request: HttpRequest, seat: Seat) -> str:
 
 
 @action
+@fog_safe
 def subscribe(request: HttpRequest, seat: Seat) -> str:
     wanted = "on" in request.POST
     members.subscribe(seat.require_member(), wanted)

@@ -19,6 +19,7 @@ from battles.queries.inbox import inbox
 from battles.queries.needs import Needs
 from battles.services import notices
 from campaigns.calendar_feed import feed, feed_address
+from campaigns.locating import fog_safe
 from campaigns.models import Member
 from campaigns.models.notices import Notice, Preferences
 from campaigns.nudges import read_link
@@ -52,6 +53,7 @@ def inbox_page(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 @seated
+@fog_safe
 def answer(request: HttpRequest, seat: Seat) -> HttpResponse:
     key, stamp = request.POST.get("key", ""), request.POST.get("stamp", "")
     messages.success(request, notices.answer(seat, key, stamp))

@@ -1,10 +1,13 @@
-"""Photos and emblems, which are as private as their campaign."""
+"""Photos and emblems, which are as private as their campaign and their battle."""
 
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext
 
 from battles.models import Side
+from battles.queries.fog import known_battles
 from campaigns.link_preview import card
+from campaigns.locating import fog_safe
 from campaigns.models import Picture
 from campaigns.permissions import Seat
 from campaigns.services import pictures
@@ -14,14 +17,20 @@ from rules.errors import Invalid
 
 
 @seated
+@fog_safe
 def picture(request: HttpRequest, seat: Seat, digest: str) -> HttpResponse:
-    if (found := seat.campaign.pictures.filter(digest=digest).first()) is None:
+    rows = seat.campaign.pictures.filter(digest=digest)
+    if seat.in_fog:
+        own = known_battles(seat, seat.campaign.battles.all())
+        rows = rows.filter(Q(battle=None) | Q(battle__in=own))
+    if (found := rows.first()) is None:
         raise Http404
     headers = {"Cache-Control": "private, max-age=3600"}
     return HttpResponse(bytes(found.data), "image/jpeg", headers=headers)
 
 
 @seated
+@fog_safe
 def link_preview(request: HttpRequest, seat: Seat) -> HttpResponse:
     headers = {"Cache-Control": "private, max-age=600"}
     return HttpResponse(card(seat.campaign), "image/png", headers=headers)
@@ -35,6 +44,7 @@ def _upload(request: HttpRequest) -> bytes:
 
 
 @action
+@fog_safe
 def add_photo(request: HttpRequest, seat: Seat, side: Side) -> str:
     seat.require_acting_for(side.gang)
     caption = request.POST.get("caption", "")
@@ -43,12 +53,14 @@ def add_photo(request: HttpRequest, seat: Seat, side: Side) -> str:
 
 
 @action
+@fog_safe
 def remove_photo(request: HttpRequest, seat: Seat, photo: Picture) -> str:
     pictures.remove_photo(seat, photo)
     return gettext("The photo is gone.")
 
 
 @action
+@fog_safe
 def set_badge(request: HttpRequest, seat: Seat, gang: Gang) -> str:
     seat.require_acting_for(gang)
     pictures.set_badge(seat, gang, None if "remove" in request.POST else _upload(request))

@@ -12,10 +12,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from battles.queries.battles import battles_of
+from battles.queries.fog import known_battles
 from battles.queries.orders import waiting_with
+from campaigns.locating import fog_safe, shows_strangers
 from campaigns.models import Member
 from campaigns.permissions import Seat
 from campaigns.queries import maps
+from campaigns.queries.fog import known_batches
 from campaigns.queries.lineage import forebears
 from campaigns.rendering import followers, recorded
 from campaigns.services import adjustments, founding
@@ -30,6 +33,7 @@ from rules.tables import on_offer
 
 
 @seated
+@fog_safe
 def found_gang(request: HttpRequest, seat: Seat) -> HttpResponse:
     member, campaign = seat.require_member(), seat.campaign
     asked = request.GET
@@ -72,8 +76,13 @@ def register_gang(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 
 @seated
+@shows_strangers
 def gang_page(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     campaign = seat.campaign
+    battles = battles_of(campaign).filter(sides__gang=gang).exclude(stage="withdrawn")
+    if not seat.knows(gang):
+        met = known_battles(seat, battles)
+        return show(request, seat, "gangs/stranger.html", gang=gang, battles=met)
     view = GangView(seat, gang)
     folded = view.folded
     approved, coming = (w.held(gang.key, TERRITORY) for w in (folded.approved, folded.world))
@@ -95,14 +104,16 @@ def gang_page(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
         orders=followers(seat, [o for p in folded.of(gang) for o in waiting_with(p, gang)]),
         territories=territories,
         label=campaign.play.label(gang.state),
-        battles=battles_of(campaign).filter(sides__gang=gang).exclude(stage="withdrawn")[:8],
+        battles=battles[:8],
         entries=lambda: [
-            (b, recorded(campaign, [gang], b)) for b in queries.log(campaign.pk, gang)[:4]
+            (batch, recorded(seat, [gang], batch))
+            for batch in known_batches(seat, queries.log(campaign.pk, gang))[:4]
         ],
     )
 
 
 @seated
+@fog_safe
 def edit_gang(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     seat.require_acting_for(gang)
     look = {"name": gang.name, "colour": gang.colour, "emblem": gang.emblem}
@@ -127,6 +138,7 @@ def hand_over(request: HttpRequest, seat: Seat, gang: Gang) -> str:
 
 
 @action
+@fog_safe
 def retire(request: HttpRequest, seat: Seat, gang: Gang) -> str:
     retiring = "return" not in request.POST
     founding.retire_gang(seat, gang, retiring)

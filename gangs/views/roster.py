@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from battles.queries import queue
 from battles.queries.orders import last_report, stands_in
+from campaigns.locating import fog_safe
 from campaigns.permissions import Seat
 from campaigns.queries.events import books_now
 from campaigns.queries.memo import read_off
@@ -101,6 +102,7 @@ class GangView:
 
 
 @seated
+@fog_safe
 def hire(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     seat.require_acting_for(gang)
     view = GangView(seat, gang)
@@ -110,6 +112,7 @@ def hire(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
 
 
 @seated
+@fog_safe
 def shop(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     seat.require_acting_for(gang)
     view, key = GangView(seat, gang), request.GET.get("for", "")
@@ -122,6 +125,7 @@ def shop(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
 
 
 @seated
+@fog_safe
 def fighter(request: HttpRequest, seat: Seat, gang: Gang, key: str) -> HttpResponse:
     view = GangView(seat, gang)
     card = view.card(key)
@@ -147,6 +151,7 @@ def fighter(request: HttpRequest, seat: Seat, gang: Gang, key: str) -> HttpRespo
 
 
 @seated
+@fog_safe
 def print_roster(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     view, wanted = GangView(seat, gang), request.GET.get("blanks", "")
     view.require_roster()
