@@ -68,9 +68,9 @@ def _require_in_time(seat: Seat) -> None:
     if campaign.takes_orders:
         return
     if not campaign.is_under_way:
-        raise Conflict("This campaign is over.")
+        raise Conflict(_("This campaign is over."))
     if not seat.arbitrates or progress(campaign).done:
-        raise Conflict(f"Orders for {campaign.cycle_name(campaign.cycle)} have closed.")
+        raise Conflict(_("This turn's orders have closed."))
 
 
 def foresee(seat: Seat, gang: Gang, given: Given) -> Foreseen:

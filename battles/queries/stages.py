@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge
 from battles.queries.challenges import draw_of
@@ -87,7 +88,7 @@ def preview(
 ) -> Books:
     """The coming stage, as far as its dice are rolled. For an arbitrator's eyes only."""
     if (stage := progress(campaign).coming) is None:
-        raise Conflict("No turn is under way.")
+        raise Conflict(_("No turn is under way."))
     kept = kept_dice(campaign, scope_of(campaign.cycle, stage), dice or {})
     return resolve(campaign, stage, rulings or {}, Tray(kept, dice or {}))
 

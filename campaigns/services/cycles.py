@@ -167,7 +167,7 @@ def extend(seat: Seat, closes_at: datetime) -> None:
             % {"cycle": campaign.play.cycle_name}
         )
     if standing(campaign.pk).filter(kind=Batch.Kind.STAGE, cycle=campaign.cycle).exists():
-        raise Conflict("These orders have been carried out. Undo the turn's stages first.")
+        raise Conflict(gettext("These orders have been carried out. Undo the turn's stages first."))
     if not clock.now() < closes_at <= clock.now() + LONGEST_EXTENSION:
         raise Invalid(gettext("Choose a time in the future, within a year."), "closes_at")
     if closes_at != campaign.turns_at:

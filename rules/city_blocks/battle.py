@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from rules.asking import Asker
 from rules.books import Books, Problem
-from rules.city_blocks import city, clerk, courts, figures, premises
+from rules.city_blocks import city, clerk, courts, figures, plans, premises
 from rules.city_blocks.content import POLICE, rules_of
 from rules.city_blocks.figures import LEADER, MERCENARY
 from rules.city_blocks.meetings import CLASH, clash_in
@@ -18,7 +18,7 @@ from rules.reports import Report, SideReport
 from rules.rosters import DEAD
 from rules.state import HoldingState
 
-NO_BATTLE = "The turn's orders have set no such battle for these gangs."
+NO_BATTLE = "The turn's orders set no such battle for these gangs, or it has been reported."
 RECORD = {"win": "wins", "draw": "draws", "loss": "losses"}
 CRIMES = ("weapons", "wounding", "murder", "police-killing")
 HAULS = {"ran": "They ran away", "out": "They got in and out", "clear": "They got in unopposed"}
@@ -35,8 +35,8 @@ def venues(books: Books, gangs: tuple[str, ...]) -> list[str]:
         clash.text("block")
         for gang in sorted(players)[:1]
         for clash in books.world.held(gang, CLASH)
-        if not clash.text("result") and players <= set(keys_in(clash.text("gangs")))
-        if len(players) == len(gangs) or clash.text("police")
+        if not clash.text("result") and players == set(keys_in(clash.text("gangs")))
+        if (len(players) < len(gangs)) == bool(clash.text("police"))
     ]
 
 
@@ -50,7 +50,8 @@ def _conclude(books: Books, gang: str, block: str, result: str, left: int, why: 
 def walk_over(books: Books, terms: Terms) -> None:
     for block in (b for b in venues(books, terms.gangs) if b == terms.stake):
         winner, loser = terms.gangs
-        _conclude(books, winner, block, "win", 1, "the other side gave way")
+        left = len(figures.free(books, winner, block))
+        _conclude(books, winner, block, "win", left, "the other side gave way")
         _conclude(books, loser, block, "loss", 0, "gave way")
 
 
@@ -190,7 +191,7 @@ class Side:
                 self._earn(each, 1, 0, "survived")
                 if each.key in charges:
                     courts.arrest(books, each, charges[each.key])
-        if self.clash.text("scenario") == "robbery":
+        if plans.of(books, self.gang, "rob", block=self.clash.text("block")):
             likely = "out" if self.told.result == "win" else "ran"
             haul = ask.choice(f"haul.{self.gang}", f"How did {self.name} fare?", HAULS, likely)
             books.set(self.clash.key, "haul", haul)

@@ -68,8 +68,8 @@ class CityCampaign(Format):
                 (figures.GANGER, f"Ganger {number}") if number else (figures.LEADER, "Boss")
             )
             figures.enlist(books, gang, rank, name, "", "a founder")
-        for background in (each for each in rules.backgrounds if each.house == house):
-            books.adjust(gang, "credits", background.cash, rules.house[house].name)
+        for background in (each for each in rules.houses if each.slug == house):
+            books.adjust(gang, "credits", background.cash, background.name)
             for _ in range(background.favours):
                 courts.owe_favour(books, gang, 1, "at founding")
 

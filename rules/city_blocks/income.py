@@ -61,16 +61,12 @@ def _time_passes_for_people(books: Books, gang: str) -> None:
     for each in figures.members(books, gang):
         for field in ("out", "hid"):
             books.set(each.key, field, None)
-        books.count(
-            each.key,
-            "away",
-            -min(1, each.count("away")),
-            "is back"
-            * (each.count("away") == 1 and not each.count("bail") and not each.text("charge")),
-        )
-        if each.count("bail") and each.count("away") <= 1:
-            if clerk.pay(books, gang, rules.crime.bail, f"bail for {each.name}"):
-                books.set(each.key, "bail", None, "released on bail")
+        away, owes_bail = each.count("away"), each.count("bail")
+        is_back = away == 1 and not (owes_bail or each.text("charge"))
+        books.count(each.key, "away", -min(1, away), "is back" * is_back)
+        bail = f"bail for {each.name}"
+        if owes_bail and away <= 1 and clerk.pay(books, gang, rules.crime.bail, bail):
+            books.set(each.key, "bail", None, "released on bail")
         is_between_contracts = not each.count("paid") % rules.crews.contract
         if each.slug == MERCENARY and is_between_contracts and not each.count("retained"):
             figures.lose(books, each, figures.LEFT, "contract ended")

@@ -149,7 +149,7 @@ def _rob(books: Books, gang: str, plan: HoldingState, haul: str) -> None:
 
 def _sell_car(books: Books, gang: str, plan: HoldingState) -> None:
     crime, is_luxury = rules_of(books).crime, plan.text("car") == "luxury"
-    team = [books.world.holdings[key] for key in plans.named_in(plan)]
+    team = plans.unit_of(books, plan)
     dice, label = clerk.doubled(crime.car) if is_luxury else crime.car, "a stolen car"
     purpose = f"car.{plan.text('origin')}.{plan.text('block')}"
     price = clerk.money(books, gang, purpose, dice, "A stolen car", figures.fame(books, team))

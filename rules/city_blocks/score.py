@@ -3,7 +3,7 @@
 from rules.books import Books
 from rules.city_blocks import clerk, figures, premises
 from rules.city_blocks.content import rules_of
-from rules.city_blocks.spending import LOAN
+from rules.city_blocks.dealings import LOAN
 from rules.contest import Honour, leaders
 from rules.state import GangState, tally
 

@@ -3,7 +3,16 @@
 from dataclasses import dataclass, field
 
 from rules.books import Books
-from rules.city_blocks import city, clerk, courts, figures, knowledge, plans, premises, spending
+from rules.city_blocks import (
+    city,
+    clerk,
+    courts,
+    dealings,
+    figures,
+    knowledge,
+    plans,
+    premises,
+)
 from rules.city_blocks.content import Business, Fortune, row_for, rules_of
 from rules.city_blocks.figures import GANGER, LEADER, MERCENARY
 from rules.city_blocks.plans import RUN
@@ -42,7 +51,9 @@ class Takings:
         return figures.fame(self.books, self._staff(business))
 
     def _order(self, business: HoldingState) -> HoldingState:
-        return plans.of(self.books, self.gang, RUN, block=business.text("block"))[0]
+        """A headquarters needs none."""
+        found = plans.of(self.books, self.gang, RUN, block=business.text("block"))
+        return found[0] if found else HoldingState("", city.PLAN, RUN, "", self.gang)
 
     def __post_init__(self) -> None:
         books, gang = self.books, self.gang
@@ -53,7 +64,7 @@ class Takings:
     def _see_the_mob(self) -> None:
         books, gang = self.books, self.gang
         for block in (plan.text("block") for plan in plans.of(books, gang, "launder")):
-            if not spending.can_launder(books, gang, block):
+            if not dealings.can_launder(books, gang, block):
                 books.note(
                     gang, f"Your leader was in no position to launder in {city.label(block)}."
                 )
