@@ -14,6 +14,7 @@ from battles.queries.boards import Outlook, turns_of
 from battles.services import stages
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import Answers, Undo
+from campaigns.locating import fog_safe
 from gangs.models import Gang
 from rules.books import digest
 from rules.errors import Invalid
@@ -161,18 +162,21 @@ def _arbitrating(call: Call) -> Outlook:
 
 
 @route("GET", f"{CAMPAIGN}board/", gives=KnownBoard)
+@fog_safe
 def get_board(call: Call) -> Any:
-    """Everything for an arbitrator, and what is public for anybody else."""
+    """What is public. An arbitrator gets everything, as does anybody once the campaign is over."""
     return _board(Outlook(call.seat))
 
 
 @route("GET", f"{GANG}board/", gives=KnownBoard)
+@fog_safe
 def get_gang_board(call: Call, gang: Gang) -> Any:
     """What that gang knows."""
     return _board(Outlook(call.seat, gang))
 
 
 @route("GET", f"{GANG}board/<slug:square>/", gives=Offered, many=True)
+@fog_safe
 def list_square_orders(call: Call, gang: Gang, square: str) -> Any:
     """The orders that the gang could give there now."""
     outlook = Outlook(call.seat, gang)
@@ -196,6 +200,7 @@ def edit_board(call: Call) -> Any:
 
 
 @route("GET", f"{GANG}turn/", gives=GangTurn)
+@fog_safe
 def get_gang_turn(call: Call, gang: Gang) -> Any:
     """Its orders so far, and its private state of affairs."""
     outlook, campaign = Outlook(call.seat, gang), call.seat.campaign
@@ -225,6 +230,7 @@ def _report(call: Call, gang: Gang | None, number: int) -> dict[str, Any]:
 
 
 @route("GET", f"{GANG}turns/<int:number>/", gives=TurnReport)
+@fog_safe
 def get_turn_report(call: Call, gang: Gang, number: int) -> Any:
     """What the gang learnt in that turn."""
     call.seat.require_acting_for(gang)
@@ -232,6 +238,7 @@ def get_turn_report(call: Call, gang: Gang, number: int) -> Any:
 
 
 @route("GET", f"{CAMPAIGN}turns/<int:number>/", gives=TurnReport)
+@fog_safe
 def get_turn_news(call: Call, number: int) -> Any:
     """Only the news."""
     return _report(call, None, number)

@@ -25,7 +25,7 @@ def turns_of(campaign: Campaign) -> Turns:
 
 @dataclass(frozen=True)
 class Outlook:
-    """With no gang, an arbitrator sees everything and anybody else only what is public."""
+    """With no gang, an arbitrator sees everything, and others what is public until the end."""
 
     seat: Seat
     gang: Gang | None = None
@@ -53,7 +53,8 @@ class Outlook:
 
     @property
     def is_whole(self) -> bool:
-        return self.gang is None and self.seat.arbitrates
+        is_over = self.seat.campaign.status == Campaign.Status.FINISHED
+        return self.gang is None and (self.seat.arbitrates or is_over)
 
     @cached_property
     def board(self) -> Board:

@@ -13,6 +13,7 @@ from battles.queries import stages
 from battles.queries.boards import Outlook, turns_of
 from battles.services.stages import edit_board
 from battles.views.board_drawing import draw
+from campaigns.locating import fog_safe
 from campaigns.permissions import Seat
 from campaigns.web import seated, show
 from gangs.models import Gang
@@ -25,7 +26,9 @@ def _viewpoint(request: HttpRequest, seat: Seat) -> Gang | None:
     """Their own gang's, unless they ask for another."""
     gangs, asked = seat.campaign.gangs, request.GET.get("gang", "")
     if asked.isdecimal():
-        return get_object_or_404(gangs, pk=int(asked[:18]))
+        if not seat.knows(gang := get_object_or_404(gangs, pk=int(asked[:18]))):
+            raise Http404
+        return gang
     if asked == EVERYTHING or seat.member is None:
         return None
     return gangs.filter(player=seat.user, retired=False).first()
@@ -45,6 +48,7 @@ def _drawn(request: HttpRequest, outlook: Outlook) -> dict[str, Any]:
 
 
 @seated
+@fog_safe
 def board(request: HttpRequest, seat: Seat) -> HttpResponse:
     outlook = Outlook(seat, _viewpoint(request, seat))
     context, played = _drawn(request, outlook), seat.campaign.cycles_ended
@@ -92,6 +96,7 @@ def edit(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 
 @seated
+@fog_safe
 def turn_report(request: HttpRequest, seat: Seat, gang: Gang, number: int) -> HttpResponse:
     seat.require_acting_for(gang)
     campaign, turns = seat.campaign, turns_of(seat.campaign)

@@ -256,11 +256,37 @@ WHO_MAY = {
     f"POST {A}{B}void/": ARBITRATOR,
 }
 
-KNOWN = {
-    (method, listed.rpartition(" ")[2]): who
-    for listed, who in WHO_MAY.items()
-    for method in listed.split(" ")[:-1]
+WHO_MAY_IN_TURNS = {
+    f"GET {C}board/": READERS,
+    f"GET POST {C}board/edit/": ARBITRATOR,
+    f"GET POST {C}stage/": ARBITRATOR,
+    f"GET {G}turns/<int:number>/": OWNER,
+    f"GET {A}{C}board/": READERS,
+    f"POST {A}{C}board/preview/": ARBITRATOR,
+    f"POST {A}{C}board/edit/": ARBITRATOR,
+    f"GET {A}{C}turns/<int:number>/": READERS,
+    f"GET {A}{C}stages/": ARBITRATOR,
+    f"POST {A}{C}stages/preview/": ARBITRATOR,
+    f"POST {A}{C}stages/roll/": ARBITRATOR,
+    f"POST {A}{C}stages/run/": ARBITRATOR,
+    f"POST {A}{C}stages/undo/": ARBITRATOR,
+    f"GET {A}{G}board/": OWNER,
+    f"GET {A}{G}board/<slug:square>/": OWNER,
+    f"GET {A}{G}turn/": OWNER,
+    f"GET {A}{G}turns/<int:number>/": OWNER,
 }
+"""These need a refereed game, whose fog turns a refusal into a 404."""
+
+
+def by_method(table):
+    return {
+        (method, listed.rpartition(" ")[2]): who
+        for listed, who in table.items()
+        for method in listed.split(" ")[:-1]
+    }
+
+
+KNOWN, TURNS = by_method(WHO_MAY), by_method(WHO_MAY_IN_TURNS)
 
 
 def routes(patterns=None, prefix=""):
@@ -273,11 +299,11 @@ def routes(patterns=None, prefix=""):
 
 
 def test_every_route_is_listed():
-    assert {route for route, _ in routes()} == {route for _, route in KNOWN}
+    assert {route for route, _ in routes()} == {route for _, route in KNOWN | TURNS}
     for route, view in routes():
         for method in ("GET", "POST", "PUT", "PATCH", "DELETE"):
             if hasattr(getattr(view, "cls", None), method.lower()):
-                assert (method, route) in KNOWN
+                assert (method, route) in KNOWN | TURNS
 
 
 def stage(club):
