@@ -4,7 +4,7 @@ from battles.simulator.player import Bot
 from rules.rosters import Chore, Shelves
 from rules.turns import Square
 
-FIRST_HIRES, TRIES = 2, 6
+FIRST_HIRES, TRIES, ROAM = 2, 4, 3
 RESERVE = 250
 """What it likes to have over after hiring."""
 
@@ -27,7 +27,8 @@ class Commander(Bot):
             if any(unit.gang == self.gang.key for unit in square.units):
                 self._invest(square)
         for _ in range(TRIES):
-            self._send_someone()
+            if not self._send_someone():
+                break
         self._spend()
 
     def _squares(self) -> list[Square]:
@@ -38,15 +39,23 @@ class Commander(Bot):
         if priced := [chore for chore in offers if chore.price is not None]:
             self.do(max(self.random.choices(priced, k=2), key=lambda chore: chore.price or 0))
 
-    def _send_someone(self) -> None:
-        squares, turns, gang = self._squares(), self.seat.campaign.play.turns, self.gang.key
-        if not any(len(u.names) > 1 and not u.has_orders for each in squares for u in each.units):
-            return
-        notable = [each for each in squares if each.landmark or (each.notes and not each.holders)]
-        square = self.random.choice(notable if self.random.random() < 0.6 and notable else squares)
-        offers = _open(turns.orders(self.look(), gang, square.key))
+    def _send_someone(self) -> bool:
+        """Return whether anybody was left to send."""
+        books, turns, gang = self.look(), self.seat.campaign.play.turns, self.gang.key
+        squares = turns.board(books, gang).squares
+        idle = [s for s in squares if any(len(u.names) > 1 and not u.has_orders for u in s.units)]
+        if not idle:
+            return False
+        start = self.random.choice(idle)
+        near = [
+            s for s in squares if max(abs(s.row - start.row), abs(s.column - start.column)) <= ROAM
+        ]
+        notable = [each for each in near if each.landmark or (each.notes and not each.holders)]
+        square = self.random.choice(notable if self.random.random() < 0.6 and notable else near)
+        offers = _open(turns.orders(books, gang, square.key))
         if chores := [chore for chore in offers if chore.subject == square.key]:
             self.do(self.random.choice(chores))
+        return True
 
     def _spend(self) -> None:
         books, turns, gang = self.look(), self.seat.campaign.play.turns, self.gang.key
