@@ -53,6 +53,8 @@ def found_gang(
             "house",
         )
     if campaign.play.has_turns:
+        if arbitrated or house == campaign.play.turns.authority:
+            raise Invalid(gettext("This game founds the arbitrator's gang by itself."), "house")
         tracking = Gang.Tracking.ROSTER
     rating, credits = _figures(campaign.rules.budget, tracking, rating, credits)
     gang = Gang(campaign=campaign, name=name, house=house, colour=colour, emblem=emblem)

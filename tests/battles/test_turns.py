@@ -139,7 +139,7 @@ def test_a_whole_turn_is_undone_last_first_and_its_orders_reopened(club):
     battle = club.approve(club.report_table(attack(club)))
     club.order(club.c, "move", block("e4"))
     with pytest.raises(Conflict, match="income"):
-        voiding.void_battle(club.arbitrator, battle, "Wrong", club.campaign.batches.in_bulk())
+        voiding.void_battle(club.arbitrator, battle, "Wrong")
     undo(club)
     assert (done(club), club.campaign.takes_orders) == ((1, ["spending", "movement"]), False)
     with pytest.raises(Conflict):
@@ -229,3 +229,20 @@ def test_a_latecomer_gets_a_home_and_a_rival(club):
     assert sum(bool(square.units) for square in club.board(late).squares) == 1
     assert late.holdings.filter(slug="rival").count() == 1
     assert club.approved(late)["credits"] == 1100
+
+
+def test_nobody_founds_the_police_or_gives_a_block_away(club):
+    with pytest.raises(Invalid, match="by itself"):
+        club.join("Bent Coppers", "police")
+    with pytest.raises(Conflict, match="cannot be given"):
+        adjustments.move_territory(club.arbitrator, club.places()[0], club.a, "A gift")
+
+
+def test_a_turn_in_progress_travels_in_the_campaigns_file(club):
+    attack(club)
+    copy = CityClub.__new__(CityClub)
+    copy.host, copy.pk = club.host, arrive(export(club.campaign), club.host).pk
+    assert copy.faults() == []
+    assert (done(copy), len(copy.progress.awaited)) == ((1, ["spending", "movement"]), 1)
+    stages.run_stage(copy.arbitrator, 1, "income")
+    assert done(copy) == (2, [])
