@@ -1,11 +1,13 @@
-"""What a bot orders in a refereed game. It sees only its own gang's view of the board."""
+"""What a bot orders in a refereed game. It peeks at the whole board, to pick fights."""
 
 from battles.simulator.player import Bot
+from campaigns.queries.events import whole_books
 from rules.rosters import Chore, Shelves
 from rules.turns import Square
 
 FIRST_HIRES, TRIES, ROAM = 2, 4, 3
-RESERVE = 250
+EXPANDS = 0.3
+RESERVE = 200
 """What it likes to have over after hiring."""
 
 
@@ -23,13 +25,13 @@ class Commander(Bot):
     def give_orders(self) -> None:
         """It minds its businesses, grows, and sends whoever is left to make trouble."""
         self.do_chores()
+        self._spend()
         for square in self._squares():
-            if any(unit.gang == self.gang.key for unit in square.units):
+            if square.units and (square.holders or self.random.random() < EXPANDS):
                 self._invest(square)
         for _ in range(TRIES):
             if not self._send_someone():
                 break
-        self._spend()
 
     def _squares(self) -> list[Square]:
         return list(self.seat.campaign.play.turns.board(self.look(), self.gang.key).squares)
@@ -50,8 +52,14 @@ class Commander(Bot):
         near = [
             s for s in squares if max(abs(s.row - start.row), abs(s.column - start.column)) <= ROAM
         ]
-        notable = [each for each in near if each.landmark or (each.notes and not each.holders)]
-        square = self.random.choice(notable if self.random.random() < 0.6 and notable else near)
+        held = {
+            s.key
+            for s in turns.whole_board(whole_books(self.seat.campaign)).squares
+            for u in s.units
+            if u.gang != gang
+        }
+        kinds = [[s for s in near if s.key in held], [s for s in near if s.landmark], near]
+        square = self.random.choice(self.random.choices(kinds, (3, 2, 1))[0] or near)
         offers = _open(turns.orders(books, gang, square.key))
         if chores := [chore for chore in offers if chore.subject == square.key]:
             self.do(self.random.choice(chores))
@@ -64,7 +72,7 @@ class Commander(Bot):
             spare -= chore.price or 0
             if spare >= RESERVE and self.random.random() < 0.5:
                 self.do(chore)
-        if cards := self.fighters(books):
+        if self.random.random() < 0.3 and (cards := self.fighters(books)):
             self._equip(self.random.choice(cards), 40)
         if (others := _open(turns.orders(self.look(), gang))) and self.random.random() < 0.15:
             self.do(self.random.choice(others))

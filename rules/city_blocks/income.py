@@ -3,6 +3,7 @@
 from rules.asking import Asker
 from rules.books import Books
 from rules.city_blocks import (
+    city,
     clerk,
     figures,
     fixer,
@@ -80,7 +81,8 @@ def _time_passes_for_people(books: Books, gang: str) -> None:
 def _time_passes_for_businesses(books: Books, gang: str) -> None:
     for each in premises.owned(books, gang):
         if left := each.count("building"):
-            books.count(each.key, "building", -1, "is ready to open" * (left == 1))
+            opens = f"ready to open in {city.label(each.text('block'))}" * (left == 1)
+            books.count(each.key, "building", -1, opens)
         if each.count("looted"):
             books.set(each.key, "looted", None)
             books.set(each.key, "repairs", 1)

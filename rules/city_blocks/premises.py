@@ -85,7 +85,7 @@ def strongroom(books: Books, gang: str) -> HoldingState | None:
 def close(books: Books, business: HoldingState, reason: str, leaves: str = "") -> None:
     """With its expansions. It may leave a ban on another, or a ruin that is quicker to rebuild."""
     for each in (*expansions(books, business), business):
-        clerk.drop(books, each, reason)
+        clerk.drop(books, each, f"{reason} ({city.label(business.text('block'))})")
     if leaves:
         name = f"{'Ban on the' if leaves == BAN else 'Ruin of the'} {title(business)}"
         where = {"block": business.text("block"), "business": business.slug}

@@ -82,7 +82,8 @@ def _loot(ask: Asker, gang: str, business: HoldingState, hands: int) -> None:
         books.flags += [f"{label}, and take nothing unless you say."] * (
             found.is_stated > found.amount
         )
-        books.set(business.key, "looted", 1, "looted: no income, and next turn's goes on repairs")
+        books.set(business.key, "looted", 1)
+        books.note(owner, f"Your {title} is looted. Its next takings will go on repairs.")
     books.note(gang, f"You loot the {title}.")
     if (room := premises.strongroom(books, owner)) and room.key == business.key:
         cash = -books.adjust(owner, "credits", -books[owner]["credits"], f"stolen from the {title}")

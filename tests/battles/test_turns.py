@@ -6,13 +6,15 @@ import pytest
 
 from battles.queries import stages as queries
 from battles.services import approval, challenges, stages, voiding
-from campaigns.services import cycles
+from campaigns.services import adjustments, cycles
 from campaigns.tasks import do_what_is_due
+from campaigns.transfer.importing import import_campaign
 from gangs import clock
 from rules.books import digest
 from rules.errors import Conflict, Forbidden, Invalid
 from tests.support.city import CityClub, block
 from tests.support.dice import rolling
+from tests.support.travel import export
 
 pytestmark = pytest.mark.django_db
 
@@ -241,7 +243,7 @@ def test_nobody_founds_the_police_or_gives_a_block_away(club):
 def test_a_turn_in_progress_travels_in_the_campaigns_file(club):
     attack(club)
     copy = CityClub.__new__(CityClub)
-    copy.host, copy.pk = club.host, arrive(export(club.campaign), club.host).pk
+    copy.host, copy.pk = club.host, import_campaign(club.host, export(club.campaign)).pk
     assert copy.faults() == []
     assert (done(copy), len(copy.progress.awaited)) == ((1, ["spending", "movement"]), 1)
     stages.run_stage(copy.arbitrator, 1, "income")

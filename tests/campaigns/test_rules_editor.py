@@ -27,10 +27,16 @@ def draft(club):
 
 
 @pytest.mark.parametrize(
-    ("format", "only"), [("turf-war", ""), ("dominion", "territories tables"), ("classic", "")]
+    ("format", "only"),
+    [
+        ("turf-war", ""),
+        ("dominion", "territories tables"),
+        ("classic", ""),
+        ("city-blocks", ""),
+    ],
 )
 def test_saving_an_untouched_form_changes_nothing(format, only):
-    club = Club(format=format, start=False)
+    club = Club(format=format, start=False, houses=())
     rules, paths = club.campaign.rules, ["rolls/events/"] * bool(club.campaign.rules.events)
     for slug, section in sections(type(rules)).items():
         if only and slug not in only.split():

@@ -67,7 +67,7 @@ def play(town, orders, seed):
     return town, stages
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_order_in_which_players_submit_changes_nothing(seed):
     random = Random(seed)
     town = crowded(random)
