@@ -1,11 +1,13 @@
-"""What a bot orders in a refereed game. It sees only its own gang's view of the board."""
+"""What a bot orders in a refereed game. It peeks at the whole board, to pick fights."""
 
 from battles.simulator.player import Bot
+from campaigns.queries.events import whole_books
 from rules.rosters import Chore, Shelves
 from rules.turns import Square
 
-FIRST_HIRES, TRIES = 2, 6
-RESERVE = 250
+FIRST_HIRES, TRIES, ROAM = 2, 4, 3
+EXPANDS = 0.3
+RESERVE = 200
 """What it likes to have over after hiring."""
 
 
@@ -23,12 +25,13 @@ class Commander(Bot):
     def give_orders(self) -> None:
         """It minds its businesses, grows, and sends whoever is left to make trouble."""
         self.do_chores()
+        self._spend()
         for square in self._squares():
-            if any(unit.gang == self.gang.key for unit in square.units):
+            if square.units and (square.holders or self.random.random() < EXPANDS):
                 self._invest(square)
         for _ in range(TRIES):
-            self._send_someone()
-        self._spend()
+            if not self._send_someone():
+                break
 
     def _squares(self) -> list[Square]:
         return list(self.seat.campaign.play.turns.board(self.look(), self.gang.key).squares)
@@ -38,15 +41,29 @@ class Commander(Bot):
         if priced := [chore for chore in offers if chore.price is not None]:
             self.do(max(self.random.choices(priced, k=2), key=lambda chore: chore.price or 0))
 
-    def _send_someone(self) -> None:
-        squares, turns, gang = self._squares(), self.seat.campaign.play.turns, self.gang.key
-        if not any(len(u.names) > 1 and not u.has_orders for each in squares for u in each.units):
-            return
-        notable = [each for each in squares if each.landmark or (each.notes and not each.holders)]
-        square = self.random.choice(notable if self.random.random() < 0.6 and notable else squares)
-        offers = _open(turns.orders(self.look(), gang, square.key))
+    def _send_someone(self) -> bool:
+        """Return whether anybody was left to send."""
+        books, turns, gang = self.look(), self.seat.campaign.play.turns, self.gang.key
+        squares = turns.board(books, gang).squares
+        idle = [s for s in squares if any(len(u.names) > 1 and not u.has_orders for u in s.units)]
+        if not idle:
+            return False
+        start = self.random.choice(idle)
+        near = [
+            s for s in squares if max(abs(s.row - start.row), abs(s.column - start.column)) <= ROAM
+        ]
+        held = {
+            s.key
+            for s in turns.whole_board(whole_books(self.seat.campaign)).squares
+            for u in s.units
+            if u.gang != gang
+        }
+        kinds = [[s for s in near if s.key in held], [s for s in near if s.landmark], near]
+        square = self.random.choice(self.random.choices(kinds, (3, 2, 1))[0] or near)
+        offers = _open(turns.orders(books, gang, square.key))
         if chores := [chore for chore in offers if chore.subject == square.key]:
             self.do(self.random.choice(chores))
+        return True
 
     def _spend(self) -> None:
         books, turns, gang = self.look(), self.seat.campaign.play.turns, self.gang.key
@@ -55,7 +72,7 @@ class Commander(Bot):
             spare -= chore.price or 0
             if spare >= RESERVE and self.random.random() < 0.5:
                 self.do(chore)
-        if cards := self.fighters(books):
+        if self.random.random() < 0.3 and (cards := self.fighters(books)):
             self._equip(self.random.choice(cards), 40)
         if (others := _open(turns.orders(self.look(), gang))) and self.random.random() < 0.15:
             self.do(self.random.choice(others))

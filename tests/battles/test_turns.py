@@ -6,13 +6,15 @@ import pytest
 
 from battles.queries import stages as queries
 from battles.services import approval, challenges, stages, voiding
-from campaigns.services import cycles
+from campaigns.services import adjustments, cycles
 from campaigns.tasks import do_what_is_due
+from campaigns.transfer.importing import import_campaign
 from gangs import clock
 from rules.books import digest
 from rules.errors import Conflict, Forbidden, Invalid
 from tests.support.city import CityClub, block
 from tests.support.dice import rolling
+from tests.support.travel import export
 
 pytestmark = pytest.mark.django_db
 
@@ -139,7 +141,7 @@ def test_a_whole_turn_is_undone_last_first_and_its_orders_reopened(club):
     battle = club.approve(club.report_table(attack(club)))
     club.order(club.c, "move", block("e4"))
     with pytest.raises(Conflict, match="income"):
-        voiding.void_battle(club.arbitrator, battle, "Wrong", club.campaign.batches.in_bulk())
+        voiding.void_battle(club.arbitrator, battle, "Wrong")
     undo(club)
     assert (done(club), club.campaign.takes_orders) == ((1, ["spending", "movement"]), False)
     with pytest.raises(Conflict):
@@ -229,3 +231,20 @@ def test_a_latecomer_gets_a_home_and_a_rival(club):
     assert sum(bool(square.units) for square in club.board(late).squares) == 1
     assert late.holdings.filter(slug="rival").count() == 1
     assert club.approved(late)["credits"] == 1100
+
+
+def test_nobody_founds_the_police_or_gives_a_block_away(club):
+    with pytest.raises(Invalid, match="by itself"):
+        club.join("Bent Coppers", "police")
+    with pytest.raises(Conflict, match="cannot be given"):
+        adjustments.move_territory(club.arbitrator, club.places()[0], club.a, "A gift")
+
+
+def test_a_turn_in_progress_travels_in_the_campaigns_file(club):
+    attack(club)
+    copy = CityClub.__new__(CityClub)
+    copy.host, copy.pk = club.host, import_campaign(club.host, export(club.campaign)).pk
+    assert copy.faults() == []
+    assert (done(copy), len(copy.progress.awaited)) == ((1, ["spending", "movement"]), 1)
+    stages.run_stage(copy.arbitrator, 1, "income")
+    assert done(copy) == (2, [])
