@@ -10,7 +10,7 @@ from battles.queries import stages
 from campaigns.models import Campaign
 from campaigns.permissions import Seat
 from campaigns.queries.events import whole_books
-from gangs.models import Gang
+from gangs.models import Batch, Gang
 from rules.books import Books
 from rules.errors import Conflict
 from rules.rosters import Chore, Shelves
@@ -23,18 +23,9 @@ def turns_of(campaign: Campaign) -> Turns:
     return campaign.play.turns
 
 
-def turns_played(campaign: Campaign) -> int:
-    """Those whose last stage stands."""
-    return campaign.cycle - campaign.is_under_way
-
-
-def has_given_orders(campaign: Campaign, books: Books, gang: Gang) -> bool:
-    return bool(campaign.play.turns.planned(books, gang.key))
-
-
 @dataclass(frozen=True)
 class Outlook:
-    """With no gang, an arbitrator sees everything and anybody else only what is public."""
+    """With no gang, an arbitrator sees everything, and others what is public until the end."""
 
     seat: Seat
     gang: Gang | None = None
@@ -56,9 +47,14 @@ class Outlook:
         turns_of(self.seat.campaign)
         return stages.progress(self.seat.campaign)
 
+    @cached_property
+    def last_stage(self) -> Batch | None:
+        return stages.last_stage(self.seat.campaign)
+
     @property
     def is_whole(self) -> bool:
-        return self.gang is None and self.seat.arbitrates
+        is_over = self.seat.campaign.status == Campaign.Status.FINISHED
+        return self.gang is None and (self.seat.arbitrates or is_over)
 
     @cached_property
     def board(self) -> Board:

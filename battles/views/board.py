@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 
 from battles.forms import sheet
 from battles.queries import stages
-from battles.queries.boards import Outlook, turns_of, turns_played
+from battles.queries.boards import Outlook, turns_of
 from battles.services.stages import edit_board
 from battles.views.board_drawing import draw
+from campaigns.locating import fog_safe
 from campaigns.permissions import Seat
 from campaigns.web import seated, show
 from gangs.models import Gang
@@ -25,7 +26,9 @@ def _viewpoint(request: HttpRequest, seat: Seat) -> Gang | None:
     """Their own gang's, unless they ask for another."""
     gangs, asked = seat.campaign.gangs, request.GET.get("gang", "")
     if asked.isdecimal():
-        return get_object_or_404(gangs, pk=int(asked[:18]))
+        if not seat.knows(gang := get_object_or_404(gangs, pk=int(asked[:18]))):
+            raise Http404
+        return gang
     if asked == EVERYTHING or seat.member is None:
         return None
     return gangs.filter(player=seat.user, retired=False).first()
@@ -45,9 +48,10 @@ def _drawn(request: HttpRequest, outlook: Outlook) -> dict[str, Any]:
 
 
 @seated
+@fog_safe
 def board(request: HttpRequest, seat: Seat) -> HttpResponse:
     outlook = Outlook(seat, _viewpoint(request, seat))
-    context, played = _drawn(request, outlook), turns_played(seat.campaign)
+    context, played = _drawn(request, outlook), seat.campaign.cycles_ended
     square = context["square"]
     return show(
         request,
@@ -87,12 +91,12 @@ def edit(request: HttpRequest, seat: Seat) -> HttpResponse:
         "turns/edit.html",
         blanks=sheet.blanks(books, None, typed),
         errors=errors,
-        can_lay_out=stages.last_stage(seat.campaign) is None,
         **context,
     )
 
 
 @seated
+@fog_safe
 def turn_report(request: HttpRequest, seat: Seat, gang: Gang, number: int) -> HttpResponse:
     seat.require_acting_for(gang)
     campaign, turns = seat.campaign, turns_of(seat.campaign)
@@ -105,7 +109,7 @@ def turn_report(request: HttpRequest, seat: Seat, gang: Gang, number: int) -> Ht
         gang=gang,
         turns=turns,
         report=stages.turn_report(campaign, gang, number),
-        is_whole=number <= turns_played(campaign),
+        is_whole=number <= campaign.cycles_ended,
         numbers=range(1, campaign.cycle + 1),
         board_url=f"{reverse('board', args=[campaign.pk])}?gang={gang.pk}",
     )
