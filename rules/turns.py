@@ -95,6 +95,8 @@ class Turns(ABC):
     square_name: str
     currency: str
     """The sign that goes before a sum."""
+    without_orders: str
+    """What units do that are given none."""
     stages: tuple[Stage, ...]
     authority: str = ""
     """The House of a gang that the arbitrator runs, which is founded when first needed."""

@@ -256,7 +256,7 @@ def _progress(call: Call) -> dict[str, Any]:
         "coming": now.coming and now.coming.slug,
         "held": now.is_held,
         "awaited": [table.pk for table in now.awaited],
-        "ordered": [gang.pk for gang, plans in outlook.plans.items() if plans],
+        "ordered": [gang.pk for gang in outlook.ordered],
         "last_entry": last and last.pk,
     }
 

@@ -117,6 +117,13 @@ class ReportForm:
         )
 
     @property
+    def is_set_up(self) -> bool:
+        """A refereed turn has settled who fights, in which scenario and where."""
+        table = self.shown.challenge if self.shown and self.seat.campaign.play.has_turns else None
+        terms = self.scenario.slug, self.data.get("stake")
+        return table is not None and (table.scenario, table.stake) == terms
+
+    @property
     def cleaned(self) -> Told:
         """Without the answers and dice left over from another scenario or result."""
         assert self.shown is not None

@@ -76,6 +76,10 @@ class Outlook:
         return {gang: self.turns.planned(self.books, gang.key) for gang in gangs}
 
     @property
+    def ordered(self) -> list[Gang]:
+        return [gang for gang, plans in self.plans.items() if plans]
+
+    @property
     def planned(self) -> list[Planned]:
         return self.plans[self.gang] if self.gang else []
 

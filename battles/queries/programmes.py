@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from battles.models import Challenge
 from campaigns.models import Campaign
-from campaigns.queries.events import books_now
+from campaigns.queries.events import books_now, whole_books
 from gangs.queries import world_of
 from rules.books import Books
 from rules.programmes import Programme
@@ -13,6 +13,8 @@ from rules.state import MARK
 
 
 def _books(campaign: Campaign) -> Books:
+    if campaign.play.has_turns:  # Its terms depend on who stands where.
+        return whole_books(campaign)
     return books_now(campaign, world_of(campaign.pk, campaign.gangs.all(), MARK), [])
 
 

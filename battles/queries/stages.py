@@ -130,6 +130,8 @@ def turn_report(campaign: Campaign, gang: Gang | None, turn: int) -> TurnReport:
     chapters = [
         Chapter(batch.title, changes, getattr(batch, "battle", None))
         for batch, found in own.items()
-        for changes in summarise(campaign.rules, (entry.line for entry in found)).values()
+        for changes in summarise(
+            campaign.rules, (entry.line for entry in found), hide=campaign.play.record
+        ).values()
     ]
     return TurnReport(turn, chapters, news)

@@ -95,9 +95,11 @@ def draw(outlook: Outlook, gangs: dict[str, Gang]) -> Drawing:
         [_cell(square, gangs, square.key in stakes) for square in row]
         for _row, row in groupby(board.squares, lambda square: square.row)
     ]
+    has_moved = any(stage.sets_battles for stage, _batch in outlook.progress.done)
     arrows = [
         (gang, _arrow(squares[plan.origin], squares[plan.square]))
         for gang, plans in outlook.plans.items()
+        if not has_moved
         for plan in plans
         if plan.origin != plan.square and squares.keys() >= {plan.origin, plan.square}
     ]

@@ -40,7 +40,8 @@ def _asked_for(address: QueryDict, gang: Gang, verb: str) -> Given:
 @fog_safe
 def chore(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     verb, _mark, query = request.POST.get("chore", "").partition("?")
-    address, back = QueryDict(query, mutable=True), came_from(request) or gang.get_absolute_url()
+    address, asked = QueryDict(query, mutable=True), own_page(request, request.POST.get("next", ""))
+    back = asked or came_from(request) or gang.get_absolute_url()
     if seat.campaign.orders.filter(token=sheet.sending_token(request.POST)).exists():
         return redirect(back)
     given = _asked_for(address, gang, verb)

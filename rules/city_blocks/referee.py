@@ -126,6 +126,7 @@ class Referee(Turns):
     tab_name = "City"
     square_name = "block"
     currency = "$"
+    without_orders = "These will patrol, and fight anyone they meet."
     authority = POLICE
     stages = (
         Stage("spending", "Spending", "Money is spent, building begins and the courts sit."),
@@ -179,7 +180,8 @@ class Referee(Turns):
     def dossier(self, books: Books, gang: str) -> list[tuple[str, str]]:
         state, goal = books[gang], rules_of(books).goal
         is_open = state[city.PLAYED] == state[income.ENDED]
-        left = f", of which your orders leave ${plans.unspent(books, gang):,}" * is_open
+        free = plans.unspent(books, gang)
+        left = f", of which your orders leave ${free:,}" * (is_open and free != state["credits"])
         lines = [("Cash", f"${state['credits']:,}{left}.")]
         if books.rules.options.victory == "money":
             lines.append(("To win", f"${score.savings(books, state):,} of ${goal.money:,}."))
@@ -190,8 +192,6 @@ class Referee(Turns):
         for mark in clerk.marks(books, gang, city.RIVAL):
             name = mark.name.partition(": ")[2]
             lines.append(("Hated rival", f"{name}. You have +1 in melee against them."))
-        if idle := plans.idle(books, gang):
-            lines.append(("Without orders", f"{clerk.names(idle)}. They patrol, aggressively."))
         for loan in clerk.marks(books, gang, dealings.LOAN):
             missed = f" Payments missed: {loan.count('arrears')}." * bool(loan.count("arrears"))
             lines.append((loan.name, f"${loan.count('owed'):,} is owed.{missed}"))
