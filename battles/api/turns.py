@@ -292,7 +292,8 @@ def roll_stage(call: Call) -> Any:
 def run_stage(call: Call) -> Any:
     """It closes the orders, and calls off any battle that has not been fought."""
     _arbitrating(call)
-    stages.run_stage(call.seat, **call.body | {"dice": typed_dice(call)})
+    given: dict[str, Any] = call.body | {"dice": typed_dice(call)}
+    stages.run_stage(call.seat, **given)
     return _progress(call)
 
 

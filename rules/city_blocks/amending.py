@@ -24,10 +24,11 @@ def _replacing(run: Callable[[Errand], None]) -> Callable[[Errand], None]:
     def replaced(errand: Errand) -> None:
         if (key := errand.order.answers.get(INSTEAD, NOBODY)) != NOBODY:
             found = [plan for plan in plans.of(errand.books, errand.gang) if plan.key == key]
-            (old,) = errand.need(found, "The order that this changes is no longer there.")
-            options = {old.key: old.name, NOBODY: "Nothing: it is a new order"}
+            old = found[0].name if found else "An order that has gone"
+            options = {str(key): old, NOBODY: "Nothing: it is a new order"}
             errand.ask.choice(INSTEAD, "This replaces", options, NOBODY)
-            plans.withdraw(errand.books, [old])
+            errand.need(found, "The order that this changes is no longer there.")
+            plans.withdraw(errand.books, found)
         run(errand)
 
     return replaced

@@ -144,7 +144,7 @@ def test_a_stage_is_previewed_overruled_run_and_undone(city):
 
 
 def test_the_city_is_laid_out_and_edited(db):
-    club = Club(format="city-blocks", houses=(), start=False)
+    club = Club(format="city-blocks", houses=("street",), start=False)
     host, url = browser(club.host), f"/campaigns/{club.pk}/board/edit/"
     assert "laid out when the campaign starts" in host.get(f"/campaigns/{club.pk}/board/").text
     assert "from 3 to 26" in host.post(url, {"q.rows": 2, "q.columns": 4}).text
