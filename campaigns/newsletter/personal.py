@@ -63,7 +63,7 @@ class Boxes:
 
     def _doings(self, gang: Gang) -> list[str]:
         campaign = self.campaign
-        turn = campaign.cycle - campaign.is_under_way
+        turn = campaign.cycles_ended
         if not (campaign.play.has_turns and turn):
             return []
         return [

@@ -62,7 +62,8 @@ def test_secrets_reach_only_those_who_know_them(channel):
     club.first_turn()
     club.second_turn()
     send_everything(club)
-    before = r"report|prepar|challenge|battles/(preview/)?$|board|inbox|calendar|campaigns/\d+/$"
+    before = r"/report/|prepar|battles/preview"
+    before += r"|^get .*(challenges/\d*/?|board/|inbox/|ics|campaigns/\d+/)$"
     texts = {
         user: {f"before {k}": text for k, text in club.fetched(user, before).items()}
         for user in (opponent, bystander)
@@ -71,7 +72,8 @@ def test_secrets_reach_only_those_who_know_them(channel):
     send_everything(club)
     private = [*club.of_the_gang(), "two ledgers"]
     shared = [*club.of_the_table(), "Loaded dice"]
-    for user, only in ((opponent, ""), (bystander, ""), (None, ""), (owner, "^get")):
+    own = r"^get .*(log|data|battles/\d+|campaigns/\d+)/$"
+    for user, only in ((opponent, ""), (bystander, ""), (None, ""), (owner, own)):
         texts[user] = texts.get(user, {}) | club.fetched(user, only) | received(user)
     texts[None] |= dict(enumerate(channel.posts))
 

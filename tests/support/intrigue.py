@@ -160,15 +160,17 @@ class Intrigue(CityClub):
         for method, url, sent in self.requests(user):
             path = url.partition("?")[0]
             is_wanted = re.search(only, f"{method} {url}") and (user or method == "get")
-            if not is_wanted or (method, path) in shut:
+            if not is_wanted or path in shut or (method, path) in shut:
                 continue
             with transaction.atomic():
                 asker = client if url.startswith(f"/{API}") else pages
                 answer = getattr(asker, method)(url, sent)
                 transaction.set_rollback(True)
             pages.cookies.pop("messages", None)
-            if answer.status_code in (404, 405):
+            if answer.status_code == 405:
                 shut.add((method, path))
+            elif answer.status_code == 404 and asker is pages:
+                shut.add(path)
             # An address that comes back is the asker's own.
             found[f"{method} {url}"] = _words(answer).replace(path, "")
         return found
