@@ -23,7 +23,7 @@ from campaigns.permissions import Seat
 from campaigns.queries import maps
 from campaigns.queries.events import books_now, happenings, whole_books
 from gangs import clock
-from gangs.models import Gang
+from gangs.models import Entry, Gang
 
 Kind = Notice.Kind
 
@@ -109,7 +109,8 @@ class Needs:
                     yield need
             books = books_now(campaign, folded.standpoint(gang), events)
             is_over = campaign.status == Campaign.Status.FINISHED
-            for chore in () if is_over else campaign.play.pressing(books, gang.key):
+            is_late = campaign.play.has_turns and not campaign.takes_orders
+            for chore in () if is_over or is_late else campaign.play.pressing(books, gang.key):
                 event = began.get(chore.subject)
                 yield Need(
                     member,
@@ -254,7 +255,8 @@ class Needs:
             member = members[gang.player_id or 0]
             if campaign.is_under_way and campaign.play.turns.planned(books, gang.key):
                 continue
-            if last and not self._has_come(last.at + NEWS_LASTS):
+            took_part = last and Entry.objects.filter(gang=gang, batch__lte=last).exists()
+            if last and took_part and not self._has_come(last.at + NEWS_LASTS):
                 text = _("%(turn)s is over, and the report for %(gang)s is ready.")
                 yield Need(
                     member,

@@ -171,6 +171,8 @@ def _for_gang(gang: Gang, books: Books) -> Iterator[Todo]:
     if gang.has_roster and not books.world.held(gang.key, FIGHTER):
         yield Todo(_("Your gang has no fighters yet."), _("Build it"), url)
         return
+    if play.has_turns and not gang.campaign.takes_orders:
+        return
     chores = read_off(gang.campaign, books, gang.key, play.chores)
     for chore in (each for each in chores if each.pressing):
         yield Todo(chore.detail, chore.label, url, chore=chore)

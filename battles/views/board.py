@@ -110,7 +110,7 @@ def turn_report(request: HttpRequest, seat: Seat, gang: Gang, number: int) -> Ht
         turns=turns,
         report=stages.turn_report(campaign, gang, number),
         is_whole=number <= campaign.cycles_ended,
-        numbers=range(1, campaign.cycle + 1),
+        numbers=range(1, max(number, campaign.cycles_ended) + 1),
         board_url=f"{reverse('board', args=[campaign.pk])}?gang={gang.pk}",
     )
 

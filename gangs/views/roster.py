@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from battles.queries import queue
+from battles.queries.boards import Outlook
 from battles.queries.orders import last_report, stands_in
 from campaigns.locating import fog_safe
 from campaigns.permissions import Seat
@@ -44,6 +45,13 @@ class GangView:
     @cached_property
     def roster(self) -> Roster | None:
         return self._read(self.play.rosters.roster) if self.gang.has_roster else None
+
+    @property
+    def purse(self) -> int:
+        """What it can still spend. Orders for a refereed turn are paid for later."""
+        if self.play.has_turns and self.runs:
+            return Outlook(self.seat, self.gang).cash_left
+        return self.books[self.gang.key]["credits"]
 
     def require_roster(self) -> Roster:
         if self.roster is None:

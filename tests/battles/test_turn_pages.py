@@ -75,6 +75,7 @@ def test_orders_are_given_changed_and_cancelled_from_the_board(city):
     page = player.post(chores, {"chore": offer, "next": field(page, "next")}, follow=True)
     assert "$950</b> left" in page.text
     assert "These will patrol" not in page.text
+    assert "Dollars <b>950</b>" in player.get(f"/gangs/{city.a.pk}/hire/").text
 
     city.order(city.a, "deposit", amount=900)
     change = html.unescape(re.search(r'href="([^"]*/deposit/[^"]*)"', player.get(url).text)[1])
@@ -144,7 +145,7 @@ def test_a_stage_is_previewed_overruled_run_and_undone(city):
 
 
 def test_the_city_is_laid_out_and_edited(db):
-    club = Club(format="city-blocks", houses=("street",), start=False)
+    club = Club(format="city-blocks", houses=(), start=False)
     host, url = browser(club.host), f"/campaigns/{club.pk}/board/edit/"
     assert "laid out when the campaign starts" in host.get(f"/campaigns/{club.pk}/board/").text
     assert "from 3 to 26" in host.post(url, {"q.rows": 2, "q.columns": 4}).text
@@ -200,4 +201,4 @@ def test_the_inbox_asks_for_orders_and_brings_the_turn_report(city):
     assert "not over" in player.get(f"/gangs/{city.a.pk}/turns/2/").text
     assert player.get(f"/gangs/{city.a.pk}/turns/3/").status_code == 404
     city.order(city.a, "patrol", block("a1"))
-    assert texts(city.a.player) == []
+    assert texts(city.a.player) == texts(city.join("Late Ones").player) == []

@@ -54,7 +54,7 @@ class Club:
         settings = {"name": "Test War", "events": "none"} | settings
         self.pk = setup.create_campaign(self.host, format, settings, zones).pk
         founded = [self.join(name, house) for name, house in zip(NAMES, houses, strict=False)]
-        self.a, self.b, self.c = [*founded, None, None][:3]
+        self.a, self.b, self.c = [*founded, None, None, None][:3]
         if start:
             self.start()
 
