@@ -72,7 +72,7 @@ class Errand:
         return name
 
     def give_reason(self) -> None:
-        reason = self.ask.text("reason", "Reason", hint="Everyone sees it in the log.")
+        reason = self.ask.text("reason", "Reason", hint="It goes in the log.")
         self.books.note(self.gang, f"Reason: {self.need(reason, 'Give a reason.')}")
 
     def known(self, value: T | None) -> T:

@@ -55,7 +55,7 @@ def found_gang(
     if campaign.play.has_turns:
         if arbitrated or house == campaign.play.turns.authority:
             raise Invalid(gettext("This game founds the arbitrator's gang by itself."), "house")
-        tracking = Gang.Tracking.ROSTER
+        tracking, rating = Gang.Tracking.ROSTER, None
     rating, credits = _figures(campaign.rules.budget, tracking, rating, credits)
     gang = Gang(campaign=campaign, name=name, house=house, colour=colour, emblem=emblem)
     gang.player, gang.tracking, gang.arbitrated = player, tracking, arbitrated

@@ -6,6 +6,7 @@ from rules import errands
 from rules.books import Books
 from rules.city_blocks import (
     building,
+    city,
     clerk,
     commands,
     courts,
@@ -137,6 +138,20 @@ def shut(errand: Errand) -> None:
     premises.close(errand.books, business, "closed")
 
 
+def correct(errand: Errand) -> None:
+    books, ask, figure = errand.books, errand.ask, errand.subject(FIGHTER)
+    errand.need(not figure.text("fate"), f"{figure.name} is gone.")
+    for field, label in (("xp", "Experience"), ("rep", "Reputation")):
+        change = ask.number(field, label, figure.count(field), most=1000) - figure.count(field)
+        books.count(
+            figure.key, field, change, "corrected" if field == "xp" else f"{label} {change:+}"
+        )
+    if blocks := {block.key: block.name for block in city.blocks(books)}:
+        block = ask.choice("block", "Stands in", blocks, figure.text("block"))
+        books.set(figure.key, "block", block, f"placed in {city.label(block)}")
+    errand.give_reason()
+
+
 _TIMED: dict[str, tuple[str, Callable[[Errand], None]]] = {
     **{verb: (action.title, commands.command) for verb, action in commands.ACTIONS.items()},
     building.BUILD: ("Set up a business", building.order),
@@ -164,5 +179,6 @@ _TIMED: dict[str, tuple[str, Callable[[Errand], None]]] = {
 VERBS = {verb: Verb(title, run, timed=True) for verb, (title, run) in _TIMED.items()} | {
     "discard": Verb("Discard", discard),
     "rename": Verb("Rename", errands.rename, always_on="fighter"),
+    "correct": Verb("Correct", correct, arbitrator_only=True, always_on="fighter"),
     "release": Verb("Release", courts.release, arbitrator_only=True, always_on="fighter"),
 }

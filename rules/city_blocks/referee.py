@@ -187,6 +187,11 @@ class Referee(Turns):
         for mark in clerk.marks(books, gang, city.RIVAL):
             name = mark.name.partition(": ")[2]
             lines.append(("Hated rival", f"{name}. You have +1 in melee against them."))
+        lines += [
+            ("Will not happen", f"{plan.name}. Nobody is staying to run it.")
+            for plan in plans.of(books, gang, building.BUILD, "launder", "customise")
+            if is_open and not plans.staff(books, gang, plan.text("block"))
+        ]
         if idle := plans.idle(books, gang):
             lines.append(("Without orders", f"{clerk.names(idle)}. They patrol, aggressively."))
         for loan in clerk.marks(books, gang, dealings.LOAN):

@@ -36,7 +36,7 @@ def draft(club):
     ],
 )
 def test_saving_an_untouched_form_changes_nothing(format, only):
-    club = Club(format=format, start=False, houses=())
+    club = Club(format=format, start=False)
     rules, paths = club.campaign.rules, ["rolls/events/"] * bool(club.campaign.rules.events)
     for slug, section in sections(type(rules)).items():
         if only and slug not in only.split():

@@ -94,7 +94,7 @@ class Town:
 
     def put(self, gang, kind, slug, key="", **fields):
         key = key or f"{kind}-{len(self.world.holdings)}-{self.cycle}"
-        books = self.books()
+        books, fields = self.books(), {name: value for name, value in fields.items() if value}
         books.write(Add(HoldingState(key, kind, slug, key, gang, fields), ""))
         self._keep(books)
         return key

@@ -53,6 +53,8 @@ class Club:
         self.host = person("Host")
         settings = {"name": "Test War", "events": "none"} | settings
         self.pk = setup.create_campaign(self.host, format, settings, zones).pk
+        known = self.campaign.rules.house
+        houses = [house if house in known else next(iter(known)) for house in houses]
         founded = [self.join(name, house) for name, house in zip(NAMES, houses, strict=False)]
         self.a, self.b, self.c = [*founded, None, None][:3]
         if start:

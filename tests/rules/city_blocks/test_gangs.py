@@ -299,3 +299,18 @@ def test_or_10000_dollars_do(cash, title):
     town.order("b", "deposit", amount=5000)
     town.turn()
     assert [(each.title, each.gangs) for each in PLAY.honours(town.books())] == [(title, ("b",))]
+
+
+def test_the_arbitrator_releases_and_corrects_a_figure(town):
+    town.set("a0", jailed=1, rep=4)
+    town.order("a", "release", "a0", reason="Time served")
+    town.order("a", "correct", "a0", rep=1, block="block-e4", reason="Misreported")
+    assert town.world.gangs["a"]["reputation"] == 1
+    assert town.square("a", "e4").units[0].names == ["a0"]
+
+
+def test_a_player_is_warned_when_the_builders_are_sent_away(town):
+    town.order("a", "build", "a1", business="church")
+    town.order("a", "move", "b1")
+    assert "church" in dict(PLAY.turns.dossier(town.books(), "a"))["Will not happen"]
+    assert town.turn() == 0
