@@ -87,6 +87,8 @@ class Planned:
     cancel: Chore
     change: Chore | None = None
     """Its answers are this order's. Given with others, it takes this one's place."""
+    warning: str = ""
+    """Why it will come to nothing, as the other orders stand."""
 
 
 class Turns(ABC):

@@ -69,6 +69,7 @@ class PlannedOrder(Fields):
     cost = s.IntegerField()
     square = s.CharField()
     origin = s.CharField()
+    warning = s.CharField(help_text="Why it will come to nothing, if it will.")
     cancel = Offered(help_text="The order that takes it back.")
     change = Offered(allow_null=True, help_text="Give it with other answers to replace this one.")
 

@@ -27,7 +27,7 @@ from rules.city_blocks.content import POLICE, STREET, rules_of
 from rules.city_blocks.sketch import Sketch
 from rules.reports import Order
 from rules.rosters import Chore, Shelves
-from rules.state import TERRITORY
+from rules.state import TERRITORY, HoldingState
 from rules.turns import Board, Planned, Stage, Turns
 
 _RUNS = {"spending": spending.run, "movement": movement.run, "income": income.run}
@@ -121,6 +121,14 @@ def pressing(books: Books, gang: str) -> list[Chore]:
     return [replace(c, section="This turn", pressing=True) for c in found if is_open]
 
 
+def _warning(books: Books, gang: str, plan: HoldingState) -> str:
+    is_open = books[gang][city.PLAYED] == books[gang][income.ENDED]
+    needs_staff = is_open and plan.slug in (building.BUILD, "launder", "customise")
+    if needs_staff and not plans.staff(books, gang, plan.text("block")):
+        return "It will not happen: nobody is staying to run it."
+    return ""
+
+
 class Referee(Turns):
     board_name = "The city"
     tab_name = "City"
@@ -173,6 +181,7 @@ class Referee(Turns):
                 p.text("origin"),
                 Chore("cancel", "Cancel", p.key),
                 amending.again(books, p, carry_out),
+                _warning(books, gang, p),
             )
             for p in plans.of(books, gang)
         ]
