@@ -7,7 +7,8 @@ from battles.models import Draft
 from battles.services import preparing
 from battles.views import offline
 from campaigns.services import adjustments, founding
-from rules.catalogue import FORMATS
+from rules.catalogue import FORMATS, rules_for
+from rules.tables import on_offer
 from tests.support.club import Club, browser
 
 KEEPING = {"Turfbook-Keep": "1"}
@@ -124,7 +125,8 @@ def test_a_preparation_is_offered_in_place_of_its_challenge(club):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_every_format_has_an_offline_form(db, format):
-    club = Club(format=format)
+    house = on_offer(rules_for(FORMATS[format]).houses)[0].slug
+    club = Club(format=format, houses=[house, house])
     page = browser(club.a.player).get(f"/campaigns/{club.pk}/report/offline/")
     assert "Who did Ash Rats fight?" in page.text
 

@@ -110,7 +110,7 @@ def test_pages_and_the_api_name_the_cause(monkeypatch):
         (("entries", 0, "gang"), 2, "about another gang"),
         (("battles", 0, "batch"), None, "“batch” is not its own"),
         (("rules", 0, "data", "events", 0), GONE, "The event table"),
-        (("newsletters", 0, "content", "results", 0, "gangs"), ["x"], "newsletter 1 cannot"),
+        (("newsletters", 0, "content", "pieces", 0, "gangs"), ["x"], "wrong at pieces.0.gangs"),
     ],
 )
 def test_damage_is_named(path, value, cause):

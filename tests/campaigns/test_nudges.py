@@ -358,7 +358,7 @@ def test_bots_and_their_arbitrator_cause_no_mail(wait):
         cycles.start(season.seat)
         one, other = season.players
         challenges.accept(season.players[other], challenge := season.challenge(one, other))
-        season.fight(one, other, challenge)
+        season.fight(challenge)
         wait(days=2)
         assert count(other.player) == 0
     wait(days=2)

@@ -140,8 +140,9 @@ def test_an_old_file_arrives_paused_and_resumes_with_the_days_it_had():
         cycles.resume(seat_at(campaign, host))
         campaign.refresh_from_db()
         assert (campaign.status, campaign.cycle) == ("running", 2)
-        for moment in (campaign.turns_at, campaign.newsletter_at):
-            assert (campaign.day_of(moment) - campaign.day_of(later)).days == 7
+        assert (campaign.day_of(campaign.turns_at) - campaign.day_of(later)).days == 7
+        assert f"{campaign.newsletter_at.astimezone(campaign.tzinfo):%a %H:%M}" == "Fri 18:00"
+        assert later < campaign.newsletter_at <= later + timedelta(days=14)
         assert not due_campaigns().exists()
 
 
