@@ -31,9 +31,10 @@ def test_a_gang_reads_its_board_and_changes_an_order():
     assert "Hated rival" in [line["heading"] for line in turn["dossier"]]
     change = turn["planned"][0]["change"]
     assert change["answers"]["aim"] == "spare"
-    change["answers"]["snitch"] = False
+    change["answers"] |= {"snitch": False, "aim": "loot", "night": True}
     assert player.post(f"{gang}orders/", change).status_code == 201
     (plan,) = player.get(f"{gang}turn/").json()["planned"]
+    assert plan["text"] == "Attack A2 (to loot, by night): Boss and Ganger 1"
     assert (plan["cost"], plan["origin"], plan["square"]) == (0, block("a1"), block("a2"))
     assert player.post(f"{gang}orders/", plan["cancel"]).status_code == 201
     assert player.get(f"{gang}turn/").json()["planned"] == []
