@@ -181,7 +181,7 @@ def get_gang_board(call: Call, gang: Gang) -> Any:
 def list_square_orders(call: Call, gang: Gang, square: str) -> Any:
     """The orders that the gang could give there now."""
     outlook = Outlook(call.seat, gang)
-    if all(each.key != square for each in outlook.board.squares):
+    if square not in outlook.squares:
         raise Http404
     return _chores(outlook.offers(square))
 

@@ -14,7 +14,7 @@ from gangs.models import Batch, Gang
 from rules.books import Books
 from rules.errors import Conflict
 from rules.rosters import Chore, Shelves
-from rules.turns import Board, Planned, Turns, Unit
+from rules.turns import Board, Planned, Square, Turns, Unit
 
 
 def turns_of(campaign: Campaign) -> Turns:
@@ -61,6 +61,10 @@ class Outlook:
         if self.is_whole:
             return self.turns.whole_board(self.books)
         return self.turns.board(self.books, self.gang.key if self.gang else None)
+
+    @cached_property
+    def squares(self) -> dict[str, Square]:
+        return {square.key: square for square in self.board.squares}
 
     @cached_property
     def battles(self) -> list[Challenge]:

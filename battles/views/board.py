@@ -36,13 +36,11 @@ def _viewpoint(request: HttpRequest, seat: Seat) -> Gang | None:
 
 def _drawn(request: HttpRequest, outlook: Outlook) -> dict[str, Any]:
     gangs = {gang.key: gang for gang in outlook.seat.campaign.gangs.order_by("name")}
-    squares = {square.key: square for square in outlook.board.squares}
     return {
         "outlook": outlook,
         "turns": outlook.turns,
         "gangs": gangs,
-        "squares": squares,
-        "square": squares.get(request.GET.get("square", "")),
+        "square": outlook.squares.get(request.GET.get("square", "")),
         "drawing": draw(outlook, gangs),
     }
 

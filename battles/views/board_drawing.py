@@ -90,7 +90,7 @@ def _arrow(start: Square, end: Square) -> str:
 
 def draw(outlook: Outlook, gangs: dict[str, Gang]) -> Drawing:
     board, stakes = outlook.board, {battle.stake for battle in outlook.battles}
-    squares = {square.key: square for square in board.squares}
+    squares = outlook.squares
     rows = [
         [_cell(square, gangs, square.key in stakes) for square in row]
         for _row, row in groupby(board.squares, lambda square: square.row)
