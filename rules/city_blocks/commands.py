@@ -213,9 +213,28 @@ def _likely(books: Books, gang: str, verb: str, near: Unit) -> Unit:
     return near[:1]
 
 
-def _describe(verb: str, block: str, unit: Unit, stance: str) -> str:
+def _particulars(verb: str, details: Mapping[str, Any]) -> list[str]:
+    """What was chosen besides who goes, so that the player can check it."""
+    stake = details.get("cost") if verb == "gamble" else None
+    words = {
+        "aim": {"loot": "loot", "destroy": "destroy", "spare": "no plunder"}.get(
+            details.get("aim", "")
+        ),
+        "night": "by night",
+        "snitch": "with a snitch",
+        "advertise": "advertising",
+        "withheld": f"keeping back {details.get('withheld')}% of tax",
+        "abandon": "no repairs",
+        "weapon": "a weapon before armour",
+    }
+    told = [text for field, text in words.items() if text and details.get(field)]
+    return [f"${amount:,}" for amount in (details.get("amount"), stake) if amount] + told
+
+
+def _describe(verb: str, block: str, unit: Unit, stance: str, details: Mapping[str, Any]) -> str:
     action, where = ACTIONS[verb], city.label(block)
-    how = f" ({stance})" * action.picks_stance
+    told = [stance] * action.picks_stance + _particulars(verb, details)
+    how = f" ({', '.join(told)})" if told else ""
     join = {"move": " to ", ATTACK: " ", "rob": " ", "patrol": " ", "search": " ", "visit": " "}
     return f"{action.title}{join.get(verb, ' in ')}{where}{how}: {clerk.names(unit)}"
 
@@ -226,7 +245,7 @@ def _release(books: Books, gang: str, unit: Unit) -> None:
     for plan in (p for p in plans.of(books, gang) if leaving & set(plans.named_in(p))):
         rest = [each for each in plans.unit_of(books, plan) if each.key not in leaving]
         if ACTIONS[plan.slug].shrinks and len(rest) >= _least(books, plan.slug):
-            text = _describe(plan.slug, plan.text("block"), rest, plan.text("stance"))
+            text = _describe(plan.slug, plan.text("block"), rest, plan.text("stance"), plan.fields)
             books.set(plan.key, "name", text[: clerk.LONGEST_NAME], "goes ahead with fewer")
             books.set(plan.key, "figures", joined(each.key for each in rest))
         else:
@@ -241,7 +260,7 @@ def block_named(errand: Errand) -> str:
 
 
 def send(errand: Errand, verb: str, block: str, unit: Unit, stance: str, **details: Any) -> None:
-    text = _describe(verb, block, unit, stance)
+    text = _describe(verb, block, unit, stance, details)
     details |= {"figures": joined(each.key for each in unit), "origin": unit[0].text("block")}
     plans.give(errand, text, verb=verb, block=block, stance=stance, **details)
 

@@ -367,3 +367,12 @@ def test_robbing_the_bank(town, haul, roll, shown, taken):
 def test_robbing_the_gun_shop(town, roll, pieces, weapon, taken):
     rob(town, "c1", "out", {"gun-shop": roll, "haul": 2, "piece": pieces}, weapon=weapon)
     assert [item.slug for item in town.held("a", "item")] == taken
+
+
+def test_an_order_reads_back_its_sum_and_its_aim(town):
+    town.order("a", "borrow", "c3", amount=1000)
+    town.order("b", "attack", "e5", aim="destroy", night=1)
+    assert [town.held(gang, "plan")[0].name for gang in "ab"] == [
+        "Borrow in C3 ($1,000): a0 and a1",
+        "Attack E5 (destroy, by night): b0 and b1",
+    ]
