@@ -9,7 +9,7 @@ from django.utils.translation import gettext, gettext_noop
 
 from battles.models import Challenge, Draft, Order, Side, Step
 from campaigns.models import Campaign, Member, Message
-from campaigns.permissions import Seat, member_of
+from campaigns.permissions import Seat
 from campaigns.transfer.exporting import as_json
 from campaigns.transfer.tables import PEOPLE, TABLES, target
 from gangs.models import Gang, Holding, Roll
@@ -41,7 +41,9 @@ def personal_data(user: User) -> bytes:
 def _membership(member: Member) -> dict[str, Any]:
     campaign, user = member.campaign, member.user
     gangs = campaign.gangs.filter(player=user).order_by("pk")
-    in_fog = Seat(campaign, user, member_of(campaign, user)).in_fog
+    in_fog = Seat(
+        campaign, user, member if member.standing == Member.Standing.ACTIVE else None
+    ).in_fog
     return {
         "campaign": campaign.name,
         **({"withheld": gettext(WITHHELD)} if in_fog else {}),
