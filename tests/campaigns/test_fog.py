@@ -88,6 +88,7 @@ def test_secrets_reach_only_those_who_know_them(channel):
     assert [*sightings(private + shared, texts[owner])] == private + shared
     assert [*sightings(shared, texts[opponent])] == shared
     assert [*sightings(OF_THE_REFEREE, club.fetched(club.host, r"get .*/log/$"))] == OF_THE_REFEREE
+    assert any("/report/?" in place for place in sightings(shared, texts[opponent])["Tablethorn"])
     assert sightings(["486,173"], received(owner))
     assert sightings(["You fight Ash Rats"], received(opponent))
     assert sightings([STORY], received(bystander))
@@ -163,7 +164,7 @@ def test_public_news_leads_the_paper_and_is_posted_and_corrected(channel):
 
 
 def test_an_arbitrator_who_would_play_is_warned_and_the_players_are_told():
-    club, plain = CityClub(), Club()
+    club, plain = CityClub(), Club(start=False, houses=())
     host = browser(club.host)
     assert WARNING in host.get("/campaigns/new/?format=city-blocks").text
     assert WARNING in host.get(f"/campaigns/{club.pk}/found/").text

@@ -156,21 +156,22 @@ class Intrigue(CityClub):
 
     def fetched(self, user, only=""):
         """What each request answers, by its method and address. None of them changes anything."""
-        pages, client, found, shut = browser(user), api(user), {}, set()
+        pages, client, found, shut, deaf = browser(user), api(user), {}, set(), set()
         for method, url, sent in self.requests(user):
-            path = url.partition("?")[0]
-            is_wanted = re.search(only, f"{method} {url}") and (user or method == "get")
-            if not is_wanted or path in shut or (method, path) in shut:
+            path, _, query = url.partition("?")
+            is_wanted = re.search(only, f"{method} {path}") and (user or method == "get")
+            if not is_wanted or path in shut or (query and path in deaf):
                 continue
             with transaction.atomic():
                 asker = client if url.startswith(f"/{API}") else pages
                 answer = getattr(asker, method)(url, sent)
                 transaction.set_rollback(True)
             pages.cookies.pop("messages", None)
-            if answer.status_code == 405:
-                shut.add((method, path))
-            elif answer.status_code == 404 and asker is pages:
+            # To save time: a page that is not there, or that never read its query string.
+            if answer.status_code == 404 and asker is pages and not query:
                 shut.add(path)
+            if "GET" not in vars(answer.wsgi_request):
+                deaf.add(path)
             # An address that comes back is the asker's own.
             found[f"{method} {url}"] = _words(answer).replace(path, "")
         return found
