@@ -87,6 +87,8 @@ class Planned:
     cancel: Chore
     change: Chore | None = None
     """Its answers are this order's. Given with others, it takes this one's place."""
+    warning: str = ""
+    """Why it will come to nothing, as the other orders stand."""
 
 
 class Turns(ABC):
@@ -95,6 +97,8 @@ class Turns(ABC):
     square_name: str
     currency: str
     """The sign that goes before a sum."""
+    without_orders: str
+    """What units do that are given none."""
     stages: tuple[Stage, ...]
     authority: str = ""
     """The House of a gang that the arbitrator runs, which is founded when first needed."""

@@ -69,6 +69,7 @@ class PlannedOrder(Fields):
     cost = s.IntegerField()
     square = s.CharField()
     origin = s.CharField()
+    warning = s.CharField(help_text="Why it will come to nothing, if it will.")
     cancel = Offered(help_text="The order that takes it back.")
     change = Offered(allow_null=True, help_text="Give it with other answers to replace this one.")
 
@@ -256,7 +257,7 @@ def _progress(call: Call) -> dict[str, Any]:
         "coming": now.coming and now.coming.slug,
         "held": now.is_held,
         "awaited": [table.pk for table in now.awaited],
-        "ordered": [gang.pk for gang, plans in outlook.plans.items() if plans],
+        "ordered": [gang.pk for gang in outlook.ordered],
         "last_entry": last and last.pk,
     }
 
@@ -292,7 +293,8 @@ def roll_stage(call: Call) -> Any:
 def run_stage(call: Call) -> Any:
     """It closes the orders, and calls off any battle that has not been fought."""
     _arbitrating(call)
-    stages.run_stage(call.seat, **call.body | {"dice": typed_dice(call)})
+    given: dict[str, Any] = call.body | {"dice": typed_dice(call)}
+    stages.run_stage(call.seat, **given)
     return _progress(call)
 
 

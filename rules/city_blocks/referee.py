@@ -27,7 +27,7 @@ from rules.city_blocks.content import POLICE, STREET, rules_of
 from rules.city_blocks.sketch import Sketch
 from rules.reports import Order
 from rules.rosters import Chore, Shelves
-from rules.state import TERRITORY
+from rules.state import TERRITORY, HoldingState
 from rules.turns import Board, Planned, Stage, Turns
 
 _RUNS = {"spending": spending.run, "movement": movement.run, "income": income.run}
@@ -121,11 +121,20 @@ def pressing(books: Books, gang: str) -> list[Chore]:
     return [replace(c, section="This turn", pressing=True) for c in found if is_open]
 
 
+def _warning(books: Books, gang: str, plan: HoldingState) -> str:
+    is_open = books[gang][city.PLAYED] == books[gang][income.ENDED]
+    needs_staff = is_open and plan.slug in (building.BUILD, "launder", "customise")
+    if needs_staff and not plans.staff(books, gang, plan.text("block")):
+        return "It will not happen: nobody is staying to run it."
+    return ""
+
+
 class Referee(Turns):
     board_name = "The city"
     tab_name = "City"
     square_name = "block"
     currency = "$"
+    without_orders = "These will patrol, and fight anyone they meet."
     authority = POLICE
     stages = (
         Stage("spending", "Spending", "Money is spent, building begins and the courts sit."),
@@ -172,6 +181,7 @@ class Referee(Turns):
                 p.text("origin"),
                 Chore("cancel", "Cancel", p.key),
                 amending.again(books, p, carry_out),
+                _warning(books, gang, p),
             )
             for p in plans.of(books, gang)
         ]
@@ -179,7 +189,8 @@ class Referee(Turns):
     def dossier(self, books: Books, gang: str) -> list[tuple[str, str]]:
         state, goal = books[gang], rules_of(books).goal
         is_open = state[city.PLAYED] == state[income.ENDED]
-        left = f", of which your orders leave ${plans.unspent(books, gang):,}" * is_open
+        free = plans.unspent(books, gang)
+        left = f", of which your orders leave ${free:,}" * (is_open and free != state["credits"])
         lines = [("Cash", f"${state['credits']:,}{left}.")]
         if books.rules.options.victory == "money":
             lines.append(("To win", f"${score.savings(books, state):,} of ${goal.money:,}."))
@@ -190,13 +201,6 @@ class Referee(Turns):
         for mark in clerk.marks(books, gang, city.RIVAL):
             name = mark.name.partition(": ")[2]
             lines.append(("Hated rival", f"{name}. You have +1 in melee against them."))
-        lines += [
-            ("Will not happen", f"{plan.name}. Nobody is staying to run it.")
-            for plan in plans.of(books, gang, building.BUILD, "launder", "customise")
-            if is_open and not plans.staff(books, gang, plan.text("block"))
-        ]
-        if idle := plans.idle(books, gang):
-            lines.append(("Without orders", f"{clerk.names(idle)}. They patrol, aggressively."))
         for loan in clerk.marks(books, gang, dealings.LOAN):
             missed = f" Payments missed: {loan.count('arrears')}." * bool(loan.count("arrears"))
             lines.append((loan.name, f"${loan.count('owed'):,} is owed.{missed}"))

@@ -56,7 +56,7 @@ class Club:
         known = self.campaign.rules.house
         houses = [house if house in known else next(iter(known)) for house in houses]
         founded = [self.join(name, house) for name, house in zip(NAMES, houses, strict=False)]
-        self.a, self.b, self.c = [*founded, None, None][:3]
+        self.a, self.b, self.c = [*founded, None, None, None][:3]
         if start:
             self.start()
 

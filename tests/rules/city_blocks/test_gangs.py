@@ -312,5 +312,6 @@ def test_the_arbitrator_releases_and_corrects_a_figure(town):
 def test_a_player_is_warned_when_the_builders_are_sent_away(town):
     town.order("a", "build", "a1", business="church")
     town.order("a", "move", "b1")
-    assert "church" in dict(PLAY.turns.dossier(town.books(), "a"))["Will not happen"]
+    warned = [plan.text for plan in PLAY.turns.planned(town.books(), "a") if plan.warning]
+    assert warned == ["Set up in A1: church"]
     assert town.turn() == 0
