@@ -72,8 +72,10 @@ def test_secrets_reach_only_those_who_know_them(channel):
     send_everything(club)
     private = [*club.of_the_gang(), "two ledgers"]
     shared = [*club.of_the_table(), "Loaded dice"]
-    own = r"^get .*(log|data|battles/\d+|campaigns/\d+)/$"
-    for user, only in ((opponent, ""), (bystander, ""), (None, ""), (owner, own)):
+    own = r"^get .*(log|data|(battles|challenges)/\d+|campaigns/\d+)/$"
+    # The opponent has tried what a gang can do on its own pages.
+    not_own = rf"^(?!.*/gangs/{club.c.pk}/(?!board|turn|$))"
+    for user, only in ((opponent, ""), (bystander, not_own), (None, ""), (owner, own)):
         texts[user] = texts.get(user, {}) | club.fetched(user, only) | received(user)
     texts[None] |= dict(enumerate(channel.posts))
 
@@ -86,6 +88,7 @@ def test_secrets_reach_only_those_who_know_them(channel):
     assert [*sightings(private + shared, texts[owner])] == private + shared
     assert [*sightings(shared, texts[opponent])] == shared
     assert [*sightings(OF_THE_REFEREE, club.fetched(club.host, r"get .*/log/$"))] == OF_THE_REFEREE
+    assert any("/report/?" in place for place in sightings(shared, texts[opponent])["Tablethorn"])
     assert sightings(["486,173"], received(owner))
     assert sightings(["You fight Ash Rats"], received(opponent))
     assert sightings([STORY], received(bystander))
@@ -161,7 +164,7 @@ def test_public_news_leads_the_paper_and_is_posted_and_corrected(channel):
 
 
 def test_an_arbitrator_who_would_play_is_warned_and_the_players_are_told():
-    club, plain = CityClub(), Club()
+    club, plain = CityClub(), Club(start=False, houses=())
     host = browser(club.host)
     assert WARNING in host.get("/campaigns/new/?format=city-blocks").text
     assert WARNING in host.get(f"/campaigns/{club.pk}/found/").text
