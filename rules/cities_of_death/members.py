@@ -1,10 +1,9 @@
 """A gang's cards: one for each Officer, one for each Enlisted group, one for its Hangarounds."""
 
-from dataclasses import dataclass
-
 from rules.books import Books
 from rules.cities_of_death.content import CitiesOfDeath, FighterType, Item, Perk, house_of, rules_of
 from rules.errands import Errand
+from rules.fighters import Listed
 from rules.rosters import DEAD
 from rules.state import FIGHTER, ITEM, MARK, HoldingState, tally
 
@@ -15,45 +14,14 @@ DISSOLVED, BATTLES = tally("gang", "dissolved"), tally("gang", "battles")
 BEST, WORST = 10, 0
 
 
-@dataclass(frozen=True)
-class Member:
-    """Reads the books afresh each time, so it never goes stale."""
-
-    books: Books
-    key: str
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Member) and other.key == self.key
-
-    def __hash__(self) -> int:
-        return hash(self.key)
-
-    def __getitem__(self, field: str) -> int:
-        return self.state.count(field)
-
-    @property
-    def state(self) -> HoldingState:
-        return self.books.world.holdings[self.key]
-
+class Member(Listed):
     @property
     def rules(self) -> CitiesOfDeath:
         return rules_of(self.books)
 
     @property
-    def name(self) -> str:
-        return self.state.name
-
-    @property
-    def gang(self) -> str:
-        return self.state.gang or ""
-
-    @property
     def kind(self) -> FighterType:
         return self.rules.fighter_type[self.state.slug]
-
-    @property
-    def fate(self) -> str:
-        return self.state.text("fate")
 
     @property
     def is_officer(self) -> bool:
@@ -68,11 +36,6 @@ class Member:
         if self.kind.rank == "hangaround":
             return strength(self.books, self.gang) // self.rules.figures.members_per_hangaround
         return self["members"] if self.is_group else 1
-
-    @property
-    def gear(self) -> list[HoldingState]:
-        """A group has one of each for every member."""
-        return [h for h in self.books.world.held(self.gang, ITEM) if h.text("bearer") == self.key]
 
     @property
     def items(self) -> list[Item]:

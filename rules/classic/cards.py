@@ -6,6 +6,7 @@ from rules.classic.content import LEADER, rules_of
 from rules.classic.fighters import Fighter
 from rules.classic.injuries import FINGERS
 from rules.classic.particulars import OWN_GEAR
+from rules.fighters import carried
 from rules.rosters import Card, Chore, Gear, Roster, Rosters, Shelves, Stat
 from rules.state import TERRITORY, HoldingState
 
@@ -78,7 +79,7 @@ class Cards(Rosters):
         return Roster(
             fighters=[_card(each) for each in present],
             gone=[_card(each) for each in everyone if each.fate],
-            stash=[_gear(books, item, True) for item in fighters.carried(books, gang)],
+            stash=[_gear(books, item, True) for item in carried(books, gang)],
             is_founding=fighters.is_founding(books, gang),
             advice=[
                 (any(each.rank.slug == LEADER for each in present), "A Leader"),
@@ -108,6 +109,6 @@ class Cards(Rosters):
         return shelves | {"Not listed": [other]}
 
     def fighter_chores(self, books: Books, fighter: str) -> list[Chore]:
-        each = Fighter(fighter, books)
+        each = Fighter(books, fighter)
         chores = [Chore("edit", "Change", fighter), Chore("dismiss", "Remove", fighter)]
         return [] if each.fate else chores[: 1 if each.captor else 2]

@@ -4,39 +4,17 @@ Skills and injuries are tallies: by slug where the rules know them, and otherwis
 An injury's side, or whom it makes the fighter hate, follows a slash.
 """
 
-from dataclasses import dataclass, field
-
 from rules.books import Books
 from rules.classic.content import Classic, Rank, rules_of
 from rules.errands import Errand
-from rules.state import FIGHTER, ITEM, HoldingState, cost, tally
+from rules.fighters import Listed
+from rules.state import FIGHTER, cost, tally
 
 
-@dataclass(frozen=True)
-class Fighter:
-    """Always read from the books as they now stand."""
-
-    key: str
-    books: Books = field(compare=False, repr=False)
-
-    @property
-    def state(self) -> HoldingState:
-        return self.books.world.holdings[self.key]
-
+class Fighter(Listed):
     @property
     def rules(self) -> Classic:
         return rules_of(self.books)
-
-    def __getitem__(self, name: str) -> int:
-        return self.state.count(name)
-
-    @property
-    def name(self) -> str:
-        return self.state.name
-
-    @property
-    def gang(self) -> str:
-        return self.state.gang or ""
 
     @property
     def rank(self) -> Rank:
@@ -47,16 +25,8 @@ class Fighter:
         return self.state.text("type") or self.rank.name
 
     @property
-    def fate(self) -> str:
-        return self.state.text("fate")
-
-    @property
     def captor(self) -> str:
         return self.state.text("captor")
-
-    @property
-    def gear(self) -> list[HoldingState]:
-        return carried(self.books, self.gang, self.key)
 
     @property
     def cost(self) -> int:
@@ -112,13 +82,8 @@ def injury_name(rules: Classic, entry: str) -> str:
     return rules.injury[slug].name + f" ({detail})" * bool(detail)
 
 
-def carried(books: Books, gang: str, bearer: str = "") -> list[HoldingState]:
-    """With no bearer, the stash."""
-    return [item for item in books.world.held(gang, ITEM) if item.text("bearer") == bearer]
-
-
 def everyone(books: Books, gang: str) -> list[Fighter]:
-    return [Fighter(each.key, books) for each in books.world.held(gang, FIGHTER)]
+    return [Fighter(books, each.key) for each in books.world.held(gang, FIGHTER)]
 
 
 def roster(books: Books, gang: str) -> list[Fighter]:
@@ -139,7 +104,7 @@ def is_founding(books: Books, gang: str) -> bool:
 
 
 def subject(errand: Errand, free: bool = False) -> Fighter:
-    fighter = Fighter(errand.subject(FIGHTER).key, errand.books)
+    fighter = Fighter(errand.books, errand.subject(FIGHTER).key)
     errand.need(not fighter.fate, f"{fighter.name} is no longer with the gang.")
     errand.need(not (free and fighter.captor), f"{fighter.name} is held captive.")
     return fighter

@@ -145,7 +145,7 @@ def _restate_roster(books: Books, gang: str, stated: StatedGang) -> Iterator[str
             key = books.add(
                 gang, FIGHTER, rank.slug, each.name, reason, worth=each.cost, xp=each.xp
             )
-            fighter, why = Fighter(key, books), ""
+            fighter, why = Fighter(books, key), ""
         if each.type:
             fighter.set("slug", rank.slug, f"now a {rank.name}")
             fighter.set("type", "" if rank.is_member else each.type)

@@ -85,7 +85,7 @@ def hire(errand: Errand) -> None:
         f"hired as {kind or rank.name}"
         + f" ({particulars.write_profile(rules, profile)})" * bool(profile)
     )
-    fighter = Fighter(books.add(gang, FIGHTER, rank.slug, name, why, type=kind, **figures), books)
+    fighter = Fighter(books, books.add(gang, FIGHTER, rank.slug, name, why, type=kind, **figures))
     particulars.state_profile(fighter, profile, "")
     particulars.state_gear(books, gang, fighter.key, gear, "")
     particulars.state_skills(fighter, skills, "")
@@ -147,7 +147,7 @@ def dismiss(errand: Errand) -> None:
 
 
 def restore(errand: Errand) -> None:
-    fighter = Fighter(errand.subject(FIGHTER).key, errand.books)
+    fighter = Fighter(errand.books, errand.subject(FIGHTER).key)
     errand.need(fighter.fate or fighter.captor, f"{fighter.name} is with the gang, and free.")
     reason = errand.ask.text("reason", "Reason", hint="Everyone sees it in the log.")
     errand.books.note(errand.gang, f"Reason: {errand.need(reason, 'Give a reason.')}")

@@ -8,6 +8,7 @@ from rules.books import Books
 from rules.classic import fighters
 from rules.classic.content import HIRED_GUN, Classic, Rank, rules_of
 from rules.classic.fighters import Fighter
+from rules.fighters import carried
 from rules.matching import Index, loosely
 from rules.state import ITEM, tally
 
@@ -113,7 +114,7 @@ def state_injuries(fighter: Fighter, names: Sequence[str], why: str) -> None:
 def state_gear(books: Books, gang: str, bearer: str, names: Sequence[str], why: str) -> None:
     """Stated gear has no price of its own: it is in its bearer's cost."""
     wanted = list(names)
-    for item in fighters.carried(books, gang, bearer):
+    for item in carried(books, gang, bearer):
         if same := [name for name in wanted if loosely(name) == loosely(item.name)]:
             wanted.remove(same[0])
         else:
