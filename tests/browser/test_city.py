@@ -64,7 +64,7 @@ def test_two_gangs_give_orders_fight_and_read_their_reports(club_on_the_web, sig
 
     host.goto(f"{home}dashboard/")
     expect(host.get_by_role("heading", level=1)).to_have_text("Orders from 2 of 3 gangs")
-    check_both_themes(host)
+    check_page(host)
     run(host, "spending")
     tap(host, "Preview movement")
     expect(host.locator("#preview")).to_contain_text("Battle in B1")
