@@ -73,9 +73,9 @@ def test_secrets_reach_only_those_who_know_them(channel):
     private = [*club.of_the_gang(), "two ledgers"]
     shared = [*club.of_the_table(), "Loaded dice"]
     own = r"^get .*(log|data|(battles|challenges)/\d+|campaigns/\d+)/$"
-    # The opponent has tried what a gang can do on its own pages.
-    not_own = rf"^(?!.*/gangs/{club.c.pk}/(?!board|turn|$))"
-    for user, only in ((opponent, ""), (bystander, not_own), (None, ""), (owner, own)):
+    # The opponent has tried a roster's pages, and those that belong to no campaign.
+    rest = r"^(?!.*(/gangs/\d+/(?!board|turn|$)|schema|rulesets|formats))"
+    for user, only in ((opponent, ""), (bystander, rest), (None, "^(?!.*schema)"), (owner, own)):
         texts[user] = texts.get(user, {}) | club.fetched(user, only) | received(user)
     texts[None] |= dict(enumerate(channel.posts))
 
