@@ -33,7 +33,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         message = Message.objects.create(
             key=f"account:{uuid.uuid4().hex}", recipient=email, subject=mail.subject, text=mail.body
         )
-        transaction.on_commit(partial(outbox.deliver, message.pk))
+        transaction.on_commit(partial(outbox.hurry, message.pk))
 
     def add_message(self, *args: Any, **kwargs: Any) -> None:
         """Arriving signed in, or signed out, needs no announcement."""

@@ -3,9 +3,12 @@
 import logging
 from collections.abc import Callable, Sequence
 
+from celery import signals
+
 from battles.queries import inbox
 from battles.services import notices
 from battles.services.approval import settle
+from campaigns.couriers import COURIERS
 from campaigns.discord_posts import write_posts
 from campaigns.models import Campaign
 from campaigns.newsletter.mailing import write_issue
@@ -15,6 +18,7 @@ from campaigns.queries.calendar import due_campaigns, swept
 from campaigns.services import cycles, discord, issues, outbox
 from campaigns.services.locking import writes
 from config.celery import app
+from config.outages import is_outage
 
 logger = logging.getLogger(__name__)
 
@@ -32,15 +36,21 @@ def sweep() -> None:
         advance.apply_async((pk,), expires=UNSTARTED_FOR)
     for pk in inbox.people_to_nudge():
         nudge.apply_async((pk,), expires=UNSTARTED_FOR)
-    for pk in outbox.due().order_by("due_at").values_list("pk", flat=True)[:200]:
-        deliver.apply_async((pk,), expires=UNSTARTED_FOR)
+    if outbox.due().exists():
+        deliver.apply_async(expires=UNSTARTED_FOR)
 
 
 @app.task
 def advance(campaign_id: int) -> bool:
     """Tell people last, so that they hear of the new Cycle's event and draw."""
     is_due = due_campaigns().filter(pk=campaign_id).exists()
-    return _job(swept().filter(pk=campaign_id).first(), [_keep_time, _tell] if is_due else [_tell])
+    campaign = swept().filter(pk=campaign_id).first()
+    is_done = _job(campaign, [_keep_time, _tell] if is_due else [_tell])
+    if campaign and is_due:
+        turned = swept().filter(pk=campaign_id).exclude(cycle=campaign.cycle)
+        for number in turned.values_list("cycle", flat=True):
+            logger.info("Campaign %s is now in Cycle %s", campaign_id, number)
+    return is_done
 
 
 def do_what_is_due(campaign_id: int) -> bool:
@@ -56,6 +66,8 @@ def _job(campaign: Campaign | None, steps: Sequence[Callable[[Seat], None]]) -> 
         for step in steps:
             step(seat)
     except Exception as error:  # One campaign's fault must not stop the others.
+        if is_outage(error):
+            raise  # No fault of the campaign's, so the next sweep tries again.
         logger.exception("The job of campaign %s failed", campaign.pk)
         cycles.note_job(seat, f"{type(error).__name__}: {error}")
         return False
@@ -84,8 +96,16 @@ def nudge(user_id: int) -> None:
 
 
 @app.task
-def deliver(message_id: int) -> None:
-    outbox.deliver(message_id)
+def deliver() -> None:
+    for courier in COURIERS:
+        courier.send_out()
+
+
+@signals.worker_shutdown.connect
+@signals.worker_process_shutdown.connect
+def recall_couriers(**signal: object) -> None:
+    for courier in COURIERS:
+        courier.recall()
 
 
 def tick() -> list[str]:
@@ -93,10 +113,6 @@ def tick() -> list[str]:
     failed = [pk for pk in _campaigns_to_advance() if not advance(pk)]
     for pk in list(inbox.people_to_nudge()):
         nudge(pk)
-    # Each post that goes makes the next one due.
-    tried: set[int] = set()
-    while fresh := set(outbox.due().values_list("pk", flat=True)) - tried:
-        for pk in sorted(fresh):
-            outbox.deliver(pk)
-        tried |= fresh
+    for pk in outbox.each_due():
+        outbox.deliver(pk)
     return [str(campaign) for campaign in Campaign.objects.filter(pk__in=failed).order_by("pk")]

@@ -1,7 +1,21 @@
 import os
+from pathlib import Path
 
-from celery import Celery
+from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 app = Celery("turfbook", include=["campaigns.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
+
+
+@signals.setup_logging.connect
+def keep_our_log(**signal: object) -> None:
+    """Celery leaves logging alone if anything listens to this."""
+
+
+@signals.heartbeat_sent.connect
+@signals.after_task_publish.connect
+def show_a_pulse(**signal: object) -> None:
+    """For a health check. A worker and a beat each do one of these while they reach the broker."""
+    if path := os.environ.get("TURFBOOK_PULSE_FILE"):
+        Path(path).touch()

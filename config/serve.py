@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from config.data_folder import LOOPBACK, data_folder, remember_address
 
 PYTHON = (sys.executable, "-P", "-m")
-THREADS = 8
 
 
 def serve(arguments: Sequence[str]) -> int:
@@ -21,7 +20,12 @@ def serve(arguments: Sequence[str]) -> int:
     parser.add_argument("--port", type=int, default=8000)
     parser.add_argument("--demo", action="store_true", help="a played campaign, in its own data")
     parser.add_argument("--no-jobs", action="store_true", help="leave jobs to worker and beat")
+    parser.add_argument(
+        "--processes", type=int, default=1, help="web processes, one a core at most"
+    )
     options = parser.parse_args(arguments)
+    if options.processes < 1:
+        sys.exit("turfbook: --processes takes a number from 1 up.")
     host = "127.0.0.1" if options.host == "localhost" else options.host
     if options.demo:
         _use_demo_data(host)
@@ -34,9 +38,7 @@ def serve(arguments: Sequence[str]) -> int:
         return status
     if everywhere and not os.environ.get("TURFBOOK_URL"):
         print("Set TURFBOOK_URL to this site's address: until then it answers on loopback only.")
-    web = [*PYTHON, "granian", "--interface=wsgi", f"--host={host}", f"--port={options.port}"]
-    web += [f"--blocking-threads={THREADS}", "--no-ws", "--log-level=error"]
-    web += ["--respawn-failed-workers", "--workers-kill-timeout=5", "config.wsgi:application"]
+    web = [*PYTHON, "config.web", host, str(options.port), str(options.processes)]
     print(f"Turfbook is at {os.environ.get('TURFBOOK_URL') or address}", flush=True)
     return _supervise([web] if options.no_jobs else [web, [*PYTHON, "config.jobs"]])
 

@@ -10,6 +10,7 @@ import environ
 import font_fjallaone
 from django.core.exceptions import ImproperlyConfigured
 
+from config import logs
 from config.data_folder import data_folder, secret_key, site_url
 
 django_stubs_ext.monkeypatch()
@@ -63,6 +64,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "config.logs.note_slow_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -212,6 +214,8 @@ SPECTACULAR_SETTINGS = {
 SWEEP_SECONDS = 3
 CELERY_BROKER_URL = os.environ.get("REDIS_URL") or "memory://localhost/"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# Without these, a Redis that vanishes and closes nothing is waited for for ever.
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 15, "socket_connect_timeout": 15}
 # Named after the database, so that sites can share one Redis.
 CELERY_TASK_DEFAULT_QUEUE = f"turfbook.{Path(_database['NAME']).name}"
 CELERY_TASK_IGNORE_RESULT = True
@@ -226,10 +230,4 @@ CELERY_BEAT_SCHEDULE = {
     }
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
-}
+LOGGING = logs.config()

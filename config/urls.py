@@ -136,3 +136,5 @@ urlpatterns = [
     *imports.pages,
     path("api/v1/", include("config.api_urls")),
 ]
+
+handler500 = "config.outages.server_error"

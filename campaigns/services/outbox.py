@@ -2,15 +2,17 @@
 
 import hashlib
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
+from functools import partial
 from smtplib import SMTPDataError, SMTPRecipientsRefused
+from threading import BoundedSemaphore
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
-from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db import OperationalError, connection, transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from campaigns.models import Message
 from campaigns.models.discord import Webhook
@@ -27,6 +29,8 @@ MOST_ATTEMPTS = 13
 
 logger = logging.getLogger(__name__)
 
+_hurrying = BoundedSemaphore(2)
+
 
 def post(messages: Iterable[Message]) -> None:
     Message.objects.bulk_create(messages, ignore_conflicts=True)
@@ -40,31 +44,68 @@ def due() -> QuerySet[Message]:
     return waiting.filter(~Exists(ahead), ~Exists(resting), due_at__lte=now)
 
 
+def each_due(*only: Q) -> Iterator[int]:
+    """Each message once, for the caller to deliver. A post that goes makes the next one due."""
+    tried: set[int] = set()
+    while fresh := [pk for pk in _oldest_first(*only) if pk not in tried]:
+        yield from fresh
+        tried.update(fresh)
+
+
+def _oldest_first(*only: Q) -> Iterable[int]:
+    return due().filter(*only).order_by("due_at", "pk").values_list("pk", flat=True)
+
+
+def hurry(message_id: int) -> None:
+    """Send from a request, unless others are at it: a stalled server must not take every thread."""
+    if _hurrying.acquire(blocking=False):
+        try:
+            deliver(message_id)
+        finally:
+            _hurrying.release()
+
+
 def deliver(message_id: int) -> None:
     """Claim one message and send it. Call it outside any transaction."""
     claim = due().filter(pk=message_id)
     if not claim.update(due_at=clock.now() + LEASE, attempts=F("attempts") + 1):
         return
     message = Message.objects.select_related("webhook").filter(pk=message_id).first()
-    if message and message.webhook:
-        _post_to(message.webhook, message)
-    elif message:
-        try:
-            _mail(message).send()
-        except Exception as error:  # Whatever went wrong, the arbitrator is shown it.
-            _settle(message, str(error) or type(error).__name__, _is_final(error))
-        else:
-            _settle(message)
+    if message is None:
+        return
+    if hook := message.webhook:
+        answer = webhook.send(hook.address, message.text) if hook.is_on else webhook.GONE
+        record = partial(_settle_post, hook, message, answer)
+    else:
+        record = partial(_settle, message, *_send_mail(message))
+    try:
+        record()
+    except OperationalError:
+        # The connection lay idle through the send. To give up now would send the message again.
+        connection.close()
+        record()
+
+
+def _send_mail(message: Message) -> tuple[str, bool]:
+    """The error, if any, and whether it is final."""
+    try:
+        _mail(message).send()
+    except Exception as error:  # Whatever went wrong, the arbitrator is shown it.
+        return str(error) or type(error).__name__, _is_final(error)
+    return "", False
 
 
 def _settle(message: Message, error: str = "", is_final: bool = False) -> None:
     row = Message.objects.filter(pk=message.pk)
+    name = f"{'Post' if message.webhook_id else 'Mail'} {message.pk} ({message.key.split(':')[0]})"
     if not error:
         # The body may hold a sign-in code, and is of no more use.
         row.update(state=Message.State.SENT, text="", html="", error="")
+        logger.info("%s was sent", name)
         return
-    logger.warning("Message %s was not sent: %s", message.pk, error)
     is_final = is_final or message.attempts >= MOST_ATTEMPTS
+    fate = "is given up" if is_final else "will be tried again"
+    logger.warning("%s failed on try %s, and %s: %r", name, message.attempts, fate, error)
     row.filter(state=Message.State.WAITING).update(
         state=Message.State.FAILED if is_final else Message.State.WAITING,
         due_at=clock.now() + FIRST_RETRY * 2 ** (message.attempts - 1),
@@ -72,8 +113,7 @@ def _settle(message: Message, error: str = "", is_final: bool = False) -> None:
     )
 
 
-def _post_to(hook: Webhook, message: Message) -> None:
-    answer = webhook.send(hook.address, message.text) if hook.is_on else webhook.GONE
+def _settle_post(hook: Webhook, message: Message, answer: webhook.Answer) -> None:
     # The arbitrator may have put another address in meanwhile, of which this says nothing.
     same = Webhook.objects.filter(pk=hook.pk, address=hook.address)
     with transaction.atomic():
