@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: install run test check bench
+.PHONY: install run test check bench installs faults
 
 install: $(READY)
 
@@ -26,7 +26,15 @@ check: $(READY)
 	$(BIN)/mypy
 	$(BIN)/djlint templates --lint
 	$(BIN)/lint-imports
+	$(BIN)/check-jsonschema --builtin-schema vendor.compose-spec docker-compose.yml
 	$(BIN)/turfbook makemigrations --check --dry-run
+
+installs faults: export PYTHONDONTWRITEBYTECODE :=
+installs: $(READY)
+	$(BIN)/python -m tests.config.installs
+
+faults: $(READY)
+	$(BIN)/python -m tests.benchmarks.faults $(ARGS)
 
 bench: $(READY)
 	$(BIN)/python -m tests.benchmarks.pages

@@ -2,7 +2,7 @@
 # For a real site, set TURFBOOK_URL, EMAIL_URL and POSTGRES_PASSWORD in a .env file.
 x-turfbook: &turfbook
   build: .
-  restart: unless-stopped
+  init: true
   environment:
     DATABASE_URL: postgres://turfbook:${POSTGRES_PASSWORD:-turfbook}@postgres/turfbook
     REDIS_URL: redis://redis:6379/0
@@ -12,34 +12,51 @@ x-turfbook: &turfbook
     DISCORD_CLIENT_SECRET: ${DISCORD_CLIENT_SECRET:-}
     TURFBOOK_URL: ${TURFBOOK_URL:-http://localhost:8000}
     TURFBOOK_PROXIES: ${TURFBOOK_PROXIES:-0}
+    TURFBOOK_LANGUAGE: ${TURFBOOK_LANGUAGE:-}
+    TURFBOOK_PULSE_FILE: /tmp/pulse
   volumes:
     - data:/data
+  logging:
+    driver: local
 
-x-after-web: &after-web
+x-job: &job
+  restart: unless-stopped
+  # Long enough to finish the mail in hand.
+  stop_grace_period: 30s
   depends_on:
-    web: { condition: service_healthy }
+    migrate: { condition: service_completed_successfully }
     redis: { condition: service_healthy }
+  healthcheck:
+    test: [CMD-SHELL, 'find "$$TURFBOOK_PULSE_FILE" -mmin -1 | grep -q .']
+    interval: 15s
+    start_period: 60s
 
 services:
+  migrate:
+    <<: *turfbook
+    command: turfbook migrate --no-input
+    depends_on:
+      postgres: { condition: service_healthy }
+
   web:
     <<: *turfbook
-    # It migrates the database before it listens, so the jobs wait for it.
-    command: turfbook serve --host 0.0.0.0 --no-jobs
+    command: turfbook serve --host 0.0.0.0 --no-jobs --processes ${WEB_PROCESSES:-2}
+    restart: unless-stopped
     ports:
       - 127.0.0.1:8000:8000
     depends_on:
-      postgres: { condition: service_healthy }
+      migrate: { condition: service_completed_successfully }
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
       interval: 10s
       start_period: 60s
 
   worker:
-    <<: [*turfbook, *after-web]
+    <<: [*turfbook, *job]
     command: celery -A config.celery worker --concurrency 2
 
   beat:
-    <<: [*turfbook, *after-web]
+    <<: [*turfbook, *job]
     command: celery -A config.celery beat
 
   postgres:
@@ -56,6 +73,8 @@ services:
 
   redis:
     image: redis:7
+    # It holds nothing worth keeping: the database says what is due.
+    command: redis-server --save ""
     restart: unless-stopped
     healthcheck:
       test: [CMD, redis-cli, ping]
@@ -66,6 +85,9 @@ services:
     restart: unless-stopped
     ports:
       - 127.0.0.1:8025:8025
+    healthcheck:
+      test: [CMD, /mailpit, readyz]
+      interval: 15s
 
 volumes:
   data:

@@ -2,10 +2,14 @@ import os
 from pathlib import Path
 
 from celery import Celery, signals
+from kombu.transport import virtual
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 app = Celery("turfbook", include=["campaigns.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
+
+# A busy worker that loses Redis would try to hand its waiting tasks back, and die of it.
+virtual.Channel.do_restore = False
 
 
 @signals.setup_logging.connect

@@ -214,8 +214,13 @@ SPECTACULAR_SETTINGS = {
 SWEEP_SECONDS = 3
 CELERY_BROKER_URL = os.environ.get("REDIS_URL") or "memory://localhost/"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-# Without these, a Redis that vanishes and closes nothing is waited for for ever.
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 15, "socket_connect_timeout": 15}
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    # A lost task needs no putting back: the next sweep finds its work again.
+    "ack_emulation": False,
+    # Without these, a Redis that vanishes and closes nothing is waited for for ever.
+    "socket_timeout": 15,
+    "socket_connect_timeout": 15,
+}
 # Named after the database, so that sites can share one Redis.
 CELERY_TASK_DEFAULT_QUEUE = f"turfbook.{Path(_database['NAME']).name}"
 CELERY_TASK_IGNORE_RESULT = True
