@@ -37,4 +37,4 @@ faults: $(READY)
 	$(BIN)/python -m tests.benchmarks.faults $(ARGS)
 
 bench: $(READY)
-	$(BIN)/python -m tests.benchmarks.pages
+	$(BIN)/python -m tests.benchmarks.speed

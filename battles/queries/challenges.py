@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from battles.models import Challenge
 from battles.queries import queue
@@ -60,7 +61,10 @@ def require_stake(campaign: Campaign, books: Books, terms: Terms) -> None:
     rivals = open_challenges(campaign).exclude(pairing=" ".join(sorted(terms.gangs)))
     if rival := rivals.filter(stake=terms.stake).first():
         name = books.world.holdings[terms.stake].name
-        raise Conflict(f"{name} is already at stake: {rival}.", "territory")
+        raise Conflict(
+            _("%(name)s is already at stake: %(rival)s.") % {"name": name, "rival": rival},
+            "territory",
+        )
 
 
 @dataclass(frozen=True)
@@ -120,7 +124,7 @@ def rivals(campaign: Campaign, gang: Gang) -> list[Rival]:
     others = [other for other in playing if not campaign.play.why_out(other.state)]
     state = queue.fold(campaign, [gang]).world.gangs[gang.key]
     found = [Rival(g, state[tally("met", g.key)], g.rating - gang.rating) for g in others]
-    wants_own_zone = campaign.play.grouping == "Zone"
+    wants_own_zone = campaign.play.is_divided
 
     def order(rival: Rival) -> tuple[bool, bool, int, int]:
         apart = (rival.gang.zone_id == gang.zone_id) != wants_own_zone and bool(gang.zone_id)

@@ -3,7 +3,9 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
+from battles.queries import programmes
 from battles.queries.challenges import draw_of
 from battles.services import draws
 from campaigns.models import Campaign
@@ -19,8 +21,9 @@ TABLES_A_SCREEN, GANGS_A_SCREEN = 8, 16
 def _round(campaign: Campaign, number: int) -> dict[str, Any]:
     if not campaign.play.has_draw:
         raise Http404
-    rows = draw_of(campaign, number).prefetch_related("battle__sides__gang")
-    return {"tables": list(rows), "places": maps.place_names(campaign)}
+    rows = list(draw_of(campaign, number).prefetch_related("battle__sides__gang"))
+    briefs = programmes.briefs(campaign, rows)
+    return {"tables": rows, "briefs": briefs, "places": maps.place_names(campaign)}
 
 
 @seated
@@ -36,6 +39,8 @@ def draw_page(request: HttpRequest, seat: Seat) -> HttpResponse:
         seat,
         "challenges/draw.html",
         rounds=rounds,
+        programmes=programmes.programmes(campaign),
+        by_key={gang.key: gang for gang in campaign.gangs.all()},
         shown=shown,
         is_current=bool(shown and not shown.closed_at),
         seated=sorted(seated_, key=str),
@@ -74,12 +79,12 @@ def change_draw(request: HttpRequest, seat: Seat) -> str:
     doing = request.POST.get("do")
     if doing == "redraw":
         draws.redraw(seat)
-        return "The tables still to be fought are drawn again."
+        return _("The tables still to be fought are drawn again.")
     if doing == "scenario":
         draws.set_scenario(seat, request.POST.get("scenario", ""))
-        return "The scenario is set."
+        return _("The scenario is set.")
     gangs = list(seat.campaign.gangs.filter(key__in=request.POST.getlist("gangs")))
     if len(gangs) != 2:
-        raise Invalid("Choose two gangs to change places.")
+        raise Invalid(_("Choose two gangs to change places."))
     draws.swap(seat, *gangs)
-    return f"{gangs[0]} and {gangs[1]} have changed places."
+    return _("%(one)s and %(other)s have changed places.") % {"one": gangs[0], "other": gangs[1]}

@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 
 from campaigns.models import ApiToken
 from gangs.text import one_line
@@ -25,7 +26,9 @@ def verified_account(email: str, name: str = "") -> User:
     try:
         validate_email(email)
     except ValidationError:
-        raise Invalid(f"“{email}” is not an email address.", "email") from None
+        raise Invalid(
+            gettext("“%(email)s” is not an email address.") % {"email": email}, "email"
+        ) from None
     user = User.objects.filter(email=email).order_by("pk").first()
     if user is None:
         name = name or email.partition("@")[0]

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Member, Message
 from campaigns.permissions import Seat
@@ -26,7 +27,9 @@ Role, Standing = Member.Role, Member.Standing
 def join(user: User, invite_code: str) -> Campaign:
     campaign = Campaign.objects.filter(invite_code=invite_code).first()
     if campaign is None:
-        raise Invalid("No campaign has that invitation code. Ask for a new link.", "invite_code")
+        raise Invalid(
+            gettext("No campaign has that invitation code. Ask for a new link."), "invite_code"
+        )
     admit(Seat(campaign, user))
     return campaign
 
@@ -36,7 +39,9 @@ def admit(seat: Seat, claiming: bool = False) -> Member:
     """Seat someone with an invitation or a claim link. One who left gets their gang back."""
     member, _ = seat.campaign.members.get_or_create(user=seat.user)
     if member.standing == Standing.REMOVED:
-        raise Forbidden("You were removed from this campaign. An arbitrator can let you back in.")
+        raise Forbidden(
+            gettext("You were removed from this campaign. An arbitrator can let you back in.")
+        )
     gang, member.former_gang = member.former_gang, None
     if gang and gang.player_id is None and not claiming:
         register.hand_over(gang, seat.user)
@@ -67,7 +72,7 @@ def remove_member(seat: Seat, member: Member) -> None:
     seat.require_arbitrator()
     member.refresh_from_db()
     if member == seat.member:
-        raise Conflict("You cannot remove yourself. Leave the campaign instead.")
+        raise Conflict(gettext("You cannot remove yourself. Leave the campaign instead."))
     _depart(seat, member, Standing.REMOVED)
 
 
@@ -89,7 +94,7 @@ def set_role(seat: Seat, member: Member, role: str) -> None:
         seat.require_arbitrator()
     member.refresh_from_db()
     if member.standing != Standing.ACTIVE:
-        raise Conflict("That person is no longer a member.")
+        raise Conflict(gettext("That person is no longer a member."))
     member.role = role
     member.save()
     unsettle(seat)
@@ -113,7 +118,11 @@ def invite(seat: Seat, addresses: Sequence[str]) -> None:
     campaign, now = seat.campaign, clock.now()
     recent = campaign.messages.filter(key__startswith="invite:", due_at__gt=now - timedelta(days=1))
     if recent.count() + len(addresses) > INVITATIONS_A_DAY:
-        raise Invalid(f"A campaign mails {INVITATIONS_A_DAY} invitations a day at most.", "emails")
+        raise Invalid(
+            gettext("A campaign mails %(most)s invitations a day at most.")
+            % {"most": INVITATIONS_A_DAY},
+            "emails",
+        )
     link = settings.SITE_URL + reverse("join", args=[campaign.invite_code])
     context = {"campaign": campaign, "host": seat.user, "link": link}
     outbox.post(
@@ -121,7 +130,7 @@ def invite(seat: Seat, addresses: Sequence[str]) -> None:
             campaign=campaign,
             key=f"invite:{campaign.invite_code}:{now:%Y-%m-%d}",
             recipient=address.lower(),
-            subject=f"You are invited to {campaign}",
+            subject=gettext("You are invited to %(campaign)s") % {"campaign": campaign},
             text=render_to_string("mail/invitation.txt", context),
         )
         for address in addresses
