@@ -29,7 +29,6 @@ check: $(READY)
 	$(BIN)/check-jsonschema --builtin-schema vendor.compose-spec docker-compose.yml
 	$(BIN)/turfbook makemigrations --check --dry-run
 
-installs faults: export PYTHONDONTWRITEBYTECODE :=
 installs: $(READY)
 	$(BIN)/python -m tests.config.installs
 

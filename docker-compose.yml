@@ -1,18 +1,16 @@
 # The site is at http://localhost:8000, and the mail it sends at http://localhost:8025.
 # For a real site, set TURFBOOK_URL, EMAIL_URL and POSTGRES_PASSWORD in a .env file.
+# Any other setting of docs/hosting.md can go there too.
 x-turfbook: &turfbook
   build: .
   init: true
+  env_file:
+    - { path: .env, required: false }
   environment:
     DATABASE_URL: postgres://turfbook:${POSTGRES_PASSWORD:-turfbook}@postgres/turfbook
     REDIS_URL: redis://redis:6379/0
     EMAIL_URL: ${EMAIL_URL:-smtp://mailpit:1025}
-    EMAIL_FROM: ${EMAIL_FROM:-}
-    DISCORD_CLIENT_ID: ${DISCORD_CLIENT_ID:-}
-    DISCORD_CLIENT_SECRET: ${DISCORD_CLIENT_SECRET:-}
     TURFBOOK_URL: ${TURFBOOK_URL:-http://localhost:8000}
-    TURFBOOK_PROXIES: ${TURFBOOK_PROXIES:-0}
-    TURFBOOK_LANGUAGE: ${TURFBOOK_LANGUAGE:-}
     TURFBOOK_PULSE_FILE: /tmp/pulse
   volumes:
     - data:/data

@@ -38,7 +38,7 @@ def main() -> None:
 
 
 def _manage(command: str) -> None:
-    # Imported late, so that `serve`, which only supervises, stays small.
+    # Imported late, since `serve` has to choose its settings first.
     import django
     from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured

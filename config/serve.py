@@ -1,17 +1,22 @@
 """`turfbook serve`: starts the web server and the jobs, and stops them together."""
 
 import argparse
+import gc
+import multiprocessing
 import os
 import signal
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
+from typing import Any
 
 from config.data_folder import LOOPBACK, data_folder, remember_address
 
-PYTHON = (sys.executable, "-P", "-m")
+Part = Callable[[], None]
 
 
 def serve(arguments: Sequence[str]) -> int:
@@ -34,13 +39,16 @@ def serve(arguments: Sequence[str]) -> int:
     named = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
     address = f"http://{named}:{options.port}"
     remember_address(address)
-    if status := subprocess.call([*PYTHON, "config.cli", "prepare"]):
+    if status := subprocess.call([sys.executable, "-P", "-m", "config.cli", "prepare"]):
         return status
     if everywhere and not os.environ.get("TURFBOOK_URL"):
         print("Set TURFBOOK_URL to this site's address: until then it answers on loopback only.")
-    web = [*PYTHON, "config.web", host, str(options.port), str(options.processes)]
+    _load_the_site()
+    from config import jobs, web
+
+    parts: list[Part] = [partial(web.run, host, options.port, options.processes)]
     print(f"Turfbook is at {os.environ.get('TURFBOOK_URL') or address}", flush=True)
-    return _supervise([web] if options.no_jobs else [web, [*PYTHON, "config.jobs"]])
+    return _supervise(parts if options.no_jobs else [*parts, jobs.run])
 
 
 def _use_demo_data(host: str) -> None:
@@ -59,16 +67,25 @@ def _require_free(host: str, port: int) -> None:
         sys.exit(f"turfbook: cannot listen on {host} port {port}: {error}")
 
 
-def _supervise(commands: list[list[str]]) -> int:
+def _load_the_site() -> None:
+    """Once, before the children are forked, so that they share its memory. It opens nothing."""
+    for module in ("config.wsgi", "config.urls", "campaigns.tasks"):
+        import_module(module)
+    # The collector would write to each object that it visits, and so unshare it.
+    gc.collect()
+    gc.freeze()
+
+
+def _supervise(parts: list[Part]) -> int:
     """Run until told to stop. If one child ends, so does the rest, for a supervisor to see."""
+    # Elsewhere forking is unsafe or impossible, and each child loads the site again.
+    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    children = [context.Process(target=part) for part in parts]
+    for child in children:
+        child.start()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    children = [
-        # Ctrl-C reaches only this process, which then stops the others quietly.
-        subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session="config.jobs" in command)
-        for command in commands
-    ]
     try:
-        while all(child.poll() is None for child in children):
+        while all(child.is_alive() for child in children):
             time.sleep(0.5)
         print("turfbook: the web server or the jobs stopped unexpectedly.", file=sys.stderr)
         return 1
@@ -78,7 +95,5 @@ def _supervise(commands: list[list[str]]) -> int:
         for child in children:
             child.terminate()
         for child in children:
-            try:
-                child.wait(20)
-            except subprocess.TimeoutExpired:
-                child.kill()
+            child.join(20)
+            child.kill()

@@ -1,6 +1,5 @@
-"""The web server of `turfbook serve`, which gives it a host, a port and a number of processes."""
+"""The web server of `turfbook serve`."""
 
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -8,28 +7,29 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from config import lifeline, logs
+from config import logs
+from config.lifeline import die_with_parent
 
 THREADS = 8
 
 
 def application() -> Callable[..., Any]:
-    """Called in each web process. Their parent never loads Django, and stays small."""
-    lifeline.die_with_parent()
+    """Called in each web process."""
+    die_with_parent()
     from config import wsgi
 
     return wsgi.application
 
 
-def main(host: str, port: str, processes: str) -> None:
-    lifeline.stop_with_serve()
+def run(host: str, port: int, processes: int) -> None:
+    die_with_parent()
     Granian(
         "config.web:application",
         host,
-        int(port),
+        port,
         factory=True,
         interface=Interfaces.WSGI,
-        workers=int(processes),
+        workers=processes,
         blocking_threads=THREADS,
         websockets=False,
         log_level=LogLevels.error,
@@ -37,7 +37,3 @@ def main(host: str, port: str, processes: str) -> None:
         respawn_failed_workers=True,
         workers_kill_timeout=5,
     ).serve()
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

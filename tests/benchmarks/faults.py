@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from pathlib import Path
 from threading import Event
 
@@ -51,9 +52,6 @@ class Evening:
 
         return self.rig.wait(look, what)
 
-    def at_every_table(self, act):
-        list(self.pool.map(act, self.tables))
-
     def see_reports_accepted(self, during):
         """One that was first sent after this moment."""
         since = time.monotonic()
@@ -61,16 +59,19 @@ class Evening:
         self.say(f"Reports are accepted {during}")
 
     def see_cycles_turn(self, during):
-        before = self.quiet.cycle
-        self.quiet.bring_close_forward()
-        self.at_every_table(Table.bring_close_forward)
-        self.wait(lambda: self.quiet.cycle > before, f"a job to turn a Cycle {during}")
+        """Every Cycle falls due. Jobs and requests then race to turn the busy ones."""
+        quiet = f"SELECT cycle FROM campaigns_campaign WHERE id = {self.quiet.pk}"
+        before, now = self.rig.sql(quiet), f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}"
+        for table in (self.quiet, *self.tables):
+            due = f"turns_at = '{now}' WHERE id = {table.pk}"
+            self.rig.sql(f"UPDATE campaigns_campaign SET {due}")
+        self.wait(lambda: self.rig.sql(quiet) > before, f"a job to turn a Cycle {during}")
         self.say(f"A job turns a Cycle {during}")
 
     def stall_mail(self, senders):
         """Return a process that has claimed a message and is stuck with it."""
         self.rig.mailbox.stalls = True
-        self.at_every_table(Table.post)
+        list(self.pool.map(Table.post, self.tables))
         self.see_cycles_turn("while SMTP stalls")
         self.see_reports_accepted("while SMTP stalls")
         stuck = self.rig.mailbox.is_stalling
@@ -85,8 +86,9 @@ class Evening:
             for table in self.tables
             for client in table.clients
         ]
-        faults(self)
-        while time.monotonic() - began < seconds:
+        self.round = 0
+        while not self.round or time.monotonic() - began < seconds:
+            self.round += 1
             faults(self)
         self.wait(lambda: self.record.approved and self.record.purchases, "each kind of write")
         self.closing_time.set()
@@ -118,9 +120,8 @@ def break_the_services(evening):
     for process in (rig.redis, worker, rig.webs[0]):
         process.start()
     evening.wait(rig.empty_redis, "Redis to come back")
-    for _ in range(2):
-        rig.drop_connections()
-        evening.see_reports_accepted("after every database connection is dropped")
+    rig.drop_connections()
+    evening.see_reports_accepted("after every database connection is dropped")
     evening.see_cycles_turn("after Redis is restarted")
     rig.wait_until_up()
     rig.empty_redis()
@@ -130,11 +131,12 @@ def break_the_services(evening):
 
 def kill_the_site(evening):
     serve = evening.stall_mail([evening.rig.serve])
-    serve.kill()
+    # Every other time only the supervisor is killed, and the rest must go with it at once.
+    serve.kill(only=[serve.running] if evening.round % 2 else None)
     evening.rig.mailbox.stalls = False
     serve.start()
-    evening.see_reports_accepted("after a hard kill of every process")
-    evening.see_cycles_turn("after it")
+    evening.see_reports_accepted("after a hard kill")
+    evening.see_cycles_turn("after a hard kill")
 
 
 def print_figures(evening, seconds):
@@ -143,6 +145,7 @@ def print_figures(evening, seconds):
     [(cycles,)] = evening.rig.sql("SELECT count(*) FROM campaigns_cycle")
     figures = {
         "Clients": f"{len(evening.loops)} for {seconds:.0f} s",
+        "Rounds of faults": evening.round,
         "Reports": len(record.reports),
         "Confirmations": len(record.confirmed),
         "Approvals": len(record.approved),

@@ -4,7 +4,6 @@ import time
 import uuid
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
 from random import Random
 from threading import Event, Lock
 
@@ -92,6 +91,7 @@ class Table:
     def set_up(self):
         body = {"name": self.name, "format": "turf-war", "cycles": 100}
         campaign = self.host.ask("campaigns/", body)
+        self.pk = campaign["id"]
         self.path = f"campaigns/{campaign['id']}/"
         for client in self.clients[1:]:
             client.ask("campaigns/join/", {"invite_code": campaign["invite_code"]})
@@ -159,15 +159,3 @@ class Table:
         guests = [f"{who}{uuid.uuid4().hex}@example.org" for who in ("guest", "busy", "nobody")]
         self.host.ask(f"{self.path}invitations/", {"emails": guests})
         self.record.mail |= {(guest, f"You are invited to {self.name}") for guest in guests}
-
-    @property
-    def cycle(self):
-        return self.host.ask(self.path, method="GET")["cycle"]
-
-    def bring_close_forward(self):
-        """The Cycle then turns by the clock, for whichever job or request gets there first."""
-        for seconds in (2**n for n in range(10)):
-            soon = {"closes_at": (datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()}
-            if self.host.ask(f"{self.path}extend/", soon, may_refuse=True):
-                return
-        raise AssertionError(f"The close of {self.name}'s Cycle cannot be moved.")

@@ -176,7 +176,7 @@ class ComposedRig(Rig):
         self.env["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
 
     def connect(self):
-        return psycopg.connect(self.env["DATABASE_URL"], autocommit=True)
+        return psycopg.connect(self.env["DATABASE_URL"], autocommit=True, options="-c timezone=UTC")
 
     def drop_connections(self):
         others = "backend_type = 'client backend' AND pid <> pg_backend_pid()"

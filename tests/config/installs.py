@@ -2,7 +2,6 @@
 
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests.support.demo import browse_the_demo
@@ -39,16 +38,17 @@ def commit_the_tree(folder):
     return [Path(name) for name in run(ROOT, *git, "ls-files").splitlines()]
 
 
-def from_a_wheel(folder, python, repository):
+def from_a_wheel(folder, python):
     run(folder, UV, "build", "--wheel", "--python", python, "--out-dir", folder, ROOT)
     run(folder, UV, "pip", "install", "--python", python, *PINNED, *folder.glob("*.whl"))
 
 
-def from_git(folder, python, repository):
-    """uv fetches the declared dependencies first, which takes pip ten times as long."""
-    declared = ["--requirement", ROOT / "pyproject.toml"]
-    run(folder, UV, "pip", "install", "--python", python, *PINNED, *declared, "pip")
-    run(folder, python, "-m", "pip", "install", "--no-compile", f"git+{repository.as_uri()}")
+def from_git(folder, python):
+    """In the wheel's place. Its dependencies and its demo stay, as they take most of the time."""
+    run(folder, UV, "pip", "uninstall", "--python", python, "turfbook")
+    run(folder, UV, "pip", "install", "--python", python, "pip")
+    source = f"git+{(folder / 'repository').as_uri()}"
+    run(folder, python, "-m", "pip", "install", "--no-compile", source)
 
 
 def check_files(folder, python, files):
@@ -63,11 +63,9 @@ def check_files(folder, python, files):
     return len(wanted)
 
 
-def check(install, folder, repository, files):
-    folder.mkdir()
+def check(install, folder, files):
     python, port = folder / "venv" / "bin" / "python", free_port()
-    run(folder, UV, "venv", "--python", sys.executable, "venv")
-    install(folder, python, repository)
+    install(folder, python)
     count = check_files(folder, python, files)
     command = [python.with_name("turfbook"), "serve", "--demo", f"--port={port}"]
     with Process("serve", command, folder, clean_environment(TURFBOOK_DATA_DIR="data")) as serve:
@@ -79,15 +77,12 @@ def check(install, folder, repository, files):
 
 def main():
     with tempfile.TemporaryDirectory(prefix="turfbook-installs-") as name:
-        (repository := Path(name).resolve() / "repository").mkdir()
-        files = commit_the_tree(repository)
-        with ThreadPoolExecutor() as pool:
-            checks = [
-                pool.submit(check, way, repository.with_name(way.__name__), repository, files)
-                for way in (from_a_wheel, from_git)
-            ]
-        for each in checks:
-            each.result()
+        folder = Path(name).resolve()
+        (folder / "repository").mkdir()
+        files = commit_the_tree(folder / "repository")
+        run(folder, UV, "venv", "--python", sys.executable, "venv")
+        for install in (from_a_wheel, from_git):
+            check(install, folder, files)
 
 
 if __name__ == "__main__":

@@ -52,6 +52,7 @@ def test_failures_are_one_clear_line(site):
         (["tick", "--now", "soon"], "--now takes a time"),
         (["simulate", "--format", "chess"], "turf-war"),
         (["serve", "--demo", "--host", "0.0.0.0"], "loopback"),
+        (["serve", "--processes", "0"], "from 1 up"),
     ]:
         done = site.run(*arguments, check=False)
         assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)

@@ -12,6 +12,7 @@ PATIENCE = 300
 """Seconds before a wait counts as a hang. No check depends on being any quicker."""
 
 SETTINGS = ("DATABASE_URL", "REDIS_URL", "EMAIL_", "TURFBOOK_", "DJANGO_", "DISCORD_", "SECRET_KEY")
+SETTINGS += ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
 
 
 def clean_environment(**more):
