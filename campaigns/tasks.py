@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 
 from celery import signals
+from django.db.models import F
 
 from battles.queries import inbox
 from battles.services import notices
@@ -27,7 +28,9 @@ UNSTARTED_FOR = 60
 
 
 def _campaigns_to_advance() -> list[int]:
-    return sorted({*due_campaigns().values_list("pk", flat=True), *inbox.changed_campaigns()})
+    """Overdue Cycles come first, since it is the last tasks that busy workers drop."""
+    due = due_campaigns().order_by(F("turns_at").asc(nulls_last=True), "pk")
+    return list(dict.fromkeys([*due.values_list("pk", flat=True), *inbox.changed_campaigns()]))
 
 
 @app.task

@@ -14,8 +14,8 @@ from django.core.mail import EmailMultiAlternatives
 from django.db import OperationalError, connection
 
 from campaigns import tasks
-from campaigns.models import Message
-from campaigns.services import discord, members, outbox, webhook
+from campaigns.models import Campaign, Message
+from campaigns.services import adjustments, discord, members, outbox, webhook
 from config import logs
 from config.celery import app
 from config.outages import is_outage
@@ -178,6 +178,15 @@ def test_a_job_that_loses_the_database_is_not_put_off_and_rolls_once():
     campaign = club.campaign
     assert (campaign.cycle, campaign.rolls.filter(scope="c2", key="all/event/1").count()) == (2, 1)
     assert (campaign.issues.exclude(sent_at=None).count(), club.faults()) == (1, [])
+
+
+def test_busy_campaigns_do_not_keep_an_overdue_cycle_waiting(club, monkeypatch):
+    late, queued = Club(), []
+    Campaign.objects.filter(pk=late.pk).update(turns_at=clock.now())
+    adjustments.adjust(club.arbitrator, club.a, "credits", 5, "Busy")
+    monkeypatch.setattr(tasks.advance, "apply_async", lambda given, expires: queued.extend(given))
+    tasks.sweep()
+    assert queued == [late.pk, club.pk]
 
 
 def test_only_a_passing_trouble_is_an_outage(tmp_path):

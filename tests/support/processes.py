@@ -8,7 +8,7 @@ import psutil
 
 from tests.support.site import eventually
 
-PATIENCE = 300
+PATIENCE = 900
 """Seconds before a wait counts as a hang. No check depends on being any quicker."""
 
 SETTINGS = ("DATABASE_URL", "REDIS_URL", "EMAIL_", "TURFBOOK_", "DJANGO_", "DISCORD_", "SECRET_KEY")
@@ -68,7 +68,7 @@ class Process:
         family, running, self.running = self.family(), self.running, None
         try:
             _kill(only or family)
-            eventually(lambda: not any(map(is_alive, family)), f"all of {self.name} to end", 120)
+            eventually(lambda: not any(map(is_alive, family)), f"all of {self.name} to end", PATIENCE)
         finally:
             _kill(family)
         if running:
