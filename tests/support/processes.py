@@ -68,7 +68,9 @@ class Process:
         family, running, self.running = self.family(), self.running, None
         try:
             _kill(only or family)
-            eventually(lambda: not any(map(is_alive, family)), f"all of {self.name} to end", PATIENCE)
+            eventually(
+                lambda: not any(map(is_alive, family)), f"all of {self.name} to end", PATIENCE
+            )
         finally:
             _kill(family)
         if running:
