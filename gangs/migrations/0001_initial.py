@@ -48,6 +48,7 @@ class Migration(migrations.Migration):
                             ("event", "Event"),
                             ("opening", "Opening"),
                             ("closing", "Closing"),
+                            ("stage", "Stage"),
                             ("walk-over", "Walk Over"),
                             ("notice", "Notice"),
                             ("undo", "Undo"),

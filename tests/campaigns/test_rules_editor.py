@@ -27,7 +27,13 @@ def draft(club):
 
 
 @pytest.mark.parametrize(
-    ("format", "only"), [("turf-war", ""), ("dominion", "territories tables"), ("classic", "")]
+    ("format", "only"),
+    [
+        ("turf-war", ""),
+        ("dominion", "territories tables"),
+        ("classic", ""),
+        ("city-blocks", ""),
+    ],
 )
 def test_saving_an_untouched_form_changes_nothing(format, only):
     club = Club(format=format, start=False)

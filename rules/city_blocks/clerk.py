@@ -1,0 +1,107 @@
+"""The dice and the small entries that every part of this game makes."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeVar
+
+from rules.books import Books
+from rules.city_blocks.content import Fortune, row_for, rules_of
+from rules.dice import Dice, Faces, parse
+from rules.state import MARK, HoldingState
+
+T = TypeVar("T")
+LONGEST_NAME = 120
+
+
+class Unrolled(Exception):
+    """A preview lacks this roll."""
+
+
+def step() -> suppress:
+    """A missing roll skips the rest of its step, and no more."""
+    return suppress(Unrolled)
+
+
+def faces(books: Books, gang: str | None, purpose: str, dice: Dice, label: str) -> Faces:
+    """The key names the dice, so that a stored roll never meets other dice after a house rule."""
+    if not dice.count:
+        return ()
+    roll = books.throw(gang, f"{purpose}.{dice.count}d{dice.sides}", dice, label)
+    if roll.thrown is None:
+        raise Unrolled
+    return roll.thrown.faces
+
+
+def roll(books: Books, gang: str | None, purpose: str, dice: Dice | str, label: str) -> int:
+    dice = parse(dice) if isinstance(dice, str) else dice
+    return dice.total(faces(books, gang, purpose, dice, label))
+
+
+def worth(dice: Dice, shown: Faces, a_d6: int = 0, extra: int = 0) -> int:
+    """A roll for money, with a bonus on each D6 and another on the whole roll."""
+    pips = sum(shown) + a_d6 * dice.count * (dice.sides == 6) + extra * bool(dice.count)
+    return max(0, pips) * dice.times + dice.plus
+
+
+def money(books: Books, gang: str, purpose: str, dice: Dice | str, label: str, a_d6: int) -> int:
+    dice = parse(dice) if isinstance(dice, str) else dice
+    return worth(dice, faces(books, gang, purpose, dice, label), a_d6)
+
+
+def pick(books: Books, gang: str | None, purpose: str, among: Sequence[T], label: str) -> T:
+    if len(among) == 1:
+        return among[0]
+    return among[roll(books, gang, purpose, Dice(1, len(among)), label) - 1]
+
+
+def lot(books: Books, gang: str, purpose: str, label: str) -> int:
+    """A place in a dice-off."""
+    return roll(books, gang, purpose, Dice(1, 1000), label)
+
+
+def look(books: Books, gang: str, chart: str, purpose: str, label: str, shift: int = 0) -> Fortune:
+    table = rules_of(books).chart[chart]
+    result = roll(books, gang, f"{chart}.{purpose}", table.dice, label)
+    return row_for(table.rows, table.dice, result + shift)
+
+
+def now(books: Books, holding: HoldingState) -> HoldingState:
+    return books.world.holdings[holding.key]
+
+
+def drop(books: Books, holding: HoldingState, reason: str = "") -> None:
+    if holding.key in books.world.holdings:
+        books.remove(now(books, holding), reason)
+
+
+def marks(books: Books, gang: str | None, slug: str, block: str = "") -> list[HoldingState]:
+    held = books.world.held(gang, MARK)
+    return [each for each in held if each.slug == slug and block in ("", each.text("block"))]
+
+
+def players(books: Books) -> list[str]:
+    return [gang.key for gang in books.world.contenders]
+
+
+def pay(books: Books, gang: str, cost: int, reason: str) -> bool:
+    if cost > books[gang]["credits"]:
+        books.note(gang, f"Not done, for want of ${cost:,}: {reason}.")
+        return False
+    books.adjust(gang, "credits", -cost, reason)
+    return True
+
+
+def names(holdings: Iterable[HoldingState]) -> str:
+    *rest, last = [each.name for each in holdings] or ["Nobody"]
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def lower(name: str) -> str:
+    """A name within a sentence. Initials stay as they are."""
+    return name if name[1:2].isupper() else name[:1].lower() + name[1:]
+
+
+def doubled(notation: str) -> Dice:
+    dice = parse(notation)
+    return replace(dice, count=dice.count * 2, plus=dice.plus * 2)
