@@ -72,7 +72,7 @@ class Table:
         assert self.do(step, *faces, rest=rest).problems == []
 
     def __getitem__(self, key):
-        return self.world.gangs.get(key) or Fighter(key, self.books)
+        return self.world.gangs.get(key) or Fighter(self.books, key)
 
     def held(self, gang):
         return [place.key for place in self.world.held(gang, TERRITORY)]
