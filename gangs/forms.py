@@ -70,7 +70,7 @@ class FoundingForm(LookForm):
 
 class RulingForm(forms.Form):
     reason = forms.CharField(
-        label=_("Reason"), max_length=LONGEST_REASON, help_text=_("Everyone sees it in the log.")
+        label=_("Reason"), max_length=LONGEST_REASON, help_text=_("It goes in the log.")
     )
 
 
