@@ -73,8 +73,9 @@ def test_secrets_reach_only_those_who_know_them(channel):
     private = [*club.of_the_gang(), "two ledgers"]
     shared = [*club.of_the_table(), "Loaded dice"]
     own = r"^get .*(log|data|(battles|challenges)/\d+|campaigns/\d+)/$"
-    # The opponent has tried a roster's pages, and those that belong to no campaign.
+    # The opponent alone tries every button, a roster's pages, and the rules' own lists.
     rest = r"^(?!.*(/gangs/\d+/(?!board|turn|$)|schema|rulesets|formats))"
+    rest += r"(get|.*(report|prepar|preview|battles/$))"
     for user, only in ((opponent, ""), (bystander, rest), (None, "^(?!.*schema)"), (owner, own)):
         texts[user] = texts.get(user, {}) | club.fetched(user, only) | received(user)
     texts[None] |= dict(enumerate(channel.posts))
@@ -164,7 +165,8 @@ def test_public_news_leads_the_paper_and_is_posted_and_corrected(channel):
 
 
 def test_an_arbitrator_who_would_play_is_warned_and_the_players_are_told():
-    club, plain = CityClub(), Club(start=False, houses=())
+    club = Club(start=False, format="city-blocks", houses=("street",) * 2)
+    plain = Club(start=False, houses=())
     host = browser(club.host)
     assert WARNING in host.get("/campaigns/new/?format=city-blocks").text
     assert WARNING in host.get(f"/campaigns/{club.pk}/found/").text

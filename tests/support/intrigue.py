@@ -145,6 +145,9 @@ class Intrigue(CityClub):
             for whole, name in re.findall(r"(<\w+:(\w+)>)", route):
                 urls = [url.replace(whole, str(value)) for url in urls for value in ids[name]]
             for url in urls:
+                is_over = f"/battles/{self.fought.pk}/" in url
+                if is_over and not url.endswith(f"/{self.fought.pk}/"):
+                    continue  # Its buttons are tried on the report that waits.
                 if route.startswith(API):
                     methods = ("get", "post", "put", "patch", "delete")
                     for method in (m for m in methods if hasattr(getattr(view, "cls", None), m)):
