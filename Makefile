@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: install run test check bench
+.PHONY: install run test check bench api-snapshot
 
 install: $(READY)
 
@@ -27,6 +27,11 @@ check: $(READY)
 	$(BIN)/djlint templates --lint
 	$(BIN)/lint-imports
 	$(BIN)/turfbook makemigrations --check --dry-run
+
+api-snapshot: export TURFBOOK_DATA_DIR := .venv/check-data
+api-snapshot: $(READY)
+	$(BIN)/turfbook spectacular --validate --fail-on-warn --format openapi-json \
+		--file tests/config/openapi.json
 
 bench: $(READY)
 	$(BIN)/python -m tests.benchmarks.speed

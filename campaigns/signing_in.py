@@ -5,20 +5,51 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialAccount, SocialLogin
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest
-from django.urls import reverse
+from django.urls import Resolver404, resolve, reverse
 
+from campaigns.limiting import trying_a_code
 from campaigns.models import Message
-from campaigns.services import outbox
+from campaigns.queries.invitations import invited_to
+from campaigns.services import limits, outbox
+from rules.errors import Invalid
 
 
 def display_name(user: User) -> str:
     return user.first_name or user.email
 
 
+def _may_sign_up(request: HttpRequest, next_page: str | None) -> bool:
+    """An invitation is its link, which is the page that signing up will return to."""
+    if settings.SIGN_UP == "open":
+        return True
+    try:
+        page = resolve(next_page or "/")
+        if page.url_name == "join":
+            with trying_a_code(request):
+                invited_to(page.kwargs["code"])
+    except (Resolver404, Invalid):
+        return False
+    return page.url_name == "join"
+
+
+def _account(credentials: dict[str, Any]) -> str:
+    return str(credentials.get("email", "")).lower()
+
+
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return _may_sign_up(request, request.POST.get("next") or request.GET.get("next"))
+
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        limits.WRONG_PASSWORDS.check(_account(credentials))
+
+    def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
+        limits.WRONG_PASSWORDS.count(_account(credentials))
+
     def populate_username(self, request: HttpRequest, user: User) -> None:
         user.username = user.username or uuid.uuid4().hex
 
@@ -27,6 +58,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """Someone is waiting for a code, so try at once. The outbox retries if that fails."""
+        limits.CODES.spend(email.lower())
         site = {"name": "Turfbook", "domain": self.request.get_host()}
         context = {"request": self.request, "email": email, "current_site": site, **context}
         mail = self.render_mail(template_prefix, email, context)
@@ -43,6 +75,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 
 class DiscordAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest, login: SocialLogin) -> bool:
+        return _may_sign_up(request, login.state.get("next"))
+
     def populate_user(self, request: HttpRequest, login: SocialLogin, data: dict[str, Any]) -> Any:
         """A username here is random and unseen, and the name is asked for on the sign-up form."""
         return super().populate_user(request, login, {"email": data.get("email")})

@@ -1,4 +1,8 @@
+from functools import cache
+from typing import Any
+
 from django.urls import path, re_path
+from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2
 from drf_spectacular.views import SpectacularAPIView
 
@@ -18,7 +22,22 @@ from campaigns.api import (
 from gangs import api as gangs
 from gangs import import_api
 
-schema = SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer])
+
+class Generator(SchemaGenerator):
+    """The schema takes a second to work out and anyone may ask for it, so it is kept."""
+
+    def get_schema(self, request: Any = None, public: bool = False) -> Any:
+        return _schema()
+
+
+@cache
+def _schema() -> Any:
+    return SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+
+
+schema = SpectacularAPIView.as_view(
+    generator_class=Generator, renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer]
+)
 
 modules = [campaigns, honours, house_rules, maps, members, newsletter, notices, records]
 modules += [transfer, gangs, import_api, challenges, orders, reports]

@@ -34,11 +34,26 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if not DEMO:
     ALLOWED_HOSTS.append(f"[{_site.hostname}]" if ":" in _site.hostname else _site.hostname)
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
-ALLAUTH_TRUSTED_PROXY_COUNT = env.int("TURFBOOK_PROXIES", default=0)
-if ALLAUTH_TRUSTED_PROXY_COUNT:
+PROXIES = ALLAUTH_TRUSTED_PROXY_COUNT = env.int("TURFBOOK_PROXIES", default=0)
+# The web server speaks no TLS, so an HTTPS site has a proxy whether or not it is counted.
+if PROXIES or _site.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+if _site.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _site.netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    # Less than the year that browsers' preload list asks for, so nobody else can enter the site.
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+_limits = os.environ.get("TURFBOOK_LIMITS") or "1"
+if _limits != "off" and not (_limits.isdecimal() and len(_limits) < 7):
+    raise ImproperlyConfigured("TURFBOOK_LIMITS must be off, or a whole number to multiply by.")
+LIMITS = 0 if _limits == "off" else int(_limits)
+SIGN_UP = os.environ.get("TURFBOOK_SIGN_UP") or "open"
+if SIGN_UP not in ("open", "invited"):
+    raise ImproperlyConfigured("TURFBOOK_SIGN_UP must be open or invited.")
 
 INSTALLED_APPS = [
     "config",
@@ -74,6 +89,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "csp.middleware.CSPMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "campaigns.limiting.LimitsMiddleware",
 ]
 
 CONTENT_SECURITY_POLICY: dict[str, dict[str, list[str]]] = {
@@ -137,11 +153,6 @@ else:
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-# Sign-in limits need a cache that every process shares, and that works while Redis is down.
-CACHES = {
-    "default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "cache"}
-}
-
 LANGUAGE_CODE = os.environ.get("TURFBOOK_LANGUAGE") or "en-gb"
 LOCALE_PATHS = [DATA_DIR / "locale"]
 TIME_ZONE = "UTC"
@@ -165,6 +176,8 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "campaigns.signing_in.AccountAdapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "campaigns.forms.NameForm"
+# Ours stand in for them: see campaigns/services/limits.py.
+ACCOUNT_RATE_LIMITS = False
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_CHANGE_EMAIL = True
@@ -197,6 +210,11 @@ if DISCORD_SIGNS_IN:
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["campaigns.api.tokens.BearerToken"],
+    "DEFAULT_PARSER_CLASSES": [
+        "campaigns.api.parsing.StorableJSON",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "campaigns.api.errors.explain",

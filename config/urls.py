@@ -85,6 +85,7 @@ gang_pages = [
     path("orders/<slug:verb>/", orders.order_form, name="order"),
     path("adjust/", gang.adjust, name="adjust"),
     path("hand-over/", gang.hand_over, name="hand-over"),
+    path("new-link/", members.renew_claim_link, name="renew-claim-link"),
     path("badge/", pictures.set_badge, name="badge"),
     path("retire/", gang.retire, name="retire"),
 ]

@@ -8,12 +8,13 @@ from rest_framework import serializers as s
 from battles.queries import queue
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import Reason, page_url
+from campaigns.limiting import trying_a_code
 from campaigns.models import Campaign
 from campaigns.permissions import Seat, seat_at
 from campaigns.queries import maps
 from campaigns.queries.events import books_now
 from campaigns.queries.standings import ranked
-from campaigns.services import adjustments, founding, zones
+from campaigns.services import adjustments, founding, members, zones
 from campaigns.services.locking import writes
 from gangs.models import Gang, Holding
 from rules.books import Books
@@ -224,9 +225,16 @@ def register_gang(call: Call) -> Gang:
 def claim_gang(call: Call) -> Gang:
     """Join the gang's campaign as its player."""
     code = call.body["claim_code"]
-    if (gang := Gang.objects.filter(claim_code=code).first()) is None:
-        raise Invalid(_("No gang is waiting for that code."), "claim_code")
+    with trying_a_code(call.request):
+        if (gang := Gang.objects.filter(claim_code=code).first()) is None:
+            raise Invalid(_("No gang is waiting for that code."), "claim_code")
     return founding.claim_gang(Seat(gang.campaign, call.user), code)
+
+
+@route("POST", "gangs/<int:gang>/new-claim-code/", gives=GangFigures)
+def renew_claim_code(call: Call, gang: Gang) -> Gang:
+    members.renew_claim_link(call.seat, gang)
+    return gang
 
 
 @route("GET", "gangs/<int:gang>/", gives=GangFigures)

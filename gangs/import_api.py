@@ -11,6 +11,7 @@ from battles.queries import imports as queries
 from battles.queries.imports import Prospect
 from battles.services import imports, tracking
 from campaigns.api.routing import Call, Fields, Router
+from campaigns.api.shapes import File
 from campaigns.models.imports import Import
 from campaigns.permissions import Seat
 from campaigns.services.founding import LARGEST_FIGURE
@@ -34,7 +35,7 @@ class Read:
 
 
 class Upload(Fields):
-    file = s.FileField()
+    file = File()
     mine = s.BooleanField(
         default=False, help_text="An arbitrator's new gang is unclaimed unless so."
     )

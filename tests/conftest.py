@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from campaigns.services import limits
 from tests.support.club import Club
 from tests.support.site import Mailbox, Site
 
@@ -8,6 +9,11 @@ settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def _no_api_calls_counted():
+    limits.API.forget()
 
 
 @pytest.fixture

@@ -9,6 +9,8 @@ for _name in (
     "EMAIL_URL",
     "TURFBOOK_URL",
     "TURFBOOK_DEMO",
+    "TURFBOOK_LIMITS",
+    "TURFBOOK_SIGN_UP",
     "DISCORD_CLIENT_ID",
     "DISCORD_CLIENT_SECRET",
 ):

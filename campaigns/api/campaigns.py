@@ -10,6 +10,7 @@ from battles.services import voiding
 from battles.services.approval import settle
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import page_url
+from campaigns.limiting import trying_a_code
 from campaigns.models import Campaign, Member
 from campaigns.permissions import seat_at
 from campaigns.queries.events import happenings
@@ -140,7 +141,8 @@ def create_campaign(call: Call) -> Campaign:
 
 @route("POST", "campaigns/join/", Invitation, CampaignState)
 def join_campaign(call: Call) -> Campaign:
-    return members.join(call.user, call.body["invite_code"])
+    with trying_a_code(call.request):
+        return members.join(call.user, call.body["invite_code"])
 
 
 @route("GET", "campaigns/<int:campaign>/", gives=CampaignState)

@@ -24,14 +24,16 @@ from rest_framework.views import APIView
 from campaigns.locating import ROWS, locate
 from campaigns.models import ApiReceipt
 from campaigns.permissions import Seat
+from campaigns.services import limits
 from rules.errors import Conflict, Invalid
 
 Shape = type["serializers.Serializer[Any]"]
 Handler = Callable[..., Any]
 
 
+# The base of every body and answer. The schema would repeat a docstring for each of them.
 class Fields(serializers.Serializer[Any]):
-    """The base of every body and answer."""
+    pass
 
 
 class Pages(PageNumberPagination):
@@ -82,6 +84,8 @@ class Route:
                 seat.require_member()
         call = Call(request, {}, seat)
         if self.takes:
+            if request.FILES:
+                limits.UPLOADS.spend(call.user.pk)
             body = self.takes(data=request.data, partial=request.method == "PATCH")
             body.is_valid(raise_exception=True)
             call.body = dict(body.validated_data)

@@ -3,6 +3,8 @@
 from typing import Any
 
 from django.conf import settings
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from campaigns.api.routing import Fields
@@ -13,6 +15,11 @@ from rules.state import is_tally
 
 def page_url(row: Any) -> str:
     return f"{settings.SITE_URL}{row.get_absolute_url()}"
+
+
+@extend_schema_field(OpenApiTypes.BINARY)
+class File(s.FileField):
+    pass
 
 
 class Reason(Fields):

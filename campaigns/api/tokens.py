@@ -7,15 +7,20 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
+from campaigns.limiting import network_of
+from campaigns.services import limits
 from campaigns.services.accounts import bearer
 
 
 class BearerToken(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, None] | None:
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        user = bearer(token.strip()) if scheme.lower() == "bearer" else None
+        # Not in a throttle, which a call with a wrong token would never reach.
+        limits.API.spend(user.pk if user else network_of(request))
         if not scheme:
             return None
-        if scheme.lower() != "bearer" or (user := bearer(token.strip())) is None:
+        if user is None:
             raise AuthenticationFailed(
                 gettext("That token is not valid. Send `Authorization: Bearer TOKEN`.")
             )

@@ -3,12 +3,11 @@
 import hashlib
 from typing import Any
 
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from campaigns.api.campaigns import CampaignState
 from campaigns.api.routing import Call, Fields, Route, Router
+from campaigns.api.shapes import File
 from campaigns.models import Campaign
 from campaigns.transfer import importing
 from campaigns.transfer.files import campaign_file, contents
@@ -22,8 +21,7 @@ class Content(bytes):
         return hashlib.sha256(self).hexdigest()
 
 
-@extend_schema_field(OpenApiTypes.BINARY)
-class ContentField(s.FileField):
+class ContentField(File):
     def to_internal_value(self, data: Any) -> Any:
         file: Any = super().to_internal_value(data)
         return Content(contents(file))

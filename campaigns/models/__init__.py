@@ -1,4 +1,4 @@
-from campaigns.models.access import ApiReceipt, ApiToken
+from campaigns.models.access import ApiReceipt, ApiToken, Tally
 from campaigns.models.campaign import Campaign, Member, RulesSnapshot, Zone
 from campaigns.models.cycle import Cycle, CycleEvent
 from campaigns.models.discord import Webhook
@@ -27,6 +27,7 @@ __all__ = [
     "Preferences",
     "PressDay",
     "RulesSnapshot",
+    "Tally",
     "Watch",
     "Webhook",
     "Zone",

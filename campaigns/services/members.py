@@ -1,7 +1,6 @@
 """Joining, leaving and roles."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -11,15 +10,15 @@ from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Member, Message
 from campaigns.permissions import Seat
-from campaigns.services import outbox
+from campaigns.services import limits, outbox
 from campaigns.services.bookkeeping import give_notice, unsettle
 from campaigns.services.locking import writes
 from gangs import clock
-from gangs.models import new_code
+from gangs.models import Gang, new_code
 from gangs.services import register
 from rules.errors import Conflict, Forbidden, Invalid
 
-INVITATIONS_A_DAY = 100
+INVITATIONS_AT_ONCE = 100
 
 Role, Standing = Member.Role, Member.Standing
 
@@ -112,17 +111,25 @@ def renew_invitation(seat: Seat) -> None:
 
 
 @writes
+def renew_claim_link(seat: Seat, gang: Gang) -> None:
+    seat.require_arbitrator()
+    gang.refresh_from_db()
+    awaited = seat.campaign.placeholders.filter(gang=gang, claim_code=gang.claim_code)
+    register.hand_over(gang, gang.player)
+    awaited.update(claim_code=gang.claim_code)
+
+
+@writes
 def invite(seat: Seat, addresses: Sequence[str]) -> None:
     """Mail the invitation link. One address gets it once a day at most."""
     seat.require_arbitrator()
     campaign, now = seat.campaign, clock.now()
-    recent = campaign.messages.filter(key__startswith="invite:", due_at__gt=now - timedelta(days=1))
-    if recent.count() + len(addresses) > INVITATIONS_A_DAY:
+    if len(addresses) > INVITATIONS_AT_ONCE:
         raise Invalid(
-            gettext("A campaign mails %(most)s invitations a day at most.")
-            % {"most": INVITATIONS_A_DAY},
+            gettext("Send at most %(most)s invitations at once.") % {"most": INVITATIONS_AT_ONCE},
             "emails",
         )
+    limits.INVITATIONS.spend(seat.require_member().user_id, len(addresses))
     link = settings.SITE_URL + reverse("join", args=[campaign.invite_code])
     context = {"campaign": campaign, "host": seat.user, "link": link}
     outbox.post(

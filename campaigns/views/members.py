@@ -12,8 +12,10 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from campaigns.forms import InviteForm
-from campaigns.models import Campaign, Member
+from campaigns.limiting import trying_a_code
+from campaigns.models import Member
 from campaigns.permissions import Seat, member_of
+from campaigns.queries.invitations import invited_to
 from campaigns.services import founding, members, zones
 from campaigns.web import action, number, posted, refusals_on, seated, show
 from gangs.models import Gang
@@ -22,10 +24,11 @@ from rules.errors import Invalid, Refusal
 
 def join(request: HttpRequest, code: str) -> HttpResponse:
     """One page for both kinds of link: a campaign's invitation, and a gang's claim link."""
-    gang = Gang.objects.filter(claim_code=code, player=None).select_related("campaign").first()
-    campaign = gang.campaign if gang else Campaign.objects.filter(invite_code=code).first()
-    if campaign is None:
-        return render(request, "campaigns/join.html", status=404)
+    try:
+        with trying_a_code(request):
+            campaign, gang = invited_to(code)
+    except Invalid as missing:
+        return render(request, "campaigns/join.html", {"why": missing.message}, status=404)
     user = request.user if request.user.is_authenticated else None
     if not gang and member_of(campaign, user):
         return redirect(campaign)
@@ -79,6 +82,12 @@ def member_list(request: HttpRequest, seat: Seat) -> HttpResponse:
 @action
 def renew_invitation(request: HttpRequest, seat: Seat) -> str:
     members.renew_invitation(seat)
+    return gettext("The old link no longer works.")
+
+
+@action
+def renew_claim_link(request: HttpRequest, seat: Seat, gang: Gang) -> str:
+    members.renew_claim_link(seat, gang)
     return gettext("The old link no longer works.")
 
 

@@ -13,6 +13,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils.translation import gettext, gettext_lazy
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from battles.simulator.demo import DEMO_ACCOUNTS
@@ -31,6 +32,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "memberships": seats.select_related("campaign").order_by("-campaign"),
         "public": public.exclude(pk__in=seats.values("campaign")).order_by("-pk")[:10],
+        "by_invitation": settings.SIGN_UP == "invited",
         "demo": DEMO_ACCOUNTS if settings.DEMO else (),
     }
     return render(request, "home.html", context)
@@ -54,6 +56,7 @@ def demo_sign_in(request: HttpRequest, role: str) -> HttpResponse:
     return redirect(member.campaign if member else "home")
 
 
+@never_cache
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
     user, doing = cast(User, request.user), request.POST.get("do")

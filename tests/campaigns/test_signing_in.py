@@ -98,6 +98,19 @@ def test_a_matching_address_takes_over_no_account_but_its_owner_can_connect(prof
     assert signed_in(client) == user
 
 
+def test_discord_signs_up_only_the_invited_where_that_is_set(profile, club, settings):
+    settings.SIGN_UP = "invited"
+    client, link = Client(), f"/join/{club.campaign.invite_code}/"
+    form = {"name": "King", "email": profile["email"]}
+    assert "By invitation only" in through_discord(client).text
+    client.post("/accounts/discord/signup/", form)
+    assert signed_in(client) is None
+    through_discord(client, next=link)
+    assert client.post("/accounts/discord/signup/", form).url == link
+    through_discord(again := Client())
+    assert signed_in(again).first_name == "King"
+
+
 def test_a_callback_that_was_not_asked_for_signs_nobody_in(profile):
     client = Client()
     assert "Discord did not confirm" in through_discord(client, state="other").text

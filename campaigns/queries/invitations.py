@@ -1,0 +1,14 @@
+from django.utils.translation import gettext
+
+from campaigns.models import Campaign
+from gangs.models import Gang
+from rules.errors import Invalid
+
+
+def invited_to(code: str) -> tuple[Campaign, Gang | None]:
+    """What a link leads to: a campaign by its invitation, or a gang by its claim link."""
+    gang = Gang.objects.filter(claim_code=code, player=None).select_related("campaign").first()
+    campaign = gang.campaign if gang else Campaign.objects.filter(invite_code=code).first()
+    if campaign is None:
+        raise Invalid(gettext("It has been used or replaced. Ask your arbitrator for a new one."))
+    return campaign, gang

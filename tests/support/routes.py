@@ -1,0 +1,61 @@
+"""A campaign in which every route has something to act on."""
+
+import re
+
+from battles.queries.inbox import inbox
+from battles.services import challenges, preparing
+from campaigns.newsletter.mailing import write_issue
+from campaigns.nudges import link_to
+from campaigns.services import adjustments, events, issues, preferences
+from gangs.models import Batch
+
+C, G, B = "campaigns/<int:campaign>/", "gangs/<int:gang>/", "battles/<int:battle>/"
+A, H = "api/v1/", "challenges/<int:challenge>/"
+
+
+def address(route, ids):
+    return "/" + re.sub(r"<\w+:(\w+)>", lambda match: str(ids[match[1]]), route)
+
+
+def stage(club):
+    """Something for every address to name, and a body that any route finds well formed."""
+    club.a = club.muster("Deep Moles", "orlock", "leader")
+    adjustments.grant_territory(club.arbitrator, club.a, "workshop", "A gift")
+    gift = Batch.objects.latest("pk")
+    events.choose_event(club.arbitrator, 51)
+    issues.send_issue(club.arbitrator, write_issue)
+    battle, member = club.report(club.a, club.b), club.seat(club.a).member
+    ids = {"campaign": club.pk, "gang": club.a.pk, "battle": battle.pk, "member": member.pk}
+    ids |= {"side": club.side(battle, club.a).pk, "entry": gift.pk, "number": 1}
+    ids |= {
+        "territory": club.a.holdings.get(slug="workshop").pk,
+        "role": "player",
+        "ruleset": "necromunda-2017",
+    }
+    ids |= {"join": club.campaign.invite_code, "unsubscribe": member.unsubscribe_code}
+    ids |= {"order": club.order(club.a, "accounts", spent=5)[0].pk, "verb": "accounts"}
+    ids |= {"key": club.a.crew[0], "preparation": preparing.begin(club.arbitrator, battle.gangs).pk}
+    photo = club.campaign.pictures.create(gang=club.a, digest="f0", width=1, height=1)
+    ids |= {"photo": photo.pk, "digest": photo.digest}
+    ids |= {"sheet": "standings", "kind": "csv"}
+    ids["challenge"] = challenges.issue(club.arbitrator, club.a, club.b).pk
+    chosen = preferences.renew_calendar(club.b.player)
+    ids |= {"stop_code": chosen.unsubscribe_code, "feed_code": chosen.calendar_code}
+    ids["signed"] = link_to(next(n for n in inbox(club.b.player) if n.tap)).split("/")[2]
+    body = {"name": "New", "format": "turf-war", "house": "orlock", "reason": "Why", "roll": 12}
+    body |= {"invite_code": ids["join"], "claim_code": "x", "emails": ["x@example.org"]}
+    body |= {"closes_at": "2030-01-01T00:00", "role": "arbitrator", "number": 2, "holder": None}
+    body |= {"counter": "credits", "amount": 5, "verb": "accounts"}
+    body |= {"scenario": "ambush", "editorial": "Hi"}
+    body |= {"challenger": club.a.pk, "opponent": club.b.pk, "play_on": "2030-01-01"}
+    body |= {"key": "x", "stamp": "", "address": "x"}
+    ids |= {"section": "events", "record": "ash-storm"}
+    body |= {"pack": "x"}
+    body |= {"place": "g1", "other": "g2", "q": 1, "r": 0}
+    body["sides"] = [{"gang": club.a.pk, "result": "win"}, {"gang": club.b.pk, "result": "loss"}]
+    extras = {f"{A}{B}aftermath/": {"gang": club.a.pk}, f"{A}{G}territories/": {"territory": "x"}}
+    extras[f"{A}{C}newsletters/next/pieces/"] = {"key": "results"}
+    extras[f"{A}{C}draw/swap/"] = {"gangs": [club.a.pk, club.b.pk]}
+    extras[f"{A}{C}gangs/register/"] = {"forebear": club.a.pk}
+    extras[f"{A}{G}tracking/"] = {"tracking": "summary"}
+    return ids, body, extras
