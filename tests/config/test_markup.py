@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections import Counter, deque
 from datetime import timedelta
+from html import escape
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
@@ -102,7 +103,8 @@ def staged(plant):
     d = club.join(plant("gang"), "grinders", tracking="roster")
     fighter = club.add(d, "hire", "butcher", name=plant("fighter"), skill="gore")
     club.order(d, "rename", fighter, name=plant("new name"), notes=plant("notes"))
-    club.order(d, "buy", fighter, item="cleaver", by=host, overrule=plant("overrule"))
+    club.order(d, "buy", fighter, item="cleaver")
+    club.order(d, "hire", "butcher", by=host, overrule=plant("overrule"), skill="gore")
     club.order(a, "accounts", spent=5, note=plant("accounts"))
     adjustments.adjust(host, a, "credits", 5, plant("adjustment"))
     adjustments.grant_territory(host, a, "abattoir", plant("grant"))
@@ -132,9 +134,7 @@ def staged(plant):
     club.challenge(b, a, message=plant("challenge"))
     club.challenge(e, a, accept=False, message=plant("challenge"))
     issues.edit_issue(host, plant("editorial"))
-    key = [key for key in list_pieces(club.campaign.issues.last()) if key != "editorial"][-1]
-    print(list_pieces(club.campaign.issues.last()))
-    issues.edit_piece(host, list_pieces, key, plant("headline"), plant("piece"))
+    issues.edit_piece(host, list_pieces, f"victory:b1:{a.key}", plant("headline"), plant("piece"))
     issues.send_issue(host, write_issue)
     members.invite(club.arbitrator, ["friend@example.org"])
     return club
@@ -223,9 +223,15 @@ def test_what_people_type_stays_text(db, mailoutbox):
     found["the end"] = list(crawl(browser(club.host), f"/campaigns/{club.pk}/honours/", each=0))
 
     outputs = [output for kind in found.values() for output in kind]
-    print(len(plant), {kind: len(each) for kind, each in found.items()})
     assert [(where, faults) for where, _, faults in outputs if faults] == []
     for kind, each in found.items():
         assert any(MARK.search(text) for _, text, _ in each), kind
     shown = {plant[int(number)] for _, text, _ in outputs for number in MARK.findall(text)}
     assert set(plant) - shown == set()
+
+
+def test_the_search_finds_text_that_was_not_escaped_or_was_escaped_twice():
+    text = Plants()("any")
+    for page in (text, f'<a title="{text}">', f"<a title='{text}'>", escape(escape(text))):
+        assert Page(page).faults
+    assert markdown_faults(escape(text))
