@@ -1,8 +1,10 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from campaigns.queries import memo
 from campaigns.services import limits
 from tests.support.club import Club
+from tests.support.memo import checked_recall
 from tests.support.site import Mailbox, Site
 
 settings.register_profile(
@@ -34,3 +36,8 @@ def mailbox():
 def site(tmp_path, mailbox):
     with Site(tmp_path, EMAIL_URL=mailbox.url) as site:
         yield site
+
+
+@pytest.fixture(autouse=True)
+def nothing_remembered_is_stale(monkeypatch):
+    monkeypatch.setattr(memo, "recall", checked_recall)
