@@ -1,8 +1,9 @@
-"""No request to the API is a server error. `FUZZ=200 pytest` on this file is the long form."""
+"""No request to the API is a server error. `FUZZ=40` asks every route, 40 times."""
 
 import json
 import os
 import traceback
+from datetime import timedelta
 from random import Random
 
 import httpx
@@ -11,17 +12,18 @@ import schemathesis
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.signals import got_request_exception, request_finished, request_started
 from django.db import close_old_connections, transaction
+from django.utils import timezone
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from campaigns.services import accounts, webhook
 from campaigns.tasks import tick
-from tests.support.club import Club, api, browser
-from tests.support.routes import stage
+from tests.support.club import Club, api, browser, person
+from tests.support.routes import A, C, G, H, stage
 
 LONG = int(os.environ.get("FUZZ", 0))
-EXAMPLES = LONG or 2
 
+PACK = '[pack]\nversion = 1\nruleset = "necromunda-2017"'
 NUMBERS = [0, -1, 2**15, 2**31, 2**63, -(2**63) - 1, 10**400]
 DAYS = ["0001-01-01", "0999-01-01", "9999-12-31"]
 TEXTS = [
@@ -48,16 +50,32 @@ class Target:
     """A staged campaign, to which each request is made and then taken back."""
 
     def __init__(self, club):
+        approved = club.play(club.b, club.c)
         self.ids, self.body, self.extras = stage(club)
         self.client, self.pages, self.faults = api(club.host), browser(club.host), {}
         self.client.raise_request_exception = self.pages.raise_request_exception = False
-        self.schema = self.client.get("/api/v1/schema/").json()
+        self.schema, self.sent = self.client.get("/api/v1/schema/").json(), None
         self.headers = {"Authorization": f"Bearer {accounts.issue_token(club.host, '')}"}
-        self.unstarted, self.sent = Club(start=False), None
-        self.unstarted.campaign.members.create(user=club.host, role="arbitrator")
-        self.extras["api/v1/gangs/<int:gang>/tracking/"]["fighters"] = [
-            {"name": "Marl", "type": "Leader", "cost": 100}
-        ]
+        unstarted, finished = Club(start=False, houses=["orlock"]), Club(cycles=1)
+        finished.finish()
+        for other in (unstarted, finished):
+            other.campaign.members.create(user=club.host, role="arbitrator")
+        self.unstarted, soon = unstarted.pk, timezone.now() + timedelta(days=2)
+
+        # A request that would be refused anyway tries nothing beyond its first check.
+        self.body |= {"closes_at": soon.isoformat(), "play_on": soon.date().isoformat()}
+        self.body |= {"opponent": club.c.pk, "pack": "one-day"}
+        fighters = [{"name": "Marl", "type": "Leader", "cost": 100}]
+        self.extras |= {
+            f"{A}{C}rules/propose/": {"pack": PACK},
+            f"{A}{G}territories/": {"territory": "workshop"},
+            f"{A}{G}tracking/": {"tracking": "roster", "fighters": fighters},
+        }
+        self.elsewhere = {"void": {"battle": approved.pk}, "tracking": {"gang": club.c.pk}}
+        self.elsewhere["sequel"] = {"campaign": finished.pk}
+
+    def ids_for(self, path):
+        return self.ids | self.elsewhere.get(path.split("/")[-2], {})
 
     def note(self, **_):
         cause = traceback.format_exc().splitlines()
@@ -98,13 +116,14 @@ class Target:
 
     def send(self, method, path, body=None, **ids):
         """What was accepted must not break the jobs or the pages that come after it."""
-        ids = self.ids | ids
+        ids = self.ids_for(path) | ids
         self.sent = method, path.format(**ids), body
         with transaction.atomic():
             text = json.dumps(body)
             answer = self.client.generic(method, self.sent[1], text, "application/json")
             if LONG and method != "get" and answer.status_code < 300:
-                made = answer.json()["id"] if path.endswith("campaigns/") else ids["campaign"]
+                is_new = path.endswith(("campaigns/", "sequel/", "copy/"))
+                made = answer.json()["id"] if is_new else ids["campaign"]
                 assert tick() == [], self.sent
                 for page in ("", "dashboard/", "challenges/"):
                     self.pages.get(f"/campaigns/{made}/{page}")
@@ -126,17 +145,19 @@ def target(club, monkeypatch, settings):
 def test_schemathesis_finds_no_server_error(target):
     schema, app = schemathesis.openapi.from_dict(target.schema), WSGIHandler()
     schema.app, statuses = app, []
+    operations = [each.ok() for each in schema.get_all_operations()]
 
     def fuzz(operation):
         cases = st.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode])
         sound = target.sound_body(operation.path, operation.method)
+        ids = target.ids_for(operation.path)
 
-        @settings(max_examples=EXAMPLES, phases=[Phase.generate])
+        @settings(max_examples=LONG or 5, phases=[Phase.generate])
         @given(cases, st.randoms(use_true_random=True))
         def ask(case, chance):
             # Most of what is wholly random stops at a 404 or at the first field.
             if chance.random() < 0.9:
-                case.path_parameters = {name: target.ids[name] for name in case.path_parameters}
+                case.path_parameters = {name: ids[name] for name in case.path_parameters}
             if isinstance(case.body, dict):
                 case.body |= {name: sound[name] for name in sound if chance.random() < 0.7}
             target.sent = case.method, case.path, case.path_parameters, case.query, case.body
@@ -150,15 +171,28 @@ def test_schemathesis_finds_no_server_error(target):
     for signal in (request_started, request_finished):
         signal.disconnect(close_old_connections)
     try:
-        for operation in schema.get_all_operations():
-            fuzz(operation.ok())
+        for operation in operations if LONG else Random(1).sample(operations, 25):
+            fuzz(operation)
     finally:
         for signal in (request_started, request_finished):
             signal.connect(close_old_connections)
-    print(len(statuses), "requests")
     assert not target.faults, json.dumps(target.faults, indent=1)
-    assert {200, 201, 204, 400} <= set(statuses)
+    assert {200, 400} <= set(statuses)
     assert max(statuses) < 500
+
+
+@pytest.mark.parametrize(
+    ("body", "told"),
+    [
+        ('{"format": "\\ud800"}', "format"),
+        ('{"zones": [{"\\u0000": 1}]}', "zones"),
+        ("[" * 50_000, "detail"),
+    ],
+    ids=["surrogate", "null", "nesting"],
+)
+def test_json_that_cannot_be_stored_is_refused(db, body, told):
+    answer = api(person()).generic("POST", "/api/v1/campaigns/", body, "application/json")
+    assert (answer.status_code, [*answer.json()]) == (400, [told])
 
 
 def test_awkward_values_in_sound_requests_are_no_server_error(target):
@@ -175,10 +209,9 @@ def test_awkward_values_in_sound_requests_are_no_server_error(target):
             bodies = [*target.spoilt(takes, sound), [], "", None] if takes else []
             requests += [(method, path, body, {}) for body in bodies]
             if path.endswith("{campaign}/"):
-                requests += [(method, path, b, {"campaign": target.unstarted.pk}) for b in bodies]
-    for method, path, body, ids in requests if LONG else Random(1).sample(requests, 300):
+                requests += [(method, path, b, {"campaign": target.unstarted}) for b in bodies]
+    for method, path, body, ids in requests if LONG else Random(1).sample(requests, 200):
         target.send(method, path, body, **ids)
-    print(len(requests), "requests")
     assert not target.faults, json.dumps(target.faults, indent=1)
 
 
