@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 from campaigns.services import accounts, webhook
 from campaigns.tasks import tick
 from tests.support.club import Club, api, browser, person
-from tests.support.routes import A, C, G, H, stage
+from tests.support.routes import A, C, G, stage
 
 LONG = int(os.environ.get("FUZZ", 0))
 
