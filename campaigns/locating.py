@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from battles.models import Battle, Challenge, Order, Preparation, Side
@@ -41,6 +42,8 @@ def _seat_by_id(visitor: User | AnonymousUser, pk: int) -> Seat:
 def locate(visitor: User | AnonymousUser, ids: Mapping[str, Any]) -> tuple[Seat, dict[str, Any]]:
     """Return the seat, and the address's arguments with its first id replaced by the row."""
     (name, pk), *rest = ids.items()
+    if pk >= 2**63:  # SQLite cannot even look for it.
+        raise Http404
     if name == "campaign":
         return _seat_by_id(visitor, pk), dict(rest)
     row = get_object_or_404(ROWS[name](), pk=pk)

@@ -21,6 +21,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from campaigns.api.parsing import check_storable
 from campaigns.locating import ROWS, locate
 from campaigns.models import ApiReceipt
 from campaigns.permissions import Seat
@@ -89,6 +90,8 @@ class Route:
             body = self.takes(data=request.data, partial=request.method == "PATCH")
             body.is_valid(raise_exception=True)
             call.body = dict(body.validated_data)
+            # A number may have come as text, or in a form.
+            check_storable(call.body)
             if request.method == "PATCH" and (stray := set(request.data) - set(body.fields)):
                 raise Invalid(gettext("That cannot be changed here."), min(stray))
         if self.creates and (key := request.headers.get("Idempotency-Key")):

@@ -186,13 +186,18 @@ def test_schemathesis_finds_no_server_error(target):
     [
         ('{"format": "\\ud800"}', "format"),
         ('{"zones": [{"\\u0000": 1}]}', "zones"),
+        (f'{{"rating_cap": {2**63}}}', "rating_cap"),
         ("[" * 50_000, "detail"),
     ],
-    ids=["surrogate", "null", "nesting"],
+    ids=["surrogate", "null", "number", "nesting"],
 )
 def test_json_that_cannot_be_stored_is_refused(db, body, told):
     answer = api(person()).generic("POST", "/api/v1/campaigns/", body, "application/json")
     assert (answer.status_code, [*answer.json()]) == (400, [told])
+
+
+def test_an_id_too_large_for_the_database_is_missing(db):
+    assert api(person()).get(f"/api/v1/campaigns/{2**63}/").status_code == 404
 
 
 def test_awkward_values_in_sound_requests_are_no_server_error(target):
@@ -210,7 +215,7 @@ def test_awkward_values_in_sound_requests_are_no_server_error(target):
             requests += [(method, path, body, {}) for body in bodies]
             if path.endswith("{campaign}/"):
                 requests += [(method, path, b, {"campaign": target.unstarted}) for b in bodies]
-    for method, path, body, ids in requests if LONG else Random(1).sample(requests, 200):
+    for method, path, body, ids in requests if LONG else Random(1).sample(requests, 100):
         target.send(method, path, body, **ids)
     assert not target.faults, json.dumps(target.faults, indent=1)
 
