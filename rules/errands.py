@@ -72,7 +72,7 @@ class Errand:
         return name
 
     def give_reason(self) -> None:
-        reason = self.ask.text("reason", "Reason", hint="Everyone sees it in the log.")
+        reason = self.ask.text("reason", "Reason", hint="It goes in the log.")
         self.books.note(self.gang, f"Reason: {self.need(reason, 'Give a reason.')}")
 
     def known(self, value: T | None) -> T:
@@ -98,6 +98,8 @@ class Verb:
     """The page that offers it whatever the chores are."""
     capped: bool = False
     """It cannot take the gang above a rating cap."""
+    timed: bool = False
+    """It is an order for a refereed turn, so it must beat the deadline."""
     stand_in: bool = False
     """An opponent may enter it for the gang, until the gang's player confirms their battle."""
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from battles.models import Battle, Order, Side
 from battles.queries import queue
 from battles.queries.queue import Pending, Queue, Waiting
+from battles.queries.stages import progress
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Seat
 from campaigns.queries.events import books_now
@@ -59,6 +60,17 @@ def last_report(folded: Queue, gang: Gang) -> Battle | None:
     return next((pending.battle for pending in reversed(folded.of(gang))), None)
 
 
+def _require_in_time(seat: Seat) -> None:
+    """An arbitrator may change a late order, until the turn's first stage is entered."""
+    campaign = seat.campaign
+    if campaign.takes_orders:
+        return
+    if not campaign.is_under_way:
+        raise Conflict(_("This campaign is over."))
+    if not seat.arbitrates or progress(campaign).done:
+        raise Conflict(_("This turn's orders have closed."))
+
+
 def foresee(seat: Seat, gang: Gang, given: Given) -> Foreseen:
     campaign = seat.campaign
     if (verb := campaign.play.verbs.get(given.verb)) is None:
@@ -75,6 +87,8 @@ def foresee(seat: Seat, gang: Gang, given: Given) -> Foreseen:
     if gang.retired and not verb.at_once:
         raise Conflict(_("%(gang)s have retired.") % {"gang": gang})
     require_still_here(campaign, gang)
+    if verb.timed:
+        _require_in_time(seat)
     if folded:
         before = folded.standpoint(gang).around([gang.key])
     else:

@@ -15,6 +15,7 @@ from battles.queries.preview import SideTold, Told, preview, preview_aftermath
 from battles.services import aftermath, approval, confirmation, reporting, voiding
 from battles.services import challenges as challenging
 from battles.simulator import words
+from battles.simulator.commander import Commander
 from battles.simulator.player import Bot
 from campaigns.models import Campaign
 from campaigns.permissions import Seat, job_seat, seat_at
@@ -74,7 +75,7 @@ class Season:
         with self.campaign(f"Simulated {format}", format, gangs, count, start, arbitrator):
             opens: datetime | None = start
             while opens:
-                opens = self.play_cycle(opens)
+                opens = (self.play_turn if FORMATS[format].has_turns else self.play_cycle)(opens)
         return Campaign.objects.get(pk=self.seat.campaign.pk)
 
     @contextmanager
@@ -116,7 +117,10 @@ class Season:
             seat = seat_at(members.join(user, campaign.invite_code), user)
             members.subscribe(seat.require_member(), False)
             # One gang of each list keeps its roster here, and every other one after that.
-            if n < len(houses) or n % 2 == 0:
+            if campaign.play.has_turns:
+                gang = founding.found_gang(seat, names[n], house.slug)
+                Commander(seat, gang, self.random).build()
+            elif n < len(houses) or n % 2 == 0:
                 gang = founding.found_gang(seat, names[n], house.slug, tracking="roster")
                 Bot(seat, gang, self.random).build()
             else:
@@ -156,6 +160,26 @@ class Season:
             now = campaign.turns_at or now
         self.say(f"{name} played")
         return now
+
+    def play_turn(self, opens: datetime) -> datetime | None:
+        """Orders, the deadline, and then the battles on the same evening."""
+        campaign = self.seat.campaign
+        with clock.at(opens):
+            self.turn()
+            if not (campaign.is_under_way and (deadline := campaign.turns_at)):
+                return None
+            for gang, seat in self.players.items():
+                Commander(seat, gang, self.random).give_orders()
+        number = campaign.cycle
+        with clock.at(deadline):
+            self.turn()
+            for table in challenges.draw_of(campaign, number):
+                if battle := self.fight(table):
+                    for gang in battle.gangs[1:]:
+                        confirmation.confirm_report(self.players.get(gang, self.seat), battle)
+                    approval.approve_report(self.seat, battle)
+        self.say(f"{campaign.cycle_name(number)} played")
+        return deadline
 
     def club_night(self, turnout: float) -> list[Battle]:
         """Fight what is drawn. Otherwise pair the gangs, mostly within their Zones."""
@@ -224,10 +248,13 @@ class Season:
             return None
         battle = reporting.submit_report(seat, told, writings)
         if random.random() < 0.05:
-            confirmation.dispute_report(self.players[other], battle, "Nobody gave up.")
+            confirmation.dispute_report(
+                self.players.get(other, self.seat), battle, "Nobody gave up."
+            )
             calmer = [replace(side, bottled=False) for side in sides]
             reporting.amend_report(seat, battle, replace(told, sides=calmer))
-        self._do_the_books(battle)
+        if not campaign.play.has_turns:
+            self._do_the_books(battle)
         return battle
 
     def _do_the_books(self, battle: Battle) -> None:

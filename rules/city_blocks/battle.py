@@ -1,0 +1,216 @@
+"""What follows a battle at once: wounds, arrests, experience and reputation.
+
+What the winners then do to the block waits for the income stage, so a report shows no business.
+"""
+
+from dataclasses import dataclass, field
+
+from rules.asking import Asker
+from rules.books import Books, Problem
+from rules.city_blocks import city, clerk, courts, figures, plans, premises
+from rules.city_blocks.content import POLICE, rules_of
+from rules.city_blocks.figures import LEADER, MERCENARY
+from rules.city_blocks.meetings import CLASH, clash_in
+from rules.contest import Terms
+from rules.dice import Dice
+from rules.questions import keys_in
+from rules.reports import Report, SideReport
+from rules.rosters import DEAD
+from rules.state import HoldingState
+
+NO_BATTLE = "The turn's orders set no such battle for these gangs, or it has been reported."
+RECORD = {"win": "wins", "draw": "draws", "loss": "losses"}
+CRIMES = ("weapons", "wounding", "murder", "police-killing")
+HAULS = {"ran": "They ran away", "out": "They got in and out", "clear": "They got in unopposed"}
+LIMBS = {"limb": "A bad knee or elbow", "arm": "An arm is lost", "leg": "A leg is lost"}
+MOST_FALLEN = 20
+
+People = list[HoldingState]
+
+
+def venues(books: Books, gangs: tuple[str, ...]) -> list[str]:
+    """The blocks where these gangs are still to fight each other."""
+    players = {gang for gang in gangs if books[gang].house != POLICE}
+    return [
+        clash.text("block")
+        for gang in sorted(players)[:1]
+        for clash in books.world.held(gang, CLASH)
+        if not clash.text("result") and players == set(keys_in(clash.text("gangs")))
+        if (len(players) < len(gangs)) == bool(clash.text("police"))
+    ]
+
+
+def _conclude(books: Books, gang: str, block: str, result: str, left: int, why: str) -> None:
+    books.adjust(gang, RECORD[result], 1, why)
+    if clash := clash_in(books, gang, block):
+        books.set(clash.key, "result", result)
+        books.set(clash.key, "standing", left)
+
+
+def walk_over(books: Books, terms: Terms) -> None:
+    for block in (b for b in venues(books, terms.gangs) if b == terms.stake):
+        winner, loser = terms.gangs
+        left = len(figures.free(books, winner, block))
+        _conclude(books, winner, block, "win", left, "the other side gave way")
+        _conclude(books, loser, block, "loss", 0, "gave way")
+
+
+@dataclass
+class Side:
+    books: Books
+    report: Report
+    told: SideReport
+    clash: HoldingState
+    crew: People = field(default_factory=list)
+    out: People = field(default_factory=list)
+    down: People = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.gang, self.ask = self.told.gang, Asker(self.books, self.report.answers)
+        self.name, self.with_police = self.books[self.gang].name, bool(self.clash.text("police"))
+        others = [side.gang for side in self.report.sides if side.gang != self.gang]
+        self.foes = [gang for gang in others if self.books[gang].house != POLICE]
+
+    def _who(self, key: str, label: str, among: People, minor: bool = True) -> People:
+        return self.ask.some(f"{key}.{self.gang}", label, among, minor=minor, forgiving=True)
+
+    def _counted(self, key: str, label: str, minor: bool) -> list[tuple[HoldingState, int]]:
+        key = f"{key}.{self.gang}"
+        return self.ask.counted(key, label, self.crew, minor=minor, forgiving=True)
+
+    def muster(self) -> None:
+        there = [self.books.world.holdings[key] for key in keys_in(self.clash.text("figures"))]
+        there = sorted(filter(figures.is_free, there), key=lambda each: each.slug == MERCENARY)
+        limit, leaders = self.clash.count("limit"), [f for f in there if f.slug == LEADER]
+        rest = [each for each in there if each.slug != LEADER]
+        own = sum(each.slug != MERCENARY for each in there)
+        likely, key = (leaders + rest[:limit])[: own * 2], f"crew.{self.gang}"
+        self.crew = self.ask.some(key, f"Who fought for {self.name}?", there, likely, minor=True)
+        if sum(each.slug != LEADER for each in self.crew) > limit:
+            message = f"{self.name} may field {limit} here, besides their leader."
+            self.books.problems.append(Problem(message, key))
+        if sum(each.slug == MERCENARY for each in self.crew) > own:
+            message = f"The mercenaries of {self.name} may not outnumber their own people."
+            self.books.problems.append(Problem(message, key))
+        self.out = self._who("out", f"Who of {self.name} went out of action?", self.crew, False)
+        rest = [each for each in self.crew if each not in self.out]
+        self.down = self._who("down", f"Who of {self.name} ended it neutralised?", rest)
+
+    def _earn(self, figure: HoldingState, xp: int, rep: int, why: str) -> None:
+        if figure.slug != MERCENARY:
+            self.books.count(figure.key, "xp", xp, why)
+            self.books.count(figure.key, "rep", rep, f"Reputation +{rep} ({why})")
+
+    def deeds(self) -> None:
+        books, name, rival = self.books, self.name, city.rival(self.books, self.gang)
+        felled: dict[str, int] = {}
+        for key, words, xp, rep in (
+            ("took", "took enemies out", 2, 1),
+            ("dropped", "neutralised enemies", 1, 0),
+        ):
+            label = f"Who of {name} {words}?"
+            for each, count in self._counted(key, label, key != "took") if self.foes else ():
+                self._earn(each, xp * count, rep * count, words)
+                felled[each.key] = felled.get(each.key, 0) + count
+                books.count(each.key, "takedowns", rep * count)
+                books.adjust(self.gang, "takedowns", rep * count, each.name)
+        own = Asker(books, self.told.aftermath, self.gang)
+        for each in (each for each in self.crew if each.key in felled and rival in self.foes):
+            hated = felled[each.key]
+            if len(self.foes) > 1:
+                label = f"How many of those whom {each.name} felled were your hated rival's?"
+                hated = own.number(f"hated.{each.key}", label, most=hated)
+            self._earn(each, 0, hated, "against the hated rival")
+        label = f"Who of {name} killed officers?"
+        for each, count in self._counted("killed-police", label, not self.with_police):
+            self._earn(each, 2 * count, count + (not each.count("police-kills")), "killed officers")
+            books.count(each.key, "police-kills", count)
+        for each, count in self._counted(
+            "dropped-police", f"Who of {name} neutralised officers?", True
+        ):
+            self._earn(each, count, count, "neutralised officers")
+        for each in self._who("heroic", f"Who of {name} was heroic or funny?", self.crew):
+            self._earn(each, 1, 0, "a fine moment")
+        for each, count in self._counted("searched", f"Who of {name} searched the fallen?", True):
+            with clerk.step():
+                self._pick_pockets(each, count)
+
+    def _pick_pockets(self, figure: HoldingState, count: int) -> None:
+        books, label = self.books, f"{figure.name} searches the fallen"
+        skill, dice = figures.level(books, figure, "pickpocket"), rules_of(books).crime.corpse
+        bonus = max(0, skill) + figures.fame(books, [figure])
+        for _ in range(count):
+            found = clerk.money(books, self.gang, f"pockets.{figure.key}", dice, label, bonus)
+            purpose = f"fumble.{figure.key}"
+            if skill >= 0 or clerk.roll(books, self.gang, purpose, "D6", label) < 6:
+                books.adjust(self.gang, "credits", found, label)
+
+    def _is_spared(self, figure: HoldingState) -> bool:
+        churches = premises.opened(self.books, self.gang, role="church")
+        gifts = max((each.count("gifts") for each in churches if each.count("running")), default=0)
+        if not (chance := gifts * rules_of(self.books).trade.church_chance):
+            return False
+        label = f"A miracle for {figure.name}"
+        return (
+            clerk.roll(self.books, self.gang, f"miracle.{figure.key}", Dice(1, 100), label)
+            <= chance
+        )
+
+    def _recover(self, figure: HoldingState) -> None:
+        books, label = self.books, f"{figure.name}: recovery"
+        rows = [clerk.look(books, self.gang, "recovery", figure.key, label)]
+        while rows[-1].next_roll and len(rows) < MOST_FALLEN:
+            rows.append(
+                clerk.look(books, self.gang, "recovery", figure.key, label, rows[-1].next_roll)
+            )
+        harms = list(dict.fromkeys(row.then for row in rows if row.then))
+        if not harms or self._is_spared(figure):
+            books.note(self.gang, f"{figure.name} recovers fully{', by a miracle' * bool(harms)}.")
+        elif "dead" in harms:
+            figures.lose(books, figure, DEAD, "killed in a street battle")
+        else:
+            for harm in (harm for harm in harms if harm in ("missing", "major", "minor")):
+                figures.wound(books, figure, harm)
+
+    def fates(self) -> None:
+        books, ask, rules = self.books, self.ask, rules_of(self.books)
+        for each in self._who("maimed", f"Who of {self.name} had a limb mangled?", self.out):
+            figures.wound(books, each, ask.choice(f"limb.{each.key}", f"{each.name}'s limb", LIMBS))
+        label = f"Who of {self.name} ended it under arrest?"
+        charges = {}
+        for each in self._who("arrested", label, self.crew, not self.with_police):
+            options = {slug: rules.charge[slug].name for slug in CRIMES}
+            charges[each.key] = ask.choice(f"charge.{each.key}", f"{each.name}'s charge", options)
+        for each in self.out:
+            books.set(each.key, "out", 1)
+            with clerk.step():
+                self._recover(each)
+        for each in self.crew:
+            books.count(each.key, "battles", 1)
+            if not clerk.now(books, each).text("fate"):
+                self._earn(each, 1, 0, "survived")
+                if each.key in charges:
+                    courts.arrest(books, each, charges[each.key])
+        if plans.of(books, self.gang, "rob", block=self.clash.text("block")):
+            likely = "out" if self.told.result == "win" else "ran"
+            haul = ask.choice(f"haul.{self.gang}", f"How did {self.name} fare?", HAULS, likely)
+            books.set(self.clash.key, "haul", haul)
+
+
+def resolve(books: Books, report: Report) -> None:
+    blocks = venues(books, tuple(side.gang for side in report.sides))
+    block = report.stake or (blocks[0] if len(blocks) == 1 else "")
+    if block not in blocks:
+        is_unclear = blocks and not report.stake
+        message = "Say which block this battle was in." if is_unclear else NO_BATTLE
+        books.problems.append(Problem(message, "territory" if blocks else ""))
+        return
+    clashes = {told.gang: clash_in(books, told.gang, block) for told in report.sides}
+    sides = [Side(books, report, t, clash) for t in report.sides if (clash := clashes[t.gang])]
+    for part in (Side.muster, Side.deeds, Side.fates):
+        for side in sides:
+            part(side)
+    left = {side.gang: len(side.crew) - len(side.out) - len(side.down) for side in sides}
+    for told in report.sides:
+        why = f"the battle in {city.label(block)}"
+        _conclude(books, told.gang, block, told.result, left.get(told.gang, 0), why)

@@ -1,0 +1,295 @@
+"""What a unit can be told to do with its turn. An order's subject is the block where it is done."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rules.books import Books
+from rules.city_blocks import city, clerk, figures, plans, premises
+from rules.city_blocks.content import BANK, FIXER, GUN_SHOP, PARK, STREET, rules_of
+from rules.city_blocks.plans import AGGRESSIVE, ATTACK, NEUTRAL, RUN, STANCES, STEAL
+from rules.errands import Errand
+from rules.questions import NOBODY, joined
+from rules.state import TERRITORY, HoldingState
+from rules.tables import on_offer
+
+Unit = list[HoldingState]
+Details = dict[str, Any]
+LARGEST_SUM = 1_000_000
+
+
+def _nothing(errand: Errand, block: str, unit: Unit) -> Details:
+    return {}
+
+
+@dataclass(frozen=True)
+class Action:
+    title: str
+    text: str
+    at: tuple[str, ...] = ()
+    """The kinds of block where it can be done. None named means all."""
+    travels: bool = True
+    stance: str = NEUTRAL
+    picks_stance: bool = True
+    alone: bool = False
+    """One figure is enough."""
+    details: Callable[[Errand, str, Unit], Details] = _nothing
+    shrinks: bool = True
+    """It still makes sense when some of its unit are given other orders."""
+
+
+def _run(errand: Errand, block: str, unit: Unit) -> Details:
+    books, gang, ask = errand.books, errand.gang, errand.ask
+    trade, found = rules_of(books).trade, Details()
+    plans.withdraw(books, plans.of(books, gang, RUN, block=block))
+    errand.need(len(unit) >= trade.staff, f"It takes {trade.staff} to run a block's businesses.")
+    kinds = [premises.kind(books, each) for each in premises.opened(books, gang, block)]
+    cost, hint = sum(kind.advert_cost for kind in kinds), "It is then easier to find."
+    if cost and ask.flag("advertise", f"Advertise, for ${cost}?", hint=hint):
+        found |= {"advertise": 1, "cost": cost}
+    if any(kind.role == "mall" for kind in kinds):
+        steps = range(0, trade.tax + 1, trade.tax_step)
+        options = {str(n): f"Keep back {n}%" if n else f"Pay all {trade.tax}%" for n in steps}
+        found["withheld"] = int(ask.choice("withheld", "The mall's tax", options))
+    if any(row.then == "volunteer" for kind in kinds for row in kind.events):
+        options = {"join": "They join the gang", "teach": "They teach one of the staff"}
+        found["volunteer"] = ask.choice("volunteer", "If a volunteer comes", options, minor=True)
+    if any(each.count("repairs") for each in premises.owned(books, gang, block)):
+        hint = "Otherwise it goes on repairs."
+        label = "Keep what the looted businesses earn, and let them close?"
+        found["abandon"] = int(ask.flag("abandon", label, hint=hint))
+    return found
+
+
+def _search(errand: Errand, block: str, unit: Unit) -> Details:
+    cost, hint = rules_of(errand.books).fixer.snitch, "The arbitrator says how much it helps."
+    hired = errand.ask.flag("snitch", f"Hire a snitch, for ${cost}?", hint=hint)
+    return {"snitch": int(hired), "cost": cost * hired}
+
+
+def _attack(errand: Errand, block: str, unit: Unit) -> Details:
+    aims = {"loot": "Loot them", "destroy": "Destroy them", "spare": "Leave them be"}
+    aim = errand.ask.choice("aim", "If you take the block and find businesses", aims)
+    night = errand.ask.flag("night", "Attack by night?")
+    return {"aim": aim, "night": int(night)} | _search(errand, block, unit)
+
+
+def _rob(errand: Errand, block: str, unit: Unit) -> Details:
+    if city.kind_of(errand.books, block) != GUN_SHOP:
+        return {}
+    weapons = [i for i in on_offer(rules_of(errand.books).items) if i.kind in ("gun", "blade")]
+    options = {NOBODY: "The armour"} | {item.slug: item.name for item in weapons}
+    return {"weapon": errand.ask.choice("weapon", "Given armour or one weapon, take", options)}
+
+
+def _mug(errand: Errand, block: str, unit: Unit) -> Details:
+    most, sent = rules_of(errand.books).crime.muggers, plans.of(errand.books, errand.gang, "mug")
+    count = len(unit) + sum(len(plans.named_in(plan)) for plan in sent)
+    errand.rule(f"A gang sends {most} muggers at most." * (count > most))
+    return {}
+
+
+def _no_mercenaries(errand: Errand, unit: Unit) -> None:
+    errand.need(all(f.slug != figures.MERCENARY for f in unit), "Mercenaries do not do that.")
+
+
+def _train(errand: Errand, block: str, unit: Unit) -> Details:
+    _no_mercenaries(errand, unit)
+    return {"cost": rules_of(errand.books).crews.training * len(unit)}
+
+
+def _donate(errand: Errand, block: str, unit: Unit) -> Details:
+    _no_mercenaries(errand, unit)
+    if barred := [each for each in unit if each.count("tainted")]:
+        errand.rule(f"{clerk.names(barred)} can never give blood again.")
+    return {}
+
+
+def _gamble(errand: Errand, block: str, unit: Unit) -> Details:
+    return {"cost": errand.ask.number("stake", "The stake", 50, least=1, most=LARGEST_SUM)}
+
+
+def cure_price(books: Books, wound: str) -> int | None:
+    cures: Mapping[Any, int] = rules_of(books).fixer.cures
+    return cures.get(wound.partition("-")[0])
+
+
+def _heal(errand: Errand, block: str, unit: Unit) -> Details:
+    books, prices, options = errand.books, {}, {}
+    for each in unit:
+        for wound in each.tallies("wound"):
+            if (cost := cure_price(books, wound)) is not None:
+                key = f"{each.key}:{wound}"
+                prices[key] = figures.price(books, errand.gang, cost, "medicine")
+                options[key] = f"{each.name}: {clerk.lower(figures.WOUNDS[wound])}, ${prices[key]}"
+    errand.need(options, "None of them has a wound that can be treated.")
+    chosen = errand.ask.choices("wounds", "Treat", options, list(options), forgiving=True)
+    errand.need(chosen, "Choose a wound to treat.")
+    return {"wounds": joined(chosen), "cost": sum(prices[key] for key in chosen)}
+
+
+def credit_left(books: Books, gang: str) -> int:
+    lent = sum(loan.count("principal") for loan in clerk.marks(books, gang, "loan"))
+    return max(0, books[gang]["blocks"] * rules_of(books).fixer.loan - lent)
+
+
+def _borrow(errand: Errand, block: str, unit: Unit) -> Details:
+    books, fixer = errand.books, rules_of(errand.books).fixer
+    asked = sum(plan.count("amount") for plan in plans.of(books, errand.gang, "borrow"))
+    most = max(0, credit_left(books, errand.gang) - asked)
+    errand.need(most, f"The fixer lends ${fixer.loan:,} for each block you control, and no more.")
+    hint = f"{fixer.interest}% of it is added every turn. You can spend it from the next."
+    likely = min(most, fixer.loan)
+    return {"amount": errand.ask.number("amount", "Borrow", likely, least=1, most=most, hint=hint)}
+
+
+def _at_fixer(title: str, text: str, details: Any = _nothing, alone: bool = False) -> Action:
+    return Action(title, text, (FIXER,), True, NEUTRAL, False, alone, details, shrinks=not alone)
+
+
+ACTIONS = {
+    RUN: Action("Run businesses", "They earn only while run.", (STREET,), False, details=_run),
+    "patrol": Action("Patrol", "Stay, with a stance.", (), False, AGGRESSIVE, alone=True),
+    "move": Action("Move", "Go there, with a stance."),
+    ATTACK: Action(
+        "Attack",
+        "Fight whoever is there, then look for businesses.",
+        (STREET,),
+        stance=AGGRESSIVE,
+        picks_stance=False,
+        details=_attack,
+    ),
+    "search": Action("Search", "Look for unguarded businesses.", (STREET,), False, details=_search),
+    "plan-attack": Action("Plan an attack", "Act first when next you attack.", (), False),
+    STEAL: Action("Steal a car", "Go, and drive it home.", (STREET,)),
+    "mug": Action("Mug", "A die of dollars each.", (PARK,), True, AGGRESSIVE, False, True, _mug),
+    "rob": Action(
+        "Rob", "Fight its guards.", (BANK, GUN_SHOP), True, AGGRESSIVE, False, details=_rob
+    ),
+    "train": Action(
+        "Train",
+        "Experience, for a fee each.",
+        (GUN_SHOP,),
+        alone=True,
+        details=_train,
+        shrinks=False,
+    ),
+    "visit": _at_fixer("Visit", "Hear the standings, and meet other gangs in peace."),
+    "borrow": _at_fixer("Borrow", "Against the blocks you control.", _borrow),
+    "heal": _at_fixer("Heal", "Have wounds treated.", _heal, alone=True),
+    "gamble": _at_fixer("Gamble", "One die, for any stake.", _gamble),
+    "donate": _at_fixer("Give blood", "It pays, and costs the next turn.", _donate, alone=True),
+}
+
+
+def _reach(books: Books, verb: str) -> int:
+    rules = rules_of(books)
+    return rules.crime.car_reach if verb == STEAL else rules.city.reach * ACTIONS[verb].travels
+
+
+def within_reach(books: Books, gang: str, verb: str, block: str) -> Unit:
+    """The nearest first. Nobody moves to where they are, or steals a car there."""
+    nearest, reach = int(verb in ("move", STEAL)), _reach(books, verb)
+    placed = [each for each in figures.free(books, gang) if each.text("block")]
+    apart = {each.key: city.distance(books, each.text("block"), block) for each in placed}
+    found = [each for each in placed if nearest <= apart[each.key] <= reach]
+    return sorted(found, key=lambda each: (apart[each.key], each.text("block")))
+
+
+def _least(books: Books, verb: str) -> int:
+    return 1 if ACTIONS[verb].alone else rules_of(books).crews.unit
+
+
+def _likely(books: Books, gang: str, verb: str, near: Unit) -> Unit:
+    """The nearest who have no orders yet, or else the nearest."""
+    idle, rules = {each.key for each in plans.idle(books, gang)}, rules_of(books)
+    if verb == "heal":
+        near = [each for each in near if each.tallies("wound")] or near
+    most = {RUN: rules.trade.staff, "mug": rules.crime.muggers, "train": 1, "donate": 1}.get(verb)
+    for among in ([each for each in near if each.key in idle], near):
+        for block in dict.fromkeys(each.text("block") for each in among):
+            if len(unit := [e for e in among if e.text("block") == block]) >= _least(books, verb):
+                return unit[:most]
+    return near[:1]
+
+
+def _particulars(verb: str, details: Mapping[str, Any]) -> list[str]:
+    """What was chosen besides who goes, so that the player can check it."""
+    stake = details.get("cost") if verb == "gamble" else None
+    words = {
+        "aim": {"loot": "loot", "destroy": "destroy", "spare": "no plunder"}.get(
+            details.get("aim", "")
+        ),
+        "night": "by night",
+        "snitch": "with a snitch",
+        "advertise": "advertising",
+        "withheld": f"keeping back {details.get('withheld')}% of tax",
+        "abandon": "no repairs",
+        "weapon": "a weapon before armour",
+    }
+    told = [text for field, text in words.items() if text and details.get(field)]
+    return [f"${amount:,}" for amount in (details.get("amount"), stake) if amount] + told
+
+
+def _describe(verb: str, block: str, unit: Unit, stance: str, details: Mapping[str, Any]) -> str:
+    action, where = ACTIONS[verb], city.label(block)
+    told = [stance] * action.picks_stance + _particulars(verb, details)
+    how = f" ({', '.join(told)})" if told else ""
+    join = {"move": " to ", ATTACK: " ", "rob": " ", "patrol": " ", "search": " ", "visit": " "}
+    return f"{action.title}{join.get(verb, ' in ')}{where}{how}: {clerk.names(unit)}"
+
+
+def _release(books: Books, gang: str, unit: Unit) -> None:
+    """Take them out of their earlier orders, which go on without them where they can."""
+    leaving = {each.key for each in unit}
+    for plan in (p for p in plans.of(books, gang) if leaving & set(plans.named_in(p))):
+        rest = [each for each in plans.unit_of(books, plan) if each.key not in leaving]
+        if ACTIONS[plan.slug].shrinks and len(rest) >= _least(books, plan.slug):
+            text = _describe(plan.slug, plan.text("block"), rest, plan.text("stance"), plan.fields)
+            books.set(plan.key, "name", text[: clerk.LONGEST_NAME], "goes ahead with fewer")
+            books.set(plan.key, "figures", joined(each.key for each in rest))
+        else:
+            plans.withdraw(books, [plan])
+
+
+def block_named(errand: Errand) -> str:
+    plans.require_start(errand)
+    block = errand.books.world.holdings.get(errand.order.subject)
+    errand.need(block and block.kind == TERRITORY, "Choose a block on the map.")
+    return errand.order.subject
+
+
+def send(errand: Errand, verb: str, block: str, unit: Unit, stance: str, **details: Any) -> None:
+    text = _describe(verb, block, unit, stance, details)
+    details |= {"figures": joined(each.key for each in unit), "origin": unit[0].text("block")}
+    plans.give(errand, text, verb=verb, block=block, stance=stance, **details)
+
+
+def command(errand: Errand) -> None:
+    books, gang, ask, verb = errand.books, errand.gang, errand.ask, errand.order.verb
+    action, block = ACTIONS[verb], block_named(errand)
+    where = city.label(block)
+    errand.need(city.kind_of(books, block) in action.at or not action.at, f"Not in {where}.")
+    if verb == STEAL and block in premises.controlled(books, gang):
+        errand.rule("Nobody steals cars in their own block.")
+    nobody = f"Nobody of yours is {'within reach of' if action.travels else 'free in'} {where}."
+    near = errand.need(within_reach(books, gang, verb, block), nobody)
+    idle = {each.key for each in plans.idle(books, gang)}
+    options = {
+        f.key: f"{f.name} ({city.label(f.text('block'))}{'' if f.key in idle else ', has orders'})"
+        for f in near
+    }
+    likely = [each.key for each in _likely(books, gang, verb, near)]
+    hint = "They leave any earlier order."
+    chosen = ask.choices("figures", "Who", options, likely, hint=hint)
+    stance = action.stance
+    if action.picks_stance:
+        stance = ask.choice("stance", "If they meet another gang", STANCES, stance)
+    unit = errand.need([each for each in near if each.key in chosen], "Choose who goes.")
+    origins = {each.text("block") for each in unit}
+    errand.need(len(origins) == 1, "A unit starts in one block. Give each its own order.")
+    is_straggler = verb == "move" and len(plans.idle(books, gang, origins.pop())) == 1
+    if len(unit) < _least(books, verb) and not (is_straggler and unit[0].key in idle):
+        errand.rule(f"A unit has {_least(books, verb)} figures at least.")
+    _release(books, gang, unit)
+    send(errand, verb, block, unit, stance, **action.details(errand, block, unit))
