@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: install run test check bench api-snapshot
+.PHONY: install run test check bench installs faults api-snapshot
 
 install: $(READY)
 
@@ -26,12 +26,19 @@ check: $(READY)
 	$(BIN)/mypy
 	$(BIN)/djlint templates --lint
 	$(BIN)/lint-imports
+	$(BIN)/check-jsonschema --builtin-schema vendor.compose-spec docker-compose.yml
 	$(BIN)/turfbook makemigrations --check --dry-run
 
 api-snapshot: export TURFBOOK_DATA_DIR := .venv/check-data
 api-snapshot: $(READY)
 	$(BIN)/turfbook spectacular --validate --fail-on-warn --format openapi-json \
 		--file tests/config/openapi.json
+
+installs: $(READY)
+	$(BIN)/python -m tests.config.installs
+
+faults: $(READY)
+	$(BIN)/python -m tests.benchmarks.faults $(ARGS)
 
 bench: $(READY)
 	$(BIN)/python -m tests.benchmarks.speed

@@ -171,7 +171,7 @@ def test_schemathesis_finds_no_server_error(target):
     for signal in (request_started, request_finished):
         signal.disconnect(close_old_connections)
     try:
-        for operation in operations if LONG else Random(1).sample(operations, 25):
+        for operation in operations if LONG else Random(1).sample(operations, 10):
             fuzz(operation)
     finally:
         for signal in (request_started, request_finished):

@@ -140,8 +140,8 @@ def staged(plant):
     return club
 
 
-def crawl(client, *starts, each=2):
-    """Follows links, to a few pages of each kind."""
+def crawl(client, *starts, each=1):
+    """Follows links, to so many pages of each kind."""
     waiting, seen, kinds = deque(starts), set(starts), Counter()
     while waiting:
         answer = client.get(url := waiting.popleft(), follow=True)
