@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from campaigns.queries import memo
+from campaigns.services import limits
 from tests.support.club import Club
 from tests.support.memo import checked_recall
 from tests.support.site import Mailbox, Site
@@ -10,6 +11,11 @@ settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def _no_api_calls_counted():
+    limits.API.forget()
 
 
 @pytest.fixture

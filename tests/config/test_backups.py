@@ -42,7 +42,10 @@ def test_a_restore_puts_everything_back_and_can_be_taken_back(tmp_path, settings
         (b"SQLite format 3", "not a Turfbook backup"),
         (whole[:-200], "damaged or cut short"),
         (gzip.compress(b"".join(lines[:-1])), "damaged or cut short"),
-        (gzip.compress(b"".join(lines).replace(b"0001_cache", b"0999_cache")), "newer Turfbook"),
+        (
+            gzip.compress(b"".join(lines).replace(b"0001_initial", b"0999_initial")),
+            "newer Turfbook",
+        ),
         (gzip.compress(b"".join(lines).replace(b'"battles_side"', b'"x"')), "does not fit"),
     ]:
         (tmp_path / "bad").write_bytes(content)
