@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: install run test check bench installs faults
+.PHONY: install run test check bench installs faults api-snapshot
 
 install: $(READY)
 
@@ -28,6 +28,11 @@ check: $(READY)
 	$(BIN)/lint-imports
 	$(BIN)/check-jsonschema --builtin-schema vendor.compose-spec docker-compose.yml
 	$(BIN)/turfbook makemigrations --check --dry-run
+
+api-snapshot: export TURFBOOK_DATA_DIR := .venv/check-data
+api-snapshot: $(READY)
+	$(BIN)/turfbook spectacular --validate --fail-on-warn --format openapi-json \
+		--file tests/config/openapi.json
 
 installs: $(READY)
 	$(BIN)/python -m tests.config.installs

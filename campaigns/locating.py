@@ -78,6 +78,8 @@ def locate(
 ) -> tuple[Seat, dict[str, Any]]:
     """Return the seat, and the address's arguments with its first id replaced by the row."""
     (name, pk), *rest = ids.items()
+    if pk >= 2**63:  # SQLite cannot even look for it.
+        raise Http404
     if name == "campaign":
         seat, found = _seat_by_id(visitor, pk), dict(rest)
     else:

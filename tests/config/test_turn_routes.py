@@ -1,14 +1,13 @@
 """The routes of a refereed game, as every kind of visitor."""
 
-import re
-
 import pytest
 from django.db import transaction
 
 from campaigns.services import setup
-from tests.config.test_routes import READERS, TURNS, A
+from tests.config.test_routes import READERS, TURNS
 from tests.support.city import CityClub, block
 from tests.support.club import api, browser, person
+from tests.support.routes import A, address
 
 BODY = {"turn": 1, "stage": "spending", "entry": 0, "reason": "Why", "square": block("b2")}
 
@@ -16,7 +15,7 @@ BODY = {"turn": 1, "stage": "spending", "entry": 0, "reason": "Why", "square": b
 def statuses(user, ids):
     pages, client = browser(user), api(user)
     for (method, route), who in TURNS.items():
-        url = "/" + re.sub(r"<\w+:(\w+)>", lambda match: str(ids[match[1]]), route)
+        url = address(route, ids)
         with transaction.atomic():
             send = getattr(client if route.startswith(A) else pages, method.lower())
             answer = send(url, BODY if method == "POST" else None)
