@@ -37,7 +37,7 @@ def stage(club):
     ids |= {"key": club.a.crew[0], "preparation": preparing.begin(club.arbitrator, battle.gangs).pk}
     photo = club.campaign.pictures.create(gang=club.a, digest="f0", width=1, height=1)
     ids |= {"photo": photo.pk, "digest": photo.digest}
-    ids |= {"sheet": "standings", "kind": "csv"}
+    ids |= {"sheet": "standings", "kind": "csv", "square": "block-a1"}
     ids["challenge"] = challenges.issue(club.arbitrator, club.a, club.b).pk
     chosen = preferences.renew_calendar(club.b.player)
     ids |= {"stop_code": chosen.unsubscribe_code, "feed_code": chosen.calendar_code}
