@@ -102,6 +102,7 @@ LEFT_OUT = {
     "campaigns.Webhook": "Its address is a secret.",
     "campaigns.Notice": "It belongs to a member.",
     "campaigns.Watch": "The sweep works it out again.",
+    "campaigns.Tally": "Rate limits are the site's.",
     "battles.Draft": "It is its author's alone.",
 }
 

@@ -113,7 +113,7 @@ def test_building_a_gang_and_its_first_evening(club_on_the_web, signed_in):
     tap(page, "Report the battle")
     expect(page.get_by_label("Scenario")).to_have_value("ambush")
     tap(page, "Send the report")
-    tap(page, "Post-battle actions")
+    tap(page, "Your gang's next steps")
     page.locator(".row", has_text="Working the Turf").get_by_role("button").click()
     page.get_by_text("We rolled real dice").click()
     page.get_by_label(re.compile("working the Turf")).fill("5")
