@@ -146,7 +146,7 @@ class Muster:
             if each in self.out:
                 ward.officer(each, each in self.drugged)
             elif each in self.left:
-                ward.left_behind(each, each in self.drugged)
+                ward.left_behind(each)
         for each in (member for member in self.crew if not member.is_officer):
             ward.rank_and_file(each, self.out.get(each, 0))
             ward.rank_and_file(each, self.left.get(each, 0), -1 * each.is_group)
@@ -155,8 +155,11 @@ class Muster:
         books = self.books
         for each in members.roster(books, self.gang):
             members.earn(each, each.kind.rank != "hangaround" or each in self.crew, "the battle")
-        if self.side.result == "win" and (head := members.leader(books, self.gang)):
-            members.earn(head, 1, "led the win")
+        head, won = members.leader(books, self.gang), self.side.result == "win"
+        if head:
+            members.earn(head, won, "led the win")
+        is_in_doubt = not head or bool(head.marks(members.DUE))
+        members.put(books, self.gang, members.HEIRS_XP, int(won and is_in_doubt))
         for award, earners in self.awards:
             times = int(self.facts.value(self.side, award.per))
             for each, count in earners.items():

@@ -7,8 +7,8 @@ from rules import gaps
 from rules.asking import Asker
 from rules.books import Books
 from rules.cities_of_death import estates, injuries, members
-from rules.cities_of_death.content import Property, house_of, rules_of
-from rules.cities_of_death.members import BATTLES, DUE, Member, put
+from rules.cities_of_death.content import Levy, Property, house_of, rules_of
+from rules.cities_of_death.members import BATTLES, DUE, HEIRS_XP, Member, put
 from rules.dice import parse
 from rules.errands import Errand
 from rules.questions import NOBODY
@@ -46,7 +46,7 @@ def gross(books: Books, gang: str) -> int:
 
 def close(books: Books, gang: str) -> None:
     """What the last battle allowed ends with the next."""
-    for counter in (STEP, INCOME, UPKEEP, POOL):
+    for counter in (STEP, INCOME, UPKEEP, POOL, HEIRS_XP):
         put(books, gang, counter, 0)
     for mark in (*members.marks(books, gang, VISIT), *members.marks(books, gang, LOOT)):
         books.remove(mark, "")
@@ -269,6 +269,26 @@ def _collect_on_paper(ask: Asker, gang: str, scores: bool) -> None:
                 till.take(place, amount)
 
 
+def _raise(books: Books, gang: str, levy: Levy, officers: int, scores: bool) -> None:
+    rolls = [
+        books.roll(gang, "levy", levy.pool, f"Officer {n + 1}: income and recruits")
+        for n in range(officers)
+    ]
+    total = sum(roll or 0 for roll in rolls)
+    books.adjust(gang, POOL, total, "")
+    for counter in ("credits", "points")[: 1 + scores]:
+        books.adjust(gang, counter, total * levy.cash_per_point, "the Officers' income")
+
+
+def enter_injury(errand: Errand, scores: bool) -> None:
+    """An injured Officer's share of a levy waits until they are known to have pulled through."""
+    books, gang = errand.books, errand.gang
+    officer = injuries.enter(errand)
+    levy = house_of(books, gang).levy
+    if levy and not books.needed and officer in idle(books, gang):
+        _raise(books, gang, levy, 1, scores)
+
+
 def open_up(
     books: Books, gang: str, answers: Mapping[str, object], pool: int, scores: bool
 ) -> None:
@@ -278,17 +298,8 @@ def open_up(
     if not books[gang].has_roster:
         state_strength(ask, gang)
     if levy:
-        count = (
-            len(members.officers(books, gang)) if books[gang].has_roster else books[gang][OFFICERS]
-        )
-        rolls = [
-            books.roll(gang, "levy", levy.pool, f"Officer {n + 1}: income and recruits")
-            for n in range(count)
-        ]
-        total = sum(roll or 0 for roll in rolls)
-        books.adjust(gang, POOL, total, "")
-        for counter in ("credits", "points")[: 1 + scores]:
-            books.adjust(gang, counter, total * levy.cash_per_point, "the Officers' income")
+        fit = sum(not each.marks(DUE) for each in members.officers(books, gang))
+        _raise(books, gang, levy, fit if books[gang].has_roster else books[gang][OFFICERS], scores)
     elif not books[gang].has_roster:
         _collect_on_paper(ask, gang, scores)
     if books[gang].has_roster:

@@ -37,7 +37,9 @@ def verbs(scores: bool) -> dict[str, Verb]:
         "promote": Verb("Promote", hiring.promote),
         "crown": Verb("A new Leader", hiring.crown),
         "deputise": Verb("An Unproven Leader", hiring.deputise),
-        "injury": Verb("Enter an injury", injuries.enter, stand_in=True),
+        "injury": Verb(
+            "Enter an injury", partial(business.enter_injury, scores=scores), stand_in=True
+        ),
         "improve": Verb("Improve", improvements.improve),
         "skill": Verb("Choose a skill", improvements.learn),
         "collect": Verb("Collect income", partial(business.collect, scores=scores), stand_in=True),

@@ -8,7 +8,7 @@ from rules.books import Books
 from rules.cities_of_death import business, equipment, members, merchants
 from rules.cities_of_death.business import POOL, RECRUITING, STEP
 from rules.cities_of_death.content import FighterType, house_of, rules_of
-from rules.cities_of_death.members import DISSOLVED, LEADER, UNPROVEN, Member
+from rules.cities_of_death.members import DISSOLVED, DUE, HEIRS_XP, LEADER, UNPROVEN, Member
 from rules.errands import Errand
 from rules.state import FIGHTER, ITEM, MARK, tally
 from rules.tables import on_offer
@@ -249,6 +249,7 @@ def heirs(books: Books, gang: str) -> list[Member] | None:
 def _crown(heir: Member) -> None:
     heir.books.count(heir.key, tally("skill", UNPROVEN), -heir[tally("skill", UNPROVEN)])
     heir.books.count(heir.key, tally("skill", LEADER), 1, "now leads the gang")
+    members.earn(heir, heir.books[heir.gang][HEIRS_XP], "the Leader's, for the win")
 
 
 def crown(errand: Errand) -> None:
@@ -263,6 +264,8 @@ def succeed(books: Books, gang: str) -> None:
         dissolve(books, gang, "nobody is left who can lead")
     elif among and len(among) == 1 and among[0].is_officer:
         _crown(among[0])
+    if (head := members.leader(books, gang)) and not head.marks(DUE):
+        members.put(books, gang, HEIRS_XP, 0)
 
 
 def may_deputise(member: Member) -> bool:

@@ -56,10 +56,9 @@ class Ward:
         elif row.tags:
             follow(member, row.tags[0], shift - care, self.forgives)
 
-    def left_behind(self, member: Member, is_drugged: bool) -> None:
-        shift = is_drugged and not members.has_perk(self.books, self.gang, "chemist")
+    def left_behind(self, member: Member) -> None:
         self.books.count(member.key, "falls", 1, "left behind: Ego Injury")
-        follow(member, EGO, shift - self._treat(), self.forgives)
+        follow(member, EGO, -self._treat(), self.forgives)
 
     def rank_and_file(self, group: Member, count: int, shift: int = 0) -> None:
         """The Doctor steps in only where that saves somebody."""
@@ -132,10 +131,11 @@ def due(books: Books, gang: str) -> list[HoldingState]:
     return members.marks(books, gang, DUE)
 
 
-def enter(errand: Errand) -> None:
+def enter(errand: Errand) -> Member:
     books, mark = errand.books, errand.subject(MARK, DUE)
     books.remove(mark, "")
     member, table = Member(books, mark.text("bearer")), mark.text("table")
     _suffer(errand.ask, member, table, mark.count("shift"), bool(mark.count("forgiven")))
     if not (errand.order.answers or rules_of(books).gap[table].rows):
         books.flags.append(f"{mark.name}: no result was entered, so the likely one stands.")
+    return member

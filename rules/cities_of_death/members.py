@@ -11,6 +11,8 @@ LEADER, UNPROVEN = "leader", "unproven-leader"
 INJURY, DUE = "injury", "due"
 """Marks on an Officer: a lasting injury, and a result that is still to be entered."""
 DISSOLVED, BATTLES = tally("gang", "dissolved"), tally("gang", "battles")
+HEIRS_XP = tally("gang", "heirs-xp")
+"""A win's Experience, kept for whoever follows a Leader who falls in it."""
 BEST, WORST = 10, 0
 
 

@@ -46,6 +46,10 @@ def find(
 
 
 def rob(books: Books, gang: str, thefts: int, loot: int) -> None:
+    supply = house_of(books, gang).supply
+    if supply == "issued":
+        books.note(gang, f"{loot} of loot is lost, as this gang buys no gear.")
+        return
     if not books[gang].has_roster:
         books.note(
             gang, f"{loot} of loot buys one item from each of {thefts} merchants. The rest is lost."
@@ -53,7 +57,10 @@ def rob(books: Books, gang: str, thefts: int, loot: int) -> None:
         return
     books.add(gang, MARK, LOOT, "Caravan loot", f"{loot}, for gear only", left=loot)
     for n in range(thefts):
-        find(Asker(books, {}, gang), gang, "caravan", f"Caravan merchant {n + 1}", stolen=1)
+        if supply == "armoury":
+            books.add(gang, MARK, VISIT, "The armoury", "open to the loot", stolen=1)
+        else:
+            find(Asker(books, {}, gang), gang, "caravan", f"Caravan merchant {n + 1}", stolen=1)
 
 
 def go_shopping(errand: Errand) -> None:
@@ -123,8 +130,11 @@ def wares(books: Books, gang: str, member: Member | None) -> dict[str, Ware]:
         stolen = [visit for visit in members.marks(books, gang, VISIT) if visit.count("stolen")]
         for visit in sorted(stolen, key=lambda visit: -len(_sold_by(books, visit))):
             sold = _sold_by(books, visit)
-            affordable = (i for i in items if i.slug in sold and i.cost <= loot.count("left"))
-            found |= {item.slug: Ware(item, item.cost, loot=visit) for item in affordable}
+            found |= {
+                slug: Ware(ware.item, ware.price, loot=visit)
+                for slug, ware in found.items()
+                if slug in sold and ware.price <= loot.count("left")
+            }
     return {s: ware for s, ware in found.items() if s != house.livery and not ware.item.hidden}
 
 

@@ -211,3 +211,76 @@ def test_caravan_loot_buys_one_item_a_theft_and_is_never_cash():
     city.do("a", "buy", item="axe")
     assert "upkeep" in city.attempt("a", "buy", item="axe")
     assert (len(members.stash(city.books, "a")), city["a"]["credits"]) == (2, 800)
+
+
+def test_the_scourge_spend_caravan_loot_in_their_armoury_at_its_prices():
+    city, _ = pair(house="scourge", leader="lord")
+    city.fight(1, scenario="caravan-strike", said={"thefts.a": 1, "loot.a": 20})
+    cash = city["a"]["credits"]
+    assert "not one of" in city.attempt("a", "buy", item="camo-cloak")
+    city.do("a", "buy", item="laser-pistol")
+    assert ([i.count("price") for i in members.stash(city.books, "a")], cash) == (
+        [20],
+        city["a"]["credits"],
+    )
+
+
+def test_the_division_buy_nothing_with_caravan_loot():
+    city, _ = pair(house="ocd", leader="captain")
+    city.fight(scenario="caravan-strike", said={"thefts.a": 1, "loot.a": 20})
+    assert city.attempt("a", "buy", item="axe")
+
+
+def test_each_target_subdued_is_worth_one_experience_and_is_no_takedown():
+    city, jarl = pair()
+    said = {"points.a": 2, "feat0.a": jarl, f"feat0.a.{jarl}": 2}
+    city.fight(scenario="bounty-hunt", said=said)
+    assert (city.member(jarl)["xp"], city["a"]["takedowns"]) == (20 + 1 + 2, 0)
+
+
+def test_stims_do_not_worsen_the_injury_of_one_who_was_not_knocked_out():
+    city, jarl = pair()
+    city.step(lambda books: books.add("a", "item", "stims", "Stims", "", bearer=jarl))
+    said = {"pyrrhic": 1, "left.a": jarl, "stims.a": jarl}
+    city.fight(scenario="breakthrough", result="win", drawn=False, said=said)
+    assert due(city) == [("Ego Injury of Jarl", 0)]
+
+
+@pytest.mark.parametrize("heirs", [1, 2])
+@pytest.mark.parametrize("is_rolled", [False, True])
+@pytest.mark.parametrize(("result", "xp"), [("win", 10), ("loss", 9)])
+def test_the_heir_of_a_fallen_leader_earns_the_point_for_the_win(heirs, is_rolled, result, xp):
+    rows = [{"roll": "1-8", "name": "Dead", "outcome": "dead"}] * is_rolled
+    city, jarl = pair(gaps=[{"slug": "dead", "rows": rows}])
+    bonded = [city.hire("a", "bonded") for _ in range(heirs)]
+    city.fight(8, result=result, drawn=False, said={"out.a": jarl}, rest=1)
+    if not is_rolled:
+        enter(city)
+    if heirs > 1:
+        city.do("a", "crown")
+    assert [city.member(key)["xp"] for key in bonded] == [xp, 9][:heirs]
+
+
+def test_a_leader_who_dies_after_the_injuries_leaves_no_experience():
+    city, jarl = pair()
+    bonded = city.hire("a", "bonded")
+    city.fight(2, result="win", drawn=False, said={"out.a": jarl})
+    enter(city)
+    city.do("a", "correct", jarl, state="dead", reason="A test")
+    assert (members.leader(city.books, "a").key, city.member(bonded)["xp"]) == (bonded, 9)
+
+
+@pytest.mark.parametrize(("roll", "officers"), [(2, 2), (8, 1)])
+def test_only_officers_who_survive_bring_in_the_divisions_income(roll, officers):
+    city, _ = pair("cod-tug-of-war", "ocd", leader="captain")
+    armorer = city.hire("a", "armorer")
+    city.fight(roll, said={"out.a": armorer})
+    enter(city)
+    figures = [city["a"][counter] for counter in ("credits", "points", business.POOL)]
+    assert figures == [500 + 50 * officers, 50 * officers, 5 * officers]
+
+
+def test_a_bounty_hunt_ends_at_four_points():
+    city, _ = pair()
+    assert city.fight(scenario="bounty-hunt", said={"points.a": 5})
+    assert city.fight(scenario="bounty-hunt", said={"points.a": 4}) == ""
