@@ -18,6 +18,8 @@ from rules.state import FIGHTER, ITEM, HoldingState
 from rules.tables import on_offer
 
 TO_HIT = 6
+ONE_LEG = 2
+"""Off the melee of whoever has lost a leg."""
 STATS = {"Hit": "Score to hit", "HTH": "Melee", "Rep": "Reputation", "Load": "Encumbrance"}
 
 
@@ -50,7 +52,7 @@ def _card(books: Books, figure: HoldingState) -> Card:
     rules, held, wounds = rules_of(books), figures.gear(books, figure), figure.tallies("wound")
     hired = rules.mercenary.get(figure.text("type"))
     aim = figure.count("shooting") - wounds.get("major-shooting", 0)
-    melee = figure.count("melee") - wounds.get("major-melee", 0)
+    melee = figure.count("melee") - wounds.get("major-melee", 0) - ONE_LEG * ("leg" in wounds)
     carried, most = equipment.load(books, figure, held)
     values = [
         (f"{(hired.base if hired else TO_HIT) - aim}+", aim),

@@ -16,6 +16,7 @@ from rules.tables import on_offer
 Unit = list[HoldingState]
 Details = dict[str, Any]
 LARGEST_SUM = 1_000_000
+OUTNUMBERED = "Mercenaries may not outnumber your own people in a block."
 
 
 def _nothing(errand: Errand, block: str, unit: Unit) -> Details:
@@ -200,7 +201,18 @@ def _least(books: Books, verb: str) -> int:
     return 1 if ACTIONS[verb].alone else rules_of(books).crews.unit
 
 
-def _likely(books: Books, gang: str, verb: str, near: Unit) -> Unit:
+def _spare_mercenaries(books: Books, gang: str, verb: str, block: str, unit: Unit) -> Unit:
+    """Those of a unit by whom mercenaries would outnumber the gang's own people there."""
+    if not ACTIONS[verb].travels:
+        return []
+    keys = {each.key for each in unit}
+    there = [f for f in plans.bound_for(books, gang).get(block, []) if f.key not in keys] + unit
+    excess = sum(1 if each.slug == figures.MERCENARY else -1 for each in there)
+    excess += len(plans.of(books, gang, figures.MERCENARY, block=block))
+    return [each for each in reversed(unit) if each.slug == figures.MERCENARY][: max(0, excess)]
+
+
+def _likely(books: Books, gang: str, verb: str, goal: str, near: Unit) -> Unit:
     """The nearest who have no orders yet, or else the nearest."""
     idle, rules = {each.key for each in plans.idle(books, gang)}, rules_of(books)
     if verb == "heal":
@@ -208,7 +220,9 @@ def _likely(books: Books, gang: str, verb: str, near: Unit) -> Unit:
     most = {RUN: rules.trade.staff, "mug": rules.crime.muggers, "train": 1, "donate": 1}.get(verb)
     for among in ([each for each in near if each.key in idle], near):
         for block in dict.fromkeys(each.text("block") for each in among):
-            if len(unit := [e for e in among if e.text("block") == block]) >= _least(books, verb):
+            unit = [each for each in among if each.text("block") == block]
+            spare = _spare_mercenaries(books, gang, verb, goal, unit)
+            if len(unit := [each for each in unit if each not in spare]) >= _least(books, verb):
                 return unit[:most]
     return near[:1]
 
@@ -279,7 +293,7 @@ def command(errand: Errand) -> None:
         f.key: f"{f.name} ({city.label(f.text('block'))}{'' if f.key in idle else ', has orders'})"
         for f in near
     }
-    likely = [each.key for each in _likely(books, gang, verb, near)]
+    likely = [each.key for each in _likely(books, gang, verb, block, near)]
     hint = "They leave any earlier order."
     chosen = ask.choices("figures", "Who", options, likely, hint=hint)
     stance = action.stance
@@ -291,5 +305,7 @@ def command(errand: Errand) -> None:
     is_straggler = verb == "move" and len(plans.idle(books, gang, origins.pop())) == 1
     if len(unit) < _least(books, verb) and not (is_straggler and unit[0].key in idle):
         errand.rule(f"A unit has {_least(books, verb)} figures at least.")
+    if _spare_mercenaries(books, gang, verb, block, unit):
+        errand.rule(OUTNUMBERED)
     _release(books, gang, unit)
     send(errand, verb, block, unit, stance, **action.details(errand, block, unit))

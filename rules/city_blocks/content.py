@@ -145,7 +145,7 @@ class Item(Named):
     bulk: Whole = 0
     """In half points of encumbrance."""
     kind: Literal["gun", "blade", "armour", "cyberware", "kit"] = "kit"
-    area: Area = "arms"
+    area: Literal[Area, "none"] = "arms"
     profile: tuple[str, ...] = ()
     text: str = ""
     weight: Literal["light", "medium", "heavy"] | None = None

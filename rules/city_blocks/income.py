@@ -93,8 +93,9 @@ def run(ask: Asker) -> None:
     for gang in gangs:
         raids.plunder(ask, gang)
     for gang in gangs:
-        raids.earn(books, gang)
-        is_mourning, takings = _mourn(books, gang), Takings(books, gang)
+        is_mourning = _mourn(books, gang)
+        raids.earn(books, gang, is_mourning)
+        takings = Takings(books, gang)
         if not is_mourning:
             takings.collect()
         takings.note_who_ran()

@@ -82,7 +82,7 @@ def _chop(books: Books, gang: str, block: str, cars: list[HoldingState], trouble
             if row and row.then == "police":
                 books.set(plan.key, "car", None)
             elif not (row and row.then):
-                books.set(plan.key, "chopped", 1)
+                books.set(plan.key, "chopped", shop.key)
 
 
 def _steal_cars(books: Books, gang: str, trouble: Trouble) -> None:

@@ -1,5 +1,6 @@
 """What units do once the fighting is over: search, loot, destroy, mug, rob, sell cars and train."""
 
+from collections import Counter
 from dataclasses import replace
 
 from rules.asking import Asker
@@ -94,24 +95,33 @@ def _loot(ask: Asker, gang: str, business: HoldingState, hands: int) -> None:
             equipment.acquire(books, gang, item, "", "looted")
 
 
-def _raid(ask: Asker, gang: str, plan: HoldingState) -> None:
-    """One building for each figure still standing. It burns only if no defender stands."""
+def _raid(ask: Asker, gang: str, plan: HoldingState, busy: int) -> int:
+    """One building for each figure still standing. It burns only if no defender stands.
+
+    `busy` figures have raided this block already. Return how many more do.
+    """
     books, block = ask.books, plan.text("block")
     hands, clash = len(plans.actors(books, plan)), clash_in(books, gang, block)
-    hands = min(hands, clash.count("standing")) if clash else hands
+    hands, used = min(hands, clash.count("standing") - busy) if clash else hands, 0
     targets = [
         each
         for each in premises.in_block(books, block)
         if knowledge.knows(books, gang, each) and not _is_guarded(books, each.gang or "", block)
     ]
-    for each in targets[:hands]:
+    for each in targets:
+        if used >= hands:
+            break
         defence = clash_in(books, each.gang or "", block)
         if plan.text("aim") == "destroy" and not (defence and defence.count("standing")):
             premises.close(books, each, "destroyed by raiders")
             books.note(gang, f"You destroy the {premises.title(each)}.")
-        elif not (each.count("building") or each.count("looted")):
+        elif each.count("building") or each.count("looted"):
+            continue
+        else:
             _loot(ask, gang, each, hands)
+        used += 1
     knowledge.forget_the_gone(books, gang, block)
+    return used
 
 
 def _mug(books: Books, gang: str, muggers: list[HoldingState]) -> None:
@@ -148,13 +158,22 @@ def _rob(books: Books, gang: str, plan: HoldingState, haul: str) -> None:
     books.note(None, f"The {clerk.lower(rules.territory[place.slug].name)} has been robbed.")
 
 
-def _sell_car(books: Books, gang: str, plan: HoldingState) -> None:
+def _is_chopped(books: Books, gang: str, plan: HoldingState) -> bool:
+    """What a chop shop adds is its income, which raiders can stop like any other."""
+    shop = books.world.holdings.get(plan.text("chopped"))
+    if shop is None or shop.count("looted"):
+        return False
+    running = plans.of(books, gang, plans.RUN, block=shop.text("block"))
+    return not shop.count("repairs") or any(each.count("abandon") for each in running)
+
+
+def _sell_car(books: Books, gang: str, plan: HoldingState, is_mourning: bool) -> None:
     crime, is_luxury = rules_of(books).crime, plan.text("car") == "luxury"
     team = plans.unit_of(books, plan)
     dice, label = clerk.doubled(crime.car) if is_luxury else crime.car, "a stolen car"
     purpose = f"car.{plan.text('origin')}.{plan.text('block')}"
     price = clerk.money(books, gang, purpose, dice, "A stolen car", figures.fame(books, team))
-    if plan.count("chopped"):
+    if _is_chopped(books, gang, plan) and not is_mourning:
         price, label = price * crime.chop_factor, f"{label}, through the chop shop"
     books.adjust(gang, "credits", price, label)
 
@@ -169,19 +188,20 @@ def _train(books: Books, gang: str, pupil: HoldingState) -> None:
 
 
 def plunder(ask: Asker, gang: str) -> None:
-    books = ask.books
+    books, busy = ask.books, Counter[str]()
     for plan in plans.of(books, gang, "search", ATTACK):
-        if plans.actors(books, plan) and _holds_the_field(books, gang, plan.text("block")):
+        block = plan.text("block")
+        if plans.actors(books, plan) and _holds_the_field(books, gang, block):
             with clerk.step():
                 _search(ask, gang, plan)
                 if plan.text("aim") in ("loot", "destroy"):
-                    _raid(ask, gang, plan)
+                    busy[block] += _raid(ask, gang, plan, busy[block])
 
 
-def earn(books: Books, gang: str) -> None:
+def earn(books: Books, gang: str, is_mourning: bool) -> None:
     for plan in (plan for plan in plans.of(books, gang, STEAL) if plan.text("car")):
         with clerk.step():
-            _sell_car(books, gang, plan)
+            _sell_car(books, gang, plan, is_mourning)
     parks = [
         p for p in plans.of(books, gang, "mug") if _holds_the_field(books, gang, p.text("block"))
     ]

@@ -9,6 +9,7 @@ from rules.books import Books
 from rules.city_blocks import (
     city,
     clerk,
+    commands,
     courts,
     equipment,
     figures,
@@ -136,7 +137,7 @@ def hire_mercenary(errand: Errand) -> None:
     retained = int(ask.flag("retain", label, hint=hint))
     hired = sum(each.slug == MERCENARY for each in bound[block])
     if hired + len(plans.of(books, gang, MERCENARY, block=block)) >= len(bound[block]) - hired:
-        errand.rule("Mercenaries may not outnumber your own people in a block.")
+        errand.rule(commands.OUTNUMBERED)
     text = f"Hire a {clerk.lower(kind.name)} for {city.label(block)}"
     plans.give(errand, text, rules.crews.mercenary, type=slug, block=block, retained=retained)
 

@@ -95,11 +95,10 @@ class Takings:
         books, dice, row = self.books, parse(kind.income), ORDINARY
         label = f"{self._title(business)}: income"
         shown = clerk.faces(books, self.gang, f"income.{business.key}", dice, label)
-        luck, twins = business.count("luck"), premises.in_block(books, business.text("block"))
-        is_twin = (
-            not kind.expands
-            and sum(b.slug == kind.slug and not b.count("building") for b in twins) > 1
-        )
+        luck, there = business.count("luck"), premises.in_block(books, business.text("block"))
+        slug = kind.expands if kind.replaces else kind.slug
+        twins = [each for each in there if each.slug == slug and not each.count("building")]
+        is_twin = len(twins) > 1 and (kind.replaces or not kind.expands)
         extra = luck * (not kind.event_dice) - rules_of(books).trade.competition * is_twin
         if kind.events:
             result = (
@@ -214,11 +213,13 @@ class Takings:
             self._title(business),
         )
         row, lost = ORDINARY, 0
-        if kind.role in ("chop-shop", "hq", "church") and not parse(kind.income).count:
+        is_idle = kind.role in ("chop-shop", "hq", "church") and not parse(kind.income).count
+        is_idle = is_idle or (kind.role == "smith" and self._customise(business))
+        if is_idle and block != self.laundered:
             return
-        if kind.role == "smith" and self._customise(business):
-            return
-        if kind.role == "mall":
+        if is_idle:
+            taken = 0
+        elif kind.role == "mall":
             taken = self._mall(business)
         elif kind.role == "protection":
             there = [premises.kind(books, each) for each in premises.in_block(books, block)]
@@ -234,7 +235,7 @@ class Takings:
             taken += taken * trade.hq_bonus // 100
             lost += lost * trade.hq_bonus // 100 * kind.hq_losses
         net = taken - lost
-        if block == self.laundered and (kind.plots or kind.replaces):
+        if block == self.laundered:
             net += self._launder(business)
         tax = self._tax(business, net) if kind.role == "mall" else 0
         host = books.world.holdings.get(business.text("parent"), business)
@@ -245,7 +246,8 @@ class Takings:
             self.entries += [(net, title + event), (-tax, f"{title}: tax")]
         else:
             books.note(self.gang, f"{title}{event}. It earns nothing.")
-        self._follow(business, row)
+        if not is_idle:
+            self._follow(business, row)
 
     def collect(self) -> None:
         books, gang = self.books, self.gang

@@ -129,6 +129,12 @@ def test_fame_adds_one_to_each_d6_and_twins_take_one_off(town):
     assert town.trade() == 80
 
 
+def test_a_den_with_an_arcade_still_suffers_from_a_twin(town):
+    expanded(town, "gambling-den", "video-arcade")
+    town.own("b", "gambling-den", "a1")
+    assert town.trade({"income": three(10)}) == (10 - 1) * 20
+
+
 def test_protection_is_paid_on_empty_plots(town):
     town.own("a", "protection-racket")
     town.own("b", "headquarters", "a1", building=3)
@@ -297,6 +303,15 @@ def test_laundering(town, mob, wash, income):
     assert town.trade(dice) == income
     assert town.has(den) == (mob > 3)
     assert town["a1"].text("charge") == "laundering" * (wash == 2)
+
+
+@pytest.mark.parametrize(
+    ("slug", "own"), [("church", 0), ("chop-shop", 0), ("protection-racket", 30), ("pool-room", 70)]
+)
+def test_every_running_business_in_the_block_launders(town, slug, own):
+    den = laundering(town)
+    town.own("a", slug, parent=den * (slug == "pool-room"))
+    assert town.trade({"laundered": 5}) == 70 + own + 2 * 50
 
 
 def test_what_the_mob_trashes_is_a_turn_quicker_to_rebuild(town):

@@ -161,6 +161,18 @@ def test_a_chip_is_tested_when_used(town, roll, cost, lasts):
     assert bool(town.held("a", "item", "chip")) == lasts
 
 
+@pytest.mark.parametrize(("item", "cost"), [("sandbags", 25), ("mine", 25), ("barbed-wire", 15)])
+def test_no_street_deal_covers_fortifications(town, item, cost):
+    town.set("a0", **{"skill:street-deal.arms": 2})
+    town.order("a", "buy", item=item)
+    assert town.turn() == -cost
+
+
+def test_a_lost_leg_takes_two_off_melee(town):
+    town.set("a1", **{"wound:leg": 1})
+    assert PLAY.rosters.roster(town.books(), "a").fighters[1].stats[1].value == "-2"
+
+
 def test_encumbrance_and_cyberware(town):
     town.order("a", "buy", "a1", item="lmg")
     town.order("a", "buy", "a1", item="smg")
@@ -180,6 +192,15 @@ def test_mercenaries_go_with_their_unit_for_a_turn(town):
     assert town.turn() == -300
     hired = town.held("a", "fighter", "mercenary")
     assert [(town.where(each.key), each.text("fate")) for each in hired] == [("b2", "left")] * 2
+
+
+def test_retained_mercenaries_never_outnumber_the_gang_where_they_are_sent(town):
+    hired = [town.put("a", "fighter", "mercenary", block="block-a1") for _ in range(3)]
+    for unit in (hired[:2], ["a0", *hired[:2]]):
+        assert "outnumber" in town.refusal("a", "attack", "b2", figures=unit)
+    town.order("a", "attack", "b2")
+    town.march()
+    assert [town.where(key) for key in ("a0", "a1", *hired)] == ["b2"] * 4 + ["a1"]
 
 
 def test_a_retainer_runs_for_four_turns(town):

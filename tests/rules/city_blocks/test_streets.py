@@ -239,6 +239,26 @@ def test_each_raider_standing_destroys_one_once_no_defender_stands(town, result,
     assert len(town.held("b", "business")) == left
 
 
+def test_two_units_destroy_no_more_than_the_gang_has_standing(town):
+    for _ in range(3):
+        town.own("b", "drinking-den")
+    second = town.crew("a", 2)
+    town.order("a", "attack", "d4", figures=second, aim="destroy")
+    raid(town, aim="destroy")
+    town.fight("a", "b", out__b="b0,b1", down__a=["a1", *second])
+    town.stage("income", {"find": 6})
+    assert len(town.held("b", "business")) == 2
+
+
+def test_a_building_site_takes_up_no_looter(town):
+    town.own("b", "cabaret", building=3)
+    den = town.own("b", "drinking-den")
+    raid(town)
+    town.fight("a", "b", down__a="a1")
+    town.stage("income", {"find": 6})
+    assert town[den].count("repairs")
+
+
 def test_a_leaders_death_stops_the_income_and_closes_on_a_one(town):
     town.crew("b", 2, "e4")
     doomed, spared = (town.own("b", slug, "e4") for slug in ("drinking-den", "flop-house"))
@@ -276,6 +296,21 @@ def test_stolen_cars(town, roll, driver, chop, income):
     price = two(9) if roll + driver == 12 else 4
     assert town.turn({"car.a0": two(roll), "car.block": price, "chop": two(chop or 7)}) == income
     assert town.where("a0") == "a1"
+
+
+@pytest.mark.parametrize(
+    ("trouble", "answers", "income"),
+    [("looted", {}, 40), ("repairs", {}, 40), ("repairs", {"abandon": 1}, 80), ("death", {}, 40)],
+)
+def test_a_chop_shop_loses_its_income_like_any_business(town, trouble, answers, income):
+    town.own("a", "chop-shop", **{trouble: 1})
+    town.order("a", "run", "a1", **answers)
+    town.order("a", "steal-car", "b2", figures=town.crew("a", 2))
+    town.march()
+    if trouble == "death":
+        town.set("a0", fate="dead")
+    town.stage("income", {"car.block": 4})
+    assert town.cash() == 1100 + income
 
 
 def test_a_chop_shop_is_watched_and_then_raided(town):
