@@ -19,8 +19,8 @@ def _questions(rules: Ruleset) -> list[Question]:
     money = rules.money
     asked = [
         Question("spent", f"{money.capitalize()} spent", "number", hint="Hiring, gear, care."),
-        Question("gained", f"Other {money} gained", "number", hint="Such as sales and ransoms."),
         Question("note", "What on?", "text"),
+        Question("gained", f"Other {money} gained", "number", hint="Such as sales and ransoms."),
         Question("rating", "Gang rating now", "number", least=1, hint="Leave empty if unchanged."),
     ]
     label, hint = "Worth of the gear in the stash now", "It counts as Wealth."

@@ -23,5 +23,8 @@ from config.settings import DATABASES, EMBEDDED  # noqa: E402
 DATABASES["default"]["TEST"] = {
     "NAME": f"{_folder}/test.sqlite3" if EMBEDDED else f"turfbook_test_{os.getpid()}"
 }
+if EMBEDDED:
+    # Nothing here has to outlive a power cut.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True

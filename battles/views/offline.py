@@ -14,8 +14,9 @@ from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
+from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
+from django.views.i18n import JavaScriptCatalog
 
 from battles.forms.offline import kit
 from battles.views.reporting import send_kept
@@ -32,7 +33,7 @@ WORKER_SCRIPTS = ("offline/store.js", "offline/outbox.js", "offline/worker.js")
 
 @cache
 def release() -> tuple[str, list[str]]:
-    """The static files that pages use, and a digest that changes whenever one of them does."""
+    """The files that pages use, and a digest that changes whenever one of them does."""
     names = [
         Path(getattr(storage, "prefix", None) or "", name).as_posix()
         for name, storage in finders.FileSystemFinder().list([])
@@ -41,7 +42,7 @@ def release() -> tuple[str, list[str]]:
     digest = hashlib.sha256(render_to_string("offline/no_signal.html").encode())
     for name in sorted(names):
         digest.update(Path(str(finders.find(name))).read_bytes())
-    return digest.hexdigest()[:16], sorted(map(static, names))
+    return digest.hexdigest()[:16], [*sorted(map(static, names)), reverse("words")]
 
 
 @require_safe
@@ -52,7 +53,7 @@ def worker(request: HttpRequest) -> HttpResponse:
     site = {"release": version, "files": files}
     site |= {name: reverse(name) for name in ("phone", "healthz")}
     site["noSignal"] = reverse("no-signal")
-    scripts = [f"{static(name)}?{version}" for name in WORKER_SCRIPTS]
+    scripts = [f"{url}?{version}" for url in (reverse("words"), *map(static, WORKER_SCRIPTS))]
     source = f"const SITE = {json.dumps(site)};\nimportScripts(...{json.dumps(scripts)});\n"
     return HttpResponse(source, "text/javascript")
 
@@ -100,7 +101,11 @@ def offline_report(request: HttpRequest, seat: Seat) -> HttpResponse:
     return show(request, seat, "offline/report.html", **context)
 
 
+# Our scripts' translations are in LOCALE_PATHS, so Django's own apps are left out.
+words = cache_control(max_age=3600)(require_safe(JavaScriptCatalog.as_view(packages=["battles"])))
+
 pages = [
+    path("words.js", words, name="words"),
     path("service-worker.js", worker, name="service-worker"),
     path("offline/", no_signal, name="no-signal"),
     path("offline/phone/", phone, name="phone"),

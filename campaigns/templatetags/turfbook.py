@@ -142,9 +142,13 @@ def at(mapping: Mapping[Any, Any], key: Any) -> Any:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: template.RequestContext, page: str, picture: str, label: str) -> SafeString:
-    url = reverse(page, args=[context["campaign"].pk])
-    current = "page" if context.request.path == url else "false"
+def tab(
+    context: template.RequestContext, page: str, picture: str, label: str, within: str = ""
+) -> SafeString:
+    """`within` lists the sections of the site whose pages also belong to this tab."""
+    url, path = reverse(page, args=[context["campaign"].pk]), context.request.path
+    is_within = not {*path.split("/")}.isdisjoint(within.split())
+    current = "page" if path == url else "true" if is_within else "false"
     return format_html(
         '<a href="{}" aria-current="{}">{}{}</a>', url, current, _icon(picture), label
     )

@@ -6,7 +6,7 @@
   const box = document.getElementById("questions");
   const filled = document.getElementById("filled");
   const DRAFT = `draft ${form.dataset.send}`;
-  const RESULTS = [["win", "Won"], ["draw", "Drew"], ["loss", "Lost"]];
+  const RESULTS = [["win", gettext("Won")], ["draw", gettext("Drew")], ["loss", gettext("Lost")]];
   const OPPOSITE = { win: "loss", loss: "win", draw: "draw" };
   const [MOST_NUMBERS, MOST_BUTTONS, DAY] = [7, 24, 86_400_000];
   let said;
@@ -43,14 +43,14 @@
     const { kind, label, least, most, hint } = question;
     const [name, answer] = [`q.${question.key}`, answerTo(question)];
     let { options } = question;
-    if (kind === "flag" || (kind === "number" && most === 1 && !least)) options = [["0", "No"], ["1", "Yes"]];
+    if (kind === "flag" || (kind === "number" && most === 1 && !least)) options = [["0", gettext("No")], ["1", gettext("Yes")]];
     else if (kind === "number" && most - least < MOST_NUMBERS) options = Array.from({ length: most - least + 1 }, (_, n) => Array(2).fill(`${least + n}`));
     let made;
     if (kind === "several") {
       made = picks(name, label, options, answer, "checkbox");
       made.prepend(element("input", { type: "hidden", name, value: "none" }));
     } else if (options.length > MOST_BUTTONS) {
-      made = select(name, label, [["", "Choose…"], ...options], answer[0]);
+      made = select(name, label, [["", gettext("Choose…")], ...options], answer[0]);
     } else if (options.length) {
       made = picks(name, label, options, answer);
     } else {
@@ -84,23 +84,23 @@
     const chosen = said.get("stake");
     const isNamed = stakes.some(([key]) => key === chosen);
     if (!stakes.length || !(scenario.expectsStake || scenario.offersStake || isNamed)) return null;
-    if (!scenario.expectsStake) return select("stake", "Was a territory at stake?", [["none", "Nothing"], ...stakes], chosen);
-    return select("stake", "What was at stake?", [["", "Choose…"], ...stakes, ["none", "Nothing"]], chosen, true);
+    if (!scenario.expectsStake) return select("stake", gettext("Was a territory at stake?"), [["none", gettext("Nothing")], ...stakes], chosen);
+    return select("stake", gettext("What was at stake?"), [["", gettext("Choose…")], ...stakes, ["none", gettext("Nothing")]], chosen, true);
   }
 
   function fields(scenario, sides) {
     const [own, ...foes] = sides;
     const gangs = sides.map((side) => [side.key, side.name]);
     const those = (fact) => sides.filter((side) => side[fact]).map((side) => side.key);
-    const result = (side) => picks(side === own ? "result" : `result.${side.key}`, `How did ${side.name} do?`, RESULTS, [side.result], "radio", "even");
+    const result = (side) => picks(side === own ? "result" : `result.${side.key}`, interpolate(gettext("How did %(gang)s do?"), { gang: side.name }, true), RESULTS, [side.result], "radio", "even");
     if (!foes.length) return [result(own)];
     // What came from a preparation or the full form, and has no field here, is sent as it came.
     const carried = [...said].filter(([name]) => /^(own\.|d\.|cycle$)/.test(name));
     return [
       stake(scenario, foes),
       ...(foes.length > 1 ? sides : [own]).map(result),
-      scenario.roles && picks("attackers", "Who attacked?", gangs, those("attacker"), foes.length > 1 ? "checkbox" : "radio"),
-      picks("bottled", "Did anyone bottle out?", gangs, those("bottled"), "checkbox"),
+      scenario.roles && picks("attackers", gettext("Who attacked?"), gangs, those("attacker"), foes.length > 1 ? "checkbox" : "radio"),
+      picks("bottled", gettext("Did anyone bottle out?"), gangs, those("bottled"), "checkbox"),
       ...questionsFor(scenario, sides, answerTo).map(field),
       ...carried.map(([name, value]) => element("input", { type: "hidden", name, value })),
     ].filter(Boolean);
@@ -159,7 +159,7 @@
     draw();
   }
 
-  const fillAs = (awaited) => fill(awaited.form, `Filled in: ${awaited.label}.`);
+  const fillAs = (awaited) => fill(awaited.form, interpolate(gettext("Filled in: %(what)s."), { what: awaited.label }, true));
 
   form.addEventListener("input", ({ target: { name } }) => {
     // The day is settled when the writing begins, even if midnight passes before Send.
@@ -187,7 +187,7 @@
   const draft = hasStore && (await store.get("notes", DRAFT));
   const named = kit.awaited.find((each) => each.queries.includes(location.search));
   if (hasStore) onPhone = await outbox.reports();
-  if (draft) fill(draft.body, "Here is your draft, as you left it.");
+  if (draft) fill(draft.body, gettext("Here is your draft, as you left it."));
   else if (named) fillAs(named);
   else fill("", "");
   form.hidden = false;

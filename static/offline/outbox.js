@@ -63,7 +63,7 @@ const outbox = (() => {
     // A 403 may only be a CSRF token that changed a moment ago.
     const faults = report.faults + 1;
     if (response.status === 404 || (response.status === 403 && faults >= MOST_FAULTS)) {
-      return { state: "refused", reason: "You are no longer in that campaign, or it has been deleted." };
+      return { state: "refused", reason: gettext("You are no longer in that campaign, or it has been deleted.") };
     }
     return { state: "kept", trouble: "server", faults };
   }

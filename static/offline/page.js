@@ -16,16 +16,16 @@ const phone = (() => {
     element("button", { type: "button", className: `button ${style}`, onclick }, label);
   const link = (label, href) => element("a", { className: "button", href }, label);
   const when = (moment) =>
-    new Date(moment).toLocaleString("en-GB", { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+    new Date(moment).toLocaleString(document.documentElement.lang, { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
 
   // The report whose form is on screen and waiting for the answer. That form speaks for it.
   let watched = "";
 
   async function reopen(report, event) {
     const session = await outbox.session(site).catch(() => null);
-    if (!session) return (event.target.textContent = "No signal yet. Try the full form again");
+    if (!session) return (event.target.textContent = gettext("No signal yet. Try the full form again"));
     if (session.user !== report.user) return location.assign(signIn());
-    if (outbox.isWaiting(report)) await outbox.update(report, { state: "refused", reason: "The server could not take it." });
+    if (outbox.isWaiting(report)) await outbox.update(report, { state: "refused", reason: gettext("The server could not take it.") });
     const fields = [...new URLSearchParams(report.body), ["csrfmiddlewaretoken", session.csrf], ["do", "preview"]];
     const inputs = fields.map(([name, value]) => element("input", { type: "hidden", name, value }));
     document.body.appendChild(element("form", { method: "post", action: report.form }, ...inputs)).submit();
@@ -34,24 +34,24 @@ const phone = (() => {
   const signIn = () => `${site.signIn}?next=${encodeURIComponent(location.pathname.startsWith(site.signIn) ? "/" : location.pathname)}`;
 
   function describe(report) {
-    const discard = button("Discard", () => confirm("Discard this report? It cannot be brought back.") && outbox.drop(report), "danger");
+    const discard = button(gettext("Discard"), () => confirm(gettext("Discard this report? It cannot be brought back.")) && outbox.drop(report), "danger");
     const isOpen = document.querySelector("#live [name=token]")?.value === outbox.tokenOf(report);
-    const open = !isOpen && button("Open it in the full form", (event) => reopen(report, event), "primary");
-    const now = button("Send now", () => outbox.update(report, { state: "kept" }).then(send));
+    const open = !isOpen && button(gettext("Open it in the full form"), (event) => reopen(report, event), "primary");
+    const now = button(gettext("Send now"), () => outbox.update(report, { state: "kept" }).then(send));
     if (report.state === "sent") {
-      const dismiss = button("Dismiss", () => outbox.drop(report));
-      return ["success", "Sent", report.shortfall && `But ${report.shortfall}`, link("See the battle", report.url), dismiss];
+      const dismiss = button(gettext("Dismiss"), () => outbox.drop(report));
+      return ["success", gettext("Sent"), report.shortfall && interpolate(gettext("But %(shortfall)s"), { shortfall: report.shortfall }, true), link(gettext("See the battle"), report.url), dismiss];
     }
-    if (report.state === "refused") return ["error", "Needs attention", report.reason, open, discard];
+    if (report.state === "refused") return ["error", gettext("Needs attention"), report.reason, open, discard];
     // A tab that was closed while sending never said how it went.
-    if (report.state === "sending" && Date.now() - report.since < outbox.PATIENCE) return ["", "Sending", ""];
+    if (report.state === "sending" && Date.now() - report.since < outbox.PATIENCE) return ["", gettext("Sending"), ""];
     if (report.trouble === "signed-out") {
-      return ["error", "Needs attention", "You have been signed out. Sign in again, and it will be sent.", link("Sign in", signIn())];
+      return ["error", gettext("Needs attention"), gettext("You have been signed out. Sign in again, and it will be sent."), link(gettext("Sign in"), signIn())];
     }
     if (report.trouble === "server") {
-      return ["", "Kept on this phone", "The server had a problem, so it will be tried again.", now, open, discard];
+      return ["", gettext("Kept on this phone"), gettext("The server had a problem, so it will be tried again."), now, open, discard];
     }
-    return ["", "Kept on this phone", "It will be sent when there is a signal.", now, discard];
+    return ["", gettext("Kept on this phone"), gettext("It will be sent when there is a signal."), now, discard];
   }
 
   function notice(style, title, subject, words, ...actions) {
@@ -67,13 +67,13 @@ const phone = (() => {
   function notices(reports) {
     const own = reports.filter((report) => report.user === site.user || (copy && !site.user));
     if (!site.user && !copy && reports.some((report) => report.state !== "sent")) {
-      const words = "Whoever wrote it must sign in to send it. It is cleared if someone else does.";
-      const action = !location.pathname.startsWith(site.signIn) && link("Sign in", signIn());
-      return [notice("error", "Needs attention", "a report is waiting on this phone.", words, action)];
+      const words = gettext("Whoever wrote it must sign in to send it. It is cleared if someone else does.");
+      const action = !location.pathname.startsWith(site.signIn) && link(gettext("Sign in"), signIn());
+      return [notice("error", gettext("Needs attention"), gettext("a report is waiting on this phone."), words, action)];
     }
     return own.map((report) => {
-      const [style, title, ...rest] = report.body === watched ? ["", "Sending", ""] : describe(report);
-      return notice(style, title, `${report.title}, written ${when(report.written)}.`, ...rest);
+      const [style, title, ...rest] = report.body === watched ? ["", gettext("Sending"), ""] : describe(report);
+      return notice(style, title, interpolate(gettext("%(title)s, written %(when)s."), { title: report.title, when: when(report.written) }, true), ...rest);
     });
   }
 
@@ -88,12 +88,12 @@ const phone = (() => {
     if (!document.getElementById("kept-pages")) return;
     const pages = (await store.all("pages")).sort((a, b) => a.place - b.place);
     const row = (page) =>
-      element("li", {}, element("a", { className: "row", href: page.url }, element("strong", {}, page.title), element("span", { className: "hint" }, `Kept ${when(page.at)}`)));
+      element("li", {}, element("a", { className: "row", href: page.url }, element("strong", {}, page.title), element("span", { className: "hint" }, interpolate(gettext("Kept %(when)s"), { when: when(page.at) }, true))));
     const lists = [...new Set(pages.map((page) => page.campaign))].flatMap((name) => [
       element("h2", {}, name),
       element("ul", { className: "rows card" }, ...pages.filter((page) => page.campaign === name).map(row)),
     ]);
-    if (lists.length) draw("kept-pages", [element("p", {}, "These are kept on this phone:"), ...lists]);
+    if (lists.length) draw("kept-pages", [element("p", {}, gettext("These are kept on this phone:")), ...lists]);
   }
 
   const worker = async () => (await navigator.serviceWorker?.getRegistration())?.active && navigator.serviceWorker.ready;
@@ -117,7 +117,7 @@ const phone = (() => {
 
   async function lookForSignal() {
     const isBack = !document.hidden && (await outbox.ask(site.healthz).then((answer) => answer.ok, () => false));
-    copy.querySelector("[data-signal]").textContent = isBack ? "The signal is back." : "No signal.";
+    copy.querySelector("[data-signal]").textContent = isBack ? gettext("The signal is back.") : gettext("No signal.");
     if (isBack) copy.querySelector("[data-reload]").hidden = false;
   }
 
@@ -127,7 +127,7 @@ const phone = (() => {
     event.preventDefault();
     const unsent = (await outbox.reports()).filter((report) => report.state !== "sent");
     const titles = unsent.map((report) => report.title).join("; ");
-    if (unsent.length && !confirm(`Not sent yet: ${titles}. Signing out clears it from this phone. Sign out all the same?`)) return;
+    if (unsent.length && !confirm(interpolate(gettext("Not sent yet: %(titles)s. Signing out clears it from this phone. Sign out all the same?"), { titles }, true))) return;
     await store.handTo("").finally(() => form.submit());
   }
 

@@ -21,7 +21,8 @@
   function title() {
     const gang = form.elements.gang.selectedOptions?.[0].text ?? form.querySelector("[data-gang]").dataset.gang;
     const foes = [...form.querySelectorAll("[name=foes]:checked")].map((box) => box.parentElement.textContent.trim());
-    return `${gang} against ${foes.join(" and ")}`;
+    const list = new Intl.ListFormat(document.documentElement.lang).format(foes);
+    return interpolate(gettext("%(gang)s against %(foes)s"), { gang, foes: list }, true);
   }
 
   async function send() {
@@ -51,9 +52,9 @@
     event.preventDefault();
     if (isSending) return;
     refusal.hidden = true;
-    if (!written().has("foes")) return refuse("Pick your opponent.");
+    if (!written().has("foes")) return refuse(gettext("Pick your opponent."));
     const label = sendButton.textContent;
-    [isSending, sendButton.textContent] = [true, "Sending…"];
+    [isSending, sendButton.textContent] = [true, gettext("Sending…")];
     await send().finally(() => ([isSending, sendButton.textContent] = [false, label]));
   });
 

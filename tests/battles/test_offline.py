@@ -138,4 +138,4 @@ def test_a_changed_file_makes_a_new_release(settings, tmp_path):
         (tmp_path / "site.css").write_text(style)
         releases.append(offline.release.__wrapped__())
     assert releases[0][0] != releases[1][0]
-    assert releases[0][1] == ["/static/site.css"]
+    assert releases[0][1] == ["/static/site.css", "/words.js"]

@@ -12,7 +12,7 @@ PAGES = ("", "battles/", "challenges/", "honours/", "log/", "dashboard/", "setti
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize(("seed", "format"), enumerate(FORMATS))
+@pytest.mark.parametrize(("seed", "format"), list(enumerate(FORMATS)))
 def test_it_finishes_and_its_books_agree(seed, format):
     campaign = Season(seed, lambda line: None).play(format, 3 + seed % 2, 3, None)
     assert campaign.status == "finished"

@@ -8,13 +8,15 @@ from tests.support.club import Club, browser
 from tests.support.site import Site
 
 PHONE = {"width": 390, "height": 844}
+# The headless shell is the same engine without the windows, for half the CPU.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
 def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("The browser tests need Chromium, and there is no `chromium` on the PATH.")

@@ -80,6 +80,7 @@ def test_two_gangs_give_orders_fight_and_read_their_reports(club_on_the_web, sig
     expect(rats.get_by_role("status")).to_contain_text("Reported")
     host.reload()
     host.get_by_role("button", name=re.compile("^Approve")).last.click()
+    expect(host.get_by_role("status")).to_contain_text("Approved")
     run(host, "income")
 
     rats.goto("/inbox/")

@@ -36,6 +36,7 @@ def german_site(settings, tmp_path):
     folder = tmp_path / "de" / "LC_MESSAGES"
     folder.mkdir(parents=True)
     (folder / "django.mo").write_bytes(compiled(GERMAN))
+    (folder / "djangojs.mo").write_bytes(compiled({"": GERMAN[""], "Send now": "Jetzt senden"}))
     settings.LOCALE_PATHS, settings.LANGUAGE_CODE = [tmp_path], "de"
 
 
@@ -49,6 +50,10 @@ def test_a_catalogue_reaches_templates_labels_and_messages():
     assert "Name der Kampagne" in form
     assert "&lt;War&gt; löschen" in form
     assert "Die Kampagne hat begonnen." in host.post(f"{home}start/", follow=True).text
+
+
+def test_a_catalogue_reaches_the_scripts(client):
+    assert '"Send now": "Jetzt senden"' in client.get("/words.js").text
 
 
 @pytest.mark.parametrize("page", ["map", "charts"])

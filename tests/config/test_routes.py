@@ -25,6 +25,7 @@ WHO_MAY = {
     "GET ": ANYONE,
     "GET healthz": ANYONE,
     "GET service-worker.js": ANYONE,
+    "GET words.js": ANYONE,
     "GET offline/": ANYONE,
     "GET offline/phone/": ANYONE,
     "GET POST account/": SIGNED_IN,
