@@ -11,7 +11,7 @@ from campaigns.models import Campaign
 from campaigns.services import scheduling, setup
 from rules import catalogue, gaps
 from rules.format import Format
-from rules.schema import Options
+from rules.options import Options
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise

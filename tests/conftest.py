@@ -1,10 +1,13 @@
 import gc
+import os
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from campaigns.queries import memo
 from campaigns.services import limits
+from gangs import clock
 from tests.support.club import Club
 from tests.support.memo import checked_recall
 from tests.support.site import Mailbox, Site
@@ -19,6 +22,13 @@ def pytest_collection_finish():
     """The rules data and the tests live to the end, so looking through them is wasted time."""
     gc.freeze()
     gc.set_threshold(50_000)
+
+
+@pytest.fixture(autouse=True)
+def _seeded_dice(request, monkeypatch):
+    """For all the test's threads. Set DICE to try other rolls."""
+    dice = Random(request.node.name + os.environ.get("DICE", ""))
+    monkeypatch.setattr(clock, "SystemRandom", lambda: dice)
 
 
 @pytest.fixture(autouse=True)

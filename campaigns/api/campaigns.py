@@ -17,7 +17,7 @@ from campaigns.permissions import seat_at
 from campaigns.queries.events import happenings
 from campaigns.services import cycles, events, members, setup
 from rules.catalogue import FORMATS
-from rules.schema import Options
+from rules.options import Options
 
 route = Router()
 

@@ -9,7 +9,8 @@ from campaigns.models import Campaign, RulesSnapshot
 from rules.editing import amending, differences
 from rules.editing.differences import Change
 from rules.errors import Conflict, Invalid
-from rules.schema import Options, Ruleset
+from rules.options import Options
+from rules.schema import Ruleset
 
 
 def draft(campaign: Campaign) -> Ruleset:

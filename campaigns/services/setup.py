@@ -27,7 +27,8 @@ from rules.books import Books
 from rules.editing.amending import amend
 from rules.editing.differences import difference, lacking
 from rules.errors import Conflict, Invalid
-from rules.schema import Options, Ruleset
+from rules.options import Options
+from rules.schema import Ruleset
 
 LONGEST_CYCLE = 90
 FURTHEST_START = timedelta(days=3653)

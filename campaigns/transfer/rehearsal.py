@@ -6,7 +6,9 @@ Only a game's own rules know what its holdings, answers and dice may be, so they
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.db import OperationalError
 from django.http import Http404, HttpRequest
 from django.urls import resolve, reverse
@@ -104,6 +106,7 @@ def _open(seat: Seat, address: str) -> None:
     """The view is unwrapped, as a refusal needs no message and no redirect here."""
     request, match = HttpRequest(), resolve(address)
     request.method, request.path, request.user = "GET", address, seat.require_member().user
+    request.META["HTTP_HOST"] = urlsplit(settings.SITE_URL).netloc
     view: Callable[..., object] = inspect.unwrap(match.func)
     fresh, found = locate(request.user, match.kwargs, match.func)
     view(request, fresh, **found)

@@ -203,7 +203,7 @@ def test_nothing_tells_of_a_territory_until_it_is_fought_over():
     assert seen() == set()
     challenges.accept(club.seat(club.b), challenge)
     place.refresh_from_db()
-    assert place.name in seen() | {"Settlement"}
+    assert place.slug == "settlement" or place.name in seen()
     assert len([each for each in club.places() if each.slug == "unknown"]) == 8
 
     other = club.places()[1]

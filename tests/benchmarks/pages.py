@@ -1,6 +1,5 @@
 """The main pages on the real server, each beside the baseline page of the same moment."""
 
-import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
@@ -10,6 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from battles.queries import queue
 from tests.support.club import browser
+from tests.support.pages import find_chromium
 
 ROUNDS, REQUESTS = 9, 10
 CSRF = "b" * 32
@@ -136,7 +136,7 @@ def first_visits(site, league):
     sessions = {user: Visitor(site, user).session for user, _ in visits.values()}
     found = {}
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        chromium = playwright.chromium.launch(executable_path=find_chromium())
         for name, (user, address) in visits.items():
             context, requests = chromium.new_context(service_workers="block"), []
             context.add_cookies([{"name": "sessionid", "value": sessions[user], "url": site.url}])

@@ -54,7 +54,7 @@ def print_growth(title, figures, before, most):
 
 
 def run(folder):
-    from tests.benchmarks import ledger, pages, staging
+    from tests.benchmarks import idle, ledger, pages, staging
     from tests.support.site import Site
 
     say("Playing 8 gangs with 24 battles, 32 with 96, and 8 with 240…")
@@ -92,6 +92,7 @@ def run(folder):
             f"{work} {cost:.2f} s ({cost / entries * 1000:.3f})" for work, cost in works.items()
         ]
         print(f"{name:<22}{entries:>7,} entries   {'   '.join(costs)}")
+    print(f"\n{idle.measure_idle()}")
 
 
 def main():

@@ -1,22 +1,20 @@
 import os
-import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.club import Club, browser
+from tests.support.pages import find_chromium
 from tests.support.site import Site
 
 PHONE = {"width": 390, "height": 844}
-# The headless shell is the same engine without the windows, for half the CPU.
-BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
 def chromium():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    path = find_chromium()
     if path is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("The browser tests need Chromium, and there is no `chromium` on the PATH.")

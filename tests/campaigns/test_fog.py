@@ -1,7 +1,6 @@
 """The fog of war: secrets are planted, and everything that others can get is searched for them."""
 
 from datetime import timedelta
-from random import Random
 
 import httpx
 import pytest
@@ -23,12 +22,6 @@ pytestmark = pytest.mark.django_db
 
 OF_THE_REFEREE = ["whisper from the mayor"]
 WARNING = "one who also plays would see everything"
-
-
-@pytest.fixture(autouse=True)
-def seeded():
-    with clock.rolling_with(Random(1)):
-        yield
 
 
 @pytest.fixture

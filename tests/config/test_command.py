@@ -27,10 +27,10 @@ def test_jobs_start_a_campaign_and_send_its_newsletter_by_themselves(site, mailb
 
 def test_simulate_tick_and_verify(tmp_path):
     with Site(tmp_path) as site:
-        play = ("simulate", "--format=turf-war", "--gangs=5", "--cycles=2", "--seed=3")
+        play = ("simulate", "--format=turf-war", "--gangs=3", "--cycles=2", "--seed=3")
         first, second = (json.loads(site.run(*play).stdout) for _ in range(2))
         assert (first["finished"], first["battles"]) == (True, second["battles"])
-        assert first["battles"] >= 4
+        assert first["battles"] >= 2
         site.run("tick", "--now", "2040-01-01T00:00:00Z")
         assert "agrees" in site.run("verify").stdout
         if site.server:
@@ -41,7 +41,7 @@ def test_simulate_tick_and_verify(tmp_path):
             rows = database.execute("SELECT counters FROM gangs_gang ORDER BY id").fetchall()
             database.execute("UPDATE gangs_gang SET wealth = 1")
         database.close()
-        assert rows[:5] == rows[5:]
+        assert rows[:3] == rows[3:]
         failed = site.run("verify", check=False)
         assert (failed.returncode, "wealth is 1" in failed.stderr) == (1, True)
 

@@ -5,7 +5,7 @@ import pytest
 from rules.catalogue import parse
 from rules.contest import Terms
 from rules.necromunda.formats.tournament import Tournament
-from rules.schema import Options
+from rules.options import Options
 from tests.support.bench import Bench, Refused
 from tests.support.table import notes
 

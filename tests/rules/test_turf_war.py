@@ -2,8 +2,8 @@
 
 import pytest
 
+from rules.options import Options
 from rules.reports import Report, SideReport
-from rules.schema import Options
 from rules.tables import look_up
 from tests.support.table import RULES, WAR, fight, figures, gang, held, notes, place, run, world
 

@@ -7,8 +7,8 @@ from rules.books import Books
 from rules.catalogue import rules_for
 from rules.effects import Add
 from rules.necromunda import fighters
+from rules.options import Options
 from rules.reports import InForce, Order, Report, SideReport
-from rules.schema import Options
 from rules.state import FIGHTER, ITEM, GangState, World
 from tests.support.table import WAR, run
 

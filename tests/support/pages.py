@@ -1,8 +1,16 @@
 """What a person does on a page."""
 
 import re
+import shutil
 
 from axe_playwright_python.sync_playwright import Axe
+
+# The headless shell is the same engine without the windows, for half the CPU.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
+
+
+def find_chromium():
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
 
 
 def tap(page, name):

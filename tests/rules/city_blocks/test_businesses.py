@@ -7,11 +7,6 @@ from tests.support.city import Town, three, two
 SHOPS = "coffee,fast-food,army-surplus,motors,records,donuts"
 
 
-@pytest.fixture
-def town():
-    return Town()
-
-
 @pytest.mark.parametrize(
     ("slug", "cost", "turns", "parent"),
     [

@@ -12,11 +12,6 @@ from rules.state import GangState, World
 from tests.support.city import PLAY, Town, two
 
 
-@pytest.fixture
-def town():
-    return Town()
-
-
 def test_the_counts():
     rules = rules_for(PLAY)
     expansions = sum(bool(each.expands) for each in rules.businesses)

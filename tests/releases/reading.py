@@ -1,0 +1,31 @@
+"""What a stored campaign must still show. Loaded into the site that is being checked."""
+
+import json
+
+from campaigns.models import Campaign, Member
+from campaigns.permissions import seat_at
+from campaigns.transfer.rehearsal import rehearse
+
+
+def facts(campaign):
+    gangs = campaign.gangs.order_by("pk")
+    return {
+        "format": campaign.format,
+        "cycle": campaign.cycle,
+        "gangs": [[g.name, g.rating, g.state["credits"], g.state["wins"]] for g in gangs],
+        "battles": list(campaign.battles.order_by("pk").values_list("stage", flat=True)),
+        "holdings": campaign.holdings.filter(in_play=True).count(),
+        "rolls": campaign.rolls.count(),
+        "pictures": campaign.pictures.count(),
+        "newsletters": campaign.issues.count(),
+        "budget": campaign.rules.budget,
+    }
+
+
+def print_the_site():
+    """Each campaign's ledger is replayed and its pages are opened first."""
+    campaigns = Campaign.objects.order_by("pk")
+    for campaign in campaigns:
+        host = campaign.members.filter(role=Member.Role.ARBITRATOR).earliest("pk").user
+        rehearse(seat_at(campaign, host))
+    print(json.dumps([*map(facts, campaigns)], indent=1))
