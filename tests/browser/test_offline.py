@@ -12,6 +12,7 @@ from battles.views import offline
 from rules.books import Books
 from rules.facts import Facts
 from rules.reports import Report, SideReport
+from tests.support.city import CityClub, block
 from tests.support.club import OPPOSITE, browser
 from tests.support.mast import Mast
 from tests.support.pages import check_page, pick, tap
@@ -119,6 +120,24 @@ def test_a_report_written_offline_is_one_battle(club, mast, arrive):
     assert battle.answers[f"by.{victim.key}"] == killer.key
     side = club.side(battle, theirs)
     assert (side.attacker, side.bottled) == (True, True)
+
+
+def test_the_battle_that_a_turn_set_is_reported_offline(mast, arrive):
+    city = CityClub()
+    city.home = city.campaign.get_absolute_url()
+    city.order(city.a, "attack", block("b1"))
+    city.deadline()
+    [table] = city.draw()
+    page = arrive(city.a)
+    mast.fail("dropped")
+    page.goto(f"{city.home}report/")
+    tap(page, "Ash Rats meet Bone Dogs")
+    send(page)
+    reconnect(mast, page)
+    expect(page.locator("#outbox")).to_contain_text("Sent")
+    battle = city.campaign.battles.get()
+    assert (str(battle), battle.stake) == ("Ash Rats beat Bone Dogs", table.stake)
+    assert city.faults() == []
 
 
 def test_the_live_form_keeps_its_report_through_every_failure(club, mast, arrive):
