@@ -12,6 +12,7 @@ from battles.queries import queue
 from battles.queries.boards import Outlook
 from battles.queries.orders import last_report, stands_in
 from campaigns.locating import fog_safe
+from campaigns.models import Campaign
 from campaigns.permissions import Seat
 from campaigns.queries.events import books_now
 from campaigns.queries.memo import read_off
@@ -37,7 +38,9 @@ class GangView:
         self.seat, self.gang, self.play = seat, gang, seat.campaign.play
         self.folded = queue.fold(seat.campaign, [gang])
         self.books = books_now(seat.campaign, self.folded.world)
-        self.runs = seat.acts_for(gang) and not gang.retired
+        # Other games have books to settle after the last battle, such as for the next war.
+        is_over = self.play.has_turns and seat.campaign.status == Campaign.Status.FINISHED
+        self.runs = seat.acts_for(gang) and not gang.retired and (seat.arbitrates or not is_over)
 
     def _read(self, ask: Callable[[Books, str], T]) -> T:
         return read_off(self.seat.campaign, self.books, self.gang.key, ask)
@@ -74,7 +77,9 @@ class GangView:
         shelves = defaultdict(list)
         if self.runs or stands_in(self.seat, self.gang, last_report(self.folded, self.gang)):
             for chore in self._read(self.play.chores):
-                if self.runs or self.play.verbs[chore.verb].stand_in:
+                verb = self.play.verbs[chore.verb]
+                is_in_time = self.seat.campaign.takes_orders or not verb.timed
+                if is_in_time and (self.runs or verb.stand_in):
                     shelves[chore.section].append(chore)
         return dict(shelves)
 

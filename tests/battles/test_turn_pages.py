@@ -112,6 +112,27 @@ def test_after_the_deadline_only_an_arbitrator_is_offered_orders(city):
 
 
 @held
+def test_a_gangs_page_asks_for_no_order_that_is_too_late(city):
+    def page():
+        return browser(city.a.player).get(city.a.get_absolute_url()).text
+
+    def play_the_turn():
+        for stage in ("spending", "movement", "income"):
+            stages.run_stage(city.arbitrator, city.campaign.cycle, stage)
+
+    city.order(city.a, "build", block("a1"), business="drinking-den")
+    city.deadline()
+    play_the_turn()
+    assert "Run them" in page()
+    Campaign.objects.filter(pk=city.pk).update(schedule=["campaign"] * 2)
+    city.deadline()
+    assert "Run them" not in page()
+    assert "/hire/" in page()
+    play_the_turn()
+    assert "/hire/" not in page()
+
+
+@held
 def test_a_stage_is_previewed_overruled_run_and_undone(city):
     host, url, desk = browser(city.host), f"{city.home}stage/", f"{city.home}dashboard/"
     key = city.add(city.a, "deposit", amount=100)
