@@ -129,7 +129,7 @@ def test_a_gangs_page_asks_for_no_order_that_is_too_late(city):
     assert "Run them" not in page()
     assert "/hire/" in page()
     play_the_turn()
-    assert "/hire/" not in page()
+    assert not any(link in page() for link in ("/hire/", "Report the first"))
 
 
 @held

@@ -1,6 +1,6 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, date, datetime, timedelta
+from datetime import timedelta
 from unittest.mock import Mock
 
 import pytest
@@ -18,43 +18,13 @@ from campaigns import tasks
 from campaigns.models import Message
 from campaigns.services import cycles, events, founding, members, preferences
 from tests.support.club import Club, api, browser, person
+from tests.support.nudges import FRIDAY, MONDAY, nudges, user_of, writes_in
 
-MONDAY = datetime(2027, 1, 4, 18, tzinfo=UTC)
-FRIDAY = date(2027, 1, 8)
-
-
-@pytest.fixture(autouse=True)
-def wait(db):
-    """Lets time pass, with a sweep before and after."""
-    with time_machine.travel(MONDAY, tick=False) as traveller:
-
-        def wait(**length):
-            assert tasks.tick() == []
-            traveller.shift(timedelta(**length))
-            assert tasks.tick() == []
-
-        yield wait
-
-
-def user_of(who):
-    return getattr(who, "player", who)
-
-
-def nudges(who):
-    sent = [each for each in mail.outbox if "Auto-Submitted" in each.extra_headers]
-    return [each for each in sent if each.to == [user_of(who).email]]
+pytestmark = pytest.mark.usefixtures("wait")
 
 
 def texts(who):
     return [need.text for need in inbox(user_of(who))]
-
-
-def tap_link(who):
-    return re.search(r"/tap/\S+", nudges(who)[-1].body)[0]
-
-
-def writes_in(queries):
-    return [query["sql"] for query in queries if not query["sql"].startswith("SELECT")]
 
 
 def test_a_club_night_in_two_campaigns_is_one_message(club, wait):
@@ -288,59 +258,6 @@ def test_someone_who_stopped_the_newsletter_is_mailed_only_if_they_ask(club, wai
     club.challenge(club.c, club.b, accept=False)
     wait(hours=2)
     assert len(nudges(club.b)) == 1
-
-
-def test_a_link_confirms_without_signing_in_and_a_get_writes_nothing(club, wait):
-    battle = club.report(club.a, club.b, bottled=True)
-    wait(hours=2)
-    link, client = tap_link(club.b), Client(enforce_csrf_checks=True)
-    with CaptureQueriesContext(connection) as queries:
-        page = client.get(link)
-    assert writes_in(queries) == []
-    assert "Bone Dogs bottled out." in page.text
-    assert page.text.count("<button") == 1
-    assert not any(secret in page.text for secret in ("Cold Eels", "@example.org"))
-    assert "You have confirmed it" in client.post(link).text
-    assert club.fresh(battle).status == "confirmed"
-    assert battle.steps.last().by == club.b.player
-    assert client.post(link).status_code == 410
-    assert client.get(battle.get_absolute_url()).status_code == 302
-
-
-def test_a_link_accepts_only_the_terms_that_were_mailed(club, wait):
-    challenge = club.challenge(club.a, club.b, accept=False)
-    wait(hours=2)
-    first = tap_link(club.b)
-    challenges.reschedule(club.seat(club.a), challenge, FRIDAY)
-    assert Client().post(first).status_code == 410
-    wait(hours=2)
-    assert "On Friday 8 January." in Client().get(tap_link(club.b)).text
-    Client().post(tap_link(club.b))
-    challenge.refresh_from_db()
-    assert challenge.state == "accepted"
-
-
-@pytest.mark.parametrize("why", ["amended", "expired", "left", "new address", "altered"])
-def test_a_link_goes_stale_and_then_tells_nothing(club, wait, why):
-    battle = club.report(club.a, club.b)
-    wait(hours=2)
-    link = tap_link(club.b)
-    if why == "amended":
-        told = club.told(club.a, club.b, bottled=True)
-        reporting.amend_report(club.seat(club.a), battle, told)
-    elif why == "expired":
-        wait(days=7, seconds=1)
-    elif why == "left":
-        members.leave(club.seat(club.b))
-    elif why == "new address":
-        club.b.player.email = "new@example.org"
-        club.b.player.save()
-    else:
-        link = link.replace("/tap/", "/tap/x")
-    for answer in (Client().get(link), Client().post(link)):
-        assert answer.status_code == (404 if why == "altered" else 410)
-        assert not any(name in answer.text for name in ("Ash Rats", "Test War"))
-    assert club.fresh(battle).status == "submitted"
 
 
 def test_someone_who_has_left_hears_no_more(club, wait):
