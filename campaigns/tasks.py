@@ -16,7 +16,7 @@ from campaigns.newsletter.mailing import write_issue
 from campaigns.nudges import write_nudge
 from campaigns.permissions import Seat, job_seat
 from campaigns.queries.calendar import due_campaigns, swept
-from campaigns.services import cycles, discord, issues, outbox
+from campaigns.services import cycles, discord, issues, job_runs, outbox
 from campaigns.services.locking import writes
 from config.celery import app
 from config.outages import is_outage
@@ -41,6 +41,7 @@ def sweep() -> None:
         nudge.apply_async((pk,), expires=UNSTARTED_FOR)
     if outbox.due().exists():
         deliver.apply_async(expires=UNSTARTED_FOR)
+    job_runs.note_sweep()
 
 
 @app.task
@@ -118,4 +119,5 @@ def tick() -> list[str]:
         nudge(pk)
     for pk in outbox.each_due():
         outbox.deliver(pk)
+    job_runs.note_sweep()
     return [str(campaign) for campaign in Campaign.objects.filter(pk__in=failed).order_by("pk")]

@@ -3,6 +3,7 @@ from campaigns.models.campaign import Campaign, Member, RulesSnapshot, Zone
 from campaigns.models.cycle import Cycle, CycleEvent
 from campaigns.models.discord import Webhook
 from campaigns.models.imports import Import
+from campaigns.models.jobs import JobRun
 from campaigns.models.mail import Message
 from campaigns.models.map import Landmark
 from campaigns.models.newsletter import Issue, PressDay
@@ -18,6 +19,7 @@ __all__ = [
     "CycleEvent",
     "Import",
     "Issue",
+    "JobRun",
     "Landmark",
     "Member",
     "Message",

@@ -103,6 +103,7 @@ LEFT_OUT = {
     "campaigns.Notice": "It belongs to a member.",
     "campaigns.Watch": "The sweep works it out again.",
     "campaigns.Tally": "Rate limits are the site's.",
+    "campaigns.JobRun": "It is the site's.",
     "battles.Draft": "It is its author's alone.",
 }
 

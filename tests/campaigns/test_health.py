@@ -1,0 +1,48 @@
+"""What the site says of its own state."""
+
+import shutil
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+from django.utils import timezone
+
+from campaigns import tasks
+from campaigns.models import Campaign, JobRun, Message
+from campaigns.queries.health import site_health
+
+
+def checks():
+    return [problem.check for problem in site_health().problems]
+
+
+@pytest.fixture(autouse=True)
+def disk(monkeypatch):
+    usage = SimpleNamespace(free=10 * 1024**3)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
+    return usage
+
+
+@pytest.mark.parametrize("minutes", [-6, 60], ids=["long ago", "before the clock was set back"])
+def test_jobs_are_stalled_until_they_run(db, minutes):
+    assert checks() == ["jobs"]
+    tasks.tick()
+    assert checks() == []
+    JobRun.objects.update(succeeded_at=timezone.now() + timedelta(minutes=minutes))
+    assert site_health().jobs_are_stalled
+    tasks.sweep()
+    assert checks() == []
+
+
+def test_each_trouble_is_named(club, disk):
+    tasks.tick()
+    disk.free = 3 * 1024**2
+    JobRun.objects.create(job="backup", succeeded_at=timezone.now() - timedelta(days=3))
+    Message.objects.create(key="a", recipient="a@example.org", attempts=5, error="Refused")
+    Message.objects.create(key="b", recipient="b@example.org", state="failed", error="No such")
+    Campaign.objects.update(job_error="KeyError: 'x'")
+    health = site_health()
+    assert checks() == ["disk", "backup", "mail", "campaigns"]
+    assert "3 MB are free" in health.problems[0].text
+    assert (health.waiting_mail, health.failed_mail) == (1, 1)
+    assert health.damaged_campaigns == [club.campaign]
