@@ -1,4 +1,5 @@
 import uuid
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -15,6 +16,7 @@ from campaigns.limiting import trying_a_code
 from campaigns.models import Message
 from campaigns.queries.invitations import invited_to
 from campaigns.services import limits, outbox
+from gangs import clock
 from rules.errors import Invalid
 
 
@@ -63,7 +65,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         context = {"request": self.request, "email": email, "current_site": site, **context}
         mail = self.render_mail(template_prefix, email, context)
         message = Message.objects.create(
-            key=f"account:{uuid.uuid4().hex}", recipient=email, subject=mail.subject, text=mail.body
+            key=f"account:{uuid.uuid4().hex}",
+            recipient=email,
+            subject=mail.subject,
+            text=mail.body,
+            expires_at=clock.now() + timedelta(seconds=settings.ACCOUNT_LOGIN_BY_CODE_TIMEOUT),
         )
         transaction.on_commit(partial(outbox.hurry, message.pk))
 

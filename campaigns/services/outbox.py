@@ -73,6 +73,9 @@ def deliver(message_id: int) -> None:
     message = Message.objects.select_related("webhook").filter(pk=message_id).first()
     if message is None:
         return
+    if message.expires_at and message.expires_at <= clock.now():
+        _expire(message)
+        return
     if hook := message.webhook:
         answer = webhook.send(hook.address, message.text) if hook.is_on else webhook.GONE
         record = partial(_settle_post, hook, message, answer)
@@ -84,6 +87,15 @@ def deliver(message_id: int) -> None:
         # The connection lay idle through the send. To give up now would send the message again.
         connection.close()
         record()
+
+
+def _expire(message: Message) -> None:
+    """The error of the last try is kept, since it says why the code never went."""
+    error = message.error or "The code expired before it could be sent."
+    logger.warning("Mail %s is given up, because its code has expired", message.pk)
+    Message.objects.filter(pk=message.pk).update(
+        state=Message.State.FAILED, text="", html="", error=error
+    )
 
 
 def _send_mail(message: Message) -> tuple[str, bool]:
