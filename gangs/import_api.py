@@ -15,8 +15,9 @@ from campaigns.api.shapes import File
 from campaigns.models.imports import Import
 from campaigns.permissions import Seat
 from campaigns.services.founding import LARGEST_FIGURE
+from gangs import readers
 from gangs.api import GangFigures, gang_in
-from gangs.import_forms import KINDS, STATUSES, Table, named, read_upload
+from gangs.import_forms import KINDS, STATUSES, Table, content_of, named
 from gangs.models import Gang
 from gangs.readers import Sheet
 from rules.changes import summarise
@@ -44,10 +45,14 @@ class Upload(Fields):
     house = s.CharField(default="")
     kind = s.ChoiceField(list(KINDS), required=False, help_text="Of a table. Guessed if left out.")
     columns = s.CharField(required=False, help_text="Each column's field, with commas between.")
+    encoding = s.CharField(
+        default="", max_length=40, help_text="Of a text file, such as `cp1252`. UTF-8 if left out."
+    )
 
-    def validate_file(self, file: Any) -> Read:
-        content = read_upload(file)
-        return Read(content, hashlib.sha256(repr(content).encode()).hexdigest())
+    def validate(self, body: dict[str, Any]) -> dict[str, Any]:
+        content = content_of(body["file"])
+        read = readers.read(content, body["file"].name, body["encoding"])
+        return body | {"file": Read(read, hashlib.sha256(content).hexdigest())}
 
 
 class AnyUpload(Upload):

@@ -44,9 +44,10 @@ def characteristics(campaign: Campaign) -> dict[str, str]:
     return campaign.play.importer.characteristics(campaign.rules)
 
 
-def read_upload(file: "UploadedFile[Any]") -> Statement | Sheet:
+def content_of(file: "UploadedFile[Any]") -> bytes:
     """One byte past the limit is enough for the reader to refuse it."""
-    return readers.read(file.read(limits.BYTES.most + 1), file.name or "")
+    content: bytes = file.read(limits.BYTES.most + 1)
+    return content
 
 
 def pack(read: Statement | Sheet) -> str:
@@ -124,9 +125,9 @@ class UploadForm(forms.Form):
         help_text=gettext_lazy("Copy a table's cells with their headings, or an export's text."),
     )
 
-    def read(self) -> Statement | Sheet:
+    def read(self, encoding: str) -> Statement | Sheet:
         if file := self.cleaned_data["file"]:
-            return read_upload(file)
+            return readers.read(content_of(file), file.name or "", encoding)
         if not self.cleaned_data["text"].strip():
             raise Invalid(_("Choose a file, or paste a table."), "file")
         return readers.read(self.cleaned_data["text"].encode(errors="replace"))

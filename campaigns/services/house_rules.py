@@ -43,9 +43,9 @@ def _keep(campaign: Campaign, draft: Ruleset) -> None:
     campaign.save()
 
 
-def propose_pack(seat: Seat, content: bytes) -> None:
+def propose_pack(seat: Seat, content: bytes, encoding: str = "") -> None:
     seat.require_arbitrator()
-    propose(seat, pack.read(content, seat.campaign.rules))
+    propose(seat, pack.read(content, seat.campaign.rules, encoding))
 
 
 @writes

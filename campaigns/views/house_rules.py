@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.files.uploadedfile import UploadedFile
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path, reverse
@@ -14,11 +13,13 @@ from django.views.decorators.http import require_POST
 
 from campaigns.editor import forms
 from campaigns.editor.blanks import article
+from campaigns.encoding_form import ask_encoding, carried_file
 from campaigns.locating import fog_safe
 from campaigns.permissions import Seat
 from campaigns.queries import house_rules as queries
 from campaigns.services import house_rules, sequels
 from campaigns.web import action, posted, seated, show
+from rules.decoding import WrongEncoding
 from rules.editing import pack
 from rules.editing.glossary import Glossary
 from rules.editing.shapes import Section, sections
@@ -203,10 +204,14 @@ def download(request: HttpRequest, seat: Seat) -> HttpResponse:
 def upload(request: HttpRequest, seat: Seat) -> HttpResponse:
     seat.require_arbitrator()
     campaign, file = seat.campaign, request.FILES.get("file")
-    if not isinstance(file, UploadedFile):
+    content = file.read(pack.LARGEST + 1) if file else carried_file(request.POST)
+    if content is None:
         raise Invalid(gettext("Choose a rules pack to upload."))
     before = campaign.proposed_rules
-    house_rules.propose_pack(seat, file.read(pack.LARGEST + 1))
+    try:
+        house_rules.propose_pack(seat, content, request.POST.get("encoding", ""))
+    except WrongEncoding as refusal:
+        return ask_encoding(request, seat, refusal, reverse("house-rules", args=[campaign.pk]))
     campaign.refresh_from_db()
     is_same = campaign.proposed_rules == before
     messages.success(

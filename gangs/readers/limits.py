@@ -25,9 +25,13 @@ class Limit:
 
 
 _SLIM = "If it is a workbook, copy just the table and paste it."
+NOT_READ = (
+    "PDFs, pictures, documents, .xls files and locked or damaged workbooks cannot be read: "
+    "save the table as .xlsx or CSV, or paste it."
+)
 
 BYTES = Limit(10_000_000, "bytes", _SLIM)
-TEXT_BYTES = Limit(1_000_000, "bytes of text")
+TEXT_BYTES = Limit(1_000_000, "bytes of text", NOT_READ)
 UNPACKED_BYTES = Limit(20_000_000, "bytes when unpacked", _SLIM)
 PARTS = Limit(1_000, "files inside it")
 WORKSHEETS = Limit(50, "worksheets", _SLIM)

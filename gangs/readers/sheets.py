@@ -125,7 +125,7 @@ def sheet_of(rows: Sequence[Row], warnings: Iterable[str] = ()) -> Sheet:
     if len(used) < 2:
         raise refusal(
             "No table was found. Give each column a heading, and put tabs, commas, semicolons "
-            "or two spaces between the columns."
+            f"or two spaces between the columns. {limits.NOT_READ}"
         )
 
     def narrowed(cells: list[str]) -> list[str]:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from io import BytesIO
 from itertools import islice
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, is_zipfile
 
 from openpyxl import load_workbook
 from openpyxl.cell.read_only import EMPTY_CELL
@@ -38,6 +38,13 @@ _AFTER_CELLS = re.compile(rb"</(\w++:|)sheetData>.*", re.S)
 _SIZE = rb'\g<0><\1dimension ref="A1"/>'
 
 Parts = dict[str, bytes]
+
+
+def is_zip(data: bytes) -> bool:
+    try:
+        return is_zipfile(BytesIO(data))
+    except BadZipFile:  # One part of an archive that was split.
+        return True
 
 
 def read(data: bytes) -> Sheet:

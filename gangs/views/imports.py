@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from battles.queries import imports as queries
 from battles.services import imports
+from campaigns.encoding_form import EncodingForm, ask_encoding, carried_file
 from campaigns.models.imports import Import
 from campaigns.permissions import Seat
 from campaigns.web import action, number, posted, refusals_on, seated, show
@@ -22,6 +23,7 @@ from gangs.models import Gang
 from gangs.readers import Kind, Sheet
 from gangs.views import tracking
 from gangs.views.prospects import preview
+from rules.decoding import WrongEncoding
 from rules.errors import Refusal
 from rules.imports import Statement
 
@@ -51,12 +53,23 @@ def import_page(request: HttpRequest, seat: Seat, gang: Gang | None = None) -> H
     form = UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
         with refusals_on(form):
-            packed = request.POST.get("read")
-            return _preview(request, seat, gang, unpack(packed) if packed else form.read())
+            try:
+                return _preview(request, seat, gang, _read(request, form))
+            except WrongEncoding as refusal:
+                return ask_encoding(request, seat, refusal, request.get_full_path())
     review = queries.review(seat, sent) if sent else None
     shown = preview(seat, review.prospect) if review and review.prospect else None
     context = {"gang": gang, "form": form, "kinds": kinds, "review": review, "preview": shown}
     return show(request, seat, "gangs/imports/upload.html", **context)
+
+
+def _read(request: HttpRequest, form: UploadForm) -> Statement | Sheet:
+    if packed := request.POST.get("read"):
+        return unpack(packed)
+    encoding = request.POST.get("encoding", "")
+    if (content := carried_file(request.POST)) is not None:
+        return readers.read(content, encoding=encoding)
+    return form.read(encoding)
 
 
 def _template(seat: Seat, kind: Kind) -> HttpResponse:
@@ -98,6 +111,8 @@ def _preview(
         context |= {"notice": refusal.message, "fault": refusal.field}
     context |= {"gang": gang, "table": table, "kinds": KINDS, "read": pack(read), "shown": choices}
     context |= {"name": name, "house": house, "mine": mine}
+    if (content := carried_file(given)) is not None:
+        context["encoding_form"] = EncodingForm(content, given.get("encoding", ""))
     houses = [each.name for each in seat.campaign.rules.houses if not each.hidden]
     return show(request, seat, "gangs/imports/preview.html", houses=houses, **context)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import tomli_w
 
+from rules.decoding import decode
 from rules.editing.amending import DEEPEST, check_limits
 from rules.editing.differences import difference
 from rules.errors import Invalid
@@ -26,9 +27,9 @@ def write(book: Ruleset, rules: Ruleset) -> str:
     return tomli_w.dumps(header | difference(book, rules, terse=True))
 
 
-def read(content: bytes, rules: Ruleset) -> Data:
+def read(content: bytes, rules: Ruleset, encoding: str = "") -> Data:
     """The pack's layer. Whether it fits the rules is seen when it is laid over them."""
-    layer = _parse(content)
+    layer = _parse(content, encoding)
     check_limits(layer)
     header = layer.pop("pack", None)
     if not isinstance(header, dict) or "version" not in header:
@@ -41,13 +42,10 @@ def read(content: bytes, rules: Ruleset) -> Data:
     return layer
 
 
-def _parse(content: bytes) -> Data:
+def _parse(content: bytes, encoding: str) -> Data:
     if len(content) > LARGEST:
         raise Invalid(f"A pack has {LARGEST:,} bytes at most.")
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise Invalid("A pack is a text file in UTF-8. Save it again in that encoding.") from None
+    text = decode(content, encoding)
     try:
         if _LONG_KEY.search(text):
             raise RecursionError

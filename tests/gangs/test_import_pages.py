@@ -55,7 +55,8 @@ def test_a_template_imports_with_one_price_changed(club):
 
 def test_a_broken_file_is_explained(club):
     client, url = browser(club.host), f"/campaigns/{club.pk}/import/"
-    assert "PDF" in client.post(url, {"file": SimpleUploadedFile("a.json", b"%PDF-1")}).text
+    pdf = SimpleUploadedFile("a.json", b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
+    assert "PDF" in client.post(url, {"file": pdf}).text
     assert "Choose a file" in client.post(url, {}).text
     assert "no longer good" in client.post(url, {"read": "stale"}).text
 

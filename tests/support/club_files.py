@@ -113,8 +113,8 @@ def rewritten(data, old, new):
     return zipped(parts | {name: parts[name].replace(old, new)})
 
 
-def stated(data, kind=None):
-    found = readers.read(data.encode() if isinstance(data, str) else data)
+def stated(data, kind=None, encoding=""):
+    found = readers.read(data.encode() if isinstance(data, str) else data, encoding=encoding)
     if not isinstance(found, readers.Sheet):
         return found
     kind = kind or readers.guess_kind(found, CHARACTERISTICS)

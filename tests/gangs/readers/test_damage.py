@@ -185,6 +185,6 @@ def test_each_limit_is_documented():
     figures = [
         getattr(value, "most", value)
         for key, value in vars(limits).items()
-        if key.isupper() and key[0] != "_"
+        if key.isupper() and not isinstance(value, str)
     ]
     assert [figure for figure in figures if f"| {figure:,} |" not in page] == []

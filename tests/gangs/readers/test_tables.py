@@ -42,7 +42,7 @@ def format_everything(page):
 
 SAME = {
     **{f"separator {mark!r}": separated(ROWS, mark) for mark in ",;\t|:"},
-    **{code: separated(ROWS).encode(code) for code in ("utf-8-sig", "utf-16", "cp1252")},
+    "byte-order mark": separated(ROWS).encode("utf-8-sig"),
     "quoted": separated(ROWS, quoting=csv.QUOTE_ALL),
     "old Mac": separated(ROWS, lineterminator="\r"),
     "declared": "sep=;\r\n" + separated(ROWS, ";"),
