@@ -11,6 +11,7 @@ from typing import Any, Literal, Self
 from pydantic import model_validator
 
 from rules.asking import Asker
+from rules.books import Problem
 from rules.dice import parse
 from rules.questions import NOBODY
 from rules.schema import Ruleset
@@ -99,11 +100,13 @@ def consult(
     label: str,
     shift: int = 0,
     characteristics: Mapping[str, str] | None = None,
+    can_lose: bool = True,
     **more: Any,
 ) -> Finding | None:
     """Roll on the table, or ask what it gave. None while a roll is missing.
 
-    `key` names the roll and begins each question's key. `more` goes to the questions.
+    `key` names the roll and begins each question's key. `more` goes to the questions. A stated
+    amount may be negative only with `can_lose`.
     """
     if gap.rows:
         return _rolled(ask, gap, key, label, shift)
@@ -120,16 +123,20 @@ def consult(
     if "name" in gap.asks:
         name = ask.text(**worded("name", "what is it called?"), **more)
     if "amount" in gap.asks:
-        words = worded("amount", f"{gap.unit} gained or lost")
-        amount = ask.number(**words, least=-LARGEST_SUM, most=LARGEST_SUM, **more)
+        words = worded("amount", f"{gap.unit} gained or lost" if can_lose else gap.unit)
+        least = -LARGEST_SUM if can_lose else 0
+        amount = ask.number(**words, least=least, most=LARGEST_SUM, **more)
     if "change" in gap.asks and characteristics:
         options = {NOBODY: "None", **characteristics}
         words = worded("changed", "which characteristic changes?")
         if changed := ask.choice(**words, options=options, **more):
             words = worded("by", "by how much?")
             changes[changed] = ask.number(
-                **words, least=-LARGEST_CHANGE, most=LARGEST_CHANGE, **more
+                **words, likely=None, least=-LARGEST_CHANGE, most=LARGEST_CHANGE, **more
             )
+            if not (changes[changed] or ask.books.asked[-1].error):
+                message = f"Say by how much {characteristics[changed]} changes, such as 1 or -1."
+                ask.books.problems.append(Problem(message, words["key"], ask.whose))
     if amount > 0:
         ask.books.flags.append(f"Entered by hand. {label}: {gap.unit} {amount:+,}")
     return Finding(name, outcome, amount, changes, is_stated=True)

@@ -1,7 +1,7 @@
 """The dice of one resolution: those already stored, those just typed, and those still needed."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from random import Random
 from typing import Literal
@@ -42,6 +42,8 @@ class Tray:
     typed: Mapping[str, str] = field(default_factory=dict)
     random: Random | None = None
     """Given only when the missing rolls are to be made, and never for a preview."""
+    held: Collection[str] = ()
+    """Gangs whose missing rolls are left for their own players to type."""
     rolls: list[Roll] = field(default_factory=list)
     _seen: Counter[str] = field(default_factory=Counter)
 
@@ -53,12 +55,13 @@ class Tray:
         key = self._next_key(gang, purpose)
         self._seen[key.rpartition("/")[0]] += 1
         thrown, error = self.stored.get(key), ""
-        if thrown is None and self.typed.get(key, "").strip():
+        is_due = thrown is None and gang not in self.held
+        if is_due and self.typed.get(key, "").strip():
             try:
                 thrown = Thrown(dice.read(self.typed[key]), "table")
             except Invalid as refusal:
                 error = refusal.message
-        elif thrown is None and self.random:
+        elif is_due and self.random:
             thrown = Thrown(dice.throw(self.random), "server")
         self.rolls.append(Roll(key, gang, label, dice, thrown, key in self.stored, error))
         return self.rolls[-1]

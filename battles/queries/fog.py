@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from battles.models import Battle, Challenge, Side
 from battles.queries.preview import Preview, Told, preview
 from battles.queries.queue import Pending
+from campaigns.models import Campaign
 from campaigns.permissions import Seat
 from campaigns.queries.fog import seen
 
@@ -51,3 +52,10 @@ def seen_preview(seat: Seat, told: Told, editing: Battle | None = None) -> Previ
     seat.require_acting_for(*(side.gang for side in told.sides))
     shown = preview(seat.campaign, told, editing)
     return replace(shown, books=seen(seat, shown.books))
+
+
+def keeping_their_dice(campaign: Campaign, battle: Battle) -> set[str]:
+    """Nobody types another gang's dice in the fog, so they wait for its player's word."""
+    if not campaign.is_fogged:
+        return set()
+    return {gang.key for gang in battle.unconfirmed if gang.player_id}

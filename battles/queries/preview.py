@@ -17,7 +17,7 @@ from campaigns.queries.memo import remembered
 from gangs import clock
 from gangs.models import Gang
 from gangs.queries import stored_rolls, world_of
-from rules.books import Books
+from rules.books import Books, Problem
 from rules.errors import Invalid
 from rules.reports import Report, Result, SideReport, check_sides
 from rules.rolls import Thrown, Tray
@@ -85,6 +85,12 @@ def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Pr
     day = told.played_on or (editing.played_on if editing else calendar.today(campaign))
     cycles = calendar.cycles_on(campaign, day)
     awaited = [] if editing else challenges.awaiting_report(campaign, gangs)
+    if campaign.play.has_turns:
+        cycles = [_turn_under_way(campaign, cycles, told.cycle, editing)]
+        awaited = [table for table in awaited if table.cycle == campaign.cycle]
+        tables = [editing] if editing else awaited
+        if not told.stake and len(tables) == 1:
+            told = replace(told, stake=tables[0].stake or None)
     cycle = _cycle(cycles, told.cycle, editing, awaited)
     awaited.sort(key=lambda each: each.is_drawn and each.stake != (told.stake or each.stake))
     challenge = next((each for each in awaited if _settles(told, cycle, each)), None)
@@ -118,7 +124,38 @@ def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Pr
     report = Report(key, told.scenario, cycle.number, (*sides,), *said)
     tray = Tray(rolls, told.dice)
     books = queue.resolve(campaign, rules, before, report, tray)
+    if campaign.play.has_turns and not books.problems:
+        _check_table(books, told.stake, editing or challenge)
     return Preview(report, day, cycle, cycles, before, books, existing, challenge)
+
+
+def _turn_under_way(
+    campaign: Campaign, on_the_day: list[Cycle], wanted: int | None, editing: Battle | None
+) -> Cycle:
+    """A refereed turn ends only once its battles are settled, so no report can come late."""
+    if editing and editing.cycle.closed_at:
+        raise Invalid(queue.of_an_ended_turn(), "played_on")
+    if not campaign.is_under_way:
+        raise Invalid(_("This campaign is over."), "played_on")
+    turn = on_the_day[-1]
+    if turn.number != campaign.cycle or wanted not in (None, turn.number):
+        raise Invalid(
+            _("Only the battles of %(turn)s can be reported now. Give a day in it.")
+            % {"turn": campaign.cycle_name(campaign.cycle)},
+            "played_on",
+        )
+    return turn
+
+
+def _check_table(books: Books, stake: str | None, table: Battle | Challenge | None) -> None:
+    """The turn waits for each of its tables, so a report must settle one of them."""
+    if table and (not stake or table.stake in ("", stake)):
+        return
+    if isinstance(table, Battle):
+        message = _("A report's place cannot change. Withdraw it and report again.")
+    else:
+        message = _("This turn has no such battle. Name every gang at the table.")
+    books.problems.append(Problem(message))
 
 
 @remembered

@@ -22,6 +22,10 @@ from rules.schema import Ruleset
 from rules.state import World
 
 
+def of_an_ended_turn() -> str:
+    return _("It is dated in a turn that is over. Withdraw or reject it, and report it again.")
+
+
 @dataclass(frozen=True)
 class Waiting:
     """An order that follows a pending report."""
@@ -65,6 +69,8 @@ class Pending:
         """Why it cannot be approved now, whoever asks."""
         if self.battle.stage == Battle.Stage.RETURNED:
             return _("It was sent back, and waits for its players.")
+        if self.battle.cycle.closed_at and self.battle.campaign.play.has_turns:
+            return of_an_ended_turn()
         if self.behind:
             return _("An earlier report must be settled first: %(battle)s.") % {
                 "battle": self.behind[0]

@@ -66,9 +66,21 @@ def last_stage(campaign: Campaign) -> Batch | None:
     return standing(campaign.pk).filter(kind=Batch.Kind.STAGE).order_by("pk").last()
 
 
+def earlier_runs(campaign: Campaign, scope: str) -> list[Batch]:
+    """The entries of a stage that were undone, the oldest first."""
+    return list(campaign.batches.filter(source__startswith=f"{scope}#").order_by("pk"))
+
+
 def kept_dice(campaign: Campaign, scope: str, typed: Mapping[str, str]) -> dict[str, Thrown]:
-    """Here alone a typed die wins over a stored one, since that is how a roll is overruled."""
-    stored = stored_rolls(campaign.pk, [scope])[scope]
+    """Here alone a typed die wins over a stored one, since that is how a roll is overruled.
+
+    The stored roll stays as it fell, so an earlier overruling is read from the stage's entry.
+    """
+    stored = stored_rolls(campaign.pk, [scope])[scope] | {
+        roll["key"]: Thrown(tuple(roll["faces"]), roll["origin"])
+        for batch in earlier_runs(campaign, scope)
+        for roll in batch.rolls
+    }
     return {key: thrown for key, thrown in stored.items() if not typed.get(key, "").strip()}
 
 
@@ -127,11 +139,11 @@ def turn_report(campaign: Campaign, gang: Gang | None, turn: int) -> TurnReport:
             own.setdefault(entry.batch, []).append(entry)
         elif isinstance(effect := entry.line.effect, Note):
             news.append(effect.reason)
-    chapters = [
-        Chapter(batch.title, changes, getattr(batch, "battle", None))
-        for batch, found in own.items()
-        for changes in summarise(
-            campaign.rules, (entry.line for entry in found), hide=campaign.play.record
-        ).values()
-    ]
+    chapters = []
+    for batch, found in own.items():
+        told = summarise(campaign.rules, (entry.line for entry in found), hide=campaign.play.record)
+        # A battle or a forfeit is worth its title, even if it changed only the gang's record.
+        if told or batch.kind != Batch.Kind.STAGE:
+            changes = next(iter(told.values()), Changes())
+            chapters.append(Chapter(batch.title, changes, getattr(batch, "battle", None)))
     return TurnReport(turn, chapters, news)

@@ -159,6 +159,8 @@ def _facts(pending: Pending, gang: Gang) -> list[str]:
         telling = question.gang is None and question.kind == "choice" and asked.answer != NOBODY
         if telling or (question.gang in (None, gang.key) and asked.answer != question.likely):
             told.append(f"{question.label} {asked.words}")
+    if any(roll.gang == gang.key for roll in pending.books.needed):
+        told.append(_("Confirming rolls your dice. To type real ones, open the report first."))
     return told + [
         _("Entered for you: %(title)s.") % {"title": each.order.title}
         for each in waiting_with(pending, gang)

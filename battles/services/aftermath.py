@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from battles.models import Battle, Side
 from battles.queries import queue
 from battles.queries.battles import reread
+from battles.queries.fog import keeping_their_dice
 from battles.queries.orders import stands_in
 from battles.queries.preview import answers_in, preview_aftermath, with_aftermath
 from battles.services.approval import roll_for, settle
@@ -76,7 +77,8 @@ def _revise(
     seat: Seat, side: Side, answers: Mapping[str, object], typed: Mapping[str, str]
 ) -> Refusal | None:
     before = queue.fold(seat.campaign, side.battle.gangs).reports[side.battle_id].before
-    books = roll_for(seat, side.battle, before, with_aftermath(side, answers), typed)
+    held = keeping_their_dice(seat.campaign, side.battle) - {side.gang.key}
+    books = roll_for(seat, side.battle, before, with_aftermath(side, answers), typed, held)
     refusal = refusal_in(books, side.gang.key)
     if refusal is None:
         side.aftermath = answers_in(books, side.gang.key)

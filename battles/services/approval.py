@@ -1,12 +1,13 @@
 """The arbitrator's rulings on the queue, and what follows any change to it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from django.utils.translation import gettext as _
 
 from battles.models import Battle
 from battles.queries import queue
 from battles.queries.battles import reread
+from battles.queries.fog import keeping_their_dice
 from battles.queries.queue import Pending
 from battles.services import fixtures, turning
 from battles.services.errands import enter_order, rehome_orders, roll_order
@@ -29,11 +30,17 @@ Stage = Battle.Stage
 
 
 def roll_for(
-    seat: Seat, battle: Battle, before: World, report: Report, typed: Mapping[str, str]
+    seat: Seat,
+    battle: Battle,
+    before: World,
+    report: Report,
+    typed: Mapping[str, str],
+    held: Collection[str] = (),
 ) -> Books:
-    """Resolve a report, storing the typed dice and rolling those it still lacks."""
+    """Resolve a report, storing the typed dice and rolling the rest, except the `held` gangs'."""
 
     def resolve(tray: Tray) -> tuple[Books, None]:
+        tray.held = held
         return queue.resolve(seat.campaign, battle.rules, before, report, tray), None
 
     return dice.roll_missing(seat.campaign.pk, battle.key, resolve, typed, seat.user)[0]
@@ -47,13 +54,14 @@ def _rolled_queue(seat: Seat) -> queue.Queue:
         steps = [(p, step) for p in folded.reports.values() for step in (None, *p.orders)]
         for pending, step in steps:
             books = (step or pending).books
-            if books.needed and books.key not in tried:
+            held = set() if step else keeping_their_dice(seat.campaign, pending.battle)
+            if books.key not in tried and any(roll.gang not in held for roll in books.needed):
                 tried.add(books.key)
                 if step:
                     roll_order(seat, step.order, step.before, {})
                 else:
                     battle = pending.battle
-                    roll_for(seat, battle, pending.before, queue.report_of(battle), {})
+                    roll_for(seat, battle, pending.before, queue.report_of(battle), {}, held)
                 break
         else:
             return folded
@@ -111,6 +119,12 @@ def _approve(seat: Seat, battle_id: int, digest: str | None) -> Refusal | None:
         return _approve(seat, battle_id, digest)
     if digest is not None and digest != pending.digest:
         return Conflict(_("What this report does has changed. Check it again."), "digest")
+    if any(roll.gang in keeping_their_dice(seat.campaign, battle) for roll in pending.books.needed):
+        # The preview showed these as still to be rolled.
+        roll_for(seat, battle, pending.before, queue.report_of(battle), {})
+        pending = _rolled_queue(seat).reports[battle_id]
+        if pending.obstacle:
+            return Conflict(pending.obstacle)
     _enter(seat, pending, "Approved")
     return None
 

@@ -149,7 +149,8 @@ def _new_version(
             "dispute": "",
         }
         sides.append(Side.objects.update_or_create(values, battle=battle, gang=given.gang)[0])
-    roll_for(seat, battle, shown.before, report, told.dice)
+    held = [side.gang.key for side in sides if side.gang.player_id and not seat.knows(side.gang)]
+    roll_for(seat, battle, shown.before, report, told.dice, held)
     note_step(seat, battle, action, reason, _describe(shown))
     return sides
 

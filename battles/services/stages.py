@@ -18,6 +18,10 @@ from gangs.models import Batch
 from rules import books as resolutions
 from rules.books import Books
 from rules.errors import Conflict, Invalid
+from rules.questions import Asked
+from rules.rolls import Roll
+
+OVERRULED = "Overruled."
 
 
 @writes
@@ -67,7 +71,7 @@ def run_stage(
         raise refusal
     if digest is not None and digest != resolutions.digest([shown]):
         raise Conflict(_("What this stage does has changed. Check it again."), "digest")
-    reason = text.reason(reason) if reason or _overruled(shown) else ""
+    reason = text.reason(reason) if reason or _is_newly_overruled(shown) else ""
     books = staging.roll(seat, now.coming, rulings, dice)
     if refusal := refusal_in(books) or _stray(books, rulings, dice):
         raise KeepingDice(refusal)
@@ -77,14 +81,23 @@ def run_stage(
     settle(seat)
 
 
+def _rulings(books: Books) -> list[Asked]:
+    return [asked for asked in books.asked if asked.answer != asked.question.likely]
+
+
+def _typed_rolls(books: Books) -> list[Roll]:
+    return [roll for roll in books.tray.rolls if roll.thrown and roll.thrown.origin == "table"]
+
+
+def _is_newly_overruled(books: Books) -> bool:
+    """A die that was overruled before an undo has had its reason."""
+    return bool(_rulings(books)) or any(not roll.stored for roll in _typed_rolls(books))
+
+
 def _overruled(books: Books) -> list[str]:
-    ruled = (a for a in books.asked if a.answer != a.question.likely)
-    typed = (
-        r for r in books.tray.rolls if r.thrown and r.thrown.origin == "table" and not r.stored
-    )
     return [
-        *(f"Overruled. {asked.question.label} {asked.words}" for asked in ruled),
-        *(f"Overruled. {roll.label}: {roll.total}" for roll in typed),
+        *(f"{OVERRULED} {asked.question.label} {asked.words}" for asked in _rulings(books)),
+        *(f"{OVERRULED} {roll.label}: {roll.total}" for roll in _typed_rolls(books)),
     ]
 
 

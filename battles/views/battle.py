@@ -46,6 +46,7 @@ def battle_page(request: HttpRequest, seat: Seat, battle: Battle) -> HttpRespons
     steps = list(battle.steps.select_related("by"))
     own = [side for side in battle.sides.all() if seat.acts_for(side.gang)]
     stood_in = [s for s in battle.sides.all() if s not in own and stands_in(seat, s.gang, battle)]
+    unrolled = {roll.gang for roll in pending.books.needed} if pending else set()
     return show(
         request,
         seat,
@@ -57,6 +58,7 @@ def battle_page(request: HttpRequest, seat: Seat, battle: Battle) -> HttpRespons
         to_answer=answerable(seat, battle) if battle.stage == Battle.Stage.PENDING else [],
         own=own if battle.stage in Battle.STANDING else [],
         stood_in=stood_in,
+        to_roll=[side for side in own if side.gang.key in unrolled],
         orders=followers(seat, pending.orders) if pending else [],
         steps=steps,
         known=seat.known(gangs),

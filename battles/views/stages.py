@@ -58,7 +58,10 @@ def stage(request: HttpRequest, seat: Seat) -> HttpResponse:
             return redirect("dashboard", campaign.pk)
     except (Invalid, Conflict) as refusal:
         errors.append(refusal.message)
+    undone = queries.earlier_runs(campaign, queries.scope_of(now.turn, now.coming))
+    flagged = undone[-1].flags if undone else []
     form = {
+        "overruled_before": [flag for flag in flagged if flag.startswith(stages.OVERRULED)],
         "blanks": sheet.blanks(books, None, rulings),
         "dice": _dice(books, dice),
         "outcome": foreseen(campaign, campaign.gangs.order_by("name"), books),

@@ -29,13 +29,16 @@ People = list[HoldingState]
 
 
 def venues(books: Books, gangs: tuple[str, ...]) -> list[str]:
-    """The blocks where these gangs are still to fight each other."""
+    """The blocks where these gangs are still to fight each other.
+
+    Others may have been there too, and retired since. The drawn table says who must be reported.
+    """
     players = {gang for gang in gangs if books[gang].house != POLICE}
     return [
         clash.text("block")
         for gang in sorted(players)[:1]
         for clash in books.world.held(gang, CLASH)
-        if not clash.text("result") and players == set(keys_in(clash.text("gangs")))
+        if not clash.text("result") and players <= set(keys_in(clash.text("gangs")))
         if (len(players) < len(gangs)) == bool(clash.text("police"))
     ]
 
@@ -53,6 +56,8 @@ def walk_over(books: Books, terms: Terms) -> None:
         left = len(figures.free(books, winner, block))
         _conclude(books, winner, block, "win", left, "the other side gave way")
         _conclude(books, loser, block, "loss", 0, "gave way")
+        books.note(winner, f"You win the battle in {city.label(block)} without a fight.")
+        books.note(loser, f"You give up the battle in {city.label(block)} without a fight.")
 
 
 @dataclass
@@ -64,6 +69,10 @@ class Side:
     crew: People = field(default_factory=list)
     out: People = field(default_factory=list)
     down: People = field(default_factory=list)
+    fallen: dict[str, int] = field(default_factory=dict)
+    """How many of each gang went out of action or were neutralised. All the sides share it."""
+    crimes: dict[str, str] = field(default_factory=dict)
+    """The worst charge that each figure's deeds would bring."""
 
     def __post_init__(self) -> None:
         self.gang, self.ask = self.told.gang, Asker(self.books, self.report.answers)
@@ -85,7 +94,9 @@ class Side:
         rest = [each for each in there if each.slug != LEADER]
         own = sum(each.slug != MERCENARY for each in there)
         likely, key = (leaders + rest[:limit])[: own * 2], f"crew.{self.gang}"
-        self.crew = self.ask.some(key, f"Who fought for {self.name}?", there, likely, minor=True)
+        label, all_fit = f"Who fought for {self.name}?", len(likely) == len(there)
+        hint = "" if all_fit else f"Up to {limit}, besides their leader."
+        self.crew = self.ask.some(key, label, there, likely, minor=all_fit, hint=hint)
         if sum(each.slug != LEADER for each in self.crew) > limit:
             message = f"{self.name} may field {limit} here, besides their leader."
             self.books.problems.append(Problem(message, key))
@@ -95,6 +106,7 @@ class Side:
         self.out = self._who("out", f"Who of {self.name} went out of action?", self.crew, False)
         rest = [each for each in self.crew if each not in self.out]
         self.down = self._who("down", f"Who of {self.name} ended it neutralised?", rest)
+        self.fallen[self.gang] = len(self.out) + len(self.down)
 
     def _earn(self, figure: HoldingState, xp: int, rep: int, why: str) -> None:
         if figure.slug != MERCENARY:
@@ -111,6 +123,7 @@ class Side:
             label = f"Who of {name} {words}?"
             for each, count in self._counted(key, label, key != "took") if self.foes else ():
                 self._earn(each, xp * count, rep * count, words)
+                self.crimes[each.key] = "wounding"
                 felled[each.key] = felled.get(each.key, 0) + count
                 books.count(each.key, "takedowns", rep * count)
                 books.adjust(self.gang, "takedowns", rep * count, each.name)
@@ -119,16 +132,21 @@ class Side:
             hated = felled[each.key]
             if len(self.foes) > 1:
                 label = f"How many of those whom {each.name} felled were your hated rival's?"
-                hated = own.number(f"hated.{each.key}", label, most=hated)
+                others = sum(self.fallen[foe] for foe in self.foes if foe != rival)
+                certain = min(max(0, hated - others), self.fallen[rival])
+                hated = own.number(f"hated.{each.key}", label, certain, most=hated)
             self._earn(each, 0, hated, "against the hated rival")
         label = f"Who of {name} killed officers?"
         for each, count in self._counted("killed-police", label, not self.with_police):
             self._earn(each, 2 * count, count + (not each.count("police-kills")), "killed officers")
             books.count(each.key, "police-kills", count)
+            self.crimes[each.key] = "police-killing"
         for each, count in self._counted(
             "dropped-police", f"Who of {name} neutralised officers?", True
         ):
             self._earn(each, count, count, "neutralised officers")
+            if self.crimes.get(each.key) != "police-killing":
+                self.crimes[each.key] = "murder"
         for each in self._who("heroic", f"Who of {name} was heroic or funny?", self.crew):
             self._earn(each, 1, 0, "a fine moment")
         for each, count in self._counted("searched", f"Who of {name} searched the fallen?", True):
@@ -180,7 +198,8 @@ class Side:
         charges = {}
         for each in self._who("arrested", label, self.crew, not self.with_police):
             options = {slug: rules.charge[slug].name for slug in CRIMES}
-            charges[each.key] = ask.choice(f"charge.{each.key}", f"{each.name}'s charge", options)
+            key, likely = f"charge.{each.key}", self.crimes.get(each.key, "weapons")
+            charges[each.key] = ask.choice(key, f"{each.name}'s charge", options, likely)
         for each in self.out:
             books.set(each.key, "out", 1)
             with clerk.step():
@@ -206,7 +225,12 @@ def resolve(books: Books, report: Report) -> None:
         books.problems.append(Problem(message, "territory" if blocks else ""))
         return
     clashes = {told.gang: clash_in(books, told.gang, block) for told in report.sides}
-    sides = [Side(books, report, t, clash) for t in report.sides if (clash := clashes[t.gang])]
+    fallen: dict[str, int] = {}
+    sides = [
+        Side(books, report, told, clash, fallen=fallen)
+        for told in report.sides
+        if (clash := clashes[told.gang])
+    ]
     for part in (Side.muster, Side.deeds, Side.fates):
         for side in sides:
             part(side)

@@ -142,7 +142,29 @@ def _sow_hatred(books: Books) -> None:
         new.sort(key=lambda gang: clerk.lot(books, gang, RIVAL, "The hated rival"))
         hated = [*new[1:], new[0]]
     for gang, whom in sorted(zip(new, hated, strict=True)):
-        books.add(gang, MARK, RIVAL, f"Hated rival: {books[whom].name}", "a secret", whom=whom)
+        _hate(books, gang, whom)
+
+
+def _hate(books: Books, gang: str, whom: str) -> None:
+    books.add(gang, MARK, RIVAL, f"Hated rival: {books[whom].name}", "a secret", whom=whom)
+
+
+def replace_retired_rivals(books: Books) -> None:
+    """A gang takes over the hatred of a rival that has retired, which keeps the ring whole."""
+    playing = clerk.players(books)
+    for gang in playing:
+        others, whom = [other for other in playing if other != gang], rival(books, gang)
+        if not (whom and others) or whom in others:
+            continue
+        passed = set()
+        while whom and whom not in playing and whom not in passed:
+            passed.add(whom)
+            whom = rival(books, whom)
+        with clerk.step():
+            if whom not in others:
+                whom = clerk.pick(books, gang, RIVAL, others, "The hated rival")
+            clerk.drop(books, clerk.marks(books, gang, RIVAL)[0], "they have left the city")
+            _hate(books, gang, whom)
 
 
 def deal(books: Books) -> None:

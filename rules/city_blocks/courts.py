@@ -91,7 +91,8 @@ def _try(ask: Asker, gang: str, figure: HoldingState, against: int) -> None:
 
 def _sentence(ask: Asker, gang: str, figure: HoldingState, who: str) -> None:
     books, key = ask.books, f"sentence.{figure.key}"
-    found = consult(ask, rules_of(books).gap["sentence"], key, f"The sentence of {who}", minor=True)
+    gap = rules_of(books).gap["sentence"]
+    found = consult(ask, gap, key, f"The sentence of {who}", can_lose=False, minor=True)
     if found is None:
         raise clerk.Unrolled
     if found.amount > 0:

@@ -91,6 +91,9 @@ def _time_passes_for_businesses(books: Books, gang: str) -> None:
 def run(ask: Asker) -> None:
     books, gangs = ask.books, clerk.players(ask.books)
     for gang in gangs:
+        for clash in books.world.held(gang, meetings.CLASH):
+            if not clash.text("result"):
+                books.note(gang, f"The battle in {city.label(clash.text('block'))} was not fought.")
         raids.plunder(ask, gang)
     for gang in gangs:
         is_mourning = _mourn(books, gang)
@@ -109,6 +112,7 @@ def run(ask: Asker) -> None:
     for gang in sorted(books.world.gangs):
         for spent in (*plans.of(books, gang), *books.world.held(gang, meetings.CLASH)):
             clerk.drop(books, spent)
+    city.replace_retired_rivals(books)
     knowledge.publish_malls(books)
     knowledge.publish_gangs(books)
     score.judge(books)

@@ -19,8 +19,9 @@ def find(books: Books, gang: str, business: HoldingState) -> None:
 
 
 def forget_the_gone(books: Books, gang: str, block: str) -> None:
+    there = {each.key for each in premises.in_block(books, block)}
     for mark in clerk.marks(books, gang, FOUND, block):
-        if mark.text("site") not in books.world.holdings:
+        if mark.text("site") not in there:
             clerk.drop(books, mark, "no longer there")
 
 

@@ -74,15 +74,16 @@ def _loot(ask: Asker, gang: str, business: HoldingState, hands: int) -> None:
     if not is_hq:
         label, key = f"{books[gang].name} loot the {title}", f"loot.{gang}.{business.key}"
         gap = rules_of(books).gap["looting"]
-        if (found := consult(replace(ask, whose=gang), gap, key, label, minor=True)) is None:
+        # A roll is filed under the looters. A question is the arbitrator's, like all of a stage's.
+        ask = replace(ask, whose=gang) if gap.rows else ask
+        if (found := consult(ask, gap, key, label, can_lose=False, minor=True)) is None:
             raise clerk.Unrolled
         if found.outcome == "failed":
             books.note(gang, f"The {title} holds out.")
             return
         books.adjust(gang, "credits", found.amount, f"looted from the {title}")
-        books.flags += [f"{label}, and take nothing unless you say."] * (
-            found.is_stated > found.amount
-        )
+        if found.is_stated and not found.amount:
+            books.flags.append(f"{label}. No sum is stated for what was in its till.")
         books.set(business.key, "looted", 1)
         books.note(owner, f"Your {title} is looted. Its next takings will go on repairs.")
     books.note(gang, f"You loot the {title}.")

@@ -48,9 +48,18 @@ def _set_aside(ask: Asker) -> None:
             clerk.drop(books, plan, "set aside by the arbitrator")
 
 
+def _drop_orders_about_the_retired(books: Books) -> None:
+    playing = clerk.players(books)
+    for gang in playing:
+        for plan in plans.of(books, gang, "pay", "bribe", "tip-off"):
+            if plan.text("whom") not in playing:
+                clerk.drop(books, plan, "not done, as they have left the city")
+
+
 def run(ask: Asker) -> None:
     books = ask.books
     _set_aside(ask)
+    _drop_orders_about_the_retired(books)
     for gang in clerk.players(books):
         books.adjust(gang, PLAYED, 1, "a turn")
         with clerk.step():

@@ -9,6 +9,7 @@ from django.core import mail
 
 from battles.queries.boards import Outlook
 from battles.queries.inbox import inbox
+from battles.queries.stages import last_stage
 from battles.services import stages
 from campaigns import tasks
 from campaigns.models import Campaign
@@ -16,6 +17,7 @@ from campaigns.services import members
 from gangs import clock
 from tests.support.city import CityClub, block
 from tests.support.club import Club, browser, person
+from tests.support.dice import rolling
 
 
 @pytest.fixture
@@ -163,6 +165,26 @@ def test_a_stage_is_previewed_overruled_run_and_undone(city):
     assert f"/log/{batch.pk}/undo/" in host.get(desk).text
     assert host.post(f"/log/{batch.pk}/undo/", {"reason": "Too kind"}).url == desk
     assert city.progress.coming.slug == "movement"
+
+
+def test_the_arbitrator_states_what_a_looted_business_pays(city):
+    host, url = browser(city.host), f"{city.home}stage/"
+    city.order(city.b, "build", block("b1"), business="drinking-den")
+    city.deadline()
+    city.order(city.b, "move", block("b3"))
+    city.order(city.a, "attack", block("b1"))
+    with rolling(rest=6):
+        city.deadline()
+    stages.undo_stage(city.arbitrator, last_stage(city.campaign), "To say what they took")
+    page = host.get(url)
+    assert "take nothing" not in page.text
+    (name,) = re.findall(r'<input id="(q\.loot[^"]*amount)"', page.text)
+    sent = {"turn": 2, "stage": "income", "reason": "The till", name: 40}
+    host.post(url, sent | {"do": "send", "digest": field(host.post(url, sent), "digest")})
+    assert city.approved(city.a)["credits"] == 1100 + 950 + 40
+
+    stages.undo_stage(city.arbitrator, last_stage(city.campaign), "To look again")
+    assert "Before it was undone" in host.get(url).text
 
 
 def test_the_city_is_laid_out_and_edited(db):

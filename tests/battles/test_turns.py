@@ -173,6 +173,25 @@ def test_an_undone_stage_keeps_its_dice(club):
     assert club.approved(club.a)["credits"] == 1210
 
 
+@given(stages="arbitrator")
+def test_an_undone_stage_keeps_its_overruled_dice(club):
+    host = club.arbitrator
+    club.order(club.a, "gamble", block("c3"), stake=100)
+    with rolling(1):
+        stages.run_stage(host, 1, "spending")
+    (roll,) = queries.preview(club.campaign).tray.rolls
+    stages.run_stage(host, 1, "movement", dice={roll.key: "6"}, reason="Rolled at the club")
+    undo(club)
+    assert queries.preview(club.campaign)[club.a.key]["credits"] == 1300
+    stages.run_stage(club.arbitrator, 1, "movement")
+    assert club.approved(club.a)["credits"] == 1300
+    assert queries.last_stage(club.campaign).flags == ["Overruled. The fixer's dice: 6"]
+    undo(club)
+    stages.run_stage(club.arbitrator, 1, "movement", dice={roll.key: "5"}, reason="It was cocked")
+    undo(club)
+    assert queries.preview(club.campaign)[club.a.key]["credits"] == 1200
+
+
 def test_a_waiting_report_stops_an_undo_and_an_unfought_battle_can_be_called_off(club):
     battle = club.report_table(attack(club))
     with pytest.raises(Conflict, match="reject"):

@@ -1,6 +1,6 @@
 """A five-by-five city on a bare table, and the same through the real services."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from battles.queries.preview import SideTold, Told
 from battles.queries.stages import progress
@@ -109,6 +109,10 @@ class Town:
         for name, value in fields.items():
             books.set(key, name, value)
         self._keep(books)
+
+    def retire(self, gang):
+        gone = replace(self.world.gangs[gang], contends=False)
+        self.world = World({**self.world.gangs, gang: gone}, self.world.holdings)
 
     def crew(self, gang, count, where="", **fields):
         there = block(where or HOMES[gang])

@@ -57,6 +57,7 @@ def play(town, orders, seed):
         PLAY.turns.run(books, stage.slug, {})
         PLAY.reconcile(books)
         assert (books.problems, books.needed) == ([], [])
+        assert not any(each.question.gang for each in books.asked), "not the arbitrator's to answer"
         assert effects.apply(books.world, effects.invert(books.effects))[0] == town.world
         town.world = books.world
         stages.append(([roll.key for roll in books.tray.rolls], town.tables()))

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.city import PLAY, Town
+from rules.reports import Report, SideReport
+from tests.support.city import PLAY, Town, block
 
 
 def meet(town, one, other, die=3, where="b2", **rulings):
@@ -276,3 +277,70 @@ def test_the_brief_has_the_night_a_plan_and_a_tip_off(town):
     assert town.cash("c") == 600
     for words in ("sight reaches 7″", "A planned this", "add 2 to police interest"):
         assert words in town.brief()
+
+
+def asked(books, key):
+    return next(each for each in books.asked if each.question.key == key)
+
+
+@pytest.mark.parametrize(("more", "is_folded"), [(3, True), (4, False)])
+def test_who_fought_is_asked_in_the_open_when_not_all_can(town, more, is_folded):
+    town.crew("b", more)
+    raid(town)
+    assert asked(town.report("a", "b"), "crew.b").question.minor == is_folded
+
+
+@pytest.mark.parametrize(
+    ("deeds", "charge"),
+    [
+        ({}, "weapons"),
+        ({"took__a": "a0"}, "weapons"),
+        ({"took__a": "a1"}, "wounding"),
+        ({"dropped__a": "a1"}, "wounding"),
+        ({"took__a": "a1", "dropped_police__a": "a1"}, "murder"),
+        ({"dropped_police__a": "a1", "killed_police__a": "a1"}, "police-killing"),
+    ],
+)
+def test_the_likely_charge_is_the_worst_thing_that_the_report_says_they_did(town, deeds, charge):
+    raid(town)
+    town.fight("a", "b", arrested__a="a1", **deeds)
+    assert town["a1"].text("charge") == charge
+
+
+@pytest.mark.parametrize(("fallen", "rep"), [({"out.c": "c1"}, 2), ({"out.b": "b1"}, 1)])
+def test_the_casualties_of_three_gangs_say_whether_the_rivals_fell(town, fallen, rep):
+    town.order("c", "attack", "d4")
+    raid(town)
+    books = town.books(dice={"recovery": 6})
+    sides = SideReport("a", "win"), SideReport("b", "loss"), SideReport("c", "loss")
+    PLAY.resolve(books, Report("b1", "street-fight", 1, sides, {"took.a": "a1"} | fallen))
+    assert (books.problems, books.world.holdings["a1"].count("rep")) == ([], rep)
+
+
+def test_what_looters_take_is_never_below_nothing(town):
+    den = town.own("b", "drinking-den")
+    raid(town)
+    town.fight("a", "b")
+    books = town.books(dice={"find": 6})
+    PLAY.turns.run(books, "income", {f"loot.a.{den}.amount": -5})
+    assert "from 0" in books.problems[0].message
+
+
+def test_a_gang_whose_rival_retires_hates_that_gangs_rival(town):
+    town.retire("c")
+    town.turn()
+    assert [town.held(gang, "mark", "rival")[0].text("whom") for gang in "ab"] == ["b", "a"]
+
+
+def test_nothing_is_paid_to_a_gang_that_has_retired(town):
+    town.order("a", "pay", whom="b", amount=100)
+    town.retire("b")
+    assert (town.turn(), town.cash("b")) == (0, 1100)
+
+
+def test_a_search_shows_that_a_retired_gangs_business_has_gone(town):
+    town.put("a", "mark", "found", block=block("a1"), site=town.own("b", "cabaret", "a1"), whom="b")
+    town.retire("b")
+    town.order("a", "search", "a1")
+    town.turn()
+    assert town.held("a", "mark", "found") == []
