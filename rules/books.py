@@ -77,10 +77,10 @@ class Books:
     def adjust(self, gang: str, counter: str, amount: int, reason: str) -> int:
         """Change a counter as far as its floor allows, and return the real change."""
         known = self.rules.counter.get(counter)
-        floor, earned = self.rules.floor(counter), self[gang].earned(counter)
-        if amount < 0 and floor is not None and earned + amount < floor:
-            amount = min(0, floor - earned)
-            reason += f" (cannot fall below {floor + self[gang][counter] - earned})"
+        floor, figure = self.rules.floor(counter), self[gang][counter]
+        if amount < 0 and floor is not None and figure + amount < floor:
+            amount = min(0, floor - figure)
+            reason += f" (cannot fall below {floor})"
             if not amount and known:
                 self.note(gang, f"No {known.name} lost: {reason}.")
         if amount:

@@ -38,7 +38,7 @@ class Adjust:
     reason: str
     floor: int | None = 0
     apart: bool = False
-    """The amount is only lent: it counts in the figure, and cannot be spent or lost."""
+    """The amount is only lent: it counts in the figure, and is taken back whole."""
     op: Literal["adjust"] = "adjust"
 
     def inverse(self) -> "Adjust":
@@ -285,7 +285,7 @@ def _may_shift(effect: Effect, gang: GangState) -> bool:
 def _check_end(world: World, effect: Effect) -> None:
     if isinstance(effect, Adjust) and effect.amount < 0 and effect.floor is not None:
         gang = world.gangs[effect.gang]
-        left = gang[APART + effect.counter] if effect.apart else gang.earned(effect.counter)
+        left = gang[APART + effect.counter if effect.apart else effect.counter]
         if left < effect.floor:
             short = f"would have their {effect.counter} at {left}, and the least allowed is"
             fault = "have since used what this gave them" if is_tally(effect.counter) else ""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
 from rules.dice import parse
 from rules.options import Options
@@ -42,7 +42,6 @@ Modifier = Literal[
     "founding_rarity",  # a gang being founded buys from the Trading Post, up to this rarity
     "free_hunter",
     "full_price",  # for captives
-    "ganger_keeps_xp",  # a Ganger's roll costs only the Experience that it needs
     "goods_glut",  # the event's goods are half price, and n less rare
     "goods_scarce",  # the event's goods are Rare (n), off House lists, and sell for double
     "hunter_captures",  # +n to the capture roll for a gang with a Bounty Hunter
@@ -120,6 +119,14 @@ class Influence(Data):
     modifiers: dict[Modifier, int] = {}
     jobs: tuple[Job, ...] = ()
     barred_jobs: tuple[Slug, ...] = ()
+
+    @field_validator("modifiers", mode="before")
+    @classmethod
+    def _drop_obsolete(cls, modifiers: object) -> object:
+        """Stored rules may still name this one, which now holds for every gang."""
+        if not isinstance(modifiers, dict):
+            return modifiers
+        return {name: value for name, value in modifiers.items() if name != "ganger_keeps_xp"}
 
 
 class Law(Influence):

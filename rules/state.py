@@ -32,11 +32,7 @@ class GangState:
     def __getitem__(self, counter: str) -> int:
         if counter == "wealth":
             return self.wealth
-        return self.earned(counter) + self.counters.get(APART + counter, 0)
-
-    def earned(self, counter: str) -> int:
-        """A figure without the part that is held apart, and goes with whatever lends it."""
-        held = self.counters.get(counter, 0)
+        held = self.counters.get(counter, 0) + self.counters.get(APART + counter, 0)
         return held + self.roster_rating if counter == "rating" else held
 
     @property

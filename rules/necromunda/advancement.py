@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rules.books import Books
 from rules.errands import Errand
-from rules.necromunda import fighters, hiring, skills
+from rules.necromunda import fighters, skills
 from rules.necromunda.careers import Advancement, Stat
 from rules.necromunda.fighters import Fighter, gang_list, rules_of
 from rules.state import tally
@@ -82,10 +82,7 @@ def advance(errand: Errand) -> None:
     option = affordable[errand.ask.choice("advancement", label, names)]
     bought, key, kind = option.advancement, fighter.key, fighter.kind
     if bought.promotes:
-        held, most = hiring.champions(books, errand.gang)
         kind = rules_of(books).fighter_type[gang_list(books, errand.gang).champion]
-        full = f"At this Reputation a gang can have only {most} {kind.name}s."
-        errand.rule(full if held >= most else "")
         books.set(key, "slug", kind.slug, f"promoted to {kind.name}")
     books.count(key, "xp", -option.xp, "advancement")
     _advanced(books, key, bought.value)
@@ -102,10 +99,9 @@ def advance(errand: Errand) -> None:
 
 
 def _roll(errand: Errand, fighter: Fighter) -> None:
+    """The count resets as it is reached, so whatever was earned after that is kept."""
     books, key = errand.books, fighter.key
-    keeps = books.modifier(errand.gang, "ganger_keeps_xp")[0]
-    cost = rules_of(books).careers.ganger_xp if keeps else fighter["xp"]
-    books.count(key, "xp", -cost, "advancement")
+    books.count(key, "xp", -rules_of(books).careers.ganger_xp, "advancement")
     roll = errand.roll("ganger", "2D6", f"Advancement of {fighter.name}")
     row = look_up(rules_of(books).careers.ganger_advancements, roll)
     stats = list(filter(fighter.can_raise, row.stats))

@@ -37,7 +37,7 @@ def sell(books: Books, captor: str, captive: Fighter) -> None:
     prized = captive["full_price"] or captive.perk("full_price")
     prized = prized or gang_list(books, owner).perks.get("full_price", 0)
     whole = prized or books.modifier(captor, "full_price")[0]
-    price = fates.up_to_five(captive.cost, 100 if whole else gang_list(books, captor).sale_percent)
+    price = fates.up_to_five(captive.value, 100 if whole else gang_list(books, captor).sale_percent)
     books.adjust(captor, "credits", price, f"sold {captive.name}")
     if captive["wanted"]:
         bounty = books.roll(captor, f"wanted.{key}", "D6x10", f"Bounty on {captive.name}")

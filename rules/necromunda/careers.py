@@ -29,7 +29,7 @@ class Characteristic(Named):
     """With a plus it is a target number, and lower is better."""
     best: int | None = None
     most_raised: int | None = None
-    """Above the fighter's first profile."""
+    """Above the fighter's basic profile."""
     worst: int = 1
     usual: Whole | None = None
     """For a profile that does not state it."""
@@ -75,6 +75,8 @@ class Careers(Data):
     surcharge: Whole
     """More XP for each advancement the fighter has, unless they are a Juve."""
     ganger_xp: Whole
+    maxima_by_type: bool = False
+    """Rises are measured from the profile of the fighter's current type, and not their first."""
     ganger_advancements: tuple[GangerAdvancement, ...]
     favours: tuple[Favour, ...]
     scripted_scenarios: tuple[Row, ...]

@@ -211,7 +211,7 @@ def _captives(books: Books, gang: str) -> Iterator[Chore]:
             CAPTIVES,
         )
     for held in fighters.captives_of(books, gang):
-        detail = f"You hold {held.name} of {books[held.gang].name}, worth {held.cost}."
+        detail = f"You hold {held.name} of {books[held.gang].name}, worth {held.value}."
         yield Chore("offer", "Name a ransom", held.key, detail, CAPTIVES)
         yield Chore("release", "Release", held.key, f"Let {held.name} go.", CAPTIVES)
         if held["forfeit"] and held.perk("captor_may_keep") and books[gang].has_roster:

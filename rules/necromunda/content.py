@@ -270,6 +270,15 @@ class Necromunda(Ruleset):
     powers: tuple[Power, ...]
     tactics_cards: tuple[TacticsCard, ...]
 
+    @model_validator(mode="before")
+    @classmethod
+    def _default_maxima(cls, data: Any) -> Any:
+        """A stored Dominion that does not state the rule has it too. Its phases identify it."""
+        match data:
+            case {"careers": dict(careers), "phases": [{"slug": "occupation"}, *_]}:
+                return data | {"careers": {"maxima_by_type": True} | careers}
+        return data
+
     @cached_property
     def item(self) -> dict[str, Item]:
         return by_slug("Items", self.items)

@@ -1,7 +1,7 @@
 """The lull between bouts of fighting: recoveries, ransoms and promotions."""
 
 from rules.books import Books
-from rules.necromunda import fates, fighters
+from rules.necromunda import fates, fighters, injuries
 from rules.necromunda.fighters import HIRED, gang_list, rules_of
 
 PROMOTED_AT = 5
@@ -12,17 +12,18 @@ def rest(books: Books, gang: str) -> None:
     if not books[gang].has_roster:
         books.note(
             gang,
-            "Downtime: on your roster, clear Recovery, take back your captured fighters, and make "
+            "Downtime: on your roster, clear Recovery (spore sickness only on a D6 of 4 or more), "
+            "take back your captured fighters, and make "
             f"Champions of Juves with {PROMOTED_AT} or more advancements. Whoever held one of "
             "your fighters enters half their value, rounded up to 5, as credits gained.",
         )
         return
     champion = rules_of(books).fighter_type[gang_list(books, gang).champion]
     for fighter in fighters.roster(books, gang):
-        books.set(fighter.key, "recovery", None, "recovered in the Downtime")
+        injuries.recover(books, fighter, why="recovered in the Downtime")
         # One retired gang's captor may be another, and so be out of sight.
         if fighter.captor in books.world.gangs:
-            ransom = fates.up_to_five(fighter.cost, RANSOM_PERCENT)
+            ransom = fates.up_to_five(fighter.value, RANSOM_PERCENT)
             books.adjust(fighter.captor, "credits", ransom, f"ransom for {fighter.name}")
             fates.release(books, fighter, "ransomed in the Downtime")
             if fighter.rank in HIRED:

@@ -10,6 +10,11 @@ STASHED = "put in the stash"
 CAPTIVITY = ("forfeit", "wanted", "full_price", "mine", "captor")
 CORPSE = "corpse-price"
 """Tallies, on a critical fighter, what each gang's Corpse Farm will make if they die."""
+AWAITS = "awaits"
+"""Tallies, on a Bounty Hunter, the critical enemies of their last battle who may yet pay."""
+OUTLAW = "outlaw"
+"""Tallies, on a Bounty Hunter who awaits a death, the battle in which they found an outlaw."""
+LOST_WITH = "lost with"
 
 
 def up_to_five(credits: int, percent: int) -> int:
@@ -26,6 +31,9 @@ def release(books: Books, fighter: Fighter, reason: str = "") -> None:
 def end_crisis(books: Books, fighter: Fighter) -> None:
     """The fighter is no longer critical, one way or the other."""
     if claimant := fighter.state.text("claimant"):
+        awaited = tally(AWAITS, fighter.key)
+        for hunter in roster(books, claimant):
+            books.count(hunter.key, awaited, -hunter[awaited])
         books.tie(fighter.gang, claimant, -1)
     for farmer, price in fighter.state.tallies(CORPSE).items():
         books.count(fighter.key, tally(CORPSE, farmer), -price)
@@ -74,22 +82,53 @@ def part(books: Books, fighter: Fighter, fate: str, cause: str, keep: str = "not
         for item in fighter.gear:
             if not item.text("fitted") and rules.item[item.slug].category not in lost:
                 put_away(books, item, f"recovered from {fighter.name}")
-    for beast in roster(books, gang, "beast"):
-        if beast.state.text("owner") != fighter.key:
-            continue
-        if keep == "nothing" or beast.perk("reputation"):
-            part(books, beast, "left", f"lost with {fighter.name}")
+    for beast in fighters.fighter(books, fighter.key).beasts:
+        if (keep == "nothing" and not beast.captor) or beast.perk("reputation"):
+            part(books, beast, "left", f"{LOST_WITH} {fighter.name}")
         else:
             books.set(beast.key, "owner", None)
             books.set(beast.key, "stabled", 1, "needs a new owner")
     books.adjust(gang, "reputation", -fighter.perk("reputation_lost"), f"lost {fighter.name}")
 
 
+def bring_back_beasts(books: Books, owner: Fighter) -> None:
+    """Those sold as the owner's wargear. One that follows Reputation has gone for good."""
+    for beast in fighters.everyone(books, owner.gang):
+        was_sold = beast.state.text("cause").startswith(LOST_WITH) and not beast.perk("reputation")
+        if was_sold and beast.state.text("owner") == owner.key:
+            books.set(beast.key, "cause", None)
+            books.set(beast.key, "gone_in", None)
+            books.set(beast.key, "fate", None, f"came back with {owner.name}")
+
+
+def hunter_stays(books: Books, hunter: Fighter, paid_for_dead: bool, found_outlaw: bool) -> bool:
+    """With neither kind of bounty they stay, with both they leave, and with one they roll."""
+    stays = not (paid_for_dead or found_outlaw)
+    if paid_for_dead != found_outlaw:
+        needed = hunter.perk("stays_on")
+        label = f"{hunter.name} stays on, on {needed}+"
+        stays = (books.roll(hunter.gang, f"stays.{hunter.key}", "D6", label) or 6) >= needed
+    if stays:
+        books.note(hunter.gang, f"{hunter.name} stays for the next battle, for free.")
+    else:
+        part(books, hunter, "left", "paid off")
+    return stays
+
+
+def stop_awaiting(books: Books, hunter: Fighter) -> None:
+    for patient, count in hunter.state.tallies(AWAITS).items():
+        books.count(hunter.key, tally(AWAITS, patient), -count)
+
+
 def kill(books: Books, key: str, cause: str, gear_safe: bool) -> None:
     fighter = fighters.fighter(books, key)
     if claimant := fighter.state.text("claimant"):
-        bounty = up_to_five(fighter.cost, fighter["bounty"])
+        bounty = up_to_five(fighter.value, fighter["bounty"])
         books.adjust(claimant, "credits", bounty, f"bounty on {fighter.name}")
+        for hunter in roster(books, claimant):
+            if hunter[tally(AWAITS, key)] and not hunter.captor:
+                stop_awaiting(books, hunter)
+                hunter_stays(books, hunter, True, bool(hunter[tally(OUTLAW, hunter["battles"])]))
     for farmer, price in fighter.state.tallies(CORPSE).items():
         books.adjust(farmer, "credits", price, f"the body of {fighter.name}")
     books.set(key, "corpse", 1)

@@ -52,6 +52,17 @@ class Fighter:
     def cost(self) -> int:
         return state.cost(self.state, self.gear, bool(self.world.gangs[self.gang][ALL_GEAR_RATED]))
 
+    @property
+    def beasts(self) -> list["Fighter"]:
+        held = self.world.held(self.gang, FIGHTER)
+        owned = [h for h in held if h.text("owner") == self.key and not h.text("fate")]
+        return [Fighter(self.rules, beast, self.gang, self.world) for beast in owned]
+
+    @property
+    def value(self) -> int:
+        """For a sale, a ransom or a bounty. A beast is wargear, unless it is a captive itself."""
+        return self.cost + sum(beast.cost for beast in self.beasts if not beast.captor)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Fighter) and other.key == self.key
 
@@ -141,7 +152,14 @@ class Fighter:
             return False
         if limits.best:
             return value > limits.best
-        return bool(value) and self.steps(stat, geared=False) < (limits.most_raised or 0)
+        return bool(value) and value - self._basic(stat) < (limits.most_raised or 0)
+
+    def _basic(self, stat: Stat) -> int:
+        """What a maximum is measured from. Of a new type's several profiles, the best counts."""
+        careers, first = self.rules.careers, self.state.fields["profile"]
+        if careers.maxima_by_type and first not in self.kind.profiles:
+            return max(careers.stated(stat, profile, first) for profile in self.kind.profiles)
+        return careers.stated(stat, first, self.kind.profiles[0])
 
     def can_lower(self, stat: Stat) -> bool:
         limits, value = self.rules.careers.characteristics[stat], self.stat(stat, geared=False)

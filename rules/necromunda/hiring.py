@@ -256,9 +256,8 @@ def dismiss(errand: Errand) -> None:
 
 def _take_back(books: Books, fighter: fighters.Fighter) -> None:
     gang = fighter.gang
-    for beast in roster(books, gang, "beast"):
-        if beast.state.text("owner") == fighter.key:
-            _take_back(books, beast)
+    for beast in fighter.beasts:
+        _take_back(books, beast)
     for item in fighter.gear:
         gift = not item.count("paid") and item.text("came_with") != fighter.key
         if gift and item.key in books.world.holdings:

@@ -69,6 +69,10 @@ def _lend_reputation(books: Books, gang: str) -> None:
             if any(b.kind == "reputation" for b in boons.card(books, place).boons_for(house))
         ]
         books.lend(gang, "reputation", change, " and ".join(names) or "its Territories")
+    # What was lent may have been lost in battle before it was taken back.
+    floor = books.rules.floor("reputation")
+    if floor is not None and (shortfall := floor - books[gang]["reputation"]) > 0:
+        books.adjust(gang, "reputation", shortfall, f"it cannot fall below {floor}")
 
 
 def _lend_gear(books: Books, gang: str) -> None:

@@ -182,6 +182,7 @@ def give(errand: Errand) -> None:
     )
     errand.rule(gear.fittings_objection(books, fighter, held))
     where = _fit(errand, fighter, item, value)
+    where["given_after"] = fighters.battles_fought(books, errand.gang)
     if held.text("came_with") == fighter.key:
         books.set(held.key, "value", None)
     for part in fates.with_fittings(books, held):
@@ -206,7 +207,17 @@ def may_take_off(books: Books, fighter: Fighter, held: HoldingState) -> str:
         return f"{item.name}: this cannot be taken off."
     if item.category in gear.WEAPONS and not founding:
         return "A fighter never gives up a weapon."
+    if not (founding or any(_is_new_wargear(books, i) for i in fighter.gear if i.key != held.key)):
+        return f"Wargear comes off only once {fighter.name} has been given new wargear."
     return ""
+
+
+def _is_new_wargear(books: Books, held: HoldingState) -> bool:
+    """It was bought or handed out since the gang's last battle."""
+    assert held.gang is not None
+    given_after = max(held.count("bought_after"), held.count("given_after"))
+    is_weapon = rules_of(books).item[held.slug].category in gear.WEAPONS
+    return not is_weapon and given_after == fighters.battles_fought(books, held.gang)
 
 
 def _borne(errand: Errand) -> tuple[HoldingState, Fighter | None]:

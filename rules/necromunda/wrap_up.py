@@ -4,21 +4,23 @@ from rules.asking import Asker
 from rules.books import Books
 from rules.effects import Adjust
 from rules.facts import Facts
-from rules.necromunda import allowances, captives, fates, fighters, injuries, jobs, rituals
+from rules.necromunda import (
+    allowances,
+    bounties,
+    captives,
+    fates,
+    fighters,
+    injuries,
+    jobs,
+    rituals,
+)
 from rules.necromunda.casualties import Muster
 from rules.necromunda.content import Omen
-from rules.necromunda.fighters import HIRED, OFFICERS, Fighter, gang_list
+from rules.necromunda.fighters import OFFICERS, Fighter, gang_list
 from rules.necromunda.mould import Mould
 
 CAPTURE_ON = 13
 SUCCUMBS_ON = 2
-
-
-def _bounty(books: Books, gang: str, musters: dict[str, Muster]) -> int:
-    """The share of a dead enemy's value that this gang claims."""
-    crew = musters[gang].crew if gang in musters else []
-    own = gang_list(books, gang).perks.get("dead_bounty", 0)
-    return max([own, *(each.perk("dead_bounty") for each in crew)])
 
 
 def injure(
@@ -42,9 +44,8 @@ def injure(
             reward = books.roll(rivals[0], f"witch.{fighter.key}", "D3x10", label)
             books.adjust(rivals[0], "credits", reward or 0, f"bounty on {fighter.name}")
         # The bounty on the dead goes to a foe who collects such things, whoever struck the blow.
-        claimant = max(rivals, key=lambda foe: _bounty(books, foe, musters))
-        bounty = _bounty(books, claimant, musters) * pays
-        blow = injuries.Blow(cause, holder in ("", gang), claimant * bool(bounty), bounty)
+        claimant, bounty = bounties.claim(books, rivals, musters)
+        blow = injuries.Blow(cause, holder in ("", gang), claimant, bounty)
         for _ in range(0 if spared or fighter in side.webbed else 1 + (fighter in side.twice)):
             injury = injuries.roll_injury(books, fighter.key, blow, mould.reroll)
             if injury and injury.outcome == "death" and killer:
@@ -59,6 +60,7 @@ def free_and_forfeit(books: Books, facts: Facts, side: Muster) -> None:
     """This battle was the chance to rescue whoever the foes already held."""
     for fighter in side.freed:
         fates.release(books, fighter, "rescued")
+        fates.bring_back_beasts(books, fighter)
         if fighter.fate and fighter.rank == "leader" and fighters.leader_of(books, side.gang):
             champion = gang_list(books, side.gang).champion
             books.set(fighter.key, "slug", champion, "serves under the new Leader")
@@ -136,7 +138,7 @@ def perks_pay(books: Books, gang: str, perk: str) -> None:
             books.adjust(gang, "credits", credits or 0, reason)
 
 
-def tidy(books: Books, side: Muster, taken: list[Fighter], musters: dict[str, Muster]) -> None:
+def tidy(books: Books, side: Muster, taken: list[Fighter], paid_on_paper: bool) -> None:
     gang = side.gang
     swings = [
         e
@@ -156,7 +158,7 @@ def tidy(books: Books, side: Muster, taken: list[Fighter], musters: dict[str, Mu
         )
         if roll and roll < 6 and roll - lost <= pet.perk("abandons_on"):
             fates.part(books, pet, "left", "abandoned the gang")
-    _pay_off(books, side, [f for f in taken if f.gang != gang], musters)
+    bounties.pay_off(books, side, [f for f in taken if f.gang != gang], paid_on_paper)
     for fighter in fighters.roster(books, gang):
         books.set(fighter.key, "inspired", None)
         if fighter in side.crew:
@@ -188,32 +190,3 @@ def grant_actions(books: Books, gang: str) -> None:
     allowances.grant(books, gang, "visit")
     for job in (job for job in jobs.open_jobs(books, gang) if not jobs.takes_an_action(job)):
         jobs.offer(books, gang, job)
-
-
-def _pay_off(books: Books, side: Muster, taken: list[Fighter], musters: dict[str, Muster]) -> None:
-    """Hired guns leave after their battle. A Bounty Hunter who was not paid enough stays.
-
-    So do those who come with a Territory.
-    """
-    gang, marked = side.gang, False
-    hunters = [each for each in side.crew if each.perk("captive_bounty")]
-    for captive in (f for f in taken if hunters and fighters.fighter(books, f.key).captor == gang):
-        needed = hunters[0].perk("captive_bounty")
-        label = f"{captive.name} is a wanted outlaw, on {needed}+"
-        if (books.roll(gang, f"outlaw.{captive.key}", "D6", label) or 0) >= needed:
-            books.set(captive.key, "wanted", 1, "recognised as a wanted outlaw")
-            marked = True
-    fallen = (f for other in musters.values() if other is not side for f in other.out)
-    slain = any(fighters.fighter(books, each.key).fate == "dead" for each in fallen)
-    for hired in fighters.roster(books, gang, *HIRED):
-        fought, stays_on = hired in side.crew, hired.perk("stays_on") * (not hired["gratis"])
-        if hired.captor or hired.state.text("boon") or not (fought or hired["battles"]):
-            continue
-        stays = fought and bool(stays_on) and not (marked and slain)
-        if stays and (marked or slain):
-            label = f"{hired.name} stays on, on {stays_on}+"
-            stays = (books.roll(gang, f"stays.{hired.key}", "D6", label) or 6) >= stays_on
-        if stays:
-            books.note(gang, f"{hired.name} stays for the next battle, for free.")
-        else:
-            fates.part(books, hired, "left", "paid off")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules import catalogue
 from rules.books import Books
 from rules.necromunda import advancement, fighters
 from rules.reports import Order
@@ -126,7 +127,7 @@ def test_the_ganger_table(totals, results, value):
         pupil = Pupil("orlock-ganger", 7)
         pupil.advance(None, total // 2, total - total // 2)
         pupil.advance(stat=stat)
-        assert (pupil.now.stat(stat), pupil.now["xp"], pupil.now.cost) == (result, 0, 55 + value)
+        assert (pupil.now.stat(stat), pupil.now["xp"], pupil.now.cost) == (result, 1, 55 + value)
         assert not advancement.is_due(pupil.books, pupil.now)
 
 
@@ -150,21 +151,68 @@ def test_becoming_a_specialist(faces, maxed, specialist, cost):
     assert (pupil.now.is_specialist, pupil.now.cost) == (specialist, cost)
 
 
-def test_a_specialist_is_promoted_while_there_is_room():
+def test_a_ganger_who_rolls_late_loses_nothing():
+    pupil = Pupil("orlock-ganger", 13)
+    for stat in ("s", "t"):
+        pupil.advance(None, 2, 3)
+        pupil.advance(stat=stat)
+    assert (pupil.now["advancements"], pupil.now["xp"], pupil.now.cost) == (2, 1, 55 + 30 + 30)
+    assert not advancement.is_due(pupil.books, pupil.now)
+
+
+def test_a_ganger_who_becomes_a_specialist_late_spends_the_rest():
+    pupil = Pupil("orlock-ganger", 13)
+    pupil.advance(None, 6, 6)
+    pupil.advance("i")
+    assert (pupil.now.stat("i"), pupil.now["xp"]) == (3, 0)
+
+
+def as_release_1_stored(rules):
+    data = rules.model_dump(mode="json")
+    data["careers"].pop("maxima_by_type", None)
+    if data["law"]["name"] == "Dominion":
+        data["law"]["modifiers"]["ganger_keeps_xp"] = 1
+    return catalogue.parse(data)
+
+
+@pytest.mark.parametrize("stored", [lambda rules: rules, as_release_1_stored])
+@pytest.mark.parametrize(
+    ("format", "best"),
+    [("turf-war", {"m": 8, "w": 2, "a": 2}), ("dominion", {"m": 7, "w": 3, "a": 3})],
+)
+def test_the_maxima_of_a_juve_who_became_a_champion(stored, format, best):
+    """An Orlock Juve has M 6, W 1 and A 1, and a Champion 5, 2 and 2."""
+    bench = Bench(play=catalogue.FORMATS[format])
+    bench.rules = stored(bench.rules)
+    key = bench.hire("a", "orlock-juve")
+    bench.do(lambda b: (b.count(key, "xp", 500), b.set(key, "slug", "orlock-champion")))
+    for stat in best:
+        while stat in advancement.options(bench.books, bench.fighter(key)):
+            bench.order("a", "advance", key, advancement=stat)
+    assert {stat: bench.fighter(key).stat(stat) for stat in best} == best
+
+
+def test_a_venator_in_dominion_is_measured_by_the_profile_they_were_hired_with():
+    bench = Bench("venators", play=catalogue.FORMATS["dominion"])
+    key = bench.hire("a", "hunter", profile="3")
+    bench.do(lambda books: books.count(key, "raised:m", 2))
+    assert (bench.fighter(key).stat("m"), bench.fighter(key).can_raise("m")) == (6, False)
+
+
+def test_a_specialist_is_promoted_beyond_the_limit_on_hiring_champions():
     pupil = Pupil("orlock-ganger", 6)
     pupil.advance(None, 6, 6)
     pupil.earn(14)
-    start = pupil.world
     pupil.hire("a", "orlock-champion")
     pupil.hire("a", "orlock-champion")
-    with pytest.raises(Refused, match="only 2 Champions"):
-        pupil.advance("promotion")
-    pupil.world = start
     pupil.advance("promotion", 3, set="savant")
     now = pupil.now
     assert (now.rank, now.cost, now["xp"], now.skills) == ("champion", 95, 0, ["fixer"])
     assert now.stat("w") == 1
     assert "promotion" not in advancement.options(pupil.books, now)
+    with pytest.raises(Refused, match="only 2 Champions"):
+        pupil.order("a", "copy", pupil.key)
+    pupil.give("a", reputation=19)
     pupil.order("a", "copy", pupil.key)
     assert fighters.roster(pupil.books, "a")[-1].stat("w") == 2
 

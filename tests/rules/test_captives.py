@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
-from rules.necromunda import fighters
+from rules.necromunda import captives, downtime, fighters
+from rules.reports import Report, SideReport
 from rules.state import TERRITORY
 from tests.rules.veterans import Veterans
 from tests.support.bench import Refused
@@ -210,3 +213,43 @@ def test_an_outlaw_sells_for_more_and_an_idle_hunter_leaves(t):
     t.battle(a={"aftermath": {"crew": t.leader}})
     t.order("a", "sell-captives", faces=[5])
     assert (t.gain("a"), t.status(hunter)) == (30 + 50, "left")
+
+
+@pytest.fixture
+def owner(t):
+    """The Goliath Leader, worth 145, has a beast worth 200 and is a captive who can be sold."""
+    t.beast = t.add("b", "sumpkroc", worth=200, owner=t.boss)
+    t.seize(t.boss)
+    t.battle()
+    return t.boss
+
+
+def test_a_sold_captives_beast_is_part_of_the_price(t, owner):
+    t.order("a", "sell-captives")
+    assert (t.gain("a"), t.status(owner), t.status(t.beast)) == (175, "sold", "left")
+
+
+def test_a_beast_is_part_of_its_owners_ransom(t, owner):
+    t.do(lambda books: downtime.rest(books, "b"))
+    assert (t.gain("a"), t.status(t.beast)) == (175, "active")
+
+
+@pytest.mark.parametrize(
+    ("both", "paid", "status"), [(True, 75 + 100, "sold"), (False, 75, "captured")]
+)
+def test_a_beast_that_is_a_captive_itself_is_sold_by_itself(t, owner, both, paid, status):
+    t.do(lambda books: captives.capture(books, t.fighter(t.beast), "a"))
+    t.put(t.beast, "forfeit", 1)
+    t.order("a", "sell-captives", captives=[owner, t.beast] if both else [owner])
+    assert (t.gain("a"), t.status(t.beast)) == (paid, status)
+
+
+def test_a_beast_comes_back_with_an_owner_who_is_broken_out_of_prison(t, owner):
+    t.order("a", "sell-captives")
+    sides = {"a": {"attacker": False}, "b": {"attacker": True}}
+    answers = {"escaped.b": 1, "freed.b": owner}
+    report = Report("", "prison-break", 1, tuple(SideReport(g, "draw", **sides[g]) for g in "ab"))
+    t.do(
+        lambda books: t.play.resolve(books, replace(report, key=books.key, answers=answers)), rest=3
+    )
+    assert (t.status(owner), t.status(t.beast)) == ("active", "active")

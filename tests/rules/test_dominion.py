@@ -190,7 +190,9 @@ def test_neither_a_refund_nor_a_sale_gets_them_into_the_stash():
     t.order("a", "dismiss", t.hire("a", "orlock-ganger", "autogun"))
     assert (t["a"]["recruitment"], t.gain("a")) == (250, 0)
     t.battle()
-    item = t.buy(t.hire("a", "orlock-ganger"), "frag-grenades")
+    recruit = t.hire("a", "orlock-ganger")
+    item = t.buy(recruit, "frag-grenades")
+    t.buy(recruit, "filter-plugs")
     t.order("a", "stash", item)
     t.order("a", "sell", item, [1])
     assert t.gain("a") == 0

@@ -19,13 +19,23 @@ def test_a_gang_starts_on_two_reputation_with_its_home():
     assert t["b"]["wealth"] == 1000
 
 
-def test_lent_reputation_cannot_be_lost_and_leaves_with_its_territory():
+def test_a_new_gang_that_bottles_falls_from_two_reputation_to_one():
+    t = Dominions(homes=True)
+    for _ in range(2):
+        t.battle(b={"bottled": True}, rest=3)
+        assert t["b"]["reputation"] == 1
+    t.give("b", reputation=2)
+    assert t["b"]["reputation"] == 3
+
+
+@pytest.mark.parametrize(("change", "held", "left"), [(4, 7, 5), (0, 3, 1), (-1, 2, 1), (-5, 1, 1)])
+def test_reputation_leaves_with_its_territory_and_never_falls_below_one(change, held, left):
     t = Dominions()
     place = t.hold("a", "mine-workings")
-    t.give("a", reputation=-5)
-    assert t["a"]["reputation"] == 3
+    t.give("a", reputation=change)
+    assert t["a"]["reputation"] == held
     t.move(place, "b")
-    assert (t["a"]["reputation"], t["b"]["reputation"]) == (1, 1)
+    assert (t["a"]["reputation"], t["b"]["reputation"]) == (left, 1)
     assert t.settled(lambda books: None).effects == []
 
 

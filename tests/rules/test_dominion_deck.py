@@ -36,7 +36,10 @@ def step(play, world, do, seed=0):
 
 def dealt(play, houses, seed=0, world=None):
     gangs = dict(world.gangs) if world else {}
-    gangs |= {f"g{n}": GangState(f"g{n}", "G", h) for n, h in enumerate(houses, len(gangs))}
+    gangs |= {
+        f"g{n}": GangState(f"g{n}", "G", h, {"reputation": 1})
+        for n, h in enumerate(houses, len(gangs))
+    }
     return step(play, World(gangs, world.holdings if world else {}), play.deal, seed).world
 
 
@@ -142,4 +145,4 @@ def test_a_card_turned_in_a_gangs_hands_gives_its_boons():
     world = step(
         play, World(world.gangs, {last.key: last}), lambda b: play.reveal(b, last.key)
     ).world
-    assert world.gangs["g0"]["reputation"] == DECKS["cawdor"][slugs(world)[0]]
+    assert world.gangs["g0"]["reputation"] == 1 + DECKS["cawdor"][slugs(world)[0]]

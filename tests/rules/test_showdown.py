@@ -179,13 +179,14 @@ def test_another_battle_after_the_last_cycle_crowns_nobody():
     assert t.labels() == ["Top Dog", "Top Dog"]
 
 
-def test_downtime_clears_recovery_once_the_war_is_over():
+@pytest.mark.parametrize(("face", "sick"), [(3, "recovery"), (4, "active")])
+def test_downtime_clears_recovery_once_the_war_is_over_and_spore_sickness_on_four(face, sick):
     t = Campaign(WAR, rosters="a")
     keys = [t.enlist("a", "orlock-ganger", recovery=how) for how in ("hurt", "sick")]
     t.close("showdown")
     assert [t.fighter(key).status(1) for key in keys] == ["recovery", "recovery"]
-    books = t.close("")
-    assert [t.fighter(key).status(1) for key in keys] == ["active", "active"]
+    books = t.close("", rest=face)
+    assert [t.fighter(key).status(1) for key in keys] == ["active", sick]
     assert "Downtime" in notes(books, "b")
 
 

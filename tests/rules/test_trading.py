@@ -325,17 +325,39 @@ def test_armour_an_undersuit_and_a_field_combine():
     assert "cannot be combined" in shop.bar("servo-claw")
 
 
-def test_wargear_comes_off_or_is_used_up_and_weapons_stay():
+def test_wargear_comes_off_only_for_new_wargear_and_weapons_stay():
     shop = Shop("orlock", "autogun", "telescopic-sight", "filter-plugs")
-    _, gun, sight, plugs = (item.key for item in shop.fighter(shop.leader).gear)
-    shop.order("a", "stash", sight)
+    armour, gun, sight, plugs = (item.key for item in shop.fighter(shop.leader).gear)
     shop.order("a", "lose", plugs)
-    assert (shop["a"].rating, shop.stash) == (135, [("telescopic-sight", 25)])
+    shop.buy(shop.leader, "stub-gun")
+    for held in (armour, sight):
+        with pytest.raises(Refused, match="new wargear"):
+            shop.order("a", "stash", held)
+    new = shop.buy(shop.leader, "respirator")
+    with pytest.raises(Refused, match="new wargear"):
+        shop.order("a", "stash", new)
+    shop.order("a", "stash", sight)
+    assert (shop["a"].rating, shop.stash) == (120 + 15 + 5 + 15, [("telescopic-sight", 25)])
     for verb in ("stash", "lose", "sell"):
         with pytest.raises(Refused):
             shop.order("a", verb, gun)
-    shop.order("a", "give", sight)
-    assert (shop["a"].rating, shop.stash) == (160, [])
+
+
+def test_wargear_from_the_stash_is_new_until_the_next_battle():
+    shop = Shop()
+    (armour,) = shop.fighter(shop.leader).gear
+    shop.order("a", "buy", item="respirator")
+    shop.give("a", wins=1)
+
+    def offered():
+        (card,) = CARDS.roster(shop.books, "a").fighters
+        return [each.key for each in card.gear if "stash" in (c.verb for c in each.chores)]
+
+    assert offered() == []
+    shop.order("a", "give", fighters.stash(shop.books, "a")[0].key)
+    assert offered() == [armour.key]
+    shop.give("a", wins=1)
+    assert offered() == []
 
 
 @pytest.mark.parametrize(("option", "gear"), [("dearest", 100), ("all", 140)])

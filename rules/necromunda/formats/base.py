@@ -9,6 +9,7 @@ from rules.facts import Facts
 from rules.format import Format
 from rules.importing import Importer
 from rules.necromunda import (
+    bounties,
     casualties,
     chores,
     events,
@@ -74,6 +75,8 @@ class NecromundaFormat(Format):
         return pre_battle.prepare(books, terms, answers)
 
     def resolve(self, books: Books, report: Report) -> None:
+        for side in report.sides:
+            bounties.begin_battle(books, side.gang)
         facts = Facts(books, report)
         brakes.before_battle(books, report)
         musters = casualties.muster(books, facts)
@@ -86,6 +89,7 @@ class NecromundaFormat(Format):
             wrap_up.injure(books, facts, each, musters, holder)
             wrap_up.free_and_forfeit(books, facts, each)
         taken = wrap_up.take_captives(books, facts, musters, holder)
+        paid = bounties.pay_for_summary_dead(books, facts, musters)
         self.pay_out(books, facts)
         self.reconcile(books)
         for side in report.sides:
@@ -93,7 +97,7 @@ class NecromundaFormat(Format):
                 books.flags.append(f"{books[side.gang].name} have not cut their rating to {cap:,}.")
             self.count_battle(books, facts, side)
             if side.gang in musters:
-                wrap_up.tidy(books, musters[side.gang], taken, musters)
+                wrap_up.tidy(books, musters[side.gang], taken, side.gang in paid)
                 continue
             for job in jobs.open_jobs(books, side.gang):
                 jobs.work(books, side.gang, job, side.aftermath)
