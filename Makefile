@@ -1,7 +1,9 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+RUNNABLE := .venv/runnable
 READY := .venv/ready
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
 # Every process that a test starts would otherwise compile Django again.
 export PYTHONDONTWRITEBYTECODE :=
 
@@ -9,13 +11,18 @@ export PYTHONDONTWRITEBYTECODE :=
 
 install: $(READY)
 
-$(READY): pyproject.toml constraints.txt
+$(RUNNABLE): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
+	$(INSTALL) --editable .
 	touch $@
 
-run: $(READY)
+# The tools for development are apart, since some have no wheel for systems that Turfbook runs on.
+$(READY): $(RUNNABLE)
+	$(INSTALL) --editable '.[dev]'
+	touch $@
+
+run: $(RUNNABLE)
 	$(BIN)/turfbook serve --demo --port $(PORT)
 
 test: $(READY)
