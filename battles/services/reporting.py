@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Mapping
 
 from django.db.models import Max
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Draft, Preparation, Side
@@ -67,11 +68,16 @@ def submit_report(
         prepared.battle = battle
         prepared.save()
     write_up(seat, next((s for s in sides if seat.plays(s.gang)), sides[0]), writings or {})
-    # A report that waited on a phone may arrive while its author is drafting the next.
-    drafts = campaign.drafts.filter(user=seat.user, page=REPORT)
-    drafts.filter(form__contains=token.partition(".")[0]).delete()
+    _drop_draft_of(seat, token)
     settle(seat)
     return battle
+
+
+def _drop_draft_of(seat: Seat, token: str) -> None:
+    """A report from the API or a phone's outbox may arrive while its author drafts another."""
+    draft = seat.campaign.drafts.filter(user=seat.user, page=REPORT).first()
+    if draft and token and QueryDict(draft.form).get("token") == token.partition(".")[0]:
+        draft.delete()
 
 
 def _check_stake(seat: Seat, told: Told, shown: Preview, agreed: str) -> None:
