@@ -27,6 +27,7 @@ from rules.books import Books
 from rules.editing.amending import amend
 from rules.editing.differences import difference, lacking
 from rules.errors import Conflict, Invalid
+from rules.format import Format
 from rules.options import Options
 from rules.schema import Ruleset
 
@@ -97,7 +98,8 @@ def create_campaign(
     campaign.events = Campaign.Events.ROLL if campaign.play.rolls_events else Campaign.Events.NONE
     if campaign.play.grouping == "Team":
         campaign.zoning = Campaign.Zoning.HAND
-    campaign.snapshot_id = campaign.book_id = pin(_newest(campaign, _options(Options(), settings)))
+    options = _options(campaign.play, Options(), settings)
+    campaign.snapshot_id = campaign.book_id = pin(_newest(campaign, options))
     _set(campaign, settings)
     member = campaign.members.create(user=user, role=Member.Role.ARBITRATOR)
     if campaign.play.grouping == "Team":
@@ -112,7 +114,7 @@ def create_campaign(
 def change_settings(seat: Seat, settings: Mapping[str, Any]) -> None:
     seat.require_arbitrator()
     campaign = seat.campaign
-    options = _options(campaign.rules.options, settings)
+    options = _options(campaign.play, campaign.rules.options, settings)
     if options != campaign.rules.options:
         book = _with_options(campaign, campaign.book_rules, options)
         rules = _over(campaign, book)
@@ -189,8 +191,12 @@ def change_rules(seat: Seat, rules: Ruleset, title: str, reason: str = "") -> No
     enter(seat, books, notice)
 
 
-def _options(options: Options, settings: Mapping[str, Any]) -> Options:
+def _options(play: Format, options: Options, settings: Mapping[str, Any]) -> Options:
     given = {name: settings[name] for name in Options.model_fields if name in settings}
+    for name, value in given.items():
+        # The default changes nothing, and lets a campaign shed an option that it should not have.
+        if name not in play.options and value != Options.model_fields[name].default:
+            raise Invalid(gettext("%(format)s has no such option.") % {"format": play.name}, name)
     for name, (_, choices) in Options.offered().items():
         if name in given and given[name] not in choices:
             raise Invalid(
