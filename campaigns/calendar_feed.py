@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.translation import gettext
-from icalendar import Calendar, Event, vDuration
+from icalendar import Calendar, Event, Timezone, vDuration
 
 from battles.models import Battle, Challenge
 from battles.queries.challenges import State, challenges_of
@@ -52,6 +52,9 @@ def feed(user: User) -> bytes:
         cycles = {span.number: _cycle(campaign, span) for span in spans(campaign)}
         for entry in (*cycles.values(), *_battles(campaign, user, cycles)):
             calendar.add_component(_event(campaign, entry))
+    if not calendar.subcomponents:
+        # RFC 5545, section 3.6, asks for one component at least. This one shows nothing.
+        calendar.add_component(Timezone.from_tzid("UTC"))
     return bytes(calendar.to_ical())
 
 

@@ -8,7 +8,7 @@ from icalendar import Calendar
 
 from battles.services import challenges
 from campaigns.services import cycles, members
-from tests.support.club import Club, api, browser
+from tests.support.club import Club, api, browser, person
 
 
 @pytest.fixture(autouse=True)
@@ -82,3 +82,9 @@ def test_leaving_empties_it_and_an_address_can_be_revoked(club):
     assert read(second) == {}
     browser(user).post("/inbox/calendar/", {"revoke": ""})
     assert Client().get(second).status_code == 404
+
+
+def test_a_calendar_with_no_entries_still_has_a_component():
+    """RFC 5545, section 3.6."""
+    calendar = Calendar.from_ical(Client().get(address(person())).content)
+    assert (len(calendar.subcomponents), calendar.events) == (1, [])
