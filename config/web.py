@@ -17,7 +17,9 @@ def application() -> Callable[..., Any]:
     """Called in each web process."""
     die_with_parent()
     from config import wsgi
+    from config.database_pool import use_pool
 
+    use_pool(THREADS)
     return wsgi.application
 
 
