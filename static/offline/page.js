@@ -21,6 +21,16 @@ const phone = (() => {
   // The report whose form is on screen and waiting for the answer. That form speaks for it.
   let watched = "";
 
+  // What this browser has agreed to. Until it has, the page promises neither.
+  let sendsInBackground = false;
+  let isPersistent = false;
+
+  function outlook() {
+    if (sendsInBackground) return gettext("It will be sent when there is a signal.");
+    const words = gettext("It will be sent when you have this site open with a signal, and not before.");
+    return isPersistent ? words : `${words} ${gettext("Come back within a week, or this browser may clear it.")}`;
+  }
+
   async function reopen(report, event) {
     const session = await outbox.session(site).catch(() => null);
     if (!session) return (event.target.textContent = gettext("No signal yet. Try the full form again"));
@@ -49,9 +59,9 @@ const phone = (() => {
       return ["error", gettext("Needs attention"), gettext("You have been signed out. Sign in again, and it will be sent."), link(gettext("Sign in"), signIn())];
     }
     if (report.trouble === "server") {
-      return ["", gettext("Kept on this phone"), gettext("The server had a problem, so it will be tried again."), now, open, discard];
+      return ["", gettext("Kept on this phone"), `${gettext("The server had a problem.")} ${outlook()}`, now, open, discard];
     }
-    return ["", gettext("Kept on this phone"), gettext("It will be sent when there is a signal."), now, discard];
+    return ["", gettext("Kept on this phone"), outlook(), now, discard];
   }
 
   function notice(style, title, subject, words, ...actions) {
@@ -111,8 +121,17 @@ const phone = (() => {
     }
     timer = setTimeout(send, wait);
     wait = Math.min(wait * 2, LONGEST_WAIT);
-    // Where background sync is switched off, open pages do all the sending.
-    (await worker())?.sync?.register("reports").catch(() => {});
+    askToKeep();
+    // Safari and Firefox have no background sync, so open pages do all the sending.
+    sendsInBackground = (await (await worker())?.sync?.register("reports").then(() => true, () => false)) ?? false;
+    await show();
+  }
+
+  // Safari clears a site's storage after seven days without a visit, unless it is persistent.
+  // Firefox prompts, so this is asked once, only when a report has to wait, and is not waited for.
+  let asking;
+  function askToKeep() {
+    asking ??= navigator.storage?.persist?.().then((isGranted) => ((isPersistent = isGranted), show()), () => {});
   }
 
   async function lookForSignal() {

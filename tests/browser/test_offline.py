@@ -1,6 +1,8 @@
 """A club's basement: what opens there, and what becomes of a report written there."""
 
 import itertools
+import json
+import re
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -323,3 +325,26 @@ def test_every_scenario_asks_offline_what_it_asks_online(club, signed_in):
         cases.append([scenario.slug, [vars(side) | {"key": side.gang} for side in sides]])
     assert any(wanted)
     assert page.evaluate(ASK, cases) == wanted
+
+
+@pytest.mark.parametrize(
+    ("syncs", "persists", "words"),
+    [
+        (False, False, "open with a signal, and not before. Come back within a week"),
+        (False, True, r"open with a signal, and not before\.Send now"),
+        (True, False, "It will be sent when there is a signal"),
+    ],
+)
+def test_a_kept_report_says_when_it_will_go(club, mast, arrive, syncs, persists, words):
+    page = arrive(club.a)
+    sync = "{ register: async () => {} }" if syncs else "undefined"
+    granted = json.dumps(persists)
+    page.add_init_script(
+        f"""Object.defineProperty(ServiceWorkerRegistration.prototype, "sync", {{ value: {sync} }});
+        StorageManager.prototype.persist = async () => (window.asked = true, {granted});"""
+    )
+    write(page, club, mast)
+    assert not page.evaluate("window.asked")
+    send(page)
+    page.wait_for_function("() => window.asked")
+    expect(page.locator("#outbox")).to_contain_text(re.compile(words))
