@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -12,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from config import logs
 from config.data_folder import data_folder, secret_key, site_url
+from config.service_urls import database_settings, mail_settings, service_url
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -135,7 +135,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static", ("fonts", font_fjallaone.font_directory)]
 WHITENOISE_USE_FINDERS = True
 
-_database: dict[str, Any] = env.db_url_config(os.environ.get("DATABASE_URL") or "sqlite://")
+_database = database_settings()
 EMBEDDED = not os.environ.get("DATABASE_URL")
 if EMBEDDED:
     _database["NAME"] = DATA_DIR / "turfbook.sqlite3"
@@ -148,6 +148,7 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
+    # Web processes use a pool instead: see config/database_pool.py.
     _database["CONN_MAX_AGE"] = 600
     _database["CONN_HEALTH_CHECKS"] = True
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
@@ -162,10 +163,10 @@ TIME_ZONE = "UTC"
 
 MAIL_IS_SENT = bool(os.environ.get("EMAIL_URL"))
 if MAIL_IS_SENT:
-    vars().update(env.email_url("EMAIL_URL"))
+    vars().update(mail_settings())
 else:
     EMAIL_BACKEND = "config.mail_files.EmailBackend"
-EMAIL_TIMEOUT = 15
+EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM") or (
     f"Turfbook <turfbook@{_site.hostname if _site.hostname[-1].isalpha() else 'localhost'}>"
 )
@@ -231,7 +232,7 @@ SPECTACULAR_SETTINGS = {
 }
 
 SWEEP_SECONDS = 3
-CELERY_BROKER_URL = os.environ.get("REDIS_URL") or "memory://localhost/"
+CELERY_BROKER_URL = service_url("REDIS_URL") or "memory://localhost/"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_TRANSPORT_OPTIONS = {
     # A lost task needs no putting back: the next sweep finds its work again.

@@ -2,11 +2,12 @@ import gc
 import os
 from random import Random
 
+import httpx
 import pytest
 from hypothesis import HealthCheck, settings
 
 from campaigns.queries import memo
-from campaigns.services import limits
+from campaigns.services import limits, webhook
 from gangs import clock
 from tests.support.club import Club
 from tests.support.memo import checked_recall
@@ -59,3 +60,9 @@ def site(tmp_path, mailbox):
 @pytest.fixture(autouse=True)
 def nothing_remembered_is_stale(monkeypatch):
     monkeypatch.setattr(memo, "recall", checked_recall)
+
+
+@pytest.fixture(autouse=True)
+def _discord_is_never_called(monkeypatch):
+    transport = httpx.MockTransport(lambda request: httpx.Response(200, json={}))
+    monkeypatch.setattr(webhook, "client", lambda: httpx.Client(transport=transport))

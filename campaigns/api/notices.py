@@ -113,7 +113,8 @@ def get_webhook(call: Call) -> dict[str, str]:
 
 @route("PUT", "campaigns/<int:campaign>/discord/", WebhookAddress, WebhookState)
 def connect_webhook(call: Call) -> dict[str, str]:
-    return _state(discord.connect(call.seat, call.body["address"]))
+    hook, _ = discord.set_up(call.seat, call.body["address"])
+    return _state(hook)
 
 
 @route("DELETE", "campaigns/<int:campaign>/discord/")

@@ -9,11 +9,12 @@ from django.utils.translation import gettext
 from campaigns.models import Campaign, Issue, Message
 from campaigns.models.discord import Webhook
 from campaigns.permissions import Seat
-from campaigns.services import outbox, webhook
+from campaigns.services import limits, outbox, webhook
 from campaigns.services.bookkeeping import once
 from campaigns.services.locking import writes
+from gangs import clock
 from gangs.models import Batch
-from rules.errors import Conflict
+from rules.errors import Conflict, Invalid
 
 POSTED = (Batch.Kind.BATTLE, Batch.Kind.WALK_OVER, Batch.Kind.EVENT, Batch.Kind.STAGE)
 
@@ -29,6 +30,35 @@ def _pass_over_the_past(hook: Webhook, campaign: Campaign) -> None:
     sent = campaign.issues.exclude(sent_at=None)
     hook.last_batch = campaign.batches.aggregate(last=Max("pk"))["last"] or 0
     hook.last_issue = sent.aggregate(last=Max("number"))["last"] or 0
+
+
+def _test_text() -> str:
+    return gettext("Turfbook is connected. Results, events and the newsletter will be posted here.")
+
+
+def set_up(seat: Seat, address: str) -> tuple[Webhook, str]:
+    """Connect a webhook unless Discord refuses a test post. Call it outside any transaction.
+
+    If Discord cannot take the post just now, it waits in the outbox, and the reason is returned.
+    """
+    seat.require_arbitrator()
+    address = webhook.checked(address)
+    limits.WEBHOOKS.spend(seat.require_member().user_id)
+    answer = webhook.send(address, _test_text())
+    if answer.is_final:
+        refusal = gettext("The test post was refused, so nothing has changed. %(reason)s")
+        raise Invalid(refusal % {"reason": answer.error}, "address")
+    return _keep_tested(seat, answer.new_address or address, answer), answer.error
+
+
+@writes
+def _keep_tested(seat: Seat, address: str, answer: webhook.Answer) -> Webhook:
+    hook = connect(seat, address)
+    hook.rests_until = clock.now() + answer.pause if answer.pause else None
+    hook.save(update_fields=["rests_until"])
+    if answer.error:
+        send_test(seat)
+    return hook
 
 
 @writes
@@ -69,8 +99,7 @@ def send_test(seat: Seat, token: str = "") -> None:
     hook = webhook_of(seat.campaign)
     if hook is None or not hook.is_on:
         raise Conflict(gettext("Connect a webhook first."))
-    text = gettext("Turfbook is connected. Results, events and the newsletter will be posted here.")
-    outbox.post([_post(hook, once("test", token), gettext("A test post"), text)])
+    outbox.post([_post(hook, once("test", token), gettext("A test post"), _test_text())])
 
 
 @writes

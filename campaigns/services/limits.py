@@ -117,5 +117,6 @@ WRONG_INVITATIONS = Limit(
 INVITATIONS = Limit(
     "invitations", 500, 24 * 60, gettext_lazy("You have sent too many invitations in one day.")
 )
+WEBHOOKS = Limit("webhooks", 30, 10, gettext_lazy("You have tried too many webhooks."))
 UPLOADS = Limit("uploads", 300, 10, gettext_lazy("You have sent too many files."))
 API = Batched(Limit("api", 30_000, 5, gettext_lazy("You have made too many API calls.")), 100)

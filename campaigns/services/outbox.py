@@ -2,11 +2,11 @@
 
 import hashlib
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, wait
 from datetime import timedelta
 from functools import partial
-from smtplib import SMTPDataError, SMTPRecipientsRefused
-from threading import BoundedSemaphore
+from threading import BoundedSemaphore, Thread
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -17,12 +17,15 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from campaigns.models import Message
 from campaigns.models.discord import Webhook
 from campaigns.permissions import Seat
-from campaigns.services import webhook
+from campaigns.services import mail_errors, webhook
 from campaigns.services.locking import writes
 from gangs import clock
 
 LEASE = timedelta(minutes=2)
-"""A claimed message that is not settled by then is claimed again. Longer than a stalled send."""
+"""A claim that is neither renewed nor settled by then has lost its sender, and is taken again."""
+RENEW_SECONDS = 40
+HURRY_SECONDS = 35
+"""How long a request waits: enough to learn that the mail server cannot be reached."""
 FIRST_RETRY = timedelta(seconds=15)
 MOST_ATTEMPTS = 13
 """With the wait doubling each time, about 17 hours."""
@@ -30,6 +33,9 @@ MOST_ATTEMPTS = 13
 logger = logging.getLogger(__name__)
 
 _hurrying = BoundedSemaphore(2)
+
+Sending = Future[Callable[[], None]]
+"""A message on its way. The result is a function that records how it went."""
 
 
 def post(messages: Iterable[Message]) -> None:
@@ -58,29 +64,78 @@ def _oldest_first(*only: Q) -> Iterable[int]:
 
 def hurry(message_id: int) -> None:
     """Send from a request, unless others are at it: a stalled server must not take every thread."""
-    if _hurrying.acquire(blocking=False):
-        try:
-            deliver(message_id)
-        finally:
+    if not _hurrying.acquire(blocking=False):
+        return
+    is_handed_on = False
+    try:
+        if (message := _claim(message_id)) is None:
+            return
+        sending = _start(message)
+        if wait([sending], HURRY_SECONDS).done:
+            _finish(message, sending)
+        else:
+            Thread(target=_finish_late, args=[message, sending], daemon=True).start()
+            is_handed_on = True
+    finally:
+        if not is_handed_on:
             _hurrying.release()
+
+
+def _finish_late(message: Message, sending: Sending) -> None:
+    try:
+        _finish(message, sending)
+    finally:
+        _hurrying.release()
+        connection.close()
 
 
 def deliver(message_id: int) -> None:
     """Claim one message and send it. Call it outside any transaction."""
+    if message := _claim(message_id):
+        _finish(message, _start(message))
+
+
+def _claim(message_id: int) -> Message | None:
     claim = due().filter(pk=message_id)
     if not claim.update(due_at=clock.now() + LEASE, attempts=F("attempts") + 1):
-        return
+        return None
     message = Message.objects.select_related("webhook").filter(pk=message_id).first()
-    if message is None:
-        return
-    if message.expires_at and message.expires_at <= clock.now():
+    if message and message.expires_at and message.expires_at <= clock.now():
         _expire(message)
-        return
+        return None
+    return message
+
+
+def _start(message: Message) -> Sending:
+    """The thread touches no database. It is a daemon, so a stalled server cannot stop an exit."""
+    sending: Sending = Future()
+
+    def send() -> None:
+        try:
+            sending.set_result(_send(message))
+        except BaseException as error:
+            sending.set_exception(error)
+
+    Thread(target=send, daemon=True).start()
+    return sending
+
+
+def _send(message: Message) -> Callable[[], None]:
     if hook := message.webhook:
         answer = webhook.send(hook.address, message.text) if hook.is_on else webhook.GONE
-        record = partial(_settle_post, hook, message, answer)
-    else:
-        record = partial(_settle, message, *_send_mail(message))
+        return partial(_settle_post, hook, message, answer)
+    return partial(_settle, message, *_send_mail(message))
+
+
+def _finish(message: Message, sending: Sending) -> None:
+    """A mail server may take ten minutes to answer, and the claim must last as long."""
+    claimed = Message.objects.filter(pk=message.pk, state=Message.State.WAITING)
+    while not wait([sending], RENEW_SECONDS).done:
+        try:
+            claimed.update(due_at=clock.now() + LEASE)
+        except OperationalError:
+            connection.close()
+    record = sending.result()
     try:
         record()
     except OperationalError:
@@ -103,7 +158,9 @@ def _send_mail(message: Message) -> tuple[str, bool]:
     try:
         _mail(message).send()
     except Exception as error:  # Whatever went wrong, the arbitrator is shown it.
-        return str(error) or type(error).__name__, _is_final(error)
+        if not isinstance(error, OSError | UnicodeError):
+            logger.exception("Mail %s could not be written", message.pk)
+        return mail_errors.explain(error), mail_errors.is_final(error)
     return "", False
 
 
@@ -131,6 +188,8 @@ def _settle_post(hook: Webhook, message: Message, answer: webhook.Answer) -> Non
     with transaction.atomic():
         if answer.pause:
             same.update(rests_until=clock.now() + answer.pause)
+        if answer.new_address:
+            same.update(address=answer.new_address)
         is_gone = answer.is_gone and bool(same.update(address=""))
         if is_gone:
             hook.posts.filter(state=Message.State.WAITING).exclude(pk=message.pk).delete()
@@ -151,12 +210,6 @@ def _mail(message: Message) -> EmailMultiAlternatives:
     if message.html:
         mail.attach_alternative(message.html, "text/html")
     return mail
-
-
-def _is_final(error: Exception) -> bool:
-    if isinstance(error, SMTPRecipientsRefused):
-        return all(code >= 500 for code, _ in error.recipients.values())
-    return isinstance(error, SMTPDataError) and error.smtp_code >= 500
 
 
 @writes

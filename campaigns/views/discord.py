@@ -39,10 +39,12 @@ def discord_page(request: HttpRequest, seat: Seat) -> HttpResponse:
     form = WebhookForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
-            discord.connect(seat, form.cleaned_data["address"])
-            messages.success(
-                request, gettext("Connected. What happens from now on will be posted.")
-            )
+            _, trouble = discord.set_up(seat, form.cleaned_data["address"])
+            if trouble:
+                said = gettext("Saved, but the test post has to be tried again. %(reason)s")
+                messages.warning(request, said % {"reason": trouble})
+            else:
+                messages.success(request, gettext("Connected. A test post is in the channel."))
             return redirect("discord", seat.campaign.pk)
     hook = discord.webhook_of(seat.campaign)
     posts = hook.posts.defer("text").order_by("-pk")[:RECENT] if hook else ()

@@ -1,5 +1,6 @@
 import json
 import logging
+import re
 from datetime import timedelta
 
 import httpx
@@ -88,7 +89,8 @@ def test_news_is_posted_once_in_order_and_the_past_is_not(club, channel):
     assert "Wrong \\*table\\*" in void
     assert next(e.name for e in club.campaign.rules.events if e.covers(51)) in event
     for request in channel.requests:
-        assert request.url == f"{ADDRESS}?wait=true"
+        assert request.url == f"{ADDRESS.replace('/api/', '/api/v10/')}?wait=true"
+        assert re.fullmatch(r"DiscordBot \(http\S+, \d\S+\)", request.headers["User-Agent"])
         assert json.loads(request.content)["allowed_mentions"] == {"parse": []}
 
 
@@ -232,11 +234,75 @@ def test_the_page_and_the_api_never_show_the_address(club, channel):
     assert [answer.status_code for answer in answers] == [200, 200, 400, 200]
     assert "not a Discord webhook address" in answers[0].text
     assert not any(TOKEN in answer.text for answer in answers)
+    assert len(channel.posts) == 2
     for _ in range(2):
         host.post(f"{page}test/", {"token": "once"})
     tick()
     club.play(club.a, club.b)
     host.post(f"{page}disconnect/")
     tick()
-    assert len(channel.posts) == 1
+    assert len(channel.posts) == 3
     assert client.get(f"/api/v1{page}").json()["state"] == "none"
+
+
+def refusal(status, code, message):
+    return httpx.Response(status, json={"message": message, "code": code})
+
+
+FORUM = "Webhooks posted to forum channels must have a thread_name or thread_id"
+THREAD = "987654321098765432"
+
+
+@pytest.mark.parametrize("connect", [discord.set_up, discord.connect])
+def test_a_forum_channel_gets_one_thread_with_every_post(club, channel, connect):
+    channel.answers = [
+        refusal(400, 220001, FORUM),
+        httpx.Response(200, json={"channel_id": THREAD}),
+    ]
+    connect(club.arbitrator, ADDRESS)
+    club.play(club.a, club.b)
+    club.play(club.c, club.a)
+    tick()
+    _, first, *rest = channel.requests
+    assert json.loads(first.content)["thread_name"] == "Turfbook"
+    assert {request.url.params["thread_id"] for request in rest} == {THREAD}
+    assert not any("thread_name" in json.loads(request.content) for request in rest)
+    assert channel.heads[-2:] == ["**Ash Rats beat Bone Dogs**", "**Cold Eels beat Ash Rats**"]
+
+
+@pytest.mark.parametrize(
+    ("answers", "reason"),
+    [
+        ([refusal(404, 10015, "Unknown Webhook")], "Unknown Webhook (error 10015)"),
+        ([refusal(401, 50027, f"Invalid {TOKEN}")], "Invalid … (error 50027)"),
+        ([refusal(400, 220001, FORUM), refusal(400, 40067, "A tag is required")], "A tag is"),
+        ([httpx.Response(403, text="<html>")], "status 403"),
+    ],
+)
+def test_a_refused_test_post_gives_the_reason_and_changes_nothing(club, channel, answers, reason):
+    working = discord.connect(club.arbitrator, ADDRESS.replace("1234", "4321")).address
+    page, channel.answers = f"/campaigns/{club.pk}/discord/", answers * 2
+    assert reason in browser(club.host).post(page, {"address": ADDRESS}).text
+    refused = api(club.host).put(f"/api/v1{page}", {"address": ADDRESS})
+    assert (refused.status_code, reason in refused.json()["address"][0]) == (400, True)
+    assert discord.webhook_of(club.campaign).address == working
+
+
+def test_a_webhook_set_up_while_discord_is_away_is_tested_later(club, channel):
+    channel.answers = [httpx.ConnectError("No way")]
+    page = f"/campaigns/{club.pk}/discord/"
+    answer = browser(club.host).post(page, {"address": ADDRESS}, follow=True)
+    assert "has to be tried again. Discord was not reached." in answer.text
+    tick()
+    assert len(channel.posts) == 1
+
+
+def test_a_player_cannot_send_a_test_post(club, channel):
+    answer = api(club.a.player).put(f"/api/v1/campaigns/{club.pk}/discord/", {"address": ADDRESS})
+    assert (answer.status_code, channel.requests) == (403, [])
+
+
+def test_the_dashboard_gives_discords_reason_for_a_dropped_post(club, two_results, channel):
+    channel.answers = [refusal(400, 200000, "Message was blocked by automatic moderation")]
+    tick()
+    assert "automatic moderation" in browser(club.host).get(f"/campaigns/{club.pk}/dashboard/").text

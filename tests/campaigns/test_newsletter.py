@@ -24,7 +24,7 @@ from tests.support.newsletter import draft, photo, pieces, send, tick_in, titles
 
 @pytest.fixture
 def smtp(settings, mailbox):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_BACKEND = "config.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", mailbox.port
     return mailbox
 

@@ -6,7 +6,6 @@ import traceback
 from datetime import timedelta
 from random import Random
 
-import httpx
 import pytest
 import schemathesis
 from django.core.handlers.wsgi import WSGIHandler
@@ -16,7 +15,7 @@ from django.utils import timezone
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from campaigns.services import accounts, webhook
+from campaigns.services import accounts
 from campaigns.tasks import tick
 from tests.support.club import Club, api, browser, person
 from tests.support.routes import A, C, G, stage
@@ -134,8 +133,6 @@ class Target:
 @pytest.fixture
 def target(club, monkeypatch, settings):
     settings.LIMITS = 0
-    discord = httpx.MockTransport(lambda request: httpx.Response(200, json={}))
-    monkeypatch.setattr(webhook, "client", lambda: httpx.Client(transport=discord))
     target = Target(club)
     got_request_exception.connect(target.note)
     yield target
