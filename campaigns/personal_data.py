@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.utils.translation import gettext, gettext_noop
 
 from battles.models import Challenge, Draft, Order, Side, Step
+from campaigns import own_writing
 from campaigns.models import Campaign, Member, Message
 from campaigns.permissions import Seat
 from campaigns.transfer.exporting import as_json
@@ -53,6 +54,11 @@ def _membership(member: Member) -> dict[str, Any]:
         "subscribed": member.subscribed,
         "gangs": [_gang(gang) for gang in gangs],
         "acts": _acts(campaign, user, in_fog),
+        "writings": [
+            {"kind": text.field, "text": text.words}
+            for text in own_writing.written_by(campaign, user)
+            if text.words
+        ],
         "drafts": list(Draft.objects.filter(campaign=campaign, user=user).values("page", "form")),
     }
 

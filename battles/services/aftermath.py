@@ -12,6 +12,7 @@ from battles.queries.orders import stands_in
 from battles.queries.preview import answers_in, preview_aftermath, with_aftermath
 from battles.services.approval import roll_for, settle
 from campaigns.permissions import Seat
+from campaigns.services import bylines
 from campaigns.services.bookkeeping import enter, refusal_in
 from campaigns.services.locking import KeepingDice, writes
 from gangs.models import Batch, Gang
@@ -46,7 +47,14 @@ def write_up(seat: Seat, side: Side, writings: Mapping[str, str]) -> None:
                 _("Keep it to %(limit)s characters.") % {"limit": f"{LONGEST_WRITING:,}"}, kind
             )
     cleaned = {kind: writings[kind].strip() for kind in Side.WRITINGS if kind in writings}
-    Side.objects.filter(pk=side.pk).update(**cleaned)
+    row = Side.objects.filter(pk=side.pk)
+    before = row.values("battle__key", "gang__key", *Side.WRITINGS).get()
+    for kind, words in cleaned.items():
+        # A form sends back what it showed, with a browser's line endings.
+        if words and words.split() != before[kind].split():
+            key = bylines.writing_key(kind, before["battle__key"], before["gang__key"])
+            bylines.sign(seat, key)
+    row.update(**cleaned)
 
 
 @writes

@@ -14,7 +14,7 @@ from battles.services.approval import settle
 from campaigns.models import Campaign
 from campaigns.permissions import Seat
 from campaigns.queries import calendar
-from campaigns.services import cycles, phases
+from campaigns.services import bylines, cycles, phases
 from campaigns.services.locking import writes
 from gangs import text
 from gangs.models import Gang
@@ -73,6 +73,8 @@ def issue(
     )
     _stake(campaign, challenge, stake)
     challenge.save()
+    if challenge.message:
+        bylines.sign(seat, bylines.challenge_key(challenge.token))
     return challenge
 
 

@@ -1,4 +1,5 @@
 from campaigns.models.access import ApiReceipt, ApiToken, Tally
+from campaigns.models.byline import Byline
 from campaigns.models.campaign import Campaign, Member, RulesSnapshot, Zone
 from campaigns.models.cycle import Cycle, CycleEvent
 from campaigns.models.discord import Webhook
@@ -14,6 +15,7 @@ from campaigns.models.placeholder import Placeholder
 __all__ = [
     "ApiReceipt",
     "ApiToken",
+    "Byline",
     "Campaign",
     "Cycle",
     "CycleEvent",

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 
 from campaigns.models.campaign import Campaign
@@ -15,6 +16,13 @@ class Message(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="messages")
     webhook = models.ForeignKey(Webhook, models.CASCADE, null=True, related_name="posts")
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        null=True,
+        related_name="+",
+        help_text="In whose name it is written.",
+    )
     key = models.CharField(max_length=100)
     recipient = models.CharField(max_length=254)
     subject = models.TextField()

@@ -33,6 +33,10 @@ class Issue(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("issue", args=[self.campaign_id, self.number])
 
+    @property
+    def mail_key(self) -> str:
+        return f"issue:{self.campaign_id}:{self.number}"
+
 
 class PressDay(models.Model):
     """When issues go, on the campaign's wall clock. Without one, they count from its start."""

@@ -22,6 +22,7 @@ from campaigns.newsletter.pieces import (
     named,
 )
 from campaigns.queries import events
+from campaigns.services import bylines
 from gangs.models import Batch, Gang
 from gangs.queries import gains
 
@@ -62,7 +63,7 @@ def writings(found: Sequence[Writing], tributes: bool) -> Iterator[Piece]:
     for bout, side, kind in found:
         if (kind == "obituary") == tributes:
             yield Piece(
-                f"{kind}:{bout.battle.key}:{side.gang.key}",
+                bylines.writing_key(kind, bout.battle.key, side.gang.key),
                 OBITUARIES if tributes else VOICES,
                 WRITINGS[kind].format(named(side.gang)),
                 getattr(side, kind),
@@ -77,7 +78,7 @@ def photos(chronicle: Chronicle, printed: Collection[str]) -> list[Piece]:
     pictures = chronicle.campaign.pictures.exclude(battle=None).select_related("gang")
     found = {
         picture.digest: Piece(
-            f"photo:{picture.digest}",
+            bylines.caption_key(picture.digest),
             VOICES,
             f"Pictured: {bout}",
             picture.caption,

@@ -96,7 +96,7 @@ class Edition:
         )
         return Message(
             campaign=campaign,
-            key=f"issue:{campaign.pk}:{number}",
+            key=self.issue.mail_key,
             recipient=reader.user.email,
             subject=gettext("%(campaign)s, issue %(number)s: %(headline)s")
             % {"campaign": campaign, "number": number, "headline": self.draft.content["headline"]},

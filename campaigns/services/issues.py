@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from campaigns.models import Campaign, Issue, Member, Message, PressDay
 from campaigns.permissions import Seat
 from campaigns.queries.newsletter import next_issue, next_press
-from campaigns.services import outbox
+from campaigns.services import bylines, outbox
 from campaigns.services.bookkeeping import once
 from campaigns.services.locking import writes
 from gangs import clock
@@ -50,6 +50,12 @@ def _prose(text: str, field: str) -> str:
     return text
 
 
+def _set_editorial(seat: Seat, issue: Issue, text: str) -> None:
+    if text != issue.editorial:
+        issue.editorial = text
+        bylines.sign(seat, bylines.editorial_key(issue.number))
+
+
 def _require_piece(pieces: Mapping[str, Sequence[int]], key: str) -> None:
     if key not in pieces:
         raise Conflict(
@@ -63,7 +69,7 @@ def edit_issue(
 ) -> None:
     issue = _on_the_desk(seat, number)
     if editorial is not None:
-        issue.editorial = _prose(editorial, "editorial")
+        _set_editorial(seat, issue, _prose(editorial, "editorial"))
     if held is not None:
         issue.held = held
     issue.save()
@@ -79,7 +85,8 @@ def edit_piece(
     title = one_line(title, "title", LONGEST_TITLE, gettext("Give it a headline."))
     text = _prose(text, "text")
     if key == EDITORIAL:
-        issue.editorial, text = text, ""
+        _set_editorial(seat, issue, text)
+        text = ""
     issue.edits[key] = {"title": title, "text": text, "facts": list(pieces[key])}
     issue.save()
 

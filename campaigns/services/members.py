@@ -1,5 +1,6 @@
 """Joining, leaving and roles."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from django.conf import settings
@@ -19,6 +20,8 @@ from gangs.services import register
 from rules.errors import Conflict, Forbidden, Invalid
 
 INVITATIONS_AT_ONCE = 100
+INVITATIONS_TO_ONE_ADDRESS = 3
+"""In a day, from one campaign."""
 
 Role, Standing = Member.Role, Member.Standing
 
@@ -124,12 +127,29 @@ def renew_claim_link(seat: Seat, gang: Gang) -> None:
 
 @writes
 def invite(seat: Seat, addresses: Sequence[str]) -> None:
-    """Mail the invitation link. One address gets it once a day at most."""
+    """Mail the invitation link. One that is still in the outbox is tried now, and not doubled."""
     seat.require_arbitrator()
     campaign, now = seat.campaign, clock.now()
     if len(addresses) > INVITATIONS_AT_ONCE:
         raise Invalid(
             gettext("Send at most %(most)s invitations at once.") % {"most": INVITATIONS_AT_ONCE},
+            "emails",
+        )
+    wanted = {address.lower() for address in addresses}
+    prefix = f"invite:{campaign.invite_code}:"
+    earlier = campaign.messages.filter(key__startswith=prefix, recipient__in=wanted)
+    waiting = earlier.filter(state=Message.State.WAITING)
+    waiting.exclude(error="").update(due_at=now)
+    wanted -= set(waiting.values_list("recipient", flat=True))
+    today = earlier.filter(key__startswith=f"{prefix}{now:%Y-%m-%d}")
+    counts = Counter(today.values_list("recipient", flat=True))
+    if spent := sorted(each for each in wanted if counts[each] >= INVITATIONS_TO_ONE_ADDRESS):
+        raise Invalid(
+            gettext(
+                "Nothing was sent, since an address gets at most %(most)s invitations a day. "
+                "Leave out %(addresses)s, and pass the link on yourself."
+            )
+            % {"most": INVITATIONS_TO_ONE_ADDRESS, "addresses": ", ".join(spent)},
             "emails",
         )
     limits.INVITATIONS.spend(seat.require_member().user_id, len(addresses))
@@ -138,10 +158,11 @@ def invite(seat: Seat, addresses: Sequence[str]) -> None:
     outbox.post(
         Message(
             campaign=campaign,
-            key=f"invite:{campaign.invite_code}:{now:%Y-%m-%d}",
-            recipient=address.lower(),
+            author=seat.user,
+            key=f"{prefix}{now:%Y-%m-%d}:{new_code()}",
+            recipient=address,
             subject=gettext("You are invited to %(campaign)s") % {"campaign": campaign},
             text=render_to_string("mail/invitation.txt", context),
         )
-        for address in addresses
+        for address in sorted(wanted)
     )

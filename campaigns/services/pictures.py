@@ -10,6 +10,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from campaigns.models import Picture
 from campaigns.permissions import Seat
+from campaigns.services import bylines
 from campaigns.services.locking import writes
 from gangs import text
 from gangs.models import COLOURS, Gang
@@ -84,6 +85,7 @@ def add_photo(seat: Seat, gang: Gang, battle_id: int, upload: bytes, caption: st
 @writes
 def _add_photo(seat: Seat, gang: Gang, battle_id: int, made: Print, caption: str) -> Picture:
     photo = _keep(gang, battle_id, made, text.one_line(caption, "caption", 200))
+    bylines.sign(seat, bylines.caption_key(photo.digest))
     if gang.pictures.filter(battle=battle_id).count() > PHOTOS_A_BATTLE:
         raise Conflict(
             gettext("A gang can add %(most)s photos of one battle. Remove one first.")

@@ -95,6 +95,7 @@ PLAIN_IDS: dict[Field, Any] = {
 LEFT_OUT = {
     "campaigns.Member": "An import gives nobody access. Gangs and the history name the people.",
     "campaigns.Placeholder": "It is written as its gang's player.",
+    "campaigns.Byline": "It belongs to an account.",
     "campaigns.Message": "It holds addresses.",
     "campaigns.ApiToken": "It belongs to an account.",
     "campaigns.ApiReceipt": "It belongs to an account.",

@@ -1,8 +1,10 @@
 import pytest
+import time_machine
 
 from campaigns.queries.standings import ranked
 from campaigns.services import cycles, founding, members, zones
 from campaigns.tasks import tick
+from gangs import clock
 from rules.errors import Conflict, Forbidden, Invalid
 from tests.support.club import Club, browser, person
 
@@ -75,6 +77,18 @@ def test_invitations_are_mailed_once(club, mailoutbox):
         members.invite(club.arbitrator, ["friend@example.org"])
     tick()
     assert [f"/join/{club.campaign.invite_code}/" in mail.body for mail in mailoutbox] == [True]
+
+
+def test_an_invitation_can_be_sent_again_that_day_until_it_is_refused_aloud(club, mailoutbox):
+    host, page = browser(club.host), f"/campaigns/{club.pk}/members/"
+    with time_machine.travel(clock.now(), tick=False):
+        for sent in (1, 2, 3):
+            assert "in the outbox" in host.post(page, {"emails": "a@example.org"}, follow=True).text
+            tick()
+            assert len(mailoutbox) == sent
+        answer = host.post(page, {"emails": "A@example.org b@example.org"}, follow=True)
+        tick()
+    assert ("Leave out a@example.org," in answer.text, len(mailoutbox)) == (True, 3)
 
 
 def test_the_start_draws_zones_and_they_can_be_rearranged(db):
