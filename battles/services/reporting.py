@@ -192,7 +192,9 @@ def keep_draft(seat: Seat, page: str, form: str, token: str = "") -> None:
     """Keep the form as typed, unless it has been sent meanwhile. An empty form drops the draft."""
     user_id, campaign = seat.require_member().user_id, seat.campaign
     draft = Draft.objects.filter(campaign=campaign, user=user_id, page=page)
-    if not form or (token and campaign.battles.filter(token__startswith=token).exists()):
+    if form and token and campaign.battles.filter(token__startswith=token).exists():
+        _drop_draft_of(seat, token)
+    elif not form:
         draft.delete()
     elif not draft.update(form=form):
         Draft.objects.create(campaign=campaign, user_id=user_id, page=page, form=form)

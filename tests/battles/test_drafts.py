@@ -23,3 +23,10 @@ def test_a_report_by_api_leaves_the_browsers_draft(club, drafts):
 def test_a_report_takes_only_the_draft_of_its_own_form(club, drafts, page, left):
     reporting.submit_report(club.seat(club.a), club.told(club.a, club.b), token=f"{page}.digest")
     assert list(drafts) == left
+
+
+def test_a_late_preview_of_a_sent_form_leaves_the_next_draft(club, drafts):
+    seat = club.seat(club.a)
+    reporting.submit_report(seat, club.told(club.a, club.b), token="sent.digest")
+    reporting.keep_draft(seat, "report", "token=sent&story=Told", "sent")
+    assert list(drafts) == [DRAFT]
