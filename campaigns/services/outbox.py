@@ -4,6 +4,7 @@ import hashlib
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from threading import BoundedSemaphore, Thread
@@ -131,10 +132,10 @@ def _finish(message: Message, sending: Sending) -> None:
     """A mail server may take ten minutes to answer, and the claim must last as long."""
     claimed = Message.objects.filter(pk=message.pk, state=Message.State.WAITING)
     while not wait([sending], RENEW_SECONDS).done:
-        try:
+        with suppress(OperationalError):
             claimed.update(due_at=clock.now() + LEASE)
-        except OperationalError:
-            connection.close()
+        # In a web process it belongs to a pool, which the requests need meanwhile.
+        connection.close()
     record = sending.result()
     try:
         record()
