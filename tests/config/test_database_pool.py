@@ -1,7 +1,9 @@
 import os
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
+import psutil
 import psycopg
 import pytest
 
@@ -35,3 +37,18 @@ def test_a_web_process_shares_few_connections_and_replaces_dead_ones(site):
         assert site.request("/healthz") == ready
         assert 1 <= len(burst()) <= THREADS
     assert "psycopg.pool" in site.log, "The pool logs the dead connections that it discards."
+
+
+def test_no_connection_is_shared_across_a_fork(site):
+    site.env.pop("REDIS_URL", None)
+    site.serve("--processes=2")
+    with ThreadPoolExecutor(2 * THREADS) as visitors:
+        assert {status for status, _ in visitors.map(site.request, ["/healthz"] * 64)} == {200}
+    parent, port = psutil.Process(site.processes[0].pid), urlsplit(site.server).port or 5432
+    holders = defaultdict(set)
+    for process in (parent, *parent.children(recursive=True)):
+        for link in process.net_connections("tcp"):
+            if link.raddr and link.raddr.port == port:
+                holders[link.laddr].add(process)
+    assert {len(each) for each in holders.values()} == {1}
+    assert not any(each.children() for [each] in holders.values())
