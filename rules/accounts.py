@@ -31,8 +31,16 @@ def _ask(books: Books, gang: str, question: Question, answers: Mapping[str, obje
     return books.ask(replace(question, gang=gang, can_wait=True), answers)
 
 
-def count_takedowns(books: Books, gang: str, answers: Mapping[str, object]) -> None:
-    books.adjust(gang, "takedowns", int(_ask(books, gang, TAKEDOWNS, answers) or 0), "as reported")
+def count_takedowns(
+    books: Books,
+    gang: str,
+    answers: Mapping[str, object],
+    label: str = TAKEDOWNS.label,
+    counted: int = 0,
+) -> None:
+    """Those already `counted` are part of the answer."""
+    told = int(_ask(books, gang, replace(TAKEDOWNS, label=label), answers) or 0)
+    books.adjust(gang, "takedowns", max(0, told - counted), "as reported")
 
 
 def keep(

@@ -14,6 +14,7 @@ from rules.classic.content import Classic
 from rules.editing.companions import Companion
 from rules.format import Format
 from rules.layers import overlay
+from rules.necromunda import stored_rules
 from rules.necromunda.companions import Pattern, Stockists
 from rules.necromunda.content import Necromunda
 from rules.necromunda.formats import NECROMUNDA
@@ -41,7 +42,10 @@ def companion(rules: Ruleset, section: str) -> type[Companion] | None:
 
 
 def parse(data: dict[str, Any]) -> Ruleset:
-    return RULESETS[data["slug"]][1].model_validate(data)
+    model = RULESETS[data["slug"]][1]
+    if model is Necromunda:
+        data = stored_rules.complete(data, _tables(data["slug"]))
+    return model.model_validate(data)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Asks a scenario's questions, and answers its formulas from each side's point of view."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rules import formulas
@@ -7,7 +8,7 @@ from rules.books import Books, Problem
 from rules.formulas import Value
 from rules.questions import NOBODY, Answer, Question
 from rules.reports import Report, SideReport
-from rules.scenarios import ScenarioQuestion
+from rules.scenarios import CASUALTY_FACTS, ScenarioQuestion
 from rules.state import RECORD, TERRITORY, tally
 
 
@@ -15,13 +16,29 @@ from rules.state import RECORD, TERRITORY, tally
 class Facts:
     books: Books
     report: Report
+    lists_casualties: bool = False
+    """The questions that read casualties, and those after them, wait for `add_casualties`."""
     known: dict[str, dict[str, Value]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.scenario = self.books.rules.scenario[self.report.scenario]
         for side in self.report.sides:
             self.known[side.gang] = self._from_result(side)
-        for question in self.scenario.questions:
+        if self.lists_casualties:
+            for question in self.scenario.opening_questions:
+                self._ask(question)
+        else:
+            self._finish(self.scenario.questions)
+
+    def add_casualties(self, by_gang: Mapping[str, Mapping[str, Value]]) -> None:
+        for gang, known in self.known.items():
+            # A scenario's own question keeps its name.
+            for name in CASUALTY_FACTS:
+                known.setdefault(name, by_gang.get(gang, {}).get(name, 0))
+        self._finish(self.scenario.questions[len(self.scenario.opening_questions) :])
+
+    def _finish(self, questions: Sequence[ScenarioQuestion]) -> None:
+        for question in questions:
             self._ask(question)
         for check in self.scenario.checks:
             if not all(self.value(side, check.holds) for side in self.report.sides):
@@ -84,17 +101,24 @@ class Facts:
                 and self.books.modifier(sides[0].gang, "fixed_territories")[0]
             ):
                 wanted = False
+            # An answer that the report gives all the same overrules the casualties.
+            if self._reads_casualties(data) and question.key not in self.report.answers:
+                wanted = wanted and not all(self.value(side, data.settled) for side in asked_of)
             answer = self.books.ask(question, self.report.answers) if wanted else question.likely
             if data.hand_entered and answer:
                 self.books.flags.append(f"Entered by hand. {question.label} {answer}")
             for side in asked_of:
                 self.known[side.gang][data.key] = _as_fact(data, answer, side)
 
+    def _reads_casualties(self, data: ScenarioQuestion) -> bool:
+        return self.lists_casualties and data.from_casualties is not None
+
     def _question(self, data: ScenarioQuestion, sides: list[SideReport]) -> Question:
         first = self.books[sides[0].gang]
         key = f"{data.key}.{first.key}" if data.each else data.key
         label = data.label.replace("{gang}", first.name)
-        likely = self.value(sides[0], data.likely)
+        formula = str(data.from_casualties) if self._reads_casualties(data) else data.likely
+        likely = self.value(sides[0], formula)
         if data.kind == "flag" or data.kind == "number":
             most = 1 if data.kind == "flag" else data.most
             likely = max(data.least, min(most, int(likely)))
@@ -102,7 +126,7 @@ class Facts:
         options = dict(data.options)
         if data.kind == "gang":
             options = {side.gang: self.books[side.gang].name for side in sides}
-            fitting = [side.gang for side in sides if self.value(side, data.likely)]
+            fitting = [side.gang for side in sides if self.value(side, formula)]
             likely = fitting[0] if len(fitting) == 1 else NOBODY
         if data.kind == "territory":
             defenders = [side.gang for side in sides if not side.attacker]

@@ -105,6 +105,19 @@ DEALT = "dealt."
 """Begins the purpose of a roll that stands for a card. Nobody types these in, or is shown them."""
 
 
+@dataclass(frozen=True)
+class CrewChoice:
+    """A crew that its player picks face down."""
+
+    question: str
+    step: int
+    """Its place among the plan's steps."""
+    face_down: tuple[str, list[str]]
+    """That step, as a rival is shown it."""
+    is_secret: bool
+    """No rival may see or enter it, even before its player has chosen."""
+
+
 @dataclass
 class Plan:
     """A pre-battle sequence, as far as it has got."""
@@ -116,6 +129,7 @@ class Plan:
     attackers: list[str] = field(default_factory=list)
     aftermath: dict[str, dict[str, str]] = field(default_factory=dict)
     """Each side's answers, ready for the report."""
+    crew_choices: dict[str, CrewChoice] = field(default_factory=dict)
     is_complete: bool = False
 
 

@@ -1,11 +1,12 @@
 """A scenario as data: how it is set up, what is asked afterwards, and what it pays."""
 
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import StringConstraints, model_validator
 
-from rules import formulas
+from rules import dice, formulas
 from rules.errors import Invalid
 from rules.tables import (
     Data,
@@ -29,6 +30,12 @@ FACTS = frozenset(
 )
 """What a formula may read about a side, besides the answers to its scenario's questions."""
 
+CASUALTY_FACTS = frozenset(
+    {"has_roster", "leader_standing", "leader_out", "leader_hurt", "champions_out", "others_out"}
+    | {"leaders_taken"}
+)
+"""What the casualties in a report say of a side. Only the last applies without a roster."""
+
 OTHERS = ("foe", "every_foe", "attacker", "defender", "won", "lost")
 """`foe.bottled` reads the greatest value among those sides, and `every_foe.bottled` the least."""
 
@@ -46,6 +53,10 @@ class ScenarioQuestion(Data):
     """Only experience depends on the answer."""
     likely: Formula = "0"
     """Follows from the result. For a `gang`, true of the likely side."""
+    from_casualties: Formula | None = None
+    """Replaces `likely` in a report that lists casualties, and may read CASUALTY_FACTS."""
+    settled: Formula = "0"
+    """True when `from_casualties` is certain, so that the question need not be asked."""
     least: int = 0
     most: int = 20
     options: dict[Slug, str] = {}
@@ -121,11 +132,12 @@ class Reading:
         if question.kind in ("choice", "territory"):
             self.texts.add(question.key)
 
-    def check(self, formula: str, number: bool = False) -> None:
+    def check(self, formula: str, number: bool = False, casualties: bool = False) -> None:
+        known = FACTS | self.answers | (CASUALTY_FACTS if casualties else frozenset())
         try:
             for name in sorted(formulas.names(formula)):
                 who, _, fact = name.rpartition(".")
-                if fact not in FACTS | self.answers or (who and who not in OTHERS):
+                if fact not in known or (who and who not in OTHERS):
                     raise Invalid(f"“{formula}” reads the unknown “{name}”.")
             if formulas.gives_text(formula, frozenset(self.texts)) and number:
                 raise Invalid(f"“{formula}” is not a number.")
@@ -155,7 +167,17 @@ class Crew(Data):
     """Ranks that fight on top of `size`."""
     ranks: tuple[Slug, ...] = ()
     """The only ones that can be picked. None named means all."""
+    secret: bool = False
+    """The other side learns nothing of a chosen crew before the battle, not even its rating."""
     note: str = ""
+
+    @property
+    def limits(self) -> tuple[int, int] | None:
+        """The smallest and largest starting crew that the dice can allow."""
+        if self.size is None:
+            return None
+        sizes = [row.size for row in self.sizes] or dice.parse(self.size).results()
+        return min(sizes), max(sizes)
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -187,6 +209,8 @@ class Award(Data):
     per: Formula = "1"
     ranks: tuple[Slug, ...] = ()
     """A `takedown` counts only enemies of these ranks. None named means all."""
+    once: bool = False
+    """A `takedown` pays a fighter once, however many enemies they took out."""
     ask: str = ""
     repeats: bool = False
     """One fighter can do the feat several times, and earns the amount for each."""
@@ -197,6 +221,8 @@ class Award(Data):
             raise ValueError(f"{self.why}: a feat needs “ask”, and nothing else asks or repeats.")
         if self.ranks and self.to != "takedown":
             raise ValueError(f"{self.why}: only a takedown has “ranks”.")
+        if self.once and self.to != "takedown":
+            raise ValueError(f"{self.why}: only a takedown has “once”.")
         return self
 
 
@@ -238,7 +264,10 @@ class Scenario(Named):
         reading = Reading(self.name)
         for question in self.questions:
             reading.check(question.when)
-            reading.check(question.likely, number=question.kind in ("flag", "number"))
+            is_number = question.kind in ("flag", "number")
+            reading.check(question.likely, is_number)
+            reading.check(question.from_casualties or "0", is_number, casualties=True)
+            reading.check(question.settled, casualties=True)
             reading.learn(question)
         for rule in self.checks:
             reading.check(rule.holds)
@@ -248,6 +277,21 @@ class Scenario(Named):
             reading.check(award.per, number=True)
         reading.check(self.spared)
         reading.check(self.frees, number=True)
+        return self
+
+    @property
+    def opening_questions(self) -> tuple[ScenarioQuestion, ...]:
+        """Those asked before the casualties. The rest begin with one that reads the casualties."""
+        opening = takewhile(lambda question: question.from_casualties is None, self.questions)
+        return tuple(opening)
+
+    @model_validator(mode="after")
+    def _frees_before_the_casualties(self) -> Self:
+        later = {question.key for question in self.questions[len(self.opening_questions) :]}
+        if any(name.rpartition(".")[2] in later for name in formulas.names(self.frees)):
+            raise ValueError(
+                f"{self.name}: ask how many were freed before any question that reads casualties."
+            )
         return self
 
 

@@ -190,6 +190,8 @@ def as_prepared(seat: Seat, table: Table) -> QueryDict:
     _books, plan = table.preview(table.preparation.answers, {})
     data = _between(seat, table.gangs, plan.scenario, plan.attackers)
     data["stake"] = table.challenge.stake if table.challenge else ""
+    hidden = table.hidden_from(seat, plan)
     for gang, answers in plan.aftermath.items():
-        data.update({sheet.prefix(gang) + key: answer for key, answer in answers.items()})
+        if gang not in hidden:
+            data.update({sheet.prefix(gang) + key: answer for key, answer in answers.items()})
     return data

@@ -30,7 +30,7 @@ _tried = LocMemCache(__name__, {"TIMEOUT": 6 * 3600, "OPTIONS": {"MAX_ENTRIES": 
 
 
 def of_scenario(question: ScenarioQuestion) -> Json:
-    formulas = {"when": question.when, "likely": question.likely}
+    formulas = {"when": question.when, "likely": question.likely, "settled": question.settled}
     trees = {
         name: _tree(ast.parse(text.strip(), mode="eval").body) for name, text in formulas.items()
     }

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from battles.models import Preparation
 from battles.queries.battles import pairing
-from battles.queries.preparation import Table
+from battles.queries.preparation import SEALED, Table
 from campaigns.permissions import Seat
 from campaigns.services import cycles
 from campaigns.services.bookkeeping import refusal_in
@@ -50,12 +50,23 @@ def go_on(
     seat.require_acting_for(*table.gangs)
     if preparation.battle_id or preparation.cycle != seat.campaign.cycle:
         raise Conflict(_("This battle has been reported, or its Cycle has closed."))
-    answers = {**preparation.answers, **answers}
     typed = {key: faces for key, faces in typed.items() if f"/{DEALT}" not in key}
-    resolve = partial(table.resolve, answers)
-    books, _result = dice.roll_missing(seat.campaign.pk, preparation.key, resolve, typed, seat.user)
+    resolve = partial(table.resolve, table.merged(seat, answers, typed))
+    books, plan = dice.roll_missing(seat.campaign.pk, preparation.key, resolve, typed, seat.user)
     if refusal := refusal_in(books):
         raise refusal
-    asked = [each for each in books.asked if each.question.key in answers]
-    preparation.answers = {each.question.key: each.answer for each in asked}
+    # The new rolls may have reached a secret crew, so the answers are sifted again.
+    given = table.merged(seat, answers, typed)
+    barred = {choice.question for choice in table.hidden_from(seat, plan).values()}
+    kept = {key: answer for key, answer in preparation.answers.items() if key.startswith(SEALED)}
+    # A sealed crew outlasts a rival's change of scenario or of roles.
+    kept |= {key: preparation.answers[key] for key in kept.values() if key in preparation.answers}
+    for each in books.asked:
+        if (key := each.question.key) in given:
+            kept[key] = given[key] if key in barred else each.answer
+    for gang in table.gangs:
+        choice = plan.crew_choices.get(gang.key)
+        if choice and choice.question in answers and seat.plays(gang):
+            kept[SEALED + gang.key] = choice.question
+    preparation.answers = kept
     preparation.save()

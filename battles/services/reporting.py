@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Mapping
+from dataclasses import replace
 
 from django.db.models import Max
 from django.http import QueryDict
@@ -11,17 +12,20 @@ from battles.models import Battle, Draft, Preparation, Side
 from battles.queries import challenges
 from battles.queries.battles import pairing, reread
 from battles.queries.fog import seen_preview
+from battles.queries.preparation import Table
 from battles.queries.preview import Preview, Told, answers_in, books_before
 from battles.services import fixtures
 from battles.services.aftermath import write_up
 from battles.services.approval import roll_for, set_aside, settle
 from battles.services.history import note_step, require_version, require_waiting
+from campaigns.models import Campaign
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Seat
 from campaigns.services import cycles
 from campaigns.services.bookkeeping import refusal_in
 from campaigns.services.locking import locks, writes
 from gangs import text
+from gangs.models import Gang
 from rules.books import Books
 from rules.contest import Terms
 from rules.errors import Forbidden, Invalid
@@ -50,6 +54,14 @@ def submit_report(
     if refusal := refusal_in(shown.books):
         raise refusal
     _check_keys(told, shown.books)
+    prepared = None if shown.existing else _preparation(campaign, gangs, shown.cycle.number)
+    if hidden := _hidden_crews(seat, prepared, told.scenario):
+        # A crew that the reporter names outranks it, as they have seen it on the table.
+        whole = [
+            replace(side, aftermath={**hidden.get(side.gang.key, {}), **side.aftermath})
+            for side in told.sides
+        ]
+        shown = seen_preview(seat, replace(told, sides=whole))
     _check_stake(seat, told, shown, shown.challenge.stake if shown.challenge else "")
     battle = shown.existing or Battle(campaign=campaign, key=shown.report.key)
     battle.order = (campaign.battles.aggregate(last=Max("order"))["last"] or 0) + 1
@@ -64,7 +76,7 @@ def submit_report(
         side.save()
     if shown.challenge:
         fixtures.fought(shown.challenge, battle)
-    if not shown.existing and (prepared := _preparation(battle)):
+    if prepared:
         prepared.battle = battle
         prepared.save()
     write_up(seat, next((s for s in sides if seat.plays(s.gang)), sides[0]), writings or {})
@@ -87,9 +99,22 @@ def _check_stake(seat: Seat, told: Told, shown: Preview, agreed: str) -> None:
         challenges.require_stake(seat.campaign, books_before(shown), terms)
 
 
-def _preparation(battle: Battle) -> Preparation | None:
-    found = Preparation.objects.filter(campaign=battle.campaign_id, pairing=battle.pairing)
-    return found.filter(battle=None, cycle=battle.cycle.number).first()
+def _preparation(campaign: Campaign, gangs: list[Gang], cycle: int) -> Preparation | None:
+    return campaign.preparations.filter(pairing=pairing(gangs), battle=None, cycle=cycle).first()
+
+
+def _hidden_crews(
+    seat: Seat, prepared: Preparation | None, scenario: str
+) -> dict[str, dict[str, str]]:
+    """The prepared answers that the reporter's form could not show, by gang."""
+    if prepared is None:
+        return {}
+    table = Table.of(seat.campaign, prepared)
+    _books, plan = table.preview(prepared.answers, {})
+    if plan.scenario != scenario:
+        return {}
+    hidden = table.hidden_from(seat, plan)
+    return {gang: answers for gang, answers in plan.aftermath.items() if gang in hidden}
 
 
 @writes

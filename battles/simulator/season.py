@@ -267,7 +267,9 @@ class Season:
             own = {
                 a.question.key: a.question for a in books.asked if a.question.gang == side.gang.key
             }
-            answers: dict[str, object] = {"takedowns": self.random.randint(0, 5)}
+            answers: dict[str, object] = {}
+            if "takedowns" in own:
+                answers["takedowns"] = self.random.randint(0, 5)
             for question in (each for each in own.values() if each.kind in ("number", "flag")):
                 if question.likely is not None:
                     answers[question.key] = self.random.randint(

@@ -48,12 +48,17 @@ def preparation_page(request: HttpRequest, seat: Seat, preparation: Preparation)
             return redirect(preparation)
         except (Invalid, Conflict) as refusal:
             errors.append(refusal.message)
-    answers = preparation.answers | typed
+    answers = table.merged(seat, typed, dice) if typed else preparation.answers
     books, plan = table.preview(answers, dice)
     books = seen(seat, books)
+    hidden = table.hidden_from(seat, plan).values()
+    for choice in hidden:
+        plan.steps[choice.step] = choice.face_down
+    barred = {choice.question for choice in hidden}
+    blanks = sheet.blanks(books, None, answers)
     rolls = foreseen(campaign, table.gangs, books).rolls
     form = {
-        "blanks": sheet.blanks(books, None, answers),
+        "blanks": [blank for blank in blanks if blank.asked.question.key not in barred],
         "dice": sheet.die_blanks(books, dice, [None, *books.world.gangs]),
         "errors": errors or [problem.message for problem in books.problems],
         "outcome": {"rolls": [roll for roll in rolls if f"/{DEALT}" not in roll["key"]]},

@@ -139,6 +139,7 @@ def _blank_report(request: HttpRequest, seat: Seat) -> HttpResponse:
     else:
         data = QueryDict(draft.form if draft else "")
     context = {"draft": draft, "prepared": prepared, "challenge": challenge}
+    context["hidden_crews"] = prepared and prepared.hidden_gangs(seat)
     return show(request, seat, "battles/report.html", form=ReportForm(seat, data), **context)
 
 

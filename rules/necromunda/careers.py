@@ -11,12 +11,14 @@ from rules.tables import (
     Data,
     Name,
     Named,
+    Notation,
     Row,
     Slug,
     Span,
     Whole,
     by_slug,
     check_table,
+    on_offer,
     require_known,
 )
 
@@ -48,6 +50,30 @@ class Injury(Row, Named):
     teaches: bool = False
 
 
+class Treatment(Row):
+    outcome: Literal["death", "recovery", "boosted", "vanished"] = "recovery"
+    injury: Notation | None = None
+    """For one who recovers, a roll on the Lasting Injury table. It can never kill them."""
+
+    @model_validator(mode="after")
+    def _only_survivors_are_scarred(self) -> Self:
+        if self.injury and self.outcome != "recovery":
+            raise ValueError("Only a fighter who goes into Recovery can roll for an injury.")
+        return self
+
+
+class ScenarioRoll(Row):
+    scenario: Slug | None = None
+    chooser: Literal["higher", "lower"] | None = None
+    """The gang that picks the scenario, by its rating."""
+
+    @model_validator(mode="after")
+    def _decides(self) -> Self:
+        if (self.scenario is None) == (self.chooser is None):
+            raise ValueError("Name either a scenario or the gang that chooses one.")
+        return self
+
+
 class Advancement(Named):
     xp: Whole
     value: Whole
@@ -71,6 +97,12 @@ class Favour(Row):
 class Careers(Data):
     stats: tuple[Characteristic, ...]
     injuries: tuple[Injury, ...]
+    succumbs_on: Whole
+    """A Seriously Injured fighter goes Out of Action on a D6 of this or less."""
+    capture_on: Whole
+    """What 2D6 and the number of fallen enemies must reach."""
+    doc: tuple[Treatment, ...]
+    chirurgeon: tuple[Treatment, ...]
     advancements: tuple[Advancement, ...]
     surcharge: Whole
     """More XP for each advancement the fighter has, unless they are a Juve."""
@@ -79,6 +111,7 @@ class Careers(Data):
     """Rises are measured from the profile of the fighter's current type, and not their first."""
     ganger_advancements: tuple[GangerAdvancement, ...]
     favours: tuple[Favour, ...]
+    scenario_table: tuple[ScenarioRoll, ...]
     scripted_scenarios: tuple[Row, ...]
     """The house rules' D6 table. It gives names only."""
 
@@ -95,9 +128,20 @@ class Careers(Data):
     def injury(self) -> dict[str, Injury]:
         return by_slug("Injuries", self.injuries)
 
+    @cached_property
+    def critical_injury(self) -> Injury | None:
+        """What a hazard that allows no roll inflicts. House rules may have done away with it."""
+        return next((row for row in on_offer(self.injuries) if row.outcome == "critical"), None)
+
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
         check_table("The Lasting Injury table", "D66", self.injuries)
+        check_table("The Doc's table", "D6", self.doc)
+        check_table("The Wandering Chirurgeon's table", "D6", self.chirurgeon)
+        for row in (*self.doc, *self.chirurgeon):
+            if row.injury:
+                check_table(f"{row.name}: the Lasting Injury table", row.injury, self.injuries)
+        check_table("The scenario table", "2D6", self.scenario_table)
         check_table("The Ganger table", "2D6", self.ganger_advancements)
         check_table("The scripted scenarios", "D6", self.scripted_scenarios)
         for dice in ("2D6", "2D6+3"):

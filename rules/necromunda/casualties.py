@@ -5,11 +5,15 @@ from dataclasses import dataclass, field
 from rules.asking import Asker
 from rules.books import Books
 from rules.facts import Facts
-from rules.necromunda import fighters
-from rules.necromunda.fighters import Fighter
-from rules.questions import NOBODY, keys_in
+from rules.formulas import Value
+from rules.necromunda import crews, fighters
+from rules.necromunda.fighters import Fighter, rules_of
+from rules.questions import NOBODY
 from rules.reports import SideReport
-from rules.scenarios import for_role
+from rules.scenarios import Crew, for_role
+
+NEITHER = "neither"
+MOST_INJURY_ROLLS = 9
 
 
 @dataclass
@@ -26,15 +30,36 @@ class Muster:
     """Each fighter taken out, and the enemy who did it."""
     hurt: list[Fighter] = field(default_factory=list)
     """Seriously Injured at the end."""
-    twice: list[Fighter] = field(default_factory=list)
+    credited: dict[Fighter, str] = field(default_factory=dict)
+    """The gang that each fighter taken out counts for, where that is known."""
+    rolls: dict[Fighter, int] = field(default_factory=dict)
+    """How many Lasting Injury rolls, for those who make several."""
+    critical: list[Fighter] = field(default_factory=list)
+    """Critically injured by a hazard, with no roll."""
     webbed: list[Fighter] = field(default_factory=list)
     unnamed: dict[Fighter, tuple[int, int]] = field(default_factory=dict)
     """Takedowns against gangs with no roster: how many, and how many of those were officers."""
     freed: list[Fighter] = field(default_factory=list)
+    prisoners: list[Fighter] = field(default_factory=list)
+    """Sold to the Guilders, and able to try a break-out in this battle."""
 
     @property
     def gang(self) -> str:
         return self.side.gang
+
+    @property
+    def able(self) -> list[Fighter]:
+        """Everyone who may have been on the field. A captive acts once freed."""
+        return list(dict.fromkeys([*self.fit, *self.freed, *self.prisoners]))
+
+
+@dataclass(frozen=True)
+class Field:
+    """The gangs that had fighters on the battlefield at the end. Others' dead lose their gear."""
+
+    present: tuple[str, ...]
+    holder: str = ""
+    """The gang left alone there, which may take a captive."""
 
 
 def muster(books: Books, facts: Facts) -> dict[str, Muster]:
@@ -46,82 +71,158 @@ def muster(books: Books, facts: Facts) -> dict[str, Muster]:
         fit = [each for each in present if each.status(books.cycle) == "active"]
         resting = [each for each in present if each.state.text("recovery")]
         musters[side.gang] = Muster(side, Asker(books, side.aftermath, side.gang), fit, resting)
+        _ask_freed(shared, facts, musters[side.gang])
     for each in musters.values():
-        foes = [foe.gang for foe in facts.foes(each.side)]
-        enemies = [f for foe in foes if foe in musters for f in musters[foe].fit]
-        _ask_losses(shared, each, enemies, unknown_foes=any(foe not in musters for foe in foes))
-        _ask_freed(shared, facts, each, foes)
+        _ask_losses(shared, each, [foe.gang for foe in facts.foes(each.side)], musters)
+    if facts.lists_casualties:
+        facts.add_casualties({s.gang: _as_facts(s.gang, musters) for s in report.sides})
     named = {f for each in musters.values() for pair in each.out.items() for f in pair if f}
     for each in musters.values():
-        _ask_crew(books, facts, each, named | {*each.hurt, *each.unnamed})
+        certain = named | {*each.hurt, *each.unnamed, *each.freed}
+        crew = crews.ask(each.own, _crew_rule(facts, each), each.fit, certain, each.prisoners)
+        each.crew = [f for f in each.able if f in crew or f in each.freed]
     return musters
 
 
-def _ask_losses(ask: Asker, side: Muster, enemies: list[Fighter], unknown_foes: bool) -> None:
+def _crew_rule(facts: Facts, side: Muster) -> Crew:
+    return for_role(facts.scenario.crews, side.side.attacker)
+
+
+def taken_out_by(gang: str, musters: dict[str, Muster]) -> list[Fighter]:
+    return [f for each in musters.values() for f, by in each.credited.items() if by == gang]
+
+
+def _as_facts(gang: str, musters: dict[str, Muster]) -> dict[str, Value]:
+    taken = [each.rank for each in taken_out_by(gang, musters)]
+    found: dict[str, Value] = {"leaders_taken": taken.count("leader")}
+    if side := musters.get(gang):
+        out, hurt = [each.rank for each in side.out], [each.rank for each in side.hurt]
+        has_leader = any(each.rank == "leader" for each in side.fit)
+        found |= {
+            "has_roster": True,
+            "leader_standing": has_leader and "leader" not in out + hurt,
+            "leader_out": "leader" in out,
+            "leader_hurt": "leader" in hurt,
+            "champions_out": out.count("champion"),
+            "others_out": len([rank for rank in out if rank not in fighters.OFFICERS]),
+        }
+    return found
+
+
+def _ask_losses(ask: Asker, side: Muster, foes: list[str], musters: dict[str, Muster]) -> None:
     gang, name = side.gang, ask.books[side.gang].name
-    for fallen in ask.some(f"out.{gang}", f"Who of {name} went Out of Action?", side.fit):
-        label, nobody = f"Who took out {fallen.name}?", "Nobody, or a mishap"
-        side.out[fallen] = ask.one(f"by.{fallen.key}", label, enemies, nobody) if enemies else None
-    standing = [each for each in side.fit if each not in side.out]
+    enemies = [each for foe in foes if foe in musters for each in musters[foe].able]
+    unknown_foes = [foe for foe in foes if foe not in musters]
+    for fallen in ask.some(f"out.{gang}", f"Who of {name} went Out of Action?", side.able):
+        _ask_killer(ask, side, fallen, enemies, foes, unknown_foes)
+    standing = [each for each in side.able if each not in side.out]
     label = f"Who of {name} ended Seriously Injured?"
     side.hurt = ask.some(f"hurt.{gang}", label, standing, minor=True)
-    label = f"Who of {name} rolled two Out of Action results?"
-    side.twice = ask.some(f"twice.{gang}", label, list(side.out), minor=True, forgiving=True)
+    _ask_injury_rolls(ask, side)
     if unknown_foes or any(enemy.perk("webs") for enemy in enemies):
         label, down = f"Who of {name} was brought down by webs?", [*side.out, *side.hurt]
         side.webbed = ask.some(f"webbed.{gang}", label, down, minor=True, forgiving=True)
     if unknown_foes:
         label = f"Who of {name} took enemies out?"
-        for killer, count in ask.counted(f"kills.{gang}", label, side.fit):
+        for killer, count in ask.counted(f"kills.{gang}", label, side.able):
             label = f"{killer.name}: how many were Leaders or Champions?"
             side.unnamed[killer] = count, ask.number(f"officers.{killer.key}", label, most=count)
 
 
-def _ask_freed(ask: Asker, facts: Facts, side: Muster, foes: list[str]) -> None:
-    count = int(facts.value(side.side, facts.scenario.frees))
+def _ask_killer(
+    ask: Asker,
+    side: Muster,
+    fallen: Fighter,
+    enemies: list[Fighter],
+    foes: list[str],
+    unknown_foes: list[str],
+) -> None:
+    """A lone foe is credited with every casualty, whether or not a fighter is named."""
+    options = {each.key: each.name for each in enemies}
+    if len(foes) > 1:
+        options |= {foe: f"A fighter of {ask.books[foe].name}" for foe in unknown_foes}
+    answer = ""
+    if options:
+        label, nobody = f"Who took out {fallen.name}?", {NOBODY: "Nobody, or a mishap"}
+        answer = ask.choice(f"by.{fallen.key}", label, nobody | options)
+    killer = side.out[fallen] = next((each for each in enemies if each.key == answer), None)
+    if len(foes) == 1:
+        side.credited[fallen] = foes[0]
+    elif answer:
+        side.credited[fallen] = killer.gang if killer else answer
+
+
+def _ask_injury_rolls(ask: Asker, side: Muster) -> None:
+    gang, name, out = side.gang, ask.books[side.gang].name, list(side.out)
+    label = f"Who of {name} makes several Lasting Injury rolls?"
+    hint = "One for each Out of Action result on the Injury dice, or D3 for a Turbine."
+    for each in ask.some(f"twice.{gang}", label, out, minor=True, forgiving=True, hint=hint):
+        label = f"{each.name}: how many Lasting Injury rolls?"
+        side.rolls[each] = ask.number(
+            f"rolls.{each.key}", label, 2, least=2, most=MOST_INJURY_ROLLS, minor=True
+        )
+    if injury := rules_of(ask.books).careers.critical_injury:
+        label, hint = (
+            f"Who of {name} ended in a Furnace or Compactor?",
+            f"{injury.name}, with no roll.",
+        )
+        side.critical = ask.some(
+            f"critical.{gang}", label, out, minor=True, forgiving=True, hint=hint
+        )
+
+
+def _ask_freed(ask: Asker, facts: Facts, side: Muster) -> None:
+    scenario, gang = facts.scenario, side.gang
+    lost, foes = fighters.everyone(ask.books, gang), [foe.gang for foe in facts.foes(side.side)]
+    count = int(facts.value(side.side, scenario.frees))
+    if scenario.frees_the_sold and (side.side.attacker or count > 0 or not scenario.roles):
+        side.prisoners = [each for each in lost if each.fate == "sold"]
     if count < 1:
         return
-    sold, gang = facts.scenario.frees_the_sold, side.gang
-    lost = fighters.everyone(ask.books, gang)
-    held = [f for f in lost if (f.fate == "sold" if sold else f.captor in foes)]
-    label = f"Which {'fighters sold to the Guilders' if sold else 'captives'} were freed?"
-    side.freed = ask.some(f"freed.{gang}", label, held, [] if sold else held[:count], most=count)
+    if scenario.frees_the_sold:
+        label = "Which fighters sold to the Guilders were freed?"
+        side.freed = ask.some(f"freed.{gang}", label, side.prisoners, most=count)
+    else:
+        held, label = [each for each in lost if each.captor in foes], "Which captives were freed?"
+        side.freed = ask.some(f"freed.{gang}", label, held, held[:count], most=count)
 
 
-def _ask_crew(books: Books, facts: Facts, side: Muster, named: set[Fighter]) -> None:
-    name, rule = books[side.gang].name, for_role(facts.scenario.crews, side.side.attacker)
-    fit = {each.key for each in side.fit}
-    likely = [
-        each
-        for each in side.fit
-        if each.rank != "hanger-on" and (each.state.text("owner") or each.key) in fit
+def ask_field(books: Books, facts: Facts, musters: dict[str, Muster]) -> Field:
+    sides, ask = facts.report.sides, Asker(books, facts.report.answers)
+    names = {side.gang: books[side.gang].name for side in sides}
+    has_casualties = any(each.out or each.hurt for each in musters.values())
+    wiped_out = [
+        gang
+        for gang, each in musters.items()
+        if each.out and len(each.out) >= crews.most_fielded(_crew_rule(facts, each), each.able)
     ]
-    crew = side.own.some(
-        "crew", f"Who fought for {name}?", side.fit, likely, forgiving=True, minor=True
-    )
-    side.crew = [each for each in side.fit if each in crew or each in named]
-    given = side.side.aftermath.get("crew")
-    listed = map(str, given) if isinstance(given, list | tuple) else keys_in(given)
-    for key in sorted(set(listed) - fit):
-        known = books.world.holdings.get(key)
-        who = known.name if known else "A fighter who has not been hired"
-        books.flags.append(f"{who} could not have fought for {name}, and earns nothing.")
-    size = len([each for each in side.crew if each.rank != "beast"])
-    if rule.size and rule.size.isdigit() and not rule.reinforcements and size > int(rule.size):
-        books.flags.append(f"{name} list {size} fighters, and the scenario's crew is {rule.size}.")
-
-
-def field_holder(books: Books, facts: Facts, musters: dict[str, Muster]) -> str:
-    """The one gang left on the field. It may take a captive, and the others' dead lose gear."""
-    sides = facts.report.sides
     if "held_field" in facts.known[sides[0].gang]:
-        return next((side.gang for side in sides if facts.known[side.gang]["held_field"]), "")
-    if not any(each.out or each.hurt or each.unnamed for each in musters.values()):
-        return ""
-    options = {side.gang: books[side.gang].name for side in sides} | {NOBODY: "Both, or neither"}
-    winners = [side.gang for side in sides if side.result == "win"]
-    likely = winners[0] if len(winners) == 1 else NOBODY
-    label, hint = "Who alone had fighters left on the field?", "They may take a captive."
-    return Asker(books, facts.report.answers).choice(
-        "held_field", label, options, likely, hint=hint
-    )
+        if holders := [gang for gang in names if facts.known[gang]["held_field"]]:
+            return Field((holders[0],), holders[0])
+        # Scenarios that ask this are fought until at most one gang is left.
+        likely = []
+    elif has_casualties or any(each.unnamed for each in musters.values()):
+        winners = [side.gang for side in sides if side.result == "win"]
+        nobody = NEITHER if len(wiped_out) == len(sides) else NOBODY
+        several, none = (
+            ("Both had", "Neither had") if len(sides) == 2 else ("Several had", "None had")
+        )
+        answer = ask.choice(
+            "held_field",
+            "Who alone had fighters left on the field?",
+            names | {NOBODY: several, NEITHER: none},
+            winners[0] if len(winners) == 1 else nobody,
+            hint="They may take a captive. A gang with nobody left loses the gear of its dead.",
+        )
+        if answer:
+            return Field(()) if answer == NEITHER else Field((answer,), answer)
+        if len(sides) == 2:
+            return Field(tuple(names))
+        likely = [gang for gang in names if gang not in wiped_out]
+    else:
+        return Field(tuple(names))
+    if not has_casualties:
+        return Field(tuple(names))
+    label = "Which gangs had anyone left on the field?"
+    hint = "A gang with nobody left loses the gear of its dead."
+    return Field(tuple(ask.choices("on_field", label, names, likely, hint=hint)))

@@ -2,7 +2,7 @@
 
 from rules.books import Books
 from rules.necromunda import fates, fighters, injuries
-from rules.necromunda.fighters import HIRED, gang_list, rules_of
+from rules.necromunda.fighters import gang_list, rules_of
 
 PROMOTED_AT = 5
 RANSOM_PERCENT = 50
@@ -26,7 +26,5 @@ def rest(books: Books, gang: str) -> None:
             ransom = fates.up_to_five(fighter.value, RANSOM_PERCENT)
             books.adjust(fighter.captor, "credits", ransom, f"ransom for {fighter.name}")
             fates.release(books, fighter, "ransomed in the Downtime")
-            if fighter.rank in HIRED:
-                fates.part(books, fighters.fighter(books, fighter.key), "left", "paid off")
         if fighter.rank == "juve" and fighter["advancements"] >= PROMOTED_AT:
             books.set(fighter.key, "slug", champion.slug, f"promoted to {champion.name}")

@@ -22,6 +22,13 @@ def up_to_five(credits: int, percent: int) -> int:
 
 
 def release(books: Books, fighter: Fighter, reason: str = "") -> None:
+    """A hired gun was paid for one battle, and does not come back."""
+    _end_captivity(books, fighter, reason)
+    if fighter.captor and fighter.rank in fighters.HIRED and not fighter.state.text("boon"):
+        part(books, fighters.fighter(books, fighter.key), "left", "paid off")
+
+
+def _end_captivity(books: Books, fighter: Fighter, reason: str = "") -> None:
     if fighter.captor:
         for field in CAPTIVITY:
             books.set(fighter.key, field, None, reason * (field == "captor"))
@@ -71,7 +78,7 @@ def part(books: Books, fighter: Fighter, fate: str, cause: str, keep: str = "not
     What is not kept stays on the archived card, outside rating and wealth.
     """
     gang, rules = fighter.gang, rules_of(books)
-    release(books, fighter)
+    _end_captivity(books, fighter)
     end_crisis(books, fighter)
     books.set(fighter.key, "fate", fate, cause)
     books.set(fighter.key, "cause", cause)

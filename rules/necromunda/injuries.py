@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rules import errands
 from rules.books import Books
-from rules.errands import Errand
+from rules.errands import Errand, Verb
 from rules.necromunda import allowances, fates, fighters
-from rules.necromunda.careers import Injury
+from rules.necromunda.careers import Injury, Treatment
 from rules.necromunda.fighters import Fighter, gang_list, rules_of
+from rules.questions import NOBODY, Question
+from rules.reports import Order, SideReport
 from rules.state import tally
 from rules.tables import look_up
 
@@ -37,7 +40,9 @@ def roll_injury(
     key: str,
     blow: Blow,
     reroll: Callable[[Fighter, Injury], Injury | None] = lambda fighter, injury: injury,
+    automatic: Injury | None = None,
 ) -> Injury | None:
+    """An `automatic` injury takes the place of the roll."""
     fighter = fighters.fighter(books, key)
     if fighter.fate or fighter.perk("no_injuries"):
         return None
@@ -45,6 +50,9 @@ def roll_injury(
         _stake_claim(books, fighter, blow)
         fates.kill(books, key, f"killed: {blow.cause}", blow.gear_safe)
         return None
+    if automatic:
+        suffer(books, fighter, automatic, blow)
+        return automatic
     roll = books.roll(fighter.gang, f"injury.{key}", "D66", f"Lasting Injury of {fighter.name}")
     if roll is None:
         return None
@@ -162,7 +170,7 @@ def escort(errand: Errand) -> None:
     patient = fighters.subject(errand)
     errand.need(patient["critical"], f"{patient.name} does not need the Doc.")
     among = escorts(books, gang)
-    likely = among[0].key if among else "none"
+    likely = among[0].key if among else NOBODY
     label = f"Who takes {patient.name} to the Doc?"
     guide = ask.one("escort", label, among, "Nobody: let them die", likely=likely)
     if guide is None:
@@ -198,35 +206,64 @@ def _pay_the_doc(errand: Errand, patient: Fighter, guide: Fighter) -> bool:
 
 
 def _treat(errand: Errand, patient: Fighter, makeshift: bool) -> None:
-    books = errand.books
-    outcome = errand.roll("doc", "D6", f"The treatment of {patient.name}")
-    if outcome == 1:
-        fates.kill(books, patient.key, "died of complications at the Doc's", True)
-        return
-    healed = outcome == 6 and not makeshift
-    scar = 0 if healed else 50 + errand.roll("scar", "D6", "Stabilised, with an injury")
-    fates.end_crisis(books, patient)
-    if healed:
-        books.count(patient.key, "knocks", 1, "made a full recovery at the Doc's")
-        lay_up(books, patient.key, "into Recovery")
-    else:
-        injury = look_up(rules_of(books).careers.injuries, scar)
-        suffer(books, fighters.fighter(books, patient.key), injury, Blow("at the Doc's"))
+    table = rules_of(errand.books).careers.doc
+    result = look_up(table, errand.roll("doc", "D6", f"The treatment of {patient.name}"))
+    if makeshift and result.outcome == "recovery" and not result.injury:
+        # A Rogue Doc can only stabilise.
+        result = next((row for row in table if row.injury), result)
+    _apply(errand, patient, result, "the Doc")
 
 
 def _experiment(errand: Errand, patient: Fighter, spurned: str) -> None:
-    books, key = errand.books, patient.key
-    outcome = errand.roll("chirurgeon", "D6", "The Wandering Chirurgeon")
-    if outcome == 6:
+    books, roll = errand.books, errand.roll("chirurgeon", "D6", "The Wandering Chirurgeon")
+    result = look_up(rules_of(books).careers.chirurgeon, roll)
+    if result.outcome == "vanished":
         books.adjust(errand.gang, spurned, 1, "")
-        fates.part(books, patient, "left", "vanished with the Wandering Chirurgeon")
+    _apply(errand, patient, result, "the Wandering Chirurgeon")
+
+
+def _apply(errand: Errand, patient: Fighter, result: Treatment, healer: str) -> None:
+    books, key = errand.books, patient.key
+    if result.outcome == "death":
+        fates.kill(books, key, f"died at the hands of {healer} ({result.name})", True)
         return
+    if result.outcome == "vanished":
+        fates.part(books, patient, "left", f"vanished with {healer}")
+        return
+    injury = None
+    if result.injury:
+        roll = errand.roll("scar", result.injury, f"{result.name}, with an injury")
+        injury = look_up(rules_of(books).careers.injuries, roll)
     fates.end_crisis(books, patient)
-    if outcome == 1:
-        books.count(key, "knocks", 1, "stabilised by the Wandering Chirurgeon")
-        lay_up(books, key, "into Recovery")
-    else:
+    if result.outcome == "boosted":
         books.set(key, "recovery", None)
         books.set(
             key, "boosted", 1, "healed, with +1 Strength, Toughness and Wounds for one battle"
         )
+    elif injury and injury.outcome == "recovery":
+        suffer(books, fighters.fighter(books, key), injury, Blow(f"treated by {healer}"))
+    else:
+        books.count(key, "knocks", 1, f"treated by {healer} ({result.name})")
+        lay_up(books, key, "into Recovery")
+
+
+def settle_critical(books: Books, side: SideReport) -> None:
+    """Treat those left critical by an earlier battle, before this one gives actions or credits."""
+    gang = side.gang
+    # A late report may be of a Cycle before the injury.
+    patients = [f for f in fighters.roster(books, gang) if 0 < f["critical"] <= max(1, books.cycle)]
+    for patient in patients:
+        key, goes = f"doc.{patient.key}", False
+        if escorts(books, gang):
+            label = f"{patient.name} was left critical. Did they see the Doc before this battle?"
+            hint = "The fee comes from the credits held before this battle. If not, they died."
+            question = Question(key, label, "flag", 1, hint=hint, gang=gang)
+            # A stored roll fixes the choice: nobody takes back a dear fee.
+            is_rolled = any(books.tray.peek(gang, f"{key}.{roll}") for roll in ("fee", "doc"))
+            goes = bool(books.ask(question, side.aftermath, 1 if is_rolled else None))
+        answers = {} if goes else {"escort": NOBODY}
+        order = Order(key, gang, "escort", patient.key, answers, books.cycle, tuple(books.events))
+        visit = errands.carry_out(books, order, {"escort": Verb("", escort)}, fates.succeed)
+        books.write(*visit.effects)
+        books.unrolled += visit.unrolled
+        books.problems += visit.problems

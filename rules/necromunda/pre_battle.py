@@ -7,11 +7,11 @@ from typing import TypeVar
 from rules.asking import Asker
 from rules.books import Books
 from rules.contest import Terms
-from rules.necromunda import boons, fighters, market, tolls
+from rules.necromunda import boons, crews, fighters, market, tolls
 from rules.necromunda.fighters import Fighter, rules_of
 from rules.necromunda.territories import Special
 from rules.questions import NOBODY, joined
-from rules.rosters import DEALT, Plan
+from rules.rosters import DEALT, CrewChoice, Plan
 from rules.scenarios import Crew, Scenario, for_role
 from rules.state import TERRITORY, tally
 from rules.tables import look_up, on_offer
@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 TERRITORY_RATING = 50
 PER_CARD = 100
-DEFAULT_SCENARIO, RESCUE, OWN = "stand-off", "rescue-mission", "free-form"
+RESCUE, OWN = "rescue-mission", "free-form"
 
 
 class _Waiting(Exception):
@@ -77,8 +77,7 @@ def prepare(
     try:
         _rank(steps)
         scenario = (choose_scenario or _scenario)(steps)
-        crews = _crews(steps, scenario)
-        _tactics(steps, scenario, crews)
+        _tactics(steps, scenario, _crews(steps, scenario))
         _remind(steps)
         steps.plan.is_complete = True
     except _Waiting:
@@ -156,9 +155,10 @@ def _by_the_book(steps: Preparation) -> tuple[str, str, str]:
     ):
         return pick_scenario(steps, "Which scenario?"), "", "Agreed between the players."
     roll = steps.roll(None, "scenario", "2D6", "The scenario table")
-    if 4 <= roll <= 6:
-        return unless_hidden(steps, DEFAULT_SCENARIO), "", f"Rolled {roll}."
-    chooser = steps.gangs[-1 if roll < 4 else 0]
+    row = look_up(rules_of(steps.books).careers.scenario_table, roll)
+    if row.scenario:
+        return unless_hidden(steps, row.scenario), "", f"Rolled {roll}."
+    chooser = steps.gangs[-1 if row.chooser == "higher" else 0]
     label = f"Rolled {roll}: {steps.name(chooser)} choose the scenario."
     return (
         pick_scenario(steps, label),
@@ -223,16 +223,24 @@ def _crews(steps: Preparation, scenario: Scenario) -> dict[str, int]:
             f" of {size}." if size else ", with no limit."
         )
         lines = [method, rule.note, "The rest are reinforcements." * rule.reinforcements]
+        names = ""
         if books[gang].has_roster:
-            crew = _muster(steps, scenario, gang, size, rule, lines)
+            crew, reserves = _muster(steps, scenario, gang, size, rule, lines)
             worth[gang] = sum(each.cost for each in crew)
-            lines.append(f"Crew: {', '.join(each.name for each in crew) or 'nobody'}.")
-            steps.plan.aftermath[gang] = {"crew": joined(each.key for each in crew)}
+            names = f"Crew: {', '.join(each.name for each in crew) or 'nobody'}."
+            steps.plan.aftermath[gang] = {"crew": joined(each.key for each in crew + reserves)}
         else:
             label = f"What is the crew of {steps.name(gang)} worth?"
             worth[gang] = steps.ask.number(f"worth.{gang}", label, books[gang].rating)
         worth[gang] += _places(books, gang) * (books.rules.options.crew_rating == "house")
-        steps.say(f"{steps.name(gang)}: a crew rated {worth[gang]:,}", *lines)
+        title = f"{steps.name(gang)}: a crew rated {worth[gang]:,}"
+        if rule.method == "custom" and (names or rule.secret):
+            cover = f"{steps.name(gang)}: a secret crew" if rule.secret else title
+            face_down = cover, [*filter(None, lines), "Only their player sees who is in it."]
+            key = f"crew.{gang}" if names else f"worth.{gang}"
+            place = len(steps.plan.steps)
+            steps.plan.crew_choices[gang] = CrewChoice(key, place, face_down, rule.secret)
+        steps.say(title, *lines, names)
     return worth
 
 
@@ -243,7 +251,8 @@ def _muster(
     size: int | None,
     rule: Crew,
     lines: list[str],
-) -> list[Fighter]:
+) -> tuple[list[Fighter], list[Fighter]]:
+    """The starting crew, and the reinforcements."""
     books, fit = steps.books, fighters.available(steps.books, gang)
     if books.modifier(gang, "arrests")[0]:
         held = [
@@ -267,8 +276,7 @@ def _muster(
         <= needed
     ]
     extra = [each for each in fit if each.rank in rule.besides]
-    pool = [each for each in fit if each.rank not in ("beast", "hanger-on", *rule.besides)]
-    pool = [each for each in pool if each.rank in (rule.ranks or [each.rank])]
+    pool = crews.selectable(rule, fit)
     room = max(0, (size or len(fit)) - len(caught))
     if at_random:
         crew = steps.draw(gang, "crew", pool, room)
@@ -279,15 +287,11 @@ def _muster(
     for each in (f for f in crew if at_random and f.state.text("cards")):
         (card,) = steps.draw(gang, f"set.{each.key}", each.state.text("cards"), 1)
         lines.append(f"{each.name} uses card {card}.")
-    owners = {each.key for each in crew}
-    return [
-        *crew,
-        *caught,
-        *(f for f in fit if f.rank == "beast" and f.state.text("owner") in owners),
-    ]
+    reserves = [each for each in pool if rule.reinforcements and each not in crew]
+    return crews.with_beasts([*crew, *caught], fit), crews.with_beasts(reserves, fit)
 
 
-def _tactics(steps: Preparation, scenario: Scenario, crews: dict[str, int]) -> None:
+def _tactics(steps: Preparation, scenario: Scenario, worth: dict[str, int]) -> None:
     books, rules, lines = steps.books, rules_of(steps.books), []
     fields = {"zone-mortalis": "Zone Mortalis", "sector-mechanicus": "Sector Mechanicus"}
     field = steps.choose("battlefield", "Which kind of battlefield?", fields)
@@ -295,7 +299,7 @@ def _tactics(steps: Preparation, scenario: Scenario, crews: dict[str, int]) -> N
         rule = for_role(scenario.tactics, gang in steps.plan.attackers)
         by_crew = rules.options.underdog == "house" and rule.underdog != "none"
         basis = "crew" if by_crew else rule.underdog
-        values = crews if basis == "crew" else {each: rating(books, each) for each in steps.gangs}
+        values = worth if basis == "crew" else {each: rating(books, each) for each in steps.gangs}
         extra = 0 if basis == "none" else (max(values.values()) - values[gang]) // PER_CARD
         funded = not _is_marked(books, gang) and any(
             _is_marked(books, other) for other in steps.gangs
@@ -338,6 +342,11 @@ def _remind(steps: Preparation) -> None:
             f"{name}, {place.name}: {boon.text}"
             for place, boon in boons.working(books, gang, Special)
             if boon.is_for_the_table
+        ]
+        lines += [
+            f"{each.name} of {name} must see the Doc before this battle, or die."
+            for each in fighters.roster(books, gang)
+            if each["critical"]
         ]
         if tolls.pass_for(books, gang, steps.gangs):
             lines.append(f"{name} have paid the toll, and take Priority in round one.")

@@ -38,6 +38,8 @@ def check(rules: Necromunda) -> None:
         require_known(group.name, "skill", rules.skill, *group.borrows)
     for card in rules.tactics_cards:
         require_known(card.name, "House", rules.house, card.house)
+    for row in rules.careers.scenario_table:
+        require_known("The scenario table", "scenario", rules.scenario, row.scenario)
     _work_and_events(rules)
 
 

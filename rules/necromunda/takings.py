@@ -31,7 +31,10 @@ class Fallen:
 
 def fallen(books: Books, sides: Collection[str]) -> Fallen:
     sets = [effect for effect in books.effects if isinstance(effect, Set)]
-    dead = [e.key for e in sets if (e.field, e.new) == ("fate", "dead")]
+    crises = {e.key: e for e in reversed(sets) if e.field == "critical"}
+    # Whoever was critical already fell in an earlier battle, which priced their body.
+    earlier = {key for key, first in crises.items() if first.old}
+    dead = [e.key for e in sets if (e.field, e.new) == ("fate", "dead") and e.key not in earlier]
     critical = [e.key for e in sets if e.field == "critical" and e.new and e.key not in dead]
     return Fallen((*dead,), (*critical,), not all(books[gang].has_roster for gang in sides))
 

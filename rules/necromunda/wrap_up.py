@@ -14,22 +14,20 @@ from rules.necromunda import (
     jobs,
     rituals,
 )
-from rules.necromunda.casualties import Muster
+from rules.necromunda.casualties import Field, Muster
 from rules.necromunda.content import Omen
-from rules.necromunda.fighters import OFFICERS, Fighter, gang_list
+from rules.necromunda.fighters import OFFICERS, Fighter, gang_list, rules_of
 from rules.necromunda.mould import Mould
-
-CAPTURE_ON = 13
-SUCCUMBS_ON = 2
 
 
 def injure(
-    books: Books, facts: Facts, side: Muster, musters: dict[str, Muster], holder: str
+    books: Books, facts: Facts, side: Muster, musters: dict[str, Muster], field: Field
 ) -> None:
     gang, foes = side.gang, [foe.gang for foe in facts.foes(side.side)]
+    careers = rules_of(books).careers
     for fighter in (each for each in side.hurt if each not in side.webbed):
-        label = f"{fighter.name} succumbs, on {SUCCUMBS_ON} or less"
-        if (books.roll(gang, f"succumb.{fighter.key}", "D6", label) or 6) <= SUCCUMBS_ON:
+        label = f"{fighter.name} succumbs, on {careers.succumbs_on} or less"
+        if (books.roll(gang, f"succumb.{fighter.key}", "D6", label) or 6) <= careers.succumbs_on:
             side.out[fighter] = None
     spared, mould = facts.value(side.side, facts.scenario.spared), Mould(books, side)
     pays = not books.modifier(gang, "no_bounties")[0]
@@ -38,15 +36,20 @@ def injure(
             f"taken out by {killer.name} of {books[killer.gang].name}" if killer else "taken out"
         )
         books.count(fighter.key, "falls", 1, "succumbed" if fighter in side.hurt else cause)
-        rivals = [killer.gang, *foes] if killer else foes
+        rivals = [side.credited[fighter], *foes] if fighter in side.credited else foes
         if pays and fighter.perk("takedown_bounty"):
             label = f"Bounty on {fighter.name}"
             reward = books.roll(rivals[0], f"witch.{fighter.key}", "D3x10", label)
             books.adjust(rivals[0], "credits", reward or 0, f"bounty on {fighter.name}")
         # The bounty on the dead goes to a foe who collects such things, whoever struck the blow.
         claimant, bounty = bounties.claim(books, rivals, musters)
-        blow = injuries.Blow(cause, holder in ("", gang), claimant, bounty)
-        for _ in range(0 if spared or fighter in side.webbed else 1 + (fighter in side.twice)):
+        blow = injuries.Blow(cause, gang in field.present, claimant, bounty)
+        if spared or fighter in side.webbed:
+            continue
+        if fighter in side.critical:
+            injuries.roll_injury(books, fighter.key, blow, automatic=careers.critical_injury)
+            continue
+        for _ in range(side.rolls.get(fighter, 1)):
             injury = injuries.roll_injury(books, fighter.key, blow, mould.reroll)
             if injury and injury.outcome == "death" and killer:
                 injuries.earn_xp(books, killer, 1, "a Memorable Death")
@@ -56,16 +59,26 @@ def injure(
         rituals.restrain(books, side.own, spawn, unhurt)
 
 
-def free_and_forfeit(books: Books, facts: Facts, side: Muster) -> None:
-    """This battle was the chance to rescue whoever the foes already held."""
+def free(books: Books, side: Muster) -> None:
+    """It comes before injuries, since the freed can be hurt like anyone else."""
     for fighter in side.freed:
         fates.release(books, fighter, "rescued")
         fates.bring_back_beasts(books, fighter)
         if fighter.fate and fighter.rank == "leader" and fighters.leader_of(books, side.gang):
             champion = gang_list(books, side.gang).champion
             books.set(fighter.key, "slug", champion, "serves under the new Leader")
-        for field in ("cause", "gone_in", "fate"):
-            books.set(fighter.key, field, None, "broken out of prison" * (field == "fate"))
+        if fighter.fate:
+            books.set(fighter.key, "cause", None)
+            books.set(fighter.key, "gone_in", None)
+            books.set(fighter.key, "fate", None, "broken out of prison")
+        # An old Recovery ends now, or its end would also clear a new one.
+        if fighter.state.text("recovery"):
+            injuries.recover(books, fighter, books.modifier(side.gang, "slow_recovery")[0])
+    side.resting = [each for each in side.resting if each not in side.freed]
+
+
+def forfeit(books: Books, facts: Facts, side: Muster) -> None:
+    """This battle was the chance to rescue whoever the foes already held."""
     foes = [foe.gang for foe in facts.foes(side.side)]
     for captive in (each for each in fighters.roster(books, side.gang) if each.captor in foes):
         if captive.state.text("mine"):
@@ -88,9 +101,10 @@ def take_captives(
     unnamed = sum(n for n, _ in musters[holder].unnamed.values()) if holder in musters else 0
     if not (fallen or unnamed) or books.modifier(holder, "lethal")[0]:
         return taken
-    label = f"A captive is taken, on {CAPTURE_ON}+"
+    needed = rules_of(books).careers.capture_on
+    label = f"A captive is taken, on {needed}+"
     bonus = len(fallen) + unnamed + _hunter_bonus(books, facts, holder)
-    if (books.roll(holder, "capture", f"2D6+{bonus}", label) or 0) < CAPTURE_ON:
+    if (books.roll(holder, "capture", f"2D6+{bonus}", label) or 0) < needed:
         return taken
     among = [f for f in (fighters.fighter(books, each.key) for each in fallen) if _can_be_held(f)]
     if not among:
@@ -111,7 +125,8 @@ def _hunter_bonus(books: Books, facts: Facts, gang: str) -> int:
 
 def _can_be_held(fighter: Fighter) -> bool:
     lost = fighter.fate or fighter.captor or fighter["critical"]
-    return not (lost or fighter.perk("uncapturable") or fighter.perk("no_injuries"))
+    # A fallen Spawn is restrained by its own gang.
+    return not (lost or fighter.perk("uncapturable") or fighter.rank == "spawn")
 
 
 def _arrest(books: Books, facts: Facts, musters: dict[str, Muster]) -> list[Fighter]:

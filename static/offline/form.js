@@ -57,6 +57,8 @@
       const limits = kind === "number" ? { type: "number", min: least, max: most, inputMode: least < 0 ? "" : "numeric" } : {};
       made = labelled(label, element("input", { id: name, name, defaultValue: answer[0], ...limits }));
     }
+    // Left on its default, the answer follows from the casualties once the server has them.
+    if (question.from_casualties && !said.has(name)) made.append(element("input", { type: "hidden", name: `was.${name}`, value: answer[0] }));
     if (hint) made.append(element("p", { className: "hint" }, hint));
     if (!(question.minor && kind === "several")) return made;
     made.querySelector("legend").className = "unseen";

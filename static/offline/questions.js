@@ -28,6 +28,8 @@ const questionsFor = (() => {
         const { result, bottled } = side;
         const [attacker, defender] = [scenario.roles && side.attacker, scenario.roles && !side.attacker];
         const facts = { won: result === "win", lost: result === "loss", drew: result === "draw", bottled, attacker, defender };
+        const foes = sides.filter((other) => other !== side && (!scenario.roles || other.attacker !== side.attacker));
+        Object.assign(facts, { has_roster: side.hasRoster, foe_count: foes.length });
         return [side, new Map(Object.entries(facts).map(([name, fact]) => [name, +fact]))];
       }),
     );
@@ -49,12 +51,23 @@ const questionsFor = (() => {
       return OPERATORS[operator](...operands.map((operand) => value(side, operand)));
     }
 
+    // What turns on the casualties themselves is left for the server to settle.
+    function isSettled(data, concerned) {
+      try {
+        return !!data.from_casualties && concerned.every((side) => value(side, data.settled));
+      } catch (error) {
+        if (error instanceof Unknown) return false;
+        throw error;
+      }
+    }
+
     function put(data, concerned) {
       const [first] = concerned;
       const key = data.each ? `${data.key}.${first.key}` : data.key;
       const question = { ...data, key, label: data.label.replaceAll("{gang}", () => first.name), likely: value(first, data.likely) };
       let isWanted = concerned.some((side) => value(side, data.when));
       isWanted &&= !data.rosters_only || sides.some((side) => side.hasRoster);
+      isWanted &&= !isSettled(data, concerned);
       if (data.kind === "gang") {
         const fitting = concerned.filter((side) => value(side, data.likely));
         question.options = [...concerned.map((side) => [side.key, side.name]), [NOBODY, data.nobody]];

@@ -49,6 +49,12 @@ def test_a_beast_stays_home_with_its_owner(t):
     assert xp(t, dog) == [1]
 
 
+@pytest.mark.parametrize(("scenario", "extra"), [("in-the-dark", 1), ("gang-moot", 3)])
+def test_in_the_dark_pays_its_extra_once(t, scenario, extra):
+    t.battle(scenario=scenario, out=dict.fromkeys(t.foes, t.ganger), rest=2)
+    assert xp(t, t.ganger) == [1 + 3 + extra]
+
+
 def test_a_mentor(t):
     t.teach(t.leader, "mentor")
     t.battle(a={"aftermath": {"mentored": t.ganger, f"mentored.{t.ganger}": 2}})

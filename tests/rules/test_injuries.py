@@ -1,5 +1,7 @@
 import pytest
 
+from rules.editing.amending import edit
+from rules.errors import Invalid
 from tests.rules.veterans import Veterans
 from tests.support.bench import Refused
 
@@ -36,6 +38,19 @@ def test_two_results_roll_twice_and_a_characteristic_has_a_floor(t):
     juve = t.add("a", "orlock-juve")
     t.battle(5, 3, 5, 3, out=[juve], answers={"twice.a": juve})
     assert (t.profile(juve)["ws"], t.fighter(juve).scars) == (6, 2)
+
+
+def test_a_turbine_makes_three_rolls(t):
+    told = {"twice.a": t.ganger, f"rolls.{t.ganger}": 3}
+    t.battle(5, 2, 5, 3, 5, 4, out=[t.ganger], answers=told)
+    assert t.changes(t.ganger) == {"bs": 1, "ws": 1, "m": -1}
+
+
+def test_a_furnace_is_critical_with_no_roll(t):
+    scum = t.add("a", "hive-scum")
+    told = {"critical.a": [t.ganger, scum], "twice.a": t.ganger}
+    t.battle(1, 2, out=[t.champion, t.ganger, scum], answers=told)
+    assert [t.status(key) for key in (t.champion, t.ganger, scum)] == ["active", "critical", "left"]
 
 
 @pytest.mark.parametrize(("faces", "status"), [((2, 3, 1), "recovery"), ((3,), "active")])
@@ -113,6 +128,30 @@ def test_the_docs_fee(house, has, answers, faces, fee):
     assert (t.gain("a"), t.status(t.ganger)) == (-fee, "recovery")
 
 
+@pytest.mark.parametrize("outcome", ["death", "critical"])
+def test_no_injury_table_can_stabilise_a_fighter_to_death(t, outcome):
+    t.rules = edit(t.rules, {"careers": {"injuries": [{"slug": "enfeebled", "outcome": outcome}]}})
+    t.battle(6, 1, out=[t.ganger])
+    t.order("a", "escort", t.ganger, (1, 1, 3, 6))
+    assert (t.status(t.ganger), t.changes(t.ganger)) == ("recovery", {})
+
+
+def test_the_docs_table_and_the_thresholds_are_data(t):
+    doc = [{"roll": "1-6", "name": "Patched up", "injury": "D3+53"}]
+    t.rules = edit(t.rules, {"careers": {"doc": doc, "succumbs_on": 4, "capture_on": 3}})
+    t.battle(4, 6, 1, answers={"hurt.a": t.ganger})
+    t.order("a", "escort", t.ganger, (1, 1, 1, 2))
+    assert t.changes(t.ganger) == {"s": -1}
+    t.battle(1, 2, 1, 1, out=[t.champion], field="b")
+    assert t.status(t.champion) == "captured"
+
+
+def test_a_treatment_must_land_on_the_injury_table(t):
+    doc = [{"roll": "1-6", "name": "Patched up", "injury": "D6+66"}]
+    with pytest.raises(Invalid, match="no row for a roll of 67"):
+        edit(t.rules, {"careers": {"doc": doc}})
+
+
 def test_a_rogue_doc_is_free_and_only_stabilises(t):
     t.add("a", "rogue-doc")
     t.battle(6, 1, 6, 1, out=t.gangers[:2])
@@ -127,6 +166,9 @@ def test_a_rogue_doc_is_free_and_only_stabilises(t):
     [
         ("a", 6, None, (), True),
         ("b", 6, None, (), False),
+        ("none", 6, None, (), True),
+        ("neither", 6, None, (), False),
+        ("neither", 1, {"escort": "none"}, (), False),
         ("b", 1, {"escort": "none"}, (), False),
         ("a", 1, {"escort": "none"}, (), True),
         ("b", 1, {"limit": 20}, (1, 2), True),

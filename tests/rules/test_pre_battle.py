@@ -3,6 +3,7 @@
 import pytest
 
 from rules.contest import Terms
+from rules.editing.amending import edit
 from rules.questions import keys_in
 from rules.reports import InForce
 from tests.rules.veterans import Veterans
@@ -120,10 +121,12 @@ def test_a_random_crew_leaves_out_the_unfit_and_brings_its_beasts():
     t = Veterans()
     kroc = t.add("b", "sumpkroc", owner=t.second)
     t.add("b", "sumpkroc", owner=t.boss)
-    t.add("b", "goliath-juve")
+    juve = t.add("b", "goliath-juve")
     t.battle(3, 1, out=[t.boss])
     plan = prepare(t, AGREED | {"scenario": "border-dispute"})
-    assert crew(plan, "b") == [t.second, *t.foes, kroc]
+    starting = [t.second, *t.foes, kroc]
+    assert f"Crew: {', '.join(t.fighter(key).name for key in starting)}." in told(plan)
+    assert crew(plan, "b") == [*starting, juve]
 
 
 @pytest.mark.parametrize(("face", "present"), [(3, True), (4, False)])
@@ -132,11 +135,28 @@ def test_hangers_on_are_caught_at_home(face, present):
     t.add("a", "slopper")
     slopper = t.add("b", "slopper")
     plan = prepare(t, AGREED | {"scenario": "sabotage", "attacker": "a"}, face)
-    assert (slopper in crew(plan, "b"), len(crew(plan, "a")), len(crew(plan, "b"))) == (
-        present,
-        5,
-        5,
-    )
+    sentries = plan.steps[3][1][-1]
+    assert (t.fighter(slopper).name in sentries, len(sentries.split(", "))) == (present, 5)
+    assert (slopper in crew(plan, "b"), len(crew(plan, "a"))) == (present, 5)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "reported"),
+    [("border-dispute", 10), ("looters", 10), ("sabotage", 10), ("shoot-out", 2), ("ambush", 6)],
+)
+def test_reinforcements_are_carried_into_the_report(scenario, reported):
+    t = Veterans()
+    for _ in range(5):
+        t.add("b", "goliath-ganger")
+    plan = prepare(t, AGREED | {"scenario": scenario, "attacker": "a"})
+    assert len(crew(plan, "b")) == reported
+
+
+def test_the_scenario_table_can_be_house_ruled():
+    t = Veterans()
+    table = [{"roll": "2-12", "name": "Always", "scenario": "shoot-out"}]
+    t.rules = edit(t.rules, {"careers": {"scenario_table": table}})
+    assert prepare(t, ROLL, 6, 6).scenario == "shoot-out"
 
 
 @pytest.mark.parametrize("defiant", [False, True])

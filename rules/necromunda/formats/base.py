@@ -16,6 +16,7 @@ from rules.necromunda import (
     experience,
     fighters,
     income,
+    injuries,
     jobs,
     lineage,
     market,
@@ -77,18 +78,22 @@ class NecromundaFormat(Format):
     def resolve(self, books: Books, report: Report) -> None:
         for side in report.sides:
             bounties.begin_battle(books, side.gang)
-        facts = Facts(books, report)
+        rosters = [side for side in report.sides if books[side.gang].has_roster]
+        for side in rosters:
+            injuries.settle_critical(books, side)
+        facts = Facts(books, report, lists_casualties=bool(rosters))
         brakes.before_battle(books, report)
         musters = casualties.muster(books, facts)
-        holder = casualties.field_holder(books, facts, musters)
+        field = casualties.ask_field(books, facts, musters)
         for each in musters.values():
             self.check_founding(books, each.gang)
+            wrap_up.free(books, each)
             wrap_up.recover(books, each, "early")
             experience.award(books, facts, each, musters)
         for each in musters.values():
-            wrap_up.injure(books, facts, each, musters, holder)
-            wrap_up.free_and_forfeit(books, facts, each)
-        taken = wrap_up.take_captives(books, facts, musters, holder)
+            wrap_up.injure(books, facts, each, musters, field)
+            wrap_up.forfeit(books, facts, each)
+        taken = wrap_up.take_captives(books, facts, musters, field.holder)
         paid = bounties.pay_for_summary_dead(books, facts, musters)
         self.pay_out(books, facts)
         self.reconcile(books)
@@ -101,7 +106,7 @@ class NecromundaFormat(Format):
                 continue
             for job in jobs.open_jobs(books, side.gang):
                 jobs.work(books, side.gang, job, side.aftermath)
-            accounts.count_takedowns(books, side.gang, side.aftermath)
+            experience.count_takedowns(books, facts, side, musters)
             self._keep_accounts(books, side, None)
 
     def _keep_accounts(self, books: Books, side: SideReport, only: Collection[str] | None) -> None:
