@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import check_page, pick, tap
+
+pytestmark = pytest.mark.browser
 
 CREW = ("leader", "champion", *["ganger"] * 4)
 
@@ -21,7 +24,6 @@ def test_a_shoot_out_asks_who_fought_and_a_furnace_needs_the_doc(club_on_the_web
     pick(page, "Who fought for Moles?", friend)
     expect(page.locator("#preview")).to_contain_text(friend)
     check_page(page)
-    page.screenshot(path="/tmp/br-shot.png", full_page=True)
     tap(page, "Send the report")
     expect(page.get_by_text("Awaits confirmation")).to_be_visible()
     assert [club.card(moles, key).battles for key in moles.crew] == [0, 0, 1, 1, 0, 0]
