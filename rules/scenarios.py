@@ -214,6 +214,8 @@ class Award(Data):
     ask: str = ""
     repeats: bool = False
     """One fighter can do the feat several times, and earns the amount for each."""
+    as_takedown: bool = False
+    """The scenario's `takedown` awards count the feat as an enemy taken out."""
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -223,6 +225,8 @@ class Award(Data):
             raise ValueError(f"{self.why}: only a takedown has “ranks”.")
         if self.once and self.to != "takedown":
             raise ValueError(f"{self.why}: only a takedown has “once”.")
+        if self.as_takedown and self.to != "feat":
+            raise ValueError(f"{self.why}: only a feat can count as a takedown.")
         return self
 
 

@@ -60,7 +60,7 @@ def go_on(
     barred = {choice.question for choice in table.hidden_from(seat, plan).values()}
     kept = {key: answer for key, answer in preparation.answers.items() if key.startswith(SEALED)}
     # A sealed crew outlasts a rival's change of scenario or of roles.
-    kept |= {key: preparation.answers[key] for key in kept.values() if key in preparation.answers}
+    kept |= {key: answer for key, answer in preparation.answers.items() if key in kept.values()}
     for each in books.asked:
         if (key := each.question.key) in given:
             kept[key] = given[key] if key in barred else each.answer

@@ -1,11 +1,15 @@
 """Who took part in a battle, within what its scenario allows."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from rules.asking import Asker
 from rules.necromunda.fighters import Fighter
 from rules.questions import keys_in
 from rules.scenarios import Crew
+
+DEEDS = re.compile(r"rallied|mentored|feat-[0-9]+")
+"""The questions, asked after the crew, whose answers name fighters who must have been there."""
 
 
 def selectable(rule: Crew, fit: Sequence[Fighter]) -> list[Fighter]:
@@ -48,20 +52,20 @@ def ask(
     books, able = own.books, [*fit, *prisoners]
     name = books[str(own.whose)].name
     breaking_out = [each for each in prisoners if each in named]
+    deeds = {key for q in own.answers if DEEDS.fullmatch(q) for key in _listed(own.answers[q])}
+    known_there = {*named, *(each for each in fit if each.key in deeds)}
     is_limited = rule.limits is not None and len(selectable(rule, fit)) > rule.limits[0]
     crew = own.some(
         "crew",
         f"Who fought for {name}?",
         able,
-        breaking_out or _likely(rule, fit, named),
+        breaking_out or _likely(rule, fit, known_there),
         forgiving=True,
         minor=not is_limited,
         hint=_hint(rule) if is_limited else "",
     )
     crew = [each for each in able if each in crew or each in named]
-    given = own.answers.get("crew")
-    listed = map(str, given) if isinstance(given, list | tuple) else keys_in(given)
-    for key in sorted(set(listed) - {each.key for each in (*able, *named)}):
+    for key in sorted(_listed(own.answers.get("crew")) - {each.key for each in (*able, *named)}):
         known = books.world.holdings.get(key)
         who = known.name if known else "A fighter who has not been hired"
         books.flags.append(f"{who} could not have fought for {name}, and earns nothing.")
@@ -76,6 +80,10 @@ def ask(
                 f"{name} list {size} of a crew of {_size(rule)}. Only those listed earn Experience."
             )
     return crew
+
+
+def _listed(answer: object) -> set[str]:
+    return set(keys_in(",".join(map(str, answer)) if isinstance(answer, list | tuple) else answer))
 
 
 def _size(rule: Crew) -> str:

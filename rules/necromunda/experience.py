@@ -34,7 +34,9 @@ def award(books: Books, facts: Facts, side: Muster, musters: dict[str, Muster]) 
         "rallied", f"Who of {name} rallied?", side.crew, minor=True, forgiving=True
     ):
         earn_xp(books, fighter, times, "rallied")
-    for position, rule in enumerate(facts.scenario.experience):
+    # A feat that counts as a takedown must be known before takedowns are paid.
+    awards = sorted(enumerate(facts.scenario.experience), key=lambda each: not each[1].as_takedown)
+    for position, rule in awards:
         if facts.value(side.side, rule.when):
             per = max(0, min(MOST_DICE, int(facts.value(side.side, rule.per))))
             if rule.to == "crew":
@@ -43,6 +45,8 @@ def award(books: Books, facts: Facts, side: Muster, musters: dict[str, Muster]) 
                 earners = _earners(books, side, rule, position, victims)
             for fighter, times in earners:
                 _pay(books, fighter, rule, times * per)
+                if rule.as_takedown:
+                    victims[fighter] += [""] * times
     if any(each.perk("mentor") for each in side.crew):
         label = f"Who of {name} gained extra Experience from a Mentor?"
         for fighter, points in side.own.counted(

@@ -7,6 +7,7 @@ value. Nothing that a snapshot does say is changed.
 from rules.layers import Data
 
 CAREERS = ("succumbs_on", "capture_on", "doc", "chirurgeon", "scenario_table")
+AWARDS = ("once", "as_takedown")
 
 
 def complete(stored: Data, built_in: Data) -> Data:
@@ -31,7 +32,7 @@ def _scenario(stored: object, built_in: list[Data]) -> object:
         }
     if isinstance(awards := stored.get("experience"), list):
         scenario["experience"] = [
-            _filled(award, _same(award, current["experience"], "why", "to"), ("once",))
+            _filled(award, _same(award, current["experience"], "why", "to"), AWARDS)
             for award in awards
         ]
     # These formulas may read other answers, so they suit only the questions they were written for.

@@ -10,7 +10,8 @@ CREW = ("leader", "champion", *["ganger"] * 4)
 
 def test_a_shoot_out_asks_who_fought_and_a_furnace_needs_the_doc(club_on_the_web, signed_in):
     club = club_on_the_web
-    moles, brutes = club.muster("Moles", "orlock", *CREW), club.muster("Brutes", "goliath", *CREW)
+    moles = club.muster("Moles", "orlock", *CREW)
+    club.muster("Brutes", "goliath", *CREW)
     victim, friend = (club.card(moles, key).name for key in moles.crew[2:4])
     page = signed_in(moles.player)
     page.goto(f"/campaigns/{club.pk}/report/")

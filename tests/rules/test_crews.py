@@ -37,6 +37,11 @@ def test_a_crew_beyond_the_dice_is_flagged(t, size, flagged):
     assert any(flag.startswith("A list") for flag in books.flags) == flagged
 
 
+def test_one_who_rallied_was_in_the_crew_that_nobody_listed(t):
+    t.battle(scenario="shoot-out", a={"aftermath": {"rallied": [t.gangers[-1]]}})
+    assert (fought(t, "a"), t.fighter(t.gangers[-1])["xp"]) == ({t.gangers[-1]}, 1 + 1)
+
+
 def test_a_pitfight_has_one_winner(t):
     t.battle(scenario="pitfight", rest=3)
     assert (fought(t, "a"), fought(t, "b")) == ({t.champion}, {t.second})

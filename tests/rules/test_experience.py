@@ -55,6 +55,14 @@ def test_in_the_dark_pays_its_extra_once(t, scenario, extra):
     assert xp(t, t.ganger) == [1 + 3 + extra]
 
 
+@pytest.mark.parametrize(("monsters", "enemies"), [(1, 0), (2, 0), (1, 1)])
+def test_in_the_dark_a_monster_counts_as_an_enemy(t, monsters, enemies):
+    slain = {"aftermath": {"feat-2": t.ganger, f"feat-2.{t.ganger}": monsters}}
+    out = dict.fromkeys(t.foes[:enemies], t.ganger)
+    t.battle(scenario="in-the-dark", out=out, answers={"monsters.a": monsters}, a=slain, rest=2)
+    assert xp(t, t.ganger) == [1 + monsters + enemies + 1]
+
+
 def test_a_mentor(t):
     t.teach(t.leader, "mentor")
     t.battle(a={"aftermath": {"mentored": t.ganger, f"mentored.{t.ganger}": 2}})
