@@ -51,6 +51,7 @@ def delete_account(user: User) -> None:
     former.save()
     for campaign in Campaign.objects.filter(members__user=user).order_by("pk"):
         _forget(Seat(campaign, user))
+    user.owner_log.update(detail="")
     # With no author at all, the history would credit their acts to Turfbook.
     for relation in User._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ManyToOneRel) and relation.on_delete is models.SET_NULL:

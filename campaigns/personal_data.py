@@ -23,7 +23,7 @@ WITHHELD = gettext_noop("Dice, reports and entries that you caused are listed on
 
 def personal_data(user: User) -> bytes:
     """It holds nothing that gives access: no password, token or code, and no mail's text."""
-    mail = Message.objects.filter(recipient__iexact=user.email).order_by("pk")
+    mail = Message.objects.filter(recipient__iexact=user.email, webhook=None).order_by("pk")
     data = {
         "account": {
             "name": user.first_name,
@@ -32,6 +32,8 @@ def personal_data(user: User) -> bytes:
             "last_signed_in_at": user.last_login,
         },
         "addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
+        "old_addresses": list(user.old_addresses.values_list("email", flat=True)),
+        "owner_log": list(user.owner_log.values("at", "action", "detail")),
         "api_tokens": list(user.api_tokens.order_by("pk").values("label", "created_at")),
         "mail": list(mail.values("subject", "state", "due_at")),
         "campaigns": [_membership(member) for member in user.memberships.order_by("campaign")],

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.stages import EmailVerificationStage
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialAccount, SocialLogin
 from django.conf import settings
@@ -12,12 +13,22 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.urls import Resolver404, resolve, reverse
 
+from campaigns.accounts.sign_up import SignUp, sign_up_policy
 from campaigns.limiting import trying_a_code
 from campaigns.models import Message
 from campaigns.queries.invitations import invited_to
-from campaigns.services import limits, outbox
+from campaigns.services import accounts, limits, outbox
 from gangs import clock
 from rules.errors import Invalid
+
+LAST_MAIL = "last_account_mail"
+"""The session's key for the mail that this visitor is waiting for."""
+
+# Signing in or out needs no announcement, and the code's page says what became of the mail.
+UNWANTED_MESSAGES = {
+    f"account/messages/{name}.txt"
+    for name in ("logged_in", "logged_out", "login_code_sent", "email_confirmation_sent")
+}
 
 
 def display_name(user: User) -> str:
@@ -26,8 +37,9 @@ def display_name(user: User) -> str:
 
 def _may_sign_up(request: HttpRequest, next_page: str | None) -> bool:
     """An invitation is its link, which is the page that signing up will return to."""
-    if settings.SIGN_UP == "open":
-        return True
+    policy = sign_up_policy()
+    if policy != SignUp.INVITED:
+        return policy == SignUp.OPEN
     try:
         page = resolve(next_page or "/")
         if page.url_name == "join":
@@ -42,7 +54,22 @@ def _account(credentials: dict[str, Any]) -> str:
     return str(credentials.get("email", "")).lower()
 
 
+class ConfirmNewAccountStage(EmailVerificationStage):  # type: ignore[misc]
+    """An account that was in use before the site had mail keeps working with its password."""
+
+    def handle(self) -> Any:
+        if self.login.user and not accounts.is_unfinished_sign_up(self.login.user):
+            return None, True
+        return super().handle()
+
+
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def get_login_stages(self) -> list[str]:
+        return [
+            "allauth.account.stages.LoginByCodeStage",
+            "campaigns.signing_in.ConfirmNewAccountStage",
+        ]
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return _may_sign_up(request, request.POST.get("next") or request.GET.get("next"))
 
@@ -71,12 +98,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             text=mail.body,
             expires_at=clock.now() + timedelta(seconds=settings.ACCOUNT_LOGIN_BY_CODE_TIMEOUT),
         )
+        self.request.session[LAST_MAIL] = message.key
         transaction.on_commit(partial(outbox.hurry, message.pk))
 
     def add_message(self, *args: Any, **kwargs: Any) -> None:
-        """Arriving signed in, or signed out, needs no announcement."""
         template = args[2] if len(args) > 2 else kwargs.get("message_template", "")
-        if "logged_" not in (template or ""):
+        if template not in UNWANTED_MESSAGES:
             super().add_message(*args, **kwargs)
 
 

@@ -6,13 +6,15 @@ import sys
 HELP = """\
 Usage: turfbook COMMAND [--help]
 
-  serve      Run the site and its jobs
-  token      Print a new API token for an account
-  tick       Do everything that is due, send the mail, and exit
-  simulate   Have bots play a whole campaign
-  verify     Replay every ledger against the figures
-  backup     Write the whole site to one file
-  restore    Replace the whole site with such a file
+  serve         Run the site and its jobs
+  owner         Name an owner of the site, or list them
+  sign-in-link  Print a one-time sign-in link for an account
+  token         Print a new API token for an account
+  tick          Do everything that is due, send the mail, and exit
+  simulate      Have bots play a whole campaign
+  verify        Replay every ledger against the figures
+  backup        Write the whole site to one file
+  restore       Replace the whole site with such a file
 
 Django's management commands work too: see `turfbook help`.
 """

@@ -171,7 +171,10 @@ DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM") or (
     f"Turfbook <turfbook@{_site.hostname if _site.hostname[-1].isalpha() else 'localhost'}>"
 )
 
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = [
+    "allauth.account.auth_backends.AuthenticationBackend",
+    "campaigns.accounts.backends.OldAddressBackend",
+]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword")
@@ -180,6 +183,11 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "campaigns.signing_in.AccountAdapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "campaigns.forms.NameForm"
+ACCOUNT_FORMS = {
+    "signup": "campaigns.accounts.forms.SignupForm",
+    "add_email": "campaigns.accounts.forms.ChangeAddressForm",
+    "confirm_email_verification_code": "campaigns.accounts.forms.ConfirmAddressForm",
+}
 # Ours stand in for them: see campaigns/services/limits.py.
 ACCOUNT_RATE_LIMITS = False
 ACCOUNT_LOGIN_METHODS = {"email"}
@@ -205,6 +213,7 @@ if any(_discord.values()) and not DISCORD_SIGNS_IN:
     raise ImproperlyConfigured("Set both DISCORD_CLIENT_ID and DISCORD_CLIENT_SECRET, or neither.")
 SOCIALACCOUNT_PROVIDERS = {"discord": {"APPS": [_discord]}} if DISCORD_SIGNS_IN else {}
 SOCIALACCOUNT_ADAPTER = "campaigns.signing_in.DiscordAdapter"
+SOCIALACCOUNT_FORMS = {"signup": "campaigns.accounts.forms.DiscordSignupForm"}
 SOCIALACCOUNT_AUTO_SIGNUP = False
 if DISCORD_SIGNS_IN:
     # Browsers apply this to the redirect that follows the sign-in button.

@@ -25,7 +25,9 @@ from campaigns.views import (
     members,
     newsletter,
     notices,
+    owner,
     pictures,
+    sign_in_link,
     site,
 )
 from campaigns.views import map as campaign_map
@@ -123,6 +125,8 @@ urlpatterns = [
     *downloads.pages,
     path("accounts/", include("allauth.account.urls")),
     path("accounts/", include(discord_sign_in.pages)),
+    path("accounts/", include(sign_in_link.pages)),
+    *owner.pages,
     *notices.pages,
     path("demo/<slug:role>/", site.demo_sign_in, name="demo"),
     path("join/<slug:code>/", members.join, name="join"),

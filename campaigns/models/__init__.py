@@ -1,4 +1,4 @@
-from campaigns.models.access import ApiReceipt, ApiToken, Tally
+from campaigns.models.access import ApiReceipt, ApiToken, OldAddress, SignInLink, Tally
 from campaigns.models.byline import Byline
 from campaigns.models.campaign import Campaign, Member, RulesSnapshot, Zone
 from campaigns.models.cycle import Cycle, CycleEvent
@@ -11,6 +11,7 @@ from campaigns.models.newsletter import Issue, PressDay
 from campaigns.models.notices import Notice, Preferences, Watch
 from campaigns.models.pictures import Picture
 from campaigns.models.placeholder import Placeholder
+from campaigns.models.site import OwnerLogEntry, SiteOwner, SiteSettings
 
 __all__ = [
     "ApiReceipt",
@@ -26,11 +27,16 @@ __all__ = [
     "Member",
     "Message",
     "Notice",
+    "OldAddress",
+    "OwnerLogEntry",
     "Picture",
     "Placeholder",
     "Preferences",
     "PressDay",
     "RulesSnapshot",
+    "SignInLink",
+    "SiteOwner",
+    "SiteSettings",
     "Tally",
     "Watch",
     "Webhook",

@@ -39,3 +39,27 @@ class Tally(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class SignInLink(models.Model):
+    """An account has one at most. Only a hash of its token is kept."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Sign-in link of {self.user_id}"
+
+
+class OldAddress(models.Model):
+    """Still signs in with the account's password, in case the new address was mistyped.
+
+    It gets no mail or codes, and does not stop another account from taking the address.
+    """
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="old_addresses")
+    email = models.EmailField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.email

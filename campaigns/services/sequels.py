@@ -73,6 +73,6 @@ def open_sequel(seat: Seat, name: str, starts_at: datetime | None = None) -> Cam
             text=render_to_string("mail/sequel.txt", context),
         )
         for member in members
-        if member.subscribed and member.user.email and member.user != host
+        if member.subscribed and member.user.email and member.user.is_active and member.user != host
     )
     return sequel

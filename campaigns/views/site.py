@@ -2,10 +2,11 @@
 
 from typing import cast
 
+from allauth.account.adapter import get_adapter
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, logout
+from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.db import DatabaseError
@@ -18,6 +19,7 @@ from django.views.decorators.http import require_POST
 
 from battles.simulator.demo import DEMO_ACCOUNTS
 from campaigns import erasure
+from campaigns.accounts.sign_up import sign_up_policy
 from campaigns.forms import NameForm
 from campaigns.models import Campaign, Member
 from campaigns.personal_data import personal_data
@@ -32,7 +34,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "memberships": seats.select_related("campaign").order_by("-campaign"),
         "public": public.exclude(pk__in=seats.values("campaign")).order_by("-pk")[:10],
-        "by_invitation": settings.SIGN_UP == "invited",
+        "sign_up": sign_up_policy(),
         "demo": DEMO_ACCOUNTS if settings.DEMO else (),
     }
     return render(request, "home.html", context)
@@ -51,7 +53,7 @@ def demo_sign_in(request: HttpRequest, role: str) -> HttpResponse:
     if not settings.DEMO or role not in DEMO_ACCOUNTS:
         raise Http404
     user = get_object_or_404(User, email=DEMO_ACCOUNTS[role])
-    login(request, user)
+    get_adapter(request).login(request, user)
     member = user.memberships.filter(standing=Member.Standing.ACTIVE).first()
     return redirect(member.campaign if member else "home")
 
@@ -72,7 +74,12 @@ def account(request: HttpRequest) -> HttpResponse:
         accounts.revoke_token(user, int(token_id[:18]))
         messages.success(request, gettext("That token no longer works."))
         return redirect("account")
-    context = {"form": form, "token": token, "tokens": user.api_tokens.order_by("pk")}
+    context = {
+        "form": form,
+        "token": token,
+        "tokens": user.api_tokens.order_by("pk"),
+        "entries": user.owner_log.select_related("actor", "account")[:10],
+    }
     return render(request, "account.html", context)
 
 
@@ -92,6 +99,7 @@ class PartingForm(forms.Form):
 @login_required
 def delete_account(request: HttpRequest) -> HttpResponse:
     user, form = cast(User, request.user), PartingForm(posted(request))
+    form.fields["email"].required = bool(user.email)
     if form.is_valid():
         if settings.DEMO and user.email in DEMO_ACCOUNTS.values():
             form.add_error(None, gettext("The demo needs this account."))

@@ -1,55 +1,15 @@
-import io
-import json
 import runpy
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
-import requests
 from django.contrib.auth.models import User
 from django.core.exceptions import ImproperlyConfigured
 from django.test import Client
 
 import config.settings
+from battles.simulator.demo import DEMO_ACCOUNTS
+from campaigns.services.accounts import verified_account
 from tests.support.club import browser, person
-
-LOGIN = "/accounts/discord/login/"
-
-
-@pytest.fixture
-def profile(db, settings, monkeypatch):
-    """Sets the site up for Discord, and answers for Discord with this profile."""
-    monkeypatch.setenv("DISCORD_CLIENT_ID", "42")
-    monkeypatch.setenv("DISCORD_CLIENT_SECRET", "hush")
-    configured = runpy.run_path(config.settings.__file__)
-    for name in ("DISCORD_SIGNS_IN", "SOCIALACCOUNT_PROVIDERS", "CONTENT_SECURITY_POLICY"):
-        setattr(settings, name, configured[name])
-    profile = {"id": "7", "username": "sump", "global_name": "Sump King"}
-    profile |= {"email": "king@example.org", "verified": True}
-    answers = {"/api/oauth2/token": {"access_token": "t"}, "/api/users/@me": profile}
-
-    def send(session, request, **options):
-        response = requests.Response()
-        response.status_code, response.headers["content-type"] = 200, "application/json"
-        response.raw = io.BytesIO(json.dumps(answers[urlsplit(request.url).path]).encode())
-        return response
-
-    monkeypatch.setattr(requests.Session, "send", send)
-    return profile
-
-
-def through_discord(client, state=None, **form):
-    away = urlsplit(client.post(LOGIN, form)["Location"])
-    assert (away.scheme, away.netloc, away.path) == (
-        "https",
-        "discord.com",
-        "/api/oauth2/authorize",
-    )
-    state = state or parse_qs(away.query)["state"][0]
-    return client.get(f"{LOGIN}callback/", {"code": "c", "state": state}, follow=True)
-
-
-def signed_in(client):
-    return User.objects.filter(pk=client.session.get("_auth_user_id")).first()
+from tests.support.signing_in import LOGIN, signed_in, through_discord
 
 
 def test_discord_is_invisible_until_it_is_set_up(db):
@@ -122,12 +82,9 @@ def test_nobody_is_told_to_contact_us(db, page):
     assert "whoever runs this site" in Client().get(f"/accounts/{page}").text
 
 
-def test_a_change_of_address_can_be_cancelled_with_no_inline_style(db):
-    user = person()
-    client, form = browser(user), {"email": "new@example.org"}
-    client.post("/accounts/email/", form | {"action_add": ""})
-    page = client.get("/accounts/email/").text
-    assert "new@example.org is not confirmed yet." in page
-    assert "style=" not in page
-    client.post("/accounts/email/", form | {"action_remove": ""})
-    assert [each.email for each in user.emailaddress_set.all()] == [user.email]
+def test_the_demo_signs_in_with_one_tap(db, settings):
+    settings.DEMO = True
+    role, email = next(iter(DEMO_ACCOUNTS.items()))
+    user, client = verified_account(email), Client()
+    client.post(f"/demo/{role}/")
+    assert signed_in(client) == user

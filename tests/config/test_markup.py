@@ -18,6 +18,7 @@ from markdown_it import MarkdownIt
 from openpyxl import load_workbook
 
 from battles.services import approval, confirmation, imports, reporting, voiding
+from campaigns.accounts import moderation, owners
 from campaigns.discord_posts import write_posts
 from campaigns.newsletter.composing import list_pieces
 from campaigns.newsletter.mailing import write_issue
@@ -165,6 +166,11 @@ def pages(club):
     yield from crawl(host, *starts)
     yield from crawl(browser(club.a.player), "/inbox/", campaign.get_absolute_url(), each=0)
     yield from crawl(browser(None), f"/join/{campaign.invite_code}/", each=0)
+    owner, _ = owners.add_owner("owner@example.org")
+    moderation.make_sign_in_link(owner, club.a.player)
+    about = f"/owner/accounts/{club.a.player.pk}/", f"/owner/campaigns/{club.pk}/"
+    lists = "/owner/accounts/", "/owner/campaigns/", "/owner/log/"
+    yield from crawl(browser(owner), *about, *lists, each=0)
     member = club.seat(club.a).member
     for url, form in [
         (f"/members/{member.pk}/", {"do": "player"}),

@@ -20,6 +20,8 @@ ARBITRATOR = {"arbitrator"}
 OWNER = {"owner", "arbitrator"}
 OPPONENT = {"opponent", "arbitrator"}
 SIDES = OWNER | OPPONENT
+SITE_OWNER = {"site owner"}
+"""None of the roles: tests/campaigns/accounts has what the site's owner may do."""
 
 WHO_MAY = {
     "GET ": ANYONE,
@@ -31,6 +33,15 @@ WHO_MAY = {
     "GET POST account/": SIGNED_IN,
     "GET account/data/": SIGNED_IN,
     "GET POST account/delete/": SIGNED_IN,
+    "GET owner/": SITE_OWNER,
+    "POST owner/sign-up/": SITE_OWNER,
+    "POST owner/mail/test/": SITE_OWNER,
+    "POST owner/mail/failed/": SITE_OWNER,
+    "GET owner/accounts/": SITE_OWNER,
+    "GET POST owner/accounts/<int:account>/": SITE_OWNER,
+    "GET owner/campaigns/": SITE_OWNER,
+    f"GET POST owner/{C}": SITE_OWNER,
+    "GET owner/log/": SITE_OWNER,
     "GET POST campaigns/import/": SIGNED_IN,
     f"GET {C}downloads/": READERS,
     f"GET {C}downloads/<slug:sheet>.<slug:kind>": READERS,
@@ -324,6 +335,8 @@ def test_who_may(club, role, visibility, monkeypatch):
         status = 401 if "/accounts/login/" in answer.get("Location", "") else answer.status_code
         if role in who or (who is READERS and not hidden):
             right = status in ((200, 302) if method == "GET" else (200, 201, 204, 302, 400, 409))
+        elif who is SITE_OWNER:
+            right = status == (403 if user else 401)
         else:
             right = status == (404 if not who else 401 if not user else 404 if hidden else 403)
         if not right:

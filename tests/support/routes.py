@@ -37,6 +37,7 @@ def stage(club):
     ids |= {"key": club.a.crew[0], "preparation": preparing.begin(club.arbitrator, battle.gangs).pk}
     photo = club.campaign.pictures.create(gang=club.a, digest="f0", width=1, height=1)
     ids |= {"photo": photo.pk, "digest": photo.digest}
+    ids["account"] = club.a.player.pk
     ids |= {"sheet": "standings", "kind": "csv", "square": "block-a1"}
     ids["challenge"] = challenges.issue(club.arbitrator, club.a, club.b).pk
     chosen = preferences.renew_calendar(club.b.player)

@@ -6,6 +6,9 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from campaigns.accounts.owners import owners
+from config.management.commands.owner import NO_OWNER
+
 
 def migrate_if_needed() -> None:
     with FileLock(settings.DATA_DIR / "migrate.lock"):
@@ -23,3 +26,5 @@ class Command(BaseCommand):
             from battles.simulator.demo import stage_demo
 
             stage_demo(self.stdout.write)
+        elif not owners().exists():
+            self.stdout.write(NO_OWNER)

@@ -1,0 +1,1 @@
+"""Addresses, ways into an account, and the tools of the site's owner."""

@@ -1,0 +1,59 @@
+"""Ending the ways into an account."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from allauth.account.utils import user_pk_to_url_str
+from allauth.socialaccount.models import SocialAccount
+from django.contrib.auth import SESSION_KEY
+from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.utils import timezone
+
+from campaigns.models import Preferences, SignInLink
+
+
+@transaction.atomic
+def reset_access(user: User, keep_session: str | None = None) -> bool:
+    """Remove all that opens the account, other than a new code. Say if anything lasting went."""
+    had_password = user.has_usable_password()
+    # This also changes the hash that sessions are checked against, which signs them all out.
+    user.set_unusable_password()
+    user.save(update_fields=["password"])
+    removed = [
+        SocialAccount.objects.filter(user=user).delete()[0],
+        user.api_tokens.all().delete()[0],
+        Preferences.objects.filter(user=user).exclude(calendar_code="").update(calendar_code=""),
+    ]
+    user.old_addresses.all().delete()
+    EmailAddress.objects.filter(user=user).exclude(email=user.email).delete()
+    cancel_codes(user, keep_session)
+    return had_password or any(removed)
+
+
+def sign_out_everywhere(user: User) -> None:
+    keys = [each.pk for each, data in _live_sessions() if data.get(SESSION_KEY) == str(user.pk)]
+    Session.objects.filter(pk__in=keys).delete()
+    cancel_codes(user)
+
+
+def cancel_codes(user: User, keep_session: str | None = None) -> None:
+    """End the sign-in link, and each sign-in or password reset that is waiting for its code."""
+    SignInLink.objects.filter(user=user).delete()
+    # allauth keeps a code in the session that asked for it.
+    marks = {
+        "account_login": ("user_pk", user_pk_to_url_str(user)),
+        "account_password_reset_verification": ("user_id", str(user.pk)),
+    }
+    for session, data in _live_sessions():
+        waiting = [key for key, (field, pk) in marks.items() if data.get(key, {}).get(field) == pk]
+        if waiting and session.pk != keep_session:
+            rest = {key: value for key, value in data.items() if key not in waiting}
+            Session.objects.filter(pk=session.pk).update(session_data=Session.objects.encode(rest))
+
+
+def _live_sessions() -> Iterator[tuple[Session, dict[str, Any]]]:
+    for session in Session.objects.filter(expire_date__gt=timezone.now()):
+        yield session, session.get_decoded()
