@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from rules import accounts, rewards
 from rules.asking import Asker
 from rules.books import Books, Problem
-from rules.classic import advancement, captives, fighters
+from rules.classic import advancement, captives, fighters, needs
 from rules.classic.content import LEADER, OUT, Encounter, rules_of
 from rules.classic.fighters import Fighter
 from rules.classic.injuries import Casualty
@@ -34,6 +34,7 @@ class Side:
     down: list[Fighter] = field(default_factory=list)
     eaten: list[Fighter] = field(default_factory=list)
     freed: list[Fighter] = field(default_factory=list)
+    """Captives who got away. Others may have been cut loose, and fought, without getting away."""
     feats: dict[Award, list[tuple[Fighter, int]]] = field(default_factory=dict)
     losses: int = 0
 
@@ -43,6 +44,10 @@ class Side:
         self.scenario: Encounter = rules_of(self.books).encounter(self.facts.report.scenario)
         self.own = Asker(self.books, self.told.aftermath, self.gang)
         self.fit = fighters.at_liberty(self.books, self.gang)
+        self.captives: list[Fighter] = []
+        if self.scenario.is_rescue and (self.told.attacker or not self.scenario.roles):
+            self.captives = fighters.held_by(self.books, self.gang, self.foe.gang)
+        self.able = self.fit + self.captives
         self.awards = [a for a in self.scenario.experience if self._value(a.when)]
 
     def _value(self, formula: str) -> int:
@@ -55,8 +60,13 @@ class Side:
             label = f"How many of {name} went Out of Action?"
             self.losses = ask.number(f"losses.{gang}", label, most=MOST_LOSSES)
             return
-        self.out = ask.some(f"out.{gang}", f"Who of {name} went Out of Action?", self.fit)
-        self.losses, rest = len(self.out), [each for each in self.fit if each not in self.out]
+        if count := self._value(self.scenario.frees):
+            held = fighters.held_by(self.books, gang, self.foe.gang)
+            label = f"Who of {name} was freed?"
+            self.freed = ask.some(f"freed.{gang}", label, held, held[:count], forgiving=True)
+            self.able += [each for each in self.freed if each not in self.able]
+        self.out = ask.some(f"out.{gang}", f"Who of {name} went Out of Action?", self.able)
+        self.losses, rest = len(self.out), [each for each in self.able if each not in self.out]
         label = f"Who of {name} was down at the end?"
         self.down = ask.some(f"down.{gang}", label, rest, minor=True, forgiving=True)
         if self.scenario.monsters:
@@ -67,34 +77,40 @@ class Side:
             key = f"feat-{self.scenario.experience.index(award)}.{gang}"
             label = f"{name}: {award.ask or 'Who took enemies Out of Action?'}"
             if award.repeats or award.to == "takedown":
-                self.feats[award] = ask.counted(key, label, self.fit)
+                self.feats[award] = ask.counted(key, label, self.able)
             else:
                 self.feats[award] = [(each, 1) for each in ask.some(key, label, self.fit, most=1)]
-        if count := self._value(self.scenario.frees):
-            held = [f for f in fighters.roster(self.books, gang) if f.captor == self.foe.gang]
-            label = f"Who of {name} was freed?"
-            self.freed = ask.some(f"freed.{gang}", label, held, held[:count], forgiving=True)
         self._ask_crew()
 
     def _ask_crew(self) -> None:
-        named = {*self.out, *self.down, *self.eaten}
+        """Whoever the rest of the report names fought, whatever the answer."""
+        named = {*self.out, *self.down, *self.eaten, *self.freed}
         named |= {each for doers in self.feats.values() for each, _ in doers}
-        rule, label = (
-            for_role(self.scenario.crews, self.told.attacker),
-            f"Who fought for {self.name}?",
-        )
-        is_whole = rule.size is None or rule.reinforcements
-        hint = (
-            "" if is_whole else f"The scenario has {rule.size} of them. Only they earn Experience."
-        )
+        rule = for_role(self.scenario.crews, self.told.attacker)
+        sizes = parse(rule.size).results() if rule.size else [len(self.fit)]
+        is_limited = len(self.fit) > sizes[0]
+        is_capped = is_limited and not rule.reinforcements
+        # Who was in a small crew cannot be guessed, and a wrong guess pays the wrong fighters.
+        likely = [
+            each for each in self.able if each in named or (each in self.fit and not is_capped)
+        ]
+        hint = "Untick any reinforcements who never arrived." if is_limited else ""
+        if is_capped:
+            hint = f"The scenario has {rule.size} of them. Only they earn Experience."
+        label = f"Who fought for {self.name}?"
         crew = self.own.some(
-            "crew", label, self.fit, self.fit, forgiving=True, minor=is_whole, hint=hint
+            "crew", label, self.able, likely, forgiving=True, minor=not is_limited, hint=hint
         )
-        self.crew = [each for each in self.fit if each in crew or each in named]
-        most = parse(rule.size or "0").results()[-1]
-        if not is_whole and len(self.crew) > most:
+        self.crew = [each for each in self.able if each in crew or each in named]
+        count = sum(each in self.fit for each in self.crew)
+        if is_capped and count > sizes[-1]:
             self.books.flags.append(
-                f"{self.name} list {len(self.crew)} fighters, and the scenario allows {most}."
+                f"{self.name} list {count} fighters, and the scenario allows {sizes[-1]}."
+            )
+        elif is_capped and count < sizes[0]:
+            self.books.flags.append(
+                f"{self.name} list {count} of a crew of {rule.size}. "
+                "Only those listed earn Experience."
             )
 
     def bind_wounds(self) -> dict[Fighter, int]:
@@ -112,7 +128,9 @@ class Side:
                 del survivors[each]
             elif roll >= 4:
                 hurt.append(each)
-        users = [each for each in self.fit if each.knows("medic")]
+        users = [f for f in fighters.at_liberty(self.books, self.gang) if f.knows("medic")]
+        # A Medic's own fate comes first, since the dead and the captured treat nobody.
+        hurt.sort(key=lambda each: each not in users)
         medics = Rerolls(self.own, users, hurt, "injury", "The first death")
         for each in hurt:
             casualty = Casualty(each, self.foe.gang)
@@ -171,6 +189,9 @@ def resolve(books: Books, report: Report) -> None:
     sides = [Side(facts, one, other), Side(facts, other, one)]
     for side in sides:
         side.muster()
+        if side.scenario.is_rescue and side.told.attacker:
+            why = needs.objection(books, side.scenario, side.gang, side.foe.gang)
+            books.flags += [why] if why else []
         facts.known[side.gang][OUT] = side.losses
     survivors = [side.bind_wounds() for side in sides]
     if not books.needed:

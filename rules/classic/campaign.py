@@ -104,6 +104,7 @@ class ClassicCampaign(Format):
         self, books: Books, gained: Mapping[str, Mapping[str, int]], coming: str
     ) -> None:
         for gang in sorted(gained):
+            captives.free_from_the_retired(books, gang, gained)
             for number in count():
                 due = self.pressing(books, gang)
                 if not (due and errands.by_default(books, gang, due[0], number, self.carry_out)):

@@ -1,6 +1,6 @@
 """Captives: swapped one for one, ransomed, sold or let go."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from rules import gaps
 from rules.books import Books
@@ -42,12 +42,18 @@ def exchange(books: Books, one: str, other: str) -> None:
     """The dearest go first."""
 
     def held(owner: str, captor: str) -> list[Fighter]:
-        found = (each for each in fighters.roster(books, owner) if each.captor == captor)
-        return sorted(found, key=lambda each: -each.cost)
+        return sorted(fighters.held_by(books, owner, captor), key=lambda each: -each.cost)
 
     for ours, theirs in zip(held(one, other), held(other, one), strict=False):
         release(ours, f"swapped for {theirs.name}")
         release(theirs, f"swapped for {ours.name}")
+
+
+def free_from_the_retired(books: Books, gang: str, playing: Collection[str]) -> None:
+    """Nobody could ransom or rescue them from a gang that no longer plays."""
+    for each in fighters.roster(books, gang):
+        if each.captor and each.captor not in playing:
+            release(each, f"walked free, as {books[each.captor].name} have retired")
 
 
 def _had_a_chance(captive: Fighter) -> bool:
@@ -90,7 +96,10 @@ def sell(errand: Errand) -> None:
     if not _had_a_chance(captive):
         errand.rule(f"{books[captive.gang].name} have until their next battle to try a rescue.")
     gap, label = rules_of(books).gap["slave-price"], f"The sale of {captive.name}"
-    price = errand.known(gaps.consult(errand.ask, gap, "price", label)).amount
+    found = gaps.consult(errand.ask, gap, "price", label, can_lose=False, likely=None)
+    if not gap.rows and books.asked[-1].answer is None:
+        errand.refuse("price.amount", "Say what the slavers pay.")
+    price = errand.known(found).amount
     books.adjust(gang, "credits", max(0, price), f"sold {captive.name}")
     gear = captive.gear
     part(captive, "sold", f"sold into slavery by {books[gang].name}")

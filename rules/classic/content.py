@@ -124,6 +124,10 @@ class Encounter(Scenario):
     rolls_for: str = ""
     """A question whose option a D6 gives before the battle. Past the last, the attacker picks."""
 
+    @property
+    def is_rescue(self) -> bool:
+        return self.frees != "0"
+
     @model_validator(mode="after")
     def _spoils_read_known_facts(self) -> Self:
         reading = Reading(self.name)

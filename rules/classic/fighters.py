@@ -94,9 +94,13 @@ def at_liberty(books: Books, gang: str) -> list[Fighter]:
     return [each for each in roster(books, gang) if not each.captor]
 
 
+def held_by(books: Books, gang: str, captor: str) -> list[Fighter]:
+    return [each for each in roster(books, gang) if each.captor == captor]
+
+
 def captives_of(books: Books, captor: str) -> list[Fighter]:
     owners = sorted(books[captor].ties & books.world.gangs.keys())
-    return [each for gang in owners for each in roster(books, gang) if each.captor == captor]
+    return [each for gang in owners for each in held_by(books, gang, captor)]
 
 
 def is_founding(books: Books, gang: str) -> bool:

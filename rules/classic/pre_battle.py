@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import permutations
 from typing import TypeVar
 
 from rules import gaps
 from rules.asking import Asker
 from rules.books import Books, Problem
-from rules.classic import fighters
+from rules.classic import fighters, needs
 from rules.classic.battle import TWO_GANGS
 from rules.classic.content import Encounter, rules_of
 from rules.classic.fighters import Fighter
@@ -55,19 +56,36 @@ class _Sequence:
             )
         self.plan.steps.append(("Ratings", lines))
 
+    def _attackers(self, scenario: Encounter) -> list[str]:
+        """The gangs that have something to attack in it."""
+        return [
+            attacker
+            for attacker, defender in permutations(self.terms.gangs)
+            if not needs.objection(self.books, scenario, attacker, defender)
+        ]
+
     def _scenario(self) -> Encounter:
         books, rules, slug = self.books, rules_of(self.books), self.terms.scenario
-        offered = {each.slug: each.name for each in rules.scenarios if not each.hidden}
+        offered = {s.slug: s.name for s in rules.scenarios if not s.hidden and self._attackers(s)}
+        why_not = ""
+        if slug and not self._attackers(agreed := rules.encounter(slug)):
+            gangs = sorted(self.terms.gangs, key=lambda gang: gang != self.terms.challenger)
+            slug, why_not = "", needs.objection(books, agreed, *gangs)
         if not slug and (gap := rules.gap["scenarios"]).rows:
             slug = _known(gaps.consult(self.ask, gap, "table", "The scenario")).outcome
             slug = slug if slug in offered else ""
-        slug = slug or _known(self.ask.choice("scenario", "Which scenario?", offered, None))
+        label = "Which scenario?"
+        slug = slug or _known(self.ask.choice("scenario", label, offered, None, hint=why_not))
         scenario = rules.encounter(slug)
         self.plan.scenario, lines = slug, [scenario.summary]
         self.plan.steps.append((scenario.name, lines))
         if scenario.roles:
-            names = {gang: books[gang].name for gang in self.terms.gangs}
-            hint, likely = "The gang that chose the scenario.", self.terms.challenger or None
+            names = {gang: books[gang].name for gang in self._attackers(scenario)}
+            hint, likely = "The gang that chose the scenario.", None
+            if self.terms.challenger in names:
+                likely = self.terms.challenger
+            elif len(names) == 1:
+                (likely,) = names
             attacker = _known(self.ask.choice("attacker", "Who attacks?", names, likely, hint=hint))
             self.plan.attackers = [attacker]
             lines.append(f"{names[attacker]} attack.")
@@ -89,11 +107,14 @@ class _Sequence:
             way = "picked at random" if rule.method == "random" else "of the player's choice"
             lines.append(f"{size} {way}{', and then reinforcements' * rule.reinforcements}.")
             if fit and rule.method == "random":
-                fit = self._draw(gang, fit, size)
-                lines.append(", ".join(each.name for each in fit) + ".")
+                drawn = self._draw(gang, fit, size)
+                lines.append(", ".join(each.name for each in drawn) + ".")
+                fit = fit if rule.reinforcements else drawn
             elif fit and not rule.reinforcements:
                 label = f"Who fights for {books[gang].name}?"
-                fit = self.ask.some(f"crew.{gang}", label, fit, fit[:size], forgiving=True)
+                fit = self.ask.some(
+                    f"crew.{gang}", label, fit, fit[:size], most=size, forgiving=True
+                )
                 lines.append(", ".join(each.name for each in fit) + ".")
         if books[gang].has_roster:
             self.plan.aftermath[gang] = {"crew": joined(each.key for each in fit)}

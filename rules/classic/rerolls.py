@@ -39,7 +39,10 @@ class Rerolls:
     def after(self, subject: Keyed, dice: str, first: int, is_bad: bool) -> int | None:
         """The result that stands, or None while its roll is missing."""
         wishes = (subject.key, BAD) if is_bad else (subject.key,)
-        user = next((u for w in wishes for u, kept in self.kept_for.items() if kept == w), None)
+        able = {
+            user: kept for user, kept in self.kept_for.items() if not (user.fate or user.captor)
+        }
+        user = next((u for w in wishes for u, kept in able.items() if kept == w), None)
         if user is None:
             return first
         del self.kept_for[user]

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from battles.queries import imports as import_queries
 from battles.services import tracking, voiding
-from campaigns.services import setup
+from campaigns.services import founding, setup
 from tests.support.classic import export
 from tests.support.club import Club, api
 from tests.support.dice import rolling
@@ -105,3 +105,15 @@ def test_a_campaign_moves_to_another_site(club):
     copy = client.post("/api/v1/campaigns/import/", {"file": file}, "multipart").json()
     top = client.get(f"/api/v1/campaigns/{copy['id']}/gangs/").json()["results"][0]
     assert (top["name"], top["rating"], len(top["fighters"])) == ("Pipe Dreams", 777, 4)
+
+
+def test_a_retired_gangs_captives_walk_free_when_the_cycle_closes(club):
+    gang = club.join("Dust Kin", tracking="roster")
+    key = club.add(gang, "hire", "ganger", cost=50, xp=61)
+    with rolling(6, 1, 1):
+        club.play(gang, club.a, scenario="gang-fight", answers={f"out.{gang.key}": key})
+    club.next_cycle()
+    assert club.card(gang, key).status == "captured"
+    founding.retire_gang(club.seat(club.a), club.a, True)
+    club.next_cycle()
+    assert (club.card(gang, key).status, club.approved(club.a).ties) == ("active", set())

@@ -151,8 +151,85 @@ def captured(**more):
 
 def test_a_rescue_frees_the_captive():
     table, key = captured()
+    table.fight(4, scenario="rescue", result="win")
+    assert (table[key].captor, table["a"].ties, table.books.flags) == ("", set(), [])
+    assert (table[key]["xp"], table[key]["battles"]) == (61 + 1 + 4, 2)
+
+
+def test_a_freed_captive_wounds_enemies_and_is_hurt():
+    table, key = captured()
+    table.fight(2, 2, 3, scenario="rescue", result="win", out=key, **{"feat-1": key})
+    assert (table[key].injuries, table[key]["xp"]) == (["Chest Wound"], 62 + 3 + 5)
+
+
+@pytest.mark.parametrize(("faces", "fate", "captor"), [((1, 1), "dead", ""), ((4, 1, 2), "", "b")])
+def test_a_captive_who_is_cut_loose_and_falls_does_not_get_away(faces, fate, captor):
+    table, key = captured()
+    table.fight(*faces, scenario="rescue", result="loss", out=key)
+    assert (table[key].fate, table[key].captor) == (fate, captor)
+
+
+def test_a_captive_who_stays_in_chains_earns_nothing():
+    table, key = captured()
+    table.fight(scenario="rescue", result="loss")
+    assert (table[key]["xp"], table[key].captor) == (62, "b")
+
+
+def test_a_rescue_with_nobody_to_free_is_flagged():
+    table = Table("ab")
     table.fight(scenario="rescue", result="win")
-    assert (table[key].captor, table["a"].ties) == ("", set())
+    assert table.books.flags == ["Rescue Mission needs a captive: B hold nobody of A."]
+
+
+def crew_question(table, gang="a"):
+    asked = (each.question for each in table.books.asked)
+    return next(each for each in asked if (each.key, each.gang) == ("crew", gang))
+
+
+@pytest.mark.parametrize("scenario", ["shoot-out", "hit-and-run", "raid"])
+def test_a_limited_crew_is_asked_in_the_open_and_the_whole_gang_is_not_paid(scenario):
+    table = Table()
+    keys = [table.hire() for _ in range(10)]
+    table.fight(scenario=scenario, rest=1, **{"feat-1": keys[3]})
+    assert [key for key in keys if table[key]["xp"] > 61] == [keys[3]]
+    assert not crew_question(table).minor
+    assert "Only those listed earn Experience" in table.books.flags[0]
+    table.fight(scenario=scenario, rest=1, own={"crew": keys[4:8]})
+    assert [key for key in keys if table[key]["xp"] == 62] == keys[4:8]
+    assert table.books.flags == []
+
+
+def test_reinforcements_are_asked_in_the_open_and_a_whole_gang_is_not():
+    table = Table("b")
+    keys = [table.hire(gang="b") for _ in range(7)]
+    table.fight(scenario="raid", rest=1)
+    assert [table[key]["xp"] for key in keys] == [62] * 7
+    assert not crew_question(table, "b").minor
+    table.fight(rest=1)
+    assert crew_question(table, "b").minor
+
+
+@pytest.mark.parametrize("faces", [(1, 1, 1, 1), (6, 1)])
+def test_a_medic_who_dies_or_is_captured_treats_nobody_else(faces):
+    table = Table()
+    patient, medic = table.hire(), table.hire(skills="Medic")
+    table.fight(*faces, 1, 1, out=[patient, medic], rest=4)
+    assert (bool(table[medic].fate or table[medic].captor), table[patient].fate) == (True, "dead")
+
+
+def test_a_medic_who_is_eaten_treats_nobody():
+    table = Table()
+    patient, medic = table.hire(), table.hire(skills="Medic")
+    table.fight(1, 1, scenario="scavengers", out=patient, eaten=medic)
+    assert table[patient].fate == "dead"
+
+
+@pytest.mark.parametrize("answers", [{}, {"price.amount": -5}])
+def test_a_captive_is_not_sold_without_a_price(answers):
+    table, key = captured()
+    table.cycle = 2
+    assert table.attempt("sell-captive", key, gang="b", **answers)
+    assert table[key].fate == ""
 
 
 def test_a_ransom_is_paid_only_at_the_sum_that_was_seen():
@@ -219,5 +296,36 @@ def test_old_wounds_and_head_wounds_are_rolled_before_a_battle():
     ],
 )
 def test_missions_and_crews(scenario, faces, told):
-    plan = prepared(Table(""), scenario, *faces)
+    table = Table("")
+    table.claim("b", "10")
+    plan = prepared(table, scenario, *faces)
     assert all(words in plan for words in told), plan
+
+
+def offered(table, **answers):
+    table.do(lambda books: PLAY.prepare(books, Terms(("a", "b")), answers), rest=1)
+    questions = {each.question.key: each.question for each in table.books.asked}
+    return list(dict(questions["attacker" if answers else "scenario"].options))
+
+
+def test_a_scenario_is_offered_only_to_an_attacker_with_something_to_attack():
+    assert not {"rescue", "raid"} & set(offered(Table("ab")))
+    table, _ = captured()
+    table.claim("a", "10")
+    assert (offered(table, scenario="rescue"), offered(table, scenario="raid")) == (["a"], ["b"])
+
+
+@pytest.mark.parametrize(("scenario", "need"), [("rescue", "captive"), ("raid", "territory")])
+def test_an_agreed_scenario_gives_way_once_it_cannot_be_played(scenario, need):
+    table = Table("ab")
+    table.do(lambda books: PLAY.prepare(books, Terms(("a", "b"), None, scenario, "a"), {}))
+    question = table.books.asked[-1].question
+    assert (question.key, need in question.hint) == ("scenario", True)
+
+
+def test_reinforcements_behind_a_random_crew_are_in_the_report():
+    crews = {"all": {"method": "random", "size": "1", "reinforcements": True}}
+    table = Table(rules=house_ruled(scenarios=[{"slug": "shoot-out", "crews": crews}]))
+    keys = [table.hire() for _ in range(3)]
+    prepared(table, "shoot-out", 2)
+    assert table.outcome.aftermath == {"a": {"crew": ",".join(keys)}}
