@@ -1,9 +1,10 @@
 """What a battle does to one gang: rewards, injuries and experience."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from rules import gaps
+from rules import accounts, gaps
 from rules.asking import Asker
 from rules.books import Books
 from rules.cities_of_death import injuries, members, merchants
@@ -58,6 +59,9 @@ class Muster:
     facts: Facts
     side: SideReport
     crew: list[Member] = field(init=False)
+    """Everyone fit to fight, until `leave_out` has been called."""
+    named: set[Member] = field(default_factory=set)
+    """Those whom the report says did or suffered something."""
 
     def __post_init__(self) -> None:
         self.books, self.gang = self.facts.books, self.side.gang
@@ -75,11 +79,29 @@ class Muster:
         return [each for each in self.crew if each.is_officer]
 
     def _some(self, key: str, label: str, among: list[Member], **more: Any) -> list[Member]:
-        return (
-            self.ask.some(f"{key}.{self.gang}", label, among, forgiving=True, **more)
-            if among
-            else []
+        if not among:
+            return []
+        found = self.ask.some(f"{key}.{self.gang}", label, among, forgiving=True, **more)
+        self.named.update(found)
+        return found
+
+    def leave_out(self) -> None:
+        """Whoever the rest of the report names fought, whatever the answer."""
+        is_halved = _scenario(self.facts).tests_hangarounds
+        hint = "Half of the full members are, but never the Leader. " if is_halved else ""
+        absent = self.ask.some(
+            f"absent.{self.gang}",
+            f"Who of {self.name} was left out of the battle?",
+            self.crew,
+            forgiving=True,
+            minor=not is_halved,
+            hint=f"{hint}Tick a group only if none of it fought.",
         )
+        self.crew = [each for each in self.crew if each in self.named or each not in absent]
+
+    def _fielded(self, member: Member) -> int:
+        is_doubled = member.kind.rank == "hangaround" and _scenario(self.facts).tests_hangarounds
+        return 2 * member.heads if is_doubled else member.heads
 
     def _fallen(self, key: str, label: str, standing: dict[Member, int]) -> dict[Member, int]:
         found = dict.fromkeys(self._some(key, label, [m for m in standing if standing[m]]), 1)
@@ -92,7 +114,7 @@ class Muster:
 
     def listen(self) -> None:
         """Every question comes before any die, so that none depends on who survives."""
-        heads = {each: each.heads for each in self.crew}
+        heads = {each: self._fielded(each) for each in self.crew}
         self.out = self._fallen("out", f"Who of {self.name} was Knocked Out?", heads)
         self.left: dict[Member, int] = {}
         scenario = _scenario(self.facts)
@@ -162,8 +184,23 @@ class Muster:
         members.put(books, self.gang, members.HEIRS_XP, int(won and is_in_doubt))
         for award, earners in self.awards:
             times = int(self.facts.value(self.side, award.per))
-            for each, count in earners.items():
+            for each, count in ((m, n) for m, n in earners.items() if self._may_earn(m, award)):
                 amount = books.roll(
                     self.gang, f"xp.{each.key}", award.amount, f"{each.name}: {award.why}"
                 )
                 members.earn(each, (amount or 0) * count * times, award.why)
+
+    def _may_earn(self, member: Member, award: Award) -> bool:
+        return award.to == "leader" or member in self.crew
+
+
+def count_takedowns(
+    books: Books, facts: Facts, side: SideReport, listed: Mapping[str, int]
+) -> None:
+    """For a summary gang. It is not asked for those whom its only foe has `listed`."""
+    foes = [foe.gang for foe in facts.foes(side)]
+    is_known = len(facts.report.sides) == 2 and listed.get(foes[0])
+    if is_known and accounts.TAKEDOWNS.key not in side.aftermath:
+        books.adjust(side.gang, "takedowns", listed[foes[0]], facts.scenario.name)
+    else:
+        accounts.count_takedowns(books, side.gang, side.aftermath)

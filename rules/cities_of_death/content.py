@@ -173,6 +173,8 @@ class Battle(Scenario):
     """It is never drawn."""
     counts_value: bool = False
     lone_feat: bool = False
+    tests_hangarounds: bool = False
+    """Half of the full members sit it out, and twice the usual Hangarounds fight."""
     abandons: Formula = "0"
     """True of a side whose fighters left on the table roll for injuries."""
     dissolves: Formula = "0"
@@ -182,6 +184,14 @@ class Battle(Scenario):
     """It buys one item for each theft, and nothing else."""
     prize: Slug | None = None
     prize_times: Formula = "1"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _complete_stored_rules(cls, data: Any) -> Any:
+        """The first release's snapshots lack this field."""
+        if isinstance(data, dict) and data.get("slug") == "proving-ground":
+            return {"tests_hangarounds": True} | data
+        return data
 
     @model_validator(mode="after")
     def _pays_by_known_facts(self) -> Self:

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 from rules import gaps
 from rules.books import Books
-from rules.cities_of_death import business, equipment, members, merchants
+from rules.cities_of_death import business, equipment, improvements, members, merchants
 from rules.cities_of_death.business import POOL, RECRUITING, STEP
 from rules.cities_of_death.content import FighterType, house_of, rules_of
 from rules.cities_of_death.members import DISSOLVED, DUE, HEIRS_XP, LEADER, UNPROVEN, Member
@@ -211,7 +211,7 @@ def _commission(errand: Errand, group: Member) -> Member:
         xp = ask.number(
             "xp", "Starting Experience", group["xp"], most=200, hint="The rulebook does not say."
         )
-    kept = {f: n for f, n in group.state.fields.items() if f.startswith(("raised:", "lowered:"))}
+    kept = improvements.inheritance(group)
     learned = [*(tally("school", s) for s in schools), *(tally("wields", c) for c in wields)]
     worth = group["worth"] // group.heads
     fields = kept | dict.fromkeys(learned, 1) | {"worth": worth, "xp": xp, "start": xp}
@@ -243,7 +243,7 @@ def heirs(books: Books, gang: str) -> list[Member] | None:
         return None
     officers = [each for each in members.officers(books, gang) if each.kind.leads]
     ranks = [each for each in members.groups(books, gang) if each.kind.leads and each.kind.promotes]
-    return sorted(officers or ranks, key=lambda each: -each["xp"])
+    return sorted(officers or ranks, key=lambda each: (bool(each.marks(DUE)), -each["xp"]))
 
 
 def _crown(heir: Member) -> None:

@@ -1,7 +1,7 @@
 """Experience is never spent: each threshold passed earns one roll."""
 
 from collections.abc import Mapping
-from typing import get_args
+from typing import Any, get_args
 
 from rules import gaps
 from rules.cities_of_death import members
@@ -14,11 +14,31 @@ from rules.tables import on_offer
 MOST_REPEATS = 2
 
 
-def due(member: Member) -> int:
+def _earned(member: Member) -> int:
     figures = member.rules.figures
     steps = figures.officer_thresholds if member.is_officer else figures.enlisted_thresholds
-    passed = sum(member["start"] < step <= member["xp"] for step in steps)
-    return max(0, passed - member["advancements"]) * (member.kind.rank != "hangaround")
+    passed = [step for step in steps if member["start"] < step <= member["xp"]]
+    return len(passed) + member["earned_in_group"]
+
+
+def due(member: Member) -> int:
+    if member.kind.rank == "hangaround":
+        return 0
+    return max(0, _earned(member) - member["advancements"])
+
+
+def inheritance(group: Member) -> dict[str, Any]:
+    """The fields that a promoted member takes along: the group's improvements, taken or due."""
+    kept = {
+        name: value
+        for name, value in group.state.fields.items()
+        if name in ("advancements", "rolled") or name.startswith(("raised:", "lowered:", "result:"))
+    }
+    return kept | {"earned_in_group": max(_earned(group), group["advancements"])}
+
+
+def _rolls_as_enlisted(member: Member) -> bool:
+    return member.is_group or member["advancements"] < member["earned_in_group"]
 
 
 def change(member: Member, changes: Mapping[str, int], why: str) -> None:
@@ -32,9 +52,9 @@ def change(member: Member, changes: Mapping[str, int], why: str) -> None:
 
 
 def _receive(member: Member, name: str, changes: Mapping[str, int]) -> None:
-    member.books.count(member.key, "advancements", 1, f"improved: {name}" if name else "improved")
-    if name and member.is_group:
+    if name and _rolls_as_enlisted(member):
         member.books.count(member.key, tally("result", name[:60]), 1)
+    member.books.count(member.key, "advancements", 1, f"improved: {name}" if name else "improved")
     change(member, changes, "")
 
 
@@ -57,18 +77,19 @@ def _repick(errand: Errand, member: Member, gap: gaps.Gap) -> None:
 def improve(errand: Errand) -> None:
     books, member = errand.books, members.subject(errand)
     errand.need(due(member), f"{member.name}: no improvement is due.")
-    gap = member.rules.gap["officer-improvements" if member.is_officer else "enlisted-improvements"]
+    is_enlisted = _rolls_as_enlisted(member)
+    gap = member.rules.gap["enlisted-improvements" if is_enlisted else "officer-improvements"]
     if member.state.text("rolled"):
         _repick(errand, member, gap)
         return
     found = errand.known(gaps.consult(errand.ask, gap, "result", "Improvement", 0, CHARACTERISTICS))
-    is_skill = found.outcome == "skill" and member.is_officer
+    is_skill = found.outcome == "skill" and not is_enlisted
     if found.is_stated:
         errand.need(is_skill or found.name or any(found.changes.values()), "Say what was gained.")
         errand.need(
             not (is_skill and found.changes), "It is a skill or a characteristic, not both."
         )
-    elif member.is_group and member[tally("result", found.name[:60])]:
+    elif is_enlisted and member[tally("result", found.name[:60])]:
         books.set(
             member.key, "rolled", found.name[:60], f"rolled {found.name} again, and has to choose"
         )

@@ -15,6 +15,7 @@ from rules.state import MARK, HoldingState
 from rules.tables import Row, look_up
 
 DOCTOR_TREATS, EGO, MOST_IN_A_ROW = 3, "ego-injury", 4
+RECOVERY = "full-recovery"
 PARTINGS = {"gone": "left", "dead": DEAD, "stripped": DEAD}
 
 
@@ -51,7 +52,7 @@ class Ward:
             return
         row = self._row(table, roll + shift - care)
         self.books.count(member.key, "falls", 1, f"Knocked Out: {row.name}")
-        if care and roll + shift - care == 1:
+        if care and roll + shift - care == 1 and RECOVERY in row.tags:
             self.books.note(self.gang, f"The Doctor sees {member.name} to a full recovery.")
         elif row.tags:
             follow(member, row.tags[0], shift - care, self.forgives)

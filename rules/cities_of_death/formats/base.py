@@ -15,6 +15,7 @@ from rules.cities_of_death import (
     equipment,
     estates,
     hiring,
+    leftovers,
     members,
     wagers,
 )
@@ -32,7 +33,6 @@ from rules.rosters import Chore, Plan
 from rules.state import GangState, HoldingState, tally
 
 RECORD = {"win": "wins", "draw": "draws", "loss": "losses"}
-MOST_DEFAULTS = 40
 OFFICER_VALUE = 3
 
 
@@ -192,13 +192,17 @@ class CitiesFormat(Format):
         facts, stage = Facts(books, report), stage_of(books)
         scenario = rules_of(books).battle[report.scenario]
         for side in report.sides:
-            self._check(books, side.gang, report.cycle)
             estates.pick_by_default(books, side.gang)
+            leftovers.settle(books, side, self.carry_out)
+            self._check(books, side.gang, report.cycle)
             business.close(books, side.gang)
         musters = [aftermath.Muster(facts, s) for s in report.sides if books[s.gang].has_roster]
-        if stage.aftermath != "none":
-            for muster in musters:
+        knocked_out = {}
+        for muster in musters:
+            if stage.aftermath != "none":
                 muster.listen()
+                knocked_out[muster.gang] = sum(muster.out.values())
+            muster.leave_out()
         label = "Set aside injuries that would take a fighter away?"
         forgives = bool(stage.forgives and musters) and Asker(books, report.answers).flag(
             "forgive", label, True
@@ -229,7 +233,7 @@ class CitiesFormat(Format):
                 business.open_up(books, side.gang, side.aftermath, pool, self.scores_income)
         for side in report.sides:
             if not books[side.gang].has_roster:
-                accounts.count_takedowns(books, side.gang, side.aftermath)
+                aftermath.count_takedowns(books, facts, side, knocked_out)
                 accounts.keep(books, side.gang, side.aftermath)
             self.tidy(books, side.gang)
 
@@ -239,10 +243,6 @@ class CitiesFormat(Format):
             books.problems.append(Problem(reason, "sides"))
         if state[tally("fought", cycle)]:
             books.flags.append(f"{state.name} have already fought in this {self.cycle_name}.")
-        if any(
-            chore.verb in ("injury", "crown", "collect") for chore in self.pressing(books, gang)
-        ):
-            books.flags.append(f"{state.name} had not finished with their last battle.")
         if state.has_roster and state.contends and members.is_founding(books, gang):
             broken = [rule for kept, rule in hiring.advice(books, gang) if not kept]
             books.flags += [f"{state.name} begin outside the rules. {rule}." for rule in broken]
@@ -283,7 +283,7 @@ class CitiesFormat(Format):
     ) -> None:
         """When the last points are counted, every idle Officer collects."""
         for gang in sorted(gained):
-            for n in range(MOST_DEFAULTS):
+            for n in range(leftovers.MOST_DEFAULTS):
                 due = [chore for chore in self.pressing(books, gang) if chore.verb != "strength"]
                 if (
                     not due

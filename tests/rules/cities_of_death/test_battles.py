@@ -2,7 +2,8 @@
 
 import pytest
 
-from rules.cities_of_death import business, injuries, members
+from rules import catalogue
+from rules.cities_of_death import business, improvements, injuries, members
 from tests.rules.cities_of_death.city import pair
 
 TYPES = (
@@ -284,3 +285,122 @@ def test_a_bounty_hunt_ends_at_four_points():
     city, _ = pair()
     assert city.fight(scenario="bounty-hunt", said={"points.a": 5})
     assert city.fight(scenario="bounty-hunt", said={"points.a": 4}) == ""
+
+
+def test_one_who_is_left_out_earns_only_what_the_whole_gang_does():
+    city, jarl = pair()
+    bonded, hunters = city.hire("a", "bonded"), city.hire("a", "hunters", 2)
+    pups = members.hangarounds(city.books, "a").key
+    said = {"absent.a": [bonded, hunters, pups]}
+    city.fight(scenario="last-stand", gangs="ba", result="loss", drawn=False, said=said)
+    cards = [city.member(key) for key in (jarl, bonded, hunters, pups)]
+    assert [each["xp"] for each in cards] == [20 + 3, 8 + 1, 1, 0]
+    assert [each["battles"] for each in cards] == [1, 0, 0, 0]
+
+
+def test_one_whom_the_report_names_was_not_left_out():
+    city, jarl = pair()
+    city.fight(said={"absent.a": jarl, "kills.a": jarl})
+    assert city.member(jarl)["battles"] == 1
+
+
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_a_proving_ground_asks_who_was_left_out_and_doubles_the_hangarounds(is_stored):
+    city, _ = pair()
+    if is_stored:
+        data = city.rules.model_dump(mode="json")
+        for scenario in data["scenarios"]:
+            del scenario["tests_hangarounds"]
+        city.rules = catalogue.parse(data)
+    city.hire("a", "hunters", 2)
+    pups = members.hangarounds(city.books, "a").key
+    city.give(pups, xp=5)
+    said = {"out.a": pups, f"out.a.{pups}": 2}
+    assert city.fight(4, 4, scenario="proving-ground", said=said) == ""
+    assert city.member(pups)["xp"] == 5 - 2 + 1
+    asked = {each.question.key: each.question for each in city.last.asked}
+    assert not asked["absent.a"].minor
+
+
+def test_the_next_report_first_settles_the_injuries_and_income_of_the_last():
+    city, jarl = pair()
+    bonded = city.hire("a", "bonded")
+    city.fight(8, said={"out.a": jarl})
+    cash = city["a"]["credits"]
+    assert city.fight(8) == ""
+    assert (city.member(jarl).fate, city.member(jarl)["battles"]) == ("dead", 1)
+    assert members.leader(city.books, "a").key == bonded
+    assert city["a"]["credits"] == cash + 8 * 5 - 10
+
+
+def test_the_next_report_asks_its_gang_for_an_injury_that_was_never_entered():
+    city, jarl = pair(places=())
+    city.fight(8, said={"out.a": jarl})
+    stem = f"{injuries.due(city.books, 'a')[0].key}.result"
+    own = {f"{stem}.outcome": "well", f"{stem}.changed": "def"}
+    assert "by how much" in city.fight(own=own)
+    assert city.last.problems[0].question == f"{stem}.by"
+    assert city.fight(own=own | {f"{stem}.by": -1}) == ""
+    jarl = city.member(jarl)
+    assert (jarl.fate, jarl.stat("def"), jarl["battles"]) == ("", jarl.usual("def") - 1, 2)
+
+
+def test_the_likely_heir_is_not_one_whose_own_fate_is_open():
+    city, jarl = pair()
+    veteran, other = city.hire("a", "bonded", xp=5), city.hire("a", "bonded")
+    city.fight(8, 8, said={"out.a": [jarl, veteran]})
+    enter(city)
+    city.do("a", "crown")
+    assert members.leader(city.books, "a").key == other
+
+
+def test_the_doctor_gives_no_full_recovery_that_the_table_lacks():
+    rows = [{"roll": "1-8", "name": "Minor Injury", "tags": ["minor-injury"]}]
+    city, jarl = pair(tables=[{"slug": "officer-injuries", "rows": rows}])
+    city.give(jarl, skill="doctor")
+    city.fight(2, said={"out.a": jarl})
+    assert due(city) == [("Minor Injury of Jarl", -1)]
+
+
+@pytest.mark.parametrize(("own", "count"), [({}, 2), ({"takedowns": 3}, 3)])
+def test_a_summary_gang_is_not_asked_for_casualties_that_the_report_lists(own, count):
+    city, _ = pair()
+    city.found("c", roster=False, places=())
+    group = city.hire("a", "hunters", 2)
+    city.fight(1, 1, gangs="ca", own=own, said={"out.a": group, f"out.a.{group}": 2})
+    assert city["c"]["takedowns"] == count
+    assert ("takedowns" in [each.question.key for each in city.last.asked]) == bool(own)
+
+
+@pytest.mark.parametrize("by", [{}, {"result.by": ""}, {"result.by": 0}])
+def test_a_characteristic_does_not_change_by_nothing(by):
+    city, jarl = pair()
+    group = city.hire("a", "hunters", xp=1)
+    city.fight(4, said={"out.a": jarl})
+    answers = {"result.name": "Keen", "result.changed": "rac"} | by
+    for verb, subject in (("injury", injuries.due(city.books, "a")[0].key), ("improve", group)):
+        assert "Say by how much RAC changes" in city.attempt("a", verb, subject, **answers)
+        assert city.last.problems[0].question == "result.by"
+
+
+def test_a_promoted_officer_keeps_the_groups_improvements_and_the_rolls_it_has_not_taken():
+    city, _ = pair(places=())
+    group = city.hire("a", "hunters", 2, xp=7)
+    city.fight()
+    city.do("a", "improve", group, **{"result.name": "Steady"})
+    city.do("a", "improve", group, **{"result.changed": "mac", "result.by": 1})
+    city.do("a", "recruit", "", 1)
+    city.do("a", "promote", group)
+    officer = members.officers(city.books, "a")[-1]
+    (card,) = (
+        c for c in city.play.rosters.roster(city.books, "a").fighters if c.key == officer.key
+    )
+    assert (card.skills, card.advancements) == ([("Steady", "an improvement")], 2)
+    assert (officer.stat("mac"), improvements.due(officer)) == (officer.usual("mac") + 1, 2)
+    for name in ("Quick", "Tough"):
+        city.do("a", "improve", officer.key, **{"result.name": name})
+    assert list(city.member(officer.key).state.tallies("result")) == ["Quick", "Steady", "Tough"]
+    city.give(officer.key, xp=3)
+    assert improvements.due(city.member(officer.key)) == 1
+    city.do("a", "improve", officer.key)
+    assert city.member(officer.key)["skills_owed"] == 1
