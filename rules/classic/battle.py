@@ -11,7 +11,6 @@ from rules.classic.fighters import Fighter
 from rules.classic.injuries import Casualty
 from rules.classic.rerolls import Rerolls
 from rules.classic.territories import Takings
-from rules.dice import parse
 from rules.facts import Facts
 from rules.reports import Report, SideReport
 from rules.rosters import DEAD
@@ -87,8 +86,8 @@ class Side:
         named = {*self.out, *self.down, *self.eaten, *self.freed}
         named |= {each for doers in self.feats.values() for each, _ in doers}
         rule = for_role(self.scenario.crews, self.told.attacker)
-        sizes = parse(rule.size).results() if rule.size else [len(self.fit)]
-        is_limited = len(self.fit) > sizes[0]
+        least, most = rule.limits or (len(self.fit), len(self.fit))
+        is_limited = len(self.fit) > least
         is_capped = is_limited and not rule.reinforcements
         # Who was in a small crew cannot be guessed, and a wrong guess pays the wrong fighters.
         likely = [
@@ -103,11 +102,11 @@ class Side:
         )
         self.crew = [each for each in self.able if each in crew or each in named]
         count = sum(each in self.fit for each in self.crew)
-        if is_capped and count > sizes[-1]:
+        if is_capped and count > most:
             self.books.flags.append(
-                f"{self.name} list {count} fighters, and the scenario allows {sizes[-1]}."
+                f"{self.name} list {count} fighters, and the scenario allows {most}."
             )
-        elif is_capped and count < sizes[0]:
+        elif is_capped and count < least:
             self.books.flags.append(
                 f"{self.name} list {count} of a crew of {rule.size}. "
                 "Only those listed earn Experience."
