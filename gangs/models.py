@@ -86,7 +86,8 @@ class Gang(models.Model):
             self.wealth - self.rating - sum(self.counters.get(c, 0) for c in ("credits", STASHED))
         )
         figures = self.counters, self.has_roster, rated, unrated
-        return GangState(self.key, self.name, self.house, *figures, self.zone_key, self.contends)
+        standing = self.zone_key, self.contends, self.retired
+        return GangState(self.key, self.name, self.house, *figures, *standing)
 
     @property
     def contends(self) -> bool:

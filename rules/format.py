@@ -78,6 +78,10 @@ class Format(ABC):
     """A player may see only what is filed under their own gang, or under none."""
     before_battle = ""
     """What to do before preparing one."""
+    on_retiring = "Its player can found another."
+    """What follows when a gang retires."""
+    has_second_chances = True
+    """A player may found another gang after one of theirs has fought."""
     sequel_name = ""
     """What the next campaign of the same club is called, if this format has one."""
     lineages: Mapping[str, Lineage] = {}
@@ -178,6 +182,10 @@ class Format(ABC):
     @abstractmethod
     def stake_objection(self, books: Books, terms: Terms, links: Links | None) -> str:
         """Why these gangs cannot fight over that place. Without links, the map is not consulted."""
+
+    def scenario_objection(self, books: Books, terms: Terms) -> str:
+        """Why the challenger cannot propose that scenario."""
+        return ""
 
     def picks_stake(self, books: Books, gang: str) -> bool:
         """Whether this gang, when challenged, may name another stake."""

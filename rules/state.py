@@ -28,6 +28,7 @@ class GangState:
     """Its Zone or team."""
     contends: bool = True
     """It can win: it has not retired, and is not the arbitrator's own creature."""
+    retired: bool = False
 
     def __getitem__(self, counter: str) -> int:
         if counter == "wealth":

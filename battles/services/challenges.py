@@ -71,6 +71,10 @@ def issue(
         play_on=_day(campaign, play_on),
         message=text.one_line(message, "message", LONGEST_MESSAGE),
     )
+    if scenario:
+        books = queries.books_for(campaign, gangs)
+        if objection := campaign.play.scenario_objection(books, challenge.terms):
+            raise Invalid(objection, "scenario")
     _stake(campaign, challenge, stake)
     challenge.save()
     if challenge.message:

@@ -115,10 +115,11 @@ class RecordForm(RulesForm):
         section: Section,
         source: Data | None,
         is_new: bool,
+        in_force: Ruleset,
     ):
         """A new record may have a source too, of which it starts as a copy."""
         super().__init__(post, book, draft, section)
-        rows, self.is_new = section.shape, is_new
+        rows, self.is_new, self.in_force = section.shape, is_new, in_force
         self.key = source[rows.key] if source else ""
         self.records: list[Data] = section.within(self.glossary.data)
         fields = {n: f for n, f in rows.item.fields.items() if n != rows.key}
@@ -151,8 +152,7 @@ class RecordForm(RulesForm):
         layer = self.section.layer([record])
         if self.companion and self.beside:
             layer = overlay(layer, self._beside(record), keep=True)
-        # The very same record again is only the form sent twice.
-        if twin and amend(self.draft, layer) != self.draft:
+        if twin and not self._is_sent_twice(layer):
             self.main.at(["name"]).error = gettext("That %(thing)s is already there.") % {
                 "thing": rows.one
             }
@@ -161,6 +161,12 @@ class RecordForm(RulesForm):
                 % {"twin": twin["name"]}
             )
         return layer
+
+    def _is_sent_twice(self, layer: Data) -> bool:
+        """The very same record already waits to be added."""
+        known = self.section.within(self.in_force.model_dump(mode="json"))
+        is_known = any(each["slug"] == self.key for each in known)
+        return not is_known and amend(self.draft, layer) == self.draft
 
     def _beside(self, record: Data) -> Data:
         assert self.companion is not None

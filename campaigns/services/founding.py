@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from django.contrib.auth.models import User
+from django.db.models import Q
 from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Member
@@ -121,7 +122,23 @@ def _founder(seat: Seat, mine: bool) -> User | None:
         raise Conflict(gettext("This campaign is over."))
     if mine:
         _require_free_hands(seat.campaign, member.user)
+        _require_first_chance(seat.campaign, member.user)
     return member.user if mine else None
+
+
+def _require_first_chance(campaign: Campaign, player: User) -> None:
+    """Leaving the campaign takes a player's name off their gang, but not off its founding."""
+    if campaign.play.has_second_chances:
+        return
+    founded = campaign.batches.filter(kind=Batch.Kind.FOUNDING, actor=player)
+    keys = [source.removeprefix("found:") for source in founded.values_list("source", flat=True)]
+    theirs = Q(player=player) | Q(player=None, key__in=keys, retired=True, arbitrated=False)
+    stages = ("pending", "returned", "approved")
+    if fought := campaign.gangs.filter(theirs, sides__battle__stage__in=stages).first():
+        raise Conflict(
+            gettext("%(gang)s have fought, and in %(format)s a player has no second gang.")
+            % {"gang": fought, "format": campaign.play.name}
+        )
 
 
 def _figures(
@@ -259,3 +276,6 @@ def retire_gang(seat: Seat, gang: Gang, retired: bool) -> None:
     register.set_retired(gang, retired)
     unsettle(seat)
     give_notice(seat, f"{gang} {'retired' if retired else 'returned'}", gang)
+    if retired and seat.campaign.status != Campaign.Status.FINISHED:
+        # An adjustment can be undone, so it never bars the voiding of an earlier battle.
+        phases.reconcile(seat, [gang.key], f"What {gang} left behind", Batch.Kind.ADJUSTMENT)

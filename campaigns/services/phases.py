@@ -28,15 +28,18 @@ def deal(seat: Seat) -> None:
         enter(seat, books, Batch(source=scope, kind=Batch.Kind.FOUNDING, title=title))
 
 
-def reconcile(seat: Seat, keys: Collection[str | None]) -> None:
-    """An undo out of order may leave gangs with what no longer follows from their holdings."""
+def reconcile(
+    seat: Seat,
+    keys: Collection[str | None],
+    title: str = "What the undo led to",
+    kind: str = Batch.Kind.NOTICE,
+) -> None:
+    """A retirement, or an undo out of order, may leave gangs with what is no longer theirs."""
     campaign = seat.campaign
     scope, gangs = f"k{campaign.batches.count()}", list(campaign.gangs.filter(key__in=keys))
     books, _ = work_out(seat, scope, gangs, campaign.play.reconcile)
     if books.effects:
-        enter(
-            seat, books, Batch(source=scope, kind=Batch.Kind.NOTICE, title="What the undo led to")
-        )
+        enter(seat, books, Batch(source=scope, kind=kind, title=title))
 
 
 def reveal(seat: Seat, place: str) -> bool:

@@ -129,7 +129,9 @@ def record_page(request: HttpRequest, seat: Seat, section: str, record: str = ""
     source = records.get(key or request.GET.get("copy", ""))
     if key and source is None:
         raise Http404
-    form = forms.RecordForm(posted(request), campaign.book_rules, draft, found, source, not key)
+    form = forms.RecordForm(
+        posted(request), campaign.book_rules, draft, found, source, not key, campaign.rules
+    )
     hidden = rows.item.fields.get("hidden")
     if key and source and hidden and not hidden.say.get("fixed") and "hide" in request.POST:
         layer = found.layer([{rows.key: key, "hidden": request.POST["hide"] == "yes"}])
@@ -143,6 +145,7 @@ def record_page(request: HttpRequest, seat: Seat, section: str, record: str = ""
         form,
         titles[key] if key else gettext("A new %(thing)s") % {"thing": rows.one},
         source=source,
+        is_new=not key,
         can_hide=key and hidden and not hidden.say.get("fixed"),
         originals=sorted(titles.items(), key=lambda pair: pair[1])
         if not (rows.say.get("closed") or rows.say.get("uncopied"))
@@ -154,15 +157,17 @@ def _edit(
     request: HttpRequest, seat: Seat, form: forms.RulesForm, title: str, **context: Any
 ) -> HttpResponse:
     if form.is_sent:
+        before = seat.campaign.proposed_rules
         try:
             house_rules.propose(seat, form.layer())
         except (Invalid, Conflict) as refusal:
             form.refuse(refusal)
         else:
             seat.campaign.refresh_from_db()
+            now, is_new = seat.campaign.proposed_rules, context.get("is_new")
             done = (
                 gettext("Saved. %(waits)s") % {"waits": WAITS}
-                if seat.campaign.proposed_rules
+                if now and (is_new or now != before)
                 else gettext("Nothing is changed.")
             )
             messages.success(request, done)

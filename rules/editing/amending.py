@@ -13,6 +13,7 @@ from rules.editing.shapes import Shape, shape_of
 from rules.errors import Invalid
 from rules.layers import Data, overlay
 from rules.schema import Ruleset
+from rules.state import STASHED
 
 DEEPEST = 12
 LONGEST_LIST = 3000
@@ -20,6 +21,8 @@ MOST_VALUES = 300_000
 LONGEST_TEXT = 2000
 LARGEST_NUMBER = 1_000_000
 MOST_FAULTS = 20
+WORKED_OUT = ("wealth", "territories", "recruitment", STASHED)
+"""The rules read or write these figures by name, even in a format that has no such counter."""
 
 COMPLAINTS = {
     "missing": "This is needed.",
@@ -122,8 +125,25 @@ def edit(rules: Ruleset, *layers: Data) -> Ruleset:
     edited = amend(rules, *layers)
     if label := next(_fixed(shape_of(type(rules)), difference(rules, edited, terse=True)), None):
         raise Invalid(f"House rules cannot change “{label}”.")
+    if faults := list(_counter_faults(rules, edited)):
+        raise Misfit(faults)
     check_limits(edited.model_dump(mode="json"))
     return edited
+
+
+def _counter_faults(rules: Ruleset, edited: Ruleset) -> Iterator[Fault]:
+    """Only in what changes, so that a counter stored earlier blocks no other edit."""
+    for new in edited.counters:
+        old, at = rules.counter.get(new.slug), ("counters", new.slug)
+        if old is None and new.slug in WORKED_OUT:
+            complaint = (
+                f"{new.name}: Turfbook keeps a figure called “{new.slug}”. Choose another name."
+            )
+            yield Fault((*at, "name"), new.name, complaint)
+        is_changed = old is None or (old.start, old.floor) != (new.start, new.floor)
+        if is_changed and new.floor is not None and new.start < new.floor:
+            complaint = f"It cannot start at {new.start} if it never falls below {new.floor}."
+            yield Fault((*at, "start"), new.name, complaint)
 
 
 def extend(rules: Ruleset, other: Ruleset) -> Ruleset:

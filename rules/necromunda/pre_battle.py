@@ -1,6 +1,6 @@
 """The pre-battle sequence. It changes no figure: it settles what is to be played, and by whom."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -117,13 +117,21 @@ def _rank(steps: Preparation) -> None:
     steps.say("Ratings, the lowest first", *lines, tied)
 
 
+def _is_bereft(books: Books, gang: str, foes: Collection[str]) -> bool:
+    return any(each.captor in foes for each in fighters.roster(books, gang))
+
+
+def may_rescue(books: Books, gang: str, foes: Collection[str]) -> bool:
+    """A summary gang's captives are on paper. Where none are ever taken, one is made up."""
+    is_unknown = not books[gang].has_roster or books.phase == "skirmish"
+    return is_unknown or _is_bereft(books, gang, foes)
+
+
 def find_rescuer(steps: Preparation) -> str:
     books = steps.books
     if books.rules.scenario[RESCUE].hidden:
         return ""
-    bereft = [
-        g for g in steps.gangs if any(f.captor in steps.gangs for f in fighters.roster(books, g))
-    ]
+    bereft = [gang for gang in steps.gangs if _is_bereft(books, gang, steps.gangs)]
     bereft.sort(key=lambda gang: len(fighters.available(books, gang)))
     for gang in bereft:
         label = f"Do {steps.name(gang)} attempt a rescue?"
@@ -134,6 +142,8 @@ def find_rescuer(steps: Preparation) -> str:
 
 def pick_scenario(steps: Preparation, label: str) -> str:
     options = {each.slug: each.name for each in on_offer(steps.books.rules.scenarios)}
+    if not any(may_rescue(steps.books, gang, steps.gangs) for gang in steps.gangs):
+        options.pop(RESCUE, None)
     return steps.choose("scenario", label, options)
 
 

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 
 from battles.queries.challenges import rivals
 from battles.services import approval, challenges, reporting, voiding
@@ -10,8 +11,12 @@ from campaigns.queries.calendar import today
 from campaigns.services import adjustments, events, founding, setup
 from gangs.services.undo import InTheWay
 from rules.catalogue import built_in
+from rules.contest import Terms
 from rules.errors import Conflict, Forbidden, Invalid
+from rules.necromunda import captives
+from rules.necromunda.fighters import fighter
 from tests.support.club import Club, api, browser
+from tests.support.ground import write
 
 pytestmark = pytest.mark.django_db
 
@@ -248,3 +253,65 @@ def test_a_summary_gangs_spare_gear_counts_as_wealth(dominion):
     assert dominion.approved(dominion.a)["stashed"] == 0
     assert "stashed" not in dominion.side(battle, dominion.a).left_open
     assert dominion.faults() == []
+
+
+def test_a_retired_gangs_territories_can_be_fought_for(dominion):
+    club, place = dominion, dominion.places()[0]
+    club.play(club.c, club.a, stake=place.key)
+    to_takeover(club)
+    founding.retire_gang(club.seat(club.c), club.c, True)
+    assert [each.slug for each in club.places(club.c)] == ["settlement"]
+    assert club.approved(club.c)["territories"] == 1
+    club.challenge(club.a, club.b, place.key)
+    club.play(club.a, club.b, stake=place.key)
+    assert (holder_of(place), club.faults()) == (club.a, [])
+
+
+def test_what_a_gang_wins_in_a_report_approved_after_it_retired_is_unclaimed(dominion):
+    club, place = dominion, dominion.places()[0]
+    battle = club.report(club.c, club.a, stake=place.key)
+    founding.retire_gang(club.seat(club.c), club.c, True)
+    club.approve(battle)
+    assert (holder_of(place), club.faults()) == (None, [])
+
+
+def test_a_dominion_shows_gang_rating_and_prints_wealth_once(dominion):
+    gang = dominion.muster("Deep Moles", "orlock", "leader")
+    client = browser(gang.player)
+    assert 'data-label="Rating">900<' in client.get(dominion.campaign.get_absolute_url()).text
+    assert "<dt>Rating</dt>" in client.get(dominion.a.get_absolute_url()).text
+    sheet = client.get(reverse("print", args=[gang.pk])).text
+    assert (sheet.count("Rating <b>120</b>"), sheet.count("Wealth <b>")) == (1, 1)
+
+
+@pytest.mark.parametrize("format", ["turf-war", "dominion"])
+def test_a_rescue_needs_a_captive_in_that_gangs_hands(format):
+    club = Club(format=format)
+    gang = club.muster("Deep Moles", "orlock")
+    write(club.arbitrator, lambda b: captives.capture(b, fighter(b, gang.crew[2]), club.b.key))
+    with pytest.raises(Invalid, match="nobody to rescue"):
+        club.challenge(gang, club.a, scenario="rescue-mission")
+    assert club.challenge(gang, club.b, scenario="rescue-mission").state == "accepted"
+    assert club.challenge(club.a, club.c, scenario="rescue-mission").state == "accepted"
+
+
+def test_a_skirmish_rescue_needs_no_captive():
+    club = Club(format="tournament", start=False)
+    gang = club.muster("Deep Moles", "orlock")
+    club.start()
+    terms = Terms((gang.key, club.a.key), None, "rescue-mission", gang.key)
+    assert club.campaign.play.scenario_objection(club.look(gang), terms) == ""
+
+
+@pytest.mark.parametrize("leaves", [False, True])
+def test_last_gang_standing_gives_no_second_gang_to_a_player_who_has_fought(leaves):
+    club = Club(format="last-gang-standing")
+    club.play(club.a, club.b, answers={f"wiped.{club.b.key}": True})
+    beaten, unblooded = club.b.player, club.c.player
+    for gang in (club.b, club.c):
+        founding.retire_gang(club.seat(gang), gang, True)
+    if leaves:
+        founding.hand_over(club.arbitrator, club.b, None)
+    with pytest.raises(Conflict, match="no second gang"):
+        founding.found_gang(club.seat(beaten), "Fresh Faces", "orlock")
+    assert founding.found_gang(club.seat(unblooded), "Second Thoughts", "orlock").contends

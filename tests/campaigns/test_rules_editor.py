@@ -109,6 +109,11 @@ def test_rows_come_and_go_and_a_question_becomes_a_condition(club):
         ("edit/careers-favours/", {"f.s1.roll": "5-3"}, "No Effect, Roll: “5-3” is not a roll"),
         ("new/events/", {"f.name": "Fog", "f.roll": "17"}, "Fog: a D66 never gives 17"),
         ("new/counters/", {"f.name": ""}, "Name: This is needed"),
+        ("new/houses/", {"f.name": "Orlock"}, "Orlock is already there"),
+        ("new/counters/", {"f.name": "Credits"}, "Credits is already there"),
+        ("new/counters/", {"f.name": "Wealth"}, "Choose another name"),
+        ("new/counters/", {"f.name": "Debt", "f.start": "-5"}, "Debt: It cannot start at -5"),
+        ("edit/counters/reputation/", {"f.floor": "2"}, "never falls below 2"),
         ("edit/items/autogun/", {"beside.price": "-1"}, "Trading Post: Enter 0 or more"),
         (
             "edit/fighter-types/orlock-juve/",
@@ -143,3 +148,17 @@ def test_a_record_is_found_and_hidden(club):
     assert all("lasma" in record["title"] for record in found)
     browser(club.host).post(f"/campaigns/{club.pk}/rules/edit/items/autogun/", {"hide": "yes"})
     assert club.campaign.proposed_rules == {"items": [{"slug": "autogun", "hidden": True}]}
+
+
+def test_it_says_saved_only_when_something_was(club):
+    def told(path, typed=None):
+        form = editor(club, path)
+        form.save(typed)
+        return form.client.get(form.page.url).text
+
+    debt = {"f.name": "Debt", "f.start": "-5", "f.floor": ""}
+    assert "Saved." in told("new/counters/", debt)
+    assert "Nothing is changed." in told("edit/counters/credits/")
+    house_rules.enact(club.arbitrator)
+    assert club.approved(club.a)["debt"] == -5
+    assert "already there" in editor(club, "new/counters/").refused(debt)

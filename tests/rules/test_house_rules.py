@@ -236,7 +236,7 @@ def meddled(random, rules, tries):
         if section.shape.key:
             value = [row for row in value if row not in section.within(glossary.data)]
         with suppress(Invalid):
-            rules = amend(rules, section.layer(value))
+            rules = edit(rules, section.layer(value))
             glossary = Glossary(rules)
     return rules
 

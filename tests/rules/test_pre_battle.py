@@ -168,7 +168,29 @@ def test_the_enforcers_hold_a_fighter_on_a_six(defiant):
 
 @pytest.mark.parametrize("scenario", sorted(RULES.scenario))
 def test_every_scenario_can_be_prepared(scenario):
-    plan = prepare(Veterans(), AGREED | {"scenario": scenario, "attacker": "a"}, rest=2)
+    t = Veterans()
+    if scenario == "rescue-mission":
+        t.seize(t.foe)
+    plan = prepare(t, AGREED | {"scenario": scenario, "attacker": "a", "rescue.b": "none"}, rest=2)
     assert plan.is_complete
     assert all(crew(plan, gang) for gang in "ab")
     assert all(len(set(hand)) == len(hand) for hand in plan.hands.values())
+
+
+def test_players_can_agree_on_a_rescue_only_if_there_is_a_captive():
+    def is_offered(t):
+        answers = {"method": "agreed", "rescue.b": "none", "scenario": "rescue-mission"}
+        _, plan = run(
+            lambda books: t.play.prepare(books, Terms(("a", "b")), answers),
+            t.world,
+            (),
+            1,
+            t.in_force,
+            t.rules,
+        )
+        return plan.scenario == "rescue-mission"
+
+    t = Veterans()
+    assert not is_offered(t)
+    t.seize(t.foe)
+    assert is_offered(t)

@@ -72,6 +72,12 @@ class NecromundaFormat(Format):
             return "The stake must be a territory that is neutral or held by a gang in this battle."
         return "" if self.is_stakeable(place) else f"This {place.name} can never be staked."
 
+    def scenario_objection(self, books: Books, terms: Terms) -> str:
+        gang = terms.challenger
+        if terms.scenario != pre_battle.RESCUE or pre_battle.may_rescue(books, gang, terms.gangs):
+            return ""
+        return f"There is nobody to rescue: that gang holds no fighter of {books[gang].name}."
+
     def prepare(self, books: Books, terms: Terms, answers: Mapping[str, object]) -> Plan:
         return pre_battle.prepare(books, terms, answers)
 

@@ -60,10 +60,14 @@ class Dominion(NecromundaFormat):
     layers: tuple[str, ...] = ("dominion",)
     options = HOUSE_RULES
     ranked_by = ("territories", "reputation", "wealth")
-    columns = ("territories", "reputation", "wealth", "credits")
+    columns = ("territories", "reputation", "rating", "wealth", "credits")
     length = "phases"
     usual_cycles = 7
     has_map = True
+    on_retiring = (
+        "Its Territories, except its home, become unclaimed. If it returns, only the arbitrator "
+        "can give them back. Its player can found another gang."
+    )
     verbs = chores.VERBS | dominion_chores.VERBS
     lineages = {"splinter": lineage.SPLINTER}
     first_phase = OCCUPATION
@@ -86,6 +90,9 @@ class Dominion(NecromundaFormat):
         deck.deal(books)
 
     def reconcile(self, books: Books) -> None:
+        for place in deck.in_play(books):
+            if place.gang and books[place.gang].retired:
+                books.move(place, None, "given up on retiring")
         super().reconcile(books)
         tenure.reconcile(books)
 

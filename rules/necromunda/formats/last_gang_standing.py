@@ -49,6 +49,8 @@ class LastGangStanding(War):
     length = "fixed"
     usual_cycles = 1
     has_map = False
+    has_second_chances = False
+    on_retiring = "Once it has fought, its player cannot found another."
 
     def schedule(self, cycles: int) -> list[str]:
         return ["bloodbath"]
