@@ -139,8 +139,8 @@ def _blank_report(request: HttpRequest, seat: Seat) -> HttpResponse:
     else:
         data = QueryDict(draft.form if draft else "")
     context = {"draft": draft, "prepared": prepared, "challenge": challenge}
-    context["hidden_crews"] = prepared and prepared.hidden_gangs(seat)
-    return show(request, seat, "battles/report.html", form=ReportForm(seat, data), **context)
+    form, hidden = ReportForm(seat, data), prepared.hidden_gangs(seat) if prepared else []
+    return show(request, seat, "battles/report.html", form=form, hidden_crews=hidden, **context)
 
 
 def _awaited(seat: Seat, asked: QueryDict) -> tuple[Table | None, Challenge | None]:

@@ -321,6 +321,9 @@ def test_every_scenario_asks_offline_what_it_asks_online(club, signed_in):
         Facts(books, Report("", scenario.slug, 1, sides))
         questions = [asked.question for asked in books.asked]
         questions = [q for q in questions if [key for key, _ in q.options] != ["none"]]
+        if scenario.slug == "the-gauntlet":
+            # The roster's listed casualties are its rival's tallies.
+            questions = [q for q in questions if not q.key.endswith(f".{club.b.key}")]
         wanted.append([[q.key, q.label, q.likely, [*map(list, q.options)]] for q in questions])
         cases.append([scenario.slug, [vars(side) | {"key": side.gang} for side in sides]])
     assert any(wanted)
