@@ -3,10 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from django.utils.translation import gettext_lazy
 
@@ -18,7 +19,10 @@ from campaigns.queries.events import books_now
 from campaigns.queries.placeholders import awaited
 from gangs.models import Gang
 from gangs.queries import world_of
-from rules.rosters import Card, Gear
+from gangs.readers.values import written
+from rules.books import Books
+from rules.imports import Status
+from rules.rosters import Card, Gear, Rosters
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -79,37 +83,61 @@ def _battles(campaign: Campaign) -> Iterator[Row]:
 
 
 def _rosters(campaign: Campaign) -> Iterator[Row]:
-    """As approved, like the standings. Each gang's stash follows its fighters."""
+    """As approved, like the standings."""
     gangs = list(campaign.gangs.filter(tracking=Gang.Tracking.ROSTER).order_by("name"))
-    books, rosters = books_now(campaign, world_of(campaign.pk, gangs)), campaign.play.rosters
+    uses = Counter(gang.name.casefold() for gang in gangs)
+    # A retired gang's name can be taken again, and two rosters must not read as one.
+    names = {
+        gang.key: f"{gang.name} (retired, {gang.key})"
+        if gang.retired and uses[gang.name.casefold()] > 1
+        else gang.name
+        for gang in gangs
+    }
+    books = books_now(campaign, world_of(campaign.pk, gangs))
+    return roster_rows(books, campaign.play.rosters, names)
+
+
+def roster_rows(books: Books, rosters: Rosters, names: Mapping[str, str]) -> Iterator[Row]:
+    """Each gang's stash follows its fighters. `names` gives the gangs' names by their keys."""
     stats = rosters.characteristics(books)
     yield [
-        *("Gang", "Name", "Type", "Status", "Cost", "XP", *stats, "Equipment", "Skills"),
+        *("Gang", "House", "Name", "Type", "Status", "Cost", "XP", *stats, "Equipment", "Skills"),
         *("Injuries", "Advancements", "Battles", "Takedowns", "Notes"),
     ]
-    for gang in gangs:
-        roster = rosters.roster(books, gang.key)
+    for gang, name in names.items():
+        about, roster = (
+            (name, books.rules.house[books[gang].house].name),
+            rosters.exported(books, gang),
+        )
         for card in (*roster.fighters, *roster.gone):
-            yield [gang.name, *_fighter(card, stats)]
+            yield [*about, *_fighter(card, stats)]
         if roster.stash:
             worth, blanks = sum(item.value for item in roster.stash), [None] * len(stats)
-            yield [gang.name, "Stash", None, None, worth, None, *blanks, _list(roster.stash)]
+            yield [*about, "Stash", None, None, worth, None, *blanks, _list(roster.stash)]
 
 
 def _fighter(card: Card, stats: Sequence[str]) -> Row:
     profile = {s.short: int(s.value) if s.value.isdecimal() else s.value for s in card.stats}
     return [
-        *(card.name, card.role, card.condition or "Active", card.cost, card.xp),
+        *(card.name, card.role, _status(card), card.cost, card.xp),
         *map(profile.get, stats),
-        _list([*card.gear, *card.fittings]),
-        ", ".join(name for name, _ in card.skills),
-        ", ".join(card.injuries),
+        _list(card.gear),
+        written(name for name, _ in card.skills),
+        written(card.injuries),
         *(card.advancements, card.battles, card.takedowns, card.notes),
     ]
 
 
+def _status(card: Card) -> str:
+    """A word that an import reads, and then the details."""
+    status = (
+        card.status if card.status in get_args(Status) else "retired" if card.is_gone else "active"
+    )
+    return status.capitalize() + (f": {card.condition}" if card.condition else "")
+
+
 def _list(gear: Sequence[Gear]) -> str:
-    return ", ".join(item.name for item in gear)
+    return written(item.name for item in gear)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from campaigns.permissions import Seat
 from campaigns.services.founding import LARGEST_FIGURE
 from gangs import readers
 from gangs.api import GangFigures, gang_in
-from gangs.import_forms import KINDS, STATUSES, Table, content_of, named
+from gangs.import_forms import KINDS, STATUSES, Table, content_of, named, picked
 from gangs.models import Gang
 from gangs.readers import Sheet
 from rules.changes import summarise
@@ -41,7 +41,10 @@ class Upload(Fields):
         default=False, help_text="An arbitrator's new gang is unclaimed unless so."
     )
     gang = s.IntegerField(required=False, help_text="The gang to update, whatever the file says.")
-    name = s.CharField(default="", help_text="For a gang that the file does not name.")
+    name = s.CharField(
+        default="",
+        help_text="For a gang that the file does not name, or to pick one of several rosters.",
+    )
     house = s.CharField(default="")
     kind = s.ChoiceField(list(KINDS), required=False, help_text="Of a table. Guessed if left out.")
     columns = s.CharField(required=False, help_text="Each column's field, with commas between.")
@@ -134,6 +137,7 @@ def _given(seat: Seat, body: dict[str, Any]) -> tuple[Statement, Gang | None, bo
         columns = [each.strip() for each in body["columns"].split(",")] if "columns" in body else []
         read = Table(seat, read, body.get("kind", ""), columns).statement()
     gang = gang_in(seat.campaign, body["gang"], "gang") if "gang" in body else None
+    read = picked(seat, read, gang, body["name"])
     return named(read, body["name"], body["house"]), gang, body["mine"]
 
 

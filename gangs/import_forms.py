@@ -1,6 +1,5 @@
 """The forms of the import pages, and what the API shares with them."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -17,10 +16,12 @@ from campaigns.models.imports import STATEMENT
 from campaigns.permissions import Seat
 from campaigns.services.founding import LARGEST_FIGURE
 from gangs import readers
-from gangs.readers import Kind, Sheet, limits
+from gangs.models import Gang
+from gangs.readers import Kind, Sheet, limits, values
 from gangs.text import one_line
 from rules.errors import Invalid
-from rules.imports import StatedFighter, Statement
+from rules.imports import StatedFighter, Statement, Terms
+from rules.matching import loosely
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -40,8 +41,8 @@ SHEET = TypeAdapter(Sheet)
 SALT = "import"
 
 
-def characteristics(campaign: Campaign) -> dict[str, str]:
-    return campaign.play.importer.characteristics(campaign.rules)
+def terms(campaign: Campaign) -> Terms:
+    return campaign.play.importer.terms(campaign.rules)
 
 
 def content_of(file: "UploadedFile[Any]") -> bytes:
@@ -67,6 +68,28 @@ def unpack(packed: str) -> Statement | Sheet:
     return STATEMENT.validate_python(data)
 
 
+def picked(seat: Seat, statement: Statement, gang: Gang | None, name: str) -> Statement:
+    """Of several rosters, the one that is named or being updated, or else a player's own."""
+    if len(statement.gangs) < 2 or statement.gangs[0].fighters is None:
+        return statement
+    if not (gang or name or seat.arbitrates):
+        gang = next(filter(seat.plays, seat.campaign.gangs.filter(retired=False)), None)
+    wanted = name or (gang.name if gang else "")
+    if not wanted and seat.arbitrates:
+        return statement
+    found = [each for each in statement.gangs if each.name == wanted]
+    found = found or [each for each in statement.gangs if loosely(each.name) == loosely(wanted)]
+    if not found:
+        names = values.listed(each.name for each in statement.gangs)
+        raise Invalid(
+            _("This file holds several gangs: %(names)s. Give the name of the one to import.")
+            % {"names": names},
+            "name",
+        )
+    warning = _("Only %(gang)s are read from this file.") % {"gang": found[0].name}
+    return replace(statement, gangs=found[:1], warnings=[warning, *statement.warnings])
+
+
 def named(statement: Statement, name: str, house: str) -> Statement:
     """With the name that the importer gave its one gang, and a House for any that lacks one."""
     name, house = one_line(name, "name", 60), one_line(house, "house", 60)
@@ -79,13 +102,24 @@ def named(statement: Statement, name: str, house: str) -> Statement:
 
 
 class Table:
-    """A sheet with its columns' meanings: the guessed ones, unless others are given."""
+    """A sheet with its columns' meanings: the guessed ones, unless others are given.
+
+    It has no kind while it looks like none that can be imported, and none has been chosen.
+    """
 
     def __init__(self, seat: Seat, sheet: Sheet, kind: str, mapping: Sequence[str] | None) -> None:
-        self.sheet, self.stats = sheet, characteristics(seat.campaign)
-        self.kind = kind if kind in KINDS else readers.guess_kind(sheet, self.stats)
-        self.fields = readers.columns(self.kind, self.stats)
-        self.mapping = mapping or readers.guess(sheet, self.kind, self.stats)
+        self.sheet, self.terms = sheet, terms(seat.campaign)
+        self.kind: Kind | None = None
+        self.refusal = Invalid("")
+        try:
+            self.kind = kind if kind in KINDS else readers.guess_kind(sheet, self.terms)
+        except Invalid as refusal:
+            self.refusal = refusal
+        self.fields: dict[str, str] = {}
+        self.mapping: Sequence[str] = []
+        if self.kind:
+            self.fields = readers.columns(self.kind, self.terms)
+            self.mapping = mapping or readers.guess(sheet, self.kind, self.terms)
 
     @property
     def columns(self) -> list[tuple[str, str, str]]:
@@ -101,13 +135,15 @@ class Table:
         ]
 
     def statement(self) -> Statement:
+        if self.kind is None:
+            raise self.refusal
         if len(self.mapping) != len(self.sheet.header) or {*self.mapping} - {"", *self.fields}:
             raise Invalid(
                 _("Give each of the %(columns)s columns nothing, or one of: %(names)s.")
                 % {"columns": len(self.sheet.header), "names": ", ".join(self.fields)},
                 "columns",
             )
-        return readers.interpret(self.sheet, self.kind, self.mapping, self.stats)
+        return readers.interpret(self.sheet, self.kind, self.mapping, self.terms)
 
 
 class UploadForm(forms.Form):
@@ -140,11 +176,13 @@ class Things(forms.CharField):
         super().__init__(label=label, required=False, max_length=4000, **more)
 
     def prepare_value(self, value: Any) -> Any:
-        return ", ".join(value) if isinstance(value, list | tuple) else value
+        return values.written(value) if isinstance(value, list | tuple) else value
 
     def clean(self, value: Any) -> Any:
-        parts = re.split(r",(?![^()]*\))", super().clean(value))
-        return [" ".join(part.split()) for part in parts if part.strip()]
+        try:
+            return values.things(values.clean(super().clean(value)))
+        except values.Unreadable as fault:
+            raise forms.ValidationError(f"{fault}.") from None
 
 
 def _count(
@@ -185,7 +223,8 @@ class FighterForm(forms.Form):
             name: value for name, value in self.cleaned_data.items() if value not in (None, "")
         }
         profile = {s: given.pop(f"stat-{s}") for s in self.stats if f"stat-{s}" in given}
-        return StatedFighter(**given, profile=profile)
+        # The form shows the whole card, so what is empty in it is empty.
+        return StatedFighter(**given, profile=profile, given=list(self.base_fields))
 
 
 class StashForm(forms.Form):

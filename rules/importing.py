@@ -1,18 +1,21 @@
 """What a game does with a file's gangs and prices, and with a gang that gives up its roster."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rules.books import Books
 from rules.errors import Invalid
-from rules.imports import StatedFighter, StatedGang, StatedPrice, StatedTerritory, Statement
+from rules.fighters import carried
+from rules.imports import StatedFighter, StatedGang, StatedPrice, StatedTerritory, Statement, Terms
 from rules.layers import Data
 from rules.schema import Ruleset
 from rules.state import ITEM, MARK, STASHED, SWITCHES, GangState, HoldingState
 
 ARCHIVED = "archived"
 """The fate of a fighter whose gang has gone over to a summary."""
+UNLISTED = "no longer on the roster"
+"""Why a fighter left whom a file did not list."""
 OLD_STASH = "archived-stash"
 
 
@@ -28,8 +31,7 @@ class Additions:
 
 class Importer(ABC):
     @abstractmethod
-    def characteristics(self, rules: Ruleset) -> dict[str, str]:
-        """Their names, by the keys of a stated profile."""
+    def terms(self, rules: Ruleset) -> Terms: ...
 
     def check(self, rules: Ruleset, statement: Statement) -> None:
         if statement.ruleset not in ("", rules.slug):
@@ -124,6 +126,48 @@ class Importer(ABC):
                 if now[figure] != before[figure]
                 if figure == "rating" or now.wealth - now.rating != before.wealth - before.rating
             ]
+
+
+def stays_gone(stated: StatedFighter, fighter: HoldingState) -> str:
+    """A warning if the fighter is dead or gone here, and the file does not say otherwise."""
+    cause = fighter.text("cause")
+    if stated.gives("status") or fighter.text("fate") in ("", ARCHIVED) or cause == UNLISTED:
+        return ""
+    return f"{fighter.name} is gone ({cause}), and stays so, as the file gives no status."
+
+
+def leaves(name: str) -> str:
+    return f"{name} is not in the file, and leaves the roster."
+
+
+def write_notes(books: Books, key: str, notes: str, most: int, reason: str = "") -> Iterator[str]:
+    """No notes leave the old ones, and so do the same words on other lines."""
+    fighter = books.world.holdings[key]
+    if notes and notes[:most].split() != fighter.text("notes").split():
+        books.set(key, "notes", notes[:most], reason)
+        if fighter.text("notes") and fighter.text("notes") not in notes:
+            yield f"The notes on {fighter.name} are replaced."
+    if len(notes) > most:
+        yield f"The notes on {fighter.name} are cut to {most} characters."
+
+
+def value_stash(books: Books, gang: str, total: int | None, old: Collection[str]) -> Iterator[str]:
+    """Share a stated total among the items that are not `old`, in proportion to their values."""
+    stash = carried(books, gang)
+    if total in (None, now := sum(item.count("value") for item in stash)):
+        return
+    assert total is not None
+    values = {item.key: item.count("value") for item in stash if item.key not in old}
+    weights = {key: value for key, value in values.items() if value} or dict.fromkeys(values, 1)
+    # Each keeps 1 at least, since an item worth nothing is taken to be unpriced.
+    spare, whole = total - now + sum(values.values()) - len(weights), sum(weights.values())
+    if not weights or spare < 0:
+        yield f"{books[gang].name}: the stash is worth {now:,} here, not {total:,}."
+        return
+    for key, weight in weights.items():
+        share = spare * weight // whole
+        books.set(key, "value", 1 + share)
+        spare, whole = spare - share, whole - weight
 
 
 def _old_stashes(books: Books, gang: str) -> list[HoldingState]:

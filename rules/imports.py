@@ -7,9 +7,26 @@ from typing import Literal
 JSON_EDITION, XML_EDITION = "necromunda-2017", "necromunda-1995"
 """The rulesets for which other tools export JSON, and XML."""
 
+Status = Literal["active", "recovery", "critical", "captured", "stabled", "dead", "retired"]
+UNRATED = ("stabled", "dead", "retired")
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A campaign's own words, by which a table's columns are known."""
+
+    characteristics: Mapping[str, str] = field(default_factory=dict)
+    """Their names, by the keys of a stated profile."""
+    short_names: Mapping[str, str] = field(default_factory=dict)
+    """By the same keys."""
+    counters: Sequence[str] = ()
+    territories: Sequence[str] = ()
+
 
 @dataclass(frozen=True)
 class StatedFighter:
+    """The `repr` is hashed to know a repeated file, and hashes are stored: add nothing to it."""
+
     name: str
     type: str
     cost: int
@@ -24,8 +41,19 @@ class StatedFighter:
     """Two of a thing are named twice."""
     skills: Sequence[str] = ()
     injuries: Sequence[str] = ()
-    status: Literal["active", "recovery", "captured", "dead", "retired"] = "active"
+    status: Status = "active"
     notes: str = ""
+    battles: int = field(default=0, repr=False)
+    given: Sequence[str] | None = field(default=None, repr=False, compare=False)
+    """The parts that the file states even if they are zero or empty, where the reader knows."""
+
+    def gives(self, part: str) -> bool:
+        """Whether a part, such as `xp` or `gear`, is stated. One that is not is left alone."""
+        if getattr(self, part) not in (0, "active", (), []):
+            return True
+        if self.given is None:
+            return bool(self.source_id) and part != "battles"
+        return part in self.given
 
 
 @dataclass(frozen=True)
@@ -52,6 +80,15 @@ class StatedGang:
     colour: str = ""
     """As #rrggbb."""
     notes: str = ""
+    stash_value: int | None = None
+    lists_stash: bool | None = field(default=None, compare=False)
+    """Whether an empty `stash` means that it is empty, where the reader knows."""
+
+    @property
+    def gives_stash(self) -> bool:
+        if self.lists_stash is None:
+            return bool(self.stash or (self.source_id and self.fighters is not None))
+        return bool(self.stash) or self.lists_stash
 
 
 @dataclass(frozen=True)
@@ -62,6 +99,7 @@ class StatedPrice:
     percent: int = 0
     """Of a weapon's price, in place of a cost."""
     rarity: int | None = None
+    """0 is Common, and None is not stated."""
     section: str = ""
 
 

@@ -142,6 +142,10 @@ class Rosters(ABC):
     @abstractmethod
     def roster(self, books: Books, gang: str) -> Roster: ...
 
+    def exported(self, books: Books, gang: str) -> Roster:
+        """For a spreadsheet. A game that imports rosters words it so that it reads back."""
+        return self.roster(books, gang)
+
     @abstractmethod
     def characteristics(self, books: Books) -> list[str]:
         """Their short names, for a blank card."""

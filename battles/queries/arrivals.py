@@ -31,11 +31,19 @@ class Arrival:
 
 
 def fingerprint(stated: StatedGang) -> str:
-    """Exports list the same fighters in any order."""
+    """Exports list the same fighters in any order.
+
+    The first half is of the values and the second of which are stated. Older ones have no second.
+    """
     fighters = None if stated.fighters is None else sorted(map(repr, stated.fighters))
     places = sorted(place.name for place in stated.territories)
     told = (stated.name, sorted(stated.figures.items()), fighters, sorted(stated.stash), places)
-    return hashlib.sha256(repr(told).encode()).hexdigest()[:24]
+    parts = sorted(repr((each, each.battles, each.given)) for each in stated.fighters or ())
+    return _hash(told) + _hash((parts, stated.gives_stash, stated.stash_value))
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:24]
 
 
 def _within_limits(stated: StatedGang, warnings: list[str]) -> StatedGang:
@@ -182,6 +190,8 @@ class Gate:
                 _("The file gives the House as %(stated)s. %(gang)s stay %(house)s.")
                 % {"stated": stated.house, "gang": gang, "house": house}
             )
+        if stated.colour and nearest_colour(stated.colour) != gang.colour:
+            warnings.append(_("%(gang)s keep their own colour.") % {"gang": gang})
         is_theirs = stated.source_id and stated.source_id == gang.source_id
         renamed = is_theirs and stated.name != gang.name and not self._taken(stated.name, gang)
         switches = stated.fighters is not None and not gang.has_roster
@@ -190,6 +200,8 @@ class Gate:
             gang,
             gang.key,
             hashed,
-            is_repeat=self.prints.get(gang.key) == hashed and not switches,
+            is_repeat=gang.key in self.prints
+            and hashed.startswith(self.prints[gang.key])
+            and not switches,
             new_name=stated.name if renamed else "",
         )

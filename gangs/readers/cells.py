@@ -1,7 +1,7 @@
 """A sheet's rows, read by field once its columns have meanings."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -27,6 +27,10 @@ class Entry:
     """The field, heading and text of each chosen cell that is not blank."""
     shown: str
     warnings: list[str]
+    dashed: Collection[str] = ()
+    """The fields whose cell says that there is nothing, as `-` or `none` does."""
+    in_use: Collection[str] = ()
+    """The fields that some row of the table fills in."""
 
     def warn(self, message: str) -> None:
         self.warnings.append(f"Line {self.line} ({self.shown}): {message}.")
@@ -62,6 +66,17 @@ class Entry:
         limits.ENTRIES.check(len(found), f"A list on line {self.line}")
         return found
 
+    def number(self, field: str) -> int | None:
+        """A dash is 0. An empty cell states nothing."""
+        return 0 if field in self.dashed else self.get(field, values.number)
+
+    def stated_things(self, field: str) -> list[str] | None:
+        """None if the list is unreadable, or its whole column is empty."""
+        if found := self.things(field):
+            return found
+        is_empty = field not in self.fields and (field in self.dashed or field in self.in_use)
+        return [] if is_empty else None
+
     def need(self, field: str, read: Callable[[str], T]) -> T:
         for key, heading, text in self.cells:
             try:
@@ -72,6 +87,14 @@ class Entry:
         raise LeftOut(f"it has no {field}")
 
 
+def row_name(text: str) -> str:
+    if "\n" in text and re.search("[,;|]", text.partition("\n")[0]):
+        raise values.Unreadable(
+            text, "runs on into the next lines: look for a stray quotation mark"
+        )
+    return values.name(text)
+
+
 def entries(
     sheet: Sheet, known: Mapping[str, Field], mapping: Sequence[str], warnings: list[str]
 ) -> list[Entry]:
@@ -80,25 +103,42 @@ def entries(
     for column, field in enumerate(mapping):
         if field and known[field].read in (values.number, values.balance, values.price):
             rows = _without_decimals(rows, column, sheet.header[column], field in _MONEY)
-        if (
-            not field
-            and (twin := sheet.header.index(sheet.header[column])) < column
-            and mapping[twin]
-        ):
-            heading = values.quoted(sheet.header[column])
-            warnings.append(f"Two columns are headed {heading}. Only the first is read.")
+    warnings += _unread(sheet, mapping)
     headings = [values.excerpt(heading) for heading in sheet.header]
+    in_use = {field for row in rows for field, text in zip(mapping, row.cells, strict=True) if text}
     found = []
     for row in rows:
-        cells = [
+        chosen = [
             (field, heading, text)
             for field, heading, text in zip(mapping, headings, row.cells, strict=True)
-            # A gang may well be called None.
-            if field and text and not (values.is_blank(text) and (field != "name" or len(text) < 2))
+            if field and text
         ]
+        cells = [cell for cell in chosen if not _is_nothing(cell[0], cell[2])]
+        dashed = {field for field, _, text in chosen if _is_nothing(field, text)}
         shown = row.cells[mapping.index("name")] or next(iter(row.filled), "")
-        found.append(Entry(row.line, cells, values.excerpt(shown), warnings))
+        found.append(Entry(row.line, cells, values.excerpt(shown), warnings, dashed, in_use))
     return found
+
+
+def _is_nothing(field: str, text: str) -> bool:
+    # A gang may well be called None.
+    return values.is_blank(text) and (field not in ("name", "gang") or len(text) < 2)
+
+
+def _unread(sheet: Sheet, mapping: Sequence[str]) -> Iterator[str]:
+    """A warning for the columns that hold something and have no meaning, but for row numbers."""
+    unread = []
+    for column, heading in enumerate(sheet.header):
+        if mapping[column] or heading == "#" or not any(row.cells[column] for row in sheet.rows):
+            continue
+        if (first := sheet.header.index(heading)) < column and mapping[first]:
+            yield f"Two columns are headed {values.quoted(heading)}. Only the first is read."
+        else:
+            unread.append(values.quoted(heading))
+    if len(unread) == 1:
+        yield f"The column {unread[0]} is not read."
+    elif unread:
+        yield f"The columns {values.listed(unread, limits.COLUMNS.most)} are not read."
 
 
 def _check(sheet: Sheet, known: Mapping[str, Field], mapping: Sequence[str]) -> None:

@@ -1,12 +1,13 @@
 """The columns that each kind of table may have, and the headings that people give them."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
 from gangs.readers import values
+from rules.imports import Terms
 
 Kind = Literal["roster", "gangs", "prices"]
 
@@ -71,6 +72,7 @@ _CAREER = {
     "advancements": Field(
         "Advancements", values.number, "advances, adv, advance count", ("1", "0")
     ),
+    "battles": Field("Battles", values.number, "battles fought, games, games played", ("3", "1")),
     "gear": _list(
         "Gear",
         "equipment, weapons, weapon, wargear, armour, armor, items, kit, loadout, "
@@ -143,15 +145,25 @@ def heading_key(heading: str) -> str:
     return values.words(bare).replace(" ", "").rstrip("0123456789")
 
 
-def fields(kind: Kind, characteristics: Mapping[str, str]) -> dict[str, Field]:
-    if kind != "roster":
-        return _GANG if kind == "gangs" else _PRICE
+def fields(kind: Kind, terms: Terms) -> dict[str, Field]:
+    if kind == "prices":
+        return _PRICE
+    if kind == "gangs":
+        return _GANG | {"figure": _other_figures(terms)}
     profile = {
-        short: Field(name, values.number, short, ("4", "3"))
-        for short, name in characteristics.items()
-        if short not in _FIGHTER | _CAREER
+        stat: Field(name, values.number, f"{terms.short_names.get(stat, stat)}, {stat}", ("4", "3"))
+        for stat, name in terms.characteristics.items()
+        if stat not in _FIGHTER | _CAREER
     }
     return _FIGHTER | profile | _CAREER
+
+
+def _other_figures(terms: Terms) -> Field:
+    """The campaign's counters, apart from those that have a field of their own."""
+    figure = _GANG["figure"]
+    taken = {s for field in _GANG.values() if field.read is values.balance for s in field.spellings}
+    others = [key for key in map(heading_key, terms.counters) if key not in taken]
+    return replace(figure, headings=", ".join([figure.headings, *others]))
 
 
 @cache
@@ -164,12 +176,12 @@ def is_heading(cell: str) -> bool:
     return heading_key(cell) in _headings()
 
 
-def columns(kind: Kind, characteristics: Mapping[str, str]) -> dict[str, str]:
+def columns(kind: Kind, terms: Terms) -> dict[str, str]:
     """Each field's label. A characteristic's field is its short name."""
-    return {key: field.label for key, field in fields(kind, characteristics).items()}
+    return {key: field.label for key, field in fields(kind, terms).items()}
 
 
-def template(kind: Kind, characteristics: Mapping[str, str]) -> list[list[str]]:
+def template(kind: Kind, terms: Terms) -> list[list[str]]:
     """A header and two example rows."""
-    shown = [(f.label, *f.examples) for f in fields(kind, characteristics).values() if f.examples]
+    shown = [(f.label, *f.examples) for f in fields(kind, terms).values() if f.examples]
     return [list(row) for row in zip(*shown, strict=True)]

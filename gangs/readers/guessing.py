@@ -1,10 +1,11 @@
 """Guessing what a table is, and what its columns hold. The user has the last word."""
 
-from collections.abc import Mapping
-
 from gangs.readers import values
 from gangs.readers.fields import Field, Kind, fields, heading_key
 from gangs.readers.sheets import Sheet
+from rules.errors import Invalid
+from rules.imports import Terms
+from rules.matching import loosely
 
 _SAMPLE = 20
 _LONG_ROSTER = 40
@@ -14,11 +15,13 @@ _TELLING: dict[Kind, set[str]] = {
     "prices": {"item", "itemname", "price", "rarity", "availability", "category", "section"},
 }
 """Headings that point to one kind of table, though another could read them."""
+_ABOUT_PLACES = {"income", "boon", "boons", "heldby", "controlledby", "holder", "controller"}
+_PLACE = {"territory", "territoryname", "location"}
 
 
-def guess(sheet: Sheet, kind: Kind, characteristics: Mapping[str, str]) -> list[str]:
+def guess(sheet: Sheet, kind: Kind, terms: Terms) -> list[str]:
     """A field, or "", for each column."""
-    known = fields(kind, characteristics)
+    known = fields(kind, terms)
     keys = [heading_key(heading) for heading in sheet.header]
     # Of two columns with likely headings, the one whose cells can be read wins.
     claims = sorted(
@@ -50,14 +53,43 @@ def _reads(field: Field, cell: str) -> bool:
     return field.read is not values.name or not values.is_number(cell)
 
 
-def guess_kind(sheet: Sheet, characteristics: Mapping[str, str]) -> Kind:
+def guess_kind(sheet: Sheet, terms: Terms) -> Kind:
+    """Refuses a table that is of some other kind, which the user can overrule."""
     keys = {heading_key(heading) for heading in sheet.header}
 
     def likelihood(kind: Kind) -> int:
-        known = fields(kind, characteristics)
-        found = set(guess(sheet, kind, characteristics)) - {"", "notes"}
+        known = fields(kind, terms)
+        found = set(guess(sheet, kind, terms)) - {"", "notes"}
         lacking = any(field.required and name not in found for name, field in known.items())
         too_long = kind == "roster" and len(sheet.rows) > _LONG_ROSTER
         return len(found) + len(keys & _TELLING[kind]) - too_long - lacking * 3
 
-    return max(_TELLING, key=likelihood)
+    kind = max(_TELLING, key=likelihood)
+    if _lists_territories(sheet, kind, terms):
+        raise Invalid(
+            "This looks like a table of territories, which cannot be imported. List each gang's "
+            "in the Territories column of a list of gangs. If it is another kind of table, "
+            "choose which.",
+            "kind",
+        )
+    if keys & {"scenario", "winner"}:
+        raise Invalid(
+            "This looks like a table of battles, which cannot be imported. Give each gang's Wins, "
+            "Draws and Losses in a list of gangs. If it is another kind of table, choose which.",
+            "kind",
+        )
+    return kind
+
+
+def _lists_territories(sheet: Sheet, kind: Kind, terms: Terms) -> bool:
+    keys, mapping = [heading_key(heading) for heading in sheet.header], guess(sheet, kind, terms)
+    column = mapping.index("name") if "name" in mapping else None
+    names = [] if column is None else [loosely(row.cells[column][:200]) for row in sheet.rows]
+    if (_TELLING[kind] - {"player", "category"}) & {*keys}:
+        return False
+    known = set(map(loosely, terms.territories))
+    if _ABOUT_PLACES & {*keys} or sum(name in known for name in names) * 2 > len(sheet.rows):
+        return True
+    place = next((at for at, key in enumerate(keys) if key in _PLACE), None)
+    # In a list of gangs, the gang comes first and has one row.
+    return place is not None and (column is None or place < column or len({*names}) < len(names))

@@ -8,12 +8,13 @@ from itertools import zip_longest
 from openpyxl.utils import get_column_letter
 
 from gangs.readers import limits, values
-from gangs.readers.fields import is_heading
+from gangs.readers.fields import heading_key, is_heading
 from gangs.readers.limits import refusal
 
 TOP = 30
 """The header is looked for in this many rows."""
 
+_GUARD = re.compile(r"""(^|;)'(?=[ "]*[=+\-@＝＋－＠])""")
 _TOTAL = re.compile(
     r"(?:grand |sub ?|gang )?(?:totals?|sum)(?: cost| credits| value| rating| \d+ \w+)?"
     r"|(?:gang )?rating|average"
@@ -70,7 +71,7 @@ def _text(cell: str) -> str:
     text = values.clean(cell) if cell else ""
     if text.startswith('="') and text.endswith('"') and text.count('"') == 2:
         return text[2:-1].strip()
-    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
+    return _GUARD.sub(r"\1", text)
 
 
 def headings(row: Row) -> int:
@@ -111,6 +112,11 @@ def sheet_of(rows: Sequence[Row], warnings: Iterable[str] = ()) -> Sheet:
     for row in under:
         if [values.line(cell) for cell in row.filled] == list(filter(None, header)):
             notes.append(f"Line {row.line} repeats the header, and is left out.")
+        elif _reorders(header, row):
+            raise refusal(
+                f"Line {row.line} starts another table, with its columns in another order. "
+                "Give both the same columns, or import each by itself."
+            )
         elif _is_total(row):
             notes.append(f"Line {row.line} is a total, and is left out.")
             totals.append(row)
@@ -147,6 +153,15 @@ def _continues(header: list[str], row: Row) -> bool:
     first = next(lower for upper, lower in pairs if upper)
     fills_gaps = any(lower and not upper for upper, lower in pairs)
     return fills_gaps and not first and not any(map(values.is_number, row.cells))
+
+
+def _reorders(header: list[str], row: Row) -> bool:
+    """Whether it is a header that has one of the first header's headings in another column."""
+    if not all(map(is_heading, row.filled)) or headings(row) < 2:
+        return False
+    first = [heading_key(cell) for cell in header]
+    keys = enumerate(map(heading_key, row.cells))
+    return any(key and key in first and first[at : at + 1] != [key] for at, key in keys)
 
 
 def _is_total(row: Row) -> bool:

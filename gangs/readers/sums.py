@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from rules.imports import StatedGang
+from rules.imports import UNRATED, StatedGang
 
 
 def fighters_cost(gang: StatedGang) -> int:
-    return sum(f.cost for f in gang.fighters or () if f.status not in ("dead", "retired"))
+    return sum(f.cost for f in gang.fighters or () if f.status not in UNRATED)
 
 
 def mismatches(gang: StatedGang, with_xp: bool = False) -> Iterator[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from gangs.readers import limits, sheets, values
+from gangs.readers import limits, markdown, sheets, values
 from gangs.readers.fields import is_heading
 from gangs.readers.limits import refusal
 from gangs.readers.sheets import Row, Sheet
@@ -22,7 +22,8 @@ Span = tuple[int, int]
 
 def read(text: str) -> Sheet:
     limits.LINES.check(max(text.count("\n"), text.count("\r")))
-    lines = [_undrawn(line) for line in re.split(r"\r{0,2}\n|\r", text)]
+    drawn = re.split(r"\r{0,2}\n|\r", text)
+    lines = [_undrawn(line) for line in drawn]
     if declared := re.fullmatch(r'"?sep=([^"\w])"?\W*', lines[0], re.I):
         lines[0], separator = "", declared[1]
     else:
@@ -30,8 +31,11 @@ def read(text: str) -> Sheet:
         separator = _separator(top)
     if separator == ALIGNED:
         return sheets.sheet_of(sheets.tidied(_aligned(lines)))
-    piped = separator == "|" and sum(line.lstrip().startswith("|") for line in lines) > 1
-    rows = sheets.tidied(_markdown(lines) if piped else _separated(lines, separator))
+    is_markdown = separator == "|" and (
+        sum(line.lstrip().startswith("|") for line in lines) > 1
+        or any(_RULE.fullmatch(line) and "|" in line and "--" in line for line in drawn)
+    )
+    rows = markdown.rows(lines) if is_markdown else sheets.tidied(_separated(lines, separator))
     at = sheets.find_header(rows)
     if at is None:
         return sheets.sheet_of(rows)
@@ -118,14 +122,6 @@ def _checked(row: Row, width: int, separator: str) -> Row:
     else:
         return row
     return replace(row, fault=fault)
-
-
-def _markdown(lines: Sequence[str]) -> Iterator[Row]:
-    for number, line in enumerate(lines, 1):
-        inner = line.strip().removeprefix("|").removesuffix("|")
-        bare = re.sub(r"(?<![^| ])(\*\*|__|`)([^*`_|]+)\1(?![^| ])", r"\2", inner)
-        cells = re.split(r"(?<!\\)\|", re.sub(r"<br ?/?>", "\n", bare))
-        yield Row(number, [cell.replace("\\|", "|") for cell in cells])
 
 
 def _heading_spans(line: str) -> list[Span]:

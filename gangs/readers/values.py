@@ -4,11 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Literal
 
 from gangs.readers import limits
-
-Status = Literal["active", "recovery", "captured", "dead", "retired"]
+from rules.imports import Status
 
 _BREAKS = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 # A terminal's colours, controls, surrogates, and the invisible marks that come with pasted text.
@@ -18,6 +16,9 @@ _UNSEEN = re.compile(
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _NOTHING = {"", "-", "--", "–", "—", "n/a", "na", "none", "null", "nil"}
+# YakTribe lists such a placeholder as if it were an item.
+_PLACEHOLDER = re.compile(r"no (?:equipment|gear|items|skills|injuries|territories)(?: found)?\.?")
+_LISTED = re.compile(r' *+"((?:[^"\n]|"")++)" *+(?=[,;|•\n]|$)|((?:\([^()\n]*\)|[^,;|•\n])+)')
 _UNIT = r"(?:credits?|creds?|crs?|c|¢|points?|pts?|xp|exp|[$£€])\.?"
 _NUMBER = re.compile(
     rf"'?(?:{_UNIT} ?)?([-+−–]?) ?(\d(?:[\d.,'’ ]*\d)?)(?:[.,]-?)? ?(?:{_UNIT}|\+|[\"”″]|''|′′|in)?"
@@ -27,9 +28,11 @@ _PLAIN = re.compile(r"(\d+)(?:[.,](\d+))?")
 _STATUSES: dict[Status, tuple[str, ...]] = {
     "active": ("active", "alive", "ok", "fit", "ready", "available", "healthy"),
     "recovery": ("recovery", "in recovery", "recovering", "injured", "convalescence"),
+    "critical": ("critical", "critically injured", "critical injury"),
+    "stabled": ("stabled", "has no owner"),
     "captured": ("captured", "captive", "prisoner"),
-    "dead": ("dead", "killed", "deceased", "kia", "rip"),
-    "retired": ("retired", "sold", "dismissed", "enslaved"),
+    "dead": ("dead", "died", "killed", "deceased", "kia", "rip"),
+    "retired": ("retired", "left", "sold", "dismissed", "enslaved"),
 }
 
 
@@ -69,7 +72,7 @@ def slug(text: str) -> str:
 
 
 def is_blank(text: str) -> bool:
-    return text.casefold() in _NOTHING
+    return text.casefold() in _NOTHING or _PLACEHOLDER.fullmatch(text.casefold()) is not None
 
 
 def _not_formula(text: str) -> None:
@@ -141,10 +144,10 @@ def price(text: str) -> tuple[int, int]:
     return 0 if lower == "free" else number(text), 0
 
 
-def rarity(text: str) -> int | None:
-    """None when the item is common."""
+def rarity(text: str) -> int:
+    """0 when the item is common."""
     if words(text) in ("c", "common"):
-        return None
+        return 0
     if words(text) in ("r", "rare", "i", "illegal"):
         raise Unreadable(text, "does not say how rare: write it as Rare (9)")
     found = re.fullmatch(
@@ -152,12 +155,14 @@ def rarity(text: str) -> int | None:
     )
     if not found:
         raise Unreadable(text, "is neither Common nor a rarity such as Rare (9)")
-    return number(found[1]) or None
+    return number(found[1])
 
 
 def status(text: str) -> Status:
+    """A detail may follow it, as in `Dead (Cycle 2)` or `Captured by Ash Rats`."""
+    first = re.split(r"[(:]|, (?:as|with|and) | (?:by|in|to|from) ", text)[0]
     for known, spellings in _STATUSES.items():
-        if words(text) in spellings:
+        if words(text) in spellings or words(first) in spellings:
             return known
     raise Unreadable(text, f"is none of {listed(_STATUSES)}")
 
@@ -176,20 +181,41 @@ def repeated(thing: str, times: int) -> list[str]:
 
 
 def things(text: str) -> list[str]:
-    """A list in one cell. Commas inside brackets do not divide it, and `2x Knife` is two."""
-    if is_number(text):
+    """A list in one cell. Commas inside brackets do not divide it, and `2x Knife` is two.
+
+    A name between quotation marks is taken as it stands.
+    """
+    if is_number(text) and not text.startswith('"'):
         raise Unreadable(text, "is a number, where names were expected")
     found: list[str] = []
-    for part in re.findall(r"(?:\([^()\n]*\)|[^,;|•\n])+", text):
-        thing, times = name(part).removeprefix("- "), 1
-        if counted := re.fullmatch(r"(\d+) ?[x×] (.+)", thing, re.I):
-            thing, times = counted[2], number(counted[1])
-        elif counted := re.fullmatch(r"(.+?) \(?[x×] ?(\d+)\)?", thing, re.I):
-            thing, times = counted[1], number(counted[2])
-        found += [] if is_blank(thing) else repeated(thing, times)
+    for literal, part in _LISTED.findall(text):
+        found += [name(literal.replace('""', '"'))] if literal else _counted(part)
         if len(found) > limits.ENTRIES.most:
             raise Unreadable(text, f"lists more than {limits.ENTRIES.most} things")
     return found
+
+
+def _counted(part: str) -> list[str]:
+    thing, times = name(part).removeprefix("- "), 1
+    if counted := re.fullmatch(r"(\d+) ?[x×] (.+)", thing, re.I):
+        thing, times = counted[2], number(counted[1])
+    elif counted := re.fullmatch(r"(.+?) \(?[x×] ?(\d+)\)?", thing, re.I):
+        thing, times = counted[1], number(counted[2])
+    return [] if is_blank(thing) else repeated(thing, times)
+
+
+def written(names: Iterable[str]) -> str:
+    """The cell that `things` reads as these names."""
+    return ", ".join(n if _reads_back(n) else '"' + n.replace('"', '""') + '"' for n in names)
+
+
+def _reads_back(thing: str) -> bool:
+    if re.search(r'[()"]', re.sub(r"\([^()]*\)", "", thing)):
+        return False
+    try:
+        return things(thing) == [thing]
+    except Unreadable:
+        return False
 
 
 def listed(names: Iterable[str], most: int = 12) -> str:

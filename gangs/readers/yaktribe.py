@@ -15,6 +15,8 @@ from rules.imports import (
 )
 
 _PROFILE = ("m", "ws", "bs", "s", "t", "w", "i", "a", "ld", "cl", "wil", "int")
+_COUNTS = {"xp": "xp", "takedowns": "kills", "advancements": "advance_count"}
+_CARD_LISTS = {"gear": "equipment", "skills": "skills", "injuries": "injuries"}
 _LISTS = frozenset({"gangers", "territories", "gang_stash", "equipment", "skills", "injuries"})
 
 
@@ -41,6 +43,7 @@ def _statement(data: object, source: str, ruleset: str) -> Statement:
         figures={key.removeprefix("gang_"): figure for key, figure in figures.items()},
         fighters=_fighters(gang),
         stash=_things(gang, "stash") + _things(gang, "gang_stash"),
+        lists_stash="stash" in gang.data or "gang_stash" in gang.data,
         territories=_territories(gang),
         notes="\n".join(filter(None, notes)),
     )
@@ -73,20 +76,25 @@ def _fighters(gang: Record) -> list[StatedFighter]:
 
 
 def _fighter(ganger: Record, name: str) -> StatedFighter:
+    counts = {part: ganger.get(key, values.number) for part, key in _COUNTS.items()}
+    status = ganger.get("status", values.status)
+    given = [part for part, value in {**counts, "status": status}.items() if value is not None]
+    given += [part for part, key in _CARD_LISTS.items() if key in ganger.data]
     return StatedFighter(
         name=name,
         type=ganger.name("type"),
         cost=ganger.need("cost", values.number),
         source_id=_source_id(ganger, "ganger_id"),
         profile=ganger.figures(*_PROFILE),
-        xp=ganger.get("xp", values.number) or 0,
-        takedowns=ganger.get("kills", values.number) or 0,
-        advancements=ganger.get("advance_count", values.number) or 0,
+        xp=counts["xp"] or 0,
+        takedowns=counts["takedowns"] or 0,
+        advancements=counts["advancements"] or 0,
         gear=_things(ganger, "equipment"),
         skills=_things(ganger, "skills"),
         injuries=_things(ganger, "injuries"),
-        status=ganger.get("status", values.status) or "active",
+        status=status or "active",
         notes=ganger.text("notes"),
+        given=given,
     )
 
 
@@ -97,6 +105,8 @@ def _things(owner: Record, key: str) -> list[str]:
         count = next((k for k in ("qty", "equipment_qty") if entry.text(k)), "")
         times = entry.need(count, values.number) if count else 1
         limits.ENTRIES.check(len(things) + times, f"{owner.place}: {key}")
+        if name and values.is_blank(name):
+            continue
         if name and times:
             things += [name] * times
         else:
@@ -120,8 +130,8 @@ def _territories(gang: Record) -> list[StatedTerritory]:
 def _places(gang: Record, key: str) -> list[StatedTerritory]:
     places = []
     for entry in gang.each(key):
-        if name := entry.name("name", "territory_name"):
-            places.append(StatedTerritory(name, entry.name("income", "territory_income")))
-        else:
+        if not (name := entry.name("name", "territory_name")):
             entry.warn("it has no name, so it is left out")
+        elif not values.is_blank(name):
+            places.append(StatedTerritory(name, entry.name("income", "territory_income")))
     return places

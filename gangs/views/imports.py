@@ -18,7 +18,7 @@ from campaigns.models.imports import Import
 from campaigns.permissions import Seat
 from campaigns.web import action, number, posted, refusals_on, seated, show
 from gangs import readers
-from gangs.import_forms import KINDS, Table, UploadForm, characteristics, named, pack, unpack
+from gangs.import_forms import KINDS, Table, UploadForm, named, pack, picked, terms, unpack
 from gangs.models import Gang
 from gangs.readers import Kind, Sheet
 from gangs.views import tracking
@@ -75,7 +75,7 @@ def _read(request: HttpRequest, form: UploadForm) -> Statement | Sheet:
 def _template(seat: Seat, kind: Kind) -> HttpResponse:
     attachment = {"Content-Disposition": f'attachment; filename="turfbook-{kind}.csv"'}
     response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8", headers=attachment)
-    csv.writer(response).writerows(readers.template(kind, characteristics(seat.campaign)))
+    csv.writer(response).writerows(readers.template(kind, terms(seat.campaign)))
     return response
 
 
@@ -94,6 +94,7 @@ def _preview(
     try:
         statement = table.statement() if table else cast(Statement, read)
         context["stated"] = statement
+        context["stated"] = statement = picked(seat, statement, gang, name)
         statement = named(statement, name, house)
         if "save" in given and given.get("shown") == choices:
             try:

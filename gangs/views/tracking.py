@@ -9,7 +9,7 @@ from battles.queries import imports
 from battles.services import tracking
 from campaigns.permissions import Seat
 from campaigns.web import action, seated, show
-from gangs.import_forms import FighterForm, StashForm, characteristics
+from gangs.import_forms import FighterForm, StashForm, terms
 from gangs.models import Gang
 from gangs.views.prospects import preview
 from rules.errors import Invalid
@@ -26,7 +26,9 @@ def type_roster(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     places = {f"{n}-{each.name}": n for n, each in enumerate(fighters)}
     place = places.get(given.get("remove") or request.GET.get("fighter", ""))
     known = None if place is None else fighters[place]
-    form = FighterForm(given if doing == "fighter" else None, characteristics(campaign), known)
+    form = FighterForm(
+        given if doing == "fighter" else None, terms(campaign).characteristics, known
+    )
     stash_form = StashForm(
         given if doing in ("stash", "complete") else None, initial={"stash": stash}
     )

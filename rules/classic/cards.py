@@ -1,5 +1,7 @@
 """A roster as the pages show it."""
 
+from dataclasses import replace
+
 from rules.books import Books
 from rules.classic import fighters, orders
 from rules.classic.content import LEADER, rules_of
@@ -67,6 +69,15 @@ def _card(fighter: Fighter) -> Card:
     )
 
 
+def _exported(fighter: Fighter) -> Card:
+    """Without titles and counts of fingers. A change to an unknown value is not a value."""
+    stats = [
+        replace(stat, value=f"? ({stat.value})") if stat.value[0] in "+-" else stat
+        for stat in _stats(fighter)
+    ]
+    return replace(_card(fighter), role=fighter.type, stats=stats, injuries=fighter.injuries)
+
+
 class Cards(Rosters):
     weapon_columns = ("Weapon", "Range", "To hit", "Str", "Dam", "Save", "Ammo", "Notes")
 
@@ -87,6 +98,14 @@ class Cards(Rosters):
                 (bool(books.world.held(gang, TERRITORY)), "Territories, for an income"),
             ],
             extras=(),
+        )
+
+    def exported(self, books: Books, gang: str) -> Roster:
+        roster = self.roster(books, gang)
+        return replace(
+            roster,
+            fighters=[_exported(Fighter(books, card.key)) for card in roster.fighters],
+            gone=[_exported(Fighter(books, card.key)) for card in roster.gone],
         )
 
     def characteristics(self, books: Books) -> list[str]:

@@ -9,9 +9,19 @@ from rules.classic import captives, fighters, particulars, rating, territories
 from rules.classic.content import Classic, rules_of
 from rules.classic.fighters import Fighter
 from rules.errors import Conflict, Invalid
+from rules.fighters import carried
 from rules.format import Format
-from rules.importing import ARCHIVED, Additions, Importer
-from rules.imports import StatedFighter, StatedGang, StatedPrice, StatedTerritory
+from rules.importing import (
+    ARCHIVED,
+    UNLISTED,
+    Additions,
+    Importer,
+    leaves,
+    stays_gone,
+    value_stash,
+    write_notes,
+)
+from rules.imports import StatedFighter, StatedGang, StatedPrice, StatedTerritory, Terms
 from rules.matching import Index, loosely, new_slug, plain_house
 from rules.schema import Ruleset
 from rules.state import FIGHTER, TERRITORY
@@ -28,8 +38,14 @@ def _own(rules: Ruleset) -> Classic:
 class Newcomers(Importer):
     play: Format
 
-    def characteristics(self, rules: Ruleset) -> dict[str, str]:
-        return {each.slug: each.name for each in _own(rules).characteristics}
+    def terms(self, rules: Ruleset) -> Terms:
+        stats = _own(rules).characteristics
+        return Terms(
+            {each.slug: each.name for each in stats},
+            {each.slug: each.short for each in stats},
+            [counter.name for counter in rules.counters],
+            [place.name for place in rules.territories],
+        )
 
     def house(self, rules: Ruleset, name: str) -> str | None:
         houses = Index(
@@ -56,7 +72,16 @@ class Newcomers(Importer):
     def prices(self, rules: Ruleset, stated: Sequence[StatedPrice]) -> Additions:
         found, taken = Additions(), set(_own(rules).item)
         known = Index((item.name, item.slug) for item in _own(rules).items)
+        lines: dict[str, int] = {}
+        if any(row.rarity for row in stated):
+            found.warnings.append("Rarities are left out: this game's price list has none.")
         for row in stated:
+            first = lines.setdefault(known.exactly(row.name) or loosely(row.name), row.line)
+            if first != row.line:
+                found.warnings.append(
+                    f"Line {row.line}: {row.name} is left out, as line {first} prices it."
+                )
+                continue
             if row.percent:
                 found.warnings.append(
                     f"Line {row.line}: {row.name} has no fixed price, so it is left out."
@@ -66,6 +91,7 @@ class Newcomers(Importer):
             if not record["slug"]:
                 taken.add(slug := new_slug(row.name, taken))
                 known.add(row.name, slug)
+                lines[slug] = row.line
                 record |= {
                     "slug": slug,
                     "name": row.name[:100],
@@ -90,6 +116,10 @@ class Newcomers(Importer):
                     self.take_up_roster(books, gang, stated)
                     rating.forget(books, gang)
                 warnings += _restate_roster(books, gang, stated)
+            if stated.gives_stash and books[gang].has_roster:
+                old = {item.key for item in carried(books, gang)}
+                particulars.state_gear(books, gang, "", stated.stash, WHY)
+                warnings += value_stash(books, gang, stated.stash_value, old)
             warnings += _restate_territories(books, gang, stated, gang in new)
             warnings += _restate_figures(books, gang, stated)
             is_switch = books[gang].has_roster and not before.has_roster
@@ -135,7 +165,7 @@ def _restate_roster(books: Books, gang: str, stated: StatedGang) -> Iterator[str
     free = sorted(fighters.everyone(books, gang), key=lambda f: f.fate not in ("", ARCHIVED))
     strange: dict[str, None] = {}
     for each in listed:
-        known = next((f for f in free if loosely(f.name) == loosely(each.name)), None)
+        known = _namesake(each, free)
         rank = particulars.rank_of(rules, each.type, each.xp)
         if known:
             free.remove(known)
@@ -148,20 +178,21 @@ def _restate_roster(books: Books, gang: str, stated: StatedGang) -> Iterator[str
             fighter, why = Fighter(books, key), ""
         if each.type:
             fighter.set("slug", rank.slug, f"now a {rank.name}")
-            fighter.set("type", "" if rank.is_member else each.type)
-        _restate_card(fighter, each, listed, why)
+            if each.type != fighter.type:
+                fighter.set("type", "" if rank.is_member else each.type)
+        yield from _restate_status(fighter, each)
+        yield from _restate_card(fighter, each, why)
         strange |= {
             n: None for n in each.skills if particulars.skill_entry(rules, n) not in rules.skill
         }
-        if fighter.captor and each.status not in GONE:
-            yield f"{fighter.name} stays a captive of {books[fighter.captor].name}."
     for missing in (each for each in free if each.fate in ("", ARCHIVED)):
         if missing.captor:
             yield f"{missing.name} stays a captive of {books[missing.captor].name}."
         else:
-            captives.part(missing, "left", "no longer on the roster")
-    if stated.stash or any(each.gear for each in listed):
-        particulars.state_gear(books, gang, "", stated.stash, WHY)
+            captives.part(missing, "left", UNLISTED)
+            yield leaves(missing.name)
+    if any(each.takedowns for each in listed):
+        yield "Takedowns are left out: this game does not count them for each fighter."
     ranked = [(f, particulars.rank_of(rules, f.type, 0)) for f in listed]
     if grown := [f.name for f, rank in ranked if rank != particulars.promoted(rules, rank, f.xp)]:
         yield f"Promoted for their Experience: {', '.join(grown)}."
@@ -169,32 +200,51 @@ def _restate_roster(books: Books, gang: str, stated: StatedGang) -> Iterator[str
         yield f"Skills that these rules lack are kept by name: {', '.join(strange)}."
 
 
-def _restate_card(
-    fighter: Fighter, stated: StatedFighter, listed: Sequence[StatedFighter], why: str
-) -> None:
-    def gives(part: str) -> bool:
-        """A spreadsheet says nothing about a column that it lacks."""
-        return any(getattr(each, part) for each in listed)
+def _namesake(stated: StatedFighter, free: Sequence[Fighter]) -> Fighter | None:
+    """Of several, one who is gone if the stated one is, and then one of the same cost and type."""
 
-    if stated.status in GONE and fighter.fate in ("", ARCHIVED):
-        captives.part(fighter, stated.status, GONE[stated.status])
-    elif stated.status not in GONE and fighter.fate:
-        if fighter.fate != ARCHIVED:
+    def differences(known: Fighter) -> tuple[bool, ...]:
+        is_gone = known.fate not in ("", ARCHIVED)
+        return (
+            is_gone != (stated.status in GONE),
+            known.cost != stated.cost,
+            known.type != stated.type,
+        )
+
+    alike = [each for each in free if loosely(each.name) == loosely(stated.name)]
+    return min(alike, key=differences, default=None)
+
+
+def _restate_status(fighter: Fighter, stated: StatedFighter) -> Iterator[str]:
+    if warning := stays_gone(stated, fighter.state):
+        yield warning
+    elif stated.status in GONE:
+        if fighter.fate in ("", ARCHIVED):
+            captives.part(fighter, stated.status, GONE[stated.status])
+    elif fighter.captor:
+        if stated.gives("status") and stated.status != "captured":
+            yield f"{fighter.name} stays a captive of {fighter.books[fighter.captor].name}."
+    else:
+        if fighter.fate not in ("", ARCHIVED):
             fighter.books.flags.append(f"{fighter.name} was gone, and is brought back by import.")
         fighter.set("fate", None, "back on the roster")
         fighter.set("cause", None)
-    if gives("gear"):
+        if stated.status != "active":
+            yield f"{fighter.name} is fit here: a file cannot give the status “{stated.status}”."
+
+
+def _restate_card(fighter: Fighter, stated: StatedFighter, why: str) -> Iterator[str]:
+    if stated.gives("gear"):
         particulars.state_gear(fighter.books, fighter.gang, fighter.key, stated.gear, why)
     particulars.state_cost(fighter, stated.cost, why)
     particulars.state_profile(fighter, stated.profile, why)
-    for field in filter(gives, ("xp", "advancements")):
-        fighter.count(field, getattr(stated, field) - fighter[field], why * (field == "xp"))
-    if gives("skills"):
+    for field in filter(stated.gives, ("xp", "advancements", "battles")):
+        fighter.count(field, getattr(stated, field) - fighter[field], why if field == "xp" else "")
+    if stated.gives("skills"):
         particulars.state_skills(fighter, stated.skills, why)
-    if gives("injuries"):
+    if stated.gives("injuries"):
         particulars.state_injuries(fighter, stated.injuries, why)
-    if gives("notes"):
-        fighter.set("notes", stated.notes[: particulars.LONGEST_NOTES])
+    yield from write_notes(fighter.books, fighter.key, stated.notes, particulars.LONGEST_NOTES)
 
 
 def _restate_territories(
@@ -223,8 +273,9 @@ def _restate_territories(
 
 
 def _restate_figures(books: Books, gang: str, stated: StatedGang) -> Iterator[str]:
+    counters = Index((name, c) for c in books.rules.counters for name in (c.slug, c.name))
     for figure, amount in stated.figures.items():
-        counter = books.rules.counter.get(figure)
+        counter = counters.exactly(figure)
         if figure == "rating" and (rating.is_entered(books) or not books[gang].has_roster):
             rating.state(books, gang, amount, WHY)
             if books[gang].has_roster and amount != sum(f.cost for f in stated.fighters or ()):
@@ -232,7 +283,10 @@ def _restate_figures(books: Books, gang: str, stated: StatedGang) -> Iterator[st
         elif figure == "rating" and amount != books[gang].rating:
             yield f"The formula here makes the rating {books[gang].rating:,}, not {amount:,}."
         elif figure != "rating" and counter and not counter.derived:
-            books.adjust(gang, figure, amount - books[gang][figure], WHY)
+            books.adjust(gang, counter.slug, amount - books[gang][counter.slug], WHY)
+        elif figure != "rating" and amount != (books[gang][counter.slug] if counter else 0):
+            name = counter.name if counter else figure.replace("-", " ").capitalize()
+            yield f"{books[gang].name}: {name} of {amount:,} is left out. It cannot be set here."
     if stated.stash and not books[gang].has_roster:
         yield f"{books[gang].name} have no roster, so their stash is left out."
     if stated.notes:

@@ -20,6 +20,7 @@ from rules.necromunda import (
 )
 from rules.necromunda.careers import Stat as Characteristic
 from rules.necromunda.fighters import HIRED, MEMBERS, OFFICERS, Fighter, rules_of
+from rules.necromunda.importing import exporting
 from rules.rosters import Card, Chore, Gear, Roster, Rosters, Shelves, Stat
 from rules.state import ITEM, MARK, HoldingState
 from rules.tables import on_offer
@@ -62,6 +63,9 @@ class Cards(Rosters):
             advice=hiring.advice(books, gang),
             extras=list(_extras(books, gang)),
         )
+
+    def exported(self, books: Books, gang: str) -> Roster:
+        return exporting.exported(books, gang, self.roster(books, gang))
 
     def characteristics(self, books: Books) -> list[str]:
         return [each.short for each in on_offer(rules_of(books).careers.stats)]

@@ -26,6 +26,21 @@ def gang_list(books: Books, gang: str) -> GangList:
     return rules_of(books).gang_list[books[gang].house]
 
 
+def is_rank_and_file(books: Books, gang: str, kind: FighterType) -> bool:
+    own = gang_list(books, gang)
+    return kind.slug == own.rank_and_file or (kind.rank == "ganger" and _may_succeed(own, kind))
+
+
+def is_champion(books: Books, gang: str, kind: FighterType) -> bool:
+    own = gang_list(books, gang)
+    return kind.slug == own.champion or (kind.rank == "champion" and _may_succeed(own, kind))
+
+
+def _may_succeed(own: GangList, kind: FighterType) -> bool:
+    """Imported types may. Aberrants and Witches, who count apart from their rank, may not."""
+    return any(kind.slug in tier for tier in own.succession)
+
+
 def battles_fought(books: Books, gang: str) -> int:
     return books[gang].battles
 

@@ -46,13 +46,13 @@ def suggest_name(books: Books, gang: str, kind: FighterType) -> str:
 def balance(books: Books, gang: str) -> tuple[int, int]:
     """The rank and file, and the other members whom they must at least equal."""
     members = roster(books, gang, *MEMBERS)
-    troops = sum(each.kind.slug == gang_list(books, gang).rank_and_file for each in members)
+    troops = sum(fighters.is_rank_and_file(books, gang, each.kind) for each in members)
     return troops, len(members) - troops
 
 
 def champions(books: Books, gang: str) -> tuple[int, int]:
     rules = gang_list(books, gang)
-    held = sum(each.kind.slug == rules.champion for each in roster(books, gang))
+    held = sum(fighters.is_champion(books, gang, each.kind) for each in roster(books, gang))
     return held, rules.champions.at(books[gang]["reputation"])
 
 
@@ -86,10 +86,10 @@ def objection(books: Books, gang: str, kind: FighterType, is_old_hand: bool = Fa
     if kind.rank == "leader" and founding and not is_old_hand and _has_heir_waiting(books, gang):
         return "The Leader is a Champion of the old gang."
     held, most = champions(books, gang)
-    if kind.slug == rules.champion and held >= most:
+    if fighters.is_champion(books, gang, kind) and held >= most:
         return f"At this Reputation a gang can have only {most} {kind.name}s."
     troops, others = balance(books, gang)
-    outranks = kind.rank in MEMBERS[1:] and kind.slug != rules.rank_and_file
+    outranks = kind.rank in MEMBERS[1:] and not fighters.is_rank_and_file(books, gang, kind)
     if outranks and others >= troops and not founding:
         name = rules_of(books).fighter_type[rules.rank_and_file].name
         return f"Hire more {name}s first: they must make up at least half the gang."

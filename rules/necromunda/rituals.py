@@ -92,7 +92,8 @@ def restrain(books: Books, ask: Asker, beast: Fighter, unhurt: list[Fighter]) ->
     if own.spawn is None:
         return
     most, gang = own.spawn.handlers, beast.gang
-    able = sorted((f for f in unhurt if f.kind.slug == own.rank_and_file), key=lambda f: f.cost)
+    troops = [f for f in unhurt if fighters.is_rank_and_file(books, gang, f.kind)]
+    able = sorted(troops, key=lambda f: f.cost)
     label = f"Who restrains {beast.name}?"
     handlers = ask.some(
         f"restrain.{beast.key}", label, able, able[:most], most=most, forgiving=True

@@ -58,7 +58,7 @@ def test_a_gang_arrives_exactly_as_stated(club):
     assert {name for name, _ in marl.skills} == {"Overseer", "Rail Rider"}
     assert sorted(marl.injuries) == ["Critical Injury", "Eye Injury"]
     assert [c.status for c in found.values()] == ["active", "recovery", "active", "dead"]
-    assert [gear.name for gear in found["Tick"].gear] == ["Stub gun (dum dum rounds)", "Stub gun"]
+    assert [gear.name for gear in found["Tick"].gear] == ["Stub gun", "Stub gun (dum dum rounds)"]
     assert prospect.additions.unmatched == [
         "Fighter type, taken for a Ganger: Sump Diver",
         "Equipment: Sump Lantern",
@@ -228,7 +228,10 @@ def test_every_price_is_in_the_layer_or_in_a_warning():
     assert (posted["lasgun"], posted["gilding"]) == ((20, 0, 7), (0, 25, None))
     costs = {rules.item[slug].name: price[0] for slug, price in posted.items()}
     assert (costs["Smoke grenades"], costs["Smoke grenades (launcher)"]) == (12, 9)
-    assert [warning[:5] for warning in found.warnings] == ["Row 3", "Row 5"]
+    *left_out, unrated, unmoved = found.warnings
+    assert [warning[:5] for warning in left_out] == ["Row 3", "Row 5"]
+    assert "so Common: Gilding" in unrated
+    assert unmoved.startswith("These stay in their present sections: Smoke")
 
 
 def test_summary_to_roster_and_back(club):

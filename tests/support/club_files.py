@@ -9,8 +9,12 @@ from openpyxl import Workbook
 
 from gangs import readers
 from rules.errors import Invalid
+from rules.imports import Terms
 
-CHARACTERISTICS = {"m": "Movement", "ws": "Weapon Skill", "bs": "Ballistic Skill", "w": "Wounds"}
+TERMS = Terms(
+    {"m": "Movement", "ws": "Weapon Skill", "bs": "Ballistic Skill", "w": "Wounds"},
+    territories=["Old Ruins", "Slag Furnace"],
+)
 
 CLASSIC = """<?xml version="1.0" encoding="UTF-8"?>
 <gang>
@@ -117,9 +121,9 @@ def stated(data, kind=None, encoding=""):
     found = readers.read(data.encode() if isinstance(data, str) else data, encoding=encoding)
     if not isinstance(found, readers.Sheet):
         return found
-    kind = kind or readers.guess_kind(found, CHARACTERISTICS)
-    mapping = readers.guess(found, kind, CHARACTERISTICS)
-    return readers.interpret(found, kind, mapping, CHARACTERISTICS)
+    kind = kind or readers.guess_kind(found, TERMS)
+    mapping = readers.guess(found, kind, TERMS)
+    return readers.interpret(found, kind, mapping, TERMS)
 
 
 def refused(data, kind=None):

@@ -10,7 +10,7 @@ from rules.imports import StatedFighter, StatedGang, StatedTerritory
 from rules.layers import Data
 from rules.matching import new_slug, stems
 from rules.necromunda.content import Category, FighterType, Necromunda
-from rules.necromunda.importing.names import Names, type_name
+from rules.necromunda.importing.names import Names, plain_type, type_name
 
 SKILL_SET = "imported"
 DERIVED = ("wealth", "territories")
@@ -125,7 +125,7 @@ class Customs:
 
         def rank(each: StatedFighter) -> str | None:
             slug = index.find(type_name(each.type))
-            return self.ranks[slug] if slug else _titled(each.type)
+            return self.ranks[slug] if slug else _titled(plain_type(each.type))
 
         # Where no title says who leads, the dearest fighter with several Wounds does.
         is_led = any(rank(each) == "leader" for each in fighters)
@@ -141,7 +141,11 @@ class Customs:
 
     def _model(self, house: str, rank: str) -> FighterType:
         """The type whose skills and limits a new one borrows."""
-        kinds = sorted(self.rules.fighter_types, key=lambda kind: kind.house != house)
+        own = self.rules.gang_list.get(house)
+        usual = (own.leader, own.champion, own.rank_and_file) if own else ()
+        kinds = sorted(
+            self.rules.fighter_types, key=lambda kind: (kind.house != house, kind.slug not in usual)
+        )
         return next((kind for kind in kinds if kind.rank == rank and not kind.named), kinds[0])
 
     def _type(self, house: str, name: str, rank: str, plainest: StatedFighter | None) -> str:

@@ -3,14 +3,25 @@
 Moving an item to the stash then leaves the gang's wealth as it was.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rules.books import Books
+from rules.fighters import carried
+from rules.importing import value_stash
 from rules.necromunda import fates, fighters, gear, market
 from rules.necromunda.importing.names import Names
 from rules.necromunda.trading import LEAST_SALE
 from rules.state import FIGHTER, ITEM, HoldingState
+
+
+@dataclass
+class Listed:
+    slug: str
+    name: str
+    key: str
+    """Empty until the gang holds it."""
 
 
 @dataclass
@@ -19,19 +30,33 @@ class Kit:
     names: Names
     gang: str
 
+    def _separated(self, held: Sequence[HoldingState], stated: Sequence[str]) -> list[str]:
+        """With each attachment after its weapon. One that is listed again alone counts once."""
+        kept, find = {item.name for item in held}, self.names.items.exactly
+        split = [(name, []) if name in kept else self.names.attachments(name) for name in stated]
+        attached = Counter(find(part) for _, parts in split for part in parts)
+        names: list[str] = []
+        for name, parts in split:
+            if attached[find(name)]:
+                attached[find(name)] -= 1
+            else:
+                names += [name, *parts]
+        return names
+
     def _differences(
         self, held: Sequence[HoldingState], stated: Sequence[str]
-    ) -> tuple[list[tuple[str, str]], list[HoldingState]]:
-        """The slug and name of each item that is lacking, weapons first, and those left over."""
-        spare, lacking, items = list(held), [], self.names.rules.item
-        for name in stated:
-            slug = self.names.items.find(name)
+    ) -> tuple[list[Listed], list[HoldingState]]:
+        """Each stated item in order, and the held ones that are left over."""
+        spare, listed, items = list(held), [], self.names.rules.item
+        for name in self._separated(held, stated):
+            alike = [item for item in spare if item.name == name]
+            slug = alike[0].slug if alike else self.names.items.find(name)
             assert slug is not None
-            if same := next((item for item in spare if item.slug == slug), None):
+            if same := next((item for item in (*alike, *spare) if item.slug == slug), None):
                 spare.remove(same)
-            else:
-                lacking.append((slug, items[slug].name if self.names.items.exactly(name) else name))
-        return sorted(lacking, key=lambda each: bool(items[each[0]].fits)), spare
+            spelt = items[slug].name if self.names.items.exactly(name) else name
+            listed.append(Listed(slug, spelt, same.key if same else ""))
+        return listed, spare
 
     def _drop(self, item: HoldingState, reason: str) -> None:
         books = self.books
@@ -45,31 +70,53 @@ class Kit:
 
     def carry(self, key: str, stated: Sequence[str], say: bool) -> None:
         books, bearer = self.books, fighters.fighter(self.books, key)
-        lacking, spare = self._differences(bearer.gear, stated)
+        listed, spare = self._differences(bearer.gear, stated)
         for item in spare:
             self._drop(item, f"no longer carried by {bearer.name}")
-        for slug, name in lacking:
-            known, reason = self.names.rules.item[slug], f"carried by {bearer.name}" * say
-            mounts = gear.mounts(books, fighters.fighter(books, key), known) if known.fits else []
-            fitted = mounts[0].key if mounts else None
+        items, reason = self.names.rules.item, f"carried by {bearer.name}" if say else ""
+        lacking = [(at, each) for at, each in enumerate(listed) if not each.key]
+        for at, each in sorted(lacking, key=lambda pair: bool(items[pair[1].slug].fits)):
+            fitted = self._mount(key, each.slug, listed[:at])
             lent = (i for i in fighters.stash(books, self.gang) if i.text("boon"))
-            if loan := next((item for item in lent if item.slug == slug), None):
+            if loan := next((item for item in lent if item.slug == each.slug), None):
                 books.set(loan.key, "bearer", key, reason)
                 books.set(loan.key, "fitted", fitted)
+                each.key = loan.key
             else:
-                books.add(self.gang, ITEM, slug, name, reason, bearer=key, fitted=fitted, stated=1)
+                each.key = books.add(
+                    self.gang,
+                    ITEM,
+                    each.slug,
+                    each.name,
+                    reason,
+                    bearer=key,
+                    fitted=fitted,
+                    stated=1,
+                )
+
+    def _mount(self, bearer: str, slug: str, before: Sequence[Listed]) -> str | None:
+        """An attachment goes on the nearest weapon before it that can take it, or else on any."""
+        if not (item := self.names.rules.item[slug]).fits:
+            return None
+        mounts = [
+            w.key for w in gear.mounts(self.books, fighters.fighter(self.books, bearer), item)
+        ]
+        nearest = [each.key for each in reversed(before) if each.key in mounts]
+        return next(iter(nearest or mounts), None)
 
     def price(self, key: str, cost: int, say: bool) -> None:
         """Gear takes its list price, as far as the cost leaves room beside the fighter's own."""
         books, fighter = self.books, fighters.fighter(self.books, key)
+        if cost == fighter.cost and not any(_is_unpriced(item) for item in fighter.gear):
+            return
         listed = {i.key: market.list_price(books, self.gang, i.slug) for i in fighter.gear}
-        unpriced = [i for i in fighter.gear if i.count("stated") and not i.count("value")]
-        carried = fighter.cost - fighter["worth"]
-        if carried + sum(bool(listed[item.key]) for item in unpriced) > cost:
-            unpriced, carried = fighter.gear, 0
+        unpriced = [i for i in fighter.gear if _is_unpriced(i)]
+        priced = fighter.cost - fighter["worth"]
+        if priced + sum(bool(listed[item.key]) for item in unpriced) > cost:
+            unpriced, priced = fighter.gear, 0
         included = sum(listed[item.key] for item in fighter.gear if item.slug in fighter.kind.gear)
-        room = max(0, cost - carried - max(0, fighter.kind.cost - included))
-        whole, left = sum(listed[item.key] for item in unpriced), cost - carried
+        room = max(0, cost - priced - max(0, fighter.kind.cost - included))
+        whole, left = sum(listed[item.key] for item in unpriced), cost - priced
         owed = sum(bool(listed[item.key]) for item in unpriced)
         values = {}
         for item in unpriced:
@@ -86,18 +133,20 @@ class Kit:
         change = cost - fighters.fighter(books, key).cost
         books.count(key, "worth", change, f"now costs {cost}" * say)
 
-    def stash(self, stated: Sequence[str]) -> None:
+    def stash(self, stated: Sequence[str], total: int | None) -> list[str]:
         books = self.books
-        loose = [item for item in books.world.held(self.gang, ITEM) if not item.text("bearer")]
-        lacking, spare = self._differences(loose, stated)
+        listed, spare = self._differences(carried(books, self.gang), stated)
         for item in spare:
             self._drop(item, "no longer in the stash")
-        for slug, name in lacking:
-            value = market.list_price(books, self.gang, slug)
-            unsaleable = int(value < LEAST_SALE)
-            books.add(
-                self.gang, ITEM, slug, name, "in the stash", value=value, home_made=unsaleable
-            )
+        old = {item.key for item in carried(books, self.gang)}
+        for each in (each for each in listed if not each.key):
+            value = market.list_price(books, self.gang, each.slug)
+            books.add(self.gang, ITEM, each.slug, each.name, "in the stash", value=value)
+        warnings = list(value_stash(books, self.gang, total, old))
+        for item in carried(books, self.gang):
+            if item.key not in old and item.count("value") < LEAST_SALE:
+                books.set(item.key, "home_made", 1)
+        return warnings
 
     def close_refunds(self) -> None:
         """The stated credits replace those that paid for these, so nothing can be refunded."""
@@ -105,3 +154,7 @@ class Kit:
         for held in (*world.held(self.gang, FIGHTER), *world.held(self.gang, ITEM)):
             for field in ("paid", "funded", "was"):
                 self.books.set(held.key, field, None)
+
+
+def _is_unpriced(item: HoldingState) -> bool:
+    return bool(item.count("stated")) and not item.count("value")

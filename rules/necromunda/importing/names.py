@@ -1,5 +1,6 @@
 """The rules' records, by the names that other tools give them."""
 
+import re
 from functools import cached_property
 
 from rules.matching import Index, plain_house
@@ -33,6 +34,16 @@ class Names:
     def items(self) -> Index[str]:
         own = [(item.name, item.slug) for item in self.rules.items]
         return Index(own + [(a, i.slug) for i in self.rules.items for a in (*i.aliases, i.slug)])
+
+    def attachments(self, name: str) -> tuple[str, list[str]]:
+        """The weapon and attachments in `Autogun (gunshroud)` or `Autogun with gunshroud`."""
+        found = re.fullmatch(r"(.+?) (?:\((.+)\)|(?:with |w/ ?)(.+))", name)
+        if found and not self.items.exactly(name) and self.items.exactly(found[1]):
+            parts = re.split(r", | and | & | \+ ", found[2] or found[3])
+            slugs = [self.items.exactly(part) for part in parts]
+            if all(slug and self.rules.item[slug].fits for slug in slugs):
+                return found[1], parts
+        return name, []
 
     @cached_property
     def skills(self) -> Index[str]:
@@ -73,4 +84,9 @@ class Names:
 
 
 def type_name(stated: str) -> str:
-    return stated.strip() or "Ganger"
+    return plain_type(stated.strip()) or "Ganger"
+
+
+def plain_type(stated: str) -> str:
+    """Without what is said of one fighter, as in `Gunner (Specialist)`."""
+    return re.sub(r"(?i) \((?:specialist|third arm|owned by |[^(),]+ legacy).*\)$", "", stated)

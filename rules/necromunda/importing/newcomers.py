@@ -8,14 +8,15 @@ from rules.books import Books
 from rules.errors import Conflict
 from rules.format import Format
 from rules.importing import ARCHIVED, Additions, Importer
-from rules.imports import StatedFighter, StatedGang, StatedPrice, StatedTerritory
+from rules.imports import UNRATED, StatedFighter, StatedGang, StatedPrice, StatedTerritory, Terms
 from rules.necromunda import fighters, skills, turf
 from rules.necromunda.content import Necromunda
 from rules.necromunda.fighters import Fighter, rules_of
 from rules.necromunda.importing import ground, prices
 from rules.necromunda.importing.customs import DERIVED, Customs
+from rules.necromunda.importing.kit import Kit
 from rules.necromunda.importing.names import Names
-from rules.necromunda.importing.roster import GONE, Restating
+from rules.necromunda.importing.roster import Restating
 from rules.schema import Ruleset
 from rules.state import STASHED, GangState
 
@@ -35,8 +36,14 @@ class Newcomers(Importer):
         """Where links decide, a place is a spot on this campaign's own map."""
         return not (self.play.links_decide or self.play.has_draw)
 
-    def characteristics(self, rules: Ruleset) -> dict[str, str]:
-        return {stat: each.name for stat, each in _own(rules).careers.characteristics.items()}
+    def terms(self, rules: Ruleset) -> Terms:
+        stats = _own(rules).careers.stats
+        return Terms(
+            {each.slug: each.name for each in stats},
+            {each.slug: each.short for each in stats},
+            [counter.name for counter in rules.counters],
+            [place.name for place in rules.territories],
+        )
 
     def house(self, rules: Ruleset, name: str) -> str | None:
         return Names(_own(rules)).house(name)
@@ -77,6 +84,14 @@ class Newcomers(Importer):
         for gang, stated in gangs.items():
             if stated.fighters is not None:
                 Restating(books, names, gang, stated, warnings).run()
+            if stated.gives_stash and books[gang].has_roster:
+                warnings += Kit(books, names, gang).stash(stated.stash, stated.stash_value)
+            if (
+                stated.fighters is not None
+                and gang in founding
+                and _is_restated(books, gang, stated)
+            ):
+                Kit(books, names, gang).close_refunds()
             if gang in founding:
                 _keep_change(books, before[gang], stated)
             warnings += self._figures(books, names, gang, stated)
@@ -91,13 +106,14 @@ class Newcomers(Importer):
         rules, warnings, has_roster = books.rules, [], books[gang].has_roster
         for figure, amount in stated.figures.items():
             slug = None if figure in DERIVED else names.counters.exactly(figure)
-            if slug is None or (has_roster and slug in ("rating", STASHED)):
+            if slug is None or (has_roster and slug == "rating"):
                 continue
             counter, now = rules.counter[slug], books[gang][slug]
             free = slug != "turf" or (self._takes_ground and turf.holds_turf(books, gang))
+            free = free and not (has_roster and slug == STASHED)
             if free and not counter.derived:
                 now += books.adjust(gang, slug, amount - now, WHY)
-            if now != amount and not counter.derived:
+            if now != amount:
                 warnings.append(
                     f"{books[gang].name}: {counter.name} is stated as {amount:,}, "
                     f"and the rules here make it {now:,}."
@@ -143,6 +159,10 @@ def _stated(books: Books, fighter: Fighter) -> StatedFighter:
     )
 
 
+def _is_restated(books: Books, gang: str, stated: StatedGang) -> bool:
+    return "credits" in stated.figures or any(effect.gang == gang for effect in books.effects)
+
+
 def _keep_change(books: Books, before: GangState, stated: StatedGang) -> None:
     """Before its first battle, a gang that states no credits has what its budget leaves."""
     now = books[before.key]
@@ -159,7 +179,7 @@ def _left_out(gang: GangState, stated: StatedGang) -> Iterator[str]:
     """A file's reader has already compared its figures with its own fighters."""
     expected = {figure: stated.figures.get(figure) for figure in ("rating", "wealth")}
     if stated.fighters is not None:
-        expected["rating"] = sum(f.cost for f in stated.fighters if f.status not in GONE)
+        expected["rating"] = sum(f.cost for f in stated.fighters if f.status not in UNRATED)
         expected["wealth"] = expected["wealth"] if stated.stash else None
     for figure, amount in expected.items():
         if amount not in (None, gang[figure]):

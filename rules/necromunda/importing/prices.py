@@ -12,6 +12,7 @@ from rules.necromunda.importing.customs import category_of, traits_of
 from rules.necromunda.importing.names import Names
 
 LONGEST_NAME, LONGEST_SECTION = 70, 25
+MOST_NAMED = 12
 
 
 def layer(rules: Necromunda, prices: Sequence[StatedPrice]) -> Additions:
@@ -19,6 +20,8 @@ def layer(rules: Necromunda, prices: Sequence[StatedPrice]) -> Additions:
     items: dict[str, Data] = {}
     offers: dict[str, Data] = {}
     rows: dict[str, StatedPrice] = {}
+    unrated: list[str] = []
+    unmoved: list[str] = []
     posted = {offer.item: offer for offer in rules.trading_post}
     for price in prices:
         name = price.name.rstrip("* ")[:LONGEST_NAME] or price.name[:LONGEST_NAME]
@@ -52,13 +55,30 @@ def layer(rules: Necromunda, prices: Sequence[StatedPrice]) -> Additions:
             items[slug] = {"slug": slug, "hidden": False}
         rows[slug], old = price, posted.get(slug)
         offers[slug] = {"item": slug, "cost": price.cost, "percent": price.percent}
-        if price.rarity is not None or (old and old.rarity is not None):
-            offers[slug]["rarity"] = price.rarity
+        if price.rarity or (price.rarity == 0 and old and old.rarity is not None):
+            offers[slug]["rarity"] = price.rarity or None
+        if len(price.name) > LONGEST_NAME:
+            found.warnings.append(f"Row {price.line}: the name is cut to “{name}”.")
+        if not old and price.rarity is None:
+            unrated.append(name)
+        if old and price.section and loosely(price.section) != loosely(old.section):
+            unmoved.append(name)
         if not old:
             offers[slug]["section"] = price.section[:LONGEST_NAME] or "Other"
+    if unrated:
+        found.warnings.append(
+            f"New to the Trading Post with no rarity, and so Common: {_some(unrated)}."
+        )
+    if unmoved:
+        found.warnings.append(f"These stay in their present sections: {_some(unmoved)}.")
     changed = {"items": [*items.values()], "trading_post": [*offers.values()]}
     found.layer = {name: records for name, records in changed.items() if records}
     return found
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(names[:MOST_NAMED]) + more
 
 
 def _item(slug: str, name: str, price: StatedPrice) -> Data:

@@ -1,12 +1,13 @@
 """Bringing a roster to what a file states, by changing only what differs."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.books import Books
 from rules.effects import Add, Remove
-from rules.importing import ARCHIVED
+from rules.importing import ARCHIVED, UNLISTED, leaves, stays_gone, write_notes
 from rules.imports import StatedFighter, StatedGang
 from rules.matching import loosely
 from rules.necromunda import fates, fighters, skills
@@ -16,7 +17,13 @@ from rules.necromunda.importing.names import Names, type_name
 from rules.state import FIGHTER, tally
 
 LONGEST_NOTES = 500
-TALLIED = {"xp": "Experience", "takedowns": "takedowns", "advancements": "advancements"}
+OWNED_BY = "owned by "
+TALLIED = {
+    "xp": "Experience",
+    "takedowns": "takedowns",
+    "advancements": "advancements",
+    "battles": "battles",
+}
 GONE = {"dead": "died, as imported", "retired": "retired, as imported"}
 
 
@@ -30,31 +37,27 @@ class Restating:
 
     def run(self) -> None:
         books, kit = self.books, Kit(self.books, self.names, self.gang)
+        keys = []
         pairs, missing = self._pair(self.stated.fighters or ())
         for each in missing:
             if each.captor:
                 self._stays_captive(each)
             elif not each.fate or each.fate == ARCHIVED:
-                self._leave(each, "left", "no longer on the roster")
+                self._leave(each, "left", UNLISTED)
+                self.warnings.append(leaves(each.name))
         for stated, known in pairs:
             key = known.key if known else self._enlist(stated)
+            keys.append(key)
             say = bool(known)
             self._identity(key, stated)
-            if self._gives("gear") or not known:
+            if stated.gives("gear"):
                 kit.carry(key, stated.gear, say)
             kit.price(key, stated.cost, say)
             self._career(key, stated, say)
             self._profile(key, stated, say)
             self._status(fighters.fighter(books, key), stated)
-        if self.stated.source_id or self.stated.stash:
-            kit.stash(self.stated.stash)
-        if fighters.is_founding(books, self.gang):
-            kit.close_refunds()
-
-    def _gives(self, part: str) -> bool:
-        """A spreadsheet says nothing about a column that it lacks."""
-        stated = self.stated
-        return bool(stated.source_id) or any(getattr(f, part) for f in stated.fighters or ())
+        for (stated, _), key in zip(pairs, keys, strict=True):
+            self._owner(key, stated)
 
     def _source(self, stated: StatedFighter) -> str:
         return stated.source_id and f"{self.stated.source_id}/{stated.source_id}"
@@ -82,8 +85,11 @@ class Restating:
         def twins(each: StatedFighter, known: Fighter) -> bool:
             return each.cost == known.cost and same_lot(each, known)
 
+        def same_type(each: StatedFighter, known: Fighter) -> bool:
+            return twins(each, known) and self._type(each) == known.kind.slug
+
         found: dict[int, Fighter] = {}
-        for test in (same_id, twins, same_lot, same_name):
+        for test in (same_id, same_type, twins, same_lot, same_name):
             for n, each in enumerate(stated):
                 if n not in found and (known := next((f for f in free if test(each, f)), None)):
                     found[n] = known
@@ -124,15 +130,33 @@ class Restating:
             books.set(key, "slug", kind.slug, f"now {kind.name}")
         if stated.source_id:
             books.set(key, "source", self._source(stated))
-        if "specialist" in stated.type.casefold():
+        details = stated.type.casefold().partition(OWNED_BY)[0]
+        if "specialist" in details:
             books.set(key, "specialist", 1)
+        if "third arm" in details and fighters.gang_list(books, self.gang).third_arm:
+            books.set(key, "third_arm", 1)
+        legacy = re.search(r"([^(,]+) legacy", details)
+        if legacy and (house := self.names.house(legacy[1])):
+            books.set(key, "legacy", house)
+
+    def _owner(self, key: str, stated: StatedFighter) -> None:
+        name = stated.type.partition(OWNED_BY)[2].removesuffix(")")
+        beast = fighters.fighter(self.books, key)
+        if not name or beast.rank != "beast":
+            return
+        everyone = sorted(fighters.everyone(self.books, self.gang), key=lambda f: bool(f.fate))
+        owners = [f.key for f in everyone if f.rank != "beast" and loosely(f.name) == loosely(name)]
+        if not owners:
+            self.warnings.append(f"{beast.name} is owned by {name}, who is not on the roster.")
+        elif beast.state.text("owner") not in owners:
+            self.books.set(key, "owner", owners[0])
 
     def _career(self, key: str, stated: StatedFighter, say: bool) -> None:
         """Injuries are only history here: the stated profile counts them already."""
         books, names = self.books, self.names
         held = books.world.holdings[key]
         for field, word in TALLIED.items():
-            if self._gives(field):
+            if stated.gives(field):
                 old, new = held.count(field), getattr(stated, field)
                 reason = "as imported" if field == "xp" else f"{word} {old} → {new}"
                 books.count(key, field, new - old, reason * say)
@@ -140,20 +164,23 @@ class Restating:
         suffered = Counter(slug for name in stated.injuries if (slug := names.injuries.find(name)))
         for part, stem, wanted in (("skills", "skill", learnt), ("injuries", "injury", suffered)):
             had = held.tallies(stem)
-            for slug in sorted({*had, *wanted}) if self._gives(part) else ():
+            for slug in sorted({*had, *wanted}) if stated.gives(part) else ():
                 change = wanted.get(slug, 0) - had.get(slug, 0)
                 injury = names.rules.careers.injury.get(slug) if stem == "injury" else None
                 name = injury.name if injury else skills.describe(books, slug)[0]
                 reason = f"{name} {'added' if change > 0 else 'removed'}"
                 books.count(key, tally(stem, slug), change, reason * say)
-        if learnt:
+        if learnt.keys() - held.tallies("skill").keys():
             books.set(key, "skill_owed", None)
         notes = stated.notes
         if strange := ", ".join(n for n in stated.injuries if not names.injuries.find(n)):
-            notes = f"Injuries: {strange}. {notes}".strip()
+            notes = notes or held.text("notes")
+            if (line := f"Injuries: {strange}.") not in notes:
+                notes = f"{line} {notes}".strip()
             self.warnings.append(f"{stated.name}: not in the rules, and kept in notes: {strange}.")
-        if notes:
-            books.set(key, "notes", notes[:LONGEST_NOTES], "notes written" * say)
+        self.warnings += write_notes(
+            books, key, notes, LONGEST_NOTES, "notes written" if say else ""
+        )
 
     def _profile(self, key: str, stated: StatedFighter, say: bool) -> None:
         books, stats = self.books, self.names.rules.careers.characteristics
@@ -175,8 +202,10 @@ class Restating:
 
     def _status(self, fighter: Fighter, stated: StatedFighter) -> None:
         books, key, status = self.books, fighter.key, stated.status
-        if fighter.captor:
-            if status != "captured":
+        if warning := stays_gone(stated, fighter.state):
+            self.warnings.append(warning)
+        elif fighter.captor:
+            if stated.gives("status") and status != "captured":
                 self._stays_captive(fighter)
         elif status in GONE:
             if fighter.fate in ("", ARCHIVED):
@@ -185,9 +214,10 @@ class Restating:
             if fighter.fate and fighter.fate != ARCHIVED:
                 books.flags.append(f"{fighter.name} was gone ({fighter.fate}), and is back.")
             books.set(key, "fate", None, "back on the roster")
-            for field in ("cause", "gone_in", "corpse", "disposed", "stabled"):
+            for field in ("cause", "gone_in", "corpse", "disposed") if fighter.fate else ():
                 books.set(key, field, None)
-            self._health(fighter, status)
+            if stated.gives("status") and status != fighter.status(books.cycle):
+                self._health(fighter, status)
 
     def _health(self, fighter: Fighter, status: str) -> None:
         books = self.books
@@ -196,10 +226,16 @@ class Restating:
                 f"{fighter.name} is a captive of a gang that is not named, and is put in Recovery. "
                 "An arbitrator can name the captor with “Correct a fighter”."
             )
+        if status == "critical":
+            self.warnings.append(
+                f"{fighter.name} is critically injured in the file, and is put in Recovery."
+            )
         if fighter["critical"]:
             books.flags.append(f"{fighter.name} needed the Doc, and is stated to have lived.")
             fates.end_crisis(books, fighter)
-        if status == "active":
+        is_stabled = status == "stabled" and fighter.rank == "beast"
+        books.set(fighter.key, "stabled", 1 if is_stabled else None)
+        if status in ("active", "stabled"):
             books.set(fighter.key, "recovery", None, "out of Recovery")
         elif not fighter.state.text("recovery"):
             books.set(fighter.key, "recovery", "hurt", "in Recovery")

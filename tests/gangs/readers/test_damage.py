@@ -15,8 +15,8 @@ from gangs import readers
 from gangs.readers import limits
 from rules.errors import Invalid
 from tests.support.club_files import (
-    CHARACTERISTICS,
     CLASSIC,
+    TERMS,
     ganger,
     munda,
     munda_gang,
@@ -131,8 +131,8 @@ cells = st.sampled_from(["", "Axe", "Maul", "Total", "35", "1,000", "2.5", "R9",
 def test_every_row_is_in_the_result_or_a_warning(rows):
     lines = ["Item,Cost,Rarity", "Lasgun,15,C", *map(",".join, rows)]
     sheet = readers.read("\n".join(lines).encode())
-    mapping = readers.guess(sheet, "prices", CHARACTERISTICS)
-    statement = readers.interpret(sheet, "prices", mapping, CHARACTERISTICS)
+    mapping = readers.guess(sheet, "prices", TERMS)
+    statement = readers.interpret(sheet, "prices", mapping, TERMS)
     listed = [int(n) for n in re.findall(r"Line (\d+).* left out", "\n".join(statement.warnings))]
     filled = [n for n, line in enumerate(lines, 1) if line.strip(",")]
     assert sorted([1, *listed, *(price.line for price in statement.prices)]) == filled

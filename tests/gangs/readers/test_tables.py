@@ -9,7 +9,7 @@ import pytest
 from gangs import readers
 from rules.errors import Invalid
 from rules.imports import StatedFighter, StatedPrice, StatedTerritory
-from tests.support.club_files import CHARACTERISTICS, refused, rewritten, stated, workbook
+from tests.support.club_files import TERMS, refused, rewritten, stated, workbook
 
 ROWS = [
     ["Name", "Type", "M", "WS", "Gear", "Cost"],
@@ -103,7 +103,7 @@ def test_unknown_columns_are_chosen_by_hand(text, header):
     sheet = readers.read(text.encode())
     assert sheet.header == header
     assert "Choose the column that holds Name" in refused(text, "roster")
-    (gang,) = readers.interpret(sheet, "roster", ["name", "cost"], {}).gangs
+    (gang,) = readers.interpret(sheet, "roster", ["name", "cost"], TERMS).gangs
     assert [(f.name, f.cost) for f in gang.fighters] == [("Meg", 35), ("Tick", 40)]
 
 
@@ -118,7 +118,7 @@ def test_unknown_columns_are_chosen_by_hand(text, header):
 )
 def test_a_wrong_choice_of_columns_is_refused(mapping, message):
     with pytest.raises(Invalid, match=message):
-        readers.interpret(readers.read(b"Name,Cost,XP\nMeg,35,1"), "roster", mapping, {})
+        readers.interpret(readers.read(b"Name,Cost,XP\nMeg,35,1"), "roster", mapping, TERMS)
 
 
 @pytest.mark.parametrize(
@@ -137,16 +137,16 @@ def test_a_wrong_choice_of_columns_is_refused(mapping, message):
 )
 def test_the_kind_is_guessed(header, kind):
     sheet = readers.read(f"{header}\nMeg{',5' * header.count(',')}".encode())
-    assert readers.guess_kind(sheet, CHARACTERISTICS) == kind
+    assert readers.guess_kind(sheet, TERMS) == kind
 
 
 @pytest.mark.parametrize("kind", ["roster", "gangs", "prices"])
 def test_a_template_reads_back(kind):
-    rows = readers.template(kind, CHARACTERISTICS)
+    rows = readers.template(kind, TERMS)
     sheet = readers.read(separated(rows).encode())
-    labels = readers.columns(kind, CHARACTERISTICS)
-    assert readers.guess_kind(sheet, CHARACTERISTICS) == kind
-    assert [labels[field] for field in readers.guess(sheet, kind, CHARACTERISTICS)] == rows[0]
+    labels = readers.columns(kind, TERMS)
+    assert readers.guess_kind(sheet, TERMS) == kind
+    assert [labels[field] for field in readers.guess(sheet, kind, TERMS)] == rows[0]
     statement = stated(workbook(rows))
     found = statement.prices or statement.gangs[0].fighters or statement.gangs
     assert [thing.name for thing in found] == [rows[1][0], rows[2][0]]
@@ -168,10 +168,13 @@ def test_a_title_can_name_the_gang(title):
     assert (gang.fighters, statement.warnings) == (FIGHTERS, [])
 
 
-def test_a_roster_is_one_gang():
+def test_a_gang_column_divides_a_roster():
     text = "Gang,Fighter,Cost\nDogs,Meg,35\n,Tick,35\n"
     assert stated(text).gangs[0].name == "Dogs"
-    assert "“Dogs” on line 2 and “Cats” on line 4" in refused(text + "Cats,Sal,35")
+    found = {g.name: [f.name for f in g.fighters] for g in stated(text + "Cats,Sal,35").gangs}
+    assert found == {"Dogs": ["Meg", "Tick"], "Cats": ["Sal"]}
+    houses = "House,Fighter,Cost\nOrlock,Meg,35\nEscher,Sal,35"
+    assert "“Orlock” on line 2 and “Escher” on line 3" in refused(houses, "roster")
 
 
 def test_a_total_is_no_fighter_and_is_kept_if_it_differs():
@@ -264,11 +267,12 @@ def test_each_row_of_a_price_list_is_accounted_for():
         "Finery,Rings,Rare,R11,D6x10\n"
     )
     assert statement.prices == [
-        StatedPrice(2, "Frag", 30, 0, None, "Grenades"),
+        StatedPrice(2, "Frag", 30, 0, 0, "Grenades"),
         StatedPrice(3, "Frag", 20, 0, 8, "Traps"),
         StatedPrice(5, "Gilding", 0, 25, 10, "Finery"),
     ]
     assert statement.warnings == [
+        "The column “Rarity” is not read.",
         "Illegal items are read as Rare, with the same number: line 3.",
         "Line 4 (frag) is left out: line 3 has the same item.",
         "Line 6 (Furs) is left out: Rarity Rating “Rare” does not say how rare: "

@@ -48,7 +48,7 @@ def test_a_debt_is_below_zero():
 def test_rarities():
     spellings = ["Rare (9)", "rare 9", "R9", "R(9)", "9", "9+", "9.0", "I9", "Illegal (9)"]
     assert {values.rarity(text) for text in spellings} == {9}
-    assert {values.rarity(text) for text in ["Common", "c", "0"]} == {None}
+    assert {values.rarity(text) for text in ["Common", "c", "0"]} == {0}
 
 
 def test_lists():
