@@ -1,15 +1,23 @@
 # The site is at http://localhost:8000, and the mail it sends at http://localhost:8025.
 # For a real site, set TURFBOOK_URL, EMAIL_URL and POSTGRES_PASSWORD in a .env file.
 # Any other setting of docs/hosting.md can go there too.
+
+# The volumes are named after this. Left out, it would be the folder's name, and a new version
+# unpacked into another folder would start an empty site.
+name: turfbook
+
 x-turfbook: &turfbook
   build: .
   init: true
   env_file:
     - { path: .env, required: false }
   environment:
-    DATABASE_URL: postgres://turfbook:${POSTGRES_PASSWORD:-turfbook}@postgres/turfbook
+    DATABASE_URL: postgres://turfbook@postgres/turfbook
+    PGPASSWORD: ${POSTGRES_PASSWORD:-turfbook}
     REDIS_URL: redis://redis:6379/0
-    EMAIL_URL: ${EMAIL_URL:-smtp://mailpit:1025}
+    EMAIL_URL: ${EMAIL_URL:-}
+    # Used only with no EMAIL_URL, and while TURFBOOK_URL is on this machine.
+    TURFBOOK_TRIAL_EMAIL_URL: smtp://mailpit:1025
     TURFBOOK_URL: ${TURFBOOK_URL:-http://localhost:8000}
     TURFBOOK_PULSE_FILE: /tmp/pulse
   volumes:
@@ -34,7 +42,7 @@ services:
     <<: *turfbook
     command: turfbook migrate --no-input
     depends_on:
-      postgres: { condition: service_healthy }
+      postgres-password: { condition: service_completed_successfully }
 
   web:
     <<: *turfbook
@@ -68,6 +76,23 @@ services:
     healthcheck:
       test: [CMD, pg_isready, -h, 127.0.0.1, -U, turfbook]
       interval: 5s
+
+  # The image reads POSTGRES_PASSWORD only as it makes the database. This applies a later one.
+  postgres-password:
+    image: postgres:17
+    # The server trusts connections from its own loopback.
+    network_mode: service:postgres
+    environment:
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-turfbook}
+    command:
+      - sh
+      - -c
+      - >-
+        echo "ALTER ROLE turfbook PASSWORD :'password'" |
+        psql -h 127.0.0.1 -U turfbook -v ON_ERROR_STOP=1 -v password="$$POSTGRES_PASSWORD"
+    tmpfs: /var/lib/postgresql/data
+    depends_on:
+      postgres: { condition: service_healthy }
 
   redis:
     image: redis:7

@@ -19,6 +19,7 @@ from campaigns.models import Campaign, Member
 from campaigns.models.notices import Preferences
 from campaigns.queries import maps
 from campaigns.queries.calendar import Span, spans, today
+from campaigns.queries.damage import skipping_damage
 from gangs import clock
 
 DAY, REFRESH = timedelta(days=1), timedelta(hours=4)
@@ -49,9 +50,10 @@ def feed(user: User) -> bytes:
     calendar.add("refresh-interval", vDuration(REFRESH), parameters={"VALUE": "DURATION"})
     members = user.memberships.filter(standing=Member.Standing.ACTIVE).select_related("campaign")
     for campaign in (member.campaign for member in members.order_by("campaign")):
-        cycles = {span.number: _cycle(campaign, span) for span in spans(campaign)}
-        for entry in (*cycles.values(), *_battles(campaign, user, cycles)):
-            calendar.add_component(_event(campaign, entry))
+        with skipping_damage(campaign):
+            cycles = {span.number: _cycle(campaign, span) for span in spans(campaign)}
+            for entry in (*cycles.values(), *_battles(campaign, user, cycles)):
+                calendar.add_component(_event(campaign, entry))
     if not calendar.subcomponents:
         # RFC 5545, section 3.6, asks for one component at least. This one shows nothing.
         calendar.add_component(Timezone.from_tzid("UTC"))

@@ -2,8 +2,11 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from functools import partial
+from threading import Thread
 
 from celery import signals
+from django.db import connection
 from django.db.models import F
 
 from battles.queries import inbox
@@ -18,8 +21,9 @@ from campaigns.permissions import Seat, job_seat
 from campaigns.queries.calendar import due_campaigns, swept
 from campaigns.services import cycles, discord, issues, job_runs, outbox
 from campaigns.services.locking import writes
+from config import automatic_backups
 from config.celery import app
-from config.outages import is_outage
+from config.outages import is_disk_full, is_outage
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +34,10 @@ UNSTARTED_FOR = 60
 def _campaigns_to_advance() -> list[int]:
     """Overdue Cycles come first, since it is the last tasks that busy workers drop."""
     due = due_campaigns().order_by(F("turns_at").asc(nulls_last=True), "pk")
-    return list(dict.fromkeys([*due.values_list("pk", flat=True), *inbox.changed_campaigns()]))
+    # One whose job failed is tried until it succeeds, which clears the error.
+    failed = swept().exclude(job_error="").values_list("pk", flat=True)
+    wanted = [*due.values_list("pk", flat=True), *inbox.changed_campaigns(), *failed]
+    return list(dict.fromkeys(wanted))
 
 
 @app.task
@@ -41,6 +48,8 @@ def sweep() -> None:
         nudge.apply_async((pk,), expires=UNSTARTED_FOR)
     if outbox.due().exists():
         deliver.apply_async(expires=UNSTARTED_FOR)
+    if automatic_backups.daily_is_due():
+        back_up.apply_async(expires=UNSTARTED_FOR)
     job_runs.note_sweep()
 
 
@@ -70,14 +79,19 @@ def _job(campaign: Campaign | None, steps: Sequence[Callable[[Seat], None]]) -> 
         for step in steps:
             step(seat)
     except Exception as error:  # One campaign's fault must not stop the others.
-        if is_outage(error):
-            raise  # No fault of the campaign's, so the next sweep tries again.
+        _raise_if_site_wide(error)
         logger.exception("The job of campaign %s failed", campaign.pk)
         cycles.note_job(seat, f"{type(error).__name__}: {error}")
         return False
     if campaign.job_error:
         cycles.note_job(seat, "")
     return True
+
+
+def _raise_if_site_wide(error: Exception) -> None:
+    """It is no fault of one campaign's, so the next sweep tries again."""
+    if is_outage(error) or is_disk_full(error):
+        raise error
 
 
 def _keep_time(seat: Seat) -> None:
@@ -95,8 +109,39 @@ def _tell(seat: Seat) -> None:
 
 
 @app.task
-def nudge(user_id: int) -> None:
-    notices.nudge(user_id, write_nudge)
+def nudge(user_id: int) -> list[int]:
+    """One mail covers all of a person's campaigns. Return those that had to be left out of it."""
+    if _try_to_nudge(user_id):
+        return []
+    owed = inbox.owed().filter(member__user=user_id).values("member__campaign")
+    campaigns = list(Campaign.objects.filter(pk__in=owed).order_by("pk"))
+    # The sweep leaves a campaign whose job has failed, and so does the second try.
+    rehearse = partial(notices.rehearse_nudge, user_id=user_id, write=write_nudge)
+    damaged = [campaign.pk for campaign in campaigns if not _job(campaign, [rehearse])]
+    return damaged if _try_to_nudge(user_id) else [campaign.pk for campaign in campaigns]
+
+
+def _try_to_nudge(user_id: int) -> bool:
+    try:
+        notices.nudge(user_id, write_nudge)
+    except Exception as error:  # One person's mail must not stop the others'.
+        _raise_if_site_wide(error)
+        logger.exception("The mail for account %s could not be written", user_id)
+        return False
+    return True
+
+
+@app.task
+def back_up() -> None:
+    """On a thread of its own, since a large site or a slow disk must hold up no other job."""
+
+    def take() -> None:
+        try:
+            automatic_backups.take_daily()
+        finally:
+            connection.close()
+
+    Thread(target=take, daemon=True).start()
 
 
 @app.task
@@ -113,10 +158,10 @@ def recall_couriers(**signal: object) -> None:
 
 
 def tick() -> list[str]:
-    """Do here and now all that a sweep would hand out. Return the campaigns whose job failed."""
+    """Do here and now what a sweep would hand out, but for backups. Name the failed campaigns."""
     failed = [pk for pk in _campaigns_to_advance() if not advance(pk)]
     for pk in list(inbox.people_to_nudge()):
-        nudge(pk)
+        failed += nudge(pk)
     for pk in outbox.each_due():
         outbox.deliver(pk)
     job_runs.note_sweep()

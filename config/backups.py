@@ -1,14 +1,12 @@
 """A whole site as one file, which reads the same on SQLite and PostgreSQL.
 
-The file is gzipped lines of JSON: a header with the migrations applied, then each table's name
-and columns followed by its rows, and last of all the number of rows.
+The file is gzipped lines of JSON: a header with the migrations applied and the id counters, then
+each table's name and columns followed by its rows, and last of all the number of rows.
 """
 
 import base64
 import gzip
 import json
-import os
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,42 +16,45 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
-from django.core.management.color import no_style
-from django.db import connection, models, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db import connection, models
 from django.utils import timezone
-from filelock import FileLock
 
+from config import id_counters, schema
+from config.id_counters import Tables
+from config.partial_files import replacing
 from rules.errors import Conflict, Invalid
 
 MARK, VERSION = "turfbook-backup", 1
 AT_ONCE = 500
-
-Migrations = set[tuple[str, str]]
-Tables = dict[str, type[models.Model]]
-
-
-def applied() -> Migrations:
-    loader = MigrationExecutor(connection).loader
-    return set(loader.applied_migrations) & set(loader.graph.nodes)
-
-
-def _tables(migrations: Migrations) -> Tables:
-    """The models as those migrations leave them, which may be older than the code's."""
-    state = MigrationExecutor(connection).loader.project_state(sorted(migrations))
-    return {each._meta.db_table: each for each in state.apps.get_models(include_auto_created=True)}
+LEFT_OUT = {"django_session", "campaigns_jobrun"}
+"""A session's key signs its holder in. When the jobs ran is true only of one installation."""
+ID_GAP = 10_000
+"""A restore skips so many ids, since the site may have given some out after the backup."""
+UNREADABLE = (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError)
 
 
 def back_up(path: Path) -> int:
     """Return the number of rows. Writers are not held up, and the file appears whole or not."""
-    if path.is_dir() or (path.is_file() and path.stat().st_size and not _is_backup(path)):
+    is_taken = path.is_file() and path.stat().st_size > 0
+    if path.is_dir() or (is_taken and not _is_backup(path)):
         raise Conflict(f"{path} exists and is not a backup, so it is left alone.")
     if path.exists() and not path.is_file():
         raise Invalid(f"{path} is not an ordinary file.")
     if not path.parent.is_dir():
         raise Invalid(f"There is no folder {path.parent}.")
     with _snapshot():
+        if is_taken and not schema.holds_data() and _holds_data(path):
+            raise Conflict(
+                f"This site is empty and the backup {path} is not, so it is left alone. "
+                "Are TURFBOOK_DATA_DIR and DATABASE_URL set as the site has them?"
+            )
         return _write(path)
+
+
+def back_up_before_change(path: Path) -> None:
+    """Inside `schema.changing`. Writers wait from here on, so the backup misses nothing."""
+    schema.hold_writers(schema.tables_after(schema.applied()))
+    _write(path)
 
 
 @contextmanager
@@ -79,28 +80,25 @@ def _plain(value: object) -> str:
 
 
 def _write(path: Path) -> int:
-    if not (migrations := applied()):
+    if not (migrations := schema.applied()):
         raise Conflict("The database is empty, so there is nothing to back up.")
-    count = 0
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
-        partial = Path(folder) / "backup"
-        partial.touch(mode=0o600)
-        with gzip.open(partial, "wt", 6, encoding="utf-8") as file:
+    tables, count = schema.tables_after(migrations), 0
+    with replacing(path) as partial, gzip.open(partial, "wt", 6, encoding="utf-8") as file:
 
-            def line(value: object) -> None:
-                file.write(json.dumps(value, separators=(",", ":"), default=_plain) + "\n")
+        def line(value: object) -> None:
+            file.write(json.dumps(value, separators=(",", ":"), default=_plain) + "\n")
 
-            line({MARK: VERSION, "taken_at": timezone.now(), "migrations": sorted(migrations)})
-            for name, model in _tables(migrations).items():
-                columns = [field.attname for field in model._meta.concrete_fields]
-                line({"table": name, "columns": columns})
-                for row in model._base_manager.order_by("pk").values_list(*columns).iterator(100):
-                    line(row)
-                    count += 1
-            line({"rows": count})
-        with partial.open("r+b") as written:
-            os.fsync(written.fileno())
-        partial.replace(path)
+        header = {MARK: VERSION, "taken_at": timezone.now(), "migrations": sorted(migrations)}
+        line(header | {"last_ids": id_counters.read(tables)})
+        for name, model in tables.items():
+            if name in LEFT_OUT:
+                continue
+            columns = [field.attname for field in model._meta.concrete_fields]
+            line({"table": name, "columns": columns})
+            for row in model._base_manager.order_by("pk").values_list(*columns).iterator(100):
+                line(row)
+                count += 1
+        line({"rows": count})
     return count
 
 
@@ -117,83 +115,85 @@ def _is_backup(path: Path) -> bool:
         return False
 
 
-def _check(path: Path) -> Migrations:
-    """Read the file to its end, before anything is touched."""
+def _holds_data(path: Path) -> bool:
+    table = None
+    try:
+        for line in _lines(path):
+            if isinstance(line, dict):
+                table = line.get("table")
+            elif table in schema.ACCOUNTS_AND_CAMPAIGNS:
+                return True
+    except UNREADABLE:
+        return True  # What is left of it may still be worth more than an empty site.
+    return False
+
+
+def _check(path: Path) -> tuple[schema.Migrations, dict[str, int]]:
+    """Read the file to its end, before anything is touched. Return what its header says."""
     if not _is_backup(path):
         raise Invalid(f"{path} is not a Turfbook backup.")
     try:
         lines, count = _lines(path), 0
         header = last = next(lines)
         migrations = {(app, name) for app, name in header["migrations"]}
-        known = MigrationExecutor(connection).loader.graph.nodes
-        if header[MARK] != VERSION or not migrations <= known.keys():
+        if header[MARK] != VERSION or not migrations <= schema.known():
             raise Invalid(f"{path} is from a newer Turfbook. Upgrade this one first.")
         for last in lines:
             count += isinstance(last, list)
-    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError):
+    except UNREADABLE:
         last = None
     if last != {"rows": count}:
         raise Invalid(f"{path} is damaged or cut short. Nothing was changed.")
-    return migrations
+    return migrations, header.get("last_ids", {})
 
 
 def restore(path: Path) -> Path | None:
     """Replace everything in one transaction. Return where the site that was there is kept."""
-    migrations = _check(path)
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
-        if applied() - migrations:
+    migrations, last_ids = _check(path)
+    with schema.changing():
+        if schema.applied() - migrations:
             raise Conflict(
                 f"{path} is from an older Turfbook than this database. "
                 "Restore it into an empty database or data folder, and it is upgraded there."
             )
-        _migrate_to(migrations)
-        tables = _tables(migrations)
-        with transaction.atomic():
-            _hold(tables)
-            kept = _keep_aside() if tables["auth_user"]._base_manager.exists() else None
-            _replace(tables, path)
-        call_command("migrate", verbosity=0, interactive=False)
+        kept = _keep_aside() if schema.holds_data() else None
+        schema.migrate_to(migrations)
+        tables = schema.tables_after(migrations)
+        schema.hold_writers(tables)
+        _replace(tables, path)
+        _skip_ids(tables, last_ids)
+        call_command("migrate", verbosity=0, interactive=False, backup=False)
     return kept
-
-
-def _migrate_to(migrations: Migrations) -> None:
-    executor = MigrationExecutor(connection)
-    latest = executor.loader.graph.leaf_nodes()
-    due = executor.migration_plan(latest)
-    executor.migrate(
-        latest, [step for step in due if (step[0].app_label, step[0].name) in migrations]
-    )
-
-
-def _hold(tables: Tables) -> None:
-    """Make writers wait, as SQLite's transaction already does. Readers see the old site."""
-    if connection.vendor == "postgresql":
-        # Writers lock their campaign first, so they drain before anything they need is taken.
-        names = sorted(tables, key=lambda name: name != "campaigns_campaign")
-        with connection.cursor() as cursor:
-            quoted = ", ".join(map(connection.ops.quote_name, names))
-            cursor.execute(f"LOCK TABLE {quoted} IN EXCLUSIVE MODE")
 
 
 def _keep_aside() -> Path:
     path: Path = settings.DATA_DIR / f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}.backup"
-    _write(path)
+    back_up_before_change(path)
     return path
 
 
 def _replace(tables: Tables, path: Path) -> None:
-    """Foreign keys are checked at the commit, so the order of the tables does not matter."""
+    """Foreign keys are checked at the end, so the order of the tables does not matter."""
     with connection.cursor() as cursor:
         for name in tables:
             cursor.execute(f"DELETE FROM {connection.ops.quote_name(name)}")
-        try:
-            for model, rows in _runs(tables, path):
+    try:
+        for model, rows in _runs(tables, path):
+            if model._meta.db_table not in LEFT_OUT:
                 model._base_manager.bulk_create(rows)
-        except (KeyError, ValueError) as error:
-            cause = f"{path} does not fit this Turfbook's tables ({error})."
-            raise Invalid(f"{cause} Nothing was changed.") from None
-        for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
-            cursor.execute(statement)
+    except (KeyError, ValueError) as error:
+        cause = f"{path} does not fit this Turfbook's tables ({error})."
+        raise Invalid(f"{cause} Nothing was changed.") from None
+    connection.check_constraints()
+
+
+def _skip_ids(tables: Tables, last_ids: dict[str, int]) -> None:
+    floors = {}
+    for name, model in tables.items():
+        if model._meta.auto_field:
+            highest = model._base_manager.aggregate(top=models.Max("pk", default=0))["top"]
+            floors[name] = max(highest, last_ids.get(name, 0)) + ID_GAP
+    id_counters.advance(tables, floors)
 
 
 def _runs(tables: Tables, path: Path) -> Iterator[tuple[type[models.Model], list[Any]]]:

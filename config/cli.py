@@ -1,7 +1,10 @@
 """The `turfbook` command: `serve`, and Django's management commands with ours among them."""
 
 import os
+import signal
 import sys
+
+from config.data_folder import DATABASE_FILE, data_path
 
 HELP = """\
 Usage: turfbook COMMAND [--help]
@@ -19,13 +22,24 @@ Usage: turfbook COMMAND [--help]
 Django's management commands work too: see `turfbook help`.
 """
 
-NO_DATABASE = {"check", "help", "makemigrations", "showmigrations"}
-MIGRATE_THEMSELVES = {"backup", "migrate", "prepare", "restore"}
+NEED_NO_SITE = {
+    *("--version", "check", "collectstatic", "compilemessages", "diffsettings", "findstatic"),
+    *("help", "makemessages", "makemigrations", "sendtestemail", "showmigrations", "spectacular"),
+    *("sqlmigrate", "squashmigrations", "startapp", "version"),
+}
+MAY_CREATE_A_SITE = {
+    *("createsuperuser", "loaddata", "migrate", "prepare", "restore", "runserver", "simulate"),
+    "token",
+}
+"""Any other command that finds no site was given the wrong settings, as cron's often are."""
+NOT_MIGRATED_FIRST = {"backup", "migrate", "prepare", "restore"}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     command = sys.argv[1] if len(sys.argv) > 1 else "--help"
+    # As an exception, so that partial files and child processes are cleared up.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
         if command in ("-h", "--help"):
             print(HELP, end="")
@@ -37,30 +51,58 @@ def main() -> None:
             _manage(command)
     except OSError as error:
         sys.exit(f"turfbook: {error}")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
 
 
 def _manage(command: str) -> None:
     # Imported late, since `serve` has to choose its settings first.
     import django
-    from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import execute_from_command_line
+    from django.core.management import execute_from_command_line, get_commands
     from django.db import DatabaseError
 
+    from config.outages import explain
     from rules.errors import Refusal
 
+    uses_site = command not in NEED_NO_SITE and not {"-h", "--help"} & set(sys.argv)
+    must_exist = uses_site and command not in MAY_CREATE_A_SITE
+    # Before the settings are loaded, which would make the folder.
+    if must_exist and not (
+        os.environ.get("DATABASE_URL") or (data_path() / DATABASE_FILE).exists()
+    ):
+        sys.exit(_no_site(command))
     try:
         django.setup()
-        if settings.EMBEDDED and command not in NO_DATABASE | MIGRATE_THEMSELVES:
-            from config.management.commands.prepare import migrate_if_needed
-
-            migrate_if_needed()
+        if uses_site and command in get_commands():
+            _open_site(command, must_exist)
         execute_from_command_line(["turfbook", *sys.argv[1:]])
     except (ImproperlyConfigured, Refusal) as error:
         sys.exit(f"turfbook: {error}")
     except DatabaseError as error:
-        cause = str(error).partition("\n")[0]
-        sys.exit(f"turfbook: the database failed, or needs `turfbook migrate`: {cause}")
+        sys.exit(f"turfbook: {explain(error)}")
+
+
+def _open_site(command: str, must_exist: bool) -> None:
+    from django.conf import settings
+
+    from config import opening, schema
+
+    opening.keep_private()
+    if command == "backup":
+        opening.connect_even_if_disk_is_full()
+    if must_exist and not schema.applied():
+        sys.exit(_no_site(command))
+    if settings.EMBEDDED and command not in NOT_MIGRATED_FIRST:
+        schema.migrate_if_needed()
+
+
+def _no_site(command: str) -> str:
+    place = "the database of DATABASE_URL" if os.environ.get("DATABASE_URL") else data_path()
+    return (
+        f"turfbook: there is no site in {place}, so `{command}` did nothing. Set TURFBOOK_DATA_DIR "
+        "and DATABASE_URL as the site has them, or start a new site with `turfbook serve`."
+    )
 
 
 if __name__ == "__main__":

@@ -8,31 +8,59 @@ from filelock import FileLock
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+DATABASE_FILE = "turfbook.sqlite3"
+
+
+def data_path() -> Path:
+    """Where the folder is, or would be."""
+    folder = Path(os.environ.get("TURFBOOK_DATA_DIR") or Path.home() / ".turfbook")
+    return folder.expanduser().resolve()
 
 
 def data_folder() -> Path:
-    folder = Path(os.environ.get("TURFBOOK_DATA_DIR") or Path.home() / ".turfbook").expanduser()
+    folder = data_path()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder.resolve()
+    return folder
 
 
 def secret_key() -> str:
     if given := os.environ.get("SECRET_KEY"):
         return given
     path = data_folder() / "secret-key"
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists() or not path.stat().st_size:
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_urlsafe(50))
-        return path.read_text().strip()
+    # Reading an existing key writes nothing, so it works on a full disk.
+    if not _read(path):
+        with FileLock(path.with_suffix(".lock")):
+            if not _read(path):
+                _write(path, secrets.token_urlsafe(50))
+    return _read(path)
 
 
 def site_url() -> str:
     """The public address, or else the one that `serve` last listened on."""
-    served = data_folder() / "address"
-    fallback = served.read_text().strip() if served.exists() else DEFAULT_URL
-    return (os.environ.get("TURFBOOK_URL") or fallback).rstrip("/")
+    given = os.environ.get("TURFBOOK_URL")
+    return (given or _read(data_folder() / "address") or DEFAULT_URL).rstrip("/")
 
 
 def remember_address(url: str) -> None:
-    (data_folder() / "address").write_text(url)
+    path = data_folder() / "address"
+    if _read(path) != url:
+        _write(path, url)
+
+
+def make_private(*paths: Path) -> None:
+    """The folder may be one that others can read, so each thing in it shuts them out itself."""
+    for path in paths:
+        if path.exists() and (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & 0o700)
+
+
+def _read(path: Path) -> str:
+    return path.read_text().strip() if path.exists() else ""
+
+
+def _write(path: Path, text: str) -> None:
+    """Whole or not at all."""
+    partial = path.with_suffix(".partial")
+    partial.touch(mode=0o600)
+    partial.write_text(text)
+    partial.replace(path)

@@ -30,6 +30,7 @@ def config() -> dict[str, Any]:
         "root": {"handlers": ["stderr"], "level": "WARNING"},
         "loggers": {
             "campaigns": {"level": "INFO"},
+            "config": {"level": "INFO"},
             "django": {"handlers": [], "level": "ERROR"},
             # It says why a form was refused, which is how a wrongly set up proxy shows.
             "django.security": {"level": "WARNING"},

@@ -18,6 +18,9 @@ from config.data_folder import LOOPBACK, data_folder, remember_address
 
 Part = Callable[[], None]
 
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+STOP_SECONDS = 20
+
 
 def serve(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser("turfbook serve", description="Run the site and its jobs.")
@@ -55,6 +58,7 @@ def _use_demo_data(host: str) -> None:
     if host not in LOOPBACK:
         sys.exit("turfbook: the demo lets anyone sign in, so it only listens on loopback.")
     os.environ |= {"TURFBOOK_DATA_DIR": str(data_folder() / "demo"), "TURFBOOK_DEMO": "true"}
+    os.environ["TURFBOOK_BACKUPS"] = "off"
     for name in ("DATABASE_URL", "REDIS_URL", "TURFBOOK_URL", "SECRET_KEY"):
         os.environ.pop(name, None)
 
@@ -81,19 +85,27 @@ def _supervise(parts: list[Part]) -> int:
     # Elsewhere forking is unsafe or impossible, and each child loads the site again.
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     children = [context.Process(target=part) for part in parts]
+    # The children inherit this. Until they are all started a signal ends us, and so them, at once.
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
     for child in children:
         child.start()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        while all(child.is_alive() for child in children):
-            time.sleep(0.5)
+    # A signal is only noted. If it raised, a second one would break off the stopping.
+    received: list[int] = []
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda got, frame: received.append(got))
+    while not received and all(child.is_alive() for child in children):
+        time.sleep(0.5)
+    status = 0 if received else 1
+    for child in children:
+        child.terminate()
+    deadline = time.monotonic() + STOP_SECONDS
+    for child in children:
+        child.join(max(0, deadline - time.monotonic()))
+        child.kill()
+    for number in STOP_SIGNALS:
+        # Python drops its handlers as it exits, and a late signal would then change the status.
+        signal.signal(number, signal.SIG_IGN)
+    if status:
         print("turfbook: the web server or the jobs stopped unexpectedly.", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 0
-    finally:
-        for child in children:
-            child.terminate()
-        for child in children:
-            child.join(20)
-            child.kill()
+    return status

@@ -10,7 +10,7 @@ import font_fjallaone
 from django.core.exceptions import ImproperlyConfigured
 
 from config import logs
-from config.data_folder import data_folder, secret_key, site_url
+from config.data_folder import DATABASE_FILE, LOOPBACK, data_folder, secret_key, site_url
 from config.service_urls import database_settings, mail_settings, service_url
 
 django_stubs_ext.monkeypatch()
@@ -43,7 +43,7 @@ if PROXIES or _site.scheme == "https":
 if _site.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = _site.netloc
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|statusz)$"]
     # Less than the year that browsers' preload list asks for, so nobody else can enter the site.
     SECURE_HSTS_SECONDS = 180 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
@@ -55,6 +55,16 @@ LIMITS = 0 if _limits == "off" else int(_limits)
 SIGN_UP = os.environ.get("TURFBOOK_SIGN_UP") or "open"
 if SIGN_UP not in ("open", "invited"):
     raise ImproperlyConfigured("TURFBOOK_SIGN_UP must be open or invited.")
+
+# Compose's mail catcher suits a trial. On a real site it would swallow everybody's sign-in codes.
+if _site.hostname in LOOPBACK and not os.environ.get("EMAIL_URL"):
+    os.environ["EMAIL_URL"] = os.environ.get("TURFBOOK_TRIAL_EMAIL_URL", "")
+
+BACKUP_DIR = Path(os.environ.get("TURFBOOK_BACKUP_DIR") or DATA_DIR / "backups").expanduser()
+_backups = os.environ.get("TURFBOOK_BACKUPS") or "on"
+if _backups not in ("on", "off"):
+    raise ImproperlyConfigured("TURFBOOK_BACKUPS must be on or off.")
+AUTOMATIC_BACKUPS = _backups == "on"
 
 INSTALLED_APPS = [
     "config",
@@ -138,7 +148,7 @@ WHITENOISE_USE_FINDERS = True
 _database = database_settings()
 EMBEDDED = not os.environ.get("DATABASE_URL")
 if EMBEDDED:
-    _database["NAME"] = DATA_DIR / "turfbook.sqlite3"
+    _database["NAME"] = DATA_DIR / DATABASE_FILE
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
     # SQLite ignores row locks. Taking the write lock as a transaction begins does their job.
     _database["CONN_MAX_AGE"] = None
@@ -255,7 +265,7 @@ CELERY_TASK_DEFAULT_QUEUE = f"turfbook.{Path(_database['NAME']).name}"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # The schedule holds nothing worth keeping: the database says what is due.
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULER = "config.beat:SteadyScheduler"
 CELERY_BEAT_SCHEDULE = {
     "sweep": {
         "task": "campaigns.tasks.sweep",

@@ -29,6 +29,7 @@ from campaigns.views import (
     pictures,
     sign_in_link,
     site,
+    status,
 )
 from campaigns.views import map as campaign_map
 from gangs.views import gang, imports, roster
@@ -119,6 +120,7 @@ challenge_pages = [
 urlpatterns = [
     path("", site.home, name="home"),
     path("healthz", site.healthz, name="healthz"),
+    path("statusz", status.statusz, name="statusz"),
     *offline.pages,
     path("account/", site.account, name="account"),
     *site.pages,

@@ -8,6 +8,8 @@ atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 for _name in (
     "EMAIL_URL",
     "TURFBOOK_URL",
+    "TURFBOOK_BACKUP_DIR",
+    "TURFBOOK_BACKUPS",
     "TURFBOOK_DEMO",
     "TURFBOOK_LIMITS",
     "TURFBOOK_SIGN_UP",
@@ -26,5 +28,7 @@ DATABASES["default"]["TEST"] = {
 if EMBEDDED:
     # Nothing here has to outlive a power cut.
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+# A backup takes a transaction of its own, and most tests run inside one.
+AUTOMATIC_BACKUPS = False
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet, Subquery
+from django.utils.translation import gettext
 
 from battles.models import Battle, Challenge, Order, Side
 from battles.queries.needs import Need, Needs
@@ -13,6 +14,7 @@ from campaigns.models import Campaign, Issue, Member
 from campaigns.models.discord import Webhook
 from campaigns.models.notices import Notice
 from campaigns.queries.calendar import swept
+from campaigns.queries.damage import skipping_damage
 from gangs import clock
 from gangs.models import Batch
 
@@ -89,5 +91,13 @@ def inbox(user: User) -> list[Need]:
     return [
         need
         for member in members.select_related("campaign").order_by("-campaign")
-        for need in Needs(member.campaign, member).listed
+        for need in _needs_of(member)
     ]
+
+
+def _needs_of(member: Member) -> list[Need]:
+    with skipping_damage(member.campaign):
+        return Needs(member.campaign, member).listed
+    text = gettext("This campaign is damaged, and cannot be read. Tell the site's owner.")
+    url = member.campaign.get_absolute_url()
+    return [Need(member, Notice.Kind.DECISION, "damaged", "", text, gettext("Try it"), url)]

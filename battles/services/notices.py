@@ -109,6 +109,12 @@ def nudge(user_id: int, write: Writer) -> None:
         outbox.post([write(preferences, needs)])
 
 
+def rehearse_nudge(seat: Seat, user_id: int, write: Writer) -> None:
+    """Write one campaign's part of the message and send nothing, to see whether that fails."""
+    if needs := _needs_now(seat, user_id):
+        write(Preferences.objects.get_or_create(user_id=user_id)[0], needs)
+
+
 @writes
 def answer(seat: Seat, key: str, stamp: str) -> str:
     """Press a need's one button, provided that it is still as it was shown."""

@@ -14,6 +14,7 @@ from campaigns.limiting import trying_a_code
 from campaigns.locating import fog_safe
 from campaigns.models import Campaign, Member
 from campaigns.permissions import seat_at
+from campaigns.queries.damage import is_readable
 from campaigns.queries.events import happenings
 from campaigns.services import cycles, events, members, setup
 from rules.catalogue import FORMATS
@@ -131,7 +132,8 @@ def list_campaigns(call: Call) -> Any:
     if not call.request.user.is_authenticated:
         raise NotAuthenticated
     seats = call.user.memberships.filter(standing=Member.Standing.ACTIVE)
-    return Campaign.objects.filter(pk__in=seats.values("campaign")).order_by("pk")
+    campaigns = Campaign.objects.filter(pk__in=seats.values("campaign")).order_by("pk")
+    return list(filter(is_readable, campaigns))
 
 
 @route("POST", "campaigns/", NewCampaign, CampaignState, creates=True)

@@ -58,10 +58,10 @@ def site_health() -> SiteHealth:
     if free_disk_bytes < LOW_DISK_BYTES:
         text = gettext("The disk is full, or nearly: %(megabytes)s MB are free.")
         problems.append(Problem("disk", text % {"megabytes": free_disk_bytes // 1024**2}))
-    if backup.error:
+    if settings.AUTOMATIC_BACKUPS and backup.error:
         text = gettext("The last automatic backup failed: %(error)s")
         problems.append(Problem("backup", text % {"error": backup.error}))
-    elif _is_overdue(backup, now):
+    elif settings.AUTOMATIC_BACKUPS and _is_overdue(backup, now):
         problems.append(Problem("backup", gettext("The last backup is over two days old.")))
     if stuck := waiting.filter(attempts__gte=STUCK_MAIL_ATTEMPTS).exclude(error="").count():
         text = ngettext(

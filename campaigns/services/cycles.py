@@ -224,4 +224,4 @@ def note_job(seat: Seat, error: str) -> None:
     """Record how the campaign's job ended. After a failure the sweep leaves it for a while."""
     seat.campaign.job_error = error[:500]
     seat.campaign.job_retry_at = clock.now() + JOB_RETRY if error else None
-    seat.campaign.save()
+    seat.campaign.save(update_fields=["job_error", "job_retry_at"])

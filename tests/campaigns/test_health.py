@@ -5,6 +5,7 @@ from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from campaigns import tasks
@@ -34,7 +35,8 @@ def test_jobs_are_stalled_until_they_run(db, minutes):
     assert checks() == []
 
 
-def test_each_trouble_is_named(club, disk):
+def test_each_trouble_is_named(club, disk, settings):
+    settings.AUTOMATIC_BACKUPS = True
     tasks.tick()
     disk.free = 3 * 1024**2
     JobRun.objects.create(job="backup", succeeded_at=timezone.now() - timedelta(days=3))
@@ -46,3 +48,24 @@ def test_each_trouble_is_named(club, disk):
     assert "3 MB are free" in health.problems[0].text
     assert (health.waiting_mail, health.failed_mail) == (1, 1)
     assert health.damaged_campaigns == [club.campaign]
+
+
+def test_monitors_are_told_what_fails_while_healthz_keeps_its_meaning(club, client, disk):
+    disk.free = 0
+    Campaign.objects.update(job_error="A secret")
+    answer = client.get("/statusz")
+    assert answer.json() == {"ok": False, "failing": ["campaigns", "disk", "jobs"]}
+    assert (answer.status_code, client.get("/healthz").status_code) == (503, 200)
+    disk.free = 10 * 1024**3
+    tasks.tick()
+    answer = client.get("/statusz")
+    assert (answer.status_code, answer.json()) == (200, {"ok": True, "failing": []})
+
+
+def test_monitors_are_told_when_the_database_is_away(db, client):
+    def away(*query):
+        raise OperationalError
+
+    with connection.execute_wrapper(away):
+        answer = client.get("/statusz")
+    assert (answer.status_code, answer.json()["failing"]) == (503, ["database"])

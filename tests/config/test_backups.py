@@ -4,20 +4,24 @@ import gzip
 
 import pytest
 from django.apps import apps
+from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
 from django.core.management import call_command
 
-from campaigns.models import Campaign
+from campaigns.models import Campaign, JobRun
 from campaigns.models.pictures import Picture
 from campaigns.services import pictures
-from config import backups
+from config import backups, schema
+from config.partial_files import replacing
 from rules.errors import Conflict, Invalid
-from tests.support.club import Club, browser
+from tests.support.club import Club, browser, person
 from tests.support.photos import snapshot
 from tests.support.site import Site
 
 
 def everything():
-    return {model: list(model.objects.order_by("pk").values()) for model in apps.get_models()}
+    kept = [model for model in apps.get_models() if model not in (Session, JobRun)]
+    return {model: list(model.objects.order_by("pk").values()) for model in kept}
 
 
 def photographed(club, **report):
@@ -76,7 +80,7 @@ def test_a_site_moves_to_an_empty_sqlite_one_and_back_and_is_upgraded(tmp_path, 
     """With DATABASE_URL set, the way back is the way from SQLite to PostgreSQL."""
     settings.DATA_DIR, club = tmp_path, Club()
     photographed(club)
-    before, latest = everything(), backups.applied()
+    before, latest = everything(), schema.applied()
     call_command("migrate", "account", "0008", verbosity=0)
     backups.back_up(tmp_path / "older")
     call_command("migrate", verbosity=0)
@@ -88,4 +92,54 @@ def test_a_site_moves_to_an_empty_sqlite_one_and_back_and_is_upgraded(tmp_path, 
     sqlite.run("backup", "upgraded")
     club.play(club.b, club.c)
     backups.restore(tmp_path / "upgraded")
-    assert (everything(), backups.applied()) == (before, latest)
+    assert (everything(), schema.applied()) == (before, latest)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_backup_holds_no_session_and_a_restore_ends_them_all(tmp_path, settings, monkeypatch):
+    settings.DATA_DIR, file = tmp_path, tmp_path / "site.backup"
+    key = browser(person()).session.session_key.encode()
+    backups.back_up(file)
+    assert key not in gzip.decompress(file.read_bytes())
+    with monkeypatch.context() as first_release:
+        first_release.setattr(backups, "LEFT_OUT", set())
+        backups.back_up(file)
+    assert key in gzip.decompress(file.read_bytes())
+    backups.restore(file)
+    assert (Session.objects.count(), User.objects.count()) == (0, 1)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_no_id_is_given_out_twice_after_a_restore(tmp_path, settings):
+    settings.DATA_DIR, file = tmp_path, tmp_path / "site.backup"
+    person()
+    backups.back_up(file)
+    for _ in range(2):
+        lost = person().pk
+        backups.restore(file)
+        assert person().pk > lost
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_empty_site_does_not_replace_a_backup_that_has_accounts(tmp_path):
+    backups.back_up(file := tmp_path / "site.backup")
+    backups.back_up(file)
+    person()
+    backups.back_up(file)
+    good = file.read_bytes()
+    User.objects.all().delete()
+    with pytest.raises(Conflict, match="This site is empty"):
+        backups.back_up(file)
+    assert file.read_bytes() == good
+
+
+def test_a_killed_backups_partial_is_removed_and_a_running_ones_is_not(tmp_path):
+    for name in (".backup-killed/backup", ".backup-mine/backup", ".backup-mine/notes"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("half")
+    with replacing(tmp_path / "slow") as slow:
+        slow.write_text("whole")
+        with replacing(tmp_path / "quick"):
+            pass
+    assert {path.name for path in tmp_path.iterdir()} == {".backup-mine", "quick", "slow"}
+    assert (tmp_path / "slow").read_text() == "whole"

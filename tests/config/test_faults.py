@@ -10,6 +10,8 @@ from threading import Event, Semaphore, Thread
 
 import psycopg
 import pytest
+import time_machine
+from celery.beat import Service
 from django.core.mail import EmailMultiAlternatives
 from django.db import OperationalError, connection
 
@@ -18,7 +20,7 @@ from campaigns.models import Campaign, Message
 from campaigns.services import adjustments, discord, members, outbox, webhook
 from config import logs
 from config.celery import app
-from config.outages import is_outage
+from config.outages import explain, is_outage
 from gangs import clock
 from tests.support.club import Club, api, browser
 from tests.support.processes import PATIENCE, Process
@@ -231,3 +233,34 @@ def test_the_log_tells_what_the_jobs_did_and_what_was_slow(club, caplog, monkeyp
     assert club.campaign.invite_code not in caplog.text
     record = logging.makeLogRecord({"created": 86_400})
     assert logs.Line().formatTime(record) == "1970-01-02T00:00:00Z"
+
+
+def test_sweeps_go_on_when_the_clock_is_set_back(monkeypatch):
+    beat, sent = Service(app, scheduler_cls=app.conf.beat_scheduler).scheduler, []
+    monkeypatch.setattr(beat, "apply_async", lambda entry, **options: sent.append(entry.task))
+    with time_machine.travel(clock.now(), tick=False) as wall:
+        beat.tick()
+        wall.shift(timedelta(hours=-1))
+        sent.clear()
+        for _ in range(4):
+            pause = beat.tick()
+            assert pause <= 3
+            wall.shift(pause)
+    assert sent == ["campaigns.tasks.sweep"] * 4
+
+
+def test_a_full_disk_is_named_and_is_no_campaigns_fault(club):
+    def full(*query):
+        raise wrapped(psycopg.errors.DiskFull("could not extend file"))
+
+    page = browser(club.host)
+    page.raise_request_exception = False
+    with connection.execute_wrapper(full):
+        answer = page.get(f"/campaigns/{club.pk}/")
+    assert (answer.status_code, "disk is full" in answer.text) == (503, True)
+    with pytest.raises(OperationalError) as error:
+        tasks._job(club.campaign, [full])
+    assert club.campaign.job_error == ""
+    assert explain(error.value).startswith("the disk is full")
+    assert "migrate" in explain(wrapped(psycopg.errors.UndefinedTable("no relation")))
+    assert "migrate" not in explain(wrapped(psycopg.OperationalError("refused")))

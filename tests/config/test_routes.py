@@ -26,6 +26,7 @@ SITE_OWNER = {"site owner"}
 WHO_MAY = {
     "GET ": ANYONE,
     "GET healthz": ANYONE,
+    "GET statusz": ANYONE,
     "GET service-worker.js": ANYONE,
     "GET words.js": ANYONE,
     "GET offline/": ANYONE,

@@ -69,6 +69,7 @@ def test_behind_https_the_deployment_check_is_clean(db, hosted, settings):
     assert "default-src 'self'" in policy
     assert not re.search(r"unsafe|\*|https?:", policy)
     assert Client().get("/healthz", headers={"Host": "127.0.0.1:8000"}).status_code == 200
+    assert "failing" in Client().get("/statusz", headers={"Host": "127.0.0.1:8000"}).json()
 
 
 def test_plain_http_on_a_clubs_own_network_works(db, hosted):

@@ -1,11 +1,12 @@
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandParser
+from django.db import DatabaseError
 
+from campaigns.services import job_runs
 from config import backups
-from config.management.commands.prepare import migrate_if_needed
 
 
 class Command(BaseCommand):
@@ -15,8 +16,8 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        # A site that exists is not migrated first: this may be the backup before an upgrade.
-        if settings.EMBEDDED and not backups.applied():
-            migrate_if_needed()
         rows = backups.back_up(options["file"])
+        # The backup stands even if the site cannot note it: its disk is full, or it is older.
+        with suppress(DatabaseError):
+            job_runs.note_backup()
         self.stdout.write(f"Backed up {rows:,} rows to {options['file']}.")

@@ -1,20 +1,11 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.core.management import BaseCommand
 
 from campaigns.accounts.owners import owners
 from config.management.commands.owner import NO_OWNER
-
-
-def migrate_if_needed() -> None:
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False)
+from config.schema import migrate_if_needed
 
 
 class Command(BaseCommand):

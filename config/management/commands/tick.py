@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from campaigns.tasks import tick
+from config import automatic_backups
 from gangs import clock
 
 
@@ -18,7 +19,10 @@ class Command(BaseCommand):
             now = datetime.fromisoformat(options["now"]) if options["now"] else None
         except ValueError:
             raise CommandError("--now takes a time such as 2027-01-07T19:00:00Z.") from None
+        backup_error = automatic_backups.take_daily()
         with clock.at(now.replace(tzinfo=now.tzinfo or UTC) if now else None):
             failed = tick()
         if failed:
             raise CommandError(f"The jobs of {', '.join(failed)} failed; see the dashboard.")
+        if backup_error:
+            raise CommandError(f"The daily backup failed: {backup_error}")

@@ -4,7 +4,14 @@ from django.core.management import BaseCommand, CommandError
 
 from campaigns.models import Campaign
 from campaigns.permissions import job_seat
+from campaigns.queries.damage import skipping_damage
 from campaigns.services.bookkeeping import verify
+
+
+def _faults(campaign: Campaign) -> list[str]:
+    with skipping_damage(campaign):
+        return list(verify(job_seat(campaign)))
+    return ["It is damaged, and its ledger cannot be replayed."]
 
 
 class Command(BaseCommand):
@@ -13,7 +20,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         campaigns, faults = list(Campaign.objects.order_by("pk")), 0
         for campaign in campaigns:
-            for fault in verify(job_seat(campaign)):
+            for fault in _faults(campaign):
                 faults += 1
                 self.stderr.write(f"Campaign {campaign.pk} ({campaign}). {fault}")
         if faults:
