@@ -26,8 +26,11 @@ from rules.errors import Conflict, Invalid
 
 MARK, VERSION = "turfbook-backup", 1
 AT_ONCE = 500
-LEFT_OUT = {"django_session", "campaigns_jobrun"}
-"""A session's key signs its holder in. When the jobs ran is true only of one installation."""
+LEFT_OUT = {"django_session", "campaigns_signinlink", "campaigns_jobrun"}
+"""A session's key signs its holder in, and a used link must not work again after a restore.
+
+When the jobs ran is true only of one installation.
+"""
 ID_GAP = 10_000
 """A restore skips so many ids, since the site may have given some out after the backup."""
 UNREADABLE = (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError)

@@ -103,7 +103,7 @@ def test_a_migration_is_preceded_by_a_backup_or_does_not_happen(folder):
     latest = schema.applied()
     call_command("migrate", verbosity=0)
     assert not folder.exists()
-    call_command("migrate", "account", "0008", verbosity=0, backup=False)
+    call_command("migrate", "sessions", "zero", verbosity=0, backup=False)
     older = schema.applied()
     folder.write_text("in the way")
     with pytest.raises(Conflict, match="Nothing was migrated"):

@@ -7,8 +7,10 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 from django.core.management import call_command
+from django.utils import timezone
 
 from campaigns.models import Campaign, JobRun
+from campaigns.models.access import SignInLink
 from campaigns.models.pictures import Picture
 from campaigns.services import pictures
 from config import backups, schema
@@ -81,7 +83,7 @@ def test_a_site_moves_to_an_empty_sqlite_one_and_back_and_is_upgraded(tmp_path, 
     settings.DATA_DIR, club = tmp_path, Club()
     photographed(club)
     before, latest = everything(), schema.applied()
-    call_command("migrate", "account", "0008", verbosity=0)
+    call_command("migrate", "sessions", "zero", verbosity=0)
     backups.back_up(tmp_path / "older")
     call_command("migrate", verbosity=0)
     with pytest.raises(Conflict, match="into an empty database"):
@@ -98,8 +100,10 @@ def test_a_site_moves_to_an_empty_sqlite_one_and_back_and_is_upgraded(tmp_path, 
 @pytest.mark.django_db(transaction=True)
 def test_a_backup_holds_no_session_and_a_restore_ends_them_all(tmp_path, settings, monkeypatch):
     settings.DATA_DIR, file = tmp_path, tmp_path / "site.backup"
-    key = browser(person()).session.session_key.encode()
+    key = browser(user := person()).session.session_key.encode()
+    SignInLink.objects.create(user=user, digest="one-time", expires_at=timezone.now())
     backups.back_up(file)
+    assert b"one-time" not in gzip.decompress(file.read_bytes())
     assert key not in gzip.decompress(file.read_bytes())
     with monkeypatch.context() as first_release:
         first_release.setattr(backups, "LEFT_OUT", set())
