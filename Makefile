@@ -7,7 +7,7 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint con
 # Every process that a test starts would otherwise compile Django again.
 export PYTHONDONTWRITEBYTECODE :=
 
-.PHONY: install run test check bench installs faults api-snapshot
+.PHONY: install run test check bench memory installs faults api-snapshot
 
 install: $(READY)
 
@@ -48,6 +48,9 @@ installs: $(READY)
 
 faults: $(READY)
 	$(BIN)/python -m tests.benchmarks.faults $(ARGS)
+
+memory: $(READY)
+	$(BIN)/python -m tests.benchmarks.memory $(ARGS)
 
 bench: $(READY)
 	$(BIN)/python -m tests.benchmarks.speed

@@ -11,7 +11,7 @@ from django.core.exceptions import PermissionDenied
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.forms import BaseForm
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -24,14 +24,14 @@ from campaigns.permissions import Seat
 from campaigns.queries import memo
 from rules.errors import Forbidden, Invalid, Refusal
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def seated(view: View) -> View:
     """Call the view with the visitor's seat and the row that its address names."""
 
     @wraps(view)
-    def wrapper(request: HttpRequest, **ids: Any) -> HttpResponse:
+    def wrapper(request: HttpRequest, **ids: Any) -> HttpResponseBase:
         try:
             seat, found = locate(request.user, ids, view)
             if request.method == "POST":

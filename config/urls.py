@@ -149,4 +149,5 @@ urlpatterns = [
     path("api/v1/", include("config.api_urls")),
 ]
 
+handler400 = "campaigns.limiting.bad_request"
 handler500 = "config.outages.server_error"

@@ -89,12 +89,19 @@ addEventListener("htmx:beforeSwap", noteFocus);
 addEventListener("htmx:oobAfterSwap", () => refocus());
 addEventListener("htmx:afterSwap", (event) => event.target.id === "main" && refocus(document.querySelector(".messages [tabindex]")));
 
-function showOffline(failed) {
-  document.getElementById("offline").hidden = !failed;
+function showOffline(failed, reason) {
+  const notice = document.getElementById("offline");
+  notice.dataset.usual ??= notice.textContent;
+  notice.textContent = reason || notice.dataset.usual;
+  notice.hidden = !failed;
   if (failed) document.querySelector(".messages").classList.remove("read");
 }
 addEventListener("htmx:sendError", () => showOffline(true));
-addEventListener("htmx:afterOnLoad", (event) => showOffline(event.detail.xhr.status >= 400));
+addEventListener("htmx:afterOnLoad", ({ detail: { xhr } }) => {
+  // A request that met a limit is answered with the reason, in plain text.
+  const hasReason = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  showOffline(xhr.status >= 400, hasReason && xhr.responseText);
+});
 
 const live = document.getElementById("live");
 if (live) {

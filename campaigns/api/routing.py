@@ -22,6 +22,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from campaigns.api.parsing import check_storable
+from campaigns.limiting import take_turn
 from campaigns.locating import ROWS, locate
 from campaigns.models import ApiReceipt
 from campaigns.permissions import Seat
@@ -87,6 +88,7 @@ class Route:
         if self.takes:
             if request.FILES:
                 limits.UPLOADS.spend(call.user.pk)
+                take_turn(request)
             body = self.takes(data=request.data, partial=request.method == "PATCH")
             body.is_valid(raise_exception=True)
             call.body = dict(body.validated_data)

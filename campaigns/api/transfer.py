@@ -1,7 +1,7 @@
 """The campaign file."""
 
-import hashlib
-from typing import Any
+from dataclasses import dataclass
+from typing import IO, Any
 
 from rest_framework import serializers as s
 
@@ -10,25 +10,32 @@ from campaigns.api.routing import Call, Fields, Route, Router
 from campaigns.api.shapes import File
 from campaigns.models import Campaign
 from campaigns.transfer import importing
-from campaigns.transfer.files import campaign_file, contents
+from campaigns.transfer.files import campaign_file, fingerprint
 
 route = Router()
 
 
-class Content(bytes):
+@dataclass
+class Upload:
+    file: IO[bytes]
+    digest: str
+
     def __str__(self) -> str:
         """What an Idempotency-Key's receipt knows the file by."""
-        return hashlib.sha256(self).hexdigest()
-
-
-class ContentField(File):
-    def to_internal_value(self, data: Any) -> Any:
-        file: Any = super().to_internal_value(data)
-        return Content(contents(file))
+        return self.digest
 
 
 class CampaignUpload(Fields):
-    file = ContentField()
+    file = File()
+    encoding = s.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=40,
+        help_text="How the file was saved, such as `cp1252`. UTF-8 if left out.",
+    )
+
+    def validate_file(self, file: Any) -> Upload:
+        return Upload(file, fingerprint(file))
 
 
 class CampaignFile(Fields):
@@ -55,4 +62,5 @@ route.routes["campaigns/<int:campaign>/export/"]["get"] = Download(
 @route("POST", "campaigns/import/", CampaignUpload, CampaignState, creates=True)
 def import_campaign(call: Call) -> Campaign:
     """Make a private campaign from a multipart `file`. The caller arbitrates it."""
-    return importing.import_campaign(call.user, call.body["file"])
+    file, encoding = call.body["file"].file, call.body.get("encoding", "")
+    return importing.import_campaign(call.user, file, encoding=encoding)

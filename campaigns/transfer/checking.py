@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import chain
 from typing import Any
 
 from django.utils.translation import gettext
@@ -10,10 +11,11 @@ from django.utils.translation import gettext
 from battles.models import Battle, Challenge
 from campaigns.models import Campaign, Import
 from campaigns.models.imports import STATEMENT
-from campaigns.services.pictures import is_print
+from campaigns.services.images import is_shrunk
 from campaigns.services.setup import LONGEST_CYCLE, time_zones
 from campaigns.transfer.parsing import refuse
-from campaigns.transfer.reading import YEARS, Row, Rows, explain, shaped
+from campaigns.transfer.reading import YEARS, explain, shaped
+from campaigns.transfer.rows import Row, RowList, Rows
 from campaigns.transfer.shapes import PAPER
 from gangs.models import COLOURS, EMBLEMS
 from gangs.text import one_line
@@ -28,8 +30,9 @@ MOST_WAITING = 200
 
 def check(rows: Rows) -> None:
     play = (_campaign, _gangs, _ledger, _battles, _orders, _fixtures, _map)
+    [campaign] = rows["campaign"]
     for part in (*play, _newsletters, _pictures, _imports):
-        part(rows, rows["campaign"][0])
+        part(rows, campaign)
 
 
 def _known(row: Row, what: str, given: Iterable[Any], known: Collection[Any]) -> None:
@@ -47,19 +50,24 @@ def _keys(rows: Rows, name: str) -> set[str]:
     return {row.key for row in rows[name]}
 
 
-def _keyed(rows: list[Row], pattern: str, example: str) -> None:
+def _keyed(rows: RowList, pattern: str, example: str) -> None:
     for row in rows:
         _require(row, re.fullmatch(pattern, row.key), f"“key” must be like “{example}”")
 
 
-def _counted(rows: list[Row], letter: str) -> None:
+def _counted(rows: RowList, letter: str) -> None:
     """The next row's key is made by counting, and must be free."""
     for number, row in enumerate(rows, 1):
         _require(row, row.key == f"{letter}{number}", f"“key” must be “{letter}{number}”")
 
 
-def _in_force(row: Row, events: Iterable[dict[str, Any]], pinned: Row) -> None:
-    _known(row, "event", [event["slug"] for event in events], pinned.data.event)
+def _in_force(row: Row, events: Iterable[dict[str, Any]], known: Collection[str]) -> None:
+    _known(row, "event", [event["slug"] for event in events], known)
+
+
+def _slugs(rows: Rows, kind: str) -> dict[int, set[str]]:
+    """For each set of rules, which is too slow to load for every row that pins it."""
+    return {row.id: set(getattr(row.data, kind)) for row in rows["rules"]}
 
 
 def _campaign(rows: Rows, campaign: Row) -> None:
@@ -81,11 +89,11 @@ def _campaign(rows: Rows, campaign: Row) -> None:
     _require(campaign, is_paused == bool(campaign.paused_at), "“status” does not fit “paused_at”")
     if [cycle.number for cycle in cycles] != list(range(1, campaign.cycle + 1)):
         raise refuse(f"“cycles” must have each Cycle up to number {campaign.cycle}, in order.")
-    for row in (campaign, *rows["zones"], *rows["gangs"], *cycles):
+    for row in chain([campaign], rows["zones"], rows["gangs"], cycles):
         is_tidy = row.name and one_line(row.name, "name", len(row.name)) == row.name
         _require(row, is_tidy, "“name” must be one line of text")
     for row in rows["events"]:
-        _in_force(row, [row.details], campaign.snapshot)
+        _in_force(row, [row.details], rules.event)
 
 
 def _gangs(rows: Rows, campaign: Row) -> None:
@@ -102,7 +110,8 @@ def _gangs(rows: Rows, campaign: Row) -> None:
 def _ledger(rows: Rows, campaign: Row) -> None:
     """That the figures add up is left to the replay."""
     _keyed(rows["holdings"], "[-a-zA-Z0-9_]+", "o1-g1-1")
-    gangs, holdings = {None, *_keys(rows, "gangs")}, {"", *_keys(rows, "holdings")}
+    gang_keys = {None: None} | {gang.id: gang.key for gang in rows["gangs"]}
+    gangs, holdings = set(gang_keys.values()), {"", *_keys(rows, "holdings")}
     for batch in rows["batches"]:
         _require(batch, batch.schema_version == effects.SCHEMA_VERSION, "its version is unknown")
         _require(batch, not batch.undoes or batch.undoes.id < batch.id, "it undoes a later entry")
@@ -111,7 +120,7 @@ def _ledger(rows: Rows, campaign: Row) -> None:
         _require(entry, "op" in entry.effect, "“effect” has no “op”")
         effect = effects.load(entry.effect)
         subject = (effects.holding_of(effect) or [""])[0]
-        is_filed = (effect.gang, subject) == (entry.gang and entry.gang.key, entry.holding)
+        is_filed = (effect.gang, subject) == (gang_keys[entry.values["gang"]], entry.holding)
         _require(entry, is_filed, "its effect is about another gang or holding")
         _known(entry, "holding", [subject], holdings)
     for roll in rows["rolls"]:
@@ -124,7 +133,8 @@ def _battles(rows: Rows, campaign: Row) -> None:
     for side in rows["sides"]:
         sides[side.battle.id].append(SideReport(side.gang.key, side.result))
     described = {step.battle.id for step in rows["steps"] if step.result}
-    sources = {batch.source: batch for batch in rows["batches"]}
+    sources = {b.source: b.id for b in rows["batches"] if b.source.startswith("battle:")}
+    scenarios, events = _slugs(rows, "scenario"), _slugs(rows, "event")
     if sum(battle.stage in Battle.WAITING for battle in rows["battles"]) > MOST_WAITING:
         raise refuse(
             gettext("A campaign file has at most %(most_waiting)s reports waiting.")
@@ -140,18 +150,19 @@ def _battles(rows: Rows, campaign: Row) -> None:
         _require(battle, battle.id in described, "no step of its history gives its result")
         _require(battle, battle.played_on.year in YEARS, "“played_on” is out of range")
         is_entered = battle.stage in (Battle.Stage.APPROVED, Battle.Stage.VOID)
-        is_filed = battle.batch is sources.get(f"battle:{battle.key}")
+        is_filed = battle.values["batch"] == sources.get(f"battle:{battle.key}")
         _require(battle, is_filed and is_entered == bool(battle.batch), "“batch” is not its own")
-        _known(battle, "scenario", [battle.scenario], battle.snapshot.data.scenario)
+        _known(battle, "scenario", [battle.scenario], scenarios[battle.snapshot.id])
         _known(battle, "stake", [battle.stake], stakes)
-        _in_force(battle, battle.events, battle.snapshot)
+        _in_force(battle, battle.events, events[battle.snapshot.id])
 
 
 def _orders(rows: Rows, campaign: Row) -> None:
     _counted(rows["orders"], "o")
+    events = _slugs(rows, "event")
     for order in rows["orders"]:
         _known(order, "kind of order", [order.verb], FORMATS[campaign.format].verbs)
-        _in_force(order, order.events, order.snapshot)
+        _in_force(order, order.events, events[order.snapshot.id])
 
 
 def _fixtures(rows: Rows, campaign: Row) -> None:
@@ -194,7 +205,7 @@ def _newsletters(rows: Rows, campaign: Row) -> None:
 def _pictures(rows: Rows, campaign: Row) -> None:
     for row in rows["pictures"]:
         _require(row, re.fullmatch("[0-9a-f]{32}", row.digest), "“digest” must be 32 hex digits")
-        _require(row, is_print(row.data, row.width, row.height), "it is not a JPEG of that size")
+        _require(row, is_shrunk(row.data, row.width, row.height), "it is not a JPEG of that size")
     badges = {(row.gang.id, row.digest) for row in rows["pictures"] if not row.battle}
     for gang in rows["gangs"]:
         _require(gang, not gang.badge or (gang.id, gang.badge) in badges, "its emblem is missing")

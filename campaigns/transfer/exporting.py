@@ -4,32 +4,46 @@ import base64
 import json
 import re
 import uuid
-from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date, time
-from typing import Any
+from typing import IO, Any
 
 from django.contrib.auth.models import User
 
-from campaigns.models import RulesSnapshot
+from campaigns.models import Campaign, RulesSnapshot
 from campaigns.permissions import Seat
 from campaigns.queries.placeholders import awaited
 from campaigns.services.locking import locks
-from campaigns.transfer.tables import CAMPAIGN, PEOPLE, RULES, TABLES, VERSION, target
+from campaigns.transfer.tables import CAMPAIGN, PEOPLE, RULES, TABLES, VERSION, Table, target
 
-Rows = dict[str, list[dict[str, Any]]]
+Ids = dict[str, dict[Any, int]]
+"""For each list, the id in the file of each primary key."""
+
+ROWS_AT_ONCE = 10
+"""Few, since a row may be a photo."""
 
 WALK_OVER = re.compile(r"(?<=walk-over:).*(?=#)", re.DOTALL)
 
 
-def export_campaign(seat: Seat) -> bytes:
-    """One row to a line, so that two exports can be compared with `diff`."""
-    parts = [f'"turfbook":{VERSION}']
-    for name, rows in _gather(seat).items():
+@locks
+def export_campaign(seat: Seat, file: IO[bytes]) -> None:
+    """One row to a line, so that two exports can be compared with `diff`.
+
+    It writes nothing to the database. The lock only keeps the rows still while they are read.
+    """
+    seat.require_arbitrator()
+    file.write(f'{{"turfbook":{VERSION}'.encode())
+    for name, rows in _lists(seat.campaign):
+        file.write(f',\n"{name}":'.encode())
         if name == CAMPAIGN.name:
-            parts.append(f'"{name}":{as_json(rows[0])}')
-        else:
-            parts.append(f'"{name}":[' + ",".join(f"\n{as_json(row)}" for row in rows) + "]")
-    return ("{" + ",\n".join(parts) + "}\n").encode()
+            [row] = rows
+            file.write(as_json(row).encode())
+            continue
+        file.write(b"[")
+        for position, row in enumerate(rows):
+            file.write(f"{',' if position else ''}\n{as_json(row)}".encode())
+        file.write(b"]")
+    file.write(b"}\n")
 
 
 def as_json(value: object, indent: int | None = None) -> str:
@@ -45,47 +59,55 @@ def _plain(value: object) -> str:
     return value.isoformat() if isinstance(value, date | time) else str(value)
 
 
-@locks
-def _gather(seat: Seat) -> Rows:
-    """Writes nothing. The lock only keeps the rows still while they are read."""
-    seat.require_arbitrator()
-    campaign = seat.campaign
-    found: Rows = {
-        table.name: list(table.of(campaign).values("id", *(field.name for field in table.fields)))
-        for table in TABLES
+def _lists(campaign: Campaign) -> Iterator[tuple[str, Iterator[dict[str, Any]]]]:
+    players = {each.gang_id: each.user_id for each in awaited(campaign) if each.gang_id}
+    players |= dict(campaign.gangs.exclude(player=None).values_list("pk", "player"))
+    people = User.objects.filter(pk__in={*players.values(), *_referred_to(campaign, PEOPLE)})
+    snapshots = RulesSnapshot.objects.filter(pk__in=_referred_to(campaign, RULES))
+    found = {table.name: table.of(campaign) for table in TABLES}
+    found |= {PEOPLE: people.order_by("pk"), RULES: snapshots.order_by("pk")}
+    ids = {
+        name: {pk: id for id, pk in enumerate(rows.values_list("pk", flat=True).iterator(), 1)}
+        for name, rows in found.items()
     }
-    players = {each.gang_id: each.user_id for each in awaited(campaign)}
-    for gang in found["gangs"]:
-        gang["player"] = gang["player"] or players.get(gang["id"])
-    _hide_tokens(found["batches"], set(campaign.challenges.values_list("token", flat=True)))
-    references = [
-        (row, field.name, name)
+    for table in TABLES:
+        yield table.name, _rows(table, campaign, ids, players)
+    names = found[PEOPLE].values_list("first_name", flat=True)
+    yield PEOPLE, ({"id": id, "name": name} for id, name in enumerate(names, 1))
+    rules = found[RULES].values_list("data", flat=True).iterator(1)
+    yield RULES, ({"id": id, "data": data} for id, data in enumerate(rules, 1))
+
+
+def _referred_to(campaign: Campaign, name: str) -> set[Any]:
+    return {
+        pk
         for table in TABLES
         for field in table.fields
-        if (name := target(field))
-        for row in found[table.name]
-    ]
-    used = defaultdict(set)
-    for row, column, name in references:
-        used[name].add(row[column])
-    people = User.objects.filter(pk__in=used[PEOPLE]).order_by("pk")
-    found[PEOPLE] = [{"id": user.pk, "name": user.first_name} for user in people]
-    snapshots = RulesSnapshot.objects.filter(pk__in=used[RULES]).order_by("pk")
-    found[RULES] = [{"id": each.pk, "data": each.data} for each in snapshots]
-    local = {name: {row["id"]: n for n, row in enumerate(rows, 1)} for name, rows in found.items()}
-    for row, column, name in references:
-        row[column] = local[name].get(row[column])
-    for name, rows in found.items():
-        for row in rows:
-            row["id"] = local[name][row["id"]]
-    return found
+        if target(field) == name
+        for pk in table.of(campaign).order_by().values_list(field.name, flat=True).distinct()
+    }
 
 
-def _hide_tokens(batches: list[dict[str, Any]], tokens: set[str]) -> None:
+def _rows(
+    table: Table, campaign: Campaign, ids: Ids, players: dict[Any, Any]
+) -> Iterator[dict[str, Any]]:
+    references = {"id": table.name} | {f.name: name for f in table.fields if (name := target(f))}
+    tokens = set()
+    if table.name == "batches":
+        tokens = set(campaign.challenges.values_list("token", flat=True))
+    rows = table.of(campaign).values("id", *(field.name for field in table.fields))
+    for row in rows.iterator(ROWS_AT_ONCE):
+        if table.name == "gangs":
+            row["player"] = players.get(row["id"])
+        if table.name == "batches":
+            row["source"] = _without_tokens(row["source"], tokens)
+        yield row | {column: ids[name].get(row[column]) for column, name in references.items()}
+
+
+def _without_tokens(source: str, tokens: set[str]) -> str:
     """A walk-over's source quotes the token of its challenge's form."""
 
     def hidden(match: re.Match[str]) -> str:
         return uuid.uuid5(uuid.NAMESPACE_URL, match[0]).hex if match[0] in tokens else match[0]
 
-    for batch in batches:
-        batch["source"] = WALK_OVER.sub(hidden, batch["source"])
+    return WALK_OVER.sub(hidden, source)

@@ -1,29 +1,46 @@
 """Files as pages and the API send and receive them."""
 
+import hashlib
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+
 from django.core.files.uploadedfile import UploadedFile
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.utils.text import slugify
 
 from campaigns.permissions import Seat
 from campaigns.transfer.exporting import export_campaign
-from campaigns.transfer.parsing import check_size
+from campaigns.transfer.outline import check_size
 
 
-def attachment(content: bytes, content_type: str, name: str, suffix: str) -> HttpResponse:
-    headers = {
+def _headers(name: str, suffix: str) -> dict[str, str]:
+    return {
         "Content-Disposition": f'attachment; filename="{slugify(name) or "campaign"}.{suffix}"',
         "Cache-Control": "no-store",
     }
-    return HttpResponse(content, content_type, headers=headers)
 
 
-def campaign_file(seat: Seat) -> HttpResponse:
-    return attachment(
-        export_campaign(seat), "application/json", seat.campaign.name, "turfbook.json"
-    )
+def attachment(content: bytes, content_type: str, name: str, suffix: str) -> HttpResponse:
+    return HttpResponse(content, content_type, headers=_headers(name, suffix))
 
 
-def contents(file: "UploadedFile[bytes]") -> bytes:
+def campaign_file(seat: Seat) -> FileResponse:
+    """It is written to disk first, so that a slow download does not hold the campaign's lock."""
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(TemporaryFile())
+        export_campaign(seat, file)
+        on_failure.pop_all()
+    file.seek(0)
+    response = FileResponse(file, content_type="application/json")
+    response.block_size = 2**16
+    for header, value in _headers(seat.campaign.name, "turfbook.json").items():
+        response[header] = value
+    return response
+
+
+def fingerprint(file: "UploadedFile[bytes]") -> str:
     check_size(file.size or 0)
-    content: bytes = file.read()
-    return content
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    return digest.hexdigest()

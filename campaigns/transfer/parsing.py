@@ -1,139 +1,163 @@
-"""From untrusted bytes to plain data. The limits are checked before anything is parsed."""
+"""Reading a campaign file's JSON a row at a time, so that the file is never in memory."""
 
-import json
+import codecs
 import re
-from typing import Any
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from typing import IO, Any
 
+import ijson
 from django.utils.translation import gettext
 
-from campaigns.transfer.tables import MOST_ROWS, VERSION
+from rules.decoding import ENCODINGS, codec
 from rules.errors import Invalid
 
-LARGEST_FILE = 256_000_000
 DEEPEST = 32
-MOST_VALUES = 8_000_000
 LARGEST_NUMBER = 10**12
+LONGEST_ROW = 8_000_000
+MOST_ROW_VALUES = 250_000
+CHUNK = 2**18
 
-NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
-AS_BRACKETS = bytes.maketrans(b"{}", b"[]")
-UNSTORABLE = re.compile(r"\\u(0000|d[89a-f])", re.IGNORECASE)
+# The parser would silently replace the first half of a surrogate pair that has no second half.
+UNSTORABLE = re.compile(r"\\u(0000|d[89ab]..(?!\\ud[c-f]|\\?u?d?\Z))", re.IGNORECASE)
 
 
 def refuse(message: str) -> Invalid:
     return Invalid(message, "file")
 
 
-def check_size(size: int) -> None:
-    if size > LARGEST_FILE:
-        raise refuse(
-            gettext("A campaign file has at most %(most)s MB.") % {"most": LARGEST_FILE // 10**6}
-        )
+def not_a_campaign() -> Invalid:
+    return refuse(gettext("This is not a Turfbook campaign file. One comes from a Downloads page."))
 
 
-def parse(content: bytes) -> dict[str, Any]:
-    check_size(len(content))
-    if not content.strip():
-        raise refuse(gettext("The file is empty."))
-    try:
-        text = content.decode(json.detect_encoding(content))
-    except UnicodeError:
-        raise refuse(
-            gettext("This is not a campaign file: it is not JSON saved as UTF-8.")
-        ) from None
-    if (first := re.match(r'\s*\{\s*"turfbook"\s*:\s*([0-9]{1,9})\s*,', text)) is not None:
-        _check_version(int(first[1]))
-    _check_bulk(text.encode())
-    try:
-        data = json.loads(text, parse_int=_whole, parse_float=_fraction, parse_constant=_fraction)
-    except json.JSONDecodeError as error:
-        place = gettext("line %(lineno)s, column %(colno)s") % {
-            "lineno": error.lineno,
-            "colno": error.colno,
-        }
-        raise refuse(
-            gettext("The file is not JSON, or is cut short: it breaks at %(place)s.")
-            % {"place": place}
-        ) from None
-    except RecursionError:
-        raise _too_deep() from None
-    if not isinstance(data, dict) or "turfbook" not in data:
-        raise refuse(
-            gettext("This is not a Turfbook campaign file. One comes from a Downloads page.")
-        )
-    _check_version(data.pop("turfbook"))
-    if UNSTORABLE.search(text):
-        _check_characters(data)
-    return data
+class Parser:
+    """One pass over a file. `values` and `characters` count what it has read so far."""
 
+    def __init__(self, file: IO[bytes], encoding: str = "") -> None:
+        self.values = self.characters = 0
+        self._row_start = (0, 0)
+        self._place = gettext("at its start")
+        self._events = self._parse(_decode(file, codec(encoding)))
 
-def _check_version(version: object) -> None:
-    if type(version) is not int or version < 1:
-        raise refuse(gettext("“turfbook” must be the number of the file's version."))
-    if version > VERSION:
-        raise refuse(
-            gettext(
-                "This file is from a newer Turfbook: it has version %(version)s, and this site "
-                "reads version %(known)s. Upgrade this site, and import it again."
+    def members(self) -> Iterator[tuple[str, Any]]:
+        """Each key and its value. A list is an iterator, to be used up before the next key."""
+        if next(self._events)[0] != "start_map":
+            raise not_a_campaign()
+        for event, key in self._events:
+            if event == "end_map":
+                continue
+            self._place = gettext("in or after “%(key)s”") % {"key": key[:40]}
+            event, value = next(self._events)
+            yield key, self._rows(key) if event == "start_array" else self._row(event, value, 2)
+
+    def _rows(self, key: str) -> Iterator[Any]:
+        place = gettext("in “%(key)s”, after row %(number)s")
+        for number, (event, value) in enumerate(self._events, 1):
+            if event == "end_array":
+                return
+            yield self._row(event, value, 3)
+            self._place = place % {"key": key[:40], "number": number}
+
+    def _row(self, event: str, value: Any, depth: int) -> Any:
+        row = self._value(event, value, depth)
+        self._check_row()
+        self._row_start = (self.values, self.characters)
+        return row
+
+    def _value(self, event: str, value: Any, depth: int) -> Any:
+        self.values += 1
+        if event == "number" and abs(value) > LARGEST_NUMBER:
+            raise _too_large()
+        if event not in ("start_map", "start_array"):
+            return value
+        if depth > DEEPEST:
+            raise refuse(
+                gettext("A campaign file is nested at most %(deepest)s deep.")
+                % {"deepest": DEEPEST}
             )
-            % {"version": version, "known": VERSION}
-        )
+        if event == "start_map":
+            fields = {}
+            while (key := next(self._events))[0] != "end_map":
+                fields[key[1]] = self._value(*next(self._events), depth + 1)
+            return fields
+        items = []
+        while (item := next(self._events))[0] != "end_array":
+            items.append(self._value(*item, depth + 1))
+        return items
+
+    def _check_row(self) -> None:
+        values, characters = self._row_start
+        if self.values - values > MOST_ROW_VALUES or self.characters - characters > LONGEST_ROW:
+            raise refuse(
+                gettext(
+                    "One row of a campaign file has at most %(values)s values and %(length)s "
+                    "characters. There is a larger one %(place)s."
+                )
+                % {
+                    "values": f"{MOST_ROW_VALUES:,}",
+                    "length": f"{LONGEST_ROW:,}",
+                    "place": self._place,
+                }
+            )
+
+    def _parse(self, chunks: Iterator[str]) -> Iterator[tuple[str, Any]]:
+        events = ijson.sendable_list()
+        parser = ijson.basic_parse_coro(events, use_float=True)
+        recent = ""
+        try:
+            for chunk in chunks:
+                self._check_row()
+                self.characters += len(chunk)
+                # An escape may straddle two chunks, and an escaped backslash begins none.
+                recent = (recent[-10:] + chunk).replace("\\\\", "__")
+                if UNSTORABLE.search(recent):
+                    raise _unstorable()
+                parser.send(chunk.encode())
+                yield from events
+                events.clear()
+            parser.close()
+        except UnicodeError:
+            raise _unstorable() from None
+        except ijson.JSONError as error:
+            # The rows before the break come first: they may show a newer version of the file.
+            yield from events
+            if "overflow" in str(error).partition("\n")[0]:
+                raise _too_large() from None
+            raise refuse(
+                gettext("The file is not JSON, or is cut short: it breaks %(place)s.")
+                % {"place": self._place}
+            ) from None
+        yield from events
 
 
-def _check_bulk(content: bytes) -> None:
-    if content.count(b'"id"') > MOST_ROWS:
-        raise refuse(
-            gettext("A campaign file has at most %(most_rows)s rows.")
-            % {"most_rows": f"{MOST_ROWS:,}"}
+def _decode(file: IO[bytes], encoding: str) -> Iterator[str]:
+    file.seek(0)
+    chunks = codecs.iterdecode(iter(partial(file.read, CHUNK), b""), encoding)
+    try:
+        first = next(chunks, "").removeprefix("\ufeff")
+        if not first.strip():
+            raise refuse(gettext("The file is empty."))
+        for chunk in chain([first], chunks):
+            # UTF-16 decodes without an error in most encodings, but is full of NULs.
+            if "\0" in chunk:
+                raise UnicodeError
+            yield chunk
+    except UnicodeError:
+        message = gettext(
+            "The file is not text saved as %(encoding)s. Choose the encoding that it was saved "
+            "in, or export it again."
         )
-    if content.count(b",") > MOST_VALUES:
-        raise refuse(
-            gettext("A campaign file has at most %(most_values)s values.")
-            % {"most_values": f"{MOST_VALUES:,}"}
-        )
-    unescaped = content.replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = unescaped.translate(AS_BRACKETS, NOT_STRUCTURE).replace(b'""', b"")
-    if b"[" * (DEEPEST + 1) in marks and b'"' not in marks:
-        raise _too_deep()
-    if len(marks) > MOST_VALUES:
-        raise refuse(
-            gettext("A campaign file has at most %(most_values)s values.")
-            % {"most_values": f"{MOST_VALUES:,}"}
-        )
-    # Brackets between quotes are only text. Each pass then peels off the innermost pairs.
-    brackets = b"".join(marks.split(b'"')[::2])
-    for _ in range(DEEPEST):
-        brackets = brackets.replace(b"[]", b"")
-    if b"[]" in brackets:
-        raise _too_deep()
+        raise Invalid(message % {"encoding": ENCODINGS[encoding]}, "encoding") from None
 
 
-def _too_deep() -> Invalid:
+def _too_large() -> Invalid:
     return refuse(
-        gettext("A campaign file is nested at most %(deepest)s deep.") % {"deepest": DEEPEST}
+        gettext("In a campaign file, a number is at most %(most)s.")
+        % {"most": f"{LARGEST_NUMBER:,}"}
     )
 
 
-def _whole(digits: str) -> int:
-    if len(digits) > 20 or abs(number := int(digits)) > LARGEST_NUMBER:
-        raise _too_large(digits)
-    return number
-
-
-def _fraction(digits: str) -> float:
-    if not abs(number := float(digits)) <= LARGEST_NUMBER:
-        raise _too_large(digits)
-    return number
-
-
-def _too_large(digits: str) -> Invalid:
-    return refuse(
-        gettext("The file has %(digits)s where a number is at most %(largest_number)s.")
-        % {"digits": digits[:24], "largest_number": f"{LARGEST_NUMBER:,}"}
-    )
-
-
-def _check_characters(data: object) -> None:
+def _unstorable() -> Invalid:
     """JSON can spell two things that no database stores: a null, and half of a character."""
-    text = json.dumps(data, ensure_ascii=False).replace("\\\\", "")
-    if "\\u0000" in text or re.search("[\ud800-\udfff]", text):
-        raise refuse(gettext("The file has a null or a broken character in one of its texts."))
+    return refuse(gettext("The file has a null or a broken character in one of its texts."))

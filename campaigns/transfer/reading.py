@@ -1,32 +1,32 @@
 """From plain data to rows whose fields, choices and references are all in order."""
 
+import base64
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, time
 from functools import cache, partial
-from types import SimpleNamespace
-from typing import Any
+from typing import IO, Any
 
 import pydantic
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.backends.base.operations import BaseDatabaseOperations
 
-from campaigns.transfer.parsing import refuse
+from campaigns.transfer.parsing import Parser, refuse
+from campaigns.transfer.rows import RowList, Rows, fault
 from campaigns.transfer.shapes import SHAPES
 from campaigns.transfer.tables import (
     CAMPAIGN,
     PEOPLE,
     PLAIN_IDS,
     RULES,
-    SHARED,
     TABLES,
     Field,
     Table,
     target,
 )
 from rules import catalogue
-from rules.errors import Invalid, Refusal
+from rules.errors import Refusal
 from rules.schema import Ruleset
 
 LONGEST_TEXT = 20_000
@@ -35,77 +35,56 @@ YEARS = range(1990, 2990)
 Reader = Callable[[Any], Any]
 
 
-class Row(SimpleNamespace):
-    """A row of the file. Its references are the rows that they name."""
-
-    def fault(self, cause: str) -> Invalid:
-        return refuse(f"{self._place}: {cause.rstrip('.')}.")
-
-
-Rows = dict[str, list[Row]]
-
-
-def read(data: dict[str, Any]) -> Rows:
-    if isinstance(data.get(CAMPAIGN.name), dict):
-        data[CAMPAIGN.name] = [data[CAMPAIGN.name]]
-    limits = SHARED | {table.name: table.most for table in TABLES}
-    if cause := _misfit(data, limits):
-        raise refuse(f"The file {cause}.")
-    for name, most in limits.items():
-        if not isinstance(data[name], list):
-            raise refuse(f"“{name}” must be a list.")
-        if len(data[name]) > most:
-            raise refuse(f"A campaign file has at most {most:,} rows in “{name}”.")
-    if not data[CAMPAIGN.name]:
-        raise refuse("The file has no “campaign”.")
+def read(file: IO[bytes], encoding: str, spool: IO[bytes]) -> Rows:
+    """The second pass, over a file whose outline has been checked."""
     readers: dict[str, dict[str, Reader]] = {
         table.name: {field.name: _reader(table, field) for field in table.fields}
         for table in TABLES
     }
     readers |= {PEOPLE: {"name": partial(_text, 150)}, RULES: {"data": _rules}}
-    found = {name: _rows(name, data[name], columns) for name, columns in readers.items()}
+    found = {name: RowList(name, spool) for name in readers}
+    for name, value in Parser(file, encoding).members():
+        if name in found:
+            _fill(found[name], value if isinstance(value, Iterator) else [value], readers[name])
+    if not found[CAMPAIGN.name]:
+        raise refuse("The file has no “campaign”.")
     for table in TABLES:
-        for field in table.fields:
-            if other := target(field):
-                _link(found[table.name].values(), field.name, other, found[other])
-    return {name: list(rows.values()) for name, rows in found.items()}
+        rows = found[table.name]
+        rows.references = {f.name: found[other] for f in table.fields if (other := target(f))}
+        _check_references(rows)
+    return found
 
 
 def _misfit(given: dict[str, Any], wanted: dict[str, Any]) -> str:
     if missing := wanted.keys() - given.keys():
         return f"has no “{min(missing)}”"
-    if stray := given.keys() - wanted.keys():
-        return f"has “{min(stray)[:40]}”, which this Turfbook does not know"
-    return ""
+    return f"has “{min(given.keys() - wanted.keys())[:40]}”, which this Turfbook does not know"
 
 
-def _rows(name: str, given: list[Any], columns: dict[str, Reader]) -> dict[int, Row]:
-    found, columns = {}, {"id": partial(_exactly, int)} | columns
+def _fill(rows: RowList, given: Iterable[Any], columns: dict[str, Reader]) -> None:
+    columns = {"id": partial(_exactly, int)} | columns
     for position, values in enumerate(given, 1):
-        row = Row(
-            _place="In “campaign”" if name == CAMPAIGN.name else f"In “{name}”, row {position}"
-        )
         if not isinstance(values, dict):
-            raise row.fault("it must be an object")
+            raise fault(rows.name, position, "it must be an object")
         if values.keys() != columns.keys():
-            raise row.fault(f"it {_misfit(values, columns)}")
+            raise fault(rows.name, position, f"it {_misfit(values, columns)}")
         for column, reader in columns.items():
             try:
-                setattr(row, column, reader(values[column]))
+                values[column] = reader(values[column])
             except ValueError as error:
-                raise row.fault(f"“{column}” {explain(error)}") from None
-        if row.id in found:
-            raise row.fault(f"another row has the id {row.id}")
-        found[row.id] = row
-    return dict(sorted(found.items()))
+                raise fault(rows.name, position, f"“{column}” {explain(error)}") from None
+        if values["id"] in rows.offsets:
+            raise fault(rows.name, position, f"another row has the id {values['id']}")
+        rows.add(values)
 
 
-def _link(rows: Collection[Row], column: str, name: str, known: dict[int, Row]) -> None:
+def _check_references(rows: RowList) -> None:
     for row in rows:
-        if (wanted := getattr(row, column)) is not None:
-            if wanted not in known:
-                raise row.fault(f"“{column}” is {wanted}, and nothing in “{name}” has that id")
-            setattr(row, column, known[wanted])
+        for column, other in rows.references.items():
+            if (wanted := row.values[column]) is not None and wanted not in other.offsets:
+                raise row.fault(
+                    f"“{column}” is {wanted}, and nothing in “{other.name}” has that id"
+                )
 
 
 def explain(error: ValueError) -> str:
@@ -144,6 +123,8 @@ def _value_reader(table: Table, field: Field) -> Reader:
         )
     if isinstance(field, models.CharField | models.TextField):
         return partial(_text, field.max_length or LONGEST_TEXT)
+    if isinstance(field, models.BinaryField):
+        return _base64
     return partial(_spelt, field)
 
 
@@ -175,6 +156,14 @@ def _text(longest: int, value: Any) -> Any:
     if len(_exactly(str, value)) > longest:
         raise ValueError(f"is longer than {longest:,} characters")
     return value
+
+
+def _base64(value: Any) -> bytes:
+    text = _exactly(str, value)
+    try:
+        return base64.b64decode(text)
+    except ValueError:
+        raise ValueError("must be Base64") from None
 
 
 def _spelt(field: Field, value: Any) -> Any:

@@ -41,7 +41,7 @@ MAY_DECLINE = {
 def _trying(what: str) -> Iterator[None]:
     try:
         yield
-    except OperationalError:
+    except (OperationalError, MemoryError):
         raise
     except Exception as error:  # Whatever it is, a page would have failed with it.
         cause = f"{type(error).__name__}: {str(error)[:120]}"

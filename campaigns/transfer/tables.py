@@ -20,6 +20,7 @@ from campaigns.models import (
     RulesSnapshot,
     Zone,
 )
+from campaigns.services.pictures import MOST_PICTURES
 from gangs.models import Batch, Entry, Gang, Holding, Roll
 
 VERSION = 1
@@ -76,7 +77,7 @@ TABLES = (
     Table("landmarks", Landmark, 2_000),
     Table("newsletters", Issue, 1_000),
     Table("press_day", PressDay, 1),
-    Table("pictures", Picture, 10_000),
+    Table("pictures", Picture, MOST_PICTURES),
     Table("imports", Import, 10_000, ("token",)),
 )
 """Each comes after those that it must refer to."""
@@ -84,6 +85,9 @@ TABLES = (
 PEOPLE, RULES = "people", "rules"
 SHARED = {PEOPLE: 2_000, RULES: 100}
 """Rows that belong to no one campaign, and the most of each. The file has those referred to."""
+MOST_IN = SHARED | {table.name: table.most for table in TABLES}
+HISTORY = {"batches", "entries", "rolls", "orders", "newsletters", "pictures", "imports", RULES}
+"""The lists that grow large, and that pages read only a part of."""
 NAMES: dict[Any, str] = {User: PEOPLE, RulesSnapshot: RULES} | {t.model: t.name for t in TABLES}
 
 PLAIN_IDS: dict[Field, Any] = {

@@ -6,7 +6,7 @@ from typing import Any
 from allauth.socialaccount import views
 from allauth.socialaccount.providers.discord.views import oauth2_callback, oauth2_login
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.urls import path
 
 from campaigns.web import View
@@ -14,7 +14,7 @@ from campaigns.web import View
 
 def _if_set_up(view: View) -> View:
     @wraps(view)
-    def guarded(request: HttpRequest, **given: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, **given: Any) -> HttpResponseBase:
         if not settings.DISCORD_SIGNS_IN:
             raise Http404
         return view(request, **given)

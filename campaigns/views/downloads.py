@@ -1,29 +1,36 @@
 """Spreadsheets and the campaign file, out and in."""
 
-import hashlib
 from typing import cast
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.urls import path
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path, reverse
 from django.utils.translation import gettext, gettext_lazy
 
 from campaigns.permissions import Seat
 from campaigns.spreadsheets import KINDS, SHEETS
-from campaigns.transfer.files import attachment, campaign_file, contents
+from campaigns.transfer.files import attachment, campaign_file, fingerprint
 from campaigns.transfer.importing import import_campaign
-from campaigns.web import posted, refusals_on, seated, show
+from campaigns.web import go_to, posted, refusals_on, seated, show
+from rules.decoding import ENCODINGS
 
 
 class CampaignFileForm(forms.Form):
     file = forms.FileField(
         label=gettext_lazy("The campaign file"),
         help_text=gettext_lazy("An arbitrator gets it from the campaign's Downloads page."),
-        widget=forms.FileInput({"accept": ".json,application/json"}),
+        # The file stays chosen when the form comes back to ask for its encoding.
+        widget=forms.FileInput({"accept": ".json,application/json", "hx-preserve": "true"}),
+    )
+    encoding = forms.ChoiceField(
+        label=gettext_lazy("How was the file saved?"),
+        help_text=gettext_lazy("Turfbook writes UTF-8. An editor may have saved it another way."),
+        choices=list(ENCODINGS.items()),
+        required=False,
     )
 
 
@@ -42,7 +49,7 @@ def spreadsheet(request: HttpRequest, seat: Seat, sheet: str, kind: str) -> Http
 
 
 @seated
-def export(request: HttpRequest, seat: Seat) -> HttpResponse:
+def export(request: HttpRequest, seat: Seat) -> FileResponse:
     return campaign_file(seat)
 
 
@@ -51,16 +58,19 @@ def import_page(request: HttpRequest) -> HttpResponse:
     form = CampaignFileForm(posted(request), request.FILES or None)
     if form.is_valid():
         with refusals_on(form):
-            content, token = contents(form.cleaned_data["file"]), request.POST.get("token", "")
+            file, encoding = form.cleaned_data["file"], form.cleaned_data["encoding"]
             # After the Back button, the same form may bring another file.
-            token = token and f"{token} {hashlib.sha256(content).hexdigest()}"
-            campaign = import_campaign(cast(User, request.user), content, token)
+            if token := request.POST.get("token", ""):
+                token = f"{token} {fingerprint(file)} {encoding}"
+            campaign = import_campaign(cast(User, request.user), file, token, encoding)
             messages.success(
                 request,
                 gettext("%(campaign)s is imported, and you arbitrate it.") % {"campaign": campaign},
             )
-            return redirect("members", campaign.pk)
-    return render(request, "campaigns/import.html", {"form": form})
+            return go_to(request, reverse("members", args=[campaign.pk]))
+    asks_encoding = form.has_error("encoding") or "encoding" in request.POST
+    context = {"form": form, "asks_encoding": asks_encoding}
+    return render(request, "campaigns/import.html", context)
 
 
 pages = [path("campaigns/import/", import_page, name="import-campaign")]

@@ -10,7 +10,7 @@ from campaigns.link_preview import card
 from campaigns.locating import fog_safe
 from campaigns.models import Picture
 from campaigns.permissions import Seat
-from campaigns.services import pictures
+from campaigns.services import images, pictures
 from campaigns.web import action, seated
 from gangs.models import Gang
 from rules.errors import Invalid
@@ -39,7 +39,7 @@ def link_preview(request: HttpRequest, seat: Seat) -> HttpResponse:
 def _upload(request: HttpRequest) -> bytes:
     if (file := request.FILES.get("file")) is None:
         raise Invalid(gettext("Choose a picture."), "file")
-    data: bytes = file.read(pictures.LARGEST_FILE + 1)
+    data: bytes = file.read(images.LARGEST_FILE + 1)
     return data
 
 

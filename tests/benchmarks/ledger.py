@@ -7,9 +7,9 @@ from django.test.utils import CaptureQueriesContext
 
 from campaigns.services.bookkeeping import verify
 from campaigns.tasks import tick
-from campaigns.transfer.exporting import export_campaign
 from campaigns.transfer.importing import import_campaign
 from gangs.models import Entry
+from tests.support.travel import export
 
 
 def seconds(work):
@@ -27,11 +27,11 @@ def seconds(work):
 def whole_campaign(league):
     """How many entries its ledger has, and the seconds for each piece of work."""
     seat = league.arbitrator
-    content = export_campaign(seat)
+    content = export(seat.campaign)
     assert verify(seat) == []
     return Entry.objects.filter(batch__campaign=league.pk).count(), {
         "verify": seconds(lambda: verify(seat)),
-        "Export": seconds(lambda: export_campaign(seat)),
+        "Export": seconds(lambda: export(seat.campaign)),
         "Import": seconds(lambda: import_campaign(league.host, content)),
     }
 

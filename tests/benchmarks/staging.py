@@ -1,5 +1,6 @@
 """The campaigns that are measured, played through the real services."""
 
+from io import BytesIO
 from itertools import cycle, islice
 from random import Random
 
@@ -8,11 +9,10 @@ from battles.services import approval, confirmation, reporting
 from battles.simulator.season import with_casualties
 from campaigns.services import setup
 from campaigns.transfer import importing
-from campaigns.transfer.exporting import export_campaign
-from campaigns.transfer.parsing import parse
 from campaigns.transfer.reading import read
 from gangs import clock
 from tests.support.club import Club, person
+from tests.support.travel import export
 
 HOUSES = ("orlock", "goliath", "escher", "van-saar", "cawdor", "delaque")
 CREW = ("leader", "champion", "champion", *["ganger"] * 7)
@@ -82,6 +82,6 @@ def crowd(count):
     club = Club()
     club.play(club.a, club.b)
     club.play(club.b, club.c)
-    content = export_campaign(club.arbitrator)
+    content = BytesIO(export(club.campaign))
     for number in range(count - 1):
-        importing._store(read(parse(content)), f"crowd {number}")
+        importing._store(read(content, "", BytesIO()), f"crowd {number}")

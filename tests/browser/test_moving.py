@@ -20,8 +20,14 @@ def test_export_import_and_delete_the_account(club_on_the_web, signed_in, tmp_pa
 
     page.goto("/")
     tap(page, "Import one")
+    file.write_bytes(file.read_text().encode("utf-16"))
     page.get_by_label("The campaign file").set_input_files(file)
-    tap(page, "Import it")
+    page.get_by_role("button", name="Import it").click()
+    expect(page.get_by_text("not text saved as Unicode (UTF-8)")).to_be_visible()
+    check_page(page)
+    page.get_by_label("How was the file saved?").select_option("utf-16")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Import it").click()
     expect(page.get_by_label("Claim link for Ash Rats")).to_be_visible()
     check_page(page)
 

@@ -1,6 +1,7 @@
 """A campaign file is untrusted. One that is refused names the cause, and changes nothing."""
 
 import json
+from io import BytesIO
 from random import Random
 
 import pytest
@@ -8,12 +9,13 @@ from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
-from campaigns.transfer import parsing
+from campaigns.models import Campaign
+from campaigns.transfer import outline, parsing
 from campaigns.transfer.importing import import_campaign
 from gangs.replay import discrepancies
 from rules.errors import Invalid
 from tests.support.club import api, browser, person
-from tests.support.travel import addresses, encoded, staged_file
+from tests.support.travel import addresses, encoded, export, staged_file
 
 pytestmark = pytest.mark.django_db
 
@@ -49,17 +51,27 @@ def damaged(path, value):
     ("content", "cause"),
     [
         (b" \n", "is empty"),
-        (b"PK\x03\x04\xff\xfe", "not JSON"),
+        (b"PK\x03\x04", "not JSON"),
+        (b"[1]", "not a Turfbook campaign file"),
+        (b'{"turfbook": 1, "gangs": [{}, {}, {"a', "in “gangs”, after row 2"),
+        (b'{"turfbook": 1} {}', "not JSON"),
+        (b'{"anything": [], "turfbook": 2}', "newer Turfbook"),
         (b'{"turfbook": 1, "gangs": [', "cut short"),
         (b'{"gang_name": "Ash Rats"}', "not a Turfbook campaign file"),
         (b'{"turfbook": 2, "anything": {}}', "newer Turfbook"),
         (b'{"turfbook": "1"}', "number of the file's version"),
         (b'{"turfbook": 1}', "has no “batches”"),
-        (b"[" * 33 + b"]" * 33, "nested at most 32"),
+        (b'{"a":' + b"[" * 32 + b"]" * 32 + b"}", "nested at most 32"),
         (b'{"a":' * 100_000, "nested at most 32"),
-        (b"[" + b'{"id":1},' * 250_001 + b"1]", "250,000 rows"),
-        (b"[" + b"1," * 8_000_001 + b"1]", "8,000,000 values"),
-        (b'{"turfbook": 1, "a": NaN}', "NaN"),
+        (b'{"entries": [' + b'{"id":1},' * 250_001, "250,000 rows"),
+        (b'{"zones": [' + b"{}," * 33, "32 rows in “zones”"),
+        (b'{"a": [[' + b"1," * 400_000, "250,000 values"),
+        (b'{"a": "' + b"x" * 9_000_000, "8,000,000 characters"),
+        (b'{"turfbook": 1, "a": NaN}', "not JSON"),
+        (b'{"turfbook": 1, "a": 1e13}', "a number is at most"),
+        (b'{"turfbook": 1, "a": 1e999}', "a number is at most"),
+        (b'{"turfbook": 1, "a": "\\udc00"}', "null or a broken character"),
+        (b'{"turfbook": 1, "a": "\\ud83d\\u0041"}', "null or a broken character"),
         (b'{"turfbook": 1, "a": ' + b"9" * 5000 + b"}", "a number is at most"),
         (b'{"turfbook": 1, "a": "\\u0000"}', "null or a broken character"),
         (b'{"turfbook": 1, "a": "\\ud83d"}', "null or a broken character"),
@@ -70,20 +82,69 @@ def test_what_is_no_campaign_file(content, cause):
     assert cause in refusal(content)
 
 
-def test_brackets_and_escapes_in_text_are_only_text():
-    text = '\\u0000 \\" ' + "[{" * 40 + "🔥\\"
-    assert parsing.parse(encoded({"turfbook": 1, "a": text})) == {"a": text}
+@pytest.mark.parametrize("chunk", [*range(1, 14), parsing.CHUNK])
+def test_brackets_and_escapes_in_text_are_only_text(chunk, monkeypatch):
+    def parse(content):
+        return dict(parsing.Parser(BytesIO(content)).members())
+
+    monkeypatch.setattr(parsing, "CHUNK", chunk)
+    data = {"a": '\\u0000 \\" ' + "[{" * 40 + "🔥\\🔥\\\\ud83d" + "\\" * 20}
+    assert parse(encoded(data)) == parse(json.dumps(data, ensure_ascii=False).encode()) == data
+    for broken in ("\\\ud83d", "\ud83d🔥", "\\\0"):
+        with pytest.raises(Invalid, match="broken character"):
+            parse(encoded({"a": broken}))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_it_may_be_saved_again_by_an_editor(encoding):
+@pytest.mark.parametrize(
+    ("limit", "cause"),
+    [
+        ("MOST_VALUES", "100 values."),
+        ("LARGEST_WITHOUT_PICTURES", "100 characters outside its pictures"),
+        ("MOST_STATE_VALUES", "100 values outside its history"),
+        ("LARGEST_STATE", "100 characters outside its history"),
+    ],
+)
+def test_each_total_has_a_limit(limit, cause, monkeypatch):
+    monkeypatch.setattr(outline, limit, 100)
+    assert cause in refusal(staged_file())
+
+
+def test_a_list_that_comes_twice_is_not_half_dropped():
+    assert "“rolls” twice" in refusal(staged_file().replace(b'"zones":', b'"rolls":[],"zones":', 1))
+
+
+def test_it_may_be_saved_again_by_an_editor():
     data = json.loads(staged_file())
+    data["entries"].reverse()
     text = json.dumps(data, indent=1, sort_keys=True, ensure_ascii=False).replace("\n", "\r\n")
-    assert {"turfbook": 1} | parsing.parse(text.encode(encoding)) == data
+    campaign = import_campaign(person(), text.encode("utf-8-sig"))
+    assert json.loads(export(campaign)) == json.loads(staged_file())
+
+
+@pytest.mark.parametrize("encoding", ["Windows-1250", "utf-16"])
+def test_another_encoding_is_never_guessed(encoding):
+    def send(**more):
+        body = {"file": SimpleUploadedFile("a", content), **more}
+        return client.post("/api/v1/campaigns/import/", body, format="multipart")
+
+    text = staged_file().decode().replace("Test War", "Řezník")
+    content, client = text.encode(encoding, "ignore"), api(person())
+    refused = send()
+    assert refused.status_code == 400
+    assert "not text saved as Unicode (UTF-8)" in refused.data["encoding"][0]
+    assert "must be one of" in send(encoding="rot13").data["encoding"][0]
+    assert not Campaign.objects.exists()
+    assert send(encoding=encoding).data["name"] == "Řezník"
+
+
+def test_utf_16_that_passes_for_utf_8_is_asked_about_too():
+    with pytest.raises(Invalid, match="not text saved as") as refused:
+        import_campaign(person(), json.dumps(json.loads(staged_file())).encode("utf-16-le"))
+    assert refused.value.field == "encoding"
 
 
 def test_pages_and_the_api_name_the_cause(monkeypatch):
-    monkeypatch.setattr(parsing, "LARGEST_FILE", 1_000_000)
+    monkeypatch.setattr(outline, "LARGEST_FILE", 1_000_000)
     user, large = person(), b" " * 1_000_001
     page = browser(user).post("/campaigns/import/", {"file": SimpleUploadedFile("a", large)})
     assert "at most 1 MB" in page.text

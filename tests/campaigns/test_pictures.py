@@ -2,6 +2,7 @@
 
 from io import BytesIO
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -11,7 +12,8 @@ from battles.services import voiding
 from campaigns.charts import BOTTOM, TAG, TOP, chart
 from campaigns.queries.trends import head_to_head, trends
 from campaigns.services import pictures, setup
-from rules.errors import Conflict, Invalid
+from campaigns.transfer import outline
+from rules.errors import Conflict
 from tests.support.club import browser, person
 from tests.support.dice import rolling
 from tests.support.photos import snapshot
@@ -50,33 +52,27 @@ def test_an_emblem_is_square_and_can_be_taken_off(club):
     assert badge.get_absolute_url() not in browser(club.host).get(home).text
 
 
-@pytest.mark.parametrize(
-    ("upload", "cause"),
-    [
-        (b"<svg onload='x'/>", "not a JPEG"),
-        (snapshot((400, 400))[:1500], "damaged"),
-        (b"0" * (pictures.LARGEST_FILE + 1), "20 MB"),
-        (b"GIF89a\x28\x23\x28\x23\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;", "64 megapixels"),
-    ],
-    ids=["svg", "cut short", "long", "wide"],
-)
-def test_a_bad_picture_is_refused_with_its_cause(upload, cause):
-    with pytest.raises(Invalid, match=cause):
-        pictures.develop(upload, 100)
+@pytest.mark.parametrize("limit", ["MOST_PICTURES", "MOST_PICTURE_BYTES"])
+def test_a_campaign_has_room_for_only_so_many_pictures(club, monkeypatch, limit):
+    battle, seat = club.report(club.a, club.b), club.seat(club.a)
+    first = pictures.add_photo(seat, club.a, battle.pk, snapshot((40, 30)), "")
+    monkeypatch.setattr(pictures, limit, 1 if limit == "MOST_PICTURES" else len(first.data))
+    with pytest.raises(Conflict, match="Remove a photo first"):
+        pictures.set_badge(club.seat(club.b), club.b, snapshot((40, 30)))
+    assert list(club.campaign.pictures.all()) == [first]
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning:PIL")
-@pytest.mark.parametrize("kind", pictures.KINDS)
-def test_a_damaged_picture_is_read_or_refused(kind):
-    random, whole = Random(kind), snapshot((24, 16), kind=kind)
-    for _ in range(150):
-        damaged = bytearray(whole)
-        for _ in range(3):
-            damaged[random.randrange(len(whole))] = random.choice([0, 1, 2, 9])
-        try:
-            assert max(Image.open(BytesIO(pictures.develop(bytes(damaged), 20).data)).size) <= 20
-        except Invalid as refusal:
-            assert refusal.field == "file"  # noqa: PT017
+def test_a_campaign_full_of_pictures_fits_in_a_campaign_file():
+    in_base64 = pictures.MOST_PICTURE_BYTES * 4 / 3
+    other_fields = pictures.MOST_PICTURES * 2000
+    assert in_base64 + other_fields + outline.LARGEST_WITHOUT_PICTURES < outline.LARGEST_FILE
+
+
+def test_want_of_memory_is_not_called_damage(club, monkeypatch):
+    upload = {"file": SimpleUploadedFile("a.jpg", snapshot((40, 30)))}
+    monkeypatch.setattr(Image.Image, "crop", Mock(side_effect=MemoryError))
+    answer = browser(club.a.player).post(f"/gangs/{club.a.pk}/badge/", upload)
+    assert (answer.status_code, "ran out of memory" in answer.text) == (503, True)
 
 
 def test_trends_follow_the_books_and_forget_a_void(club):

@@ -56,7 +56,7 @@ def test_every_carried_field_is_fit_to_travel():
 def test_a_campaign_travels_whole_and_plays_on():
     club = stage()
     source, importer = club.campaign, person("Newcomer")
-    content = api(club.host).get(f"/api/v1/campaigns/{club.pk}/export/").content
+    content = api(club.host).get(f"/api/v1/campaigns/{club.pk}/export/").getvalue()
     data = json.loads(content)
     assert next(iter(data.items())) == ("turfbook", 1)
     assert [name for name, rows in data.items() if not rows] == []

@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from io import BytesIO
 
 from django.db import transaction
 
@@ -49,7 +50,8 @@ def stage():
 
 
 def export(campaign):
-    return export_campaign(job_seat(campaign))
+    export_campaign(job_seat(campaign), file := BytesIO())
+    return file.getvalue()
 
 
 @cache
