@@ -33,7 +33,8 @@ def trends(
         founded[gang] = min(cycle, founded[gang])
         changes[gang, "rating"][cycle] += shift
         changes[gang, "wealth"][cycle] += shift + unrated + (amount if counter in WEALTH else 0)
-        if counter:
+        # Wealth is worked out, whatever a house rule's counter of that name holds.
+        if counter and counter != "wealth":
             changes[gang, counter][cycle] += amount
     cycles = range(campaign.cycle + 1)
     return {

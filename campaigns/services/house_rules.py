@@ -12,7 +12,7 @@ from campaigns.services import setup
 from campaigns.services.locking import writes
 from gangs.text import LONGEST_REASON, one_line
 from rules import layers
-from rules.editing import amending, differences, pack
+from rules.editing import amending, counters, differences, pack
 from rules.editing.differences import Change
 from rules.errors import Conflict, Invalid
 from rules.schema import Ruleset
@@ -43,9 +43,11 @@ def _keep(campaign: Campaign, draft: Ruleset) -> None:
     campaign.save()
 
 
+@writes
 def propose_pack(seat: Seat, content: bytes, encoding: str = "") -> None:
     seat.require_arbitrator()
-    propose(seat, pack.read(content, seat.campaign.rules, encoding))
+    layer = pack.read(content, seat.campaign.rules, encoding)
+    propose(seat, counters.fitted(layer, queries.draft(seat.campaign)))
 
 
 @writes
