@@ -103,7 +103,7 @@ def _battles(campaign: Campaign, user: User, cycles: dict[int, Entry]) -> Iterat
     places = maps.place_names(campaign) if any(row.stake for row in rows) else {}
     for row in rows:
         day, notes = row.battle.played_on if row.battle else row.play_on, [str(campaign)]
-        if row.is_drawn and campaign.play.has_draw:
+        if row.is_drawn and campaign.play.draws.every_cycle:
             notes.append(gettext("Table %(table)s") % {"table": row.table})
         if scenario := campaign.rules.scenario.get(row.scenario):
             notes.append(gettext("Scenario: %(scenario)s") % {"scenario": scenario.name})

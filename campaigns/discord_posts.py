@@ -44,7 +44,7 @@ def _stage(campaign: Campaign, batch: Batch) -> str:
     """Its public news, and word that the turn is over. Never an arbitrator's reason."""
     if batch.undoes:
         return f"**{plain(f'Undone. {batch.undoes.title}')}**"
-    lines, last = public_news(batch), campaign.play.turns.stages[-1]
+    lines, last = public_news(batch), campaign.play.require_turns().stages[-1]
     if batch.source.startswith(scope_of(batch.cycle, last)):
         lines.append(gettext("The turn is over, and each gang has its report."))
     return "\n".join([f"**{plain(batch.title)}**", *map(plain, lines)]) if lines else ""

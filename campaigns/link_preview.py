@@ -32,7 +32,7 @@ def card(campaign: Campaign) -> bytes:
         pen.polygon([(x, 0), (x + STRIPE, 0), (x, STRIPE), (x - STRIPE, STRIPE)], HAZARD)
     _write(pen, (MARGIN, 115), f"{campaign.play.name} · {campaign.stage}".upper(), 36, RUST)
     _write(pen, (MARGIN, 220), campaign.name.upper(), 90, BONE)
-    counter, figures = campaign.play.columns[0], ImageFont.truetype(FONT, 52)
+    counter, figures = campaign.play.standings.columns[0], ImageFont.truetype(FONT, 52)
     if campaign.is_fogged:
         _write(pen, (MARGIN, 325), gettext("The standings are secret until the end."), 52, BONE)
     gangs = [] if campaign.is_fogged else standings.ranked(campaign)

@@ -51,11 +51,13 @@ def _outcome(
 
 def foreseen(campaign: Campaign, gangs: Iterable[Gang], books: Books) -> Outcome:
     rolls = describe_rolls(books.tray.rolls)
-    return _outcome(campaign, gangs, books.lines, books.unrolled, rolls, campaign.play.record)
+    return _outcome(
+        campaign, gangs, books.lines, books.unrolled, rolls, campaign.play.standings.record
+    )
 
 
 def recorded(seat: Seat, gangs: Iterable[Gang], batch: Batch, whole: bool = True) -> Outcome:
-    hide, read = () if whole else seat.campaign.play.record, fog.record(seat, batch)
+    hide, read = () if whole else seat.campaign.play.standings.record, fog.record(seat, batch)
     outcome = _outcome(seat.campaign, gangs, read.lines, (), read.rolls, hide)
     return replace(outcome, flags=read.flags, reason=read.reason)
 

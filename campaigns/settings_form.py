@@ -11,7 +11,6 @@ from campaigns.models import Campaign
 from campaigns.services import scheduling, setup
 from rules import catalogue, gaps
 from rules.format import Format
-from rules.options import Options
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -66,18 +65,19 @@ class CampaignForm(forms.Form):
 
     def __init__(self, data: Any, play: Format, campaign: Campaign | None = None) -> None:
         super().__init__(data)
-        self.play, self.offered = play, Options.offered(play.options)
+        options = catalogue.rules_for(play).options
+        self.play, self.offered = play, options.offered(play.options)
         for name, (title, choices) in self.offered.items():
             self.fields[name] = _pick(title, choices.items(), next(iter(choices)))
             self.fields[name].required = False
-        self.limits = Options.limits(play.options)
+        self.limits = options.limits(play.options)
         for name, (title, text) in self.limits.items():
             self.fields[name] = forms.IntegerField(
                 label=title, help_text=text, min_value=0, required=False
             )
         self.initial = {
-            "cycles": play.usual_cycles,
-            "events": "roll" if play.rolls_events else "none",
+            "cycles": play.calendar.usual_cycles,
+            "events": "roll" if play.events.rolled_by_default else "none",
         }
         if campaign:
             self.initial = {name: getattr(campaign, name) for name in (*setup.SETTINGS, "cycles")}
@@ -86,43 +86,47 @@ class CampaignForm(forms.Form):
             self.fields["timezone"].widget.attrs["data-guess-zone"] = data is None
         self.missing = gaps.overview(campaign.rules if campaign else catalogue.rules_for(play))
         self._suit_format(campaign)
-        self.runs = self._add_phases(campaign) if play.length == "phases" else []
+        self.runs = self._add_phases(campaign) if play.calendar.length == "phases" else []
 
     def _suit_format(self, campaign: Campaign | None) -> None:
         play, fields = self.play, self.fields
         has_begun = campaign is not None and campaign.status != Campaign.Status.SETUP
-        fields["cycles"].label = gettext("Number of %(cycle)ss") % {"cycle": play.cycle_name}
+        fields["cycles"].label = gettext("Number of %(cycle)ss") % {"cycle": play.labels.cycle}
         if campaign and campaign.is_under_way:
             fields["cycle_days"].help_text = gettext(
                 "A new Cycle length applies from the next Cycle. "
                 "Move this one's close on the dashboard."
             )
-        if play.grouping == "Team":
+        if play.standings.grouping == "Team":
             fields["zones"].label, fields["zones"].help_text = (
                 gettext("Team names"),
                 gettext("One on each line."),
             )
             fields["zones"].initial = "\n".join(setup.TEAMS)
-        elif play.grouping == "League":
+        elif play.standings.grouping == "League":
             fields["zones"].label, fields["zones"].initial = gettext("League names"), ""
             fields["zones"].help_text = gettext(
                 "One on each line, to split the gangs: two suit 8 to 14, and three suit 15 or more."
             )
             fields["zoning"].label = gettext("With several Leagues, divide the gangs")
         wanted = {
-            "cycles": play.length == "cycles",
-            "cycle_days": play.is_timed,
+            "cycles": play.calendar.length == "cycles",
+            "cycle_days": play.calendar.is_timed,
             "events": catalogue.rules_for(play).events,
             "starts_at": not has_begun,
-            "zones": play.grouping and not campaign,
-            "zoning": play.is_divided and not has_begun,
+            "zones": play.standings.grouping and not campaign,
+            "zoning": play.standings.is_divided and not has_begun,
         }
         self.fields = {name: field for name, field in fields.items() if wanted.get(name, True)}
 
     def _add_phases(self, campaign: Campaign | None) -> list[tuple[str, str]]:
         """A row for each run of a phase, and some to spare."""
         rules = campaign.rules if campaign else catalogue.rules_for(self.play)
-        schedule = campaign.schedule if campaign else self.play.schedule(self.play.usual_cycles)
+        schedule = (
+            campaign.schedule
+            if campaign
+            else self.play.calendar.schedule(self.play.calendar.usual_cycles)
+        )
         runs = [(slug, len(list(run))) for slug, run in groupby(schedule)]
         choices, names = [("", "—"), *((each.slug, each.name) for each in rules.phases)], []
         for n, (slug, length) in enumerate([*runs, *[("", 1)] * SPARE_PHASES], 1):

@@ -38,10 +38,12 @@ WIDEST = 50
 
 def _standings(campaign: Campaign) -> Iterator[Row]:
     play, rules, gangs = campaign.play, campaign.rules, standings.ranked(campaign)
-    counters = list(dict.fromkeys([*play.columns, *(counter.slug for counter in rules.counters)]))
+    counters = list(
+        dict.fromkeys([*play.standings.columns, *(counter.slug for counter in rules.counters)])
+    )
     ranks = {p.gang: p.rank for _, places in standings.by_zone(campaign, gangs) for p in places}
     players = {each.gang_id: str(each) for each in awaited(campaign)}
-    grouping = [play.grouping] if play.grouping else []
+    grouping = [play.standings.grouping] if play.standings.grouping else []
     names = [rules.counter[slug].name for slug in counters]
     yield ["Rank", "Gang", "House", "Player", *grouping, *names, "Status"]
     for gang in [*ranks, *(gang for gang in gangs if gang not in ranks)]:
@@ -53,7 +55,11 @@ def _standings(campaign: Campaign) -> Iterator[Row]:
             gang.player.first_name if gang.player else players.get(gang.pk),
             *[gang.zone.name if gang.zone else None for _ in grouping],
             *[state[slug] for slug in counters],
-            "Retired" if gang.retired else "Adversary" if gang.arbitrated else play.label(state),
+            "Retired"
+            if gang.retired
+            else "Adversary"
+            if gang.arbitrated
+            else play.standings.label(state),
         ]
 
 
@@ -62,7 +68,7 @@ def _battles(campaign: Campaign) -> Iterator[Row]:
     places = dict(campaign.holdings.filter(kind="territory").values_list("key", "name"))
     places |= maps.place_names(campaign)
     yield [
-        *("Battle", "Date", campaign.play.cycle_name, "Scenario", "Status", "Gang", "Result"),
+        *("Battle", "Date", campaign.play.labels.cycle, "Scenario", "Status", "Gang", "Result"),
         *("Against", "Rating before", "Attacked", "Bottled out", "Stake", "Story"),
     ]
     for battle in battles_of(campaign).exclude(stage=Battle.Stage.WITHDRAWN).reverse():
@@ -94,7 +100,8 @@ def _rosters(campaign: Campaign) -> Iterator[Row]:
         for gang in gangs
     }
     books = books_now(campaign, world_of(campaign.pk, gangs))
-    return roster_rows(books, campaign.play.rosters, names)
+    if campaign.play.rosters:
+        yield from roster_rows(books, campaign.play.rosters, names)
 
 
 def roster_rows(books: Books, rosters: Rosters, names: Mapping[str, str]) -> Iterator[Row]:

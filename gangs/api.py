@@ -21,23 +21,15 @@ from campaigns.services import adjustments, founding, members, zones
 from campaigns.services.locking import writes
 from gangs.models import Gang, Holding
 from rules.books import Books
+from rules.catalogue import GAMES
 from rules.errors import Invalid
 from rules.state import TERRITORY, World
 from rules.tables import require_on_offer
 
 route = Router()
 
-FIGURES = (
-    "rating",
-    "wealth",
-    "credits",
-    "reputation",
-    "turf",
-    "wins",
-    "draws",
-    "losses",
-    "takedowns",
-)
+GAME_FIGURES = [counter for game in GAMES.values() for counter in game.api_counters]
+FIGURES = ("rating", "wealth", "credits", *GAME_FIGURES, "wins", "draws", "losses", "takedowns")
 PUBLIC = ("id", "url", "campaign", "name", "colour", "emblem", "retired", "arbitrated", "claimed")
 """All that the fog of war leaves of another gang."""
 
@@ -55,8 +47,6 @@ class Figures(Fields):
     rating = s.IntegerField()
     wealth = s.IntegerField()
     credits = s.IntegerField()
-    reputation = s.IntegerField()
-    turf = s.IntegerField()
     wins = s.IntegerField()
     draws = s.IntegerField()
     losses = s.IntegerField()
@@ -64,6 +54,9 @@ class Figures(Fields):
     counters = s.DictField(child=s.IntegerField(), help_text="All that this format counts.")
     fighters = Fighter(many=True, help_text="Those on the roster.")
     gone = Fighter(many=True, help_text="The dead, retired and sold.")
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {counter: s.IntegerField() for counter in GAME_FIGURES}
 
 
 class GangFigures(Figures):
@@ -112,7 +105,7 @@ class GangFigures(Figures):
 
 def _figures(campaign: Campaign, books: Books, gang: Gang) -> dict[str, Any]:
     state = books[gang.key]
-    roster = campaign.play.rosters.roster(books, gang.key) if gang.has_roster else None
+    roster = campaign.play.require_rosters().roster(books, gang.key) if gang.has_roster else None
     cards = {"fighters": roster.fighters if roster else [], "gone": roster.gone if roster else []}
     counters = {counter: state[counter] for counter in campaign.rules.counter}
     return {counter: state[counter] for counter in FIGURES} | {"counters": counters} | cards
@@ -185,8 +178,8 @@ class Territory(Fields):
             vars(row)
             | {"name": names.get(row.key, row.name), "team": teams.get(row.fields.get("team"))}
             | {"within": ids.get(row.fields.get("within"))}
-            | {"stakeable": row.in_play and campaign.play.is_stakeable(row.state(None))}
-            | {"boons": campaign.play.describe(books, row.state(None))}
+            | {"stakeable": row.in_play and campaign.play.stakes.is_stakeable(row.state(None))}
+            | {"boons": campaign.play.stakes.describe(books, row.state(None))}
             for row in rows
         ]
 

@@ -51,14 +51,16 @@ class FoundingForm(LookForm):
         if not rules.budget:
             self.initial["rating"] = None
             self.fields["rating"].help_text = self.fields["credits"].help_text = ""
-        if campaign.play.grouping == "Team" and not arbitrated:
+        if campaign.play.standings.grouping == "Team" and not arbitrated:
             set_choices(self, "team", [(zone.pk, zone.name) for zone in campaign.zones.all()])
         else:
             del self.fields["team"]
         for name in ("house", "tracking") if forebear else ():
             self.fields[name].disabled, self.initial[name] = True, getattr(forebear, name)
-        if campaign.play.has_turns:
-            self.fields["tracking"].disabled, self.initial["tracking"] = True, Gang.Tracking.ROSTER
+        rosters = campaign.play.rosters
+        if rosters is None or rosters.is_required:
+            self.fields["tracking"].disabled = True
+            self.initial["tracking"] = Gang.Tracking.ROSTER if rosters else Gang.Tracking.SUMMARY
         label = _("%(money)s to spend") if arbitrated else _("%(money)s in the stash")
         self.fields["credits"].label = label % {"money": rules.money.capitalize()}
 

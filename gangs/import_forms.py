@@ -42,7 +42,7 @@ SALT = "import"
 
 
 def terms(campaign: Campaign) -> Terms:
-    return campaign.play.importer.terms(campaign.rules)
+    return campaign.play.require_importer().terms(campaign.rules)
 
 
 def content_of(file: "UploadedFile[Any]") -> bytes:

@@ -14,7 +14,7 @@ from rules.errors import Invalid
 from rules.questions import Answer, Asked, Question
 from rules.reports import InForce
 from rules.rolls import Roll, Thrown, Tray
-from rules.schema import Event, House, Influence, Law, Modifier, Ruleset, Territory
+from rules.schema import Event, House, Influence, Law, Ruleset, Territory
 from rules.state import TERRITORY, TIE, GangState, HoldingState, World
 
 T = TypeVar("T")
@@ -180,8 +180,9 @@ class Books:
         events = [self.rules.event[event.slug] for event in self.events]
         return " and ".join(e.name for e in events if place.slug in e.closed_territories)
 
-    def modifier(self, gang: str, name: Modifier) -> tuple[int, str]:
+    def modifier(self, gang: str, name: str) -> tuple[int, str]:
         """A modifier's sum for this gang, and what causes it."""
+        assert name in self.rules.known_modifiers, name
         found = [
             (why, i.modifiers[name]) for why, i in self.influences(gang) if name in i.modifiers
         ]

@@ -70,6 +70,8 @@ class Lineage:
 
     title: str
     text: str
+    inherit: Callable[[Books, str, "Forebear"], None]
+    """Gives the new gang what it takes from the earlier one."""
     from_series: bool = True
     """The earlier gang played in a campaign that this one follows. Otherwise, in any other."""
     is_same_gang: bool = False

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NoReturn, TypeVar
 
-from rules import brakes
 from rules.asking import Asker
 from rules.books import Books, Problem
 from rules.dice import Dice
@@ -96,8 +95,8 @@ class Verb:
     """Summary gangs can do it too."""
     always_on: Literal["gang", "fighter", "edit"] | None = None
     """The page that offers it whatever the chores are."""
-    capped: bool = False
-    """It cannot take the gang above a rating cap."""
+    rating_check: Callable[[Books, str, int], str] | None = None
+    """Objects to the gang's rating after the order, given the rating before it."""
     timed: bool = False
     """It is an order for a refereed turn, so it must beat the deadline."""
     stand_in: bool = False
@@ -115,8 +114,8 @@ def carry_out(
         verb = errand.need(verbs.get(order.verb), f"There is no order “{order.verb[:40]}”.")
         errand.need(verb.any_gang or books[order.gang].has_roster, "That needs a roster.")
         verb.run(errand)
-        if verb.capped:
-            errand.rule(brakes.over_cap(own, order.gang, books[order.gang].rating))
+        if verb.rating_check:
+            errand.rule(verb.rating_check(own, order.gang, books[order.gang].rating))
         then(own, order.gang)
     except _Stop:
         pass

@@ -50,7 +50,7 @@ def radius_at(cell: Cell) -> int:
     return _dice("radius", cell).randint(LEAST_RADIUS, RADIUS)
 
 
-def turf_radius(turf: int) -> int:
+def home_ground_radius(turf: int) -> int:
     """Grows quickly at first, and never reaches the next dome."""
     return round(RADIUS + 1 + (LARGEST_RADIUS - RADIUS - 1) * turf / (turf + 5))
 

@@ -51,7 +51,7 @@ class Site:
     """A gang or a team. Empty for a neutral place."""
     zone: str = ""
     is_home: bool = False
-    is_turf: bool = False
+    is_home_ground: bool = False
     in_play: bool = True
 
     @property
@@ -131,7 +131,9 @@ def extend(chart: Chart, sites: Sequence[Site]) -> None:
     Neutral places come first, and so take the middle. Then come the holders, Zone by Zone.
     """
     arrivals: dict[tuple[bool, bool, str, str], list[Site]] = defaultdict(list)
-    for site in sorted(sites, key=lambda s: (not s.is_turf, not s.is_home, len(s.key), s.key)):
+    for site in sorted(
+        sites, key=lambda s: (not s.is_home_ground, not s.is_home, len(s.key), s.key)
+    ):
         if site.key not in chart.cells:
             arrivals[not site.in_play, bool(site.holder), site.zone, site.holder].append(site)
     groups = [arrivals[key] for key in sorted(arrivals, key=lambda k: (*k[:3], len(k[3]), k[3]))]
@@ -172,7 +174,7 @@ class _Surveyor:
         chart = self.chart
         live = [other for other in self.charted if other.in_play]
         own = [other.key for other in live if other.holder == site.holder]
-        if own and site.holder and not site.is_turf:
+        if own and site.holder and not site.is_home_ground:
             cell = self._next_to([chart.cells[key] for key in own], to_come)
         else:
             cell = self._fresh_ground(site, to_come)
@@ -181,9 +183,9 @@ class _Surveyor:
         self.taken.add(cell)
         self.rim = (self.rim | set(beside(cell))) - self.taken
         chart.link_neighbours(site.key)
-        if site.is_turf:
+        if site.is_home_ground:
             near = around([cell], 2)
-            turfs = (s.key for s in live if s.is_turf and chart.cells[s.key] in near)
+            turfs = (s.key for s in live if s.is_home_ground and chart.cells[s.key] in near)
             for other in chart.nearest(site.key, turfs)[:2]:
                 chart.link(site.key, other)
         zone = [other.key for other in live if site.zone and other.zone == site.zone]
@@ -193,12 +195,12 @@ class _Surveyor:
 
     def _fresh_ground(self, site: Site, to_come: int) -> Cell:
         free = self.rim
-        if site.is_turf:
+        if site.is_home_ground:
             # One cell in three, which leaves each gang ground for the territories it will find.
             free = {(q, r) for q, r in around(free) - self.taken if (q - r) % 3 == 0}
         zone = [self.chart.cells[s.key] for s in self.charted if site.zone and s.zone == site.zone]
         if zone and site.key not in self.homes:
-            near = around(zone, 2 if site.is_turf else 1)
+            near = around(zone, 2 if site.is_home_ground else 1)
             free = {cell for cell in free & near if self._has_room(cell, to_come)} or free
         aim = self.homes.get(site.key, _middle(zone) if zone else None)
         pull = {cell: 0 if aim is None else 2 * _gap(cell, aim) for cell in free}
@@ -207,7 +209,7 @@ class _Surveyor:
 
     def _next_to(self, own: Sequence[Cell], to_come: int) -> Cell:
         """Beside the holder's places if that can be, and crowding other gangs' turf the least."""
-        turfs = {self.chart.cells[site.key] for site in self.charted if site.is_turf}
+        turfs = {self.chart.cells[site.key] for site in self.charted if site.is_home_ground}
         touching, aim = around(own) & self.rim, _middle(own)
 
         def cost(cell: Cell) -> tuple[float, Cell]:

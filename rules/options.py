@@ -1,105 +1,21 @@
-"""What an arbitrator may choose about a campaign's rules. Each format lists those it reads."""
+"""What an arbitrator may choose about a campaign's rules. Each game adds its own fields."""
 
 from collections.abc import Collection
-from typing import Any, Literal, cast
+from typing import Any, cast
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from rules.tables import Data
 
 
-def _option(title: str, **choices: str) -> Any:
-    """The first choice is the rulebook's."""
+def choice(title: str, **choices: str) -> Any:
+    """An option with a few choices. The first is the rulebook's, and the default."""
     return Field(next(iter(choices)), title=title, json_schema_extra={"choices": dict(choices)})
 
 
 class Options(Data):
-    across_zones: Literal["halved", "full"] = _option(
-        "A battle across Zones", halved="Halves Reputation and moves no Turf", full="Counts in full"
-    )
-    equipment_sets: Literal["dearest", "all"] = _option(
-        "A fighter with several equipment sets is rated on",
-        dearest="The dearest set",
-        all="Everything they own",
-    )
-    gang_rating: Literal["book", "house"] = _option(
-        "Ratings compared before a battle",
-        book="As they stand; a roll-off breaks ties",
-        house="Without captives, plus 50 a territory; battles fought and Reputation break ties",
-    )
-    scenario_choice: Literal["book", "house"] = _option(
-        "The scenario comes from",
-        book="A rescue, or the 2D6 table",
-        house="The arbitrator, a rescue, a Turf Struggle, agreement, then a D6; Turf can fall to 0",
-    )
-    crew_rating: Literal["book", "house"] = _option(
-        "A crew's rating", book="Is its fighters' cost", house="Also counts 50 a territory"
-    )
-    underdog: Literal["book", "house"] = _option(
-        "Underdog cards follow", book="What the scenario compares", house="Crew ratings, always"
-    )
-    recovery: Literal["book", "house"] = _option(
-        "A fighter who sat out in Recovery",
-        book="Takes no post-battle action",
-        house="Is fit in time for one",
-    )
-
-    pack: Literal["one-day", "two-day"] = _option(
-        "Rules pack",
-        **{
-            "one-day": "One day: 1,250 credits, 8 to 12 fighters",
-            "two-day": "Two days: 1,750 credits, 10 to 20 fighters",
-        },
-    )
-    bonus_points: Literal["none", "margins", "captives", "both"] = _option(
-        "Bonus points",
-        none="None",
-        margins="1 for a win by 5 or more victory points, or a loss by only 1",
-        captives="1 for taking a captive",
-        both="Both of those",
-    )
-
-    rating_formula: Literal["entered", "cost", "cost-and-xp"] = _option(
-        "A roster's rating is",
-        **{
-            "entered": "Entered by its player (until then, the fighters' cost)",
-            "cost": "The cost of its fighters and their gear",
-            "cost-and-xp": "That cost plus their Experience",
-        },
-    )
-
-    victory: Literal["points", "money"] = _option(
-        "The winner is the first to reach",
-        points="The target in points, for reputation, money and territory",
-        money="The target in money",
-    )
-    stages: Literal["job", "arbitrator"] = _option(
-        "Each stage of a turn is entered",
-        job="As soon as it is due. An arbitrator can undo it",
-        arbitrator="By an arbitrator, who sees it first",
-    )
-
-    rating_cap: int = Field(
-        0,
-        ge=0,
-        le=100_000,
-        title="Rating cap",
-        description="No hiring or equipping takes a gang above it. Advancements may.",
-    )
-    underdog_allowance: int = Field(
-        0,
-        ge=0,
-        le=1000,
-        title="Underdog allowance",
-        description="Credits after a battle, for each full 100 by which a gang was outrated.",
-    )
-    rewarded_battles: int = Field(
-        0,
-        ge=0,
-        le=100,
-        title="Rewarded battles in a Cycle",
-        description="Further ones bring no rewards, income or Experience. Losses still count.",
-    )
+    # The first release stored every game's options in each snapshot.
+    model_config = ConfigDict(extra="ignore")
 
     @classmethod
     def limits(cls, among: Collection[str] | None = None) -> dict[str, tuple[str, str]]:

@@ -31,10 +31,10 @@ def receive(
     change_turf: TurfChange | None = None,
     counts: Callable[[Reward], bool] = lambda reward: True,
     may_find: Callable[[Books, str, str], bool] = lambda books, gang, slug: True,
+    damped: bool = False,
 ) -> None:
     """A format decides what a change of Turf means, and may set some rewards aside."""
     report = facts.report
-    damped = report.across_zones and books.rules.options.across_zones == "halved"
     extra = [reward for event in report.events for reward in books.rules.event[event.slug].rewards]
     result = _Result(books, report)
     rewards = [*((r, facts) for r in facts.scenario.rewards), *((r, result) for r in extra)]

@@ -138,6 +138,9 @@ Shelves = dict[str, list[Chore]]
 
 class Rosters(ABC):
     weapon_columns: tuple[str, ...]
+    is_required = False
+    """Every gang keeps its roster here."""
+    has_deaths = True
 
     @abstractmethod
     def roster(self, books: Books, gang: str) -> Roster: ...

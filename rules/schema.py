@@ -1,8 +1,8 @@
 """The rule data that every game has. A game's ruleset may extend it."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import field_validator, model_validator
 
@@ -25,47 +25,6 @@ from rules.tables import (
     on_offer,
     require_known,
 )
-
-Modifier = Literal[
-    "arrests",  # a wanted fighter who is taken out is captured, and sells at full value
-    "buy_back",  # the gang's sold fighters come home on a D6 of n or more
-    "chirurgeon",  # a Medical Escort may go to the free, dubious surgeon
-    "chooses_stake",  # when challenged for a neutral territory, the gang may name another
-    "common_up_to",  # items of this rarity or less are common
-    "corpse_fraud",  # the dead can be passed off for a bounty
-    "corpse_trade",  # the dead sell for their hiring cost
-    "doc_discount",
-    "early_recovery",  # Recovery clears before the post-battle actions
-    "earnings_halved",
-    "feast",  # every gang has a Slopper, a real one works on one less, and Leaders may pray
-    "fixed_territories",  # none is found, wrecked or lost with Turf
-    "founding_rarity",  # a gang being founded buys from the Trading Post, up to this rarity
-    "free_hunter",
-    "full_price",  # for captives
-    "goods_glut",  # the event's goods are half price, and n less rare
-    "goods_scarce",  # the event's goods are Rare (n), off House lists, and sell for double
-    "hunter_captures",  # +n to the capture roll for a gang with a Bounty Hunter
-    "income_from_reputation",
-    "juve_harvest",  # Juves cannot be hired, and can be sold
-    "lethal",  # a fighter who goes Out of Action is dead
-    "no_bounties",  # on the dead, or for a takedown
-    "no_favours",
-    "no_recruits",  # once the gang has fought; and no hired guns at all
-    "no_trading_post",
-    "no_turf",  # and no territories either
-    "no_turf_income",
-    "rarity_reach",  # one item of each trade may be this much rarer
-    "rarity_relief",
-    "recruit_discount",  # on Gangers and Juves
-    "recruiters",  # any fighter sells at full value
-    "recruitment",  # each gang has n credits for recruits, until the phase ends
-    "scum_half_price",
-    "slow_recovery",  # leaving Recovery takes a D6 of n or more
-    "surcharge_per_characteristic",  # only rises of the same one make an advancement dearer
-    "turf_gain_bonus",
-    "turfless",  # the gang has no Turf, yet may hold territories
-    "unlimited_rare",  # a trip to the Trading Post needs no trader, and buys any number
-]
 
 
 class Counter(Named):
@@ -116,7 +75,7 @@ class Income(Data):
 class Influence(Data):
     """What a House, a territory or an event changes for the gangs it touches."""
 
-    modifiers: dict[Modifier, int] = {}
+    modifiers: dict[str, int] = {}
     jobs: tuple[Job, ...] = ()
     barred_jobs: tuple[Slug, ...] = ()
 
@@ -203,6 +162,9 @@ class Table(Named):
 
 
 class Ruleset(Named):
+    known_modifiers: ClassVar[Set[str]] = {"fixed_territories"}
+    """Those that the game's code reads. The shared code reads only this one."""
+
     options: Options = Options()
     budget: Whole
     counters: tuple[Counter, ...]
@@ -236,6 +198,10 @@ class Ruleset(Named):
         """Every fighter type, for the API. A game without lists has none."""
         return []
 
+    def leading_types(self) -> list[str]:
+        """The slugs of the fighter types that lead a gang."""
+        return [kind["slug"] for kind in self.recruit_list() if kind["rank"] == "leader"]
+
     def price_list(self) -> list[dict[str, Any]]:
         return []
 
@@ -244,8 +210,6 @@ class Ruleset(Named):
         return [self.territory[slug].text]
 
     def floor(self, counter: str) -> int | None:
-        if counter == "turf" and self.options.scenario_choice == "house":
-            return 0
         return self.counter[counter].floor if counter in self.counter else 0
 
     @cached_property
@@ -290,6 +254,14 @@ class Ruleset(Named):
             for reward in payer.rewards:
                 require_known(payer.name, "counter", self.counter, reward.counter)
                 require_known(payer.name, "territory", self.territory, reward.territory)
+        sources: list[Law | House | Territory | Event] = [
+            self.law,
+            *self.houses,
+            *self.territories,
+            *self.event.values(),
+        ]
+        for source in sources:
+            require_known(source.name, "special rule", self.known_modifiers, *source.modifiers)
         for house in self.house.values():
             require_known(house.name, "territory", self.territory, *house.barred_territories)
         for place in self.territory.values():

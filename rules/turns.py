@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from rules.books import Books
 from rules.rosters import Chore, Shelves
+from rules.schema import Ruleset
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,10 @@ class Turns(ABC):
     stages: tuple[Stage, ...]
     authority: str = ""
     """The House of a gang that the arbitrator runs, which is founded when first needed."""
+
+    def waits_for_arbitrator(self, rules: Ruleset) -> bool:
+        """Whether a stage that is due waits until an arbitrator enters it."""
+        return False
 
     @abstractmethod
     def board(self, books: Books, gang: str | None) -> Board:

@@ -57,15 +57,17 @@ def list_chores(call: Call, gang: Gang) -> Any:
     play, books = campaign.play, books_now(campaign, queue.fold(campaign, [gang]).standpoint(gang))
     shelves = [play.chores(books, gang.key)]
     if gang.has_roster:
-        roster = play.rosters.roster(books, gang.key)
+        roster = play.require_rosters().roster(books, gang.key)
         gear = [
             *roster.stash,
             *(g for card in roster.fighters for g in (*card.gear, *card.fittings)),
         ]
-        shelves += [play.rosters.fighter_chores(books, card.key) for card in roster.fighters]
+        shelves += [
+            play.require_rosters().fighter_chores(books, card.key) for card in roster.fighters
+        ]
         shelves += [list(each.chores) for each in gear]
-        shelves += play.rosters.recruits(books, gang.key).values()
-        shelves += play.rosters.wares(books, gang.key, "").values()
+        shelves += play.require_rosters().recruits(books, gang.key).values()
+        shelves += play.require_rosters().wares(books, gang.key, "").values()
     return [chore for shelf in shelves for chore in shelf]
 
 

@@ -10,7 +10,7 @@ from rest_framework import serializers as s
 from battles.api.orders import Offered
 from battles.api.shapes import Consequences, consequences, typed_dice
 from battles.queries import stages as queries
-from battles.queries.boards import Outlook, turns_of
+from battles.queries.boards import Outlook
 from battles.services import stages
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.api.shapes import Answers, Undo
@@ -158,7 +158,7 @@ def _chores(shelves: Shelves) -> list[Chore]:
 
 def _arbitrating(call: Call) -> Outlook:
     call.seat.require_arbitrator()
-    turns_of(call.seat.campaign)
+    call.seat.campaign.play.require_turns()
     return Outlook(call.seat)
 
 
@@ -218,7 +218,7 @@ def get_gang_turn(call: Call, gang: Gang) -> Any:
 
 def _report(call: Call, gang: Gang | None, number: int) -> dict[str, Any]:
     campaign = call.seat.campaign
-    turns_of(campaign)
+    campaign.play.require_turns()
     if not 0 < number <= campaign.cycle:
         raise Http404
     report = queries.turn_report(campaign, gang, number)

@@ -41,4 +41,4 @@ class ChallengeForm:
             books = challenges.books_for(campaign, sides)
             open_ = challenges.stakes(campaign, books, sides, self.scenario)
             self.stakes = [stake for stake in open_ if stake.holder != self.gang.key]
-            self.expects_stake = campaign.play.expects_stake(books, self.scenario)
+            self.expects_stake = campaign.play.stakes.is_expected(books, self.scenario)

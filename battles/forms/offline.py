@@ -25,7 +25,7 @@ def kit(seat: Seat, gang: Gang, rivals: list[Gang]) -> Json:
             "summary": each.summary,
             "roles": each.roles,
             "offersStake": each.stake,
-            "expectsStake": campaign.play.expects_stake(books, each.slug),
+            "expectsStake": campaign.play.stakes.is_expected(books, each.slug),
             "questions": [questionnaire.of_scenario(question) for question in each.questions],
         }
         for each in books.rules.scenarios

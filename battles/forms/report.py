@@ -105,7 +105,7 @@ class ReportForm:
         self.outcome = foreseen(campaign, self.sides, books)
         self.errors += [p.message for p in books.problems if not (self.editing and p.gang)]
         before, scenario = books_before(shown), self.scenario
-        self.expects_stake = campaign.play.expects_stake(before, scenario.slug)
+        self.expects_stake = campaign.play.stakes.is_expected(before, scenario.slug)
         if self.expects_stake or scenario.stake or told.stake:
             self.stakes = challenges.stakes(campaign, before, self.sides, scenario.slug)
         if self.expects_stake and self.stakes and not self.data.get("stake"):
@@ -119,7 +119,9 @@ class ReportForm:
     @property
     def is_set_up(self) -> bool:
         """A refereed turn has settled who fights, in which scenario and where."""
-        table = self.shown.challenge if self.shown and self.seat.campaign.play.has_turns else None
+        if not self.shown or self.seat.campaign.play.draws.allows_challenges:
+            return False
+        table = self.shown.challenge
         terms = self.scenario.slug, self.data.get("stake")
         return table is not None and (table.scenario, table.stake) == terms
 

@@ -185,7 +185,10 @@ class Gate:
             raise Conflict(_("%(gang)s have retired.") % {"gang": gang})
         rules, hashed = self.campaign.rules, fingerprint(stated)
         house = rules.house[gang.house].name
-        if stated.house and self.campaign.play.importer.house(rules, stated.house) != gang.house:
+        if (
+            stated.house
+            and self.campaign.play.require_importer().house(rules, stated.house) != gang.house
+        ):
             warnings.append(
                 _("The file gives the House as %(stated)s. %(gang)s stay %(house)s.")
                 % {"stated": stated.house, "gang": gang, "house": house}

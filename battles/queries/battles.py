@@ -75,7 +75,7 @@ def duplicates(campaign: Campaign, battles: Sequence[Battle]) -> dict[int, int]:
 
 def idle_gangs(campaign: Campaign, gangs: Iterable[Gang]) -> list[Gang]:
     """Those with no standing report in the open Cycle."""
-    if not (campaign.phase and campaign.phase.numbered) or campaign.play.has_draw:
+    if not (campaign.phase and campaign.phase.numbered) or campaign.play.draws.every_cycle:
         return []
     sides = Side.objects.filter(
         battle__campaign=campaign,

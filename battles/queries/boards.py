@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.utils.translation import gettext as _
-
 from battles.models import Challenge
 from battles.queries import stages
 from campaigns.models import Campaign
@@ -12,15 +10,8 @@ from campaigns.permissions import Seat
 from campaigns.queries.events import whole_books
 from gangs.models import Batch, Gang
 from rules.books import Books
-from rules.errors import Conflict
 from rules.rosters import Chore, Shelves
 from rules.turns import Board, Planned, Square, Turns, Unit
-
-
-def turns_of(campaign: Campaign) -> Turns:
-    if not campaign.play.has_turns:
-        raise Conflict(_("%(format)s has no secret orders.") % {"format": campaign.play.name})
-    return campaign.play.turns
 
 
 @dataclass(frozen=True)
@@ -36,7 +27,7 @@ class Outlook:
 
     @cached_property
     def turns(self) -> Turns:
-        return turns_of(self.seat.campaign)
+        return self.seat.campaign.play.require_turns()
 
     @cached_property
     def books(self) -> Books:
@@ -44,7 +35,7 @@ class Outlook:
 
     @cached_property
     def progress(self) -> stages.Progress:
-        turns_of(self.seat.campaign)
+        self.seat.campaign.play.require_turns()
         return stages.progress(self.seat.campaign)
 
     @cached_property

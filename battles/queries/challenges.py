@@ -13,6 +13,7 @@ from battles.queries.battles import pairing
 from campaigns.models import Campaign
 from campaigns.queries import maps
 from campaigns.queries.events import books_now
+from campaigns.queries.maps import map_of
 from campaigns.queries.memo import remembered
 from gangs.models import Gang
 from gangs.queries import world_of
@@ -52,11 +53,11 @@ def awaiting_report(campaign: Campaign, gangs: Sequence[Gang]) -> list[Challenge
 
 
 def _links(campaign: Campaign) -> Links | None:
-    return maps.links(campaign) if campaign.play.links_decide else None
+    return maps.links(campaign) if map_of(campaign).links_decide else None
 
 
 def objection(campaign: Campaign, books: Books, terms: Terms) -> str:
-    return campaign.play.stake_objection(books, terms, _links(campaign)) if terms.stake else ""
+    return campaign.play.stakes.objection(books, terms, _links(campaign)) if terms.stake else ""
 
 
 def require_stake(campaign: Campaign, books: Books, terms: Terms) -> None:
@@ -91,7 +92,7 @@ def stakes(campaign: Campaign, books: Books, gangs: Sequence[Gang], scenario: st
     teams = {zone.key: zone.name for zone in campaign.zones.all()}
     for place in sorted(books.world.places, key=lambda place: place.gang is None):
         terms = Terms(keys, place.key, scenario)
-        if place.key not in taken and not play.stake_objection(books, terms, links):
+        if place.key not in taken and not play.stakes.objection(books, terms, links):
             name = names.get(place.key, place.name)
             holder = books[place.gang].name if place.gang else teams.get(place.text("team"))
             found.append(Stake(place.key, name, place.gang, f"{name} ({holder or 'unclaimed'})"))
@@ -131,7 +132,7 @@ def rivals(campaign: Campaign, gang: Gang) -> list[Rival]:
     others = [other for other in playing if not campaign.play.why_out(other.state)]
     state = queue.fold(campaign, [gang]).world.gangs[gang.key]
     found = [Rival(g, state[tally("met", g.key)], g.rating - gang.rating) for g in others]
-    wants_own_zone = campaign.play.is_divided
+    wants_own_zone = campaign.play.standings.is_divided
 
     def order(rival: Rival) -> tuple[bool, bool, int, int]:
         apart = (rival.gang.zone_id == gang.zone_id) != wants_own_zone and bool(gang.zone_id)

@@ -87,7 +87,7 @@ def foresee(
     """`gang` is the one to update, whatever the file calls it. A player's new gang is their own."""
     seat.require_member()
     campaign, warnings = seat.campaign, list(statement.warnings)
-    importer, rules = campaign.play.importer, campaign.rules
+    importer, rules = campaign.play.require_importer(), campaign.rules
     require_open(campaign)
     importer.check(rules, statement)
     if statement.prices:
@@ -120,7 +120,7 @@ def foresee(
 
 def _found(campaign: Campaign, books: Books, arrival: Arrival) -> None:
     gang, budget = arrival.gang, books.rules.budget
-    gang.house = campaign.play.importer.house(books.rules, arrival.stated.house) or ""
+    gang.house = campaign.play.require_importer().house(books.rules, arrival.stated.house) or ""
     books.world = World({**books.world.gangs, gang.key: gang.state}, books.world.holdings)
     campaign.play.found(books, gang.key, *((0, budget) if gang.has_roster else (budget, 0)))
 
@@ -129,7 +129,7 @@ def restate(campaign: Campaign, books: Books, prospect: Prospect) -> list[str]:
     """The one road from a statement to its effects."""
     stated = {each.gang.key: each.stated for each in prospect.changing}
     new = [each.gang.key for each in prospect.changing if each.is_new]
-    return campaign.play.importer.restate(books, stated, prospect.unclaimed, new)
+    return campaign.play.require_importer().restate(books, stated, prospect.unclaimed, new)
 
 
 @dataclass
@@ -177,4 +177,4 @@ def draft_of(campaign: Campaign, gang: Gang) -> tuple[list[StatedFighter], list[
         stated = draft.statement.gangs[0]
         return list(stated.fighters or ()), list(stated.stash)
     books = Books(campaign.rules, world_of(campaign.pk, [gang]), "")
-    return campaign.play.importer.archived(books, gang.key)
+    return campaign.play.require_importer().archived(books, gang.key)

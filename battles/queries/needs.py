@@ -109,7 +109,7 @@ class Needs:
                     yield need
             books = books_now(campaign, folded.standpoint(gang), events)
             is_over = campaign.status == Campaign.Status.FINISHED
-            is_late = campaign.play.has_turns and not campaign.takes_orders
+            is_late = not campaign.takes_orders
             for chore in () if is_over or is_late else campaign.play.pressing(books, gang.key):
                 event = began.get(chore.subject)
                 yield Need(
@@ -122,7 +122,7 @@ class Needs:
                     gang.get_absolute_url(),
                     since=event.at if event else None,
                 )
-        if campaign.play.has_turns and campaign.cycle:
+        if campaign.play.turns and campaign.cycle:
             yield from self._for_turn(members, gangs)
         else:
             yield from self._closing(members, gangs)
@@ -197,7 +197,9 @@ class Needs:
             is_fresh = is_told and not self._has_come(began + NEWS_LASTS)
             return replace(need, text=text, is_news=True) if is_fresh else None
         # With no clock, a round is played as soon as it is drawn.
-        need = replace(need, is_urgent=challenge.is_drawn and not self.campaign.play.is_timed)
+        need = replace(
+            need, is_urgent=challenge.is_drawn and not self.campaign.play.calendar.is_timed
+        )
         if foe is None:
             text = _("You have a bye in %(cycle)s.") % {
                 "cycle": self.campaign.cycle_name(challenge.cycle)
@@ -253,7 +255,7 @@ class Needs:
         name = campaign.cycle_name(campaign.cycle)
         for gang in gangs:
             member = members[gang.player_id or 0]
-            if campaign.is_under_way and campaign.play.turns.planned(books, gang.key):
+            if campaign.is_under_way and campaign.play.require_turns().planned(books, gang.key):
                 continue
             took_part = last and Entry.objects.filter(gang=gang, batch__lte=last).exists()
             if last and took_part and not self._has_come(last.at + NEWS_LASTS):
@@ -295,7 +297,7 @@ class Needs:
         campaign, (since, when) = self.campaign, warning
         booked = [each for each in self._challenges if each.state == State.ACCEPTED]
         drawn = {gang for each in booked if each.is_drawn for gang in each.gangs}
-        idle = drawn if campaign.play.has_draw else idle_gangs(campaign, gangs)
+        idle = drawn if campaign.play.draws.every_cycle else idle_gangs(campaign, gangs)
         name = campaign.cycle_name(campaign.cycle)
         for gang in gangs:
             if gang in idle and not campaign.play.why_out(gang.state):

@@ -85,7 +85,7 @@ def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Pr
     day = told.played_on or (editing.played_on if editing else calendar.today(campaign))
     cycles = calendar.cycles_on(campaign, day)
     awaited = [] if editing else challenges.awaiting_report(campaign, gangs)
-    if campaign.play.has_turns:
+    if campaign.play.turns:
         cycles = [_turn_under_way(campaign, cycles, told.cycle, editing)]
         awaited = [table for table in awaited if table.cycle == campaign.cycle]
         tables = [editing] if editing else awaited
@@ -107,11 +107,11 @@ def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Pr
     pinned = {s.gang: s for s in queue.report_of(editing).sides} if editing else {}
     sides = []
     for side, gang in zip(told.sides, gangs, strict=True):
-        zone = gang.zone.name if gang.zone and campaign.play.grouping == "Zone" else ""
+        zone = gang.zone.name if gang.zone and campaign.play.standings.grouping == "Zone" else ""
         fresh = SideReport(gang.key, side.result, False, False, before.gangs[gang.key].rating, zone)
         base = pinned.get(gang.key, replace(fresh, aftermath=side.aftermath))
         attacker = roles and side.attacker
-        bottled = side.bottled and campaign.play.has_bottling
+        bottled = side.bottled and campaign.play.game.has_bottling
         sides.append(replace(base, result=side.result, bottled=bottled, attacker=attacker))
     check_sides(sides, roles)
     if editing and editing.cycle == cycle:
@@ -124,7 +124,7 @@ def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Pr
     report = Report(key, told.scenario, cycle.number, (*sides,), *said)
     tray = Tray(rolls, told.dice)
     books = queue.resolve(campaign, rules, before, report, tray)
-    if campaign.play.has_turns and not books.problems:
+    if campaign.play.turns and not books.problems:
         _check_table(books, told.stake, editing or challenge)
     return Preview(report, day, cycle, cycles, before, books, existing, challenge)
 

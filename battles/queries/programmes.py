@@ -9,23 +9,22 @@ from campaigns.queries.events import books_now, whole_books
 from gangs.queries import world_of
 from rules.books import Books
 from rules.programmes import Programme
-from rules.state import MARK
 
 
 def _books(campaign: Campaign) -> Books:
-    if campaign.play.has_turns:  # Its terms depend on who stands where.
-        return whole_books(campaign)
-    return books_now(campaign, world_of(campaign.pk, campaign.gangs.all(), MARK), [])
+    if kinds := campaign.play.draws.reads:
+        return books_now(campaign, world_of(campaign.pk, campaign.gangs.all(), *kinds), [])
+    return whole_books(campaign)
 
 
 def briefs(campaign: Campaign, challenges: Sequence[Challenge]) -> dict[int, list[str]]:
     """For each drawn table that is still to be fought."""
     rows = [row for row in challenges if row.is_drawn and row.is_open]
     books = _books(campaign) if rows else None
-    return {row.pk: campaign.play.brief(books, row.terms, row.cycle) for row in rows if books}
+    return {row.pk: campaign.play.draws.brief(books, row.terms, row.cycle) for row in rows if books}
 
 
 def programmes(campaign: Campaign) -> list[Programme]:
     zones = {zone.key: zone.name for zone in campaign.zones.all()}
-    found = campaign.play.programmes(_books(campaign))
+    found = campaign.play.draws.programmes(_books(campaign))
     return [replace(each, title=zones.get(each.zone, each.title)) for each in found]

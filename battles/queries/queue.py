@@ -69,7 +69,7 @@ class Pending:
         """Why it cannot be approved now, whoever asks."""
         if self.battle.stage == Battle.Stage.RETURNED:
             return _("It was sent back, and waits for its players.")
-        if self.battle.cycle.closed_at and self.battle.campaign.play.has_turns:
+        if self.battle.cycle.closed_at and self.battle.campaign.play.turns:
             return of_an_ended_turn()
         if self.behind:
             return _("An earlier report must be settled first: %(battle)s.") % {

@@ -152,8 +152,8 @@ def desk(seat: Seat) -> Desk:
         landlords=[
             gang
             for gang in everyone
-            if gang.retired and campaign.play.expects_stake(books, "")
-            if any(map(campaign.play.is_stakeable, books.world.held(gang.key, TERRITORY)))
+            if gang.retired and campaign.play.stakes.is_expected(books, "")
+            if any(map(campaign.play.stakes.is_stakeable, books.world.held(gang.key, TERRITORY)))
         ],
         flagged=list(unseen.exclude(flags=[]).order_by("-pk")[:20]),
         issue=next_issue(campaign),

@@ -45,7 +45,7 @@ def scope_of(turn: int, stage: Stage) -> str:
 
 
 def progress(campaign: Campaign) -> Progress:
-    turn, stages = campaign.cycle, campaign.play.turns.stages
+    turn, stages = campaign.cycle, campaign.play.require_turns().stages
     entered = standing(campaign.pk).filter(kind=Batch.Kind.STAGE, cycle=turn).order_by("pk")
     done = list(zip(stages, entered, strict=False))
     coming = stages[len(done)] if campaign.is_under_way and len(done) < len(stages) else None
@@ -55,7 +55,7 @@ def progress(campaign: Campaign) -> Progress:
         for table in draw_of(campaign, turn).filter(unsettled)
         if table.battle or not any(gang.retired for gang in table.gangs)
     ]
-    is_held = campaign.rules.options.stages == "arbitrator"
+    is_held = campaign.play.require_turns().waits_for_arbitrator(campaign.rules)
     if coming and not is_held:
         is_held = campaign.batches.filter(source=f"{scope_of(turn, coming)}#1").exists()
     return Progress(turn, done, coming, campaign.takes_orders, awaited, is_held)
@@ -88,7 +88,7 @@ def resolve(campaign: Campaign, stage: Stage, rulings: Mapping[str, object], tra
     """The one road from a stage to its effects."""
     books = whole_books(campaign)
     books.key, books.tray = scope_of(campaign.cycle, stage), tray
-    campaign.play.turns.run(books, stage.slug, rulings)
+    campaign.play.require_turns().run(books, stage.slug, rulings)
     campaign.play.reconcile(books)
     return books
 
@@ -107,7 +107,7 @@ def preview(
 
 def preview_board(campaign: Campaign, square: str, answers: Mapping[str, object]) -> Books:
     """An edit of one square or, with none, a new board: its questions and problems."""
-    books, turns = whole_books(campaign), campaign.play.turns
+    books, turns = whole_books(campaign), campaign.play.require_turns()
     step = partial(turns.edit, square=square) if square else turns.lay_out
     step(books, answers=answers)
     return books
@@ -141,7 +141,9 @@ def turn_report(campaign: Campaign, gang: Gang | None, turn: int) -> TurnReport:
             news.append(effect.reason)
     chapters = []
     for batch, found in own.items():
-        told = summarise(campaign.rules, (entry.line for entry in found), hide=campaign.play.record)
+        told = summarise(
+            campaign.rules, (entry.line for entry in found), hide=campaign.play.standings.record
+        )
         # A battle or a forfeit is worth its title, even if it changed only the gang's record.
         if told or batch.kind != Batch.Kind.STAGE:
             changes = next(iter(told.values()), Changes())

@@ -101,7 +101,7 @@ def for_challenge(challenge: Challenge, gang: Gang) -> Todo:
             "foe": foe
         }
         return Todo(text, _("See it"), challenge.get_absolute_url())
-    at_table = challenge.is_drawn and gang.campaign.play.has_draw
+    at_table = challenge.is_drawn and gang.campaign.play.draws.every_cycle
     day = date_format(challenge.play_on, "l j F") if challenge.play_on else ""
     if at_table and day:
         text = _("You fight %(foe)s at table %(table)s on %(day)s.")
@@ -173,7 +173,7 @@ def _for_gang(gang: Gang, books: Books) -> Iterator[Todo]:
     if gang.has_roster and not books.world.held(gang.key, FIGHTER):
         yield Todo(_("Your gang has no fighters yet."), _("Build it"), url)
         return
-    if play.has_turns and not gang.campaign.takes_orders:
+    if not gang.campaign.takes_orders:
         return
     chores = read_off(gang.campaign, books, gang.key, play.chores)
     for chore in (each for each in chores if each.pressing):

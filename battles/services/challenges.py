@@ -45,7 +45,7 @@ def issue(
     cycles.catch_up(seat)
     if not campaign.is_under_way:
         raise Conflict(_("Challenges can be made while the campaign is under way."))
-    if campaign.play.has_turns:
+    if not campaign.play.draws.allows_challenges:
         raise Conflict(_("There are no challenges here: battles come from the gangs' orders."))
     if challenger == opponent:
         raise Invalid(_("A gang cannot fight itself."), "opponent")
@@ -98,7 +98,7 @@ def _stake(campaign: Campaign, challenge: Challenge, stake: str) -> None:
         raise Invalid(
             _("A challenger names something to win, not something they hold."), "territory"
         )
-    if not stake and campaign.play.expects_stake(books, challenge.scenario):
+    if not stake and campaign.play.stakes.is_expected(books, challenge.scenario):
         open_ = queries.stakes(campaign, books, gangs, challenge.scenario)
         if any(each.holder != own for each in open_):
             raise Invalid(_("Name what is at stake."), "territory")
@@ -134,7 +134,9 @@ def accept(seat: Seat, challenge: Challenge, play_on: date | None = None, stake:
         return
     _require_state(challenge, State.PROPOSED)
     if stake and stake != challenge.stake:
-        if not campaign.play.picks_stake(queries.books_for(campaign, [opponent]), opponent.key):
+        if not campaign.play.stakes.can_name_another(
+            queries.books_for(campaign, [opponent]), opponent.key
+        ):
             raise Invalid(_("The challenger names the stake."), "territory")
         _stake(campaign, challenge, stake)
     if play_on not in (None, challenge.play_on):

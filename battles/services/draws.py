@@ -19,7 +19,7 @@ def _unplayed(seat: Seat) -> list[Challenge]:
     seat.require_arbitrator()
     campaign = seat.campaign
     is_drawn = campaign.cycle_set.filter(number=campaign.cycle, set_going=True).exists()
-    if not (campaign.play.has_draw and campaign.is_under_way and is_drawn):
+    if not (campaign.play.draws.every_cycle and campaign.is_under_way and is_drawn):
         raise Conflict(_("There is no draw to change just now."))
     rows = queries.draw_of(campaign, campaign.cycle)
     return list(rows.filter(state__in=(State.ACCEPTED, State.BYE)))
@@ -41,7 +41,7 @@ def redraw(seat: Seat) -> None:
 def swap(seat: Seat, one: Gang, other: Gang) -> None:
     campaign, places = seat.campaign, {one: other, other: one}
     rows = [row for row in _unplayed(seat) if places.keys() & set(row.gangs)]
-    if campaign.play.draw_is_fixed:
+    if not campaign.play.draws.can_swap:
         raise Conflict(
             _("In %(format)s, the rules say who meets whom.") % {"format": campaign.play.name}
         )

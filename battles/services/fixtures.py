@@ -11,6 +11,7 @@ from campaigns.models import Campaign
 from campaigns.permissions import Seat
 from campaigns.queries import maps
 from campaigns.queries.events import conditions
+from campaigns.queries.maps import map_of
 from campaigns.services import phases
 from campaigns.services.bookkeeping import enter, work_out
 from gangs import clock
@@ -43,8 +44,8 @@ def draw(seat: Seat, cycle: int) -> None:
         for row in drawn
         if row.cycle < cycle
     ]
-    links = maps.links(campaign) if campaign.play.links_decide else {}
-    matches = campaign.play.draw(books, past, links, clock.random())
+    links = maps.links(campaign) if map_of(campaign).links_decide else {}
+    matches = campaign.play.draws.matches(books, past, links, clock.random())
     # A drawn battle has first call on its stake.
     stakes = [match.stake for match in matches if match.stake]
     campaign.challenges.filter(state__in=Challenge.OPEN, stake__in=stakes).update(

@@ -27,7 +27,7 @@ OVERRULED = "Overruled."
 @writes
 def close_orders(seat: Seat, turn: int | None = None) -> None:
     """Bring the deadline forward to now."""
-    if not seat.campaign.play.has_turns:
+    if not seat.campaign.play.turns:
         raise Conflict(_("This campaign has no secret orders."))
     cycles.next_cycle(seat, turn)
     settle(seat)
@@ -122,7 +122,7 @@ def undo_stage(seat: Seat, batch: Batch, reason: str, also: Collection[int] = ()
 def edit_board(seat: Seat, square: str, answers: Mapping[str, object], token: str = "") -> None:
     """Change one square or, with none, lay the board out afresh."""
     seat.require_arbitrator()
-    campaign, turns = seat.campaign, seat.campaign.play.turns
+    campaign, turns = seat.campaign, seat.campaign.play.require_turns()
     if entered(seat, source := once("board", token)):
         return
     if not square and queries.last_stage(campaign):

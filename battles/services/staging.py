@@ -39,7 +39,7 @@ def roll(
 
 
 def enter_stage(seat: Seat, stage: Stage, books: Books, reason: str = "") -> Batch:
-    campaign, turns = seat.campaign, seat.campaign.play.turns
+    campaign, turns = seat.campaign, seat.campaign.play.require_turns()
     batch = Batch(
         source=redoable(campaign.pk, queries.scope_of(campaign.cycle, stage)),
         kind=Batch.Kind.STAGE,
@@ -89,7 +89,7 @@ def keep_up(seat: Seat) -> bool:
 
 def follow_undo(seat: Seat, undone: Sequence[Batch]) -> None:
     """Stages go back last first, and take their tables and the turn of the clock with them."""
-    campaign, stages = seat.campaign, seat.campaign.play.turns.stages
+    campaign, stages = seat.campaign, seat.campaign.play.require_turns().stages
     kinds = Batch.Kind.STAGE, Batch.Kind.BATTLE, Batch.Kind.WALK_OVER
     if not (played := [batch for batch in undone if batch.kind in kinds]):
         return

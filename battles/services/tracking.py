@@ -68,7 +68,7 @@ def keep_summary(seat: Seat, gang: Gang) -> None:
         raise Conflict(obstacle)
     scope, step = (
         f"i{campaign.batches.count()}",
-        partial(campaign.play.importer.archive, gang=gang.key),
+        partial(campaign.play.require_importer().archive, gang=gang.key),
     )
     books, _result = work_out(seat, scope, [gang], step, conditions(campaign, campaign.cycle))
     title = f"{gang} keep only their figures"

@@ -26,7 +26,7 @@ def keep_up(seat: Seat, undecided: Collection[int]) -> bool:
                 fixtures.close_draw(seat, cycle.number)
                 phases.wind_up(seat, cycle)
             changed = True
-        if campaign.play.has_turns:
+        if campaign.play.turns:
             if not staging.keep_up(seat):
                 return changed
             continue

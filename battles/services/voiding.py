@@ -36,7 +36,7 @@ def undo_entry(seat: Seat, batch: Batch, reason: str, also: Collection[int] = ()
         Q(battle__batch__in=undone) | Q(batch__in=undone)
     ):
         fixtures.reopen(seat.campaign, challenge, only_drawn=True)
-    if seat.campaign.play.has_turns:
+    if seat.campaign.play.turns:
         staging.follow_undo(seat, undone)
     phases.reconcile(seat, touched)
     settle(seat)

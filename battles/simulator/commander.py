@@ -34,16 +34,20 @@ class Commander(Bot):
                 break
 
     def _squares(self) -> list[Square]:
-        return list(self.seat.campaign.play.turns.board(self.look(), self.gang.key).squares)
+        return list(
+            self.seat.campaign.play.require_turns().board(self.look(), self.gang.key).squares
+        )
 
     def _invest(self, square: Square) -> None:
-        offers = _open(self.seat.campaign.play.turns.orders(self.look(), self.gang.key, square.key))
+        offers = _open(
+            self.seat.campaign.play.require_turns().orders(self.look(), self.gang.key, square.key)
+        )
         if priced := [chore for chore in offers if chore.price is not None]:
             self.do(max(self.random.choices(priced, k=2), key=lambda chore: chore.price or 0))
 
     def _send_someone(self) -> bool:
         """Return whether anybody was left to send."""
-        books, turns, gang = self.look(), self.seat.campaign.play.turns, self.gang.key
+        books, turns, gang = self.look(), self.seat.campaign.play.require_turns(), self.gang.key
         squares = turns.board(books, gang).squares
         idle = [s for s in squares if any(len(u.names) > 1 and not u.has_orders for u in s.units)]
         if not idle:
@@ -66,7 +70,7 @@ class Commander(Bot):
         return True
 
     def _spend(self) -> None:
-        books, turns, gang = self.look(), self.seat.campaign.play.turns, self.gang.key
+        books, turns, gang = self.look(), self.seat.campaign.play.require_turns(), self.gang.key
         spare = books[gang]["credits"] - sum(each.cost for each in turns.planned(books, gang))
         for chore in self._recruits(books)[:1] * 2:
             spare -= chore.price or 0

@@ -37,7 +37,7 @@ class Bot:
             give_order(self.seat, self.gang, given)
 
     def fighters(self, books: Books) -> list[Card]:
-        return list(self.seat.campaign.play.rosters.roster(books, self.gang.key).fighters)
+        return list(self.seat.campaign.play.require_rosters().roster(books, self.gang.key).fighters)
 
     def build(self) -> None:
         """A Leader and two others, made up with the rank and file, and each of them armed."""
@@ -54,19 +54,21 @@ class Bot:
 
     def _needed(self, kinds: list[Chore]) -> Chore:
         """The kind that the rules of composition name last, which is the rank and file."""
-        advice = self.seat.campaign.play.rosters.roster(self.look(), self.gang.key).advice
+        advice = self.seat.campaign.play.require_rosters().roster(self.look(), self.gang.key).advice
         named = [kind for _, rule in advice for kind in kinds if rule.startswith(kind.label)]
         return (named or kinds)[-1]
 
     def _recruits(self, books: Books) -> list[Chore]:
-        shelves = self.seat.campaign.play.rosters.recruits(books, self.gang.key)
+        shelves = self.seat.campaign.play.require_rosters().recruits(books, self.gang.key)
         return [chore for chore in next(iter(shelves.values())) if not chore.bar]
 
     def _equip(self, card: Card, most: int) -> None:
         """Arm a fighter from the first shelves, and otherwise buy from any."""
         if not card.can_shop or card.status != "active":
             return
-        shelves = self.seat.campaign.play.rosters.wares(self.look(), self.gang.key, card.key)
+        shelves = self.seat.campaign.play.require_rosters().wares(
+            self.look(), self.gang.key, card.key
+        )
         armed = any(gear.lines for gear in card.gear)
         wares = [
             ware

@@ -68,14 +68,14 @@ class Season:
         if format not in FORMATS:
             raise Invalid(f"Choose one of: {', '.join(FORMATS)}.", "format")
         gangs = min(gangs, FORMATS[format].most_gangs or gangs)
-        count = FORMATS[format].usual_cycles if count is None else count
-        fitted = FORMATS[format].usual_cycles * 2 * FORMATS[format].draw_is_fixed
+        count = FORMATS[format].calendar.usual_cycles if count is None else count
+        fitted = 0 if FORMATS[format].draws.can_swap else FORMATS[format].calendar.usual_cycles * 2
         weeks = min(max(abs(count), fitted), scheduling.MOST_CYCLES) + 1
         start = clock.now() - WEEK * weeks - timedelta(hours=1)
         with self.campaign(f"Simulated {format}", format, gangs, count, start, arbitrator):
             opens: datetime | None = start
             while opens:
-                opens = (self.play_turn if FORMATS[format].has_turns else self.play_cycle)(opens)
+                opens = (self.play_turn if FORMATS[format].turns else self.play_cycle)(opens)
         return Campaign.objects.get(pk=self.seat.campaign.pk)
 
     @contextmanager
@@ -86,7 +86,7 @@ class Season:
         zones = [
             f"{zone} {n // len(words.ZONES) + 1}" if n >= len(words.ZONES) else zone
             for n, zone in zip(
-                range(-(-gangs // GROUP_SIZES.get(FORMATS[format].grouping, gangs))),
+                range(-(-gangs // GROUP_SIZES.get(FORMATS[format].standings.grouping, gangs))),
                 cycle(words.ZONES),
             )
         ]
@@ -117,10 +117,10 @@ class Season:
             seat = seat_at(members.join(user, campaign.invite_code), user)
             members.subscribe(seat.require_member(), False)
             # One gang of each list keeps its roster here, and every other one after that.
-            if campaign.play.has_turns:
+            if campaign.play.turns:
                 gang = founding.found_gang(seat, names[n], house.slug)
                 Commander(seat, gang, self.random).build()
-            elif n < len(houses) or n % 2 == 0:
+            elif campaign.play.rosters and (n < len(houses) or n % 2 == 0):
                 gang = founding.found_gang(seat, names[n], house.slug, tracking="roster")
                 Bot(seat, gang, self.random).build()
             else:
@@ -151,7 +151,7 @@ class Season:
             with clock.at(now := opens + timedelta(days=evening)):
                 for battle in self.club_night(turnout):
                     self.rule_on(battle)
-                if not campaign.play.is_timed:
+                if not campaign.play.calendar.is_timed:
                     cycles.next_cycle(self.seat, number)
                 campaign.refresh_from_db()
             if campaign.cycle != number or not campaign.is_under_way:
@@ -200,7 +200,7 @@ class Season:
     def challenge(self, one: Gang, other: Gang) -> Challenge:
         campaign, gangs = self.seat.campaign, list(Gang.objects.filter(pk__in=[one.pk, other.pk]))
         books = challenges.books_for(campaign, gangs)
-        wanted = campaign.play.expects_stake(books, "")
+        wanted = campaign.play.stakes.is_expected(books, "")
         open_ = challenges.stakes(campaign, books, gangs, "") if wanted else []
         stakes = [stake.key for stake in open_ if stake.holder != one.key] or [""]
         day = calendar.today(campaign) + timedelta(days=self.random.randint(0, 3))
@@ -227,7 +227,7 @@ class Season:
             scenario
             for scenario in campaign.rules.scenarios
             if scenario.slug == challenge.scenario or not (challenge.scenario or scenario.hidden)
-            if not challenge.stake or campaign.play.expects_stake(books, scenario.slug)
+            if not challenge.stake or campaign.play.stakes.is_expected(books, scenario.slug)
         ]
         common = [scenario for scenario in scenarios if scenario.group == scenarios[0].group]
         scenario = random.choice(common if random.random() < 0.8 else scenarios)
@@ -253,7 +253,7 @@ class Season:
             )
             calmer = [replace(side, bottled=False) for side in sides]
             reporting.amend_report(seat, battle, replace(told, sides=calmer))
-        if not campaign.play.has_turns:
+        if not campaign.play.turns:
             self._do_the_books(battle)
         return battle
 

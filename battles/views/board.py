@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from battles.forms import sheet
 from battles.queries import stages
-from battles.queries.boards import Outlook, turns_of
+from battles.queries.boards import Outlook
 from battles.services.stages import edit_board
 from battles.views.board_drawing import draw
 from campaigns.locating import fog_safe
@@ -97,7 +97,7 @@ def edit(request: HttpRequest, seat: Seat) -> HttpResponse:
 @fog_safe
 def turn_report(request: HttpRequest, seat: Seat, gang: Gang, number: int) -> HttpResponse:
     seat.require_acting_for(gang)
-    campaign, turns = seat.campaign, turns_of(seat.campaign)
+    campaign, turns = seat.campaign, seat.campaign.play.require_turns()
     if not 0 < number <= campaign.cycle:
         raise Http404
     return show(

@@ -30,7 +30,7 @@ State = Challenge.State
 def challenge_list(request: HttpRequest, seat: Seat) -> HttpResponse:
     campaign = seat.campaign
     mine = campaign.gangs.filter(player=seat.user, retired=False).first() if seat.member else None
-    mine = None if campaign.play.has_turns else mine
+    mine = mine if campaign.play.draws.allows_challenges else None
     ended = queries.challenges_of(campaign).filter(table=None).exclude(state__in=Challenge.OPEN)
     suggests = campaign.is_under_way and not seat.in_fog
     return show(
@@ -48,7 +48,7 @@ def challenge_list(request: HttpRequest, seat: Seat) -> HttpResponse:
 def new_challenge(request: HttpRequest, seat: Seat) -> HttpResponse:
     seat.require_member()
     campaign = seat.campaign
-    if campaign.play.has_turns:
+    if not campaign.play.draws.allows_challenges:
         return redirect("board", campaign.pk)
     if not campaign.is_under_way:
         raise Conflict(_("Challenges can be made while the campaign is under way."))
@@ -90,7 +90,7 @@ def challenge_page(request: HttpRequest, seat: Seat, challenge: Challenge) -> Ht
     others = []
     if opponent and answering and challenge.stake:
         books = queries.books_for(campaign, gangs)
-        if campaign.play.picks_stake(books, opponent.key):
+        if campaign.play.stakes.can_name_another(books, opponent.key):
             others = queries.stakes(campaign, books, gangs, challenge.scenario)
     place = campaign.holdings.filter(key=challenge.stake).select_related("gang").first()
     is_free = is_proposed or not challenge.stake or seat.arbitrates

@@ -27,7 +27,7 @@ def dashboard(request: HttpRequest, seat: Seat) -> HttpResponse:
         seat,
         "battles/dashboard.html",
         desk=state,
-        outlook=Outlook(seat) if campaign.play.has_turns and campaign.cycle else None,
+        outlook=Outlook(seat) if campaign.play.turns and campaign.cycle else None,
         checklist=None if campaign.cycle else checklist(seat),
         imports=import_desk(seat),
         queue=queue,

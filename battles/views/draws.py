@@ -19,7 +19,7 @@ TABLES_A_SCREEN, GANGS_A_SCREEN = 8, 16
 
 
 def _round(campaign: Campaign, number: int) -> dict[str, Any]:
-    if not campaign.play.has_draw:
+    if not campaign.play.draws.every_cycle:
         raise Http404
     rows = list(draw_of(campaign, number).prefetch_related("battle__sides__gang"))
     briefs = programmes.briefs(campaign, rows)

@@ -17,8 +17,7 @@ from campaigns.permissions import seat_at
 from campaigns.queries.damage import is_readable
 from campaigns.queries.events import happenings
 from campaigns.services import cycles, events, members, setup
-from rules.catalogue import FORMATS
-from rules.options import Options
+from rules.catalogue import FORMATS, GAMES, built_in
 
 route = Router()
 
@@ -45,11 +44,13 @@ class Settings(Fields):
     def get_fields(self) -> dict[str, Any]:
         options = {
             name: s.CharField(required=False, help_text=f"{title}: {' or '.join(choices)}.")
-            for name, (title, choices) in Options.offered().items()
+            for game in GAMES
+            for name, (title, choices) in built_in(game).options.offered().items()
         }
         limits = {
             name: s.IntegerField(required=False, help_text=f"{title}. {text} 0 is off.")
-            for name, (title, text) in Options.limits().items()
+            for game in GAMES
+            for name, (title, text) in built_in(game).options.limits().items()
         }
         return {**super().get_fields(), **options, **limits}
 

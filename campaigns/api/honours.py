@@ -18,9 +18,9 @@ route = Router()
 class Format(Fields):
     slug = s.CharField()
     name = s.CharField()
-    ruleset = s.CharField()
-    summary = s.CharField()
-    victory = s.CharField()
+    ruleset = s.CharField(source="game.slug")
+    summary = s.CharField(source="labels.summary")
+    victory = s.CharField(source="labels.victory")
 
 
 class Honour(Fields):

@@ -8,6 +8,7 @@ from rest_framework import serializers as s
 from battles.queries.contested import at_stake
 from campaigns.api.routing import Call, Fields, Router
 from campaigns.models import Campaign
+from campaigns.queries.maps import map_of
 from campaigns.queries.survey import survey
 from campaigns.services import maps
 
@@ -56,7 +57,7 @@ class PlaceLink(Fields):
 
 
 def _mapped(call: Call) -> Campaign:
-    if not call.seat.campaign.play.has_map:
+    if not call.seat.campaign.play.map:
         raise Http404
     return call.seat.campaign
 
@@ -73,7 +74,7 @@ def _shown(campaign: Campaign, cycle: int | None = None) -> dict[str, Any]:
             "gang": place.holder and place.holder.gang and place.holder.gang.pk,
             "team": place.holder and place.holder.team and place.holder.team.pk,
             "home": place.is_home,
-            "turf": place.turf,
+            "turf": place.size,
             "within": [part.name for part in place.within],
             "at_stake": place.key in stakes,
             "q": place.landmark.q,
@@ -82,7 +83,7 @@ def _shown(campaign: Campaign, cycle: int | None = None) -> dict[str, Any]:
         }
         for place in found.places.values()
     ]
-    return {"cycle": found.cycle, "links_decide": campaign.play.links_decide, "places": places}
+    return {"cycle": found.cycle, "links_decide": map_of(campaign).links_decide, "places": places}
 
 
 @route("GET", MAP, gives=CampaignMap)

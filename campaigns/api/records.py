@@ -80,7 +80,7 @@ def undo(call: Call, entry: Batch) -> None:
 
 
 def _ruleset(slug: str) -> Ruleset:
-    if slug not in catalogue.RULESETS:
+    if slug not in catalogue.GAMES:
         raise Http404
     return catalogue.built_in(slug)
 

@@ -130,7 +130,7 @@ class RecordForm(RulesForm):
                 start.setdefault(name, [None])
         self.main = Blank(self.sheet, replace(rows.item, fields=fields), "f", start)
         self.sheet.record = self.main.value()
-        self.companion = catalogue.companion(draft, section.slug)
+        self.companion = catalogue.GAMES[draft.slug].companions.get(section.slug)
         if self.companion and (asked := self.companion.of(draft, self.key, is_new)):
             given = asked.model_dump(mode="json")
             self.beside = Blank(self.sheet, shape_of(self.companion), "beside", given)

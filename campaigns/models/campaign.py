@@ -128,11 +128,13 @@ class Campaign(models.Model):
     @property
     def is_fogged(self) -> bool:
         """The fog of war lifts at the end."""
-        return self.play.has_fog and self.status != self.Status.FINISHED
+        return self.play.game.has_fog and self.status != self.Status.FINISHED
 
     @property
     def takes_orders(self) -> bool:
-        """A refereed turn has no deadline from when that passes until its last stage."""
+        """In a refereed turn, orders are closed from the deadline until the last stage."""
+        if not self.play.turns:
+            return True
         return self.status == self.Status.SETUP or self.turns_at is not None
 
     @property
@@ -174,7 +176,7 @@ class Campaign(models.Model):
 
     def cycle_name(self, cycle: int) -> str:
         phase = self.phase_of(cycle)
-        return phase.name if phase and not phase.numbered else f"{self.play.cycle_name} {cycle}"
+        return phase.name if phase and not phase.numbered else f"{self.play.labels.cycle} {cycle}"
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.tzinfo).date()

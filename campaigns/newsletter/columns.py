@@ -28,13 +28,6 @@ from gangs.queries import gains
 
 FIGURES = 3
 SHORT_BOARD = 5
-NOTABLE = (
-    ("reputation", "Rising star", "gained {} Reputation"),
-    ("turf", "Biggest expansion", "took {} Turf"),
-    ("territories", "Most ground won", "ended up with {} more held"),
-    ("takedowns", "Most feared", "put {} out of action"),
-    ("wins", "Most victories", "won {}"),
-)
 WRITINGS = {
     "story": "As told by {}",
     "threat": "A warning from {}",
@@ -163,7 +156,7 @@ def leaderboards(chronicle: Chronicle, title: str, short: bool) -> Iterator[Piec
         ]
         heads = list(board.columns[:FIGURES])
         yield Piece("teams", BOOKS, board.title, columns=heads, rows=rows, facts=facts)
-    slugs = campaign.play.columns[:FIGURES]
+    slugs = campaign.play.standings.columns[:FIGURES]
     for zone, places in chronicle.boards:
         rows = []
         for place in places[: SHORT_BOARD if short else None]:
@@ -183,12 +176,13 @@ def leaderboards(chronicle: Chronicle, title: str, short: bool) -> Iterator[Piec
 
 def gangs_of_note(chronicle: Chronicle) -> Iterator[Piece]:
     gained, lines = gains(chronicle.standing.filter(pk__gt=chronicle.since)), []
-    for counter, title, deed in NOTABLE:
+    for mention in chronicle.campaign.play.game.mentions:
+        counter = mention.counter
         best = max((gained[gang.key][counter] for gang in chronicle.gangs), default=0)
         tied = [gang for gang in chronicle.gangs if gained[gang.key][counter] == best]
         if best > 0 and len(tied) <= 2:
-            text = f"{listed(tied)} {deed.format(best)}{' each' * (len(tied) > 1)}."
-            lines.append(line(title, text, tied))
+            text = f"{listed(tied)} {mention.text.format(best)}{' each' * (len(tied) > 1)}."
+            lines.append(line(mention.title, text, tied))
     if lines:
         yield Piece("notable", BOOKS, "Gangs of note", lines=lines, facts=_facts(chronicle))
 
@@ -200,13 +194,13 @@ def in_force(chronicle: Chronicle) -> Iterator[Piece]:
     for each in events.happenings(campaign):
         if entry := chronicle.entry.get(each.batch.pk):
             text = f"{each.event.text} {each.state.detail}".strip()
-            kicker = "Here to stay" if each.is_permanent else f"This {campaign.play.cycle_name}"
+            kicker = "Here to stay" if each.is_permanent else f"This {campaign.play.labels.cycle}"
             yield Piece(f"event:{entry}", AHEAD, each.event.name, text, kicker, facts=[entry])
 
 
 def _fixture(chronicle: Chronicle, challenge: Challenge) -> Json:
     is_agreed = challenge.state == Challenge.State.ACCEPTED
-    at_table = challenge.is_drawn and chronicle.campaign.play.has_draw
+    at_table = challenge.is_drawn and chronicle.campaign.play.draws.every_cycle
     # A stake may lie face down until the challenge is accepted.
     stake = chronicle.places.get(challenge.stake) if is_agreed else None
     details = [

@@ -56,7 +56,7 @@ class Boxes:
         }
 
     def _standing(self, gang: Gang) -> str:
-        names, slugs = self.campaign.rules.counter, self.campaign.play.columns[:FIGURES]
+        names, slugs = self.campaign.rules.counter, self.campaign.play.standings.columns[:FIGURES]
         figures = ", ".join(f"{names[slug].name} {gang.state[slug]:,}" for slug in slugs)
         place = "" if self.campaign.is_fogged else self._places.get(gang, "")
         return f"{place}{figures}."
@@ -64,7 +64,7 @@ class Boxes:
     def _doings(self, gang: Gang) -> list[str]:
         campaign = self.campaign
         turn = campaign.cycles_ended
-        if not (campaign.play.has_turns and turn):
+        if not (campaign.play.turns and turn):
             return []
         return [
             f"{chapter.title}. {Truncator(chapter.changes.gist).chars(LONGEST_DOING)}"

@@ -133,7 +133,7 @@ def dead_leaders(chronicle: Chronicle) -> Iterator[Story]:
     if not chronicle.deaths:
         return
     campaign = chronicle.campaign
-    kinds = [kind["slug"] for kind in campaign.rules.recruit_list() if kind["rank"] == "leader"]
+    kinds = campaign.rules.leading_types()
     leaders = set(campaign.holdings.filter(slug__in=kinds).values_list("key", flat=True))
     for death in (each for each in chronicle.deaths if each.card.key in leaders):
         card, gang = death.card, death.gang

@@ -65,7 +65,11 @@ def spans(campaign: Campaign) -> list[Span]:
     for number in range(campaign.cycle + 1, len(campaign.schedule) + 1):
         if turn is None:
             break
-        closes = campaign.days_after(turn, campaign.cycle_days) if campaign.play.is_timed else None
+        closes = (
+            campaign.days_after(turn, campaign.cycle_days)
+            if campaign.play.calendar.is_timed
+            else None
+        )
         found.append(Span(number, turn, closes))
         turn = closes
     return found

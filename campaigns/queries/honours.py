@@ -60,13 +60,15 @@ class Reckoning:
                 self._named(each.gangs),
                 each.detail,
             )
-            for each in (self.campaign.play.honours(self._books) if self.campaign.cycle else ())
+            for each in (
+                self.campaign.play.standings.honours(self._books) if self.campaign.cycle else ()
+            )
         ]
 
     @cached_property
     def board(self) -> Board | None:
         play = self.campaign.play
-        if not (play.has_teams and (table := play.team_table(self._books))):
+        if not (play.standings.has_teams and (table := play.standings.team_table(self._books))):
             return None
         teams = [
             Team(
@@ -83,7 +85,9 @@ class Reckoning:
     def _fighters(self) -> list[tuple[Gang, Card]]:
         campaign, gangs = self.campaign, [gang for gang in self.gangs if gang.has_roster]
         books = books_now(campaign, world_of(campaign.pk, gangs), [])
-        rosters = [(gang, campaign.play.rosters.roster(books, gang.key)) for gang in gangs]
+        rosters = [
+            (gang, campaign.play.require_rosters().roster(books, gang.key)) for gang in gangs
+        ]
         return [(g, card) for g, roster in rosters for card in (*roster.fighters, *roster.gone)]
 
     def best_by(self, figure: str) -> list[tuple[Gang, Card, int]]:

@@ -9,7 +9,6 @@ from campaigns.models import Campaign, RulesSnapshot
 from rules.editing import amending, differences
 from rules.editing.differences import Change
 from rules.errors import Conflict, Invalid
-from rules.options import Options
 from rules.schema import Ruleset
 
 
@@ -39,9 +38,10 @@ def in_force(campaign: Campaign) -> Sequence[Change]:
 
 def options(campaign: Campaign) -> list[tuple[str, object]]:
     """The settings that are not the rulebook's, in words."""
-    chosen, offered = campaign.rules.options, Options.offered()
+    chosen = campaign.rules.options
+    offered = chosen.offered()
     found = []
-    for name, field in Options.model_fields.items():
+    for name, field in type(chosen).model_fields.items():
         if (value := getattr(chosen, name)) != field.default:
             choices = offered[name][1] if name in offered else {}
             found.append((str(field.title), choices.get(value, value)))

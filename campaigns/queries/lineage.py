@@ -45,7 +45,9 @@ def forebears(campaign: Campaign, player: User | None) -> dict[str, list[Gang]]:
     spent = Gang.objects.filter(moved_on, retired=False, forebear__isnull=False)
     own = Gang.objects.filter(player=player).exclude(pk__in=spent.values("forebear"))
     own = own.select_related("campaign").order_by("-pk")
-    alike = [s for s, play in catalogue.FORMATS.items() if play.ruleset == campaign.play.ruleset]
+    alike = [
+        s for s, play in catalogue.FORMATS.items() if play.game.slug == campaign.play.game.slug
+    ]
     for way, lineage in campaign.play.lineages.items():
         if lineage.from_series:
             found[way] = list(own.filter(campaign__in=series))
@@ -57,7 +59,9 @@ def forebears(campaign: Campaign, player: User | None) -> dict[str, list[Gang]]:
 
 def forebear_of(campaign: Campaign, gang: Gang) -> Forebear:
     books = whole_books(gang.campaign)
-    honours = gang.campaign.play.honours(books) if gang.campaign == campaign.previous else []
+    honours = (
+        gang.campaign.play.standings.honours(books) if gang.campaign == campaign.previous else []
+    )
     kin = Holding.objects.filter(gang__forebear=gang, gang__retired=False, in_play=True)
     kin = kin.filter(campaign__in=earlier(campaign))
     is_champion = any(gang.key in honour.gangs for honour in honours)

@@ -2,21 +2,23 @@
 
 from collections.abc import Iterable
 
-from django.utils.translation import gettext
-
 from campaigns.models import Campaign, Landmark
 from campaigns.queries.memo import remembered
-from gangs.models import Gang
 from rules.contest import Links
+from rules.formats.map import Map
 from rules.maps import Chart
 from rules.state import TERRITORY
 
-TURF = "turf"
+
+def map_of(campaign: Campaign) -> Map:
+    """A format with no map still has territories to list."""
+    return campaign.play.map or Map()
 
 
-def shows_turf(campaign: Campaign) -> bool:
-    """Whether each gang's own turf has a spot."""
-    return TURF in campaign.play.columns and not campaign.play.links_decide
+def size_name(campaign: Campaign) -> str:
+    """What the format calls the size of a place, if it has such a thing."""
+    size = map_of(campaign).size
+    return campaign.rules.counter[size].name if size else ""
 
 
 def chart_of(landmarks: Iterable[Landmark]) -> Chart:
@@ -28,7 +30,7 @@ def chart_of(landmarks: Iterable[Landmark]) -> Chart:
 
 
 def links(campaign: Campaign) -> Links:
-    """Between the territories in play. A gang's own turf is no territory, and is left out."""
+    """Between the territories in play. A gang's home ground is no territory, and is left out."""
     held = campaign.holdings.filter(kind=TERRITORY, in_play=True).exclude(fields__has_key="within")
     found = dict(campaign.landmarks.filter(key__in=held.values("key")).values_list("key", "links"))
     return {key: [other for other in linked if other in found] for key, linked in found.items()}
@@ -36,10 +38,6 @@ def links(campaign: Campaign) -> Links:
 
 def full_name(given: str, name: str) -> str:
     return f"{given} ({name})" if given else name
-
-
-def turf_name(gang: Gang) -> str:
-    return gettext("Turf of %(gang)s") % {"gang": gang}
 
 
 @remembered

@@ -19,7 +19,7 @@ def fallen(campaign: Campaign, gangs: Iterable[Gang], since: int = 0) -> list[tu
     dead = {
         card.key: (gang, card)
         for gang in bereaved
-        for card in campaign.play.rosters.roster(books, gang.key).gone
+        for card in campaign.play.require_rosters().roster(books, gang.key).gone
         if card.status == DEAD
     }
     return [dead[key] for key in died if key in dead]

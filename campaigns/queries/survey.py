@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Landmark, Zone
-from campaigns.queries.maps import TURF, full_name, shows_turf, turf_name
+from campaigns.queries.maps import full_name, map_of, size_name
 from gangs.models import Batch, Entry, Gang
 from gangs.queries import standing
 from rules import effects
@@ -47,9 +47,9 @@ class Place:
     name: str
     """The rules' name for it."""
     holder: Holder | None
-    turf: int
+    size: int
     holding: HoldingState | None = None
-    """A gang's own turf has none."""
+    """A gang's home ground has none."""
     within: list[HoldingState] = field(default_factory=list)
     """What its holder has inside it."""
 
@@ -93,6 +93,7 @@ class Survey:
     """Oldest first."""
     gangs: list[Gang]
     zones: list[Zone]
+    size_name: str
 
     def linked(self, place: Place) -> list[Place]:
         return [self.places[key] for key in place.landmark.links if key in self.places]
@@ -112,12 +113,12 @@ def survey(campaign: Campaign, cycle: int | None = None) -> Survey:
     cycle = cycle if cycle is not None and cycle < campaign.cycle else None
     gangs, zones = list(campaign.gangs.order_by("pk")), list(campaign.zones.all())
     past = _Replay(campaign, _batches(campaign, cycle), _holders(gangs, zones))
-    holdings, turf = past.holdings, past.turf
+    holdings, sizes, size = past.holdings, past.sizes, map_of(campaign).size
     if cycle is None:
         keys: dict[int | None, str] = {gang.pk: gang.key for gang in gangs}
         rows = campaign.holdings.filter(kind=TERRITORY, in_play=True).order_by("pk")
         holdings = {row.key: row.state(keys.get(row.gang_id)) for row in rows}
-        turf = Counter({gang.key: gang.state[TURF] for gang in gangs})
+        sizes = Counter({gang.key: gang.state[size] for gang in gangs})
     else:
         foundings = _batches(campaign, cycle).filter(kind=Batch.Kind.FOUNDING)
         founded = set(Entry.objects.filter(batch__in=foundings).values_list("gang", flat=True))
@@ -131,10 +132,11 @@ def survey(campaign: Campaign, cycle: int | None = None) -> Survey:
         key = landmark.key
         if (held := holdings.get(key)) and not held.text("within"):
             holder, parts = past.holder_of(held), inside[key, held.gang]
-            places[key] = Place(landmark, held.name, holder, held.count(TURF), held, parts)
+            places[key] = Place(landmark, held.name, holder, held.count(size), held, parts)
         elif key in by_key:
-            places[key] = Place(landmark, turf_name(by_key[key]), past.holders[key], turf[key])
-    return Survey(cycle, landmarks, places, past.changes, gangs, zones)
+            name = gettext("%(size)s of %(gang)s") % {"size": past.size_name, "gang": by_key[key]}
+            places[key] = Place(landmark, name, past.holders[key], sizes[key])
+    return Survey(cycle, landmarks, places, past.changes, gangs, zones, past.size_name)
 
 
 def _batches(campaign: Campaign, cycle: int | None) -> QuerySet[Batch]:
@@ -152,7 +154,7 @@ def _holders(gangs: list[Gang], zones: list[Zone]) -> dict[str, Holder]:
 
 
 class _Replay:
-    """Territories and Turf as these batches leave them.
+    """The territories and home grounds as these batches leave them.
 
     It checks no precondition: a late report may rest on a batch of the next Cycle.
     """
@@ -161,12 +163,13 @@ class _Replay:
         self, campaign: Campaign, batches: QuerySet[Batch], holders: Mapping[str, Holder]
     ) -> None:
         self.holders = holders
+        self.size, self.size_name = map_of(campaign).size, size_name(campaign)
         self.holdings: dict[str, HoldingState] = {}
-        self.turf: Counter[str] = Counter()
+        self.sizes: Counter[str] = Counter()
         self.changes: list[Change] = []
         wanted = Q(holding__in=campaign.holdings.filter(kind=TERRITORY).values("key"))
-        if shows_turf(campaign):
-            wanted |= Q(holding="", effect__counter=TURF)
+        if map_of(campaign).shows_gangs:
+            wanted |= Q(holding="", effect__counter=self.size)
         about = ("batch", "batch__cycle", "batch__title", "batch__battle", "batch__kind")
         rows: Any = Entry.objects.filter(wanted, batch__in=batches).values_list(*about, "effect")
         for (batch, cycle, title, battle, kind), lines in groupby(rows, lambda row: row[:-1]):
@@ -186,14 +189,10 @@ class _Replay:
             elif about := effects.holding_of(effect):
                 before.setdefault(about[0], self.holdings.get(about[0]))
                 self._apply(about[0], effect)
-        self.turf.update(gained)
+        self.sizes.update(gained)
         for gang, amount in gained.items():
             if amount:
-                yield (
-                    gang,
-                    gettext("Turf %(old)s → %(new)s")
-                    % {"old": self.turf[gang] - amount, "new": self.turf[gang]},
-                )
+                yield gang, f"{self.size_name} {self.sizes[gang] - amount} → {self.sizes[gang]}"
         for key, old in before.items():
             if text := self._tell(old, self.holdings.get(key)):
                 yield key, text
@@ -229,9 +228,6 @@ class _Replay:
                 if loser
                 else gettext("Claimed by %(holder)s") % {"holder": holder}
             )
-        if old.count(TURF) != new.count(TURF):
-            return gettext("Turf %(old)s → %(new)s") % {
-                "old": old.count(TURF),
-                "new": new.count(TURF),
-            }
+        if old.count(self.size) != new.count(self.size):
+            return f"{self.size_name} {old.count(self.size)} → {new.count(self.size)}"
         return gettext("Found to be %(name)s") % {"name": new.name} if new.slug != old.slug else ""

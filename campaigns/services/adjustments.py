@@ -79,7 +79,7 @@ def move_territory(
 ) -> None:
     """Give a territory to a gang, make it neutral, or destroy it."""
     seat.require_arbitrator()
-    if seat.campaign.play.has_turns:
+    if not seat.campaign.play.stakes.can_be_given:
         raise Conflict(gettext("Here a place is held by standing in it, and cannot be given."))
     if to:
         phases.reveal(seat, place.key)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from campaigns.models import Campaign, Landmark
-from campaigns.queries.maps import chart_of, shows_turf
+from campaigns.queries.maps import chart_of, map_of
 from rules import maps
 from rules.effects import Add, Effect, Remove, Set
 from rules.maps import Chart, Site
@@ -27,7 +27,7 @@ def chart(campaign: Campaign) -> None:
     Until play begins or an arbitrator arranges it, the whole map is laid out afresh. That is how
     Zones drawn at the start come to lie together, and homes to ring the places dealt after them.
     """
-    if not campaign.play.has_map:
+    if not campaign.play.map:
         return
     landmarks = list(campaign.landmarks.all())
     is_fixed = any(landmark.arranged for landmark in landmarks)
@@ -40,7 +40,9 @@ def chart(campaign: Campaign) -> None:
 def _sites(campaign: Campaign) -> list[Site]:
     gangs = {gang.pk: gang.state for gang in campaign.gangs.order_by("pk")}
     sites = [
-        Site(g.key, g.key, g.zone, is_turf=True) for g in gangs.values() if shows_turf(campaign)
+        Site(g.key, g.key, g.zone, is_home_ground=True)
+        for g in gangs.values()
+        if map_of(campaign).shows_gangs
     ]
     for row in campaign.holdings.filter(kind=TERRITORY).order_by("pk"):
         gang, place = gangs.get(row.gang_id or 0), row.state(None)

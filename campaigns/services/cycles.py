@@ -36,7 +36,7 @@ def catch_up(seat: Seat) -> None:
         if campaign.turns_at is None or campaign.turns_at > clock.now():
             return
         with clock.at(campaign.turns_at):
-            if campaign.play.has_turns and campaign.cycle:
+            if campaign.play.turns and campaign.cycle:
                 close_orders(job)
             else:
                 _turn(job)
@@ -75,14 +75,14 @@ def _turn(seat: Seat, is_last: bool = False) -> None:
             zones.draw_zones(seat)
     campaign.paused_at = None
     gangs = [gang.state for gang in campaign.gangs.all()]
-    campaign.schedule = campaign.play.refit(campaign.schedule, campaign.cycle, gangs)
+    campaign.schedule = campaign.play.calendar.refit(campaign.schedule, campaign.cycle, gangs)
     if is_last or campaign.cycle == len(campaign.schedule):
         campaign.status, campaign.turns_at = Status.FINISHED, None
         campaign.save()
         give_notice(seat, "The campaign ended")
         return
     campaign.status, campaign.cycle = Status.RUNNING, campaign.cycle + 1
-    is_timed = campaign.play.is_timed
+    is_timed = campaign.play.calendar.is_timed
     campaign.turns_at = campaign.days_after(now, campaign.cycle_days) if is_timed else None
     campaign.save()
     number, phase = campaign.cycle, campaign.phase
@@ -112,9 +112,9 @@ def reopen(seat: Seat) -> None:
     campaign = seat.campaign
     campaign.cycle_set.filter(number=campaign.cycle).update(closed_at=None, wound_up=False)
     campaign.status = Status.RUNNING
-    if campaign.play.has_turns:
+    if campaign.play.turns:
         campaign.turns_at = None
-    elif campaign.play.is_timed:
+    elif campaign.play.calendar.is_timed:
         campaign.turns_at = campaign.days_after(clock.now(), campaign.cycle_days)
     campaign.newsletter_at = campaign.newsletter_at or next_press(campaign, clock.now())
     campaign.save()
@@ -146,7 +146,7 @@ def next_cycle(seat: Seat, closing: int | None = None) -> None:
         )
     catch_up(seat)
     if campaign.is_under_way and closing == campaign.cycle:
-        (close_orders if campaign.play.has_turns else _turn_now)(seat)
+        (close_orders if campaign.play.turns else _turn_now)(seat)
 
 
 def _require_under_way(seat: Seat) -> Campaign:
@@ -161,10 +161,10 @@ def _require_under_way(seat: Seat) -> Campaign:
 def extend(seat: Seat, closes_at: datetime) -> None:
     """Move this Cycle's close. Later Cycles follow on from it."""
     campaign = _require_under_way(seat)
-    if not campaign.play.is_timed:
+    if not campaign.play.calendar.is_timed:
         raise Conflict(
             gettext("A %(cycle)s has no closing time: you close it yourself.")
-            % {"cycle": campaign.play.cycle_name}
+            % {"cycle": campaign.play.labels.cycle}
         )
     if standing(campaign.pk).filter(kind=Batch.Kind.STAGE, cycle=campaign.cycle).exists():
         raise Conflict(gettext("These orders have been carried out. Undo the turn's stages first."))

@@ -34,7 +34,7 @@ def roll_event(seat: Seat) -> None:
     cycle, campaign = _open_cycle(seat), seat.campaign
     rows = queries.in_force(campaign, cycle.number)
     lasting = [row.state for row in rows if row.cycle_id != cycle.pk]
-    draw = partial(campaign.play.draw_events, count=1)
+    draw = partial(campaign.play.events.draw, count=1)
     books, slugs = work_out(seat, f"c{cycle.number}", [], draw, lasting)
     for slug in slugs:
         _begin(seat, cycle, slug, books)
@@ -75,7 +75,7 @@ def _begin(seat: Seat, cycle: Cycle, slug: str, drawn: Books | None = None) -> N
     source = redoable(campaign.pk, scope)
     if any(row.state.slug == slug for row in queries.in_force(campaign, cycle.number)):
         return
-    begin = partial(campaign.play.begin_event, slug=slug)
+    begin = partial(campaign.play.events.begin, slug=slug)
     books, state = work_out(seat, scope, _gangs(campaign), begin)
     if drawn:
         books.tray.rolls[:0] = drawn.tray.rolls
@@ -93,7 +93,7 @@ def _begin(seat: Seat, cycle: Cycle, slug: str, drawn: Books | None = None) -> N
     )
     if event.draws:
         in_force = [row.state for row in queries.in_force(campaign, cycle.number)]
-        draw = partial(campaign.play.draw_events, count=event.draws)
+        draw = partial(campaign.play.events.draw, count=event.draws)
         books, slugs = work_out(seat, scope, [], draw, in_force)
         for further in slugs:
             _begin(seat, cycle, further, books)

@@ -53,10 +53,12 @@ def found_gang(
             gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(campaign.rules.house)},
             "house",
         )
-    if campaign.play.has_turns:
-        if arbitrated or house == campaign.play.turns.authority:
-            raise Invalid(gettext("This game founds the arbitrator's gang by itself."), "house")
+    if (turns := campaign.play.turns) and (arbitrated or house == turns.authority):
+        raise Invalid(gettext("This game founds the arbitrator's gang by itself."), "house")
+    if (rosters := campaign.play.rosters) and rosters.is_required:
         tracking, rating = Gang.Tracking.ROSTER, None
+    elif tracking == Gang.Tracking.ROSTER:
+        campaign.play.require_rosters()
     rating, credits = _figures(campaign.rules.budget, tracking, rating, credits)
     gang = Gang(campaign=campaign, name=name, house=house, colour=colour, emblem=emblem)
     gang.player, gang.tracking, gang.arbitrated = player, tracking, arbitrated
@@ -70,7 +72,7 @@ def found_gang(
     def step(books: Books) -> None:
         campaign.play.found(books, gang.key, rating, credits)
         if source:
-            campaign.play.inherit(books, gang.key, lineage, source)
+            campaign.play.lineages[lineage].inherit(books, gang.key, source)
 
     return _open_books(seat, gang, step, f"{gang} founded", deals)
 
@@ -110,7 +112,10 @@ def register_gang(seat: Seat, forebear: Gang, mine: bool = True) -> Gang:
     home = campaign.zones.filter(name=forebear.zone.name).first() if forebear.zone else None
     gang.zone_id = home.pk if home else zones.zone_for(campaign, gang.house)
     register.enrol(gang)
-    step = partial(campaign.play.inherit, gang=gang.key, way=gang.lineage, forebear=source)
+
+    def step(books: Books) -> None:
+        campaign.play.lineages[gang.lineage].inherit(books, gang.key, source)
+
     return _open_books(seat, gang, step, f"{gang} returned")
 
 

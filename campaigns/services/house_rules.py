@@ -29,7 +29,7 @@ def propose(seat: Seat, layer: layers.Data) -> None:
     seat.require_arbitrator()
     campaign = seat.campaign
     draft = amending.edit(queries.draft(campaign), layer)
-    for counter in (draft.counter.get(slug) for slug in campaign.play.columns):
+    for counter in (draft.counter.get(slug) for slug in campaign.play.standings.columns):
         if counter and counter.hidden:
             raise Invalid(
                 gettext("%(counter)s is in the standings, so it cannot be hidden.")

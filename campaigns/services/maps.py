@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 
 from campaigns.models.map import LONGEST_NAME
 from campaigns.permissions import Seat
-from campaigns.queries.maps import chart_of
+from campaigns.queries.maps import chart_of, map_of
 from campaigns.queries.survey import Place, Survey, survey
 from campaigns.services.bookkeeping import give_notice
 from campaigns.services.charting import store
@@ -20,7 +20,7 @@ FARTHEST_MOVE = 2
 
 def _open(seat: Seat, key: str) -> tuple[Survey, Place]:
     seat.require_arbitrator()
-    if not seat.campaign.play.has_map:
+    if not seat.campaign.play.map:
         raise Conflict(gettext("%(format)s has no map.") % {"format": seat.campaign.play.name})
     found = survey(seat.campaign)
     return found, _place(found, key, "place")
@@ -80,7 +80,7 @@ def unlink(seat: Seat, key: str, other: str) -> None:
     chart = chart_of(found.landmarks)
     apart = len(chart.islands(found.places))
     chart.unlink(key, other)
-    if seat.campaign.play.links_decide and len(chart.islands(found.places)) > apart:
+    if map_of(seat.campaign).links_decide and len(chart.islands(found.places)) > apart:
         raise Conflict(
             gettext(
                 "That is the only way between %(place)s and %(end)s. Link them some other way "
@@ -94,5 +94,5 @@ def unlink(seat: Seat, key: str, other: str) -> None:
 def _keep(seat: Seat, found: Survey, chart: Chart, keys: Collection[str], notice: str) -> None:
     store(seat.campaign, found.landmarks, chart, keys)
     relinked = any(chart.links[each.key] != set(each.links) for each in found.landmarks)
-    if relinked and seat.campaign.play.links_decide:
+    if relinked and map_of(seat.campaign).links_decide:
         give_notice(seat, notice)

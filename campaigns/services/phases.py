@@ -24,7 +24,7 @@ def deal(seat: Seat) -> None:
     scope, gangs = f"d{campaign.batches.count()}", list(campaign.gangs.all())
     books, _ = work_out(seat, scope, gangs, step, conditions(campaign, campaign.cycle))
     if books.effects:
-        title = f"{campaign.play.territories_name} dealt"
+        title = f"{campaign.play.labels.territories} dealt"
         enter(seat, books, Batch(source=scope, kind=Batch.Kind.FOUNDING, title=title))
 
 
@@ -45,7 +45,7 @@ def reconcile(
 def reveal(seat: Seat, place: str) -> bool:
     """Once seen, a place cannot be unseen, so this is no part of any battle and is never undone."""
     campaign = seat.campaign
-    step = partial(campaign.play.reveal, place=place)
+    step = partial(campaign.play.stakes.reveal, place=place)
     books, _ = work_out(seat, f"r{campaign.batches.count()}", list(campaign.gangs.all()), step)
     if books.effects:
         title = f"Revealed: {books.world.holdings[place].name}"

@@ -23,16 +23,16 @@ def plan(campaign: Campaign, settings: Mapping[str, Any]) -> None:
                 field,
             )
     elif not old or settings.get("cycles", campaign.cycles) != campaign.cycles:
-        field, count = "cycles", settings.get("cycles", play.usual_cycles)
+        field, count = "cycles", settings.get("cycles", play.calendar.usual_cycles)
         if not max(1, now) <= count <= MOST_CYCLES:
             raise Invalid(
                 gettext("Choose %(number)s to %(most)s %(cycle)ss.")
-                % {"number": max(1, now), "most": MOST_CYCLES, "cycle": play.cycle_name},
+                % {"number": max(1, now), "most": MOST_CYCLES, "cycle": play.labels.cycle},
                 field,
             )
-        new = play.schedule(count)
+        new = play.calendar.schedule(count)
         # A run of phases has had this Cycle's opening. A last Cycle may still stop being the last.
-        kept = now if play.length == "phases" else max(0, now - 1)
+        kept = now if play.calendar.length == "phases" else max(0, now - 1)
         new = old[:kept] + new[kept:]
     else:
         return
@@ -41,14 +41,14 @@ def plan(campaign: Campaign, settings: Mapping[str, Any]) -> None:
     if is_over and new != old:
         raise Conflict(
             gettext("The last %(cycle)s has closed, so their number is fixed.")
-            % {"cycle": play.cycle_name},
+            % {"cycle": play.labels.cycle},
             field,
         )
     campaign.schedule = new
 
 
 def _from_runs(campaign: Campaign, runs: Sequence[Mapping[str, Any]]) -> list[str]:
-    if campaign.play.length != "phases":
+    if campaign.play.calendar.length != "phases":
         raise Invalid(
             gettext("%(format)s has no phases to arrange.") % {"format": campaign.play.name},
             "phases",

@@ -19,14 +19,14 @@ def _alike(seat: Seat, name: str, starts_at: datetime | None, token: str = "") -
     campaign = seat.campaign
     given = {setting: getattr(campaign, setting) for setting in setup.SETTINGS}
     given |= {"name": name, "starts_at": starts_at, "cycles": campaign.cycles}
-    if campaign.play.grouping != "Team":
+    if campaign.play.standings.grouping != "Team":
         given["zoning"] = Campaign.Zoning.DRAW
     zones = [zone.name for zone in campaign.zones.all()]
     other = setup.create_campaign(seat.require_member().user, campaign.format, given, zones, token)
     # A form sent again finds the campaign that it made, whose rules may have moved on.
     if not other.batches.exists():
         other.book_id, other.snapshot_id = campaign.book_id, campaign.snapshot_id
-        if campaign.play.length == "phases":
+        if campaign.play.calendar.length == "phases":
             other.schedule = campaign.schedule
         other.save()
     return other
@@ -46,7 +46,7 @@ def open_sequel(seat: Seat, name: str, starts_at: datetime | None = None) -> Cam
     campaign, host = seat.campaign, seat.require_member().user
     if opened := sequel_of(campaign):
         return opened
-    if not campaign.play.sequel_name:
+    if not campaign.play.labels.sequel:
         raise Conflict(
             gettext("%(format)s has no next round. Set up a new campaign instead.")
             % {"format": campaign.play.name}

@@ -74,7 +74,8 @@ def _newest(campaign: Campaign, options: Options) -> Ruleset:
 
 def rules_are_outdated(campaign: Campaign) -> bool:
     newest = _newest(campaign, campaign.rules.options)
-    return _digest(newest.model_dump(mode="json")) != campaign.book_id
+    # Not by digest: a field added since the snapshot, at its default, changes no rule.
+    return newest.model_dump(mode="json") != campaign.book_rules.model_dump(mode="json")
 
 
 @transaction.atomic
@@ -95,17 +96,19 @@ def create_campaign(
             "format",
         )
     campaign = Campaign(format=format, source=source)
-    campaign.events = Campaign.Events.ROLL if campaign.play.rolls_events else Campaign.Events.NONE
-    if campaign.play.grouping == "Team":
+    campaign.events = (
+        Campaign.Events.ROLL if campaign.play.events.rolled_by_default else Campaign.Events.NONE
+    )
+    if campaign.play.standings.grouping == "Team":
         campaign.zoning = Campaign.Zoning.HAND
-    options = _options(campaign.play, Options(), settings)
+    options = _options(campaign.play, catalogue.rules_for(campaign.play).options, settings)
     campaign.snapshot_id = campaign.book_id = pin(_newest(campaign, options))
     _set(campaign, settings)
     member = campaign.members.create(user=user, role=Member.Role.ARBITRATOR)
-    if campaign.play.grouping == "Team":
+    if campaign.play.standings.grouping == "Team":
         spare = [name for name in TEAMS if name not in zone_names]
         zone_names = [*zone_names, *spare][: max(2, len(zone_names))]
-    for name in zone_names if campaign.play.grouping else ():
+    for name in zone_names if campaign.play.standings.grouping else ():
         zones.add_zone(Seat(campaign, user, member, locked=True), name)
     return campaign
 
@@ -192,18 +195,20 @@ def change_rules(seat: Seat, rules: Ruleset, title: str, reason: str = "") -> No
 
 
 def _options(play: Format, options: Options, settings: Mapping[str, Any]) -> Options:
-    given = {name: settings[name] for name in Options.model_fields if name in settings}
-    for name, value in given.items():
-        # The default changes nothing, and lets a campaign shed an option that it should not have.
-        if name not in play.options and value != Options.model_fields[name].default:
-            raise Invalid(gettext("%(format)s has no such option.") % {"format": play.name}, name)
-    for name, (_, choices) in Options.offered().items():
+    for game in catalogue.GAMES:
+        for name, default in catalogue.built_in(game).options:
+            # The default changes nothing, and lets a campaign shed an option it should not have.
+            if name not in play.options and settings.get(name, default) != default:
+                message = gettext("%(format)s has no such option.") % {"format": play.name}
+                raise Invalid(message, name)
+    given = {name: settings[name] for name in type(options).model_fields if name in settings}
+    for name, (_, choices) in options.offered().items():
         if name in given and given[name] not in choices:
             raise Invalid(
                 gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)}, name
             )
     try:
-        return Options.model_validate(options.model_dump() | given)
+        return options.model_validate(options.model_dump() | given)
     except ValidationError as error:
         first = error.errors()[0]
         raise Invalid(f"{first['msg']}.", str(first["loc"][0])) from None
@@ -234,6 +239,6 @@ def _schedule(campaign: Campaign, starts_at: datetime | None) -> None:
     if starts_at and abs(starts_at - clock.now()) > FURTHEST_START:
         raise Invalid(gettext("Choose a start within ten years of today."), "starts_at")
     length = timedelta(days=campaign.cycles * campaign.cycle_days)
-    if campaign.play.is_timed and starts_at and starts_at + length <= clock.now():
+    if campaign.play.calendar.is_timed and starts_at and starts_at + length <= clock.now():
         raise Invalid(gettext("With that start, every Cycle would already be over."), "starts_at")
     cycles.set_turn(campaign, starts_at)

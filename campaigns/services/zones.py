@@ -19,7 +19,7 @@ def zone_for(campaign: Campaign, house: str, team: int | None = None) -> int | N
     """A gang chooses its team, but not its Zone."""
     known = list(campaign.zones.values_list("pk", flat=True))
     if team is not None:
-        if team not in known or campaign.play.grouping != "Team":
+        if team not in known or campaign.play.standings.grouping != "Team":
             raise Invalid(gettext("This campaign has no such team."), "team")
         return team
     settled = campaign.gangs.filter(retired=False).values_list("zone", "house")
@@ -32,7 +32,7 @@ def _house_the_homeless(campaign: Campaign) -> None:
 
 
 def _name(campaign: Campaign, name: str, zone: int | None = None) -> str:
-    word = campaign.play.grouping
+    word = campaign.play.standings.grouping
     name = one_line(name, "zones", 60, gettext("Give the %(group)s a name.") % {"group": word})
     if any(z.name.casefold() == name.casefold() and z.pk != zone for z in campaign.zones.all()):
         raise Invalid(
@@ -47,7 +47,7 @@ def _name(campaign: Campaign, name: str, zone: int | None = None) -> str:
 def add_zone(seat: Seat, name: str) -> Zone:
     seat.require_arbitrator()
     campaign = seat.campaign
-    if not (word := campaign.play.grouping):
+    if not (word := campaign.play.standings.grouping):
         raise Invalid(
             gettext("In %(format)s, the gangs are not divided into Zones.")
             % {"format": campaign.play.name},
@@ -81,7 +81,9 @@ def arrange_zones(seat: Seat, names: Mapping[int, str], places: Mapping[int, int
     for zone_id, name in names.items():
         if name.strip():
             Zone.objects.filter(pk=zone_id).update(name=_name(campaign, name, zone_id))
-        elif campaign.play.grouping == "Team" and (campaign.cycle or campaign.zones.count() < 3):
+        elif campaign.play.standings.grouping == "Team" and (
+            campaign.cycle or campaign.zones.count() < 3
+        ):
             raise Conflict(
                 gettext("There are two teams at least, and none is removed after the start.")
             )
@@ -100,7 +102,9 @@ def draw_zones(seat: Seat) -> None:
     if len(known) < 2:
         return
     playing = list(campaign.gangs.filter(retired=False, arbitrated=False))
-    staying = [gang for gang in playing if gang.zone and campaign.play.keeps_zone(gang.state)]
+    staying = [
+        gang for gang in playing if gang.zone and campaign.play.standings.keeps_zone(gang.state)
+    ]
     gangs = [gang for gang in playing if gang not in staying]
     settled = [(gang.zone, gang.house) for gang in staying if gang.zone]
     drawn = zones.draw({gang.key: gang.house for gang in gangs}, known, clock.random(), settled)
@@ -108,4 +112,4 @@ def draw_zones(seat: Seat) -> None:
         register.move([gang for gang in gangs if drawn[gang.key] == zone], zone.pk)
     campaign.zoning = Campaign.Zoning.HAND
     campaign.save(update_fields=["zoning"])
-    give_notice(seat, f"The {campaign.play.grouping}s were drawn")
+    give_notice(seat, f"The {campaign.play.standings.grouping}s were drawn")

@@ -15,7 +15,6 @@ from lucide.templatetags.lucide import lucide
 from battles.forms import sheet
 from campaigns.models import Campaign, Member
 from gangs.models import Gang
-from rules.format import Format
 from rules.rosters import Chore
 from rules.schema import Counter
 from rules.state import GangState
@@ -110,7 +109,7 @@ def cycle_name(campaign: Campaign, number: int) -> str:
 
 @register.filter
 def columns(campaign: Campaign) -> list[Any]:
-    return [campaign.rules.counter[slug] for slug in campaign.play.columns]
+    return [campaign.rules.counter[slug] for slug in campaign.play.standings.columns]
 
 
 @register.simple_tag
@@ -170,4 +169,4 @@ def movement(places: int) -> str:
 
 @register.filter
 def battles_fought(gang: Gang) -> int:
-    return sum(gang.state[counter] for counter in Format.record)
+    return gang.state.battles

@@ -75,8 +75,8 @@ def _campaign(rows: Rows, campaign: Row) -> None:
     _known(campaign, "format", [campaign.format], FORMATS)
     play = FORMATS[campaign.format]
     for row in rows["rules"]:
-        _require(row, row.data.slug == play.ruleset, f"these are not rules for {play.name}")
-    _known(campaign, "counter", play.columns, rules.counter)
+        _require(row, row.data.slug == play.game.slug, f"these are not rules for {play.name}")
+    _known(campaign, "counter", play.standings.columns, rules.counter)
     _known(campaign, "time zone", [campaign.timezone], time_zones())
     _known(campaign, "phase", campaign.schedule, rules.phase)
     length, status = len(campaign.schedule), campaign.status

@@ -180,9 +180,9 @@ def _spelt(field: Field, value: Any) -> Any:
 
 
 def _rules(data: Any) -> Ruleset:
-    if not isinstance(data, dict) or data.get("slug") not in list(catalogue.RULESETS):
+    if not isinstance(data, dict) or data.get("slug") not in list(catalogue.GAMES):
         raise ValueError(
-            f"must be rules of a game that this site has: {', '.join(catalogue.RULESETS)}"
+            f"must be rules of a game that this site has: {', '.join(catalogue.GAMES)}"
         )
     try:
         return catalogue.parse(data)

@@ -62,8 +62,8 @@ def rehearse(seat: Seat) -> None:
     with _trying("a territory"):
         for row in campaign.holdings.filter(kind=TERRITORY).select_related("gang"):
             place = row.state(row.gang.key if row.gang else None)
-            campaign.play.describe(books, place)
-            campaign.play.is_stakeable(place)
+            campaign.play.stakes.describe(books, place)
+            campaign.play.stakes.is_stakeable(place)
             campaign.rules.describe_territory(place.slug)
     for what, page, *ids in _pages(seat):
         with _trying(what), suppress(*(Http404, Refusal) if page in MAY_DECLINE else ()):
@@ -72,7 +72,7 @@ def rehearse(seat: Seat) -> None:
 
 def _try_gang(seat: Seat, books: Books, gang: Gang) -> None:
     rosters = seat.campaign.play.rosters
-    if gang.has_roster:
+    if rosters and gang.has_roster:
         roster = rosters.roster(books, gang.key)
         rosters.recruits(books, gang.key)
         shopper = next((card.key for card in roster.fighters if card.can_shop), "")

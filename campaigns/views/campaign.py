@@ -36,7 +36,7 @@ RECENT = 6
 def new_campaign(request: HttpRequest) -> HttpResponse:
     if (format := FORMATS.get(request.GET.get("format", ""))) is None:
         families = [
-            (name, list(run)) for name, run in groupby(FORMATS.values(), lambda f: f.family)
+            (name, list(run)) for name, run in groupby(FORMATS.values(), lambda f: f.labels.family)
         ]
         return render(request, "campaigns/formats.html", {"families": families})
     form = CampaignForm(posted(request), format)

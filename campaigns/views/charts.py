@@ -27,7 +27,7 @@ def charts(request: HttpRequest, seat: Seat) -> HttpResponse:
     gangs = [gang for gang in everyone if not gang.retired]
     picked = [gang for gang in gangs if gang.key in request.GET.getlist("gangs")]
     shown = (picked or sorted(gangs, key=lambda gang: not seat.plays(gang)))[:MOST_LINES]
-    names = {slug: campaign.rules.counter[slug].name for slug in campaign.play.columns}
+    names = {slug: campaign.rules.counter[slug].name for slug in campaign.play.standings.columns}
     names = {slug: name for slug, name in names.items() if slug != "credits"}
     names |= {"rating": gettext("Rating"), "wealth": gettext("Wealth")}
     moved = trends(campaign, shown, names) if shown and campaign.cycle else {}

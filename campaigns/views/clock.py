@@ -23,9 +23,9 @@ def start(request: HttpRequest, seat: Seat) -> str:
 def next_cycle(request: HttpRequest, seat: Seat) -> str:
     cycles.next_cycle(seat, number(request, "cycle"))
     settle(seat)
-    if seat.campaign.play.has_turns:
+    if seat.campaign.play.turns:
         return gettext("The orders are closed.")
-    return gettext("The %(cycle)s is closed.") % {"cycle": seat.campaign.play.cycle_name}
+    return gettext("The %(cycle)s is closed.") % {"cycle": seat.campaign.play.labels.cycle}
 
 
 @action

@@ -36,12 +36,12 @@ LATEST = 8
 
 
 def _require_map(seat: Seat) -> Campaign:
-    if not seat.campaign.play.has_map:
+    if not seat.campaign.play.map:
         raise Http404
     return seat.campaign
 
 
-SIGNS = {"home": "is_home", "within": "within", "unexplored": "is_unexplored", "turf": "turf"}
+SIGNS = {"home": "is_home", "within": "within", "unexplored": "is_unexplored", "size": "size"}
 
 
 @seated
@@ -83,7 +83,7 @@ def map_page(request: HttpRequest, seat: Seat) -> HttpResponse:
             and campaign.is_under_way
             and found.cycle is None
             and place.holding
-            and campaign.play.is_stakeable(place.holding)
+            and campaign.play.stakes.is_stakeable(place.holding)
             and not (_is_of(place, mine) or place.key in stakes)
         )
     else:
@@ -98,7 +98,7 @@ def _is_of(place: Place, gang: Gang | None) -> bool:
 
 def _boons(campaign: Campaign, holding: HoldingState, gang: Gang | None) -> list[str]:
     books = books_now(campaign, World({gang.key: gang.state} if gang else {}), [])
-    return campaign.play.describe(books, replace(holding, gang=gang.key if gang else None))
+    return campaign.play.stakes.describe(books, replace(holding, gang=gang.key if gang else None))
 
 
 def _panel(campaign: Campaign, found: Survey, place: Place) -> dict[str, Any]:

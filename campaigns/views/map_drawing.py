@@ -32,6 +32,7 @@ class Plate:
 @dataclass(frozen=True)
 class Spot:
     place: Place
+    size_name: str
     x: int
     y: int
     radius: int
@@ -66,7 +67,7 @@ class Spot:
         facts = [
             (place.holding, held),
             (place.is_home, gettext("a home")),
-            (place.turf, gettext("Turf %(turf)s") % {"turf": place.turf}),
+            (place.size, f"{self.size_name} {place.size}"),
             (
                 place.within,
                 gettext("with %(parts)s")
@@ -144,7 +145,7 @@ def draw(
     """Places out of play keep their ground, so the level has one outline in every Cycle."""
     at = {place.landmark.cell: place for place in found.places.values()}
     radii = {landmark.cell: shapes.radius_at(landmark.cell) for landmark in found.landmarks}
-    radii |= {cell: shapes.turf_radius(p.turf) for cell, p in at.items() if not p.holding}
+    radii |= {cell: shapes.home_ground_radius(p.size) for cell, p in at.items() if not p.holding}
     grounds, known = shapes.districts(radii), {change.key for change in found.changes}
     edge = [corner for corners in grounds.values() for corner in corners]
     edge += [shapes.centre(cell) + side * (30 + 30j) for cell in free for side in (-1, 1)]
@@ -152,6 +153,7 @@ def draw(
     spots = [
         Spot(
             place,
+            found.size_name,
             *_xy(cell),
             radii[cell],
             shapes.outline(corner - shapes.centre(cell) for corner in grounds[cell]),

@@ -129,10 +129,10 @@ def arrange_zones(request: HttpRequest, seat: Seat) -> str:
     campaign, form = seat.campaign, request.POST
     if "draw" in form:
         zones.draw_zones(seat)
-        return gettext("The %(group)ss are drawn.") % {"group": campaign.play.grouping}
+        return gettext("The %(group)ss are drawn.") % {"group": campaign.play.standings.grouping}
     names = {z.pk: form.get(f"zone-{z.pk}", z.name) for z in campaign.zones.all()}
     places = {g.pk: zone for g in campaign.gangs.all() if (zone := number(request, f"gang-{g.pk}"))}
     zones.arrange_zones(seat, names, places)
     if form.get("new", "").strip():
         zones.add_zone(seat, form["new"])
-    return gettext("The %(group)ss are saved.") % {"group": campaign.play.grouping}
+    return gettext("The %(group)ss are saved.") % {"group": campaign.play.standings.grouping}

@@ -90,7 +90,7 @@ def gang_page(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     territories = [
         (
             names.get(holding.key, holding.name),
-            campaign.play.describe(view.books, holding),
+            campaign.play.stakes.describe(view.books, holding),
             holding in approved,
             holding in coming,
         )
@@ -103,7 +103,7 @@ def gang_page(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
         recruits=view.first_recruits,
         orders=followers(seat, [o for p in folded.of(gang) for o in waiting_with(p, gang)]),
         territories=territories,
-        label=campaign.play.label(gang.state),
+        label=campaign.play.standings.label(gang.state),
         battles=battles[:8],
         entries=lambda: [
             (batch, recorded(seat, [gang], batch))
@@ -158,7 +158,7 @@ def adjust(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
         for name, kind in (("figure", AdjustForm), ("grant", GrantForm), ("move", MoveForm))
     }
     for name in ("grant", "move"):
-        forms[name].fields["territory"].label = campaign.play.territory_name.capitalize()
+        forms[name].fields["territory"].label = campaign.play.labels.territory.capitalize()
     rules = campaign.rules
     counters = [c for c in rules.counters if gang.state[c.slug] or not c.hidden]
     set_choices(forms["figure"], "counter", [(c.slug, c.name) for c in counters if not c.derived])

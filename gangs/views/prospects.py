@@ -39,7 +39,7 @@ def preview(seat: Seat, prospect: Prospect) -> Preview:
     changes = summarise(books.rules, books.lines)
     for each in prospect.arrivals:
         state, own = books[each.gang.key], changes.pop(each.gang.key, None)
-        shown = {"rating", "credits", *play.columns, *(own.by_counter if own else ())}
+        shown = {"rating", "credits", *play.standings.columns, *(own.by_counter if own else ())}
         figures = [(c.name, state[c.slug]) for c in books.rules.counters if c.slug in shown]
         portraits.append(
             Portrait(
@@ -47,7 +47,7 @@ def preview(seat: Seat, prospect: Prospect) -> Preview:
                 books.rules.house[state.house].name,
                 [*figures, *([] if "wealth" in shown else [(_("Wealth"), state.wealth)])],
                 [place.name for place in books.world.places if place.gang == state.key],
-                play.rosters.roster(books, state.key) if state.has_roster else None,
+                play.require_rosters().roster(books, state.key) if state.has_roster else None,
                 Outcome([(None, own)] if own and not each.is_new else [], []),
             )
         )

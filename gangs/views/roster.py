@@ -39,7 +39,7 @@ class GangView:
         self.folded = queue.fold(seat.campaign, [gang])
         self.books = books_now(seat.campaign, self.folded.world)
         # Other games have books to settle after the last battle, such as for the next war.
-        is_over = self.play.has_turns and seat.campaign.status == Campaign.Status.FINISHED
+        is_over = bool(self.play.turns) and seat.campaign.status == Campaign.Status.FINISHED
         self.runs = seat.acts_for(gang) and not gang.retired and (seat.arbitrates or not is_over)
 
     def _read(self, ask: Callable[[Books, str], T]) -> T:
@@ -47,12 +47,12 @@ class GangView:
 
     @cached_property
     def roster(self) -> Roster | None:
-        return self._read(self.play.rosters.roster) if self.gang.has_roster else None
+        return self._read(self.play.require_rosters().roster) if self.gang.has_roster else None
 
     @property
     def purse(self) -> int:
         """What it can still spend. Orders for a refereed turn are paid for later."""
-        if self.play.has_turns and self.runs:
+        if self.play.turns and self.runs:
             return Outlook(self.seat, self.gang).cash_left
         return self.books[self.gang.key]["credits"]
 
@@ -70,7 +70,10 @@ class GangView:
     @cached_property
     def fighter_chores(self) -> dict[str, list[Chore]]:
         cards = [*self.roster.fighters, *self.roster.gone] if self.roster and self.runs else []
-        return {card.key: self.play.rosters.fighter_chores(self.books, card.key) for card in cards}
+        return {
+            card.key: self.play.require_rosters().fighter_chores(self.books, card.key)
+            for card in cards
+        }
 
     @property
     def chores(self) -> Shelves:
@@ -97,7 +100,9 @@ class GangView:
     def first_recruits(self) -> list[Chore]:
         if not (self.runs and self.roster and self.roster.is_founding):
             return []
-        return next(iter(self.play.rosters.recruits(self.books, self.gang.key).values()), [])
+        return next(
+            iter(self.play.require_rosters().recruits(self.books, self.gang.key).values()), []
+        )
 
     def show(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
         return show(
@@ -120,7 +125,7 @@ def hire(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     seat.require_acting_for(gang)
     view = GangView(seat, gang)
     view.require_roster()
-    shelves = view.play.rosters.recruits(view.books, gang.key)
+    shelves = view.play.require_rosters().recruits(view.books, gang.key)
     return view.show(request, "gangs/shop.html", shelves=shelves, hiring=True)
 
 
@@ -133,7 +138,7 @@ def shop(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     card = view.card(key) if key else None
     if card and not card.can_shop:
         raise Conflict(_("Nothing can be bought for %(name)s.") % {"name": card.name})
-    shelves = view.play.rosters.wares(view.books, gang.key, key)
+    shelves = view.play.require_rosters().wares(view.books, gang.key, key)
     return view.show(request, "gangs/shop.html", shelves=shelves, card=card)
 
 
@@ -171,5 +176,5 @@ def print_roster(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
     blanks = min(MOST_BLANKS, int(wanted[:3])) if wanted.isdecimal() else 1
     context = {"blanks": range(blanks), "part": request.GET.get("part", "")}
     context["places"] = [place.name for place in view.books.world.held(gang.key, TERRITORY)]
-    stats = view.play.rosters.characteristics(view.books)
+    stats = view.play.require_rosters().characteristics(view.books)
     return view.show(request, "gangs/print.html", stats=stats, **context)

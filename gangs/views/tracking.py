@@ -62,7 +62,7 @@ def type_roster(request: HttpRequest, seat: Seat, gang: Gang) -> HttpResponse:
         fighters=list(zip(places, fighters, strict=True)),
         total=shown.prospect.books[gang.key].rating if shown else 0,
         preview=shown,
-        types=campaign.play.importer.fighter_types(campaign.rules, gang.house),
+        types=campaign.play.require_importer().fighter_types(campaign.rules, gang.house),
     )
 
 

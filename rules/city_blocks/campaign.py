@@ -17,46 +17,91 @@ from rules.city_blocks import (
     score,
 )
 from rules.city_blocks.cards import Cards
-from rules.city_blocks.content import POLICE, rules_of
+from rules.city_blocks.content import POLICE, CityBlocks, rules_of
 from rules.contest import Honour, Links, Match, Terms
 from rules.format import Format
+from rules.formats.calendar import Calendar
+from rules.formats.draws import Draws
+from rules.formats.game import MENTIONS, Game, Mention
+from rules.formats.labels import Labels
+from rules.formats.stakes import Stakes
+from rules.formats.standings import Standings
 from rules.reports import Order, Report, SideReport
 from rules.rosters import Chore, Plan
 from rules.state import GangState, HoldingState
-from rules.turns import Turns
+
+
+class CityStandings(Standings):
+    def sort_key(self, gang: GangState) -> tuple[int, ...]:
+        return gang[score.WON], *super().sort_key(gang)
+
+    def honours(self, books: Books) -> list[Honour]:
+        return score.honours(books)
+
+
+class Venues(Stakes):
+    """A battle's stake is the block where it is fought."""
+
+    can_be_given = False
+
+    def is_stakeable(self, place: HoldingState) -> bool:
+        return True
+
+    def describe(self, books: Books, place: HoldingState) -> list[str]:
+        return [text] if (text := books.rules.territory[place.slug].text) else []
+
+    def is_expected(self, books: Books, scenario: str) -> bool:
+        return True
+
+    def objection(self, books: Books, terms: Terms, links: Links | None) -> str:
+        return "" if terms.stake in battle.venues(books, terms.gangs) else battle.NO_BATTLE
+
+
+class Clashes(Draws):
+    """Battles come only from gangs that meet in a block."""
+
+    allows_challenges = False
+    reads = ()
+
+    def matches(
+        self, books: Books, past: Sequence[Match], links: Links, random: Random
+    ) -> list[Match]:
+        return meetings.matches(books)
+
+    def brief(self, books: Books, terms: Terms, cycle: int) -> list[str]:
+        return meetings.brief(books, terms.gangs, terms.stake or "") if cycle == books.cycle else []
 
 
 class CityCampaign(Format):
     slug = "city-blocks"
     name = "City Blocks"
-    family = "Other games"
-    summary = (
-        "A refereed war for a modern city. Players give secret orders from a map, build "
-        "businesses and fight where their gangs meet. Each sees only what their gang knows."
-    )
-    victory = "The first to 250 points for reputation, money and territory, or to $10,000."
-    ruleset = "city-blocks"
     options = ("victory", "stages")
-    ranked_by = ("points", "credits")
-    columns = ("points", "credits", "reputation", "blocks")
-    cycle_name = "Turn"
-    usual_cycles = 20
-    has_turns = True
-    has_fog = True
-    territories_name = "Blocks"
-    territory_name = "block"
     verbs = orders.VERBS
     rosters = Cards()
-
-    @property
-    def turns(self) -> Turns:
-        return referee.Referee()
-
-    def standing(self, gang: GangState) -> tuple[int, ...]:
-        return gang[score.WON], *super().standing(gang)
-
-    def schedule(self, cycles: int) -> list[str]:
-        return ["campaign"] * cycles
+    labels = Labels(
+        family="Other games",
+        summary=(
+            "A refereed war for a modern city. Players give secret orders from a map, build "
+            "businesses and fight where their gangs meet. Each sees only what their gang knows."
+        ),
+        victory="The first to 250 points for reputation, money and territory, or to $10,000.",
+        cycle="Turn",
+        territory="block",
+        territories="Blocks",
+    )
+    game = Game(
+        "city-blocks",
+        CityBlocks,
+        mentions=(Mention("reputation", "Rising star", "gained {} Reputation"), *MENTIONS),
+        has_fog=True,
+    )
+    standings = CityStandings(
+        ranked_by=("points", "credits"), columns=("points", "credits", "reputation", "blocks")
+    )
+    calendar = Calendar(usual_cycles=20)
+    stakes = Venues()
+    draws = Clashes()
+    turns = referee.Referee()
 
     def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
         rules, house = rules_of(books), books[gang].house
@@ -79,15 +124,6 @@ class CityCampaign(Format):
 
     def reconcile(self, books: Books) -> None:
         score.reckon(books)
-
-    def describe(self, books: Books, place: HoldingState) -> list[str]:
-        return [text] if (text := books.rules.territory[place.slug].text) else []
-
-    def expects_stake(self, books: Books, scenario: str) -> bool:
-        return True
-
-    def stake_objection(self, books: Books, terms: Terms, links: Links | None) -> str:
-        return "" if terms.stake in battle.venues(books, terms.gangs) else battle.NO_BATTLE
 
     def walk_over(
         self, books: Books, terms: Terms, how: Literal["declined", "forfeited", "bye"]
@@ -132,14 +168,6 @@ class CityCampaign(Format):
         ]
         return [*self.pressing(books, gang), *ready]
 
-    def draw(
-        self, books: Books, past: Sequence[Match], links: Links, random: Random
-    ) -> list[Match]:
-        return meetings.matches(books)
-
-    def brief(self, books: Books, terms: Terms, cycle: int) -> list[str]:
-        return meetings.brief(books, terms.gangs, terms.stake or "") if cycle == books.cycle else []
-
     def phase_is_over(self, books: Books) -> bool:
         return any(gang[score.WON] for gang in books.world.contenders)
 
@@ -147,6 +175,3 @@ class CityCampaign(Format):
         self, books: Books, gained: Mapping[str, Mapping[str, int]], coming: str
     ) -> None:
         """The last stage has done it all."""
-
-    def honours(self, books: Books) -> list[Honour]:
-        return score.honours(books)

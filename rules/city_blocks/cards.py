@@ -95,6 +95,7 @@ def _bar(cost: int, left: int) -> str:
 
 
 class Cards(Rosters):
+    is_required = True
     weapon_columns = ("Weapon", "Short", "Medium", "Long", "ROF", "Ammo", "Notes")
 
     def roster(self, books: Books, gang: str) -> Roster:

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from rules.books import Books
 from rules.dice import parse
 from rules.gaps import Incomplete
+from rules.options import Options, choice
 from rules.schema import House
 from rules.tables import (
     Data,
@@ -266,7 +267,21 @@ class Goal(Data):
     less_debts: bool
 
 
+class CityOptions(Options):
+    victory: Literal["points", "money"] = choice(
+        "The winner is the first to reach",
+        points="The target in points, for reputation, money and territory",
+        money="The target in money",
+    )
+    stages: Literal["job", "arbitrator"] = choice(
+        "Each stage of a turn is entered",
+        job="As soon as it is due. An arbitrator can undo it",
+        arbitrator="By an arbitrator, who sees it first",
+    )
+
+
 class CityBlocks(Incomplete):
+    options: CityOptions = CityOptions()
     city: City
     crews: Crews
     trade: Trade

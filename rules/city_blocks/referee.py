@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import cast
 
 from rules import errands
 from rules.asking import Asker
@@ -23,10 +24,11 @@ from rules.city_blocks import (
     score,
     spending,
 )
-from rules.city_blocks.content import POLICE, STREET, rules_of
+from rules.city_blocks.content import POLICE, STREET, CityBlocks, rules_of
 from rules.city_blocks.sketch import Sketch
 from rules.reports import Order
 from rules.rosters import Chore, Shelves
+from rules.schema import Ruleset
 from rules.state import TERRITORY, HoldingState
 from rules.turns import Board, Planned, Stage, Turns
 
@@ -142,6 +144,9 @@ class Referee(Turns):
         Stage("income", "Income", "Raiders plunder, businesses earn and interest is added."),
     )
 
+    def waits_for_arbitrator(self, rules: Ruleset) -> bool:
+        return cast(CityBlocks, rules).options.stages == "arbitrator"
+
     def board(self, books: Books, gang: str | None) -> Board:
         sketch = Sketch(books)
         if gang:
@@ -192,7 +197,7 @@ class Referee(Turns):
         free = plans.unspent(books, gang)
         left = f", of which your orders leave ${free:,}" * (is_open and free != state["credits"])
         lines = [("Cash", f"${state['credits']:,}{left}.")]
-        if books.rules.options.victory == "money":
+        if rules_of(books).options.victory == "money":
             lines.append(("To win", f"${score.savings(books, state):,} of ${goal.money:,}."))
         else:
             parts = ", ".join(f"{name} {n}" for name, n in score.categories(books, state).items())

@@ -39,12 +39,12 @@ def reckon(books: Books) -> None:
 
 
 def _measure(books: Books, gang: GangState) -> int:
-    return savings(books, gang) if books.rules.options.victory == "money" else gang["points"]
+    return savings(books, gang) if rules_of(books).options.victory == "money" else gang["points"]
 
 
 def has_made_it(books: Books, gang: GangState) -> bool:
     goal = rules_of(books).goal
-    if books.rules.options.victory == "money":
+    if rules_of(books).options.victory == "money":
         return savings(books, gang) >= goal.money
     return gang["points"] >= goal.points and min(categories(books, gang).values()) >= goal.least
 
@@ -63,6 +63,6 @@ def honours(books: Books) -> list[Honour]:
     if not best:
         return []
     figure = _measure(books, best[0])
-    detail = f"${figure:,}" if books.rules.options.victory == "money" else f"{figure} points"
+    detail = f"${figure:,}" if rules_of(books).options.victory == "money" else f"{figure} points"
     title = "Masters of the city" if best[0][WON] else "Top gang"
     return [Honour(title, tuple(gang.key for gang in best), detail)]

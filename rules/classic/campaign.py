@@ -7,56 +7,65 @@ from rules import accounts, errands
 from rules.books import Books
 from rules.classic import advancement, battle, captives, fighters, orders, pre_battle, rating
 from rules.classic.cards import Cards
+from rules.classic.content import Classic
 from rules.classic.importing import Newcomers
 from rules.classic.territories import income_of
-from rules.contest import Honour, Links, Terms, leaders
+from rules.contest import Honour, Terms, leaders
 from rules.format import Format
-from rules.importing import Importer
-from rules.reports import InForce, Order, Report, SideReport
+from rules.formats.game import Game
+from rules.formats.labels import Labels
+from rules.formats.map import Map
+from rules.formats.stakes import Stakes
+from rules.formats.standings import Standings
+from rules.reports import Order, Report, SideReport
 from rules.rosters import Chore, Plan
 from rules.state import HoldingState
 
 NOW, TO_DO = "To decide", "To enter"
 
 
-class ClassicCampaign(Format):
-    slug = "classic"
-    name = "Classic Necromunda"
-    family = "Other games"
-    summary = (
-        "The 1995 rules: injuries, advances and seven scenarios. They have no gang lists or "
-        "prices here, so players enter their own fighters and territories, or import them."
-    )
-    victory = "The most wins, then the most territories, then the highest rating."
-    ruleset = "necromunda-1995"
-    options = ("rating_formula",)
-    ranked_by = ("wins", "territories", "rating")
-    columns = ("wins", "rating", "territories", "credits")
-    has_map = True
-    has_bottling = True
-    imports = True
-    before_battle = "First choose any new skills, and see that both ratings are up to date."
-    verbs = orders.VERBS
-    rosters = Cards()
+class ClassicStandings(Standings):
+    def honours(self, books: Books) -> list[Honour]:
+        if not (best := leaders(books.world.contenders, self.sort_key)):
+            return []
+        wins, held, rated = self.sort_key(best[0])
+        detail = f"Wins {wins}, territories {held}, rating {rated:,}"
+        return [Honour("Top gang", tuple(gang.key for gang in best), detail)]
 
-    @property
-    def importer(self) -> Importer:
-        return Newcomers(self)
 
-    def schedule(self, cycles: int) -> list[str]:
-        return ["campaign"] * cycles
-
-    def apply_options(self, books: Books, gang: str) -> None:
-        rating.follow_option(books, gang)
-
+class ClassicStakes(Stakes):
     def describe(self, books: Books, place: HoldingState) -> list[str]:
         return [f"Pays {income_of(place)} credits after each battle."]
 
-    def is_stakeable(self, place: HoldingState) -> bool:
-        return False
 
-    def stake_objection(self, books: Books, terms: Terms, links: Links | None) -> str:
-        return battle.NO_STAKES
+class ClassicCampaign(Format):
+    slug = "classic"
+    name = "Classic Necromunda"
+    options = ("rating_formula",)
+    verbs = orders.VERBS
+    rosters = Cards()
+    labels = Labels(
+        family="Other games",
+        summary=(
+            "The 1995 rules: injuries, advances and seven scenarios. They have no gang lists or "
+            "prices here, so players enter their own fighters and territories, or import them."
+        ),
+        victory="The most wins, then the most territories, then the highest rating.",
+        before_battle="First choose any new skills, and see that both ratings are up to date.",
+    )
+    game = Game("necromunda-1995", Classic, has_bottling=True)
+    standings = ClassicStandings(
+        ranked_by=("wins", "territories", "rating"),
+        columns=("wins", "rating", "territories", "credits"),
+    )
+    stakes = ClassicStakes(battle.NO_STAKES)
+    map = Map()
+
+    def __init__(self) -> None:
+        self.importer = Newcomers(self)
+
+    def apply_options(self, books: Books, gang: str) -> None:
+        rating.follow_option(books, gang)
 
     def prepare(self, books: Books, terms: Terms, answers: Mapping[str, object]) -> Plan:
         return pre_battle.prepare(books, terms, answers)
@@ -94,12 +103,6 @@ class ClassicCampaign(Format):
         tried = [errands.tried(books, gang, chore, self.carry_out) for chore in offered]
         return [*self.pressing(books, gang), *tried]
 
-    def draw_events(self, books: Books, count: int) -> list[str]:
-        return []
-
-    def begin_event(self, books: Books, slug: str) -> InForce:
-        return InForce(slug)
-
     def close_cycle(
         self, books: Books, gained: Mapping[str, Mapping[str, int]], coming: str
     ) -> None:
@@ -109,10 +112,3 @@ class ClassicCampaign(Format):
                 due = self.pressing(books, gang)
                 if not (due and errands.by_default(books, gang, due[0], number, self.carry_out)):
                     break
-
-    def honours(self, books: Books) -> list[Honour]:
-        if not (best := leaders(books.world.contenders, self.standing)):
-            return []
-        wins, held, rated = self.standing(best[0])
-        detail = f"Wins {wins}, territories {held}, rating {rated:,}"
-        return [Honour("Top gang", tuple(gang.key for gang in best), detail)]

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from rules.books import Books
 from rules.gaps import Incomplete
+from rules.options import Options, choice
 from rules.scenarios import Reading, Scenario
 from rules.schema import House
 from rules.tables import (
@@ -140,7 +141,19 @@ class Encounter(Scenario):
         return self
 
 
+class ClassicOptions(Options):
+    rating_formula: Literal["entered", "cost", "cost-and-xp"] = choice(
+        "A roster's rating is",
+        **{
+            "entered": "Entered by its player (until then, the fighters' cost)",
+            "cost": "The cost of its fighters and their gear",
+            "cost-and-xp": "That cost plus their Experience",
+        },
+    )
+
+
 class Classic(Incomplete):
+    options: ClassicOptions = ClassicOptions()
     houses: tuple[Lineup, ...]
     scenarios: tuple[Encounter, ...]
     characteristics: tuple[Characteristic, ...]

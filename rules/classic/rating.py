@@ -1,6 +1,7 @@
 """A roster's rating: as its player enters it, or by the campaign's formula."""
 
 from rules.books import Books
+from rules.classic.content import rules_of
 from rules.state import RATING_STATED, XP_RATED, tally
 
 STATED_AFTER = tally("rating", "stated-after")
@@ -8,7 +9,7 @@ STATED_AFTER = tally("rating", "stated-after")
 
 
 def is_entered(books: Books) -> bool:
-    return books.rules.options.rating_formula == "entered"
+    return rules_of(books).options.rating_formula == "entered"
 
 
 def _switch(books: Books, gang: str, counter: str, wanted: int, why: str) -> None:
@@ -28,7 +29,7 @@ def is_stale(books: Books, gang: str) -> bool:
 
 
 def follow_option(books: Books, gang: str) -> None:
-    formula, now, why = books.rules.options.rating_formula, books[gang], "the rating formula"
+    formula, now, why = rules_of(books).options.rating_formula, books[gang], "the rating formula"
     if is_entered(books) and now[XP_RATED] and now.has_roster:
         state(books, gang, now.rating, "kept as it stood")
     elif not is_entered(books) and now[RATING_STATED] and now.has_roster:

@@ -8,6 +8,8 @@ from pydantic import Field, model_validator
 
 from rules.necromunda import references
 from rules.necromunda.careers import Careers, Stat
+from rules.necromunda.modifiers import MODIFIERS
+from rules.necromunda.options import NecromundaOptions
 from rules.necromunda.territories import Names as BoonNames
 from rules.necromunda.territories import Territory
 from rules.schema import Ruleset
@@ -259,6 +261,9 @@ class TacticsCard(Data):
 
 
 class Necromunda(Ruleset):
+    known_modifiers = MODIFIERS
+
+    options: NecromundaOptions = NecromundaOptions()
     territories: tuple[Territory, ...] = ()
     items: tuple[Item, ...]
     trading_post: tuple[Offer, ...]
@@ -333,6 +338,11 @@ class Necromunda(Ruleset):
                 for boon in card.enhanced
             ]
         return lines or [card.text]
+
+    def floor(self, counter: str) -> int | None:
+        if counter == "turf" and self.options.scenario_choice == "house":
+            return 0
+        return super().floor(counter)
 
     def recruit_list(self) -> list[dict[str, Any]]:
         return [vars(kind) | {"profile": kind.profiles[0]} for kind in self.fighter_types]

@@ -16,6 +16,7 @@ from rules.necromunda import (
     tolls,
     windfalls,
 )
+from rules.necromunda.brakes import over_cap
 from rules.necromunda.chores import AFTER, BEFORE, CAPTIVES, NOW
 from rules.rosters import Chore
 from rules.state import tally
@@ -46,16 +47,18 @@ def _choose_house(errand: Errand) -> None:
 
 VERBS = {
     "count-as": Verb("Choose a House", _choose_house, any_gang=True),
-    "take-on": Verb("A Territory's recruit", tenure.fill, capped=True),
+    "take-on": Verb("A Territory's recruit", tenure.fill, rating_check=over_cap),
     "volunteers": Verb(
-        "Take on a volunteer", windfalls.take_volunteers, stand_in=True, capped=True
+        "Take on a volunteer", windfalls.take_volunteers, stand_in=True, rating_check=over_cap
     ),
     "haggle": Verb("Haggle", windfalls.haggle, any_gang=True, stand_in=True),
     "bargain": Verb("Take the bargain", windfalls.take_bargain),
     "cure": Verb("Stinger mould", mould.cure),
     "mine": Verb("Put a captive to work", tenure.send_to_mine, any_gang=True),
     "toll": Verb("Pay the toll", tolls.pay, any_gang=True),
-    "fresh-recruits": Verb("Fresh recruitment", fund.spend_on_paper, any_gang=True, capped=True),
+    "fresh-recruits": Verb(
+        "Fresh recruitment", fund.spend_on_paper, any_gang=True, rating_check=over_cap
+    ),
 }
 
 

@@ -8,17 +8,12 @@ from rules.books import Books
 from rules.contest import Forebear, Lineage
 from rules.effects import Add
 from rules.errands import Errand, Verb
-from rules.necromunda import fates, fighters, hiring, market, turf
+from rules.necromunda import equipment_sets, fates, fighters, hiring, market, turf
+from rules.necromunda.brakes import over_cap
 from rules.necromunda.content import FighterType
 from rules.necromunda.fighters import HIRED, MEMBERS, WAITING, Fighter, gang_list, rules_of
 from rules.rosters import Chore
 from rules.state import FIGHTER, ITEM, MARK, TERRITORY, HoldingState, is_tally, tally
-
-EXISTING = Lineage("Bring them back", "As they ended, with less Turf.", is_same_gang=True)
-OFFSHOOT = Lineage("Start an offshoot", "A Champion leads a new gang, with a few old followers.")
-SPLINTER = Lineage(
-    "Found a splinter gang", "A Champion leads a new gang, with old comrades.", from_series=False
-)
 
 RATING_CAP, OVERLORD_CAP = 2000, 3000
 MOST_JUVES = 2
@@ -72,6 +67,7 @@ def _with_gear(books: Books, gang: str, people: list[Fighter]) -> list[HoldingSt
 
 
 def carry_on(books: Books, gang: str, forebear: Forebear) -> None:
+    equipment_sets.apply_option(books, gang)
     old, world = forebear.books[forebear.gang], forebear.books.world
     for counter, amount in old.counters.items():
         if not is_tally(counter) or counter.startswith(tally("met", "")):
@@ -229,7 +225,20 @@ def _stand_down(books: Books, fighter: Fighter) -> None:
 
 
 VERBS = {
-    "rehire": Verb("Hire an old hand", rehire, capped=True),
+    "rehire": Verb("Hire an old hand", rehire, rating_check=over_cap),
     "leave-behind": Verb("Leave with the old gang", leave_behind),
     "fracture": Verb("The gang fractures", fracture, any_gang=True),
 }
+
+EXISTING = Lineage("Bring them back", "As they ended, with less Turf.", carry_on, is_same_gang=True)
+OFFSHOOT = Lineage(
+    "Start an offshoot",
+    "A Champion leads a new gang, with a few old followers.",
+    lambda books, gang, forebear: branch_off(books, gang, forebear, True),
+)
+SPLINTER = Lineage(
+    "Found a splinter gang",
+    "A Champion leads a new gang, with old comrades.",
+    lambda books, gang, forebear: branch_off(books, gang, forebear, False),
+    from_series=False,
+)

@@ -7,7 +7,6 @@ from rules.necromunda import allowances, boons, fighters
 from rules.necromunda.content import Item, Offer
 from rules.necromunda.fighters import HIRED, Fighter, rules_of
 from rules.necromunda.territories import Special
-from rules.schema import Modifier
 from rules.state import HoldingState, tally
 
 
@@ -40,7 +39,7 @@ def embargo(books: Books, gang: str) -> str:
     return ""
 
 
-def goods_modifier(books: Books, name: Modifier, item: Item) -> int:
+def goods_modifier(books: Books, name: str, item: Item) -> int:
     touching = [books.rules.event[e.slug] for e in books.events if item.category in e.tags]
     return sum(event.modifiers.get(name, 0) for event in touching)
 

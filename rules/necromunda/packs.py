@@ -1,7 +1,7 @@
 """The rules packs of an event, and the rule data that each makes."""
 
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from rules import formulas
 from rules.necromunda.content import GangList, Limit, Necromunda
@@ -66,7 +66,7 @@ PACKS = {
 
 
 def pack_of(rules: Ruleset) -> Pack:
-    return PACKS[rules.options.pack]
+    return PACKS[cast(Necromunda, rules).options.pack]
 
 
 def _changed(record: D, **changes: Any) -> D:

@@ -90,14 +90,14 @@ def _places(books: Books, gang: str) -> int:
 
 
 def rating(books: Books, gang: str) -> int:
-    if books.rules.options.gang_rating == "book":
+    if rules_of(books).options.gang_rating == "book":
         return books[gang].rating
     captives = sum(each.cost for each in fighters.roster(books, gang) if each.captor)
     return books[gang].rating - captives + _places(books, gang)
 
 
 def _rank(steps: Preparation) -> None:
-    books, house = steps.books, steps.books.rules.options.gang_rating == "house"
+    books, house = steps.books, rules_of(steps.books).options.gang_rating == "house"
     scores = {
         gang: (
             rating(books, gang),
@@ -196,7 +196,7 @@ def _by_house_rules(steps: Preparation) -> tuple[str, str, str]:
 
 
 def _scenario(steps: Preparation) -> Scenario:
-    rules, plan = steps.books.rules, steps.plan
+    rules, plan = rules_of(steps.books), steps.plan
     if steps.terms.scenario:
         slug, chooser, how = steps.terms.scenario, steps.terms.challenger, "Set beforehand."
     elif rules.options.scenario_choice == "book":
@@ -242,7 +242,7 @@ def _crews(steps: Preparation, scenario: Scenario) -> dict[str, int]:
         else:
             label = f"What is the crew of {steps.name(gang)} worth?"
             worth[gang] = steps.ask.number(f"worth.{gang}", label, books[gang].rating)
-        worth[gang] += _places(books, gang) * (books.rules.options.crew_rating == "house")
+        worth[gang] += _places(books, gang) * (rules_of(books).options.crew_rating == "house")
         title = f"{steps.name(gang)}: a crew rated {worth[gang]:,}"
         if rule.method == "custom" and (names or rule.secret):
             cover = f"{steps.name(gang)}: a secret crew" if rule.secret else title

@@ -6,14 +6,13 @@ from dataclasses import replace
 from rules import effects, errands
 from rules.books import Books
 from rules.errands import Errand, Verb
-from rules.format import Format
 from rules.necromunda import chores, fighters, hiring, veterans
 from rules.necromunda.cards import SECTIONS, Cards
 from rules.necromunda.fighters import MEMBERS, gang_list, rules_of
 from rules.necromunda.packs import pack_of
 from rules.reports import Order
 from rules.rosters import Card, Chore, Gear, Roster, Shelves
-from rules.state import GangState, tally
+from rules.state import RECORD, GangState, tally
 from rules.tables import look_up
 
 FIXED = "A skirmish gang cannot change after its first battle."
@@ -29,7 +28,7 @@ def as_fought(books: Books, gang: str) -> Books:
     state = books[gang]
     if has_fought(state):
         return books
-    counters = {name: n for name, n in state.counters.items() if name not in Format.record}
+    counters = {name: n for name, n in state.counters.items() if name not in RECORD.values()}
     gangs = {**books.world.gangs, gang: replace(state, counters=counters)}
     return replace(books, world=replace(books.world, gangs=gangs))
 
@@ -145,6 +144,8 @@ def _barred(shelves: Shelves, bar: str) -> Shelves:
 
 
 class SkirmishCards(Cards):
+    has_deaths = False
+
     def roster(self, books: Books, gang: str) -> Roster:
         roster, pack = super().roster(as_fought(books, gang), gang), pack_of(books.rules)
         own, heads = len(fighters.roster(books, gang, *MEMBERS)), _headcount(books, gang)

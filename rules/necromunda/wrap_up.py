@@ -186,7 +186,8 @@ def tidy(books: Books, side: Muster, taken: list[Fighter], paid_on_paper: bool) 
 def recover(books: Books, side: Muster, timing: str) -> None:
     """A Turf War clears Recovery last of all. Other rules do it before anything is earned."""
     early = (
-        books.rules.options.recovery == "house" or books.modifier(side.gang, "early_recovery")[0]
+        rules_of(books).options.recovery == "house"
+        or books.modifier(side.gang, "early_recovery")[0]
     )
     if timing != ("early" if early else "late"):
         return

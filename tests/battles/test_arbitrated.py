@@ -31,7 +31,7 @@ def found(monkeypatch):
 def winners(club):
     assert club.campaign.status == Campaign.Status.FINISHED
     assert club.faults() == []
-    return club.campaign.play.honours(whole_books(club.campaign))[0].gangs
+    return club.campaign.play.standings.honours(whole_books(club.campaign))[0].gangs
 
 
 def test_a_dome_rush_moves_on_each_cycle(found):
@@ -75,8 +75,8 @@ def test_only_the_arbitrator_changes_a_gangs_side(found):
     club = found(HelmawrsWar)
     with pytest.raises(Forbidden):
         club.order(club.a, "change-side")
-    assert club.campaign.play.label(club.approved(club.a)) == "Outlaw"
+    assert club.campaign.play.standings.label(club.approved(club.a)) == "Outlaw"
     club.order(club.a, "change-side", by=club.host)
     gang = club.approved(club.a)
-    assert (club.campaign.play.label(gang), gang["credits"]) == ("Deputised", 350)
+    assert (club.campaign.play.standings.label(gang), gang["credits"]) == ("Deputised", 350)
     assert club.faults() == []

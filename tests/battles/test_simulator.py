@@ -22,7 +22,12 @@ def test_it_finishes_and_its_books_agree(seed, format):
     assert list(discrepancies(campaign.pk)) == []
 
     client, play = browser(campaign.members.earliest("pk").user), campaign.play
-    pages = [*PAGES, "newsletter/next/", *["map/"] * play.has_map, *["screen/"] * play.has_draw]
+    pages = [
+        *PAGES,
+        "newsletter/next/",
+        *["map/"] * bool(play.map),
+        *["screen/"] * play.draws.every_cycle,
+    ]
     urls = [campaign.get_absolute_url() + page for page in pages]
     urls += [campaign.gangs.first().get_absolute_url(), f"/campaigns/new/?format={format}"]
     assert [url for url in urls if client.get(url).status_code != 200] == []

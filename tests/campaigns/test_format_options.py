@@ -2,13 +2,14 @@ import pytest
 
 from campaigns.models import Campaign
 from campaigns.services import setup
-from rules.catalogue import FORMATS
+from rules.catalogue import FORMATS, GAMES, built_in
 from rules.errors import Invalid
-from rules.options import Options
+from rules.necromunda.options import NecromundaOptions
 from tests.support.club import api, person
 
-CHANGED = {name: list(choices)[-1] for name, (_, choices) in Options.offered().items()}
-CHANGED |= dict.fromkeys(Options.limits(), 50)
+OPTIONS = [built_in(game).options for game in GAMES]
+CHANGED = {name: [*choices][-1] for o in OPTIONS for name, (_, choices) in o.offered().items()}
+CHANGED |= {name: 50 for options in OPTIONS for name in options.limits()}
 
 
 @pytest.mark.parametrize("slug", FORMATS)
@@ -26,4 +27,4 @@ def test_a_turf_war_cannot_be_changed_to_end_as_city_blocks_does(club):
     refused = client.patch(url, {"victory": "money"})
     assert (refused.status_code, list(refused.json())) == (400, ["victory"])
     assert client.patch(url, {"victory": "points", "across_zones": "full"}).status_code == 200
-    assert club.campaign.rules.options == Options(across_zones="full")
+    assert club.campaign.rules.options == NecromundaOptions(across_zones="full")

@@ -44,7 +44,7 @@ def nomads(t):
 def helmawrs_war(t):
     for gang in t.world.gangs.values():
         homes = [place.count("home") for place in t.places(gang.key)]
-        if t.play.label(gang) == "Outlaw":
+        if t.play.standings.label(gang) == "Outlaw":
             assert homes == [1]
             assert 1 <= gang["turf"] <= 10
         else:
@@ -72,7 +72,7 @@ def test_no_event_or_scenario_breaks_a_format(kind, foe):
         # A die stuck on 4 would roll a Genestealer Cult's barred territory for ever.
         t.event(event.slug, rest=random.choice((1, 2, 3, 5, 6)))
         INVARIANTS[kind](t)
-        places = [p for p in t.world.places if p.gang != "c" and t.play.is_stakeable(p)]
+        places = [p for p in t.world.places if p.gang != "c" and t.play.stakes.is_stakeable(p)]
         stake = random.choice([None, *(place.key for place in places)])
         result, rest = random.choice(("win", "loss")), random.choice((1, 2, 3, 5, 6))
         t.fight(scenario.slug, result, stake=stake, rest=rest)
@@ -94,4 +94,4 @@ def test_any_number_of_gangs_is_dealt_to(kind, each, size):
     play.reconcile(books)
     held = Counter(place.gang for place in books.world.holdings.values())
     assert [held[gang] for gang in gangs] == [each] * size
-    assert bool(play.honours(books)) == bool(size)
+    assert bool(play.standings.honours(books)) == bool(size)

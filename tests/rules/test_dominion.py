@@ -19,7 +19,9 @@ from tests.support.table import notes
 )
 def test_the_run_of_phases(cycles, run):
     assert "".join(phase[0] for phase in DOMINION.schedule(cycles)) == run
-    assert "".join(phase[0] for phase in OldKingdoms().schedule(cycles)) == run.replace("o", "t")
+    assert "".join(phase[0] for phase in OldKingdoms().calendar.schedule(cycles)) == run.replace(
+        "o", "t"
+    )
 
 
 def test_the_occupation_ends_once_every_territory_is_held():

@@ -50,9 +50,9 @@ class Season:
         t, random = self.t, self.random
         gangs = tuple(random.sample(GANGS, 2))
         terms = [Terms(gangs, place.key, "", gangs[0]) for place in t.world.places]
-        stakes = [e.stake for e in terms if not self.play.stake_objection(t.books, e, None)]
+        stakes = [e.stake for e in terms if not self.play.stakes.objection(t.books, e, None)]
         if stake := random.choice(stakes or [None]):
-            self.take(GANGS, lambda books: self.play.reveal(books, stake))
+            self.take(GANGS, lambda books: self.play.stakes.reveal(books, stake))
         results = random.choice([("win", "loss"), ("loss", "win"), ("draw", "draw")])
         sides = tuple(
             SideReport(g, r, False, g == gangs[0]) for g, r in zip(gangs, results, strict=True)
@@ -80,7 +80,7 @@ class Season:
             self.take([gang], step)
 
     def play_out(self):
-        phases, t = ["", *self.play.schedule(5), ""], self.t
+        phases, t = ["", *self.play.calendar.schedule(5), ""], self.t
         for t.cycle in range(1, 6):
             before, phase, coming = phases[t.cycle - 1 : t.cycle + 2]
             t.events = [phase]

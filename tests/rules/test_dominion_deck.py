@@ -131,11 +131,13 @@ def test_turning_every_card_gives_each_house_one(seed):
     world = dealt(play, ["van-saar", "delaque"])
     keys = [place.key for place in world.places]
     for n, key in enumerate(keys):
-        world = step(play, world, lambda b, key=key: play.reveal(b, key), seed * 10 + n).world
+        world = step(
+            play, world, lambda b, key=key: play.stakes.reveal(b, key), seed * 10 + n
+        ).world
     assert [place.key for place in world.places] == keys
     assert len(set(slugs(world)) - {"unknown"}) == 6
     assert all(DECKS[house].keys() & slugs(world) for house in ("van-saar", "delaque"))
-    assert step(play, world, lambda books: play.reveal(books, keys[0])).effects == []
+    assert step(play, world, lambda books: play.stakes.reveal(books, keys[0])).effects == []
 
 
 def test_a_card_turned_in_a_gangs_hands_gives_its_boons():
@@ -143,6 +145,6 @@ def test_a_card_turned_in_a_gangs_hands_gives_its_boons():
     world = dealt(play, ["cawdor"])
     last = replace(world.places[0], gang="g0")
     world = step(
-        play, World(world.gangs, {last.key: last}), lambda b: play.reveal(b, last.key)
+        play, World(world.gangs, {last.key: last}), lambda b: play.stakes.reveal(b, last.key)
     ).world
     assert world.gangs["g0"]["reputation"] == 1 + DECKS["cawdor"][slugs(world)[0]]

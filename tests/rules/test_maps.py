@@ -73,7 +73,7 @@ def test_the_gangs_of_a_zone_lie_together():
 @pytest.mark.parametrize("zones", [2, 3, 4])
 @pytest.mark.parametrize("gangs", [8, 12, 13, 30, 64])
 def test_the_turf_of_a_zone_is_joined_by_short_tunnels(gangs, zones):
-    sites = [Site(f"g{n}", f"g{n}", f"z{n % zones}", is_turf=True) for n in range(gangs)]
+    sites = [Site(f"g{n}", f"g{n}", f"z{n % zones}", is_home_ground=True) for n in range(gangs)]
     chart = charted(sites)
     for zone in range(zones):
         assert len(chart.islands([site.key for site in sites if site.zone == f"z{zone}"])) == 1
@@ -112,7 +112,7 @@ def test_every_team_borders_no_mans_land(teams):
 
 
 def test_turf_leaves_ground_for_territories():
-    sites = [Site(f"g{n}", f"g{n}", is_turf=True) for n in range(19)]
+    sites = [Site(f"g{n}", f"g{n}", is_home_ground=True) for n in range(19)]
     chart = charted(sites)
     assert all(apart(chart, a, b) > 1.7 for a, b in combinations(chart.cells, 2))
     for n in range(19):
@@ -158,7 +158,7 @@ def test_relinking_never_cuts_a_place_off(moves):
 def test_no_district_takes_in_another_dome():
     cells = charted(neutral(40)).cells.values()
     radii = {cell: map_shapes.radius_at(cell) for cell in cells} | {
-        (0, 0): map_shapes.turf_radius(99)
+        (0, 0): map_shapes.home_ground_radius(99)
     }
     for cell, corners in map_shapes.districts(radii).items():
         edges = list(zip(corners, [*corners[1:], corners[0]], strict=True))
@@ -169,6 +169,6 @@ def test_no_district_takes_in_another_dome():
 
 
 def test_turf_is_drawn_larger_as_it_grows():
-    radii = [map_shapes.turf_radius(turf) for turf in (0, 1, 2, 5, 10, 30, 1_000_000)]
+    radii = [map_shapes.home_ground_radius(turf) for turf in (0, 1, 2, 5, 10, 30, 1_000_000)]
     assert radii == sorted(set(radii))
     assert radii[-1] + map_shapes.RADIUS < map_shapes.PITCH

@@ -58,7 +58,7 @@ def test_a_random_war(seed):
         t.add(gang, random.choice(["bounty-hunter", "rogue-doc", "ambot"]))
     for t.cycle in range(1, 5):
         slug, t.events = random.choice(RULES.events).slug, []
-        t.events = [attempt(t, random, lambda b, slug=slug: t.play.begin_event(b, slug))[1]]
+        t.events = [attempt(t, random, lambda b, slug=slug: t.play.events.begin(b, slug))[1]]
         for _ in range(2):
             skirmish(t, random)
             do_chores(t, random, random.choice("ab"))

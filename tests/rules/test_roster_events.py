@@ -15,7 +15,7 @@ def under(event, **more):
 
 def begin(t, slug, *faces, rest=None):
     begun = []
-    t.do(lambda books: begun.append(t.play.begin_event(books, slug)), faces, rest)
+    t.do(lambda books: begun.append(t.play.events.begin(books, slug)), faces, rest)
     t.events = begun[-1:]
 
 

@@ -5,7 +5,7 @@ import pytest
 from rules.catalogue import parse
 from rules.contest import Terms
 from rules.necromunda.formats.tournament import Tournament
-from rules.options import Options
+from rules.necromunda.options import NecromundaOptions
 from tests.support.bench import Bench, Refused
 from tests.support.table import notes
 
@@ -43,7 +43,7 @@ def test_every_gang_starts_on_the_packs_figures(house, pack, start):
 def test_a_pack_leaves_no_trace_once_changed_and_survives_being_pinned():
     long, short = event(pack="two-day").rules, event().rules
     assert long.counter["turf"].start == 8
-    changed = PLAY.with_options(long.model_copy(update={"options": Options()}))
+    changed = PLAY.with_options(long.model_copy(update={"options": NecromundaOptions()}))
     assert changed.counter["turf"].start == 3
     assert changed.model_dump() == short.model_dump()
     assert parse(long.model_dump(mode="json")).model_dump() == long.model_dump()

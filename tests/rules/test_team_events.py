@@ -16,12 +16,12 @@ WAR, MAP = HouseWar(), MapEvent()
 
 
 def rows(field):
-    table = field.play.team_table(field.books)
+    table = field.play.standings.team_table(field.books)
     return [(row.rank, row.name or row.zone, *row.figures) for row in table.rows]
 
 
 def honours(field):
-    return [(honour.title, honour.gangs) for honour in field.play.honours(field.books)]
+    return [(honour.title, honour.gangs) for honour in field.play.standings.honours(field.books)]
 
 
 def test_gangs_of_one_house_never_meet_even_when_that_means_rematches():

@@ -144,7 +144,7 @@ def test_walk_overs(gangs, how, points, wins, losses):
 
 
 def test_no_campaign_event_is_rolled():
-    assert PLAY.draw_events(event().books, 1) == []
+    assert PLAY.events.draw(event().books, 1) == []
 
 
 def test_the_first_round_is_random_with_as_few_mirror_matches_as_can_be():
@@ -192,14 +192,14 @@ def test_six_rounds_with_drop_outs_have_no_rematch_and_no_second_bye(size):
 def test_a_tiny_field_plays_on(size):
     field, random = Field(PLAY, HOUSES[:size]), Random(size)
     assert [len(field.play_round(random)) for _ in range(7)] == [(size + 1) // 2] * 7
-    assert bool(PLAY.honours(field.books)[0].gangs) == bool(size)
+    assert bool(PLAY.standings.honours(field.books)[0].gangs) == bool(size)
 
 
 def test_the_winner_has_the_most_points_then_reputation_then_turf():
     field = Field(PLAY, HOUSES[:4])
 
     def winners():
-        (honour,) = PLAY.honours(field.books)
+        (honour,) = PLAY.standings.honours(field.books)
         return honour.gangs
 
     assert winners() == ()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.options import Options
+from rules.necromunda.options import NecromundaOptions
 from rules.reports import Report, SideReport
 from rules.tables import look_up
 from tests.support.table import RULES, WAR, fight, figures, gang, held, notes, place, run, world
@@ -84,7 +84,7 @@ def test_across_zones_reputation_is_halved_and_turf_stays():
     zones = {"a": {"zone": "north"}, "b": {"zone": "south", "bottled": True}}
     books = fight("border-dispute", faces=(5, 2), **zones)
     assert (figures(books, "a"), figures(books, "b")) == ((150, 6, 3), (120, 4, 3))
-    in_full = RULES.model_copy(update={"options": Options(across_zones="full")})
+    in_full = RULES.model_copy(update={"options": NecromundaOptions(across_zones="full")})
     assert figures(fight("border-dispute", rest=1, rules=in_full, **zones), "a") == (110, 8, 4)
 
 

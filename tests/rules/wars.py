@@ -15,7 +15,7 @@ class Campaign(Bench):
     def __init__(self, play, *houses, rosters="", phase=None, **more):
         a, b, *others = houses or ("orlock", "goliath")
         summary = [key for key in "abcdefghijklmnop" if key not in rosters]
-        events = [phase or play.schedule(6)[0]]
+        events = [phase or play.calendar.schedule(6)[0]]
         super().__init__(a, b, play=play, others=others, summary=summary, events=events, **more)
 
     def do(self, step, faces=(), rest=None):
@@ -56,7 +56,7 @@ class Campaign(Bench):
 
     def event(self, slug, *faces, rest=None):
         self.events.append(slug)
-        return self.do(lambda books: self.play.begin_event(books, slug), faces, rest)
+        return self.do(lambda books: self.play.events.begin(books, slug), faces, rest)
 
     def turf(self, *faces, a=0, b=0, **more):
         """A wins a battle that changes only Turf, and the `answers` given."""
@@ -78,10 +78,10 @@ class Campaign(Bench):
         return [gang[counter] for gang in self.world.gangs.values()]
 
     def labels(self):
-        return [self.play.label(gang) for gang in self.world.gangs.values()]
+        return [self.play.standings.label(gang) for gang in self.world.gangs.values()]
 
     def honours(self):
-        return {honour.title: honour.gangs for honour in self.play.honours(self.books)}
+        return {honour.title: honour.gangs for honour in self.play.standings.honours(self.books)}
 
     @property
     def is_over(self):

@@ -7,7 +7,7 @@ from rules.books import Books
 from rules.catalogue import rules_for
 from rules.effects import Add
 from rules.necromunda import fighters
-from rules.options import Options
+from rules.necromunda.options import NecromundaOptions
 from rules.reports import InForce, Order, Report, SideReport
 from rules.state import FIGHTER, ITEM, GangState, World
 from tests.support.table import WAR, run
@@ -35,7 +35,9 @@ class Bench:
         **options,
     ):
         rules = rules_for(play)
-        rules = rules.model_copy(update={"options": Options(**options)}) if options else rules
+        rules = (
+            rules.model_copy(update={"options": NecromundaOptions(**options)}) if options else rules
+        )
         self.rules = play.with_options(rules)
         self.play, self.cycle, self.events, self.steps = play, cycle, list(events), 0
         self.world = World()

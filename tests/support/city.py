@@ -177,11 +177,11 @@ class Town:
         return self._keep(books)
 
     def tables(self):
-        return PLAY.draw(self.books(), [], {}, None)
+        return PLAY.draws.matches(self.books(), [], {}, None)
 
     def brief(self):
         table = self.tables()[0]
-        return " ".join(PLAY.brief(self.books(), Terms(table.gangs, table.stake), self.cycle))
+        return " ".join(PLAY.draws.brief(self.books(), Terms(table.gangs, table.stake), self.cycle))
 
     def cash(self, gang="a"):
         return self.world.gangs[gang]["credits"]

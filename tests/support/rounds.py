@@ -33,7 +33,7 @@ class Field(Bench):
         self.put(replace(self[key], contends=False))
 
     def draw(self, seed=0):
-        return self.play.draw(self.books, self.past, self.links, Random(seed))
+        return self.play.draws.matches(self.books, self.past, self.links, Random(seed))
 
     def report(self, one, other, result="win", stake=None):
         """Resolved on the part of the world that a report sees."""

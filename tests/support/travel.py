@@ -76,11 +76,11 @@ def addresses(campaign):
         "map/?cycle=1",
         "map/?view=table",
         "map/edit/?place=g1",
-    ] * campaign.play.has_map
+    ] * bool(campaign.play.map)
     pages += [f"downloads/{sheet}.xlsx" for sheet in ("standings", "battles", "rosters")]
     found = [campaign.get_absolute_url() + page for page in pages]
     routes = ["", "gangs/", "battles/", "challenges/", "territories/", "honours/", "log/"]
-    routes += ["dashboard/", "newsletters/", "export/", *["map/"] * campaign.play.has_map]
+    routes += ["dashboard/", "newsletters/", "export/", *["map/"] * bool(campaign.play.map)]
     found += [f"/api/v1/campaigns/{campaign.pk}/{route}" for route in routes]
     for rows in (campaign.gangs, campaign.battles, campaign.challenges, campaign.preparations):
         found += [row.get_absolute_url() for row in rows.all()]

@@ -1,8 +1,7 @@
 """What the five formats share: one drawn game a round, and the same sequence after it."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Mapping, Sequence
-from random import Random
+from collections.abc import Collection, Mapping
 from typing import Literal
 
 from rules import accounts, errands
@@ -17,54 +16,57 @@ from rules.cities_of_death import (
     hiring,
     leftovers,
     members,
-    wagers,
 )
 from rules.cities_of_death.cards import Cards
-from rules.cities_of_death.content import house_of, rules_of, stage_of
+from rules.cities_of_death.content import CitiesOfDeath, house_of, rules_of, stage_of
 from rules.cities_of_death.formats import rounds
-from rules.cities_of_death.formats.rounds import Table
+from rules.cities_of_death.formats.draws import CitiesDraws
 from rules.cities_of_death.members import BATTLES, DISSOLVED
-from rules.contest import Links, Match, Terms
+from rules.contest import Terms
 from rules.facts import Facts
 from rules.format import Format
-from rules.programmes import Programme, Round
+from rules.formats.game import Game
+from rules.formats.labels import Labels
+from rules.formats.map import Map
+from rules.formats.stakes import Stakes
+from rules.formats.standings import Standings
 from rules.reports import Order, Report, Result, SideReport
 from rules.rosters import Chore, Plan
-from rules.state import GangState, HoldingState, tally
+from rules.state import GangState, tally
 
 RECORD = {"win": "wins", "draw": "draws", "loss": "losses"}
 OFFICER_VALUE = 3
 
 
+COLUMNS = ("points", "credits", "rating")
+
+
+class CitiesStandings(Standings):
+    def label(self, gang: GangState) -> str:
+        return "Dissolved" if gang[DISSOLVED] else ""
+
+
 class CitiesFormat(Format):
-    ruleset = "cities-of-death"
-    family = "Cities of Death"
-    territory_name = "property"
-    before_battle = "First take any improvements, and hand out your gear."
-    ranked_by: tuple[str, ...] = ("points",)
-    columns: tuple[str, ...] = ("points", "credits", "rating")
-    cycle_name = "Round"
-    is_timed = False
-    has_draw = True
-    draw_is_fixed = True
-    has_map = True
-    territories_name = "Properties"
     rosters = Cards()
     scores_income = False
     """Income counts as Campaign Points."""
-    pot_per_table = 0
+    labels = Labels(
+        family="Cities of Death",
+        cycle="Round",
+        territory="property",
+        territories="Properties",
+        before_battle="First take any improvements, and hand out your gear.",
+    )
+    game = Game("cities-of-death", CitiesOfDeath)
+    stakes = Stakes("In this game the report's own questions say which properties change hands.")
+    draws: CitiesDraws
+    map = Map()
 
     def __init__(self) -> None:
         self.verbs = chores.verbs(self.scores_income)
 
-    def schedule(self, cycles: int) -> list[str]:
-        return ["campaign"] * cycles
-
     def why_out(self, gang: GangState) -> str:
         return f"{gang.name} have dissolved." if gang[DISSOLVED] else ""
-
-    def label(self, gang: GangState) -> str:
-        return "Dissolved" if gang[DISSOLVED] else ""
 
     def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
         house, budget = house_of(books, gang), books.rules.budget
@@ -88,79 +90,17 @@ class CitiesFormat(Format):
             change = len(estates.held(books, gang)) - books[gang]["territories"]
             books.adjust(gang, "territories", change, "gained" if change > 0 else "lost")
 
-    def is_stakeable(self, place: HoldingState) -> bool:
-        return False
-
-    def stake_objection(self, books: Books, terms: Terms, links: Links | None) -> str:
-        return "In this game the report's own questions say which properties change hands."
-
-    @abstractmethod
-    def tables(self, books: Books) -> Sequence[Table]:
-        """Who meets whom in the round that is opening. None is a bye."""
-
-    @abstractmethod
-    def fix_scenarios(self, books: Books) -> None:
-        """Draw this round's scenario, or those of all the rounds to come."""
-
     def open_cycle(self, books: Books, new_phase: bool) -> None:
-        if not (tables := self.tables(books)):
-            return
-        rounds.seat(books, tables)
-        if books.cycle not in rounds.scenarios(books):
-            self.fix_scenarios(books)
-        for table in tables:
-            if len(gangs := self._present(books, table)) > 1:
-                self.put_up(books, gangs)
-
-    def put_up(self, books: Books, gangs: Sequence[str]) -> None:
-        wagers.put_up(books, gangs[0], self.pot_per_table)
-
-    def _present(self, books: Books, table: Collection[str | None]) -> list[str]:
-        playing = {gang.key for gang in rounds.playing(books)}
-        return [gang for gang in table if gang and gang in playing]
-
-    def draw(
-        self, books: Books, past: Sequence[Match], links: Links, random: Random
-    ) -> list[Match]:
-        scenario = rounds.scenarios(books).get(books.cycle, "")
-        tables = [
-            self._present(books, t.values()) for t in rounds.seating(books, books.cycle).values()
-        ]
-        return [
-            Match(one, next(iter(rest), None), scenario, others=tuple(rest[1:]))
-            for one, *rest in sorted(filter(None, tables), key=lambda table: len(table) == 1)
-        ]
-
-    def picks_roles(self, books: Books, gangs: Sequence[str]) -> str:
-        """Who says which gang attacks."""
-        return ""
-
-    def at_stake(self, names: str) -> str:
-        return f"In the pot: {names}."
-
-    def brief(self, books: Books, terms: Terms, cycle: int) -> list[str]:
-        pot = wagers.pot(books, [books[gang] for gang in terms.gangs], cycle)
-        told = [self.at_stake(", ".join(place.name for place in pot))] if pot else []
-        scenario = books.rules.scenario.get(terms.scenario)
-        if scenario and scenario.roles and (picker := self.picks_roles(books, terms.gangs)):
-            told.append(f"{books[picker].name} choose who attacks.")
-        return told
-
-    def programmes(self, books: Books) -> list[Programme]:
-        known, listed = rounds.scenarios(books), []
-        for cycle in sorted(known):
-            tables = [list(table.values()) for table in rounds.seating(books, cycle).values()]
-            listed.append(
-                Round(cycle, known[cycle], [rounds.bout(books, t, cycle) for t in tables])
-            )
-        return [Programme("The fixtures", listed)] if listed else []
+        self.draws.open_round(books)
 
     def prepare(self, books: Books, terms: Terms, answers: Mapping[str, object]) -> Plan:
         offered = {each.slug: each.name for each in books.rules.scenarios if not each.hidden}
         slug = terms.scenario or Asker(books, answers).choice("scenario", "Scenario", offered)
         scenario = rules_of(books).battle[slug]
         plan = Plan([(scenario.name, [scenario.summary])], scenario=slug, is_complete=True)
-        plan.steps[0][1].extend(self.brief(books, Terms(terms.gangs, None, slug), books.cycle))
+        plan.steps[0][1].extend(
+            self.draws.brief(books, Terms(terms.gangs, None, slug), books.cycle)
+        )
         for gang in terms.gangs:
             crew = [each for each in members.roster(books, gang) if not each["misses"]]
             told = [
@@ -242,7 +182,7 @@ class CitiesFormat(Format):
         if reason := self.why_out(state):
             books.problems.append(Problem(reason, "sides"))
         if state[tally("fought", cycle)]:
-            books.flags.append(f"{state.name} have already fought in this {self.cycle_name}.")
+            books.flags.append(f"{state.name} have already fought in this {self.labels.cycle}.")
         if state.has_roster and state.contends and members.is_founding(books, gang):
             broken = [rule for kept, rule in hiring.advice(books, gang) if not kept]
             books.flags += [f"{state.name} begin outside the rules. {rule}." for rule in broken]

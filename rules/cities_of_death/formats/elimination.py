@@ -1,14 +1,17 @@
 """Brackets in which nobody is knocked out: gangs meet those with the same record."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from rules import brackets
 from rules.books import Books
 from rules.cities_of_death import wagers
 from rules.cities_of_death.formats import rounds
-from rules.cities_of_death.formats.ranked import Ranked
+from rules.cities_of_death.formats.base import COLUMNS
+from rules.cities_of_death.formats.ranked import Ranked, RankedDraws, RankedStandings
 from rules.cities_of_death.formats.rounds import THROUGH, Table
 from rules.contest import Honour
+from rules.formats.calendar import Calendar
 from rules.programmes import Bout, Entrant, Programme, Round
 from rules.reports import Report
 from rules.state import GangState, tally
@@ -39,21 +42,17 @@ def _outcome(books: Books, pair: Pair, cycle: int) -> Pair:
     return pair if claim(pair[0]) >= claim(pair[1]) else (pair[1], pair[0])
 
 
-class Elimination(Ranked):
-    slug = "cod-elimination"
-    name = "Elimination"
-    summary = (
-        "Four or more gangs play seeded Brackets, and nobody sits out after a loss. "
-        "Rounds are fitted to whole Brackets: 2 each for four gangs, 3 for eight, 4 for 16."
-    )
-    victory = "A win scores 1 and a loss takes 1 away. The more recent wins break ties."
-    usual_cycles = 12
+class BracketStandings(RankedStandings):
     breaks_ties = True
-    pot_per_table = 2
 
-    def standing(self, gang: GangState) -> tuple[int, ...]:
+    def sort_key(self, gang: GangState) -> tuple[int, ...]:
         return gang["points"], sum(2**cycle for cycle in rounds.by_cycle(gang, "win"))
 
+    def honours(self, books: Books) -> list[Honour]:
+        return [self.winner("Winner", books.world.contenders)]
+
+
+class BracketCalendar(Calendar):
     def refit(self, schedule: list[str], played: int, gangs: Sequence[GangState]) -> list[str]:
         if not played:
             depth = brackets.depth(sum(gang.contends for gang in gangs))
@@ -61,13 +60,19 @@ class Elimination(Ranked):
         ends = [start + depth - 1 for start, depth in _brackets(gangs).items()]
         return self.schedule(max([len(schedule), *ends]))
 
+
+class BracketDraws(RankedDraws):
+    pot_per_table = 2
+
     def tables(self, books: Books) -> Sequence[Table]:
         for start, depth in _brackets(books.world.gangs.values()).items():
             if start < books.cycle < start + depth:
                 last = books.cycle - 1
                 outcomes = [_outcome(books, pair, last) for pair in _seated(books, last, depth)]
                 return brackets.in_pairs(brackets.advance(outcomes, last - start))
-        ranked = [g.key for g in sorted(rounds.playing(books), key=self.standing, reverse=True)]
+        ranked = [
+            g.key for g in sorted(rounds.playing(books), key=self.standings.sort_key, reverse=True)
+        ]
         if len(ranked) < 2:
             return []
         for rank, gang in enumerate(ranked, 1):
@@ -87,13 +92,6 @@ class Elimination(Ranked):
             gangs, key=lambda g: max(rounds.by_cycle(books[g], "seed").items(), default=(0, 0))
         )
 
-    def settle_properties(self, books: Books, report: Report) -> None:
-        wagers.share_two(books, report)
-        drew = sorted(side.gang for side in report.sides if side.result == "draw")
-        if drew and (lucky := books.pick(None, THROUGH, drew, "Who is paired as the winner")):
-            books.adjust(lucky, tally(THROUGH, report.cycle), 1, "")
-            books.note(lucky, "Paired as the winner of this draw.")
-
     def programmes(self, books: Books) -> list[Programme]:
         known = _brackets(books.world.gangs.values())
         return [
@@ -101,8 +99,28 @@ class Elimination(Ranked):
             for n, (start, depth) in enumerate(known.items(), 1)
         ][::-1]
 
-    def honours(self, books: Books) -> list[Honour]:
-        return [self.winner("Winner", books.world.contenders)]
+
+class Elimination(Ranked):
+    slug = "cod-elimination"
+    name = "Elimination"
+    labels = replace(
+        Ranked.labels,
+        summary=(
+            "Four or more gangs play seeded Brackets, and nobody sits out after a loss. Rounds "
+            "are fitted to whole Brackets: 2 each for four gangs, 3 for eight, 4 for 16."
+        ),
+        victory="A win scores 1 and a loss takes 1 away. The more recent wins break ties.",
+    )
+    standings = BracketStandings(("points",), COLUMNS)
+    calendar = BracketCalendar(usual_cycles=12, is_timed=False)
+    draws = BracketDraws(standings)
+
+    def settle_properties(self, books: Books, report: Report) -> None:
+        wagers.share_two(books, report)
+        drew = sorted(side.gang for side in report.sides if side.result == "draw")
+        if drew and (lucky := books.pick(None, THROUGH, drew, "Who is paired as the winner")):
+            books.adjust(lucky, tally(THROUGH, report.cycle), 1, "")
+            books.note(lucky, "Paired as the winner of this draw.")
 
 
 def _entrant(books: Books, gang: str | None, cycle: int, start: int) -> Entrant:

@@ -2,14 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from rules import round_robins
 from rules.books import Books
 from rules.cities_of_death import wagers
 from rules.cities_of_death.formats import rounds
-from rules.cities_of_death.formats.ranked import Ranked
+from rules.cities_of_death.formats.base import COLUMNS
+from rules.cities_of_death.formats.ranked import Ranked, RankedDraws, RankedStandings
 from rules.cities_of_death.formats.rounds import Table
 from rules.contest import Honour
+from rules.formats.calendar import Calendar
 from rules.programmes import Programme, Round
 from rules.reports import Report
 from rules.state import GangState, tally
@@ -36,22 +39,28 @@ def _last_round(gangs: Sequence[GangState]) -> int:
     return _began(gangs) + max((len(slots) - 2 for slots in _circles(gangs).values()), default=0)
 
 
-class League(Ranked):
-    slug = "cod-league"
-    name = "League"
-    summary = "Four or more gangs each meet every other in their league once, and wager properties."
-    victory = "The best record in each league wins: 1 for a win, and 1 off for a loss."
-    layers = ("league",)
-    grouping = "League"
-    length = "fixed"
-    usual_cycles = 7
-    pot_per_table = 1
+class LeagueStandings(RankedStandings):
+    def honours(self, books: Books) -> list[Honour]:
+        gangs = books.world.contenders
+        zones = sorted({gang.zone for gang in gangs}, key=lambda zone: (len(zone), zone))
+        if len(zones) < 2:
+            return [self.winner("League winner", gangs)]
+        return [
+            self.winner("Winner of {zone}", (g for g in gangs if g.zone == zone), zone)
+            for zone in zones
+        ]
 
+
+class LeagueCalendar(Calendar):
     def refit(self, schedule: list[str], played: int, gangs: Sequence[GangState]) -> list[str]:
         if _began(gangs):
             return self.schedule(max(played, _last_round(gangs)))
         sizes = Counter(gang.zone for gang in gangs if gang.contends)
         return self.schedule(played + round_robins.length(max(sizes.values(), default=0)))
+
+
+class LeagueDraws(RankedDraws):
+    pot_per_table = 1
 
     def _enrol(self, books: Books) -> None:
         """Once the circles are drawn, a latecomer can only take the place of a bye."""
@@ -87,9 +96,6 @@ class League(Ranked):
     def at_stake(self, names: str) -> str:
         return f"Each gang names a property of the other's. The third is {names}."
 
-    def settle_properties(self, books: Books, report: Report) -> None:
-        wagers.wager(books, report, winner_destroys=False)
-
     def programmes(self, books: Books) -> list[Programme]:
         gangs, scenarios, found = books.world.gangs.values(), rounds.scenarios(books), []
         for slots in _circles(gangs).values():
@@ -103,12 +109,21 @@ class League(Ranked):
             found.append(Programme("The fixtures", listed, books[next(filter(None, slots))].zone))
         return found
 
-    def honours(self, books: Books) -> list[Honour]:
-        gangs = books.world.contenders
-        zones = sorted({gang.zone for gang in gangs}, key=lambda zone: (len(zone), zone))
-        if len(zones) < 2:
-            return [self.winner("League winner", gangs)]
-        return [
-            self.winner("Winner of {zone}", (g for g in gangs if g.zone == zone), zone)
-            for zone in zones
-        ]
+
+class League(Ranked):
+    slug = "cod-league"
+    name = "League"
+    layers = ("league",)
+    labels = replace(
+        Ranked.labels,
+        summary=(
+            "Four or more gangs each meet every other in their league once, and wager properties."
+        ),
+        victory="The best record in each league wins: 1 for a win, and 1 off for a loss.",
+    )
+    standings = LeagueStandings(("points",), COLUMNS, "League")
+    calendar = LeagueCalendar(usual_cycles=7, length="fixed", is_timed=False)
+    draws = LeagueDraws(standings)
+
+    def settle_properties(self, books: Books, report: Report) -> None:
+        wagers.wager(books, report, winner_destroys=False)

@@ -1,37 +1,42 @@
 """Four games for two players, each bringing in more of the rules."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rules.books import Books
 from rules.cities_of_death import estates
 from rules.cities_of_death.content import rules_of, stage_of
 from rules.cities_of_death.formats import rounds
-from rules.cities_of_death.formats.races import Open
+from rules.cities_of_death.formats.base import CitiesFormat
+from rules.cities_of_death.formats.races import OpenDraws, OpenStandings
 from rules.cities_of_death.formats.rounds import Table
 from rules.contest import Honour, Terms
+from rules.formats.calendar import Calendar
 from rules.reports import Report
 from rules.state import GangState, tally
 
 LESSONS = ["first-lesson", "second-lesson", "third-lesson", "decider"]
 
 
-class LearnToPlay(Open):
-    slug = "cod-learn-to-play"
-    name = "Learn-to-Play"
-    summary = "Two new players meet four times, and each game brings in more of the rules."
-    victory = "Whoever wins the fourth game wins."
-    layers = ("learn-to-play",)
-    ranked_by = ("wins",)
-    columns = ("wins", "credits", "rating")
-    usual_cycles = len(LESSONS)
-    most_gangs = 2
+class LessonStandings(OpenStandings):
+    def sort_key(self, gang: GangState) -> tuple[int, ...]:
+        return gang[tally("win", len(LESSONS))], gang["wins"]
 
+    def honours(self, books: Books) -> list[Honour]:
+        won = tuple(g.key for g in books.world.contenders if g[tally("win", len(LESSONS))])
+        return [
+            Honour(
+                "Winner", won, "Won the fourth game" if won else "Nobody has won the fourth game"
+            )
+        ]
+
+
+class Lessons(Calendar):
     def schedule(self, cycles: int) -> list[str]:
         return list(LESSONS)
 
-    def standing(self, gang: GangState) -> tuple[int, ...]:
-        return gang[tally("win", len(LESSONS))], gang["wins"]
 
+class LessonDraws(OpenDraws):
     def tables(self, books: Books) -> Sequence[Table]:
         """The attacker sits first."""
         gangs, wanted = [gang.key for gang in rounds.playing(books)], stage_of(books).attacker
@@ -58,6 +63,22 @@ class LearnToPlay(Open):
         first = min(terms.gangs, key=lambda gang: books[gang][tally("seat", cycle)])
         return [f"{books[first].name} attack."] if scenario and scenario.roles else []
 
+
+class LearnToPlay(CitiesFormat):
+    slug = "cod-learn-to-play"
+    name = "Learn-to-Play"
+    layers = ("learn-to-play",)
+    most_gangs = 2
+    labels = replace(
+        CitiesFormat.labels,
+        summary="Two new players meet four times, and each game brings in more of the rules.",
+        victory="Whoever wins the fourth game wins.",
+        cycle="Game",
+    )
+    standings = LessonStandings(ranked_by=("wins",), columns=("wins", "credits", "rating"))
+    calendar = Lessons(usual_cycles=len(LESSONS), length="fixed", is_timed=False)
+    draws = LessonDraws(standings)
+
     def settle_properties(self, books: Books, report: Report) -> None:
         stage = stage_of(books)
         for side in (s for s in report.sides if not books[s.gang][tally("fought", report.cycle)]):
@@ -65,11 +86,3 @@ class LearnToPlay(Open):
                 estates.gain(
                     books, side.gang, rules_of(books).estate[slug], f"after a {side.result}"
                 )
-
-    def honours(self, books: Books) -> list[Honour]:
-        won = tuple(g.key for g in books.world.contenders if g[tally("win", len(LESSONS))])
-        return [
-            Honour(
-                "Winner", won, "Won the fourth game" if won else "Nobody has won the fourth game"
-            )
-        ]

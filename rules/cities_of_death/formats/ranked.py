@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from rules.books import Books
 from rules.cities_of_death.content import rules_of
 from rules.cities_of_death.formats import rounds
-from rules.cities_of_death.formats.base import CitiesFormat
+from rules.cities_of_death.formats.base import CitiesFormat, CitiesStandings
+from rules.cities_of_death.formats.draws import CitiesDraws
 from rules.contest import Honour, leaders
 from rules.reports import Report, Result
 from rules.state import GangState
@@ -13,7 +14,7 @@ from rules.state import GangState
 LETTERS_SHOWN = 8
 
 
-class Ranked(CitiesFormat):
+class RankedStandings(CitiesStandings):
     breaks_ties = False
     """A drawn game still sends one gang through."""
 
@@ -22,6 +23,24 @@ class Ranked(CitiesFormat):
         record = [rounds.letter(gang, cycle, self.breaks_ties) for cycle in cycles]
         return super().label(gang) or " ".join(record[-LETTERS_SHOWN:])
 
+    def winner(self, title: str, gangs: Iterable[GangState], zone: str = "") -> Honour:
+        played = [g for g in gangs if any(rounds.by_cycle(g, each) for each in rounds.LETTERS)]
+        if not (best := leaders(played, self.sort_key)):
+            return Honour(title, (), "No results yet", zone)
+        record = "won {}, drew {}, lost {}".format(
+            *(len(rounds.by_cycle(best[0], r)) for r in rounds.LETTERS)
+        )
+        detail = f"Points {best[0]['points']}" + f": {record}" * (len(best) == 1)
+        return Honour(title, tuple(gang.key for gang in best), detail, zone)
+
+
+class RankedDraws(CitiesDraws):
+    def picks_roles(self, books: Books, gangs: Sequence[str]) -> str:
+        behind = leaders((books[gang] for gang in gangs), lambda gang: -gang["points"])
+        return behind[0].key if len(behind) == 1 else ""
+
+
+class Ranked(CitiesFormat):
     def counts(self, books: Books, report: Report) -> bool:
         is_first = not any(rounds.result(books[side.gang], report.cycle) for side in report.sides)
         if not (report.is_drawn and is_first):
@@ -36,17 +55,3 @@ class Ranked(CitiesFormat):
         if not rounds.result(books[gang], cycle):
             books.adjust(gang, "points", points[result], why)
         super().score(books, gang, result, cycle, why)
-
-    def picks_roles(self, books: Books, gangs: Sequence[str]) -> str:
-        behind = leaders((books[gang] for gang in gangs), lambda gang: -gang["points"])
-        return behind[0].key if len(behind) == 1 else ""
-
-    def winner(self, title: str, gangs: Iterable[GangState], zone: str = "") -> Honour:
-        played = [g for g in gangs if any(rounds.by_cycle(g, each) for each in rounds.LETTERS)]
-        if not (best := leaders(played, self.standing)):
-            return Honour(title, (), "No results yet", zone)
-        record = "won {}, drew {}, lost {}".format(
-            *(len(rounds.by_cycle(best[0], r)) for r in rounds.LETTERS)
-        )
-        detail = f"Points {best[0]['points']}" + f": {record}" * (len(best) == 1)
-        return Honour(title, tuple(gang.key for gang in best), detail, zone)

@@ -2,16 +2,21 @@
 
 from collections.abc import Collection, Mapping
 
-from rules import accounts, brakes
+from rules import accounts
 from rules.books import Books, Problem
-from rules.contest import Forebear, Links, Terms
+from rules.contest import Links, Terms
 from rules.facts import Facts
 from rules.format import Format
-from rules.importing import Importer
+from rules.formats.events import Events
+from rules.formats.game import MENTIONS, Game, Mention
+from rules.formats.labels import Labels
+from rules.formats.stakes import Stakes
 from rules.necromunda import (
     bounties,
+    brakes,
     casualties,
     chores,
+    equipment_sets,
     events,
     experience,
     fighters,
@@ -22,55 +27,77 @@ from rules.necromunda import (
     market,
     pre_battle,
     rewards,
+    stored_rules,
     turf,
     wrap_up,
 )
 from rules.necromunda.cards import Cards
+from rules.necromunda.companions import Pattern, Stockists
+from rules.necromunda.content import Necromunda
 from rules.necromunda.importing.newcomers import Newcomers
 from rules.reports import InForce, Order, Report, SideReport
-from rules.rosters import Chore, Plan
-from rules.state import ALL_GEAR_RATED, TERRITORY, GangState, HoldingState
+from rules.rosters import Chore, Plan, Rosters
+from rules.state import TERRITORY, HoldingState
 
 HOUSE_RULES = ("equipment_sets", "gang_rating", "crew_rating", "underdog", *brakes.OPTIONS)
 
 
-class NecromundaFormat(Format):
-    ruleset = "necromunda-2017"
-    before_battle = (
-        "First take any advancements and House Favours, and hire any guns. "
-        "They count in the ratings."
-    )
-    verbs = chores.VERBS
-    rosters = Cards()
-    has_bottling = True
-    imports = True
+GAME = Game(
+    "necromunda-2017",
+    Necromunda,
+    companions={"houses": Pattern, "items": Stockists},
+    mentions=(
+        Mention("reputation", "Rising star", "gained {} Reputation"),
+        Mention("turf", "Biggest expansion", "took {} Turf"),
+        *MENTIONS,
+    ),
+    api_counters=("reputation", "turf"),
+    has_bottling=True,
+    migrate=stored_rules.complete,
+)
 
-    @property
-    def importer(self) -> Importer:
-        return Newcomers(self)
 
-    def starts_with(self, books: Books, gang: str, counter: str) -> bool:
-        return counter != "turf" or turf.holds_turf(books, gang)
+class NecromundaEvents(Events):
+    def __init__(self, format: "NecromundaFormat") -> None:
+        self.format = format
 
-    def inherit(self, books: Books, gang: str, way: str, forebear: Forebear) -> None:
-        if self.lineages[way].is_same_gang:
-            self.apply_options(books, gang)
-            lineage.carry_on(books, gang, forebear)
-        else:
-            lineage.branch_off(books, gang, forebear, self.lineages[way] is lineage.OFFSHOOT)
+    def draw(self, books: Books, count: int) -> list[str]:
+        return events.draw(books, count)
 
-    def keeps_zone(self, gang: GangState) -> bool:
-        return bool(gang[lineage.DEFENDING])
+    def begin(self, books: Books, slug: str) -> InForce:
+        state = events.begin(books, slug, self.format.shift_turf)
+        self.format.reconcile(books)
+        return state
 
-    def apply_options(self, books: Books, gang: str) -> None:
-        wanted = books.rules.options.equipment_sets == "all"
-        books.adjust(gang, ALL_GEAR_RATED, wanted - books[gang][ALL_GEAR_RATED], "equipment sets")
 
-    def stake_objection(self, books: Books, terms: Terms, links: Links | None) -> str:
+class TerritoryStakes(Stakes):
+    def is_stakeable(self, place: HoldingState) -> bool:
+        return not place.text("within") and not place.count("home")
+
+    def objection(self, books: Books, terms: Terms, links: Links | None) -> str:
         place = books.world.holdings.get(terms.stake or "")
         if place is None or place.kind != TERRITORY or place.gang not in (None, *terms.gangs):
             return "The stake must be a territory that is neutral or held by a gang in this battle."
         return "" if self.is_stakeable(place) else f"This {place.name} can never be staked."
+
+
+class NecromundaFormat(Format):
+    verbs = chores.VERBS
+    rosters: Rosters = Cards()
+    labels = Labels(
+        before_battle=(
+            "First take any advancements and House Favours, and hire any guns. They count in the "
+            "ratings."
+        )
+    )
+    game = GAME
+    stakes: Stakes = TerritoryStakes()
+
+    def __init__(self) -> None:
+        self.events, self.importer = NecromundaEvents(self), Newcomers(self)
+
+    def starts_with(self, books: Books, gang: str, counter: str) -> bool:
+        return counter != "turf" or turf.holds_turf(books, gang)
 
     def scenario_objection(self, books: Books, terms: Terms) -> str:
         gang = terms.challenger
@@ -149,19 +176,23 @@ class NecromundaFormat(Format):
     ) -> None:
         turf.change_turf(books, side.gang, amount, why)
 
+    def shift_turf(self, books: Books, gang: str, amount: int, why: str) -> None:
+        """What an event's change of Turf means here."""
+        turf.shift(books, gang, amount, why)
+
     def settle_stake(self, books: Books, facts: Facts) -> None:
         """Only a lone winner can take the stake."""
         report = facts.report
         if report.stake is None:
-            if self.expects_stake(books, report.scenario):
+            if self.stakes.is_expected(books, report.scenario):
                 books.flags.append("Nothing was at stake.")
             return
         terms = Terms(tuple(side.gang for side in report.sides), report.stake, report.scenario)
-        if objection := self.stake_objection(books, terms, None):
+        if objection := self.stakes.objection(books, terms, None):
             books.problems.append(Problem(objection, "territory"))
             return
         place = books.world.holdings[report.stake]
-        if not self.expects_stake(books, report.scenario):
+        if not self.stakes.is_expected(books, report.scenario):
             books.flags.append(f"Agreed by the players: {place.name} was at stake.")
         winners = [side.gang for side in report.sides if side.result == "win"]
         if len(winners) != 1 or winners[0] == place.gang:
@@ -202,14 +233,6 @@ class NecromundaFormat(Format):
         tried = [chores.tried(books, gang, chore, self.verbs) for chore in offered]
         return [*self.pressing(books, gang), *tried]
 
-    def draw_events(self, books: Books, count: int) -> list[str]:
-        return events.draw(books, count)
-
-    def begin_event(self, books: Books, slug: str) -> InForce:
-        state = events.begin(books, slug)
-        self.reconcile(books)
-        return state
-
     def close_cycle(
         self, books: Books, gained: Mapping[str, Mapping[str, int]], coming: str
     ) -> None:
@@ -217,3 +240,6 @@ class NecromundaFormat(Format):
             events.award(books, state, gained)
         for gang in sorted(gained):
             chores.lapse(books, gang, self)
+
+    def apply_options(self, books: Books, gang: str) -> None:
+        equipment_sets.apply_option(books, gang)

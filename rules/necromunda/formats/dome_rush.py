@@ -1,8 +1,12 @@
 """A Turf War in a newly opened dome, where every find is cashed in and left behind."""
 
+from dataclasses import replace
+
 from rules.books import Books
 from rules.facts import Facts
+from rules.formats.map import Map
 from rules.necromunda import turf
+from rules.necromunda.formats.base import TerritoryStakes
 from rules.necromunda.formats.war import ARBITRATED, SHOWDOWN, War
 from rules.reports import SideReport
 from rules.state import TERRITORY, HoldingState
@@ -16,14 +20,29 @@ def _area(books: Books) -> HoldingState | None:
     return next((place for place in books.world.places if place.count(AREA)), None)
 
 
+class DomeRushStakes(TerritoryStakes):
+    def is_stakeable(self, place: HoldingState) -> bool:
+        return not place.count(AREA) and super().is_stakeable(place)
+
+
 class DomeRush(War):
     slug = "dome-rush"
     name = "Dome Rush"
-    family = ARBITRATED
-    summary = "Turf won is cashed in at once, and all gangs share one Special Territory a Cycle."
     layers = ("turf-war", "no-new-territories", "dome-rush")
-    ranked_by = ("reputation", "rating", "wins")
-    columns = ("reputation", "rating", "credits")
+    labels = replace(
+        War.labels,
+        family=ARBITRATED,
+        summary=(
+            "Turf won is cashed in at once, and all gangs share one Special Territory a Cycle."
+        ),
+    )
+    standings = replace(
+        War.standings,
+        ranked_by=("reputation", "rating", "wins"),
+        columns=("reputation", "rating", "credits"),
+    )
+    stakes = DomeRushStakes()
+    map = Map()
 
     def deal(self, books: Books) -> None:
         """Each gang holds a share within the area, so that it pays as any territory does."""
@@ -45,9 +64,6 @@ class DomeRush(War):
                 books.remove(place, "picked clean")
             self.deal(books)
         super().open_cycle(books, new_phase)
-
-    def is_stakeable(self, place: HoldingState) -> bool:
-        return not place.count(AREA) and super().is_stakeable(place)
 
     def change_turf(
         self, books: Books, facts: Facts, side: SideReport, amount: int, why: str

@@ -1,12 +1,16 @@
 """Dominion and its two variants: gangs fight over a deck of Territories, for five Triumphs."""
 
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from typing import Literal
 
 from rules.asking import Asker
 from rules.books import Books
 from rules.contest import Honour, Links, Terms, leaders
 from rules.facts import Facts
+from rules.formats.calendar import Calendar
+from rules.formats.map import Map
+from rules.formats.standings import Standings
 from rules.necromunda import (
     boons,
     chores,
@@ -28,7 +32,7 @@ from rules.necromunda import (
     wrap_up,
 )
 from rules.necromunda.dominion_scenarios import TAKEOVER
-from rules.necromunda.formats.base import HOUSE_RULES, NecromundaFormat
+from rules.necromunda.formats.base import HOUSE_RULES, NecromundaFormat, TerritoryStakes
 from rules.necromunda.pre_battle import RESCUE
 from rules.reports import Report, SideReport
 from rules.rosters import Chore, Plan
@@ -51,34 +55,78 @@ def _is_about_ground(reward: Reward) -> bool:
     return reward.counter == "turf" or reward.do in ("territory", "wreck")
 
 
-class Dominion(NecromundaFormat):
-    slug = "dominion"
-    name = "Dominion"
-    family = "Campaigns"
-    summary = "Gangs claim a deck of Territories, each with its boons, then take them by force."
-    victory = "Five Triumphs: for Territories, enemies taken out, Wealth, battles and Reputation."
-    layers: tuple[str, ...] = ("dominion",)
-    options = HOUSE_RULES
-    ranked_by = ("territories", "reputation", "wealth")
-    columns = ("territories", "reputation", "rating", "wealth", "credits")
-    length = "phases"
-    usual_cycles = 7
-    has_map = True
-    on_retiring = (
-        "Its Territories, except its home, become unclaimed. If it returns, only the arbitrator "
-        "can give them back. Its player can found another gang."
-    )
-    verbs = chores.VERBS | dominion_chores.VERBS
-    lineages = {"splinter": lineage.SPLINTER}
-    first_phase = OCCUPATION
+class Triumphs(Standings):
+    def honours(self, books: Books) -> list[Honour]:
+        found = []
+        for title, (measure, score) in TRIUMPHS.items():
+            best = leaders(books.world.contenders, score)
+            points = score(best[0]) if best else 0
+            earned = (best[0].key,) if points and len(best) == 1 else ()
+            detail = f"{measure}: {points:,}" + ", a tie" * (points > 0 and not earned)
+            found.append(Honour(title, earned, detail))
+        return found
 
+
+class DominionCalendar(Calendar):
+    """Its `phase` is the one before the Downtime."""
+
+    def schedule(self, cycles: int) -> list[str]:
+        first = [self.phase] * (cycles // 2) + [DOWNTIME] * (cycles >= 3)
+        return first + [TAKEOVER] * (cycles - len(first))
+
+
+class DominionStakes(TerritoryStakes):
     def describe(self, books: Books, place: HoldingState) -> list[str]:
         house = place.gang and (boons.house_of(books, place.gang) or books[place.gang].house)
         return books.rules.describe_territory(place.slug, house or "")
 
-    def schedule(self, cycles: int) -> list[str]:
-        first = [self.first_phase] * (cycles // 2) + [DOWNTIME] * (cycles >= 3)
-        return first + [TAKEOVER] * (cycles - len(first))
+    def is_expected(self, books: Books, scenario: str) -> bool:
+        return books.phase != DOWNTIME and scenario != RESCUE
+
+    def objection(self, books: Books, terms: Terms, links: Links | None) -> str:
+        if books.phase == DOWNTIME:
+            return "No Territory is at stake in the Downtime."
+        if terms.scenario == RESCUE:
+            return "No Territory is at stake in a Rescue Mission: the captives are."
+        if objection := super().objection(books, terms, links):
+            return objection
+        holder = books.world.holdings[terms.stake or ""].gang
+        if holder and books.phase == OCCUPATION:
+            return "In the Occupation, the stake must be a Territory that nobody holds."
+        if holder and holder == terms.challenger:
+            return "A challenger cannot stake a Territory of their own."
+        return ""
+
+    def can_name_another(self, books: Books, gang: str) -> bool:
+        return books.phase == OCCUPATION and bool(books.modifier(gang, "chooses_stake")[0])
+
+
+class Dominion(NecromundaFormat):
+    slug = "dominion"
+    name = "Dominion"
+    layers: tuple[str, ...] = ("dominion",)
+    options = HOUSE_RULES
+    verbs = chores.VERBS | dominion_chores.VERBS
+    lineages = {"splinter": lineage.SPLINTER}
+    labels = replace(
+        NecromundaFormat.labels,
+        family="Campaigns",
+        summary="Gangs claim a deck of Territories, each with its boons, then take them by force.",
+        victory=(
+            "Five Triumphs: for Territories, enemies taken out, Wealth, battles and Reputation."
+        ),
+        on_retiring=(
+            "Its Territories, except its home, become unclaimed. If it returns, only the "
+            "arbitrator can give them back. Its player can found another gang."
+        ),
+    )
+    standings = Triumphs(
+        ranked_by=("territories", "reputation", "wealth"),
+        columns=("territories", "reputation", "rating", "wealth", "credits"),
+    )
+    calendar = DominionCalendar(usual_cycles=7, length="phases", phase=OCCUPATION)
+    stakes = DominionStakes()
+    map = Map()
 
     def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
         super().found(books, gang, rating, credits)
@@ -96,26 +144,6 @@ class Dominion(NecromundaFormat):
         super().reconcile(books)
         tenure.reconcile(books)
 
-    def expects_stake(self, books: Books, scenario: str) -> bool:
-        return books.phase != DOWNTIME and scenario != RESCUE
-
-    def stake_objection(self, books: Books, terms: Terms, links: Links | None) -> str:
-        if books.phase == DOWNTIME:
-            return "No Territory is at stake in the Downtime."
-        if terms.scenario == RESCUE:
-            return "No Territory is at stake in a Rescue Mission: the captives are."
-        if objection := super().stake_objection(books, terms, links):
-            return objection
-        holder = books.world.holdings[terms.stake or ""].gang
-        if holder and books.phase == OCCUPATION:
-            return "In the Occupation, the stake must be a Territory that nobody holds."
-        if holder and holder == terms.challenger:
-            return "A challenger cannot stake a Territory of their own."
-        return ""
-
-    def picks_stake(self, books: Books, gang: str) -> bool:
-        return books.phase == OCCUPATION and bool(books.modifier(gang, "chooses_stake")[0])
-
     def walk_over(
         self, books: Books, terms: Terms, how: Literal["declined", "forfeited", "bye"]
     ) -> None:
@@ -124,7 +152,7 @@ class Dominion(NecromundaFormat):
         if terms.scenario == RESCUE:
             self._concede_rescue(books, terms, why)
         elif terms.stake and how != "bye":
-            if objection := super().stake_objection(books, terms, None):
+            if objection := TerritoryStakes().objection(books, terms, None):
                 books.note(winner, f"Nothing changes hands. {objection}")
             elif (place := books.world.holdings[terms.stake]).gang != winner:
                 self.seize(books, place, winner, why)
@@ -200,36 +228,37 @@ class Dominion(NecromundaFormat):
                 fund.lapse(books, gang)
         self.reconcile(books)
 
-    def honours(self, books: Books) -> list[Honour]:
-        found = []
-        for title, (measure, score) in TRIUMPHS.items():
-            best = leaders(books.world.contenders, score)
-            points = score(best[0]) if best else 0
-            earned = (best[0].key,) if points and len(best) == 1 else ()
-            detail = f"{measure}: {points:,}" + ", a tie" * (points > 0 and not earned)
-            found.append(Honour(title, earned, detail))
-        return found
-
 
 class OldKingdoms(Dominion):
     slug = "old-kingdoms"
     name = "Old Kingdoms"
-    summary = "Dominion on settled ground: each gang is dealt two Territories, and must keep them."
-    first_phase = TAKEOVER
+    labels = replace(
+        Dominion.labels,
+        summary=(
+            "Dominion on settled ground: each gang is dealt two Territories, and must keep them."
+        ),
+    )
+    calendar = replace(Dominion.calendar, phase=TAKEOVER)
 
     def deal(self, books: Books) -> None:
         deck.deal(books, each_holds=2)
 
 
+class FaceDownStakes(DominionStakes):
+    def reveal(self, books: Books, place: str) -> None:
+        deck.reveal(books, place)
+        Dominion().reconcile(books)
+
+
 class IntoTheUnknown(Dominion):
     slug = "into-the-unknown"
     name = "Into the Unknown"
-    summary = "Dominion in the dark: nobody knows what a Territory is until it is fought over."
     layers = ("dominion", "into-the-unknown")
+    labels = replace(
+        Dominion.labels,
+        summary="Dominion in the dark: nobody knows what a Territory is until it is fought over.",
+    )
+    stakes = FaceDownStakes()
 
     def deal(self, books: Books) -> None:
         deck.deal(books, face_down=True)
-
-    def reveal(self, books: Books, place: str) -> None:
-        deck.reveal(books, place)
-        self.reconcile(books)

@@ -1,11 +1,13 @@
 """A Turf War in which half the gangs are outlaws, and the rest are paid to purge them."""
 
+from dataclasses import replace
+
 from rules.books import Books
 from rules.contest import Honour, TeamRow, TeamTable
 from rules.errands import Errand, Verb
 from rules.facts import Facts
 from rules.necromunda import chores, fighters, turf
-from rules.necromunda.formats.war import ARBITRATED, War
+from rules.necromunda.formats.war import ARBITRATED, War, WarStandings
 from rules.reports import SideReport
 from rules.state import TERRITORY, GangState, HoldingState, tally
 
@@ -67,19 +69,54 @@ CHANGE_SIDE = Verb(
 )
 
 
-class HelmawrsWar(War):
-    slug = "helmawrs-war"
-    name = "Helmawr's War"
+class PurgeStandings(WarStandings):
     has_teams = True
-    family = ARBITRATED
-    summary = "Half the gangs are outlaws with a hideout. The rest are deputised to drive them out."
-    victory = "The purge fails if any outlaw lasts to the end. A Showdown decides the Overlord."
-    layers = ("turf-war", "helmawrs-war")
-    verbs = chores.VERBS | {"change-side": CHANGE_SIDE}
 
     def label(self, gang: GangState) -> str:
         side, title = "Outlaw" if gang[OUTLAW] else "Deputised", super().label(gang)
         return f"{side} {title}".strip()
+
+    def honours(self, books: Books) -> list[Honour]:
+        if not (gangs := books.world.contenders):
+            return []
+        if outlaws := tuple(gang.key for gang in gangs if gang[OUTLAW]):
+            verdict = Honour("Outlasted the Purge", outlaws, "The purge has failed")
+        else:
+            deputies = tuple(gang.key for gang in gangs if not gang[PURGED])
+            verdict = Honour("Carried Out the Purge", deputies, "No outlaw is left")
+        return [verdict, *super().honours(books)]
+
+    def team_table(self, books: Books) -> TeamTable:
+        """The outlaws lead for as long as there are any."""
+        gangs = books.world.contenders
+        outlaws = [gang for gang in gangs if gang[OUTLAW]]
+        sides = [("Outlaws", outlaws), ("Deputised", [g for g in gangs if not g[OUTLAW]])]
+        rows = [
+            TeamRow(
+                rank,
+                tuple(gang.key for gang in side),
+                (len(side), *(sum(g[c] for g in side) for c in ("turf", "reputation", "wins"))),
+                name,
+            )
+            for rank, (name, side) in enumerate(sides if outlaws else reversed(sides), 1)
+        ]
+        return TeamTable("The purge", ("Gangs", "Turf", "Reputation", "Wins"), rows)
+
+
+class HelmawrsWar(War):
+    slug = "helmawrs-war"
+    name = "Helmawr's War"
+    layers = ("turf-war", "helmawrs-war")
+    verbs = chores.VERBS | {"change-side": CHANGE_SIDE}
+    labels = replace(
+        War.labels,
+        family=ARBITRATED,
+        summary=(
+            "Half the gangs are outlaws with a hideout. The rest are deputised to drive them out."
+        ),
+        victory="The purge fails if any outlaw lasts to the end. A Showdown decides the Overlord.",
+    )
+    standings = PurgeStandings(War.standings.ranked_by, War.standings.columns, "Zone")
 
     def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
         others = [other for other in books.world.contenders if other.key != gang]
@@ -125,29 +162,3 @@ class HelmawrsWar(War):
         turf.shift(books, gang, amount, why)
         if is_outlaw and amount <= -size and (hideout := _hideout(books, gang)):
             books.remove(hideout, "went with the last of their Turf")
-
-    def honours(self, books: Books) -> list[Honour]:
-        if not (gangs := books.world.contenders):
-            return []
-        if outlaws := tuple(gang.key for gang in gangs if gang[OUTLAW]):
-            verdict = Honour("Outlasted the Purge", outlaws, "The purge has failed")
-        else:
-            deputies = tuple(gang.key for gang in gangs if not gang[PURGED])
-            verdict = Honour("Carried Out the Purge", deputies, "No outlaw is left")
-        return [verdict, *super().honours(books)]
-
-    def team_table(self, books: Books) -> TeamTable:
-        """The outlaws lead for as long as there are any."""
-        gangs = books.world.contenders
-        outlaws = [gang for gang in gangs if gang[OUTLAW]]
-        sides = [("Outlaws", outlaws), ("Deputised", [g for g in gangs if not g[OUTLAW]])]
-        rows = [
-            TeamRow(
-                rank,
-                tuple(gang.key for gang in side),
-                (len(side), *(sum(g[c] for g in side) for c in ("turf", "reputation", "wins"))),
-                name,
-            )
-            for rank, (name, side) in enumerate(sides if outlaws else reversed(sides), 1)
-        ]
-        return TeamTable("The purge", ("Gangs", "Turf", "Reputation", "Wins"), rows)

@@ -1,12 +1,13 @@
 """A tournament in which every gang fights for its House."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from rules import teams
 from rules.books import Books
 from rules.contest import Honour, TeamRow, TeamTable
-from rules.necromunda.formats.tournament import Tournament
+from rules.necromunda.formats.tournament import SwissDraws, Tournament, TournamentStandings
 from rules.state import GangState
 
 BEST_HOUSE = "Best House"
@@ -16,12 +17,8 @@ def _shown(average: int | Fraction) -> float:
     return round(float(average), 2)
 
 
-class HouseWar(Tournament):
-    slug = "house-war"
-    name = "House War"
+class HouseStandings(TournamentStandings):
     has_teams = True
-    summary = "A tournament in which each House is a team, and its gangs are kept apart."
-    victory = "The House whose gangs have the most points on average wins."
 
     def team_of(self, gang: GangState) -> str:
         return gang.house
@@ -54,3 +51,15 @@ class HouseWar(Tournament):
         ]
         nobody = Honour(BEST_HOUSE, (), "No results yet")
         return [*(best or [nobody]), self.best_gang(books, "Best gang")]
+
+
+class HouseWar(Tournament):
+    slug = "house-war"
+    name = "House War"
+    labels = replace(
+        Tournament.labels,
+        summary="A tournament in which each House is a team, and its gangs are kept apart.",
+        victory="The House whose gangs have the most points on average wins.",
+    )
+    standings = HouseStandings(Tournament.standings.ranked_by, Tournament.standings.columns)
+    draws = SwissDraws(standings)

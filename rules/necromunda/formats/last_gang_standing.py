@@ -1,10 +1,13 @@
 """One Cycle in a sealed settlement, where the fallen are dead and nobody replaces them."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from rules.asking import Asker
 from rules.books import Books, Problem
 from rules.contest import Honour, Terms
+from rules.formats.calendar import Calendar
+from rules.formats.standings import Standings
 from rules.necromunda import fighters
 from rules.necromunda.formats.base import HOUSE_RULES
 from rules.necromunda.formats.war import ARBITRATED, War, honour
@@ -12,6 +15,7 @@ from rules.reports import Report
 from rules.rosters import Plan
 from rules.state import GangState, tally
 
+TITLE = "Last Gang Standing"
 WIPED_OUT = tally("status", "wiped-out")
 FIGHTING_RANKS = (*fighters.MEMBERS, "brute", "spawn")
 
@@ -35,31 +39,47 @@ def _bar_the_dead(books: Books, gangs: Iterable[str]) -> list[str]:
     return reasons
 
 
-class LastGangStanding(War):
-    slug = "last-gang-standing"
-    name = "Last Gang Standing"
-    family = ARBITRATED
-    summary = "A single Cycle with no Turf and no recruits, in which Out of Action means dead."
-    victory = "The last gang with fighters wins. If time runs out, the best placed survivor does."
-    layers = ("no-new-territories", "last-gang-standing")
-    options = HOUSE_RULES
-    ranked_by = ("reputation", "rating", "wins")
-    columns = ("reputation", "rating", "credits", "takedowns")
-    grouping = ""
-    length = "fixed"
-    usual_cycles = 1
-    has_map = False
-    has_second_chances = False
-    on_retiring = "Once it has fought, its player cannot found another."
-
-    def schedule(self, cycles: int) -> list[str]:
-        return ["bloodbath"]
-
-    def standing(self, gang: GangState) -> tuple[int, ...]:
-        return 1 - gang[WIPED_OUT], *super().standing(gang)
+class Survivors(Standings):
+    def sort_key(self, gang: GangState) -> tuple[int, ...]:
+        return 1 - gang[WIPED_OUT], *super().sort_key(gang)
 
     def label(self, gang: GangState) -> str:
         return "Wiped out" if gang[WIPED_OUT] else ""
+
+    def honours(self, books: Books) -> list[Honour]:
+        if not (left := _survivors(books)):
+            return [Honour(TITLE, (), "Nobody is left")] if books.world.contenders else []
+        detail = "The only survivor" if len(left) == 1 else f"The best of {len(left)} survivors"
+        level = "The best survivors are level"
+        return [honour(TITLE, left, self.sort_key, lambda gang: detail, level)]
+
+
+class OneCycle(Calendar):
+    def schedule(self, cycles: int) -> list[str]:
+        return ["bloodbath"]
+
+
+class LastGangStanding(War):
+    slug = "last-gang-standing"
+    name = TITLE
+    layers = ("no-new-territories", "last-gang-standing")
+    options = HOUSE_RULES
+    has_second_chances = False
+    labels = replace(
+        War.labels,
+        family=ARBITRATED,
+        on_retiring="Once it has fought, its player cannot found another.",
+        summary="A single Cycle with no Turf and no recruits, in which Out of Action means dead.",
+        victory=(
+            "The last gang with fighters wins. If time runs out, the best placed survivor does."
+        ),
+    )
+    standings = Survivors(
+        ranked_by=("reputation", "rating", "wins"),
+        columns=("reputation", "rating", "credits", "takedowns"),
+    )
+    calendar = OneCycle(usual_cycles=1, length="fixed")
+    map = None
 
     def why_out(self, gang: GangState) -> str:
         return _why_out(gang)
@@ -90,10 +110,3 @@ class LastGangStanding(War):
     def phase_is_over(self, books: Books) -> bool:
         has_begun = any(fighters.battles_fought(books, gang) for gang in books.world.gangs)
         return has_begun and len(_survivors(books)) <= 1
-
-    def honours(self, books: Books) -> list[Honour]:
-        if not (left := _survivors(books)):
-            return [Honour(self.name, (), "Nobody is left")] if books.world.contenders else []
-        detail = "The only survivor" if len(left) == 1 else f"The best of {len(left)} survivors"
-        level = "The best survivors are level"
-        return [honour(self.name, left, self.standing, lambda gang: detail, level)]

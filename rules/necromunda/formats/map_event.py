@@ -9,59 +9,23 @@ from typing import Literal
 from rules import pairings, teams
 from rules.books import Books
 from rules.contest import Honour, Links, Match, TeamRow, TeamTable, Terms
+from rules.formats.map import Map
 from rules.necromunda import team_map
-from rules.necromunda.formats.tournament import Tournament, misfit
+from rules.necromunda.formats.base import TerritoryStakes
+from rules.necromunda.formats.tournament import SwissDraws, Tournament, TournamentStandings, misfit
 from rules.necromunda.team_map import TeamMap
 from rules.state import GangState, HoldingState
 
 LARGEST = "Largest territory"
 
 
-class MapEvent(Tournament):
-    slug = "map-event"
-    name = "Map event"
+class TeamStandings(TournamentStandings):
     has_teams = True
-    summary = "Teams share out a map, and each game of a Swiss round is fought for a piece of it."
-    victory = "The team that holds the most places wins. Points break a tie."
-    layers = ("skirmish", "map-event")
-    grouping = "Team"
-    has_map = True
-    links_decide = True
-    territories_name = "Places"
 
     def team_of(self, gang: GangState) -> str:
         return team_map.team_of(gang)
 
-    def deal(self, books: Books) -> None:
-        team_map.deal(books)
-
-    def reconcile(self, books: Books) -> None:
-        """A gang that joins a team brings its places with it."""
-        for place in books.world.places:
-            if place.gang and books[place.gang].zone:
-                team_map.give(books, place, books[place.gang], "brought to the team")
-
-    def expects_stake(self, books: Books, scenario: str) -> bool:
-        return True
-
-    def stake_objection(self, books: Books, terms: Terms, links: Links | None) -> str:
-        sides = {self.team_of(books[gang]) for gang in terms.gangs}
-        return TeamMap(books, links).objection(terms.stake or "", sides)
-
-    def seize(self, books: Books, place: HoldingState, gang: str, why: str) -> None:
-        if team_map.holder(books, place) == self.team_of(books[gang]):
-            books.note(gang, f"{place.name} was at stake, and stays with the team.")
-        else:
-            team_map.give(books, place, books[gang], f"{why}, won by {books[gang].name}")
-
-    def walk_over(
-        self, books: Books, terms: Terms, how: Literal["declined", "forfeited", "bye"]
-    ) -> None:
-        super().walk_over(books, terms, how)
-        if how == "forfeited" and terms.stake and not self.stake_objection(books, terms, None):
-            self.seize(books, books.world.holdings[terms.stake], terms.gangs[0], "a forfeit")
-
-    def _teams(self, books: Books) -> list[teams.Team]:
+    def ranked_teams(self, books: Books) -> list[teams.Team]:
         held = TeamMap(books).held
 
         def score(gangs: Sequence[GangState]) -> teams.Score:
@@ -69,35 +33,9 @@ class MapEvent(Tournament):
 
         return teams.ranked(books.world.contenders, self.team_of, score)
 
-    def draw(
-        self, books: Books, past: Sequence[Match], links: Links, random: Random
-    ) -> list[Match]:
-        ground, table = TeamMap(books, links), self._teams(books)
-        team = {gang: each.key for each in table for gang in each.members}
-        rank = {each.key: each.rank for each in table}
-        stakes = cache(ground.stakes)
-
-        @cache
-        def between(one: str, other: str) -> pairings.Cost:
-            gap = (rank[one] - rank[other]) ** 2 if past else 0
-            return not stakes(one, other), gap, not ground.share_a_border(one, other)
-
-        def cost(one: str, other: str) -> pairings.Cost:
-            return *between(team[one], team[other]), *misfit(books, past, one, other)
-
-        def wishes(match: Match) -> list[str]:
-            """No-man's-land comes first, since either side can gain it."""
-            legal = stakes(team[match.one], team[match.other]) if match.other else []
-            return sorted(random.sample(legal, len(legal)), key=lambda p: bool(ground.holders[p]))
-
-        standings = {g: (-rank[team[g]], *self.standing(books[g])) if past else () for g in team}
-        matches = self.pair(books, standings, past, random, cost)
-        granted = pairings.one_each([wishes(match) for match in matches])
-        return [replace(match, stake=stake) for match, stake in zip(matches, granted, strict=True)]
-
     def team_table(self, books: Books) -> TeamTable:
         rows = []
-        for team in self._teams(books):
+        for team in self.ranked_teams(books):
             first, figures = team.gangs[0], tuple(map(int, team.score))
             name = "" if first.zone else first.name
             rows.append(TeamRow(team.rank, team.members, figures, name, first.zone))
@@ -116,3 +54,84 @@ class MapEvent(Tournament):
         ]
         nobody = Honour(LARGEST, (), "No results yet")
         return [*(best or [nobody]), self.best_gang(books, "Best gang")]
+
+
+class TeamStakes(TerritoryStakes):
+    def is_expected(self, books: Books, scenario: str) -> bool:
+        return True
+
+    def objection(self, books: Books, terms: Terms, links: Links | None) -> str:
+        sides = {team_map.team_of(books[gang]) for gang in terms.gangs}
+        return TeamMap(books, links).objection(terms.stake or "", sides)
+
+
+class MapDraws(SwissDraws):
+    standings: TeamStandings
+
+    def matches(
+        self, books: Books, past: Sequence[Match], links: Links, random: Random
+    ) -> list[Match]:
+        ground, table = TeamMap(books, links), self.standings.ranked_teams(books)
+        team = {gang: each.key for each in table for gang in each.members}
+        rank = {each.key: each.rank for each in table}
+        stakes = cache(ground.stakes)
+
+        @cache
+        def between(one: str, other: str) -> pairings.Cost:
+            gap = (rank[one] - rank[other]) ** 2 if past else 0
+            return not stakes(one, other), gap, not ground.share_a_border(one, other)
+
+        def cost(one: str, other: str) -> pairings.Cost:
+            return *between(team[one], team[other]), *misfit(books, past, one, other)
+
+        def wishes(match: Match) -> list[str]:
+            """No-man's-land comes first, since either side can gain it."""
+            legal = stakes(team[match.one], team[match.other]) if match.other else []
+            return sorted(random.sample(legal, len(legal)), key=lambda p: bool(ground.holders[p]))
+
+        standings = {
+            g: (-rank[team[g]], *self.standings.sort_key(books[g])) if past else () for g in team
+        }
+        matches = self.pair(books, standings, past, random, cost)
+        granted = pairings.one_each([wishes(match) for match in matches])
+        return [replace(match, stake=stake) for match, stake in zip(matches, granted, strict=True)]
+
+
+class MapEvent(Tournament):
+    slug = "map-event"
+    name = "Map event"
+    layers = ("skirmish", "map-event")
+    labels = replace(
+        Tournament.labels,
+        summary=(
+            "Teams share out a map, and each game of a Swiss round is fought for a piece of it."
+        ),
+        victory="The team that holds the most places wins. Points break a tie.",
+        territories="Places",
+    )
+    standings = TeamStandings(Tournament.standings.ranked_by, Tournament.standings.columns, "Team")
+    stakes = TeamStakes()
+    draws = MapDraws(standings)
+    map = Map(links_decide=True, held_by_gangs=False)
+
+    def deal(self, books: Books) -> None:
+        team_map.deal(books)
+
+    def reconcile(self, books: Books) -> None:
+        """A gang that joins a team brings its places with it."""
+        for place in books.world.places:
+            if place.gang and books[place.gang].zone:
+                team_map.give(books, place, books[place.gang], "brought to the team")
+
+    def seize(self, books: Books, place: HoldingState, gang: str, why: str) -> None:
+        if team_map.holder(books, place) == team_map.team_of(books[gang]):
+            books.note(gang, f"{place.name} was at stake, and stays with the team.")
+        else:
+            team_map.give(books, place, books[gang], f"{why}, won by {books[gang].name}")
+
+    def walk_over(
+        self, books: Books, terms: Terms, how: Literal["declined", "forfeited", "bye"]
+    ) -> None:
+        super().walk_over(books, terms, how)
+        if how == "forfeited" and terms.stake and not self.stakes.objection(books, terms, None):
+            self.seize(books, books.world.holdings[terms.stake], terms.gangs[0], "a forfeit")

@@ -1,6 +1,7 @@
 """Gangs with no Turf fight over Special Territories, of which there are ever fewer."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from rules.asking import Asker
 from rules.books import Books
@@ -8,6 +9,9 @@ from rules.contest import Honour
 from rules.effects import Add
 from rules.errands import Errand, Verb
 from rules.facts import Facts
+from rules.formats.calendar import Calendar
+from rules.formats.map import Map
+from rules.formats.standings import Standings
 from rules.necromunda import chores, income, jobs, turf
 from rules.necromunda.formats.base import HOUSE_RULES
 from rules.necromunda.formats.war import ARBITRATED, War, honour
@@ -56,21 +60,35 @@ def keep_territory(errand: Errand) -> None:
     books.note(gang, f"They will keep the {kept.name}.")
 
 
+class Holders(Standings):
+    def honours(self, books: Books) -> list[Honour]:
+        if not (holders := _holders(books)):
+            return [Honour(TITLE, (), "Nobody holds one")] if books.world.contenders else []
+        detail = "The only holder" if len(holders) == 1 else f"The best of {len(holders)} holders"
+        level = "The best holders are level"
+        return [honour(TITLE, holders, self.sort_key, lambda gang: detail, level)]
+
+
 class Nomads(War):
     slug = "nomads"
     name = "Nomads of the Underhive"
-    family = ARBITRATED
-    summary = "Gangs capture each other's Special Territories, and can keep only one each Cycle."
-    victory = "The gang with the last Territory wins, or the best placed holder at the end."
     layers = ("no-new-territories", "nomads")
     options = ("recovery", *HOUSE_RULES)
-    ranked_by = ("territories", "reputation", "rating", "wins")
-    columns = ("territories", "reputation", "rating", "credits")
-    grouping = ""
     verbs = chores.VERBS | {KEEP: Verb("Keep a Territory", keep_territory, any_gang=True)}
-
-    def schedule(self, cycles: int) -> list[str]:
-        return ["wandering"] * cycles
+    labels = replace(
+        War.labels,
+        family=ARBITRATED,
+        summary=(
+            "Gangs capture each other's Special Territories, and can keep only one each Cycle."
+        ),
+        victory="The gang with the last Territory wins, or the best placed holder at the end.",
+    )
+    standings = Holders(
+        ranked_by=("territories", "reputation", "rating", "wins"),
+        columns=("territories", "reputation", "rating", "credits"),
+    )
+    calendar = Calendar(phase="wandering")
+    map = Map()
 
     def deal(self, books: Books) -> None:
         for gang in turf.newcomers(books):
@@ -136,10 +154,3 @@ class Nomads(War):
     def phase_is_over(self, books: Books) -> bool:
         dealt = sum(turf.was_dealt(gang) for gang in books.world.gangs.values())
         return dealt > 1 and _left(books) <= 1
-
-    def honours(self, books: Books) -> list[Honour]:
-        if not (holders := _holders(books)):
-            return [Honour(TITLE, (), "Nobody holds one")] if books.world.contenders else []
-        detail = "The only holder" if len(holders) == 1 else f"The best of {len(holders)} holders"
-        level = "The best holders are level"
-        return [honour(TITLE, holders, self.standing, lambda gang: detail, level)]

@@ -10,8 +10,12 @@ from rules.asking import Asker
 from rules.books import Books
 from rules.contest import Honour, Links, Match, Terms, leaders
 from rules.facts import Facts
+from rules.formats.calendar import Calendar
+from rules.formats.draws import Draws
+from rules.formats.standings import Standings
 from rules.necromunda import fighters, packs, rewards, skirmish
 from rules.necromunda.content import Necromunda
+from rules.necromunda.fighters import rules_of
 from rules.necromunda.formats.base import NecromundaFormat
 from rules.reports import Order, Report, Result, SideReport
 from rules.rosters import Chore
@@ -22,29 +26,80 @@ POINTS = {"win": 3, "draw": 1, "loss": 0}
 WIDE_MARGIN, NARROW_MARGIN, MOST_VICTORY_POINTS = 5, 1, 200
 
 
+class TournamentStandings(Standings):
+    def team_of(self, gang: GangState) -> str:
+        """Gangs of one team are kept apart. Empty for a gang that has none."""
+        return ""
+
+    def has_begun(self, books: Books) -> bool:
+        """Until then everybody is level, and nobody has won."""
+        return any(fighters.battles_fought(books, gang.key) for gang in books.world.contenders)
+
+    def honours(self, books: Books) -> list[Honour]:
+        return [self.best_gang(books, "Tournament winner")]
+
+    def best_gang(self, books: Books, title: str) -> Honour:
+        if not self.has_begun(books):
+            return Honour(title, (), "No results yet")
+        best = leaders(books.world.contenders, self.sort_key)
+        points, reputation, turf = self.sort_key(best[0])
+        detail = f"Points {points}, Reputation {reputation}, Turf {turf}"
+        return Honour(title, tuple(gang.key for gang in best), detail)
+
+
+class SwissDraws(Draws):
+    every_cycle = True
+
+    def __init__(self, standings: TournamentStandings) -> None:
+        self.standings = standings
+
+    def matches(
+        self, books: Books, past: Sequence[Match], links: Links, random: Random
+    ) -> list[Match]:
+        standings = {
+            g.key: self.standings.sort_key(g) if past else () for g in books.world.contenders
+        }
+        return self.pair(books, standings, past, random, lambda a, b: misfit(books, past, a, b))
+
+    def pair(
+        self,
+        books: Books,
+        standings: Mapping[str, tuple[int, ...]],
+        past: Sequence[Match],
+        random: Random,
+        misfit: pairings.Misfit,
+    ) -> list[Match]:
+        met = [(a, b) for a in standings for b in standings if books[a][tally("met", b)]]
+        teams = {gang: self.standings.team_of(books[gang]) for gang in standings}
+        return pairings.swiss(standings, past, random, misfit, met, teams)
+
+
 class Tournament(NecromundaFormat):
     slug = "tournament"
     name = "Tournament"
-    family = "For a day or a weekend"
-    summary = "Veteran gangs built to a rules pack meet in Swiss rounds. Nobody is hurt for long."
-    victory = "The most points wins: 3 for a win, 1 for a draw. Reputation, then Turf, break ties."
     layers: tuple[str, ...] = ("skirmish",)
     options = ("pack", "bonus_points", "equipment_sets", "underdog")
-    ranked_by = ("points", *packs.TIE_BREAKS)
-    columns = ("points", "reputation", "turf", "rating")
-    cycle_name = "Round"
-    usual_cycles = 3
-    is_timed = False
-    has_draw = True
-    has_deaths = False
     verbs = skirmish.VERBS
     rosters = skirmish.SkirmishCards()
+    labels = replace(
+        NecromundaFormat.labels,
+        family="For a day or a weekend",
+        summary=(
+            "Veteran gangs built to a rules pack meet in Swiss rounds. Nobody is hurt for long."
+        ),
+        victory=(
+            "The most points wins: 3 for a win, 1 for a draw. Reputation, then Turf, break ties."
+        ),
+        cycle="Round",
+    )
+    standings: TournamentStandings = TournamentStandings(
+        ranked_by=("points", *packs.TIE_BREAKS), columns=("points", "reputation", "turf", "rating")
+    )
+    calendar = Calendar(usual_cycles=3, is_timed=False, phase="skirmish")
+    draws: Draws = SwissDraws(standings)
 
     def with_options(self, rules: Ruleset) -> Ruleset:
         return packs.apply(cast(Necromunda, rules))
-
-    def schedule(self, cycles: int) -> list[str]:
-        return ["skirmish"] * cycles
 
     def found(self, books: Books, gang: str, rating: int, credits: int) -> None:
         super().found(books, gang, rating, credits)
@@ -79,9 +134,9 @@ class Tournament(NecromundaFormat):
             self._flag_repeat(books, side.gang, report.cycle)
             self.check_founding(books, side.gang)
             books.adjust(side.gang, "points", POINTS[side.result], f"a {side.result}")
-        if books.rules.options.bonus_points in ("margins", "both"):
+        if rules_of(books).options.bonus_points in ("margins", "both"):
             _score_margins(books, report)
-        if books.rules.options.bonus_points in ("captives", "both"):
+        if rules_of(books).options.bonus_points in ("captives", "both"):
             _score_captive(books, report)
         rewards.receive(books, facts, self.change_turf)
         self.settle_stake(books, facts)
@@ -115,43 +170,6 @@ class Tournament(NecromundaFormat):
             books.adjust(gang, "points", POINTS[result], why)
             books.adjust(gang, RECORD[result], 1, why)
             books.adjust(gang, tally("walk-over", books.cycle), 1, "")
-
-    def team_of(self, gang: GangState) -> str:
-        """Gangs of one team are kept apart. Empty for a gang that has none."""
-        return ""
-
-    def draw(
-        self, books: Books, past: Sequence[Match], links: Links, random: Random
-    ) -> list[Match]:
-        standings = {g.key: self.standing(g) if past else () for g in books.world.contenders}
-        return self.pair(books, standings, past, random, lambda a, b: misfit(books, past, a, b))
-
-    def pair(
-        self,
-        books: Books,
-        standings: Mapping[str, tuple[int, ...]],
-        past: Sequence[Match],
-        random: Random,
-        misfit: pairings.Misfit,
-    ) -> list[Match]:
-        met = [(a, b) for a in standings for b in standings if books[a][tally("met", b)]]
-        teams = {gang: self.team_of(books[gang]) for gang in standings}
-        return pairings.swiss(standings, past, random, misfit, met, teams)
-
-    def has_begun(self, books: Books) -> bool:
-        """Until then everybody is level, and nobody has won."""
-        return any(fighters.battles_fought(books, gang.key) for gang in books.world.contenders)
-
-    def honours(self, books: Books) -> list[Honour]:
-        return [self.best_gang(books, "Tournament winner")]
-
-    def best_gang(self, books: Books, title: str) -> Honour:
-        if not self.has_begun(books):
-            return Honour(title, (), "No results yet")
-        best = leaders(books.world.contenders, self.standing)
-        points, reputation, turf = self.standing(best[0])
-        detail = f"Points {points}, Reputation {reputation}, Turf {turf}"
-        return Honour(title, tuple(gang.key for gang in best), detail)
 
 
 def misfit(books: Books, past: Sequence[Match], one: str, other: str) -> pairings.Cost:

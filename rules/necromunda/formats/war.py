@@ -2,14 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 from typing import Any, Literal
 
 from rules.books import Books
 from rules.contest import Honour, Links, Match, Terms, leaders
-from rules.necromunda import downtime, events, turf, wrap_up
+from rules.formats.calendar import Calendar
+from rules.formats.draws import Draws
+from rules.formats.map import Map
+from rules.formats.standings import Standings
+from rules.necromunda import downtime, lineage, wrap_up
 from rules.necromunda.formats.base import HOUSE_RULES, NecromundaFormat
-from rules.reports import InForce, Report, SideReport
+from rules.reports import Report, SideReport
 from rules.state import GangState, tally
 
 TOP_DOG, OVERLORD = tally("title", "top-dog"), tally("title", "overlord")
@@ -52,22 +57,61 @@ def _top_dogs(books: Books) -> list[list[GangState]]:
     return [[gang for gang in gangs if gang[TOP_DOG]] for gangs in _zones(books).values()]
 
 
-class War(NecromundaFormat):
-    victory = "The top two of each Zone meet in a Showdown, and its winner is Overlord."
-    layers: tuple[str, ...] = ("turf-war",)
-    options: tuple[str, ...] = ("across_zones", "scenario_choice", "recovery", *HOUSE_RULES)
-    ranked_by: tuple[str, ...] = ("reputation", "rating", "turf", "wins")
-    columns: tuple[str, ...] = ("reputation", "turf", "rating", "credits")
-    grouping: Literal["Zone", "Team", ""] = "Zone"
-    rolls_events = True
-    has_map = True
-    territories_name = "Special Territories"
+class WarStandings(Standings):
+    def keeps_zone(self, gang: GangState) -> bool:
+        return bool(gang[lineage.DEFENDING])
 
     def label(self, gang: GangState) -> str:
         return "Overlord" if gang[OVERLORD] else "Top Dog" if gang[TOP_DOG] else ""
 
+    def honours(self, books: Books) -> list[Honour]:
+        return [
+            honour(
+                "Overlord of {zone}" if zone else "Overlord",
+                gangs,
+                lambda gang: (gang[OVERLORD], gang[TOP_DOG], *_claim(gang)),
+                _grounds,
+                "Level on Reputation, rating and Turf",
+                zone,
+            )
+            for zone, gangs in _zones(books).items()
+        ]
+
+
+class WarCalendar(Calendar):
     def schedule(self, cycles: int) -> list[str]:
         return [*["war"] * (cycles - 1), "apotheosis", SHOWDOWN]
+
+
+class Showdowns(Draws):
+    def matches(
+        self, books: Books, past: Sequence[Match], links: Links, random: Random
+    ) -> list[Match]:
+        pairs = [pair for pair in _top_dogs(books) if len(pair) == 2]
+        scenario = "" if books.rules.scenario["stand-off"].hidden else "stand-off"
+        return [Match(one.key, other.key, scenario) for one, other in pairs]
+
+
+class War(NecromundaFormat):
+    layers: tuple[str, ...] = ("turf-war",)
+    options: tuple[str, ...] = ("across_zones", "scenario_choice", "recovery", *HOUSE_RULES)
+    labels = replace(
+        NecromundaFormat.labels,
+        victory="The top two of each Zone meet in a Showdown, and its winner is Overlord.",
+        territories="Special Territories",
+    )
+    standings: Standings = WarStandings(
+        ranked_by=("reputation", "rating", "turf", "wins"),
+        columns=("reputation", "turf", "rating", "credits"),
+        grouping="Zone",
+    )
+    calendar: Calendar = WarCalendar()
+    draws = Showdowns()
+    map: Map | None = Map(size="turf", shows_gangs=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.events.rolled_by_default = True
 
     def open_cycle(self, books: Books, new_phase: bool) -> None:
         if books.phase != SHOWDOWN:
@@ -98,13 +142,6 @@ class War(NecromundaFormat):
                 chosen.append(books.pick(None, "top-dog", best, "A tie for Top Dog") or best[0])
         return chosen
 
-    def draw(
-        self, books: Books, past: Sequence[Match], links: Links, random: Random
-    ) -> list[Match]:
-        pairs = [pair for pair in _top_dogs(books) if len(pair) == 2]
-        scenario = "" if books.rules.scenario["stand-off"].hidden else "stand-off"
-        return [Match(one.key, other.key, scenario) for one, other in pairs]
-
     def resolve(self, books: Books, report: Report) -> None:
         sides = [books[side.gang] for side in report.sides]
         if books.phase == SHOWDOWN and report.is_drawn and not any(g[OVERLORD] for g in sides):
@@ -119,15 +156,6 @@ class War(NecromundaFormat):
     def resolve_late(self, books: Books, side: SideReport, left_open: Collection[str]) -> None:
         super().resolve_late(books, side, left_open)
         self.reconcile(books)
-
-    def begin_event(self, books: Books, slug: str) -> InForce:
-        state = events.begin(books, slug, self.shift_turf)
-        self.reconcile(books)
-        return state
-
-    def shift_turf(self, books: Books, gang: str, amount: int, why: str) -> None:
-        """What an event's change of Turf means here."""
-        turf.shift(books, gang, amount, why)
 
     def walk_over(
         self, books: Books, terms: Terms, how: Literal["declined", "forfeited", "bye"]
@@ -151,16 +179,3 @@ class War(NecromundaFormat):
         if not coming:
             for gang in sorted(books.world.gangs):
                 downtime.rest(books, gang)
-
-    def honours(self, books: Books) -> list[Honour]:
-        return [
-            honour(
-                "Overlord of {zone}" if zone else "Overlord",
-                gangs,
-                lambda gang: (gang[OVERLORD], gang[TOP_DOG], *_claim(gang)),
-                _grounds,
-                "Level on Reputation, rating and Turf",
-                zone,
-            )
-            for zone, gangs in _zones(books).items()
-        ]

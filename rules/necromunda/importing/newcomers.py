@@ -34,7 +34,7 @@ class Newcomers(Importer):
     @property
     def _takes_ground(self) -> bool:
         """Where links decide, a place is a spot on this campaign's own map."""
-        return not (self.play.links_decide or self.play.has_draw)
+        return not (self.play.draws.every_cycle or (self.play.map and self.play.map.links_decide))
 
     def terms(self, rules: Ruleset) -> Terms:
         stats = _own(rules).careers.stats

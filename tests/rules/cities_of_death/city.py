@@ -25,7 +25,10 @@ class City:
             data = layers.overlay(self.rules.model_dump(mode="json"), house_rules)
             self.rules = catalogue.parse(data)
         self.world, self.steps, self.cycle = World(), 0, 1
-        self.schedule, self.random = self.play.schedule(self.play.usual_cycles), None
+        self.schedule, self.random = (
+            self.play.calendar.schedule(self.play.calendar.usual_cycles),
+            None,
+        )
 
     def __getitem__(self, gang):
         return self.world.gangs[gang]
@@ -126,13 +129,13 @@ class City:
 
     def open(self, *faces, rest=None):
         self.step(lambda books: self.play.open_cycle(books, False), *faces, rest=rest)
-        return self.play.draw(self.books, [], {}, Random(0))
+        return self.play.draws.matches(self.books, [], {}, Random(0))
 
     def rounds(self, random):
         """Yield each round's draw, until the schedule ends. Byes score as it closes."""
         self.random, self.cycle = random, 0
         while True:
-            self.schedule = self.play.refit(
+            self.schedule = self.play.calendar.refit(
                 self.schedule, self.cycle, list(self.world.gangs.values())
             )
             if self.cycle == len(self.schedule):

@@ -125,7 +125,7 @@ def test_two_thousand_points_end_it_and_every_idle_officer_then_collects():
     city.do("a", "collect", "", 2)
     assert city.play.phase_is_over(city.books)
     city.step(lambda books: city.play.close_cycle(books, {"a": {}, "b": {}}, ""), 1)
-    assert city.play.honours(city.books)[0].gangs == ("b",)
+    assert city.play.standings.honours(city.books)[0].gangs == ("b",)
 
 
 def test_a_dissolved_gang_loses_a_tug_of_war_and_its_points_in_a_race():
@@ -136,7 +136,7 @@ def test_a_dissolved_gang_loses_a_tug_of_war_and_its_points_in_a_race():
         city.do("a", "dissolve", sure=1)
         is_tug = format == "cod-tug-of-war"
         assert (city.play.phase_is_over(city.books), city["a"]["points"]) == (is_tug, 500 * is_tug)
-        assert city.play.honours(city.books)[0].gangs == ("b",) * is_tug
+        assert city.play.standings.honours(city.books)[0].gangs == ("b",) * is_tug
 
 
 def test_learn_to_play():
@@ -155,7 +155,7 @@ def test_learn_to_play():
     assert city.rules.battle[seen[3][0]].table == "pitched"
     assert city.held("a") == ["ration-packing-plant", "starch-refinery"]
     assert city.held("b") == ["fungus-field", "fungus-harvester"]
-    assert city.play.honours(city.books)[0].gangs == ("b",)
+    assert city.play.standings.honours(city.books)[0].gangs == ("b",)
 
 
 def test_seeding():
@@ -170,16 +170,16 @@ def test_seeding():
 @pytest.mark.parametrize(("count", "games"), [(4, 2), (5, 3), (8, 3), (9, 4), (16, 4)])
 def test_the_rulebooks_season_of_twelve_games(count, games):
     city = field("cod-elimination", count)
-    city.schedule = city.play.schedule(13)
+    city.schedule = city.play.calendar.schedule(13)
     next(city.rounds(Random(0)))
     assert len(city.schedule) == 12
-    assert len(city.play.programmes(city.books)[0].rounds) == games
+    assert len(city.play.draws.programmes(city.books)[0].rounds) == games
 
 
 @pytest.mark.parametrize("count", range(4, 17))
 def test_elimination_pairs_by_record_and_ranks_everyone(count):
     city, random, depth = field("cod-elimination", count), Random(count), brackets.depth(count)
-    city.schedule, met = city.play.schedule(2 * depth), Counter()
+    city.schedule, met = city.play.calendar.schedule(2 * depth), Counter()
 
     def path(gang):
         played = range(city.cycle - (city.cycle - 1) % depth, city.cycle)
@@ -199,20 +199,22 @@ def test_elimination_pairs_by_record_and_ranks_everyone(count):
             assert match.scenario != "last-stand"
             assert city.cycle > depth or city.rules.battle[match.scenario].table == "pitched"
     assert set(met.values()) == {1}
-    ranking = sorted(city.world.gangs, key=lambda gang: city.play.standing(city[gang]))
+    ranking = sorted(city.world.gangs, key=lambda gang: city.play.standings.sort_key(city[gang]))
     for lower, higher in pairwise(ranking):
-        is_level = city.play.standing(city[lower]) == city.play.standing(city[higher])
+        is_level = city.play.standings.sort_key(city[lower]) == city.play.standings.sort_key(
+            city[higher]
+        )
         assert record(lower) == record(higher) if is_level else record(lower) < record(higher)
-    assert ranking[-1] in city.play.honours(city.books)[0].gangs
+    assert ranking[-1] in city.play.standings.honours(city.books)[0].gangs
     assert {len(city.held(gang)) for gang in ranking} == {5}
 
 
 @pytest.mark.parametrize("count", range(4, 17))
 def test_without_draws_one_bracket_gives_everyone_a_rank_of_their_own(count):
     city = field("cod-elimination", count)
-    city.schedule = city.play.schedule(1)
+    city.schedule = city.play.calendar.schedule(1)
     list(play_out(city, Random(count), ("win", "loss")))
-    assert len({city.play.standing(gang) for gang in city.world.gangs.values()}) == count
+    assert len({city.play.standings.sort_key(gang) for gang in city.world.gangs.values()}) == count
 
 
 @pytest.mark.parametrize(
@@ -231,7 +233,11 @@ def test_in_a_league_every_pair_meets_once(count, leagues):
     sizes = Counter(gang.zone for gang in gangs.values())
     byes = [[key] for key, gang in gangs.items() if sizes[gang.zone] % 2]
     assert met == Counter(map(frozenset, [*pairs, *byes]))
-    assert len(city.play.honours(city.books)) == len(city.play.programmes(city.books)) == leagues
+    assert (
+        len(city.play.standings.honours(city.books))
+        == len(city.play.draws.programmes(city.books))
+        == leagues
+    )
 
 
 def test_a_latecomer_takes_the_place_of_a_leagues_bye_and_waits_for_the_next_bracket():

@@ -314,7 +314,9 @@ def test_or_10000_dollars_do(cash, title):
     town.give("b", credits=cash - 1100)
     town.order("b", "deposit", amount=5000)
     town.turn()
-    assert [(each.title, each.gangs) for each in PLAY.honours(town.books())] == [(title, ("b",))]
+    assert [(each.title, each.gangs) for each in PLAY.standings.honours(town.books())] == [
+        (title, ("b",))
+    ]
 
 
 def test_the_arbitrator_releases_and_corrects_a_figure(town):

@@ -94,8 +94,8 @@ def test_the_rating_is_entered_or_follows_the_formula(formula, ratings):
 
 def test_the_most_wins_take_the_honour_and_level_gangs_share_it():
     table = Table("")
-    assert PLAY.honours(table.books)[0].gangs == ("a", "b")
+    assert PLAY.standings.honours(table.books)[0].gangs == ("a", "b")
     table.claim("b", "10")
-    assert PLAY.honours(table.books)[0].gangs == ("b",)
+    assert PLAY.standings.honours(table.books)[0].gangs == ("b",)
     table.fight(result="win")
-    assert PLAY.honours(table.books)[0].gangs == ("a",)
+    assert PLAY.standings.honours(table.books)[0].gangs == ("a",)

@@ -1,6 +1,7 @@
 """The settings that clubs use against a runaway leader."""
 
 from rules.books import Books
+from rules.necromunda.fighters import rules_of
 from rules.reports import Report
 from rules.state import tally
 
@@ -10,14 +11,14 @@ PER_GAP = 100
 
 def over_cap(books: Books, gang: str, before: int) -> str:
     """A gang that is above the cap already may do anything but rise."""
-    cap, state = books.rules.options.rating_cap, books[gang]
+    cap, state = rules_of(books).options.rating_cap, books[gang]
     if cap and state.contends and state.rating > max(cap, before):
         return f"That takes {state.name} to a rating of {state.rating:,}, and the cap is {cap:,}."
     return ""
 
 
 def before_battle(books: Books, report: Report) -> None:
-    options, highest = books.rules.options, max(side.rating for side in report.sides)
+    options, highest = rules_of(books).options, max(side.rating for side in report.sides)
     for side in report.sides:
         most = options.rewarded_battles
         if most and books[side.gang][tally("fought", report.cycle)] >= most:

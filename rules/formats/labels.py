@@ -1,0 +1,21 @@
+"""The words that pages use for a format and for its things."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Labels:
+    family: str = ""
+    """Its heading in the list of formats."""
+    summary: str = ""
+    victory: str = ""
+    """How it is won, in one line."""
+    cycle: str = "Cycle"
+    territory: str = "territory"
+    territories: str = "Territories"
+    before_battle: str = ""
+    """What players should do before they prepare a battle."""
+    on_retiring: str = "Its player can found another."
+    """What follows when a gang retires."""
+    sequel: str = ""
+    """What the club's next campaign is called. It is empty if the format has no sequel."""

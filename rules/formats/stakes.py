@@ -1,0 +1,37 @@
+"""What a format's territories give, and which of them a battle can be fought over."""
+
+from rules.books import Books
+from rules.contest import Links, Terms
+from rules.state import HoldingState
+
+
+class Stakes:
+    """Used as it is, it lets no territory be staked."""
+
+    can_be_given = True
+    """An arbitrator can hand a territory to a gang."""
+
+    def __init__(self, refusal: str = "Nothing can be staked in this campaign.") -> None:
+        self.refusal = refusal
+
+    def describe(self, books: Books, place: HoldingState) -> list[str]:
+        """What a place gives its holder."""
+        return books.rules.describe_territory(place.slug)
+
+    def is_stakeable(self, place: HoldingState) -> bool:
+        return False
+
+    def is_expected(self, books: Books, scenario: str) -> bool:
+        """Whether a battle of this Cycle is normally fought over something."""
+        return False
+
+    def objection(self, books: Books, terms: Terms, links: Links | None) -> str:
+        """Why these gangs cannot fight over that place. Without links, the map is ignored."""
+        return self.refusal
+
+    def can_name_another(self, books: Books, gang: str) -> bool:
+        """Whether this gang, when challenged, may change the stake."""
+        return False
+
+    def reveal(self, books: Books, place: str) -> None:
+        """Turn a place face up, now that it is to be fought over."""
