@@ -9,10 +9,10 @@ from campaigns.models import Campaign, Cycle, RulesSnapshot
 from campaigns.models.cycle import IN_FORCE
 from gangs import clock
 from gangs.models import Batch, Gang
-from rules import reports
-from rules.contest import Terms
-from rules.scenarios import Scenario
-from rules.schema import Ruleset
+from rules.data.scenarios import Scenario
+from rules.data.schema import Ruleset
+from rules.engine import reports
+from rules.engine.contest import Terms
 
 
 class Battle(models.Model):
@@ -25,7 +25,7 @@ class Battle(models.Model):
         VOID = "void", _("Void")
 
     WAITING = (Stage.PENDING, Stage.RETURNED)
-    STANDING = (*WAITING, Stage.APPROVED)
+    COUNTED = (*WAITING, Stage.APPROVED)
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="battles")
     key = models.CharField(max_length=12, help_text="Scopes its dice and groups its batches.")
@@ -76,7 +76,7 @@ class Battle(models.Model):
         return RulesSnapshot.read_pinned(self.snapshot_id, self.campaign.snapshot_id)
 
     @property
-    def setting(self) -> Scenario:
+    def scenario_rules(self) -> Scenario:
         return self.rules.scenario[self.scenario]
 
     @property
@@ -197,7 +197,7 @@ class Order(models.Model):
 
     @property
     def title(self) -> str:
-        return self.campaign.play.verbs[self.verb].title
+        return self.campaign.game_format.order_types[self.verb].title
 
     @property
     def state(self) -> reports.Order:

@@ -11,9 +11,9 @@ from django.shortcuts import get_object_or_404
 from battles.models import Battle, Challenge, Order, Preparation, Side
 from battles.queries.battles import with_sides
 from campaigns.models import Campaign, Member, Picture
-from campaigns.permissions import Seat, seat_at
+from campaigns.permissions import Viewer, viewer_of
 from gangs.models import Batch, Gang, Holding
-from rules.state import TERRITORY
+from rules.engine.state import TERRITORY
 
 Route = TypeVar("Route", bound=Callable[..., Any])
 
@@ -31,15 +31,15 @@ ROWS: dict[str, Callable[[], QuerySet[Any]]] = {
 }
 
 
-KNOWN: dict[str, Callable[[Seat, Any], bool]] = {
-    "gang": Seat.knows,
-    "battle": lambda seat, row: seat.knows_pairing(row.pairing),
-    "side": lambda seat, row: seat.knows(row.gang),
-    "order": lambda seat, row: seat.knows(row.gang),
-    "preparation": lambda seat, row: seat.knows_pairing(row.pairing),
-    "challenge": lambda seat, row: seat.knows_pairing(row.pairing),
-    "photo": lambda seat, row: seat.knows(row.gang),
-    "member": lambda seat, row: True,
+KNOWN: dict[str, Callable[[Viewer, Any], bool]] = {
+    "gang": Viewer.knows,
+    "battle": lambda viewer, row: viewer.knows_pairing(row.pairing),
+    "side": lambda viewer, row: viewer.knows(row.gang),
+    "order": lambda viewer, row: viewer.knows(row.gang),
+    "preparation": lambda viewer, row: viewer.knows_pairing(row.pairing),
+    "challenge": lambda viewer, row: viewer.knows_pairing(row.pairing),
+    "photo": lambda viewer, row: viewer.knows(row.gang),
+    "member": lambda viewer, row: True,
 }
 """Whether a seat in the fog knows of a row. It knows of none whose kind is left out."""
 
@@ -47,8 +47,8 @@ KNOWN: dict[str, Callable[[Seat, Any], bool]] = {
 class Fogged(Http404):
     """The route is closed to this seat, whatever it names."""
 
-    def __init__(self, seat: Seat) -> None:
-        self.seat = seat
+    def __init__(self, viewer: Viewer) -> None:
+        self.viewer = viewer
 
 
 def fog_safe(route: Route) -> Route:
@@ -63,32 +63,32 @@ def shows_strangers(route: Route) -> Route:
     return fog_safe(route)
 
 
-def _seat_by_id(visitor: User | AnonymousUser, pk: int) -> Seat:
+def _viewer_by_id(visitor: User | AnonymousUser, pk: int) -> Viewer:
     """One query for a member."""
     if visitor.is_authenticated:
         own = Member.objects.filter(campaign=pk, user=visitor, standing=Member.Standing.ACTIVE)
         for member in own.select_related("campaign"):
             member.user = visitor
-            return Seat(member.campaign, visitor, member)
-    return seat_at(get_object_or_404(Campaign, pk=pk), visitor)
+            return Viewer(member.campaign, visitor, member)
+    return viewer_of(get_object_or_404(Campaign, pk=pk), visitor)
 
 
 def locate(
     visitor: User | AnonymousUser, ids: Mapping[str, Any], route: Callable[..., Any]
-) -> tuple[Seat, dict[str, Any]]:
+) -> tuple[Viewer, dict[str, Any]]:
     """Return the seat, and the address's arguments with its first id replaced by the row."""
     (name, pk), *rest = ids.items()
     if pk >= 2**63:  # SQLite cannot even look for it.
         raise Http404
     if name == "campaign":
-        seat, found = _seat_by_id(visitor, pk), dict(rest)
+        viewer, found = _viewer_by_id(visitor, pk), dict(rest)
     else:
         row = get_object_or_404(ROWS[name](), pk=pk)
-        seat = seat_at(row.battle.campaign if name == "side" else row.campaign, visitor)
+        viewer = viewer_of(row.battle.campaign if name == "side" else row.campaign, visitor)
         found = {name: row, **dict(rest)}
-        is_secret = seat.in_fog and not (name in KNOWN and KNOWN[name](seat, row))
+        is_secret = viewer.in_fog and not (name in KNOWN and KNOWN[name](viewer, row))
         if is_secret and not hasattr(route, "shows_strangers"):
             raise Http404
-    if seat.in_fog and not hasattr(route, "is_fog_safe"):
-        raise Fogged(seat)
-    return seat, found
+    if viewer.in_fog and not hasattr(route, "is_fog_safe"):
+        raise Fogged(viewer)
+    return viewer, found

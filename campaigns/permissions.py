@@ -14,7 +14,7 @@ from rules.errors import Forbidden
 
 
 @dataclass(frozen=True)
-class Seat:
+class Viewer:
     """One person's place at one campaign."""
 
     campaign: Campaign
@@ -93,14 +93,14 @@ def member_of(campaign: Campaign, user: User | None) -> Member | None:
     return next(iter(campaign.members.filter(user=user, standing=Member.Standing.ACTIVE)), None)
 
 
-def seat_at(campaign: Campaign, visitor: User | AnonymousUser) -> Seat:
+def viewer_of(campaign: Campaign, visitor: User | AnonymousUser) -> Viewer:
     """A campaign that the visitor may not see does not exist for them."""
     user = visitor if visitor.is_authenticated else None
-    seat = Seat(campaign, user, member_of(campaign, user))
-    if not seat.can_see:
+    viewer = Viewer(campaign, user, member_of(campaign, user))
+    if not viewer.can_see:
         raise Http404
-    return seat
+    return viewer
 
 
-def job_seat(campaign: Campaign) -> Seat:
-    return Seat(campaign, is_job=True)
+def job_viewer(campaign: Campaign) -> Viewer:
+    return Viewer(campaign, is_job=True)

@@ -3,32 +3,33 @@
 import logging
 from collections.abc import Callable, Sequence
 from functools import partial
-from threading import Thread
 
-from celery import signals
-from django.db import connection
+from celery import shared_task, signals
 from django.db.models import F
+from django.dispatch import Signal
 
-from battles.queries import inbox
-from battles.services import notices
 from battles.services.approval import settle
-from campaigns.couriers import COURIERS
-from campaigns.discord_posts import write_posts
+from campaigns.delivery import outbox
+from campaigns.delivery.couriers import COURIERS
+from campaigns.locking import writes
 from campaigns.models import Campaign
+from campaigns.newsletter import issues
 from campaigns.newsletter.mailing import write_issue
-from campaigns.nudges import write_nudge
-from campaigns.permissions import Seat, job_seat
+from campaigns.notices import discord, inbox, notifying
+from campaigns.notices.discord_posts import write_posts
+from campaigns.notices.nudges import write_nudge
+from campaigns.outages import is_disk_full, is_outage
+from campaigns.permissions import Viewer, job_viewer
 from campaigns.queries.calendar import due_campaigns, swept
-from campaigns.services import cycles, discord, issues, job_runs, outbox
-from campaigns.services.locking import writes
-from config import automatic_backups
-from config.celery import app
-from config.outages import is_disk_full, is_outage
+from campaigns.services import cycles, job_runs
 
 logger = logging.getLogger(__name__)
 
 UNSTARTED_FOR = 60
 """Seconds after which a queued task is dropped. The next sweep finds its work again."""
+
+sweeping = Signal()
+"""Sent by each sweep, for the jobs of the whole site to queue themselves."""
 
 
 def _campaigns_to_advance() -> list[int]:
@@ -40,7 +41,7 @@ def _campaigns_to_advance() -> list[int]:
     return list(dict.fromkeys(wanted))
 
 
-@app.task
+@shared_task
 def sweep() -> None:
     for pk in _campaigns_to_advance():
         advance.apply_async((pk,), expires=UNSTARTED_FOR)
@@ -48,12 +49,11 @@ def sweep() -> None:
         nudge.apply_async((pk,), expires=UNSTARTED_FOR)
     if outbox.due().exists():
         deliver.apply_async(expires=UNSTARTED_FOR)
-    if automatic_backups.daily_is_due():
-        back_up.apply_async(expires=UNSTARTED_FOR)
+    sweeping.send(sender=None)
     job_runs.note_sweep()
 
 
-@app.task
+@shared_task
 def advance(campaign_id: int) -> bool:
     """Tell people last, so that they hear of the new Cycle's event and draw."""
     is_due = due_campaigns().filter(pk=campaign_id).exists()
@@ -71,20 +71,20 @@ def do_what_is_due(campaign_id: int) -> bool:
     return _job(Campaign.objects.get(pk=campaign_id), [_keep_time])
 
 
-def _job(campaign: Campaign | None, steps: Sequence[Callable[[Seat], None]]) -> bool:
+def _job(campaign: Campaign | None, steps: Sequence[Callable[[Viewer], None]]) -> bool:
     if campaign is None:
         return True
-    seat = job_seat(campaign)
+    viewer = job_viewer(campaign)
     try:
         for step in steps:
-            step(seat)
+            step(viewer)
     except Exception as error:  # One campaign's fault must not stop the others.
         _raise_if_site_wide(error)
         logger.exception("The job of campaign %s failed", campaign.pk)
-        cycles.note_job(seat, f"{type(error).__name__}: {error}")
+        cycles.note_job(viewer, f"{type(error).__name__}: {error}")
         return False
     if campaign.job_error:
-        cycles.note_job(seat, "")
+        cycles.note_job(viewer, "")
     return True
 
 
@@ -94,21 +94,21 @@ def _raise_if_site_wide(error: Exception) -> None:
         raise error
 
 
-def _keep_time(seat: Seat) -> None:
+def _keep_time(viewer: Viewer) -> None:
     """Turn Cycles, settle the queue, then write the newsletter, so that it has the new event."""
-    cycles.catch_up(seat)
-    settle(seat)
-    issues.send_issue_if_due(seat, write_issue)
+    cycles.catch_up(viewer)
+    settle(viewer)
+    issues.send_issue_if_due(viewer, write_issue)
 
 
 @writes
-def _tell(seat: Seat) -> None:
+def _tell(viewer: Viewer) -> None:
     """Under one lock, or an entry made between the two would count as posted."""
-    discord.announce(seat, write_posts)
-    notices.take_note(seat)
+    discord.announce(viewer, write_posts)
+    notifying.take_note(viewer)
 
 
-@app.task
+@shared_task
 def nudge(user_id: int) -> list[int]:
     """One mail covers all of a person's campaigns. Return those that had to be left out of it."""
     if _try_to_nudge(user_id):
@@ -116,14 +116,14 @@ def nudge(user_id: int) -> list[int]:
     owed = inbox.owed().filter(member__user=user_id).values("member__campaign")
     campaigns = list(Campaign.objects.filter(pk__in=owed).order_by("pk"))
     # The sweep leaves a campaign whose job has failed, and so does the second try.
-    rehearse = partial(notices.rehearse_nudge, user_id=user_id, write=write_nudge)
+    rehearse = partial(notifying.rehearse_nudge, user_id=user_id, write=write_nudge)
     damaged = [campaign.pk for campaign in campaigns if not _job(campaign, [rehearse])]
     return damaged if _try_to_nudge(user_id) else [campaign.pk for campaign in campaigns]
 
 
 def _try_to_nudge(user_id: int) -> bool:
     try:
-        notices.nudge(user_id, write_nudge)
+        notifying.nudge(user_id, write_nudge)
     except Exception as error:  # One person's mail must not stop the others'.
         _raise_if_site_wide(error)
         logger.exception("The mail for account %s could not be written", user_id)
@@ -131,20 +131,7 @@ def _try_to_nudge(user_id: int) -> bool:
     return True
 
 
-@app.task
-def back_up() -> None:
-    """On a thread of its own, since a large site or a slow disk must hold up no other job."""
-
-    def take() -> None:
-        try:
-            automatic_backups.take_daily()
-        finally:
-            connection.close()
-
-    Thread(target=take, daemon=True).start()
-
-
-@app.task
+@shared_task
 def deliver() -> None:
     for courier in COURIERS:
         courier.send_out()

@@ -6,8 +6,8 @@ from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2
 from drf_spectacular.views import SpectacularAPIView
 
-from battles.api import challenges, orders, reports, turns
-from campaigns.api import (
+from battles.web.api import challenges, orders, reports, turns
+from campaigns.web.api import (
     campaigns,
     errors,
     honours,
@@ -19,8 +19,7 @@ from campaigns.api import (
     records,
     transfer,
 )
-from gangs import api as gangs
-from gangs import import_api
+from gangs.web.api import gangs, imports
 
 
 class Generator(SchemaGenerator):
@@ -40,7 +39,7 @@ schema = SpectacularAPIView.as_view(
 )
 
 modules = [campaigns, honours, house_rules, maps, members, newsletter, notices, records]
-modules += [transfer, gangs, import_api, challenges, orders, reports, turns]
+modules += [transfer, gangs, imports, challenges, orders, reports, turns]
 
 urlpatterns = [
     path("schema/", schema, name="schema"),

@@ -5,7 +5,9 @@ from celery import Celery, signals
 from kombu.transport import virtual
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-app = Celery("turfbook", include=["campaigns.tasks"])
+app = Celery("turfbook", include=["campaigns.tasks", "config.storage.tasks"])
+# A shared task goes to the current app, which is otherwise known only to this thread.
+app.set_default()
 app.config_from_object("django.conf:settings", namespace="CELERY")
 
 # A busy worker that loses Redis would try to hand its waiting tasks back, and die of it.

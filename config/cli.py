@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 
-from config.data_folder import DATABASE_FILE, data_path
+from config.storage.data_folder import DATABASE_FILE, data_path
 
 HELP = """\
 Usage: turfbook COMMAND [--help]
@@ -44,7 +44,7 @@ def main() -> None:
         if command in ("-h", "--help"):
             print(HELP, end="")
         elif command == "serve":
-            from config.serve import serve
+            from config.server.serve import serve
 
             sys.exit(serve(sys.argv[2:]))
         else:
@@ -86,7 +86,7 @@ def _manage(command: str) -> None:
 def _open_site(command: str, must_exist: bool) -> None:
     from django.conf import settings
 
-    from config import opening, schema
+    from config.storage import opening, schema
 
     opening.keep_private()
     if command == "backup":

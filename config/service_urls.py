@@ -50,7 +50,7 @@ def mail_settings() -> dict[str, Any]:
                 "The password in EMAIL_URL has a % before two letters or digits, which a URL "
                 "reads as another character. Write each % of the password as %25."
             )
-    return found | {"EMAIL_BACKEND": "config.smtp.EmailBackend"}
+    return found | {"EMAIL_BACKEND": "config.mail.smtp.EmailBackend"}
 
 
 def _malformed(name: str, example: str) -> ImproperlyConfigured:

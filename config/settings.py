@@ -10,8 +10,8 @@ import font_fjallaone
 from django.core.exceptions import ImproperlyConfigured
 
 from config import logs
-from config.data_folder import DATABASE_FILE, LOOPBACK, data_folder, secret_key, site_url
 from config.service_urls import database_settings, mail_settings, service_url
+from config.storage.data_folder import DATABASE_FILE, LOOPBACK, data_folder, secret_key, site_url
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -92,7 +92,7 @@ MIDDLEWARE = [
     "config.logs.note_slow_requests",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "config.static_files.StaticFiles",
+    "config.server.static_files.StaticFiles",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -101,7 +101,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "csp.middleware.CSPMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "campaigns.limiting.LimitsMiddleware",
+    "campaigns.web.middleware.LimitsMiddleware",
 ]
 
 CONTENT_SECURITY_POLICY: dict[str, dict[str, list[str]]] = {
@@ -118,7 +118,7 @@ CONTENT_SECURITY_POLICY: dict[str, dict[str, list[str]]] = {
 ROOT_URLCONF = "config.urls"
 # A table of house rules is one form.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
-FORM_RENDERER = "campaigns.rendering.FormRenderer"
+FORM_RENDERER = "campaigns.web.rendering.FormRenderer"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -131,8 +131,12 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ],
             "builtins": [
-                "campaigns.templatetags.remember",
-                "campaigns.templatetags.turfbook",
+                "campaigns.web.templatetags.accounts",
+                "campaigns.web.templatetags.damage",
+                "campaigns.web.templatetags.notices",
+                "campaigns.web.templatetags.placeholders",
+                "campaigns.web.templatetags.remember",
+                "campaigns.web.templatetags.turfbook",
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.i18n",
                 "template_partials.templatetags.partials",
@@ -158,7 +162,7 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
-    # Web processes use a pool instead: see config/database_pool.py.
+    # Web processes use a pool instead: see config/storage/database_pool.py.
     _database["CONN_MAX_AGE"] = 600
     _database["CONN_HEALTH_CHECKS"] = True
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
@@ -175,7 +179,7 @@ MAIL_IS_SENT = bool(os.environ.get("EMAIL_URL"))
 if MAIL_IS_SENT:
     vars().update(mail_settings())
 else:
-    EMAIL_BACKEND = "config.mail_files.EmailBackend"
+    EMAIL_BACKEND = "config.mail.files.EmailBackend"
 EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM") or (
     f"Turfbook <turfbook@{_site.hostname if _site.hostname[-1].isalpha() else 'localhost'}>"
@@ -191,19 +195,19 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "campaigns.signing_in.AccountAdapter"
-ACCOUNT_SIGNUP_FORM_CLASS = "campaigns.forms.NameForm"
+ACCOUNT_ADAPTER = "campaigns.accounts.adapters.AccountAdapter"
+ACCOUNT_SIGNUP_FORM_CLASS = "campaigns.web.forms.common.NameForm"
 ACCOUNT_FORMS = {
-    "signup": "campaigns.accounts.forms.SignupForm",
-    "add_email": "campaigns.accounts.forms.ChangeAddressForm",
-    "confirm_email_verification_code": "campaigns.accounts.forms.ConfirmAddressForm",
+    "signup": "campaigns.web.forms.accounts.SignupForm",
+    "add_email": "campaigns.web.forms.accounts.ChangeAddressForm",
+    "confirm_email_verification_code": "campaigns.web.forms.accounts.ConfirmAddressForm",
 }
-# Ours stand in for them: see campaigns/services/limits.py.
+# Ours stand in for them: see campaigns/rate_limits.py.
 ACCOUNT_RATE_LIMITS = False
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_CHANGE_EMAIL = True
-ACCOUNT_USER_DISPLAY = "campaigns.signing_in.display_name"
+ACCOUNT_USER_DISPLAY = "campaigns.accounts.adapters.display_name"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "Turfbook: "
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = _site.scheme
 # With no mail server a code cannot arrive, so a password is the only way in.
@@ -222,8 +226,8 @@ DISCORD_SIGNS_IN = all(_discord.values())
 if any(_discord.values()) and not DISCORD_SIGNS_IN:
     raise ImproperlyConfigured("Set both DISCORD_CLIENT_ID and DISCORD_CLIENT_SECRET, or neither.")
 SOCIALACCOUNT_PROVIDERS = {"discord": {"APPS": [_discord]}} if DISCORD_SIGNS_IN else {}
-SOCIALACCOUNT_ADAPTER = "campaigns.signing_in.DiscordAdapter"
-SOCIALACCOUNT_FORMS = {"signup": "campaigns.accounts.forms.DiscordSignupForm"}
+SOCIALACCOUNT_ADAPTER = "campaigns.accounts.adapters.DiscordAdapter"
+SOCIALACCOUNT_FORMS = {"signup": "campaigns.web.forms.accounts.DiscordSignupForm"}
 SOCIALACCOUNT_AUTO_SIGNUP = False
 if DISCORD_SIGNS_IN:
     # Browsers apply this to the redirect that follows the sign-in button.
@@ -232,15 +236,15 @@ if DISCORD_SIGNS_IN:
     )
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["campaigns.api.tokens.BearerToken"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["campaigns.web.api.tokens.BearerToken"],
     "DEFAULT_PARSER_CLASSES": [
-        "campaigns.api.parsing.StorableJSON",
+        "campaigns.web.api.parsing.StorableJSON",
         "rest_framework.parsers.FormParser",
         "rest_framework.parsers.MultiPartParser",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "campaigns.api.errors.explain",
+    "EXCEPTION_HANDLER": "campaigns.web.api.errors.explain",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {
@@ -265,7 +269,7 @@ CELERY_TASK_DEFAULT_QUEUE = f"turfbook.{Path(_database['NAME']).name}"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # The schedule holds nothing worth keeping: the database says what is due.
-CELERY_BEAT_SCHEDULER = "config.beat:SteadyScheduler"
+CELERY_BEAT_SCHEDULER = "config.server.beat:SteadyScheduler"
 CELERY_BEAT_SCHEDULE = {
     "sweep": {
         "task": "campaigns.tasks.sweep",

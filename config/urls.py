@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from battles.views import (
+from battles.web.views import (
     aftermath,
     battle,
     board,
@@ -13,7 +13,7 @@ from battles.views import (
     reporting,
     stages,
 )
-from campaigns.views import (
+from campaigns.web.views import (
     campaign,
     charts,
     clock,
@@ -31,8 +31,8 @@ from campaigns.views import (
     site,
     status,
 )
-from campaigns.views import map as campaign_map
-from gangs.views import gang, imports, roster
+from campaigns.web.views import map as campaign_map
+from gangs.web.views import gang, imports, roster
 
 campaign_pages = [
     path("", campaign.overview, name="campaign"),
@@ -88,7 +88,7 @@ gang_pages = [
     path("shop/", roster.shop, name="shop"),
     path("print/", roster.print_roster, name="print"),
     path("fighters/<slug:key>/", roster.fighter, name="fighter"),
-    path("orders/", orders.chore, name="chore"),
+    path("orders/", orders.available, name="chore"),
     path("orders/<slug:verb>/", orders.order_form, name="order"),
     path("adjust/", gang.adjust, name="adjust"),
     path("hand-over/", gang.hand_over, name="hand-over"),
@@ -149,5 +149,5 @@ urlpatterns = [
     path("api/v1/", include("config.api_urls")),
 ]
 
-handler400 = "campaigns.limiting.bad_request"
+handler400 = "campaigns.web.middleware.bad_request"
 handler500 = "config.outages.server_error"

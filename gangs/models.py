@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from gangs import clock
-from rules import effects
-from rules.state import STASHED, GangState, HoldingState
+from rules.engine import effects
+from rules.engine.state import STASHED, GangState, HoldingState
 
 COLOURS = {
     "rust": "#b5451b",

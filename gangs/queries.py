@@ -5,10 +5,10 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from gangs.models import Batch, Entry, Gang, Holding, Roll
-from rules import effects
-from rules.rolls import Roll as RollMade
-from rules.rolls import Thrown
-from rules.state import World
+from rules.engine import effects
+from rules.engine.rolls import Roll as RollMade
+from rules.engine.rolls import Thrown
+from rules.engine.state import World
 
 
 def world_of(campaign_id: int, gangs: Iterable[Gang], kind: str = "") -> World:
@@ -53,7 +53,7 @@ def describe_rolls(rolls: Iterable[RollMade]) -> list[dict[str, Any]]:
     ]
 
 
-def standing(campaign_id: int) -> QuerySet[Batch]:
+def batches_in_force(campaign_id: int) -> QuerySet[Batch]:
     """The batches that still count."""
     return Batch.objects.filter(campaign=campaign_id, undone_by=None, undoes=None)
 
@@ -71,7 +71,7 @@ def log(campaign_id: int, gang: Gang | None = None, counter: str = "") -> QueryS
 
 def career(gang: Gang, holding: str) -> list[tuple[Batch, list[effects.Line]]]:
     """What the batches that still count did to one holding, newest first."""
-    entries = gang.entries.filter(holding=holding, batch__in=standing(gang.campaign_id))
+    entries = gang.entries.filter(holding=holding, batch__in=batches_in_force(gang.campaign_id))
     found: dict[Batch, list[effects.Line]] = defaultdict(list)
     for entry in entries.select_related("batch__battle").order_by("-batch", "pk"):
         found[entry.batch].append(entry.line)

@@ -8,8 +8,8 @@ from typing import Any
 
 from gangs.models import Batch, Entry, Gang
 from gangs.queries import world_of
-from rules import effects
-from rules.state import HoldingState, World
+from rules.engine import effects
+from rules.engine.state import HoldingState, World
 
 
 class _Replay:

@@ -6,8 +6,10 @@ import httpx
 import pytest
 from hypothesis import HealthCheck, settings
 
+import config.celery  # noqa: F401 - the app that shared tasks belong to
+from campaigns import rate_limits
+from campaigns.delivery import webhook
 from campaigns.queries import memo
-from campaigns.services import limits, webhook
 from gangs import clock
 from tests.support.club import Club
 from tests.support.memo import checked_recall
@@ -34,7 +36,7 @@ def _seeded_dice(request, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _no_api_calls_counted():
-    limits.API.forget()
+    rate_limits.API.forget()
 
 
 @pytest.fixture

@@ -4,54 +4,55 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from battles.models import Challenge
-from battles.queries import stages
+from battles.queries import turn_progress
 from campaigns.models import Campaign
-from campaigns.permissions import Seat
-from campaigns.queries.events import whole_books
+from campaigns.permissions import Viewer
+from campaigns.queries.events import campaign_resolution
 from gangs.models import Batch, Gang
-from rules.books import Books
-from rules.rosters import Chore, Shelves
-from rules.turns import Board, Planned, Square, Turns, Unit
+from rules.engine.order_handling import AvailableOrder
+from rules.engine.resolution import Resolution
+from rules.formats.rosters import OrdersBySection
+from rules.formats.turns import Board, Planned, Square, Turns, Unit
 
 
 @dataclass(frozen=True)
-class Outlook:
+class BoardView:
     """With no gang, an arbitrator sees everything, and others what is public until the end."""
 
-    seat: Seat
+    viewer: Viewer
     gang: Gang | None = None
 
     def __post_init__(self) -> None:
         if self.gang:
-            self.seat.require_acting_for(self.gang)
+            self.viewer.require_acting_for(self.gang)
 
     @cached_property
     def turns(self) -> Turns:
-        return self.seat.campaign.play.require_turns()
+        return self.viewer.campaign.game_format.require_turns()
 
     @cached_property
-    def books(self) -> Books:
-        return whole_books(self.seat.campaign)
+    def resolution(self) -> Resolution:
+        return campaign_resolution(self.viewer.campaign)
 
     @cached_property
-    def progress(self) -> stages.Progress:
-        self.seat.campaign.play.require_turns()
-        return stages.progress(self.seat.campaign)
+    def progress(self) -> turn_progress.Progress:
+        self.viewer.campaign.game_format.require_turns()
+        return turn_progress.progress(self.viewer.campaign)
 
     @cached_property
     def last_stage(self) -> Batch | None:
-        return stages.last_stage(self.seat.campaign)
+        return turn_progress.last_stage(self.viewer.campaign)
 
     @property
     def is_whole(self) -> bool:
-        is_over = self.seat.campaign.status == Campaign.Status.FINISHED
-        return self.gang is None and (self.seat.arbitrates or is_over)
+        is_over = self.viewer.campaign.status == Campaign.Status.FINISHED
+        return self.gang is None and (self.viewer.arbitrates or is_over)
 
     @cached_property
     def board(self) -> Board:
         if self.is_whole:
-            return self.turns.whole_board(self.books)
-        return self.turns.board(self.books, self.gang.key if self.gang else None)
+            return self.turns.whole_board(self.resolution)
+        return self.turns.board(self.resolution, self.gang.key if self.gang else None)
 
     @cached_property
     def squares(self) -> dict[str, Square]:
@@ -66,9 +67,9 @@ class Outlook:
         """Of every gang that plays, for an arbitrator."""
         gangs = [self.gang] if self.gang else []
         if self.is_whole:
-            playing = self.seat.campaign.gangs.filter(retired=False, arbitrated=False)
+            playing = self.viewer.campaign.gangs.filter(retired=False, arbitrated=False)
             gangs = list(playing.select_related("player").order_by("name"))
-        return {gang: self.turns.planned(self.books, gang.key) for gang in gangs}
+        return {gang: self.turns.planned(self.resolution, gang.key) for gang in gangs}
 
     @property
     def ordered(self) -> list[Gang]:
@@ -81,10 +82,10 @@ class Outlook:
     @property
     def can_order(self) -> bool:
         """An arbitrator may change a late order, until the turn's first stage is entered."""
-        campaign = self.seat.campaign
+        campaign = self.viewer.campaign
         if self.gang is None or self.gang.retired or self.gang.arbitrated:
             return False
-        is_in_time = campaign.takes_orders or (self.seat.arbitrates and not self.progress.done)
+        is_in_time = campaign.takes_orders or (self.viewer.arbitrates and not self.progress.done)
         return campaign.is_under_way and is_in_time
 
     @property
@@ -94,7 +95,7 @@ class Outlook:
     @property
     def cash_left(self) -> int:
         """Once a stage stands, the orders have been paid for."""
-        cash = self.books[self.gang.key]["credits"] if self.gang else 0
+        cash = self.resolution[self.gang.key]["credits"] if self.gang else 0
         return cash if self.progress.done else cash - self.cost
 
     @property
@@ -106,14 +107,18 @@ class Outlook:
     @property
     def dossier(self) -> list[tuple[str, str]]:
         is_player = self.gang and not self.gang.arbitrated
-        return self.turns.dossier(self.books, self.gang.key) if self.gang and is_player else []
+        return self.turns.dossier(self.resolution, self.gang.key) if self.gang and is_player else []
 
     @property
-    def pressing(self) -> list[Chore]:
-        play = self.seat.campaign.play
-        return play.pressing(self.books, self.gang.key) if self.gang and self.can_order else []
+    def pressing(self) -> list[AvailableOrder]:
+        game_format = self.viewer.campaign.game_format
+        return (
+            game_format.pressing(self.resolution, self.gang.key)
+            if self.gang and self.can_order
+            else []
+        )
 
-    def offers(self, square: str = "") -> Shelves:
+    def offers(self, square: str = "") -> OrdersBySection:
         if self.gang and self.can_order:
-            return self.turns.orders(self.books, self.gang.key, square)
+            return self.turns.orders(self.resolution, self.gang.key, square)
         return {}

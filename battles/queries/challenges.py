@@ -12,15 +12,15 @@ from battles.queries import queue
 from battles.queries.battles import pairing
 from campaigns.models import Campaign
 from campaigns.queries import maps
-from campaigns.queries.events import books_now
+from campaigns.queries.events import new_resolution
 from campaigns.queries.maps import map_of
 from campaigns.queries.memo import remembered
 from gangs.models import Gang
 from gangs.queries import world_of
-from rules.books import Books
-from rules.contest import Links, Terms
+from rules.engine.contest import Links, Terms
+from rules.engine.resolution import Resolution
+from rules.engine.state import tally
 from rules.errors import Conflict, Invalid
-from rules.state import tally
 
 State = Challenge.State
 WalkOver = Literal["declined", "forfeited", "bye"]
@@ -56,19 +56,23 @@ def _links(campaign: Campaign) -> Links | None:
     return maps.links(campaign) if map_of(campaign).links_decide else None
 
 
-def objection(campaign: Campaign, books: Books, terms: Terms) -> str:
-    return campaign.play.stakes.objection(books, terms, _links(campaign)) if terms.stake else ""
+def objection(campaign: Campaign, resolution: Resolution, terms: Terms) -> str:
+    return (
+        campaign.game_format.stakes.objection(resolution, terms, _links(campaign))
+        if terms.stake
+        else ""
+    )
 
 
-def require_stake(campaign: Campaign, books: Books, terms: Terms) -> None:
+def require_stake(campaign: Campaign, resolution: Resolution, terms: Terms) -> None:
     """The rules must allow it, and no other pair of gangs may have staked it."""
     if not terms.stake:
         return
-    if refusal := objection(campaign, books, terms):
+    if refusal := objection(campaign, resolution, terms):
         raise Invalid(refusal, "territory")
     rivals = open_challenges(campaign).exclude(pairing=" ".join(sorted(terms.gangs)))
     if rival := rivals.filter(stake=terms.stake).first():
-        name = books.world.holdings[terms.stake].name
+        name = resolution.world.holdings[terms.stake].name
         raise Conflict(
             _("%(name)s is already at stake: %(rival)s.") % {"name": name, "rival": rival},
             "territory",
@@ -83,25 +87,27 @@ class Stake:
     label: str
 
 
-def stakes(campaign: Campaign, books: Books, gangs: Sequence[Gang], scenario: str) -> list[Stake]:
+def stakes(
+    campaign: Campaign, resolution: Resolution, gangs: Sequence[Gang], scenario: str
+) -> list[Stake]:
     """All that these gangs could fight over, what they hold coming first."""
-    play, keys = campaign.play, tuple(gang.key for gang in gangs)
+    game_format, keys = campaign.game_format, tuple(gang.key for gang in gangs)
     taken = {each.stake for each in arranged(campaign) if each.pairing != pairing(gangs)}
     links = _links(campaign)
     names, found = maps.place_names(campaign), []
     teams = {zone.key: zone.name for zone in campaign.zones.all()}
-    for place in sorted(books.world.places, key=lambda place: place.gang is None):
+    for place in sorted(resolution.world.places, key=lambda place: place.gang is None):
         terms = Terms(keys, place.key, scenario)
-        if place.key not in taken and not play.stakes.objection(books, terms, links):
+        if place.key not in taken and not game_format.stakes.objection(resolution, terms, links):
             name = names.get(place.key, place.name)
-            holder = books[place.gang].name if place.gang else teams.get(place.text("team"))
+            holder = resolution[place.gang].name if place.gang else teams.get(place.text("team"))
             found.append(Stake(place.key, name, place.gang, f"{name} ({holder or 'unclaimed'})"))
     return found
 
 
-def books_for(campaign: Campaign, gangs: Collection[Gang]) -> Books:
+def resolution_for(campaign: Campaign, gangs: Collection[Gang]) -> Resolution:
     """A challenge is judged on the gangs as they stand provisionally."""
-    return books_now(campaign, queue.fold(campaign, gangs).world)
+    return new_resolution(campaign, queue.resolve_queue(campaign, gangs).world)
 
 
 def walk_over_terms(challenge: Challenge, loser: Gang | None) -> Terms:
@@ -110,12 +116,12 @@ def walk_over_terms(challenge: Challenge, loser: Gang | None) -> Terms:
     return Terms(tuple(winner_first), terms.stake, terms.scenario, terms.challenger)
 
 
-def foresee_walk_over(challenge: Challenge, loser: Gang, how: WalkOver) -> Books:
+def preview_walk_over(challenge: Challenge, loser: Gang, how: WalkOver) -> Resolution:
     campaign = challenge.campaign
-    books = books_now(campaign, world_of(campaign.pk, challenge.gangs))
-    campaign.play.walk_over(books, walk_over_terms(challenge, loser), how)
-    campaign.play.reconcile(books)
-    return books
+    resolution = new_resolution(campaign, world_of(campaign.pk, challenge.gangs))
+    campaign.game_format.walk_over(resolution, walk_over_terms(challenge, loser), how)
+    campaign.game_format.reconcile(resolution)
+    return resolution
 
 
 @dataclass(frozen=True)
@@ -129,10 +135,10 @@ class Rival:
 def rivals(campaign: Campaign, gang: Gang) -> list[Rival]:
     """The best opponents first: those never met, of the same Zone, and close in rating."""
     playing = campaign.gangs.filter(retired=False).exclude(pk=gang.pk)
-    others = [other for other in playing if not campaign.play.why_out(other.state)]
-    state = queue.fold(campaign, [gang]).world.gangs[gang.key]
+    others = [other for other in playing if not campaign.game_format.why_out(other.state)]
+    state = queue.resolve_queue(campaign, [gang]).world.gangs[gang.key]
     found = [Rival(g, state[tally("met", g.key)], g.rating - gang.rating) for g in others]
-    wants_own_zone = campaign.play.standings.is_divided
+    wants_own_zone = campaign.game_format.standings.is_divided
 
     def order(rival: Rival) -> tuple[bool, bool, int, int]:
         apart = (rival.gang.zone_id == gang.zone_id) != wants_own_zone and bool(gang.zone_id)

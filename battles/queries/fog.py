@@ -7,51 +7,53 @@ from typing import TypeVar
 from django.db.models import QuerySet
 
 from battles.models import Battle, Challenge, Side
-from battles.queries.preview import Preview, Told, preview
-from battles.queries.queue import Pending
+from battles.queries.preview import Preview, ReportInput, preview
+from battles.queries.queue import PendingReport
 from campaigns.models import Campaign
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.queries.fog import seen
 
 Meeting = TypeVar("Meeting", Battle, Challenge)
 
 
-def known(seat: Seat, meetings: Iterable[Meeting]) -> list[Meeting]:
-    return [each for each in meetings if not seat.in_fog or seat.knows_pairing(each.pairing)]
+def known(viewer: Viewer, meetings: Iterable[Meeting]) -> list[Meeting]:
+    return [each for each in meetings if not viewer.in_fog or viewer.knows_pairing(each.pairing)]
 
 
-def known_battles(seat: Seat, battles: QuerySet[Battle]) -> QuerySet[Battle]:
-    if not seat.in_fog:
+def known_battles(viewer: Viewer, battles: QuerySet[Battle]) -> QuerySet[Battle]:
+    if not viewer.in_fog:
         return battles
-    return battles.filter(pk__in=Side.objects.filter(gang__in=seat.own_gangs).values("battle"))
+    return battles.filter(pk__in=Side.objects.filter(gang__in=viewer.own_gangs).values("battle"))
 
 
-def known_challenges(seat: Seat, rows: QuerySet[Challenge]) -> QuerySet[Challenge]:
-    if not seat.in_fog:
+def known_challenges(viewer: Viewer, rows: QuerySet[Challenge]) -> QuerySet[Challenge]:
+    if not viewer.in_fog:
         return rows
-    pairings = seat.campaign.challenges.values_list("pairing", flat=True).distinct()
-    return rows.filter(pairing__in=[each for each in pairings if seat.knows_pairing(each)])
+    pairings = viewer.campaign.challenges.values_list("pairing", flat=True).distinct()
+    return rows.filter(pairing__in=[each for each in pairings if viewer.knows_pairing(each)])
 
 
-def seen_pending(seat: Seat, pending: Pending) -> Pending:
-    if not seat.in_fog:
+def seen_pending(viewer: Viewer, pending: PendingReport) -> PendingReport:
+    if not viewer.in_fog:
         return pending
-    own = [each for each in pending.orders if seat.knows(each.order.gang)]
+    own = [each for each in pending.orders if viewer.knows(each.order.gang)]
     return replace(
         pending,
-        books=seen(seat, pending.books),
-        orders=[replace(each, books=seen(seat, each.books)) for each in own],
-        behind=known(seat, pending.behind),
+        resolution=seen(viewer, pending.resolution),
+        orders=[replace(each, resolution=seen(viewer, each.resolution)) for each in own],
+        behind=known(viewer, pending.behind),
     )
 
 
-def seen_preview(seat: Seat, told: Told, editing: Battle | None = None) -> Preview:
+def seen_preview(
+    viewer: Viewer, report_input: ReportInput, editing: Battle | None = None
+) -> Preview:
     """Trying out other gangs' battle would show whether they have one, and who is there."""
-    if not seat.in_fog:
-        return preview(seat.campaign, told, editing)
-    seat.require_acting_for(*(side.gang for side in told.sides))
-    shown = preview(seat.campaign, told, editing)
-    return replace(shown, books=seen(seat, shown.books))
+    if not viewer.in_fog:
+        return preview(viewer.campaign, report_input, editing)
+    viewer.require_acting_for(*(side.gang for side in report_input.sides))
+    shown = preview(viewer.campaign, report_input, editing)
+    return replace(shown, resolution=seen(viewer, shown.resolution))
 
 
 def keeping_their_dice(campaign: Campaign, battle: Battle) -> set[str]:

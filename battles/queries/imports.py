@@ -8,36 +8,37 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Side
-from battles.queries.arrivals import Arrival, Gate
+from battles.queries.import_matches import GangMatch, GangMatcher
 from campaigns.models import Campaign
 from campaigns.models.imports import Import
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from gangs.models import Batch, Gang
-from gangs.queries import changes_to, standing, world_of
-from rules import catalogue, layers
-from rules.books import Books
+from gangs.queries import batches_in_force, changes_to, world_of
+from rules.data import layers
+from rules.engine.resolution import Resolution
+from rules.engine.state import World
 from rules.errors import Conflict, Invalid, Refusal
-from rules.importing import Additions
-from rules.imports import StatedFighter, StatedTerritory, Statement
-from rules.state import World
+from rules.formats.importer import Additions
+from rules.games import catalogue
+from rules.imports.statement import StatedFighter, StatedTerritory, Statement
 
 TYPED = "Roster typed in"
 
 
 @dataclass
-class Prospect:
+class ImportPreview:
     statement: Statement
     additions: Additions
-    books: Books
+    resolution: Resolution
     warnings: list[str]
-    arrivals: Sequence[Arrival] = ()
+    arrivals: Sequence[GangMatch] = ()
     unclaimed: Sequence[StatedTerritory] = ()
     needs_approval: bool = False
     obstacle: str = ""
     """Why it cannot be entered just now. It can still be sent to an arbitrator."""
 
     @property
-    def changing(self) -> list[Arrival]:
+    def changing(self) -> list[GangMatch]:
         return [each for each in self.arrivals if not each.is_repeat]
 
     @property
@@ -47,7 +48,7 @@ class Prospect:
     @property
     def changes_anything(self) -> bool:
         named = any(each.is_new or each.new_name for each in self.changing)
-        return bool(named or self.books.effects or self.additions.layer)
+        return bool(named or self.resolution.effects or self.additions.layer)
 
     @property
     def waits(self) -> bool:
@@ -81,55 +82,67 @@ def open_questions(gangs: Collection[Gang]) -> QuerySet[Side]:
     return sides.exclude(left_open=[])
 
 
-def foresee(
-    seat: Seat, statement: Statement, gang: Gang | None = None, mine: bool = False
-) -> Prospect:
+def preview_import(
+    viewer: Viewer, statement: Statement, gang: Gang | None = None, mine: bool = False
+) -> ImportPreview:
     """`gang` is the one to update, whatever the file calls it. A player's new gang is their own."""
-    seat.require_member()
-    campaign, warnings = seat.campaign, list(statement.warnings)
-    importer, rules = campaign.play.require_importer(), campaign.rules
+    viewer.require_member()
+    campaign, warnings = viewer.campaign, list(statement.warnings)
+    importer, rules = campaign.game_format.require_importer(), campaign.rules
     require_open(campaign)
     importer.check(rules, statement)
     if statement.prices:
-        seat.require_arbitrator()
+        viewer.require_arbitrator()
         found = importer.prices(rules, statement.prices)
-        return Prospect(statement, found, Books(rules, World(), ""), warnings + found.warnings)
+        return ImportPreview(
+            statement, found, Resolution(rules, World(), ""), warnings + found.warnings
+        )
     if not statement.gangs:
         raise Invalid(_("There is no gang in this file."), "file")
-    arrivals = Gate(seat).admit(statement, gang, mine or not seat.arbitrates, warnings)
+    arrivals = GangMatcher(viewer).admit(statement, gang, mine or not viewer.arbitrates, warnings)
     changing = [each for each in arrivals if not each.is_repeat]
-    unclaimed = statement.unclaimed if seat.arbitrates and changing else ()
+    unclaimed = statement.unclaimed if viewer.arbitrates and changing else ()
     unclaimed = [replace(place, name=place.name[:100]) for place in unclaimed]
     additions = importer.additions(rules, [each.stated for each in changing], unclaimed)
     if additions.layer:
         rules = catalogue.parse(layers.overlay(rules.model_dump(mode="json"), additions.layer))
-    books = Books(rules, world_of(campaign.pk, campaign.gangs.all()), "founding")
+    resolution = Resolution(rules, world_of(campaign.pk, campaign.gangs.all()), "founding")
     for each in (each for each in changing if each.is_new):
-        _found(campaign, books, each)
-    books = Books(rules, books.world, "preview", cycle=campaign.cycle)
-    prospect = Prospect(statement, additions, books, warnings, arrivals, unclaimed)
-    warnings += restate(campaign, books, prospect)
-    if updated := prospect.updated:
+        _found(campaign, resolution, each)
+    resolution = Resolution(rules, resolution.world, "preview", cycle=campaign.cycle)
+    import_preview = ImportPreview(statement, additions, resolution, warnings, arrivals, unclaimed)
+    warnings += restate(campaign, resolution, import_preview)
+    if updated := import_preview.updated:
         is_file = statement.source != TYPED
-        prospect.needs_approval = bool(campaign.cycle and is_file and not seat.arbitrates)
-        prospect.obstacle = pending_report(campaign, updated) * prospect.changes_anything
-    if prospect.changes_anything and open_questions(updated).exists():
+        import_preview.needs_approval = bool(campaign.cycle and is_file and not viewer.arbitrates)
+        import_preview.obstacle = (
+            pending_report(campaign, updated) * import_preview.changes_anything
+        )
+    if import_preview.changes_anything and open_questions(updated).exists():
         warnings.append(_("Earnings and spending of approved battles can no longer be added late."))
-    return prospect
+    return import_preview
 
 
-def _found(campaign: Campaign, books: Books, arrival: Arrival) -> None:
-    gang, budget = arrival.gang, books.rules.budget
-    gang.house = campaign.play.require_importer().house(books.rules, arrival.stated.house) or ""
-    books.world = World({**books.world.gangs, gang.key: gang.state}, books.world.holdings)
-    campaign.play.found(books, gang.key, *((0, budget) if gang.has_roster else (budget, 0)))
+def _found(campaign: Campaign, resolution: Resolution, arrival: GangMatch) -> None:
+    gang, budget = arrival.gang, resolution.rules.budget
+    gang.house = (
+        campaign.game_format.require_importer().house(resolution.rules, arrival.stated.house) or ""
+    )
+    resolution.world = World(
+        {**resolution.world.gangs, gang.key: gang.state}, resolution.world.holdings
+    )
+    campaign.game_format.found(
+        resolution, gang.key, *((0, budget) if gang.has_roster else (budget, 0))
+    )
 
 
-def restate(campaign: Campaign, books: Books, prospect: Prospect) -> list[str]:
+def restate(campaign: Campaign, resolution: Resolution, import_preview: ImportPreview) -> list[str]:
     """The one road from a statement to its effects."""
-    stated = {each.gang.key: each.stated for each in prospect.changing}
-    new = [each.gang.key for each in prospect.changing if each.is_new]
-    return campaign.play.require_importer().restate(books, stated, prospect.unclaimed, new)
+    stated = {each.gang.key: each.stated for each in import_preview.changing}
+    new = [each.gang.key for each in import_preview.changing if each.is_new]
+    return campaign.game_format.require_importer().restate(
+        resolution, stated, import_preview.unclaimed, new
+    )
 
 
 @dataclass
@@ -138,18 +151,18 @@ class Review:
 
     sent: Import
     gang: Gang
-    prospect: Prospect | None = None
+    import_preview: ImportPreview | None = None
     since: list[Batch] = field(default_factory=list)
     """What has changed the gang's books since it was sent."""
     obstacle: str = ""
 
 
-def review(seat: Seat, sent: Import) -> Review:
+def review(viewer: Viewer, sent: Import) -> Review:
     assert sent.gang is not None
     found = Review(sent, sent.gang, since=list(changes_to([sent.gang]).filter(pk__gt=sent.basis)))
     try:
-        found.prospect = foresee(seat, sent.statement, sent.gang)
-        found.obstacle = found.prospect.obstacle
+        found.import_preview = preview_import(viewer, sent.statement, sent.gang)
+        found.obstacle = found.import_preview.obstacle
     except Refusal as refusal:
         found.obstacle = refusal.message
     if found.since and not found.obstacle:
@@ -166,7 +179,7 @@ def waiting(campaign: Campaign) -> QuerySet[Import]:
 
 def flagged(campaign: Campaign) -> list[Batch]:
     """This Cycle's imports and changes of tracking that no arbitrator has had to approve."""
-    batches = standing(campaign.pk).filter(kind=Batch.Kind.IMPORT, cycle=campaign.cycle)
+    batches = batches_in_force(campaign.pk).filter(kind=Batch.Kind.IMPORT, cycle=campaign.cycle)
     arbitrators = campaign.members.filter(role="arbitrator").values("user")
     return list(batches.exclude(Q(flags=[]) | Q(actor__in=arbitrators)).order_by("-pk"))
 
@@ -176,5 +189,5 @@ def draft_of(campaign: Campaign, gang: Gang) -> tuple[list[StatedFighter], list[
     if draft := campaign.imports.filter(gang=gang, stage=Import.Stage.DRAFT).first():
         stated = draft.statement.gangs[0]
         return list(stated.fighters or ()), list(stated.stash)
-    books = Books(campaign.rules, world_of(campaign.pk, [gang]), "")
-    return campaign.play.require_importer().archived(books, gang.key)
+    resolution = Resolution(campaign.rules, world_of(campaign.pk, [gang]), "")
+    return campaign.game_format.require_importer().archived(resolution, gang.key)

@@ -17,16 +17,16 @@ from campaigns.queries.memo import remembered
 from gangs import clock
 from gangs.models import Gang
 from gangs.queries import stored_rolls, world_of
-from rules.books import Books, Problem
+from rules.data.tables import require_on_offer
+from rules.engine.reports import Report, Result, SideReport, check_sides
+from rules.engine.resolution import Problem, Resolution
+from rules.engine.rolls import DiceSource, Thrown
+from rules.engine.state import World
 from rules.errors import Invalid
-from rules.reports import Report, Result, SideReport, check_sides
-from rules.rolls import Thrown, Tray
-from rules.state import World
-from rules.tables import require_on_offer
 
 
 @dataclass(frozen=True)
-class SideTold:
+class SideInput:
     gang: Gang
     result: Result
     bottled: bool = False
@@ -35,11 +35,11 @@ class SideTold:
 
 
 @dataclass(frozen=True)
-class Told:
+class ReportInput:
     """What happened. Questions left out get their likely answer; dice left out are rolled."""
 
     scenario: str
-    sides: Sequence[SideTold]
+    sides: Sequence[SideInput]
     played_on: date | None = None
     cycle: int | None = None
     """Which of the two Cycles, on a day when one turned. The later unless given."""
@@ -55,7 +55,7 @@ class Preview:
     cycle: Cycle
     cycles: list[Cycle]
     before: World
-    books: Books
+    resolution: Resolution
     existing: Battle | None
     """The report that this one corrects or revives."""
     challenge: Challenge | None
@@ -77,41 +77,49 @@ def _ever_withdrawn(campaign: Campaign, gangs: str) -> list[tuple[Battle, dateti
     return [(battle, battle.steps.latest("at").at) for battle in found]
 
 
-def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Preview:
+def preview(
+    campaign: Campaign, report_input: ReportInput, editing: Battle | None = None
+) -> Preview:
     rules = editing.rules if editing else campaign.rules
-    if told.scenario not in rules.scenario:
-        require_on_offer(rules.scenarios, told.scenario, "scenario")
-    gangs = _gangs(campaign, told, editing)
-    day = told.played_on or (editing.played_on if editing else calendar.today(campaign))
+    if report_input.scenario not in rules.scenario:
+        require_on_offer(rules.scenarios, report_input.scenario, "scenario")
+    gangs = _gangs(campaign, report_input, editing)
+    day = report_input.played_on or (editing.played_on if editing else calendar.today(campaign))
     cycles = calendar.cycles_on(campaign, day)
     awaited = [] if editing else challenges.awaiting_report(campaign, gangs)
-    if campaign.play.turns:
-        cycles = [_turn_under_way(campaign, cycles, told.cycle, editing)]
+    if campaign.game_format.turns:
+        cycles = [_turn_under_way(campaign, cycles, report_input.cycle, editing)]
         awaited = [table for table in awaited if table.cycle == campaign.cycle]
         tables = [editing] if editing else awaited
-        if not told.stake and len(tables) == 1:
-            told = replace(told, stake=tables[0].stake or None)
-    cycle = _cycle(cycles, told.cycle, editing, awaited)
-    awaited.sort(key=lambda each: each.is_drawn and each.stake != (told.stake or each.stake))
-    challenge = next((each for each in awaited if _settles(told, cycle, each)), None)
+        if not report_input.stake and len(tables) == 1:
+            report_input = replace(report_input, stake=tables[0].stake or None)
+    cycle = _cycle(cycles, report_input.cycle, editing, awaited)
+    awaited.sort(
+        key=lambda each: each.is_drawn and each.stake != (report_input.stake or each.stake)
+    )
+    challenge = next((each for each in awaited if _settles(report_input, cycle, each)), None)
     agreed = [each.scenario for each in awaited] + ([editing.scenario] if editing else [])
-    if told.scenario not in agreed:
-        require_on_offer(rules.scenarios, told.scenario, "scenario")
+    if report_input.scenario not in agreed:
+        require_on_offer(rules.scenarios, report_input.scenario, "scenario")
     if editing:
         is_drawn = editing.is_drawn and editing.cycle == cycle
     else:
         is_drawn = bool(challenge and challenge.is_drawn)
-    folded = queue.fold(campaign, gangs)
+    folded = queue.resolve_queue(campaign, gangs)
     before = folded.reports[editing.pk].before if editing else folded.world
-    roles = rules.scenario[told.scenario].roles
+    roles = rules.scenario[report_input.scenario].roles
     pinned = {s.gang: s for s in queue.report_of(editing).sides} if editing else {}
     sides = []
-    for side, gang in zip(told.sides, gangs, strict=True):
-        zone = gang.zone.name if gang.zone and campaign.play.standings.grouping == "Zone" else ""
+    for side, gang in zip(report_input.sides, gangs, strict=True):
+        zone = (
+            gang.zone.name
+            if gang.zone and campaign.game_format.standings.grouping == "Zone"
+            else ""
+        )
         fresh = SideReport(gang.key, side.result, False, False, before.gangs[gang.key].rating, zone)
         base = pinned.get(gang.key, replace(fresh, aftermath=side.aftermath))
         attacker = roles and side.attacker
-        bottled = side.bottled and campaign.play.game.has_bottling
+        bottled = side.bottled and campaign.game_format.game.has_bottling
         sides.append(replace(base, result=side.result, bottled=bottled, attacker=attacker))
     check_sides(sides, roles)
     if editing and editing.cycle == cycle:
@@ -120,13 +128,13 @@ def preview(campaign: Campaign, told: Told, editing: Battle | None = None) -> Pr
         events = tuple(conditions(campaign, cycle.number))
     existing = editing or withdrawn(campaign, gangs, day)
     key, rolls = _key_and_rolls(campaign, existing)
-    said = told.answers, told.stake, events, is_drawn
-    report = Report(key, told.scenario, cycle.number, (*sides,), *said)
-    tray = Tray(rolls, told.dice)
-    books = queue.resolve(campaign, rules, before, report, tray)
-    if campaign.play.turns and not books.problems:
-        _check_table(books, told.stake, editing or challenge)
-    return Preview(report, day, cycle, cycles, before, books, existing, challenge)
+    said = report_input.answers, report_input.stake, events, is_drawn
+    report = Report(key, report_input.scenario, cycle.number, (*sides,), *said)
+    dice_source = DiceSource(rolls, report_input.dice)
+    resolution = queue.resolve(campaign, rules, before, report, dice_source)
+    if campaign.game_format.turns and not resolution.problems:
+        _check_table(resolution, report_input.stake, editing or challenge)
+    return Preview(report, day, cycle, cycles, before, resolution, existing, challenge)
 
 
 def _turn_under_way(
@@ -147,7 +155,9 @@ def _turn_under_way(
     return turn
 
 
-def _check_table(books: Books, stake: str | None, table: Battle | Challenge | None) -> None:
+def _check_table(
+    resolution: Resolution, stake: str | None, table: Battle | Challenge | None
+) -> None:
     """The turn waits for each of its tables, so a report must settle one of them."""
     if table and (not stake or table.stake in ("", stake)):
         return
@@ -155,7 +165,7 @@ def _check_table(books: Books, stake: str | None, table: Battle | Challenge | No
         message = _("A report's place cannot change. Withdraw it and report again.")
     else:
         message = _("This turn has no such battle. Name every gang at the table.")
-    books.problems.append(Problem(message))
+    resolution.problems.append(Problem(message))
 
 
 @remembered
@@ -164,21 +174,23 @@ def _key_and_rolls(campaign: Campaign, existing: Battle | None) -> tuple[str, di
     return key, stored_rolls(campaign.pk, [key])[key]
 
 
-def _settles(told: Told, cycle: Cycle, challenge: Challenge) -> bool:
+def _settles(report_input: ReportInput, cycle: Cycle, challenge: Challenge) -> bool:
     if challenge.is_drawn:
         return challenge.cycle == cycle.number
-    return challenge.stake in ("", told.stake)
+    return challenge.stake in ("", report_input.stake)
 
 
-def books_before(shown: Preview) -> Books:
+def resolution_before(shown: Preview) -> Resolution:
     """The gangs as the battle found them."""
     report = shown.report
-    return Books(shown.books.rules, shown.before, "", events=report.events, cycle=report.cycle)
+    return Resolution(
+        shown.resolution.rules, shown.before, "", events=report.events, cycle=report.cycle
+    )
 
 
-def _gangs(campaign: Campaign, told: Told, editing: Battle | None) -> list[Gang]:
+def _gangs(campaign: Campaign, report_input: ReportInput, editing: Battle | None) -> list[Gang]:
     """The sides' gangs, read again."""
-    wanted = [side.gang.pk for side in told.sides]
+    wanted = [side.gang.pk for side in report_input.sides]
     found = _read_again(campaign, wanted)
     if not found.keys() >= set(wanted):
         raise Invalid(_("Every gang must belong to this campaign."), "sides")
@@ -213,15 +225,17 @@ def _cycle(
     )
 
 
-def preview_aftermath(side: Side, answers: Mapping[str, object], dice: Mapping[str, str]) -> Books:
+def preview_aftermath(
+    side: Side, answers: Mapping[str, object], dice: Mapping[str, str]
+) -> Resolution:
     """What one side's own answers would do, before or after approval."""
     battle = side.battle
     campaign = battle.campaign
-    tray = Tray(stored_rolls(campaign.pk, [battle.key])[battle.key], dice)
+    dice_source = DiceSource(stored_rolls(campaign.pk, [battle.key])[battle.key], dice)
     if not battle.is_waiting:
-        return queue.late_books(side, answers, world_of(campaign.pk, [side.gang]), tray)
-    before = queue.fold(campaign, battle.gangs).reports[battle.pk].before
-    return queue.resolve(campaign, battle.rules, before, with_aftermath(side, answers), tray)
+        return queue.resolve_late(side, answers, world_of(campaign.pk, [side.gang]), dice_source)
+    before = queue.resolve_queue(campaign, battle.gangs).reports[battle.pk].before
+    return queue.resolve(campaign, battle.rules, before, with_aftermath(side, answers), dice_source)
 
 
 def with_aftermath(side: Side, answers: Mapping[str, object]) -> Report:
@@ -230,7 +244,7 @@ def with_aftermath(side: Side, answers: Mapping[str, object]) -> Report:
     return replace(report, sides=tuple(sides))
 
 
-def answers_in(books: Books, gang: str | None) -> dict[str, object]:
+def answers_in(resolution: Resolution, gang: str | None) -> dict[str, object]:
     """The answers worth storing: all the shared ones, or those that one gang really gave."""
-    asked = [asked for asked in books.asked if asked.question.gang == gang]
+    asked = [asked for asked in resolution.asked if asked.question.gang == gang]
     return {a.question.key: a.answer for a in asked if gang is None or a.is_given}

@@ -5,26 +5,30 @@ from dataclasses import replace
 
 from battles.models import Challenge
 from campaigns.models import Campaign
-from campaigns.queries.events import books_now, whole_books
+from campaigns.queries.events import campaign_resolution, new_resolution
 from gangs.queries import world_of
-from rules.books import Books
-from rules.programmes import Programme
+from rules.engine.resolution import Resolution
+from rules.formats.programmes import Programme
 
 
-def _books(campaign: Campaign) -> Books:
-    if kinds := campaign.play.draws.reads:
-        return books_now(campaign, world_of(campaign.pk, campaign.gangs.all(), *kinds), [])
-    return whole_books(campaign)
+def _books(campaign: Campaign) -> Resolution:
+    if kinds := campaign.game_format.draws.reads:
+        return new_resolution(campaign, world_of(campaign.pk, campaign.gangs.all(), *kinds), [])
+    return campaign_resolution(campaign)
 
 
 def briefs(campaign: Campaign, challenges: Sequence[Challenge]) -> dict[int, list[str]]:
     """For each drawn table that is still to be fought."""
     rows = [row for row in challenges if row.is_drawn and row.is_open]
-    books = _books(campaign) if rows else None
-    return {row.pk: campaign.play.draws.brief(books, row.terms, row.cycle) for row in rows if books}
+    resolution = _books(campaign) if rows else None
+    return {
+        row.pk: campaign.game_format.draws.brief(resolution, row.terms, row.cycle)
+        for row in rows
+        if resolution
+    }
 
 
 def programmes(campaign: Campaign) -> list[Programme]:
     zones = {zone.key: zone.name for zone in campaign.zones.all()}
-    found = campaign.play.draws.programmes(_books(campaign))
+    found = campaign.game_format.draws.programmes(_books(campaign))
     return [replace(each, title=zones.get(each.zone, each.title)) for each in found]

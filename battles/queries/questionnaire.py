@@ -14,12 +14,12 @@ from django.core.cache.backends.locmem import LocMemCache
 
 from battles.queries import queue
 from campaigns.models import Campaign
-from rules.books import Books
-from rules.questions import Question, joined
-from rules.reports import Report, Result, SideReport
-from rules.rolls import Tray
-from rules.scenarios import ScenarioQuestion
-from rules.state import ITEM
+from rules.data.scenarios import ScenarioQuestion
+from rules.engine.questions import Question, joined
+from rules.engine.reports import Report, Result, SideReport
+from rules.engine.resolution import Resolution
+from rules.engine.rolls import DiceSource
+from rules.engine.state import ITEM
 
 Json = dict[str, Any]
 Trial = Callable[[Mapping[str, object]], dict[str, Question]]
@@ -53,34 +53,40 @@ def _tree(node: ast.AST) -> list[Any]:
     return [type(node).__name__, *map(_tree, ast.iter_child_nodes(node))]
 
 
-def between(campaign: Campaign, books: Books, gang: str, foe: str) -> list[Json]:
+def between(campaign: Campaign, resolution: Resolution, gang: str, foe: str) -> list[Json]:
     """The shared questions of any battle between two gangs, each after those it hangs on.
 
-    `likely` holds its answer for each result after which it is asked, and `besides` names a
+    `default` holds its answer for each result after which it is asked, and `besides` names a
     question whose ticks leave its options. One that `follows` others is asked once its `about` is
     ticked there, or anything is if it has none. It may offer only what is `within` those ticks,
     or go `upTo` the answer to another.
     """
     # Trials are dear, and shopping is frequent and hardly bears on them, so it is not in the key.
-    pair = [(key, books[key].name, books[key].has_roster) for key in (gang, foe)]
-    held = [h for h in books.world.holdings.values() if h.gang in (gang, foe) and h.kind != ITEM]
-    rules = campaign.format, campaign.snapshot_id, campaign.cycle, books.events
+    pair = [(key, resolution[key].name, resolution[key].has_roster) for key in (gang, foe)]
+    held = [
+        h for h in resolution.world.holdings.values() if h.gang in (gang, foe) and h.kind != ITEM
+    ]
+    rules = campaign.format, campaign.snapshot_id, campaign.cycle, resolution.events
     key = hashlib.sha256(repr((rules, pair, sorted(map(repr, held)))).encode()).hexdigest()
-    return cast(list[Json], _tried.get_or_set(key, partial(_try_out, campaign, books, gang, foe)))
+    return cast(
+        list[Json], _tried.get_or_set(key, partial(_try_out, campaign, resolution, gang, foe))
+    )
 
 
-def _try_out(campaign: Campaign, books: Books, gang: str, foe: str) -> list[Json]:
-    scenario = min(books.rules.scenarios, key=lambda each: (each.roles, len(each.questions)))
+def _try_out(campaign: Campaign, resolution: Resolution, gang: str, foe: str) -> list[Json]:
+    scenario = min(resolution.rules.scenarios, key=lambda each: (each.roles, len(each.questions)))
     own = {question.key for question in scenario.questions}
-    world = books.world.around([gang, foe])
+    world = resolution.world.around([gang, foe])
 
     def trial(result: Result, answers: Mapping[str, object]) -> dict[str, Question]:
         sides = (
-            SideReport(gang, result, attacker=scenario.roles, rating=books[gang].rating),
-            SideReport(foe, OUTCOMES[result], rating=books[foe].rating),
+            SideReport(gang, result, attacker=scenario.roles, rating=resolution[gang].rating),
+            SideReport(foe, OUTCOMES[result], rating=resolution[foe].rating),
         )
-        report = Report("", scenario.slug, campaign.cycle, sides, answers, None, (*books.events,))
-        asked = queue.resolve(campaign, books.rules, world, report, Tray()).asked
+        report = Report(
+            "", scenario.slug, campaign.cycle, sides, answers, None, (*resolution.events,)
+        )
+        asked = queue.resolve(campaign, resolution.rules, world, report, DiceSource()).asked
         shared = [each.question for each in asked if each.question.gang is None]
         return {each.key: each for each in shared if each.key.partition(".")[0] not in own}
 
@@ -88,11 +94,11 @@ def _try_out(campaign: Campaign, books: Books, gang: str, foe: str) -> list[Json
     first = {key: question for asked in plain.values() for key, question in asked.items()}
     found: dict[str, Json] = {}
     for key, question in first.items():
-        likely = {result: asked[key].likely for result, asked in plain.items() if key in asked}
-        found[key] = found.get(key, {}) | _described(question) | {"likely": likely}
+        default = {result: asked[key].default for result, asked in plain.items() if key in asked}
+        found[key] = found.get(key, {}) | _described(question) | {"likely": default}
         if question.kind != "several" or question.minor:
             continue
-        ticked, followers = _tick_all(question, partial(trial, next(iter(likely))))
+        ticked, followers = _tick_all(question, partial(trial, next(iter(default))))
         for follower in (each for each in followers if each["key"] not in first):
             found.setdefault(follower["key"], follower | {"follows": []})["follows"].append(key)
         for other in first.values():
@@ -115,7 +121,7 @@ def _tick_all(question: Question, trial: Trial) -> tuple[dict[str, Question], li
     for key, other in ticked.items():
         within = other.kind == "several" and set(other.options) <= set(question.options)
         ties: Json = {"about": about.get(key), "within": within}
-        ties["likely"] = dict.fromkeys(OUTCOMES, other.likely if key in about else None)
+        ties["likely"] = dict.fromkeys(OUTCOMES, other.default if key in about else None)
         if raised.get(key, other).most != other.most:
             ties["upTo"] = next((each for each in counts if about[each] == about.get(key)), None)
         found.append(_described(other) | ties)

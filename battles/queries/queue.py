@@ -15,11 +15,11 @@ from campaigns.models.cycle import IN_FORCE
 from campaigns.queries.memo import recall, remembered
 from gangs.models import Gang
 from gangs.queries import stored_rolls, world_of
-from rules.books import Books, digest
-from rules.reports import Report, Result, SideReport
-from rules.rolls import Tray
-from rules.schema import Ruleset
-from rules.state import World
+from rules.data.schema import Ruleset
+from rules.engine.reports import Report, Result, SideReport
+from rules.engine.resolution import Resolution, digest
+from rules.engine.rolls import DiceSource
+from rules.engine.state import World
 
 
 def of_an_ended_turn() -> str:
@@ -27,41 +27,41 @@ def of_an_ended_turn() -> str:
 
 
 @dataclass(frozen=True)
-class Waiting:
+class WaitingOrder:
     """An order that follows a pending report."""
 
     order: Order
     before: World
-    books: Books
+    resolution: Resolution
 
     @property
     def failure(self) -> str:
-        return self.books.problems[0].message if self.books.problems else ""
+        return self.resolution.problems[0].message if self.resolution.problems else ""
 
 
 @dataclass(frozen=True)
-class Pending:
+class PendingReport:
     battle: Battle
     before: World
-    books: Books
-    orders: list[Waiting]
+    resolution: Resolution
+    orders: list[WaitingOrder]
     after: World
     """With its orders carried out."""
     behind: list[Battle]
     """Earlier reports that share a gang or a territory, and must be settled first."""
 
     @property
-    def steps(self) -> list[Books]:
-        return [self.books, *(each.books for each in self.orders)]
+    def steps(self) -> list[Resolution]:
+        return [self.resolution, *(each.resolution for each in self.orders)]
 
     @property
     def problems(self) -> list[str]:
         failed = [f"{each.order}. {each.failure}" for each in self.orders if each.failure]
-        return [problem.message for problem in self.books.problems] + failed
+        return [problem.message for problem in self.resolution.problems] + failed
 
     @property
     def touches(self) -> set[str | None]:
-        changed = {effect.gang for books in self.steps for effect in books.effects}
+        changed = {effect.gang for resolution in self.steps for effect in resolution.effects}
         return {*self.battle.pairing.split(), *changed, self.battle.stake} - {None, ""}
 
     @property
@@ -69,7 +69,7 @@ class Pending:
         """Why it cannot be approved now, whoever asks."""
         if self.battle.stage == Battle.Stage.RETURNED:
             return _("It was sent back, and waits for its players.")
-        if self.battle.cycle.closed_at and self.battle.campaign.play.turns:
+        if self.battle.cycle.closed_at and self.battle.campaign.game_format.turns:
             return of_an_ended_turn()
         if self.behind:
             return _("An earlier report must be settled first: %(battle)s.") % {
@@ -87,9 +87,9 @@ class Queue:
     approved: World
     world: World
     """Provisional: as it would be were every pending report approved."""
-    reports: dict[int, Pending] = field(default_factory=dict)
+    reports: dict[int, PendingReport] = field(default_factory=dict)
 
-    def of(self, gang: Gang) -> list[Pending]:
+    def of(self, gang: Gang) -> list[PendingReport]:
         return [pending for pending in self.reports.values() if gang in pending.battle.gangs]
 
     def standpoint(self, gang: Gang) -> World:
@@ -118,22 +118,24 @@ def report_of(battle: Battle) -> Report:
     )
 
 
-def resolve(campaign: Campaign, rules: Ruleset, world: World, report: Report, tray: Tray) -> Books:
+def resolve(
+    campaign: Campaign, rules: Ruleset, world: World, report: Report, dice_source: DiceSource
+) -> Resolution:
     """The one road from a report to its effects: previews and approval all come this way."""
     part = world.around([side.gang for side in report.sides])
-    books = Books(rules, part, report.key, tray, report.events, report.cycle)
-    campaign.play.resolve(books, report)
-    return books
+    resolution = Resolution(rules, part, report.key, dice_source, report.events, report.cycle)
+    campaign.game_format.resolve(resolution, report)
+    return resolution
 
 
-def carry_out(order: Order, world: World, tray: Tray) -> Books:
+def carry_out(order: Order, world: World, dice_source: DiceSource) -> Resolution:
     """The one road from an order to its effects."""
     rules = RulesSnapshot.read_pinned(order.snapshot_id, order.campaign.snapshot_id)
-    books = Books(rules, world, order.key, tray)
-    return order.campaign.play.carry_out(books, order.state)
+    resolution = Resolution(rules, world, order.key, dice_source)
+    return order.campaign.game_format.carry_out(resolution, order.state)
 
 
-def fold(
+def resolve_queue(
     campaign: Campaign, about: Collection[Gang] | None = None, battles: list[Battle] | None = None
 ) -> Queue:
     """Resolve the queue, or as much of it as bears on these gangs."""
@@ -156,23 +158,25 @@ def _fold(campaign: Campaign, about: frozenset[Gang] | None, battles: list[Battl
     for battle in battles:
         before, report = queue.world, report_of(battle)
         part, dice = before.around([side.gang for side in report.sides]), rolls[battle.key]
-        books = recall(
+        resolution = recall(
             (campaign.pk, battle.key),
             (campaign.format, campaign.snapshot_id, battle.snapshot_id, part, report, dice),
-            partial(resolve, campaign, battle.rules, part, report, Tray(dice)),
+            partial(resolve, campaign, battle.rules, part, report, DiceSource(dice)),
         )
-        world, followers = before.updated(books.world), []
+        world, followers = before.updated(resolution.world), []
         for order in orders[battle.pk]:
             part, dice = world.around([order.gang.key]), rolls[order.key]
             done = recall(
                 (campaign.pk, order.key),
                 (campaign.format, campaign.snapshot_id, order.snapshot_id, part, order.state, dice),
-                partial(carry_out, order, part, Tray(dice)),
+                partial(carry_out, order, part, DiceSource(dice)),
             )
-            followers.append(Waiting(order, part, done))
+            followers.append(WaitingOrder(order, part, done))
             if not followers[-1].failure:
-                world = world.updated(followers[-1].books.world)
-        pending = queue.reports[battle.pk] = Pending(battle, before, books, followers, world, [])
+                world = world.updated(followers[-1].resolution.world)
+        pending = queue.reports[battle.pk] = PendingReport(
+            battle, before, resolution, followers, world, []
+        )
         touches = pending.touches
         pending.behind.extend(other for other, touched in earlier if touched & touches)
         earlier.append((battle, touches))
@@ -192,12 +196,14 @@ def _bearing_on(gangs: Iterable[Gang], battles: list[Battle]) -> list[Battle]:
     return [battle for battle in battles if battle not in reaches]
 
 
-def late_books(side: Side, answers: Mapping[str, object], world: World, tray: Tray) -> Books:
+def resolve_late(
+    side: Side, answers: Mapping[str, object], world: World, dice_source: DiceSource
+) -> Resolution:
     """Resolve what a side left open when its battle was approved."""
     battle = side.battle
-    books = Books(
-        battle.rules, world, battle.key, tray, report_of(battle).events, battle.cycle.number
+    resolution = Resolution(
+        battle.rules, world, battle.key, dice_source, report_of(battle).events, battle.cycle.number
     )
     told = SideReport(side.gang.key, cast(Result, side.result), aftermath=answers)
-    battle.campaign.play.resolve_late(books, told, side.left_open)
-    return books
+    battle.campaign.game_format.resolve_late(resolution, told, side.left_open)
+    return resolution

@@ -11,20 +11,20 @@ from battles.queries import queue
 from battles.queries.battles import duplicates, idle_gangs
 from battles.queries.challenges import open_challenges
 from battles.queries.fog import seen_pending
-from battles.queries.queue import Pending
+from battles.queries.queue import PendingReport
 from campaigns.models import Issue, Message
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.queries import calendar, events
 from campaigns.queries.newsletter import next_issue
 from gangs.models import Batch, Gang
-from gangs.queries import standing
-from rules.effects import Adjust
-from rules.state import TERRITORY
+from gangs.queries import batches_in_force
+from rules.engine.effects import Adjust
+from rules.engine.state import TERRITORY
 
 
 @dataclass(frozen=True)
 class Review:
-    pending: Pending
+    pending: PendingReport
     flags: list[str]
     """Worth a second look."""
     remarks: list[str]
@@ -38,25 +38,25 @@ class Review:
         return self.pending.battle
 
 
-def review(seat: Seat, reports: Sequence[Pending]) -> list[Review]:
-    twins = duplicates(seat.campaign, [pending.battle for pending in reports]) if reports else {}
-    return [_review(seat, pending, twins.get(pending.battle.pk)) for pending in reports]
+def review(viewer: Viewer, reports: Sequence[PendingReport]) -> list[Review]:
+    twins = duplicates(viewer.campaign, [pending.battle for pending in reports]) if reports else {}
+    return [_review(viewer, pending, twins.get(pending.battle.pk)) for pending in reports]
 
 
-def _review(seat: Seat, pending: Pending, twin: int | None) -> Review:
-    battle, pending = pending.battle, seen_pending(seat, pending)
+def _review(viewer: Viewer, pending: PendingReport, twin: int | None) -> Review:
+    battle, pending = pending.battle, seen_pending(viewer, pending)
     flags = [
         gettext("Disputed by %(gang)s: %(dispute)s") % {"gang": s.gang, "dispute": s.dispute}
         for s in battle.sides.all()
         if s.dispute
     ]
-    flags += [battle.reworked] * bool(battle.reworked and not seat.in_fog)
+    flags += [battle.reworked] * bool(battle.reworked and not viewer.in_fog)
     flags += [
         gettext("No longer works. %(problem)s") % {"problem": problem}
         for problem in pending.problems
     ]
     flags += [flag for step in pending.steps for flag in step.flags]
-    rolls = [roll for step in pending.steps for roll in step.tray.rolls]
+    rolls = [roll for step in pending.steps for roll in step.dice_source.rolls]
     changes = [effect for step in pending.steps for effect in step.effects]
     remarks = []
     if twin and battle.rematch:
@@ -72,7 +72,7 @@ def _review(seat: Seat, pending: Pending, twin: int | None) -> Review:
     if battle.cycle.closed_at:
         remarks.append(gettext("Late: counts in %(cycle)s") % {"cycle": battle.cycle})
     number = battle.cycle.number
-    if battle.cycle.wound_up and seat.campaign.phase_of(number) != seat.campaign.phase_of(
+    if battle.cycle.wound_up and viewer.campaign.phase_of(number) != viewer.campaign.phase_of(
         number + 1
     ):
         flags.append(
@@ -84,7 +84,7 @@ def _review(seat: Seat, pending: Pending, twin: int | None) -> Review:
     if queue.report_of(battle).across_zones:
         remarks.append(gettext("Across Zones"))
     refusal = pending.obstacle
-    if not seat.may_approve(battle.gangs, battle.unconfirmed):
+    if not viewer.may_approve(battle.gangs, battle.unconfirmed):
         refusal = refusal or gettext(
             "You fought in this battle, so your opponent must confirm it first."
         )
@@ -92,14 +92,14 @@ def _review(seat: Seat, pending: Pending, twin: int | None) -> Review:
 
 
 @dataclass(frozen=True)
-class Desk:
+class DashboardState:
     reviews: list[Review]
     ready: list[Review]
     """Confirmed, and approvable one after another."""
     gangs: list[Gang]
     idle: list[Gang]
     owing: list[Side]
-    happenings: list[events.Happening]
+    happenings: list[events.ActiveEvent]
     returned: list[Battle]
     undecided: list[Gang]
     unfought: list[Challenge]
@@ -116,25 +116,25 @@ class Desk:
         return sum(bool(review.flags) for review in self.ready)
 
 
-def desk(seat: Seat) -> Desk:
-    seat.require_arbitrator()
-    campaign = seat.campaign
+def dashboard_state(viewer: Viewer) -> DashboardState:
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
     everyone = list(campaign.gangs.order_by("name"))
-    gangs, folded = [g for g in everyone if not g.retired], queue.fold(campaign, everyone)
-    reviews = review(seat, list(folded.reports.values()))
+    gangs, folded = [g for g in everyone if not g.retired], queue.resolve_queue(campaign, everyone)
+    reviews = review(viewer, list(folded.reports.values()))
     ready: dict[Battle, Review] = {}
     for each in reviews:
         pending = each.pending
         clear = ready.keys() >= set(pending.behind) and not pending.problems
         if each.battle.status == "confirmed" and clear and not any(s.needed for s in pending.steps):
             ready[each.battle] = each
-    happenings = events.happenings(campaign)
-    books = events.books_now(campaign, folded.world, happenings)
-    unseen = standing(campaign.pk).filter(
+    happenings = events.active_events(campaign)
+    resolution = events.new_resolution(campaign, folded.world, happenings)
+    unseen = batches_in_force(campaign.pk).filter(
         cycle__gte=campaign.cycle - 1, battle=None, order__battle=None
     )
     overdue = Q(table__isnull=False) | Q(play_on__lt=calendar.today(campaign))
-    return Desk(
+    return DashboardState(
         reviews=reviews,
         ready=list(ready.values()),
         gangs=gangs,
@@ -147,13 +147,18 @@ def desk(seat: Seat) -> Desk:
         ],
         happenings=happenings,
         returned=[each.battle for each in reviews if each.battle.stage == Battle.Stage.RETURNED],
-        undecided=[g for g in gangs if campaign.play.pressing(books, g.key)],
+        undecided=[g for g in gangs if campaign.game_format.pressing(resolution, g.key)],
         unfought=list(open_challenges(campaign).filter(overdue)),
         landlords=[
             gang
             for gang in everyone
-            if gang.retired and campaign.play.stakes.is_expected(books, "")
-            if any(map(campaign.play.stakes.is_stakeable, books.world.held(gang.key, TERRITORY)))
+            if gang.retired and campaign.game_format.stakes.is_expected(resolution, "")
+            if any(
+                map(
+                    campaign.game_format.stakes.is_stakeable,
+                    resolution.world.held(gang.key, TERRITORY),
+                )
+            )
         ],
         flagged=list(unseen.exclude(flags=[]).order_by("-pk")[:20]),
         issue=next_issue(campaign),

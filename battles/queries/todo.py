@@ -13,15 +13,15 @@ from battles.models import Battle, Challenge, Side
 from battles.queries import queue
 from battles.queries.orders import waiting_with
 from battles.queries.preparation import preparing
-from battles.queries.queue import Pending
-from campaigns.permissions import Seat
-from campaigns.queries.events import Happening, books_now
+from battles.queries.queue import PendingReport
+from campaigns.permissions import Viewer
+from campaigns.queries.events import ActiveEvent, new_resolution
 from campaigns.queries.memo import read_off
 from gangs.models import Gang
-from rules.books import Books
-from rules.questions import NOBODY
-from rules.rosters import Chore
-from rules.state import FIGHTER
+from rules.engine.order_handling import AvailableOrder
+from rules.engine.questions import NOBODY
+from rules.engine.resolution import Resolution
+from rules.engine.state import FIGHTER
 
 
 @dataclass(frozen=True)
@@ -32,32 +32,32 @@ class Todo:
     side: Side | None = None
     """Set when it is this side's confirmation, which can be given on the spot."""
     facts: Sequence[str] = ()
-    chore: Chore | None = None
+    available: AvailableOrder | None = None
     matter: str = ""
     """Tells apart the things that one report can ask of a side."""
 
 
-def answerable(seat: Seat, battle: Battle) -> list[Side]:
+def answerable(viewer: Viewer, battle: Battle) -> list[Side]:
     """The sides for which this person may confirm or dispute: their own, if it is to answer."""
     sides = [
         side
         for side in battle.sides.all()
-        if side.word != Side.Word.REPORTED and seat.answers_for(side.gang, battle.gangs)
+        if side.word != Side.Word.REPORTED and viewer.answers_for(side.gang, battle.gangs)
     ]
-    return [side for side in sides if seat.plays(side.gang)] or sides
+    return [side for side in sides if viewer.plays(side.gang)] or sides
 
 
 def todos(
-    seat: Seat,
+    viewer: Viewer,
     mine: Gang | None,
     battles: Sequence[Battle],
-    events: Sequence[Happening],
+    events: Sequence[ActiveEvent],
     challenges: Sequence[Challenge],
 ) -> Iterator[Todo]:
     """`battles` holds the whole queue and any recent others, newest first."""
-    campaign = seat.campaign
+    campaign = viewer.campaign
     waiting = [battle for battle in reversed(battles) if battle.is_waiting]
-    if seat.arbitrates and (count := sum(b.stage == Battle.Stage.PENDING for b in waiting)):
+    if viewer.arbitrates and (count := sum(b.stage == Battle.Stage.PENDING for b in waiting)):
         text = ngettext(
             "%(count)s report is waiting for an arbitrator.",
             "%(count)s reports are waiting for an arbitrator.",
@@ -65,17 +65,17 @@ def todos(
         ) % {"count": count}
         yield Todo(text, _("Open the dashboard"), reverse("dashboard", args=[campaign.pk]))
     if mine is None:
-        if seat.member and not seat.arbitrates and campaign.status != campaign.Status.FINISHED:
+        if viewer.member and not viewer.arbitrates and campaign.status != campaign.Status.FINISHED:
             url = reverse("found-gang", args=[campaign.pk])
             action = _("Register your gang") if campaign.previous_id else _("Found your gang")
             yield Todo(_("You have no gang here yet."), action, url)
         return
-    folded = queue.fold(campaign, [mine], waiting)
+    folded = queue.resolve_queue(campaign, [mine], waiting)
     sides = [side for battle in battles for side in battle.sides.all() if side.gang == mine]
     for side in sides:
         yield from for_battle(side, folded.reports.get(side.battle_id), side is sides[0])
     yield from (for_challenge(each, mine) for each in challenges if _is_for(each, mine))
-    yield from _for_gang(mine, books_now(campaign, folded.standpoint(mine), events))
+    yield from _for_gang(mine, new_resolution(campaign, folded.standpoint(mine), events))
     for preparation in preparing(campaign, mine):
         yield Todo(
             _("You have a battle in preparation."), _("Open it"), preparation.get_absolute_url()
@@ -101,7 +101,7 @@ def for_challenge(challenge: Challenge, gang: Gang) -> Todo:
             "foe": foe
         }
         return Todo(text, _("See it"), challenge.get_absolute_url())
-    at_table = challenge.is_drawn and gang.campaign.play.draws.every_cycle
+    at_table = challenge.is_drawn and gang.campaign.game_format.draws.every_cycle
     day = date_format(challenge.play_on, "l j F") if challenge.play_on else ""
     if at_table and day:
         text = _("You fight %(foe)s at table %(table)s on %(day)s.")
@@ -113,10 +113,12 @@ def for_challenge(challenge: Challenge, gang: Gang) -> Todo:
     return Todo(text % {"foe": foe, "table": challenge.table, "day": day}, _("Report it"), url)
 
 
-def for_battle(side: Side, pending: Pending | None, latest: bool) -> Iterator[Todo]:
+def for_battle(side: Side, pending: PendingReport | None, latest: bool) -> Iterator[Todo]:
     battle, gang = side.battle, side.gang
     url, own_page = battle.get_absolute_url(), reverse("aftermath", args=[side.pk])
-    problems = [p.message for p in pending.books.problems if p.gang == gang.key] if pending else []
+    problems = (
+        [p.message for p in pending.resolution.problems if p.gang == gang.key] if pending else []
+    )
     failed = [each for each in waiting_with(pending, gang) if each.failure] if pending else []
     if battle.stage == Battle.Stage.RETURNED:
         yield Todo(
@@ -128,7 +130,7 @@ def for_battle(side: Side, pending: Pending | None, latest: bool) -> Iterator[To
     elif pending and side.word == Side.Word.NONE:
         text = _("%(battle)s, in the %(scenario)s. Is that right?") % {
             "battle": battle,
-            "scenario": battle.setting.name,
+            "scenario": battle.scenario_rules.name,
         }
         yield Todo(text, _("See it all"), url, side, _facts(pending, gang), matter="confirm")
     elif battle.status == "disputed" and side.word != Side.Word.DISPUTED:
@@ -141,25 +143,25 @@ def for_battle(side: Side, pending: Pending | None, latest: bool) -> Iterator[To
         text = _("An order no longer works. %(why)s") % {"why": failed[0].failure}
         yield Todo(text, _("Mend it"), url, matter="order")
     elif (
-        latest and battle.stage in Battle.STANDING and not (side.aftermath_given or gang.has_roster)
+        latest and battle.stage in Battle.COUNTED and not (side.aftermath_given or gang.has_roster)
     ):
         text = _("After the %(scenario)s: your earnings, spending and rating.") % {
-            "scenario": battle.setting.name
+            "scenario": battle.scenario_rules.name
         }
         yield Todo(text, _("Finish your books"), own_page)
 
 
-def _facts(pending: Pending, gang: Gang) -> list[str]:
+def _facts(pending: PendingReport, gang: Gang) -> list[str]:
     """All that a confirmation vouches for, with whatever was entered on this gang's behalf."""
     sides = pending.battle.sides.all()
     told = [_("%(gang)s attacked.") % {"gang": side.gang} for side in sides if side.attacker]
     told += [_("%(gang)s bottled out.") % {"gang": side.gang} for side in sides if side.bottled]
-    for asked in pending.books.asked:
+    for asked in pending.resolution.asked:
         question = asked.question
         telling = question.gang is None and question.kind == "choice" and asked.answer != NOBODY
-        if telling or (question.gang in (None, gang.key) and asked.answer != question.likely):
+        if telling or (question.gang in (None, gang.key) and asked.answer != question.default):
             told.append(f"{question.label} {asked.words}")
-    if any(roll.gang == gang.key for roll in pending.books.needed):
+    if any(roll.gang == gang.key for roll in pending.resolution.needed):
         told.append(_("Confirming rolls your dice. To type real ones, open the report first."))
     return told + [
         _("Entered for you: %(title)s.") % {"title": each.order.title}
@@ -168,18 +170,22 @@ def _facts(pending: Pending, gang: Gang) -> list[str]:
     ]
 
 
-def _for_gang(gang: Gang, books: Books) -> Iterator[Todo]:
-    url, play = gang.get_absolute_url(), gang.campaign.play
-    if gang.has_roster and not books.world.held(gang.key, FIGHTER):
+def _for_gang(gang: Gang, resolution: Resolution) -> Iterator[Todo]:
+    url, game_format = gang.get_absolute_url(), gang.campaign.game_format
+    if gang.has_roster and not resolution.world.held(gang.key, FIGHTER):
         yield Todo(_("Your gang has no fighters yet."), _("Build it"), url)
         return
     if not gang.campaign.takes_orders:
         return
-    chores = read_off(gang.campaign, books, gang.key, play.chores)
-    for chore in (each for each in chores if each.pressing):
-        yield Todo(chore.detail, chore.label, url, chore=chore)
-    optional = [chore for chore in chores if not (chore.pressing or chore.bar)]
-    if sections := dict.fromkeys(chore.section.lower() for chore in optional):
+    available_orders = read_off(gang.campaign, resolution, gang.key, game_format.available_orders)
+    for available in (each for each in available_orders if each.pressing):
+        yield Todo(available.detail, available.label, url, available=available)
+    optional = [
+        available
+        for available in available_orders
+        if not (available.pressing or available.blocked_reason)
+    ]
+    if sections := dict.fromkeys(available.section.lower() for available in optional):
         yield Todo(
             _("Your gang has things to do: %(names)s.") % {"names": ", ".join(sections)},
             _("Open your gang"),

@@ -11,36 +11,36 @@ from battles.queries.fog import keeping_their_dice
 from battles.queries.orders import stands_in
 from battles.queries.preview import answers_in, preview_aftermath, with_aftermath
 from battles.services.approval import roll_for, settle
-from campaigns.permissions import Seat
+from campaigns.locking import RefusalKeepingDice, writes
+from campaigns.permissions import Viewer
 from campaigns.services import bylines
 from campaigns.services.bookkeeping import enter, refusal_in
-from campaigns.services.locking import KeepingDice, writes
 from gangs.models import Batch, Gang
 from gangs.queries import world_of
 from gangs.services import dice
-from rules.books import Books
+from rules.engine.resolution import Resolution
+from rules.engine.rolls import DiceSource
 from rules.errors import Conflict, Invalid, Refusal
-from rules.rolls import Tray
 
 LONGEST_WRITING = 2000
 
 
-def require_a_say(seat: Seat, side: Side) -> None:
-    if side.aftermath_given or not stands_in(seat, side.gang, side.battle):
-        seat.require_acting_for(side.gang)
+def require_a_say(viewer: Viewer, side: Side) -> None:
+    if side.aftermath_given or not stands_in(viewer, side.gang, side.battle):
+        viewer.require_acting_for(side.gang)
 
 
-def _reread(seat: Seat, side: Side) -> Side:
-    battle = reread(side.battle, seat.campaign)
+def _reread(viewer: Viewer, side: Side) -> Side:
+    battle = reread(side.battle, viewer.campaign)
     side = next(other for other in battle.sides.all() if other.pk == side.pk)
-    require_a_say(seat, side)
+    require_a_say(viewer, side)
     return side
 
 
 @writes
-def write_up(seat: Seat, side: Side, writings: Mapping[str, str]) -> None:
+def write_up(viewer: Viewer, side: Side, writings: Mapping[str, str]) -> None:
     """Set a side's story, threat or obituary. Those left out stay as they are."""
-    seat.require_acting_for(Gang.objects.get(pk=side.gang_id))
+    viewer.require_acting_for(Gang.objects.get(pk=side.gang_id))
     for kind, words in writings.items():
         if len(words) > LONGEST_WRITING:
             raise Invalid(
@@ -53,18 +53,21 @@ def write_up(seat: Seat, side: Side, writings: Mapping[str, str]) -> None:
         # A form sends back what it showed, with a browser's line endings.
         if words and words.split() != before[kind].split():
             key = bylines.writing_key(kind, before["battle__key"], before["gang__key"])
-            bylines.sign(seat, key)
+            bylines.sign(viewer, key)
     row.update(**cleaned)
 
 
 @writes
 def give_aftermath(
-    seat: Seat, side: Side, answers: Mapping[str, object], typed: Mapping[str, str] | None = None
+    viewer: Viewer,
+    side: Side,
+    answers: Mapping[str, object],
+    typed: Mapping[str, str] | None = None,
 ) -> None:
     """Replace a side's answers while its report waits, or enter the late ones after approval."""
-    side, typed = _reread(seat, side), typed or {}
+    side, typed = _reread(viewer, side), typed or {}
     battle = side.battle
-    if battle.stage not in Battle.STANDING:
+    if battle.stage not in Battle.COUNTED:
         raise Conflict(
             _("This report is %(stage)s.") % {"stage": battle.get_stage_display().lower()}
         )
@@ -73,51 +76,51 @@ def give_aftermath(
         raise Conflict(_("Part of this is already in the books. Check what is still open."))
     if refusal := refusal_in(preview_aftermath(side, answers, typed), side.gang.key):
         raise refusal
-    refusal = (_revise if battle.is_waiting else _add_late)(seat, side, answers, typed)
-    side.aftermath_given = side.aftermath_given or (refusal is None and seat.acts_for(side.gang))
+    refusal = (_revise if battle.is_waiting else _add_late)(viewer, side, answers, typed)
+    side.aftermath_given = side.aftermath_given or (refusal is None and viewer.acts_for(side.gang))
     side.save()
-    settle(seat)
+    settle(viewer)
     if refusal:
-        raise KeepingDice(refusal)
+        raise RefusalKeepingDice(refusal)
 
 
 def _revise(
-    seat: Seat, side: Side, answers: Mapping[str, object], typed: Mapping[str, str]
+    viewer: Viewer, side: Side, answers: Mapping[str, object], typed: Mapping[str, str]
 ) -> Refusal | None:
-    before = queue.fold(seat.campaign, side.battle.gangs).reports[side.battle_id].before
-    held = keeping_their_dice(seat.campaign, side.battle) - {side.gang.key}
-    books = roll_for(seat, side.battle, before, with_aftermath(side, answers), typed, held)
-    refusal = refusal_in(books, side.gang.key)
+    before = queue.resolve_queue(viewer.campaign, side.battle.gangs).reports[side.battle_id].before
+    held = keeping_their_dice(viewer.campaign, side.battle) - {side.gang.key}
+    resolution = roll_for(viewer, side.battle, before, with_aftermath(side, answers), typed, held)
+    refusal = refusal_in(resolution, side.gang.key)
     if refusal is None:
-        side.aftermath = answers_in(books, side.gang.key)
+        side.aftermath = answers_in(resolution, side.gang.key)
     return refusal
 
 
 def _add_late(
-    seat: Seat, side: Side, answers: Mapping[str, object], typed: Mapping[str, str]
+    viewer: Viewer, side: Side, answers: Mapping[str, object], typed: Mapping[str, str]
 ) -> Refusal | None:
-    battle, world = side.battle, world_of(seat.campaign.pk, [side.gang])
+    battle, world = side.battle, world_of(viewer.campaign.pk, [side.gang])
 
-    def roll(given: Mapping[str, object]) -> Books:
-        def resolve(tray: Tray) -> tuple[Books, None]:
-            return queue.late_books(side, given, world, tray), None
+    def roll(given: Mapping[str, object]) -> Resolution:
+        def resolve(dice_source: DiceSource) -> tuple[Resolution, None]:
+            return queue.resolve_late(side, given, world, dice_source), None
 
-        return dice.roll_missing(seat.campaign.pk, battle.key, resolve, typed, seat.user)[0]
+        return dice.roll_missing(viewer.campaign.pk, battle.key, resolve, typed, viewer.user)[0]
 
-    books = roll(answers)
-    if refusal := refusal_in(books):
+    resolution = roll(answers)
+    if refusal := refusal_in(resolution):
         # What was rolled stands, though the rest is refused.
-        books = roll({})
-    given = answers_in(books, side.gang.key)
-    if books.effects:
+        resolution = roll({})
+    given = answers_in(resolution, side.gang.key)
+    if resolution.effects:
         batch = Batch(
             source=f"late:{battle.key}:{side.gang.key}:{len(side.left_open)}",
             group=battle.key,
             kind=Batch.Kind.AFTERMATH,
-            title=f"{side.gang}, after the {battle.setting.name}",
+            title=f"{side.gang}, after the {battle.scenario_rules.name}",
             cycle=battle.cycle.number,
         )
-        enter(seat, books, batch)
+        enter(viewer, resolution, batch)
     side.aftermath |= given
     side.left_open = [key for key in side.left_open if key not in given]
     return refusal

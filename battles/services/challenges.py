@@ -11,15 +11,15 @@ from battles.queries.battles import pairing
 from battles.queries.challenges import State, WalkOver
 from battles.services import fixtures
 from battles.services.approval import settle
+from campaigns.locking import writes
 from campaigns.models import Campaign
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.queries import calendar
 from campaigns.services import bylines, cycles, phases
-from campaigns.services.locking import writes
 from gangs import text
 from gangs.models import Gang
+from rules.data.tables import require_on_offer
 from rules.errors import Conflict, Forbidden, Invalid
-from rules.tables import require_on_offer
 
 FURTHEST = timedelta(days=366)
 LONGEST_MESSAGE = 300
@@ -27,7 +27,7 @@ LONGEST_MESSAGE = 300
 
 @writes
 def issue(
-    seat: Seat,
+    viewer: Viewer,
     challenger: Gang,
     opponent: Gang,
     stake: str = "",
@@ -36,22 +36,22 @@ def issue(
     message: str = "",
     token: str = "",
 ) -> Challenge:
-    campaign, gangs = seat.campaign, [challenger, opponent]
+    campaign, gangs = viewer.campaign, [challenger, opponent]
     for gang in gangs:
         gang.refresh_from_db()
-    seat.require_acting_for(challenger)
+    viewer.require_acting_for(challenger)
     if token and (earlier := campaign.challenges.filter(token=token).first()):
         return earlier
-    cycles.catch_up(seat)
+    cycles.catch_up(viewer)
     if not campaign.is_under_way:
         raise Conflict(_("Challenges can be made while the campaign is under way."))
-    if not campaign.play.draws.allows_challenges:
+    if not campaign.game_format.draws.allows_challenges:
         raise Conflict(_("There are no challenges here: battles come from the gangs' orders."))
     if challenger == opponent:
         raise Invalid(_("A gang cannot fight itself."), "opponent")
     if retired := [gang for gang in gangs if gang.retired]:
         raise Invalid(_("%(gang)s have retired.") % {"gang": retired[0]}, "opponent")
-    if why := next(filter(None, (campaign.play.why_out(gang.state) for gang in gangs)), ""):
+    if why := next(filter(None, (campaign.game_format.why_out(gang.state) for gang in gangs)), ""):
         raise Invalid(why, "opponent")
     if scenario:
         require_on_offer(campaign.rules.scenarios, scenario, "scenario")
@@ -72,13 +72,13 @@ def issue(
         message=text.one_line(message, "message", LONGEST_MESSAGE),
     )
     if scenario:
-        books = queries.books_for(campaign, gangs)
-        if objection := campaign.play.scenario_objection(books, challenge.terms):
+        resolution = queries.resolution_for(campaign, gangs)
+        if objection := campaign.game_format.scenario_objection(resolution, challenge.terms):
             raise Invalid(objection, "scenario")
     _stake(campaign, challenge, stake)
     challenge.save()
     if challenge.message:
-        bylines.sign(seat, bylines.challenge_key(challenge.token))
+        bylines.sign(viewer, bylines.challenge_key(challenge.token))
     return challenge
 
 
@@ -91,26 +91,26 @@ def _day(campaign: Campaign, day: date | None) -> date | None:
 
 def _stake(campaign: Campaign, challenge: Challenge, stake: str) -> None:
     challenge.stake, gangs = stake, challenge.gangs
-    books = queries.books_for(campaign, gangs)
-    queries.require_stake(campaign, books, challenge.terms)
+    resolution = queries.resolution_for(campaign, gangs)
+    queries.require_stake(campaign, resolution, challenge.terms)
     own = challenge.challenger.key
-    if stake and books.world.holdings[stake].gang == own:
+    if stake and resolution.world.holdings[stake].gang == own:
         raise Invalid(
             _("A challenger names something to win, not something they hold."), "territory"
         )
-    if not stake and campaign.play.stakes.is_expected(books, challenge.scenario):
-        open_ = queries.stakes(campaign, books, gangs, challenge.scenario)
+    if not stake and campaign.game_format.stakes.is_expected(resolution, challenge.scenario):
+        open_ = queries.stakes(campaign, resolution, gangs, challenge.scenario)
         if any(each.holder != own for each in open_):
             raise Invalid(_("Name what is at stake."), "territory")
 
 
-def _reread(seat: Seat, challenge: Challenge) -> Challenge:
-    cycles.catch_up(seat)
-    return queries.challenges_of(seat.campaign).get(pk=challenge.pk)
+def _reread(viewer: Viewer, challenge: Challenge) -> Challenge:
+    cycles.catch_up(viewer)
+    return queries.challenges_of(viewer.campaign).get(pk=challenge.pk)
 
 
-def _require_say(seat: Seat, challenge: Challenge, gang: Gang | None) -> Gang:
-    if gang is None or not seat.answers_for(gang, challenge.gangs):
+def _require_say(viewer: Viewer, challenge: Challenge, gang: Gang | None) -> Gang:
+    if gang is None or not viewer.answers_for(gang, challenge.gangs):
         if gang is None:
             raise Forbidden(_("Only the player of a gang in it can do that."))
         raise Forbidden(_("Only the player of %(gang)s can do that.") % {"gang": gang})
@@ -126,16 +126,18 @@ def _require_state(challenge: Challenge, *states: str) -> None:
 
 
 @writes
-def accept(seat: Seat, challenge: Challenge, play_on: date | None = None, stake: str = "") -> None:
+def accept(
+    viewer: Viewer, challenge: Challenge, play_on: date | None = None, stake: str = ""
+) -> None:
     """The gang may name another day, and another stake if the rules let it."""
-    campaign, challenge = seat.campaign, _reread(seat, challenge)
-    opponent = _require_say(seat, challenge, challenge.opponent)
+    campaign, challenge = viewer.campaign, _reread(viewer, challenge)
+    opponent = _require_say(viewer, challenge, challenge.opponent)
     if challenge.state == State.ACCEPTED:
         return
     _require_state(challenge, State.PROPOSED)
     if stake and stake != challenge.stake:
-        if not campaign.play.stakes.can_name_another(
-            queries.books_for(campaign, [opponent]), opponent.key
+        if not campaign.game_format.stakes.can_name_another(
+            queries.resolution_for(campaign, [opponent]), opponent.key
         ):
             raise Invalid(_("The challenger names the stake."), "territory")
         _stake(campaign, challenge, stake)
@@ -144,63 +146,65 @@ def accept(seat: Seat, challenge: Challenge, play_on: date | None = None, stake:
     challenge.state = State.ACCEPTED
     challenge.save()
     if challenge.stake:
-        phases.reveal(seat, challenge.stake)
+        phases.reveal(viewer, challenge.stake)
 
 
 @writes
-def reschedule(seat: Seat, challenge: Challenge, play_on: date) -> None:
-    challenge = _reread(seat, challenge)
-    seat.require_acting_for(*challenge.gangs)
+def reschedule(viewer: Viewer, challenge: Challenge, play_on: date) -> None:
+    challenge = _reread(viewer, challenge)
+    viewer.require_acting_for(*challenge.gangs)
     _require_state(challenge, *Challenge.OPEN)
-    challenge.play_on = _day(seat.campaign, play_on)
+    challenge.play_on = _day(viewer.campaign, play_on)
     challenge.save()
 
 
 @writes
-def withdraw(seat: Seat, challenge: Challenge) -> None:
+def withdraw(viewer: Viewer, challenge: Challenge) -> None:
     """Once something is agreed to be at stake, only an arbitrator can call the battle off."""
-    challenge = _reread(seat, challenge)
-    seat.require_acting_for(challenge.challenger)
+    challenge = _reread(viewer, challenge)
+    viewer.require_acting_for(challenge.challenger)
     if challenge.state == State.WITHDRAWN:
         return
     _require_state(challenge, *Challenge.OPEN)
     if challenge.is_drawn:
         raise Conflict(_("A drawn battle is fought or forfeited, and cannot be withdrawn."))
     if challenge.stake and challenge.state == State.ACCEPTED:
-        seat.require_arbitrator()
+        viewer.require_arbitrator()
     challenge.state = State.WITHDRAWN
     challenge.save()
 
 
 @writes
-def decline(seat: Seat, challenge: Challenge) -> None:
-    challenge = _reread(seat, challenge)
-    _give_way(seat, challenge, challenge.opponent, "declined", State.PROPOSED)
+def decline(viewer: Viewer, challenge: Challenge) -> None:
+    challenge = _reread(viewer, challenge)
+    _give_way(viewer, challenge, challenge.opponent, "declined", State.PROPOSED)
 
 
 @writes
-def forfeit(seat: Seat, challenge: Challenge, gang: Gang | None = None) -> None:
+def forfeit(viewer: Viewer, challenge: Challenge, gang: Gang | None = None) -> None:
     """The gang did not turn up. With none named, it is the caller's own."""
-    challenge = _reread(seat, challenge)
-    seat.require_acting_for(*challenge.gangs)
+    challenge = _reread(viewer, challenge)
+    viewer.require_acting_for(*challenge.gangs)
     if challenge.others:
         raise Conflict(_("At a table of more than two, the others play on and report without you."))
-    found = [each for each in challenge.gangs if (each == gang if gang else seat.plays(each))]
+    found = [each for each in challenge.gangs if (each == gang if gang else viewer.plays(each))]
     if not found:
         raise Invalid(_("Name the gang in this battle that forfeits."), "gang")
-    _give_way(seat, challenge, found[0], "forfeited", State.ACCEPTED)
+    _give_way(viewer, challenge, found[0], "forfeited", State.ACCEPTED)
 
 
-def _give_way(seat: Seat, challenge: Challenge, gang: Gang | None, how: WalkOver, was: str) -> None:
-    loser = _require_say(seat, challenge, gang)
+def _give_way(
+    viewer: Viewer, challenge: Challenge, gang: Gang | None, how: WalkOver, was: str
+) -> None:
+    loser = _require_say(viewer, challenge, gang)
     if (challenge.state, challenge.conceded_by) == (how, loser):
         return
     if challenge.state == State.PROPOSED != was:
         raise Conflict(_("This challenge has not been accepted yet."))
     _require_state(challenge, was)
-    waiting = seat.campaign.battles.filter(stage__in=Battle.WAITING)
+    waiting = viewer.campaign.battles.filter(stage__in=Battle.WAITING)
     about = {"stake": challenge.stake} if challenge.stake else {"pairing": challenge.pairing}
     if (challenge.stake or challenge.scenario) and (earlier := waiting.filter(**about).first()):
         raise Conflict(_("A report must be settled first: %(earlier)s.") % {"earlier": earlier})
-    fixtures.walk_over(seat, challenge, loser, how)
-    settle(seat)
+    fixtures.walk_over(viewer, challenge, loser, how)
+    settle(viewer)

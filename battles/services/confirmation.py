@@ -8,8 +8,8 @@ from battles.queries.todo import answerable
 from battles.services import fixtures
 from battles.services.approval import settle
 from battles.services.history import note_step, require_version, require_waiting
-from campaigns.permissions import Seat
-from campaigns.services.locking import writes
+from campaigns.locking import writes
+from campaigns.permissions import Viewer
 from gangs import text
 from gangs.models import Gang
 from rules.errors import Conflict, Forbidden
@@ -18,10 +18,10 @@ Word = Side.Word
 
 
 def _say(
-    seat: Seat, battle: Battle, gang: Gang | None, version: int | None, word: str, reason: str
+    viewer: Viewer, battle: Battle, gang: Gang | None, version: int | None, word: str, reason: str
 ) -> None:
-    battle = reread(battle, seat.campaign)
-    sides = [side for side in answerable(seat, battle) if gang is None or side.gang == gang]
+    battle = reread(battle, viewer.campaign)
+    sides = [side for side in answerable(viewer, battle) if gang is None or side.gang == gang]
     if not sides:
         raise Forbidden(_("Only an opponent of whoever reported this battle can answer it."))
     if word == Word.DISPUTED:
@@ -36,22 +36,26 @@ def _say(
     for side in sides:
         side.word, side.dispute = word, reason
         side.save()
-        whose = "by" if seat.plays(side.gang) else "on behalf of"
-        note_step(seat, battle, f"{word.capitalize()} {whose} {side.gang}", reason)
+        whose = "by" if viewer.plays(side.gang) else "on behalf of"
+        note_step(viewer, battle, f"{word.capitalize()} {whose} {side.gang}", reason)
     if word == Word.CONFIRMED:
-        fixtures.reveal_stake(seat, battle)
-    settle(seat)
+        fixtures.reveal_stake(viewer, battle)
+    settle(viewer)
 
 
 @writes
 def confirm_report(
-    seat: Seat, battle: Battle, gang: Gang | None = None, version: int | None = None
+    viewer: Viewer, battle: Battle, gang: Gang | None = None, version: int | None = None
 ) -> None:
-    _say(seat, battle, gang, version, Word.CONFIRMED, "")
+    _say(viewer, battle, gang, version, Word.CONFIRMED, "")
 
 
 @writes
 def dispute_report(
-    seat: Seat, battle: Battle, reason: str, gang: Gang | None = None, version: int | None = None
+    viewer: Viewer,
+    battle: Battle,
+    reason: str,
+    gang: Gang | None = None,
+    version: int | None = None,
 ) -> None:
-    _say(seat, battle, gang, version, Word.DISPUTED, reason)
+    _say(viewer, battle, gang, version, Word.DISPUTED, reason)

@@ -7,43 +7,44 @@ from battles.queries import challenges as queries
 from battles.queries.battles import pairing
 from battles.queries.challenges import State
 from battles.services import fixtures
-from campaigns.permissions import Seat
+from campaigns.locking import writes
+from campaigns.permissions import Viewer
 from campaigns.services.bookkeeping import give_notice
-from campaigns.services.locking import writes
 from gangs.models import Gang
+from rules.data.tables import require_on_offer
 from rules.errors import Conflict, Invalid
-from rules.tables import require_on_offer
 
 
-def _unplayed(seat: Seat) -> list[Challenge]:
-    seat.require_arbitrator()
-    campaign = seat.campaign
+def _unplayed(viewer: Viewer) -> list[Challenge]:
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
     is_drawn = campaign.cycle_set.filter(number=campaign.cycle, set_going=True).exists()
-    if not (campaign.play.draws.every_cycle and campaign.is_under_way and is_drawn):
+    if not (campaign.game_format.draws.every_cycle and campaign.is_under_way and is_drawn):
         raise Conflict(_("There is no draw to change just now."))
     rows = queries.draw_of(campaign, campaign.cycle)
     return list(rows.filter(state__in=(State.ACCEPTED, State.BYE)))
 
 
 @writes
-def redraw(seat: Seat) -> None:
+def redraw(viewer: Viewer) -> None:
     """Takes in latecomers, and leaves out those who have dropped out."""
-    campaign, rows = seat.campaign, _unplayed(seat)
+    campaign, rows = viewer.campaign, _unplayed(viewer)
     scenario = next((row.scenario for row in rows if row.scenario), "")
     campaign.challenges.filter(pk__in=[row.pk for row in rows]).delete()
-    fixtures.draw(seat, campaign.cycle)
+    fixtures.draw(viewer, campaign.cycle)
     if scenario:
-        set_scenario(seat, scenario)
-    give_notice(seat, f"{campaign.cycle_name(campaign.cycle)} was drawn again")
+        set_scenario(viewer, scenario)
+    give_notice(viewer, f"{campaign.cycle_name(campaign.cycle)} was drawn again")
 
 
 @writes
-def swap(seat: Seat, one: Gang, other: Gang) -> None:
-    campaign, places = seat.campaign, {one: other, other: one}
-    rows = [row for row in _unplayed(seat) if places.keys() & set(row.gangs)]
-    if not campaign.play.draws.can_swap:
+def swap(viewer: Viewer, one: Gang, other: Gang) -> None:
+    campaign, places = viewer.campaign, {one: other, other: one}
+    rows = [row for row in _unplayed(viewer) if places.keys() & set(row.gangs)]
+    if not campaign.game_format.draws.can_swap:
         raise Conflict(
-            _("In %(format)s, the rules say who meets whom.") % {"format": campaign.play.name}
+            _("In %(format)s, the rules say who meets whom.")
+            % {"format": campaign.game_format.name}
         )
     if len(rows) != 2:
         raise Invalid(_("Choose gangs from two tables that are still to be fought."), "gangs")
@@ -51,15 +52,15 @@ def swap(seat: Seat, one: Gang, other: Gang) -> None:
         row.challenger = places.get(row.challenger, row.challenger)
         row.opponent = places.get(row.opponent, row.opponent) if row.opponent else None
         row.pairing = pairing(row.gangs)
-        if queries.objection(campaign, queries.books_for(campaign, row.gangs), row.terms):
+        if queries.objection(campaign, queries.resolution_for(campaign, row.gangs), row.terms):
             row.stake = ""
         row.save()
-    give_notice(seat, f"{one} and {other} changed places in the draw")
+    give_notice(viewer, f"{one} and {other} changed places in the draw")
 
 
 @writes
-def set_scenario(seat: Seat, scenario: str) -> None:
-    rows = _unplayed(seat)
+def set_scenario(viewer: Viewer, scenario: str) -> None:
+    rows = _unplayed(viewer)
     if scenario:
-        require_on_offer(seat.campaign.rules.scenarios, scenario, "scenario")
+        require_on_offer(viewer.campaign.rules.scenarios, scenario, "scenario")
     Challenge.objects.filter(pk__in=[row.pk for row in rows]).update(scenario=scenario)

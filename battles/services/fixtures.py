@@ -8,7 +8,7 @@ from battles.queries import challenges as queries
 from battles.queries.battles import pairing
 from battles.queries.challenges import State, WalkOver
 from campaigns.models import Campaign
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.queries import maps
 from campaigns.queries.events import conditions
 from campaigns.queries.maps import map_of
@@ -18,21 +18,21 @@ from gangs import clock
 from gangs.models import Batch, Gang
 from gangs.queries import world_of
 from gangs.services.ledger import redoable
-from rules.books import Books
-from rules.contest import Match
-from rules.state import World
+from rules.engine.contest import Match
+from rules.engine.resolution import Resolution
+from rules.engine.state import World
 
 
-def draw(seat: Seat, cycle: int) -> None:
+def draw(viewer: Viewer, cycle: int) -> None:
     """Draw the Cycle's battles, for the gangs that are not at a table already."""
-    campaign = seat.campaign
+    campaign = viewer.campaign
     drawn = list(queries.challenges_of(campaign).exclude(table=None))
     seated = [row for row in drawn if row.cycle == cycle]
     busy = {gang.key for row in seated for gang in row.gangs}
     gangs = {gang.key: gang for gang in campaign.gangs.all()}
     world = world_of(campaign.pk, gangs.values())
     free = {k: replace(g, contends=g.contends and k not in busy) for k, g in world.gangs.items()}
-    books = Books(
+    resolution = Resolution(
         campaign.rules,
         World(free, world.holdings),
         "",
@@ -45,7 +45,7 @@ def draw(seat: Seat, cycle: int) -> None:
         if row.cycle < cycle
     ]
     links = maps.links(campaign) if map_of(campaign).links_decide else {}
-    matches = campaign.play.draws.matches(books, past, links, clock.random())
+    matches = campaign.game_format.draws.matches(resolution, past, links, clock.random())
     # A drawn battle has first call on its stake.
     stakes = [match.stake for match in matches if match.stake]
     campaign.challenges.filter(state__in=Challenge.OPEN, stake__in=stakes).update(
@@ -70,36 +70,38 @@ def draw(seat: Seat, cycle: int) -> None:
     )
 
 
-def close_draw(seat: Seat, cycle: int) -> None:
+def close_draw(viewer: Viewer, cycle: int) -> None:
     """Byes score now. A gang whose opponent dropped out wins, and any other battle lapses."""
-    for row in queries.draw_of(seat.campaign, cycle):
-        gone = [g for g in row.gangs if g.retired or seat.campaign.play.why_out(g.state)]
+    for row in queries.draw_of(viewer.campaign, cycle):
+        gone = [g for g in row.gangs if g.retired or viewer.campaign.game_format.why_out(g.state)]
         if row.state == State.BYE and not (gone or row.batch_id):
-            walk_over(seat, row, None, "bye")
+            walk_over(viewer, row, None, "bye")
         elif row.is_open and len(gone) == 1 and not row.others:
-            walk_over(seat, row, gone[0], "forfeited")
+            walk_over(viewer, row, gone[0], "forfeited")
         elif row.is_open:
             _move(row, State.LAPSED)
 
 
-def walk_over(seat: Seat, challenge: Challenge, loser: Gang | None, how: WalkOver) -> None:
-    campaign, terms = seat.campaign, queries.walk_over_terms(challenge, loser)
+def walk_over(viewer: Viewer, challenge: Challenge, loser: Gang | None, how: WalkOver) -> None:
+    campaign, terms = viewer.campaign, queries.walk_over_terms(challenge, loser)
     cycle = challenge.cycle if challenge.is_drawn else campaign.cycle
     if terms.stake:
-        phases.reveal(seat, terms.stake)
+        phases.reveal(viewer, terms.stake)
 
-    def step(books: Books) -> None:
-        campaign.play.walk_over(books, terms, how)
-        campaign.play.reconcile(books)
+    def step(resolution: Resolution) -> None:
+        campaign.game_format.walk_over(resolution, terms, how)
+        campaign.game_format.reconcile(resolution)
 
     scope = f"w{campaign.challenges.filter(pk__lte=challenge.pk).count()}"
     gangs = list(campaign.gangs.filter(key__in=terms.gangs))
-    books, _ = work_out(seat, scope, gangs, step, conditions(campaign, cycle), cycle)
-    if books.effects:
-        title = f"{loser} {how} against {books[terms.gangs[0]].name}" if loser else str(challenge)
+    resolution, _ = work_out(viewer, scope, gangs, step, conditions(campaign, cycle), cycle)
+    if resolution.effects:
+        title = (
+            f"{loser} {how} against {resolution[terms.gangs[0]].name}" if loser else str(challenge)
+        )
         batch = Batch(kind=Batch.Kind.WALK_OVER, title=title, cycle=cycle)
         batch.source = redoable(campaign.pk, f"walk-over:{challenge.token}")
-        challenge.batch = enter(seat, books, batch)
+        challenge.batch = enter(viewer, resolution, batch)
     challenge.conceded_by = loser
     _move(challenge, how)
 
@@ -132,19 +134,19 @@ def reopen(campaign: Campaign, challenge: Challenge | None, only_drawn: bool) ->
         fought(challenge, twin)
 
 
-def reveal_stake(seat: Seat, battle: Battle) -> bool:
+def reveal_stake(viewer: Viewer, battle: Battle) -> bool:
     """Only once a second person vouches for the battle, or one player could turn every card."""
-    return bool(battle.stake) and phases.reveal(seat, battle.stake)
+    return bool(battle.stake) and phases.reveal(viewer, battle.stake)
 
 
 def lapse_the_impossible(campaign: Campaign) -> None:
     """A challenge ends with the campaign, with a gang's retiring, or when its stake is gone."""
     waiting = list(queries.open_challenges(campaign).filter(table=None))
     staking = {gang for row in waiting if row.stake for gang in row.gangs}
-    books = queries.books_for(campaign, staking) if staking else None
+    resolution = queries.resolution_for(campaign, staking) if staking else None
     for row in waiting:
         is_over = not campaign.is_under_way or any(
-            gang.retired or campaign.play.why_out(gang.state) for gang in row.gangs
+            gang.retired or campaign.game_format.why_out(gang.state) for gang in row.gangs
         )
-        if is_over or (books and queries.objection(campaign, books, row.terms)):
+        if is_over or (resolution and queries.objection(campaign, resolution, row.terms)):
             _move(row, State.LAPSED)

@@ -1,26 +1,26 @@
 from django.utils.translation import gettext as _
 
 from battles.models import Battle
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from rules.errors import Conflict
 
 
 def note_step(
-    seat: Seat, battle: Battle, action: str, reason: str = "", result: list[str] | None = None
+    viewer: Viewer, battle: Battle, action: str, reason: str = "", result: list[str] | None = None
 ) -> None:
     battle.steps.create(
         version=battle.version,
         action=action[:200],
         reason=reason,
         result=result or [],
-        by=seat.user,
+        by=viewer.user,
     )
 
 
-def move_to(seat: Seat, battle: Battle, stage: str, action: str, reason: str = "") -> None:
+def move_to(viewer: Viewer, battle: Battle, stage: str, action: str, reason: str = "") -> None:
     battle.stage = stage
     battle.save()
-    note_step(seat, battle, action, reason)
+    note_step(viewer, battle, action, reason)
 
 
 def require_waiting(battle: Battle) -> None:

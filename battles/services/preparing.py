@@ -8,25 +8,25 @@ from django.utils.translation import gettext as _
 from battles.models import Preparation
 from battles.queries.battles import pairing
 from battles.queries.preparation import SEALED, Table
-from campaigns.permissions import Seat
+from campaigns.locking import writes
+from campaigns.permissions import Viewer
 from campaigns.services import cycles
 from campaigns.services.bookkeeping import refusal_in
-from campaigns.services.locking import writes
 from gangs.models import Gang
 from gangs.services import dice
+from rules.engine.reports import MOST_SIDES
 from rules.errors import Conflict, Invalid
-from rules.reports import MOST_SIDES
-from rules.rosters import DEALT
+from rules.formats.rosters import DEALT
 
 
 @writes
-def begin(seat: Seat, gangs: Sequence[Gang]) -> Preparation:
+def begin(viewer: Viewer, gangs: Sequence[Gang]) -> Preparation:
     """The same gangs get their open preparation again."""
-    campaign = seat.campaign
+    campaign = viewer.campaign
     if not 2 <= len(set(gangs)) <= MOST_SIDES:
         raise Invalid(_("A battle has 2 to %(most)s gangs.") % {"most": MOST_SIDES}, "foes")
-    seat.require_acting_for(*gangs)
-    cycles.catch_up(seat)
+    viewer.require_acting_for(*gangs)
+    cycles.catch_up(viewer)
     if not campaign.is_under_way:
         raise Conflict(_("No Cycle is open, so there is no battle to prepare."))
     preparation, is_new = campaign.preparations.get_or_create(
@@ -36,37 +36,42 @@ def begin(seat: Seat, gangs: Sequence[Gang]) -> Preparation:
         battle=None,
     )
     if is_new:
-        go_on(seat, preparation, {}, {})
+        answer(viewer, preparation, {}, {})
     return preparation
 
 
 @writes
-def go_on(
-    seat: Seat, preparation: Preparation, answers: Mapping[str, object], typed: Mapping[str, str]
+def answer(
+    viewer: Viewer,
+    preparation: Preparation,
+    answers: Mapping[str, object],
+    typed: Mapping[str, str],
 ) -> None:
     """Keep these answers, and make every roll up to the next open question."""
     preparation.refresh_from_db()
-    table = Table.of(seat.campaign, preparation)
-    seat.require_acting_for(*table.gangs)
-    if preparation.battle_id or preparation.cycle != seat.campaign.cycle:
+    table = Table.of(viewer.campaign, preparation)
+    viewer.require_acting_for(*table.gangs)
+    if preparation.battle_id or preparation.cycle != viewer.campaign.cycle:
         raise Conflict(_("This battle has been reported, or its Cycle has closed."))
     typed = {key: faces for key, faces in typed.items() if f"/{DEALT}" not in key}
-    resolve = partial(table.resolve, table.merged(seat, answers, typed))
-    books, plan = dice.roll_missing(seat.campaign.pk, preparation.key, resolve, typed, seat.user)
-    if refusal := refusal_in(books):
+    resolve = partial(table.resolve, table.merged(viewer, answers, typed))
+    resolution, plan = dice.roll_missing(
+        viewer.campaign.pk, preparation.key, resolve, typed, viewer.user
+    )
+    if refusal := refusal_in(resolution):
         raise refusal
     # The new rolls may have reached a secret crew, so the answers are sifted again.
-    given = table.merged(seat, answers, typed)
-    barred = {choice.question for choice in table.hidden_from(seat, plan).values()}
+    given = table.merged(viewer, answers, typed)
+    barred = {choice.question for choice in table.hidden_from(viewer, plan).values()}
     kept = {key: answer for key, answer in preparation.answers.items() if key.startswith(SEALED)}
     # A sealed crew outlasts a rival's change of scenario or of roles.
     kept |= {key: answer for key, answer in preparation.answers.items() if key in kept.values()}
-    for each in books.asked:
+    for each in resolution.asked:
         if (key := each.question.key) in given:
             kept[key] = given[key] if key in barred else each.answer
     for gang in table.gangs:
         choice = plan.crew_choices.get(gang.key)
-        if choice and choice.question in answers and seat.plays(gang):
+        if choice and choice.question in answers and viewer.plays(gang):
             kept[SEALED + gang.key] = choice.question
     preparation.answers = kept
     preparation.save()

@@ -8,22 +8,22 @@ from functools import partial
 
 from django.utils.translation import gettext as _
 
-from battles.queries.imports import TYPED, Prospect, pending_report, require_open
-from battles.services.imports import bring_in
+from battles.queries.imports import TYPED, ImportPreview, pending_report, require_open
+from battles.services.imports import enter_import
+from campaigns.locking import writes
 from campaigns.models.imports import Import
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.queries.events import conditions
-from campaigns.services.bookkeeping import enter, once, work_out
-from campaigns.services.locking import writes
+from campaigns.services.bookkeeping import enter, enter_once, work_out
 from gangs.models import Batch, Gang
 from rules.errors import Conflict
-from rules.imports import StatedFighter, StatedGang, Statement
+from rules.imports.statement import StatedFighter, StatedGang, Statement
 
 
-def _ready(seat: Seat, gang: Gang) -> None:
+def _ready(viewer: Viewer, gang: Gang) -> None:
     gang.refresh_from_db()
-    seat.require_acting_for(gang)
-    require_open(seat.campaign)
+    viewer.require_acting_for(gang)
+    require_open(viewer.campaign)
     if gang.retired:
         raise Conflict(_("%(gang)s have retired.") % {"gang": gang})
 
@@ -36,13 +36,13 @@ def typed(gang: Gang, fighters: Sequence[StatedFighter], stash: Sequence[str]) -
 
 @writes
 def save_draft(
-    seat: Seat, gang: Gang, fighters: Sequence[StatedFighter], stash: Sequence[str]
+    viewer: Viewer, gang: Gang, fighters: Sequence[StatedFighter], stash: Sequence[str]
 ) -> None:
-    _ready(seat, gang)
+    _ready(viewer, gang)
     if gang.has_roster:
         raise Conflict(_("%(gang)s have a roster already.") % {"gang": gang})
-    draft = seat.campaign.imports.filter(gang=gang, stage=Import.Stage.DRAFT).first() or Import(
-        campaign=seat.campaign, gang=gang, stage=Import.Stage.DRAFT, token=once("draft", "")
+    draft = viewer.campaign.imports.filter(gang=gang, stage=Import.Stage.DRAFT).first() or Import(
+        campaign=viewer.campaign, gang=gang, stage=Import.Stage.DRAFT, token=enter_once("draft", "")
     )
     draft.keep(typed(gang, fighters, stash))
     draft.save()
@@ -50,26 +50,28 @@ def save_draft(
 
 @writes
 def keep_roster(
-    seat: Seat, gang: Gang, fighters: Sequence[StatedFighter], stash: Sequence[str] = ()
-) -> Prospect | None:
-    _ready(seat, gang)
+    viewer: Viewer, gang: Gang, fighters: Sequence[StatedFighter], stash: Sequence[str] = ()
+) -> ImportPreview | None:
+    _ready(viewer, gang)
     if gang.has_roster:
         return None
-    return bring_in(seat, typed(gang, fighters, stash), gang)[1]
+    return enter_import(viewer, typed(gang, fighters, stash), gang)[1]
 
 
 @writes
-def keep_summary(seat: Seat, gang: Gang) -> None:
-    _ready(seat, gang)
-    campaign = seat.campaign
+def keep_summary(viewer: Viewer, gang: Gang) -> None:
+    _ready(viewer, gang)
+    campaign = viewer.campaign
     if not gang.has_roster:
         return
     if obstacle := pending_report(campaign, [gang]):
         raise Conflict(obstacle)
     scope, step = (
         f"i{campaign.batches.count()}",
-        partial(campaign.play.require_importer().archive, gang=gang.key),
+        partial(campaign.game_format.require_importer().archive, gang=gang.key),
     )
-    books, _result = work_out(seat, scope, [gang], step, conditions(campaign, campaign.cycle))
+    resolution, _result = work_out(
+        viewer, scope, [gang], step, conditions(campaign, campaign.cycle)
+    )
     title = f"{gang} keep only their figures"
-    enter(seat, books, Batch(source=scope, kind=Batch.Kind.IMPORT, title=title))
+    enter(viewer, resolution, Batch(source=scope, kind=Batch.Kind.IMPORT, title=title))

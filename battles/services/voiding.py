@@ -8,65 +8,67 @@ from django.utils.translation import gettext as _
 from battles.models import Battle, Challenge
 from battles.queries.battles import reread
 from battles.queries.challenges import draw_of
-from battles.services import fixtures, staging
+from battles.services import fixtures, turn_stages
 from battles.services.approval import settle
 from battles.services.history import move_to
-from campaigns.permissions import Seat
+from campaigns.locking import writes
+from campaigns.permissions import Viewer
 from campaigns.queries.lineage import require_still_here, sequel_of
 from campaigns.services import cycles, phases
-from campaigns.services.locking import writes
 from gangs import text
 from gangs.models import Batch
-from gangs.queries import standing
+from gangs.queries import batches_in_force
 from gangs.services.undo import undo
 from rules.errors import Conflict
 
 
 @writes
-def undo_entry(seat: Seat, batch: Batch, reason: str, also: Collection[int] = ()) -> None:
+def undo_entry(viewer: Viewer, batch: Batch, reason: str, also: Collection[int] = ()) -> None:
     """`also` names the later entries in the way that the arbitrator agrees to undo too."""
-    seat.require_arbitrator()
+    viewer.require_arbitrator()
     reason = text.reason(reason)
-    undone = undo(batch, seat.user, reason, also)
+    undone = undo(batch, viewer.user, reason, also)
     touched = {line.effect.gang for each in undone for line in each.lines}
-    require_still_here(seat.campaign, *seat.campaign.gangs.filter(key__in=touched))
+    require_still_here(viewer.campaign, *viewer.campaign.gangs.filter(key__in=touched))
     for battle in Battle.objects.filter(batch__in=undone):
-        move_to(seat, battle, Battle.Stage.VOID, "Voided", reason)
-    for challenge in seat.campaign.challenges.filter(
+        move_to(viewer, battle, Battle.Stage.VOID, "Voided", reason)
+    for challenge in viewer.campaign.challenges.filter(
         Q(battle__batch__in=undone) | Q(batch__in=undone)
     ):
-        fixtures.reopen(seat.campaign, challenge, only_drawn=True)
-    if seat.campaign.play.turns:
-        staging.follow_undo(seat, undone)
-    phases.reconcile(seat, touched)
-    settle(seat)
+        fixtures.reopen(viewer.campaign, challenge, only_drawn=True)
+    if viewer.campaign.game_format.turns:
+        turn_stages.follow_undo(viewer, undone)
+    phases.reconcile(viewer, touched)
+    settle(viewer)
 
 
 @writes
-def void_battle(seat: Seat, battle: Battle, reason: str, also: Collection[int] = ()) -> None:
-    seat.require_arbitrator()
-    batch = reread(battle, seat.campaign).batch
+def void_battle(viewer: Viewer, battle: Battle, reason: str, also: Collection[int] = ()) -> None:
+    viewer.require_arbitrator()
+    batch = reread(battle, viewer.campaign).batch
     if batch is None:
         raise Conflict(_("Only an approved battle can be voided."))
-    undo_entry(seat, batch, reason, also)
+    undo_entry(viewer, batch, reason, also)
 
 
 @writes
-def reopen_campaign(seat: Seat) -> None:
+def reopen_campaign(viewer: Viewer) -> None:
     """Take back the end, as when the battle that brought it early is void."""
-    seat.require_arbitrator()
-    campaign = seat.campaign
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
     if campaign.status != campaign.Status.FINISHED:
         return
     if sequel := sequel_of(campaign):
         raise Conflict(
             _("%(sequel)s has been opened, so this campaign stays closed.") % {"sequel": sequel}
         )
-    for batch in standing(campaign.pk).filter(kind=Batch.Kind.CLOSING, cycle=campaign.cycle):
-        undo(batch, seat.user, "The campaign was reopened", ())
-    cycles.reopen(seat)
+    for batch in batches_in_force(campaign.pk).filter(
+        kind=Batch.Kind.CLOSING, cycle=campaign.cycle
+    ):
+        undo(batch, viewer.user, "The campaign was reopened", ())
+    cycles.reopen(viewer)
     for table in draw_of(campaign, campaign.cycle).filter(state=Challenge.State.LAPSED):
         fixtures.reopen(campaign, table, only_drawn=True)
-    settle(seat)
+    settle(viewer)
     if not campaign.is_under_way:
         raise Conflict(_("It would end again at once. First void the battle that ended it."))

@@ -31,13 +31,13 @@ def stage_demo(say: Callable[[str], object]) -> None:
             season.turn()
         with clock.at(now - timedelta(hours=3)):
             _leave_reports_waiting(season)
-    setup.change_settings(season.seat, {"visibility": Campaign.Visibility.PUBLIC})
+    setup.change_settings(season.viewer, {"visibility": Campaign.Visibility.PUBLIC})
 
 
 def _leave_reports_waiting(season: Season) -> None:
     """Two confirmed, one disputed, and for the demo's player one to confirm and a challenge."""
     mine, *others = season.players
-    others.sort(key=lambda gang: season.seat.campaign.gangs.get(pk=gang.pk).zone_id or 0)
+    others.sort(key=lambda gang: season.viewer.campaign.gangs.get(pk=gang.pk).zone_id or 0)
     for n, (one, other) in enumerate(
         [*zip(others[:6:2], others[1:6:2], strict=True), (others[-1], mine)]
     ):

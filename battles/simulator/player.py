@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from random import Random
 
 from battles.queries import queue
-from battles.queries.orders import Given
+from battles.queries.orders import OrderInput
 from battles.services.orders import give_order
-from campaigns.permissions import Seat
-from campaigns.queries.events import books_now
+from campaigns.permissions import Viewer
+from campaigns.queries.events import new_resolution
 from gangs.models import Gang
-from rules.books import Books
+from rules.engine.order_handling import AvailableOrder
+from rules.engine.resolution import Resolution
 from rules.errors import Conflict, Invalid
-from rules.rosters import Card, Chore
+from rules.formats.rosters import Card
 
 CREW, MOST_CREW = 7, 11
 CREDITS_A_HEAD = 150
@@ -20,53 +21,69 @@ CREDITS_A_HEAD = 150
 
 @dataclass
 class Bot:
-    seat: Seat
+    viewer: Viewer
     gang: Gang
     random: Random
 
-    def look(self) -> Books:
-        campaign = self.seat.campaign
+    def look(self) -> Resolution:
+        campaign = self.viewer.campaign
         campaign.refresh_from_db()
         self.gang.refresh_from_db()
-        return books_now(campaign, queue.fold(campaign, [self.gang]).standpoint(self.gang))
+        return new_resolution(
+            campaign, queue.resolve_queue(campaign, [self.gang]).standpoint(self.gang)
+        )
 
-    def do(self, chore: Chore, **answers: object) -> None:
+    def do(self, available: AvailableOrder, **answers: object) -> None:
         """Like a player, a bot is sometimes refused: an earlier order may have spent the means."""
         with suppress(Conflict, Invalid):
-            given = Given(chore.verb, chore.subject, {**chore.answers, **answers})
-            give_order(self.seat, self.gang, given)
+            order_input = OrderInput(
+                available.verb, available.subject, {**available.answers, **answers}
+            )
+            give_order(self.viewer, self.gang, order_input)
 
-    def fighters(self, books: Books) -> list[Card]:
-        return list(self.seat.campaign.play.require_rosters().roster(books, self.gang.key).fighters)
+    def fighters(self, resolution: Resolution) -> list[Card]:
+        return list(
+            self.viewer.campaign.game_format.require_rosters()
+            .roster(resolution, self.gang.key)
+            .fighters
+        )
 
     def build(self) -> None:
         """A Leader and two others, made up with the rank and file, and each of them armed."""
-        self.do_chores()
+        self.give_orders()
         kinds = self._recruits(self.look())
-        for chore in [*kinds[:2], self.random.choice(kinds[2:])]:
-            self.do(chore)
-        crew = max(CREW, self.seat.campaign.rules.budget // CREDITS_A_HEAD)
+        for available in [*kinds[:2], self.random.choice(kinds[2:])]:
+            self.do(available)
+        crew = max(CREW, self.viewer.campaign.rules.budget // CREDITS_A_HEAD)
         for _ in range(min(crew, MOST_CREW) - 3):
             self.do(self._needed(self._recruits(self.look()) or kinds))
         for card in self.fighters(self.look()):
             self._equip(card, 90)
-        self.do_chores()
+        self.give_orders()
 
-    def _needed(self, kinds: list[Chore]) -> Chore:
+    def _needed(self, kinds: list[AvailableOrder]) -> AvailableOrder:
         """The kind that the rules of composition name last, which is the rank and file."""
-        advice = self.seat.campaign.play.require_rosters().roster(self.look(), self.gang.key).advice
+        advice = (
+            self.viewer.campaign.game_format.require_rosters()
+            .roster(self.look(), self.gang.key)
+            .advice
+        )
         named = [kind for _, rule in advice for kind in kinds if rule.startswith(kind.label)]
         return (named or kinds)[-1]
 
-    def _recruits(self, books: Books) -> list[Chore]:
-        shelves = self.seat.campaign.play.require_rosters().recruits(books, self.gang.key)
-        return [chore for chore in next(iter(shelves.values())) if not chore.bar]
+    def _recruits(self, resolution: Resolution) -> list[AvailableOrder]:
+        shelves = self.viewer.campaign.game_format.require_rosters().recruits(
+            resolution, self.gang.key
+        )
+        return [
+            available for available in next(iter(shelves.values())) if not available.blocked_reason
+        ]
 
     def _equip(self, card: Card, most: int) -> None:
         """Arm a fighter from the first shelves, and otherwise buy from any."""
         if not card.can_shop or card.status != "active":
             return
-        shelves = self.seat.campaign.play.require_rosters().wares(
+        shelves = self.viewer.campaign.game_format.require_rosters().wares(
             self.look(), self.gang.key, card.key
         )
         armed = any(gear.lines for gear in card.gear)
@@ -74,29 +91,29 @@ class Bot:
             ware
             for shelf in list(shelves.values())[: None if armed else 3]
             for ware in shelf
-            if not ware.bar and 0 < (ware.price or 0) <= most
+            if not ware.blocked_reason and 0 < (ware.price or 0) <= most
             if ware.label not in [gear.name for gear in card.gear]
         ]
         if wares:
             self.do(max(self.random.choices(wares, k=3), key=lambda ware: ware.price or 0))
 
-    def do_chores(self, keenness: float = 1) -> None:
+    def give_orders(self, keenness: float = 1) -> None:
         """Those that wait on a pressing one get their turn after it."""
         seen: list[tuple[str, str]] = []
-        while fresh := [c for c in self._chores() if (c.verb, c.subject) not in seen]:
-            seen += [(chore.verb, chore.subject) for chore in fresh]
-            for chore in fresh:
-                if not chore.bar and self.random.random() < keenness:
-                    self.do(chore)
-            if not any(chore.pressing for chore in fresh):
+        while fresh := [c for c in self._available_orders() if (c.verb, c.subject) not in seen]:
+            seen += [(available.verb, available.subject) for available in fresh]
+            for available in fresh:
+                if not available.blocked_reason and self.random.random() < keenness:
+                    self.do(available)
+            if not any(available.pressing for available in fresh):
                 return
 
-    def _chores(self) -> list[Chore]:
-        return self.seat.campaign.play.chores(self.look(), self.gang.key)
+    def _available_orders(self) -> list[AvailableOrder]:
+        return self.viewer.campaign.game_format.available_orders(self.look(), self.gang.key)
 
     def shop(self) -> None:
-        books = self.look()
-        cards, recruits = self.fighters(books), self._recruits(books)
+        resolution = self.look()
+        cards, recruits = self.fighters(resolution), self._recruits(resolution)
         if recruits and (len(cards) < CREW or self.random.random() < 0.3):
             self.do(self.random.choice(recruits))
         unarmed = [card for card in cards if not any(gear.lines for gear in card.gear)]

@@ -11,25 +11,25 @@ from django.contrib.auth.models import User
 
 from battles.models import Battle, Challenge
 from battles.queries import challenges
-from battles.queries.preview import SideTold, Told, preview, preview_aftermath
+from battles.queries.preview import ReportInput, SideInput, preview, preview_aftermath
 from battles.services import aftermath, approval, confirmation, reporting, voiding
 from battles.services import challenges as challenging
 from battles.simulator import words
-from battles.simulator.commander import Commander
 from battles.simulator.player import Bot
+from battles.simulator.turn_player import Commander
 from campaigns.models import Campaign
-from campaigns.permissions import Seat, job_seat, seat_at
+from campaigns.permissions import Viewer, job_viewer, viewer_of
 from campaigns.queries import calendar
 from campaigns.services import cycles, founding, members, scheduling, setup
-from campaigns.services.accounts import verified_account
+from campaigns.services.users import verified_account
 from campaigns.tasks import do_what_is_due
 from gangs import clock
 from gangs.models import Gang
-from rules.catalogue import FORMATS
+from rules.data.tables import on_offer
+from rules.engine.questions import NOBODY
+from rules.engine.reports import Result
 from rules.errors import Conflict, Invalid
-from rules.questions import NOBODY
-from rules.reports import Result
-from rules.tables import on_offer
+from rules.games.catalogue import FORMATS
 
 MOST_GANGS = 128
 GROUP_SIZES = {"Zone": 8, "League": 7, "Team": 3}
@@ -42,27 +42,27 @@ def bot_address(name: str) -> str:
     return f"{name}@bots.invalid"
 
 
-def with_casualties(campaign: Campaign, told: Told, random: Random) -> Told:
+def with_casualties(campaign: Campaign, report_input: ReportInput, random: Random) -> ReportInput:
     """Name a few fighters wherever the report asks who, and then who did it to them."""
     answers: dict[str, object] = {}
-    plain = {a.question.key for a in preview(campaign, told).books.asked}
+    plain = {a.question.key for a in preview(campaign, report_input).resolution.asked}
     for kind in ("several", "choice"):
-        for asked in preview(campaign, replace(told, answers=answers)).books.asked:
+        for asked in preview(campaign, replace(report_input, answers=answers)).resolution.asked:
             question, keys = asked.question, [key for key, _ in asked.question.options]
             if question.gang or question.minor or question.kind != kind:
                 continue
             if kind == "several":
                 most = min(question.most, len(keys), random.randint(0, 3))
                 answers[question.key] = random.sample(keys, most)
-            elif question.key not in plain and keys[0] == question.likely == NOBODY:
+            elif question.key not in plain and keys[0] == question.default == NOBODY:
                 answers[question.key] = random.choice(keys)
-    return replace(told, answers=answers)
+    return replace(report_input, answers=answers)
 
 
 class Season:
     def __init__(self, seed: int, say: Callable[[str], object]) -> None:
         self.random, self.dice, self.say = Random(seed), Random(f"dice {seed}"), say
-        self.players: dict[Gang, Seat] = {}
+        self.players: dict[Gang, Viewer] = {}
 
     def play(self, format: str, gangs: int, count: int | None, arbitrator: User | None) -> Campaign:
         if format not in FORMATS:
@@ -76,7 +76,7 @@ class Season:
             opens: datetime | None = start
             while opens:
                 opens = (self.play_turn if FORMATS[format].turns else self.play_cycle)(opens)
-        return Campaign.objects.get(pk=self.seat.campaign.pk)
+        return Campaign.objects.get(pk=self.viewer.campaign.pk)
 
     @contextmanager
     def campaign(
@@ -95,17 +95,17 @@ class Season:
                 campaign = setup.create_campaign(
                     host, format, {"name": name, "cycles": count}, zones
                 )
-                cycles.hold_clock(job_seat(campaign), True)
-                self.seat = seat_at(campaign, host)
-                setup.change_settings(self.seat, {"starts_at": start})
+                cycles.hold_clock(job_viewer(campaign), True)
+                self.viewer = viewer_of(campaign, host)
+                setup.change_settings(self.viewer, {"starts_at": start})
                 # Weeks of newsletters must not land in a real inbox.
-                members.subscribe(self.seat.require_member(), False)
+                members.subscribe(self.viewer.require_member(), False)
                 self._found(gangs)
             yield
-        cycles.hold_clock(job_seat(campaign), False)
+        cycles.hold_clock(job_viewer(campaign), False)
 
     def _found(self, count: int) -> None:
-        campaign = self.seat.campaign
+        campaign = self.viewer.campaign
         first, last = (self.random.sample(w, len(w)) for w in (words.EPITHETS, words.CREWS))
         names = [
             f"{first[n]} {last[(n + shift) % len(last)]}"
@@ -114,45 +114,45 @@ class Season:
         houses = on_offer(campaign.rules.houses)
         for n, house in zip(range(count), cycle(houses)):
             user = verified_account(bot_address(f"player{n + 1}"), f"Player {n + 1}")
-            seat = seat_at(members.join(user, campaign.invite_code), user)
-            members.subscribe(seat.require_member(), False)
+            viewer = viewer_of(members.join(user, campaign.invite_code), user)
+            members.subscribe(viewer.require_member(), False)
             # One gang of each list keeps its roster here, and every other one after that.
-            if campaign.play.turns:
-                gang = founding.found_gang(seat, names[n], house.slug)
-                Commander(seat, gang, self.random).build()
-            elif campaign.play.rosters and (n < len(houses) or n % 2 == 0):
-                gang = founding.found_gang(seat, names[n], house.slug, tracking="roster")
-                Bot(seat, gang, self.random).build()
+            if campaign.game_format.turns:
+                gang = founding.found_gang(viewer, names[n], house.slug)
+                Commander(viewer, gang, self.random).build()
+            elif campaign.game_format.rosters and (n < len(houses) or n % 2 == 0):
+                gang = founding.found_gang(viewer, names[n], house.slug, tracking="roster")
+                Bot(viewer, gang, self.random).build()
             else:
                 rating = max(0, campaign.rules.budget - 5 * self.random.randint(0, 12))
-                gang = founding.found_gang(seat, names[n], house.slug, rating)
-            self.players[gang] = seat
+                gang = founding.found_gang(viewer, names[n], house.slug, rating)
+            self.players[gang] = viewer
 
     def bot(self, gang: Gang) -> Bot:
         return Bot(self.players[gang], gang, self.random)
 
     def turn(self) -> None:
-        campaign = self.seat.campaign
+        campaign = self.viewer.campaign
         if not do_what_is_due(campaign.pk):
             raise Conflict("The campaign's job failed.")
         campaign.refresh_from_db()
 
     def play_cycle(self, opens: datetime) -> datetime | None:
         """Return when the next Cycle opens, if there is one."""
-        campaign = self.seat.campaign
+        campaign = self.viewer.campaign
         with clock.at(opens):
             self.turn()
             if not campaign.is_under_way:
                 return None
             for gang in self.players:
-                self.bot(gang).do_chores(0.6)
+                self.bot(gang).give_orders(0.6)
         number, name = campaign.cycle, campaign.cycle_name(campaign.cycle)
         for evening, turnout in ((1, 1.0), (4, 0.5)):
             with clock.at(now := opens + timedelta(days=evening)):
                 for battle in self.club_night(turnout):
                     self.rule_on(battle)
-                if not campaign.play.calendar.is_timed:
-                    cycles.next_cycle(self.seat, number)
+                if not campaign.game_format.calendar.is_timed:
+                    cycles.next_cycle(self.viewer, number)
                 campaign.refresh_from_db()
             if campaign.cycle != number or not campaign.is_under_way:
                 break
@@ -163,27 +163,27 @@ class Season:
 
     def play_turn(self, opens: datetime) -> datetime | None:
         """Orders, the deadline, and then the battles on the same evening."""
-        campaign = self.seat.campaign
+        campaign = self.viewer.campaign
         with clock.at(opens):
             self.turn()
             if not (campaign.is_under_way and (deadline := campaign.turns_at)):
                 return None
-            for gang, seat in self.players.items():
-                Commander(seat, gang, self.random).give_orders()
+            for gang, viewer in self.players.items():
+                Commander(viewer, gang, self.random).play_turn()
         number = campaign.cycle
         with clock.at(deadline):
             self.turn()
             for table in challenges.draw_of(campaign, number):
                 if battle := self.fight(table):
                     for gang in battle.gangs[1:]:
-                        confirmation.confirm_report(self.players.get(gang, self.seat), battle)
-                    approval.approve_report(self.seat, battle)
+                        confirmation.confirm_report(self.players.get(gang, self.viewer), battle)
+                    approval.approve_report(self.viewer, battle)
         self.say(f"{campaign.cycle_name(number)} played")
         return deadline
 
     def club_night(self, turnout: float) -> list[Battle]:
         """Fight what is drawn. Otherwise pair the gangs, mostly within their Zones."""
-        campaign = self.seat.campaign
+        campaign = self.viewer.campaign
         if drawn := list(challenges.draw_of(campaign, campaign.cycle)):
             battles = [self.fight(row) for row in drawn if row.is_open]
         else:
@@ -198,10 +198,10 @@ class Season:
         return fought
 
     def challenge(self, one: Gang, other: Gang) -> Challenge:
-        campaign, gangs = self.seat.campaign, list(Gang.objects.filter(pk__in=[one.pk, other.pk]))
-        books = challenges.books_for(campaign, gangs)
-        wanted = campaign.play.stakes.is_expected(books, "")
-        open_ = challenges.stakes(campaign, books, gangs, "") if wanted else []
+        campaign, gangs = self.viewer.campaign, list(Gang.objects.filter(pk__in=[one.pk, other.pk]))
+        resolution = challenges.resolution_for(campaign, gangs)
+        wanted = campaign.game_format.stakes.is_expected(resolution, "")
+        open_ = challenges.stakes(campaign, resolution, gangs, "") if wanted else []
         stakes = [stake.key for stake in open_ if stake.holder != one.key] or [""]
         day = calendar.today(campaign) + timedelta(days=self.random.randint(0, 3))
         return challenging.issue(self.players[one], one, other, self.random.choice(stakes), day)
@@ -221,69 +221,72 @@ class Season:
 
     def fight(self, challenge: Challenge) -> Battle | None:
         one, other, *rest = challenge.gangs
-        random, seat, campaign = self.random, self.players[one], self.seat.campaign
-        books = challenges.books_for(campaign, [])
+        random, viewer, campaign = self.random, self.players[one], self.viewer.campaign
+        resolution = challenges.resolution_for(campaign, [])
         scenarios = [
             scenario
             for scenario in campaign.rules.scenarios
             if scenario.slug == challenge.scenario or not (challenge.scenario or scenario.hidden)
-            if not challenge.stake or campaign.play.stakes.is_expected(books, scenario.slug)
+            if not challenge.stake
+            or campaign.game_format.stakes.is_expected(resolution, scenario.slug)
         ]
         common = [scenario for scenario in scenarios if scenario.group == scenarios[0].group]
         scenario = random.choice(common if random.random() < 0.8 else scenarios)
         sides = [
-            SideTold(gang, result, result == "loss" and random.random() < 0.4, gang == one)
+            SideInput(gang, result, result == "loss" and random.random() < 0.4, gang == one)
             for gang, result in zip(
                 (one, other), random.choices(RESULTS, (4, 3, 1))[0], strict=True
             )
         ]
-        sides += [SideTold(gang, "loss") for gang in rest]
+        sides += [SideInput(gang, "loss") for gang in rest]
         kind = random.choice([*words.WRITINGS, "", ""])
         writings = {kind: random.choice(words.WRITINGS[kind]).format(foe=other)} if kind else {}
         told = with_casualties(
-            campaign, Told(scenario.slug, sides, stake=challenge.stake or None), random
+            campaign, ReportInput(scenario.slug, sides, stake=challenge.stake or None), random
         )
-        if preview(campaign, told).books.problems and not challenge.is_drawn:
-            challenging.withdraw(self.seat, challenge)
+        if preview(campaign, told).resolution.problems and not challenge.is_drawn:
+            challenging.withdraw(self.viewer, challenge)
             return None
-        battle = reporting.submit_report(seat, told, writings)
+        battle = reporting.submit_report(viewer, told, writings)
         if random.random() < 0.05:
             confirmation.dispute_report(
-                self.players.get(other, self.seat), battle, "Nobody gave up."
+                self.players.get(other, self.viewer), battle, "Nobody gave up."
             )
             calmer = [replace(side, bottled=False) for side in sides]
-            reporting.amend_report(seat, battle, replace(told, sides=calmer))
-        if not campaign.play.turns:
+            reporting.amend_report(viewer, battle, replace(told, sides=calmer))
+        if not campaign.game_format.turns:
             self._do_the_books(battle)
         return battle
 
     def _do_the_books(self, battle: Battle) -> None:
         for side in battle.sides.select_related("gang"):
             if side.gang.has_roster:
-                self.bot(side.gang).do_chores(0.7)
+                self.bot(side.gang).give_orders(0.7)
                 self.bot(side.gang).shop()
                 continue
-            seat, books = self.players[side.gang], preview_aftermath(side, {}, {})
+            viewer, resolution = self.players[side.gang], preview_aftermath(side, {}, {})
             own = {
-                a.question.key: a.question for a in books.asked if a.question.gang == side.gang.key
+                a.question.key: a.question
+                for a in resolution.asked
+                if a.question.gang == side.gang.key
             }
             answers: dict[str, object] = {}
             if "takedowns" in own:
                 answers["takedowns"] = self.random.randint(0, 5)
             for question in (each for each in own.values() if each.kind in ("number", "flag")):
-                if question.likely is not None:
+                if question.default is not None:
                     answers[question.key] = self.random.randint(
                         question.least,
                         min(question.most, question.least + 2) if question.kind == "number" else 1,
                     )
-            state = books[side.gang.key]
+            state = resolution[side.gang.key]
             if spent := state["credits"] // 10 * 5:
                 answers |= {"spent": spent, "rating": state.rating + spent}
             with suppress(Conflict):  # Its dice may leave it less to spend than it hoped.
-                aftermath.give_aftermath(seat, side, {k: answers[k] for k in own if k in answers})
+                aftermath.give_aftermath(viewer, side, {k: answers[k] for k in own if k in answers})
 
     def rule_on(self, battle: Battle) -> None:
-        approval.approve_report(self.seat, battle)
+        approval.approve_report(self.viewer, battle)
         if self.random.random() < 0.02 and battle.order > 1:
             with suppress(Conflict):  # Its winnings may have been spent.
-                voiding.void_battle(self.seat, battle, "Played with the wrong crews.")
+                voiding.void_battle(self.viewer, battle, "Played with the wrong crews.")

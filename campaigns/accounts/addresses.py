@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext
 
 from campaigns.accounts import access
-from campaigns.services.accounts import clean_address, release_address
+from campaigns.services.users import clean_address, release_address
 from rules.errors import Conflict, Invalid
 
 

@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from campaigns.models import Campaign, Member, SiteOwner
-from campaigns.services.accounts import STAND_IN
+from campaigns.services.users import STAND_IN
 
 
 def all_accounts(search: str = "") -> QuerySet[User]:

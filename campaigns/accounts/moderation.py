@@ -5,13 +5,12 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext
 
-from campaigns import erasure
-from campaigns.accounts import access, addresses, owner_log, sign_in_links
+from campaigns.accounts import access, addresses, erasure, owner_log, sign_in_links
 from campaigns.accounts.owner_log import Action
 from campaigns.accounts.owners import is_owner, require_owner
+from campaigns.locking import locks
 from campaigns.models import Campaign, Member
-from campaigns.permissions import Seat
-from campaigns.services.locking import locks
+from campaigns.permissions import Viewer
 from rules.errors import Conflict
 
 
@@ -98,13 +97,13 @@ def campaign_removal_blocked(campaign: Campaign) -> str:
 
 def remove_campaign(owner: User, campaign: Campaign) -> None:
     require_owner(owner)
-    _remove_campaign(Seat(campaign, owner))
+    _remove_campaign(Viewer(campaign, owner))
 
 
 @locks
-def _remove_campaign(seat: Seat) -> None:
-    campaign = seat.campaign
+def _remove_campaign(viewer: Viewer) -> None:
+    campaign = viewer.campaign
     if reason := campaign_removal_blocked(campaign):
         raise Conflict(reason)
-    owner_log.record(seat.user, Action.CAMPAIGN_REMOVED, detail=f"{campaign} (#{campaign.pk})")
+    owner_log.record(viewer.user, Action.CAMPAIGN_REMOVED, detail=f"{campaign} (#{campaign.pk})")
     campaign.delete()

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from campaigns.accounts import access, addresses, owner_log
 from campaigns.accounts.owner_log import Action
 from campaigns.models import SiteOwner
-from campaigns.services.accounts import verified_account
+from campaigns.services.users import verified_account
 from rules.errors import Forbidden
 
 

@@ -14,7 +14,7 @@ from django.utils.translation import gettext
 from campaigns.accounts import access, addresses, owner_log
 from campaigns.accounts.owner_log import Action
 from campaigns.models import SignInLink
-from campaigns.services.accounts import is_unfinished_sign_up, token_digest
+from campaigns.services.users import is_unfinished_sign_up, token_digest
 from rules.errors import Conflict
 
 LIFETIME = timedelta(hours=24)

@@ -12,8 +12,8 @@ from django.utils.translation import gettext
 from campaigns.accounts import owner_log
 from campaigns.accounts.owner_log import Action
 from campaigns.accounts.owners import require_owner
+from campaigns.delivery import outbox
 from campaigns.models import Message
-from campaigns.services import outbox
 from gangs import clock
 
 TEST_MAIL_LIFETIME = timedelta(minutes=15)

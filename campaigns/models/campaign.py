@@ -10,11 +10,11 @@ from django.utils.translation import gettext, gettext_lazy
 
 from gangs import clock
 from gangs.models import new_code
-from rules import catalogue
+from rules.data.schema import Phase, Ruleset
 from rules.editing.amending import extend
 from rules.errors import Invalid
-from rules.format import Format
-from rules.schema import Phase, Ruleset
+from rules.formats.format import Format
+from rules.games import catalogue
 
 
 class RulesSnapshot(models.Model):
@@ -110,11 +110,11 @@ class Campaign(models.Model):
         return RulesSnapshot.read(self.snapshot_id)
 
     @property
-    def book_rules(self) -> Ruleset:
+    def base_rules(self) -> Ruleset:
         return RulesSnapshot.read(self.book_id)
 
     @property
-    def play(self) -> Format:
+    def game_format(self) -> Format:
         return catalogue.FORMATS[self.format]
 
     @property
@@ -128,12 +128,12 @@ class Campaign(models.Model):
     @property
     def is_fogged(self) -> bool:
         """The fog of war lifts at the end."""
-        return self.play.game.has_fog and self.status != self.Status.FINISHED
+        return self.game_format.game.has_fog and self.status != self.Status.FINISHED
 
     @property
     def takes_orders(self) -> bool:
         """In a refereed turn, orders are closed from the deadline until the last stage."""
-        if not self.play.turns:
+        if not self.game_format.turns:
             return True
         return self.status == self.Status.SETUP or self.turns_at is not None
 
@@ -176,7 +176,11 @@ class Campaign(models.Model):
 
     def cycle_name(self, cycle: int) -> str:
         phase = self.phase_of(cycle)
-        return phase.name if phase and not phase.numbered else f"{self.play.labels.cycle} {cycle}"
+        return (
+            phase.name
+            if phase and not phase.numbered
+            else f"{self.game_format.labels.cycle} {cycle}"
+        )
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.tzinfo).date()

@@ -3,7 +3,7 @@ from pydantic import TypeAdapter
 
 from campaigns.models.campaign import Campaign
 from gangs.models import Batch
-from rules.reports import InForce
+from rules.engine.reports import InForce
 
 IN_FORCE = TypeAdapter(InForce)
 

@@ -3,7 +3,7 @@ from django.db import models
 from pydantic import TypeAdapter
 
 from gangs import clock
-from rules.imports import Statement
+from rules.imports.statement import Statement
 
 STATEMENT = TypeAdapter(Statement)
 

@@ -13,19 +13,19 @@ from battles.queries.battles import battles_of
 from campaigns.models import Campaign
 from campaigns.newsletter.pieces import Json, listed
 from campaigns.queries import maps, standings
-from campaigns.queries.honours import Reckoning
+from campaigns.queries.honours import Results
 from campaigns.queries.memorial import fallen
 from gangs import queries
 from gangs.models import Batch, Entry, Gang
-from rules import effects
-from rules.rosters import DEAD, Card
-from rules.state import TERRITORY
+from rules.engine import effects
+from rules.engine.state import DEAD, TERRITORY
+from rules.formats.rosters import Card
 
 WIN, LOSS, DRAW = Side.Result.WIN, Side.Result.LOSS, Side.Result.DRAW
 
 
 @dataclass(frozen=True)
-class Bout:
+class ApprovedBattle:
     """An approved battle."""
 
     battle: Battle
@@ -48,7 +48,7 @@ class Bout:
 
     @property
     def occasion(self) -> str:
-        return f"{self.battle.setting.name}, {self.day}"
+        return f"{self.battle.scenario_rules.name}, {self.day}"
 
     def __str__(self) -> str:
         winners, losers = listed(self.who(WIN)), listed(self.who(LOSS))
@@ -58,18 +58,18 @@ class Bout:
 
 
 @dataclass(frozen=True)
-class Deed:
+class LoggedEffect:
     effect: effects.Effect
     entry: int
     is_new: bool
-    bout: Bout | None
+    bout: ApprovedBattle | None
 
 
 @dataclass(frozen=True)
 class Move:
     """A territory going to a gang."""
 
-    deed: Deed
+    deed: LoggedEffect
     name: str
     old: Gang | None
     new: Gang
@@ -79,7 +79,7 @@ class Move:
 class Death:
     gang: Gang
     card: Card
-    deed: Deed
+    deed: LoggedEffect
 
 
 class Chronicle:
@@ -93,11 +93,11 @@ class Chronicle:
         self.last_batch = max(ids, default=0)
         self.gangs = standings.ranked(campaign)
         self.gang = {gang.key: gang for gang in self.gangs}
-        self.reckoning = Reckoning(campaign, self.gangs)
+        self.results = Results(campaign, self.gangs)
 
     @property
     def standing(self) -> QuerySet[Batch]:
-        return queries.standing(self.campaign.pk).filter(pk__lte=self.last_batch)
+        return queries.batches_in_force(self.campaign.pk).filter(pk__lte=self.last_batch)
 
     @cached_property
     def titles(self) -> dict[int, str]:
@@ -105,23 +105,25 @@ class Chronicle:
         return {self.entry[pk]: title for pk, title in self.standing.values_list("pk", "title")}
 
     @cached_property
-    def bouts(self) -> list[Bout]:
+    def bouts(self) -> list[ApprovedBattle]:
         """In the order they were fought."""
         approved = battles_of(self.campaign).filter(
             stage=Battle.Stage.APPROVED, batch__in=self.standing
         )
         return [
-            Bout(battle, self.entry[pk], pk > self.since, {s.gang: s for s in battle.sides.all()})
+            ApprovedBattle(
+                battle, self.entry[pk], pk > self.since, {s.gang: s for s in battle.sides.all()}
+            )
             for battle in approved.order_by("played_on", "order")
             if (pk := battle.batch_id)
         ]
 
     @cached_property
-    def news(self) -> list[Bout]:
+    def news(self) -> list[ApprovedBattle]:
         return [bout for bout in self.bouts if bout.is_new]
 
     @cached_property
-    def careers(self) -> dict[Gang, list[Bout]]:
+    def careers(self) -> dict[Gang, list[ApprovedBattle]]:
         return {gang: [bout for bout in self.bouts if gang in bout.sides] for gang in self.gangs}
 
     @cached_property
@@ -137,12 +139,14 @@ class Chronicle:
         was_in, rank = self.ranks.get(gang.key, (None, None))
         return int(rank) if was_in == zone else None
 
-    def deeds(self, which: Q, only_new: bool = True) -> Iterator[Deed]:
+    def deeds(self, which: Q, only_new: bool = True) -> Iterator[LoggedEffect]:
         batches = self.standing.filter(pk__gt=self.since if only_new else 0)
         bouts = {bout.battle.key: bout for bout in self.bouts}
         entries = Entry.objects.filter(which, batch__in=batches)
         for effect, pk, group in entries.values_list("effect", "batch", "batch__group"):
-            yield Deed(effects.load(effect), self.entry[pk], pk > self.since, bouts.get(group))
+            yield LoggedEffect(
+                effects.load(effect), self.entry[pk], pk > self.since, bouts.get(group)
+            )
 
     @cached_property
     def places(self) -> dict[str, str]:

@@ -7,7 +7,7 @@ from django.utils.formats import date_format
 from battles.models import Battle, Challenge, Side
 from battles.queries.battles import battles_of
 from battles.queries.challenges import open_challenges
-from campaigns.newsletter.chronicle import WIN, Bout, Chronicle, Death
+from campaigns.newsletter.chronicle import WIN, ApprovedBattle, Chronicle, Death
 from campaigns.newsletter.pieces import (
     AHEAD,
     BOOKS,
@@ -34,7 +34,7 @@ WRITINGS = {
     "obituary": "A tribute from {}",
 }
 
-Writing = tuple[Bout, Side, str]
+Writing = tuple[ApprovedBattle, Side, str]
 
 
 def _facts(chronicle: Chronicle) -> list[int]:
@@ -149,14 +149,14 @@ def _row(rank: int, name: str, figures: Sequence[float], gang: Gang | None, move
 
 def leaderboards(chronicle: Chronicle, title: str, short: bool) -> Iterator[Piece]:
     campaign, facts = chronicle.campaign, _facts(chronicle)
-    if campaign.cycle and (board := chronicle.reckoning.board):
+    if campaign.cycle and (board := chronicle.results.board):
         rows = [
             _row(team.rank, team.name, [n for _, n in team.figures[:FIGURES]], None, 0)
             for team in board.teams
         ]
         heads = list(board.columns[:FIGURES])
         yield Piece("teams", BOOKS, board.title, columns=heads, rows=rows, facts=facts)
-    slugs = campaign.play.standings.columns[:FIGURES]
+    slugs = campaign.game_format.standings.columns[:FIGURES]
     for zone, places in chronicle.boards:
         rows = []
         for place in places[: SHORT_BOARD if short else None]:
@@ -176,7 +176,7 @@ def leaderboards(chronicle: Chronicle, title: str, short: bool) -> Iterator[Piec
 
 def gangs_of_note(chronicle: Chronicle) -> Iterator[Piece]:
     gained, lines = gains(chronicle.standing.filter(pk__gt=chronicle.since)), []
-    for mention in chronicle.campaign.play.game.mentions:
+    for mention in chronicle.campaign.game_format.game.mentions:
         counter = mention.counter
         best = max((gained[gang.key][counter] for gang in chronicle.gangs), default=0)
         tied = [gang for gang in chronicle.gangs if gained[gang.key][counter] == best]
@@ -191,16 +191,18 @@ def in_force(chronicle: Chronicle) -> Iterator[Piece]:
     campaign = chronicle.campaign
     if (phase := campaign.phase) and campaign.phase_is_notable:
         yield Piece(f"phase:{phase.slug}", AHEAD, phase.name, phase.text, "This phase")
-    for each in events.happenings(campaign):
+    for each in events.active_events(campaign):
         if entry := chronicle.entry.get(each.batch.pk):
             text = f"{each.event.text} {each.state.detail}".strip()
-            kicker = "Here to stay" if each.is_permanent else f"This {campaign.play.labels.cycle}"
+            kicker = (
+                "Here to stay" if each.is_permanent else f"This {campaign.game_format.labels.cycle}"
+            )
             yield Piece(f"event:{entry}", AHEAD, each.event.name, text, kicker, facts=[entry])
 
 
 def _fixture(chronicle: Chronicle, challenge: Challenge) -> Json:
     is_agreed = challenge.state == Challenge.State.ACCEPTED
-    at_table = challenge.is_drawn and chronicle.campaign.play.draws.every_cycle
+    at_table = challenge.is_drawn and chronicle.campaign.game_format.draws.every_cycle
     # A stake may lie face down until the challenge is accepted.
     stake = chronicle.places.get(challenge.stake) if is_agreed else None
     details = [

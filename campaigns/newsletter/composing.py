@@ -9,13 +9,13 @@ from dataclasses import asdict, dataclass, replace
 from django.utils.formats import date_format
 
 from campaigns.models import Campaign, Issue
-from campaigns.newsletter import columns, hearsay, stories, yearbook
+from campaigns.newsletter import columns, stories, under_fog, yearbook
 from campaigns.newsletter.chronicle import Chronicle
+from campaigns.newsletter.issues import EDITORIAL
 from campaigns.newsletter.pieces import NEWS, Json, Piece
-from campaigns.newsletter.wording import MEMORY, Hack
+from campaigns.newsletter.wording import MEMORY, StoryWriter
 from campaigns.queries import calendar
 from campaigns.queries.newsletter import sent_issues
-from campaigns.services.issues import EDITORIAL
 
 
 @dataclass(frozen=True)
@@ -84,11 +84,11 @@ def _write_in_fog(
     issue: Issue, chronicle: Chronicle, recent: Sequence[Json], writings: Sequence[columns.Writing]
 ) -> Iterator[Piece]:
     """It shares no list of columns with `_write`, so that a new column starts out secret."""
-    lead, *others = hearsay.stories(chronicle, recent)
+    lead, *others = under_fog.stories(chronicle, recent)
     yield lead
     yield from _editorial(issue)
     yield from others
-    yield from hearsay.pages(chronicle, writings, _relied_on(recent))
+    yield from under_fog.pages(chronicle, writings, _relied_on(recent))
 
 
 def _write(
@@ -104,7 +104,9 @@ def _write(
     found = stories.rank(stories.find(chronicle), last_lead.partition(":")[0], kept)
     if is_over:
         found.insert(0, yearbook.lead(chronicle))
-    lead, *others = map(Hack(recent).write, found or [stories.Story("quiet", "week", 1, [], [])])
+    lead, *others = map(
+        StoryWriter(recent).write, found or [stories.Story("quiet", "week", 1, [], [])]
+    )
     yield lead
     yield from _editorial(issue)
     if is_over:

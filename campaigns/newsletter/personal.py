@@ -10,12 +10,12 @@ from django.utils.translation import gettext
 from battles.models import Battle, Challenge
 from battles.queries.battles import recent
 from battles.queries.challenges import open_challenges
-from battles.queries.stages import turn_report
 from battles.queries.todo import Todo, todos
+from battles.queries.turn_progress import turn_report
 from campaigns.models import Campaign, Member
 from campaigns.newsletter.columns import FIGURES
 from campaigns.newsletter.pieces import named
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.queries import events, standings
 from gangs.models import Gang
 
@@ -39,7 +39,7 @@ class Boxes:
         self.campaign, self.gangs = campaign, standings.ranked(campaign)
         self.battles: list[Battle] = recent(campaign, len(self.gangs))
         self.challenges: list[Challenge] = list(open_challenges(campaign))
-        self.events = events.happenings(campaign)
+        self.events = events.active_events(campaign)
 
     @cached_property
     def _places(self) -> dict[Gang, str]:
@@ -56,7 +56,10 @@ class Boxes:
         }
 
     def _standing(self, gang: Gang) -> str:
-        names, slugs = self.campaign.rules.counter, self.campaign.play.standings.columns[:FIGURES]
+        names, slugs = (
+            self.campaign.rules.counter,
+            self.campaign.game_format.standings.columns[:FIGURES],
+        )
         figures = ", ".join(f"{names[slug].name} {gang.state[slug]:,}" for slug in slugs)
         place = "" if self.campaign.is_fogged else self._places.get(gang, "")
         return f"{place}{figures}."
@@ -64,7 +67,7 @@ class Boxes:
     def _doings(self, gang: Gang) -> list[str]:
         campaign = self.campaign
         turn = campaign.cycles_ended
-        if not (campaign.play.turns and turn):
+        if not (campaign.game_format.turns and turn):
             return []
         return [
             f"{chapter.title}. {Truncator(chapter.changes.gist).chars(LONGEST_DOING)}"
@@ -73,9 +76,9 @@ class Boxes:
         ][-MOST_DOINGS:]
 
     def of(self, member: Member) -> Box | None:
-        seat = Seat(self.campaign, member.user, member)
-        mine = next((gang for gang in self.gangs if seat.plays(gang) and not gang.retired), None)
-        found = list(todos(seat, mine, self.battles, self.events, self.challenges))
+        viewer = Viewer(self.campaign, member.user, member)
+        mine = next((gang for gang in self.gangs if viewer.plays(gang) and not gang.retired), None)
+        found = list(todos(viewer, mine, self.battles, self.events, self.challenges))
         if not (mine or found):
             return None
         standing = self._standing(mine) if mine else ""

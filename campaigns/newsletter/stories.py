@@ -7,10 +7,10 @@ from itertools import groupby
 
 from django.db.models import Q
 
-from campaigns.newsletter.chronicle import DRAW, LOSS, WIN, Bout, Chronicle, Deed
+from campaigns.newsletter.chronicle import DRAW, LOSS, WIN, ApprovedBattle, Chronicle, LoggedEffect
 from campaigns.newsletter.pieces import counted, listed
 from gangs.models import Gang
-from rules.effects import Adjust, Count, Set
+from rules.engine.effects import Adjust, Count, Set
 
 MOST_STORIES, MOST_OF_A_KIND = 5, 2
 UPSET_PERCENT = 15
@@ -26,7 +26,7 @@ class Story:
     gangs: Sequence[Gang]
     facts: Sequence[int]
     words: dict[str, object] = field(default_factory=dict)
-    bout: Bout | None = None
+    bout: ApprovedBattle | None = None
     """A battle makes one story at most."""
 
     @property
@@ -35,14 +35,19 @@ class Story:
 
 
 def _of(
-    bout: Bout, kind: str, weight: int, gangs: Sequence[Gang], facts: Iterable[int], **words: object
+    bout: ApprovedBattle,
+    kind: str,
+    weight: int,
+    gangs: Sequence[Gang],
+    facts: Iterable[int],
+    **words: object,
 ) -> Story:
     subject = f"{bout.battle.key}:{words.pop('about', gangs[0].key)}"
     told = words | {"day": bout.day}
     return Story(kind, subject, weight, gangs, sorted({*facts, bout.entry}), told, bout)
 
 
-def _entries(bouts: Iterable[Bout]) -> list[int]:
+def _entries(bouts: Iterable[ApprovedBattle]) -> list[int]:
     return [bout.entry for bout in bouts]
 
 
@@ -83,7 +88,7 @@ def grudges(chronicle: Chronicle) -> Iterator[Story]:
                 yield _of(bout, "nemesis", 46, duel, _entries(met), count=len(met) + 1, **words)
 
 
-def runs(career: Sequence[Bout], gang: Gang) -> list[tuple[bool, list[Bout]]]:
+def runs(career: Sequence[ApprovedBattle], gang: Gang) -> list[tuple[bool, list[ApprovedBattle]]]:
     """A gang's battles, split into runs of wins and runs without one."""
     return [(won, list(run)) for won, run in groupby(career, lambda bout: gang in bout.who(WIN))]
 
@@ -156,7 +161,7 @@ def captives(chronicle: Chronicle) -> Iterator[Story]:
 
 
 def takedowns(chronicle: Chronicle) -> Iterator[Story]:
-    tallies: dict[tuple[str, str], list[Deed]] = defaultdict(list)
+    tallies: dict[tuple[str, str], list[LoggedEffect]] = defaultdict(list)
     for deed in chronicle.deeds(Q(effect__counter="takedowns") | Q(effect__field="takedowns")):
         if deed.bout and deed.bout.is_new:
             who = deed.effect.key if isinstance(deed.effect, Count) else str(deed.effect.gang)

@@ -27,7 +27,7 @@ def _word(value: object) -> str:
     return named(value)
 
 
-class Hack:
+class StoryWriter:
     """Writes one issue's stories, always with the templates that have rested longest."""
 
     def __init__(self, recent: Sequence[Json]) -> None:

@@ -26,7 +26,7 @@ def _facts(chronicle: Chronicle) -> list[int]:
 
 def lead(chronicle: Chronicle) -> Story:
     words: dict[str, object] = {"battles": counted(len(chronicle.bouts), "battle")}
-    first = next((each for each in chronicle.reckoning.laurels if each.gangs), None)
+    first = next((each for each in chronicle.results.awards if each.gangs), None)
     if first is None:
         return Story("ending", "all", 100, [], _facts(chronicle), words)
     words |= {"honour": first.title, "gang": listed(first.gangs)}
@@ -37,7 +37,7 @@ def lead(chronicle: Chronicle) -> Story:
 def honours(chronicle: Chronicle) -> Iterator[Piece]:
     lines = [
         line(each.title, f"{listed(each.gangs) or 'Nobody'}. {each.detail}".strip(), each.gangs)
-        for each in chronicle.reckoning.laurels
+        for each in chronicle.results.awards
     ]
     if lines:
         text = f"{awaited(chronicle.waiting)} These could yet change." * bool(chronicle.waiting)
@@ -73,7 +73,7 @@ def looking_back(chronicle: Chronicle) -> Iterator[Piece]:
     whole = Chronicle(chronicle.campaign, 0)
     legends = [
         line(card.name, f"{named(gang)}: {counted(card.takedowns, 'takedown')}.", [gang])
-        for gang, card, _ in whole.reckoning.legends
+        for gang, card, _ in whole.results.legends
     ]
     dead = [line(each.card.name, life_of(each), [each.gang]) for each in reversed(whole.deaths)]
     fronts = [

@@ -67,7 +67,7 @@ def spans(campaign: Campaign) -> list[Span]:
             break
         closes = (
             campaign.days_after(turn, campaign.cycle_days)
-            if campaign.play.calendar.is_timed
+            if campaign.game_format.calendar.is_timed
             else None
         )
         found.append(Span(number, turn, closes))

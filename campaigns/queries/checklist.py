@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from campaigns.models import Campaign, Member, Zone
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 
 ENOUGH_GANGS = 2
 
@@ -35,10 +35,10 @@ class Checklist:
         return self.has_players and self.has_gangs and not (self.empty_zones or self.rules_wait)
 
 
-def checklist(seat: Seat) -> Checklist:
-    campaign = seat.campaign
+def checklist(viewer: Viewer) -> Checklist:
+    campaign = viewer.campaign
     members = campaign.members.filter(standing=Member.Standing.ACTIVE).select_related("user")
-    others = [member for member in members.order_by("pk") if member != seat.member]
+    others = [member for member in members.order_by("pk") if member != viewer.member]
     gangs = list(campaign.gangs.filter(retired=False, arbitrated=False))
     founders, settled = {gang.player_id for gang in gangs}, {gang.zone_id for gang in gangs}
     zones = list(campaign.zones.all())
@@ -48,7 +48,7 @@ def checklist(seat: Seat) -> Checklist:
         gangs=len(gangs),
         unclaimed=sum(gang.player_id is None for gang in gangs),
         gangless=[m for m in others if m.role == Member.Role.PLAYER and m.user_id not in founders],
-        has_own_gang=any(map(seat.plays, gangs)),
+        has_own_gang=any(map(viewer.plays, gangs)),
         divides_by_hand=by_hand,
         empty_zones=[zone for zone in zones if by_hand and zone.pk not in settled],
         rules_wait=bool(campaign.proposed_rules),

@@ -25,5 +25,5 @@ def skipping_damage(campaign: Campaign) -> Iterator[None]:
 def is_readable(campaign: Campaign) -> bool:
     """Whether its format and rules can be read, which even a list of campaigns needs."""
     with skipping_damage(campaign):
-        return bool(campaign.play and campaign.rules and campaign.stage and campaign.tzinfo)
+        return bool(campaign.game_format and campaign.rules and campaign.stage and campaign.tzinfo)
     return False

@@ -7,14 +7,14 @@ from campaigns.models import Campaign, CycleEvent
 from campaigns.queries.memo import remembered
 from gangs.models import Batch
 from gangs.queries import world_of
-from rules.books import Books
-from rules.reports import InForce
-from rules.schema import Event
-from rules.state import World
+from rules.data.schema import Event
+from rules.engine.reports import InForce
+from rules.engine.resolution import Resolution
+from rules.engine.state import World
 
 
 @dataclass(frozen=True)
-class Happening:
+class ActiveEvent:
     """An event in force, with its rule data."""
 
     event: Event
@@ -40,19 +40,21 @@ def conditions(campaign: Campaign, cycle: int) -> list[InForce]:
     return _with_phase(campaign, cycle, (row.state for row in in_force(campaign, cycle)))
 
 
-def happenings(campaign: Campaign) -> list[Happening]:
+def active_events(campaign: Campaign) -> list[ActiveEvent]:
     rows = in_force(campaign, campaign.cycle) if campaign.is_under_way else []
     known = campaign.rules.event
-    return [Happening(known[r.state.slug], r.state, r.batch, r.until is None) for r in rows]
+    return [ActiveEvent(known[r.state.slug], r.state, r.batch, r.until is None) for r in rows]
 
 
-def books_now(campaign: Campaign, world: World, events: Iterable[Happening] | None = None) -> Books:
+def new_resolution(
+    campaign: Campaign, world: World, events: Iterable[ActiveEvent] | None = None
+) -> Resolution:
     """For reading a roster or its chores under this Cycle's phase and events."""
-    states = (each.state for each in (happenings(campaign) if events is None else events))
+    states = (each.state for each in (active_events(campaign) if events is None else events))
     now = _with_phase(campaign, campaign.cycle * campaign.is_under_way, states)
-    return Books(campaign.rules, world, "", events=now, cycle=campaign.cycle)
+    return Resolution(campaign.rules, world, "", events=now, cycle=campaign.cycle)
 
 
-def whole_books(campaign: Campaign) -> Books:
+def campaign_resolution(campaign: Campaign) -> Resolution:
     """Every gang, as approved."""
-    return books_now(campaign, world_of(campaign.pk, campaign.gangs.all()), [])
+    return new_resolution(campaign, world_of(campaign.pk, campaign.gangs.all()), [])

@@ -9,10 +9,10 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from gangs.models import Batch, Entry, Gang
-from rules.books import Books
-from rules.effects import Line, Note
+from rules.engine.effects import Line, Note
+from rules.engine.resolution import Resolution
 
 Kind = Batch.Kind
 
@@ -24,8 +24,8 @@ OWN_DICE = (Kind.BATTLE, Kind.AFTERMATH, Kind.ORDER)
 """Other dice are the referee's, whichever gang they name."""
 
 
-def _eyes(seat: Seat) -> set[str | None]:
-    return {None, *(gang.key for gang in seat.own_gangs)}
+def _eyes(viewer: Viewer) -> set[str | None]:
+    return {None, *(gang.key for gang in viewer.own_gangs)}
 
 
 def by_name(gangs: Iterable[Gang]) -> list[Gang]:
@@ -33,30 +33,33 @@ def by_name(gangs: Iterable[Gang]) -> list[Gang]:
     return sorted(gangs, key=lambda gang: (gang.name.casefold(), gang.pk))
 
 
-def seen(seat: Seat, books: Books) -> Books:
+def seen(viewer: Viewer, resolution: Resolution) -> Resolution:
     """A resolution with only this seat's part of it. Its world is still whole, and is not shown."""
-    if not seat.in_fog:
-        return books
-    eyes = _eyes(seat)
+    if not viewer.in_fog:
+        return resolution
+    eyes = _eyes(viewer)
     return replace(
-        books,
-        lines=[line for line in books.lines if line.effect.gang in eyes],
-        asked=[asked for asked in books.asked if asked.question.gang in eyes],
-        problems=[problem for problem in books.problems if problem.gang in eyes],
-        unrolled=[note for note in books.unrolled if note.gang in eyes],
-        tray=replace(books.tray, rolls=[roll for roll in books.tray.rolls if roll.gang in eyes]),
+        resolution,
+        lines=[line for line in resolution.lines if line.effect.gang in eyes],
+        asked=[asked for asked in resolution.asked if asked.question.gang in eyes],
+        problems=[problem for problem in resolution.problems if problem.gang in eyes],
+        unrolled=[note for note in resolution.unrolled if note.gang in eyes],
+        dice_source=replace(
+            resolution.dice_source,
+            rolls=[roll for roll in resolution.dice_source.rolls if roll.gang in eyes],
+        ),
         flags=[],
     )
 
 
-def known_batches(seat: Seat, batches: QuerySet[Batch]) -> QuerySet[Batch]:
+def known_batches(viewer: Viewer, batches: QuerySet[Batch]) -> QuerySet[Batch]:
     """Those that this seat knows to have happened. An undo is as well known as what it undoes."""
-    if not seat.in_fog:
+    if not viewer.in_fog:
         return batches
     lines = Entry.objects.filter(batch=OuterRef("pk"))
-    own = Q(Exists(lines.filter(gang__in=seat.own_gangs)))
-    others = Q(Exists(lines.exclude(gang=None).exclude(gang__in=seat.own_gangs)))
-    known = seat.campaign.batches.filter(undoes=None).filter(
+    own = Q(Exists(lines.filter(gang__in=viewer.own_gangs)))
+    others = Q(Exists(lines.exclude(gang=None).exclude(gang__in=viewer.own_gangs)))
+    known = viewer.campaign.batches.filter(undoes=None).filter(
         Q(kind__in=ANNOUNCED)
         | (Q(kind__in=(*SHARED, Kind.FOUNDING)) & own)
         | (~others & (own | Q(kind=Kind.NOTICE)))
@@ -72,12 +75,12 @@ class Record:
     reason: str
 
 
-def record(seat: Seat, batch: Batch) -> Record:
+def record(viewer: Viewer, batch: Batch) -> Record:
     """What this seat may read of a batch that it knows of."""
     lines = batch.lines
-    if not seat.in_fog:
+    if not viewer.in_fog:
         return Record(lines, batch.rolls, batch.flags, batch.reason)
-    eyes = _eyes(seat)
+    eyes = _eyes(viewer)
     own = [line for line in lines if line.effect.gang in eyes]
     rolls = [roll for roll in batch.rolls if batch.kind in OWN_DICE and roll["gang"] in eyes]
     # An arbitrator's reason may speak of anything that the batch touched.

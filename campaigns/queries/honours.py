@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from campaigns.models import Campaign
-from campaigns.queries.events import books_now
+from campaigns.queries.events import new_resolution
 from gangs.models import Gang
 from gangs.queries import world_of
-from rules.books import Books
-from rules.rosters import Card
-from rules.state import TERRITORY
+from rules.engine.resolution import Resolution
+from rules.engine.state import TERRITORY
+from rules.formats.rosters import Card
 
 LEGENDS = 5
 
 
 @dataclass(frozen=True)
-class Laurel:
+class Award:
     title: str
     gangs: list[Gang]
     detail: str
@@ -30,20 +30,20 @@ class Team:
 
 
 @dataclass(frozen=True)
-class Board:
+class TeamResults:
     title: str
     columns: tuple[str, ...]
     teams: list[Team]
 
 
 @dataclass
-class Reckoning:
+class Results:
     campaign: Campaign
     gangs: list[Gang]
 
     @cached_property
-    def _books(self) -> Books:
-        return books_now(self.campaign, world_of(self.campaign.pk, self.gangs, TERRITORY), [])
+    def _books(self) -> Resolution:
+        return new_resolution(self.campaign, world_of(self.campaign.pk, self.gangs, TERRITORY), [])
 
     @cached_property
     def _zones(self) -> dict[str, str]:
@@ -53,22 +53,27 @@ class Reckoning:
         return [gang for gang in self.gangs if gang.key in keys]
 
     @cached_property
-    def laurels(self) -> list[Laurel]:
+    def awards(self) -> list[Award]:
         return [
-            Laurel(
+            Award(
                 each.title.replace("{zone}", self._zones.get(each.zone, "")),
                 self._named(each.gangs),
                 each.detail,
             )
             for each in (
-                self.campaign.play.standings.honours(self._books) if self.campaign.cycle else ()
+                self.campaign.game_format.standings.honours(self._books)
+                if self.campaign.cycle
+                else ()
             )
         ]
 
     @cached_property
-    def board(self) -> Board | None:
-        play = self.campaign.play
-        if not (play.standings.has_teams and (table := play.standings.team_table(self._books))):
+    def board(self) -> TeamResults | None:
+        game_format = self.campaign.game_format
+        if not (
+            game_format.standings.has_teams
+            and (table := game_format.standings.team_table(self._books))
+        ):
             return None
         teams = [
             Team(
@@ -79,14 +84,15 @@ class Reckoning:
             )
             for row in table.rows
         ]
-        return Board(table.title, table.columns, teams)
+        return TeamResults(table.title, table.columns, teams)
 
     @cached_property
     def _fighters(self) -> list[tuple[Gang, Card]]:
         campaign, gangs = self.campaign, [gang for gang in self.gangs if gang.has_roster]
-        books = books_now(campaign, world_of(campaign.pk, gangs), [])
+        resolution = new_resolution(campaign, world_of(campaign.pk, gangs), [])
         rosters = [
-            (gang, campaign.play.require_rosters().roster(books, gang.key)) for gang in gangs
+            (gang, campaign.game_format.require_rosters().roster(resolution, gang.key))
+            for gang in gangs
         ]
         return [(g, card) for g, roster in rosters for card in (*roster.fighters, *roster.gone)]
 

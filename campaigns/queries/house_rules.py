@@ -6,10 +6,10 @@ from functools import lru_cache
 from django.utils.translation import gettext
 
 from campaigns.models import Campaign, RulesSnapshot
+from rules.data.schema import Ruleset
 from rules.editing import amending, differences
 from rules.editing.differences import Change
 from rules.errors import Conflict, Invalid
-from rules.schema import Ruleset
 
 
 def draft(campaign: Campaign) -> Ruleset:

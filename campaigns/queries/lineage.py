@@ -5,11 +5,11 @@ from django.db.models import Q
 from django.utils.translation import gettext
 
 from campaigns.models import Campaign
-from campaigns.queries.events import whole_books
+from campaigns.queries.events import campaign_resolution
 from gangs.models import Gang, Holding
-from rules import catalogue
-from rules.contest import Forebear
+from rules.engine.contest import Forebear
 from rules.errors import Conflict
+from rules.games import catalogue
 
 
 def earlier(campaign: Campaign) -> list[Campaign]:
@@ -22,7 +22,9 @@ def sequel_of(campaign: Campaign) -> Campaign | None:
 
 
 def _same_gang_ways() -> set[str]:
-    lineages = (item for play in catalogue.FORMATS.values() for item in play.lineages.items())
+    lineages = (
+        item for game_format in catalogue.FORMATS.values() for item in game_format.lineages.items()
+    )
     return {way for way, lineage in lineages if lineage.is_same_gang}
 
 
@@ -46,9 +48,11 @@ def forebears(campaign: Campaign, player: User | None) -> dict[str, list[Gang]]:
     own = Gang.objects.filter(player=player).exclude(pk__in=spent.values("forebear"))
     own = own.select_related("campaign").order_by("-pk")
     alike = [
-        s for s, play in catalogue.FORMATS.items() if play.game.slug == campaign.play.game.slug
+        s
+        for s, game_format in catalogue.FORMATS.items()
+        if game_format.game.slug == campaign.game_format.game.slug
     ]
-    for way, lineage in campaign.play.lineages.items():
+    for way, lineage in campaign.game_format.lineages.items():
         if lineage.from_series:
             found[way] = list(own.filter(campaign__in=series))
         elif player:
@@ -58,11 +62,13 @@ def forebears(campaign: Campaign, player: User | None) -> dict[str, list[Gang]]:
 
 
 def forebear_of(campaign: Campaign, gang: Gang) -> Forebear:
-    books = whole_books(gang.campaign)
+    resolution = campaign_resolution(gang.campaign)
     honours = (
-        gang.campaign.play.standings.honours(books) if gang.campaign == campaign.previous else []
+        gang.campaign.game_format.standings.honours(resolution)
+        if gang.campaign == campaign.previous
+        else []
     )
     kin = Holding.objects.filter(gang__forebear=gang, gang__retired=False, in_play=True)
     kin = kin.filter(campaign__in=earlier(campaign))
     is_champion = any(gang.key in honour.gangs for honour in honours)
-    return Forebear(books, gang.key, is_champion, [row.state(None) for row in kin])
+    return Forebear(resolution, gang.key, is_champion, [row.state(None) for row in kin])

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from campaigns.models import Campaign, Landmark
 from campaigns.queries.memo import remembered
-from rules.contest import Links
+from rules.engine.contest import Links
+from rules.engine.state import TERRITORY
 from rules.formats.map import Map
-from rules.maps import Chart
-from rules.state import TERRITORY
+from rules.maps.layout import Layout
 
 
 def map_of(campaign: Campaign) -> Map:
     """A format with no map still has territories to list."""
-    return campaign.play.map or Map()
+    return campaign.game_format.map or Map()
 
 
 def size_name(campaign: Campaign) -> str:
@@ -21,8 +21,8 @@ def size_name(campaign: Campaign) -> str:
     return campaign.rules.counter[size].name if size else ""
 
 
-def chart_of(landmarks: Iterable[Landmark]) -> Chart:
-    chart = Chart()
+def chart_of(landmarks: Iterable[Landmark]) -> Layout:
+    chart = Layout()
     for landmark in landmarks:
         chart.cells[landmark.key] = landmark.cell
         chart.links[landmark.key] = set(landmark.links)

@@ -12,7 +12,7 @@ from threading import Lock
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from campaigns.models import Campaign
-from rules.books import Books
+from rules.engine.resolution import Resolution
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -36,10 +36,12 @@ def recall(name: Hashable, inputs: object, work_out: Callable[[], T]) -> T:
     return cast(T, found[1])
 
 
-def read_off(campaign: Campaign, books: Books, gang: str, ask: Callable[[Books, str], T]) -> T:
+def read_off(
+    campaign: Campaign, resolution: Resolution, gang: str, ask: Callable[[Resolution, str], T]
+) -> T:
     """What the rules say of a gang, such as its cards. Writes to other gangs leave it standing."""
-    inputs = books.rules, books.world, books.events, books.cycle
-    return recall((ask, campaign.pk, gang), inputs, lambda: ask(books, gang))
+    inputs = resolution.rules, resolution.world, resolution.events, resolution.cycle
+    return recall((ask, campaign.pk, gang), inputs, lambda: ask(resolution, gang))
 
 
 @contextmanager

@@ -17,18 +17,20 @@ class Place:
 def ranked(campaign: Campaign) -> list[Gang]:
     """Every gang in standings order, with those that cannot win last."""
     gangs = campaign.gangs.select_related("player", "zone").order_by("-pk")
-    order = sorted(gangs, key=lambda g: (g.contends, campaign.play.standings.sort_key(g.state)))
+    order = sorted(
+        gangs, key=lambda g: (g.contends, campaign.game_format.standings.sort_key(g.state))
+    )
     return order[::-1]
 
 
 def places(campaign: Campaign, gangs: Iterable[Gang]) -> list[Place]:
     """Rank gangs that are already in order. Those level on everything share a rank."""
-    play, ranks = campaign.play, dict[tuple[int, ...], int]()
+    game_format, ranks = campaign.game_format, dict[tuple[int, ...], int]()
     return [
         Place(
-            ranks.setdefault(play.standings.sort_key(gang.state), position),
+            ranks.setdefault(game_format.standings.sort_key(gang.state), position),
             gang,
-            play.standings.label(gang.state),
+            game_format.standings.label(gang.state),
         )
         for position, gang in enumerate((gang for gang in gangs if gang.contends), 1)
     ]
@@ -36,7 +38,7 @@ def places(campaign: Campaign, gangs: Iterable[Gang]) -> list[Place]:
 
 def by_zone(campaign: Campaign, gangs: list[Gang]) -> list[tuple[Zone | None, list[Place]]]:
     def zone_of(gang: Gang) -> Zone | None:
-        return gang.zone if campaign.play.standings.is_divided else None
+        return gang.zone if campaign.game_format.standings.is_divided else None
 
     zones = sorted({zone_of(g) for g in gangs if g.contends}, key=lambda z: z.pk if z else 0)
     return [(zone, places(campaign, [g for g in gangs if zone_of(g) == zone])) for zone in zones]

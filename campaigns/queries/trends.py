@@ -9,7 +9,7 @@ from django.db.models import Min, Q
 
 from campaigns.models import Campaign
 from gangs.models import Entry, Gang
-from rules.state import STASHED
+from rules.engine.state import STASHED
 
 WEALTH = ("rating", "credits", STASHED)
 Series = list[int | None]

@@ -4,101 +4,101 @@ import uuid
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from campaigns.permissions import Seat
-from campaigns.services import charting
-from campaigns.services.locking import locks
+from campaigns.locking import locks
+from campaigns.permissions import Viewer
+from campaigns.services import landmarks
 from gangs.models import Batch, Gang
 from gangs.queries import describe_rolls, world_of
 from gangs.replay import discrepancies
 from gangs.services import dice, ledger
-from rules.books import Books
-from rules.effects import Note
+from rules.engine.effects import Note
+from rules.engine.reports import InForce
+from rules.engine.resolution import Resolution
+from rules.engine.rolls import DiceSource
 from rules.errors import Conflict, Invalid, Refusal
-from rules.reports import InForce
-from rules.rolls import Tray
 
 T = TypeVar("T")
 
 
 def work_out(
-    seat: Seat,
+    viewer: Viewer,
     scope: str,
     gangs: Sequence[Gang],
-    step: Callable[[Books], T],
+    step: Callable[[Resolution], T],
     events: Sequence[InForce] = (),
     cycle: int | None = None,
-) -> tuple[Books, T]:
+) -> tuple[Resolution, T]:
     """Resolve a step against the approved state, with its dice stored under the scope."""
-    campaign = seat.campaign
+    campaign = viewer.campaign
     world = world_of(campaign.pk, gangs)
 
-    def resolve(tray: Tray) -> tuple[Books, T]:
+    def resolve(dice_source: DiceSource) -> tuple[Resolution, T]:
         number = campaign.cycle if cycle is None else cycle
-        books = Books(campaign.rules, world, scope, tray, events, number)
-        return books, step(books)
+        resolution = Resolution(campaign.rules, world, scope, dice_source, events, number)
+        return resolution, step(resolution)
 
-    return dice.roll_missing(campaign.pk, scope, resolve, {}, seat.user)
+    return dice.roll_missing(campaign.pk, scope, resolve, {}, viewer.user)
 
 
-def refusal_in(books: Books, gang: str | None = None) -> Refusal | None:
+def refusal_in(resolution: Resolution, gang: str | None = None) -> Refusal | None:
     """The first problem, or one gang's first: bad input, or a conflict with the books."""
-    unreadable = {asked.question.key for asked in books.asked if asked.error}
-    unreadable |= {roll.key for roll in books.tray.rolls if roll.error}
-    for problem in books.problems:
+    unreadable = {asked.question.key for asked in resolution.asked if asked.error}
+    unreadable |= {roll.key for roll in resolution.dice_source.rolls if roll.error}
+    for problem in resolution.problems:
         if gang is None or problem.gang == gang:
             kind = Conflict if problem.gang and problem.question not in unreadable else Invalid
             return kind(problem.message, problem.question)
     return None
 
 
-def enter(seat: Seat, books: Books, batch: Batch) -> Batch:
-    if refusal := refusal_in(books):
+def enter(viewer: Viewer, resolution: Resolution, batch: Batch) -> Batch:
+    if refusal := refusal_in(resolution):
         raise refusal
-    campaign = seat.campaign
-    batch.campaign, batch.actor = campaign, batch.actor or seat.user
+    campaign = viewer.campaign
+    batch.campaign, batch.actor = campaign, batch.actor or viewer.user
     batch.cycle = campaign.cycle if batch.cycle is None else batch.cycle
-    batch.rolls, batch.flags = describe_rolls(books.tray.rolls), books.flags
-    unsettle(seat)
-    batch = ledger.record(batch, books.effects)
-    if batch.kind == Batch.Kind.FOUNDING or charting.adds_a_place(books.effects):
-        charting.chart(campaign)
+    batch.rolls, batch.flags = describe_rolls(resolution.dice_source.rolls), resolution.flags
+    unsettle(viewer)
+    batch = ledger.record(batch, resolution.effects)
+    if batch.kind == Batch.Kind.FOUNDING or landmarks.adds_a_place(resolution.effects):
+        landmarks.place_landmarks(campaign)
     return batch
 
 
-def unsettle(seat: Seat) -> None:
+def unsettle(viewer: Viewer) -> None:
     """Ask the sweep to look at the pending reports again."""
-    if not seat.campaign.unsettled:
-        seat.campaign.unsettled = True
-        seat.campaign.save(update_fields=["unsettled"])
+    if not viewer.campaign.unsettled:
+        viewer.campaign.unsettled = True
+        viewer.campaign.save(update_fields=["unsettled"])
 
 
-def once(kind: str, token: str) -> str:
+def enter_once(kind: str, token: str) -> str:
     """A source made from a form's token. Without a token, every call counts."""
     return f"{kind}:{uuid.uuid5(uuid.NAMESPACE_URL, token) if token else uuid.uuid4()}"
 
 
-def give_notice(seat: Seat, title: str, gang: Gang | None = None, reason: str = "") -> None:
+def give_notice(viewer: Viewer, title: str, gang: Gang | None = None, reason: str = "") -> None:
     """Log something that changes no figure."""
     batch = Batch(
-        campaign=seat.campaign,
-        source=once("notice", ""),
+        campaign=viewer.campaign,
+        source=enter_once("notice", ""),
         kind=Batch.Kind.NOTICE,
         title=title,
         reason=reason,
-        actor=seat.user,
-        cycle=seat.campaign.cycle,
+        actor=viewer.user,
+        cycle=viewer.campaign.cycle,
     )
     ledger.record(batch, [Note(gang.key, title)] if gang else [])
-    if not seat.campaign.cycle:
+    if not viewer.campaign.cycle:
         # Gangs change Zone by notice, and until the start the map follows them.
-        charting.chart(seat.campaign)
+        landmarks.place_landmarks(viewer.campaign)
 
 
-def entered(seat: Seat, source: str) -> Batch | None:
-    return seat.campaign.batches.filter(source=source).first()
+def entered(viewer: Viewer, source: str) -> Batch | None:
+    return viewer.campaign.batches.filter(source=source).first()
 
 
 @locks
-def verify(seat: Seat) -> list[str]:
+def verify(viewer: Viewer) -> list[str]:
     """Writes nothing. The lock only keeps the ledger and the rows still while they are read."""
-    return list(discrepancies(seat.campaign.pk))
+    return list(discrepancies(viewer.campaign.pk))

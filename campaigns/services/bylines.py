@@ -4,7 +4,7 @@ A text that the newsletter prints has the same key as its piece.
 """
 
 from campaigns.models import Byline
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 
 
 def writing_key(kind: str, battle_key: str, gang_key: str) -> str:
@@ -23,6 +23,6 @@ def editorial_key(number: int) -> str:
     return f"editorial:{number}"
 
 
-def sign(seat: Seat, key: str) -> None:
-    if seat.user:
-        Byline.objects.update_or_create({"user": seat.user}, campaign=seat.campaign, key=key)
+def sign(viewer: Viewer, key: str) -> None:
+    if viewer.user:
+        Byline.objects.update_or_create({"user": viewer.user}, campaign=viewer.campaign, key=key)

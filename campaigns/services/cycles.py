@@ -5,15 +5,15 @@ from itertools import dropwhile
 
 from django.utils.translation import gettext
 
+from campaigns.locking import writes
 from campaigns.models import Campaign
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.queries.newsletter import next_press
 from campaigns.services import events, phases, zones
 from campaigns.services.bookkeeping import give_notice, unsettle
-from campaigns.services.locking import writes
 from gangs import clock
 from gangs.models import Batch
-from gangs.queries import standing
+from gangs.queries import batches_in_force
 from rules.errors import Conflict, Invalid
 
 Status = Campaign.Status
@@ -28,61 +28,63 @@ def set_turn(campaign: Campaign, moment: datetime | None) -> None:
 
 
 @writes
-def catch_up(seat: Seat) -> None:
+def catch_up(viewer: Viewer) -> None:
     """Turn every Cycle that is due, each as of its own moment and as nobody's act."""
-    campaign = seat.campaign
-    job = Seat(campaign, is_job=True, locked=True)
+    campaign = viewer.campaign
+    job = Viewer(campaign, is_job=True, locked=True)
     while campaign.status in (Status.SETUP, Status.RUNNING):
         if campaign.turns_at is None or campaign.turns_at > clock.now():
             return
         with clock.at(campaign.turns_at):
-            if campaign.play.turns and campaign.cycle:
+            if campaign.game_format.turns and campaign.cycle:
                 close_orders(job)
             else:
                 _turn(job)
 
 
-def close_orders(seat: Seat) -> None:
+def close_orders(viewer: Viewer) -> None:
     """The turn's stages follow, and the last of them turns the Cycle."""
-    if seat.campaign.turns_at:
-        seat.campaign.turns_at = None
-        seat.campaign.save()
-        unsettle(seat)
+    if viewer.campaign.turns_at:
+        viewer.campaign.turns_at = None
+        viewer.campaign.save()
+        unsettle(viewer)
 
 
-def end_turn(seat: Seat, is_won: bool) -> None:
-    _turn(seat, is_won)
+def end_turn(viewer: Viewer, is_won: bool) -> None:
+    _turn(viewer, is_won)
 
 
-def rewind(seat: Seat, turn: int) -> None:
+def rewind(viewer: Viewer, turn: int) -> None:
     """Go back to a turn whose last stage has been undone. Its orders stay closed."""
-    campaign = seat.campaign
+    campaign = viewer.campaign
     campaign.cycle_set.filter(number__gt=turn).delete()
     campaign.cycle, campaign.paused_at = turn, None
-    reopen(seat)
+    reopen(viewer)
 
 
-def _turn(seat: Seat, is_last: bool = False) -> None:
-    campaign, now = seat.campaign, clock.now()
+def _turn(viewer: Viewer, is_last: bool = False) -> None:
+    campaign, now = viewer.campaign, clock.now()
     if campaign.cycle:
         closing = campaign.cycle_set.get(number=campaign.cycle)
         closing.closed_at = now = max(now, closing.opened_at)
         closing.save()
-        unsettle(seat)
+        unsettle(viewer)
     else:
         campaign.newsletter_at = next_press(campaign, now)
         if campaign.zoning == Campaign.Zoning.DRAW:
-            zones.draw_zones(seat)
+            zones.draw_zones(viewer)
     campaign.paused_at = None
     gangs = [gang.state for gang in campaign.gangs.all()]
-    campaign.schedule = campaign.play.calendar.refit(campaign.schedule, campaign.cycle, gangs)
+    campaign.schedule = campaign.game_format.calendar.refit(
+        campaign.schedule, campaign.cycle, gangs
+    )
     if is_last or campaign.cycle == len(campaign.schedule):
         campaign.status, campaign.turns_at = Status.FINISHED, None
         campaign.save()
-        give_notice(seat, "The campaign ended")
+        give_notice(viewer, "The campaign ended")
         return
     campaign.status, campaign.cycle = Status.RUNNING, campaign.cycle + 1
-    is_timed = campaign.play.calendar.is_timed
+    is_timed = campaign.game_format.calendar.is_timed
     campaign.turns_at = campaign.days_after(now, campaign.cycle_days) if is_timed else None
     campaign.save()
     number, phase = campaign.cycle, campaign.phase
@@ -91,82 +93,82 @@ def _turn(seat: Seat, is_last: bool = False) -> None:
         number=number, name=campaign.cycle_name(number), opened_at=now
     )
     is_news = phase.numbered and number > 1 and phase != campaign.phase_of(number - 1)
-    give_notice(seat, f"{cycle} opened" + f": {phase.name}" * is_news)
-    unsettle(seat)
+    give_notice(viewer, f"{cycle} opened" + f": {phase.name}" * is_news)
+    unsettle(viewer)
     if number == 1:
-        phases.deal(seat)
+        phases.deal(viewer)
     if campaign.events == Campaign.Events.ROLL and phase.numbered:
-        events.roll_event(seat)
+        events.roll_event(viewer)
 
 
-def end_phase(seat: Seat) -> None:
+def end_phase(viewer: Viewer) -> None:
     """Close this Cycle now, and drop what is left of its phase."""
-    campaign = seat.campaign
+    campaign = viewer.campaign
     played, left = campaign.schedule[: campaign.cycle], campaign.schedule[campaign.cycle :]
     campaign.schedule = [*played, *dropwhile(lambda phase: phase == played[-1], left)]
-    _turn(seat)
+    _turn(viewer)
 
 
-def reopen(seat: Seat) -> None:
+def reopen(viewer: Viewer) -> None:
     """The last Cycle runs again, for its usual length."""
-    campaign = seat.campaign
+    campaign = viewer.campaign
     campaign.cycle_set.filter(number=campaign.cycle).update(closed_at=None, wound_up=False)
     campaign.status = Status.RUNNING
-    if campaign.play.turns:
+    if campaign.game_format.turns:
         campaign.turns_at = None
-    elif campaign.play.calendar.is_timed:
+    elif campaign.game_format.calendar.is_timed:
         campaign.turns_at = campaign.days_after(clock.now(), campaign.cycle_days)
     campaign.newsletter_at = campaign.newsletter_at or next_press(campaign, clock.now())
     campaign.save()
-    give_notice(seat, f"{campaign.cycle_name(campaign.cycle)} was reopened")
+    give_notice(viewer, f"{campaign.cycle_name(campaign.cycle)} was reopened")
 
 
-def _turn_now(seat: Seat) -> None:
-    set_turn(seat.campaign, clock.now())
-    _turn(seat)
-
-
-@writes
-def start(seat: Seat) -> None:
-    seat.require_arbitrator()
-    catch_up(seat)
-    if seat.campaign.status == Status.SETUP:
-        _turn_now(seat)
+def _turn_now(viewer: Viewer) -> None:
+    set_turn(viewer.campaign, clock.now())
+    _turn(viewer)
 
 
 @writes
-def next_cycle(seat: Seat, closing: int | None = None) -> None:
+def start(viewer: Viewer) -> None:
+    viewer.require_arbitrator()
+    catch_up(viewer)
+    if viewer.campaign.status == Status.SETUP:
+        _turn_now(viewer)
+
+
+@writes
+def next_cycle(viewer: Viewer, closing: int | None = None) -> None:
     """Close this Cycle now. Naming the Cycle to close makes a repeat harmless."""
-    seat.require_arbitrator()
-    campaign = seat.campaign
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
     closing = campaign.cycle if closing is None else closing
     if not 0 < closing <= campaign.cycle:
         raise Conflict(
             gettext("Cycle %(number)s has not opened yet.") % {"number": max(closing, 1)}, "cycle"
         )
-    catch_up(seat)
+    catch_up(viewer)
     if campaign.is_under_way and closing == campaign.cycle:
-        (close_orders if campaign.play.turns else _turn_now)(seat)
+        (close_orders if campaign.game_format.turns else _turn_now)(viewer)
 
 
-def _require_under_way(seat: Seat) -> Campaign:
-    seat.require_arbitrator()
-    catch_up(seat)
-    if not seat.campaign.is_under_way:
+def _require_under_way(viewer: Viewer) -> Campaign:
+    viewer.require_arbitrator()
+    catch_up(viewer)
+    if not viewer.campaign.is_under_way:
         raise Conflict(gettext("No Cycle is open."))
-    return seat.campaign
+    return viewer.campaign
 
 
 @writes
-def extend(seat: Seat, closes_at: datetime) -> None:
+def extend(viewer: Viewer, closes_at: datetime) -> None:
     """Move this Cycle's close. Later Cycles follow on from it."""
-    campaign = _require_under_way(seat)
-    if not campaign.play.calendar.is_timed:
+    campaign = _require_under_way(viewer)
+    if not campaign.game_format.calendar.is_timed:
         raise Conflict(
             gettext("A %(cycle)s has no closing time: you close it yourself.")
-            % {"cycle": campaign.play.labels.cycle}
+            % {"cycle": campaign.game_format.labels.cycle}
         )
-    if standing(campaign.pk).filter(kind=Batch.Kind.STAGE, cycle=campaign.cycle).exists():
+    if batches_in_force(campaign.pk).filter(kind=Batch.Kind.STAGE, cycle=campaign.cycle).exists():
         raise Conflict(gettext("These orders have been carried out. Undo the turn's stages first."))
     if not clock.now() < closes_at <= clock.now() + LONGEST_EXTENSION:
         raise Invalid(gettext("Choose a time in the future, within a year."), "closes_at")
@@ -177,23 +179,23 @@ def extend(seat: Seat, closes_at: datetime) -> None:
         campaign.save()
         local = closes_at.astimezone(campaign.tzinfo)
         give_notice(
-            seat, f"{campaign.cycle_name(campaign.cycle)} now closes on {local:%d %B at %H:%M}"
+            viewer, f"{campaign.cycle_name(campaign.cycle)} now closes on {local:%d %B at %H:%M}"
         )
 
 
 @writes
-def pause(seat: Seat) -> None:
-    campaign = _require_under_way(seat)
+def pause(viewer: Viewer) -> None:
+    campaign = _require_under_way(viewer)
     if campaign.status == Status.RUNNING:
         campaign.status, campaign.paused_at = Status.PAUSED, clock.now()
         campaign.save()
-        give_notice(seat, "The campaign was paused")
+        give_notice(viewer, "The campaign was paused")
 
 
 @writes
-def resume(seat: Seat) -> None:
+def resume(viewer: Viewer) -> None:
     """The Cycle gets back the days it lost, and still closes at its usual hour."""
-    campaign, now = _require_under_way(seat), clock.now()
+    campaign, now = _require_under_way(viewer), clock.now()
     if campaign.paused_at is None:
         return
     lost = (campaign.day_of(now) - campaign.day_of(campaign.paused_at)).days
@@ -209,19 +211,19 @@ def resume(seat: Seat) -> None:
         campaign.newsletter_at = next_press(campaign, later)
     campaign.status, campaign.paused_at = Status.RUNNING, None
     campaign.save()
-    give_notice(seat, "The campaign resumed")
+    give_notice(viewer, "The campaign resumed")
 
 
 @writes
-def hold_clock(seat: Seat, held: bool) -> None:
+def hold_clock(viewer: Viewer, held: bool) -> None:
     """Keep the sweep away from a campaign that is being played in its own time."""
-    seat.campaign.on_clock = not held
-    seat.campaign.save()
+    viewer.campaign.on_clock = not held
+    viewer.campaign.save()
 
 
 @writes
-def note_job(seat: Seat, error: str) -> None:
+def note_job(viewer: Viewer, error: str) -> None:
     """Record how the campaign's job ended. After a failure the sweep leaves it for a while."""
-    seat.campaign.job_error = error[:500]
-    seat.campaign.job_retry_at = clock.now() + JOB_RETRY if error else None
-    seat.campaign.save(update_fields=["job_error", "job_retry_at"])
+    viewer.campaign.job_error = error[:500]
+    viewer.campaign.job_retry_at = clock.now() + JOB_RETRY if error else None
+    viewer.campaign.save(update_fields=["job_error", "job_retry_at"])

@@ -4,24 +4,24 @@ from functools import partial
 
 from django.utils.translation import gettext
 
+from campaigns.locking import writes
 from campaigns.models import Campaign, Cycle
 from campaigns.models.cycle import IN_FORCE
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.queries import events as queries
 from campaigns.services.bookkeeping import enter, give_notice, work_out
-from campaigns.services.locking import writes
 from gangs.models import Batch, Gang
 from gangs.services.ledger import redoable
-from rules.books import Books
+from rules.data.tables import rollable
+from rules.engine.resolution import Resolution
 from rules.errors import Conflict, Invalid
-from rules.tables import rollable
 
 
-def _open_cycle(seat: Seat) -> Cycle:
-    seat.require_arbitrator()
-    if not seat.campaign.is_under_way:
+def _open_cycle(viewer: Viewer) -> Cycle:
+    viewer.require_arbitrator()
+    if not viewer.campaign.is_under_way:
         raise Conflict(gettext("No Cycle is open, so there is none for an event to fall in."))
-    return seat.campaign.cycle_set.get(number=seat.campaign.cycle)
+    return viewer.campaign.cycle_set.get(number=viewer.campaign.cycle)
 
 
 def _gangs(campaign: Campaign) -> list[Gang]:
@@ -29,23 +29,23 @@ def _gangs(campaign: Campaign) -> list[Gang]:
 
 
 @writes
-def roll_event(seat: Seat) -> None:
+def roll_event(viewer: Viewer) -> None:
     """Make the Cycle's one roll. It is stored, so asking again gives the same event."""
-    cycle, campaign = _open_cycle(seat), seat.campaign
+    cycle, campaign = _open_cycle(viewer), viewer.campaign
     rows = queries.in_force(campaign, cycle.number)
     lasting = [row.state for row in rows if row.cycle_id != cycle.pk]
-    draw = partial(campaign.play.events.draw, count=1)
-    books, slugs = work_out(seat, f"c{cycle.number}", [], draw, lasting)
+    draw = partial(campaign.game_format.events.draw, count=1)
+    resolution, slugs = work_out(viewer, f"c{cycle.number}", [], draw, lasting)
     for slug in slugs:
-        _begin(seat, cycle, slug, books)
+        _begin(viewer, cycle, slug, resolution)
 
 
 @writes
-def choose_event(seat: Seat, which: int | str, permanent: bool | None = None) -> None:
+def choose_event(viewer: Viewer, which: int | str, permanent: bool | None = None) -> None:
     """By roll or by slug. For one that is in force, it changes only how long that lasts."""
-    cycle, campaign = _open_cycle(seat), seat.campaign
+    cycle, campaign = _open_cycle(viewer), viewer.campaign
     if not campaign.rules.events:
-        raise Conflict(gettext("%(format)s has no events.") % {"format": campaign.play.name})
+        raise Conflict(gettext("%(format)s has no events.") % {"format": campaign.game_format.name})
     if isinstance(which, str):
         lasting = {row.state.slug for row in queries.in_force(campaign, cycle.number)}
         known = {e.slug: e for e in campaign.rules.events if e.slug in lasting or not e.hidden}
@@ -59,26 +59,26 @@ def choose_event(seat: Seat, which: int | str, permanent: bool | None = None) ->
             gettext("Give a D66 result that has an event: two digits from 1 to 6, such as 14."),
             "roll",
         )
-    _begin(seat, cycle, event.slug)
+    _begin(viewer, cycle, event.slug)
     for row in queries.in_force(campaign, cycle.number):
         if row.state.slug == event.slug and permanent not in (None, row.until is None):
             row.until = None if permanent else cycle.number
             row.save()
             give_notice(
-                seat, f"{event.name} {'is permanent' if permanent else f'ends with {cycle}'}"
+                viewer, f"{event.name} {'is permanent' if permanent else f'ends with {cycle}'}"
             )
 
 
-def _begin(seat: Seat, cycle: Cycle, slug: str, drawn: Books | None = None) -> None:
-    campaign = seat.campaign
+def _begin(viewer: Viewer, cycle: Cycle, slug: str, drawn: Resolution | None = None) -> None:
+    campaign = viewer.campaign
     event, scope = campaign.rules.event[slug], f"c{cycle.number}-{slug}"
     source = redoable(campaign.pk, scope)
     if any(row.state.slug == slug for row in queries.in_force(campaign, cycle.number)):
         return
-    begin = partial(campaign.play.events.begin, slug=slug)
-    books, state = work_out(seat, scope, _gangs(campaign), begin)
+    begin = partial(campaign.game_format.events.begin, slug=slug)
+    resolution, state = work_out(viewer, scope, _gangs(campaign), begin)
     if drawn:
-        books.tray.rolls[:0] = drawn.tray.rolls
+        resolution.dice_source.rolls[:0] = drawn.dice_source.rolls
     batch = Batch(
         source=source,
         group=scope,
@@ -87,13 +87,13 @@ def _begin(seat: Seat, cycle: Cycle, slug: str, drawn: Books | None = None) -> N
         reason=state.detail,
     )
     cycle.events.create(
-        batch=enter(seat, books, batch),
+        batch=enter(viewer, resolution, batch),
         details=IN_FORCE.dump_python(state, mode="json"),
         until=cycle.number,
     )
     if event.draws:
         in_force = [row.state for row in queries.in_force(campaign, cycle.number)]
-        draw = partial(campaign.play.events.draw, count=event.draws)
-        books, slugs = work_out(seat, scope, [], draw, in_force)
+        draw = partial(campaign.game_format.events.draw, count=event.draws)
+        resolution, slugs = work_out(viewer, scope, [], draw, in_force)
         for further in slugs:
-            _begin(seat, cycle, further, books)
+            _begin(viewer, cycle, further, resolution)

@@ -8,16 +8,16 @@ from django.contrib.auth.models import User
 from django.db.models import Q
 from django.utils.translation import gettext
 
+from campaigns.locking import writes
 from campaigns.models import Campaign, Member
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.queries.lineage import earlier, forebear_of, forebears
 from campaigns.services import members, phases, zones
 from campaigns.services.bookkeeping import enter, give_notice, unsettle, work_out
-from campaigns.services.locking import writes
 from gangs.models import Batch, Gang
 from gangs.services import register
-from rules.books import Books
-from rules.contest import Forebear
+from rules.engine.contest import Forebear
+from rules.engine.resolution import Resolution
 from rules.errors import Conflict, Invalid
 
 LARGEST_FIGURE = 1_000_000
@@ -25,7 +25,7 @@ LARGEST_FIGURE = 1_000_000
 
 @writes
 def found_gang(
-    seat: Seat,
+    viewer: Viewer,
     name: str,
     house: str,
     rating: int | None = None,
@@ -44,8 +44,8 @@ def found_gang(
 
     Without `deals`, the caller deals a latecomer's territories once it has given the gang its own.
     """
-    campaign = seat.campaign
-    player = _founder(seat, mine and not arbitrated)
+    campaign = viewer.campaign
+    player = _founder(viewer, mine and not arbitrated)
     if not arbitrated:
         _require_room(campaign)
     if house not in campaign.rules.house:
@@ -53,33 +53,33 @@ def found_gang(
             gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(campaign.rules.house)},
             "house",
         )
-    if (turns := campaign.play.turns) and (arbitrated or house == turns.authority):
+    if (turns := campaign.game_format.turns) and (arbitrated or house == turns.authority):
         raise Invalid(gettext("This game founds the arbitrator's gang by itself."), "house")
-    if (rosters := campaign.play.rosters) and rosters.is_required:
+    if (rosters := campaign.game_format.rosters) and rosters.is_required:
         tracking, rating = Gang.Tracking.ROSTER, None
     elif tracking == Gang.Tracking.ROSTER:
-        campaign.play.require_rosters()
+        campaign.game_format.require_rosters()
     rating, credits = _figures(campaign.rules.budget, tracking, rating, credits)
     gang = Gang(campaign=campaign, name=name, house=house, colour=colour, emblem=emblem)
     gang.player, gang.tracking, gang.arbitrated = player, tracking, arbitrated
     gang.zone_id = None if arbitrated else zones.zone_for(campaign, house, team)
-    source = _descend(seat, gang, forebear, lineage) if forebear or lineage else None
-    if source and campaign.play.lineages[lineage].is_same_gang:
+    source = _descend(viewer, gang, forebear, lineage) if forebear or lineage else None
+    if source and campaign.game_format.lineages[lineage].is_same_gang:
         raise Invalid(gettext("That gang returns as it is: register it instead."), "lineage")
     # Keys run on through a series, since a gang that returns keeps its own.
     register.enrol(gang, Gang.objects.filter(campaign__in=earlier(campaign)).count())
 
-    def step(books: Books) -> None:
-        campaign.play.found(books, gang.key, rating, credits)
+    def step(resolution: Resolution) -> None:
+        campaign.game_format.found(resolution, gang.key, rating, credits)
         if source:
-            campaign.play.lineages[lineage].inherit(books, gang.key, source)
+            campaign.game_format.lineages[lineage].inherit(resolution, gang.key, source)
 
-    return _open_books(seat, gang, step, f"{gang} founded", deals)
+    return _open_resolution(viewer, gang, step, f"{gang} founded", deals)
 
 
-def found_authority(seat: Seat, house: str) -> None:
+def found_authority(viewer: Viewer, house: str) -> None:
     """The arbitrator's own gang in a refereed game, such as its police."""
-    campaign = seat.campaign
+    campaign = viewer.campaign
     if not house or campaign.gangs.filter(house=house).exists():
         return
     name = campaign.rules.house[house].name
@@ -87,53 +87,53 @@ def found_authority(seat: Seat, house: str) -> None:
         name = f"Real {name}"
     gang = Gang(campaign=campaign, name=name, house=house, arbitrated=True)
     register.enrol(gang)
-    step = partial(campaign.play.found, gang=gang.key, rating=0, credits=0)
-    _open_books(seat, gang, step, f"{gang} founded", deals=False)
+    step = partial(campaign.game_format.found, gang=gang.key, rating=0, credits=0)
+    _open_resolution(viewer, gang, step, f"{gang} founded", deals=False)
 
 
 @writes
-def register_gang(seat: Seat, forebear: Gang, mine: bool = True) -> Gang:
+def register_gang(viewer: Viewer, forebear: Gang, mine: bool = True) -> Gang:
     """Bring a gang of an earlier campaign into this one, as it stood at the end."""
-    campaign = seat.campaign
+    campaign = viewer.campaign
     if again := campaign.gangs.filter(forebear=forebear, key=forebear.key).first():
-        seat.require_acting_for(again)
+        viewer.require_acting_for(again)
         if again.retired and campaign.gangs.filter(forebear=forebear, retired=False).exists():
             raise Conflict(
                 gettext("An offshoot of %(forebear)s takes their place in this campaign.")
                 % {"forebear": forebear}
             )
-        retire_gang(seat, again, False)
+        retire_gang(viewer, again, False)
         return again
-    ways = [way for way, lineage in campaign.play.lineages.items() if lineage.is_same_gang]
+    ways = [way for way, lineage in campaign.game_format.lineages.items() if lineage.is_same_gang]
     kept = ("key", "name", "house", "colour", "emblem", "tracking", "arbitrated")
     gang = Gang(campaign=campaign, **{field: getattr(forebear, field) for field in kept})
-    gang.player = _founder(seat, mine)
-    source = _descend(seat, gang, forebear, ways[0] if ways else "")
+    gang.player = _founder(viewer, mine)
+    source = _descend(viewer, gang, forebear, ways[0] if ways else "")
     home = campaign.zones.filter(name=forebear.zone.name).first() if forebear.zone else None
     gang.zone_id = home.pk if home else zones.zone_for(campaign, gang.house)
     register.enrol(gang)
 
-    def step(books: Books) -> None:
-        campaign.play.lineages[gang.lineage].inherit(books, gang.key, source)
+    def step(resolution: Resolution) -> None:
+        campaign.game_format.lineages[gang.lineage].inherit(resolution, gang.key, source)
 
-    return _open_books(seat, gang, step, f"{gang} returned")
+    return _open_resolution(viewer, gang, step, f"{gang} returned")
 
 
-def _founder(seat: Seat, mine: bool) -> User | None:
-    member = seat.require_member()
+def _founder(viewer: Viewer, mine: bool) -> User | None:
+    member = viewer.require_member()
     if not mine:
-        seat.require_arbitrator()
-    if seat.campaign.status == Campaign.Status.FINISHED:
+        viewer.require_arbitrator()
+    if viewer.campaign.status == Campaign.Status.FINISHED:
         raise Conflict(gettext("This campaign is over."))
     if mine:
-        _require_free_hands(seat.campaign, member.user)
-        _require_first_chance(seat.campaign, member.user)
+        _require_free_hands(viewer.campaign, member.user)
+        _require_first_chance(viewer.campaign, member.user)
     return member.user if mine else None
 
 
 def _require_first_chance(campaign: Campaign, player: User) -> None:
     """Leaving the campaign takes a player's name off their gang, but not off its founding."""
-    if campaign.play.has_second_chances:
+    if campaign.game_format.has_second_chances:
         return
     founded = campaign.batches.filter(kind=Batch.Kind.FOUNDING, actor=player)
     keys = [source.removeprefix("found:") for source in founded.values_list("source", flat=True)]
@@ -142,7 +142,7 @@ def _require_first_chance(campaign: Campaign, player: User) -> None:
     if fought := campaign.gangs.filter(theirs, sides__battle__stage__in=stages).first():
         raise Conflict(
             gettext("%(gang)s have fought, and in %(format)s a player has no second gang.")
-            % {"gang": fought, "format": campaign.play.name}
+            % {"gang": fought, "format": campaign.game_format.name}
         )
 
 
@@ -165,8 +165,8 @@ def _figures(
     return rating, credits
 
 
-def _descend(seat: Seat, gang: Gang, forebear: Gang | None, way: str) -> Forebear:
-    open_ = forebears(seat.campaign, gang.player)
+def _descend(viewer: Viewer, gang: Gang, forebear: Gang | None, way: str) -> Forebear:
+    open_ = forebears(viewer.campaign, gang.player)
     if way not in open_:
         raise Invalid(
             gettext("Choose one of: %(choices)s.")
@@ -187,32 +187,34 @@ def _descend(seat: Seat, gang: Gang, forebear: Gang | None, way: str) -> Forebea
             % {"forebear": forebear, "campaign": forebear.campaign}
         )
     gang.forebear, gang.lineage = forebear, way
-    return forebear_of(seat.campaign, forebear)
+    return forebear_of(viewer.campaign, forebear)
 
 
-def _open_books(
-    seat: Seat, gang: Gang, step: Callable[[Books], None], title: str, deals: bool = True
+def _open_resolution(
+    viewer: Viewer, gang: Gang, step: Callable[[Resolution], None], title: str, deals: bool = True
 ) -> Gang:
-    campaign = seat.campaign
+    campaign = viewer.campaign
 
-    def reconciled(books: Books) -> None:
-        step(books)
-        campaign.play.reconcile(books)
+    def reconciled(resolution: Resolution) -> None:
+        step(resolution)
+        campaign.game_format.reconcile(resolution)
 
-    books, _ = work_out(seat, gang.key, list(campaign.gangs.all()), reconciled)
-    enter(seat, books, Batch(source=f"found:{gang.key}", kind=Batch.Kind.FOUNDING, title=title))
+    resolution, _ = work_out(viewer, gang.key, list(campaign.gangs.all()), reconciled)
+    enter(
+        viewer, resolution, Batch(source=f"found:{gang.key}", kind=Batch.Kind.FOUNDING, title=title)
+    )
     if deals and campaign.is_under_way:
-        phases.deal(seat)
+        phases.deal(viewer)
     gang.refresh_from_db()
     return gang
 
 
 def _require_room(campaign: Campaign) -> None:
-    most = campaign.play.most_gangs
+    most = campaign.game_format.most_gangs
     if most and campaign.gangs.filter(retired=False, arbitrated=False).count() >= most:
         raise Conflict(
             gettext("%(format)s is for %(most)s gangs, and it has them.")
-            % {"format": campaign.play.name, "most": most}
+            % {"format": campaign.game_format.name, "most": most}
         )
 
 
@@ -225,62 +227,62 @@ def _require_free_hands(campaign: Campaign, player: User) -> None:
 
 
 @writes
-def restyle_gang(seat: Seat, gang: Gang, name: str, colour: str, emblem: str) -> None:
+def restyle_gang(viewer: Viewer, gang: Gang, name: str, colour: str, emblem: str) -> None:
     gang.refresh_from_db()
-    seat.require_acting_for(gang)
+    viewer.require_acting_for(gang)
     old = gang.name
     register.restyle(gang, name, colour, emblem)
     if gang.name != old:
-        give_notice(seat, f"{old} are now called {gang}", gang)
+        give_notice(viewer, f"{old} are now called {gang}", gang)
 
 
 @writes
-def hand_over(seat: Seat, gang: Gang, member: Member | None) -> None:
-    seat.require_arbitrator()
+def hand_over(viewer: Viewer, gang: Gang, member: Member | None) -> None:
+    viewer.require_arbitrator()
     gang.refresh_from_db()
     if member:
         member.refresh_from_db()
-        if member.campaign_id != seat.campaign.pk or member.standing != Member.Standing.ACTIVE:
+        if member.campaign_id != viewer.campaign.pk or member.standing != Member.Standing.ACTIVE:
             raise Invalid(gettext("That person is not a member of this campaign."), "member")
-    _give(seat, gang, member.user if member else None)
+    _give(viewer, gang, member.user if member else None)
 
 
-def _give(seat: Seat, gang: Gang, player: User | None) -> None:
+def _give(viewer: Viewer, gang: Gang, player: User | None) -> None:
     if gang.player == player:
         return
     if player and gang.arbitrated:
         raise Conflict(gettext("%(gang)s are the arbitrator's to run.") % {"gang": gang})
     if player and not gang.retired:
-        _require_free_hands(seat.campaign, player)
+        _require_free_hands(viewer.campaign, player)
     register.hand_over(gang, player)
-    give_notice(seat, f"{gang} {'have a new' if player else 'no longer have a'} player", gang)
+    give_notice(viewer, f"{gang} {'have a new' if player else 'no longer have a'} player", gang)
 
 
 @writes
-def claim_gang(seat: Seat, claim_code: str) -> Gang:
+def claim_gang(viewer: Viewer, claim_code: str) -> Gang:
     """A claim link also serves as an invitation."""
-    gang = seat.campaign.gangs.filter(claim_code=claim_code, player=None).first()
+    gang = viewer.campaign.gangs.filter(claim_code=claim_code, player=None).first()
     if gang is None:
         raise Conflict(gettext("That gang has already been claimed."))
-    member = members.admit(seat, claiming=True)
-    _give(replace(seat, member=member), gang, member.user)
+    member = members.admit(viewer, claiming=True)
+    _give(replace(viewer, member=member), gang, member.user)
     return gang
 
 
 @writes
-def retire_gang(seat: Seat, gang: Gang, retired: bool) -> None:
+def retire_gang(viewer: Viewer, gang: Gang, retired: bool) -> None:
     """A retired gang keeps its history, and leaves the standings, events and reports."""
     gang.refresh_from_db()
-    seat.require_acting_for(gang)
+    viewer.require_acting_for(gang)
     if gang.retired == retired:
         return
     if not (retired or gang.arbitrated):
-        _require_room(seat.campaign)
+        _require_room(viewer.campaign)
     if not retired and gang.player:
-        _require_free_hands(seat.campaign, gang.player)
+        _require_free_hands(viewer.campaign, gang.player)
     register.set_retired(gang, retired)
-    unsettle(seat)
-    give_notice(seat, f"{gang} {'retired' if retired else 'returned'}", gang)
-    if retired and seat.campaign.status != Campaign.Status.FINISHED:
+    unsettle(viewer)
+    give_notice(viewer, f"{gang} {'retired' if retired else 'returned'}", gang)
+    if retired and viewer.campaign.status != Campaign.Status.FINISHED:
         # An adjustment can be undone, so it never bars the voiding of an earlier battle.
-        phases.reconcile(seat, [gang.key], f"What {gang} left behind", Batch.Kind.ADJUSTMENT)
+        phases.reconcile(viewer, [gang.key], f"What {gang} left behind", Batch.Kind.ADJUSTMENT)

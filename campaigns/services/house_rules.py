@@ -5,31 +5,31 @@ from textwrap import shorten
 
 from django.utils.translation import gettext
 
+from campaigns.locking import writes
 from campaigns.models import Campaign
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.queries import house_rules as queries
 from campaigns.services import setup
-from campaigns.services.locking import writes
 from gangs.text import LONGEST_REASON, one_line
-from rules import layers
+from rules.data import layers
+from rules.data.schema import Ruleset
 from rules.editing import amending, counters, differences, pack
 from rules.editing.differences import Change
 from rules.errors import Conflict, Invalid
-from rules.schema import Ruleset
 
 
-def adopt(seat: Seat, layer: layers.Data, title: str) -> None:
+def adopt(viewer: Viewer, layer: layers.Data, title: str) -> None:
     """Add what an imported gang brings with it. The caller holds the lock, and hides each entry."""
-    setup.change_rules(seat, amending.edit(seat.campaign.rules, layer), title)
+    setup.change_rules(viewer, amending.edit(viewer.campaign.rules, layer), title)
 
 
 @writes
-def propose(seat: Seat, layer: layers.Data) -> None:
+def propose(viewer: Viewer, layer: layers.Data) -> None:
     """Add to the changes that wait for an arbitrator to put them in force."""
-    seat.require_arbitrator()
-    campaign = seat.campaign
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
     draft = amending.edit(queries.draft(campaign), layer)
-    for counter in (draft.counter.get(slug) for slug in campaign.play.standings.columns):
+    for counter in (draft.counter.get(slug) for slug in campaign.game_format.standings.columns):
         if counter and counter.hidden:
             raise Invalid(
                 gettext("%(counter)s is in the standings, so it cannot be hidden.")
@@ -44,24 +44,24 @@ def _keep(campaign: Campaign, draft: Ruleset) -> None:
 
 
 @writes
-def propose_pack(seat: Seat, content: bytes, encoding: str = "") -> None:
-    seat.require_arbitrator()
-    layer = pack.read(content, seat.campaign.rules, encoding)
-    propose(seat, counters.fitted(layer, queries.draft(seat.campaign)))
+def propose_pack(viewer: Viewer, content: bytes, encoding: str = "") -> None:
+    viewer.require_arbitrator()
+    layer = pack.read(content, viewer.campaign.rules, encoding)
+    propose(viewer, counters.fitted(layer, queries.draft(viewer.campaign)))
 
 
 @writes
-def propose_the_book(seat: Seat, change: str) -> None:
+def propose_base_rules(viewer: Viewer, change: str) -> None:
     """Take back a house rule that is in force. What it added can only be hidden."""
-    seat.require_arbitrator()
-    campaign = seat.campaign
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
     for found in _chosen(queries.in_force(campaign), change):
         places = {(entry.section.slug, entry.key) for entry in found.entries}
         back = differences.changes(
-            campaign.rules, amending.extend(campaign.book_rules, campaign.rules)
+            campaign.rules, amending.extend(campaign.base_rules, campaign.rules)
         )
         entries = [e for each in back for e in each.entries if (e.section.slug, e.key) in places]
-        propose(seat, Change(entries).layer)
+        propose(viewer, Change(entries).layer)
 
 
 def _chosen(changes: Sequence[Change], seen: str) -> Sequence[Change]:
@@ -74,14 +74,14 @@ def _chosen(changes: Sequence[Change], seen: str) -> Sequence[Change]:
 
 
 @writes
-def enact(seat: Seat, seen: str = "") -> None:
-    seat.require_arbitrator()
-    campaign = seat.campaign
+def enact(viewer: Viewer, seen: str = "") -> None:
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
     draft = queries.draft(campaign)
     if chosen := _chosen(queries.waiting(campaign), seen):
         rules = amending.amend(campaign.rules, *(change.layer for change in chosen))
         title = "The house rules changed, for battles reported from now on"
-        setup.change_rules(seat, rules, title, _summary(chosen))
+        setup.change_rules(viewer, rules, title, _summary(chosen))
         _keep(campaign, draft)
 
 
@@ -97,10 +97,10 @@ def _summary(changes: Sequence[Change]) -> str:
 
 
 @writes
-def discard(seat: Seat, seen: str = "") -> None:
+def discard(viewer: Viewer, seen: str = "") -> None:
     """With nothing named, even a draft that no longer fits the rules goes."""
-    seat.require_arbitrator()
-    campaign = seat.campaign
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
     waiting = queries.waiting(campaign) if seen else []
     dropped = _chosen(waiting, seen)
     kept = [change.layer for change in waiting if change not in dropped]

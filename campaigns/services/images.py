@@ -29,7 +29,7 @@ _decoder = ThreadPoolExecutor(1, "pictures")
 """The C library keeps freed memory for the thread that used it, about 50 MB after one photo."""
 
 # It always gives blocks of over 32 MB back to the system, and Pillow's own are 16 MB.
-Image.core.set_block_size(48 * 2**20)
+Image.core.set_block_size(48 * 2**20)  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)

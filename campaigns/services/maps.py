@@ -4,38 +4,40 @@ from collections.abc import Collection
 
 from django.utils.translation import gettext
 
+from campaigns.locking import writes
 from campaigns.models.map import LONGEST_NAME
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
+from campaigns.queries.map_history import MapState, Place, map_state
 from campaigns.queries.maps import chart_of, map_of
-from campaigns.queries.survey import Place, Survey, survey
 from campaigns.services.bookkeeping import give_notice
-from campaigns.services.charting import store
-from campaigns.services.locking import writes
+from campaigns.services.landmarks import store
 from gangs.text import one_line
 from rules.errors import Conflict, Invalid
-from rules.maps import Cell, Chart
+from rules.maps.layout import Cell, Layout
 
 FARTHEST_MOVE = 2
 
 
-def _open(seat: Seat, key: str) -> tuple[Survey, Place]:
-    seat.require_arbitrator()
-    if not seat.campaign.play.map:
-        raise Conflict(gettext("%(format)s has no map.") % {"format": seat.campaign.play.name})
-    found = survey(seat.campaign)
+def _open(viewer: Viewer, key: str) -> tuple[MapState, Place]:
+    viewer.require_arbitrator()
+    if not viewer.campaign.game_format.map:
+        raise Conflict(
+            gettext("%(format)s has no map.") % {"format": viewer.campaign.game_format.name}
+        )
+    found = map_state(viewer.campaign)
     return found, _place(found, key, "place")
 
 
-def _place(found: Survey, key: str, field: str) -> Place:
+def _place(found: MapState, key: str, field: str) -> Place:
     if key not in found.places:
         raise Invalid(gettext("That place is not on the map."), field)
     return found.places[key]
 
 
 @writes
-def rename(seat: Seat, key: str, name: str) -> None:
+def rename(viewer: Viewer, key: str, name: str) -> None:
     """An empty name gives the place back the one that the rules gave it."""
-    found, place = _open(seat, key)
+    found, place = _open(viewer, key)
     name = one_line(name, "name", LONGEST_NAME)
     others = (other.landmark.name for other in found.places.values() if other is not place)
     if name and name.casefold() in map(str.casefold, others):
@@ -45,9 +47,9 @@ def rename(seat: Seat, key: str, name: str) -> None:
 
 
 @writes
-def move(seat: Seat, key: str, cell: Cell, relink: bool = False) -> None:
+def move(viewer: Viewer, key: str, cell: Cell, relink: bool = False) -> None:
     """To a free cell, or in exchange for the place that has it. Links follow, unless remade."""
-    found, place = _open(seat, key)
+    found, place = _open(viewer, key)
     chart = chart_of(found.landmarks)
     if cell == place.landmark.cell:
         return
@@ -59,28 +61,28 @@ def move(seat: Seat, key: str, cell: Cell, relink: bool = False) -> None:
         chart.move_and_relink(key, cell, found.places)
     else:
         chart.move(key, cell)
-    _keep(seat, found, chart, [key], f"{place} was moved, and its links changed")
+    _keep(viewer, found, chart, [key], f"{place} was moved, and its links changed")
 
 
 @writes
-def link(seat: Seat, key: str, other: str) -> None:
-    found, place = _open(seat, key)
+def link(viewer: Viewer, key: str, other: str) -> None:
+    found, place = _open(viewer, key)
     end = _place(found, other, "other")
     if end is place:
         raise Invalid(gettext("A place cannot be linked to itself."), "other")
     chart = chart_of(found.landmarks)
     chart.link(key, other)
-    _keep(seat, found, chart, [key, other], f"{place} and {end} are now linked")
+    _keep(viewer, found, chart, [key, other], f"{place} and {end} are now linked")
 
 
 @writes
-def unlink(seat: Seat, key: str, other: str) -> None:
-    found, place = _open(seat, key)
+def unlink(viewer: Viewer, key: str, other: str) -> None:
+    found, place = _open(viewer, key)
     end = _place(found, other, "other")
     chart = chart_of(found.landmarks)
     apart = len(chart.islands(found.places))
     chart.unlink(key, other)
-    if map_of(seat.campaign).links_decide and len(chart.islands(found.places)) > apart:
+    if map_of(viewer.campaign).links_decide and len(chart.islands(found.places)) > apart:
         raise Conflict(
             gettext(
                 "That is the only way between %(place)s and %(end)s. Link them some other way "
@@ -88,11 +90,13 @@ def unlink(seat: Seat, key: str, other: str) -> None:
             )
             % {"place": place, "end": end}
         )
-    _keep(seat, found, chart, [key, other], f"{place} and {end} are no longer linked")
+    _keep(viewer, found, chart, [key, other], f"{place} and {end} are no longer linked")
 
 
-def _keep(seat: Seat, found: Survey, chart: Chart, keys: Collection[str], notice: str) -> None:
-    store(seat.campaign, found.landmarks, chart, keys)
+def _keep(
+    viewer: Viewer, found: MapState, chart: Layout, keys: Collection[str], notice: str
+) -> None:
+    store(viewer.campaign, found.landmarks, chart, keys)
     relinked = any(chart.links[each.key] != set(each.links) for each in found.landmarks)
-    if relinked and map_of(seat.campaign).links_decide:
-        give_notice(seat, notice)
+    if relinked and map_of(viewer.campaign).links_decide:
+        give_notice(viewer, notice)

@@ -9,11 +9,12 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext
 
+from campaigns import rate_limits
+from campaigns.delivery import outbox
+from campaigns.locking import writes
 from campaigns.models import Campaign, Member, Message
-from campaigns.permissions import Seat
-from campaigns.services import limits, outbox
+from campaigns.permissions import Viewer
 from campaigns.services.bookkeeping import give_notice, unsettle
-from campaigns.services.locking import writes
 from gangs import clock
 from gangs.models import Gang, new_code
 from gangs.services import register
@@ -32,56 +33,56 @@ def join(user: User, invite_code: str) -> Campaign:
         raise Invalid(
             gettext("No campaign has that invitation code. Ask for a new link."), "invite_code"
         )
-    admit(Seat(campaign, user))
+    admit(Viewer(campaign, user))
     return campaign
 
 
 @writes
-def admit(seat: Seat, claiming: bool = False) -> Member:
+def admit(viewer: Viewer, claiming: bool = False) -> Member:
     """Seat someone with an invitation or a claim link. One who left gets their gang back."""
-    member, _ = seat.campaign.members.get_or_create(user=seat.user)
+    member, _ = viewer.campaign.members.get_or_create(user=viewer.user)
     if member.standing == Standing.REMOVED:
         raise Forbidden(
             gettext("You were removed from this campaign. An arbitrator can let you back in.")
         )
     gang, member.former_gang = member.former_gang, None
     if gang and gang.player_id is None and not claiming:
-        register.hand_over(gang, seat.user)
-        give_notice(seat, f"{gang} have their player back", gang)
+        register.hand_over(gang, viewer.user)
+        give_notice(viewer, f"{gang} have their player back", gang)
     member.standing = Standing.ACTIVE
     member.save()
     return member
 
 
-def _depart(seat: Seat, member: Member, standing: str) -> None:
+def _depart(viewer: Viewer, member: Member, standing: str) -> None:
     """Their gang and its history stay, for an arbitrator to run, hand over or retire."""
-    for gang in seat.campaign.gangs.filter(player=member.user):
+    for gang in viewer.campaign.gangs.filter(player=member.user):
         member.former_gang = member.former_gang if gang.retired else gang
         register.hand_over(gang, None)
-        give_notice(seat, f"{gang} no longer have a player", gang)
+        give_notice(viewer, f"{gang} no longer have a player", gang)
     member.standing, member.role = standing, Role.PLAYER
     member.save()
-    unsettle(seat)
+    unsettle(viewer)
 
 
 @writes
-def leave(seat: Seat) -> None:
-    _depart(seat, seat.require_member(), Standing.LEFT)
+def leave(viewer: Viewer) -> None:
+    _depart(viewer, viewer.require_member(), Standing.LEFT)
 
 
 @writes
-def remove_member(seat: Seat, member: Member) -> None:
-    seat.require_arbitrator()
+def remove_member(viewer: Viewer, member: Member) -> None:
+    viewer.require_arbitrator()
     member.refresh_from_db()
-    if member == seat.member:
+    if member == viewer.member:
         raise Conflict(gettext("You cannot remove yourself. Leave the campaign instead."))
-    _depart(seat, member, Standing.REMOVED)
+    _depart(viewer, member, Standing.REMOVED)
 
 
 @writes
-def readmit(seat: Seat, member: Member) -> None:
+def readmit(viewer: Viewer, member: Member) -> None:
     """Let a removed member use the invitation again."""
-    seat.require_arbitrator()
+    viewer.require_arbitrator()
     Member.objects.filter(pk=member.pk, standing=Standing.REMOVED).update(standing=Standing.LEFT)
 
 
@@ -90,19 +91,19 @@ def has_arbitrator(campaign: Campaign) -> bool:
 
 
 @writes
-def set_role(seat: Seat, member: Member, role: str) -> None:
+def set_role(viewer: Viewer, member: Member, role: str) -> None:
     """Arbitrators appoint each other. Where none is left, a member may step up."""
-    if member != seat.member or has_arbitrator(seat.campaign):
-        seat.require_arbitrator()
+    if member != viewer.member or has_arbitrator(viewer.campaign):
+        viewer.require_arbitrator()
     member.refresh_from_db()
     if member.standing != Standing.ACTIVE:
         raise Conflict(gettext("That person is no longer a member."))
-    if seat.campaign.is_fogged and role == Role.ARBITRATOR != member.role:
-        for gang in seat.campaign.gangs.filter(player=member.user, retired=False):
-            give_notice(seat, f"The player of {gang} became an arbitrator, and sees everything")
+    if viewer.campaign.is_fogged and role == Role.ARBITRATOR != member.role:
+        for gang in viewer.campaign.gangs.filter(player=member.user, retired=False):
+            give_notice(viewer, f"The player of {gang} became an arbitrator, and sees everything")
     member.role = role
     member.save()
-    unsettle(seat)
+    unsettle(viewer)
 
 
 def subscribe(member: Member, subscribed: bool) -> None:
@@ -110,26 +111,26 @@ def subscribe(member: Member, subscribed: bool) -> None:
 
 
 @writes
-def renew_invitation(seat: Seat) -> None:
-    seat.require_arbitrator()
-    seat.campaign.invite_code = new_code()
-    seat.campaign.save()
+def renew_invitation(viewer: Viewer) -> None:
+    viewer.require_arbitrator()
+    viewer.campaign.invite_code = new_code()
+    viewer.campaign.save()
 
 
 @writes
-def renew_claim_link(seat: Seat, gang: Gang) -> None:
-    seat.require_arbitrator()
+def renew_claim_link(viewer: Viewer, gang: Gang) -> None:
+    viewer.require_arbitrator()
     gang.refresh_from_db()
-    awaited = seat.campaign.placeholders.filter(gang=gang, claim_code=gang.claim_code)
+    awaited = viewer.campaign.placeholders.filter(gang=gang, claim_code=gang.claim_code)
     register.hand_over(gang, gang.player)
     awaited.update(claim_code=gang.claim_code)
 
 
 @writes
-def invite(seat: Seat, addresses: Sequence[str]) -> None:
+def invite(viewer: Viewer, addresses: Sequence[str]) -> None:
     """Mail the invitation link. One that is still in the outbox is tried now, and not doubled."""
-    seat.require_arbitrator()
-    campaign, now = seat.campaign, clock.now()
+    viewer.require_arbitrator()
+    campaign, now = viewer.campaign, clock.now()
     if len(addresses) > INVITATIONS_AT_ONCE:
         raise Invalid(
             gettext("Send at most %(most)s invitations at once.") % {"most": INVITATIONS_AT_ONCE},
@@ -152,13 +153,13 @@ def invite(seat: Seat, addresses: Sequence[str]) -> None:
             % {"most": INVITATIONS_TO_ONE_ADDRESS, "addresses": ", ".join(spent)},
             "emails",
         )
-    limits.INVITATIONS.spend(seat.require_member().user_id, len(addresses))
+    rate_limits.INVITATIONS.spend(viewer.require_member().user_id, len(addresses))
     link = settings.SITE_URL + reverse("join", args=[campaign.invite_code])
-    context = {"campaign": campaign, "host": seat.user, "link": link}
+    context = {"campaign": campaign, "host": viewer.user, "link": link}
     outbox.post(
         Message(
             campaign=campaign,
-            author=seat.user,
+            author=viewer.user,
             key=f"{prefix}{now:%Y-%m-%d}:{new_code()}",
             recipient=address,
             subject=gettext("You are invited to %(campaign)s") % {"campaign": campaign},

@@ -7,11 +7,11 @@ from django.db.models import Count, Sum
 from django.db.models.functions import Length
 from django.utils.translation import gettext
 
+from campaigns.locking import writes
 from campaigns.models import Picture
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.services import bylines
 from campaigns.services.images import PHOTO_SIDE, Jpeg, shrink
-from campaigns.services.locking import writes
 from gangs import text
 from gangs.models import COLOURS, Gang
 from rules.errors import Conflict
@@ -44,15 +44,15 @@ def _check_room(campaign_id: int) -> None:
         )
 
 
-def add_photo(seat: Seat, gang: Gang, battle_id: int, upload: bytes, caption: str) -> Picture:
-    seat.require_acting_for(gang)
-    return _add_photo(seat, gang, battle_id, shrink(upload, PHOTO_SIDE), caption)
+def add_photo(viewer: Viewer, gang: Gang, battle_id: int, upload: bytes, caption: str) -> Picture:
+    viewer.require_acting_for(gang)
+    return _add_photo(viewer, gang, battle_id, shrink(upload, PHOTO_SIDE), caption)
 
 
 @writes
-def _add_photo(seat: Seat, gang: Gang, battle_id: int, made: Jpeg, caption: str) -> Picture:
+def _add_photo(viewer: Viewer, gang: Gang, battle_id: int, made: Jpeg, caption: str) -> Picture:
     photo = _keep(gang, battle_id, made, text.one_line(caption, "caption", 200))
-    bylines.sign(seat, bylines.caption_key(photo.digest))
+    bylines.sign(viewer, bylines.caption_key(photo.digest))
     if gang.pictures.filter(battle=battle_id).count() > PHOTOS_A_BATTLE:
         raise Conflict(
             gettext("A gang can add %(most)s photos of one battle. Remove one first.")
@@ -62,20 +62,20 @@ def _add_photo(seat: Seat, gang: Gang, battle_id: int, made: Jpeg, caption: str)
 
 
 @writes
-def remove_photo(seat: Seat, photo: Picture) -> None:
-    seat.require_acting_for(photo.gang)
+def remove_photo(viewer: Viewer, photo: Picture) -> None:
+    viewer.require_acting_for(photo.gang)
     Picture.objects.filter(pk=photo.pk, battle__isnull=False).delete()
 
 
-def set_badge(seat: Seat, gang: Gang, upload: bytes | None) -> None:
+def set_badge(viewer: Viewer, gang: Gang, upload: bytes | None) -> None:
     """With no picture, the gang goes back to its plain emblem."""
-    seat.require_acting_for(gang)
+    viewer.require_acting_for(gang)
     made = None if upload is None else shrink(upload, BADGE_SIDE, COLOURS[gang.colour])
-    _set_badge(seat, gang, made)
+    _set_badge(viewer, gang, made)
 
 
 @writes
-def _set_badge(seat: Seat, gang: Gang, made: Jpeg | None) -> None:
+def _set_badge(viewer: Viewer, gang: Gang, made: Jpeg | None) -> None:
     gang.pictures.filter(battle=None).delete()
     gang.badge = _keep(gang, None, made).digest if made else ""
     gang.save(update_fields=["badge"])

@@ -13,7 +13,7 @@ MOST_CYCLES = 104
 
 def plan(campaign: Campaign, settings: Mapping[str, Any]) -> None:
     """Set the schedule from `phases` or `cycles`. What has been played stays as it was."""
-    play, old, now = campaign.play, campaign.schedule, campaign.cycle
+    game_format, old, now = campaign.game_format, campaign.schedule, campaign.cycle
     if settings.get("phases"):
         field, new = "phases", _from_runs(campaign, settings["phases"])
         if new[:now] != old[:now]:
@@ -23,16 +23,16 @@ def plan(campaign: Campaign, settings: Mapping[str, Any]) -> None:
                 field,
             )
     elif not old or settings.get("cycles", campaign.cycles) != campaign.cycles:
-        field, count = "cycles", settings.get("cycles", play.calendar.usual_cycles)
+        field, count = "cycles", settings.get("cycles", game_format.calendar.usual_cycles)
         if not max(1, now) <= count <= MOST_CYCLES:
             raise Invalid(
                 gettext("Choose %(number)s to %(most)s %(cycle)ss.")
-                % {"number": max(1, now), "most": MOST_CYCLES, "cycle": play.labels.cycle},
+                % {"number": max(1, now), "most": MOST_CYCLES, "cycle": game_format.labels.cycle},
                 field,
             )
-        new = play.calendar.schedule(count)
+        new = game_format.calendar.schedule(count)
         # A run of phases has had this Cycle's opening. A last Cycle may still stop being the last.
-        kept = now if play.calendar.length == "phases" else max(0, now - 1)
+        kept = now if game_format.calendar.length == "phases" else max(0, now - 1)
         new = old[:kept] + new[kept:]
     else:
         return
@@ -41,16 +41,16 @@ def plan(campaign: Campaign, settings: Mapping[str, Any]) -> None:
     if is_over and new != old:
         raise Conflict(
             gettext("The last %(cycle)s has closed, so their number is fixed.")
-            % {"cycle": play.labels.cycle},
+            % {"cycle": game_format.labels.cycle},
             field,
         )
     campaign.schedule = new
 
 
 def _from_runs(campaign: Campaign, runs: Sequence[Mapping[str, Any]]) -> list[str]:
-    if campaign.play.calendar.length != "phases":
+    if campaign.game_format.calendar.length != "phases":
         raise Invalid(
-            gettext("%(format)s has no phases to arrange.") % {"format": campaign.play.name},
+            gettext("%(format)s has no phases to arrange.") % {"format": campaign.game_format.name},
             "phases",
         )
     known = campaign.rules.phase

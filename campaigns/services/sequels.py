@@ -6,63 +6,66 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils.translation import gettext
 
+from campaigns.delivery import outbox
+from campaigns.locking import writes
 from campaigns.models import Campaign, Member, Message
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.queries.lineage import sequel_of
-from campaigns.services import outbox, setup
+from campaigns.services import setup
 from campaigns.services.bookkeeping import give_notice
-from campaigns.services.locking import writes
 from rules.errors import Conflict
 
 
-def _alike(seat: Seat, name: str, starts_at: datetime | None, token: str = "") -> Campaign:
-    campaign = seat.campaign
+def _alike(viewer: Viewer, name: str, starts_at: datetime | None, token: str = "") -> Campaign:
+    campaign = viewer.campaign
     given = {setting: getattr(campaign, setting) for setting in setup.SETTINGS}
     given |= {"name": name, "starts_at": starts_at, "cycles": campaign.cycles}
-    if campaign.play.standings.grouping != "Team":
+    if campaign.game_format.standings.grouping != "Team":
         given["zoning"] = Campaign.Zoning.DRAW
     zones = [zone.name for zone in campaign.zones.all()]
-    other = setup.create_campaign(seat.require_member().user, campaign.format, given, zones, token)
+    other = setup.create_campaign(
+        viewer.require_member().user, campaign.format, given, zones, token
+    )
     # A form sent again finds the campaign that it made, whose rules may have moved on.
     if not other.batches.exists():
         other.book_id, other.snapshot_id = campaign.book_id, campaign.snapshot_id
-        if campaign.play.calendar.length == "phases":
+        if campaign.game_format.calendar.length == "phases":
             other.schedule = campaign.schedule
         other.save()
     return other
 
 
 @writes
-def copy_campaign(seat: Seat, name: str, token: str = "") -> Campaign:
+def copy_campaign(viewer: Viewer, name: str, token: str = "") -> Campaign:
     """It has the same Zones, rules and settings, and no member but its maker."""
-    seat.require_arbitrator()
-    return _alike(seat, name, None, token and f"{token} {name}")
+    viewer.require_arbitrator()
+    return _alike(viewer, name, None, token and f"{token} {name}")
 
 
 @writes
-def open_sequel(seat: Seat, name: str, starts_at: datetime | None = None) -> Campaign:
+def open_sequel(viewer: Viewer, name: str, starts_at: datetime | None = None) -> Campaign:
     """It has the same members, Zones, rules and settings. Each player registers a gang afresh."""
-    seat.require_arbitrator()
-    campaign, host = seat.campaign, seat.require_member().user
+    viewer.require_arbitrator()
+    campaign, host = viewer.campaign, viewer.require_member().user
     if opened := sequel_of(campaign):
         return opened
-    if not campaign.play.labels.sequel:
+    if not campaign.game_format.labels.sequel:
         raise Conflict(
             gettext("%(format)s has no next round. Set up a new campaign instead.")
-            % {"format": campaign.play.name}
+            % {"format": campaign.game_format.name}
         )
     if campaign.status != Campaign.Status.FINISHED:
         raise Conflict(gettext("This campaign is not over yet."))
     if campaign.cycle_set.filter(wound_up=False).exists():
         raise Conflict(gettext("Settle the reports that are waiting first."))
-    sequel = _alike(seat, name, starts_at)
+    sequel = _alike(viewer, name, starts_at)
     sequel.previous = campaign
     sequel.save()
     members = list(campaign.members.filter(standing=Member.Standing.ACTIVE).select_related("user"))
     for member in members:
         kept = {"role": member.role, "subscribed": member.subscribed}
         sequel.members.update_or_create(defaults=kept, user=member.user)
-    give_notice(seat, f"Registration opened for {sequel}")
+    give_notice(viewer, f"Registration opened for {sequel}")
     context = {"campaign": campaign, "sequel": sequel, "site": settings.SITE_URL}
     outbox.post(
         Message(

@@ -14,22 +14,22 @@ from django.db import transaction
 from django.utils.translation import gettext
 from pydantic import ValidationError
 
+from campaigns.locking import writes
 from campaigns.models import Campaign, Member, RulesSnapshot
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.services import cycles, scheduling, zones
-from campaigns.services.bookkeeping import enter, once, unsettle, work_out
-from campaigns.services.locking import writes
+from campaigns.services.bookkeeping import enter, enter_once, unsettle, work_out
 from gangs import clock
 from gangs.models import Batch
 from gangs.text import one_line
-from rules import catalogue
-from rules.books import Books
+from rules.data.options import Options
+from rules.data.schema import Ruleset
 from rules.editing.amending import amend
 from rules.editing.differences import difference, lacking
+from rules.engine.resolution import Resolution
 from rules.errors import Conflict, Invalid
-from rules.format import Format
-from rules.options import Options
-from rules.schema import Ruleset
+from rules.formats.format import Format
+from rules.games import catalogue
 
 LONGEST_CYCLE = 90
 FURTHEST_START = timedelta(days=3653)
@@ -65,17 +65,17 @@ def _digest(data: dict[str, Any]) -> str:
 
 
 def _with_options(campaign: Campaign, rules: Ruleset, options: Options) -> Ruleset:
-    return campaign.play.with_options(rules.model_copy(update={"options": options}))
+    return campaign.game_format.with_options(rules.model_copy(update={"options": options}))
 
 
 def _newest(campaign: Campaign, options: Options) -> Ruleset:
-    return _with_options(campaign, catalogue.rules_for(campaign.play), options)
+    return _with_options(campaign, catalogue.rules_for(campaign.game_format), options)
 
 
 def rules_are_outdated(campaign: Campaign) -> bool:
     newest = _newest(campaign, campaign.rules.options)
     # Not by digest: a field added since the snapshot, at its default, changes no rule.
-    return newest.model_dump(mode="json") != campaign.book_rules.model_dump(mode="json")
+    return newest.model_dump(mode="json") != campaign.base_rules.model_dump(mode="json")
 
 
 @transaction.atomic
@@ -86,7 +86,7 @@ def create_campaign(
     zone_names: Sequence[str] = (),
     token: str = "",
 ) -> Campaign:
-    source = once(f"{user.pk}", token)
+    source = enter_once(f"{user.pk}", token)
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     if earlier := Campaign.objects.filter(source=source).first():
         return earlier
@@ -97,79 +97,87 @@ def create_campaign(
         )
     campaign = Campaign(format=format, source=source)
     campaign.events = (
-        Campaign.Events.ROLL if campaign.play.events.rolled_by_default else Campaign.Events.NONE
+        Campaign.Events.ROLL
+        if campaign.game_format.events.rolled_by_default
+        else Campaign.Events.NONE
     )
-    if campaign.play.standings.grouping == "Team":
+    if campaign.game_format.standings.grouping == "Team":
         campaign.zoning = Campaign.Zoning.HAND
-    options = _options(campaign.play, catalogue.rules_for(campaign.play).options, settings)
+    options = _options(
+        campaign.game_format, catalogue.rules_for(campaign.game_format).options, settings
+    )
     campaign.snapshot_id = campaign.book_id = pin(_newest(campaign, options))
     _set(campaign, settings)
     member = campaign.members.create(user=user, role=Member.Role.ARBITRATOR)
-    if campaign.play.standings.grouping == "Team":
+    if campaign.game_format.standings.grouping == "Team":
         spare = [name for name in TEAMS if name not in zone_names]
         zone_names = [*zone_names, *spare][: max(2, len(zone_names))]
-    for name in zone_names if campaign.play.standings.grouping else ():
-        zones.add_zone(Seat(campaign, user, member, locked=True), name)
+    for name in zone_names if campaign.game_format.standings.grouping else ():
+        zones.add_zone(Viewer(campaign, user, member, locked=True), name)
     return campaign
 
 
 @writes
-def change_settings(seat: Seat, settings: Mapping[str, Any]) -> None:
-    seat.require_arbitrator()
-    campaign = seat.campaign
-    options = _options(campaign.play, campaign.rules.options, settings)
+def change_settings(viewer: Viewer, settings: Mapping[str, Any]) -> None:
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
+    options = _options(campaign.game_format, campaign.rules.options, settings)
     if options != campaign.rules.options:
-        book = _with_options(campaign, campaign.book_rules, options)
+        book = _with_options(campaign, campaign.base_rules, options)
         rules = _over(campaign, book)
         if rules.budget != campaign.rules.budget and campaign.gangs.filter(retired=False).exists():
             raise Conflict(
                 gettext("That would change the budget, and gangs have been founded on it.")
             )
         campaign.book_id, campaign.snapshot_id = pin(book), pin(rules)
-        _apply_options(seat)
+        _apply_options(viewer)
     _set(campaign, settings)
-    unsettle(seat)
+    unsettle(viewer)
 
 
-def _apply_options(seat: Seat) -> None:
-    campaign, title = seat.campaign, "The rule options changed, for battles reported from now on"
+def _apply_options(viewer: Viewer) -> None:
+    campaign, title = viewer.campaign, "The rule options changed, for battles reported from now on"
     gangs = list(campaign.gangs.all())
 
-    def step(books: Books) -> None:
+    def step(resolution: Resolution) -> None:
         for gang in gangs:
-            campaign.play.apply_options(books, gang.key)
+            campaign.game_format.apply_options(resolution, gang.key)
 
-    books, _ = work_out(seat, "options", gangs, step)
-    enter(seat, books, Batch(source=once("options", ""), kind=Batch.Kind.NOTICE, title=title))
+    resolution, _ = work_out(viewer, "options", gangs, step)
+    enter(
+        viewer,
+        resolution,
+        Batch(source=enter_once("options", ""), kind=Batch.Kind.NOTICE, title=title),
+    )
 
 
 @writes
-def delete_campaign(seat: Seat) -> None:
+def delete_campaign(viewer: Viewer) -> None:
     """For one that was set up by mistake. A campaign with a history is never deleted."""
-    seat.require_arbitrator()
-    campaign = seat.campaign
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
     if campaign.battles.exists():
         raise Conflict(gettext("A campaign in which battles were reported cannot be deleted."))
-    if campaign.gangs.exclude(player=None).exclude(player=seat.user).exists():
+    if campaign.gangs.exclude(player=None).exclude(player=viewer.user).exists():
         raise Conflict(gettext("Other players have gangs here, so the campaign cannot be deleted."))
     campaign.delete()
 
 
 @writes
-def upgrade_rules(seat: Seat) -> None:
-    seat.require_arbitrator()
-    campaign = seat.campaign
+def upgrade_rules(viewer: Viewer) -> None:
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
     if rules_are_outdated(campaign):
         book = _newest(campaign, campaign.rules.options)
         rules = _over(campaign, book)
         campaign.book_id = pin(book)
-        change_rules(seat, rules, "The rules were upgraded, for battles reported from now on")
+        change_rules(viewer, rules, "The rules were upgraded, for battles reported from now on")
 
 
 def _over(campaign: Campaign, book: Ruleset) -> Ruleset:
     """The house rules laid over another book. What that has dropped is kept, hidden."""
     try:
-        own = difference(campaign.book_rules, campaign.rules)
+        own = difference(campaign.base_rules, campaign.rules)
         return amend(book, lacking(book, campaign.rules), own)
     except Invalid as misfit:
         raise Conflict(
@@ -177,29 +185,31 @@ def _over(campaign: Campaign, book: Ruleset) -> Ruleset:
         ) from None
 
 
-def change_rules(seat: Seat, rules: Ruleset, title: str, reason: str = "") -> None:
+def change_rules(viewer: Viewer, rules: Ruleset, title: str, reason: str = "") -> None:
     """Log it, and give the gangs what each new counter starts at."""
-    campaign = seat.campaign
+    campaign = viewer.campaign
     new = [c for c in rules.counters if c.start and c.slug not in campaign.rules.counter]
     campaign.snapshot_id = pin(rules)
     campaign.save()
     gangs = list(campaign.gangs.all()) if new else []
 
-    def step(books: Books) -> None:
+    def step(resolution: Resolution) -> None:
         for gang, counter in product(gangs, new):
-            books.adjust(gang.key, counter.slug, counter.start, "a new counter")
+            resolution.adjust(gang.key, counter.slug, counter.start, "a new counter")
 
-    books, _ = work_out(seat, "rules", gangs, step)
-    notice = Batch(source=once("rules", ""), kind=Batch.Kind.NOTICE, title=title, reason=reason)
-    enter(seat, books, notice)
+    resolution, _ = work_out(viewer, "rules", gangs, step)
+    notice = Batch(
+        source=enter_once("rules", ""), kind=Batch.Kind.NOTICE, title=title, reason=reason
+    )
+    enter(viewer, resolution, notice)
 
 
-def _options(play: Format, options: Options, settings: Mapping[str, Any]) -> Options:
+def _options(game_format: Format, options: Options, settings: Mapping[str, Any]) -> Options:
     for game in catalogue.GAMES:
         for name, default in catalogue.built_in(game).options:
             # The default changes nothing, and lets a campaign shed an option it should not have.
-            if name not in play.options and settings.get(name, default) != default:
-                message = gettext("%(format)s has no such option.") % {"format": play.name}
+            if name not in game_format.options and settings.get(name, default) != default:
+                message = gettext("%(format)s has no such option.") % {"format": game_format.name}
                 raise Invalid(message, name)
     given = {name: settings[name] for name in type(options).model_fields if name in settings}
     for name, (_, choices) in options.offered().items():
@@ -239,6 +249,6 @@ def _schedule(campaign: Campaign, starts_at: datetime | None) -> None:
     if starts_at and abs(starts_at - clock.now()) > FURTHEST_START:
         raise Invalid(gettext("Choose a start within ten years of today."), "starts_at")
     length = timedelta(days=campaign.cycles * campaign.cycle_days)
-    if campaign.play.calendar.is_timed and starts_at and starts_at + length <= clock.now():
+    if campaign.game_format.calendar.is_timed and starts_at and starts_at + length <= clock.now():
         raise Invalid(gettext("With that start, every Cycle would already be over."), "starts_at")
     cycles.set_turn(campaign, starts_at)

@@ -2,15 +2,15 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext
 
+from campaigns.locking import writes
 from campaigns.models import Campaign, Zone
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.services.bookkeeping import give_notice
-from campaigns.services.locking import writes
 from gangs import clock
 from gangs.services import register
 from gangs.text import one_line
-from rules import zones
 from rules.errors import Conflict, Invalid
+from rules.pairing import zones
 
 MOST_ZONES = 32
 
@@ -19,7 +19,7 @@ def zone_for(campaign: Campaign, house: str, team: int | None = None) -> int | N
     """A gang chooses its team, but not its Zone."""
     known = list(campaign.zones.values_list("pk", flat=True))
     if team is not None:
-        if team not in known or campaign.play.standings.grouping != "Team":
+        if team not in known or campaign.game_format.standings.grouping != "Team":
             raise Invalid(gettext("This campaign has no such team."), "team")
         return team
     settled = campaign.gangs.filter(retired=False).values_list("zone", "house")
@@ -32,7 +32,7 @@ def _house_the_homeless(campaign: Campaign) -> None:
 
 
 def _name(campaign: Campaign, name: str, zone: int | None = None) -> str:
-    word = campaign.play.standings.grouping
+    word = campaign.game_format.standings.grouping
     name = one_line(name, "zones", 60, gettext("Give the %(group)s a name.") % {"group": word})
     if any(z.name.casefold() == name.casefold() and z.pk != zone for z in campaign.zones.all()):
         raise Invalid(
@@ -44,13 +44,13 @@ def _name(campaign: Campaign, name: str, zone: int | None = None) -> str:
 
 
 @writes
-def add_zone(seat: Seat, name: str) -> Zone:
-    seat.require_arbitrator()
-    campaign = seat.campaign
-    if not (word := campaign.play.standings.grouping):
+def add_zone(viewer: Viewer, name: str) -> Zone:
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
+    if not (word := campaign.game_format.standings.grouping):
         raise Invalid(
             gettext("In %(format)s, the gangs are not divided into Zones.")
-            % {"format": campaign.play.name},
+            % {"format": campaign.game_format.name},
             "zones",
         )
     if campaign.zones.count() >= MOST_ZONES:
@@ -66,10 +66,10 @@ def add_zone(seat: Seat, name: str) -> Zone:
 
 
 @writes
-def arrange_zones(seat: Seat, names: Mapping[int, str], places: Mapping[int, int]) -> None:
+def arrange_zones(viewer: Viewer, names: Mapping[int, str], places: Mapping[int, int]) -> None:
     """Rename Zones and move gangs, both by id. A Zone given no name is removed."""
-    seat.require_arbitrator()
-    campaign = seat.campaign
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
     known = {zone.pk: zone for zone in campaign.zones.all()}
     gangs = {gang.pk: gang for gang in campaign.gangs.all()}
     if not ({*names, *places.values()} <= known.keys() and places.keys() <= gangs.keys()):
@@ -77,11 +77,11 @@ def arrange_zones(seat: Seat, names: Mapping[int, str], places: Mapping[int, int
     for gang_id, zone_id in places.items():
         if (gang := gangs[gang_id]).zone_id != zone_id:
             register.move([gang], zone_id)
-            give_notice(seat, f"{gang} moved to {known[zone_id]}", gang)
+            give_notice(viewer, f"{gang} moved to {known[zone_id]}", gang)
     for zone_id, name in names.items():
         if name.strip():
             Zone.objects.filter(pk=zone_id).update(name=_name(campaign, name, zone_id))
-        elif campaign.play.standings.grouping == "Team" and (
+        elif campaign.game_format.standings.grouping == "Team" and (
             campaign.cycle or campaign.zones.count() < 3
         ):
             raise Conflict(
@@ -94,16 +94,18 @@ def arrange_zones(seat: Seat, names: Mapping[int, str], places: Mapping[int, int
 
 
 @writes
-def draw_zones(seat: Seat) -> None:
+def draw_zones(viewer: Viewer) -> None:
     """Any draw settles the matter, so the start does not draw again."""
-    seat.require_arbitrator()
-    campaign = seat.campaign
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
     known = list(campaign.zones.all())
     if len(known) < 2:
         return
     playing = list(campaign.gangs.filter(retired=False, arbitrated=False))
     staying = [
-        gang for gang in playing if gang.zone and campaign.play.standings.keeps_zone(gang.state)
+        gang
+        for gang in playing
+        if gang.zone and campaign.game_format.standings.keeps_zone(gang.state)
     ]
     gangs = [gang for gang in playing if gang not in staying]
     settled = [(gang.zone, gang.house) for gang in staying if gang.zone]
@@ -112,4 +114,4 @@ def draw_zones(seat: Seat) -> None:
         register.move([gang for gang in gangs if drawn[gang.key] == zone], zone.pk)
     campaign.zoning = Campaign.Zoning.HAND
     campaign.save(update_fields=["zoning"])
-    give_notice(seat, f"The {campaign.play.standings.grouping}s were drawn")
+    give_notice(viewer, f"The {campaign.game_format.standings.grouping}s were drawn")

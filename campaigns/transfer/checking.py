@@ -19,19 +19,19 @@ from campaigns.transfer.rows import Row, RowList, Rows
 from campaigns.transfer.shapes import PAPER
 from gangs.models import COLOURS, EMBLEMS
 from gangs.text import one_line
-from rules import effects
-from rules.catalogue import FORMATS
+from rules.engine import effects
+from rules.engine.reports import SideReport, check_sides
 from rules.errors import Invalid
-from rules.reports import SideReport, check_sides
+from rules.games.catalogue import FORMATS
 
 FARTHEST_LANDMARK = 500
 MOST_WAITING = 200
 
 
 def check(rows: Rows) -> None:
-    play = (_campaign, _gangs, _ledger, _battles, _orders, _fixtures, _map)
+    game_format = (_campaign, _gangs, _ledger, _battles, _orders, _fixtures, _map)
     [campaign] = rows["campaign"]
-    for part in (*play, _newsletters, _pictures, _imports):
+    for part in (*game_format, _newsletters, _pictures, _imports):
         part(rows, campaign)
 
 
@@ -73,10 +73,14 @@ def _slugs(rows: Rows, kind: str) -> dict[int, set[str]]:
 def _campaign(rows: Rows, campaign: Row) -> None:
     rules, cycles = campaign.snapshot.data, rows["cycles"]
     _known(campaign, "format", [campaign.format], FORMATS)
-    play = FORMATS[campaign.format]
+    game_format = FORMATS[campaign.format]
     for row in rows["rules"]:
-        _require(row, row.data.slug == play.game.slug, f"these are not rules for {play.name}")
-    _known(campaign, "counter", play.standings.columns, rules.counter)
+        _require(
+            row,
+            row.data.slug == game_format.game.slug,
+            f"these are not rules for {game_format.name}",
+        )
+    _known(campaign, "counter", game_format.standings.columns, rules.counter)
     _known(campaign, "time zone", [campaign.timezone], time_zones())
     _known(campaign, "phase", campaign.schedule, rules.phase)
     length, status = len(campaign.schedule), campaign.status
@@ -161,7 +165,7 @@ def _orders(rows: Rows, campaign: Row) -> None:
     _counted(rows["orders"], "o")
     events = _slugs(rows, "event")
     for order in rows["orders"]:
-        _known(order, "kind of order", [order.verb], FORMATS[campaign.format].verbs)
+        _known(order, "kind of order", [order.verb], FORMATS[campaign.format].order_types)
         _in_force(order, order.events, events[order.snapshot.id])
 
 

@@ -10,10 +10,10 @@ from typing import IO, Any
 
 from django.contrib.auth.models import User
 
+from campaigns.locking import locks
 from campaigns.models import Campaign, RulesSnapshot
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.queries.placeholders import awaited
-from campaigns.services.locking import locks
 from campaigns.transfer.tables import CAMPAIGN, PEOPLE, RULES, TABLES, VERSION, Table, target
 
 Ids = dict[str, dict[Any, int]]
@@ -26,14 +26,14 @@ WALK_OVER = re.compile(r"(?<=walk-over:).*(?=#)", re.DOTALL)
 
 
 @locks
-def export_campaign(seat: Seat, file: IO[bytes]) -> None:
+def export_campaign(viewer: Viewer, file: IO[bytes]) -> None:
     """One row to a line, so that two exports can be compared with `diff`.
 
     It writes nothing to the database. The lock only keeps the rows still while they are read.
     """
-    seat.require_arbitrator()
+    viewer.require_arbitrator()
     file.write(f'{{"turfbook":{VERSION}'.encode())
-    for name, rows in _lists(seat.campaign):
+    for name, rows in _lists(viewer.campaign):
         file.write(f',\n"{name}":'.encode())
         if name == CAMPAIGN.name:
             [row] = rows

@@ -13,17 +13,17 @@ from django.db import IntegrityError, transaction
 from django.db.models import Max, Q
 
 from campaigns.models import Campaign, Member, Placeholder
-from campaigns.permissions import Seat
+from campaigns.permissions import Viewer
 from campaigns.queries.newsletter import next_press
-from campaigns.services import accounts, setup
-from campaigns.services.bookkeeping import once
+from campaigns.services import setup, users
+from campaigns.services.bookkeeping import enter_once
 from campaigns.transfer.checking import check
 from campaigns.transfer.outline import check_outline
 from campaigns.transfer.parsing import refuse
 from campaigns.transfer.reading import read
-from campaigns.transfer.rehearsal import rehearse
 from campaigns.transfer.rows import Row, RowList, Rows
 from campaigns.transfer.tables import CAMPAIGN, PEOPLE, RULES, TABLES, Table
+from campaigns.transfer.trial import rehearse
 from gangs import clock
 from gangs.text import one_line
 
@@ -38,7 +38,7 @@ def import_campaign(
     """The user arbitrates it. Whatever can be checked without the database is checked first."""
     file = BytesIO(file) if isinstance(file, bytes) else file
     check_outline(file, encoding)
-    source = once(f"{user.pk}", token)
+    source = enter_once(f"{user.pk}", token)
     with TemporaryFile() as spool:
         rows = read(file, encoding, spool)
         check(rows)
@@ -49,7 +49,7 @@ def import_campaign(
             campaign = _store(rows, source)
             member = campaign.members.create(user=user, role=Member.Role.ARBITRATOR)
             _set_clock(campaign)
-            rehearse(Seat(campaign, user, member, locked=True))
+            rehearse(Viewer(campaign, user, member, locked=True))
     return campaign
 
 
@@ -57,7 +57,7 @@ def _store(rows: Rows, source: str) -> Campaign:
     """Each row learns its `pk` here, and every reference is to such a `pk`, never to an id."""
     for row in rows[RULES]:
         rows[RULES].pks[row.id] = setup.pin(row.data)
-    people = [accounts.stand_in(one_line(row.name, "file", 150)) for row in rows[PEOPLE]]
+    people = [users.stand_in(one_line(row.name, "file", 150)) for row in rows[PEOPLE]]
     for row, user in zip(rows[PEOPLE], User.objects.bulk_create(people), strict=True):
         rows[PEOPLE].pks[row.id] = user.pk
     late = _insert(CAMPAIGN, rows[CAMPAIGN.name], {"source": source})

@@ -25,9 +25,9 @@ from campaigns.transfer.tables import (
     Table,
     target,
 )
-from rules import catalogue
+from rules.data.schema import Ruleset
 from rules.errors import Refusal
-from rules.schema import Ruleset
+from rules.games import catalogue
 
 LONGEST_TEXT = 20_000
 YEARS = range(1990, 2990)

@@ -7,9 +7,9 @@ from pydantic import AfterValidator, Field, TypeAdapter
 
 from gangs.models import COLOURS, EMBLEMS
 from rules.dice import MOST_SIDES
-from rules.effects import Effect
-from rules.reports import InForce
-from rules.rolls import Origin
+from rules.engine.effects import Effect
+from rules.engine.reports import InForce
+from rules.engine.rolls import Origin
 
 
 def _among(known: Any) -> AfterValidator:

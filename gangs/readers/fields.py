@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal
 
 from gangs.readers import values
-from rules.imports import Terms
+from rules.imports.statement import Terms
 
 Kind = Literal["roster", "gangs", "prices"]
 

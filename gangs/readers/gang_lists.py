@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gangs.readers import limits, values
 from gangs.readers.cells import Entry, LeftOut, row_name
-from rules.imports import StatedGang, StatedTerritory
+from rules.imports.statement import StatedGang, StatedTerritory
 
 _FIGURES = ("rating", "wealth", "credits", "reputation", "turf", "wins", "draws", "losses")
 

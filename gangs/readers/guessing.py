@@ -4,8 +4,8 @@ from gangs.readers import values
 from gangs.readers.fields import Field, Kind, fields, heading_key
 from gangs.readers.sheets import Sheet
 from rules.errors import Invalid
-from rules.imports import Terms
-from rules.matching import loosely
+from rules.imports.name_matching import loosely
+from rules.imports.statement import Terms
 
 _SAMPLE = 20
 _LONG_ROSTER = 40

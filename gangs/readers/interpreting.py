@@ -9,7 +9,7 @@ from gangs.readers.cells import entries
 from gangs.readers.fields import Kind, fields
 from gangs.readers.limits import refusal
 from gangs.readers.sheets import Sheet
-from rules.imports import Statement, Terms
+from rules.imports.statement import Statement, Terms
 
 
 def interpret(sheet: Sheet, kind: Kind, mapping: Sequence[str], terms: Terms) -> Statement:

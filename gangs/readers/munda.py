@@ -7,7 +7,7 @@ from gangs.readers import limits, records, values
 from gangs.readers.limits import refusal
 from gangs.readers.records import Record
 from rules.errors import Invalid
-from rules.imports import JSON_EDITION, StatedGang, StatedTerritory, Statement
+from rules.imports.statement import JSON_EDITION, StatedGang, StatedTerritory, Statement
 
 _BATTLES_EXPORTED = 100
 _PREFIX = "mundamanager:"

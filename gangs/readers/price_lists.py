@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gangs.readers import limits, values
 from gangs.readers.cells import Entry, LeftOut, row_name
 from gangs.readers.sheets import Sheet
-from rules.imports import StatedPrice
+from rules.imports.statement import StatedPrice
 
 
 def prices(

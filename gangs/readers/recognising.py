@@ -7,7 +7,7 @@ from gangs.readers.limits import NOT_READ, refusal
 from gangs.readers.sheets import Sheet
 from gangs.readers.workbooks import INSTEAD, ROSTER
 from rules.decoding import decode
-from rules.imports import Statement
+from rules.imports.statement import Statement
 
 _KNOWN = "a YakTribe gang or a Munda Manager campaign"
 _ROOTS = {

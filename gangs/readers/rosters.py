@@ -9,7 +9,7 @@ from gangs.readers.cells import Entry, row_name
 from gangs.readers.gang_lists import gang_of
 from gangs.readers.limits import refusal
 from gangs.readers.sheets import Sheet
-from rules.imports import StatedFighter, StatedGang, Terms
+from rules.imports.statement import StatedFighter, StatedGang, Terms
 
 _LISTS = ("gear", "skills", "injuries")
 _COUNTS = ("xp", "takedowns", "advancements", "battles")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.imports import UNRATED, StatedGang
+from rules.imports.statement import UNRATED, StatedGang
 
 
 def fighters_cost(gang: StatedGang) -> int:

@@ -7,7 +7,7 @@ from gangs.readers import values
 from gangs.readers.cells import Entry
 from gangs.readers.fields import fields, heading_key
 from gangs.readers.sheets import Row
-from rules.imports import Terms
+from rules.imports.statement import Terms
 
 _LABELS = {
     spelling: key

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from gangs.readers import limits
-from rules.imports import Status
+from rules.imports.statement import Status
 
 _BREAKS = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 # A terminal's colours, controls, surrogates, and the invisible marks that come with pasted text.

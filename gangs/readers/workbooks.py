@@ -20,7 +20,7 @@ from gangs.readers.fields import fields, heading_key
 from gangs.readers.limits import refusal
 from gangs.readers.sheets import Row, Sheet
 from rules.errors import Invalid
-from rules.imports import Terms
+from rules.imports.statement import Terms
 
 INSTEAD = "Save the table as .xlsx or CSV, or copy it and paste it here."
 ROSTER = (

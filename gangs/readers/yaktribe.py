@@ -5,7 +5,7 @@ from collections import Counter
 from gangs.readers import limits, records, sums, values
 from gangs.readers.limits import refusal
 from gangs.readers.records import Record
-from rules.imports import (
+from rules.imports.statement import (
     JSON_EDITION,
     XML_EDITION,
     StatedFighter,

@@ -5,8 +5,8 @@ from django.contrib.auth.models import User
 
 from gangs import clock, queries
 from gangs.models import Roll
-from rules.books import Books, roll_out
-from rules.rolls import Tray
+from rules.engine.resolution import Resolution, roll_out
+from rules.engine.rolls import DiceSource
 
 T = TypeVar("T")
 
@@ -14,16 +14,16 @@ T = TypeVar("T")
 def roll_missing(
     campaign_id: int,
     scope: str,
-    resolve: Callable[[Tray], tuple[Books, T]],
+    resolve: Callable[[DiceSource], tuple[Resolution, T]],
     typed: Mapping[str, str],
     by: User | None,
-) -> tuple[Books, T]:
+) -> tuple[Resolution, T]:
     """Resolve with the scope's stored dice, then the typed ones, and roll and store the rest."""
     stored = queries.stored_rolls(campaign_id, [scope])[scope]
-    books, outcome, fresh = roll_out(resolve, stored, typed, clock.random())
+    resolution, outcome, fresh = roll_out(resolve, stored, typed, clock.random())
     Roll.objects.bulk_create(
         Roll(campaign_id=campaign_id, scope=scope, key=key, faces=t.faces, origin=t.origin, by=by)
         for key, t in fresh.items()
         if key not in stored  # An overruled roll stays as it fell.
     )
-    return books, outcome
+    return resolution, outcome

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from gangs import queries
 from gangs.models import Batch, Entry, Gang, Holding
-from rules import effects
-from rules.effects import Effect
-from rules.state import World
+from rules.engine import effects
+from rules.engine.effects import Effect
+from rules.engine.state import World
 
 
 def record(batch: Batch, changes: Sequence[Effect]) -> Batch:

@@ -9,14 +9,14 @@ from django.utils.translation import gettext as _
 from gangs import queries
 from gangs.models import Batch, Gang
 from gangs.services import ledger
-from rules import effects
-from rules.effects import Adjust, Blocked, Change, Effect
+from rules.engine import effects
+from rules.engine.effects import Adjust, Blocked, Change, Effect
+from rules.engine.state import World
 from rules.errors import Conflict
-from rules.state import World
 
 
 @dataclass(frozen=True)
-class Plan:
+class UndoPlan:
     batches: list[Batch]
     """All that would be undone, newest first."""
     in_the_way: list[Batch]
@@ -24,8 +24,8 @@ class Plan:
     possible: bool = True
 
 
-class InTheWay(Conflict):
-    def __init__(self, plan: Plan) -> None:
+class UndoBlocked(Conflict):
+    def __init__(self, plan: UndoPlan) -> None:
         names = "; ".join(
             _("“%(title)s” (entry %(number)s)") % {"title": batch, "number": batch.pk}
             for batch in plan.in_the_way
@@ -38,10 +38,10 @@ class InTheWay(Conflict):
         self.plan = plan
 
 
-def plan(target: Batch) -> Plan:
+def plan(target: Batch) -> UndoPlan:
     campaign = target.campaign_id
     world = queries.world_of(campaign, Gang.objects.filter(campaign=campaign))
-    since = queries.standing(campaign).filter(pk__gte=target.pk).prefetch_related("entries")
+    since = queries.batches_in_force(campaign).filter(pk__gte=target.pk).prefetch_related("entries")
     later = {batch: [line.effect for line in batch.lines] for batch in since.order_by("-pk")}
     roots, obstacle = [target], ""
     while True:
@@ -53,12 +53,12 @@ def plan(target: Batch) -> Plan:
                 "gang": gang
             }
             if not batch.can_be_undone:
-                return Plan(chosen, roots[1:], obstacle, possible=False)
+                return UndoPlan(chosen, roots[1:], obstacle, possible=False)
             roots.append(batch)
             continue
         failure = _rehearse(world, {batch: later[batch] for batch in chosen})
         if failure is None:
-            return Plan(chosen, roots[1:], obstacle)
+            return UndoPlan(chosen, roots[1:], obstacle)
         stuck, blocked = failure
         obstacle = obstacle or blocked.message
         culprits = (
@@ -68,7 +68,7 @@ def plan(target: Batch) -> Plan:
             if _obstructs(done, blocked.effect)
         )
         if (culprit := next(culprits, None)) is None:
-            return Plan(chosen, roots[1:], obstacle, possible=False)
+            return UndoPlan(chosen, roots[1:], obstacle, possible=False)
         roots.append(culprit)
 
 
@@ -114,7 +114,7 @@ def undo(target: Batch, actor: User | None, reason: str, also: Collection[int]) 
         return []
     steps = plan(target)
     if not steps.possible or any(batch.pk not in also for batch in steps.in_the_way):
-        raise InTheWay(steps)
+        raise UndoBlocked(steps)
     for batch in steps.batches:
         inverse = Batch(
             campaign_id=batch.campaign_id,

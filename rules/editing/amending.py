@@ -7,13 +7,13 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from rules.data.layers import Data, overlay
+from rules.data.schema import Ruleset
 from rules.editing.differences import difference, lacking
 from rules.editing.glossary import Glossary
 from rules.editing.shapes import Shape, shape_of
+from rules.engine.state import STASHED
 from rules.errors import Invalid
-from rules.layers import Data, overlay
-from rules.schema import Ruleset
-from rules.state import STASHED
 
 DEEPEST = 12
 LONGEST_LIST = 3000
@@ -57,7 +57,7 @@ class Fault:
         return self.complaint if is_named else f"{self.where}: {self.complaint}"
 
 
-class Misfit(Invalid):
+class InvalidHouseRules(Invalid):
     def __init__(self, faults: list[Fault]) -> None:
         more = f" There are {len(faults) - 1} more faults." * (len(faults) > 2)
         super().__init__(f"{faults[0]}{more or ''.join(f' {each}' for each in faults[1:])}")
@@ -111,11 +111,13 @@ def amend(rules: Ruleset, *layers: Data) -> Ruleset:
         raise explained(error, glossary, glossary.shape, data) from None
 
 
-def explained(error: ValidationError, glossary: Glossary, shape: Shape, data: Data) -> Misfit:
+def explained(
+    error: ValidationError, glossary: Glossary, shape: Shape, data: Data
+) -> InvalidHouseRules:
     found = error.errors(include_url=False)
     # A list whose only row is faulty is also reported as too short.
     found = [each for each in found if each["type"] != "too_short"] or found
-    return Misfit([_fault(glossary, shape, data, each) for each in found[:MOST_FAULTS]])
+    return InvalidHouseRules([_fault(glossary, shape, data, each) for each in found[:MOST_FAULTS]])
 
 
 def edit(rules: Ruleset, *layers: Data) -> Ruleset:
@@ -126,7 +128,7 @@ def edit(rules: Ruleset, *layers: Data) -> Ruleset:
     if label := next(_fixed(shape_of(type(rules)), difference(rules, edited, terse=True)), None):
         raise Invalid(f"House rules cannot change “{label}”.")
     if faults := list(_counter_faults(rules, edited)):
-        raise Misfit(faults)
+        raise InvalidHouseRules(faults)
     check_limits(edited.model_dump(mode="json"))
     return edited
 

@@ -3,8 +3,8 @@
 from abc import abstractmethod
 from typing import Any, Self
 
-from rules import layers
-from rules.tables import Data
+from rules.data import layers
+from rules.data.tables import Data
 
 
 class Companion(Data):

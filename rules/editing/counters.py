@@ -3,10 +3,10 @@
 from itertools import count
 from typing import Any
 
+from rules.data.layers import Data, key_of
+from rules.data.schema import Ruleset
 from rules.editing.amending import WORKED_OUT, amend
 from rules.editing.shapes import Shape, shape_of
-from rules.layers import Data, key_of
-from rules.schema import Ruleset
 
 
 def fitted(layer: Data, rules: Ruleset) -> Data:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from rules.data.layers import UNSET, Data, overlay
+from rules.data.schema import Ruleset
 from rules.editing.glossary import Glossary
 from rules.editing.shapes import Section, Shape, sections, shape_of
-from rules.layers import UNSET, Data, overlay
-from rules.schema import Ruleset
 
 
 def difference(old: Ruleset, new: Ruleset, terse: bool = False) -> Data:
@@ -159,8 +159,8 @@ def _entries(glossary: Glossary, section: Section, old: Any) -> Iterator[Entry]:
                 verb = "Added, hidden" if record.get("hidden") else "Added"
                 lines = _added(glossary, shape, record)
             else:
-                verbs = {True: "Hidden", False: "Back on offer", None: "Changed"}
-                verb = verbs[part.get("hidden")]
+                order_types = {True: "Hidden", False: "Back on offer", None: "Changed"}
+                verb = order_types[part.get("hidden")]
                 lines = list(_lines(glossary, shape.item, was[name] | {"hidden": None}, record))
             rolls = record.get("roll", "0") != "0" or "roll" in was.get(name, ())
             moves = (

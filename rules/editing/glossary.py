@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from rules.data.layers import Data
+from rules.data.schema import Ruleset
+from rules.data.tables import NO_ROLL
 from rules.editing.shapes import Shape, shape_of, spoken
-from rules.layers import Data
-from rules.schema import Ruleset
-from rules.tables import NO_ROLL
 
 TITLES = ("name", "why", "label", "otherwise")
 """A row goes by the first of these that it has."""

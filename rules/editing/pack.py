@@ -6,12 +6,12 @@ from typing import Any
 
 import tomli_w
 
+from rules.data.layers import Data, key_of
+from rules.data.schema import Ruleset
 from rules.decoding import decode
 from rules.editing.amending import DEEPEST, check_limits
 from rules.editing.differences import difference
 from rules.errors import Invalid
-from rules.layers import Data, key_of
-from rules.schema import Ruleset
 
 VERSION = 1
 LARGEST = 500_000

@@ -14,7 +14,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from rules.layers import KEYS, Data
+from rules.data.layers import KEYS, Data
 
 Kind = Literal["text", "number", "flag", "choice", "group", "list", "pairs", "maybe", "either"]
 SCALARS: dict[Any, Kind] = {str: "text", int: "number", bool: "flag"}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.state import GangState
+from rules.engine.state import GangState
 
 
 @dataclass(frozen=True)

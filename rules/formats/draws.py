@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from random import Random
 
-from rules.books import Books
-from rules.contest import Links, Match, Terms
-from rules.programmes import Programme
-from rules.state import MARK
+from rules.engine.contest import Links, Match, Terms
+from rules.engine.resolution import Resolution
+from rules.engine.state import MARK
+from rules.formats.programmes import Programme
 
 
 class Draws:
@@ -22,15 +22,15 @@ class Draws:
     """The kinds of holding that `brief` and `programmes` need loaded. Empty means all."""
 
     def matches(
-        self, books: Books, past: Sequence[Match], links: Links, random: Random
+        self, resolution: Resolution, past: Sequence[Match], links: Links, random: Random
     ) -> list[Match]:
         """The battles to be fought in the Cycle just opened, the top table first."""
         return []
 
-    def brief(self, books: Books, terms: Terms, cycle: int) -> list[str]:
+    def brief(self, resolution: Resolution, terms: Terms, cycle: int) -> list[str]:
         """What the gangs at a drawn table should know before they fight."""
         return []
 
-    def programmes(self, books: Books) -> list[Programme]:
+    def programmes(self, resolution: Resolution) -> list[Programme]:
         """The brackets or fixture lists."""
         return []

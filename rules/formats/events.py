@@ -1,7 +1,7 @@
 """How a format rolls its campaign events, and what they do as they begin."""
 
-from rules.books import Books
-from rules.reports import InForce
+from rules.engine.reports import InForce
+from rules.engine.resolution import Resolution
 
 
 class Events:
@@ -9,10 +9,10 @@ class Events:
 
     rolled_by_default = False
 
-    def draw(self, books: Books, count: int) -> list[str]:
+    def draw(self, resolution: Resolution, count: int) -> list[str]:
         """Roll events that are not yet in force."""
         return []
 
-    def begin(self, books: Books, slug: str) -> InForce:
+    def begin(self, resolution: Resolution, slug: str) -> InForce:
         """Apply what an event does at once, and roll its details."""
         return InForce(slug)

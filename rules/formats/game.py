@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from rules.data.layers import Data
+from rules.data.schema import Ruleset
 from rules.editing.companions import Companion
-from rules.layers import Data
-from rules.schema import Ruleset
 
 
 @dataclass(frozen=True)

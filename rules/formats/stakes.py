@@ -1,8 +1,8 @@
 """What a format's territories give, and which of them a battle can be fought over."""
 
-from rules.books import Books
-from rules.contest import Links, Terms
-from rules.state import HoldingState
+from rules.engine.contest import Links, Terms
+from rules.engine.resolution import Resolution
+from rules.engine.state import HoldingState
 
 
 class Stakes:
@@ -14,24 +14,24 @@ class Stakes:
     def __init__(self, refusal: str = "Nothing can be staked in this campaign.") -> None:
         self.refusal = refusal
 
-    def describe(self, books: Books, place: HoldingState) -> list[str]:
+    def describe(self, resolution: Resolution, place: HoldingState) -> list[str]:
         """What a place gives its holder."""
-        return books.rules.describe_territory(place.slug)
+        return resolution.rules.describe_territory(place.slug)
 
     def is_stakeable(self, place: HoldingState) -> bool:
         return False
 
-    def is_expected(self, books: Books, scenario: str) -> bool:
+    def is_expected(self, resolution: Resolution, scenario: str) -> bool:
         """Whether a battle of this Cycle is normally fought over something."""
         return False
 
-    def objection(self, books: Books, terms: Terms, links: Links | None) -> str:
+    def objection(self, resolution: Resolution, terms: Terms, links: Links | None) -> str:
         """Why these gangs cannot fight over that place. Without links, the map is ignored."""
         return self.refusal
 
-    def can_name_another(self, books: Books, gang: str) -> bool:
+    def can_name_another(self, resolution: Resolution, gang: str) -> bool:
         """Whether this gang, when challenged, may change the stake."""
         return False
 
-    def reveal(self, books: Books, place: str) -> None:
+    def reveal(self, resolution: Resolution, place: str) -> None:
         """Turn a place face up, now that it is to be fought over."""

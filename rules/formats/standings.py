@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from rules.books import Books
-from rules.contest import Honour, TeamTable
-from rules.state import RECORD, GangState
+from rules.engine.contest import Honour, TeamTable
+from rules.engine.resolution import Resolution
+from rules.engine.state import RECORD, GangState
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class Standings(ABC):
         return False
 
     @abstractmethod
-    def honours(self, books: Books) -> list[Honour]:
+    def honours(self, resolution: Resolution) -> list[Honour]:
         """Who would win what if the campaign ended now."""
 
-    def team_table(self, books: Books) -> TeamTable | None:
+    def team_table(self, resolution: Resolution) -> TeamTable | None:
         return None

@@ -9,7 +9,7 @@ from campaigns.services.bookkeeping import verify
 from campaigns.tasks import tick
 from campaigns.transfer.importing import import_campaign
 from gangs.models import Entry
-from tests.support.travel import export
+from tests.support.transfer import export
 
 
 def seconds(work):
@@ -26,12 +26,12 @@ def seconds(work):
 
 def whole_campaign(league):
     """How many entries its ledger has, and the seconds for each piece of work."""
-    seat = league.arbitrator
-    content = export(seat.campaign)
-    assert verify(seat) == []
+    viewer = league.arbitrator
+    content = export(viewer.campaign)
+    assert verify(viewer) == []
     return Entry.objects.filter(batch__campaign=league.pk).count(), {
-        "verify": seconds(lambda: verify(seat)),
-        "Export": seconds(lambda: export(seat.campaign)),
+        "verify": seconds(lambda: verify(viewer)),
+        "Export": seconds(lambda: export(viewer.campaign)),
         "Import": seconds(lambda: import_campaign(league.host, content)),
     }
 

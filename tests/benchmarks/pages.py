@@ -113,9 +113,9 @@ def arbitrators_figures(site, league):
         [],
         0,
     )
-    for pk in list(queue.fold(league.campaign).reports):
+    for pk in list(queue.resolve_queue(league.campaign).reports):
         dashboard()
-        digest = queue.fold(league.campaign).reports[pk].digest
+        digest = queue.resolve_queue(league.campaign).reports[pk].digest
         approve = visitor.asking(f"/battles/{pk}/approve/", {"digest": digest}, 302)
         if counted:
             rounds.append((visitor.cpu(approve, 1), visitor.baseline()))

@@ -54,11 +54,11 @@ def print_growth(title, figures, before, most):
 
 
 def run(folder):
-    from tests.benchmarks import idle, ledger, pages, staging
+    from tests.benchmarks import idle, ledger, pages, seeding
     from tests.support.site import Site
 
     say("Playing 8 gangs with 24 battles, 32 with 96, and 8 with 240…")
-    small, large, long = (staging.League(*size) for size in ((8, 24), (32, 96), (8, 240)))
+    small, large, long = (seeding.League(*size) for size in ((8, 24), (32, 96), (8, 240)))
     with Site(folder) as site:
         site.env |= SETTINGS
         site.serve("--no-jobs")
@@ -72,7 +72,7 @@ def run(folder):
         usual |= pages.arbitrators_figures(site, small)
         ticks = {3: ledger.idle_tick()}
         say("Adding 1,000 campaigns…")
-        staging.crowd(1000)
+        seeding.crowd(1000)
         ticks[1003] = ledger.idle_tick()
         small.leave_waiting(3)
         crowded = pages.players_figures(site, small) | pages.arbitrators_figures(site, small)

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.city import CityClub
+from tests.support.benches.city import CityClub
 from tests.support.pages import check_page, pick, tap
 
 pytestmark = pytest.mark.browser

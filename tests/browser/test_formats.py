@@ -92,9 +92,9 @@ def test_dominion_from_challenge_to_triumph(club_on_the_web, signed_in):
     advance(host, home, "End the campaign now")
 
     rats.goto(home)
-    laurels = rats.locator(".laurels li")
-    expect(laurels.filter(has_text="Dominator")).to_contain_text("Ash Rats")
-    expect(laurels.filter(has_text="Warmonger")).to_contain_text("Nobody")
+    awards = rats.locator(".laurels li")
+    expect(awards.filter(has_text="Dominator")).to_contain_text("Ash Rats")
+    expect(awards.filter(has_text="Warmonger")).to_contain_text("Nobody")
     check_page(rats)
     tap(rats, "Hall of fame")
     check_page(rats)

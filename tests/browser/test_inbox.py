@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from battles.queries.inbox import inbox
-from campaigns.nudges import link_to
+from campaigns.notices.inbox import inbox
+from campaigns.notices.nudges import link_to
 from campaigns.tasks import tick
 from tests.support.pages import check_page, tap
 

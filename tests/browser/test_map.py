@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaigns.queries.maps import chart_of
-from tests.support.ground import challenge, deal, give
+from tests.support.benches.territories import challenge, deal, give
 from tests.support.pages import check_page, tap
 
 pytestmark = pytest.mark.browser

@@ -11,7 +11,7 @@ NARROW = {"width": 360, "height": 740}
 
 def test_from_the_desk_to_the_page_and_the_mail(club_on_the_web, signed_in):
     club = club_on_the_web
-    founding.restyle_gang(club.seat(club.a), club.a, "W" * 60, "rust", "skull")
+    founding.restyle_gang(club.viewer(club.a), club.a, "W" * 60, "rust", "skull")
     club.play(club.a, club.b, writings={"story": "x" * 500})
     page = signed_in(club.host, viewport=NARROW, color_scheme="dark")
     page.goto(f"/campaigns/{club.pk}/newsletter/next/")

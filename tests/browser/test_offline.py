@@ -10,13 +10,13 @@ from playwright.sync_api import expect
 
 from battles.models import Draft
 from battles.queries.preview import preview
-from battles.views import offline
-from rules.books import Books
-from rules.facts import Facts
-from rules.reports import Report, SideReport
-from tests.support.city import CityClub, block
+from battles.web.views import offline
+from rules.engine.facts import Facts
+from rules.engine.reports import Report, SideReport
+from rules.engine.resolution import Resolution
+from tests.support.benches.city import CityClub, block
 from tests.support.club import OPPOSITE, browser
-from tests.support.mast import Mast
+from tests.support.flaky_network import FlakyNetwork
 from tests.support.pages import check_page, pick, tap
 from tests.support.site import eventually
 
@@ -31,7 +31,7 @@ def club(club_on_the_web):
 
 @pytest.fixture
 def mast(club, live_server):
-    with Mast(live_server.url) as mast:
+    with FlakyNetwork(live_server.url) as mast:
         yield mast
 
 
@@ -317,14 +317,14 @@ def test_every_scenario_asks_offline_what_it_asks_online(club, signed_in):
             SideReport(ours.key, result, False, attacks),
             SideReport(club.b.key, OPPOSITE[result], bottled, not attacks),
         )
-        books = Books(campaign.rules, shown.before, "")
-        Facts(books, Report("", scenario.slug, 1, sides))
-        questions = [asked.question for asked in books.asked]
+        resolution = Resolution(campaign.rules, shown.before, "")
+        Facts(resolution, Report("", scenario.slug, 1, sides))
+        questions = [asked.question for asked in resolution.asked]
         questions = [q for q in questions if [key for key, _ in q.options] != ["none"]]
         if scenario.slug == "the-gauntlet":
             # The roster's listed casualties are its rival's tallies.
             questions = [q for q in questions if not q.key.endswith(f".{club.b.key}")]
-        wanted.append([[q.key, q.label, q.likely, [*map(list, q.options)]] for q in questions])
+        wanted.append([[q.key, q.label, q.default, [*map(list, q.options)]] for q in questions])
         cases.append([scenario.slug, [vars(side) | {"key": side.gang} for side in sides]])
     assert any(wanted)
     assert page.evaluate(ASK, cases) == wanted

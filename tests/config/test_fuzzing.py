@@ -15,7 +15,7 @@ from django.utils import timezone
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from campaigns.services import accounts
+from campaigns.services import users
 from campaigns.tasks import tick
 from tests.support.club import Club, api, browser, person
 from tests.support.routes import A, C, G, stage
@@ -54,7 +54,7 @@ class Target:
         self.client, self.pages, self.faults = api(club.host), browser(club.host), {}
         self.client.raise_request_exception = self.pages.raise_request_exception = False
         self.schema, self.sent = self.client.get("/api/v1/schema/").json(), None
-        self.headers = {"Authorization": f"Bearer {accounts.issue_token(club.host, '')}"}
+        self.headers = {"Authorization": f"Bearer {users.issue_token(club.host, '')}"}
         unstarted, finished = Club(start=False, houses=["orlock"]), Club(cycles=1)
         finished.finish()
         for other in (unstarted, finished):

@@ -8,7 +8,6 @@ from collections import Counter, deque
 from datetime import timedelta
 from html import escape
 from html.parser import HTMLParser
-from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 import tomli_w
@@ -19,29 +18,30 @@ from openpyxl import load_workbook
 
 from battles.services import approval, confirmation, imports, reporting, voiding
 from campaigns.accounts import moderation, owners
-from campaigns.discord_posts import write_posts
+from campaigns.newsletter import issues
 from campaigns.newsletter.composing import list_pieces
 from campaigns.newsletter.mailing import write_issue
+from campaigns.notices import preferences
+from campaigns.notices.discord_posts import write_posts
 from campaigns.services import (
     adjustments,
     events,
     founding,
     house_rules,
-    issues,
     maps,
     members,
     pictures,
-    preferences,
     sequels,
 )
 from campaigns.tasks import tick
 from gangs import clock
-from rules.imports import StatedFighter, StatedGang, StatedPrice, Statement
+from rules.imports.statement import StatedFighter, StatedGang, StatedPrice, Statement
 from tests.support.club import Club, api, browser
 from tests.support.imports import bring, newcomer
+from tests.support.paths import ROOT
 from tests.support.photos import snapshot
 
-PACK = tomllib.loads((Path(__file__).parents[1] / "support/club_rules.toml").read_text())
+PACK = tomllib.loads((ROOT / "tests/support/club_rules.toml").read_text())
 PROSE = {"name", "label", "why", "section", "group", "traits", "text", "summary", "hint"}
 MARK = re.compile(r"q(\d+)q")
 
@@ -118,7 +118,7 @@ def staged(plant):
     bring(club, e, stated, figures={"credits": 80})
     imports.reject(host, e, plant("import refused"))
     price = StatedPrice(1, plant("priced item"), 5, section=plant("price section"))
-    imports.bring_in(host, Statement("Test file", prices=[price]), None)
+    imports.enter_import(host, Statement("Test file", prices=[price]), None)
 
     def report(one, other, **more):
         return club.report(one, other, scenario="meat-run", **more)
@@ -128,7 +128,7 @@ def staged(plant):
     pictures.add_photo(host, a, battle.pk, snapshot((40, 30)), plant("caption"))
     voiding.void_battle(host, club.approve(report(b, c)), plant("void"))
     approval.reject_report(host, report(a, c), plant("rejection"))
-    confirmation.dispute_report(club.seat(d), report(c, d), plant("dispute"))
+    confirmation.dispute_report(club.viewer(d), report(c, d), plant("dispute"))
     approval.send_back(host, report(b, e), plant("sending back"))
     told = club.told(d, a, "draw", scenario="meat-run")
     reporting.amend_report(host, report(d, a), told, None, plant("amendment"))
@@ -171,7 +171,7 @@ def pages(club):
     about = f"/owner/accounts/{club.a.player.pk}/", f"/owner/campaigns/{club.pk}/"
     lists = "/owner/accounts/", "/owner/campaigns/", "/owner/log/"
     yield from crawl(browser(owner), *about, *lists, each=0)
-    member = club.seat(club.a).member
+    member = club.viewer(club.a).member
     for url, form in [
         (f"/members/{member.pk}/", {"do": "player"}),
         (f"/gangs/{club.b.pk}/hand-over/", {"member": member.pk}),

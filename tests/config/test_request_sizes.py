@@ -6,9 +6,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from campaigns import limiting
 from campaigns.services import pictures
 from campaigns.transfer import importing
+from campaigns.web import middleware
 from rules.errors import Invalid
 from tests.support.club import api, browser, person
 
@@ -61,8 +61,8 @@ def test_only_a_signed_in_import_may_be_as_large_as_a_campaign_file():
 
 def is_turn_free():
     def try_it():
-        if is_free := limiting._heavy_work.acquire(blocking=False):
-            limiting._heavy_work.release()
+        if is_free := middleware._heavy_work.acquire(blocking=False):
+            middleware._heavy_work.release()
         return is_free
 
     with ThreadPoolExecutor(1) as other_thread:

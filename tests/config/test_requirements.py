@@ -1,11 +1,10 @@
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
 
-ROOT = Path(__file__).parents[2]
+from tests.support.paths import ROOT
 
 
 @pytest.mark.parametrize(("target", "has_tools"), [("run", False), ("install", True)])

@@ -315,7 +315,7 @@ def test_every_route_is_listed():
 @pytest.mark.parametrize("visibility", ["private", "public"])
 @pytest.mark.parametrize("role", ROLES)
 def test_who_may(club, role, visibility, monkeypatch):
-    monkeypatch.setattr(club.campaign.play, "has_draw", True)
+    monkeypatch.setattr(club.campaign.game_format, "has_draw", True)
     setup.change_settings(club.arbitrator, {"visibility": visibility})
     ids, body, extras = stage(club)
     players = [None, Club().host, club.c.player, club.b.player, club.a.player, club.host]

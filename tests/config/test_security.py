@@ -18,10 +18,11 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 import config.settings
-from campaigns.limiting import network_of
+from campaigns import rate_limits
 from campaigns.models import ApiToken, Tally
 from campaigns.queries.placeholders import awaited
-from campaigns.services import accounts, founding, limits
+from campaigns.rate_limits import network_of
+from campaigns.services import founding, users
 from tests.support.club import api, browser, person
 
 SIGN_UP = {"name": "New", "email": "new@example.org", "password1": "a-long-way-down"}
@@ -45,7 +46,7 @@ def hosted(settings, monkeypatch):
 @pytest.fixture
 def lowered(monkeypatch):
     return lambda name, most: monkeypatch.setattr(
-        limits, name, replace(getattr(limits, name), most=most)
+        rate_limits, name, replace(getattr(rate_limits, name), most=most)
     )
 
 
@@ -183,11 +184,11 @@ def test_invitations_and_uploads_are_limited_on_pages_and_the_api_together(club,
 
 
 def test_processes_share_the_api_limit_and_seldom_ask_the_database(db, monkeypatch):
-    client, limit = api(person()), replace(limits.API.limit, most=20)
+    client, limit = api(person()), replace(rate_limits.API.limit, most=20)
     statuses = []
     with CaptureQueriesContext(connection) as queries:
         for _process in range(3):
-            monkeypatch.setattr(limits, "API", limits.Batched(limit, 10))
+            monkeypatch.setattr(rate_limits, "API", rate_limits.Batched(limit, 10))
             statuses += [client.get("/api/v1/campaigns/").status_code for _ in range(10)]
         assert is_told_to_wait(client.get("/api/v1/campaigns/"), 5)
     assert statuses == [200] * 29 + [429]
@@ -212,7 +213,7 @@ def test_a_token_is_shown_once_kept_as_a_hash_and_revoked_only_by_its_owner(db):
     assert "no-store" in made["Cache-Control"]
     assert token not in pages.get("/account/").text + str(vars(row))
     browser(person()).post("/account/", {"do": "revoke", "token": row.pk})
-    assert accounts.bearer(token) == user
+    assert users.bearer(token) == user
     pages.post("/account/", {"do": "revoke", "token": row.pk})
     answer = Client().get("/api/v1/campaigns/", headers={"Authorization": f"Bearer {token}"})
     assert answer.status_code == 401

@@ -37,10 +37,10 @@ hidden = true
 def keep(folder):
     from battles.simulator.season import Season
     from campaigns.services import house_rules
-    from config import backups
+    from config.storage import backups
     from rules.editing import pack
     from tests.releases.reading import print_the_site
-    from tests.support.travel import export, stage
+    from tests.support.transfer import export, stage
 
     club = stage()
     house_rules.propose_pack(club.arbitrator, HOUSE_RULES)
@@ -49,7 +49,7 @@ def keep(folder):
         Season(1, lambda line: None).play(format, 4 if format == "cod-league" else 2, 2, None)
     campaign = club.campaign
     folder.mkdir()
-    (folder / "rules.toml").write_text(pack.write(campaign.book_rules, campaign.rules))
+    (folder / "rules.toml").write_text(pack.write(campaign.base_rules, campaign.rules))
     (folder / "campaign.json.gz").write_bytes(gzip.compress(export(campaign)))
     dump = "\n".join(connection.connection.iterdump())
     (folder / "site.sql.gz").write_bytes(gzip.compress(dump.encode()))

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules import formulas
+from rules.data import formulas
+from rules.data.tables import Row, check_table
 from rules.dice import parse
 from rules.errors import Invalid
-from rules.tables import Row, check_table
 
 
 @pytest.mark.parametrize(

@@ -8,17 +8,17 @@ from rest_framework.test import APIClient
 from battles.queries import queue
 from battles.queries.battles import reread
 from battles.queries.challenges import draw_of
-from battles.queries.orders import Given
-from battles.queries.preview import SideTold, Told
+from battles.queries.orders import OrderInput
+from battles.queries.preview import ReportInput, SideInput
 from battles.services import approval, challenges, confirmation, orders, reporting
 from campaigns.models import Campaign
-from campaigns.permissions import Seat, seat_at
-from campaigns.queries.events import books_now
-from campaigns.queries.honours import Reckoning
-from campaigns.services import accounts, adjustments, cycles, founding, members, setup
+from campaigns.permissions import Viewer, viewer_of
+from campaigns.queries.events import new_resolution
+from campaigns.queries.honours import Results
+from campaigns.services import adjustments, cycles, founding, members, setup, users
 from gangs.models import Gang
 from gangs.replay import discrepancies
-from rules.effects import Add
+from rules.engine.effects import Add
 
 OPPOSITE = {"win": "loss", "loss": "win", "draw": "draw"}
 
@@ -26,7 +26,7 @@ _numbers = itertools.count(1)
 
 
 def person(name="Someone"):
-    return accounts.verified_account(f"person{next(_numbers)}@example.org", name)
+    return users.verified_account(f"person{next(_numbers)}@example.org", name)
 
 
 def browser(user):
@@ -37,7 +37,7 @@ def browser(user):
 
 
 def api(user):
-    headers = {"HTTP_AUTHORIZATION": f"Bearer {accounts.issue_token(user, '')}"} if user else {}
+    headers = {"HTTP_AUTHORIZATION": f"Bearer {users.issue_token(user, '')}"} if user else {}
     client = APIClient()
     client.credentials(**headers)
     return client
@@ -70,18 +70,18 @@ class Club:
 
     @property
     def arbitrator(self):
-        return self.seat(self.host)
+        return self.viewer(self.host)
 
-    def seat(self, who):
-        if isinstance(who, Seat):
+    def viewer(self, who):
+        if isinstance(who, Viewer):
             return who
-        return seat_at(self.campaign, who.player if isinstance(who, Gang) else who)
+        return viewer_of(self.campaign, who.player if isinstance(who, Gang) else who)
 
     def join(self, name, house="orlock", **figures):
         user = person(f"{name} player")
         members.join(user, self.campaign.invite_code)
         figures = figures or {"rating": 900, "credits": 100}
-        return founding.found_gang(self.seat(user), name, house, **figures)
+        return founding.found_gang(self.viewer(user), name, house, **figures)
 
     def muster(self, name, house, *kinds):
         """A roster gang, with its fighters' keys in `crew`."""
@@ -91,41 +91,44 @@ class Club:
         return gang
 
     def order(self, gang, verb, subject="", by=None, token="", dice=None, overrule="", **answers):
-        given = Given(verb, subject, answers, dice or {}, overrule)
-        return orders.give_order(self.seat(by or gang), gang, given, token)
+        order_input = OrderInput(verb, subject, answers, dice or {}, overrule)
+        return orders.give_order(self.viewer(by or gang), gang, order_input, token)
 
     def add(self, *args, **answers):
         """Give an order, and return the key of the first thing that it added."""
-        _, books = self.order(*args, **answers)
-        return next(effect.holding.key for effect in books.effects if isinstance(effect, Add))
+        _, resolution = self.order(*args, **answers)
+        return next(effect.holding.key for effect in resolution.effects if isinstance(effect, Add))
 
     def look(self, gang):
-        world = queue.fold(self.campaign, [Gang.objects.get(pk=gang.pk)]).world
-        return books_now(self.campaign, world)
+        world = queue.resolve_queue(self.campaign, [Gang.objects.get(pk=gang.pk)]).world
+        return new_resolution(self.campaign, world)
 
     def card(self, gang, key):
-        roster = self.campaign.play.rosters.roster(self.look(gang), gang.key)
+        roster = self.campaign.game_format.rosters.roster(self.look(gang), gang.key)
         return next(card for card in (*roster.fighters, *roster.gone) if card.key == key)
 
-    def chores(self, gang):
-        return [chore.verb for chore in self.campaign.play.chores(self.look(gang), gang.key)]
+    def available_orders(self, gang):
+        return [
+            available.verb
+            for available in self.campaign.game_format.available_orders(self.look(gang), gang.key)
+        ]
 
     def told(self, one, other, result="win", scenario="stand-off", bottled=False, **more):
         own = more.pop("aftermath", {})
         sides = [
-            SideTold(one, result, False, True, own),
-            SideTold(other, OPPOSITE[result], bottled),
+            SideInput(one, result, False, True, own),
+            SideInput(other, OPPOSITE[result], bottled),
         ]
-        return Told(scenario, sides, **more)
+        return ReportInput(scenario, sides, **more)
 
     def report(self, one, other, *args, by=None, writings=None, **more):
         told = self.told(one, other, *args, **more)
-        return self.fresh(reporting.submit_report(self.seat(by or one), told, writings))
+        return self.fresh(reporting.submit_report(self.viewer(by or one), told, writings))
 
     def challenge(self, one, other, stake="", accept=True, **terms):
-        challenge = challenges.issue(self.seat(one), one, other, stake, **terms)
+        challenge = challenges.issue(self.viewer(one), one, other, stake, **terms)
         if accept:
-            challenges.accept(self.seat(other), challenge)
+            challenges.accept(self.viewer(other), challenge)
         challenge.refresh_from_db()
         return challenge
 
@@ -141,15 +144,15 @@ class Club:
         return list(found.order_by("pk"))
 
     def honours(self):
-        laurels = Reckoning(self.campaign, list(self.campaign.gangs.all())).laurels
-        return {each.title: each.gangs for each in laurels}
+        awards = Results(self.campaign, list(self.campaign.gangs.all())).awards
+        return {each.title: each.gangs for each in awards}
 
     def finish(self):
         while self.campaign.is_under_way:
             self.next_cycle()
 
     def confirm(self, battle, by=None):
-        confirmation.confirm_report(self.seat(by or battle.gangs[1]), battle)
+        confirmation.confirm_report(self.viewer(by or battle.gangs[1]), battle)
         return self.fresh(battle)
 
     def approve(self, battle, digest=None):
@@ -167,13 +170,15 @@ class Club:
         return reread(battle, self.campaign)
 
     def pending(self, battle):
-        return queue.fold(self.campaign).reports[battle.pk]
+        return queue.resolve_queue(self.campaign).reports[battle.pk]
 
     def approved(self, gang):
         return Gang.objects.get(pk=gang.pk).state
 
     def provisional(self, gang):
-        return queue.fold(self.campaign, [Gang.objects.get(pk=gang.pk)]).world.gangs[gang.key]
+        return queue.resolve_queue(self.campaign, [Gang.objects.get(pk=gang.pk)]).world.gangs[
+            gang.key
+        ]
 
     def side(self, battle, gang):
         return battle.sides.get(gang=gang)

@@ -9,7 +9,7 @@ from openpyxl import Workbook
 
 from gangs import readers
 from rules.errors import Invalid
-from rules.imports import Terms
+from rules.imports.statement import Terms
 
 TERMS = Terms(
     {"m": "Movement", "ws": "Weapon Skill", "bs": "Ballistic Skill", "w": "Wounds"},

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from battles.services import imports
 from campaigns.services import members
-from rules.imports import StatedFighter, StatedGang, Statement
+from rules.imports.statement import StatedFighter, StatedGang, Statement
 from tests.support.club import person
 
 STATS = ("m", "ws", "bs", "s", "t", "w", "i", "a", "ld", "cl", "wil", "int")
@@ -53,11 +53,11 @@ def newcomer(club):
 
 def bring(club, who, stated=DRILLERS, gang=None, **changes):
     statement = Statement("Test file", [replace(stated, **changes)])
-    return imports.bring_in(club.seat(who), statement, gang)
+    return imports.enter_import(club.viewer(who), statement, gang)
 
 
 def cards(club, gang):
-    roster = club.campaign.play.rosters.roster(club.look(gang), gang.key)
+    roster = club.campaign.game_format.rosters.roster(club.look(gang), gang.key)
     return {card.name: card for card in (*roster.fighters, *roster.gone)}
 
 

@@ -1,9 +1,9 @@
 from datetime import timedelta
 
+from campaigns.newsletter import issues
 from campaigns.newsletter.composing import compose
 from campaigns.newsletter.mailing import write_issue
 from campaigns.queries.newsletter import next_issue
-from campaigns.services import issues
 from campaigns.tasks import tick
 from gangs import clock
 

@@ -2,11 +2,13 @@
 
 import re
 
-from battles.queries.inbox import inbox
 from battles.services import challenges, preparing
+from campaigns.newsletter import issues
 from campaigns.newsletter.mailing import write_issue
-from campaigns.nudges import link_to
-from campaigns.services import adjustments, events, issues, preferences
+from campaigns.notices import preferences
+from campaigns.notices.inbox import inbox
+from campaigns.notices.nudges import link_to
+from campaigns.services import adjustments, events
 from gangs.models import Batch
 
 C, G, B = "campaigns/<int:campaign>/", "gangs/<int:gang>/", "battles/<int:battle>/"
@@ -24,7 +26,7 @@ def stage(club):
     gift = Batch.objects.latest("pk")
     events.choose_event(club.arbitrator, 51)
     issues.send_issue(club.arbitrator, write_issue)
-    battle, member = club.report(club.a, club.b), club.seat(club.a).member
+    battle, member = club.report(club.a, club.b), club.viewer(club.a).member
     ids = {"campaign": club.pk, "gang": club.a.pk, "battle": battle.pk, "member": member.pk}
     ids |= {"side": club.side(battle, club.a).pk, "entry": gift.pk, "number": 1}
     ids |= {

@@ -23,7 +23,9 @@ import psycopg
 import yaml
 from aiosmtpd.controller import Controller
 
-COMPOSE = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())
+from tests.support.paths import ROOT
+
+COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())
 BIN = Path(sys.executable).parent
 
 

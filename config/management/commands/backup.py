@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandParser
 from django.db import DatabaseError
 
 from campaigns.services import job_runs
-from config import backups
+from config.storage import backups
 
 
 class Command(BaseCommand):

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import CommandParser
 from django.core.management.commands import migrate
 
-from config import automatic_backups, id_counters, schema
+from config.storage import automatic_backups, id_counters, schema
 
 
 class Command(migrate.Command):

@@ -5,7 +5,7 @@ from django.core.management import BaseCommand
 
 from campaigns.accounts.owners import owners
 from config.management.commands.owner import NO_OWNER
-from config.schema import migrate_if_needed
+from config.storage.schema import migrate_if_needed
 
 
 class Command(BaseCommand):

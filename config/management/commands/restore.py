@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from config import backups
+from config.storage import backups
 
 
 class Command(BaseCommand):

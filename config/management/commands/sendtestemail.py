@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandError
 from django.core.management.commands import sendtestemail
 
-from campaigns.services import mail_errors
+from campaigns.delivery import mail_errors
 
 
 class Command(sendtestemail.Command):

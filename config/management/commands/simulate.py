@@ -5,7 +5,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from battles.simulator.season import MOST_GANGS, Season
 from campaigns.models import Campaign
-from campaigns.services.accounts import verified_account
+from campaigns.services.users import verified_account
 
 
 class Command(BaseCommand):

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from campaigns.tasks import tick
-from config import automatic_backups
+from config.storage import automatic_backups
 from gangs import clock
 
 

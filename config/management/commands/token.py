@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from campaigns.services.accounts import issue_token, verified_account
+from campaigns.services.users import issue_token, verified_account
 
 
 class Command(BaseCommand):

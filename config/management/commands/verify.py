@@ -3,14 +3,14 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from campaigns.models import Campaign
-from campaigns.permissions import job_seat
+from campaigns.permissions import job_viewer
 from campaigns.queries.damage import skipping_damage
 from campaigns.services.bookkeeping import verify
 
 
 def _faults(campaign: Campaign) -> list[str]:
     with skipping_damage(campaign):
-        return list(verify(job_seat(campaign)))
+        return list(verify(job_viewer(campaign)))
     return ["It is damaged, and its ledger cannot be replayed."]
 
 

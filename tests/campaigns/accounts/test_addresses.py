@@ -9,9 +9,11 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError
 from django.test import Client
 
-from campaigns.accounts import forms, owners
+from campaigns.accounts import owners
 from campaigns.accounts.addresses import is_confirmed
-from campaigns.services import accounts, preferences
+from campaigns.notices import preferences
+from campaigns.services import users
+from campaigns.web.forms.accounts import SignupForm
 from tests.support.club import browser, person
 from tests.support.signing_in import (
     PASSWORD,
@@ -39,7 +41,7 @@ def sign_up_and_confirm(email):
 
 
 def by_token_command(email):
-    return browser(accounts.verified_account(email))
+    return browser(users.verified_account(email))
 
 
 PROOFS = [sign_in_by_code, reset_password, sign_up_and_confirm, by_token_command]
@@ -80,7 +82,7 @@ def test_discords_word_outweighs_an_unfinished_sign_up(mail_on, profile):
 def test_no_way_into_an_account_from_before_mail_is_inherited(turn_mail_on, profile, prove):
     user = signed_in(adam := sign_up(ADAM))
     through_discord(adam, process="connect")
-    token = accounts.issue_token(user, "Adam's")
+    token = users.issue_token(user, "Adam's")
     feed = f"/calendar/{preferences.renew_calendar(user).calendar_code}.ics"
     owners.SiteOwner.objects.create(user=user)
     change_address(adam, EVE)
@@ -90,7 +92,7 @@ def test_no_way_into_an_account_from_before_mail_is_inherited(turn_mail_on, prof
     through_discord(by_discord := Client())
     ways_in = [adam, by_discord, sign_in(EVE), sign_in(ADAM)]
     assert [signed_in(client) for client in ways_in] == [None] * 4
-    assert (accounts.bearer(token), Client().get(feed).status_code) == (None, 404)
+    assert (users.bearer(token), Client().get(feed).status_code) == (None, 404)
     assert not owners.is_owner(user)
 
 
@@ -111,20 +113,20 @@ def test_a_new_account_cannot_skip_its_code(mail_on):
 
 def test_a_token_from_the_shell_confirms_no_account_that_is_in_use():
     user = signed_in(sign_up(EVE))
-    assert accounts.verified_account(EVE) == signed_in(sign_in(EVE)) == user
+    assert users.verified_account(EVE) == signed_in(sign_in(EVE)) == user
     assert not is_confirmed(user)
 
 
 def test_turning_mail_on_locks_nobody_out(turn_mail_on):
     typo = "eve@exmaple.org"
     user = signed_in(sign_up(typo))
-    token = accounts.issue_token(user, "Mine")
+    token = users.issue_token(user, "Mine")
     turn_mail_on()
     client = sign_in(typo)
     assert f"Is {typo} your address?" in client.get("/").text
     change_address(client, EVE)
     confirm(client, EVE)
-    assert signed_in(client) == signed_in(sign_in(EVE)) == accounts.bearer(token) == user
+    assert signed_in(client) == signed_in(sign_in(EVE)) == users.bearer(token) == user
     assert signed_in(sign_in(typo)) is None
     assert "your address?" not in client.get("/").text
 
@@ -204,13 +206,13 @@ def test_the_database_refuses_a_second_account_for_an_address():
 
 
 def test_a_sign_up_sent_twice_at_once_makes_one_account(monkeypatch):
-    clean = forms.SignupForm.clean
+    clean = SignupForm.clean
 
     def lose_the_race(form):
-        accounts.verified_account(EVE)
+        users.verified_account(EVE)
         return clean(form)
 
-    monkeypatch.setattr(forms.SignupForm, "clean", lose_the_race)
+    monkeypatch.setattr(SignupForm, "clean", lose_the_race)
     assert "has an account now" in sign_up(EVE).get("/accounts/login/").text
     assert User.objects.count() == 1
 

@@ -4,8 +4,8 @@ import pytest
 from django.core import mail
 from django.test import Client
 
+from campaigns.delivery import outbox
 from campaigns.models import Message
-from campaigns.services import outbox
 from tests.support.club import person
 from tests.support.site import free_port
 

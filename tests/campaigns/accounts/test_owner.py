@@ -9,11 +9,12 @@ from django.core import mail
 from django.core.management import call_command
 from django.test import Client
 
-from campaigns import erasure
-from campaigns.accounts import moderation, owners
+from campaigns.accounts import erasure, moderation, owners
+from campaigns.delivery import outbox
 from campaigns.models import Campaign, Message, OwnerLogEntry
+from campaigns.newsletter import issues
 from campaigns.newsletter.mailing import write_issue
-from campaigns.services import accounts, issues, members, outbox, setup
+from campaigns.services import members, setup, users
 from gangs.models import Batch, Gang
 from rules.errors import Forbidden, Invalid
 from tests.support.club import Club, browser, person
@@ -125,8 +126,8 @@ def test_the_test_mail_says_where_it_went(owner, settings, is_sent, said):
 def test_the_lists_are_searched_and_take_no_query_for_each_row(
     owner, club, django_assert_max_num_queries
 ):
-    accounts.rename(club.a.player, "<b>Quillon")
-    accounts.stand_in("Stand-in").save()
+    users.rename(club.a.player, "<b>Quillon")
+    users.stand_in("Stand-in").save()
     for address in ("/owner/accounts/", "/owner/campaigns/", "/owner/log/"):
         with django_assert_max_num_queries(7):
             assert owner.get(address).status_code == 200
@@ -139,7 +140,7 @@ def test_the_lists_are_searched_and_take_no_query_for_each_row(
 
 
 def test_owning_the_site_opens_no_private_campaign(owner, club):
-    accounts.rename(club.a.player, "Quillon")
+    users.rename(club.a.player, "Quillon")
     assert club.a.name not in owner.get(f"/owner/campaigns/{club.pk}/").text
     assert owner.get(f"/campaigns/{club.pk}/").status_code == 404
     assert owner.post(f"/gangs/{club.a.pk}/adjust/").status_code == 404
@@ -181,9 +182,9 @@ def test_the_owner_makes_a_link_but_not_for_another_owner(owner):
 
 def test_resetting_access_shuts_everybody_out(owner):
     user = signed_in(client := sign_up(EVE))
-    token = accounts.issue_token(user, "")
+    token = users.issue_token(user, "")
     owner.post(page_of(user), {"do": "reset"})
-    assert signed_in(client) is signed_in(sign_in(EVE)) is accounts.bearer(token) is None
+    assert signed_in(client) is signed_in(sign_in(EVE)) is users.bearer(token) is None
     assert logged() == ["access-reset"]
 
 
@@ -191,18 +192,18 @@ def test_a_suspension_shuts_every_way_in_and_changes_no_gang(owner, club):
     user = club.a.player
     user.set_password("a-long-way-down")
     user.save()
-    client, token = browser(user), accounts.issue_token(user, "")
+    client, token = browser(user), users.issue_token(user, "")
     link = run("sign-in-link", user.email).strip()
     before = list(Gang.objects.values()), Batch.objects.count()
     owner.post(page_of(user), {"do": "suspend"})
-    assert signed_in(sign_in(user.email)) is accounts.bearer(token) is None
+    assert signed_in(sign_in(user.email)) is users.bearer(token) is None
     assert "suspended" in Client().get("/accounts/inactive/").text
     assert (list(Gang.objects.values()), Batch.objects.count()) == before
     issues.send_issue(club.arbitrator, write_issue)
     assert not Message.objects.filter(recipient=user.email).exists()
 
     owner.post(page_of(user), {"do": "reinstate"})
-    assert signed_in(sign_in(user.email)) == accounts.bearer(token) == user
+    assert signed_in(sign_in(user.email)) == users.bearer(token) == user
     assert (signed_in(client), Client().post(link).status_code) == (None, 410)
     assert logged() == ["link-made", "suspended", "reinstated"]
 
@@ -225,7 +226,7 @@ def test_an_account_that_others_play_with_is_not_removed(owner, club):
         assert "has a gang in Test War" in owner.post(page_of(user), REMOVE, follow=True).text
     assert logged() == []
     user = club.a.player
-    members.remove_member(club.arbitrator, club.seat(user).member)
+    members.remove_member(club.arbitrator, club.viewer(user).member)
     before = list(Gang.objects.values()), Batch.objects.count()
     owner.post(page_of(user), REMOVE)
     assert logged() == ["account-removed"]

@@ -5,7 +5,6 @@ import json
 import re
 import unicodedata
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -28,6 +27,7 @@ from tests.support.club_files import (
     yaktribe,
     zipped,
 )
+from tests.support.paths import ROOT
 
 KINDS = ["roster", "gangs", "prices"]
 BOOK = workbook([["Name", "Cost", "XP"], ["Meg", 35, "=1+1"], ["Tick", 40, 2]])
@@ -181,7 +181,7 @@ def test_a_table_at_the_limit_is_read():
 
 
 def test_each_limit_is_documented():
-    page = (Path(__file__).parents[3] / "docs" / "files.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "files.md").read_text(encoding="utf-8")
     figures = [
         getattr(value, "most", value)
         for key, value in vars(limits).items()

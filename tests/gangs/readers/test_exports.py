@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from rules.imports import StatedFighter, StatedTerritory
+from rules.imports.statement import StatedFighter, StatedTerritory
 from tests.support.club_files import (
     CLASSIC,
     ganger,

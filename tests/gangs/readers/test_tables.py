@@ -8,7 +8,7 @@ import pytest
 
 from gangs import readers
 from rules.errors import Invalid
-from rules.imports import StatedFighter, StatedPrice, StatedTerritory
+from rules.imports.statement import StatedFighter, StatedPrice, StatedTerritory
 from tests.support.club_files import TERMS, refused, rewritten, stated, workbook
 
 ROWS = [

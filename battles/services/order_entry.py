@@ -1,0 +1,67 @@
+"""Rolling for orders and entering them, whenever their turn comes."""
+
+from collections.abc import Mapping
+
+from battles.models import Battle, Order
+from battles.queries import queue
+from campaigns.permissions import Viewer
+from campaigns.queries.events import in_force
+from campaigns.services.bookkeeping import enter, give_notice
+from gangs.models import Batch, Gang
+from gangs.queries import world_of
+from gangs.services import dice
+from rules.engine.resolution import Resolution
+from rules.engine.rolls import DiceSource
+from rules.engine.state import World
+
+
+def roll_order(viewer: Viewer, order: Order, before: World, typed: Mapping[str, str]) -> Resolution:
+    def resolve(dice_source: DiceSource) -> tuple[Resolution, None]:
+        return queue.carry_out(order, before, dice_source), None
+
+    return dice.roll_missing(viewer.campaign.pk, order.key, resolve, typed, viewer.user)[0]
+
+
+def enter_order(viewer: Viewer, order: Order, resolution: Resolution) -> None:
+    """An answer to an event joins that event's group, and is undone if the event is lifted."""
+    asking = [
+        row for row in in_force(viewer.campaign, order.cycle) if row.state.slug == order.subject
+    ]
+    batch = Batch(
+        source=f"order:{order.key}",
+        group=asking[0].batch.group if asking else "",
+        kind=Batch.Kind.ORDER,
+        title=str(order),
+        cycle=order.cycle,
+        actor_id=order.by_id,
+    )
+    order.batch = (
+        enter(viewer, resolution, batch) if resolution.effects or resolution.problems else None
+    )
+    order.save()
+
+
+def rehome_orders(viewer: Viewer, battle: Battle) -> None:
+    """A report has left the queue. Its orders go ahead without it where they can.
+
+    One that cannot stays with the report, and comes back if the report does.
+    """
+    campaign = viewer.campaign
+    for order in campaign.orders.filter(battle=battle, cancelled=False):
+        gang = order.gang = Gang.objects.get(pk=order.gang_id)
+        earlier = [
+            p
+            for p in queue.resolve_queue(campaign, [gang]).of(gang)
+            if p.battle.order < battle.order
+        ]
+        before = earlier[-1].after if earlier else world_of(campaign.pk, [gang])
+        resolution = roll_order(viewer, order, before.around([gang.key]), {})
+        if resolution.problems:
+            title = f"{order}, dropped with its report"
+            give_notice(viewer, title, gang, resolution.problems[0].message)
+        elif earlier:
+            order.battle = earlier[-1].battle
+            order.save()
+        else:
+            order.battle = None
+            enter_order(viewer, order, resolution)

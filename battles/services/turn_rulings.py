@@ -1,0 +1,151 @@
+"""The arbitrator's hand on a refereed turn and its board."""
+
+from collections.abc import Collection, Mapping
+from functools import partial
+
+from django.utils.translation import gettext as _
+
+from battles.models import Battle
+from battles.queries import turn_progress as queries
+from battles.services import turn_stages, voiding
+from battles.services.approval import settle
+from campaigns.locking import RefusalKeepingDice, writes
+from campaigns.permissions import Viewer
+from campaigns.services import cycles
+from campaigns.services.bookkeeping import enter, enter_once, entered, refusal_in, work_out
+from gangs import text
+from gangs.models import Batch
+from rules.engine import resolution as resolutions
+from rules.engine.questions import Asked
+from rules.engine.resolution import Resolution
+from rules.engine.rolls import Roll
+from rules.errors import Conflict, Invalid
+
+OVERRULED = "Overruled."
+
+
+@writes
+def close_orders(viewer: Viewer, turn: int | None = None) -> None:
+    """Bring the deadline forward to now."""
+    if not viewer.campaign.game_format.turns:
+        raise Conflict(_("This campaign has no secret orders."))
+    cycles.next_cycle(viewer, turn)
+    settle(viewer)
+
+
+@writes
+def roll_stage(viewer: Viewer, rulings: Mapping[str, object] | None = None) -> None:
+    """Roll the coming stage's dice, so that its preview is whole. They are kept for good."""
+    viewer.require_arbitrator()
+    if (stage := queries.progress(viewer.campaign).coming) is None:
+        raise Conflict(_("No turn is under way."))
+    turn_stages.roll(viewer, stage, rulings or {}, {})
+
+
+@writes
+def run_stage(
+    viewer: Viewer,
+    turn: int,
+    stage: str,
+    rulings: Mapping[str, object] | None = None,
+    dice: Mapping[str, str] | None = None,
+    reason: str = "",
+    digest: str | None = None,
+) -> None:
+    """Enter the coming stage now. That closes the orders, and calls off any unfought battle.
+
+    Naming the stage makes a repeat harmless. Overruling it takes a reason. With a digest, enter
+    only what that preview showed.
+    """
+    viewer.require_arbitrator()
+    campaign, rulings, dice = viewer.campaign, rulings or {}, dice or {}
+    now = queries.progress(campaign)
+    if turn < now.turn or (turn == now.turn and stage in [done[0].slug for done in now.done]):
+        return
+    if now.coming is None or (turn, stage) != (now.turn, now.coming.slug):
+        raise Conflict(_("That is not the stage that comes next."), "stage")
+    if waiting := campaign.battles.filter(stage__in=Battle.WAITING).first():
+        raise Conflict(_("A report must be settled first: %(report)s.") % {"report": waiting})
+    shown = queries.preview(campaign, rulings, dice)
+    if refusal := refusal_in(shown):
+        raise refusal
+    if digest is not None and digest != resolutions.digest([shown]):
+        raise Conflict(_("What this stage does has changed. Check it again."), "digest")
+    reason = text.reason(reason) if reason or _is_newly_overruled(shown) else ""
+    resolution = turn_stages.roll(viewer, now.coming, rulings, dice)
+    if refusal := refusal_in(resolution) or _stray(resolution, rulings, dice):
+        raise RefusalKeepingDice(refusal)
+    resolution.flags += _overruled(resolution)
+    cycles.close_orders(viewer)
+    turn_stages.enter_stage(viewer, now.coming, resolution, reason)
+    settle(viewer)
+
+
+def _rulings(resolution: Resolution) -> list[Asked]:
+    return [asked for asked in resolution.asked if asked.answer != asked.question.default]
+
+
+def _typed_rolls(resolution: Resolution) -> list[Roll]:
+    return [
+        roll
+        for roll in resolution.dice_source.rolls
+        if roll.thrown and roll.thrown.origin == "table"
+    ]
+
+
+def _is_newly_overruled(resolution: Resolution) -> bool:
+    """A die that was overruled before an undo has had its reason."""
+    return bool(_rulings(resolution)) or any(not roll.stored for roll in _typed_rolls(resolution))
+
+
+def _overruled(resolution: Resolution) -> list[str]:
+    return [
+        *(f"{OVERRULED} {asked.question.label} {asked.words}" for asked in _rulings(resolution)),
+        *(f"{OVERRULED} {roll.label}: {roll.total}" for roll in _typed_rolls(resolution)),
+    ]
+
+
+def _stray(
+    resolution: Resolution, rulings: Mapping[str, object], dice: Mapping[str, str]
+) -> Invalid | None:
+    if stray := rulings.keys() - {asked.question.key for asked in resolution.asked}:
+        return Invalid(_("This stage has no question “%(key)s”.") % {"key": min(stray)}, "rulings")
+    if stray := {k for k in dice if dice[k].strip()} - {
+        roll.key for roll in resolution.dice_source.rolls
+    }:
+        return Invalid(_("This stage has no roll “%(key)s”.") % {"key": min(stray)}, "dice")
+    return None
+
+
+@writes
+def undo_stage(viewer: Viewer, batch: Batch, reason: str, also: Collection[int] = ()) -> None:
+    """Undo the latest stage. Its dice stand, and it then waits for an arbitrator."""
+    viewer.require_arbitrator()
+    if batch.kind != Batch.Kind.STAGE or batch.campaign_id != viewer.campaign.pk:
+        raise Invalid(_("That entry is not a stage of a turn."), "batch")
+    voiding.undo_entry(viewer, batch, reason, also)
+
+
+@writes
+def edit_board(viewer: Viewer, square: str, answers: Mapping[str, object], token: str = "") -> None:
+    """Change one square or, with none, lay the board out afresh."""
+    viewer.require_arbitrator()
+    campaign, turns = viewer.campaign, viewer.campaign.game_format.require_turns()
+    if entered(viewer, source := enter_once("board", token)):
+        return
+    if not square and queries.last_stage(campaign):
+        raise Conflict(_("Play has begun, so it cannot be laid out afresh."))
+    edit = partial(turns.edit, square=square) if square else turns.lay_out
+
+    def step(resolution: Resolution) -> None:
+        edit(resolution, answers=answers)
+        campaign.game_format.reconcile(resolution)
+
+    resolution = work_out(viewer, f"m{campaign.batches.count()}", list(campaign.gangs.all()), step)[
+        0
+    ]
+    if refusal := refusal_in(resolution) or _stray(resolution, answers, {}):
+        raise refusal
+    if resolution.effects:
+        title = f"{turns.board_name} was {'changed' if square else 'laid out'}"
+        enter(viewer, resolution, Batch(source=source, kind=Batch.Kind.NOTICE, title=title))

@@ -1,0 +1,145 @@
+"""The rules' own questions and dice, as form fields. The rules read and check the answers."""
+
+import hashlib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from rules.engine.questions import Asked, joined, keys_in
+from rules.engine.resolution import Resolution
+from rules.engine.rolls import Roll
+from rules.formats.rosters import DEALT
+
+SHARED, OWN, DIE, DEFAULT = "q.", "own.", "d.", "was."
+MOST_NUMBERS, MOST_BUTTONS = 7, 24
+
+
+def prefix(gang: str | None) -> str:
+    return f"{OWN}{gang}." if gang else SHARED
+
+
+def typed_answers(data: QueryDict, gang: str | None, all_of_them: bool = False) -> dict[str, str]:
+    """An answer still on the default it was shown with follows the result, so it is left out."""
+    found = {}
+    for name in (name for name in data if name.startswith(prefix(gang))):
+        # A group of boxes begins with a hidden "none", so that ticking none of them is an answer.
+        first, *ticked = data.getlist(name)
+        answer = joined(ticked) if ticked else first
+        if all_of_them or answer != data.get(DEFAULT + name):
+            found[name.removeprefix(prefix(gang))] = answer
+    return found
+
+
+def typed_dice(data: QueryDict) -> dict[str, str]:
+    names = [name for name in data if name.startswith(DIE) and data[name]]
+    return {name.removeprefix(DIE): str(data[name]) for name in names}
+
+
+def still_wanted(resolution: Resolution, dice: Mapping[str, str]) -> dict[str, str]:
+    rolls = {roll.key for roll in resolution.dice_source.rolls}
+    return {key: faces for key, faces in dice.items() if key in rolls}
+
+
+def carried(data: QueryDict) -> list[tuple[str, str]]:
+    """What was typed into fields that cannot be shown just now."""
+    names = [name for name in data if name.startswith((SHARED, OWN, DIE, DEFAULT))]
+    return [(name, value) for name in names for value in data.getlist(name)]
+
+
+def sending_token(data: QueryDict) -> str:
+    """The same form sent twice counts once. Gone back to and changed, it is another."""
+    said = sorted(item for item in data.lists() if item[0] not in ("csrfmiddlewaretoken", "do"))
+    digest = hashlib.sha256(repr(said).encode()).hexdigest()[:24]
+    return f"{page_token(data)}.{digest}" if page_token(data) else ""
+
+
+def page_token(data: QueryDict) -> str:
+    return "".join(filter(str.isalnum, data.get("token", "")))[:60]
+
+
+@dataclass(frozen=True)
+class QuestionField:
+    """One question on a page."""
+
+    asked: Asked
+    name: str
+    value: str
+    error: str
+
+    @property
+    def default(self) -> str:
+        question = self.asked.question
+        if question.kind == "several":
+            return joined(key for key, _ in question.options if key in keys_in(question.default))
+        return "" if question.default is None else str(question.default)
+
+    @property
+    def ticked(self) -> list[str]:
+        return keys_in(self.value) if self.asked.question.kind == "several" else [self.value]
+
+    @property
+    def buttons(self) -> list[tuple[str, str]]:
+        """Short lists of answers are one tap each. Anything else is typed or picked from a list."""
+        question = self.asked.question
+        if question.kind == "flag" or (
+            question.kind == "number" and question.most == 1 and not question.least
+        ):
+            return [("0", _("No")), ("1", _("Yes"))]
+        if question.kind == "number" and question.most - question.least < MOST_NUMBERS:
+            return [(str(n), str(n)) for n in range(question.least, question.most + 1)]
+        fits = question.kind == "several" or len(question.options) <= MOST_BUTTONS
+        return list(question.options) if fits else []
+
+    @property
+    def is_folded(self) -> bool:
+        return self.asked.question.minor and self.asked.question.kind == "several"
+
+    @property
+    def in_brief(self) -> str:
+        count, options = len(self.ticked), len(self.asked.question.options)
+        return (
+            _("%(count)s of %(options)s") % {"count": count, "options": options}
+            if count > 3
+            else self.asked.words
+        )
+
+
+@dataclass(frozen=True)
+class DieField:
+    roll: Roll
+    name: str
+    value: str
+    gang: str
+
+
+def blanks(
+    resolution: Resolution, gang: str | None, given: Mapping[str, object]
+) -> list[QuestionField]:
+    errors = {
+        problem.question: problem.message for problem in resolution.problems if problem.gang == gang
+    }
+    found = []
+    for asked in resolution.asked:
+        if (question := asked.question).gang == gang:
+            value = given.get(question.key) if asked.error else asked.answer
+            error = asked.error or errors.get(question.key, "")
+            name = prefix(gang) + question.key
+            found.append(QuestionField(asked, name, "" if value is None else str(value), error))
+    return found
+
+
+def die_blanks(
+    resolution: Resolution, typed: Mapping[str, str], gangs: Collection[str | None]
+) -> list[DieField]:
+    return [
+        DieField(
+            roll,
+            DIE + roll.key,
+            typed.get(roll.key, ""),
+            resolution[roll.gang].name if roll.gang else "",
+        )
+        for roll in resolution.dice_source.rolls
+        if not roll.stored and roll.gang in gangs and f"/{DEALT}" not in roll.key
+    ]

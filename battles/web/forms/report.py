@@ -1,0 +1,205 @@
+"""The report form. It is read on every keystroke, so it must make sense half filled in."""
+
+import uuid
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import cast
+
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from battles.models import Battle, Challenge, Side
+from battles.queries import challenges
+from battles.queries.battles import playing, same_game
+from battles.queries.fog import seen_preview
+from battles.queries.preparation import Table
+from battles.queries.preview import Preview, ReportInput, SideInput, answers_in, resolution_before
+from battles.web.forms import questions
+from campaigns.permissions import Viewer
+from campaigns.queries import calendar
+from campaigns.web.rendering import previewed
+from gangs.models import Gang
+from rules.engine.questions import NOBODY
+from rules.engine.reports import Result
+from rules.errors import Invalid
+
+OPPOSITE = {"win": "loss", "loss": "win", "draw": "draw"}
+
+
+class ReportForm:
+    result_names = [(result, Side.Result(result).label) for result in ("win", "draw", "loss")]
+
+    def __init__(self, viewer: Viewer, data: QueryDict, editing: Battle | None = None) -> None:
+        self.viewer, self.data, self.editing = viewer, data, editing
+        campaign = viewer.campaign
+        self.rules = editing.rules if editing else campaign.rules
+        self.token = questions.page_token(data) or uuid.uuid4().hex
+        self.today = calendar.today(campaign)
+        self.played_on = data.get("played_on") or self.today.isoformat()
+        self.groups = list(self.rules.scenario_groups.items())
+        self.scenario = self.rules.scenario.get(data.get("scenario", ""), self.groups[0][1][0])
+        if self.scenario.hidden:
+            self.groups.append((_("No longer on offer"), [self.scenario]))
+        self._read_gangs()
+        self.errors: list[str] = []
+        self.stakes: list[challenges.Stake] = []
+        self.shown: Preview | None = None
+        try:
+            self.told = self._read_result()
+            self._look_ahead()
+        except Invalid as refusal:
+            self.errors.append(refusal.message)
+            self.carried = questions.carried(data)
+
+    def _read_gangs(self) -> None:
+        viewer, data = self.viewer, self.data
+        gangs = self.editing.gangs if self.editing else playing(viewer.campaign)
+        self.reporters = sorted(filter(viewer.acts_for, gangs), key=lambda g: not viewer.plays(g))
+        named = [gang for gang in self.reporters if gang.key == data.get("gang")]
+        self.gang: Gang = (named or self.reporters)[0]
+        self.rivals = [gang for gang in gangs if gang != self.gang]
+        self.foes = [g for g in self.rivals if self.editing or g.key in data.getlist("foes")]
+        self.sides = [self.gang, *self.foes]
+
+    def _read_result(self) -> ReportInput:
+        data, keys = self.data, [gang.key for gang in self.sides]
+        mine = data.get("result", "") if data.get("result") in OPPOSITE else "win"
+        self.results = {self.gang.key: mine}
+        for foe in self.foes:
+            given = data.get(f"result.{foe.key}", "") if len(self.foes) > 1 else ""
+            self.results[foe.key] = given if given in OPPOSITE else OPPOSITE[mine]
+        self.bottled = data.getlist("bottled")
+        self.attackers = [key for key in data.getlist("attackers") if key in keys] or keys[:1]
+        if not self.foes:
+            raise Invalid(_("Pick your opponent."))
+        try:
+            day = date.fromisoformat(self.played_on)
+        except ValueError:
+            raise Invalid(_("Give the day that you played.")) from None
+        answers = questions.typed_answers(data, None)
+        sides = [
+            SideInput(
+                gang,
+                cast(Result, self.results[gang.key]),
+                gang.key in self.bottled,
+                gang.key in self.attackers,
+                questions.typed_answers(data, gang.key),
+            )
+            for gang in self.sides
+        ]
+        cycles = calendar.cycles_on(self.viewer.campaign, day)
+        cycle = next((c.number for c in cycles if str(c.number) == data.get("cycle")), None)
+        stake = None if data.get("stake") in ("", NOBODY) else data.get("stake")
+        return ReportInput(
+            self.scenario.slug, sides, day, cycle, answers, stake, questions.typed_dice(data)
+        )
+
+    def _look_ahead(self) -> None:
+        campaign, told = self.viewer.campaign, self.told
+        self.shown = shown = seen_preview(self.viewer, told, self.editing)
+        resolution, keys = shown.resolution, [gang.key for gang in self.sides]
+        self.questions = questions.blanks(resolution, None, told.answers)
+        self.aftermaths = [
+            (
+                side.gang,
+                questions.blanks(resolution, side.gang.key, side.aftermath),
+                bool(side.aftermath),
+            )
+            for side in told.sides
+        ]
+        self.dice = questions.die_blanks(resolution, told.dice, keys)
+        self.outcome = previewed(campaign, self.sides, resolution)
+        self.errors += [p.message for p in resolution.problems if not (self.editing and p.gang)]
+        before, scenario = resolution_before(shown), self.scenario
+        self.expects_stake = campaign.game_format.stakes.is_expected(before, scenario.slug)
+        if self.expects_stake or scenario.stake or told.stake:
+            self.stakes = challenges.stakes(campaign, before, self.sides, scenario.slug)
+        if self.expects_stake and self.stakes and not self.data.get("stake"):
+            self.errors.append(_("Say what was at stake."))
+        self.same_game = (
+            None
+            if self.editing or shown.challenge
+            else same_game(campaign, self.sides, shown.played_on)
+        )
+
+    @property
+    def is_set_up(self) -> bool:
+        """A refereed turn has settled who fights, in which scenario and where."""
+        if not self.shown or self.viewer.campaign.game_format.draws.allows_challenges:
+            return False
+        table = self.shown.challenge
+        terms = self.scenario.slug, self.data.get("stake")
+        return table is not None and (table.scenario, table.stake) == terms
+
+    @property
+    def cleaned(self) -> ReportInput:
+        """Without the answers and dice left over from another scenario or result."""
+        assert self.shown is not None
+        resolution, sides = self.shown.resolution, []
+        for side in self.told.sides:
+            own = {} if self.editing else answers_in(resolution, side.gang.key)
+            sides.append(replace(side, aftermath={k: own[k] for k in own if k in side.aftermath}))
+        dice = questions.still_wanted(resolution, self.told.dice)
+        return replace(self.told, sides=sides, answers=answers_in(resolution, None), dice=dice)
+
+    @property
+    def writings(self) -> dict[str, str]:
+        return writings_in(self.data)
+
+
+def writings_in(data: QueryDict) -> dict[str, str]:
+    return {
+        kind: str(data[kind]).replace("\0", "").replace("\r\n", "\n")
+        for kind in Side.WRITINGS
+        if kind in data
+    }
+
+
+def as_typed(viewer: Viewer, battle: Battle) -> QueryDict:
+    """A report as its form would have sent it."""
+    sides = list(battle.sides.all())
+    first = next((side for side in sides if viewer.plays(side.gang)), sides[0])
+    data = QueryDict(mutable=True)
+    data.update({"gang": first.gang.key, "result": first.result, "scenario": battle.scenario})
+    data.update({"played_on": str(battle.played_on), "cycle": str(battle.cycle.number)})
+    data.update({"stake": battle.stake or NOBODY, "version": str(battle.version)})
+    data.update({f"result.{side.gang.key}": side.result for side in sides})
+    data.update({questions.SHARED + key: str(answer) for key, answer in battle.answers.items()})
+    data.setlist("bottled", [side.gang.key for side in sides if side.bottled])
+    data.setlist("attackers", [side.gang.key for side in sides if side.attacker])
+    return data
+
+
+def _between(viewer: Viewer, gangs: list[Gang], scenario: str, attackers: list[str]) -> QueryDict:
+    first, *foes = sorted(gangs, key=lambda gang: not viewer.plays(gang))
+    data = QueryDict(mutable=True)
+    data.update({"gang": first.key, "scenario": scenario})
+    data.setlist("foes", [gang.key for gang in foes])
+    data.setlist("attackers", attackers)
+    return data
+
+
+def as_challenged(viewer: Viewer, challenge: Challenge) -> QueryDict:
+    """The form of a report that settles a challenge."""
+    campaign = viewer.campaign
+    data = _between(viewer, challenge.gangs, challenge.scenario, [challenge.challenger.key])
+    data["stake"], day = challenge.stake, challenge.play_on
+    if challenge.is_drawn:
+        data["cycle"] = str(challenge.cycle)
+        closed = campaign.cycle_set.get(number=challenge.cycle).closed_at
+        day = campaign.day_of(closed - timedelta(microseconds=1)) if closed else day
+    if day and day <= calendar.today(campaign):
+        data["played_on"] = day.isoformat()
+    return data
+
+
+def as_prepared(viewer: Viewer, table: Table) -> QueryDict:
+    """The form of a report that follows a pre-battle sequence."""
+    _books, plan = table.preview(table.preparation.answers, {})
+    data = _between(viewer, table.gangs, plan.scenario, plan.attackers)
+    data["stake"] = table.challenge.stake if table.challenge else ""
+    hidden = table.hidden_from(viewer, plan)
+    for gang, answers in plan.aftermath.items():
+        if gang not in hidden:
+            data.update({questions.prefix(gang) + key: answer for key, answer in answers.items()})
+    return data

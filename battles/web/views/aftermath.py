@@ -1,0 +1,72 @@
+"""A gang's own part of a battle report."""
+
+from collections.abc import Mapping
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from battles.models import Battle, Side
+from battles.queries.preview import preview_aftermath
+from battles.services.aftermath import give_aftermath, require_a_say, write_up
+from battles.services.reporting import keep_draft
+from battles.web.forms import questions
+from battles.web.forms.report import writings_in
+from campaigns.locating import fog_safe
+from campaigns.permissions import Viewer
+from campaigns.web.pages import campaign_view, show
+from campaigns.web.rendering import previewed
+from rules.errors import Conflict, Invalid
+
+
+@campaign_view
+@fog_safe
+def aftermath(request: HttpRequest, viewer: Viewer, side: Side) -> HttpResponse:
+    require_a_say(viewer, side)
+    battle, key, errors = side.battle, side.gang.key, []
+    if battle.stage not in Battle.COUNTED:
+        raise Conflict(
+            _("This report is %(stage)s.") % {"stage": battle.get_stage_display().lower()}
+        )
+    page, writes, data = f"side {side.pk}", viewer.acts_for(side.gang), request.POST.copy()
+    doing = str(data.pop("do", [""])[0])
+    data.pop("csrfmiddlewaretoken", None)
+    if doing == "discard":
+        keep_draft(viewer, page, "")
+        return redirect(request.path)
+    draft = None if data else viewer.campaign.drafts.filter(user=viewer.user, page=page).first()
+    if data:
+        keep_draft(viewer, page, data.urlencode())
+    elif draft:
+        data = QueryDict(draft.form)
+    answers: Mapping[str, object] = side.aftermath if battle.is_waiting else {}
+    writings, dice = (
+        {kind: getattr(side, kind) for kind in Side.WRITINGS},
+        questions.typed_dice(data),
+    )
+    if data:
+        answers, writings = questions.typed_answers(data, key), writings_in(data)
+    if doing == "send":
+        try:
+            if writes:
+                write_up(viewer, side, writings)
+            give_aftermath(viewer, side, answers, dice)
+            keep_draft(viewer, page, "")
+            messages.success(
+                request, _("The books of %(gang)s are up to date.") % {"gang": side.gang}
+            )
+            return redirect(battle)
+        except (Invalid, Conflict) as refusal:
+            errors.append(refusal.message)
+    resolution = preview_aftermath(side, answers, dice)
+    errors += [problem.message for problem in resolution.problems if problem.gang == key]
+    form = {
+        "blanks": questions.blanks(resolution, key, answers),
+        "dice": questions.die_blanks(resolution, dice, [key]),
+        "outcome": previewed(viewer.campaign, [side.gang], resolution),
+        "errors": list(dict.fromkeys(errors)),
+        "writings": writings,
+    }
+    context = {"form": form, "gang": side.gang, "battle": battle, "refused": doing == "send"}
+    return show(request, viewer, "battles/aftermath.html", draft=draft, writes=writes, **context)

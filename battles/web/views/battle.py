@@ -1,0 +1,135 @@
+"""Battle pages, and the buttons on them."""
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+
+from battles.models import Battle
+from battles.queries import queue
+from battles.queries.battles import battles_of
+from battles.queries.fog import known_battles, seen_pending
+from battles.queries.orders import stands_in
+from battles.queries.review import review
+from battles.queries.todo import answerable
+from battles.services import approval, confirmation, reporting, voiding
+from campaigns.locating import fog_safe
+from campaigns.permissions import Viewer
+from campaigns.queries.fog import known_batches
+from campaigns.web.pages import action, campaign_view, number, page_of, posted, refusals_on, show
+from campaigns.web.rendering import previewed, recorded, waiting_orders
+from gangs.models import Batch, Gang
+from gangs.services import undo
+from gangs.web.forms.gangs import RulingForm
+from rules.errors import Conflict
+
+
+@campaign_view
+@fog_safe
+def battle_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    battles = known_battles(viewer, battles_of(viewer.campaign))
+    if (pk := request.GET.get("gang", "")).isdecimal():
+        battles = battles.filter(sides__gang=int(pk[:18]))
+    return show(request, viewer, "battles/list.html", page=page_of(request, battles))
+
+
+@campaign_view
+@fog_safe
+def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpResponse:
+    campaign, gangs = viewer.campaign, battle.gangs
+    pending = (
+        queue.resolve_queue(campaign, gangs).reports.get(battle.pk) if battle.is_waiting else None
+    )
+    pending = pending and seen_pending(viewer, pending)
+    batches = campaign.batches.filter(Q(group=battle.key) | Q(order__battle=battle), undoes=None)
+    batches = known_batches(viewer, batches).prefetch_related("entries")
+    entered = [] if pending else batches.select_related("undone_by").order_by("pk")
+    steps = list(battle.steps.select_related("by"))
+    own = [side for side in battle.sides.all() if viewer.acts_for(side.gang)]
+    stood_in = [s for s in battle.sides.all() if s not in own and stands_in(viewer, s.gang, battle)]
+    unrolled = {roll.gang for roll in pending.resolution.needed} if pending else set()
+    return show(
+        request,
+        viewer,
+        "battles/battle.html",
+        battle=battle,
+        review=review(viewer, [pending])[0] if pending else None,
+        outcome=previewed(campaign, gangs, pending.resolution) if pending else None,
+        entries=[(batch, recorded(viewer, gangs, batch, whole=False)) for batch in entered],
+        to_answer=answerable(viewer, battle) if battle.stage == Battle.Stage.PENDING else [],
+        own=own if battle.stage in Battle.COUNTED else [],
+        stood_in=stood_in,
+        to_roll=[side for side in own if side.gang.key in unrolled],
+        orders=waiting_orders(viewer, pending.orders) if pending else [],
+        steps=steps,
+        known=viewer.known(gangs),
+        photographer=min(own, key=lambda side: not viewer.plays(side.gang), default=None),
+        photos=battle.pictures.select_related("gang").defer("data"),
+        # A version's lines are its scenario, one for each side, and then its answers.
+        facts=[step.result for step in steps if step.result][-1][1 + len(gangs) :],
+    )
+
+
+def _gang(request: HttpRequest, viewer: Viewer) -> Gang | None:
+    pk = number(request, "gang")
+    return get_object_or_404(viewer.campaign.gangs, pk=pk) if pk else None
+
+
+@action
+@fog_safe
+def confirm(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
+    confirmation.confirm_report(viewer, battle, _gang(request, viewer), number(request, "version"))
+    return _("Confirmed.")
+
+
+@action
+@fog_safe
+def dispute(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
+    reason, version = request.POST.get("reason", ""), number(request, "version")
+    confirmation.dispute_report(viewer, battle, reason, _gang(request, viewer), version)
+    return _("Your dispute is on the report.")
+
+
+@action
+@fog_safe
+def withdraw(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
+    reporting.withdraw_report(viewer, battle)
+    return _("Withdrawn. If you report this game again, its dice stay as they fell.")
+
+
+@action
+def approve(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
+    approval.approve_report(viewer, battle, request.POST.get("digest", ""))
+    return _("Approved: %(battle)s.") % {"battle": battle}
+
+
+@action
+def turn_down(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
+    if "reject" in request.POST:
+        approval.reject_report(viewer, battle, request.POST.get("reason", ""))
+        return _("Rejected: %(battle)s.") % {"battle": battle}
+    approval.send_back(viewer, battle, request.POST.get("reason", ""))
+    return _("Sent back: %(battle)s.") % {"battle": battle}
+
+
+@campaign_view
+def undo_entry(request: HttpRequest, viewer: Viewer, entry: Batch) -> HttpResponse:
+    """Voids a battle, lifts an event or undoes any other entry, after showing what that takes."""
+    viewer.require_arbitrator()
+    campaign, form = viewer.campaign, RulingForm(posted(request))
+    if not entry.can_be_undone:
+        raise Conflict(_("That entry cannot be undone. Adjust the figures by hand instead."))
+    battle = campaign.battles.filter(batch=entry).first()
+    if form.is_valid():
+        with refusals_on(form):
+            also = [int(pk[:18]) for pk in request.POST.getlist("also") if pk.isdecimal()]
+            voiding.undo_entry(viewer, entry, form.cleaned_data["reason"], also)
+            messages.success(request, _("Undone: %(entry)s.") % {"entry": entry})
+    if campaign.batches.filter(undoes=entry).exists():
+        page = "dashboard" if entry.kind == Batch.Kind.STAGE else "log"
+        return redirect(battle) if battle else redirect(page, campaign.pk)
+    plan, gangs = undo.plan(entry), list(campaign.gangs.all())
+    entries = [(batch, recorded(viewer, gangs, batch)) for batch in reversed(plan.batches)]
+    context = {"form": form, "entry": entry, "battle": battle, "plan": plan, "entries": entries}
+    return show(request, viewer, "battles/undo.html", **context)

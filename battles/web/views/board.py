@@ -1,0 +1,120 @@
+"""A refereed game's board, the orders given from it, its editor, and the turn reports."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import path, reverse
+from django.utils.translation import gettext as _
+
+from battles.queries import turn_progress
+from battles.queries.boards import BoardView
+from battles.services.turn_rulings import edit_board
+from battles.web.board_drawing import draw
+from battles.web.forms import questions
+from campaigns.locating import fog_safe
+from campaigns.permissions import Viewer
+from campaigns.web.pages import campaign_view, show
+from gangs.models import Gang
+from rules.errors import Conflict, Invalid
+
+EVERYTHING = "all"
+
+
+def _viewpoint(request: HttpRequest, viewer: Viewer) -> Gang | None:
+    """Their own gang's, unless they ask for another."""
+    gangs, asked = viewer.campaign.gangs, request.GET.get("gang", "")
+    if asked.isdecimal():
+        if not viewer.knows(gang := get_object_or_404(gangs, pk=int(asked[:18]))):
+            raise Http404
+        return gang
+    if asked == EVERYTHING or viewer.member is None:
+        return None
+    return gangs.filter(player=viewer.user, retired=False).first()
+
+
+def _drawn(request: HttpRequest, board_view: BoardView) -> dict[str, Any]:
+    gangs = {gang.key: gang for gang in board_view.viewer.campaign.gangs.order_by("name")}
+    return {
+        "board_view": board_view,
+        "turns": board_view.turns,
+        "gangs": gangs,
+        "square": board_view.squares.get(request.GET.get("square", "")),
+        "drawing": draw(board_view, gangs),
+    }
+
+
+@campaign_view
+@fog_safe
+def board(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    board_view = BoardView(viewer, _viewpoint(request, viewer))
+    context, played = _drawn(request, board_view), viewer.campaign.cycles_ended
+    square = context["square"]
+    return show(
+        request,
+        viewer,
+        "turns/board.html",
+        gang=board_view.gang,
+        played=played,
+        offers=board_view.offers(square.key) if square else {},
+        news=turn_progress.turn_report(viewer.campaign, None, played).news if played else [],
+        **context,
+    )
+
+
+@campaign_view
+def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """Changes the chosen square or, with none, lays the board out afresh."""
+    viewer.require_arbitrator()
+    context, errors = _drawn(request, BoardView(viewer)), []
+    key, turns = request.GET.get("square", ""), context["turns"]
+    if key and context["square"] is None:
+        messages.error(request, _("There is no such %(square)s.") % {"square": turns.square_name})
+        return redirect("edit-board", viewer.campaign.pk)
+    typed = questions.typed_answers(request.POST, None)
+    resolution = turn_progress.preview_board(viewer.campaign, key, typed)
+    if request.method == "POST":
+        asked = {each.question.key for each in resolution.asked}
+        try:
+            answers = {name: typed[name] for name in typed.keys() & asked}
+            edit_board(viewer, key, answers, questions.sending_token(request.POST))
+            messages.success(request, _("%(board)s is saved.") % {"board": turns.board_name})
+            return redirect(request.get_full_path())
+        except (Invalid, Conflict) as refusal:
+            errors.append(refusal.message)
+    return show(
+        request,
+        viewer,
+        "turns/edit.html",
+        blanks=questions.blanks(resolution, None, typed),
+        errors=errors,
+        **context,
+    )
+
+
+@campaign_view
+@fog_safe
+def turn_report(request: HttpRequest, viewer: Viewer, gang: Gang, number: int) -> HttpResponse:
+    viewer.require_acting_for(gang)
+    campaign, turns = viewer.campaign, viewer.campaign.game_format.require_turns()
+    if not 0 < number <= campaign.cycle:
+        raise Http404
+    return show(
+        request,
+        viewer,
+        "turns/report.html",
+        gang=gang,
+        turns=turns,
+        report=turn_progress.turn_report(campaign, gang, number),
+        is_whole=number <= campaign.cycles_ended,
+        numbers=range(1, max(number, campaign.cycles_ended) + 1),
+        board_url=f"{reverse('board', args=[campaign.pk])}?gang={gang.pk}",
+    )
+
+
+campaign_pages = [
+    path("board/", board, name="board"),
+    path("board/edit/", edit, name="edit-board"),
+]
+gang_pages = [path("turns/<int:number>/", turn_report, name="turn-report")]

@@ -1,0 +1,90 @@
+"""A round's draw: for players, for its arbitrator, and on a projector."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from battles.queries import programmes
+from battles.queries.challenges import draw_of
+from battles.services import draws
+from campaigns.models import Campaign
+from campaigns.permissions import Viewer
+from campaigns.queries import maps, standings
+from campaigns.queries.honours import Results
+from campaigns.web.pages import action, campaign_view, show
+from rules.errors import Invalid
+
+TABLES_A_SCREEN, GANGS_A_SCREEN = 8, 16
+
+
+def _round(campaign: Campaign, number: int) -> dict[str, Any]:
+    if not campaign.game_format.draws.every_cycle:
+        raise Http404
+    rows = list(draw_of(campaign, number).prefetch_related("battle__sides__gang"))
+    briefs = programmes.briefs(campaign, rows)
+    return {"tables": rows, "briefs": briefs, "places": maps.place_names(campaign)}
+
+
+@campaign_view
+def draw_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign, rounds = viewer.campaign, list(viewer.campaign.cycle_set.all())
+    named = [each for each in rounds if str(each.number) == request.GET.get("round")]
+    shown = next(reversed(named or rounds), None)
+    context = _round(campaign, shown.number if shown else 0)
+    seated_ = {gang for table in context["tables"] for gang in table.gangs}
+    playing = campaign.gangs.filter(retired=False, arbitrated=False).order_by("name")
+    return show(
+        request,
+        viewer,
+        "challenges/draw.html",
+        rounds=rounds,
+        programmes=programmes.programmes(campaign),
+        by_key={gang.key: gang for gang in campaign.gangs.all()},
+        shown=shown,
+        is_current=bool(shown and not shown.closed_at),
+        seated=sorted(seated_, key=str),
+        unseated=[gang for gang in playing if gang not in seated_],
+        unreported=sum(table.is_open for table in context["tables"]),
+        **context,
+    )
+
+
+@campaign_view
+def screen(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """A long field is shown a screenful at a time, each of which leads to the next."""
+    campaign = viewer.campaign
+    context, gangs = _round(campaign, campaign.cycle), standings.ranked(campaign)
+    tables, places = context["tables"], standings.places(campaign, gangs)
+    screens = max(1, -(-len(tables) // TABLES_A_SCREEN), -(-len(places) // GANGS_A_SCREEN))
+    asked = request.GET.get("page", "")
+    page = int(asked[:4]) % screens if asked.isdecimal() else 0
+    context["tables"] = tables[page * TABLES_A_SCREEN :][:TABLES_A_SCREEN]
+    return show(
+        request,
+        viewer,
+        "challenges/screen.html",
+        ranks=places[page * GANGS_A_SCREEN :][:GANGS_A_SCREEN],
+        results=Results(campaign, gangs),
+        scenario=campaign.rules.scenario.get(next((t.scenario for t in tables if t.scenario), "")),
+        page=page + 1,
+        screens=screens,
+        **context,
+    )
+
+
+@action
+def change_draw(request: HttpRequest, viewer: Viewer) -> str:
+    viewer.require_arbitrator()
+    doing = request.POST.get("do")
+    if doing == "redraw":
+        draws.redraw(viewer)
+        return _("The tables still to be fought are drawn again.")
+    if doing == "scenario":
+        draws.set_scenario(viewer, request.POST.get("scenario", ""))
+        return _("The scenario is set.")
+    gangs = list(viewer.campaign.gangs.filter(key__in=request.POST.getlist("gangs")))
+    if len(gangs) != 2:
+        raise Invalid(_("Choose two gangs to change places."))
+    draws.swap(viewer, *gangs)
+    return _("%(one)s and %(other)s have changed places.") % {"one": gangs[0], "other": gangs[1]}

@@ -1,0 +1,99 @@
+"""Giving an order: with one tap where nothing need be asked, and otherwise on its own form."""
+
+from dataclasses import replace
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from battles.models import Order
+from battles.queries.orders import OrderInput, preview_input
+from battles.services import orders
+from battles.web.forms import questions
+from campaigns.locating import fog_safe
+from campaigns.permissions import Viewer
+from campaigns.web.pages import action, came_from, campaign_view, go_to, own_page, show
+from campaigns.web.rendering import previewed
+from gangs.models import Gang
+from rules.engine.changes import summarise
+from rules.errors import Conflict, Invalid
+
+
+def _send(request: HttpRequest, viewer: Viewer, gang: Gang, order_input: OrderInput) -> None:
+    order, resolution = orders.give_order(
+        viewer, gang, order_input, questions.sending_token(request.POST)
+    )
+    if resolution is None:
+        messages.success(request, _("Already done. %(order)s.") % {"order": order})
+        return
+    changes = summarise(resolution.rules, resolution.lines).get(gang.key)
+    messages.success(request, changes.gist if changes and changes.gist else _("Nothing changed."))
+
+
+def _asked_for(address: QueryDict, gang: Gang, verb: str) -> OrderInput:
+    return OrderInput(verb, address.get("subject", ""), questions.typed_answers(address, gang.key))
+
+
+@require_POST
+@campaign_view
+@fog_safe
+def available(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
+    verb, _mark, query = request.POST.get("chore", "").partition("?")
+    address, asked = QueryDict(query, mutable=True), own_page(request, request.POST.get("next", ""))
+    back = asked or came_from(request) or gang.get_absolute_url()
+    if viewer.campaign.orders.filter(token=questions.sending_token(request.POST)).exists():
+        return redirect(back)
+    given = _asked_for(address, gang, verb)
+    shown = preview_input(viewer, gang, given)
+    if shown.is_routine and not shown.resolution.problems:
+        _send(request, viewer, gang, given)
+        return redirect(back)
+    address["next"] = back
+    return go_to(request, f"{reverse('order', args=[gang.pk, verb])}?{address.urlencode()}")
+
+
+@campaign_view
+@fog_safe
+def order_form(request: HttpRequest, viewer: Viewer, gang: Gang, verb: str) -> HttpResponse:
+    given, data, errors = _asked_for(request.GET, gang, verb), request.POST, []
+    back = own_page(request, request.GET.get("next", "")) or gang.get_absolute_url()
+    if request.method == "POST":
+        answers, dice = questions.typed_answers(data, gang.key), questions.typed_dice(data)
+        given = replace(given, answers=answers, dice=dice, overrule=data.get("overrule", ""))
+    shown = preview_input(viewer, gang, given)
+    resolution = shown.resolution
+    if sending := data.get("do") == "send":
+        # What the form showed is what is sent, even if its default has changed since.
+        shown_answers = questions.typed_answers(data, gang.key, all_of_them=True)
+        asked = {each.question.key for each in resolution.asked} & shown_answers.keys()
+        answers, dice = (
+            {k: shown_answers[k] for k in asked},
+            questions.still_wanted(resolution, given.dice),
+        )
+        try:
+            _send(request, viewer, gang, replace(given, answers=answers, dice=dice))
+            return redirect(back)
+        except (Invalid, Conflict) as refusal:
+            errors.append(refusal.message)
+    form = {
+        "blanks": questions.blanks(resolution, gang.key, given.answers),
+        "dice": questions.die_blanks(resolution, given.dice, resolution.world.gangs),
+        "outcome": None if resolution.problems else previewed(viewer.campaign, [gang], resolution),
+        "errors": errors or [problem.message for problem in resolution.problems],
+        "token": questions.page_token(data),
+        "overrule": given.overrule,
+        "can_overrule": given.overrule or any(p.can_overrule for p in resolution.problems),
+    }
+    about = shown.before.holdings.get(given.subject)
+    context = {"form": form, "gang": gang, "order": shown.order, "about": about, "back": back}
+    return show(request, viewer, "battles/order.html", refused=sending, **context)
+
+
+@action
+@fog_safe
+def cancel(request: HttpRequest, viewer: Viewer, order: Order) -> str:
+    orders.cancel_order(viewer, order)
+    return f"Cancelled. {order}."

@@ -1,0 +1,78 @@
+"""The pre-battle sequence, on one phone or on both."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from battles.models import Preparation
+from battles.queries.preparation import Table
+from battles.services import preparing
+from battles.web.forms import questions
+from campaigns.locating import fog_safe
+from campaigns.permissions import Viewer
+from campaigns.queries.fog import seen
+from campaigns.web.pages import campaign_view, show
+from campaigns.web.rendering import previewed
+from rules.errors import Conflict, Invalid
+from rules.formats.rosters import DEALT
+
+
+@campaign_view
+@fog_safe
+def prepare(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    viewer.require_member()
+    gangs = list(viewer.campaign.gangs.filter(retired=False).order_by("name"))
+    mine = [gang for gang in gangs if viewer.plays(gang)]
+    if not (mine or viewer.arbitrates):
+        return redirect("found-gang", viewer.campaign.pk)
+    if request.method == "POST":
+        chosen = [gang for gang in gangs if gang.key in request.POST.getlist("gangs")]
+        return redirect(preparing.begin(viewer, chosen))
+    return show(request, viewer, "battles/prepare.html", gangs=gangs, mine=mine)
+
+
+@campaign_view
+@fog_safe
+def preparation_page(
+    request: HttpRequest, viewer: Viewer, preparation: Preparation
+) -> HttpResponse:
+    campaign, data, errors = viewer.campaign, request.POST, []
+    table = Table.of(campaign, preparation)
+    viewer.require_acting_for(*table.gangs)
+    if preparation.battle:
+        return redirect(preparation.battle)
+    if preparation.cycle != campaign.cycle:
+        raise Conflict(_("That preparation lapsed with its Cycle."))
+    typed, dice = questions.typed_answers(data, None, all_of_them=True), questions.typed_dice(data)
+    if sending := data.get("do") == "send":
+        try:
+            preparing.answer(viewer, preparation, typed, dice)
+            return redirect(preparation)
+        except (Invalid, Conflict) as refusal:
+            errors.append(refusal.message)
+    answers = table.merged(viewer, typed, dice) if typed else preparation.answers
+    resolution, plan = table.preview(answers, dice)
+    resolution = seen(viewer, resolution)
+    hidden = table.hidden_from(viewer, plan).values()
+    for choice in hidden:
+        plan.steps[choice.step] = choice.face_down
+    barred = {choice.question for choice in hidden}
+    blanks = questions.blanks(resolution, None, answers)
+    rolls = previewed(campaign, table.gangs, resolution).rolls
+    form = {
+        "blanks": [blank for blank in blanks if blank.asked.question.key not in barred],
+        "dice": questions.die_blanks(resolution, dice, [None, *resolution.world.gangs]),
+        "errors": errors or [problem.message for problem in resolution.problems],
+        "outcome": {"rolls": [roll for roll in rolls if f"/{DEALT}" not in roll["key"]]},
+    }
+    # An arbitrator who plays in it sees no rival's hand.
+    playing = [gang for gang in table.gangs if viewer.plays(gang)]
+    hands = [
+        (gang, plan.hands[gang.key])
+        for gang in table.gangs
+        if viewer.knows(gang)
+        if plan.hands.get(gang.key) and (gang in playing or not playing or not gang.player_id)
+    ]
+    context = {"form": form, "plan": plan, "table": table, "hands": hands, "refused": sending}
+    context["is_saved"] = plan.is_complete and not data
+    return show(request, viewer, "battles/preparation.html", **context)

@@ -1,0 +1,79 @@
+"""The arbitrator's preview of a turn's coming stage, from which it is overruled and run."""
+
+from collections.abc import Mapping
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.utils.translation import gettext as _
+
+from battles.queries import turn_progress as queries
+from battles.queries.boards import BoardView
+from battles.services import turn_rulings
+from battles.web.forms import questions
+from campaigns.permissions import Viewer
+from campaigns.web.pages import campaign_view, number, show
+from campaigns.web.rendering import previewed
+from rules.engine.resolution import Resolution, digest
+from rules.errors import Conflict, Invalid
+
+
+def _dice(resolution: Resolution, typed: Mapping[str, str]) -> list[questions.DieField]:
+    """Unlike a battle's, these can be typed over after they are rolled."""
+    return [
+        questions.DieField(
+            roll,
+            questions.DIE + roll.key,
+            typed.get(roll.key, ""),
+            resolution[roll.gang].name if roll.gang else "",
+        )
+        for roll in resolution.dice_source.rolls
+    ]
+
+
+@campaign_view
+def stage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    viewer.require_arbitrator()
+    campaign, now, data = viewer.campaign, BoardView(viewer).progress, request.POST
+    if now.coming is None:
+        raise Conflict(_("No turn is under way."))
+    doing, errors = data.get("do"), []
+    if doing and (number(request, "turn"), data.get("stage")) != (now.turn, now.coming.slug):
+        messages.warning(request, _("The turn has moved on since that page was shown."))
+        return redirect("dashboard", campaign.pk)
+    rulings, dice = questions.typed_answers(data, None), questions.typed_dice(data)
+    resolution = queries.preview(campaign, rulings, dice)
+    asked = {each.question.key for each in resolution.asked}
+    rulings = {key: ruling for key, ruling in rulings.items() if key in asked}
+    try:
+        if doing == "roll":
+            turn_rulings.roll_stage(viewer, rulings)
+            resolution = queries.preview(campaign, rulings, dice)
+        elif doing == "send":
+            wanted, reason = questions.still_wanted(resolution, dice), data.get("reason", "")
+            shown = data.get("digest", "")
+            turn_rulings.run_stage(
+                viewer, now.turn, now.coming.slug, rulings, wanted, reason, shown
+            )
+            messages.success(request, _("%(stage)s is done.") % {"stage": now.coming.name})
+            return redirect("dashboard", campaign.pk)
+    except (Invalid, Conflict) as refusal:
+        errors.append(refusal.message)
+    undone = queries.earlier_runs(campaign, queries.scope_of(now.turn, now.coming))
+    flagged = undone[-1].flags if undone else []
+    form = {
+        "overruled_before": [flag for flag in flagged if flag.startswith(turn_rulings.OVERRULED)],
+        "blanks": questions.blanks(resolution, None, rulings),
+        "dice": _dice(resolution, dice),
+        "outcome": previewed(campaign, campaign.gangs.order_by("name"), resolution),
+        "errors": errors or [problem.message for problem in resolution.problems],
+        "digest": digest([resolution]),
+        "reason": data.get("reason", ""),
+        "flags": resolution.flags,
+        "is_rolled": not resolution.needed,
+    }
+    return show(request, viewer, "turns/stage.html", form=form, progress=now, refused=bool(errors))
+
+
+campaign_pages = [path("stage/", stage, name="stage")]

@@ -1,0 +1,187 @@
+"""The newsletter's desk and schedule. What an issue says is written by `campaigns.newsletter`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from django.utils.translation import gettext
+
+from campaigns.delivery import outbox
+from campaigns.locking import writes
+from campaigns.models import Campaign, Issue, Member, Message, PressDay
+from campaigns.permissions import Viewer
+from campaigns.queries.newsletter import next_issue, next_press
+from campaigns.services import bylines
+from campaigns.services.bookkeeping import enter_once
+from gangs import clock
+from gangs.text import one_line
+from rules.errors import Conflict, Invalid
+
+LONGEST_TEXT = 4000
+LONGEST_TITLE = 300
+EDITORIAL = "editorial"
+"""The key of the piece whose text is the issue's editorial."""
+
+Writer = Callable[[Issue], Iterable[Message]]
+"""Fills in an issue's content, and returns its mail."""
+Prover = Callable[[Issue, Member], Message]
+"""One member's copy of an issue as it stands."""
+Lister = Callable[[Issue], Mapping[str, Sequence[int]]]
+"""The facts behind each piece, by its key and in running order."""
+
+
+def _on_the_desk(viewer: Viewer, number: int | None) -> Issue:
+    viewer.require_arbitrator()
+    issue = next_issue(viewer.campaign)
+    if number is not None and number != issue.number:
+        said = gettext("The next issue is number %(number)d.") % {"number": issue.number}
+        if 0 < number < issue.number:
+            gone = gettext("Issue %(number)d has already gone out.") % {"number": number}
+            said = f"{gone} {said}"
+        raise Conflict(said, "number")
+    return issue
+
+
+def _prose(text: str, field: str) -> str:
+    text = "\n".join(text.strip().splitlines())
+    if len(text) > LONGEST_TEXT:
+        raise Invalid(
+            gettext("Keep it to %(most)s characters; this has %(number)s.")
+            % {"most": f"{LONGEST_TEXT:,}", "number": f"{len(text):,}"},
+            field,
+        )
+    return text
+
+
+def _set_editorial(viewer: Viewer, issue: Issue, text: str) -> None:
+    if text != issue.editorial:
+        issue.editorial = text
+        bylines.sign(viewer, bylines.editorial_key(issue.number))
+
+
+def _require_piece(pieces: Mapping[str, Sequence[int]], key: str) -> None:
+    if key not in pieces:
+        raise Conflict(
+            gettext("That piece is not in the next issue. The books may have changed."), "key"
+        )
+
+
+@writes
+def edit_issue(
+    viewer: Viewer,
+    editorial: str | None = None,
+    held: bool | None = None,
+    number: int | None = None,
+) -> None:
+    issue = _on_the_desk(viewer, number)
+    if editorial is not None:
+        _set_editorial(viewer, issue, _prose(editorial, "editorial"))
+    if held is not None:
+        issue.held = held
+    issue.save()
+
+
+@writes
+def edit_piece(
+    viewer: Viewer, listing: Lister, key: str, title: str, text: str, number: int | None = None
+) -> None:
+    """The new words are printed for as long as the facts now behind the piece stand."""
+    issue = _on_the_desk(viewer, number)
+    _require_piece(pieces := listing(issue), key)
+    title = one_line(title, "title", LONGEST_TITLE, gettext("Give it a headline."))
+    text = _prose(text, "text")
+    if key == EDITORIAL:
+        _set_editorial(viewer, issue, text)
+        text = ""
+    issue.edits[key] = {"title": title, "text": text, "facts": list(pieces[key])}
+    issue.save()
+
+
+@writes
+def discard_edit(viewer: Viewer, key: str, number: int | None = None) -> None:
+    issue = _on_the_desk(viewer, number)
+    issue.edits.pop(key, None)
+    issue.save()
+
+
+@writes
+def drop_piece(
+    viewer: Viewer, listing: Lister, key: str, dropped: bool = True, number: int | None = None
+) -> None:
+    issue = _on_the_desk(viewer, number)
+    _require_piece(listing(issue), key)
+    issue.dropped = [each for each in issue.dropped if each != key] + [key] * dropped
+    issue.save()
+
+
+@writes
+def move_piece(
+    viewer: Viewer, listing: Lister, key: str, position: int, number: int | None = None
+) -> None:
+    """Positions count from 1, the lead, and include dropped pieces."""
+    issue = _on_the_desk(viewer, number)
+    _require_piece(pieces := listing(issue), key)
+    if not 1 <= position <= len(pieces):
+        raise Invalid(
+            gettext("Choose a position from 1 to %(number)s.") % {"number": len(pieces)}, "position"
+        )
+    issue.running_order = [each for each in pieces if each != key]
+    issue.running_order.insert(position - 1, key)
+    issue.save()
+
+
+@writes
+def send_test(viewer: Viewer, prove: Prover, token: str = "") -> None:
+    """Mail the next issue to this arbitrator alone. Nothing counts as printed."""
+    issue, member = _on_the_desk(viewer, None), viewer.require_member()
+    if not member.user.email:
+        raise Conflict(gettext("Your account has no email address to send it to."))
+    message = prove(issue, member)
+    message.key = enter_once(f"test-issue:{viewer.campaign.pk}", token)
+    outbox.post([message])
+
+
+@writes
+def set_press_day(viewer: Viewer, weekday: int | None, hour: int | None) -> None:
+    """With no weekday, issues go every seven days from the start."""
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
+    if weekday is None:
+        changed = bool(PressDay.objects.filter(campaign=campaign).delete()[0])
+    elif weekday not in PressDay.Weekday.values:
+        raise Invalid(gettext("Choose a weekday from 0, Monday, to 6."), "weekday")
+    elif hour is None or not 0 <= hour < 24:
+        raise Invalid(gettext("Choose an hour from 0 to 23."), "hour")
+    else:
+        chosen = {"weekday": weekday, "hour": hour}
+        changed = not PressDay.objects.filter(campaign=campaign, **chosen).exists()
+        PressDay.objects.update_or_create(campaign=campaign, defaults=chosen)
+    if changed and campaign.newsletter_at:
+        campaign.newsletter_at = next_press(campaign, campaign.cycle_set.get(number=1).opened_at)
+        campaign.save()
+
+
+@writes
+def send_issue(viewer: Viewer, write: Writer, number: int | None = None) -> None:
+    """Send the next issue now. Naming its number makes a repeat harmless."""
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
+    if number is not None and number < next_issue(campaign).number:
+        return
+    issue = _on_the_desk(viewer, number)
+    issue.sent_at, issue.held = clock.now(), False
+    outbox.post(write(issue))
+    issue.edits, issue.dropped, issue.running_order = {}, [], []
+    issue.save()
+    if campaign.status == Campaign.Status.FINISHED:
+        campaign.newsletter_at = None
+    elif campaign.newsletter_at:
+        campaign.newsletter_at = next_press(campaign, campaign.newsletter_at)
+    campaign.save()
+
+
+@writes
+def send_issue_if_due(viewer: Viewer, write: Writer) -> None:
+    """However many weeks were missed, one issue covers them."""
+    campaign = viewer.campaign
+    due = campaign.newsletter_at and campaign.newsletter_at <= clock.now()
+    if due and campaign.status != Campaign.Status.PAUSED and not next_issue(campaign).held:
+        send_issue(viewer, write)

@@ -1,0 +1,123 @@
+"""Connecting a campaign to Discord. `discord_posts` writes what is posted."""
+
+import heapq
+from collections.abc import Callable, Sequence
+
+from django.db.models import Max, Q
+from django.utils.translation import gettext
+
+from campaigns import rate_limits
+from campaigns.delivery import outbox, webhook
+from campaigns.locking import writes
+from campaigns.models import Campaign, Issue, Message
+from campaigns.models.discord import Webhook
+from campaigns.permissions import Viewer
+from campaigns.services.bookkeeping import enter_once
+from gangs import clock
+from gangs.models import Batch
+from rules.errors import Conflict, Invalid
+
+POSTED = (Batch.Kind.BATTLE, Batch.Kind.WALK_OVER, Batch.Kind.EVENT, Batch.Kind.STAGE)
+
+Writer = Callable[[Campaign, Batch | Issue], Sequence[str]]
+"""Puts one piece of news into posts, of which a secret has none."""
+
+
+def webhook_of(campaign: Campaign) -> Webhook | None:
+    return Webhook.objects.filter(campaign=campaign).first()
+
+
+def _pass_over_the_past(hook: Webhook, campaign: Campaign) -> None:
+    sent = campaign.issues.exclude(sent_at=None)
+    hook.last_batch = campaign.batches.aggregate(last=Max("pk"))["last"] or 0
+    hook.last_issue = sent.aggregate(last=Max("number"))["last"] or 0
+
+
+def _test_text() -> str:
+    return gettext("Turfbook is connected. Results, events and the newsletter will be posted here.")
+
+
+def set_up(viewer: Viewer, address: str) -> tuple[Webhook, str]:
+    """Connect a webhook unless Discord refuses a test post. Call it outside any transaction.
+
+    If Discord cannot take the post just now, it waits in the outbox, and the reason is returned.
+    """
+    viewer.require_arbitrator()
+    address = webhook.checked(address)
+    rate_limits.WEBHOOKS.spend(viewer.require_member().user_id)
+    answer = webhook.send(address, _test_text())
+    if answer.is_final:
+        refusal = gettext("The test post was refused, so nothing has changed. %(reason)s")
+        raise Invalid(refusal % {"reason": answer.error}, "address")
+    return _keep_tested(viewer, answer.new_address or address, answer), answer.error
+
+
+@writes
+def _keep_tested(viewer: Viewer, address: str, answer: webhook.Answer) -> Webhook:
+    hook = connect(viewer, address)
+    hook.rests_until = clock.now() + answer.pause if answer.pause else None
+    hook.save(update_fields=["rests_until"])
+    if answer.error:
+        send_test(viewer)
+    return hook
+
+
+@writes
+def connect(viewer: Viewer, address: str) -> Webhook:
+    """News starts from now. Replacing a webhook that works loses nothing that was on its way."""
+    viewer.require_arbitrator()
+    address = webhook.checked(address)
+    hook = webhook_of(viewer.campaign)
+    if hook is None or not hook.is_on:
+        disconnect(viewer)
+        hook = Webhook(campaign=viewer.campaign)
+        _pass_over_the_past(hook, viewer.campaign)
+    hook.address = address
+    hook.save()
+    return hook
+
+
+@writes
+def disconnect(viewer: Viewer) -> None:
+    viewer.require_arbitrator()
+    Webhook.objects.filter(campaign=viewer.campaign).delete()
+
+
+def _post(hook: Webhook, key: str, subject: str, text: str) -> Message:
+    return Message(
+        campaign_id=hook.campaign_id,
+        webhook=hook,
+        key=f"discord:{hook.pk}:{key}",
+        recipient="Discord",
+        subject=subject,
+        text=text,
+    )
+
+
+@writes
+def send_test(viewer: Viewer, token: str = "") -> None:
+    viewer.require_arbitrator()
+    hook = webhook_of(viewer.campaign)
+    if hook is None or not hook.is_on:
+        raise Conflict(gettext("Connect a webhook first."))
+    outbox.post([_post(hook, enter_once("test", token), gettext("A test post"), _test_text())])
+
+
+@writes
+def announce(viewer: Viewer, write: Writer) -> None:
+    """Put all that has happened since the last time in the outbox, oldest first."""
+    campaign, hook = viewer.campaign, webhook_of(viewer.campaign)
+    if hook is None or not hook.is_on:
+        return
+    wanted = Q(kind__in=POSTED) | Q(undoes__kind__in=POSTED)
+    batches = campaign.batches.filter(wanted, pk__gt=hook.last_batch).order_by("pk")
+    issues = campaign.issues.filter(number__gt=hook.last_issue).exclude(sent_at=None)
+    news: list[list[Batch | Issue]] = [list(batches), list(issues.order_by("number"))]
+    in_order = heapq.merge(*news, key=lambda n: n.at if isinstance(n, Batch) else n.sent_at or 0)
+    outbox.post(
+        _post(hook, f"{type(each).__name__}:{each.pk}:{part}", str(each), text)
+        for each in in_order
+        for part, text in enumerate(write(campaign, each))
+    )
+    _pass_over_the_past(hook, campaign)
+    hook.save(update_fields=["last_batch", "last_issue"])

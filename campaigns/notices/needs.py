@@ -1,0 +1,370 @@
+"""What a campaign needs of each of its members. It is worked out afresh, and never stored."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from django.db.models import F, Min, Q
+from django.urls import reverse
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from battles.models import Battle, Challenge, Side, Step
+from battles.queries import queue, turn_progress
+from battles.queries.battles import idle_gangs, waiting
+from battles.queries.challenges import State, challenges_of
+from battles.queries.todo import for_battle, for_challenge
+from campaigns.models import Campaign, Member
+from campaigns.models.discord import Webhook
+from campaigns.models.notices import Notice
+from campaigns.permissions import Viewer
+from campaigns.queries import maps
+from campaigns.queries.events import active_events, campaign_resolution, new_resolution
+from gangs import clock
+from gangs.models import Entry, Gang
+
+Kind = Notice.Kind
+
+PATIENCE = timedelta(days=1)
+"""How long a report waits before its arbitrators are told."""
+WARNING = timedelta(days=2)
+"""How long before a Cycle closes its idle gangs are told, or half the Cycle if that is less."""
+NEWS_LASTS = timedelta(days=7)
+CALLED_OFF = (State.DECLINED, State.FORFEITED, State.WITHDRAWN)
+
+
+@dataclass(frozen=True)
+class Need:
+    member: Member
+    kind: str
+    key: str
+    stamp: str
+    """The need is new again when this changes, and links made for it go stale."""
+    text: str
+    action: str
+    url: str
+    facts: Sequence[str] = ()
+    since: datetime | None = None
+    """When it arose, if the books say."""
+    tap: Side | Challenge | None = None
+    """What one button confirms or accepts."""
+    is_news: bool = False
+    """It asks for nothing, so it can be cleared by hand."""
+    is_urgent: bool = False
+    is_mailed: bool = True
+    """Whether its arising is worth a mail."""
+    is_listed: bool = True
+
+    @property
+    def button(self) -> str:
+        if self.tap is None:
+            return _("Clear") if self.is_news else ""
+        return _("Confirm") if isinstance(self.tap, Side) else _("Accept")
+
+
+class Needs:
+    """For all of a campaign's members, or for one."""
+
+    def __init__(self, campaign: Campaign, only: Member | None = None) -> None:
+        self.campaign, self.now = campaign, clock.now()
+        active = campaign.members.filter(standing=Member.Standing.ACTIVE)
+        self.members = [only] if only else list(active)
+        notices = only.notices.all() if only else Notice.objects.filter(member__campaign=campaign)
+        self.notices = {(notice.member_id, notice.key): notice for notice in notices}
+        self.wake_at: datetime | None = None
+        """The next moment at which time alone changes what is needed."""
+        self.all = list(self._find())
+
+    @property
+    def listed(self) -> list[Need]:
+        def is_cleared(need: Need) -> bool:
+            notice = self.notices.get((need.member.pk, need.key))
+            return bool(
+                notice and (notice.stamp, notice.state) == (need.stamp, Notice.State.HIDDEN)
+            )
+
+        return [need for need in self.all if need.is_listed and not is_cleared(need)]
+
+    def find(self, key: str, stamp: str) -> Need | None:
+        return next((need for need in self.all if (need.key, need.stamp) == (key, stamp)), None)
+
+    def _has_come(self, moment: datetime) -> bool:
+        if moment > self.now:
+            self.wake_at = min(moment, self.wake_at or moment)
+        return moment <= self.now
+
+    def _find(self) -> Iterator[Need]:
+        campaign, members = self.campaign, {member.user_id: member for member in self.members}
+        gangs = list(campaign.gangs.filter(player__in=members, retired=False))
+        folded, events = (
+            queue.resolve_queue(campaign, gangs, self._waiting),
+            active_events(campaign),
+        )
+        began = {each.state.slug: each.batch for each in events}
+        for gang in gangs:
+            member = members[gang.player_id or 0]
+            for pending in folded.of(gang):
+                yield from self._for_report(member, gang, pending)
+            for challenge in (each for each in self._challenges if gang in each.gangs):
+                if need := self._for_challenge(member, gang, challenge):
+                    yield need
+            resolution = new_resolution(campaign, folded.standpoint(gang), events)
+            is_over = campaign.status == Campaign.Status.FINISHED
+            is_late = not campaign.takes_orders
+            for available in (
+                () if is_over or is_late else campaign.game_format.pressing(resolution, gang.key)
+            ):
+                event = began.get(available.subject)
+                yield Need(
+                    member,
+                    Kind.EVENT if event else Kind.DECISION,
+                    f"chore:{gang.key}:{available.verb}:{available.subject}",
+                    str(event.pk) if event else "",
+                    available.detail,
+                    available.label,
+                    gang.get_absolute_url(),
+                    since=event.at if event else None,
+                )
+        if campaign.game_format.turns and campaign.cycle:
+            yield from self._for_turn(members, gangs)
+        else:
+            yield from self._closing(members, gangs)
+        for member in self.members:
+            if member.role == Member.Role.ARBITRATOR:
+                yield from self._for_arbitrator(member)
+
+    @cached_property
+    def _waiting(self) -> list[Battle]:
+        return waiting(self.campaign)
+
+    @cached_property
+    def _sent_at(self) -> dict[int, datetime]:
+        """When each waiting report reached its present version."""
+        steps = Step.objects.filter(battle__in=self._waiting, version=F("battle__version"))
+        return dict(steps.order_by().values_list("battle").annotate(Min("at")))
+
+    @cached_property
+    def _challenges(self) -> list[Challenge]:
+        """The open ones, this Cycle's byes, and those whose end may still be news."""
+        standing = [n.key for n in self.notices.values() if n.state != Notice.State.ENDED]
+        known = [key.partition(":")[2] for key in standing if key.startswith("challenge:")]
+        recent = Q(cycle=self.campaign.cycle, state__in=(State.BYE, *CALLED_OFF))
+        wanted = Q(state__in=Challenge.OPEN) | recent | Q(pk__in=known, state__in=CALLED_OFF)
+        found = challenges_of(self.campaign).filter(wanted)
+        return list(found) if self.campaign.is_under_way else []
+
+    @cached_property
+    def _places(self) -> dict[str, str]:
+        return maps.place_names(self.campaign)
+
+    def _at_stake(self, stake: str) -> list[str]:
+        return (
+            [_("At stake: %(place)s.") % {"place": self._places[stake]}]
+            if stake and stake in self._places
+            else []
+        )
+
+    def _for_report(
+        self, member: Member, gang: Gang, pending: queue.PendingReport
+    ) -> Iterator[Need]:
+        battle = pending.battle
+        side = next(side for side in battle.sides.all() if side.gang == gang)
+        for todo in for_battle(side, pending, latest=False):
+            key, stamp = f"{todo.matter}:{side.pk}", str(battle.version)
+            need = Need(member, Kind.REPORT, key, stamp, todo.text, todo.action, todo.url)
+            if todo.side:
+                played = _("Played on %(day)s.") % {"day": date_format(battle.played_on, "l j F")}
+                facts = [played, *self._at_stake(battle.stake), *todo.facts]
+                need = replace(need, facts=facts, tap=side, since=self._sent_at.get(battle.pk))
+            yield need
+
+    def _for_challenge(self, member: Member, gang: Gang, challenge: Challenge) -> Need | None:
+        key, url = f"challenge:{challenge.pk}", challenge.get_absolute_url()
+        earlier = self.notices.get((member.pk, key))
+        was = earlier.stamp.partition(":")[0] if earlier else ""
+        terms = challenge.pairing, challenge.stake, challenge.scenario, challenge.play_on
+        stamp = f"{challenge.state}:{hashlib.sha256(repr(terms).encode()).hexdigest()[:12]}"
+        kind = Kind.DRAW if challenge.is_drawn else Kind.CHALLENGE
+        need = Need(member, kind, key, stamp, "", _("See it"), url)
+        foe = next((each for each in challenge.gangs if each != gang), None)
+        if challenge.state in CALLED_OFF:
+            if challenge.state == State.WITHDRAWN:
+                is_told = gang == challenge.opponent and was in (State.ACCEPTED, State.WITHDRAWN)
+                text = _("Your battle with %(foe)s is called off.") % {"foe": foe}
+            else:
+                is_told = challenge.conceded_by == foe
+                text = (
+                    _("%(foe)s declined your challenge.")
+                    if challenge.state == State.DECLINED
+                    else _("%(foe)s forfeited to you.")
+                ) % {"foe": foe}
+            began = earlier.raised_at if earlier and earlier.stamp == stamp else self.now
+            is_fresh = is_told and not self._has_come(began + NEWS_LASTS)
+            return replace(need, text=text, is_news=True) if is_fresh else None
+        # With no clock, a round is played as soon as it is drawn.
+        need = replace(
+            need, is_urgent=challenge.is_drawn and not self.campaign.game_format.calendar.is_timed
+        )
+        if foe is None:
+            text = _("You have a bye in %(cycle)s.") % {
+                "cycle": self.campaign.cycle_name(challenge.cycle)
+            }
+            return replace(need, text=text, is_news=True)
+        if challenge.state == State.PROPOSED and gang == challenge.challenger:
+            # Remembered, so that the answer is news in whichever Cycle it comes.
+            return replace(need, is_listed=False, is_mailed=False)
+        todo = for_challenge(challenge, gang)
+        need = replace(need, text=todo.text, facts=self._terms(challenge))
+        if challenge.state == State.PROPOSED:
+            return replace(need, tap=challenge, action=_("See it all"))
+        if earlier and was == State.ACCEPTED and earlier.stamp != stamp:
+            # Nothing records who moved it, so both sides are told.
+            changed = (
+                _("The draw has changed.") if challenge.is_drawn else _("The day has changed.")
+            )
+            return replace(need, stamp=f"{stamp}:changed", facts=[changed, *need.facts])
+        if challenge.is_drawn:
+            return need
+        if gang == challenge.opponent:
+            # Their own acceptance is no news to them.
+            return replace(need, is_mailed=False)
+        return replace(
+            need, facts=[_("%(foe)s have accepted your challenge.") % {"foe": foe}, *need.facts]
+        )
+
+    def _terms(self, challenge: Challenge) -> list[str]:
+        facts = self._at_stake(challenge.stake)
+        if scenario := self.campaign.rules.scenario.get(challenge.scenario):
+            facts.append(_("Scenario: %(name)s.") % {"name": scenario.name})
+        if challenge.state == State.PROPOSED:
+            if challenge.play_on:
+                facts.insert(0, _("On %(day)s.") % {"day": date_format(challenge.play_on, "l j F")})
+            if challenge.message:
+                facts.append(f"“{challenge.message}”")
+        return facts
+
+    def _warning(self) -> tuple[datetime, str] | None:
+        """Once the close is near: since when it has been, and the close in words."""
+        campaign, closes = self.campaign, self.campaign.turns_at
+        if campaign.status != Campaign.Status.RUNNING or closes is None:
+            return None
+        since = closes - min(WARNING, timedelta(days=campaign.cycle_days) / 2)
+        when = date_format(closes.astimezone(campaign.tzinfo), _("l j F \\a\\t H:i T"))
+        return (since, when) if self._has_come(since) else None
+
+    def _for_turn(self, members: dict[int, Member], gangs: Sequence[Gang]) -> Iterator[Need]:
+        """A gang that has given orders needs neither a reminder nor the last turn's report."""
+        campaign, ended = self.campaign, self.campaign.cycles_ended
+        now, resolution, warning = (
+            turn_progress.progress(campaign),
+            campaign_resolution(campaign),
+            self._warning(),
+        )
+        last = None if campaign.is_under_way and now.done else turn_progress.last_stage(campaign)
+        name = campaign.cycle_name(campaign.cycle)
+        for gang in gangs:
+            member = members[gang.player_id or 0]
+            if campaign.is_under_way and campaign.game_format.require_turns().planned(
+                resolution, gang.key
+            ):
+                continue
+            took_part = last and Entry.objects.filter(gang=gang, batch__lte=last).exists()
+            if last and took_part and not self._has_come(last.at + NEWS_LASTS):
+                text = _("%(turn)s is over, and the report for %(gang)s is ready.")
+                yield Need(
+                    member,
+                    Kind.TURN,
+                    f"turn:{gang.key}",
+                    str(last.pk),
+                    text % {"turn": campaign.cycle_name(ended), "gang": gang},
+                    _("Read it"),
+                    reverse("turn-report", args=[gang.pk, ended]),
+                    since=last.at,
+                    is_news=True,
+                )
+            if warning:
+                text = _("Orders for %(turn)s close on %(when)s, and %(gang)s have given none.")
+                yield Need(
+                    member,
+                    Kind.CLOSING,
+                    f"closing:{gang.key}",
+                    str(campaign.cycle),
+                    text % {"turn": name, "when": warning[1], "gang": gang},
+                    _("Give orders"),
+                    reverse("board", args=[campaign.pk]),
+                    since=warning[0],
+                    is_news=True,
+                )
+        if now.coming and now.is_due and now.is_held:
+            text = _("%(turn)s waits for you to run its next stage: %(stage)s.")
+            text %= {"turn": name, "stage": now.coming.name.lower()}
+            stamp, url = (
+                turn_progress.scope_of(now.turn, now.coming),
+                reverse("stage", args=[campaign.pk]),
+            )
+            for each in (m for m in self.members if m.role == Member.Role.ARBITRATOR):
+                yield Need(each, Kind.ARBITRATION, "stage", stamp, text, _("Preview it"), url)
+
+    def _closing(self, members: dict[int, Member], gangs: Sequence[Gang]) -> Iterator[Need]:
+        if (warning := self._warning()) is None:
+            return
+        campaign, (since, when) = self.campaign, warning
+        booked = [each for each in self._challenges if each.state == State.ACCEPTED]
+        drawn = {gang for each in booked if each.is_drawn for gang in each.gangs}
+        idle = drawn if campaign.game_format.draws.every_cycle else idle_gangs(campaign, gangs)
+        name = campaign.cycle_name(campaign.cycle)
+        for gang in gangs:
+            if gang in idle and not campaign.game_format.why_out(gang.state):
+                has_foe = any(gang in each.gangs for each in booked)
+                yield Need(
+                    members[gang.player_id or 0],
+                    Kind.CLOSING,
+                    f"closing:{gang.key}",
+                    str(campaign.cycle),
+                    _("%(name)s closes on %(when)s, and %(gang)s have not played.")
+                    % {"name": name, "when": when, "gang": gang},
+                    _("Report a battle") if has_foe else _("Find an opponent"),
+                    reverse("report" if has_foe else "challenges", args=[campaign.pk]),
+                    since=since,
+                    is_news=True,
+                )
+
+    def _for_arbitrator(self, member: Member) -> Iterator[Need]:
+        campaign = self.campaign
+        viewer, desk = Viewer(campaign, member=member), reverse("dashboard", args=[campaign.pk])
+        for battle in (each for each in self._waiting if each.stage == Battle.Stage.PENDING):
+            since = self._sent_at.get(battle.pk, self.now) + PATIENCE
+            if viewer.may_approve(battle.gangs, battle.unconfirmed) and self._has_come(since):
+                state = {
+                    "submitted": _("unconfirmed"),
+                    "confirmed": _("confirmed"),
+                    "disputed": _("disputed"),
+                }[battle.status]
+                yield Need(
+                    member,
+                    Kind.ARBITRATION,
+                    f"waited:{battle.pk}",
+                    str(battle.version),
+                    _("A report has waited over a day: %(battle)s (%(state)s).")
+                    % {"battle": battle, "state": state},
+                    _("Open the dashboard"),
+                    desk,
+                    since=since,
+                )
+        for each in self._challenges:
+            is_unanswerable = each.opponent and each.opponent.player_id is None
+            from_another = each.challenger.player_id not in (None, member.user_id)
+            if each.state == State.PROPOSED and is_unanswerable and from_another:
+                text, url = (
+                    _("%(challenge)s, who have no player.") % {"challenge": each},
+                    each.get_absolute_url(),
+                )
+                yield Need(
+                    member, Kind.CHALLENGE, f"unmanned:{each.pk}", "", text, _("Answer"), url
+                )
+        for hook in Webhook.objects.filter(campaign=campaign, address=""):
+            text = _("Discord no longer knows this campaign's webhook, so nothing is being posted.")
+            url = reverse("discord", args=[campaign.pk])
+            yield Need(member, Kind.ARBITRATION, "discord", str(hook.pk), text, _("Mend it"), url)

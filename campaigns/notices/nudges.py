@@ -1,0 +1,94 @@
+"""The mail that tells a person what needs them, and the signed links in it."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from textwrap import shorten
+
+from django.conf import settings
+from django.core import signing
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext, ngettext
+
+from campaigns.models import Member, Message
+from campaigns.models.notices import Preferences
+from campaigns.notices.needs import Need
+from gangs import clock
+
+LINK_LASTS = timedelta(days=7)
+SALT = "nudge"
+
+
+@dataclass(frozen=True)
+class Link:
+    """Leave to press one button, for one member, while the need is as it was mailed."""
+
+    member: Member
+    key: str
+    stamp: str
+
+
+def _address_mark(member: Member) -> str:
+    """Ties a link to the mailbox that it went to, without naming that."""
+    return salted_hmac(SALT, member.user.email).hexdigest()[:12]
+
+
+def link_to(need: Need) -> str:
+    until = int((clock.now() + LINK_LASTS).timestamp())
+    said = [need.member.pk, _address_mark(need.member), need.key, need.stamp, until]
+    return reverse("tap", args=[signing.Signer(salt=SALT).sign_object(said)])
+
+
+def read_link(signed: str) -> Link | None:
+    """None once it has lapsed. Raises BadSignature if it was never one of ours."""
+    pk, mark, key, stamp, until = signing.Signer(salt=SALT).unsign_object(signed)
+    members = Member.objects.filter(standing=Member.Standing.ACTIVE, user__is_active=True)
+    member = members.select_related("campaign", "user").filter(pk=pk).first()
+    if member is None or mark != _address_mark(member) or clock.now().timestamp() > until:
+        return None
+    return Link(member, key, stamp)
+
+
+def write_nudge(preferences: Preferences, needs: Sequence[Need]) -> Message:
+    site, campaigns = settings.SITE_URL, {need.member.campaign for need in needs}
+    only = next(iter(campaigns)) if len(campaigns) == 1 else None
+    several = ngettext("%(count)d thing needs you", "%(count)d things need you", len(needs)) % {
+        "count": len(needs)
+    }
+    gist = shorten(needs[0].text, 90) if len(needs) == 1 else several
+    subject = f"{only or 'Turfbook'}: {gist}"
+    unsubscribe = site + reverse("stop-nudges", args=[preferences.unsubscribe_code])
+    context = {
+        "subject": subject,
+        "items": [
+            {
+                "campaign": need.member.campaign,
+                "need": need,
+                "label": gettext("Check and %(answer)s") % {"answer": need.button.lower()}
+                if need.tap
+                else need.action,
+                "link": site + (link_to(need) if need.tap else need.url),
+            }
+            for need in needs
+        ],
+        "inbox": site + reverse("inbox"),
+        "preferences": site + reverse("preferences"),
+        "unsubscribe": unsubscribe,
+    }
+    return Message(
+        # Arbitrators see their campaign's failed mail, and may not learn of another's.
+        campaign=only,
+        key=f"nudge:{uuid.uuid4().hex}",
+        recipient=preferences.user.email,
+        subject=subject,
+        text=render_to_string("mail/nudge.txt", context),
+        html=render_to_string("mail/nudge.html", context),
+        headers={
+            "List-Unsubscribe": f"<{unsubscribe}>",
+            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+            "Auto-Submitted": "auto-generated",
+        },
+    )

@@ -1,0 +1,74 @@
+"""Formats, winners, team tables, and the campaign that comes next."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+
+from campaigns.models import Campaign
+from campaigns.queries.honours import Results
+from campaigns.queries.standings import ranked
+from campaigns.services import sequels
+from campaigns.web.api.campaigns import CampaignState
+from campaigns.web.api.routing import Call, Fields, Router
+from rules.games.catalogue import FORMATS
+
+route = Router()
+
+
+class Format(Fields):
+    slug = s.CharField()
+    name = s.CharField()
+    ruleset = s.CharField(source="game.slug")
+    summary = s.CharField(source="labels.summary")
+    victory = s.CharField(source="labels.victory")
+
+
+class Honour(Fields):
+    title = s.CharField()
+    gangs = s.ListField(child=s.IntegerField(), help_text="Empty when nobody earns it.")
+    detail = s.CharField()
+
+
+class Team(Fields):
+    rank = s.IntegerField()
+    name = s.CharField()
+    gangs = s.ListField(child=s.IntegerField())
+    figures = s.DictField(child=s.FloatField())
+
+
+class Sequel(Fields):
+    name = s.CharField()
+    starts_at = s.DateTimeField(
+        default=None, allow_null=True, help_text="Registration closes then."
+    )
+
+
+def _results(call: Call) -> Results:
+    return Results(call.viewer.campaign, ranked(call.viewer.campaign))
+
+
+@route("GET", "formats/", gives=Format, many=True)
+def list_formats(call: Call) -> Any:
+    return list(FORMATS.values())
+
+
+@route("GET", "campaigns/<int:campaign>/honours/", gives=Honour, many=True)
+def list_honours(call: Call) -> Any:
+    """Until the campaign is finished, as they would be were it to end now."""
+    awards = _results(call).awards
+    return [vars(each) | {"gangs": [gang.pk for gang in each.gangs]} for each in awards]
+
+
+@route("GET", "campaigns/<int:campaign>/teams/", gives=Team, many=True)
+def list_teams(call: Call) -> Any:
+    board = _results(call).board
+    return [
+        vars(team) | {"gangs": [gang.pk for gang in team.gangs], "figures": dict(team.figures)}
+        for team in (board.teams if board else ())
+    ]
+
+
+@route("POST", "campaigns/<int:campaign>/sequel/", Sequel, CampaignState, creates=True)
+def open_sequel(call: Call) -> Campaign:
+    """Open registration for the next Turf War, which is a campaign of its own."""
+    return sequels.open_sequel(call.viewer, **call.body)

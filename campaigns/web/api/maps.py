@@ -1,0 +1,126 @@
+"""The map, and the arbitrator's changes to it."""
+
+from typing import Any
+
+from django.http import Http404
+from rest_framework import serializers as s
+
+from battles.queries.contested import at_stake
+from campaigns.models import Campaign
+from campaigns.queries.map_history import map_state
+from campaigns.queries.maps import map_of
+from campaigns.services import maps
+from campaigns.web.api.routing import Call, Fields, Router
+
+route = Router()
+
+MAP = "campaigns/<int:campaign>/map/"
+
+
+class MapPlace(Fields):
+    key = s.CharField(help_text="A territory's, or a gang's for its own turf.")
+    name = s.CharField(help_text="The rules' name.")
+    given_name = s.CharField(help_text="The arbitrator's, or empty.")
+    territory = s.CharField(allow_null=True, help_text="Its slug. A gang's own turf has none.")
+    gang = s.IntegerField(allow_null=True)
+    team = s.IntegerField(allow_null=True, help_text="The id of the Zone that holds it.")
+    home = s.BooleanField()
+    turf = s.IntegerField()
+    within = s.ListField(child=s.CharField(), help_text="The names of what lies inside it.")
+    at_stake = s.BooleanField()
+    q = s.IntegerField(help_text="Its cell on a lattice of hexagons: `q` runs east.")
+    r = s.IntegerField(help_text="`r` runs south-east.")
+    links = s.ListField(child=s.CharField())
+
+
+class CampaignMap(Fields):
+    cycle = s.IntegerField(allow_null=True, help_text="Null for the present.")
+    links_decide = s.BooleanField(help_text="A place can only be attacked along a link.")
+    places = MapPlace(many=True)
+
+
+class PlaceName(Fields):
+    place = s.CharField()
+    name = s.CharField(allow_blank=True, help_text="Empty, to go back to the rules' name.")
+
+
+class PlaceMove(Fields):
+    place = s.CharField()
+    q = s.IntegerField()
+    r = s.IntegerField()
+    relink = s.BooleanField(default=False, help_text="Link it to its new neighbours instead.")
+
+
+class PlaceLink(Fields):
+    place = s.CharField()
+    other = s.CharField()
+
+
+def _mapped(call: Call) -> Campaign:
+    if not call.viewer.campaign.game_format.map:
+        raise Http404
+    return call.viewer.campaign
+
+
+def _shown(campaign: Campaign, cycle: int | None = None) -> dict[str, Any]:
+    found = map_state(campaign, cycle)
+    stakes = at_stake(campaign) if found.cycle is None else {}
+    places = [
+        {
+            "key": place.key,
+            "name": place.name,
+            "given_name": place.landmark.name,
+            "territory": place.holding and place.holding.slug,
+            "gang": place.holder and place.holder.gang and place.holder.gang.pk,
+            "team": place.holder and place.holder.team and place.holder.team.pk,
+            "home": place.is_home,
+            "turf": place.size,
+            "within": [part.name for part in place.within],
+            "at_stake": place.key in stakes,
+            "q": place.landmark.q,
+            "r": place.landmark.r,
+            "links": [other.key for other in found.linked(place)],
+        }
+        for place in found.places.values()
+    ]
+    return {"cycle": found.cycle, "links_decide": map_of(campaign).links_decide, "places": places}
+
+
+@route("GET", MAP, gives=CampaignMap)
+def get_map(call: Call) -> Any:
+    return _shown(_mapped(call))
+
+
+@route("GET", f"{MAP}cycles/<int:number>/", gives=CampaignMap)
+def get_past_map(call: Call, number: int) -> Any:
+    """As a Cycle ended. 0 is the start, and a Cycle that has not ended gives the present."""
+    return _shown(_mapped(call), number)
+
+
+@route("POST", f"{MAP}rename/", PlaceName, CampaignMap)
+def rename_place(call: Call) -> Any:
+    campaign = _mapped(call)
+    maps.rename(call.viewer, call.body["place"], call.body["name"])
+    return _shown(campaign)
+
+
+@route("POST", f"{MAP}move/", PlaceMove, CampaignMap)
+def move_place(call: Call) -> Any:
+    """If another place has the cell, the two swap."""
+    campaign, body = _mapped(call), call.body
+    maps.move(call.viewer, body["place"], (body["q"], body["r"]), body["relink"])
+    return _shown(campaign)
+
+
+@route("POST", f"{MAP}link/", PlaceLink, CampaignMap)
+def link_places(call: Call) -> Any:
+    campaign = _mapped(call)
+    maps.link(call.viewer, call.body["place"], call.body["other"])
+    return _shown(campaign)
+
+
+@route("POST", f"{MAP}unlink/", PlaceLink, CampaignMap)
+def unlink_places(call: Call) -> Any:
+    campaign = _mapped(call)
+    maps.unlink(call.viewer, call.body["place"], call.body["other"])
+    return _shown(campaign)

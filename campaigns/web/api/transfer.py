@@ -1,0 +1,66 @@
+"""The campaign file."""
+
+from dataclasses import dataclass
+from typing import IO, Any
+
+from rest_framework import serializers as s
+
+from campaigns.models import Campaign
+from campaigns.transfer import importing
+from campaigns.web.api.campaigns import CampaignState
+from campaigns.web.api.routing import Call, Fields, Route, Router
+from campaigns.web.api.shapes import File
+from campaigns.web.campaign_files import campaign_file, fingerprint
+
+route = Router()
+
+
+@dataclass
+class Upload:
+    file: IO[bytes]
+    digest: str
+
+    def __str__(self) -> str:
+        """What an Idempotency-Key's receipt knows the file by."""
+        return self.digest
+
+
+class CampaignUpload(Fields):
+    file = File()
+    encoding = s.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=40,
+        help_text="How the file was saved, such as `cp1252`. UTF-8 if left out.",
+    )
+
+    def validate_file(self, file: Any) -> Upload:
+        return Upload(file, fingerprint(file))
+
+
+class CampaignFile(Fields):
+    turfbook = s.IntegerField(help_text="The file's version. The manual describes the rest.")
+
+
+class Download(Route):
+    """Its handler gives the response itself."""
+
+    def _run(self, call: Call, ids: dict[str, Any]) -> Any:
+        return self.handler(call, **ids)
+
+
+def export_campaign(call: Call) -> Any:
+    """The whole campaign as one file, for arbitrators."""
+    return campaign_file(call.viewer)
+
+
+route.routes["campaigns/<int:campaign>/export/"]["get"] = Download(
+    export_campaign, takes=None, gives=CampaignFile, many=False, creates=False, present=None
+)
+
+
+@route("POST", "campaigns/import/", CampaignUpload, CampaignState, creates=True)
+def import_campaign(call: Call) -> Campaign:
+    """Make a private campaign from a multipart `file`. The caller arbitrates it."""
+    file, encoding = call.body["file"].file, call.body.get("encoding", "")
+    return importing.import_campaign(call.user, file, encoding=encoding)

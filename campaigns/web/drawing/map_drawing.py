@@ -1,0 +1,183 @@
+"""Turns a survey into the shapes and words that the map's template draws."""
+
+import math
+import textwrap
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.utils.translation import gettext
+
+from campaigns.queries.map_history import MapState, Place
+from gangs.models import COLOURS
+from rules.maps import map_shapes as shapes
+from rules.maps.layout import Cell, around
+from rules.maps.map_shapes import Dome, Frame
+
+LEAST_SCALE = 0.62
+"""Pixels to a unit. Any smaller, and names could not be read nor domes tapped."""
+MARGIN, LEAST_FRAME = 20, 560
+LETTERS, LETTER_WIDTH, LINE_HEIGHT = 12, 8.5, 18
+WIDTHS = dict.fromkeys(" I1'.,-", 0.5) | dict.fromkeys("MW", 1.45)
+STREET_PLANS = 4
+
+
+@dataclass(frozen=True)
+class Plate:
+    """A name, on up to two lines."""
+
+    lines: list[tuple[int, str]]
+    box: Frame
+
+
+@dataclass(frozen=True)
+class Spot:
+    place: Place
+    size_name: str
+    x: int
+    y: int
+    radius: int
+    ground: str
+    """Its district, about the dome's centre."""
+    dome: Dome
+    plate: Plate
+    colour: str
+    is_staked: bool
+
+    @property
+    def emblem_scale(self) -> str:
+        return f"{self.radius / 25:.2f}"
+
+    @property
+    def ring(self) -> int:
+        return self.radius + 11
+
+    @property
+    def corner(self) -> int:
+        return round(self.radius * 0.8)
+
+    @property
+    def words(self) -> str:
+        """All that the drawing says of it."""
+        place = self.place
+        held = (
+            gettext("held by %(holder)s") % {"holder": place.holder}
+            if place.holder
+            else gettext("unclaimed")
+        )
+        facts = [
+            (place.holding, held),
+            (place.is_home, gettext("a home")),
+            (place.size, f"{self.size_name} {place.size}"),
+            (
+                place.within,
+                gettext("with %(parts)s")
+                % {"parts": ", ".join(part.name for part in place.within)},
+            ),
+            (self.is_staked, gettext("at stake")),
+        ]
+        return ", ".join([str(place), *(words for holds, words in facts if holds)])
+
+
+@dataclass(frozen=True)
+class District:
+    path: str
+    streets: int
+    colour: str
+
+
+@dataclass(frozen=True)
+class Drawing:
+    frame: Frame
+    level: str
+    outskirts: str
+    """The districts with an outer wall."""
+    river: str
+    districts: list[District]
+    tunnels: str
+    overheads: str
+    lit_tunnels: str
+    lit_overheads: str
+    ruins: list[tuple[int, int]]
+    spots: list[Spot]
+    plots: list[tuple[Cell, int, int]]
+    """Free cells to move a place to."""
+    emblems: list[str]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return round(self.frame.width * LEAST_SCALE), round(self.frame.height * LEAST_SCALE)
+
+
+def _xy(cell: Cell) -> tuple[int, int]:
+    at = shapes.centre(cell)
+    return round(at.real), round(at.imag)
+
+
+def _colour(place: Place | None) -> str:
+    look = place and place.holder and place.holder.look
+    return COLOURS[look.colour] if look else ""
+
+
+def _plate(place: Place, radius: int) -> Plate:
+    name = place.landmark.name or (place.name if place.holding else str(place.holder))
+    is_wild = any(len(word) > LETTERS + 2 for word in name.split())
+    lines = textwrap.wrap(
+        name.upper(), LETTERS, max_lines=2, placeholder="…", break_long_words=is_wild
+    )
+    widest = max(sum(WIDTHS.get(letter, 1) for letter in line) for line in lines)
+    half, top = math.ceil(widest * LETTER_WIDTH / 2) + 5, round(radius * 0.48)
+    box = Frame(-half, top, 2 * half, LINE_HEIGHT * len(lines) + 4)
+    return Plate([(top + LINE_HEIGHT * n, line) for n, line in enumerate(lines, 1)], box)
+
+
+def _links(found: MapState, radii: dict[Cell, int], places: Collection[Place]) -> tuple[str, str]:
+    ends = ((one, other) for one in places for other in found.linked(one))
+    pairs = sorted({tuple(sorted((one.landmark.cell, other.landmark.cell))) for one, other in ends})
+    return (
+        "".join(shapes.tunnel(a, b) for a, b in pairs if not shapes.is_far(a, b)),
+        "".join(shapes.overhead(a, b, radii) for a, b in pairs if shapes.is_far(a, b)),
+    )
+
+
+def draw(
+    found: MapState, staked: Collection[str], chosen: Place | None, free: Collection[Cell] = ()
+) -> Drawing:
+    """Places out of play keep their ground, so the level has one outline in every Cycle."""
+    at = {place.landmark.cell: place for place in found.places.values()}
+    radii = {landmark.cell: shapes.radius_at(landmark.cell) for landmark in found.landmarks}
+    radii |= {cell: shapes.home_ground_radius(p.size) for cell, p in at.items() if not p.holding}
+    grounds, known = shapes.districts(radii), {change.key for change in found.changes}
+    edge = [corner for corners in grounds.values() for corner in corners]
+    edge += [shapes.centre(cell) + side * (30 + 30j) for cell in free for side in (-1, 1)]
+    frame = shapes.frame(edge, MARGIN, LEAST_FRAME)
+    spots = [
+        Spot(
+            place,
+            found.size_name,
+            *_xy(cell),
+            radii[cell],
+            shapes.outline(corner - shapes.centre(cell) for corner in grounds[cell]),
+            shapes.dome(cell, radii[cell], is_round=not place.holding),
+            _plate(place, radii[cell]),
+            _colour(place),
+            place.key in staked,
+        )
+        for cell, place in at.items()
+    ]
+    districts = [
+        District(shapes.outline(corners), (q + 2 * r) % STREET_PLANS, _colour(at.get((q, r))))
+        for (q, r), corners in grounds.items()
+    ]
+    return Drawing(
+        frame,
+        "".join(district.path for district in districts),
+        "".join(shapes.outline(grounds[c]) for c in grounds if not around([c]) <= grounds.keys()),
+        shapes.sump_river(frame),
+        districts,
+        *_links(found, radii, at.values()),
+        *_links(found, radii, [chosen] if chosen else []),
+        ruins=[_xy(m.cell) for m in found.landmarks if m.cell not in at and m.key in known],
+        spots=spots,
+        plots=[(cell, *_xy(cell)) for cell in free],
+        emblems=sorted({p.holder.look.emblem for p in at.values() if p.holder and p.holder.look}),
+    )

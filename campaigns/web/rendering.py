@@ -1,0 +1,81 @@
+"""Ledger entries, dice and forms in the shape that templates show them."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.forms.renderers import TemplatesSetting
+
+from battles.queries.orders import may_cancel
+from battles.queries.queue import WaitingOrder
+from campaigns.models import Campaign
+from campaigns.permissions import Viewer
+from campaigns.queries import fog
+from gangs.models import Batch, Gang
+from gangs.queries import describe_rolls
+from rules.engine.changes import Changes, summarise
+from rules.engine.effects import Line, Note
+from rules.engine.resolution import Resolution
+
+
+class FormRenderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a batch did, or what a resolution would do."""
+
+    changes: list[tuple[Gang | None, Changes]]
+    rolls: list[dict[str, Any]]
+    flags: Sequence[str] = ()
+    reason: str = ""
+
+
+def _outcome(
+    campaign: Campaign,
+    gangs: Iterable[Gang],
+    lines: Iterable[Line],
+    unrolled: Iterable[Note],
+    rolls: list[dict[str, Any]],
+    hide: Collection[str],
+) -> Outcome:
+    by_key: dict[str | None, Gang | None] = {**{gang.key: gang for gang in gangs}, None: None}
+    changes = summarise(campaign.rules, lines, unrolled, hide)
+    return Outcome(
+        [(gang, changes[key]) for key, gang in by_key.items() if key in changes],
+        [roll | {"gang": by_key[roll["gang"]]} for roll in rolls if roll["gang"] in by_key],
+    )
+
+
+def previewed(campaign: Campaign, gangs: Iterable[Gang], resolution: Resolution) -> Outcome:
+    rolls = describe_rolls(resolution.dice_source.rolls)
+    return _outcome(
+        campaign,
+        gangs,
+        resolution.lines,
+        resolution.unrolled,
+        rolls,
+        campaign.game_format.standings.record,
+    )
+
+
+def recorded(viewer: Viewer, gangs: Iterable[Gang], batch: Batch, whole: bool = True) -> Outcome:
+    hide, read = (
+        () if whole else viewer.campaign.game_format.standings.record,
+        fog.record(viewer, batch),
+    )
+    outcome = _outcome(viewer.campaign, gangs, read.lines, (), read.rolls, hide)
+    return replace(outcome, flags=read.flags, reason=read.reason)
+
+
+def waiting_orders(
+    viewer: Viewer, orders: Iterable[WaitingOrder]
+) -> list[tuple[WaitingOrder, str, bool]]:
+    """Each waiting order with what it will do, and whether this person can cancel it."""
+    shown = []
+    for each in orders:
+        changes = summarise(each.resolution.rules, each.resolution.lines).get(each.order.gang.key)
+        shown.append((each, changes.gist if changes else "", may_cancel(viewer, each)))
+    return shown

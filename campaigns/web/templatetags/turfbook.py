@@ -1,0 +1,174 @@
+import uuid
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+from urllib.parse import urlencode
+
+from django import template
+from django.contrib.auth.models import User
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
+from lucide.templatetags.lucide import lucide
+
+from battles.web.forms import questions
+from campaigns.models import Campaign, Member
+from gangs.models import Gang
+from rules.data.schema import Counter
+from rules.data.tables import NO_ROLL, Row, on_offer
+from rules.engine.order_handling import AvailableOrder
+from rules.engine.state import GangState
+
+register = template.Library()
+register.filter(on_offer)
+
+
+@cache
+def _icon(name: str) -> SafeString:
+    return mark_safe(lucide(name, size=20, **{"class": "icon", "aria_hidden": "true"}))
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return _icon(name)
+
+
+@register.simple_tag
+def emblem(gang: Gang | Mapping[str, Any]) -> SafeString:
+    if isinstance(gang, Gang) and gang.badge:
+        address = reverse("picture", args=[gang.campaign_id, gang.badge])
+        return format_html(
+            '<span class="emblem {}"><img src="{}" alt=""></span>', gang.colour, address
+        )
+    colour, name = (gang.colour, gang.emblem) if isinstance(gang, Gang) else gang["look"]
+    return format_html('<span class="emblem {}">{}</span>', colour, _icon(name))
+
+
+@register.simple_tag
+def gang_link(gang: Gang) -> SafeString:
+    link = '<a class="gang" href="{}">{}<span>{}</span></a>'
+    return format_html(link, gang.get_absolute_url(), emblem(gang), gang.name)
+
+
+@register.simple_tag
+def form_token(kept: str = "") -> SafeString:
+    """Lets the service tell a form sent twice from a second form."""
+    return format_html('<input type="hidden" name="token" value="{}">', kept or uuid.uuid4().hex)
+
+
+@register.filter
+def figure(gang: Gang | GangState, counter: str) -> int:
+    return (gang.state if isinstance(gang, Gang) else gang)[counter]
+
+
+@register.simple_tag
+def in_place(page: str, pk: int) -> SafeString:
+    """For a form whose button updates the page without losing the reader's place."""
+    attributes = (
+        'action="{0}" hx-post="{0}" hx-target="#main" hx-select="#main" hx-swap="outerHTML" '
+        'hx-sync="body:drop"'
+    )
+    return format_html(attributes, reverse(page, args=[pk]))
+
+
+@register.simple_tag
+def order_address(available: AvailableOrder, gang: Gang) -> str:
+    answers = {
+        questions.prefix(gang.key) + key: answer for key, answer in available.answers.items()
+    }
+    return f"{available.verb}?{urlencode({'subject': available.subject} | answers)}"
+
+
+@register.simple_tag(takes_context=True)
+def chore_page(context: template.RequestContext, available: AvailableOrder, gang: Gang) -> str:
+    """The chore's own form, which leads back to this page."""
+    query = order_address(available, gang).partition("?")[2]
+    back = urlencode({"next": context.request.get_full_path()})
+    return f"{reverse('order', args=[gang.pk, available.verb])}?{query}&{back}"
+
+
+@register.simple_tag
+def chore_button(available: AvailableOrder, gang: Gang, label: str = "", style: str = "") -> str:
+    """Submits the page's one form of chores. With a label of its own, it names the chore too."""
+    if available.blocked_reason and not label:
+        return ""
+    address = order_address(available, gang)
+    named = format_html('<span class="unseen"> {}</span>', available.label) if label else ""
+    button = '<button class="button {}" type="submit" form="chores" name="chore" value="{}">'
+    return format_html(button + "{}{}</button>", style, address, label or available.label, named)
+
+
+@register.filter
+def house_name(campaign: Campaign, slug: str) -> str:
+    return campaign.rules.house[slug].name
+
+
+@register.filter
+def cycle_name(campaign: Campaign, number: int) -> str:
+    return campaign.cycle_name(number)
+
+
+@register.filter
+def columns(campaign: Campaign) -> list[Any]:
+    return [campaign.rules.counter[slug] for slug in campaign.game_format.standings.columns]
+
+
+@register.simple_tag
+def own_counters(campaign: Campaign, gang: Gang) -> list[Counter]:
+    """Those that house rules added. A hidden one shows only while the gang has some."""
+    added = [c for c in campaign.rules.counters if c.slug not in campaign.base_rules.counter]
+    return [counter for counter in added if gang.state[counter.slug] or not counter.hidden]
+
+
+@register.filter
+def with_roll(row: Row) -> str:
+    return row.name if row.roll == NO_ROLL else f"{row.roll} · {row.name}"
+
+
+@register.filter
+def arbitrated_by(user: User) -> list[Campaign]:
+    seats = {"members__role": Member.Role.ARBITRATOR, "members__standing": Member.Standing.ACTIVE}
+    return list(Campaign.objects.filter(members__user=user, **seats).order_by("-pk"))
+
+
+@register.filter
+def signed(amount: int) -> str:
+    return f"{amount:+,}".replace("-", "−")
+
+
+@register.filter
+def at(mapping: Mapping[Any, Any], key: Any) -> Any:
+    return mapping.get(key)
+
+
+@register.simple_tag(takes_context=True)
+def tab(
+    context: template.RequestContext, page: str, picture: str, label: str, within: str = ""
+) -> SafeString:
+    """`within` lists the sections of the site whose pages also belong to this tab."""
+    url, path = reverse(page, args=[context["campaign"].pk]), context.request.path
+    is_within = not {*path.split("/")}.isdisjoint(within.split())
+    current = "page" if path == url else "true" if is_within else "false"
+    return format_html(
+        '<a href="{}" aria-current="{}">{}{}</a>', url, current, _icon(picture), label
+    )
+
+
+@register.filter
+def beside(left: list[Any], right: list[Any]) -> list[tuple[Any, Any]]:
+    return list(zip(left, right, strict=True))
+
+
+@register.filter
+def movement(places: int) -> str:
+    return (
+        gettext("▲ up %(places)s") % {"places": places}
+        if places > 0
+        else gettext("▼ down %(places)s") % {"places": -places}
+    )
+
+
+@register.filter
+def battles_fought(gang: Gang) -> int:
+    return gang.state.battles

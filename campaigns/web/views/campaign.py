@@ -1,0 +1,130 @@
+"""The campaign page, its set-up and its log."""
+
+from itertools import groupby
+from typing import cast
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST
+
+from battles.models import Battle
+from battles.queries.battles import battles_of, recent
+from battles.queries.challenges import arranged
+from battles.queries.fog import known, known_battles
+from battles.queries.todo import todos
+from campaigns.locating import fog_safe
+from campaigns.permissions import Viewer
+from campaigns.queries import events, fog, maps, standings
+from campaigns.queries.honours import Results
+from campaigns.queries.lineage import sequel_of
+from campaigns.queries.memorial import fallen
+from campaigns.services import setup
+from campaigns.web.forms.settings import CampaignForm
+from campaigns.web.pages import action, campaign_view, page_of, posted, refusals_on, show
+from campaigns.web.rendering import recorded
+from gangs import queries as ledger
+from rules.games.catalogue import FORMATS
+
+RECENT = 6
+
+
+@login_required
+def new_campaign(request: HttpRequest) -> HttpResponse:
+    if (format := FORMATS.get(request.GET.get("format", ""))) is None:
+        families = [
+            (name, list(run)) for name, run in groupby(FORMATS.values(), lambda f: f.labels.family)
+        ]
+        return render(request, "campaigns/formats.html", {"families": families})
+    form = CampaignForm(posted(request), format)
+    if form.is_valid():
+        with refusals_on(form):
+            user, given = cast(User, request.user), form.cleaned_data
+            token = f"{request.POST['token']} {given['name']}" if "token" in request.POST else ""
+            campaign = setup.create_campaign(
+                user, format.slug, given, given.get("zones", ()), token
+            )
+            return redirect("dashboard", campaign.pk)
+    return render(request, "campaigns/new.html", {"form": form, "format": format})
+
+
+@campaign_view
+@fog_safe
+def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign = viewer.campaign
+    gangs, battles = standings.ranked(campaign), recent(campaign, RECENT)
+    if viewer.in_fog:
+        gangs = fog.by_name(gangs)
+        battles = list(known_battles(viewer, battles_of(campaign)).filter(stage__in=Battle.COUNTED))
+    happenings = events.active_events(campaign)
+    mine = next((gang for gang in gangs if viewer.plays(gang) and not gang.retired), None)
+    challenges = known(viewer, arranged(campaign))
+    is_over = campaign.status == campaign.Status.FINISHED
+    return show(
+        request,
+        viewer,
+        "campaigns/overview.html",
+        results=None if viewer.in_fog else Results(campaign, gangs),
+        sequel=sequel_of(campaign) if is_over else None,
+        challenges=challenges[:RECENT],
+        places=maps.place_names(campaign) if any(each.stake for each in challenges) else {},
+        foes=[gang for gang in gangs if gang.arbitrated and not gang.retired],
+        happenings=happenings,
+        todos=list(todos(viewer, mine, battles, happenings, challenges)),
+        zones=[] if viewer.in_fog else standings.by_zone(campaign, gangs),
+        unranked=[gang for gang in gangs if gang.contends] if viewer.in_fog else [],
+        retired=[gang for gang in gangs if gang.retired],
+        battles=battles[:RECENT],
+        mine=mine,
+    )
+
+
+@campaign_view
+def change_settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    viewer.require_arbitrator()
+    form = CampaignForm(posted(request), viewer.campaign.game_format, viewer.campaign)
+    if form.is_valid():
+        with refusals_on(form):
+            setup.change_settings(viewer, form.cleaned_data)
+            messages.success(request, gettext("The settings are saved."))
+            return redirect("dashboard", viewer.campaign.pk)
+    outdated = setup.rules_are_outdated(viewer.campaign)
+    return show(request, viewer, "campaigns/settings.html", form=form, outdated=outdated)
+
+
+@require_POST
+@campaign_view
+def delete_campaign(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    setup.delete_campaign(viewer)
+    messages.success(request, gettext("%(campaign)s is deleted.") % {"campaign": viewer.campaign})
+    return redirect("home")
+
+
+@action
+def upgrade_rules(request: HttpRequest, viewer: Viewer) -> str:
+    setup.upgrade_rules(viewer)
+    return gettext("New reports will use the upgraded rules.")
+
+
+@campaign_view
+@fog_safe
+def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign = viewer.campaign
+    gangs = viewer.known(campaign.gangs.order_by("name"))
+    gang = next((gang for gang in gangs if str(gang.pk) == request.GET.get("gang")), None)
+    counter = campaign.rules.counter.get(request.GET.get("figure", "")) if gang else None
+    batches = ledger.log(campaign.pk, gang, counter.slug if counter and not counter.derived else "")
+    page = page_of(request, fog.known_batches(viewer, batches).select_related("battle"))
+    entries = [(batch, recorded(viewer, [gang] if gang else gangs, batch)) for batch in page]
+    context = {"gangs": gangs, "gang": gang, "counter": counter, "page": page, "entries": entries}
+    return show(request, viewer, "campaigns/log.html", **context)
+
+
+@campaign_view
+@fog_safe
+def memorial(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    dead = fallen(viewer.campaign, viewer.known(viewer.campaign.gangs.all()))
+    return show(request, viewer, "campaigns/memorial.html", dead=dead)

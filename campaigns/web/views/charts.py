@@ -1,0 +1,50 @@
+"""The campaign in figures: trends, the head-to-head grid and the top fighters."""
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext, gettext_lazy
+
+from campaigns.locating import fog_safe
+from campaigns.permissions import Viewer
+from campaigns.queries import standings
+from campaigns.queries.honours import Results
+from campaigns.queries.trends import head_to_head, trends
+from campaigns.web.drawing.charts import chart
+from campaigns.web.pages import campaign_view, show
+
+MOST_LINES = 8
+FEATS = (
+    (gettext_lazy("Most feared"), "takedowns", gettext_lazy("taken out")),
+    (gettext_lazy("Dearest"), "cost", ""),
+    (gettext_lazy("Most seasoned"), "battles", gettext_lazy("battles")),
+)
+
+
+@campaign_view
+@fog_safe
+def charts(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign = viewer.campaign
+    everyone = viewer.known(standings.ranked(campaign))
+    gangs = [gang for gang in everyone if not gang.retired]
+    picked = [gang for gang in gangs if gang.key in request.GET.getlist("gangs")]
+    shown = (picked or sorted(gangs, key=lambda gang: not viewer.plays(gang)))[:MOST_LINES]
+    names = {
+        slug: campaign.rules.counter[slug].name for slug in campaign.game_format.standings.columns
+    }
+    names = {slug: name for slug, name in names.items() if slug != "credits"}
+    names |= {"rating": gettext("Rating"), "wealth": gettext("Wealth")}
+    moved = trends(campaign, shown, names) if shown and campaign.cycle else {}
+    met, results = {} if viewer.in_fog else head_to_head(campaign), Results(campaign, everyone)
+    return show(
+        request,
+        viewer,
+        "campaigns/charts.html",
+        gangs=gangs,
+        shown=shown,
+        cycles=range(campaign.cycle + 1),
+        charts=[chart(names[c], {g: moved[g, c] for g in shown}) for c in names if moved],
+        grid=[(g, [(foe, met.get((g.pk, foe.pk))) for foe in gangs]) for g in gangs if met],
+        feats=[
+            (title, unit or campaign.rules.money, results.best_by(figure))
+            for title, figure, unit in FEATS
+        ],
+    )

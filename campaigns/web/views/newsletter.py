@@ -1,0 +1,187 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.utils.translation import gettext
+from django.views.decorators.csrf import csrf_exempt
+
+from campaigns.locating import fog_safe
+from campaigns.models import Issue, Member
+from campaigns.newsletter import issues
+from campaigns.newsletter.composing import Draft, compose, list_pieces
+from campaigns.newsletter.mailing import photo_addresses, write_issue, write_test
+from campaigns.newsletter.markdown import as_markdown
+from campaigns.newsletter.personal import Boxes
+from campaigns.newsletter.pieces import Json, laid_out
+from campaigns.permissions import Viewer
+from campaigns.queries.newsletter import next_issue, press_day, sent_issues
+from campaigns.services import members
+from campaigns.web.forms.newsletter import EditorialForm, PieceForm, PressDayForm
+from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
+from rules.errors import Invalid
+
+USUAL_HOUR = 18
+
+
+def _paper(viewer: Viewer, content: Json) -> dict[str, Any]:
+    photos = photo_addresses(viewer.campaign)
+    return {"paper": laid_out(content, photos), "markdown": as_markdown(content, photos)}
+
+
+@campaign_view
+@fog_safe
+def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return show(request, viewer, "newsletter/archive.html", issues=sent_issues(viewer.campaign))
+
+
+@campaign_view
+@fog_safe
+def issue(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    sent = get_object_or_404(sent_issues(viewer.campaign), number=number)
+    is_latest = next_issue(viewer.campaign).number == number + 1
+    box = Boxes(viewer.campaign).of(viewer.member) if viewer.member and is_latest else None
+    context = _paper(viewer, sent.content)
+    return show(request, viewer, "newsletter/issue.html", box=box, is_latest=is_latest, **context)
+
+
+def _running_order(coming: Issue, draft: Draft) -> Iterator[dict[str, Any]]:
+    """Moving a piece steps over the dropped ones, so that every move shows in the paper."""
+    live = [n for n, piece in enumerate(draft.pieces, 1) if piece.key not in coming.dropped]
+    for position, piece in enumerate(draft.pieces, 1):
+        yield {
+            "piece": piece,
+            "is_dropped": position not in live,
+            "is_edited": piece.key in coming.edits and piece.key not in draft.pulled,
+            "up": max((n for n in live if n < position), default=None),
+            "down": min((n for n in live if n > position), default=None),
+        }
+
+
+def _do(request: HttpRequest, viewer: Viewer, doing: str, key: str) -> str:
+    """Carry out a desk's button, and return what to say."""
+    if doing == "test":
+        issues.send_test(viewer, write_test, request.POST.get("token", ""))
+        return gettext("A test is on its way to %(email)s.") % {
+            "email": viewer.require_member().user.email
+        }
+    if doing in ("drop", "restore"):
+        issues.drop_piece(viewer, list_pieces, key, doing == "drop")
+    elif doing == "discard":
+        issues.discard_edit(viewer, key)
+    elif doing.isascii() and doing.isdigit() and len(doing) < 6:
+        issues.move_piece(viewer, list_pieces, key, int(doing))
+    else:
+        return gettext("Held until you release it.") if doing == "hold" else gettext("Saved.")
+    return ""
+
+
+@campaign_view
+def desk(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """The next issue as it stands. Every button here also saves the editorial."""
+    viewer.require_arbitrator()
+    campaign, (doing, _, key) = viewer.campaign, request.POST.get("do", "").partition(" ")
+    coming = next_issue(campaign)
+    form = EditorialForm(posted(request), initial={"editorial": coming.editorial})
+    if form.is_valid():
+        meant = number(request, "number")
+        if doing == "send" and (sent := sent_issues(campaign).filter(number=meant or 0).first()):
+            return redirect(sent)
+        with refusals_on(form):
+            held = {"hold": True, "release": False}.get(doing)
+            issues.edit_issue(viewer, form.cleaned_data["editorial"], held, meant)
+            if doing == "send":
+                issues.send_issue(viewer, write_issue, coming.number)
+                messages.success(request, gettext("%(coming)s is on its way.") % {"coming": coming})
+                return redirect(coming)
+            if doing == "edit":
+                return redirect(reverse("newsletter-piece", args=[campaign.pk], query={"key": key}))
+            if done := _do(request, viewer, doing, key):
+                messages.success(request, done)
+            return redirect(request.path + "#running-order" * bool(key))
+    draft, chosen = compose(coming), press_day(campaign)
+    days = {"weekday": chosen.weekday, "hour": chosen.hour} if chosen else {"hour": USUAL_HOUR}
+    return show(
+        request,
+        viewer,
+        "newsletter/desk.html",
+        form=form,
+        issue=coming,
+        order=list(_running_order(coming, draft)),
+        pulled=draft.pulled,
+        press_day=chosen,
+        press_form=PressDayForm(initial=days),
+        **_paper(viewer, draft.content),
+    )
+
+
+@campaign_view
+def piece(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    viewer.require_arbitrator()
+    key, coming = request.GET.get("key", ""), next_issue(viewer.campaign)
+    to_desk = redirect(reverse("newsletter-desk", args=[viewer.campaign.pk]) + "#running-order")
+    draft = compose(coming)
+    found = next((each for each in draft.pieces if each.key == key), None)
+    if found is None and request.method != "POST":
+        messages.error(request, gettext("That piece is not in the next issue."))
+        return to_desk
+    words = draft.pulled.get(key) or (vars(found) if found else {})
+    form = PieceForm(posted(request), initial=words)
+    if form.is_valid():
+        with refusals_on(form):
+            meant = number(request, "number")
+            issues.edit_piece(viewer, list_pieces, key, number=meant, **form.cleaned_data)
+            messages.success(request, gettext("Saved."))
+            return to_desk
+    facts = [draft.chronicle.titles.get(entry) for entry in found.facts] if found else []
+    context = {"piece": found, "facts": facts, "is_pulled": key in draft.pulled}
+    return show(request, viewer, "newsletter/piece.html", form=form, issue=coming, **context)
+
+
+@action
+def set_press_day(request: HttpRequest, viewer: Viewer) -> str:
+    viewer.require_arbitrator()
+    form = PressDayForm(request.POST)
+    if not form.is_valid():
+        raise Invalid(gettext("Choose a day and an hour from the lists."))
+    issues.set_press_day(viewer, **form.cleaned_data)
+    chosen = press_day(viewer.campaign)
+    return (
+        gettext("Issues go on %(chosen)s.") % {"chosen": chosen}
+        if chosen
+        else gettext("Issues go every seven days from the start.")
+    )
+
+
+@action
+@fog_safe
+def subscribe(request: HttpRequest, viewer: Viewer) -> str:
+    wanted = "on" in request.POST
+    members.subscribe(viewer.require_member(), wanted)
+    return (
+        gettext("The newsletter will come by email.")
+        if wanted
+        else gettext("No more newsletters by email.")
+    )
+
+
+@csrf_exempt
+def unsubscribe(request: HttpRequest, code: str) -> HttpResponse:
+    """RFC 8058: a mail client posts here with no cookie. Fetching the page changes nothing."""
+    member = get_object_or_404(Member.objects.select_related("campaign"), unsubscribe_code=code)
+    if request.method == "POST":
+        members.subscribe(member, "again" in request.POST)
+        member.refresh_from_db()
+    return render(request, "newsletter/unsubscribe.html", {"member": member})
+
+
+campaign_pages = [
+    path("newsletter/", archive, name="newsletter"),
+    path("newsletter/<int:number>/", issue, name="issue"),
+    path("newsletter/next/", desk, name="newsletter-desk"),
+    path("newsletter/next/piece/", piece, name="newsletter-piece"),
+    path("newsletter/press-day/", set_press_day, name="press-day"),
+    path("newsletter/subscribe/", subscribe, name="subscribe"),
+]

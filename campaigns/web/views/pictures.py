@@ -1,0 +1,67 @@
+"""Photos and emblems, which are as private as their campaign and their battle."""
+
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext
+
+from battles.models import Side
+from battles.queries.fog import known_battles
+from campaigns.locating import fog_safe
+from campaigns.models import Picture
+from campaigns.permissions import Viewer
+from campaigns.services import images, pictures
+from campaigns.web.drawing.link_preview import card
+from campaigns.web.pages import action, campaign_view
+from gangs.models import Gang
+from rules.errors import Invalid
+
+
+@campaign_view
+@fog_safe
+def picture(request: HttpRequest, viewer: Viewer, digest: str) -> HttpResponse:
+    rows = viewer.campaign.pictures.filter(digest=digest)
+    if viewer.in_fog:
+        own = known_battles(viewer, viewer.campaign.battles.all())
+        rows = rows.filter(Q(battle=None) | Q(battle__in=own))
+    if (found := rows.first()) is None:
+        raise Http404
+    headers = {"Cache-Control": "private, max-age=3600"}
+    return HttpResponse(bytes(found.data), "image/jpeg", headers=headers)
+
+
+@campaign_view
+@fog_safe
+def link_preview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    headers = {"Cache-Control": "private, max-age=600"}
+    return HttpResponse(card(viewer.campaign), "image/png", headers=headers)
+
+
+def _upload(request: HttpRequest) -> bytes:
+    if (file := request.FILES.get("file")) is None:
+        raise Invalid(gettext("Choose a picture."), "file")
+    data: bytes = file.read(images.LARGEST_FILE + 1)
+    return data
+
+
+@action
+@fog_safe
+def add_photo(request: HttpRequest, viewer: Viewer, side: Side) -> str:
+    viewer.require_acting_for(side.gang)
+    caption = request.POST.get("caption", "")
+    pictures.add_photo(viewer, side.gang, side.battle_id, _upload(request), caption)
+    return gettext("The photo is up.")
+
+
+@action
+@fog_safe
+def remove_photo(request: HttpRequest, viewer: Viewer, photo: Picture) -> str:
+    pictures.remove_photo(viewer, photo)
+    return gettext("The photo is gone.")
+
+
+@action
+@fog_safe
+def set_badge(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
+    viewer.require_acting_for(gang)
+    pictures.set_badge(viewer, gang, None if "remove" in request.POST else _upload(request))
+    return gettext("The emblem is saved.")

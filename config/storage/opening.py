@@ -1,0 +1,32 @@
+"""Getting the database ready for a command."""
+
+from pathlib import Path
+
+from django.conf import settings
+from django.db import OperationalError, connection
+
+from campaigns.outages import is_disk_full
+from config.storage import schema
+from config.storage.data_folder import make_private
+
+
+def keep_private() -> None:
+    make_private(settings.DATA_DIR / "mail")
+    if connection.vendor == "sqlite":
+        database = Path(connection.settings_dict["NAME"])
+        if not database.exists():
+            # SQLite gives the files beside it the same mode.
+            database.touch(mode=0o600)
+        make_private(*(Path(f"{database}{ending}") for ending in ("", "-wal", "-shm")))
+
+
+def connect_even_if_disk_is_full() -> None:
+    """For a backup. The first process to open SQLite makes a file, to share with the others."""
+    try:
+        schema.applied()
+    except OperationalError as error:
+        if connection.vendor != "sqlite" or not is_disk_full(error):
+            raise
+        # So no other has it open, and a process that shares with nobody needs no such file.
+        connection.close()
+        connection.settings_dict["OPTIONS"]["init_command"] = "PRAGMA locking_mode=EXCLUSIVE"

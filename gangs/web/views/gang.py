@@ -1,0 +1,207 @@
+"""A gang's pages."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from battles.queries.battles import battles_of
+from battles.queries.fog import known_battles
+from battles.queries.orders import waiting_with
+from campaigns.locating import fog_safe, shows_strangers
+from campaigns.models import Member
+from campaigns.permissions import Viewer
+from campaigns.queries import maps
+from campaigns.queries.fog import known_batches
+from campaigns.queries.lineage import forebears
+from campaigns.services import adjustments, founding
+from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
+from campaigns.web.rendering import recorded, waiting_orders
+from gangs import queries
+from gangs.models import Gang
+from gangs.web.forms.gangs import (
+    AdjustForm,
+    FoundingForm,
+    GrantForm,
+    LookForm,
+    MoveForm,
+    set_choices,
+)
+from gangs.web.views.roster import GangView
+from rules.data.tables import on_offer
+from rules.engine.state import TERRITORY
+from rules.errors import Invalid
+
+
+@campaign_view
+@fog_safe
+def found_gang(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    member, campaign = viewer.require_member(), viewer.campaign
+    asked = request.GET
+    arbitrated = "arbitrated" in asked
+    mine = not (arbitrated or "unclaimed" in asked)
+    if not mine:
+        viewer.require_arbitrator()
+    elif running := campaign.gangs.filter(player=member.user, retired=False).first():
+        return redirect(running)
+    open_ = {} if arbitrated else forebears(campaign, member.user if mine else None)
+    way = asked.get("lineage", "")
+    forebear = next((g for g in open_.get(way, ()) if str(g.pk) == asked.get("forebear")), None)
+    form = FoundingForm(posted(request), campaign, forebear, arbitrated)
+    if form.is_valid():
+        with refusals_on(form):
+            origin = {"forebear": forebear, "lineage": way} if forebear else {}
+            given: dict[str, Any] = form.cleaned_data | origin
+            gang = founding.found_gang(viewer, mine=mine, arbitrated=arbitrated, **given)
+            messages.success(request, _("%(gang)s are in the campaign.") % {"gang": gang})
+            if gang.has_roster:
+                return redirect(gang)
+            return redirect(campaign) if mine else redirect("members", campaign.pk)
+    lineages = campaign.game_format.lineages
+    old = [
+        (gang, [(each, lineages[each]) for each in open_ if gang in open_[each]])
+        for gang in dict.fromkeys(gang for gangs in open_.values() for gang in gangs)
+    ]
+    context = {"mine": mine, "arbitrated": arbitrated, "forebear": forebear, "old": old}
+    return show(
+        request, viewer, "gangs/found.html", form=form, lineage=lineages.get(way), **context
+    )
+
+
+@require_POST
+@campaign_view
+def register_gang(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if (forebear := Gang.objects.filter(pk=number(request, "forebear") or 0).first()) is None:
+        raise Invalid(_("That gang cannot be brought into this campaign."))
+    gang = founding.register_gang(viewer, forebear, "unclaimed" not in request.POST)
+    messages.success(request, _("%(gang)s are back.") % {"gang": gang})
+    return redirect(gang)
+
+
+@campaign_view
+@shows_strangers
+def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
+    campaign = viewer.campaign
+    battles = battles_of(campaign).filter(sides__gang=gang).exclude(stage="withdrawn")
+    if not viewer.knows(gang):
+        met = known_battles(viewer, battles)
+        return show(request, viewer, "gangs/stranger.html", gang=gang, battles=met)
+    view = GangView(viewer, gang)
+    folded = view.folded
+    approved, coming = (w.held(gang.key, TERRITORY) for w in (folded.approved, folded.world))
+    names = maps.place_names(campaign) if approved else {}
+    territories = [
+        (
+            names.get(holding.key, holding.name),
+            campaign.game_format.stakes.describe(view.resolution, holding),
+            holding in approved,
+            holding in coming,
+        )
+        for holding in [*approved, *(holding for holding in coming if holding not in approved)]
+    ]
+    return view.show(
+        request,
+        "gangs/gang.html",
+        available_orders=view.available_orders,
+        recruits=view.first_recruits,
+        orders=waiting_orders(viewer, [o for p in folded.of(gang) for o in waiting_with(p, gang)]),
+        territories=territories,
+        label=campaign.game_format.standings.label(gang.state),
+        battles=battles[:8],
+        entries=lambda: [
+            (batch, recorded(viewer, [gang], batch))
+            for batch in known_batches(viewer, queries.log(campaign.pk, gang))[:4]
+        ],
+    )
+
+
+@campaign_view
+@fog_safe
+def edit_gang(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
+    viewer.require_acting_for(gang)
+    look = {"name": gang.name, "colour": gang.colour, "emblem": gang.emblem}
+    form = LookForm(posted(request), initial=look)
+    if form.is_valid():
+        with refusals_on(form):
+            founding.restyle_gang(viewer, gang, **form.cleaned_data)
+            return redirect(gang)
+    members = viewer.campaign.members.filter(standing=Member.Standing.ACTIVE).select_related("user")
+    link = settings.SITE_URL + reverse("join", args=[gang.claim_code])
+    return show(
+        request, viewer, "gangs/edit.html", gang=gang, form=form, members=members, link=link
+    )
+
+
+@action
+def hand_over(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
+    viewer.require_arbitrator()
+    pk = number(request, "member")
+    member = get_object_or_404(viewer.campaign.members, pk=pk) if pk else None
+    founding.hand_over(viewer, gang, member)
+    text = _("%(member)s now runs %(gang)s.") if member else _("Nobody now runs %(gang)s.")
+    return text % {"member": member, "gang": gang}
+
+
+@action
+@fog_safe
+def retire(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
+    retiring = "return" not in request.POST
+    founding.retire_gang(viewer, gang, retiring)
+    text = _("%(gang)s have retired.") if retiring else _("%(gang)s have returned.")
+    return text % {"gang": gang}
+
+
+@campaign_view
+def adjust(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
+    viewer.require_arbitrator()
+    campaign, doing = viewer.campaign, request.POST.get("do")
+    places = campaign.holdings.filter(Q(gang=gang) | Q(gang=None), kind=TERRITORY, in_play=True)
+    held = {str(place.pk): place for place in places}
+    gangs = {str(other.pk): other for other in campaign.gangs.filter(retired=False)}
+    forms = {
+        name: kind(request.POST if doing == name else None, prefix=name)
+        for name, kind in (("figure", AdjustForm), ("grant", GrantForm), ("move", MoveForm))
+    }
+    for name in ("grant", "move"):
+        forms[name].fields["territory"].label = campaign.game_format.labels.territory.capitalize()
+    rules = campaign.rules
+    counters = [c for c in rules.counters if gang.state[c.slug] or not c.hidden]
+    set_choices(forms["figure"], "counter", [(c.slug, c.name) for c in counters if not c.derived])
+    set_choices(
+        forms["grant"], "territory", [(t.slug, t.name) for t in on_offer(rules.territories)]
+    )
+    teams = {zone.key: zone.name for zone in campaign.zones.all()}
+    names = [
+        (pk, f"{p}" if p.gang_id else f"{p} ({teams.get(p.fields.get('team'), 'neutral')})")
+        for pk, p in held.items()
+    ]
+    set_choices(forms["move"], "territory", names)
+    fates = [("neutral", _("It becomes neutral")), ("destroy", _("It is destroyed"))]
+    set_choices(
+        forms["move"],
+        "fate",
+        fates + [(pk, _("It goes to %(gang)s") % {"gang": g}) for pk, g in gangs.items()],
+    )
+    if (form := forms.get(doing or "")) and form.is_valid():
+        given, token = form.cleaned_data, request.POST.get("token", "")
+        with refusals_on(form):
+            if doing == "figure":
+                adjustments.adjust(viewer, gang, token=token, **given)
+            elif doing == "grant":
+                adjustments.grant_territory(
+                    viewer, gang, given["territory"], given["reason"], token
+                )
+            else:
+                place, fate = held[given["territory"]], given["fate"]
+                adjustments.move_territory(
+                    viewer, place, gangs.get(fate), given["reason"], token, fate == "destroy"
+                )
+            messages.success(request, _("It is in the books."))
+            return redirect(gang)
+    return show(request, viewer, "gangs/adjust.html", gang=gang, forms=forms, held=held)

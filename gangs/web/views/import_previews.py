@@ -1,0 +1,77 @@
+"""An import's preview, in the shape that templates show it."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from battles.queries import imports
+from battles.queries.import_matches import GangMatch
+from battles.queries.imports import ImportPreview, Review
+from campaigns.permissions import Viewer
+from campaigns.web.rendering import Outcome
+from gangs.models import Batch
+from rules.engine.changes import summarise
+from rules.formats.rosters import Roster
+
+
+@dataclass(frozen=True)
+class GangPreview:
+    """A gang as it would be."""
+
+    arrival: GangMatch
+    house: str
+    figures: list[tuple[str, int]]
+    places: list[str]
+    roster: Roster | None
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class PreviewPage:
+    import_preview: ImportPreview
+    portraits: list[GangPreview]
+    elsewhere: Outcome
+    """What it does to neutral territories and to other gangs."""
+
+
+def preview(viewer: Viewer, import_preview: ImportPreview) -> PreviewPage:
+    game_format, resolution, portraits = viewer.campaign.game_format, import_preview.resolution, []
+    changes = summarise(resolution.rules, resolution.lines)
+    for each in import_preview.arrivals:
+        state, own = resolution[each.gang.key], changes.pop(each.gang.key, None)
+        shown = {
+            "rating",
+            "credits",
+            *game_format.standings.columns,
+            *(own.by_counter if own else ()),
+        }
+        figures = [(c.name, state[c.slug]) for c in resolution.rules.counters if c.slug in shown]
+        portraits.append(
+            GangPreview(
+                each,
+                resolution.rules.house[state.house].name,
+                [*figures, *([] if "wealth" in shown else [(_("Wealth"), state.wealth)])],
+                [place.name for place in resolution.world.places if place.gang == state.key],
+                game_format.require_rosters().roster(resolution, state.key)
+                if state.has_roster
+                else None,
+                Outcome([(None, own)] if own and not each.is_new else [], []),
+            )
+        )
+    others = {gang.key: gang for gang in viewer.campaign.gangs.filter(key__in=changes)}
+    rest = [(others.get(key or ""), changed) for key, changed in changes.items()]
+    return PreviewPage(import_preview, portraits, Outcome(rest, []))
+
+
+@dataclass(frozen=True)
+class WaitingImports:
+    """For `gangs/imports/desk.html`."""
+
+    waiting: list[tuple[Review, PreviewPage | None]]
+    flagged: list[Batch]
+
+
+def import_desk(viewer: Viewer) -> WaitingImports:
+    reviews = [imports.review(viewer, sent) for sent in imports.waiting(viewer.campaign)]
+    shown = [(r, preview(viewer, r.import_preview) if r.import_preview else None) for r in reviews]
+    return WaitingImports(shown, imports.flagged(viewer.campaign))

@@ -1,0 +1,190 @@
+"""A roster's pages: hiring, the shop, each fighter's career, and the cards to print."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from battles.queries import queue
+from battles.queries.boards import BoardView
+from battles.queries.orders import last_report, stands_in
+from campaigns.locating import fog_safe
+from campaigns.models import Campaign
+from campaigns.permissions import Viewer
+from campaigns.queries.events import new_resolution
+from campaigns.queries.memo import read_off
+from campaigns.web.pages import campaign_view, show
+from gangs import queries
+from gangs.models import Gang
+from rules.engine import effects
+from rules.engine.changes import summarise
+from rules.engine.order_handling import AvailableOrder
+from rules.engine.resolution import Resolution
+from rules.engine.state import TERRITORY
+from rules.errors import Conflict
+from rules.formats.rosters import Card, OrdersBySection, Roster
+
+T = TypeVar("T")
+
+MOST_BLANKS = 12
+
+
+class GangView:
+    """A gang as it stands provisionally, and what this visitor can do for it."""
+
+    def __init__(self, viewer: Viewer, gang: Gang) -> None:
+        self.viewer, self.gang, self.game_format = viewer, gang, viewer.campaign.game_format
+        self.folded = queue.resolve_queue(viewer.campaign, [gang])
+        self.resolution = new_resolution(viewer.campaign, self.folded.world)
+        # Other games have books to settle after the last battle, such as for the next war.
+        is_over = (
+            bool(self.game_format.turns) and viewer.campaign.status == Campaign.Status.FINISHED
+        )
+        self.runs = (
+            viewer.acts_for(gang) and not gang.retired and (viewer.arbitrates or not is_over)
+        )
+
+    def _read(self, ask: Callable[[Resolution, str], T]) -> T:
+        return read_off(self.viewer.campaign, self.resolution, self.gang.key, ask)
+
+    @cached_property
+    def roster(self) -> Roster | None:
+        return (
+            self._read(self.game_format.require_rosters().roster) if self.gang.has_roster else None
+        )
+
+    @property
+    def purse(self) -> int:
+        """What it can still spend. Orders for a refereed turn are paid for later."""
+        if self.game_format.turns and self.runs:
+            return BoardView(self.viewer, self.gang).cash_left
+        return self.resolution[self.gang.key]["credits"]
+
+    def require_roster(self) -> Roster:
+        if self.roster is None:
+            raise Conflict(_("%(gang)s keep their roster elsewhere.") % {"gang": self.gang})
+        return self.roster
+
+    def card(self, key: str) -> Card:
+        cards = [*self.roster.fighters, *self.roster.gone] if self.roster else []
+        if found := [card for card in cards if card.key == key]:
+            return found[0]
+        raise Http404
+
+    @cached_property
+    def fighter_orders(self) -> dict[str, list[AvailableOrder]]:
+        cards = [*self.roster.fighters, *self.roster.gone] if self.roster and self.runs else []
+        return {
+            card.key: self.game_format.require_rosters().fighter_orders(self.resolution, card.key)
+            for card in cards
+        }
+
+    @property
+    def available_orders(self) -> OrdersBySection:
+        shelves = defaultdict(list)
+        if self.runs or stands_in(self.viewer, self.gang, last_report(self.folded, self.gang)):
+            for available in self._read(self.game_format.available_orders):
+                verb = self.game_format.order_types[available.verb]
+                is_in_time = self.viewer.campaign.takes_orders or not verb.timed
+                if is_in_time and (self.runs or verb.stand_in):
+                    shelves[available.section].append(available)
+        return dict(shelves)
+
+    @property
+    def always(self) -> dict[str, list[tuple[str, str]]]:
+        """By page, the orders that this visitor can give at any time."""
+        found = defaultdict(list)
+        for slug, verb in self.game_format.order_types.items() if self.runs else ():
+            allowed = self.viewer.arbitrates or not verb.arbitrator_only
+            if verb.always_on and allowed and (verb.any_gang or self.gang.has_roster):
+                found[str(verb.always_on)].append((slug, verb.title))
+        return dict(found)
+
+    @property
+    def first_recruits(self) -> list[AvailableOrder]:
+        if not (self.runs and self.roster and self.roster.is_founding):
+            return []
+        return next(
+            iter(
+                self.game_format.require_rosters().recruits(self.resolution, self.gang.key).values()
+            ),
+            [],
+        )
+
+    def show(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+        return show(
+            request,
+            self.viewer,
+            template,
+            view=self,
+            gang=self.gang,
+            runs=self.runs,
+            roster=self.roster,
+            pending=self.folded.of(self.gang),
+            provisional=self.resolution[self.gang.key],
+            **context,
+        )
+
+
+@campaign_view
+@fog_safe
+def hire(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
+    viewer.require_acting_for(gang)
+    view = GangView(viewer, gang)
+    view.require_roster()
+    shelves = view.game_format.require_rosters().recruits(view.resolution, gang.key)
+    return view.show(request, "gangs/shop.html", shelves=shelves, hiring=True)
+
+
+@campaign_view
+@fog_safe
+def shop(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
+    viewer.require_acting_for(gang)
+    view, key = GangView(viewer, gang), request.GET.get("for", "")
+    view.require_roster()
+    card = view.card(key) if key else None
+    if card and not card.can_shop:
+        raise Conflict(_("Nothing can be bought for %(name)s.") % {"name": card.name})
+    shelves = view.game_format.require_rosters().wares(view.resolution, gang.key, key)
+    return view.show(request, "gangs/shop.html", shelves=shelves, card=card)
+
+
+@campaign_view
+@fog_safe
+def fighter(request: HttpRequest, viewer: Viewer, gang: Gang, key: str) -> HttpResponse:
+    view = GangView(viewer, gang)
+    card = view.card(key)
+
+    def story(lines: list[effects.Line]) -> str:
+        own = [effects.Line(line.effect) for line in lines if effects.is_about(line.effect, key)]
+        changes = summarise(viewer.campaign.rules, own).get(gang.key)
+        told = [each.reason for each in changes.holdings] if changes else []
+        return "; ".join(told + [what for _, what in (changes.fortunes if changes else [])])
+
+    coming = [
+        (pending.battle, story([line for step in pending.steps for line in step.lines]))
+        for pending in reversed(view.folded.reports.values())
+    ]
+    career = [(batch, story(lines)) for batch, lines in queries.career(gang, key)]
+    return view.show(
+        request,
+        "gangs/fighter.html",
+        card=card,
+        coming=[(battle, told) for battle, told in coming if told],
+        career=[(batch, told) for batch, told in career if told],
+    )
+
+
+@campaign_view
+@fog_safe
+def print_roster(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
+    view, wanted = GangView(viewer, gang), request.GET.get("blanks", "")
+    view.require_roster()
+    blanks = min(MOST_BLANKS, int(wanted[:3])) if wanted.isdecimal() else 1
+    context = {"blanks": range(blanks), "part": request.GET.get("part", "")}
+    context["places"] = [place.name for place in view.resolution.world.held(gang.key, TERRITORY)]
+    stats = view.game_format.require_rosters().characteristics(view.resolution)
+    return view.show(request, "gangs/print.html", stats=stats, **context)

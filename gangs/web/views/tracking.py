@@ -1,0 +1,74 @@
+"""Typing in a summary gang's roster, and going back to a summary."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from battles.queries import imports
+from battles.services import tracking
+from campaigns.permissions import Viewer
+from campaigns.web.pages import action, campaign_view, show
+from gangs.models import Gang
+from gangs.web.forms.imports import FighterForm, StashForm, terms
+from gangs.web.views.import_previews import preview
+from rules.errors import Invalid
+
+
+@campaign_view
+def type_roster(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
+    """A fighter goes by their place and name, so a form sent twice adds or removes only one."""
+    viewer.require_acting_for(gang)
+    if gang.has_roster:
+        return redirect(gang)
+    campaign, given, doing = viewer.campaign, request.POST, request.POST.get("do")
+    fighters, stash = imports.draft_of(campaign, gang)
+    places = {f"{n}-{each.name}": n for n, each in enumerate(fighters)}
+    place = places.get(given.get("remove") or request.GET.get("fighter", ""))
+    known = None if place is None else fighters[place]
+    form = FighterForm(
+        given if doing == "fighter" else None, terms(campaign).characteristics, known
+    )
+    stash_form = StashForm(
+        given if doing in ("stash", "complete") else None, initial={"stash": stash}
+    )
+    if form.is_valid() or stash_form.is_valid() or "remove" in given:
+        if stash_form.is_bound:
+            stash = stash_form.cleaned_data["stash"]
+        elif place is not None:
+            fighters[place : place + 1] = [form.fighter()] if form.is_bound else []
+        elif form.is_bound and form.fighter() not in fighters:
+            fighters.append(form.fighter())
+        tracking.save_draft(viewer, gang, fighters, stash)
+        if doing != "complete":
+            return redirect("type-roster", gang.pk)
+        tracking.keep_roster(viewer, gang, fighters, stash)
+        messages.success(request, _("Turfbook now keeps the roster of %(gang)s.") % {"gang": gang})
+        return redirect(gang)
+    try:
+        shown = preview(
+            viewer, imports.preview_import(viewer, tracking.typed(gang, fighters, stash), gang)
+        )
+    except Invalid as refusal:
+        shown = None
+        if fighters:
+            messages.error(request, refusal.message)
+    return show(
+        request,
+        viewer,
+        "gangs/imports/typing.html",
+        gang=gang,
+        form=form,
+        stash_form=stash_form,
+        known=known,
+        fighters=list(zip(places, fighters, strict=True)),
+        total=shown.import_preview.resolution[gang.key].rating if shown else 0,
+        preview=shown,
+        types=campaign.game_format.require_importer().fighter_types(campaign.rules, gang.house),
+    )
+
+
+@action
+def keep_summary(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
+    tracking.keep_summary(viewer, gang)
+    return _("Turfbook now keeps only the figures of %(gang)s.") % {"gang": gang}

@@ -1,0 +1,113 @@
+"""Groups effects the way a player reads them: "Reputation 4 → 7: won +2, first meeting +1"."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from rules.data.schema import Ruleset
+from rules.engine.effects import Add, Adjust, Count, Line, Note, Remove, Set, holding_of
+from rules.engine.state import is_tally
+
+
+@dataclass
+class Figure:
+    name: str
+    before: int
+    after: int
+    steps: dict[str, int] = field(default_factory=dict)
+    """The amount for each reason."""
+
+    @property
+    def change(self) -> int:
+        return self.after - self.before
+
+
+@dataclass
+class Changes:
+    """What happened to one gang, or to nobody in particular."""
+
+    by_counter: dict[str, Figure] = field(default_factory=dict)
+    holdings: list[Add | Remove] = field(default_factory=list)
+    by_holding: dict[str, list[Count | Set]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    unrolled: list[str] = field(default_factory=list)
+
+    @property
+    def figures(self) -> list[Figure]:
+        return list(self.by_counter.values())
+
+    @property
+    def fortunes(self) -> list[tuple[str, str]]:
+        """Who, and what befell them. Those who fared alike share a line, and come last."""
+        names: dict[str, list[str]] = {}
+        for changes in self.by_holding.values():
+            names.setdefault(_fortune(changes), []).append(changes[0].name)
+        lines = sorted(names.items(), key=lambda line: len(line[1]))
+        return [(", ".join(who), what) for what, who in lines]
+
+    @property
+    def told(self) -> list[str]:
+        told = [f"{each.holding.name}: {each.reason}" for each in self.holdings]
+        told += [f"{who}: {what}" for who, what in self.fortunes] + self.notes
+        told += [f"{f.name} {f.before:,} → {f.after:,}" for f in self.figures if f.change]
+        return [f"{line.rstrip('.')}." for line in told]
+
+    @property
+    def gist(self) -> str:
+        """All of it in a line or two."""
+        return " ".join(self.told)
+
+
+def _fortune(changes: list[Count | Set]) -> str:
+    earned = [change for change in changes if isinstance(change, Count) and change.field == "xp"]
+    told = [change.reason for change in changes if change not in earned]
+    if earned:
+        total, why = sum(e.amount for e in earned), ", ".join(e.reason for e in earned)
+        told.append(f"Experience {total:+} ({why})".replace("Experience -", "Experience −"))
+    return "; ".join(told)
+
+
+def _forget_leaving(found: dict[str | None, Changes], key: str) -> None:
+    """What passes from nobody to somebody is told once, as a gain."""
+    if nobody := found.get(None):
+        kept = (e for e in nobody.holdings if not (isinstance(e, Remove) and e.holding.key == key))
+        nobody.holdings = list(kept)
+        if nobody == Changes():
+            del found[None]
+
+
+def summarise(
+    rules: Ruleset, lines: Iterable[Line], unrolled: Iterable[Note] = (), hide: Collection[str] = ()
+) -> dict[str | None, Changes]:
+    found: dict[str | None, Changes] = {}
+
+    def of(gang: str | None) -> Changes:
+        return found.setdefault(gang, Changes())
+
+    def step(line: Line, counter: str, amount: int, reason: str) -> None:
+        after, known = line.after or 0, rules.counter.get(counter)
+        figure = Figure(known.name if known else counter, after - amount, after)
+        figure = of(line.effect.gang).by_counter.setdefault(counter, figure)
+        figure.after = after
+        figure.steps[reason] = figure.steps.get(reason, 0) + amount
+
+    for line in lines:
+        effect = line.effect
+        if line.shift:
+            step(line, "rating", line.shift, (holding_of(effect) or ("", effect.reason))[1])
+        if isinstance(effect, Adjust):
+            if not (is_tally(effect.counter) or effect.counter in hide):
+                step(line, effect.counter, effect.amount, effect.reason)
+        elif isinstance(effect, Note):
+            of(effect.gang).notes.append(effect.reason)
+        elif effect.reason and isinstance(effect, Count | Set):
+            of(effect.gang).by_holding.setdefault(effect.key, []).append(effect)
+        elif effect.reason and isinstance(effect, Add | Remove):
+            if isinstance(effect, Add):
+                _forget_leaving(found, effect.holding.key)
+            of(effect.gang).holdings.append(effect)
+    for changes in found.values():
+        listed = {c: changes.by_counter[c] for c in rules.counter if c in changes.by_counter}
+        changes.by_counter = listed | changes.by_counter
+    for note in unrolled:
+        of(note.gang).unrolled.append(note.reason)
+    return found

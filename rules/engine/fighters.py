@@ -1,0 +1,42 @@
+"""A fighter as the books have them, for a game to add its own words to."""
+
+from dataclasses import dataclass, field
+
+from rules.engine.resolution import Resolution
+from rules.engine.state import ITEM, HoldingState
+
+
+@dataclass(frozen=True)
+class FighterBase:
+    """Reads the books afresh each time, so it never goes stale."""
+
+    resolution: Resolution = field(compare=False, repr=False)
+    key: str
+
+    def __getitem__(self, name: str) -> int:
+        return self.state.count(name)
+
+    @property
+    def state(self) -> HoldingState:
+        return self.resolution.world.holdings[self.key]
+
+    @property
+    def name(self) -> str:
+        return self.state.name
+
+    @property
+    def gang(self) -> str:
+        return self.state.gang or ""
+
+    @property
+    def fate(self) -> str:
+        return self.state.text("fate")
+
+    @property
+    def gear(self) -> list[HoldingState]:
+        return carried(self.resolution, self.gang, self.key)
+
+
+def carried(resolution: Resolution, gang: str, bearer: str = "") -> list[HoldingState]:
+    """With no bearer, the stash."""
+    return [item for item in resolution.world.held(gang, ITEM) if item.text("bearer") == bearer]

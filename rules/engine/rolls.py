@@ -1,0 +1,71 @@
+"""The dice of one resolution: those already stored, those just typed, and those still needed."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Literal
+
+from rules.dice import Dice, Faces
+from rules.errors import Invalid
+
+Origin = Literal["server", "table"]
+
+
+@dataclass(frozen=True)
+class Thrown:
+    faces: Faces
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class Roll:
+    key: str
+    """Subject, purpose and occurrence. It never depends on a report's version."""
+    gang: str | None
+    label: str
+    dice: Dice
+    thrown: Thrown | None = None
+    stored: bool = False
+    error: str = ""
+
+    @property
+    def total(self) -> int | None:
+        return self.dice.total(self.thrown.faces) if self.thrown else None
+
+
+@dataclass
+class DiceSource:
+    """Hands out each roll by its key. A stored roll always wins over a typed one."""
+
+    stored: Mapping[str, Thrown] = field(default_factory=dict)
+    typed: Mapping[str, str] = field(default_factory=dict)
+    random: Random | None = None
+    """Given only when the missing rolls are to be made, and never for a preview."""
+    held: Collection[str] = ()
+    """Gangs whose missing rolls are left for their own players to type."""
+    rolls: list[Roll] = field(default_factory=list)
+    _seen: Counter[str] = field(default_factory=Counter)
+
+    def peek(self, gang: str | None, purpose: str) -> Thrown | None:
+        """The stored roll that the next `take` for this purpose would use."""
+        return self.stored.get(self._next_key(gang, purpose))
+
+    def take(self, gang: str | None, purpose: str, dice: Dice, label: str) -> Roll:
+        key = self._next_key(gang, purpose)
+        self._seen[key.rpartition("/")[0]] += 1
+        thrown, error = self.stored.get(key), ""
+        is_due = thrown is None and gang not in self.held
+        if is_due and self.typed.get(key, "").strip():
+            try:
+                thrown = Thrown(dice.read(self.typed[key]), "table")
+            except Invalid as refusal:
+                error = refusal.message
+        elif is_due and self.random:
+            thrown = Thrown(dice.throw(self.random), "server")
+        self.rolls.append(Roll(key, gang, label, dice, thrown, key in self.stored, error))
+        return self.rolls[-1]
+
+    def _next_key(self, gang: str | None, purpose: str) -> str:
+        stem = f"{gang or 'all'}/{purpose}"
+        return f"{stem}/{self._seen[stem] + 1}"

@@ -1,0 +1,177 @@
+"""What the rules know of a campaign. Keys are unique within it and never reused."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+TERRITORY, FIGHTER, ITEM = "territory", "fighter", "item"
+STASHED = "stashed"
+"""The counter in which a gang with no roster states the worth of its spare gear."""
+DEAD = "dead"
+RECORD = {"win": "wins", "draw": "draws", "loss": "losses"}
+MARK = "mark"
+"""Something owed to a gang or by it, such as a voucher or an offer to answer."""
+
+
+@dataclass(frozen=True)
+class GangState:
+    key: str
+    name: str
+    house: str
+    counters: Mapping[str, int] = field(default_factory=dict)
+    has_roster: bool = False
+    roster_rating: int = 0
+    unrated: int = 0
+    """The worth of what it owns outside its rating. Both are counted afresh from its holdings."""
+    zone: str = ""
+    """Its Zone or team."""
+    contends: bool = True
+    """It can win: it has not retired, and is not the arbitrator's own creature."""
+    retired: bool = False
+
+    def __getitem__(self, counter: str) -> int:
+        if counter == "wealth":
+            return self.wealth
+        held = self.counters.get(counter, 0) + self.counters.get(APART + counter, 0)
+        return held + self.roster_rating if counter == "rating" else held
+
+    @property
+    def rating(self) -> int:
+        return self["rating"]
+
+    @property
+    def battles(self) -> int:
+        return sum(self[counter] for counter in RECORD.values())
+
+    @property
+    def wealth(self) -> int:
+        return self.rating + self.unrated + self["credits"] + self[STASHED]
+
+    @property
+    def ties(self) -> set[str]:
+        """The gangs whose rosters this one's doings can touch, as a captor's can."""
+        return {c.removeprefix(TIE) for c, n in self.counters.items() if n and c.startswith(TIE)}
+
+
+@dataclass(frozen=True)
+class HoldingState:
+    """Something a gang can own. With no gang it is neutral. An empty field is left out."""
+
+    key: str
+    kind: str
+    slug: str
+    name: str
+    gang: str | None
+    fields: Mapping[str, Any] = field(default_factory=dict)
+
+    def count(self, name: str) -> int:
+        return int(self.fields.get(name, 0))
+
+    def text(self, name: str) -> str:
+        return str(self.fields.get(name, ""))
+
+    def tallies(self, name: str) -> dict[str, int]:
+        """Every `name:something` field, by that something."""
+        stem = tally(name, "")
+        return {
+            f.removeprefix(stem): n for f, n in sorted(self.fields.items()) if f.startswith(stem)
+        }
+
+
+@dataclass(frozen=True)
+class World:
+    gangs: Mapping[str, GangState] = field(default_factory=dict)
+    holdings: Mapping[str, HoldingState] = field(default_factory=dict)
+
+    @cached_property
+    def _index(self) -> dict[tuple[str | None, str], list[HoldingState]]:
+        index = defaultdict(list)
+        for holding in self.holdings.values():
+            index[holding.gang, holding.kind].append(holding)
+        return index
+
+    def held(self, gang: str | None, kind: str) -> list[HoldingState]:
+        """In key order, so that a random pick does not depend on how the world was loaded."""
+        return sorted(self._index.get((gang, kind), ()), key=lambda h: (len(h.key), h.key))
+
+    @property
+    def contenders(self) -> list[GangState]:
+        playing = (gang for gang in self.gangs.values() if gang.contends)
+        return sorted(playing, key=lambda gang: (len(gang.key), gang.key))
+
+    @property
+    def places(self) -> list[HoldingState]:
+        """Every territory, held or not, except those that lie `within` another."""
+        found = (h for h in self.holdings.values() if h.kind == TERRITORY and not h.text("within"))
+        return sorted(found, key=lambda h: (len(h.key), h.key))
+
+    def around(self, gangs: Collection[str]) -> "World":
+        """The part that a resolution for these gangs can read."""
+        keys = {*gangs, *(tie for gang in gangs for tie in self.gangs[gang].ties)}
+        holdings = {k: h for k, h in self.holdings.items() if h.gang is None or h.gang in keys}
+        return World({key: gang for key, gang in self.gangs.items() if key in keys}, holdings)
+
+    def updated(self, part: "World") -> "World":
+        """With a part from `around` put back, as it has since become."""
+        kept = {k: h for k, h in self.holdings.items() if h.gang and h.gang not in part.gangs}
+        return World({**self.gangs, **part.gangs}, {**kept, **part.holdings})
+
+
+def tally(name: str, of: str | int) -> str:
+    """Name a count that only the rules read, such as battles against one opponent.
+
+    Keeping these in the ledger lets a void or a pending report count like any other figure.
+    """
+    return f"{name}:{of}"
+
+
+def is_tally(counter: str) -> bool:
+    return ":" in counter
+
+
+TIE, APART = tally("tie", ""), tally("apart", "")
+ALL_GEAR_RATED = tally("option", "all-gear")
+XP_RATED = tally("option", "xp-rated")
+RATING_STATED = tally("option", "rating-stated")
+"""The gang's `rating` counter is its whole rating, though it has a roster."""
+RATING_RULES = (ALL_GEAR_RATED, XP_RATED, RATING_STATED)
+SWITCHES = tally("tracking", "switches")
+"""Each step of it turns a summary gang into a roster gang, or back, so an undo does too."""
+
+RATED_FIELDS = frozenset({"worth", "fate", "stabled", "cards", "bearer", "value"})
+"""A fighter has a `worth`, until they meet a `fate`. An item has a `value`, and maybe a `bearer`.
+
+A fighter with several equipment sets lists them in `cards`, one character each, and an item that
+is not on all of them lists its own. A `stabled` fighter is owned, yet not rated.
+"""
+
+
+def on_card(item: HoldingState, card: str) -> bool:
+    return card in (item.text("cards") or card)
+
+
+def cost(fighter: HoldingState, gear: Collection[HoldingState], everything: bool = False) -> int:
+    """A fighter's worth with their dearest equipment set."""
+    return fighter.count("worth") + max(
+        sum(item.count("value") for item in gear if everything or on_card(item, card))
+        for card in fighter.text("cards") or "A"
+    )
+
+
+def appraise(gang: GangState, holdings: Iterable[HoldingState]) -> tuple[int, int]:
+    """A roster's rating, and the worth of everything else the gang owns."""
+    fighters, gear = [], defaultdict(list)
+    for holding in holdings:
+        if holding.gang == gang.key and holding.kind == ITEM:
+            gear[holding.text("bearer")].append(holding)
+        elif holding.gang == gang.key and holding.kind == FIGHTER and not holding.text("fate"):
+            fighters.append(holding)
+    everything = bool(gang[ALL_GEAR_RATED])
+    rated = sum(cost(f, gear[f.key], everything) for f in fighters if not f.count("stabled"))
+    owned = sum(cost(f, gear[f.key], True) for f in fighters)
+    unrated = owned - rated + sum(item.count("value") for item in gear[""])
+    if gang[XP_RATED]:
+        rated += sum(f.count("xp") for f in fighters)
+    return 0 if gang[RATING_STATED] else rated, unrated

@@ -1,0 +1,82 @@
+"""The figures that a summary gang works out on its own roster and simply states."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+
+from rules.data.schema import Ruleset
+from rules.engine.order_handling import OrderContext
+from rules.engine.questions import Answer, Question
+from rules.engine.resolution import Problem, Resolution
+from rules.engine.state import STASHED
+
+TAKEDOWNS = Question("takedowns", "Enemies taken out of action", "number", most=200)
+CASH = ("spent", "gained", "note")
+Caution = Callable[[Resolution, str], str]
+"""What to tell a gang that spends just now."""
+
+
+def _questions(rules: Ruleset) -> list[Question]:
+    money = rules.money
+    asked = [
+        Question("spent", f"{money.capitalize()} spent", "number", hint="Hiring, gear, care."),
+        Question("note", "What on?", "text"),
+        Question("gained", f"Other {money} gained", "number", hint="Such as sales and ransoms."),
+        Question("rating", "Gang rating now", "number", least=1, hint="Leave empty if unchanged."),
+    ]
+    label, hint = "Worth of the gear in the stash now", "It counts as Wealth."
+    return asked + [Question(STASHED, label, "number", hint=hint)] * (STASHED in rules.counter)
+
+
+def _ask(
+    resolution: Resolution, gang: str, question: Question, answers: Mapping[str, object]
+) -> Answer:
+    return resolution.ask(replace(question, gang=gang, can_wait=True), answers)
+
+
+def count_takedowns(
+    resolution: Resolution,
+    gang: str,
+    answers: Mapping[str, object],
+    label: str = TAKEDOWNS.label,
+    counted: int = 0,
+) -> None:
+    """Those already `counted` are part of the answer."""
+    told = int(_ask(resolution, gang, replace(TAKEDOWNS, label=label), answers) or 0)
+    resolution.adjust(gang, "takedowns", max(0, told - counted), "as reported")
+
+
+def keep(
+    resolution: Resolution,
+    gang: str,
+    answers: Mapping[str, object],
+    only: Collection[str] | None = None,
+    caution: Caution | None = None,
+) -> None:
+    questions = [each for each in _questions(resolution.rules) if only is None or each.key in only]
+    money = resolution.rules.money
+    given = {question.key: _ask(resolution, gang, question, answers) for question in questions}
+    name, note = resolution[gang].name, f": {given['note']}" if given.get("note") else ""
+    if gained := int(given.get("gained") or 0):
+        resolution.adjust(gang, "credits", gained, f"entered by hand{note}")
+        resolution.flags.append(f"Entered by hand. {name} gain {gained:,} {money}{note}")
+    spent, purse = int(given.get("spent") or 0), resolution[gang]["credits"]
+    if spent and caution and (marked := caution(resolution, gang)):
+        resolution.note(gang, marked)
+    if spent <= max(0, purse):
+        resolution.adjust(gang, "credits", -spent, f"spent{note}")
+    elif not resolution.needed:
+        message = f"{name} cannot spend {spent:,} {money}: they have {purse:,}."
+        resolution.problems.append(Problem(message, "spent", gang))
+    if rating := int(given.get("rating") or 0):
+        resolution.adjust(
+            gang, "rating", rating - resolution[gang].rating, "as stated by the player"
+        )
+    if (stashed := given.get(STASHED)) is not None:
+        resolution.adjust(
+            gang, STASHED, int(stashed) - resolution[gang][STASHED], "as stated by the player"
+        )
+
+
+def update(context: OrderContext, caution: Caution | None = None) -> None:
+    only = CASH if context.resolution[context.gang].has_roster else None
+    keep(context.resolution, context.gang, context.order.answers, only, caution)

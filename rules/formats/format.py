@@ -1,0 +1,162 @@
+"""A campaign format: its parts, and the steps in which its rules change the gangs.
+
+Unless a step is about particular gangs, its resolution holds every gang of the campaign.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping
+from typing import Literal
+
+from rules.data.schema import Ruleset
+from rules.engine.contest import Lineage, Terms
+from rules.engine.order_handling import AvailableOrder, OrderType
+from rules.engine.reports import Order, Report, SideReport
+from rules.engine.resolution import Resolution
+from rules.engine.state import TERRITORY, GangState
+from rules.errors import Conflict, Invalid
+from rules.formats.calendar import Calendar
+from rules.formats.draws import Draws
+from rules.formats.events import Events
+from rules.formats.game import Game
+from rules.formats.importer import Importer
+from rules.formats.labels import Labels
+from rules.formats.map import Map
+from rules.formats.rosters import BattlePlan, Rosters
+from rules.formats.stakes import Stakes
+from rules.formats.standings import Standings
+from rules.formats.turns import Turns
+
+
+class Format(ABC):
+    slug: str
+    name: str
+    game: Game
+    layers: tuple[str, ...] = ()
+    """Files of rule data that are laid over the game's, in order."""
+    options: tuple[str, ...] = ()
+    """Those of the game's options that apply in this format."""
+    most_gangs: int | None = None
+    has_second_chances = True
+    """A player may found another gang after one of theirs has fought."""
+    order_types: Mapping[str, OrderType]
+    lineages: Mapping[str, Lineage] = {}
+
+    labels: Labels
+    standings: Standings
+    calendar: Calendar = Calendar()
+    stakes: Stakes = Stakes()
+    draws: Draws = Draws()
+    events: Events = Events()
+
+    # Each of these has pages of its own, which a format without the part does not show.
+    map: Map | None = None
+    turns: Turns | None = None
+    rosters: Rosters | None = None
+    importer: Importer | None = None
+
+    def require_turns(self) -> Turns:
+        if self.turns is None:
+            raise Conflict(f"{self.name} has no secret orders.")
+        return self.turns
+
+    def require_rosters(self) -> Rosters:
+        if self.rosters is None:
+            raise Invalid(f"{self.name} keeps only each gang's figures.", "tracking")
+        return self.rosters
+
+    def require_importer(self) -> Importer:
+        if self.importer is None:
+            raise Invalid(f"Nothing can be imported into {self.name}.", "file")
+        return self.importer
+
+    def with_options(self, rules: Ruleset) -> Ruleset:
+        """The rule data as its options make it. It may be given its own earlier result."""
+        return rules
+
+    def why_out(self, gang: GangState) -> str:
+        """Why the gang can fight no more."""
+        return ""
+
+    def found(self, resolution: Resolution, gang: str, rating: int, credits: int) -> None:
+        """Give a new gang its starting figures. A budget of 0 sets no limit."""
+        figures = {counter.slug: counter.start for counter in resolution.rules.counters}
+        for counter, amount in (figures | {"rating": rating, "credits": credits}).items():
+            if self.starts_with(resolution, gang, counter):
+                resolution.adjust(gang, counter, amount, "at founding")
+        self.apply_options(resolution, gang)
+        if rating + credits > (budget := resolution.rules.budget) > 0 and resolution[gang].contends:
+            resolution.flags.append(
+                f"Founded with {rating + credits:,} in rating and credits; "
+                f"the budget is {budget:,}."
+            )
+
+    def starts_with(self, resolution: Resolution, gang: str, counter: str) -> bool:
+        return True
+
+    def apply_options(self, resolution: Resolution, gang: str) -> None:  # noqa: B027
+        """Bring a gang into line with rule options that the ledger has to know."""
+
+    def deal(self, resolution: Resolution) -> None:  # noqa: B027
+        """Bring into play what the gangs lack: at the start, and again for each latecomer."""
+
+    def reconcile(self, resolution: Resolution) -> None:
+        """Give and withdraw whatever follows from who now holds what. A repeat does nothing."""
+        if "territories" not in resolution.rules.counter:
+            return
+        for gang in sorted(resolution.world.gangs):
+            held = [p for p in resolution.world.held(gang, TERRITORY) if not p.text("within")]
+            change = len(held) - resolution[gang]["territories"]
+            resolution.adjust(gang, "territories", change, "gained" if change > 0 else "lost")
+
+    def scenario_objection(self, resolution: Resolution, terms: Terms) -> str:
+        """Why the challenger cannot propose that scenario."""
+        return ""
+
+    def walk_over(  # noqa: B027
+        self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
+    ) -> None:
+        """The first gang wins without a fight. In a bye it is the only one."""
+
+    @abstractmethod
+    def prepare(
+        self, resolution: Resolution, terms: Terms, answers: Mapping[str, object]
+    ) -> BattlePlan:
+        """Go through the pre-battle sequence, as far as the answers and dice allow."""
+
+    @abstractmethod
+    def resolve(self, resolution: Resolution, report: Report) -> None:
+        """Work out everything that follows from a battle."""
+
+    @abstractmethod
+    def resolve_late(
+        self, resolution: Resolution, side: SideReport, left_open: Collection[str]
+    ) -> None:
+        """Work out the part of a side's aftermath that was left open at approval."""
+
+    @abstractmethod
+    def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
+        """Work out an order, on books of its own."""
+
+    @abstractmethod
+    def pressing(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        """What a gang has to decide."""
+
+    @abstractmethod
+    def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        """That, and then what it may do, as things stand."""
+
+    def open_cycle(self, resolution: Resolution, new_phase: bool) -> None:  # noqa: B027
+        """What happens as a Cycle begins. It waits for the reports of earlier Cycles."""
+
+    def phase_is_over(self, resolution: Resolution) -> bool:
+        """Asked of a phase that `ends_early`, and after a turn's last stage."""
+        return False
+
+    @abstractmethod
+    def close_cycle(
+        self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str
+    ) -> None:
+        """Give prizes, and take the defaults now due.
+
+        `gained` lists each gang still playing. `coming` is the next phase, or empty at the end.
+        """

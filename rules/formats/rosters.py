@@ -1,0 +1,146 @@
+"""Rosters as pages show them. A game fills these in, and no page knows which game it was."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from rules.engine.order_handling import AvailableOrder
+from rules.engine.resolution import Resolution
+
+
+@dataclass(frozen=True)
+class Gear:
+    key: str
+    name: str
+    value: int
+    text: str = ""
+    cards: str = ""
+    lines: Sequence[Sequence[str]] = ()
+    """A weapon's profiles, each under `Rosters.weapon_columns`."""
+    available_orders: Sequence[AvailableOrder] = ()
+
+
+@dataclass(frozen=True)
+class Stat:
+    short: str
+    name: str
+    value: str
+    change: int
+
+
+@dataclass(frozen=True)
+class Card:
+    key: str
+    name: str
+    role: str
+    cost: int
+    xp: int
+    status: str
+    """`active`, `recovery`, `critical`, `captured`, `away`, `stabled`, or the fighter's fate."""
+    condition: str
+    """The status in words, empty for an active fighter."""
+    stats: Sequence[Stat]
+    cards: str
+    """A letter for each equipment set."""
+    gear: Sequence[Gear]
+    fittings: Sequence[Gear]
+    skills: Sequence[tuple[str, str]]
+    injuries: Sequence[str]
+    advancements: int
+    battles: int
+    takedowns: int
+    notes: str
+    is_gone: bool
+    can_shop: bool
+    heads: int = 1
+    """A group shares one card."""
+
+    @property
+    def sets(self) -> list[tuple[str, list[Gear]]]:
+        return [
+            (
+                card if len(self.cards) > 1 else "",
+                [g for g in self.gear if card in (g.cards or card)],
+            )
+            for card in self.cards
+        ]
+
+
+@dataclass(frozen=True)
+class Roster:
+    fighters: Sequence[Card]
+    gone: Sequence[Card]
+    stash: Sequence[Gear]
+    is_founding: bool
+    advice: Sequence[tuple[bool, str]]
+    """Each rule of composition, and whether the gang keeps it."""
+    extras: Sequence[str]
+    """Vouchers, favours and the like, in words."""
+
+    @property
+    def heads(self) -> int:
+        return sum(card.heads for card in self.fighters)
+
+
+DEALT = "dealt."
+"""Begins the purpose of a roll that stands for a card. Nobody types these in, or is shown them."""
+
+
+@dataclass(frozen=True)
+class CrewChoice:
+    """A crew that its player picks face down."""
+
+    question: str
+    step: int
+    """Its place among the plan's steps."""
+    face_down: tuple[str, list[str]]
+    """That step, as a rival is shown it."""
+    is_secret: bool
+    """No rival may see or enter it, even before its player has chosen."""
+
+
+@dataclass
+class BattlePlan:
+    """A pre-battle sequence, as far as it has got."""
+
+    steps: list[tuple[str, list[str]]] = field(default_factory=list)
+    hands: dict[str, list[str]] = field(default_factory=dict)
+    """Cards drawn, for each gang's own eyes."""
+    scenario: str = ""
+    attackers: list[str] = field(default_factory=list)
+    aftermath: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Each side's answers, ready for the report."""
+    crew_choices: dict[str, CrewChoice] = field(default_factory=dict)
+    is_complete: bool = False
+
+
+OrdersBySection = dict[str, list[AvailableOrder]]
+
+
+class Rosters(ABC):
+    weapon_columns: tuple[str, ...]
+    is_required = False
+    """Every gang keeps its roster here."""
+    has_deaths = True
+
+    @abstractmethod
+    def roster(self, resolution: Resolution, gang: str) -> Roster: ...
+
+    def exported(self, resolution: Resolution, gang: str) -> Roster:
+        """For a spreadsheet. A game that imports rosters words it so that it reads back."""
+        return self.roster(resolution, gang)
+
+    @abstractmethod
+    def characteristics(self, resolution: Resolution) -> list[str]:
+        """Their short names, for a blank card."""
+
+    @abstractmethod
+    def recruits(self, resolution: Resolution, gang: str) -> OrdersBySection:
+        """Whom the gang could hire, by section."""
+
+    @abstractmethod
+    def wares(self, resolution: Resolution, gang: str, fighter: str) -> OrdersBySection:
+        """What it could buy for that fighter, or for its stash, by section."""
+
+    @abstractmethod
+    def fighter_orders(self, resolution: Resolution, fighter: str) -> list[AvailableOrder]: ...

@@ -1,0 +1,117 @@
+"""The dice and the small entries that every part of this game makes."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeVar
+
+from rules.dice import Dice, Faces, parse
+from rules.engine.resolution import Resolution
+from rules.engine.state import MARK, HoldingState
+from rules.games.city_blocks.content import Fortune, row_for, rules_of
+
+T = TypeVar("T")
+LONGEST_NAME = 120
+
+
+class Unrolled(Exception):
+    """A preview lacks this roll."""
+
+
+def step() -> suppress:
+    """A missing roll skips the rest of its step, and no more."""
+    return suppress(Unrolled)
+
+
+def faces(resolution: Resolution, gang: str | None, purpose: str, dice: Dice, label: str) -> Faces:
+    """The key names the dice, so that a stored roll never meets other dice after a house rule."""
+    if not dice.count:
+        return ()
+    roll = resolution.throw(gang, f"{purpose}.{dice.count}d{dice.sides}", dice, label)
+    if roll.thrown is None:
+        raise Unrolled
+    return roll.thrown.faces
+
+
+def roll(
+    resolution: Resolution, gang: str | None, purpose: str, dice: Dice | str, label: str
+) -> int:
+    dice = parse(dice) if isinstance(dice, str) else dice
+    return dice.total(faces(resolution, gang, purpose, dice, label))
+
+
+def worth(dice: Dice, shown: Faces, a_d6: int = 0, extra: int = 0) -> int:
+    """A roll for money, with a bonus on each D6 and another on the whole roll."""
+    pips = sum(shown) + a_d6 * dice.count * (dice.sides == 6) + extra * bool(dice.count)
+    return max(0, pips) * dice.times + dice.plus
+
+
+def money(
+    resolution: Resolution, gang: str, purpose: str, dice: Dice | str, label: str, a_d6: int
+) -> int:
+    dice = parse(dice) if isinstance(dice, str) else dice
+    return worth(dice, faces(resolution, gang, purpose, dice, label), a_d6)
+
+
+def pick(
+    resolution: Resolution, gang: str | None, purpose: str, among: Sequence[T], label: str
+) -> T:
+    if len(among) == 1:
+        return among[0]
+    return among[roll(resolution, gang, purpose, Dice(1, len(among)), label) - 1]
+
+
+def lot(resolution: Resolution, gang: str, purpose: str, label: str) -> int:
+    """A place in a dice-off."""
+    return roll(resolution, gang, purpose, Dice(1, 1000), label)
+
+
+def look(
+    resolution: Resolution, gang: str, chart: str, purpose: str, label: str, shift: int = 0
+) -> Fortune:
+    table = rules_of(resolution).chart[chart]
+    result = roll(resolution, gang, f"{chart}.{purpose}", table.dice, label)
+    return row_for(table.rows, table.dice, result + shift)
+
+
+def now(resolution: Resolution, holding: HoldingState) -> HoldingState:
+    return resolution.world.holdings[holding.key]
+
+
+def drop(resolution: Resolution, holding: HoldingState, reason: str = "") -> None:
+    if holding.key in resolution.world.holdings:
+        resolution.remove(now(resolution, holding), reason)
+
+
+def marks(
+    resolution: Resolution, gang: str | None, slug: str, block: str = ""
+) -> list[HoldingState]:
+    held = resolution.world.held(gang, MARK)
+    return [each for each in held if each.slug == slug and block in ("", each.text("block"))]
+
+
+def players(resolution: Resolution) -> list[str]:
+    return [gang.key for gang in resolution.world.contenders]
+
+
+def pay(resolution: Resolution, gang: str, cost: int, reason: str) -> bool:
+    if cost > resolution[gang]["credits"]:
+        resolution.note(gang, f"Not done, for want of ${cost:,}: {reason}.")
+        return False
+    resolution.adjust(gang, "credits", -cost, reason)
+    return True
+
+
+def names(holdings: Iterable[HoldingState]) -> str:
+    *rest, last = [each.name for each in holdings] or ["Nobody"]
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def lower(name: str) -> str:
+    """A name within a sentence. Initials stay as they are."""
+    return name if name[1:2].isupper() else name[:1].lower() + name[1:]
+
+
+def doubled(notation: str) -> Dice:
+    dice = parse(notation)
+    return replace(dice, count=dice.count * 2, plus=dice.plus * 2)

@@ -1,0 +1,131 @@
+"""The one format of this game. Its source sets no length and no victory, so those are ours."""
+
+from collections.abc import Collection, Mapping
+from itertools import count
+
+from rules.engine import order_handling, stated_figures
+from rules.engine.contest import Honour, Terms, leaders
+from rules.engine.order_handling import AvailableOrder
+from rules.engine.reports import Order, Report, SideReport
+from rules.engine.resolution import Resolution
+from rules.engine.state import HoldingState
+from rules.formats.format import Format
+from rules.formats.game import Game
+from rules.formats.labels import Labels
+from rules.formats.map import Map
+from rules.formats.rosters import BattlePlan
+from rules.formats.stakes import Stakes
+from rules.formats.standings import Standings
+from rules.games.classic import advancement, battle, captives, fighters, orders, pre_battle, rating
+from rules.games.classic.cards import Cards
+from rules.games.classic.content import Classic
+from rules.games.classic.importer import ClassicImporter
+from rules.games.classic.territories import income_of
+
+NOW, TO_DO = "To decide", "To enter"
+
+
+class ClassicStandings(Standings):
+    def honours(self, resolution: Resolution) -> list[Honour]:
+        if not (best := leaders(resolution.world.contenders, self.sort_key)):
+            return []
+        wins, held, rated = self.sort_key(best[0])
+        detail = f"Wins {wins}, territories {held}, rating {rated:,}"
+        return [Honour("Top gang", tuple(gang.key for gang in best), detail)]
+
+
+class ClassicStakes(Stakes):
+    def describe(self, resolution: Resolution, place: HoldingState) -> list[str]:
+        return [f"Pays {income_of(place)} credits after each battle."]
+
+
+class ClassicCampaign(Format):
+    slug = "classic"
+    name = "Classic Necromunda"
+    options = ("rating_formula",)
+    order_types = orders.ORDER_TYPES
+    rosters = Cards()
+    labels = Labels(
+        family="Other games",
+        summary=(
+            "The 1995 rules: injuries, advances and seven scenarios. They have no gang lists or "
+            "prices here, so players enter their own fighters and territories, or import them."
+        ),
+        victory="The most wins, then the most territories, then the highest rating.",
+        before_battle="First choose any new skills, and see that both ratings are up to date.",
+    )
+    game = Game("necromunda-1995", Classic, has_bottling=True)
+    standings = ClassicStandings(
+        ranked_by=("wins", "territories", "rating"),
+        columns=("wins", "rating", "territories", "credits"),
+    )
+    stakes = ClassicStakes(battle.NO_STAKES)
+    map = Map()
+
+    def __init__(self) -> None:
+        self.importer = ClassicImporter(self)
+
+    def apply_options(self, resolution: Resolution, gang: str) -> None:
+        rating.follow_option(resolution, gang)
+
+    def prepare(
+        self, resolution: Resolution, terms: Terms, answers: Mapping[str, object]
+    ) -> BattlePlan:
+        return pre_battle.prepare(resolution, terms, answers)
+
+    def resolve(self, resolution: Resolution, report: Report) -> None:
+        battle.resolve(resolution, report)
+        self.reconcile(resolution)
+
+    def resolve_late(
+        self, resolution: Resolution, side: SideReport, left_open: Collection[str]
+    ) -> None:
+        stated_figures.keep(resolution, side.gang, side.aftermath, left_open)
+
+    def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
+        return order_handling.carry_out(
+            resolution, order, self.order_types, lambda own, _: self.reconcile(own)
+        )
+
+    def pressing(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        due = [
+            ("learn", each.key, f"{each.name} has earned a skill. Choose its table.")
+            for each in advancement.pupils(resolution, gang)
+        ]
+        due += [
+            ("invent", each.key, f"{each.name} has built something.")
+            for each in fighters.roster(resolution, gang)
+            if each["inventions"]
+        ]
+        return [
+            AvailableOrder(verb, "Decide", key, text, NOW, pressing=True) for verb, key, text in due
+        ]
+
+    def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        offered = list(captives.available_orders(resolution, gang))
+        if fighters.is_founding(resolution, gang):
+            detail = "Enter each of the gang's territories, with its income."
+            offered.append(AvailableOrder("add-territory", "Add one", "", detail, TO_DO))
+        if rating.is_stale(resolution, gang):
+            detail = "The gang has fought since its rating was entered."
+            offered.append(AvailableOrder("accounts", "Enter it", "", detail, TO_DO))
+        tried = [
+            order_handling.with_blocked_reason(resolution, gang, available, self.carry_out)
+            for available in offered
+        ]
+        return [*self.pressing(resolution, gang), *tried]
+
+    def close_cycle(
+        self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str
+    ) -> None:
+        for gang in sorted(gained):
+            captives.free_from_the_retired(resolution, gang, gained)
+            for number in count():
+                due = self.pressing(resolution, gang)
+                if not (
+                    due
+                    and order_handling.give_with_defaults(
+                        resolution, gang, due[0], number, self.carry_out
+                    )
+                ):
+                    break

@@ -1,0 +1,299 @@
+"""Lasting Injuries, Recovery and the Doc."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rules.data.tables import look_up
+from rules.engine import order_handling
+from rules.engine.order_handling import OrderContext, OrderType
+from rules.engine.questions import NOBODY, Question
+from rules.engine.reports import Order, SideReport
+from rules.engine.resolution import Resolution
+from rules.engine.state import tally
+from rules.games.necromunda.battle import allowances
+from rules.games.necromunda.careers import Injury, Treatment
+from rules.games.necromunda.roster import fates, fighters
+from rules.games.necromunda.roster.fighters import Fighter, gang_list, rules_of
+
+
+@dataclass(frozen=True)
+class InjuryCause:
+    """How a fighter came to roll."""
+
+    cause: str
+    gear_safe: bool = True
+    claimant: str = ""
+    """A gang that collects `bounty` per cent of their value if they die."""
+    bounty: int = 0
+
+
+def earn_xp(resolution: Resolution, fighter: Fighter, amount: int | None, reason: str) -> None:
+    if amount and not (fighter.perk("no_experience") or fighter.gang in resolution.unrewarded):
+        resolution.count(fighter.key, "xp", amount, reason)
+
+
+def lay_up(resolution: Resolution, key: str, reason: str, how: str = "hurt") -> None:
+    resolution.set(key, "recovery", how, reason)
+
+
+def roll_injury(
+    resolution: Resolution,
+    key: str,
+    blow: InjuryCause,
+    reroll: Callable[[Fighter, Injury], Injury | None] = lambda fighter, injury: injury,
+    automatic: Injury | None = None,
+) -> Injury | None:
+    """An `automatic` injury takes the place of the roll."""
+    fighter = fighters.fighter(resolution, key)
+    if fighter.fate or fighter.perk("no_injuries"):
+        return None
+    if resolution.modifier(fighter.gang, "lethal")[0]:
+        _stake_claim(resolution, fighter, blow)
+        fates.kill(resolution, key, f"killed: {blow.cause}", blow.gear_safe)
+        return None
+    if automatic:
+        suffer(resolution, fighter, automatic, blow)
+        return automatic
+    roll = resolution.roll(
+        fighter.gang, f"injury.{key}", "D66", f"Lasting Injury of {fighter.name}"
+    )
+    if roll is None:
+        return None
+    if injury := reroll(fighter, look_up(rules_of(resolution).careers.injuries, roll)):
+        suffer(resolution, fighter, injury, blow)
+    return injury
+
+
+def suffer(resolution: Resolution, fighter: Fighter, injury: Injury, blow: InjuryCause) -> None:
+    key, gang = fighter.key, fighter.gang
+    if injury.outcome == "none":
+        resolution.count(key, "knocks", 1, f"{injury.name}, with no lasting harm")
+    elif injury.outcome == "recovery":
+        if injury.lowers and not _bionics_save(resolution, fighter, injury):
+            _maim(resolution, fighters.fighter(resolution, key), injury)
+        elif not injury.lowers:
+            resolution.count(key, "knocks", 1, injury.name)
+        if injury.teaches:
+            lesson = resolution.roll(gang, f"lesson.{key}", "D3", f"Experience for {fighter.name}")
+            earn_xp(resolution, fighter, lesson, injury.name)
+        if not fighters.fighter(resolution, key).fate:
+            lay_up(resolution, key, "into Recovery")
+    else:
+        _stake_claim(resolution, fighter, blow)
+        if injury.outcome == "death":
+            fates.kill(resolution, key, f"{injury.name}: {blow.cause}", blow.gear_safe)
+        else:
+            resolution.set(key, "gear_safe", int(blow.gear_safe))
+            resolution.set(
+                key, "critical", max(1, resolution.cycle), f"{injury.name}, and needs the Doc"
+            )
+
+
+def _stake_claim(resolution: Resolution, fighter: Fighter, blow: InjuryCause) -> None:
+    if blow.claimant and not fighter.state.text("claimant"):
+        resolution.set(fighter.key, "claimant", blow.claimant)
+        resolution.set(fighter.key, "bounty", blow.bounty)
+        resolution.tie(fighter.gang, blow.claimant, 1)
+
+
+def _bionics_save(resolution: Resolution, fighter: Fighter, injury: Injury) -> bool:
+    rules, gang = rules_of(resolution), fighter.gang
+    for item in fighter.gear:
+        bionic = rules.item[item.slug]
+        if injury.slug not in bionic.damaged_by:
+            continue
+        needed = bionic.perks.get("bionic_save")
+        if needed is None:
+            continue
+        hit = resolution.roll(gang, f"bionic.{fighter.key}", "D6", f"{item.name} hit, on {needed}+")
+        if hit is None or hit < needed:
+            return False
+        if resolution.roll(gang, f"wreck.{fighter.key}", "D6", f"{item.name} wrecked, on a 1") == 1:
+            resolution.remove(item, f"wrecked by the {injury.name} of {fighter.name}")
+            return False
+        resolution.count(fighter.key, "knocks", 1, f"{injury.name}, stopped by the {item.name}")
+        return True
+    return False
+
+
+def _maim(resolution: Resolution, fighter: Fighter, injury: Injury) -> None:
+    lowered = [stat for stat in injury.lowers if fighter.can_lower(stat)]
+    names = [rules_of(resolution).careers.characteristics[stat].name for stat in lowered]
+    harm = f"{' and '.join(names)} 1 worse" if names else "can get no worse"
+    resolution.count(fighter.key, tally("injury", injury.slug), 1, f"{injury.name} ({harm})")
+    for stat in lowered:
+        resolution.count(fighter.key, tally("lowered", stat), 1)
+    if lowered and fighter.perk("leaves_if_maimed"):
+        fates.part(
+            resolution, fighters.fighter(resolution, fighter.key), "left", "left for a safer trade"
+        )
+
+
+def recover(
+    resolution: Resolution, fighter: Fighter, needed: int = 0, why: str = "out of Recovery"
+) -> None:
+    """Clear Recovery, on a D6 of `needed` if that is given. Spore sickness takes a further 4."""
+    gang, key = fighter.gang, fighter.key
+    hurdles = [needed] * bool(needed) + [4] * (fighter.state.text("recovery") == "sick")
+    for target in hurdles:
+        roll = resolution.roll(
+            gang, f"recover.{key}", "D6", f"{fighter.name} recovers, on {target}+"
+        )
+        if roll is None or roll < target:
+            if roll:
+                resolution.note(gang, f"{fighter.name} stays in Recovery.")
+            return
+    resolution.set(key, "recovery", None, why)
+
+
+def slopper_roll(resolution: Resolution, gang: str) -> int:
+    """What a recovering fighter needs before this battle, or 0 if there is no roll to make."""
+    if resolution[gang][tally("fed", fighters.battles_fought(resolution, gang))]:
+        return 0
+    own = min(
+        (f.perk("slopper") for f in fighters.available(resolution, gang) if f.perk("slopper")),
+        default=0,
+    )
+    feast = resolution.modifier(gang, "feast")[0]
+    return own - feast if own else 6 * bool(feast)
+
+
+def feed(context: OrderContext) -> None:
+    resolution, gang = context.resolution, context.gang
+    needed = context.need(slopper_roll(resolution, gang), "There is no Slopper's roll to make.")
+    resolution.adjust(gang, tally("fed", fighters.battles_fought(resolution, gang)), 1, "")
+    for fighter in fighters.roster(resolution, gang):
+        if fighter.status(resolution.cycle) == "recovery":
+            recover(resolution, fighter, needed, "fed back to health")
+
+
+def escorts(resolution: Resolution, gang: str) -> list[Fighter]:
+    """Rogue Docs first, since they cost nothing."""
+    able = [
+        (f, "escort" if f.perk("free_escort") else "action")
+        for f in fighters.available(resolution, gang)
+    ]
+    ready = [f for f, name in able if allowances.left(resolution, f.key, name)]
+    return sorted(ready, key=lambda each: not each.perk("free_escort"))
+
+
+def escort(context: OrderContext) -> None:
+    resolution, gang, ask = context.resolution, context.gang, context.ask
+    patient = fighters.subject(context)
+    context.need(patient["critical"], f"{patient.name} does not need the Doc.")
+    among = escorts(resolution, gang)
+    default = among[0].key if among else NOBODY
+    label = f"Who takes {patient.name} to the Doc?"
+    guide = ask.one("escort", label, among, "Nobody: let them die", default=default)
+    if guide is None:
+        fates.kill(resolution, patient.key, "died untreated", bool(patient["gear_safe"]))
+        return
+    free = bool(guide.perk("free_escort"))
+    allowances.use(resolution, guide.key, "escort" if free else "action")
+    spurned = tally("chirurgeon", resolution.cycle)
+    stranger = resolution.modifier(gang, "chirurgeon")[0] and not resolution[gang][spurned]
+    if stranger and ask.flag("stranger", "Go to the Wandering Chirurgeon, for free?"):
+        _experiment(context, patient, spurned)
+    elif free or _pay_the_doc(context, patient, guide):
+        _treat(context, patient, free)
+
+
+def _pay_the_doc(context: OrderContext, patient: Fighter, guide: Fighter) -> bool:
+    resolution, gang = context.resolution, context.gang
+    dice, purse = gang_list(resolution, gang).doc_fee, resolution[gang]["credits"]
+    hint = f"The fee is {dice.replace('x', '×')}. If it is more than this, the fighter dies."
+    limit = min(purse, context.ask.number("limit", "Pay at most", purse, hint=hint))
+    haggle = guide.perk("doc_fee_reroll") and context.ask.number(
+        "haggle", "Reroll a fee above", limit
+    )
+    discount, cause = resolution.modifier(gang, "doc_discount")
+    fee = max(0, context.roll("fee", dice, "The Doc's fee") - discount)
+    if guide.perk("doc_fee_reroll") and fee > haggle:
+        fee = max(0, context.roll("fee", dice, "The Doc's fee, rerolled") - discount)
+    if fee > limit:
+        fates.kill(resolution, patient.key, f"died, with the Doc's fee of {fee} unpaid", True)
+        return False
+    context.pay(fee, "the Doc" + (f", with {cause}" if discount else ""))
+    return True
+
+
+def _treat(context: OrderContext, patient: Fighter, makeshift: bool) -> None:
+    table = rules_of(context.resolution).careers.doc
+    result = look_up(table, context.roll("doc", "D6", f"The treatment of {patient.name}"))
+    if makeshift and result.outcome == "recovery" and not result.injury:
+        # A Rogue Doc can only stabilise.
+        result = next((row for row in table if row.injury), result)
+    _apply(context, patient, result, "the Doc")
+
+
+def _experiment(context: OrderContext, patient: Fighter, spurned: str) -> None:
+    resolution, roll = (
+        context.resolution,
+        context.roll("chirurgeon", "D6", "The Wandering Chirurgeon"),
+    )
+    result = look_up(rules_of(resolution).careers.chirurgeon, roll)
+    if result.outcome == "vanished":
+        resolution.adjust(context.gang, spurned, 1, "")
+    _apply(context, patient, result, "the Wandering Chirurgeon")
+
+
+def _apply(context: OrderContext, patient: Fighter, result: Treatment, healer: str) -> None:
+    resolution, key = context.resolution, patient.key
+    if result.outcome == "death":
+        fates.kill(resolution, key, f"died at the hands of {healer} ({result.name})", True)
+        return
+    if result.outcome == "vanished":
+        fates.part(resolution, patient, "left", f"vanished with {healer}")
+        return
+    injury = None
+    if result.injury:
+        roll = context.roll("scar", result.injury, f"{result.name}, with an injury")
+        injury = look_up(rules_of(resolution).careers.injuries, roll)
+    fates.end_crisis(resolution, patient)
+    if result.outcome == "boosted":
+        resolution.set(key, "recovery", None)
+        resolution.set(
+            key, "boosted", 1, "healed, with +1 Strength, Toughness and Wounds for one battle"
+        )
+    elif injury and injury.outcome == "recovery":
+        suffer(
+            resolution,
+            fighters.fighter(resolution, key),
+            injury,
+            InjuryCause(f"treated by {healer}"),
+        )
+    else:
+        resolution.count(key, "knocks", 1, f"treated by {healer} ({result.name})")
+        lay_up(resolution, key, "into Recovery")
+
+
+def settle_critical(resolution: Resolution, side: SideReport) -> None:
+    """Treat those left critical by an earlier battle, before this one gives actions or credits."""
+    gang = side.gang
+    # A late report may be of a Cycle before the injury.
+    patients = [
+        f
+        for f in fighters.roster(resolution, gang)
+        if 0 < f["critical"] <= max(1, resolution.cycle)
+    ]
+    for patient in patients:
+        key, goes = f"doc.{patient.key}", False
+        if escorts(resolution, gang):
+            label = f"{patient.name} was left critical. Did they see the Doc before this battle?"
+            hint = "The fee comes from the credits held before this battle. If not, they died."
+            question = Question(key, label, "flag", 1, hint=hint, gang=gang)
+            # A stored roll fixes the choice: nobody takes back a dear fee.
+            is_rolled = any(
+                resolution.dice_source.peek(gang, f"{key}.{roll}") for roll in ("fee", "doc")
+            )
+            goes = bool(resolution.ask(question, side.aftermath, 1 if is_rolled else None))
+        answers = {} if goes else {"escort": NOBODY}
+        order = Order(
+            key, gang, "escort", patient.key, answers, resolution.cycle, tuple(resolution.events)
+        )
+        visit = order_handling.carry_out(
+            resolution, order, {"escort": OrderType("", escort)}, fates.succeed
+        )
+        resolution.write(*visit.effects)
+        resolution.unrolled += visit.unrolled
+        resolution.problems += visit.problems

@@ -1,0 +1,258 @@
+"""What every Necromunda format shares. Each overrides the steps that it does its own way."""
+
+from collections.abc import Collection, Mapping
+
+from rules.engine import stated_figures
+from rules.engine.contest import Links, Terms
+from rules.engine.facts import Facts
+from rules.engine.order_handling import AvailableOrder
+from rules.engine.reports import InForce, Order, Report, SideReport
+from rules.engine.resolution import Problem, Resolution
+from rules.engine.state import TERRITORY, HoldingState
+from rules.formats.events import Events
+from rules.formats.format import Format
+from rules.formats.game import MENTIONS, Game, Mention
+from rules.formats.labels import Labels
+from rules.formats.rosters import BattlePlan, Rosters
+from rules.formats.stakes import Stakes
+from rules.games.necromunda import catch_up_limits, events, orders, stored_rules
+from rules.games.necromunda.battle import (
+    bounties,
+    casualties,
+    experience,
+    injuries,
+    jobs,
+    pre_battle,
+    rewards,
+    wrap_up,
+)
+from rules.games.necromunda.companions import Pattern, Stockists
+from rules.games.necromunda.content import Necromunda
+from rules.games.necromunda.importer.gangs import NecromundaImporter
+from rules.games.necromunda.roster import fighters, lineage
+from rules.games.necromunda.roster.cards import Cards
+from rules.games.necromunda.territory import income, turf
+from rules.games.necromunda.trade import equipment_sets, market
+
+HOUSE_RULES = ("equipment_sets", "gang_rating", "crew_rating", "underdog", *catch_up_limits.OPTIONS)
+
+
+GAME = Game(
+    "necromunda-2017",
+    Necromunda,
+    companions={"houses": Pattern, "items": Stockists},
+    mentions=(
+        Mention("reputation", "Rising star", "gained {} Reputation"),
+        Mention("turf", "Biggest expansion", "took {} Turf"),
+        *MENTIONS,
+    ),
+    api_counters=("reputation", "turf"),
+    has_bottling=True,
+    migrate=stored_rules.complete,
+)
+
+
+class NecromundaEvents(Events):
+    def __init__(self, format: "NecromundaFormat") -> None:
+        self.format = format
+
+    def draw(self, resolution: Resolution, count: int) -> list[str]:
+        return events.draw(resolution, count)
+
+    def begin(self, resolution: Resolution, slug: str) -> InForce:
+        state = events.begin(resolution, slug, self.format.shift_turf)
+        self.format.reconcile(resolution)
+        return state
+
+
+class TerritoryStakes(Stakes):
+    def is_stakeable(self, place: HoldingState) -> bool:
+        return not place.text("within") and not place.count("home")
+
+    def objection(self, resolution: Resolution, terms: Terms, links: Links | None) -> str:
+        place = resolution.world.holdings.get(terms.stake or "")
+        if place is None or place.kind != TERRITORY or place.gang not in (None, *terms.gangs):
+            return "The stake must be a territory that is neutral or held by a gang in this battle."
+        return "" if self.is_stakeable(place) else f"This {place.name} can never be staked."
+
+
+class NecromundaFormat(Format):
+    order_types = orders.ORDER_TYPES
+    rosters: Rosters = Cards()
+    labels = Labels(
+        before_battle=(
+            "First take any advancements and House Favours, and hire any guns. They count in the "
+            "ratings."
+        )
+    )
+    game = GAME
+    stakes: Stakes = TerritoryStakes()
+
+    def __init__(self) -> None:
+        self.events, self.importer = NecromundaEvents(self), NecromundaImporter(self)
+
+    def starts_with(self, resolution: Resolution, gang: str, counter: str) -> bool:
+        return counter != "turf" or turf.holds_turf(resolution, gang)
+
+    def scenario_objection(self, resolution: Resolution, terms: Terms) -> str:
+        gang = terms.challenger
+        if terms.scenario != pre_battle.RESCUE or pre_battle.may_rescue(
+            resolution, gang, terms.gangs
+        ):
+            return ""
+        return f"There is nobody to rescue: that gang holds no fighter of {resolution[gang].name}."
+
+    def prepare(
+        self, resolution: Resolution, terms: Terms, answers: Mapping[str, object]
+    ) -> BattlePlan:
+        return pre_battle.prepare(resolution, terms, answers)
+
+    def resolve(self, resolution: Resolution, report: Report) -> None:
+        for side in report.sides:
+            bounties.begin_battle(resolution, side.gang)
+        rosters = [side for side in report.sides if resolution[side.gang].has_roster]
+        for side in rosters:
+            injuries.settle_critical(resolution, side)
+        facts = Facts(resolution, report, lists_casualties=bool(rosters))
+        catch_up_limits.before_battle(resolution, report)
+        musters = casualties.muster(resolution, facts)
+        field = casualties.ask_field(resolution, facts, musters)
+        for each in musters.values():
+            self.check_founding(resolution, each.gang)
+            wrap_up.free(resolution, each)
+            wrap_up.recover(resolution, each, "early")
+            experience.award(resolution, facts, each, musters)
+        for each in musters.values():
+            wrap_up.injure(resolution, facts, each, musters, field)
+            wrap_up.forfeit(resolution, facts, each)
+        taken = wrap_up.take_captives(resolution, facts, musters, field.holder)
+        paid = bounties.pay_for_summary_dead(resolution, facts, musters)
+        self.pay_out(resolution, facts)
+        self.reconcile(resolution)
+        for side in report.sides:
+            if cap := resolution[side.gang][lineage.CAP]:
+                resolution.flags.append(
+                    f"{resolution[side.gang].name} have not cut their rating to {cap:,}."
+                )
+            self.count_battle(resolution, facts, side)
+            if side.gang in musters:
+                wrap_up.tidy(resolution, musters[side.gang], taken, side.gang in paid)
+                continue
+            for job in jobs.open_jobs(resolution, side.gang):
+                jobs.work(resolution, side.gang, job, side.aftermath)
+            experience.count_takedowns(resolution, facts, side, musters)
+            self._keep_accounts(resolution, side, None)
+
+    def _keep_accounts(
+        self, resolution: Resolution, side: SideReport, only: Collection[str] | None
+    ) -> None:
+        before = resolution[side.gang].rating
+        stated_figures.keep(resolution, side.gang, side.aftermath, only, market.embargo)
+        resolution.flags += filter(None, [catch_up_limits.over_cap(resolution, side.gang, before)])
+
+    def check_founding(self, resolution: Resolution, gang: str) -> None:
+        if fighters.is_founding(resolution, gang) and resolution[gang].contends:
+            advice = self.rosters.roster(resolution, gang).advice
+            resolution.flags += [
+                f"{resolution[gang].name} begin outside the rules. {rule}."
+                for kept, rule in advice
+                if not kept
+            ]
+
+    def pay_out(self, resolution: Resolution, facts: Facts) -> None:
+        """Income, rewards and the stake, in the order that this format takes them."""
+        for side in facts.report.sides:
+            self.collect_income(resolution, side.gang, facts.report.cycle, side.aftermath)
+        rewards.receive(resolution, facts, self.change_turf)
+        self.settle_stake(resolution, facts)
+        for side in (side for side in facts.report.sides if side.gang not in resolution.unrewarded):
+            wrap_up.perks_pay(resolution, side.gang, "fixer")
+
+    def collect_income(
+        self, resolution: Resolution, gang: str, cycle: int, answers: Mapping[str, object]
+    ) -> None:
+        if income.collect(resolution, gang, cycle, answers):
+            wrap_up.perks_pay(resolution, gang, "raiments")
+
+    def change_turf(
+        self, resolution: Resolution, facts: Facts, side: SideReport, amount: int, why: str
+    ) -> None:
+        turf.change_turf(resolution, side.gang, amount, why)
+
+    def shift_turf(self, resolution: Resolution, gang: str, amount: int, why: str) -> None:
+        """What an event's change of Turf means here."""
+        turf.shift(resolution, gang, amount, why)
+
+    def settle_stake(self, resolution: Resolution, facts: Facts) -> None:
+        """Only a lone winner can take the stake."""
+        report = facts.report
+        if report.stake is None:
+            if self.stakes.is_expected(resolution, report.scenario):
+                resolution.flags.append("Nothing was at stake.")
+            return
+        terms = Terms(tuple(side.gang for side in report.sides), report.stake, report.scenario)
+        if objection := self.stakes.objection(resolution, terms, None):
+            resolution.problems.append(Problem(objection, "territory"))
+            return
+        place = resolution.world.holdings[report.stake]
+        if not self.stakes.is_expected(resolution, report.scenario):
+            resolution.flags.append(f"Agreed by the players: {place.name} was at stake.")
+        winners = [side.gang for side in report.sides if side.result == "win"]
+        if len(winners) != 1 or winners[0] == place.gang:
+            resolution.note(place.gang, f"{place.name} was at stake and does not change hands.")
+        else:
+            self.seize(resolution, place, winners[0], "the stake")
+
+    def seize(self, resolution: Resolution, place: HoldingState, gang: str, why: str) -> None:
+        turf.hand_over(resolution, place, gang, why)
+
+    def count_battle(self, resolution: Resolution, facts: Facts, side: SideReport) -> None:
+        facts.count_battle(side)
+
+    def resolve_late(
+        self, resolution: Resolution, side: SideReport, left_open: Collection[str]
+    ) -> None:
+        gang, answers = side.gang, side.aftermath
+        for holding in resolution.world.held(gang, TERRITORY):
+            job = resolution.rules.territory[holding.slug].job
+            if job and jobs.job_key(job, holding) in left_open:
+                jobs.work(resolution, gang, job, answers, holding)
+        for job in jobs.open_jobs(resolution, gang):
+            if jobs.job_key(job) in left_open:
+                jobs.work(resolution, gang, job, answers)
+        if stated_figures.TAKEDOWNS.key in left_open:
+            stated_figures.count_takedowns(resolution, gang, answers)
+        self._keep_accounts(resolution, side, left_open)
+
+    def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
+        return orders.carry_out(resolution, order, self.order_types, self.reconcile)
+
+    def pressing(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        return list(orders.pressing(resolution, gang))
+
+    def optional(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        return orders.optional(resolution, gang)
+
+    def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        offered = [
+            available
+            for available in self.optional(resolution, gang)
+            if available.verb in self.order_types
+        ]
+        tried = [
+            orders.tried(resolution, gang, available, self.order_types) for available in offered
+        ]
+        return [*self.pressing(resolution, gang), *tried]
+
+    def close_cycle(
+        self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str
+    ) -> None:
+        for state in (
+            each for each in resolution.events if resolution.rules.event[each.slug].prize
+        ):
+            events.award(resolution, state, gained)
+        for gang in sorted(gained):
+            orders.lapse(resolution, gang, self)
+
+    def apply_options(self, resolution: Resolution, gang: str) -> None:
+        equipment_sets.apply_option(resolution, gang)

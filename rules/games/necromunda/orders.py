@@ -1,0 +1,254 @@
+"""Every order a gang can give, and which of them make sense just now."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+
+from rules.engine import order_handling, stated_figures
+from rules.engine.order_handling import AvailableOrder, OrderType
+from rules.engine.reports import Order
+from rules.engine.resolution import Resolution
+from rules.engine.state import ITEM, TERRITORY
+from rules.formats.format import Format
+from rules.games.necromunda import event_choices
+from rules.games.necromunda.battle import actions, allowances, captives, favours, injuries, rituals
+from rules.games.necromunda.catch_up_limits import over_cap
+from rules.games.necromunda.roster import (
+    advancement,
+    corrections,
+    fates,
+    fighters,
+    hiring,
+    lineage,
+    skills,
+)
+from rules.games.necromunda.trade import market, trading
+
+ORDER_TYPES = {
+    "accounts": OrderType(
+        "Update the figures",
+        partial(stated_figures.update, caution=market.embargo),
+        any_gang=True,
+        always_on="gang",
+        rating_check=over_cap,
+    ),
+    "event": OrderType("Answer the event", event_choices.answer, any_gang=True),
+    **lineage.ORDER_TYPES,
+    "hire": OrderType("Hire", hiring.hire, rating_check=over_cap),
+    "copy": OrderType("Hire another like this", trading.copy, rating_check=over_cap),
+    "dismiss": OrderType("Dismiss", hiring.dismiss),
+    "rename": OrderType("Name and notes", order_handling.rename),
+    "retire": OrderType("Retire a fighter", fates.retire),
+    "starting-skill": OrderType("Starting skill", skills.pick_starting),
+    "rank-skills": OrderType("Rank the skill sets", skills.rank_sets),
+    "buy": OrderType("Buy", trading.buy, rating_check=over_cap),
+    "return": OrderType("Return", trading.send_back),
+    "sell": OrderType("Sell", trading.sell),
+    "give": OrderType("Hand out", trading.give, rating_check=over_cap),
+    "stash": OrderType("Stash", trading.take_off),
+    "lose": OrderType("Lost in use", trading.lose),
+    "sets": OrderType("Equipment sets", trading.arrange_sets),
+    "adopt": OrderType("A new owner", trading.adopt, rating_check=over_cap),
+    "advance": OrderType("Advance", advancement.advance),
+    "petition": OrderType("House Favours", favours.petition),
+    "displeasure": OrderType("The House's displeasure", favours.displeasure),
+    "trainer": OrderType("The House's trainer", favours.trainer),
+    "feed": OrderType("Feed the wounded", injuries.feed),
+    "escort": OrderType("Medical Escort", injuries.escort, stand_in=True),
+    "work": OrderType("Work", actions.work, stand_in=True),
+    "recruit": OrderType("Take the recruit", actions.recruit, stand_in=True, rating_check=over_cap),
+    "trade": OrderType("Trade", actions.trade, stand_in=True),
+    "pray": OrderType("Pray", actions.pray, stand_in=True),
+    "sell-fighter": OrderType("Sell a fighter", actions.sell_fighter),
+    "sell-corpse": OrderType("Sell a body", actions.sell_corpse),
+    "ritual": OrderType("Dark Ritual", rituals.lead_ritual, stand_in=True),
+    "crown": OrderType("A new Leader", fates.crown),
+    "shed": OrderType("Too many hangers-on", fates.shed),
+    "sell-captives": OrderType("Sell to the Guilders", captives.sell_to_guilders, any_gang=True),
+    "keep-captive": OrderType("Keep a captive", captives.keep, rating_check=over_cap),
+    "release": OrderType("Release a captive", captives.release, at_once=True, any_gang=True),
+    "offer": OrderType("Offer terms", captives.offer, at_once=True, any_gang=True),
+    "deal": OrderType("Answer an offer", captives.answer_deal, at_once=True, any_gang=True),
+    "correct": OrderType(
+        "Correct a fighter",
+        corrections.correct,
+        at_once=True,
+        arbitrator_only=True,
+        always_on="fighter",
+    ),
+    "grant": OrderType(
+        "Grant an item", corrections.grant, at_once=True, arbitrator_only=True, always_on="gang"
+    ),
+}
+
+NOW, AFTER, BEFORE, CAPTIVES = "To decide", "After the battle", "Before the next battle", "Captives"
+
+
+def carry_out(
+    resolution: Resolution,
+    order: Order,
+    order_types: Mapping[str, OrderType] = ORDER_TYPES,
+    reconcile: Callable[[Resolution], None] = lambda resolution: None,
+) -> Resolution:
+    def tidy(own: Resolution, gang: str) -> None:
+        reconcile(own)
+        for touched in sorted({effect.gang for effect in own.effects if effect.gang}):
+            if own[touched].has_roster:
+                fates.succeed(own, touched)
+
+    return order_handling.carry_out(resolution, order, order_types, tidy)
+
+
+def tried(
+    resolution: Resolution,
+    gang: str,
+    available: AvailableOrder,
+    order_types: Mapping[str, OrderType] = ORDER_TYPES,
+) -> AvailableOrder:
+    return order_handling.with_blocked_reason(
+        resolution, gang, available, partial(carry_out, order_types=order_types)
+    )
+
+
+def pressing(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
+    """Each has a default, which is its order given with no answers."""
+
+    def available(
+        verb: str, detail: str, subject: str = "", label: str = "Decide"
+    ) -> AvailableOrder:
+        return AvailableOrder(verb, label, subject, detail, NOW, pressing=True)
+
+    yield from lineage.over_the_cap(resolution, gang)
+    for state in event_choices.undecided(resolution, gang):
+        event = resolution.rules.event[state.slug]
+        ask = event.choice.ask if event.choice else ""
+        yield available("event", f"{event.name}. {ask} {state.detail}".strip(), state.slug)
+    for deal in captives.open_deals(resolution, gang):
+        yield available("deal", f"{deal.name}.", deal.key, "Answer")
+    if not resolution[gang].has_roster:
+        return
+    for patient in (each for each in fighters.roster(resolution, gang) if each["critical"]):
+        yield available(
+            "escort", f"{patient.name} will die without the Doc.", patient.key, "See the Doc"
+        )
+    if fates.heirs(resolution, gang):
+        yield available("crown", "Several fighters have an equal claim to lead.")
+    kept, room = fates.retinue(resolution, gang)
+    if len(kept) > room:
+        yield available("shed", "Your Reputation no longer supports all your hangers-on.")
+    for mark in fighters.marks(resolution, gang, "displeasure"):
+        yield available("displeasure", "Your House demands a Juve or a Ganger.", mark.key)
+    for mark in fighters.marks(resolution, gang, "trainer"):
+        yield available("trainer", f"A trainer awaits {mark.count('pupils')} pupils.", mark.key)
+
+
+def _after(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
+    for key, opening in actions.openings(resolution, gang).items():
+        job = opening.job
+        yield AvailableOrder(
+            "work",
+            "Work it" if opening.place else "Do it",
+            key,
+            f"{job.name[0].upper()}{job.name[1:]}: {job.hint}",
+            AFTER,
+        )
+    for place in resolution.world.held(gang, TERRITORY):
+        if allowances.left(resolution, gang, f"recruit.{place.key}"):
+            yield AvailableOrder(
+                "recruit",
+                "Recruit",
+                place.key,
+                f"{place.name}: a free recruit, in place of its fee.",
+                AFTER,
+            )
+    if actions.traders(resolution, gang):
+        yield AvailableOrder("trade", "Trade", "", "Look for rare equipment.", AFTER)
+    if rituals.omens(resolution, gang):
+        yield AvailableOrder("ritual", "Lead it", "", "A Dark Ritual, for a god's favour.", AFTER)
+    if resolution.modifier(gang, "feast")[0] and any(
+        f.rank == "leader" for f in captives.sellers(resolution, gang)
+    ):
+        yield AvailableOrder("pray", "Pray", "", "The Leader may pray for a sign.", AFTER)
+    for body in actions.corpses(resolution, gang):
+        yield AvailableOrder(
+            "sell-corpse", "Sell", body.key, f"The body of {body.name} has a price.", AFTER
+        )
+
+
+def _before(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
+    present = fighters.roster(resolution, gang)
+    unsettled = fighters.is_founding(resolution, gang) or not skills.ranking(resolution, gang)
+    if fighters.gang_list(resolution, gang).ranked_skills and unsettled:
+        yield AvailableOrder("rank-skills", "Rank them", "", "Your gang's four skill sets.", BEFORE)
+    for each in present:
+        if each["skill_owed"]:
+            yield AvailableOrder(
+                "starting-skill",
+                "Choose",
+                each.key,
+                f"{each.name} has no starting skill yet.",
+                BEFORE,
+            )
+        if advancement.is_due(resolution, each):
+            yield AvailableOrder(
+                "advance", "Advance", each.key, f"{each.name} can take an advancement.", BEFORE
+            )
+    if favours.may_petition(resolution, gang):
+        yield AvailableOrder(
+            "petition",
+            "Petition",
+            "",
+            "Ask your House for a favour. A roll of 2 costs you a fighter.",
+            BEFORE,
+        )
+    if injuries.slopper_roll(resolution, gang) and any(
+        f.status(resolution.cycle) == "recovery" for f in present
+    ):
+        yield AvailableOrder("feed", "Feed them", "", "Good food may end a Recovery early.", BEFORE)
+
+
+def _captives(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
+    for own in (each for each in fighters.roster(resolution, gang) if each.captor):
+        yield AvailableOrder(
+            "offer",
+            "Offer terms",
+            own.key,
+            f"{own.name} is held by {resolution[own.captor].name}.",
+            CAPTIVES,
+        )
+    for held in fighters.captives_of(resolution, gang):
+        detail = f"You hold {held.name} of {resolution[held.gang].name}, worth {held.value}."
+        yield AvailableOrder("offer", "Name a ransom", held.key, detail, CAPTIVES)
+        yield AvailableOrder("release", "Release", held.key, f"Let {held.name} go.", CAPTIVES)
+        if held["forfeit"] and held.perk("captor_may_keep") and resolution[gang].has_roster:
+            yield AvailableOrder(
+                "keep-captive", "Keep", held.key, f"Put {held.name} to work.", CAPTIVES
+            )
+    if captives.forfeit(resolution, gang) and fighters.gang_list(
+        resolution, gang
+    ).captives.startswith("sell"):
+        yield AvailableOrder(
+            "sell-captives", "Sell", "", "Sell captives who were not rescued.", CAPTIVES
+        )
+
+
+def optional(resolution: Resolution, gang: str) -> list[AvailableOrder]:
+    found = (
+        [*_after(resolution, gang), *_before(resolution, gang)]
+        if resolution[gang].has_roster
+        else []
+    )
+    return [*found, *_captives(resolution, gang)]
+
+
+def lapse(resolution: Resolution, gang: str, game_format: Format) -> None:
+    """A Cycle has closed. What it asked takes its default; a critical fighter gets one more."""
+    for patient in fighters.roster(resolution, gang):
+        if 0 < patient["critical"] < resolution.cycle:
+            fates.kill(resolution, patient.key, "died untreated", bool(patient["gear_safe"]))
+    fates.succeed(resolution, gang)
+    for n, available in enumerate(game_format.pressing(resolution, gang)):
+        if available.verb not in ("escort", "deal"):
+            order_handling.give_with_defaults(resolution, gang, available, n, game_format.carry_out)
+    for item in resolution.world.held(gang, ITEM):
+        if 0 < item.count("perishes") <= resolution.cycle:
+            fates.destroy(resolution, item, "fell apart")

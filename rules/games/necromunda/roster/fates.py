@@ -1,0 +1,215 @@
+"""Leaving a roster, by death or otherwise, and who leads afterwards."""
+
+from rules.engine.order_handling import OrderContext
+from rules.engine.resolution import Resolution
+from rules.engine.state import ITEM, HoldingState, tally
+from rules.games.necromunda.roster import fighters
+from rules.games.necromunda.roster.fighters import Fighter, gang_list, roster, rules_of
+
+STASHED = "put in the stash"
+CAPTIVITY = ("forfeit", "wanted", "full_price", "mine", "captor")
+CORPSE = "corpse-price"
+"""Tallies, on a critical fighter, what each gang's Corpse Farm will make if they die."""
+AWAITS = "awaits"
+"""Tallies, on a Bounty Hunter, the critical enemies of their last battle who may yet pay."""
+OUTLAW = "outlaw"
+"""Tallies, on a Bounty Hunter who awaits a death, the battle in which they found an outlaw."""
+LOST_WITH = "lost with"
+
+
+def up_to_five(credits: int, percent: int) -> int:
+    return -(-credits * percent // 500) * 5
+
+
+def release(resolution: Resolution, fighter: Fighter, reason: str = "") -> None:
+    """A hired gun was paid for one battle, and does not come back."""
+    _end_captivity(resolution, fighter, reason)
+    if fighter.captor and fighter.rank in fighters.HIRED and not fighter.state.text("boon"):
+        part(resolution, fighters.fighter(resolution, fighter.key), "left", "paid off")
+
+
+def _end_captivity(resolution: Resolution, fighter: Fighter, reason: str = "") -> None:
+    if fighter.captor:
+        for field in CAPTIVITY:
+            resolution.set(fighter.key, field, None, reason * (field == "captor"))
+        resolution.tie(fighter.gang, fighter.captor, -1)
+
+
+def end_crisis(resolution: Resolution, fighter: Fighter) -> None:
+    """The fighter is no longer critical, one way or the other."""
+    if claimant := fighter.state.text("claimant"):
+        awaited = tally(AWAITS, fighter.key)
+        for hunter in roster(resolution, claimant):
+            resolution.count(hunter.key, awaited, -hunter[awaited])
+        resolution.tie(fighter.gang, claimant, -1)
+    for farmer, price in fighter.state.tallies(CORPSE).items():
+        resolution.count(fighter.key, tally(CORPSE, farmer), -price)
+        if farmer != fighter.gang:
+            resolution.tie(fighter.gang, farmer, -1)
+    for field in ("critical", "claimant", "bounty", "gear_safe"):
+        resolution.set(fighter.key, field, None)
+
+
+def with_fittings(resolution: Resolution, item: HoldingState) -> list[HoldingState]:
+    """The fittings first, so that each can be removed in turn."""
+    return [
+        *(i for i in resolution.world.held(item.gang, ITEM) if i.text("fitted") == item.key),
+        item,
+    ]
+
+
+def put_away(resolution: Resolution, item: HoldingState, reason: str = STASHED) -> None:
+    """Gear that came free with a fighter is worth its list price once it leaves them."""
+    assert item.gang is not None
+    prices = {offer.item: offer.cost for offer in gang_list(resolution, item.gang).equipment}
+    resolution.set(item.key, "fitted", None)
+    for part in with_fittings(resolution, item):
+        resolution.set(part.key, "bearer", None, reason if part.key == item.key else "")
+        resolution.set(part.key, "cards", None)
+        if not (part.count("value") or part.count("stated")):
+            resolution.set(part.key, "value", prices.get(part.slug))
+
+
+def destroy(resolution: Resolution, item: HoldingState, reason: str) -> None:
+    for part in with_fittings(resolution, item):
+        resolution.remove(part, reason)
+
+
+def part(
+    resolution: Resolution, fighter: Fighter, fate: str, cause: str, keep: str = "nothing"
+) -> None:
+    """Archive a fighter. `keep` is what reaches the stash: `all`, `unworn` or `nothing`.
+
+    What is not kept stays on the archived card, outside rating and wealth.
+    """
+    gang, rules = fighter.gang, rules_of(resolution)
+    _end_captivity(resolution, fighter)
+    end_crisis(resolution, fighter)
+    resolution.set(fighter.key, "fate", fate, cause)
+    resolution.set(fighter.key, "cause", cause)
+    resolution.set(fighter.key, "gone_in", resolution.cycle)
+    # Creatures and specialists whose gear is fixed take it with them.
+    if keep != "nothing" and fighter.rank in fighters.MEMBERS:
+        lost = ("bionic", "armour") if keep == "unworn" else ("bionic",)
+        for item in fighter.gear:
+            if not item.text("fitted") and rules.item[item.slug].category not in lost:
+                put_away(resolution, item, f"recovered from {fighter.name}")
+    for beast in fighters.fighter(resolution, fighter.key).beasts:
+        if (keep == "nothing" and not beast.captor) or beast.perk("reputation"):
+            part(resolution, beast, "left", f"{LOST_WITH} {fighter.name}")
+        else:
+            resolution.set(beast.key, "owner", None)
+            resolution.set(beast.key, "stabled", 1, "needs a new owner")
+    resolution.adjust(gang, "reputation", -fighter.perk("reputation_lost"), f"lost {fighter.name}")
+
+
+def bring_back_beasts(resolution: Resolution, owner: Fighter) -> None:
+    """Those sold as the owner's wargear. One that follows Reputation has gone for good."""
+    for beast in fighters.everyone(resolution, owner.gang):
+        was_sold = beast.state.text("cause").startswith(LOST_WITH) and not beast.perk("reputation")
+        if was_sold and beast.state.text("owner") == owner.key:
+            resolution.set(beast.key, "cause", None)
+            resolution.set(beast.key, "gone_in", None)
+            resolution.set(beast.key, "fate", None, f"came back with {owner.name}")
+
+
+def hunter_stays(
+    resolution: Resolution, hunter: Fighter, paid_for_dead: bool, found_outlaw: bool
+) -> bool:
+    """With neither kind of bounty they stay, with both they leave, and with one they roll."""
+    stays = not (paid_for_dead or found_outlaw)
+    if paid_for_dead != found_outlaw:
+        needed = hunter.perk("stays_on")
+        label = f"{hunter.name} stays on, on {needed}+"
+        stays = (resolution.roll(hunter.gang, f"stays.{hunter.key}", "D6", label) or 6) >= needed
+    if stays:
+        resolution.note(hunter.gang, f"{hunter.name} stays for the next battle, for free.")
+    else:
+        part(resolution, hunter, "left", "paid off")
+    return stays
+
+
+def stop_awaiting(resolution: Resolution, hunter: Fighter) -> None:
+    for patient, count in hunter.state.tallies(AWAITS).items():
+        resolution.count(hunter.key, tally(AWAITS, patient), -count)
+
+
+def kill(resolution: Resolution, key: str, cause: str, gear_safe: bool) -> None:
+    fighter = fighters.fighter(resolution, key)
+    if claimant := fighter.state.text("claimant"):
+        bounty = up_to_five(fighter.value, fighter["bounty"])
+        resolution.adjust(claimant, "credits", bounty, f"bounty on {fighter.name}")
+        for hunter in roster(resolution, claimant):
+            if hunter[tally(AWAITS, key)] and not hunter.captor:
+                stop_awaiting(resolution, hunter)
+                hunter_stays(
+                    resolution, hunter, True, bool(hunter[tally(OUTLAW, hunter["battles"])])
+                )
+    for farmer, price in fighter.state.tallies(CORPSE).items():
+        resolution.adjust(farmer, "credits", price, f"the body of {fighter.name}")
+    resolution.set(key, "corpse", 1)
+    part(resolution, fighter, "dead", cause, "unworn" if gear_safe else "nothing")
+
+
+def heirs(resolution: Resolution, gang: str) -> list[Fighter]:
+    """Those with an equal claim to lead a gang that has no Leader."""
+    members = roster(resolution, gang, *fighters.MEMBERS)
+    if fighters.is_founding(resolution, gang) or any(each.rank == "leader" for each in members):
+        return []
+    for tier in gang_list(resolution, gang).succession:
+        claims = {
+            each: (each.stat("ld"), -each["advancements"])
+            for each in members
+            if each.kind.slug in tier or ("specialist" in tier and each["specialist"])
+        }
+        if claims:
+            return [each for each, claim in claims.items() if claim == min(claims.values())]
+    return []
+
+
+def _crown(resolution: Resolution, heir: Fighter) -> None:
+    rules = gang_list(resolution, heir.gang)
+    kind = rules.third_arm.leader if rules.third_arm and heir["third_arm"] else rules.leader
+    resolution.set(heir.key, "slug", kind, "now leads the gang")
+
+
+def succeed(resolution: Resolution, gang: str) -> None:
+    if len(claimants := heirs(resolution, gang)) == 1:
+        _crown(resolution, claimants[0])
+
+
+def crown(context: OrderContext) -> None:
+    claimants = context.need(
+        heirs(context.resolution, context.gang), "The gang needs no new Leader."
+    )
+    _crown(context.resolution, context.ask.one("heir", "Who leads now?", claimants) or claimants[0])
+
+
+def retinue(resolution: Resolution, gang: str) -> tuple[list[Fighter], int]:
+    """The hangers-on and brutes, and how many the gang's Reputation supports.
+
+    Those who come with a Territory need no support.
+    """
+    limit = gang_list(resolution, gang).hangers_on.at(resolution[gang]["reputation"])
+    kept = roster(resolution, gang, "hanger-on", "brute")
+    return [each for each in kept if not each.state.text("boon")], limit
+
+
+def shed(context: OrderContext) -> None:
+    kept, limit = retinue(context.resolution, context.gang)
+    excess = context.need(max(0, len(kept) - limit), "The gang can keep all its hangers-on.")
+    cheapest = sorted(kept, key=lambda each: each.cost)[:excess]
+    leaving = context.ask.some("leaving", f"Which {excess} must go?", kept, cheapest, most=excess)
+    context.need(len(leaving) == excess, f"Choose {excess}.")
+    for each in leaving:
+        part(context.resolution, each, "left", "left, as the gang's Reputation fell")
+
+
+def retire(context: OrderContext) -> None:
+    fighter = fighters.subject(context)
+    context.rule("A captive cannot retire." if fighter.captor else "")
+    context.rule("They need the Doc, not a pension." if fighter["critical"] else "")
+    context.need(
+        context.ask.flag("sure", f"Retire {fighter.name} for good?", True), "Nothing to do."
+    )
+    part(context.resolution, fighter, "retired", "retired", keep="all")

@@ -1,0 +1,93 @@
+"""The campaigns that are measured, played through the real services."""
+
+from io import BytesIO
+from itertools import cycle, islice
+from random import Random
+
+from battles.queries.preview import ReportInput, SideInput
+from battles.services import approval, confirmation, reporting
+from battles.simulator.season import with_casualties
+from campaigns.services import setup
+from campaigns.transfer import importing
+from campaigns.transfer.reading import read
+from gangs import clock
+from tests.support.club import Club, person
+from tests.support.transfer import export
+
+HOUSES = ("orlock", "goliath", "escher", "van-saar", "cawdor", "delaque")
+CREW = ("leader", "champion", "champion", *["ganger"] * 7)
+CYCLES = 3
+
+
+class League(Club):
+    """Gangs of ten fighters, each with three pieces of equipment."""
+
+    def __init__(self, gangs, battles):
+        self.random, self.host, self.is_staged = Random(9), person("Host"), False
+        settings = {"name": f"{gangs} gangs, {battles} battles", "events": "roll", "cycles": 6}
+        zones = [f"Zone {n + 1}" for n in range(gangs // 8)]
+        self.pk = setup.create_campaign(self.host, "turf-war", settings, zones).pk
+        with clock.rolling_with(Random(9)):
+            houses = islice(cycle(HOUSES), gangs)
+            self.gangs = [self.equipped(f"Gang {n + 1}", house) for n, house in enumerate(houses)]
+            self.start()
+            self.pairs = self._pairs()
+            for number in range(CYCLES):
+                if number:
+                    self.next_cycle()
+                for _ in range(battles // CYCLES):
+                    approval.approve_report(self.arbitrator, self.fight())
+            self.leave_waiting(3)
+
+    def equipped(self, name, house):
+        gang = self.join(name, house, tracking="roster")
+        self.adjust(gang, credits=3000)
+        rosters = self.campaign.game_format.rosters
+        for kind in CREW:
+            fighter = self.add(gang, "hire", f"{house}-{kind}")
+            shelves = rosters.wares(self.look(gang), gang.key, fighter).values()
+            wares = [
+                next((ware for ware in shelf if not ware.blocked_reason), None) for shelf in shelves
+            ]
+            for ware in sorted(filter(None, wares), key=lambda ware: ware.price or 0)[:3]:
+                self.order(gang, ware.verb, ware.subject, **ware.answers)
+        return gang
+
+    def _pairs(self):
+        zone = dict(self.campaign.gangs.values_list("pk", "zone"))
+        while True:
+            came = sorted(self.random.sample(self.gangs, len(self.gangs)), key=lambda g: zone[g.pk])
+            yield from zip(came[::2], came[1::2], strict=True)
+
+    def fight(self):
+        one, other = next(self.pairs)
+        report_input = ReportInput(
+            "stand-off", [SideInput(one, "win", False, True), SideInput(other, "loss")]
+        )
+        # Casualties in every battle would leave a long campaign's gangs too small to compare.
+        if self.campaign.battles.count() < 3 * len(self.gangs) or self.is_staged:
+            report_input = with_casualties(self.campaign, report_input, self.random)
+        battle = reporting.submit_report(
+            self.viewer(one), report_input, {"story": "A close thing."}
+        )
+        confirmation.confirm_report(self.viewer(other), battle)
+        return battle
+
+    def write_something(self):
+        """A change to the books of the gang that reported last."""
+        self.adjust(self.bystander, credits=1)
+
+    def leave_waiting(self, count):
+        self.is_staged = True
+        for _ in range(count):
+            self.bystander = self.fight().gangs[0]
+
+
+def crowd(count):
+    """Other campaigns under way, each a copy of one with three gangs and two battles."""
+    club = Club()
+    club.play(club.a, club.b)
+    club.play(club.b, club.c)
+    content = BytesIO(export(club.campaign))
+    for number in range(count - 1):
+        importing._store(read(content, "", BytesIO()), f"crowd {number}")

@@ -1,0 +1,173 @@
+"""Each kind of story, traced to the ledger entries behind it."""
+
+from string import Formatter
+
+import pytest
+
+from battles.queries.preview import ReportInput, SideInput
+from battles.services import reporting, voiding
+from battles.simulator.season import Season
+from campaigns.newsletter import stories
+from campaigns.newsletter.wording import MEMORY, PARTS, StoryWriter, templates
+from campaigns.services import adjustments
+from tests.support.club import Club
+from tests.support.dice import rolling
+from tests.support.newsletter import draft, pieces, send
+
+DEATH, OUT_COLD, NO_CAPTURE, CAPTURE = (6, 6), (1, 2), (1, 1), (6, 6)
+
+
+def found(club, kind):
+    return [story for story in stories.find(draft(club).chronicle) if story.kind == kind]
+
+
+def trace(club, kind, battles, /, **words):
+    """There is one such story. It rests on just these battles, and every template fits it."""
+    (story,) = found(club, kind)
+    ledger = list(club.campaign.batches.order_by("pk"))
+    assert [ledger[entry - 1] for entry in story.facts] == [battle.batch for battle in battles]
+    assert {name: story.words[name] for name in words} == words
+    writer = StoryWriter([])
+    assert len({writer.write(story).title for _ in range(MEMORY + 1)}) == MEMORY + 1
+
+
+def felling(club, winner, loser, victims, *faces):
+    out = [loser.crew[n] for n in victims]
+    answers = {f"out.{loser.key}": out} | {f"by.{each}": winner.crew[0] for each in out}
+    with rolling(*faces):
+        return club.play(winner, loser, scenario="ambush", answers=answers)
+
+
+def test_plain_results(club):
+    trace(club, "victory", [club.play(club.a, club.b)], winner=club.a, loser=club.b)
+    trace(club, "rout", [club.play(club.b, club.c, bottled=True)], winner=club.b, loser=club.c)
+    trace(club, "draw", [club.play(club.a, club.c, "draw")], one=club.a, other=club.c)
+    sides = [SideInput(club.a, "win"), SideInput(club.b, "loss"), SideInput(club.c, "loss")]
+    brawl = club.approve(
+        reporting.submit_report(club.viewer(club.a), ReportInput("stand-off", sides))
+    )
+    trace(club, "brawl", [brawl], count=3, result="Ash Rats beat Bone Dogs and Cold Eels")
+
+
+def test_an_upset_goes_by_the_ratings_before_the_battle(club):
+    club.adjust(club.b, rating=300)
+    club.adjust(club.c, rating=50)
+    battle = club.play(club.a, club.b)
+    club.play(club.b, club.c)
+    club.play(club.a, club.c)
+    club.adjust(club.a, rating=900)
+    trace(club, "upset", [battle], winner=club.a, loser=club.b, low=900, high=1200, gap=300)
+
+
+def test_a_streak_and_its_end(club):
+    wins = [club.play(club.a, foe) for foe in (club.b, club.c)]
+    assert found(club, "streak") == []
+    wins.append(club.play(club.a, club.b))
+    trace(club, "streak", wins, gang=club.a, count=3)
+    send(club)
+    assert found(club, "streak") == []
+    defeat = club.play(club.b, club.a)
+    trace(club, "streak-ended", [*wins, defeat], gang=club.a, foe="Bone Dogs", count=3)
+    trace(club, "drought-ended", [wins[0], wins[2], defeat], gang=club.b, count=2)
+    trace(club, "revenge", [wins[2], defeat], winner=club.b, loser=club.a)
+
+
+def test_a_draw_between_two_meetings_leaves_nothing_to_avenge(club):
+    club.play(club.a, club.b)
+    club.play(club.a, club.b, "draw")
+    club.play(club.b, club.a)
+    assert found(club, "revenge") == []
+
+
+def test_a_nemesis(club):
+    trace(club, "nemesis", [club.play(club.a, club.b) for _ in range(3)], winner=club.a, count=3)
+
+
+def test_voided_and_waiting_battles_make_no_story(club):
+    club.play(club.a, club.b)
+    club.play(club.a, club.c)
+    voiding.void_battle(club.arbitrator, club.play(club.a, club.b), "Void")
+    club.report(club.b, club.a)
+    kinds = [story.kind for story in stories.find(draft(club).chronicle)]
+    assert kinds == ["front-runner", "victory", "victory"]
+
+
+def test_a_new_top_dog(club):
+    trace(club, "front-runner", [club.play(club.a, club.b)], gang=club.a)
+    send(club)
+    club.adjust(club.c, reputation=20)
+    assert found(club, "top-dog") == []
+    trace(club, "top-dog", [club.play(club.c, club.b)], gang=club.c, foe=club.a)
+    send(club)
+    club.play(club.c, club.b)
+    assert found(club, "top-dog") + found(club, "front-runner") == []
+
+
+def test_a_territory_that_keeps_changing_hands(db):
+    club = Club(format="dominion")
+    place = club.places()[0]
+    claim = club.play(club.a, club.b, stake=place.key)
+    trace(club, "claimed", [claim], gang=club.a, place=place.name)
+    while club.campaign.phase.slug != "takeover":
+        club.next_cycle()
+    first = club.play(club.b, club.a, stake=place.key)
+    trace(club, "seized", [first], gang=club.b, foe=club.a)
+    send(club)
+    second = club.play(club.c, club.b, stake=place.key)
+    trace(club, "contested", [first, second], gang=club.c, foe=club.b, count=2)
+    send(club)
+    adjustments.move_territory(club.arbitrator, place, club.a, "A ruling")
+    assert stories.find(draft(club).chronicle) == []
+
+
+def test_only_a_leaders_death_is_a_story_and_it_leads(club):
+    moles, brutes = club.muster("Deep Moles", "orlock"), club.muster("Vat Brutes", "goliath")
+    name = club.card(brutes, brutes.crew[0]).name
+    battle = felling(club, moles, brutes, [0, 2], *DEATH, *DEATH, *NO_CAPTURE)
+    trace(club, "leader-dead", [battle], fighter=name, gang=brutes, battles="1 battle")
+    paper = list(pieces(draft(club).content))
+    assert paper[0] == f"leader-dead:{brutes.crew[0]}"
+    assert {f"death:{brutes.crew[n]}" for n in (0, 2)} < set(paper)
+    voiding.void_battle(club.arbitrator, battle, "Void")
+    assert list(pieces(draft(club).content)) == ["quiet:week", "board:"]
+
+
+def test_a_capture_and_a_rescue(club):
+    moles, brutes = club.muster("Deep Moles", "orlock"), club.muster("Vat Brutes", "goliath")
+    who = {"fighter": club.card(brutes, brutes.crew[2]).name, "gang": brutes, "foe": moles}
+    trace(club, "capture", [felling(club, moles, brutes, [2], *OUT_COLD, *CAPTURE)], **who)
+    assert found(club, "rescue") == []
+    trace(club, "rescue", [club.play(brutes, moles, scenario="rescue-mission")], **who)
+
+
+def test_takedowns_by_a_fighter_and_by_a_summary_gang(club):
+    moles, brutes = club.muster("Deep Moles", "orlock"), club.muster("Vat Brutes", "goliath")
+    battle = felling(club, moles, brutes, [2, 3, 4], *OUT_COLD * 3, *NO_CAPTURE)
+    trace(club, "spree", [battle], fighter=club.card(moles, moles.crew[0]).name, count=3)
+    battle = club.play(club.a, club.b, "loss", aftermath={"takedowns": 6})
+    trace(club, "bloodbath", [battle], gang=club.a, count=6)
+
+
+def test_a_battle_makes_one_story_and_the_best_leads(club):
+    club.adjust(club.b, rating=600)
+    club.play(club.a, club.b, aftermath={"takedowns": 6})
+    told = [piece.key.partition(":")[0] for piece in draft(club).pieces if piece.wording]
+    assert told == ["upset", "front-runner"]
+    assert draft(club).content == draft(club).content
+
+
+def test_quiet_weeks_never_repeat_a_headline(club):
+    assert len({send(club)["headline"] for _ in range(MEMORY + 1)}) == MEMORY + 1
+
+
+@pytest.mark.parametrize("kind", templates())
+def test_every_kind_has_enough_headlines_and_its_asides_name_nobody(kind):
+    headlines, reports, asides = (templates()[kind][part] for part in PARTS)
+    assert (len(set(headlines)) > MEMORY, len(reports) > 1) == (True, True)
+    assert not any(name for aside in asides for _, name, _, _ in Formatter().parse(aside))
+
+
+def test_six_simulated_weeks_give_six_lead_headlines(db):
+    campaign = Season(3, lambda line: None).play("turf-war", 3, 6, None)
+    headlines = [issue.content["headline"] for issue in campaign.issues.all()]
+    assert len(headlines) == len(set(headlines)) == 6
