@@ -10,7 +10,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils.translation import gettext, gettext_lazy
@@ -55,7 +55,7 @@ def owner_only(view: View) -> View:
     @never_cache
     @login_required
     @wraps(view)
-    def wrapper(request: HttpRequest, **ids: Any) -> HttpResponse:
+    def wrapper(request: HttpRequest, **ids: Any) -> HttpResponseBase:
         owner = cast(User, request.user)
         try:
             owners.require_owner(owner)
