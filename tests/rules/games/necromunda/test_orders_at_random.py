@@ -149,7 +149,7 @@ class Game:
         )
         bench.cycle, bench.events = bench.cycle + 1, []
         for event in self.random.sample([e for e in RULES.events if not e.draws], 2):
-            bench.events.append(self.attempt(lambda b, e=event: WAR.begin_event(b, e.slug))[1])
+            bench.events.append(self.attempt(lambda b, e=event: WAR.events.begin(b, e.slug))[1])
         for gang in "ab":
             bench.give(gang, credits=self.random.choice([0, 100, 500]), reputation=2)
 

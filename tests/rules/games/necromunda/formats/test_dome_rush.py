@@ -22,7 +22,7 @@ def test_every_gang_shares_one_neutral_area():
     assert (area.gang, t.held("a"), t.held("b")) == (None, ["workshop"], ["workshop"])
     assert t.resolution.modifier("b", "rarity_reach")[0] == 2
     for place in (area, *t.places("a")):
-        assert "never be staked" in RUSH.stake_objection(
+        assert "never be staked" in RUSH.stakes.objection(
             t.resolution, Terms(("a", "b"), place.key), None
         )
 

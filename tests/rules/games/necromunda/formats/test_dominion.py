@@ -18,7 +18,7 @@ from tests.support.benches.resolving import notes
     ("cycles", "run"), [(1, "t"), (2, "ot"), (3, "odt"), (4, "oodt"), (7, "ooodttt")]
 )
 def test_the_run_of_phases(cycles, run):
-    assert "".join(phase[0] for phase in DOMINION.schedule(cycles)) == run
+    assert "".join(phase[0] for phase in DOMINION.calendar.schedule(cycles)) == run
     assert "".join(phase[0] for phase in OldKingdoms().calendar.schedule(cycles)) == run.replace(
         "o", "t"
     )
@@ -48,10 +48,10 @@ def test_what_can_be_staked(phase, scenario, allowed):
         t.hold(holder, "wastes")
     terms = [Terms(("a", "b"), place.key, scenario, "a") for place in t.world.places]
     stakes = [
-        each.stake for each in terms if not DOMINION.stake_objection(t.resolution, each, None)
+        each.stake for each in terms if not DOMINION.stakes.objection(t.resolution, each, None)
     ]
     assert Counter(t.holder(stake) for stake in stakes) == Counter(allowed)
-    assert DOMINION.expects_stake(t.resolution, scenario) == bool(allowed)
+    assert DOMINION.stakes.is_expected(t.resolution, scenario) == bool(allowed)
 
 
 def test_a_draw_moves_nothing_and_a_missing_stake_is_only_flagged():
@@ -109,9 +109,9 @@ def test_a_territory_paid_as_a_ransom_takes_its_boons_along():
 def test_the_wastes_pick_the_stake_only_in_the_occupation():
     t = DominionBench(phase="occupation")
     t.hold("a", "wastes")
-    assert [DOMINION.picks_stake(t.resolution, gang) for gang in "ab"] == [True, False]
+    assert [DOMINION.stakes.can_name_another(t.resolution, gang) for gang in "ab"] == [True, False]
     t.turn("takeover")
-    assert not DOMINION.picks_stake(t.resolution, "a")
+    assert not DOMINION.stakes.can_name_another(t.resolution, "a")
 
 
 @pytest.mark.parametrize("roll", range(2, 13))
@@ -276,7 +276,9 @@ def test_a_bounty_hunter_adds_one_to_the_capture_roll(hunter, status):
 
 
 def triumphs(t):
-    return {honour.title: "".join(honour.gangs) for honour in DOMINION.honours(t.resolution)}
+    return {
+        honour.title: "".join(honour.gangs) for honour in DOMINION.standings.honours(t.resolution)
+    }
 
 
 def test_the_five_triumphs_and_none_on_a_tie():
@@ -292,7 +294,7 @@ def test_the_five_triumphs_and_none_on_a_tie():
         "Warmonger": "c",
         "Powerbroker": "",
     }
-    assert sorted("abc", key=lambda gang: DOMINION.standing(t[gang])) == ["b", "c", "a"]
+    assert sorted("abc", key=lambda gang: DOMINION.standings.sort_key(t[gang])) == ["b", "c", "a"]
 
 
 def test_no_triumph_for_a_score_of_nothing_or_a_gang_that_has_left():

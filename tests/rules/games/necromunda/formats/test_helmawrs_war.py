@@ -26,7 +26,7 @@ def test_sides_stay_even_and_the_odd_gang_is_an_outlaw():
     assert t.figures("credits") == [100, 350, 1000, 1250, 100]
     assert [len(t.held(gang)) for gang in "abcde"] == [1, 0, 1, 0, 1]
     terms = Terms(("a", "b"), t.places("a")[0].key)
-    assert "never be staked" in PURGE.stake_objection(t.resolution, terms, None)
+    assert "never be staked" in PURGE.stakes.objection(t.resolution, terms, None)
 
 
 def test_venators_and_the_arbitrators_gangs_are_deputised():
@@ -140,7 +140,10 @@ def test_the_purge_fails_while_any_outlaw_is_left():
     t.give("b", reputation=4)
 
     def table():
-        return [(r.rank, r.name, r.gangs, r.figures) for r in PURGE.team_table(t.resolution).rows]
+        return [
+            (r.rank, r.name, r.gangs, r.figures)
+            for r in PURGE.standings.team_table(t.resolution).rows
+        ]
 
     assert t.honours() == {"Outlasted the Purge": ("a",), "Overlord": ("b",)}
     assert table() == [(1, "Outlaws", ("a",), (1, 10, 1, 0)), (2, DEPUTY, ("b",), (1, 1, 5, 0))]

@@ -96,7 +96,9 @@ def test_the_zone_must_be_linked_to_one_of_the_attackers(challenger):
     links = {own: {near}, near: {own, far}, far: {near}}
 
     def objection(zone, links=links):
-        return EMPIRES.stake_objection(t.resolution, Terms(("a", "b"), zone, "", challenger), links)
+        return EMPIRES.stakes.objection(
+            t.resolution, Terms(("a", "b"), zone, "", challenger), links
+        )
 
     assert (objection(near), objection(far, None)) == ("", "")
     assert "not linked to a Zone of A" in objection(far)
@@ -106,7 +108,7 @@ def test_a_gang_with_no_zone_may_attack_any():
     t = empires()
     for zone in zones(t, "b"):
         conquer(t, zone)
-    assert EMPIRES.stake_objection(t.resolution, Terms(("b", "a"), zones(t, "a")[0]), {}) == ""
+    assert EMPIRES.stakes.objection(t.resolution, Terms(("b", "a"), zones(t, "a")[0]), {}) == ""
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def fall(t, *keys):
 
 
 def test_it_lasts_one_cycle_with_no_showdown():
-    (phase,) = LAST.schedule(6)
+    (phase,) = LAST.calendar.schedule(6)
     assert WarBench(LAST).rules.phase[phase].ends_early
 
 
@@ -70,7 +70,11 @@ def test_the_wiped_out_rank_last_and_cannot_fight():
     t = WarBench(LAST, *THREE)
     t.give("b", reputation=20)
     t.turf(answers={"wiped.b": 1})
-    assert LAST.standing(t["b"]) < LAST.standing(t["c"]) < LAST.standing(t["a"])
+    assert (
+        LAST.standings.sort_key(t["b"])
+        < LAST.standings.sort_key(t["c"])
+        < LAST.standings.sort_key(t["a"])
+    )
     assert winners(t) == ("a",)
     with pytest.raises(Refused, match="B are wiped out"):
         t.turf()

@@ -24,8 +24,8 @@ def both(resolution, counter):
 
 
 def test_the_last_cycle_is_the_apotheosis_and_the_showdown_follows():
-    assert WAR.schedule(3) == ["war", "war", "apotheosis", "showdown"]
-    assert WAR.schedule(1) == ["apotheosis", "showdown"]
+    assert WAR.calendar.schedule(3) == ["war", "war", "apotheosis", "showdown"]
+    assert WAR.calendar.schedule(1) == ["apotheosis", "showdown"]
 
 
 @pytest.mark.parametrize(("result", "turf"), [("win", (3, 2)), ("loss", (2, 3)), ("draw", (3, 3))])
@@ -86,7 +86,7 @@ def showdown(*houses, faces=(), rosters="", **gains):
 
 
 def matches(t):
-    return WAR.draw(t.resolution, [], {}, Random(0))
+    return WAR.draws.matches(t.resolution, [], {}, Random(0))
 
 
 def test_top_dogs_have_the_most_reputation_and_rating_breaks_a_tie():
@@ -114,7 +114,7 @@ def test_each_zone_has_its_own_showdown_and_a_lone_gang_needs_none():
     assert not t.is_over
     t.do(lambda resolution: WAR.walk_over(resolution, Terms(("e", "d")), "forfeited"))
     assert t.is_over
-    assert {h.zone: h.gangs for h in WAR.honours(t.resolution)} == {
+    assert {h.zone: h.gangs for h in WAR.standings.honours(t.resolution)} == {
         "n": ("b",),
         "s": ("e",),
         "w": ("f",),

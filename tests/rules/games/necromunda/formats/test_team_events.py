@@ -78,7 +78,7 @@ def link(field, *pairs):
 
 
 def objection(field, one, other, place):
-    return MAP.stake_objection(field.resolution, Terms((one, other), place), field.links)
+    return MAP.stakes.objection(field.resolution, Terms((one, other), place), field.links)
 
 
 @pytest.mark.parametrize(
@@ -224,5 +224,5 @@ def test_the_largest_territory_wins_and_points_break_a_tie():
     assert rows(field) == [(1, "y", 3, 6), (2, "x", 3, 0)]
     field.report("1", "2", stake=held(field, "")[0])
     assert rows(field) == [(1, "x", 4, 3), (2, "y", 3, 6)]
-    best = MAP.honours(field.resolution)[0]
+    best = MAP.standings.honours(field.resolution)[0]
     assert (best.title, best.gangs, best.zone) == ("Largest territory: {zone}", ("1",), "x")
