@@ -1,4 +1,4 @@
-"""How much a file may hold. docs/files.md lists the same figures."""
+"""How much a file may hold. docs/players/files.md lists the same figures."""
 
 from dataclasses import dataclass
 

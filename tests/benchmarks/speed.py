@@ -1,4 +1,4 @@
-"""`make bench`: every speed target, on a site of its own. See docs/figures.md for the method."""
+"""`make bench`: every speed target, on a site of its own. docs/hosts/figures.md has the method."""
 
 import os
 import sys

@@ -181,7 +181,7 @@ def test_a_table_at_the_limit_is_read():
 
 
 def test_each_limit_is_documented():
-    page = (ROOT / "docs" / "files.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "players" / "files.md").read_text(encoding="utf-8")
     figures = [
         getattr(value, "most", value)
         for key, value in vars(limits).items()
