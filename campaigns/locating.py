@@ -66,7 +66,7 @@ def shows_strangers(route: Route) -> Route:
 def _viewer_by_id(visitor: User | AnonymousUser, pk: int) -> Viewer:
     """One query for a member."""
     if visitor.is_authenticated:
-        own = Member.objects.filter(campaign=pk, user=visitor, standing=Member.Standing.ACTIVE)
+        own = Member.objects.active().filter(campaign=pk, user=visitor)
         for member in own.select_related("campaign"):
             member.user = visitor
             return Viewer(member.campaign, visitor, member)

@@ -90,7 +90,7 @@ class Viewer:
 def member_of(campaign: Campaign, user: User | None) -> Member | None:
     if user is None:
         return None
-    return next(iter(campaign.members.filter(user=user, standing=Member.Standing.ACTIVE)), None)
+    return next(iter(campaign.members.active().filter(user=user)), None)
 
 
 def viewer_of(campaign: Campaign, visitor: User | AnonymousUser) -> Viewer:

@@ -141,7 +141,7 @@ def network_of(request: HttpRequest) -> str:
 
 
 @contextmanager
-def trying_a_code(request: HttpRequest) -> Iterator[None]:
+def limit_code_guesses(request: HttpRequest) -> Iterator[None]:
     """Around the search for an invitation or a claim link, which is Invalid if it finds none."""
     network = network_of(request)
     WRONG_INVITATIONS.check(network)

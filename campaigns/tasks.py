@@ -50,7 +50,7 @@ def sweep() -> None:
     if outbox.due().exists():
         deliver.apply_async(expires=UNSTARTED_FOR)
     sweeping.send(sender=None)
-    job_runs.note_sweep()
+    job_runs.record_sweep()
 
 
 @shared_task
@@ -66,7 +66,7 @@ def advance(campaign_id: int) -> bool:
     return is_done
 
 
-def do_what_is_due(campaign_id: int) -> bool:
+def run_due_work(campaign_id: int) -> bool:
     """For the simulator, which keeps its own time and tells nobody."""
     return _job(Campaign.objects.get(pk=campaign_id), [_keep_time])
 
@@ -81,10 +81,10 @@ def _job(campaign: Campaign | None, steps: Sequence[Callable[[Viewer], None]]) -
     except Exception as error:  # One campaign's fault must not stop the others.
         _raise_if_site_wide(error)
         logger.exception("The job of campaign %s failed", campaign.pk)
-        cycles.note_job(viewer, f"{type(error).__name__}: {error}")
+        cycles.record_job_result(viewer, f"{type(error).__name__}: {error}")
         return False
     if campaign.job_error:
-        cycles.note_job(viewer, "")
+        cycles.record_job_result(viewer, "")
     return True
 
 
@@ -151,5 +151,5 @@ def tick() -> list[str]:
         failed += nudge(pk)
     for pk in outbox.each_due():
         outbox.deliver(pk)
-    job_runs.note_sweep()
+    job_runs.record_sweep()
     return [str(campaign) for campaign in Campaign.objects.filter(pk__in=failed).order_by("pk")]

@@ -56,7 +56,7 @@ def seen_preview(
     return replace(shown, resolution=seen(viewer, shown.resolution))
 
 
-def keeping_their_dice(campaign: Campaign, battle: Battle) -> set[str]:
+def gangs_rolling_own_dice(campaign: Campaign, battle: Battle) -> set[str]:
     """Nobody types another gang's dice in the fog, so they wait for its player's word."""
     if not campaign.is_fogged:
         return set()

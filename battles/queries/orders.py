@@ -12,7 +12,7 @@ from battles.queries.turn_progress import progress
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Viewer
 from campaigns.queries.events import new_resolution
-from campaigns.queries.lineage import require_still_here
+from campaigns.queries.lineage import require_not_carried_over
 from gangs.models import Gang
 from gangs.queries import world_of
 from rules.engine.resolution import Resolution
@@ -89,11 +89,11 @@ def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderP
         viewer.require_acting_for(gang)
     if gang.retired and not verb.at_once:
         raise Conflict(_("%(gang)s have retired.") % {"gang": gang})
-    require_still_here(campaign, gang)
+    require_not_carried_over(campaign, gang)
     if verb.timed:
         _require_in_time(viewer)
     if folded:
-        before = folded.standpoint(gang).around([gang.key])
+        before = folded.world_for(gang).around([gang.key])
     else:
         before = world_of(campaign.pk, campaign.gangs.all())
     rivals = campaign.gangs.filter(

@@ -12,7 +12,7 @@ from battles.queries.battles import SAME_EVENING, battles_of, pairing
 from campaigns.models import Campaign, Cycle
 from campaigns.queries import calendar
 from campaigns.queries.events import conditions
-from campaigns.queries.lineage import require_still_here
+from campaigns.queries.lineage import require_not_carried_over
 from campaigns.queries.memo import remembered
 from gangs import clock
 from gangs.models import Gang
@@ -142,7 +142,7 @@ def _turn_under_way(
 ) -> Cycle:
     """A refereed turn ends only once its battles are settled, so no report can come late."""
     if editing and editing.cycle.closed_at:
-        raise Invalid(queue.of_an_ended_turn(), "played_on")
+        raise Invalid(queue.ended_turn_message(), "played_on")
     if not campaign.is_under_way:
         raise Invalid(_("This campaign is over."), "played_on")
     turn = on_the_day[-1]
@@ -200,7 +200,7 @@ def _gangs(campaign: Campaign, report_input: ReportInput, editing: Battle | None
     if not editing and (retired := [gang for gang in gangs if gang.retired]):
         raise Invalid(_("%(gang)s have retired.") % {"gang": retired[0]}, "sides")
     if not editing:
-        require_still_here(campaign, *gangs)
+        require_not_carried_over(campaign, *gangs)
     return gangs
 
 

@@ -22,7 +22,7 @@ from rules.engine.rolls import DiceSource
 from rules.engine.state import World
 
 
-def of_an_ended_turn() -> str:
+def ended_turn_message() -> str:
     return _("It is dated in a turn that is over. Withdraw or reject it, and report it again.")
 
 
@@ -70,7 +70,7 @@ class PendingReport:
         if self.battle.stage == Battle.Stage.RETURNED:
             return _("It was sent back, and waits for its players.")
         if self.battle.cycle.closed_at and self.battle.campaign.game_format.turns:
-            return of_an_ended_turn()
+            return ended_turn_message()
         if self.behind:
             return _("An earlier report must be settled first: %(battle)s.") % {
                 "battle": self.behind[0]
@@ -92,7 +92,7 @@ class Queue:
     def of(self, gang: Gang) -> list[PendingReport]:
         return [pending for pending in self.reports.values() if gang in pending.battle.gangs]
 
-    def standpoint(self, gang: Gang) -> World:
+    def world_for(self, gang: Gang) -> World:
         """What the gang's next order would act on."""
         pending = self.of(gang)
         return pending[-1].after if pending else self.approved

@@ -104,7 +104,7 @@ class DashboardState:
     undecided: list[Gang]
     unfought: list[Challenge]
     """Drawn for this Cycle, or agreed for a day that has passed."""
-    landlords: list[Gang]
+    retired_holders: list[Gang]
     """Retired, yet holding what the others could be fighting over."""
     flagged: list[Batch]
     issue: Issue
@@ -149,7 +149,7 @@ def dashboard_state(viewer: Viewer) -> DashboardState:
         returned=[each.battle for each in reviews if each.battle.stage == Battle.Stage.RETURNED],
         undecided=[g for g in gangs if campaign.game_format.pressing(resolution, g.key)],
         unfought=list(open_challenges(campaign).filter(overdue)),
-        landlords=[
+        retired_holders=[
             gang
             for gang in everyone
             if gang.retired and campaign.game_format.stakes.is_expected(resolution, "")

@@ -75,7 +75,7 @@ def todos(
     for side in sides:
         yield from for_battle(side, folded.reports.get(side.battle_id), side is sides[0])
     yield from (for_challenge(each, mine) for each in challenges if _is_for(each, mine))
-    yield from _for_gang(mine, new_resolution(campaign, folded.standpoint(mine), events))
+    yield from _for_gang(mine, new_resolution(campaign, folded.world_for(mine), events))
     for preparation in preparing(campaign, mine):
         yield Todo(
             _("You have a battle in preparation."), _("Open it"), preparation.get_absolute_url()

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from battles.models import Battle, Side
 from battles.queries import queue
 from battles.queries.battles import reread
-from battles.queries.fog import keeping_their_dice
+from battles.queries.fog import gangs_rolling_own_dice
 from battles.queries.orders import stands_in
 from battles.queries.preview import answers_in, preview_aftermath, with_aftermath
 from battles.services.approval import roll_for, settle
@@ -25,7 +25,7 @@ from rules.errors import Conflict, Invalid, Refusal
 LONGEST_WRITING = 2000
 
 
-def require_a_say(viewer: Viewer, side: Side) -> None:
+def require_may_answer(viewer: Viewer, side: Side) -> None:
     if side.aftermath_given or not stands_in(viewer, side.gang, side.battle):
         viewer.require_acting_for(side.gang)
 
@@ -33,7 +33,7 @@ def require_a_say(viewer: Viewer, side: Side) -> None:
 def _reread(viewer: Viewer, side: Side) -> Side:
     battle = reread(side.battle, viewer.campaign)
     side = next(other for other in battle.sides.all() if other.pk == side.pk)
-    require_a_say(viewer, side)
+    require_may_answer(viewer, side)
     return side
 
 
@@ -88,7 +88,7 @@ def _revise(
     viewer: Viewer, side: Side, answers: Mapping[str, object], typed: Mapping[str, str]
 ) -> Refusal | None:
     before = queue.resolve_queue(viewer.campaign, side.battle.gangs).reports[side.battle_id].before
-    held = keeping_their_dice(viewer.campaign, side.battle) - {side.gang.key}
+    held = gangs_rolling_own_dice(viewer.campaign, side.battle) - {side.gang.key}
     resolution = roll_for(viewer, side.battle, before, with_aftermath(side, answers), typed, held)
     refusal = refusal_in(resolution, side.gang.key)
     if refusal is None:

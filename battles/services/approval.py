@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 from battles.models import Battle
 from battles.queries import queue
 from battles.queries.battles import reread
-from battles.queries.fog import keeping_their_dice
+from battles.queries.fog import gangs_rolling_own_dice
 from battles.queries.queue import PendingReport
 from battles.services import cycle_steps, fixtures
 from battles.services.history import move_to, require_waiting
-from battles.services.order_entry import enter_order, rehome_orders, roll_order
+from battles.services.order_entry import enter_order, reassign_orders, roll_order
 from campaigns.locking import RefusalKeepingDice, writes
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
@@ -54,7 +54,7 @@ def _rolled_queue(viewer: Viewer) -> queue.Queue:
         steps = [(p, step) for p in folded.reports.values() for step in (None, *p.orders)]
         for pending, step in steps:
             resolution = (step or pending).resolution
-            held = set() if step else keeping_their_dice(viewer.campaign, pending.battle)
+            held = set() if step else gangs_rolling_own_dice(viewer.campaign, pending.battle)
             if resolution.key not in tried and any(
                 roll.gang not in held for roll in resolution.needed
             ):
@@ -83,9 +83,9 @@ def settle(viewer: Viewer) -> None:
         ]:
             _enter(job, ready[0], "Approved, as all sides agree")
             folded = _rolled_queue(job)
-    if cycle_steps.keep_up(job, {p.battle.cycle.number for p in folded.reports.values()}):
+    if cycle_steps.run_due_steps(job, {p.battle.cycle.number for p in folded.reports.values()}):
         _rolled_queue(job)
-    fixtures.lapse_the_impossible(campaign)
+    fixtures.lapse_impossible_challenges(campaign)
     if campaign.unsettled:
         campaign.unsettled = False
         campaign.save(update_fields=["unsettled"])
@@ -122,7 +122,7 @@ def _approve(viewer: Viewer, battle_id: int, digest: str | None) -> Refusal | No
     if digest is not None and digest != pending.digest:
         return Conflict(_("What this report does has changed. Check it again."), "digest")
     if any(
-        roll.gang in keeping_their_dice(viewer.campaign, battle)
+        roll.gang in gangs_rolling_own_dice(viewer.campaign, battle)
         for roll in pending.resolution.needed
     ):
         # The preview showed these as still to be rolled.
@@ -177,7 +177,7 @@ def set_aside(viewer: Viewer, battle: Battle, stage: str, action: str, reason: s
         later = [pk for pk, pending in reports.items() if battle in pending.behind]
         why = f"Worked out again, with the same dice, as an earlier report was {stage}: {battle}."
         Battle.objects.filter(pk__in=later).update(reworked=why)
-        rehome_orders(viewer, battle)
+        reassign_orders(viewer, battle)
         fixtures.reopen(
             viewer.campaign, viewer.campaign.challenges.filter(battle=battle).first(), False
         )

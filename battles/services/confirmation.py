@@ -7,7 +7,7 @@ from battles.queries.battles import reread
 from battles.queries.todo import answerable
 from battles.services import fixtures
 from battles.services.approval import settle
-from battles.services.history import note_step, require_version, require_waiting
+from battles.services.history import record_step, require_version, require_waiting
 from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from gangs import text
@@ -37,7 +37,7 @@ def _say(
         side.word, side.dispute = word, reason
         side.save()
         whose = "by" if viewer.plays(side.gang) else "on behalf of"
-        note_step(viewer, battle, f"{word.capitalize()} {whose} {side.gang}", reason)
+        record_step(viewer, battle, f"{word.capitalize()} {whose} {side.gang}", reason)
     if word == Word.CONFIRMED:
         fixtures.reveal_stake(viewer, battle)
     settle(viewer)

@@ -11,7 +11,7 @@ from campaigns.queries.events import campaign_resolution
 from campaigns.services import cycles, phases
 
 
-def keep_up(viewer: Viewer, undecided: Collection[int]) -> bool:
+def run_due_steps(viewer: Viewer, undecided: Collection[int]) -> bool:
     """`undecided` holds the Cycles of the pending reports. Return whether anything was entered."""
     campaign, changed = viewer.campaign, False
     oldest = min(undecided, default=len(campaign.schedule) + 1)
@@ -27,7 +27,7 @@ def keep_up(viewer: Viewer, undecided: Collection[int]) -> bool:
                 phases.close_cycle(viewer, cycle)
             changed = True
         if campaign.game_format.turns:
-            if not turn_stages.keep_up(viewer):
+            if not turn_stages.run_due_steps(viewer):
                 return changed
             continue
         if oldest < campaign.cycle or not _phase_is_over(campaign):

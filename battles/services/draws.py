@@ -9,7 +9,7 @@ from battles.queries.challenges import State
 from battles.services import fixtures
 from campaigns.locking import writes
 from campaigns.permissions import Viewer
-from campaigns.services.bookkeeping import give_notice
+from campaigns.services.bookkeeping import log_notice
 from gangs.models import Gang
 from rules.data.tables import require_on_offer
 from rules.errors import Conflict, Invalid
@@ -34,7 +34,7 @@ def redraw(viewer: Viewer) -> None:
     fixtures.draw(viewer, campaign.cycle)
     if scenario:
         set_scenario(viewer, scenario)
-    give_notice(viewer, f"{campaign.cycle_name(campaign.cycle)} was drawn again")
+    log_notice(viewer, f"{campaign.cycle_name(campaign.cycle)} was drawn again")
 
 
 @writes
@@ -55,7 +55,7 @@ def swap(viewer: Viewer, one: Gang, other: Gang) -> None:
         if queries.objection(campaign, queries.resolution_for(campaign, row.gangs), row.terms):
             row.stake = ""
         row.save()
-    give_notice(viewer, f"{one} and {other} changed places in the draw")
+    log_notice(viewer, f"{one} and {other} changed places in the draw")
 
 
 @writes

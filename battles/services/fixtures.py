@@ -17,7 +17,7 @@ from campaigns.services.bookkeeping import enter, work_out
 from gangs import clock
 from gangs.models import Batch, Gang
 from gangs.queries import world_of
-from gangs.services.ledger import redoable
+from gangs.services.ledger import repeatable_source
 from rules.engine.contest import Match
 from rules.engine.resolution import Resolution
 from rules.engine.state import World
@@ -100,7 +100,7 @@ def walk_over(viewer: Viewer, challenge: Challenge, loser: Gang | None, how: Wal
             f"{loser} {how} against {resolution[terms.gangs[0]].name}" if loser else str(challenge)
         )
         batch = Batch(kind=Batch.Kind.WALK_OVER, title=title, cycle=cycle)
-        batch.source = redoable(campaign.pk, f"walk-over:{challenge.token}")
+        batch.source = repeatable_source(campaign.pk, f"walk-over:{challenge.token}")
         challenge.batch = enter(viewer, resolution, batch)
     challenge.conceded_by = loser
     _move(challenge, how)
@@ -139,7 +139,7 @@ def reveal_stake(viewer: Viewer, battle: Battle) -> bool:
     return bool(battle.stake) and phases.reveal(viewer, battle.stake)
 
 
-def lapse_the_impossible(campaign: Campaign) -> None:
+def lapse_impossible_challenges(campaign: Campaign) -> None:
     """A challenge ends with the campaign, with a gang's retiring, or when its stake is gone."""
     waiting = list(queries.open_challenges(campaign).filter(table=None))
     staking = {gang for row in waiting if row.stake for gang in row.gangs}

@@ -5,7 +5,7 @@ from campaigns.permissions import Viewer
 from rules.errors import Conflict
 
 
-def note_step(
+def record_step(
     viewer: Viewer, battle: Battle, action: str, reason: str = "", result: list[str] | None = None
 ) -> None:
     battle.steps.create(
@@ -20,7 +20,7 @@ def note_step(
 def move_to(viewer: Viewer, battle: Battle, stage: str, action: str, reason: str = "") -> None:
     battle.stage = stage
     battle.save()
-    note_step(viewer, battle, action, reason)
+    record_step(viewer, battle, action, reason)
 
 
 def require_waiting(battle: Battle) -> None:

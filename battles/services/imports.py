@@ -10,7 +10,7 @@ from campaigns.locking import writes
 from campaigns.models.imports import Import
 from campaigns.permissions import Viewer
 from campaigns.services import founding, house_rules, phases
-from campaigns.services.bookkeeping import enter, enter_once, give_notice, work_out
+from campaigns.services.bookkeeping import enter, log_notice, source_from_token, work_out
 from gangs import text
 from gangs.models import Batch, Gang
 from gangs.services import register
@@ -34,7 +34,10 @@ def enter_import(
     `basis` is that of the preview that was shown, if one was.
     """
     viewer.require_member()
-    campaign, token = viewer.campaign, enter_once("import", token and f"{viewer.user} {token}")
+    campaign, token = (
+        viewer.campaign,
+        source_from_token("import", token and f"{viewer.user} {token}"),
+    )
     if earlier := campaign.imports.filter(token=token).first():
         return earlier, None
     import_preview = preview_import(
@@ -140,7 +143,7 @@ def reject(viewer: Viewer, gang: Gang, reason: str, number: int | None = None) -
     if sent := _waiting(viewer, gang, number, Stage.REJECTED):
         sent.stage, sent.stated, sent.reason = Stage.REJECTED, {}, text.reason(reason)
         sent.save()
-        give_notice(viewer, f"An update of {gang} was rejected", gang, sent.reason)
+        log_notice(viewer, f"An update of {gang} was rejected", gang, sent.reason)
 
 
 @writes

@@ -6,7 +6,7 @@ from battles.models import Battle, Order
 from battles.queries import queue
 from campaigns.permissions import Viewer
 from campaigns.queries.events import in_force
-from campaigns.services.bookkeeping import enter, give_notice
+from campaigns.services.bookkeeping import enter, log_notice
 from gangs.models import Batch, Gang
 from gangs.queries import world_of
 from gangs.services import dice
@@ -41,7 +41,7 @@ def enter_order(viewer: Viewer, order: Order, resolution: Resolution) -> None:
     order.save()
 
 
-def rehome_orders(viewer: Viewer, battle: Battle) -> None:
+def reassign_orders(viewer: Viewer, battle: Battle) -> None:
     """A report has left the queue. Its orders go ahead without it where they can.
 
     One that cannot stays with the report, and comes back if the report does.
@@ -58,7 +58,7 @@ def rehome_orders(viewer: Viewer, battle: Battle) -> None:
         resolution = roll_order(viewer, order, before.around([gang.key]), {})
         if resolution.problems:
             title = f"{order}, dropped with its report"
-            give_notice(viewer, title, gang, resolution.problems[0].message)
+            log_notice(viewer, title, gang, resolution.problems[0].message)
         elif earlier:
             order.battle = earlier[-1].battle
             order.save()

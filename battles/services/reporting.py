@@ -17,7 +17,7 @@ from battles.queries.preview import Preview, ReportInput, answers_in, resolution
 from battles.services import fixtures
 from battles.services.aftermath import write_up
 from battles.services.approval import roll_for, set_aside, settle
-from battles.services.history import note_step, require_version, require_waiting
+from battles.services.history import record_step, require_version, require_waiting
 from campaigns.locking import locks, writes
 from campaigns.models import Campaign
 from campaigns.models.cycle import IN_FORCE
@@ -140,7 +140,7 @@ def amend_report(
     current = battle.steps.exclude(result=[]).last()
     if battle.stage == Battle.Stage.PENDING and current and current.result == _describe(shown):
         if reason and not battle.steps.filter(version=battle.version, reason=reason).exists():
-            note_step(viewer, battle, "Checked, and left as it was", text.reason(reason))
+            record_step(viewer, battle, "Checked, and left as it was", text.reason(reason))
         return
     require_version(battle, version)
     if reason or not any(map(viewer.plays, battle.gangs)):
@@ -198,7 +198,7 @@ def _new_version(
         sides.append(Side.objects.update_or_create(values, battle=battle, gang=given.gang)[0])
     held = [side.gang.key for side in sides if side.gang.player_id and not viewer.knows(side.gang)]
     roll_for(viewer, battle, shown.before, report, report_input.dice, held)
-    note_step(viewer, battle, action, reason, _describe(shown))
+    record_step(viewer, battle, action, reason, _describe(shown))
     return sides
 
 

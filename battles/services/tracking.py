@@ -14,7 +14,7 @@ from campaigns.locking import writes
 from campaigns.models.imports import Import
 from campaigns.permissions import Viewer
 from campaigns.queries.events import conditions
-from campaigns.services.bookkeeping import enter, enter_once, work_out
+from campaigns.services.bookkeeping import enter, source_from_token, work_out
 from gangs.models import Batch, Gang
 from rules.errors import Conflict
 from rules.imports.statement import StatedFighter, StatedGang, Statement
@@ -42,7 +42,10 @@ def save_draft(
     if gang.has_roster:
         raise Conflict(_("%(gang)s have a roster already.") % {"gang": gang})
     draft = viewer.campaign.imports.filter(gang=gang, stage=Import.Stage.DRAFT).first() or Import(
-        campaign=viewer.campaign, gang=gang, stage=Import.Stage.DRAFT, token=enter_once("draft", "")
+        campaign=viewer.campaign,
+        gang=gang,
+        stage=Import.Stage.DRAFT,
+        token=source_from_token("draft", ""),
     )
     draft.keep(typed(gang, fighters, stash))
     draft.save()

@@ -12,7 +12,7 @@ from battles.services.approval import settle
 from campaigns.locking import RefusalKeepingDice, writes
 from campaigns.permissions import Viewer
 from campaigns.services import cycles
-from campaigns.services.bookkeeping import enter, enter_once, entered, refusal_in, work_out
+from campaigns.services.bookkeeping import enter, entered, refusal_in, source_from_token, work_out
 from gangs import text
 from gangs.models import Batch
 from rules.engine import resolution as resolutions
@@ -131,7 +131,7 @@ def edit_board(viewer: Viewer, square: str, answers: Mapping[str, object], token
     """Change one square or, with none, lay the board out afresh."""
     viewer.require_arbitrator()
     campaign, turns = viewer.campaign, viewer.campaign.game_format.require_turns()
-    if entered(viewer, source := enter_once("board", token)):
+    if entered(viewer, source := source_from_token("board", token)):
         return
     if not square and queries.last_stage(campaign):
         raise Conflict(_("Play has begun, so it cannot be laid out afresh."))

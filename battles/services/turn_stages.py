@@ -17,7 +17,7 @@ from campaigns.services.bookkeeping import enter
 from gangs.models import Batch
 from gangs.queries import batches_in_force
 from gangs.services import dice
-from gangs.services.ledger import redoable
+from gangs.services.ledger import repeatable_source
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import DiceSource
 from rules.errors import Conflict
@@ -41,7 +41,7 @@ def roll(
 def enter_stage(viewer: Viewer, stage: Stage, resolution: Resolution, reason: str = "") -> Batch:
     campaign, turns = viewer.campaign, viewer.campaign.game_format.require_turns()
     batch = Batch(
-        source=redoable(campaign.pk, queries.scope_of(campaign.cycle, stage)),
+        source=repeatable_source(campaign.pk, queries.scope_of(campaign.cycle, stage)),
         kind=Batch.Kind.STAGE,
         title=f"{campaign.cycle_name(campaign.cycle)}: {stage.name.lower()}",
         reason=reason,
@@ -69,7 +69,7 @@ def _unseat_the_retired(viewer: Viewer) -> None:
             fixtures.walk_over(viewer, table, gone[0], "forfeited")
 
 
-def keep_up(viewer: Viewer) -> bool:
+def run_due_steps(viewer: Viewer) -> bool:
     """Enter each stage that is due, and after the last end the turn. Return whether it ended."""
     campaign = viewer.campaign
     while campaign.status == Campaign.Status.RUNNING and not campaign.takes_orders:

@@ -13,7 +13,7 @@ from battles.services.approval import settle
 from battles.services.history import move_to
 from campaigns.locking import writes
 from campaigns.permissions import Viewer
-from campaigns.queries.lineage import require_still_here, sequel_of
+from campaigns.queries.lineage import require_not_carried_over, sequel_of
 from campaigns.services import cycles, phases
 from gangs import text
 from gangs.models import Batch
@@ -29,7 +29,7 @@ def undo_entry(viewer: Viewer, batch: Batch, reason: str, also: Collection[int] 
     reason = text.reason(reason)
     undone = undo(batch, viewer.user, reason, also)
     touched = {line.effect.gang for each in undone for line in each.lines}
-    require_still_here(viewer.campaign, *viewer.campaign.gangs.filter(key__in=touched))
+    require_not_carried_over(viewer.campaign, *viewer.campaign.gangs.filter(key__in=touched))
     for battle in Battle.objects.filter(batch__in=undone):
         move_to(viewer, battle, Battle.Stage.VOID, "Voided", reason)
     for challenge in viewer.campaign.challenges.filter(

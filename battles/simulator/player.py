@@ -30,7 +30,7 @@ class Bot:
         campaign.refresh_from_db()
         self.gang.refresh_from_db()
         return new_resolution(
-            campaign, queue.resolve_queue(campaign, [self.gang]).standpoint(self.gang)
+            campaign, queue.resolve_queue(campaign, [self.gang]).world_for(self.gang)
         )
 
     def do(self, available: AvailableOrder, **answers: object) -> None:

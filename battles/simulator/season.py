@@ -22,7 +22,7 @@ from campaigns.permissions import Viewer, job_viewer, viewer_of
 from campaigns.queries import calendar
 from campaigns.services import cycles, founding, members, scheduling, setup
 from campaigns.services.users import verified_account
-from campaigns.tasks import do_what_is_due
+from campaigns.tasks import run_due_work
 from gangs import clock
 from gangs.models import Gang
 from rules.data.tables import on_offer
@@ -133,7 +133,7 @@ class Season:
 
     def turn(self) -> None:
         campaign = self.viewer.campaign
-        if not do_what_is_due(campaign.pk):
+        if not run_due_work(campaign.pk):
             raise Conflict("The campaign's job failed.")
         campaign.refresh_from_db()
 

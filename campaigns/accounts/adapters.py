@@ -18,7 +18,7 @@ from campaigns.accounts.sign_up import SignUp, sign_up_policy
 from campaigns.delivery import outbox
 from campaigns.models import Message
 from campaigns.queries.invitations import invited_to
-from campaigns.rate_limits import trying_a_code
+from campaigns.rate_limits import limit_code_guesses
 from campaigns.services import users
 from gangs import clock
 from rules.errors import Invalid
@@ -45,7 +45,7 @@ def _may_sign_up(request: HttpRequest, next_page: str | None) -> bool:
     try:
         page = resolve(next_page or "/")
         if page.url_name == "join":
-            with trying_a_code(request):
+            with limit_code_guesses(request):
                 invited_to(page.kwargs["code"])
     except (Resolver404, Invalid):
         return False

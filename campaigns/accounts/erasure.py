@@ -35,9 +35,9 @@ class EffectOfLeaving:
 
 
 def effects_of_leaving(user: User) -> Iterator[EffectOfLeaving]:
-    for member in user.memberships.filter(standing=Member.Standing.ACTIVE).order_by("campaign"):
+    for member in user.memberships.active().order_by("campaign"):
         campaign, role = member.campaign, Member.Role.ARBITRATOR
-        others = campaign.members.filter(standing=Member.Standing.ACTIVE).exclude(user=user)
+        others = campaign.members.active().exclude(user=user)
         is_last = member.role == role and not others.filter(role=role).exists()
         yield EffectOfLeaving(
             member, list(campaign.gangs.filter(player=user)), is_last, not others.exists()

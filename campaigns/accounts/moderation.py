@@ -86,7 +86,7 @@ def remove_account(owner: User, user: User) -> None:
 
 def campaign_removal_blocked(campaign: Campaign) -> str:
     """Why the campaign cannot be removed, if it cannot: one slip must not cost a club its war."""
-    players = campaign.members.filter(standing=Member.Standing.ACTIVE, user__is_active=True)
+    players = campaign.members.active().filter(user__is_active=True)
     if campaign.battles.exists() and players.exists():
         return gettext(
             "Battles were reported in %(campaign)s, so it can be removed only when all its "

@@ -44,9 +44,7 @@ def personal_data(user: User) -> bytes:
 def _membership(member: Member) -> dict[str, Any]:
     campaign, user = member.campaign, member.user
     gangs = campaign.gangs.filter(player=user).order_by("pk")
-    in_fog = Viewer(
-        campaign, user, member if member.standing == Member.Standing.ACTIVE else None
-    ).in_fog
+    in_fog = Viewer(campaign, user, member if member.is_active else None).in_fog
     return {
         "campaign": campaign.name,
         **({"withheld": gettext(WITHHELD)} if in_fog else {}),

@@ -1,6 +1,6 @@
-from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
+from typing import Self
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -12,7 +12,6 @@ from gangs import clock
 from gangs.models import new_code
 from rules.data.schema import Phase, Ruleset
 from rules.editing.amending import extend
-from rules.errors import Invalid
 from rules.formats.format import Format
 from rules.games import catalogue
 
@@ -34,12 +33,9 @@ class RulesSnapshot(models.Model):
     @staticmethod
     @lru_cache(maxsize=16)
     def read_pinned(digest: str, current: str) -> Ruleset:
-        """It also knows the records added since, which its gangs may have come to hold."""
+        """Pinned rules, plus the records added since, which gangs may have come to hold."""
         rules = RulesSnapshot.read(digest)
-        if digest != current:
-            with suppress(Invalid):  # Two versions of the built-in rules need not fit together.
-                return extend(rules, RulesSnapshot.read(current))
-        return rules
+        return rules if digest == current else extend(rules, RulesSnapshot.read(current))
 
 
 class Campaign(models.Model):
@@ -204,6 +200,12 @@ class Zone(models.Model):
         return self.name
 
 
+class MemberQuerySet(models.QuerySet["Member"]):
+    def active(self) -> Self:
+        """Those who have neither left nor been removed."""
+        return self.filter(standing=Member.Standing.ACTIVE)
+
+
 class Member(models.Model):
     class Role(models.TextChoices):
         PLAYER = "player"
@@ -223,8 +225,14 @@ class Member(models.Model):
     subscribed = models.BooleanField(default=True)
     unsubscribe_code = models.CharField(max_length=32, default=new_code, unique=True)
 
+    objects = MemberQuerySet.as_manager()
+
     class Meta:
         constraints = [models.UniqueConstraint("campaign", "user", name="member_once")]
 
     def __str__(self) -> str:
         return self.user.first_name
+
+    @property
+    def is_active(self) -> bool:
+        return self.standing == self.Standing.ACTIVE

@@ -10,7 +10,7 @@ from campaigns.models import Campaign, Issue, Member, Message, PressDay
 from campaigns.permissions import Viewer
 from campaigns.queries.newsletter import next_issue, next_press
 from campaigns.services import bylines
-from campaigns.services.bookkeeping import enter_once
+from campaigns.services.bookkeeping import source_from_token
 from gangs import clock
 from gangs.text import one_line
 from rules.errors import Conflict, Invalid
@@ -135,7 +135,7 @@ def send_test(viewer: Viewer, prove: Prover, token: str = "") -> None:
     if not member.user.email:
         raise Conflict(gettext("Your account has no email address to send it to."))
     message = prove(issue, member)
-    message.key = enter_once(f"test-issue:{viewer.campaign.pk}", token)
+    message.key = source_from_token(f"test-issue:{viewer.campaign.pk}", token)
     outbox.post([message])
 
 

@@ -114,9 +114,7 @@ def write_issue(issue: Issue) -> list[Message]:
     draft = compose(issue)
     issue.content, issue.last_batch = draft.content, draft.chronicle.last_batch
     mark_printed((side, kind) for _, side, kind in draft.writings)
-    members = issue.campaign.members.filter(
-        standing=Member.Standing.ACTIVE, subscribed=True, user__is_active=True
-    )
+    members = issue.campaign.members.active().filter(subscribed=True, user__is_active=True)
     if not (readers := list(members.exclude(user__email="").select_related("user"))):
         return []
     edition = Edition(issue, draft, issue.get_absolute_url())

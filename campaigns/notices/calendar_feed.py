@@ -15,7 +15,7 @@ from icalendar import Calendar, Event, Timezone, vDuration
 
 from battles.models import Battle, Challenge
 from battles.queries.challenges import State, challenges_of
-from campaigns.models import Campaign, Member
+from campaigns.models import Campaign
 from campaigns.models.notices import Preferences
 from campaigns.queries import maps
 from campaigns.queries.calendar import Span, spans, today
@@ -48,7 +48,7 @@ def feed(user: User) -> bytes:
     calendar.add("prodid", "-//Turfbook//Campaigns//EN")
     calendar.add("x-wr-calname", "Turfbook")
     calendar.add("refresh-interval", vDuration(REFRESH), parameters={"VALUE": "DURATION"})
-    members = user.memberships.filter(standing=Member.Standing.ACTIVE).select_related("campaign")
+    members = user.memberships.active().select_related("campaign")
     for campaign in (member.campaign for member in members.order_by("campaign")):
         with skipping_damage(campaign):
             cycles = {span.number: _cycle(campaign, span) for span in spans(campaign)}

@@ -12,7 +12,7 @@ from campaigns.locking import writes
 from campaigns.models import Campaign, Issue, Message
 from campaigns.models.discord import Webhook
 from campaigns.permissions import Viewer
-from campaigns.services.bookkeeping import enter_once
+from campaigns.services.bookkeeping import source_from_token
 from gangs import clock
 from gangs.models import Batch
 from rules.errors import Conflict, Invalid
@@ -100,7 +100,9 @@ def send_test(viewer: Viewer, token: str = "") -> None:
     hook = webhook_of(viewer.campaign)
     if hook is None or not hook.is_on:
         raise Conflict(gettext("Connect a webhook first."))
-    outbox.post([_post(hook, enter_once("test", token), gettext("A test post"), _test_text())])
+    outbox.post(
+        [_post(hook, source_from_token("test", token), gettext("A test post"), _test_text())]
+    )
 
 
 @writes

@@ -87,7 +87,7 @@ def inbox(user: User) -> list[Need]:
     waiting = Battle.objects.filter(campaign=OuterRef("campaign"), stage__in=Battle.WAITING)
     listed = Notice.objects.filter(member=OuterRef("pk"), state=Notice.State.LISTED)
     alive = ~Q(campaign__status=Campaign.Status.FINISHED) | Exists(waiting) | Exists(listed)
-    members = user.memberships.filter(alive, standing=Member.Standing.ACTIVE)
+    members = user.memberships.active().filter(alive)
     return [
         need
         for member in members.select_related("campaign").order_by("-campaign")

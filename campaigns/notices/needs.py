@@ -69,7 +69,7 @@ class Needs:
 
     def __init__(self, campaign: Campaign, only: Member | None = None) -> None:
         self.campaign, self.now = campaign, clock.now()
-        active = campaign.members.filter(standing=Member.Standing.ACTIVE)
+        active = campaign.members.active()
         self.members = [only] if only else list(active)
         notices = only.notices.all() if only else Notice.objects.filter(member__campaign=campaign)
         self.notices = {(notice.member_id, notice.key): notice for notice in notices}
@@ -110,7 +110,7 @@ class Needs:
             for challenge in (each for each in self._challenges if gang in each.gangs):
                 if need := self._for_challenge(member, gang, challenge):
                     yield need
-            resolution = new_resolution(campaign, folded.standpoint(gang), events)
+            resolution = new_resolution(campaign, folded.world_for(gang), events)
             is_over = campaign.status == Campaign.Status.FINISHED
             is_late = not campaign.takes_orders
             for available in (

@@ -13,7 +13,7 @@ from battles.models import Challenge, Side
 from battles.services import challenges, confirmation
 from campaigns.delivery import outbox
 from campaigns.locking import writes
-from campaigns.models import Campaign, Member, Message
+from campaigns.models import Campaign, Message
 from campaigns.models.notices import Notice, Preferences, Watch
 from campaigns.notices import inbox
 from campaigns.notices.needs import Need, Needs
@@ -83,7 +83,7 @@ def _raise(notice: Notice, need: Need, pace: str) -> None:
 @writes
 def _needs_now(viewer: Viewer, user_id: int) -> list[Need]:
     member = viewer.campaign.members.get(user=user_id)
-    return Needs(viewer.campaign, member).all if member.standing == Member.Standing.ACTIVE else []
+    return Needs(viewer.campaign, member).all if member.is_active else []
 
 
 @transaction.atomic

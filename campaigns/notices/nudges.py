@@ -45,7 +45,7 @@ def link_to(need: Need) -> str:
 def read_link(signed: str) -> Link | None:
     """None once it has lapsed. Raises BadSignature if it was never one of ours."""
     pk, mark, key, stamp, until = signing.Signer(salt=SALT).unsign_object(signed)
-    members = Member.objects.filter(standing=Member.Standing.ACTIVE, user__is_active=True)
+    members = Member.objects.active().filter(user__is_active=True)
     member = members.select_related("campaign", "user").filter(pk=pk).first()
     if member is None or mark != _address_mark(member) or clock.now().timestamp() > until:
         return None

@@ -37,7 +37,7 @@ class Checklist:
 
 def checklist(viewer: Viewer) -> Checklist:
     campaign = viewer.campaign
-    members = campaign.members.filter(standing=Member.Standing.ACTIVE).select_related("user")
+    members = campaign.members.active().select_related("user")
     others = [member for member in members.order_by("pk") if member != viewer.member]
     gangs = list(campaign.gangs.filter(retired=False, arbitrated=False))
     founders, settled = {gang.player_id for gang in gangs}, {gang.zone_id for gang in gangs}

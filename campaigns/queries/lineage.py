@@ -28,7 +28,7 @@ def _same_gang_ways() -> set[str]:
     return {way for way, lineage in lineages if lineage.is_same_gang}
 
 
-def require_still_here(campaign: Campaign, *gangs: Gang) -> None:
+def require_not_carried_over(campaign: Campaign, *gangs: Gang) -> None:
     """What befell a gang after it was carried into the next campaign would be lost there."""
     if campaign.status != Campaign.Status.FINISHED:
         return

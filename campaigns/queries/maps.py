@@ -21,7 +21,7 @@ def size_name(campaign: Campaign) -> str:
     return campaign.rules.counter[size].name if size else ""
 
 
-def chart_of(landmarks: Iterable[Landmark]) -> Layout:
+def layout_of(landmarks: Iterable[Landmark]) -> Layout:
     chart = Layout()
     for landmark in landmarks:
         chart.cells[landmark.key] = landmark.cell

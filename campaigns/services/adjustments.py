@@ -7,9 +7,9 @@ from django.utils.translation import gettext
 
 from campaigns.locking import writes
 from campaigns.permissions import Viewer
-from campaigns.queries.lineage import require_still_here
+from campaigns.queries.lineage import require_not_carried_over
 from campaigns.services import phases
-from campaigns.services.bookkeeping import enter, enter_once, entered, work_out
+from campaigns.services.bookkeeping import enter, entered, source_from_token, work_out
 from campaigns.services.founding import LARGEST_FIGURE
 from gangs import text
 from gangs.models import Batch, Gang, Holding
@@ -31,11 +31,11 @@ def _rule(
     step: Callable[[Resolution], None],
 ) -> None:
     viewer.require_arbitrator()
-    source, reason = enter_once("adjust", token), text.reason(reason)
+    source, reason = source_from_token("adjust", token), text.reason(reason)
     if entered(viewer, source):
         return
     fresh = list(viewer.campaign.gangs.filter(pk__in=[gang.pk for gang in gangs]))
-    require_still_here(viewer.campaign, *fresh)
+    require_not_carried_over(viewer.campaign, *fresh)
 
     def reconciled(resolution: Resolution) -> None:
         step(resolution)

@@ -58,30 +58,30 @@ def enter(viewer: Viewer, resolution: Resolution, batch: Batch) -> Batch:
     batch.campaign, batch.actor = campaign, batch.actor or viewer.user
     batch.cycle = campaign.cycle if batch.cycle is None else batch.cycle
     batch.rolls, batch.flags = describe_rolls(resolution.dice_source.rolls), resolution.flags
-    unsettle(viewer)
+    mark_unsettled(viewer)
     batch = ledger.record(batch, resolution.effects)
     if batch.kind == Batch.Kind.FOUNDING or landmarks.adds_a_place(resolution.effects):
         landmarks.place_landmarks(campaign)
     return batch
 
 
-def unsettle(viewer: Viewer) -> None:
+def mark_unsettled(viewer: Viewer) -> None:
     """Ask the sweep to look at the pending reports again."""
     if not viewer.campaign.unsettled:
         viewer.campaign.unsettled = True
         viewer.campaign.save(update_fields=["unsettled"])
 
 
-def enter_once(kind: str, token: str) -> str:
+def source_from_token(kind: str, token: str) -> str:
     """A source made from a form's token. Without a token, every call counts."""
     return f"{kind}:{uuid.uuid5(uuid.NAMESPACE_URL, token) if token else uuid.uuid4()}"
 
 
-def give_notice(viewer: Viewer, title: str, gang: Gang | None = None, reason: str = "") -> None:
+def log_notice(viewer: Viewer, title: str, gang: Gang | None = None, reason: str = "") -> None:
     """Log something that changes no figure."""
     batch = Batch(
         campaign=viewer.campaign,
-        source=enter_once("notice", ""),
+        source=source_from_token("notice", ""),
         kind=Batch.Kind.NOTICE,
         title=title,
         reason=reason,

@@ -10,7 +10,7 @@ from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries.newsletter import next_press
 from campaigns.services import events, phases, zones
-from campaigns.services.bookkeeping import give_notice, unsettle
+from campaigns.services.bookkeeping import log_notice, mark_unsettled
 from gangs import clock
 from gangs.models import Batch
 from gangs.queries import batches_in_force
@@ -47,7 +47,7 @@ def close_orders(viewer: Viewer) -> None:
     if viewer.campaign.turns_at:
         viewer.campaign.turns_at = None
         viewer.campaign.save()
-        unsettle(viewer)
+        mark_unsettled(viewer)
 
 
 def end_turn(viewer: Viewer, is_won: bool) -> None:
@@ -68,7 +68,7 @@ def _turn(viewer: Viewer, is_last: bool = False) -> None:
         closing = campaign.cycle_set.get(number=campaign.cycle)
         closing.closed_at = now = max(now, closing.opened_at)
         closing.save()
-        unsettle(viewer)
+        mark_unsettled(viewer)
     else:
         campaign.newsletter_at = next_press(campaign, now)
         if campaign.zoning == Campaign.Zoning.DRAW:
@@ -81,7 +81,7 @@ def _turn(viewer: Viewer, is_last: bool = False) -> None:
     if is_last or campaign.cycle == len(campaign.schedule):
         campaign.status, campaign.turns_at = Status.FINISHED, None
         campaign.save()
-        give_notice(viewer, "The campaign ended")
+        log_notice(viewer, "The campaign ended")
         return
     campaign.status, campaign.cycle = Status.RUNNING, campaign.cycle + 1
     is_timed = campaign.game_format.calendar.is_timed
@@ -93,8 +93,8 @@ def _turn(viewer: Viewer, is_last: bool = False) -> None:
         number=number, name=campaign.cycle_name(number), opened_at=now
     )
     is_news = phase.numbered and number > 1 and phase != campaign.phase_of(number - 1)
-    give_notice(viewer, f"{cycle} opened" + f": {phase.name}" * is_news)
-    unsettle(viewer)
+    log_notice(viewer, f"{cycle} opened" + f": {phase.name}" * is_news)
+    mark_unsettled(viewer)
     if number == 1:
         phases.deal(viewer)
     if campaign.events == Campaign.Events.ROLL and phase.numbered:
@@ -120,7 +120,7 @@ def reopen(viewer: Viewer) -> None:
         campaign.turns_at = campaign.days_after(clock.now(), campaign.cycle_days)
     campaign.newsletter_at = campaign.newsletter_at or next_press(campaign, clock.now())
     campaign.save()
-    give_notice(viewer, f"{campaign.cycle_name(campaign.cycle)} was reopened")
+    log_notice(viewer, f"{campaign.cycle_name(campaign.cycle)} was reopened")
 
 
 def _turn_now(viewer: Viewer) -> None:
@@ -178,7 +178,7 @@ def extend(viewer: Viewer, closes_at: datetime) -> None:
             campaign.paused_at = clock.now()
         campaign.save()
         local = closes_at.astimezone(campaign.tzinfo)
-        give_notice(
+        log_notice(
             viewer, f"{campaign.cycle_name(campaign.cycle)} now closes on {local:%d %B at %H:%M}"
         )
 
@@ -189,7 +189,7 @@ def pause(viewer: Viewer) -> None:
     if campaign.status == Status.RUNNING:
         campaign.status, campaign.paused_at = Status.PAUSED, clock.now()
         campaign.save()
-        give_notice(viewer, "The campaign was paused")
+        log_notice(viewer, "The campaign was paused")
 
 
 @writes
@@ -211,7 +211,7 @@ def resume(viewer: Viewer) -> None:
         campaign.newsletter_at = next_press(campaign, later)
     campaign.status, campaign.paused_at = Status.RUNNING, None
     campaign.save()
-    give_notice(viewer, "The campaign resumed")
+    log_notice(viewer, "The campaign resumed")
 
 
 @writes
@@ -222,7 +222,7 @@ def hold_clock(viewer: Viewer, held: bool) -> None:
 
 
 @writes
-def note_job(viewer: Viewer, error: str) -> None:
+def record_job_result(viewer: Viewer, error: str) -> None:
     """Record how the campaign's job ended. After a failure the sweep leaves it for a while."""
     viewer.campaign.job_error = error[:500]
     viewer.campaign.job_retry_at = clock.now() + JOB_RETRY if error else None

@@ -9,9 +9,9 @@ from campaigns.models import Campaign, Cycle
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Viewer
 from campaigns.queries import events as queries
-from campaigns.services.bookkeeping import enter, give_notice, work_out
+from campaigns.services.bookkeeping import enter, log_notice, work_out
 from gangs.models import Batch, Gang
-from gangs.services.ledger import redoable
+from gangs.services.ledger import repeatable_source
 from rules.data.tables import rollable
 from rules.engine.resolution import Resolution
 from rules.errors import Conflict, Invalid
@@ -64,7 +64,7 @@ def choose_event(viewer: Viewer, which: int | str, permanent: bool | None = None
         if row.state.slug == event.slug and permanent not in (None, row.until is None):
             row.until = None if permanent else cycle.number
             row.save()
-            give_notice(
+            log_notice(
                 viewer, f"{event.name} {'is permanent' if permanent else f'ends with {cycle}'}"
             )
 
@@ -72,7 +72,7 @@ def choose_event(viewer: Viewer, which: int | str, permanent: bool | None = None
 def _begin(viewer: Viewer, cycle: Cycle, slug: str, drawn: Resolution | None = None) -> None:
     campaign = viewer.campaign
     event, scope = campaign.rules.event[slug], f"c{cycle.number}-{slug}"
-    source = redoable(campaign.pk, scope)
+    source = repeatable_source(campaign.pk, scope)
     if any(row.state.slug == slug for row in queries.in_force(campaign, cycle.number)):
         return
     begin = partial(campaign.game_format.events.begin, slug=slug)

@@ -13,7 +13,7 @@ from campaigns.models import Campaign, Member
 from campaigns.permissions import Viewer
 from campaigns.queries.lineage import earlier, forebear_of, forebears
 from campaigns.services import members, phases, zones
-from campaigns.services.bookkeeping import enter, give_notice, unsettle, work_out
+from campaigns.services.bookkeeping import enter, log_notice, mark_unsettled, work_out
 from gangs.models import Batch, Gang
 from gangs.services import register
 from rules.engine.contest import Forebear
@@ -233,7 +233,7 @@ def restyle_gang(viewer: Viewer, gang: Gang, name: str, colour: str, emblem: str
     old = gang.name
     register.restyle(gang, name, colour, emblem)
     if gang.name != old:
-        give_notice(viewer, f"{old} are now called {gang}", gang)
+        log_notice(viewer, f"{old} are now called {gang}", gang)
 
 
 @writes
@@ -242,7 +242,7 @@ def hand_over(viewer: Viewer, gang: Gang, member: Member | None) -> None:
     gang.refresh_from_db()
     if member:
         member.refresh_from_db()
-        if member.campaign_id != viewer.campaign.pk or member.standing != Member.Standing.ACTIVE:
+        if member.campaign_id != viewer.campaign.pk or not member.is_active:
             raise Invalid(gettext("That person is not a member of this campaign."), "member")
     _give(viewer, gang, member.user if member else None)
 
@@ -255,7 +255,7 @@ def _give(viewer: Viewer, gang: Gang, player: User | None) -> None:
     if player and not gang.retired:
         _require_free_hands(viewer.campaign, player)
     register.hand_over(gang, player)
-    give_notice(viewer, f"{gang} {'have a new' if player else 'no longer have a'} player", gang)
+    log_notice(viewer, f"{gang} {'have a new' if player else 'no longer have a'} player", gang)
 
 
 @writes
@@ -281,8 +281,8 @@ def retire_gang(viewer: Viewer, gang: Gang, retired: bool) -> None:
     if not retired and gang.player:
         _require_free_hands(viewer.campaign, gang.player)
     register.set_retired(gang, retired)
-    unsettle(viewer)
-    give_notice(viewer, f"{gang} {'retired' if retired else 'returned'}", gang)
+    mark_unsettled(viewer)
+    log_notice(viewer, f"{gang} {'retired' if retired else 'returned'}", gang)
     if retired and viewer.campaign.status != Campaign.Status.FINISHED:
         # An adjustment can be undone, so it never bars the voiding of an earlier battle.
         phases.reconcile(viewer, [gang.key], f"What {gang} left behind", Batch.Kind.ADJUSTMENT)

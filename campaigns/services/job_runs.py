@@ -10,7 +10,7 @@ HEARTBEAT = timedelta(minutes=1)
 BACKUP_RETRY = timedelta(hours=1)
 
 
-def note_sweep() -> None:
+def record_sweep() -> None:
     """At most once a minute, so that an idle site hardly writes."""
     now = timezone.now()
     if not JobRun.objects.filter(
@@ -47,11 +47,11 @@ def claim_backup() -> bool:
     return _is_due(backup) and unclaimed.update(started_at=timezone.now(), error=error) == 1
 
 
-def note_backup(is_daily: bool = False) -> None:
+def record_backup(is_daily: bool = False) -> None:
     """A backup taken by hand does not hide that the daily ones fail."""
     outcome = {"succeeded_at": timezone.now(), **({"error": ""} if is_daily else {})}
     JobRun.objects.update_or_create(outcome, job=JobRun.Job.BACKUP)
 
 
-def note_backup_failure(error: str) -> None:
+def record_backup_failure(error: str) -> None:
     JobRun.objects.filter(job=JobRun.Job.BACKUP).update(error=error[:500])

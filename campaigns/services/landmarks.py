@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from campaigns.models import Campaign, Landmark
-from campaigns.queries.maps import chart_of, map_of
+from campaigns.queries.maps import layout_of, map_of
 from rules.engine.effects import Add, Effect, Remove, Set
 from rules.engine.state import TERRITORY
 from rules.maps import layout
@@ -32,7 +32,7 @@ def place_landmarks(campaign: Campaign) -> None:
     landmarks = list(campaign.landmarks.all())
     is_fixed = any(landmark.arranged for landmark in landmarks)
     is_fixed = is_fixed or campaign.cycle_set.filter(set_going=True).exists()
-    drawn = chart_of(landmarks) if is_fixed else Layout()
+    drawn = layout_of(landmarks) if is_fixed else Layout()
     layout.extend(drawn, _sites(campaign))
     store(campaign, landmarks, drawn)
 

@@ -8,8 +8,8 @@ from campaigns.locking import writes
 from campaigns.models.map import LONGEST_NAME
 from campaigns.permissions import Viewer
 from campaigns.queries.map_history import MapState, Place, map_state
-from campaigns.queries.maps import chart_of, map_of
-from campaigns.services.bookkeeping import give_notice
+from campaigns.queries.maps import layout_of, map_of
+from campaigns.services.bookkeeping import log_notice
 from campaigns.services.landmarks import store
 from gangs.text import one_line
 from rules.errors import Conflict, Invalid
@@ -50,7 +50,7 @@ def rename(viewer: Viewer, key: str, name: str) -> None:
 def move(viewer: Viewer, key: str, cell: Cell, relink: bool = False) -> None:
     """To a free cell, or in exchange for the place that has it. Links follow, unless remade."""
     found, place = _open(viewer, key)
-    chart = chart_of(found.landmarks)
+    chart = layout_of(found.landmarks)
     if cell == place.landmark.cell:
         return
     if not chart.at(cell) and cell not in chart.room(FARTHEST_MOVE):
@@ -70,7 +70,7 @@ def link(viewer: Viewer, key: str, other: str) -> None:
     end = _place(found, other, "other")
     if end is place:
         raise Invalid(gettext("A place cannot be linked to itself."), "other")
-    chart = chart_of(found.landmarks)
+    chart = layout_of(found.landmarks)
     chart.link(key, other)
     _keep(viewer, found, chart, [key, other], f"{place} and {end} are now linked")
 
@@ -79,7 +79,7 @@ def link(viewer: Viewer, key: str, other: str) -> None:
 def unlink(viewer: Viewer, key: str, other: str) -> None:
     found, place = _open(viewer, key)
     end = _place(found, other, "other")
-    chart = chart_of(found.landmarks)
+    chart = layout_of(found.landmarks)
     apart = len(chart.islands(found.places))
     chart.unlink(key, other)
     if map_of(viewer.campaign).links_decide and len(chart.islands(found.places)) > apart:
@@ -99,4 +99,4 @@ def _keep(
     store(viewer.campaign, found.landmarks, chart, keys)
     relinked = any(chart.links[each.key] != set(each.links) for each in found.landmarks)
     if relinked and map_of(viewer.campaign).links_decide:
-        give_notice(viewer, notice)
+        log_notice(viewer, notice)

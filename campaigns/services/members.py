@@ -14,7 +14,7 @@ from campaigns.delivery import outbox
 from campaigns.locking import writes
 from campaigns.models import Campaign, Member, Message
 from campaigns.permissions import Viewer
-from campaigns.services.bookkeeping import give_notice, unsettle
+from campaigns.services.bookkeeping import log_notice, mark_unsettled
 from gangs import clock
 from gangs.models import Gang, new_code
 from gangs.services import register
@@ -48,7 +48,7 @@ def admit(viewer: Viewer, claiming: bool = False) -> Member:
     gang, member.former_gang = member.former_gang, None
     if gang and gang.player_id is None and not claiming:
         register.hand_over(gang, viewer.user)
-        give_notice(viewer, f"{gang} have their player back", gang)
+        log_notice(viewer, f"{gang} have their player back", gang)
     member.standing = Standing.ACTIVE
     member.save()
     return member
@@ -59,10 +59,10 @@ def _depart(viewer: Viewer, member: Member, standing: str) -> None:
     for gang in viewer.campaign.gangs.filter(player=member.user):
         member.former_gang = member.former_gang if gang.retired else gang
         register.hand_over(gang, None)
-        give_notice(viewer, f"{gang} no longer have a player", gang)
+        log_notice(viewer, f"{gang} no longer have a player", gang)
     member.standing, member.role = standing, Role.PLAYER
     member.save()
-    unsettle(viewer)
+    mark_unsettled(viewer)
 
 
 @writes
@@ -87,7 +87,7 @@ def readmit(viewer: Viewer, member: Member) -> None:
 
 
 def has_arbitrator(campaign: Campaign) -> bool:
-    return campaign.members.filter(role=Role.ARBITRATOR, standing=Standing.ACTIVE).exists()
+    return campaign.members.active().filter(role=Role.ARBITRATOR).exists()
 
 
 @writes
@@ -96,14 +96,14 @@ def set_role(viewer: Viewer, member: Member, role: str) -> None:
     if member != viewer.member or has_arbitrator(viewer.campaign):
         viewer.require_arbitrator()
     member.refresh_from_db()
-    if member.standing != Standing.ACTIVE:
+    if not member.is_active:
         raise Conflict(gettext("That person is no longer a member."))
     if viewer.campaign.is_fogged and role == Role.ARBITRATOR != member.role:
         for gang in viewer.campaign.gangs.filter(player=member.user, retired=False):
-            give_notice(viewer, f"The player of {gang} became an arbitrator, and sees everything")
+            log_notice(viewer, f"The player of {gang} became an arbitrator, and sees everything")
     member.role = role
     member.save()
-    unsettle(viewer)
+    mark_unsettled(viewer)
 
 
 def subscribe(member: Member, subscribed: bool) -> None:

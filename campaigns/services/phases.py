@@ -6,10 +6,10 @@ from functools import partial
 from campaigns.models import Cycle
 from campaigns.permissions import Viewer
 from campaigns.queries.events import conditions
-from campaigns.services.bookkeeping import enter, enter_once, work_out
+from campaigns.services.bookkeeping import enter, source_from_token, work_out
 from gangs.models import Batch
 from gangs.queries import batches_in_force, gains
-from gangs.services.ledger import redoable
+from gangs.services.ledger import repeatable_source
 from rules.engine.resolution import Resolution
 
 
@@ -54,7 +54,7 @@ def reveal(viewer: Viewer, place: str) -> bool:
         enter(
             viewer,
             resolution,
-            Batch(source=enter_once("reveal", ""), kind=Batch.Kind.NOTICE, title=title),
+            Batch(source=source_from_token("reveal", ""), kind=Batch.Kind.NOTICE, title=title),
         )
     return bool(resolution.effects)
 
@@ -93,7 +93,7 @@ def close_cycle(viewer: Viewer, cycle: Cycle) -> None:
     resolution, _ = work_out(viewer, scope, gangs, close, conditions(campaign, number), number)
     if resolution.effects:
         title, kind = f"The close of {_the(cycle)}", Batch.Kind.CLOSING
-        source = redoable(campaign.pk, scope)
+        source = repeatable_source(campaign.pk, scope)
         enter(viewer, resolution, Batch(source=source, kind=kind, title=title, cycle=number))
     cycle.wound_up = True
     cycle.save()

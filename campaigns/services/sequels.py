@@ -8,11 +8,11 @@ from django.utils.translation import gettext
 
 from campaigns.delivery import outbox
 from campaigns.locking import writes
-from campaigns.models import Campaign, Member, Message
+from campaigns.models import Campaign, Message
 from campaigns.permissions import Viewer
 from campaigns.queries.lineage import sequel_of
 from campaigns.services import setup
-from campaigns.services.bookkeeping import give_notice
+from campaigns.services.bookkeeping import log_notice
 from rules.errors import Conflict
 
 
@@ -61,11 +61,11 @@ def open_sequel(viewer: Viewer, name: str, starts_at: datetime | None = None) ->
     sequel = _alike(viewer, name, starts_at)
     sequel.previous = campaign
     sequel.save()
-    members = list(campaign.members.filter(standing=Member.Standing.ACTIVE).select_related("user"))
+    members = list(campaign.members.active().select_related("user"))
     for member in members:
         kept = {"role": member.role, "subscribed": member.subscribed}
         sequel.members.update_or_create(defaults=kept, user=member.user)
-    give_notice(viewer, f"Registration opened for {sequel}")
+    log_notice(viewer, f"Registration opened for {sequel}")
     context = {"campaign": campaign, "sequel": sequel, "site": settings.SITE_URL}
     outbox.post(
         Message(

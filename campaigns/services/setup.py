@@ -18,7 +18,7 @@ from campaigns.locking import writes
 from campaigns.models import Campaign, Member, RulesSnapshot
 from campaigns.permissions import Viewer
 from campaigns.services import cycles, scheduling, zones
-from campaigns.services.bookkeeping import enter, enter_once, unsettle, work_out
+from campaigns.services.bookkeeping import enter, mark_unsettled, source_from_token, work_out
 from gangs import clock
 from gangs.models import Batch
 from gangs.text import one_line
@@ -86,7 +86,7 @@ def create_campaign(
     zone_names: Sequence[str] = (),
     token: str = "",
 ) -> Campaign:
-    source = enter_once(f"{user.pk}", token)
+    source = source_from_token(f"{user.pk}", token)
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     if earlier := Campaign.objects.filter(source=source).first():
         return earlier
@@ -132,7 +132,7 @@ def change_settings(viewer: Viewer, settings: Mapping[str, Any]) -> None:
         campaign.book_id, campaign.snapshot_id = pin(book), pin(rules)
         _apply_options(viewer)
     _set(campaign, settings)
-    unsettle(viewer)
+    mark_unsettled(viewer)
 
 
 def _apply_options(viewer: Viewer) -> None:
@@ -147,7 +147,7 @@ def _apply_options(viewer: Viewer) -> None:
     enter(
         viewer,
         resolution,
-        Batch(source=enter_once("options", ""), kind=Batch.Kind.NOTICE, title=title),
+        Batch(source=source_from_token("options", ""), kind=Batch.Kind.NOTICE, title=title),
     )
 
 
@@ -199,7 +199,7 @@ def change_rules(viewer: Viewer, rules: Ruleset, title: str, reason: str = "") -
 
     resolution, _ = work_out(viewer, "rules", gangs, step)
     notice = Batch(
-        source=enter_once("rules", ""), kind=Batch.Kind.NOTICE, title=title, reason=reason
+        source=source_from_token("rules", ""), kind=Batch.Kind.NOTICE, title=title, reason=reason
     )
     enter(viewer, resolution, notice)
 

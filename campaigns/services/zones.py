@@ -5,7 +5,7 @@ from django.utils.translation import gettext
 from campaigns.locking import writes
 from campaigns.models import Campaign, Zone
 from campaigns.permissions import Viewer
-from campaigns.services.bookkeeping import give_notice
+from campaigns.services.bookkeeping import log_notice
 from gangs import clock
 from gangs.services import register
 from gangs.text import one_line
@@ -77,7 +77,7 @@ def arrange_zones(viewer: Viewer, names: Mapping[int, str], places: Mapping[int,
     for gang_id, zone_id in places.items():
         if (gang := gangs[gang_id]).zone_id != zone_id:
             register.move([gang], zone_id)
-            give_notice(viewer, f"{gang} moved to {known[zone_id]}", gang)
+            log_notice(viewer, f"{gang} moved to {known[zone_id]}", gang)
     for zone_id, name in names.items():
         if name.strip():
             Zone.objects.filter(pk=zone_id).update(name=_name(campaign, name, zone_id))
@@ -114,4 +114,4 @@ def draw_zones(viewer: Viewer) -> None:
         register.move([gang for gang in gangs if drawn[gang.key] == zone], zone.pk)
     campaign.zoning = Campaign.Zoning.HAND
     campaign.save(update_fields=["zoning"])
-    give_notice(viewer, f"The {campaign.game_format.standings.grouping}s were drawn")
+    log_notice(viewer, f"The {campaign.game_format.standings.grouping}s were drawn")

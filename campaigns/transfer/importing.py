@@ -16,7 +16,7 @@ from campaigns.models import Campaign, Member, Placeholder
 from campaigns.permissions import Viewer
 from campaigns.queries.newsletter import next_press
 from campaigns.services import setup, users
-from campaigns.services.bookkeeping import enter_once
+from campaigns.services.bookkeeping import source_from_token
 from campaigns.transfer.checking import check
 from campaigns.transfer.outline import check_outline
 from campaigns.transfer.parsing import refuse
@@ -38,7 +38,7 @@ def import_campaign(
     """The user arbitrates it. Whatever can be checked without the database is checked first."""
     file = BytesIO(file) if isinstance(file, bytes) else file
     check_outline(file, encoding)
-    source = enter_once(f"{user.pk}", token)
+    source = source_from_token(f"{user.pk}", token)
     with TemporaryFile() as spool:
         rows = read(file, encoding, spool)
         check(rows)

@@ -35,9 +35,9 @@ def take_daily() -> str:
         _remove_old_dailies(path)
     except Exception as error:  # Whatever went wrong, the site's owner is shown it.
         logger.exception("The daily backup failed")
-        job_runs.note_backup_failure(cause := explain(error))
+        job_runs.record_backup_failure(cause := explain(error))
         return cause
-    job_runs.note_backup(is_daily=True)
+    job_runs.record_backup(is_daily=True)
     logger.info("Backed up to %s", path)
     return ""
 

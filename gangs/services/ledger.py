@@ -66,7 +66,7 @@ def _write_holdings(campaign: int, gangs: dict[str, Gang], before: World, after:
     )
 
 
-def redoable(campaign_id: int, stem: str) -> str:
+def repeatable_source(campaign_id: int, stem: str) -> str:
     """A source for something that happens once, yet may happen again after it is undone."""
     undone = Batch.objects.filter(campaign=campaign_id, undone_by__isnull=False)
     return f"{stem}#{undone.filter(source__startswith=f'{stem}#').count() + 1}"

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from campaigns.queries.maps import chart_of
+from campaigns.queries.maps import layout_of
 from tests.support.benches.territories import challenge, deal, give
 from tests.support.pages import check_page, tap
 
@@ -78,7 +78,7 @@ def test_an_arbitrator_renames_moves_and_links(club, signed_in, scripts):
         expect(page.get_by_text(message, exact=True)).to_be_visible()
         if scripts:
             check_page(page)
-        return chart_of(club.campaign.landmarks.all())
+        return layout_of(club.campaign.landmarks.all())
 
     page.goto(club.map)
     place(page, "Workshop").click()

@@ -309,7 +309,7 @@ def test_every_scenario_asks_offline_what_it_asks_online(club, signed_in):
     ours, campaign = club.muster("Deep Moles", "orlock", "leader"), club.campaign
     page, cases, wanted = signed_in(ours.player, service_workers="block"), [], []
     page.goto(f"{club.home}report/offline/")
-    shown = preview(campaign, club.told(ours, club.b))
+    shown = preview(campaign, club.report_input(ours, club.b))
     for scenario, result, attacks, bottled in itertools.product(
         campaign.rules.scenarios, OPPOSITE, (True, False), (True, False)
     ):

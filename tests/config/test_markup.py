@@ -130,7 +130,7 @@ def staged(plant):
     approval.reject_report(host, report(a, c), plant("rejection"))
     confirmation.dispute_report(club.viewer(d), report(c, d), plant("dispute"))
     approval.send_back(host, report(b, e), plant("sending back"))
-    told = club.told(d, a, "draw", scenario="meat-run")
+    told = club.report_input(d, a, "draw", scenario="meat-run")
     reporting.amend_report(host, report(d, a), told, None, plant("amendment"))
     club.challenge(b, a, message=plant("challenge"))
     club.challenge(e, a, accept=False, message=plant("challenge"))

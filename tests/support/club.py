@@ -113,7 +113,7 @@ class Club:
             for available in self.campaign.game_format.available_orders(self.look(gang), gang.key)
         ]
 
-    def told(self, one, other, result="win", scenario="stand-off", bottled=False, **more):
+    def report_input(self, one, other, result="win", scenario="stand-off", bottled=False, **more):
         own = more.pop("aftermath", {})
         sides = [
             SideInput(one, result, False, True, own),
@@ -122,8 +122,8 @@ class Club:
         return ReportInput(scenario, sides, **more)
 
     def report(self, one, other, *args, by=None, writings=None, **more):
-        told = self.told(one, other, *args, **more)
-        return self.fresh(reporting.submit_report(self.viewer(by or one), told, writings))
+        report_input = self.report_input(one, other, *args, **more)
+        return self.fresh(reporting.submit_report(self.viewer(by or one), report_input, writings))
 
     def challenge(self, one, other, stake="", accept=True, **terms):
         challenge = challenges.issue(self.viewer(one), one, other, stake, **terms)

@@ -56,7 +56,7 @@ def list_chores(call: Call, gang: Gang) -> Any:
     campaign = call.viewer.campaign
     game_format, resolution = (
         campaign.game_format,
-        new_resolution(campaign, queue.resolve_queue(campaign, [gang]).standpoint(gang)),
+        new_resolution(campaign, queue.resolve_queue(campaign, [gang]).world_for(gang)),
     )
     shelves = [game_format.available_orders(resolution, gang.key)]
     if gang.has_roster:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from battles.models import Battle, Side
 from battles.queries.preview import preview_aftermath
-from battles.services.aftermath import give_aftermath, require_a_say, write_up
+from battles.services.aftermath import give_aftermath, require_may_answer, write_up
 from battles.services.reporting import keep_draft
 from battles.web.forms import questions
 from battles.web.forms.report import writings_in
@@ -23,7 +23,7 @@ from rules.errors import Conflict, Invalid
 @campaign_view
 @fog_safe
 def aftermath(request: HttpRequest, viewer: Viewer, side: Side) -> HttpResponse:
-    require_a_say(viewer, side)
+    require_may_answer(viewer, side)
     battle, key, errors = side.battle, side.gang.key, []
     if battle.stage not in Battle.COUNTED:
         raise Conflict(

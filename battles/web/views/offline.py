@@ -70,7 +70,7 @@ def phone(request: HttpRequest) -> HttpResponse:
     """Who is signed in, a fresh CSRF token, and the pages to keep for them."""
     if not request.user.is_authenticated:
         return JsonResponse({"user": ""})
-    seats = Member.objects.filter(user=request.user, standing=Member.Standing.ACTIVE)
+    seats = Member.objects.active().filter(user=request.user)
     seats = seats.exclude(campaign__status=Campaign.Status.FINISHED).select_related("campaign")
     gangs = list(Gang.objects.filter(player=request.user, retired=False).order_by("pk"))
     kept = []

@@ -9,11 +9,11 @@ from rest_framework.exceptions import NotAuthenticated
 from battles.services import voiding
 from battles.services.approval import settle
 from campaigns.locating import fog_safe
-from campaigns.models import Campaign, Member
+from campaigns.models import Campaign
 from campaigns.permissions import viewer_of
 from campaigns.queries.damage import is_readable
 from campaigns.queries.events import active_events
-from campaigns.rate_limits import trying_a_code
+from campaigns.rate_limits import limit_code_guesses
 from campaigns.services import cycles, events, members, setup
 from campaigns.web.api.routing import Call, Fields, Router
 from campaigns.web.api.shapes import page_url
@@ -132,7 +132,7 @@ def list_campaigns(call: Call) -> Any:
     """The caller's campaigns."""
     if not call.request.user.is_authenticated:
         raise NotAuthenticated
-    seats = call.user.memberships.filter(standing=Member.Standing.ACTIVE)
+    seats = call.user.memberships.active()
     campaigns = Campaign.objects.filter(pk__in=seats.values("campaign")).order_by("pk")
     return list(filter(is_readable, campaigns))
 
@@ -145,7 +145,7 @@ def create_campaign(call: Call) -> Campaign:
 
 @route("POST", "campaigns/join/", Invitation, CampaignState)
 def join_campaign(call: Call) -> Campaign:
-    with trying_a_code(call.request):
+    with limit_code_guesses(call.request):
         return members.join(call.user, call.body["invite_code"])
 
 

@@ -34,7 +34,7 @@ class NamedZone(Fields):
 @fog_safe
 def list_members(call: Call) -> Any:
     call.viewer.require_member()
-    active = call.viewer.campaign.members.filter(standing=Member.Standing.ACTIVE)
+    active = call.viewer.campaign.members.active()
     return active.select_related("user").order_by("pk")
 
 

@@ -17,7 +17,7 @@ from campaigns.models.map import LONGEST_NAME
 from campaigns.permissions import Viewer
 from campaigns.queries.events import new_resolution
 from campaigns.queries.map_history import Change, Holder, MapState, Place, map_state, stops
-from campaigns.queries.maps import chart_of, place_names
+from campaigns.queries.maps import layout_of, place_names
 from campaigns.services import maps
 from campaigns.web.drawing.map_drawing import draw
 from campaigns.web.pages import campaign_view, show
@@ -199,7 +199,7 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if (place := found.places.get(key)) is None:
         messages.info(request, gettext("Choose the place to change."))
         return redirect(reverse("map", args=[campaign.pk]))
-    chart, linked = chart_of(found.landmarks), found.linked(place)
+    chart, linked = layout_of(found.landmarks), found.linked(place)
     strangers = chart.nearest(key, found.places.keys() - chart.links[key])
     return show(
         request,

@@ -15,7 +15,7 @@ from campaigns.locating import fog_safe
 from campaigns.models import Member
 from campaigns.permissions import Viewer, member_of
 from campaigns.queries.invitations import invited_to
-from campaigns.rate_limits import trying_a_code
+from campaigns.rate_limits import limit_code_guesses
 from campaigns.services import founding, members, zones
 from campaigns.web.forms.common import InviteForm
 from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
@@ -26,7 +26,7 @@ from rules.errors import Invalid, Refusal
 def join(request: HttpRequest, code: str) -> HttpResponse:
     """One page for both kinds of link: a campaign's invitation, and a gang's claim link."""
     try:
-        with trying_a_code(request):
+        with limit_code_guesses(request):
             campaign, gang = invited_to(code)
     except Invalid as missing:
         return render(request, "campaigns/join.html", {"why": missing.message}, status=404)
@@ -71,7 +71,7 @@ def member_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         form=form,
         link=link,
         qr=mark_safe(code),
-        members=[m for m in everyone if m.standing == Member.Standing.ACTIVE],
+        members=[m for m in everyone if m.is_active],
         removed=[m for m in everyone if m.standing == Member.Standing.REMOVED],
         gangs=gangs,
         gang_of={gang.player_id: gang for gang in gangs},

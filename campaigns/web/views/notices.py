@@ -16,7 +16,6 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.locating import fog_safe
-from campaigns.models import Member
 from campaigns.models.notices import Notice, Preferences
 from campaigns.notices import notifying, preferences
 from campaigns.notices.calendar_feed import feed, feed_address
@@ -70,7 +69,7 @@ def preferences_page(request: HttpRequest) -> HttpResponse:
         preferences.choose(user, True, **form.cleaned_data)
         messages.success(request, gettext("Your choices are saved."))
         return redirect("preferences")
-    stopped = user.memberships.filter(standing=Member.Standing.ACTIVE, subscribed=False)
+    stopped = user.memberships.active().filter(subscribed=False)
     address = feed_address(chosen)
     context = {
         "form": form,

@@ -19,7 +19,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.accounts import directory, moderation, owners, site_mail
 from campaigns.accounts.sign_up import SignUp, set_sign_up_policy, sign_up_policy
-from campaigns.models import Member, Message, OwnerLogEntry
+from campaigns.models import Message, OwnerLogEntry
 from campaigns.queries.health import site_health
 from campaigns.web.pages import View, came_from, page_of, posted, refusals_on
 from rules.errors import Forbidden, Invalid, Refusal
@@ -157,7 +157,7 @@ def account_page(request: HttpRequest, owner: User, account: int) -> HttpRespons
         moderation.remove_account(owner, user)
         messages.success(request, gettext("The account is removed."))
         return redirect("owner-accounts")
-    memberships = user.memberships.filter(standing=Member.Standing.ACTIVE)
+    memberships = user.memberships.active()
     context = {
         "link": moderation.make_sign_in_link(owner, user) if doing == "link" else "",
         "account": user,
@@ -186,7 +186,7 @@ def campaign_page(request: HttpRequest, owner: User, campaign: int) -> HttpRespo
         moderation.remove_campaign(owner, found)
         messages.success(request, gettext("The campaign is removed."))
         return redirect("owner-campaigns")
-    members = found.members.filter(standing=Member.Standing.ACTIVE)
+    members = found.members.active()
     context = {
         # Under the name `campaign`, the layout would draw a member's tabs.
         "listed": found,

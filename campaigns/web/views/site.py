@@ -29,7 +29,7 @@ from campaigns.web.pages import posted
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    seats = Member.objects.filter(user=request.user.pk, standing=Member.Standing.ACTIVE)
+    seats = Member.objects.active().filter(user=request.user.pk)
     public = Campaign.objects.filter(visibility=Campaign.Visibility.PUBLIC)
     context = {
         "memberships": seats.select_related("campaign").order_by("-campaign"),
@@ -54,7 +54,7 @@ def demo_sign_in(request: HttpRequest, role: str) -> HttpResponse:
         raise Http404
     user = get_object_or_404(User, email=DEMO_ACCOUNTS[role])
     get_adapter(request).login(request, user)
-    member = user.memberships.filter(standing=Member.Standing.ACTIVE).first()
+    member = user.memberships.active().first()
     return redirect(member.campaign if member else "home")
 
 

@@ -19,5 +19,5 @@ class Command(BaseCommand):
         rows = backups.back_up(options["file"])
         # The backup stands even if the site cannot note it: its disk is full, or it is older.
         with suppress(DatabaseError):
-            job_runs.note_backup()
+            job_runs.record_backup()
         self.stdout.write(f"Backed up {rows:,} rows to {options['file']}.")

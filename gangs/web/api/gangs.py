@@ -15,7 +15,7 @@ from campaigns.queries import maps
 from campaigns.queries.events import new_resolution
 from campaigns.queries.fog import by_name
 from campaigns.queries.standings import ranked
-from campaigns.rate_limits import trying_a_code
+from campaigns.rate_limits import limit_code_guesses
 from campaigns.services import adjustments, founding, members, zones
 from campaigns.web.api.routing import Call, Fields, Router
 from campaigns.web.api.shapes import Reason, page_url
@@ -244,7 +244,7 @@ def register_gang(call: Call) -> Gang:
 def claim_gang(call: Call) -> Gang:
     """Join the gang's campaign as its player."""
     code = call.body["claim_code"]
-    with trying_a_code(call.request):
+    with limit_code_guesses(call.request):
         if (gang := Gang.objects.filter(claim_code=code).first()) is None:
             raise Invalid(_("No gang is waiting for that code."), "claim_code")
     return founding.claim_gang(Viewer(gang.campaign, call.user), code)

@@ -15,7 +15,6 @@ from battles.queries.battles import battles_of
 from battles.queries.fog import known_battles
 from battles.queries.orders import waiting_with
 from campaigns.locating import fog_safe, shows_strangers
-from campaigns.models import Member
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
 from campaigns.queries.fog import known_batches
@@ -131,7 +130,7 @@ def edit_gang(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         with refusals_on(form):
             founding.restyle_gang(viewer, gang, **form.cleaned_data)
             return redirect(gang)
-    members = viewer.campaign.members.filter(standing=Member.Standing.ACTIVE).select_related("user")
+    members = viewer.campaign.members.active().select_related("user")
     link = settings.SITE_URL + reverse("join", args=[gang.claim_code])
     return show(
         request, viewer, "gangs/edit.html", gang=gang, form=form, members=members, link=link

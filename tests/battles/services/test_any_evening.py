@@ -54,7 +54,7 @@ class Evening(RuleBasedStateMachine):
     def report(self, one, other, scenario):
         gang = pick(self.gangs, one)
         foe = pick([each for each in self.gangs if each != gang], other)
-        told = self.club.told(gang, foe, scenario=scenario)
+        told = self.club.report_input(gang, foe, scenario=scenario)
         told = with_casualties(self.club.campaign, told, self.random)
         reporting.submit_report(self.club.viewer(gang), told)
 

@@ -67,7 +67,7 @@ def test_a_refund_sent_twice_is_paid_once(club):
 
 
 def test_a_report_sent_twice_is_one_battle(club):
-    viewer, told = club.viewer(club.a), club.told(club.a, club.b)
+    viewer, told = club.viewer(club.a), club.report_input(club.a, club.b)
     assert len(set(at_once(lambda: reporting.submit_report(viewer, told, token="t").pk, 4))) == 1
 
 

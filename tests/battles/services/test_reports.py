@@ -33,7 +33,7 @@ def test_the_worked_example(club):
 
 
 def test_a_preview_rolls_and_stores_nothing(club):
-    resolution = preview(club.campaign, club.told(club.a, club.b)).resolution
+    resolution = preview(club.campaign, club.report_input(club.a, club.b)).resolution
     assert [str(roll.dice) for roll in resolution.needed] == ["D6×10", "D3×5"]
     assert not Roll.objects.exists()
 
@@ -54,8 +54,8 @@ def test_neither_amending_nor_withdrawing_rerolls(club):
     viewer = club.viewer(club.a)
     with rolling(1, 1, rest=6):
         battle = club.report(club.a, club.b)
-        reporting.amend_report(viewer, battle, club.told(club.a, club.b, "loss"))
-        reporting.amend_report(viewer, battle, club.told(club.a, club.b))
+        reporting.amend_report(viewer, battle, club.report_input(club.a, club.b, "loss"))
+        reporting.amend_report(viewer, battle, club.report_input(club.a, club.b))
         assert club.provisional(club.a)["credits"] == 110
         reporting.withdraw_report(viewer, battle)
         assert club.provisional(club.a)["credits"] == 100
@@ -66,9 +66,9 @@ def test_neither_amending_nor_withdrawing_rerolls(club):
 def test_a_new_version_needs_a_new_confirmation_but_shopping_does_not(club):
     battle = club.confirm(club.report(club.a, club.b))
     aftermath.give_aftermath(club.viewer(club.a), club.side(battle, club.a), {"spent": 50})
-    reporting.amend_report(club.viewer(club.a), battle, club.told(club.a, club.b))
+    reporting.amend_report(club.viewer(club.a), battle, club.report_input(club.a, club.b))
     assert (club.fresh(battle).status, club.fresh(battle).version) == ("confirmed", 1)
-    reporting.amend_report(club.viewer(club.b), battle, club.told(club.a, club.b, "draw"))
+    reporting.amend_report(club.viewer(club.b), battle, club.report_input(club.a, club.b, "draw"))
     assert club.fresh(battle).unconfirmed == [club.a]
     with pytest.raises(Conflict, match="changed"):
         confirmation.confirm_report(club.viewer(club.a), battle, version=1)
@@ -109,7 +109,7 @@ def test_nobody_approves_their_own_battle_unconfirmed(club):
     with pytest.raises(Forbidden):
         confirmation.confirm_report(club.arbitrator, battle, club.b)
     club.confirm(battle)
-    reporting.amend_report(club.arbitrator, battle, club.told(own, club.b, bottled=True))
+    reporting.amend_report(club.arbitrator, battle, club.report_input(own, club.b, bottled=True))
     with pytest.raises(Forbidden):
         club.approve(battle)
     assert club.approve(club.confirm(battle)).status == "approved"
@@ -171,7 +171,7 @@ def test_a_report_sent_back_holds_its_place_until_corrected(club):
     approval.send_back(club.arbitrator, battle, "Check who bottled")
     with pytest.raises(Conflict, match="sent back"):
         club.approve(battle)
-    reporting.amend_report(club.viewer(club.a), battle, club.told(club.a, club.b))
+    reporting.amend_report(club.viewer(club.a), battle, club.report_input(club.a, club.b))
     assert club.approve(battle).order == 1
 
 

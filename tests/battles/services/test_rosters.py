@@ -149,7 +149,7 @@ def test_an_advancement_confirmed_twice_is_taken_once(club, moles):
 
 
 def test_an_injury_sent_twice_is_one_and_can_come_again_later(club, moles, brutes):
-    told = club.told(moles, brutes, scenario="ambush", answers=felling(moles, brutes))
+    told = club.report_input(moles, brutes, scenario="ambush", answers=felling(moles, brutes))
     with rolling(5, 2, *NO_CAPTURE):
         for _ in range(2):
             reporting.submit_report(club.viewer(moles), told, token="first")

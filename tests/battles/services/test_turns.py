@@ -7,7 +7,7 @@ import pytest
 from battles.queries import turn_progress as queries
 from battles.services import approval, challenges, turn_rulings, voiding
 from campaigns.services import adjustments, cycles
-from campaigns.tasks import do_what_is_due
+from campaigns.tasks import run_due_work
 from campaigns.transfer.importing import import_campaign
 from gangs import clock
 from rules.engine.resolution import digest
@@ -53,8 +53,8 @@ def test_the_job_resolves_at_the_deadline_and_income_waits_for_approval(club):
     with clock.at(deadline):
         with pytest.raises(Conflict, match="closed"):
             club.order(club.c, "move", block("e4"))
-        assert do_what_is_due(club.pk)
-        assert do_what_is_due(club.pk)
+        assert run_due_work(club.pk)
+        assert run_due_work(club.pk)
         assert (done(club), club.approved(club.b)["credits"]) == (
             (1, ["spending", "movement"]),
             950,
@@ -227,7 +227,7 @@ def test_a_pause_holds_the_stages(club):
     club.deadline()
     assert done(club) == (1, [])
     cycles.resume(club.arbitrator)
-    assert do_what_is_due(club.pk)
+    assert run_due_work(club.pk)
     assert done(club) == (2, [])
 
 

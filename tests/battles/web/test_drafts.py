@@ -21,12 +21,14 @@ def test_a_report_by_api_leaves_the_browsers_draft(club, drafts):
 
 @pytest.mark.parametrize(("page", "left"), [("abc123", []), ("abc", [DRAFT]), ("Half", [DRAFT])])
 def test_a_report_takes_only_the_draft_of_its_own_form(club, drafts, page, left):
-    reporting.submit_report(club.viewer(club.a), club.told(club.a, club.b), token=f"{page}.digest")
+    reporting.submit_report(
+        club.viewer(club.a), club.report_input(club.a, club.b), token=f"{page}.digest"
+    )
     assert list(drafts) == left
 
 
 def test_a_late_preview_of_a_sent_form_leaves_the_next_draft(club, drafts):
     viewer = club.viewer(club.a)
-    reporting.submit_report(viewer, club.told(club.a, club.b), token="sent.digest")
+    reporting.submit_report(viewer, club.report_input(club.a, club.b), token="sent.digest")
     reporting.keep_draft(viewer, "report", "token=sent&story=Told", "sent")
     assert list(drafts) == [DRAFT]

@@ -130,7 +130,7 @@ def test_a_report_is_disputed_sent_back_and_corrected(club, wait):
     approval.send_back(club.arbitrator, battle, "Sort it out.")
     wait(hours=2)
     assert "Sent back by the arbitrator" in nudges(club.a)[0].subject
-    reporting.amend_report(club.viewer(club.a), battle, club.told(club.a, club.b, "draw"))
+    reporting.amend_report(club.viewer(club.a), battle, club.report_input(club.a, club.b, "draw"))
     wait(hours=2)
     assert "Ash Rats and Bone Dogs drew" in nudges(club.b)[1].subject
     assert texts(club.a) == []

@@ -54,7 +54,7 @@ def test_a_link_goes_stale_and_then_tells_nothing(club, wait, why):
     wait(hours=2)
     link = tap_link(club.b)
     if why == "amended":
-        told = club.told(club.a, club.b, bottled=True)
+        told = club.report_input(club.a, club.b, bottled=True)
         reporting.amend_report(club.viewer(club.a), battle, told)
     elif why == "expired":
         wait(days=7, seconds=1)

@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from battles.services import voiding
 from campaigns.models import Landmark
 from campaigns.queries.map_history import map_state
-from campaigns.queries.maps import chart_of, links, place_names
+from campaigns.queries.maps import layout_of, links, place_names
 from campaigns.services import adjustments, founding, maps, setup
 from gangs.models import Batch
 from rules.errors import Conflict, Forbidden, Invalid
@@ -25,7 +25,7 @@ def wheel(links_decide, club):
 
 
 def chart(club):
-    return chart_of(club.campaign.landmarks.all())
+    return layout_of(club.campaign.landmarks.all())
 
 
 def holders(club, cycle=None):
