@@ -110,10 +110,10 @@ class BoardView:
         return self.turns.dossier(self.resolution, self.gang.key) if self.gang and is_player else []
 
     @property
-    def pressing(self) -> list[AvailableOrder]:
+    def pressing_orders(self) -> list[AvailableOrder]:
         game_format = self.viewer.campaign.game_format
         return (
-            game_format.pressing(self.resolution, self.gang.key)
+            game_format.pressing_orders(self.resolution, self.gang.key)
             if self.gang and self.can_order
             else []
         )

@@ -147,7 +147,7 @@ def dashboard_state(viewer: Viewer) -> DashboardState:
         ],
         happenings=happenings,
         returned=[each.battle for each in reviews if each.battle.stage == Battle.Stage.RETURNED],
-        undecided=[g for g in gangs if campaign.game_format.pressing(resolution, g.key)],
+        undecided=[g for g in gangs if campaign.game_format.pressing_orders(resolution, g.key)],
         unfought=list(open_challenges(campaign).filter(overdue)),
         retired_holders=[
             gang

@@ -114,7 +114,9 @@ class Needs:
             is_over = campaign.status == Campaign.Status.FINISHED
             is_late = not campaign.takes_orders
             for available in (
-                () if is_over or is_late else campaign.game_format.pressing(resolution, gang.key)
+                ()
+                if is_over or is_late
+                else campaign.game_format.pressing_orders(resolution, gang.key)
             ):
                 event = began.get(available.subject)
                 yield Need(

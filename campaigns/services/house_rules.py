@@ -47,7 +47,7 @@ def _keep(campaign: Campaign, draft: Ruleset) -> None:
 def propose_pack(viewer: Viewer, content: bytes, encoding: str = "") -> None:
     viewer.require_arbitrator()
     layer = pack.read(content, viewer.campaign.rules, encoding)
-    propose(viewer, counters.fitted(layer, queries.draft(viewer.campaign)))
+    propose(viewer, counters.fit_counters(layer, queries.draft(viewer.campaign)))
 
 
 @writes

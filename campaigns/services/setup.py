@@ -25,7 +25,7 @@ from gangs.text import one_line
 from rules.data.options import Options
 from rules.data.schema import Ruleset
 from rules.editing.amending import amend
-from rules.editing.differences import difference, lacking
+from rules.editing.differences import difference, missing_records
 from rules.engine.resolution import Resolution
 from rules.errors import Conflict, Invalid
 from rules.formats.format import Format
@@ -178,7 +178,7 @@ def _over(campaign: Campaign, book: Ruleset) -> Ruleset:
     """The house rules laid over another book. What that has dropped is kept, hidden."""
     try:
         own = difference(campaign.base_rules, campaign.rules)
-        return amend(book, lacking(book, campaign.rules), own)
+        return amend(book, missing_records(book, campaign.rules), own)
     except Invalid as misfit:
         raise Conflict(
             gettext("The house rules would no longer fit. %(reason)s") % {"reason": misfit.message}

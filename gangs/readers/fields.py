@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal
 
 from gangs.readers import values
-from rules.imports.statement import Terms
+from rules.imports.statement import Vocabulary
 
 Kind = Literal["roster", "gangs", "prices"]
 
@@ -145,7 +145,7 @@ def heading_key(heading: str) -> str:
     return values.words(bare).replace(" ", "").rstrip("0123456789")
 
 
-def fields(kind: Kind, terms: Terms) -> dict[str, Field]:
+def fields(kind: Kind, terms: Vocabulary) -> dict[str, Field]:
     if kind == "prices":
         return _PRICE
     if kind == "gangs":
@@ -158,7 +158,7 @@ def fields(kind: Kind, terms: Terms) -> dict[str, Field]:
     return _FIGHTER | profile | _CAREER
 
 
-def _other_figures(terms: Terms) -> Field:
+def _other_figures(terms: Vocabulary) -> Field:
     """The campaign's counters, apart from those that have a field of their own."""
     figure = _GANG["figure"]
     taken = {s for field in _GANG.values() if field.read is values.balance for s in field.spellings}
@@ -176,12 +176,12 @@ def is_heading(cell: str) -> bool:
     return heading_key(cell) in _headings()
 
 
-def columns(kind: Kind, terms: Terms) -> dict[str, str]:
+def columns(kind: Kind, terms: Vocabulary) -> dict[str, str]:
     """Each field's label. A characteristic's field is its short name."""
     return {key: field.label for key, field in fields(kind, terms).items()}
 
 
-def template(kind: Kind, terms: Terms) -> list[list[str]]:
+def template(kind: Kind, terms: Vocabulary) -> list[list[str]]:
     """A header and two example rows."""
     shown = [(f.label, *f.examples) for f in fields(kind, terms).values() if f.examples]
     return [list(row) for row in zip(*shown, strict=True)]

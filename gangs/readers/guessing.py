@@ -5,7 +5,7 @@ from gangs.readers.fields import Field, Kind, fields, heading_key
 from gangs.readers.sheets import Sheet
 from rules.errors import Invalid
 from rules.imports.name_matching import loosely
-from rules.imports.statement import Terms
+from rules.imports.statement import Vocabulary
 
 _SAMPLE = 20
 _LONG_ROSTER = 40
@@ -19,7 +19,7 @@ _ABOUT_PLACES = {"income", "boon", "boons", "heldby", "controlledby", "holder", 
 _PLACE = {"territory", "territoryname", "location"}
 
 
-def guess(sheet: Sheet, kind: Kind, terms: Terms) -> list[str]:
+def guess(sheet: Sheet, kind: Kind, terms: Vocabulary) -> list[str]:
     """A field, or "", for each column."""
     known = fields(kind, terms)
     keys = [heading_key(heading) for heading in sheet.header]
@@ -53,7 +53,7 @@ def _reads(field: Field, cell: str) -> bool:
     return field.read is not values.name or not values.is_number(cell)
 
 
-def guess_kind(sheet: Sheet, terms: Terms) -> Kind:
+def guess_kind(sheet: Sheet, terms: Vocabulary) -> Kind:
     """Refuses a table that is of some other kind, which the user can overrule."""
     keys = {heading_key(heading) for heading in sheet.header}
 
@@ -81,7 +81,7 @@ def guess_kind(sheet: Sheet, terms: Terms) -> Kind:
     return kind
 
 
-def _lists_territories(sheet: Sheet, kind: Kind, terms: Terms) -> bool:
+def _lists_territories(sheet: Sheet, kind: Kind, terms: Vocabulary) -> bool:
     keys, mapping = [heading_key(heading) for heading in sheet.header], guess(sheet, kind, terms)
     column = mapping.index("name") if "name" in mapping else None
     names = [] if column is None else [loosely(row.cells[column][:200]) for row in sheet.rows]

@@ -9,10 +9,10 @@ from gangs.readers.cells import entries
 from gangs.readers.fields import Kind, fields
 from gangs.readers.limits import refusal
 from gangs.readers.sheets import Sheet
-from rules.imports.statement import Statement, Terms
+from rules.imports.statement import Statement, Vocabulary
 
 
-def interpret(sheet: Sheet, kind: Kind, mapping: Sequence[str], terms: Terms) -> Statement:
+def interpret(sheet: Sheet, kind: Kind, mapping: Sequence[str], terms: Vocabulary) -> Statement:
     """The statement's warnings include the sheet's own."""
     warnings = list(sheet.warnings)
     rows = entries(sheet, fields(kind, terms), mapping, warnings)

@@ -9,14 +9,18 @@ from gangs.readers.cells import Entry, row_name
 from gangs.readers.gang_lists import gang_of
 from gangs.readers.limits import refusal
 from gangs.readers.sheets import Sheet
-from rules.imports.statement import StatedFighter, StatedGang, Terms
+from rules.imports.statement import StatedFighter, StatedGang, Vocabulary
 
 _LISTS = ("gear", "skills", "injuries")
 _COUNTS = ("xp", "takedowns", "advancements", "battles")
 
 
 def gangs(
-    sheet: Sheet, rows: Sequence[Entry], mapping: Sequence[str], terms: Terms, warnings: list[str]
+    sheet: Sheet,
+    rows: Sequence[Entry],
+    mapping: Sequence[str],
+    terms: Vocabulary,
+    warnings: list[str],
 ) -> list[StatedGang]:
     groups = _by_gang(rows)
     limits.GANGS.check(len(groups), "The table")
@@ -41,7 +45,7 @@ def _by_gang(rows: Sequence[Entry]) -> list[tuple[str, list[Entry]]]:
     return list(groups.values())
 
 
-def _gang(name: str, rows: Sequence[Entry], terms: Terms) -> StatedGang:
+def _gang(name: str, rows: Sequence[Entry], terms: Vocabulary) -> StatedGang:
     limits.FIGHTERS.check(sum("name" in row.fields for row in rows), "The table")
     fighters: list[StatedFighter] = []
     stashes: list[Entry] = []
@@ -95,7 +99,7 @@ def _house(rows: Sequence[Entry]) -> str:
     return next((text for _, text in seen.values()), "")
 
 
-def _fighter(row: Entry, terms: Terms) -> StatedFighter:
+def _fighter(row: Entry, terms: Vocabulary) -> StatedFighter:
     name, cost = row.need("name", row_name), row.need("cost", values.number)
     profile = {stat: row.number(stat) for stat in terms.characteristics}
     counts = {part: row.number(part) for part in _COUNTS}

@@ -7,11 +7,11 @@ from gangs.readers import values
 from gangs.readers.cells import Entry
 from gangs.readers.fields import fields, heading_key
 from gangs.readers.sheets import Row
-from rules.imports.statement import Terms
+from rules.imports.statement import Vocabulary
 
 _LABELS = {
     spelling: key
-    for key, field in reversed(fields("gangs", Terms()).items())
+    for key, field in reversed(fields("gangs", Vocabulary()).items())
     for spelling in field.spellings
 }
 _ABOUT_THE_FILE = re.compile(

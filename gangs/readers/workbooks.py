@@ -20,7 +20,7 @@ from gangs.readers.fields import fields, heading_key
 from gangs.readers.limits import refusal
 from gangs.readers.sheets import Row, Sheet
 from rules.errors import Invalid
-from rules.imports.statement import Terms
+from rules.imports.statement import Vocabulary
 
 INSTEAD = "Save the table as .xlsx or CSV, or copy it and paste it here."
 ROSTER = (
@@ -181,7 +181,7 @@ def _unmerged(rows: list[Row], xml: bytes) -> list[Row]:
         (column_index_from_string(letters.decode()) - 1, int(first)): int(last)
         for letters, first, last in _MERGED.findall(xml)
     }
-    spellings = fields("roster", Terms())["name"].spellings
+    spellings = fields("roster", Vocabulary())["name"].spellings
     names = {n for n, heading in enumerate(rows[at].cells) if heading_key(heading) in spellings}
     running: dict[int, tuple[str, int]] = {}
     filled = rows[: at + 1]

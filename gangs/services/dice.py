@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 
 from gangs import clock, queries
 from gangs.models import Roll
-from rules.engine.resolution import Resolution, roll_out
+from rules.engine.resolution import Resolution, resolve_and_roll
 from rules.engine.rolls import DiceSource
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ def roll_missing(
 ) -> tuple[Resolution, T]:
     """Resolve with the scope's stored dice, then the typed ones, and roll and store the rest."""
     stored = queries.stored_rolls(campaign_id, [scope])[scope]
-    resolution, outcome, fresh = roll_out(resolve, stored, typed, clock.random())
+    resolution, outcome, fresh = resolve_and_roll(resolve, stored, typed, clock.random())
     Roll.objects.bulk_create(
         Roll(campaign_id=campaign_id, scope=scope, key=key, faces=t.faces, origin=t.origin, by=by)
         for key, t in fresh.items()

@@ -118,7 +118,7 @@ class Reward(Data):
         return self
 
 
-class Reading:
+class FormulaChecker:
     """What a record's formulas may read, as its questions add to that."""
 
     def __init__(self, owner: str) -> None:
@@ -266,7 +266,7 @@ class Scenario(Named):
 
     @model_validator(mode="after")
     def _reads_only_known_facts(self) -> Self:
-        reading = Reading(self.name)
+        reading = FormulaChecker(self.name)
         for question in self.questions:
             reading.check(question.when)
             is_number = question.kind in ("flag", "number")

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import field_validator, model_validator
 
 from rules.data.options import Options
-from rules.data.scenarios import Reading, Reward, Scenario
+from rules.data.scenarios import FormulaChecker, Reward, Scenario
 from rules.data.tables import (
     NO_ROLL,
     Data,
@@ -268,7 +268,7 @@ class Ruleset(Named):
             if income := place.income:
                 require_known(place.name, "counter", self.counter, income.counter, income.per)
         for event in self.event.values():
-            Reading(event.name).check_rewards(event.rewards)
+            FormulaChecker(event.name).check_rewards(event.rewards)
             offered = event.choice.territory if event.choice else None
             require_known(
                 event.name, "territory", self.territory, offered, *event.closed_territories

@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 
 from rules.data.layers import Data, overlay
 from rules.data.schema import Ruleset
-from rules.editing.differences import difference, lacking
+from rules.editing.differences import difference, missing_records
 from rules.editing.glossary import Glossary
 from rules.editing.shapes import Shape, shape_of
 from rules.engine.state import STASHED
@@ -21,7 +21,7 @@ MOST_VALUES = 300_000
 LONGEST_TEXT = 2000
 LARGEST_NUMBER = 1_000_000
 MOST_FAULTS = 20
-WORKED_OUT = ("wealth", "territories", "recruitment", STASHED)
+RESERVED_COUNTERS = ("wealth", "territories", "recruitment", STASHED)
 """The rules read or write these figures by name, even in a format that has no such counter."""
 
 COMPLAINTS = {
@@ -108,10 +108,10 @@ def amend(rules: Ruleset, *layers: Data) -> Ruleset:
         return type(rules).model_validate(data)
     except ValidationError as error:
         glossary = Glossary(rules, data)
-        raise explained(error, glossary, glossary.shape, data) from None
+        raise explain_errors(error, glossary, glossary.shape, data) from None
 
 
-def explained(
+def explain_errors(
     error: ValidationError, glossary: Glossary, shape: Shape, data: Data
 ) -> InvalidHouseRules:
     found = error.errors(include_url=False)
@@ -137,7 +137,7 @@ def _counter_faults(rules: Ruleset, edited: Ruleset) -> Iterator[Fault]:
     """Only in what changes, so that a counter stored earlier blocks no other edit."""
     for new in edited.counters:
         old, at = rules.counter.get(new.slug), ("counters", new.slug)
-        if old is None and new.slug in WORKED_OUT:
+        if old is None and new.slug in RESERVED_COUNTERS:
             complaint = (
                 f"{new.name}: Turfbook keeps a figure called “{new.slug}”. Choose another name."
             )
@@ -150,13 +150,13 @@ def _counter_faults(rules: Ruleset, edited: Ruleset) -> Iterator[Fault]:
 
 def extend(rules: Ruleset, other: Ruleset) -> Ruleset:
     """With the other's records that it lacks, hidden: known to it, and offered by nothing."""
-    return amend(rules, lacking(rules, other))
+    return amend(rules, missing_records(rules, other))
 
 
 def _fixed(group: Shape, layer: Data) -> Iterator[str]:
     for name, value in layer.items():
         shape = group.fields.get(name)
-        if shape and shape.say.get("fixed"):
+        if shape and shape.wording.get("fixed"):
             yield shape.label
         elif shape and shape.key:
             for record in value:

@@ -5,18 +5,18 @@ from typing import Any
 
 from rules.data.layers import Data, key_of
 from rules.data.schema import Ruleset
-from rules.editing.amending import WORKED_OUT, amend
+from rules.editing.amending import RESERVED_COUNTERS, amend
 from rules.editing.shapes import Shape, shape_of
 
 
-def fitted(layer: Data, rules: Ruleset) -> Data:
+def fit_counters(layer: Data, rules: Ruleset) -> Data:
     """No counter that it adds hides a worked-out figure, and none starts below its floor."""
     if not key_of("counters", layer.get("counters")):
         return layer
     given = {record["slug"]: record for record in layer["counters"]}
     laid = amend(rules, layer).counter
     moved = {}
-    for slug in (s for s in WORKED_OUT if s in given and s not in rules.counter):
+    for slug in (s for s in RESERVED_COUNTERS if s in given and s not in rules.counter):
         slugs = (f"own-{slug}" + f"-{n}" * (n > 1) for n in count(1))
         # One of the same name is this counter, from an earlier upload.
         moved[slug] = next(
@@ -36,7 +36,7 @@ def _repointed(shape: Shape | None, value: Any, moved: dict[str, str]) -> Any:
     if shape is None:
         return value
     if isinstance(value, str):
-        return moved.get(value, value) if shape.say.get("picks") == "counters" else value
+        return moved.get(value, value) if shape.wording.get("picks") == "counters" else value
     if isinstance(value, list):
         return [_repointed(shape.inner, row, moved) for row in value]
     if not isinstance(value, dict):

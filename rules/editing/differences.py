@@ -62,7 +62,7 @@ def _terse(shape: Shape, value: Any) -> Any:
     return kept | ({UNSET: unset} if unset else {})
 
 
-def lacking(old: Ruleset, new: Ruleset) -> Data:
+def missing_records(old: Ruleset, new: Ruleset) -> Data:
     """A layer of the new ruleset's records that the old one has not got, each hidden."""
 
     def visit(group: Shape, had: Data, has: Data) -> Data:
@@ -166,7 +166,7 @@ def _entries(glossary: Glossary, section: Section, old: Any) -> Iterator[Entry]:
             moves = (
                 rolls
                 and bool({"roll", "hidden"} & part.keys())
-                and ("roll" in part or not shape.say.get("rerolls"))
+                and ("roll" in part or not shape.wording.get("rerolls"))
             )
             title = glossary.title(shape, record)
             yield Entry(section, name, title, verb, lines, section.layer([part]), moves)

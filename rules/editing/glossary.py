@@ -7,7 +7,7 @@ from typing import Any
 from rules.data.layers import Data
 from rules.data.schema import Ruleset
 from rules.data.tables import NO_ROLL
-from rules.editing.shapes import Shape, shape_of, spoken
+from rules.editing.shapes import Shape, humanise, shape_of
 
 TITLES = ("name", "why", "label", "otherwise")
 """A row goes by the first of these that it has."""
@@ -29,13 +29,13 @@ class Glossary:
 
     def picks(self, shape: Shape) -> Iterator[tuple[str, str]]:
         """The records that a field can name, in their own order."""
-        for path in shape.say.get("picks", "").split():
+        for path in shape.wording.get("picks", "").split():
             yield from self._at(self.shape, self.data, path.split("."))
 
     def _at(self, shape: Shape, record: Data, path: list[str]) -> Iterator[tuple[str, str]]:
         shape, value = shape.fields[path[0]], record.get(path[0])
         if isinstance(value, str):
-            yield value, spoken(value)
+            yield value, humanise(value)
         for each in value if isinstance(value, list) else [value]:
             if isinstance(each, dict) and path[1:]:
                 yield from self._at(shape.inner or shape, each, path[1:])
@@ -44,8 +44,8 @@ class Glossary:
 
     def offers(self, shape: Shape, record: Data) -> dict[str, str]:
         """The usual values of a free field, and those that the record's questions add."""
-        name = shape.say.get("offers", "")
-        found = dict(self.shape.say["words"].get(f"words.{name}", {}))
+        name = shape.wording.get("offers", "")
+        found = dict(self.shape.wording["words"].get(f"words.{name}", {}))
         for question in record.get("questions", ()) if name else ():
             key, kind = question.get("key"), question.get("kind")
             asked = f"“{(question.get('label') or '').replace('{gang}', 'the gang')}”"
@@ -70,7 +70,7 @@ class Glossary:
             return self.words(fields[rows.key], str(row.get(rows.key)))
         name = next((str(row[title]) for title in TITLES if row.get(title)), "")
         name = name or str(row.get(rows.key, ""))
-        if (by := rows.say.get("by")) and isinstance(row.get(by), str):
+        if (by := rows.wording.get("by")) and isinstance(row.get(by), str):
             name += f" ({self.words(fields[by], row[by])})"
         return name
 
@@ -118,6 +118,7 @@ class Glossary:
             if value[name] is True
             else f"{shape.label}: {self.words(shape, value[name], record)}"
             for name, shape in group.fields.items()
-            if name not in but and not (shape.say.get("fixed") or shape.say.get("made_from"))
-            if value[name] != shape.default or shape.say.get("telling")
+            if name not in but
+            and not (shape.wording.get("fixed") or shape.wording.get("made_from"))
+            if value[name] != shape.default or shape.wording.get("telling")
         ]

@@ -22,14 +22,14 @@ INHERITED = ("picks", "choices", "only", "style")
 """Wording that describes what is inside a list as much as the list."""
 
 
-def spoken(name: object) -> str:
+def humanise(name: object) -> str:
     return str(name).replace("_", " ").replace("-", " ").capitalize()
 
 
 @dataclass(frozen=True, eq=False)
 class Shape:
     kind: Kind
-    say: Mapping[str, Any]
+    wording: Mapping[str, Any]
     name: str = ""
     required: bool = False
     default: Any = None
@@ -48,11 +48,11 @@ class Shape:
 
     @property
     def label(self) -> str:
-        return str(self.say.get("label", spoken(self.name)))
+        return str(self.wording.get("label", humanise(self.name)))
 
     @property
     def one(self) -> str:
-        return str(self.say.get("one", "row"))
+        return str(self.wording.get("one", "row"))
 
     @property
     def key(self) -> str:
@@ -69,7 +69,7 @@ class Shape:
 
 
 @cache
-def wording(package: str) -> Data:
+def load_wording(package: str) -> Data:
     """Every game's, with this game's laid over it."""
     found: Data = {}
     for name in ("rules", package):
@@ -82,11 +82,11 @@ def wording(package: str) -> Data:
 
 @cache
 def shape_of(model: type[BaseModel]) -> Shape:
-    words = wording(model.__module__.rpartition(".")[0])
+    words = load_wording(model.__module__.rpartition(".")[0])
     return _shape(model, {"words": words}, words)
 
 
-def _group(model: type[BaseModel], say: Data, words: Data) -> Shape:
+def _group(model: type[BaseModel], wording: Data, words: Data) -> Shape:
     """Its fields come in the order of their wording, after the roll or the name."""
     told: Data = {}
     for base in model.__mro__:
@@ -101,44 +101,47 @@ def _group(model: type[BaseModel], say: Data, words: Data) -> Shape:
         default = None if info.is_required() else to_jsonable_python(info.default)
         shape = _shape(info.annotation, entry, words)
         fields[name] = replace(shape, name=name, required=info.is_required(), default=default)
-    return Shape("group", say, fields=fields)
+    return Shape("group", wording, fields=fields)
 
 
-def _shape(kind: Any, say: Data, words: Data) -> Shape:
+def _shape(kind: Any, wording: Data, words: Data) -> Shape:
     origin, args = get_origin(kind), get_args(kind)
-    within = {name: say[name] for name in INHERITED if name in say}
-    choices = words.get(f"words.{say.get('choices')}", {})
+    within = {name: wording[name] for name in INHERITED if name in wording}
+    choices = words.get(f"words.{wording.get('choices')}", {})
     if origin is Annotated:
-        return _shape(args[0], say, words)
+        return _shape(args[0], wording, words)
     if origin is Literal:
-        return Shape("choice", say, choices={a: choices.get(str(a), spoken(a)) for a in args})
+        return Shape("choice", wording, choices={a: choices.get(str(a), humanise(a)) for a in args})
     if origin in (Union, UnionType) and NoneType in args:
-        held = _shape(next(arg for arg in args if arg is not NoneType), say, words)
+        held = _shape(next(arg for arg in args if arg is not NoneType), wording, words)
         if held.is_scalar:
             return replace(held, optional=True)
-        return Shape("maybe", say, inner=replace(held, say={**say, "help": ""}))
+        return Shape("maybe", wording, inner=replace(held, wording={**wording, "help": ""}))
     if origin in (Union, UnionType):
         tags = {get_args(arg.model_fields["kind"].annotation)[0]: arg for arg in args}
         groups = {
-            tag: _group(arg, {"label": choices.get(tag, spoken(tag))}, words)
+            tag: _group(arg, {"label": choices.get(tag, humanise(tag))}, words)
             for tag, arg in tags.items()
         }
-        return Shape("either", say, fields=groups)
+        return Shape("either", wording, fields=groups)
     if origin is tuple:
-        row = within | {"label": spoken(say.get("one", "row")), "one": say.get("each", "row")}
-        return Shape("list", say, inner=_shape(args[0], row, words))
+        row = within | {
+            "label": humanise(wording.get("one", "row")),
+            "one": wording.get("each", "row"),
+        }
+        return Shape("list", wording, inner=_shape(args[0], row, words))
     if origin is dict:
-        key = _shape(args[0], within | {"label": say.get("key", "Which")}, words)
-        value = _shape(args[1], {"label": say.get("value", "Value")}, words)
+        key = _shape(args[0], within | {"label": wording.get("key", "Which")}, words)
+        value = _shape(args[1], {"label": wording.get("value", "Value")}, words)
         pair = {
             "key": replace(key, name="key", required=True),
-            "value": replace(value, name="value", required=True, default=say.get("usually")),
+            "value": replace(value, name="value", required=True, default=wording.get("usually")),
         }
-        return Shape("pairs", say, inner=Shape("group", {}, fields=pair))
+        return Shape("pairs", wording, inner=Shape("group", {}, fields=pair))
     if kind in SCALARS:
-        is_choice = kind is str and (choices or "picks" in say)
-        return Shape("choice" if is_choice else SCALARS[kind], say, choices=choices)
-    return _group(kind, say, words)
+        is_choice = kind is str and (choices or "picks" in wording)
+        return Shape("choice" if is_choice else SCALARS[kind], wording, choices=choices)
+    return _group(kind, wording, words)
 
 
 @dataclass(frozen=True)
@@ -171,17 +174,17 @@ def sections(model: type[BaseModel]) -> dict[str, Section]:
     def visit(path: tuple[str, ...], group: Shape) -> None:
         loose = {}
         for name, shape in group.fields.items():
-            if shape.say.get("fixed") or name == "hidden":
+            if shape.wording.get("fixed") or name == "hidden":
                 continue
             if shape.kind == "group":
                 visit((*path, name), shape)
-            elif shape.kind == "list" and shape.item.fields and not group.say.get("whole"):
+            elif shape.kind == "list" and shape.item.fields and not group.wording.get("whole"):
                 found.append(Section((*path, name), shape))
             else:
                 loose[name] = shape
-        say = group.say if path else {"label": "Budget and limits"}
-        found.append(Section(path, replace(group, fields=loose, say=say)))
+        wording = group.wording if path else {"label": "Budget and limits"}
+        found.append(Section(path, replace(group, fields=loose, wording=wording)))
 
     visit((), shape_of(model))
-    found.sort(key=lambda section: section.shape.say.get("place", 99))
+    found.sort(key=lambda section: section.shape.wording.get("place", 99))
     return {each.slug: each for each in found if not each.shape.is_scalar}

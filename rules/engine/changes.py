@@ -36,7 +36,7 @@ class Changes:
         return list(self.by_counter.values())
 
     @property
-    def fortunes(self) -> list[tuple[str, str]]:
+    def holding_summaries(self) -> list[tuple[str, str]]:
         """Who, and what befell them. Those who fared alike share a line, and come last."""
         names: dict[str, list[str]] = {}
         for changes in self.by_holding.values():
@@ -45,29 +45,29 @@ class Changes:
         return [(", ".join(who), what) for what, who in lines]
 
     @property
-    def told(self) -> list[str]:
-        told = [f"{each.holding.name}: {each.reason}" for each in self.holdings]
-        told += [f"{who}: {what}" for who, what in self.fortunes] + self.notes
-        told += [f"{f.name} {f.before:,} → {f.after:,}" for f in self.figures if f.change]
-        return [f"{line.rstrip('.')}." for line in told]
+    def sentences(self) -> list[str]:
+        sentences = [f"{each.holding.name}: {each.reason}" for each in self.holdings]
+        sentences += [f"{who}: {what}" for who, what in self.holding_summaries] + self.notes
+        sentences += [f"{f.name} {f.before:,} → {f.after:,}" for f in self.figures if f.change]
+        return [f"{line.rstrip('.')}." for line in sentences]
 
     @property
     def gist(self) -> str:
         """All of it in a line or two."""
-        return " ".join(self.told)
+        return " ".join(self.sentences)
 
 
 def _fortune(changes: list[Count | Set]) -> str:
     earned = [change for change in changes if isinstance(change, Count) and change.field == "xp"]
-    told = [change.reason for change in changes if change not in earned]
+    sentences = [change.reason for change in changes if change not in earned]
     if earned:
         total, why = sum(e.amount for e in earned), ", ".join(e.reason for e in earned)
-        told.append(f"Experience {total:+} ({why})".replace("Experience -", "Experience −"))
-    return "; ".join(told)
+        sentences.append(f"Experience {total:+} ({why})".replace("Experience -", "Experience −"))
+    return "; ".join(sentences)
 
 
 def _forget_leaving(found: dict[str | None, Changes], key: str) -> None:
-    """What passes from nobody to somebody is told once, as a gain."""
+    """What passes from nobody to somebody is sentences once, as a gain."""
     if nobody := found.get(None):
         kept = (e for e in nobody.holdings if not (isinstance(e, Remove) and e.holding.key == key))
         nobody.holdings = list(kept)

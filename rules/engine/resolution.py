@@ -195,7 +195,7 @@ def digest(steps: Sequence[Resolution]) -> str:
     return hashlib.sha256(json.dumps(told, sort_keys=True).encode()).hexdigest()[:24]
 
 
-def roll_out(
+def resolve_and_roll(
     resolve: Callable[[DiceSource], tuple[Resolution, T]],
     stored: Mapping[str, Thrown],
     typed: Mapping[str, str],

@@ -45,7 +45,7 @@ def count_takedowns(
     resolution.adjust(gang, "takedowns", max(0, told - counted), "as reported")
 
 
-def keep(
+def ask_and_record(
     resolution: Resolution,
     gang: str,
     answers: Mapping[str, object],
@@ -79,4 +79,4 @@ def keep(
 
 def update(context: OrderContext, caution: Caution | None = None) -> None:
     only = CASH if context.resolution[context.gang].has_roster else None
-    keep(context.resolution, context.gang, context.order.answers, only, caution)
+    ask_and_record(context.resolution, context.gang, context.order.answers, only, caution)

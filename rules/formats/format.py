@@ -138,7 +138,7 @@ class Format(ABC):
         """Work out an order, on books of its own."""
 
     @abstractmethod
-    def pressing(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+    def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         """What a gang has to decide."""
 
     @abstractmethod

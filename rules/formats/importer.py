@@ -16,7 +16,7 @@ from rules.imports.statement import (
     StatedPrice,
     StatedTerritory,
     Statement,
-    Terms,
+    Vocabulary,
 )
 
 ARCHIVED = "archived"
@@ -38,7 +38,7 @@ class Additions:
 
 class Importer(ABC):
     @abstractmethod
-    def terms(self, rules: Ruleset) -> Terms: ...
+    def terms(self, rules: Ruleset) -> Vocabulary: ...
 
     def check(self, rules: Ruleset, statement: Statement) -> None:
         if statement.ruleset not in ("", rules.slug):
@@ -98,7 +98,7 @@ class Importer(ABC):
             resolution.remove(mark, "")
         resolution.note(gang, "Turfbook keeps the whole roster from now on.")
 
-    def shelve(self, resolution: Resolution, gang: str, fighters: Sequence[str]) -> None:
+    def archive_roster(self, resolution: Resolution, gang: str, fighters: Sequence[str]) -> None:
         """Archive these fighters and the stash, and keep the gang's figures as they were."""
         before = resolution[gang]
         for key in fighters:
@@ -120,7 +120,7 @@ class Importer(ABC):
         )
         resolution.note(gang, "Turfbook keeps only the gang's figures from now on.")
 
-    def shelved_stash(self, resolution: Resolution, gang: str) -> list[str]:
+    def archived_stash(self, resolution: Resolution, gang: str) -> list[str]:
         return [name for mark in _old_stashes(resolution, gang) for name in mark.fields["items"]]
 
     def flag_changes(

@@ -12,7 +12,7 @@ UNRATED = ("stabled", "dead", "retired")
 
 
 @dataclass(frozen=True)
-class Terms:
+class Vocabulary:
     """A campaign's own words, by which a table's columns are known."""
 
     characteristics: Mapping[str, str] = field(default_factory=dict)

@@ -9,9 +9,9 @@ from openpyxl import Workbook
 
 from gangs import readers
 from rules.errors import Invalid
-from rules.imports.statement import Terms
+from rules.imports.statement import Vocabulary
 
-TERMS = Terms(
+TERMS = Vocabulary(
     {"m": "Movement", "ws": "Weapon Skill", "bs": "Ballistic Skill", "w": "Wounds"},
     territories=["Old Ruins", "Slag Furnace"],
 )

@@ -224,7 +224,11 @@ def _report(call: Call, gang: Gang | None, number: int) -> dict[str, Any]:
         raise Http404
     report = queries.turn_report(campaign, gang, number)
     chapters = [
-        {"title": each.title, "battle": each.battle and each.battle.pk, "lines": each.changes.told}
+        {
+            "title": each.title,
+            "battle": each.battle and each.battle.pk,
+            "lines": each.changes.sentences,
+        }
         for each in report.chapters
     ]
     finished = number <= campaign.cycles_ended

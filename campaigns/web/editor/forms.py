@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from campaigns.web.editor.nodes import FormContext, FormNode, made_from
 from rules.data.layers import Data, overlay
 from rules.data.schema import Ruleset
-from rules.editing.amending import InvalidHouseRules, amend, explained
+from rules.editing.amending import InvalidHouseRules, amend, explain_errors
 from rules.editing.glossary import Glossary
 from rules.editing.shapes import Section, Shape, shape_of
 from rules.errors import Invalid, Refusal
@@ -18,13 +18,13 @@ from rules.games import catalogue
 
 def has_pages(section: Section) -> bool:
     """Each of its records is edited on a page of its own."""
-    return bool(section.shape.key) and not section.shape.say.get("whole")
+    return bool(section.shape.key) and not section.shape.wording.get("whole")
 
 
 def has_rolls(section: Section, book: Ruleset) -> bool:
     return (
         "roll" in section.shape.item.fields
-        and not section.shape.say.get("closed")
+        and not section.shape.wording.get("closed")
         and (section.shape.item.fields["roll"] not in _idle(section, book))
     )
 
@@ -46,7 +46,7 @@ def _idle(section: Section, book: Ruleset) -> list[Shape]:
     return [
         shape
         for name, shape in section.shape.item.fields.items()
-        if shape.say.get("if_used") and all(record[name] == shape.default for record in records)
+        if shape.wording.get("if_used") and all(record[name] == shape.default for record in records)
     ]
 
 
@@ -95,9 +95,11 @@ class TableForm(RulesForm):
         super().__init__(post, book, draft, section)
         shape, value = section.shape, section.within(self.glossary.data)
         if has_pages(section):
-            roll, hidden = (replace(shape.item.fields[n], say={}) for n in ("roll", "hidden"))
+            roll, hidden = (replace(shape.item.fields[n], wording={}) for n in ("roll", "hidden"))
             fields = {"slug": shape.item.fields["slug"], "roll": roll, "hidden": hidden}
-            shape = replace(shape, say={"closed": True}, inner=replace(shape.item, fields=fields))
+            shape = replace(
+                shape, wording={"closed": True}, inner=replace(shape.item, fields=fields)
+            )
         self.main = FormNode(self.sheet, shape, "f", in_order(value) if shape.key else value)
         self.main.label = section.shape.label
         if has_pages(section):
@@ -145,7 +147,7 @@ class RecordForm(RulesForm):
             title = self.glossary.title(rows, record).casefold()
             alike = (r for r in self.records if self.glossary.title(rows, r).casefold() == title)
             twin = next((each for each in alike if not each["hidden"]), None)
-            by = record.get(rows.say.get("by")) or ""
+            by = record.get(rows.wording.get("by")) or ""
             taken = {each["slug"] for each in self.records}
             self.key = twin["slug"] if twin else made_from(f"{by} {record['name'] or ''}", taken)
         record[rows.key] = self.key
@@ -175,7 +177,7 @@ class RecordForm(RulesForm):
         try:
             return self.companion.model_validate(given).layer(self.draft, record)
         except ValidationError as error:
-            misfit = explained(error, self.glossary, self.beside.shape, given)
+            misfit = explain_errors(error, self.glossary, self.beside.shape, given)
             for fault in misfit.faults:
                 self.beside.at(fault.path).error = fault.complaint
             raise Invalid(misfit.message) from None

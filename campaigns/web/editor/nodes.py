@@ -101,11 +101,11 @@ class FormNode:
             return "ticks" if len(choices(shape.item)) <= MOST_TICKS else "rows"
         if shape.kind == "list" and shape.item.is_scalar:
             return "commas" if shape.item.kind == "number" else "lines"
-        if shape.kind == "pairs" and shape.say.get("style") == "grid":
+        if shape.kind == "pairs" and shape.wording.get("style") == "grid":
             return "grid"
         if not shape.is_scalar:
             return "rows"
-        return "offers" if "offers" in shape.say else shape.say.get("style", shape.kind)
+        return "offers" if "offers" in shape.wording else shape.wording.get("style", shape.kind)
 
     def _shown(self, value: Any) -> Any:
         if self.widget in ("lines", "commas"):
@@ -138,10 +138,10 @@ class FormNode:
             self.kind = kind if kind in group.fields else next(iter(group.fields))
             group = group.fields[self.kind]
             self.label = group.label
-        only, key = group.say.get("only", "").split(), self.rows.key if self.rows else ""
+        only, key = group.wording.get("only", "").split(), self.rows.key if self.rows else ""
         for name, shape in group.fields.items():
             is_idle = name == "hidden" and not (self.is_saved and (key or only))
-            if shape.say.get("fixed") or shape in self.sheet.left_out or is_idle:
+            if shape.wording.get("fixed") or shape in self.sheet.left_out or is_idle:
                 continue
             if not only or name in (key, *only):
                 child = self._child(shape, name, value.get(name, shape.default))
@@ -184,7 +184,7 @@ class FormNode:
 
     @property
     def takes_formula(self) -> bool:
-        return self.shape.say.get("offers") in FORMULAS
+        return self.shape.wording.get("offers") in FORMULAS
 
     @property
     def needs_heading(self) -> bool:
@@ -212,7 +212,7 @@ class FormNode:
     def adders(self) -> list[tuple[str, str]]:
         """The value and the words of each button that adds a row."""
         shape = self.shape
-        if shape.say.get("closed") or len(self.children) >= (
+        if shape.wording.get("closed") or len(self.children) >= (
             1 if shape.kind == "maybe" else MOST_ROWS
         ):
             return []
@@ -257,16 +257,16 @@ class FormNode:
 
     @property
     def usual(self) -> list["FormNode"]:
-        return [child for child in self.children if not child.shape.say.get("rare")]
+        return [child for child in self.children if not child.shape.wording.get("rare")]
 
     @property
     def rare(self) -> list["FormNode"]:
-        return [child for child in self.children if child.shape.say.get("rare")]
+        return [child for child in self.children if child.shape.wording.get("rare")]
 
     @property
     def rare_in_use(self) -> list[str]:
         used = [c for c in self.rare if c.value() not in (c.shape.default, None, [], {})]
-        return [child.label for child in used if not child.shape.say.get("made_from")]
+        return [child.label for child in used if not child.shape.wording.get("made_from")]
 
     @property
     def is_inline(self) -> bool:
@@ -326,7 +326,11 @@ class FormNode:
         shape = self.shape
         if shape.kind == "maybe":
             return rows[0] if rows else None
-        made = {n: f.say["made_from"] for n, f in shape.item.fields.items() if "made_from" in f.say}
+        made = {
+            n: f.wording["made_from"]
+            for n, f in shape.item.fields.items()
+            if "made_from" in f.wording
+        }
         if shape.kind == "pairs" and shape.item.fields["key"].kind == "text":
             for row in (row for row in rows if not row["key"]):
                 row["key"] = made_from(row["value"] or "", {each["key"] for each in rows})

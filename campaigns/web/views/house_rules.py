@@ -74,7 +74,7 @@ def section_page(request: HttpRequest, viewer: Viewer, section: str) -> HttpResp
         for entry in change.entries
         if entry.section is found
     }
-    detail, listed = rows.item.fields.get(rows.say.get("detail", "")), []
+    detail, listed = rows.item.fields.get(rows.wording.get("detail", "")), []
     for record in found.within(glossary.data):
         told = glossary.words(detail, record[detail.name]) if detail else "none"
         listed.append(
@@ -123,7 +123,7 @@ def record_page(
 ) -> HttpResponse:
     """With none named it makes a new record, which `?copy=` starts as a copy of another."""
     found, campaign, key = _section(viewer, section), viewer.campaign, record
-    if not forms.has_pages(found) or (not key and found.shape.say.get("closed")):
+    if not forms.has_pages(found) or (not key and found.shape.wording.get("closed")):
         raise Http404
     draft, rows = queries.draft(campaign), found.shape
     glossary = Glossary(draft)
@@ -135,7 +135,7 @@ def record_page(
         posted(request), campaign.base_rules, draft, found, source, not key, campaign.rules
     )
     hidden = rows.item.fields.get("hidden")
-    if key and source and hidden and not hidden.say.get("fixed") and "hide" in request.POST:
+    if key and source and hidden and not hidden.wording.get("fixed") and "hide" in request.POST:
         layer = found.layer([{rows.key: key, "hidden": request.POST["hide"] == "yes"}])
         house_rules.propose(viewer, layer)
         messages.success(request, gettext("That is noted. %(waits)s") % {"waits": WAITS})
@@ -148,9 +148,9 @@ def record_page(
         titles[key] if key else gettext("A new %(thing)s") % {"thing": rows.one},
         source=source,
         is_new=not key,
-        can_hide=key and hidden and not hidden.say.get("fixed"),
+        can_hide=key and hidden and not hidden.wording.get("fixed"),
         originals=sorted(titles.items(), key=lambda pair: pair[1])
-        if not (rows.say.get("closed") or rows.say.get("uncopied"))
+        if not (rows.wording.get("closed") or rows.wording.get("uncopied"))
         else [],
     )
 

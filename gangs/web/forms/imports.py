@@ -21,7 +21,7 @@ from gangs.readers import Kind, Sheet, limits, values
 from gangs.text import one_line
 from rules.errors import Invalid
 from rules.imports.name_matching import loosely
-from rules.imports.statement import StatedFighter, Statement, Terms
+from rules.imports.statement import StatedFighter, Statement, Vocabulary
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -41,7 +41,7 @@ SHEET = TypeAdapter(Sheet)
 SALT = "import"
 
 
-def terms(campaign: Campaign) -> Terms:
+def terms(campaign: Campaign) -> Vocabulary:
     return campaign.game_format.require_importer().terms(campaign.rules)
 
 

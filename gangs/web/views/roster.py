@@ -162,7 +162,9 @@ def fighter(request: HttpRequest, viewer: Viewer, gang: Gang, key: str) -> HttpR
         own = [effects.Line(line.effect) for line in lines if effects.is_about(line.effect, key)]
         changes = summarise(viewer.campaign.rules, own).get(gang.key)
         told = [each.reason for each in changes.holdings] if changes else []
-        return "; ".join(told + [what for _, what in (changes.fortunes if changes else [])])
+        return "; ".join(
+            told + [what for _, what in (changes.holding_summaries if changes else [])]
+        )
 
     coming = [
         (pending.battle, story([line for step in pending.steps for line in step.lines]))

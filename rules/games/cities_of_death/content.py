@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, cast, get_args
 from pydantic import Field, model_validator
 
 from rules.data import schema
-from rules.data.scenarios import Reading, Scenario
+from rules.data.scenarios import FormulaChecker, Scenario
 from rules.data.tables import (
     Data,
     Formula,
@@ -195,7 +195,7 @@ class Battle(Scenario):
 
     @model_validator(mode="after")
     def _pays_by_known_facts(self) -> Self:
-        reading = Reading(self.name)
+        reading = FormulaChecker(self.name)
         for question in self.questions:
             reading.learn(question)
         for formula in (

@@ -152,7 +152,7 @@ class CityCampaign(Format):
     def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
         return turns.carry_out(resolution, order)
 
-    def pressing(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+    def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return turns.pressing(resolution, gang)
 
     def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
@@ -167,7 +167,7 @@ class CityCampaign(Format):
             for each in people.members(resolution, gang)
             if each.count("xp") >= min(types.advance_prices(resolution, each).values())
         ]
-        return [*self.pressing(resolution, gang), *ready]
+        return [*self.pressing_orders(resolution, gang), *ready]
 
     def phase_is_over(self, resolution: Resolution) -> bool:
         return any(gang[score.WON] for gang in resolution.world.contenders)

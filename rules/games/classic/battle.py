@@ -209,4 +209,4 @@ def resolve(resolution: Resolution, report: Report) -> None:
         resolution.adjust(side.foe.gang, "takedowns", side.losses, side.scenario.name)
         facts.count_battle(side.told)
         if not resolution[side.gang].has_roster:
-            stated_figures.keep(resolution, side.gang, side.told.aftermath)
+            stated_figures.ask_and_record(resolution, side.gang, side.told.aftermath)

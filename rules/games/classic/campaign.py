@@ -80,14 +80,14 @@ class ClassicCampaign(Format):
     def resolve_late(
         self, resolution: Resolution, side: SideReport, left_open: Collection[str]
     ) -> None:
-        stated_figures.keep(resolution, side.gang, side.aftermath, left_open)
+        stated_figures.ask_and_record(resolution, side.gang, side.aftermath, left_open)
 
     def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
         return order_handling.carry_out(
             resolution, order, self.order_types, lambda own, _: self.reconcile(own)
         )
 
-    def pressing(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+    def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         due = [
             ("learn", each.key, f"{each.name} has earned a skill. Choose its table.")
             for each in advancement.pupils(resolution, gang)
@@ -113,7 +113,7 @@ class ClassicCampaign(Format):
             order_handling.with_blocked_reason(resolution, gang, available, self.carry_out)
             for available in offered
         ]
-        return [*self.pressing(resolution, gang), *tried]
+        return [*self.pressing_orders(resolution, gang), *tried]
 
     def close_cycle(
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str
@@ -121,7 +121,7 @@ class ClassicCampaign(Format):
         for gang in sorted(gained):
             captives.free_from_the_retired(resolution, gang, gained)
             for number in count():
-                due = self.pressing(resolution, gang)
+                due = self.pressing_orders(resolution, gang)
                 if not (
                     due
                     and order_handling.give_with_defaults(

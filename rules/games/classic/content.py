@@ -6,7 +6,7 @@ from typing import Literal, Self, cast
 from pydantic import Field, model_validator
 
 from rules.data.options import Options, choice
-from rules.data.scenarios import Reading, Scenario
+from rules.data.scenarios import FormulaChecker, Scenario
 from rules.data.schema import House
 from rules.data.tables import (
     Data,
@@ -131,7 +131,7 @@ class Encounter(Scenario):
 
     @model_validator(mode="after")
     def _spoils_read_known_facts(self) -> Self:
-        reading = Reading(self.name)
+        reading = FormulaChecker(self.name)
         for question in self.questions:
             reading.learn(question)
         require_known(self.name, "question", reading.answers, self.rolls_for)

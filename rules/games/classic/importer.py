@@ -24,7 +24,13 @@ from rules.games.classic import captives, fighter_details, fighters, rating, ter
 from rules.games.classic.content import Classic, rules_of
 from rules.games.classic.fighters import Fighter
 from rules.imports.name_matching import Index, loosely, new_slug, plain_house
-from rules.imports.statement import StatedFighter, StatedGang, StatedPrice, StatedTerritory, Terms
+from rules.imports.statement import (
+    StatedFighter,
+    StatedGang,
+    StatedPrice,
+    StatedTerritory,
+    Vocabulary,
+)
 
 WHY = "as imported"
 GONE = {"dead": "died, as imported", "retired": "retired, as imported"}
@@ -38,9 +44,9 @@ def _own(rules: Ruleset) -> Classic:
 class ClassicImporter(Importer):
     game_format: Format
 
-    def terms(self, rules: Ruleset) -> Terms:
+    def terms(self, rules: Ruleset) -> Vocabulary:
         stats = _own(rules).characteristics
-        return Terms(
+        return Vocabulary(
             {each.slug: each.name for each in stats},
             {each.slug: each.short for each in stats},
             [counter.name for counter in rules.counters],
@@ -136,9 +142,9 @@ class ClassicImporter(Importer):
             raise Conflict(
                 f"{held[0].name} is held by {resolution[held[0].captor].name}. Settle that first."
             )
-        if pressing := self.game_format.pressing(resolution, gang):
+        if pressing := self.game_format.pressing_orders(resolution, gang):
             raise Conflict(f"{before.name} have something to decide first. {pressing[0].detail}")
-        self.shelve(resolution, gang, [each.key for each in present])
+        self.archive_roster(resolution, gang, [each.key for each in present])
 
     def archived(self, resolution: Resolution, gang: str) -> tuple[list[StatedFighter], list[str]]:
         kept = [
@@ -156,7 +162,7 @@ class ClassicImporter(Importer):
             for each in fighters.everyone(resolution, gang)
             if each.fate == ARCHIVED
         ]
-        return kept, self.shelved_stash(resolution, gang)
+        return kept, self.archived_stash(resolution, gang)
 
 
 def _restate_roster(resolution: Resolution, gang: str, stated: StatedGang) -> Iterator[str]:

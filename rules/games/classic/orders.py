@@ -255,9 +255,9 @@ def invent(context: OrderContext) -> None:
 def update_figures(context: OrderContext) -> None:
     resolution, gang = context.resolution, context.gang
     if not resolution[gang].has_roster:
-        stated_figures.keep(resolution, gang, context.order.answers)
+        stated_figures.ask_and_record(resolution, gang, context.order.answers)
         return
-    stated_figures.keep(resolution, gang, context.order.answers, stated_figures.CASH)
+    stated_figures.ask_and_record(resolution, gang, context.order.answers, stated_figures.CASH)
     if rating.is_entered(resolution):
         present = fighters.roster(resolution, gang)
         cost, xp = sum(each.cost for each in present), sum(each["xp"] for each in present)

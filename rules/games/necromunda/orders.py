@@ -246,7 +246,7 @@ def lapse(resolution: Resolution, gang: str, game_format: Format) -> None:
         if 0 < patient["critical"] < resolution.cycle:
             fates.kill(resolution, patient.key, "died untreated", bool(patient["gear_safe"]))
     fates.succeed(resolution, gang)
-    for n, available in enumerate(game_format.pressing(resolution, gang)):
+    for n, available in enumerate(game_format.pressing_orders(resolution, gang)):
         if available.verb not in ("escort", "deal"):
             order_handling.give_with_defaults(resolution, gang, available, n, game_format.carry_out)
     for item in resolution.world.held(gang, ITEM):

@@ -227,7 +227,7 @@ def any_value(random, glossary, shape, old=None):
     if shape.kind == "either":
         old = old or {"kind": random.choice(list(shape.fields))}
         group = shape.variant(old)
-    free = [n for n, field in group.fields.items() if not field.say.get("fixed")]
+    free = [n for n, field in group.fields.items() if not field.wording.get("fixed")]
     names = [n for n in free if group.fields[n].required and n not in (old or {})]
     names.append(random.choice([name for name in free if name != "slug"]))
     old = old or {}

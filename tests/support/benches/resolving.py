@@ -2,7 +2,7 @@
 
 from rules.engine.effects import Note
 from rules.engine.reports import InForce, Report, SideReport
-from rules.engine.resolution import Resolution, roll_out
+from rules.engine.resolution import Resolution, resolve_and_roll
 from rules.engine.state import TERRITORY, GangState, HoldingState, World
 from rules.games.catalogue import FORMATS, rules_for
 from tests.support.dice import Loaded
@@ -34,7 +34,7 @@ def run(step, start, faces=(), rest=None, events=(), rules=RULES, typed=None):
         resolution = Resolution(rules, start, "t", dice_source, events)
         return resolution, step(resolution)
 
-    resolution, outcome, _ = roll_out(resolve, {}, typed or {}, dice)
+    resolution, outcome, _ = resolve_and_roll(resolve, {}, typed or {}, dice)
     assert not dice.faces, "fewer dice were rolled than the test expected"
     return resolution, outcome
 

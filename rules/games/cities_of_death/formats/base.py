@@ -183,7 +183,7 @@ class CitiesFormat(Format):
         for side in report.sides:
             if not resolution[side.gang].has_roster:
                 aftermath.count_takedowns(resolution, facts, side, knocked_out)
-                stated_figures.keep(resolution, side.gang, side.aftermath)
+                stated_figures.ask_and_record(resolution, side.gang, side.aftermath)
             self.tidy(resolution, side.gang)
 
     def _check(self, resolution: Resolution, gang: str, cycle: int) -> None:
@@ -210,7 +210,7 @@ class CitiesFormat(Format):
     ) -> None:
         if stated_figures.TAKEDOWNS.key in left_open:
             stated_figures.count_takedowns(resolution, side.gang, side.aftermath)
-        stated_figures.keep(resolution, side.gang, side.aftermath, left_open)
+        stated_figures.ask_and_record(resolution, side.gang, side.aftermath, left_open)
 
     def walk_over(
         self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
@@ -227,11 +227,11 @@ class CitiesFormat(Format):
     def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
         return order_handling.carry_out(resolution, order, self.order_types, self.tidy)
 
-    def pressing(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+    def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return list(orders.pressing(resolution, gang))
 
     def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        return [*self.pressing(resolution, gang), *orders.optional(resolution, gang)]
+        return [*self.pressing_orders(resolution, gang), *orders.optional(resolution, gang)]
 
     def close_cycle(
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str
@@ -241,7 +241,7 @@ class CitiesFormat(Format):
             for n in range(leftovers.MOST_DEFAULTS):
                 due = [
                     available
-                    for available in self.pressing(resolution, gang)
+                    for available in self.pressing_orders(resolution, gang)
                     if available.verb != "strength"
                 ]
                 if (

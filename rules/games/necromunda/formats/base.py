@@ -147,7 +147,7 @@ class NecromundaFormat(Format):
         self, resolution: Resolution, side: SideReport, only: Collection[str] | None
     ) -> None:
         before = resolution[side.gang].rating
-        stated_figures.keep(resolution, side.gang, side.aftermath, only, market.embargo)
+        stated_figures.ask_and_record(resolution, side.gang, side.aftermath, only, market.embargo)
         resolution.flags += filter(None, [catch_up_limits.over_cap(resolution, side.gang, before)])
 
     def check_founding(self, resolution: Resolution, gang: str) -> None:
@@ -227,7 +227,7 @@ class NecromundaFormat(Format):
     def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
         return orders.carry_out(resolution, order, self.order_types, self.reconcile)
 
-    def pressing(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+    def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return list(orders.pressing(resolution, gang))
 
     def optional(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
@@ -242,7 +242,7 @@ class NecromundaFormat(Format):
         tried = [
             orders.tried(resolution, gang, available, self.order_types) for available in offered
         ]
-        return [*self.pressing(resolution, gang), *tried]
+        return [*self.pressing_orders(resolution, gang), *tried]
 
     def close_cycle(
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str

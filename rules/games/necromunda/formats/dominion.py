@@ -204,8 +204,11 @@ class Dominion(NecromundaFormat):
         dominion_income.collect_late(resolution, side.gang, side.aftermath, left_open)
         super().resolve_late(resolution, side, left_open)
 
-    def pressing(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        return [*dominion_orders.pressing(resolution, gang), *super().pressing(resolution, gang)]
+    def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        return [
+            *dominion_orders.pressing(resolution, gang),
+            *super().pressing_orders(resolution, gang),
+        ]
 
     def optional(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         found = [*dominion_orders.optional(resolution, gang), *super().optional(resolution, gang)]

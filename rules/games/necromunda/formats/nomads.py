@@ -150,8 +150,8 @@ class Nomads(War):
             )
         self.seize(resolution, resolution.world.holdings[key], side.gang, f"captured ({why})")
 
-    def pressing(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        found = super().pressing(resolution, gang)
+    def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        found = super().pressing_orders(resolution, gang)
         if _has_several(resolution, gang) and len(_wanted(resolution, gang)) != 1:
             detail = "You can take only one Territory into the next Cycle."
             found.append(AvailableOrder(KEEP, "Choose", "", detail, orders.NOW, pressing=True))

@@ -115,7 +115,7 @@ class Tournament(NecromundaFormat):
     def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
         return skirmish.carry_out(resolution, order)
 
-    def pressing(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+    def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return []
 
     def optional(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:

@@ -25,7 +25,7 @@ from rules.imports.statement import (
     StatedGang,
     StatedPrice,
     StatedTerritory,
-    Terms,
+    Vocabulary,
 )
 
 WHY = "as imported"
@@ -47,9 +47,9 @@ class NecromundaImporter(Importer):
             or (self.game_format.map and self.game_format.map.links_decide)
         )
 
-    def terms(self, rules: Ruleset) -> Terms:
+    def terms(self, rules: Ruleset) -> Vocabulary:
         stats = _own(rules).careers.stats
-        return Terms(
+        return Vocabulary(
             {each.slug: each.name for each in stats},
             {each.slug: each.short for each in stats},
             [counter.name for counter in rules.counters],
@@ -149,14 +149,14 @@ class NecromundaImporter(Importer):
                 raise Conflict(f"{each.name} is held by {captor}. Settle that first.")
             if each["critical"]:
                 raise Conflict(f"{each.name} needs the Doc. Settle that first.")
-        if pressing := self.game_format.pressing(resolution, gang):
+        if pressing := self.game_format.pressing_orders(resolution, gang):
             raise Conflict(f"{before.name} have something to decide first. {pressing[0].detail}")
-        self.shelve(resolution, gang, [each.key for each in present])
+        self.archive_roster(resolution, gang, [each.key for each in present])
         self.game_format.reconcile(resolution)
 
     def archived(self, resolution: Resolution, gang: str) -> tuple[list[StatedFighter], list[str]]:
         kept = [each for each in fighters.everyone(resolution, gang) if each.fate == ARCHIVED]
-        return [_stated(resolution, each) for each in kept], self.shelved_stash(resolution, gang)
+        return [_stated(resolution, each) for each in kept], self.archived_stash(resolution, gang)
 
 
 def _stated(resolution: Resolution, fighter: Fighter) -> StatedFighter:

@@ -6,7 +6,7 @@ from rules.data import layers
 from rules.engine.contest import Terms
 from rules.engine.effects import Note
 from rules.engine.reports import InForce, Order, Report, SideReport
-from rules.engine.resolution import Resolution, roll_out
+from rules.engine.resolution import Resolution, resolve_and_roll
 from rules.engine.state import TERRITORY, GangState, World
 from rules.games import catalogue
 from rules.games.cities_of_death import members
@@ -55,7 +55,7 @@ class City:
             done = step(resolution)
             return done if isinstance(done, Resolution) else resolution, None
 
-        self.last = roll_out(resolve, {}, {}, dice)[0]
+        self.last = resolve_and_roll(resolve, {}, {}, dice)[0]
         assert self.random or not dice.faces, "fewer dice were rolled than the test expected"
         if not self.last.problems:
             self.world = self.last.world

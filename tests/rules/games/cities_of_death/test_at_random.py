@@ -86,4 +86,4 @@ def test_any_campaign(seed):
                     resolution, {"a": {}, "b": {}}, "campaign"
                 )
             )
-            assert city.game_format.pressing(city.resolution, "a") == []
+            assert city.game_format.pressing_orders(city.resolution, "a") == []

@@ -153,10 +153,12 @@ def test_an_advance_in_a_characteristic(roll, low, high):
 @pytest.mark.parametrize(("roll", "tables"), [(2, 7), (3, 3), (4, 3), (10, 3), (11, 3), (12, 7)])
 def test_an_advance_in_a_skill_waits_for_its_table(roll, tables):
     table, fighter = advanced(roll // 2, roll - roll // 2)
-    assert [available.verb for available in FORMAT.pressing(table.resolution, "a")] == ["learn"]
+    assert [available.verb for available in FORMAT.pressing_orders(table.resolution, "a")] == [
+        "learn"
+    ]
     table.order("learn", fighter.key, 2, set="shooting")
     assert len(table.resolution.asked[0].question.options) == tables
-    assert (table[fighter.key].skills, FORMAT.pressing(table.resolution, "a")) == (
+    assert (table[fighter.key].skills, FORMAT.pressing_orders(table.resolution, "a")) == (
         ["Fast Shot"],
         [],
     )

@@ -12,7 +12,7 @@ import pytest
 from rules.engine import effects
 from rules.engine.questions import joined
 from rules.engine.reports import Order, Report, SideReport
-from rules.engine.resolution import Resolution, roll_out
+from rules.engine.resolution import Resolution, resolve_and_roll
 from rules.games.necromunda.roster import fighters
 from tests.support.benches.base import RulesBench
 from tests.support.benches.resolving import RULES, WAR
@@ -45,7 +45,7 @@ class Game:
             outcome = step(resolution)
             return (outcome if isinstance(outcome, Resolution) else resolution), outcome
 
-        resolution, outcome, _ = roll_out(resolve, {}, {}, self.random)
+        resolution, outcome, _ = resolve_and_roll(resolve, {}, {}, self.random)
         if not resolution.problems:
             check(bench.world, resolution)
             bench.world = resolution.world

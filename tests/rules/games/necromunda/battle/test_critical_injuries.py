@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from rules.engine.reports import Report, SideReport
-from rules.engine.resolution import roll_out
+from rules.engine.resolution import resolve_and_roll
 from rules.games.catalogue import FORMATS
 from tests.support.benches.rosters import RosterBench
 
@@ -55,8 +55,8 @@ def test_a_rolled_fee_cannot_be_taken_back(t):
 
         return step
 
-    first, _, rolled = roll_out(resolve({}), {}, {}, Random(1))
-    second, _, _ = roll_out(resolve({f"doc.{t.ganger}": 0}), rolled, {}, Random(2))
+    first, _, rolled = resolve_and_roll(resolve({}), {}, {}, Random(1))
+    second, _, _ = resolve_and_roll(resolve({f"doc.{t.ganger}": 0}), rolled, {}, Random(2))
     assert second["a"]["credits"] == first["a"]["credits"] < t["a"]["credits"]
 
 

@@ -18,7 +18,7 @@ from rules.dice import parse
 from rules.engine.effects import Note
 from rules.engine.facts import Facts
 from rules.engine.reports import Report, Result, SideReport
-from rules.engine.resolution import Resolution, roll_out
+from rules.engine.resolution import Resolution, resolve_and_roll
 from rules.engine.rolls import DiceSource
 from rules.engine.state import TERRITORY, GangState, World, tally
 from rules.games.catalogue import built_in
@@ -58,7 +58,7 @@ def preview(
 
 
 def play(report: Report, faces: Iterable[int] = (), **start: Any) -> Resolution:
-    resolution, _, _ = roll_out(
+    resolution, _, _ = resolve_and_roll(
         lambda t: (preview(report, t, **start), None), {}, {}, Loaded(faces)
     )
     return resolution

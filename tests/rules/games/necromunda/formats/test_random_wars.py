@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from rules.engine.reports import Order, Report, SideReport
-from rules.engine.resolution import Resolution, roll_out
+from rules.engine.resolution import Resolution, resolve_and_roll
 from rules.engine.rolls import DiceSource
 from rules.engine.state import TIE
 from rules.games.necromunda.roster import fighters
@@ -24,7 +24,7 @@ def attempt(t, random, step):
         return outcome if isinstance(outcome, Resolution) else resolution, outcome
 
     preview, _ = resolve(DiceSource())
-    resolution, outcome, thrown = roll_out(resolve, {}, {}, random)
+    resolution, outcome, thrown = resolve_and_roll(resolve, {}, {}, random)
     if not resolution.problems:
         assert bool(preview.needed) == bool(thrown)
         assert resolve(DiceSource(thrown))[0].effects == resolution.effects
