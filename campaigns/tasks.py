@@ -105,7 +105,7 @@ def _keep_time(viewer: Viewer) -> None:
 def _tell(viewer: Viewer) -> None:
     """Under one lock, or an entry made between the two would count as posted."""
     discord.announce(viewer, write_posts)
-    notifying.take_note(viewer)
+    notifying.refresh_notices(viewer)
 
 
 @shared_task
@@ -113,7 +113,7 @@ def nudge(user_id: int) -> list[int]:
     """One mail covers all of a person's campaigns. Return those that had to be left out of it."""
     if _try_to_nudge(user_id):
         return []
-    owed = inbox.owed().filter(member__user=user_id).values("member__campaign")
+    owed = inbox.unmailed_notices().filter(member__user=user_id).values("member__campaign")
     campaigns = list(Campaign.objects.filter(pk__in=owed).order_by("pk"))
     # The sweep leaves a campaign whose job has failed, and so does the second try.
     rehearse = partial(notifying.rehearse_nudge, user_id=user_id, write=write_nudge)

@@ -21,7 +21,7 @@ def keep_our_log(**signal: object) -> None:
 
 @signals.heartbeat_sent.connect
 @signals.after_task_publish.connect
-def show_a_pulse(**signal: object) -> None:
+def touch_pulse_file(**signal: object) -> None:
     """For a health check. A worker and a beat each do one of these while they reach the broker."""
     if path := os.environ.get("TURFBOOK_PULSE_FILE"):
         Path(path).touch()

@@ -1,0 +1,1 @@
+"""Services: every change to battles goes through one of these."""

@@ -54,14 +54,14 @@ def _tokens(square: Square, gangs: dict[str, Gang]) -> list[Token]:
 
 
 def _words(square: Square, tokens: Iterable[Token]) -> str:
-    told = [square.name, square.landmark]
+    sentences = [square.name, square.landmark]
     for token in (each for each in tokens if not each.is_hearsay):
         line = (
             _("%(n)d of %(gang)s, not all with orders") if token.is_idle else _("%(n)d of %(gang)s")
         )
-        told.append(line % {"n": token.heads, "gang": token.gang})
-    told += [site.name for site in square.sites] + [note.rstrip(".") for note in square.notes]
-    return ". ".join(filter(None, told))
+        sentences.append(line % {"n": token.heads, "gang": token.gang})
+    sentences += [site.name for site in square.sites] + [note.rstrip(".") for note in square.notes]
+    return ". ".join(filter(None, sentences))
 
 
 def _cell(square: Square, gangs: dict[str, Gang], has_battle: bool) -> Cell:
@@ -69,7 +69,8 @@ def _cell(square: Square, gangs: dict[str, Gang], has_battle: bool) -> Cell:
     plots: list[tuple[Site | None, Gang | None]] = [
         (site, gangs.get(site.gang or "")) for site in square.sites for _n in range(site.plots)
     ]
-    plots += [(None, None)] * (square.plots - len(plots)) * (not square.picture)
+    if not square.picture:
+        plots += [(None, None)] * (square.plots - len(plots))
     holder = gangs[square.holders[0]] if square.holders else None
     return Cell(square, holder, tokens, plots, has_battle, _words(square, tokens))
 

@@ -1,4 +1,4 @@
-"""Ending the ways into an account."""
+"""Revoking an account's passwords, tokens, sessions and codes."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -17,7 +17,7 @@ from campaigns.models import Preferences, SignInLink
 
 @transaction.atomic
 def reset_access(user: User, keep_session: str | None = None) -> bool:
-    """Remove all that opens the account, other than a new code. Say if anything lasting went."""
+    """Remove every way to sign in but a new code. Return whether a credential was removed."""
     had_password = user.has_usable_password()
     # This also changes the hash that sessions are checked against, which signs them all out.
     user.set_unusable_password()

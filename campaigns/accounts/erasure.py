@@ -1,4 +1,4 @@
-"""Deleting an account. It takes what refers to the person, and leaves the ledger as it is."""
+"""Deleting an account. What refers to the person is removed, and the ledger is kept."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -67,7 +67,7 @@ def delete_account(user: User) -> None:
     # Placeholders outlast a deleted campaign, and one of them may be this person.
     users.stand_ins().filter(placeholders=None).exclude(first_name=FORMER).delete()
     user.delete()
-    transaction.on_commit(partial(_shred_mail, addresses))
+    transaction.on_commit(partial(_delete_mail_files, addresses))
 
 
 def _addresses_of(user: User) -> set[str]:
@@ -83,13 +83,13 @@ def _forget(viewer: Viewer) -> None:
     campaign, user = viewer.campaign, viewer.user
     assert user is not None
     own_writing.remove(campaign, user)
-    selves = own_writing.placeholders_of(campaign, user)
-    User.objects.filter(pk__in=selves.values("user")).update(first_name=FORMER)
+    placeholders = own_writing.placeholders_of(campaign, user)
+    User.objects.filter(pk__in=placeholders.values("user")).update(first_name=FORMER)
     if viewer.member:
         members.leave(viewer)
 
 
-def _shred_mail(addresses: Collection[str]) -> None:
+def _delete_mail_files(addresses: Collection[str]) -> None:
     """A site with no mail server keeps its mail as files."""
     for path in (settings.DATA_DIR / "mail").glob("*.eml"):
         recipients = BytesHeaderParser().parsebytes(path.read_bytes()).get_all("To", [])

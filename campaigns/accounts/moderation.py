@@ -62,7 +62,7 @@ def solo_campaigns(user: User) -> QuerySet[Campaign]:
 
 
 def account_removal_blocked(user: User) -> str:
-    """Why the account cannot be removed, if it cannot: its going would change others' games."""
+    """Why the account cannot be removed, if it cannot: that would change others' games."""
     arbitrates = Q(members__role=Member.Role.ARBITRATOR, members__user=user)
     involved = Campaign.objects.filter(arbitrates | Q(gangs__player=user))
     if shared := involved.exclude(pk__in=solo_campaigns(user)).order_by("pk").first():
@@ -85,7 +85,7 @@ def remove_account(owner: User, user: User) -> None:
 
 
 def campaign_removal_blocked(campaign: Campaign) -> str:
-    """Why the campaign cannot be removed, if it cannot: one slip must not cost a club its war."""
+    """Why the campaign cannot be removed, if it cannot. This guards one that is in use."""
     players = campaign.members.active().filter(user__is_active=True)
     if campaign.battles.exists() and players.exists():
         return gettext(

@@ -37,7 +37,7 @@ def _gangs_of(campaign: Campaign, user: User) -> set[int]:
 
 
 def placeholders_of(campaign: Campaign, user: User) -> QuerySet[Placeholder]:
-    """Themselves on the site that the campaign came from: the same gang, under the same name."""
+    """The placeholders for this user in an imported campaign: same gang, same name."""
     return campaign.placeholders.filter(
         gang__in=_gangs_of(campaign, user), user__first_name__iexact=user.first_name
     )

@@ -19,7 +19,7 @@ CAME_BY_LINK = "came_by_sign_in_link"
 
 @receiver(email_confirmed)
 def shut_out_earlier_holders(request: HttpRequest, email_address: EmailAddress, **_: Any) -> None:
-    """Whoever first proves an address inherits no way in that somebody else may have made."""
+    """On first confirming an address, revoke credentials that someone else may have set."""
     user, session_key = email_address.user, request.session.session_key
     came_by_link = request.session.pop(CAME_BY_LINK, False)
     # This page is reached only by signing up, or with the account's password, Discord or session.

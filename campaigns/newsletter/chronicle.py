@@ -1,4 +1,4 @@
-"""What stands in the ledger, read once for all who write from it."""
+"""A campaign's ledger, read once for all the stories and columns of an issue."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -26,8 +26,6 @@ WIN, LOSS, DRAW = Side.Result.WIN, Side.Result.LOSS, Side.Result.DRAW
 
 @dataclass(frozen=True)
 class ApprovedBattle:
-    """An approved battle."""
-
     battle: Battle
     entry: int
     is_new: bool
@@ -54,7 +52,7 @@ class ApprovedBattle:
         winners, losers = listed(self.who(WIN)), listed(self.who(LOSS))
         if winners:
             return f"{winners} beat {losers}"
-        return f"{listed(self.who(DRAW))} drew" + f", ahead of {losers}" * bool(losers)
+        return f"{listed(self.who(DRAW))} drew" + (f", ahead of {losers}" if losers else "")
 
 
 @dataclass(frozen=True)
@@ -62,14 +60,14 @@ class LoggedEffect:
     effect: effects.Effect
     entry: int
     is_new: bool
-    bout: ApprovedBattle | None
+    approved: ApprovedBattle | None
 
 
 @dataclass(frozen=True)
 class Move:
     """A territory going to a gang."""
 
-    deed: LoggedEffect
+    logged: LoggedEffect
     name: str
     old: Gang | None
     new: Gang
@@ -79,7 +77,7 @@ class Move:
 class Death:
     gang: Gang
     card: Card
-    deed: LoggedEffect
+    logged: LoggedEffect
 
 
 class Chronicle:
@@ -96,35 +94,40 @@ class Chronicle:
         self.results = Results(campaign, self.gangs)
 
     @property
-    def standing(self) -> QuerySet[Batch]:
+    def batches_in_force(self) -> QuerySet[Batch]:
         return queries.batches_in_force(self.campaign.pk).filter(pk__lte=self.last_batch)
 
     @cached_property
     def titles(self) -> dict[int, str]:
-        """Of the entries that stand."""
-        return {self.entry[pk]: title for pk, title in self.standing.values_list("pk", "title")}
+        """The title of each ledger entry that has not been undone."""
+        return {
+            self.entry[pk]: title for pk, title in self.batches_in_force.values_list("pk", "title")
+        }
 
     @cached_property
-    def bouts(self) -> list[ApprovedBattle]:
+    def approved_battles(self) -> list[ApprovedBattle]:
         """In the order they were fought."""
-        approved = battles_of(self.campaign).filter(
-            stage=Battle.Stage.APPROVED, batch__in=self.standing
+        rows = battles_of(self.campaign).filter(
+            stage=Battle.Stage.APPROVED, batch__in=self.batches_in_force
         )
         return [
             ApprovedBattle(
                 battle, self.entry[pk], pk > self.since, {s.gang: s for s in battle.sides.all()}
             )
-            for battle in approved.order_by("played_on", "order")
+            for battle in rows.order_by("played_on", "order")
             if (pk := battle.batch_id)
         ]
 
     @cached_property
     def news(self) -> list[ApprovedBattle]:
-        return [bout for bout in self.bouts if bout.is_new]
+        return [approved for approved in self.approved_battles if approved.is_new]
 
     @cached_property
     def careers(self) -> dict[Gang, list[ApprovedBattle]]:
-        return {gang: [bout for bout in self.bouts if gang in bout.sides] for gang in self.gangs}
+        return {
+            gang: [approved for approved in self.approved_battles if gang in approved.sides]
+            for gang in self.gangs
+        }
 
     @cached_property
     def waiting(self) -> int:
@@ -139,13 +142,13 @@ class Chronicle:
         was_in, rank = self.ranks.get(gang.key, (None, None))
         return int(rank) if was_in == zone else None
 
-    def deeds(self, which: Q, only_new: bool = True) -> Iterator[LoggedEffect]:
-        batches = self.standing.filter(pk__gt=self.since if only_new else 0)
-        bouts = {bout.battle.key: bout for bout in self.bouts}
+    def logged_effects(self, which: Q, only_new: bool = True) -> Iterator[LoggedEffect]:
+        batches = self.batches_in_force.filter(pk__gt=self.since if only_new else 0)
+        approved_battles = {approved.battle.key: approved for approved in self.approved_battles}
         entries = Entry.objects.filter(which, batch__in=batches)
         for effect, pk, group in entries.values_list("effect", "batch", "batch__group"):
             yield LoggedEffect(
-                effects.load(effect), self.entry[pk], pk > self.since, bouts.get(group)
+                effects.load(effect), self.entry[pk], pk > self.since, approved_battles.get(group)
             )
 
     @cached_property
@@ -157,25 +160,29 @@ class Chronicle:
         """By territory. Turning a card face up gives it to nobody, and so is no move."""
         found: dict[str, list[Move]] = defaultdict(list)
         taken: dict[tuple[int, str], str] = {}
-        for deed in self.deeds(Q(effect__holding__kind=TERRITORY), only_new=False):
-            assert isinstance(deed.effect, effects.Add | effects.Remove)
-            place = deed.effect.holding
-            if isinstance(deed.effect, effects.Remove):
-                taken[deed.entry, place.key] = place.gang or ""
+        for logged in self.logged_effects(Q(effect__holding__kind=TERRITORY), only_new=False):
+            assert isinstance(logged.effect, effects.Add | effects.Remove)
+            place = logged.effect.holding
+            if isinstance(logged.effect, effects.Remove):
+                taken[logged.entry, place.key] = place.gang or ""
             elif place.gang and not place.text("within"):
-                old = taken.get((deed.entry, place.key), place.gang)
+                old = taken.get((logged.entry, place.key), place.gang)
                 if old != place.gang:
                     name, new = self.places[place.key], self.gang[place.gang]
-                    found[place.key].append(Move(deed, name, self.gang.get(old), new))
+                    found[place.key].append(Move(logged, name, self.gang.get(old), new))
         return found
 
     @cached_property
     def deaths(self) -> list[Death]:
         """Those that are news, the latest first."""
-        deeds = {
-            deed.effect.key: deed
-            for deed in self.deeds(Q(effect__field="fate", effect__new=DEAD))
-            if isinstance(deed.effect, effects.Set)
+        logged_effects = {
+            logged.effect.key: logged
+            for logged in self.logged_effects(Q(effect__field="fate", effect__new=DEAD))
+            if isinstance(logged.effect, effects.Set)
         }
         dead = fallen(self.campaign, self.gangs, self.since)
-        return [Death(gang, card, deeds[card.key]) for gang, card in dead if card.key in deeds]
+        return [
+            Death(gang, card, logged_effects[card.key])
+            for gang, card in dead
+            if card.key in logged_effects
+        ]

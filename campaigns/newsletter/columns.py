@@ -10,8 +10,8 @@ from battles.queries.challenges import open_challenges
 from campaigns.newsletter.chronicle import WIN, ApprovedBattle, Chronicle, Death
 from campaigns.newsletter.pieces import (
     AHEAD,
-    BOOKS,
     OBITUARIES,
+    RECORDS,
     VOICES,
     Json,
     Piece,
@@ -38,50 +38,51 @@ Writing = tuple[ApprovedBattle, Side, str]
 
 
 def _facts(chronicle: Chronicle) -> list[int]:
-    return [bout.entry for bout in chronicle.news]
+    return [approved.entry for approved in chronicle.news]
 
 
 def unprinted(chronicle: Chronicle) -> list[Writing]:
     """A story written after its battle was in the paper goes in the next one."""
     return [
-        (bout, side, kind)
+        (approved, side, kind)
         for kind in Side.WRITINGS
-        for bout in chronicle.bouts
-        for side in bout.sides.values()
+        for approved in chronicle.approved_battles
+        for side in approved.sides.values()
         if getattr(side, kind) and kind not in side.printed
     ]
 
 
 def writings(found: Sequence[Writing], tributes: bool) -> Iterator[Piece]:
-    for bout, side, kind in found:
+    for approved, side, kind in found:
         if (kind == "obituary") == tributes:
             yield Piece(
-                bylines.writing_key(kind, bout.battle.key, side.gang.key),
+                bylines.writing_key(kind, approved.battle.key, side.gang.key),
                 OBITUARIES if tributes else VOICES,
                 WRITINGS[kind].format(named(side.gang)),
                 getattr(side, kind),
-                bout.occasion,
+                approved.occasion,
                 gangs=[badge(side.gang)],
-                facts=[bout.entry],
+                facts=[approved.entry],
             )
 
 
 def photos(chronicle: Chronicle, printed: Collection[str]) -> list[Piece]:
-    bouts = {bout.battle.pk: bout for bout in chronicle.bouts}
+    approved_battles = {approved.battle.pk: approved for approved in chronicle.approved_battles}
     pictures = chronicle.campaign.pictures.exclude(battle=None).select_related("gang")
     found = {
         picture.digest: Piece(
             bylines.caption_key(picture.digest),
             VOICES,
-            f"Pictured: {bout}",
+            f"Pictured: {approved}",
             picture.caption,
             f"A photo by {named(picture.gang)}",
             gangs=[badge(picture.gang)],
             photo={"digest": picture.digest, "width": picture.width, "height": picture.height},
-            facts=[bout.entry],
+            facts=[approved.entry],
         )
         for picture in pictures.defer("data")
-        if picture.digest not in printed and (bout := bouts.get(picture.battle_id or 0))
+        if picture.digest not in printed
+        and (approved := approved_battles.get(picture.battle_id or 0))
     }
     return list(found.values())
 
@@ -89,7 +90,8 @@ def photos(chronicle: Chronicle, printed: Collection[str]) -> list[Piece]:
 def life_of(death: Death) -> str:
     card = death.card
     record = counted(card.battles, "battle")
-    record += f" and {counted(card.takedowns, 'takedown')}" * bool(card.takedowns)
+    if card.takedowns:
+        record += f" and {counted(card.takedowns, 'takedown')}"
     return f"{card.role} of {named(death.gang)}. {card.condition}, after {record}."
 
 
@@ -102,7 +104,7 @@ def obituaries(chronicle: Chronicle) -> Iterator[Piece]:
             life_of(death),
             quote=death.card.notes,
             gangs=[badge(death.gang)],
-            facts=[death.deed.entry],
+            facts=[death.logged.entry],
         )
 
 
@@ -112,18 +114,18 @@ def awaited(count: int) -> str:
 
 def results(chronicle: Chronicle) -> Iterator[Piece]:
     lines, facts = [], _facts(chronicle)
-    for bout in chronicle.news:
-        bottled = listed(gang for gang, side in bout.sides.items() if side.bottled)
-        gangs = sorted(bout.sides, key=lambda gang: gang not in bout.who(WIN))
-        detail = bout.occasion + f". {bottled} bottled out" * bool(bottled)
-        lines.append(line(str(bout), f"{detail}.", gangs))
-    unfought = chronicle.standing.filter(pk__gt=chronicle.since, kind=Batch.Kind.WALK_OVER)
+    for approved in chronicle.news:
+        bottled = listed(gang for gang, side in approved.sides.items() if side.bottled)
+        gangs = sorted(approved.sides, key=lambda gang: gang not in approved.who(WIN))
+        detail = f"{approved.occasion}. {bottled} bottled out" if bottled else approved.occasion
+        lines.append(line(str(approved), f"{detail}.", gangs))
+    unfought = chronicle.batches_in_force.filter(pk__gt=chronicle.since, kind=Batch.Kind.WALK_OVER)
     for batch in unfought.order_by("pk"):
         lines.append(line(batch.title, "No battle was fought."))
         facts.append(chronicle.entry[batch.pk])
     if lines or chronicle.waiting:
-        text = awaited(chronicle.waiting) * bool(chronicle.waiting)
-        yield Piece("results", BOOKS, "Results", text, lines=lines, facts=facts)
+        text = awaited(chronicle.waiting) if chronicle.waiting else ""
+        yield Piece("results", RECORDS, "Results", text, lines=lines, facts=facts)
 
 
 def corrections(chronicle: Chronicle, relied_on: Collection[int]) -> Iterator[Piece]:
@@ -139,7 +141,7 @@ def corrections(chronicle: Chronicle, relied_on: Collection[int]) -> Iterator[Pi
     ]
     if lines:
         text = "The books have changed since we printed them."
-        yield Piece("corrections", BOOKS, "Corrections", text, lines=lines)
+        yield Piece("corrections", RECORDS, "Corrections", text, lines=lines)
 
 
 def _row(rank: int, name: str, figures: Sequence[float], gang: Gang | None, move: int) -> Json:
@@ -155,7 +157,7 @@ def leaderboards(chronicle: Chronicle, title: str, short: bool) -> Iterator[Piec
             for team in board.teams
         ]
         heads = list(board.columns[:FIGURES])
-        yield Piece("teams", BOOKS, board.title, columns=heads, rows=rows, facts=facts)
+        yield Piece("teams", RECORDS, board.title, columns=heads, rows=rows, facts=facts)
     slugs = campaign.game_format.standings.columns[:FIGURES]
     for zone, places in chronicle.boards:
         rows = []
@@ -165,9 +167,9 @@ def leaderboards(chronicle: Chronicle, title: str, short: bool) -> Iterator[Piec
             rows.append(_row(rank, gang.name, [gang.state[slug] for slug in slugs], gang, move))
         yield Piece(
             f"board:{zone}",
-            BOOKS,
+            RECORDS,
             f"{title}: {zone}" if zone else title,
-            f"The first {len(rows)} of {len(places)}." * (len(rows) < len(places)),
+            f"The first {len(rows)} of {len(places)}." if len(rows) < len(places) else "",
             columns=[campaign.rules.counter[slug].name for slug in slugs],
             rows=rows,
             facts=facts,
@@ -175,16 +177,16 @@ def leaderboards(chronicle: Chronicle, title: str, short: bool) -> Iterator[Piec
 
 
 def gangs_of_note(chronicle: Chronicle) -> Iterator[Piece]:
-    gained, lines = gains(chronicle.standing.filter(pk__gt=chronicle.since)), []
+    gained, lines = gains(chronicle.batches_in_force.filter(pk__gt=chronicle.since)), []
     for mention in chronicle.campaign.game_format.game.mentions:
         counter = mention.counter
         best = max((gained[gang.key][counter] for gang in chronicle.gangs), default=0)
         tied = [gang for gang in chronicle.gangs if gained[gang.key][counter] == best]
         if best > 0 and len(tied) <= 2:
-            text = f"{listed(tied)} {mention.text.format(best)}{' each' * (len(tied) > 1)}."
+            text = f"{listed(tied)} {mention.text.format(best)}{' each' if len(tied) > 1 else ''}."
             lines.append(line(mention.title, text, tied))
     if lines:
-        yield Piece("notable", BOOKS, "Gangs of note", lines=lines, facts=_facts(chronicle))
+        yield Piece("notable", RECORDS, "Gangs of note", lines=lines, facts=_facts(chronicle))
 
 
 def in_force(chronicle: Chronicle) -> Iterator[Piece]:

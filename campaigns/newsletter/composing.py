@@ -25,7 +25,7 @@ class Draft:
     pieces: list[Piece]
     """In running order, the dropped ones too."""
     pulled: dict[str, Json]
-    """The edits that are not printed, because what they rested on no longer holds."""
+    """The edits that are not printed, because an entry behind them was undone."""
     writings: list[columns.Writing]
 
 
@@ -133,7 +133,7 @@ def _arranged(pieces: Sequence[Piece], chosen: Sequence[str]) -> list[Piece]:
     """
     by_key = {piece.key: piece for piece in pieces}
     order = [key for key in chosen if key in by_key]
-    position = int(bool(chosen) and chosen[0] in by_key)
+    position = 1 if chosen and chosen[0] in by_key else 0
     for key in by_key:
         if key not in order:
             order.insert(position, key)

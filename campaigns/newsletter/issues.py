@@ -1,4 +1,4 @@
-"""The newsletter's desk and schedule. What an issue says is written by `campaigns.newsletter`."""
+"""Editing, scheduling and sending issues. `composing` writes what an issue says."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -22,21 +22,21 @@ EDITORIAL = "editorial"
 
 Writer = Callable[[Issue], Iterable[Message]]
 """Fills in an issue's content, and returns its mail."""
-Prover = Callable[[Issue, Member], Message]
+TestWriter = Callable[[Issue, Member], Message]
 """One member's copy of an issue as it stands."""
 Lister = Callable[[Issue], Mapping[str, Sequence[int]]]
 """The facts behind each piece, by its key and in running order."""
 
 
-def _on_the_desk(viewer: Viewer, number: int | None) -> Issue:
+def _issue_to_edit(viewer: Viewer, number: int | None) -> Issue:
     viewer.require_arbitrator()
     issue = next_issue(viewer.campaign)
     if number is not None and number != issue.number:
-        said = gettext("The next issue is number %(number)d.") % {"number": issue.number}
+        message = gettext("The next issue is number %(number)d.") % {"number": issue.number}
         if 0 < number < issue.number:
             gone = gettext("Issue %(number)d has already gone out.") % {"number": number}
-            said = f"{gone} {said}"
-        raise Conflict(said, "number")
+            message = f"{gone} {message}"
+        raise Conflict(message, "number")
     return issue
 
 
@@ -71,7 +71,7 @@ def edit_issue(
     held: bool | None = None,
     number: int | None = None,
 ) -> None:
-    issue = _on_the_desk(viewer, number)
+    issue = _issue_to_edit(viewer, number)
     if editorial is not None:
         _set_editorial(viewer, issue, _prose(editorial, "editorial"))
     if held is not None:
@@ -81,11 +81,11 @@ def edit_issue(
 
 @writes
 def edit_piece(
-    viewer: Viewer, listing: Lister, key: str, title: str, text: str, number: int | None = None
+    viewer: Viewer, list_pieces: Lister, key: str, title: str, text: str, number: int | None = None
 ) -> None:
-    """The new words are printed for as long as the facts now behind the piece stand."""
-    issue = _on_the_desk(viewer, number)
-    _require_piece(pieces := listing(issue), key)
+    """The edit is printed unless one of the ledger entries behind the piece is undone."""
+    issue = _issue_to_edit(viewer, number)
+    _require_piece(pieces := list_pieces(issue), key)
     title = one_line(title, "title", LONGEST_TITLE, gettext("Give it a headline."))
     text = _prose(text, "text")
     if key == EDITORIAL:
@@ -97,28 +97,30 @@ def edit_piece(
 
 @writes
 def discard_edit(viewer: Viewer, key: str, number: int | None = None) -> None:
-    issue = _on_the_desk(viewer, number)
+    issue = _issue_to_edit(viewer, number)
     issue.edits.pop(key, None)
     issue.save()
 
 
 @writes
 def drop_piece(
-    viewer: Viewer, listing: Lister, key: str, dropped: bool = True, number: int | None = None
+    viewer: Viewer, list_pieces: Lister, key: str, dropped: bool = True, number: int | None = None
 ) -> None:
-    issue = _on_the_desk(viewer, number)
-    _require_piece(listing(issue), key)
-    issue.dropped = [each for each in issue.dropped if each != key] + [key] * dropped
+    issue = _issue_to_edit(viewer, number)
+    _require_piece(list_pieces(issue), key)
+    issue.dropped = [each for each in issue.dropped if each != key]
+    if dropped:
+        issue.dropped.append(key)
     issue.save()
 
 
 @writes
 def move_piece(
-    viewer: Viewer, listing: Lister, key: str, position: int, number: int | None = None
+    viewer: Viewer, list_pieces: Lister, key: str, position: int, number: int | None = None
 ) -> None:
     """Positions count from 1, the lead, and include dropped pieces."""
-    issue = _on_the_desk(viewer, number)
-    _require_piece(pieces := listing(issue), key)
+    issue = _issue_to_edit(viewer, number)
+    _require_piece(pieces := list_pieces(issue), key)
     if not 1 <= position <= len(pieces):
         raise Invalid(
             gettext("Choose a position from 1 to %(number)s.") % {"number": len(pieces)}, "position"
@@ -129,12 +131,12 @@ def move_piece(
 
 
 @writes
-def send_test(viewer: Viewer, prove: Prover, token: str = "") -> None:
+def send_test(viewer: Viewer, write_test: TestWriter, token: str = "") -> None:
     """Mail the next issue to this arbitrator alone. Nothing counts as printed."""
-    issue, member = _on_the_desk(viewer, None), viewer.require_member()
+    issue, member = _issue_to_edit(viewer, None), viewer.require_member()
     if not member.user.email:
         raise Conflict(gettext("Your account has no email address to send it to."))
-    message = prove(issue, member)
+    message = write_test(issue, member)
     message.key = source_from_token(f"test-issue:{viewer.campaign.pk}", token)
     outbox.post([message])
 
@@ -166,7 +168,7 @@ def send_issue(viewer: Viewer, write: Writer, number: int | None = None) -> None
     campaign = viewer.campaign
     if number is not None and number < next_issue(campaign).number:
         return
-    issue = _on_the_desk(viewer, number)
+    issue = _issue_to_edit(viewer, number)
     issue.sent_at, issue.held = clock.now(), False
     outbox.post(write(issue))
     issue.edits, issue.dropped, issue.running_order = {}, [], []

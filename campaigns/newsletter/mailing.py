@@ -41,7 +41,7 @@ def photo_addresses(campaign: Campaign) -> dict[str, str]:
 def _shortened(paper: Json, cut: Cut) -> Json:
     def short(piece: Json, is_players: bool) -> Json:
         less = {part: piece[part][: cut.lines] for part in ("lines", "rows")}
-        for part in ("text", "quote") * is_players:
+        for part in ("text", "quote") if is_players else ():
             less[part] = Truncator(piece[part]).chars(cut.letters)
         return piece | less | {"is_cut": any(len(less[part]) < len(piece[part]) for part in less)}
 
@@ -55,7 +55,7 @@ def _shortened(paper: Json, cut: Cut) -> Json:
 
 
 class Edition:
-    """An issue rendered once, around marks that no player's text can contain."""
+    """An issue rendered once, with random placeholders for each reader's box and link."""
 
     def __init__(self, issue: Issue, draft: Draft, page: str) -> None:
         self.issue, self.draft, campaign = issue, draft, issue.campaign

@@ -19,7 +19,7 @@ def _prose(text: str, mark: str = "") -> str:
 
 
 def _row(row: Json, columns: list[str]) -> str:
-    move = f" ({'up' if row['move'] > 0 else 'down'} {abs(row['move'])})" * bool(row["move"])
+    move = f" ({'up' if row['move'] > 0 else 'down'} {abs(row['move'])})" if row["move"] else ""
     figures = ", ".join(f"{c} {n:,}" for c, n in zip(columns, row["figures"], strict=True))
     return f"- **{row['rank']}\\. {escaped(row['name'])}**{move}: {escaped(figures)}"
 

@@ -1,4 +1,4 @@
-"""Everything in an issue is a piece, so the desk and each rendering treat them all alike."""
+"""A piece is one story or column of an issue. All are edited and rendered alike."""
 
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -15,7 +15,7 @@ Json = dict[str, Any]
 
 NEWS = ""
 VOICES, OBITUARIES = "Word from the gangs", "Obituaries"
-BOOKS, AHEAD, LOOKING_BACK = "The books", "What lies ahead", "Looking back"
+RECORDS, AHEAD, LOOKING_BACK = "The books", "What lies ahead", "Looking back"
 
 LEFTWARD = frozenset({"R", "AL", "RLE", "RLO", "RLI"})
 

@@ -26,7 +26,7 @@ class Story:
     gangs: Sequence[Gang]
     facts: Sequence[int]
     words: dict[str, object] = field(default_factory=dict)
-    bout: ApprovedBattle | None = None
+    approved: ApprovedBattle | None = None
     """A battle makes one story at most."""
 
     @property
@@ -34,63 +34,71 @@ class Story:
         return f"{self.kind}:{self.subject}"
 
 
-def _of(
-    bout: ApprovedBattle,
+def _battle_story(
+    approved: ApprovedBattle,
     kind: str,
     weight: int,
     gangs: Sequence[Gang],
     facts: Iterable[int],
     **words: object,
 ) -> Story:
-    subject = f"{bout.battle.key}:{words.pop('about', gangs[0].key)}"
-    told = words | {"day": bout.day}
-    return Story(kind, subject, weight, gangs, sorted({*facts, bout.entry}), told, bout)
+    subject = f"{approved.battle.key}:{words.pop('about', gangs[0].key)}"
+    words["day"] = approved.day
+    return Story(kind, subject, weight, gangs, sorted({*facts, approved.entry}), words, approved)
 
 
-def _entries(bouts: Iterable[ApprovedBattle]) -> list[int]:
-    return [bout.entry for bout in bouts]
+def _entries(approved_battles: Iterable[ApprovedBattle]) -> list[int]:
+    return [approved.entry for approved in approved_battles]
 
 
 def results(chronicle: Chronicle) -> Iterator[Story]:
-    """Every battle is a story of last resort."""
-    for bout in chronicle.news:
-        gangs = list(bout.sides)
-        if duel := bout.duel:
+    """Every battle gives a minor story, which is printed if there is none better."""
+    for approved in chronicle.news:
+        gangs = list(approved.sides)
+        if duel := approved.duel:
             winner, loser = duel
-            kind, weight = ("rout", 14) if bout.sides[loser].bottled else ("victory", 10)
-            yield _of(bout, kind, weight, duel, (), winner=winner, loser=loser)
+            kind, weight = ("rout", 14) if approved.sides[loser].bottled else ("victory", 10)
+            yield _battle_story(approved, kind, weight, duel, (), winner=winner, loser=loser)
         elif len(gangs) == 2:
-            yield _of(bout, "draw", 12, gangs, (), one=gangs[0], other=gangs[1])
+            yield _battle_story(approved, "draw", 12, gangs, (), one=gangs[0], other=gangs[1])
         else:
-            yield _of(bout, "brawl", 28, gangs, (), count=len(gangs), result=str(bout))
+            yield _battle_story(
+                approved, "brawl", 28, gangs, (), count=len(gangs), result=str(approved)
+            )
 
 
 def upsets(chronicle: Chronicle) -> Iterator[Story]:
-    for bout in chronicle.news:
-        if duel := bout.duel:
-            low, high = (bout.sides[gang].rating for gang in duel)
+    for approved in chronicle.news:
+        if duel := approved.duel:
+            low, high = (approved.sides[gang].rating for gang in duel)
             if low > 0 and (percent := (high - low) * 100 // low) >= UPSET_PERCENT:
                 words = {"winner": duel[0], "loser": duel[1], "low": low, "high": high}
                 weight = 40 + min(percent, 45)
-                yield _of(bout, "upset", weight, duel, (), gap=high - low, **words)
+                yield _battle_story(approved, "upset", weight, duel, (), gap=high - low, **words)
 
 
 def grudges(chronicle: Chronicle) -> Iterator[Story]:
-    for bout in chronicle.news:
-        if duel := bout.duel:
+    for approved in chronicle.news:
+        if duel := approved.duel:
             winner, loser = duel
             met = [each for each in chronicle.careers[winner] if loser in each.sides]
-            met = met[: met.index(bout)]
+            met = met[: met.index(approved)]
             words = {"winner": winner, "loser": loser}
             if met and loser in met[-1].who(WIN) and winner in met[-1].who(LOSS):
-                yield _of(bout, "revenge", 55, duel, [met[-1].entry], then=met[-1].day, **words)
+                yield _battle_story(
+                    approved, "revenge", 55, duel, [met[-1].entry], then=met[-1].day, **words
+                )
             elif len(met) >= 2 and all(each.duel == duel for each in met):
-                yield _of(bout, "nemesis", 46, duel, _entries(met), count=len(met) + 1, **words)
+                yield _battle_story(
+                    approved, "nemesis", 46, duel, _entries(met), count=len(met) + 1, **words
+                )
 
 
 def runs(career: Sequence[ApprovedBattle], gang: Gang) -> list[tuple[bool, list[ApprovedBattle]]]:
     """A gang's battles, split into runs of wins and runs without one."""
-    return [(won, list(run)) for won, run in groupby(career, lambda bout: gang in bout.who(WIN))]
+    return [
+        (won, list(run)) for won, run in groupby(career, lambda approved: gang in approved.who(WIN))
+    ]
 
 
 def streaks(chronicle: Chronicle) -> Iterator[Story]:
@@ -110,28 +118,32 @@ def streaks(chronicle: Chronicle) -> Iterator[Story]:
                 foes = after.who(WIN) or after.who(DRAW)
                 words = {"gang": gang, "foe": listed(foes), "count": count}
                 weight = 58 + 3 * min(count, 10)
-                yield _of(after, "streak-ended", weight, [gang, *foes], facts, **words)
+                yield _battle_story(after, "streak-ended", weight, [gang, *foes], facts, **words)
             elif not won and count >= (2 if index == 0 else STREAK):
                 words = {"gang": gang, "foe": listed(after.who(LOSS)), "count": count}
-                yield _of(after, "drought-ended", 38 + 2 * min(count, 10), [gang], facts, **words)
+                yield _battle_story(
+                    after, "drought-ended", 38 + 2 * min(count, 10), [gang], facts, **words
+                )
 
 
 def territories(chronicle: Chronicle) -> Iterator[Story]:
     for key, moves in chronicle.moves.items():
         for index, move in enumerate(moves):
-            bout, facts = move.deed.bout, [move.deed.entry]
-            if not (move.deed.is_new and bout):
+            approved, facts = move.logged.approved, [move.logged.entry]
+            if not (move.logged.is_new and approved):
                 continue
             words = {"about": key, "place": move.name, "gang": move.new, "foe": move.old}
-            handed = [each.deed.entry for each in moves[: index + 1] if each.old]
+            handed = [each.logged.entry for each in moves[: index + 1] if each.old]
             if move.old is None:
-                yield _of(bout, "claimed", 25, [move.new], facts, **words)
+                yield _battle_story(approved, "claimed", 25, [move.new], facts, **words)
             elif (count := len(handed)) == 1:
-                yield _of(bout, "seized", 42, [move.new, move.old], facts, **words)
+                yield _battle_story(approved, "seized", 42, [move.new, move.old], facts, **words)
             else:
-                weight = (56 + 5 * min(count, 6)) * (move is moves[-1])
+                weight = 56 + 5 * min(count, 6) if move is moves[-1] else 0
                 gangs = [move.new, move.old]
-                yield _of(bout, "contested", weight, gangs, handed, count=count, **words)
+                yield _battle_story(
+                    approved, "contested", weight, gangs, handed, count=count, **words
+                )
 
 
 def dead_leaders(chronicle: Chronicle) -> Iterator[Story]:
@@ -143,40 +155,44 @@ def dead_leaders(chronicle: Chronicle) -> Iterator[Story]:
     for death in (each for each in chronicle.deaths if each.card.key in leaders):
         card, gang = death.card, death.gang
         words = {"fighter": card.name, "gang": gang, "battles": counted(card.battles, "battle")}
-        facts = [death.deed.entry]
-        yield Story("leader-dead", card.key, 95, [gang], facts, words, death.deed.bout)
+        facts = [death.logged.entry]
+        yield Story("leader-dead", card.key, 95, [gang], facts, words, death.logged.approved)
 
 
 def captives(chronicle: Chronicle) -> Iterator[Story]:
-    for deed in chronicle.deeds(Q(effect__field="captor")):
-        bout, change = deed.bout, deed.effect
+    for logged in chronicle.logged_effects(Q(effect__field="captor")):
+        approved, change = logged.approved, logged.effect
         # A captivity that ends in death or a sale has no reason of its own.
-        if not (bout and isinstance(change, Set) and change.reason):
+        if not (approved and isinstance(change, Set) and change.reason):
             continue
         gang, foe = chronicle.gang[change.gang], chronicle.gang[str(change.old or change.new)]
-        if gang in bout.sides and foe in bout.sides and not (change.old and change.new):
+        if gang in approved.sides and foe in approved.sides and not (change.old and change.new):
             kind, weight = ("rescue", 64) if change.old else ("capture", 36)
             words = {"about": change.key, "fighter": change.name, "gang": gang, "foe": foe}
-            yield _of(bout, kind, weight, [gang, foe], [deed.entry], **words)
+            yield _battle_story(approved, kind, weight, [gang, foe], [logged.entry], **words)
 
 
 def takedowns(chronicle: Chronicle) -> Iterator[Story]:
     tallies: dict[tuple[str, str], list[LoggedEffect]] = defaultdict(list)
-    for deed in chronicle.deeds(Q(effect__counter="takedowns") | Q(effect__field="takedowns")):
-        if deed.bout and deed.bout.is_new:
-            who = deed.effect.key if isinstance(deed.effect, Count) else str(deed.effect.gang)
-            tallies[deed.bout.battle.key, who].append(deed)
-    for (_, who), deeds in tallies.items():
-        bout, first = deeds[0].bout, deeds[0].effect
-        assert bout is not None
-        count = sum(d.effect.amount for d in deeds if isinstance(d.effect, Adjust | Count))
-        gang, facts = chronicle.gang[str(first.gang)], [deed.entry for deed in deeds]
-        foes = listed(each for each in bout.sides if each != gang)
+    for logged in chronicle.logged_effects(
+        Q(effect__counter="takedowns") | Q(effect__field="takedowns")
+    ):
+        if logged.approved and logged.approved.is_new:
+            who = logged.effect.key if isinstance(logged.effect, Count) else str(logged.effect.gang)
+            tallies[logged.approved.battle.key, who].append(logged)
+    for (_, who), logged_effects in tallies.items():
+        approved, first = logged_effects[0].approved, logged_effects[0].effect
+        assert approved is not None
+        count = sum(d.effect.amount for d in logged_effects if isinstance(d.effect, Adjust | Count))
+        gang, facts = chronicle.gang[str(first.gang)], [logged.entry for logged in logged_effects]
+        foes = listed(each for each in approved.sides if each != gang)
         words = {"about": who, "gang": gang, "foe": foes, "count": count}
         if isinstance(first, Count) and count >= SPREE:
-            yield _of(bout, "spree", 34 + 3 * count, [gang], facts, fighter=first.name, **words)
+            yield _battle_story(
+                approved, "spree", 34 + 3 * count, [gang], facts, fighter=first.name, **words
+            )
         elif isinstance(first, Adjust) and count >= BLOODBATH:
-            yield _of(bout, "bloodbath", 24 + min(count, 20), [gang], facts, **words)
+            yield _battle_story(approved, "bloodbath", 24 + min(count, 20), [gang], facts, **words)
 
 
 def top_dogs(chronicle: Chronicle) -> Iterator[Story]:
@@ -185,7 +201,7 @@ def top_dogs(chronicle: Chronicle) -> Iterator[Story]:
         if len(places) < 2 or places[1].rank == 1:
             continue
         gang, second = places[0].gang, places[1].gang
-        fought = [bout.entry for bout in chronicle.careers[gang] if bout.is_new]
+        fought = [approved.entry for approved in chronicle.careers[gang] if approved.is_new]
         former = [each.gang for each in places if chronicle.former_rank(zone, each.gang) == 1]
         if not fought or former == [gang]:
             continue
@@ -217,12 +233,13 @@ def rank(stories: Iterable[Story], last_lead: str, kept: Collection[str]) -> lis
 
     ranked = sorted(stories, key=lambda story: -weight(story))
     best: set[str] = set()
-    kinds, told = Counter[str](), set[int]()
+    kinds, covered = Counter[str](), set[int]()
     for story in ranked:
-        is_told = story.bout and story.bout.entry in told
+        is_covered = story.approved and story.approved.entry in covered
         has_room = len(best) < MOST_STORIES and kinds[story.kind] < MOST_OF_A_KIND
-        if story.weight and has_room and not is_told:
+        if story.weight and has_room and not is_covered:
             best.add(story.key)
             kinds[story.kind] += 1
-            told |= {story.bout.entry} if story.bout else set()
+            if story.approved:
+                covered.add(story.approved.entry)
     return list({each.key: each for each in ranked if each.key in {*best, *kept}}.values())

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.newsletter import columns
 from campaigns.newsletter.chronicle import Chronicle
-from campaigns.newsletter.pieces import AHEAD, BOOKS, NEWS, Json, Piece, line, listed
+from campaigns.newsletter.pieces import AHEAD, NEWS, RECORDS, Json, Piece, line, listed
 from campaigns.newsletter.stories import Story
 from campaigns.newsletter.wording import StoryWriter
 from campaigns.queries.fog import by_name, public_news
@@ -18,7 +18,7 @@ from gangs.models import Batch
 def stories(chronicle: Chronicle, recent: Sequence[Json]) -> list[Piece]:
     """The latest news leads."""
     campaign, found = chronicle.campaign, []
-    stages = chronicle.standing.filter(kind=Batch.Kind.STAGE, pk__gt=chronicle.since)
+    stages = chronicle.batches_in_force.filter(kind=Batch.Kind.STAGE, pk__gt=chronicle.since)
     for stage in stages.order_by("-pk"):
         entry, kicker = chronicle.entry[stage.pk], campaign.cycle_name(stage.cycle)
         found += [
@@ -33,8 +33,8 @@ def pages(
 ) -> Iterator[Piece]:
     for tributes in (False, True):
         # Neither the occasion nor the order of these may tell who fought whom.
-        told = [replace(piece, kicker="") for piece in columns.writings(writings, tributes)]
-        yield from sorted(told, key=lambda piece: piece.title)
+        pieces = [replace(piece, kicker="") for piece in columns.writings(writings, tributes)]
+        yield from sorted(pieces, key=lambda piece: piece.title)
     yield from _corrections(chronicle, relied_on)
     yield from _gangs(chronicle)
     yield from columns.in_force(chronicle)
@@ -51,13 +51,13 @@ def _corrections(chronicle: Chronicle, relied_on: Collection[int]) -> Iterator[P
         for text in public_news(stage)
     ]
     if lines:
-        yield Piece("corrections", BOOKS, _("Corrections"), lines=lines)
+        yield Piece("corrections", RECORDS, _("Corrections"), lines=lines)
 
 
 def _gangs(chronicle: Chronicle) -> Iterator[Piece]:
     if gangs := by_name(gang for gang in chronicle.gangs if gang.contends):
         text = _("%(gangs)s. Who leads is secret until the end.") % {"gangs": listed(gangs)}
-        yield Piece("gangs", BOOKS, _("In the running"), text)
+        yield Piece("gangs", RECORDS, _("In the running"), text)
 
 
 def _deadline(chronicle: Chronicle) -> Iterator[Piece]:

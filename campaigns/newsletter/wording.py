@@ -28,7 +28,7 @@ def _word(value: object) -> str:
 
 
 class StoryWriter:
-    """Writes one issue's stories, always with the templates that have rested longest."""
+    """Writes one issue's stories, with the least recently used templates."""
 
     def __init__(self, recent: Sequence[Json]) -> None:
         """`recent` is the content of the last few issues, newest first."""
@@ -64,7 +64,7 @@ class StoryWriter:
             NEWS,
             title,
             " ".join(text),
-            f"{kicker} · {story.bout.occasion}" if story.bout else kicker,
+            f"{kicker} · {story.approved.occasion}" if story.approved else kicker,
             gangs=[*map(badge, story.gangs)],
             facts=list(story.facts),
             wording=list(chosen),

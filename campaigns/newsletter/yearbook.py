@@ -21,11 +21,11 @@ from campaigns.queries.newsletter import sent_issues
 
 
 def _facts(chronicle: Chronicle) -> list[int]:
-    return [bout.entry for bout in chronicle.bouts]
+    return [approved.entry for approved in chronicle.approved_battles]
 
 
 def lead(chronicle: Chronicle) -> Story:
-    words: dict[str, object] = {"battles": counted(len(chronicle.bouts), "battle")}
+    words: dict[str, object] = {"battles": counted(len(chronicle.approved_battles), "battle")}
     first = next((each for each in chronicle.results.awards if each.gangs), None)
     if first is None:
         return Story("ending", "all", 100, [], _facts(chronicle), words)
@@ -40,7 +40,7 @@ def honours(chronicle: Chronicle) -> Iterator[Piece]:
         for each in chronicle.results.awards
     ]
     if lines:
-        text = f"{awaited(chronicle.waiting)} These could yet change." * bool(chronicle.waiting)
+        text = f"{awaited(chronicle.waiting)} These could yet change." if chronicle.waiting else ""
         yield Piece("honours", NEWS, "Honours", text, lines=lines, facts=_facts(chronicle))
 
 
@@ -58,8 +58,8 @@ def _records(whole: Chronicle) -> Iterator[Json]:
     gaps = {int(str(story.words["gap"])): story for story in reversed([*stories.upsets(whole)])}
     if gaps:
         upset = gaps[max(gaps)]
-        yield line("Biggest upset", f"{upset.bout}, from {max(gaps):,} behind.", upset.gangs)
-    meetings = Counter(bout.battle.pairing for bout in whole.bouts)
+        yield line("Biggest upset", f"{upset.approved}, from {max(gaps):,} behind.", upset.gangs)
+    meetings = Counter(approved.battle.pairing for approved in whole.approved_battles)
     for pairing, count in meetings.most_common(1):
         if count > 1:
             gangs = [whole.gang[key] for key in pairing.split()]

@@ -1,0 +1,1 @@
+"""What needs each member, and telling them by inbox, mail, calendar and Discord."""

@@ -76,7 +76,7 @@ def _event(campaign: Campaign, entry: Entry) -> Event:
 
 
 def _cycle(campaign: Campaign, span: Span) -> Entry:
-    def spelt(moment: datetime) -> str:
+    def formatted(moment: datetime) -> str:
         return date_format(moment.astimezone(campaign.tzinfo), r"l j F \a\t H:i T")
 
     first = campaign.day_of(span.opens)
@@ -88,7 +88,7 @@ def _cycle(campaign: Campaign, span: Span) -> Entry:
         max(first, last),
         campaign.get_absolute_url(),
         [
-            gettext("Closes on %(when)s.") % {"when": spelt(span.closes)}
+            gettext("Closes on %(when)s.") % {"when": formatted(span.closes)}
             if span.closes
             else gettext("No closing time is set.")
         ],
@@ -97,8 +97,8 @@ def _cycle(campaign: Campaign, span: Span) -> Entry:
 
 
 def _battles(campaign: Campaign, user: User, cycles: dict[int, Entry]) -> Iterator[Entry]:
-    standing = Q(state=State.ACCEPTED) | Q(state=State.FOUGHT, battle__stage__in=Battle.COUNTED)
-    found: list[Challenge] = list(challenges_of(campaign).filter(standing))
+    agreed = Q(state=State.ACCEPTED) | Q(state=State.FOUGHT, battle__stage__in=Battle.COUNTED)
+    found: list[Challenge] = list(challenges_of(campaign).filter(agreed))
     rows = [row for row in found if any(gang.player_id == user.pk for gang in row.gangs)]
     places = maps.place_names(campaign) if any(row.stake for row in rows) else {}
     for row in rows:

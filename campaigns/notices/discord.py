@@ -20,14 +20,14 @@ from rules.errors import Conflict, Invalid
 POSTED = (Batch.Kind.BATTLE, Batch.Kind.WALK_OVER, Batch.Kind.EVENT, Batch.Kind.STAGE)
 
 Writer = Callable[[Campaign, Batch | Issue], Sequence[str]]
-"""Puts one piece of news into posts, of which a secret has none."""
+"""Writes the posts for one piece of news. It returns none if the news is secret."""
 
 
 def webhook_of(campaign: Campaign) -> Webhook | None:
     return Webhook.objects.filter(campaign=campaign).first()
 
 
-def _pass_over_the_past(hook: Webhook, campaign: Campaign) -> None:
+def _mark_all_posted(hook: Webhook, campaign: Campaign) -> None:
     sent = campaign.issues.exclude(sent_at=None)
     hook.last_batch = campaign.batches.aggregate(last=Max("pk"))["last"] or 0
     hook.last_issue = sent.aggregate(last=Max("number"))["last"] or 0
@@ -37,7 +37,7 @@ def _test_text() -> str:
     return gettext("Turfbook is connected. Results, events and the newsletter will be posted here.")
 
 
-def set_up(viewer: Viewer, address: str) -> tuple[Webhook, str]:
+def test_and_connect(viewer: Viewer, address: str) -> tuple[Webhook, str]:
     """Connect a webhook unless Discord refuses a test post. Call it outside any transaction.
 
     If Discord cannot take the post just now, it waits in the outbox, and the reason is returned.
@@ -71,7 +71,7 @@ def connect(viewer: Viewer, address: str) -> Webhook:
     if hook is None or not hook.is_on:
         disconnect(viewer)
         hook = Webhook(campaign=viewer.campaign)
-        _pass_over_the_past(hook, viewer.campaign)
+        _mark_all_posted(hook, viewer.campaign)
     hook.address = address
     hook.save()
     return hook
@@ -121,5 +121,5 @@ def announce(viewer: Viewer, write: Writer) -> None:
         for each in in_order
         for part, text in enumerate(write(campaign, each))
     )
-    _pass_over_the_past(hook, campaign)
+    _mark_all_posted(hook, campaign)
     hook.save(update_fields=["last_batch", "last_issue"])

@@ -54,7 +54,8 @@ def _issue(campaign: Campaign, issue: Issue) -> tuple[str, str]:
     text = f"**{plain(issue.content['headline'])}**\n{plain(campaign)}, issue {issue.number}"
     for piece in [each for each in issue.content["pieces"] if each["section"] == NEWS][:STORIES]:
         is_lead = piece["title"] == issue.content["headline"]
-        text += "\n\n" + f"**{plain(piece['title'])}**\n" * (not is_lead) + plain(piece["text"])
+        heading = "" if is_lead else f"**{plain(piece['title'])}**\n"
+        text += f"\n\n{heading}{plain(piece['text'])}"
     return text.rstrip(), issue.get_absolute_url()
 
 
@@ -69,7 +70,7 @@ def _entry(campaign: Campaign, batch: Batch) -> tuple[str, str]:
         stake = maps.place_names(campaign).get(battle.stake) if battle.stake else None
         lines = [
             str(battle),
-            f"{battle.scenario_rules.name}, {cycle}" + f", for {stake}" * bool(stake),
+            f"{battle.scenario_rules.name}, {cycle}" + (f", for {stake}" if stake else ""),
         ]
     elif batch.kind == Batch.Kind.EVENT:
         event = campaign.rules.event.get(batch.event.state.slug)
@@ -101,4 +102,4 @@ def fit(text: str, link: str) -> list[str]:
         posts.append(post)
         text = text[len(post) :].lstrip()
     *first, last = posts or [""]
-    return [*first, f"{last}{'…' * bool(text)}\n{link}"]
+    return [*first, f"{last}{'…' if text else ''}\n{link}"]

@@ -1,4 +1,4 @@
-"""Whom the sweep has to attend to, and one person's needs across their campaigns."""
+"""The campaigns and people that the sweep must update, and one person's inbox."""
 
 import hashlib
 from collections import defaultdict
@@ -64,13 +64,13 @@ def changed_campaigns() -> list[int]:
     return [pk for pk, was, wake in watches if was != present.get(pk) or (wake and wake <= now)]
 
 
-def owed() -> QuerySet[Notice]:
+def unmailed_notices() -> QuerySet[Notice]:
     return Notice.objects.filter(latest_at__isnull=False, member__campaign__in=swept())
 
 
 def people_to_nudge() -> QuerySet[Any, int]:
-    """Those for whom things have gone quiet, or who have waited long enough."""
-    now, people = clock.now(), owed().values("member__user")
+    """The ids of users with no new notice lately, or with one that has waited its longest."""
+    now, people = clock.now(), unmailed_notices().values("member__user")
     people = people.annotate(quiet=Max("quiet_at"), latest=Min("latest_at"))
     ready = people.filter(Q(quiet__lte=now) | Q(latest__lte=now))
     return ready.values_list("member__user", flat=True)

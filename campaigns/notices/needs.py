@@ -27,7 +27,7 @@ from gangs.models import Entry, Gang
 
 Kind = Notice.Kind
 
-PATIENCE = timedelta(days=1)
+ARBITRATOR_DELAY = timedelta(days=1)
 """How long a report waits before its arbitrators are told."""
 WARNING = timedelta(days=2)
 """How long before a Cycle closes its idle gangs are told, or half the Cycle if that is less."""
@@ -47,14 +47,14 @@ class Need:
     url: str
     facts: Sequence[str] = ()
     since: datetime | None = None
-    """When it arose, if the books say."""
+    """When it arose, if that is recorded."""
     tap: Side | Challenge | None = None
     """What one button confirms or accepts."""
     is_news: bool = False
     """It asks for nothing, so it can be cleared by hand."""
     is_urgent: bool = False
     is_mailed: bool = True
-    """Whether its arising is worth a mail."""
+    """Whether a mail is sent when it arises."""
     is_listed: bool = True
 
     @property
@@ -98,19 +98,17 @@ class Needs:
     def _find(self) -> Iterator[Need]:
         campaign, members = self.campaign, {member.user_id: member for member in self.members}
         gangs = list(campaign.gangs.filter(player__in=members, retired=False))
-        folded, events = (
-            queue.resolve_queue(campaign, gangs, self._waiting),
-            active_events(campaign),
-        )
+        resolved = queue.resolve_queue(campaign, gangs, self._waiting)
+        events = active_events(campaign)
         began = {each.state.slug: each.batch for each in events}
         for gang in gangs:
             member = members[gang.player_id or 0]
-            for pending in folded.of(gang):
+            for pending in resolved.of(gang):
                 yield from self._for_report(member, gang, pending)
             for challenge in (each for each in self._challenges if gang in each.gangs):
                 if need := self._for_challenge(member, gang, challenge):
                     yield need
-            resolution = new_resolution(campaign, folded.world_for(gang), events)
+            resolution = new_resolution(campaign, resolved.world_for(gang), events)
             is_over = campaign.status == Campaign.Status.FINISHED
             is_late = not campaign.takes_orders
             for available in (
@@ -150,8 +148,8 @@ class Needs:
     @cached_property
     def _challenges(self) -> list[Challenge]:
         """The open ones, this Cycle's byes, and those whose end may still be news."""
-        standing = [n.key for n in self.notices.values() if n.state != Notice.State.ENDED]
-        known = [key.partition(":")[2] for key in standing if key.startswith("challenge:")]
+        live = [n.key for n in self.notices.values() if n.state != Notice.State.ENDED]
+        known = [key.partition(":")[2] for key in live if key.startswith("challenge:")]
         recent = Q(cycle=self.campaign.cycle, state__in=(State.BYE, *CALLED_OFF))
         wanted = Q(state__in=Challenge.OPEN) | recent | Q(pk__in=known, state__in=CALLED_OFF)
         found = challenges_of(self.campaign).filter(wanted)
@@ -193,17 +191,20 @@ class Needs:
         foe = next((each for each in challenge.gangs if each != gang), None)
         if challenge.state in CALLED_OFF:
             if challenge.state == State.WITHDRAWN:
-                is_told = gang == challenge.opponent and was in (State.ACCEPTED, State.WITHDRAWN)
+                is_notified = gang == challenge.opponent and was in (
+                    State.ACCEPTED,
+                    State.WITHDRAWN,
+                )
                 text = _("Your battle with %(foe)s is called off.") % {"foe": foe}
             else:
-                is_told = challenge.conceded_by == foe
+                is_notified = challenge.conceded_by == foe
                 text = (
                     _("%(foe)s declined your challenge.")
                     if challenge.state == State.DECLINED
                     else _("%(foe)s forfeited to you.")
                 ) % {"foe": foe}
             began = earlier.raised_at if earlier and earlier.stamp == stamp else self.now
-            is_fresh = is_told and not self._has_come(began + NEWS_LASTS)
+            is_fresh = is_notified and not self._has_come(began + NEWS_LASTS)
             return replace(need, text=text, is_news=True) if is_fresh else None
         # With no clock, a round is played as soon as it is drawn.
         need = replace(
@@ -259,11 +260,8 @@ class Needs:
     def _for_turn(self, members: dict[int, Member], gangs: Sequence[Gang]) -> Iterator[Need]:
         """A gang that has given orders needs neither a reminder nor the last turn's report."""
         campaign, ended = self.campaign, self.campaign.cycles_ended
-        now, resolution, warning = (
-            turn_progress.progress(campaign),
-            campaign_resolution(campaign),
-            self._warning(),
-        )
+        now = turn_progress.progress(campaign)
+        resolution, warning = campaign_resolution(campaign), self._warning()
         last = None if campaign.is_under_way and now.done else turn_progress.last_stage(campaign)
         name = campaign.cycle_name(campaign.cycle)
         for gang in gangs:
@@ -335,9 +333,12 @@ class Needs:
 
     def _for_arbitrator(self, member: Member) -> Iterator[Need]:
         campaign = self.campaign
-        viewer, desk = Viewer(campaign, member=member), reverse("dashboard", args=[campaign.pk])
+        viewer, dashboard = (
+            Viewer(campaign, member=member),
+            reverse("dashboard", args=[campaign.pk]),
+        )
         for battle in (each for each in self._waiting if each.stage == Battle.Stage.PENDING):
-            since = self._sent_at.get(battle.pk, self.now) + PATIENCE
+            since = self._sent_at.get(battle.pk, self.now) + ARBITRATOR_DELAY
             if viewer.may_approve(battle.gangs, battle.unconfirmed) and self._has_come(since):
                 state = {
                     "submitted": _("unconfirmed"),
@@ -352,7 +353,7 @@ class Needs:
                     _("A report has waited over a day: %(battle)s (%(state)s).")
                     % {"battle": battle, "state": state},
                     _("Open the dashboard"),
-                    desk,
+                    dashboard,
                     since=since,
                 )
         for each in self._challenges:

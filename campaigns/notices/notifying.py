@@ -28,7 +28,10 @@ WAITS = {
     Pace.EVENING.value: (timedelta(hours=2), timedelta(hours=6)),
     Pace.PROMPT.value: (timedelta(minutes=2), timedelta(minutes=10)),
 }
-"""The quiet that mail waits for, and the longest that it waits. A game lasts up to two hours."""
+"""For each pace: how long mail waits after the newest notice, and after the oldest.
+
+A game lasts up to two hours.
+"""
 
 STALE = gettext_lazy("That has been answered already, or has changed since.")
 
@@ -36,16 +39,16 @@ Writer = Callable[[Preferences, Sequence[Need]], Message]
 
 
 @writes
-def take_note(viewer: Viewer) -> None:
+def refresh_notices(viewer: Viewer) -> None:
     """Bring every member's notices up to date."""
     campaign = viewer.campaign
     digest = inbox.digests(Campaign.objects.filter(pk=campaign.pk))[campaign.pk]
     needs = Needs(campaign)
-    _remember(campaign, needs)
+    _save_notices(campaign, needs)
     Watch.objects.update_or_create({"digest": digest, "wake_at": needs.wake_at}, campaign=campaign)
 
 
-def _remember(campaign: Campaign, needs: Needs) -> None:
+def _save_notices(campaign: Campaign, needs: Needs) -> None:
     chosen = Preferences.objects.filter(user__memberships__campaign=campaign)
     paces = dict(chosen.values_list("user", "pace"))
     found = {(need.member.pk, need.key): need for need in needs.all}
@@ -55,11 +58,11 @@ def _remember(campaign: Campaign, needs: Needs) -> None:
         state = State.LISTED if about in listed else State.HIDDEN
         is_new = notice.pk is None or notice.stamp != need.stamp
         if is_new:
-            _raise(notice, need, paces.get(need.member.user_id, Pace.EVENING))
+            _schedule_mail(notice, need, paces.get(need.member.user_id, Pace.EVENING))
         if is_new or (notice.state, notice.cycle) != (state, campaign.cycle):
             notice.state, notice.cycle = state, campaign.cycle
             notice.save()
-    # One that has ended is kept for the rest of its Cycle, lest it come back and be mailed again.
+    # One that has ended is kept for its Cycle, so that it is not mailed again if it comes back.
     gone = [notice for about, notice in needs.notices.items() if about not in found]
     ending = [notice for notice in gone if notice.state != State.ENDED]
     rows = Notice.objects.filter(pk__in=[notice.pk for notice in ending])
@@ -69,7 +72,7 @@ def _remember(campaign: Campaign, needs: Needs) -> None:
     Notice.objects.filter(pk__in=past).delete()
 
 
-def _raise(notice: Notice, need: Need, pace: str) -> None:
+def _schedule_mail(notice: Notice, need: Need, pace: str) -> None:
     # Under `tick --now`, what somebody did was done by the real time, not at the one given.
     arose: datetime = min(clock.now(), need.since or timezone.now())
     quiet, longest = WAITS[pace]
@@ -89,21 +92,23 @@ def _needs_now(viewer: Viewer, user_id: int) -> list[Need]:
 @transaction.atomic
 def nudge(user_id: int, write: Writer) -> None:
     """Send one message for all that a person has yet to be told, and is still needed."""
-    owed = inbox.owed().filter(member__user=user_id)
+    unmailed = inbox.unmailed_notices().filter(member__user=user_id)
     # Each campaign stays locked to the end. Taking them in order rules out a deadlock.
-    campaigns = list(Campaign.objects.filter(pk__in=owed.values("member__campaign")).order_by("pk"))
+    campaigns = list(
+        Campaign.objects.filter(pk__in=unmailed.values("member__campaign")).order_by("pk")
+    )
     needs = [need for campaign in campaigns for need in _needs_now(job_viewer(campaign), user_id)]
     if not inbox.people_to_nudge().filter(member__user=user_id).exists():
         return
-    owed = owed.filter(member__campaign__in=campaigns)
-    untold = set(owed.values_list("member", "key", "stamp"))
-    owed.update(quiet_at=None, latest_at=None)
+    unmailed = unmailed.filter(member__campaign__in=campaigns)
+    unsent = set(unmailed.values_list("member", "key", "stamp"))
+    unmailed.update(quiet_at=None, latest_at=None)
     user = User.objects.get(pk=user_id)
     preferences = Preferences.objects.get_or_create(user=user)[0]
     needs = [
         need
         for need in needs
-        if (need.member.pk, need.key, need.stamp) in untold
+        if (need.member.pk, need.key, need.stamp) in unsent
         if preferences.mails(need.member, need.kind)
     ]
     if needs and user.email and user.is_active:
@@ -133,9 +138,9 @@ def answer(viewer: Viewer, key: str, stamp: str) -> str:
             "challenger": need.tap.challenger
         }
     else:
-        take_note(viewer)
+        refresh_notices(viewer)
         member.notices.filter(key=key).update(state=State.HIDDEN, quiet_at=None, latest_at=None)
         return _("Cleared.")
     # At once, so that the count in the next page's header is right.
-    take_note(viewer)
+    refresh_notices(viewer)
     return done

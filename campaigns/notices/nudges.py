@@ -24,22 +24,22 @@ SALT = "nudge"
 
 @dataclass(frozen=True)
 class Link:
-    """Leave to press one button, for one member, while the need is as it was mailed."""
+    """It lets one member press one button, while the need is as it was mailed."""
 
     member: Member
     key: str
     stamp: str
 
 
-def _address_mark(member: Member) -> str:
+def _address_hash(member: Member) -> str:
     """Ties a link to the mailbox that it went to, without naming that."""
     return salted_hmac(SALT, member.user.email).hexdigest()[:12]
 
 
 def link_to(need: Need) -> str:
     until = int((clock.now() + LINK_LASTS).timestamp())
-    said = [need.member.pk, _address_mark(need.member), need.key, need.stamp, until]
-    return reverse("tap", args=[signing.Signer(salt=SALT).sign_object(said)])
+    payload = [need.member.pk, _address_hash(need.member), need.key, need.stamp, until]
+    return reverse("tap", args=[signing.Signer(salt=SALT).sign_object(payload)])
 
 
 def read_link(signed: str) -> Link | None:
@@ -47,7 +47,7 @@ def read_link(signed: str) -> Link | None:
     pk, mark, key, stamp, until = signing.Signer(salt=SALT).unsign_object(signed)
     members = Member.objects.active().filter(user__is_active=True)
     member = members.select_related("campaign", "user").filter(pk=pk).first()
-    if member is None or mark != _address_mark(member) or clock.now().timestamp() > until:
+    if member is None or mark != _address_hash(member) or clock.now().timestamp() > until:
         return None
     return Link(member, key, stamp)
 

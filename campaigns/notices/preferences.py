@@ -25,8 +25,8 @@ def choose(
 ) -> Preferences:
     """Whatever is not given stays as it is."""
     muted = None if kinds is None else [kind for kind in Notice.Kind.values if kind not in kinds]
-    given = {"by_email": by_email, "muted": muted, "pace": pace}
-    return _save(user, **{name: value for name, value in given.items() if value is not None})
+    values = {"by_email": by_email, "muted": muted, "pace": pace}
+    return _save(user, **{name: value for name, value in values.items() if value is not None})
 
 
 def renew_calendar(user: User) -> Preferences:

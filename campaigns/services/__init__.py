@@ -1,0 +1,1 @@
+"""Services: every change to campaigns goes through one of these."""

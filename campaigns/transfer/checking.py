@@ -14,7 +14,7 @@ from campaigns.models.imports import STATEMENT
 from campaigns.services.images import is_shrunk
 from campaigns.services.setup import LONGEST_CYCLE, time_zones
 from campaigns.transfer.parsing import refuse
-from campaigns.transfer.reading import YEARS, explain, shaped
+from campaigns.transfer.reading import YEARS, check_shape, explain
 from campaigns.transfer.rows import Row, RowList, Rows
 from campaigns.transfer.shapes import PAPER
 from gangs.models import COLOURS, EMBLEMS
@@ -29,14 +29,14 @@ MOST_WAITING = 200
 
 
 def check(rows: Rows) -> None:
-    game_format = (_campaign, _gangs, _ledger, _battles, _orders, _fixtures, _map)
+    checks = (_campaign, _gangs, _ledger, _battles, _orders, _fixtures, _map)
     [campaign] = rows["campaign"]
-    for part in (*game_format, _newsletters, _pictures, _imports):
+    for part in (*checks, _newsletters, _pictures, _imports):
         part(rows, campaign)
 
 
-def _known(row: Row, what: str, given: Iterable[Any], known: Collection[Any]) -> None:
-    for value in given:
+def _require_known(row: Row, what: str, values: Iterable[Any], known: Collection[Any]) -> None:
+    for value in values:
         if value not in known:
             raise row.fault(f"there is no {what} “{str(value)[:60]}”")
 
@@ -50,19 +50,21 @@ def _keys(rows: Rows, name: str) -> set[str]:
     return {row.key for row in rows[name]}
 
 
-def _keyed(rows: RowList, pattern: str, example: str) -> None:
+def _require_key_pattern(rows: RowList, pattern: str, example: str) -> None:
     for row in rows:
         _require(row, re.fullmatch(pattern, row.key), f"“key” must be like “{example}”")
 
 
-def _counted(rows: RowList, letter: str) -> None:
+def _require_numbered_keys(rows: RowList, letter: str) -> None:
     """The next row's key is made by counting, and must be free."""
     for number, row in enumerate(rows, 1):
         _require(row, row.key == f"{letter}{number}", f"“key” must be “{letter}{number}”")
 
 
-def _in_force(row: Row, events: Iterable[dict[str, Any]], known: Collection[str]) -> None:
-    _known(row, "event", [event["slug"] for event in events], known)
+def _require_known_events(
+    row: Row, events: Iterable[dict[str, Any]], known: Collection[str]
+) -> None:
+    _require_known(row, "event", [event["slug"] for event in events], known)
 
 
 def _slugs(rows: Rows, kind: str) -> dict[int, set[str]]:
@@ -72,7 +74,7 @@ def _slugs(rows: Rows, kind: str) -> dict[int, set[str]]:
 
 def _campaign(rows: Rows, campaign: Row) -> None:
     rules, cycles = campaign.snapshot.data, rows["cycles"]
-    _known(campaign, "format", [campaign.format], FORMATS)
+    _require_known(campaign, "format", [campaign.format], FORMATS)
     game_format = FORMATS[campaign.format]
     for row in rows["rules"]:
         _require(
@@ -80,9 +82,9 @@ def _campaign(rows: Rows, campaign: Row) -> None:
             row.data.slug == game_format.game.slug,
             f"these are not rules for {game_format.name}",
         )
-    _known(campaign, "counter", game_format.standings.columns, rules.counter)
-    _known(campaign, "time zone", [campaign.timezone], time_zones())
-    _known(campaign, "phase", campaign.schedule, rules.phase)
+    _require_known(campaign, "counter", game_format.standings.columns, rules.counter)
+    _require_known(campaign, "time zone", [campaign.timezone], time_zones())
+    _require_known(campaign, "phase", campaign.schedule, rules.phase)
     length, status = len(campaign.schedule), campaign.status
     _require(campaign, 1 <= campaign.cycle_days <= LONGEST_CYCLE, "“cycle_days” is out of range")
     _require(
@@ -97,42 +99,42 @@ def _campaign(rows: Rows, campaign: Row) -> None:
         is_tidy = row.name and one_line(row.name, "name", len(row.name)) == row.name
         _require(row, is_tidy, "“name” must be one line of text")
     for row in rows["events"]:
-        _in_force(row, [row.details], rules.event)
+        _require_known_events(row, [row.details], rules.event)
 
 
 def _gangs(rows: Rows, campaign: Row) -> None:
-    _keyed(rows["zones"], "z[1-9][0-9]{0,5}", "z1")
-    _keyed(rows["gangs"], "g[1-9][0-9]{0,5}", "g1")
+    _require_key_pattern(rows["zones"], "z[1-9][0-9]{0,5}", "z1")
+    _require_key_pattern(rows["gangs"], "g[1-9][0-9]{0,5}", "g1")
     for gang in rows["gangs"]:
-        _known(gang, "House", [gang.house], campaign.snapshot.data.house)
-        _known(gang, "colour", [gang.colour], COLOURS)
-        _known(gang, "emblem", [gang.emblem], EMBLEMS)
+        _require_known(gang, "House", [gang.house], campaign.snapshot.data.house)
+        _require_known(gang, "colour", [gang.colour], COLOURS)
+        _require_known(gang, "emblem", [gang.emblem], EMBLEMS)
         zone = gang.zone.key if gang.zone else ""
         _require(gang, gang.zone_key == zone, "“zone_key” is not the key of its Zone")
 
 
 def _ledger(rows: Rows, campaign: Row) -> None:
     """That the figures add up is left to the replay."""
-    _keyed(rows["holdings"], "[-a-zA-Z0-9_]+", "o1-g1-1")
+    _require_key_pattern(rows["holdings"], "[-a-zA-Z0-9_]+", "o1-g1-1")
     gang_keys = {None: None} | {gang.id: gang.key for gang in rows["gangs"]}
     gangs, holdings = set(gang_keys.values()), {"", *_keys(rows, "holdings")}
     for batch in rows["batches"]:
         _require(batch, batch.schema_version == effects.SCHEMA_VERSION, "its version is unknown")
         _require(batch, not batch.undoes or batch.undoes.id < batch.id, "it undoes a later entry")
-        _known(batch, "gang", [roll["gang"] for roll in batch.rolls], gangs)
+        _require_known(batch, "gang", [roll["gang"] for roll in batch.rolls], gangs)
     for entry in rows["entries"]:
         _require(entry, "op" in entry.effect, "“effect” has no “op”")
         effect = effects.load(entry.effect)
         subject = (effects.holding_of(effect) or [""])[0]
         is_filed = (effect.gang, subject) == (gang_keys[entry.values["gang"]], entry.holding)
         _require(entry, is_filed, "its effect is about another gang or holding")
-        _known(entry, "holding", [subject], holdings)
+        _require_known(entry, "holding", [subject], holdings)
     for roll in rows["rolls"]:
-        _known(roll, "origin of dice", [roll.origin], ("server", "table"))
+        _require_known(roll, "origin of dice", [roll.origin], ("server", "table"))
 
 
 def _battles(rows: Rows, campaign: Row) -> None:
-    _counted(rows["battles"], "b")
+    _require_numbered_keys(rows["battles"], "b")
     sides, stakes = defaultdict(list), {"", *_keys(rows, "holdings")}
     for side in rows["sides"]:
         sides[side.battle.id].append(SideReport(side.gang.key, side.result))
@@ -156,39 +158,39 @@ def _battles(rows: Rows, campaign: Row) -> None:
         is_entered = battle.stage in (Battle.Stage.APPROVED, Battle.Stage.VOID)
         is_filed = battle.values["batch"] == sources.get(f"battle:{battle.key}")
         _require(battle, is_filed and is_entered == bool(battle.batch), "“batch” is not its own")
-        _known(battle, "scenario", [battle.scenario], scenarios[battle.snapshot.id])
-        _known(battle, "stake", [battle.stake], stakes)
-        _in_force(battle, battle.events, events[battle.snapshot.id])
+        _require_known(battle, "scenario", [battle.scenario], scenarios[battle.snapshot.id])
+        _require_known(battle, "stake", [battle.stake], stakes)
+        _require_known_events(battle, battle.events, events[battle.snapshot.id])
 
 
 def _orders(rows: Rows, campaign: Row) -> None:
-    _counted(rows["orders"], "o")
+    _require_numbered_keys(rows["orders"], "o")
     events = _slugs(rows, "event")
     for order in rows["orders"]:
-        _known(order, "kind of order", [order.verb], FORMATS[campaign.format].order_types)
-        _in_force(order, order.events, events[order.snapshot.id])
+        _require_known(order, "kind of order", [order.verb], FORMATS[campaign.format].order_types)
+        _require_known_events(order, order.events, events[order.snapshot.id])
 
 
 def _fixtures(rows: Rows, campaign: Row) -> None:
-    _counted(rows["preparations"], "p")
+    _require_numbered_keys(rows["preparations"], "p")
     gangs, stakes = _keys(rows, "gangs"), {"", *_keys(rows, "holdings")}
     for row in rows["preparations"]:
-        _known(row, "gang", row.pairing.split(" "), gangs)
+        _require_known(row, "gang", row.pairing.split(" "), gangs)
         _require(row, len(set(row.pairing.split())) > 1, "“pairing” needs two gangs")
     for row in rows["challenges"]:
         keys = sorted({gang.key for gang in (row.challenger, row.opponent) if gang})
         _require(row, row.pairing == " ".join(keys), "“pairing” is not the keys of its gangs")
         _require(row, len(keys) == 2 or row.state not in Challenge.OPEN, "it has no opponent")
-        _known(row, "Cycle", [row.cycle], range(1, campaign.cycle + 1))
-        _known(row, "scenario", [row.scenario], {"", *campaign.snapshot.data.scenario})
-        _known(row, "stake", [row.stake], stakes)
+        _require_known(row, "Cycle", [row.cycle], range(1, campaign.cycle + 1))
+        _require_known(row, "scenario", [row.scenario], {"", *campaign.snapshot.data.scenario})
+        _require_known(row, "stake", [row.stake], stakes)
 
 
 def _map(rows: Rows, campaign: Row) -> None:
     landmarks, places = _keys(rows, "landmarks"), _keys(rows, "holdings") | _keys(rows, "gangs")
     for row in rows["landmarks"]:
-        _known(row, "place", [row.key], places)
-        _known(row, "landmark", row.links, landmarks)
+        _require_known(row, "place", [row.key], places)
+        _require_known(row, "landmark", row.links, landmarks)
         _require(row, row.key not in row.links, "it is linked to itself")
         _require(row, max(abs(row.q), abs(row.r)) <= FARTHEST_LANDMARK, "it is off the map")
 
@@ -199,11 +201,11 @@ def _newsletters(rows: Rows, campaign: Row) -> None:
         _require(row, row.sent_at or number == len(rows["newsletters"]), "only the last is unsent")
         try:
             if row.sent_at or row.content:
-                shaped(PAPER, row.content)
+                check_shape(PAPER, row.content)
         except ValueError as error:
             raise row.fault(f"“content” {explain(error)}") from None
     for row in rows["press_day"]:
-        _known(row, "hour", [row.hour], range(24))
+        _require_known(row, "hour", [row.hour], range(24))
 
 
 def _pictures(rows: Rows, campaign: Row) -> None:
@@ -220,6 +222,6 @@ def _imports(rows: Rows, campaign: Row) -> None:
         if row.stage in (Import.Stage.DRAFT, Import.Stage.WAITING):
             _require(row, row.gang, "it has no “gang”")
             try:
-                shaped(STATEMENT, row.stated)
+                check_shape(STATEMENT, row.stated)
             except ValueError as error:
                 raise row.fault(f"“stated” {explain(error)}") from None

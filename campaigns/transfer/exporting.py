@@ -49,11 +49,11 @@ def export_campaign(viewer: Viewer, file: IO[bytes]) -> None:
 def as_json(value: object, indent: int | None = None) -> str:
     separators = None if indent else (",", ":")
     return json.dumps(
-        value, ensure_ascii=False, indent=indent, separators=separators, default=_plain
+        value, ensure_ascii=False, indent=indent, separators=separators, default=json_default
     )
 
 
-def _plain(value: object) -> str:
+def json_default(value: object) -> str:
     if isinstance(value, bytes | memoryview):
         return base64.b64encode(value).decode()
     return value.isoformat() if isinstance(value, date | time) else str(value)

@@ -23,7 +23,7 @@ from campaigns.transfer.parsing import refuse
 from campaigns.transfer.reading import read
 from campaigns.transfer.rows import Row, RowList, Rows
 from campaigns.transfer.tables import CAMPAIGN, PEOPLE, RULES, TABLES, Table
-from campaigns.transfer.trial import rehearse
+from campaigns.transfer.trial import try_pages
 from gangs import clock
 from gangs.text import one_line
 
@@ -49,7 +49,7 @@ def import_campaign(
             campaign = _store(rows, source)
             member = campaign.members.create(user=user, role=Member.Role.ARBITRATOR)
             _set_clock(campaign)
-            rehearse(Viewer(campaign, user, member, locked=True))
+            try_pages(Viewer(campaign, user, member, locked=True))
     return campaign
 
 
@@ -69,7 +69,7 @@ def _store(rows: Rows, source: str) -> Campaign:
             own["player_id"] = None
         late += _insert(table, rows[table.name], own)
     for table, id, column, other in late:
-        with _clashes(table):
+        with _refusing_duplicates(table):
             table.model.objects.filter(pk=rows[table.name].pks[id]).update(**{column: other.pk})
     codes = dict(campaign.gangs.values_list("pk", "claim_code"))
     claims = [(gang.player.pk, gang.pk) for gang in rows["gangs"] if gang.player]
@@ -88,7 +88,7 @@ def _insert(table: Table, rows: RowList, own: dict[str, Any]) -> list[tuple[Tabl
     references = [field for field in table.fields if field.name in rows.references]
     late = []
 
-    def made(row: Row) -> Any:
+    def instance(row: Row) -> Any:
         values = {name: row.values[name] for name in plain}
         if "token" in table.without:
             values["token"] = uuid.uuid4().hex
@@ -101,14 +101,14 @@ def _insert(table: Table, rows: RowList, own: dict[str, Any]) -> list[tuple[Tabl
         return table.model(**values | own)
 
     for chunk in rows.chunks():
-        with _clashes(table):
-            saved = table.model.objects.bulk_create(map(made, chunk))
+        with _refusing_duplicates(table):
+            saved = table.model.objects.bulk_create(map(instance, chunk))
         rows.pks.update((row.id, each.pk) for row, each in zip(chunk, saved, strict=True))
     return late
 
 
 @contextmanager
-def _clashes(table: Table) -> Iterator[None]:
+def _refusing_duplicates(table: Table) -> Iterator[None]:
     try:
         yield
     except IntegrityError as error:

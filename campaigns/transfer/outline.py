@@ -30,30 +30,30 @@ def check_size(size: int) -> None:
 def check_outline(file: IO[bytes], encoding: str = "") -> None:
     check_size(file.seek(0, os.SEEK_END))
     parser = Parser(file, encoding)
-    totals, seen, misfit = _Totals(parser), set(), ""
+    totals, seen, problem = _Totals(parser), set(), ""
     for name, value in parser.members():
         is_list = isinstance(value, Iterator)
         if name == "turfbook":
             _check_version(value)
         elif name not in MOST_IN:
-            misfit = misfit or f"The file has “{name[:40]}”, which this Turfbook does not know."
+            problem = problem or f"The file has “{name[:40]}”, which this Turfbook does not know."
         elif name in seen:
-            misfit = misfit or f"The file has “{name}” twice."
+            problem = problem or f"The file has “{name}” twice."
         elif not is_list and name != CAMPAIGN.name:
-            misfit = misfit or f"“{name}” must be a list."
+            problem = problem or f"“{name}” must be a list."
         if name == "turfbook" or name in MOST_IN:
             seen.add(name)
         for number, _ in enumerate(value if is_list else [value], 1):
             totals.add_row(name)
             if number > (most := MOST_IN.get(name, MOST_ROWS)):
                 raise refuse(f"A campaign file has at most {most:,} rows in “{name[:40]}”.")
-    # A misfit waits until here, since the version that explains it may be the last key.
+    # A problem is raised only here, since the version that explains it may be the last key.
     if "turfbook" not in seen:
         raise not_a_campaign()
     if missing := MOST_IN.keys() - seen:
         raise refuse(f"The file has no “{min(missing)}”.")
-    if misfit:
-        raise refuse(misfit)
+    if problem:
+        raise refuse(problem)
 
 
 def _check_version(version: object) -> None:

@@ -55,19 +55,19 @@ def read(file: IO[bytes], encoding: str, spool: IO[bytes]) -> Rows:
     return found
 
 
-def _misfit(given: dict[str, Any], wanted: dict[str, Any]) -> str:
-    if missing := wanted.keys() - given.keys():
+def _column_mismatch(supplied: dict[str, Any], wanted: dict[str, Any]) -> str:
+    if missing := wanted.keys() - supplied.keys():
         return f"has no “{min(missing)}”"
-    return f"has “{min(given.keys() - wanted.keys())[:40]}”, which this Turfbook does not know"
+    return f"has “{min(supplied.keys() - wanted.keys())[:40]}”, which this Turfbook does not know"
 
 
-def _fill(rows: RowList, given: Iterable[Any], columns: dict[str, Reader]) -> None:
+def _fill(rows: RowList, supplied: Iterable[Any], columns: dict[str, Reader]) -> None:
     columns = {"id": partial(_exactly, int)} | columns
-    for position, values in enumerate(given, 1):
+    for position, values in enumerate(supplied, 1):
         if not isinstance(values, dict):
             raise fault(rows.name, position, "it must be an object")
         if values.keys() != columns.keys():
-            raise fault(rows.name, position, f"it {_misfit(values, columns)}")
+            raise fault(rows.name, position, f"it {_column_mismatch(values, columns)}")
         for column, reader in columns.items():
             try:
                 values[column] = reader(values[column])
@@ -113,7 +113,7 @@ def _value_reader(table: Table, field: Field) -> Reader:
     if target(field):
         return partial(_exactly, int)
     if isinstance(field, models.JSONField):
-        return partial(shaped, _adapter(f"{table.name}.{field.name}"))
+        return partial(check_shape, _adapter(f"{table.name}.{field.name}"))
     if isinstance(field, models.BooleanField):
         return partial(_exactly, bool)
     if isinstance(field, models.IntegerField):
@@ -125,7 +125,7 @@ def _value_reader(table: Table, field: Field) -> Reader:
         return partial(_text, field.max_length or LONGEST_TEXT)
     if isinstance(field, models.BinaryField):
         return _base64
-    return partial(_spelt, field)
+    return partial(_from_text, field)
 
 
 @cache
@@ -133,8 +133,8 @@ def _adapter(name: str) -> pydantic.TypeAdapter[Any]:
     return pydantic.TypeAdapter(SHAPES[name])
 
 
-def shaped(adapter: pydantic.TypeAdapter[Any], value: Any) -> Any:
-    """The value is stored as it came, so nothing may be taken for what it only resembles."""
+def check_shape(adapter: pydantic.TypeAdapter[Any], value: Any) -> Any:
+    """Validation is strict, because the value is stored as it came and is not converted."""
     adapter.validate_json(json.dumps(value), strict=True)
     return value
 
@@ -166,7 +166,7 @@ def _base64(value: Any) -> bytes:
         raise ValueError("must be Base64") from None
 
 
-def _spelt(field: Field, value: Any) -> Any:
+def _from_text(field: Field, value: Any) -> Any:
     """Dates, times and whatever else JSON can only give as text."""
     try:
         parsed = field.to_python(_exactly(str, value))

@@ -124,10 +124,8 @@ def roster_rows(
         *("Injuries", "Advancements", "Battles", "Takedowns", "Notes"),
     ]
     for gang, name in names.items():
-        about, roster = (
-            (name, resolution.rules.house[resolution[gang].house].name),
-            rosters.exported(resolution, gang),
-        )
+        about = name, resolution.rules.house[resolution[gang].house].name
+        roster = rosters.exported(resolution, gang)
         for card in (*roster.fighters, *roster.gone):
             yield [*about, *_fighter(card, stats)]
         if roster.stash:

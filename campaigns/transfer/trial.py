@@ -48,7 +48,7 @@ def _trying(what: str) -> Iterator[None]:
         raise refuse(f"The file is damaged: {what} cannot be worked out ({cause}).") from None
 
 
-def rehearse(viewer: Viewer) -> None:
+def try_pages(viewer: Viewer) -> None:
     campaign, fault = viewer.campaign, None
     with _trying("the ledger"):
         fault = next(discrepancies(campaign.pk), None)

@@ -26,12 +26,12 @@ LARGE_BODY = 100_000
 _heavy_work = RLock()
 
 
-def take_turn(request: Any) -> None:
-    """Wait until no other upload is being worked on in this process, and keep the turn.
+def wait_for_upload_slot(request: Any) -> None:
+    """Wait until no other upload is being worked on in this process, and keep the slot.
 
     An upload may take hundreds of times its size in memory, so the process has room for only one.
     Call this once the body has arrived, so that a slow sender holds up nobody, and outside any
-    transaction, which the upload that has the turn may be waiting for.
+    transaction, which the upload that has the slot may be waiting for.
     """
     request.until_answered.enter_context(_heavy_work)
 
@@ -94,7 +94,7 @@ class LimitsMiddleware(MiddlewareMixin):
         is_large = _length(request) > LARGE_BODY
         if is_large and request.content_type != "multipart/form-data":
             _ = request.body
-            take_turn(request)
+            wait_for_upload_slot(request)
         if request.method != "POST" or request.path.startswith("/api/"):
             return None
         page = request.resolver_match.url_name if request.resolver_match else ""
@@ -110,7 +110,7 @@ class LimitsMiddleware(MiddlewareMixin):
         except rate_limits.TooMany as error:
             return self.process_exception(request, error)
         if (request.FILES or is_large) and request.user.is_authenticated:
-            take_turn(request)
+            wait_for_upload_slot(request)
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:

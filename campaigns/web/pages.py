@@ -1,4 +1,4 @@
-"""What every campaign page shares: finding the seat, and showing refusals."""
+"""What every campaign page shares: finding the viewer, and showing refusals."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -28,7 +28,7 @@ View = Callable[..., HttpResponseBase]
 
 
 def campaign_view(view: View) -> View:
-    """Call the view with the visitor's seat and the row that its address names."""
+    """Call the view with the viewer and the row that its address names."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, **ids: Any) -> HttpResponseBase:

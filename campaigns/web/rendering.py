@@ -62,10 +62,8 @@ def previewed(campaign: Campaign, gangs: Iterable[Gang], resolution: Resolution)
 
 
 def recorded(viewer: Viewer, gangs: Iterable[Gang], batch: Batch, whole: bool = True) -> Outcome:
-    hide, read = (
-        () if whole else viewer.campaign.game_format.standings.record,
-        fog.record(viewer, batch),
-    )
+    hide = () if whole else viewer.campaign.game_format.standings.record
+    read = fog.record(viewer, batch)
     outcome = _outcome(viewer.campaign, gangs, read.lines, (), read.rolls, hide)
     return replace(outcome, flags=read.flags, reason=read.reason)
 

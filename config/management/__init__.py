@@ -1,0 +1,1 @@
+"""The `turfbook` command's subcommands."""

@@ -1,0 +1,1 @@
+"""The processes that `turfbook serve` runs."""

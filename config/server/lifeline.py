@@ -6,7 +6,7 @@ from threading import Thread
 
 
 def die_with_parent() -> None:
-    """At once, since nobody is left to end this process if a gentle stop hangs."""
+    """Exit at once when the parent does, since nobody is left to end a stop that hangs."""
     parent = parent_process()
 
     def watch() -> None:

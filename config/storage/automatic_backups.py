@@ -20,12 +20,12 @@ logger = logging.getLogger(__name__)
 
 
 def daily_is_due() -> bool:
-    """An empty site takes none, lest they push out those of the site that ought to be there."""
+    """An empty site takes none, so that they cannot push out the backups of a lost site."""
     return settings.AUTOMATIC_BACKUPS and job_runs.backup_is_due() and schema.holds_data()
 
 
 def take_daily() -> str:
-    """If it is due, and no other process is at it. Return why it failed, if it did."""
+    """Back up if that is due and no other process is doing so. Return any error."""
     if not (daily_is_due() and job_runs.claim_backup()):
         return ""
     try:

@@ -4,13 +4,11 @@ The file is gzipped lines of JSON: a header with the migrations applied and the 
 each table's name and columns followed by its rows, and last of all the number of rows.
 """
 
-import base64
 import gzip
 import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date, time
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +17,7 @@ from django.core.management import call_command
 from django.db import connection, models
 from django.utils import timezone
 
+from campaigns.transfer.exporting import json_default
 from config.storage import id_counters, schema
 from config.storage.id_counters import Tables
 from config.storage.partial_files import replacing
@@ -76,12 +75,6 @@ def _snapshot() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def _plain(value: object) -> str:
-    if isinstance(value, bytes | memoryview):
-        return base64.b64encode(value).decode()
-    return value.isoformat() if isinstance(value, date | time) else str(value)
-
-
 def _write(path: Path) -> int:
     if not (migrations := schema.applied()):
         raise Conflict("The database is empty, so there is nothing to back up.")
@@ -89,7 +82,7 @@ def _write(path: Path) -> int:
     with replacing(path) as partial, gzip.open(partial, "wt", 6, encoding="utf-8") as file:
 
         def line(value: object) -> None:
-            file.write(json.dumps(value, separators=(",", ":"), default=_plain) + "\n")
+            file.write(json.dumps(value, separators=(",", ":"), default=json_default) + "\n")
 
         header = {MARK: VERSION, "taken_at": timezone.now(), "migrations": sorted(migrations)}
         line(header | {"last_ids": id_counters.read(tables)})
@@ -181,7 +174,7 @@ def _replace(tables: Tables, path: Path) -> None:
         for name in tables:
             cursor.execute(f"DELETE FROM {connection.ops.quote_name(name)}")
     try:
-        for model, rows in _runs(tables, path):
+        for model, rows in _row_batches(tables, path):
             if model._meta.db_table not in LEFT_OUT:
                 model._base_manager.bulk_create(rows)
     except (KeyError, ValueError) as error:
@@ -199,7 +192,7 @@ def _skip_ids(tables: Tables, last_ids: dict[str, int]) -> None:
     id_counters.advance(tables, floors)
 
 
-def _runs(tables: Tables, path: Path) -> Iterator[tuple[type[models.Model], list[Any]]]:
+def _row_batches(tables: Tables, path: Path) -> Iterator[tuple[type[models.Model], list[Any]]]:
     model, rows = models.Model, list[Any]()
     fields: list[Any] = []
     for line in _lines(path):

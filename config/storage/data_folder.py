@@ -24,8 +24,8 @@ def data_folder() -> Path:
 
 
 def secret_key() -> str:
-    if given := os.environ.get("SECRET_KEY"):
-        return given
+    if key := os.environ.get("SECRET_KEY"):
+        return key
     path = data_folder() / "secret-key"
     # Reading an existing key writes nothing, so it works on a full disk.
     if not _read(path):
@@ -37,8 +37,8 @@ def secret_key() -> str:
 
 def site_url() -> str:
     """The public address, or else the one that `serve` last listened on."""
-    given = os.environ.get("TURFBOOK_URL")
-    return (given or _read(data_folder() / "address") or DEFAULT_URL).rstrip("/")
+    configured = os.environ.get("TURFBOOK_URL")
+    return (configured or _read(data_folder() / "address") or DEFAULT_URL).rstrip("/")
 
 
 def remember_address(url: str) -> None:

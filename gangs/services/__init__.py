@@ -1,0 +1,1 @@
+"""Services: every change to gangs goes through one of these."""

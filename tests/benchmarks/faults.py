@@ -22,7 +22,7 @@ from tests.benchmarks.faults_rig import ComposedRig, Rig
 LOAD_SECONDS = 60
 
 
-class Evening:
+class FaultRun:
     def __init__(self, rig, tables, seats):
         self.rig, self.record, self.loops, self.began = rig, Record(), [], time.monotonic()
         rig.start()
@@ -165,7 +165,7 @@ def run(kind, faults, tables, seats, is_short):
     folder = Path(tempfile.mkdtemp(prefix="turfbook-faults-"))
     print(f"{kind.__doc__} Logs are in {folder} until it passes.", flush=True)
     with kind(folder) as rig:
-        evening = Evening(rig, tables, seats)
+        evening = FaultRun(rig, tables, seats)
         evening.record.seconds.clear()
         seconds = evening.play(faults, 0 if is_short else LOAD_SECONDS)
         evening.let_mail_arrive(skip_waits=is_short)

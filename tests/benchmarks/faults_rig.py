@@ -27,7 +27,7 @@ print(json.dumps([issue_token(verified_account(address), "Load") for address in 
 """
 
 
-class MoodyMailbox(Mailbox):
+class StallingMailbox(Mailbox):
     """It knows no `nobody…`, puts each `busy…` off once, and stalls when told to."""
 
     def __init__(self):
@@ -59,7 +59,7 @@ class Rig(ExitStack):
 
     def __init__(self, folder):
         super().__init__()
-        self.folder, self.processes, self.urls, self.mailbox = folder, [], [], MoodyMailbox()
+        self.folder, self.processes, self.urls, self.mailbox = folder, [], [], StallingMailbox()
         self.env = clean_environment(
             PATH=f"{BIN}{os.pathsep}{os.environ['PATH']}",
             TURFBOOK_DATA_DIR=str(folder / "data"),

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 from campaigns.services import users
 from campaigns.tasks import tick
 from tests.support.club import Club, api, browser, person
-from tests.support.routes import A, C, G, stage
+from tests.support.routes import A, C, G, set_up_routes
 
 LONG = int(os.environ.get("FUZZ", 0))
 
@@ -50,7 +50,7 @@ class Target:
 
     def __init__(self, club):
         approved = club.play(club.b, club.c)
-        self.ids, self.body, self.extras = stage(club)
+        self.ids, self.body, self.extras = set_up_routes(club)
         self.client, self.pages, self.faults = api(club.host), browser(club.host), {}
         self.client.raise_request_exception = self.pages.raise_request_exception = False
         self.schema, self.sent = self.client.get("/api/v1/schema/").json(), None

@@ -37,9 +37,9 @@ from campaigns.tasks import tick
 from gangs import clock
 from rules.imports.statement import StatedFighter, StatedGang, StatedPrice, Statement
 from tests.support.club import Club, api, browser
-from tests.support.imports import bring, newcomer
+from tests.support.imports import import_gangs, newcomer
 from tests.support.paths import ROOT
-from tests.support.photos import snapshot
+from tests.support.photos import phone_photo
 
 PACK = tomllib.loads((ROOT / "tests/support/club_rules.toml").read_text())
 PROSE = {"name", "label", "why", "section", "group", "traits", "text", "summary", "hint"}
@@ -114,8 +114,8 @@ def staged(plant):
     names = {name: [plant(f"imported {name}")] for name in ("gear", "skills", "injuries")}
     stray = StatedFighter(plant("imported name"), plant("imported type"), 70, **names)
     stated = StatedGang(plant("imported gang"), "Orlock", "yaktribe:7", {}, [stray])
-    e = bring(club, newcomer(club), stated, stash=[plant("imported stash")])[0].gang
-    bring(club, e, stated, figures={"credits": 80})
+    e = import_gangs(club, newcomer(club), stated, stash=[plant("imported stash")])[0].gang
+    import_gangs(club, e, stated, figures={"credits": 80})
     imports.reject(host, e, plant("import refused"))
     price = StatedPrice(1, plant("priced item"), 5, section=plant("price section"))
     imports.enter_import(host, Statement("Test file", prices=[price]), None)
@@ -125,7 +125,7 @@ def staged(plant):
 
     writings = {kind: plant(kind) for kind in ("story", "threat", "obituary")}
     battle = club.approve(report(a, b, writings=writings))
-    pictures.add_photo(host, a, battle.pk, snapshot((40, 30)), plant("caption"))
+    pictures.add_photo(host, a, battle.pk, phone_photo((40, 30)), plant("caption"))
     voiding.void_battle(host, club.approve(report(b, c)), plant("void"))
     approval.reject_report(host, report(a, c), plant("rejection"))
     confirmation.dispute_report(club.viewer(d), report(c, d), plant("dispute"))

@@ -6,7 +6,7 @@ from django.urls import URLResolver, get_resolver
 
 from campaigns.services import setup
 from tests.support.club import Club, api, browser
-from tests.support.routes import A, B, C, G, H, address, stage
+from tests.support.routes import A, B, C, G, H, address, set_up_routes
 
 ROLES = ("stranger", "outsider", "bystander", "opponent", "owner", "arbitrator")
 """Not signed in; a member elsewhere; a player; and the two who fought, the owner reporting."""
@@ -317,7 +317,7 @@ def test_every_route_is_listed():
 def test_who_may(club, role, visibility, monkeypatch):
     monkeypatch.setattr(club.campaign.game_format, "has_draw", True)
     setup.change_settings(club.arbitrator, {"visibility": visibility})
-    ids, body, extras = stage(club)
+    ids, body, extras = set_up_routes(club)
     players = [None, Club().host, club.c.player, club.b.player, club.a.player, club.host]
     user = players[ROLES.index(role)]
     pages, client, wrong = browser(user), api(user), []
@@ -347,7 +347,7 @@ def test_who_may(club, role, visibility, monkeypatch):
 
 def test_only_arbitrators_are_shown_the_links_that_grant_access(club):
     setup.change_settings(club.arbitrator, {"visibility": "public"})
-    ids, _, _ = stage(club)
+    ids, _, _ = set_up_routes(club)
     secrets = [ids["join"], ids["unsubscribe"], club.b.claim_code, club.b.player.email]
     pages, client = browser(club.a.player), api(club.a.player)
     for (method, route), who in KNOWN.items():

@@ -40,9 +40,9 @@ def keep(folder):
     from config.storage import backups
     from rules.editing import pack
     from tests.releases.reading import print_the_site
-    from tests.support.transfer import export, stage
+    from tests.support.transfer import export, full_campaign
 
-    club = stage()
+    club = full_campaign()
     house_rules.propose_pack(club.arbitrator, HOUSE_RULES)
     house_rules.enact(club.arbitrator)
     for format in ("dominion", "classic", "cod-league", "city-blocks"):

@@ -20,7 +20,7 @@ from gangs.models import Batch
 from tests.config.test_routes import routes
 from tests.support.benches.city import CityClub, block
 from tests.support.club import api, browser
-from tests.support.photos import snapshot
+from tests.support.photos import phone_photo
 
 API = "api/v1/"
 STORY = "We came, we saw, we had chips"
@@ -48,7 +48,7 @@ class CityWithSecrets(CityClub):
         side = self.side(self.fought, a)
         aftermath.write_up(self.viewer(a), side, {"story": STORY})
         self.photo = pictures.add_photo(
-            self.viewer(a), a, self.fought.pk, snapshot((40, 30)), "Brawl by the bins"
+            self.viewer(a), a, self.fought.pk, phone_photo((40, 30)), "Brawl by the bins"
         )
         self.approve(self.fought)
 

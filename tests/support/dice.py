@@ -4,7 +4,7 @@ from random import Random
 from gangs import clock
 
 
-class Loaded(Random):
+class LoadedDice(Random):
     """Shows the given faces in order, and then `rest` (or as near as the die can) for ever."""
 
     def __new__(cls, *faces, rest=None):
@@ -24,7 +24,7 @@ class Loaded(Random):
 
 @contextmanager
 def rolling(*faces, rest=None):
-    dice = Loaded(*faces, rest=rest)
+    dice = LoadedDice(*faces, rest=rest)
     with clock.rolling_with(dice):
         yield
     assert not dice.faces, "fewer dice were rolled than the test expected"

@@ -51,7 +51,7 @@ def newcomer(club):
     return user
 
 
-def bring(club, who, stated=DRILLERS, gang=None, **changes):
+def import_gangs(club, who, stated=DRILLERS, gang=None, **changes):
     statement = Statement("Test file", [replace(stated, **changes)])
     return imports.enter_import(club.viewer(who), statement, gang)
 

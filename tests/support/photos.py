@@ -5,7 +5,7 @@ from PIL import Image
 ORIENTATION, MAKE, GPS = 0x0112, 0x010F, 0x8825
 
 
-def snapshot(size=(3000, 2000), colour="red", kind="JPEG"):
+def phone_photo(size=(3000, 2000), colour="red", kind="JPEG"):
     """As a phone held upright saves it."""
     exif, file = Image.Exif(), BytesIO()
     exif.update({ORIENTATION: 6, MAKE: "Sumpcam"})

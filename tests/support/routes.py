@@ -19,7 +19,7 @@ def address(route, ids):
     return "/" + re.sub(r"<\w+:(\w+)>", lambda match: str(ids[match[1]]), route)
 
 
-def stage(club):
+def set_up_routes(club):
     """Something for every address to name, and a body that any route finds well formed."""
     club.a = club.muster("Deep Moles", "orlock", "leader")
     adjustments.grant_territory(club.arbitrator, club.a, "workshop", "A gift")

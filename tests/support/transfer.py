@@ -14,11 +14,11 @@ from campaigns.permissions import job_viewer
 from campaigns.services import adjustments, events, founding, pictures, setup
 from campaigns.transfer.exporting import export_campaign
 from tests.support.club import Club
-from tests.support.imports import BOSS, HAND, bring, newcomer
-from tests.support.photos import snapshot
+from tests.support.imports import BOSS, HAND, import_gangs, newcomer
+from tests.support.photos import phone_photo
 
 
-def stage():
+def full_campaign():
     club = Club(zones=("Sump", "Spire"), visibility="public", timezone="Europe/London")
     host, a, b, c = club.arbitrator, club.a, club.b, club.c
     club.d = d = club.muster("Deep Moles", "orlock", "leader", "ganger")
@@ -26,8 +26,8 @@ def stage():
     events.choose_event(host, 12)
     adjustments.grant_territory(host, d, "workshop", "A gift")
     fire = club.play(a, b, writings={"story": "Fire in the sump, née Zoë's 🔥"})
-    pictures.add_photo(club.viewer(a), a, fire.pk, snapshot((40, 30)), "The blaze")
-    pictures.set_badge(club.viewer(b), b, snapshot((40, 30)))
+    pictures.add_photo(club.viewer(a), a, fire.pk, phone_photo((40, 30)), "The blaze")
+    pictures.set_badge(club.viewer(b), b, phone_photo((40, 30)))
     issues.set_press_day(host, 4, 18)
     voiding.void_battle(host, club.play(b, c), "Wrong crews")
     issues.send_issue(host, write_issue)
@@ -45,8 +45,8 @@ def stage():
     preparing.begin(host, [c, d])
     issues.edit_issue(host, "Next week: more.")
     issues.drop_piece(host, list_pieces, "board:Sump")
-    imported = bring(club, newcomer(club), fighters=[BOSS, HAND])[0].gang
-    bring(club, imported, fighters=[BOSS, HAND], figures={"credits": 80})
+    imported = import_gangs(club, newcomer(club), fighters=[BOSS, HAND])[0].gang
+    import_gangs(club, imported, fighters=[BOSS, HAND], figures={"credits": 80})
     return club
 
 
@@ -59,7 +59,7 @@ def export(campaign):
 def staged_file():
     """It leaves nothing in the database, so that what imports it is an empty site."""
     with transaction.atomic():
-        content = export(stage().campaign)
+        content = export(full_campaign().campaign)
         transaction.set_rollback(True)
     return content
 

@@ -44,7 +44,7 @@ class OrderGiven(Consequences):
     battle = s.IntegerField(allow_null=True, help_text="The pending report that it waits with.")
 
 
-def _given(call: Call) -> OrderInput:
+def _order_input(call: Call) -> OrderInput:
     return replace(OrderInput(**call.body), dice=typed_dice(call))
 
 
@@ -54,42 +54,35 @@ def list_chores(call: Call, gang: Gang) -> Any:
     """The orders that make sense now: the gang's own, then hiring, then buying for the stash."""
     call.viewer.require_acting_for(gang)
     campaign = call.viewer.campaign
-    game_format, resolution = (
-        campaign.game_format,
-        new_resolution(campaign, queue.resolve_queue(campaign, [gang]).world_for(gang)),
-    )
-    shelves = [game_format.available_orders(resolution, gang.key)]
+    world = queue.resolve_queue(campaign, [gang]).world_for(gang)
+    resolution = new_resolution(campaign, world)
+    groups = [campaign.game_format.available_orders(resolution, gang.key)]
     if gang.has_roster:
-        roster = game_format.require_rosters().roster(resolution, gang.key)
-        gear = [
-            *roster.stash,
-            *(g for card in roster.fighters for g in (*card.gear, *card.fittings)),
-        ]
-        shelves += [
-            game_format.require_rosters().fighter_orders(resolution, card.key)
-            for card in roster.fighters
-        ]
-        shelves += [list(each.available_orders) for each in gear]
-        shelves += game_format.require_rosters().recruits(resolution, gang.key).values()
-        shelves += game_format.require_rosters().wares(resolution, gang.key, "").values()
-    return [available for shelf in shelves for available in shelf]
+        rosters = campaign.game_format.require_rosters()
+        roster = rosters.roster(resolution, gang.key)
+        carried = [item for card in roster.fighters for item in (*card.gear, *card.fittings)]
+        groups += [rosters.fighter_orders(resolution, card.key) for card in roster.fighters]
+        groups += [list(item.available_orders) for item in (*roster.stash, *carried)]
+        groups += rosters.recruits(resolution, gang.key).values()
+        groups += rosters.wares(resolution, gang.key, "").values()
+    return [available for group in groups for available in group]
 
 
 @route("POST", "gangs/<int:gang>/orders/", NewOrder, OrderGiven, creates=True)
 @fog_safe
 def give_order(call: Call, gang: Gang) -> dict[str, Any]:
     """It waits with the gang's pending report if there is one, and is otherwise entered now."""
-    order, resolution = orders.give_order(call.viewer, gang, _given(call))
+    order, resolution = orders.give_order(call.viewer, gang, _order_input(call))
     assert resolution is not None
-    told = consequences(seen(call.viewer, resolution), list(call.viewer.campaign.gangs.all()))
-    return told | {"id": order.pk, "battle": order.battle_id}
+    result = consequences(seen(call.viewer, resolution), list(call.viewer.campaign.gangs.all()))
+    return result | {"id": order.pk, "battle": order.battle_id}
 
 
 @route("POST", "gangs/<int:gang>/orders/preview/", NewOrder, Consequences)
 @fog_safe
 def preview_order(call: Call, gang: Gang) -> dict[str, Any]:
     """What an order would ask and do. Nothing is stored and nothing is rolled."""
-    resolution = preview_input(call.viewer, gang, _given(call)).resolution
+    resolution = preview_input(call.viewer, gang, _order_input(call)).resolution
     return consequences(seen(call.viewer, resolution), list(call.viewer.campaign.gangs.all()))
 
 

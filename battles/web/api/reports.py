@@ -115,13 +115,16 @@ class BattleState(Consequences):
         battles, shown = [found[row.pk] for row in rows], []
         reports = list(queue.resolve_queue(campaign).reports.values())
         reviews = {each.battle.pk: each for each in review(call.viewer, reports)}
-        twins = duplicates(campaign, battles)
+        duplicate_of = duplicates(campaign, battles)
         staked = campaign.holdings.filter(key__in=[battle.stake for battle in battles])
         stakes = dict(staked.values_list("key", "pk"))
         for battle in battles:
             state = vars(battle) | {"url": shapes.page_url(battle), "status": battle.status}
             state |= {"cycle": battle.cycle.number, "sides": battle.sides.all()}
-            state |= {"territory": stakes.get(battle.stake), "duplicate_of": twins.get(battle.pk)}
+            state |= {
+                "territory": stakes.get(battle.stake),
+                "duplicate_of": duplicate_of.get(battle.pk),
+            }
             state |= {"digest": None} | dict.fromkeys([*Consequences().fields, "flags"], ())
             if each := reviews.get(battle.pk):
                 state |= consequences(each.pending.resolution, battle.gangs)
@@ -153,7 +156,7 @@ def _writings(call: Call) -> dict[str, str]:
     return {kind: call.body[kind] for kind in Side.WRITINGS if kind in call.body}
 
 
-def _told(call: Call) -> ReportInput:
+def _report_input(call: Call) -> ReportInput:
     campaign, body = call.viewer.campaign, call.body
     named = any(side["attacker"] for side in body["sides"])
     sides = [
@@ -173,7 +176,7 @@ def _told(call: Call) -> ReportInput:
     return ReportInput(body["scenario"], sides, *when, body["answers"], stake, typed_dice(call))
 
 
-def _speaker(call: Call) -> Gang | None:
+def _acting_gang(call: Call) -> Gang | None:
     return gang_in(call.viewer.campaign, call.body["gang"], "gang") if "gang" in call.body else None
 
 
@@ -189,7 +192,7 @@ def list_battles(call: Call) -> Any:
 def report_battle(call: Call) -> Battle:
     """The server rolls the dice not supplied, and optional actions are skipped."""
     return reporting.submit_report(
-        call.viewer, _told(call), _writings(call), "", call.body["rematch"]
+        call.viewer, _report_input(call), _writings(call), "", call.body["rematch"]
     )
 
 
@@ -197,8 +200,10 @@ def report_battle(call: Call) -> Battle:
 @fog_safe
 def preview_battle(call: Call) -> dict[str, Any]:
     """What a report would do. Nothing is stored and nothing is rolled."""
-    told = _told(call)
-    return consequences(seen_preview(call.viewer, told).resolution, [s.gang for s in told.sides])
+    report = _report_input(call)
+    return consequences(
+        seen_preview(call.viewer, report).resolution, [s.gang for s in report.sides]
+    )
 
 
 @route("POST", "campaigns/<int:campaign>/approve-confirmed/", gives=Approved)
@@ -213,8 +218,10 @@ def get_dashboard(call: Call) -> dict[str, Any]:
         _("Mail to %(recipient)s: %(error)s") % {"recipient": mail.recipient, "error": mail.error}
         for mail in state.failed_mail
     ]
-    failures += [campaign.job_error] * bool(campaign.job_error)
-    failures += [_("The jobs are not running.")] * state.jobs_are_late
+    if campaign.job_error:
+        failures.append(campaign.job_error)
+    if state.jobs_are_late:
+        failures.append(_("The jobs are not running."))
     return vars(campaign) | {
         "queue": [each.battle.pk for each in state.reviews],
         "not_played": [gang.pk for gang in state.idle],
@@ -234,7 +241,7 @@ def get_battle(call: Call, battle: Battle) -> Battle:
 def amend_battle(call: Call, battle: Battle) -> Battle:
     """Make a new version between the same gangs. Dice already rolled stay."""
     version, reason = call.body.get("version"), call.body["reason"]
-    reporting.amend_report(call.viewer, battle, _told(call), version, reason)
+    reporting.amend_report(call.viewer, battle, _report_input(call), version, reason)
     return battle
 
 
@@ -253,7 +260,7 @@ def give_aftermath(call: Call, battle: Battle) -> Battle:
 @route("POST", "battles/<int:battle>/confirm/", Word, BattleState)
 @fog_safe
 def confirm_battle(call: Call, battle: Battle) -> Battle:
-    confirmation.confirm_report(call.viewer, battle, _speaker(call), call.body.get("version"))
+    confirmation.confirm_report(call.viewer, battle, _acting_gang(call), call.body.get("version"))
     return battle
 
 
@@ -261,7 +268,7 @@ def confirm_battle(call: Call, battle: Battle) -> Battle:
 @fog_safe
 def dispute_battle(call: Call, battle: Battle) -> Battle:
     reason, version = call.body["reason"], call.body.get("version")
-    confirmation.dispute_report(call.viewer, battle, reason, _speaker(call), version)
+    confirmation.dispute_report(call.viewer, battle, reason, _acting_gang(call), version)
     return battle
 
 

@@ -1,4 +1,4 @@
-"""A refereed game: its board, a gang's turn, and the arbitrator's hand on the stages."""
+"""A refereed game: its board, a gang's turn, and the arbitrator's control of the stages."""
 
 from dataclasses import asdict
 from typing import Any
@@ -153,11 +153,11 @@ def _board(board_view: BoardView) -> dict[str, Any]:
     return shown
 
 
-def _available_orders(shelves: OrdersBySection) -> list[AvailableOrder]:
-    return [available for shelf in shelves.values() for available in shelf]
+def _available_orders(sections: OrdersBySection) -> list[AvailableOrder]:
+    return [available for section in sections.values() for available in section]
 
 
-def _arbitrating(call: Call) -> BoardView:
+def _arbitrators_board(call: Call) -> BoardView:
     call.viewer.require_arbitrator()
     call.viewer.campaign.game_format.require_turns()
     return BoardView(call.viewer)
@@ -189,14 +189,14 @@ def list_square_orders(call: Call, gang: Gang, square: str) -> Any:
 
 @route("POST", f"{CAMPAIGN}board/preview/", BoardEdit, Consequences)
 def preview_board_edit(call: Call) -> Any:
-    campaign = _arbitrating(call).viewer.campaign
+    campaign = _arbitrators_board(call).viewer.campaign
     resolution = queries.preview_board(campaign, call.body["square"], call.body["answers"])
     return consequences(resolution, list(campaign.gangs.all()))
 
 
 @route("POST", f"{CAMPAIGN}board/edit/", BoardEdit, KnownBoard, creates=True)
 def edit_board(call: Call) -> Any:
-    board_view = _arbitrating(call)
+    board_view = _arbitrators_board(call)
     turn_rulings.edit_board(call.viewer, call.body["square"], call.body["answers"])
     return _board(board_view)
 
@@ -251,7 +251,7 @@ def get_turn_news(call: Call, number: int) -> Any:
 
 
 def _progress(call: Call) -> dict[str, Any]:
-    board_view, campaign = _arbitrating(call), call.viewer.campaign
+    board_view, campaign = _arbitrators_board(call), call.viewer.campaign
     campaign.refresh_from_db()
     now, last = board_view.progress, board_view.last_stage
     entered = {stage: batch.pk for stage, batch in now.done}
@@ -284,14 +284,14 @@ def _preview(call: Call, dice: dict[str, str]) -> dict[str, Any]:
 @route("POST", f"{CAMPAIGN}stages/preview/", StageOverrules, StagePreview)
 def preview_stage(call: Call) -> Any:
     """What the coming stage would do. Nothing is stored and nothing is rolled."""
-    _arbitrating(call)
+    _arbitrators_board(call)
     return _preview(call, typed_dice(call))
 
 
 @route("POST", f"{CAMPAIGN}stages/roll/", StageRulings, StagePreview)
 def roll_stage(call: Call) -> Any:
     """Roll the dice that the coming stage lacks, without entering it."""
-    _arbitrating(call)
+    _arbitrators_board(call)
     turn_rulings.roll_stage(call.viewer, call.body["rulings"])
     return _preview(call, {})
 
@@ -299,16 +299,16 @@ def roll_stage(call: Call) -> Any:
 @route("POST", f"{CAMPAIGN}stages/run/", StageRun, TurnProgress)
 def run_stage(call: Call) -> Any:
     """It closes the orders, and calls off any battle that has not been fought."""
-    _arbitrating(call)
-    given: dict[str, Any] = call.body | {"dice": typed_dice(call)}
-    turn_rulings.run_stage(call.viewer, **given)
+    _arbitrators_board(call)
+    arguments: dict[str, Any] = call.body | {"dice": typed_dice(call)}
+    turn_rulings.run_stage(call.viewer, **arguments)
     return _progress(call)
 
 
 @route("POST", f"{CAMPAIGN}stages/undo/", StageUndo, TurnProgress)
 def undo_stage(call: Call) -> Any:
     """Its dice stand, and it then waits for an arbitrator."""
-    campaign, body = _arbitrating(call).viewer.campaign, call.body
+    campaign, body = _arbitrators_board(call).viewer.campaign, call.body
     if (batch := campaign.batches.filter(pk=body["entry"]).first()) is None:
         raise Invalid(_("This campaign has no such entry."), "entry")
     turn_rulings.undo_stage(call.viewer, batch, body["reason"], body["also"])

@@ -27,7 +27,8 @@ class ChallengeForm:
         self.rivals = challenges.rivals(campaign, self.gang)
         self.today = calendar.today(campaign)
         self.groups = list(campaign.rules.scenario_groups.items())
-        self.scenario = data.get("scenario", "") * (data.get("scenario") in campaign.rules.scenario)
+        scenario = data.get("scenario", "")
+        self.scenario = scenario if scenario in campaign.rules.scenario else ""
         held = campaign.holdings.filter(key=data.get("stake", ""), gang__isnull=False)
         wanted = data.get("opponent") or held.values_list("gang__key", flat=True).first()
         gangs = [rival.gang for rival in self.rivals]

@@ -1,4 +1,4 @@
-"""All that the offline report form needs to work alone. It sends the live form's fields."""
+"""The data that the offline report form needs. It sends the live form's fields."""
 
 from django.http import QueryDict
 from django.utils.translation import gettext as _

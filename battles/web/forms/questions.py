@@ -37,7 +37,7 @@ def typed_dice(data: QueryDict) -> dict[str, str]:
     return {name.removeprefix(DIE): str(data[name]) for name in names}
 
 
-def still_wanted(resolution: Resolution, dice: Mapping[str, str]) -> dict[str, str]:
+def dice_in_use(resolution: Resolution, dice: Mapping[str, str]) -> dict[str, str]:
     rolls = {roll.key for roll in resolution.dice_source.rolls}
     return {key: faces for key, faces in dice.items() if key in rolls}
 
@@ -50,8 +50,8 @@ def carried(data: QueryDict) -> list[tuple[str, str]]:
 
 def sending_token(data: QueryDict) -> str:
     """The same form sent twice counts once. Gone back to and changed, it is another."""
-    said = sorted(item for item in data.lists() if item[0] not in ("csrfmiddlewaretoken", "do"))
-    digest = hashlib.sha256(repr(said).encode()).hexdigest()[:24]
+    fields = sorted(item for item in data.lists() if item[0] not in ("csrfmiddlewaretoken", "do"))
+    digest = hashlib.sha256(repr(fields).encode()).hexdigest()[:24]
     return f"{page_token(data)}.{digest}" if page_token(data) else ""
 
 
@@ -114,8 +114,8 @@ class DieField:
     gang: str
 
 
-def blanks(
-    resolution: Resolution, gang: str | None, given: Mapping[str, object]
+def question_fields(
+    resolution: Resolution, gang: str | None, answers: Mapping[str, object]
 ) -> list[QuestionField]:
     errors = {
         problem.question: problem.message for problem in resolution.problems if problem.gang == gang
@@ -123,14 +123,14 @@ def blanks(
     found = []
     for asked in resolution.asked:
         if (question := asked.question).gang == gang:
-            value = given.get(question.key) if asked.error else asked.answer
+            value = answers.get(question.key) if asked.error else asked.answer
             error = asked.error or errors.get(question.key, "")
             name = prefix(gang) + question.key
             found.append(QuestionField(asked, name, "" if value is None else str(value), error))
     return found
 
 
-def die_blanks(
+def die_fields(
     resolution: Resolution, typed: Mapping[str, str], gangs: Collection[str | None]
 ) -> list[DieField]:
     return [

@@ -46,7 +46,7 @@ class ReportForm:
         self.shown: Preview | None = None
         try:
             self.told = self._read_result()
-            self._look_ahead()
+            self._preview()
         except Invalid as refusal:
             self.errors.append(refusal.message)
             self.carried = questions.carried(data)
@@ -66,8 +66,8 @@ class ReportForm:
         mine = data.get("result", "") if data.get("result") in OPPOSITE else "win"
         self.results = {self.gang.key: mine}
         for foe in self.foes:
-            given = data.get(f"result.{foe.key}", "") if len(self.foes) > 1 else ""
-            self.results[foe.key] = given if given in OPPOSITE else OPPOSITE[mine]
+            result = data.get(f"result.{foe.key}", "") if len(self.foes) > 1 else ""
+            self.results[foe.key] = result if result in OPPOSITE else OPPOSITE[mine]
         self.bottled = data.getlist("bottled")
         self.attackers = [key for key in data.getlist("attackers") if key in keys] or keys[:1]
         if not self.foes:
@@ -94,20 +94,20 @@ class ReportForm:
             self.scenario.slug, sides, day, cycle, answers, stake, questions.typed_dice(data)
         )
 
-    def _look_ahead(self) -> None:
+    def _preview(self) -> None:
         campaign, told = self.viewer.campaign, self.told
         self.shown = shown = seen_preview(self.viewer, told, self.editing)
         resolution, keys = shown.resolution, [gang.key for gang in self.sides]
-        self.questions = questions.blanks(resolution, None, told.answers)
+        self.questions = questions.question_fields(resolution, None, told.answers)
         self.aftermaths = [
             (
                 side.gang,
-                questions.blanks(resolution, side.gang.key, side.aftermath),
+                questions.question_fields(resolution, side.gang.key, side.aftermath),
                 bool(side.aftermath),
             )
             for side in told.sides
         ]
-        self.dice = questions.die_blanks(resolution, told.dice, keys)
+        self.dice = questions.die_fields(resolution, told.dice, keys)
         self.outcome = previewed(campaign, self.sides, resolution)
         self.errors += [p.message for p in resolution.problems if not (self.editing and p.gang)]
         before, scenario = resolution_before(shown), self.scenario
@@ -139,7 +139,7 @@ class ReportForm:
         for side in self.told.sides:
             own = {} if self.editing else answers_in(resolution, side.gang.key)
             sides.append(replace(side, aftermath={k: own[k] for k in own if k in side.aftermath}))
-        dice = questions.still_wanted(resolution, self.told.dice)
+        dice = questions.dice_in_use(resolution, self.told.dice)
         return replace(self.told, sides=sides, answers=answers_in(resolution, None), dice=dice)
 
     @property
@@ -195,7 +195,7 @@ def as_challenged(viewer: Viewer, challenge: Challenge) -> QueryDict:
 
 def as_prepared(viewer: Viewer, table: Table) -> QueryDict:
     """The form of a report that follows a pre-battle sequence."""
-    _books, plan = table.preview(table.preparation.answers, {})
+    _resolution, plan = table.preview(table.preparation.answers, {})
     data = _between(viewer, table.gangs, plan.scenario, plan.attackers)
     data["stake"] = table.challenge.stake if table.challenge else ""
     hidden = table.hidden_from(viewer, plan)

@@ -62,8 +62,8 @@ def aftermath(request: HttpRequest, viewer: Viewer, side: Side) -> HttpResponse:
     resolution = preview_aftermath(side, answers, dice)
     errors += [problem.message for problem in resolution.problems if problem.gang == key]
     form = {
-        "blanks": questions.blanks(resolution, key, answers),
-        "dice": questions.die_blanks(resolution, dice, [key]),
+        "blanks": questions.question_fields(resolution, key, answers),
+        "dice": questions.die_fields(resolution, dice, [key]),
         "outcome": previewed(viewer.campaign, [side.gang], resolution),
         "errors": list(dict.fromkeys(errors)),
         "writings": writings,

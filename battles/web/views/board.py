@@ -87,7 +87,7 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         request,
         viewer,
         "turns/edit.html",
-        blanks=questions.blanks(resolution, None, typed),
+        blanks=questions.question_fields(resolution, None, typed),
         errors=errors,
         **context,
     )

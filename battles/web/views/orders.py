@@ -71,7 +71,7 @@ def order_form(request: HttpRequest, viewer: Viewer, gang: Gang, verb: str) -> H
         asked = {each.question.key for each in resolution.asked} & shown_answers.keys()
         answers, dice = (
             {k: shown_answers[k] for k in asked},
-            questions.still_wanted(resolution, given.dice),
+            questions.dice_in_use(resolution, given.dice),
         )
         try:
             _send(request, viewer, gang, replace(given, answers=answers, dice=dice))
@@ -79,8 +79,8 @@ def order_form(request: HttpRequest, viewer: Viewer, gang: Gang, verb: str) -> H
         except (Invalid, Conflict) as refusal:
             errors.append(refusal.message)
     form = {
-        "blanks": questions.blanks(resolution, gang.key, given.answers),
-        "dice": questions.die_blanks(resolution, given.dice, resolution.world.gangs),
+        "blanks": questions.question_fields(resolution, gang.key, given.answers),
+        "dice": questions.die_fields(resolution, given.dice, resolution.world.gangs),
         "outcome": None if resolution.problems else previewed(viewer.campaign, [gang], resolution),
         "errors": errors or [problem.message for problem in resolution.problems],
         "token": questions.page_token(data),

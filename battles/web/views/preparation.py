@@ -57,11 +57,11 @@ def preparation_page(
     for choice in hidden:
         plan.steps[choice.step] = choice.face_down
     barred = {choice.question for choice in hidden}
-    blanks = questions.blanks(resolution, None, answers)
+    blanks = questions.question_fields(resolution, None, answers)
     rolls = previewed(campaign, table.gangs, resolution).rolls
     form = {
         "blanks": [blank for blank in blanks if blank.asked.question.key not in barred],
-        "dice": questions.die_blanks(resolution, dice, [None, *resolution.world.gangs]),
+        "dice": questions.die_fields(resolution, dice, [None, *resolution.world.gangs]),
         "errors": errors or [problem.message for problem in resolution.problems],
         "outcome": {"rolls": [roll for roll in rolls if f"/{DEALT}" not in roll["key"]]},
     }

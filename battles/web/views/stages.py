@@ -51,7 +51,7 @@ def stage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             turn_rulings.roll_stage(viewer, rulings)
             resolution = queries.preview(campaign, rulings, dice)
         elif doing == "send":
-            wanted, reason = questions.still_wanted(resolution, dice), data.get("reason", "")
+            wanted, reason = questions.dice_in_use(resolution, dice), data.get("reason", "")
             shown = data.get("digest", "")
             turn_rulings.run_stage(
                 viewer, now.turn, now.coming.slug, rulings, wanted, reason, shown
@@ -64,7 +64,7 @@ def stage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     flagged = undone[-1].flags if undone else []
     form = {
         "overruled_before": [flag for flag in flagged if flag.startswith(turn_rulings.OVERRULED)],
-        "blanks": questions.blanks(resolution, None, rulings),
+        "blanks": questions.question_fields(resolution, None, rulings),
         "dice": _dice(resolution, dice),
         "outcome": previewed(campaign, campaign.gangs.order_by("name"), resolution),
         "errors": errors or [problem.message for problem in resolution.problems],

@@ -132,8 +132,8 @@ def list_campaigns(call: Call) -> Any:
     """The caller's campaigns."""
     if not call.request.user.is_authenticated:
         raise NotAuthenticated
-    seats = call.user.memberships.active()
-    campaigns = Campaign.objects.filter(pk__in=seats.values("campaign")).order_by("pk")
+    memberships = call.user.memberships.active()
+    campaigns = Campaign.objects.filter(pk__in=memberships.values("campaign")).order_by("pk")
     return list(filter(is_readable, campaigns))
 
 

@@ -54,7 +54,7 @@ class CopyName(Fields):
     name = s.CharField()
 
 
-def _told(changes: Sequence[Change]) -> list[dict[str, Any]]:
+def _describe(changes: Sequence[Change]) -> list[dict[str, Any]]:
     return [
         {"id": c.id, "entries": [vars(e) | {"section": e.section.slug} for e in c.entries]}
         for c in changes
@@ -66,7 +66,7 @@ def _told(changes: Sequence[Change]) -> list[dict[str, Any]]:
 def get_house_rules(call: Call) -> Any:
     campaign = call.viewer.campaign
     text = pack.write(campaign.base_rules, campaign.rules)
-    return {"pack": text, "in_force": _told(queries.in_force(campaign))}
+    return {"pack": text, "in_force": _describe(queries.in_force(campaign))}
 
 
 @route("GET", f"{RULES}waiting/", gives=WaitingRules)
@@ -74,7 +74,7 @@ def get_waiting_rules(call: Call) -> Any:
     call.viewer.require_arbitrator()
     call.viewer.campaign.refresh_from_db()
     waiting = queries.waiting(call.viewer.campaign)
-    return {"digest": queries.digest(waiting), "changes": _told(waiting)}
+    return {"digest": queries.digest(waiting), "changes": _describe(waiting)}
 
 
 @route("POST", f"{RULES}propose/", PackGiven, WaitingRules)

@@ -56,7 +56,7 @@ class PlaceLink(Fields):
     other = s.CharField()
 
 
-def _mapped(call: Call) -> Campaign:
+def _campaign_with_map(call: Call) -> Campaign:
     if not call.viewer.campaign.game_format.map:
         raise Http404
     return call.viewer.campaign
@@ -88,18 +88,18 @@ def _shown(campaign: Campaign, cycle: int | None = None) -> dict[str, Any]:
 
 @route("GET", MAP, gives=CampaignMap)
 def get_map(call: Call) -> Any:
-    return _shown(_mapped(call))
+    return _shown(_campaign_with_map(call))
 
 
 @route("GET", f"{MAP}cycles/<int:number>/", gives=CampaignMap)
 def get_past_map(call: Call, number: int) -> Any:
     """As a Cycle ended. 0 is the start, and a Cycle that has not ended gives the present."""
-    return _shown(_mapped(call), number)
+    return _shown(_campaign_with_map(call), number)
 
 
 @route("POST", f"{MAP}rename/", PlaceName, CampaignMap)
 def rename_place(call: Call) -> Any:
-    campaign = _mapped(call)
+    campaign = _campaign_with_map(call)
     maps.rename(call.viewer, call.body["place"], call.body["name"])
     return _shown(campaign)
 
@@ -107,20 +107,20 @@ def rename_place(call: Call) -> Any:
 @route("POST", f"{MAP}move/", PlaceMove, CampaignMap)
 def move_place(call: Call) -> Any:
     """If another place has the cell, the two swap."""
-    campaign, body = _mapped(call), call.body
+    campaign, body = _campaign_with_map(call), call.body
     maps.move(call.viewer, body["place"], (body["q"], body["r"]), body["relink"])
     return _shown(campaign)
 
 
 @route("POST", f"{MAP}link/", PlaceLink, CampaignMap)
 def link_places(call: Call) -> Any:
-    campaign = _mapped(call)
+    campaign = _campaign_with_map(call)
     maps.link(call.viewer, call.body["place"], call.body["other"])
     return _shown(campaign)
 
 
 @route("POST", f"{MAP}unlink/", PlaceLink, CampaignMap)
 def unlink_places(call: Call) -> Any:
-    campaign = _mapped(call)
+    campaign = _campaign_with_map(call)
     maps.unlink(call.viewer, call.body["place"], call.body["other"])
     return _shown(campaign)

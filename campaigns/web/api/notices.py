@@ -112,7 +112,7 @@ def get_webhook(call: Call) -> dict[str, str]:
 
 @route("PUT", "campaigns/<int:campaign>/discord/", WebhookAddress, WebhookState)
 def connect_webhook(call: Call) -> dict[str, str]:
-    hook, _ = discord.set_up(call.viewer, call.body["address"])
+    hook, _ = discord.test_and_connect(call.viewer, call.body["address"])
     return _state(hook)
 
 

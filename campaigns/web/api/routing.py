@@ -26,7 +26,7 @@ from campaigns.locating import ROWS, locate
 from campaigns.models import ApiReceipt
 from campaigns.permissions import Viewer
 from campaigns.web.api.parsing import check_storable
-from campaigns.web.middleware import take_turn
+from campaigns.web.middleware import wait_for_upload_slot
 from rules.errors import Conflict, Invalid
 
 Shape = type["serializers.Serializer[Any]"]
@@ -88,7 +88,7 @@ class Route:
         if self.takes:
             if request.FILES:
                 rate_limits.UPLOADS.spend(call.user.pk)
-                take_turn(request)
+                wait_for_upload_slot(request)
             body = self.takes(data=request.data, partial=request.method == "PATCH")
             body.is_valid(raise_exception=True)
             call.body = dict(body.validated_data)
@@ -138,7 +138,9 @@ class Route:
             return self.answer(request, ids)
 
         gives: Any = self.gives
-        parameters = [OpenApiParameter("Idempotency-Key", location="header")] * self.creates
+        parameters = (
+            [OpenApiParameter("Idempotency-Key", location="header")] if self.creates else []
+        )
         if self.gives and self.many:
             gives = _page_of(self.gives)
             parameters.append(OpenApiParameter("page", int))

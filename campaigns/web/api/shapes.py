@@ -72,7 +72,7 @@ def effects_made(lines: list[effects.Line], ids: dict[str | None, int]) -> list[
     shown = []
     for line in lines:
         effect = line.effect
-        told: dict[str, Any] = {
+        fields: dict[str, Any] = {
             "op": effect.op,
             "gang": ids.get(effect.gang),
             "reason": effect.reason,
@@ -80,12 +80,12 @@ def effects_made(lines: list[effects.Line], ids: dict[str | None, int]) -> list[
         if isinstance(effect, effects.Adjust):
             if is_tally(effect.counter):
                 continue
-            told |= {"counter": effect.counter, "amount": effect.amount, "after": line.after}
+            fields |= {"counter": effect.counter, "amount": effect.amount, "after": line.after}
         elif about := effects.holding_of(effect):
             if not effect.reason:
                 continue
-            told["holding"], told["name"] = about
+            fields["holding"], fields["name"] = about
             if isinstance(effect, effects.Count):
-                told |= {"counter": effect.field, "amount": effect.amount}
-        shown.append(told)
+                fields |= {"counter": effect.field, "amount": effect.amount}
+        shown.append(fields)
     return shown

@@ -43,7 +43,7 @@ def _levels(values: list[int]) -> range:
     power = 10 ** int(math.log10(rough))
     step = next(n * power for n in (1, 2, 5, 10) if n * power >= rough)
     first = low // step * step
-    return range(first, max(first + 2 * step, -(-high // step) * step) + 1, step)
+    return range(first, max(first + 2 * step, math.ceil(high / step) * step) + 1, step)
 
 
 def _spread(heights: list[int]) -> list[int]:
@@ -75,5 +75,5 @@ def chart(name: str, series: Mapping[Gang, Series]) -> Chart:
         )
         for gang, height in zip(order, _spread([y(series[g][-1] or 0) for g in order]), strict=True)
     ]
-    cycles = [(n, x(n)) for n in range(0, last + 1, -(-(last + 1) // MOST_LABELS))]
+    cycles = [(n, x(n)) for n in range(0, last + 1, math.ceil((last + 1) / MOST_LABELS))]
     return Chart(name, lines, [(level, y(level)) for level in levels], cycles)

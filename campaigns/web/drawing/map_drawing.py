@@ -1,4 +1,4 @@
-"""Turns a survey into the shapes and words that the map's template draws."""
+"""Turns a map's state into the shapes and words that the map's template draws."""
 
 import math
 import textwrap
@@ -120,9 +120,9 @@ def _colour(place: Place | None) -> str:
 
 def _plate(place: Place, radius: int) -> Plate:
     name = place.landmark.name or (place.name if place.holding else str(place.holder))
-    is_wild = any(len(word) > LETTERS + 2 for word in name.split())
+    has_long_word = any(len(word) > LETTERS + 2 for word in name.split())
     lines = textwrap.wrap(
-        name.upper(), LETTERS, max_lines=2, placeholder="…", break_long_words=is_wild
+        name.upper(), LETTERS, max_lines=2, placeholder="…", break_long_words=has_long_word
     )
     widest = max(sum(WIDTHS.get(letter, 1) for letter in line) for line in lines)
     half, top = math.ceil(widest * LETTER_WIDTH / 2) + 5, round(radius * 0.48)
@@ -130,8 +130,8 @@ def _plate(place: Place, radius: int) -> Plate:
     return Plate([(top + LINE_HEIGHT * n, line) for n, line in enumerate(lines, 1)], box)
 
 
-def _links(found: MapState, radii: dict[Cell, int], places: Collection[Place]) -> tuple[str, str]:
-    ends = ((one, other) for one in places for other in found.linked(one))
+def _links(state: MapState, radii: dict[Cell, int], places: Collection[Place]) -> tuple[str, str]:
+    ends = ((one, other) for one in places for other in state.linked(one))
     pairs = sorted({tuple(sorted((one.landmark.cell, other.landmark.cell))) for one, other in ends})
     return (
         "".join(shapes.tunnel(a, b) for a, b in pairs if not shapes.is_far(a, b)),
@@ -140,20 +140,20 @@ def _links(found: MapState, radii: dict[Cell, int], places: Collection[Place]) -
 
 
 def draw(
-    found: MapState, staked: Collection[str], chosen: Place | None, free: Collection[Cell] = ()
+    state: MapState, staked: Collection[str], chosen: Place | None, free: Collection[Cell] = ()
 ) -> Drawing:
     """Places out of play keep their ground, so the level has one outline in every Cycle."""
-    at = {place.landmark.cell: place for place in found.places.values()}
-    radii = {landmark.cell: shapes.radius_at(landmark.cell) for landmark in found.landmarks}
+    at = {place.landmark.cell: place for place in state.places.values()}
+    radii = {landmark.cell: shapes.radius_at(landmark.cell) for landmark in state.landmarks}
     radii |= {cell: shapes.home_ground_radius(p.size) for cell, p in at.items() if not p.holding}
-    grounds, known = shapes.districts(radii), {change.key for change in found.changes}
+    grounds, known = shapes.districts(radii), {change.key for change in state.changes}
     edge = [corner for corners in grounds.values() for corner in corners]
     edge += [shapes.centre(cell) + side * (30 + 30j) for cell in free for side in (-1, 1)]
     frame = shapes.frame(edge, MARGIN, LEAST_FRAME)
     spots = [
         Spot(
             place,
-            found.size_name,
+            state.size_name,
             *_xy(cell),
             radii[cell],
             shapes.outline(corner - shapes.centre(cell) for corner in grounds[cell]),
@@ -174,9 +174,9 @@ def draw(
         "".join(shapes.outline(grounds[c]) for c in grounds if not around([c]) <= grounds.keys()),
         shapes.sump_river(frame),
         districts,
-        *_links(found, radii, at.values()),
-        *_links(found, radii, [chosen] if chosen else []),
-        ruins=[_xy(m.cell) for m in found.landmarks if m.cell not in at and m.key in known],
+        *_links(state, radii, at.values()),
+        *_links(state, radii, [chosen] if chosen else []),
+        ruins=[_xy(m.cell) for m in state.landmarks if m.cell not in at and m.key in known],
         spots=spots,
         plots=[(cell, *_xy(cell)) for cell in free],
         emblems=sorted({p.holder.look.emblem for p in at.values() if p.holder and p.holder.look}),

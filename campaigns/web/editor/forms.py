@@ -6,7 +6,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from pydantic import ValidationError
 
-from campaigns.web.editor.nodes import FormContext, FormNode, made_from
+from campaigns.web.editor.nodes import FormContext, FormNode, unique_name
 from rules.data.layers import Data, overlay
 from rules.data.schema import Ruleset
 from rules.editing.amending import InvalidHouseRules, amend, explain_errors
@@ -21,11 +21,11 @@ def has_pages(section: Section) -> bool:
     return bool(section.shape.key) and not section.shape.wording.get("whole")
 
 
-def has_rolls(section: Section, book: Ruleset) -> bool:
+def has_rolls(section: Section, base_rules: Ruleset) -> bool:
     return (
         "roll" in section.shape.item.fields
         and not section.shape.wording.get("closed")
-        and (section.shape.item.fields["roll"] not in _idle(section, book))
+        and (section.shape.item.fields["roll"] not in _unused_fields(section, base_rules))
     )
 
 
@@ -38,11 +38,11 @@ def in_order(rows: list[Data]) -> list[Data]:
     return sorted(rows, key=first)
 
 
-def _idle(section: Section, book: Ruleset) -> list[Shape]:
-    """Fields that only some formats read, when this one's book makes no use of them."""
+def _unused_fields(section: Section, base_rules: Ruleset) -> list[Shape]:
+    """Fields that only some formats read, when this one's base rules make no use of them."""
     if section.shape.kind != "list":
         return []
-    records = section.within(book.model_dump(mode="json"))
+    records = section.within(base_rules.model_dump(mode="json"))
     return [
         shape
         for name, shape in section.shape.item.fields.items()
@@ -54,15 +54,17 @@ class RulesForm:
     main: FormNode
     beside: FormNode | None = None
 
-    def __init__(self, post: QueryDict | None, book: Ruleset, draft: Ruleset, section: Section):
+    def __init__(
+        self, post: QueryDict | None, base_rules: Ruleset, draft: Ruleset, section: Section
+    ):
         self.draft, self.section, self.glossary = draft, section, Glossary(draft)
-        self.sheet = FormContext(self.glossary, post, _idle(section, book))
+        self.context = FormContext(self.glossary, post, _unused_fields(section, base_rules))
         self.errors: list[str] = []
 
     @property
     def is_sent(self) -> bool:
-        """And not only posted to add or remove a row."""
-        return self.sheet.post is not None and not self.sheet.pressed
+        """Whether it was posted to be saved, and not only to add or remove a row."""
+        return self.context.post is not None and not self.context.pressed
 
     @property
     def path(self) -> tuple[str, ...]:
@@ -70,7 +72,7 @@ class RulesForm:
 
     def layer(self) -> Data:
         self.main.check()
-        if faulty := next((blank for blank in self.main.walk() if blank.error), None):
+        if faulty := next((node for node in self.main.walk() if node.error), None):
             raise Invalid(f"{faulty.title}: {faulty.error}")
         return self._layer()
 
@@ -78,7 +80,7 @@ class RulesForm:
         return self.section.layer(self.main.value())
 
     def refuse(self, refusal: Refusal) -> None:
-        """Say it at the top, and again beside the blank at fault."""
+        """Say it at the top, and again beside the field at fault."""
         if not isinstance(refusal, InvalidHouseRules):
             self.errors.append(refusal.message)
             return
@@ -91,8 +93,10 @@ class RulesForm:
 class TableForm(RulesForm):
     """Of records that have their own pages, it shows only the rolls."""
 
-    def __init__(self, post: QueryDict | None, book: Ruleset, draft: Ruleset, section: Section):
-        super().__init__(post, book, draft, section)
+    def __init__(
+        self, post: QueryDict | None, base_rules: Ruleset, draft: Ruleset, section: Section
+    ):
+        super().__init__(post, base_rules, draft, section)
         shape, value = section.shape, section.within(self.glossary.data)
         if has_pages(section):
             roll, hidden = (replace(shape.item.fields[n], wording={}) for n in ("roll", "hidden"))
@@ -100,7 +104,7 @@ class TableForm(RulesForm):
             shape = replace(
                 shape, wording={"closed": True}, inner=replace(shape.item, fields=fields)
             )
-        self.main = FormNode(self.sheet, shape, "f", in_order(value) if shape.key else value)
+        self.main = FormNode(self.context, shape, "f", in_order(value) if shape.key else value)
         self.main.label = section.shape.label
         if has_pages(section):
             names = {row["slug"]: row["name"] for row in value}
@@ -112,7 +116,7 @@ class RecordForm(RulesForm):
     def __init__(
         self,
         post: QueryDict | None,
-        book: Ruleset,
+        base_rules: Ruleset,
         draft: Ruleset,
         section: Section,
         source: Data | None,
@@ -120,7 +124,7 @@ class RecordForm(RulesForm):
         in_force: Ruleset,
     ):
         """A new record may have a source too, of which it starts as a copy."""
-        super().__init__(post, book, draft, section)
+        super().__init__(post, base_rules, draft, section)
         rows, self.is_new, self.in_force = section.shape, is_new, in_force
         self.key = source[rows.key] if source else ""
         self.records: list[Data] = section.within(self.glossary.data)
@@ -130,37 +134,41 @@ class RecordForm(RulesForm):
             start = {n: v for n, v in start.items() if n not in ("name", "roll", "aliases")}
             for name in (n for n, f in fields.items() if f.kind == "list" and f.required):
                 start.setdefault(name, [None])
-        self.main = FormNode(self.sheet, replace(rows.item, fields=fields), "f", start)
-        self.sheet.record = self.main.value()
+        self.main = FormNode(self.context, replace(rows.item, fields=fields), "f", start)
+        self.context.record = self.main.value()
         self.companion = catalogue.GAMES[draft.slug].companions.get(section.slug)
         if self.companion and (asked := self.companion.of(draft, self.key, is_new)):
-            given = asked.model_dump(mode="json")
-            self.beside = FormNode(self.sheet, shape_of(self.companion), "beside", given)
+            values = asked.model_dump(mode="json")
+            self.beside = FormNode(self.context, shape_of(self.companion), "beside", values)
 
     @property
     def path(self) -> tuple[str, ...]:
         return (*self.section.path, self.key)
 
     def _layer(self) -> Data:
-        rows, record, twin = self.section.shape, self.main.value(), None
+        rows, record, duplicate = self.section.shape, self.main.value(), None
         if self.is_new:
             title = self.glossary.title(rows, record).casefold()
             alike = (r for r in self.records if self.glossary.title(rows, r).casefold() == title)
-            twin = next((each for each in alike if not each["hidden"]), None)
+            duplicate = next((each for each in alike if not each["hidden"]), None)
             by = record.get(rows.wording.get("by")) or ""
             taken = {each["slug"] for each in self.records}
-            self.key = twin["slug"] if twin else made_from(f"{by} {record['name'] or ''}", taken)
+            self.key = (
+                duplicate["slug"]
+                if duplicate
+                else unique_name(f"{by} {record['name'] or ''}", taken)
+            )
         record[rows.key] = self.key
         layer = self.section.layer([record])
         if self.companion and self.beside:
             layer = overlay(layer, self._beside(record), keep=True)
-        if twin and not self._is_sent_twice(layer):
+        if duplicate and not self._is_sent_twice(layer):
             self.main.at(["name"]).error = gettext("That %(thing)s is already there.") % {
                 "thing": rows.one
             }
             raise Invalid(
                 gettext("%(twin)s is already there. Change it, or choose another name.")
-                % {"twin": twin["name"]}
+                % {"twin": duplicate["name"]}
             )
         return layer
 
@@ -173,11 +181,11 @@ class RecordForm(RulesForm):
     def _beside(self, record: Data) -> Data:
         assert self.companion is not None
         assert self.beside is not None
-        given = self.beside.value()
+        values = self.beside.value()
         try:
-            return self.companion.model_validate(given).layer(self.draft, record)
+            return self.companion.model_validate(values).layer(self.draft, record)
         except ValidationError as error:
-            misfit = explain_errors(error, self.glossary, self.beside.shape, given)
-            for fault in misfit.faults:
+            invalid = explain_errors(error, self.glossary, self.beside.shape, values)
+            for fault in invalid.faults:
                 self.beside.at(fault.path).error = fault.complaint
-            raise Invalid(misfit.message) from None
+            raise Invalid(invalid.message) from None

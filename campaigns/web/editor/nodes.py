@@ -1,4 +1,4 @@
-"""A form as a tree of blanks, which mirrors a record and holds what was typed."""
+"""A form as a tree of nodes, which mirrors a record and holds what was typed."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -26,7 +26,7 @@ SAVED, NEW = "s", "n"
 """A row's name ends in one of these and a number, which stays the same as others come and go."""
 
 
-def made_from(text: str, taken: Collection[str], name: str = "slug") -> str:
+def unique_name(text: str, taken: Collection[str], name: str = "slug") -> str:
     """A slug, or else a name that a formula can read."""
     stem = slugify(text).replace("_", "-")
     if name == "slug":
@@ -45,7 +45,7 @@ def _number(text: str) -> int | str:
 
 @dataclass
 class FormContext:
-    """What every blank of one form shares."""
+    """What every node of one form shares."""
 
     glossary: Glossary
     post: QueryDict | None
@@ -68,15 +68,15 @@ class FormNode:
 
     def __init__(
         self,
-        sheet: FormContext,
+        context: FormContext,
         shape: Shape,
         name: str,
         value: Any = None,
         fresh: bool = False,
         rows: Shape | None = None,
     ) -> None:
-        self.sheet, self.shape, self.name, self.rows = sheet, shape, name, rows
-        self.fresh = fresh or sheet.post is None
+        self.context, self.shape, self.name, self.rows = context, shape, name, rows
+        self.fresh = fresh or context.post is None
         self.label, self.error, self.kind, self.heading = shape.label, "", "", ""
         self.key: Any = None
         self.typed: Any = ""
@@ -92,7 +92,7 @@ class FormNode:
             self.typed = self._shown(value) if self.fresh else self._posted()
 
     def _widget(self) -> str:
-        shape, choices = self.shape, self.sheet.glossary.choices
+        shape, choices = self.shape, self.context.glossary.choices
         if shape.name == "slug":
             return "hidden"
         if shape.kind in ("group", "either"):
@@ -116,32 +116,34 @@ class FormNode:
         return "" if is_empty else str(value)
 
     def _posted(self) -> Any:
-        sheet, typed = self.sheet, self.sheet.typed(self.name)
+        context, typed = self.context, self.context.typed(self.name)
         if self.widget == "ticks":
-            return sheet.post.getlist(self.name) if sheet.post else []
+            return context.post.getlist(self.name) if context.post else []
         return (
-            sheet.typed(f"{self.name}.other")
+            context.typed(f"{self.name}.other")
             if self.widget == "offers" and typed == OTHER
             else typed
         )
 
     def _child(self, shape: Shape, name: str, value: Any, fresh: bool = False) -> "FormNode":
         rows = self.shape if self.widget == "rows" else None
-        child = FormNode(self.sheet, shape, f"{self.name}.{name}", value, self.fresh or fresh, rows)
+        child = FormNode(
+            self.context, shape, f"{self.name}.{name}", value, self.fresh or fresh, rows
+        )
         self.children.append(child)
         return child
 
     def _fill_group(self, value: Any) -> None:
         group, value = self.shape, value or {}
         if group.kind == "either":
-            kind = value.get("kind") if self.fresh else self.sheet.typed(f"{self.name}.kind")
+            kind = value.get("kind") if self.fresh else self.context.typed(f"{self.name}.kind")
             self.kind = kind if kind in group.fields else next(iter(group.fields))
             group = group.fields[self.kind]
             self.label = group.label
         only, key = group.wording.get("only", "").split(), self.rows.key if self.rows else ""
         for name, shape in group.fields.items():
-            is_idle = name == "hidden" and not (self.is_saved and (key or only))
-            if shape.wording.get("fixed") or shape in self.sheet.left_out or is_idle:
+            is_unused = name == "hidden" and not (self.is_saved and (key or only))
+            if shape.wording.get("fixed") or shape in self.context.left_out or is_unused:
                 continue
             if not only or name in (key, *only):
                 child = self._child(shape, name, value.get(name, shape.default))
@@ -149,7 +151,7 @@ class FormNode:
                     child.widget = "hidden"
 
     def _fill_rows(self, value: Any) -> None:
-        shape, sheet = self.shape, self.sheet
+        shape, context = self.shape, self.context
         if shape.kind == "pairs":
             value = [{"key": key, "value": held} for key, held in (value or {}).items()]
         elif shape.kind == "maybe":
@@ -157,18 +159,18 @@ class FormNode:
         if self.fresh:
             rows = {f"{SAVED}{n}": row for n, row in enumerate(value or ())}
         else:
-            sent = sheet.post.getlist(self.name) if sheet.post else []
+            sent = context.post.getlist(self.name) if context.post else []
             rows = dict.fromkeys(n for n in sent[:MOST_ROWS] if re.fullmatch("[sn][0-9]{1,6}", n))
         for name, row in rows.items():
-            if sheet.typed("remove") != f"{self.name}.{name}":
+            if context.typed("remove") != f"{self.name}.{name}":
                 self._child(shape.item, name, row)
-        to, _, kind = sheet.typed("add").partition(" ")
+        to, _, kind = context.typed("add").partition(" ")
         if to == self.name and self.adders:
             self._child(shape.item, self.next_token, {"kind": kind} if kind else None, True)
 
     def _fill_grid(self, value: Data) -> None:
         key, held = self.shape.item.fields.values()
-        for slug, name in self.sheet.glossary.picks(key):
+        for slug, name in self.context.glossary.picks(key):
             child = self._child(held, slug, value.get(slug))
             child.key, child.label = slug, name
 
@@ -188,16 +190,16 @@ class FormNode:
 
     @property
     def needs_heading(self) -> bool:
-        """No blank shows what the row is."""
+        """No field shows what the row is."""
         names = [child.shape.name for child in self.children if child.widget != "hidden"]
         return bool(self.kind or not (self.is_removable or "name" in names))
 
     @property
     def gist(self) -> str:
         """The choices and figures of a folded row."""
-        glossary, record = self.sheet.glossary, self.sheet.record
-        told = [c for c in self.usual if c.widget in ("choice", "offers", "number") and c.typed]
-        return " · ".join(glossary.words(c.shape, c.value(), record) for c in told)
+        glossary, record = self.context.glossary, self.context.record
+        shown = [c for c in self.usual if c.widget in ("choice", "offers", "number") and c.typed]
+        return " · ".join(glossary.words(c.shape, c.value(), record) for c in shown)
 
     @property
     def is_saved(self) -> bool:
@@ -231,15 +233,15 @@ class FormNode:
     def title(self) -> str:
         assert self.rows is not None
         value = self.value() if self.widget == "group" else None
-        named = self.heading or self.sheet.glossary.title(self.rows, value)
+        named = self.heading or self.context.glossary.title(self.rows, value)
         return named or (self.label if self.kind else self.rows.one.capitalize())
 
     @cached_property
     def options(self) -> list[tuple[str, str, bool]]:
         """Each with whether it is chosen. What was typed is among them, so that it is not lost."""
-        glossary, shape = self.sheet.glossary, self.shape
+        glossary, shape = self.context.glossary, self.shape
         if self.widget == "offers":
-            found = glossary.offers(shape, self.sheet.record)
+            found = glossary.offers(shape, self.context.record)
             other = gettext("By a formula") if self.takes_formula else gettext("Something else")
             offered = [(value, words, value == self.typed) for value, words in found.items()]
             return [*offered, (OTHER, other + OTHER, self.typed not in found)]
@@ -281,7 +283,7 @@ class FormNode:
 
     @property
     def wants_attention(self) -> bool:
-        return any(each.error or each.name == self.sheet.pressed for each in self.walk())
+        return any(each.error or each.name == self.context.pressed for each in self.walk())
 
     @property
     def rare_wants_attention(self) -> bool:
@@ -301,7 +303,7 @@ class FormNode:
             case "group":
                 found = {child.shape.name: child.value() for child in self.children}
                 if self.rows and self.rows.kind == "maybe" and found.get("slug") == "":
-                    found["slug"] = made_from(found["name"] or "", ())
+                    found["slug"] = unique_name(found["name"] or "", ())
                 return found | ({"kind": self.kind} if self.kind else {})
             case "rows":
                 return self._rows([child.value() for child in self.children])
@@ -333,10 +335,10 @@ class FormNode:
         }
         if shape.kind == "pairs" and shape.item.fields["key"].kind == "text":
             for row in (row for row in rows if not row["key"]):
-                row["key"] = made_from(row["value"] or "", {each["key"] for each in rows})
+                row["key"] = unique_name(row["value"] or "", {each["key"] for each in rows})
         for name, source in made.items():
             for row in (row for row in rows if not row[name]):
-                row[name] = made_from(row.get(source) or "", {each[name] for each in rows}, name)
+                row[name] = unique_name(row.get(source) or "", {each[name] for each in rows}, name)
         return {row["key"] or "": row["value"] for row in rows} if shape.kind == "pairs" else rows
 
     def names(self) -> Sequence[Any]:
@@ -364,7 +366,7 @@ class FormNode:
                     seen.add(name)
 
     def at(self, path: Sequence[str | int]) -> "FormNode":
-        """The blank nearest to where a fault lies."""
+        """The node nearest to where a fault lies."""
         if self.shape.kind == "maybe" and self.children:
             return self.children[0].at(path)
         named = dict(zip(self.names(), self.children, strict=True)) if self.children else {}

@@ -103,10 +103,8 @@ class CampaignForm(forms.Form):
                 "Move this one's close on the dashboard."
             )
         if game_format.standings.grouping == "Team":
-            fields["zones"].label, fields["zones"].help_text = (
-                gettext("Team names"),
-                gettext("One on each line."),
-            )
+            fields["zones"].label = gettext("Team names")
+            fields["zones"].help_text = gettext("One on each line.")
             fields["zones"].initial = "\n".join(setup.TEAMS)
         elif game_format.standings.grouping == "League":
             fields["zones"].label, fields["zones"].initial = gettext("League names"), ""
@@ -157,14 +155,16 @@ class CampaignForm(forms.Form):
             super().full_clean()
 
     def clean(self) -> dict[str, Any]:
-        given = self.cleaned_data
-        given["phases"] = [
-            {"phase": given[phase], "cycles": given.get(length) or 1}
+        cleaned = self.cleaned_data
+        cleaned["phases"] = [
+            {"phase": cleaned[phase], "cycles": cleaned.get(length) or 1}
             for phase, length in self.runs
-            if given.get(phase)
+            if cleaned.get(phase)
         ]
-        given |= {name: given.get(name) or 0 for name in self.limits}
-        return {name: given[name] for name in given if given[name] or name not in self.offered}
+        cleaned |= {name: cleaned.get(name) or 0 for name in self.limits}
+        return {
+            name: cleaned[name] for name in cleaned if cleaned[name] or name not in self.offered
+        }
 
     @property
     def basics(self) -> list[forms.BoundField]:

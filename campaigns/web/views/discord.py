@@ -39,7 +39,7 @@ def discord_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = WebhookForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
-            _, trouble = discord.set_up(viewer, form.cleaned_data["address"])
+            _, trouble = discord.test_and_connect(viewer, form.cleaned_data["address"])
             if trouble:
                 said = gettext("Saved, but the test post has to be tried again. %(reason)s")
                 messages.warning(request, said % {"reason": trouble})

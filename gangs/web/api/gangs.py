@@ -87,10 +87,10 @@ class GangFigures(Figures):
             return []
         viewer = call.found or viewer_of(rows[0].campaign, call.user)
         fresh = viewer.campaign.gangs.in_bulk([row.pk for row in rows])
-        folded, shown = queue.resolve_queue(viewer.campaign, fresh.values()), []
+        resolved, shown = queue.resolve_queue(viewer.campaign, fresh.values()), []
         campaign = viewer.campaign
-        approved, coming = (
-            new_resolution(campaign, w, []) for w in (folded.approved, folded.world)
+        approved, provisional = (
+            new_resolution(campaign, w, []) for w in (resolved.approved, resolved.world)
         )
         for gang in (fresh[row.pk] for row in rows):
             state = vars(gang) | {"url": page_url(gang), "claimed": gang.player_id is not None}
@@ -98,7 +98,7 @@ class GangFigures(Figures):
                 shown.append({k: state[k] for k in state if k.removesuffix("_id") in PUBLIC})
                 continue
             state |= _figures(campaign, approved, gang)
-            state["provisional"] = _figures(campaign, coming, gang)
+            state["provisional"] = _figures(campaign, provisional, gang)
             if state["claimed"] or not viewer.arbitrates:
                 del state["claim_code"]
             shown.append(state)

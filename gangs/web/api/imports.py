@@ -133,7 +133,7 @@ def _result(
     }
 
 
-def _given(viewer: Viewer, body: dict[str, Any]) -> tuple[Statement, Gang | None, bool]:
+def _import_input(viewer: Viewer, body: dict[str, Any]) -> tuple[Statement, Gang | None, bool]:
     read = body["file"].content
     if isinstance(read, Sheet):
         columns = [each.strip() for each in body["columns"].split(",")] if "columns" in body else []
@@ -146,7 +146,7 @@ def _given(viewer: Viewer, body: dict[str, Any]) -> tuple[Statement, Gang | None
 @route("POST", "campaigns/<int:campaign>/gangs/import/", Upload, ImportedGang, creates=True)
 def import_gang(call: Call) -> tuple[Gang | None, ImportPreview | None]:
     """One gang, from a multipart `file`. The same gang again updates it."""
-    statement, gang, mine = _given(call.viewer, call.body)
+    statement, gang, mine = _import_input(call.viewer, call.body)
     if len(statement.gangs) != 1:
         raise Invalid(
             _("This file does not hold one gang. Send it to campaigns/ID/imports/."), "file"
@@ -158,10 +158,10 @@ def import_gang(call: Call) -> tuple[Gang | None, ImportPreview | None]:
 @route("POST", "campaigns/<int:campaign>/imports/", AnyUpload, ImportResult, creates=True)
 def import_file(call: Call) -> dict[str, Any]:
     """Any file: a gang, or from an arbitrator a list of gangs or of prices."""
-    given = _given(call.viewer, call.body)
+    arguments = _import_input(call.viewer, call.body)
     if call.body["preview"]:
-        return _result(None, queries.preview_import(call.viewer, *given))
-    return _result(*imports.enter_import(call.viewer, *given))
+        return _result(None, queries.preview_import(call.viewer, *arguments))
+    return _result(*imports.enter_import(call.viewer, *arguments))
 
 
 @route("GET", "campaigns/<int:campaign>/imports/", gives=ImportResult, many=True)

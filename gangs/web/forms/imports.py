@@ -221,12 +221,12 @@ class FighterForm(forms.Form):
         return [self[f"stat-{stat}"] for stat in self.stats]
 
     def fighter(self) -> StatedFighter:
-        given = {
+        filled = {
             name: value for name, value in self.cleaned_data.items() if value not in (None, "")
         }
-        profile = {s: given.pop(f"stat-{s}") for s in self.stats if f"stat-{s}" in given}
+        profile = {s: filled.pop(f"stat-{s}") for s in self.stats if f"stat-{s}" in filled}
         # The form shows the whole card, so what is empty in it is empty.
-        return StatedFighter(**given, profile=profile, given=list(self.base_fields))
+        return StatedFighter(**filled, profile=profile, given=list(self.base_fields))
 
 
 class StashForm(forms.Form):

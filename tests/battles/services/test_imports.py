@@ -18,7 +18,7 @@ from rules.imports.statement import (
     Statement,
 )
 from tests.support.club import Club
-from tests.support.imports import BOSS, DRILLERS, GHOST, HAND, STRAY, bring, cards, newcomer
+from tests.support.imports import BOSS, DRILLERS, GHOST, HAND, STRAY, cards, import_gangs, newcomer
 
 FORMAT = catalogue.FORMATS["turf-war"]
 RULES = catalogue.rules_for(FORMAT)
@@ -26,7 +26,7 @@ RULES = catalogue.rules_for(FORMAT)
 
 @pytest.fixture
 def drillers(club):
-    return bring(club, newcomer(club))[0].gang
+    return import_gangs(club, newcomer(club))[0].gang
 
 
 def figures(club, gang):
@@ -55,7 +55,7 @@ def test_colours_go_by_hue():
 
 
 def test_a_gang_arrives_exactly_as_stated(club):
-    sent, import_preview = bring(club, newcomer(club))
+    sent, import_preview = import_gangs(club, newcomer(club))
     found, state = cards(club, sent.gang), club.approved(sent.gang)
     assert (sent.gang.house, state["reputation"], state["meat"]) == ("orlock", 4, 2)
     assert figures(club, sent.gang) == (420, 35, 420 + 35 + 15)
@@ -78,7 +78,7 @@ def test_a_gang_arrives_exactly_as_stated(club):
 @pytest.mark.parametrize("cost", [3, 60, 400])
 def test_stashing_imported_gear_makes_nobody_richer(club, cost):
     cheap = replace(HAND, cost=cost, gear=["Boltgun", "Mesh armour", "Lantern"], status="active")
-    gang = bring(club, newcomer(club), fighters=[cheap], stash=[])[0].gang
+    gang = import_gangs(club, newcomer(club), fighters=[cheap], stash=[])[0].gang
     tick = cards(club, gang)["Tick"]
     assert tick.cost == cost
     with pytest.raises(Conflict, match="refund"):
@@ -94,7 +94,7 @@ def test_what_was_hired_here_is_not_refunded_after_an_import(db):
     club = Club(start=False)
     gang = club.muster("Deep Moles", "orlock", "leader")
     leader = StatedFighter(club.card(gang, gang.crew[0]).name, "Leader", 120)
-    bring(club, gang, StatedGang("Deep Moles", "", "", {"credits": 1500}, [leader]))
+    import_gangs(club, gang, StatedGang("Deep Moles", "", "", {"credits": 1500}, [leader]))
     assert "the budget is 1,000" in club.campaign.batches.last().flags[0]
     with pytest.raises(Conflict, match="refund"):
         club.order(gang, "dismiss", gang.crew[0])
@@ -102,12 +102,14 @@ def test_what_was_hired_here_is_not_refunded_after_an_import(db):
 
 def test_an_update_keeps_careers_and_can_be_undone(club, drillers):
     before, entries = cards(club, drillers), club.campaign.batches.count()
-    assert bring(club, drillers, fighters=DRILLERS.fighters[::-1])[0].stage == "unchanged"
+    assert import_gangs(club, drillers, fighters=DRILLERS.fighters[::-1])[0].stage == "unchanged"
     assert club.campaign.batches.count() == entries
     marl = replace(BOSS, name="Marl the Red", cost=240, xp=1, gear=["Lasgun"], injuries=[])
     marl = replace(marl, profile=BOSS.profile | {"bs": 3, "m": 0})
     new = replace(STRAY, source_id="5", cost=80)
-    sent, _ = bring(club, club.host, fighters=[new, GHOST, replace(HAND, status="dead"), marl])
+    sent, _ = import_gangs(
+        club, club.host, fighters=[new, GHOST, replace(HAND, status="dead"), marl]
+    )
     after = cards(club, drillers)
     assert after["Marl the Red"].key == before["Marl"].key
     assert [s.value for s in after["Marl the Red"].stats[:3]] == ["–", "2+", "3+"]
@@ -121,13 +123,13 @@ def test_an_update_keeps_careers_and_can_be_undone(club, drillers):
 def test_the_old_file_again_does_not_wipe_out_a_battle(club, drillers):
     club.play(drillers, club.a)
     held = figures(club, drillers)
-    assert bring(club, drillers)[0].stage == "unchanged"
+    assert import_gangs(club, drillers)[0].stage == "unchanged"
     assert figures(club, drillers) == held
 
 
 def test_a_players_update_waits_for_an_arbitrator(club, drillers):
-    first, _ = bring(club, drillers, figures={"credits": 80}, stash=["Zapper"])
-    second, _ = bring(club, drillers, figures={"credits": 90})
+    first, _ = import_gangs(club, drillers, figures={"credits": 80}, stash=["Zapper"])
+    second, _ = import_gangs(club, drillers, figures={"credits": 90})
     assert (second.stage, figures(club, drillers)[1]) == ("waiting", 35)
     with pytest.raises(Forbidden):
         imports.approve(club.viewer(drillers), drillers)
@@ -141,26 +143,26 @@ def test_a_players_update_waits_for_an_arbitrator(club, drillers):
 
 def test_an_update_never_overwrites_what_happened_since(club, drillers):
     battle = club.report(drillers, club.a)
-    bring(club, drillers, figures={"credits": 500})
+    import_gangs(club, drillers, figures={"credits": 500})
     with pytest.raises(Conflict, match="report must be settled"):
         imports.approve(club.arbitrator, drillers)
     with pytest.raises(Conflict, match="report must be settled"):
-        bring(club, club.host, figures={"credits": 500})
+        import_gangs(club, club.host, figures={"credits": 500})
     club.approve(battle)
     with pytest.raises(Conflict, match="changed since"):
         imports.approve(club.arbitrator, drillers)
-    bring(club, drillers, figures={"credits": 500})
+    import_gangs(club, drillers, figures={"credits": 500})
     imports.approve(club.arbitrator, drillers)
     assert (figures(club, drillers)[1], club.approved(drillers)["wins"]) == (500, 1)
 
 
 def test_nobody_imports_over_another_players_gang(club, drillers):
     with pytest.raises(Conflict, match="not yours"):
-        bring(club, newcomer(club))
+        import_gangs(club, newcomer(club))
     with pytest.raises(Invalid, match="already has a gang"):
-        bring(club, newcomer(club), source_id="")
+        import_gangs(club, newcomer(club), source_id="")
     with pytest.raises(Forbidden):
-        bring(club, club.a, gang=drillers)
+        import_gangs(club, club.a, gang=drillers)
     with pytest.raises(Invalid, match="another game"):
         imports.enter_import(
             club.arbitrator, Statement("Old file", [DRILLERS], ruleset="necromunda-1995")
@@ -170,7 +172,7 @@ def test_nobody_imports_over_another_players_gang(club, drillers):
 def test_a_captive_stays_one_and_keeps_the_roster(club, drillers):
     key = cards(club, drillers)["Wick"].key
     club.order(drillers, "correct", key, club.host, state=f"captor:{club.a.key}", reason="Taken")
-    _, import_preview = bring(club, club.host, fighters=[BOSS])
+    _, import_preview = import_gangs(club, club.host, fighters=[BOSS])
     assert "Wick is held by Ash Rats, and stays their captive." in import_preview.warnings
     with pytest.raises(Conflict, match="held by Ash Rats"):
         tracking.keep_summary(club.viewer(drillers), drillers)
@@ -181,7 +183,7 @@ def test_a_house_that_the_rules_lack_can_fight_and_advance(db, format):
     club = Club(format=format)
     crew = [replace(BOSS, type="Charter Master", xp=20), replace(STRAY, xp=6)]
     places = [StatedTerritory("Salt Flats")]
-    sent, _ = bring(club, newcomer(club), house="Сквоты", fighters=crew, territories=places)
+    sent, _ = import_gangs(club, newcomer(club), house="Сквоты", fighters=crew, territories=places)
     gang, keys = sent.gang, [card.key for card in cards(club, sent.gang).values()]
     club.order(gang, "advance", keys[0], advancement="random-primary")
     club.order(gang, "advance", keys[1])

@@ -18,7 +18,7 @@ from campaigns.services import adjustments, members, pictures
 from campaigns.transfer.importing import import_campaign
 from gangs.services import register
 from tests.support.club import api, browser, person
-from tests.support.photos import snapshot
+from tests.support.photos import phone_photo
 from tests.support.transfer import export
 
 
@@ -64,7 +64,7 @@ def test_deleting_leaves_the_history_and_nothing_of_the_person(
     members.invite(club.viewer(user), ["friend@example.org"])
     battle = club.play(club.a, club.b, writings={"story": "Quillon led the charge"})
     photo = pictures.add_photo(
-        club.viewer(user), club.a, battle.pk, snapshot((60, 40)), "Quillon's own"
+        club.viewer(user), club.a, battle.pk, phone_photo((60, 40)), "Quillon's own"
     )
     club.challenge(club.a, club.c, message="Quillon is coming")
     disputed = club.report(club.b, club.a, scenario="ambush", by=club.b)

@@ -256,7 +256,7 @@ FORUM = "Webhooks posted to forum channels must have a thread_name or thread_id"
 THREAD = "987654321098765432"
 
 
-@pytest.mark.parametrize("connect", [discord.set_up, discord.connect])
+@pytest.mark.parametrize("connect", [discord.test_and_connect, discord.connect])
 def test_a_forum_channel_gets_one_thread_with_every_post(club, channel, connect):
     channel.answers = [
         refusal(400, 220001, FORUM),

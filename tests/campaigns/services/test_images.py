@@ -10,7 +10,7 @@ from PIL import Image
 
 from campaigns.services import images
 from rules.errors import Invalid
-from tests.support.photos import snapshot
+from tests.support.photos import phone_photo
 
 # The primaries of Display P3, which iPhones use, adapted to D50.
 P3 = [(0.5151, 0.2412, -0.0011), (0.2920, 0.6922, 0.0419), (0.1571, 0.0666, 0.7841)]
@@ -77,7 +77,7 @@ def in_separate_scans(jpeg):
     ("upload", "cause"),
     [
         (b"<svg onload='x'/>", "not a JPEG"),
-        (snapshot((400, 400))[:1500], "damaged"),
+        (phone_photo((400, 400))[:1500], "damaged"),
         (b"0" * (images.LARGEST_FILE + 1), "20 MB"),
         (claiming("JPEG", 8000, 8001), "A JPEG can have 64 megapixels"),
         (claiming("JPEG", 5000, 5001, progressive=True), "progressive JPEG can have 25"),
@@ -104,7 +104,7 @@ def test_a_decoder_that_cannot_have_its_memory_is_not_started(monkeypatch):
 @pytest.mark.filterwarnings("ignore::UserWarning:PIL")
 @pytest.mark.parametrize("kind", images.KINDS)
 def test_a_damaged_picture_is_read_or_refused(kind):
-    random, whole = Random(kind), snapshot((24, 16), kind=kind)
+    random, whole = Random(kind), phone_photo((24, 16), kind=kind)
     for _ in range(150):
         damaged = bytearray(whole)
         for _ in range(3):

@@ -26,7 +26,7 @@ from gangs import clock
 from gangs.models import new_code
 from gangs.replay import discrepancies
 from tests.support.club import Club, api, browser, person
-from tests.support.transfer import addresses, export, stage, staged_file
+from tests.support.transfer import addresses, export, full_campaign, staged_file
 
 pytestmark = pytest.mark.django_db
 
@@ -54,7 +54,7 @@ def test_every_carried_field_is_fit_to_travel():
 
 
 def test_a_campaign_travels_whole_and_plays_on():
-    club = stage()
+    club = full_campaign()
     source, importer = club.campaign, person("Newcomer")
     content = api(club.host).get(f"/api/v1/campaigns/{club.pk}/export/").getvalue()
     data = json.loads(content)

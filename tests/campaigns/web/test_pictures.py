@@ -16,13 +16,13 @@ from campaigns.web.drawing.charts import BOTTOM, TAG, TOP, chart
 from rules.errors import Conflict
 from tests.support.club import browser, person
 from tests.support.dice import rolling
-from tests.support.photos import snapshot
+from tests.support.photos import phone_photo
 
 
 def test_a_photo_is_turned_upright_shrunk_and_stripped_and_stays_private(club):
     battle, player = club.report(club.a, club.b), browser(club.a.player)
-    assert b"My Home" in snapshot()
-    upload = {"file": SimpleUploadedFile("a.jpg", snapshot()), "caption": "<b>Ours</b>"}
+    assert b"My Home" in phone_photo()
+    upload = {"file": SimpleUploadedFile("a.jpg", phone_photo()), "caption": "<b>Ours</b>"}
     player.post(f"/sides/{club.side(battle, club.a).pk}/photos/", upload)
     address = battle.pictures.get().get_absolute_url()
     served = player.get(address).content
@@ -37,14 +37,14 @@ def test_a_photo_is_turned_upright_shrunk_and_stripped_and_stays_private(club):
 def test_a_gang_adds_four_photos_and_a_repeat_is_not_one(club):
     battle, viewer = club.report(club.a, club.b), club.viewer(club.a)
     for colour in ("red", "red", "green", "blue", "white"):
-        pictures.add_photo(viewer, club.a, battle.pk, snapshot((40, 30), colour), "")
+        pictures.add_photo(viewer, club.a, battle.pk, phone_photo((40, 30), colour), "")
     with pytest.raises(Conflict, match="4 photos"):
-        pictures.add_photo(viewer, club.a, battle.pk, snapshot((40, 30), "black"), "")
+        pictures.add_photo(viewer, club.a, battle.pk, phone_photo((40, 30), "black"), "")
     assert battle.pictures.count() == 4
 
 
 def test_an_emblem_is_square_and_can_be_taken_off(club):
-    pictures.set_badge(club.viewer(club.a), club.a, snapshot((500, 200), kind="PNG"))
+    pictures.set_badge(club.viewer(club.a), club.a, phone_photo((500, 200), kind="PNG"))
     badge, home = club.a.pictures.get(), club.campaign.get_absolute_url()
     assert (badge.width, badge.height) == (128, 128)
     assert badge.get_absolute_url() in browser(club.host).get(home).text
@@ -55,10 +55,10 @@ def test_an_emblem_is_square_and_can_be_taken_off(club):
 @pytest.mark.parametrize("limit", ["MOST_PICTURES", "MOST_PICTURE_BYTES"])
 def test_a_campaign_has_room_for_only_so_many_pictures(club, monkeypatch, limit):
     battle, viewer = club.report(club.a, club.b), club.viewer(club.a)
-    first = pictures.add_photo(viewer, club.a, battle.pk, snapshot((40, 30)), "")
+    first = pictures.add_photo(viewer, club.a, battle.pk, phone_photo((40, 30)), "")
     monkeypatch.setattr(pictures, limit, 1 if limit == "MOST_PICTURES" else len(first.data))
     with pytest.raises(Conflict, match="Remove a photo first"):
-        pictures.set_badge(club.viewer(club.b), club.b, snapshot((40, 30)))
+        pictures.set_badge(club.viewer(club.b), club.b, phone_photo((40, 30)))
     assert list(club.campaign.pictures.all()) == [first]
 
 
@@ -69,7 +69,7 @@ def test_a_campaign_full_of_pictures_fits_in_a_campaign_file():
 
 
 def test_want_of_memory_is_not_called_damage(club, monkeypatch):
-    upload = {"file": SimpleUploadedFile("a.jpg", snapshot((40, 30)))}
+    upload = {"file": SimpleUploadedFile("a.jpg", phone_photo((40, 30)))}
     monkeypatch.setattr(Image.Image, "crop", Mock(side_effect=MemoryError))
     answer = browser(club.a.player).post(f"/gangs/{club.a.pk}/badge/", upload)
     assert (answer.status_code, "ran out of memory" in answer.text) == (503, True)

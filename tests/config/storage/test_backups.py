@@ -17,7 +17,7 @@ from config.storage import backups, schema
 from config.storage.partial_files import replacing
 from rules.errors import Conflict, Invalid
 from tests.support.club import Club, browser, person
-from tests.support.photos import snapshot
+from tests.support.photos import phone_photo
 from tests.support.site import Site
 
 
@@ -28,8 +28,8 @@ def everything():
 
 def photographed(club, **report):
     battle, viewer = club.play(club.a, club.b, **report), club.viewer(club.a)
-    pictures.set_badge(viewer, club.a, snapshot((60, 60)))
-    return pictures.add_photo(viewer, club.a, battle.pk, snapshot((80, 60), "blue"), "Ours")
+    pictures.set_badge(viewer, club.a, phone_photo((60, 60)))
+    return pictures.add_photo(viewer, club.a, battle.pk, phone_photo((80, 60), "blue"), "Ours")
 
 
 @pytest.mark.django_db(transaction=True)

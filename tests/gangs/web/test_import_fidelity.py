@@ -13,7 +13,7 @@ from rules.games.necromunda.roster import hiring
 from rules.imports.statement import StatedPrice
 from tests.support.club import api, browser
 from tests.support.club_files import stated
-from tests.support.imports import bring, cards, newcomer, yaktribe
+from tests.support.imports import cards, import_gangs, newcomer, yaktribe
 
 FORMAT = catalogue.FORMATS["turf-war"]
 RULES = catalogue.rules_for(FORMAT)
@@ -47,7 +47,7 @@ def test_types_of_a_later_edition_count_as_the_rank_they_are_taken_for(club):
 
 
 def test_what_a_table_lacks_is_left_alone(club):
-    gang = bring(club, club.host)[0].gang
+    gang = import_gangs(club, club.host)[0].gang
     before = cards(club, gang)
     rows = [f"{name},{card.cost}" for name, card in before.items()]
     _, warnings = send(club, "\n".join(["Name,Cost", *rows]), gang=gang.pk, kind="roster")
@@ -57,7 +57,7 @@ def test_what_a_table_lacks_is_left_alone(club):
 
 
 def test_a_stated_nothing_arrives_and_a_missing_fighter_is_named(club):
-    gang = bring(club, club.host)[0].gang
+    gang = import_gangs(club, club.host)[0].gang
     _, warnings = send(club, "Name,Cost,XP,Gear\nMarl,260,0,-\nTick,90,,Axe", gang=gang.pk)
     marl = cards(club, gang)["Marl"]
     assert (marl.xp, list(marl.gear), len(marl.skills)) == (0, [], 2)

@@ -14,7 +14,7 @@ from rules.games import catalogue
 from rules.imports.statement import StatedFighter, StatedGang
 from tests.support.benches.classic import export
 from tests.support.club import Club, api, browser
-from tests.support.imports import BOSS, GHOST, HAND, STRAY, bring, newcomer
+from tests.support.imports import BOSS, GHOST, HAND, STRAY, import_gangs, newcomer
 
 AWKWARD = ["Stash", "Total", "None", "Name", "=1+1", "-Dash", "a;@b", "'Tis", 'Big "Al"', "Řezník"]
 AWKWARD += ["Axe, rusty", "2x Knife", "Knife x2", "Lamp (old", "a|b", "7", "**Bold**"]
@@ -115,7 +115,9 @@ def rows(club, name="rosters"):
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 def test_played_rosters_move_to_another_campaign(club, kind):
-    bring(club, newcomer(club), fighters=[BOSS, HAND, STRAY, GHOST], stash=["Axe, rusty", "Axe"])
+    import_gangs(
+        club, newcomer(club), fighters=[BOSS, HAND, STRAY, GHOST], stash=["Axe, rusty", "Axe"]
+    )
     moles = club.muster("Deep Moles", "orlock")
     club.order(moles, "buy", item="autogun")
     club.play(moles, club.a)

@@ -5,7 +5,7 @@ from rules.engine.reports import InForce, Report, SideReport
 from rules.engine.resolution import Resolution, resolve_and_roll
 from rules.engine.state import TERRITORY, GangState, HoldingState, World
 from rules.games.catalogue import FORMATS, rules_for
-from tests.support.dice import Loaded
+from tests.support.dice import LoadedDice
 
 WAR = FORMATS["turf-war"]
 RULES = rules_for(WAR)
@@ -27,7 +27,7 @@ def world(*things):
 
 def run(step, start, faces=(), rest=None, events=(), rules=RULES, typed=None):
     """Take a step with these faces, all of which must be used."""
-    dice = Loaded(*faces, rest=rest)
+    dice = LoadedDice(*faces, rest=rest)
     events = [InForce(event) if isinstance(event, str) else event for event in events]
 
     def resolve(dice_source):

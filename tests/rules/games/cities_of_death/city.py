@@ -11,7 +11,7 @@ from rules.engine.state import TERRITORY, GangState, World
 from rules.games import catalogue
 from rules.games.cities_of_death import members
 from rules.games.cities_of_death.members import Member
-from tests.support.dice import Loaded
+from tests.support.dice import LoadedDice
 
 OTHER = {"win": "loss", "loss": "win", "draw": "draw"}
 
@@ -48,7 +48,7 @@ class City:
 
     def step(self, step, *faces, rest=None):
         self.steps += 1
-        dice = self.random or Loaded(*faces, rest=rest)
+        dice = self.random or LoadedDice(*faces, rest=rest)
 
         def resolve(dice_source):
             resolution = self._books(f"k{self.steps}", dice_source)
