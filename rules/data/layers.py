@@ -6,7 +6,7 @@ from rules.errors import Invalid
 
 Data = dict[str, Any]
 KEYS = {"gang_lists": "house", "trading_post": "item", "equipment": "item"}
-"""What names a record in these lists. In any other, its slug does."""
+"""The field that identifies a record in each of these lists. Other lists use `slug`."""
 UNSET = "unset"
 """Lists a record's fields that have no value, since TOML has no word for that."""
 

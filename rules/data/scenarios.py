@@ -49,13 +49,13 @@ class ScenarioQuestion(Data):
     each: bool = False
     """Asked once per side, with {gang} in the label."""
     when: Formula = "1"
-    """Asked only if true of a side it concerns. A question not asked takes its likely answer."""
+    """Asked only if true of a side it concerns. A question not asked takes its default answer."""
     rosters_only: bool = False
     """Only experience depends on the answer."""
     likely: Formula = "0"
-    """Follows from the result. For a `gang`, true of the likely side."""
+    """Gives the default answer. For a `gang`, it is true of the default side."""
     from_casualties: Formula | None = None
-    """Replaces `default` in a report that lists casualties, and may read CASUALTY_FACTS."""
+    """Replaces `likely` in a report that lists casualties, and may read CASUALTY_FACTS."""
     settled: Formula = "0"
     """True when `from_casualties` is certain, so that the question need not be asked."""
     least: int = 0
@@ -89,7 +89,7 @@ class Reward(Data):
     do: Literal["gain", "lose", "take", "fine", "wreck", "territory", "note"] = "gain"
     """`take` is limited to what the foes have. `wreck` destroys the `target` on `chance`.
 
-    Each repeat of a `fine` is paid in full, or costs `instead` in Reputation.
+    Each repeat of a `fine` is paid in full, or else the game applies the penalty `instead`.
     """
     counter: Slug = "credits"
     amount: Notation = "1"
@@ -119,7 +119,7 @@ class Reward(Data):
 
 
 class FormulaChecker:
-    """What a record's formulas may read, as its questions add to that."""
+    """Checks that a record's formulas read only known facts and the answers to its questions."""
 
     def __init__(self, owner: str) -> None:
         self.owner = owner
@@ -257,8 +257,8 @@ class Scenario(Named):
 
     @model_validator(mode="after")
     def _covers_every_side(self) -> Self:
-        for title, given in (("crews", set(self.crews)), ("tactics", set(self.tactics))):
-            if given != {"all"} and not (self.roles and given == {"attacker", "defender"}):
+        for title, roles in (("crews", set(self.crews)), ("tactics", set(self.tactics))):
+            if roles != {"all"} and not (self.roles and roles == {"attacker", "defender"}):
                 raise ValueError(f"{self.name}: give {title} for all, or for both of its roles.")
         if self.home_turf and not self.roles:
             raise ValueError(f"{self.name}: home turf needs a defender.")
@@ -266,22 +266,22 @@ class Scenario(Named):
 
     @model_validator(mode="after")
     def _reads_only_known_facts(self) -> Self:
-        reading = FormulaChecker(self.name)
+        checker = FormulaChecker(self.name)
         for question in self.questions:
-            reading.check(question.when)
+            checker.check(question.when)
             is_number = question.kind in ("flag", "number")
-            reading.check(question.likely, is_number)
-            reading.check(question.from_casualties or "0", is_number, casualties=True)
-            reading.check(question.settled, casualties=True)
-            reading.learn(question)
+            checker.check(question.likely, is_number)
+            checker.check(question.from_casualties or "0", is_number, casualties=True)
+            checker.check(question.settled, casualties=True)
+            checker.learn(question)
         for rule in self.checks:
-            reading.check(rule.holds)
-        reading.check_rewards(self.rewards)
+            checker.check(rule.holds)
+        checker.check_rewards(self.rewards)
         for award in self.experience:
-            reading.check(award.when)
-            reading.check(award.per, number=True)
-        reading.check(self.spared)
-        reading.check(self.frees, number=True)
+            checker.check(award.when)
+            checker.check(award.per, number=True)
+        checker.check(self.spared)
+        checker.check(self.frees, number=True)
         return self
 
     @property

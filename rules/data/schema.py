@@ -49,7 +49,7 @@ class Job(Named):
     harm: Literal["injury", "recovery", "sickness"] | None = None
     """What the mishap does to a fighter on a roster."""
     by: tuple[Slug, ...] = ("ganger",)
-    """The ranks that can do it. Leaders and Champions spend their post-battle action."""
+    """The ranks that can do it."""
     captives_too: bool = False
     test: Slug | None = None
     """A characteristic that the fighter must first pass on 2D6."""
@@ -137,7 +137,7 @@ class Event(Row, Named, Influence):
     wares: dict[Slug, Whole] = {}
     """Items on sale this Cycle at these prices, which do not outlast it."""
     prize: str = ""
-    """Goes to the gang that gained the most Reputation in the Cycle."""
+    """The game awards it as the Cycle closes."""
     jobs_for_the_rest: tuple[Job, ...] = ()
     """Open to the gangs that the event did not single out."""
 
@@ -238,7 +238,7 @@ class Ruleset(Named):
         return by_slug("Tables", self.tables)
 
     @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
+    def _is_consistent(self) -> Self:
         rolled: dict[str, Sequence[Row]] = {"territory": self.territories, "event": self.events}
         for name, rows in rolled.items():
             for row in (row for row in rows if row.roll != NO_ROLL):

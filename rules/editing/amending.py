@@ -59,8 +59,10 @@ class Fault:
 
 class InvalidHouseRules(Invalid):
     def __init__(self, faults: list[Fault]) -> None:
-        more = f" There are {len(faults) - 1} more faults." * (len(faults) > 2)
-        super().__init__(f"{faults[0]}{more or ''.join(f' {each}' for each in faults[1:])}")
+        if len(faults) > 2:
+            super().__init__(f"{faults[0]} There are {len(faults) - 1} more faults.")
+        else:
+            super().__init__(" ".join(map(str, faults)))
         self.faults = faults
 
 
@@ -87,18 +89,18 @@ def _excess(value: Any, depth: int) -> str:
     if isinstance(value, str):
         if "\0" in value:
             return "has a character that cannot be stored"
-        return f"is longer than {LONGEST_TEXT:,} characters" * (len(value) > LONGEST_TEXT)
+        return f"is longer than {LONGEST_TEXT:,} characters" if len(value) > LONGEST_TEXT else ""
     if isinstance(value, int):
-        return f"is a number beyond {LARGEST_NUMBER:,}" * (abs(value) > LARGEST_NUMBER)
+        return f"is a number beyond {LARGEST_NUMBER:,}" if abs(value) > LARGEST_NUMBER else ""
     if not isinstance(value, dict | list | tuple):
-        return "is neither text nor a whole number" * (value is not None)
+        return "is neither text nor a whole number" if value is not None else ""
     if depth > DEEPEST:
         return f"is nested more than {DEEPEST} deep"
-    return f"has more than {LONGEST_LIST:,} entries" * (len(value) > LONGEST_LIST)
+    return f"has more than {LONGEST_LIST:,} entries" if len(value) > LONGEST_LIST else ""
 
 
 def amend(rules: Ruleset, *layers: Data) -> Ruleset:
-    """No record is ever lost by it."""
+    """Lay the layers over the rules, keeping every record."""
     if not any(layers):
         return rules
     data = rules.model_dump(mode="json")
@@ -121,11 +123,13 @@ def explain_errors(
 
 
 def edit(rules: Ruleset, *layers: Data) -> Ruleset:
-    """Amend with what a person gave, who may not change what the formats rely on."""
+    """Amend with a user's layers, which may not change what the formats rely on."""
     for layer in layers:
         check_limits(layer)
     edited = amend(rules, *layers)
-    if label := next(_fixed(shape_of(type(rules)), difference(rules, edited, terse=True)), None):
+    if label := next(
+        _fixed_labels(shape_of(type(rules)), difference(rules, edited, terse=True)), None
+    ):
         raise Invalid(f"House rules cannot change “{label}”.")
     if faults := list(_counter_faults(rules, edited)):
         raise InvalidHouseRules(faults)
@@ -134,7 +138,7 @@ def edit(rules: Ruleset, *layers: Data) -> Ruleset:
 
 
 def _counter_faults(rules: Ruleset, edited: Ruleset) -> Iterator[Fault]:
-    """Only in what changes, so that a counter stored earlier blocks no other edit."""
+    """Checks only what changes, so that a counter stored earlier blocks no other edit."""
     for new in edited.counters:
         old, at = rules.counter.get(new.slug), ("counters", new.slug)
         if old is None and new.slug in RESERVED_COUNTERS:
@@ -149,18 +153,18 @@ def _counter_faults(rules: Ruleset, edited: Ruleset) -> Iterator[Fault]:
 
 
 def extend(rules: Ruleset, other: Ruleset) -> Ruleset:
-    """With the other's records that it lacks, hidden: known to it, and offered by nothing."""
+    """Add the other ruleset's records that these rules lack, as hidden ones."""
     return amend(rules, missing_records(rules, other))
 
 
-def _fixed(group: Shape, layer: Data) -> Iterator[str]:
+def _fixed_labels(group: Shape, layer: Data) -> Iterator[str]:
     for name, value in layer.items():
         shape = group.fields.get(name)
         if shape and shape.wording.get("fixed"):
             yield shape.label
         elif shape and shape.key:
             for record in value:
-                yield from _fixed(shape.item, record)
+                yield from _fixed_labels(shape.item, record)
 
 
 def _fault(glossary: Glossary, shape: Shape | None, value: Any, error: ErrorDetails) -> Fault:

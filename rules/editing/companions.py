@@ -11,7 +11,7 @@ class Companion(Data):
     @classmethod
     @abstractmethod
     def of(cls, rules: Any, slug: str, is_new: bool) -> Self | None:
-        """As things stand for that record, or for the one being copied. None asks nothing."""
+        """The current answers for that record, or for the one being copied. None asks nothing."""
 
     @abstractmethod
     def layer(self, rules: Any, record: layers.Data) -> layers.Data:

@@ -1,4 +1,4 @@
-"""Making a pack's counters fit, where the editor would send their author back to the form."""
+"""Corrects the faults in a pack's counters that the editor would refuse."""
 
 from itertools import count
 from typing import Any
@@ -10,40 +10,40 @@ from rules.editing.shapes import Shape, shape_of
 
 
 def fit_counters(layer: Data, rules: Ruleset) -> Data:
-    """No counter that it adds hides a worked-out figure, and none starts below its floor."""
+    """Rename counters whose slugs are reserved, and raise any start that is below its floor."""
     if not key_of("counters", layer.get("counters")):
         return layer
-    given = {record["slug"]: record for record in layer["counters"]}
-    laid = amend(rules, layer).counter
-    moved = {}
-    for slug in (s for s in RESERVED_COUNTERS if s in given and s not in rules.counter):
-        slugs = (f"own-{slug}" + f"-{n}" * (n > 1) for n in count(1))
+    records = {record["slug"]: record for record in layer["counters"]}
+    amended = amend(rules, layer).counter
+    renamed = {}
+    for slug in (s for s in RESERVED_COUNTERS if s in records and s not in rules.counter):
+        slugs = (f"own-{slug}-{n}" if n > 1 else f"own-{slug}" for n in count(1))
         # One of the same name is this counter, from an earlier upload.
-        moved[slug] = next(
+        renamed[slug] = next(
             free
             for free in slugs
-            if free not in given and laid.get(free, laid[slug]).name == laid[slug].name
+            if free not in records and amended.get(free, amended[slug]).name == amended[slug].name
         )
     counters = []
-    for slug, record in given.items():
-        start, floor = laid[slug].start, laid[slug].floor
+    for slug, record in records.items():
+        start, floor = amended[slug].start, amended[slug].floor
         raised = {"start": floor} if floor is not None and start < floor else {}
-        counters.append(record | raised | {"slug": moved.get(slug, slug)})
-    return dict(_repointed(shape_of(type(rules)), layer, moved), counters=counters)
+        counters.append(record | raised | {"slug": renamed.get(slug, slug)})
+    return dict(_repointed(shape_of(type(rules)), layer, renamed), counters=counters)
 
 
-def _repointed(shape: Shape | None, value: Any, moved: dict[str, str]) -> Any:
+def _repointed(shape: Shape | None, value: Any, renamed: dict[str, str]) -> Any:
     if shape is None:
         return value
     if isinstance(value, str):
-        return moved.get(value, value) if shape.wording.get("picks") == "counters" else value
+        return renamed.get(value, value) if shape.wording.get("picks") == "counters" else value
     if isinstance(value, list):
-        return [_repointed(shape.inner, row, moved) for row in value]
+        return [_repointed(shape.inner, row, renamed) for row in value]
     if not isinstance(value, dict):
         return value
     if shape.kind == "maybe":
-        return _repointed(shape.item, value, moved)
+        return _repointed(shape.item, value, renamed)
     if shape.kind == "pairs":
-        return {k: _repointed(shape.item.fields["value"], v, moved) for k, v in value.items()}
+        return {k: _repointed(shape.item.fields["value"], v, renamed) for k, v in value.items()}
     fields = shape.variant(value).fields
-    return {name: _repointed(fields.get(name), held, moved) for name, held in value.items()}
+    return {name: _repointed(fields.get(name), held, renamed) for name, held in value.items()}

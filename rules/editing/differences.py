@@ -56,9 +56,9 @@ def _terse(shape: Shape, value: Any) -> Any:
     if not shape.fields:
         return value
     fields = shape.variant(value).fields
-    said = [name for name in fields if value[name] != fields[name].default]
-    unset = [name for name in said if value[name] is None]
-    kept = {name: _terse(fields[name], value[name]) for name in said if name not in unset}
+    changed = [name for name in fields if value[name] != fields[name].default]
+    unset = [name for name in changed if value[name] is None]
+    kept = {name: _terse(fields[name], value[name]) for name in changed if name not in unset}
     return kept | ({UNSET: unset} if unset else {})
 
 
@@ -137,7 +137,7 @@ def changes(old: Ruleset, new: Ruleset) -> list[Change]:
         for section in sections(type(new)).values()
         for entry in _entries(glossary, section, section.within(before))
     ]
-    return [Change(together) for together in _bound(entries)]
+    return [Change(together) for together in _grouped(entries)]
 
 
 def _entries(glossary: Glossary, section: Section, old: Any) -> Iterator[Entry]:
@@ -159,8 +159,8 @@ def _entries(glossary: Glossary, section: Section, old: Any) -> Iterator[Entry]:
                 verb = "Added, hidden" if record.get("hidden") else "Added"
                 lines = _added(glossary, shape, record)
             else:
-                order_types = {True: "Hidden", False: "Back on offer", None: "Changed"}
-                verb = order_types[part.get("hidden")]
+                verbs = {True: "Hidden", False: "Back on offer", None: "Changed"}
+                verb = verbs[part.get("hidden")]
                 lines = list(_lines(glossary, shape.item, was[name] | {"hidden": None}, record))
             rolls = record.get("roll", "0") != "0" or "roll" in was.get(name, ())
             moves = (
@@ -229,8 +229,8 @@ def _row_lines(
         if rows.item.kind == "pairs":
             yield f"changed: {_from_to(glossary, rows.item, was, row, record)}"
         else:
-            told = " · ".join(_lines(glossary, rows.item, was, row, record))
-            yield f"{glossary.title(rows, row) or 'changed'}: {told}"
+            text = " · ".join(_lines(glossary, rows.item, was, row, record))
+            yield f"{glossary.title(rows, row) or 'changed'}: {text}"
     yield from (f"removed: {glossary.row(rows, row, record)}" for row in gone)
     if not (gone or come):
         yield "in another order"
@@ -252,20 +252,20 @@ def _mentions(value: Any) -> Iterator[str]:
             yield from _mentions(part)
 
 
-def _bound(entries: list[Entry]) -> list[list[Entry]]:
-    """A new record is bound to whatever names it, and the rolls of a table to each other."""
+def _grouped(entries: list[Entry]) -> list[list[Entry]]:
+    """Group a new record with whatever names it, and a table's changed rolls with each other."""
     added = {entry.key for entry in entries if entry.is_new and entry.section.shape.key == "slug"}
-    leader, first = list(range(len(entries))), dict[object, int]()
+    parent, first = list(range(len(entries))), dict[object, int]()
 
     def find(n: int) -> int:
-        while leader[n] != n:
-            leader[n] = n = leader[leader[n]]
+        while parent[n] != n:
+            parent[n] = n = parent[parent[n]]
         return n
 
     for n, entry in enumerate(entries):
-        rolls = [entry.section.path] * entry.moves_a_roll
+        rolls = [entry.section.path] if entry.moves_a_roll else []
         for tie in (*added.intersection(_mentions(entry.layer)), *rolls):
-            leader[find(n)] = find(first.setdefault(tie, n))
+            parent[find(n)] = find(first.setdefault(tie, n))
     groups: dict[int, list[Entry]] = {}
     for n, entry in enumerate(entries):
         groups.setdefault(find(n), []).append(entry)

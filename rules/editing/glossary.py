@@ -98,10 +98,10 @@ class Glossary:
     def _pair(self, pairs: Shape, key: str, value: Any) -> str:
         """A special rule's words have an N where its number goes."""
         which, held = pairs.item.fields.values()
-        name, told = self.words(which, key), self.words(held, value)
+        name, text = self.words(which, key), self.words(held, value)
         if not (which.choices and held.default == 1):
-            return f"{name}: {told}"
-        return re.sub(r"\bN\b", told, name)
+            return f"{name}: {text}"
+        return re.sub(r"\bN\b", text, name)
 
     def row(self, rows: Shape, row: Any, record: Data | None = None) -> str:
         if not (rows.item.kind == "group" and (title := self.title(rows, row))):
@@ -112,7 +112,7 @@ class Glossary:
     def facts(
         self, group: Shape, value: Data, record: Data | None = None, but: tuple[str, ...] = ()
     ) -> list[str]:
-        """Each field that says something."""
+        """A phrase for each field that differs from its default, or is always shown."""
         return [
             shape.label
             if value[name] is True

@@ -22,9 +22,9 @@ _PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(rf"(?:^|[{{,\[]){_PART}(?:\.{_PART}){{{DEEPEST * 2}}}", re.MULTILINE)
 
 
-def write(book: Ruleset, rules: Ruleset) -> str:
+def write(base: Ruleset, rules: Ruleset) -> str:
     header = {"pack": {"version": VERSION, "ruleset": rules.slug}}
-    return tomli_w.dumps(header | difference(book, rules, terse=True))
+    return tomli_w.dumps(header | difference(base, rules, terse=True))
 
 
 def read(content: bytes, rules: Ruleset, encoding: str = "") -> Data:
@@ -38,7 +38,7 @@ def read(content: bytes, rules: Ruleset, encoding: str = "") -> Data:
         raise Invalid(f"This Turfbook reads packs of version {VERSION}, not {header['version']}.")
     if header.get("ruleset") != rules.slug:
         raise Invalid(f"This campaign takes packs whose ruleset is “{rules.slug}”.")
-    _refuse_twins(layer)
+    _refuse_duplicates(layer)
     return layer
 
 
@@ -56,7 +56,7 @@ def _parse(content: bytes, encoding: str) -> Data:
         raise Invalid(f"The pack is not valid TOML. {str(error)[:200]}.") from None
 
 
-def _refuse_twins(record: dict[str, Any]) -> None:
+def _refuse_duplicates(record: dict[str, Any]) -> None:
     for name, value in record.items():
         if key := key_of(name, value):
             seen = set()
@@ -64,6 +64,6 @@ def _refuse_twins(record: dict[str, Any]) -> None:
                 if each[key] in seen:
                     raise Invalid(f"“{name}” lists “{each[key]}” twice.")
                 seen.add(each[key])
-                _refuse_twins(each)
+                _refuse_duplicates(each)
         elif isinstance(value, dict):
-            _refuse_twins(value)
+            _refuse_duplicates(value)

@@ -1,4 +1,4 @@
-"""What a ruleset's models look like from outside, joined to the words of `wording.toml`.
+"""The structure of a ruleset's models, with the labels and help from `wording.toml`.
 
 A field with no wording goes by its own name, so a new game can be edited before it has any.
 """
@@ -70,7 +70,7 @@ class Shape:
 
 @cache
 def load_wording(package: str) -> Data:
-    """Every game's, with this game's laid over it."""
+    """The shared wording, with this game's laid over it."""
     found: Data = {}
     for name in ("rules", package):
         if (path := files(name) / "wording.toml").is_file():
@@ -88,15 +88,15 @@ def shape_of(model: type[BaseModel]) -> Shape:
 
 def _group(model: type[BaseModel], wording: Data, words: Data) -> Shape:
     """Its fields come in the order of their wording, after the roll or the name."""
-    told: Data = {}
+    entries: Data = {}
     for base in model.__mro__:
         table = words.get(f"{base.__module__.rpartition('.')[2]}.{base.__name__}", {})
-        told |= {name: entry for name, entry in table.items() if name not in told}
+        entries |= {name: entry for name, entry in table.items() if name not in entries}
     first = ("roll", "name") if model.model_fields.get("slug") is None else ("name",)
-    names = [name for name in (*first, *told, *model.model_fields) if name in model.model_fields]
+    names = [name for name in (*first, *entries, *model.model_fields) if name in model.model_fields]
     fields = {}
     for name in dict.fromkeys(names):
-        info, entry = model.model_fields[name], told.get(name, {})
+        info, entry = model.model_fields[name], entries.get(name, {})
         entry = {"label": entry} if isinstance(entry, str) else entry
         default = None if info.is_required() else to_jsonable_python(info.default)
         shape = _shape(info.annotation, entry, words)

@@ -1,4 +1,4 @@
-"""Asking questions of one set of answers, with less ceremony than building each Question."""
+"""Shortcuts that build a Question and read its answer from one set of answers."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ class Asker:
         default: str | None = "",
         **more: Any,
     ) -> str:
-        """The first option is likely unless another is named. With None, nothing is."""
+        """The first option is the default unless another is named. None sets no default."""
         default = default if default != "" else next(iter(options), None)
         answer = self._ask(key, label, "choice", default, options=(*options.items(),), **more)
         return "" if answer in (None, NOBODY) else str(answer)
@@ -66,7 +66,7 @@ class Asker:
     def one(
         self, key: str, label: str, among: Sequence[K], nobody: str = "", **more: Any
     ) -> K | None:
-        """With `nobody`, that is a choice too, and the likely one."""
+        """With `nobody`, that is a choice too, and the default."""
         options = {NOBODY: nobody} if nobody else {}
         picked = self.choice(key, label, options | {e.key: e.name for e in among}, **more)
         return next((each for each in among if each.key == picked), None)

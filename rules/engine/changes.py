@@ -37,10 +37,10 @@ class Changes:
 
     @property
     def holding_summaries(self) -> list[tuple[str, str]]:
-        """Who, and what befell them. Those who fared alike share a line, and come last."""
+        """Names, and what changed for them. Those changed alike share a line, at the end."""
         names: dict[str, list[str]] = {}
         for changes in self.by_holding.values():
-            names.setdefault(_fortune(changes), []).append(changes[0].name)
+            names.setdefault(_holding_summary(changes), []).append(changes[0].name)
         lines = sorted(names.items(), key=lambda line: len(line[1]))
         return [(", ".join(who), what) for what, who in lines]
 
@@ -57,7 +57,7 @@ class Changes:
         return " ".join(self.sentences)
 
 
-def _fortune(changes: list[Count | Set]) -> str:
+def _holding_summary(changes: list[Count | Set]) -> str:
     earned = [change for change in changes if isinstance(change, Count) and change.field == "xp"]
     sentences = [change.reason for change in changes if change not in earned]
     if earned:
@@ -66,8 +66,8 @@ def _fortune(changes: list[Count | Set]) -> str:
     return "; ".join(sentences)
 
 
-def _forget_leaving(found: dict[str | None, Changes], key: str) -> None:
-    """What passes from nobody to somebody is sentences once, as a gain."""
+def _drop_neutral_removal(found: dict[str | None, Changes], key: str) -> None:
+    """What passes from nobody to somebody is reported once, as a gain."""
     if nobody := found.get(None):
         kept = (e for e in nobody.holdings if not (isinstance(e, Remove) and e.holding.key == key))
         nobody.holdings = list(kept)
@@ -103,7 +103,7 @@ def summarise(
             of(effect.gang).by_holding.setdefault(effect.key, []).append(effect)
         elif effect.reason and isinstance(effect, Add | Remove):
             if isinstance(effect, Add):
-                _forget_leaving(found, effect.holding.key)
+                _drop_neutral_removal(found, effect.holding.key)
             of(effect.gang).holdings.append(effect)
     for changes in found.values():
         listed = {c: changes.by_counter[c] for c in rules.counter if c in changes.by_counter}

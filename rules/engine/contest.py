@@ -80,7 +80,7 @@ class Lineage:
 @dataclass(frozen=True)
 class Forebear:
     resolution: Resolution
-    """Of its own campaign, as that ended."""
+    """Holds its own campaign, as that ended."""
     gang: str
     is_champion: bool = False
     """It won an honour in the campaign just before this one."""
@@ -89,6 +89,6 @@ class Forebear:
 
 
 def leaders(gangs: Iterable[GangState], score: Callable[[GangState], Any]) -> list[GangState]:
-    """Those level on the best score."""
+    """The gangs that share the best score."""
     scored = [(score(gang), gang) for gang in gangs]
     return [gang for points, gang in scored if points == max(best for best, _ in scored)]

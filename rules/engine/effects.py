@@ -149,7 +149,7 @@ def is_about(effect: Effect, key: str) -> bool:
 
 @dataclass(frozen=True)
 class Line:
-    """An effect as it landed."""
+    """An effect that has been applied, with its results."""
 
     effect: Effect
     after: int | None = None
@@ -157,7 +157,7 @@ class Line:
     shift: int = 0
     """How far it moved a roster's rating."""
     unrated: int = 0
-    """And the worth of what the gang owns outside its rating."""
+    """How far it moved the worth of what the gang owns outside its rating."""
 
 
 class Blocked(Conflict):
@@ -219,7 +219,7 @@ def apply(world: World, effects: Iterable[Effect]) -> tuple[World, list[Line]]:
         match effect:
             case Adjust():
                 gang = gangs[effect.gang]
-                name = APART * effect.apart + effect.counter
+                name = APART + effect.counter if effect.apart else effect.counter
                 total = gang.counters.get(name, 0) + effect.amount
                 if name == SWITCHES:
                     gang = replace(gang, has_roster=not gang.has_roster)

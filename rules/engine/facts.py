@@ -121,7 +121,7 @@ class Facts:
         label = data.label.replace("{gang}", first.name)
         formula = str(data.from_casualties) if self._reads_casualties(data) else data.likely
         default = self.value(sides[0], formula)
-        if data.kind == "flag" or data.kind == "number":
+        if data.kind in ("flag", "number"):
             most = 1 if data.kind == "flag" else data.most
             default = max(data.least, min(most, int(default)))
             return Question(key, label, data.kind, default, data.least, most, hint=data.hint)

@@ -1,4 +1,4 @@
-"""A fighter as the books have them, for a game to add its own words to."""
+"""The base of each game's fighter class."""
 
 from dataclasses import dataclass, field
 
@@ -8,7 +8,7 @@ from rules.engine.state import ITEM, HoldingState
 
 @dataclass(frozen=True)
 class FighterBase:
-    """Reads the books afresh each time, so it never goes stale."""
+    """Reads the resolution afresh each time, so it never goes stale."""
 
     resolution: Resolution = field(compare=False, repr=False)
     key: str

@@ -35,7 +35,7 @@ class Gap(Named):
     asks: tuple[Literal["name", "amount", "change"], ...] = ()
     unit: str = "Amount"
     outcomes: dict[Slug, str] = {}
-    """The first is the likely one."""
+    """The first is the default."""
     rows: tuple[Result, ...] = ()
 
     @model_validator(mode="after")
@@ -83,7 +83,7 @@ def overview(rules: Ruleset) -> list[tuple[str, str]]:
 
 @dataclass(frozen=True)
 class TableResult:
-    """A result, rolled or stated. It is for the game to write it in the books."""
+    """A result, rolled or stated. The game turns it into effects."""
 
     name: str = ""
     outcome: str = ""
@@ -111,7 +111,8 @@ def consult(
     if gap.rows:
         return _rolled(ask, gap, key, label, shift)
     hint = f"This table is missing. {gap.instead}".strip()
-    hint += f" The roll is at {shift:+}." * bool(shift)
+    if shift:
+        hint += f" The roll is at {shift:+}."
     hints = iter([hint])
 
     def worded(part: str, words: str) -> dict[str, Any]:

@@ -38,7 +38,7 @@ class _Stop(Exception):
 
 @dataclass(frozen=True)
 class OrderContext:
-    """A verb checks all it can before it rolls, so that a refusal never follows a roll."""
+    """An order checks all it can before it rolls, so that a refusal never follows a roll."""
 
     resolution: Resolution
     order: Order
@@ -110,7 +110,7 @@ class OrderType:
     any_gang: bool = False
     """Summary gangs can do it too."""
     always_on: Literal["gang", "fighter", "edit"] | None = None
-    """The page that offers it whatever the chores are."""
+    """The page that offers it whatever the available orders are."""
     rating_check: Callable[[Resolution, str, int], str] | None = None
     """Objects to the gang's rating after the order, given the rating before it."""
     timed: bool = False
@@ -125,7 +125,7 @@ def carry_out(
     order_types: Mapping[str, OrderType],
     then: Callable[[Resolution, str], None],
 ) -> Resolution:
-    """Work the order out on books of its own. `then` tidies up after one that succeeded."""
+    """Work the order out on a resolution of its own. `then` tidies up after one that succeeded."""
     own = Resolution(
         resolution.rules,
         resolution.world,
@@ -137,11 +137,15 @@ def carry_out(
     own.dice_prefix = f"{order.key}."
     context = OrderContext(own, order, Asker(own, order.answers, order.gang))
     try:
-        verb = context.need(order_types.get(order.verb), f"There is no order “{order.verb[:40]}”.")
-        context.need(verb.any_gang or resolution[order.gang].has_roster, "That needs a roster.")
-        verb.run(context)
-        if verb.rating_check:
-            context.rule(verb.rating_check(own, order.gang, resolution[order.gang].rating))
+        order_type = context.need(
+            order_types.get(order.verb), f"There is no order “{order.verb[:40]}”."
+        )
+        context.need(
+            order_type.any_gang or resolution[order.gang].has_roster, "That needs a roster."
+        )
+        order_type.run(context)
+        if order_type.rating_check:
+            context.rule(order_type.rating_check(own, order.gang, resolution[order.gang].rating))
         then(own, order.gang)
     except _Stop:
         pass
@@ -149,9 +153,9 @@ def carry_out(
 
 
 def with_blocked_reason(
-    resolution: Resolution, gang: str, available: AvailableOrder, carry: OrderResolver
+    resolution: Resolution, gang: str, available: AvailableOrder, resolve: OrderResolver
 ) -> AvailableOrder:
-    """Bar a chore with the refusal that its order would meet. No die is rolled to find out."""
+    """Add the refusal that this order would meet, if any. No die is rolled to find out."""
     events = tuple(resolution.events)
     order = Order(
         "trial",
@@ -162,16 +166,20 @@ def with_blocked_reason(
         resolution.cycle,
         events,
     )
-    problems = carry(Resolution(resolution.rules, resolution.world, order.key), order).problems
+    problems = resolve(Resolution(resolution.rules, resolution.world, order.key), order).problems
     return replace(available, blocked_reason=problems[0].message) if problems else available
 
 
 def give_with_defaults(
-    resolution: Resolution, gang: str, available: AvailableOrder, number: int, carry: OrderResolver
+    resolution: Resolution,
+    gang: str,
+    available: AvailableOrder,
+    number: int,
+    resolve: OrderResolver,
 ) -> bool:
-    """Give a chore's order with no answers, and return whether it worked."""
+    """Give an available order with no answers, and return whether it worked."""
     key, events = f"{resolution.key}-{gang}-{number}", tuple(resolution.events)
-    own = carry(
+    own = resolve(
         resolution,
         Order(key, gang, available.verb, available.subject, {}, resolution.cycle, events),
     )

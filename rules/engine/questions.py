@@ -33,14 +33,14 @@ class Question:
     can_wait: bool = False
     """It may be left open and answered after approval."""
     minor: bool = False
-    """Its likely answer is good enough that nobody need be stopped to ask."""
+    """Its default is good enough that nobody need be stopped to ask."""
     forgiving: bool = False
     """Options that have since gone are dropped from the answer, and are no error."""
 
-    def read(self, given: object) -> Answer:
-        if self.kind == "several" and isinstance(given, list | tuple):
-            given = joined(map(str, given))
-        text = "" if given is None else str(given).strip()
+    def read(self, raw: object) -> Answer:
+        if self.kind == "several" and isinstance(raw, list | tuple):
+            raw = joined(map(str, raw))
+        text = "" if raw is None else str(raw).strip()
         if not text:
             return self.default
         if self.kind == "text":
@@ -88,7 +88,7 @@ class Asked:
 
     @property
     def is_given(self) -> bool:
-        """A nought says something only where it is not the likely answer."""
+        """Zero counts as an answer only where it is not the default."""
         return bool(self.answer) or (self.answer == 0 and self.question.default != 0)
 
     @property

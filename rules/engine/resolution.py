@@ -1,4 +1,4 @@
-"""The working copy on which one resolution is written."""
+"""A working copy of the campaign, on which the rules work out what follows from an action."""
 
 import hashlib
 import json
@@ -32,7 +32,7 @@ class Problem:
 
 @dataclass
 class Resolution:
-    """A resolution: its effects, the dice and answers it used or lacks, and its problems.
+    """An action's effects, the dice and answers it used or lacks, and its problems.
 
     A missing roll skips only what depends on it, so a preview shows all that is known.
     """
@@ -45,7 +45,7 @@ class Resolution:
     events: Sequence[InForce] = ()
     cycle: int = 0
     dice_prefix: str = ""
-    """Keeps an order's rolls apart from those of others that share its tray."""
+    """Keeps an order's rolls apart from those of others that share its dice source."""
     unrewarded: frozenset[str] = frozenset()
     """Gangs that gain nothing by this battle but its stake."""
     lines: list[Line] = field(default_factory=list)
@@ -147,18 +147,18 @@ class Resolution:
         result = self.roll(gang, f"{purpose}-of-{len(among)}", Dice(1, len(among)), label)
         return among[result - 1] if result else None
 
-    def ask(self, question: Question, given: Mapping[str, object], fixed: Answer = None) -> Answer:
+    def ask(
+        self, question: Question, answers: Mapping[str, object], fixed: Answer = None
+    ) -> Answer:
         error, answer = "", fixed
         if fixed is None:
             try:
-                answer = question.read(given.get(question.key))
+                answer = question.read(answers.get(question.key))
             except Invalid as refusal:
                 error, answer = refusal.message, question.default
-                message = (
-                    f"{question.label.rstrip(':')}{'' if '?' in question.label else ':'} {error}"
-                )
-                problem = Problem(message, question.key, question.gang)
-                self.problems.append(problem)
+                colon = "" if "?" in question.label else ":"
+                message = f"{question.label.rstrip(':')}{colon} {error}"
+                self.problems.append(Problem(message, question.key, question.gang))
         self.asked.append(Asked(question, answer, error, fixed is not None))
         return answer
 
@@ -191,8 +191,10 @@ class Resolution:
 
 def digest(steps: Sequence[Resolution]) -> str:
     """Changes whenever entering these would do something else."""
-    told = [[[*map(effects.dump, b.effects)], [roll.key for roll in b.needed]] for b in steps]
-    return hashlib.sha256(json.dumps(told, sort_keys=True).encode()).hexdigest()[:24]
+    content = [
+        [[*map(effects.dump, step.effects)], [roll.key for roll in step.needed]] for step in steps
+    ]
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:24]
 
 
 def resolve_and_roll(
@@ -206,12 +208,7 @@ def resolve_and_roll(
     No roll is kept while an answer or a typed die is unreadable.
     """
     resolution, outcome = resolve(DiceSource(stored, typed, random))
-    if any(roll.error for roll in resolution.dice_source.rolls) or any(
-        a.error for a in resolution.asked
-    ):
+    rolls = resolution.dice_source.rolls
+    if any(roll.error for roll in rolls) or any(asked.error for asked in resolution.asked):
         return resolution, outcome, {}
-    return (
-        resolution,
-        outcome,
-        {r.key: r.thrown for r in resolution.dice_source.rolls if r.thrown and not r.stored},
-    )
+    return resolution, outcome, {r.key: r.thrown for r in rolls if r.thrown and not r.stored}

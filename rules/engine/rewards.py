@@ -1,6 +1,5 @@
 """A scenario's rewards, and those that an event adds to it."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from rules.data.scenarios import Reward
@@ -11,13 +10,11 @@ from rules.engine.resolution import Problem, Resolution
 from rules.engine.state import TERRITORY, HoldingState
 
 SIGNS = {"gain": 1, "take": 1, "lose": -1, "fine": -1}
-MOST_PAID, MOST_TURF = 1_000_000, 1000
+PENALTIES = ("lose", "fine", "wreck")
+MOST_PAID = 1_000_000
 
 
-TurfChange = Callable[[Resolution, Facts, SideReport, int, str], None]
-
-
-class _Result(Facts):
+class _ResultFacts(Facts):
     """What an event's rewards read: no scenario's answers, which may share a fact's name."""
 
     def __post_init__(self) -> None:
@@ -25,82 +22,90 @@ class _Result(Facts):
         self.known = {side.gang: self._from_result(side) for side in self.report.sides}
 
 
-def receive(
-    resolution: Resolution,
-    facts: Facts,
-    change_turf: TurfChange | None = None,
-    counts: Callable[[Reward], bool] = lambda reward: True,
-    may_find: Callable[[Resolution, str, str], bool] = lambda resolution, gang, slug: True,
-    damped: bool = False,
-) -> None:
-    """A format decides what a change of Turf means, and may set some rewards aside."""
-    report = facts.report
-    extra = [
-        reward for event in report.events for reward in resolution.rules.event[event.slug].rewards
-    ]
-    result = _Result(resolution, report)
-    rewards = [*((r, facts) for r in facts.scenario.rewards), *((r, result) for r in extra)]
-    due: list[tuple[SideReport, Reward, list[int]]] = []
-    # The counters that a missing roll may still change. Any roll missing so far is income.
-    unsure = {(roll.gang, "credits") for roll in resolution.needed}
-    for side in report.sides:
-        for reward, known in rewards:
-            if not (counts(reward) and known.value(side, reward.when)):
-                continue
-            if reward.do in SIGNS and resolution.rules.counter[reward.counter].hidden:
-                continue
-            if side.gang in resolution.unrewarded and reward.do not in ("lose", "fine", "wreck"):
-                continue
-            repeats = int(known.value(side, reward.per))
-            if _is_absurd(reward, repeats):
-                resolution.problems.append(Problem(f"The reward for “{reward.why}” is too large."))
-            elif damped and (reward.counter == "turf" or reward.do in ("wreck", "territory")):
-                what = "No territory gained" if reward.territory else "Turf unchanged"
-                resolution.note(side.gang, f"{what} ({reward.why}): fought across Zones.")
-            elif reward.do == "wreck":
-                holding = resolution.world.holdings.get(str(known.value(side, reward.target)))
-                if holding and holding.gang == side.gang:
-                    wreck(resolution, holding, reward.chance, reward.why)
-            elif reward.territory:
-                may = may_find(resolution, side.gang, reward.territory)
-                _grant(resolution, side.gang, reward.territory, reward.why, may)
-            elif reward.do == "note":
-                if repeats > 0:
-                    resolution.note(side.gang, reward.text.replace("{count}", str(repeats)))
-            elif (amounts := _amounts(resolution, side, reward, repeats)) is None:
-                unsure.add((side.gang, reward.counter))
-            elif sum(amounts):
-                due.append((side, reward, amounts))
-    # Gains come before losses, which matters at a counter's floor.
-    for side, reward, amounts in sorted(due, key=lambda e: (not e[1].first, sum(e[2]) < 0)):
-        if reward.do == "take":
-            _take(resolution, side, facts.foes(side), reward, sum(amounts))
-        elif reward.do == "fine":
-            unpaid = _pay(
-                resolution, side.gang, reward, amounts, (side.gang, reward.counter) in unsure
-            )
-            why = f"{reward.why}, unpaid"
-            penalty = Reward(why=why, do="lose", counter="reputation", amount=reward.instead)
-            if "reputation" not in resolution.rules.counter:
-                continue
-            if lost := sum(_amounts(resolution, side, penalty, unpaid) or []):
-                _change(resolution, side.gang, penalty, lost, damped)
-        elif reward.counter == "turf" and change_turf:
-            change_turf(resolution, facts, side, sum(amounts), reward.why)
-        else:
-            _change(resolution, side.gang, reward, sum(amounts), damped)
+class Payout:
+    """Pays a battle's rewards. A game overrides the public methods where its rules differ."""
+
+    def __init__(self, resolution: Resolution, facts: Facts) -> None:
+        self.resolution = resolution
+        self.facts = facts
+
+    def applies(self, reward: Reward) -> bool:
+        return True
+
+    def limit(self, reward: Reward) -> int:
+        return MOST_PAID
+
+    def why_withheld(self, reward: Reward) -> str:
+        """The note that a gang gets in place of a reward that it has earned."""
+        return ""
+
+    def change(self, side: SideReport, counter: str, amount: int, why: str) -> None:
+        self.resolution.adjust(side.gang, counter, amount, why)
+
+    def grant(self, gang: str, territory: str, why: str) -> None:
+        name = self.resolution.rules.territory[territory].name
+        self.resolution.add(gang, TERRITORY, territory, name, why)
+
+    def penalise(self, side: SideReport, fine: Reward, unpaid: int) -> None:
+        """Apply what follows when a gang cannot afford that many repeats of a fine."""
+
+    def pay(self) -> None:
+        resolution, facts, report = self.resolution, self.facts, self.facts.report
+        result = _ResultFacts(resolution, report)
+        rewards = [(reward, facts) for reward in facts.scenario.rewards]
+        for event in report.events:
+            rewards += [(reward, result) for reward in resolution.rules.event[event.slug].rewards]
+        due: list[tuple[SideReport, Reward, list[int]]] = []
+        # The counters that a missing roll may still change. Any roll missing so far is income.
+        unsure = {(roll.gang, "credits") for roll in resolution.needed}
+        for side in report.sides:
+            for reward, known in rewards:
+                if not (self.applies(reward) and known.value(side, reward.when)):
+                    continue
+                if reward.do in SIGNS and resolution.rules.counter[reward.counter].hidden:
+                    continue
+                if side.gang in resolution.unrewarded and reward.do not in PENALTIES:
+                    continue
+                repeats = int(known.value(side, reward.per))
+                if _is_too_large(reward, repeats, self.limit(reward)):
+                    message = f"The reward for “{reward.why}” is too large."
+                    resolution.problems.append(Problem(message))
+                elif note := self.why_withheld(reward):
+                    resolution.note(side.gang, note)
+                elif reward.do == "wreck":
+                    holding = resolution.world.holdings.get(str(known.value(side, reward.target)))
+                    if holding and holding.gang == side.gang:
+                        wreck(resolution, holding, reward.chance, reward.why)
+                elif reward.territory:
+                    self.grant(side.gang, reward.territory, reward.why)
+                elif reward.do == "note":
+                    if repeats > 0:
+                        resolution.note(side.gang, reward.text.replace("{count}", str(repeats)))
+                elif (amounts := roll_amounts(resolution, side, reward, repeats)) is None:
+                    unsure.add((side.gang, reward.counter))
+                elif sum(amounts):
+                    due.append((side, reward, amounts))
+        # Gains come before losses, which matters at a counter's floor.
+        for side, reward, amounts in sorted(due, key=lambda e: (not e[1].first, sum(e[2]) < 0)):
+            if reward.do == "take":
+                _take(resolution, side, facts.foes(side), reward, sum(amounts))
+            elif reward.do == "fine":
+                is_unsure = (side.gang, reward.counter) in unsure
+                unpaid = _pay_fines(resolution, side.gang, reward, amounts, is_unsure)
+                self.penalise(side, reward, unpaid)
+            else:
+                self.change(side, reward.counter, sum(amounts), reward.why)
 
 
-def _is_absurd(reward: Reward, repeats: int) -> bool:
+def _is_too_large(reward: Reward, repeats: int, limit: int) -> bool:
     """A formula can multiply past what can be rolled or stored."""
     dice = parse(reward.amount)
     highest = dice.total((dice.sides,) * dice.count)
-    most = MOST_TURF if reward.counter == "turf" else MOST_PAID
     is_itemised = dice.count or reward.do == "fine"
-    return abs(highest * repeats) > most or bool(is_itemised and repeats > MOST_DICE)
+    return abs(highest * repeats) > limit or bool(is_itemised and repeats > MOST_DICE)
 
 
-def _amounts(
+def roll_amounts(
     resolution: Resolution, side: SideReport, reward: Reward, repeats: int
 ) -> list[int] | None:
     """The signed amount of each repeat, or None while a roll is missing."""
@@ -116,21 +121,6 @@ def _amounts(
     return None if None in totals else [sign * (total or 0) for total in totals]
 
 
-def _change(resolution: Resolution, gang: str, reward: Reward, amount: int, damped: bool) -> None:
-    if reward.counter == "reputation" and damped:
-        _halve(resolution, gang, amount, reward.why)
-    else:
-        resolution.adjust(gang, reward.counter, amount, reward.why)
-
-
-def _grant(resolution: Resolution, gang: str, slug: str, why: str, may: bool) -> None:
-    name = resolution.rules.territory[slug].name
-    if may:
-        resolution.add(gang, TERRITORY, slug, name, why)
-    else:
-        resolution.note(gang, f"No {name} gained ({why}): this gang cannot gain one.")
-
-
 def wreck(
     resolution: Resolution, holding: HoldingState, chance: tuple[int, ...], reason: str
 ) -> None:
@@ -142,7 +132,9 @@ def wreck(
         resolution.note(holding.gang, f"{holding.name} survives ({reason}).")
 
 
-def _pay(resolution: Resolution, gang: str, reward: Reward, fines: list[int], unsure: bool) -> int:
+def _pay_fines(
+    resolution: Resolution, gang: str, reward: Reward, fines: list[int], unsure: bool
+) -> int:
     """Pay each fine the gang can afford, and return how many it cannot."""
     unpaid = 0
     for fine in fines:
@@ -153,14 +145,6 @@ def _pay(resolution: Resolution, gang: str, reward: Reward, fines: list[int], un
         else:
             unpaid += 1
     return unpaid
-
-
-def _halve(resolution: Resolution, gang: str, amount: int, why: str) -> None:
-    half = abs(amount) // 2 * (1 if amount > 0 else -1)
-    if half:
-        resolution.adjust(gang, "reputation", half, f"{why}, halved across Zones")
-    else:
-        resolution.note(gang, f"Reputation {amount:+} ({why}) halves to nothing across Zones.")
 
 
 def _take(

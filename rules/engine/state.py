@@ -28,7 +28,7 @@ class GangState:
     zone: str = ""
     """Its Zone or team."""
     contends: bool = True
-    """It can win: it has not retired, and is not the arbitrator's own creature."""
+    """It can win: it has not retired, and is not run by the arbitrator."""
     retired: bool = False
 
     def __getitem__(self, counter: str) -> int:
@@ -51,7 +51,7 @@ class GangState:
 
     @property
     def ties(self) -> set[str]:
-        """The gangs whose rosters this one's doings can touch, as a captor's can."""
+        """The gangs whose rosters this one's actions can change, as a captor's can."""
         return {c.removeprefix(TIE) for c, n in self.counters.items() if n and c.startswith(TIE)}
 
 

@@ -23,8 +23,10 @@ def _questions(rules: Ruleset) -> list[Question]:
         Question("gained", f"Other {money} gained", "number", hint="Such as sales and ransoms."),
         Question("rating", "Gang rating now", "number", least=1, hint="Leave empty if unchanged."),
     ]
-    label, hint = "Worth of the gear in the stash now", "It counts as Wealth."
-    return asked + [Question(STASHED, label, "number", hint=hint)] * (STASHED in rules.counter)
+    if STASHED in rules.counter:
+        label = "Worth of the gear in the stash now"
+        asked.append(Question(STASHED, label, "number", hint="It counts as Wealth."))
+    return asked
 
 
 def _ask(
@@ -41,8 +43,8 @@ def count_takedowns(
     counted: int = 0,
 ) -> None:
     """Those already `counted` are part of the answer."""
-    told = int(_ask(resolution, gang, replace(TAKEDOWNS, label=label), answers) or 0)
-    resolution.adjust(gang, "takedowns", max(0, told - counted), "as reported")
+    reported = int(_ask(resolution, gang, replace(TAKEDOWNS, label=label), answers) or 0)
+    resolution.adjust(gang, "takedowns", max(0, reported - counted), "as reported")
 
 
 def ask_and_record(
@@ -54,24 +56,24 @@ def ask_and_record(
 ) -> None:
     questions = [each for each in _questions(resolution.rules) if only is None or each.key in only]
     money = resolution.rules.money
-    given = {question.key: _ask(resolution, gang, question, answers) for question in questions}
-    name, note = resolution[gang].name, f": {given['note']}" if given.get("note") else ""
-    if gained := int(given.get("gained") or 0):
+    stated = {question.key: _ask(resolution, gang, question, answers) for question in questions}
+    name, note = resolution[gang].name, f": {stated['note']}" if stated.get("note") else ""
+    if gained := int(stated.get("gained") or 0):
         resolution.adjust(gang, "credits", gained, f"entered by hand{note}")
         resolution.flags.append(f"Entered by hand. {name} gain {gained:,} {money}{note}")
-    spent, purse = int(given.get("spent") or 0), resolution[gang]["credits"]
-    if spent and caution and (marked := caution(resolution, gang)):
-        resolution.note(gang, marked)
+    spent, purse = int(stated.get("spent") or 0), resolution[gang]["credits"]
+    if spent and caution and (warning := caution(resolution, gang)):
+        resolution.note(gang, warning)
     if spent <= max(0, purse):
         resolution.adjust(gang, "credits", -spent, f"spent{note}")
     elif not resolution.needed:
         message = f"{name} cannot spend {spent:,} {money}: they have {purse:,}."
         resolution.problems.append(Problem(message, "spent", gang))
-    if rating := int(given.get("rating") or 0):
+    if rating := int(stated.get("rating") or 0):
         resolution.adjust(
             gang, "rating", rating - resolution[gang].rating, "as stated by the player"
         )
-    if (stashed := given.get(STASHED)) is not None:
+    if (stashed := stated.get(STASHED)) is not None:
         resolution.adjust(
             gang, STASHED, int(stashed) - resolution[gang][STASHED], "as stated by the player"
         )

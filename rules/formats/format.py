@@ -135,15 +135,15 @@ class Format(ABC):
 
     @abstractmethod
     def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
-        """Work out an order, on books of its own."""
+        """Work out an order, on a resolution of its own."""
 
     @abstractmethod
     def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        """What a gang has to decide."""
+        """The orders that wait for the gang's decision."""
 
     @abstractmethod
     def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        """That, and then what it may do, as things stand."""
+        """Its pressing orders, and then the others that it can give now."""
 
     def open_cycle(self, resolution: Resolution, new_phase: bool) -> None:  # noqa: B027
         """What happens as a Cycle begins. It waits for the reports of earlier Cycles."""

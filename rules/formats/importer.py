@@ -127,7 +127,7 @@ class Importer(ABC):
         self, resolution: Resolution, before: GangState, is_founding: bool, is_new: bool
     ) -> None:
         now = resolution[before.key]
-        budget = max(resolution.rules.budget, before.wealth * is_new)
+        budget = max(resolution.rules.budget, before.wealth if is_new else 0)
         if is_founding and now.wealth > budget > 0 and now.wealth != before.wealth:
             resolution.flags.append(
                 f"{now.name} have {now.wealth:,} in rating, stash and credits; "
@@ -158,7 +158,7 @@ def leaves(name: str) -> str:
 def write_notes(
     resolution: Resolution, key: str, notes: str, most: int, reason: str = ""
 ) -> Iterator[str]:
-    """No notes leave the old ones, and so do the same words on other lines."""
+    """The old notes stay if the new ones are empty, or differ only in spacing."""
     fighter = resolution.world.holdings[key]
     if notes and notes[:most].split() != fighter.text("notes").split():
         resolution.set(key, "notes", notes[:most], reason)

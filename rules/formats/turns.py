@@ -139,4 +139,4 @@ class Turns(ABC):
 
     @abstractmethod
     def edit(self, resolution: Resolution, square: str, answers: Mapping[str, object]) -> None:
-        """Change one square. Each question's likely answer is how it stands."""
+        """Change one square. Each question's default is the present value."""

@@ -185,8 +185,8 @@ class _LayoutBuilder:
         chart.link_neighbours(site.key)
         if site.is_home_ground:
             near = around([cell], 2)
-            turfs = (s.key for s in live if s.is_home_ground and chart.cells[s.key] in near)
-            for other in chart.nearest(site.key, turfs)[:2]:
+            home_grounds = (s.key for s in live if s.is_home_ground and chart.cells[s.key] in near)
+            for other in chart.nearest(site.key, home_grounds)[:2]:
                 chart.link(site.key, other)
         zone = [other.key for other in live if site.zone and other.zone == site.zone]
         for kin in (own if site.holder else [], zone, [other.key for other in live]):
@@ -208,12 +208,12 @@ class _LayoutBuilder:
         return next(cell for cell in ranked if self._has_room(cell, to_come))
 
     def _next_to(self, own: Sequence[Cell], to_come: int) -> Cell:
-        """Beside the holder's places if that can be, and crowding other gangs' turf the least."""
-        turfs = {self.chart.cells[site.key] for site in self.charted if site.is_home_ground}
+        """Beside the holder's places if possible, and crowding other gangs' home ground least."""
+        home_grounds = {self.chart.cells[site.key] for site in self.charted if site.is_home_ground}
         touching, aim = around(own) & self.rim, _middle(own)
 
         def cost(cell: Cell) -> tuple[float, Cell]:
-            crowds = len(turfs.intersection(beside(cell)).difference(own))
+            crowds = len(home_grounds.intersection(beside(cell)).difference(own))
             return 2 * _gap(cell, aim) + self._remoteness(cell) + crowds, cell
 
         ranked = sorted(touching or self.rim, key=cost)

@@ -13,9 +13,9 @@ PITCH = 132
 """Between the centres of neighbouring cells, in the drawing's units."""
 WANDER = 9
 LEAST_RADIUS, RADIUS, LARGEST_RADIUS = 33, 43, 72
-"""A territory's dome lies between the first two, and a gang's turf between the last two."""
+"""A territory's dome lies between the first two, and a home ground between the last two."""
 OUTSKIRTS = 56
-"""How far a district reaches past its dome, where no neighbour stops it. Turf reaches farther."""
+"""How far a district can reach past its dome. A home ground reaches farther."""
 LONGEST_TUNNEL = 1.9 * PITCH
 """A longer link would pass under other places, so it is drawn as an overhead line."""
 
@@ -50,9 +50,9 @@ def radius_at(cell: Cell) -> int:
     return _dice("radius", cell).randint(LEAST_RADIUS, RADIUS)
 
 
-def home_ground_radius(turf: int) -> int:
+def home_ground_radius(size: int) -> int:
     """Grows quickly at first, and never reaches the next dome."""
-    return round(RADIUS + 1 + (LARGEST_RADIUS - RADIUS - 1) * turf / (turf + 5))
+    return round(RADIUS + 1 + (LARGEST_RADIUS - RADIUS - 1) * size / (size + 5))
 
 
 def districts(radii: Mapping[Cell, int]) -> dict[Cell, list[complex]]:

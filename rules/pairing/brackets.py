@@ -30,7 +30,7 @@ def seed(ranked: Sequence[T]) -> list[T | None]:
 
 
 def records(played: int) -> list[Record]:
-    """In the order that their holders are seated: the most wins first."""
+    """In the order of the tables: the most wins first."""
     return sorted(product((True, False), repeat=played), key=lambda record: -sum(record))
 
 

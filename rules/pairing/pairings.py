@@ -63,14 +63,14 @@ def swiss(
     for one in entrants if len(entrants) % 2 else ():
         costs[one, None] = (0, history[frozenset((one, None))], 0, level[standings[one]])
 
-    def seated(one: str, other: str | None) -> Match:
+    def higher_first(one: str, other: str | None) -> Match:
         is_lower = other is not None and standings[one] < standings[other]
         return Match(other, one) if other and is_lower else Match(one, other)
 
-    def height(match: Match) -> tuple[object, ...]:
+    def table_rank(match: Match) -> tuple[object, ...]:
         return match.other is not None, standings[match.one], standings[match.other or match.one]
 
-    return sorted((seated(*pair) for pair in cheapest(costs)), key=height, reverse=True)
+    return sorted((higher_first(*pair) for pair in cheapest(costs)), key=table_rank, reverse=True)
 
 
 def one_each(wishes: Sequence[Sequence[str]]) -> list[str | None]:

@@ -203,7 +203,7 @@ def resolve(resolution: Resolution, report: Report) -> None:
             takings[side.foe.gang].suffer(resolution, spoil, side.gang)
     for side in sides:
         takings[side.gang].collect(side.own)
-    rewards.receive(resolution, facts)
+    rewards.Payout(resolution, facts).pay()
     for side in sides:
         side.tinker()
         resolution.adjust(side.foe.gang, "takedowns", side.losses, side.scenario.name)

@@ -16,10 +16,10 @@ from rules.editing import pack
 from rules.editing.amending import amend, edit, extend
 from rules.editing.differences import changes
 from rules.editing.glossary import Glossary
-from rules.editing.shapes import sections
+from rules.editing.shapes import sections, shape_of
 from rules.engine.contest import Terms
 from rules.errors import Invalid
-from rules.games.catalogue import FORMATS, rules_for
+from rules.games.catalogue import FORMATS, GAMES, rules_for
 from rules.games.necromunda import events
 from rules.games.necromunda.territory import turf
 from tests.rules.games.necromunda import test_orders_at_random as orders
@@ -265,3 +265,16 @@ def test_whatever_is_accepted_can_be_played(seed, monkeypatch):
         game.arbitrate(game.random.choice("ab"))
         game.next_cycle()
     assert game.taken > 5
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_only_necromunda_offers_the_scenario_fields_that_only_it_reads(game):
+    scenario = shape_of(GAMES[game].schema).fields["scenarios"].item.fields
+    question, award = scenario["questions"].item.fields, scenario["experience"].item.fields
+    fields = [
+        *(question["from_casualties"], question["settled"], award["once"], award["as_takedown"]),
+        scenario["crews"].item.fields["value"].fields["secret"],
+        scenario["rewards"].item.fields["instead"],
+    ]
+    offered = [field for field in fields if not field.wording.get("fixed")]
+    assert offered == (fields if game == "necromunda-2017" else [])

@@ -3,18 +3,76 @@
 from collections.abc import Callable
 
 from rules.data.scenarios import Reward
-from rules.engine import rewards
 from rules.engine.facts import Facts
+from rules.engine.reports import SideReport
 from rules.engine.resolution import Resolution
+from rules.engine.rewards import MOST_PAID, Payout, roll_amounts
 from rules.games.necromunda.roster.fighters import rules_of
 from rules.games.necromunda.territory import turf
+
+MOST_TURF = 1000
+
+TurfChange = Callable[[Resolution, Facts, SideReport, int, str], None]
+
+
+class _Payout(Payout):
+    def __init__(
+        self,
+        resolution: Resolution,
+        facts: Facts,
+        change_turf: TurfChange,
+        counts: Callable[[Reward], bool],
+    ) -> None:
+        super().__init__(resolution, facts)
+        self.change_turf = change_turf
+        self.counts = counts
+        option = rules_of(resolution).options.across_zones
+        self.is_halved = facts.report.across_zones and option == "halved"
+
+    def applies(self, reward: Reward) -> bool:
+        return self.counts(reward)
+
+    def limit(self, reward: Reward) -> int:
+        return MOST_TURF if reward.counter == "turf" else MOST_PAID
+
+    def why_withheld(self, reward: Reward) -> str:
+        if self.is_halved and (reward.counter == "turf" or reward.do in ("wreck", "territory")):
+            what = "No territory gained" if reward.territory else "Turf unchanged"
+            return f"{what} ({reward.why}): fought across Zones."
+        return ""
+
+    def change(self, side: SideReport, counter: str, amount: int, why: str) -> None:
+        if counter == "turf":
+            self.change_turf(self.resolution, self.facts, side, amount, why)
+        elif counter != "reputation" or not self.is_halved:
+            super().change(side, counter, amount, why)
+        elif half := int(amount / 2):
+            super().change(side, counter, half, f"{why}, halved across Zones")
+        else:
+            note = f"Reputation {amount:+} ({why}) halves to nothing across Zones."
+            self.resolution.note(side.gang, note)
+
+    def grant(self, gang: str, territory: str, why: str) -> None:
+        if turf.may_find(self.resolution, gang, territory):
+            super().grant(gang, territory, why)
+        else:
+            name = self.resolution.rules.territory[territory].name
+            self.resolution.note(gang, f"No {name} gained ({why}): this gang cannot gain one.")
+
+    def penalise(self, side: SideReport, fine: Reward, unpaid: int) -> None:
+        if "reputation" not in self.resolution.rules.counter:
+            return
+        why = f"{fine.why}, unpaid"
+        penalty = Reward(why=why, do="lose", counter="reputation", amount=fine.instead)
+        if lost := sum(roll_amounts(self.resolution, side, penalty, unpaid) or []):
+            self.change(side, "reputation", lost, why)
 
 
 def receive(
     resolution: Resolution,
     facts: Facts,
-    change_turf: rewards.TurfChange,
+    change_turf: TurfChange,
     counts: Callable[[Reward], bool] = lambda reward: True,
 ) -> None:
-    damped = facts.report.across_zones and rules_of(resolution).options.across_zones == "halved"
-    rewards.receive(resolution, facts, change_turf, counts, turf.may_find, damped)
+    """The format decides what a change of Turf means, and which rewards count."""
+    _Payout(resolution, facts, change_turf, counts).pay()
