@@ -9,7 +9,7 @@ from rules.editing.companions import Companion
 from rules.games.necromunda.content import Necromunda, Offer
 
 
-class Pattern(Companion):
+class HouseTemplate(Companion):
     house: Slug
 
     @classmethod
@@ -69,7 +69,9 @@ class Stockists(Companion):
             if cost is None:
                 return [{"item": slug, "hidden": True}] * is_there
             if not is_there:
-                more["section"] = _shelf(rules, (*offers, *rules.trading_post), record["category"])
+                more["section"] = _usual_section(
+                    rules, (*offers, *rules.trading_post), record["category"]
+                )
             return [{"item": slug, "cost": cost, "hidden": False, **more}]
 
         lists = [
@@ -80,7 +82,7 @@ class Stockists(Companion):
         return {"trading_post": posted, "gang_lists": [each for each in lists if each["equipment"]]}
 
 
-def _shelf(rules: Necromunda, offers: tuple[Offer, ...], category: str) -> str:
+def _usual_section(rules: Necromunda, offers: tuple[Offer, ...], category: str) -> str:
     """Where most items of its kind are."""
     shelves = Counter(o.section for o in offers if rules.item[o.item].category == category)
     return shelves.most_common(1)[0][0] if shelves else "Other"

@@ -24,7 +24,7 @@ def rest(resolution: Resolution, gang: str) -> None:
         injuries.recover(resolution, fighter, why="recovered in the Downtime")
         # One retired gang's captor may be another, and so be out of sight.
         if fighter.captor in resolution.world.gangs:
-            ransom = fates.up_to_five(fighter.value, RANSOM_PERCENT)
+            ransom = fates.percent_rounded_up(fighter.value, RANSOM_PERCENT)
             resolution.adjust(fighter.captor, "credits", ransom, f"ransom for {fighter.name}")
             fates.release(resolution, fighter, "ransomed in the Downtime")
         if fighter.rank == "juve" and fighter["advancements"] >= PROMOTED_AT:

@@ -26,7 +26,7 @@ def _candidates(resolution: Resolution, gang: str, fate: str | None) -> list[Fig
     return sorted(fighters.available(resolution, gang, *ranks), key=lambda each: each.cost)
 
 
-def excuse(resolution: Resolution, event: Event) -> None:
+def exempt_gangs(resolution: Resolution, event: Event) -> None:
     """A gang with nobody to retire when the event begins is not caught by later injuries."""
     if not (event.choice and event.choice.fighter == "retire"):
         return
@@ -94,14 +94,14 @@ def answer(context: OrderContext) -> None:
             fighter.key, tally("away", resolution.cycle), 1, f"away this Cycle ({event.name})"
         )
     elif compulsory:
-        _make_way(resolution, fighter, event.name)
+        _replace_with_recruit(resolution, fighter, event.name)
     else:
         _trial(context, fighter, event.name)
 
 
-def _make_way(resolution: Resolution, veteran: Fighter, why: str) -> None:
+def _replace_with_recruit(resolution: Resolution, veteran: Fighter, why: str) -> None:
     gang = veteran.gang
-    fates.part(resolution, veteran, "retired", f"retired ({why})", keep="all")
+    fates.remove_fighter(resolution, veteran, "retired", f"retired ({why})", keep="all")
     own = gang_list(resolution, gang)
     key = hiring.enlist(
         resolution, gang, rules_of(resolution).fighter_type[own.recruit or own.rank_and_file], why
@@ -121,7 +121,7 @@ def _trial(context: OrderContext, fighter: Fighter, why: str) -> None:
         )
     if not failures:
         resolution.adjust(context.gang, "credits", fighter.cost, f"paid for {fighter.name}")
-        fates.part(resolution, fighter, "left", f"judged worthy, and taken away ({why})")
+        fates.remove_fighter(resolution, fighter, "left", f"judged worthy, and taken away ({why})")
         return
     if _is_felled(context, fighter, failures, save):
         injuries.roll_injury(resolution, key, injuries.InjuryCause(f"felled in the {why}"))

@@ -45,7 +45,7 @@ def begin(resolution: Resolution, slug: str, shift_turf: TurfShift = turf.shift)
             state = replace(state, detail=f"{table.name}: {row.name}.", tags=row.tags)
     if event.choice and (cost := resolution.roll(None, "cost", event.choice.cost, event.name)):
         state = replace(state, cost=cost, detail=f"The price is {cost} credits.")
-    event_choices.excuse(resolution, event)
+    event_choices.exempt_gangs(resolution, event)
     if event.begins == "quake":
         _quake(resolution, event, shift_turf)
     elif event.begins:
@@ -60,7 +60,7 @@ def _quake(resolution: Resolution, event: Event, shift_turf: TurfShift) -> None:
         shift_turf(
             resolution, gang, resolution.roll(gang, "turf", "2D6-7", "Turf") or 0, event.name
         )
-        if turf.is_settled(resolution, gang):
+        if turf.has_fixed_territories(resolution, gang):
             continue
         for holding in resolution.world.held(gang, TERRITORY):
             wreck(resolution, holding, (6,), event.name)

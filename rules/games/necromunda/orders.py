@@ -61,8 +61,8 @@ ORDER_TYPES = {
     "sell-fighter": OrderType("Sell a fighter", actions.sell_fighter),
     "sell-corpse": OrderType("Sell a body", actions.sell_corpse),
     "ritual": OrderType("Dark Ritual", rituals.lead_ritual, stand_in=True),
-    "crown": OrderType("A new Leader", fates.crown),
-    "shed": OrderType("Too many hangers-on", fates.shed),
+    "crown": OrderType("A new Leader", fates.choose_leader),
+    "shed": OrderType("Too many hangers-on", fates.dismiss_excess_retinue),
     "sell-captives": OrderType("Sell to the Guilders", captives.sell_to_guilders, any_gang=True),
     "keep-captive": OrderType("Keep a captive", captives.keep, rating_check=over_cap),
     "release": OrderType("Release a captive", captives.release, at_once=True, any_gang=True),
@@ -93,12 +93,12 @@ def carry_out(
         reconcile(own)
         for touched in sorted({effect.gang for effect in own.effects if effect.gang}):
             if own[touched].has_roster:
-                fates.succeed(own, touched)
+                fates.promote_sole_heir(own, touched)
 
     return order_handling.carry_out(resolution, order, order_types, tidy)
 
 
-def tried(
+def with_blocked_reason(
     resolution: Resolution,
     gang: str,
     available: AvailableOrder,
@@ -142,7 +142,7 @@ def pressing(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
 
 
 def _after(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
-    for key, opening in actions.openings(resolution, gang).items():
+    for key, opening in actions.available_jobs(resolution, gang).items():
         job = opening.job
         yield AvailableOrder(
             "work",
@@ -165,7 +165,7 @@ def _after(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
     if rituals.omens(resolution, gang):
         yield AvailableOrder("ritual", "Lead it", "", "A Dark Ritual, for a god's favour.", AFTER)
     if resolution.modifier(gang, "feast")[0] and any(
-        f.rank == "leader" for f in captives.sellers(resolution, gang)
+        f.rank == "leader" for f in captives.officers_with_action(resolution, gang)
     ):
         yield AvailableOrder("pray", "Pray", "", "The Leader may pray for a sign.", AFTER)
     for body in actions.corpses(resolution, gang):
@@ -223,7 +223,7 @@ def _captives(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
             yield AvailableOrder(
                 "keep-captive", "Keep", held.key, f"Put {held.name} to work.", CAPTIVES
             )
-    if captives.forfeit(resolution, gang) and fighters.gang_list(
+    if captives.sellable(resolution, gang) and fighters.gang_list(
         resolution, gang
     ).captives.startswith("sell"):
         yield AvailableOrder(
@@ -245,7 +245,7 @@ def lapse(resolution: Resolution, gang: str, game_format: Format) -> None:
     for patient in fighters.roster(resolution, gang):
         if 0 < patient["critical"] < resolution.cycle:
             fates.kill(resolution, patient.key, "died untreated", bool(patient["gear_safe"]))
-    fates.succeed(resolution, gang)
+    fates.promote_sole_heir(resolution, gang)
     for n, available in enumerate(game_format.pressing_orders(resolution, gang)):
         if available.verb not in ("escort", "deal"):
             order_handling.give_with_defaults(resolution, gang, available, n, game_format.carry_out)

@@ -68,7 +68,7 @@ class RulesBench:
         return Resolution(self.rules, self.world, "look", events=self.in_force, cycle=self.cycle)
 
     def do(self, step, faces=(), rest=None):
-        """Keep what a step wrote. A step that returns books of its own is judged on those."""
+        """Keep what a step wrote. A step that returns its own resolution is judged on that."""
         self.steps += 1
 
         def keyed(resolution):

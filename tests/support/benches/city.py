@@ -127,7 +127,7 @@ class CityBench:
         return self.put(gang, "business", slug, block=block(where or HOMES[gang]), **fields)
 
     def attempt(self, gang, verb, subject="", dice=None, **answers):
-        """An order sees only its own gang's books, as it does in the app."""
+        """An order sees only its own gang, as it does in the app."""
         self.orders += 1
         if verb not in ON_A_FIGURE and block(subject) in self.world.holdings:
             subject = block(subject)
@@ -204,7 +204,7 @@ class CityBench:
     def where(self, key):
         return self[key].text("block").removeprefix("block-")
 
-    def told(self, gang):
+    def reasons(self, gang):
         return " ".join(effect.reason for effect in self.last.effects if effect.gang == gang)
 
     def square(self, gang, name):

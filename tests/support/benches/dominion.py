@@ -21,14 +21,14 @@ class DominionBench(RosterBench):
     ):
         super().__init__(*houses, game_format=game_format, events=[phase, *events], **more)
         if not homes:
-            self.settled(
+            self.reconciled(
                 lambda resolution: [resolution.remove(p, "") for p in resolution.world.places]
             )
 
     def muster(self, gang):
         return super().muster(gang) if self[gang].has_roster else [None] * 5
 
-    def settled(self, step, *faces, rest=None):
+    def reconciled(self, step, *faces, rest=None):
         return self.do(
             lambda resolution: (step(resolution), self.game_format.reconcile(resolution)),
             faces,
@@ -37,11 +37,11 @@ class DominionBench(RosterBench):
 
     def hold(self, gang, slug):
         name, known = self.rules.territory[slug].name, set(self.world.holdings)
-        self.settled(lambda resolution: resolution.add(gang, TERRITORY, slug, name, ""))
+        self.reconciled(lambda resolution: resolution.add(gang, TERRITORY, slug, name, ""))
         return next(place.key for place in self.world.places if place.key not in known)
 
     def move(self, place, gang):
-        return self.settled(
+        return self.reconciled(
             lambda resolution: resolution.move(resolution.world.holdings[place], gang, "")
         )
 
@@ -56,7 +56,7 @@ class DominionBench(RosterBench):
             c for c in self.game_format.available_orders(self.resolution, gang) if c.verb == verb
         )
 
-    def press(self, gang, verb, *faces, **answers):
+    def take_order(self, gang, verb, *faces, **answers):
         return self.order(gang, verb, self.available(gang, verb).subject, faces, **answers)
 
     def turn(self, phase, *faces):
@@ -64,7 +64,7 @@ class DominionBench(RosterBench):
         gained, is_new = {gang: {} for gang in self.world.gangs}, phase != self.events[0]
         self.do(lambda resolution: self.game_format.close_cycle(resolution, gained, phase), faces)
         self.cycle, self.events = self.cycle + 1, [phase]
-        return self.settled(lambda resolution: self.game_format.open_cycle(resolution, is_new))
+        return self.reconciled(lambda resolution: self.game_format.open_cycle(resolution, is_new))
 
     def prepare(self, answers, *faces, **terms):
         answers = {"method": "none", "battlefield": "zone-mortalis"} | answers
@@ -79,5 +79,5 @@ def own(**answers):
     return {"aftermath": answers}
 
 
-def told(plan):
+def plan_text(plan):
     return " ".join(line for title, lines in plan.steps for line in (title, *lines))

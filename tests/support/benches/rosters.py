@@ -61,11 +61,11 @@ class RosterBench(RulesBench):
 
     def battle(self, *faces, out=(), field="none", scenario="ambush", answers=None, **more):
         """`out` lists the fallen, or maps each to whoever took them out."""
-        told = {"held_field": field} | (answers or {})
+        reported = {"held_field": field} | (answers or {})
         for key in out:
-            told.setdefault(f"out.{self.fighter(key).gang}", []).append(key)
-            told[f"by.{key}"] = out[key] if isinstance(out, dict) else None
-        return self.fight(scenario, answers=told, faces=faces, **more)
+            reported.setdefault(f"out.{self.fighter(key).gang}", []).append(key)
+            reported[f"by.{key}"] = out[key] if isinstance(out, dict) else None
+        return self.fight(scenario, answers=reported, faces=faces, **more)
 
     def seize(self, key, *further):
         """The other gang captures this fighter, who was only Out Cold."""

@@ -22,7 +22,7 @@ class AvailableJob:
     most: int
 
 
-def openings(resolution: Resolution, gang: str) -> dict[str, AvailableJob]:
+def available_jobs(resolution: Resolution, gang: str) -> dict[str, AvailableJob]:
     """The work that the gang has earned the right to, and has hands for."""
     found = {}
     held = [
@@ -31,7 +31,7 @@ def openings(resolution: Resolution, gang: str) -> dict[str, AvailableJob]:
     for job, place in [*held, *((job, None) for job in jobs.open_jobs(resolution, gang))]:
         if job is None:
             continue
-        key, effort = jobs.job_key(job, place), jobs.effort(job, place)
+        key, effort = jobs.job_key(job, place), jobs.allowance_used(job, place)
         if not (jobs.takes_an_action(job) or allowances.left(resolution, gang, key)):
             continue
         hands = fighters.available(resolution, gang, *job.by) if job.by else []
@@ -47,7 +47,7 @@ def openings(resolution: Resolution, gang: str) -> dict[str, AvailableJob]:
 def work(context: OrderContext) -> None:
     resolution, gang, key = context.resolution, context.gang, context.order.subject
     opening = context.need(
-        openings(resolution, gang).get(key), "That work is not open to the gang now."
+        available_jobs(resolution, gang).get(key), "That work is not open to the gang now."
     )
     job, place, most = opening.job, opening.place, opening.most
     hands: list[Fighter | None]
@@ -66,12 +66,12 @@ def work(context: OrderContext) -> None:
     allowances.use(resolution, gang, key)
     for worker in filter(None, hands):
         if worker.gang == gang:
-            allowances.use(resolution, worker.key, jobs.effort(job, place))
+            allowances.use(resolution, worker.key, jobs.allowance_used(job, place))
         else:
             resolution.count(worker.key, tally("worked", resolution.cycle), 1)
     if job.test:
         hands = [hand for hand in hands if hand and _passes(context, hand, job.test)]
-    mishaps = context.known(jobs.toil(resolution, gang, job, len(hands), place))
+    mishaps = context.known(jobs.roll_for_work(resolution, gang, job, len(hands), place))
     for hand in (hand for hand, hurt in zip(hands, mishaps, strict=True) if hurt):
         if hand is None or hand.gang != gang or job.harm is None:
             resolution.note(gang, f"{job.name}: one roll paid nothing.")
@@ -82,7 +82,7 @@ def work(context: OrderContext) -> None:
         else:
             sick = job.harm == "sickness"
             reason = f"into Recovery ({'spore sickness' if sick else job.name})"
-            injuries.lay_up(resolution, hand.key, reason, "sick" if sick else "hurt")
+            injuries.send_to_recovery(resolution, hand.key, reason, "sick" if sick else "hurt")
 
 
 def _passes(context: OrderContext, hand: Fighter, test: str) -> bool:
@@ -107,7 +107,8 @@ def recruit(context: OrderContext) -> None:
     allowances.use(resolution, gang, f"recruit.{place.key}")
     income = resolution.rules.territory[place.slug].income
     context.pay(
-        jobs.earned(resolution, gang, income.amount if income else 0), "the finder's fee, returned"
+        jobs.after_halving(resolution, gang, income.amount if income else 0),
+        "the finder's fee, returned",
     )
     hiring.enlist(resolution, gang, kind, f"from the {place.name}", name)
 
@@ -167,10 +168,10 @@ def trade(context: OrderContext) -> None:
         discount=max(savvy, default=0),
         cycle=resolution.cycle,
     )
-    _bond(context, level)
+    _roll_for_caryatid(context, level)
 
 
-def _bond(context: OrderContext, level: int) -> None:
+def _roll_for_caryatid(context: OrderContext, level: int) -> None:
     """The Caryatid is never bought: it chooses a Leader."""
     resolution, gang, rules = context.resolution, context.gang, rules_of(context.resolution)
     leader, beasts = (
@@ -195,7 +196,9 @@ def _bond(context: OrderContext, level: int) -> None:
 def pray(context: OrderContext) -> None:
     resolution, gang = context.resolution, context.gang
     context.need(resolution.modifier(gang, "feast")[0], "It is not a holy day.")
-    able = [each for each in captives.sellers(resolution, gang) if each.rank == "leader"]
+    able = [
+        each for each in captives.officers_with_action(resolution, gang) if each.rank == "leader"
+    ]
     leader = context.need(able, "The Leader has no post-battle action left.")[0]
     allowances.use(resolution, leader.key, "action")
     if context.roll("prayer", "D6", "A sign, on a 6") == 6:
@@ -228,7 +231,7 @@ def sell_fighter(context: OrderContext) -> None:
     )
     whole = price == fighter.cost and resolution.modifier(context.gang, "recruiters")[0]
     buyer, keep = ("recruiters", "nothing") if whole else ("factories", "all")
-    fates.part(resolution, fighter, "left", f"sold to the {buyer}", keep)
+    fates.remove_fighter(resolution, fighter, "left", f"sold to the {buyer}", keep)
     resolution.adjust(context.gang, "credits", price, f"sold {fighter.name}")
 
 

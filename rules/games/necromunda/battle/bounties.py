@@ -12,7 +12,7 @@ from rules.games.necromunda.roster.fighters import HIRED, Fighter, gang_list
 MOST_DEAD = 30
 
 
-def claim(
+def best_claim(
     resolution: Resolution, rivals: list[str], musters: dict[str, Participants]
 ) -> tuple[str, int]:
     """Which of these gangs collects on a dead enemy, and what percentage. The first wins a tie."""
@@ -40,7 +40,7 @@ def pay_for_summary_dead(
     """A summary gang's dead are on paper, so they are asked for. Return the gangs paid."""
     ask, paid = Asker(resolution, facts.report.answers), set()
     for side in (side for side in facts.report.sides if side.gang not in musters):
-        claimant, percent = claim(resolution, [foe.gang for foe in facts.foes(side)], musters)
+        claimant, percent = best_claim(resolution, [foe.gang for foe in facts.foes(side)], musters)
         if not claimant:
             continue
         name, key = resolution[side.gang].name, f"dead.{side.gang}"
@@ -53,13 +53,13 @@ def pay_for_summary_dead(
             value = ask.number(f"{key}.{n}", label, None, least=1, hint="With all their gear.")
             if not (value or resolution.asked[-1].error):
                 resolution.problems.append(Problem(f"{label} is needed.", f"{key}.{n}"))
-            bounty = fates.up_to_five(value, percent)
+            bounty = fates.percent_rounded_up(value, percent)
             resolution.adjust(claimant, "credits", bounty, f"bounty on a dead fighter of {name}")
             paid.add(claimant)
     return paid
 
 
-def pay_off(
+def pay_off_hired_guns(
     resolution: Resolution, side: Participants, taken: list[Fighter], paid_on_paper: bool
 ) -> None:
     """Hired guns leave after their battle. A Bounty Hunter who was not paid enough stays.
@@ -79,7 +79,7 @@ def pay_off(
         if hired.captor or hired.state.text("boon") or not (fought or hired["battles"]):
             continue
         if not fought or hired["gratis"] or not hired.perk("stays_on"):
-            fates.part(resolution, hired, "left", "paid off")
+            fates.remove_fighter(resolution, hired, "left", "paid off")
         elif fates.hunter_stays(resolution, hired, paid_for_dead, found_outlaw) and patients:
             for patient in patients:
                 resolution.count(hired.key, tally(fates.AWAITS, patient.key), 1)

@@ -29,7 +29,7 @@ def capture(resolution: Resolution, fighter: Fighter, captor: str) -> bool:
     return True
 
 
-def forfeit(resolution: Resolution, captor: str) -> list[Fighter]:
+def sellable(resolution: Resolution, captor: str) -> list[Fighter]:
     """The captives whose gangs have had their chance of a rescue. A miner is never parted with."""
     return [f for f in captives_of(resolution, captor) if f["forfeit"] and not f.state.text("mine")]
 
@@ -39,7 +39,7 @@ def sell(resolution: Resolution, captor: str, captive: Fighter) -> None:
     prized = captive["full_price"] or captive.perk("full_price")
     prized = prized or gang_list(resolution, owner).perks.get("full_price", 0)
     whole = prized or resolution.modifier(captor, "full_price")[0]
-    price = fates.up_to_five(
+    price = fates.percent_rounded_up(
         captive.value, 100 if whole else gang_list(resolution, captor).sale_percent
     )
     resolution.adjust(captor, "credits", price, f"sold {captive.name}")
@@ -57,10 +57,12 @@ def sell(resolution: Resolution, captor: str, captive: Fighter) -> None:
         if roll is None or roll >= needed:
             fates.release(resolution, captive, "sold, and sent home by a Guilder Contact")
             return
-    fates.part(resolution, captive, "sold", f"sold to the Guilders by {resolution[captor].name}")
+    fates.remove_fighter(
+        resolution, captive, "sold", f"sold to the Guilders by {resolution[captor].name}"
+    )
 
 
-def sellers(resolution: Resolution, gang: str) -> list[Fighter]:
+def officers_with_action(resolution: Resolution, gang: str) -> list[Fighter]:
     officers = fighters.available(resolution, gang, *fighters.OFFICERS)
     return [each for each in officers if allowances.left(resolution, each.key, "action")]
 
@@ -68,7 +70,7 @@ def sellers(resolution: Resolution, gang: str) -> list[Fighter]:
 def sell_to_guilders(context: OrderContext) -> None:
     resolution, gang = context.resolution, context.gang
     ready = context.need(
-        forfeit(resolution, gang), "A captive's gang must first have a chance to rescue."
+        sellable(resolution, gang), "A captive's gang must first have a chance to rescue."
     )
     context.rule(
         ""
@@ -79,7 +81,9 @@ def sell_to_guilders(context: OrderContext) -> None:
         context.ask.some("captives", "Who is sold?", ready, ready), "Choose a captive."
     )
     if resolution[gang].has_roster:
-        seller = context.ask.one("fighter", "Who makes the sale?", sellers(resolution, gang))
+        seller = context.ask.one(
+            "fighter", "Who makes the sale?", officers_with_action(resolution, gang)
+        )
         context.rule("" if seller else "No Leader or Champion has a post-battle action left.")
         if seller:
             allowances.use(resolution, seller.key, "action")
@@ -116,7 +120,7 @@ def keep(context: OrderContext) -> None:
     context.rule(
         f"This Reputation supports {room} hangers-on and brutes." if len(kept) >= room else ""
     )
-    fates.part(resolution, captive, "left", f"kept by {resolution[gang].name}")
+    fates.remove_fighter(resolution, captive, "left", f"kept by {resolution[gang].name}")
     fields = {f: value for f, value in captive.state.fields.items() if f not in fates.CAPTIVITY}
     key = resolution.add(gang, FIGHTER, captive.kind.slug, captive.name, "kept", **fields)
     for item in captive.gear:
@@ -182,7 +186,7 @@ def open_deals(resolution: Resolution, gang: str) -> list[HoldingState]:
     ]
 
 
-def _snag(resolution: Resolution, gang: str, deal: HoldingState) -> str:
+def _deal_objection(resolution: Resolution, gang: str, deal: HoldingState) -> str:
     """Why the terms can no longer be met."""
     if deal not in open_deals(resolution, gang):
         return "That captive is no longer held."
@@ -198,7 +202,7 @@ def _snag(resolution: Resolution, gang: str, deal: HoldingState) -> str:
 
 def answer_deal(context: OrderContext) -> None:
     resolution, deal = context.resolution, context.subject(MARK, "deal")
-    snag = _snag(resolution, context.gang, deal)
+    snag = _deal_objection(resolution, context.gang, deal)
     accepted = context.ask.flag("accept", f"{deal.name}. Do you agree?", not snag, hint=snag)
     resolution.remove(deal, "agreed" if accepted else "turned down")
     if not accepted:

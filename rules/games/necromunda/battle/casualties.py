@@ -55,7 +55,7 @@ class Participants:
 
 
 @dataclass(frozen=True)
-class Field:
+class FieldControl:
     """The gangs that had fighters on the battlefield at the end. Others' dead lose their gear."""
 
     present: tuple[str, ...]
@@ -63,7 +63,7 @@ class Field:
     """The gang left alone there, which may take a captive."""
 
 
-def muster(resolution: Resolution, facts: Facts) -> dict[str, Participants]:
+def ask_participants(resolution: Resolution, facts: Facts) -> dict[str, Participants]:
     """What fell to whom is shared and confirmed. Who stood in a crew is the gang's own business."""
     report, shared = facts.report, Asker(resolution, facts.report.answers)
     musters = {}
@@ -195,7 +195,9 @@ def _ask_freed(ask: Asker, facts: Facts, side: Participants) -> None:
         side.freed = ask.some(f"freed.{gang}", label, held, held[:count], most=count)
 
 
-def ask_field(resolution: Resolution, facts: Facts, musters: dict[str, Participants]) -> Field:
+def ask_field(
+    resolution: Resolution, facts: Facts, musters: dict[str, Participants]
+) -> FieldControl:
     sides, ask = facts.report.sides, Asker(resolution, facts.report.answers)
     names = {side.gang: resolution[side.gang].name for side in sides}
     has_casualties = any(each.out or each.hurt for each in musters.values())
@@ -206,7 +208,7 @@ def ask_field(resolution: Resolution, facts: Facts, musters: dict[str, Participa
     ]
     if "held_field" in facts.known[sides[0].gang]:
         if holders := [gang for gang in names if facts.known[gang]["held_field"]]:
-            return Field((holders[0],), holders[0])
+            return FieldControl((holders[0],), holders[0])
         # Scenarios that ask this are fought until at most one gang is left.
         default = []
     elif has_casualties or any(each.unnamed for each in musters.values()):
@@ -223,14 +225,14 @@ def ask_field(resolution: Resolution, facts: Facts, musters: dict[str, Participa
             hint="They may take a captive. A gang with nobody left loses the gear of its dead.",
         )
         if answer:
-            return Field(()) if answer == NEITHER else Field((answer,), answer)
+            return FieldControl(()) if answer == NEITHER else FieldControl((answer,), answer)
         if len(sides) == 2:
-            return Field(tuple(names))
+            return FieldControl(tuple(names))
         default = [gang for gang in names if gang not in wiped_out]
     else:
-        return Field(tuple(names))
+        return FieldControl(tuple(names))
     if not has_casualties:
-        return Field(tuple(names))
+        return FieldControl(tuple(names))
     label = "Which gangs had anyone left on the field?"
     hint = "A gang with nobody left loses the gear of its dead."
-    return Field(tuple(ask.choices("on_field", label, names, default, hint=hint)))
+    return FieldControl(tuple(ask.choices("on_field", label, names, default, hint=hint)))

@@ -72,7 +72,7 @@ def displeasure(context: OrderContext) -> None:
     among.sort(key=lambda each: each.cost)
     resolution.remove(mark, "")
     if among and (taken := context.ask.one("fighter", "Whom does the House take?", among)):
-        fates.part(resolution, taken, "left", "taken by a displeased House")
+        fates.remove_fighter(resolution, taken, "left", "taken by a displeased House")
 
 
 def trainer(context: OrderContext) -> None:

@@ -32,7 +32,7 @@ def earn_xp(resolution: Resolution, fighter: Fighter, amount: int | None, reason
         resolution.count(fighter.key, "xp", amount, reason)
 
 
-def lay_up(resolution: Resolution, key: str, reason: str, how: str = "hurt") -> None:
+def send_to_recovery(resolution: Resolution, key: str, reason: str, how: str = "hurt") -> None:
     resolution.set(key, "recovery", how, reason)
 
 
@@ -77,7 +77,7 @@ def suffer(resolution: Resolution, fighter: Fighter, injury: Injury, blow: Injur
             lesson = resolution.roll(gang, f"lesson.{key}", "D3", f"Experience for {fighter.name}")
             earn_xp(resolution, fighter, lesson, injury.name)
         if not fighters.fighter(resolution, key).fate:
-            lay_up(resolution, key, "into Recovery")
+            send_to_recovery(resolution, key, "into Recovery")
     else:
         _stake_claim(resolution, fighter, blow)
         if injury.outcome == "death":
@@ -124,7 +124,7 @@ def _maim(resolution: Resolution, fighter: Fighter, injury: Injury) -> None:
     for stat in lowered:
         resolution.count(fighter.key, tally("lowered", stat), 1)
     if lowered and fighter.perk("leaves_if_maimed"):
-        fates.part(
+        fates.remove_fighter(
             resolution, fighters.fighter(resolution, fighter.key), "left", "left for a safer trade"
         )
 
@@ -243,13 +243,13 @@ def _apply(context: OrderContext, patient: Fighter, result: Treatment, healer: s
         fates.kill(resolution, key, f"died at the hands of {healer} ({result.name})", True)
         return
     if result.outcome == "vanished":
-        fates.part(resolution, patient, "left", f"vanished with {healer}")
+        fates.remove_fighter(resolution, patient, "left", f"vanished with {healer}")
         return
     injury = None
     if result.injury:
         roll = context.roll("scar", result.injury, f"{result.name}, with an injury")
         injury = look_up(rules_of(resolution).careers.injuries, roll)
-    fates.end_crisis(resolution, patient)
+    fates.clear_critical(resolution, patient)
     if result.outcome == "boosted":
         resolution.set(key, "recovery", None)
         resolution.set(
@@ -264,7 +264,7 @@ def _apply(context: OrderContext, patient: Fighter, result: Treatment, healer: s
         )
     else:
         resolution.count(key, "knocks", 1, f"treated by {healer} ({result.name})")
-        lay_up(resolution, key, "into Recovery")
+        send_to_recovery(resolution, key, "into Recovery")
 
 
 def settle_critical(resolution: Resolution, side: SideReport) -> None:
@@ -292,7 +292,7 @@ def settle_critical(resolution: Resolution, side: SideReport) -> None:
             key, gang, "escort", patient.key, answers, resolution.cycle, tuple(resolution.events)
         )
         visit = order_handling.carry_out(
-            resolution, order, {"escort": OrderType("", escort)}, fates.succeed
+            resolution, order, {"escort": OrderType("", escort)}, fates.promote_sole_heir
         )
         resolution.write(*visit.effects)
         resolution.unrolled += visit.unrolled

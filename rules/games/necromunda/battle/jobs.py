@@ -22,7 +22,7 @@ def takes_an_action(job: Job) -> bool:
     return bool(job.by) and set(job.by) <= set(fighters.OFFICERS)
 
 
-def effort(job: Job, place: HoldingState | None) -> str:
+def allowance_used(job: Job, place: HoldingState | None) -> str:
     """The allowance that each hand spends on it."""
     return "action" if takes_an_action(job) else "shift" if place else "odd-job"
 
@@ -30,7 +30,7 @@ def effort(job: Job, place: HoldingState | None) -> str:
 def offer(resolution: Resolution, gang: str, job: Job, place: HoldingState | None = None) -> None:
     """Let a roster gang do the job later, with the hands that are fit now: one job for each."""
     allowances.grant(resolution, gang, job_key(job, place))
-    name = effort(job, place)
+    name = allowance_used(job, place)
     given = {e.key for e in resolution.effects if isinstance(e, Count) and e.field.startswith(name)}
     for hand in fighters.available(resolution, gang, *job.by) if job.by else []:
         allowances.grant(resolution, hand.key, name, hand.key not in given)
@@ -51,7 +51,7 @@ def open_jobs(resolution: Resolution, gang: str) -> list[Job]:
     return [job for job in jobs.values() if not (job.hidden or job.slug in barred)]
 
 
-def earned(resolution: Resolution, gang: str, credits: int) -> int:
+def after_halving(resolution: Resolution, gang: str, credits: int) -> int:
     return credits // 2 if resolution.modifier(gang, "earnings_halved")[0] else credits
 
 
@@ -63,10 +63,10 @@ def earn(
         return
     if cause := resolution.modifier(gang, "earnings_halved")[1]:
         reason += f", halved by {cause}"
-    resolution.adjust(gang, counter, earned(resolution, gang, credits), reason)
+    resolution.adjust(gang, counter, after_halving(resolution, gang, credits), reason)
 
 
-def toil(
+def roll_for_work(
     resolution: Resolution, gang: str, job: Job, hands: int, place: HoldingState | None
 ) -> list[bool] | None:
     """Pay for the work, and say which hands met with the mishap. None while a roll is missing."""
@@ -115,7 +115,7 @@ def work(
         key, job.ask, "number", 0, most=job.most, hint=job.hint, gang=gang, can_wait=True
     )
     hands = int(resolution.ask(question, answers, fixed) or 0)
-    mishaps = sum(toil(resolution, gang, job, hands, place) or [])
+    mishaps = sum(roll_for_work(resolution, gang, job, hands, place) or [])
     if mishaps and job.mishap:
         resolution.note(
             gang, f"{job.name}: {job.mishap}" + (f" (×{mishaps})" if mishaps > 1 else "")

@@ -90,7 +90,7 @@ def prepare(
     return steps.plan
 
 
-def _places(resolution: Resolution, gang: str) -> int:
+def _territory_rating(resolution: Resolution, gang: str) -> int:
     return TERRITORY_RATING * len(resolution.world.held(gang, TERRITORY))
 
 
@@ -98,7 +98,7 @@ def rating(resolution: Resolution, gang: str) -> int:
     if rules_of(resolution).options.gang_rating == "book":
         return resolution[gang].rating
     captives = sum(each.cost for each in fighters.roster(resolution, gang) if each.captor)
-    return resolution[gang].rating - captives + _places(resolution, gang)
+    return resolution[gang].rating - captives + _territory_rating(resolution, gang)
 
 
 def _rank(steps: Preparation) -> None:
@@ -122,21 +122,21 @@ def _rank(steps: Preparation) -> None:
     steps.say("Ratings, the lowest first", *lines, tied)
 
 
-def _is_bereft(resolution: Resolution, gang: str, foes: Collection[str]) -> bool:
+def _has_captive_held_by(resolution: Resolution, gang: str, foes: Collection[str]) -> bool:
     return any(each.captor in foes for each in fighters.roster(resolution, gang))
 
 
 def may_rescue(resolution: Resolution, gang: str, foes: Collection[str]) -> bool:
     """A summary gang's captives are on paper. Where none are ever taken, one is made up."""
     is_unknown = not resolution[gang].has_roster or resolution.phase == "skirmish"
-    return is_unknown or _is_bereft(resolution, gang, foes)
+    return is_unknown or _has_captive_held_by(resolution, gang, foes)
 
 
 def find_rescuer(steps: Preparation) -> str:
     resolution = steps.resolution
     if resolution.rules.scenario[RESCUE].hidden:
         return ""
-    bereft = [gang for gang in steps.gangs if _is_bereft(resolution, gang, steps.gangs)]
+    bereft = [gang for gang in steps.gangs if _has_captive_held_by(resolution, gang, steps.gangs)]
     bereft.sort(key=lambda gang: len(fighters.available(resolution, gang)))
     for gang in bereft:
         label = f"Do {steps.name(gang)} attempt a rescue?"
@@ -240,14 +240,14 @@ def _crews(steps: Preparation, scenario: Scenario) -> dict[str, int]:
         lines = [method, rule.note, "The rest are reinforcements." * rule.reinforcements]
         names = ""
         if resolution[gang].has_roster:
-            crew, reserves = _muster(steps, scenario, gang, size, rule, lines)
+            crew, reserves = _select_crew(steps, scenario, gang, size, rule, lines)
             worth[gang] = sum(each.cost for each in crew)
             names = f"Crew: {', '.join(each.name for each in crew) or 'nobody'}."
             steps.plan.aftermath[gang] = {"crew": joined(each.key for each in crew + reserves)}
         else:
             label = f"What is the crew of {steps.name(gang)} worth?"
             worth[gang] = steps.ask.number(f"worth.{gang}", label, resolution[gang].rating)
-        worth[gang] += _places(resolution, gang) * (
+        worth[gang] += _territory_rating(resolution, gang) * (
             rules_of(resolution).options.crew_rating == "house"
         )
         title = f"{steps.name(gang)}: a crew rated {worth[gang]:,}"
@@ -261,7 +261,7 @@ def _crews(steps: Preparation, scenario: Scenario) -> dict[str, int]:
     return worth
 
 
-def _muster(
+def _select_crew(
     steps: Preparation,
     scenario: Scenario,
     gang: str,
@@ -320,8 +320,8 @@ def _tactics(steps: Preparation, scenario: Scenario, worth: dict[str, int]) -> N
             worth if basis == "crew" else {each: rating(resolution, each) for each in steps.gangs}
         )
         extra = 0 if basis == "none" else (max(values.values()) - values[gang]) // PER_CARD
-        funded = not _is_marked(resolution, gang) and any(
-            _is_marked(resolution, other) for other in steps.gangs
+        funded = not _is_embargoed(resolution, gang) and any(
+            _is_embargoed(resolution, other) for other in steps.gangs
         )
         chosen = rule.chosen + extra * rule.underdog_chooses
         drawn = rule.drawn + extra * (not rule.underdog_chooses) + funded
@@ -339,7 +339,7 @@ def _tactics(steps: Preparation, scenario: Scenario, worth: dict[str, int]) -> N
     steps.say("Tactics cards", *dict.fromkeys(lines))
 
 
-def _is_marked(resolution: Resolution, gang: str) -> bool:
+def _is_embargoed(resolution: Resolution, gang: str) -> bool:
     return bool(market.embargo(resolution, gang))
 
 

@@ -32,7 +32,7 @@ def omens(resolution: Resolution, gang: str) -> HoldingState | None:
         for m in fighters.marks(resolution, gang, "omens")
         if m.count("battle") == battle and allowances.is_fresh(resolution, m.count("cycle"))
     ]
-    return fresh[0] if fresh and leader in captives.sellers(resolution, gang) else None
+    return fresh[0] if fresh and leader in captives.officers_with_action(resolution, gang) else None
 
 
 def lead_ritual(context: OrderContext) -> None:
@@ -47,7 +47,7 @@ def lead_ritual(context: OrderContext) -> None:
     names = {slug: god.name for slug, god in gods.items()}
     last = favoured.text("god") if favoured else ""
     god = gods[ask.choice("god", "Which god?", names, last if last in gods else "")]
-    victims = {captive.key: captive for captive in captives.forfeit(resolution, gang)}
+    victims = {captive.key: captive for captive in captives.sellable(resolution, gang)}
     flock = [f for f in fighters.roster(resolution, gang, *fighters.MEMBERS[1:]) if not f.captor]
     offerings = {NOBODY: "Nothing"} | ({FOCUS: "A random cultist as its focus"} if flock else {})
     offerings |= {key: f"The captive {victim.name}" for key, victim in victims.items()}
@@ -56,10 +56,12 @@ def lead_ritual(context: OrderContext) -> None:
     if favoured:
         is_same = favoured.text("god") == god.slug
         bonus += ritual.modifiers.get("same_god" if is_same else "other_god", 0)
-    allowances.use(resolution, captives.sellers(resolution, gang)[0].key, "action")
+    allowances.use(resolution, captives.officers_with_action(resolution, gang)[0].key, "action")
     resolution.remove(read, "")
     if offering in victims:
-        fates.part(resolution, victims[offering], "dead", f"sacrificed by {resolution[gang].name}")
+        fates.remove_fighter(
+            resolution, victims[offering], "dead", f"sacrificed by {resolution[gang].name}"
+        )
     focus = (
         context.known(resolution.pick(gang, FOCUS, flock, "The focus"))
         if offering == FOCUS
@@ -92,7 +94,7 @@ def _make_spawn(context: OrderContext, focus: Fighter, spawn: Spawn) -> None:
     for stat in (stat for stat in known if stat in spawn.rows[0].stats):
         roll = context.roll(f"spawn-{stat}", "D6", f"The Spawn's {known[stat].name}")
         profile[stat] = look_up(spawn.rows, roll).stats[stat]
-    fates.part(resolution, focus, "dead", "became a Chaos Spawn")
+    fates.remove_fighter(resolution, focus, "dead", "became a Chaos Spawn")
     hiring.enlist(
         resolution, context.gang, kind, "made by the ritual", f"What was {focus.name}"[:60], profile
     )
@@ -119,4 +121,4 @@ def restrain(resolution: Resolution, ask: Asker, beast: Fighter, unhurt: list[Fi
                 resolution, handler.key, injuries.InjuryCause(f"mauled by {beast.name}")
             )
     if None not in rolls and all((roll or 0) < own.spawn.held_on for roll in rolls):
-        fates.part(resolution, beast, "left", "broke loose")
+        fates.remove_fighter(resolution, beast, "left", "broke loose")

@@ -5,7 +5,7 @@ from rules.engine.effects import Adjust
 from rules.engine.facts import Facts
 from rules.engine.resolution import Resolution
 from rules.games.necromunda.battle import allowances, bounties, captives, injuries, jobs, rituals
-from rules.games.necromunda.battle.casualties import Field, Participants
+from rules.games.necromunda.battle.casualties import FieldControl, Participants
 from rules.games.necromunda.battle.mould import Mould
 from rules.games.necromunda.content import Omen
 from rules.games.necromunda.roster import fates, fighters
@@ -17,7 +17,7 @@ def injure(
     facts: Facts,
     side: Participants,
     musters: dict[str, Participants],
-    field: Field,
+    field: FieldControl,
 ) -> None:
     gang, foes = side.gang, [foe.gang for foe in facts.foes(side.side)]
     careers = rules_of(resolution).careers
@@ -42,7 +42,7 @@ def injure(
             reward = resolution.roll(rivals[0], f"witch.{fighter.key}", "D3x10", label)
             resolution.adjust(rivals[0], "credits", reward or 0, f"bounty on {fighter.name}")
         # The bounty on the dead goes to a foe who collects such things, whoever struck the blow.
-        claimant, bounty = bounties.claim(resolution, rivals, musters)
+        claimant, bounty = bounties.best_claim(resolution, rivals, musters)
         blow = injuries.InjuryCause(cause, gang in field.present, claimant, bounty)
         if spared or fighter in side.webbed:
             continue
@@ -59,7 +59,7 @@ def injure(
         rituals.restrain(resolution, side.own, spawn, unhurt)
 
 
-def free(resolution: Resolution, side: Participants) -> None:
+def free_rescued(resolution: Resolution, side: Participants) -> None:
     """It comes before injuries, since the freed can be hurt like anyone else."""
     for fighter in side.freed:
         fates.release(resolution, fighter, "rescued")
@@ -79,7 +79,7 @@ def free(resolution: Resolution, side: Participants) -> None:
     side.resting = [each for each in side.resting if each not in side.freed]
 
 
-def forfeit(resolution: Resolution, facts: Facts, side: Participants) -> None:
+def end_rescue_chance(resolution: Resolution, facts: Facts, side: Participants) -> None:
     """This battle was the chance to rescue whoever the foes already held."""
     foes = [foe.gang for foe in facts.foes(side.side)]
     for captive in (each for each in fighters.roster(resolution, side.gang) if each.captor in foes):
@@ -151,7 +151,7 @@ def _arrest(
     return taken
 
 
-def perks_pay(resolution: Resolution, gang: str, perk: str) -> None:
+def pay_perk_income(resolution: Resolution, gang: str, perk: str) -> None:
     """A Fixer earns with each battle's rewards, and fine clothes with each Cycle's income."""
     for fighter in fighters.roster(resolution, gang):
         earns = fighter.perk("fixer") if perk == "fixer" else fighter.perk("raiments")
@@ -161,7 +161,7 @@ def perks_pay(resolution: Resolution, gang: str, perk: str) -> None:
             resolution.adjust(gang, "credits", credits or 0, reason)
 
 
-def tidy(
+def finish(
     resolution: Resolution, side: Participants, taken: list[Fighter], paid_on_paper: bool
 ) -> None:
     gang = side.gang
@@ -184,15 +184,17 @@ def tidy(
             gang, f"abandon.{pet.key}", "D6", f"{pet.name} stays, on {lost + 2}+ or a 6"
         )
         if roll and roll < 6 and roll - lost <= pet.perk("abandons_on"):
-            fates.part(resolution, pet, "left", "abandoned the gang")
-    bounties.pay_off(resolution, side, [f for f in taken if f.gang != gang], paid_on_paper)
+            fates.remove_fighter(resolution, pet, "left", "abandoned the gang")
+    bounties.pay_off_hired_guns(
+        resolution, side, [f for f in taken if f.gang != gang], paid_on_paper
+    )
     for fighter in fighters.roster(resolution, gang):
         resolution.set(fighter.key, "inspired", None)
         if fighter in side.crew:
             resolution.set(fighter.key, "boosted", None)
     grant_actions(resolution, gang)
     recover(resolution, side, "late")
-    fates.succeed(resolution, gang)
+    fates.promote_sole_heir(resolution, gang)
 
 
 def recover(resolution: Resolution, side: Participants, timing: str) -> None:

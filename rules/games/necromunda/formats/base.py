@@ -26,7 +26,7 @@ from rules.games.necromunda.battle import (
     rewards,
     wrap_up,
 )
-from rules.games.necromunda.companions import Pattern, Stockists
+from rules.games.necromunda.companions import HouseTemplate, Stockists
 from rules.games.necromunda.content import Necromunda
 from rules.games.necromunda.importer.gangs import NecromundaImporter
 from rules.games.necromunda.roster import fighters, lineage
@@ -40,7 +40,7 @@ HOUSE_RULES = ("equipment_sets", "gang_rating", "crew_rating", "underdog", *catc
 GAME = Game(
     "necromunda-2017",
     Necromunda,
-    companions={"houses": Pattern, "items": Stockists},
+    companions={"houses": HouseTemplate, "items": Stockists},
     mentions=(
         Mention("reputation", "Rising star", "gained {} Reputation"),
         Mention("turf", "Biggest expansion", "took {} Turf"),
@@ -115,16 +115,16 @@ class NecromundaFormat(Format):
             injuries.settle_critical(resolution, side)
         facts = Facts(resolution, report, lists_casualties=bool(rosters))
         catch_up_limits.before_battle(resolution, report)
-        musters = casualties.muster(resolution, facts)
+        musters = casualties.ask_participants(resolution, facts)
         field = casualties.ask_field(resolution, facts, musters)
         for each in musters.values():
             self.check_founding(resolution, each.gang)
-            wrap_up.free(resolution, each)
+            wrap_up.free_rescued(resolution, each)
             wrap_up.recover(resolution, each, "early")
             experience.award(resolution, facts, each, musters)
         for each in musters.values():
             wrap_up.injure(resolution, facts, each, musters, field)
-            wrap_up.forfeit(resolution, facts, each)
+            wrap_up.end_rescue_chance(resolution, facts, each)
         taken = wrap_up.take_captives(resolution, facts, musters, field.holder)
         paid = bounties.pay_for_summary_dead(resolution, facts, musters)
         self.pay_out(resolution, facts)
@@ -136,7 +136,7 @@ class NecromundaFormat(Format):
                 )
             self.count_battle(resolution, facts, side)
             if side.gang in musters:
-                wrap_up.tidy(resolution, musters[side.gang], taken, side.gang in paid)
+                wrap_up.finish(resolution, musters[side.gang], taken, side.gang in paid)
                 continue
             for job in jobs.open_jobs(resolution, side.gang):
                 jobs.work(resolution, side.gang, job, side.aftermath)
@@ -166,13 +166,13 @@ class NecromundaFormat(Format):
         rewards.receive(resolution, facts, self.change_turf)
         self.settle_stake(resolution, facts)
         for side in (side for side in facts.report.sides if side.gang not in resolution.unrewarded):
-            wrap_up.perks_pay(resolution, side.gang, "fixer")
+            wrap_up.pay_perk_income(resolution, side.gang, "fixer")
 
     def collect_income(
         self, resolution: Resolution, gang: str, cycle: int, answers: Mapping[str, object]
     ) -> None:
         if income.collect(resolution, gang, cycle, answers):
-            wrap_up.perks_pay(resolution, gang, "raiments")
+            wrap_up.pay_perk_income(resolution, gang, "raiments")
 
     def change_turf(
         self, resolution: Resolution, facts: Facts, side: SideReport, amount: int, why: str
@@ -240,7 +240,8 @@ class NecromundaFormat(Format):
             if available.verb in self.order_types
         ]
         tried = [
-            orders.tried(resolution, gang, available, self.order_types) for available in offered
+            orders.with_blocked_reason(resolution, gang, available, self.order_types)
+            for available in offered
         ]
         return [*self.pressing_orders(resolution, gang), *tried]
 

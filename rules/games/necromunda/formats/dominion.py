@@ -194,7 +194,7 @@ class Dominion(NecromundaFormat):
         )
         fallen = dominion_income.fallen(resolution, [side.gang for side in sides])
         for side in (side for side in sides if side.gang not in resolution.unrewarded):
-            wrap_up.perks_pay(resolution, side.gang, "fixer")
+            wrap_up.pay_perk_income(resolution, side.gang, "fixer")
             dominion_income.collect(resolution, side.gang, side.aftermath, fallen)
             windfalls.receive(resolution, side.gang)
 

@@ -33,7 +33,7 @@ def _why_out(gang: GangState) -> str:
     return f"{gang.name} are wiped out, and cannot fight." if gang[WIPED_OUT] else ""
 
 
-def _bar_the_dead(resolution: Resolution, gangs: Iterable[str]) -> list[str]:
+def _refuse_wiped_out(resolution: Resolution, gangs: Iterable[str]) -> list[str]:
     reasons = [why for gang in gangs if (why := _why_out(resolution[gang]))]
     resolution.problems += map(Problem, reasons)
     return reasons
@@ -95,13 +95,13 @@ class LastGangStanding(War):
     def prepare(
         self, resolution: Resolution, terms: Terms, answers: Mapping[str, object]
     ) -> BattlePlan:
-        if _bar_the_dead(resolution, terms.gangs):
+        if _refuse_wiped_out(resolution, terms.gangs):
             return BattlePlan()
         return super().prepare(resolution, terms, answers)
 
     def resolve(self, resolution: Resolution, report: Report) -> None:
         gangs = [side.gang for side in report.sides]
-        if _bar_the_dead(resolution, gangs):
+        if _refuse_wiped_out(resolution, gangs):
             return
         super().resolve(resolution, report)
         for gang in (gang for gang in gangs if not resolution[gang].has_roster):

@@ -48,7 +48,7 @@ def _holders(resolution: Resolution) -> list[GangState]:
     ]
 
 
-def _left(resolution: Resolution) -> int:
+def _territories_left(resolution: Resolution) -> int:
     return sum(len(resolution.world.held(gang.key, TERRITORY)) for gang in _holders(resolution))
 
 
@@ -166,4 +166,4 @@ class Nomads(War):
 
     def phase_is_over(self, resolution: Resolution) -> bool:
         dealt = sum(turf.was_dealt(gang) for gang in resolution.world.gangs.values())
-        return dealt > 1 and _left(resolution) <= 1
+        return dealt > 1 and _territories_left(resolution) <= 1

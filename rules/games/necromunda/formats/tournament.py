@@ -122,7 +122,7 @@ class Tournament(NecromundaFormat):
         return skirmish.optional(resolution, gang)
 
     def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        return super().available_orders(skirmish.as_fought(resolution, gang), gang)
+        return super().available_orders(skirmish.ignoring_walkovers(resolution, gang), gang)
 
     def close_cycle(
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str
@@ -153,7 +153,7 @@ class Tournament(NecromundaFormat):
         if skirmish.has_fought(resolution[gang]):
             return
         if resolution[gang].has_roster:
-            super().check_founding(skirmish.as_fought(resolution, gang), gang)
+            super().check_founding(skirmish.ignoring_walkovers(resolution, gang), gang)
         resolution.adjust(
             gang, "credits", -resolution[gang]["credits"], "unspent at founding, and lost"
         )

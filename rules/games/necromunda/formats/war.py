@@ -39,12 +39,12 @@ def honour(
     return Honour(title, (best[0].key,), detail(best[0]), zone)
 
 
-def _claim(gang: GangState) -> tuple[int, int, int]:
+def _tie_breaks(gang: GangState) -> tuple[int, int, int]:
     """What decides a Showdown that is drawn, or never fought."""
     return gang["reputation"], gang.rating, gang["turf"]
 
 
-def _grounds(gang: GangState) -> str:
+def _overlord_detail(gang: GangState) -> str:
     return "Won the Showdown" if gang[OVERLORD] else f"Reputation {gang['reputation']}"
 
 
@@ -71,8 +71,8 @@ class WarStandings(Standings):
             honour(
                 "Overlord of {zone}" if zone else "Overlord",
                 gangs,
-                lambda gang: (gang[OVERLORD], gang[TOP_DOG], *_claim(gang)),
-                _grounds,
+                lambda gang: (gang[OVERLORD], gang[TOP_DOG], *_tie_breaks(gang)),
+                _overlord_detail,
                 "Level on Reputation, rating and Turf",
                 zone,
             )
@@ -139,7 +139,7 @@ class War(NecromundaFormat):
         chosen: list[GangState] = []
         while len(chosen) < 2:
             rest = [gang for gang in gangs if gang not in chosen]
-            best = leaders(rest, lambda gang: _claim(gang)[:2])
+            best = leaders(rest, lambda gang: _tie_breaks(gang)[:2])
             if len(chosen) + len(best) <= 2:
                 chosen += best
             else:
@@ -152,7 +152,7 @@ class War(NecromundaFormat):
         sides = [resolution[side.gang] for side in report.sides]
         if resolution.phase == SHOWDOWN and report.is_drawn and not any(g[OVERLORD] for g in sides):
             winners = [resolution[side.gang] for side in report.sides if side.result == "win"]
-            among = winners or leaders(sides, _claim)
+            among = winners or leaders(sides, _tie_breaks)
             if victor := resolution.pick(None, "overlord", among, "A tie for Overlord"):
                 self._crown(resolution, victor.key)
         elif resolution.phase == SHOWDOWN:

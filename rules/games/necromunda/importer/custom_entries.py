@@ -55,7 +55,7 @@ def traits_of(category: Category) -> Data:
     return {"category": category, "slots": SLOTS.get(category, 0)}
 
 
-def _titled(name: str) -> str | None:
+def _rank_from_title(name: str) -> str | None:
     words = set(stems(name))
     return next((rank for rank, known in RANK_WORDS.items() if words & set(stems(known))), None)
 
@@ -125,7 +125,7 @@ class CustomEntries:
 
         def rank(each: StatedFighter) -> str | None:
             slug = index.find(type_name(each.type))
-            return self.ranks[slug] if slug else _titled(plain_type(each.type))
+            return self.ranks[slug] if slug else _rank_from_title(plain_type(each.type))
 
         # Where no title says who leads, the dearest fighter with several Wounds does.
         is_led = any(rank(each) == "leader" for each in fighters)

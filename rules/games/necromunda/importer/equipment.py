@@ -67,7 +67,7 @@ class ImportedEquipment:
         if not item.text("boon"):
             resolution.remove(item, reason)
         elif item.text("bearer"):
-            fates.put_away(resolution, item)
+            fates.move_to_stash(resolution, item)
 
     def carry(self, key: str, stated: Sequence[str], say: bool) -> None:
         resolution, bearer = self.resolution, fighters.fighter(self.resolution, key)

@@ -106,7 +106,7 @@ class NecromundaImporter(Importer):
             ):
                 ImportedEquipment(resolution, names, gang).close_refunds()
             if gang in founding:
-                _keep_change(resolution, before[gang], stated)
+                _set_unspent_budget(resolution, before[gang], stated)
             warnings += self._figures(resolution, names, gang, stated)
         if resolution.effects:
             self.game_format.reconcile(resolution)
@@ -180,7 +180,7 @@ def _is_restated(resolution: Resolution, gang: str, stated: StatedGang) -> bool:
     return "credits" in stated.figures or any(effect.gang == gang for effect in resolution.effects)
 
 
-def _keep_change(resolution: Resolution, before: GangState, stated: StatedGang) -> None:
+def _set_unspent_budget(resolution: Resolution, before: GangState, stated: StatedGang) -> None:
     """Before its first battle, a gang that states no credits has what its budget leaves."""
     now = resolution[before.key]
     if "credits" in stated.figures:

@@ -238,7 +238,7 @@ class RosterUpdate:
             )
         if fighter["critical"]:
             resolution.flags.append(f"{fighter.name} needed the Doc, and is stated to have lived.")
-            fates.end_crisis(resolution, fighter)
+            fates.clear_critical(resolution, fighter)
         is_stabled = status == "stabled" and fighter.rank == "beast"
         resolution.set(fighter.key, "stabled", 1 if is_stabled else None)
         if status in ("active", "stabled"):
@@ -248,7 +248,7 @@ class RosterUpdate:
 
     def _leave(self, fighter: Fighter, fate: str, cause: str) -> None:
         """Nothing follows from it, since the stated figures and stash count all that did."""
-        fates.end_crisis(self.resolution, fighter)
+        fates.clear_critical(self.resolution, fighter)
         self.resolution.set(fighter.key, "fate", fate, cause)
         self.resolution.set(fighter.key, "cause", cause)
         self.resolution.set(fighter.key, "gone_in", self.resolution.cycle)

@@ -81,13 +81,15 @@ class Cards(Rosters):
             )
             funds = recruiting_fund.for_hiring(resolution, gang, kind.rank)
             shelf.append(
-                replace(available, blocked_reason=blocked_reason or _short(price, purse + funds))
+                replace(
+                    available, blocked_reason=blocked_reason or _shortfall(price, purse + funds)
+                )
             )
             if cause := hiring.free_because(resolution, gang, kind):
                 detail = f"{cause}: free for a battle in which your foe's wanted fighter plays."
                 shelf.append(replace(available, detail=detail, answers={"gratis": "1"}, price=0))
         old = [
-            replace(c, blocked_reason=c.blocked_reason or _short(c.price or 0, purse))
+            replace(c, blocked_reason=c.blocked_reason or _shortfall(c.price or 0, purse))
             for c in lineage.veterans(resolution, gang)
         ]
         if old and fighters.is_founding(resolution, gang):
@@ -107,7 +109,9 @@ class Cards(Rosters):
                 continue
             voucher = market.voucher_for(resolution, gang, ware, bearer)
             blocked_reason = gear.objection(resolution, bearer, item, ware.value) if bearer else ""
-            blocked_reason = blocked_reason or market.obstacle(resolution, gang, ware, bearer)
+            blocked_reason = blocked_reason or market.purchase_objection(
+                resolution, gang, ware, bearer
+            )
             traits = ", ".join(dict.fromkeys(gear.traits(item)))
             detail = [f"Rare ({ware.rarity})."] * bool(ware.rarity and not ware.listed)
             detail += [f"Covered by the {voucher.name}."] if voucher else []
@@ -121,7 +125,7 @@ class Cards(Rosters):
                     " ".join([*detail, item.text or traits]).strip(),
                     answers={"item": item.slug},
                     blocked_reason=blocked_reason
-                    or _short(trading.least_price(resolution, gang, ware, bearer), purse),
+                    or _shortfall(trading.least_price(resolution, gang, ware, bearer), purse),
                     price=None if ware.percent else ware.price,
                 )
             )
@@ -157,10 +161,10 @@ class Cards(Rosters):
             for (verb, label), shown in offered.items()
             if shown
         ]
-        return [orders.tried(resolution, each.gang, available) for available in found]
+        return [orders.with_blocked_reason(resolution, each.gang, available) for available in found]
 
 
-def _short(price: int, purse: int) -> str:
+def _shortfall(price: int, purse: int) -> str:
     gap = price - purse
     return f"{gap} credit{'s' * (gap > 1)} short." if gap > 0 else ""
 
@@ -262,12 +266,12 @@ def _gear(
         ("give", "Hand out"): not bearer and item.category != "gang",
         ("return", "Return"): returnable,
         ("sell", "Sell"): not (bearer or founding),
-        ("stash", "Stash"): bearer and not trading.may_take_off(resolution, bearer, held),
+        ("stash", "Stash"): bearer and not trading.take_off_objection(resolution, bearer, held),
         ("lose", "Lost in use"): item.expendable
         and not founding
         and (bearer or item.category == "gang"),
     }
-    bars = {} if bearer else _stash_bars(resolution, held.gang, held)
+    bars = {} if bearer else _stash_blocked_reasons(resolution, held.gang, held)
     gone = bearer and bearer.fate
     return Gear(
         key=held.key,
@@ -285,13 +289,13 @@ def _gear(
     )
 
 
-def _stash_bars(resolution: Resolution, gang: str, held: HoldingState) -> dict[str, str]:
+def _stash_blocked_reasons(resolution: Resolution, gang: str, held: HoldingState) -> dict[str, str]:
     wanted = any(
         trading.may_take(resolution, f, held) for f in fighters.roster(resolution, gang, *MEMBERS)
     )
     return {
         "give": "" if wanted else "Nobody can take it.",
-        "sell": trading.no_sale(resolution, gang, held),
+        "sell": trading.sale_objection(resolution, gang, held),
     }
 
 

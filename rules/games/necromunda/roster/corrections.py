@@ -65,7 +65,7 @@ def _change_health(context: OrderContext, fighter: fighters.Fighter) -> None:
     context.need(not (fighter.fate and what not in ("", "fit")), "Bring the fighter back first.")
     if what == "fit":
         fates.release(resolution, fighter)
-        fates.end_crisis(resolution, fighter)
+        fates.clear_critical(resolution, fighter)
         for field in ("recovery", "cause", "gone_in", "corpse", "disposed", "fate"):
             resolution.set(key, field, None)
         resolution.count(
@@ -73,7 +73,7 @@ def _change_health(context: OrderContext, fighter: fighters.Fighter) -> None:
         )
         resolution.count(key, "knocks", 1, f"restored {WHY}")
     elif what == "recovery":
-        injuries.lay_up(resolution, key, f"into Recovery {WHY}")
+        injuries.send_to_recovery(resolution, key, f"into Recovery {WHY}")
     elif what == "suffer":
         injuries.suffer(resolution, fighter, careers.injury[which], injuries.InjuryCause(WHY))
     elif what == "heal":

@@ -17,7 +17,7 @@ OUTLAW = "outlaw"
 LOST_WITH = "lost with"
 
 
-def up_to_five(credits: int, percent: int) -> int:
+def percent_rounded_up(credits: int, percent: int) -> int:
     return -(-credits * percent // 500) * 5
 
 
@@ -25,7 +25,7 @@ def release(resolution: Resolution, fighter: Fighter, reason: str = "") -> None:
     """A hired gun was paid for one battle, and does not come back."""
     _end_captivity(resolution, fighter, reason)
     if fighter.captor and fighter.rank in fighters.HIRED and not fighter.state.text("boon"):
-        part(resolution, fighters.fighter(resolution, fighter.key), "left", "paid off")
+        remove_fighter(resolution, fighters.fighter(resolution, fighter.key), "left", "paid off")
 
 
 def _end_captivity(resolution: Resolution, fighter: Fighter, reason: str = "") -> None:
@@ -35,7 +35,7 @@ def _end_captivity(resolution: Resolution, fighter: Fighter, reason: str = "") -
         resolution.tie(fighter.gang, fighter.captor, -1)
 
 
-def end_crisis(resolution: Resolution, fighter: Fighter) -> None:
+def clear_critical(resolution: Resolution, fighter: Fighter) -> None:
     """The fighter is no longer critical, one way or the other."""
     if claimant := fighter.state.text("claimant"):
         awaited = tally(AWAITS, fighter.key)
@@ -58,7 +58,7 @@ def with_fittings(resolution: Resolution, item: HoldingState) -> list[HoldingSta
     ]
 
 
-def put_away(resolution: Resolution, item: HoldingState, reason: str = STASHED) -> None:
+def move_to_stash(resolution: Resolution, item: HoldingState, reason: str = STASHED) -> None:
     """Gear that came free with a fighter is worth its list price once it leaves them."""
     assert item.gang is not None
     prices = {offer.item: offer.cost for offer in gang_list(resolution, item.gang).equipment}
@@ -75,7 +75,7 @@ def destroy(resolution: Resolution, item: HoldingState, reason: str) -> None:
         resolution.remove(part, reason)
 
 
-def part(
+def remove_fighter(
     resolution: Resolution, fighter: Fighter, fate: str, cause: str, keep: str = "nothing"
 ) -> None:
     """Archive a fighter. `keep` is what reaches the stash: `all`, `unworn` or `nothing`.
@@ -84,7 +84,7 @@ def part(
     """
     gang, rules = fighter.gang, rules_of(resolution)
     _end_captivity(resolution, fighter)
-    end_crisis(resolution, fighter)
+    clear_critical(resolution, fighter)
     resolution.set(fighter.key, "fate", fate, cause)
     resolution.set(fighter.key, "cause", cause)
     resolution.set(fighter.key, "gone_in", resolution.cycle)
@@ -93,10 +93,10 @@ def part(
         lost = ("bionic", "armour") if keep == "unworn" else ("bionic",)
         for item in fighter.gear:
             if not item.text("fitted") and rules.item[item.slug].category not in lost:
-                put_away(resolution, item, f"recovered from {fighter.name}")
+                move_to_stash(resolution, item, f"recovered from {fighter.name}")
     for beast in fighters.fighter(resolution, fighter.key).beasts:
         if (keep == "nothing" and not beast.captor) or beast.perk("reputation"):
-            part(resolution, beast, "left", f"{LOST_WITH} {fighter.name}")
+            remove_fighter(resolution, beast, "left", f"{LOST_WITH} {fighter.name}")
         else:
             resolution.set(beast.key, "owner", None)
             resolution.set(beast.key, "stabled", 1, "needs a new owner")
@@ -125,7 +125,7 @@ def hunter_stays(
     if stays:
         resolution.note(hunter.gang, f"{hunter.name} stays for the next battle, for free.")
     else:
-        part(resolution, hunter, "left", "paid off")
+        remove_fighter(resolution, hunter, "left", "paid off")
     return stays
 
 
@@ -137,7 +137,7 @@ def stop_awaiting(resolution: Resolution, hunter: Fighter) -> None:
 def kill(resolution: Resolution, key: str, cause: str, gear_safe: bool) -> None:
     fighter = fighters.fighter(resolution, key)
     if claimant := fighter.state.text("claimant"):
-        bounty = up_to_five(fighter.value, fighter["bounty"])
+        bounty = percent_rounded_up(fighter.value, fighter["bounty"])
         resolution.adjust(claimant, "credits", bounty, f"bounty on {fighter.name}")
         for hunter in roster(resolution, claimant):
             if hunter[tally(AWAITS, key)] and not hunter.captor:
@@ -148,7 +148,7 @@ def kill(resolution: Resolution, key: str, cause: str, gear_safe: bool) -> None:
     for farmer, price in fighter.state.tallies(CORPSE).items():
         resolution.adjust(farmer, "credits", price, f"the body of {fighter.name}")
     resolution.set(key, "corpse", 1)
-    part(resolution, fighter, "dead", cause, "unworn" if gear_safe else "nothing")
+    remove_fighter(resolution, fighter, "dead", cause, "unworn" if gear_safe else "nothing")
 
 
 def heirs(resolution: Resolution, gang: str) -> list[Fighter]:
@@ -167,22 +167,24 @@ def heirs(resolution: Resolution, gang: str) -> list[Fighter]:
     return []
 
 
-def _crown(resolution: Resolution, heir: Fighter) -> None:
+def _make_leader(resolution: Resolution, heir: Fighter) -> None:
     rules = gang_list(resolution, heir.gang)
     kind = rules.third_arm.leader if rules.third_arm and heir["third_arm"] else rules.leader
     resolution.set(heir.key, "slug", kind, "now leads the gang")
 
 
-def succeed(resolution: Resolution, gang: str) -> None:
+def promote_sole_heir(resolution: Resolution, gang: str) -> None:
     if len(claimants := heirs(resolution, gang)) == 1:
-        _crown(resolution, claimants[0])
+        _make_leader(resolution, claimants[0])
 
 
-def crown(context: OrderContext) -> None:
+def choose_leader(context: OrderContext) -> None:
     claimants = context.need(
         heirs(context.resolution, context.gang), "The gang needs no new Leader."
     )
-    _crown(context.resolution, context.ask.one("heir", "Who leads now?", claimants) or claimants[0])
+    _make_leader(
+        context.resolution, context.ask.one("heir", "Who leads now?", claimants) or claimants[0]
+    )
 
 
 def retinue(resolution: Resolution, gang: str) -> tuple[list[Fighter], int]:
@@ -195,14 +197,14 @@ def retinue(resolution: Resolution, gang: str) -> tuple[list[Fighter], int]:
     return [each for each in kept if not each.state.text("boon")], limit
 
 
-def shed(context: OrderContext) -> None:
+def dismiss_excess_retinue(context: OrderContext) -> None:
     kept, limit = retinue(context.resolution, context.gang)
     excess = context.need(max(0, len(kept) - limit), "The gang can keep all its hangers-on.")
     cheapest = sorted(kept, key=lambda each: each.cost)[:excess]
     leaving = context.ask.some("leaving", f"Which {excess} must go?", kept, cheapest, most=excess)
     context.need(len(leaving) == excess, f"Choose {excess}.")
     for each in leaving:
-        part(context.resolution, each, "left", "left, as the gang's Reputation fell")
+        remove_fighter(context.resolution, each, "left", "left, as the gang's Reputation fell")
 
 
 def retire(context: OrderContext) -> None:
@@ -212,4 +214,4 @@ def retire(context: OrderContext) -> None:
     context.need(
         context.ask.flag("sure", f"Retire {fighter.name} for good?", True), "Nothing to do."
     )
-    part(context.resolution, fighter, "retired", "retired", keep="all")
+    remove_fighter(context.resolution, fighter, "retired", "retired", keep="all")

@@ -287,7 +287,7 @@ def _take_back(resolution: Resolution, fighter: fighters.Fighter) -> None:
     for item in fighter.gear:
         gift = not item.count("paid") and item.text("came_with") != fighter.key
         if gift and item.key in resolution.world.holdings:
-            fates.put_away(resolution, item)
+            fates.move_to_stash(resolution, item)
     bought = [fighter.state]
     items = sorted(resolution.world.held(gang, ITEM), key=lambda item: not item.text("fitted"))
     for item in (i for i in items if fighter.key in (i.text("bearer"), i.text("came_with"))):

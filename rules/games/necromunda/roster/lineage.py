@@ -28,8 +28,8 @@ MOST_JUVES = 2
 DEFENDING, CAP = tally("title", "defending"), tally("cap", "rating")
 IS_OFFSHOOT, FOLLOWERS = tally("lineage", "offshoot"), tally("lineage", "gangers")
 REFERENCES = ("bearer", "fitted", "came_with", "owner", "fighter")
-OF_THE_MOMENT = (*fates.CAPTIVITY, "claimant", "bounty", "paid", "perishes", "origin", "was")
-LENT = ("boon", "fresh", "funded")
+TRANSIENT_FIELDS = (*fates.CAPTIVITY, "claimant", "bounty", "paid", "perishes", "origin", "was")
+LOAN_FIELDS = ("boon", "fresh", "funded")
 
 
 def _lasting(fields: Any) -> dict[str, Any]:
@@ -44,7 +44,11 @@ def _copy(
     keys = {held.key: f"{resolution.key}-old-{n}" for n, held in enumerate(old, 1)}
     copies = []
     for held in old:
-        fields = {f: v for f, v in _lasting(held.fields).items() if f not in OF_THE_MOMENT + LENT}
+        fields = {
+            f: v
+            for f, v in _lasting(held.fields).items()
+            if f not in TRANSIENT_FIELDS + LOAN_FIELDS
+        }
         fields |= {name: keys.get(fields[name]) for name in REFERENCES if name in fields}
         if held.kind == FIGHTER:
             fields |= {"origin": held.key, "critical": min(1, held.count("critical")), **more}
@@ -78,7 +82,7 @@ def _with_gear(resolution: Resolution, gang: str, people: list[Fighter]) -> list
     return held
 
 
-def carry_on(resolution: Resolution, gang: str, forebear: Forebear) -> None:
+def bring_back(resolution: Resolution, gang: str, forebear: Forebear) -> None:
     equipment_sets.apply_option(resolution, gang)
     old, world = forebear.resolution[forebear.gang], forebear.resolution.world
     for counter, amount in old.counters.items():
@@ -255,7 +259,9 @@ ORDER_TYPES = {
     "fracture": OrderType("The gang fractures", fracture, any_gang=True),
 }
 
-EXISTING = Lineage("Bring them back", "As they ended, with less Turf.", carry_on, is_same_gang=True)
+EXISTING = Lineage(
+    "Bring them back", "As they ended, with less Turf.", bring_back, is_same_gang=True
+)
 OFFSHOOT = Lineage(
     "Start an offshoot",
     "A Champion leads a new gang, with a few old followers.",

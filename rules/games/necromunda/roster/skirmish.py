@@ -24,7 +24,7 @@ def has_fought(gang: GangState) -> bool:
     return any(counter.startswith(tally("fought", "")) for counter in gang.counters)
 
 
-def as_fought(resolution: Resolution, gang: str) -> Resolution:
+def ignoring_walkovers(resolution: Resolution, gang: str) -> Resolution:
     """Books to read, in which a bye or a forfeit has not ended the gang's founding."""
     state = resolution[gang]
     if has_fought(state):
@@ -121,7 +121,10 @@ ORDER_TYPES = {
 
 def carry_out(resolution: Resolution, order: Order) -> Resolution:
     own = order_handling.carry_out(
-        as_fought(resolution, order.gang), order, ORDER_TYPES, lambda resolution, gang: None
+        ignoring_walkovers(resolution, order.gang),
+        order,
+        ORDER_TYPES,
+        lambda resolution, gang: None,
     )
     own.world, own.lines = effects.apply(resolution.world, own.effects)
     return own
@@ -139,7 +142,7 @@ def optional(resolution: Resolution, gang: str) -> list[AvailableOrder]:
     return [available for available in found if is_open(resolution, gang, available)]
 
 
-def _barred(shelves: OrdersBySection, blocked_reason: str) -> OrdersBySection:
+def _all_blocked(shelves: OrdersBySection, blocked_reason: str) -> OrdersBySection:
     return {
         title: [
             replace(available, blocked_reason=blocked_reason or available.blocked_reason)
@@ -153,7 +156,10 @@ class SkirmishCards(Cards):
     has_deaths = False
 
     def roster(self, resolution: Resolution, gang: str) -> Roster:
-        roster, pack = super().roster(as_fought(resolution, gang), gang), pack_of(resolution.rules)
+        roster, pack = (
+            super().roster(ignoring_walkovers(resolution, gang), gang),
+            pack_of(resolution.rules),
+        )
         own, heads = len(fighters.roster(resolution, gang, *MEMBERS)), _headcount(resolution, gang)
 
         def gear(held: Gear) -> Gear:
@@ -184,7 +190,7 @@ class SkirmishCards(Cards):
         )
 
     def recruits(self, resolution: Resolution, gang: str) -> OrdersBySection:
-        resolution = as_fought(resolution, gang)
+        resolution = ignoring_walkovers(resolution, gang)
         shelves = super().recruits(resolution, gang)
         if guns := shelves.pop(SECTIONS["scum"], None):
             shelves["Hired guns, for the whole event"] = guns
@@ -192,20 +198,24 @@ class SkirmishCards(Cards):
             kind = rules_of(resolution).fighter_type[spawn.fighter_type]
             detail = "Its characteristics are rolled, so there is no refund."
             available = AvailableOrder("spawn", kind.name, "", detail, price=kind.cost)
-            shelves[kind.name] = [orders.tried(resolution, gang, available, ORDER_TYPES)]
-        return _barred(shelves, _fixed(resolution, gang) or _no_room(resolution, gang))
+            shelves[kind.name] = [
+                orders.with_blocked_reason(resolution, gang, available, ORDER_TYPES)
+            ]
+        return _all_blocked(shelves, _fixed(resolution, gang) or _no_room(resolution, gang))
 
     def wares(self, resolution: Resolution, gang: str, fighter: str) -> OrdersBySection:
-        return _barred(
-            super().wares(as_fought(resolution, gang), gang, fighter), _fixed(resolution, gang)
+        return _all_blocked(
+            super().wares(ignoring_walkovers(resolution, gang), gang, fighter),
+            _fixed(resolution, gang),
         )
 
     def fighter_orders(self, resolution: Resolution, fighter: str) -> list[AvailableOrder]:
         each = fighters.fighter(resolution, fighter)
-        resolution = as_fought(resolution, each.gang)
+        resolution = ignoring_walkovers(resolution, each.gang)
         found = [*(() if each.fate else veterans.offered(each))]
         found += super().fighter_orders(resolution, fighter)
         offered = [available for available in found if is_open(resolution, each.gang, available)]
         return [
-            orders.tried(resolution, each.gang, available, ORDER_TYPES) for available in offered
+            orders.with_blocked_reason(resolution, each.gang, available, ORDER_TYPES)
+            for available in offered
         ]

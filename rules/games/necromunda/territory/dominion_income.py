@@ -88,8 +88,8 @@ def collect(
     jokers = [source.place for source in sources if source.boon.cards and _gamble(source)]
     for source in (each for each in sources if not each.boon.cards):
         # What was left until later would escape the Joker.
-        _yield(replace(source, can_wait=not jokers), bodies)
-    wrap_up.perks_pay(resolution, gang, "raiments")
+        _collect_source(replace(source, can_wait=not jokers), bodies)
+    wrap_up.pay_perk_income(resolution, gang, "raiments")
     if jokers:
         takings = resolution[gang]["credits"] - before
         resolution.adjust(gang, "credits", -takings, f"{jokers[0].name}, the Joker")
@@ -107,8 +107,8 @@ def collect_late(
 ) -> None:
     for place, boon in boons.working(resolution, gang, Income):
         if (source := IncomeSource(resolution, gang, place, boon, answers)).key in left_open:
-            _as_told(source)
-    fates.succeed(resolution, gang)
+            _ask_and_collect(source)
+    fates.promote_sole_heir(resolution, gang)
 
 
 def _gamble(source: IncomeSource) -> bool:
@@ -130,7 +130,7 @@ def _gamble(source: IncomeSource) -> bool:
     return False
 
 
-def _yield(source: IncomeSource, bodies: Deaths) -> None:
+def _collect_source(source: IncomeSource, bodies: Deaths) -> None:
     boon = source.boon
     if boon.per_death:
         _farm(source, bodies)
@@ -139,10 +139,10 @@ def _yield(source: IncomeSource, bodies: Deaths) -> None:
     if boon.mine:
         _dig(source)
     if boon.most_dice or boon.mine or (boon.per_death and bodies.on_paper):
-        _as_told(source)
+        _ask_and_collect(source)
 
 
-def _as_told(source: IncomeSource) -> None:
+def _ask_and_collect(source: IncomeSource) -> None:
     """The part that only the player can say, now or after approval."""
     dice, boon = source.dice, source.boon
     if boon.most_dice:
@@ -200,7 +200,7 @@ def _mishap(source: IncomeSource, harm: str) -> None:
                 resolution, victim.key, injuries.InjuryCause(f"an accident in the {name}")
             )
         else:
-            injuries.lay_up(resolution, victim.key, f"into Recovery ({name})")
+            injuries.send_to_recovery(resolution, victim.key, f"into Recovery ({name})")
 
 
 def _farm(source: IncomeSource, bodies: Deaths) -> None:
@@ -209,7 +209,7 @@ def _farm(source: IncomeSource, bodies: Deaths) -> None:
     for body in (fighters.fighter(resolution, key) for key in bodies.dead):
         source.earn(source.roll(body.name, body.key), body.name)
     for patient in (fighters.fighter(resolution, key) for key in bodies.critical):
-        price = jobs.earned(
+        price = jobs.after_halving(
             resolution, gang, source.roll(f"should {patient.name} die", patient.key)
         )
         field = tally(fates.CORPSE, gang)

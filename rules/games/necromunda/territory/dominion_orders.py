@@ -76,7 +76,7 @@ def _after(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
     if allowances.left(resolution, gang, windfalls.HAGGLE):
         detail = "A Leader or Champion may spend their action on an item at half price."
         yield AvailableOrder("haggle", "Haggle", "", detail, AFTER)
-    for roll in windfalls.struck(resolution, gang):
+    for roll in windfalls.open_bargains(resolution, gang):
         detail = f"You haggled for {windfalls.terms(roll)}."
         yield AvailableOrder("bargain", "Choose", str(roll), detail, AFTER)
     if mould.curable(resolution, gang):

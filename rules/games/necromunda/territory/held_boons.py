@@ -45,8 +45,8 @@ def reconcile(resolution: Resolution) -> None:
             _lend_gear(resolution, gang)
             _lend_fighters(resolution, gang)
         else:
-            _tell(resolution, gang, "item", _gear_due(resolution, gang))
-            _tell(resolution, gang, "fighter type", _fighters_due(resolution, gang))
+            _note_paper_changes(resolution, gang, "item", _gear_due(resolution, gang))
+            _note_paper_changes(resolution, gang, "fighter type", _fighters_due(resolution, gang))
 
 
 def _gear_due(resolution: Resolution, gang: str) -> Counter[tuple[str, str]]:
@@ -102,7 +102,7 @@ def _lend_fighters(resolution: Resolution, gang: str) -> None:
     for each in (f for f in fighters.roster(resolution, gang) if f.state.text("boon")):
         # A captor keeps their prize until the captivity ends.
         if not (due[each.state.text("boon"), each.kind.slug] or each.captor):
-            fates.part(resolution, each, "left", "left with the Territory")
+            fates.remove_fighter(resolution, each, "left", "left with the Territory")
     # Kept in the ledger so that a recruit stands in the way of voiding the battle that won them.
     _keep_counts(
         resolution, gang, VACANT, Counter({v.key: v.count for v in vacancies(resolution, gang)})
@@ -118,7 +118,9 @@ def _keep_counts(
     return {key: n for key, n in changes.items() if resolution.adjust(gang, stem + key, n, "")}
 
 
-def _tell(resolution: Resolution, gang: str, kind: str, due: Counter[tuple[str, str]]) -> None:
+def _note_paper_changes(
+    resolution: Resolution, gang: str, kind: str, due: Counter[tuple[str, str]]
+) -> None:
     wanted = Counter(slug for _, slug in due.elements())
     for slug, change in _keep_counts(resolution, gang, ON_PAPER[kind], wanted).items():
         what = f"{rules_of(resolution).names[kind, slug]} ×{abs(change)}"
@@ -155,7 +157,7 @@ def mines(resolution: Resolution, gang: str) -> list[HoldingState]:
 
 
 def minable(resolution: Resolution, gang: str) -> list[fighters.Fighter]:
-    ready = captives.forfeit(resolution, gang) if mines(resolution, gang) else []
+    ready = captives.sellable(resolution, gang) if mines(resolution, gang) else []
     return [captive for captive in ready if not captive.perk("cannot_work")]
 
 

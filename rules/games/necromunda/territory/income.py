@@ -36,7 +36,7 @@ def collect(resolution: Resolution, gang: str, cycle: int, answers: Mapping[str,
         if cause := resolution.closed_by(holding):
             resolution.note(gang, f"{holding.name} gives nothing: {cause}.")
         elif territory.income:
-            _yield(resolution, gang, holding, territory.income, answers)
+            _collect_territory(resolution, gang, holding, territory.income, answers)
         elif territory.job and resolution[gang].has_roster:
             offer(resolution, gang, territory.job, holding)
         elif territory.job:
@@ -44,7 +44,7 @@ def collect(resolution: Resolution, gang: str, cycle: int, answers: Mapping[str,
     return True
 
 
-def _yield(
+def _collect_territory(
     resolution: Resolution,
     gang: str,
     holding: HoldingState,

@@ -12,7 +12,7 @@ def holds_turf(resolution: Resolution, gang: str) -> bool:
     return not (resolution.modifier(gang, "no_turf")[0] or resolution.modifier(gang, "turfless")[0])
 
 
-def is_settled(resolution: Resolution, gang: str) -> bool:
+def has_fixed_territories(resolution: Resolution, gang: str) -> bool:
     """The format decides which territories there are, so chance adds and destroys none."""
     return bool(resolution[gang][HEMMED_IN] or resolution.modifier(gang, "fixed_territories")[0])
 
@@ -47,7 +47,7 @@ def change_turf(resolution: Resolution, gang: str, amount: int, reason: str) -> 
         resolution.note(gang, f"Turf unchanged ({reason}): this gang holds none.")
     elif amount > 0:
         _grow(resolution, gang, amount, reason)
-    elif (lost := -resolution.adjust(gang, "turf", amount, reason)) and not is_settled(
+    elif (lost := -resolution.adjust(gang, "turf", amount, reason)) and not has_fixed_territories(
         resolution, gang
     ):
         _shrink(resolution, gang, lost)
@@ -57,7 +57,7 @@ def _grow(resolution: Resolution, gang: str, amount: int, reason: str) -> None:
     resolution.adjust(gang, "turf", amount, reason)
     bonus, cause = resolution.modifier(gang, "turf_gain_bonus")
     gained = amount + resolution.adjust(gang, "turf", bonus, cause)
-    if is_settled(resolution, gang):
+    if has_fixed_territories(resolution, gang):
         return
     label = f"Special Territory in the new Turf, on {max(1, 7 - gained)} or more"
     roll = resolution.roll(gang, "turf-gained", "D6", label)
@@ -97,7 +97,11 @@ def may_hold(resolution: Resolution, gang: str, slug: str) -> bool:
 
 def may_find(resolution: Resolution, gang: str, slug: str) -> bool:
     is_on_offer = not resolution.rules.territory[slug].hidden
-    return is_on_offer and may_hold(resolution, gang, slug) and not is_settled(resolution, gang)
+    return (
+        is_on_offer
+        and may_hold(resolution, gang, slug)
+        and not has_fixed_territories(resolution, gang)
+    )
 
 
 def hand_over(resolution: Resolution, place: HoldingState, gang: str, reason: str) -> None:

@@ -95,7 +95,7 @@ def haggle(context: OrderContext) -> None:
     )
     context.rule(market.embargo(resolution, gang))
     if resolution[gang].has_roster:
-        able = captives.sellers(resolution, gang)
+        able = captives.officers_with_action(resolution, gang)
         context.need(able, "No Leader or Champion has a post-battle action left.")
         haggler = ask.one("fighter", "Who haggles?", able) or able[0]
         allowances.use(resolution, haggler.key, "action")
@@ -129,7 +129,7 @@ def bargains(resolution: Resolution, gang: str, roll: int) -> dict[str, Offer]:
     }
 
 
-def struck(resolution: Resolution, gang: str) -> Iterator[int]:
+def open_bargains(resolution: Resolution, gang: str) -> Iterator[int]:
     """The haggling rolls whose item has yet to be chosen."""
     rolls = range(BARGAINS_FROM, BEST_HAGGLE + 1)
     return (roll for roll in rolls if allowances.left(resolution, gang, f"bargain-{roll}"))
@@ -137,7 +137,7 @@ def struck(resolution: Resolution, gang: str) -> Iterator[int]:
 
 def take_bargain(context: OrderContext) -> None:
     resolution, gang, items = context.resolution, context.gang, rules_of(context.resolution).item
-    found = [roll for roll in struck(resolution, gang) if str(roll) == context.order.subject]
+    found = [roll for roll in open_bargains(resolution, gang) if str(roll) == context.order.subject]
     roll = context.need(found, "There is no bargain to take.")[0]
     offers = bargains(resolution, gang, roll)
     names = {slug: f"{items[slug].name}, {o.cost // 2} credits" for slug, o in offers.items()}

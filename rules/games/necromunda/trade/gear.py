@@ -11,7 +11,7 @@ from rules.games.necromunda.roster.fighters import Fighter, gang_list, rules_of
 WEAPONS: tuple[str, ...] = get_args(Weapon)
 
 
-def a(noun: str) -> str:
+def with_article(noun: str) -> str:
     return f"{'an' if noun[0] in 'AEIOU' else 'a'} {noun}"
 
 
@@ -87,9 +87,10 @@ def unsuited(fighter: Fighter, item: Item) -> str:
     if item.category == "gang":
         return f"{item.name}: this belongs to the whole gang, and stays in the stash."
     if allowed is not None and item.category not in allowed:
-        return f"{item.name}: not for {a(kind.name)}."
+        return f"{item.name}: not for {with_article(kind.name)}."
     if item.ranks and kind.rank not in item.ranks:
-        return f"{item.name}: only for {a(' or '.join(rank.title() for rank in item.ranks))}."
+        ranks = " or ".join(rank.title() for rank in item.ranks)
+        return f"{item.name}: only for {with_article(ranks)}."
     return ""
 
 
@@ -125,9 +126,8 @@ def objection(
 
 def _too_dear(fighter: Fighter, value: int) -> str:
     cap = 0 if fighter["advancements"] else fighter.kind.item_cap
-    limit = (
-        f"Until their first advancement, {a(fighter.kind.name)} takes nothing over {cap} credits."
-    )
+    who = with_article(fighter.kind.name)
+    limit = f"Until their first advancement, {who} takes nothing over {cap} credits."
     return limit if cap and value > cap else ""
 
 

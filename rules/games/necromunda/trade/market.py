@@ -75,12 +75,16 @@ def wares(resolution: Resolution, gang: str, fighter: Fighter | None) -> dict[st
         )
         if sold and (not founding or rarity_cap(resolution, gang, fighter)):
             plain = ware(offer, False)
-            found[offer.item] = plain if founding else _in_season(resolution, plain, relief, common)
+            found[offer.item] = (
+                plain if founding else _with_event_modifiers(resolution, plain, relief, common)
+            )
     for slug, offer in listed.items():
         item, posted = rules.item[slug], found.get(slug)
         bargain = posted and posted.rarity is None and posted.price < offer.cost
         if not founding and goods_modifier(resolution, "goods_scarce", item):
-            found.setdefault(slug, _in_season(resolution, ware(offer, False), relief, common))
+            found.setdefault(
+                slug, _with_event_modifiers(resolution, ware(offer, False), relief, common)
+            )
         elif not (bargain and goods_modifier(resolution, "goods_glut", item)):
             found[slug] = ware(offer, True)
     for state in [] if founding else resolution.events:
@@ -110,7 +114,7 @@ def list_price(resolution: Resolution, gang: str, slug: str) -> int:
     return next((offer.cost for offer in offers if offer.item == slug), 0)
 
 
-def _in_season(resolution: Resolution, ware: Ware, relief: int, common: int) -> Ware:
+def _with_event_modifiers(resolution: Resolution, ware: Ware, relief: int, common: int) -> Ware:
     rarity, price = ware.rarity, ware.price
     if scarce := goods_modifier(resolution, "goods_scarce", ware.item):
         rarity = max(rarity or 0, scarce)
@@ -139,7 +143,9 @@ def visit_for(resolution: Resolution, gang: str, rarity: int) -> HoldingState | 
     return next(iter(plain + stretched), None)
 
 
-def haggle_for(resolution: Resolution, gang: str, fighter: Fighter | None) -> HoldingState | None:
+def discount_visit_for(
+    resolution: Resolution, gang: str, fighter: Fighter | None
+) -> HoldingState | None:
     """A trip whose Savvy Trader has a discount left. Hired guns do their own shopping."""
     trips = [] if fighter and fighter.rank in HIRED else visits(resolution, gang)
     return next((visit for visit in trips if visit.count("discounts")), None)
@@ -172,7 +178,7 @@ def outfitted(resolution: Resolution, gang: str, ware: Ware, fighter: Fighter | 
     return bool(cap) and (ware.rarity or 0) <= cap
 
 
-def obstacle(
+def purchase_objection(
     resolution: Resolution, gang: str, ware: Ware, fighter: Fighter | None, vouchers: bool = True
 ) -> str:
     """Why this cannot be had now, whoever would carry it."""

@@ -26,7 +26,7 @@ def _fit(
     mounts = gear.mounts(resolution, fighter, item) if item.fits else []
     if percent:
         # The likely weapon is the one that the shop's price was checked against.
-        mounts.sort(key=lambda weapon: sum(crafting(resolution, weapon, percent)))
+        mounts.sort(key=lambda weapon: sum(master_crafting_cost(resolution, weapon, percent)))
     if mounts and (weapon := ask.one("weapon", "On which weapon?", mounts)):
         where |= {"fitted": weapon.key, "cards": weapon.text("cards")}
     elif cards[1:] and not (item.fits or item.offsets or item.beast):
@@ -50,7 +50,7 @@ def _fit(
         elif fighter.rank in HIRED:
             resolution.remove(old, "replaced")
         else:
-            fates.put_away(resolution, old)
+            fates.move_to_stash(resolution, old)
     return where
 
 
@@ -63,12 +63,14 @@ def buy(context: OrderContext) -> None:
     _purchase(context, context.need(wares.get(slug), "Choose something that is on sale."), fighter)
 
 
-def crafting(resolution: Resolution, weapon: HoldingState, percent: int) -> tuple[int, int]:
+def master_crafting_cost(
+    resolution: Resolution, weapon: HoldingState, percent: int
+) -> tuple[int, int]:
     """What master-crafting adds, and the price of a new weapon if this one has seen service."""
     assert weapon.gang is not None
     worth = weapon.count("value")
     is_old = weapon.count("bought_after") < fighters.battles_fought(resolution, weapon.gang)
-    return fates.up_to_five(worth, percent), worth * is_old
+    return fates.percent_rounded_up(worth, percent), worth * is_old
 
 
 def least_price(resolution: Resolution, gang: str, ware: Ware, fighter: Fighter | None) -> int:
@@ -76,26 +78,28 @@ def least_price(resolution: Resolution, gang: str, ware: Ware, fighter: Fighter 
     if market.voucher_for(resolution, gang, ware, fighter) or (fighter and fighter["gratis"]):
         return 0
     mounts = gear.mounts(resolution, fighter, ware.item) if fighter and ware.percent else []
-    price = min((sum(crafting(resolution, w, ware.percent)) for w in mounts), default=ware.price)
-    visit = market.haggle_for(resolution, gang, fighter)
+    price = min(
+        (sum(master_crafting_cost(resolution, w, ware.percent)) for w in mounts), default=ware.price
+    )
+    visit = market.discount_visit_for(resolution, gang, fighter)
     return max(0, price - visit.count("discount")) if visit else price
 
 
 def _purchase(context: OrderContext, ware: Ware, fighter: Fighter | None) -> str:
     resolution, gang, item = context.resolution, context.gang, ware.item
     context.need(fighter or not (item.beast or ware.percent), "Buy that for a particular fighter.")
-    context.rule(market.obstacle(resolution, gang, ware, fighter))
+    context.rule(market.purchase_objection(resolution, gang, ware, fighter))
     where = _fit(context, fighter, item, ware.value, ware.percent) if fighter else {}
     value, price = ware.value, ware.price
     if ware.percent:
         weapon = resolution.world.holdings[context.need(where.get("fitted"), "Choose a weapon.")]
-        value, plain = crafting(resolution, weapon, ware.percent)
+        value, plain = master_crafting_cost(resolution, weapon, ware.percent)
         price = value + plain
         if plain:
             resolution.add(
                 gang, ITEM, weapon.slug, weapon.name, "replaced, and stashed", value=plain
             )
-    paid = _settle(context, ware, fighter, price)
+    paid = _pay(context, ware, fighter, price)
     if fighter and item.beast:
         kind = rules_of(resolution).fighter_type[item.beast]
         held: dict[str, Any] = {"worth": value, "owner": fighter.key, **paid}
@@ -109,9 +113,7 @@ def _purchase(context: OrderContext, ware: Ware, fighter: Fighter | None) -> str
     return resolution.add(gang, ITEM, item.slug, item.name, reason, value=value, **paid, **where)
 
 
-def _settle(
-    context: OrderContext, ware: Ware, fighter: Fighter | None, price: int
-) -> dict[str, int]:
+def _pay(context: OrderContext, ware: Ware, fighter: Fighter | None, price: int) -> dict[str, int]:
     """Pay with a voucher or with credits, and return the fields that record what was paid."""
     resolution, gang, name = context.resolution, context.gang, ware.item.name
     voucher = market.voucher_for(resolution, gang, ware, fighter)
@@ -121,14 +123,14 @@ def _settle(
         resolution.count(voucher.key, "items", -voucher.count("vault"))
         return {}
     if voucher:
-        context.rule(market.obstacle(resolution, gang, ware, fighter, vouchers=False))
+        context.rule(market.purchase_objection(resolution, gang, ware, fighter, vouchers=False))
     rare = not (ware.listed or market.outfitted(resolution, gang, ware, fighter))
     if rare and ware.rarity and (visit := market.visit_for(resolution, gang, ware.rarity)):
         resolution.count(visit.key, "buys", 0 if visit.count("unlimited") else -1)
         if ware.rarity > visit.count("level"):
             resolution.count(visit.key, "reach", -visit.count("reach"))
     funds = recruiting_fund.for_gear(resolution, gang, fighter)
-    if trip := market.haggle_for(resolution, gang, fighter):
+    if trip := market.discount_visit_for(resolution, gang, fighter):
         label = f"Use the Savvy Trader's discount of {trip.count('discount')} credits?"
         if context.ask.flag("haggle", label, price > resolution[gang]["credits"] + funds):
             resolution.count(trip.key, "discounts", -1)
@@ -206,7 +208,7 @@ def may_take(resolution: Resolution, fighter: Fighter, held: HoldingState) -> bo
     return not (unfit or gear.fittings_objection(resolution, fighter, held))
 
 
-def may_take_off(resolution: Resolution, fighter: Fighter, held: HoldingState) -> str:
+def take_off_objection(resolution: Resolution, fighter: Fighter, held: HoldingState) -> str:
     """Why an item stays where it is."""
     item, founding = (
         rules_of(resolution).item[held.slug],
@@ -233,7 +235,7 @@ def _is_new_wargear(resolution: Resolution, held: HoldingState) -> bool:
     return not is_weapon and given_after == fighters.battles_fought(resolution, held.gang)
 
 
-def _borne(context: OrderContext) -> tuple[HoldingState, Fighter | None]:
+def _item_and_bearer(context: OrderContext) -> tuple[HoldingState, Fighter | None]:
     held = context.subject(ITEM)
     bearer = fighters.fighter(context.resolution, key) if (key := held.text("bearer")) else None
     context.need(not (bearer and bearer.fate), "That was lost with its owner.")
@@ -241,11 +243,11 @@ def _borne(context: OrderContext) -> tuple[HoldingState, Fighter | None]:
 
 
 def take_off(context: OrderContext) -> None:
-    held, bearer = _borne(context)
+    held, bearer = _item_and_bearer(context)
     context.rule(
-        may_take_off(context.resolution, context.need(bearer, "It is in the stash."), held)
+        take_off_objection(context.resolution, context.need(bearer, "It is in the stash."), held)
     )
-    fates.put_away(context.resolution, held)
+    fates.move_to_stash(context.resolution, held)
 
 
 def _refund(resolution: Resolution, held: HoldingState) -> None:
@@ -255,7 +257,7 @@ def _refund(resolution: Resolution, held: HoldingState) -> None:
             resolution.remove(part, "returned")
             recruiting_fund.refund(resolution, held.gang, [part], f"refund for {part.name}")
         else:
-            fates.put_away(resolution, part)
+            fates.move_to_stash(resolution, part)
 
 
 def may_return(resolution: Resolution, held: HoldingState, bearer: Fighter | None) -> bool:
@@ -266,13 +268,13 @@ def may_return(resolution: Resolution, held: HoldingState, bearer: Fighter | Non
 
 
 def send_back(context: OrderContext) -> None:
-    held, bearer = _borne(context)
+    held, bearer = _item_and_bearer(context)
     free = may_return(context.resolution, held, bearer)
     context.rule("" if free else "Changes are only free until the gang's first battle.")
     _refund(context.resolution, held)
 
 
-def no_sale(resolution: Resolution, gang: str, held: HoldingState | None = None) -> str:
+def sale_objection(resolution: Resolution, gang: str, held: HoldingState | None = None) -> str:
     if held and held.text("boon"):
         return "What a Territory provides cannot be sold."
     if fighters.is_founding(resolution, gang):
@@ -284,7 +286,7 @@ def no_sale(resolution: Resolution, gang: str, held: HoldingState | None = None)
 def sell(context: OrderContext) -> None:
     resolution, gang, held = context.resolution, context.gang, context.subject(ITEM)
     context.need(held in fighters.stash(resolution, gang), "Only what is in the stash can be sold.")
-    context.rule(no_sale(resolution, gang, held))
+    context.rule(sale_objection(resolution, gang, held))
     parts = fates.with_fittings(resolution, held)
     worth = sum(part.count("value") for part in parts)
     if market.goods_modifier(resolution, "goods_scarce", rules_of(resolution).item[held.slug]):
@@ -311,7 +313,7 @@ def _outlay(item: HoldingState) -> int:
 
 
 def lose(context: OrderContext) -> None:
-    held, _ = _borne(context)
+    held, _ = _item_and_bearer(context)
     expendable = rules_of(context.resolution).item[held.slug].expendable
     context.rule("" if expendable else f"{held.name}: this is not used up in battle.")
     context.need(context.ask.flag("sure", f"{held.name}: gone for good?", True), "Nothing to do.")

@@ -112,7 +112,7 @@ def test_an_arcade_replaces_the_dens_roll(town, roll, toss, income):
 def test_a_business_earns_only_while_two_run_it(town):
     town.own("a", "drinking-den")
     assert town.turn() == 0
-    assert "nobody ran it" in town.told("a")
+    assert "nobody ran it" in town.reasons("a")
     assert "2 figures" in town.refusal("a", "run", "a1", figures="a0")
 
 
@@ -219,7 +219,7 @@ def test_a_hidden_business_fails_the_building_and_not_the_order(town):
     town.order("a", "build", "a1", business="flop-house")
     town.stage("spending")
     assert (town.cash(), town.held("a", "business")) == (1100, [])
-    assert "too few free plots" in town.told("a")
+    assert "too few free plots" in town.reasons("a")
 
 
 def test_a_smith_customises_two_guns_in_place_of_earning(town):
@@ -257,7 +257,7 @@ def test_a_mall_earns_from_six_shops_and_pays_a_fifth(town):
     town.own("a", "shopping-mall", shops=SHOPS)
     assert town.trade({"shop.donuts": 5}) == (3 * 105 + 2 * 140 + 50) * 4 // 5
     assert town.square("b", "a1").sites[0].gang is None
-    assert "mall has opened in A1" in town.told(None)
+    assert "mall has opened in A1" in town.reasons(None)
 
 
 def test_a_shops_bad_week_shuts_it_or_two(town):

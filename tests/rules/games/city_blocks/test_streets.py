@@ -37,7 +37,7 @@ def test_each_pairing_of_stances(town, one, other, die, outcome):
 
 def test_the_fixers_is_neutral_ground_and_the_park_never_is(town):
     assert not meet(town, "aggressive", "aggressive", where="c3")[0]
-    assert "standings" in town.told("a")
+    assert "standings" in town.reasons("a")
     assert meet(CityBench(), "flee", "neutral", where="c2")[0]
 
 

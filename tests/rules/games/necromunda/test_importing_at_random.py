@@ -57,5 +57,5 @@ def test_any_roster_can_be_brought_to_any_other(first, second):
     assert effects.apply(resolution.world, effects.invert(resolution.effects))[0] == before
     wealth = resolution["g1"].wealth
     for item in (item for each in found.values() for item in each.gear):
-        fates.put_away(resolution, item)
+        fates.move_to_stash(resolution, item)
     assert resolution["g1"].wealth == wealth

@@ -24,7 +24,7 @@ def prepare(t, answers, *faces, rest=1):
     return plan
 
 
-def told(plan):
+def plan_text(plan):
     return " ".join(line for title, lines in plan.steps for line in (title, *lines))
 
 
@@ -46,7 +46,7 @@ def test_the_scenario_table(roll):
 )
 def test_the_house_rules_table(face, name):
     plan = prepare(RosterBench(scenario_choice="house"), NOTHING_SET, face)
-    assert (plan.scenario, name in told(plan), plan.is_complete) == ("free-form", True, True)
+    assert (plan.scenario, name in plan_text(plan), plan.is_complete) == ("free-form", True, True)
 
 
 def test_it_waits_for_each_answer():
@@ -66,7 +66,7 @@ def test_a_rescue_overrides_the_table(option):
 def test_a_gang_with_no_turf_may_call_a_struggle():
     t = RosterBench(scenario_choice="house")
     t.give("b", turf=-1)
-    assert "Turf Struggle" in told(prepare(t, NOTHING_SET | {"struggle.b": "yes"}))
+    assert "Turf Struggle" in plan_text(prepare(t, NOTHING_SET | {"struggle.b": "yes"}))
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_a_random_crew_leaves_out_the_unfit_and_brings_its_beasts():
     t.battle(3, 1, out=[t.boss])
     plan = prepare(t, AGREED | {"scenario": "border-dispute"})
     starting = [t.second, *t.foes, kroc]
-    assert f"Crew: {', '.join(t.fighter(key).name for key in starting)}." in told(plan)
+    assert f"Crew: {', '.join(t.fighter(key).name for key in starting)}." in plan_text(plan)
     assert crew(plan, "b") == [*starting, juve]
 
 

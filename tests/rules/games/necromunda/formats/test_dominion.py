@@ -100,9 +100,9 @@ def test_a_territory_paid_as_a_ransom_takes_its_boons_along():
     t = DominionBench()
     t.seize(t.ganger)
     place = t.hold("a", "fighting-pit")
-    t.press("a", "take-on")
+    t.take_order("a", "take-on")
     t.order("a", "offer", t.ganger, **{"also-1": place})
-    t.press("b", "deal")
+    t.take_order("b", "deal")
     assert (t.roster("a", "scum"), t["b"]["reputation"]) == ([], 3)
 
 
@@ -208,10 +208,10 @@ def test_neither_a_refund_nor_a_sale_gets_them_into_the_stash():
 
 def test_a_summary_gang_spends_them_too():
     t = resting(summary="a")
-    t.press("a", "fresh-recruits", cost=200)
+    t.take_order("a", "fresh-recruits", cost=200)
     with pytest.raises(Refused, match="cannot spend"):
-        t.press("a", "fresh-recruits", cost=151)
-    t.press("a", "fresh-recruits", cost=80)
+        t.take_order("a", "fresh-recruits", cost=151)
+    t.take_order("a", "fresh-recruits", cost=80)
     assert [t["a"][c] for c in ("recruitment", "credits", "rating")] == [0, 70, 1180]
     assert "fresh-recruits" not in t.order_types("a")
 

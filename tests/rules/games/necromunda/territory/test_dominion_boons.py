@@ -8,7 +8,7 @@ from rules.engine.rolls import DiceSource, Thrown
 from rules.engine.state import ITEM
 from rules.games.necromunda.trade import market
 from tests.support.benches.base import Refused, added
-from tests.support.benches.dominion import DominionBench, own, told
+from tests.support.benches.dominion import DominionBench, own, plan_text
 from tests.support.benches.resolving import notes
 
 
@@ -36,7 +36,7 @@ def test_reputation_leaves_with_its_territory_and_never_falls_below_one(change, 
     assert t["a"]["reputation"] == held
     t.move(place, "b")
     assert (t["a"]["reputation"], t["b"]["reputation"]) == (left, 1)
-    assert t.settled(lambda resolution: None).effects == []
+    assert t.reconciled(lambda resolution: None).effects == []
 
 
 def test_venators_choose_a_house_until_they_have_fought():
@@ -85,7 +85,7 @@ def test_equipment_lost_with_a_fighter_is_made_good():
 def test_a_free_hanger_on_is_outside_the_limits_and_leaves_with_the_territory():
     t = DominionBench()
     place = t.hold("a", "rogue-doc-shop")
-    t.press("a", "take-on")
+    t.take_order("a", "take-on")
     assert (t.gain("a"), t["a"].rating) == (0, 380 + 50)
     assert "take-on" not in t.order_types("a")
     hired = t.hire("a", "slopper")
@@ -98,8 +98,8 @@ def test_a_free_hanger_on_is_outside_the_limits_and_leaves_with_the_territory():
 def test_the_fighting_pits_scum_are_armed_for_nothing_and_stay():
     t = DominionBench()
     place = t.hold("a", "fighting-pit")
-    t.press("a", "take-on")
-    t.press("a", "take-on")
+    t.take_order("a", "take-on")
+    t.take_order("a", "take-on")
     assert "take-on" not in t.order_types("a")
     t.buy(t.roster("a", "scum")[0].key, "autogun")
     assert (t.gain("a"), t["a"].rating) == (0, 380 + 30 + 30 + 15)
@@ -157,15 +157,15 @@ def test_haggling_finds_an_item_exactly_as_rare_as_the_roll():
     t = haggled(4, 4, furs=True)
     for item in ("stimm-slug-stash", "autogun"):
         with pytest.raises(Refused):
-            t.press("a", "bargain", item=item)
-    t.press("a", "bargain", item="medicae-kit")
+            t.take_order("a", "bargain", item=item)
+    t.take_order("a", "bargain", item="medicae-kit")
     assert (t.gain("a"), t.stash("a")) == (10 - 15, [("medicae-kit", 30)])
     assert "bargain" not in t.order_types("a")
 
 
 def test_poor_haggling_finds_something_common_or_nothing():
     t = haggled(2, 2)
-    t.press("a", "bargain", item="autogun")
+    t.take_order("a", "bargain", item="autogun")
     assert t.gain("a") == 10 - 7
     assert "bargain" not in haggled(1, 2).order_types("a")
 
@@ -210,7 +210,7 @@ def test_only_eschers_cure_an_old_injury_and_only_instead_of_a_reroll(house, cur
     t.battle()
     assert ("cure" in t.order_types("a")) == cures
     if cures:
-        t.press("a", "cure")
+        t.take_order("a", "cure")
         assert (t.changes(t.ganger), t.fighter(t.ganger).scars) == ({}, 0)
 
 
@@ -222,10 +222,10 @@ def test_the_toll_reaches_an_orlock_whom_the_payer_cannot_see():
     assert "toll" not in t.order_types("c")
     seen = Resolution(t.rules, t.world.around(["a"]), "look", events=t.in_force)
     assert "toll" in [available.verb for available in t.game_format.available_orders(seen, "a")]
-    t.press("a", "toll")
-    assert "A have paid the toll" in told(t.prepare({}, 3, 3))
+    t.take_order("a", "toll")
+    assert "A have paid the toll" in plan_text(t.prepare({}, 3, 3))
     t.battle()
-    assert "paid the toll" not in told(t.prepare({}, 3, 3))
+    assert "paid the toll" not in plan_text(t.prepare({}, 3, 3))
     t.turn("takeover")
     assert [t.gain(gang) for gang in "abc"] == [-20, 0, 20]
     t.move(place, "b")

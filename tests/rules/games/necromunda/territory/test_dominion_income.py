@@ -144,7 +144,7 @@ def mining():
     t.seize(t.foe)
     t.battle()
     mine = t.hold("a", "mine-workings")
-    t.press("a", "mine")
+    t.take_order("a", "mine")
     return t, mine
 
 
@@ -182,7 +182,7 @@ def test_a_settlements_volunteers(house, faces, joined, rating):
     t.hold("a", "settlement")
     t.battle(1, *faces)
     known, before = set(t.roster("a")), t["a"].rating
-    t.press("a", "volunteers")
+    t.take_order("a", "volunteers")
     assert [f.kind.slug for f in t.roster("a") if f not in known] == joined
     assert (t["a"].rating - before, t.gain("a")) == (rating, 10)
     assert "volunteers" not in t.order_types("a")
