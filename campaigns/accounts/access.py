@@ -1,8 +1,5 @@
 """Revoking an account's passwords, tokens, sessions and codes."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
 from allauth.socialaccount.models import SocialAccount
@@ -34,7 +31,9 @@ def reset_access(user: User, keep_session: str | None = None) -> bool:
 
 
 def sign_out_everywhere(user: User) -> None:
-    keys = [each.pk for each, data in _live_sessions() if data.get(SESSION_KEY) == str(user.pk)]
+    """Expired sessions go too, since they still name the account."""
+    sessions = Session.objects.iterator()
+    keys = [each.pk for each in sessions if each.get_decoded().get(SESSION_KEY) == str(user.pk)]
     Session.objects.filter(pk__in=keys).delete()
     cancel_codes(user)
 
@@ -47,13 +46,9 @@ def cancel_codes(user: User, keep_session: str | None = None) -> None:
         "account_login": ("user_pk", user_pk_to_url_str(user)),
         "account_password_reset_verification": ("user_id", str(user.pk)),
     }
-    for session, data in _live_sessions():
+    for session in Session.objects.filter(expire_date__gt=timezone.now()):
+        data = session.get_decoded()
         waiting = [key for key, (field, pk) in marks.items() if data.get(key, {}).get(field) == pk]
         if waiting and session.pk != keep_session:
             rest = {key: value for key, value in data.items() if key not in waiting}
             Session.objects.filter(pk=session.pk).update(session_data=Session.objects.encode(rest))
-
-
-def _live_sessions() -> Iterator[tuple[Session, dict[str, Any]]]:
-    for session in Session.objects.filter(expire_date__gt=timezone.now()):
-        yield session, session.get_decoded()

@@ -9,12 +9,10 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.conf import settings
-from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import User
-from django.contrib.sessions.models import Session
 from django.db import models, transaction
 
-from campaigns.accounts import own_writing
+from campaigns.accounts import access, own_writing
 from campaigns.locking import writes
 from campaigns.models import Campaign, Member, Message
 from campaigns.permissions import Viewer
@@ -61,9 +59,7 @@ def delete_account(user: User) -> None:
             )
     for address in addresses:
         Message.objects.filter(recipient__iexact=address).delete()
-    sessions = Session.objects.iterator()
-    own = [each.pk for each in sessions if each.get_decoded().get(SESSION_KEY) == str(user.pk)]
-    Session.objects.filter(pk__in=own).delete()
+    access.sign_out_everywhere(user)
     # Placeholders outlast a deleted campaign, and one of them may be this person.
     users.stand_ins().filter(placeholders=None).exclude(first_name=FORMER).delete()
     user.delete()

@@ -64,8 +64,7 @@ def _save_notices(campaign: Campaign, needs: Needs) -> None:
             notice.save()
     # One that has ended is kept for its Cycle, so that it is not mailed again if it comes back.
     gone = [notice for about, notice in needs.notices.items() if about not in found]
-    ending = [notice for notice in gone if notice.state != State.ENDED]
-    rows = Notice.objects.filter(pk__in=[notice.pk for notice in ending])
+    rows = Notice.objects.filter(pk__in=[each.pk for each in gone if each.state != State.ENDED])
     rows.filter(latest_at__isnull=False).delete()
     rows.update(state=State.ENDED)
     past = [notice.pk for notice in gone if notice.cycle < campaign.cycle]

@@ -29,10 +29,12 @@ MOST_WAITING = 200
 
 
 def check(rows: Rows) -> None:
-    checks = (_campaign, _gangs, _ledger, _battles, _orders, _fixtures, _map)
     [campaign] = rows["campaign"]
-    for part in (*checks, _newsletters, _pictures, _imports):
-        part(rows, campaign)
+    for check_part in (
+        *(_campaign, _gangs, _ledger, _battles, _orders, _fixtures, _map),
+        *(_newsletters, _pictures, _imports),
+    ):
+        check_part(rows, campaign)
 
 
 def _require_known(row: Row, what: str, values: Iterable[Any], known: Collection[Any]) -> None:

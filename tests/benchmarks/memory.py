@@ -19,8 +19,8 @@ SET_UP = """
 import json, pathlib
 from campaigns.services.accounts import issue_token
 from tests.support.club import browser
-from tests.support.travel import export, stage
-club = stage()
+from tests.support.transfer import export, full_campaign
+club = full_campaign()
 pathlib.Path("small.json").write_bytes(export(club.campaign))
 session = browser(club.host).cookies["sessionid"].value
 side = club.side(club.pending_report, club.a)

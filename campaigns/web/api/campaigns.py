@@ -4,7 +4,6 @@ from itertools import groupby
 from typing import Any
 
 from rest_framework import serializers as s
-from rest_framework.exceptions import NotAuthenticated
 
 from battles.services import voiding
 from battles.services.approval import settle
@@ -130,9 +129,7 @@ class EventChosen(Fields):
 @route("GET", "campaigns/", gives=CampaignState, many=True)
 def list_campaigns(call: Call) -> Any:
     """The caller's campaigns."""
-    if not call.request.user.is_authenticated:
-        raise NotAuthenticated
-    memberships = call.user.memberships.active()
+    memberships = call.require_user().memberships.active()
     campaigns = Campaign.objects.filter(pk__in=memberships.values("campaign")).order_by("pk")
     return list(filter(is_readable, campaigns))
 

@@ -1,9 +1,7 @@
 """The inbox, a person's preferences and calendar, and a campaign's Discord webhook."""
 
 from django.conf import settings
-from django.contrib.auth.models import User
 from rest_framework import serializers as s
-from rest_framework.exceptions import NotAuthenticated
 
 from campaigns.locating import fog_safe
 from campaigns.models.discord import Webhook
@@ -57,12 +55,6 @@ class WebhookState(Fields):
     hint = s.CharField(help_text="A part of its address.")
 
 
-def _me(call: Call) -> User:
-    if not call.user.is_authenticated:
-        raise NotAuthenticated
-    return call.user
-
-
 def _state(hook: Webhook | None) -> dict[str, str]:
     if hook and hook.is_on:
         return {"state": "on", "hint": str(hook)}
@@ -72,7 +64,7 @@ def _state(hook: Webhook | None) -> dict[str, str]:
 @route("GET", "inbox/", gives=ListedNeed, many=True)
 def list_needs(call: Call) -> list[Need]:
     """What needs the caller, across their campaigns."""
-    return inbox(_me(call))
+    return inbox(call.require_user())
 
 
 @route("POST", "campaigns/<int:campaign>/answer/", NamedNeed)
@@ -84,7 +76,7 @@ def answer_need(call: Call) -> None:
 
 @route("GET", "preferences/", gives=OwnPreferences)
 def get_preferences(call: Call) -> Preferences:
-    return preferences.preferences_of(_me(call))
+    return preferences.preferences_of(call.require_user())
 
 
 @route("PATCH", "preferences/", MailChoices, OwnPreferences)
@@ -105,7 +97,7 @@ def revoke_calendar(call: Call) -> None:
 
 @route("GET", "campaigns/<int:campaign>/discord/", gives=WebhookState)
 def get_webhook(call: Call) -> dict[str, str]:
-    _me(call)
+    call.require_user()
     call.viewer.require_arbitrator()
     return _state(discord.webhook_of(call.viewer.campaign))
 

@@ -58,6 +58,11 @@ class Call:
     def user(self) -> User:
         return cast(User, self.request.user)
 
+    def require_user(self) -> User:
+        if not self.user.is_authenticated:
+            raise NotAuthenticated
+        return self.user
+
     @property
     def viewer(self) -> Viewer:
         assert self.found is not None
