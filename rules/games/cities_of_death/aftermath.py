@@ -56,12 +56,12 @@ def reward(resolution: Resolution, facts: Facts, side: SideReport) -> None:
 
 @dataclass
 class Participants:
-    """Who of a roster fought, and what the report says of each."""
+    """The members of a roster who fought, and what the report says of each."""
 
     facts: Facts
     side: SideReport
     crew: list[Member] = field(init=False)
-    """Everyone fit to fight, until `leave_out` has been called."""
+    """Everyone fit to fight, until `ask_absentees` has been called."""
     named: set[Member] = field(default_factory=set)
     """Those whom the report says did or suffered something."""
 
@@ -87,7 +87,7 @@ class Participants:
         self.named.update(found)
         return found
 
-    def leave_out(self) -> None:
+    def ask_absentees(self) -> None:
         """Whoever the rest of the report names fought, whatever the answer."""
         is_halved = _scenario(self.facts).tests_hangarounds
         hint = "Half of the full members are, but never the Leader. " if is_halved else ""
@@ -114,7 +114,7 @@ class Participants:
             )
         return found
 
-    def listen(self) -> None:
+    def ask_questions(self) -> None:
         """Every question comes before any die, so that none depends on who survives."""
         heads = {each: self._fielded(each) for each in self.crew}
         self.out = self._fallen("out", f"Who of {self.name} was Knocked Out?", heads)
@@ -155,8 +155,11 @@ class Participants:
             else {m: 1 for m in self.crew if m.kind.rank != "hangaround"}
         )
 
-    def injure(self, forgives: bool) -> None:
-        resolution, ward = self.resolution, injuries.Injuries(self.resolution, self.gang, forgives)
+    def roll_injuries(self, forgives: bool) -> None:
+        resolution, casualties = (
+            self.resolution,
+            injuries.Injuries(self.resolution, self.gang, forgives),
+        )
         for each in self.resting:
             resolution.set(each.key, "misses", None, "sat the battle out, and is fit again")
         for each in self.drugged:
@@ -164,42 +167,42 @@ class Participants:
             resolution.remove(dose, f"taken by {each.name}")
         for each, count in self.kills.items():
             resolution.count(each.key, "takedowns", count)
-            members.earn(each, count, f"Knocked Out {count}")
+            members.earn_xp(each, count, f"Knocked Out {count}")
         resolution.adjust(self.gang, "takedowns", sum(self.kills.values()), "by Officers")
         for each in self.officers:
             if each in self.out:
-                ward.officer(each, each in self.drugged)
+                casualties.officer(each, each in self.drugged)
             elif each in self.left:
-                ward.left_behind(each)
+                casualties.left_behind(each)
         for each in (member for member in self.crew if not member.is_officer):
-            ward.rank_and_file(each, self.out.get(each, 0))
-            ward.rank_and_file(each, self.left.get(each, 0), -1 * each.is_group)
+            casualties.rank_and_file(each, self.out.get(each, 0))
+            casualties.rank_and_file(each, self.left.get(each, 0), -1 if each.is_group else 0)
 
-    def teach(self) -> None:
+    def award_experience(self) -> None:
         resolution = self.resolution
         for each in members.roster(resolution, self.gang):
-            members.earn(each, each.kind.rank != "hangaround" or each in self.crew, "the battle")
+            if each.kind.rank != "hangaround" or each in self.crew:
+                members.earn_xp(each, 1, "the battle")
         head, won = members.leader(resolution, self.gang), self.side.result == "win"
-        if head:
-            members.earn(head, won, "led the win")
+        if head and won:
+            members.earn_xp(head, 1, "led the win")
         is_in_doubt = not head or bool(head.marks(members.DUE))
-        members.put(resolution, self.gang, members.HEIRS_XP, int(won and is_in_doubt))
+        members.set_counter(resolution, self.gang, members.HEIRS_XP, int(won and is_in_doubt))
         for award, earners in self.awards:
             times = int(self.facts.value(self.side, award.per))
-            for each, count in ((m, n) for m, n in earners.items() if self._may_earn(m, award)):
+            for each, count in (
+                (m, n) for m, n in earners.items() if award.to == "leader" or m in self.crew
+            ):
                 amount = resolution.roll(
                     self.gang, f"xp.{each.key}", award.amount, f"{each.name}: {award.why}"
                 )
-                members.earn(each, (amount or 0) * count * times, award.why)
-
-    def _may_earn(self, member: Member, award: Award) -> bool:
-        return award.to == "leader" or member in self.crew
+                members.earn_xp(each, (amount or 0) * count * times, award.why)
 
 
 def count_takedowns(
     resolution: Resolution, facts: Facts, side: SideReport, listed: Mapping[str, int]
 ) -> None:
-    """For a summary gang. It is not asked for those whom its only foe has `listed`."""
+    """Count a summary gang's takedowns, by default from the casualties its foe `listed`."""
     foes = [foe.gang for foe in facts.foes(side)]
     is_known = len(facts.report.sides) == 2 and listed.get(foes[0])
     if is_known and stated_figures.TAKEDOWNS.key not in side.aftermath:

@@ -31,7 +31,7 @@ NAMES = {
     "def": "Defence",
     "tac": "Tactics",
 }
-SHELVES = {
+SECTIONS = {
     "grenade": "Grenades",
     "ammunition": "Ammunition",
     "attachment": "Attachments",
@@ -56,7 +56,9 @@ class Cards(Rosters):
         return Roster(
             fighters=[card for card in cards if not card.is_gone],
             gone=[card for card in cards if card.is_gone],
-            stash=[_spare(resolution, gang, held) for held in members.stash(resolution, gang)],
+            stash=[
+                _stashed_gear(resolution, gang, held) for held in members.stash(resolution, gang)
+            ],
             is_founding=members.is_founding(resolution, gang),
             advice=hiring.advice(resolution, gang),
             extras=list(_extras(resolution, gang)),
@@ -67,13 +69,14 @@ class Cards(Rosters):
 
     def recruits(self, resolution: Resolution, gang: str) -> OrdersBySection:
         purse = resolution[gang]["credits"]
-        shelf = [
+        offers = [
             AvailableOrder(
                 "hire",
-                kind.name + ": a new group" * (kind.rank == "enlisted"),
+                kind.name + (": a new group" if kind.rank == "enlisted" else ""),
                 kind.slug,
                 _about(kind),
-                blocked_reason=hiring.objection(resolution, gang, kind) or _short(kind.cost, purse),
+                blocked_reason=hiring.objection(resolution, gang, kind)
+                or _shortfall(kind.cost, purse),
                 price=kind.cost,
             )
             for kind in hiring.hireable(resolution, gang)
@@ -83,8 +86,8 @@ class Cards(Rosters):
                 hiring.price_of_another(group),
                 f"{group.heads} of {group.kind.size}, with {group['xp']} Experience.",
             )
-            blocked_reason = hiring.bars_another(group) or _short(price, purse)
-            shelf.append(
+            blocked_reason = hiring.why_not_reinforce(group) or _shortfall(price, purse)
+            offers.append(
                 AvailableOrder(
                     "reinforce",
                     f"One more for {group.name}",
@@ -94,10 +97,10 @@ class Cards(Rosters):
                     price=price,
                 )
             )
-        return {"Officers and Enlisted": shelf}
+        return {"Officers and Enlisted": offers}
 
     def wares(self, resolution: Resolution, gang: str, fighter: str) -> OrdersBySection:
-        member, shelves = Member(resolution, fighter) if fighter else None, defaultdict(list)
+        member, sections = Member(resolution, fighter) if fighter else None, defaultdict(list)
         for ware in merchants.wares(resolution, gang, member).values():
             item, heads = ware.item, member.heads if member else 1
             if member and equipment.unsuited(member, item):
@@ -106,16 +109,16 @@ class Cards(Rosters):
                 equipment.objection(member, item) if member else ""
             )
             blocked_reason = blocked_reason or (
-                "" if ware.loot else _short(ware.price * heads, resolution[gang]["credits"])
+                "" if ware.loot else _shortfall(ware.price * heads, resolution[gang]["credits"])
             )
-            detail = [f"{heads} at {ware.price} each."] * (heads > 1) + ["Paid in loot."] * bool(
-                ware.loot
+            detail = ([f"{heads} at {ware.price} each."] if heads > 1 else []) + (
+                ["Paid in loot."] if ware.loot else []
             )
             detail.append(
                 item.text
                 or ", ".join(dict.fromkeys(line.traits for line in item.lines if line.traits))
             )
-            shelves[SHELVES.get(item.category, f"{item.category.capitalize()} weapons")].append(
+            sections[SECTIONS.get(item.category, f"{item.category.capitalize()} weapons")].append(
                 AvailableOrder(
                     "buy",
                     item.name,
@@ -126,7 +129,7 @@ class Cards(Rosters):
                     price=ware.price * heads,
                 )
             )
-        return dict(shelves)
+        return dict(sections)
 
     def fighter_orders(self, resolution: Resolution, fighter: str) -> list[AvailableOrder]:
         each = Member(resolution, fighter)
@@ -139,13 +142,14 @@ class Cards(Rosters):
         offered = {
             ("improve", "Improve"): improvements.due(each),
             ("skill", "Choose a skill"): each["skills_owed"],
-            ("reinforce", "One more"): each.is_group and not hiring.bars_another(each),
-            ("promote", "Promote one"): not hiring.bars_promotion(each),
+            ("reinforce", "One more"): each.is_group and not hiring.why_not_reinforce(each),
+            ("promote", "Promote one"): not hiring.why_not_promote(each),
             ("deputise", "Stand in as Leader"): hiring.may_deputise(each),
             ("rename", "Name and notes"): True,
-            ("dismiss", f"Dismiss{' one' * (each.heads > 1)} for a refund"): hiring.may_dismiss(
-                each
-            ),
+            (
+                "dismiss",
+                f"Dismiss{' one' if each.heads > 1 else ''} for a refund",
+            ): hiring.may_dismiss(each),
         }
         return [
             AvailableOrder(verb, label, fighter)
@@ -154,13 +158,13 @@ class Cards(Rosters):
         ]
 
 
-def _short(price: int, purse: int) -> str:
+def _shortfall(price: int, purse: int) -> str:
     return f"{price - purse} Cash short." if price and price > purse else ""
 
 
 def _about(kind: FighterType) -> str:
     profile = ", ".join(f"{CHARACTERISTICS[stat]} {value}" for stat, value in kind.profile.items())
-    return f"{profile}." + f" Up to {kind.size} in a group." * (kind.rank == "enlisted")
+    return f"{profile}." + (f" Up to {kind.size} in a group." if kind.rank == "enlisted" else "")
 
 
 def _role(member: Member) -> str:
@@ -237,7 +241,7 @@ def _gear(item: Item, key: str, value: int, available_orders: list[AvailableOrde
     return Gear(key, item.name, value, item.text, lines=lines, available_orders=available_orders)
 
 
-def _spare(resolution: Resolution, gang: str, held: HoldingState) -> Gear:
+def _stashed_gear(resolution: Resolution, gang: str, held: HoldingState) -> Gear:
     blocked_reason = "" if equipment.takers(resolution, gang, held.slug) else "Nobody can take it."
     available = AvailableOrder("give", "Hand out", held.key, blocked_reason=blocked_reason)
     return _gear(rules_of(resolution).item[held.slug], held.key, held.count("value"), [available])
@@ -252,8 +256,11 @@ def _extras(resolution: Resolution, gang: str) -> Iterator[str]:
         for visit in (each for each in visits if not each.count("stolen")):
             yield (
                 f"Trading now: {visit.name}."
-                + " Their stock is missing from the rules, so buy only what your club allows."
-                * (not visit.count("roll"))
+                + (
+                    " Their stock is missing from the rules, so buy only what your club allows."
+                    if not visit.count("roll")
+                    else ""
+                )
             )
     for loot in members.marks(resolution, gang, officer_jobs.LOOT):
         if count := sum(visit.count("stolen") for visit in visits):

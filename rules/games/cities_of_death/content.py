@@ -285,7 +285,7 @@ class CitiesOfDeath(RulesetWithGaps):
         trade, dice = place.trade.capitalize(), place.dice.replace("x", "×")
         partner = self.estate[place.partner].name if place.partner else ""
         stock = self.gap[place.market].name if place.market else "merchant's"
-        told = {
+        details = {
             f"{trade}. Income of {dice}.": not place.gamble,
             f"{trade}. Whoever collects here takes a risk.": place.gamble,
             f"The better of two dice, with another {trade} property.": place.best_of_two,
@@ -296,7 +296,7 @@ class CitiesOfDeath(RulesetWithGaps):
             f"Any {stock} gear of rarity {place.market_from} and up is on sale.": place.market_from,
             place.text: place.text,
         }
-        return [" ".join(line for line, holds in told.items() if holds)]
+        return [" ".join(line for line, holds in details.items() if holds)]
 
     @model_validator(mode="after")
     def _nothing_dangles(self) -> Self:

@@ -60,11 +60,11 @@ def _change_health(context: OrderContext, member: Member) -> None:
                 member.key, tally("skill", members.LEADER), -member[tally("skill", members.LEADER)]
             )
         for field in ("misses", "cause", "fate"):
-            resolution.set(member.key, field, None, f"restored {WHY}" * (field != "cause"))
+            resolution.set(member.key, field, None, f"restored {WHY}" if field != "cause" else "")
     elif state == "misses":
         resolution.set(member.key, "misses", 1, f"misses the next battle, {WHY}")
     elif state == "dead":
-        members.part(member, DEAD, f"declared dead {WHY}")
+        members.remove_from_gang(member, DEAD, f"declared dead {WHY}")
     elif state == "fewer":
         members.lose_one(member, f"one removed {WHY}")
     elif state == "more":

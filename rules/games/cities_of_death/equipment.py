@@ -110,10 +110,8 @@ def is_fixed(member: Member, held: HoldingState) -> bool:
 
 def put_away(context: OrderContext) -> None:
     member, held = bearer_of(context)
-    context.rule(
-        "Until the first battle, gear is returned and not stashed."
-        * members.is_founding(context.resolution, context.gang)
-    )
+    if members.is_founding(context.resolution, context.gang):
+        context.rule("Until the first battle, gear is returned and not stashed.")
     members.take_off(member, held, f"taken from {member.name}")
 
 

@@ -39,7 +39,7 @@ def gain(resolution: Resolution, gang: str, place: Property, why: str) -> str:
     return resolution.add(gang, TERRITORY, place.slug, place.name, why)
 
 
-def endow(resolution: Resolution, gang: str) -> None:
+def grant_starting_properties(resolution: Resolution, gang: str) -> None:
     figures = rules_of(resolution).figures
     for n in range(figures.properties_rolled):
         if place := generate(resolution, gang, False, f"Property {n + 1}"):
@@ -54,7 +54,7 @@ def bonus(place: Property, others: Sequence[Property]) -> int:
     return (
         place.per_neighbour * neighbours
         + place.per_warehouse * warehouses
-        + place.with_partner * partnered
+        + (place.with_partner if partnered else 0)
     )
 
 
@@ -62,7 +62,7 @@ def rolls_twice(place: Property, others: Sequence[Property]) -> bool:
     return place.best_of_two and any(other.trade == place.trade for other in others)
 
 
-def beside(resolution: Resolution, gang: str, key: str) -> list[Property]:
+def other_properties(resolution: Resolution, gang: str, key: str) -> list[Property]:
     return [
         rules_of(resolution).estate[place.slug]
         for place in held(resolution, gang)
@@ -70,11 +70,11 @@ def beside(resolution: Resolution, gang: str, key: str) -> list[Property]:
     ]
 
 
-def promise(place: Property, others: Sequence[Property] = ()) -> float:
-    """About what it would pay, which only orders the likely answers."""
+def expected_income(place: Property, others: Sequence[Property] = ()) -> float:
+    """Roughly what it would pay. This is used only to choose default answers."""
     dice = parse(place.dice)
     results = dice.results()
-    edge = (results[-1] - results[0]) / 5 * rolls_twice(place, others)
+    edge = (results[-1] - results[0]) / 5 if rolls_twice(place, others) else 0
     return 0 if place.gamble else mean(results) + edge + bonus(place, others)
 
 
@@ -82,16 +82,19 @@ def best_first(
     resolution: Resolution, gang: str, places: Iterable[HoldingState]
 ) -> list[HoldingState]:
     estate = rules_of(resolution).estate
-    return sorted(places, key=lambda p: -promise(estate[p.slug], beside(resolution, gang, p.key)))
+    return sorted(
+        places,
+        key=lambda p: -expected_income(estate[p.slug], other_properties(resolution, gang, p.key)),
+    )
 
 
-def lawful(resolution: Resolution, gang: str) -> list[Property]:
-    """Those that can be picked, the most promising first."""
+def pickable(resolution: Resolution, gang: str) -> list[Property]:
+    """The properties that can be picked at founding, the best paying first."""
     known = [
         place for place in on_offer(rules_of(resolution).territories) if place.trade != CRIMINAL
     ]
     own = kinds(resolution, gang)
-    return sorted(known, key=lambda place: -promise(place, own))
+    return sorted(known, key=lambda place: -expected_income(place, own))
 
 
 def pick(context: OrderContext) -> None:
@@ -99,7 +102,7 @@ def pick(context: OrderContext) -> None:
     context.need(resolution[gang][PICKS], "There is no property left to pick.")
     options = {
         p.slug: f"{p.name}: {resolution.rules.describe_territory(p.slug)[0]}"
-        for p in lawful(resolution, gang)
+        for p in pickable(resolution, gang)
     }
     slug = context.ask.choice("property", "Which property?", options)
     gain(resolution, gang, rules_of(resolution).estate[slug], "picked at founding")
@@ -108,5 +111,7 @@ def pick(context: OrderContext) -> None:
 
 def pick_by_default(resolution: Resolution, gang: str) -> None:
     for _ in range(resolution[gang][PICKS]):
-        gain(resolution, gang, lawful(resolution, gang)[0], "taken by default, as none was picked")
+        gain(
+            resolution, gang, pickable(resolution, gang)[0], "taken by default, as none was picked"
+        )
         resolution.adjust(gang, PICKS, -1, "")

@@ -42,7 +42,7 @@ def advice(resolution: Resolution, gang: str) -> list[tuple[bool, str]]:
     ]
 
 
-def _no_room(resolution: Resolution, gang: str, officers: int, heads: int) -> str:
+def _no_room(resolution: Resolution, gang: str, *, officers: bool, heads: bool) -> str:
     house = house_of(resolution, gang)
     if officers and len(members.officers(resolution, gang)) >= house.most_officers:
         return f"The gang has its {house.most_officers} Officers."
@@ -51,7 +51,7 @@ def _no_room(resolution: Resolution, gang: str, officers: int, heads: int) -> st
     if members.is_founding(resolution, gang) or resolution[gang][STEP] == RECRUITING:
         return ""
     return (
-        officer_jobs.obstacle(resolution, gang, RECRUITING)
+        officer_jobs.blocked_reason_for(resolution, gang, RECRUITING)
         or "Send your Officers recruiting first."
     )
 
@@ -61,12 +61,9 @@ def objection(resolution: Resolution, gang: str, kind: FighterType) -> str:
     if kind.rank == "leader" and members.leader(resolution, gang):
         return "The gang has its Leader."
     if len(alike) >= kind.most:
-        return (
-            f"The gang can have only {kind.most}"
-            + f" group{'s' * (kind.most > 1)} of them" * (kind.rank == "enlisted")
-            + "."
-        )
-    return _no_room(resolution, gang, kind.rank != "enlisted", 1)
+        groups = " groups of them" if kind.most > 1 else " group of them"
+        return f"The gang can have only {kind.most}{groups if kind.rank == 'enlisted' else ''}."
+    return _no_room(resolution, gang, officers=kind.rank != "enlisted", heads=True)
 
 
 def _enlist(
@@ -80,11 +77,11 @@ def _enlist(
 
 def _unused_name(resolution: Resolution, gang: str, stem: str, is_lettered: bool) -> str:
     taken = {each.name for each in members.everyone(resolution, gang)}
-    names = [stem] * (not is_lettered) + [f"{stem} {letter}" for letter in ascii_uppercase]
+    names = ([stem] if not is_lettered else []) + [f"{stem} {letter}" for letter in ascii_uppercase]
     return next((name for name in names if name not in taken), stem)
 
 
-def _clothe(officer: Member) -> None:
+def _issue_livery(officer: Member) -> None:
     livery = house_of(officer.resolution, officer.gang).livery
     if livery and (item := officer.rules.item[livery]) not in officer.items:
         for held in officer.gear:
@@ -119,21 +116,21 @@ def hire(context: OrderContext) -> None:
         **{tally("skill", LEADER): int(kind.rank == "leader")},
     )
     if member.is_officer:
-        _clothe(member)
+        _issue_livery(member)
     if not members.hangarounds(resolution, gang):
         for followers in rules_of(resolution).types_of(resolution[gang].house, "hangaround")[:1]:
             _enlist(resolution, gang, followers, followers.name, "")
 
 
 def _brings_gear(group: Member) -> bool:
-    """Otherwise a recruit is equipped from the stash."""
+    """Whether a recruit comes with the group's gear, and takes none from the stash."""
     resolution, gang = group.resolution, group.gang
     return members.is_founding(resolution, gang) or house_of(resolution, gang).supply == "issued"
 
 
 def price_of_another(group: Member) -> int:
-    return merchants.member_cost(group) + sum(i.count("price") for i in group.gear) * _brings_gear(
-        group
+    return merchants.member_cost(group) + (
+        sum(i.count("price") for i in group.gear) if _brings_gear(group) else 0
     )
 
 
@@ -141,11 +138,11 @@ def _xp_cost(group: Member) -> int:
     return 0 if members.is_founding(group.resolution, group.gang) else group["xp"]
 
 
-def bars_another(group: Member) -> str:
+def why_not_reinforce(group: Member) -> str:
     resolution, gang = group.resolution, group.gang
     if group.heads >= group.kind.size:
         return f"The group has its {group.kind.size} members."
-    if reason := _no_room(resolution, gang, 0, 1):
+    if reason := _no_room(resolution, gang, officers=False, heads=True):
         return reason
     followers = members.hangarounds(resolution, gang)
     pool = resolution[gang][POOL] + (followers["xp"] if followers else 0)
@@ -162,12 +159,12 @@ def bars_another(group: Member) -> str:
 def reinforce(context: OrderContext) -> None:
     resolution, gang, group = context.resolution, context.gang, members.subject(context)
     context.need(group.is_group, "Only an Enlisted group takes more members.")
-    context.rule(bars_another(group))
+    context.rule(why_not_reinforce(group))
     context.pay(price_of_another(group), f"one more for {group.name}")
     pooled = min(_xp_cost(group), resolution[gang][POOL])
     resolution.adjust(gang, POOL, -pooled, "")
     if followers := members.hangarounds(resolution, gang):
-        members.earn(followers, pooled - _xp_cost(group), f"one joined {group.name}")
+        members.earn_xp(followers, pooled - _xp_cost(group), f"one joined {group.name}")
     for item in () if _brings_gear(group) else group.gear:
         for spare in equipment.copies(resolution, gang, item.slug)[:1]:
             resolution.remove(spare, f"handed to {group.name}")
@@ -195,13 +192,13 @@ def dismiss(context: OrderContext) -> None:
     resolution.remove(member.state, "dismissed")
 
 
-def bars_promotion(group: Member) -> str:
+def why_not_promote(group: Member) -> str:
     needed = group.rules.figures.promotion_xp
     if not (group.is_group and group.kind.promotes):
         return f"{group.name} cannot become Officers."
     if group["xp"] < needed:
         return f"A group needs {needed} Experience."
-    return _no_room(group.resolution, group.gang, 1, 0)
+    return _no_room(group.resolution, group.gang, officers=True, heads=False)
 
 
 def _commission(context: OrderContext, group: Member) -> Member:
@@ -234,15 +231,15 @@ def _commission(context: OrderContext, group: Member) -> Member:
         resolution.add(gang, ITEM, item.slug, item.name, "", **own)
     members.resize(group, -1, worth, "one was promoted")
     if not group.heads:
-        members.part(group, "left", "the last of them was promoted")
-    _clothe(officer)
+        members.remove_from_gang(group, "left", "the last of them was promoted")
+    _issue_livery(officer)
     return officer
 
 
 def promote(context: OrderContext) -> None:
     group = members.subject(context)
     context.need(group.is_group, "Only the Enlisted are promoted.")
-    context.rule(bars_promotion(group))
+    context.rule(why_not_promote(group))
     _commission(context, group)
 
 
@@ -262,7 +259,7 @@ def heirs(resolution: Resolution, gang: str) -> list[Member] | None:
 def _crown(heir: Member) -> None:
     heir.resolution.count(heir.key, tally("skill", UNPROVEN), -heir[tally("skill", UNPROVEN)])
     heir.resolution.count(heir.key, tally("skill", LEADER), 1, "now leads the gang")
-    members.earn(heir, heir.resolution[heir.gang][HEIRS_XP], "the Leader's, for the win")
+    members.earn_xp(heir, heir.resolution[heir.gang][HEIRS_XP], "the Leader's, for the win")
 
 
 def crown(context: OrderContext) -> None:
@@ -271,14 +268,14 @@ def crown(context: OrderContext) -> None:
     _crown(heir if heir.is_officer else _commission(context, heir))
 
 
-def succeed(resolution: Resolution, gang: str) -> None:
+def settle_succession(resolution: Resolution, gang: str) -> None:
     among = heirs(resolution, gang)
     if among == []:
         dissolve(resolution, gang, "nobody is left who can lead")
     elif among and len(among) == 1 and among[0].is_officer:
         _crown(among[0])
     if (head := members.leader(resolution, gang)) and not head.marks(DUE):
-        members.put(resolution, gang, HEIRS_XP, 0)
+        members.set_counter(resolution, gang, HEIRS_XP, 0)
 
 
 def may_deputise(member: Member) -> bool:

@@ -99,7 +99,8 @@ def improve(context: OrderContext) -> None:
         )
         return
     _receive(member, found.name, found.changes)
-    resolution.count(member.key, "skills_owed", is_skill, "has a skill to choose")
+    if is_skill:
+        resolution.count(member.key, "skills_owed", 1, "has a skill to choose")
 
 
 def open_skills(member: Member) -> list[Skill]:

@@ -15,7 +15,7 @@ from rules.games.cities_of_death.members import DUE, INJURY, Member
 
 DOCTOR_TREATS, EGO, MOST_IN_A_ROW = 3, "ego-injury", 4
 RECOVERY = "full-recovery"
-PARTINGS = {"gone": "left", "dead": DEAD, "stripped": DEAD}
+FATES = {"gone": "left", "dead": DEAD, "stripped": DEAD}
 
 
 @dataclass
@@ -27,7 +27,9 @@ class Injuries:
     forgives: bool = False
 
     def __post_init__(self) -> None:
-        self.treatments = DOCTOR_TREATS * members.has_perk(self.resolution, self.gang, "doctor")
+        self.treatments = (
+            DOCTOR_TREATS if members.has_perk(self.resolution, self.gang, "doctor") else 0
+        )
 
     def _row(self, table: str, roll: int) -> Row:
         known = self.resolution.rules.table[table]
@@ -45,7 +47,9 @@ class Injuries:
         return 1
 
     def officer(self, member: Member, is_drugged: bool) -> None:
-        shift = is_drugged and not members.has_perk(self.resolution, self.gang, "chemist")
+        shift = (
+            1 if is_drugged and not members.has_perk(self.resolution, self.gang, "chemist") else 0
+        )
         care, table = self._treat(), "officer-injuries"
         if (roll := self._roll(table, member, f"{member.name}: Injury Type")) is None:
             return
@@ -54,11 +58,11 @@ class Injuries:
         if care and roll + shift - care == 1 and RECOVERY in row.tags:
             self.resolution.note(self.gang, f"The Doctor sees {member.name} to a full recovery.")
         elif row.tags:
-            follow(member, row.tags[0], shift - care, self.forgives)
+            roll_sub_table(member, row.tags[0], shift - care, self.forgives)
 
     def left_behind(self, member: Member) -> None:
         self.resolution.count(member.key, "falls", 1, "left behind: Ego Injury")
-        follow(member, EGO, -self._treat(), self.forgives)
+        roll_sub_table(member, EGO, -self._treat(), self.forgives)
 
     def rank_and_file(self, group: Member, count: int, shift: int = 0) -> None:
         """The Doctor steps in only where that saves somebody."""
@@ -75,12 +79,12 @@ class Injuries:
                 self.resolution.count(group.key, "falls", 1, "one loss was set aside")
             elif group.is_group:
                 members.lose_one(group, "one died")
-                members.earn(group, "teaches" in tags, "learned from a death")
+                members.earn_xp(group, 1 if "teaches" in tags else 0, "learned from a death")
             else:
-                members.earn(group, -1, "one was not seen again")
+                members.earn_xp(group, -1, "one was not seen again")
 
 
-def follow(
+def roll_sub_table(
     member: Member, table: str, shift: int = 0, forgives: bool = False, depth: int = 0
 ) -> None:
     """Roll on a sub-table, or leave it for the player to enter."""
@@ -105,11 +109,11 @@ def _suffer(
     name = found.name or gap.name
     resolution.adjust(member.gang, "credits", found.amount, f"{member.name}: {name}")
     changes = {stat: change for stat, change in found.changes.items() if change}
-    if forgives and found.outcome in (*PARTINGS, "misses"):
+    if forgives and found.outcome in (*FATES, "misses"):
         resolution.note(member.gang, f"{member.name}: {name}, which is set aside while learning.")
-    elif found.outcome in PARTINGS:
+    elif found.outcome in FATES:
         cause = found.name or ("left the gang" if found.outcome == "gone" else "died of wounds")
-        members.part(member, PARTINGS[found.outcome], cause, found.outcome == "stripped")
+        members.remove_from_gang(member, FATES[found.outcome], cause, found.outcome == "stripped")
         return
     elif found.outcome == "misses":
         resolution.set(member.key, "misses", 1, f"{name}: misses the next battle")
@@ -126,7 +130,7 @@ def _suffer(
     elif found.outcome in ("", "well"):
         resolution.note(member.gang, f"{member.name}: {name}, with no lasting effect.")
     if found.outcome == "more":
-        follow(member, table, shift, forgives, depth + 1)
+        roll_sub_table(member, table, shift, forgives, depth + 1)
 
 
 def due(resolution: Resolution, gang: str) -> list[HoldingState]:

@@ -151,7 +151,7 @@ def subject(context: OrderContext) -> Member:
     return member
 
 
-def put(resolution: Resolution, gang: str, counter: str, value: int) -> None:
+def set_counter(resolution: Resolution, gang: str, counter: str, value: int) -> None:
     resolution.adjust(gang, counter, value - resolution[gang][counter], "")
 
 
@@ -174,7 +174,7 @@ def take_off(member: Member, item: HoldingState, why: str) -> None:
             resolution.add(member.gang, ITEM, item.slug, item.name, "", price=price, value=price)
 
 
-def part(member: Member, fate: str, cause: str, gear_is_saved: bool = False) -> None:
+def remove_from_gang(member: Member, fate: str, cause: str, gear_is_saved: bool = False) -> None:
     resolution = member.resolution
     for item in member.gear if gear_is_saved else ():
         if not member.rules.item[item.slug].is_permanent:
@@ -188,9 +188,9 @@ def part(member: Member, fate: str, cause: str, gear_is_saved: bool = False) -> 
 def lose_one(group: Member, why: str) -> None:
     resize(group, -1, group["worth"] // group.heads, why)
     if not group.heads:
-        part(group, DEAD, "the last of them died")
+        remove_from_gang(group, DEAD, "the last of them died")
 
 
-def earn(member: Member, amount: int, why: str) -> None:
+def earn_xp(member: Member, amount: int, why: str) -> None:
     if member.kind.learns and not member.fate:
         member.resolution.count(member.key, "xp", max(amount, -member["xp"]), why)

@@ -29,7 +29,7 @@ class Ware:
 def find(
     ask: Asker, gang: str, key: str, label: str, shifts: tuple[int, int] = (0, 0), **fields: int
 ) -> None:
-    """Leave a mark of one merchant and, if their stock is known, of the roll on it."""
+    """Record one merchant as found, with the roll on their stock table if there is one."""
     resolution, rules = ask.resolution, rules_of(ask.resolution)
     merchant, roll = "", 0
     if rules.gap[TYPES].rows or not fields:
@@ -43,7 +43,7 @@ def find(
         ) is None:
             return
         roll = min(face + shifts[1], parse(stock.dice).results()[-1])
-    name = (stock.name if stock else "A merchant") + f", from rarity {roll}" * bool(roll)
+    name = (stock.name if stock else "A merchant") + (f", from rarity {roll}" if roll else "")
     resolution.add(gang, MARK, VISIT, name, "found", merchant=merchant, roll=roll, **fields)
 
 
@@ -69,7 +69,7 @@ def rob(resolution: Resolution, gang: str, thefts: int, loot: int) -> None:
 
 def go_shopping(context: OrderContext) -> None:
     resolution, gang, ask = context.resolution, context.gang, context.ask
-    context.rule(officer_jobs.obstacle(resolution, gang, SHOPPING))
+    context.rule(officer_jobs.blocked_reason_for(resolution, gang, SHOPPING))
     free = context.need(officer_jobs.idle(resolution, gang), "Every Officer has had a job.")
     officer = context.known(
         ask.one("officer", "Who goes?", sorted(free, key=lambda m: -m.perk("merchant")))
@@ -80,10 +80,10 @@ def go_shopping(context: OrderContext) -> None:
             ask.flag("raise_type", "Add 1 to the merchant's die?"),
             ask.flag("raise_stock", "Add 1 to the stock die?"),
         )
-    for n in range(1 + bool(officer.perk("merchant"))):
+    for n in range(2 if officer.perk("merchant") else 1):
         find(ask, gang, f"merchant{n + 1}", "The second merchant" if n else "The merchant", shifts)
     officer_jobs.employ(resolution, gang, officer.key)
-    members.put(resolution, gang, STEP, SHOPPING)
+    members.set_counter(resolution, gang, STEP, SHOPPING)
 
 
 def _stock(resolution: Resolution, merchant: str, least: int) -> set[str]:
@@ -131,11 +131,11 @@ def wares(resolution: Resolution, gang: str, member: Member | None) -> dict[str,
     else:
         on_sale, blocked_reason = (
             _on_sale(resolution, gang),
-            officer_jobs.obstacle(resolution, gang, SHOPPING),
+            officer_jobs.blocked_reason_for(resolution, gang, SHOPPING),
         )
         blocked_reason = blocked_reason or "No merchant that your Officers have found sells it."
         found = {
-            item.slug: Ware(item, item.cost, blocked_reason * (item.slug not in on_sale))
+            item.slug: Ware(item, item.cost, "" if item.slug in on_sale else blocked_reason)
             for item in items
         }
     for loot in members.marks(resolution, gang, LOOT) if member is None else ():

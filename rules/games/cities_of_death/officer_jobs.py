@@ -12,7 +12,7 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import DEAD, HoldingState, tally
 from rules.games.cities_of_death import estates, injuries, members
 from rules.games.cities_of_death.content import Levy, Property, house_of, rules_of
-from rules.games.cities_of_death.members import BATTLES, DUE, HEIRS_XP, Member, put
+from rules.games.cities_of_death.members import BATTLES, DUE, HEIRS_XP, Member, set_counter
 
 STEP, INCOME, UPKEEP, POOL = (tally("books", name) for name in ("step", "income", "upkeep", "pool"))
 OFFICERS, ENLISTED, ACCOUNTANT = (
@@ -30,7 +30,7 @@ def upkeep(resolution: Resolution, officers: int, enlisted: int, accountant: boo
     return -(-full // 2) if accountant else full
 
 
-def owed(resolution: Resolution, gang: str) -> int:
+def upkeep_due(resolution: Resolution, gang: str) -> int:
     """The upkeep is fixed when the first Officer goes, whatever then befalls them."""
     if resolution[gang][UPKEEP]:
         return resolution[gang][UPKEEP]
@@ -39,20 +39,20 @@ def owed(resolution: Resolution, gang: str) -> int:
     return upkeep(resolution, officers, enlisted, members.has_perk(resolution, gang, "accountant"))
 
 
-def gross(resolution: Resolution, gang: str) -> int:
+def gross_income(resolution: Resolution, gang: str) -> int:
     return resolution[gang][INCOME] * (100 + house_of(resolution, gang).percent_richer) // 100
 
 
-def close(resolution: Resolution, gang: str) -> None:
-    """What the last battle allowed ends with the next."""
+def end_jobs(resolution: Resolution, gang: str) -> None:
+    """End the jobs, merchants and loot of the last battle, as the next is reported."""
     for counter in (STEP, INCOME, UPKEEP, POOL, HEIRS_XP):
-        put(resolution, gang, counter, 0)
+        set_counter(resolution, gang, counter, 0)
     for mark in (*members.marks(resolution, gang, VISIT), *members.marks(resolution, gang, LOOT)):
         resolution.remove(mark, "")
 
 
 def _job(resolution: Resolution, gang: str, key: str) -> str:
-    """Kept on the gang, so that a property can change hands whatever it has paid."""
+    """The tally that marks an Officer or a property as used since the last battle."""
     return tally("job", f"{resolution[gang][BATTLES]}:{key}")
 
 
@@ -85,10 +85,12 @@ def may_collect(resolution: Resolution, gang: str) -> bool:
 
 
 def must_collect(resolution: Resolution, gang: str) -> bool:
-    return may_collect(resolution, gang) and gross(resolution, gang) < owed(resolution, gang)
+    return may_collect(resolution, gang) and gross_income(resolution, gang) < upkeep_due(
+        resolution, gang
+    )
 
 
-def obstacle(resolution: Resolution, gang: str, step: int) -> str:
+def blocked_reason_for(resolution: Resolution, gang: str, step: int) -> str:
     """Why the gang cannot be at that step."""
     if not resolution[gang][STEP]:
         return "That follows a battle."
@@ -111,8 +113,8 @@ class IncomeCollector:
         resolution, kind = self.ask.resolution, rules_of(self.ask.resolution).estate[place.slug]
         if kind.gamble:
             return self._gamble(place, kind.gamble, officer)
-        others, dice = estates.beside(resolution, self.gang, place.key), parse(kind.dice)
-        count = 1 + estates.rolls_twice(kind, others)
+        others, dice = estates.other_properties(resolution, self.gang, place.key), parse(kind.dice)
+        count = 2 if estates.rolls_twice(kind, others) else 1
         labels = [place.name, f"{place.name}, the second die"][:count]
         rolls = [resolution.roll(self.gang, f"income.{place.key}", dice, label) for label in labels]
         return None if None in rolls else max(r or 0 for r in rolls) + estates.bonus(kind, others)
@@ -132,35 +134,38 @@ class IncomeCollector:
         elif outcome not in ("", "safe") and officer is None:
             resolution.note(self.gang, f"The Officer at the {place.name}: {gap.outcomes[outcome]}.")
         elif officer and outcome in ("dead", "gone"):
-            members.part(
+            members.remove_from_gang(
                 officer, DEAD if outcome == "dead" else "left", f"lost at the {place.name}"
             )
         elif officer and outcome in rules_of(resolution).gap:
-            injuries.follow(officer, outcome)
+            injuries.roll_sub_table(officer, outcome)
         resolution.adjust(self.gang, "credits", -lost, f"lost at the {place.name}")
         return max(0, found.amount)
 
     def take(self, place: HoldingState, amount: int) -> None:
         resolution, gang = self.ask.resolution, self.gang
-        before, due = gross(resolution, gang), resolution[gang][UPKEEP]
+        before, due = gross_income(resolution, gang), resolution[gang][UPKEEP]
         resolution.adjust(gang, INCOME, amount, "")
         employ(resolution, gang, place.key)
-        after = gross(resolution, gang)
+        after = gross_income(resolution, gang)
         resolution.adjust(gang, "credits", after - before, place.name)
         resolution.adjust(gang, "credits", min(before, due) - min(after, due), f"upkeep of {due}")
-        resolution.adjust(gang, "points", (after - before) * self.scores, place.name)
+        if self.scores:
+            resolution.adjust(gang, "points", after - before, place.name)
 
 
 def _kind(resolution: Resolution, place: HoldingState) -> Property:
     return rules_of(resolution).estate[place.slug]
 
 
-def _rounds(context: OrderContext, everyone: bool) -> list[tuple[Member, list[HoldingState]]]:
-    """Where each Officer goes. It is likely that just enough go, and those best at it first."""
+def _ask_collections(
+    context: OrderContext, everyone: bool
+) -> list[tuple[Member, list[HoldingState]]]:
+    """Where each Officer goes. By default just enough go, the best collectors first."""
     resolution, gang, ask = context.resolution, context.gang, context.ask
     left, short = (
         unvisited(resolution, gang),
-        float(owed(resolution, gang) - gross(resolution, gang)),
+        float(upkeep_due(resolution, gang) - gross_income(resolution, gang)),
     )
     rounds: list[tuple[Member, list[HoldingState]]] = []
 
@@ -191,37 +196,38 @@ def _rounds(context: OrderContext, everyone: bool) -> list[tuple[Member, list[Ho
             ):
                 places.append(place)
                 left.remove(place)
-                short -= estates.promise(
-                    _kind(resolution, place), estates.beside(resolution, gang, place.key)
+                short -= estates.expected_income(
+                    _kind(resolution, place), estates.other_properties(resolution, gang, place.key)
                 )
-        rounds += [(officer, places)] * bool(places)
+        if places:
+            rounds.append((officer, places))
     return rounds
 
 
 def collect(context: OrderContext, scores: bool) -> None:
     """With `scores`, income also counts as Campaign Points."""
     resolution, gang = context.resolution, context.gang
-    context.rule(obstacle(resolution, gang, COLLECTING))
+    context.rule(blocked_reason_for(resolution, gang, COLLECTING))
     context.need(
         idle(resolution, gang) and unvisited(resolution, gang), "No Officer or property is left."
     )
     rounds = context.need(
-        _rounds(context, context.order.subject == "all"), "Send at least one Officer."
+        _ask_collections(context, context.order.subject == "all"), "Send at least one Officer."
     )
-    put(resolution, gang, UPKEEP, owed(resolution, gang))
-    till = IncomeCollector(context.ask, gang, scores)
+    set_counter(resolution, gang, UPKEEP, upkeep_due(resolution, gang))
+    collector = IncomeCollector(context.ask, gang, scores)
     for officer, places in rounds:
         employ(resolution, gang, officer.key)
-        rolled = [(place, till.roll(place, officer)) for place in places]
+        rolled = [(place, collector.roll(place, officer)) for place in places]
         takings = [(place, amount) for place, amount in rolled if amount is not None]
         if len(takings) == len(rolled):
             takings.sort(key=lambda taking: -taking[1])
             for place, amount in takings[: 2 if officer.perk("administrator") else 1]:
-                till.take(place, amount)
+                collector.take(place, amount)
 
 
 def state_strength(ask: Asker, gang: str) -> None:
-    """What a gang without a roster has to say for its upkeep."""
+    """Ask a summary gang for the numbers that set its upkeep."""
     resolution, state = ask.resolution, ask.resolution[gang]
     is_known = bool(state[OFFICERS])
     officers = ask.number(
@@ -236,7 +242,7 @@ def state_strength(ask: Asker, gang: str) -> None:
     )
     accountant = ask.flag("accountant", "Is one of them an Accountant?", bool(state[ACCOUNTANT]))
     for counter, value in ((OFFICERS, officers), (ENLISTED, enlisted), (ACCOUNTANT, accountant)):
-        put(resolution, gang, counter, int(value))
+        set_counter(resolution, gang, counter, int(value))
 
 
 def restate(context: OrderContext) -> None:
@@ -247,16 +253,16 @@ def restate(context: OrderContext) -> None:
     resolution.note(gang, f"Officers {state[OFFICERS]}, Enlisted {state[ENLISTED]}.")
 
 
-def _collect_on_paper(ask: Asker, gang: str, scores: bool) -> None:
+def _collect_for_summary_gang(ask: Asker, gang: str, scores: bool) -> None:
     """Beyond those named, Officers go on being sent until the upkeep is covered."""
     resolution, state = ask.resolution, ask.resolution[gang]
-    put(
+    set_counter(
         resolution,
         gang,
         UPKEEP,
         upkeep(resolution, state[OFFICERS], state[ENLISTED], bool(state[ACCOUNTANT])),
     )
-    places, till = unvisited(resolution, gang), IncomeCollector(ask, gang, scores)
+    places, collector = unvisited(resolution, gang), IncomeCollector(ask, gang, scores)
     safe = [place for place in places if not _kind(resolution, place).gamble]
     hint = "One for each Officer who does not shop or recruit. More go if the upkeep needs it."
     named = ask.some(
@@ -278,23 +284,25 @@ def _collect_on_paper(ask: Asker, gang: str, scores: bool) -> None:
     is_sure = True
     for n, place in enumerate([*named, *(place for place in places if place not in named)]):
         is_short = (
-            is_sure and n < state[OFFICERS] and gross(resolution, gang) < resolution[gang][UPKEEP]
+            is_sure
+            and n < state[OFFICERS]
+            and gross_income(resolution, gang) < resolution[gang][UPKEEP]
         )
         if place in named or is_short:
-            if (amount := till.roll(place)) is None:
+            if (amount := collector.roll(place)) is None:
                 is_sure = False
             else:
-                till.take(place, amount)
+                collector.take(place, amount)
 
 
-def _raise(resolution: Resolution, gang: str, levy: Levy, officers: int, scores: bool) -> None:
+def _raise_levy(resolution: Resolution, gang: str, levy: Levy, officers: int, scores: bool) -> None:
     rolls = [
         resolution.roll(gang, "levy", levy.pool, f"Officer {n + 1}: income and recruits")
         for n in range(officers)
     ]
     total = sum(roll or 0 for roll in rolls)
     resolution.adjust(gang, POOL, total, "")
-    for counter in ("credits", "points")[: 1 + scores]:
+    for counter in ("credits", "points") if scores else ("credits",):
         resolution.adjust(gang, counter, total * levy.cash_per_point, "the Officers' income")
 
 
@@ -304,20 +312,20 @@ def enter_injury(context: OrderContext, scores: bool) -> None:
     officer = injuries.enter(context)
     levy = house_of(resolution, gang).levy
     if levy and not resolution.needed and officer in idle(resolution, gang):
-        _raise(resolution, gang, levy, 1, scores)
+        _raise_levy(resolution, gang, levy, 1, scores)
 
 
-def open_up(
+def start_jobs(
     resolution: Resolution, gang: str, answers: Mapping[str, object], pool: int, scores: bool
 ) -> None:
     """A roster's Officers now wait for orders. Any other gang's income is settled here."""
     ask, levy = Asker(resolution, answers, gang), house_of(resolution, gang).levy
-    put(resolution, gang, POOL, pool)
+    set_counter(resolution, gang, POOL, pool)
     if not resolution[gang].has_roster:
         state_strength(ask, gang)
     if levy:
         fit = sum(not each.marks(DUE) for each in members.officers(resolution, gang))
-        _raise(
+        _raise_levy(
             resolution,
             gang,
             levy,
@@ -325,18 +333,18 @@ def open_up(
             scores,
         )
     elif not resolution[gang].has_roster:
-        _collect_on_paper(ask, gang, scores)
+        _collect_for_summary_gang(ask, gang, scores)
     if resolution[gang].has_roster:
-        put(resolution, gang, STEP, RECRUITING if levy else COLLECTING)
-    elif extra := resolution[gang][POOL] + sum(
-        place.pool for place in estates.kinds(resolution, gang)
-    ) * (not levy):
+        set_counter(resolution, gang, STEP, RECRUITING if levy else COLLECTING)
+    elif extra := resolution[gang][POOL] + (
+        0 if levy else sum(place.pool for place in estates.kinds(resolution, gang))
+    ):
         resolution.note(gang, f"Add {extra} to the Experience Pool.")
 
 
 def recruit(context: OrderContext) -> None:
     resolution, gang = context.resolution, context.gang
-    context.rule(obstacle(resolution, gang, SHOPPING))
+    context.rule(blocked_reason_for(resolution, gang, SHOPPING))
     rolls = []
     for officer in idle(resolution, gang):
         dice = f"{1 + officer.perk('recruiter')}D8"
@@ -348,5 +356,5 @@ def recruit(context: OrderContext) -> None:
     resolution.adjust(
         gang, POOL, total + sum(place.pool for place in estates.kinds(resolution, gang)), ""
     )
-    put(resolution, gang, STEP, RECRUITING)
+    set_counter(resolution, gang, STEP, RECRUITING)
     resolution.note(gang, f"The Experience Pool is {resolution[gang][POOL]}.")

@@ -67,7 +67,10 @@ def order_types(scores: bool) -> dict[str, OrderType]:
 
 
 def _takings(resolution: Resolution, gang: str) -> str:
-    income, upkeep = officer_jobs.gross(resolution, gang), officer_jobs.owed(resolution, gang)
+    income, upkeep = (
+        officer_jobs.gross_income(resolution, gang),
+        officer_jobs.upkeep_due(resolution, gang),
+    )
     return f"Income so far is {income}, and the upkeep is {upkeep}."
 
 
@@ -102,7 +105,7 @@ def optional(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
             yield AvailableOrder(
                 "skill", "Choose", each.key, f"{each.name} has a skill to choose.", AFTER
             )
-    if not officer_jobs.obstacle(resolution, gang, SHOPPING):
+    if not officer_jobs.blocked_reason_for(resolution, gang, SHOPPING):
         free = len(officer_jobs.idle(resolution, gang))
         if officer_jobs.may_collect(resolution, gang):
             yield AvailableOrder(
@@ -120,12 +123,12 @@ def optional(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
                 "Send an Officer to find a merchant. That ends the collecting.",
                 AFTER,
             )
-        who = f"with {free} Officer{'s' * (free != 1)}" + ". That ends the shopping" * (
-            resolution[gang][STEP] == SHOPPING or bool(free)
-        )
+        who = "with 1 Officer" if free == 1 else f"with {free} Officers"
+        if free or resolution[gang][STEP] == SHOPPING:
+            who += ". That ends the shopping"
         yield AvailableOrder("recruit", "Recruit", "", f"Open the Experience Pool, {who}.", AFTER)
     for each in members.groups(resolution, gang):
-        if not hiring.bars_promotion(each):
+        if not hiring.why_not_promote(each):
             yield AvailableOrder(
                 "promote", "Promote", each.key, f"One of {each.name} can become an Officer.", BEFORE
             )

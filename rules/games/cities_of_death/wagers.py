@@ -26,7 +26,7 @@ def _stem(cycle: int) -> str:
     return tally("pot", f"{cycle}:")
 
 
-def put_up(resolution: Resolution, gang: str, count: int) -> None:
+def add_to_pot(resolution: Resolution, gang: str, count: int) -> None:
     """New properties are rolled with the draw, so that a report can say who took which."""
     for _ in range(count):
         if place := estates.generate(resolution, gang, True, "A property to fight for"):
@@ -44,8 +44,10 @@ def pot(resolution: Resolution, gangs: Sequence[GangState], cycle: int) -> list[
     ]
 
 
-def _lots(resolution: Resolution, report: Report, count: int) -> list[StakedProperty] | None:
-    """Those of the draw, made up by fresh rolls for a battle outside it."""
+def _pot_properties(
+    resolution: Resolution, report: Report, count: int
+) -> list[StakedProperty] | None:
+    """The properties in the pot. A battle outside the draw rolls new ones."""
     gangs = [resolution[key] for key in sorted(side.gang for side in report.sides)]
     unused = [gang for gang in gangs if not gang[tally("fought", report.cycle)]]
     found: list[Property | None] = [*pot(resolution, unused, report.cycle)[:count]]
@@ -64,10 +66,12 @@ def _lots(resolution: Resolution, report: Report, count: int) -> list[StakedProp
 def _choose(
     ask: Asker, key: str, label: str, lots: list[StakedProperty], gang: str
 ) -> StakedProperty:
-    """Takes the lot off the list. The likely one is the best for that gang."""
+    """Ask for a property and take it off the list. The default is the best for that gang."""
 
     def worth(lot: StakedProperty) -> float:
-        return estates.promise(lot.place, estates.beside(ask.resolution, gang, lot.key))
+        return estates.expected_income(
+            lot.place, estates.other_properties(ask.resolution, gang, lot.key)
+        )
 
     lot = lots[0]
     if len(lots) > 1:
@@ -88,7 +92,7 @@ def _give(resolution: Resolution, lot: StakedProperty, gang: str | None, why: st
     return lot.key
 
 
-def _duel(resolution: Resolution, report: Report) -> tuple[str, str] | None:
+def _winner_and_loser(resolution: Resolution, report: Report) -> tuple[str, str] | None:
     """The winner and the loser."""
     results = {side.result: side.gang for side in report.sides}
     if len(report.sides) > 2:
@@ -102,7 +106,7 @@ def _duel(resolution: Resolution, report: Report) -> tuple[str, str] | None:
 
 def wager(resolution: Resolution, report: Report, winner_destroys: bool) -> None:
     """Each names one of the other's, and a third is new. One of the three is lost to both."""
-    if (duel := _duel(resolution, report)) is None:
+    if (duel := _winner_and_loser(resolution, report)) is None:
         return
     (winner, loser), ask, lots = duel, Asker(resolution, report.answers), []
     for gang, foe in (duel, duel[::-1]):
@@ -113,7 +117,7 @@ def wager(resolution: Resolution, report: Report, winner_destroys: bool) -> None
             lots.append(
                 StakedProperty(place.key, name, rules_of(resolution).estate[place.slug], place)
             )
-    if (new := _lots(resolution, report, 1)) is None:
+    if (new := _pot_properties(resolution, report, 1)) is None:
         return
     lots += new
     won = _choose(ask, "taken", f"Which did {resolution[winner].name} take?", lots, winner)
@@ -134,7 +138,7 @@ def wager(resolution: Resolution, report: Report, winner_destroys: bool) -> None
 
 
 def share_two(resolution: Resolution, report: Report) -> None:
-    if duel := _duel(resolution, report):
+    if duel := _winner_and_loser(resolution, report):
         _share(resolution, report, [[gang] for gang in duel])
 
 
@@ -156,7 +160,7 @@ def share_by_place(resolution: Resolution, report: Report) -> None:
 
 def _share(resolution: Resolution, report: Report, order: list[list[str]]) -> None:
     """Each takes one from the pot, and gives one up. Those level draw lots for their picks."""
-    if (lots := _lots(resolution, report, len(report.sides))) is None:
+    if (lots := _pot_properties(resolution, report, len(report.sides))) is None:
         return
     ask = Asker(resolution, report.answers)
     for tied in order:
@@ -182,11 +186,13 @@ def _exchange(ask: Asker, gang: str, lot: StakedProperty | None, is_sure: bool) 
     own, dropped = estates.best_first(resolution, gang, estates.held(resolution, gang)), ""
     if own and len(own) >= figures.properties_rolled + figures.properties_picked:
         others, worst = (
-            estates.beside(resolution, gang, own[-1].key),
+            estates.other_properties(resolution, gang, own[-1].key),
             rules_of(resolution).estate[own[-1].slug],
         )
         is_worse = (
-            lot and is_sure and estates.promise(lot.place, others) <= estates.promise(worst, others)
+            lot
+            and is_sure
+            and estates.expected_income(lot.place, others) <= estates.expected_income(worst, others)
         )
         options = {place.key: place.name for place in own} | {NEW: "The new one"}
         label = f"Which property did {resolution[gang].name} give up?"

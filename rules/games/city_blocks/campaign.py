@@ -120,7 +120,7 @@ class CityCampaign(Format):
         knowledge.publish_gangs(resolution)
 
     def reconcile(self, resolution: Resolution) -> None:
-        score.reckon(resolution)
+        score.recount(resolution)
 
     def walk_over(
         self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
@@ -175,4 +175,4 @@ class CityCampaign(Format):
     def close_cycle(
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str
     ) -> None:
-        """The last stage has done it all."""
+        """The income stage has already closed the turn."""

@@ -1,4 +1,4 @@
-"""The dice and the small entries that every part of this game makes."""
+"""Helpers for dice, payments and marks that the whole game shares."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -40,17 +40,19 @@ def roll(
     return dice.total(faces(resolution, gang, purpose, dice, label))
 
 
-def worth(dice: Dice, shown: Faces, a_d6: int = 0, extra: int = 0) -> int:
+def money_total(dice: Dice, shown: Faces, per_d6: int = 0, extra: int = 0) -> int:
     """A roll for money, with a bonus on each D6 and another on the whole roll."""
-    pips = sum(shown) + a_d6 * dice.count * (dice.sides == 6) + extra * bool(dice.count)
+    pips = (
+        sum(shown) + (per_d6 * dice.count if dice.sides == 6 else 0) + (extra if dice.count else 0)
+    )
     return max(0, pips) * dice.times + dice.plus
 
 
 def money(
-    resolution: Resolution, gang: str, purpose: str, dice: Dice | str, label: str, a_d6: int
+    resolution: Resolution, gang: str, purpose: str, dice: Dice | str, label: str, per_d6: int
 ) -> int:
     dice = parse(dice) if isinstance(dice, str) else dice
-    return worth(dice, faces(resolution, gang, purpose, dice, label), a_d6)
+    return money_total(dice, faces(resolution, gang, purpose, dice, label), per_d6)
 
 
 def pick(
@@ -61,12 +63,12 @@ def pick(
     return among[roll(resolution, gang, purpose, Dice(1, len(among)), label) - 1]
 
 
-def lot(resolution: Resolution, gang: str, purpose: str, label: str) -> int:
+def dice_off(resolution: Resolution, gang: str, purpose: str, label: str) -> int:
     """A place in a dice-off."""
     return roll(resolution, gang, purpose, Dice(1, 1000), label)
 
 
-def look(
+def roll_on_chart(
     resolution: Resolution, gang: str, chart: str, purpose: str, label: str, shift: int = 0
 ) -> Fortune:
     table = rules_of(resolution).chart[chart]
@@ -74,13 +76,13 @@ def look(
     return row_for(table.rows, table.dice, result + shift)
 
 
-def now(resolution: Resolution, holding: HoldingState) -> HoldingState:
+def current(resolution: Resolution, holding: HoldingState) -> HoldingState:
     return resolution.world.holdings[holding.key]
 
 
 def drop(resolution: Resolution, holding: HoldingState, reason: str = "") -> None:
     if holding.key in resolution.world.holdings:
-        resolution.remove(now(resolution, holding), reason)
+        resolution.remove(current(resolution, holding), reason)
 
 
 def marks(

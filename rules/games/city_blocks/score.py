@@ -13,7 +13,7 @@ WON = tally("campaign", "won")
 
 
 def savings(resolution: Resolution, gang: GangState) -> int:
-    debts = gang["debt"] * rules_of(resolution).goal.less_debts
+    debts = gang["debt"] if rules_of(resolution).goal.less_debts else 0
     return max(0, gang["credits"] + gang["deposited"] - debts)
 
 
@@ -27,7 +27,7 @@ def categories(resolution: Resolution, gang: GangState) -> dict[str, int]:
     return {name: min(points, goal.most) for name, points in earned.items()}
 
 
-def reckon(resolution: Resolution) -> None:
+def recount(resolution: Resolution) -> None:
     for gang in entries.players(resolution):
         for counter, figure in {
             "reputation": sum(each.count("rep") for each in people.members(resolution, gang)),
@@ -48,7 +48,7 @@ def _measure(resolution: Resolution, gang: GangState) -> int:
     )
 
 
-def has_made_it(resolution: Resolution, gang: GangState) -> bool:
+def has_reached_goal(resolution: Resolution, gang: GangState) -> bool:
     goal = rules_of(resolution).goal
     if rules_of(resolution).options.victory == "money":
         return savings(resolution, gang) >= goal.money
@@ -57,10 +57,10 @@ def has_made_it(resolution: Resolution, gang: GangState) -> bool:
     )
 
 
-def judge(resolution: Resolution) -> None:
+def declare_winners(resolution: Resolution) -> None:
     """Of several who get there in one turn, whoever is furthest wins."""
-    reckon(resolution)
-    there = [gang for gang in resolution.world.contenders if has_made_it(resolution, gang)]
+    recount(resolution)
+    there = [gang for gang in resolution.world.contenders if has_reached_goal(resolution, gang)]
     for gang in leaders(there, lambda gang: _measure(resolution, gang)):
         resolution.adjust(gang.key, WON, 1, "won the city")
         resolution.note(None, f"{gang.name} have won the city.")

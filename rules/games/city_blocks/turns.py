@@ -10,7 +10,7 @@ from rules.engine.asking import Asker
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Order
 from rules.engine.resolution import Resolution
-from rules.engine.state import TERRITORY, HoldingState
+from rules.engine.state import TERRITORY, GangState, HoldingState
 from rules.formats.rosters import OrdersBySection
 from rules.formats.turns import Board, Planned, Stage, Turns
 from rules.games.city_blocks import entries, score
@@ -26,11 +26,18 @@ _RUNS = {"spending": spending.run, "movement": movement.run, "income": income.ru
 
 def carry_out(resolution: Resolution, order: Order) -> Resolution:
     return order_handling.carry_out(
-        resolution, order, amending.ORDER_TYPES, lambda own, _: score.reckon(own)
+        resolution, order, amending.ORDER_TYPES, lambda own, _: score.recount(own)
     )
 
 
-def _tried(resolution: Resolution, gang: str, available: AvailableOrder) -> AvailableOrder:
+def _takes_orders(gang: GangState) -> bool:
+    """False while a turn is being resolved."""
+    return gang[grid.PLAYED] == gang[income.ENDED]
+
+
+def _with_blocked_reason(
+    resolution: Resolution, gang: str, available: AvailableOrder
+) -> AvailableOrder:
     own = Resolution(
         resolution.rules,
         resolution.world.around([gang]),
@@ -53,11 +60,11 @@ def _business_orders(resolution: Resolution, gang: str, block: str) -> OrdersByS
         if not kind.expands or any(each.slug == kind.expands for each in own):
             cost = people.price(resolution, gang, kind.cost, "property")
             blocked_reason = building.foreseen_objection(resolution, gang, block, kind) or short
-            blocked_reason = blocked_reason or f"You have ${max(0, left):,} to spend." * (
-                cost > max(0, left)
+            blocked_reason = blocked_reason or (
+                f"You have ${max(0, left):,} to spend." if cost > max(0, left) else ""
             )
-            detail = f"Takes {kind.turns} turn{'s' * (kind.turns != 1)}."
-            detail += f" Earns {kind.income}." * (kind.income != "0")
+            detail = f"Takes {kind.turns} turn{'' if kind.turns == 1 else 's'}."
+            detail += f" Earns {kind.income}." if kind.income != "0" else ""
             answers = {"business": kind.slug}
             offers.append(
                 AvailableOrder(
@@ -71,8 +78,10 @@ def _business_orders(resolution: Resolution, gang: str, block: str) -> OrdersByS
                     price=cost,
                 )
             )
-    managing = [AvailableOrder("launder", "Launder money", block)] * bool(
-        own and dealings.can_launder(resolution, gang, block)
+    managing = (
+        [AvailableOrder("launder", "Launder money", block)]
+        if own and dealings.can_launder(resolution, gang, block)
+        else []
     )
     if premises.opened(resolution, gang, block, "smith"):
         managing.append(AvailableOrder("customise", "Customise guns", block))
@@ -91,7 +100,7 @@ def _business_orders(resolution: Resolution, gang: str, block: str) -> OrdersByS
     return {
         "Set up a business": offers,
         "Your businesses": [
-            *(_tried(resolution, gang, available) for available in managing),
+            *(_with_blocked_reason(resolution, gang, available) for available in managing),
             *closing,
         ],
     }
@@ -103,7 +112,7 @@ def _money_orders(resolution: Resolution, gang: str) -> OrdersBySection:
         AvailableOrder("repay", "Repay", loan.key, f"{loan.name}: ${loan.count('owed'):,} is owed.")
         for loan in entries.marks(resolution, gang, dealings.LOAN)
     ]
-    shelves = {
+    sections = {
         "Money": [
             *loans,
             AvailableOrder(
@@ -122,7 +131,10 @@ def _money_orders(resolution: Resolution, gang: str) -> OrdersBySection:
             AvailableOrder("bribe", "Bribe a judge", detail="Against a gang.", price=crime.bribe),
         ],
     }
-    return {name: [_tried(resolution, gang, c) for c in shelf] for name, shelf in shelves.items()}
+    return {
+        name: [_with_blocked_reason(resolution, gang, c) for c in offers]
+        for name, offers in sections.items()
+    }
 
 
 def pressing(resolution: Resolution, gang: str) -> list[AvailableOrder]:
@@ -142,13 +154,19 @@ def pressing(resolution: Resolution, gang: str) -> list[AvailableOrder]:
         if loan.key not in repaying:
             detail = f"${dealings.least_payment(resolution, loan):,} is due to the fixer."
             found.append(AvailableOrder("repay", "Repay", loan.key, detail))
-    is_open = resolution[gang][grid.PLAYED] == resolution[gang][income.ENDED]
-    return [replace(c, section="This turn", pressing=True) for c in found if is_open]
+    return [
+        replace(c, section="This turn", pressing=True)
+        for c in found
+        if _takes_orders(resolution[gang])
+    ]
 
 
 def _warning(resolution: Resolution, gang: str, plan: HoldingState) -> str:
-    is_open = resolution[gang][grid.PLAYED] == resolution[gang][income.ENDED]
-    needs_staff = is_open and plan.slug in (building.BUILD, "launder", "customise")
+    needs_staff = _takes_orders(resolution[gang]) and plan.slug in (
+        building.BUILD,
+        "launder",
+        "customise",
+    )
     if needs_staff and not plans.staff(resolution, gang, plan.text("block")):
         return "It will not happen: nobody is staying to run it."
     return ""
@@ -171,17 +189,17 @@ class CityTurns(Turns):
         return cast(CityBlocks, rules).options.stages == "arbitrator"
 
     def board(self, resolution: Resolution, gang: str | None) -> Board:
-        sketch = KnownCity(resolution)
+        city = KnownCity(resolution)
         if gang:
-            sketch.add_own(gang)
-            sketch.add_hearsay(gang)
-        return sketch.board()
+            city.add_own(gang)
+            city.add_hearsay(gang)
+        return city.board()
 
     def whole_board(self, resolution: Resolution) -> Board:
-        sketch = KnownCity(resolution)
+        city = KnownCity(resolution)
         for gang in entries.players(resolution):
-            sketch.add_own(gang)
-        return sketch.board()
+            city.add_own(gang)
+        return city.board()
 
     def orders(self, resolution: Resolution, gang: str, square: str = "") -> OrdersBySection:
         block = resolution.world.holdings.get(square)
@@ -190,14 +208,16 @@ class CityTurns(Turns):
         if block is None or block.kind != TERRITORY:
             return {} if square else _money_orders(resolution, gang)
         actions = [
-            _tried(resolution, gang, AvailableOrder(verb, action.title, square, action.text))
+            _with_blocked_reason(
+                resolution, gang, AvailableOrder(verb, action.title, square, action.text)
+            )
             for verb, action in commands.ACTIONS.items()
             if (block.slug in action.at or not action.at)
             and commands.within_reach(resolution, gang, verb, square)
         ]
-        shelves = {"Orders for a unit": actions}
-        shelves |= _business_orders(resolution, gang, square) if block.slug == STREET else {}
-        return {name: shelf for name, shelf in shelves.items() if shelf}
+        sections = {"Orders for a unit": actions}
+        sections |= _business_orders(resolution, gang, square) if block.slug == STREET else {}
+        return {name: offers for name, offers in sections.items() if offers}
 
     def planned(self, resolution: Resolution, gang: str) -> list[Planned]:
         return [
@@ -208,7 +228,7 @@ class CityTurns(Turns):
                 p.text("block"),
                 p.text("origin"),
                 AvailableOrder("cancel", "Cancel", p.key),
-                amending.again(resolution, p, carry_out),
+                amending.change_order(resolution, p, carry_out),
                 _warning(resolution, gang, p),
             )
             for p in plans.of(resolution, gang)
@@ -216,9 +236,12 @@ class CityTurns(Turns):
 
     def dossier(self, resolution: Resolution, gang: str) -> list[tuple[str, str]]:
         state, goal = resolution[gang], rules_of(resolution).goal
-        is_open = state[grid.PLAYED] == state[income.ENDED]
         free = plans.unspent(resolution, gang)
-        left = f", of which your orders leave ${free:,}" * (is_open and free != state["credits"])
+        left = (
+            f", of which your orders leave ${free:,}"
+            if _takes_orders(state) and free != state["credits"]
+            else ""
+        )
         lines = [("Cash", f"${state['credits']:,}{left}.")]
         if rules_of(resolution).options.victory == "money":
             lines.append(("To win", f"${score.savings(resolution, state):,} of ${goal.money:,}."))
@@ -232,14 +255,14 @@ class CityTurns(Turns):
             name = mark.name.partition(": ")[2]
             lines.append(("Hated rival", f"{name}. You have +1 in melee against them."))
         for loan in entries.marks(resolution, gang, dealings.LOAN):
-            missed = f" Payments missed: {loan.count('arrears')}." * bool(loan.count("arrears"))
+            missed = f" Payments missed: {loan.count('arrears')}." if loan.count("arrears") else ""
             lines.append((loan.name, f"${loan.count('owed'):,} is owed.{missed}"))
         held = [
             m
             for slug in (courts.FAVOUR, meetings.SCHEME)
             for m in entries.marks(resolution, gang, slug)
         ]
-        return lines + [("In hand", "; ".join(mark.name for mark in held) + ".")] * bool(held)
+        return lines + ([("In hand", "; ".join(mark.name for mark in held) + ".")] if held else [])
 
     def run(self, resolution: Resolution, stage: str, rulings: Mapping[str, object]) -> None:
         _RUNS[stage](Asker(resolution, rulings))

@@ -42,7 +42,7 @@ def _advance_once(fighter: Fighter) -> bool:
             continue
         which = fighter.roll("advance-in", "D6", row.name) if len(stats) > 1 else 1
         if which:
-            stat = fighter.rules.characteristic[stats[which > 3]]
+            stat = fighter.rules.characteristic[stats[0 if which <= 3 else 1]]
             fighter.count(tally("raised", stat.slug), 1, f"an advance: {stat.name} +1")
         return bool(which)
     fighter.count(OWED["house"], 1, "an advance: a new skill")
@@ -59,7 +59,7 @@ def _learnable(fighter: Fighter, skill_set: str) -> list[Skill]:
     ]
 
 
-def pupils(resolution: Resolution, gang: str) -> Iterator[Fighter]:
+def owed_a_skill(resolution: Resolution, gang: str) -> Iterator[Fighter]:
     return (
         each for each in fighters.roster(resolution, gang) if any(each[o] for o in OWED.values())
     )

@@ -26,7 +26,7 @@ class Side:
     """One gang's part in a battle. A summary gang has no fighters here."""
 
     facts: Facts
-    told: SideReport
+    side_report: SideReport
     foe: SideReport
     crew: list[Fighter] = field(default_factory=list)
     out: list[Fighter] = field(default_factory=list)
@@ -38,22 +38,22 @@ class Side:
     losses: int = 0
 
     def __post_init__(self) -> None:
-        self.resolution, self.gang = self.facts.resolution, self.told.gang
+        self.resolution, self.gang = self.facts.resolution, self.side_report.gang
         self.name = self.resolution[self.gang].name
         self.scenario: Encounter = rules_of(self.resolution).encounter(self.facts.report.scenario)
-        self.own = Asker(self.resolution, self.told.aftermath, self.gang)
+        self.own = Asker(self.resolution, self.side_report.aftermath, self.gang)
         self.fit = fighters.at_liberty(self.resolution, self.gang)
         self.captives: list[Fighter] = []
-        if self.scenario.is_rescue and (self.told.attacker or not self.scenario.roles):
+        if self.scenario.is_rescue and (self.side_report.attacker or not self.scenario.roles):
             self.captives = fighters.held_by(self.resolution, self.gang, self.foe.gang)
         self.able = self.fit + self.captives
         self.awards = [a for a in self.scenario.experience if self._value(a.when)]
 
     def _value(self, formula: str) -> int:
-        return int(self.facts.value(self.told, formula) or 0)
+        return int(self.facts.value(self.side_report, formula) or 0)
 
-    def muster(self) -> None:
-        """What befell whom is shared and confirmed. The crew is the gang's own business."""
+    def ask_questions(self) -> None:
+        """Ask for casualties and feats, which both sides confirm, and the gang's own crew."""
         ask, gang, name = Asker(self.resolution, self.facts.report.answers), self.gang, self.name
         if not self.resolution[gang].has_roster:
             label = f"How many of {name} went Out of Action?"
@@ -85,7 +85,7 @@ class Side:
         """Whoever the rest of the report names fought, whatever the answer."""
         named = {*self.out, *self.down, *self.eaten, *self.freed}
         named |= {each for doers in self.feats.values() for each, _ in doers}
-        rule = for_role(self.scenario.crews, self.told.attacker)
+        rule = for_role(self.scenario.crews, self.side_report.attacker)
         least, most = rule.limits or (len(self.fit), len(self.fit))
         is_limited = len(self.fit) > least
         is_capped = is_limited and not rule.reinforcements
@@ -112,13 +112,13 @@ class Side:
                 "Only those listed earn Experience."
             )
 
-    def bind_wounds(self) -> dict[Fighter, int]:
+    def roll_injuries(self) -> dict[Fighter, int]:
         """Return those known to have survived, with the Experience that their injuries gave."""
         survivors, hurt = dict.fromkeys(self.crew, 0), list(self.out)
         for each in self.freed:
             captives.release(each, "rescued")
         for each in self.eaten:
-            captives.part(each, DEAD, "taken by a monster")
+            captives.remove_from_gang(each, DEAD, "taken by a monster")
         if self._value(self.scenario.spared):
             hurt, self.down = [], []
         for each in self.down:
@@ -139,11 +139,11 @@ class Side:
                 del survivors[each]
         return {each: xp for each, xp in survivors.items() if not each.fate}
 
-    def learn(self, survivors: dict[Fighter, int]) -> None:
-        resolution, difference = self.resolution, self.foe.rating - self.told.rating
-        bonus = rules_of(resolution).underdog_bonus(difference, self.told.result == "win")
+    def award_experience(self, survivors: dict[Fighter, int]) -> None:
+        resolution, difference = self.resolution, self.foe.rating - self.side_report.rating
+        bonus = rules_of(resolution).underdog_bonus(difference, self.side_report.result == "win")
         if not resolution[self.gang].has_roster:
-            underdogs = f" As underdogs, each survivor earns {bonus} more." * bool(bonus)
+            underdogs = f" As underdogs, each survivor earns {bonus} more." if bonus else ""
             resolution.note(self.gang, f"Roll injuries and Experience on your roster.{underdogs}")
         for each in self.crew:
             each.count("battles", 1)
@@ -160,12 +160,12 @@ class Side:
 
     def _times(self, fighter: Fighter, award: Award) -> int:
         if award.to == "leader":
-            return fighter.rank.slug == LEADER
+            return 1 if fighter.rank.slug == LEADER else 0
         if award.to == "crew":
-            return fighter in self.crew
+            return 1 if fighter in self.crew else 0
         return dict(self.feats[award]).get(fighter, 0)
 
-    def tinker(self) -> None:
+    def roll_inventions(self) -> None:
         for each in fighters.at_liberty(self.resolution, self.gang):
             if each.knows("inventor") and each.roll("invent", "D6", "an invention, on 6") == 6:
                 each.count("inventions", 1, "built something")
@@ -187,26 +187,26 @@ def resolve(resolution: Resolution, report: Report) -> None:
     facts, (one, other) = Facts(resolution, report), report.sides
     sides = [Side(facts, one, other), Side(facts, other, one)]
     for side in sides:
-        side.muster()
-        if side.scenario.is_rescue and side.told.attacker:
+        side.ask_questions()
+        if side.scenario.is_rescue and side.side_report.attacker:
             why = needs.objection(resolution, side.scenario, side.gang, side.foe.gang)
             resolution.flags += [why] if why else []
         facts.known[side.gang][OUT] = side.losses
-    survivors = [side.bind_wounds() for side in sides]
+    survivors = [side.roll_injuries() for side in sides]
     if not resolution.needed:
         captives.exchange(resolution, one.gang, other.gang)
     for side, living in zip(sides, survivors, strict=True):
-        side.learn(living)
+        side.award_experience(living)
     takings = {side.gang: Takings(side.gang) for side in sides}
     for side in sides:
-        for spoil in (s for s in side.scenario.spoils if facts.value(side.told, s.when)):
+        for spoil in (s for s in side.scenario.spoils if facts.value(side.side_report, s.when)):
             takings[side.foe.gang].suffer(resolution, spoil, side.gang)
     for side in sides:
         takings[side.gang].collect(side.own)
     rewards.Payout(resolution, facts).pay()
     for side in sides:
-        side.tinker()
+        side.roll_inventions()
         resolution.adjust(side.foe.gang, "takedowns", side.losses, side.scenario.name)
-        facts.count_battle(side.told)
+        facts.count_battle(side.side_report)
         if not resolution[side.gang].has_roster:
-            stated_figures.ask_and_record(resolution, side.gang, side.told.aftermath)
+            stated_figures.ask_and_record(resolution, side.gang, side.side_report.aftermath)

@@ -90,7 +90,7 @@ class ClassicCampaign(Format):
     def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         due = [
             ("learn", each.key, f"{each.name} has earned a skill. Choose its table.")
-            for each in advancement.pupils(resolution, gang)
+            for each in advancement.owed_a_skill(resolution, gang)
         ]
         due += [
             ("invent", each.key, f"{each.name} has built something.")

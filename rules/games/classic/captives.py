@@ -26,11 +26,11 @@ def capture(fighter: Fighter, captor: str) -> None:
 def release(fighter: Fighter, reason: str = "") -> None:
     if captor := fighter.captor:
         for field in CAPTIVITY:
-            fighter.set(field, None, reason * (field == "captor"))
+            fighter.set(field, None, reason if field == "captor" else "")
         fighter.resolution.tie(fighter.gang, captor, -1)
 
 
-def part(fighter: Fighter, fate: str, cause: str) -> None:
+def remove_from_gang(fighter: Fighter, fate: str, cause: str) -> None:
     """Whatever they still carry goes with them."""
     release(fighter)
     fighter.set("fate", fate, cause)
@@ -106,7 +106,7 @@ def sell(context: OrderContext) -> None:
     price = context.known(found).amount
     resolution.adjust(gang, "credits", max(0, price), f"sold {captive.name}")
     gear = captive.gear
-    part(captive, "sold", f"sold into slavery by {resolution[gang].name}")
+    remove_from_gang(captive, "sold", f"sold into slavery by {resolution[gang].name}")
     if gear and not resolution[gang].has_roster:
         resolution.note(gang, f"Add to your stash: {', '.join(item.name for item in gear)}.")
     for item in gear if resolution[gang].has_roster else ():
@@ -122,7 +122,7 @@ def available_orders(resolution: Resolution, gang: str) -> Iterator[AvailableOrd
         )
     for held in fighters.captives_of(resolution, gang):
         detail = f"You hold {held.name} of {resolution[held.gang].name}."
-        detail += f" You ask {held['ransom']:,} credits." * bool(held["ransom"])
+        detail += f" You ask {held['ransom']:,} credits." if held["ransom"] else ""
         yield AvailableOrder("name-ransom", "Name a ransom", held.key, detail, SECTION)
         yield AvailableOrder(
             "sell-captive", "Sell", held.key, f"Sell {held.name}, and keep their gear.", SECTION

@@ -18,12 +18,16 @@ def _gear(resolution: Resolution, item: HoldingState, is_handy: bool) -> Gear:
     known, lines = rules_of(resolution).item.get(item.slug), []
     for profile in known.profiles if known else ():
         mode, *figures = profile.model_dump().values()
-        lines.append([item.name + f", {mode.lower()}" * bool(mode), *figures])
+        lines.append([item.name + (f", {mode.lower()}" if mode else ""), *figures])
     word = "Return" if fighters.is_founding(resolution, item.gang or "") else "Sell"
-    available_orders = [
-        AvailableOrder("move", "Move", item.key),
-        AvailableOrder("discard", word, item.key),
-    ] * is_handy
+    available_orders = (
+        [
+            AvailableOrder("move", "Move", item.key),
+            AvailableOrder("discard", word, item.key),
+        ]
+        if is_handy
+        else []
+    )
     return Gear(
         item.key, item.name, item.count("value"), lines=lines, available_orders=available_orders
     )
@@ -120,24 +124,24 @@ class Cards(Rosters):
         return [each.short for each in rules_of(resolution).characteristics]
 
     def recruits(self, resolution: Resolution, gang: str) -> OrdersBySection:
-        shelves: OrdersBySection = {"The gang": []}
+        sections: OrdersBySection = {"The gang": []}
         for rank in (rank for rank in rules_of(resolution).ranks if not rank.hidden):
-            blocked_reason = orders.why_not(resolution, gang, rank)
+            blocked_reason = orders.why_not_hire(resolution, gang, rank)
             available = AvailableOrder(
                 "hire", rank.name, rank.slug, blocked_reason=blocked_reason, price=rank.cost or None
             )
-            shelves.setdefault("The gang" if rank.is_member else "Others", []).append(available)
-        return shelves
+            sections.setdefault("The gang" if rank.is_member else "Others", []).append(available)
+        return sections
 
     def wares(self, resolution: Resolution, gang: str, fighter: str) -> OrdersBySection:
-        shelves: OrdersBySection = {}
+        sections: OrdersBySection = {}
         for item in (item for item in rules_of(resolution).items if not item.hidden):
             available = AvailableOrder(
                 "buy", item.name, fighter, answers={"item": item.slug}, price=item.cost
             )
-            shelves.setdefault(item.section, []).append(available)
+            sections.setdefault(item.section, []).append(available)
         other = AvailableOrder("buy", "Something else", fighter, answers={"item": OWN_GEAR})
-        return shelves | {"Not listed": [other]}
+        return sections | {"Not listed": [other]}
 
     def fighter_orders(self, resolution: Resolution, fighter: str) -> list[AvailableOrder]:
         each = Fighter(resolution, fighter)

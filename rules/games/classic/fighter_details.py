@@ -1,4 +1,4 @@
-"""A fighter's particulars as a player or a file states them, and bringing the books to match."""
+"""Changing a fighter to match the details that a player or a file states."""
 
 import re
 from collections import Counter

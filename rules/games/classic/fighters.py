@@ -81,7 +81,7 @@ def injury_name(rules: Classic, entry: str) -> str:
     slug, _, detail = entry.partition("/")
     if slug not in rules.injury:
         return entry
-    return rules.injury[slug].name + f" ({detail})" * bool(detail)
+    return rules.injury[slug].name + (f" ({detail})" if detail else "")
 
 
 def everyone(resolution: Resolution, gang: str) -> list[Fighter]:

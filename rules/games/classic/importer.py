@@ -114,7 +114,7 @@ class ClassicImporter(Importer):
         unclaimed: Sequence[StatedTerritory],
         new: Collection[str],
     ) -> list[str]:
-        warnings = ["Unclaimed territories are left out."] * bool(unclaimed)
+        warnings = ["Unclaimed territories are left out."] if unclaimed else []
         for gang, stated in gangs.items():
             before = resolution[gang]
             if stated.fighters is not None:
@@ -195,7 +195,7 @@ def _restate_roster(resolution: Resolution, gang: str, stated: StatedGang) -> It
         if missing.captor:
             yield f"{missing.name} stays a captive of {resolution[missing.captor].name}."
         else:
-            captives.part(missing, "left", UNLISTED)
+            captives.remove_from_gang(missing, "left", UNLISTED)
             yield leaves(missing.name)
     if any(each.takedowns for each in listed):
         yield "Takedowns are left out: this game does not count them for each fighter."
@@ -228,7 +228,7 @@ def _restate_status(fighter: Fighter, stated: StatedFighter) -> Iterator[str]:
         yield warning
     elif stated.status in GONE:
         if fighter.fate in ("", ARCHIVED):
-            captives.part(fighter, stated.status, GONE[stated.status])
+            captives.remove_from_gang(fighter, stated.status, GONE[stated.status])
     elif fighter.captor:
         if stated.gives("status") and stated.status != "captured":
             yield f"{fighter.name} stays a captive of {fighter.resolution[fighter.captor].name}."

@@ -50,7 +50,9 @@ class Casualty:
     def _suffer(self, injury: Injury) -> bool:
         fighter = self.fighter
         if injury.outcome == "death":
-            captives.part(fighter, DEAD, f"killed by {fighter.resolution[self.foe].name}")
+            captives.remove_from_gang(
+                fighter, DEAD, f"killed by {fighter.resolution[self.foe].name}"
+            )
         elif injury.outcome == "capture" and fighter.knows("escape-artist"):
             fighter.count("scrapes", 1, "captured, and escaped with all their gear")
         elif injury.outcome == "capture":
@@ -69,36 +71,40 @@ class Casualty:
         fighter, foe = self.fighter, self.fighter.resolution[self.foe]
         if injury.outcome == "enmity":
             house = f"every {fighter.rules.house[foe.house].name} gang"
-            hated = [f"their attacker from {foe.name}", f"the Leader of {foe.name}"]
+            attacker, leader = f"their attacker from {foe.name}", f"the Leader of {foe.name}"
             roll = fighter.roll("enmity", "D6", "whom they hate")
-            return (
-                [*sorted(hated * 2, key=hated.index), foe.name, house][roll - 1] if roll else None
-            )
+            return [attacker, attacker, leader, leader, foe.name, house][roll - 1] if roll else None
         if injury.sided:
             roll = fighter.roll("side", "D6", f"{injury.name}: left on 1-3, right on 4-6")
-            return SIDES[roll > 3] if roll else None
+            return SIDES[0 if roll <= 3 else 1] if roll else None
         return ""
 
     def _mark(self, injury: Injury, detail: str) -> None:
         fighter, stats = self.fighter, self.fighter.rules.characteristic
-        entry = injury.slug + f"/{detail}" * bool(detail)
+        entry = injury.slug + (f"/{detail}" if detail else "")
         name, earlier = injury_name(fighter.rules, entry), fighter.suffered(injury.slug)
         if injury.outcome == "eye" and fighter[tally("injury", entry)]:
             fighter.count("scrapes", 1, f"{name} again, to no effect")
             return
-        fighter.count(tally("injury", entry), 1, name + f", {injury.text}" * bool(injury.text))
+        fighter.count(tally("injury", entry), 1, name + (f", {injury.text}" if injury.text else ""))
         if injury.outcome == "eye" and earlier:
             if not fighter.captor:
                 for item in fighter.gear:
                     fighter.resolution.set(item.key, "bearer", None)
-            captives.part(fighter, "retired", "left the gang, blind in both eyes")
+            captives.remove_from_gang(fighter, "retired", "left the gang, blind in both eyes")
             return
         if (stat := injury.lowers) and (earlier or not injury.first_is_free):
-            fighter.count(tally("lowered", stat), fighter.stat(stat) != 1, f"{stats[stat].name} −1")
+            fighter.count(
+                tally("lowered", stat),
+                0 if fighter.stat(stat) == 1 else 1,
+                f"{stats[stat].name} −1",
+            )
         if (stat := injury.raises) and not earlier:
-            fighter.count(tally("raised", stat), fighter.can_rise(stat), f"{stats[stat].name} +1")
+            fighter.count(
+                tally("raised", stat), 1 if fighter.can_rise(stat) else 0, f"{stats[stat].name} +1"
+            )
         if injury.outcome == "fingers":
             left = FINGERS - fighter[tally("fingers", detail)]
             lost = min(left, fighter.roll("fingers", "D3", "fingers lost") or 0)
-            told = "the hand is useless" if lost == left else f"lost {lost} of its fingers"
-            fighter.count(tally("fingers", detail), lost, told)
+            reason = "the hand is useless" if lost == left else f"lost {lost} of its fingers"
+            fighter.count(tally("fingers", detail), lost, reason)

@@ -39,11 +39,11 @@ def _flag(context: OrderContext, what: str) -> None:
         context.resolution.flags.append(f"Entered by hand. {what}")
 
 
-def why_not(resolution: Resolution, gang: str, rank: Rank) -> str:
+def why_not_hire(resolution: Resolution, gang: str, rank: Rank) -> str:
     present = fighters.roster(resolution, gang)
     if rank.slug == LEADER and any(each.rank.slug == LEADER for each in present):
         return "The gang has a Leader."
-    return f"A gang has {MOST_FIGHTERS} fighters at most." * (len(present) >= MOST_FIGHTERS)
+    return f"A gang has {MOST_FIGHTERS} fighters at most." if len(present) >= MOST_FIGHTERS else ""
 
 
 def _ask_profile(context: OrderContext, default: Mapping[str, int]) -> dict[str, int]:
@@ -64,7 +64,7 @@ def _ask_list(context: OrderContext, key: str, label: str, now: list[str]) -> li
     """A list too long for one answer is only added to."""
     if len(text := ", ".join(now)) > LONGEST_TEXT:
         return now + listed(context.ask.text(key, f"{label} to add", hint="With commas between."))
-    hint = "With commas between." + " Type “none” to clear them." * bool(now)
+    hint = "With commas between." + (" Type “none” to clear them." if now else "")
     answer = context.ask.text(key, label, text, hint=hint)
     return now if answer == text else listed(answer)
 
@@ -78,7 +78,9 @@ def hire(context: OrderContext) -> None:
         rules_of(context.resolution),
     )
     rank = context.need(rules.rank.get(context.order.subject), "There is no such kind of fighter.")
-    context.rule(f"No {rank.name} is on offer." if rank.hidden else why_not(resolution, gang, rank))
+    context.rule(
+        f"No {rank.name} is on offer." if rank.hidden else why_not_hire(resolution, gang, rank)
+    )
     peers = [
         each for each in fighters.everyone(resolution, gang) if each.state.text("as") == rank.slug
     ]
@@ -100,9 +102,8 @@ def hire(context: OrderContext) -> None:
     if is_rolled:
         xp = max(0, context.roll("xp", rank.starting_xp, f"{name}, starting Experience"))
     figures = {"worth": cost, "hired_for": cost, "paid": paid, "xp": xp, "as": rank.slug}
-    why = (
-        f"hired as {kind or rank.name}"
-        + f" ({fighter_details.write_profile(rules, profile)})" * bool(profile)
+    why = f"hired as {kind or rank.name}" + (
+        f" ({fighter_details.write_profile(rules, profile)})" if profile else ""
     )
     fighter = Fighter(
         resolution, resolution.add(gang, FIGHTER, rank.slug, name, why, type=kind, **figures)
@@ -121,7 +122,7 @@ def edit(context: OrderContext) -> None:
     fighter.set("name", name, f"now called {name}")
     was = fighter.state.text("notes")
     notes = ask.text(
-        "notes", "Notes", was[:LONGEST_TEXT], hint="Type “none” to clear them." * bool(was)
+        "notes", "Notes", was[:LONGEST_TEXT], hint="Type “none” to clear them." if was else ""
     )
     if notes != was[:LONGEST_TEXT]:
         fighter.set("notes", "" if notes.lower() == NOBODY else notes, "notes changed")
@@ -135,7 +136,7 @@ def edit(context: OrderContext) -> None:
     skills = _ask_list(context, "skills", "Skills", fighter.skills)
     injuries = _ask_list(context, "injuries", "Injuries", fighter.injuries)
     if rank != fighter.rank:
-        context.rule(why_not(resolution, context.gang, rank) if rank.slug == LEADER else "")
+        context.rule(why_not_hire(resolution, context.gang, rank) if rank.slug == LEADER else "")
         fighter.set("slug", rank.slug, f"now a {rank.name}")
         fighter.set("type", None)
     fighter_details.state_cost(fighter, cost, BY_HAND)
@@ -168,7 +169,7 @@ def dismiss(context: OrderContext) -> None:
     fate = context.ask.choice("fate", f"What becomes of {fighter.name}?", ways)
     for item in fighter.gear if fate != DEAD else ():
         resolution.set(item.key, "bearer", None, "stashed")
-    captives.part(fighter, fate, "died" if fate == DEAD else "left the gang")
+    captives.remove_from_gang(fighter, fate, "died" if fate == DEAD else "left the gang")
 
 
 def restore(context: OrderContext) -> None:

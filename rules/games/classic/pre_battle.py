@@ -111,7 +111,9 @@ class _Sequence:
                 resolution.roll(gang, f"crew-{rule.size}", rule.size, "The size of the crew")
             )
             way = "picked at random" if rule.method == "random" else "of the player's choice"
-            lines.append(f"{size} {way}{', and then reinforcements' * rule.reinforcements}.")
+            lines.append(
+                f"{size} {way}{', and then reinforcements' if rule.reinforcements else ''}."
+            )
             if fit and rule.method == "random":
                 drawn = self._draw(gang, fit, size)
                 lines.append(", ".join(each.name for each in drawn) + ".")

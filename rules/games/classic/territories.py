@@ -106,7 +106,7 @@ class Takings:
             resolution.note(self.gang, f"No territory to lose ({spoil.why}).")
         elif spoil.do == "raid":
             self._raid(resolution, spoil, held)
-        elif _comes_off(resolution, spoil, by, "A territory is taken") and (
+        elif _succeeds(resolution, spoil, by, "A territory is taken") and (
             place := resolution.pick(by, "stolen", held, "Which territory is taken")
         ):
             resolution.move(place, by, spoil.why)
@@ -116,7 +116,7 @@ class Takings:
         if not (place := resolution.pick(self.gang, "raided", best, "Which territory was raided")):
             return
         self.idle.add(place.key)
-        if is_lost := _comes_off(resolution, spoil, self.gang, f"{place.name} is destroyed"):
+        if is_lost := _succeeds(resolution, spoil, self.gang, f"{place.name} is destroyed"):
             resolution.remove(place, f"destroyed in {spoil.why}")
         elif is_lost is not None:
             resolution.note(
@@ -146,7 +146,7 @@ class Takings:
             total += resolution.adjust(gang, "credits", -min(total, amount), why)
 
 
-def _comes_off(resolution: Resolution, spoil: Spoil, gang: str, label: str) -> bool | None:
+def _succeeds(resolution: Resolution, spoil: Spoil, gang: str, label: str) -> bool | None:
     if not spoil.chance:
         return True
     faces = " or ".join(map(str, spoil.chance))

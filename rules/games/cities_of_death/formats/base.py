@@ -84,7 +84,7 @@ class CitiesFormat(Format):
             )
         if house.levy and sum(g.house == house.slug for g in resolution.world.gangs.values()) > 1:
             resolution.flags.append(f"A campaign is meant to have only one {house.name} gang.")
-        estates.endow(resolution, gang)
+        estates.grant_starting_properties(resolution, gang)
 
     def reconcile(self, resolution: Resolution) -> None:
         for gang in sorted(resolution.world.gangs):
@@ -106,18 +106,19 @@ class CitiesFormat(Format):
         )
         for gang in terms.gangs:
             crew = [each for each in members.roster(resolution, gang) if not each["misses"]]
-            told = [
+            lines = [
                 f"{each.name} misses this battle."
                 for each in members.officers(resolution, gang)
                 if each["misses"]
             ]
             if crew:
-                told.append(f"{sum(each.heads for each in crew)} models, with the Hangarounds.")
+                lines.append(f"{sum(each.heads for each in crew)} models, with the Hangarounds.")
             if crew and scenario.counts_value:
-                told.append(f"Gang Value {sum(map(value_of, crew))}.")
+                lines.append(f"Gang Value {sum(map(value_of, crew))}.")
             if places := estates.held(resolution, gang):
-                told.append(f"Holds {', '.join(place.name for place in places)}.")
-            plan.steps += [(resolution[gang].name, told)] * bool(told)
+                lines.append(f"Holds {', '.join(place.name for place in places)}.")
+            if lines:
+                plan.steps.append((resolution[gang].name, lines))
         return plan
 
     def counts(self, resolution: Resolution, report: Report) -> bool:
@@ -140,18 +141,18 @@ class CitiesFormat(Format):
             estates.pick_by_default(resolution, side.gang)
             leftovers.settle(resolution, side, self.carry_out)
             self._check(resolution, side.gang, report.cycle)
-            officer_jobs.close(resolution, side.gang)
-        musters = [
+            officer_jobs.end_jobs(resolution, side.gang)
+        crews = [
             aftermath.Participants(facts, s) for s in report.sides if resolution[s.gang].has_roster
         ]
         knocked_out = {}
-        for muster in musters:
+        for crew in crews:
             if stage.aftermath != "none":
-                muster.listen()
-                knocked_out[muster.gang] = sum(muster.out.values())
-            muster.leave_out()
+                crew.ask_questions()
+                knocked_out[crew.gang] = sum(crew.out.values())
+            crew.ask_absentees()
         label = "Set aside injuries that would take a fighter away?"
-        forgives = bool(stage.forgives and musters) and Asker(resolution, report.answers).flag(
+        forgives = bool(stage.forgives and crews) and Asker(resolution, report.answers).flag(
             "forgive", label, True
         )
         if counts := self.counts(resolution, report):
@@ -163,13 +164,13 @@ class CitiesFormat(Format):
             met = [tally("met", foe.gang) for foe in facts.foes(side)]
             for counter in (BATTLES, tally("fought", report.cycle), *met):
                 resolution.adjust(side.gang, counter, 1, "")
-        for muster in musters:
-            for each in muster.crew:
+        for crew in crews:
+            for each in crew.crew:
                 resolution.count(each.key, "battles", 1)
             if stage.aftermath != "none":
-                muster.injure(forgives)
-                hiring.succeed(resolution, muster.gang)
-                muster.teach()
+                crew.roll_injuries(forgives)
+                hiring.settle_succession(resolution, crew.gang)
+                crew.award_experience()
         for side in report.sides:
             if facts.value(side, scenario.dissolves):
                 hiring.dissolve(resolution, side.gang, f"it lost the {scenario.name}")
@@ -177,14 +178,14 @@ class CitiesFormat(Format):
                 aftermath.reward(resolution, facts, side)
             if stage.aftermath == "all" and not resolution[side.gang][DISSOLVED]:
                 pool = int(facts.value(side, scenario.pool))
-                officer_jobs.open_up(
+                officer_jobs.start_jobs(
                     resolution, side.gang, side.aftermath, pool, self.scores_income
                 )
         for side in report.sides:
             if not resolution[side.gang].has_roster:
                 aftermath.count_takedowns(resolution, facts, side, knocked_out)
                 stated_figures.ask_and_record(resolution, side.gang, side.aftermath)
-            self.tidy(resolution, side.gang)
+            self.after_change(resolution, side.gang)
 
     def _check(self, resolution: Resolution, gang: str, cycle: int) -> None:
         state = resolution[gang]
@@ -200,8 +201,8 @@ class CitiesFormat(Format):
                 f"{state.name} begin outside the rules. {rule}." for rule in broken
             ]
 
-    def tidy(self, resolution: Resolution, gang: str) -> None:
-        hiring.succeed(resolution, gang)
+    def after_change(self, resolution: Resolution, gang: str) -> None:
+        hiring.settle_succession(resolution, gang)
         equipment.shed_unwieldable(resolution, gang)
         self.reconcile(resolution)
 
@@ -215,7 +216,7 @@ class CitiesFormat(Format):
     def walk_over(
         self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
     ) -> None:
-        """It goes on the record, and nothing else follows."""
+        """A forfeit or a bye counts as a result, and has no aftermath."""
         if terms.challenger or how == "declined" or len(terms.gangs) > 2:
             return
         for gang in terms.gangs:
@@ -225,7 +226,7 @@ class CitiesFormat(Format):
             resolution.adjust(gang, RECORD[result], 1, why)
 
     def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
-        return order_handling.carry_out(resolution, order, self.order_types, self.tidy)
+        return order_handling.carry_out(resolution, order, self.order_types, self.after_change)
 
     def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return list(orders.pressing(resolution, gang))
@@ -263,5 +264,5 @@ class CitiesFormat(Format):
 def value_of(member: members.Member) -> int:
     """What they are worth in a Retribution."""
     if member.is_officer:
-        return OFFICER_VALUE + ("heavy" in member.wields) + (members.LEADER in member.skills)
-    return member.heads * member.is_group
+        return OFFICER_VALUE + sum(("heavy" in member.wields, members.LEADER in member.skills))
+    return member.heads if member.is_group else 0

@@ -33,15 +33,15 @@ class CitiesDraws(Draws, ABC):
     def open_round(self, resolution: Resolution) -> None:
         if not (tables := self.tables(resolution)):
             return
-        rounds.viewer(resolution, tables)
+        rounds.seat_gangs(resolution, tables)
         if resolution.cycle not in rounds.scenarios(resolution):
             self.fix_scenarios(resolution)
         for table in tables:
             if len(gangs := self._present(resolution, table)) > 1:
-                self.put_up(resolution, gangs)
+                self.fill_pot(resolution, gangs)
 
-    def put_up(self, resolution: Resolution, gangs: Sequence[str]) -> None:
-        wagers.put_up(resolution, gangs[0], self.pot_per_table)
+    def fill_pot(self, resolution: Resolution, gangs: Sequence[str]) -> None:
+        wagers.add_to_pot(resolution, gangs[0], self.pot_per_table)
 
     def _present(self, resolution: Resolution, table: Collection[str | None]) -> list[str]:
         playing = {gang.key for gang in rounds.playing(resolution)}
@@ -60,7 +60,7 @@ class CitiesDraws(Draws, ABC):
             for one, *rest in sorted(filter(None, tables), key=lambda table: len(table) == 1)
         ]
 
-    def picks_roles(self, resolution: Resolution, gangs: Sequence[str]) -> str:
+    def role_picker(self, resolution: Resolution, gangs: Sequence[str]) -> str:
         """Who says which gang attacks."""
         return ""
 
@@ -69,17 +69,17 @@ class CitiesDraws(Draws, ABC):
 
     def brief(self, resolution: Resolution, terms: Terms, cycle: int) -> list[str]:
         pot = wagers.pot(resolution, [resolution[gang] for gang in terms.gangs], cycle)
-        told = [self.at_stake(", ".join(place.name for place in pot))] if pot else []
+        lines = [self.at_stake(", ".join(place.name for place in pot))] if pot else []
         scenario = resolution.rules.scenario.get(terms.scenario)
-        if scenario and scenario.roles and (picker := self.picks_roles(resolution, terms.gangs)):
-            told.append(f"{resolution[picker].name} choose who attacks.")
-        return told
+        if scenario and scenario.roles and (picker := self.role_picker(resolution, terms.gangs)):
+            lines.append(f"{resolution[picker].name} choose who attacks.")
+        return lines
 
     def programmes(self, resolution: Resolution) -> list[Programme]:
         known, listed = rounds.scenarios(resolution), []
         for cycle in sorted(known):
             tables = [list(table.values()) for table in rounds.seating(resolution, cycle).values()]
             listed.append(
-                Round(cycle, known[cycle], [rounds.bout(resolution, t, cycle) for t in tables])
+                Round(cycle, known[cycle], [rounds.fixture(resolution, t, cycle) for t in tables])
             )
         return [Programme("The fixtures", listed)] if listed else []

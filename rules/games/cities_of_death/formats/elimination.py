@@ -20,7 +20,7 @@ Pair = tuple[str | None, str | None]
 
 
 def _brackets(gangs: Iterable[GangState]) -> dict[int, int]:
-    """The round in which each began, and its number of rounds."""
+    """Each bracket's number of rounds, by the round in which it began."""
     starts = [cycle for gang in gangs for cycle in rounds.by_cycle(gang, "seed")]
     return {start: brackets.depth(starts.count(start)) for start in sorted(set(starts))}
 
@@ -31,7 +31,7 @@ def _seated(resolution: Resolution, cycle: int, depth: int) -> list[Pair]:
 
 
 def _outcome(resolution: Resolution, pair: Pair, cycle: int) -> Pair:
-    """The winner first. Where no game was played, whoever is still there, and else the first."""
+    """The pair, winner first. With no result, a gang still playing wins, or else the first."""
     playing = {gang.key for gang in rounds.playing(resolution)}
 
     def claim(gang: str | None) -> tuple[int, ...]:
@@ -88,13 +88,13 @@ class BracketDraws(RankedDraws):
 
     def fix_scenarios(self, resolution: Resolution) -> None:
         is_first = len(_brackets(resolution.world.gangs.values())) == 1
-        rounds.fix(
+        rounds.draw_scenario(
             resolution,
             resolution.cycle,
-            rounds.drawable(resolution, ("pitched", "asymmetric")[: 1 if is_first else 2]),
+            rounds.drawable(resolution, ["pitched"] if is_first else ["pitched", "asymmetric"]),
         )
 
-    def picks_roles(self, resolution: Resolution, gangs: Sequence[str]) -> str:
+    def role_picker(self, resolution: Resolution, gangs: Sequence[str]) -> str:
         return max(
             gangs, key=lambda g: max(rounds.by_cycle(resolution[g], "seed").items(), default=(0, 0))
         )
@@ -102,7 +102,7 @@ class BracketDraws(RankedDraws):
     def programmes(self, resolution: Resolution) -> list[Programme]:
         known = _brackets(resolution.world.gangs.values())
         return [
-            Programme(f"Bracket {n}", _drawn(resolution, start, depth), is_bracket=True)
+            Programme(f"Bracket {n}", _bracket_rounds(resolution, start, depth), is_bracket=True)
             for n, (start, depth) in enumerate(known.items(), 1)
         ][::-1]
 
@@ -139,7 +139,7 @@ def _entrant(resolution: Resolution, gang: str | None, cycle: int, start: int) -
     )
 
 
-def _drawn(resolution: Resolution, start: int, depth: int) -> list[Round]:
+def _bracket_rounds(resolution: Resolution, start: int, depth: int) -> list[Round]:
     """Rounds still to come name the matches that will fill them."""
     listed, scenarios, count = [], rounds.scenarios(resolution), 2 ** (depth - 1)
     slots: list[Entrant] = []
@@ -155,7 +155,7 @@ def _drawn(resolution: Resolution, start: int, depth: int) -> list[Round]:
         bouts = []
         for n, (number, pair) in enumerate(zip(numbers, brackets.in_pairs(slots), strict=True)):
             record = " ".join("W" if won else "L" for won in records[n * len(records) // count])
-            bouts.append(Fixture(pair, f"Match {number}" + f" · {record}" * bool(record)))
+            bouts.append(Fixture(pair, f"Match {number}" + (f" · {record}" if record else "")))
         listed.append(Round(cycle, scenarios.get(cycle, ""), bouts))
         outcomes = [
             (Entrant(text=f"Winner of {n}"), Entrant(text=f"Loser of {n}")) for n in numbers

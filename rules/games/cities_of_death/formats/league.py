@@ -87,10 +87,10 @@ class LeagueDraws(RankedDraws):
     def fix_scenarios(self, resolution: Resolution) -> None:
         gangs = list(resolution.world.gangs.values())
         is_early = resolution.cycle - _began(gangs) <= (_last_round(gangs) - _began(gangs)) / 2
-        rounds.fix(
+        rounds.draw_scenario(
             resolution,
             resolution.cycle,
-            rounds.drawable(resolution, ("pitched", "asymmetric")[: 1 if is_early else 2]),
+            rounds.drawable(resolution, ["pitched"] if is_early else ["pitched", "asymmetric"]),
         )
 
     def at_stake(self, names: str) -> str:
@@ -105,7 +105,7 @@ class LeagueDraws(RankedDraws):
                     [g if g and resolution[g][BEGAN] <= cycle else None for g in pair]
                     for pair in pairs
                 ]
-                bouts = [rounds.bout(resolution, table, cycle) for table in tables if any(table)]
+                bouts = [rounds.fixture(resolution, table, cycle) for table in tables if any(table)]
                 listed.append(Round(cycle, scenarios.get(cycle, ""), bouts))
             found.append(
                 Programme("The fixtures", listed, resolution[next(filter(None, slots))].zone)

@@ -65,7 +65,7 @@ class LessonDraws(OpenDraws):
                 if named
                 else rounds.drawable(resolution, ["pitched"])
             )
-            rounds.fix(resolution, cycle, among)
+            rounds.draw_scenario(resolution, cycle, among)
 
     def brief(self, resolution: Resolution, terms: Terms, cycle: int) -> list[str]:
         scenario = resolution.rules.scenario.get(terms.scenario)

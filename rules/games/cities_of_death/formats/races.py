@@ -111,15 +111,15 @@ class TugOfWarDraws(OpenDraws):
         for cycle in range(resolution.cycle, GAMES):
             used = rounds.scenarios(resolution).values()
             among = rounds.drawable(resolution, ["pitched" if cycle % 2 else "asymmetric"])
-            rounds.fix(
+            rounds.draw_scenario(
                 resolution, cycle, [each for each in among if each.slug not in used] or among
             )
         finales = [
             each for each in rules_of(resolution).scenarios if each.is_finale and not each.hidden
         ]
-        rounds.fix(resolution, GAMES, finales)
+        rounds.draw_scenario(resolution, GAMES, finales)
 
-    def picks_roles(self, resolution: Resolution, gangs: Sequence[str]) -> str:
+    def role_picker(self, resolution: Resolution, gangs: Sequence[str]) -> str:
         ahead = leaders((resolution[gang] for gang in gangs), lambda gang: gang["points"])
         return ahead[0].key if len(ahead) == 1 else ""
 
@@ -159,11 +159,11 @@ class RaceDraws(OpenDraws):
                 for s in among
                 if s.slug != known.get(cycle - 1) and used.count(s.slug) < MOST_REPEATS
             ]
-            rounds.fix(resolution, cycle, fresh or among)
+            rounds.draw_scenario(resolution, cycle, fresh or among)
 
-    def put_up(self, resolution: Resolution, gangs: Sequence[str]) -> None:
+    def fill_pot(self, resolution: Resolution, gangs: Sequence[str]) -> None:
         for gang in gangs:
-            wagers.put_up(resolution, gang, 1)
+            wagers.add_to_pot(resolution, gang, 1)
 
 
 class Race(ToTwoThousand):
@@ -181,8 +181,8 @@ class Race(ToTwoThousand):
     def settle_properties(self, resolution: Resolution, report: Report) -> None:
         wagers.share_by_place(resolution, report)
 
-    def tidy(self, resolution: Resolution, gang: str) -> None:
-        super().tidy(resolution, gang)
+    def after_change(self, resolution: Resolution, gang: str) -> None:
+        super().after_change(resolution, gang)
         if resolution[gang][DISSOLVED]:
             resolution.adjust(
                 gang,

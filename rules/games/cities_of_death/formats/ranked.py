@@ -30,12 +30,12 @@ class RankedStandings(CitiesStandings):
         record = "won {}, drew {}, lost {}".format(
             *(len(rounds.by_cycle(best[0], r)) for r in rounds.LETTERS)
         )
-        detail = f"Points {best[0]['points']}" + f": {record}" * (len(best) == 1)
+        detail = f"Points {best[0]['points']}" + (f": {record}" if len(best) == 1 else "")
         return Honour(title, tuple(gang.key for gang in best), detail, zone)
 
 
 class RankedDraws(CitiesDraws):
-    def picks_roles(self, resolution: Resolution, gangs: Sequence[str]) -> str:
+    def role_picker(self, resolution: Resolution, gangs: Sequence[str]) -> str:
         behind = leaders((resolution[gang] for gang in gangs), lambda gang: -gang["points"])
         return behind[0].key if len(behind) == 1 else ""
 

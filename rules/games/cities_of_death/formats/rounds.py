@@ -47,8 +47,8 @@ def scenarios(resolution: Resolution) -> dict[int, str]:
     return {mark.count("cycle"): mark.text("scenario") for mark in marks}
 
 
-def fix(resolution: Resolution, cycle: int, among: Sequence[Battle]) -> None:
-    """A pick among those allowed stands for rerolling the others."""
+def draw_scenario(resolution: Resolution, cycle: int, among: Sequence[Battle]) -> None:
+    """Draw a round's scenario. Picking among the allowed ones equals rerolling the rest."""
     if among and (
         picked := resolution.pick(None, "scenario", among, f"The scenario of game {cycle}")
     ):
@@ -57,7 +57,7 @@ def fix(resolution: Resolution, cycle: int, among: Sequence[Battle]) -> None:
         )
 
 
-def viewer(resolution: Resolution, tables: Sequence[Table]) -> None:
+def seat_gangs(resolution: Resolution, tables: Sequence[Table]) -> None:
     for number, table in enumerate(tables):
         for place, gang in enumerate(table, 1):
             if gang:
@@ -75,7 +75,7 @@ def seating(resolution: Resolution, cycle: int) -> dict[int, dict[int, str]]:
     return dict(tables)
 
 
-def bout(resolution: Resolution, table: Table, cycle: int) -> Fixture:
+def fixture(resolution: Resolution, table: Table, cycle: int) -> Fixture:
     return Fixture(
         [
             Entrant(

@@ -40,7 +40,7 @@ def distance(resolution: Resolution, one: str, other: str) -> int:
 
 
 def adjoins(one: str, other: str) -> bool:
-    """One of the nine blocks that a block is the middle of."""
+    """Whether the blocks are the same or touch, even at a corner."""
     return all(abs(a - b) <= 1 for a, b in zip(_cell(one), _cell(other), strict=True))
 
 
@@ -102,26 +102,26 @@ def lay_out(resolution: Resolution, answers: Mapping[str, object]) -> None:
         return
     resolution.write(*(Remove(block, "") for block in blocks(resolution)))
     for gang in sorted(resolution.world.gangs):
-        _uproot(resolution, gang)
+        _clear_home(resolution, gang)
     with entries.step():
         _generate(resolution, rows, columns)
-        _house_the_homeless(resolution)
+        _assign_homes(resolution)
 
 
-def _uproot(resolution: Resolution, gang: str) -> None:
+def _clear_home(resolution: Resolution, gang: str) -> None:
     for held in (*entries.marks(resolution, gang, HOME), *resolution.world.held(gang, PLAN)):
-        entries.drop(resolution, held, "the city changed" * (held.kind == PLAN))
+        entries.drop(resolution, held, "the city changed" if held.kind == PLAN else "")
     for figure in resolution.world.held(gang, FIGHTER):
         resolution.set(figure.key, "block", None)
 
 
-def _settle(resolution: Resolution, gang: str, key: str) -> None:
+def _set_home(resolution: Resolution, gang: str, key: str) -> None:
     resolution.add(gang, MARK, HOME, f"Home: {label(key)}", "where the gang starts", block=key)
     for figure in resolution.world.held(gang, FIGHTER):
         resolution.set(figure.key, "block", key)
 
 
-def _house_the_homeless(resolution: Resolution) -> None:
+def _assign_homes(resolution: Resolution) -> None:
     """Each home is a random one among the blocks that have room around them."""
     streets = [block.key for block in blocks(resolution) if block.slug == STREET]
     for gang in (
@@ -132,11 +132,11 @@ def _house_the_homeless(resolution: Resolution) -> None:
         taken.discard("")
         room = {key: min([2, *(distance(resolution, key, t) for t in taken)]) for key in streets}
         best = [key for key in streets if room[key] == max(room.values())]
-        _settle(resolution, gang, entries.pick(resolution, gang, HOME, best, "The gang's home"))
+        _set_home(resolution, gang, entries.pick(resolution, gang, HOME, best, "The gang's home"))
 
 
-def _sow_hatred(resolution: Resolution) -> None:
-    """One ring, so that each is hated once. A lone latecomer hates anybody."""
+def _assign_rivals(resolution: Resolution) -> None:
+    """Rivals form one ring, so each is hated once. A lone latecomer hates anybody."""
     everyone = entries.players(resolution)
     new = [gang for gang in everyone if not rival(resolution, gang)]
     if len(everyone) < 2 or not new:
@@ -145,13 +145,13 @@ def _sow_hatred(resolution: Resolution) -> None:
         others = [gang for gang in everyone if gang not in new]
         hated: Sequence[str] = [entries.pick(resolution, new[0], RIVAL, others, "The hated rival")]
     else:
-        new.sort(key=lambda gang: entries.lot(resolution, gang, RIVAL, "The hated rival"))
+        new.sort(key=lambda gang: entries.dice_off(resolution, gang, RIVAL, "The hated rival"))
         hated = [*new[1:], new[0]]
     for gang, whom in sorted(zip(new, hated, strict=True)):
-        _hate(resolution, gang, whom)
+        _set_rival(resolution, gang, whom)
 
 
-def _hate(resolution: Resolution, gang: str, whom: str) -> None:
+def _set_rival(resolution: Resolution, gang: str, whom: str) -> None:
     resolution.add(
         gang, MARK, RIVAL, f"Hated rival: {resolution[whom].name}", "a secret", whom=whom
     )
@@ -174,15 +174,15 @@ def replace_retired_rivals(resolution: Resolution) -> None:
             entries.drop(
                 resolution, entries.marks(resolution, gang, RIVAL)[0], "they have left the city"
             )
-            _hate(resolution, gang, whom)
+            _set_rival(resolution, gang, whom)
 
 
 def deal(resolution: Resolution) -> None:
     with entries.step():
         if not blocks(resolution):
             _generate(resolution, *_usual_size(resolution))
-        _house_the_homeless(resolution)
-        _sow_hatred(resolution)
+        _assign_homes(resolution)
+        _assign_rivals(resolution)
 
 
 def edit(resolution: Resolution, key: str, answers: Mapping[str, object]) -> None:
@@ -218,5 +218,5 @@ def edit(resolution: Resolution, key: str, answers: Mapping[str, object]) -> Non
     if changed != block:
         resolution.write(Remove(block, ""), Add(changed, f"{plots} plots"))
     if mover and home(resolution, mover) != key:
-        _uproot(resolution, mover)
-        _settle(resolution, mover, key)
+        _clear_home(resolution, mover)
+        _set_home(resolution, mover, key)

@@ -21,14 +21,14 @@ def find(resolution: Resolution, gang: str, business: HoldingState) -> None:
     )
 
 
-def forget_the_gone(resolution: Resolution, gang: str, block: str) -> None:
+def forget_closed_businesses(resolution: Resolution, gang: str, block: str) -> None:
     there = {each.key for each in premises.in_block(resolution, block)}
     for mark in entries.marks(resolution, gang, FOUND, block):
         if mark.text("site") not in there:
             entries.drop(resolution, mark, "no longer there")
 
 
-def see(resolution: Resolution, gang: str, block: str, others: dict[str, int]) -> None:
+def record_sighting(resolution: Resolution, gang: str, block: str, others: dict[str, int]) -> None:
     """Who else is in a block, which replaces what was seen there before."""
     for mark in entries.marks(resolution, gang, SEEN, block):
         entries.drop(resolution, mark)
@@ -42,7 +42,7 @@ def see(resolution: Resolution, gang: str, block: str, others: dict[str, int]) -
         )
 
 
-def hear_of_a_block(resolution: Resolution, gang: str, purpose: str) -> None:
+def reveal_block(resolution: Resolution, gang: str, purpose: str) -> None:
     held = {other: premises.controlled(resolution, other) for other in entries.players(resolution)}
     if not (others := [other for other in held if other != gang and held[other]]):
         return
@@ -69,7 +69,7 @@ def publish_malls(resolution: Resolution) -> None:
 
 
 def publish_gangs(resolution: Resolution) -> None:
-    """An order is checked on one gang's books, where the others can be named only by these."""
+    """List the gangs in public marks, since an order sees no other gang's state."""
     playing = {(gang, resolution[gang].name) for gang in entries.players(resolution)}
     listed = {
         (mark.text("whom"), mark.name): mark for mark in entries.marks(resolution, None, GANG)

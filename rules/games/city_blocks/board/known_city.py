@@ -25,13 +25,15 @@ PICTURES = {
 def _site(resolution: Resolution, business: HoldingState) -> Site:
     kind, left = premises.kind(resolution, business), business.count("building")
     room = premises.strongroom(resolution, business.gang or "")
-    told = [f"Opens in turn {resolution.cycle + left}" if left else "Open"]
-    told += [kind.income] * (kind.income != "0")
-    told += ["needs repairs"] * business.count("repairs") + ["with a garage"] * business.count(
-        "garage"
-    )
-    told += ["holds the cash"] * bool(room and room.key == business.key)
-    return Site(business.name, business.gang, ", ".join(told), kind.plots, not left)
+    details = [f"Opens in turn {resolution.cycle + left}" if left else "Open"]
+    details += [kind.income] if kind.income != "0" else []
+    details += [
+        text
+        for name, text in (("repairs", "needs repairs"), ("garage", "with a garage"))
+        if business.count(name)
+    ]
+    details += ["holds the cash"] if room and room.key == business.key else []
+    return Site(business.name, business.gang, ", ".join(details), kind.plots, not left)
 
 
 @dataclass
@@ -92,7 +94,7 @@ class KnownCity:
             entries.marks(resolution, None, knowledge.MALL, key) and key not in self.known_malls
         )
         mall = Site("Shopping mall", None, "Its owner is unknown", block.count("plots"))
-        notes = self.notes[key] + [f"Robberies so far: {len(robbed)}."] * bool(robbed)
+        notes = self.notes[key] + ([f"Robberies so far: {len(robbed)}."] if robbed else [])
         return Square(
             key=key,
             name=grid.label(key),
@@ -103,7 +105,7 @@ class KnownCity:
             text=known.text,
             holders=self.holders[key],
             units=self.units[key],
-            sites=self.sites[key] + [mall] * bool(is_strange),
+            sites=self.sites[key] + ([mall] if is_strange else []),
             notes=list(dict.fromkeys(notes)),
             picture=PICTURES.get(block.slug, ""),
             is_home=key in self.homes,

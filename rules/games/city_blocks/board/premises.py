@@ -32,7 +32,7 @@ def opened(
 
 
 def in_block(resolution: Resolution, block: str) -> list[HoldingState]:
-    """Everybody's, so only a stage may ask."""
+    """Every gang's businesses there. This is secret, so only a stage may call it."""
     return [each for gang in entries.players(resolution) for each in owned(resolution, gang, block)]
 
 
@@ -55,7 +55,7 @@ def free_plots(resolution: Resolution, block: str, there: Iterable[Business]) ->
 
 
 def no_room(resolution: Resolution, block: str, new: Business, there: list[Business]) -> str:
-    """Why it cannot stand among those."""
+    """Why the new business does not fit beside those already there."""
     where, free = grid.label(block), free_plots(resolution, block, there)
     if grid.kind_of(resolution, block) != STREET:
         return "Nothing can be built at a landmark."
@@ -70,7 +70,7 @@ def no_room(resolution: Resolution, block: str, new: Business, there: list[Busin
 
 
 def headquarters(resolution: Resolution, gang: str) -> str:
-    """The block of one that is working, as it is only with the leader in it."""
+    """The block of the gang's headquarters, which works only while the leader is there."""
     boss = people.leader(resolution, gang)
     is_there = boss and people.is_free(boss) and opened(resolution, gang, boss.text("block"), "hq")
     return boss.text("block") if boss and is_there else ""
@@ -87,7 +87,7 @@ def strongroom(resolution: Resolution, gang: str) -> HoldingState | None:
 
 
 def close(resolution: Resolution, business: HoldingState, reason: str, leaves: str = "") -> None:
-    """With its expansions. It may leave a ban on another, or a ruin that is quicker to rebuild."""
+    """Close it and its expansions, leaving any ban or ruin (which is quicker to rebuild)."""
     for each in (*expansions(resolution, business), business):
         entries.drop(resolution, each, f"{reason} ({grid.label(business.text('block'))})")
     if leaves:
@@ -96,7 +96,9 @@ def close(resolution: Resolution, business: HoldingState, reason: str, leaves: s
         resolution.add(business.gang, MARK, leaves, name[: entries.LONGEST_NAME], "", **where)
 
 
-def left(resolution: Resolution, gang: str, what: str, block: str, slug: str) -> list[HoldingState]:
+def remains(
+    resolution: Resolution, gang: str, what: str, block: str, slug: str
+) -> list[HoldingState]:
     return [m for m in entries.marks(resolution, gang, what, block) if m.text("business") == slug]
 
 

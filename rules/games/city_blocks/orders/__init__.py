@@ -1,0 +1,1 @@
+"""The orders that a gang can give."""

@@ -40,7 +40,7 @@ ORDER_TYPES = {
 }
 
 
-def again(
+def change_order(
     resolution: Resolution, plan: HoldingState, carry: OrderResolver
 ) -> AvailableOrder | None:
     """The order that would give this one afresh."""

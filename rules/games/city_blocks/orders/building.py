@@ -33,7 +33,7 @@ def objection(
     resolution: Resolution, gang: str, block: str, kind: Business, there: list[Business]
 ) -> str:
     rules = rules_of(resolution)
-    if premises.left(resolution, gang, premises.BAN, block, kind.slug):
+    if premises.remains(resolution, gang, premises.BAN, block, kind.slug):
         return f"The neighbours will not have another {entries.lower(kind.name)}."
     if kind.expands and not _parent(resolution, gang, block, kind):
         return f"It needs your {entries.lower(rules.business[kind.expands].name)} there."
@@ -119,7 +119,7 @@ def _build(resolution: Resolution, gang: str, plan: HoldingState) -> None:
     if not entries.pay(resolution, gang, cost, entries.lower(plan.name)):
         return
     turns = plan.count("turns")
-    for ruin in premises.left(resolution, gang, premises.RUIN, block, kind.slug)[:1]:
+    for ruin in premises.remains(resolution, gang, premises.RUIN, block, kind.slug)[:1]:
         turns = min(turns, max(1, turns - 1))
         entries.drop(resolution, ruin)
     parent = _parent(resolution, gang, block, kind)
@@ -139,7 +139,9 @@ def build_all(resolution: Resolution) -> None:
         with entries.step():
             label, gangs = f"Who builds first in {grid.label(block)}", list(by_gang)
             if len(gangs) > 1:
-                gangs.sort(key=lambda gang: -entries.lot(resolution, gang, f"build.{block}", label))
+                gangs.sort(
+                    key=lambda gang: -entries.dice_off(resolution, gang, f"build.{block}", label)
+                )
             for gang in gangs:
                 for plan in by_gang[gang]:
                     _build(resolution, gang, plan)

@@ -68,7 +68,7 @@ def _run(context: OrderContext, block: str, unit: Unit) -> Details:
 def _search(context: OrderContext, block: str, unit: Unit) -> Details:
     cost, hint = rules_of(context.resolution).fixer.snitch, "The arbitrator says how much it helps."
     hired = context.ask.flag("snitch", f"Hire a snitch, for ${cost}?", hint=hint)
-    return {"snitch": int(hired), "cost": cost * hired}
+    return {"snitch": int(hired), "cost": cost if hired else 0}
 
 
 def _attack(context: OrderContext, block: str, unit: Unit) -> Details:
@@ -94,7 +94,8 @@ def _mug(context: OrderContext, block: str, unit: Unit) -> Details:
         plans.of(context.resolution, context.gang, "mug"),
     )
     count = len(unit) + sum(len(plans.named_in(plan)) for plan in sent)
-    context.rule(f"A gang sends {most} muggers at most." * (count > most))
+    if count > most:
+        context.rule(f"A gang sends {most} muggers at most.")
     return {}
 
 
@@ -195,26 +196,30 @@ ACTIONS = {
 
 def _reach(resolution: Resolution, verb: str) -> int:
     rules = rules_of(resolution)
-    return rules.crime.car_reach if verb == STEAL else rules.city.reach * ACTIONS[verb].travels
+    return (
+        rules.crime.car_reach
+        if verb == STEAL
+        else (rules.city.reach if ACTIONS[verb].travels else 0)
+    )
 
 
 def within_reach(resolution: Resolution, gang: str, verb: str, block: str) -> Unit:
     """The nearest first. Nobody moves to where they are, or steals a car there."""
-    nearest, reach = int(verb in ("move", STEAL)), _reach(resolution, verb)
+    nearest, reach = (1 if verb in ("move", STEAL) else 0), _reach(resolution, verb)
     placed = [each for each in people.free(resolution, gang) if each.text("block")]
     apart = {each.key: grid.distance(resolution, each.text("block"), block) for each in placed}
     found = [each for each in placed if nearest <= apart[each.key] <= reach]
     return sorted(found, key=lambda each: (apart[each.key], each.text("block")))
 
 
-def _least(resolution: Resolution, verb: str) -> int:
+def _smallest_unit(resolution: Resolution, verb: str) -> int:
     return 1 if ACTIONS[verb].alone else rules_of(resolution).crews.unit
 
 
 def _spare_mercenaries(
     resolution: Resolution, gang: str, verb: str, block: str, unit: Unit
 ) -> Unit:
-    """Those of a unit by whom mercenaries would outnumber the gang's own people there."""
+    """The unit's mercenaries in excess of the gang's own people in that block."""
     if not ACTIONS[verb].travels:
         return []
     keys = {each.key for each in unit}
@@ -226,7 +231,7 @@ def _spare_mercenaries(
     return [each for each in reversed(unit) if each.slug == people.MERCENARY][: max(0, excess)]
 
 
-def _default(resolution: Resolution, gang: str, verb: str, goal: str, near: Unit) -> Unit:
+def _default_unit(resolution: Resolution, gang: str, verb: str, goal: str, near: Unit) -> Unit:
     """The nearest who have no orders yet, or else the nearest."""
     idle, rules = {each.key for each in plans.idle(resolution, gang)}, rules_of(resolution)
     if verb == "heal":
@@ -236,7 +241,7 @@ def _default(resolution: Resolution, gang: str, verb: str, goal: str, near: Unit
         for block in dict.fromkeys(each.text("block") for each in among):
             unit = [each for each in among if each.text("block") == block]
             spare = _spare_mercenaries(resolution, gang, verb, goal, unit)
-            if len(unit := [each for each in unit if each not in spare]) >= _least(
+            if len(unit := [each for each in unit if each not in spare]) >= _smallest_unit(
                 resolution, verb
             ):
                 return unit[:most]
@@ -257,14 +262,14 @@ def _particulars(verb: str, details: Mapping[str, Any]) -> list[str]:
         "abandon": "no repairs",
         "weapon": "a weapon before armour",
     }
-    told = [text for field, text in words.items() if text and details.get(field)]
-    return [f"${amount:,}" for amount in (details.get("amount"), stake) if amount] + told
+    chosen = [text for field, text in words.items() if text and details.get(field)]
+    return [f"${amount:,}" for amount in (details.get("amount"), stake) if amount] + chosen
 
 
 def _describe(verb: str, block: str, unit: Unit, stance: str, details: Mapping[str, Any]) -> str:
     action, where = ACTIONS[verb], grid.label(block)
-    told = [stance] * action.picks_stance + _particulars(verb, details)
-    how = f" ({', '.join(told)})" if told else ""
+    chosen = ([stance] if action.picks_stance else []) + _particulars(verb, details)
+    how = f" ({', '.join(chosen)})" if chosen else ""
     join = {"move": " to ", ATTACK: " ", "rob": " ", "patrol": " ", "search": " ", "visit": " "}
     return f"{action.title}{join.get(verb, ' in ')}{where}{how}: {entries.names(unit)}"
 
@@ -274,7 +279,7 @@ def _release(resolution: Resolution, gang: str, unit: Unit) -> None:
     leaving = {each.key for each in unit}
     for plan in (p for p in plans.of(resolution, gang) if leaving & set(plans.named_in(p))):
         rest = [each for each in plans.unit_of(resolution, plan) if each.key not in leaving]
-        if ACTIONS[plan.slug].shrinks and len(rest) >= _least(resolution, plan.slug):
+        if ACTIONS[plan.slug].shrinks and len(rest) >= _smallest_unit(resolution, plan.slug):
             text = _describe(plan.slug, plan.text("block"), rest, plan.text("stance"), plan.fields)
             resolution.set(plan.key, "name", text[: entries.LONGEST_NAME], "goes ahead with fewer")
             resolution.set(plan.key, "figures", joined(each.key for each in rest))
@@ -311,7 +316,7 @@ def command(context: OrderContext) -> None:
         f.key: f"{f.name} ({grid.label(f.text('block'))}{'' if f.key in idle else ', has orders'})"
         for f in near
     }
-    default = [each.key for each in _default(resolution, gang, verb, block, near)]
+    default = [each.key for each in _default_unit(resolution, gang, verb, block, near)]
     hint = "They leave any earlier order."
     chosen = ask.choices("figures", "Who", options, default, hint=hint)
     stance = action.stance
@@ -321,8 +326,8 @@ def command(context: OrderContext) -> None:
     origins = {each.text("block") for each in unit}
     context.need(len(origins) == 1, "A unit starts in one block. Give each its own order.")
     is_straggler = verb == "move" and len(plans.idle(resolution, gang, origins.pop())) == 1
-    if len(unit) < _least(resolution, verb) and not (is_straggler and unit[0].key in idle):
-        context.rule(f"A unit has {_least(resolution, verb)} figures at least.")
+    if len(unit) < _smallest_unit(resolution, verb) and not (is_straggler and unit[0].key in idle):
+        context.rule(f"A unit has {_smallest_unit(resolution, verb)} figures at least.")
     if _spare_mercenaries(resolution, gang, verb, block, unit):
         context.rule(OUTNUMBERED)
     _release(resolution, gang, unit)

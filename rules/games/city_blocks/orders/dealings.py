@@ -17,7 +17,7 @@ from rules.games.city_blocks.roster import people
 LOAN = "loan"
 
 
-def _sum(
+def _ask_amount(
     context: OrderContext, label: str, default: int, most: int = LARGEST_SUM, hint: str = ""
 ) -> int:
     default = max(1, min(default, most))
@@ -26,13 +26,13 @@ def _sum(
 
 def deposit(context: OrderContext) -> None:
     hint = "It is safe and counts towards winning, and can never be spent."
-    amount = _sum(
+    amount = _ask_amount(
         context, "Deposit", min(100, plans.unspent(context.resolution, context.gang)), hint=hint
     )
     plans.give(context, f"Deposit ${amount:,} with the fixer", amount)
 
 
-def deposited(resolution: Resolution, gang: str, plan: HoldingState) -> None:
+def resolve_deposit(resolution: Resolution, gang: str, plan: HoldingState) -> None:
     if entries.pay(resolution, gang, plan.count("cost"), "a deposit"):
         resolution.adjust(gang, "deposited", plan.count("cost"), "left with the fixer")
 
@@ -47,11 +47,13 @@ def repay(context: OrderContext) -> None:
     earlier = [p for p in plans.of(resolution, context.gang, "repay") if p.text("loan") == loan.key]
     plans.withdraw(resolution, earlier)
     owed, least = loan.count("owed"), least_payment(resolution, loan)
-    amount = _sum(context, "Repay", least, owed, f"You owe ${owed:,}, and ${least:,} is due.")
+    amount = _ask_amount(
+        context, "Repay", least, owed, f"You owe ${owed:,}, and ${least:,} is due."
+    )
     plans.give(context, f"Repay ${amount:,} to the fixer", amount, loan=loan.key)
 
 
-def repaid(resolution: Resolution, gang: str, plan: HoldingState) -> None:
+def resolve_repayment(resolution: Resolution, gang: str, plan: HoldingState) -> None:
     loan = resolution.world.holdings.get(plan.text("loan"))
     amount = min(plan.count("cost"), loan.count("owed")) if loan else 0
     if loan and entries.pay(resolution, gang, amount, "a repayment"):
@@ -62,7 +64,7 @@ def repaid(resolution: Resolution, gang: str, plan: HoldingState) -> None:
 
 
 def other_gang(context: OrderContext, label: str) -> tuple[str, str]:
-    """A gang's books do not hold the others, so their names are kept where all can read them."""
+    """Ask for another gang, from the public list. Return its key and its name."""
     listed = entries.marks(context.resolution, None, "gang")
     options = {m.text("whom"): m.name for m in listed if m.text("whom") != context.gang}
     whom = context.ask.choice("whom", label, context.need(options, "There is no other gang."))
@@ -71,26 +73,32 @@ def other_gang(context: OrderContext, label: str) -> tuple[str, str]:
 
 def pay_gang(context: OrderContext) -> None:
     whom, name = other_gang(context, "To")
-    amount = _sum(context, "Pay", 50, hint="For a lawyer's services, say, or to keep the peace.")
+    amount = _ask_amount(
+        context, "Pay", 50, hint="For a lawyer's services, say, or to keep the peace."
+    )
     context.rule(
-        "You deal with no hated rival." * (whom == grid.rival(context.resolution, context.gang))
+        "You deal with no hated rival."
+        if whom == grid.rival(context.resolution, context.gang)
+        else ""
     )
     plans.give(context, f"Pay ${amount:,} to {name}", amount, whom=whom)
 
 
-def _steps(context: OrderContext, label: str, price: int) -> int:
+def _ask_steps(context: OrderContext, label: str, price: int) -> int:
     return context.ask.number("steps", f"{label}, at ${price} each", 1, least=1, most=20)
 
 
 def tip_off(context: OrderContext) -> None:
     price, (whom, name) = rules_of(context.resolution).crime.tip_off, other_gang(context, "About")
-    steps = _steps(context, "Points of police interest in their battles this turn", price)
+    steps = _ask_steps(context, "Points of police interest in their battles this turn", price)
     plans.give(context, f"Tip off the police about {name}", steps * price, whom=whom, steps=steps)
 
 
 def bribe(context: OrderContext) -> None:
     price, (whom, name) = rules_of(context.resolution).crime.bribe, other_gang(context, "Against")
-    steps = _steps(context, "Points off their first court roll this turn, if there is one", price)
+    steps = _ask_steps(
+        context, "Points off their first court roll this turn, if there is one", price
+    )
     plans.give(context, f"Bribe a judge against {name}", steps * price, whom=whom, steps=steps)
 
 
@@ -108,7 +116,7 @@ def join_mob(context: OrderContext) -> None:
     plans.give(context, "Set up money laundering", cost, price=kind.cost, turns=kind.turns)
 
 
-def joined_mob(resolution: Resolution, gang: str, plan: HoldingState) -> None:
+def resolve_join_mob(resolution: Resolution, gang: str, plan: HoldingState) -> None:
     cost = people.price(resolution, gang, plan.count("price"), "property", tested=True)
     if (boss := people.leader(resolution, gang)) and entries.pay(
         resolution, gang, cost, "the mob's trust"

@@ -1,4 +1,4 @@
-"""Secret orders as the books hold them: one holding each, from when it is given until income."""
+"""Secret orders. Each is one holding, from when it is given until the income stage."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -23,7 +23,7 @@ RUN, ATTACK, STEAL = "run", "attack", "steal-car"
 
 
 def of(resolution: Resolution, gang: str, *order_types: str, block: str = "") -> list[HoldingState]:
-    """This turn's. They are sorted by what they say, so it never matters when they were given."""
+    """This turn's orders, sorted by content so that it never matters when they were given."""
     found = [
         plan
         for plan in resolution.world.held(gang, PLAN)
@@ -46,7 +46,7 @@ def unit_of(resolution: Resolution, plan: HoldingState) -> list[HoldingState]:
 
 def actors(resolution: Resolution, plan: HoldingState) -> list[HoldingState]:
     """Those of its unit who are where it sent them, and still on their feet."""
-    there = people.standing(resolution, plan.gang or "", plan.text("block"))
+    there = people.in_action(resolution, plan.gang or "", plan.text("block"))
     return [each for each in there if each.key in named_in(plan)]
 
 

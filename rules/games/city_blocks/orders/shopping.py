@@ -1,4 +1,4 @@
-"""Hiring and buying: a verb that checks each order, and a function that carries it out.
+"""Hiring and buying: for each order, one function checks it and another carries it out.
 
 Until its first turn has been played, a gang hires and shops at once.
 """
@@ -36,7 +36,9 @@ def _buy_now_or_later(context: OrderContext, text: str, cost: int, **fields: Any
     plan = HoldingState("", PLAN, context.order.verb, text, gang, fields)
     with entries.step():
         if not resolution.problems:
-            {"hire": hired, "buy": bought, "favour": favoured}[plan.slug](resolution, gang, plan)
+            {"hire": resolve_hire, "buy": resolve_purchase, "favour": resolve_favour}[plan.slug](
+                resolution, gang, plan
+            )
 
 
 def _where(context: OrderContext, label: str, among: list[str]) -> str:
@@ -47,7 +49,7 @@ def _where(context: OrderContext, label: str, among: list[str]) -> str:
 def recruit_price(resolution: Resolution, skill: str) -> int:
     rules = rules_of(resolution)
     if skill in ("", RANDOM):
-        return rules.crews.recruit + rules.crews.random_skill * bool(skill)
+        return rules.crews.recruit + (rules.crews.random_skill if skill else 0)
     return rules.crews.recruit + rules.skill[skill.partition(".")[0]].cost
 
 
@@ -65,13 +67,13 @@ def hire(context: OrderContext) -> None:
     _buy_now_or_later(context, f"Hire {name}", cost, called=name, skill=skill, block=block)
 
 
-def hired(resolution: Resolution, gang: str, plan: HoldingState) -> None:
+def resolve_hire(resolution: Resolution, gang: str, plan: HoldingState) -> None:
     skill, name = plan.text("skill"), plan.text("called")
     listed = recruit_price(resolution, skill)
     cost = people.price(resolution, gang, listed, "recruits", not is_founding(resolution, gang))
     if not entries.pay(resolution, gang, cost, f"hiring {name}"):
         return
-    refund = max(0, cost - rules_of(resolution).crews.random_skill * (skill == RANDOM))
+    refund = max(0, cost - (rules_of(resolution).crews.random_skill if skill == RANDOM else 0))
     if skill == RANDOM:
         among = people.skills_on_offer(resolution)
         skill = people.random_skill(resolution, gang, "recruit", among, f"{name}'s skill")
@@ -112,7 +114,7 @@ def buy(context: OrderContext) -> None:
     _buy_now_or_later(context, text, cost, item=ware, **{"for": figure.key if figure else ""})
 
 
-def bought(resolution: Resolution, gang: str, plan: HoldingState) -> None:
+def resolve_purchase(resolution: Resolution, gang: str, plan: HoldingState) -> None:
     ware = plan.text("item")
     item, figure = (
         equipment.on_sale(resolution).get(ware),
@@ -152,7 +154,7 @@ def hire_mercenary(context: OrderContext) -> None:
     plans.give(context, text, rules.crews.mercenary, type=slug, block=block, retained=retained)
 
 
-def engaged(resolution: Resolution, gang: str, plan: HoldingState) -> None:
+def resolve_mercenary(resolution: Resolution, gang: str, plan: HoldingState) -> None:
     rules, block = rules_of(resolution), plan.text("block")
     kind = rules.mercenary[plan.text("type")]
     if not entries.pay(
@@ -191,6 +193,6 @@ def buy_favour(context: OrderContext) -> None:
     _buy_now_or_later(context, "Buy a favour in court", rules_of(context.resolution).crime.favour)
 
 
-def favoured(resolution: Resolution, gang: str, plan: HoldingState) -> None:
+def resolve_favour(resolution: Resolution, gang: str, plan: HoldingState) -> None:
     if entries.pay(resolution, gang, rules_of(resolution).crime.favour, "a favour in court"):
         courts.owe_favour(resolution, gang, 1, "bought")

@@ -1,4 +1,4 @@
-"""Every verb of the game, and those that are carried out at once."""
+"""Every order type of the game, and the handlers of those that are carried out at once."""
 
 from collections.abc import Callable
 
@@ -112,7 +112,9 @@ def dismiss(context: OrderContext) -> None:
 def _single_out(context: OrderContext, kind: str, field: str, reason: str) -> None:
     chosen = context.subject(kind)
     for each in context.resolution.world.held(context.gang, kind):
-        context.resolution.set(each.key, field, int(each == chosen), reason * (each == chosen))
+        context.resolution.set(
+            each.key, field, int(each == chosen), reason if each == chosen else ""
+        )
 
 
 def name_heir(context: OrderContext) -> None:

@@ -1,0 +1,1 @@
+"""A gang's people, their equipment and their cards."""

@@ -22,11 +22,15 @@ STATS = {"Hit": "Score to hit", "HTH": "Melee", "Rep": "Reputation", "Load": "En
 def _gear(resolution: Resolution, item: HoldingState) -> Gear:
     known = None if item.slug == CHIP else rules_of(resolution).item[item.slug]
     is_custom = item.text("custom") and item.text("custom") == item.text("bearer")
-    text = (known.text if known else "") + " Customised: a bonus of 1 to shoot." * bool(is_custom)
+    text = (known.text if known else "") + (
+        " Customised: a bonus of 1 to shoot." if is_custom else ""
+    )
     lines = [[item.name, *known.profile]] if known and known.profile else []
     is_founding = shopping.is_founding(resolution, item.gang or "")
-    available_orders = [AvailableOrder("hand-over", "Move", item.key)] * (
-        not types.is_fitted(resolution, item)
+    available_orders = (
+        [AvailableOrder("hand-over", "Move", item.key)]
+        if not types.is_fitted(resolution, item)
+        else []
     )
     if available_orders or is_founding:
         available_orders.append(
@@ -66,7 +70,9 @@ def _card(resolution: Resolution, figure: HoldingState) -> Card:
     )
     hired = rules.mercenary.get(figure.text("type"))
     aim = figure.count("shooting") - wounds.get("major-shooting", 0)
-    melee = figure.count("melee") - wounds.get("major-melee", 0) - ONE_LEG * ("leg" in wounds)
+    melee = (
+        figure.count("melee") - wounds.get("major-melee", 0) - (ONE_LEG if "leg" in wounds else 0)
+    )
     carried, most = equipment.load(resolution, figure, held)
     values = [
         (f"{(hired.base if hired else TO_HIT) - aim}+", aim),
@@ -104,7 +110,7 @@ def _card(resolution: Resolution, figure: HoldingState) -> Card:
     )
 
 
-def _bar(cost: int, left: int) -> str:
+def _shortfall(cost: int, left: int) -> str:
     return f"You have ${max(0, left):,} to spend." if cost > left else ""
 
 
@@ -146,11 +152,13 @@ class Cards(Rosters):
             )
             answers = {"skill": skill or "none"}
             return AvailableOrder(
-                "hire", label, answers=answers, blocked_reason=_bar(cost, left), price=cost
+                "hire", label, answers=answers, blocked_reason=_shortfall(cost, left), price=cost
             )
 
         cost = rules_of(resolution).crews.mercenary
-        blocked_reason = _bar(cost, left) if resolution.cycle else "That waits for the first turn."
+        blocked_reason = (
+            _shortfall(cost, left) if resolution.cycle else "That waits for the first turn."
+        )
         return {
             "Gangers": [recruit("Ganger", ""), recruit("With a random skill", shopping.RANDOM)],
             "Mercenaries": [
@@ -170,7 +178,7 @@ class Cards(Rosters):
         }
 
     def wares(self, resolution: Resolution, gang: str, fighter: str) -> OrdersBySection:
-        shelves: OrdersBySection = {}
+        sections: OrdersBySection = {}
         figure, left = resolution.world.holdings.get(fighter), plans.unspent(resolution, gang)
         held = shopping.planned_gear(resolution, figure) if figure else []
         for ware, item in equipment.on_sale(resolution).items():
@@ -184,11 +192,11 @@ class Cards(Rosters):
                     fighter,
                     item.text,
                     answers={"item": ware},
-                    blocked_reason=blocked_reason or _bar(cost, left),
+                    blocked_reason=blocked_reason or _shortfall(cost, left),
                     price=cost,
                 )
-                shelves.setdefault(item.section, []).append(available)
-        return shelves
+                sections.setdefault(item.section, []).append(available)
+        return sections
 
     def fighter_orders(self, resolution: Resolution, fighter: str) -> list[AvailableOrder]:
         figure = resolution.world.holdings[fighter]

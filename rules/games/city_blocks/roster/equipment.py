@@ -51,9 +51,9 @@ def load(
     crews, items = rules_of(resolution).crews, _known(resolution, held)
     weights = [item.weight for item in items]
     is_armoured = "heavy" in weights or weights.count("medium") >= FULL_ARMOUR
-    armour = 2 * (is_armoured and not figure.count(tally("skill", "soldier")))
+    armour = 2 if is_armoured and not figure.count(tally("skill", "soldier")) else 0
     most = crews.donkey_carries if figure.count(tally("skill", "donkey")) else crews.carries
-    most += sum(item.part == "arm" for item in items) >= 2
+    most += 1 if sum(item.part == "arm" for item in items) >= 2 else 0
     return sum(item.bulk for item in items) + armour, most * 2
 
 
@@ -80,7 +80,7 @@ def _replaces(figure: HoldingState | None, item: Item) -> str:
 
 
 def list_price(figure: HoldingState | None, item: Item) -> int:
-    return item.cost + item.surcharge * (not _replaces(figure, item))
+    return item.cost + (0 if _replaces(figure, item) else item.surcharge)
 
 
 def acquire(

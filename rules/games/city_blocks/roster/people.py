@@ -42,7 +42,7 @@ def free(resolution: Resolution, gang: str, block: str = "") -> list[HoldingStat
     return [f for f in members(resolution, gang) if is_free(f) and block in ("", f.text("block"))]
 
 
-def standing(resolution: Resolution, gang: str, block: str) -> list[HoldingState]:
+def in_action(resolution: Resolution, gang: str, block: str) -> list[HoldingState]:
     """Those free, and not taken out of action in this turn."""
     return [each for each in free(resolution, gang, block) if not each.count("out")]
 
@@ -55,7 +55,7 @@ def gear(resolution: Resolution, figure: HoldingState) -> list[HoldingState]:
     return [i for i in resolution.world.held(figure.gang, ITEM) if i.text("bearer") == figure.key]
 
 
-def fame(resolution: Resolution, among: Iterable[HoldingState]) -> int:
+def fame_bonus(resolution: Resolution, among: Iterable[HoldingState]) -> int:
     """What they add to each D6 that is rolled for money."""
     return int(any(each.count("rep") >= rules_of(resolution).trade.famous for each in among))
 
@@ -64,7 +64,7 @@ def skill_name(resolution: Resolution, skill: str, level: int = 1) -> str:
     slug, _, area = skill.partition(".")
     trades: dict[Any, str] = AREAS
     name = rules_of(resolution).skill[slug].name + (f" ({trades[area]})" if area else "")
-    return name + f", level {level}" * (level > 1)
+    return name + (f", level {level}" if level > 1 else "")
 
 
 def skills_on_offer(resolution: Resolution) -> dict[str, str]:
@@ -105,16 +105,16 @@ def level(resolution: Resolution, figure: HoldingState, skill: str, tested: bool
         return chip.count("level") if chip else 0
     if not chip.text("test"):
         label = f"{figure.name}: {entries.lower(chip.name)}"
-        row = entries.look(resolution, figure.gang or "", CHIP, chip.key, label)
+        row = entries.roll_on_chart(resolution, figure.gang or "", CHIP, chip.key, label)
         resolution.set(
-            chip.key, "test", row.then or "works", entries.lower(row.name) * bool(row.then)
+            chip.key, "test", row.then or "works", entries.lower(row.name) if row.then else ""
         )
     return {"works": 1, "short": -1}.get(
-        entries.now(resolution, chip).text("test"), 0
+        entries.current(resolution, chip).text("test"), 0
     ) * chip.count("level")
 
 
-def best(
+def best_level(
     resolution: Resolution, among: Iterable[HoldingState], skill: str, tested: bool = True
 ) -> int:
     """The level of whoever is ablest. A learnt skill is trusted before a chip."""
@@ -127,9 +127,9 @@ def best(
 
 
 def price(resolution: Resolution, gang: str, cost: int, area: str, tested: bool = False) -> int:
-    """After Street deal. A quotation assumes that a chip will work."""
+    """The cost after any Street deal discount. A quotation assumes that a chip will work."""
     if not cost or not (
-        found := best(resolution, free(resolution, gang), f"{DEAL}.{area}", tested)
+        found := best_level(resolution, free(resolution, gang), f"{DEAL}.{area}", tested)
     ):
         return cost
     discounts = rules_of(resolution).crews.discounts

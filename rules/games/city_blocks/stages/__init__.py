@@ -1,0 +1,1 @@
+"""Resolving a turn: spending, movement, battles and income."""

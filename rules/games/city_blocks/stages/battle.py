@@ -69,7 +69,7 @@ def walk_over(resolution: Resolution, terms: Terms) -> None:
 class Side:
     resolution: Resolution
     report: Report
-    told: SideReport
+    side_report: SideReport
     clash: HoldingState
     crew: People = field(default_factory=list)
     out: People = field(default_factory=list)
@@ -80,7 +80,7 @@ class Side:
     """The worst charge that each figure's deeds would bring."""
 
     def __post_init__(self) -> None:
-        self.gang, self.ask = self.told.gang, Asker(self.resolution, self.report.answers)
+        self.gang, self.ask = self.side_report.gang, Asker(self.resolution, self.report.answers)
         self.name, self.with_police = (
             self.resolution[self.gang].name,
             bool(self.clash.text("police")),
@@ -95,7 +95,7 @@ class Side:
         key = f"{key}.{self.gang}"
         return self.ask.counted(key, label, self.crew, minor=minor, forgiving=True)
 
-    def muster(self) -> None:
+    def ask_crew(self) -> None:
         there = [self.resolution.world.holdings[key] for key in keys_in(self.clash.text("figures"))]
         there = sorted(filter(people.is_free, there), key=lambda each: each.slug == MERCENARY)
         limit, leaders = self.clash.count("limit"), [f for f in there if f.slug == LEADER]
@@ -121,7 +121,7 @@ class Side:
             self.resolution.count(figure.key, "xp", xp, why)
             self.resolution.count(figure.key, "rep", rep, f"Reputation +{rep} ({why})")
 
-    def deeds(self) -> None:
+    def reward_deeds(self) -> None:
         resolution, name, rival = self.resolution, self.name, grid.rival(self.resolution, self.gang)
         felled: dict[str, int] = {}
         for key, words, xp, rep in (
@@ -135,7 +135,7 @@ class Side:
                 felled[each.key] = felled.get(each.key, 0) + count
                 resolution.count(each.key, "takedowns", rep * count)
                 resolution.adjust(self.gang, "takedowns", rep * count, each.name)
-        own = Asker(resolution, self.told.aftermath, self.gang)
+        own = Asker(resolution, self.side_report.aftermath, self.gang)
         for each in (each for each in self.crew if each.key in felled and rival in self.foes):
             hated = felled[each.key]
             if len(self.foes) > 1:
@@ -146,7 +146,12 @@ class Side:
             self._earn(each, 0, hated, "against the hated rival")
         label = f"Who of {name} killed officers?"
         for each, count in self._counted("killed-police", label, not self.with_police):
-            self._earn(each, 2 * count, count + (not each.count("police-kills")), "killed officers")
+            self._earn(
+                each,
+                2 * count,
+                count if each.count("police-kills") else count + 1,
+                "killed officers",
+            )
             resolution.count(each.key, "police-kills", count)
             self.crimes[each.key] = "police-killing"
         for each, count in self._counted(
@@ -167,7 +172,7 @@ class Side:
             people.level(resolution, figure, "pickpocket"),
             rules_of(resolution).crime.corpse,
         )
-        bonus = max(0, skill) + people.fame(resolution, [figure])
+        bonus = max(0, skill) + people.fame_bonus(resolution, [figure])
         for _ in range(count):
             found = entries.money(
                 resolution, self.gang, f"pockets.{figure.key}", dice, label, bonus
@@ -189,17 +194,17 @@ class Side:
 
     def _recover(self, figure: HoldingState) -> None:
         resolution, label = self.resolution, f"{figure.name}: recovery"
-        rows = [entries.look(resolution, self.gang, "recovery", figure.key, label)]
+        rows = [entries.roll_on_chart(resolution, self.gang, "recovery", figure.key, label)]
         while rows[-1].next_roll and len(rows) < MOST_FALLEN:
             rows.append(
-                entries.look(
+                entries.roll_on_chart(
                     resolution, self.gang, "recovery", figure.key, label, rows[-1].next_roll
                 )
             )
         harms = list(dict.fromkeys(row.then for row in rows if row.then))
         if not harms or self._is_spared(figure):
             resolution.note(
-                self.gang, f"{figure.name} recovers fully{', by a miracle' * bool(harms)}."
+                self.gang, f"{figure.name} recovers fully{', by a miracle' if harms else ''}."
             )
         elif "dead" in harms:
             people.lose(resolution, figure, DEAD, "killed in a street battle")
@@ -207,7 +212,7 @@ class Side:
             for harm in (harm for harm in harms if harm in ("missing", "major", "minor")):
                 people.wound(resolution, figure, harm)
 
-    def fates(self) -> None:
+    def resolve_fates(self) -> None:
         resolution, ask, rules = self.resolution, self.ask, rules_of(self.resolution)
         for each in self._who("maimed", f"Who of {self.name} had a limb mangled?", self.out):
             people.wound(
@@ -225,12 +230,12 @@ class Side:
                 self._recover(each)
         for each in self.crew:
             resolution.count(each.key, "battles", 1)
-            if not entries.now(resolution, each).text("fate"):
+            if not entries.current(resolution, each).text("fate"):
                 self._earn(each, 1, 0, "survived")
                 if each.key in charges:
                     courts.arrest(resolution, each, charges[each.key])
         if plans.of(resolution, self.gang, "rob", block=self.clash.text("block")):
-            default = "out" if self.told.result == "win" else "ran"
+            default = "out" if self.side_report.result == "win" else "ran"
             haul = ask.choice(f"haul.{self.gang}", f"How did {self.name} fare?", HAULS, default)
             resolution.set(self.clash.key, "haul", haul)
 
@@ -243,17 +248,27 @@ def resolve(resolution: Resolution, report: Report) -> None:
         message = "Say which block this battle was in." if is_unclear else NO_BATTLE
         resolution.problems.append(Problem(message, "territory" if blocks else ""))
         return
-    clashes = {told.gang: clash_in(resolution, told.gang, block) for told in report.sides}
+    clashes = {
+        side_report.gang: clash_in(resolution, side_report.gang, block)
+        for side_report in report.sides
+    }
     fallen: dict[str, int] = {}
     sides = [
-        Side(resolution, report, told, clash, fallen=fallen)
-        for told in report.sides
-        if (clash := clashes[told.gang])
+        Side(resolution, report, side_report, clash, fallen=fallen)
+        for side_report in report.sides
+        if (clash := clashes[side_report.gang])
     ]
-    for part in (Side.muster, Side.deeds, Side.fates):
+    for part in (Side.ask_crew, Side.reward_deeds, Side.resolve_fates):
         for side in sides:
             part(side)
     left = {side.gang: len(side.crew) - len(side.out) - len(side.down) for side in sides}
-    for told in report.sides:
+    for side_report in report.sides:
         why = f"the battle in {grid.label(block)}"
-        _conclude(resolution, told.gang, block, told.result, left.get(told.gang, 0), why)
+        _conclude(
+            resolution,
+            side_report.gang,
+            block,
+            side_report.result,
+            left.get(side_report.gang, 0),
+            why,
+        )

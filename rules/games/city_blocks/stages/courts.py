@@ -55,12 +55,12 @@ def defend(context: OrderContext) -> None:
     plans.give(context, text, cost, accused=figure.key, steps=steps, favours=favours, meek=meek)
 
 
-def _help(resolution: Resolution, gang: str, figure: HoldingState) -> int:
+def _trial_modifier(resolution: Resolution, gang: str, figure: HoldingState) -> int:
     """A lawyer who worked on the mall's tax is no use in a trial about it."""
     lawyers = [figure, *people.free(resolution, gang)]
     if figure.text("charge") == "tax":
         lawyers = [each for each in lawyers if not each.count("fiddled")]
-    bonus = people.best(resolution, lawyers, "lawyer")
+    bonus = people.best_level(resolution, lawyers, "lawyer")
     if plan := defence_of(resolution, figure):
         bonus += plan.count("steps")
         for favour in entries.marks(resolution, gang, FAVOUR):
@@ -70,7 +70,7 @@ def _help(resolution: Resolution, gang: str, figure: HoldingState) -> int:
     return bonus - figure.count("rep") - figure.count("appealed")
 
 
-def _try(ask: Asker, gang: str, figure: HoldingState, against: int) -> None:
+def _hold_trial(ask: Asker, gang: str, figure: HoldingState, against: int) -> None:
     resolution, key, is_appeal = ask.resolution, figure.key, figure.count("appealing")
     charge, who = (
         rules_of(resolution).charge[figure.text("charge")],
@@ -78,7 +78,7 @@ def _try(ask: Asker, gang: str, figure: HoldingState, against: int) -> None:
     )
     verdict = ask.choice(f"verdict.{key}", f"The verdict on {who}:", VERDICTS, minor=True)
     die = entries.roll(resolution, gang, f"trial.{key}", "D6", f"The trial of {who}")
-    honest = die + (-1 if is_appeal else _help(resolution, gang, figure))
+    honest = die + (-1 if is_appeal else _trial_modifier(resolution, gang, figure))
     would_pass = die > 1 and honest >= charge.needs
     is_freed = would_pass and honest - against >= charge.needs
     plan = defence_of(resolution, figure)
@@ -116,7 +116,7 @@ def _sentence(ask: Asker, gang: str, figure: HoldingState, who: str) -> None:
         resolution.set(figure.key, "mob", None)
 
 
-def sit(ask: Asker, gang: str) -> None:
+def hold_trials(ask: Asker, gang: str) -> None:
     resolution = ask.resolution
     bribes = [
         p for other in entries.players(resolution) for p in plans.of(resolution, other, "bribe")
@@ -125,8 +125,8 @@ def sit(ask: Asker, gang: str) -> None:
     for figure in filter(is_due, people.members(resolution, gang)):
         is_appeal = figure.count("appealing")
         with entries.step():
-            _try(ask, gang, figure, 0 if is_appeal else against)
-        against *= is_appeal
+            _hold_trial(ask, gang, figure, 0 if is_appeal else against)
+        against = against if is_appeal else 0
 
 
 def release(context: OrderContext) -> None:

@@ -23,7 +23,7 @@ def _borrow(resolution: Resolution, gang: str, plan: HoldingState) -> None:
 
 def _gamble(resolution: Resolution, gang: str, plan: HoldingState) -> None:
     if entries.pay(resolution, gang, stake := plan.count("cost"), "a stake at dice"):
-        row = entries.look(
+        row = entries.roll_on_chart(
             resolution, gang, "gambling", plans.named_in(plan)[0], "The fixer's dice"
         )
         resolution.note(gang, f"Your stake of ${stake:,}: {entries.lower(row.name)}.")
@@ -67,7 +67,9 @@ def _take_blood(resolution: Resolution) -> None:
     ]
     if len(donors) > (most := rules_of(resolution).fixer.donors):
         donors.sort(
-            key=lambda d: -entries.lot(resolution, d[0], f"queue.{d[1].key}", f"{d[1].name} queues")
+            key=lambda d: (
+                -entries.dice_off(resolution, d[0], f"queue.{d[1].key}", f"{d[1].name} queues")
+            )
         )
     for gang, each in donors[most:]:
         resolution.note(gang, f"{each.name} is turned away: the fixer has blood enough.")
@@ -76,7 +78,7 @@ def _take_blood(resolution: Resolution) -> None:
             _bleed(resolution, gang, each)
 
 
-def open_for_business(resolution: Resolution) -> None:
+def resolve_visits(resolution: Resolution) -> None:
     ranked = sorted(resolution.world.contenders, key=lambda gang: -gang["points"])
     standings = ", ".join(f"{gang.name} {gang['points']}" for gang in ranked)
     for gang in entries.players(resolution):

@@ -1,4 +1,4 @@
-"""The last stage: plunder, takings and interest, and then the books are readied for a new turn."""
+"""The last stage: plunder, takings and interest, and then clearing up for the next turn."""
 
 from rules.engine.asking import Asker
 from rules.engine.resolution import Resolution
@@ -49,14 +49,14 @@ def _crown(resolution: Resolution, gang: str) -> None:
         resolution.set(heir.key, "slug", LEADER, "now leads the gang")
 
 
-def _time_passes_for_people(resolution: Resolution, gang: str) -> None:
+def _end_turn_for_people(resolution: Resolution, gang: str) -> None:
     rules = rules_of(resolution)
     for each in people.members(resolution, gang):
         for field in ("out", "hid"):
             resolution.set(each.key, field, None)
         away, owes_bail = each.count("away"), each.count("bail")
         is_back = away == 1 and not (owes_bail or each.text("charge"))
-        resolution.count(each.key, "away", -min(1, away), "is back" * is_back)
+        resolution.count(each.key, "away", -min(1, away), "is back" if is_back else "")
         bail = f"bail for {each.name}"
         if owes_bail and away <= 1 and entries.pay(resolution, gang, rules.crime.bail, bail):
             resolution.set(each.key, "bail", None, "released on bail")
@@ -70,10 +70,10 @@ def _time_passes_for_people(resolution: Resolution, gang: str) -> None:
             resolution.set(chip.key, "test", None)
 
 
-def _time_passes_for_businesses(resolution: Resolution, gang: str) -> None:
+def _end_turn_for_businesses(resolution: Resolution, gang: str) -> None:
     for each in premises.owned(resolution, gang):
         if left := each.count("building"):
-            opens = f"ready to open in {grid.label(each.text('block'))}" * (left == 1)
+            opens = f"ready to open in {grid.label(each.text('block'))}" if left == 1 else ""
             resolution.count(each.key, "building", -1, opens)
         if each.count("looted"):
             resolution.set(each.key, "looted", None)
@@ -95,12 +95,12 @@ def run(ask: Asker) -> None:
         takings = Takings(resolution, gang)
         if not is_mourning:
             takings.collect()
-        takings.note_who_ran()
-        meetings.scheme(resolution, gang)
+        takings.mark_running()
+        meetings.plan_attacks(resolution, gang)
         fixer.charge_interest(resolution, gang)
     for gang in gangs:
-        _time_passes_for_people(resolution, gang)
-        _time_passes_for_businesses(resolution, gang)
+        _end_turn_for_people(resolution, gang)
+        _end_turn_for_businesses(resolution, gang)
         _crown(resolution, gang)
         resolution.adjust(gang, ENDED, resolution[gang][PLAYED] - resolution[gang][ENDED], "a turn")
     for gang in sorted(resolution.world.gangs):
@@ -109,4 +109,4 @@ def run(ask: Asker) -> None:
     grid.replace_retired_rivals(resolution)
     knowledge.publish_malls(resolution)
     knowledge.publish_gangs(resolution)
-    score.judge(resolution)
+    score.declare_winners(resolution)

@@ -98,7 +98,7 @@ def _bystanders(resolution: Resolution, gang: str, block: str) -> int:
     )
 
 
-def _engage(
+def _set_up_battle(
     resolution: Resolution, block: str, sides: dict[str, list[Party]], trouble: PoliceFights
 ) -> None:
     crews = rules_of(resolution).crews
@@ -116,16 +116,18 @@ def _engage(
         "officers": _bystanders(resolution, first, block),
     }
     for gang, own in sides.items():
-        is_attacker = all(map(_came, own))
+        is_attacker = all(map(_is_attacking, own))
         limit = crews.attackers if is_attacker else crews.defenders
-        limit += crews.hq_defenders * (
-            not is_attacker and premises.headquarters(resolution, gang) == block
+        limit += (
+            crews.hq_defenders
+            if not is_attacker and premises.headquarters(resolution, gang) == block
+            else 0
         )
         scheme = entries.marks(resolution, gang, SCHEME)[:1] if is_attacker else []
         for mark in scheme:
             entries.drop(resolution, mark, "put into action")
-        foes = [resolution[other].name for other in sides if other != gang] + ["the police"] * bool(
-            police
+        foes = [resolution[other].name for other in sides if other != gang] + (
+            ["the police"] if police else []
         )
         resolution.add(
             gang,
@@ -142,12 +144,12 @@ def _engage(
         )
 
 
-def _came(party: Party) -> bool:
+def _is_attacking(party: Party) -> bool:
     plan = party.plan
     return plan is not None and (plan.text("origin") != party.block or plan.slug in (ATTACK, "rob"))
 
 
-def hold(ask: Asker, trouble: PoliceFights) -> None:
+def resolve_meetings(ask: Asker, trouble: PoliceFights) -> None:
     resolution = ask.resolution
     by_block: dict[str, list[Party]] = {}
     for party in (
@@ -157,7 +159,9 @@ def hold(ask: Asker, trouble: PoliceFights) -> None:
     for block, there in sorted(by_block.items()):
         heads = Counter(party.gang for party in there for _ in party.figures)
         for gang in heads:
-            knowledge.see(resolution, gang, block, {g: n for g, n in heads.items() if g != gang})
+            knowledge.record_sighting(
+                resolution, gang, block, {g: n for g, n in heads.items() if g != gang}
+            )
         with entries.step():
             there, is_fight = _meet(ask, block, there) if len(heads) > 1 else (there, False)
             there = [party for party in there if _fit(party)]
@@ -171,7 +175,7 @@ def hold(ask: Asker, trouble: PoliceFights) -> None:
                 if is_fight or party.gang in trouble.found.get(block, ()):
                     sides.setdefault(party.gang, []).append(party)
             if sides:
-                _engage(resolution, block, sides, trouble)
+                _set_up_battle(resolution, block, sides, trouble)
     for gang in (
         gang for gang in entries.players(resolution) if resolution.world.held(gang, CLASH)
     ):
@@ -193,7 +197,7 @@ def matches(resolution: Resolution) -> list[Match]:
     found = []
     for block, clashes in sorted(tables.items()):
         gangs = [c.gang or "" for c in sorted(clashes, key=lambda c: -c.count("attacker"))]
-        one, other, *rest = gangs + police * bool(clashes[0].text("police"))
+        one, other, *rest = gangs + (police if clashes[0].text("police") else [])
         found.append(Match(one, other, clashes[0].text("scenario"), block, tuple(rest)))
     return found
 
@@ -216,20 +220,18 @@ def brief(resolution: Resolution, gangs: tuple[str, ...], block: str) -> list[st
             f"{name} {role} with {fielded} of the {len(there)} they have there: up to {limit}, "
             f"besides their leader. They add {interest} to police interest."
         )
-        lines += [f"{name} planned this, and once may act first."] * clash.count("scheme")
-    lines += [first.text("police")] * bool(first.text("police"))
-    lines += [f"It is night, and sight reaches {first.count('sight')}″."] * bool(
-        first.count("sight")
-    )
-    lines += [f"{first.count('officers')} officers are in the mall."] * bool(
-        first.count("officers")
-    )
-    return lines + ["Two officers start on the table, and police interest is 1 higher."] * (
-        crowd >= CROWD
-    )
+        if clash.count("scheme"):
+            lines.append(f"{name} planned this, and once may act first.")
+    conditions = [
+        (first.text("police"), first.text("police")),
+        (first.count("sight"), f"It is night, and sight reaches {first.count('sight')}″."),
+        (first.count("officers"), f"{first.count('officers')} officers are in the mall."),
+        (crowd >= CROWD, "Two officers start on the table, and police interest is 1 higher."),
+    ]
+    return lines + [text for applies, text in conditions if applies]
 
 
-def scheme(resolution: Resolution, gang: str) -> None:
+def plan_attacks(resolution: Resolution, gang: str) -> None:
     for plan in plans.of(resolution, gang, "plan-attack"):
         if plans.actors(resolution, plan) and not entries.marks(resolution, gang, SCHEME):
             resolution.add(gang, MARK, SCHEME, "A plan of attack", "ready for the next attack")

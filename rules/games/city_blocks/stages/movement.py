@@ -111,7 +111,7 @@ def _steal_cars(resolution: Resolution, gang: str, trouble: PoliceFights) -> Non
             natural = entries.roll(resolution, gang, f"car.{unit[0].key}", chart.dice, label)
             row = row_for(chart.rows, chart.dice, natural)
             if row.then != "arrest":
-                shift = people.best(resolution, unit, "driver") - (len(teams) - 1)
+                shift = people.best_level(resolution, unit, "driver") - (len(teams) - 1)
                 row = row_for(chart.rows, chart.dice, natural + shift)
             resolution.note(gang, f"{label}: {entries.lower(row.name)}.")
             if row.then == "arrest":
@@ -135,5 +135,5 @@ def run(ask: Asker) -> None:
                 _go(resolution, plan)
     for gang in entries.players(resolution):
         _steal_cars(resolution, gang, trouble)
-    meetings.hold(ask, trouble)
-    fixer.open_for_business(resolution)
+    meetings.resolve_meetings(ask, trouble)
+    fixer.resolve_visits(resolution)

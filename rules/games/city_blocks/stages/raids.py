@@ -26,7 +26,7 @@ def _holds_the_field(resolution: Resolution, gang: str, block: str) -> bool:
 def _is_guarded(resolution: Resolution, owner: str, block: str) -> bool:
     clash = clash_in(resolution, owner, block)
     is_beaten = clash is not None and clash.text("result") == "loss"
-    fit = [f for f in people.standing(resolution, owner, block) if not f.count("hid")]
+    fit = [f for f in people.in_action(resolution, owner, block) if not f.count("hid")]
     return bool(fit) and not is_beaten
 
 
@@ -37,7 +37,7 @@ def _visibility(resolution: Resolution, business: HoldingState) -> int:
     }
     running = plans.of(resolution, business.gang or "", plans.RUN, block=business.text("block"))
     is_advertised = kinds[business.slug].advert_cost and any(p.count("advertise") for p in running)
-    return sum(kind.find for kind in kinds.values()) + bool(is_advertised)
+    return sum(kind.find for kind in kinds.values()) + (1 if is_advertised else 0)
 
 
 def _search(ask: Asker, gang: str, plan: HoldingState) -> None:
@@ -48,10 +48,12 @@ def _search(ask: Asker, gang: str, plan: HoldingState) -> None:
         label = f"What does the snitch of {resolution[gang].name} add to their search of {where}?"
         default = rules.fixer.snitch_bonus
         bonus = ask.number(f"snitch.{key}", label, default, most=max(6, default), minor=True)
-        resolution.flags += [f"{resolution[gang].name} paid a snitch in {where}, to no effect."] * (
-            not bonus
+        resolution.flags += (
+            [f"{resolution[gang].name} paid a snitch in {where}, to no effect."]
+            if not bonus
+            else []
         )
-    knowledge.forget_the_gone(resolution, gang, block)
+    knowledge.forget_closed_businesses(resolution, gang, block)
     found = 0
     for each in premises.in_block(resolution, block):
         role, owner = premises.kind(resolution, each).role, each.gang or ""
@@ -134,7 +136,7 @@ def _raid(ask: Asker, gang: str, plan: HoldingState, busy: int) -> int:
         else:
             _loot(ask, gang, each, hands)
         used += 1
-    knowledge.forget_the_gone(resolution, gang, block)
+    knowledge.forget_closed_businesses(resolution, gang, block)
     return used
 
 
@@ -149,7 +151,9 @@ def _mug(resolution: Resolution, gang: str, muggers: list[HoldingState]) -> None
         if is_caught:
             courts.arrest(resolution, each, "mugging")
         else:
-            amount = entries.worth(dice, takings[each.key], people.fame(resolution, [each]))
+            amount = entries.money_total(
+                dice, takings[each.key], people.fame_bonus(resolution, [each])
+            )
             resolution.adjust(gang, "credits", amount, "mugging")
 
 
@@ -158,14 +162,18 @@ def _rob(resolution: Resolution, gang: str, plan: HoldingState, haul: str) -> No
     place = resolution.world.holdings[block]
     if (chart := rules.chart.get(place.slug)) is None:
         return
-    fame = people.fame(resolution, plans.actors(resolution, plan)) * (place.slug == BANK)
-    row = entries.look(resolution, gang, chart.slug, block, chart.name, int(haul == "clear"))
+    fame = (
+        people.fame_bonus(resolution, plans.actors(resolution, plan)) if place.slug == BANK else 0
+    )
+    row = entries.roll_on_chart(
+        resolution, gang, chart.slug, block, chart.name, int(haul == "clear")
+    )
     count = entries.money(resolution, gang, f"haul.{block}", row.gain, row.name, fame)
     if not row.items:
         resolution.adjust(gang, "credits", count, f"robbery: {entries.lower(row.name)}")
     slugs = [
         entries.pick(resolution, gang, f"piece.{block}", row.items, row.name)
-        for _ in range(min(count, 20) * bool(row.items))
+        for _ in range(min(count, 20) if row.items else 0)
     ]
     for slug in [plan.text("weapon")] if row.then == "or-weapon" and plan.text("weapon") else slugs:
         item = rules.item[slug]
@@ -189,7 +197,7 @@ def _sell_car(resolution: Resolution, gang: str, plan: HoldingState, is_mourning
     dice, label = entries.doubled(crime.car) if is_luxury else crime.car, "a stolen car"
     purpose = f"car.{plan.text('origin')}.{plan.text('block')}"
     price = entries.money(
-        resolution, gang, purpose, dice, "A stolen car", people.fame(resolution, team)
+        resolution, gang, purpose, dice, "A stolen car", people.fame_bonus(resolution, team)
     )
     if _is_chopped(resolution, gang, plan) and not is_mourning:
         price, label = price * crime.chop_factor, f"{label}, through the chop shop"

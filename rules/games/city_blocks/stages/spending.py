@@ -12,7 +12,7 @@ from rules.games.city_blocks.roster.people import MERCENARY
 from rules.games.city_blocks.stages import courts
 
 
-def _paid_up(resolution: Resolution, gang: str, plan: HoldingState) -> None:
+def _pay_in_advance(resolution: Resolution, gang: str, plan: HoldingState) -> None:
     """It is paid for now and has its effect later. Unpaid, it has none."""
     if not entries.pay(resolution, gang, plan.count("cost"), entries.lower(plan.name)):
         if plans.named_in(plan):
@@ -23,14 +23,14 @@ def _paid_up(resolution: Resolution, gang: str, plan: HoldingState) -> None:
 
 
 PAYMENTS: dict[str, Callable[[Resolution, str, HoldingState], None]] = {
-    "repay": dealings.repaid,
-    "favour": shopping.favoured,
-    courts.DEFEND: _paid_up,
-    "hire": shopping.hired,
-    "buy": shopping.bought,
-    MERCENARY: shopping.engaged,
-    "join-mob": dealings.joined_mob,
-    **dict.fromkeys(("run", "search", "attack", "bribe", "tip-off", "pay"), _paid_up),
+    "repay": dealings.resolve_repayment,
+    "favour": shopping.resolve_favour,
+    courts.DEFEND: _pay_in_advance,
+    "hire": shopping.resolve_hire,
+    "buy": shopping.resolve_purchase,
+    MERCENARY: shopping.resolve_mercenary,
+    "join-mob": dealings.resolve_join_mob,
+    **dict.fromkeys(("run", "search", "attack", "bribe", "tip-off", "pay"), _pay_in_advance),
 }
 """In the order in which a gang that is short of money pays. Building and deposits come last."""
 
@@ -68,10 +68,10 @@ def run(ask: Asker) -> None:
     building.build_all(resolution)
     for gang in entries.players(resolution):
         for plan in plans.of(resolution, gang, "deposit"):
-            dealings.deposited(resolution, gang, plan)
+            dealings.resolve_deposit(resolution, gang, plan)
     for gang in entries.players(resolution):
         for plan in plans.of(resolution, gang, "pay"):
             resolution.adjust(
                 plan.text("whom"), "credits", plan.count("cost"), f"from {resolution[gang].name}"
             )
-        courts.sit(ask, gang)
+        courts.hold_trials(ask, gang)

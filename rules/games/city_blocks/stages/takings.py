@@ -25,7 +25,7 @@ class Takings:
     gang: str
     entries: list[tuple[int, str]] = field(default_factory=list)
     laundered: str = ""
-    """The block."""
+    """The block where money is laundered this turn."""
     patronised: str = ""
 
     def _roll(self, business: HoldingState, what: str, dice: str, label: str) -> int:
@@ -45,10 +45,10 @@ class Takings:
         return self.staff.get(business.text("block"), [])
 
     def _fame(self, business: HoldingState) -> int:
-        return people.fame(self.resolution, self._staff(business))
+        return people.fame_bonus(self.resolution, self._staff(business))
 
     def _order(self, business: HoldingState) -> HoldingState:
-        """A headquarters needs none."""
+        """The order to run the block, or a blank one, since a headquarters needs none."""
         found = plans.of(self.resolution, self.gang, RUN, block=business.text("block"))
         return found[0] if found else HoldingState("", grid.PLAN, RUN, "", self.gang)
 
@@ -58,7 +58,7 @@ class Takings:
         self.staff = {block: plans.staff(resolution, gang, block) for block in blocks}
         self.hq = premises.headquarters(resolution, gang)
 
-    def _see_the_mob(self) -> None:
+    def _roll_for_mob(self) -> None:
         resolution, gang = self.resolution, self.gang
         for block in (plan.text("block") for plan in plans.of(resolution, gang, "launder")):
             if not dealings.can_launder(resolution, gang, block):
@@ -66,7 +66,7 @@ class Takings:
                     gang, f"Your leader was in no position to launder in {grid.label(block)}."
                 )
                 return
-            row = entries.look(resolution, gang, "mob", block, "The mob's mood")
+            row = entries.roll_on_chart(resolution, gang, "mob", block, "The mob's mood")
             resolution.note(gang, f"{row.name}.")
             among = [
                 b for b in premises.opened(resolution, gang) if premises.is_building(resolution, b)
@@ -82,7 +82,7 @@ class Takings:
 
     def _launder(self, business: HoldingState) -> int:
         resolution, title = self.resolution, self._title(business)
-        row = entries.look(
+        row = entries.roll_on_chart(
             resolution, self.gang, "laundering", business.key, f"{title}: laundering"
         )
         if row.then:
@@ -104,7 +104,9 @@ class Takings:
         slug = kind.expands if kind.replaces else kind.slug
         twins = [each for each in there if each.slug == slug and not each.count("building")]
         is_twin = len(twins) > 1 and (kind.replaces or not kind.expands)
-        extra = luck * (not kind.event_dice) - rules_of(resolution).trade.competition * is_twin
+        extra = (0 if kind.event_dice else luck) - (
+            rules_of(resolution).trade.competition if is_twin else 0
+        )
         if kind.events:
             result = (
                 self._roll(business, "event", kind.event_dice, "events")
@@ -115,7 +117,7 @@ class Takings:
         share = row.share
         if row.then == "toss" and self._roll(business, "toss", "D6", "won or lost") <= LOST_ON:
             share = -share
-        taken = entries.worth(dice, shown, self._fame(business), extra) * max(0, share) // 100
+        taken = entries.money_total(dice, shown, self._fame(business), extra) * max(0, share) // 100
         taken = max(0, taken - business.count("wages"))
         taken += self._money(business, "gain", row.gain, entries.lower(row.name))
         if share > 0 and kind.advert_cost and self._order(business).count("advertise"):
@@ -129,7 +131,7 @@ class Takings:
         for slug in (slug for slug in slugs if not business.count(tally("shut", slug))):
             shop, purpose = rules_of(resolution).shop[slug], f"shop.{slug}.{business.key}"
             shown = entries.faces(resolution, self.gang, purpose, parse(shop.income), shop.name)
-            taken += entries.worth(parse(shop.income), shown, self._fame(business))
+            taken += entries.money_total(parse(shop.income), shown, self._fame(business))
             if sum(shown) in shop.trouble_on:
                 shut.add(slug)
                 if shop.trouble == "feud" and (rest := [s for s in slugs if s != slug]):
@@ -181,7 +183,7 @@ class Takings:
             resolution.set(gun.key, "custom", gun.text("bearer"), "customised for its bearer")
         return bool(guns)
 
-    def _follow(self, business: HoldingState, row: Fortune) -> None:
+    def _apply_event(self, business: HoldingState, row: Fortune) -> None:
         resolution, gang, block = self.resolution, self.gang, business.text("block")
         resolution.set(business.key, "luck", row.next_roll)
         resolution.count(business.key, "wages", row.wage, f"earns ${row.wage} less from now on")
@@ -193,7 +195,7 @@ class Takings:
         elif row.then in ("close", "ban"):
             twins = [b for b in premises.owned(resolution, gang, block) if b.slug == business.slug]
             for each in twins if business.text("parent") else [business]:
-                leaves = premises.BAN * (row.then == "ban" and each.key == business.key)
+                leaves = premises.BAN if row.then == "ban" and each.key == business.key else ""
                 premises.close(resolution, each, entries.lower(row.name), leaves)
         elif teaches:
             xp = self._roll(business, "lesson", rules_of(resolution).trade.volunteer_xp, "a lesson")
@@ -219,7 +221,7 @@ class Takings:
             name = f"Police interest +1 in {grid.label(block)}"
             resolution.add(gang, MARK, "heat", name, "from now on", block=block)
         elif row.then == "reveal":
-            knowledge.hear_of_a_block(resolution, gang, business.key)
+            knowledge.reveal_block(resolution, gang, business.key)
         elif row.then == "favour":
             courts.owe_favour(resolution, gang, 2, "from a judge")
 
@@ -246,20 +248,18 @@ class Takings:
             taken = trade.protection * premises.free_plots(resolution, block, there)
         else:
             taken, lost, row = self._trade(business, kind)
-        if self.patronised in (
-            business.key,
-            business.text("parent") * kind.replaces or business.key,
-        ):
+        parent = business.text("parent") if kind.replaces else ""
+        if self.patronised in (business.key, parent or business.key):
             taken += taken * trade.patronage // 100
         if self.hq and grid.adjoins(self.hq, block):
             taken += taken * trade.hq_bonus // 100
-            lost += lost * trade.hq_bonus // 100 * kind.hq_losses
+            lost += lost * trade.hq_bonus // 100 if kind.hq_losses else 0
         net = taken - lost
         if block == self.laundered:
             net += self._launder(business)
         tax = self._tax(business, net) if kind.role == "mall" else 0
         host = resolution.world.holdings.get(business.text("parent"), business)
-        event = f": {entries.lower(row.name)}" * (row.name != ORDINARY.name)
+        event = f": {entries.lower(row.name)}" if row.name != ORDINARY.name else ""
         if host.count("repairs") and not self._order(business).count("abandon") and net > 0:
             resolution.note(self.gang, f"{title}{event}. Its ${net - tax:,} goes on repairs.")
         elif net:
@@ -267,12 +267,12 @@ class Takings:
         else:
             resolution.note(self.gang, f"{title}{event}. It earns nothing.")
         if not is_idle:
-            self._follow(business, row)
+            self._apply_event(business, row)
 
     def collect(self) -> None:
         resolution, gang = self.resolution, self.gang
         with entries.step():
-            self._see_the_mob()
+            self._roll_for_mob()
         opened = premises.opened(resolution, gang)
         replaced = {b.text("parent") for b in opened if premises.kind(resolution, b).replaces}
         for each in opened:
@@ -295,7 +295,7 @@ class Takings:
             else:
                 resolution.set(each.key, "repairs", None, "repaired")
 
-    def note_who_ran(self) -> None:
+    def mark_running(self) -> None:
         for each in premises.opened(self.resolution, self.gang):
             is_hq = premises.kind(self.resolution, each).role == "hq"
             self.resolution.set(

@@ -36,9 +36,9 @@ class City:
 
     @property
     def resolution(self):
-        return self._books("", None)
+        return self._resolution("", None)
 
-    def _books(self, key, dice_source):
+    def _resolution(self, key, dice_source):
         phase = self.schedule[min(self.cycle, len(self.schedule)) - 1]
         resolution = Resolution(
             self.rules, self.world, key, events=[InForce(phase)], cycle=self.cycle
@@ -51,7 +51,7 @@ class City:
         dice = self.random or LoadedDice(*faces, rest=rest)
 
         def resolve(dice_source):
-            resolution = self._books(f"k{self.steps}", dice_source)
+            resolution = self._resolution(f"k{self.steps}", dice_source)
             done = step(resolution)
             return done if isinstance(done, Resolution) else resolution, None
 

@@ -27,14 +27,17 @@ def test_the_rulebooks_example_of_income_and_upkeep():
     city.hire("a", "hunters", 4)
     city.fight()
     cash = city["a"]["credits"]
-    assert officer_jobs.owed(city.resolution, "a") == 60
+    assert officer_jobs.upkeep_due(city.resolution, "a") == 60
     collect(city, jarl, "fungus-field", 2)
-    assert (officer_jobs.gross(city.resolution, "a"), city["a"]["credits"]) == (10, cash)
+    assert (officer_jobs.gross_income(city.resolution, "a"), city["a"]["credits"]) == (10, cash)
     assert city.attempt("a", "shop") == "Cover the upkeep first."
     collect(
         city, bonded[0], "fighting-pit", **{f"income.{key_of(city, 'fighting-pit')}.amount": 100}
     )
-    assert (officer_jobs.gross(city.resolution, "a"), city["a"]["credits"]) == (110, cash + 50)
+    assert (officer_jobs.gross_income(city.resolution, "a"), city["a"]["credits"]) == (
+        110,
+        cash + 50,
+    )
     assert city.last.flags == ["Entered by hand. Fighting Pit: Income +100"]
     assert [each.key for each in officer_jobs.idle(city.resolution, "a")] == bonded[1:]
 
@@ -57,7 +60,7 @@ def test_income_short_of_the_upkeep_costs_no_cash_and_an_accountant_halves_it():
     assert city["a"]["credits"] == 760
     city.give(jarl, skill="accountant")
     city.fight()
-    assert officer_jobs.owed(city.resolution, "a") == 8
+    assert officer_jobs.upkeep_due(city.resolution, "a") == 8
 
 
 def test_prie_start_with_1100_and_collect_a_tenth_more_rounded_down():
@@ -79,7 +82,7 @@ def test_an_officer_with_two_properties(skill, gear, income):
         city.step(lambda resolution: resolution.add("a", "item", gear, gear, "", bearer=jarl))
     city.fight()
     city.do("a", "collect", "", 3, 6)
-    assert officer_jobs.gross(city.resolution, "a") == income
+    assert officer_jobs.gross_income(city.resolution, "a") == income
 
 
 @pytest.mark.parametrize(
