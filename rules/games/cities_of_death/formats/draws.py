@@ -18,6 +18,7 @@ class CitiesDraws(Draws, ABC):
     every_cycle = True
     can_swap = False
     pot_per_table = 0
+    pot_text = "In the pot: {}."
 
     def __init__(self, standings: Standings) -> None:
         self.standings = standings
@@ -64,12 +65,9 @@ class CitiesDraws(Draws, ABC):
         """Who says which gang attacks."""
         return ""
 
-    def at_stake(self, names: str) -> str:
-        return f"In the pot: {names}."
-
     def brief(self, resolution: Resolution, terms: Terms, cycle: int) -> list[str]:
         pot = wagers.pot(resolution, [resolution[gang] for gang in terms.gangs], cycle)
-        lines = [self.at_stake(", ".join(place.name for place in pot))] if pot else []
+        lines = [self.pot_text.format(", ".join(place.name for place in pot))] if pot else []
         scenario = resolution.rules.scenario.get(terms.scenario)
         if scenario and scenario.roles and (picker := self.role_picker(resolution, terms.gangs)):
             lines.append(f"{resolution[picker].name} choose who attacks.")

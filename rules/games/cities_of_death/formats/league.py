@@ -61,6 +61,7 @@ class LeagueCalendar(Calendar):
 
 class LeagueDraws(RankedDraws):
     pot_per_table = 1
+    pot_text = "Each gang names a property of the other's. The third is {}."
 
     def _enrol(self, resolution: Resolution) -> None:
         """Once the circles are drawn, a latecomer can only take the place of a bye."""
@@ -92,9 +93,6 @@ class LeagueDraws(RankedDraws):
             resolution.cycle,
             rounds.drawable(resolution, ["pitched"] if is_early else ["pitched", "asymmetric"]),
         )
-
-    def at_stake(self, names: str) -> str:
-        return f"Each gang names a property of the other's. The third is {names}."
 
     def programmes(self, resolution: Resolution) -> list[Programme]:
         gangs, scenarios, found = resolution.world.gangs.values(), rounds.scenarios(resolution), []

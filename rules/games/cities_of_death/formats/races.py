@@ -106,6 +106,7 @@ class TugOfWarStandings(RaceStandings):
 
 class TugOfWarDraws(OpenDraws):
     pot_per_table = 1
+    pot_text = "Each gang names a property of the other's. The third is {}."
 
     def fix_scenarios(self, resolution: Resolution) -> None:
         for cycle in range(resolution.cycle, GAMES):
@@ -122,9 +123,6 @@ class TugOfWarDraws(OpenDraws):
     def role_picker(self, resolution: Resolution, gangs: Sequence[str]) -> str:
         ahead = leaders((resolution[gang] for gang in gangs), lambda gang: gang["points"])
         return ahead[0].key if len(ahead) == 1 else ""
-
-    def at_stake(self, names: str) -> str:
-        return f"Each gang names a property of the other's. The third is {names}."
 
 
 class TugOfWar(ToTwoThousand):

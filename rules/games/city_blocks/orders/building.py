@@ -96,9 +96,9 @@ def order(context: OrderContext) -> None:
     cost, turns, more = _extras(context, kind)
     if not plans.staff(resolution, gang, block):
         idle = plans.idle(resolution, gang, block)[: rules.trade.staff]
-        enough = len(idle) == rules.trade.staff
         context.need(
-            enough, f"It takes {rules.trade.staff} of yours running businesses in {where}."
+            len(idle) == rules.trade.staff,
+            f"It takes {rules.trade.staff} of yours running businesses in {where}.",
         )
         commands.send(context, RUN, block, idle, NEUTRAL)
     quoted = people.price(resolution, gang, cost, "property")

@@ -187,7 +187,6 @@ class Takings:
         resolution, gang, block = self.resolution, self.gang, business.text("block")
         resolution.set(business.key, "luck", row.next_roll)
         resolution.count(business.key, "wages", row.wage, f"earns ${row.wage} less from now on")
-        teaches = row.then == "volunteer" and self._order(business).text("volunteer") == "teach"
         if row.then == "raid":
             resolution.count(business.key, "raids", 1)
             if business.count("raids") + 1 >= rules_of(resolution).trade.raids:
@@ -197,7 +196,7 @@ class Takings:
             for each in twins if business.text("parent") else [business]:
                 leaves = premises.BAN if row.then == "ban" and each.key == business.key else ""
                 premises.close(resolution, each, entries.lower(row.name), leaves)
-        elif teaches:
+        elif row.then == "volunteer" and self._order(business).text("volunteer") == "teach":
             xp = self._roll(business, "lesson", rules_of(resolution).trade.volunteer_xp, "a lesson")
             resolution.count(self._staff(business)[0].key, "xp", xp, "taught by a volunteer")
         elif row.then in ("recruit", "volunteer"):
