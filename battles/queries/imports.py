@@ -190,4 +190,4 @@ def draft_of(campaign: Campaign, gang: Gang) -> tuple[list[StatedFighter], list[
         stated = draft.statement.gangs[0]
         return list(stated.fighters or ()), list(stated.stash)
     resolution = Resolution(campaign.rules, world_of(campaign.pk, [gang]), "")
-    return campaign.game_format.require_importer().archived(resolution, gang.key)
+    return campaign.game_format.require_roster_importer().archived(resolution, gang.key)

@@ -24,6 +24,7 @@ def _ready(viewer: Viewer, gang: Gang) -> None:
     gang.refresh_from_db()
     viewer.require_acting_for(gang)
     require_open(viewer.campaign)
+    viewer.campaign.game_format.require_rosters()
     if gang.retired:
         raise Conflict(_("%(gang)s have retired.") % {"gang": gang})
 
@@ -71,7 +72,7 @@ def keep_summary(viewer: Viewer, gang: Gang) -> None:
         raise Conflict(obstacle)
     scope, step = (
         f"i{campaign.batches.count()}",
-        partial(campaign.game_format.require_importer().archive, gang=gang.key),
+        partial(campaign.game_format.require_roster_importer().archive, gang=gang.key),
     )
     resolution, _result = work_out(
         viewer, scope, [gang], step, conditions(campaign, campaign.cycle)

@@ -146,13 +146,13 @@ def territories(chronicle: Chronicle) -> Iterator[Story]:
                 )
 
 
-def dead_leaders(chronicle: Chronicle) -> Iterator[Story]:
+def dead_bosses(chronicle: Chronicle) -> Iterator[Story]:
     if not chronicle.deaths:
         return
     campaign = chronicle.campaign
     kinds = campaign.rules.leading_types()
-    leaders = set(campaign.holdings.filter(slug__in=kinds).values_list("key", flat=True))
-    for death in (each for each in chronicle.deaths if each.card.key in leaders):
+    bosses = set(campaign.holdings.filter(slug__in=kinds).values_list("key", flat=True))
+    for death in (each for each in chronicle.deaths if each.card.key in bosses):
         card, gang = death.card, death.gang
         words = {"fighter": card.name, "gang": gang, "battles": counted(card.battles, "battle")}
         facts = [death.logged.entry]
@@ -216,7 +216,7 @@ def top_dogs(chronicle: Chronicle) -> Iterator[Story]:
 
 
 FINDERS = (
-    *(dead_leaders, top_dogs, streaks, upsets, territories),
+    *(dead_bosses, top_dogs, streaks, upsets, territories),
     *(captives, grudges, takedowns, results),
 )
 

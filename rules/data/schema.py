@@ -200,7 +200,7 @@ class Ruleset(Named):
 
     def leading_types(self) -> list[str]:
         """The slugs of the fighter types that lead a gang."""
-        return [kind["slug"] for kind in self.recruit_list() if kind["rank"] == "leader"]
+        return []
 
     def price_list(self) -> list[dict[str, Any]]:
         return []

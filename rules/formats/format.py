@@ -18,7 +18,7 @@ from rules.formats.calendar import Calendar
 from rules.formats.draws import Draws
 from rules.formats.events import Events
 from rules.formats.game import Game
-from rules.formats.importer import Importer
+from rules.formats.importer import Importer, RosterImporter
 from rules.formats.labels import Labels
 from rules.formats.map import Map
 from rules.formats.rosters import BattlePlan, Rosters
@@ -68,6 +68,11 @@ class Format(ABC):
         if self.importer is None:
             raise Invalid(f"Nothing can be imported into {self.name}.", "file")
         return self.importer
+
+    def require_roster_importer(self) -> RosterImporter:
+        if not isinstance(importer := self.require_importer(), RosterImporter):
+            raise Invalid(f"{self.name} keeps only each gang's figures.", "tracking")
+        return importer
 
     def with_options(self, rules: Ruleset) -> Ruleset:
         """The rule data as its options make it. It may be given its own earlier result."""

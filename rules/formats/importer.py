@@ -52,10 +52,6 @@ class Importer(ABC):
         """The slug of the House that goes by this name."""
 
     @abstractmethod
-    def fighter_types(self, rules: Ruleset, house: str) -> list[str]:
-        """Their names, to suggest to someone typing a roster."""
-
-    @abstractmethod
     def additions(
         self, rules: Ruleset, gangs: Sequence[StatedGang], unclaimed: Sequence[StatedTerritory]
     ) -> Additions:
@@ -75,14 +71,6 @@ class Importer(ABC):
         """
 
     @abstractmethod
-    def archive(self, resolution: Resolution, gang: str) -> None:
-        """Turn a roster gang into a summary of the same rating and wealth."""
-
-    @abstractmethod
-    def archived(self, resolution: Resolution, gang: str) -> tuple[list[StatedFighter], list[str]]:
-        """The fighters and the stash that a summary gang had when it last kept a roster."""
-
-    @abstractmethod
     def prices(self, rules: Ruleset, stated: Sequence[StatedPrice]) -> Additions:
         """A price list as a layer. Each row is in it, or in a warning."""
 
@@ -97,6 +85,41 @@ class Importer(ABC):
         for mark in _old_stashes(resolution, gang):
             resolution.remove(mark, "")
         resolution.note(gang, "Turfbook keeps the whole roster from now on.")
+
+    def flag_changes(
+        self, resolution: Resolution, before: GangState, is_founding: bool, is_new: bool
+    ) -> None:
+        now = resolution[before.key]
+        budget = max(resolution.rules.budget, before.wealth if is_new else 0)
+        if is_founding and now.wealth > budget > 0 and now.wealth != before.wealth:
+            resolution.flags.append(
+                f"{now.name} have {now.wealth:,} in rating, stash and credits; "
+                f"the budget is {budget:,}."
+            )
+        switched = now.has_roster != before.has_roster
+        if not is_new and (switched or not is_founding):
+            resolution.flags += [
+                f"The {figure} of {now.name} goes from {before[figure]:,} to {now[figure]:,}."
+                for figure in ("rating", "wealth")
+                if now[figure] != before[figure]
+                if figure == "rating" or now.wealth - now.rating != before.wealth - before.rating
+            ]
+
+
+class RosterImporter(Importer):
+    """The importer of a game with rosters, which can also turn a roster into a summary."""
+
+    @abstractmethod
+    def fighter_types(self, rules: Ruleset, house: str) -> list[str]:
+        """Their names, to suggest to someone typing a roster."""
+
+    @abstractmethod
+    def archive(self, resolution: Resolution, gang: str) -> None:
+        """Turn a roster gang into a summary of the same rating and wealth."""
+
+    @abstractmethod
+    def archived(self, resolution: Resolution, gang: str) -> tuple[list[StatedFighter], list[str]]:
+        """The fighters and the stash that a summary gang had when it last kept a roster."""
 
     def archive_roster(self, resolution: Resolution, gang: str, fighters: Sequence[str]) -> None:
         """Archive these fighters and the stash, and keep the gang's figures as they were."""
@@ -122,25 +145,6 @@ class Importer(ABC):
 
     def archived_stash(self, resolution: Resolution, gang: str) -> list[str]:
         return [name for mark in _old_stashes(resolution, gang) for name in mark.fields["items"]]
-
-    def flag_changes(
-        self, resolution: Resolution, before: GangState, is_founding: bool, is_new: bool
-    ) -> None:
-        now = resolution[before.key]
-        budget = max(resolution.rules.budget, before.wealth if is_new else 0)
-        if is_founding and now.wealth > budget > 0 and now.wealth != before.wealth:
-            resolution.flags.append(
-                f"{now.name} have {now.wealth:,} in rating, stash and credits; "
-                f"the budget is {budget:,}."
-            )
-        switched = now.has_roster != before.has_roster
-        if not is_new and (switched or not is_founding):
-            resolution.flags += [
-                f"The {figure} of {now.name} goes from {before[figure]:,} to {now[figure]:,}."
-                for figure in ("rating", "wealth")
-                if now[figure] != before[figure]
-                if figure == "rating" or now.wealth - now.rating != before.wealth - before.rating
-            ]
 
 
 def stays_gone(stated: StatedFighter, fighter: HoldingState) -> str:

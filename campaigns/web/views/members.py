@@ -76,7 +76,7 @@ def member_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         gangs=gangs,
         gang_of={gang.player_id: gang for gang in gangs},
         zones=list(campaign.zones.all()),
-        leaderless=not members.has_arbitrator(campaign),
+        lacks_arbitrator=not members.has_arbitrator(campaign),
         mail_is_sent=settings.MAIL_IS_SENT,
     )
 

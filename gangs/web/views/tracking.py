@@ -64,7 +64,9 @@ def type_roster(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpRespons
         fighters=list(zip(places, fighters, strict=True)),
         total=shown.import_preview.resolution[gang.key].rating if shown else 0,
         preview=shown,
-        types=campaign.game_format.require_importer().fighter_types(campaign.rules, gang.house),
+        types=campaign.game_format.require_roster_importer().fighter_types(
+            campaign.rules, gang.house
+        ),
     )
 
 

@@ -277,6 +277,9 @@ class CitiesOfDeath(RulesetWithGaps):
     def recruit_list(self) -> list[dict[str, Any]]:
         return [vars(kind) | {"profiles": [kind.profile]} for kind in self.fighter_types]
 
+    def leading_types(self) -> list[str]:
+        return [kind.slug for kind in self.fighter_types if kind.rank == "leader"]
+
     def price_list(self) -> list[dict[str, Any]]:
         return [vars(i) | {"section": i.category.capitalize(), "rarity": None} for i in self.items]
 

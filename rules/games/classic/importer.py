@@ -14,7 +14,7 @@ from rules.formats.importer import (
     ARCHIVED,
     UNLISTED,
     Additions,
-    Importer,
+    RosterImporter,
     leaves,
     stays_gone,
     value_stash,
@@ -41,7 +41,7 @@ def _own(rules: Ruleset) -> Classic:
 
 
 @dataclass(frozen=True)
-class ClassicImporter(Importer):
+class ClassicImporter(RosterImporter):
     game_format: Format
 
     def terms(self, rules: Ruleset) -> Vocabulary:

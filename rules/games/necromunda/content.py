@@ -358,6 +358,9 @@ class Necromunda(Ruleset):
     def recruit_list(self) -> list[dict[str, Any]]:
         return [vars(kind) | {"profile": kind.profiles[0]} for kind in self.fighter_types]
 
+    def leading_types(self) -> list[str]:
+        return [kind.slug for kind in self.fighter_types if kind.rank == "leader"]
+
     def price_list(self) -> list[dict[str, Any]]:
         return [
             vars(offer) | {"slug": offer.item, "name": self.item[offer.item].name}
