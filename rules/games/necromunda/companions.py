@@ -17,7 +17,7 @@ class HouseTemplate(Companion):
         return cls(house=slug or on_offer(rules.houses)[0].slug) if is_new else None
 
     def layer(self, rules: Necromunda, record: Data) -> Data:
-        """Beasts stay the old House's, since they come with an item, and so do famous names."""
+        """Copy the old House's list and fighter types, except beasts and named characters."""
         old, new = self.house, record["slug"]
         if new in rules.gang_list or old not in rules.gang_list:
             return {}
@@ -67,7 +67,7 @@ class Stockists(Companion):
         def placed(offers: tuple[Offer, ...], cost: int | None, **more: Any) -> list[Data]:
             is_there = any(offer.item == slug for offer in offers)
             if cost is None:
-                return [{"item": slug, "hidden": True}] * is_there
+                return [{"item": slug, "hidden": True}] if is_there else []
             if not is_there:
                 more["section"] = _usual_section(
                     rules, (*offers, *rules.trading_post), record["category"]
@@ -83,6 +83,6 @@ class Stockists(Companion):
 
 
 def _usual_section(rules: Necromunda, offers: tuple[Offer, ...], category: str) -> str:
-    """Where most items of its kind are."""
-    shelves = Counter(o.section for o in offers if rules.item[o.item].category == category)
-    return shelves.most_common(1)[0][0] if shelves else "Other"
+    """The section that holds the most items of this category."""
+    sections = Counter(o.section for o in offers if rules.item[o.item].category == category)
+    return sections.most_common(1)[0][0] if sections else "Other"

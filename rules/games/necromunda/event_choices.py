@@ -58,10 +58,8 @@ def answer(context: OrderContext) -> None:
     state = context.need(asking, "That event is not waiting for this gang's answer.")[0]
     event = resolution.rules.event[state.slug]
     choice = context.known(event.choice)
-    options, label = (
-        {"decline": choice.decline, "accept": choice.accept},
-        f"{choice.ask} {state.detail}",
-    )
+    options = {"decline": choice.decline, "accept": choice.accept}
+    label = f"{choice.ask} {state.detail}"
     compulsory = choice.fighter == "retire"
     accept = (
         compulsory
@@ -116,9 +114,8 @@ def _trial(context: OrderContext, fighter: Fighter, why: str) -> None:
     for stat in tests:
         roll = context.roll(stat, "D6", f"{known[stat].name} of {fighter.name}")
         is_target = known[stat].suffix == "+"
-        failures += (
-            roll < fighter.stat(stat) if is_target else roll == 6 or roll > fighter.stat(stat)
-        )
+        if roll < fighter.stat(stat) if is_target else roll == 6 or roll > fighter.stat(stat):
+            failures += 1
     if not failures:
         resolution.adjust(context.gang, "credits", fighter.cost, f"paid for {fighter.name}")
         fates.remove_fighter(resolution, fighter, "left", f"judged worthy, and taken away ({why})")

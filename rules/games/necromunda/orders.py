@@ -1,4 +1,4 @@
-"""Every order a gang can give, and which of them make sense just now."""
+"""Every order that a gang can give, and which of them are available now."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -110,12 +110,12 @@ def with_blocked_reason(
 
 
 def pressing(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
-    """Each has a default, which is its order given with no answers."""
+    """The decisions that the gang must make. Each has a default, used when it is not answered."""
 
     def available(
-        verb: str, detail: str, subject: str = "", label: str = "Decide"
+        order_slug: str, detail: str, subject: str = "", label: str = "Decide"
     ) -> AvailableOrder:
-        return AvailableOrder(verb, label, subject, detail, NOW, pressing=True)
+        return AvailableOrder(order_slug, label, subject, detail, NOW, pressing=True)
 
     yield from lineage.over_the_cap(resolution, gang)
     for state in event_choices.undecided(resolution, gang):
@@ -142,11 +142,11 @@ def pressing(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
 
 
 def _after(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
-    for key, opening in actions.available_jobs(resolution, gang).items():
-        job = opening.job
+    for key, offered in actions.available_jobs(resolution, gang).items():
+        job = offered.job
         yield AvailableOrder(
             "work",
-            "Work it" if opening.place else "Do it",
+            "Work it" if offered.place else "Do it",
             key,
             f"{job.name[0].upper()}{job.name[1:]}: {job.hint}",
             AFTER,
@@ -192,7 +192,7 @@ def _before(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
             yield AvailableOrder(
                 "advance", "Advance", each.key, f"{each.name} can take an advancement.", BEFORE
             )
-    if favours.may_petition(resolution, gang):
+    if not favours.objection(resolution, gang):
         yield AvailableOrder(
             "petition",
             "Petition",
@@ -241,7 +241,10 @@ def optional(resolution: Resolution, gang: str) -> list[AvailableOrder]:
 
 
 def lapse(resolution: Resolution, gang: str, game_format: Format) -> None:
-    """A Cycle has closed. What it asked takes its default; a critical fighter gets one more."""
+    """When a Cycle closes, open decisions take their defaults.
+
+    A critically injured fighter has one more Cycle in which to see the Doc.
+    """
     for patient in fighters.roster(resolution, gang):
         if 0 < patient["critical"] < resolution.cycle:
             fates.kill(resolution, patient.key, "died untreated", bool(patient["gear_safe"]))

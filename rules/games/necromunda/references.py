@@ -1,4 +1,4 @@
-"""Checks that Necromunda's records name only what exists, and give play all that it reads."""
+"""Checks that Necromunda's records name only what exists, and hold all that the rules read."""
 
 from __future__ import annotations
 

@@ -43,7 +43,7 @@ class Income(Data):
 
     @model_validator(mode="after")
     def _can_be_rolled(self) -> Self:
-        both = [parse(self.dice), *[parse(self.paired_dice)] * bool(self.paired_with)]
+        both = map(parse, [self.dice, self.paired_dice] if self.paired_with else [self.dice])
         if self.most_dice and any(d.as_digits or not 0 < d.count <= self.most_dice for d in both):
             raise ValueError("To choose a number of dice, start from plain dice, and fewer.")
         return self
@@ -55,19 +55,20 @@ class Income(Data):
                 "A Joker sends all of this battle's income to a random rival."
             )
         dice = parse(self.dice)
-        most = f" to {self.most_dice}D{dice.sides}×{dice.times}" * bool(self.most_dice)
-        told = f"{dice}{most} credits" + ", as you dare" * bool(most)
-        told += " for each fighter of any side whom the battle kills" * self.per_death
-        told += ", and as much again for each captive put to work" * self.mine
+        text = f"{dice} credits"
+        if self.most_dice:
+            text = f"{dice} to {self.most_dice}D{dice.sides}×{dice.times} credits, as you dare"
+        text += " for each fighter of any side whom the battle kills" if self.per_death else ""
+        text += ", and as much again for each captive put to work" if self.mine else ""
         if self.paired_with:
             partner = names["territory", self.paired_with]
-            told += f", or {parse(self.paired_dice)} if you also hold the {partner}"
+            text += f", or {parse(self.paired_dice)} if you also hold the {partner}"
         if self.plus_for:
-            told += f", with +1 to the roll for each {names['fighter type', self.plus_for]}"
+            text += f", with +1 to the roll for each {names['fighter type', self.plus_for]}"
         if self.double:
-            told += f". A double {'pays nothing, and ' * (not self.double_pays)}"
-            told += MISHAPS[self.double]
-        return f"{told}."
+            text += ". A double " if self.double_pays else ". A double pays nothing, and "
+            text += MISHAPS[self.double]
+        return f"{text}."
 
 
 class Reputation(Data):

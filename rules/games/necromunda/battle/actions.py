@@ -23,7 +23,7 @@ class AvailableJob:
 
 
 def available_jobs(resolution: Resolution, gang: str) -> dict[str, AvailableJob]:
-    """The work that the gang has earned the right to, and has hands for."""
+    """The jobs that the gang has earned, and has fighters free to do."""
     found = {}
     held = [
         (resolution.rules.territory[p.slug].job, p) for p in resolution.world.held(gang, TERRITORY)
@@ -46,15 +46,15 @@ def available_jobs(resolution: Resolution, gang: str) -> dict[str, AvailableJob]
 
 def work(context: OrderContext) -> None:
     resolution, gang, key = context.resolution, context.gang, context.order.subject
-    opening = context.need(
+    offered = context.need(
         available_jobs(resolution, gang).get(key), "That work is not open to the gang now."
     )
-    job, place, most = opening.job, opening.place, opening.most
+    job, place, most = offered.job, offered.place, offered.most
     hands: list[Fighter | None]
     if job.by:
-        label, default = "Who does it?", opening.hands[:most]
+        label, default = "Who does it?", offered.hands[:most]
         hands = [
-            *context.ask.some("hands", label, opening.hands, default, most=most, hint=job.hint)
+            *context.ask.some("hands", label, offered.hands, default, most=most, hint=job.hint)
         ]
     else:
         hands = [None] * context.ask.number("hands", job.ask, 2, least=1, most=most, hint=job.hint)
@@ -135,7 +135,10 @@ def trade(context: OrderContext) -> None:
     able, unlimited = traders(resolution, gang), resolution.modifier(gang, "unlimited_rare")[0]
     unaided = unlimited and may_visit(resolution, gang)
     context.need(able or unaided, "Nobody can trade until after another battle.")
-    names = {k: f.name + " (Connected)" * k.startswith("connection") for k, f in able.items()}
+    names = {
+        k: f"{f.name} (Connected)" if k.startswith("connection") else f.name
+        for k, f in able.items()
+    }
     hint = "Nobody has to." if unlimited else "Each can buy one rare item."
     hint += " A Leader adds 2 to the roll, and a Champion 1."
     sent = context.ask.choices("traders", "Who trades?", names, list(able)[:1], hint=hint)
@@ -152,7 +155,7 @@ def trade(context: OrderContext) -> None:
     savvy = [each.perk("savvy_trader") for each in present if each.perk("savvy_trader")]
     places = [p for p in resolution.world.held(gang, TERRITORY) if not resolution.closed_by(p)]
     reach = [resolution.rules.territory[p.slug].modifiers.get("rarity_reach", 0) for p in places]
-    items = f"{len(going)} rare item{'s' * (len(going) > 1)}"
+    items = f"{len(going)} rare item{'s' if len(going) > 1 else ''}"
     resolution.add(
         gang,
         MARK,
@@ -162,7 +165,7 @@ def trade(context: OrderContext) -> None:
         level=level,
         buys=1 if unlimited else len(going),
         unlimited=unlimited,
-        battles=unlimited and fighters.battles_fought(resolution, gang),
+        battles=unlimited and resolution[gang].battles,
         reach=max(reach, default=0),
         discounts=len(savvy),
         discount=max(savvy, default=0),
@@ -174,10 +177,8 @@ def trade(context: OrderContext) -> None:
 def _roll_for_caryatid(context: OrderContext, level: int) -> None:
     """The Caryatid is never bought: it chooses a Leader."""
     resolution, gang, rules = context.resolution, context.gang, rules_of(context.resolution)
-    leader, beasts = (
-        fighters.leader_of(resolution, gang),
-        fighters.roster(resolution, gang, "beast"),
-    )
+    leader = fighters.leader_of(resolution, gang)
+    beasts = fighters.roster(resolution, gang, "beast")
     for offer in rules.on_sale(rules.trading_post):
         item = rules.item[offer.item]
         needed = item.perks.get("bond_roll")
@@ -214,10 +215,8 @@ def sale_price(resolution: Resolution, fighter: Fighter) -> int:
         return 0
     if fighters.is_founding(resolution, gang):
         return 0
-    prices = [fighter.cost] * bool(
-        resolution.modifier(gang, "recruiters")[0]
-        and resolution[gang][tally("fought", resolution.cycle)]
-    )
+    has_fought = resolution[gang][tally("fought", resolution.cycle)]
+    prices = [fighter.cost] if has_fought and resolution.modifier(gang, "recruiters")[0] else []
     if fighter.rank == "juve" and resolution.modifier(gang, "juve_harvest")[0]:
         prices.append(2 * fighter["hired_for"] - 5 * fighter.scars)
     return max(prices, default=0)
@@ -249,8 +248,7 @@ def corpses(resolution: Resolution, gang: str) -> list[Fighter]:
 
 def sell_corpse(context: OrderContext) -> None:
     resolution, gang = context.resolution, context.gang
-    found = [each for each in corpses(resolution, gang) if each.key == context.order.subject]
-    body = context.need(found, "Nobody is buying that body.")[0]
+    body = fighters.subject_among(context, corpses(resolution, gang), "Nobody is buying that body.")
     resolution.set(body.key, "disposed", 1)
     if resolution.modifier(gang, "corpse_trade")[0]:
         resolution.adjust(gang, "credits", body["hired_for"], f"the body of {body.name}")

@@ -32,7 +32,7 @@ def left(resolution: Resolution, owner: str, name: str) -> int:
 
 
 def use(resolution: Resolution, owner: str, name: str) -> None:
-    """The oldest goes first."""
+    """Spend one, taking the older Cycle's first."""
     if held := [field for field in _fields(resolution, name) if _count(resolution, owner, field)]:
         _change(resolution, owner, held[0], -1)
 

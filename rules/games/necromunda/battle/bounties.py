@@ -37,7 +37,7 @@ def begin_battle(resolution: Resolution, gang: str) -> None:
 def pay_for_summary_dead(
     resolution: Resolution, facts: Facts, musters: dict[str, Participants]
 ) -> set[str]:
-    """A summary gang's dead are on paper, so they are asked for. Return the gangs paid."""
+    """Ask for each summary gang's dead and pay their bounties. Return the gangs that were paid."""
     ask, paid = Asker(resolution, facts.report.answers), set()
     for side in (side for side in facts.report.sides if side.gang not in musters):
         claimant, percent = best_claim(resolution, [foe.gang for foe in facts.foes(side)], musters)

@@ -24,13 +24,13 @@ def capture(resolution: Resolution, fighter: Fighter, captor: str) -> bool:
                 injuries.roll_injury(resolution, key, injuries.InjuryCause("while escaping"))
             return False
     resolution.set(key, "captor", captor, f"captured by {resolution[captor].name}")
-    resolution.set(key, "forfeit", fighter.rank in HIRED and 1)
+    resolution.set(key, "forfeit", 1 if fighter.rank in HIRED else None)
     resolution.tie(gang, captor, 1)
     return True
 
 
 def sellable(resolution: Resolution, captor: str) -> list[Fighter]:
-    """The captives whose gangs have had their chance of a rescue. A miner is never parted with."""
+    """The captives whose gangs have had their chance of a rescue, except those in a mine."""
     return [f for f in captives_of(resolution, captor) if f["forfeit"] and not f.state.text("mine")]
 
 
@@ -93,14 +93,12 @@ def sell_to_guilders(context: OrderContext) -> None:
 
 def _held(context: OrderContext, either_side: bool = False) -> Fighter:
     resolution, gang = context.resolution, context.gang
-    held = (
-        captives_of(resolution, gang)
-        + [f for f in fighters.roster(resolution, gang) if f.captor] * either_side
+    held = captives_of(resolution, gang)
+    if either_side:
+        held += [f for f in fighters.roster(resolution, gang) if f.captor]
+    return fighters.subject_among(
+        context, held, "That fighter is not held captive, or the capture awaits approval."
     )
-    found = [captive for captive in held if captive.key == context.order.subject]
-    return context.need(found, "That fighter is not held captive, or the capture awaits approval.")[
-        0
-    ]
 
 
 def release(context: OrderContext) -> None:
@@ -156,7 +154,8 @@ def offer(context: OrderContext) -> None:
         if held
     ]
     extras = [each for each in named if each]
-    terms = " and ".join([f"{credits} credits"] * bool(credits) + [each.name for each in extras])
+    payment = [f"{credits} credits"] if credits else []
+    terms = " and ".join(payment + [each.name for each in extras])
     for stale in (
         deal for gang in (owner, captor) for deal in fighters.marks(resolution, gang, "deal")
     ):
@@ -176,7 +175,7 @@ def offer(context: OrderContext) -> None:
 
 
 def open_deals(resolution: Resolution, gang: str) -> list[HoldingState]:
-    """An offer dies with the captivity it was made in: a second one takes another battle."""
+    """An offer holds for one captivity. The captive's battle count tells it from a later one."""
     deals = fighters.marks(resolution, gang, "deal")
     captives = [(deal, resolution.world.holdings.get(deal.text("captive"))) for deal in deals]
     return [
@@ -202,12 +201,14 @@ def _deal_objection(resolution: Resolution, gang: str, deal: HoldingState) -> st
 
 def answer_deal(context: OrderContext) -> None:
     resolution, deal = context.resolution, context.subject(MARK, "deal")
-    snag = _deal_objection(resolution, context.gang, deal)
-    accepted = context.ask.flag("accept", f"{deal.name}. Do you agree?", not snag, hint=snag)
+    objection = _deal_objection(resolution, context.gang, deal)
+    accepted = context.ask.flag(
+        "accept", f"{deal.name}. Do you agree?", not objection, hint=objection
+    )
     resolution.remove(deal, "agreed" if accepted else "turned down")
     if not accepted:
         return
-    context.need(not snag, snag)
+    context.need(not objection, objection)
     captive, credits = fighters.fighter(resolution, deal.text("captive")), deal.count("credits")
     owner, captor = captive.gang, captive.captor
     resolution.adjust(owner, "credits", -credits, f"ransom for {captive.name}")

@@ -1,4 +1,4 @@
-"""Who fought and who fell, as the players tell it."""
+"""The report's questions on who fought and who was taken out."""
 
 from dataclasses import dataclass, field
 
@@ -64,7 +64,7 @@ class FieldControl:
 
 
 def ask_participants(resolution: Resolution, facts: Facts) -> dict[str, Participants]:
-    """What fell to whom is shared and confirmed. Who stood in a crew is the gang's own business."""
+    """Casualties are shared answers, which both players confirm. Each gang gives its own crew."""
     report, shared = facts.report, Asker(resolution, facts.report.answers)
     musters = {}
     for side in (side for side in report.sides if resolution[side.gang].has_roster):
@@ -120,9 +120,9 @@ def _ask_losses(
     unknown_foes = [foe for foe in foes if foe not in musters]
     for fallen in ask.some(f"out.{gang}", f"Who of {name} went Out of Action?", side.able):
         _ask_killer(ask, side, fallen, enemies, foes, unknown_foes)
-    standing = [each for each in side.able if each not in side.out]
+    not_out = [each for each in side.able if each not in side.out]
     label = f"Who of {name} ended Seriously Injured?"
-    side.hurt = ask.some(f"hurt.{gang}", label, standing, minor=True)
+    side.hurt = ask.some(f"hurt.{gang}", label, not_out, minor=True)
     _ask_injury_rolls(ask, side)
     if unknown_foes or any(enemy.perk("webs") for enemy in enemies):
         label, down = f"Who of {name} was brought down by webs?", [*side.out, *side.hurt]
@@ -167,10 +167,8 @@ def _ask_injury_rolls(ask: Asker, side: Participants) -> None:
             f"rolls.{each.key}", label, 2, least=2, most=MOST_INJURY_ROLLS, minor=True
         )
     if injury := rules_of(ask.resolution).careers.critical_injury:
-        label, hint = (
-            f"Who of {name} ended in a Furnace or Compactor?",
-            f"{injury.name}, with no roll.",
-        )
+        label = f"Who of {name} ended in a Furnace or Compactor?"
+        hint = f"{injury.name}, with no roll."
         side.critical = ask.some(
             f"critical.{gang}", label, out, minor=True, forgiving=True, hint=hint
         )
@@ -178,10 +176,8 @@ def _ask_injury_rolls(ask: Asker, side: Participants) -> None:
 
 def _ask_freed(ask: Asker, facts: Facts, side: Participants) -> None:
     scenario, gang = facts.scenario, side.gang
-    lost, foes = (
-        fighters.everyone(ask.resolution, gang),
-        [foe.gang for foe in facts.foes(side.side)],
-    )
+    lost = fighters.everyone(ask.resolution, gang)
+    foes = [foe.gang for foe in facts.foes(side.side)]
     count = int(facts.value(side.side, scenario.frees))
     if scenario.frees_the_sold and (side.side.attacker or count > 0 or not scenario.roles):
         side.prisoners = [each for each in lost if each.fate == "sold"]

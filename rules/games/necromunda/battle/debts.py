@@ -1,6 +1,6 @@
 """Credits owed to a gang that a battle or an order cannot see.
 
-They leave the payer at once, wait in a mark, and arrive when the Cycle closes.
+They are taken from the payer at once, recorded as a mark, and paid when the Cycle closes.
 """
 
 from rules.engine.resolution import Resolution

@@ -5,6 +5,7 @@ from rules.data.tables import look_up
 from rules.engine.questions import NOBODY
 from rules.games.necromunda.battle.pre_battle import (
     RESCUE,
+    YES_NO,
     Preparation,
     find_rescuer,
     pick_scenario,
@@ -16,7 +17,6 @@ from rules.games.necromunda.territories import Special
 from rules.games.necromunda.territory import boons
 
 TAKEOVER, AMBUSH = "takeover", "ambush"
-YES_NO = {"yes": "Yes", NOBODY: "No"}
 
 
 def choose(steps: Preparation) -> Scenario:

@@ -24,9 +24,8 @@ def award(
         for fallen, killer in other.out.items():
             if killer and killer.gang == side.gang:
                 victims[killer].append(fallen.rank)
-                earn_xp(
-                    resolution, killer, 1 + (fallen.rank in OFFICERS), f"took out {fallen.name}"
-                )
+                xp = 2 if fallen.rank in OFFICERS else 1
+                earn_xp(resolution, killer, xp, f"took out {fallen.name}")
     for killer, (count, officers) in side.unnamed.items():
         victims[killer] += ["champion"] * officers + ["ganger"] * (count - officers)
         earn_xp(resolution, killer, count + officers, f"took out {count}")

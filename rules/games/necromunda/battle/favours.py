@@ -26,10 +26,6 @@ def objection(resolution: Resolution, gang: str) -> str:
     return ""
 
 
-def may_petition(resolution: Resolution, gang: str) -> bool:
-    return not objection(resolution, gang)
-
-
 def voucher(
     resolution: Resolution, gang: str, name: str, credits: int, **fields: str | int
 ) -> None:

@@ -18,7 +18,7 @@ from rules.games.necromunda.roster.fighters import Fighter, gang_list, rules_of
 
 @dataclass(frozen=True)
 class InjuryCause:
-    """How a fighter came to roll."""
+    """Why a fighter rolls for a Lasting Injury, and what follows if they die."""
 
     cause: str
     gear_safe: bool = True
@@ -39,7 +39,7 @@ def send_to_recovery(resolution: Resolution, key: str, reason: str, how: str = "
 def roll_injury(
     resolution: Resolution,
     key: str,
-    blow: InjuryCause,
+    source: InjuryCause,
     reroll: Callable[[Fighter, Injury], Injury | None] = lambda fighter, injury: injury,
     automatic: Injury | None = None,
 ) -> Injury | None:
@@ -48,11 +48,11 @@ def roll_injury(
     if fighter.fate or fighter.perk("no_injuries"):
         return None
     if resolution.modifier(fighter.gang, "lethal")[0]:
-        _stake_claim(resolution, fighter, blow)
-        fates.kill(resolution, key, f"killed: {blow.cause}", blow.gear_safe)
+        _stake_claim(resolution, fighter, source)
+        fates.kill(resolution, key, f"killed: {source.cause}", source.gear_safe)
         return None
     if automatic:
-        suffer(resolution, fighter, automatic, blow)
+        suffer(resolution, fighter, automatic, source)
         return automatic
     roll = resolution.roll(
         fighter.gang, f"injury.{key}", "D66", f"Lasting Injury of {fighter.name}"
@@ -60,11 +60,11 @@ def roll_injury(
     if roll is None:
         return None
     if injury := reroll(fighter, look_up(rules_of(resolution).careers.injuries, roll)):
-        suffer(resolution, fighter, injury, blow)
+        suffer(resolution, fighter, injury, source)
     return injury
 
 
-def suffer(resolution: Resolution, fighter: Fighter, injury: Injury, blow: InjuryCause) -> None:
+def suffer(resolution: Resolution, fighter: Fighter, injury: Injury, source: InjuryCause) -> None:
     key, gang = fighter.key, fighter.gang
     if injury.outcome == "none":
         resolution.count(key, "knocks", 1, f"{injury.name}, with no lasting harm")
@@ -79,21 +79,21 @@ def suffer(resolution: Resolution, fighter: Fighter, injury: Injury, blow: Injur
         if not fighters.fighter(resolution, key).fate:
             send_to_recovery(resolution, key, "into Recovery")
     else:
-        _stake_claim(resolution, fighter, blow)
+        _stake_claim(resolution, fighter, source)
         if injury.outcome == "death":
-            fates.kill(resolution, key, f"{injury.name}: {blow.cause}", blow.gear_safe)
+            fates.kill(resolution, key, f"{injury.name}: {source.cause}", source.gear_safe)
         else:
-            resolution.set(key, "gear_safe", int(blow.gear_safe))
+            resolution.set(key, "gear_safe", int(source.gear_safe))
             resolution.set(
                 key, "critical", max(1, resolution.cycle), f"{injury.name}, and needs the Doc"
             )
 
 
-def _stake_claim(resolution: Resolution, fighter: Fighter, blow: InjuryCause) -> None:
-    if blow.claimant and not fighter.state.text("claimant"):
-        resolution.set(fighter.key, "claimant", blow.claimant)
-        resolution.set(fighter.key, "bounty", blow.bounty)
-        resolution.tie(fighter.gang, blow.claimant, 1)
+def _stake_claim(resolution: Resolution, fighter: Fighter, source: InjuryCause) -> None:
+    if source.claimant and not fighter.state.text("claimant"):
+        resolution.set(fighter.key, "claimant", source.claimant)
+        resolution.set(fighter.key, "bounty", source.bounty)
+        resolution.tie(fighter.gang, source.claimant, 1)
 
 
 def _bionics_save(resolution: Resolution, fighter: Fighter, injury: Injury) -> bool:
@@ -134,8 +134,8 @@ def recover(
 ) -> None:
     """Clear Recovery, on a D6 of `needed` if that is given. Spore sickness takes a further 4."""
     gang, key = fighter.gang, fighter.key
-    hurdles = [needed] * bool(needed) + [4] * (fighter.state.text("recovery") == "sick")
-    for target in hurdles:
+    sickness = 4 if fighter.state.text("recovery") == "sick" else 0
+    for target in filter(None, (needed, sickness)):
         roll = resolution.roll(
             gang, f"recover.{key}", "D6", f"{fighter.name} recovers, on {target}+"
         )
@@ -148,20 +148,22 @@ def recover(
 
 def slopper_roll(resolution: Resolution, gang: str) -> int:
     """What a recovering fighter needs before this battle, or 0 if there is no roll to make."""
-    if resolution[gang][tally("fed", fighters.battles_fought(resolution, gang))]:
+    if resolution[gang][tally("fed", resolution[gang].battles)]:
         return 0
     own = min(
         (f.perk("slopper") for f in fighters.available(resolution, gang) if f.perk("slopper")),
         default=0,
     )
     feast = resolution.modifier(gang, "feast")[0]
-    return own - feast if own else 6 * bool(feast)
+    if own:
+        return own - feast
+    return 6 if feast else 0
 
 
 def feed(context: OrderContext) -> None:
     resolution, gang = context.resolution, context.gang
     needed = context.need(slopper_roll(resolution, gang), "There is no Slopper's roll to make.")
-    resolution.adjust(gang, tally("fed", fighters.battles_fought(resolution, gang)), 1, "")
+    resolution.adjust(gang, tally("fed", resolution[gang].battles), 1, "")
     for fighter in fighters.roster(resolution, gang):
         if fighter.status(resolution.cycle) == "recovery":
             recover(resolution, fighter, needed, "fed back to health")
@@ -227,10 +229,8 @@ def _treat(context: OrderContext, patient: Fighter, makeshift: bool) -> None:
 
 
 def _experiment(context: OrderContext, patient: Fighter, spurned: str) -> None:
-    resolution, roll = (
-        context.resolution,
-        context.roll("chirurgeon", "D6", "The Wandering Chirurgeon"),
-    )
+    resolution = context.resolution
+    roll = context.roll("chirurgeon", "D6", "The Wandering Chirurgeon")
     result = look_up(rules_of(resolution).careers.chirurgeon, roll)
     if result.outcome == "vanished":
         resolution.adjust(context.gang, spurned, 1, "")
@@ -282,7 +282,7 @@ def settle_critical(resolution: Resolution, side: SideReport) -> None:
             label = f"{patient.name} was left critical. Did they see the Doc before this battle?"
             hint = "The fee comes from the credits held before this battle. If not, they died."
             question = Question(key, label, "flag", 1, hint=hint, gang=gang)
-            # A stored roll fixes the choice: nobody takes back a dear fee.
+            # Once a roll is stored the choice is fixed, so a high fee cannot be dodged.
             is_rolled = any(
                 resolution.dice_source.peek(gang, f"{key}.{roll}") for roll in ("fee", "doc")
             )

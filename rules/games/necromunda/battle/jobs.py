@@ -23,7 +23,7 @@ def takes_an_action(job: Job) -> bool:
 
 
 def allowance_used(job: Job, place: HoldingState | None) -> str:
-    """The allowance that each hand spends on it."""
+    """The allowance that each worker spends on the job."""
     return "action" if takes_an_action(job) else "shift" if place else "odd-job"
 
 
@@ -31,9 +31,12 @@ def offer(resolution: Resolution, gang: str, job: Job, place: HoldingState | Non
     """Let a roster gang do the job later, with the hands that are fit now: one job for each."""
     allowances.grant(resolution, gang, job_key(job, place))
     name = allowance_used(job, place)
-    given = {e.key for e in resolution.effects if isinstance(e, Count) and e.field.startswith(name)}
+    granted = {
+        e.key for e in resolution.effects if isinstance(e, Count) and e.field.startswith(name)
+    }
     for hand in fighters.available(resolution, gang, *job.by) if job.by else []:
-        allowances.grant(resolution, hand.key, name, hand.key not in given)
+        if hand.key not in granted:
+            allowances.grant(resolution, hand.key, name)
 
 
 def open_jobs(resolution: Resolution, gang: str) -> list[Job]:
@@ -108,7 +111,7 @@ def work(
 ) -> None:
     """A summary gang says how many did it, and is told what to write on its roster."""
     key, dice = job_key(job, place), parse(job.dice)
-    # Stored dice fix the number of hands: nobody backs out of a bad roll.
+    # Stored dice fix the number of workers, so a bad roll cannot be dodged.
     thrown = resolution.dice_source.peek(gang, key)
     fixed = len(thrown.faces) // dice.count if thrown and dice.count else None
     question = Question(

@@ -46,7 +46,7 @@ class Mould:
     def _ask(self, side: Participants, place: HoldingState, boon: Special) -> str:
         if not side.out:
             return NOBODY
-        grave = "The first Critical Injury" + " or death" * (boon.rerolls_injury == "any")
+        grave = "The first Critical Injury" + (" or death" if boon.rerolls_injury == "any" else "")
         options = {GRAVE: grave, NOBODY: "None"} | {each.key: each.name for each in side.out}
         question = Question(
             f"mould.{place.key}",
@@ -58,7 +58,7 @@ class Mould:
             minor=True,
             forgiving=True,
         )
-        # A stored reroll fixes the choice: nobody takes back a bad one.
+        # Once a reroll is stored the choice is fixed, so a bad one cannot be dodged.
         used = (
             f.key for f in side.out if self.resolution.dice_source.peek(f.gang, _purpose(place, f))
         )

@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 TERRITORY_RATING = 50
 PER_CARD = 100
+YES_NO = {"yes": "Yes", NOBODY: "No"}
 RESCUE, OWN = "rescue-mission", "free-form"
 
 
@@ -106,7 +107,7 @@ def _rank(steps: Preparation) -> None:
     scores = {
         gang: (
             rating(resolution, gang),
-            *[fighters.battles_fought(resolution, gang), resolution[gang]["reputation"]] * house,
+            *((resolution[gang].battles, resolution[gang]["reputation"]) if house else ()),
         )
         for gang in steps.gangs
     }
@@ -127,7 +128,7 @@ def _has_captive_held_by(resolution: Resolution, gang: str, foes: Collection[str
 
 
 def may_rescue(resolution: Resolution, gang: str, foes: Collection[str]) -> bool:
-    """A summary gang's captives are on paper. Where none are ever taken, one is made up."""
+    """Always true of a summary gang, whose captives are on paper, and in a skirmish."""
     is_unknown = not resolution[gang].has_roster or resolution.phase == "skirmish"
     return is_unknown or _has_captive_held_by(resolution, gang, foes)
 
@@ -136,11 +137,11 @@ def find_rescuer(steps: Preparation) -> str:
     resolution = steps.resolution
     if resolution.rules.scenario[RESCUE].hidden:
         return ""
-    bereft = [gang for gang in steps.gangs if _has_captive_held_by(resolution, gang, steps.gangs)]
-    bereft.sort(key=lambda gang: len(fighters.available(resolution, gang)))
-    for gang in bereft:
+    rescuers = [gang for gang in steps.gangs if _has_captive_held_by(resolution, gang, steps.gangs)]
+    rescuers.sort(key=lambda gang: len(fighters.available(resolution, gang)))
+    for gang in rescuers:
         label = f"Do {steps.name(gang)} attempt a rescue?"
-        if steps.choose(f"rescue.{gang}", label, {"yes": "Yes", NOBODY: "No"}):
+        if steps.choose(f"rescue.{gang}", label, YES_NO):
             return gang
     return ""
 
@@ -183,15 +184,15 @@ def _by_the_book(steps: Preparation) -> tuple[str, str, str]:
 
 
 def _by_house_rules(steps: Preparation) -> tuple[str, str, str]:
-    resolution, yes_no = steps.resolution, {"yes": "Yes", NOBODY: "No"}
-    if steps.choose("arbitrated", "Has the arbitrator set the scenario?", yes_no):
+    resolution = steps.resolution
+    if steps.choose("arbitrated", "Has the arbitrator set the scenario?", YES_NO):
         return pick_scenario(steps, "Which scenario?"), "", "Set by the arbitrator."
     if rescuer := find_rescuer(steps):
         return RESCUE, rescuer, "A rescue comes first."
     for gang in (gang for gang in steps.gangs if not resolution[gang]["turf"]):
-        if steps.choose(f"struggle.{gang}", f"Do {steps.name(gang)} call a Turf Struggle?", yes_no):
+        if steps.choose(f"struggle.{gang}", f"Do {steps.name(gang)} call a Turf Struggle?", YES_NO):
             return unless_hidden(steps, OWN), "", "A Turf Struggle, by your club's own scenario."
-    if steps.choose("agreed", "Have you agreed on a scenario?", yes_no):
+    if steps.choose("agreed", "Have you agreed on a scenario?", YES_NO):
         return pick_scenario(steps, "Which scenario?"), "", "Agreed between the players."
     roll = steps.roll(
         None, "scripted", "D6" if len(steps.gangs) == 2 else "D3", "Scripted scenario"
@@ -211,7 +212,7 @@ def _scenario(steps: Preparation) -> Scenario:
     scenario, plan.scenario, roles = rules.scenario[slug], slug, ""
     if scenario.roles:
         hint = f"{steps.name(steps.gangs[0])}, as the lower rated, decide."
-        label = "Who attacks?" + f" {hint}" * (rules.options.scenario_choice == "house")
+        label = "Who attacks?" + (f" {hint}" if rules.options.scenario_choice == "house" else "")
         attacker = chooser or steps.choose(
             "attacker", label, {g: steps.name(g) for g in steps.gangs}
         )
@@ -237,7 +238,7 @@ def _crews(steps: Preparation, scenario: Scenario) -> dict[str, int]:
         method = f"{rule.method.capitalize()} selection" + (
             f" of {size}." if size else ", with no limit."
         )
-        lines = [method, rule.note, "The rest are reinforcements." * rule.reinforcements]
+        lines = [method, rule.note, "The rest are reinforcements." if rule.reinforcements else ""]
         names = ""
         if resolution[gang].has_roster:
             crew, reserves = _select_crew(steps, scenario, gang, size, rule, lines)
@@ -247,9 +248,8 @@ def _crews(steps: Preparation, scenario: Scenario) -> dict[str, int]:
         else:
             label = f"What is the crew of {steps.name(gang)} worth?"
             worth[gang] = steps.ask.number(f"worth.{gang}", label, resolution[gang].rating)
-        worth[gang] += _territory_rating(resolution, gang) * (
-            rules_of(resolution).options.crew_rating == "house"
-        )
+        if rules_of(resolution).options.crew_rating == "house":
+            worth[gang] += _territory_rating(resolution, gang)
         title = f"{steps.name(gang)}: a crew rated {worth[gang]:,}"
         if rule.method == "custom" and (names or rule.secret):
             cover = f"{steps.name(gang)}: a secret crew" if rule.secret else title
@@ -320,27 +320,23 @@ def _tactics(steps: Preparation, scenario: Scenario, worth: dict[str, int]) -> N
             worth if basis == "crew" else {each: rating(resolution, each) for each in steps.gangs}
         )
         extra = 0 if basis == "none" else (max(values.values()) - values[gang]) // PER_CARD
-        funded = not _is_embargoed(resolution, gang) and any(
-            _is_embargoed(resolution, other) for other in steps.gangs
+        funded = not market.embargo(resolution, gang) and any(
+            market.embargo(resolution, other) for other in steps.gangs
         )
-        chosen = rule.chosen + extra * rule.underdog_chooses
-        drawn = rule.drawn + extra * (not rule.underdog_chooses) + funded
+        chosen = rule.chosen + (extra if rule.underdog_chooses else 0)
+        drawn = rule.drawn + (0 if rule.underdog_chooses else extra) + (1 if funded else 0)
         deck = [
             card.name
             for card in rules.tactics_cards
             if card.house in (None, resolution[gang].house) and card.only in (None, field)
         ]
         steps.plan.hands[gang] = steps.draw(gang, "tactics", deck, drawn)
-        why = [f"{extra} for the lower {basis} rating"] * bool(extra) + [
-            "1 from the Guilders"
-        ] * funded
-        told = f"{steps.name(gang)} choose {chosen} and draw {drawn}"
-        lines += [told + (f", counting {' and '.join(why)}." if why else "."), rule.note]
+        why = [f"{extra} for the lower {basis} rating"] if extra else []
+        if funded:
+            why.append("1 from the Guilders")
+        line = f"{steps.name(gang)} choose {chosen} and draw {drawn}"
+        lines += [line + (f", counting {' and '.join(why)}." if why else "."), rule.note]
     steps.say("Tactics cards", *dict.fromkeys(lines))
-
-
-def _is_embargoed(resolution: Resolution, gang: str) -> bool:
-    return bool(market.embargo(resolution, gang))
 
 
 def _remind(steps: Preparation) -> None:
@@ -374,10 +370,11 @@ def _remind(steps: Preparation) -> None:
             for m in fighters.marks(resolution, gang, "favour")
         ]
         for each in fighters.available(resolution, gang):
-            lines += [f"{each.name} has a price on their head."] * each[
-                tally("hunted", resolution.cycle)
-            ]
-            lines += [f"{name} take 2 off their Bottle tests."] * each["inspired"]
-            lines += [f"{each.name} has +1 Strength, Toughness and Wounds."] * each["boosted"]
-            lines += [f"{name}, {each.kind.name}: {each.kind.text}"] * (each.rank == "hanger-on")
+            reminders = {
+                f"{each.name} has a price on their head.": each[tally("hunted", resolution.cycle)],
+                f"{name} take 2 off their Bottle tests.": each["inspired"],
+                f"{each.name} has +1 Strength, Toughness and Wounds.": each["boosted"],
+                f"{name}, {each.kind.name}: {each.kind.text}": each.rank == "hanger-on",
+            }
+            lines += [line for line, applies in reminders.items() if applies]
     steps.say("Remember", *lines or ["Nothing else applies."])

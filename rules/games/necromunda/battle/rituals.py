@@ -18,15 +18,15 @@ def read_omens(resolution: Resolution, gang: str, omens: list[Omen]) -> None:
     """Keep what this battle means for the one ritual that may follow it."""
     if ritual := gang_list(resolution, gang).ritual:
         bonus = sum(ritual.modifiers.get(omen, 0) for omen in omens)
-        battle = fighters.battles_fought(resolution, gang)
+        battle = resolution[gang].battles
         resolution.add(
             gang, MARK, "omens", "Omens", "", bonus=bonus, cycle=resolution.cycle, battle=battle
         )
 
 
 def omens(resolution: Resolution, gang: str) -> HoldingState | None:
-    """Those of the latest battle, while the Leader can still act on them."""
-    leader, battle = fighters.leader_of(resolution, gang), fighters.battles_fought(resolution, gang)
+    """The latest battle's omens, while the Leader can still hold a ritual."""
+    leader, battle = fighters.leader_of(resolution, gang), resolution[gang].battles
     fresh = [
         m
         for m in fighters.marks(resolution, gang, "omens")
@@ -52,7 +52,9 @@ def lead_ritual(context: OrderContext) -> None:
     offerings = {NOBODY: "Nothing"} | ({FOCUS: "A random cultist as its focus"} if flock else {})
     offerings |= {key: f"The captive {victim.name}" for key, victim in victims.items()}
     offering = ask.choice("offering", "What is offered?", offerings)
-    bonus = read.count("bonus") + ritual.modifiers.get("sacrifice", 0) * (offering in victims)
+    bonus = read.count("bonus") + (
+        ritual.modifiers.get("sacrifice", 0) if offering in victims else 0
+    )
     if favoured:
         is_same = favoured.text("god") == god.slug
         bonus += ritual.modifiers.get("same_god" if is_same else "other_god", 0)
@@ -87,13 +89,19 @@ def lead_ritual(context: OrderContext) -> None:
         injuries.earn_xp(resolution, focus, xp, "focus of the ritual")
 
 
+def roll_spawn_profile(context: OrderContext, spawn: Spawn) -> dict[str, int]:
+    rules = rules_of(context.resolution)
+    profile = dict(rules.fighter_type[spawn.fighter_type].profiles[0])
+    for stat, data in rules.careers.characteristics.items():
+        if stat in spawn.rows[0].stats:
+            roll = context.roll(f"spawn-{stat}", "D6", f"The Spawn's {data.name}")
+            profile[stat] = look_up(spawn.rows, roll).stats[stat]
+    return profile
+
+
 def _make_spawn(context: OrderContext, focus: Fighter, spawn: Spawn) -> None:
     resolution, rules = context.resolution, rules_of(context.resolution)
-    kind, known = rules.fighter_type[spawn.fighter_type], rules.careers.characteristics
-    profile = dict(kind.profiles[0])
-    for stat in (stat for stat in known if stat in spawn.rows[0].stats):
-        roll = context.roll(f"spawn-{stat}", "D6", f"The Spawn's {known[stat].name}")
-        profile[stat] = look_up(spawn.rows, roll).stats[stat]
+    kind, profile = rules.fighter_type[spawn.fighter_type], roll_spawn_profile(context, spawn)
     fates.remove_fighter(resolution, focus, "dead", "became a Chaos Spawn")
     hiring.enlist(
         resolution, context.gang, kind, "made by the ritual", f"What was {focus.name}"[:60], profile

@@ -1,4 +1,4 @@
-"""What a battle does to rosters: injuries and capture first, and the tidying once it has paid."""
+"""What a battle does to rosters: injuries and capture before its rewards, and the rest after."""
 
 from rules.engine.asking import Asker
 from rules.engine.effects import Adjust
@@ -7,7 +7,7 @@ from rules.engine.resolution import Resolution
 from rules.games.necromunda.battle import allowances, bounties, captives, injuries, jobs, rituals
 from rules.games.necromunda.battle.casualties import FieldControl, Participants
 from rules.games.necromunda.battle.mould import Mould
-from rules.games.necromunda.content import Omen
+from rules.games.necromunda.content import Omen, Perk
 from rules.games.necromunda.roster import fates, fighters
 from rules.games.necromunda.roster.fighters import OFFICERS, Fighter, gang_list, rules_of
 
@@ -43,14 +43,14 @@ def injure(
             resolution.adjust(rivals[0], "credits", reward or 0, f"bounty on {fighter.name}")
         # The bounty on the dead goes to a foe who collects such things, whoever struck the blow.
         claimant, bounty = bounties.best_claim(resolution, rivals, musters)
-        blow = injuries.InjuryCause(cause, gang in field.present, claimant, bounty)
+        source = injuries.InjuryCause(cause, gang in field.present, claimant, bounty)
         if spared or fighter in side.webbed:
             continue
         if fighter in side.critical:
-            injuries.roll_injury(resolution, fighter.key, blow, automatic=careers.critical_injury)
+            injuries.roll_injury(resolution, fighter.key, source, automatic=careers.critical_injury)
             continue
         for _ in range(side.rolls.get(fighter, 1)):
-            injury = injuries.roll_injury(resolution, fighter.key, blow, mould.reroll)
+            injury = injuries.roll_injury(resolution, fighter.key, source, mould.reroll)
             if injury and injury.outcome == "death" and killer:
                 injuries.earn_xp(resolution, killer, 1, "a Memorable Death")
     mould.keep_the_rest()
@@ -60,7 +60,7 @@ def injure(
 
 
 def free_rescued(resolution: Resolution, side: Participants) -> None:
-    """It comes before injuries, since the freed can be hurt like anyone else."""
+    """This comes before injuries, since the freed can be hurt like anyone else."""
     for fighter in side.freed:
         fates.release(resolution, fighter, "rescued")
         fates.bring_back_beasts(resolution, fighter)
@@ -68,9 +68,7 @@ def free_rescued(resolution: Resolution, side: Participants) -> None:
             champion = gang_list(resolution, side.gang).champion
             resolution.set(fighter.key, "slug", champion, "serves under the new Leader")
         if fighter.fate:
-            resolution.set(fighter.key, "cause", None)
-            resolution.set(fighter.key, "gone_in", None)
-            resolution.set(fighter.key, "fate", None, "broken out of prison")
+            fates.restore_fighter(resolution, fighter, "broken out of prison")
         # An old Recovery ends now, or its end would also clear a new one.
         if fighter.state.text("recovery"):
             injuries.recover(
@@ -111,22 +109,22 @@ def take_captives(
     among = [
         f for f in (fighters.fighter(resolution, each.key) for each in fallen) if _can_be_held(f)
     ]
-    if not among:
-        if unnamed:
-            resolution.note(
-                holder, "One fallen enemy is captured: their player draws who, on paper."
-            )
-    elif captive := resolution.pick(holder, "captive", among, "Who is captured"):
-        taken += [captive] * captives.capture(resolution, captive, holder)
+    captive = resolution.pick(holder, "captive", among, "Who is captured") if among else None
+    if captive and captives.capture(resolution, captive, holder):
+        taken.append(captive)
+    elif unnamed and not among:
+        resolution.note(holder, "One fallen enemy is captured: their player draws who, on paper.")
     return taken
 
 
 def _hunter_bonus(resolution: Resolution, facts: Facts, gang: str) -> int:
     bonus = resolution.modifier(gang, "hunter_captures")[0]
     if not bonus or resolution[gang].has_roster:
-        return bonus * any(not f.captor for f in fighters.roster(resolution, gang, "bounty-hunter"))
+        hunters = fighters.roster(resolution, gang, "bounty-hunter")
+        return bonus if any(not f.captor for f in hunters) else 0
     label = f"Did {resolution[gang].name} have a Bounty Hunter?"
-    return bonus * Asker(resolution, facts.report.answers).flag(f"hunter.{gang}", label, minor=True)
+    ask = Asker(resolution, facts.report.answers)
+    return bonus if ask.flag(f"hunter.{gang}", label, minor=True) else 0
 
 
 def _can_be_held(fighter: Fighter) -> bool:
@@ -151,11 +149,10 @@ def _arrest(
     return taken
 
 
-def pay_perk_income(resolution: Resolution, gang: str, perk: str) -> None:
+def pay_perk_income(resolution: Resolution, gang: str, perk: Perk) -> None:
     """A Fixer earns with each battle's rewards, and fine clothes with each Cycle's income."""
     for fighter in fighters.roster(resolution, gang):
-        earns = fighter.perk("fixer") if perk == "fixer" else fighter.perk("raiments")
-        if earns and fighter.status(resolution.cycle) in ("active", "away"):
+        if fighter.perk(perk) and fighter.status(resolution.cycle) in ("active", "away"):
             reason = f"{fighter.name}, {'Fixer' if perk == 'fixer' else 'Uphive Raiments'}"
             credits = resolution.roll(gang, f"{perk}.{fighter.key}", "D3x10", reason)
             resolution.adjust(gang, "credits", credits or 0, reason)
@@ -174,8 +171,9 @@ def finish(
     omens: dict[Omen, object] = {
         "won": side.side.result == "win",
         "lost": side.side.result == "loss",
+        "gained_rep": any(swing.amount > 0 for swing in swings),
+        "lost_rep": lost,
     }
-    omens |= {"gained_rep": any(swing.amount > 0 for swing in swings), "lost_rep": lost}
     rituals.read_omens(resolution, gang, [omen for omen, holds in omens.items() if holds])
     for pet in (
         each for each in fighters.roster(resolution, gang) if lost and each.perk("abandons_on")
@@ -216,7 +214,7 @@ def grant_actions(resolution: Resolution, gang: str) -> None:
     ):
         return
     for fighter in fighters.available(resolution, gang):
-        allowances.grant(resolution, fighter.key, "action", fighter.rank in OFFICERS)
+        allowances.grant(resolution, fighter.key, "action", 1 if fighter.rank in OFFICERS else 0)
         allowances.grant(resolution, fighter.key, "connection", fighter.perk("connected"))
         allowances.grant(resolution, fighter.key, "escort", fighter.perk("free_escort"))
     allowances.grant(resolution, gang, "visit")

@@ -239,11 +239,10 @@ class NecromundaFormat(Format):
             for available in self.optional(resolution, gang)
             if available.verb in self.order_types
         ]
-        tried = [
-            orders.with_blocked_reason(resolution, gang, available, self.order_types)
-            for available in offered
+        checked = [
+            orders.with_blocked_reason(resolution, gang, each, self.order_types) for each in offered
         ]
-        return [*self.pressing_orders(resolution, gang), *tried]
+        return [*self.pressing_orders(resolution, gang), *checked]
 
     def close_cycle(
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str

@@ -56,7 +56,7 @@ class Triumphs(Standings):
             best = leaders(resolution.world.contenders, score)
             points = score(best[0]) if best else 0
             earned = (best[0].key,) if points and len(best) == 1 else ()
-            detail = f"{measure}: {points:,}" + ", a tie" * (points > 0 and not earned)
+            detail = f"{measure}: {points:,}" + (", a tie" if points > 0 and not earned else "")
             found.append(Honour(title, earned, detail))
         return found
 
@@ -65,7 +65,7 @@ class DominionCalendar(Calendar):
     """Its `phase` is the one before the Downtime."""
 
     def schedule(self, cycles: int) -> list[str]:
-        first = [self.phase] * (cycles // 2) + [DOWNTIME] * (cycles >= 3)
+        first = [self.phase] * (cycles // 2) + ([DOWNTIME] if cycles >= 3 else [])
         return first + [TAKEOVER] * (cycles - len(first))
 
 

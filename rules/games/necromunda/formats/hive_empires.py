@@ -41,7 +41,7 @@ class EmpireStandings(WarStandings):
 
         def detail(gang: GangState) -> str:
             zones, extent = size(gang)
-            return f"{zones} Zone{'s' * (zones != 1)}, and Turf {extent}"
+            return f"{zones} Zone{'' if zones == 1 else 's'}, and Turf {extent}"
 
         if not (gangs := resolution.world.contenders):
             return []

@@ -25,7 +25,8 @@ def _survivors(resolution: Resolution) -> list[GangState]:
 
 
 def _set_wiped_out(resolution: Resolution, gang: str, is_wiped_out: bool) -> None:
-    if resolution.adjust(gang, WIPED_OUT, is_wiped_out - resolution[gang][WIPED_OUT], ""):
+    wanted = 1 if is_wiped_out else 0
+    if resolution.adjust(gang, WIPED_OUT, wanted - resolution[gang][WIPED_OUT], ""):
         resolution.note(gang, "Wiped out." if is_wiped_out else "Back in the fight.")
 
 
@@ -41,7 +42,7 @@ def _refuse_wiped_out(resolution: Resolution, gangs: Iterable[str]) -> list[str]
 
 class Survivors(Standings):
     def sort_key(self, gang: GangState) -> tuple[int, ...]:
-        return 1 - gang[WIPED_OUT], *super().sort_key(gang)
+        return 0 if gang[WIPED_OUT] else 1, *super().sort_key(gang)
 
     def label(self, gang: GangState) -> str:
         return "Wiped out" if gang[WIPED_OUT] else ""
@@ -114,7 +115,5 @@ class LastGangStanding(War):
         self.reconcile(resolution)
 
     def phase_is_over(self, resolution: Resolution) -> bool:
-        has_begun = any(
-            fighters.battles_fought(resolution, gang) for gang in resolution.world.gangs
-        )
+        has_begun = any(resolution[gang].battles for gang in resolution.world.gangs)
         return has_begun and len(_survivors(resolution)) <= 1

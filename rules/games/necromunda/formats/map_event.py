@@ -50,7 +50,7 @@ class TeamStandings(TournamentStandings):
     def honours(self, resolution: Resolution) -> list[Honour]:
         best = [
             Honour(
-                LARGEST + ": {zone}" * bool(row.zone),
+                LARGEST + ": {zone}" if row.zone else LARGEST,
                 row.gangs,
                 f"Places {row.figures[0]}, points {row.figures[1]}",
                 row.zone,

@@ -25,7 +25,9 @@ KEEP = "keep-territory"
 TITLE = "Holder of the Last Territory"
 
 ABANDONS = tally("abandons", "")
-"""With a territory's key, a gang's choice. On the holding it would block the capture's void."""
+"""Followed by a territory's key, it marks one that the gang will give up.
+
+It is kept on the gang, since a change to the territory would block voiding its capture."""
 
 
 def _wanted(resolution: Resolution, gang: str) -> list[HoldingState]:
@@ -48,10 +50,6 @@ def _holders(resolution: Resolution) -> list[GangState]:
     ]
 
 
-def _territories_left(resolution: Resolution) -> int:
-    return sum(len(resolution.world.held(gang.key, TERRITORY)) for gang in _holders(resolution))
-
-
 def keep_territory(context: OrderContext) -> None:
     resolution, gang = context.resolution, context.gang
     context.need(_has_several(resolution, gang), "The gang has no Territory to give up.")
@@ -61,7 +59,7 @@ def keep_territory(context: OrderContext) -> None:
     kept = context.known(kept)
     for place in held:
         choice = ABANDONS + place.key
-        resolution.adjust(gang, choice, (place != kept) - resolution[gang][choice], "")
+        resolution.adjust(gang, choice, (0 if place == kept else 1) - resolution[gang][choice], "")
     resolution.note(gang, f"They will keep the {kept.name}.")
 
 
@@ -112,10 +110,8 @@ class Nomads(War):
     def collect_income(
         self, resolution: Resolution, gang: str, cycle: int, answers: Mapping[str, object]
     ) -> None:
-        for place in resolution.world.held(gang, TERRITORY) * income.is_due(
-            resolution, gang, cycle
-        ):
-            if not resolution.closed_by(place):
+        for place in resolution.world.held(gang, TERRITORY):
+            if income.is_due(resolution, gang, cycle) and not resolution.closed_by(place):
                 credits = resolution.roll(
                     gang, f"yield.{place.key}", YIELD, f"Yield of {place.name}"
                 )
@@ -166,4 +162,5 @@ class Nomads(War):
 
     def phase_is_over(self, resolution: Resolution) -> bool:
         dealt = sum(turf.was_dealt(gang) for gang in resolution.world.gangs.values())
-        return dealt > 1 and _territories_left(resolution) <= 1
+        left = sum(len(resolution.world.held(g.key, TERRITORY)) for g in _holders(resolution))
+        return dealt > 1 and left <= 1

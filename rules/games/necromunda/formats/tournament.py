@@ -20,7 +20,7 @@ from rules.games.necromunda import packs
 from rules.games.necromunda.battle import rewards
 from rules.games.necromunda.content import Necromunda
 from rules.games.necromunda.formats.base import NecromundaFormat
-from rules.games.necromunda.roster import fighters, skirmish
+from rules.games.necromunda.roster import skirmish
 from rules.games.necromunda.roster.fighters import rules_of
 from rules.pairing import pairings
 
@@ -35,9 +35,7 @@ class TournamentStandings(Standings):
 
     def has_begun(self, resolution: Resolution) -> bool:
         """Until then everybody is level, and nobody has won."""
-        return any(
-            fighters.battles_fought(resolution, gang.key) for gang in resolution.world.contenders
-        )
+        return any(resolution[gang.key].battles for gang in resolution.world.contenders)
 
     def honours(self, resolution: Resolution) -> list[Honour]:
         return [self.best_gang(resolution, "Tournament winner")]

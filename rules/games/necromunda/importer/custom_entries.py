@@ -98,7 +98,7 @@ class CustomEntries:
             raise Invalid(f"Over {MOST_CUSTOM:,} names in this are unknown to the rules.", "file")
         slug = new_slug(f"{stem} {name}", {*taken, *(row["slug"] for row in self.new[table])})
         self.new[table].append({**more, "slug": slug, "name": name, "hidden": True})
-        self.unmatched += [f"{word}: {name}"] * bool(word)
+        self.unmatched += [f"{word}: {name}"] if word else []
         return slug
 
     def _gang(self, gang: StatedGang) -> None:

@@ -69,12 +69,12 @@ class ImportedEquipment:
         elif item.text("bearer"):
             fates.move_to_stash(resolution, item)
 
-    def carry(self, key: str, stated: Sequence[str], say: bool) -> None:
+    def carry(self, key: str, stated: Sequence[str], log_changes: bool) -> None:
         resolution, bearer = self.resolution, fighters.fighter(self.resolution, key)
         listed, spare = self._differences(bearer.gear, stated)
         for item in spare:
             self._drop(item, f"no longer carried by {bearer.name}")
-        items, reason = self.names.rules.item, f"carried by {bearer.name}" if say else ""
+        items, reason = self.names.rules.item, f"carried by {bearer.name}" if log_changes else ""
         lacking = [(at, each) for at, each in enumerate(listed) if not each.key]
         for at, each in sorted(lacking, key=lambda pair: bool(items[pair[1].slug].fits)):
             fitted = self._mount(key, each.slug, listed[:at])
@@ -106,7 +106,7 @@ class ImportedEquipment:
         nearest = [each.key for each in reversed(before) if each.key in mounts]
         return next(iter(nearest or mounts), None)
 
-    def price(self, key: str, cost: int, say: bool) -> None:
+    def price(self, key: str, cost: int, log_changes: bool) -> None:
         """Gear takes its list price, as far as the cost leaves room beside the fighter's own."""
         resolution, fighter = self.resolution, fighters.fighter(self.resolution, key)
         if cost == fighter.cost and not any(_is_unpriced(item) for item in fighter.gear):
@@ -133,7 +133,7 @@ class ImportedEquipment:
                 # A sale would otherwise fetch more than it is worth.
                 resolution.set(held, "home_made", 1)
         change = cost - fighters.fighter(resolution, key).cost
-        resolution.count(key, "worth", change, f"now costs {cost}" * say)
+        resolution.count(key, "worth", change, f"now costs {cost}" if log_changes else "")
 
     def stash(self, stated: Sequence[str], total: int | None) -> list[str]:
         resolution = self.resolution

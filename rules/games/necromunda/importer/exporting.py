@@ -1,4 +1,4 @@
-"""A roster as a spreadsheet gives it, in the words that an import reads back."""
+"""A roster for export to a spreadsheet, worded so that an import reads it back."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -43,18 +43,18 @@ class RosterUpdate:
             if each.captor:
                 self._stays_captive(each)
             elif not each.fate or each.fate == ARCHIVED:
-                self._leave(each, "left", UNLISTED)
+                fates.record_fate(resolution, each, "left", UNLISTED)
                 self.warnings.append(leaves(each.name))
         for stated, known in pairs:
             key = known.key if known else self._enlist(stated)
             keys.append(key)
-            say = bool(known)
+            log_changes = bool(known)
             self._identity(key, stated)
             if stated.gives("gear"):
-                kit.carry(key, stated.gear, say)
-            kit.price(key, stated.cost, say)
-            self._career(key, stated, say)
-            self._profile(key, stated, say)
+                kit.carry(key, stated.gear, log_changes)
+            kit.price(key, stated.cost, log_changes)
+            self._career(key, stated, log_changes)
+            self._profile(key, stated, log_changes)
             self._status(fighters.fighter(resolution, key), stated)
         for (stated, _), key in zip(pairs, keys, strict=True):
             self._owner(key, stated)
@@ -82,18 +82,18 @@ class RosterUpdate:
             sibling = known.state.text("source").startswith(f"{self.stated.source_id}/")
             return loosely(each.name) == loosely(known.name) and not (each.source_id and sibling)
 
-        def same_lot(each: StatedFighter, known: Fighter) -> bool:
+        def same_name_and_fate(each: StatedFighter, known: Fighter) -> bool:
             is_gone = known.fate not in ("", ARCHIVED)
             return same_name(each, known) and is_gone == (each.status in GONE)
 
-        def twins(each: StatedFighter, known: Fighter) -> bool:
-            return each.cost == known.cost and same_lot(each, known)
+        def same_cost(each: StatedFighter, known: Fighter) -> bool:
+            return each.cost == known.cost and same_name_and_fate(each, known)
 
         def same_type(each: StatedFighter, known: Fighter) -> bool:
-            return twins(each, known) and self._type(each) == known.kind.slug
+            return same_cost(each, known) and self._type(each) == known.kind.slug
 
         found: dict[int, Fighter] = {}
-        for test in (same_id, same_type, twins, same_lot, same_name):
+        for test in (same_id, same_type, same_cost, same_name_and_fate, same_name):
             for n, each in enumerate(stated):
                 if n not in found and (known := next((f for f in free if test(each, f)), None)):
                     found[n] = known
@@ -106,7 +106,7 @@ class RosterUpdate:
         return slug
 
     def _enlist(self, stated: StatedFighter) -> str:
-        """A veteran's profile is their type's, so that limits on advancing count what they took."""
+        """A veteran starts from their type's profile, so past advancements count towards limits."""
         kind = self.names.rules.fighter_type[self._type(stated)]
         book = min(kind.profiles, key=lambda p: sum(p[s] != stated.profile.get(s, p[s]) for s in p))
         is_veteran = stated.advancements or stated.injuries
@@ -155,7 +155,7 @@ class RosterUpdate:
         elif beast.state.text("owner") not in owners:
             self.resolution.set(key, "owner", owners[0])
 
-    def _career(self, key: str, stated: StatedFighter, say: bool) -> None:
+    def _career(self, key: str, stated: StatedFighter, log_changes: bool) -> None:
         """Injuries are only history here: the stated profile counts them already."""
         resolution, names = self.resolution, self.names
         held = resolution.world.holdings[key]
@@ -163,7 +163,7 @@ class RosterUpdate:
             if stated.gives(field):
                 old, new = held.count(field), getattr(stated, field)
                 reason = "as imported" if field == "xp" else f"{word} {old} → {new}"
-                resolution.count(key, field, new - old, reason * say)
+                resolution.count(key, field, new - old, reason if log_changes else "")
         learnt = {slug: 1 for name in stated.skills if (slug := names.skills.find(name))}
         suffered = Counter(slug for name in stated.injuries if (slug := names.injuries.find(name)))
         for part, stem, wanted in (("skills", "skill", learnt), ("injuries", "injury", suffered)):
@@ -173,7 +173,7 @@ class RosterUpdate:
                 injury = names.rules.careers.injury.get(slug) if stem == "injury" else None
                 name = injury.name if injury else skills.describe(resolution, slug)[0]
                 reason = f"{name} {'added' if change > 0 else 'removed'}"
-                resolution.count(key, tally(stem, slug), change, reason * say)
+                resolution.count(key, tally(stem, slug), change, reason if log_changes else "")
         if learnt.keys() - held.tallies("skill").keys():
             resolution.set(key, "skill_owed", None)
         notes = stated.notes
@@ -183,10 +183,10 @@ class RosterUpdate:
                 notes = f"{line} {notes}".strip()
             self.warnings.append(f"{stated.name}: not in the rules, and kept in notes: {strange}.")
         self.warnings += write_notes(
-            resolution, key, notes, LONGEST_NOTES, "notes written" if say else ""
+            resolution, key, notes, LONGEST_NOTES, "notes written" if log_changes else ""
         )
 
-    def _profile(self, key: str, stated: StatedFighter, say: bool) -> None:
+    def _profile(self, key: str, stated: StatedFighter, log_changes: bool) -> None:
         resolution, stats = self.resolution, self.names.rules.careers.characteristics
         held, fighter = resolution.world.holdings[key], fighters.fighter(resolution, key)
         base, wanted = {s: fighter.stat(s) for s in stats} | held.fields["profile"], stated.profile
@@ -204,7 +204,7 @@ class RosterUpdate:
             if change := wanted.get(stat, old) - old:
                 way = "raised" if (change < 0) == (data.suffix == "+") else "lowered"
                 reason = f"{data.name} {old} → {old + change}"
-                resolution.count(key, tally(way, stat), abs(change), reason * say)
+                resolution.count(key, tally(way, stat), abs(change), reason if log_changes else "")
 
     def _status(self, fighter: Fighter, stated: StatedFighter) -> None:
         resolution, key, status = self.resolution, fighter.key, stated.status
@@ -215,7 +215,8 @@ class RosterUpdate:
                 self._stays_captive(fighter)
         elif status in GONE:
             if fighter.fate in ("", ARCHIVED):
-                self._leave(fighter, status, GONE[status])
+                # The stated figures and stash already count what followed from it.
+                fates.record_fate(resolution, fighter, status, GONE[status])
         else:
             if fighter.fate and fighter.fate != ARCHIVED:
                 resolution.flags.append(f"{fighter.name} was gone ({fighter.fate}), and is back.")
@@ -245,13 +246,6 @@ class RosterUpdate:
             resolution.set(fighter.key, "recovery", None, "out of Recovery")
         elif not fighter.state.text("recovery"):
             resolution.set(fighter.key, "recovery", "hurt", "in Recovery")
-
-    def _leave(self, fighter: Fighter, fate: str, cause: str) -> None:
-        """Nothing follows from it, since the stated figures and stash count all that did."""
-        fates.clear_critical(self.resolution, fighter)
-        self.resolution.set(fighter.key, "fate", fate, cause)
-        self.resolution.set(fighter.key, "cause", cause)
-        self.resolution.set(fighter.key, "gone_in", self.resolution.cycle)
 
     def _stays_captive(self, fighter: Fighter) -> None:
         captor = self.resolution[fighter.captor].name

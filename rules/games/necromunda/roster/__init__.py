@@ -1,0 +1,1 @@
+"""A gang's fighters: hiring, skills, advancement, and leaving the gang."""

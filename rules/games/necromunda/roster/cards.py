@@ -65,7 +65,7 @@ class Cards(Rosters):
         return [each.short for each in on_offer(rules_of(resolution).careers.stats)]
 
     def recruits(self, resolution: Resolution, gang: str) -> OrdersBySection:
-        shelves: OrdersBySection = defaultdict(list)
+        sections: OrdersBySection = defaultdict(list)
         purse = resolution[gang]["credits"]
         order = (*fighters.RANKS, *HIRED[::-1])
         for kind in sorted(
@@ -75,30 +75,30 @@ class Cards(Rosters):
             blocked_reason = hiring.objection(resolution, gang, kind) or market.embargo(
                 resolution, gang
             )
-            shelf = shelves[SECTIONS.get(kind.rank, "Fighters")]
+            section = sections[SECTIONS.get(kind.rank, "Fighters")]
             available = AvailableOrder(
                 "hire", kind.name, kind.slug, kind.text, blocked_reason=blocked_reason, price=price
             )
             funds = recruiting_fund.for_hiring(resolution, gang, kind.rank)
-            shelf.append(
+            section.append(
                 replace(
                     available, blocked_reason=blocked_reason or _shortfall(price, purse + funds)
                 )
             )
             if cause := hiring.free_because(resolution, gang, kind):
                 detail = f"{cause}: free for a battle in which your foe's wanted fighter plays."
-                shelf.append(replace(available, detail=detail, answers={"gratis": "1"}, price=0))
+                section.append(replace(available, detail=detail, answers={"gratis": "1"}, price=0))
         old = [
             replace(c, blocked_reason=c.blocked_reason or _shortfall(c.price or 0, purse))
             for c in lineage.veterans(resolution, gang)
         ]
         if old and fighters.is_founding(resolution, gang):
-            return {"Old hands": old, **shelves}
-        return {**shelves, "Old hands": old} if old else dict(shelves)
+            return {"Old hands": old, **sections}
+        return {**sections, "Old hands": old} if old else dict(sections)
 
     def wares(self, resolution: Resolution, gang: str, fighter: str) -> OrdersBySection:
         bearer = fighters.fighter(resolution, fighter) if fighter else None
-        shelves = defaultdict(list)
+        sections = defaultdict(list)
         purse = resolution[gang]["credits"] + recruiting_fund.for_gear(resolution, gang, bearer)
         wares = sorted(
             market.wares(resolution, gang, bearer).values(), key=lambda ware: not ware.listed
@@ -113,11 +113,11 @@ class Cards(Rosters):
                 resolution, gang, ware, bearer
             )
             traits = ", ".join(dict.fromkeys(gear.traits(item)))
-            detail = [f"Rare ({ware.rarity})."] * bool(ware.rarity and not ware.listed)
+            detail = [f"Rare ({ware.rarity})."] if ware.rarity and not ware.listed else []
             detail += [f"Covered by the {voucher.name}."] if voucher else []
-            detail += [f"+{ware.percent}% on a weapon's price."] * bool(ware.percent)
+            detail += [f"+{ware.percent}% on a weapon's price."] if ware.percent else []
             shop = "House list" if ware.listed else "Trading Post"
-            shelves[f"{shop}: {ware.section.lower()}"].append(
+            sections[f"{shop}: {ware.section.lower()}"].append(
                 AvailableOrder(
                     "buy",
                     item.name,
@@ -129,7 +129,7 @@ class Cards(Rosters):
                     price=None if ware.percent else ware.price,
                 )
             )
-        return dict(shelves)
+        return dict(sections)
 
     def fighter_orders(self, resolution: Resolution, fighter: str) -> list[AvailableOrder]:
         each = fighters.fighter(resolution, fighter)
@@ -157,8 +157,8 @@ class Cards(Rosters):
             ("retire", "Retire"): not (free or each.captor or each["critical"]),
         }
         found = [
-            AvailableOrder(verb, label, fighter)
-            for (verb, label), shown in offered.items()
+            AvailableOrder(order_slug, label, fighter)
+            for (order_slug, label), shown in offered.items()
             if shown
         ]
         return [orders.with_blocked_reason(resolution, each.gang, available) for available in found]
@@ -166,19 +166,18 @@ class Cards(Rosters):
 
 def _shortfall(price: int, purse: int) -> str:
     gap = price - purse
-    return f"{gap} credit{'s' * (gap > 1)} short." if gap > 0 else ""
+    return f"{gap} credit{'s' if gap > 1 else ''} short." if gap > 0 else ""
 
 
 def _stat(fighter: Fighter, stat: Characteristic) -> Stat:
     data, value = fighter.rules.careers.characteristics[stat], fighter.stat(stat)
-    extra = fighter["boosted"] * (stat in BOOSTED)
+    extra = fighter["boosted"] if stat in BOOSTED else 0
     if stat == "a" and fighter["third_arm"]:
         items = [fighter.rules.item[held.slug] for held in fighter.gear]
-        extra += not any(
-            i.category != "close-combat" and "Unwieldy" in gear.traits(i) for i in items
-        )
+        if not any(i.category != "close-combat" and "Unwieldy" in gear.traits(i) for i in items):
+            extra += 1
     shown = f"{value + extra}{data.suffix}" if value else "–"
-    return Stat(data.short, data.name, shown, (fighter.steps(stat) + extra) * bool(value))
+    return Stat(data.short, data.name, shown, fighter.steps(stat) + extra if value else 0)
 
 
 def _card(resolution: Resolution, fighter: Fighter) -> Card:
@@ -187,15 +186,18 @@ def _card(resolution: Resolution, fighter: Fighter) -> Card:
         condition = (cause := fighter.state.text("cause"))[:1].upper() + cause[1:]
     elif fighter.captor:
         condition = f"Captured by {resolution[fighter.captor].name}"
-        condition += ", and working their mine" * bool(fighter.state.text("mine"))
+        condition += ", and working their mine" if fighter.state.text("mine") else ""
     else:
         sick = fighter.state.text("recovery") == "sick"
         condition = "In Recovery, with spore sickness" if sick else CONDITIONS[status]
     owner = resolution.world.holdings.get(fighter.state.text("owner"))
-    role = fighter.kind.name + " (Specialist)" * bool(
-        fighter["specialist"] and fighter.rank not in OFFICERS
-    )
-    role += f" of {owner.name}" if owner else ", third arm" * fighter["third_arm"]
+    role = fighter.kind.name
+    if fighter["specialist"] and fighter.rank not in OFFICERS:
+        role += " (Specialist)"
+    if owner:
+        role += f" of {owner.name}"
+    elif fighter["third_arm"]:
+        role += ", third arm"
     if legacy := fighter.state.text("legacy"):
         role += f", {resolution.rules.house[legacy].name} legacy"
     return Card(
@@ -218,7 +220,7 @@ def _card(resolution: Resolution, fighter: Fighter) -> Card:
         ],
         skills=[skills.describe(resolution, slug) for slug in fighter.skills],
         injuries=[
-            careers.injury[slug].name + f" ×{count}" * (count > 1)
+            careers.injury[slug].name + (f" ×{count}" if count > 1 else "")
             for slug, count in fighter.state.tallies("injury").items()
         ],
         advancements=fighter["advancements"],
@@ -258,20 +260,17 @@ def _gear(
         for line in items[part.slug].profiles
     ]
     assert held.gang is not None
-    returnable, founding = (
-        trading.may_return(resolution, held, bearer),
-        fighters.is_founding(resolution, held.gang),
-    )
+    founding = fighters.is_founding(resolution, held.gang)
     offered = {
         ("give", "Hand out"): not bearer and item.category != "gang",
-        ("return", "Return"): returnable,
+        ("return", "Return"): trading.may_return(resolution, held, bearer),
         ("sell", "Sell"): not (bearer or founding),
         ("stash", "Stash"): bearer and not trading.take_off_objection(resolution, bearer, held),
         ("lose", "Lost in use"): item.expendable
         and not founding
         and (bearer or item.category == "gang"),
     }
-    bars = {} if bearer else _stash_blocked_reasons(resolution, held.gang, held)
+    blocked = {} if bearer else _stash_blocked_reasons(resolution, held.gang, held)
     gone = bearer and bearer.fate
     return Gear(
         key=held.key,
@@ -282,8 +281,8 @@ def _gear(
         cards=held.text("cards"),
         lines=lines,
         available_orders=[
-            AvailableOrder(verb, label, held.key, blocked_reason=bars.get(verb, ""))
-            for (verb, label), shown in offered.items()
+            AvailableOrder(order_slug, label, held.key, blocked_reason=blocked.get(order_slug, ""))
+            for (order_slug, label), shown in offered.items()
             if shown and not gone
         ],
     )
@@ -302,14 +301,15 @@ def _stash_blocked_reasons(resolution: Resolution, gang: str, held: HoldingState
 def _extras(resolution: Resolution, gang: str) -> Iterator[str]:
     for visit in (each for each in market.visits(resolution, gang) if each.count("buys")):
         buys, level = visit.count("buys"), visit.count("level")
-        items = "anything" if visit.count("unlimited") else f"{buys} item{'s' * (buys > 1)}"
+        limited = f"{buys} items" if buys > 1 else f"{buys} item"
+        items = "anything" if visit.count("unlimited") else limited
         yield f"Your traders can still buy {items} up to Rare ({level})."
     if funds := recruiting_fund.left(resolution, gang):
         yield f"{funds} credits for new recruits and their gear, until the Downtime ends."
     for mark in resolution.world.held(gang, MARK):
         spent = mark.count("vault") and not mark.count("items")
         if mark.slug == "voucher" and mark.count("credits") >= trading.LEAST_SALE and not spent:
-            items = f", as {mark.count('items')} or fewer items" * mark.count("vault")
+            items = f", as {mark.count('items')} or fewer items" if mark.count("vault") else ""
             yield f"{mark.name}: {mark.count('credits')} credits of gear to choose{items}."
         elif mark.slug in ("favour", "ranking"):
             yield f"{mark.name}. {mark.text('text')}".strip()

@@ -81,7 +81,8 @@ def _change_health(context: OrderContext, fighter: fighters.Fighter) -> None:
             key, tally("injury", which), -1, f"{careers.injury[which].name} healed {WHY}"
         )
         for stat in careers.injury[which].lowers:
-            resolution.count(key, tally("lowered", stat), -bool(fighter[tally("lowered", stat)]))
+            if fighter[tally("lowered", stat)]:
+                resolution.count(key, tally("lowered", stat), -1)
     elif what == "captor":
         fates.release(resolution, fighter)
         captives.capture(resolution, fighter, which)

@@ -18,6 +18,7 @@ LOST_WITH = "lost with"
 
 
 def percent_rounded_up(credits: int, percent: int) -> int:
+    """A percentage of the credits, rounded up to a multiple of 5."""
     return -(-credits * percent // 500) * 5
 
 
@@ -31,7 +32,7 @@ def release(resolution: Resolution, fighter: Fighter, reason: str = "") -> None:
 def _end_captivity(resolution: Resolution, fighter: Fighter, reason: str = "") -> None:
     if fighter.captor:
         for field in CAPTIVITY:
-            resolution.set(fighter.key, field, None, reason * (field == "captor"))
+            resolution.set(fighter.key, field, None, reason if field == "captor" else "")
         resolution.tie(fighter.gang, fighter.captor, -1)
 
 
@@ -75,6 +76,20 @@ def destroy(resolution: Resolution, item: HoldingState, reason: str) -> None:
         resolution.remove(part, reason)
 
 
+def record_fate(resolution: Resolution, fighter: Fighter, fate: str, cause: str) -> None:
+    """Mark a fighter as gone, and change nothing else on the roster."""
+    clear_critical(resolution, fighter)
+    resolution.set(fighter.key, "fate", fate, cause)
+    resolution.set(fighter.key, "cause", cause)
+    resolution.set(fighter.key, "gone_in", resolution.cycle)
+
+
+def restore_fighter(resolution: Resolution, fighter: Fighter, reason: str) -> None:
+    resolution.set(fighter.key, "cause", None)
+    resolution.set(fighter.key, "gone_in", None)
+    resolution.set(fighter.key, "fate", None, reason)
+
+
 def remove_fighter(
     resolution: Resolution, fighter: Fighter, fate: str, cause: str, keep: str = "nothing"
 ) -> None:
@@ -84,10 +99,7 @@ def remove_fighter(
     """
     gang, rules = fighter.gang, rules_of(resolution)
     _end_captivity(resolution, fighter)
-    clear_critical(resolution, fighter)
-    resolution.set(fighter.key, "fate", fate, cause)
-    resolution.set(fighter.key, "cause", cause)
-    resolution.set(fighter.key, "gone_in", resolution.cycle)
+    record_fate(resolution, fighter, fate, cause)
     # Creatures and specialists whose gear is fixed take it with them.
     if keep != "nothing" and fighter.rank in fighters.MEMBERS:
         lost = ("bionic", "armour") if keep == "unworn" else ("bionic",)
@@ -108,9 +120,7 @@ def bring_back_beasts(resolution: Resolution, owner: Fighter) -> None:
     for beast in fighters.everyone(resolution, owner.gang):
         was_sold = beast.state.text("cause").startswith(LOST_WITH) and not beast.perk("reputation")
         if was_sold and beast.state.text("owner") == owner.key:
-            resolution.set(beast.key, "cause", None)
-            resolution.set(beast.key, "gone_in", None)
-            resolution.set(beast.key, "fate", None, f"came back with {owner.name}")
+            restore_fighter(resolution, beast, f"came back with {owner.name}")
 
 
 def hunter_stays(

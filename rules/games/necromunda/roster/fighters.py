@@ -41,12 +41,8 @@ def _may_succeed(own: GangList, kind: FighterType) -> bool:
     return any(kind.slug in tier for tier in own.succession)
 
 
-def battles_fought(resolution: Resolution, gang: str) -> int:
-    return resolution[gang].battles
-
-
 def is_founding(resolution: Resolution, gang: str) -> bool:
-    return not battles_fought(resolution, gang)
+    return not resolution[gang].battles
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -224,5 +220,9 @@ def marks(resolution: Resolution, gang: str, slug: str) -> list[HoldingState]:
 
 def subject(context: OrderContext) -> Fighter:
     """The living fighter of this gang whom an order is about."""
-    found = [f for f in roster(context.resolution, context.gang) if f.key == context.order.subject]
-    return context.need(found, "That fighter is not on this roster.")[0]
+    present = roster(context.resolution, context.gang)
+    return subject_among(context, present, "That fighter is not on this roster.")
+
+
+def subject_among(context: OrderContext, among: list[Fighter], otherwise: str) -> Fighter:
+    return context.need([f for f in among if f.key == context.order.subject], otherwise)[0]

@@ -168,12 +168,8 @@ def free_because(resolution: Resolution, gang: str, kind: FighterType) -> str:
 
 
 def hire(context: OrderContext) -> None:
-    resolution, gang, ask, rules = (
-        context.resolution,
-        context.gang,
-        context.ask,
-        rules_of(context.resolution),
-    )
+    resolution, gang, ask = context.resolution, context.gang, context.ask
+    rules = rules_of(resolution)
     kinds = {kind.slug: kind for kind in hireable(resolution, gang)}
     kind = context.need(kinds.get(context.order.subject), "This gang cannot hire that.")
     own = gang_list(resolution, gang)
@@ -197,14 +193,14 @@ def hire(context: OrderContext) -> None:
         legacy = ask.choice(
             "legacy", f"A House Legacy, for {own.legacy.cost} credits more?", houses
         )
-        extra += own.legacy.cost * bool(legacy)
+        extra += own.legacy.cost if legacy else 0
     first = skills.starting_options(resolution, gang, kind) if kind.starting_skill else {}
     skill = ask.choice("skill", "Starting skill", first) if first else ""
     price = market.hiring_price(resolution, gang, kind.rank, kind.cost) + extra
     price += sum(option.cost for option in options)
     if cause := free_because(resolution, gang, kind):
         fields["gratis"] = ask.flag("gratis", f"{cause}: is your foe's wanted fighter playing?")
-        price *= not fields["gratis"]
+        price = 0 if fields["gratis"] else price
     context.rule(objection(resolution, gang, kind) or market.embargo(resolution, gang))
     fields |= recruiting_fund.pay_for_recruit(context, kind.rank, price, f"hired {name}")
     held: dict[str, Any] = {"worth": kind.cost + extra, "legacy": legacy, **fields}
@@ -265,7 +261,7 @@ def _train(context: OrderContext, key: str, kind: FighterType) -> None:
 def may_dismiss(resolution: Resolution, fighter: fighters.Fighter) -> bool:
     """Changes are free until the gang's first battle, or a hired gun's.
 
-    A gift or a roll cannot be handed back, nor a fighter hidden from a displeased House.
+    Free fighters and those with rolled skills stay, as do all while the House is owed one.
     """
     settled = fighter["battles"] or fighter["advancements"] or fighter.kind.skill_picks
     early = fighter.rank in HIRED or fighters.is_founding(resolution, fighter.gang)

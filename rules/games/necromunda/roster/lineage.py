@@ -131,8 +131,7 @@ def _role(resolution: Resolution, veteran: Fighter) -> FighterType:
     if veteran["fractured"]:
         return veteran.kind
     if veteran.rank == "champion":
-        three_armed = own.third_arm and veteran["third_arm"]
-        return types[own.third_arm.leader if own.third_arm and three_armed else own.leader]
+        return types[own.third_arm.leader if own.third_arm and veteran["third_arm"] else own.leader]
     promoted = veteran.rank == "juve" or veteran["specialist"]
     return (
         types[own.champion]
@@ -149,7 +148,7 @@ def _for_hire(resolution: Resolution, gang: str) -> list[Fighter]:
 
 def _objection(resolution: Resolution, veteran: Fighter) -> str:
     state, role = resolution[veteran.gang], _role(resolution, veteran)
-    if veteran["fractured"] and not _has_fought_again(resolution, veteran):
+    if state.battles < veteran["fractured"]:
         return "They can be bought back after the gang's next battle."
     followers = [
         f for f in fighters.roster(resolution, veteran.gang, role.rank) if f.state.text("origin")
@@ -160,15 +159,12 @@ def _objection(resolution: Resolution, veteran: Fighter) -> str:
     return hiring.objection(resolution, veteran.gang, role, is_old_hand=True)
 
 
-def _has_fought_again(resolution: Resolution, veteran: Fighter) -> bool:
-    return fighters.battles_fought(resolution, veteran.gang) >= veteran["fractured"]
-
-
 def veterans(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
     for each in _for_hire(resolution, gang):
         role, count = _role(resolution, each), each["advancements"]
         detail = f"{each.kind.name} {each.state.text('cause')}, with {count} advancement"
-        detail += "s" * (count != 1) + (f". Joins as {role.name}." if role != each.kind else ".")
+        detail += "" if count == 1 else "s"
+        detail += f". Joins as {role.name}." if role != each.kind else "."
         blocked_reason = _objection(resolution, each) or market.embargo(resolution, gang)
         yield AvailableOrder(
             "rehire", each.name, each.key, detail, blocked_reason=blocked_reason, price=each.cost
@@ -177,8 +173,9 @@ def veterans(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
 
 def rehire(context: OrderContext) -> None:
     resolution, gang = context.resolution, context.gang
-    found = [each for each in _for_hire(resolution, gang) if each.key == context.order.subject]
-    veteran = context.need(found, "That fighter is not to be had.")[0]
+    veteran = fighters.subject_among(
+        context, _for_hire(resolution, gang), "That fighter is not to be had."
+    )
     context.rule(_objection(resolution, veteran) or market.embargo(resolution, gang))
     context.pay(veteran.cost, f"hired {veteran.name}")
     role, key = _role(resolution, veteran), veteran.key
@@ -222,10 +219,8 @@ def fracture(context: OrderContext) -> None:
     cap = context.need(resolution[gang][CAP], "The gang need lose nobody.")
     resolution.adjust(gang, CAP, -cap, "")
     if not resolution[gang].has_roster:
-        label, most = (
-            "The rating, once fighters have retired",
-            min(cap - 1, resolution[gang].rating),
-        )
+        label = "The rating, once fighters have retired"
+        most = min(cap - 1, resolution[gang].rating)
         rating = context.ask.number("rating", label, most, least=1, most=most)
         resolution.adjust(gang, "rating", rating - resolution[gang].rating, "fighters retired")
         return
@@ -249,7 +244,7 @@ def _stand_down(resolution: Resolution, fighter: Fighter) -> None:
             resolution.set(beast.key, "owner", None)
             resolution.set(beast.key, "stabled", 1, "needs a new owner")
     resolution.set(fighter.key, "cause", "retired between the wars")
-    resolution.set(fighter.key, "fractured", fighters.battles_fought(resolution, fighter.gang) + 1)
+    resolution.set(fighter.key, "fractured", resolution[fighter.gang].battles + 1)
     resolution.set(fighter.key, "fate", WAITING, "retired, and can be bought back")
 
 

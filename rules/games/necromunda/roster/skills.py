@@ -26,7 +26,7 @@ def access(resolution: Resolution, gang: str, kind: FighterType, level: str) -> 
     if ranked and kind.rank in fighters.MEMBERS:
         primary += ranking(resolution, gang)[: ranked.primary]
         secondary += ranking(resolution, gang)[ranked.primary :]
-    primary += [POWERS] * bool(kind.discipline)
+    primary += [POWERS] if kind.discipline else []
     if level == "any":
         dice = "D3" if kind.rank == "beast" else "D6"
         return list(dict.fromkeys(primary + [g.slug for g in rules.skill_sets if g.dice == dice]))
@@ -120,10 +120,8 @@ def pick_starting(context: OrderContext) -> None:
     context.need(
         may_pick_starting(resolution, fighter), f"{fighter.name} has no starting skill to pick."
     )
-    old, options = (
-        fighter.state.text("first_skill"),
-        starting_options(resolution, context.gang, fighter.kind),
-    )
+    old = fighter.state.text("first_skill")
+    options = starting_options(resolution, context.gang, fighter.kind)
     options = {s: name for s, name in options.items() if s == old or s not in fighter.skills}
     context.need(options, "Rank the gang's skill sets first.")
     new = context.ask.choice(

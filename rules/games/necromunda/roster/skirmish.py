@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from rules.data.tables import look_up
 from rules.engine import effects, order_handling
 from rules.engine.order_handling import AvailableOrder, OrderContext, OrderType
 from rules.engine.reports import Order
@@ -11,6 +10,7 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import RECORD, GangState, tally
 from rules.formats.rosters import Card, Gear, OrdersBySection, Roster
 from rules.games.necromunda import orders
+from rules.games.necromunda.battle import rituals
 from rules.games.necromunda.packs import pack_of
 from rules.games.necromunda.roster import fighters, hiring, veterans
 from rules.games.necromunda.roster.cards import SECTIONS, Cards
@@ -25,7 +25,7 @@ def has_fought(gang: GangState) -> bool:
 
 
 def ignoring_walkovers(resolution: Resolution, gang: str) -> Resolution:
-    """Books to read, in which a bye or a forfeit has not ended the gang's founding."""
+    """A copy to read from, in which a bye or a forfeit has not ended the gang's founding."""
     state = resolution[gang]
     if has_fought(state):
         return resolution
@@ -37,7 +37,9 @@ def ignoring_walkovers(resolution: Resolution, gang: str) -> Resolution:
 def brief(resolution: Resolution) -> str:
     """The pack, for a gang that is built on paper."""
     pack = pack_of(resolution.rules)
-    skills = f"{pack.primary} Primary" + f" and {pack.secondary} Secondary" * bool(pack.secondary)
+    skills = f"{pack.primary} Primary" + (
+        f" and {pack.secondary} Secondary" if pack.secondary else ""
+    )
     return (
         f"Build the gang on paper: {pack.budget:,} credits, {pack.least_fighters} to "
         f"{pack.most_fighters} fighters, and gear up to Rare ({pack.rarity}). "
@@ -54,11 +56,12 @@ def _headcount(resolution: Resolution, gang: str) -> int:
 
 def _no_room(resolution: Resolution, gang: str) -> str:
     most = pack_of(resolution.rules).most_fighters
-    return f"The rules pack allows {most} fighters." * (_headcount(resolution, gang) >= most)
+    is_full = _headcount(resolution, gang) >= most
+    return f"The rules pack allows {most} fighters." if is_full else ""
 
 
 def _fixed(resolution: Resolution, gang: str) -> str:
-    return FIXED * has_fought(resolution[gang])
+    return FIXED if has_fought(resolution[gang]) else ""
 
 
 def _state_rating(context: OrderContext) -> None:
@@ -66,7 +69,7 @@ def _state_rating(context: OrderContext) -> None:
     context.need(not gang.has_roster, "A roster's rating is worked out from its fighters.")
     rating = context.ask.number("rating", "Gang rating", gang.rating)
     budget = resolution.rules.budget
-    context.rule(f"The rules pack allows {budget:,} credits." * (rating > budget))
+    context.rule(f"The rules pack allows {budget:,} credits." if rating > budget else "")
     why = "as stated by the player"
     resolution.adjust(gang.key, "rating", rating - gang.rating, why)
     resolution.adjust(gang.key, "credits", max(0, budget - rating) - gang["credits"], why)
@@ -75,26 +78,23 @@ def _state_rating(context: OrderContext) -> None:
 def _buy_spawn(context: OrderContext) -> None:
     resolution, gang, rules = context.resolution, context.gang, rules_of(context.resolution)
     spawn = context.need(gang_list(resolution, gang).spawn, "This gang cannot hire that.")
-    kind, known = rules.fighter_type[spawn.fighter_type], rules.careers.characteristics
+    kind = rules.fighter_type[spawn.fighter_type]
     name = context.name(hiring.suggest_name(resolution, gang, kind), minor=True)
     full = len(fighters.roster(resolution, gang, "spawn")) >= MOST_SPAWN
-    context.rule(f"A gang can have only {MOST_SPAWN} of those." * full)
+    context.rule(f"A gang can have only {MOST_SPAWN} of those." if full else "")
     context.pay(kind.cost, f"hired {name}")
-    profile = dict(kind.profiles[0])
-    for stat in (stat for stat in known if stat in spawn.rows[0].stats):
-        roll = context.roll(f"spawn-{stat}", "D6", f"The Spawn's {known[stat].name}")
-        profile[stat] = look_up(spawn.rows, roll).stats[stat]
+    profile = rituals.roll_spawn_profile(context, spawn)
     # With nothing `paid` there is no refund, and so no second try at the dice.
     hiring.enlist(resolution, gang, kind, f"hired as {kind.name}", name, profile)
 
 
-def _unless(verb: OrderType, *objections: Callable[[Resolution, str], str]) -> OrderType:
+def _unless(order_type: OrderType, *objections: Callable[[Resolution, str], str]) -> OrderType:
     def run(context: OrderContext) -> None:
         for objection in objections:
             context.rule(objection(context.resolution, context.gang))
-        verb.run(context)
+        order_type.run(context)
 
-    return replace(verb, run=run)
+    return replace(order_type, run=run)
 
 
 def _usual(*slugs: str) -> dict[str, OrderType]:
@@ -113,8 +113,8 @@ _BUILDING = {
 }
 _LASTING = _usual("rename", "correct", "grant")
 ORDER_TYPES = {
-    **{slug: _unless(verb, _fixed, _no_room) for slug, verb in _RECRUITING.items()},
-    **{slug: _unless(verb, _fixed) for slug, verb in _BUILDING.items()},
+    **{slug: _unless(order_type, _fixed, _no_room) for slug, order_type in _RECRUITING.items()},
+    **{slug: _unless(order_type, _fixed) for slug, order_type in _BUILDING.items()},
     **_LASTING,
 }
 
@@ -142,13 +142,13 @@ def optional(resolution: Resolution, gang: str) -> list[AvailableOrder]:
     return [available for available in found if is_open(resolution, gang, available)]
 
 
-def _all_blocked(shelves: OrdersBySection, blocked_reason: str) -> OrdersBySection:
+def _all_blocked(sections: OrdersBySection, blocked_reason: str) -> OrdersBySection:
     return {
         title: [
             replace(available, blocked_reason=blocked_reason or available.blocked_reason)
-            for available in shelf
+            for available in section
         ]
-        for title, shelf in shelves.items()
+        for title, section in sections.items()
     }
 
 
@@ -191,17 +191,17 @@ class SkirmishCards(Cards):
 
     def recruits(self, resolution: Resolution, gang: str) -> OrdersBySection:
         resolution = ignoring_walkovers(resolution, gang)
-        shelves = super().recruits(resolution, gang)
-        if guns := shelves.pop(SECTIONS["scum"], None):
-            shelves["Hired guns, for the whole event"] = guns
+        sections = super().recruits(resolution, gang)
+        if guns := sections.pop(SECTIONS["scum"], None):
+            sections["Hired guns, for the whole event"] = guns
         if spawn := gang_list(resolution, gang).spawn:
             kind = rules_of(resolution).fighter_type[spawn.fighter_type]
             detail = "Its characteristics are rolled, so there is no refund."
             available = AvailableOrder("spawn", kind.name, "", detail, price=kind.cost)
-            shelves[kind.name] = [
+            sections[kind.name] = [
                 orders.with_blocked_reason(resolution, gang, available, ORDER_TYPES)
             ]
-        return _all_blocked(shelves, _fixed(resolution, gang) or _no_room(resolution, gang))
+        return _all_blocked(sections, _fixed(resolution, gang) or _no_room(resolution, gang))
 
     def wares(self, resolution: Resolution, gang: str, fighter: str) -> OrdersBySection:
         return _all_blocked(

@@ -61,7 +61,7 @@ def _may_learn(fighter: Fighter) -> bool:
 def offered(fighter: Fighter) -> Iterator[AvailableOrder]:
     if fighter.rank == "ganger":
         label = "No longer a Specialist" if fighter["specialist"] else "Make a Specialist"
-        answers = {"specialist": str(1 - fighter["specialist"])}
+        answers = {"specialist": "0" if fighter["specialist"] else "1"}
         yield AvailableOrder("specialist", label, fighter.key, answers=answers)
     if _may_learn(fighter):
         yield AvailableOrder("extra-skills", "Extra skills", fighter.key)

@@ -1,0 +1,1 @@
+"""Turf and Territories: who holds them, and what they pay."""

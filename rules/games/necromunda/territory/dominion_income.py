@@ -68,12 +68,15 @@ class IncomeSource:
 
     def roll(self, whose: str = "", purpose: str = "") -> int:
         """Named by its dice, so that an amended report never reads one die as two."""
-        dice, label = self.dice, self.place.name + f", {whose}" * bool(whose)
+        dice, label = self.dice, self._label(whose)
         name = f"{self.key}.{dice.count}D{dice.sides}.{purpose or 'each'}"
         return self.resolution.roll(self.gang, name, dice, label) or 0
 
     def earn(self, credits: int, whose: str = "") -> None:
-        jobs.earn(self.resolution, self.gang, credits, self.place.name + f", {whose}" * bool(whose))
+        jobs.earn(self.resolution, self.gang, credits, self._label(whose))
+
+    def _label(self, whose: str) -> str:
+        return f"{self.place.name}, {whose}" if whose else self.place.name
 
 
 def collect(
@@ -143,10 +146,10 @@ def _collect_source(source: IncomeSource, bodies: Deaths) -> None:
 
 
 def _ask_and_collect(source: IncomeSource) -> None:
-    """The part that only the player can say, now or after approval."""
+    """Collect the income that depends on the player's answer, now or after approval."""
     dice, boon = source.dice, source.boon
     if boon.most_dice:
-        # Stored dice fix their number: nobody backs out of a double.
+        # Stored dice fix their number, so a double cannot be dodged.
         thrown = source.resolution.dice_source.peek(source.gang, source.key)
         label = "how many dice do you risk, if any? A double pays nothing, and injures a fighter."
         fixed = len(thrown.faces) if thrown else None

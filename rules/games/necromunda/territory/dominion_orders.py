@@ -1,4 +1,4 @@
-"""The orders that Dominion adds, and which of them make sense just now."""
+"""The orders that Dominion adds, and which of them are available now."""
 
 from collections.abc import Iterator
 
@@ -22,7 +22,7 @@ def ask_house(ask: Asker, gang: str) -> None:
     hint = "You take its enhanced boons. This is fixed once you have fought."
     new = ask.choice("counts_as", "Which House does your gang count as?", among, old, hint=hint)
     if new != old:
-        resolution.adjust(gang, tally(boons.COUNTS_AS, old), -bool(old), "")
+        resolution.adjust(gang, tally(boons.COUNTS_AS, old), -1 if old else 0, "")
         resolution.adjust(gang, tally(boons.COUNTS_AS, new), 1, "")
         resolution.note(gang, f"Counts as {among[new]} for Territory boons.")
 

@@ -103,7 +103,7 @@ def _lend_fighters(resolution: Resolution, gang: str) -> None:
         # A captor keeps their prize until the captivity ends.
         if not (due[each.state.text("boon"), each.kind.slug] or each.captor):
             fates.remove_fighter(resolution, each, "left", "left with the Territory")
-    # Kept in the ledger so that a recruit stands in the way of voiding the battle that won them.
+    # Vacancies are in the ledger, so filling one blocks voiding the battle that won the Territory.
     _keep_counts(
         resolution, gang, VACANT, Counter({v.key: v.count for v in vacancies(resolution, gang)})
     )
@@ -163,14 +163,13 @@ def minable(resolution: Resolution, gang: str) -> list[fighters.Fighter]:
 
 def send_to_mine(context: OrderContext) -> None:
     resolution, gang = context.resolution, context.gang
-    found = [each for each in minable(resolution, gang) if each.key == context.order.subject]
-    captive, mine = (
-        context.need(found, "That captive cannot be put to work.")[0],
-        mines(resolution, gang),
+    captive = fighters.subject_among(
+        context, minable(resolution, gang), "That captive cannot be put to work."
     )
+    mine = mines(resolution, gang)[0]
     label = f"Put {captive.name} to work? They can never be sold afterwards."
     context.need(context.ask.flag("sure", label, True), "Nothing to do.")
-    resolution.set(captive.key, "mine", mine[0].key, f"put to work in the {mine[0].name}")
+    resolution.set(captive.key, "mine", mine.key, f"put to work in the {mine.name}")
 
 
 def _move_miners(resolution: Resolution, gang: str) -> None:

@@ -10,7 +10,7 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import ITEM
 from rules.games.necromunda.battle import allowances, captives
 from rules.games.necromunda.content import FighterType, Offer
-from rules.games.necromunda.roster import fighters, hiring
+from rules.games.necromunda.roster import hiring
 from rules.games.necromunda.roster.fighters import gang_list, rules_of
 from rules.games.necromunda.territories import Equipment, Recruit, Special
 from rules.games.necromunda.territory import boons
@@ -48,7 +48,7 @@ def _has_third_arm(resolution: Resolution, gang: str, sixes: int) -> bool:
 
 def describe(resolution: Resolution, gang: str, sixes: int) -> str:
     names = " and ".join(f"a free {kind.name}" for kind in volunteers(resolution, gang, sixes))
-    return names + ", of an early generation" * _has_third_arm(resolution, gang, sixes)
+    return f"{names}, of an early generation" if _has_third_arm(resolution, gang, sixes) else names
 
 
 def _roll_for_volunteers(resolution: Resolution, gang: str, key: str, name: str) -> None:
@@ -149,10 +149,7 @@ def take_bargain(context: OrderContext) -> None:
     context.rule(market.embargo(resolution, gang))
     name, price = items[slug].name, offers[slug].cost // 2
     context.pay(price, name)
-    value, fought = (
-        market.list_price(resolution, gang, slug),
-        fighters.battles_fought(resolution, gang),
-    )
+    value, fought = market.list_price(resolution, gang, slug), resolution[gang].battles
     resolution.add(
         gang, ITEM, slug, name, "a bargain", value=value, paid=price, bought_after=fought
     )

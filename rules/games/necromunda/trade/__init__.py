@@ -1,0 +1,1 @@
+"""Equipment: what is on sale, who may carry it, and buying and selling it."""

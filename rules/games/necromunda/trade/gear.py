@@ -21,7 +21,7 @@ def traits(item: Item) -> list[str]:
 
 def weapon_slots(resolution: Resolution, fighter: Fighter) -> int:
     arm = gang_list(resolution, fighter.gang).third_arm
-    return fighter.kind.weapon_slots + (arm.weapon_slots * fighter["third_arm"] if arm else 0)
+    return fighter.kind.weapon_slots + (arm.weapon_slots if arm and fighter["third_arm"] else 0)
 
 
 def mounts(resolution: Resolution, fighter: Fighter, fitting: Item) -> list[HoldingState]:

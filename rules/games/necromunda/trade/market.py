@@ -28,19 +28,12 @@ class Ware:
     """A Territory has halved its price, so it never sells for more than was paid."""
 
 
-def accepted(resolution: Resolution, gang: str, event: str) -> bool:
-    return bool(resolution[gang][tally(f"accepted-{event}", resolution.cycle)])
-
-
 def embargo(resolution: Resolution, gang: str) -> str:
     """Why the gang can buy and hire nothing. A gang still being founded is left in peace."""
     for state in [] if fighters.is_founding(resolution, gang) else resolution.events:
         event = resolution.rules.event[state.slug]
-        if (
-            event.choice
-            and event.choice.bars_shopping
-            and not accepted(resolution, gang, event.slug)
-        ):
+        accepted = resolution[gang][tally(f"accepted-{event.slug}", resolution.cycle)]
+        if event.choice and event.choice.bars_shopping and not accepted:
             return f"{event.name}: a gang that has not paid cannot buy or hire this Cycle."
     return ""
 
@@ -126,7 +119,7 @@ def _with_event_modifiers(resolution: Resolution, ware: Ware, relief: int, commo
 
 def visits(resolution: Resolution, gang: str) -> list[HoldingState]:
     """Trips to the Trading Post that can still buy. An unlimited one ends at the next battle."""
-    fought = fighters.battles_fought(resolution, gang)
+    fought = resolution[gang].battles
     made = [
         visit
         for visit in fighters.marks(resolution, gang, "visit")
@@ -170,7 +163,7 @@ def rarity_cap(resolution: Resolution, gang: str, fighter: Fighter | None) -> in
     """A new Venator, hired gun or skirmish gang picks rare gear up to a limit, with no roll."""
     own = fighter.kind.rarity_cap if fighter and not fighter["battles"] else 0
     founding = fighters.is_founding(resolution, gang)
-    return max(own or 0, resolution.modifier(gang, "founding_rarity")[0] * founding)
+    return max(own or 0, resolution.modifier(gang, "founding_rarity")[0] if founding else 0)
 
 
 def outfitted(resolution: Resolution, gang: str, ware: Ware, fighter: Fighter | None) -> bool:

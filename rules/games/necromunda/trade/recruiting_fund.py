@@ -46,7 +46,7 @@ def pay(context: OrderContext, price: int, reason: str, available: int) -> dict[
 
 def pay_for_recruit(context: OrderContext, rank: str, price: int, reason: str) -> dict[str, int]:
     resolution, gang = context.resolution, context.gang
-    fresh = resolution[gang][ROUND] * (rank not in HIRED and _is_open(resolution, gang))
+    fresh = resolution[gang][ROUND] if rank not in HIRED and _is_open(resolution, gang) else 0
     return pay(context, price, reason, for_hiring(resolution, gang, rank)) | {"fresh": fresh}
 
 
@@ -54,7 +54,7 @@ def refund(resolution: Resolution, gang: str, bought: list[HoldingState], reason
     """Credits go back where they came from, unless that has since lapsed."""
     paid, funded = (sum(each.count(field) for each in bought) for field in ("paid", "funded"))
     resolution.adjust(gang, "credits", paid - funded, reason)
-    resolution.adjust(gang, FUND, funded * _is_open(resolution, gang), reason)
+    resolution.adjust(gang, FUND, funded if _is_open(resolution, gang) else 0, reason)
 
 
 def spend_on_paper(context: OrderContext) -> None:

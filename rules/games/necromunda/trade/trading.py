@@ -25,7 +25,7 @@ def _fit(
     where: dict[str, Any] = {"bearer": fighter.key}
     mounts = gear.mounts(resolution, fighter, item) if item.fits else []
     if percent:
-        # The likely weapon is the one that the shop's price was checked against.
+        # The default weapon is the one that the shop's price was checked against.
         mounts.sort(key=lambda weapon: sum(master_crafting_cost(resolution, weapon, percent)))
     if mounts and (weapon := ask.one("weapon", "On which weapon?", mounts)):
         where |= {"fitted": weapon.key, "cards": weapon.text("cards")}
@@ -69,8 +69,8 @@ def master_crafting_cost(
     """What master-crafting adds, and the price of a new weapon if this one has seen service."""
     assert weapon.gang is not None
     worth = weapon.count("value")
-    is_old = weapon.count("bought_after") < fighters.battles_fought(resolution, weapon.gang)
-    return fates.percent_rounded_up(worth, percent), worth * is_old
+    is_old = weapon.count("bought_after") < resolution[weapon.gang].battles
+    return fates.percent_rounded_up(worth, percent), worth if is_old else 0
 
 
 def least_price(resolution: Resolution, gang: str, ware: Ware, fighter: Fighter | None) -> int:
@@ -105,9 +105,9 @@ def _purchase(context: OrderContext, ware: Ware, fighter: Fighter | None) -> str
         held: dict[str, Any] = {"worth": value, "owner": fighter.key, **paid}
         return hiring.enlist(resolution, gang, kind, f"bought for {fighter.name}", **held)
     where |= {
-        "perishes": resolution.cycle * ware.perishes,
+        "perishes": resolution.cycle if ware.perishes else 0,
         "home_made": int(ware.home_made),
-        "bought_after": fighters.battles_fought(resolution, gang),
+        "bought_after": resolution[gang].battles,
     }
     reason = f"bought for {fighter.name if fighter else 'the stash'}"
     return resolution.add(gang, ITEM, item.slug, item.name, reason, value=value, **paid, **where)
@@ -135,7 +135,7 @@ def _pay(context: OrderContext, ware: Ware, fighter: Fighter | None, price: int)
         if context.ask.flag("haggle", label, price > resolution[gang]["credits"] + funds):
             resolution.count(trip.key, "discounts", -1)
             price = max(0, price - trip.count("discount"))
-    price *= not (fighter and fighter["gratis"])
+    price = 0 if fighter and fighter["gratis"] else price
     return recruiting_fund.pay(context, price, name, funds)
 
 
@@ -172,7 +172,7 @@ def copy(context: OrderContext) -> None:
         recruit = fighters.fighter(resolution, key)
         ware = market.wares(resolution, gang, recruit).get(item.slug)
         ware = context.need(ware, f"{item.name}: not on sale just now.")
-        # Asked on spare books, so that the player is not asked the same things for each item.
+        # The questions go to a throwaway resolution, so the player is not asked about each item.
         answers = {"weapon": copies.get(item.text("fitted")), "voucher": 0, "haggle": 0}
         quiet = Asker(Resolution(resolution.rules, resolution.world, resolution.key), answers)
         copies[item.key] = _purchase(replace(context, ask=quiet), ware, recruit)
@@ -181,18 +181,15 @@ def copy(context: OrderContext) -> None:
 def give(context: OrderContext) -> None:
     resolution, held = context.resolution, context.subject(ITEM)
     context.need(held in fighters.stash(resolution, context.gang), "That is not in the stash.")
-    item, members = (
-        rules_of(resolution).item[held.slug],
-        fighters.roster(resolution, context.gang, *MEMBERS),
-    )
-    value = held.count("value")
+    item, value = rules_of(resolution).item[held.slug], held.count("value")
+    members = fighters.roster(resolution, context.gang, *MEMBERS)
     members.sort(key=lambda each: not may_take(resolution, each, held))
     fighter = context.need(
         context.ask.one("fighter", "Who takes it?", members), "Hire someone first."
     )
     context.rule(gear.fittings_objection(resolution, fighter, held))
     where = _fit(context, fighter, item, value)
-    where["given_after"] = fighters.battles_fought(resolution, context.gang)
+    where["given_after"] = resolution[context.gang].battles
     if held.text("came_with") == fighter.key:
         resolution.set(held.key, "value", None)
     for part in fates.with_fittings(resolution, held):
@@ -210,10 +207,8 @@ def may_take(resolution: Resolution, fighter: Fighter, held: HoldingState) -> bo
 
 def take_off_objection(resolution: Resolution, fighter: Fighter, held: HoldingState) -> str:
     """Why an item stays where it is."""
-    item, founding = (
-        rules_of(resolution).item[held.slug],
-        fighters.is_founding(resolution, fighter.gang),
-    )
+    item = rules_of(resolution).item[held.slug]
+    founding = fighters.is_founding(resolution, fighter.gang)
     if fighter.rank not in MEMBERS or fighter.captor:
         return f"{fighter.name} keeps their gear."
     if item.offsets or (item.category == "status" and item.fits):
@@ -232,7 +227,7 @@ def _is_new_wargear(resolution: Resolution, held: HoldingState) -> bool:
     assert held.gang is not None
     given_after = max(held.count("bought_after"), held.count("given_after"))
     is_weapon = rules_of(resolution).item[held.slug].category in gear.WEAPONS
-    return not is_weapon and given_after == fighters.battles_fought(resolution, held.gang)
+    return not is_weapon and given_after == resolution[held.gang].battles
 
 
 def _item_and_bearer(context: OrderContext) -> tuple[HoldingState, Fighter | None]:
@@ -321,20 +316,17 @@ def lose(context: OrderContext) -> None:
 
 
 def arrange_sets(context: OrderContext) -> None:
-    resolution, fighter, items = (
-        context.resolution,
-        fighters.subject(context),
-        rules_of(context.resolution).item,
-    )
+    resolution, fighter = context.resolution, fighters.subject(context)
+    items = rules_of(resolution).item
     context.rule(
         "" if fighter.rank in OFFICERS else "Only Leaders and Champions have several sets."
     )
     context.rule(f"{fighter.name} is a captive." if fighter.captor else "")
-    default_count, most = len(fighter.cards), len(CARDS)
-    cards = CARDS[
-        : context.ask.number("count", "How many cards?", default_count, least=1, most=most)
-    ]
-    reason = f"has {len(cards)} equipment set{'s' * (len(cards) > 1)}"
+    count = context.ask.number(
+        "count", "How many cards?", len(fighter.cards), least=1, most=len(CARDS)
+    )
+    cards = CARDS[:count]
+    reason = f"has {len(cards)} equipment set{'s' if len(cards) > 1 else ''}"
     resolution.set(fighter.key, "cards", cards[1:] and cards, reason)
     stray: list[str] = []
     for held in (h for h in fighter.gear if not (h.text("fitted") or items[h.slug].offsets)):
@@ -345,7 +337,7 @@ def arrange_sets(context: OrderContext) -> None:
             if cards[1:]
             else "A"
         )
-        stray += [held.name] * (not chosen)
+        stray += [] if chosen else [held.name]
         for part in fates.with_fittings(resolution, held):
             resolution.set(
                 part.key, "cards", chosen != cards and chosen, f"on card {', '.join(chosen)}"
