@@ -151,8 +151,7 @@ def _is_felled(context: OrderContext, fighter: Fighter, hits: int, save: int) ->
             continue
         if (wounds := wounds - 1) > 0:
             continue
-        if context.roll("harm", "D6", "Injury die: a Flesh Wound on 1 or 2") > 2:
-            return True
-        if not (toughness := toughness - 1):
+        toughness -= 1
+        if context.roll("harm", "D6", "Injury die: a Flesh Wound on 1 or 2") > 2 or not toughness:
             return True
     return False

@@ -100,10 +100,8 @@ def _bionics_save(resolution: Resolution, fighter: Fighter, injury: Injury) -> b
     rules, gang = rules_of(resolution), fighter.gang
     for item in fighter.gear:
         bionic = rules.item[item.slug]
-        if injury.slug not in bionic.damaged_by:
-            continue
         needed = bionic.perks.get("bionic_save")
-        if needed is None:
+        if needed is None or injury.slug not in bionic.damaged_by:
             continue
         hit = resolution.roll(gang, f"bionic.{fighter.key}", "D6", f"{item.name} hit, on {needed}+")
         if hit is None or hit < needed:

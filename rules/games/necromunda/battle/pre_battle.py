@@ -1,6 +1,7 @@
 """The pre-battle sequence. It changes no figure: it settles what is to be played, and by whom."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -80,14 +81,12 @@ def prepare(
     steps = Preparation(
         resolution, Asker(resolution, answers), terms, list(terms.gangs), BattlePlan()
     )
-    try:
+    with suppress(_Waiting):
         _rank(steps)
         scenario = (choose_scenario or _scenario)(steps)
         _tactics(steps, scenario, _crews(steps, scenario))
         _remind(steps)
         steps.plan.is_complete = True
-    except _Waiting:
-        pass
     return steps.plan
 
 

@@ -18,9 +18,15 @@ def read_omens(resolution: Resolution, gang: str, omens: list[Omen]) -> None:
     """Keep what this battle means for the one ritual that may follow it."""
     if ritual := gang_list(resolution, gang).ritual:
         bonus = sum(ritual.modifiers.get(omen, 0) for omen in omens)
-        battle = resolution[gang].battles
         resolution.add(
-            gang, MARK, "omens", "Omens", "", bonus=bonus, cycle=resolution.cycle, battle=battle
+            gang,
+            MARK,
+            "omens",
+            "Omens",
+            "",
+            bonus=bonus,
+            cycle=resolution.cycle,
+            battle=resolution[gang].battles,
         )
 
 
@@ -56,8 +62,7 @@ def lead_ritual(context: OrderContext) -> None:
         ritual.modifiers.get("sacrifice", 0) if offering in victims else 0
     )
     if favoured:
-        is_same = favoured.text("god") == god.slug
-        bonus += ritual.modifiers.get("same_god" if is_same else "other_god", 0)
+        bonus += ritual.modifiers.get("same_god" if last == god.slug else "other_god", 0)
     allowances.use(resolution, captives.officers_with_action(resolution, gang)[0].key, "action")
     resolution.remove(read, "")
     if offering in victims:

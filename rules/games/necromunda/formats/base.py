@@ -134,7 +134,7 @@ class NecromundaFormat(Format):
                 resolution.flags.append(
                     f"{resolution[side.gang].name} have not cut their rating to {cap:,}."
                 )
-            self.count_battle(resolution, facts, side)
+            facts.count_battle(side)
             if side.gang in musters:
                 wrap_up.finish(resolution, musters[side.gang], taken, side.gang in paid)
                 continue
@@ -205,9 +205,6 @@ class NecromundaFormat(Format):
 
     def seize(self, resolution: Resolution, place: HoldingState, gang: str, why: str) -> None:
         turf.hand_over(resolution, place, gang, why)
-
-    def count_battle(self, resolution: Resolution, facts: Facts, side: SideReport) -> None:
-        facts.count_battle(side)
 
     def resolve_late(
         self, resolution: Resolution, side: SideReport, left_open: Collection[str]

@@ -13,10 +13,6 @@ from rules.games.necromunda.formats.tournament import SwissDraws, Tournament, To
 BEST_HOUSE = "Best House"
 
 
-def _shown(average: int | Fraction) -> float:
-    return round(float(average), 2)
-
-
 class HouseStandings(TournamentStandings):
     has_teams = True
 
@@ -35,7 +31,7 @@ class HouseStandings(TournamentStandings):
             TeamRow(
                 house.rank,
                 house.members,
-                tuple(map(_shown, house.score)),
+                tuple(round(float(average), 2) for average in house.score),
                 resolution.rules.house[house.key].name,
             )
             for house in self._houses(resolution)

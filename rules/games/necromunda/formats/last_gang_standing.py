@@ -115,5 +115,5 @@ class LastGangStanding(War):
         self.reconcile(resolution)
 
     def phase_is_over(self, resolution: Resolution) -> bool:
-        has_begun = any(resolution[gang].battles for gang in resolution.world.gangs)
+        has_begun = any(gang.battles for gang in resolution.world.gangs.values())
         return has_begun and len(_survivors(resolution)) <= 1

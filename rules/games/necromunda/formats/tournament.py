@@ -145,7 +145,7 @@ class Tournament(NecromundaFormat):
         rewards.receive(resolution, facts, self.change_turf)
         self.settle_stake(resolution, facts)
         for side in report.sides:
-            self.count_battle(resolution, facts, side)
+            facts.count_battle(side)
 
     def check_founding(self, resolution: Resolution, gang: str) -> None:
         if skirmish.has_fought(resolution[gang]):

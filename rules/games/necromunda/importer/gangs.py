@@ -31,10 +31,6 @@ from rules.imports.statement import (
 WHY = "as imported"
 
 
-def _own(rules: Ruleset) -> Necromunda:
-    return cast(Necromunda, rules)
-
-
 @dataclass(frozen=True)
 class NecromundaImporter(RosterImporter):
     game_format: Format
@@ -48,7 +44,7 @@ class NecromundaImporter(RosterImporter):
         )
 
     def terms(self, rules: Ruleset) -> Vocabulary:
-        stats = _own(rules).careers.stats
+        stats = cast(Necromunda, rules).careers.stats
         return Vocabulary(
             {each.slug: each.name for each in stats},
             {each.slug: each.short for each in stats},
@@ -57,20 +53,22 @@ class NecromundaImporter(RosterImporter):
         )
 
     def house(self, rules: Ruleset, name: str) -> str | None:
-        return Names(_own(rules)).house(name)
+        return Names(cast(Necromunda, rules)).house(name)
 
     def fighter_types(self, rules: Ruleset, house: str) -> list[str]:
-        kinds = Names(_own(rules)).open_to(house)
+        kinds = Names(cast(Necromunda, rules)).open_to(house)
         return [kind.name for kind in kinds if kind.house or not kind.hidden]
 
     def additions(
         self, rules: Ruleset, gangs: Sequence[StatedGang], unclaimed: Sequence[StatedTerritory]
     ) -> Additions:
         places = [*(place for gang in gangs for place in gang.territories), *unclaimed]
-        return CustomEntries(_own(rules)).gather(gangs, places if self._takes_ground else ())
+        return CustomEntries(cast(Necromunda, rules)).gather(
+            gangs, places if self._takes_ground else ()
+        )
 
     def prices(self, rules: Ruleset, stated: Sequence[StatedPrice]) -> Additions:
-        return prices.layer(_own(rules), stated)
+        return prices.layer(cast(Necromunda, rules), stated)
 
     def restate(
         self,

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from rules.engine.resolution import Resolution
-from rules.engine.state import TERRITORY, HoldingState
+from rules.engine.state import TERRITORY
 from rules.games.necromunda.importer.names import Names
 from rules.games.necromunda.territory import turf
 from rules.games.necromunda.territory.deck import DEALT_IN
@@ -20,11 +20,6 @@ def _is_card(resolution: Resolution, slug: str) -> bool:
     return resolution.rules.territory[slug].roll == "0"
 
 
-def _held(resolution: Resolution, gang: str | None) -> list[HoldingState]:
-    held = (place for place in resolution.world.places if place.gang == gang)
-    return sorted(held, key=lambda place: not place.count("home"))
-
-
 def restate(
     resolution: Resolution,
     names: Names,
@@ -37,7 +32,8 @@ def restate(
         return []
     wanted = {gang: _slugs(names, stated.territories) for gang, stated in gangs.items()}
     for gang, slugs in wanted.items():
-        for place in _held(resolution, gang):
+        held = (place for place in resolution.world.places if place.gang == gang)
+        for place in sorted(held, key=lambda place: not place.count("home")):
             if place.slug in slugs:
                 slugs.remove(place.slug)
             elif place.count("home"):

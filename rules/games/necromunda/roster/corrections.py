@@ -7,6 +7,7 @@ from rules.engine.state import FIGHTER, ITEM, tally
 from rules.games.necromunda.battle import captives, injuries
 from rules.games.necromunda.roster import fates, fighters, skills
 from rules.games.necromunda.roster.fighters import rules_of
+from rules.games.necromunda.trade import market
 
 WHY = "by the arbitrator"
 KEEP = {NOBODY: "No change"}
@@ -90,12 +91,12 @@ def _change_health(context: OrderContext, fighter: fighters.Fighter) -> None:
 
 def grant(context: OrderContext) -> None:
     resolution, gang, rules = context.resolution, context.gang, rules_of(context.resolution)
-    offers = [*rules.trading_post, *fighters.gang_list(resolution, gang).equipment]
-    prices = {offer.item: offer.cost for offer in offers}
     items = {
         i.slug: i.name for i in sorted(on_offer(rules.items), key=lambda i: i.name) if not i.beast
     }
     slug = context.ask.choice("item", "Item", context.need(items, "No item is on offer."))
-    value = context.ask.number("value", "Its worth", prices.get(slug, 0), most=10_000)
+    value = context.ask.number(
+        "value", "Its worth", market.list_price(resolution, gang, slug), most=10_000
+    )
     resolution.add(gang, ITEM, slug, items[slug], f"granted {WHY}", value=value)
     context.give_reason()

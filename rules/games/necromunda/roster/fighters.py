@@ -174,9 +174,8 @@ class Fighter:
 
     def can_lower(self, stat: Stat) -> bool:
         limits, value = self.rules.careers.characteristics[stat], self.stat(stat, geared=False)
-        if limits.hidden:
-            return False
-        return bool(value) and (value < limits.worst if limits.best else value > limits.worst)
+        has_room = value < limits.worst if limits.best else value > limits.worst
+        return bool(value) and has_room and not limits.hidden
 
 
 def fighter(resolution: Resolution, key: str) -> Fighter:

@@ -197,10 +197,7 @@ def leave_behind(context: OrderContext) -> None:
     context.need(
         may_leave_behind(resolution, veteran), f"{veteran.name} is with the gang for good."
     )
-    beasts = fighters.roster(resolution, context.gang, "beast")
-    context.need(
-        all(b.state.text("owner") != veteran.key for b in beasts), "Dismiss their beast first."
-    )
+    context.need(not veteran.beasts, "Dismiss their beast first.")
     resolution.set(veteran.key, "slug", veteran.state.text("was"))
     resolution.set(veteran.key, "was", None)
     resolution.set(veteran.key, "fate", WAITING, "left with the old gang")
@@ -239,10 +236,9 @@ def fracture(context: OrderContext) -> None:
 
 
 def _stand_down(resolution: Resolution, fighter: Fighter) -> None:
-    for beast in fighters.roster(resolution, fighter.gang, "beast"):
-        if beast.state.text("owner") == fighter.key:
-            resolution.set(beast.key, "owner", None)
-            resolution.set(beast.key, "stabled", 1, "needs a new owner")
+    for beast in fighter.beasts:
+        resolution.set(beast.key, "owner", None)
+        resolution.set(beast.key, "stabled", 1, "needs a new owner")
     resolution.set(fighter.key, "cause", "retired between the wars")
     resolution.set(fighter.key, "fractured", resolution[fighter.gang].battles + 1)
     resolution.set(fighter.key, "fate", WAITING, "retired, and can be bought back")

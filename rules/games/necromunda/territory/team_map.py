@@ -40,8 +40,7 @@ def deal(resolution: Resolution) -> None:
     Shares are counted as they were dealt, so a latecomer makes good nobody's losses.
     """
     gangs, places = resolution.world.contenders, resolution.world.places
-    teams = {team_of(gang): gang for gang in gangs}
-    if not teams:
+    if not (teams := {team_of(gang): gang for gang in gangs}):
         return
     share = max(LEAST_SHARE, -(-len(gangs) // len(teams)))
     dealt, used = Counter(p.text("dealt_to") for p in places), {p.name for p in places}

@@ -66,8 +66,7 @@ def _grow(resolution: Resolution, gang: str, amount: int, reason: str) -> None:
 
 
 def _shrink(resolution: Resolution, gang: str, lost: int) -> None:
-    held = resolution.world.held(gang, TERRITORY)
-    if not held:
+    if not (held := resolution.world.held(gang, TERRITORY)):
         return
     roll = resolution.roll(gang, "turf-lost", "D6", f"Special Territory lost, on {lost} or less")
     if roll is not None and roll <= lost:

@@ -54,8 +54,7 @@ def describe(resolution: Resolution, gang: str, sixes: int) -> str:
 def _roll_for_volunteers(resolution: Resolution, gang: str, key: str, name: str) -> None:
     roll = resolution.throw(gang, f"volunteers.{key}", Dice(2, 6), f"{name}, a recruit on a 6")
     sixes = roll.thrown.faces.count(6) if roll.thrown else 0
-    kinds = volunteers(resolution, gang, sixes)
-    if not kinds:
+    if not (kinds := volunteers(resolution, gang, sixes)):
         return
     harvest, cause = resolution.modifier(gang, "juve_harvest")
     if harvest and kinds[0].rank == "juve":

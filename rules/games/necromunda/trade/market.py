@@ -119,13 +119,12 @@ def _with_event_modifiers(resolution: Resolution, ware: Ware, relief: int, commo
 
 def visits(resolution: Resolution, gang: str) -> list[HoldingState]:
     """Trips to the Trading Post that can still buy. An unlimited one ends at the next battle."""
-    fought = resolution[gang].battles
-    made = [
+    return [
         visit
         for visit in fighters.marks(resolution, gang, "visit")
-        if not visit.count("unlimited") or visit.count("battles") == fought
+        if not visit.count("unlimited") or visit.count("battles") == resolution[gang].battles
+        if allowances.is_fresh(resolution, visit.count("cycle"))
     ]
-    return [visit for visit in made if allowances.is_fresh(resolution, visit.count("cycle"))]
 
 
 def visit_for(resolution: Resolution, gang: str, rarity: int) -> HoldingState | None:
