@@ -46,4 +46,4 @@ def test_its_house_rules_stand(stored):
     moot["questions"][1]["likely"] = "won"
     moot["rewards"], moot["experience"] = [], []
     felled = parse(data).scenario["gang-moot"].questions[1]
-    assert (felled.default, felled.from_casualties) == ("won", None)
+    assert (felled.likely, felled.from_casualties) == ("won", None)
