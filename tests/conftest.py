@@ -4,6 +4,7 @@ from random import Random
 
 import httpx
 import pytest
+from django.db import connection
 from hypothesis import HealthCheck, settings
 
 import config.celery  # noqa: F401 - the app that shared tasks belong to
@@ -11,6 +12,7 @@ from campaigns import rate_limits
 from campaigns.delivery import webhook
 from campaigns.queries import memo
 from gangs import clock
+from tests import migrated
 from tests.support.club import Club
 from tests.support.memo import checked_recall
 from tests.support.site import Mailbox, Site
@@ -25,6 +27,19 @@ def pytest_collection_finish():
     """The rules data and the tests live to the end, so looking through them is wasted time."""
     gc.freeze()
     gc.set_threshold(50_000)
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings, pytestconfig):
+    if connection.vendor == "sqlite":
+        migrated.restore(pytestconfig.cache, connection.settings_dict["TEST"]["NAME"])
+    return connection.vendor == "sqlite"
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, pytestconfig):
+    if connection.vendor == "sqlite":
+        migrated.keep(pytestconfig.cache, connection.settings_dict["NAME"])
 
 
 @pytest.fixture(autouse=True)

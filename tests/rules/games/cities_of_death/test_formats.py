@@ -89,7 +89,7 @@ def test_in_elimination_each_takes_one_of_two_and_discards():
 def test_a_race_pot_goes_by_place_and_by_lot_among_the_tied():
     city = duel("cod-race")
     city.found("c", places=A)
-    city.step(city.game_format.fix_scenarios, rest=1)
+    city.step(city.game_format.draws.fix_scenarios, rest=1)
     (match,) = city.open(7, 8, 7, 7, 7, 6)
     assert (match.gangs, match.scenario) == (("a", "b", "c"), "multiplayer-pride-fight")
     said = {"taken.c": "new-2", "taken.a": "new-1"}
