@@ -116,6 +116,15 @@ class Change:
         return merged
 
     @property
+    def long_entries(self) -> list[Entry]:
+        """Those shown folded. A new record that only supports the first is folded sooner."""
+        return [
+            entry
+            for position, entry in enumerate(self.entries)
+            if len(entry.lines) > (3 if entry.is_new and position > 0 else 8)
+        ]
+
+    @property
     def id(self) -> str:
         return digest([entry.layer for entry in self.entries])
 

@@ -77,6 +77,13 @@ class Spot:
         ]
         return ", ".join([str(place), *(words for holds, words in facts if holds)])
 
+    @property
+    def vacancy(self) -> str:
+        """The CSS class of a place that nobody holds."""
+        if self.place.is_unexplored:
+            return "unexplored"
+        return "" if self.colour else "unclaimed"
+
 
 @dataclass(frozen=True)
 class District:

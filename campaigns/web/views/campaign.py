@@ -42,10 +42,10 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
     form = CampaignForm(posted(request), format)
     if form.is_valid():
         with refusals_on(form):
-            user, given = cast(User, request.user), form.cleaned_data
-            token = f"{request.POST['token']} {given['name']}" if "token" in request.POST else ""
+            user, cleaned = cast(User, request.user), form.cleaned_data
+            token = f"{request.POST['token']} {cleaned['name']}" if "token" in request.POST else ""
             campaign = setup.create_campaign(
-                user, format.slug, given, given.get("zones", ()), token
+                user, format.slug, cleaned, cleaned.get("zones", ()), token
             )
             return redirect("dashboard", campaign.pk)
     return render(request, "campaigns/new.html", {"form": form, "format": format})
@@ -70,6 +70,7 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         results=None if viewer.in_fog else Results(campaign, gangs),
         sequel=sequel_of(campaign) if is_over else None,
         challenges=challenges[:RECENT],
+        shows_challenges=campaign.is_under_way and (mine is not None or not viewer.in_fog),
         places=maps.place_names(campaign) if any(each.stake for each in challenges) else {},
         foes=[gang for gang in gangs if gang.arbitrated and not gang.retired],
         happenings=happenings,

@@ -14,10 +14,10 @@ from campaigns.web.pages import View
 
 def _if_set_up(view: View) -> View:
     @wraps(view)
-    def guarded(request: HttpRequest, **given: Any) -> HttpResponseBase:
+    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
         if not settings.DISCORD_SIGNS_IN:
             raise Http404
-        return view(request, **given)
+        return view(request, **kwargs)
 
     return guarded
 

@@ -26,7 +26,7 @@ from rules.editing.glossary import Glossary
 from rules.editing.shapes import Section, sections
 from rules.errors import Conflict, Invalid
 
-WAITS = gettext_lazy("It takes effect once you put it in force.")
+NOT_YET_IN_FORCE = gettext_lazy("It takes effect once you put it in force.")
 
 
 @campaign_view
@@ -76,12 +76,12 @@ def section_page(request: HttpRequest, viewer: Viewer, section: str) -> HttpResp
     }
     detail, listed = rows.item.fields.get(rows.wording.get("detail", "")), []
     for record in found.within(glossary.data):
-        told = glossary.words(detail, record[detail.name]) if detail else "none"
+        value = glossary.words(detail, record[detail.name]) if detail else "none"
         listed.append(
             {
                 "key": record[rows.key],
                 "title": glossary.title(rows, record),
-                "detail": f"{detail.label}: {told}" if detail and told != "none" else "",
+                "detail": f"{detail.label}: {value}" if detail and value != "none" else "",
                 "hidden": record.get("hidden"),
                 "mark": marks.get(record[rows.key], ""),
                 "words": glossary.row(rows, record) if request.GET.get("q") else "",
@@ -89,13 +89,15 @@ def section_page(request: HttpRequest, viewer: Viewer, section: str) -> HttpResp
         )
     listed.sort(key=lambda row: (not row["mark"], row["title"].casefold()))
     words = request.GET.get("q", "").casefold().split()
-    named = [r for r in listed if all(w in f"{r['title']} {r['detail']}".casefold() for w in words)]
+    matches = [
+        r for r in listed if all(w in f"{r['title']} {r['detail']}".casefold() for w in words)
+    ]
     return show(
         request,
         viewer,
         "house_rules/section.html",
         section=found,
-        records=named or [r for r in listed if all(w in r["words"].casefold() for w in words)],
+        records=matches or [r for r in listed if all(w in r["words"].casefold() for w in words)],
         is_long=len(listed) > 12,
         one=article(rows.one),
         has_rolls=forms.has_rolls(found, campaign.base_rules),
@@ -121,7 +123,7 @@ def _table(request: HttpRequest, viewer: Viewer, section: Section) -> HttpRespon
 def record_page(
     request: HttpRequest, viewer: Viewer, section: str, record: str = ""
 ) -> HttpResponse:
-    """With none named it makes a new record, which `?copy=` starts as a copy of another."""
+    """With none matches it makes a new record, which `?copy=` starts as a copy of another."""
     found, campaign, key = _section(viewer, section), viewer.campaign, record
     if not forms.has_pages(found) or (not key and found.shape.wording.get("closed")):
         raise Http404
@@ -138,7 +140,7 @@ def record_page(
     if key and source and hidden and not hidden.wording.get("fixed") and "hide" in request.POST:
         layer = found.layer([{rows.key: key, "hidden": request.POST["hide"] == "yes"}])
         house_rules.propose(viewer, layer)
-        messages.success(request, gettext("That is noted. %(waits)s") % {"waits": WAITS})
+        messages.success(request, gettext("That is noted. %(waits)s") % {"waits": NOT_YET_IN_FORCE})
         return redirect("house-rules", campaign.pk)
     titles = {slug: glossary.title(rows, each) for slug, each in records.items()}
     return _edit(
@@ -168,7 +170,7 @@ def _edit(
             viewer.campaign.refresh_from_db()
             now, is_new = viewer.campaign.proposed_rules, context.get("is_new")
             done = (
-                gettext("Saved. %(waits)s") % {"waits": WAITS}
+                gettext("Saved. %(waits)s") % {"waits": NOT_YET_IN_FORCE}
                 if now and (is_new or now != before)
                 else gettext("Nothing is changed.")
             )
@@ -191,7 +193,7 @@ def decide(request: HttpRequest, viewer: Viewer) -> str:
     if not request.POST.get("revert"):
         raise Invalid(gettext("Choose a change."))
     house_rules.propose_base_rules(viewer, request.POST["revert"])
-    return gettext("That is noted. %(waits)s") % {"waits": WAITS}
+    return gettext("That is noted. %(waits)s") % {"waits": NOT_YET_IN_FORCE}
 
 
 @campaign_view
@@ -225,7 +227,7 @@ def upload(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         request,
         gettext("The pack changes nothing.")
         if is_same
-        else gettext("Read. %(waits)s") % {"waits": WAITS},
+        else gettext("Read. %(waits)s") % {"waits": NOT_YET_IN_FORCE},
     )
     return redirect("house-rules", campaign.pk)
 

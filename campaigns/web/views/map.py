@@ -69,7 +69,7 @@ def map_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "stop": stop,
         "moment": moments[stop],
         "kept": urlencode({name: value for name, value in kept.items() if value}),
-        "focus": place or next((p for p in found.places.values() if _is_of(p, mine)), None),
+        "focus": place or next((p for p in found.places.values() if _is_held_by(p, mine)), None),
     }
     if view == "table":
         places = sorted(found.places.values(), key=lambda p: (not p.holder, str(p.holder), str(p)))
@@ -84,7 +84,7 @@ def map_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             and found.cycle is None
             and place.holding
             and campaign.game_format.stakes.is_stakeable(place.holding)
-            and not (_is_of(place, mine) or place.key in stakes)
+            and not (_is_held_by(place, mine) or place.key in stakes)
         )
     else:
         context |= _overview(campaign, found, stop)
@@ -92,7 +92,7 @@ def map_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return show(request, viewer, "map/map.html", **context)
 
 
-def _is_of(place: Place, gang: Gang | None) -> bool:
+def _is_held_by(place: Place, gang: Gang | None) -> bool:
     return bool(place.holder and place.holder.includes(gang))
 
 
@@ -133,7 +133,7 @@ def _overview(campaign: Campaign, found: MapState, cycle: int) -> dict[str, Any]
     first: dict[Holder, Place] = {}
     for place in sorted(found.places.values(), key=lambda p: (bool(p.holding), not p.is_home)):
         if place.holder:
-            held[place.holder] += bool(place.holding)
+            held[place.holder] += 1 if place.holding else 0
             first.setdefault(place.holder, place)
     zones = {zone.pk: zone.name for zone in found.zones}
     key = [

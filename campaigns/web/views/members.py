@@ -107,19 +107,19 @@ def leave(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @action
 @fog_safe
 def change_member(request: HttpRequest, viewer: Viewer, member: Member) -> str:
-    doing = request.POST.get("do", "")
-    if doing in Member.Role.values:
-        members.set_role(viewer, member, doing)
-        if doing == Member.Role.ARBITRATOR:
+    button = request.POST.get("do", "")
+    if button in Member.Role.values:
+        members.set_role(viewer, member, button)
+        if button == Member.Role.ARBITRATOR:
             return gettext("%(member)s is now an arbitrator.") % {"member": member}
         return gettext("%(member)s is now a player.") % {"member": member}
     viewer.require_arbitrator()
-    if doing == "remove":
+    if button == "remove":
         members.remove_member(viewer, member)
         return gettext("%(member)s was removed. Their gang and its history stay.") % {
             "member": member
         }
-    if doing == "readmit":
+    if button == "readmit":
         members.readmit(viewer, member)
         return gettext("%(member)s can use the invitation link again.") % {"member": member}
     raise Invalid(gettext("Choose what to do."))

@@ -60,21 +60,21 @@ def _running_order(coming: Issue, draft: Draft) -> Iterator[dict[str, Any]]:
         }
 
 
-def _do(request: HttpRequest, viewer: Viewer, doing: str, key: str) -> str:
+def _handle_button(request: HttpRequest, viewer: Viewer, button: str, key: str) -> str:
     """Carry out a desk's button, and return what to say."""
-    if doing == "test":
+    if button == "test":
         issues.send_test(viewer, write_test, request.POST.get("token", ""))
         return gettext("A test is on its way to %(email)s.") % {
             "email": viewer.require_member().user.email
         }
-    if doing in ("drop", "restore"):
-        issues.drop_piece(viewer, list_pieces, key, doing == "drop")
-    elif doing == "discard":
+    if button in ("drop", "restore"):
+        issues.drop_piece(viewer, list_pieces, key, button == "drop")
+    elif button == "discard":
         issues.discard_edit(viewer, key)
-    elif doing.isascii() and doing.isdigit() and len(doing) < 6:
-        issues.move_piece(viewer, list_pieces, key, int(doing))
+    elif button.isascii() and button.isdigit() and len(button) < 6:
+        issues.move_piece(viewer, list_pieces, key, int(button))
     else:
-        return gettext("Held until you release it.") if doing == "hold" else gettext("Saved.")
+        return gettext("Held until you release it.") if button == "hold" else gettext("Saved.")
     return ""
 
 
@@ -82,25 +82,27 @@ def _do(request: HttpRequest, viewer: Viewer, doing: str, key: str) -> str:
 def desk(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """The next issue as it stands. Every button here also saves the editorial."""
     viewer.require_arbitrator()
-    campaign, (doing, _, key) = viewer.campaign, request.POST.get("do", "").partition(" ")
+    campaign, (button, _, key) = viewer.campaign, request.POST.get("do", "").partition(" ")
     coming = next_issue(campaign)
     form = EditorialForm(posted(request), initial={"editorial": coming.editorial})
     if form.is_valid():
-        meant = number(request, "number")
-        if doing == "send" and (sent := sent_issues(campaign).filter(number=meant or 0).first()):
+        issue_number = number(request, "number")
+        if button == "send" and (
+            sent := sent_issues(campaign).filter(number=issue_number or 0).first()
+        ):
             return redirect(sent)
         with refusals_on(form):
-            held = {"hold": True, "release": False}.get(doing)
-            issues.edit_issue(viewer, form.cleaned_data["editorial"], held, meant)
-            if doing == "send":
+            held = {"hold": True, "release": False}.get(button)
+            issues.edit_issue(viewer, form.cleaned_data["editorial"], held, issue_number)
+            if button == "send":
                 issues.send_issue(viewer, write_issue, coming.number)
                 messages.success(request, gettext("%(coming)s is on its way.") % {"coming": coming})
                 return redirect(coming)
-            if doing == "edit":
+            if button == "edit":
                 return redirect(reverse("newsletter-piece", args=[campaign.pk], query={"key": key}))
-            if done := _do(request, viewer, doing, key):
+            if done := _handle_button(request, viewer, button, key):
                 messages.success(request, done)
-            return redirect(request.path + "#running-order" * bool(key))
+            return redirect(f"{request.path}#running-order" if key else request.path)
     draft, chosen = compose(coming), press_day(campaign)
     days = {"weekday": chosen.weekday, "hour": chosen.hour} if chosen else {"hour": USUAL_HOUR}
     return show(
@@ -131,8 +133,8 @@ def piece(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = PieceForm(posted(request), initial=words)
     if form.is_valid():
         with refusals_on(form):
-            meant = number(request, "number")
-            issues.edit_piece(viewer, list_pieces, key, number=meant, **form.cleaned_data)
+            issue_number = number(request, "number")
+            issues.edit_piece(viewer, list_pieces, key, number=issue_number, **form.cleaned_data)
             messages.success(request, gettext("Saved."))
             return to_desk
     facts = [draft.chronicle.titles.get(entry) for entry in found.facts] if found else []

@@ -42,35 +42,51 @@ from rules.errors import Invalid
 @fog_safe
 def found_gang(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     member, campaign = viewer.require_member(), viewer.campaign
-    asked = request.GET
-    arbitrated = "arbitrated" in asked
-    mine = not (arbitrated or "unclaimed" in asked)
+    query = request.GET
+    arbitrated = "arbitrated" in query
+    mine = not (arbitrated or "unclaimed" in query)
     if not mine:
         viewer.require_arbitrator()
     elif running := campaign.gangs.filter(player=member.user, retired=False).first():
         return redirect(running)
-    open_ = {} if arbitrated else forebears(campaign, member.user if mine else None)
-    way = asked.get("lineage", "")
-    forebear = next((g for g in open_.get(way, ()) if str(g.pk) == asked.get("forebear")), None)
+    eligible = {} if arbitrated else forebears(campaign, member.user if mine else None)
+    way = query.get("lineage", "")
+    forebear = next((g for g in eligible.get(way, ()) if str(g.pk) == query.get("forebear")), None)
     form = FoundingForm(posted(request), campaign, forebear, arbitrated)
     if form.is_valid():
         with refusals_on(form):
             origin = {"forebear": forebear, "lineage": way} if forebear else {}
-            given: dict[str, Any] = form.cleaned_data | origin
-            gang = founding.found_gang(viewer, mine=mine, arbitrated=arbitrated, **given)
+            cleaned: dict[str, Any] = form.cleaned_data | origin
+            gang = founding.found_gang(viewer, mine=mine, arbitrated=arbitrated, **cleaned)
             messages.success(request, _("%(gang)s are in the campaign.") % {"gang": gang})
             if gang.has_roster:
                 return redirect(gang)
             return redirect(campaign) if mine else redirect("members", campaign.pk)
     lineages = campaign.game_format.lineages
-    old = [
-        (gang, [(each, lineages[each]) for each in open_ if gang in open_[each]])
-        for gang in dict.fromkeys(gang for gangs in open_.values() for gang in gangs)
+    returning = [
+        (gang, [(each, lineages[each]) for each in eligible if gang in eligible[each]])
+        for gang in dict.fromkeys(gang for gangs in eligible.values() for gang in gangs)
     ]
-    context = {"mine": mine, "arbitrated": arbitrated, "forebear": forebear, "old": old}
     return show(
-        request, viewer, "gangs/found.html", form=form, lineage=lineages.get(way), **context
+        request,
+        viewer,
+        "gangs/found.html",
+        form=form,
+        mine=mine,
+        arbitrated=arbitrated,
+        forebear=forebear,
+        returning=returning,
+        lineage=lineages.get(way),
+        heading=lineages[way].title if forebear else _founding_heading(mine, arbitrated),
+        sees_through_fog=mine and viewer.arbitrates and campaign.is_fogged,
+        can_import=campaign.game_format.importer and not (forebear or arbitrated),
     )
+
+
+def _founding_heading(mine: bool, arbitrated: bool) -> str:
+    if arbitrated:
+        return _("Add an adversary")
+    return _("Found your gang") if mine else _("Add a gang")
 
 
 @require_POST
@@ -92,8 +108,8 @@ def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         met = known_battles(viewer, battles)
         return show(request, viewer, "gangs/stranger.html", gang=gang, battles=met)
     view = GangView(viewer, gang)
-    folded = view.folded
-    approved, coming = (w.held(gang.key, TERRITORY) for w in (folded.approved, folded.world))
+    queue = view.queue
+    approved, coming = (w.held(gang.key, TERRITORY) for w in (queue.approved, queue.world))
     names = maps.place_names(campaign) if approved else {}
     territories = [
         (
@@ -104,12 +120,15 @@ def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         )
         for holding in [*approved, *(holding for holding in coming if holding not in approved)]
     ]
+    orders = waiting_orders(viewer, [o for p in queue.of(gang) for o in waiting_with(p, gang)])
     return view.show(
         request,
         "gangs/gang.html",
         available_orders=view.available_orders,
         recruits=view.first_recruits,
-        orders=waiting_orders(viewer, [o for p in folded.of(gang) for o in waiting_with(p, gang)]),
+        orders=orders,
+        has_failed_order=any(order.failure for order, *_rest in orders),
+        can_edit=viewer.acts_for(gang),
         territories=territories,
         label=campaign.game_format.standings.label(gang.state),
         battles=battles[:8],
@@ -159,12 +178,12 @@ def retire(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
 @campaign_view
 def adjust(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     viewer.require_arbitrator()
-    campaign, doing = viewer.campaign, request.POST.get("do")
+    campaign, button = viewer.campaign, request.POST.get("do")
     places = campaign.holdings.filter(Q(gang=gang) | Q(gang=None), kind=TERRITORY, in_play=True)
     held = {str(place.pk): place for place in places}
     gangs = {str(other.pk): other for other in campaign.gangs.filter(retired=False)}
     forms = {
-        name: kind(request.POST if doing == name else None, prefix=name)
+        name: kind(request.POST if button == name else None, prefix=name)
         for name, kind in (("figure", AdjustForm), ("grant", GrantForm), ("move", MoveForm))
     }
     for name in ("grant", "move"):
@@ -187,19 +206,19 @@ def adjust(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         "fate",
         fates + [(pk, _("It goes to %(gang)s") % {"gang": g}) for pk, g in gangs.items()],
     )
-    if (form := forms.get(doing or "")) and form.is_valid():
-        given, token = form.cleaned_data, request.POST.get("token", "")
+    if (form := forms.get(button or "")) and form.is_valid():
+        cleaned, token = form.cleaned_data, request.POST.get("token", "")
         with refusals_on(form):
-            if doing == "figure":
-                adjustments.adjust(viewer, gang, token=token, **given)
-            elif doing == "grant":
+            if button == "figure":
+                adjustments.adjust(viewer, gang, token=token, **cleaned)
+            elif button == "grant":
                 adjustments.grant_territory(
-                    viewer, gang, given["territory"], given["reason"], token
+                    viewer, gang, cleaned["territory"], cleaned["reason"], token
                 )
             else:
-                place, fate = held[given["territory"]], given["fate"]
+                place, fate = held[cleaned["territory"]], cleaned["fate"]
                 adjustments.move_territory(
-                    viewer, place, gangs.get(fate), given["reason"], token, fate == "destroy"
+                    viewer, place, gangs.get(fate), cleaned["reason"], token, fate == "destroy"
                 )
             messages.success(request, _("It is in the books."))
             return redirect(gang)

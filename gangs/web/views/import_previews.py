@@ -29,13 +29,14 @@ class GangPreview:
 @dataclass(frozen=True)
 class PreviewPage:
     import_preview: ImportPreview
-    portraits: list[GangPreview]
+    gangs: list[GangPreview]
     elsewhere: Outcome
     """What it does to neutral territories and to other gangs."""
 
 
 def preview(viewer: Viewer, import_preview: ImportPreview) -> PreviewPage:
-    game_format, resolution, portraits = viewer.campaign.game_format, import_preview.resolution, []
+    game_format, resolution = viewer.campaign.game_format, import_preview.resolution
+    gangs = []
     changes = summarise(resolution.rules, resolution.lines)
     for each in import_preview.arrivals:
         state, own = resolution[each.gang.key], changes.pop(each.gang.key, None)
@@ -46,7 +47,7 @@ def preview(viewer: Viewer, import_preview: ImportPreview) -> PreviewPage:
             *(own.by_counter if own else ()),
         }
         figures = [(c.name, state[c.slug]) for c in resolution.rules.counters if c.slug in shown]
-        portraits.append(
+        gangs.append(
             GangPreview(
                 each,
                 resolution.rules.house[state.house].name,
@@ -60,7 +61,7 @@ def preview(viewer: Viewer, import_preview: ImportPreview) -> PreviewPage:
         )
     others = {gang.key: gang for gang in viewer.campaign.gangs.filter(key__in=changes)}
     rest = [(others.get(key or ""), changed) for key, changed in changes.items()]
-    return PreviewPage(import_preview, portraits, Outcome(rest, []))
+    return PreviewPage(import_preview, gangs, Outcome(rest, []))
 
 
 @dataclass(frozen=True)

@@ -83,20 +83,20 @@ def _preview(
     request: HttpRequest, viewer: Viewer, gang: Gang | None, read: Statement | Sheet
 ) -> HttpResponse:
     """The last button enters only what the page showed, so changed choices are shown first."""
-    given, table = request.POST, None
-    kind, columns = given.get("kind", ""), given.getlist("columns")
-    name, house = given.get("name", ""), given.get("house", "")
-    mine = "mine" in (given if "read" in given else request.GET)
+    data, table = request.POST, None
+    kind, columns = data.get("kind", ""), data.getlist("columns")
+    name, house = data.get("name", ""), data.get("house", "")
+    mine = "mine" in (data if "read" in data else request.GET)
     if isinstance(read, Sheet):
-        table = Table(viewer, read, kind, columns if kind == given.get("columns-of") else None)
+        table = Table(viewer, read, kind, columns if kind == data.get("columns-of") else None)
     choices = repr((table and (table.kind, [*table.mapping]), name, house, mine))
-    context: dict[str, Any] = {"token": given.get("token") or uuid.uuid4().hex}
+    context: dict[str, Any] = {"token": data.get("token") or uuid.uuid4().hex}
     try:
         statement = table.statement() if table else cast(Statement, read)
         context["stated"] = statement
         context["stated"] = statement = picked(viewer, statement, gang, name)
         statement = named(statement, name, house)
-        if "save" in given and given.get("shown") == choices:
+        if "save" in data and data.get("shown") == choices:
             try:
                 basis = number(request, "basis")
                 sent, _import_preview = imports.enter_import(
@@ -105,15 +105,21 @@ def _preview(
                 return _done(request, viewer, sent)
             except Refusal as refusal:
                 context["notice"] = refusal.message
-        elif "save" in given:
+        elif "save" in data:
             context["notice"] = _("Nothing is saved yet. Check the preview of your changes.")
         context["preview"] = preview(viewer, queries.preview_import(viewer, statement, gang, mine))
     except Refusal as refusal:
         context |= {"notice": refusal.message, "fault": refusal.field}
     context |= {"gang": gang, "table": table, "kinds": KINDS, "read": pack(read), "shown": choices}
     context |= {"name": name, "house": house, "mine": mine}
-    if (content := carried_file(given)) is not None:
-        context["encoding_form"] = EncodingForm(content, given.get("encoding", ""))
+    stated_gangs = context["stated"].gangs if "stated" in context else ()
+    context |= {
+        "asks_whose": viewer.arbitrates and not gang and len(stated_gangs) == 1,
+        "asks_name": (stated_gangs and not gang) or context.get("fault") == "name" or name,
+        "is_naming_fault": context.get("fault") in ("name", "house"),
+    }
+    if (content := carried_file(data)) is not None:
+        context["encoding_form"] = EncodingForm(content, data.get("encoding", ""))
     houses = [each.name for each in viewer.campaign.rules.houses if not each.hidden]
     return show(request, viewer, "gangs/imports/preview.html", houses=houses, **context)
 

@@ -37,9 +37,9 @@ class GangView:
 
     def __init__(self, viewer: Viewer, gang: Gang) -> None:
         self.viewer, self.gang, self.game_format = viewer, gang, viewer.campaign.game_format
-        self.folded = queue.resolve_queue(viewer.campaign, [gang])
-        self.resolution = new_resolution(viewer.campaign, self.folded.world)
-        # Other games have books to settle after the last battle, such as for the next war.
+        self.queue = queue.resolve_queue(viewer.campaign, [gang])
+        self.resolution = new_resolution(viewer.campaign, self.queue.world)
+        # Other games still take orders after the last battle, such as to prepare the next war.
         is_over = (
             bool(self.game_format.turns) and viewer.campaign.status == Campaign.Status.FINISHED
         )
@@ -55,6 +55,16 @@ class GangView:
         return (
             self._read(self.game_format.require_rosters().roster) if self.gang.has_roster else None
         )
+
+    @property
+    def gives_turn_orders(self) -> bool:
+        is_in_play = self.viewer.campaign.is_under_way and not self.gang.arbitrated
+        return bool(self.runs and self.game_format.turns and is_in_play)
+
+    @property
+    def can_import(self) -> bool:
+        is_over = self.viewer.campaign.status == Campaign.Status.FINISHED
+        return bool(self.runs and self.game_format.importer and not is_over)
 
     @property
     def purse(self) -> int:
@@ -84,23 +94,23 @@ class GangView:
 
     @property
     def available_orders(self) -> OrdersBySection:
-        shelves = defaultdict(list)
-        if self.runs or stands_in(self.viewer, self.gang, last_report(self.folded, self.gang)):
+        sections = defaultdict(list)
+        if self.runs or stands_in(self.viewer, self.gang, last_report(self.queue, self.gang)):
             for available in self._read(self.game_format.available_orders):
-                verb = self.game_format.order_types[available.verb]
-                is_in_time = self.viewer.campaign.takes_orders or not verb.timed
-                if is_in_time and (self.runs or verb.stand_in):
-                    shelves[available.section].append(available)
-        return dict(shelves)
+                order_type = self.game_format.order_types[available.verb]
+                is_in_time = self.viewer.campaign.takes_orders or not order_type.timed
+                if is_in_time and (self.runs or order_type.stand_in):
+                    sections[available.section].append(available)
+        return dict(sections)
 
     @property
     def always(self) -> dict[str, list[tuple[str, str]]]:
         """By page, the orders that this visitor can give at any time."""
         found = defaultdict(list)
-        for slug, verb in self.game_format.order_types.items() if self.runs else ():
-            allowed = self.viewer.arbitrates or not verb.arbitrator_only
-            if verb.always_on and allowed and (verb.any_gang or self.gang.has_roster):
-                found[str(verb.always_on)].append((slug, verb.title))
+        for slug, order_type in self.game_format.order_types.items() if self.runs else ():
+            allowed = self.viewer.arbitrates or not order_type.arbitrator_only
+            if order_type.always_on and allowed and (order_type.any_gang or self.gang.has_roster):
+                found[str(order_type.always_on)].append((slug, order_type.title))
         return dict(found)
 
     @property
@@ -123,7 +133,7 @@ class GangView:
             gang=self.gang,
             runs=self.runs,
             roster=self.roster,
-            pending=self.folded.of(self.gang),
+            pending=self.queue.of(self.gang),
             provisional=self.resolution[self.gang.key],
             **context,
         )
@@ -135,8 +145,8 @@ def hire(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     viewer.require_acting_for(gang)
     view = GangView(viewer, gang)
     view.require_roster()
-    shelves = view.game_format.require_rosters().recruits(view.resolution, gang.key)
-    return view.show(request, "gangs/shop.html", shelves=shelves, hiring=True)
+    sections = view.game_format.require_rosters().recruits(view.resolution, gang.key)
+    return view.show(request, "gangs/shop.html", shelves=sections, hiring=True)
 
 
 @campaign_view
@@ -148,8 +158,8 @@ def shop(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     card = view.card(key) if key else None
     if card and not card.can_shop:
         raise Conflict(_("Nothing can be bought for %(name)s.") % {"name": card.name})
-    shelves = view.game_format.require_rosters().wares(view.resolution, gang.key, key)
-    return view.show(request, "gangs/shop.html", shelves=shelves, card=card)
+    sections = view.game_format.require_rosters().wares(view.resolution, gang.key, key)
+    return view.show(request, "gangs/shop.html", shelves=sections, card=card)
 
 
 @campaign_view
@@ -161,22 +171,22 @@ def fighter(request: HttpRequest, viewer: Viewer, gang: Gang, key: str) -> HttpR
     def story(lines: list[effects.Line]) -> str:
         own = [effects.Line(line.effect) for line in lines if effects.is_about(line.effect, key)]
         changes = summarise(viewer.campaign.rules, own).get(gang.key)
-        told = [each.reason for each in changes.holdings] if changes else []
+        reasons = [each.reason for each in changes.holdings] if changes else []
         return "; ".join(
-            told + [what for _, what in (changes.holding_summaries if changes else [])]
+            reasons + [what for _, what in (changes.holding_summaries if changes else [])]
         )
 
     coming = [
         (pending.battle, story([line for step in pending.steps for line in step.lines]))
-        for pending in reversed(view.folded.reports.values())
+        for pending in reversed(view.queue.reports.values())
     ]
     career = [(batch, story(lines)) for batch, lines in queries.career(gang, key)]
     return view.show(
         request,
         "gangs/fighter.html",
         card=card,
-        coming=[(battle, told) for battle, told in coming if told],
-        career=[(batch, told) for batch, told in career if told],
+        coming=[(battle, text) for battle, text in coming if text],
+        career=[(batch, text) for batch, text in career if text],
     )
 
 

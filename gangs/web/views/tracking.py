@@ -17,22 +17,22 @@ from rules.errors import Invalid
 
 @campaign_view
 def type_roster(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
-    """A fighter goes by their place and name, so a form sent twice adds or removes only one."""
+    """Fighters are keyed by position and name, so a form sent twice has its effect once."""
     viewer.require_acting_for(gang)
     if gang.has_roster:
         return redirect(gang)
-    campaign, given, doing = viewer.campaign, request.POST, request.POST.get("do")
+    campaign, data, button = viewer.campaign, request.POST, request.POST.get("do")
     fighters, stash = imports.draft_of(campaign, gang)
     places = {f"{n}-{each.name}": n for n, each in enumerate(fighters)}
-    place = places.get(given.get("remove") or request.GET.get("fighter", ""))
+    place = places.get(data.get("remove") or request.GET.get("fighter", ""))
     known = None if place is None else fighters[place]
     form = FighterForm(
-        given if doing == "fighter" else None, terms(campaign).characteristics, known
+        data if button == "fighter" else None, terms(campaign).characteristics, known
     )
     stash_form = StashForm(
-        given if doing in ("stash", "complete") else None, initial={"stash": stash}
+        data if button in ("stash", "complete") else None, initial={"stash": stash}
     )
-    if form.is_valid() or stash_form.is_valid() or "remove" in given:
+    if form.is_valid() or stash_form.is_valid() or "remove" in data:
         if stash_form.is_bound:
             stash = stash_form.cleaned_data["stash"]
         elif place is not None:
@@ -40,7 +40,7 @@ def type_roster(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpRespons
         elif form.is_bound and form.fighter() not in fighters:
             fighters.append(form.fighter())
         tracking.save_draft(viewer, gang, fighters, stash)
-        if doing != "complete":
+        if button != "complete":
             return redirect("type-roster", gang.pk)
         tracking.keep_roster(viewer, gang, fighters, stash)
         messages.success(request, _("Turfbook now keeps the roster of %(gang)s.") % {"gang": gang})
