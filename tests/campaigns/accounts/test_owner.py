@@ -88,8 +88,8 @@ def test_an_arbitrator_cannot_get_into_a_members_account(club):
 def test_the_page_shows_jobs_disk_and_backup(owner):
     page = owner.get("/owner/").text
     assert "The jobs are not running" in page
-    assert re.search(r"Last backup</strong><span>None yet", page)
-    assert re.search(r"Free disk</strong><span>[\d.]+\s[MGT]B", page)
+    assert re.search(r"Last backup</strong>\s*<span>None yet", page)
+    assert re.search(r"Free disk</strong>\s*<span>[\d.]+\s[MGT]B", page)
 
 
 def test_failed_sign_in_mail_is_shown_without_its_code_and_can_be_retried(owner, settings):
