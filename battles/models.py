@@ -93,7 +93,7 @@ class Battle(models.Model):
 
     @property
     def status(self) -> str:
-        """The stage, with a pending report told apart by what its sides have said."""
+        """The stage or, for a pending report, whether it is submitted, confirmed or disputed."""
         if self.stage != self.Stage.PENDING:
             return self.stage
         if any(side.word == Side.Word.DISPUTED for side in self.sides.all()):
@@ -145,7 +145,7 @@ class Side(models.Model):
 
 
 class Step(models.Model):
-    """A line of a report's history. One that makes a version keeps that version's result."""
+    """A line of a report's history. A step that makes a new version also stores its result."""
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="steps")
     version = models.PositiveIntegerField()
@@ -202,8 +202,17 @@ class Order(models.Model):
     @property
     def state(self) -> reports.Order:
         events = tuple(map(IN_FORCE.validate_python, self.events))
-        given = self.key, self.gang.key, self.verb, self.subject, self.answers
-        return reports.Order(*given, self.cycle, events, self.rivals_above, self.overrule)
+        return reports.Order(
+            self.key,
+            self.gang.key,
+            self.verb,
+            self.subject,
+            self.answers,
+            self.cycle,
+            events,
+            self.rivals_above,
+            self.overrule,
+        )
 
 
 class Preparation(models.Model):

@@ -1,4 +1,4 @@
-"""From an id in a page's or an API route's address to its row and the visitor's seat."""
+"""From an id in a page's or an API route's address to its row and the visitor's Viewer."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -41,24 +41,24 @@ KNOWN: dict[str, Callable[[Viewer, Any], bool]] = {
     "photo": lambda viewer, row: viewer.knows(row.gang),
     "member": lambda viewer, row: True,
 }
-"""Whether a seat in the fog knows of a row. It knows of none whose kind is left out."""
+"""Whether a viewer in the fog knows of a row. It knows of none whose kind is left out."""
 
 
 class Fogged(Http404):
-    """The route is closed to this seat, whatever it names."""
+    """The route is closed to this viewer, whatever it names."""
 
     def __init__(self, viewer: Viewer) -> None:
         self.viewer = viewer
 
 
 def fog_safe(route: Route) -> Route:
-    """Open a page or an API route to those in the fog. It must show only what their seat knows."""
+    """Open a page or an API route to those in the fog. It must show only what the viewer knows."""
     route.__dict__["is_fog_safe"] = True
     return route
 
 
 def shows_strangers(route: Route) -> Route:
-    """As `fog_safe`, and it also has something to show of a gang that the seat does not know."""
+    """As `fog_safe`, and it also has something to show of a gang that the viewer does not know."""
     route.__dict__["shows_strangers"] = True
     return fog_safe(route)
 
@@ -76,7 +76,7 @@ def _viewer_by_id(visitor: User | AnonymousUser, pk: int) -> Viewer:
 def locate(
     visitor: User | AnonymousUser, ids: Mapping[str, Any], route: Callable[..., Any]
 ) -> tuple[Viewer, dict[str, Any]]:
-    """Return the seat, and the address's arguments with its first id replaced by the row."""
+    """Return the viewer, and the address's arguments with its first id replaced by the row."""
     (name, pk), *rest = ids.items()
     if pk >= 2**63:  # SQLite cannot even look for it.
         raise Http404

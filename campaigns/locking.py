@@ -16,11 +16,11 @@ from rules.errors import Refusal
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Verb = Callable[Concatenate[Viewer, P], T]
+Service = Callable[Concatenate[Viewer, P], T]
 
 
 class RefusalKeepingDice(Exception):
-    """Refuse, yet commit: rolling back would let the dice be rolled again."""
+    """A refusal that still commits, since rolling back would let the dice be rolled again."""
 
     def __init__(self, refusal: Refusal) -> None:
         self.refusal = refusal
@@ -30,23 +30,23 @@ def revise(campaigns: QuerySet[Campaign]) -> None:
     campaigns.update(revision=new_code())
 
 
-def locks(verb: Verb[P, T]) -> Verb[P, T]:
-    """Run a verb in one transaction, with a seat that was read again under the lock.
+def locks(service: Service[P, T]) -> Service[P, T]:
+    """Run a service in one transaction, with a viewer that was read again under the lock.
 
-    Any other row that the verb was handed may be stale, and it must read that again itself.
-    Used alone, this is for a verb that changes nothing which a page may have remembered.
+    Any other row that the service was handed may be stale, and it must read that again itself.
+    Used alone, this is for a service that changes nothing which a page may have cached.
     """
 
-    @wraps(verb)
+    @wraps(service)
     def locked(viewer: Viewer, /, *args: P.args, **kwargs: P.kwargs) -> T:
         if viewer.locked:
-            return verb(viewer, *args, **kwargs)
+            return service(viewer, *args, **kwargs)
         with transaction.atomic(), memo.reading(None):
             campaign = Campaign.objects.select_for_update(no_key=True).get(pk=viewer.campaign.pk)
             member = member_of(campaign, viewer.user)
             try:
                 fresh = replace(viewer, campaign=campaign, member=member, locked=True)
-                return verb(fresh, *args, **kwargs)
+                return service(fresh, *args, **kwargs)
             except RefusalKeepingDice as late:
                 refusal = late.refusal
         raise refusal
@@ -54,23 +54,23 @@ def locks(verb: Verb[P, T]) -> Verb[P, T]:
     return locked
 
 
-def writes(verb: Verb[P, T]) -> Verb[P, T]:
+def writes(service: Service[P, T]) -> Service[P, T]:
     """Lock, and give the campaign a new revision, which commits with the change."""
 
     @locks
     def revised(viewer: Viewer, /, *args: P.args, **kwargs: P.kwargs) -> T:
         row = Campaign.objects.filter(pk=viewer.campaign.pk)
         try:
-            outcome = verb(viewer, *args, **kwargs)
+            outcome = service(viewer, *args, **kwargs)
         except RefusalKeepingDice:
             revise(row)
             raise
         revise(row)
         return outcome
 
-    @wraps(verb)
+    @wraps(service)
     def write(viewer: Viewer, /, *args: P.args, **kwargs: P.kwargs) -> T:
         memo.stop_reading()
-        return (verb if viewer.locked else revised)(viewer, *args, **kwargs)
+        return (service if viewer.locked else revised)(viewer, *args, **kwargs)
 
     return write

@@ -1,4 +1,4 @@
-"""Who may do what. Pages, the API and services all ask a Seat, and nothing else decides."""
+"""Who may do what. Pages, the API and services all ask a Viewer, and nothing else decides."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from rules.errors import Forbidden
 
 @dataclass(frozen=True)
 class Viewer:
-    """One person's place at one campaign."""
+    """One person, or the background job, as seen by one campaign."""
 
     campaign: Campaign
     user: User | None = None
@@ -65,7 +65,7 @@ class Viewer:
         return self.arbitrates
 
     def may_approve(self, fought: Sequence[Gang], unconfirmed: Sequence[Gang]) -> bool:
-        """Nobody approves their own battle without the other sides' word."""
+        """Nobody approves their own battle until the other sides have confirmed it."""
         own = any(map(self.plays, fought))
         return self.arbitrates and (not own or all(map(self.plays, unconfirmed)))
 

@@ -40,7 +40,7 @@ class TooMany(Exception):
 
 @dataclass(frozen=True)
 class Limit:
-    """So many for one account or address, in a span that begins with the first of them."""
+    """At most so many for one account or address, in a window that opens with the first."""
 
     name: str
     most: int
@@ -82,28 +82,28 @@ class Batched:
 
     limit: Limit
     batch: int
-    untold: dict[object, int] = field(default_factory=dict)
-    barred: dict[object, datetime] = field(default_factory=dict)
+    unsaved: dict[object, int] = field(default_factory=dict)
+    blocked_until: dict[object, datetime] = field(default_factory=dict)
     lock: Lock = field(default_factory=Lock)
 
     def spend(self, who: object) -> None:
         if not settings.LIMITS:
             return
-        if (until := self.barred.get(who)) and until > timezone.now():
+        if (until := self.blocked_until.get(who)) and until > timezone.now():
             raise TooMany(self.limit.what, until)
         with self.lock:
-            if len(self.untold) > MOST_REMEMBERED:
+            if len(self.unsaved) > MOST_REMEMBERED:
                 self.forget()
-            self.untold[who] = untold = (self.untold.get(who, 0) + 1) % self.batch
-        if not untold:
+            self.unsaved[who] = unsaved = (self.unsaved.get(who, 0) + 1) % self.batch
+        if not unsaved:
             self.limit.count(who, self.batch)
             if until := self.limit._reached(who, 0):
-                self.barred[who] = until
+                self.blocked_until[who] = until
                 raise TooMany(self.limit.what, until)
 
     def forget(self) -> None:
-        self.untold.clear()
-        self.barred.clear()
+        self.unsaved.clear()
+        self.blocked_until.clear()
 
 
 SIGN_INS = Limit(

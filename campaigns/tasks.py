@@ -58,7 +58,7 @@ def advance(campaign_id: int) -> bool:
     """Tell people last, so that they hear of the new Cycle's event and draw."""
     is_due = due_campaigns().filter(pk=campaign_id).exists()
     campaign = swept().filter(pk=campaign_id).first()
-    is_done = _job(campaign, [_keep_time, _tell] if is_due else [_tell])
+    is_done = _job(campaign, [_run_due_steps, _notify] if is_due else [_notify])
     if campaign and is_due:
         turned = swept().filter(pk=campaign_id).exclude(cycle=campaign.cycle)
         for number in turned.values_list("cycle", flat=True):
@@ -68,7 +68,7 @@ def advance(campaign_id: int) -> bool:
 
 def run_due_work(campaign_id: int) -> bool:
     """For the simulator, which keeps its own time and tells nobody."""
-    return _job(Campaign.objects.get(pk=campaign_id), [_keep_time])
+    return _job(Campaign.objects.get(pk=campaign_id), [_run_due_steps])
 
 
 def _job(campaign: Campaign | None, steps: Sequence[Callable[[Viewer], None]]) -> bool:
@@ -94,7 +94,7 @@ def _raise_if_site_wide(error: Exception) -> None:
         raise error
 
 
-def _keep_time(viewer: Viewer) -> None:
+def _run_due_steps(viewer: Viewer) -> None:
     """Turn Cycles, settle the queue, then write the newsletter, so that it has the new event."""
     cycles.catch_up(viewer)
     settle(viewer)
@@ -102,7 +102,7 @@ def _keep_time(viewer: Viewer) -> None:
 
 
 @writes
-def _tell(viewer: Viewer) -> None:
+def _notify(viewer: Viewer) -> None:
     """Under one lock, or an entry made between the two would count as posted."""
     discord.announce(viewer, write_posts)
     notifying.refresh_notices(viewer)

@@ -1,7 +1,7 @@
 """The time and the randomness that services use. Only `tick`, the simulator and tests set them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from datetime import datetime
 from random import Random, SystemRandom
@@ -32,13 +32,9 @@ def _setting(variable: ContextVar[T], value: T) -> Iterator[None]:
         variable.reset(token)
 
 
-@contextmanager
-def at(moment: datetime | None) -> Iterator[None]:
-    with _setting(_moment, moment):
-        yield
+def at(moment: datetime | None) -> AbstractContextManager[None]:
+    return _setting(_moment, moment)
 
 
-@contextmanager
-def rolling_with(source: Random) -> Iterator[None]:
-    with _setting(_random, source):
-        yield
+def rolling_with(source: Random) -> AbstractContextManager[None]:
+    return _setting(_random, source)

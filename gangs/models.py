@@ -85,9 +85,18 @@ class Gang(models.Model):
         unrated = (
             self.wealth - self.rating - sum(self.counters.get(c, 0) for c in ("credits", STASHED))
         )
-        figures = self.counters, self.has_roster, rated, unrated
-        standing = self.zone_key, self.contends, self.retired
-        return GangState(self.key, self.name, self.house, *figures, *standing)
+        return GangState(
+            self.key,
+            self.name,
+            self.house,
+            self.counters,
+            self.has_roster,
+            rated,
+            unrated,
+            self.zone_key,
+            self.contends,
+            self.retired,
+        )
 
     @property
     def contends(self) -> bool:

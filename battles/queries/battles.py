@@ -36,7 +36,7 @@ def playing(campaign: Campaign) -> list[Gang]:
 
 @remembered
 def recent(campaign: Campaign, count: int) -> list[Battle]:
-    """The latest few that stand, and the whole queue however long it is."""
+    """The latest few that count, and the whole queue however long it is."""
     latest = campaign.battles.filter(stage__in=Battle.COUNTED).order_by("-order")[:count]
     wanted = Q(pk__in=latest.values("pk")) | Q(stage__in=Battle.WAITING)
     return list(battles_of(campaign).filter(wanted))
@@ -52,7 +52,7 @@ def pairing(gangs: Iterable[Gang]) -> str:
 
 @remembered
 def same_game(campaign: Campaign, gangs: list[Gang], day: date) -> Battle | None:
-    """The latest standing report that could be of this very game."""
+    """The latest pending or approved report that could be of this very game."""
     days = (day - SAME_EVENING, day + SAME_EVENING)
     alike = battles_of(campaign).filter(pairing=pairing(gangs), played_on__range=days)
     return alike.filter(stage__in=Battle.COUNTED).first()
@@ -61,8 +61,8 @@ def same_game(campaign: Campaign, gangs: list[Gang], day: date) -> Battle | None
 @remembered
 def duplicates(campaign: Campaign, battles: Sequence[Battle]) -> dict[int, int]:
     """For each of these battles that looks like a second report of one game, the first's id."""
-    standing = campaign.battles.filter(stage__in=Battle.COUNTED).order_by("order")
-    others = standing.filter(pairing__in={battle.pairing for battle in battles})
+    counted = campaign.battles.filter(stage__in=Battle.COUNTED).order_by("order")
+    others = counted.filter(pairing__in={battle.pairing for battle in battles})
     rows = list(others.values_list("pk", "order", "pairing", "played_on"))
     return {
         battle.pk: pk
@@ -74,7 +74,7 @@ def duplicates(campaign: Campaign, battles: Sequence[Battle]) -> dict[int, int]:
 
 
 def idle_gangs(campaign: Campaign, gangs: Iterable[Gang]) -> list[Gang]:
-    """Those with no standing report in the open Cycle."""
+    """The gangs with no pending or approved report in the open Cycle."""
     if not (campaign.phase and campaign.phase.numbered) or campaign.game_format.draws.every_cycle:
         return []
     sides = Side.objects.filter(

@@ -94,7 +94,7 @@ class BoardView:
 
     @property
     def cash_left(self) -> int:
-        """Once a stage stands, the orders have been paid for."""
+        """Once a stage is entered, the orders have been paid for."""
         cash = self.resolution[self.gang.key]["credits"] if self.gang else 0
         return cash if self.progress.done else cash - self.cost
 
@@ -106,8 +106,9 @@ class BoardView:
 
     @property
     def dossier(self) -> list[tuple[str, str]]:
-        is_player = self.gang and not self.gang.arbitrated
-        return self.turns.dossier(self.resolution, self.gang.key) if self.gang and is_player else []
+        if self.gang is None or self.gang.arbitrated:
+            return []
+        return self.turns.dossier(self.resolution, self.gang.key)
 
     @property
     def pressing_orders(self) -> list[AvailableOrder]:

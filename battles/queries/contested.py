@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from battles.models import Battle, Challenge, Side
+from battles.models import Battle, Challenge
+from battles.queries.battles import with_sides
 from campaigns.models import Campaign
 
 
@@ -15,10 +16,6 @@ class Contest:
     title: str
     status: str
     url: str
-
-
-def _named(battles: QuerySet[Battle]) -> QuerySet[Battle]:
-    return battles.prefetch_related(Prefetch("sides", Side.objects.select_related("gang")))
 
 
 def at_stake(campaign: Campaign) -> dict[str, list[Contest]]:
@@ -33,7 +30,7 @@ def at_stake(campaign: Campaign) -> dict[str, list[Contest]]:
         url = challenge.get_absolute_url()
         found.setdefault(challenge.stake, []).append(Contest(str(challenge), status, url))
     waiting = campaign.battles.filter(stage__in=Battle.WAITING).exclude(stake="")
-    for battle in _named(waiting.order_by("order")):
+    for battle in with_sides(waiting.order_by("order")):
         contest = Contest(
             str(battle), _("Reported, and not yet approved"), battle.get_absolute_url()
         )

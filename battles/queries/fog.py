@@ -1,4 +1,4 @@
-"""What the fog of war leaves of battles for one seat: its own, and its own part in them."""
+"""Under fog of war, a viewer sees only their own battles, and only their own part in them."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -48,7 +48,7 @@ def seen_pending(viewer: Viewer, pending: PendingReport) -> PendingReport:
 def seen_preview(
     viewer: Viewer, report_input: ReportInput, editing: Battle | None = None
 ) -> Preview:
-    """Trying out other gangs' battle would show whether they have one, and who is there."""
+    """In the fog, previewing other gangs' battle is refused: it would reveal who is fighting."""
     if not viewer.in_fog:
         return preview(viewer.campaign, report_input, editing)
     viewer.require_acting_for(*(side.gang for side in report_input.sides))
@@ -57,7 +57,7 @@ def seen_preview(
 
 
 def gangs_rolling_own_dice(campaign: Campaign, battle: Battle) -> set[str]:
-    """Nobody types another gang's dice in the fog, so they wait for its player's word."""
+    """In the fog, a gang's dice are not rolled until its own player has confirmed the report."""
     if not campaign.is_fogged:
         return set()
     return {gang.key for gang in battle.unconfirmed if gang.player_id}

@@ -31,15 +31,15 @@ class GangMatch:
 
 
 def fingerprint(stated: StatedGang) -> str:
-    """Exports list the same fighters in any order.
+    """A hash of what a file says of a gang, whatever the order of its fighters.
 
-    The first half is of the values and the second of which are stated. Older ones have no second.
+    One half hashes the values, the other which of them are stated. Old hashes have only the first.
     """
     fighters = None if stated.fighters is None else sorted(map(repr, stated.fighters))
     places = sorted(place.name for place in stated.territories)
-    told = (stated.name, sorted(stated.figures.items()), fighters, sorted(stated.stash), places)
+    values = (stated.name, sorted(stated.figures.items()), fighters, sorted(stated.stash), places)
     parts = sorted(repr((each, each.battles, each.given)) for each in stated.fighters or ())
-    return _hash(told) + _hash((parts, stated.gives_stash, stated.stash_value))
+    return _hash(values) + _hash((parts, stated.gives_stash, stated.stash_value))
 
 
 def _hash(value: object) -> str:

@@ -56,7 +56,7 @@ class ImportPreview:
 
     @cached_property
     def basis(self) -> int:
-        """Changes whenever the books of a gang that it updates do."""
+        """The latest ledger entry of the gangs that it updates, to detect a stale preview."""
         return changes_to(self.updated).values_list("pk", flat=True).first() or 0
 
 
@@ -66,7 +66,7 @@ def require_open(campaign: Campaign) -> None:
 
 
 def pending_report(campaign: Campaign, gangs: Collection[Gang]) -> str:
-    """A report is resolved on the books as it finds them, and a captor's reads its captives'."""
+    """Why these gangs cannot be restated yet: a pending report has them, or a gang tied to them."""
     keys = {key for gang in gangs for key in (gang.key, *gang.state.ties)}
     battle = campaign.battles.filter(stage__in=Battle.WAITING, sides__gang__key__in=keys).first()
     return (
@@ -115,9 +115,8 @@ def preview_import(
     if updated := import_preview.updated:
         is_file = statement.source != TYPED
         import_preview.needs_approval = bool(campaign.cycle and is_file and not viewer.arbitrates)
-        import_preview.obstacle = (
-            pending_report(campaign, updated) * import_preview.changes_anything
-        )
+        if import_preview.changes_anything:
+            import_preview.obstacle = pending_report(campaign, updated)
     if import_preview.changes_anything and open_questions(updated).exists():
         warnings.append(_("Earnings and spending of approved battles can no longer be added late."))
     return import_preview
@@ -137,7 +136,7 @@ def _found(campaign: Campaign, resolution: Resolution, arrival: GangMatch) -> No
 
 
 def restate(campaign: Campaign, resolution: Resolution, import_preview: ImportPreview) -> list[str]:
-    """The one road from a statement to its effects."""
+    """Work out an import's effects. Both the preview and the entry use this."""
     stated = {each.gang.key: each.stated for each in import_preview.changing}
     new = [each.gang.key for each in import_preview.changing if each.is_new]
     return campaign.game_format.require_importer().restate(
@@ -147,13 +146,13 @@ def restate(campaign: Campaign, resolution: Resolution, import_preview: ImportPr
 
 @dataclass
 class Review:
-    """An update that waits for an arbitrator, against the books as they are now."""
+    """An update that waits for an arbitrator, checked against the gang as it is now."""
 
     sent: Import
     gang: Gang
     import_preview: ImportPreview | None = None
     since: list[Batch] = field(default_factory=list)
-    """What has changed the gang's books since it was sent."""
+    """The ledger entries that changed the gang since it was sent."""
     obstacle: str = ""
 
 

@@ -23,7 +23,7 @@ from rules.errors import Conflict, Invalid
 
 @dataclass(frozen=True)
 class OrderInput:
-    """Questions left out get their likely answer, and dice left out are rolled."""
+    """Questions left out get their default answer, and dice left out are rolled."""
 
     verb: str
     subject: str = ""
@@ -58,8 +58,8 @@ def stands_in(viewer: Viewer, gang: Gang, battle: Battle | None) -> bool:
     )
 
 
-def last_report(folded: Queue, gang: Gang) -> Battle | None:
-    return next((pending.battle for pending in reversed(folded.of(gang))), None)
+def last_report(resolved: Queue, gang: Gang) -> Battle | None:
+    return next((pending.battle for pending in reversed(resolved.of(gang))), None)
 
 
 def _require_in_time(viewer: Viewer) -> None:
@@ -75,25 +75,25 @@ def _require_in_time(viewer: Viewer) -> None:
 
 def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderPreview:
     campaign = viewer.campaign
-    if (verb := campaign.game_format.order_types.get(order_input.verb)) is None:
+    if (order_type := campaign.game_format.order_types.get(order_input.verb)) is None:
         viewer.require_acting_for(gang)
         raise Invalid(
             _("Choose one of: %(names)s.") % {"names": ", ".join(campaign.game_format.order_types)},
             "verb",
         )
-    if verb.arbitrator_only or order_input.overrule:
+    if order_type.arbitrator_only or order_input.overrule:
         viewer.require_arbitrator()
-    folded = None if verb.at_once else queue.resolve_queue(campaign, [gang])
-    battle = last_report(folded, gang) if folded else None
-    if not (verb.stand_in and stands_in(viewer, gang, battle)):
+    resolved = None if order_type.at_once else queue.resolve_queue(campaign, [gang])
+    battle = last_report(resolved, gang) if resolved else None
+    if not (order_type.stand_in and stands_in(viewer, gang, battle)):
         viewer.require_acting_for(gang)
-    if gang.retired and not verb.at_once:
+    if gang.retired and not order_type.at_once:
         raise Conflict(_("%(gang)s have retired.") % {"gang": gang})
     require_not_carried_over(campaign, gang)
-    if verb.timed:
+    if order_type.timed:
         _require_in_time(viewer)
-    if folded:
-        before = folded.world_for(gang).around([gang.key])
+    if resolved:
+        before = resolved.world_for(gang).around([gang.key])
     else:
         before = world_of(campaign.pk, campaign.gangs.all())
     rivals = campaign.gangs.filter(

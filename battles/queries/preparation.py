@@ -83,9 +83,9 @@ class Table:
     ) -> dict[str, object]:
         """The stored answers, with those of the new ones that this person may give."""
         stored = self.preparation.answers
-        _books, plan = self.preview({**stored, **answers}, dice)
-        barred = {choice.question for choice in self.hidden_from(viewer, plan).values()}
-        return {**stored, **{key: answers[key] for key in answers if key not in barred}}
+        _resolution, plan = self.preview({**stored, **answers}, dice)
+        hidden_questions = {choice.question for choice in self.hidden_from(viewer, plan).values()}
+        return {**stored, **{key: answers[key] for key in answers if key not in hidden_questions}}
 
     def hidden_gangs(self, viewer: Viewer) -> list[Gang]:
         hidden = self.hidden_from(viewer, self.preview(self.preparation.answers, {})[1])

@@ -1,4 +1,4 @@
-"""A report as a player tells it, checked and resolved without saving anything."""
+"""A report as a player enters it, checked and resolved without saving anything."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -36,7 +36,7 @@ class SideInput:
 
 @dataclass(frozen=True)
 class ReportInput:
-    """What happened. Questions left out get their likely answer; dice left out are rolled."""
+    """What happened. Questions left out get their default answer; dice left out are rolled."""
 
     scenario: str
     sides: Sequence[SideInput]
@@ -105,8 +105,8 @@ def preview(
         is_drawn = editing.is_drawn and editing.cycle == cycle
     else:
         is_drawn = bool(challenge and challenge.is_drawn)
-    folded = queue.resolve_queue(campaign, gangs)
-    before = folded.reports[editing.pk].before if editing else folded.world
+    resolved = queue.resolve_queue(campaign, gangs)
+    before = resolved.reports[editing.pk].before if editing else resolved.world
     roles = rules.scenario[report_input.scenario].roles
     pinned = {s.gang: s for s in queue.report_of(editing).sides} if editing else {}
     sides = []
@@ -128,8 +128,16 @@ def preview(
         events = tuple(conditions(campaign, cycle.number))
     existing = editing or withdrawn(campaign, gangs, day)
     key, rolls = _key_and_rolls(campaign, existing)
-    said = report_input.answers, report_input.stake, events, is_drawn
-    report = Report(key, report_input.scenario, cycle.number, (*sides,), *said)
+    report = Report(
+        key,
+        report_input.scenario,
+        cycle.number,
+        tuple(sides),
+        report_input.answers,
+        report_input.stake,
+        events,
+        is_drawn,
+    )
     dice_source = DiceSource(rolls, report_input.dice)
     resolution = queue.resolve(campaign, rules, before, report, dice_source)
     if campaign.game_format.turns and not resolution.problems:

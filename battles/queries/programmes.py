@@ -11,7 +11,7 @@ from rules.engine.resolution import Resolution
 from rules.formats.programmes import Programme
 
 
-def _books(campaign: Campaign) -> Resolution:
+def _resolution(campaign: Campaign) -> Resolution:
     if kinds := campaign.game_format.draws.reads:
         return new_resolution(campaign, world_of(campaign.pk, campaign.gangs.all(), *kinds), [])
     return campaign_resolution(campaign)
@@ -20,7 +20,7 @@ def _books(campaign: Campaign) -> Resolution:
 def briefs(campaign: Campaign, challenges: Sequence[Challenge]) -> dict[int, list[str]]:
     """For each drawn table that is still to be fought."""
     rows = [row for row in challenges if row.is_drawn and row.is_open]
-    resolution = _books(campaign) if rows else None
+    resolution = _resolution(campaign) if rows else None
     return {
         row.pk: campaign.game_format.draws.brief(resolution, row.terms, row.cycle)
         for row in rows
@@ -30,5 +30,5 @@ def briefs(campaign: Campaign, challenges: Sequence[Challenge]) -> dict[int, lis
 
 def programmes(campaign: Campaign) -> list[Programme]:
     zones = {zone.key: zone.name for zone in campaign.zones.all()}
-    found = campaign.game_format.draws.programmes(_books(campaign))
+    found = campaign.game_format.draws.programmes(_resolution(campaign))
     return [replace(each, title=zones.get(each.zone, each.title)) for each in found]

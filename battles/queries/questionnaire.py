@@ -56,12 +56,12 @@ def _tree(node: ast.AST) -> list[Any]:
 def between(campaign: Campaign, resolution: Resolution, gang: str, foe: str) -> list[Json]:
     """The shared questions of any battle between two gangs, each after those it hangs on.
 
-    `default` holds its answer for each result after which it is asked, and `besides` names a
+    `likely` holds its default answer for each result after which it is asked, and `besides` names a
     question whose ticks leave its options. One that `follows` others is asked once its `about` is
     ticked there, or anything is if it has none. It may offer only what is `within` those ticks,
     or go `upTo` the answer to another.
     """
-    # Trials are dear, and shopping is frequent and hardly bears on them, so it is not in the key.
+    # Trials are slow. Gear changes often and hardly affects them, so the cache key leaves it out.
     pair = [(key, resolution[key].name, resolution[key].has_roster) for key in (gang, foe)]
     held = [
         h for h in resolution.world.holdings.values() if h.gang in (gang, foe) and h.kind != ITEM

@@ -1,4 +1,4 @@
-"""Pending reports, folded in order over the approved state. Nothing here is ever stored."""
+"""Pending reports, resolved in order on top of the approved state. Nothing here is ever stored."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -121,7 +121,7 @@ def report_of(battle: Battle) -> Report:
 def resolve(
     campaign: Campaign, rules: Ruleset, world: World, report: Report, dice_source: DiceSource
 ) -> Resolution:
-    """The one road from a report to its effects: previews and approval all come this way."""
+    """Work out a report's effects. Previews and approval all use this."""
     part = world.around([side.gang for side in report.sides])
     resolution = Resolution(rules, part, report.key, dice_source, report.events, report.cycle)
     campaign.game_format.resolve(resolution, report)
@@ -129,7 +129,7 @@ def resolve(
 
 
 def carry_out(order: Order, world: World, dice_source: DiceSource) -> Resolution:
-    """The one road from an order to its effects."""
+    """Work out an order's effects. Previews and entry all use this."""
     rules = RulesSnapshot.read_pinned(order.snapshot_id, order.campaign.snapshot_id)
     resolution = Resolution(rules, world, order.key, dice_source)
     return order.campaign.game_format.carry_out(resolution, order.state)
@@ -140,11 +140,13 @@ def resolve_queue(
 ) -> Queue:
     """Resolve the queue, or as much of it as bears on these gangs."""
     battles = waiting(campaign) if battles is None else battles
-    return _fold(campaign, None if about is None else frozenset(about), battles)
+    return _resolve_in_order(campaign, None if about is None else frozenset(about), battles)
 
 
 @remembered
-def _fold(campaign: Campaign, about: frozenset[Gang] | None, battles: list[Battle]) -> Queue:
+def _resolve_in_order(
+    campaign: Campaign, about: frozenset[Gang] | None, battles: list[Battle]
+) -> Queue:
     battles = battles if about is None else _bearing_on(about, battles)
     gangs = {g.pk: g for g in [*(about or ()), *(g for battle in battles for g in battle.gangs)]}
     approved = world_of(campaign.pk, gangs.values())
@@ -163,7 +165,7 @@ def _fold(campaign: Campaign, about: frozenset[Gang] | None, battles: list[Battl
             (campaign.format, campaign.snapshot_id, battle.snapshot_id, part, report, dice),
             partial(resolve, campaign, battle.rules, part, report, DiceSource(dice)),
         )
-        world, followers = before.updated(resolution.world), []
+        world, waiting_orders = before.updated(resolution.world), []
         for order in orders[battle.pk]:
             part, dice = world.around([order.gang.key]), rolls[order.key]
             done = recall(
@@ -171,11 +173,11 @@ def _fold(campaign: Campaign, about: frozenset[Gang] | None, battles: list[Battl
                 (campaign.format, campaign.snapshot_id, order.snapshot_id, part, order.state, dice),
                 partial(carry_out, order, part, DiceSource(dice)),
             )
-            followers.append(WaitingOrder(order, part, done))
-            if not followers[-1].failure:
-                world = world.updated(followers[-1].resolution.world)
+            waiting_orders.append(WaitingOrder(order, part, done))
+            if not waiting_orders[-1].failure:
+                world = world.updated(waiting_orders[-1].resolution.world)
         pending = queue.reports[battle.pk] = PendingReport(
-            battle, before, resolution, followers, world, []
+            battle, before, resolution, waiting_orders, world, []
         )
         touches = pending.touches
         pending.behind.extend(other for other, touched in earlier if touched & touches)
@@ -204,6 +206,6 @@ def resolve_late(
     resolution = Resolution(
         battle.rules, world, battle.key, dice_source, report_of(battle).events, battle.cycle.number
     )
-    told = SideReport(side.gang.key, cast(Result, side.result), aftermath=answers)
-    battle.campaign.game_format.resolve_late(resolution, told, side.left_open)
+    report_side = SideReport(side.gang.key, cast(Result, side.result), aftermath=answers)
+    battle.campaign.game_format.resolve_late(resolution, report_side, side.left_open)
     return resolution

@@ -39,18 +39,21 @@ class Review:
 
 
 def review(viewer: Viewer, reports: Sequence[PendingReport]) -> list[Review]:
-    twins = duplicates(viewer.campaign, [pending.battle for pending in reports]) if reports else {}
-    return [_review(viewer, pending, twins.get(pending.battle.pk)) for pending in reports]
+    duplicate_ids = (
+        duplicates(viewer.campaign, [pending.battle for pending in reports]) if reports else {}
+    )
+    return [_review(viewer, pending, duplicate_ids.get(pending.battle.pk)) for pending in reports]
 
 
-def _review(viewer: Viewer, pending: PendingReport, twin: int | None) -> Review:
+def _review(viewer: Viewer, pending: PendingReport, duplicate_id: int | None) -> Review:
     battle, pending = pending.battle, seen_pending(viewer, pending)
     flags = [
         gettext("Disputed by %(gang)s: %(dispute)s") % {"gang": s.gang, "dispute": s.dispute}
         for s in battle.sides.all()
         if s.dispute
     ]
-    flags += [battle.reworked] * bool(battle.reworked and not viewer.in_fog)
+    if battle.reworked and not viewer.in_fog:
+        flags.append(battle.reworked)
     flags += [
         gettext("No longer works. %(problem)s") % {"problem": problem}
         for problem in pending.problems
@@ -59,9 +62,9 @@ def _review(viewer: Viewer, pending: PendingReport, twin: int | None) -> Review:
     rolls = [roll for step in pending.steps for roll in step.dice_source.rolls]
     changes = [effect for step in pending.steps for effect in step.effects]
     remarks = []
-    if twin and battle.rematch:
+    if duplicate_id and battle.rematch:
         remarks.append(gettext("Declared a rematch"))
-    elif twin:
+    elif duplicate_id:
         flags.append(
             gettext("Looks like a duplicate: these gangs have another report for that day.")
         )
@@ -88,7 +91,7 @@ def _review(viewer: Viewer, pending: PendingReport, twin: int | None) -> Review:
         refusal = refusal or gettext(
             "You fought in this battle, so your opponent must confirm it first."
         )
-    return Review(pending, flags, remarks, twin, refusal)
+    return Review(pending, flags, remarks, duplicate_id, refusal)
 
 
 @dataclass(frozen=True)
@@ -120,8 +123,9 @@ def dashboard_state(viewer: Viewer) -> DashboardState:
     viewer.require_arbitrator()
     campaign = viewer.campaign
     everyone = list(campaign.gangs.order_by("name"))
-    gangs, folded = [g for g in everyone if not g.retired], queue.resolve_queue(campaign, everyone)
-    reviews = review(viewer, list(folded.reports.values()))
+    gangs = [gang for gang in everyone if not gang.retired]
+    resolved = queue.resolve_queue(campaign, everyone)
+    reviews = review(viewer, list(resolved.reports.values()))
     ready: dict[Battle, Review] = {}
     for each in reviews:
         pending = each.pending
@@ -129,7 +133,7 @@ def dashboard_state(viewer: Viewer) -> DashboardState:
         if each.battle.status == "confirmed" and clear and not any(s.needed for s in pending.steps):
             ready[each.battle] = each
     happenings = events.active_events(campaign)
-    resolution = events.new_resolution(campaign, folded.world, happenings)
+    resolution = events.new_resolution(campaign, resolved.world, happenings)
     unseen = batches_in_force(campaign.pk).filter(
         cycle__gte=campaign.cycle - 1, battle=None, order__battle=None
     )

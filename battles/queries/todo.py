@@ -70,12 +70,12 @@ def todos(
             action = _("Register your gang") if campaign.previous_id else _("Found your gang")
             yield Todo(_("You have no gang here yet."), action, url)
         return
-    folded = queue.resolve_queue(campaign, [mine], waiting)
+    resolved = queue.resolve_queue(campaign, [mine], waiting)
     sides = [side for battle in battles for side in battle.sides.all() if side.gang == mine]
     for side in sides:
-        yield from for_battle(side, folded.reports.get(side.battle_id), side is sides[0])
+        yield from for_battle(side, resolved.reports.get(side.battle_id), side is sides[0])
     yield from (for_challenge(each, mine) for each in challenges if _is_for(each, mine))
-    yield from _for_gang(mine, new_resolution(campaign, folded.world_for(mine), events))
+    yield from _for_gang(mine, new_resolution(campaign, resolved.world_for(mine), events))
     for preparation in preparing(campaign, mine):
         yield Todo(
             _("You have a battle in preparation."), _("Open it"), preparation.get_absolute_url()
@@ -154,16 +154,16 @@ def for_battle(side: Side, pending: PendingReport | None, latest: bool) -> Itera
 def _facts(pending: PendingReport, gang: Gang) -> list[str]:
     """All that a confirmation vouches for, with whatever was entered on this gang's behalf."""
     sides = pending.battle.sides.all()
-    told = [_("%(gang)s attacked.") % {"gang": side.gang} for side in sides if side.attacker]
-    told += [_("%(gang)s bottled out.") % {"gang": side.gang} for side in sides if side.bottled]
+    facts = [_("%(gang)s attacked.") % {"gang": side.gang} for side in sides if side.attacker]
+    facts += [_("%(gang)s bottled out.") % {"gang": side.gang} for side in sides if side.bottled]
     for asked in pending.resolution.asked:
         question = asked.question
-        telling = question.gang is None and question.kind == "choice" and asked.answer != NOBODY
-        if telling or (question.gang in (None, gang.key) and asked.answer != question.default):
-            told.append(f"{question.label} {asked.words}")
+        is_notable = question.gang is None and question.kind == "choice" and asked.answer != NOBODY
+        if is_notable or (question.gang in (None, gang.key) and asked.answer != question.default):
+            facts.append(f"{question.label} {asked.words}")
     if any(roll.gang == gang.key for roll in pending.resolution.needed):
-        told.append(_("Confirming rolls your dice. To type real ones, open the report first."))
-    return told + [
+        facts.append(_("Confirming rolls your dice. To type real ones, open the report first."))
+    return facts + [
         _("Entered for you: %(title)s.") % {"title": each.order.title}
         for each in waiting_with(pending, gang)
         if each.order.by_id != gang.player_id

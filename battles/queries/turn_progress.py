@@ -40,7 +40,7 @@ class Progress:
 
 
 def scope_of(turn: int, stage: Stage) -> str:
-    """Of a stage's dice. It also begins the source of its batch."""
+    """The scope that a stage's dice are stored under. Its batch's source begins with it too."""
     return f"t{turn}-{stage.slug}"
 
 
@@ -87,7 +87,7 @@ def kept_dice(campaign: Campaign, scope: str, typed: Mapping[str, str]) -> dict[
 def resolve(
     campaign: Campaign, stage: Stage, rulings: Mapping[str, object], dice_source: DiceSource
 ) -> Resolution:
-    """The one road from a stage to its effects."""
+    """Work out a stage's effects. Both the preview and the entry use this."""
     resolution = campaign_resolution(campaign)
     resolution.key, resolution.dice_source = scope_of(campaign.cycle, stage), dice_source
     campaign.game_format.require_turns().run(resolution, stage.slug, rulings)
@@ -143,13 +143,13 @@ def turn_report(campaign: Campaign, gang: Gang | None, turn: int) -> TurnReport:
             news.append(effect.reason)
     chapters = []
     for batch, found in own.items():
-        told = summarise(
+        summary = summarise(
             campaign.rules,
             (entry.line for entry in found),
             hide=campaign.game_format.standings.record,
         )
         # A battle or a forfeit is worth its title, even if it changed only the gang's record.
-        if told or batch.kind != Batch.Kind.STAGE:
-            changes = next(iter(told.values()), Changes())
+        if summary or batch.kind != Batch.Kind.STAGE:
+            changes = next(iter(summary.values()), Changes())
             chapters.append(Chapter(batch.title, changes, getattr(batch, "battle", None)))
     return TurnReport(turn, chapters, news)

@@ -1,6 +1,7 @@
-"""Each gang's own business in a battle: its answers and its writings."""
+"""Each gang's own part of a battle report: its post-battle answers and its stories."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 from django.utils.translation import gettext as _
 
@@ -14,12 +15,10 @@ from battles.services.approval import roll_for, settle
 from campaigns.locking import RefusalKeepingDice, writes
 from campaigns.permissions import Viewer
 from campaigns.services import bylines
-from campaigns.services.bookkeeping import enter, refusal_in
+from campaigns.services.bookkeeping import enter, refusal_in, resolve_with_dice
 from gangs.models import Batch, Gang
 from gangs.queries import world_of
-from gangs.services import dice
 from rules.engine.resolution import Resolution
-from rules.engine.rolls import DiceSource
 from rules.errors import Conflict, Invalid, Refusal
 
 LONGEST_WRITING = 2000
@@ -101,17 +100,15 @@ def _add_late(
 ) -> Refusal | None:
     battle, world = side.battle, world_of(viewer.campaign.pk, [side.gang])
 
-    def roll(given: Mapping[str, object]) -> Resolution:
-        def resolve(dice_source: DiceSource) -> tuple[Resolution, None]:
-            return queue.resolve_late(side, given, world, dice_source), None
-
-        return dice.roll_missing(viewer.campaign.pk, battle.key, resolve, typed, viewer.user)[0]
+    def roll(late_answers: Mapping[str, object]) -> Resolution:
+        resolve = partial(queue.resolve_late, side, late_answers, world)
+        return resolve_with_dice(viewer, battle.key, resolve, typed)
 
     resolution = roll(answers)
     if refusal := refusal_in(resolution):
         # What was rolled stands, though the rest is refused.
         resolution = roll({})
-    given = answers_in(resolution, side.gang.key)
+    late_answers = answers_in(resolution, side.gang.key)
     if resolution.effects:
         batch = Batch(
             source=f"late:{battle.key}:{side.gang.key}:{len(side.left_open)}",
@@ -121,8 +118,8 @@ def _add_late(
             cycle=battle.cycle.number,
         )
         enter(viewer, resolution, batch)
-    side.aftermath |= given
-    side.left_open = [key for key in side.left_open if key not in given]
+    side.aftermath |= late_answers
+    side.left_open = [key for key in side.left_open if key not in late_answers]
     return refusal
 
 

@@ -15,11 +15,10 @@ from battles.services.order_entry import enter_order, reassign_orders, roll_orde
 from campaigns.locking import RefusalKeepingDice, writes
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
-from campaigns.services.bookkeeping import enter
+from campaigns.services.bookkeeping import enter, resolve_with_dice
 from campaigns.services.members import has_arbitrator
 from gangs import text
 from gangs.models import Batch
-from gangs.services import dice
 from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import DiceSource
@@ -39,19 +38,19 @@ def roll_for(
 ) -> Resolution:
     """Resolve a report, storing the typed dice and rolling the rest, except the `held` gangs'."""
 
-    def resolve(dice_source: DiceSource) -> tuple[Resolution, None]:
+    def resolve(dice_source: DiceSource) -> Resolution:
         dice_source.held = held
-        return queue.resolve(viewer.campaign, battle.rules, before, report, dice_source), None
+        return queue.resolve(viewer.campaign, battle.rules, before, report, dice_source)
 
-    return dice.roll_missing(viewer.campaign.pk, battle.key, resolve, typed, viewer.user)[0]
+    return resolve_with_dice(viewer, battle.key, resolve, typed)
 
 
 def _rolled_queue(viewer: Viewer) -> queue.Queue:
     """The queue, after rolling any dice that a change to an earlier report now calls for."""
     tried: set[str] = set()
     while True:
-        folded = queue.resolve_queue(viewer.campaign)
-        steps = [(p, step) for p in folded.reports.values() for step in (None, *p.orders)]
+        resolved = queue.resolve_queue(viewer.campaign)
+        steps = [(p, step) for p in resolved.reports.values() for step in (None, *p.orders)]
         for pending, step in steps:
             resolution = (step or pending).resolution
             held = set() if step else gangs_rolling_own_dice(viewer.campaign, pending.battle)
@@ -66,7 +65,7 @@ def _rolled_queue(viewer: Viewer) -> queue.Queue:
                     roll_for(viewer, battle, pending.before, queue.report_of(battle), {}, held)
                 break
         else:
-            return folded
+            return resolved
 
 
 @writes
@@ -74,16 +73,16 @@ def settle(viewer: Viewer) -> None:
     """Bring the queue up to date: dice, approvals that need no arbitrator, and closed Cycles."""
     campaign = viewer.campaign
     job = Viewer(campaign, is_job=True, locked=True)
-    folded = _rolled_queue(job)
+    resolved = _rolled_queue(job)
     if campaign.approval == Campaign.Approval.PLAYERS or not has_arbitrator(campaign):
         while ready := [
             pending
-            for pending in folded.reports.values()
+            for pending in resolved.reports.values()
             if pending.battle.status == "confirmed" and not pending.obstacle
         ]:
             _enter(job, ready[0], "Approved, as all sides agree")
-            folded = _rolled_queue(job)
-    if cycle_steps.run_due_steps(job, {p.battle.cycle.number for p in folded.reports.values()}):
+            resolved = _rolled_queue(job)
+    if cycle_steps.run_due_steps(job, {p.battle.cycle.number for p in resolved.reports.values()}):
         _rolled_queue(job)
     fixtures.lapse_impossible_challenges(campaign)
     if campaign.unsettled:

@@ -68,28 +68,28 @@ def issue(
         opponent=opponent,
         pairing=pairing(gangs),
         scenario=scenario,
-        play_on=_day(campaign, play_on),
+        play_on=_checked_day(campaign, play_on),
         message=text.one_line(message, "message", LONGEST_MESSAGE),
     )
     if scenario:
         resolution = queries.resolution_for(campaign, gangs)
         if objection := campaign.game_format.scenario_objection(resolution, challenge.terms):
             raise Invalid(objection, "scenario")
-    _stake(campaign, challenge, stake)
+    _set_stake(campaign, challenge, stake)
     challenge.save()
     if challenge.message:
         bylines.sign(viewer, bylines.challenge_key(challenge.token))
     return challenge
 
 
-def _day(campaign: Campaign, day: date | None) -> date | None:
+def _checked_day(campaign: Campaign, day: date | None) -> date | None:
     today = calendar.today(campaign)
     if day and not today <= day <= today + FURTHEST:
         raise Invalid(_("Choose today or a later day, within a year."), "play_on")
     return day
 
 
-def _stake(campaign: Campaign, challenge: Challenge, stake: str) -> None:
+def _set_stake(campaign: Campaign, challenge: Challenge, stake: str) -> None:
     challenge.stake, gangs = stake, challenge.gangs
     resolution = queries.resolution_for(campaign, gangs)
     queries.require_stake(campaign, resolution, challenge.terms)
@@ -99,8 +99,8 @@ def _stake(campaign: Campaign, challenge: Challenge, stake: str) -> None:
             _("A challenger names something to win, not something they hold."), "territory"
         )
     if not stake and campaign.game_format.stakes.is_expected(resolution, challenge.scenario):
-        open_ = queries.stakes(campaign, resolution, gangs, challenge.scenario)
-        if any(each.holder != own for each in open_):
+        available = queries.stakes(campaign, resolution, gangs, challenge.scenario)
+        if any(each.holder != own for each in available):
             raise Invalid(_("Name what is at stake."), "territory")
 
 
@@ -109,10 +109,10 @@ def _reread(viewer: Viewer, challenge: Challenge) -> Challenge:
     return queries.challenges_of(viewer.campaign).get(pk=challenge.pk)
 
 
-def _require_say(viewer: Viewer, challenge: Challenge, gang: Gang | None) -> Gang:
-    if gang is None or not viewer.answers_for(gang, challenge.gangs):
-        if gang is None:
-            raise Forbidden(_("Only the player of a gang in it can do that."))
+def _require_may_answer(viewer: Viewer, challenge: Challenge, gang: Gang | None) -> Gang:
+    if gang is None:
+        raise Forbidden(_("Only the player of a gang in it can do that."))
+    if not viewer.answers_for(gang, challenge.gangs):
         raise Forbidden(_("Only the player of %(gang)s can do that.") % {"gang": gang})
     return gang
 
@@ -131,7 +131,7 @@ def accept(
 ) -> None:
     """The gang may name another day, and another stake if the rules let it."""
     campaign, challenge = viewer.campaign, _reread(viewer, challenge)
-    opponent = _require_say(viewer, challenge, challenge.opponent)
+    opponent = _require_may_answer(viewer, challenge, challenge.opponent)
     if challenge.state == State.ACCEPTED:
         return
     _require_state(challenge, State.PROPOSED)
@@ -140,9 +140,9 @@ def accept(
             queries.resolution_for(campaign, [opponent]), opponent.key
         ):
             raise Invalid(_("The challenger names the stake."), "territory")
-        _stake(campaign, challenge, stake)
+        _set_stake(campaign, challenge, stake)
     if play_on not in (None, challenge.play_on):
-        challenge.play_on = _day(campaign, play_on)
+        challenge.play_on = _checked_day(campaign, play_on)
     challenge.state = State.ACCEPTED
     challenge.save()
     if challenge.stake:
@@ -154,7 +154,7 @@ def reschedule(viewer: Viewer, challenge: Challenge, play_on: date) -> None:
     challenge = _reread(viewer, challenge)
     viewer.require_acting_for(*challenge.gangs)
     _require_state(challenge, *Challenge.OPEN)
-    challenge.play_on = _day(viewer.campaign, play_on)
+    challenge.play_on = _checked_day(viewer.campaign, play_on)
     challenge.save()
 
 
@@ -177,7 +177,7 @@ def withdraw(viewer: Viewer, challenge: Challenge) -> None:
 @writes
 def decline(viewer: Viewer, challenge: Challenge) -> None:
     challenge = _reread(viewer, challenge)
-    _give_way(viewer, challenge, challenge.opponent, "declined", State.PROPOSED)
+    _concede(viewer, challenge, challenge.opponent, "declined", State.PROPOSED)
 
 
 @writes
@@ -190,16 +190,16 @@ def forfeit(viewer: Viewer, challenge: Challenge, gang: Gang | None = None) -> N
     found = [each for each in challenge.gangs if (each == gang if gang else viewer.plays(each))]
     if not found:
         raise Invalid(_("Name the gang in this battle that forfeits."), "gang")
-    _give_way(viewer, challenge, found[0], "forfeited", State.ACCEPTED)
+    _concede(viewer, challenge, found[0], "forfeited", State.ACCEPTED)
 
 
-def _give_way(
+def _concede(
     viewer: Viewer, challenge: Challenge, gang: Gang | None, how: WalkOver, was: str
 ) -> None:
-    loser = _require_say(viewer, challenge, gang)
+    loser = _require_may_answer(viewer, challenge, gang)
     if (challenge.state, challenge.conceded_by) == (how, loser):
         return
-    if challenge.state == State.PROPOSED != was:
+    if challenge.state == State.PROPOSED and was != State.PROPOSED:
         raise Conflict(_("This challenge has not been accepted yet."))
     _require_state(challenge, was)
     waiting = viewer.campaign.battles.filter(stage__in=Battle.WAITING)

@@ -1,4 +1,4 @@
-"""The other sides' word on a report."""
+"""Confirming or disputing a report that another side sent."""
 
 from django.utils.translation import gettext as _
 
@@ -17,7 +17,7 @@ from rules.errors import Conflict, Forbidden
 Word = Side.Word
 
 
-def _say(
+def _answer_report(
     viewer: Viewer, battle: Battle, gang: Gang | None, version: int | None, word: str, reason: str
 ) -> None:
     battle = reread(battle, viewer.campaign)
@@ -47,7 +47,7 @@ def _say(
 def confirm_report(
     viewer: Viewer, battle: Battle, gang: Gang | None = None, version: int | None = None
 ) -> None:
-    _say(viewer, battle, gang, version, Word.CONFIRMED, "")
+    _answer_report(viewer, battle, gang, version, Word.CONFIRMED, "")
 
 
 @writes
@@ -58,4 +58,4 @@ def dispute_report(
     gang: Gang | None = None,
     version: int | None = None,
 ) -> None:
-    _say(viewer, battle, gang, version, Word.DISPUTED, reason)
+    _answer_report(viewer, battle, gang, version, Word.DISPUTED, reason)

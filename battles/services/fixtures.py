@@ -13,7 +13,7 @@ from campaigns.queries import maps
 from campaigns.queries.events import conditions
 from campaigns.queries.maps import map_of
 from campaigns.services import phases
-from campaigns.services.bookkeeping import enter, work_out
+from campaigns.services.bookkeeping import enter, resolve_and_reconcile
 from gangs import clock
 from gangs.models import Batch, Gang
 from gangs.queries import world_of
@@ -27,8 +27,8 @@ def draw(viewer: Viewer, cycle: int) -> None:
     """Draw the Cycle's battles, for the gangs that are not at a table already."""
     campaign = viewer.campaign
     drawn = list(queries.challenges_of(campaign).exclude(table=None))
-    seated = [row for row in drawn if row.cycle == cycle]
-    busy = {gang.key for row in seated for gang in row.gangs}
+    existing = [row for row in drawn if row.cycle == cycle]
+    busy = {gang.key for row in existing for gang in row.gangs}
     gangs = {gang.key: gang for gang in campaign.gangs.all()}
     world = world_of(campaign.pk, gangs.values())
     free = {k: replace(g, contends=g.contends and k not in busy) for k, g in world.gangs.items()}
@@ -51,7 +51,7 @@ def draw(viewer: Viewer, cycle: int) -> None:
     campaign.challenges.filter(state__in=Challenge.OPEN, stake__in=stakes).update(
         state=State.LAPSED
     )
-    used = {row.table for row in seated}
+    used = {row.table for row in existing}
     tables = (n for n in range(1, len(used) + len(matches) + 1) if n not in used)
     Challenge.objects.bulk_create(
         Challenge(
@@ -79,7 +79,7 @@ def close_draw(viewer: Viewer, cycle: int) -> None:
         elif row.is_open and len(gone) == 1 and not row.others:
             walk_over(viewer, row, gone[0], "forfeited")
         elif row.is_open:
-            _move(row, State.LAPSED)
+            _set_state(row, State.LAPSED)
 
 
 def walk_over(viewer: Viewer, challenge: Challenge, loser: Gang | None, how: WalkOver) -> None:
@@ -90,11 +90,12 @@ def walk_over(viewer: Viewer, challenge: Challenge, loser: Gang | None, how: Wal
 
     def step(resolution: Resolution) -> None:
         campaign.game_format.walk_over(resolution, terms, how)
-        campaign.game_format.reconcile(resolution)
 
     scope = f"w{campaign.challenges.filter(pk__lte=challenge.pk).count()}"
     gangs = list(campaign.gangs.filter(key__in=terms.gangs))
-    resolution, _ = work_out(viewer, scope, gangs, step, conditions(campaign, cycle), cycle)
+    resolution = resolve_and_reconcile(
+        viewer, scope, gangs, step, conditions(campaign, cycle), cycle
+    )
     if resolution.effects:
         title = (
             f"{loser} {how} against {resolution[terms.gangs[0]].name}" if loser else str(challenge)
@@ -103,21 +104,21 @@ def walk_over(viewer: Viewer, challenge: Challenge, loser: Gang | None, how: Wal
         batch.source = repeatable_source(campaign.pk, f"walk-over:{challenge.token}")
         challenge.batch = enter(viewer, resolution, batch)
     challenge.conceded_by = loser
-    _move(challenge, how)
+    _set_state(challenge, how)
 
 
-def _move(challenge: Challenge, state: str) -> None:
+def _set_state(challenge: Challenge, state: str) -> None:
     challenge.state = state
     challenge.save()
 
 
 def fought(challenge: Challenge, battle: Battle) -> None:
     challenge.battle, challenge.stake = battle, battle.stake
-    _move(challenge, State.FOUGHT)
+    _set_state(challenge, State.FOUGHT)
 
 
 def reopen(campaign: Campaign, challenge: Challenge | None, only_drawn: bool) -> None:
-    """Its report or its forfeit no longer stands."""
+    """Reopen a challenge whose report or forfeit was undone, or let it lapse if it is too late."""
     if challenge is None or challenge.state == State.BYE:
         return
     is_due = challenge.cycle == campaign.cycle if challenge.is_drawn else not only_drawn
@@ -125,17 +126,17 @@ def reopen(campaign: Campaign, challenge: Challenge | None, only_drawn: bool) ->
     if is_due and others.filter(stake=challenge.stake).exists():
         challenge.stake, is_due = "", challenge.is_drawn
     challenge.battle = challenge.batch = challenge.conceded_by = None
-    _move(challenge, State.ACCEPTED if is_due and campaign.is_under_way else State.LAPSED)
-    twins = campaign.battles.filter(stage__in=Battle.WAITING, pairing=challenge.pairing)
+    _set_state(challenge, State.ACCEPTED if is_due and campaign.is_under_way else State.LAPSED)
+    duplicates = campaign.battles.filter(stage__in=Battle.WAITING, pairing=challenge.pairing)
     same = {"cycle__number": challenge.cycle} if challenge.is_drawn else {"stake": challenge.stake}
-    if twin := twins.filter(challenge=None, **same).order_by("order").first():
+    if duplicate := duplicates.filter(challenge=None, **same).order_by("order").first():
         # Both players reported the game, and the other's report stands.
-        campaign.battles.filter(pk=twin.pk).update(is_drawn=challenge.is_drawn)
-        fought(challenge, twin)
+        campaign.battles.filter(pk=duplicate.pk).update(is_drawn=challenge.is_drawn)
+        fought(challenge, duplicate)
 
 
 def reveal_stake(viewer: Viewer, battle: Battle) -> bool:
-    """Only once a second person vouches for the battle, or one player could turn every card."""
+    """Called once a second person vouches for the battle, so no player can reveal every stake."""
     return bool(battle.stake) and phases.reveal(viewer, battle.stake)
 
 
@@ -149,4 +150,4 @@ def lapse_impossible_challenges(campaign: Campaign) -> None:
             gang.retired or campaign.game_format.why_out(gang.state) for gang in row.gangs
         )
         if is_over or (resolution and queries.objection(campaign, resolution, row.terms)):
-            _move(row, State.LAPSED)
+            _set_state(row, State.LAPSED)

@@ -10,7 +10,7 @@ from campaigns.locking import writes
 from campaigns.models.imports import Import
 from campaigns.permissions import Viewer
 from campaigns.services import founding, house_rules, phases
-from campaigns.services.bookkeeping import enter, log_notice, source_from_token, work_out
+from campaigns.services.bookkeeping import enter, log_notice, resolve_step, source_from_token
 from gangs import text
 from gangs.models import Batch, Gang
 from gangs.services import register
@@ -52,7 +52,7 @@ def enter_import(
     elif not import_preview.changes_anything:
         sent.stage = Stage.UNCHANGED
     elif import_preview.waits:
-        _close(viewer, import_preview.updated, Stage.WAITING)
+        _withdraw_open(viewer, import_preview.updated, Stage.WAITING)
         sent.stage = Stage.WAITING
         sent.keep(statement)
     else:
@@ -62,9 +62,10 @@ def enter_import(
     return sent, import_preview
 
 
-def _close(viewer: Viewer, gangs: list[Gang], stage: str) -> None:
-    open_ = viewer.campaign.imports.filter(gang__in=gangs, stage=stage)
-    open_.update(stage=Stage.WITHDRAWN, stated={})
+def _withdraw_open(viewer: Viewer, gangs: list[Gang], stage: str) -> None:
+    viewer.campaign.imports.filter(gang__in=gangs, stage=stage).update(
+        stage=Stage.WITHDRAWN, stated={}
+    )
 
 
 def _enter(viewer: Viewer, sent: Import, import_preview: ImportPreview) -> None:
@@ -92,11 +93,9 @@ def _enter(viewer: Viewer, sent: Import, import_preview: ImportPreview) -> None:
         gang.refresh_from_db()
         if each.stated.source_id:
             register.trace(gang, each.stated.source_id)
-    scope, step = (
-        f"i{campaign.batches.count()}",
-        partial(queries.restate, campaign, import_preview=import_preview),
-    )
-    resolution, _result = work_out(viewer, scope, list(campaign.gangs.all()), step)
+    scope = f"i{campaign.batches.count()}"
+    step = partial(queries.restate, campaign, import_preview=import_preview)
+    resolution, _result = resolve_step(viewer, scope, list(campaign.gangs.all()), step)
     if viewer.arbitrates and campaign.cycle and any(map(viewer.plays, import_preview.updated)):
         resolution.flags.append("An arbitrator adjusted their own gang.")
     source = import_preview.statement.source
@@ -106,7 +105,7 @@ def _enter(viewer: Viewer, sent: Import, import_preview: ImportPreview) -> None:
     sent.prints = {each.gang.key: each.fingerprint for each in arrivals}
     # A late answer would be counted on top of the figures just stated.
     queries.open_questions(import_preview.updated).update(left_open=[])
-    _close(viewer, [e.gang for e in arrivals if e.stated.fighters is not None], Stage.DRAFT)
+    _withdraw_open(viewer, [e.gang for e in arrivals if e.stated.fighters is not None], Stage.DRAFT)
     if campaign.is_under_way and any(each.is_new for each in arrivals):
         phases.deal(viewer)
 
@@ -150,4 +149,4 @@ def reject(viewer: Viewer, gang: Gang, reason: str, number: int | None = None) -
 def withdraw(viewer: Viewer, gang: Gang, number: int | None = None) -> None:
     viewer.require_acting_for(gang)
     if _waiting(viewer, gang, number, Stage.WITHDRAWN):
-        _close(viewer, [gang], Stage.WAITING)
+        _withdraw_open(viewer, [gang], Stage.WAITING)

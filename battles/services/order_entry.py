@@ -1,25 +1,21 @@
 """Rolling for orders and entering them, whenever their turn comes."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from battles.models import Battle, Order
 from battles.queries import queue
 from campaigns.permissions import Viewer
 from campaigns.queries.events import in_force
-from campaigns.services.bookkeeping import enter, log_notice
+from campaigns.services.bookkeeping import enter, log_notice, resolve_with_dice
 from gangs.models import Batch, Gang
 from gangs.queries import world_of
-from gangs.services import dice
 from rules.engine.resolution import Resolution
-from rules.engine.rolls import DiceSource
 from rules.engine.state import World
 
 
 def roll_order(viewer: Viewer, order: Order, before: World, typed: Mapping[str, str]) -> Resolution:
-    def resolve(dice_source: DiceSource) -> tuple[Resolution, None]:
-        return queue.carry_out(order, before, dice_source), None
-
-    return dice.roll_missing(viewer.campaign.pk, order.key, resolve, typed, viewer.user)[0]
+    return resolve_with_dice(viewer, order.key, partial(queue.carry_out, order, before), typed)
 
 
 def enter_order(viewer: Viewer, order: Order, resolution: Resolution) -> None:

@@ -32,11 +32,11 @@ def give_order(
     gang.refresh_from_db()
     overrule = text.one_line(order_input.overrule, "overrule", text.LONGEST_REASON)
     subject = text.one_line(order_input.subject, "subject", 130)
-    shown = preview_input(viewer, gang, replace(order_input, subject=subject, overrule=overrule))
-    if refusal := refusal_in(shown.resolution):
+    preview = preview_input(viewer, gang, replace(order_input, subject=subject, overrule=overrule))
+    if refusal := refusal_in(preview.resolution):
         raise refusal
-    order = shown.order
-    resolution = roll_order(viewer, order, shown.before, order_input.dice)
+    order = preview.order
+    resolution = roll_order(viewer, order, preview.before, order_input.dice)
     if refusal := refusal_in(resolution):
         raise refusal
     order.answers = {asked.question.key: asked.answer for asked in resolution.asked}

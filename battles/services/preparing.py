@@ -61,14 +61,14 @@ def answer(
     if refusal := refusal_in(resolution):
         raise refusal
     # The new rolls may have reached a secret crew, so the answers are sifted again.
-    given = table.merged(viewer, answers, typed)
-    barred = {choice.question for choice in table.hidden_from(viewer, plan).values()}
+    allowed = table.merged(viewer, answers, typed)
+    hidden = {choice.question for choice in table.hidden_from(viewer, plan).values()}
     kept = {key: answer for key, answer in preparation.answers.items() if key.startswith(SEALED)}
     # A sealed crew outlasts a rival's change of scenario or of roles.
     kept |= {key: answer for key, answer in preparation.answers.items() if key in kept.values()}
     for each in resolution.asked:
-        if (key := each.question.key) in given:
-            kept[key] = given[key] if key in barred else each.answer
+        if (key := each.question.key) in allowed:
+            kept[key] = allowed[key] if key in hidden else each.answer
     for gang in table.gangs:
         choice = plan.crew_choices.get(gang.key)
         if choice and choice.question in answers and viewer.plays(gang):

@@ -47,35 +47,37 @@ def submit_report(
     if token and (earlier := campaign.battles.filter(token=token).first()):
         return earlier
     cycles.catch_up(viewer)
-    shown = seen_preview(viewer, report_input)
+    preview = seen_preview(viewer, report_input)
     for gang in gangs:
         gang.refresh_from_db(fields=["player"])
     viewer.require_acting_for(*gangs)
-    if refusal := refusal_in(shown.resolution):
+    if refusal := refusal_in(preview.resolution):
         raise refusal
-    _check_keys(report_input, shown.resolution)
-    prepared = None if shown.existing else _preparation(campaign, gangs, shown.cycle.number)
+    _check_keys(report_input, preview.resolution)
+    prepared = None if preview.existing else _preparation(campaign, gangs, preview.cycle.number)
     if hidden := _hidden_crews(viewer, prepared, report_input.scenario):
-        # A crew that the reporter names outranks it, as they have seen it on the table.
+        # A crew that the reporter names replaces the prepared one, as they saw it on the table.
         whole = [
             replace(side, aftermath={**hidden.get(side.gang.key, {}), **side.aftermath})
             for side in report_input.sides
         ]
-        shown = seen_preview(viewer, replace(report_input, sides=whole))
-    _check_stake(viewer, report_input, shown, shown.challenge.stake if shown.challenge else "")
-    battle = shown.existing or Battle(campaign=campaign, key=shown.report.key)
+        preview = seen_preview(viewer, replace(report_input, sides=whole))
+    _check_stake(
+        viewer, report_input, preview, preview.challenge.stake if preview.challenge else ""
+    )
+    battle = preview.existing or Battle(campaign=campaign, key=preview.report.key)
     battle.order = (campaign.battles.aggregate(last=Max("order"))["last"] or 0) + 1
     battle.token, battle.pairing = token or uuid.uuid4().hex, pairing(gangs)
-    battle.reported_by, battle.rematch = viewer.user, rematch or bool(shown.challenge)
+    battle.reported_by, battle.rematch = viewer.user, rematch or bool(preview.challenge)
     battle.snapshot_id = campaign.snapshot_id
-    sides = _new_version(viewer, battle, report_input, shown, "Reported")
-    for side, given in zip(sides, report_input.sides, strict=True):
-        side.aftermath = answers_in(shown.resolution, side.gang.key)
-        side.aftermath_given = bool(given.aftermath) and viewer.acts_for(side.gang)
+    sides = _new_version(viewer, battle, report_input, preview, "Reported")
+    for side, side_input in zip(sides, report_input.sides, strict=True):
+        side.aftermath = answers_in(preview.resolution, side.gang.key)
+        side.aftermath_given = bool(side_input.aftermath) and viewer.acts_for(side.gang)
         side.story = side.threat = side.obituary = ""
         side.save()
-    if shown.challenge:
-        fixtures.fought(shown.challenge, battle)
+    if preview.challenge:
+        fixtures.fought(preview.challenge, battle)
     if prepared:
         prepared.battle = battle
         prepared.save()
@@ -92,7 +94,7 @@ def _drop_draft_of(viewer: Viewer, token: str) -> None:
         draft.delete()
 
 
-def _check_stake(viewer: Viewer, report_input: ReportInput, shown: Preview, agreed: str) -> None:
+def _check_stake(viewer: Viewer, report_input: ReportInput, preview: Preview, agreed: str) -> None:
     """A newly named stake must suit the map, and be in no other challenge."""
     if report_input.stake and report_input.stake != agreed:
         terms = Terms(
@@ -100,7 +102,7 @@ def _check_stake(viewer: Viewer, report_input: ReportInput, shown: Preview, agre
             report_input.stake,
             report_input.scenario,
         )
-        challenges.require_stake(viewer.campaign, resolution_before(shown), terms)
+        challenges.require_stake(viewer.campaign, resolution_before(preview), terms)
 
 
 def _preparation(campaign: Campaign, gangs: list[Gang], cycle: int) -> Preparation | None:
@@ -114,7 +116,7 @@ def _hidden_crews(
     if prepared is None:
         return {}
     table = Table.of(viewer.campaign, prepared)
-    _books, plan = table.preview(prepared.answers, {})
+    _resolution, plan = table.preview(prepared.answers, {})
     if plan.scenario != scenario:
         return {}
     hidden = table.hidden_from(viewer, plan)
@@ -133,36 +135,36 @@ def amend_report(
     battle = reread(battle, viewer.campaign)
     viewer.require_acting_for(*battle.gangs)
     require_waiting(battle)
-    shown = seen_preview(viewer, report_input, battle)
-    if problem := next((p for p in shown.resolution.problems if _is_shared(p.gang, shown)), None):
+    preview = seen_preview(viewer, report_input, battle)
+    if problem := next(
+        (p for p in preview.resolution.problems if _is_shared(p.gang, preview)), None
+    ):
         raise Invalid(problem.message, problem.question)
-    _check_keys(report_input, shown.resolution)
+    _check_keys(report_input, preview.resolution)
     current = battle.steps.exclude(result=[]).last()
-    if battle.stage == Battle.Stage.PENDING and current and current.result == _describe(shown):
+    if battle.stage == Battle.Stage.PENDING and current and current.result == _describe(preview):
         if reason and not battle.steps.filter(version=battle.version, reason=reason).exists():
             record_step(viewer, battle, "Checked, and left as it was", text.reason(reason))
         return
     require_version(battle, version)
     if reason or not any(map(viewer.plays, battle.gangs)):
         reason = text.reason(reason)
-    _check_stake(viewer, report_input, shown, battle.stake)
-    _new_version(viewer, battle, report_input, shown, "Amended", reason)
+    _check_stake(viewer, report_input, preview, battle.stake)
+    _new_version(viewer, battle, report_input, preview, "Amended", reason)
     viewer.campaign.challenges.filter(battle=battle).update(stake=battle.stake)
     settle(viewer)
 
 
-def _is_shared(gang: str | None, shown: Preview) -> bool:
+def _is_shared(gang: str | None, preview: Preview) -> bool:
     """A correction may leave a gang overspent. That is flagged, and is no reason to refuse it."""
-    return gang is None or any(roll.error for roll in shown.resolution.dice_source.rolls)
+    return gang is None or any(roll.error for roll in preview.resolution.dice_source.rolls)
 
 
 def _check_keys(report_input: ReportInput, resolution: Resolution) -> None:
     known = {(asked.question.gang, asked.question.key) for asked in resolution.asked}
-    given = [(None, key) for key in report_input.answers]
-    for gang, key in [
-        *given,
-        *((s.gang.key, key) for s in report_input.sides for key in s.aftermath),
-    ]:
+    answered: list[tuple[str | None, str]] = [(None, key) for key in report_input.answers]
+    answered += [(side.gang.key, key) for side in report_input.sides for key in side.aftermath]
+    for gang, key in answered:
         if (gang, key) not in known:
             raise Invalid(_("This report has no question “%(key)s”.") % {"key": key}, "answers")
     if stray := report_input.dice.keys() - {roll.key for roll in resolution.dice_source.rolls}:
@@ -173,48 +175,53 @@ def _new_version(
     viewer: Viewer,
     battle: Battle,
     report_input: ReportInput,
-    shown: Preview,
+    preview: Preview,
     action: str,
     reason: str = "",
 ) -> list[Side]:
-    report = shown.report
+    report = preview.report
     battle.stage, battle.version = Battle.Stage.PENDING, battle.version + 1
     battle.scenario, battle.stake = report.scenario, report.stake or ""
-    battle.played_on, battle.cycle, battle.reworked = shown.played_on, shown.cycle, ""
-    battle.answers, battle.is_drawn = answers_in(shown.resolution, None), report.is_drawn
+    battle.played_on, battle.cycle, battle.reworked = preview.played_on, preview.cycle, ""
+    battle.answers, battle.is_drawn = answers_in(preview.resolution, None), report.is_drawn
     battle.events = [IN_FORCE.dump_python(event, mode="json") for event in report.events]
     battle.save()
     sides = []
-    for given, side in zip(report_input.sides, report.sides, strict=True):
+    for side_input, side in zip(report_input.sides, report.sides, strict=True):
         values = {
             "result": side.result,
             "bottled": side.bottled,
             "attacker": side.attacker,
             "rating": side.rating,
             "zone": side.zone,
-            "word": Side.Word.REPORTED if viewer.plays(given.gang) else Side.Word.NONE,
+            "word": Side.Word.REPORTED if viewer.plays(side_input.gang) else Side.Word.NONE,
             "dispute": "",
         }
-        sides.append(Side.objects.update_or_create(values, battle=battle, gang=given.gang)[0])
+        sides.append(Side.objects.update_or_create(values, battle=battle, gang=side_input.gang)[0])
     held = [side.gang.key for side in sides if side.gang.player_id and not viewer.knows(side.gang)]
-    roll_for(viewer, battle, shown.before, report, report_input.dice, held)
-    record_step(viewer, battle, action, reason, _describe(shown))
+    roll_for(viewer, battle, preview.before, report, report_input.dice, held)
+    record_step(viewer, battle, action, reason, _describe(preview))
     return sides
 
 
-def _describe(shown: Preview) -> list[str]:
+def _describe(preview: Preview) -> list[str]:
     """A version in words, which stay true when names and rules change."""
-    report, resolution = shown.report, shown.resolution
-    lines = [f"{resolution.rules.scenario[report.scenario].name}, {shown.played_on}, {shown.cycle}"]
+    report, resolution = preview.report, preview.resolution
+    lines = [
+        f"{resolution.rules.scenario[report.scenario].name}, {preview.played_on}, {preview.cycle}"
+    ]
     for side in sorted(report.sides, key=lambda side: side.gang):
-        told = [Side.Result(side.result).label.lower()]
-        told += ["attacked"] * side.attacker + ["bottled out"] * side.bottled
-        lines.append(f"{resolution[side.gang].name}: {', '.join(told)}")
+        facts = [Side.Result(side.result).label.lower()]
+        if side.attacker:
+            facts.append("attacked")
+        if side.bottled:
+            facts.append("bottled out")
+        lines.append(f"{resolution[side.gang].name}: {', '.join(facts)}")
     shared = [asked for asked in resolution.asked if not asked.question.gang]
-    told_of = [a for a in shared if not (a.question.minor and a.answer == a.question.default)]
-    lines += sorted(f"{asked.question.label} {asked.words}" for asked in told_of)
+    notable = [a for a in shared if not (a.question.minor and a.answer == a.question.default)]
+    lines += sorted(f"{asked.question.label} {asked.words}" for asked in notable)
     if report.stake:
-        lines.append(f"At stake: {shown.before.holdings[report.stake].name}")
+        lines.append(f"At stake: {preview.before.holdings[report.stake].name}")
     return lines
 
 

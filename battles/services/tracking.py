@@ -1,4 +1,4 @@
-"""From a summary to a roster, and back.
+"""Switching a gang between keeping a summary and keeping a full roster.
 
 A roster is typed in as a draft, so the gang stays a summary, and can fight, until it is complete.
 """
@@ -14,13 +14,13 @@ from campaigns.locking import writes
 from campaigns.models.imports import Import
 from campaigns.permissions import Viewer
 from campaigns.queries.events import conditions
-from campaigns.services.bookkeeping import enter, source_from_token, work_out
+from campaigns.services.bookkeeping import enter, resolve_step, source_from_token
 from gangs.models import Batch, Gang
 from rules.errors import Conflict
 from rules.imports.statement import StatedFighter, StatedGang, Statement
 
 
-def _ready(viewer: Viewer, gang: Gang) -> None:
+def _require_can_switch(viewer: Viewer, gang: Gang) -> None:
     gang.refresh_from_db()
     viewer.require_acting_for(gang)
     require_open(viewer.campaign)
@@ -39,7 +39,7 @@ def typed(gang: Gang, fighters: Sequence[StatedFighter], stash: Sequence[str]) -
 def save_draft(
     viewer: Viewer, gang: Gang, fighters: Sequence[StatedFighter], stash: Sequence[str]
 ) -> None:
-    _ready(viewer, gang)
+    _require_can_switch(viewer, gang)
     if gang.has_roster:
         raise Conflict(_("%(gang)s have a roster already.") % {"gang": gang})
     draft = viewer.campaign.imports.filter(gang=gang, stage=Import.Stage.DRAFT).first() or Import(
@@ -56,7 +56,7 @@ def save_draft(
 def keep_roster(
     viewer: Viewer, gang: Gang, fighters: Sequence[StatedFighter], stash: Sequence[str] = ()
 ) -> ImportPreview | None:
-    _ready(viewer, gang)
+    _require_can_switch(viewer, gang)
     if gang.has_roster:
         return None
     return enter_import(viewer, typed(gang, fighters, stash), gang)[1]
@@ -64,17 +64,15 @@ def keep_roster(
 
 @writes
 def keep_summary(viewer: Viewer, gang: Gang) -> None:
-    _ready(viewer, gang)
+    _require_can_switch(viewer, gang)
     campaign = viewer.campaign
     if not gang.has_roster:
         return
     if obstacle := pending_report(campaign, [gang]):
         raise Conflict(obstacle)
-    scope, step = (
-        f"i{campaign.batches.count()}",
-        partial(campaign.game_format.require_roster_importer().archive, gang=gang.key),
-    )
-    resolution, _result = work_out(
+    scope = f"i{campaign.batches.count()}"
+    step = partial(campaign.game_format.require_roster_importer().archive, gang=gang.key)
+    resolution, _result = resolve_step(
         viewer, scope, [gang], step, conditions(campaign, campaign.cycle)
     )
     title = f"{gang} keep only their figures"

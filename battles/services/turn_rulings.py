@@ -1,4 +1,4 @@
-"""The arbitrator's hand on a refereed turn and its board."""
+"""What an arbitrator can do to a refereed turn and its board."""
 
 from collections.abc import Collection, Mapping
 from functools import partial
@@ -12,7 +12,13 @@ from battles.services.approval import settle
 from campaigns.locking import RefusalKeepingDice, writes
 from campaigns.permissions import Viewer
 from campaigns.services import cycles
-from campaigns.services.bookkeeping import enter, entered, refusal_in, source_from_token, work_out
+from campaigns.services.bookkeeping import (
+    enter,
+    entered,
+    refusal_in,
+    resolve_and_reconcile,
+    source_from_token,
+)
 from gangs import text
 from gangs.models import Batch
 from rules.engine import resolution as resolutions
@@ -59,25 +65,27 @@ def run_stage(
     """
     viewer.require_arbitrator()
     campaign, rulings, dice = viewer.campaign, rulings or {}, dice or {}
-    now = queries.progress(campaign)
-    if turn < now.turn or (turn == now.turn and stage in [done[0].slug for done in now.done]):
+    progress = queries.progress(campaign)
+    if turn < progress.turn or (
+        turn == progress.turn and stage in [done[0].slug for done in progress.done]
+    ):
         return
-    if now.coming is None or (turn, stage) != (now.turn, now.coming.slug):
+    if progress.coming is None or (turn, stage) != (progress.turn, progress.coming.slug):
         raise Conflict(_("That is not the stage that comes next."), "stage")
     if waiting := campaign.battles.filter(stage__in=Battle.WAITING).first():
         raise Conflict(_("A report must be settled first: %(report)s.") % {"report": waiting})
-    shown = queries.preview(campaign, rulings, dice)
-    if refusal := refusal_in(shown):
+    preview = queries.preview(campaign, rulings, dice)
+    if refusal := refusal_in(preview):
         raise refusal
-    if digest is not None and digest != resolutions.digest([shown]):
+    if digest is not None and digest != resolutions.digest([preview]):
         raise Conflict(_("What this stage does has changed. Check it again."), "digest")
-    reason = text.reason(reason) if reason or _is_newly_overruled(shown) else ""
-    resolution = turn_stages.roll(viewer, now.coming, rulings, dice)
-    if refusal := refusal_in(resolution) or _stray(resolution, rulings, dice):
+    reason = text.reason(reason) if reason or _is_newly_overruled(preview) else ""
+    resolution = turn_stages.roll(viewer, progress.coming, rulings, dice)
+    if refusal := refusal_in(resolution) or _unknown_key_error(resolution, rulings, dice):
         raise RefusalKeepingDice(refusal)
     resolution.flags += _overruled(resolution)
     cycles.close_orders(viewer)
-    turn_stages.enter_stage(viewer, now.coming, resolution, reason)
+    turn_stages.enter_stage(viewer, progress.coming, resolution, reason)
     settle(viewer)
 
 
@@ -105,7 +113,7 @@ def _overruled(resolution: Resolution) -> list[str]:
     ]
 
 
-def _stray(
+def _unknown_key_error(
     resolution: Resolution, rulings: Mapping[str, object], dice: Mapping[str, str]
 ) -> Invalid | None:
     if stray := rulings.keys() - {asked.question.key for asked in resolution.asked}:
@@ -137,14 +145,13 @@ def edit_board(viewer: Viewer, square: str, answers: Mapping[str, object], token
         raise Conflict(_("Play has begun, so it cannot be laid out afresh."))
     edit = partial(turns.edit, square=square) if square else turns.lay_out
 
-    def step(resolution: Resolution) -> None:
-        edit(resolution, answers=answers)
-        campaign.game_format.reconcile(resolution)
-
-    resolution = work_out(viewer, f"m{campaign.batches.count()}", list(campaign.gangs.all()), step)[
-        0
-    ]
-    if refusal := refusal_in(resolution) or _stray(resolution, answers, {}):
+    resolution = resolve_and_reconcile(
+        viewer,
+        f"m{campaign.batches.count()}",
+        list(campaign.gangs.all()),
+        partial(edit, answers=answers),
+    )
+    if refusal := refusal_in(resolution) or _unknown_key_error(resolution, answers, {}):
         raise refusal
     if resolution.effects:
         title = f"{turns.board_name} was {'changed' if square else 'laid out'}"

@@ -13,10 +13,9 @@ from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries.events import campaign_resolution
 from campaigns.services import cycles, founding
-from campaigns.services.bookkeeping import enter
+from campaigns.services.bookkeeping import enter, resolve_with_dice
 from gangs.models import Batch
 from gangs.queries import batches_in_force
-from gangs.services import dice
 from gangs.services.ledger import repeatable_source
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import DiceSource
@@ -31,11 +30,11 @@ def roll(
     campaign = viewer.campaign
     scope = queries.scope_of(campaign.cycle, stage)
 
-    def resolve(dice_source: DiceSource) -> tuple[Resolution, None]:
+    def resolve(dice_source: DiceSource) -> Resolution:
         dice_source.stored = queries.kept_dice(campaign, scope, typed)
-        return queries.resolve(campaign, stage, rulings, dice_source), None
+        return queries.resolve(campaign, stage, rulings, dice_source)
 
-    return dice.roll_missing(campaign.pk, scope, resolve, typed, viewer.user)[0]
+    return resolve_with_dice(viewer, scope, resolve, typed)
 
 
 def enter_stage(viewer: Viewer, stage: Stage, resolution: Resolution, reason: str = "") -> Batch:
@@ -53,7 +52,7 @@ def enter_stage(viewer: Viewer, stage: Stage, resolution: Resolution, reason: st
     return batch
 
 
-def _unseat_the_retired(viewer: Viewer) -> None:
+def _drop_retired_gangs(viewer: Viewer) -> None:
     """The rest of their table fight on. A gang that is left alone wins by forfeit."""
     campaign = viewer.campaign
     for table in draw_of(campaign, campaign.cycle).filter(state=Challenge.State.ACCEPTED):
@@ -73,31 +72,32 @@ def run_due_steps(viewer: Viewer) -> bool:
     """Enter each stage that is due, and after the last end the turn. Return whether it ended."""
     campaign = viewer.campaign
     while campaign.status == Campaign.Status.RUNNING and not campaign.takes_orders:
-        _unseat_the_retired(viewer)
-        now = queries.progress(campaign)
-        if now.coming is None:
+        _drop_retired_gangs(viewer)
+        progress = queries.progress(campaign)
+        if progress.coming is None:
             cycles.end_turn(
                 viewer, campaign.game_format.phase_is_over(campaign_resolution(campaign))
             )
             return True
-        if not now.is_due:
+        if not progress.is_due:
             break
-        resolution = roll(viewer, now.coming, {}, {})
-        if now.is_held:
+        resolution = roll(viewer, progress.coming, {}, {})
+        if progress.is_held:
             break
-        enter_stage(viewer, now.coming, resolution)
+        enter_stage(viewer, progress.coming, resolution)
     return False
 
 
 def follow_undo(viewer: Viewer, undone: Sequence[Batch]) -> None:
-    """Stages go back last first, and take their tables and the turn of the clock with them."""
+    """Stages are undone newest first. Their drawn battles go too, and the turn is rewound."""
     campaign, stages = viewer.campaign, viewer.campaign.game_format.require_turns().stages
     kinds = Batch.Kind.STAGE, Batch.Kind.BATTLE, Batch.Kind.WALK_OVER
     if not (played := [batch for batch in undone if batch.kind in kinds]):
         return
     first = min(played, key=lambda batch: batch.pk)
     later = batches_in_force(campaign.pk).filter(pk__gt=first.pk).order_by("-pk")
-    if left := later.filter(kind__in=kinds if first.kind == kinds[0] else kinds[:1]).first():
+    blocking = kinds if first.kind == Batch.Kind.STAGE else (Batch.Kind.STAGE,)
+    if left := later.filter(kind__in=blocking).first():
         raise Conflict(_("First undo what came after it: “%(entry)s”.") % {"entry": left})
     turns = [batch.cycle for batch in played if batch.kind == Batch.Kind.STAGE]
     if turns and (min(turns) < campaign.cycle or not campaign.is_under_way):

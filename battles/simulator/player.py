@@ -72,25 +72,25 @@ class Bot:
         return (named or kinds)[-1]
 
     def _recruits(self, resolution: Resolution) -> list[AvailableOrder]:
-        shelves = self.viewer.campaign.game_format.require_rosters().recruits(
+        sections = self.viewer.campaign.game_format.require_rosters().recruits(
             resolution, self.gang.key
         )
         return [
-            available for available in next(iter(shelves.values())) if not available.blocked_reason
+            available for available in next(iter(sections.values())) if not available.blocked_reason
         ]
 
     def _equip(self, card: Card, most: int) -> None:
-        """Arm a fighter from the first shelves, and otherwise buy from any."""
+        """Arm a fighter from the first sections, and otherwise buy from any."""
         if not card.can_shop or card.status != "active":
             return
-        shelves = self.viewer.campaign.game_format.require_rosters().wares(
+        sections = self.viewer.campaign.game_format.require_rosters().wares(
             self.look(), self.gang.key, card.key
         )
         armed = any(gear.lines for gear in card.gear)
         wares = [
             ware
-            for shelf in list(shelves.values())[: None if armed else 3]
-            for ware in shelf
+            for section in list(sections.values())[: None if armed else 3]
+            for ware in section
             if not ware.blocked_reason and 0 < (ware.price or 0) <= most
             if ware.label not in [gear.name for gear in card.gear]
         ]

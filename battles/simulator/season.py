@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import cycle, product
+from math import ceil
 from random import Random
 
 from django.contrib.auth.models import User
@@ -86,7 +87,7 @@ class Season:
         zones = [
             f"{zone} {n // len(words.ZONES) + 1}" if n >= len(words.ZONES) else zone
             for n, zone in zip(
-                range(-(-gangs // GROUP_SIZES.get(FORMATS[format].standings.grouping, gangs))),
+                range(ceil(gangs / GROUP_SIZES.get(FORMATS[format].standings.grouping, gangs))),
                 cycle(words.ZONES),
             )
         ]
@@ -201,8 +202,8 @@ class Season:
         campaign, gangs = self.viewer.campaign, list(Gang.objects.filter(pk__in=[one.pk, other.pk]))
         resolution = challenges.resolution_for(campaign, gangs)
         wanted = campaign.game_format.stakes.is_expected(resolution, "")
-        open_ = challenges.stakes(campaign, resolution, gangs, "") if wanted else []
-        stakes = [stake.key for stake in open_ if stake.holder != one.key] or [""]
+        available = challenges.stakes(campaign, resolution, gangs, "") if wanted else []
+        stakes = [stake.key for stake in available if stake.holder != one.key] or [""]
         day = calendar.today(campaign) + timedelta(days=self.random.randint(0, 3))
         return challenging.issue(self.players[one], one, other, self.random.choice(stakes), day)
 
@@ -241,24 +242,24 @@ class Season:
         sides += [SideInput(gang, "loss") for gang in rest]
         kind = random.choice([*words.WRITINGS, "", ""])
         writings = {kind: random.choice(words.WRITINGS[kind]).format(foe=other)} if kind else {}
-        told = with_casualties(
+        report_input = with_casualties(
             campaign, ReportInput(scenario.slug, sides, stake=challenge.stake or None), random
         )
-        if preview(campaign, told).resolution.problems and not challenge.is_drawn:
+        if preview(campaign, report_input).resolution.problems and not challenge.is_drawn:
             challenging.withdraw(self.viewer, challenge)
             return None
-        battle = reporting.submit_report(viewer, told, writings)
+        battle = reporting.submit_report(viewer, report_input, writings)
         if random.random() < 0.05:
             confirmation.dispute_report(
                 self.players.get(other, self.viewer), battle, "Nobody gave up."
             )
             calmer = [replace(side, bottled=False) for side in sides]
-            reporting.amend_report(viewer, battle, replace(told, sides=calmer))
+            reporting.amend_report(viewer, battle, replace(report_input, sides=calmer))
         if not campaign.game_format.turns:
-            self._do_the_books(battle)
+            self._play_aftermath(battle)
         return battle
 
-    def _do_the_books(self, battle: Battle) -> None:
+    def _play_aftermath(self, battle: Battle) -> None:
         for side in battle.sides.select_related("gang"):
             if side.gang.has_roster:
                 self.bot(side.gang).give_orders(0.7)

@@ -12,11 +12,11 @@ RESERVE = 200
 """What it likes to have over after hiring."""
 
 
-def _open(shelves: OrdersBySection) -> list[AvailableOrder]:
+def _unblocked(sections: OrdersBySection) -> list[AvailableOrder]:
     return [
         available
-        for shelf in shelves.values()
-        for available in shelf
+        for section in sections.values()
+        for available in section
         if not available.blocked_reason
     ]
 
@@ -47,7 +47,7 @@ class Commander(Bot):
         )
 
     def _invest(self, square: Square) -> None:
-        offers = _open(
+        offers = _unblocked(
             self.viewer.campaign.game_format.require_turns().orders(
                 self.look(), self.gang.key, square.key
             )
@@ -59,11 +59,8 @@ class Commander(Bot):
 
     def _send_someone(self) -> bool:
         """Return whether anybody was left to send."""
-        resolution, turns, gang = (
-            self.look(),
-            self.viewer.campaign.game_format.require_turns(),
-            self.gang.key,
-        )
+        resolution, gang = self.look(), self.gang.key
+        turns = self.viewer.campaign.game_format.require_turns()
         squares = turns.board(resolution, gang).squares
         idle = [s for s in squares if any(len(u.names) > 1 and not u.has_orders for u in s.units)]
         if not idle:
@@ -80,7 +77,7 @@ class Commander(Bot):
         }
         kinds = [[s for s in near if s.key in held], [s for s in near if s.landmark], near]
         square = self.random.choice(self.random.choices(kinds, (3, 2, 1))[0] or near)
-        offers = _open(turns.orders(resolution, gang, square.key))
+        offers = _unblocked(turns.orders(resolution, gang, square.key))
         if available_orders := [
             available for available in offers if available.subject == square.key
         ]:
@@ -88,11 +85,8 @@ class Commander(Bot):
         return True
 
     def _spend(self) -> None:
-        resolution, turns, gang = (
-            self.look(),
-            self.viewer.campaign.game_format.require_turns(),
-            self.gang.key,
-        )
+        resolution, gang = self.look(), self.gang.key
+        turns = self.viewer.campaign.game_format.require_turns()
         spare = resolution[gang]["credits"] - sum(
             each.cost for each in turns.planned(resolution, gang)
         )
@@ -102,5 +96,5 @@ class Commander(Bot):
                 self.do(available)
         if self.random.random() < 0.3 and (cards := self.fighters(resolution)):
             self._equip(self.random.choice(cards), 40)
-        if (others := _open(turns.orders(self.look(), gang))) and self.random.random() < 0.15:
+        if (others := _unblocked(turns.orders(self.look(), gang))) and self.random.random() < 0.15:
             self.do(self.random.choice(others))

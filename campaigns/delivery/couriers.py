@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 
 
 class Courier:
-    """Carries one kind of message. Each process has its own, and the outbox's claims part them."""
+    """A thread that sends one kind of message. Claims stop two processes sending the same one."""
 
     def __init__(self, carries: Q) -> None:
         self.carries = carries
@@ -20,20 +20,20 @@ class Courier:
         self._recalled, self._lock = Event(), Lock()
 
     def send_out(self) -> None:
-        """Return at once. A courier that is still out goes on until nothing is due."""
+        """Start the thread unless it is running. It goes on until nothing is due."""
         with self._lock:
             if not (self._thread and self._thread.is_alive()):
-                self._thread = Thread(target=self._round, daemon=True)
+                self._thread = Thread(target=self._send_due, daemon=True)
                 self._thread.start()
 
     def recall(self) -> None:
-        """Wait for the message in hand, which would otherwise be sent again."""
+        """Stop, and wait for the message being sent, which would otherwise be sent again."""
         self._recalled.set()
         if self._thread:
             self._thread.join(outbox.LEASE.total_seconds())
         self._recalled.clear()
 
-    def _round(self) -> None:
+    def _send_due(self) -> None:
         try:
             for pk in outbox.each_due(self.carries):
                 if self._recalled.is_set():

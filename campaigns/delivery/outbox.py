@@ -1,4 +1,4 @@
-"""Mail and posts are written with their cause, and sent afterwards, at least once."""
+"""Messages are saved in the transaction that causes them, and sent later, at least once."""
 
 import hashlib
 import logging
@@ -23,7 +23,7 @@ from campaigns.permissions import Viewer
 from gangs import clock
 
 LEASE = timedelta(minutes=2)
-"""A claim that is neither renewed nor settled by then has lost its sender, and is taken again."""
+"""If a claim is neither renewed nor finished in this time, another sender takes the message."""
 RENEW_SECONDS = 40
 HURRY_SECONDS = 35
 """How long a request waits: enough to learn that the mail server cannot be reached."""
@@ -124,8 +124,8 @@ def _start(message: Message) -> Sending:
 def _send(message: Message) -> Callable[[], None]:
     if hook := message.webhook:
         answer = webhook.send(hook.address, message.text) if hook.is_on else webhook.GONE
-        return partial(_settle_post, hook, message, answer)
-    return partial(_settle, message, *_send_mail(message))
+        return partial(_record_post_result, hook, message, answer)
+    return partial(_record_result, message, *_send_mail(message))
 
 
 def _finish(message: Message, sending: Sending) -> None:
@@ -165,7 +165,7 @@ def _send_mail(message: Message) -> tuple[str, bool]:
     return "", False
 
 
-def _settle(message: Message, error: str = "", is_final: bool = False) -> None:
+def _record_result(message: Message, error: str = "", is_final: bool = False) -> None:
     row = Message.objects.filter(pk=message.pk)
     name = f"{'Post' if message.webhook_id else 'Mail'} {message.pk} ({message.key.split(':')[0]})"
     if not error:
@@ -183,7 +183,7 @@ def _settle(message: Message, error: str = "", is_final: bool = False) -> None:
     )
 
 
-def _settle_post(hook: Webhook, message: Message, answer: webhook.Answer) -> None:
+def _record_post_result(hook: Webhook, message: Message, answer: webhook.Answer) -> None:
     # The arbitrator may have put another address in meanwhile, of which this says nothing.
     same = Webhook.objects.filter(pk=hook.pk, address=hook.address)
     with transaction.atomic():
@@ -198,7 +198,7 @@ def _settle_post(hook: Webhook, message: Message, answer: webhook.Answer) -> Non
             # Being told to wait is no failure, so it uses up no attempt.
             hook.posts.filter(pk=message.pk).update(due_at=clock.now(), attempts=F("attempts") - 1)
         else:
-            _settle(message, answer.error, is_gone if answer.is_gone else answer.is_final)
+            _record_result(message, answer.error, is_gone if answer.is_gone else answer.is_final)
 
 
 def _mail(message: Message) -> EmailMultiAlternatives:

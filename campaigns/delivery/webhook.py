@@ -33,7 +33,7 @@ logging.getLogger("httpx").addFilter(lambda record: "/webhooks/" not in record.g
 @dataclass(frozen=True)
 class Answer:
     status: int = 0
-    """Nought when Discord was not reached."""
+    """Zero when Discord was not reached."""
     error: str = ""
     pause: timedelta = timedelta()
     new_address: str = ""
@@ -140,9 +140,9 @@ def _pause(response: httpx.Response) -> timedelta:
     return timedelta(seconds=min(next(filter(None, asked), USUAL_PAUSE), LONGEST_PAUSE))
 
 
-def _seconds(given: object) -> float:
+def _seconds(value: object) -> float:
     try:
-        seconds = float(str(given))
+        seconds = float(str(value))
     except ValueError:
         return 0
     return seconds if math.isfinite(seconds) and seconds > 0 else 0

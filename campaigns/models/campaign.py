@@ -135,11 +135,11 @@ class Campaign(models.Model):
 
     @property
     def cycles_ended(self) -> int:
-        return self.cycle - self.is_under_way
+        return self.cycle - 1 if self.is_under_way else self.cycle
 
     @property
     def cycles(self) -> int:
-        """Those that go by a number."""
+        """How many Cycles are numbered. The others go by the name of their phase."""
         return sum(self.rules.phase[slug].numbered for slug in self.schedule)
 
     @property

@@ -49,9 +49,9 @@ def active_events(campaign: Campaign) -> list[ActiveEvent]:
 def new_resolution(
     campaign: Campaign, world: World, events: Iterable[ActiveEvent] | None = None
 ) -> Resolution:
-    """For reading a roster or its chores under this Cycle's phase and events."""
+    """For reading a roster or its available orders under this Cycle's phase and events."""
     states = (each.state for each in (active_events(campaign) if events is None else events))
-    now = _with_phase(campaign, campaign.cycle * campaign.is_under_way, states)
+    now = _with_phase(campaign, campaign.cycle if campaign.is_under_way else 0, states)
     return Resolution(campaign.rules, world, "", events=now, cycle=campaign.cycle)
 
 

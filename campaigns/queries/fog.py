@@ -1,4 +1,4 @@
-"""What the fog of war leaves of the ledger for one seat. Without fog, that is all of it.
+"""The part of the ledger that one viewer may see. Without fog of war, that is all of it.
 
 A line under a gang is that gang's secret, and one under no gang is public.
 """
@@ -24,7 +24,7 @@ OWN_DICE = (Kind.BATTLE, Kind.AFTERMATH, Kind.ORDER)
 """Other dice are the referee's, whichever gang they name."""
 
 
-def _eyes(viewer: Viewer) -> set[str | None]:
+def _visible_gangs(viewer: Viewer) -> set[str | None]:
     return {None, *(gang.key for gang in viewer.own_gangs)}
 
 
@@ -34,26 +34,26 @@ def by_name(gangs: Iterable[Gang]) -> list[Gang]:
 
 
 def seen(viewer: Viewer, resolution: Resolution) -> Resolution:
-    """A resolution with only this seat's part of it. Its world is still whole, and is not shown."""
+    """A resolution with only the viewer's part. Its world is still whole, and is not shown."""
     if not viewer.in_fog:
         return resolution
-    eyes = _eyes(viewer)
+    visible = _visible_gangs(viewer)
     return replace(
         resolution,
-        lines=[line for line in resolution.lines if line.effect.gang in eyes],
-        asked=[asked for asked in resolution.asked if asked.question.gang in eyes],
-        problems=[problem for problem in resolution.problems if problem.gang in eyes],
-        unrolled=[note for note in resolution.unrolled if note.gang in eyes],
+        lines=[line for line in resolution.lines if line.effect.gang in visible],
+        asked=[asked for asked in resolution.asked if asked.question.gang in visible],
+        problems=[problem for problem in resolution.problems if problem.gang in visible],
+        unrolled=[note for note in resolution.unrolled if note.gang in visible],
         dice_source=replace(
             resolution.dice_source,
-            rolls=[roll for roll in resolution.dice_source.rolls if roll.gang in eyes],
+            rolls=[roll for roll in resolution.dice_source.rolls if roll.gang in visible],
         ),
         flags=[],
     )
 
 
 def known_batches(viewer: Viewer, batches: QuerySet[Batch]) -> QuerySet[Batch]:
-    """Those that this seat knows to have happened. An undo is as well known as what it undoes."""
+    """Those that the viewer knows to have happened. An undo is as well known as what it undoes."""
     if not viewer.in_fog:
         return batches
     lines = Entry.objects.filter(batch=OuterRef("pk"))
@@ -76,13 +76,13 @@ class Record:
 
 
 def record(viewer: Viewer, batch: Batch) -> Record:
-    """What this seat may read of a batch that it knows of."""
+    """What the viewer may read of a batch that it knows of."""
     lines = batch.lines
     if not viewer.in_fog:
         return Record(lines, batch.rolls, batch.flags, batch.reason)
-    eyes = _eyes(viewer)
-    own = [line for line in lines if line.effect.gang in eyes]
-    rolls = [roll for roll in batch.rolls if batch.kind in OWN_DICE and roll["gang"] in eyes]
+    visible = _visible_gangs(viewer)
+    own = [line for line in lines if line.effect.gang in visible]
+    rolls = [roll for roll in batch.rolls if batch.kind in OWN_DICE and roll["gang"] in visible]
     # An arbitrator's reason may speak of anything that the batch touched.
     is_whole = len(own) == len(lines) and (batch.undoes or batch).kind != Kind.STAGE
     return Record(own, rolls, [], batch.reason if is_whole else "")

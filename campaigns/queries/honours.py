@@ -1,4 +1,4 @@
-"""Winners and team tables. They are read from the books, so a late report or a void counts."""
+"""Winners and team tables. They are worked out afresh, so a late report or a void counts."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -42,7 +42,7 @@ class Results:
     gangs: list[Gang]
 
     @cached_property
-    def _books(self) -> Resolution:
+    def _resolution(self) -> Resolution:
         return new_resolution(self.campaign, world_of(self.campaign.pk, self.gangs, TERRITORY), [])
 
     @cached_property
@@ -61,7 +61,7 @@ class Results:
                 each.detail,
             )
             for each in (
-                self.campaign.game_format.standings.honours(self._books)
+                self.campaign.game_format.standings.honours(self._resolution)
                 if self.campaign.cycle
                 else ()
             )
@@ -72,7 +72,7 @@ class Results:
         game_format = self.campaign.game_format
         if not (
             game_format.standings.has_teams
-            and (table := game_format.standings.team_table(self._books))
+            and (table := game_format.standings.team_table(self._resolution))
         ):
             return None
         teams = [

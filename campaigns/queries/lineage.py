@@ -29,7 +29,7 @@ def _same_gang_ways() -> set[str]:
 
 
 def require_not_carried_over(campaign: Campaign, *gangs: Gang) -> None:
-    """What befell a gang after it was carried into the next campaign would be lost there."""
+    """Refuse to change a gang that has moved on to the next campaign, which would not see it."""
     if campaign.status != Campaign.Status.FINISHED:
         return
     heirs = Gang.objects.filter(forebear__in=gangs, lineage__in=_same_gang_ways(), retired=False)

@@ -196,7 +196,7 @@ class _Replay:
             if amount:
                 yield gang, f"{self.size_name} {self.sizes[gang] - amount} → {self.sizes[gang]}"
         for key, old in before.items():
-            if text := self._tell(old, self.holdings.get(key)):
+            if text := self._describe(old, self.holdings.get(key)):
                 yield key, text
 
     def _apply(self, key: str, effect: effects.Effect) -> None:
@@ -212,7 +212,7 @@ class _Replay:
             changed: Any = {name: new} if name in ("name", "slug") else {"fields": fields}
             self.holdings[key] = replace(held, **changed)
 
-    def _tell(self, old: HoldingState | None, new: HoldingState | None) -> str:
+    def _describe(self, old: HoldingState | None, new: HoldingState | None) -> str:
         if new is None:
             return gettext("Lost for good") if old else ""
         holder = self.holder_of(new)

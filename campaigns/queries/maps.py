@@ -22,11 +22,11 @@ def size_name(campaign: Campaign) -> str:
 
 
 def layout_of(landmarks: Iterable[Landmark]) -> Layout:
-    chart = Layout()
+    layout = Layout()
     for landmark in landmarks:
-        chart.cells[landmark.key] = landmark.cell
-        chart.links[landmark.key] = set(landmark.links)
-    return chart
+        layout.cells[landmark.key] = landmark.cell
+        layout.links[landmark.key] = set(landmark.links)
+    return layout
 
 
 def links(campaign: Campaign) -> Links:
@@ -36,13 +36,13 @@ def links(campaign: Campaign) -> Links:
     return {key: [other for other in linked if other in found] for key, linked in found.items()}
 
 
-def full_name(given: str, name: str) -> str:
-    return f"{given} ({name})" if given else name
+def full_name(custom: str, name: str) -> str:
+    return f"{custom} ({name})" if custom else name
 
 
 @remembered
 def place_names(campaign: Campaign) -> dict[str, str]:
     """What to call each territory, by its key."""
-    given = dict(campaign.landmarks.exclude(name="").values_list("key", "name"))
+    custom = dict(campaign.landmarks.exclude(name="").values_list("key", "name"))
     names = campaign.holdings.filter(kind=TERRITORY).values_list("key", "name")
-    return {key: full_name(given.get(key, ""), name) for key, name in names}
+    return {key: full_name(custom.get(key, ""), name) for key, name in names}

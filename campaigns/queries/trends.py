@@ -29,7 +29,8 @@ def trends(
         *fields, "shift", "unrated"
     ):
         # What is dealt as the campaign starts is what the gang starts with.
-        cycle -= kind == "founding" and cycle == 1
+        if kind == "founding" and cycle == 1:
+            cycle = 0
         founded[gang] = min(cycle, founded[gang])
         changes[gang, "rating"][cycle] += shift
         changes[gang, "wealth"][cycle] += shift + unrated + (amount if counter in WEALTH else 0)

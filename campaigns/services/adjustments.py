@@ -9,7 +9,12 @@ from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.queries.lineage import require_not_carried_over
 from campaigns.services import phases
-from campaigns.services.bookkeeping import enter, entered, source_from_token, work_out
+from campaigns.services.bookkeeping import (
+    enter,
+    entered,
+    resolve_and_reconcile,
+    source_from_token,
+)
 from campaigns.services.founding import LARGEST_FIGURE
 from gangs import text
 from gangs.models import Batch, Gang, Holding
@@ -22,7 +27,7 @@ from rules.errors import Conflict, Invalid
 WHY = "by the arbitrator"
 
 
-def _rule(
+def _enter_adjustment(
     viewer: Viewer,
     gangs: list[Gang],
     title: str,
@@ -37,11 +42,7 @@ def _rule(
     fresh = list(viewer.campaign.gangs.filter(pk__in=[gang.pk for gang in gangs]))
     require_not_carried_over(viewer.campaign, *fresh)
 
-    def reconciled(resolution: Resolution) -> None:
-        step(resolution)
-        viewer.campaign.game_format.reconcile(resolution)
-
-    resolution, _ = work_out(viewer, f"a{viewer.campaign.batches.count()}", fresh, reconciled)
+    resolution = resolve_and_reconcile(viewer, f"a{viewer.campaign.batches.count()}", fresh, step)
     if any(map(viewer.plays, fresh)):
         resolution.flags.append("An arbitrator adjusted their own gang.")
     if resolution.effects:
@@ -63,7 +64,7 @@ def adjust(
             raise Invalid(gettext("Enter a change such as 50 or -2."), "amount")
         resolution.write(Adjust(gang.key, counter, amount, WHY, resolution.rules.floor(counter)))
 
-    _rule(viewer, [gang], f"{gang} adjusted", reason, token, step)
+    _enter_adjustment(viewer, [gang], f"{gang} adjusted", reason, token, step)
 
 
 @writes
@@ -74,7 +75,7 @@ def grant_territory(viewer: Viewer, gang: Gang, slug: str, reason: str, token: s
             gang.key, TERRITORY, slug, resolution.rules.territory[slug].name, f"granted {WHY}"
         )
 
-    _rule(viewer, [gang], f"{gang} granted a territory", reason, token, step)
+    _enter_adjustment(viewer, [gang], f"{gang} granted a territory", reason, token, step)
 
 
 @writes
@@ -112,4 +113,6 @@ def move_territory(
 
     fate = "destroyed" if destroy else f"given to {to}" if to else "made neutral"
     title = f"{place}{f' of {place.gang}' if place.gang else ''} {fate}"
-    _rule(viewer, [gang for gang in (place.gang, to) if gang], title, reason, token, step)
+    _enter_adjustment(
+        viewer, [gang for gang in (place.gang, to) if gang], title, reason, token, step
+    )

@@ -1,7 +1,7 @@
-"""Working something out with the campaign's rules, and entering it in the ledger."""
+"""Resolving a step with the campaign's rules, and entering its effects in the ledger."""
 
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from campaigns.locking import locks
@@ -20,7 +20,7 @@ from rules.errors import Conflict, Invalid, Refusal
 T = TypeVar("T")
 
 
-def work_out(
+def resolve_step(
     viewer: Viewer,
     scope: str,
     gangs: Sequence[Gang],
@@ -40,8 +40,37 @@ def work_out(
     return dice.roll_missing(campaign.pk, scope, resolve, {}, viewer.user)
 
 
+def resolve_and_reconcile(
+    viewer: Viewer,
+    scope: str,
+    gangs: Sequence[Gang],
+    step: Callable[[Resolution], object],
+    events: Sequence[InForce] = (),
+    cycle: int | None = None,
+) -> Resolution:
+    """As `resolve_step`, and then let the format apply whatever follows from the step."""
+
+    def reconciled(resolution: Resolution) -> None:
+        step(resolution)
+        viewer.campaign.game_format.reconcile(resolution)
+
+    return resolve_step(viewer, scope, gangs, reconciled, events, cycle)[0]
+
+
+def resolve_with_dice(
+    viewer: Viewer,
+    scope: str,
+    resolve: Callable[[DiceSource], Resolution],
+    typed: Mapping[str, str],
+) -> Resolution:
+    """Use the scope's stored dice, then the typed ones, and roll and store the rest."""
+    return dice.roll_missing(
+        viewer.campaign.pk, scope, lambda source: (resolve(source), None), typed, viewer.user
+    )[0]
+
+
 def refusal_in(resolution: Resolution, gang: str | None = None) -> Refusal | None:
-    """The first problem, or one gang's first: bad input, or a conflict with the books."""
+    """The first problem, or one gang's first: bad input, or a conflict with a gang's state."""
     unreadable = {asked.question.key for asked in resolution.asked if asked.error}
     unreadable |= {roll.key for roll in resolution.dice_source.rolls if roll.error}
     for problem in resolution.problems:
@@ -73,7 +102,7 @@ def mark_unsettled(viewer: Viewer) -> None:
 
 
 def source_from_token(kind: str, token: str) -> str:
-    """A source made from a form's token. Without a token, every call counts."""
+    """A batch source that makes a form sent twice count once. With no token, it is unique."""
     return f"{kind}:{uuid.uuid5(uuid.NAMESPACE_URL, token) if token else uuid.uuid4()}"
 
 

@@ -29,7 +29,7 @@ def set_turn(campaign: Campaign, moment: datetime | None) -> None:
 
 @writes
 def catch_up(viewer: Viewer) -> None:
-    """Turn every Cycle that is due, each as of its own moment and as nobody's act."""
+    """Turn every Cycle that is due. Each is logged at the time it was due, with no actor."""
     campaign = viewer.campaign
     job = Viewer(campaign, is_job=True, locked=True)
     while campaign.status in (Status.SETUP, Status.RUNNING):
@@ -93,7 +93,7 @@ def _turn(viewer: Viewer, is_last: bool = False) -> None:
         number=number, name=campaign.cycle_name(number), opened_at=now
     )
     is_news = phase.numbered and number > 1 and phase != campaign.phase_of(number - 1)
-    log_notice(viewer, f"{cycle} opened" + f": {phase.name}" * is_news)
+    log_notice(viewer, f"{cycle} opened: {phase.name}" if is_news else f"{cycle} opened")
     mark_unsettled(viewer)
     if number == 1:
         phases.deal(viewer)
@@ -148,7 +148,10 @@ def next_cycle(viewer: Viewer, closing: int | None = None) -> None:
         )
     catch_up(viewer)
     if campaign.is_under_way and closing == campaign.cycle:
-        (close_orders if campaign.game_format.turns else _turn_now)(viewer)
+        if campaign.game_format.turns:
+            close_orders(viewer)
+        else:
+            _turn_now(viewer)
 
 
 def _require_under_way(viewer: Viewer) -> Campaign:

@@ -9,7 +9,7 @@ from campaigns.models import Campaign, Cycle
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Viewer
 from campaigns.queries import events as queries
-from campaigns.services.bookkeeping import enter, log_notice, work_out
+from campaigns.services.bookkeeping import enter, log_notice, resolve_step
 from gangs.models import Batch, Gang
 from gangs.services.ledger import repeatable_source
 from rules.data.tables import rollable
@@ -35,7 +35,7 @@ def roll_event(viewer: Viewer) -> None:
     rows = queries.in_force(campaign, cycle.number)
     lasting = [row.state for row in rows if row.cycle_id != cycle.pk]
     draw = partial(campaign.game_format.events.draw, count=1)
-    resolution, slugs = work_out(viewer, f"c{cycle.number}", [], draw, lasting)
+    resolution, slugs = resolve_step(viewer, f"c{cycle.number}", [], draw, lasting)
     for slug in slugs:
         _begin(viewer, cycle, slug, resolution)
 
@@ -76,7 +76,7 @@ def _begin(viewer: Viewer, cycle: Cycle, slug: str, drawn: Resolution | None = N
     if any(row.state.slug == slug for row in queries.in_force(campaign, cycle.number)):
         return
     begin = partial(campaign.game_format.events.begin, slug=slug)
-    resolution, state = work_out(viewer, scope, _gangs(campaign), begin)
+    resolution, state = resolve_step(viewer, scope, _gangs(campaign), begin)
     if drawn:
         resolution.dice_source.rolls[:0] = drawn.dice_source.rolls
     batch = Batch(
@@ -94,6 +94,6 @@ def _begin(viewer: Viewer, cycle: Cycle, slug: str, drawn: Resolution | None = N
     if event.draws:
         in_force = [row.state for row in queries.in_force(campaign, cycle.number)]
         draw = partial(campaign.game_format.events.draw, count=event.draws)
-        resolution, slugs = work_out(viewer, scope, [], draw, in_force)
+        resolution, slugs = resolve_step(viewer, scope, [], draw, in_force)
         for further in slugs:
             _begin(viewer, cycle, further, resolution)

@@ -13,7 +13,12 @@ from campaigns.models import Campaign, Member
 from campaigns.permissions import Viewer
 from campaigns.queries.lineage import earlier, forebear_of, forebears
 from campaigns.services import members, phases, zones
-from campaigns.services.bookkeeping import enter, log_notice, mark_unsettled, work_out
+from campaigns.services.bookkeeping import (
+    enter,
+    log_notice,
+    mark_unsettled,
+    resolve_and_reconcile,
+)
 from gangs.models import Batch, Gang
 from gangs.services import register
 from rules.engine.contest import Forebear
@@ -63,7 +68,7 @@ def found_gang(
     gang = Gang(campaign=campaign, name=name, house=house, colour=colour, emblem=emblem)
     gang.player, gang.tracking, gang.arbitrated = player, tracking, arbitrated
     gang.zone_id = None if arbitrated else zones.zone_for(campaign, house, team)
-    source = _descend(viewer, gang, forebear, lineage) if forebear or lineage else None
+    source = _link_forebear(viewer, gang, forebear, lineage) if forebear or lineage else None
     if source and campaign.game_format.lineages[lineage].is_same_gang:
         raise Invalid(gettext("That gang returns as it is: register it instead."), "lineage")
     # Keys run on through a series, since a gang that returns keeps its own.
@@ -74,7 +79,7 @@ def found_gang(
         if source:
             campaign.game_format.lineages[lineage].inherit(resolution, gang.key, source)
 
-    return _open_resolution(viewer, gang, step, f"{gang} founded", deals)
+    return _enter_founding(viewer, gang, step, f"{gang} founded", deals)
 
 
 def found_authority(viewer: Viewer, house: str) -> None:
@@ -88,7 +93,7 @@ def found_authority(viewer: Viewer, house: str) -> None:
     gang = Gang(campaign=campaign, name=name, house=house, arbitrated=True)
     register.enrol(gang)
     step = partial(campaign.game_format.found, gang=gang.key, rating=0, credits=0)
-    _open_resolution(viewer, gang, step, f"{gang} founded", deals=False)
+    _enter_founding(viewer, gang, step, f"{gang} founded", deals=False)
 
 
 @writes
@@ -108,7 +113,7 @@ def register_gang(viewer: Viewer, forebear: Gang, mine: bool = True) -> Gang:
     kept = ("key", "name", "house", "colour", "emblem", "tracking", "arbitrated")
     gang = Gang(campaign=campaign, **{field: getattr(forebear, field) for field in kept})
     gang.player = _founder(viewer, mine)
-    source = _descend(viewer, gang, forebear, ways[0] if ways else "")
+    source = _link_forebear(viewer, gang, forebear, ways[0] if ways else "")
     home = campaign.zones.filter(name=forebear.zone.name).first() if forebear.zone else None
     gang.zone_id = home.pk if home else zones.zone_for(campaign, gang.house)
     register.enrol(gang)
@@ -116,7 +121,7 @@ def register_gang(viewer: Viewer, forebear: Gang, mine: bool = True) -> Gang:
     def step(resolution: Resolution) -> None:
         campaign.game_format.lineages[gang.lineage].inherit(resolution, gang.key, source)
 
-    return _open_resolution(viewer, gang, step, f"{gang} returned")
+    return _enter_founding(viewer, gang, step, f"{gang} returned")
 
 
 def _founder(viewer: Viewer, mine: bool) -> User | None:
@@ -126,7 +131,7 @@ def _founder(viewer: Viewer, mine: bool) -> User | None:
     if viewer.campaign.status == Campaign.Status.FINISHED:
         raise Conflict(gettext("This campaign is over."))
     if mine:
-        _require_free_hands(viewer.campaign, member.user)
+        _require_no_other_gang(viewer.campaign, member.user)
         _require_first_chance(viewer.campaign, member.user)
     return member.user if mine else None
 
@@ -165,15 +170,15 @@ def _figures(
     return rating, credits
 
 
-def _descend(viewer: Viewer, gang: Gang, forebear: Gang | None, way: str) -> Forebear:
-    open_ = forebears(viewer.campaign, gang.player)
-    if way not in open_:
+def _link_forebear(viewer: Viewer, gang: Gang, forebear: Gang | None, way: str) -> Forebear:
+    eligible = forebears(viewer.campaign, gang.player)
+    if way not in eligible:
         raise Invalid(
             gettext("Choose one of: %(choices)s.")
-            % {"choices": ", ".join(open_) or gettext("nothing, in this format")},
+            % {"choices": ", ".join(eligible) or gettext("nothing, in this format")},
             "lineage",
         )
-    if forebear is None or forebear not in open_[way]:
+    if forebear is None or forebear not in eligible[way]:
         raise Invalid(gettext("That gang cannot be brought into this campaign."), "forebear")
     if (gang.house, gang.tracking) != (forebear.house, forebear.tracking):
         raise Invalid(
@@ -190,16 +195,12 @@ def _descend(viewer: Viewer, gang: Gang, forebear: Gang | None, way: str) -> For
     return forebear_of(viewer.campaign, forebear)
 
 
-def _open_resolution(
+def _enter_founding(
     viewer: Viewer, gang: Gang, step: Callable[[Resolution], None], title: str, deals: bool = True
 ) -> Gang:
     campaign = viewer.campaign
 
-    def reconciled(resolution: Resolution) -> None:
-        step(resolution)
-        campaign.game_format.reconcile(resolution)
-
-    resolution, _ = work_out(viewer, gang.key, list(campaign.gangs.all()), reconciled)
+    resolution = resolve_and_reconcile(viewer, gang.key, list(campaign.gangs.all()), step)
     enter(
         viewer, resolution, Batch(source=f"found:{gang.key}", kind=Batch.Kind.FOUNDING, title=title)
     )
@@ -218,7 +219,7 @@ def _require_room(campaign: Campaign) -> None:
         )
 
 
-def _require_free_hands(campaign: Campaign, player: User) -> None:
+def _require_no_other_gang(campaign: Campaign, player: User) -> None:
     if running := campaign.gangs.filter(player=player, retired=False).first():
         raise Conflict(
             gettext("%(player)s already runs %(running)s here. One gang each.")
@@ -244,16 +245,16 @@ def hand_over(viewer: Viewer, gang: Gang, member: Member | None) -> None:
         member.refresh_from_db()
         if member.campaign_id != viewer.campaign.pk or not member.is_active:
             raise Invalid(gettext("That person is not a member of this campaign."), "member")
-    _give(viewer, gang, member.user if member else None)
+    _set_player(viewer, gang, member.user if member else None)
 
 
-def _give(viewer: Viewer, gang: Gang, player: User | None) -> None:
+def _set_player(viewer: Viewer, gang: Gang, player: User | None) -> None:
     if gang.player == player:
         return
     if player and gang.arbitrated:
         raise Conflict(gettext("%(gang)s are the arbitrator's to run.") % {"gang": gang})
     if player and not gang.retired:
-        _require_free_hands(viewer.campaign, player)
+        _require_no_other_gang(viewer.campaign, player)
     register.hand_over(gang, player)
     log_notice(viewer, f"{gang} {'have a new' if player else 'no longer have a'} player", gang)
 
@@ -265,7 +266,7 @@ def claim_gang(viewer: Viewer, claim_code: str) -> Gang:
     if gang is None:
         raise Conflict(gettext("That gang has already been claimed."))
     member = members.admit(viewer, claiming=True)
-    _give(replace(viewer, member=member), gang, member.user)
+    _set_player(replace(viewer, member=member), gang, member.user)
     return gang
 
 
@@ -279,7 +280,7 @@ def retire_gang(viewer: Viewer, gang: Gang, retired: bool) -> None:
     if not (retired or gang.arbitrated):
         _require_room(viewer.campaign)
     if not retired and gang.player:
-        _require_free_hands(viewer.campaign, gang.player)
+        _require_no_other_gang(viewer.campaign, gang.player)
     register.set_retired(gang, retired)
     mark_unsettled(viewer)
     log_notice(viewer, f"{gang} {'retired' if retired else 'returned'}", gang)

@@ -35,10 +35,10 @@ def propose(viewer: Viewer, layer: layers.Data) -> None:
                 gettext("%(counter)s is in the standings, so it cannot be hidden.")
                 % {"counter": counter.name}
             )
-    _keep(campaign, draft)
+    _save_draft(campaign, draft)
 
 
-def _keep(campaign: Campaign, draft: Ruleset) -> None:
+def _save_draft(campaign: Campaign, draft: Ruleset) -> None:
     campaign.proposed_rules = differences.difference(campaign.rules, draft)
     campaign.save()
 
@@ -82,17 +82,18 @@ def enact(viewer: Viewer, seen: str = "") -> None:
         rules = amending.amend(campaign.rules, *(change.layer for change in chosen))
         title = "The house rules changed, for battles reported from now on"
         setup.change_rules(viewer, rules, title, _summary(chosen))
-        _keep(campaign, draft)
+        _save_draft(campaign, draft)
 
 
 def _summary(changes: Sequence[Change]) -> str:
-    told = [
-        f"{entry.verb}: {entry.title}"
-        + f" ({'; '.join(entry.lines)})" * (0 < len(entry.lines) < 4 and not entry.is_new)
+    sentences = [
+        f"{entry.verb}: {entry.title} ({'; '.join(entry.lines)})"
+        if 0 < len(entry.lines) < 4 and not entry.is_new
+        else f"{entry.verb}: {entry.title}"
         for change in changes
         for entry in change.entries
     ]
-    text = shorten(". ".join(told) + ".", LONGEST_REASON, placeholder=" …")
+    text = shorten(". ".join(sentences) + ".", LONGEST_REASON, placeholder=" …")
     return one_line(text, "reason", LONGEST_REASON)
 
 
@@ -104,4 +105,4 @@ def discard(viewer: Viewer, seen: str = "") -> None:
     waiting = queries.waiting(campaign) if seen else []
     dropped = _chosen(waiting, seen)
     kept = [change.layer for change in waiting if change not in dropped]
-    _keep(campaign, amending.amend(campaign.rules, *kept))
+    _save_draft(campaign, amending.amend(campaign.rules, *kept))

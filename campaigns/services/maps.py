@@ -18,7 +18,7 @@ from rules.maps.layout import Cell, Layout
 FARTHEST_MOVE = 2
 
 
-def _open(viewer: Viewer, key: str) -> tuple[MapState, Place]:
+def _find_place(viewer: Viewer, key: str) -> tuple[MapState, Place]:
     viewer.require_arbitrator()
     if not viewer.campaign.game_format.map:
         raise Conflict(
@@ -37,7 +37,7 @@ def _place(found: MapState, key: str, field: str) -> Place:
 @writes
 def rename(viewer: Viewer, key: str, name: str) -> None:
     """An empty name gives the place back the one that the rules gave it."""
-    found, place = _open(viewer, key)
+    found, place = _find_place(viewer, key)
     name = one_line(name, "name", LONGEST_NAME)
     others = (other.landmark.name for other in found.places.values() if other is not place)
     if name and name.casefold() in map(str.casefold, others):
@@ -49,7 +49,7 @@ def rename(viewer: Viewer, key: str, name: str) -> None:
 @writes
 def move(viewer: Viewer, key: str, cell: Cell, relink: bool = False) -> None:
     """To a free cell, or in exchange for the place that has it. Links follow, unless remade."""
-    found, place = _open(viewer, key)
+    found, place = _find_place(viewer, key)
     chart = layout_of(found.landmarks)
     if cell == place.landmark.cell:
         return
@@ -61,23 +61,23 @@ def move(viewer: Viewer, key: str, cell: Cell, relink: bool = False) -> None:
         chart.move_and_relink(key, cell, found.places)
     else:
         chart.move(key, cell)
-    _keep(viewer, found, chart, [key], f"{place} was moved, and its links changed")
+    _save_layout(viewer, found, chart, [key], f"{place} was moved, and its links changed")
 
 
 @writes
 def link(viewer: Viewer, key: str, other: str) -> None:
-    found, place = _open(viewer, key)
+    found, place = _find_place(viewer, key)
     end = _place(found, other, "other")
     if end is place:
         raise Invalid(gettext("A place cannot be linked to itself."), "other")
     chart = layout_of(found.landmarks)
     chart.link(key, other)
-    _keep(viewer, found, chart, [key, other], f"{place} and {end} are now linked")
+    _save_layout(viewer, found, chart, [key, other], f"{place} and {end} are now linked")
 
 
 @writes
 def unlink(viewer: Viewer, key: str, other: str) -> None:
-    found, place = _open(viewer, key)
+    found, place = _find_place(viewer, key)
     end = _place(found, other, "other")
     chart = layout_of(found.landmarks)
     apart = len(chart.islands(found.places))
@@ -90,10 +90,10 @@ def unlink(viewer: Viewer, key: str, other: str) -> None:
             )
             % {"place": place, "end": end}
         )
-    _keep(viewer, found, chart, [key, other], f"{place} and {end} are no longer linked")
+    _save_layout(viewer, found, chart, [key, other], f"{place} and {end} are no longer linked")
 
 
-def _keep(
+def _save_layout(
     viewer: Viewer, found: MapState, chart: Layout, keys: Collection[str], notice: str
 ) -> None:
     store(viewer.campaign, found.landmarks, chart, keys)

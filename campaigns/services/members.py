@@ -39,7 +39,7 @@ def join(user: User, invite_code: str) -> Campaign:
 
 @writes
 def admit(viewer: Viewer, claiming: bool = False) -> Member:
-    """Seat someone with an invitation or a claim link. One who left gets their gang back."""
+    """Admit someone with an invitation or a claim link. One who left gets their gang back."""
     member, _ = viewer.campaign.members.get_or_create(user=viewer.user)
     if member.standing == Standing.REMOVED:
         raise Forbidden(
@@ -98,7 +98,7 @@ def set_role(viewer: Viewer, member: Member, role: str) -> None:
     member.refresh_from_db()
     if not member.is_active:
         raise Conflict(gettext("That person is no longer a member."))
-    if viewer.campaign.is_fogged and role == Role.ARBITRATOR != member.role:
+    if viewer.campaign.is_fogged and role == Role.ARBITRATOR and member.role != role:
         for gang in viewer.campaign.gangs.filter(player=member.user, retired=False):
             log_notice(viewer, f"The player of {gang} became an arbitrator, and sees everything")
     member.role = role

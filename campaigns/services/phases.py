@@ -6,7 +6,12 @@ from functools import partial
 from campaigns.models import Cycle
 from campaigns.permissions import Viewer
 from campaigns.queries.events import conditions
-from campaigns.services.bookkeeping import enter, source_from_token, work_out
+from campaigns.services.bookkeeping import (
+    enter,
+    resolve_and_reconcile,
+    resolve_step,
+    source_from_token,
+)
 from gangs.models import Batch
 from gangs.queries import batches_in_force, gains
 from gangs.services.ledger import repeatable_source
@@ -17,12 +22,10 @@ def deal(viewer: Viewer) -> None:
     """Bring territories into play for the gangs that lack them."""
     campaign = viewer.campaign
 
-    def step(resolution: Resolution) -> None:
-        campaign.game_format.deal(resolution)
-        campaign.game_format.reconcile(resolution)
-
     scope, gangs = f"d{campaign.batches.count()}", list(campaign.gangs.all())
-    resolution, _ = work_out(viewer, scope, gangs, step, conditions(campaign, campaign.cycle))
+    resolution = resolve_and_reconcile(
+        viewer, scope, gangs, campaign.game_format.deal, conditions(campaign, campaign.cycle)
+    )
     if resolution.effects:
         title = f"{campaign.game_format.labels.territories} dealt"
         enter(viewer, resolution, Batch(source=scope, kind=Batch.Kind.FOUNDING, title=title))
@@ -37,16 +40,16 @@ def reconcile(
     """A retirement, or an undo out of order, may leave gangs with what is no longer theirs."""
     campaign = viewer.campaign
     scope, gangs = f"k{campaign.batches.count()}", list(campaign.gangs.filter(key__in=keys))
-    resolution, _ = work_out(viewer, scope, gangs, campaign.game_format.reconcile)
+    resolution, _ = resolve_step(viewer, scope, gangs, campaign.game_format.reconcile)
     if resolution.effects:
         enter(viewer, resolution, Batch(source=scope, kind=kind, title=title))
 
 
 def reveal(viewer: Viewer, place: str) -> bool:
-    """Once seen, a place cannot be unseen, so this is no part of any battle and is never undone."""
+    """Reveal a hidden place, in an entry of its own that is never undone: players have seen it."""
     campaign = viewer.campaign
     step = partial(campaign.game_format.stakes.reveal, place=place)
-    resolution, _ = work_out(
+    resolution, _ = resolve_step(
         viewer, f"r{campaign.batches.count()}", list(campaign.gangs.all()), step
     )
     if resolution.effects:
@@ -65,12 +68,13 @@ def open_cycle(viewer: Viewer, cycle: Cycle) -> None:
 
     def step(resolution: Resolution) -> None:
         campaign.game_format.open_cycle(resolution, is_new)
-        campaign.game_format.reconcile(resolution)
 
     scope, gangs = f"c{number}-open", list(campaign.gangs.all())
-    resolution, _ = work_out(viewer, scope, gangs, step, conditions(campaign, number), number)
+    resolution = resolve_and_reconcile(
+        viewer, scope, gangs, step, conditions(campaign, number), number
+    )
     if resolution.effects:
-        title, kind = f"The opening of {_the(cycle)}", Batch.Kind.OPENING
+        title, kind = f"The opening of {_with_article(cycle)}", Batch.Kind.OPENING
         enter(viewer, resolution, Batch(source=scope, kind=kind, title=title, cycle=number))
     cycle.set_going = True
     cycle.save()
@@ -80,24 +84,22 @@ def close_cycle(viewer: Viewer, cycle: Cycle) -> None:
     """Enter a closed Cycle's prizes and defaults."""
     campaign, number = viewer.campaign, cycle.number
     gangs = list(campaign.gangs.filter(retired=False))
-    earned, coming = (
-        gains(batches_in_force(campaign.pk).filter(cycle=number)),
-        campaign.phase_of(number + 1),
-    )
+    earned = gains(batches_in_force(campaign.pk).filter(cycle=number))
+    coming = campaign.phase_of(number + 1)
     close = partial(
         campaign.game_format.close_cycle,
         gained={gang.key: earned[gang.key] for gang in gangs},
         coming=coming.slug if coming else "",
     )
     scope = f"c{number}-close"
-    resolution, _ = work_out(viewer, scope, gangs, close, conditions(campaign, number), number)
+    resolution, _ = resolve_step(viewer, scope, gangs, close, conditions(campaign, number), number)
     if resolution.effects:
-        title, kind = f"The close of {_the(cycle)}", Batch.Kind.CLOSING
+        title, kind = f"The close of {_with_article(cycle)}", Batch.Kind.CLOSING
         source = repeatable_source(campaign.pk, scope)
         enter(viewer, resolution, Batch(source=source, kind=kind, title=title, cycle=number))
     cycle.wound_up = True
     cycle.save()
 
 
-def _the(cycle: Cycle) -> str:
+def _with_article(cycle: Cycle) -> str:
     return cycle.name if cycle.name[-1].isdigit() else f"the {cycle}"

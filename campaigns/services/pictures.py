@@ -22,7 +22,7 @@ MOST_PICTURES, MOST_PICTURE_BYTES = 10_000, 500_000_000
 """In one campaign. Its file then stays within what an import accepts."""
 
 
-def _keep(gang: Gang, battle_id: int | None, made: Jpeg, caption: str = "") -> Picture:
+def _save(gang: Gang, battle_id: int | None, made: Jpeg, caption: str = "") -> Picture:
     digest = hashlib.sha256(f"{gang.key}".encode() + made.data).hexdigest()[:32]
     held = {"width": made.width, "height": made.height, "data": made.data, "caption": caption}
     where: dict[str, Any] = {"campaign_id": gang.campaign_id, "gang": gang, "battle_id": battle_id}
@@ -51,7 +51,7 @@ def add_photo(viewer: Viewer, gang: Gang, battle_id: int, upload: bytes, caption
 
 @writes
 def _add_photo(viewer: Viewer, gang: Gang, battle_id: int, made: Jpeg, caption: str) -> Picture:
-    photo = _keep(gang, battle_id, made, text.one_line(caption, "caption", 200))
+    photo = _save(gang, battle_id, made, text.one_line(caption, "caption", 200))
     bylines.sign(viewer, bylines.caption_key(photo.digest))
     if gang.pictures.filter(battle=battle_id).count() > PHOTOS_A_BATTLE:
         raise Conflict(
@@ -77,5 +77,5 @@ def set_badge(viewer: Viewer, gang: Gang, upload: bytes | None) -> None:
 @writes
 def _set_badge(viewer: Viewer, gang: Gang, made: Jpeg | None) -> None:
     gang.pictures.filter(battle=None).delete()
-    gang.badge = _keep(gang, None, made).digest if made else ""
+    gang.badge = _save(gang, None, made).digest if made else ""
     gang.save(update_fields=["badge"])

@@ -16,15 +16,17 @@ from campaigns.services.bookkeeping import log_notice
 from rules.errors import Conflict
 
 
-def _alike(viewer: Viewer, name: str, starts_at: datetime | None, token: str = "") -> Campaign:
+def _create_like(
+    viewer: Viewer, name: str, starts_at: datetime | None, token: str = ""
+) -> Campaign:
     campaign = viewer.campaign
-    given = {setting: getattr(campaign, setting) for setting in setup.SETTINGS}
-    given |= {"name": name, "starts_at": starts_at, "cycles": campaign.cycles}
+    copied = {setting: getattr(campaign, setting) for setting in setup.SETTINGS}
+    copied |= {"name": name, "starts_at": starts_at, "cycles": campaign.cycles}
     if campaign.game_format.standings.grouping != "Team":
-        given["zoning"] = Campaign.Zoning.DRAW
+        copied["zoning"] = Campaign.Zoning.DRAW
     zones = [zone.name for zone in campaign.zones.all()]
     other = setup.create_campaign(
-        viewer.require_member().user, campaign.format, given, zones, token
+        viewer.require_member().user, campaign.format, copied, zones, token
     )
     # A form sent again finds the campaign that it made, whose rules may have moved on.
     if not other.batches.exists():
@@ -39,7 +41,7 @@ def _alike(viewer: Viewer, name: str, starts_at: datetime | None, token: str = "
 def copy_campaign(viewer: Viewer, name: str, token: str = "") -> Campaign:
     """It has the same Zones, rules and settings, and no member but its maker."""
     viewer.require_arbitrator()
-    return _alike(viewer, name, None, token and f"{token} {name}")
+    return _create_like(viewer, name, None, token and f"{token} {name}")
 
 
 @writes
@@ -58,7 +60,7 @@ def open_sequel(viewer: Viewer, name: str, starts_at: datetime | None = None) ->
         raise Conflict(gettext("This campaign is not over yet."))
     if campaign.cycle_set.filter(wound_up=False).exists():
         raise Conflict(gettext("Settle the reports that are waiting first."))
-    sequel = _alike(viewer, name, starts_at)
+    sequel = _create_like(viewer, name, starts_at)
     sequel.previous = campaign
     sequel.save()
     members = list(campaign.members.active().select_related("user"))

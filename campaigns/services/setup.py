@@ -18,7 +18,7 @@ from campaigns.locking import writes
 from campaigns.models import Campaign, Member, RulesSnapshot
 from campaigns.permissions import Viewer
 from campaigns.services import cycles, scheduling, zones
-from campaigns.services.bookkeeping import enter, mark_unsettled, source_from_token, work_out
+from campaigns.services.bookkeeping import enter, mark_unsettled, resolve_step, source_from_token
 from gangs import clock
 from gangs.models import Batch
 from gangs.text import one_line
@@ -107,7 +107,7 @@ def create_campaign(
         campaign.game_format, catalogue.rules_for(campaign.game_format).options, settings
     )
     campaign.snapshot_id = campaign.book_id = pin(_newest(campaign, options))
-    _set(campaign, settings)
+    _apply_settings(campaign, settings)
     member = campaign.members.create(user=user, role=Member.Role.ARBITRATOR)
     if campaign.game_format.standings.grouping == "Team":
         spare = [name for name in TEAMS if name not in zone_names]
@@ -124,14 +124,14 @@ def change_settings(viewer: Viewer, settings: Mapping[str, Any]) -> None:
     options = _options(campaign.game_format, campaign.rules.options, settings)
     if options != campaign.rules.options:
         book = _with_options(campaign, campaign.base_rules, options)
-        rules = _over(campaign, book)
+        rules = _with_house_rules(campaign, book)
         if rules.budget != campaign.rules.budget and campaign.gangs.filter(retired=False).exists():
             raise Conflict(
                 gettext("That would change the budget, and gangs have been founded on it.")
             )
         campaign.book_id, campaign.snapshot_id = pin(book), pin(rules)
         _apply_options(viewer)
-    _set(campaign, settings)
+    _apply_settings(campaign, settings)
     mark_unsettled(viewer)
 
 
@@ -143,7 +143,7 @@ def _apply_options(viewer: Viewer) -> None:
         for gang in gangs:
             campaign.game_format.apply_options(resolution, gang.key)
 
-    resolution, _ = work_out(viewer, "options", gangs, step)
+    resolution, _ = resolve_step(viewer, "options", gangs, step)
     enter(
         viewer,
         resolution,
@@ -169,12 +169,12 @@ def upgrade_rules(viewer: Viewer) -> None:
     campaign = viewer.campaign
     if rules_are_outdated(campaign):
         book = _newest(campaign, campaign.rules.options)
-        rules = _over(campaign, book)
+        rules = _with_house_rules(campaign, book)
         campaign.book_id = pin(book)
         change_rules(viewer, rules, "The rules were upgraded, for battles reported from now on")
 
 
-def _over(campaign: Campaign, book: Ruleset) -> Ruleset:
+def _with_house_rules(campaign: Campaign, book: Ruleset) -> Ruleset:
     """The house rules laid over another book. What that has dropped is kept, hidden."""
     try:
         own = difference(campaign.base_rules, campaign.rules)
@@ -197,7 +197,7 @@ def change_rules(viewer: Viewer, rules: Ruleset, title: str, reason: str = "") -
         for gang, counter in product(gangs, new):
             resolution.adjust(gang.key, counter.slug, counter.start, "a new counter")
 
-    resolution, _ = work_out(viewer, "rules", gangs, step)
+    resolution, _ = resolve_step(viewer, "rules", gangs, step)
     notice = Batch(
         source=source_from_token("rules", ""), kind=Batch.Kind.NOTICE, title=title, reason=reason
     )
@@ -211,20 +211,20 @@ def _options(game_format: Format, options: Options, settings: Mapping[str, Any])
             if name not in game_format.options and settings.get(name, default) != default:
                 message = gettext("%(format)s has no such option.") % {"format": game_format.name}
                 raise Invalid(message, name)
-    given = {name: settings[name] for name in type(options).model_fields if name in settings}
+    chosen = {name: settings[name] for name in type(options).model_fields if name in settings}
     for name, (_, choices) in options.offered().items():
-        if name in given and given[name] not in choices:
+        if name in chosen and chosen[name] not in choices:
             raise Invalid(
                 gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)}, name
             )
     try:
-        return options.model_validate(options.model_dump() | given)
+        return options.model_validate(options.model_dump() | chosen)
     except ValidationError as error:
         first = error.errors()[0]
         raise Invalid(f"{first['msg']}.", str(first["loc"][0])) from None
 
 
-def _set(campaign: Campaign, settings: Mapping[str, Any]) -> None:
+def _apply_settings(campaign: Campaign, settings: Mapping[str, Any]) -> None:
     zone_before = campaign.timezone
     for name in SETTINGS:
         setattr(campaign, name, settings.get(name, getattr(campaign, name)))
@@ -237,13 +237,13 @@ def _set(campaign: Campaign, settings: Mapping[str, Any]) -> None:
             gettext("A Cycle lasts 1 to %(most)s days.") % {"most": LONGEST_CYCLE}, "cycle_days"
         )
     if "starts_at" in settings:
-        _schedule(campaign, settings["starts_at"])
+        _set_start(campaign, settings["starts_at"])
     elif campaign.timezone != zone_before:
         cycles.set_turn(campaign, campaign.turns_at)
     campaign.save()
 
 
-def _schedule(campaign: Campaign, starts_at: datetime | None) -> None:
+def _set_start(campaign: Campaign, starts_at: datetime | None) -> None:
     if campaign.status != Campaign.Status.SETUP:
         raise Conflict(gettext("The campaign has already started."), "starts_at")
     if starts_at and abs(starts_at - clock.now()) > FURTHEST_START:

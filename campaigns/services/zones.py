@@ -26,12 +26,12 @@ def zone_for(campaign: Campaign, house: str, team: int | None = None) -> int | N
     return zones.place(house, known, settled) if known else None
 
 
-def _house_the_homeless(campaign: Campaign) -> None:
+def _assign_missing_zones(campaign: Campaign) -> None:
     for gang in campaign.gangs.filter(zone=None, arbitrated=False).order_by("pk"):
         register.move([gang], zone_for(campaign, gang.house))
 
 
-def _name(campaign: Campaign, name: str, zone: int | None = None) -> str:
+def _checked_name(campaign: Campaign, name: str, zone: int | None = None) -> str:
     word = campaign.game_format.standings.grouping
     name = one_line(name, "zones", 60, gettext("Give the %(group)s a name.") % {"group": word})
     if any(z.name.casefold() == name.casefold() and z.pk != zone for z in campaign.zones.all()):
@@ -60,8 +60,8 @@ def add_zone(viewer: Viewer, name: str) -> Zone:
             "zones",
         )
     last = max((int(zone.key[1:]) for zone in campaign.zones.all()), default=0)
-    zone = campaign.zones.create(key=f"z{last + 1}", name=_name(campaign, name))
-    _house_the_homeless(campaign)
+    zone = campaign.zones.create(key=f"z{last + 1}", name=_checked_name(campaign, name))
+    _assign_missing_zones(campaign)
     return zone
 
 
@@ -80,7 +80,7 @@ def arrange_zones(viewer: Viewer, names: Mapping[int, str], places: Mapping[int,
             log_notice(viewer, f"{gang} moved to {known[zone_id]}", gang)
     for zone_id, name in names.items():
         if name.strip():
-            Zone.objects.filter(pk=zone_id).update(name=_name(campaign, name, zone_id))
+            Zone.objects.filter(pk=zone_id).update(name=_checked_name(campaign, name, zone_id))
         elif campaign.game_format.standings.grouping == "Team" and (
             campaign.cycle or campaign.zones.count() < 3
         ):
@@ -90,7 +90,7 @@ def arrange_zones(viewer: Viewer, names: Mapping[int, str], places: Mapping[int,
         else:
             register.move(known[zone_id].gangs.all(), None)
             known[zone_id].delete()
-    _house_the_homeless(campaign)
+    _assign_missing_zones(campaign)
 
 
 @writes

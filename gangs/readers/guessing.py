@@ -9,7 +9,7 @@ from rules.imports.statement import Vocabulary
 
 _SAMPLE = 20
 _LONG_ROSTER = 40
-_TELLING: dict[Kind, set[str]] = {
+_DISTINCTIVE: dict[Kind, set[str]] = {
     "roster": {"fighter", "fightername", "fightertype", "ganger", "xp", "skills"},
     "gangs": {"player", "rating", "gangrating", "wealth", "reputation", "wins"},
     "prices": {"item", "itemname", "price", "rarity", "availability", "category", "section"},
@@ -62,9 +62,10 @@ def guess_kind(sheet: Sheet, terms: Vocabulary) -> Kind:
         found = set(guess(sheet, kind, terms)) - {"", "notes"}
         lacking = any(field.required and name not in found for name, field in known.items())
         too_long = kind == "roster" and len(sheet.rows) > _LONG_ROSTER
-        return len(found) + len(keys & _TELLING[kind]) - too_long - lacking * 3
+        penalty = (1 if too_long else 0) + (3 if lacking else 0)
+        return len(found) + len(keys & _DISTINCTIVE[kind]) - penalty
 
-    kind = max(_TELLING, key=likelihood)
+    kind = max(_DISTINCTIVE, key=likelihood)
     if _lists_territories(sheet, kind, terms):
         raise Invalid(
             "This looks like a table of territories, which cannot be imported. List each gang's "
@@ -85,7 +86,7 @@ def _lists_territories(sheet: Sheet, kind: Kind, terms: Vocabulary) -> bool:
     keys, mapping = [heading_key(heading) for heading in sheet.header], guess(sheet, kind, terms)
     column = mapping.index("name") if "name" in mapping else None
     names = [] if column is None else [loosely(row.cells[column][:200]) for row in sheet.rows]
-    if (_TELLING[kind] - {"player", "category"}) & {*keys}:
+    if (_DISTINCTIVE[kind] - {"player", "category"}) & {*keys}:
         return False
     known = set(map(loosely, terms.territories))
     if _ABOUT_PLACES & {*keys} or sum(name in known for name in names) * 2 > len(sheet.rows):

@@ -70,9 +70,10 @@ def _gang(gang: Record, player: str, held: dict[str, StatedTerritory]) -> Stated
     # Without ids, the two lists can only be matched by name.
     nameless = Counter(place.name for key, place in own.items() if key not in held)
     for key, place in held.items():
-        nameless[place.name] -= key not in own
-        if key not in own and nameless[place.name] < 0:
-            own[key] = place
+        if key not in own:
+            nameless[place.name] -= 1
+            if nameless[place.name] < 0:
+                own[key] = place
     if gang.get("territory_count", values.number) not in (None, len(own)):
         gang.warn(
             f"the file states {gang.text('territory_count')} territories, but lists {len(own)}"

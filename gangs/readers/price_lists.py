@@ -35,7 +35,7 @@ def prices(
     if illegal:
         warnings.append(
             f"Illegal items are read as Rare, with the same number: "
-            f"line{'s' * (len(illegal) > 1)} {values.listed(illegal)}."
+            f"{'lines' if len(illegal) > 1 else 'line'} {values.listed(illegal)}."
         )
     return list(found.values())
 

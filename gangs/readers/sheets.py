@@ -104,7 +104,7 @@ def sheet_of(rows: Sequence[Row], warnings: Iterable[str] = ()) -> Sheet:
     at = find_header(rows)
     start = _first_wide(rows[:TOP]) if at is None else at
     header = [] if at is None else [values.line(cell) for cell in rows[at].cells]
-    under = list(rows[start + (at is not None) :])
+    under = list(rows[start if at is None else at + 1 :])
     if header and under and _continues(header, under[0]):
         pairs = zip_longest(header, under.pop(0).cells, fillvalue="")
         header = [values.line(lower) or upper for upper, lower in pairs]

@@ -57,23 +57,23 @@ def _undrawn(line: str) -> str:
 
 def _separator(lines: Sequence[str]) -> str:
     """The one that reveals known headings, and then makes the most rows equally wide."""
-    merits = {separator: _merit(lines, separator) for separator in (*_SEPARATORS, ALIGNED, " ")}
-    best = max(_SEPARATORS, key=lambda mark: (bool(merits[mark][0]), *merits[mark][::-1]))
-    known, even = merits[best]
+    scores = {separator: _score(lines, separator) for separator in (*_SEPARATORS, ALIGNED, " ")}
+    best = max(_SEPARATORS, key=lambda mark: (bool(scores[mark][0]), *scores[mark][::-1]))
+    known, even = scores[best]
     # Spaces are found inside the cells of any table, so they must do better than a mark.
-    if not known and merits[" "][0] and merits[" "][1] == len(lines) > merits[ALIGNED][1]:
+    if not known and scores[" "][0] and scores[" "][1] == len(lines) > scores[ALIGNED][1]:
         return " "
-    if merits[ALIGNED][0] > known or (not known and merits[ALIGNED][1] > even):
+    if scores[ALIGNED][0] > known or (not known and scores[ALIGNED][1] > even):
         return ALIGNED
     return best
 
 
-def _merit(lines: Sequence[str], separator: str) -> tuple[int, int]:
+def _score(lines: Sequence[str], separator: str) -> tuple[int, int]:
     """The most known headings in a row, if several, and how many rows share a width."""
     if separator == ALIGNED:
         split = [[line[a:b] for a, b in _heading_spans(line)] for line in lines]
     else:
-        split = [_loosely(line, separator) for line in lines]
+        split = [_split_loosely(line, separator) for line in lines]
     rows = [Row(0, [cell.strip() for cell in cells]) for cells in split]
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
     known = max(map(sheets.headings, rows), default=0)
@@ -95,11 +95,11 @@ def _separated(lines: Sequence[str], separator: str) -> Iterator[Row]:
                     f"{values.quoted(lines[start])}. Close it or remove it."
                 ) from None
             limits.COLUMNS.check(lines[start].count(separator) // 10, f"Line {start + 1}")
-            cells = _loosely(lines[start], separator)
+            cells = _split_loosely(lines[start], separator)
         yield Row(start + 1, cells)
 
 
-def _loosely(line: str, separator: str) -> list[str]:
+def _split_loosely(line: str, separator: str) -> list[str]:
     """One line, where quotation marks count only around a whole cell: `"Mad" Meg` keeps hers."""
     mark = re.escape(separator)
     cell = rf' *+"((?:[^"]|"")*+)" *{mark}|([^{mark}]*){mark}'
@@ -130,7 +130,7 @@ def _heading_spans(line: str) -> list[Span]:
     for chunk in _CHUNK.finditer(line):
         parts = list(re.finditer(r"\S+", chunk[0])) if len(chunk[0]) < 200 else []
         longer = [p[0] for p in parts if len(p[0]) > 3 or not p[0].isalpha()]
-        run = len(parts) > 1 + bool(longer) and all(map(is_heading, longer))
+        run = len(parts) > (2 if longer else 1) and all(map(is_heading, longer))
         if run and not is_heading(chunk[0]):
             spans += [(chunk.start() + p.start(), chunk.start() + p.end()) for p in parts]
         else:
@@ -149,7 +149,7 @@ def _aligned(lines: Sequence[str]) -> Iterator[Row]:
     if at is None:
         width = max((len(row.cells) for row in rows), default=0)
         fault = "it has an empty cell, and no header shows which"
-        yield from (replace(row, fault=fault * (len(row.cells) < width)) for row in rows)
+        yield from (replace(row, fault=fault if len(row.cells) < width else "") for row in rows)
         return
     spans = _heading_spans(lines[rows[at].line - 1])
     limits.COLUMNS.check(len(spans), f"Line {rows[at].line}")

@@ -111,7 +111,7 @@ def _sheet(parts: Parts) -> Sheet:
     filled = [page for page in visible if tops[page]]
     if not filled:
         raise refusal("The workbook is empty.")
-    page = max(filled, key=lambda page: _merit(tops[page]))
+    page = max(filled, key=lambda page: _score(tops[page]))
     rows = sheets.tidied(_rows(page))
     xml = parts[page._worksheet_path]
     if _UNCALCULATED.search(xml):
@@ -125,7 +125,7 @@ def _sheet(parts: Parts) -> Sheet:
     return sheets.sheet_of(_unmerged(rows, xml), notes)
 
 
-def _merit(top: list[Row]) -> tuple[bool, int, int]:
+def _score(top: list[Row]) -> tuple[bool, int, int]:
     known = max(map(sheets.headings, top))
     return len(top) > 1, known, 0 if known > 1 else sum(len(row.filled) for row in top)
 
@@ -155,7 +155,8 @@ def _text(cell: Any, longest: int) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
         percent = "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format[:255])
         # Excel shows fifteen digits, which hides the error that binary fractions leave.
-        return values.spelled(Decimal(f"{value * 100 if percent else value:.15g}")) + "%" * percent
+        number = values.spelled(Decimal(f"{value * 100 if percent else value:.15g}"))
+        return f"{number}%" if percent else number
     text = str(value)[:longest]
     return text if len(text) == longest else str(unescape(text))
 

@@ -45,16 +45,16 @@ def enrol(gang: Gang, keys_used: int = 0) -> None:
     # An imported campaign has the keys of its series, without the series.
     gang.key = gang.key or f"g{max([keys_used + len(taken), *taken]) + 1}"
     gang.zone_key = gang.zone.key if gang.zone else ""
-    _dress(gang, gang.name, gang.colour or colour, gang.emblem or emblem)
+    _set_name_and_look(gang, gang.name, gang.colour or colour, gang.emblem or emblem)
     gang.save()
 
 
 def restyle(gang: Gang, name: str, colour: str, emblem: str) -> None:
-    _dress(gang, name, colour, emblem)
+    _set_name_and_look(gang, name, colour, emblem)
     gang.save(update_fields=["name", "colour", "emblem"])
 
 
-def _dress(gang: Gang, name: str, colour: str, emblem: str) -> None:
+def _set_name_and_look(gang: Gang, name: str, colour: str, emblem: str) -> None:
     gang.name = one_line(name, "name", 60, _("Give the gang a name."))
     rivals = Gang.objects.filter(campaign=gang.campaign_id, retired=False).exclude(key=gang.key)
     if gang.name.casefold() in {
@@ -77,7 +77,7 @@ def hand_over(gang: Gang, player: User | None) -> None:
 
 def set_retired(gang: Gang, retired: bool) -> None:
     if not retired:
-        _dress(gang, gang.name, gang.colour, gang.emblem)
+        _set_name_and_look(gang, gang.name, gang.colour, gang.emblem)
     gang.retired = retired
     gang.save(update_fields=["retired"])
 

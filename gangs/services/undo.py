@@ -75,7 +75,7 @@ def plan(target: Batch) -> UndoPlan:
 def _across_a_switch(
     world: World, later: dict[Batch, list[Effect]], chosen: list[Batch]
 ) -> tuple[Batch, str] | None:
-    """A batch that must go too, or a roster would get a summary's rating, or the reverse."""
+    """A later batch that must be undone too, as its gang switched between summary and roster."""
     switched = {batch: effects.switched(done) for batch, done in later.items()}
     if not any(switched.values()):
         return None

@@ -87,7 +87,7 @@ def test_voiding_a_battle_of_an_earlier_turn_does_not_turn_the_clock_back(
 ):
     table, _ = second_turn
     misdate(club, table, battle := club.report_table(table))
-    monkeypatch.setattr("battles.queries.queue.Pending.obstacle", "")
+    monkeypatch.setattr("battles.queries.queue.PendingReport.obstacle", "")
     voiding.void_battle(club.arbitrator, club.approve(battle), "The wrong day")
     now = club.progress
     assert (now.turn, now.coming.slug, now.takes_orders, now.awaited) == (

@@ -10,7 +10,7 @@ from rules.engine.state import TERRITORY
 @writes
 def write(viewer, step, kind=Batch.Kind.FOUNDING):
     scope = f"t{viewer.campaign.batches.count()}"
-    resolution, outcome = bookkeeping.work_out(
+    resolution, outcome = bookkeeping.resolve_step(
         viewer, scope, list(viewer.campaign.gangs.all()), step
     )
     bookkeeping.enter(viewer, resolution, Batch(source=scope, kind=kind, title="Territories dealt"))
