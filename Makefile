@@ -7,7 +7,7 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint con
 # Every process that a test starts would otherwise compile Django again.
 export PYTHONDONTWRITEBYTECODE :=
 
-.PHONY: install run test check bench memory installs faults api-snapshot
+.PHONY: install run test check bench memory installs faults api-snapshot screenshots
 
 install: $(READY)
 
@@ -54,3 +54,6 @@ memory: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m tests.benchmarks.speed
+
+screenshots: $(READY)
+	$(BIN)/python -m tests.browser.screenshots

@@ -66,6 +66,7 @@ def test_the_image_takes_in_only_what_the_package_is_built_from():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     wheel = project["tool"]["hatch"]["build"]["targets"]["wheel"]
     needed = {*wheel["packages"], *wheel["force-include"], project["project"]["readme"]}
+    needed |= set(project["project"]["license-files"])
     rules = [line for line in (ROOT / ".dockerignore").read_text().splitlines() if line[0] != "#"]
     let_in = {line[1:] for line in rules if line.startswith("!")}
     assert (rules[0], let_in) == ("*", needed | {"pyproject.toml", "constraints.txt"})
