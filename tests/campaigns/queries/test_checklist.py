@@ -14,7 +14,7 @@ def dashboard(user, pk):
 
 
 def ticked(page):
-    return re.findall(r"Done: </span></span>([^<]+)", page)
+    return [step.strip() for step in re.findall(r"Done: </span></span>([^<]+)", page)]
 
 
 def test_creating_a_campaign_leads_to_a_checklist_with_one_tick():
