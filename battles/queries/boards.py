@@ -36,7 +36,6 @@ class BoardView:
 
     @cached_property
     def progress(self) -> turn_progress.Progress:
-        self.viewer.campaign.game_format.require_turns()
         return turn_progress.progress(self.viewer.campaign)
 
     @cached_property

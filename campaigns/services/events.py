@@ -5,12 +5,12 @@ from functools import partial
 from django.utils.translation import gettext
 
 from campaigns.locking import writes
-from campaigns.models import Campaign, Cycle
+from campaigns.models import Cycle
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Viewer
 from campaigns.queries import events as queries
 from campaigns.services.bookkeeping import enter, log_notice, resolve_step
-from gangs.models import Batch, Gang
+from gangs.models import Batch
 from gangs.services.ledger import repeatable_source
 from rules.data.tables import rollable
 from rules.engine.resolution import Resolution
@@ -22,10 +22,6 @@ def _open_cycle(viewer: Viewer) -> Cycle:
     if not viewer.campaign.is_under_way:
         raise Conflict(gettext("No Cycle is open, so there is none for an event to fall in."))
     return viewer.campaign.cycle_set.get(number=viewer.campaign.cycle)
-
-
-def _gangs(campaign: Campaign) -> list[Gang]:
-    return list(campaign.gangs.filter(retired=False))
 
 
 @writes
@@ -76,7 +72,9 @@ def _begin(viewer: Viewer, cycle: Cycle, slug: str, drawn: Resolution | None = N
     if any(row.state.slug == slug for row in queries.in_force(campaign, cycle.number)):
         return
     begin = partial(campaign.game_format.events.begin, slug=slug)
-    resolution, state = resolve_step(viewer, scope, _gangs(campaign), begin)
+    resolution, state = resolve_step(
+        viewer, scope, list(campaign.gangs.filter(retired=False)), begin
+    )
     if drawn:
         resolution.dice_source.rolls[:0] = drawn.dice_source.rolls
     batch = Batch(

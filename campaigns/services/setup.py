@@ -54,14 +54,10 @@ def time_zones() -> list[str]:
 def pin(rules: Ruleset) -> str:
     """Store a ruleset once, and return the digest that names it."""
     data = rules.model_dump(mode="json")
-    digest = _digest(data)
+    digest = hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
     if not RulesSnapshot.objects.filter(pk=digest).exists():
         RulesSnapshot.objects.get_or_create(pk=digest, defaults={"data": data})
     return digest
-
-
-def _digest(data: dict[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
 def _with_options(campaign: Campaign, rules: Ruleset, options: Options) -> Ruleset:
