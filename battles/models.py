@@ -100,6 +100,16 @@ class Battle(models.Model):
             return "disputed"
         return "submitted" if self.unconfirmed else "confirmed"
 
+    @property
+    def status_label(self) -> str:
+        labels = {
+            "submitted": _("Awaits confirmation"),
+            "confirmed": _("Confirmed, awaits approval"),
+            "disputed": _("Disputed"),
+            "returned": _("Sent back"),
+        }
+        return str(labels.get(self.status, self.get_stage_display()))
+
 
 class Side(models.Model):
     class Result(models.TextChoices):
@@ -142,6 +152,10 @@ class Side(models.Model):
 
     def __str__(self) -> str:
         return f"{self.gang}: {self.result}"
+
+    @property
+    def has_writings(self) -> bool:
+        return any(getattr(self, kind) for kind in self.WRITINGS)
 
 
 class Step(models.Model):

@@ -132,6 +132,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "campaigns.web.templatetags.accounts",
+                "campaigns.web.templatetags.battle_pages",
                 "campaigns.web.templatetags.damage",
                 "campaigns.web.templatetags.notices",
                 "campaigns.web.templatetags.placeholders",

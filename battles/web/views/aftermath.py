@@ -30,9 +30,9 @@ def aftermath(request: HttpRequest, viewer: Viewer, side: Side) -> HttpResponse:
             _("This report is %(stage)s.") % {"stage": battle.get_stage_display().lower()}
         )
     page, writes, data = f"side {side.pk}", viewer.acts_for(side.gang), request.POST.copy()
-    doing = str(data.pop("do", [""])[0])
+    button = str(data.pop("do", [""])[0])
     data.pop("csrfmiddlewaretoken", None)
-    if doing == "discard":
+    if button == "discard":
         keep_draft(viewer, page, "")
         return redirect(request.path)
     draft = None if data else viewer.campaign.drafts.filter(user=viewer.user, page=page).first()
@@ -41,13 +41,11 @@ def aftermath(request: HttpRequest, viewer: Viewer, side: Side) -> HttpResponse:
     elif draft:
         data = QueryDict(draft.form)
     answers: Mapping[str, object] = side.aftermath if battle.is_waiting else {}
-    writings, dice = (
-        {kind: getattr(side, kind) for kind in Side.WRITINGS},
-        questions.typed_dice(data),
-    )
+    writings = {kind: getattr(side, kind) for kind in Side.WRITINGS}
+    dice = questions.typed_dice(data)
     if data:
         answers, writings = questions.typed_answers(data, key), writings_in(data)
-    if doing == "send":
+    if button == "send":
         try:
             if writes:
                 write_up(viewer, side, writings)
@@ -68,5 +66,5 @@ def aftermath(request: HttpRequest, viewer: Viewer, side: Side) -> HttpResponse:
         "errors": list(dict.fromkeys(errors)),
         "writings": writings,
     }
-    context = {"form": form, "gang": side.gang, "battle": battle, "refused": doing == "send"}
+    context = {"form": form, "gang": side.gang, "battle": battle, "refused": button == "send"}
     return show(request, viewer, "battles/aftermath.html", draft=draft, writes=writes, **context)

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from battles.models import Battle
+from battles.models import Battle, Side
 from battles.queries import queue
 from battles.queries.battles import battles_of
 from battles.queries.fog import known_battles, seen_pending
@@ -60,6 +60,7 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         to_answer=answerable(viewer, battle) if battle.stage == Battle.Stage.PENDING else [],
         own=own if battle.stage in Battle.COUNTED else [],
         stood_in=stood_in,
+        aftermath_due=[s for s in own if viewer.plays(s.gang) and _aftermath_is_due(s)],
         to_roll=[side for side in own if side.gang.key in unrolled],
         orders=waiting_orders(viewer, pending.orders) if pending else [],
         steps=steps,
@@ -69,6 +70,11 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         # A version's lines are its scenario, one for each side, and then its answers.
         facts=[step.result for step in steps if step.result][-1][1 + len(gangs) :],
     )
+
+
+def _aftermath_is_due(side: Side) -> bool:
+    """A gang with no roster enters its figures once it has answered the report."""
+    return not (side.gang.has_roster or side.aftermath_given) and side.word != Side.Word.NONE
 
 
 def _gang(request: HttpRequest, viewer: Viewer) -> Gang | None:

@@ -23,7 +23,7 @@ EVERYTHING = "all"
 
 
 def _viewpoint(request: HttpRequest, viewer: Viewer) -> Gang | None:
-    """Their own gang's, unless they ask for another."""
+    """The gang whose view is shown: the viewer's own, unless they ask for another."""
     gangs, asked = viewer.campaign.gangs, request.GET.get("gang", "")
     if asked.isdecimal():
         if not viewer.knows(gang := get_object_or_404(gangs, pk=int(asked[:18]))):
@@ -34,7 +34,7 @@ def _viewpoint(request: HttpRequest, viewer: Viewer) -> Gang | None:
     return gangs.filter(player=viewer.user, retired=False).first()
 
 
-def _drawn(request: HttpRequest, board_view: BoardView) -> dict[str, Any]:
+def _board_context(request: HttpRequest, board_view: BoardView) -> dict[str, Any]:
     gangs = {gang.key: gang for gang in board_view.viewer.campaign.gangs.order_by("name")}
     return {
         "board_view": board_view,
@@ -49,7 +49,7 @@ def _drawn(request: HttpRequest, board_view: BoardView) -> dict[str, Any]:
 @fog_safe
 def board(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board_view = BoardView(viewer, _viewpoint(request, viewer))
-    context, played = _drawn(request, board_view), viewer.campaign.cycles_ended
+    context, played = _board_context(request, board_view), viewer.campaign.cycles_ended
     square = context["square"]
     return show(
         request,
@@ -67,7 +67,7 @@ def board(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """Changes the chosen square or, with none, lays the board out afresh."""
     viewer.require_arbitrator()
-    context, errors = _drawn(request, BoardView(viewer)), []
+    context, errors = _board_context(request, BoardView(viewer)), []
     key, turns = request.GET.get("square", ""), context["turns"]
     if key and context["square"] is None:
         messages.error(request, _("There is no such %(square)s.") % {"square": turns.square_name})

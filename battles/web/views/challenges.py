@@ -21,7 +21,7 @@ from campaigns.web.pages import action, campaign_view, show
 from campaigns.web.rendering import previewed, recorded
 from rules.errors import Conflict, Invalid
 
-SUGGESTED, ENDED = 3, 10
+MOST_RIVALS, MOST_ENDED = 3, 10
 State = Challenge.State
 
 
@@ -40,8 +40,8 @@ def challenge_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         viewer,
         "challenges/list.html",
         challenges=known(viewer, queries.open_challenges(campaign)),
-        ended=known_challenges(viewer, ended).order_by("-pk")[:ENDED],
-        rivals=queries.rivals(campaign, mine)[:SUGGESTED] if mine and suggests else [],
+        ended=known_challenges(viewer, ended).order_by("-pk")[:MOST_ENDED],
+        rivals=queries.rivals(campaign, mine)[:MOST_RIVALS] if mine and suggests else [],
         places=maps.place_names(campaign),
     )
 
@@ -78,8 +78,8 @@ def new_challenge(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def challenge_page(request: HttpRequest, viewer: Viewer, challenge: Challenge) -> HttpResponse:
     campaign, gangs, opponent = viewer.campaign, challenge.gangs, challenge.opponent
     is_proposed = challenge.state == State.PROPOSED
-    speaking = [gang for gang in gangs if viewer.answers_for(gang, gangs) and challenge.is_open]
-    answering = is_proposed and opponent in speaking
+    answered_for = [gang for gang in gangs if viewer.answers_for(gang, gangs) and challenge.is_open]
+    answering = is_proposed and opponent in answered_for
     how: queries.WalkOver = "declined" if is_proposed else "forfeited"
     yielding = [
         (
@@ -88,7 +88,7 @@ def challenge_page(request: HttpRequest, viewer: Viewer, challenge: Challenge) -
                 campaign, gangs, seen(viewer, queries.preview_walk_over(challenge, gang, how))
             ),
         )
-        for gang in speaking
+        for gang in answered_for
         if (gang == opponent or not is_proposed) and not challenge.others
     ]
     others = []
@@ -110,6 +110,9 @@ def challenge_page(request: HttpRequest, viewer: Viewer, challenge: Challenge) -
         boons=campaign.rules.describe_territory(place.slug) if place else [],
         scenario=campaign.rules.scenario.get(challenge.scenario),
         is_party=any(map(viewer.acts_for, gangs)),
+        is_unreported=opponent and not challenge.battle,
+        can_be_reported=challenge.state == State.ACCEPTED
+        or (challenge.is_drawn and challenge.state == State.LAPSED),
         answering=answering,
         other_stakes=[each for each in others if each.holder != challenge.challenger.key],
         yielding=yielding,

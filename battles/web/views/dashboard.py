@@ -1,10 +1,12 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from battles.queries.boards import BoardView
 from battles.queries.review import dashboard_state
 from battles.services import approval
+from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
 from campaigns.queries.checklist import checklist
@@ -13,6 +15,25 @@ from campaigns.web.pages import action, campaign_view, show
 from campaigns.web.rendering import previewed, waiting_orders
 from gangs.web.views.import_previews import import_desk
 from rules.errors import Conflict
+
+
+def _headline(campaign: Campaign, reports: int, updates: int, board: BoardView | None) -> str:
+    """The most urgent thing that waits for the arbitrator."""
+    if reports:
+        return ngettext("%d report waiting", "%d reports waiting", reports) % reports
+    if updates:
+        return ngettext("%d update waiting", "%d updates waiting", updates) % updates
+    if board and board.progress.is_due and board.progress.coming:
+        return _("%(stage)s waits for you") % {"stage": board.progress.coming.name}
+    if board and campaign.takes_orders:
+        return ngettext(
+            "Orders from %(ordered)d of %(gangs)d gang",
+            "Orders from %(ordered)d of %(gangs)d gangs",
+            len(board.plans),
+        ) % {"ordered": len(board.ordered), "gangs": len(board.plans)}
+    if board and (battles := len(board.battles)):
+        return ngettext("%d battle to be fought", "%d battles to be fought", battles) % battles
+    return _("Nothing to approve") if campaign.cycle else _("Ready when you are")
 
 
 @campaign_view
@@ -26,14 +47,17 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         )
         for r in state.reviews
     ]
+    imports = import_desk(viewer)
+    board = BoardView(viewer) if campaign.game_format.turns and campaign.cycle else None
     return show(
         request,
         viewer,
         "battles/dashboard.html",
         desk=state,
-        board_view=BoardView(viewer) if campaign.game_format.turns and campaign.cycle else None,
+        headline=_headline(campaign, len(queue), len(imports.waiting), board),
+        board_view=board,
         checklist=None if campaign.cycle else checklist(viewer),
-        imports=import_desk(viewer),
+        imports=imports,
         queue=queue,
         places=maps.place_names(campaign) if state.unfought else {},
         extend=ExtendForm(initial={"closes_at": campaign.turns_at}),
@@ -44,15 +68,15 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @action
 def approve_confirmed(request: HttpRequest, viewer: Viewer) -> str:
     shown = [value.partition(" ") for value in request.POST.getlist("shown")]
-    digests = {int(pk[:18]): digest for pk, _, digest in shown if pk.isdecimal()}
+    digests = {int(pk[:18]): digest for pk, _space, digest in shown if pk.isdecimal()}
     approved = approval.approve_confirmed(viewer, digests)
     waiting = viewer.campaign.battles.filter(pk__in=digests).exclude(stage="approved").count()
     if waiting:
-        said = ngettext(
+        message = ngettext(
             "Approved %(approved)d. %(waiting)d changed meanwhile: check again.",
             "Approved %(approved)d. %(waiting)d changed meanwhile: check again.",
             waiting,
         )
-        raise Conflict(said % {"approved": len(approved), "waiting": waiting})
+        raise Conflict(message % {"approved": len(approved), "waiting": waiting})
     done = ngettext("Approved %(count)d report.", "Approved %(count)d reports.", len(digests))
     return done % {"count": len(digests)}

@@ -1,5 +1,6 @@
 """A round's draw: for players, for its arbitrator, and on a projector."""
 
+from math import ceil
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -15,7 +16,7 @@ from campaigns.queries.honours import Results
 from campaigns.web.pages import action, campaign_view, show
 from rules.errors import Invalid
 
-TABLES_A_SCREEN, GANGS_A_SCREEN = 8, 16
+TABLES_PER_SCREEN, GANGS_PER_SCREEN = 8, 16
 
 
 def _round(campaign: Campaign, number: int) -> dict[str, Any]:
@@ -32,7 +33,8 @@ def draw_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     named = [each for each in rounds if str(each.number) == request.GET.get("round")]
     shown = next(reversed(named or rounds), None)
     context = _round(campaign, shown.number if shown else 0)
-    seated_ = {gang for table in context["tables"] for gang in table.gangs}
+    is_current = bool(shown and not shown.closed_at)
+    seated = {gang for table in context["tables"] for gang in table.gangs}
     playing = campaign.gangs.filter(retired=False, arbitrated=False).order_by("name")
     return show(
         request,
@@ -42,9 +44,10 @@ def draw_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         programmes=programmes.programmes(campaign),
         by_key={gang.key: gang for gang in campaign.gangs.all()},
         shown=shown,
-        is_current=bool(shown and not shown.closed_at),
-        seated=sorted(seated_, key=str),
-        unseated=[gang for gang in playing if gang not in seated_],
+        is_current=is_current,
+        can_change=viewer.arbitrates and is_current and shown and shown.set_going,
+        seated=sorted(seated, key=str),
+        unseated=[gang for gang in playing if gang not in seated],
         unreported=sum(table.is_open for table in context["tables"]),
         **context,
     )
@@ -52,19 +55,19 @@ def draw_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @campaign_view
 def screen(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """A long field is shown a screenful at a time, each of which leads to the next."""
+    """Many tables or gangs are shown a screenful at a time, and each screen leads to the next."""
     campaign = viewer.campaign
     context, gangs = _round(campaign, campaign.cycle), standings.ranked(campaign)
     tables, places = context["tables"], standings.places(campaign, gangs)
-    screens = max(1, -(-len(tables) // TABLES_A_SCREEN), -(-len(places) // GANGS_A_SCREEN))
+    screens = max(1, ceil(len(tables) / TABLES_PER_SCREEN), ceil(len(places) / GANGS_PER_SCREEN))
     asked = request.GET.get("page", "")
     page = int(asked[:4]) % screens if asked.isdecimal() else 0
-    context["tables"] = tables[page * TABLES_A_SCREEN :][:TABLES_A_SCREEN]
+    context["tables"] = tables[page * TABLES_PER_SCREEN :][:TABLES_PER_SCREEN]
     return show(
         request,
         viewer,
         "challenges/screen.html",
-        ranks=places[page * GANGS_A_SCREEN :][:GANGS_A_SCREEN],
+        ranks=places[page * GANGS_PER_SCREEN :][:GANGS_PER_SCREEN],
         results=Results(campaign, gangs),
         scenario=campaign.rules.scenario.get(next((t.scenario for t in tables if t.scenario), "")),
         page=page + 1,
@@ -76,11 +79,11 @@ def screen(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @action
 def change_draw(request: HttpRequest, viewer: Viewer) -> str:
     viewer.require_arbitrator()
-    doing = request.POST.get("do")
-    if doing == "redraw":
+    button = request.POST.get("do")
+    if button == "redraw":
         draws.redraw(viewer)
         return _("The tables still to be fought are drawn again.")
-    if doing == "scenario":
+    if button == "scenario":
         draws.set_scenario(viewer, request.POST.get("scenario", ""))
         return _("The scenario is set.")
     gangs = list(viewer.campaign.gangs.filter(key__in=request.POST.getlist("gangs")))

@@ -60,7 +60,7 @@ def worker(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def no_signal(request: HttpRequest) -> HttpResponse:
-    """It outlasts a sign-out, so it is rendered for nobody."""
+    """The phone keeps this page after a sign-out, so it is rendered without a user."""
     return HttpResponse(render_to_string("offline/no_signal.html"))
 
 
@@ -70,11 +70,11 @@ def phone(request: HttpRequest) -> HttpResponse:
     """Who is signed in, a fresh CSRF token, and the pages to keep for them."""
     if not request.user.is_authenticated:
         return JsonResponse({"user": ""})
-    seats = Member.objects.active().filter(user=request.user)
-    seats = seats.exclude(campaign__status=Campaign.Status.FINISHED).select_related("campaign")
+    members = Member.objects.active().filter(user=request.user)
+    members = members.exclude(campaign__status=Campaign.Status.FINISHED).select_related("campaign")
     gangs = list(Gang.objects.filter(player=request.user, retired=False).order_by("pk"))
     kept = []
-    for campaign in (viewer.campaign for viewer in seats.order_by("-campaign")[:MOST_CAMPAIGNS]):
+    for campaign in (each.campaign for each in members.order_by("-campaign")[:MOST_CAMPAIGNS]):
         own = [gang for gang in gangs if gang.campaign_id == campaign.pk]
         found = [{"title": _("Standings"), "url": campaign.get_absolute_url()}]
         found += [{"title": gang.name, "url": gang.get_absolute_url()} for gang in own]

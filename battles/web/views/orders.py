@@ -33,7 +33,7 @@ def _send(request: HttpRequest, viewer: Viewer, gang: Gang, order_input: OrderIn
     messages.success(request, changes.gist if changes and changes.gist else _("Nothing changed."))
 
 
-def _asked_for(address: QueryDict, gang: Gang, verb: str) -> OrderInput:
+def _input_from(address: QueryDict, gang: Gang, verb: str) -> OrderInput:
     return OrderInput(verb, address.get("subject", ""), questions.typed_answers(address, gang.key))
 
 
@@ -46,10 +46,10 @@ def available(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     back = asked or came_from(request) or gang.get_absolute_url()
     if viewer.campaign.orders.filter(token=questions.sending_token(request.POST)).exists():
         return redirect(back)
-    given = _asked_for(address, gang, verb)
-    shown = preview_input(viewer, gang, given)
+    order_input = _input_from(address, gang, verb)
+    shown = preview_input(viewer, gang, order_input)
     if shown.is_routine and not shown.resolution.problems:
-        _send(request, viewer, gang, given)
+        _send(request, viewer, gang, order_input)
         return redirect(back)
     address["next"] = back
     return go_to(request, f"{reverse('order', args=[gang.pk, verb])}?{address.urlencode()}")
@@ -58,36 +58,36 @@ def available(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
 @campaign_view
 @fog_safe
 def order_form(request: HttpRequest, viewer: Viewer, gang: Gang, verb: str) -> HttpResponse:
-    given, data, errors = _asked_for(request.GET, gang, verb), request.POST, []
+    order_input, data, errors = _input_from(request.GET, gang, verb), request.POST, []
     back = own_page(request, request.GET.get("next", "")) or gang.get_absolute_url()
     if request.method == "POST":
         answers, dice = questions.typed_answers(data, gang.key), questions.typed_dice(data)
-        given = replace(given, answers=answers, dice=dice, overrule=data.get("overrule", ""))
-    shown = preview_input(viewer, gang, given)
+        order_input = replace(
+            order_input, answers=answers, dice=dice, overrule=data.get("overrule", "")
+        )
+    shown = preview_input(viewer, gang, order_input)
     resolution = shown.resolution
     if sending := data.get("do") == "send":
         # What the form showed is what is sent, even if its default has changed since.
         shown_answers = questions.typed_answers(data, gang.key, all_of_them=True)
         asked = {each.question.key for each in resolution.asked} & shown_answers.keys()
-        answers, dice = (
-            {k: shown_answers[k] for k in asked},
-            questions.dice_in_use(resolution, given.dice),
-        )
+        answers = {key: shown_answers[key] for key in asked}
+        dice = questions.dice_in_use(resolution, order_input.dice)
         try:
-            _send(request, viewer, gang, replace(given, answers=answers, dice=dice))
+            _send(request, viewer, gang, replace(order_input, answers=answers, dice=dice))
             return redirect(back)
         except (Invalid, Conflict) as refusal:
             errors.append(refusal.message)
     form = {
-        "blanks": questions.question_fields(resolution, gang.key, given.answers),
-        "dice": questions.die_fields(resolution, given.dice, resolution.world.gangs),
+        "blanks": questions.question_fields(resolution, gang.key, order_input.answers),
+        "dice": questions.die_fields(resolution, order_input.dice, resolution.world.gangs),
         "outcome": None if resolution.problems else previewed(viewer.campaign, [gang], resolution),
         "errors": errors or [problem.message for problem in resolution.problems],
         "token": questions.page_token(data),
-        "overrule": given.overrule,
-        "can_overrule": given.overrule or any(p.can_overrule for p in resolution.problems),
+        "overrule": order_input.overrule,
+        "can_overrule": order_input.overrule or any(p.can_overrule for p in resolution.problems),
     }
-    about = shown.before.holdings.get(given.subject)
+    about = shown.before.holdings.get(order_input.subject)
     context = {"form": form, "gang": gang, "order": shown.order, "about": about, "back": back}
     return show(request, viewer, "battles/order.html", refused=sending, **context)
 

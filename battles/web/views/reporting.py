@@ -34,24 +34,26 @@ def report(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         raise Conflict(_("Battles can be reported once the campaign has started."))
     if not any(map(viewer.acts_for, playing(campaign))):
         return redirect("found-gang", campaign.pk)
-    doing, data = request.POST.get("do"), request.POST.copy()
+    button, data = request.POST.get("do"), request.POST.copy()
     if request.method != "POST":
         return _blank_report(request, viewer)
     form, token = ReportForm(viewer, request.POST), questions.sending_token(request.POST)
-    if doing == "send" and (sent := campaign.battles.filter(token=token).first()):
+    if button == "send" and (sent := campaign.battles.filter(token=token).first()):
         return redirect(sent)
     data.pop("csrfmiddlewaretoken", None)
-    reporting.keep_draft(viewer, REPORT, "" if doing == "discard" else data.urlencode(), form.token)
-    if doing == "discard":
+    reporting.keep_draft(
+        viewer, REPORT, "" if button == "discard" else data.urlencode(), form.token
+    )
+    if button == "discard":
         return redirect(f"{request.path}?afresh")
-    if doing == "send" and not form.errors:
+    if button == "send" and not form.errors:
         try:
             battle = _submit(viewer, form, token)
             _announce(request, _shortfall(viewer, reread(battle, campaign)))
             return redirect(battle)
         except (Invalid, Conflict) as refusal:
             form.errors.append(refusal.message)
-    return show(request, viewer, "battles/report.html", form=form, refused=doing == "send")
+    return show(request, viewer, "battles/report.html", form=form, refused=button == "send")
 
 
 def _submit(viewer: Viewer, form: ReportForm, token: str) -> Battle:
@@ -91,7 +93,7 @@ def send_kept(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             {"refused": _("Only whoever wrote this report can send it.")}, status=409
         )
     try:
-        battle = sent.first() or _submit(viewer, _as_written(viewer, data, is_watched), token)
+        battle = sent.first() or _submit(viewer, _form_as_written(viewer, data, is_watched), token)
     except Refusal as refusal:
         # Another tab may have sent this very report since the first look.
         if (earlier := sent.first()) is None:
@@ -104,8 +106,8 @@ def send_kept(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return JsonResponse({"url": battle.get_absolute_url(), "shortfall": shortfall})
 
 
-def _as_written(viewer: Viewer, data: QueryDict, is_watched: bool) -> ReportForm:
-    """The form puts something else in place of what has gone, and here nobody would see it."""
+def _form_as_written(viewer: Viewer, data: QueryDict, is_watched: bool) -> ReportForm:
+    """Refuses what the form would silently replace, since nobody is there to see it."""
     playing = {gang.key: gang for gang in viewer.campaign.gangs.filter(retired=False)}
     gang = playing.get(data.get("gang", ""))
     if gang is None or not viewer.acts_for(gang):
@@ -131,7 +133,7 @@ def _blank_report(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, asked = viewer.campaign, request.GET
     named = "prepared" in asked or "challenge" in asked
     draft = None if named else campaign.drafts.filter(user=viewer.user, page=REPORT).first()
-    prepared, challenge = (None, None) if draft or "afresh" in asked else _awaited(viewer, asked)
+    prepared, challenge = (None, None) if draft or "afresh" in asked else _due_battle(viewer, asked)
     if prepared:
         data = as_prepared(viewer, prepared)
     elif challenge:
@@ -143,7 +145,7 @@ def _blank_report(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return show(request, viewer, "battles/report.html", form=form, hidden_crews=hidden, **context)
 
 
-def _awaited(viewer: Viewer, asked: QueryDict) -> tuple[Table | None, Challenge | None]:
+def _due_battle(viewer: Viewer, asked: QueryDict) -> tuple[Table | None, Challenge | None]:
     campaign = viewer.campaign
     rows = known_challenges(viewer, challenges_of(campaign).exclude(opponent=None))
     own = set(campaign.gangs.filter(player=viewer.user).values_list("key", flat=True))

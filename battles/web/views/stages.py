@@ -38,8 +38,8 @@ def stage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, now, data = viewer.campaign, BoardView(viewer).progress, request.POST
     if now.coming is None:
         raise Conflict(_("No turn is under way."))
-    doing, errors = data.get("do"), []
-    if doing and (number(request, "turn"), data.get("stage")) != (now.turn, now.coming.slug):
+    button, errors = data.get("do"), []
+    if button and (number(request, "turn"), data.get("stage")) != (now.turn, now.coming.slug):
         messages.warning(request, _("The turn has moved on since that page was shown."))
         return redirect("dashboard", campaign.pk)
     rulings, dice = questions.typed_answers(data, None), questions.typed_dice(data)
@@ -47,10 +47,10 @@ def stage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     asked = {each.question.key for each in resolution.asked}
     rulings = {key: ruling for key, ruling in rulings.items() if key in asked}
     try:
-        if doing == "roll":
+        if button == "roll":
             turn_rulings.roll_stage(viewer, rulings)
             resolution = queries.preview(campaign, rulings, dice)
-        elif doing == "send":
+        elif button == "send":
             wanted, reason = questions.dice_in_use(resolution, dice), data.get("reason", "")
             shown = data.get("digest", "")
             turn_rulings.run_stage(

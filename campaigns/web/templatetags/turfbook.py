@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from django import template
 from django.contrib.auth.models import User
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -24,14 +25,10 @@ register = template.Library()
 register.filter(on_offer)
 
 
-@cache
-def _icon(name: str) -> SafeString:
-    return mark_safe(lucide(name, size=20, **{"class": "icon", "aria_hidden": "true"}))
-
-
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
-    return _icon(name)
+    return mark_safe(lucide(name, size=20, **{"class": "icon", "aria_hidden": "true"}))
 
 
 @register.simple_tag
@@ -42,7 +39,7 @@ def emblem(gang: Gang | Mapping[str, Any]) -> SafeString:
             '<span class="emblem {}"><img src="{}" alt=""></span>', gang.colour, address
         )
     colour, name = (gang.colour, gang.emblem) if isinstance(gang, Gang) else gang["look"]
-    return format_html('<span class="emblem {}">{}</span>', colour, _icon(name))
+    return format_html('<span class="emblem {}">{}</span>', colour, icon(name))
 
 
 @register.simple_tag
@@ -82,7 +79,7 @@ def order_address(available: AvailableOrder, gang: Gang) -> str:
 
 @register.simple_tag(takes_context=True)
 def chore_page(context: template.RequestContext, available: AvailableOrder, gang: Gang) -> str:
-    """The chore's own form, which leads back to this page."""
+    """The order's own form, which leads back to this page."""
     query = order_address(available, gang).partition("?")[2]
     back = urlencode({"next": context.request.get_full_path()})
     return f"{reverse('order', args=[gang.pk, available.verb])}?{query}&{back}"
@@ -90,7 +87,7 @@ def chore_page(context: template.RequestContext, available: AvailableOrder, gang
 
 @register.simple_tag
 def chore_button(available: AvailableOrder, gang: Gang, label: str = "", style: str = "") -> str:
-    """Submits the page's one form of chores. With a label of its own, it names the chore too."""
+    """Submits the page's one order form. With a label of its own, it names the order too."""
     if available.blocked_reason and not label:
         return ""
     address = order_address(available, gang)
@@ -128,8 +125,8 @@ def with_roll(row: Row) -> str:
 
 @register.filter
 def arbitrated_by(user: User) -> list[Campaign]:
-    seats = {"members__role": Member.Role.ARBITRATOR, "members__standing": Member.Standing.ACTIVE}
-    return list(Campaign.objects.filter(members__user=user, **seats).order_by("-pk"))
+    active = {"members__role": Member.Role.ARBITRATOR, "members__standing": Member.Standing.ACTIVE}
+    return list(Campaign.objects.filter(members__user=user, **active).order_by("-pk"))
 
 
 @register.filter
@@ -151,7 +148,7 @@ def tab(
     is_within = not {*path.split("/")}.isdisjoint(within.split())
     current = "page" if path == url else "true" if is_within else "false"
     return format_html(
-        '<a href="{}" aria-current="{}">{}{}</a>', url, current, _icon(picture), label
+        '<a href="{}" aria-current="{}">{}{}</a>', url, current, icon(picture), label
     )
 
 
@@ -167,6 +164,14 @@ def movement(places: int) -> str:
         if places > 0
         else gettext("▼ down %(places)s") % {"places": -places}
     )
+
+
+@register.filter
+def table_line(row: Any, columns: list[str]) -> str:
+    """A row of a newsletter's table, for plain-text mail."""
+    move = f" ({movement(row.move)})" if row.move else ""
+    figures = ", ".join(f"{name} {intcomma(n)}" for name, n in beside(columns, row.figures))
+    return f"{row.rank}. {row.name}{move}: {figures}"
 
 
 @register.filter

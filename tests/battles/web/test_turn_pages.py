@@ -37,7 +37,7 @@ def planned(club, gang):
 
 def squares(page):
     """What a screen reader is told of each square, by its name."""
-    said = map(html.unescape, re.findall(r'#square" aria-label="([^"]*)"', page.text))
+    said = map(html.unescape, re.findall(r'#square"\s+aria-label="([^"]*)"', page.text))
     return {words[:2]: words for words in said}
 
 

@@ -1,0 +1,99 @@
+"""The words, classes and conditions that the pages of battles and turns choose between."""
+
+from collections.abc import Iterable, Mapping
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from battles.models import Challenge
+from battles.queries.boards import BoardView
+from battles.web.board_drawing import Cell, Token
+from battles.web.forms.questions import DieField
+from campaigns.models import Campaign
+from campaigns.permissions import Viewer
+from campaigns.web.templatetags.turfbook import signed
+from gangs.models import Batch, Gang
+from rules.engine.effects import Add, Remove
+
+register = template.Library()
+
+
+@register.filter
+def any_typed(dice: Iterable[DieField]) -> bool:
+    return any(die.value for die in dice)
+
+
+@register.filter
+def dice_hint(die: DieField) -> str:
+    dice = die.roll.dice
+    hint = ngettext("%(count)s die, 1 to %(sides)s", "%(count)s dice, 1 to %(sides)s", dice.count)
+    return hint % {"count": dice.count, "sides": dice.sides}
+
+
+@register.filter
+def trend(change: int) -> str:
+    if not change:
+        return ""
+    return "up" if change > 0 else "down"
+
+
+@register.filter
+def why(steps: Mapping[str, int]) -> SafeString:
+    reasons = ", ".join(f"{reason} {signed(amount)}" for reason, amount in steps.items())
+    return format_html('<span class="why">: {}</span>', reasons)
+
+
+@register.simple_tag
+def holding_change(campaign: Campaign, gang: Gang | None, effect: Add | Remove) -> str:
+    name = effect.holding.name
+    if campaign.game_format.turns:
+        return name
+    if gang and isinstance(effect, Add):
+        return format_html(_('<span class="up">Gains</span> {name}'), name=name)
+    if gang:
+        return format_html(_('<span class="down">Loses</span> {name}'), name=name)
+    return name if isinstance(effect, Add) else _("Out of play: %(name)s") % {"name": name}
+
+
+@register.filter
+def challenge_status(challenge: Challenge) -> str:
+    if challenge.is_drawn and challenge.is_open:
+        return _("To be fought")
+    if not challenge.conceded_by:
+        return challenge.get_state_display()
+    if challenge.state == Challenge.State.DECLINED:
+        return _("Declined by %(gang)s") % {"gang": challenge.conceded_by}
+    return _("Forfeited by %(gang)s") % {"gang": challenge.conceded_by}
+
+
+@register.filter
+def is_offered_challenges(viewer: Viewer) -> bool:
+    campaign = viewer.campaign
+    return bool(viewer.member and campaign.cycle and campaign.game_format.draws.allows_challenges)
+
+
+@register.filter
+def may_undo(viewer: Viewer, batch: Batch) -> bool:
+    return viewer.arbitrates and batch.can_be_undone and not hasattr(batch, "undone_by")
+
+
+@register.filter
+def square_classes(cell: Cell) -> str:
+    classes = ["square"]
+    if cell.square.picture:
+        classes.append("landmark")
+    if cell.holder:
+        classes += ["held", f"of-{cell.holder.colour}"]
+    if cell.has_battle:
+        classes.append("fought")
+    return " ".join(classes)
+
+
+@register.filter
+def token_class(token: Token, board_view: BoardView) -> str:
+    if token.is_hearsay:
+        return "hearsay"
+    return "idle" if token.is_idle and not board_view.progress.done else ""
