@@ -6,12 +6,9 @@ from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer, member_of
-from campaigns.queries import memo
-from gangs.models import new_code
 from rules.errors import Refusal
 
 P = ParamSpec("P")
@@ -26,22 +23,17 @@ class RefusalKeepingDice(Exception):
         self.refusal = refusal
 
 
-def revise(campaigns: QuerySet[Campaign]) -> None:
-    campaigns.update(revision=new_code())
-
-
-def locks(service: Service[P, T]) -> Service[P, T]:
+def writes(service: Service[P, T]) -> Service[P, T]:
     """Run a service in one transaction, with a viewer that was read again under the lock.
 
     Any other row that the service was handed may be stale, and it must read that again itself.
-    Used alone, this is for a service that changes nothing which a page may have cached.
     """
 
     @wraps(service)
     def locked(viewer: Viewer, /, *args: P.args, **kwargs: P.kwargs) -> T:
         if viewer.locked:
             return service(viewer, *args, **kwargs)
-        with transaction.atomic(), memo.reading(None):
+        with transaction.atomic():
             campaign = Campaign.objects.select_for_update(no_key=True).get(pk=viewer.campaign.pk)
             member = member_of(campaign, viewer.user)
             try:
@@ -52,25 +44,3 @@ def locks(service: Service[P, T]) -> Service[P, T]:
         raise refusal
 
     return locked
-
-
-def writes(service: Service[P, T]) -> Service[P, T]:
-    """Lock, and give the campaign a new revision, which commits with the change."""
-
-    @locks
-    def revised(viewer: Viewer, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        row = Campaign.objects.filter(pk=viewer.campaign.pk)
-        try:
-            outcome = service(viewer, *args, **kwargs)
-        except RefusalKeepingDice:
-            revise(row)
-            raise
-        revise(row)
-        return outcome
-
-    @wraps(service)
-    def write(viewer: Viewer, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        memo.stop_reading()
-        return (service if viewer.locked else revised)(viewer, *args, **kwargs)
-
-    return write

@@ -136,7 +136,6 @@ TEMPLATES = [
                 "campaigns.web.templatetags.damage",
                 "campaigns.web.templatetags.notices",
                 "campaigns.web.templatetags.placeholders",
-                "campaigns.web.templatetags.remember",
                 "campaigns.web.templatetags.turfbook",
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.i18n",

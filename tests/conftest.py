@@ -10,11 +10,9 @@ from hypothesis import HealthCheck, settings
 import config.celery  # noqa: F401 - the app that shared tasks belong to
 from campaigns import rate_limits
 from campaigns.delivery import webhook
-from campaigns.queries import memo
 from gangs import clock
 from tests import migrated
 from tests.support.club import Club
-from tests.support.memo import checked_recall
 from tests.support.site import Mailbox, Site
 
 settings.register_profile(
@@ -72,11 +70,6 @@ def mailbox():
 def site(tmp_path, mailbox):
     with Site(tmp_path, EMAIL_URL=mailbox.url) as site:
         yield site
-
-
-@pytest.fixture(autouse=True)
-def nothing_remembered_is_stale(monkeypatch):
-    monkeypatch.setattr(memo, "recall", checked_recall)
 
 
 @pytest.fixture(autouse=True)

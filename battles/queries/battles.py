@@ -5,7 +5,6 @@ from django.db.models import Prefetch, Q, QuerySet
 
 from battles.models import Battle, Side
 from campaigns.models import Campaign
-from campaigns.queries.memo import remembered
 from gangs.models import Gang
 
 SAME_EVENING = timedelta(days=1)
@@ -22,19 +21,16 @@ def battles_of(campaign: Campaign) -> QuerySet[Battle]:
     return with_sides(campaign.battles.order_by("-order"))
 
 
-@remembered
 def waiting(campaign: Campaign) -> list[Battle]:
     """The queue, in order."""
     return list(with_sides(campaign.battles.filter(stage__in=Battle.WAITING).order_by("order")))
 
 
-@remembered
 def playing(campaign: Campaign) -> list[Gang]:
     """The gangs that have not retired, by name."""
     return list(campaign.gangs.filter(retired=False).select_related("zone").order_by("name"))
 
 
-@remembered
 def recent(campaign: Campaign, count: int) -> list[Battle]:
     """The latest few that count, and the whole queue however long it is."""
     latest = campaign.battles.filter(stage__in=Battle.COUNTED).order_by("-order")[:count]
@@ -50,7 +46,6 @@ def pairing(gangs: Iterable[Gang]) -> str:
     return " ".join(sorted(gang.key for gang in gangs))
 
 
-@remembered
 def same_game(campaign: Campaign, gangs: list[Gang], day: date) -> Battle | None:
     """The latest pending or approved report that could be of this very game."""
     days = (day - SAME_EVENING, day + SAME_EVENING)
@@ -58,7 +53,6 @@ def same_game(campaign: Campaign, gangs: list[Gang], day: date) -> Battle | None
     return alike.filter(stage__in=Battle.COUNTED).first()
 
 
-@remembered
 def duplicates(campaign: Campaign, battles: Sequence[Battle]) -> dict[int, int]:
     """For each of these battles that looks like a second report of one game, the first's id."""
     counted = campaign.battles.filter(stage__in=Battle.COUNTED).order_by("order")

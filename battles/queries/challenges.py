@@ -14,7 +14,6 @@ from campaigns.models import Campaign
 from campaigns.queries import maps
 from campaigns.queries.events import new_resolution
 from campaigns.queries.maps import map_of
-from campaigns.queries.memo import remembered
 from gangs.models import Gang
 from gangs.queries import world_of
 from rules.engine.contest import Links, Terms
@@ -35,7 +34,6 @@ def open_challenges(campaign: Campaign) -> QuerySet[Challenge]:
     return challenges_of(campaign).filter(state__in=Challenge.OPEN)
 
 
-@remembered
 def arranged(campaign: Campaign) -> list[Challenge]:
     return list(open_challenges(campaign))
 
@@ -44,7 +42,6 @@ def draw_of(campaign: Campaign, cycle: int) -> QuerySet[Challenge]:
     return challenges_of(campaign).filter(cycle=cycle, table__isnull=False)
 
 
-@remembered
 def awaiting_report(campaign: Campaign, gangs: Sequence[Gang]) -> list[Challenge]:
     """What these gangs were to fight. A drawn battle can still be reported after its Cycle."""
     late = Q(state=State.LAPSED, table__isnull=False)

@@ -9,7 +9,6 @@ from battles.models import Challenge, Preparation
 from battles.queries.challenges import open_challenges, resolution_for
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
-from campaigns.queries.memo import remembered
 from gangs.models import Gang
 from gangs.queries import stored_rolls
 from rules.engine.contest import Terms
@@ -26,7 +25,6 @@ def open_preparations(campaign: Campaign) -> QuerySet[Preparation]:
     return campaign.preparations.filter(battle=None, cycle=campaign.cycle).order_by("-pk")
 
 
-@remembered
 def preparing(campaign: Campaign, gang: Gang) -> list[Preparation]:
     return [each for each in open_preparations(campaign) if gang.key in each.pairing.split()]
 

@@ -13,7 +13,6 @@ from campaigns.models import Campaign, Cycle
 from campaigns.queries import calendar
 from campaigns.queries.events import conditions
 from campaigns.queries.lineage import require_not_carried_over
-from campaigns.queries.memo import remembered
 from gangs import clock
 from gangs.models import Gang
 from gangs.queries import stored_rolls, world_of
@@ -71,7 +70,6 @@ def withdrawn(campaign: Campaign, gangs: Sequence[Gang], day: date) -> Battle | 
     return None
 
 
-@remembered
 def _ever_withdrawn(campaign: Campaign, gangs: str) -> list[tuple[Battle, datetime]]:
     found = battles_of(campaign).filter(stage=Battle.Stage.WITHDRAWN, pairing=gangs)
     return [(battle, battle.steps.latest("at").at) for battle in found]
@@ -176,7 +174,6 @@ def _check_table(
     resolution.problems.append(Problem(message))
 
 
-@remembered
 def _key_and_rolls(campaign: Campaign, existing: Battle | None) -> tuple[str, dict[str, Thrown]]:
     key = existing.key if existing else f"b{campaign.battles.count() + 1}"
     return key, stored_rolls(campaign.pk, [key])[key]
@@ -212,7 +209,6 @@ def _gangs(campaign: Campaign, report_input: ReportInput, editing: Battle | None
     return gangs
 
 
-@remembered
 def _read_again(campaign: Campaign, wanted: list[int]) -> dict[int, Gang]:
     return campaign.gangs.select_related("zone").in_bulk(wanted)
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import cast
 
 from django.utils.translation import gettext as _
@@ -12,7 +11,6 @@ from battles.models import Battle, Order, Side
 from battles.queries.battles import waiting
 from campaigns.models import Campaign, RulesSnapshot
 from campaigns.models.cycle import IN_FORCE
-from campaigns.queries.memo import recall, remembered
 from gangs.models import Gang
 from gangs.queries import stored_rolls, world_of
 from rules.data.schema import Ruleset
@@ -143,7 +141,6 @@ def resolve_queue(
     return _resolve_in_order(campaign, None if about is None else frozenset(about), battles)
 
 
-@remembered
 def _resolve_in_order(
     campaign: Campaign, about: frozenset[Gang] | None, battles: list[Battle]
 ) -> Queue:
@@ -160,19 +157,11 @@ def _resolve_in_order(
     for battle in battles:
         before, report = queue.world, report_of(battle)
         part, dice = before.around([side.gang for side in report.sides]), rolls[battle.key]
-        resolution = recall(
-            (campaign.pk, battle.key),
-            (campaign.format, campaign.snapshot_id, battle.snapshot_id, part, report, dice),
-            partial(resolve, campaign, battle.rules, part, report, DiceSource(dice)),
-        )
+        resolution = resolve(campaign, battle.rules, part, report, DiceSource(dice))
         world, waiting_orders = before.updated(resolution.world), []
         for order in orders[battle.pk]:
             part, dice = world.around([order.gang.key]), rolls[order.key]
-            done = recall(
-                (campaign.pk, order.key),
-                (campaign.format, campaign.snapshot_id, order.snapshot_id, part, order.state, dice),
-                partial(carry_out, order, part, DiceSource(dice)),
-            )
+            done = carry_out(order, part, DiceSource(dice))
             waiting_orders.append(WaitingOrder(order, part, done))
             if not waiting_orders[-1].failure:
                 world = world.updated(waiting_orders[-1].resolution.world)

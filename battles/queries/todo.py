@@ -16,7 +16,6 @@ from battles.queries.preparation import preparing
 from battles.queries.queue import PendingReport
 from campaigns.permissions import Viewer
 from campaigns.queries.events import ActiveEvent, new_resolution
-from campaigns.queries.memo import read_off
 from gangs.models import Gang
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.questions import NOBODY
@@ -177,7 +176,7 @@ def _for_gang(gang: Gang, resolution: Resolution) -> Iterator[Todo]:
         return
     if not gang.campaign.takes_orders:
         return
-    available_orders = read_off(gang.campaign, resolution, gang.key, game_format.available_orders)
+    available_orders = game_format.available_orders(resolution, gang.key)
     for available in (each for each in available_orders if each.pressing):
         yield Todo(available.detail, available.label, url, available=available)
     optional = [

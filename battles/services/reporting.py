@@ -18,7 +18,7 @@ from battles.services import fixtures
 from battles.services.aftermath import write_up
 from battles.services.approval import roll_for, set_aside, settle
 from battles.services.history import record_step, require_version, require_waiting
-from campaigns.locking import locks, writes
+from campaigns.locking import writes
 from campaigns.models import Campaign
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Viewer
@@ -235,7 +235,7 @@ def withdraw_report(viewer: Viewer, battle: Battle) -> None:
         set_aside(viewer, battle, Battle.Stage.WITHDRAWN, "Withdrawn")
 
 
-@locks
+@writes
 def keep_draft(viewer: Viewer, page: str, form: str, token: str = "") -> None:
     """Keep the form as typed, unless it has been sent meanwhile. An empty form drops the draft."""
     user_id, campaign = viewer.require_member().user_id, viewer.campaign

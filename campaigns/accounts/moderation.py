@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from campaigns.accounts import access, addresses, erasure, owner_log, sign_in_links
 from campaigns.accounts.owner_log import Action
 from campaigns.accounts.owners import is_owner, require_owner
-from campaigns.locking import locks
+from campaigns.locking import writes
 from campaigns.models import Campaign, Member
 from campaigns.permissions import Viewer
 from rules.errors import Conflict
@@ -100,7 +100,7 @@ def remove_campaign(owner: User, campaign: Campaign) -> None:
     _remove_campaign(Viewer(campaign, owner))
 
 
-@locks
+@writes
 def _remove_campaign(viewer: Viewer) -> None:
     campaign = viewer.campaign
     if reason := campaign_removal_blocked(campaign):

@@ -90,7 +90,6 @@ class Campaign(models.Model):
     unsettled = models.BooleanField(
         default=False, help_text="The books changed under the queue, which needs another look."
     )
-    revision = models.CharField(max_length=32, default=new_code, help_text="New with every write.")
     on_clock = models.BooleanField(default=True, help_text="Off while the simulator keeps time.")
     job_error = models.TextField(blank=True)
     job_retry_at = models.DateTimeField(null=True)

@@ -7,7 +7,6 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Cycle, Issue
-from campaigns.queries.memo import remembered
 from gangs import clock
 from rules.errors import Conflict, Invalid
 
@@ -20,7 +19,6 @@ def today(campaign: Campaign) -> date:
     return campaign.day_of(clock.now())
 
 
-@remembered
 def cycles_on(campaign: Campaign, day: date) -> list[Cycle]:
     """The Cycles open at some time on that day, in order. There are two when one turned."""
     cycles = list(campaign.cycle_set.all())

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from campaigns.models import Campaign, CycleEvent
-from campaigns.queries.memo import remembered
 from gangs.models import Batch
 from gangs.queries import world_of
 from rules.data.schema import Event
@@ -23,7 +22,6 @@ class ActiveEvent:
     is_permanent: bool
 
 
-@remembered
 def in_force(campaign: Campaign, cycle: int) -> list[CycleEvent]:
     rows = CycleEvent.objects.filter(cycle__campaign=campaign, cycle__number__lte=cycle)
     rows = rows.filter(Q(until=None) | Q(until__gte=cycle), batch__undone_by=None)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from campaigns.models import Campaign, Landmark
-from campaigns.queries.memo import remembered
 from rules.engine.contest import Links
 from rules.engine.state import TERRITORY
 from rules.formats.map import Map
@@ -40,7 +39,6 @@ def full_name(custom: str, name: str) -> str:
     return f"{custom} ({name})" if custom else name
 
 
-@remembered
 def place_names(campaign: Campaign) -> dict[str, str]:
     """What to call each territory, by its key."""
     custom = dict(campaign.landmarks.exclude(name="").values_list("key", "name"))

@@ -2,7 +2,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from campaigns.models import Campaign, Zone
-from campaigns.queries.memo import remembered
 from gangs.models import Gang
 
 
@@ -13,7 +12,6 @@ class Place:
     label: str
 
 
-@remembered
 def ranked(campaign: Campaign) -> list[Gang]:
     """Every gang in standings order, with those that cannot win last."""
     gangs = campaign.gangs.select_related("player", "zone").order_by("-pk")

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
-from campaigns.locking import locks
+from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.services import landmarks
 from gangs.models import Batch, Gang
@@ -127,7 +127,7 @@ def entered(viewer: Viewer, source: str) -> Batch | None:
     return viewer.campaign.batches.filter(source=source).first()
 
 
-@locks
+@writes
 def verify(viewer: Viewer) -> list[str]:
     """Writes nothing. The lock only keeps the ledger and the rows still while they are read."""
     return list(discrepancies(viewer.campaign.pk))

@@ -13,8 +13,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
-from campaigns.locking import revise
-from campaigns.models import ApiToken, Campaign
+from campaigns.models import ApiToken
 from gangs.text import one_line
 from rules.errors import Conflict, Invalid
 
@@ -67,7 +66,6 @@ def verified_account(email: str, name: str = "") -> User:
 def rename(user: User, name: str) -> None:
     user.first_name = one_line(name, "name", 40)
     user.save(update_fields=["first_name"])
-    revise(Campaign.objects.filter(members__user=user))
 
 
 def stand_in(name: str) -> User:

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from django.contrib.auth.models import User
 
-from campaigns.locking import locks
+from campaigns.locking import writes
 from campaigns.models import Campaign, RulesSnapshot
 from campaigns.permissions import Viewer
 from campaigns.queries.placeholders import awaited
@@ -25,7 +25,7 @@ ROWS_AT_ONCE = 10
 WALK_OVER = re.compile(r"(?<=walk-over:).*(?=#)", re.DOTALL)
 
 
-@locks
+@writes
 def export_campaign(viewer: Viewer, file: IO[bytes]) -> None:
     """One row to a line, so that two exports can be compared with `diff`.
 

@@ -55,7 +55,7 @@ class Table:
 
 
 ACCESS = ("source", "invite_code", "visibility")
-JOBS = ("revision", "newsletter_at", "unsettled", "on_clock", "job_error", "job_retry_at")
+JOBS = ("newsletter_at", "unsettled", "on_clock", "job_error", "job_retry_at")
 
 CAMPAIGN = Table("campaign", Campaign, 1, (*ACCESS, *JOBS, "previous"), through="pk")
 TABLES = (

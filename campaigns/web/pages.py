@@ -21,7 +21,6 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.locating import Fogged, locate
 from campaigns.permissions import Viewer
-from campaigns.queries import memo
 from rules.errors import Forbidden, Invalid, Refusal
 
 View = Callable[..., HttpResponseBase]
@@ -36,7 +35,7 @@ def campaign_view(view: View) -> View:
             viewer, found = locate(request.user, ids, view)
             if request.method == "POST":
                 viewer.require_member()
-            with timezone.override(viewer.campaign.tzinfo), memo.reading(viewer.campaign):
+            with timezone.override(viewer.campaign.tzinfo):
                 return view(request, viewer, **found)
         except (Http404, Forbidden) as error:
             if not request.user.is_authenticated:

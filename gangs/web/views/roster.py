@@ -15,7 +15,6 @@ from campaigns.locating import fog_safe
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries.events import new_resolution
-from campaigns.queries.memo import read_off
 from campaigns.web.pages import campaign_view, show
 from gangs import queries
 from gangs.models import Gang
@@ -48,7 +47,7 @@ class GangView:
         )
 
     def _read(self, ask: Callable[[Resolution, str], T]) -> T:
-        return read_off(self.viewer.campaign, self.resolution, self.gang.key, ask)
+        return ask(self.resolution, self.gang.key)
 
     @cached_property
     def roster(self) -> Roster | None:

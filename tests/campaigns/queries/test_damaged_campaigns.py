@@ -47,7 +47,6 @@ def test_mail_and_pages_go_on_without_it(clubs, damage, mailoutbox):
     player = sound.a.player
     members.invite(sound.arbitrator, ["new@example.org"])
     DAMAGE[damage](damaged.pk)
-    Campaign.objects.update(revision="damaged")
 
     inbox = browser(player).get("/inbox/")
     assert "This campaign is damaged" in inbox.text
