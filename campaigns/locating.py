@@ -41,7 +41,7 @@ KNOWN: dict[str, Callable[[Viewer, Any], bool]] = {
     "photo": lambda viewer, row: viewer.knows(row.gang),
     "member": lambda viewer, row: True,
 }
-"""Whether a viewer in the fog knows of a row. It knows of none whose kind is left out."""
+"""Whether a viewer under the fog of war may see a row. Kinds not listed here are hidden."""
 
 
 class Fogged(Http404):

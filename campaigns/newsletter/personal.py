@@ -25,7 +25,7 @@ MOST_TODOS, MOST_DOINGS, LONGEST_DOING = 5, 6, 300
 @dataclass(frozen=True)
 class Box:
     gang: Gang | None
-    standing: str
+    place_and_figures: str
     todos: list[Todo]
     more: int
     doings: list[str]
@@ -55,7 +55,7 @@ class Boxes:
             for place in places
         }
 
-    def _standing(self, gang: Gang) -> str:
+    def _place_and_figures(self, gang: Gang) -> str:
         names, slugs = (
             self.campaign.rules.counter,
             self.campaign.game_format.standings.columns[:FIGURES],
@@ -81,6 +81,6 @@ class Boxes:
         found = list(todos(viewer, mine, self.battles, self.events, self.challenges))
         if not (mine or found):
             return None
-        standing = self._standing(mine) if mine else ""
+        figures = self._place_and_figures(mine) if mine else ""
         doings = self._doings(mine) if mine else []
-        return Box(mine, standing, found[:MOST_TODOS], len(found[MOST_TODOS:]), doings)
+        return Box(mine, figures, found[:MOST_TODOS], len(found[MOST_TODOS:]), doings)

@@ -22,7 +22,8 @@ def key_of(name: str, value: object) -> str | None:
 def overlay(data: Data, layer: Data, keep: bool = False) -> Data:
     """A layer's record changes the one of the same name, or is added. Anything else replaces.
 
-    So does a list that the layer names in `replaces`, unless every record is to be kept.
+    A list that the layer names in `replaces` is replaced whole. With `keep`, no named record can
+    be dropped, so `replaces` has no effect.
     """
     if not keep:
         data = {name: v for name, v in data.items() if name not in layer.get("replaces", ())}

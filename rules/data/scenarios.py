@@ -85,7 +85,9 @@ class Check(Data):
 
 class Reward(Data):
     why: str
+    """The reason that the gang's log gives."""
     when: Formula = "1"
+    """Worked out for each side, which gets the reward if it is true. It may read FACTS."""
     do: Literal["gain", "lose", "take", "fine", "wreck", "territory", "note"] = "gain"
     """`take` is limited to what the foes have. `wreck` destroys the `target` on `chance`.
 
@@ -98,8 +100,11 @@ class Reward(Data):
     first: bool = False
     """It comes before the others. Otherwise gains come before losses."""
     target: str = ""
+    """The key of the `territory` question whose answer a `wreck` puts at risk."""
     chance: tuple[int, ...] = ()
+    """The faces of a D6 on which it is destroyed."""
     instead: Notation = "0"
+    """In Necromunda, the Reputation lost for each unpaid `fine`."""
     territory: Slug | None = None
     text: str = ""
     """What a `note` tells the player to add, with {count} standing for `per`."""

@@ -32,7 +32,7 @@ class Format(ABC):
     name: str
     game: Game
     layers: tuple[str, ...] = ()
-    """Files of rule data that are laid over the game's, in order."""
+    """Files in the game's `data/formats`, without `.toml`, laid over its rule data in order."""
     options: tuple[str, ...] = ()
     """Those of the game's options that apply in this format."""
     most_gangs: int | None = None
@@ -79,7 +79,7 @@ class Format(ABC):
         return rules
 
     def why_out(self, gang: GangState) -> str:
-        """Why the gang can fight no more."""
+        """Why the gang can fight no more, or empty if it can."""
         return ""
 
     def found(self, resolution: Resolution, gang: str, rating: int, credits: int) -> None:
@@ -99,10 +99,10 @@ class Format(ABC):
         return True
 
     def apply_options(self, resolution: Resolution, gang: str) -> None:  # noqa: B027
-        """Bring a gang into line with rule options that the ledger has to know."""
+        """Record on a gang what the campaign's rule options change about it."""
 
     def deal(self, resolution: Resolution) -> None:  # noqa: B027
-        """Bring into play what the gangs lack: at the start, and again for each latecomer."""
+        """Hand out starting holdings, such as territories. It runs again for each latecomer."""
 
     def reconcile(self, resolution: Resolution) -> None:
         """Give and withdraw whatever follows from who now holds what. A repeat does nothing."""
@@ -114,7 +114,7 @@ class Format(ABC):
             resolution.adjust(gang, "territories", change, "gained" if change > 0 else "lost")
 
     def scenario_objection(self, resolution: Resolution, terms: Terms) -> str:
-        """Why the challenger cannot propose that scenario."""
+        """Why the challenger cannot propose that scenario, or empty if they can."""
         return ""
 
     def walk_over(  # noqa: B027
@@ -161,7 +161,8 @@ class Format(ABC):
     def close_cycle(
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str
     ) -> None:
-        """Give prizes, and take the defaults now due.
+        """Give prizes, and settle overdue decisions with their default answers.
 
-        `gained` lists each gang still playing. `coming` is the next phase, or empty at the end.
+        `gained` has each gang still playing, with what its counters gained in the Cycle.
+        `coming` is the next phase, or empty at the end.
         """

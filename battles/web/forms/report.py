@@ -45,7 +45,7 @@ class ReportForm:
         self.stakes: list[challenges.Stake] = []
         self.shown: Preview | None = None
         try:
-            self.told = self._read_result()
+            self.report_input = self._read_result()
             self._preview()
         except Invalid as refusal:
             self.errors.append(refusal.message)
@@ -95,24 +95,24 @@ class ReportForm:
         )
 
     def _preview(self) -> None:
-        campaign, told = self.viewer.campaign, self.told
-        self.shown = shown = seen_preview(self.viewer, told, self.editing)
+        campaign, report_input = self.viewer.campaign, self.report_input
+        self.shown = shown = seen_preview(self.viewer, report_input, self.editing)
         resolution, keys = shown.resolution, [gang.key for gang in self.sides]
-        self.questions = questions.question_fields(resolution, None, told.answers)
+        self.questions = questions.question_fields(resolution, None, report_input.answers)
         self.aftermaths = [
             (
                 side.gang,
                 questions.question_fields(resolution, side.gang.key, side.aftermath),
                 bool(side.aftermath),
             )
-            for side in told.sides
+            for side in report_input.sides
         ]
-        self.dice = questions.die_fields(resolution, told.dice, keys)
+        self.dice = questions.die_fields(resolution, report_input.dice, keys)
         self.outcome = previewed(campaign, self.sides, resolution)
         self.errors += [p.message for p in resolution.problems if not (self.editing and p.gang)]
         before, scenario = resolution_before(shown), self.scenario
         self.expects_stake = campaign.game_format.stakes.is_expected(before, scenario.slug)
-        if self.expects_stake or scenario.stake or told.stake:
+        if self.expects_stake or scenario.stake or report_input.stake:
             self.stakes = challenges.stakes(campaign, before, self.sides, scenario.slug)
         if self.expects_stake and self.stakes and not self.data.get("stake"):
             self.errors.append(_("Say what was at stake."))
@@ -136,11 +136,13 @@ class ReportForm:
         """Without the answers and dice left over from another scenario or result."""
         assert self.shown is not None
         resolution, sides = self.shown.resolution, []
-        for side in self.told.sides:
+        for side in self.report_input.sides:
             own = {} if self.editing else answers_in(resolution, side.gang.key)
             sides.append(replace(side, aftermath={k: own[k] for k in own if k in side.aftermath}))
-        dice = questions.dice_in_use(resolution, self.told.dice)
-        return replace(self.told, sides=sides, answers=answers_in(resolution, None), dice=dice)
+        dice = questions.dice_in_use(resolution, self.report_input.dice)
+        return replace(
+            self.report_input, sides=sides, answers=answers_in(resolution, None), dice=dice
+        )
 
     @property
     def writings(self) -> dict[str, str]:

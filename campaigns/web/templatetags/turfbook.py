@@ -78,7 +78,7 @@ def order_address(available: AvailableOrder, gang: Gang) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def chore_page(context: template.RequestContext, available: AvailableOrder, gang: Gang) -> str:
+def order_form_url(context: template.RequestContext, available: AvailableOrder, gang: Gang) -> str:
     """The order's own form, which leads back to this page."""
     query = order_address(available, gang).partition("?")[2]
     back = urlencode({"next": context.request.get_full_path()})
@@ -86,13 +86,16 @@ def chore_page(context: template.RequestContext, available: AvailableOrder, gang
 
 
 @register.simple_tag
-def chore_button(available: AvailableOrder, gang: Gang, label: str = "", style: str = "") -> str:
-    """Submits the page's one order form. With a label of its own, it names the order too."""
+def order_button(available: AvailableOrder, gang: Gang, label: str = "", style: str = "") -> str:
+    """The page must include `parts/order_buttons_form.html` once, which the button submits.
+
+    A `label` replaces the order's own, which is then kept for screen readers.
+    """
     if available.blocked_reason and not label:
         return ""
     address = order_address(available, gang)
     named = format_html('<span class="unseen"> {}</span>', available.label) if label else ""
-    button = '<button class="button {}" type="submit" form="chores" name="chore" value="{}">'
+    button = '<button class="button {}" type="submit" form="order-buttons" name="chore" value="{}">'
     return format_html(button + "{}{}</button>", style, address, label or available.label, named)
 
 

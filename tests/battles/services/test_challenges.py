@@ -130,7 +130,7 @@ def test_the_report_form_is_filled_in_from_the_challenge(dominion):
     form = page.context["form"]
     assert page.context["challenge"] == challenge
     assert (form.sides, form.attackers, form.errors) == ([club.b, club.a], [club.a.key], [])
-    assert (form.told.scenario, form.told.stake) == ("sabotage", place.key)
+    assert (form.report_input.scenario, form.report_input.stake) == ("sabotage", place.key)
 
 
 def hand(club, gang, slug):

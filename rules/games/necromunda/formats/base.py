@@ -227,13 +227,13 @@ class NecromundaFormat(Format):
     def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return list(orders.pressing(resolution, gang))
 
-    def optional(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+    def optional_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return orders.optional(resolution, gang)
 
     def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         offered = [
             available
-            for available in self.optional(resolution, gang)
+            for available in self.optional_orders(resolution, gang)
             if available.verb in self.order_types
         ]
         checked = [

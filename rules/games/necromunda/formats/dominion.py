@@ -210,8 +210,11 @@ class Dominion(NecromundaFormat):
             *super().pressing_orders(resolution, gang),
         ]
 
-    def optional(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        found = [*dominion_orders.optional(resolution, gang), *super().optional(resolution, gang)]
+    def optional_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        found = [
+            *dominion_orders.optional(resolution, gang),
+            *super().optional_orders(resolution, gang),
+        ]
         sections = (orders.AFTER, orders.BEFORE, orders.CAPTIVES)
         return sorted(found, key=lambda available: sections.index(available.section))
 

@@ -153,8 +153,8 @@ class Nomads(War):
             found.append(AvailableOrder(KEEP, "Choose", "", detail, orders.NOW, pressing=True))
         return found
 
-    def optional(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        found = super().optional(resolution, gang)
+    def optional_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        found = super().optional_orders(resolution, gang)
         if _has_several(resolution, gang) and len(_wanted(resolution, gang)) == 1:
             detail = f"You will keep the {_kept(resolution, gang).name}."
             found.append(AvailableOrder(KEEP, "Choose again", "", detail, orders.BEFORE))

@@ -116,7 +116,7 @@ class Tournament(NecromundaFormat):
     def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return []
 
-    def optional(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+    def optional_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return skirmish.optional(resolution, gang)
 
     def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:

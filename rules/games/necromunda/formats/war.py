@@ -95,6 +95,8 @@ class Showdowns(Draws):
 
 
 class War(NecromundaFormat):
+    """The Turf War's rules, as a base for the formats that vary them."""
+
     layers: tuple[str, ...] = ("turf-war",)
     options: tuple[str, ...] = ("across_zones", "scenario_choice", "recovery", *HOUSE_RULES)
     labels = replace(
