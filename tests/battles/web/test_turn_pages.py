@@ -42,7 +42,7 @@ def squares(page):
 
 
 def field(page, name):
-    return html.unescape(re.search(f'name="{name}" value="([^"]*)"', page.text)[1])
+    return html.unescape(re.search(rf'name="{name}"\s+value="([^"]*)"', page.text)[1])
 
 
 def texts(user):
