@@ -170,11 +170,11 @@ def movement(places: int) -> str:
 
 
 @register.filter
-def table_line(row: Any, columns: list[str]) -> str:
+def table_line(row: Mapping[str, Any], columns: list[str]) -> str:
     """A row of a newsletter's table, for plain-text mail."""
-    move = f" ({movement(row.move)})" if row.move else ""
-    figures = ", ".join(f"{name} {intcomma(n)}" for name, n in beside(columns, row.figures))
-    return f"{row.rank}. {row.name}{move}: {figures}"
+    move = f" ({movement(row['move'])})" if row.get("move") else ""
+    figures = ", ".join(f"{name} {intcomma(n)}" for name, n in beside(columns, row["figures"]))
+    return f"{row['rank']}. {row['name']}{move}: {figures}"
 
 
 @register.filter
