@@ -43,6 +43,7 @@ class ReportForm:
         self._read_gangs()
         self.errors: list[str] = []
         self.stakes: list[challenges.Stake] = []
+        self.dice: list[questions.DieField] = []
         self.shown: Preview | None = None
         try:
             self.report_input = self._read_result()

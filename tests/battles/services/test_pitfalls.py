@@ -99,3 +99,9 @@ def test_the_arbitrator_acts_for_an_absent_player(club):
     assert club.confirm(battle, club.host).status == "confirmed"
     assert "Confirmed on behalf of No Account" in battle.steps.values_list("action", flat=True)
     assert club.approve(battle).status == "approved"
+
+
+def test_the_report_form_opens_before_an_opponent_is_picked(club):
+    page = browser(club.a.player).get(f"/campaigns/{club.pk}/report/")
+    assert page.status_code == 200
+    assert page.context["form"].errors == ["Pick your opponent."]
