@@ -1,7 +1,7 @@
 """Battles to come: who could fight whom, and over what."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from django.db.models import Q, QuerySet
@@ -11,14 +11,16 @@ from battles.models import Challenge
 from battles.queries import queue
 from battles.queries.battles import pairing
 from campaigns.models import Campaign
+from campaigns.permissions import Viewer
 from campaigns.queries import maps
 from campaigns.queries.events import new_resolution
 from campaigns.queries.maps import map_of
+from campaigns.queries.standings import ranked
 from gangs.models import Gang
 from gangs.queries import world_of
-from rules.engine.contest import Links, Terms
+from rules.engine.contest import Call, Links, Terms
 from rules.engine.resolution import Resolution
-from rules.engine.state import tally
+from rules.engine.state import World, tally
 from rules.errors import Conflict, Invalid
 
 State = Challenge.State
@@ -107,10 +109,44 @@ def resolution_for(campaign: Campaign, gangs: Collection[Gang]) -> Resolution:
     return new_resolution(campaign, queue.resolve_queue(campaign, gangs).world)
 
 
+def calls(campaign: Campaign, cycle: int, besides: Challenge | None = None) -> tuple[Call, ...]:
+    """The challenges that gangs have issued in a Cycle."""
+    rows = campaign.challenges.filter(cycle=cycle, table=None).exclude(state=State.WITHDRAWN)
+    found = rows.order_by("pk").values_list("pk", "challenger__key", "opponent__key", "state")
+    return tuple(
+        Call(challenger, opponent, state in Challenge.OPEN, besides is None or pk < besides.pk)
+        for pk, challenger, opponent, state in found
+        if besides is None or pk != besides.pk
+    )
+
+
+def _every_gang(campaign: Campaign) -> Resolution:
+    return new_resolution(campaign, World({gang.key: gang.state for gang in ranked(campaign)}))
+
+
+def why_barred(viewer: Viewer, gang: Gang) -> str:
+    """Why the gang cannot challenge now. An arbitrator who acts for another's gang is not bound."""
+    campaign = viewer.campaign
+    if viewer.arbitrates and not viewer.plays(gang):
+        return ""
+    so_far = calls(campaign, campaign.cycle)
+    return campaign.game_format.challenges.objection(_every_gang(campaign), gang.key, so_far)
+
+
+def challenge_order(campaign: Campaign) -> list[tuple[Gang, bool]]:
+    """The gangs in this Cycle's order, if it has one, and whether each has challenged."""
+    if not (order := campaign.game_format.challenges.order(_every_gang(campaign))):
+        return []
+    gangs = {gang.key: gang for gang in ranked(campaign)}
+    done = {call.challenger for call in calls(campaign, campaign.cycle)}
+    return [(gangs[key], key in done) for key in order]
+
+
 def walk_over_terms(challenge: Challenge, loser: Gang | None) -> Terms:
     terms = challenge.terms
     winner_first = sorted(terms.gangs, key=lambda key: loser is not None and key == loser.key)
-    return Terms(tuple(winner_first), terms.stake, terms.scenario, terms.challenger)
+    others = calls(challenge.campaign, challenge.cycle, challenge)
+    return replace(terms, gangs=tuple(winner_first), calls=others)
 
 
 def preview_walk_over(challenge: Challenge, loser: Gang, how: WalkOver) -> Resolution:

@@ -60,6 +60,8 @@ def issue(
             _("These gangs have a battle to fight first: %(earlier)s.") % {"earlier": earlier},
             "opponent",
         )
+    if why := queries.why_barred(viewer, challenger):
+        raise Conflict(why)
     challenge = Challenge(
         campaign=campaign,
         token=token or uuid.uuid4().hex,

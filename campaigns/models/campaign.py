@@ -32,6 +32,11 @@ class RulesSnapshot(models.Model):
 
     @staticmethod
     @lru_cache(maxsize=16)
+    def format_under(game_format: Format, digest: str) -> Format:
+        return game_format.under(RulesSnapshot.read(digest))
+
+    @staticmethod
+    @lru_cache(maxsize=16)
     def read_pinned(digest: str, current: str) -> Ruleset:
         """Pinned rules, plus the records added since, which gangs may have come to hold."""
         rules = RulesSnapshot.read(digest)
@@ -110,7 +115,10 @@ class Campaign(models.Model):
 
     @property
     def game_format(self) -> Format:
-        return catalogue.FORMATS[self.format]
+        game_format = catalogue.FORMATS[self.format]
+        if game_format.follows_rules and self.snapshot_id:
+            return RulesSnapshot.format_under(game_format, self.snapshot_id)
+        return game_format
 
     @property
     def tzinfo(self) -> ZoneInfo:

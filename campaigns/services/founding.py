@@ -180,7 +180,8 @@ def _link_forebear(viewer: Viewer, gang: Gang, forebear: Gang | None, way: str) 
         )
     if forebear is None or forebear not in eligible[way]:
         raise Invalid(gettext("That gang cannot be brought into this campaign."), "forebear")
-    if (gang.house, gang.tracking) != (forebear.house, forebear.tracking):
+    is_alike = (gang.house, gang.tracking) == (forebear.house, forebear.tracking)
+    if viewer.campaign.game_format.lineages[way].keeps_house and not is_alike:
         raise Invalid(
             gettext("The House and the kind of roster are those of %(forebear)s.")
             % {"forebear": forebear},

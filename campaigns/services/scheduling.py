@@ -47,6 +47,17 @@ def plan(campaign: Campaign, settings: Mapping[str, Any]) -> None:
     campaign.schedule = new
 
 
+def usual(campaign: Campaign) -> list[str]:
+    calendar = campaign.game_format.calendar
+    return calendar.schedule(calendar.usual_cycles)
+
+
+def follow_rules(campaign: Campaign, before: list[str]) -> None:
+    """When the rules change the usual run of phases, the Cycles still to come follow it."""
+    if (now := usual(campaign)) != before and campaign.status != Campaign.Status.FINISHED:
+        campaign.schedule = campaign.schedule[: campaign.cycle] + now[campaign.cycle :]
+
+
 def _from_runs(campaign: Campaign, runs: Sequence[Mapping[str, Any]]) -> list[str]:
     if campaign.game_format.calendar.length != "phases":
         raise Invalid(

@@ -185,7 +185,9 @@ def change_rules(viewer: Viewer, rules: Ruleset, title: str, reason: str = "") -
     """Log it, and give the gangs what each new counter starts at."""
     campaign = viewer.campaign
     new = [c for c in rules.counters if c.start and c.slug not in campaign.rules.counter]
+    usual = scheduling.usual(campaign)
     campaign.snapshot_id = pin(rules)
+    scheduling.follow_rules(campaign, usual)
     campaign.save()
     gangs = list(campaign.gangs.all()) if new else []
 

@@ -12,6 +12,17 @@ Links = Mapping[str, Collection[str]]
 
 
 @dataclass(frozen=True)
+class Call:
+    """A challenge that was issued and not withdrawn."""
+
+    challenger: str
+    opponent: str
+    is_open: bool
+    is_earlier: bool = True
+    """It came before the challenge in question."""
+
+
+@dataclass(frozen=True)
 class Terms:
     """A battle that is yet to be fought."""
 
@@ -19,6 +30,8 @@ class Terms:
     stake: str | None = None
     scenario: str = ""
     challenger: str = ""
+    calls: tuple[Call, ...] = ()
+    """The other challenges of its Cycle. They are given only for a walk-over."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +88,7 @@ class Lineage:
     from_series: bool = True
     """The earlier gang played in a campaign that this one follows. Otherwise, in any other."""
     is_same_gang: bool = False
+    keeps_house: bool = True
 
 
 @dataclass(frozen=True)

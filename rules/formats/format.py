@@ -5,7 +5,7 @@ Unless a step is about particular gangs, its resolution holds every gang of the 
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
-from typing import Literal
+from typing import Literal, Self
 
 from rules.data.schema import Ruleset
 from rules.engine.contest import Lineage, Terms
@@ -15,6 +15,7 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, GangState
 from rules.errors import Conflict, Invalid
 from rules.formats.calendar import Calendar
+from rules.formats.challenges import Challenges
 from rules.formats.draws import Draws
 from rules.formats.events import Events
 from rules.formats.game import Game
@@ -35,6 +36,8 @@ class Format(ABC):
     """Files in the game's `data/formats`, without `.toml`, laid over its rule data in order."""
     options: tuple[str, ...] = ()
     """Those of the game's options that apply in this format."""
+    follows_rules = False
+    """Its parts are made from a campaign's rule data, by `under`."""
     most_gangs: int | None = None
     has_second_chances = True
     """A player may found another gang after one of theirs has fought."""
@@ -45,6 +48,7 @@ class Format(ABC):
     standings: Standings
     calendar: Calendar = Calendar()
     stakes: Stakes = Stakes()
+    challenges: Challenges = Challenges()
     draws: Draws = Draws()
     events: Events = Events()
 
@@ -73,6 +77,10 @@ class Format(ABC):
         if not isinstance(importer := self.require_importer(), RosterImporter):
             raise Invalid(f"{self.name} keeps only each gang's figures.", "tracking")
         return importer
+
+    def under(self, rules: Ruleset) -> Self:
+        """The format as this rule data describes it."""
+        return self
 
     def with_options(self, rules: Ruleset) -> Ruleset:
         """The rule data as its options make it. It may be given its own earlier result."""

@@ -30,7 +30,9 @@ class Game:
     slug: str
     """The slug of its ruleset."""
     schema: type[Ruleset]
-    """The model that its rule data must fit. The data is in `data`, beside the model's module."""
+    """The model that its rule data must fit."""
+    folder: str = "data"
+    """Where the data is, from the model's package."""
     companions: Mapping[str, type[Companion]] = field(default_factory=dict)
     """Further questions in the house rules editor, by the section that asks them."""
     mentions: tuple[Mention, ...] = MENTIONS

@@ -35,6 +35,7 @@ class ChallengeForm:
         self.opponent = next(
             (gang for gang in gangs if gang.key == wanted), next(iter(gangs), None)
         )
+        self.barred = challenges.why_barred(viewer, self.gang)
         self.errors: list[str] = []
         self.stakes: list[challenges.Stake] = []
         if self.opponent:

@@ -41,6 +41,7 @@ def challenge_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "challenges/list.html",
         challenges=known(viewer, queries.open_challenges(campaign)),
         ended=known_challenges(viewer, ended).order_by("-pk")[:MOST_ENDED],
+        order=queries.challenge_order(campaign),
         rivals=queries.rivals(campaign, mine)[:MOST_RIVALS] if mine and suggests else [],
         places=maps.place_names(campaign),
     )

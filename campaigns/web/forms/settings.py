@@ -115,7 +115,7 @@ class CampaignForm(forms.Form):
         wanted = {
             "cycles": game_format.calendar.length == "cycles",
             "cycle_days": game_format.calendar.is_timed,
-            "events": catalogue.rules_for(game_format).events,
+            "events": (campaign.rules if campaign else catalogue.rules_for(game_format)).events,
             "starts_at": not has_begun,
             "zones": game_format.standings.grouping and not campaign,
             "zoning": game_format.standings.is_divided and not has_begun,

@@ -41,6 +41,7 @@ class FoundingForm(LookForm):
     def __init__(
         self, data: Any, campaign: Campaign, forebear: Gang | None, arbitrated: bool
     ) -> None:
+        """A `forebear` fixes the House and the kind of roster."""
         colour, emblem = least_used(campaign.pk)
         rules = campaign.rules
         self.states_credits = arbitrated or not rules.budget

@@ -52,7 +52,9 @@ def found_gang(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     eligible = {} if arbitrated else forebears(campaign, member.user if mine else None)
     way = query.get("lineage", "")
     forebear = next((g for g in eligible.get(way, ()) if str(g.pk) == query.get("forebear")), None)
-    form = FoundingForm(posted(request), campaign, forebear, arbitrated)
+    lineages = campaign.game_format.lineages
+    template = forebear if forebear and lineages[way].keeps_house else None
+    form = FoundingForm(posted(request), campaign, template, arbitrated)
     if form.is_valid():
         with refusals_on(form):
             origin = {"forebear": forebear, "lineage": way} if forebear else {}
@@ -62,7 +64,6 @@ def found_gang(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             if gang.has_roster:
                 return redirect(gang)
             return redirect(campaign) if mine else redirect("members", campaign.pk)
-    lineages = campaign.game_format.lineages
     returning = [
         (gang, [(each, lineages[each]) for each in eligible if gang in eligible[each]])
         for gang in dict.fromkeys(gang for gangs in eligible.values() for gang in gangs)

@@ -1,0 +1,1 @@
+"""One engine for campaigns whose whole format is rule data. It keeps no rosters."""

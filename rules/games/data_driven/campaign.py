@@ -1,0 +1,182 @@
+"""The formats that run on this engine. They differ only in their rule data."""
+
+from collections.abc import Collection, Mapping
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Literal, Self, cast
+
+from rules.data.schema import Ruleset
+from rules.data.tables import look_up, on_offer, rollable
+from rules.engine import order_handling
+from rules.engine.contest import Terms
+from rules.engine.order_handling import AvailableOrder
+from rules.engine.reports import Order, Report, SideReport
+from rules.engine.resolution import Resolution
+from rules.formats.calendar import Calendar
+from rules.formats.events import Events
+from rules.formats.format import Format
+from rules.formats.game import MENTIONS, Game, Mention
+from rules.formats.labels import Labels
+from rules.formats.map import Map
+from rules.formats.rosters import BattlePlan
+from rules.games.data_driven import (
+    battle,
+    boons,
+    contests,
+    cycles,
+    orders,
+    pre_battle,
+    territories,
+    triumphs,
+)
+from rules.games.data_driven.content import CampaignRules
+
+
+@dataclass(frozen=True)
+class PhasedCalendar(Calendar):
+    usual: tuple[str, ...] = ()
+
+    def schedule(self, cycles: int) -> list[str]:
+        """The usual run, stretched or squeezed evenly."""
+        return [self.usual[(2 * n + 1) * len(self.usual) // (2 * cycles)] for n in range(cycles)]
+
+
+class RolledEvents(Events):
+    def draw(self, resolution: Resolution, count: int) -> list[str]:
+        events, found = resolution.rules.events, list[str]()
+        left = {row.slug for row in rollable(events)} - {each.slug for each in resolution.events}
+        while (
+            left and len(found) < count and (roll := resolution.roll(None, "event", "D66", "Event"))
+        ):
+            if (slug := look_up(events, roll).slug) in left:
+                left.remove(slug)
+                found.append(slug)
+        return found
+
+
+class DataFormat(Format):
+    follows_rules = True
+    lineages = {"successor": triumphs.SUCCESSOR}
+    order_types = orders.order_types(None)
+    stakes = contests.PhaseStakes()
+    challenges = contests.OrderedChallenges()
+    events = RolledEvents()
+
+    def __init__(self, slug: str, name: str, ruleset: str, summary: str) -> None:
+        self.slug, self.name = slug, name
+        self.game = Game(
+            ruleset,
+            CampaignRules,
+            folder=f"data/{ruleset}",
+            mentions=(Mention("reputation", "Rising star", "gained {} Reputation"), *MENTIONS),
+        )
+        self.labels = Labels(
+            family="Beside your roster tool",
+            summary=summary,
+            before_battle="First see that both gangs' ratings are up to date.",
+            on_retiring=(
+                "What it holds, except its home, becomes unclaimed. Its player can found another "
+                "gang."
+            ),
+            sequel="the next campaign",
+        )
+
+    def under(self, rules: Ruleset) -> Self:
+        rules, own = cast(CampaignRules, rules), copy(self)
+        names = [triumph.name for triumph in on_offer(rules.triumphs)]
+        own.labels = replace(
+            self.labels,
+            territory=rules.words.territory,
+            territories=rules.words.territories,
+            victory=f"Triumphs: {', '.join(names)}." if names else "The top of the standings.",
+        )
+        usual = tuple(rules.usual_schedule)
+        own.calendar = PhasedCalendar(len(usual), "phases", phase=usual[0], usual=usual)
+        own.standings = triumphs.Triumphs(
+            rules.standings.ranked_by, rules.standings.columns, rules=rules
+        )
+        own.map = Map(links_decide=rules.challenges.adjacent)
+        own.order_types = orders.order_types(rules)
+        return own
+
+    def found(self, resolution: Resolution, gang: str, rating: int, credits: int) -> None:
+        super().found(resolution, gang, rating, credits)
+        territories.give_home(resolution, gang)
+        self.reconcile(resolution)
+
+    def deal(self, resolution: Resolution) -> None:
+        territories.deal(resolution)
+
+    def reconcile(self, resolution: Resolution) -> None:
+        territories.give_up_those_of_the_retired(resolution)
+        super().reconcile(resolution)
+        for gang in sorted(resolution.world.gangs):
+            boons.lend(resolution, gang)
+
+    def walk_over(
+        self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
+    ) -> None:
+        if how != "bye":
+            contests.concede(resolution, terms, how)
+        self.reconcile(resolution)
+
+    def prepare(
+        self, resolution: Resolution, terms: Terms, answers: Mapping[str, object]
+    ) -> BattlePlan:
+        return pre_battle.prepare(resolution, terms, answers)
+
+    def resolve(self, resolution: Resolution, report: Report) -> None:
+        battle.resolve(resolution, report, self.reconcile)
+
+    def resolve_late(
+        self, resolution: Resolution, side: SideReport, left_open: Collection[str]
+    ) -> None:
+        battle.resolve_late(resolution, side, left_open)
+
+    def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
+        return order_handling.carry_out(
+            resolution, order, self.order_types, lambda own, _: self.reconcile(own)
+        )
+
+    def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        return orders.pressing(resolution, gang)
+
+    def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        return [*orders.pressing(resolution, gang), *orders.optional(resolution, gang)]
+
+    def open_cycle(self, resolution: Resolution, new_phase: bool) -> None:
+        cycles.open_cycle(resolution, new_phase)
+
+    def phase_is_over(self, resolution: Resolution) -> bool:
+        return bool(territories.contested(resolution)) and not territories.unclaimed(resolution)
+
+    def close_cycle(
+        self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str
+    ) -> None:
+        cycles.close_cycle(resolution, gained, coming)
+        self.reconcile(resolution)
+
+
+DATA_FORMATS = (
+    DataFormat(
+        "campaign-2026",
+        "Necromunda campaign (2026)",
+        "necromunda-2026",
+        "Gangs claim Territories, rest, and then take them by force. Income comes as each Cycle "
+        "closes. Rosters stay in your own roster tool.",
+    ),
+    DataFormat(
+        "dominion-2023",
+        "Dominion (2023)",
+        "necromunda-2023",
+        "Gangs claim a deck of Territories that pay after each battle. Rosters stay in your own "
+        "roster tool, and players type in each scenario's rewards.",
+    ),
+    DataFormat(
+        "custom",
+        "Your own campaign",
+        "custom",
+        "Describe your club's campaign in pages: its phases, what is fought over, what is paid "
+        "when, and how it is won.",
+    ),
+)
