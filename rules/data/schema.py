@@ -17,6 +17,7 @@ from rules.data.tables import (
     Row,
     ShortSlug,
     Slug,
+    SlugIndex,
     Span,
     Whole,
     by_slug,
@@ -177,9 +178,12 @@ class Ruleset(Named):
     law: Law = Law()
     phases: tuple[Phase, ...] = ()
 
-    @cached_property
-    def counter(self) -> dict[str, Counter]:
-        return by_slug("Counters", self.counters)
+    counter = SlugIndex[Counter]("Counters", "counters")
+    house = SlugIndex[House]("Houses", "houses")
+    scenario = SlugIndex[Scenario]("Scenarios", "scenarios")
+    territory = SlugIndex[Territory]("Territories", "territories")
+    phase = SlugIndex[Phase]("Phases", "phases")
+    table = SlugIndex[Table]("Tables", "tables")
 
     @cached_property
     def scenario_groups(self) -> dict[str, list[Scenario]]:
@@ -213,29 +217,9 @@ class Ruleset(Named):
         return self.counter[counter].floor if counter in self.counter else 0
 
     @cached_property
-    def house(self) -> dict[str, House]:
-        return by_slug("Houses", self.houses)
-
-    @cached_property
-    def scenario(self) -> dict[str, Scenario]:
-        return by_slug("Scenarios", self.scenarios)
-
-    @cached_property
-    def territory(self) -> dict[str, Territory]:
-        return by_slug("Territories", self.territories)
-
-    @cached_property
     def event(self) -> dict[str, Event]:
         """Phases too."""
         return by_slug("Events and phases", (*self.events, *self.phases))
-
-    @cached_property
-    def phase(self) -> dict[str, Phase]:
-        return by_slug("Phases", self.phases)
-
-    @cached_property
-    def table(self) -> dict[str, Table]:
-        return by_slug("Tables", self.tables)
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import inf
 from typing import Annotated, TypeVar
 
@@ -58,8 +58,20 @@ Handful = Annotated[int, Field(ge=0, le=dice.MOST_DICE)]
 """A number of things that may each need a die."""
 
 
+NamedT = TypeVar("NamedT", bound="Named")
+
+
+class SlugIndex(cached_property[dict[str, NamedT]]):
+    """The records in one of a model's fields, by slug. `title` names them if one is repeated."""
+
+    def __init__(self, title: str, field: str) -> None:
+        super().__init__(lambda model: by_slug(title, getattr(model, field)))
+
+
 class Data(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", coerce_numbers_to_str=True, ignored_types=(SlugIndex,)
+    )
 
 
 class Hideable(Data):
@@ -88,7 +100,6 @@ class Row(Data):
 
 RowT = TypeVar("RowT", bound=Row)
 HideableT = TypeVar("HideableT", bound=Hideable)
-NamedT = TypeVar("NamedT", bound=Named)
 
 
 def on_offer(records: Iterable[HideableT]) -> list[HideableT]:
@@ -107,6 +118,11 @@ def _is_hidden(row: Row) -> bool:
 def look_up(rows: Sequence[RowT], result: int) -> RowT:
     """A hidden row is found only where no other has taken its place."""
     return min((row for row in rows if row.covers(result)), key=_is_hidden)
+
+
+def look_up_nearest(rows: Sequence[RowT], notation: str, result: int) -> RowT:
+    """A modified roll stops at the ends of its table."""
+    return look_up(rows, min(dice.parse(notation).results(), key=lambda each: abs(each - result)))
 
 
 def check_table(title: str, notation: str, rows: Sequence[Row], rerolls: bool = False) -> None:

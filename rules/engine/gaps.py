@@ -5,14 +5,20 @@ While one is empty, whoever needs it states the result. Once a club fills it in,
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
 from rules.data.schema import Ruleset
-from rules.data.tables import Named, Notation, Row, Slug, by_slug, check_table, look_up
-from rules.dice import parse
+from rules.data.tables import (
+    Named,
+    Notation,
+    Row,
+    Slug,
+    SlugIndex,
+    check_table,
+    look_up_nearest,
+)
 from rules.engine.asking import Asker
 from rules.engine.questions import NOBODY
 from rules.engine.resolution import Problem
@@ -61,9 +67,7 @@ class RulesetWithGaps(Ruleset):
     gaps: tuple[Gap, ...] = ()
     omissions: tuple[Omission, ...] = ()
 
-    @cached_property
-    def gap(self) -> dict[str, Gap]:
-        return by_slug("Missing tables", self.gaps)
+    gap = SlugIndex[Gap]("Missing tables", "gaps")
 
 
 def missing(rules: Ruleset) -> list[Gap]:
@@ -144,10 +148,10 @@ def consult(
 
 
 def _rolled(ask: Asker, gap: Gap, key: str, label: str, shift: int) -> TableResult | None:
-    resolution, results = ask.resolution, parse(gap.dice).results()
+    resolution = ask.resolution
     if (roll := resolution.roll(ask.whose, key, gap.dice, label)) is None:
         return None
-    row = look_up(gap.rows, min(results, key=lambda result: abs(result - roll - shift)))
+    row = look_up_nearest(gap.rows, gap.dice, roll + shift)
     gain = resolution.roll(ask.whose, f"{key}.gain", row.gain, f"{label}: {row.name}")
     loss = resolution.roll(ask.whose, f"{key}.loss", row.loss, f"{label}: {row.name}")
     if gain is None or loss is None:

@@ -87,6 +87,10 @@ class Resolution:
             self.write(Adjust(gang, counter, amount, reason, floor))
         return amount
 
+    def set_counter(self, gang: str, counter: str, value: int, reason: str = "") -> int:
+        """Adjust a counter to that value, and return the real change."""
+        return self.adjust(gang, counter, value - self[gang][counter], reason)
+
     def lend(self, gang: str, counter: str, amount: int, reason: str) -> None:
         """Change the part of a figure that is held apart."""
         if amount:

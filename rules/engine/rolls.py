@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from random import Random
-from typing import Literal
+from typing import Literal, TypeVar
 
 from rules.dice import Dice, Faces
 from rules.errors import Invalid
 
+T = TypeVar("T")
 Origin = Literal["server", "table"]
 
 
@@ -69,3 +70,13 @@ class DiceSource:
     def _next_key(self, gang: str | None, purpose: str) -> str:
         stem = f"{gang or 'all'}/{purpose}"
         return f"{stem}/{self._seen[stem] + 1}"
+
+
+class Undecided(Exception):
+    """A roll or an answer is missing, so what depends on it is skipped for now."""
+
+
+def known(value: T | None) -> T:
+    if value is None or value == "":
+        raise Undecided
+    return value

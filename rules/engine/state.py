@@ -96,6 +96,9 @@ class World:
         """In key order, so that a random pick does not depend on how the world was loaded."""
         return sorted(self._index.get((gang, kind), ()), key=lambda h: (len(h.key), h.key))
 
+    def marks(self, gang: str | None, slug: str) -> list[HoldingState]:
+        return [mark for mark in self.held(gang, MARK) if mark.slug == slug]
+
     @property
     def contenders(self) -> list[GangState]:
         playing = (gang for gang in self.gangs.values() if gang.contends)

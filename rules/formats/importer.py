@@ -8,7 +8,7 @@ from rules.data.layers import Data
 from rules.data.schema import Ruleset
 from rules.engine.fighters import carried
 from rules.engine.resolution import Resolution
-from rules.engine.state import ITEM, MARK, STASHED, SWITCHES, GangState, HoldingState
+from rules.engine.state import MARK, STASHED, SWITCHES, GangState, HoldingState
 from rules.errors import Invalid
 from rules.imports.statement import (
     StatedFighter,
@@ -82,7 +82,7 @@ class Importer(ABC):
             resolution.adjust(
                 gang, counter, -resolution[gang].counters.get(counter, 0), "the old summary"
             )
-        for mark in _old_stashes(resolution, gang):
+        for mark in resolution.world.marks(gang, OLD_STASH):
             resolution.remove(mark, "")
         resolution.note(gang, "Turfbook keeps the whole roster from now on.")
 
@@ -127,7 +127,7 @@ class RosterImporter(Importer):
         for key in fighters:
             resolution.set(key, "fate", ARCHIVED, "archived")
             resolution.set(key, "cause", "archived with the roster")
-        loose = [item for item in resolution.world.held(gang, ITEM) if not item.text("bearer")]
+        loose = carried(resolution, gang)
         for item in sorted(loose, key=lambda item: not item.text("fitted")):
             resolution.remove(item, "")
         if loose:
@@ -144,7 +144,11 @@ class RosterImporter(Importer):
         resolution.note(gang, "Turfbook keeps only the gang's figures from now on.")
 
     def archived_stash(self, resolution: Resolution, gang: str) -> list[str]:
-        return [name for mark in _old_stashes(resolution, gang) for name in mark.fields["items"]]
+        return [
+            name
+            for mark in resolution.world.marks(gang, OLD_STASH)
+            for name in mark.fields["items"]
+        ]
 
 
 def stays_gone(stated: StatedFighter, fighter: HoldingState) -> str:
@@ -191,7 +195,3 @@ def value_stash(
         share = spare * weight // whole
         resolution.set(key, "value", 1 + share)
         spare, whole = spare - share, whole - weight
-
-
-def _old_stashes(resolution: Resolution, gang: str) -> list[HoldingState]:
-    return [mark for mark in resolution.world.held(gang, MARK) if mark.slug == OLD_STASH]

@@ -187,7 +187,7 @@ class Participants:
         if head and won:
             members.earn_xp(head, 1, "led the win")
         is_in_doubt = not head or bool(head.marks(members.DUE))
-        members.set_counter(resolution, self.gang, members.HEIRS_XP, int(won and is_in_doubt))
+        resolution.set_counter(self.gang, members.HEIRS_XP, int(won and is_in_doubt))
         for award, earners in self.awards:
             times = int(self.facts.value(self.side, award.per))
             for each, count in (

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from rules.engine.fighters import carried
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
 from rules.engine.state import HoldingState
@@ -56,9 +57,7 @@ class Cards(Rosters):
         return Roster(
             fighters=[card for card in cards if not card.is_gone],
             gone=[card for card in cards if card.is_gone],
-            stash=[
-                _stashed_gear(resolution, gang, held) for held in members.stash(resolution, gang)
-            ],
+            stash=[_stashed_gear(resolution, gang, held) for held in carried(resolution, gang)],
             is_founding=members.is_founding(resolution, gang),
             advice=hiring.advice(resolution, gang),
             extras=list(_extras(resolution, gang)),
@@ -251,7 +250,7 @@ def _extras(resolution: Resolution, gang: str) -> Iterator[str]:
     house, state = house_of(resolution, gang), resolution[gang]
     if house.text:
         yield f"{house.name}: {house.text}"
-    visits = members.marks(resolution, gang, officer_jobs.VISIT)
+    visits = resolution.world.marks(gang, officer_jobs.VISIT)
     if state[officer_jobs.STEP] == officer_jobs.SHOPPING:
         for visit in (each for each in visits if not each.count("stolen")):
             yield (
@@ -262,7 +261,7 @@ def _extras(resolution: Resolution, gang: str) -> Iterator[str]:
                     else ""
                 )
             )
-    for loot in members.marks(resolution, gang, officer_jobs.LOOT):
+    for loot in resolution.world.marks(gang, officer_jobs.LOOT):
         if count := sum(visit.count("stolen") for visit in visits):
             yield f"{loot.count('left')} of caravan loot buys up to {count} more for the stash."
     if state[officer_jobs.STEP] == officer_jobs.RECRUITING:

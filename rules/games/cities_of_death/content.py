@@ -1,7 +1,6 @@
 """The shape of this game's rule data."""
 
 from collections.abc import Container
-from functools import cached_property
 from typing import Any, Literal, Self, cast, get_args
 
 from pydantic import Field, model_validator
@@ -15,8 +14,8 @@ from rules.data.tables import (
     Named,
     Notation,
     Slug,
+    SlugIndex,
     Whole,
-    by_slug,
     require_known,
 )
 from rules.engine.gaps import RulesetWithGaps
@@ -248,25 +247,11 @@ class CitiesOfDeath(RulesetWithGaps):
     skills: tuple[Skill, ...]
     figures: Figures
 
-    @cached_property
-    def fighter_type(self) -> dict[str, FighterType]:
-        return by_slug("Fighter types", self.fighter_types)
-
-    @cached_property
-    def item(self) -> dict[str, Item]:
-        return by_slug("Items", self.items)
-
-    @cached_property
-    def skill(self) -> dict[str, Skill]:
-        return by_slug("Skills", self.skills)
-
-    @cached_property
-    def estate(self) -> dict[str, Property]:
-        return by_slug("Properties", self.territories)
-
-    @cached_property
-    def battle(self) -> dict[str, Battle]:
-        return by_slug("Scenarios", self.scenarios)
+    fighter_type = SlugIndex[FighterType]("Fighter types", "fighter_types")
+    item = SlugIndex[Item]("Items", "items")
+    skill = SlugIndex[Skill]("Skills", "skills")
+    estate = SlugIndex[Property]("Properties", "territories")
+    battle = SlugIndex[Battle]("Scenarios", "scenarios")
 
     def floor(self, counter: str) -> int | None:
         return None if counter in SIGNED else super().floor(counter)

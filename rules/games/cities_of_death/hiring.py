@@ -5,6 +5,7 @@ from string import ascii_uppercase
 
 from rules.data.tables import on_offer
 from rules.engine import gaps
+from rules.engine.fighters import carried
 from rules.engine.order_handling import OrderContext
 from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER, ITEM, MARK, tally
@@ -150,7 +151,7 @@ def why_not_reinforce(group: Member) -> str:
         return (
             f"That takes {group['xp']} Experience. With the Hangarounds' own, the pool has {pool}."
         )
-    spare = Counter(item.name for item in members.stash(resolution, gang))
+    spare = Counter(item.name for item in carried(resolution, gang))
     if not _brings_gear(group) and (lacking := Counter(item.name for item in group.gear) - spare):
         return f"The stash lacks their gear: {', '.join(lacking)}."
     return ""
@@ -275,7 +276,7 @@ def settle_succession(resolution: Resolution, gang: str) -> None:
     elif among and len(among) == 1 and among[0].is_officer:
         _crown(among[0])
     if (head := members.leader(resolution, gang)) and not head.marks(DUE):
-        members.set_counter(resolution, gang, HEIRS_XP, 0)
+        resolution.set_counter(gang, HEIRS_XP, 0)
 
 
 def may_deputise(member: Member) -> bool:

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.data.tables import Row, look_up
-from rules.dice import parse
+from rules.data.tables import Row, look_up_nearest
 from rules.engine import gaps
 from rules.engine.asking import Asker
 from rules.engine.order_handling import OrderContext
@@ -33,8 +32,7 @@ class Injuries:
 
     def _row(self, table: str, roll: int) -> Row:
         known = self.resolution.rules.table[table]
-        results = parse(known.dice).results()
-        return look_up(known.rows, min(results, key=lambda result: abs(result - roll)))
+        return look_up_nearest(known.rows, known.dice, roll)
 
     def _roll(self, table: str, member: Member, label: str) -> int | None:
         dice = self.resolution.rules.table[table].dice
@@ -134,7 +132,7 @@ def _suffer(
 
 
 def due(resolution: Resolution, gang: str) -> list[HoldingState]:
-    return members.marks(resolution, gang, DUE)
+    return resolution.world.marks(gang, DUE)
 
 
 def enter(context: OrderContext) -> Member:

@@ -3,7 +3,7 @@
 from rules.engine.fighters import FighterBase
 from rules.engine.order_handling import OrderContext
 from rules.engine.resolution import Resolution
-from rules.engine.state import DEAD, FIGHTER, ITEM, MARK, HoldingState, tally
+from rules.engine.state import DEAD, FIGHTER, ITEM, HoldingState, tally
 from rules.games.cities_of_death.content import (
     CitiesOfDeath,
     FighterType,
@@ -67,7 +67,7 @@ class Member(FighterBase):
     def marks(self, slug: str) -> list[HoldingState]:
         return [
             mark
-            for mark in marks(self.resolution, self.gang, slug)
+            for mark in self.resolution.world.marks(self.gang, slug)
             if mark.text("bearer") == self.key
         ]
 
@@ -133,14 +133,6 @@ def has_perk(resolution: Resolution, gang: str, perk: Perk) -> bool:
     return any(each.perk(perk) for each in officers(resolution, gang))
 
 
-def marks(resolution: Resolution, gang: str, slug: str) -> list[HoldingState]:
-    return [mark for mark in resolution.world.held(gang, MARK) if mark.slug == slug]
-
-
-def stash(resolution: Resolution, gang: str) -> list[HoldingState]:
-    return [item for item in resolution.world.held(gang, ITEM) if not item.text("bearer")]
-
-
 def is_founding(resolution: Resolution, gang: str) -> bool:
     return resolution[gang][BATTLES] < rules_of(resolution).figures.founding_battles
 
@@ -149,10 +141,6 @@ def subject(context: OrderContext) -> Member:
     member = Member(context.resolution, context.subject(FIGHTER).key)
     context.need(not member.fate, f"{member.name}: no longer with the gang.")
     return member
-
-
-def set_counter(resolution: Resolution, gang: str, counter: str, value: int) -> None:
-    resolution.adjust(gang, counter, value - resolution[gang][counter], "")
 
 
 def resize(group: Member, change: int, worth: int, why: str) -> None:

@@ -83,7 +83,7 @@ def go_shopping(context: OrderContext) -> None:
     for n in range(2 if officer.perk("merchant") else 1):
         find(ask, gang, f"merchant{n + 1}", "The second merchant" if n else "The merchant", shifts)
     officer_jobs.employ(resolution, gang, officer.key)
-    members.set_counter(resolution, gang, STEP, SHOPPING)
+    resolution.set_counter(gang, STEP, SHOPPING)
 
 
 def _stock(resolution: Resolution, merchant: str, least: int) -> set[str]:
@@ -98,9 +98,7 @@ def _sold_by(resolution: Resolution, visit: HoldingState) -> set[str]:
 
 
 def _on_sale(resolution: Resolution, gang: str) -> set[str]:
-    visits = [
-        visit for visit in members.marks(resolution, gang, VISIT) if not visit.count("stolen")
-    ]
+    visits = [visit for visit in resolution.world.marks(gang, VISIT) if not visit.count("stolen")]
     if not visits or resolution[gang][STEP] != SHOPPING:
         return set()
     found = set(house_of(resolution, gang).always).union(*(_sold_by(resolution, v) for v in visits))
@@ -138,10 +136,8 @@ def wares(resolution: Resolution, gang: str, member: Member | None) -> dict[str,
             item.slug: Ware(item, item.cost, "" if item.slug in on_sale else blocked_reason)
             for item in items
         }
-    for loot in members.marks(resolution, gang, LOOT) if member is None else ():
-        stolen = [
-            visit for visit in members.marks(resolution, gang, VISIT) if visit.count("stolen")
-        ]
+    for loot in resolution.world.marks(gang, LOOT) if member is None else ():
+        stolen = [visit for visit in resolution.world.marks(gang, VISIT) if visit.count("stolen")]
         for visit in sorted(stolen, key=lambda visit: -len(_sold_by(resolution, visit))):
             sold = _sold_by(resolution, visit)
             found |= {
@@ -182,7 +178,7 @@ def buy(context: OrderContext) -> None:
     if ware.loot:
         resolution.remove(ware.loot, "")
         resolution.count(
-            members.marks(resolution, gang, LOOT)[0].key, "left", -ware.price, f"{ware.price} spent"
+            resolution.world.marks(gang, LOOT)[0].key, "left", -ware.price, f"{ware.price} spent"
         )
     else:
         context.pay(ware.price * (member.heads if member else 1), ware.item.name)

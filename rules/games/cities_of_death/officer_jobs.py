@@ -12,7 +12,7 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import DEAD, HoldingState, tally
 from rules.games.cities_of_death import estates, injuries, members
 from rules.games.cities_of_death.content import Levy, Property, house_of, rules_of
-from rules.games.cities_of_death.members import BATTLES, DUE, HEIRS_XP, Member, set_counter
+from rules.games.cities_of_death.members import BATTLES, DUE, HEIRS_XP, Member
 
 STEP, INCOME, UPKEEP, POOL = (tally("books", name) for name in ("step", "income", "upkeep", "pool"))
 OFFICERS, ENLISTED, ACCOUNTANT = (
@@ -46,8 +46,8 @@ def gross_income(resolution: Resolution, gang: str) -> int:
 def end_jobs(resolution: Resolution, gang: str) -> None:
     """End the jobs, merchants and loot of the last battle, as the next is reported."""
     for counter in (STEP, INCOME, UPKEEP, POOL, HEIRS_XP):
-        set_counter(resolution, gang, counter, 0)
-    for mark in (*members.marks(resolution, gang, VISIT), *members.marks(resolution, gang, LOOT)):
+        resolution.set_counter(gang, counter, 0)
+    for mark in (*resolution.world.marks(gang, VISIT), *resolution.world.marks(gang, LOOT)):
         resolution.remove(mark, "")
 
 
@@ -214,7 +214,7 @@ def collect(context: OrderContext, scores: bool) -> None:
     rounds = context.need(
         _ask_collections(context, context.order.subject == "all"), "Send at least one Officer."
     )
-    set_counter(resolution, gang, UPKEEP, upkeep_due(resolution, gang))
+    resolution.set_counter(gang, UPKEEP, upkeep_due(resolution, gang))
     collector = IncomeCollector(context.ask, gang, scores)
     for officer, places in rounds:
         employ(resolution, gang, officer.key)
@@ -242,7 +242,7 @@ def state_strength(ask: Asker, gang: str) -> None:
     )
     accountant = ask.flag("accountant", "Is one of them an Accountant?", bool(state[ACCOUNTANT]))
     for counter, value in ((OFFICERS, officers), (ENLISTED, enlisted), (ACCOUNTANT, accountant)):
-        set_counter(resolution, gang, counter, int(value))
+        resolution.set_counter(gang, counter, int(value))
 
 
 def restate(context: OrderContext) -> None:
@@ -256,8 +256,7 @@ def restate(context: OrderContext) -> None:
 def _collect_for_summary_gang(ask: Asker, gang: str, scores: bool) -> None:
     """Beyond those named, Officers go on being sent until the upkeep is covered."""
     resolution, state = ask.resolution, ask.resolution[gang]
-    set_counter(
-        resolution,
+    resolution.set_counter(
         gang,
         UPKEEP,
         upkeep(resolution, state[OFFICERS], state[ENLISTED], bool(state[ACCOUNTANT])),
@@ -320,7 +319,7 @@ def start_jobs(
 ) -> None:
     """A roster's Officers now wait for orders. Any other gang's income is settled here."""
     ask, levy = Asker(resolution, answers, gang), house_of(resolution, gang).levy
-    set_counter(resolution, gang, POOL, pool)
+    resolution.set_counter(gang, POOL, pool)
     if not resolution[gang].has_roster:
         state_strength(ask, gang)
     if levy:
@@ -335,7 +334,7 @@ def start_jobs(
     elif not resolution[gang].has_roster:
         _collect_for_summary_gang(ask, gang, scores)
     if resolution[gang].has_roster:
-        set_counter(resolution, gang, STEP, RECRUITING if levy else COLLECTING)
+        resolution.set_counter(gang, STEP, RECRUITING if levy else COLLECTING)
     elif extra := resolution[gang][POOL] + (
         0 if levy else sum(place.pool for place in estates.kinds(resolution, gang))
     ):
@@ -356,5 +355,5 @@ def recruit(context: OrderContext) -> None:
     resolution.adjust(
         gang, POOL, total + sum(place.pool for place in estates.kinds(resolution, gang)), ""
     )
-    set_counter(resolution, gang, STEP, RECRUITING)
+    resolution.set_counter(gang, STEP, RECRUITING)
     resolution.note(gang, f"The Experience Pool is {resolution[gang][POOL]}.")

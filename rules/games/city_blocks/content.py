@@ -1,6 +1,5 @@
 """This game's rule data."""
 
-from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -14,10 +13,9 @@ from rules.data.tables import (
     Notation,
     Row,
     Slug,
+    SlugIndex,
     Whole,
-    by_slug,
     check_table,
-    look_up,
     require_known,
 )
 from rules.dice import parse
@@ -71,11 +69,6 @@ class Fortune(Row):
     next_roll: int = 0
     items: tuple[Slug, ...] = ()
     then: Sequel | None = None
-
-
-def row_for(rows: tuple[Fortune, ...], dice: str, result: int) -> Fortune:
-    """A modified roll stops at the ends of its table."""
-    return look_up(rows, min(parse(dice).results(), key=lambda each: abs(each - result)))
 
 
 class Chart(Named):
@@ -297,33 +290,13 @@ class CityBlocks(RulesetWithGaps):
     items: tuple[Item, ...]
     mercenaries: tuple[Mercenary, ...]
 
-    @cached_property
-    def business(self) -> dict[str, Business]:
-        return by_slug("Businesses", self.businesses)
-
-    @cached_property
-    def shop(self) -> dict[str, Shop]:
-        return by_slug("Shops", self.shops)
-
-    @cached_property
-    def chart(self) -> dict[str, Chart]:
-        return by_slug("Tables", self.charts)
-
-    @cached_property
-    def charge(self) -> dict[str, Charge]:
-        return by_slug("Charges", self.charges)
-
-    @cached_property
-    def skill(self) -> dict[str, Skill]:
-        return by_slug("Skills", self.skills)
-
-    @cached_property
-    def item(self) -> dict[str, Item]:
-        return by_slug("Equipment", self.items)
-
-    @cached_property
-    def mercenary(self) -> dict[str, Mercenary]:
-        return by_slug("Mercenaries", self.mercenaries)
+    business = SlugIndex[Business]("Businesses", "businesses")
+    shop = SlugIndex[Shop]("Shops", "shops")
+    chart = SlugIndex[Chart]("Tables", "charts")
+    charge = SlugIndex[Charge]("Charges", "charges")
+    skill = SlugIndex[Skill]("Skills", "skills")
+    item = SlugIndex[Item]("Equipment", "items")
+    mercenary = SlugIndex[Mercenary]("Mercenaries", "mercenaries")
 
     @model_validator(mode="after")
     def _names_known_things(self) -> Self:

@@ -5,22 +5,20 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
+from rules.data.tables import look_up_nearest
 from rules.dice import Dice, Faces, parse
 from rules.engine.resolution import Resolution
-from rules.engine.state import MARK, HoldingState
-from rules.games.city_blocks.content import Fortune, row_for, rules_of
+from rules.engine.rolls import Undecided, known
+from rules.engine.state import HoldingState
+from rules.games.city_blocks.content import Fortune, rules_of
 
 T = TypeVar("T")
 LONGEST_NAME = 120
 
 
-class Unrolled(Exception):
-    """A preview lacks this roll."""
-
-
 def step() -> suppress:
     """A missing roll skips the rest of its step, and no more."""
-    return suppress(Unrolled)
+    return suppress(Undecided)
 
 
 def faces(resolution: Resolution, gang: str | None, purpose: str, dice: Dice, label: str) -> Faces:
@@ -28,9 +26,7 @@ def faces(resolution: Resolution, gang: str | None, purpose: str, dice: Dice, la
     if not dice.count:
         return ()
     roll = resolution.throw(gang, f"{purpose}.{dice.count}d{dice.sides}", dice, label)
-    if roll.thrown is None:
-        raise Unrolled
-    return roll.thrown.faces
+    return known(roll.thrown).faces
 
 
 def roll(
@@ -73,7 +69,7 @@ def roll_on_chart(
 ) -> Fortune:
     table = rules_of(resolution).chart[chart]
     result = roll(resolution, gang, f"{chart}.{purpose}", table.dice, label)
-    return row_for(table.rows, table.dice, result + shift)
+    return look_up_nearest(table.rows, table.dice, result + shift)
 
 
 def current(resolution: Resolution, holding: HoldingState) -> HoldingState:
@@ -88,8 +84,9 @@ def drop(resolution: Resolution, holding: HoldingState, reason: str = "") -> Non
 def marks(
     resolution: Resolution, gang: str | None, slug: str, block: str = ""
 ) -> list[HoldingState]:
-    held = resolution.world.held(gang, MARK)
-    return [each for each in held if each.slug == slug and block in ("", each.text("block"))]
+    return [
+        each for each in resolution.world.marks(gang, slug) if block in ("", each.text("block"))
+    ]
 
 
 def players(resolution: Resolution) -> list[str]:

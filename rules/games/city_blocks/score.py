@@ -35,9 +35,9 @@ def recount(resolution: Resolution) -> None:
             "blocks": len(premises.controlled(resolution, gang)),
             "businesses": sum(each.count("running") for each in premises.opened(resolution, gang)),
         }.items():
-            resolution.adjust(gang, counter, figure - resolution[gang][counter], "counted")
+            resolution.set_counter(gang, counter, figure, "counted")
         points = sum(categories(resolution, resolution[gang]).values())
-        resolution.adjust(gang, "points", points - resolution[gang]["points"], "counted")
+        resolution.set_counter(gang, "points", points, "counted")
 
 
 def _measure(resolution: Resolution, gang: GangState) -> int:

@@ -1,6 +1,5 @@
 """The shape of this game's rule data."""
 
-from functools import cached_property
 from typing import Literal, Self, cast
 
 from pydantic import Field, model_validator
@@ -15,7 +14,7 @@ from rules.data.tables import (
     Notation,
     Row,
     Slug,
-    by_slug,
+    SlugIndex,
     check_table,
     require_known,
 )
@@ -166,29 +165,12 @@ class Classic(RulesetWithGaps):
     skills: tuple[Skill, ...]
     items: tuple[Item, ...] = ()
 
-    @cached_property
-    def characteristic(self) -> dict[str, Characteristic]:
-        return by_slug("Characteristics", self.characteristics)
-
-    @cached_property
-    def rank(self) -> dict[str, Rank]:
-        return by_slug("Ranks", self.ranks)
-
-    @cached_property
-    def injury(self) -> dict[str, Injury]:
-        return by_slug("Injuries", self.injuries)
-
-    @cached_property
-    def skill_set(self) -> dict[str, Named]:
-        return by_slug("Skill sets", self.skill_sets)
-
-    @cached_property
-    def skill(self) -> dict[str, Skill]:
-        return by_slug("Skills", self.skills)
-
-    @cached_property
-    def item(self) -> dict[str, Item]:
-        return by_slug("Equipment", self.items)
+    characteristic = SlugIndex[Characteristic]("Characteristics", "characteristics")
+    rank = SlugIndex[Rank]("Ranks", "ranks")
+    injury = SlugIndex[Injury]("Injuries", "injuries")
+    skill_set = SlugIndex[Named]("Skill sets", "skill_sets")
+    skill = SlugIndex[Skill]("Skills", "skills")
+    item = SlugIndex[Item]("Equipment", "items")
 
     def encounter(self, slug: str) -> Encounter:
         return cast(Encounter, self.scenario[slug])

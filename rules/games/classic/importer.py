@@ -299,7 +299,7 @@ def _restate_figures(resolution: Resolution, gang: str, stated: StatedGang) -> I
         elif figure == "rating" and amount != resolution[gang].rating:
             yield f"The formula here makes the rating {resolution[gang].rating:,}, not {amount:,}."
         elif figure != "rating" and counter and not counter.derived:
-            resolution.adjust(gang, counter.slug, amount - resolution[gang][counter.slug], WHY)
+            resolution.set_counter(gang, counter.slug, amount, WHY)
         elif figure != "rating" and amount != (resolution[gang][counter.slug] if counter else 0):
             name = counter.name if counter else figure.replace("-", " ").capitalize()
             gang_name = resolution[gang].name

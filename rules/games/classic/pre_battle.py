@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import permutations
-from typing import TypeVar
 
 from rules.data.scenarios import for_role
 from rules.engine import gaps
@@ -12,23 +11,12 @@ from rules.engine.asking import Asker
 from rules.engine.contest import Terms
 from rules.engine.questions import joined
 from rules.engine.resolution import Problem, Resolution
+from rules.engine.rolls import Undecided, known
 from rules.formats.rosters import DEALT, BattlePlan
 from rules.games.classic import fighters, needs
 from rules.games.classic.battle import TWO_GANGS
 from rules.games.classic.content import Encounter, rules_of
 from rules.games.classic.fighters import Fighter
-
-T = TypeVar("T")
-
-
-class _Waiting(Exception):
-    """An answer or a roll is missing, so the sequence stops here for now."""
-
-
-def _known(value: T | None) -> T:
-    if value is None or value == "":
-        raise _Waiting
-    return value
 
 
 @dataclass
@@ -74,10 +62,10 @@ class _Sequence:
             gangs = sorted(self.terms.gangs, key=lambda gang: gang != self.terms.challenger)
             slug, why_not = "", needs.objection(resolution, agreed, *gangs)
         if not slug and (gap := rules.gap["scenarios"]).rows:
-            slug = _known(gaps.consult(self.ask, gap, "table", "The scenario")).outcome
+            slug = known(gaps.consult(self.ask, gap, "table", "The scenario")).outcome
             slug = slug if slug in offered else ""
         label = "Which scenario?"
-        slug = slug or _known(self.ask.choice("scenario", label, offered, None, hint=why_not))
+        slug = slug or known(self.ask.choice("scenario", label, offered, None, hint=why_not))
         scenario = rules.encounter(slug)
         self.plan.scenario, lines = slug, [scenario.summary]
         self.plan.steps.append((scenario.name, lines))
@@ -88,13 +76,11 @@ class _Sequence:
                 default = self.terms.challenger
             elif len(names) == 1:
                 (default,) = names
-            attacker = _known(
-                self.ask.choice("attacker", "Who attacks?", names, default, hint=hint)
-            )
+            attacker = known(self.ask.choice("attacker", "Who attacks?", names, default, hint=hint))
             self.plan.attackers = [attacker]
             lines.append(f"{names[attacker]} attack.")
         for question in (q for q in scenario.questions if q.key == scenario.rolls_for):
-            roll = _known(resolution.roll(None, question.key, "D6", f"The {question.key}"))
+            roll = known(resolution.roll(None, question.key, "D6", f"The {question.key}"))
             options = list(question.options.values())[roll - 1 :]
             lines.append(f"The {question.key}: {next(iter(options), 'the attacker chooses')}.")
         return scenario
@@ -107,7 +93,7 @@ class _Sequence:
         if rule.size is None:
             lines.append("Everyone who is fit.")
         else:
-            size = _known(
+            size = known(
                 resolution.roll(gang, f"crew-{rule.size}", rule.size, "The size of the crew")
             )
             way = "picked at random" if rule.method == "random" else "of the player's choice"
@@ -131,14 +117,14 @@ class _Sequence:
         drawn: list[Fighter] = []
         while len(drawn) < min(size, len(among)):
             rest = [each for each in among if each not in drawn]
-            drawn.append(_known(self.resolution.pick(gang, f"{DEALT}crew", rest, "A fighter")))
+            drawn.append(known(self.resolution.pick(gang, f"{DEALT}crew", rest, "A fighter")))
         return drawn
 
 
 def _turns_out(fighter: Fighter, lines: list[str]) -> bool:
     for injury in fighter.rules.injuries:
         if injury.before_battle and fighter.suffered(injury.slug):
-            roll = _known(fighter.roll(injury.slug, "D6", injury.name))
+            roll = known(fighter.roll(injury.slug, "D6", injury.name))
             if injury.before_battle == "temper":
                 lines.append(f"{fighter.name} is {'frenzied' if roll > 3 else 'stupid'} today.")
             elif roll == 1:
@@ -152,6 +138,6 @@ def prepare(resolution: Resolution, terms: Terms, answers: Mapping[str, object])
     if len(terms.gangs) != 2:
         resolution.problems.append(Problem(TWO_GANGS, "foes"))
         return plan
-    with suppress(_Waiting):
+    with suppress(Undecided):
         _Sequence(resolution, Asker(resolution, answers), terms, plan).run()
     return plan

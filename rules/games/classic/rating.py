@@ -12,14 +12,10 @@ def is_entered(resolution: Resolution) -> bool:
     return rules_of(resolution).options.rating_formula == "entered"
 
 
-def _set_counter(resolution: Resolution, gang: str, counter: str, wanted: int, why: str) -> None:
-    resolution.adjust(gang, counter, wanted - resolution[gang][counter], why)
-
-
 def state(resolution: Resolution, gang: str, rating: int, why: str) -> None:
     if resolution[gang].has_roster:
-        _set_counter(resolution, gang, RATING_STATED, 1, "no longer the fighters' cost")
-        _set_counter(resolution, gang, STATED_AFTER, resolution[gang].battles, "")
+        resolution.set_counter(gang, RATING_STATED, 1, "no longer the fighters' cost")
+        resolution.set_counter(gang, STATED_AFTER, resolution[gang].battles)
     resolution.adjust(gang, "rating", rating - resolution[gang].rating, why)
 
 
@@ -37,11 +33,11 @@ def follow_option(resolution: Resolution, gang: str) -> None:
     if is_entered(resolution) and now[XP_RATED] and now.has_roster:
         state(resolution, gang, now.rating, "kept as it stood")
     elif not is_entered(resolution) and now[RATING_STATED] and now.has_roster:
-        _set_counter(resolution, gang, "rating", 0, why)
-        _set_counter(resolution, gang, RATING_STATED, 0, why)
-    _set_counter(resolution, gang, XP_RATED, formula == "cost-and-xp", why)
+        resolution.set_counter(gang, "rating", 0, why)
+        resolution.set_counter(gang, RATING_STATED, 0, why)
+    resolution.set_counter(gang, XP_RATED, formula == "cost-and-xp", why)
 
 
 def forget(resolution: Resolution, gang: str) -> None:
     """A new roster's rating has not been entered, whatever an earlier one's was."""
-    _set_counter(resolution, gang, RATING_STATED, 0, "")
+    resolution.set_counter(gang, RATING_STATED, 0)

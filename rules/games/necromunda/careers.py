@@ -14,6 +14,7 @@ from rules.data.tables import (
     Notation,
     Row,
     Slug,
+    SlugIndex,
     Span,
     Whole,
     by_slug,
@@ -124,9 +125,7 @@ class Careers(Data):
         usual = self.characteristics[stat].usual or 0
         return next((profile[stat] for profile in profiles if stat in profile), usual)
 
-    @cached_property
-    def injury(self) -> dict[str, Injury]:
-        return by_slug("Injuries", self.injuries)
+    injury = SlugIndex[Injury]("Injuries", "injuries")
 
     @cached_property
     def critical_injury(self) -> Injury | None:

@@ -16,6 +16,7 @@ from rules.data.tables import (
     Notation,
     Row,
     Slug,
+    SlugIndex,
     Whole,
     by_slug,
 )
@@ -295,34 +296,20 @@ class Necromunda(Ruleset):
                 return data | {"careers": {"maxima_by_type": True} | careers}
         return data
 
-    @cached_property
-    def item(self) -> dict[str, Item]:
-        return by_slug("Items", self.items)
-
-    @cached_property
-    def fighter_type(self) -> dict[str, FighterType]:
-        return by_slug("Fighter types", self.fighter_types)
+    item = SlugIndex[Item]("Items", "items")
+    fighter_type = SlugIndex[FighterType]("Fighter types", "fighter_types")
+    skill_set = SlugIndex[SkillSet]("Skill sets", "skill_sets")
+    power = SlugIndex[Power]("Powers", "powers")
+    territory_card = SlugIndex[Territory]("Territories", "territories")
+    """`territory`, with the boons that only this game knows."""
 
     @cached_property
     def gang_list(self) -> dict[str, GangList]:
         return {gang.house: gang for gang in self.gang_lists}
 
     @cached_property
-    def skill_set(self) -> dict[str, SkillSet]:
-        return by_slug("Skill sets", self.skill_sets)
-
-    @cached_property
     def skill(self) -> dict[str, Skill]:
         return by_slug("Skills", (skill for group in self.skill_sets for skill in group.skills))
-
-    @cached_property
-    def power(self) -> dict[str, Power]:
-        return by_slug("Powers", self.powers)
-
-    @cached_property
-    def territory_card(self) -> dict[str, Territory]:
-        """`territory`, with the boons that only this game knows."""
-        return by_slug("Territories", self.territories)
 
     @cached_property
     def names(self) -> BoonNames:

@@ -135,9 +135,9 @@ def pressing(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
     kept, room = fates.retinue(resolution, gang)
     if len(kept) > room:
         yield available("shed", "Your Reputation no longer supports all your hangers-on.")
-    for mark in fighters.marks(resolution, gang, "displeasure"):
+    for mark in resolution.world.marks(gang, "displeasure"):
         yield available("displeasure", "Your House demands a Juve or a Ganger.", mark.key)
-    for mark in fighters.marks(resolution, gang, "trainer"):
+    for mark in resolution.world.marks(gang, "trainer"):
         yield available("trainer", f"A trainer awaits {mark.count('pupils')} pupils.", mark.key)
 
 

@@ -11,7 +11,7 @@ from rules.engine.facts import Facts
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Order, Report, Result, SideReport
 from rules.engine.resolution import Problem, Resolution
-from rules.engine.state import GangState, tally
+from rules.engine.state import RECORD, GangState, tally
 from rules.formats.format import Format
 from rules.formats.game import Game
 from rules.formats.labels import Labels
@@ -35,7 +35,6 @@ from rules.games.cities_of_death.formats import rounds
 from rules.games.cities_of_death.formats.draws import CitiesDraws
 from rules.games.cities_of_death.members import BATTLES, DISSOLVED
 
-RECORD = {"win": "wins", "draw": "draws", "loss": "losses"}
 OFFICER_VALUE = 3
 
 

@@ -43,7 +43,7 @@ def drawable(resolution: Resolution, tables: Collection[str]) -> list[Battle]:
 
 
 def scenarios(resolution: Resolution) -> dict[int, str]:
-    marks = (mark for mark in resolution.world.held(None, MARK) if mark.slug == FIXTURE)
+    marks = resolution.world.marks(None, FIXTURE)
     return {mark.count("cycle"): mark.text("scenario") for mark in marks}
 
 

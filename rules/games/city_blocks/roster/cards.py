@@ -1,6 +1,7 @@
 """A roster as the pages show it."""
 
 from rules.data.tables import on_offer
+from rules.engine.fighters import carried
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER, ITEM, HoldingState
@@ -130,11 +131,7 @@ class Cards(Rosters):
         return Roster(
             fighters=[card for card in cards if not card.is_gone],
             gone=[card for card in cards if card.is_gone],
-            stash=[
-                _gear(resolution, i)
-                for i in resolution.world.held(gang, ITEM)
-                if not i.text("bearer")
-            ],
+            stash=[_gear(resolution, i) for i in carried(resolution, gang)],
             is_founding=shopping.is_founding(resolution, gang),
             advice=[(bool(resolution.world.held(gang, ITEM)), "Something to fight with")],
             extras=[mark.name for mark in entries.marks(resolution, gang, courts.FAVOUR)],

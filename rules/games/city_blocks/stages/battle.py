@@ -11,7 +11,7 @@ from rules.engine.contest import Terms
 from rules.engine.questions import keys_in
 from rules.engine.reports import Report, SideReport
 from rules.engine.resolution import Problem, Resolution
-from rules.engine.state import DEAD, HoldingState
+from rules.engine.state import DEAD, RECORD, HoldingState
 from rules.games.city_blocks import entries
 from rules.games.city_blocks.board import grid, premises
 from rules.games.city_blocks.content import POLICE, rules_of
@@ -22,7 +22,7 @@ from rules.games.city_blocks.stages import courts
 from rules.games.city_blocks.stages.meetings import CLASH, clash_in
 
 NO_BATTLE = "The turn's orders set no such battle for these gangs, or it has been reported."
-RECORD = {"win": "wins", "draw": "draws", "loss": "losses"}
+
 CRIMES = ("weapons", "wounding", "murder", "police-killing")
 HAULS = {"ran": "They ran away", "out": "They got in and out", "clear": "They got in unopposed"}
 LIMBS = {"limb": "A bad knee or elbow", "arm": "An arm is lost", "leg": "A leg is lost"}

@@ -5,6 +5,7 @@ from rules.engine.gaps import consult
 from rules.engine.order_handling import OrderContext
 from rules.engine.questions import joined, keys_in
 from rules.engine.resolution import Resolution
+from rules.engine.rolls import known
 from rules.engine.state import FIGHTER, MARK, HoldingState
 from rules.games.city_blocks import entries
 from rules.games.city_blocks.content import rules_of
@@ -103,9 +104,7 @@ def _hold_trial(ask: Asker, gang: str, figure: HoldingState, against: int) -> No
 def _sentence(ask: Asker, gang: str, figure: HoldingState, who: str) -> None:
     resolution, key = ask.resolution, f"sentence.{figure.key}"
     gap = rules_of(resolution).gap["sentence"]
-    found = consult(ask, gap, key, f"The sentence of {who}", can_lose=False, minor=True)
-    if found is None:
-        raise entries.Unrolled
+    found = known(consult(ask, gap, key, f"The sentence of {who}", can_lose=False, minor=True))
     if found.amount > 0:
         people.keep_away(resolution, figure, found.amount - 1, "in jail")
     else:

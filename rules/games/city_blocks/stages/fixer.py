@@ -1,10 +1,11 @@
 """Business on neutral ground: gossip, loans, doctors, dice and blood."""
 
+from rules.data.tables import look_up_nearest
 from rules.engine.questions import keys_in
 from rules.engine.resolution import Resolution
 from rules.engine.state import MARK, HoldingState, tally
 from rules.games.city_blocks import entries
-from rules.games.city_blocks.content import FIXER, row_for, rules_of
+from rules.games.city_blocks.content import FIXER, rules_of
 from rules.games.city_blocks.orders import commands, plans
 from rules.games.city_blocks.orders.dealings import LOAN, least_payment
 from rules.games.city_blocks.roster import people
@@ -48,7 +49,7 @@ def _bleed(resolution: Resolution, gang: str, donor: HoldingState) -> None:
     pay = entries.roll(resolution, gang, f"blood.{donor.key}", kind.income, label)
     if kind.events:
         result = entries.roll(resolution, gang, f"donor.{donor.key}", kind.table_dice, label)
-        row = row_for(kind.events, kind.table_dice, result)
+        row = look_up_nearest(kind.events, kind.table_dice, result)
         pay += entries.roll(resolution, gang, f"bonus.{donor.key}", row.gain, label)
     resolution.adjust(gang, "credits", pay, f"{label}: {entries.lower(row.name)}" if row else label)
     if row and row.then == "major":

@@ -1,11 +1,12 @@
 """The second stage: units move, cars are stolen, gangs meet, and the fixer sees her callers."""
 
+from rules.data.tables import look_up_nearest
 from rules.engine.asking import Asker
 from rules.engine.resolution import Resolution
 from rules.engine.state import HoldingState
 from rules.games.city_blocks import entries
 from rules.games.city_blocks.board import grid, premises
-from rules.games.city_blocks.content import STATION, row_for, rules_of
+from rules.games.city_blocks.content import STATION, rules_of
 from rules.games.city_blocks.orders import plans
 from rules.games.city_blocks.orders.plans import AGGRESSIVE, NEUTRAL, STEAL
 from rules.games.city_blocks.roster import people
@@ -84,7 +85,9 @@ def _chop(
             return
         label = f"The {premises.title(shop)}"
         result = entries.roll(resolution, gang, f"chop.{shop.key}", kind.table_dice, label)
-        row = kind.events and row_for(kind.events, kind.table_dice, result + shop.count("luck"))
+        row = kind.events and look_up_nearest(
+            kind.events, kind.table_dice, result + shop.count("luck")
+        )
         resolution.set(shop.key, "luck", row.next_roll if row else 0)
         if row and row.then:
             resolution.note(gang, f"{label}: {entries.lower(row.name)}.")
@@ -109,10 +112,10 @@ def _steal_cars(resolution: Resolution, gang: str, trouble: PoliceFights) -> Non
             unit, label = _unit(resolution, plan), f"Car theft in {grid.label(plan.text('block'))}"
             chart = rules_of(resolution).chart["car-theft"]
             natural = entries.roll(resolution, gang, f"car.{unit[0].key}", chart.dice, label)
-            row = row_for(chart.rows, chart.dice, natural)
+            row = look_up_nearest(chart.rows, chart.dice, natural)
             if row.then != "arrest":
                 shift = people.best_level(resolution, unit, "driver") - (len(teams) - 1)
-                row = row_for(chart.rows, chart.dice, natural + shift)
+                row = look_up_nearest(chart.rows, chart.dice, natural + shift)
             resolution.note(gang, f"{label}: {entries.lower(row.name)}.")
             if row.then == "arrest":
                 _trapped(resolution, unit)

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from rules.dice import parse
 from rules.engine.asking import Asker
+from rules.engine.fighters import carried
 from rules.engine.gaps import consult
 from rules.engine.resolution import Resolution
-from rules.engine.state import ITEM, MARK, HoldingState
+from rules.engine.rolls import known
+from rules.engine.state import MARK, HoldingState
 from rules.games.city_blocks import entries
 from rules.games.city_blocks.board import grid, knowledge, premises
 from rules.games.city_blocks.content import BANK, rules_of
@@ -88,8 +90,7 @@ def _loot(ask: Asker, gang: str, business: HoldingState, hands: int) -> None:
         gap = rules_of(resolution).gap["looting"]
         # A roll is filed under the looters. A question is the arbitrator's, like all of a stage's.
         ask = replace(ask, whose=gang) if gap.rows else ask
-        if (found := consult(ask, gap, key, label, can_lose=False, minor=True)) is None:
-            raise entries.Unrolled
+        found = known(consult(ask, gap, key, label, can_lose=False, minor=True))
         if found.outcome == "failed":
             resolution.note(gang, f"The {title} holds out.")
             return
@@ -100,12 +101,10 @@ def _loot(ask: Asker, gang: str, business: HoldingState, hands: int) -> None:
         resolution.note(owner, f"Your {title} is looted. Its next takings will go on repairs.")
     resolution.note(gang, f"You loot the {title}.")
     if (room := premises.strongroom(resolution, owner)) and room.key == business.key:
-        cash = -resolution.adjust(
-            owner, "credits", -resolution[owner]["credits"], f"stolen from the {title}"
-        )
+        cash = -resolution.set_counter(owner, "credits", 0, f"stolen from the {title}")
         resolution.adjust(gang, "credits", cash, f"found in the {title}")
     if is_hq and hands > 1:
-        for item in (i for i in resolution.world.held(owner, ITEM) if not i.text("bearer")):
+        for item in carried(resolution, owner):
             entries.drop(resolution, item, "stolen from the headquarters")
             equipment.acquire(resolution, gang, item, "", "looted")
 

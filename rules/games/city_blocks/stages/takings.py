@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from rules.data.tables import look_up_nearest
 from rules.dice import parse
 from rules.engine.questions import keys_in
 from rules.engine.resolution import Resolution
 from rules.engine.state import ITEM, MARK, HoldingState, tally
 from rules.games.city_blocks import entries
 from rules.games.city_blocks.board import grid, knowledge, premises
-from rules.games.city_blocks.content import Business, Fortune, row_for, rules_of
+from rules.games.city_blocks.content import Business, Fortune, rules_of
 from rules.games.city_blocks.orders import dealings, plans
 from rules.games.city_blocks.orders.plans import RUN
 from rules.games.city_blocks.roster import people
@@ -113,7 +114,7 @@ class Takings:
                 if kind.event_dice
                 else sum(shown)
             )
-            row = row_for(kind.events, kind.table_dice, result + luck)
+            row = look_up_nearest(kind.events, kind.table_dice, result + luck)
         share = row.share
         if row.then == "toss" and self._roll(business, "toss", "D6", "won or lost") <= LOST_ON:
             share = -share

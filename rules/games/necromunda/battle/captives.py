@@ -157,7 +157,7 @@ def offer(context: OrderContext) -> None:
     payment = [f"{credits} credits"] if credits else []
     terms = " and ".join(payment + [each.name for each in extras])
     for stale in (
-        deal for gang in (owner, captor) for deal in fighters.marks(resolution, gang, "deal")
+        deal for gang in (owner, captor) for deal in resolution.world.marks(gang, "deal")
     ):
         if stale.text("captive") == captive.key:
             resolution.remove(stale, "replaced by new terms")
@@ -176,7 +176,7 @@ def offer(context: OrderContext) -> None:
 
 def open_deals(resolution: Resolution, gang: str) -> list[HoldingState]:
     """An offer holds for one captivity. The captive's battle count tells it from a later one."""
-    deals = fighters.marks(resolution, gang, "deal")
+    deals = resolution.world.marks(gang, "deal")
     captives = [(deal, resolution.world.holdings.get(deal.text("captive"))) for deal in deals]
     return [
         deal

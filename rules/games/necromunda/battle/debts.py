@@ -5,7 +5,6 @@ They are taken from the payer at once, recorded as a mark, and paid when the Cyc
 
 from rules.engine.resolution import Resolution
 from rules.engine.state import MARK
-from rules.games.necromunda.roster import fighters
 
 
 def set_aside(resolution: Resolution, gang: str, credits: int, name: str, to: str = "") -> None:
@@ -18,7 +17,7 @@ def set_aside(resolution: Resolution, gang: str, credits: int, name: str, to: st
 def settle(resolution: Resolution) -> None:
     """With nobody left to pay, the credits go back."""
     for gang in sorted(resolution.world.gangs):
-        for debt in fighters.marks(resolution, gang, "debt"):
+        for debt in resolution.world.marks(gang, "debt"):
             named = debt.text("to")
             among = resolution.world.gangs.values() if named else resolution.world.contenders
             rivals = [g.key for g in among if g.key != gang and named in ("", g.key)]

@@ -11,6 +11,7 @@ from rules.engine.asking import Asker
 from rules.engine.contest import Terms
 from rules.engine.questions import NOBODY, joined
 from rules.engine.resolution import Resolution
+from rules.engine.rolls import Undecided, known
 from rules.engine.state import TERRITORY, tally
 from rules.formats.rosters import DEALT, BattlePlan, CrewChoice
 from rules.games.necromunda.battle import crews
@@ -26,10 +27,6 @@ TERRITORY_RATING = 50
 PER_CARD = 100
 YES_NO = {"yes": "Yes", NOBODY: "No"}
 RESCUE, OWN = "rescue-mission", "free-form"
-
-
-class _Waiting(Exception):
-    """An answer or a roll is missing, so the sequence stops here for now."""
 
 
 @dataclass
@@ -48,26 +45,21 @@ class Preparation:
         return self.resolution[gang].name
 
     def roll(self, gang: str | None, purpose: str, dice: str, label: str) -> int:
-        if (total := self.resolution.roll(gang, purpose, dice, label)) is None:
-            raise _Waiting
-        return total
+        return known(self.resolution.roll(gang, purpose, dice, label))
 
     def draw(self, gang: str | None, purpose: str, among: Sequence[T], count: int) -> list[T]:
         """Cards from a shuffled deck, which the server deals."""
         deck = list(among)
         drawn: list[T] = []
         while deck and len(drawn) < count:
-            if (
-                card := self.resolution.pick(gang, f"{DEALT}{purpose}", range(len(deck)), "A card")
-            ) is None:
-                raise _Waiting
-            drawn.append(deck.pop(card))
+            card = self.resolution.pick(gang, f"{DEALT}{purpose}", range(len(deck)), "A card")
+            drawn.append(deck.pop(known(card)))
         return drawn
 
     def choose(self, key: str, label: str, options: Mapping[str, str]) -> str:
         chosen = self.ask.choice(key, label, options, None)
         if not (chosen or self.ask.answers.get(key) == NOBODY):
-            raise _Waiting
+            raise Undecided
         return chosen
 
 
@@ -81,7 +73,7 @@ def prepare(
     steps = Preparation(
         resolution, Asker(resolution, answers), terms, list(terms.gangs), BattlePlan()
     )
-    with suppress(_Waiting):
+    with suppress(Undecided):
         _rank(steps)
         scenario = (choose_scenario or _scenario)(steps)
         _tactics(steps, scenario, _crews(steps, scenario))
@@ -365,8 +357,7 @@ def _remind(steps: Preparation) -> None:
         if tolls.pass_for(resolution, gang, steps.gangs):
             lines.append(f"{name} have paid the toll, and take Priority in round one.")
         lines += [
-            f"{name}, {m.name}: {m.text('text')}"
-            for m in fighters.marks(resolution, gang, "favour")
+            f"{name}, {m.name}: {m.text('text')}" for m in resolution.world.marks(gang, "favour")
         ]
         for each in fighters.available(resolution, gang):
             reminders = {

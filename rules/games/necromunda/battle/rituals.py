@@ -35,7 +35,7 @@ def omens(resolution: Resolution, gang: str) -> HoldingState | None:
     leader, battle = fighters.leader_of(resolution, gang), resolution[gang].battles
     fresh = [
         m
-        for m in fighters.marks(resolution, gang, "omens")
+        for m in resolution.world.marks(gang, "omens")
         if m.count("battle") == battle and allowances.is_fresh(resolution, m.count("cycle"))
     ]
     return fresh[0] if fresh and leader in captives.officers_with_action(resolution, gang) else None
@@ -48,7 +48,7 @@ def lead_ritual(context: OrderContext) -> None:
     read = context.need(
         omens(resolution, gang), "The Leader needs a post-battle action, once a battle."
     )
-    favoured = next(iter(fighters.marks(resolution, gang, "favour")), None)
+    favoured = next(iter(resolution.world.marks(gang, "favour")), None)
     gods = context.need({god.slug: god for god in on_offer(ritual.gods)}, "No god is listening.")
     names = {slug: god.name for slug, god in gods.items()}
     last = favoured.text("god") if favoured else ""

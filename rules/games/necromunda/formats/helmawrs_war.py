@@ -37,9 +37,9 @@ def _began_outlawed(gang: GangState) -> bool:
 def _start_over(resolution: Resolution, gang: str, size: int, why: str) -> None:
     for place in resolution.world.held(gang, TERRITORY):
         resolution.remove(place, why)
-    resolution.adjust(gang, "turf", size - resolution[gang]["turf"], why)
+    resolution.set_counter(gang, "turf", size, why)
     for status in (OUTLAW, PURGED):
-        resolution.adjust(gang, status, -resolution[gang][status], "")
+        resolution.set_counter(gang, status, 0)
 
 
 def _outlaw(resolution: Resolution, gang: str) -> str | None:

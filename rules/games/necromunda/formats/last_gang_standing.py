@@ -26,7 +26,7 @@ def _survivors(resolution: Resolution) -> list[GangState]:
 
 def _set_wiped_out(resolution: Resolution, gang: str, is_wiped_out: bool) -> None:
     wanted = 1 if is_wiped_out else 0
-    if resolution.adjust(gang, WIPED_OUT, wanted - resolution[gang][WIPED_OUT], ""):
+    if resolution.set_counter(gang, WIPED_OUT, wanted):
         resolution.note(gang, "Wiped out." if is_wiped_out else "Back in the fight.")
 
 

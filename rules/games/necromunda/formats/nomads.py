@@ -105,7 +105,7 @@ class Nomads(War):
                 if place != _kept(resolution, gang):
                     resolution.remove(place, "abandoned")
             for choice in sorted(c for c in resolution[gang].counters if c.startswith(ABANDONS)):
-                resolution.adjust(gang, choice, -resolution[gang][choice], "")
+                resolution.set_counter(gang, choice, 0)
 
     def collect_income(
         self, resolution: Resolution, gang: str, cycle: int, answers: Mapping[str, object]

@@ -152,9 +152,7 @@ class Tournament(NecromundaFormat):
             return
         if resolution[gang].has_roster:
             super().check_founding(skirmish.ignoring_walkovers(resolution, gang), gang)
-        resolution.adjust(
-            gang, "credits", -resolution[gang]["credits"], "unspent at founding, and lost"
-        )
+        resolution.set_counter(gang, "credits", 0, "unspent at founding, and lost")
 
     def _flag_repeat(self, resolution: Resolution, gang: str, cycle: int) -> None:
         if resolution[gang][tally("fought", cycle)] or resolution[gang][tally("walk-over", cycle)]:

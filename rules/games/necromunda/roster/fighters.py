@@ -7,7 +7,7 @@ from typing import cast
 from rules.engine import state
 from rules.engine.order_handling import OrderContext
 from rules.engine.resolution import Resolution
-from rules.engine.state import ALL_GEAR_RATED, FIGHTER, ITEM, MARK, HoldingState, World, tally
+from rules.engine.state import ALL_GEAR_RATED, FIGHTER, ITEM, HoldingState, World, tally
 from rules.games.necromunda.careers import Stat
 from rules.games.necromunda.content import FighterType, GangList, Necromunda, Perk
 
@@ -211,10 +211,6 @@ def captives_of(resolution: Resolution, captor: str) -> list[Fighter]:
 def stash(resolution: Resolution, gang: str) -> list[HoldingState]:
     items = resolution.world.held(gang, ITEM)
     return [item for item in items if not (item.text("bearer") or item.text("fitted"))]
-
-
-def marks(resolution: Resolution, gang: str, slug: str) -> list[HoldingState]:
-    return [mark for mark in resolution.world.held(gang, MARK) if mark.slug == slug]
 
 
 def subject(context: OrderContext) -> Fighter:

@@ -265,7 +265,7 @@ def may_dismiss(resolution: Resolution, fighter: fighters.Fighter) -> bool:
     """
     settled = fighter["battles"] or fighter["advancements"] or fighter.kind.skill_picks
     early = fighter.rank in HIRED or fighters.is_founding(resolution, fighter.gang)
-    owing = fighters.marks(resolution, fighter.gang, "displeasure")
+    owing = resolution.world.marks(fighter.gang, "displeasure")
     return bool(early and fighter["paid"] and not (settled or owing or fighter.captor))
 
 

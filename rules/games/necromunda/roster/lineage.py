@@ -117,7 +117,7 @@ def branch_off(resolution: Resolution, gang: str, forebear: Forebear, is_offshoo
         resolution.note(gang, f"Led by a Champion of {old.name}. Old hands cost their full value.")
         return
     people = [each for each in _remaining(resolution, forebear) if each.rank in MEMBERS[1:]]
-    ranking = fighters.marks(forebear.resolution, forebear.gang, "ranking")
+    ranking = forebear.resolution.world.marks(forebear.gang, "ranking")
     waiting = {"fate": WAITING, "cause": f"of {old.name}", "recovery": None, "critical": None}
     _copy(resolution, gang, [*_with_gear(resolution, gang, people), *ranking], "", **waiting)
     if is_offshoot:

@@ -16,7 +16,7 @@ ORDINALS = ("First", "Second", "Third", "Fourth")
 def ranking(resolution: Resolution, gang: str) -> list[str]:
     """The skill sets that a Venator gang chose, in order."""
     return [
-        s for mark in fighters.marks(resolution, gang, "ranking") for s in mark.text("sets").split()
+        s for mark in resolution.world.marks(gang, "ranking") for s in mark.text("sets").split()
     ]
 
 
@@ -168,7 +168,7 @@ def rank_sets(context: OrderContext) -> None:
         for n, level in enumerate(["Primary"] * ranked.primary + ["Secondary"] * ranked.secondary)
     ]
     context.need(len(set(chosen)) == len(chosen), "Choose a different set for each place.")
-    for mark in fighters.marks(resolution, gang, "ranking"):
+    for mark in resolution.world.marks(gang, "ranking"):
         resolution.remove(mark, "")
     name = f"Skill sets: {', '.join(options[slug] for slug in chosen)}"
     resolution.add(gang, MARK, "ranking", name, "ranked", sets=" ".join(chosen))

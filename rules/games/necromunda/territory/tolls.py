@@ -15,15 +15,13 @@ from rules.games.necromunda.territory import boons
 PASS = tally("toll", "")
 
 
-def _posted(resolution: Resolution) -> list[HoldingState]:
-    return [mark for mark in resolution.world.held(None, MARK) if mark.slug == "toll"]
-
-
 def post(resolution: Resolution, gang: str) -> None:
     tolls = {
         p.key: (p, boon.toll) for p, boon in boons.held(resolution, gang, Special) if boon.toll
     }
-    for notice in (mark for mark in _posted(resolution) if mark.text("keeper") == gang):
+    for notice in (
+        mark for mark in resolution.world.marks(None, "toll") if mark.text("keeper") == gang
+    ):
         if not tolls.pop(notice.text("place"), None):
             resolution.remove(notice, "")
     for place, toll in tolls.values():
@@ -43,7 +41,7 @@ def use(resolution: Resolution, gang: str, sides: Collection[str]) -> None:
 
 
 def open_to(resolution: Resolution, gang: str) -> list[HoldingState]:
-    posted = _posted(resolution)
+    posted = resolution.world.marks(None, "toll")
     needless = pass_for(resolution, gang) or any(mark.text("keeper") == gang for mark in posted)
     return [] if needless else posted
 

@@ -8,6 +8,4 @@ from rules.games.necromunda.roster.fighters import rules_of
 def apply_option(resolution: Resolution, gang: str) -> None:
     """The ledger works ratings out with no ruleset, so the option is kept as a counter."""
     wanted = 1 if rules_of(resolution).options.equipment_sets == "all" else 0
-    resolution.adjust(
-        gang, ALL_GEAR_RATED, wanted - resolution[gang][ALL_GEAR_RATED], "equipment sets"
-    )
+    resolution.set_counter(gang, ALL_GEAR_RATED, wanted, "equipment sets")

@@ -121,7 +121,7 @@ def visits(resolution: Resolution, gang: str) -> list[HoldingState]:
     """Trips to the Trading Post that can still buy. An unlimited one ends at the next battle."""
     return [
         visit
-        for visit in fighters.marks(resolution, gang, "visit")
+        for visit in resolution.world.marks(gang, "visit")
         if not visit.count("unlimited") or visit.count("battles") == resolution[gang].battles
         if allowances.is_fresh(resolution, visit.count("cycle"))
     ]
@@ -149,7 +149,7 @@ def voucher_for(
     """Credit that covers the whole price. The Lost Vault's also needs no rarity roll."""
     if fighter and fighter.rank in HIRED:
         return None
-    for voucher in fighters.marks(resolution, gang, "voucher"):
+    for voucher in resolution.world.marks(gang, "voucher"):
         bound = voucher.text("fighter")
         fits = not bound or (fighter and fighter.key == bound)
         scope = voucher.count("items") if voucher.count("vault") else ware.listed

@@ -21,7 +21,7 @@ def grant(resolution: Resolution, gang: str) -> None:
 
 
 def lapse(resolution: Resolution, gang: str) -> None:
-    resolution.adjust(gang, FUND, -resolution[gang][FUND], "not spent in time")
+    resolution.set_counter(gang, FUND, 0, "not spent in time")
 
 
 def left(resolution: Resolution, gang: str) -> int:

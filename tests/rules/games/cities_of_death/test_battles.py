@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.engine.fighters import carried
 from rules.games import catalogue
 from rules.games.cities_of_death import improvements, injuries, members, officer_jobs
 from tests.rules.games.cities_of_death.city import pair
@@ -213,7 +214,7 @@ def test_caravan_loot_buys_one_item_a_theft_and_is_never_cash():
     assert "upkeep" in city.attempt("a", "buy", item="metal-plate-armour")
     city.do("a", "buy", item="axe")
     assert "upkeep" in city.attempt("a", "buy", item="axe")
-    assert (len(members.stash(city.resolution, "a")), city["a"]["credits"]) == (2, 800)
+    assert (len(carried(city.resolution, "a")), city["a"]["credits"]) == (2, 800)
 
 
 def test_the_scourge_spend_caravan_loot_in_their_armoury_at_its_prices():
@@ -222,7 +223,7 @@ def test_the_scourge_spend_caravan_loot_in_their_armoury_at_its_prices():
     cash = city["a"]["credits"]
     assert "not one of" in city.attempt("a", "buy", item="camo-cloak")
     city.do("a", "buy", item="laser-pistol")
-    assert ([i.count("price") for i in members.stash(city.resolution, "a")], cash) == (
+    assert ([i.count("price") for i in carried(city.resolution, "a")], cash) == (
         [20],
         city["a"]["credits"],
     )

@@ -168,7 +168,7 @@ def test_the_vault_is_a_voucher():
         ),
         [3],
     )
-    (voucher,) = fighters.marks(t.resolution, "a", "voucher")
+    (voucher,) = t.resolution.world.marks("a", "voucher")
     assert (voucher.count("items"), voucher.count("credits")) == (4, 250)
 
 
@@ -181,7 +181,7 @@ def test_new_blood_retires_the_most_scarred_and_spares_the_gang_that_had_none():
     t.close()
     (juve,), (kit,) = (
         fighters.roster(t.resolution, "a", "juve"),
-        fighters.marks(t.resolution, "a", "voucher"),
+        t.resolution.world.marks("a", "voucher"),
     )
     assert (t.status(t.champion), t.status(t.foe)) == ("retired", "recovery")
     assert (kit.text("fighter"), kit.count("credits")) == (juve.key, 20)

@@ -19,7 +19,7 @@ def collecting(*slugs, **more):
 
 
 def visit(t):
-    return fighters.marks(t.resolution, "a", "visit")[0]
+    return t.resolution.world.marks("a", "visit")[0]
 
 
 def test_each_officer_has_one_action(t):

@@ -17,7 +17,7 @@ def t():
 
 
 def deal(t, gang):
-    return fighters.marks(t.resolution, gang, "deal")[0].key
+    return t.resolution.world.marks(gang, "deal")[0].key
 
 
 @pytest.mark.parametrize(("faces", "status"), [((5, 5), "active"), ((5, 6, 2), "captured")])

@@ -15,7 +15,7 @@ def t():
 
 
 def favours(t):
-    return [mark.text("god") for mark in fighters.marks(t.resolution, "a", "favour")]
+    return [mark.text("god") for mark in t.resolution.world.marks("a", "favour")]
 
 
 @pytest.mark.parametrize(
