@@ -1,11 +1,11 @@
 """Carrying out one order: whole, or not at all."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NoReturn, TypeVar
 
 from rules.dice import Dice
-from rules.engine.asking import Asker
+from rules.engine.asking import Asker, K
 from rules.engine.reports import Order
 from rules.engine.resolution import Problem, Resolution
 from rules.engine.state import DEAD, FIGHTER, HoldingState
@@ -61,8 +61,11 @@ class OrderContext:
 
     def subject(self, kind: str, slug: str = "") -> HoldingState:
         held = self.resolution.world.held(self.gang, kind)
-        found = [h for h in held if h.key == self.order.subject and slug in ("", h.slug)]
-        return self.need(found, "That is no longer there.")[0]
+        fitting = [each for each in held if slug in ("", each.slug)]
+        return self.subject_among(fitting, "That is no longer there.")
+
+    def subject_among(self, among: Iterable[K], otherwise: str) -> K:
+        return self.need([each for each in among if each.key == self.order.subject], otherwise)[0]
 
     def rule(self, objection: str) -> None:
         """Stop at a rule's objection, unless an arbitrator has set the rules aside."""
@@ -85,6 +88,9 @@ class OrderContext:
         name = self.ask.text("name", "Name", default, **more)
         self.need(len(name) <= LONGEST_NAME, f"Keep the name to {LONGEST_NAME} characters.")
         return name
+
+    def confirm(self, question: str) -> None:
+        self.need(self.ask.flag("sure", question, True), "Nothing to do.")
 
     def give_reason(self) -> None:
         reason = self.ask.text("reason", "Reason", hint="It goes in the log.")
@@ -183,11 +189,7 @@ def give_with_defaults(
         resolution,
         Order(key, gang, available.verb, available.subject, {}, resolution.cycle, events),
     )
-    if not own.problems:
-        resolution.write(*own.effects)
-        resolution.unrolled += own.unrolled
-        resolution.flags += own.flags
-    return not own.problems
+    return resolution.absorb(own)
 
 
 def rename(context: OrderContext) -> None:

@@ -70,6 +70,14 @@ class Resolution:
         self.world, lines = effects.apply(self.world, new)
         self.lines += lines
 
+    def absorb(self, part: "Resolution") -> bool:
+        """Take in what was worked out apart, unless it has problems. Return whether it had none."""
+        if not part.problems:
+            self.write(*part.effects)
+            self.unrolled += part.unrolled
+            self.flags += part.flags
+        return not part.problems
+
     @property
     def phase(self) -> str:
         return next((each.slug for each in self.events if each.slug in self.rules.phase), "")

@@ -16,10 +16,12 @@ class Calendar:
     """Cycles turn by date. Otherwise the arbitrator turns them."""
     phase: str = "campaign"
     """The phase of an ordinary Cycle."""
+    fixed_schedule: tuple[str, ...] = ()
+    """The phase of each Cycle, if every campaign has the same ones."""
 
     def schedule(self, cycles: int) -> list[str]:
         """The phase of each Cycle, for a campaign of about that many."""
-        return [self.phase] * cycles
+        return list(self.fixed_schedule) or [self.phase] * cycles
 
     def refit(self, schedule: list[str], played: int, gangs: Sequence[GangState]) -> list[str]:
         """The schedule as these gangs need it. Asked at the start, and as each Cycle closes."""

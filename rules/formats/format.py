@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping
 from typing import Literal, Self
 
 from rules.data.schema import Ruleset
+from rules.engine import order_handling, stated_figures
 from rules.engine.contest import Lineage, Terms
 from rules.engine.order_handling import AvailableOrder, OrderType
 from rules.engine.reports import Order, Report, SideReport
@@ -140,15 +141,21 @@ class Format(ABC):
     def resolve(self, resolution: Resolution, report: Report) -> None:
         """Work out everything that follows from a battle."""
 
-    @abstractmethod
     def resolve_late(
         self, resolution: Resolution, side: SideReport, left_open: Collection[str]
     ) -> None:
         """Work out the part of a side's aftermath that was left open at approval."""
+        if stated_figures.TAKEDOWNS.key in left_open:
+            stated_figures.count_takedowns(resolution, side.gang, side.aftermath)
+        stated_figures.ask_and_record(resolution, side.gang, side.aftermath, left_open)
 
-    @abstractmethod
     def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
         """Work out an order, on a resolution of its own."""
+        return order_handling.carry_out(resolution, order, self.order_types, self.after_change)
+
+    def after_change(self, resolution: Resolution, gang: str) -> None:
+        """Settle what follows from a change to this gang, such as an order that it gave."""
+        self.reconcile(resolution)
 
     @abstractmethod
     def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
@@ -165,8 +172,7 @@ class Format(ABC):
         """Asked of a phase that `ends_early`, and after a turn's last stage."""
         return False
 
-    @abstractmethod
-    def close_cycle(
+    def close_cycle(  # noqa: B027
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str
     ) -> None:
         """Give prizes, and settle overdue decisions with their default answers.

@@ -24,6 +24,9 @@ ARCHIVED = "archived"
 UNLISTED = "no longer on the roster"
 """Why a fighter left whom a file did not list."""
 OLD_STASH = "archived-stash"
+WHY = "as imported"
+GONE = {"dead": "died, as imported", "retired": "retired, as imported"}
+"""The cause for each stated status that takes a fighter off the roster."""
 
 
 @dataclass

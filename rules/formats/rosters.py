@@ -40,10 +40,7 @@ class Card:
     condition: str
     """The status in words, empty for an active fighter."""
     stats: Sequence[Stat]
-    cards: str
-    """A letter for each equipment set."""
     gear: Sequence[Gear]
-    fittings: Sequence[Gear]
     skills: Sequence[tuple[str, str]]
     injuries: Sequence[str]
     advancements: int
@@ -52,6 +49,9 @@ class Card:
     notes: str
     is_gone: bool
     can_shop: bool
+    cards: str = "A"
+    """A letter for each equipment set."""
+    fittings: Sequence[Gear] = ()
     heads: int = 1
     """A group shares one card."""
 

@@ -56,8 +56,4 @@ def _ask_injury(
         question = replace(asked.question, key=stem + asked.question.key, label=label)
         resolution.asked.append(replace(asked, question=question))
     resolution.problems += [replace(each, question=stem + each.question) for each in done.problems]
-    if not done.problems:
-        resolution.write(*done.effects)
-        resolution.unrolled += done.unrolled
-        resolution.flags += done.flags
-    return not done.problems
+    return resolution.absorb(done)

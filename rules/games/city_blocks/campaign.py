@@ -1,12 +1,12 @@
 """The one format of this game."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Literal
 
 from rules.engine.contest import Honour, Links, Match, Terms
 from rules.engine.order_handling import AvailableOrder
-from rules.engine.reports import Order, Report, SideReport
+from rules.engine.reports import Order, Report
 from rules.engine.resolution import Resolution
 from rules.engine.state import GangState, HoldingState
 from rules.formats.calendar import Calendar
@@ -144,11 +144,6 @@ class CityCampaign(Format):
         battle.resolve(resolution, report)
         self.reconcile(resolution)
 
-    def resolve_late(
-        self, resolution: Resolution, side: SideReport, left_open: Collection[str]
-    ) -> None:
-        """No question of this game can wait."""
-
     def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
         return turns.carry_out(resolution, order)
 
@@ -171,8 +166,3 @@ class CityCampaign(Format):
 
     def phase_is_over(self, resolution: Resolution) -> bool:
         return any(gang[score.WON] for gang in resolution.world.contenders)
-
-    def close_cycle(
-        self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str
-    ) -> None:
-        """The income stage has already closed the turn."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import TypeVar
 
 from rules.data.tables import look_up_nearest
@@ -109,8 +108,3 @@ def names(holdings: Iterable[HoldingState]) -> str:
 def lower(name: str) -> str:
     """A name within a sentence. Initials stay as they are."""
     return name if name[1:2].isupper() else name[:1].lower() + name[1:]
-
-
-def doubled(notation: str) -> Dice:
-    dice = parse(notation)
-    return replace(dice, count=dice.count * 2, plus=dice.plus * 2)

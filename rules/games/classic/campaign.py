@@ -1,12 +1,12 @@
 """The one format of this game. Its source sets no length and no victory, so those are ours."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from itertools import count
 
-from rules.engine import order_handling, stated_figures
+from rules.engine import order_handling
 from rules.engine.contest import Honour, Terms, leaders
 from rules.engine.order_handling import AvailableOrder
-from rules.engine.reports import Order, Report, SideReport
+from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
 from rules.engine.state import HoldingState
 from rules.formats.format import Format
@@ -76,16 +76,6 @@ class ClassicCampaign(Format):
     def resolve(self, resolution: Resolution, report: Report) -> None:
         battle.resolve(resolution, report)
         self.reconcile(resolution)
-
-    def resolve_late(
-        self, resolution: Resolution, side: SideReport, left_open: Collection[str]
-    ) -> None:
-        stated_figures.ask_and_record(resolution, side.gang, side.aftermath, left_open)
-
-    def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
-        return order_handling.carry_out(
-            resolution, order, self.order_types, lambda own, _: self.reconcile(own)
-        )
 
     def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         due = [

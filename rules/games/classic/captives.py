@@ -65,8 +65,7 @@ def _had_a_chance(captive: Fighter) -> bool:
 
 def _held(context: OrderContext) -> Fighter:
     held = fighters.captives_of(context.resolution, context.gang)
-    found = [captive for captive in held if captive.key == context.order.subject]
-    return context.need(found, "That fighter is not held, or the capture awaits approval.")[0]
+    return context.subject_among(held, "That fighter is not held, or the capture awaits approval.")
 
 
 def name_ransom(context: OrderContext) -> None:
@@ -88,8 +87,7 @@ def pay_ransom(context: OrderContext) -> None:
 
 def let_go(context: OrderContext) -> None:
     captive = _held(context)
-    sure = context.ask.flag("sure", f"Let {captive.name} go for nothing?", True)
-    context.need(sure, "Nothing to do.")
+    context.confirm(f"Let {captive.name} go for nothing?")
     release(captive, f"released by {context.resolution[context.gang].name}")
 
 

@@ -63,9 +63,7 @@ def _card(fighter: Fighter) -> Card:
         status=fighter.fate or ("captured" if held else "active"),
         condition=held or cause[:1].upper() + cause[1:],
         stats=_stats(fighter),
-        cards="A",
         gear=[_gear(resolution, item, is_here) for item in fighter.gear],
-        fittings=(),
         skills=[
             (name, texts.get(name, "Not in this campaign's rules.")) for name in fighter.skills
         ],

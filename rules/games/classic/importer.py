@@ -12,7 +12,9 @@ from rules.errors import Conflict, Invalid
 from rules.formats.format import Format
 from rules.formats.importer import (
     ARCHIVED,
+    GONE,
     UNLISTED,
+    WHY,
     Additions,
     RosterImporter,
     leaves,
@@ -31,9 +33,6 @@ from rules.imports.statement import (
     StatedTerritory,
     Vocabulary,
 )
-
-WHY = "as imported"
-GONE = {"dead": "died, as imported", "retired": "retired, as imported"}
 
 
 def _own(rules: Ruleset) -> Classic:

@@ -1,7 +1,7 @@
 """What the five formats share: one drawn game a round, and the same sequence after it."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Literal
 
 from rules.engine import order_handling, stated_figures
@@ -9,7 +9,7 @@ from rules.engine.asking import Asker
 from rules.engine.contest import Terms
 from rules.engine.facts import Facts
 from rules.engine.order_handling import AvailableOrder
-from rules.engine.reports import Order, Report, Result, SideReport
+from rules.engine.reports import Report, Result
 from rules.engine.resolution import Problem, Resolution
 from rules.engine.state import RECORD, GangState, tally
 from rules.formats.format import Format
@@ -84,11 +84,6 @@ class CitiesFormat(Format):
         if house.levy and sum(g.house == house.slug for g in resolution.world.gangs.values()) > 1:
             resolution.flags.append(f"A campaign is meant to have only one {house.name} gang.")
         estates.grant_starting_properties(resolution, gang)
-
-    def reconcile(self, resolution: Resolution) -> None:
-        for gang in sorted(resolution.world.gangs):
-            change = len(estates.held(resolution, gang)) - resolution[gang]["territories"]
-            resolution.adjust(gang, "territories", change, "gained" if change > 0 else "lost")
 
     def open_cycle(self, resolution: Resolution, new_phase: bool) -> None:
         self.draws.open_round(resolution)
@@ -205,13 +200,6 @@ class CitiesFormat(Format):
         equipment.shed_unwieldable(resolution, gang)
         self.reconcile(resolution)
 
-    def resolve_late(
-        self, resolution: Resolution, side: SideReport, left_open: Collection[str]
-    ) -> None:
-        if stated_figures.TAKEDOWNS.key in left_open:
-            stated_figures.count_takedowns(resolution, side.gang, side.aftermath)
-        stated_figures.ask_and_record(resolution, side.gang, side.aftermath, left_open)
-
     def walk_over(
         self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
     ) -> None:
@@ -223,9 +211,6 @@ class CitiesFormat(Format):
             why = "a bye" if how == "bye" else f"a {result} by forfeit"
             self.score(resolution, gang, result, resolution.cycle, why)
             resolution.adjust(gang, RECORD[result], 1, why)
-
-    def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
-        return order_handling.carry_out(resolution, order, self.order_types, self.after_change)
 
     def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return list(orders.pressing(resolution, gang))

@@ -15,7 +15,7 @@ from rules.games.cities_of_death.formats.base import CitiesFormat
 from rules.games.cities_of_death.formats.races import OpenDraws, OpenStandings
 from rules.games.cities_of_death.formats.rounds import Table
 
-LESSONS = ["first-lesson", "second-lesson", "third-lesson", "decider"]
+LESSONS = ("first-lesson", "second-lesson", "third-lesson", "decider")
 
 
 class LessonStandings(OpenStandings):
@@ -29,11 +29,6 @@ class LessonStandings(OpenStandings):
                 "Winner", won, "Won the fourth game" if won else "Nobody has won the fourth game"
             )
         ]
-
-
-class Lessons(Calendar):
-    def schedule(self, cycles: int) -> list[str]:
-        return list(LESSONS)
 
 
 class LessonDraws(OpenDraws):
@@ -85,7 +80,9 @@ class LearnToPlay(CitiesFormat):
         cycle="Game",
     )
     standings = LessonStandings(ranked_by=("wins",), columns=("wins", "credits", "rating"))
-    calendar = Lessons(usual_cycles=len(LESSONS), length="fixed", is_timed=False)
+    calendar = Calendar(
+        usual_cycles=len(LESSONS), length="fixed", is_timed=False, fixed_schedule=LESSONS
+    )
     draws = LessonDraws(standings)
 
     def settle_properties(self, resolution: Resolution, report: Report) -> None:

@@ -78,17 +78,14 @@ class RaceStandings(OpenStandings):
         ]
 
 
-class TenGames(Calendar):
-    def schedule(self, cycles: int) -> list[str]:
-        return super().schedule(GAMES)
-
-
 class ToTwoThousand(CitiesFormat):
     layers = ("to-2000",)
     scores_income = True
     labels = replace(CitiesFormat.labels, cycle="Game")
     standings: RaceStandings = RaceStandings(("points",), COLUMNS)
-    calendar = TenGames(usual_cycles=GAMES, length="fixed", is_timed=False)
+    calendar = Calendar(
+        usual_cycles=GAMES, length="fixed", is_timed=False, fixed_schedule=("campaign",) * GAMES
+    )
 
     def phase_is_over(self, resolution: Resolution) -> bool:
         return self.standings.is_decided(resolution)

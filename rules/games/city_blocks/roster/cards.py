@@ -94,9 +94,7 @@ def _card(resolution: Resolution, figure: HoldingState) -> Card:
         status=status,
         condition=condition,
         stats=[Stat(*names, *value) for names, value in zip(STATS.items(), values, strict=True)],
-        cards="A",
         gear=[_gear(resolution, item) for item in held],
-        fittings=(),
         skills=[
             (people.skill_name(resolution, skill, level), rules.skill[skill.partition(".")[0]].text)
             for skill, level in figure.tallies("skill").items()

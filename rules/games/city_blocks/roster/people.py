@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from rules.data.tables import on_offer
+from rules.engine.fighters import carried
 from rules.engine.resolution import Resolution
-from rules.engine.state import DEAD, FIGHTER, ITEM, HoldingState, tally
+from rules.engine.state import DEAD, FIGHTER, HoldingState, tally
 from rules.games.city_blocks import entries
 from rules.games.city_blocks.content import Area, rules_of
 
@@ -52,7 +53,7 @@ def leader(resolution: Resolution, gang: str) -> HoldingState | None:
 
 
 def gear(resolution: Resolution, figure: HoldingState) -> list[HoldingState]:
-    return [i for i in resolution.world.held(figure.gang, ITEM) if i.text("bearer") == figure.key]
+    return carried(resolution, figure.gang or "", figure.key)
 
 
 def fame_bonus(resolution: Resolution, among: Iterable[HoldingState]) -> int:

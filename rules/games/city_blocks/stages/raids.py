@@ -193,7 +193,7 @@ def _is_chopped(resolution: Resolution, gang: str, plan: HoldingState) -> bool:
 def _sell_car(resolution: Resolution, gang: str, plan: HoldingState, is_mourning: bool) -> None:
     crime, is_luxury = rules_of(resolution).crime, plan.text("car") == "luxury"
     team = plans.unit_of(resolution, plan)
-    dice, label = entries.doubled(crime.car) if is_luxury else crime.car, "a stolen car"
+    dice, label = parse(crime.car).repeated(2) if is_luxury else crime.car, "a stolen car"
     purpose = f"car.{plan.text('origin')}.{plan.text('block')}"
     price = entries.money(
         resolution, gang, purpose, dice, "A stolen car", people.fame_bonus(resolution, team)

@@ -225,9 +225,7 @@ def sale_price(resolution: Resolution, fighter: Fighter) -> int:
 def sell_fighter(context: OrderContext) -> None:
     resolution, fighter = context.resolution, fighters.subject(context)
     price = context.need(max(0, sale_price(resolution, fighter)), "Nobody is buying that fighter.")
-    context.need(
-        context.ask.flag("sure", f"Sell {fighter.name} for {price}?", True), "Nothing to do."
-    )
+    context.confirm(f"Sell {fighter.name} for {price}?")
     whole = price == fighter.cost and resolution.modifier(context.gang, "recruiters")[0]
     buyer, keep = ("recruiters", "nothing") if whole else ("factories", "all")
     fates.remove_fighter(resolution, fighter, "left", f"sold to the {buyer}", keep)
@@ -248,7 +246,7 @@ def corpses(resolution: Resolution, gang: str) -> list[Fighter]:
 
 def sell_corpse(context: OrderContext) -> None:
     resolution, gang = context.resolution, context.gang
-    body = fighters.subject_among(context, corpses(resolution, gang), "Nobody is buying that body.")
+    body = context.subject_among(corpses(resolution, gang), "Nobody is buying that body.")
     resolution.set(body.key, "disposed", 1)
     if resolution.modifier(gang, "corpse_trade")[0]:
         resolution.adjust(gang, "credits", body["hired_for"], f"the body of {body.name}")

@@ -96,16 +96,14 @@ def _held(context: OrderContext, either_side: bool = False) -> Fighter:
     held = captives_of(resolution, gang)
     if either_side:
         held += [f for f in fighters.roster(resolution, gang) if f.captor]
-    return fighters.subject_among(
-        context, held, "That fighter is not held captive, or the capture awaits approval."
+    return context.subject_among(
+        held, "That fighter is not held captive, or the capture awaits approval."
     )
 
 
 def release(context: OrderContext) -> None:
     captive = _held(context)
-    context.need(
-        context.ask.flag("sure", f"Let {captive.name} go for nothing?", True), "Nothing to do."
-    )
+    context.confirm(f"Let {captive.name} go for nothing?")
     fates.release(
         context.resolution, captive, f"released by {context.resolution[context.gang].name}"
     )

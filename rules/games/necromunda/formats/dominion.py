@@ -40,7 +40,7 @@ TRIUMPHS: dict[str, tuple[str, Callable[[GangState], int]]] = {
     "Dominator": ("Territories", lambda gang: gang["territories"]),
     "Slaughterer": ("Enemies taken out", lambda gang: gang["takedowns"]),
     "Creditor": ("Wealth", lambda gang: gang.wealth),
-    "Warmonger": ("Battles fought", lambda gang: gang["wins"] + gang["draws"] + gang["losses"]),
+    "Warmonger": ("Battles fought", lambda gang: gang.battles),
     "Powerbroker": ("Reputation", lambda gang: gang["reputation"]),
 }
 

@@ -25,8 +25,7 @@ def _survivors(resolution: Resolution) -> list[GangState]:
 
 
 def _set_wiped_out(resolution: Resolution, gang: str, is_wiped_out: bool) -> None:
-    wanted = 1 if is_wiped_out else 0
-    if resolution.set_counter(gang, WIPED_OUT, wanted):
+    if resolution.set_counter(gang, WIPED_OUT, 1 if is_wiped_out else 0):
         resolution.note(gang, "Wiped out." if is_wiped_out else "Back in the fight.")
 
 
@@ -55,11 +54,6 @@ class Survivors(Standings):
         return [honour(TITLE, left, self.sort_key, lambda gang: detail, level)]
 
 
-class OneCycle(Calendar):
-    def schedule(self, cycles: int) -> list[str]:
-        return ["bloodbath"]
-
-
 class LastGangStanding(War):
     slug = "last-gang-standing"
     name = TITLE
@@ -79,7 +73,7 @@ class LastGangStanding(War):
         ranked_by=("reputation", "rating", "wins"),
         columns=("reputation", "rating", "credits", "takedowns"),
     )
-    calendar = OneCycle(usual_cycles=1, length="fixed")
+    calendar = Calendar(usual_cycles=1, length="fixed", fixed_schedule=("bloodbath",))
     map = None
 
     def why_out(self, gang: GangState) -> str:

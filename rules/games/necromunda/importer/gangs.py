@@ -9,7 +9,7 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import STASHED, GangState
 from rules.errors import Conflict
 from rules.formats.format import Format
-from rules.formats.importer import ARCHIVED, Additions, RosterImporter
+from rules.formats.importer import ARCHIVED, WHY, Additions, RosterImporter
 from rules.games.necromunda.content import Necromunda
 from rules.games.necromunda.importer import prices, territories
 from rules.games.necromunda.importer.custom_entries import DERIVED, CustomEntries
@@ -27,8 +27,6 @@ from rules.imports.statement import (
     StatedTerritory,
     Vocabulary,
 )
-
-WHY = "as imported"
 
 
 @dataclass(frozen=True)

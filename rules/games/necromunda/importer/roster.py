@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from rules.engine.effects import Add, Remove
 from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER, tally
-from rules.formats.importer import ARCHIVED, UNLISTED, leaves, stays_gone, write_notes
+from rules.formats.importer import ARCHIVED, GONE, UNLISTED, leaves, stays_gone, write_notes
 from rules.games.necromunda.importer.equipment import ImportedEquipment
 from rules.games.necromunda.importer.names import Names, type_name
 from rules.games.necromunda.roster import fates, fighters, skills
@@ -24,7 +24,6 @@ TALLIED = {
     "advancements": "advancements",
     "battles": "battles",
 }
-GONE = {"dead": "died, as imported", "retired": "retired, as imported"}
 
 
 @dataclass

@@ -4,12 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY
+from rules.formats.importer import WHY
 from rules.games.necromunda.importer.names import Names
 from rules.games.necromunda.territory import turf
 from rules.games.necromunda.territory.deck import DEALT_IN
 from rules.imports.statement import StatedGang, StatedTerritory
-
-WHY = "as imported"
 
 
 def _slugs(names: Names, places: Sequence[StatedTerritory]) -> list[str]:

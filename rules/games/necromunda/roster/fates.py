@@ -221,7 +221,5 @@ def retire(context: OrderContext) -> None:
     fighter = fighters.subject(context)
     context.rule("A captive cannot retire." if fighter.captor else "")
     context.rule("They need the Doc, not a pension." if fighter["critical"] else "")
-    context.need(
-        context.ask.flag("sure", f"Retire {fighter.name} for good?", True), "Nothing to do."
-    )
+    context.confirm(f"Retire {fighter.name} for good?")
     remove_fighter(context.resolution, fighter, "retired", "retired", keep="all")

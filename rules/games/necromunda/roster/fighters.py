@@ -216,8 +216,4 @@ def stash(resolution: Resolution, gang: str) -> list[HoldingState]:
 def subject(context: OrderContext) -> Fighter:
     """The living fighter of this gang whom an order is about."""
     present = roster(context.resolution, context.gang)
-    return subject_among(context, present, "That fighter is not on this roster.")
-
-
-def subject_among(context: OrderContext, among: list[Fighter], otherwise: str) -> Fighter:
-    return context.need([f for f in among if f.key == context.order.subject], otherwise)[0]
+    return context.subject_among(present, "That fighter is not on this roster.")

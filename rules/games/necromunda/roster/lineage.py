@@ -173,9 +173,7 @@ def veterans(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
 
 def rehire(context: OrderContext) -> None:
     resolution, gang = context.resolution, context.gang
-    veteran = fighters.subject_among(
-        context, _for_hire(resolution, gang), "That fighter is not to be had."
-    )
+    veteran = context.subject_among(_for_hire(resolution, gang), "That fighter is not to be had.")
     context.rule(_objection(resolution, veteran) or market.embargo(resolution, gang))
     context.pay(veteran.cost, f"hired {veteran.name}")
     role, key = _role(resolution, veteran), veteran.key

@@ -163,12 +163,12 @@ def minable(resolution: Resolution, gang: str) -> list[fighters.Fighter]:
 
 def send_to_mine(context: OrderContext) -> None:
     resolution, gang = context.resolution, context.gang
-    captive = fighters.subject_among(
-        context, minable(resolution, gang), "That captive cannot be put to work."
+    captive = context.subject_among(
+        minable(resolution, gang), "That captive cannot be put to work."
     )
     mine = mines(resolution, gang)[0]
     label = f"Put {captive.name} to work? They can never be sold afterwards."
-    context.need(context.ask.flag("sure", label, True), "Nothing to do.")
+    context.confirm(label)
     resolution.set(captive.key, "mine", mine.key, f"put to work in the {mine.name}")
 
 

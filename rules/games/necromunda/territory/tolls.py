@@ -48,8 +48,7 @@ def open_to(resolution: Resolution, gang: str) -> list[HoldingState]:
 
 def pay(context: OrderContext) -> None:
     resolution, gang = context.resolution, context.gang
-    found = [mark for mark in open_to(resolution, gang) if mark.key == context.order.subject]
-    toll = context.need(found, "There is no such toll to pay.")[0]
+    toll = context.subject_among(open_to(resolution, gang), "There is no such toll to pay.")
     context.pay(toll.count("credits"), toll.name)
     debts.set_aside(resolution, gang, toll.count("credits"), "A toll", toll.text("keeper"))
     resolution.adjust(gang, PASS + toll.text("keeper"), 1, "")

@@ -311,7 +311,7 @@ def lose(context: OrderContext) -> None:
     held, _ = _item_and_bearer(context)
     expendable = rules_of(context.resolution).item[held.slug].expendable
     context.rule("" if expendable else f"{held.name}: this is not used up in battle.")
-    context.need(context.ask.flag("sure", f"{held.name}: gone for good?", True), "Nothing to do.")
+    context.confirm(f"{held.name}: gone for good?")
     fates.destroy(context.resolution, held, "lost in use")
 
 
