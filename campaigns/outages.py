@@ -4,19 +4,19 @@ import errno
 import shutil
 import sqlite3
 
-import psycopg
 from django.conf import settings
-from django.db import Error
+from django.db import Error, OperationalError
 
 PASSING_STATES = ("08", "40", "53300", "57P")
 """PostgreSQL's codes: connection lost, chosen to be rolled back, too many clients, shutdown."""
+DISK_FULL = "53100"
 
 
 def is_outage(error: BaseException | None) -> bool:
     """Whether the same work may well succeed if it is simply tried again."""
     cause = error.__cause__ if isinstance(error, Error) else None
-    if isinstance(cause, psycopg.OperationalError):
-        return cause.sqlstate is None or cause.sqlstate.startswith(PASSING_STATES)
+    if isinstance(error, OperationalError) and (state := getattr(cause, "sqlstate", "")) != "":
+        return state is None or state.startswith(PASSING_STATES)
     return getattr(cause, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
 
 
@@ -30,4 +30,4 @@ def is_disk_full(error: BaseException | None) -> bool:
     if code & 0xFF in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
         # SQLite says no more than this when it has no room to make a file.
         return shutil.disk_usage(settings.DATA_DIR).free == 0
-    return isinstance(cause, psycopg.errors.DiskFull)
+    return getattr(cause, "sqlstate", "") == DISK_FULL

@@ -3,7 +3,11 @@
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 
+from config.server.loading import loading
 from config.storage.data_folder import DATABASE_FILE, data_path
 
 HELP = """\
@@ -44,43 +48,60 @@ def main() -> None:
         if command in ("-h", "--help"):
             print(HELP, end="")
         elif command == "serve":
-            from config.server.serve import serve
-
-            sys.exit(serve(sys.argv[2:]))
+            sys.exit(_serve(sys.argv[2:]))
         else:
-            _manage(command)
-    except OSError as error:
-        sys.exit(f"turfbook: {error}")
+            _manage(*sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
 
 
-def _manage(command: str) -> None:
-    # Imported late, since `serve` has to choose its settings first.
-    import django
+def _serve(arguments: list[str]) -> int:
+    from config.server.serve import serve
+
+    with _failing_in_one_line():
+        return serve(arguments, partial(_manage, "prepare"))
+
+
+@contextmanager
+def _failing_in_one_line() -> Iterator[None]:
+    # Imported late, since `--help` needs none of it.
     from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import execute_from_command_line, get_commands
     from django.db import DatabaseError
 
     from config.outages import explain
     from rules.errors import Refusal
 
-    uses_site = command not in NEED_NO_SITE and not {"-h", "--help"} & set(sys.argv)
-    must_exist = uses_site and command not in MAY_CREATE_A_SITE
-    # Before the settings are loaded, which would make the folder.
-    if must_exist and not (
-        os.environ.get("DATABASE_URL") or (data_path() / DATABASE_FILE).exists()
-    ):
-        sys.exit(_no_site(command))
     try:
-        django.setup()
-        if uses_site and command in get_commands():
-            _open_site(command, must_exist)
-        execute_from_command_line(["turfbook", *sys.argv[1:]])
-    except (ImproperlyConfigured, Refusal) as error:
+        yield
+    except (ImproperlyConfigured, OSError, Refusal) as error:
         sys.exit(f"turfbook: {error}")
     except DatabaseError as error:
         sys.exit(f"turfbook: {explain(error)}")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+
+
+def _manage(command: str, *arguments: str) -> None:
+    with loading():
+        import django
+        from django.core.management import execute_from_command_line, get_commands
+
+    uses_site = command not in NEED_NO_SITE and not {"-h", "--help"} & set(arguments)
+    must_exist = uses_site and command not in MAY_CREATE_A_SITE
+    with _failing_in_one_line():
+        # Before the settings are loaded, which would make the folder.
+        if must_exist and not (
+            os.environ.get("DATABASE_URL") or (data_path() / DATABASE_FILE).exists()
+        ):
+            sys.exit(_no_site(command))
+        with loading():
+            django.setup()
+        if uses_site and command in get_commands():
+            _open_site(command, must_exist)
+        if get_commands().get(command) == "config":
+            # Django's checks of the source would load every page, which takes longer than the rest.
+            arguments = ("--skip-checks", *arguments)
+        execute_from_command_line(["turfbook", command, *arguments])
 
 
 def _open_site(command: str, must_exist: bool) -> None:

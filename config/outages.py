@@ -2,12 +2,14 @@
 
 import sys
 
-import psycopg
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from campaigns.outages import is_disk_full, is_outage
+
+NO_SUCH_TABLE_OR_COLUMN = ("42P01", "42703")
+"""PostgreSQL's codes."""
 
 
 def explain(error: Exception) -> str:
@@ -17,8 +19,8 @@ def explain(error: Exception) -> str:
         return f"the disk is full, so make room on it: {cause}"
     if not isinstance(error, Error):
         return cause or type(error).__name__
-    missing = (psycopg.errors.UndefinedTable, psycopg.errors.UndefinedColumn)
-    if isinstance(error.__cause__, missing) or cause.startswith(("no such table", "no such col")):
+    state = getattr(error.__cause__, "sqlstate", "")
+    if state in NO_SUCH_TABLE_OR_COLUMN or cause.startswith(("no such table", "no such col")):
         return f"the database needs `turfbook migrate`: {cause}"
     return f"the database failed: {cause}"
 

@@ -1,6 +1,9 @@
+from __future__ import annotations
+
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from typing import Self
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -10,10 +13,11 @@ from django.utils.translation import gettext, gettext_lazy
 
 from gangs import clock
 from gangs.models import new_code
-from rules.data.schema import Phase, Ruleset
-from rules.editing.amending import extend
-from rules.formats.format import Format
-from rules.games import catalogue
+
+# The games take as long to import as Django does, and many commands never ask for the rules.
+if TYPE_CHECKING:
+    from rules.data.schema import Phase, Ruleset
+    from rules.formats.format import Format
 
 
 class RulesSnapshot(models.Model):
@@ -28,6 +32,8 @@ class RulesSnapshot(models.Model):
     @staticmethod
     @lru_cache(maxsize=16)
     def read(digest: str) -> Ruleset:
+        from rules.games import catalogue
+
         return catalogue.parse(RulesSnapshot.objects.get(pk=digest).data)
 
     @staticmethod
@@ -39,6 +45,8 @@ class RulesSnapshot(models.Model):
     @lru_cache(maxsize=16)
     def read_pinned(digest: str, current: str) -> Ruleset:
         """Pinned rules, plus the records added since, which gangs may have come to hold."""
+        from rules.editing.amending import extend
+
         rules = RulesSnapshot.read(digest)
         return rules if digest == current else extend(rules, RulesSnapshot.read(current))
 
@@ -115,6 +123,8 @@ class Campaign(models.Model):
 
     @property
     def game_format(self) -> Format:
+        from rules.games import catalogue
+
         game_format = catalogue.FORMATS[self.format]
         if game_format.follows_rules and self.snapshot_id:
             return RulesSnapshot.format_under(game_format, self.snapshot_id)

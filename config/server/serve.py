@@ -1,12 +1,10 @@
 """`turfbook serve`: starts the web server and the jobs, and stops them together."""
 
 import argparse
-import gc
 import multiprocessing
 import os
 import signal
 import socket
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -14,15 +12,18 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+from config.server.loading import loading
 from config.storage.data_folder import LOOPBACK, data_folder, remember_address
 
 Part = Callable[[], None]
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 STOP_SECONDS = 20
+# Elsewhere forking is unsafe or impossible, and each child loads the site again.
+CHILDREN: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 
 
-def serve(arguments: Sequence[str]) -> int:
+def serve(arguments: Sequence[str], prepare: Part) -> int:
     parser = argparse.ArgumentParser("turfbook serve", description="Run the site and its jobs.")
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, default=8000)
@@ -42,11 +43,11 @@ def serve(arguments: Sequence[str]) -> int:
     named = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
     address = f"http://{named}:{options.port}"
     remember_address(address)
-    if status := subprocess.call([sys.executable, "-P", "-m", "config.cli", "prepare"]):
+    _load_the_site()
+    if status := _run_apart(prepare):
         return status
     if everywhere and not os.environ.get("TURFBOOK_URL"):
         print("Set TURFBOOK_URL to this site's address: until then it answers on loopback only.")
-    _load_the_site()
     from config.server import jobs, web
 
     parts: list[Part] = [partial(web.run, host, options.port, options.processes)]
@@ -73,18 +74,25 @@ def _require_free(host: str, port: int) -> None:
 
 def _load_the_site() -> None:
     """Once, before the children are forked, so that they share its memory. It opens nothing."""
-    for module in ("config.wsgi", "config.urls", "campaigns.tasks"):
-        import_module(module)
-    # The collector would write to each object that it visits, and so unshare it.
-    gc.collect()
-    gc.freeze()
+    with loading():
+        for module in ("config.wsgi", "config.urls", "campaigns.tasks"):
+            import_module(module)
+
+
+def _run_apart(part: Part) -> int:
+    """In a child, so that the others inherit neither its connections nor its garbage."""
+    child = CHILDREN.Process(target=part)
+    child.start()
+    try:
+        child.join()
+    finally:
+        child.kill()
+    return int(child.exitcode)
 
 
 def _supervise(parts: list[Part]) -> int:
     """Run until told to stop. If one child ends, so does the rest, for a supervisor to see."""
-    # Elsewhere forking is unsafe or impossible, and each child loads the site again.
-    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    children = [context.Process(target=part) for part in parts]
+    children = [CHILDREN.Process(target=part) for part in parts]
     # The children inherit this. Until they are all started a signal ends us, and so them, at once.
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)

@@ -3,15 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
+from django.db.migrations import RunSQL
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.state import ProjectState
 from filelock import FileLock
 
 from config.storage.id_counters import Tables
 
 Migrations = set[tuple[str, str]]
+
+NO_STATE = ProjectState()
 
 
 def known() -> Migrations:
@@ -24,7 +29,8 @@ def applied() -> Migrations:
 
 
 def pending() -> Migrations:
-    return known() - applied()
+    loader = MigrationExecutor(connection).loader
+    return set(loader.graph.nodes) - set(loader.applied_migrations)
 
 
 def tables_after(migrations: Migrations) -> Tables:
@@ -63,6 +69,26 @@ def check_constraints(action: str, *progress: object) -> None:
     """After each migration, since PostgreSQL alters no table that has checks outstanding."""
     if action.endswith("apply_success") and connection.vendor == "postgresql":
         connection.check_constraints()
+
+
+def create_tables() -> None:
+    """Give an empty database today's tables, which is far quicker than replaying their history.
+
+    No rows need converting, so Python in migrations is skipped. Their SQL is run unless elidable.
+    """
+    executor = MigrationExecutor(connection)
+    plan = [step[0] for step in executor.migration_plan(executor.loader.graph.leaf_nodes())]
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            if model._meta.can_migrate(connection):
+                editor.create_model(model)
+    with connection.schema_editor() as editor:
+        for migration in plan:
+            for operation in migration.operations:
+                if isinstance(operation, RunSQL) and not operation.elidable:
+                    operation.database_forwards(migration.app_label, editor, NO_STATE, NO_STATE)
+    for migration in plan:
+        executor.recorder.record_applied(migration.app_label, migration.name)
 
 
 def migrate_to(migrations: Migrations) -> None:

@@ -3,6 +3,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandParser
 from django.core.management.commands import migrate
+from django.core.management.sql import emit_post_migrate_signal
+from django.db import connection
 
 from config.storage import automatic_backups, id_counters, schema
 
@@ -21,13 +23,22 @@ class Command(migrate.Command):
             super().handle(*args, **options)
             return
         with schema.changing():
-            if not schema.holds_data():
+            is_whole = not (options["app_label"] or options["fake"])
+            if is_whole and not connection.introspection.table_names():
+                self._create(**options)
+            elif not schema.holds_data():
                 # The first release, if killed as it first started, left tables unrecorded.
                 super().handle(*args, **options | {"fake_initial": True})
             elif options["app_label"] or schema.pending():
                 self._migrate_data(*args, **options)
             else:
                 super().handle(*args, **options)
+
+    def _create(self, verbosity: int, **options: Any) -> None:
+        schema.create_tables()
+        emit_post_migrate_signal(verbosity, False, connection.alias)
+        if verbosity:
+            self.stdout.write("Created the tables.")
 
     def _migrate_data(self, *args: Any, **options: Any) -> None:
         if options["backup"] and settings.AUTOMATIC_BACKUPS:
