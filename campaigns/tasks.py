@@ -34,10 +34,10 @@ sweeping = Signal()
 
 def _campaigns_to_advance() -> list[int]:
     """Overdue Cycles come first, since it is the last tasks that busy workers drop."""
-    due = due_campaigns().order_by(F("turns_at").asc(nulls_last=True), "pk")
     # One whose job failed is tried until it succeeds, which clears the error.
-    failed = swept().exclude(job_error="").values_list("pk", flat=True)
-    wanted = [*due.values_list("pk", flat=True), *inbox.changed_campaigns(), *failed]
+    due = due_campaigns() | swept().exclude(job_error="")
+    in_order = due.order_by(F("turns_at").asc(nulls_last=True), "pk")
+    wanted = [*in_order.values_list("pk", flat=True), *inbox.changed_campaigns()]
     return list(dict.fromkeys(wanted))
 
 

@@ -109,6 +109,11 @@ LEFT_OUT = {
     "campaigns.Watch": "The sweep works it out again.",
     "campaigns.Tally": "Rate limits are the site's.",
     "campaigns.JobRun": "It is the site's.",
+    "campaigns.SiteOwner": "It is the site's.",
+    "campaigns.SiteSettings": "They are the site's.",
+    "campaigns.OwnerLogEntry": "It is the site's.",
+    "campaigns.SignInLink": "It belongs to an account.",
+    "campaigns.OldAddress": "It belongs to an account.",
     "battles.Draft": "It is its author's alone.",
 }
 

@@ -4,7 +4,7 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
-from campaigns.services import setup
+from campaigns.services import job_runs, setup
 from tests.support.club import Club, api, browser
 from tests.support.routes import A, B, C, G, H, address, set_up_routes
 
@@ -315,9 +315,10 @@ def test_every_route_is_listed():
 @pytest.mark.parametrize("visibility", ["private", "public"])
 @pytest.mark.parametrize("role", ROLES)
 def test_who_may(club, role, visibility, monkeypatch):
-    monkeypatch.setattr(club.campaign.game_format, "has_draw", True)
+    monkeypatch.setattr(club.campaign.game_format.draws, "every_cycle", True)
     setup.change_settings(club.arbitrator, {"visibility": visibility})
     ids, body, extras = set_up_routes(club)
+    job_runs.record_sweep()
     players = [None, Club().host, club.c.player, club.b.player, club.a.player, club.host]
     user = players[ROLES.index(role)]
     pages, client, wrong = browser(user), api(user), []

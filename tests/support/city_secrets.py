@@ -110,6 +110,8 @@ class CityWithSecrets(CityClub):
             "photo": [self.photo.pk],
             "digest": [self.photo.digest],
             "member": [member.pk],
+            "account": [self.a.player_id],
+            "token": ["unknown"],
             "key": [self.clerk],
             "number": [1],
             "square": [block("a1")],

@@ -9,13 +9,15 @@ from campaigns.queries.maps import layout_of, links, place_names
 from campaigns.services import adjustments, founding, maps, setup
 from gangs.models import Batch
 from rules.errors import Conflict, Forbidden, Invalid
+from rules.formats.map import Map
 from tests.support.benches.territories import challenge, deal, give, write
 from tests.support.club import Club, api, browser
 
 
 @pytest.fixture
 def links_decide(monkeypatch, db):
-    monkeypatch.setattr(type(Club(start=False).campaign.game_format), "links_decide", True)
+    game_format = Club(start=False).campaign.game_format
+    monkeypatch.setattr(game_format, "map", Map(links_decide=True, size="turf"))
 
 
 @pytest.fixture
@@ -102,7 +104,7 @@ def test_what_an_arbitrator_arranged_before_the_start_stays(db):
 
 
 def test_a_format_without_a_map_has_none(db, monkeypatch):
-    monkeypatch.setattr(type(Club(start=False).campaign.game_format), "has_map", False)
+    monkeypatch.setattr(type(Club(start=False).campaign.game_format), "map", None)
     club = Club()
     assert not club.campaign.landmarks.exists()
     assert page(club).status_code == page(club, address="edit/").status_code == 404
@@ -196,7 +198,7 @@ def test_each_cycle_shows_who_held_what_as_it_ended(club):
     assert holders(club, 2) == {kept: "Cold Eels"}
     assert holders(club, 3) == holders(club) == {kept: None}
     first, second = (map_state(club.campaign, cycle).places for cycle in (1, 2))
-    assert (first[club.a.key].turf, second[club.a.key].turf) == (1, 4)
+    assert (first[club.a.key].size, second[club.a.key].size) == (1, 4)
     assert late.key in second.keys() - first.keys()
     assert [change.text for change in map_state(club.campaign).changes if change.key == kept] == [
         "Claimed by Ash Rats",
