@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from config.server.loading import loading
-from config.storage.data_folder import DATABASE_FILE, data_path
+from config.storage.data_folder import DATABASE_FILE, data_path, site_place
 
 HELP = """\
 Usage: turfbook COMMAND [--help]
@@ -73,7 +73,10 @@ def _failing_in_one_line() -> Iterator[None]:
 
     try:
         yield
-    except (ImproperlyConfigured, OSError, Refusal) as error:
+    except OSError as error:
+        reason = f"{error.filename}: {error.strerror}." if error.filename else error
+        sys.exit(f"turfbook: {reason}")
+    except (ImproperlyConfigured, Refusal) as error:
         sys.exit(f"turfbook: {error}")
     except DatabaseError as error:
         sys.exit(f"turfbook: {explain(error)}")
@@ -119,10 +122,10 @@ def _open_site(command: str, must_exist: bool) -> None:
 
 
 def _no_site(command: str) -> str:
-    place = "the database of DATABASE_URL" if os.environ.get("DATABASE_URL") else data_path()
     return (
-        f"turfbook: there is no site in {place}, so `{command}` did nothing. Set TURFBOOK_DATA_DIR "
-        "and DATABASE_URL as the site has them, or start a new site with `turfbook serve`."
+        f"turfbook: there is no site in {site_place()}, so `{command}` did nothing. "
+        "Set TURFBOOK_DATA_DIR and DATABASE_URL as the site has them, "
+        "or start a new site with `turfbook serve`."
     )
 
 

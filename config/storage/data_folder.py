@@ -64,3 +64,8 @@ def _write(path: Path, text: str) -> None:
     partial.touch(mode=0o600)
     partial.write_text(text)
     partial.replace(path)
+
+
+def site_place() -> str:
+    """Where the site's data is, for messages. The URL itself may hold a password."""
+    return "the database of DATABASE_URL" if os.environ.get("DATABASE_URL") else str(data_path())

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaigns.accounts import owners
+from tests.support.club import person
 from tests.support.pages import check_page, pick, tap
 
 pytestmark = pytest.mark.browser
@@ -31,3 +32,15 @@ def test_the_owner_lets_a_locked_out_player_back_in(club_on_the_web, signed_in, 
     tap(theirs, "Account")
     expect(theirs.get_by_text("You sign in as right@example.org.")).to_be_visible()
     expect(theirs.get_by_text("Corrected an address")).to_be_visible()
+
+
+def test_what_cannot_be_undone_asks_first(club_on_the_web, signed_in):
+    player = club_on_the_web.a.player
+    page = signed_in(owners.add_owner("owner@example.org")[0])
+    page.goto(f"/owner/accounts/{player.pk}/")
+    reset = page.get_by_role("button", name="Reset access")
+    assert "cannot be undone" in reset.get_attribute("data-confirm")
+
+    page.goto(f"/owner/accounts/{person('Spammer').pk}/")
+    expect(page.get_by_label("It is spam")).to_have_css("opacity", "1")
+    check_page(page)

@@ -35,7 +35,7 @@ def sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid() and (user := sign_in_links.use_link(token, password)):
         get_adapter(request).login(request, user)
         request.session[CAME_BY_LINK] = not password and not addresses.is_confirmed(user)
-        messages.success(request, gettext("You are signed in. That link no longer works."))
+        messages.success(request, gettext("You are signed in. The link is now used up."))
         return redirect("home" if user.has_usable_password() else "account")
     account = sign_in_links.account_of(token)
     context: dict[str, Any] = {"account": account, "form": form}

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandParser
 
 from config.storage import backups
+from config.storage.data_folder import site_place
 
 
 class Command(BaseCommand):
@@ -14,6 +15,6 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         kept = backups.restore(options["file"])
-        self.stdout.write(f"Restored {options['file']}.")
+        self.stdout.write(f"Restored {options['file']} into {site_place()}.")
         if kept:
             self.stdout.write(f"The site as it was is kept in {kept}.")

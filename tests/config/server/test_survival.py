@@ -83,6 +83,14 @@ def test_a_command_with_the_wrong_settings_makes_no_site_and_spares_the_backup(t
     assert (tmp_path / "site.backup").read_bytes() == good
 
 
+def test_a_restore_names_a_missing_file_and_says_where_the_site_went(tmp_path):
+    site = embedded(tmp_path)
+    missing = site.run("restore", "missing.backup", check=False)
+    assert missing.stderr == "turfbook: missing.backup: No such file or directory.\n"
+    done = site.run("restore", RELEASE / "site.backup")
+    assert f"site.backup into {tmp_path / 'data'}." in done.stdout
+
+
 @pytest.mark.parametrize("migrate", [OURS, DJANGOS], ids=["this release", "the first release"])
 def test_a_site_killed_in_its_first_migration_starts(tmp_path, migrate):
     site = embedded(tmp_path)

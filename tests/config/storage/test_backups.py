@@ -90,7 +90,7 @@ def test_a_site_moves_to_an_empty_sqlite_one_and_back_and_is_upgraded(tmp_path, 
         backups.restore(tmp_path / "older")
 
     sqlite = Site(tmp_path, DATABASE_URL="")
-    assert sqlite.run("restore", "older").stdout == "Restored older.\n"
+    assert sqlite.run("restore", "older").stdout == f"Restored older into {tmp_path / 'data'}.\n"
     sqlite.run("backup", "upgraded")
     club.play(club.b, club.c)
     backups.restore(tmp_path / "upgraded")
