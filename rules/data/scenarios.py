@@ -222,6 +222,8 @@ class Award(Data):
     """One fighter can do the feat several times, and earns the amount for each."""
     as_takedown: bool = False
     """The scenario's `takedown` awards count the feat as an enemy taken out."""
+    by_freed: Formula = "0"
+    """When this holds, the likely answer to `ask` is the freed captives who were not taken out."""
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -285,6 +287,7 @@ class Scenario(Named):
         for award in self.experience:
             checker.check(award.when)
             checker.check(award.per, number=True)
+            checker.check(award.by_freed)
         checker.check(self.spared)
         checker.check(self.frees, number=True)
         return self

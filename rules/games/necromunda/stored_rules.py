@@ -44,6 +44,11 @@ def _scenario(stored: object, built_in: list[Data]) -> object:
                 _filled(question, twin, ("from_casualties", "settled"))
                 for question, twin in zip(questions, twins, strict=True)
             ]
+            if isinstance(awards, list):
+                scenario["experience"] = [
+                    _filled(award, _same(award, current["experience"], "why", "to"), ("by_freed",))
+                    for award in scenario["experience"]
+                ]
     return scenario
 
 

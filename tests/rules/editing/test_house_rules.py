@@ -273,6 +273,7 @@ def test_only_necromunda_offers_the_scenario_fields_that_only_it_reads(game):
     question, award = scenario["questions"].item.fields, scenario["experience"].item.fields
     fields = [
         *(question["from_casualties"], question["settled"], award["once"], award["as_takedown"]),
+        award["by_freed"],
         scenario["crews"].item.fields["value"].fields["secret"],
         scenario["rewards"].item.fields["instead"],
     ]

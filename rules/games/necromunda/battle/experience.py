@@ -46,7 +46,7 @@ def award(
             if rule.to == "crew":
                 earners = [(each, 1) for each in side.crew]
             else:
-                earners = _earners(resolution, side, rule, position, victims)
+                earners = _earners(resolution, facts, side, rule, position, victims)
             for fighter, times in earners:
                 _pay(resolution, fighter, rule, times * per)
                 if rule.as_takedown:
@@ -77,6 +77,7 @@ def count_takedowns(
 
 def _earners(
     resolution: Resolution,
+    facts: Facts,
     side: Participants,
     rule: Award,
     position: int,
@@ -91,7 +92,9 @@ def _earners(
     label = f"{resolution[side.gang].name}: {rule.ask}"
     if rule.repeats:
         return side.own.counted(key, label, among, forgiving=True)
-    return [(each, 1) for each in side.own.some(key, label, among, forgiving=True)]
+    freed = side.freed if facts.value(side.side, rule.by_freed) else []
+    likely = [each for each in freed if each not in side.out]
+    return [(each, 1) for each in side.own.some(key, label, among, likely, forgiving=True)]
 
 
 def _pay(resolution: Resolution, fighter: Fighter, rule: Award, times: int) -> None:

@@ -33,7 +33,7 @@ def test_it_has_the_tables_that_were_in_the_code(stored):
 
 
 @pytest.mark.parametrize(
-    "slug", ["in-the-dark", "gang-moot", "the-gauntlet", "the-hit", "sabotage"]
+    "slug", ["in-the-dark", "gang-moot", "the-gauntlet", "the-hit", "sabotage", "rescue-mission"]
 )
 def test_its_scenarios_gain_their_new_fields(stored, slug):
     assert parse(json.loads(stored)).scenario[slug] == RULES.scenario[slug]

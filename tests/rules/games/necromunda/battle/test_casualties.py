@@ -47,6 +47,14 @@ def test_a_freed_captives_old_recovery_ends_and_a_new_one_stands(t, faces, statu
     assert t.status(t.ganger) == status
 
 
+@pytest.mark.parametrize(("all_away", "xp"), [(1, 1 + 1), (0, 1)])
+def test_a_captive_earns_the_point_for_getting_away_without_being_named_again(t, all_away, xp):
+    t.seize(t.ganger)
+    before = t.fighter(t.ganger)["xp"]
+    t.battle(scenario="rescue-mission", answers={"all_away": all_away})
+    assert t.fighter(t.ganger)["xp"] - before == xp
+
+
 def test_a_freed_captive_can_be_taken_again(t):
     t.seize(t.ganger)
     t.battle(1, 2, 6, 6, scenario="rescue-mission", out=[t.ganger], field="b")
