@@ -178,12 +178,12 @@ class Ruleset(Named):
     law: Law = Law()
     phases: tuple[Phase, ...] = ()
 
-    counter = SlugIndex[Counter]("Counters", "counters")
-    house = SlugIndex[House]("Houses", "houses")
-    scenario = SlugIndex[Scenario]("Scenarios", "scenarios")
-    territory = SlugIndex[Territory]("Territories", "territories")
-    phase = SlugIndex[Phase]("Phases", "phases")
-    table = SlugIndex[Table]("Tables", "tables")
+    counter: ClassVar[SlugIndex[Counter]] = SlugIndex("Counters", "counters")
+    house: ClassVar[SlugIndex[House]] = SlugIndex("Houses", "houses")
+    scenario: ClassVar[SlugIndex[Scenario]] = SlugIndex("Scenarios", "scenarios")
+    territory: ClassVar[SlugIndex[Territory]] = SlugIndex("Territories", "territories")
+    phase: ClassVar[SlugIndex[Phase]] = SlugIndex("Phases", "phases")
+    table: ClassVar[SlugIndex[Table]] = SlugIndex("Tables", "tables")
 
     @cached_property
     def scenario_groups(self) -> dict[str, list[Scenario]]:

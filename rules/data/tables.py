@@ -58,20 +58,8 @@ Handful = Annotated[int, Field(ge=0, le=dice.MOST_DICE)]
 """A number of things that may each need a die."""
 
 
-NamedT = TypeVar("NamedT", bound="Named")
-
-
-class SlugIndex(cached_property[dict[str, NamedT]]):
-    """The records in one of a model's fields, by slug. `title` names them if one is repeated."""
-
-    def __init__(self, title: str, field: str) -> None:
-        super().__init__(lambda model: by_slug(title, getattr(model, field)))
-
-
 class Data(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", coerce_numbers_to_str=True, ignored_types=(SlugIndex,)
-    )
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
 
 class Hideable(Data):
@@ -100,6 +88,7 @@ class Row(Data):
 
 RowT = TypeVar("RowT", bound=Row)
 HideableT = TypeVar("HideableT", bound=Hideable)
+NamedT = TypeVar("NamedT", bound=Named)
 
 
 def on_offer(records: Iterable[HideableT]) -> list[HideableT]:
@@ -175,3 +164,10 @@ def by_slug(title: str, records: Iterable[NamedT]) -> dict[str, NamedT]:
         if index.setdefault(record.slug, record) is not record:
             raise ValueError(f"{title} lists “{record.slug}” twice.")
     return index
+
+
+class SlugIndex(cached_property[dict[str, NamedT]]):
+    """The records in one of a model's fields, by slug. `title` names them if one is repeated."""
+
+    def __init__(self, title: str, field: str) -> None:
+        super().__init__(lambda model: by_slug(title, getattr(model, field)))

@@ -5,7 +5,7 @@ While one is empty, whoever needs it states the result. Once a club fills it in,
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
@@ -67,7 +67,7 @@ class RulesetWithGaps(Ruleset):
     gaps: tuple[Gap, ...] = ()
     omissions: tuple[Omission, ...] = ()
 
-    gap = SlugIndex[Gap]("Missing tables", "gaps")
+    gap: ClassVar[SlugIndex[Gap]] = SlugIndex("Missing tables", "gaps")
 
 
 def missing(rules: Ruleset) -> list[Gap]:

@@ -1,7 +1,7 @@
 """The shape of this game's rule data."""
 
 from collections.abc import Container
-from typing import Any, Literal, Self, cast, get_args
+from typing import Any, ClassVar, Literal, Self, cast, get_args
 
 from pydantic import Field, model_validator
 
@@ -247,11 +247,11 @@ class CitiesOfDeath(RulesetWithGaps):
     skills: tuple[Skill, ...]
     figures: Figures
 
-    fighter_type = SlugIndex[FighterType]("Fighter types", "fighter_types")
-    item = SlugIndex[Item]("Items", "items")
-    skill = SlugIndex[Skill]("Skills", "skills")
-    estate = SlugIndex[Property]("Properties", "territories")
-    battle = SlugIndex[Battle]("Scenarios", "scenarios")
+    fighter_type: ClassVar[SlugIndex[FighterType]] = SlugIndex("Fighter types", "fighter_types")
+    item: ClassVar[SlugIndex[Item]] = SlugIndex("Items", "items")
+    skill: ClassVar[SlugIndex[Skill]] = SlugIndex("Skills", "skills")
+    estate: ClassVar[SlugIndex[Property]] = SlugIndex("Properties", "territories")
+    battle: ClassVar[SlugIndex[Battle]] = SlugIndex("Scenarios", "scenarios")
 
     def floor(self, counter: str) -> int | None:
         return None if counter in SIGNED else super().floor(counter)

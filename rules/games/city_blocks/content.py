@@ -1,6 +1,6 @@
 """This game's rule data."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -290,13 +290,13 @@ class CityBlocks(RulesetWithGaps):
     items: tuple[Item, ...]
     mercenaries: tuple[Mercenary, ...]
 
-    business = SlugIndex[Business]("Businesses", "businesses")
-    shop = SlugIndex[Shop]("Shops", "shops")
-    chart = SlugIndex[Chart]("Tables", "charts")
-    charge = SlugIndex[Charge]("Charges", "charges")
-    skill = SlugIndex[Skill]("Skills", "skills")
-    item = SlugIndex[Item]("Equipment", "items")
-    mercenary = SlugIndex[Mercenary]("Mercenaries", "mercenaries")
+    business: ClassVar[SlugIndex[Business]] = SlugIndex("Businesses", "businesses")
+    shop: ClassVar[SlugIndex[Shop]] = SlugIndex("Shops", "shops")
+    chart: ClassVar[SlugIndex[Chart]] = SlugIndex("Tables", "charts")
+    charge: ClassVar[SlugIndex[Charge]] = SlugIndex("Charges", "charges")
+    skill: ClassVar[SlugIndex[Skill]] = SlugIndex("Skills", "skills")
+    item: ClassVar[SlugIndex[Item]] = SlugIndex("Equipment", "items")
+    mercenary: ClassVar[SlugIndex[Mercenary]] = SlugIndex("Mercenaries", "mercenaries")
 
     @model_validator(mode="after")
     def _names_known_things(self) -> Self:

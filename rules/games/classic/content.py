@@ -1,6 +1,6 @@
 """The shape of this game's rule data."""
 
-from typing import Literal, Self, cast
+from typing import ClassVar, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
@@ -165,12 +165,14 @@ class Classic(RulesetWithGaps):
     skills: tuple[Skill, ...]
     items: tuple[Item, ...] = ()
 
-    characteristic = SlugIndex[Characteristic]("Characteristics", "characteristics")
-    rank = SlugIndex[Rank]("Ranks", "ranks")
-    injury = SlugIndex[Injury]("Injuries", "injuries")
-    skill_set = SlugIndex[Named]("Skill sets", "skill_sets")
-    skill = SlugIndex[Skill]("Skills", "skills")
-    item = SlugIndex[Item]("Equipment", "items")
+    characteristic: ClassVar[SlugIndex[Characteristic]] = SlugIndex(
+        "Characteristics", "characteristics"
+    )
+    rank: ClassVar[SlugIndex[Rank]] = SlugIndex("Ranks", "ranks")
+    injury: ClassVar[SlugIndex[Injury]] = SlugIndex("Injuries", "injuries")
+    skill_set: ClassVar[SlugIndex[Named]] = SlugIndex("Skill sets", "skill_sets")
+    skill: ClassVar[SlugIndex[Skill]] = SlugIndex("Skills", "skills")
+    item: ClassVar[SlugIndex[Item]] = SlugIndex("Equipment", "items")
 
     def encounter(self, slug: str) -> Encounter:
         return cast(Encounter, self.scenario[slug])

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import model_validator
 
@@ -125,7 +125,7 @@ class Careers(Data):
         usual = self.characteristics[stat].usual or 0
         return next((profile[stat] for profile in profiles if stat in profile), usual)
 
-    injury = SlugIndex[Injury]("Injuries", "injuries")
+    injury: ClassVar[SlugIndex[Injury]] = SlugIndex("Injuries", "injuries")
 
     @cached_property
     def critical_injury(self) -> Injury | None:

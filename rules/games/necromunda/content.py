@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -296,11 +296,11 @@ class Necromunda(Ruleset):
                 return data | {"careers": {"maxima_by_type": True} | careers}
         return data
 
-    item = SlugIndex[Item]("Items", "items")
-    fighter_type = SlugIndex[FighterType]("Fighter types", "fighter_types")
-    skill_set = SlugIndex[SkillSet]("Skill sets", "skill_sets")
-    power = SlugIndex[Power]("Powers", "powers")
-    territory_card = SlugIndex[Territory]("Territories", "territories")
+    item: ClassVar[SlugIndex[Item]] = SlugIndex("Items", "items")
+    fighter_type: ClassVar[SlugIndex[FighterType]] = SlugIndex("Fighter types", "fighter_types")
+    skill_set: ClassVar[SlugIndex[SkillSet]] = SlugIndex("Skill sets", "skill_sets")
+    power: ClassVar[SlugIndex[Power]] = SlugIndex("Powers", "powers")
+    territory_card: ClassVar[SlugIndex[Territory]] = SlugIndex("Territories", "territories")
     """`territory`, with the boons that only this game knows."""
 
     @cached_property
