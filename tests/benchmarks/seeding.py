@@ -3,6 +3,9 @@
 from io import BytesIO
 from itertools import cycle, islice
 from random import Random
+from uuid import uuid4
+
+from django.db import transaction
 
 from battles.queries.preview import ReportInput, SideInput
 from battles.services import approval, confirmation, reporting
@@ -81,6 +84,24 @@ class League(Club):
         self.is_staged = True
         for _ in range(count):
             self.bystander = self.fight().gangs[0]
+
+
+class Copy(Club):
+    """A league from its campaign file, with people of its own. Quicker than playing another."""
+
+    def __init__(self, content):
+        with transaction.atomic():
+            campaign = importing._store(read(BytesIO(content), "", BytesIO()), uuid4().hex)
+            self.pk, self.host = campaign.pk, person("Host")
+            campaign.members.create(user=self.host, role="arbitrator")
+            for gang in campaign.gangs.all():
+                gang.player = person(f"Player {gang.key}")
+                gang.save(update_fields=["player"])
+                campaign.members.create(user=gang.player)
+
+    def write_something(self):
+        """A change to the books of the gang that reported last."""
+        self.adjust(self.campaign.battles.latest("order").gangs[0], credits=1)
 
 
 def crowd(count):
