@@ -8,26 +8,44 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from battles.models import Battle, Challenge, Order, Preparation, Side
-from battles.queries.battles import with_sides
+from battles.models import Challenge, Order, Preparation, Side
+from battles.queries.battles import whole
 from campaigns.models import Campaign, Member, Picture
-from campaigns.permissions import Viewer, viewer_of
+from campaigns.permissions import Viewer, membership, viewer_of
+from gangs.compiled import compiled
 from gangs.models import Batch, Gang, Holding
 from rules.engine.state import TERRITORY
 
 Route = TypeVar("Route", bound=Callable[..., Any])
 
-ROWS: dict[str, Callable[[], QuerySet[Any]]] = {
-    "gang": lambda: Gang.objects.select_related("campaign", "player", "zone"),
-    "battle": lambda: with_sides(Battle.objects.select_related("campaign", "batch")),
-    "side": lambda: Side.objects.select_related("battle__campaign", "battle__cycle", "gang"),
-    "order": lambda: Order.objects.select_related("campaign", "gang"),
-    "preparation": lambda: Preparation.objects.select_related("campaign", "battle"),
-    "challenge": lambda: Challenge.objects.select_related("campaign", "challenger", "opponent"),
-    "photo": lambda: Picture.objects.select_related("campaign", "gang").defer("data"),
-    "member": lambda: Member.objects.select_related("campaign", "user"),
-    "entry": lambda: Batch.objects.select_related("campaign"),
-    "territory": lambda: Holding.objects.filter(kind=TERRITORY).select_related("campaign", "gang"),
+
+def _by_id(rows: Callable[[], QuerySet[Any]]) -> Callable[[int], list[Any]]:
+    return compiled(lambda pk: rows().filter(pk=pk))
+
+
+@compiled
+def _sides(battle: int) -> QuerySet[Side]:
+    sides = Side.objects.filter(battle=battle)
+    return sides.select_related("battle__campaign", "battle__batch", "battle__cycle", "gang")
+
+
+ROWS: dict[str, Callable[[int], list[Any]]] = {
+    "gang": _by_id(lambda: Gang.objects.select_related("campaign", "player", "zone")),
+    "battle": lambda pk: whole(_sides(pk)),
+    "side": _by_id(
+        lambda: Side.objects.select_related("battle__campaign", "battle__cycle", "gang")
+    ),
+    "order": _by_id(lambda: Order.objects.select_related("campaign", "gang")),
+    "preparation": _by_id(lambda: Preparation.objects.select_related("campaign", "battle")),
+    "challenge": _by_id(
+        lambda: Challenge.objects.select_related("campaign", "challenger", "opponent")
+    ),
+    "photo": _by_id(lambda: Picture.objects.select_related("campaign", "gang").defer("data")),
+    "member": _by_id(lambda: Member.objects.select_related("campaign", "user")),
+    "entry": _by_id(lambda: Batch.objects.select_related("campaign")),
+    "territory": _by_id(
+        lambda: Holding.objects.filter(kind=TERRITORY).select_related("campaign", "gang")
+    ),
 }
 
 
@@ -63,11 +81,15 @@ def shows_strangers(route: Route) -> Route:
     return fog_safe(route)
 
 
+@compiled
+def _with_campaign(campaign: int, user: int) -> QuerySet[Member]:
+    return membership(campaign, user).select_related("campaign")
+
+
 def _viewer_by_id(visitor: User | AnonymousUser, pk: int) -> Viewer:
     """One query for a member."""
     if visitor.is_authenticated:
-        own = Member.objects.active().filter(campaign=pk, user=visitor)
-        for member in own.select_related("campaign"):
+        for member in _with_campaign(pk, visitor.pk):
             member.user = visitor
             return Viewer(member.campaign, visitor, member)
     return viewer_of(get_object_or_404(Campaign, pk=pk), visitor)
@@ -83,7 +105,8 @@ def locate(
     if name == "campaign":
         viewer, found = _viewer_by_id(visitor, pk), dict(rest)
     else:
-        row = get_object_or_404(ROWS[name](), pk=pk)
+        if (row := next(iter(ROWS[name](pk)), None)) is None:
+            raise Http404
         viewer = viewer_of(row.battle.campaign if name == "side" else row.campaign, visitor)
         found = {name: row, **dict(rest)}
         is_secret = viewer.in_fog and not (name in KNOWN and KNOWN[name](viewer, row))

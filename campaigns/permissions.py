@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.contrib.auth.models import AnonymousUser, User
+from django.db.models import Func, QuerySet, Subquery
 from django.http import Http404
 from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Member
+from campaigns.models.notices import Notice
+from gangs.compiled import compiled
 from gangs.models import Gang
 from rules.errors import Forbidden
 
@@ -87,10 +90,21 @@ class Viewer:
             )
 
 
+def membership(campaign: int, user: int) -> QuerySet[Member]:
+    """With `inbox_count`, which every page's header shows."""
+    listed = Notice.objects.filter(
+        member__user=user, member__standing=Member.Standing.ACTIVE, state=Notice.State.LISTED
+    )
+    count = listed.order_by().values(count=Func("pk", function="COUNT"))
+    own = Member.objects.active().filter(campaign=campaign, user=user)
+    return own.annotate(inbox_count=Subquery(count))
+
+
+_membership = compiled(membership)
+
+
 def member_of(campaign: Campaign, user: User | None) -> Member | None:
-    if user is None:
-        return None
-    return next(iter(campaign.members.active().filter(user=user)), None)
+    return next(iter(_membership(campaign, user.pk)), None) if user else None
 
 
 def viewer_of(campaign: Campaign, visitor: User | AnonymousUser) -> Viewer:

@@ -4,11 +4,14 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
+from gangs.compiled import attach, compiled
 from gangs.models import Batch, Entry, Gang, Holding, Roll
 from rules.engine import effects
 from rules.engine.rolls import Roll as RollMade
 from rules.engine.rolls import Thrown
-from rules.engine.state import World
+from rules.engine.state import HoldingState, World
+
+NO_GANG = 0
 
 
 def world_of(campaign_id: int, gangs: Iterable[Gang], kind: str = "") -> World:
@@ -20,18 +23,37 @@ def world_of(campaign_id: int, gangs: Iterable[Gang], kind: str = "") -> World:
     ties = {tie for gang in by_id.values() for tie in gang.state.ties}
     if missing := ties - {gang.key for gang in by_id.values()}:
         by_id |= Gang.objects.filter(campaign=campaign_id, key__in=missing).in_bulk()
-    rows = Holding.objects.filter(Q(gang__in=by_id) | Q(gang=None), campaign=campaign_id)
+    owners = list(by_id) or [NO_GANG]
+    rows = _held_of_kind(campaign_id, owners, kind) if kind else _held(campaign_id, owners)
     holdings = {
-        row.key: row.state(by_id[row.gang_id].key if row.gang_id else None)
-        for row in (rows.filter(kind=kind) if kind else rows).filter(in_play=True)
+        key: HoldingState(key, kind, slug, name, by_id[gang].key if gang else None, fields)
+        for key, kind, slug, name, gang, fields in rows
     }
     return World({gang.key: gang.state for gang in by_id.values()}, holdings)
 
 
+def _in_play(campaign: int, gangs: list[int]) -> QuerySet[Holding, Any]:
+    rows = Holding.objects.filter(Q(gang__in=gangs) | Q(gang=None), campaign=campaign, in_play=True)
+    return rows.values_list("key", "kind", "slug", "name", "gang", "fields")
+
+
+_held = compiled(_in_play)
+
+
+@compiled
+def _held_of_kind(campaign: int, gangs: list[int], kind: str) -> QuerySet[Holding, Any]:
+    return _in_play(campaign, gangs).filter(kind=kind)
+
+
+@compiled
+def _rolls(campaign: int, scopes: list[str]) -> QuerySet[Roll, Any]:
+    rows = Roll.objects.filter(campaign=campaign, scope__in=scopes)
+    return rows.values_list("scope", "key", "faces", "origin")
+
+
 def stored_rolls(campaign_id: int, scopes: Collection[str]) -> dict[str, dict[str, Thrown]]:
     found: dict[str, dict[str, Thrown]] = defaultdict(dict)
-    rows: Any = Roll.objects.filter(campaign=campaign_id, scope__in=scopes)
-    for scope, key, faces, origin in rows.values_list("scope", "key", "faces", "origin"):
+    for scope, key, faces, origin in _rolls(campaign_id, list(scopes)):
         found[scope][key] = Thrown(tuple(faces), origin)
     return found
 
@@ -67,6 +89,26 @@ def log(campaign_id: int, gang: Gang | None = None, counter: str = "") -> QueryS
             entries = entries.filter(Q(effect__counter=counter) | shifted)
         batches = batches.filter(pk__in=entries.values("batch"))
     return batches.select_related("actor", "undone_by").prefetch_related("entries").order_by("-pk")
+
+
+@compiled
+def _latest_batches(gang: int) -> QuerySet[Batch]:
+    latest = Entry.objects.filter(gang=gang).order_by("-batch_id").values("batch").distinct()[:4]
+    return Batch.objects.filter(pk__in=latest).select_related("actor", "undone_by").order_by("-pk")
+
+
+@compiled
+def _entries(batches: list[int]) -> QuerySet[Entry]:
+    return Entry.objects.filter(batch__in=batches)
+
+
+def latest_in_log(gang: Gang) -> list[Batch]:
+    """Its last four batches, newest first."""
+    batches = _latest_batches(gang.pk)
+    entries = _entries(batches)
+    for batch in batches:
+        attach(batch, "entries", [entry for entry in entries if entry.batch_id == batch.pk])
+    return batches
 
 
 def career(gang: Gang, holding: str) -> list[tuple[Batch, list[effects.Line]]]:

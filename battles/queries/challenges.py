@@ -16,6 +16,7 @@ from campaigns.queries import maps
 from campaigns.queries.events import new_resolution
 from campaigns.queries.maps import map_of
 from campaigns.queries.standings import ranked
+from gangs.compiled import compiled
 from gangs.models import Gang
 from gangs.queries import world_of
 from rules.engine.contest import Call, Links, Terms
@@ -28,7 +29,11 @@ WalkOver = Literal["declined", "forfeited", "bye"]
 
 
 def challenges_of(campaign: Campaign) -> QuerySet[Challenge]:
-    rows = campaign.challenges.select_related("challenger", "opponent", "conceded_by", "battle")
+    return _in_full(campaign.challenges.all())
+
+
+def _in_full(challenges: QuerySet[Challenge]) -> QuerySet[Challenge]:
+    rows = challenges.select_related("challenger", "opponent", "conceded_by", "battle")
     return rows.order_by("table", "play_on", "pk")
 
 
@@ -36,8 +41,9 @@ def open_challenges(campaign: Campaign) -> QuerySet[Challenge]:
     return challenges_of(campaign).filter(state__in=Challenge.OPEN)
 
 
-def arranged(campaign: Campaign) -> list[Challenge]:
-    return list(open_challenges(campaign))
+@compiled
+def arranged(campaign: int) -> QuerySet[Challenge]:
+    return _in_full(Challenge.objects.filter(campaign=campaign, state__in=Challenge.OPEN))
 
 
 def draw_of(campaign: Campaign, cycle: int) -> QuerySet[Challenge]:
@@ -46,9 +52,14 @@ def draw_of(campaign: Campaign, cycle: int) -> QuerySet[Challenge]:
 
 def awaiting_report(campaign: Campaign, gangs: Sequence[Gang]) -> list[Challenge]:
     """What these gangs were to fight. A drawn battle can still be reported after its Cycle."""
+    return _awaiting(campaign, pairing(gangs))
+
+
+@compiled
+def _awaiting(campaign: int, gangs: str) -> QuerySet[Challenge]:
     late = Q(state=State.LAPSED, table__isnull=False)
-    rows = challenges_of(campaign).filter(Q(state__in=Challenge.OPEN) | late)
-    return list(rows.filter(pairing=pairing(gangs)).order_by("-cycle", "table"))
+    rows = Challenge.objects.filter(Q(state__in=Challenge.OPEN) | late, campaign=campaign)
+    return _in_full(rows.filter(pairing=gangs)).order_by("-cycle", "table")
 
 
 def _links(campaign: Campaign) -> Links | None:

@@ -9,9 +9,10 @@ from django.utils.translation import gettext as _
 
 from battles.models import Battle, Side
 from battles.queries.import_matches import GangMatch, GangMatcher
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Member
 from campaigns.models.imports import Import
 from campaigns.permissions import Viewer
+from gangs.compiled import compiled
 from gangs.models import Batch, Gang
 from gangs.queries import batches_in_force, changes_to, world_of
 from rules.data import layers
@@ -176,11 +177,21 @@ def waiting(campaign: Campaign) -> QuerySet[Import]:
     return campaign.imports.filter(stage=Import.Stage.WAITING).select_related("gang", "by")
 
 
+@compiled
+def sent_for(gang: int) -> QuerySet[Import]:
+    return Import.objects.filter(gang=gang).only("stage", "reason")
+
+
 def flagged(campaign: Campaign) -> list[Batch]:
     """This Cycle's imports and changes of tracking that no arbitrator has had to approve."""
-    batches = batches_in_force(campaign.pk).filter(kind=Batch.Kind.IMPORT, cycle=campaign.cycle)
-    arbitrators = campaign.members.filter(role="arbitrator").values("user")
-    return list(batches.exclude(Q(flags=[]) | Q(actor__in=arbitrators)).order_by("-pk"))
+    return _flagged(campaign, campaign.cycle)
+
+
+@compiled
+def _flagged(campaign: int, cycle: int) -> QuerySet[Batch]:
+    batches = batches_in_force(campaign).filter(kind=Batch.Kind.IMPORT, cycle=cycle)
+    arbitrators = Member.objects.filter(campaign=campaign, role="arbitrator").values("user")
+    return batches.exclude(Q(flags=[]) | Q(actor__in=arbitrators)).order_by("-pk")
 
 
 def draft_of(campaign: Campaign, gang: Gang) -> tuple[list[StatedFighter], list[str]]:

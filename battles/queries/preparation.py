@@ -9,6 +9,7 @@ from battles.models import Challenge, Preparation
 from battles.queries.challenges import open_challenges, resolution_for
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
+from gangs.compiled import compiled
 from gangs.models import Gang
 from gangs.queries import stored_rolls
 from rules.engine.contest import Terms
@@ -25,8 +26,13 @@ def open_preparations(campaign: Campaign) -> QuerySet[Preparation]:
     return campaign.preparations.filter(battle=None, cycle=campaign.cycle).order_by("-pk")
 
 
+@compiled
+def _open_in(campaign: int, cycle: int) -> QuerySet[Preparation]:
+    return Preparation.objects.filter(campaign=campaign, battle=None, cycle=cycle).order_by("-pk")
+
+
 def preparing(campaign: Campaign, gang: Gang) -> list[Preparation]:
-    return [each for each in open_preparations(campaign) if gang.key in each.pairing.split()]
+    return [each for each in _open_in(campaign, campaign.cycle) if gang.key in each.pairing.split()]
 
 
 @dataclass(frozen=True)

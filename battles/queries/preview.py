@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime
+from datetime import date
 
+from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge, Side
 from battles.queries import challenges, queue
-from battles.queries.battles import SAME_EVENING, battles_of, pairing
+from battles.queries.battles import SAME_EVENING, pairing, reread
 from campaigns.models import Campaign, Cycle
 from campaigns.queries import calendar
 from campaigns.queries.events import conditions
 from campaigns.queries.lineage import require_not_carried_over
 from gangs import clock
+from gangs.compiled import compiled
 from gangs.models import Gang
 from gangs.queries import stored_rolls, world_of
 from rules.data.tables import require_on_offer
@@ -64,15 +66,16 @@ class Preview:
 def withdrawn(campaign: Campaign, gangs: Sequence[Gang], day: date) -> Battle | None:
     """A new report of the same game revives the withdrawn one, so withdrawing rerolls nothing."""
     lately = clock.now() - SAME_EVENING
-    for battle, last_step in _ever_withdrawn(campaign, pairing(gangs)):
-        if abs(battle.played_on - day) <= SAME_EVENING or last_step > lately:
-            return battle
+    for battle in _ever_withdrawn(campaign, pairing(gangs)):
+        if abs(battle.played_on - day) <= SAME_EVENING or battle.steps.latest("at").at > lately:
+            return reread(battle, campaign)
     return None
 
 
-def _ever_withdrawn(campaign: Campaign, gangs: str) -> list[tuple[Battle, datetime]]:
-    found = battles_of(campaign).filter(stage=Battle.Stage.WITHDRAWN, pairing=gangs)
-    return [(battle, battle.steps.latest("at").at) for battle in found]
+@compiled
+def _ever_withdrawn(campaign: int, gangs: str) -> QuerySet[Battle]:
+    found = Battle.objects.filter(campaign=campaign, stage=Battle.Stage.WITHDRAWN, pairing=gangs)
+    return found.order_by("-order")
 
 
 def preview(
@@ -174,8 +177,13 @@ def _check_table(
     resolution.problems.append(Problem(message))
 
 
+@compiled
+def _count(campaign: int) -> QuerySet[Campaign, tuple[int]]:
+    return Campaign.objects.filter(pk=campaign).values_list(Count("battles"))
+
+
 def _key_and_rolls(campaign: Campaign, existing: Battle | None) -> tuple[str, dict[str, Thrown]]:
-    key = existing.key if existing else f"b{campaign.battles.count() + 1}"
+    key = existing.key if existing else f"b{_count(campaign)[0][0] + 1}"
     return key, stored_rolls(campaign.pk, [key])[key]
 
 
@@ -196,7 +204,7 @@ def resolution_before(shown: Preview) -> Resolution:
 def _gangs(campaign: Campaign, report_input: ReportInput, editing: Battle | None) -> list[Gang]:
     """The sides' gangs, read again."""
     wanted = [side.gang.pk for side in report_input.sides]
-    found = _read_again(campaign, wanted)
+    found = {gang.pk: gang for gang in _read_again(campaign, wanted)}
     if not found.keys() >= set(wanted):
         raise Invalid(_("Every gang must belong to this campaign."), "sides")
     gangs = [found[pk] for pk in wanted]
@@ -209,8 +217,9 @@ def _gangs(campaign: Campaign, report_input: ReportInput, editing: Battle | None
     return gangs
 
 
-def _read_again(campaign: Campaign, wanted: list[int]) -> dict[int, Gang]:
-    return campaign.gangs.select_related("zone").in_bulk(wanted)
+@compiled
+def _read_again(campaign: int, wanted: list[int]) -> QuerySet[Gang]:
+    return Gang.objects.filter(campaign=campaign, pk__in=wanted).select_related("zone")
 
 
 def _cycle(

@@ -176,7 +176,7 @@ def _for_gang(gang: Gang, resolution: Resolution) -> Iterator[Todo]:
         return
     if not gang.campaign.takes_orders:
         return
-    available_orders = game_format.available_orders(resolution, gang.key)
+    available_orders = game_format.orders_in_brief(resolution, gang.key)
     for available in (each for each in available_orders if each.pressing):
         yield Todo(available.detail, available.label, url, available=available)
     optional = [

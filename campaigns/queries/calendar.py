@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Cycle, Issue
 from gangs import clock
+from gangs.compiled import compiled
 from rules.errors import Conflict, Invalid
 
 Status = Campaign.Status
@@ -19,9 +20,14 @@ def today(campaign: Campaign) -> date:
     return campaign.day_of(clock.now())
 
 
+@compiled
+def _cycles(campaign: int) -> QuerySet[Cycle]:
+    return Cycle.objects.filter(campaign=campaign)
+
+
 def cycles_on(campaign: Campaign, day: date) -> list[Cycle]:
     """The Cycles open at some time on that day, in order. There are two when one turned."""
-    cycles = list(campaign.cycle_set.all())
+    cycles = _cycles(campaign)
     if not cycles:
         raise Conflict(
             gettext("The campaign has not started yet, so there is no battle to report.")

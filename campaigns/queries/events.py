@@ -1,9 +1,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaigns.models import Campaign, CycleEvent
+from gangs.compiled import compiled
 from gangs.models import Batch
 from gangs.queries import world_of
 from rules.data.schema import Event
@@ -22,10 +23,11 @@ class ActiveEvent:
     is_permanent: bool
 
 
-def in_force(campaign: Campaign, cycle: int) -> list[CycleEvent]:
+@compiled
+def in_force(campaign: int, cycle: int) -> QuerySet[CycleEvent]:
     rows = CycleEvent.objects.filter(cycle__campaign=campaign, cycle__number__lte=cycle)
     rows = rows.filter(Q(until=None) | Q(until__gte=cycle), batch__undone_by=None)
-    return list(rows.select_related("batch"))
+    return rows.select_related("batch")
 
 
 def _with_phase(campaign: Campaign, cycle: int, events: Iterable[InForce]) -> list[InForce]:

@@ -1,8 +1,13 @@
 """The map: where places lie, what they are called and which of them touch."""
 
 from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from campaigns.models import Campaign, Landmark
+from gangs.compiled import compiled
+from gangs.models import Holding
 from rules.engine.contest import Links
 from rules.engine.state import TERRITORY
 from rules.formats.map import Map
@@ -39,8 +44,13 @@ def full_name(custom: str, name: str) -> str:
     return f"{custom} ({name})" if custom else name
 
 
+@compiled
+def _names(campaign: int) -> QuerySet[Holding, Any]:
+    landmarks = Landmark.objects.filter(campaign=campaign, key=OuterRef("key"))
+    places = Holding.objects.filter(campaign=campaign, kind=TERRITORY)
+    return places.values_list("key", "name", Subquery(landmarks.values("name")))
+
+
 def place_names(campaign: Campaign) -> dict[str, str]:
     """What to call each territory, by its key."""
-    custom = dict(campaign.landmarks.exclude(name="").values_list("key", "name"))
-    names = campaign.holdings.filter(kind=TERRITORY).values_list("key", "name")
-    return {key: full_name(custom.get(key, ""), name) for key, name in names}
+    return {key: full_name(custom or "", name) for key, name, custom in _names(campaign)}

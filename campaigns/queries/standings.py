@@ -1,7 +1,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from campaigns.models import Campaign, Zone
+from gangs.compiled import compiled
 from gangs.models import Gang
 
 
@@ -12,9 +15,14 @@ class Place:
     label: str
 
 
+@compiled
+def _newest_first(campaign: int) -> QuerySet[Gang]:
+    return Gang.objects.filter(campaign=campaign).select_related("player", "zone").order_by("-pk")
+
+
 def ranked(campaign: Campaign) -> list[Gang]:
     """Every gang in standings order, with those that cannot win last."""
-    gangs = campaign.gangs.select_related("player", "zone").order_by("-pk")
+    gangs = _newest_first(campaign)
     order = sorted(
         gangs, key=lambda g: (g.contends, campaign.game_format.standings.sort_key(g.state))
     )

@@ -75,9 +75,8 @@ class HoldingState:
     def tallies(self, name: str) -> dict[str, int]:
         """Every `name:something` field, by that something."""
         stem = tally(name, "")
-        return {
-            f.removeprefix(stem): n for f, n in sorted(self.fields.items()) if f.startswith(stem)
-        }
+        names = sorted([f for f in self.fields if f.startswith(stem)])
+        return {f.removeprefix(stem): self.fields[f] for f in names}
 
 
 @dataclass(frozen=True)
@@ -88,13 +87,25 @@ class World:
     @cached_property
     def _index(self) -> dict[tuple[str | None, str], list[HoldingState]]:
         index = defaultdict(list)
-        for holding in self.holdings.values():
+        for holding in sorted(self.holdings.values(), key=lambda h: (len(h.key), h.key)):
             index[holding.gang, holding.kind].append(holding)
         return index
 
     def held(self, gang: str | None, kind: str) -> list[HoldingState]:
         """In key order, so that a random pick does not depend on how the world was loaded."""
-        return sorted(self._index.get((gang, kind), ()), key=lambda h: (len(h.key), h.key))
+        return list(self._index.get((gang, kind), ()))
+
+    @cached_property
+    def _by_bearer(self) -> dict[tuple[str | None, object], list[HoldingState]]:
+        index = defaultdict(list)
+        for (gang, kind), held in self._index.items():
+            for item in held if kind == ITEM else ():
+                index[gang, item.fields.get("bearer")].append(item)
+        return index
+
+    def borne(self, gang: str, bearer: str) -> list[HoldingState]:
+        """The items that one fighter carries, in key order."""
+        return list(self._by_bearer.get((gang, bearer), ()))
 
     def marks(self, gang: str | None, slug: str) -> list[HoldingState]:
         return [mark for mark in self.held(gang, MARK) if mark.slug == slug]

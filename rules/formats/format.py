@@ -165,6 +165,10 @@ class Format(ABC):
     def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         """Its pressing orders, and then the others that it can give now."""
 
+    def orders_in_brief(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        """Every pressing order, and at least one from each section in which any can be given."""
+        return self.available_orders(resolution, gang)
+
     def open_cycle(self, resolution: Resolution, new_phase: bool) -> None:  # noqa: B027
         """What happens as a Cycle begins. It waits for the reports of earlier Cycles."""
 

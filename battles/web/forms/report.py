@@ -88,7 +88,7 @@ class ReportForm:
             )
             for gang in self.sides
         ]
-        cycles = calendar.cycles_on(self.viewer.campaign, day)
+        cycles = calendar.cycles_on(self.viewer.campaign, day) if data.get("cycle") else []
         cycle = next((c.number for c in cycles if str(c.number) == data.get("cycle")), None)
         stake = None if data.get("stake") in ("", NOBODY) else data.get("stake")
         return ReportInput(

@@ -1,12 +1,12 @@
 """Battle pages, and the buttons on them."""
 
 from django.contrib import messages
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from battles.models import Battle, Side
+from battles.models import Battle, Side, Step
 from battles.queries import queue
 from battles.queries.battles import battles_of
 from battles.queries.fog import known_battles, seen_pending
@@ -15,10 +15,12 @@ from battles.queries.review import review
 from battles.queries.todo import answerable
 from battles.services import approval, confirmation, reporting, voiding
 from campaigns.locating import fog_safe
+from campaigns.models import Picture
 from campaigns.permissions import Viewer
 from campaigns.queries.fog import known_batches
 from campaigns.web.pages import action, campaign_view, number, page_of, posted, refusals_on, show
 from campaigns.web.rendering import previewed, recorded, waiting_orders
+from gangs.compiled import compiled
 from gangs.models import Batch, Gang
 from gangs.services import undo
 from gangs.web.forms.gangs import RulingForm
@@ -42,10 +44,8 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         queue.resolve_queue(campaign, gangs).reports.get(battle.pk) if battle.is_waiting else None
     )
     pending = pending and seen_pending(viewer, pending)
-    batches = campaign.batches.filter(Q(group=battle.key) | Q(order__battle=battle), undoes=None)
-    batches = known_batches(viewer, batches).prefetch_related("entries")
-    entered = [] if pending else batches.select_related("undone_by").order_by("pk")
-    steps = list(battle.steps.select_related("by"))
+    entered = [] if pending else _entered(viewer, battle)
+    steps = _steps(battle)
     own = [side for side in battle.sides.all() if viewer.acts_for(side.gang)]
     stood_in = [s for s in battle.sides.all() if s not in own and stands_in(viewer, s.gang, battle)]
     unrolled = {roll.gang for roll in pending.resolution.needed} if pending else set()
@@ -66,10 +66,26 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         steps=steps,
         known=viewer.known(gangs),
         photographer=min(own, key=lambda side: not viewer.plays(side.gang), default=None),
-        photos=battle.pictures.select_related("gang").defer("data"),
+        photos=_photos(battle),
         # A version's lines are its scenario, one for each side, and then its answers.
         facts=[step.result for step in steps if step.result][-1][1 + len(gangs) :],
     )
+
+
+def _entered(viewer: Viewer, battle: Battle) -> list[Batch]:
+    batches = viewer.campaign.batches.filter(Q(group=battle.key) | Q(order__battle=battle))
+    known = known_batches(viewer, batches.filter(undoes=None))
+    return list(known.select_related("undone_by").prefetch_related("entries").order_by("pk"))
+
+
+@compiled
+def _steps(battle: int) -> QuerySet[Step]:
+    return Step.objects.filter(battle=battle).select_related("by")
+
+
+@compiled
+def _photos(battle: int) -> QuerySet[Picture]:
+    return Picture.objects.filter(battle=battle).select_related("gang").defer("data")
 
 
 def _aftermath_is_due(side: Side) -> bool:

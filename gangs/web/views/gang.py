@@ -11,8 +11,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from battles.queries.battles import battles_of
+from battles.queries.battles import battles_of, latest_of
 from battles.queries.fog import known_battles
+from battles.queries.imports import sent_for
 from battles.queries.orders import waiting_with
 from campaigns.locating import fog_safe, shows_strangers
 from campaigns.permissions import Viewer
@@ -23,7 +24,7 @@ from campaigns.services import adjustments, founding
 from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
 from campaigns.web.rendering import recorded, waiting_orders
 from gangs import queries
-from gangs.models import Gang
+from gangs.models import Batch, Gang
 from gangs.web.forms.gangs import (
     AdjustForm,
     FoundingForm,
@@ -104,8 +105,8 @@ def register_gang(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @shows_strangers
 def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     campaign = viewer.campaign
-    battles = battles_of(campaign).filter(sides__gang=gang).exclude(stage="withdrawn")
     if not viewer.knows(gang):
+        battles = battles_of(campaign).filter(sides__gang=gang).exclude(stage="withdrawn")
         met = known_battles(viewer, battles)
         return show(request, viewer, "gangs/stranger.html", gang=gang, battles=met)
     view = GangView(viewer, gang)
@@ -132,12 +133,16 @@ def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         can_edit=viewer.acts_for(gang),
         territories=territories,
         label=campaign.game_format.standings.label(gang.state),
-        battles=battles[:8],
-        entries=lambda: [
-            (batch, recorded(viewer, [gang], batch))
-            for batch in known_batches(viewer, queries.log(campaign.pk, gang))[:4]
-        ],
+        battles=latest_of(campaign, gang),
+        entries=[(batch, recorded(viewer, [gang], batch)) for batch in _latest_known(viewer, gang)],
+        imports=sent_for(gang) if view.runs else [],
     )
+
+
+def _latest_known(viewer: Viewer, gang: Gang) -> list[Batch]:
+    if viewer.in_fog:
+        return list(known_batches(viewer, queries.log(viewer.campaign.pk, gang))[:4])
+    return queries.latest_in_log(gang)
 
 
 @campaign_view

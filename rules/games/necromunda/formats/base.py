@@ -241,6 +241,15 @@ class NecromundaFormat(Format):
         ]
         return [*self.pressing_orders(resolution, gang), *checked]
 
+    def orders_in_brief(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        first: dict[str, AvailableOrder] = {}
+        for each in self.optional_orders(resolution, gang):
+            if each.verb in self.order_types and each.section not in first:
+                tried = orders.with_blocked_reason(resolution, gang, each, self.order_types)
+                if not tried.blocked_reason:
+                    first[each.section] = tried
+        return [*self.pressing_orders(resolution, gang), *first.values()]
+
     def close_cycle(
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str
     ) -> None:

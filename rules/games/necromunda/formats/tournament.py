@@ -122,6 +122,9 @@ class Tournament(NecromundaFormat):
     def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return super().available_orders(skirmish.ignoring_walkovers(resolution, gang), gang)
 
+    def orders_in_brief(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        return super().orders_in_brief(skirmish.ignoring_walkovers(resolution, gang), gang)
+
     def close_cycle(
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str
     ) -> None:

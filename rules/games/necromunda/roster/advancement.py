@@ -51,6 +51,9 @@ def is_due(resolution: Resolution, fighter: Fighter) -> bool:
         return False
     if rolls_for_it(fighter):
         return fighter["xp"] >= rules_of(resolution).careers.ganger_xp
+    cheapest = min((each.xp for each in rules_of(resolution).careers.advancements), default=0)
+    if fighter["xp"] < cheapest:
+        return False
     return any(option.xp <= fighter["xp"] for option in options(resolution, fighter).values())
 
 

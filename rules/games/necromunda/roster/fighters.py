@@ -1,5 +1,6 @@
 """Reading a roster: each fighter's holding, joined to their type and their gear."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import cast
@@ -56,8 +57,7 @@ class Fighter:
 
     @cached_property
     def gear(self) -> list[HoldingState]:
-        items = self.world.held(self.gang, ITEM)
-        return [item for item in items if item.fields.get("bearer") == self.state.key]
+        return self.world.borne(self.gang, self.state.key)
 
     @cached_property
     def cost(self) -> int:
@@ -129,9 +129,13 @@ class Fighter:
         return bool(self["specialist"] or self.perk("advances_as_specialist"))
 
     def perk(self, name: Perk) -> int:
+        return sum(perks.get(name, 0) for perks in self._perks)
+
+    @cached_property
+    def _perks(self) -> list[Mapping[Perk, int]]:
         skills = [self.rules.skill[slug] for slug in self.skills if slug in self.rules.skill]
         items = [self.rules.item[slug] for slug in {item.slug for item in self.gear}]
-        return sum(source.perks.get(name, 0) for source in (self.kind, *skills, *items))
+        return [source.perks for source in (self.kind, *skills, *items) if source.perks]
 
     def status(self, cycle: int) -> str:
         states = {

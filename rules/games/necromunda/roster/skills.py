@@ -70,10 +70,11 @@ def open_sets(
     resolution: Resolution, fighter: Fighter, kind: FighterType, level: str
 ) -> dict[str, str]:
     """The sets in which the fighter has something left to learn."""
+    known = set(fighter.skills)
     return {
         group: set_name(resolution, group)
         for group in access(resolution, fighter.gang, kind, level)
-        if set(in_set(resolution, kind, group)) - set(fighter.skills)
+        if set(in_set(resolution, kind, group)) - known
     }
 
 

@@ -1,0 +1,57 @@
+"""A compiled query gives what the queryset itself gives."""
+
+import pytest
+from django.db.models import Count
+
+from battles.models import Side
+from gangs.compiled import compiled
+from gangs.models import Gang
+
+
+def sides(campaign, keys):
+    rows = Side.objects.filter(battle__campaign=campaign, gang__key__in=keys)
+    return rows.select_related("battle__batch__undone_by", "gang__zone")
+
+
+def columns(row):
+    return row and [getattr(row, field.attname) for field in row._meta.concrete_fields]
+
+
+def test_rows_and_their_joins_are_the_querysets(club, django_assert_num_queries):
+    club.play(club.a, club.b)
+    club.report(club.b, club.c)
+    run = compiled(sides)
+
+    def read(found):
+        batches = [side.battle.batch for side in found]
+        assert not any(hasattr(batch, "undone_by") for batch in batches)
+        joined = [row for side in found for row in (side, side.battle, side.gang, side.gang.zone)]
+        return [columns(row) for row in (*joined, *batches)]
+
+    for gangs, count in (([club.a], 1), ([club.b], 2), ([club.b, club.c], 3)):
+        keys = [gang.key for gang in gangs]
+        with django_assert_num_queries(1):
+            found = read(run(club.pk, keys))
+        assert len(found) == 5 * count
+        assert found == read(list(sides(club.pk, keys)))
+    assert run(club.pk, []) == run(club.pk + 1, [club.a.key]) == []
+
+
+def test_every_call_reads_the_database(club):
+    run = compiled(lambda gang: Gang.objects.filter(pk=gang).values_list("name", "counters"))
+    assert run(club.a)[0][1]["credits"] == 100
+    club.adjust(club.a, credits=5)
+    assert run(club.a)[0][1]["credits"] == 105
+
+
+def test_a_row_that_is_passed_is_shared_and_annotations_are_set(club):
+    campaign = club.campaign
+    run = compiled(lambda pk: Gang.objects.filter(campaign=pk).annotate(fought=Count("sides")))
+    assert [(gang.campaign is campaign, gang.fought) for gang in run(campaign)] == [(True, 0)] * 3
+
+
+def test_an_argument_that_is_changed_or_unused_is_refused(db):
+    with pytest.raises(TypeError, match="unchanged"):
+        compiled(lambda name: Gang.objects.filter(name__startswith=name))("Ash")
+    with pytest.raises(TypeError, match="unchanged"):
+        compiled(lambda pk: Gang.objects.filter(pk=pk + 1))(1)
