@@ -1,5 +1,6 @@
 """The main pages on the real server, each beside the baseline page of the same moment."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
@@ -7,11 +8,12 @@ from statistics import median
 import httpx
 from playwright.sync_api import sync_playwright
 
+from battles.models import Battle
 from battles.queries import queue
 from tests.support.club import browser
 from tests.support.pages import find_chromium
 
-ROUNDS, REQUESTS = 9, 10
+REQUESTS = 10
 CSRF = "b" * 32
 
 
@@ -20,8 +22,6 @@ class Figure:
     milliseconds: float
     ratio: float
     queries: int
-    after_a_write: float = 0
-    queries_after_a_write: int = 0
 
 
 class Visitor:
@@ -63,22 +63,22 @@ def queries(ask):
     return int(ask(**{"Count-Queries": "1"}).headers["Queries"])
 
 
-def measure(visitor, ask, write):
-    for _ in range(REQUESTS):
-        ask()
-    rounds = []
-    for _ in range(ROUNDS):
-        write()
-        rounds.append((visitor.cpu(ask, 1), visitor.cpu(ask), visitor.baseline()))
-    write()
-    cold_queries = queries(ask)
-    return Figure(
-        median(usual for _, usual, _ in rounds),
-        median(usual / baseline for _, usual, baseline in rounds),
-        queries(ask),
-        median(first / baseline for first, _, baseline in rounds),
-        cold_queries,
-    )
+def measure(visits):
+    """Each visit is a visitor and their pages by name. The first warms the server, and counts."""
+    rounds, counts = defaultdict(list), {}
+    for visitor, asks in visits:
+        if not counts:
+            counts = {name: queries(ask) for name, ask in asks.items()}
+            visitor.baseline()
+            continue
+        costs = {name: visitor.cpu(ask, 1) for name, ask in asks.items()}
+        baseline = visitor.baseline()
+        for name, cost in costs.items():
+            rounds[name].append((cost, cost / baseline))
+    return {
+        name: Figure(*map(median, zip(*each, strict=True)), counts[name])
+        for name, each in rounds.items()
+    }
 
 
 def main_pages(league):
@@ -94,37 +94,37 @@ def main_pages(league):
     }
 
 
-def players_figures(site, league):
-    player, pages = main_pages(league)
-    visitor = Visitor(site, player)
-    return {
-        name: measure(visitor, visitor.asking(*page), league.write_something)
-        for name, page in pages.items()
-    }
+def players_figures(site, leagues):
+    """The leagues are visited in turn, each just after a write to it."""
+
+    def visit(league):
+        player, pages = main_pages(league)
+        visitor = Visitor(site, player)
+        league.write_something()
+        return visitor, {name: visitor.asking(*page) for name, page in pages.items()}
+
+    return measure(map(visit, leagues))
 
 
-def arbitrators_figures(site, league):
-    """With ten reports waiting, which are then approved in turn."""
-    league.leave_waiting(10 - league.campaign.battles.filter(stage="pending").count())
-    visitor = Visitor(site, league.host)
-    dashboard = visitor.asking(f"{league.campaign.get_absolute_url()}dashboard/")
-    found, rounds, counted = (
-        {"Dashboard": measure(visitor, dashboard, league.write_something)},
-        [],
-        0,
-    )
-    for pk in list(queue.resolve_queue(league.campaign).reports):
-        dashboard()
-        digest = queue.resolve_queue(league.campaign).reports[pk].digest
-        approve = visitor.asking(f"/battles/{pk}/approve/", {"digest": digest}, 302)
-        if counted:
-            rounds.append((visitor.cpu(approve, 1), visitor.baseline()))
-        else:
-            counted = queries(approve)
-    assert not league.campaign.battles.filter(stage="pending").exists()
-    ratio = median(cpu / baseline for cpu, baseline in rounds)
-    found["Approving"] = Figure(median(cpu for cpu, _ in rounds), ratio, counted, ratio, counted)
-    return found
+def arbitrators_figures(site, leagues):
+    """Each visit looks at the dashboard, and approves the first report in the queue."""
+
+    def visit(league):
+        visitor = Visitor(site, league.host)
+        league.write_something()
+        campaign = league.campaign
+        pk = campaign.battles.filter(stage="pending").earliest("order").pk
+        form = {"digest": queue.resolve_queue(campaign).reports[pk].digest}
+        approved.append(pk)
+        return visitor, {
+            "Dashboard": visitor.asking(f"{campaign.get_absolute_url()}dashboard/"),
+            "Approving": visitor.asking(f"/battles/{pk}/approve/", form, 302),
+        }
+
+    approved = []
+    figures = measure(map(visit, leagues))
+    assert not Battle.objects.filter(pk__in=approved).exclude(stage="approved").exists()
+    return figures
 
 
 def first_visits(site, league):

@@ -1,11 +1,14 @@
 """The campaigns that are measured, played through the real services."""
 
+from copy import copy
 from io import BytesIO
 from itertools import cycle, islice
 from random import Random
 from uuid import uuid4
 
-from django.db import transaction
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.models import Max
 
 from battles.queries.preview import ReportInput, SideInput
 from battles.services import approval, confirmation, reporting
@@ -13,6 +16,7 @@ from battles.simulator.season import with_casualties
 from campaigns.services import setup
 from campaigns.transfer import importing
 from campaigns.transfer.reading import read
+from campaigns.transfer.tables import TABLES
 from gangs import clock
 from tests.support.club import Club, person
 from tests.support.transfer import export
@@ -86,8 +90,8 @@ class League(Club):
             self.bystander = self.fight().gangs[0]
 
 
-class Copy(Club):
-    """A league from its campaign file, with people of its own. Quicker than playing another."""
+class Imported(Club):
+    """A league from its campaign file, with people of its own."""
 
     def __init__(self, content):
         with transaction.atomic():
@@ -102,6 +106,37 @@ class Copy(Club):
     def write_something(self):
         """A change to the books of the gang that reported last."""
         self.adjust(self.campaign.battles.latest("order").gangs[0], credits=1)
+
+
+def clones(league, count):
+    """It and more of it, `count` in all, with the same people. The rows are copied in SQL."""
+    campaign = league.campaign
+    sources = [table.of(campaign) for table in TABLES] + [campaign.members.all()]
+    models = [rows.model for rows in sources]
+    step = max(model.objects.aggregate(last=Max("pk", default=0))["last"] for model in models)
+
+    def copied(field, shift):
+        if field.primary_key or field.related_model in models:
+            return f'"{field.column}" + {shift}'
+        return f'"{field.column}"' + (f" || '.{shift}'" if field.unique else "")
+
+    found = [league]
+    with transaction.atomic(), connection.cursor() as cursor:
+        for shift in range(step, step * count, step):
+            for rows in sources:
+                meta, (ids, values) = rows.model._meta, rows.values("pk").query.sql_with_params()
+                names = ", ".join(f'"{field.column}"' for field in meta.concrete_fields)
+                columns = ", ".join(copied(field, shift) for field in meta.concrete_fields)
+                cursor.execute(
+                    f"INSERT INTO {meta.db_table} ({names}) "
+                    f"SELECT {columns} FROM {meta.db_table} WHERE id IN ({ids})",
+                    values,
+                )
+            found.append(copy(league))
+            found[-1].pk += shift
+        for statement in connection.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
+    return found
 
 
 def crowd(count):

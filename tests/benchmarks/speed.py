@@ -1,6 +1,7 @@
 """`make bench`: every speed target, on a site of its own. docs/hosts/figures.md has the method."""
 
 import os
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -12,14 +13,7 @@ SETTINGS = {
     "DJANGO_SETTINGS_MODULE": "tests.benchmarks.settings",
     "PYTHONPATH": str(Path(__file__).parents[2]),
 }
-TARGETS = {
-    "Campaign page": (5, 12),
-    "Gang page": (8, 15),
-    "Battle page": (8, 15),
-    "Report preview": (8, 15),
-    "Dashboard": (25, None),
-    "Approving": (25, None),
-}
+ROUNDS = 10
 
 
 def say(text):
@@ -30,53 +24,63 @@ def verdict(is_met):
     return "met" if is_met else "MISSED"
 
 
-def print_pages(title, figures):
-    print(f"\n{title:<28}{'CPU':>9}{'baseline':>10}{'times':>7}{'queries':>9}   after a write")
-    for name, each in figures.items():
-        most, most_queries = TARGETS[name]
-        is_met = each.ratio <= most and each.queries <= (most_queries or each.queries)
-        print(
-            f"{name:<28}{each.milliseconds:>6.1f} ms{each.milliseconds / each.ratio:>7.1f} ms"
-            f"{each.ratio:>7.1f}{each.queries:>9}{each.after_a_write:>8.1f}"
-            f"{each.queries_after_a_write:>4} queries   {most} times: {verdict(is_met)}"
-        )
+def print_first_views(folder, league, server):
+    """Each database needs a process of its own."""
+    from tests.support.transfer import export
+
+    files = [folder / "three.json", folder / "ten.json"]
+    files[0].write_bytes(export(league.campaign))
+    league.leave_waiting(7)
+    files[1].write_bytes(export(league.campaign))
+    command = [sys.executable, "-m", "tests.benchmarks.first_views", *files]
+    subprocess.run(command, check=True)
+    if server:
+        subprocess.run(command, check=True, env=os.environ | {"DATABASE_URL": server})
+    else:
+        say("Set DATABASE_URL to a PostgreSQL server to measure first views on that too.")
 
 
 def print_growth(title, figures, before, most):
     print(f"\n{title}: at most {most} times the CPU")
     for name, each in figures.items():
         growth = each.ratio / before[name].ratio
-        cold = each.after_a_write / before[name].after_a_write
         print(
-            f"{name:<28}{growth:>6.2f} times{each.queries:>4} queries, {cold:.2f} after a write"
-            f"   {verdict(growth <= most)}"
+            f"{name:<28}{growth:>6.2f} times{each.queries:>4} queries   {verdict(growth <= most)}"
         )
 
 
-def run(folder):
+def run(folder, server):
     from tests.benchmarks import idle, ledger, pages, seeding
     from tests.support.site import Site
 
+    def players(league):
+        return pages.players_figures(site, [league] * ROUNDS)
+
+    def arbitrators(league):
+        league.leave_waiting(7)
+        return pages.arbitrators_figures(site, [league] * ROUNDS)
+
+    say("Playing a campaign, and making 30 copies of it…")
+    print_first_views(folder, seeding.League(8, 24), server)
     say("Playing 8 gangs with 24 battles, 32 with 96, and 8 with 240…")
     small, large, long = (seeding.League(*size) for size in ((8, 24), (32, 96), (8, 240)))
     with Site(folder) as site:
         site.env |= SETTINGS
         site.serve("--no-jobs")
-        usual = pages.players_figures(site, small)
-        wide, old = pages.players_figures(site, large), pages.players_figures(site, long)
+        usual = players(small)
+        wide, old = players(large), players(long)
         weights = pages.first_visits(site, large)
         sizes = {"8 gangs": small, "32 gangs": large, "Ten times the history": long}
         wholes = {name: ledger.whole_campaign(league) for name, league in sizes.items()}
-        wide |= pages.arbitrators_figures(site, large)
-        old |= pages.arbitrators_figures(site, long)
-        usual |= pages.arbitrators_figures(site, small)
+        wide |= arbitrators(large)
+        old |= arbitrators(long)
+        usual |= arbitrators(small)
         ticks = {3: ledger.idle_tick()}
         say("Adding 1,000 campaigns…")
         seeding.crowd(1000)
         ticks[1003] = ledger.idle_tick()
         small.leave_waiting(3)
-        crowded = pages.players_figures(site, small) | pages.arbitrators_figures(site, small)
-    print_pages("8 gangs, 24 battles", usual)
+        crowded = players(small) | arbitrators(small)
     print_growth("32 gangs and 96 battles", wide, usual, 2)
     print_growth("Ten times the history", old, usual, 1.2)
     print_growth("1,000 other campaigns", crowded, usual, 1.2)
@@ -96,13 +100,14 @@ def run(folder):
 
 
 def main():
+    server = os.environ.get("DATABASE_URL")
     with tempfile.TemporaryDirectory(prefix="turfbook-bench-") as name:
         for setting in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "TURFBOOK_URL"):
             os.environ.pop(setting, None)
         os.environ.update(SETTINGS, TURFBOOK_DATA_DIR=f"{name}/data")
         django.setup()
         call_command("migrate", verbosity=0)
-        run(Path(name))
+        run(Path(name), server)
 
 
 if __name__ == "__main__":
