@@ -98,14 +98,14 @@ def _latest_batches(gang: int) -> QuerySet[Batch]:
 
 
 @compiled
-def _entries(batches: list[int]) -> QuerySet[Entry]:
-    return Entry.objects.filter(batch__in=batches)
+def _entries(gang: int, batches: list[int]) -> QuerySet[Entry]:
+    return Entry.objects.filter(Q(gang=gang) | Q(gang=None), batch__in=batches)
 
 
 def latest_in_log(gang: Gang) -> list[Batch]:
-    """Its last four batches, newest first."""
+    """Its last four batches, newest first, without the entries of other gangs."""
     batches = _latest_batches(gang.pk)
-    entries = _entries(batches)
+    entries = _entries(gang.pk, batches)
     for batch in batches:
         attach(batch, "entries", [entry for entry in entries if entry.batch_id == batch.pk])
     return batches
