@@ -229,6 +229,19 @@ class Order(models.Model):
         )
 
 
+class StoredOutcome(models.Model):
+    """What a waiting report and its orders resolve to. It is derived, and safe to delete."""
+
+    battle = models.OneToOneField(Battle, models.CASCADE, primary_key=True, related_name="outcome")
+    code = models.CharField(max_length=24, help_text="A hash of the code that made it.")
+    rules = models.CharField(max_length=64, help_text="The campaign's rules at the time.")
+    summary = models.TextField()
+    detail = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Outcome of battle {self.battle_id}"
+
+
 class Preparation(models.Model):
     """A pre-battle sequence. Its gangs have one open at a time, so nothing is rolled twice."""
 

@@ -1,11 +1,15 @@
 """Every write locks its campaign's row, and only then reads."""
 
-from collections.abc import Callable
-from dataclasses import replace
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
 from functools import wraps
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.dispatch import Signal
 
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer, member_of
@@ -14,6 +18,55 @@ from rules.errors import Refusal
 P = ParamSpec("P")
 T = TypeVar("T")
 Service = Callable[Concatenate[Viewer, P], T]
+
+TURN, PAUSE = 0.4, 0.11
+"""Seconds. A writer that waits for SQLite tries again every 0.1, so a shorter pause may miss it."""
+
+committing = Signal()
+"""Sent with each `write` as it ends, so that derived data commits with whatever it follows from."""
+
+
+@dataclass
+class Write:
+    campaign: Campaign
+    statements: list[str] = field(default_factory=list)
+    """The SQL that it has run, reads aside, since derived data last caught up."""
+
+    def note(self, execute: Callable[..., Any], sql: str, *args: Any) -> Any:
+        if not sql.startswith("SELECT"):
+            self.statements.append(sql)
+        return execute(sql, *args)
+
+
+_under_way: ContextVar[tuple[Write, ...]] = ContextVar("writes", default=())
+
+
+def write_to(campaign: Campaign) -> Write | None:
+    """The write that this code is running in, if it holds this campaign's lock."""
+    return next((write for write in _under_way.get() if write.campaign.pk == campaign.pk), None)
+
+
+@contextmanager
+def _writing(campaign: Campaign) -> Iterator[None]:
+    write = Write(campaign)
+    outer = _under_way.set((write, *_under_way.get()))
+    try:
+        with connection.execute_wrapper(write.note):
+            yield
+            if campaign.pk:
+                committing.send(None, write=write)
+    finally:
+        _under_way.reset(outer)
+
+
+def in_turns(items: Iterable[T]) -> Iterator[T]:
+    """For a run of writes, one for each item. It pauses now and then, to let other writers in."""
+    since = time.monotonic()
+    for item in items:
+        if time.monotonic() - since > TURN and not connection.in_atomic_block:
+            time.sleep(PAUSE)
+            since = time.monotonic()
+        yield item
 
 
 class RefusalKeepingDice(Exception):
@@ -36,11 +89,12 @@ def writes(service: Service[P, T]) -> Service[P, T]:
         with transaction.atomic():
             campaign = Campaign.objects.select_for_update(no_key=True).get(pk=viewer.campaign.pk)
             member = member_of(campaign, viewer.user)
-            try:
-                fresh = replace(viewer, campaign=campaign, member=member, locked=True)
-                return service(fresh, *args, **kwargs)
-            except RefusalKeepingDice as late:
-                refusal = late.refusal
+            fresh = replace(viewer, campaign=campaign, member=member, locked=True)
+            with _writing(campaign):
+                try:
+                    return service(fresh, *args, **kwargs)
+                except RefusalKeepingDice as late:
+                    refusal = late.refusal
         raise refusal
 
     return locked

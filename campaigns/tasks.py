@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from celery import shared_task, signals
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.dispatch import Signal
 
+from battles.queries.stored_queue.store import campaigns_to_rebuild
 from battles.services.approval import settle
 from campaigns.delivery import outbox
 from campaigns.delivery.couriers import COURIERS
@@ -32,10 +33,14 @@ sweeping = Signal()
 """Sent by each sweep, for the jobs of the whole site to queue themselves."""
 
 
+def _due() -> QuerySet[Campaign]:
+    return due_campaigns() | swept().filter(pk__in=campaigns_to_rebuild())
+
+
 def _campaigns_to_advance() -> list[int]:
     """Overdue Cycles come first, since it is the last tasks that busy workers drop."""
     # One whose job failed is tried until it succeeds, which clears the error.
-    due = due_campaigns() | swept().exclude(job_error="")
+    due = _due() | swept().exclude(job_error="")
     in_order = due.order_by(F("turns_at").asc(nulls_last=True), "pk")
     wanted = [*in_order.values_list("pk", flat=True), *inbox.changed_campaigns()]
     return list(dict.fromkeys(wanted))
@@ -56,7 +61,7 @@ def sweep() -> None:
 @shared_task
 def advance(campaign_id: int) -> bool:
     """Tell people last, so that they hear of the new Cycle's event and draw."""
-    is_due = due_campaigns().filter(pk=campaign_id).exists()
+    is_due = _due().filter(pk=campaign_id).exists()
     campaign = swept().filter(pk=campaign_id).first()
     is_done = _job(campaign, [_run_due_steps, _notify] if is_due else [_notify])
     if campaign and is_due:

@@ -1,23 +1,32 @@
-"""Pending reports, resolved in order on top of the approved state. Nothing here is ever stored."""
+"""Pending reports, in order on top of the approved state, read from their stored outcomes."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import cast
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, cast
 
+from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 
-from battles.models import Battle, Order, Side
-from battles.queries.battles import waiting
-from campaigns.models import Campaign, RulesSnapshot
-from campaigns.models.cycle import IN_FORCE
+from battles.models import Battle, Order
+from battles.queries.battles import with_sides
+from battles.queries.resolving import carry_out, report_of, resolve, resolve_late, side_report
+from battles.queries.stored_queue import store
+from battles.queries.stored_queue.outcomes import (
+    NEUTRAL,
+    Outcome,
+    Worked,
+    assemble,
+    share_of,
+    work_out,
+)
+from campaigns.models import Campaign
 from gangs.models import Gang
-from gangs.queries import stored_rolls, world_of
-from rules.data.schema import Ruleset
-from rules.engine.reports import Report, Result, SideReport
+from gangs.queries import world_of
 from rules.engine.resolution import Resolution, digest
-from rules.engine.rolls import DiceSource
 from rules.engine.state import World
+
+__all__ = ["carry_out", "report_of", "resolve", "resolve_late", "side_report"]
 
 
 def ended_turn_message() -> str:
@@ -41,11 +50,12 @@ class WaitingOrder:
 class PendingReport:
     battle: Battle
     before: World
+    """Its gangs, those tied to them, and whatever is neutral."""
     resolution: Resolution
     orders: list[WaitingOrder]
     after: World
     """With its orders carried out."""
-    behind: list[Battle]
+    behind: Sequence[Battle]
     """Earlier reports that share a gang or a territory, and must be settled first."""
 
     @property
@@ -56,11 +66,6 @@ class PendingReport:
     def problems(self) -> list[str]:
         failed = [f"{each.order}. {each.failure}" for each in self.orders if each.failure]
         return [problem.message for problem in self.resolution.problems] + failed
-
-    @property
-    def touches(self) -> set[str | None]:
-        changed = {effect.gang for resolution in self.steps for effect in resolution.effects}
-        return {*self.battle.pairing.split(), *changed, self.battle.stake} - {None, ""}
 
     @property
     def obstacle(self) -> str:
@@ -80,121 +85,168 @@ class PendingReport:
         return f"{self.battle.version}-{digest(self.steps)}"
 
 
-@dataclass
 class Queue:
-    approved: World
-    world: World
-    """Provisional: as it would be were every pending report approved."""
-    reports: dict[int, PendingReport] = field(default_factory=dict)
+    """Rows are loaded and outcomes unpacked only when asked for, so a long queue costs little."""
 
-    def of(self, gang: Gang) -> list[PendingReport]:
-        return [pending for pending in self.reports.values() if gang in pending.battle.gangs]
+    def __init__(
+        self,
+        campaign: Campaign,
+        outcomes: Iterable[Outcome],
+        about: Collection[Gang] | None = None,
+        battles: Iterable[Battle] = (),
+    ) -> None:
+        self.campaign, self._about = campaign, about
+        self.outcomes = {outcome.battle_id: outcome for outcome in outcomes}
+        """The whole queue in brief, in order, by the reports' ids."""
+        self._battles = {battle.pk: battle for battle in battles}
+        self._orders: dict[int, Order] = {}
+        self._pending: dict[int, PendingReport] = {}
+
+    @cached_property
+    def approved(self) -> World:
+        keys = {key for outcome in self.outcomes.values() for key in outcome.gangs}
+        gangs = self.campaign.gangs.filter(key__in=keys) if self._about is None else self._about
+        return world_of(self.campaign.pk, gangs)
+
+    @cached_property
+    def world(self) -> World:
+        """Provisional: as it would be were every pending report approved."""
+        gangs = self.approved.gangs if self._about is None else [g.key for g in self._about]
+        return _provisional(self.approved, list(self.outcomes.values()), gangs)
+
+    @cached_property
+    def reports(self) -> Mapping[int, PendingReport]:
+        """Those that bear on the gangs asked about."""
+        keys = None if self._about is None else {gang.key for gang in self._about}
+        bearing = [
+            pk
+            for pk, outcome in self.outcomes.items()
+            if keys is None or not keys.isdisjoint(outcome.summary.read)
+        ]
+        return _ReportsById(self, bearing)
+
+    def of(self, gang: Gang) -> Sequence[PendingReport]:
+        return _Reports(self, [pk for pk, o in self.outcomes.items() if gang.key in o.gangs])
 
     def world_for(self, gang: Gang) -> World:
         """What the gang's next order would act on."""
-        pending = self.of(gang)
-        return pending[-1].after if pending else self.approved
+        own = [outcome for outcome in self.outcomes.values() if gang.key in outcome.gangs]
+        return own[-1].after if own else self.approved
+
+    def earlier(self, battle_id: int) -> list[Outcome]:
+        outcomes = list(self.outcomes.values())
+        return outcomes[: list(self.outcomes).index(battle_id)]
+
+    def behind(self, battle_id: int) -> list[int]:
+        touches = self.outcomes[battle_id].summary.touches
+        return [o.battle_id for o in self.earlier(battle_id) if o.summary.touches & touches]
+
+    def resting_on(self, battle_id: int) -> list[int]:
+        """The later reports that cannot be approved before this one is settled."""
+        touches = self.outcomes[battle_id].summary.touches
+        later = list(self.outcomes.values())[len(self.earlier(battle_id)) + 1 :]
+        return [outcome.battle_id for outcome in later if outcome.summary.touches & touches]
+
+    def battles(self, ids: Collection[int]) -> list[Battle]:
+        if missing := set(ids) - self._battles.keys():
+            self._battles |= with_sides(self.campaign.battles.all()).in_bulk(missing)
+        return [self._battles[pk] for pk in ids]
+
+    def load(self, ids: Collection[int]) -> list[PendingReport]:
+        """These reports in full, in the same few queries however many they are."""
+        new = [pk for pk in ids if pk not in self._pending]
+        battles = self.battles(new)
+        wanted = [order for pk in new for order in self.outcomes[pk].order_ids]
+        self._orders |= self.campaign.orders.in_bulk(wanted)
+        for battle in battles:
+            worked = self.outcomes[battle.pk].unpack(battle, self._orders)
+            self._pending[battle.pk] = self._pending_report(worked)
+        return [self._pending[pk] for pk in ids]
+
+    def afresh(self, battle_id: int) -> PendingReport:
+        """Run the rules again on the report's rows and the books, whatever is stored for it."""
+        [battle] = self.battles([battle_id])
+        approved, gangs = world_of(self.campaign.pk, battle.gangs), battle.pairing.split()
+        before = _provisional(approved, self.earlier(battle_id), gangs).around(gangs)
+        return self._pending_report(work_out(self.campaign, battle, before))
+
+    def _pending_report(self, worked: Worked) -> PendingReport:
+        battle = worked.battle
+
+        def behind() -> list[Battle]:
+            if ids := self.behind(battle.pk):
+                # Whoever asks this of one report will ask it of the others that are loaded.
+                self.battles({pk for other in self._pending for pk in self.behind(other)})
+            return self.battles(ids)
+
+        return PendingReport(
+            battle,
+            worked.before,
+            worked.resolution,
+            [WaitingOrder(*each) for each in worked.orders],
+            worked.after,
+            cast(list[Battle], SimpleLazyObject(behind)),
+        )
 
 
-def side_report(side: Side) -> SideReport:
-    result = cast(Result, side.result)
-    return SideReport(
-        side.gang.key, result, side.bottled, side.attacker, side.rating, side.zone, side.aftermath
-    )
+class _Reports(Sequence[PendingReport]):
+    def __init__(self, queue: Queue, ids: list[int]) -> None:
+        self.queue, self.ids = queue, ids
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return self.queue.load(self.ids[at])
+        return self.queue.load([self.ids[at]])[0]
+
+    def __iter__(self) -> Iterator[PendingReport]:
+        return iter(self.queue.load(self.ids))
 
 
-def report_of(battle: Battle) -> Report:
-    return Report(
-        battle.key,
-        battle.scenario,
-        battle.cycle.number,
-        tuple(map(side_report, battle.sides.all())),
-        battle.answers,
-        battle.stake or None,
-        tuple(map(IN_FORCE.validate_python, battle.events)),
-        battle.is_drawn,
-    )
+class _ReportsById(Mapping[int, PendingReport]):
+    def __init__(self, queue: Queue, ids: list[int]) -> None:
+        self.queue, self.ids = queue, ids
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, pk: int) -> PendingReport:
+        if pk not in self.ids:
+            raise KeyError(pk)
+        return self.queue.load([pk])[0]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.ids)
+
+    def values(self) -> Any:
+        return self.queue.load(self.ids)
+
+    def items(self) -> Any:
+        return list(zip(self.ids, self.values(), strict=True))
 
 
-def resolve(
-    campaign: Campaign, rules: Ruleset, world: World, report: Report, dice_source: DiceSource
-) -> Resolution:
-    """Work out a report's effects. Previews and approval all use this."""
-    part = world.around([side.gang for side in report.sides])
-    resolution = Resolution(rules, part, report.key, dice_source, report.events, report.cycle)
-    campaign.game_format.resolve(resolution, report)
-    return resolution
+def _provisional(approved: World, outcomes: Sequence[Outcome], gangs: Iterable[str]) -> World:
+    """The approved gangs, and any that these become tied to, as the outcomes leave them."""
+    latest = {owner: outcome for outcome in outcomes for owner in outcome.summary.changed}
 
+    def source(owner: str) -> World:
+        return latest[owner].after if owner in latest else approved
 
-def carry_out(order: Order, world: World, dice_source: DiceSource) -> Resolution:
-    """Work out an order's effects. Previews and entry all use this."""
-    rules = RulesSnapshot.read_pinned(order.snapshot_id, order.campaign.snapshot_id)
-    resolution = Resolution(rules, world, order.key, dice_source)
-    return order.campaign.game_format.carry_out(resolution, order.state)
+    ties = {tie for key in gangs for tie in source(key).gangs[key].ties}
+    return assemble({o: share_of(source(o), o) for o in {NEUTRAL, *approved.gangs, *ties}})
 
 
 def resolve_queue(
-    campaign: Campaign, about: Collection[Gang] | None = None, battles: list[Battle] | None = None
+    campaign: Campaign,
+    about: Collection[Gang] | None = None,
+    battles: list[Battle] | None = None,
+    ahead_of: Battle | None = None,
 ) -> Queue:
-    """Resolve the queue, or as much of it as bears on these gangs."""
-    battles = waiting(campaign) if battles is None else battles
-    return _resolve_in_order(campaign, None if about is None else frozenset(about), battles)
+    """The queue, with the worlds of these gangs or of all that are in it.
 
-
-def _resolve_in_order(
-    campaign: Campaign, about: frozenset[Gang] | None, battles: list[Battle]
-) -> Queue:
-    battles = battles if about is None else _bearing_on(about, battles)
-    gangs = {g.pk: g for g in [*(about or ()), *(g for battle in battles for g in battle.gangs)]}
-    approved = world_of(campaign.pk, gangs.values())
-    queue, orders = Queue(approved, approved), defaultdict(list)
-    for order in campaign.orders.filter(battle__in=battles, cancelled=False):
-        order.gang = gangs[order.gang_id]
-        orders[order.battle_id].append(order)
-    scopes = [b.key for b in battles] + [order.key for b in battles for order in orders[b.pk]]
-    rolls = stored_rolls(campaign.pk, scopes)
-    earlier: list[tuple[Battle, set[str | None]]] = []
-    for battle in battles:
-        before, report = queue.world, report_of(battle)
-        part, dice = before.around([side.gang for side in report.sides]), rolls[battle.key]
-        resolution = resolve(campaign, battle.rules, part, report, DiceSource(dice))
-        world, waiting_orders = before.updated(resolution.world), []
-        for order in orders[battle.pk]:
-            part, dice = world.around([order.gang.key]), rolls[order.key]
-            done = carry_out(order, part, DiceSource(dice))
-            waiting_orders.append(WaitingOrder(order, part, done))
-            if not waiting_orders[-1].failure:
-                world = world.updated(waiting_orders[-1].resolution.world)
-        pending = queue.reports[battle.pk] = PendingReport(
-            battle, before, resolution, waiting_orders, world, []
-        )
-        touches = pending.touches
-        pending.behind.extend(other for other, touched in earlier if touched & touches)
-        earlier.append((battle, touches))
-        queue.world = world
-    return queue
-
-
-def _bearing_on(gangs: Iterable[Gang], battles: list[Battle]) -> list[Battle]:
-    """The reports linked to these gangs through shared gangs, their ties, or any stake."""
-
-    def reach(among: Iterable[Gang]) -> set[str]:
-        return {key for gang in among for key in (gang.key, *gang.state.ties)}
-
-    keys, reaches = reach(gangs), {battle: reach(battle.gangs) for battle in battles}
-    while found := [b for b, reached in reaches.items() if b.stake or reached & keys]:
-        keys = keys.union(*map(reaches.pop, found))
-    return [battle for battle in battles if battle not in reaches]
-
-
-def resolve_late(
-    side: Side, answers: Mapping[str, object], world: World, dice_source: DiceSource
-) -> Resolution:
-    """Resolve what a side left open when its battle was approved."""
-    battle = side.battle
-    resolution = Resolution(
-        battle.rules, world, battle.key, dice_source, report_of(battle).events, battle.cycle.number
-    )
-    report_side = SideReport(side.gang.key, cast(Result, side.result), aftermath=answers)
-    battle.campaign.game_format.resolve_late(resolution, report_side, side.left_open)
-    return resolution
+    A caller that has read the waiting `battles` passes them, to save reading them again.
+    """
+    outcomes = [] if battles == [] else store.current(campaign, ahead_of)
+    return Queue(campaign, outcomes, about, battles or ())

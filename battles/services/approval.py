@@ -1,18 +1,21 @@
 """The arbitrator's rulings on the queue, and what follows any change to it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
-from battles.models import Battle
+from battles.models import Battle, Side
 from battles.queries import queue
 from battles.queries.battles import reread
 from battles.queries.fog import gangs_rolling_own_dice
 from battles.queries.queue import PendingReport
+from battles.queries.stored_queue import store
+from battles.queries.stored_queue.outcomes import Worked
 from battles.services import cycle_steps, fixtures
 from battles.services.history import move_to, require_waiting
 from battles.services.order_entry import enter_order, reassign_orders, roll_order
-from campaigns.locking import RefusalKeepingDice, writes
+from campaigns.locking import RefusalKeepingDice, in_turns, writes
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.services.bookkeeping import enter, resolve_with_dice
@@ -26,6 +29,9 @@ from rules.engine.state import World
 from rules.errors import Conflict, Forbidden, Refusal
 
 Stage = Battle.Stage
+
+MOST_AT_ONCE = 5
+"""Reports that one write approves because all sides agree. The sweep does the rest."""
 
 
 def roll_for(
@@ -48,24 +54,41 @@ def roll_for(
 def _rolled_queue(viewer: Viewer) -> queue.Queue:
     """The queue, after rolling any dice that a change to an earlier report now calls for."""
     tried: set[str] = set()
-    while True:
-        resolved = queue.resolve_queue(viewer.campaign)
-        steps = [(p, step) for p in resolved.reports.values() for step in (None, *p.orders)]
-        for pending, step in steps:
-            resolution = (step or pending).resolution
-            held = set() if step else gangs_rolling_own_dice(viewer.campaign, pending.battle)
-            if resolution.key not in tried and any(
-                roll.gang not in held for roll in resolution.needed
-            ):
-                tried.add(resolution.key)
-                if step:
-                    roll_order(viewer, step.order, step.before, {})
-                else:
-                    battle = pending.battle
-                    roll_for(viewer, battle, pending.before, queue.report_of(battle), {}, held)
-                break
-        else:
-            return resolved
+
+    def roll(worked: Worked) -> bool:
+        battle, needed = worked.battle, worked.resolution.needed
+        held = gangs_rolling_own_dice(viewer.campaign, battle)
+        if battle.key not in tried and any(each.gang not in held for each in needed):
+            tried.add(battle.key)
+            roll_for(viewer, battle, worked.before, queue.report_of(battle), {}, held)
+            return True
+        for order, before, resolution in worked.orders:
+            if order.key not in tried and resolution.needed:
+                tried.add(order.key)
+                roll_order(viewer, order, before, {})
+                return True
+        return False
+
+    return queue.Queue(viewer.campaign, store.refresh(viewer.campaign, roll))
+
+
+def _confirmed(campaign: Campaign) -> list[int]:
+    """In the queue's order."""
+    unagreed = Side.objects.filter(battle=OuterRef("pk")).exclude(word__in=Side.AGREED)
+    pending = campaign.battles.filter(~Exists(unagreed), stage=Stage.PENDING)
+    return list(pending.order_by("order").values_list("pk", flat=True))
+
+
+def _next_agreed(resolved: queue.Queue) -> PendingReport | None:
+    """The first report that all sides agree on, and that nothing holds up."""
+    confirmed, touched = set(_confirmed(resolved.campaign)), set[str]()
+    for pk, outcome in resolved.outcomes.items():
+        summary = outcome.summary
+        is_clear = pk in confirmed and not (summary.has_problems or summary.touches & touched)
+        if is_clear and not (pending := resolved.afresh(pk)).obstacle:
+            return pending
+        touched |= summary.touches
+    return None
 
 
 @writes
@@ -73,20 +96,20 @@ def settle(viewer: Viewer) -> None:
     """Bring the queue up to date: dice, approvals that need no arbitrator, and closed Cycles."""
     campaign = viewer.campaign
     job = Viewer(campaign, is_job=True, locked=True)
-    resolved = _rolled_queue(job)
-    if campaign.approval == Campaign.Approval.PLAYERS or not has_arbitrator(campaign):
-        while ready := [
-            pending
-            for pending in resolved.reports.values()
-            if pending.battle.status == "confirmed" and not pending.obstacle
-        ]:
-            _enter(job, ready[0], "Approved, as all sides agree")
-            resolved = _rolled_queue(job)
-    if cycle_steps.run_due_steps(job, {p.battle.cycle.number for p in resolved.reports.values()}):
+    resolved, approved = _rolled_queue(job), 0
+    if resolved.outcomes and (
+        campaign.approval == Campaign.Approval.PLAYERS or not has_arbitrator(campaign)
+    ):
+        while approved < MOST_AT_ONCE and (pending := _next_agreed(resolved)):
+            _enter(job, pending, "Approved, as all sides agree")
+            resolved, approved = _rolled_queue(job), approved + 1
+    waiting = campaign.battles.filter(stage__in=Battle.WAITING)
+    undecided = set(waiting.values_list("cycle__number", flat=True)) if resolved.outcomes else ()
+    if cycle_steps.run_due_steps(job, undecided):
         _rolled_queue(job)
     fixtures.lapse_impossible_challenges(campaign)
-    if campaign.unsettled:
-        campaign.unsettled = False
+    if campaign.unsettled != (is_cut_short := approved == MOST_AT_ONCE):
+        campaign.unsettled = is_cut_short
         campaign.save(update_fields=["unsettled"])
 
 
@@ -109,8 +132,20 @@ def _enter(viewer: Viewer, pending: PendingReport, action: str) -> None:
     move_to(viewer, battle, Stage.APPROVED, action)
 
 
+def _afresh(viewer: Viewer, battle_id: int) -> PendingReport:
+    """What is entered always comes from the rules, and never from a stored outcome."""
+    resolved = queue.resolve_queue(viewer.campaign)
+    if any(outcome.summary.needs_dice for outcome in resolved.outcomes.values()):
+        resolved = _rolled_queue(viewer)
+    pending = resolved.afresh(battle_id)
+    if pending.digest != resolved.outcomes[battle_id].summary.digest:
+        store.forget(viewer.campaign)
+        pending = _rolled_queue(viewer).afresh(battle_id)
+    return pending
+
+
 def _approve(viewer: Viewer, battle_id: int, digest: str | None) -> Refusal | None:
-    pending = _rolled_queue(viewer).reports[battle_id]
+    pending = _afresh(viewer, battle_id)
     battle = pending.battle
     if not viewer.may_approve(battle.gangs, battle.unconfirmed):
         return Forbidden(_("You fought in this battle, so your opponent must confirm it first."))
@@ -126,7 +161,7 @@ def _approve(viewer: Viewer, battle_id: int, digest: str | None) -> Refusal | No
     ):
         # The preview showed these as still to be rolled.
         roll_for(viewer, battle, pending.before, queue.report_of(battle), {})
-        pending = _rolled_queue(viewer).reports[battle_id]
+        pending = _afresh(viewer, battle_id)
         if pending.obstacle:
             return Conflict(pending.obstacle)
     _enter(viewer, pending, "Approved")
@@ -147,17 +182,27 @@ def approve_report(viewer: Viewer, battle: Battle, digest: str | None = None) ->
 
 
 @writes
+def _approve_if_confirmed(viewer: Viewer, battle_id: int, digest: str | None) -> bool:
+    viewer.require_arbitrator()
+    if battle_id not in _confirmed(viewer.campaign) or _approve(viewer, battle_id, digest):
+        return False
+    settle(viewer)
+    return True
+
+
+def approve_in_turn(
+    viewer: Viewer, digests: Mapping[int, str] | None = None
+) -> Iterator[tuple[int, bool]]:
+    """Try each confirmed report in a transaction of its own, and yield whether it was approved."""
+    viewer.require_arbitrator()
+    shown = [pk for pk in _confirmed(viewer.campaign) if digests is None or pk in digests]
+    for pk in in_turns(shown):
+        yield pk, _approve_if_confirmed(viewer, pk, digests[pk] if digests else None)
+
+
 def approve_confirmed(viewer: Viewer, digests: Mapping[int, str] | None = None) -> list[int]:
     """Approve, in order, each confirmed report that can be. Digests limit it to those shown."""
-    viewer.require_arbitrator()
-    approved = []
-    for pk, pending in queue.resolve_queue(viewer.campaign).reports.items():
-        shown = digests is None or pk in digests
-        ready = shown and pending.battle.status == "confirmed"
-        if ready and _approve(viewer, pk, digests[pk] if digests else None) is None:
-            approved.append(pk)
-    settle(viewer)
-    return approved
+    return [pk for pk, is_approved in approve_in_turn(viewer, digests) if is_approved]
 
 
 def _turn_down(viewer: Viewer, battle: Battle, stage: str, action: str, reason: str) -> None:
@@ -170,10 +215,9 @@ def _turn_down(viewer: Viewer, battle: Battle, stage: str, action: str, reason: 
 
 def set_aside(viewer: Viewer, battle: Battle, stage: str, action: str, reason: str = "") -> None:
     """If that takes the report out of the queue, those that rested on it are flagged."""
-    reports = queue.resolve_queue(viewer.campaign, battle.gangs).reports
+    later = queue.resolve_queue(viewer.campaign).resting_on(battle.pk)
     move_to(viewer, battle, stage, action, reason)
     if not battle.is_waiting:
-        later = [pk for pk, pending in reports.items() if battle in pending.behind]
         why = f"Worked out again, with the same dice, as an earlier report was {stage}: {battle}."
         Battle.objects.filter(pk__in=later).update(reworked=why)
         reassign_orders(viewer, battle)

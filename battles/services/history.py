@@ -1,6 +1,6 @@
 from django.utils.translation import gettext as _
 
-from battles.models import Battle
+from battles.models import Battle, StoredOutcome
 from campaigns.permissions import Viewer
 from rules.errors import Conflict
 
@@ -20,6 +20,8 @@ def record_step(
 def move_to(viewer: Viewer, battle: Battle, stage: str, action: str, reason: str = "") -> None:
     battle.stage = stage
     battle.save()
+    if not battle.is_waiting:
+        StoredOutcome.objects.filter(battle=battle).delete()
     record_step(viewer, battle, action, reason)
 
 

@@ -9,7 +9,6 @@ from campaigns.permissions import Viewer
 from campaigns.queries.events import in_force
 from campaigns.services.bookkeeping import enter, log_notice, resolve_with_dice
 from gangs.models import Batch, Gang
-from gangs.queries import world_of
 from rules.engine.resolution import Resolution
 from rules.engine.state import World
 
@@ -45,12 +44,8 @@ def reassign_orders(viewer: Viewer, battle: Battle) -> None:
     campaign = viewer.campaign
     for order in campaign.orders.filter(battle=battle, cancelled=False):
         gang = order.gang = Gang.objects.get(pk=order.gang_id)
-        earlier = [
-            p
-            for p in queue.resolve_queue(campaign, [gang]).of(gang)
-            if p.battle.order < battle.order
-        ]
-        before = earlier[-1].after if earlier else world_of(campaign.pk, [gang])
+        ahead = queue.resolve_queue(campaign, [gang], ahead_of=battle)
+        earlier, before = ahead.of(gang), ahead.world_for(gang)
         resolution = roll_order(viewer, order, before.around([gang.key]), {})
         if resolution.problems:
             title = f"{order}, dropped with its report"

@@ -4,12 +4,10 @@ import uuid
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
-from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.services import landmarks
 from gangs.models import Batch, Gang
 from gangs.queries import describe_rolls, world_of
-from gangs.replay import discrepancies
 from gangs.services import dice, ledger
 from rules.engine.effects import Note
 from rules.engine.reports import InForce
@@ -125,9 +123,3 @@ def log_notice(viewer: Viewer, title: str, gang: Gang | None = None, reason: str
 
 def entered(viewer: Viewer, source: str) -> Batch | None:
     return viewer.campaign.batches.filter(source=source).first()
-
-
-@writes
-def verify(viewer: Viewer) -> list[str]:
-    """Writes nothing. The lock only keeps the ledger and the rows still while they are read."""
-    return list(discrepancies(viewer.campaign.pk))

@@ -114,6 +114,7 @@ LEFT_OUT = {
     "campaigns.OwnerLogEntry": "It is the site's.",
     "campaigns.SignInLink": "It belongs to an account.",
     "campaigns.OldAddress": "It belongs to an account.",
+    "battles.StoredOutcome": "It is worked out again.",
     "battles.Draft": "It is its author's alone.",
 }
 

@@ -5,7 +5,7 @@ import time
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from campaigns.services.bookkeeping import verify
+from battles.services.verifying import verify
 from campaigns.tasks import tick
 from campaigns.transfer.importing import import_campaign
 from gangs.models import Entry

@@ -10,6 +10,7 @@ from battles.queries.battles import reread
 from battles.queries.challenges import draw_of
 from battles.queries.orders import OrderInput
 from battles.queries.preview import ReportInput, SideInput
+from battles.queries.stored_queue import store
 from battles.services import approval, challenges, confirmation, orders, reporting
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer, viewer_of
@@ -184,4 +185,4 @@ class Club:
         return battle.sides.get(gang=gang)
 
     def faults(self):
-        return list(discrepancies(self.pk))
+        return [*discrepancies(self.pk), *store.discrepancies(self.campaign)]

@@ -2,10 +2,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from battles.services.verifying import verify
 from campaigns.models import Campaign
 from campaigns.permissions import job_viewer
 from campaigns.queries.damage import skipping_damage
-from campaigns.services.bookkeeping import verify
 
 
 def _faults(campaign: Campaign) -> list[str]:

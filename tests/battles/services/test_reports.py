@@ -247,7 +247,7 @@ def test_the_aftermath_can_be_given_after_approval_once(club):
 
 @pytest.mark.parametrize("approved", [False, True])
 def test_a_bad_roll_cannot_be_dodged_by_overspending(club, approved):
-    battle = (club.game_format if approved else club.report)(club.a, club.b, scenario="ambush")
+    battle = (club.play if approved else club.report)(club.a, club.b, scenario="ambush")
     with rolling(1), pytest.raises(Conflict, match="they have 110"):
         aftermath.give_aftermath(
             club.viewer(club.a), club.side(battle, club.a), {"job.work-turf": 1, "spent": 160}

@@ -1,0 +1,63 @@
+"""Running the rules on one report or order."""
+
+from collections.abc import Mapping
+from typing import cast
+
+from battles.models import Battle, Order, Side
+from campaigns.models import Campaign, RulesSnapshot
+from campaigns.models.cycle import IN_FORCE
+from rules.data.schema import Ruleset
+from rules.engine.reports import Report, Result, SideReport
+from rules.engine.resolution import Resolution
+from rules.engine.rolls import DiceSource
+from rules.engine.state import World
+
+
+def side_report(side: Side) -> SideReport:
+    result = cast(Result, side.result)
+    return SideReport(
+        side.gang.key, result, side.bottled, side.attacker, side.rating, side.zone, side.aftermath
+    )
+
+
+def report_of(battle: Battle) -> Report:
+    return Report(
+        battle.key,
+        battle.scenario,
+        battle.cycle.number,
+        tuple(map(side_report, battle.sides.all())),
+        battle.answers,
+        battle.stake or None,
+        tuple(map(IN_FORCE.validate_python, battle.events)),
+        battle.is_drawn,
+    )
+
+
+def resolve(
+    campaign: Campaign, rules: Ruleset, world: World, report: Report, dice_source: DiceSource
+) -> Resolution:
+    """Work out a report's effects. Previews and approval all use this."""
+    part = world.around([side.gang for side in report.sides])
+    resolution = Resolution(rules, part, report.key, dice_source, report.events, report.cycle)
+    campaign.game_format.resolve(resolution, report)
+    return resolution
+
+
+def carry_out(order: Order, world: World, dice_source: DiceSource) -> Resolution:
+    """Work out an order's effects. Previews and entry all use this."""
+    rules = RulesSnapshot.read_pinned(order.snapshot_id, order.campaign.snapshot_id)
+    resolution = Resolution(rules, world, order.key, dice_source)
+    return order.campaign.game_format.carry_out(resolution, order.state)
+
+
+def resolve_late(
+    side: Side, answers: Mapping[str, object], world: World, dice_source: DiceSource
+) -> Resolution:
+    """Resolve what a side left open when its battle was approved."""
+    battle = side.battle
+    resolution = Resolution(
+        battle.rules, world, battle.key, dice_source, report_of(battle).events, battle.cycle.number
+    )
+    report_side = SideReport(side.gang.key, cast(Result, side.result), aftermath=answers)
+    battle.campaign.game_format.resolve_late(resolution, report_side, side.left_open)
+    return resolution

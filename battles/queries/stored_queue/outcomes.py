@@ -1,0 +1,261 @@
+"""A waiting report and its orders, worked out and packed for storing."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from battles.models import Battle, Order
+from battles.queries.resolving import carry_out, report_of, resolve
+from campaigns.models import Campaign, RulesSnapshot
+from gangs.queries import stored_rolls
+from rules.engine.effects import Line, Note
+from rules.engine.questions import Asked
+from rules.engine.reports import InForce
+from rules.engine.resolution import Problem, Resolution, digest
+from rules.engine.rolls import DiceSource, Roll
+from rules.engine.state import GangState, HoldingState, World
+
+NEUTRAL = ""
+"""The owner of whatever no gang holds. Every other owner is a gang's key."""
+
+
+def share_of(world: World, owner: str) -> World:
+    """One owner's part of a world."""
+    holdings = {key: h for key, h in world.holdings.items() if h.gang == (owner or None)}
+    return World({owner: world.gangs[owner]} if owner else {}, holdings)
+
+
+def assemble(shares: Mapping[str, World]) -> World:
+    """In key order, so that nothing depends on whether a share is approved or provisional."""
+
+    def in_order(found: dict[str, Any]) -> dict[str, Any]:
+        return {key: found[key] for key in sorted(found, key=lambda key: (len(key), key))}
+
+    gangs = {key: gang for share in shares.values() for key, gang in share.gangs.items()}
+    holdings = {key: h for share in shares.values() for key, h in share.holdings.items()}
+    return World(in_order(gangs), in_order(holdings))
+
+
+def short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+def hash_of(share: World) -> str:
+    return short_hash(json.dumps([share.gangs, share.holdings], default=vars, sort_keys=True))
+
+
+@dataclass(frozen=True)
+class Worked:
+    battle: Battle
+    before: World
+    resolution: Resolution
+    orders: list[tuple[Order, World, Resolution]]
+    """Each with the world that it found."""
+    after: World
+
+
+def work_out(campaign: Campaign, battle: Battle, before: World) -> Worked:
+    """`before` is the part of the world around the report's gangs, and nothing else is read."""
+    orders = list(campaign.orders.filter(battle=battle, cancelled=False))
+    rolls = stored_rolls(campaign.pk, [battle.key, *(order.key for order in orders)])
+    dice_source = DiceSource(rolls[battle.key])
+    resolution = resolve(campaign, battle.rules, before, report_of(battle), dice_source)
+    world, done = resolution.world, []
+    for order in orders:
+        part = world.around([_with_gang(order, battle).gang.key])
+        step = carry_out(order, part, DiceSource(rolls[order.key]))
+        done.append((order, part, step))
+        if not step.problems:
+            world = world.updated(step.world)
+    return Worked(battle, before, resolution, done, world)
+
+
+def _with_gang(order: Order, battle: Battle) -> Order:
+    order.gang = next(gang for gang in battle.gangs if gang.pk == order.gang_id)
+    return order
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What can be asked of every report in the queue without unpacking any."""
+
+    rows: str
+    """A hash of the rows that it was made from: the report, its sides, orders and dice."""
+    read: dict[str, str]
+    """By owner, a hash of each share of the world as the report found it."""
+    changed: dict[str, str]
+    """The same for each share that it left otherwise."""
+    touches: frozenset[str]
+    """Its gangs, any others that it has an effect on, and its stake."""
+    digest: str
+    orders: dict[str, int]
+    """How many wait with it, by gang."""
+    failing: frozenset[str]
+    """The gangs with an order that no longer works."""
+    has_problems: bool
+    has_flags: bool
+    needs_dice: bool
+
+
+@dataclass(frozen=True)
+class _Change:
+    """How one world differs from the one before it."""
+
+    gangs: dict[str, GangState]
+    holdings: dict[str, HoldingState | None]
+
+    @classmethod
+    def between(cls, old: World, new: World) -> "_Change":
+        return cls(
+            {key: gang for key, gang in new.gangs.items() if gang != old.gangs.get(key)},
+            dict.fromkeys(key for key in old.holdings if key not in new.holdings)
+            | {key: h for key, h in new.holdings.items() if h is not old.holdings.get(key)},
+        )
+
+    def applied(self, old: World) -> World:
+        holdings = {**old.holdings, **self.holdings}
+        return World({**old.gangs, **self.gangs}, {key: h for key, h in holdings.items() if h})
+
+
+@dataclass(frozen=True)
+class _Step:
+    """A finished resolution, without its rules."""
+
+    change: _Change
+    key: str
+    events: tuple[InForce, ...]
+    cycle: int
+    unrewarded: frozenset[str]
+    rolls: list[Roll]
+    lines: list[Line]
+    asked: list[Asked]
+    problems: list[Problem]
+    flags: list[str]
+    unrolled: list[Note]
+
+    @classmethod
+    def of(cls, before: World, done: Resolution) -> "_Step":
+        return cls(
+            _Change.between(before, done.world),
+            done.key,
+            tuple(done.events),
+            done.cycle,
+            done.unrewarded,
+            done.dice_source.rolls,
+            done.lines,
+            done.asked,
+            done.problems,
+            done.flags,
+            done.unrolled,
+        )
+
+    def resolution(self, before: World, pinned: str, campaign: Campaign) -> Resolution:
+        dice = {roll.key: roll.thrown for roll in self.rolls if roll.thrown}
+        return Resolution(
+            RulesSnapshot.read_pinned(pinned, campaign.snapshot_id),
+            self.change.applied(before),
+            self.key,
+            DiceSource(dice, rolls=self.rolls),
+            self.events,
+            self.cycle,
+            unrewarded=self.unrewarded,
+            lines=self.lines,
+            asked=self.asked,
+            problems=self.problems,
+            flags=self.flags,
+            unrolled=self.unrolled,
+        )
+
+
+@dataclass(frozen=True)
+class _Detail:
+    before: _Change
+    report: _Step
+    orders: dict[int, _Step]
+
+
+@cache
+def _json(shape: type) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    battle_id: int
+    pairing: str
+    packed_summary: str
+    packed_detail: bytes
+
+    @classmethod
+    def pack(cls, worked: Worked, rows: str, read: dict[str, str]) -> "Outcome":
+        battle, before, orders = worked.battle, worked.before, worked.orders
+        steps = [worked.resolution, *(step for _order, _before, step in orders)]
+        shares = {owner: share_of(worked.after, owner) for owner in read}
+        touched = {effect.gang for step in steps for effect in step.effects}
+        gangs = [order.gang.key for order, _before, _step in orders]
+        summary = Summary(
+            rows,
+            read,
+            {o: hash_of(share) for o, share in shares.items() if share != share_of(before, o)},
+            frozenset(filter(None, [*battle.pairing.split(), *touched, battle.stake])),
+            f"{battle.version}-{digest(steps)}",
+            {gang: gangs.count(gang) for gang in gangs},
+            frozenset(order.gang.key for order, _before, step in orders if step.problems),
+            any(step.problems for step in steps),
+            any(step.flags for step in steps),
+            any(step.needed for step in steps),
+        )
+        detail = _Detail(
+            _Change.between(World(), before),
+            _Step.of(before, worked.resolution),
+            {order.pk: _Step.of(found, step) for order, found, step in orders},
+        )
+        return cls(
+            battle.pk,
+            battle.pairing,
+            _json(Summary).dump_json(summary).decode(),
+            zlib.compress(_json(_Detail).dump_json(detail), 1),
+        )
+
+    @cached_property
+    def gangs(self) -> list[str]:
+        return self.pairing.split()
+
+    @cached_property
+    def summary(self) -> Summary:
+        summary: Summary = _json(Summary).validate_json(self.packed_summary)
+        return summary
+
+    @cached_property
+    def detail(self) -> _Detail:
+        detail: _Detail = _json(_Detail).validate_json(zlib.decompress(self.packed_detail))
+        return detail
+
+    @property
+    def order_ids(self) -> list[int]:
+        return list(self.detail.orders)
+
+    @cached_property
+    def after(self) -> World:
+        """The part of the world around its gangs, with its orders carried out."""
+        world = self.detail.report.change.applied(self.detail.before.applied(World()))
+        for step in self.detail.orders.values():
+            world = world if step.problems else step.change.applied(world)
+        return world
+
+    def unpack(self, battle: Battle, orders: Mapping[int, Order]) -> Worked:
+        before = self.detail.before.applied(World())
+        resolution = self.detail.report.resolution(before, battle.snapshot_id, battle.campaign)
+        world, done = resolution.world, []
+        for pk, step in self.detail.orders.items():
+            order = _with_gang(orders[pk], battle)
+            part = world.around([order.gang.key])
+            done.append((order, part, step.resolution(part, order.snapshot_id, battle.campaign)))
+            world = world if step.problems else step.change.applied(world)
+        return Worked(battle, before, resolution, done, world)

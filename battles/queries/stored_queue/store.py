@@ -1,0 +1,215 @@
+"""Keeping the stored outcomes true.
+
+Each one carries hashes of all that it was made from. A write that touches any such table compares
+them before it commits, and works out again only what differs. So no service has to say what it
+changed, and a page can read the outcomes as they are.
+"""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.db import connection
+from django.db.models import F, Q, QuerySet
+from django.dispatch import receiver
+
+import rules
+from battles.models import Battle, Order, Side, StoredOutcome
+from battles.queries.battles import with_sides
+from battles.queries.stored_queue.outcomes import (
+    NEUTRAL,
+    Outcome,
+    Worked,
+    assemble,
+    hash_of,
+    share_of,
+    short_hash,
+    work_out,
+)
+from campaigns import locking
+from campaigns.models import Campaign
+from campaigns.queries.damage import skipping_damage
+from gangs.models import Gang, Holding, Roll
+from gangs.queries import world_of
+from rules.engine.state import World
+
+Roller = Callable[[Worked], bool]
+"""Rolls some of the dice that a report or its orders lack, and says whether it did."""
+
+_TABLES = [f'"{model._meta.db_table}"' for model in (Battle, Side, Order, Gang, Holding, Roll)]
+_BEARS_ON_QUEUE = re.compile("|".join([*_TABLES, '"snapshot_id"', "^ROLLBACK"]))
+
+
+@cache
+def code_version() -> str:
+    """A hash of the code that works outcomes out and packs them."""
+    here, found = Path(__file__).parent, hashlib.sha256()
+    ours = [here.parent / "resolving.py", here.parents[1] / "models.py", *here.glob("*.py")]
+    for path in [*sorted(Path(rules.__file__).parent.rglob("*.py")), *sorted(ours)]:
+        found.update(path.read_bytes())
+    return found.hexdigest()[:24]
+
+
+def _waiting(campaign: Campaign, ahead_of: Battle | None = None) -> QuerySet[Battle]:
+    battles = campaign.battles.filter(stage__in=Battle.WAITING).order_by("order")
+    return battles.filter(order__lt=ahead_of.order) if ahead_of else battles
+
+
+def _read(campaign: Campaign, ahead_of: Battle | None = None) -> dict[int, Outcome | None]:
+    """In one query, so that a write cannot come between two parts of it."""
+    columns = [f"outcome__{name}" for name in ("code", "rules", "summary", "detail")]
+    rows: Any = _waiting(campaign, ahead_of).values_list("pk", "pairing", *columns)
+    wanted = code_version(), campaign.snapshot_id
+    return {
+        pk: Outcome(pk, pairing, summary, detail) if (code, pinned) == wanted else None
+        for pk, pairing, code, pinned, summary, detail in rows
+    }
+
+
+def _is_stale(write: locking.Write) -> bool:
+    return any(map(_BEARS_ON_QUEUE.search, write.statements))
+
+
+def current(campaign: Campaign, ahead_of: Battle | None = None) -> list[Outcome]:
+    """Outside a write, whatever is missing is worked out for this once, and not stored."""
+    write = locking.write_to(campaign)
+    if not (write and _is_stale(write)):
+        stored = _read(write.campaign if write else campaign, ahead_of)
+        if all(stored.values()):
+            return list(filter(None, stored.values()))
+        if write is None:
+            return list(_walk(campaign, stored))
+    return refresh(campaign, ahead_of=ahead_of)
+
+
+def refresh(
+    campaign: Campaign, roll: Roller | None = None, ahead_of: Battle | None = None
+) -> list[Outcome]:
+    """Bring the stored outcomes up to date. The caller holds the lock."""
+    write = locking.write_to(campaign)
+    campaign = write.campaign if write else campaign
+    stored = _read(campaign, ahead_of)
+    outcomes = list(_walk(campaign, stored, roll))
+    StoredOutcome.objects.bulk_create(
+        (
+            StoredOutcome(
+                battle_id=outcome.battle_id,
+                code=code_version(),
+                rules=campaign.snapshot_id,
+                summary=outcome.packed_summary,
+                detail=outcome.packed_detail,
+            )
+            for outcome in outcomes
+            if outcome is not stored[outcome.battle_id]
+        ),
+        update_conflicts=True,
+        unique_fields=["battle"],
+        update_fields=["code", "rules", "summary", "detail"],
+    )
+    if write and ahead_of is None:
+        write.statements.clear()
+    return outcomes
+
+
+def forget(campaign: Campaign) -> None:
+    StoredOutcome.objects.filter(battle__campaign=campaign).delete()
+
+
+@receiver(locking.committing)
+def _refresh_before_commit(write: locking.Write, **signal: object) -> None:
+    if _is_stale(write):
+        with skipping_damage(write.campaign):
+            refresh(write.campaign)
+            return
+        # The write may be a step in mending the damage, so it goes through.
+        forget(write.campaign)
+
+
+def _walk(
+    campaign: Campaign, stored: Mapping[int, Outcome | None], roll: Roller | None = None
+) -> Iterator[Outcome]:
+    """Go down the queue once, keeping each outcome whose rows and world are as they were."""
+    if not stored:
+        return
+    rows = _row_hashes(campaign, list(stored))
+    gangs = campaign.gangs.filter(pk__in=Side.objects.filter(battle__in=stored).values("gang"))
+    approved = world_of(campaign.pk, gangs)
+    hashes = {owner: hash_of(share_of(approved, owner)) for owner in (NEUTRAL, *approved.gangs)}
+    latest: dict[str, Outcome] = {}
+
+    def source(owner: str) -> World:
+        return latest[owner].after if owner in latest else approved
+
+    for pk, outcome in stored.items():
+        if not (
+            outcome
+            and outcome.summary.rows == rows[pk]
+            and outcome.summary.read.items() <= hashes.items()
+            and not (roll and outcome.summary.needs_dice)
+        ):
+            battle = with_sides(campaign.battles.all()).get(pk=pk)
+            keys = battle.pairing.split()
+            owners = {NEUTRAL, *keys, *(tie for k in keys for tie in source(k).gangs[k].ties)}
+            before = assemble({owner: share_of(source(owner), owner) for owner in owners})
+            worked = work_out(campaign, battle, before)
+            while roll and roll(worked):
+                worked = work_out(campaign, battle, before)
+                rows |= _row_hashes(campaign, [pk])
+            outcome = Outcome.pack(worked, rows[pk], {owner: hashes[owner] for owner in owners})
+        hashes |= outcome.summary.changed
+        latest |= dict.fromkeys(outcome.summary.changed, outcome)
+        yield outcome
+
+
+def _row_hashes(campaign: Campaign, ids: list[int]) -> dict[int, str]:
+    """Every column counts, so a new one cannot be forgotten. None is decoded, to save time."""
+    battles = Battle.objects.filter(pk__in=ids)
+    orders = Order.objects.filter(battle__in=ids, cancelled=False)
+    scopes = Q(scope__in=battles.values("key").union(orders.order_by().values("key")))
+    found: dict[int, list[object]] = defaultdict(list)
+    owners = {}
+    for row in (*_raw(battles, "pk", "key"), *_raw(orders, "battle", "key")):
+        owners[row[1]] = row[0]
+        found[row[0]].append(row)
+    for row in _raw(Side.objects.filter(battle__in=ids), "battle"):
+        found[row[0]].append(row)
+    for row in _raw(campaign.rolls.filter(scopes), "scope"):
+        found[owners.get(row[0], 0)].append(row)
+    return {pk: short_hash(repr(found[pk])) for pk in ids}
+
+
+def _raw(rows: QuerySet[Any], *first: str) -> list[tuple[Any, ...]]:
+    columns = [field.attname for field in rows.model._meta.concrete_fields]
+    query = rows.order_by("pk").values_list(*map(F, first), *columns).query
+    with connection.cursor() as cursor:
+        cursor.execute(*query.sql_with_params())
+        found: list[tuple[Any, ...]] = cursor.fetchall()
+    return found
+
+
+def campaigns_to_rebuild() -> QuerySet[Battle, int]:
+    """Those with a waiting report whose outcome is missing, or was made by other code."""
+    waiting = Battle.objects.filter(stage__in=Battle.WAITING)
+    return waiting.exclude(outcome__code=code_version()).values_list("campaign", flat=True)
+
+
+def discrepancies(campaign: Campaign) -> Iterator[str]:
+    """Work the queue out from nothing, and name each stored outcome that disagrees."""
+    stored = _read(campaign)
+    if not any(stored.values()):
+        return
+    for fresh in _walk(campaign, dict.fromkeys(stored)):
+        kept = stored[fresh.battle_id]
+        if kept and not _agree(kept, fresh):
+            battle = campaign.battles.get(pk=fresh.battle_id)
+            yield f"What is stored for report {battle.pk} ({battle}) is not what the rules give."
+
+
+def _agree(kept: Outcome, fresh: Outcome) -> bool:
+    """Other rows can give the same result, as when a story is erased, so theirs is not compared."""
+    summaries = [vars(outcome.summary) | {"rows": ""} for outcome in (kept, fresh)]
+    return summaries[0] == summaries[1] and kept.detail == fresh.detail
