@@ -99,11 +99,13 @@ def _latest_batches(gang: int) -> QuerySet[Batch]:
 
 @compiled
 def _entries(gang: int, batches: list[int]) -> QuerySet[Entry]:
-    return Entry.objects.filter(Q(gang=gang) | Q(gang=None), batch__in=batches)
+    # What another gang gains tells a neutral holding that was taken from one that left play.
+    bearing = Q(gang=gang) | Q(gang=None) | Q(effect__op="add")
+    return Entry.objects.filter(bearing, batch__in=batches)
 
 
 def latest_in_log(gang: Gang) -> list[Batch]:
-    """Its last four batches, newest first, without the entries of other gangs."""
+    """Its last four batches, newest first, with only the entries that bear on it."""
     batches = _latest_batches(gang.pk)
     entries = _entries(gang.pk, batches)
     for batch in batches:

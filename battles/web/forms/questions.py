@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.http import QueryDict
 from django.utils.translation import gettext as _
@@ -75,11 +76,11 @@ class QuestionField:
             return joined(key for key, _ in question.options if key in keys_in(question.default))
         return "" if question.default is None else str(question.default)
 
-    @property
+    @cached_property
     def ticked(self) -> list[str]:
         return keys_in(self.value) if self.asked.question.kind == "several" else [self.value]
 
-    @property
+    @cached_property
     def buttons(self) -> list[tuple[str, str]]:
         """Short lists of answers are one tap each. Anything else is typed or picked from a list."""
         question = self.asked.question

@@ -29,7 +29,14 @@ OPPOSITE = {"win": "loss", "loss": "win", "draw": "draw"}
 class ReportForm:
     result_names = [(result, Side.Result(result).label) for result in ("win", "draw", "loss")]
 
-    def __init__(self, viewer: Viewer, data: QueryDict, editing: Battle | None = None) -> None:
+    def __init__(
+        self,
+        viewer: Viewer,
+        data: QueryDict,
+        editing: Battle | None = None,
+        gangs: list[Gang] | None = None,
+    ) -> None:
+        """A caller that has read the `gangs` in play passes them, to save reading them again."""
         self.viewer, self.data, self.editing = viewer, data, editing
         campaign = viewer.campaign
         self.rules = editing.rules if editing else campaign.rules
@@ -40,7 +47,7 @@ class ReportForm:
         self.scenario = self.rules.scenario.get(data.get("scenario", ""), self.groups[0][1][0])
         if self.scenario.hidden:
             self.groups.append((_("No longer on offer"), [self.scenario]))
-        self._read_gangs()
+        self._read_gangs(editing.gangs if editing else gangs or playing(campaign))
         self.errors: list[str] = []
         self.stakes: list[challenges.Stake] = []
         self.dice: list[questions.DieField] = []
@@ -52,9 +59,8 @@ class ReportForm:
             self.errors.append(refusal.message)
             self.carried = questions.carried(data)
 
-    def _read_gangs(self) -> None:
+    def _read_gangs(self, gangs: list[Gang]) -> None:
         viewer, data = self.viewer, self.data
-        gangs = self.editing.gangs if self.editing else playing(viewer.campaign)
         self.reporters = sorted(filter(viewer.acts_for, gangs), key=lambda g: not viewer.plays(g))
         named = [gang for gang in self.reporters if gang.key == data.get("gang")]
         self.gang: Gang = (named or self.reporters)[0]

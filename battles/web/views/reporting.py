@@ -32,12 +32,14 @@ def report(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
     if not campaign.cycle:
         raise Conflict(_("Battles can be reported once the campaign has started."))
-    if not any(map(viewer.acts_for, playing(campaign))):
+    gangs = playing(campaign)
+    if not any(map(viewer.acts_for, gangs)):
         return redirect("found-gang", campaign.pk)
     button, data = request.POST.get("do"), request.POST.copy()
     if request.method != "POST":
         return _blank_report(request, viewer)
-    form, token = ReportForm(viewer, request.POST), questions.sending_token(request.POST)
+    form = ReportForm(viewer, request.POST, gangs=gangs)
+    token = questions.sending_token(request.POST)
     if button == "send" and (sent := campaign.battles.filter(token=token).first()):
         return redirect(sent)
     data.pop("csrfmiddlewaretoken", None)

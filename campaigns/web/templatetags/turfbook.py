@@ -1,6 +1,7 @@
 import uuid
 from collections.abc import Mapping
 from functools import cache
+from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
@@ -20,6 +21,7 @@ from rules.data.schema import Counter
 from rules.data.tables import NO_ROLL, Row, on_offer
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.state import GangState
+from rules.formats.rosters import Card
 
 register = template.Library()
 register.filter(on_offer)
@@ -135,6 +137,20 @@ def arbitrated_by(user: User) -> list[Campaign]:
 @register.filter
 def signed(amount: int) -> str:
     return f"{amount:+,}".replace("-", "−")
+
+
+@register.simple_tag
+def stat_table(card: Card) -> SafeString:
+    """A roster has hundreds of these cells, which a template's loop would be slow to fill."""
+    heads, cells = [], []
+    for stat in card.stats:
+        name, short, value = escape(stat.name), escape(stat.short), escape(str(stat.value))
+        heads.append(f'<th scope="col"><abbr title="{name}">{short}</abbr></th>')
+        trend = "better" if stat.change > 0 else "worse"
+        marks = f' class="{trend}" title="{signed(stat.change)}"' if stat.change else ""
+        cells.append(f"<td{marks}>{value}</td>")
+    rows = f"<tr>{''.join(heads)}</tr><tr>{''.join(cells)}</tr>"
+    return mark_safe(f'<table class="stats">{rows}</table>')
 
 
 @register.filter

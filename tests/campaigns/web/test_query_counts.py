@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.support.club import Club, browser
 
-MOST = {"campaign": 11, "gang": 13, "battle": 11, "preview": 24, "dashboard": 19}
+MOST = {"campaign": 11, "gang": 13, "battle": 11, "preview": 23, "dashboard": 19}
 
 
 @pytest.mark.django_db
