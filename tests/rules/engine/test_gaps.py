@@ -58,7 +58,10 @@ def test_a_table_is_empty_or_whole_and_gives_only_known_outcomes():
 
 
 def test_only_empty_tables_are_missing():
+    class WithGaps(gaps.RulesetWithGaps):
+        known_modifiers = RULES.known_modifiers
+
     data = {name: getattr(RULES, name) for name in Ruleset.model_fields}
-    rules = gaps.RulesetWithGaps(**data, gaps=[EMPTY, EMPTY | {"slug": "full", "rows": ROWS}])
+    rules = WithGaps(**data, gaps=[EMPTY, EMPTY | {"slug": "full", "rows": ROWS}])
     assert [gap.slug for gap in gaps.missing(rules)] == ["wounds"]
     assert gaps.missing(RULES) == []
