@@ -18,7 +18,7 @@ from rules.games.data_driven.facts import ASCENDANT, GangFacts, allegiance_of, s
 from rules.games.data_driven.grants import Due
 
 TURNING = ("closing", "opening")
-FILLED, CLOSED = "form", "closed"
+FILLED, CLOSED, OWED = "form", "closed", "owed-actions"
 
 
 def _choice(resolution: Resolution, source: boons.Source, cycle: int) -> str:
@@ -49,8 +49,8 @@ def has_form(facts: GangFacts) -> bool:
 
 def is_owed_actions(facts: GangFacts) -> bool:
     """The last Cycle closed before the gang gave its actions."""
-    gang, last = facts.resolution[facts.gang], facts.resolution.cycle - 1
-    return bool(gang[tally(CLOSED, last)] and not gang[tally(FILLED, last)] and actions(facts))
+    last = facts.resolution.cycle - 1
+    return bool(facts.resolution[facts.gang][tally(OWED, last)] and actions(facts))
 
 
 def _store(resolution: Resolution, gang: str, name: str, value: int) -> None:
@@ -107,9 +107,9 @@ def fill_in_late(context: OrderContext) -> None:
 
 
 def _act_late(context: OrderContext, cycle: int) -> None:
-    gang = context.resolution[context.gang]
-    is_owed = gang[tally(CLOSED, cycle)] and not gang[tally(FILLED, cycle)]
+    is_owed = context.resolution[context.gang][tally(OWED, cycle)]
     context.need(is_owed, "No actions are left over from a Cycle that has closed.")
+    context.resolution.adjust(context.gang, tally(OWED, cycle), -1, "")
     _ask_actions(context, cycle)
     context.resolution.note(context.gang, f"The actions of Cycle {cycle}, given after its close.")
     grants.pay_all(_acted(GangFacts(context.resolution, context.gang), cycle))
@@ -153,6 +153,8 @@ def close_cycle(
     for gang in gangs:
         facts = GangFacts(resolution, gang)
         resolution.adjust(gang, tally(CLOSED, cycle), 1, "")
+        if actions(facts) and not resolution[gang][tally(FILLED, cycle)]:
+            resolution.adjust(gang, tally(OWED, cycle), 1, "")
         set_mark(resolution, gang, ASCENDANT, ascendant)
         _lapse(resolution, gang, coming != resolution.phase)
         grants.pay_all(_acted(facts, cycle))

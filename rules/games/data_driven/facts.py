@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from rules.data import formulas
 from rules.data.formulas import Value
 from rules.data.tables import on_offer
+from rules.engine.questions import NOBODY
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, GangState, HoldingState, tally
 from rules.games.data_driven import roads
@@ -39,6 +40,8 @@ class GangFacts:
     known: dict[str, Value] = field(default_factory=dict)
     """The facts of the moment. They come before the gang's own."""
     foes: Sequence["GangFacts"] = ()
+    is_switching: bool = False
+    """A change of allegiance that follows from another brings no further payments."""
 
     @property
     def rules(self) -> CampaignRules:
@@ -86,7 +89,7 @@ class GangFacts:
             case "allegiance":
                 return allegiance_of(rules, gang)
             case "ascendant":
-                return marked(rules, gang, ASCENDANT)
+                return marked(rules, gang, ASCENDANT) or NOBODY
             case "battles":
                 return gang.battles
             case "battles_this_cycle":

@@ -8,7 +8,7 @@ from rules.dice import MOST_DICE, Dice, parse
 from rules.engine.rewards import MOST_PAID
 from rules.engine.state import MARK
 from rules.games.data_driven import territories
-from rules.games.data_driven.clauses import Grant, Table
+from rules.games.data_driven.clauses import Boon, Grant, Table
 from rules.games.data_driven.facts import ALLEGIANCE, GangFacts, set_mark
 
 RANSOM = "ransom"
@@ -82,6 +82,7 @@ def _roll(each: Due, dice: Dice) -> int | None:
 
 
 def gamble_purpose(key: str) -> str:
+    """It leaves out the number of dice, which the player chose and the stored roll then fixes."""
     return f"{key}.gamble"
 
 
@@ -92,7 +93,8 @@ def _amount(each: Due) -> int:
     if not grant.on_double:
         totals = [_roll(each, dice) for _ in range(each.times)]
         return 0 if None in totals else sum(total or 0 for total in totals)
-    purpose, dice = gamble_purpose(each.key), dice.repeated(each.times)
+    dice, is_asked = dice.repeated(each.times), isinstance(grant, Boon) and grant.ask
+    purpose = gamble_purpose(each.key) if is_asked else f"{each.key}.{dice.count}D{dice.sides}"
     roll = resolution.throw(each.facts.gang, purpose, dice, each.why)
     if roll.thrown and len(set(roll.thrown.faces)) < len(roll.thrown.faces):
         resolution.note(each.facts.gang, f"{each.source}: a double. {grant.on_double}")
@@ -108,8 +110,8 @@ def declare(facts: GangFacts, allegiance: str, why: str) -> None:
         return
     set_mark(facts.resolution, facts.gang, ALLEGIANCE, allegiance)
     facts.resolution.note(facts.gang, f"Now {rules.allegiance[allegiance].name} ({why}).")
-    if old and not facts.known.get("is switching"):
-        pay_all(payments(facts.given(**{"is switching": 1}), "switching"))
+    if old and not facts.is_switching:
+        pay_all(payments(replace(facts, is_switching=True), "switching"))
 
 
 def payments(facts: GangFacts, at: str) -> list[Due]:
