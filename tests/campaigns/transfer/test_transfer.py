@@ -93,7 +93,7 @@ def test_a_campaign_travels_whole_and_plays_on():
     assert list(discrepancies(copy.pk)) == []
 
 
-@pytest.mark.parametrize("format", ["dominion", "map-event"])
+@pytest.mark.parametrize("format", ["dominion", "map-event", "campaign-2026"])
 def test_a_played_format_arrives_as_it_left(format):
     def outcome(campaign):
         results = Results(campaign, list(campaign.gangs.order_by("key")))
