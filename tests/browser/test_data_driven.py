@@ -47,7 +47,7 @@ def test_a_2026_cycle_from_challenge_to_income(club_on_the_web, signed_in):
     page.goto(club.a.get_absolute_url())
     shot(page, "gang")
     tap(page, "Fill in the form")
-    page.get_by_label("How many fighters work a Territory?").fill("2")
+    pick(page, "How many fighters work a Territory?", "2")
     pick(page, "Settlement gives", "Hire a Ganger")
     expect(page.locator("#preview")).to_contain_text("the boon of Settlement")
     check_page(page)

@@ -49,6 +49,11 @@ class FoundingForm(LookForm):
         houses = [house for house in rules.houses if forebear and house.slug == forebear.house]
         houses += [house for house in on_offer(rules.houses) if house not in houses]
         set_choices(self, "house", [(house.slug, house.name) for house in houses])
+        if campaign.game_format.follows_rules:
+            self.fields["house"].label = _("Gang type")
+            self.fields["house"].help_text = _(
+                "An arbitrator can add any other in the house rules."
+            )
         if not rules.budget:
             self.initial["rating"] = None
             self.fields["rating"].help_text = self.fields["credits"].help_text = ""

@@ -7,10 +7,9 @@ from typing import Literal, Self, cast
 
 from rules.data.schema import Ruleset
 from rules.data.tables import look_up, on_offer, rollable
-from rules.engine import order_handling
 from rules.engine.contest import Terms
 from rules.engine.order_handling import AvailableOrder
-from rules.engine.reports import Order, Report, SideReport
+from rules.engine.reports import Report, SideReport
 from rules.engine.resolution import Resolution
 from rules.formats.calendar import Calendar
 from rules.formats.events import Events
@@ -132,11 +131,6 @@ class DataFormat(Format):
         self, resolution: Resolution, side: SideReport, left_open: Collection[str]
     ) -> None:
         battle.resolve_late(resolution, side, left_open)
-
-    def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
-        return order_handling.carry_out(
-            resolution, order, self.order_types, lambda own, _: self.reconcile(own)
-        )
 
     def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return orders.pressing(resolution, gang)

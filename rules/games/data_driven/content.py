@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Set
 from functools import cached_property
-from typing import Self, cast
+from typing import ClassVar, Self, cast
 
 from pydantic import model_validator
 
 from rules.data import formulas
 from rules.data.schema import Ruleset
-from rules.data.tables import Named, by_slug, on_offer, require_known, rollable
+from rules.data.tables import Named, SlugIndex, by_slug, on_offer, require_known, rollable
 from rules.dice import parse
 from rules.engine.resolution import Resolution
 from rules.games.data_driven import names
@@ -59,15 +59,13 @@ class CampaignRules(Ruleset):
     choices_stand: bool = False
     """A boon chosen in place of income stays chosen. Otherwise it is for one Cycle."""
 
+    allegiance: ClassVar[SlugIndex[Allegiance]] = SlugIndex("Allegiances", "allegiances")
+
     def place(self, slug: str) -> Territory:
         return cast(Territory, self.territory[slug])
 
     def chart(self, slug: str) -> Table:
         return cast(Table, self.table[slug])
-
-    @cached_property
-    def allegiance(self) -> dict[str, Allegiance]:
-        return by_slug("Allegiances", self.allegiances)
 
     @cached_property
     def counter_spelt(self) -> dict[str, str]:

@@ -98,7 +98,7 @@ def set_order(resolution: Resolution) -> None:
         left.remove(gang)
         order.append(gang)
     for turn, gang in enumerate(order, 1):
-        resolution.adjust(gang.key, TURN, turn - gang[TURN], "")
+        resolution.set_counter(gang.key, TURN, turn)
     resolution.note(None, f"The order of challenges: {', '.join(gang.name for gang in order)}.")
 
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from rules.data.tables import on_offer
 from rules.engine.order_handling import OrderContext
 from rules.engine.resolution import Resolution
-from rules.engine.state import APART, MARK, HoldingState, tally
+from rules.engine.state import APART, HoldingState, tally
 from rules.games.data_driven import boons, contests, grants
 from rules.games.data_driven.clauses import Action
 from rules.games.data_driven.content import phase_of, rules_of
@@ -39,7 +39,7 @@ def actions(facts: GangFacts) -> list[Action]:
 
 
 def ransoms(resolution: Resolution, gang: str) -> list[HoldingState]:
-    return [mark for mark in resolution.world.held(gang, MARK) if mark.slug == grants.RANSOM]
+    return resolution.world.marks(gang, grants.RANSOM)
 
 
 def has_form(facts: GangFacts) -> bool:
@@ -53,10 +53,6 @@ def is_owed_actions(facts: GangFacts) -> bool:
     return bool(facts.resolution[facts.gang][tally(OWED, last)] and actions(facts))
 
 
-def _store(resolution: Resolution, gang: str, name: str, value: int) -> None:
-    resolution.adjust(gang, name, value - resolution[gang][name], "")
-
-
 def _ask_actions(context: OrderContext, cycle: int) -> None:
     resolution, gang = context.resolution, context.gang
     for action in actions(GangFacts(resolution, gang)):
@@ -67,8 +63,8 @@ def _ask_actions(context: OrderContext, cycle: int) -> None:
             count = context.ask.number(
                 key, action.label, before, most=action.most, hint=action.hint
             )
-        _store(resolution, gang, _doing(action, cycle), count)
-    _store(resolution, gang, tally(FILLED, cycle), 1)
+        resolution.set_counter(gang, _doing(action, cycle), count)
+    resolution.set_counter(gang, tally(FILLED, cycle), 1)
 
 
 def fill_in(context: OrderContext) -> None:
@@ -90,13 +86,13 @@ def fill_in(context: OrderContext) -> None:
     for source in boons.sources(facts):
         name = _choice(resolution, source, cycle)
         chosen = source.ask_which(context.ask, TURNING, resolution[gang][name])
-        _store(resolution, gang, name, chosen)
+        resolution.set_counter(gang, name, chosen)
         plans += [f"the boon of {source.name}"] if chosen else []
     for ransom in ransoms(resolution, gang):
         label, hint = f"{ransom.name}: pay it?", f"If not: {_otherwise(ransom)}"
         was_paying = not resolution[gang][_refusal(ransom)]
         pays = context.ask.flag(f"pay.{ransom.key}", label, was_paying, hint=hint)
-        _store(resolution, gang, _refusal(ransom), not pays)
+        resolution.set_counter(gang, _refusal(ransom), not pays)
         plans.append(f"{ransom.name}, {'paid' if pays else 'refused'}")
     resolution.note(gang, f"As Cycle {cycle} closes: {'; '.join(plans) or 'its income alone'}.")
 

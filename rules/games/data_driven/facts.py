@@ -24,8 +24,7 @@ def marked(rules: CampaignRules, gang: GangState, mark: str) -> str:
 
 def set_mark(resolution: Resolution, gang: str, mark: str, allegiance: str) -> None:
     for slug in rules_of(resolution).allegiance:
-        name = tally(mark, slug)
-        resolution.adjust(gang, name, (slug == allegiance) - resolution[gang][name], "")
+        resolution.set_counter(gang, tally(mark, slug), int(slug == allegiance))
 
 
 def allegiance_of(rules: CampaignRules, gang: GangState) -> str:

@@ -6,7 +6,7 @@ from rules.data.tables import on_offer
 from rules.engine import stated_figures
 from rules.engine.order_handling import AvailableOrder, OrderContext, OrderType
 from rules.engine.resolution import Resolution
-from rules.engine.state import MARK, tally
+from rules.engine.state import tally
 from rules.games.data_driven import cycles, grants, triumphs
 from rules.games.data_driven.clauses import Counter, Table
 from rules.games.data_driven.content import CampaignRules, phase_of, rules_of
@@ -103,9 +103,8 @@ def order_types(rules: CampaignRules | None) -> dict[str, OrderType]:
 
 def pressing(resolution: Resolution, gang: str) -> list[AvailableOrder]:
     facts, due = GangFacts(resolution, gang), []
-    for mark in resolution.world.held(gang, MARK):
-        if mark.slug == triumphs.BONUS:
-            due.append(("claim-bonus", mark.key, "Your last gang's Triumph has earned a bonus."))
+    for mark in resolution.world.marks(gang, triumphs.BONUS):
+        due.append(("claim-bonus", mark.key, "Your last gang's Triumph has earned a bonus."))
     if on_offer(facts.rules.allegiances) and not facts.fact("allegiance"):
         due.append(("declare", "", "Your gang has no allegiance yet."))
     if phase_of(resolution) and cycles.is_owed_actions(facts):

@@ -1,11 +1,13 @@
 """The scenario generator: the tables that are rolled before a battle."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from rules.data.tables import Named, look_up, on_offer
 from rules.engine.asking import Asker
 from rules.engine.contest import Terms
 from rules.engine.resolution import Resolution
+from rules.engine.rolls import Undecided, known
 from rules.engine.state import GangState
 from rules.formats.rosters import BattlePlan
 from rules.games.data_driven import grants
@@ -16,17 +18,11 @@ from rules.games.data_driven.facts import GangFacts, meeting
 MOST_ROLLS = 10
 
 
-class _Waiting(Exception):
-    """An answer or a roll is missing."""
-
-
 def prepare(resolution: Resolution, terms: Terms, answers: Mapping[str, object]) -> BattlePlan:
     plan = BattlePlan()
-    try:
+    with suppress(Undecided):
         _prepare(Asker(resolution, answers), terms, plan)
-    except _Waiting:
-        return plan
-    plan.is_complete = True
+        plan.is_complete = True
     return plan
 
 
@@ -71,9 +67,7 @@ def _roll(facts: GangFacts, table: Table, gang: str | None) -> list[tuple[str, O
     """Each result in words, with its row if the table has any."""
     found: list[tuple[str, Outcome | None]] = []
     for _ in range(min(facts.number(table.rolls), MOST_ROLLS)):
-        roll = facts.resolution.roll(gang, f"table.{table.slug}", table.dice, table.name)
-        if roll is None:
-            raise _Waiting
+        roll = known(facts.resolution.roll(gang, f"table.{table.slug}", table.dice, table.name))
         if not table.rows:
             found.append((f"Rolled {roll}. Look it up in your rulebook.", None))
             continue
@@ -95,6 +89,4 @@ def _choose(
 ) -> str:
     if len(keys) == 1:
         return keys[0]
-    if not (answer := ask.choice(key, label, {each: named[each].name for each in keys}, None)):
-        raise _Waiting
-    return answer
+    return known(ask.choice(key, label, {each: named[each].name for each in keys}, None))

@@ -53,7 +53,9 @@ def test_a_void_takes_back_the_stake_its_reputation_and_the_ransom():
     before = [club.approved(gang) for gang in (club.a, club.b)]
     with rolling(rest=3):
         stake = club.places()[0].key
-        battle = club.play(club.a, club.b, "win", "turf-war", stake=stake, answers={"captured.g2": 1})
+        battle = club.play(
+            club.a, club.b, "win", "turf-war", stake=stake, answers={"captured.g2": 1}
+        )
     assert club.approved(club.a)["reputation"] == 4
     assert club.campaign.holdings.filter(slug="ransom", in_play=True).count() == 1
     voiding.void_battle(club.arbitrator, battle, "Wrong crews.")

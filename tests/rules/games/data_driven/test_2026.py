@@ -247,4 +247,8 @@ def test_ties_go_to_wealth_and_then_are_shared():
 def test_a_retired_gang_gives_up_all_but_its_home(t):
     t.place("a", "gambling-den")
     t.retire("a")
-    assert (t.held("a"), t.held(None), t["a"]["reputation"]) == (["settlement"], ["gambling-den"], 1)
+    assert (t.held("a"), t.held(None), t["a"]["reputation"]) == (
+        ["settlement"],
+        ["gambling-den"],
+        1,
+    )

@@ -88,7 +88,7 @@ allegiances = [
 ]
 questions = [
     { slug = "out", name = "Out", label = "Enemies taken out", kind = "number" },
-    { slug = "crew", name = "Crew", label = "Crew", kind = "number", when = "phase == 'damnation'" },
+    { slug = "crew", name = "Crew", label = "Fed", kind = "number", when = "phase == 'damnation'" },
 ]
 
 [[territories]]
