@@ -22,7 +22,8 @@ def prices(
         with row.accounted():
             if row.fields == {"name"} and not has_sections:
                 section = row.need("name", row_name)
-                raise LeftOut("it has no cost, and is taken for the heading of a section")
+                row.warn("it has no cost, so it is taken for the heading of a section")
+                continue
             name = row.need("name", row_name)
             cost, percent = row.need("cost", values.price)
             rarity = row.need("rarity", values.rarity) if "rarity" in row.fields else None

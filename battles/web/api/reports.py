@@ -123,7 +123,7 @@ class BattleState(Consequences):
             state |= {"cycle": battle.cycle.number, "sides": battle.sides.all()}
             state |= {
                 "territory": stakes.get(battle.stake),
-                "duplicate_of": duplicate_of.get(battle.pk),
+                "duplicate_of": None if battle.rematch else duplicate_of.get(battle.pk),
             }
             state |= {"digest": None} | dict.fromkeys([*Consequences().fields, "flags"], ())
             if each := reviews.get(battle.pk):

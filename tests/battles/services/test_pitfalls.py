@@ -6,7 +6,7 @@ from battles.queries.review import dashboard_state
 from battles.services import aftermath
 from campaigns.services import adjustments, founding
 from rules.errors import Conflict, Invalid
-from tests.support.club import browser
+from tests.support.club import api, browser
 
 
 def grant(club, gang, slug="workshop"):
@@ -26,6 +26,8 @@ def test_the_second_reporter_is_offered_the_first_report_and_a_rematch_is_possib
         [],
         ["Declared a rematch"],
     ]
+    rematch = club.campaign.battles.get(rematch=True)
+    assert api(club.host).get(f"/api/v1/battles/{rematch.pk}/").json()["duplicate_of"] is None
 
 
 def test_an_undeclared_second_report_is_flagged(club):
