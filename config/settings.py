@@ -53,8 +53,8 @@ if _limits != "off" and not (_limits.isdecimal() and len(_limits) < 7):
     raise ImproperlyConfigured("TURFBOOK_LIMITS must be off, or a whole number to multiply by.")
 LIMITS = 0 if _limits == "off" else int(_limits)
 SIGN_UP = os.environ.get("TURFBOOK_SIGN_UP") or "open"
-if SIGN_UP not in ("open", "invited"):
-    raise ImproperlyConfigured("TURFBOOK_SIGN_UP must be open or invited.")
+if SIGN_UP not in ("open", "invited", "closed"):
+    raise ImproperlyConfigured("TURFBOOK_SIGN_UP must be open, invited or closed.")
 
 # Compose's mail catcher suits a trial. On a real site it would swallow everybody's sign-in codes.
 if _site.hostname in LOOPBACK and not os.environ.get("EMAIL_URL"):

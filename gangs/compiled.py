@@ -29,7 +29,7 @@ def compiled(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row
         return _Statement(build, kinds)
 
     def run(*arguments: Argument) -> list[Row]:
-        kinds, values = [], list[Any]()
+        kinds, values = list[tuple[bool, int | None]](), list[Any]()
         for argument in arguments:
             if isinstance(argument, Model | int | str):
                 kinds.append((isinstance(argument, str), None))

@@ -83,7 +83,7 @@ def test_plain_http_on_a_clubs_own_network_works(db, hosted):
 @pytest.mark.parametrize("name", ["LIMITS", "SIGN_UP"])
 def test_a_mistyped_setting_is_named(hosted, name):
     with pytest.raises(ImproperlyConfigured, match=f"TURFBOOK_{name}"):
-        hosted(**{name: "closed"})
+        hosted(**{name: "shut"})
 
 
 def test_there_is_no_admin(db):

@@ -177,7 +177,7 @@ def fighter(request: HttpRequest, viewer: Viewer, gang: Gang, key: str) -> HttpR
 
     coming = [
         (pending.battle, story([line for step in pending.steps for line in step.lines]))
-        for pending in reversed(view.queue.reports.values())
+        for pending in reversed(list(view.queue.reports.values()))
     ]
     career = [(batch, story(lines)) for batch, lines in queries.career(gang, key)]
     return view.show(

@@ -86,8 +86,8 @@ def order_types(rules: CampaignRules | None) -> dict[str, OrderType]:
     """A gang's page offers only those that the rules have a use for."""
     unused = set()
     if rules:
-        has_choice = any(
-            b.instead for each in (*rules.territories, *rules.sets) for b in each.boons
+        has_choice = any(boon.instead for each in rules.territories for boon in each.boons) or any(
+            boon.instead for each in rules.sets for boon in each.boons
         )
         used = {
             "end-of-cycle": on_offer(rules.actions) or has_choice,
