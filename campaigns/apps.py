@@ -1,6 +1,14 @@
 from importlib import import_module
+from typing import Any
 
 from django.apps import AppConfig
+
+
+def _require_room(write: Any, **signal: Any) -> None:
+    # Late, since it loads the games, which a command that writes to no campaign does not need.
+    from campaigns.transfer.room import require_room
+
+    require_room(write)
 
 
 class CampaignsConfig(AppConfig):
@@ -8,3 +16,4 @@ class CampaignsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("campaigns.accounts.signals")
+        import_module("campaigns.locking").committing.connect(_require_room)

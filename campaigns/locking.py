@@ -1,11 +1,13 @@
 """Every write locks its campaign's row, and only then reads."""
 
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import wraps
+from itertools import count
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from django.db import connection, transaction
@@ -22,6 +24,8 @@ Service = Callable[Concatenate[Viewer, P], T]
 TURN, PAUSE = 0.4, 0.11
 """Seconds. A writer that waits for SQLite tries again every 0.1, so a shorter pause may miss it."""
 
+INSERT = re.compile(r'\AINSERT (?:OR IGNORE )?INTO "(\w+)"')
+
 committing = Signal()
 """Sent with each `write` as it ends, so that derived data commits with whatever it follows from."""
 
@@ -29,12 +33,17 @@ committing = Signal()
 @dataclass
 class Write:
     campaign: Campaign
+    is_job: bool
+    rules_before: tuple[str, str]
+    added_to: set[str] = field(default_factory=set)
+    """The tables that it has inserted into."""
     statements: list[str] = field(default_factory=list)
     """The SQL that it has run, reads aside, since derived data last caught up."""
 
     def note(self, execute: Callable[..., Any], sql: str, *args: Any) -> Any:
         if not sql.startswith("SELECT"):
             self.statements.append(sql)
+            self.added_to.update(INSERT.findall(sql))
         return execute(sql, *args)
 
 
@@ -47,8 +56,8 @@ def write_to(campaign: Campaign) -> Write | None:
 
 
 @contextmanager
-def _writing(campaign: Campaign) -> Iterator[None]:
-    write = Write(campaign)
+def _writing(campaign: Campaign, is_job: bool) -> Iterator[None]:
+    write = Write(campaign, is_job, (campaign.snapshot_id, campaign.book_id))
     outer = _under_way.set((write, *_under_way.get()))
     try:
         with connection.execute_wrapper(write.note):
@@ -59,14 +68,23 @@ def _writing(campaign: Campaign) -> Iterator[None]:
         _under_way.reset(outer)
 
 
+def give_way() -> None:
+    if not connection.in_atomic_block:
+        time.sleep(PAUSE)
+
+
 def in_turns(items: Iterable[T]) -> Iterator[T]:
     """For a run of writes, one for each item. It pauses now and then, to let other writers in."""
     since = time.monotonic()
     for item in items:
-        if time.monotonic() - since > TURN and not connection.in_atomic_block:
-            time.sleep(PAUSE)
+        if time.monotonic() - since > TURN:
+            give_way()
             since = time.monotonic()
         yield item
+
+
+class Unfinished(Exception):
+    """Commit the work so far, let other writers in, and run the service again from its start."""
 
 
 class RefusalKeepingDice(Exception):
@@ -86,15 +104,20 @@ def writes(service: Service[P, T]) -> Service[P, T]:
     def locked(viewer: Viewer, /, *args: P.args, **kwargs: P.kwargs) -> T:
         if viewer.locked:
             return service(viewer, *args, **kwargs)
-        with transaction.atomic():
-            campaign = Campaign.objects.select_for_update(no_key=True).get(pk=viewer.campaign.pk)
-            member = member_of(campaign, viewer.user)
-            fresh = replace(viewer, campaign=campaign, member=member, locked=True)
-            with _writing(campaign):
-                try:
-                    return service(fresh, *args, **kwargs)
-                except RefusalKeepingDice as late:
-                    refusal = late.refusal
+        for _ in in_turns(count()):
+            with transaction.atomic():
+                rows = Campaign.objects.select_for_update(no_key=True)
+                campaign = rows.get(pk=viewer.campaign.pk)
+                member = member_of(campaign, viewer.user)
+                fresh = replace(viewer, campaign=campaign, member=member, locked=True)
+                with _writing(campaign, viewer.is_job):
+                    try:
+                        return service(fresh, *args, **kwargs)
+                    except RefusalKeepingDice as late:
+                        refusal = late.refusal
+                        break
+                    except Unfinished:
+                        continue
         raise refusal
 
     return locked

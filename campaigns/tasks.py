@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import count
 
 from celery import shared_task, signals
 from django.db.models import F, QuerySet
@@ -12,10 +13,10 @@ from battles.queries.stored_queue.store import campaigns_to_rebuild
 from battles.services.approval import settle
 from campaigns.delivery import outbox
 from campaigns.delivery.couriers import COURIERS
-from campaigns.locking import writes
+from campaigns.locking import in_turns, writes
 from campaigns.models import Campaign
 from campaigns.newsletter import issues
-from campaigns.newsletter.mailing import write_issue
+from campaigns.newsletter.mailing import mail_the_rest, write_issue
 from campaigns.notices import discord, inbox, notifying
 from campaigns.notices.discord_posts import write_posts
 from campaigns.notices.nudges import write_nudge
@@ -23,6 +24,7 @@ from campaigns.outages import is_disk_full, is_outage
 from campaigns.permissions import Viewer, job_viewer
 from campaigns.queries.calendar import due_campaigns, swept
 from campaigns.services import cycles, job_runs
+from campaigns.transfer import arrivals
 
 logger = logging.getLogger(__name__)
 
@@ -52,6 +54,8 @@ def sweep() -> None:
         advance.apply_async((pk,), expires=UNSTARTED_FOR)
     for pk in inbox.people_to_nudge():
         nudge.apply_async((pk,), expires=UNSTARTED_FOR)
+    for pk in arrivals.due():
+        check_import.apply_async((pk,), expires=UNSTARTED_FOR)
     if outbox.due().exists():
         deliver.apply_async(expires=UNSTARTED_FOR)
     sweeping.send(sender=None)
@@ -102,8 +106,18 @@ def _raise_if_site_wide(error: Exception) -> None:
 def _run_due_steps(viewer: Viewer) -> None:
     """Turn Cycles, settle the queue, then write the newsletter, so that it has the new event."""
     cycles.catch_up(viewer)
+    for _ in in_turns(count()):
+        if not _settle_some(viewer):
+            break
+    issues.send_issue_if_due(viewer, partial(write_issue, leave_copies=True))
+    mail_the_rest(viewer)
+
+
+@writes
+def _settle_some(viewer: Viewer) -> bool:
+    """Return whether there is more."""
     settle(viewer)
-    issues.send_issue_if_due(viewer, write_issue)
+    return viewer.campaign.unsettled
 
 
 @writes
@@ -137,6 +151,13 @@ def _try_to_nudge(user_id: int) -> bool:
 
 
 @shared_task
+def check_import(arrival_id: int) -> None:
+    """A little at a time, so that other jobs get their turn."""
+    if arrivals.carry_on(arrival_id):
+        check_import.apply_async((arrival_id,), expires=UNSTARTED_FOR)
+
+
+@shared_task
 def deliver() -> None:
     for courier in COURIERS:
         courier.send_out()
@@ -151,6 +172,9 @@ def recall_couriers(**signal: object) -> None:
 
 def tick() -> list[str]:
     """Do here and now what a sweep would hand out, but for backups. Name the failed campaigns."""
+    for pk in arrivals.due():
+        while arrivals.carry_on(pk):
+            pass
     failed = [pk for pk in _campaigns_to_advance() if not advance(pk)]
     for pk in list(inbox.people_to_nudge()):
         failed += nudge(pk)

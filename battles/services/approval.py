@@ -105,10 +105,11 @@ def settle(viewer: Viewer) -> None:
             resolved, approved = _rolled_queue(job), approved + 1
     waiting = campaign.battles.filter(stage__in=Battle.WAITING)
     undecided = set(waiting.values_list("cycle__number", flat=True)) if resolved.outcomes else ()
-    if cycle_steps.run_due_steps(job, undecided):
+    steps = cycle_steps.run_due_steps(job, undecided)
+    if steps.has_entered:
         _rolled_queue(job)
     fixtures.lapse_impossible_challenges(campaign)
-    if campaign.unsettled != (is_cut_short := approved == MOST_AT_ONCE):
+    if campaign.unsettled != (is_cut_short := approved == MOST_AT_ONCE or steps.has_more):
         campaign.unsettled = is_cut_short
         campaign.save(update_fields=["unsettled"])
 

@@ -24,7 +24,7 @@ def all_accounts(search: str = "") -> QuerySet[User]:
 def all_campaigns(search: str = "") -> QuerySet[Campaign]:
     active = Q(members__standing=Member.Standing.ACTIVE)
     return (
-        Campaign.objects.filter(name__icontains=search)
+        Campaign.objects.filter(name__icontains=search, arrival=None)
         .annotate(member_count=Count("members", filter=active))
         .order_by("-pk")
     )

@@ -1,4 +1,5 @@
 from campaigns.models.access import ApiReceipt, ApiToken, OldAddress, SignInLink, Tally
+from campaigns.models.arrival import Arrival
 from campaigns.models.byline import Byline
 from campaigns.models.campaign import Campaign, Member, RulesSnapshot, Zone
 from campaigns.models.cycle import Cycle, CycleEvent
@@ -16,6 +17,7 @@ from campaigns.models.site import OwnerLogEntry, SiteOwner, SiteSettings
 __all__ = [
     "ApiReceipt",
     "ApiToken",
+    "Arrival",
     "Byline",
     "Campaign",
     "Cycle",

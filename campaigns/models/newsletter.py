@@ -23,6 +23,9 @@ class Issue(models.Model):
     content = models.JSONField(default=dict)
     last_batch = models.BigIntegerField(default=0, help_text="Where the next issue takes up.")
     sent_at = models.DateTimeField(null=True)
+    mailed_to = models.BigIntegerField(
+        null=True, help_text="While copies are still to be written: the last member to get one."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint("campaign", "number", name="issue_once")]

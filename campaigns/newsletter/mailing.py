@@ -1,20 +1,28 @@
 import uuid
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import css_inline
 from django.conf import settings
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.text import Truncator
 from django.utils.translation import gettext
 
 from battles.services.aftermath import mark_printed
+from campaigns.delivery import outbox
+from campaigns.locking import writes
 from campaigns.models import Campaign, Issue, Member, Message
 from campaigns.newsletter.composing import Draft, compose
 from campaigns.newsletter.personal import Boxes
 from campaigns.newsletter.pieces import OBITUARIES, VOICES, Json, laid_out
+from campaigns.permissions import Viewer
 
 INLINER = css_inline.CSSInliner(keep_at_rules=True, load_remote_stylesheets=False)
+
+COPIES_AT_ONCE = 20
 
 MOST_BYTES = 72_000
 """Leaves room for a reader's box within 80 KB. Gmail hides the end of a much longer mail."""
@@ -57,11 +65,11 @@ def _shortened(paper: Json, cut: Cut) -> Json:
 class Edition:
     """An issue rendered once, with random placeholders for each reader's box and link."""
 
-    def __init__(self, issue: Issue, draft: Draft, page: str) -> None:
-        self.issue, self.draft, campaign = issue, draft, issue.campaign
+    def __init__(self, issue: Issue, content: Json, page: str, pulled: Sequence[str] = ()) -> None:
+        self.issue, self.content, self.pulled, campaign = issue, content, pulled, issue.campaign
         self.boxes = Boxes(campaign)
         self.box_mark, self.link_mark = uuid.uuid4().hex, uuid.uuid4().hex
-        paper = laid_out(draft.content, photo_addresses(campaign))
+        paper = laid_out(content, photo_addresses(campaign))
         context = {
             "paper": paper,
             "web": settings.SITE_URL + page,
@@ -81,11 +89,10 @@ class Edition:
     def copy_for(self, reader: Member) -> Message:
         campaign, number = self.issue.campaign, self.issue.number
         link = settings.SITE_URL + reverse("unsubscribe", args=[reader.unsubscribe_code])
-        pulled = [edit["title"] for edit in self.draft.pulled.values()]
         own = {
             "box": self.boxes.of(reader),
             "site": settings.SITE_URL,
-            "pulled": pulled if reader.role == Member.Role.ARBITRATOR else [],
+            "pulled": self.pulled if reader.role == Member.Role.ARBITRATOR else [],
         }
         text, html = (
             body.replace(self.link_mark, link).replace(self.box_mark, render_to_string(box, own))
@@ -99,7 +106,7 @@ class Edition:
             key=self.issue.mail_key,
             recipient=reader.user.email,
             subject=gettext("%(campaign)s, issue %(number)s: %(headline)s")
-            % {"campaign": campaign, "number": number, "headline": self.draft.content["headline"]},
+            % {"campaign": campaign, "number": number, "headline": self.content["headline"]},
             text=text,
             html=html,
             headers={
@@ -109,20 +116,57 @@ class Edition:
         )
 
 
-def write_issue(issue: Issue) -> list[Message]:
-    """Fix the issue's content, and address one copy to each subscriber."""
+def _readers(campaign: Campaign) -> QuerySet[Member]:
+    members = campaign.members.active().filter(subscribed=True, user__is_active=True)
+    return members.exclude(user__email="").select_related("user").order_by("pk")
+
+
+def _first_edition(issue: Issue, draft: Draft, page: str) -> Edition:
+    return Edition(issue, draft.content, page, [edit["title"] for edit in draft.pulled.values()])
+
+
+def write_issue(issue: Issue, leave_copies: bool = False) -> list[Message]:
+    """Fix the issue's content, and address its copies, or leave those to `mail_the_rest`."""
     draft = compose(issue)
     issue.content, issue.last_batch = draft.content, draft.chronicle.last_batch
     mark_printed((side, kind) for _, side, kind in draft.writings)
-    members = issue.campaign.members.active().filter(subscribed=True, user__is_active=True)
-    if not (readers := list(members.exclude(user__email="").select_related("user"))):
+    readers = _readers(issue.campaign)
+    if leave_copies or readers.count() > COPIES_AT_ONCE:
+        issue.mailed_to = 0
+        # Only now is it known which edits were pulled, and the arbitrators' copies say so.
+        readers = readers.filter(role=Member.Role.ARBITRATOR) if draft.pulled else readers.none()
+    if not readers:
         return []
-    edition = Edition(issue, draft, issue.get_absolute_url())
-    return [*map(edition.copy_for, readers)]
+    return [*map(_first_edition(issue, draft, issue.get_absolute_url()).copy_for, readers)]
+
+
+def mail_the_rest(viewer: Viewer) -> None:
+    """Copies are written outside the lock. The outbox drops one that a reader has had already."""
+    for issue in viewer.campaign.issues.filter(mailed_to__isnull=False).order_by("number"):
+        issue.campaign = Campaign.objects.get(pk=issue.campaign_id)
+        edition = cache(partial(Edition, issue, issue.content, issue.get_absolute_url()))
+        readers = _readers(issue.campaign)
+        while issue.mailed_to is not None:
+            some = readers.filter(pk__gt=issue.mailed_to)[:COPIES_AT_ONCE]
+            if not _post(viewer, issue, {each.pk: edition().copy_for(each) for each in some}):
+                break
+
+
+@writes
+def _post(viewer: Viewer, issue: Issue, copies: Mapping[int, Message]) -> bool:
+    """Post nothing if another job has been quicker, or somebody's words have been erased since."""
+    stored = Issue.objects.get(pk=issue.pk)
+    if (stored.mailed_to, stored.content) != (issue.mailed_to, issue.content):
+        return False
+    still = _readers(viewer.campaign).filter(pk__in=copies).values_list("pk", flat=True)
+    outbox.post(copies[pk] for pk in still)
+    issue.mailed_to = max(copies, default=None)
+    issue.save(update_fields=["mailed_to"])
+    return True
 
 
 def write_test(issue: Issue, reader: Member) -> Message:
     desk = reverse("newsletter-desk", args=[issue.campaign_id])
-    message = Edition(issue, compose(issue), desk).copy_for(reader)
+    message = _first_edition(issue, compose(issue), desk).copy_for(reader)
     message.subject = gettext("Test: %(subject)s") % {"subject": message.subject}
     return message

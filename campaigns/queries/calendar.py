@@ -93,7 +93,8 @@ def _timed(besides: Q | None = None) -> QuerySet[Campaign]:
 
 
 def due_campaigns() -> QuerySet[Campaign]:
-    return _timed(besides=Q(unsettled=True))
+    mailing = Issue.objects.filter(mailed_to__isnull=False).values("campaign")
+    return _timed(besides=Q(unsettled=True) | Q(pk__in=mailing))
 
 
 def jobs_are_late(campaign: Campaign) -> bool:

@@ -5,7 +5,7 @@ from itertools import dropwhile
 
 from django.utils.translation import gettext
 
-from campaigns.locking import writes
+from campaigns.locking import Unfinished, writes
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries.newsletter import next_press
@@ -20,6 +20,7 @@ Status = Campaign.Status
 
 LONGEST_EXTENSION = timedelta(days=366)
 JOB_RETRY = timedelta(minutes=1)
+TURNS_AT_ONCE = 4
 
 
 def set_turn(campaign: Campaign, moment: datetime | None) -> None:
@@ -29,12 +30,17 @@ def set_turn(campaign: Campaign, moment: datetime | None) -> None:
 
 @writes
 def catch_up(viewer: Viewer) -> None:
-    """Turn every Cycle that is due. Each is logged at the time it was due, with no actor."""
+    """Turn every Cycle that is due. Each is logged at the time it was due, with no actor.
+
+    A long run of them takes several transactions, so a service calls this before it writes.
+    """
     campaign = viewer.campaign
-    job = Viewer(campaign, is_job=True, locked=True)
+    job, last = Viewer(campaign, is_job=True, locked=True), campaign.cycle + TURNS_AT_ONCE
     while campaign.status in (Status.SETUP, Status.RUNNING):
         if campaign.turns_at is None or campaign.turns_at > clock.now():
             return
+        if campaign.cycle == last:
+            raise Unfinished
         with clock.at(campaign.turns_at):
             if campaign.game_format.turns and campaign.cycle:
                 close_orders(job)

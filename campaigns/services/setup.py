@@ -51,11 +51,16 @@ def time_zones() -> list[str]:
     return sorted(available_timezones() - {"localtime", "Factory"})
 
 
+def digest_of(rules: Ruleset) -> str:
+    text = json.dumps(rules.model_dump(mode="json"), sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
 def pin(rules: Ruleset) -> str:
     """Store a ruleset once, and return the digest that names it."""
-    data = rules.model_dump(mode="json")
-    digest = hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
+    digest = digest_of(rules)
     if not RulesSnapshot.objects.filter(pk=digest).exists():
+        data = rules.model_dump(mode="json")
         RulesSnapshot.objects.get_or_create(pk=digest, defaults={"data": data})
     return digest
 

@@ -17,6 +17,7 @@ from campaigns.transfer.parsing import refuse
 from campaigns.transfer.reading import YEARS, check_shape, explain
 from campaigns.transfer.rows import Row, RowList, Rows
 from campaigns.transfer.shapes import PAPER
+from campaigns.transfer.tables import MOST_WAITING
 from gangs.models import COLOURS, EMBLEMS
 from gangs.text import one_line
 from rules.engine import effects
@@ -25,7 +26,6 @@ from rules.errors import Invalid
 from rules.games.catalogue import FORMATS
 
 FARTHEST_LANDMARK = 500
-MOST_WAITING = 200
 
 
 def check(rows: Rows) -> None:

@@ -9,7 +9,7 @@ from campaigns.transfer.parsing import refuse
 from campaigns.transfer.tables import CAMPAIGN
 from rules.errors import Invalid
 
-CHUNK_BYTES = 250_000
+CHUNK_BYTES = 100_000
 
 
 def fault(name: str, position: int, cause: str) -> Invalid:

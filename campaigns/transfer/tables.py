@@ -25,6 +25,7 @@ from gangs.models import Batch, Entry, Gang, Holding, Roll
 
 VERSION = 1
 MOST_ROWS = 250_000
+MOST_WAITING = 200
 
 Field = Any
 """A model's field, of whatever kind."""
@@ -75,7 +76,7 @@ TABLES = (
     Table("preparations", Preparation, 5_000),
     Table("challenges", Challenge, 10_000, ("token",)),
     Table("landmarks", Landmark, 2_000),
-    Table("newsletters", Issue, 1_000),
+    Table("newsletters", Issue, 1_000, ("mailed_to",)),
     Table("press_day", PressDay, 1),
     Table("pictures", Picture, MOST_PICTURES),
     Table("imports", Import, 10_000, ("token",)),
@@ -108,6 +109,7 @@ LEFT_OUT = {
     "campaigns.Notice": "It belongs to a member.",
     "campaigns.Watch": "The sweep works it out again.",
     "campaigns.Tally": "Rate limits are the site's.",
+    "campaigns.Arrival": "It lasts only until the import is checked.",
     "campaigns.JobRun": "It is the site's.",
     "campaigns.SiteOwner": "It is the site's.",
     "campaigns.SiteSettings": "They are the site's.",

@@ -6,6 +6,7 @@ Only a game's own rules know what its holdings, answers and dice may be, so they
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache, partial
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -15,7 +16,9 @@ from django.urls import resolve, reverse
 
 from battles.models import Battle, Side
 from battles.queries.challenges import open_challenges
+from battles.queries.stored_queue import store
 from campaigns.locating import locate
+from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries.events import campaign_resolution
 from campaigns.transfer.parsing import refuse
@@ -48,26 +51,57 @@ def _trying(what: str) -> Iterator[None]:
         raise refuse(f"The file is damaged: {what} cannot be worked out ({cause}).") from None
 
 
-def try_pages(viewer: Viewer) -> None:
-    campaign, fault = viewer.campaign, None
-    with _trying("the ledger"):
-        fault = next(discrepancies(campaign.pk), None)
-    if fault:
-        raise refuse(f"The file's figures do not agree with its ledger. {fault}")
-    with _trying("the Cycle's events"):
-        resolution = campaign_resolution(campaign)
-    for gang in campaign.gangs.all():
+def trials(viewer: Viewer) -> list[Callable[[], None]]:
+    """Always in the same order, so that one process can take up where another left off."""
+    campaign = viewer.campaign
+    resolution = cache(partial(campaign_resolution, campaign))
+
+    def try_gang(gang: Gang) -> None:
         with _trying(f"the gang {gang}"):
-            _try_gang(viewer, resolution, gang)
-    with _trying("a territory"):
-        for row in campaign.holdings.filter(kind=TERRITORY).select_related("gang"):
-            place = row.state(row.gang.key if row.gang else None)
-            campaign.game_format.stakes.describe(resolution, place)
-            campaign.game_format.stakes.is_stakeable(place)
-            campaign.rules.describe_territory(place.slug)
-    for what, page, *ids in _pages(viewer):
+            _try_gang(viewer, resolution(), gang)
+
+    def try_events() -> None:
+        with _trying("the Cycle's events"):
+            resolution()
+
+    def try_territories() -> None:
+        with _trying("a territory"):
+            for row in campaign.holdings.filter(kind=TERRITORY).select_related("gang"):
+                place = row.state(row.gang.key if row.gang else None)
+                campaign.game_format.stakes.describe(resolution(), place)
+                campaign.game_format.stakes.is_stakeable(place)
+                campaign.rules.describe_territory(place.slug)
+
+    def try_page(what: str, page: str, *ids: int) -> None:
         with _trying(what), suppress(*(Http404, Refusal) if page in MAY_DECLINE else ()):
             _open(viewer, reverse(page, args=ids))
+
+    return [
+        partial(_try_ledger, campaign.pk),
+        try_events,
+        *(partial(try_gang, gang) for gang in campaign.gangs.order_by("pk")),
+        try_territories,
+        partial(_work_out_queue, campaign),
+        *(partial(try_page, *page) for page in sorted(_pages(viewer), key=lambda page: page[1:])),
+    ]
+
+
+def try_pages(viewer: Viewer) -> None:
+    for trial in trials(viewer):
+        trial()
+
+
+def _work_out_queue(campaign: Campaign) -> None:
+    """Or each page would. Nobody else can write to the campaign yet, so it needs no lock."""
+    with _trying("the waiting reports"):
+        store.refresh(campaign)
+
+
+def _try_ledger(campaign_id: int) -> None:
+    with _trying("the ledger"):
+        fault = next(discrepancies(campaign_id), None)
+    if fault:
+        raise refuse(f"The file's figures do not agree with its ledger. {fault}")
 
 
 def _try_gang(viewer: Viewer, resolution: Resolution, gang: Gang) -> None:

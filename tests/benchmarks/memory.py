@@ -17,7 +17,7 @@ from tests.support.site import Site
 
 SET_UP = """
 import json, pathlib
-from campaigns.services.accounts import issue_token
+from campaigns.services.users import issue_token
 from tests.support.club import browser
 from tests.support.transfer import export, full_campaign
 club = full_campaign()

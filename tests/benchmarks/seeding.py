@@ -13,9 +13,11 @@ from django.db.models import Max
 from battles.queries.preview import ReportInput, SideInput
 from battles.services import approval, confirmation, reporting
 from battles.simulator.season import with_casualties
+from campaigns.models import Arrival
 from campaigns.services import setup
-from campaigns.transfer import importing
+from campaigns.transfer import arrivals
 from campaigns.transfer.reading import read
+from campaigns.transfer.storing import store
 from campaigns.transfer.tables import TABLES
 from gangs import clock
 from tests.support.club import Club, person
@@ -95,9 +97,9 @@ class Imported(Club):
 
     def __init__(self, content):
         with transaction.atomic():
-            campaign = importing._store(read(BytesIO(content), "", BytesIO()), uuid4().hex)
-            self.pk, self.host = campaign.pk, person("Host")
-            campaign.members.create(user=self.host, role="arbitrator")
+            self.host = person("Host")
+            campaign = unchecked_copy(content, self.host)
+            self.pk = campaign.pk
             for gang in campaign.gangs.all():
                 gang.player = person(f"Player {gang.key}")
                 gang.save(update_fields=["player"])
@@ -144,6 +146,12 @@ def crowd(count):
     club = Club()
     club.play(club.a, club.b)
     club.play(club.b, club.c)
-    content = BytesIO(export(club.campaign))
-    for number in range(count - 1):
-        importing._store(read(content, "", BytesIO()), f"crowd {number}")
+    content = export(club.campaign)
+    for _ in range(count - 1):
+        unchecked_copy(content, club.host)
+
+
+def unchecked_copy(content, host):
+    arrival = Arrival.objects.create(user=host, source=uuid4().hex, due_at=clock.now())
+    store(read(BytesIO(content), "", BytesIO()), arrival, lambda: None)
+    return arrivals.show(arrival)

@@ -50,7 +50,7 @@ def print_growth(title, figures, before, most):
 
 
 def run(folder, server):
-    from tests.benchmarks import idle, ledger, pages, seeding
+    from tests.benchmarks import idle, ledger, long_work, pages, seeding
     from tests.support.site import Site
 
     def players(league):
@@ -96,6 +96,7 @@ def run(folder, server):
             f"{work} {cost:.2f} s ({cost / entries * 1000:.3f})" for work, cost in works.items()
         ]
         print(f"{name:<22}{entries:>7,} entries   {'   '.join(costs)}")
+    long_work.run()
     print(f"\n{idle.measure_idle()}")
 
 

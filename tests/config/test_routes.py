@@ -44,6 +44,7 @@ WHO_MAY = {
     f"GET POST owner/{C}": SITE_OWNER,
     "GET owner/log/": SITE_OWNER,
     "GET POST campaigns/import/": SIGNED_IN,
+    "GET campaigns/import/<uuid:upload>/": SIGNED_IN,
     f"GET {C}downloads/": READERS,
     f"GET {C}downloads/<slug:sheet>.<slug:kind>": READERS,
     f"GET {C}export/": ARBITRATOR,

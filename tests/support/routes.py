@@ -40,6 +40,7 @@ def set_up_routes(club):
     photo = club.campaign.pictures.create(gang=club.a, digest="f0", width=1, height=1)
     ids |= {"photo": photo.pk, "digest": photo.digest}
     ids["account"] = club.a.player.pk
+    ids["upload"] = "00000000-0000-0000-0000-000000000000"
     ids |= {"sheet": "standings", "kind": "csv", "square": "block-a1"}
     ids["challenge"] = challenges.issue(club.arbitrator, club.a, club.b).pk
     chosen = preferences.renew_calendar(club.b.player)

@@ -171,13 +171,14 @@ class Router:
         *,
         many: bool = False,
         creates: bool = False,
+        kind: type[Route] = Route,
     ) -> Callable[[Handler], Handler]:
         """An answer's shape may define `present(call, rows)`, to gather what it shows."""
 
         def register(handler: Handler) -> Handler:
             each = getattr(gives, "present", None)
             present = each if many or not each else lambda call, row: each(call, [row])[0]
-            self.routes[address][method.lower()] = Route(
+            self.routes[address][method.lower()] = kind(
                 handler, takes, gives, many, creates, present
             )
             return handler

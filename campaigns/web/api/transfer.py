@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from rest_framework import serializers as s
+from rest_framework.response import Response
 
-from campaigns.models import Campaign
-from campaigns.transfer import importing
+from campaigns.models import ApiReceipt, Arrival, Campaign
+from campaigns.transfer import arrivals, importing
 from campaigns.web.api.campaigns import CampaignState
 from campaigns.web.api.routing import Call, Fields, Route, Router
 from campaigns.web.api.shapes import File
@@ -59,8 +60,23 @@ route.routes["campaigns/<int:campaign>/export/"]["get"] = Download(
 )
 
 
-@route("POST", "campaigns/import/", CampaignUpload, CampaignState, creates=True)
-def import_campaign(call: Call) -> Campaign:
+class Checked(Route):
+    """The file is checked before the receipt's transaction begins, since that holds a lock."""
+
+    def _once(self, key: str, call: Call, ids: dict[str, Any]) -> Response:
+        if ApiReceipt.objects.filter(user=call.user, key=key).exists():
+            return super()._once(key, call, ids)
+        with importing.checked(call.user, *_upload(call)) as arrival:
+            return super()._once(key, call, {"arrival": arrival})
+
+
+def _upload(call: Call) -> tuple[IO[bytes], str]:
+    return call.body["file"].file, call.body.get("encoding", "")
+
+
+@route("POST", "campaigns/import/", CampaignUpload, CampaignState, creates=True, kind=Checked)
+def import_campaign(call: Call, arrival: Arrival | None = None) -> Campaign:
     """Make a private campaign from a multipart `file`. The caller arbitrates it."""
-    file, encoding = call.body["file"].file, call.body.get("encoding", "")
-    return importing.import_campaign(call.user, file, encoding=encoding)
+    if arrival:
+        return arrivals.show(arrival)
+    return importing.import_campaign(call.user, *_upload(call))

@@ -12,6 +12,8 @@ from campaigns.web.drawing.charts import chart
 from campaigns.web.pages import campaign_view, show
 
 MOST_LINES = 8
+MOST_IN_GRID = 24
+"""With more gangs, the grid has rows for the chosen ones and columns for those they have met."""
 FEATS = (
     (gettext_lazy("Most feared"), "takedowns", gettext_lazy("taken out")),
     (gettext_lazy("Dearest"), "cost", ""),
@@ -34,6 +36,9 @@ def charts(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     names |= {"rating": gettext("Rating"), "wealth": gettext("Wealth")}
     moved = trends(campaign, shown, names) if shown and campaign.cycle else {}
     met, results = {} if viewer.in_fog else head_to_head(campaign), Results(campaign, everyone)
+    rows = foes = gangs
+    if is_crowded := len(gangs) > MOST_IN_GRID:
+        rows, foes = shown, [foe for foe in gangs if any((g.pk, foe.pk) in met for g in shown)]
     return show(
         request,
         viewer,
@@ -42,7 +47,9 @@ def charts(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         shown=shown,
         cycles=range(campaign.cycle + 1),
         charts=[chart(names[c], {g: moved[g, c] for g in shown}) for c in names if moved],
-        grid=[(g, [(foe, met.get((g.pk, foe.pk))) for foe in gangs]) for g in gangs if met],
+        grid=[(g, [(foe, met.get((g.pk, foe.pk))) for foe in foes]) for g in rows if met],
+        foes=foes,
+        is_crowded=is_crowded,
         feats=[
             (title, unit or campaign.rules.money, results.best_by(figure))
             for title, figure, unit in FEATS

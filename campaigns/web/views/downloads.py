@@ -1,6 +1,7 @@
 """Spreadsheets and the campaign file, out and in."""
 
 from typing import cast
+from uuid import UUID
 
 from django import forms
 from django.contrib import messages
@@ -11,8 +12,10 @@ from django.shortcuts import render
 from django.urls import path, reverse
 from django.utils.translation import gettext, gettext_lazy
 
+from campaigns.models import Arrival, Campaign
 from campaigns.permissions import Viewer
-from campaigns.transfer.importing import import_campaign
+from campaigns.transfer.arrivals import broken_off
+from campaigns.transfer.importing import begin_import
 from campaigns.transfer.spreadsheets import KINDS, SHEETS
 from campaigns.web.campaign_files import attachment, campaign_file, fingerprint
 from campaigns.web.pages import campaign_view, go_to, posted, refusals_on, show
@@ -62,18 +65,38 @@ def import_page(request: HttpRequest) -> HttpResponse:
             # After the Back button, the same form may bring another file.
             if token := request.POST.get("token", ""):
                 token = f"{token} {fingerprint(file)} {encoding}"
-            campaign = import_campaign(cast(User, request.user), file, token, encoding)
-            messages.success(
-                request,
-                gettext("%(campaign)s is imported, and you arbitrate it.") % {"campaign": campaign},
+            source = begin_import(cast(User, request.user), file, token, encoding)
+            return _to_imported(request, source) or go_to(
+                request, reverse("import-progress", args=[source.partition(":")[2]])
             )
-            return go_to(request, reverse("members", args=[campaign.pk]))
     asks_encoding = form.has_error("encoding") or "encoding" in request.POST
     context = {"form": form, "asks_encoding": asks_encoding}
     return render(request, "campaigns/import.html", context)
 
 
-pages = [path("campaigns/import/", import_page, name="import-campaign")]
+def _to_imported(request: HttpRequest, source: str) -> HttpResponse | None:
+    if campaign := Campaign.objects.filter(source=source, arrival=None).first():
+        done = gettext("%(campaign)s is imported, and you arbitrate it.") % {"campaign": campaign}
+        messages.success(request, done)
+        return go_to(request, reverse("members", args=[campaign.pk]))
+    return None
+
+
+@login_required
+def import_progress(request: HttpRequest, upload: UUID) -> HttpResponse:
+    source = f"{request.user.pk}:{upload}"
+    if arrival := Arrival.objects.filter(source=source).first():
+        return render(request, "campaigns/import_progress.html", {"arrival": arrival})
+    if answer := _to_imported(request, source):
+        return answer
+    messages.error(request, broken_off().message)
+    return go_to(request, reverse("import-campaign"))
+
+
+pages = [
+    path("campaigns/import/", import_page, name="import-campaign"),
+    path("campaigns/import/<uuid:upload>/", import_progress, name="import-progress"),
+]
 
 campaign_pages = [
     path("downloads/", downloads, name="downloads"),
