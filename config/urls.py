@@ -32,6 +32,7 @@ from campaigns.web.views import (
     status,
 )
 from campaigns.web.views import map as campaign_map
+from campaigns.web.views.new_campaign import new_campaign
 from gangs.web.views import gang, imports, roster
 
 campaign_pages = [
@@ -133,7 +134,7 @@ urlpatterns = [
     path("demo/<slug:role>/", site.demo_sign_in, name="demo"),
     path("join/<slug:code>/", members.join, name="join"),
     path("unsubscribe/<slug:code>/", newsletter.unsubscribe, name="unsubscribe"),
-    path("campaigns/new/", campaign.new_campaign, name="new-campaign"),
+    path("campaigns/new/", new_campaign, name="new-campaign"),
     path("campaigns/<int:campaign>/", include(campaign_pages)),
     path("gangs/<int:gang>/", include(gang_pages)),
     path("battles/<int:battle>/", include(battle_pages)),

@@ -31,6 +31,8 @@ class Game:
     """The slug of its ruleset."""
     schema: type[Ruleset]
     """The model that its rule data must fit."""
+    summary: str
+    """What Turfbook does for this game, for someone who is choosing one."""
     folder: str = "data"
     """Where the data is, from the model's package."""
     companions: Mapping[str, type[Companion]] = field(default_factory=dict)

@@ -17,7 +17,7 @@ from rules.games.necromunda.formats import NECROMUNDA
 
 FORMATS: dict[str, Format] = {
     format.slug: format
-    for format in (*NECROMUNDA, *DATA_FORMATS, ClassicCampaign(), *CITIES_OF_DEATH, CityCampaign())
+    for format in (*DATA_FORMATS, *NECROMUNDA, ClassicCampaign(), *CITIES_OF_DEATH, CityCampaign())
 }
 GAMES: dict[str, Game] = {format.game.slug: format.game for format in FORMATS.values()}
 

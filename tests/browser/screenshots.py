@@ -49,6 +49,7 @@ def play(arbitrator, winner, loser):
     sign_up(arbitrator, "Alex")
     tap(arbitrator, "Set up a campaign")
     photograph(arbitrator, "format")
+    arbitrator.get_by_role("heading", name="Necromunda (2017)").click()
     arbitrator.get_by_role("heading", name="Turf War", exact=True).click()
     arbitrator.get_by_label("Campaign name").fill("Irontree War")
     arbitrator.get_by_text("How it runs").click()

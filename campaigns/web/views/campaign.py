@@ -1,13 +1,8 @@
 """The campaign page, its set-up and its log."""
 
-from itertools import groupby
-from typing import cast
-
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
@@ -27,28 +22,8 @@ from campaigns.web.forms.settings import CampaignForm
 from campaigns.web.pages import action, campaign_view, page_of, posted, refusals_on, show
 from campaigns.web.rendering import recorded
 from gangs import queries as ledger
-from rules.games.catalogue import FORMATS
 
 RECENT = 6
-
-
-@login_required
-def new_campaign(request: HttpRequest) -> HttpResponse:
-    if (format := FORMATS.get(request.GET.get("format", ""))) is None:
-        families = [
-            (name, list(run)) for name, run in groupby(FORMATS.values(), lambda f: f.labels.family)
-        ]
-        return render(request, "campaigns/formats.html", {"families": families})
-    form = CampaignForm(posted(request), format)
-    if form.is_valid():
-        with refusals_on(form):
-            user, cleaned = cast(User, request.user), form.cleaned_data
-            token = f"{request.POST['token']} {cleaned['name']}" if "token" in request.POST else ""
-            campaign = setup.create_campaign(
-                user, format.slug, cleaned, cleaned.get("zones", ()), token
-            )
-            return redirect("dashboard", campaign.pk)
-    return render(request, "campaigns/new.html", {"form": form, "format": format})
 
 
 @campaign_view

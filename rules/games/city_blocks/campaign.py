@@ -91,6 +91,7 @@ class CityCampaign(Format):
     game = Game(
         "city-blocks",
         CityBlocks,
+        "A refereed war for a city, played by secret orders under a fog of war.",
         mentions=(Mention("reputation", "Rising star", "gained {} Reputation"), *MENTIONS),
         has_fog=True,
     )

@@ -54,7 +54,12 @@ class ClassicCampaign(Format):
         victory="The most wins, then the most territories, then the highest rating.",
         before_battle="First choose any new skills, and see that both ratings are up to date.",
     )
-    game = Game("necromunda-1995", Classic, has_bottling=True)
+    game = Game(
+        "necromunda-1995",
+        Classic,
+        "The first edition, with rosters that you type in or import.",
+        has_bottling=True,
+    )
     standings = ClassicStandings(
         ranked_by=("wins", "territories", "rating"),
         columns=("wins", "rating", "territories", "credits"),

@@ -66,6 +66,7 @@ class DataFormat(Format):
         self.game = Game(
             ruleset,
             CampaignRules,
+            summary,
             folder=f"data/{ruleset}",
             mentions=(Mention("reputation", "Rising star", "gained {} Reputation"), *MENTIONS),
         )

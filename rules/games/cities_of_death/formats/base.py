@@ -57,7 +57,11 @@ class CitiesFormat(Format):
         territories="Properties",
         before_battle="First take any improvements, and hand out your gear.",
     )
-    game = Game("cities-of-death", CitiesOfDeath)
+    game = Game(
+        "cities-of-death",
+        CitiesOfDeath,
+        "Leagues, brackets and races, with whole rosters or only figures.",
+    )
     stakes = Stakes("In this game the report's own questions say which properties change hands.")
     draws: CitiesDraws
     map = Map()

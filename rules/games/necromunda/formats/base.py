@@ -40,6 +40,7 @@ HOUSE_RULES = ("equipment_sets", "gang_rating", "crew_rating", "underdog", *catc
 GAME = Game(
     "necromunda-2017",
     Necromunda,
+    "Turf War, Dominion and one-day events, with whole rosters or only each gang's figures.",
     companions={"houses": HouseTemplate, "items": Stockists},
     mentions=(
         Mention("reputation", "Rising star", "gained {} Reputation"),
