@@ -96,7 +96,9 @@ def latest_of(campaign: Campaign, gang: Gang) -> list[Battle]:
 
 
 def reread(battle: Battle, campaign: Campaign) -> Battle:
-    return battles_of(campaign).get(pk=battle.pk)
+    if found := by_id(campaign, [battle.pk]):
+        return found[battle.pk]
+    raise Battle.DoesNotExist
 
 
 def pairing(gangs: Iterable[Gang]) -> str:

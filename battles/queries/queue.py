@@ -9,7 +9,7 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Order
-from battles.queries.battles import with_sides
+from battles.queries.battles import by_id
 from battles.queries.resolving import carry_out, report_of, resolve, resolve_late, side_report
 from battles.queries.stored_queue import store
 from battles.queries.stored_queue.outcomes import (
@@ -149,7 +149,7 @@ class Queue:
 
     def battles(self, ids: Collection[int]) -> list[Battle]:
         if missing := set(ids) - self._battles.keys():
-            self._battles |= with_sides(self.campaign.battles.all()).in_bulk(missing)
+            self._battles |= by_id(self.campaign, missing)
         return [self._battles[pk] for pk in ids]
 
     def load(self, ids: Collection[int]) -> list[PendingReport]:

@@ -4,6 +4,7 @@ from django.db.models import Max, QuerySet
 
 from campaigns.models import Campaign, Issue, PressDay
 from gangs import clock
+from gangs.compiled import compiled
 
 NEWSLETTER_DAYS = 7
 TOO_SOON = timedelta(days=3)
@@ -15,9 +16,14 @@ def sent_issues(campaign: Campaign) -> QuerySet[Issue]:
     return campaign.issues.exclude(sent_at=None).order_by("-number")
 
 
+@compiled
+def _latest_issue(campaign: int) -> QuerySet[Issue]:
+    return Issue.objects.filter(campaign=campaign).defer("content").order_by("-number")[:1]
+
+
 def next_issue(campaign: Campaign) -> Issue:
     """The issue that goes next. It has no row until somebody edits or sends it."""
-    latest = campaign.issues.defer("content").order_by("-number").first()
+    latest = next(iter(_latest_issue(campaign)), None)
     if latest and latest.sent_at is None:
         return latest
     return Issue(campaign=campaign, number=latest.number + 1 if latest else 1)

@@ -19,7 +19,7 @@ from django.dispatch import receiver
 
 import rules
 from battles.models import Battle, Order, Side, StoredOutcome
-from battles.queries.battles import with_sides
+from battles.queries.battles import by_id
 from battles.queries.stored_queue.outcomes import (
     NEUTRAL,
     Outcome,
@@ -33,6 +33,7 @@ from battles.queries.stored_queue.outcomes import (
 from campaigns import locking
 from campaigns.models import Campaign
 from campaigns.queries.damage import skipping_damage
+from gangs.compiled import compiled
 from gangs.models import Gang, Holding, Roll
 from gangs.queries import world_of
 from rules.engine.state import World
@@ -54,15 +55,29 @@ def code_version() -> str:
     return found.hexdigest()[:24]
 
 
-def _waiting(campaign: Campaign, ahead_of: Battle | None = None) -> QuerySet[Battle]:
-    battles = campaign.battles.filter(stage__in=Battle.WAITING).order_by("order")
-    return battles.filter(order__lt=ahead_of.order) if ahead_of else battles
+def _waiting(campaign: int) -> QuerySet[Battle, Any]:
+    columns = [f"outcome__{name}" for name in ("code", "rules", "summary", "detail")]
+    battles = Battle.objects.filter(campaign=campaign, stage__in=Battle.WAITING)
+    return battles.order_by("order").values_list("pk", "pairing", *columns)
+
+
+_whole_queue = compiled(_waiting)
+
+
+@compiled
+def _queue_before(campaign: int, order: int) -> QuerySet[Battle, Any]:
+    return _waiting(campaign).filter(order__lt=order)
+
+
+@compiled
+def _gangs_in(campaign: int, battles: list[int]) -> QuerySet[Gang]:
+    sides = Side.objects.filter(battle__in=battles)
+    return Gang.objects.filter(campaign=campaign, pk__in=sides.values("gang"))
 
 
 def _read(campaign: Campaign, ahead_of: Battle | None = None) -> dict[int, Outcome | None]:
     """In one query, so that a write cannot come between two parts of it."""
-    columns = [f"outcome__{name}" for name in ("code", "rules", "summary", "detail")]
-    rows: Any = _waiting(campaign, ahead_of).values_list("pk", "pairing", *columns)
+    rows = _queue_before(campaign, ahead_of.order) if ahead_of else _whole_queue(campaign)
     wanted = code_version(), campaign.snapshot_id
     return {
         pk: Outcome(pk, pairing, summary, detail) if (code, pinned) == wanted else None
@@ -136,7 +151,7 @@ def _walk(
     if not stored:
         return
     rows = _row_hashes(campaign, list(stored))
-    gangs = campaign.gangs.filter(pk__in=Side.objects.filter(battle__in=stored).values("gang"))
+    gangs = _gangs_in(campaign, list(stored))
     approved = world_of(campaign.pk, gangs)
     hashes = {owner: hash_of(share_of(approved, owner)) for owner in (NEUTRAL, *approved.gangs)}
     latest: dict[str, Outcome] = {}
@@ -151,7 +166,7 @@ def _walk(
             and outcome.summary.read.items() <= hashes.items()
             and not (roll and outcome.summary.needs_dice)
         ):
-            battle = with_sides(campaign.battles.all()).get(pk=pk)
+            battle = by_id(campaign, [pk])[pk]
             keys = battle.pairing.split()
             owners = {NEUTRAL, *keys, *(tie for k in keys for tie in source(k).gangs[k].ties)}
             before = assemble({owner: share_of(source(owner), owner) for owner in owners})

@@ -41,7 +41,9 @@ def battle_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpResponse:
     campaign, gangs = viewer.campaign, battle.gangs
     pending = (
-        queue.resolve_queue(campaign, gangs).reports.get(battle.pk) if battle.is_waiting else None
+        queue.resolve_queue(campaign, gangs, [battle]).reports.get(battle.pk)
+        if battle.is_waiting
+        else None
     )
     pending = pending and seen_pending(viewer, pending)
     entered = [] if pending else _entered(viewer, battle)
