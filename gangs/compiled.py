@@ -48,9 +48,12 @@ class _Statement:
     def __init__(
         self, build: Callable[..., QuerySet[Any, Any]], kinds: Sequence[tuple[bool, int | None]]
     ) -> None:
-        numbers, arguments, stand_ins = count(2_000_000_000), list[Any](), list[Any]()
+        # Django drops a comparison with a number too large for its column, which may be a smallint.
+        alone, listed = count(32_000), count(2_000_000_000)
+        arguments, stand_ins = list[Any](), list[Any]()
         for is_text, length in kinds:
-            made = [f"?{n}" if is_text else n for n in islice(numbers, length or 1)]
+            numbers = islice(listed, length) if length else [next(alone)]
+            made = [f"?{n}" if is_text else n for n in numbers]
             arguments.append(made if length else made[0])
             stand_ins += made
         queryset = build(*arguments)

@@ -4,6 +4,7 @@ import pytest
 from django.db.models import Count
 
 from battles.models import Side
+from campaigns.models import Cycle
 from gangs.compiled import compiled
 from gangs.models import Gang
 
@@ -48,6 +49,11 @@ def test_a_row_that_is_passed_is_shared_and_annotations_are_set(club):
     campaign = club.campaign
     run = compiled(lambda pk: Gang.objects.filter(campaign=pk).annotate(fought=Count("sides")))
     assert [(gang.campaign is campaign, gang.fought) for gang in run(campaign)] == [(True, 0)] * 3
+
+
+def test_a_number_can_be_compared_with_a_small_column(club):
+    run = compiled(lambda pk, most: Cycle.objects.filter(campaign=pk, number__lte=most))
+    assert [len(run(club.pk, most)) for most in (0, 1)] == [0, 1]
 
 
 def test_an_argument_that_is_changed_or_unused_is_refused(db):

@@ -109,7 +109,8 @@ def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         battles = battles_of(campaign).filter(sides__gang=gang).exclude(stage="withdrawn")
         met = known_battles(viewer, battles)
         return show(request, viewer, "gangs/stranger.html", gang=gang, battles=met)
-    view = GangView(viewer, gang)
+    latest = latest_of(campaign, gang)
+    view = GangView(viewer, gang, latest)
     queue = view.queue
     approved, coming = (w.held(gang.key, TERRITORY) for w in (queue.approved, queue.world))
     names = maps.place_names(campaign) if approved else {}
@@ -133,7 +134,7 @@ def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         can_edit=viewer.acts_for(gang),
         territories=territories,
         label=campaign.game_format.standings.label(gang.state),
-        battles=latest_of(campaign, gang),
+        battles=latest,
         entries=[(batch, recorded(viewer, [gang], batch)) for batch in _latest_known(viewer, gang)],
         imports=sent_for(gang) if view.runs else [],
     )

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
+from battles.models import Battle
 from battles.queries import queue
 from battles.queries.boards import BoardView
 from battles.queries.orders import last_report, stands_in
@@ -34,9 +35,10 @@ MOST_BLANKS = 12
 class GangView:
     """A gang as it stands provisionally, and what this visitor can do for it."""
 
-    def __init__(self, viewer: Viewer, gang: Gang) -> None:
+    def __init__(self, viewer: Viewer, gang: Gang, battles: list[Battle] | None = None) -> None:
+        """Any `battles` that the caller has read are not read again."""
         self.viewer, self.gang, self.game_format = viewer, gang, viewer.campaign.game_format
-        self.queue = queue.resolve_queue(viewer.campaign, [gang])
+        self.queue = queue.resolve_queue(viewer.campaign, [gang], battles or None)
         self.resolution = new_resolution(viewer.campaign, self.queue.world)
         # Other games still take orders after the last battle, such as to prepare the next war.
         is_over = (

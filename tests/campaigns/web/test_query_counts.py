@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.support.club import Club, browser
 
-QUERIES = {"campaign": 9, "gang": 13, "battle": 8, "preview": 20, "dashboard": 18}
+QUERIES = {"campaign": 9, "gang": 12, "battle": 8, "preview": 20, "dashboard": 18}
 
 
 @pytest.mark.django_db
