@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from statistics import median
 
 import httpx
@@ -64,13 +65,12 @@ def queries(ask):
 
 
 def measure(visits):
-    """Each visit is a visitor and their pages by name. The first warms the server, and counts."""
-    rounds, counts = defaultdict(list), {}
+    """Each visit is a visitor and their pages by name. Two warm the server, and count queries."""
+    rounds = defaultdict(list)
+    for visitor, asks in islice(visits, 2):
+        counts = {name: queries(ask) for name, ask in asks.items()}
+        visitor.baseline()
     for visitor, asks in visits:
-        if not counts:
-            counts = {name: queries(ask) for name, ask in asks.items()}
-            visitor.baseline()
-            continue
         costs = {name: visitor.cpu(ask, 1) for name, ask in asks.items()}
         baseline = visitor.baseline()
         for name, cost in costs.items():
