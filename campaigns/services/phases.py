@@ -1,9 +1,9 @@
 """What the format does as a Cycle begins and ends, and what it deals out to the gangs."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 
-from campaigns.models import Cycle
+from campaigns.models import Campaign, Cycle
 from campaigns.permissions import Viewer
 from campaigns.queries.events import conditions
 from campaigns.services.bookkeeping import (
@@ -16,6 +16,9 @@ from gangs.models import Batch
 from gangs.queries import batches_in_force, gains
 from gangs.services.ledger import repeatable_source
 from rules.engine.resolution import Resolution
+from rules.engine.rewinding import as_before
+
+Step = Callable[[Resolution], None]
 
 
 def deal(viewer: Viewer) -> None:
@@ -62,13 +65,21 @@ def reveal(viewer: Viewer, place: str) -> bool:
     return bool(resolution.effects)
 
 
+def _on_time(campaign: Campaign, cycle: int, step: Step) -> Step:
+    """A step waits for earlier reports, so battles of that Cycle or later may be entered first."""
+    if not campaign.game_format.pays_by_cycle:
+        return step
+    kinds = (Batch.Kind.BATTLE, Batch.Kind.WALK_OVER)
+    later = batches_in_force(campaign.pk).filter(cycle__gte=cycle, kind__in=kinds).order_by("pk")
+    effects = [line.effect for batch in later.prefetch_related("entries") for line in batch.lines]
+    return lambda resolution: as_before(resolution, effects, step)
+
+
 def open_cycle(viewer: Viewer, cycle: Cycle) -> None:
     campaign, number = viewer.campaign, cycle.number
     is_new = campaign.phase_of(number) != campaign.phase_of(number - 1)
 
-    def step(resolution: Resolution) -> None:
-        campaign.game_format.open_cycle(resolution, is_new)
-
+    step = _on_time(campaign, number, partial(campaign.game_format.open_cycle, new_phase=is_new))
     scope, gangs = f"c{number}-open", list(campaign.gangs.all())
     resolution = resolve_and_reconcile(
         viewer, scope, gangs, step, conditions(campaign, number), number
@@ -91,8 +102,8 @@ def close_cycle(viewer: Viewer, cycle: Cycle) -> None:
         gained={gang.key: earned[gang.key] for gang in gangs},
         coming=coming.slug if coming else "",
     )
-    scope = f"c{number}-close"
-    resolution, _ = resolve_step(viewer, scope, gangs, close, conditions(campaign, number), number)
+    scope, step = f"c{number}-close", _on_time(campaign, number + 1, close)
+    resolution, _ = resolve_step(viewer, scope, gangs, step, conditions(campaign, number), number)
     if resolution.effects:
         title, kind = f"The close of {_with_article(cycle)}", Batch.Kind.CLOSING
         source = repeatable_source(campaign.pk, scope)

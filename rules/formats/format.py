@@ -39,6 +39,8 @@ class Format(ABC):
     """Those of the game's options that apply in this format."""
     follows_rules = False
     """Its parts are made from a campaign's rule data, by `under`."""
+    pays_by_cycle = False
+    """A Cycle's opening or close, however late, sees no battle that was fought after it."""
     most_gangs: int | None = None
     has_second_chances = True
     """A player may found another gang after one of theirs has fought."""

@@ -55,6 +55,7 @@ class RolledEvents(Events):
 
 class DataFormat(Format):
     follows_rules = True
+    pays_by_cycle = True
     lineages = {"successor": triumphs.SUCCESSOR}
     order_types = orders.order_types(None)
     stakes = contests.PhaseStakes()

@@ -1,10 +1,15 @@
 """The formats that are data, through the real services."""
 
+from contextlib import suppress
+from random import Random
+
 import pytest
 
 from battles.services import aftermath, approval, challenges, voiding
 from campaigns.services import founding, house_rules, sequels
-from rules.errors import Conflict
+from gangs import clock
+from rules.errors import Conflict, Invalid
+from rules.games.data_driven.names import spelt
 from tests.support.club import Club, browser
 from tests.support.dice import rolling
 
@@ -30,6 +35,19 @@ def test_a_close_waits_for_its_reports_and_pays_what_they_won():
     assert club.approved(club.a)["credits"] == 100 + 20 + 30 + 45 + 20
     assert club.approved(club.c)["credits"] == 100 + 30 + 10
     assert club.available_orders(club.c) == ["late-actions", "end-of-cycle"]
+    assert club.faults() == []
+
+
+def test_a_late_close_pays_for_what_was_held_when_the_cycle_ended():
+    club = club_of()
+    with rolling(rest=1):
+        d = club.join("Dust Kings")
+        slow = club.report(club.c, d, scenario="turf-war")
+        club.next_cycle()
+        club.play(club.a, club.b, scenario="turf-war", stake=club.places()[0].key)
+        club.approve(club.confirm(slow))
+    # The win pays 20. The close pays for two Territories and Reputation 1, not three and 2.
+    assert club.approved(club.a)["credits"] == 100 + 20 + 30 + 10
     assert club.faults() == []
 
 
@@ -106,3 +124,41 @@ def test_the_schedule_the_standings_and_the_events_follow_the_rules():
     assert "Meat" in browser(club.host).get(f"/campaigns/{club.pk}/").text
     club.next_cycle()
     assert club.approved(club.a)["meat"] == 5
+
+
+@pytest.mark.parametrize("format", ["campaign-2026", "dominion-2023", "custom"])
+def test_careless_players_leave_the_books_whole(format):
+    random = Random(format)
+
+    def report(one, other):
+        stake = random.choice([None, *(p.key for p in club.places()[:1] + club.places(other))])
+        asked = [each.slug for each in club.campaign.rules.questions if each.when == "1"]
+        answers = {f"{spelt(slug)}.{one.key}": random.randint(0, 1) for slug in asked}
+        result = random.choice(["win", "loss", "draw"])
+        battles.append(club.report(one, other, result, "free-form", stake=stake, answers=answers))
+
+    def give_orders(one, other):
+        for each in club.campaign.game_format.available_orders(club.look(one), one.key):
+            club.order(one, each.verb, each.subject)
+
+    def approve(one, other):
+        for battle in battles:
+            if club.fresh(battle).is_waiting:
+                club.approve(club.confirm(battle))
+
+    def void(one, other):
+        for battle in battles[-1:]:
+            voiding.void_battle(club.arbitrator, club.fresh(battle), "A mistake.")
+
+    with clock.rolling_with(random):
+        club, battles = Club(format=format, cycles=3), []
+        for _ in range(3):
+            for step in random.sample([report, report, give_orders, approve, void], 5):
+                with suppress(Conflict, Invalid):
+                    step(*random.sample([club.a, club.b, club.c], 2))
+            club.next_cycle()
+    assert battles
+    assert club.faults() == []
+    for gang in (club.a, club.b, club.c):
+        assert club.approved(gang)["territories"] == len(club.places(gang))
+        assert club.approved(gang)["reputation"] >= 1
