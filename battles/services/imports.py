@@ -9,7 +9,7 @@ from battles.queries.imports import ImportPreview, preview_import
 from campaigns.locking import writes
 from campaigns.models.imports import Import
 from campaigns.permissions import Viewer
-from campaigns.services import founding, house_rules, phases
+from campaigns.services import founding, house_rules, landmarks, phases
 from campaigns.services.bookkeeping import enter, log_notice, resolve_step, source_from_token
 from gangs import text
 from gangs.models import Batch, Gang
@@ -75,24 +75,25 @@ def _enter(viewer: Viewer, sent: Import, import_preview: ImportPreview) -> None:
     who = str(arrivals[0].gang) if len(arrivals) == 1 else f"{len(arrivals)} gangs"
     if import_preview.additions.layer:
         house_rules.adopt(viewer, import_preview.additions.layer, f"Custom entries added for {who}")
-    for each in arrivals:
-        gang = each.gang
-        if each.is_new:
-            made = founding.found_gang(
-                viewer,
-                gang.name,
-                gang.house,
-                mine=gang.player is not None,
-                colour=gang.colour,
-                tracking=gang.tracking,
-                deals=False,
-            )
-            gang.pk, gang.key = made.pk, made.key
-        elif each.new_name:
-            founding.restyle_gang(viewer, gang, each.new_name, gang.colour, gang.emblem)
-        gang.refresh_from_db()
-        if each.stated.source_id:
-            register.trace(gang, each.stated.source_id)
+    with landmarks.placed_together(campaign):
+        for each in arrivals:
+            gang = each.gang
+            if each.is_new:
+                made = founding.found_gang(
+                    viewer,
+                    gang.name,
+                    gang.house,
+                    mine=gang.player is not None,
+                    colour=gang.colour,
+                    tracking=gang.tracking,
+                    deals=False,
+                )
+                gang.pk, gang.key = made.pk, made.key
+            elif each.new_name:
+                founding.restyle_gang(viewer, gang, each.new_name, gang.colour, gang.emblem)
+            gang.refresh_from_db()
+            if each.stated.source_id:
+                register.trace(gang, each.stated.source_id)
     scope = f"i{campaign.batches.count()}"
     step = partial(queries.restate, campaign, import_preview=import_preview)
     resolution, _result = resolve_step(viewer, scope, list(campaign.gangs.all()), step)

@@ -1,5 +1,7 @@
 """The web server of `turfbook serve`."""
 
+import ctypes
+import platform
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +13,13 @@ from config import logs
 from config.server.lifeline import die_with_parent
 
 THREADS = 8
+M_ARENA_MAX = -8
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap, and each would keep the memory of its largest upload."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def application() -> Callable[..., Any]:
@@ -25,6 +34,7 @@ def application() -> Callable[..., Any]:
 
 def run(host: str, port: int, processes: int) -> None:
     die_with_parent()
+    _share_one_heap()
     Granian(
         "config.server.web:application",
         host,

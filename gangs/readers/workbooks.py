@@ -53,7 +53,7 @@ def read(data: bytes) -> Sheet:
         # openpyxl warns of each feature that it would drop on saving, and nothing is saved.
         with warnings.catch_warnings(action="ignore"):
             return _sheet(_unpacked(data))
-    except Invalid:
+    except (Invalid, MemoryError):
         raise
     except Exception as fault:  # Damage surfaces from zipfile and openpyxl as almost any type.
         raise refusal(f"The workbook is damaged or cut short. {INSTEAD}") from fault

@@ -12,6 +12,7 @@ from unittest.mock import patch
 
 import django
 import httpx
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.db import connection
 
@@ -116,7 +117,19 @@ def importing(waiting=100):
         import_campaign(club.host, content)
 
 
-PARTS = {part.__name__: part for part in (catching_up, many_gangs, importing, starting)}
+def gang_list(gangs=100):
+    from tests.support.club import Club, api
+
+    club = Club(start=False)
+    rows = "".join(f"Gang {number},Orlock,900,100\n" for number in range(gangs))
+    file = SimpleUploadedFile("gangs.csv", f"Gang,House,Rating,Credits\n{rows}".encode())
+    client, address = api(club.host), f"/api/v1/campaigns/{club.pk}/imports/"
+    with transactions(f"Importing a list of {gangs} gangs"):
+        answer = client.post(address, {"file": file}, "multipart", HTTP_HOST="localhost")
+    assert club.campaign.gangs.count() == gangs + 3, answer.text
+
+
+PARTS = {part.__name__: part for part in (catching_up, many_gangs, importing, gang_list, starting)}
 
 
 def run(names=PARTS):
