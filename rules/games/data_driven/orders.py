@@ -86,9 +86,9 @@ def order_types(rules: CampaignRules | None) -> dict[str, OrderType]:
     """A gang's page offers only those that the rules have a use for."""
     unused = set()
     if rules:
-        has_choice = any(boon.instead for each in rules.territories for boon in each.boons) or any(
-            boon.instead for each in rules.sets for boon in each.boons
-        )
+        boons = [boon for place in rules.territories for boon in place.boons]
+        boons += [boon for linked in rules.sets for boon in linked.boons]
+        has_choice = any(boon.instead for boon in boons)
         used = {
             "end-of-cycle": on_offer(rules.actions) or has_choice,
             "declare": on_offer(rules.allegiances),

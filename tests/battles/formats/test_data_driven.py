@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from battles.services import aftermath, approval, challenges, voiding
-from campaigns.services import founding, house_rules, sequels
+from campaigns.services import house_rules, sequels
 from gangs import clock
 from rules.errors import Conflict, Invalid
 from rules.games.data_driven.names import spelt
@@ -87,9 +87,12 @@ def test_a_triumph_earns_one_bonus_for_a_new_gang_of_any_type():
     club.finish()
     old, sequel = club.a, sequels.open_sequel(club.arbitrator, "The next")
     club.pk = sequel.pk
-    heir = founding.found_gang(
-        club.viewer(old), "Heirs", "venators", 1000, forebear=old, lineage="successor"
-    )
+    pages, url = browser(old.player), f"/campaigns/{club.pk}/found/"
+    assert "Found their successors" in pages.get(url).text
+    form = {"name": "Heirs", "house": "venators", "rating": 1000}
+    form |= {"colour": old.colour, "emblem": old.emblem}
+    pages.post(f"{url}?forebear={old.pk}&lineage=successor", form)
+    heir = sequel.gangs.get(house="venators")
     (claim,) = sequel.game_format.pressing_orders(club.look(heir), heir.key)
     club.order(heir, "claim-bonus", claim.subject, triumph="creditor")
     assert club.approved(heir)["credits"] == 100
