@@ -54,6 +54,7 @@ memory: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m tests.benchmarks.speed
+	$(BIN)/python -m tests.benchmarks.backlog
 
 screenshots: $(READY)
 	$(BIN)/python -m tests.browser.screenshots

@@ -1,10 +1,19 @@
-from importlib import import_module
+from typing import Any
 
 from django.apps import AppConfig
+
+
+def _refresh_queue(write: Any, **signal: object) -> None:
+    # Imported late, since many commands never need the rules.
+    from battles.queries.stored_queue import store
+
+    store.refresh_before_commit(write)
 
 
 class BattlesConfig(AppConfig):
     name = "battles"
 
     def ready(self) -> None:
-        import_module("battles.queries.stored_queue.store")
+        from campaigns.locking import committing
+
+        committing.connect(_refresh_queue)

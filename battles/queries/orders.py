@@ -133,3 +133,11 @@ def may_cancel(viewer: Viewer, waiting: WaitingOrder) -> bool:
 
 def waiting_with(pending: PendingReport, gang: Gang) -> list[WaitingOrder]:
     return [each for each in pending.orders if each.order.gang == gang]
+
+
+def latest_waiting(resolved: Queue, gang: Gang) -> tuple[list[WaitingOrder], int]:
+    """The orders with the gang's last two reports or beside a failed one, and the count of all."""
+    own = [o for o in resolved.outcomes.values() if gang.key in o.summary.orders]
+    shown = [o.battle_id for o in own if o in own[-2:] or gang.key in o.summary.failing]
+    orders = [each for pending in resolved.load(shown) for each in waiting_with(pending, gang)]
+    return orders, sum(outcome.summary.orders[gang.key] for outcome in own)

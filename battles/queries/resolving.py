@@ -12,6 +12,14 @@ from rules.engine.resolution import Resolution
 from rules.engine.rolls import DiceSource
 from rules.engine.state import World
 
+OUTGROWN = "Worked out under today's rules, as those it was made under no longer fit the campaign."
+
+
+def flag_outgrown(resolution: Resolution, row: Battle | Order) -> Resolution:
+    if RulesSnapshot.is_outgrown(row.snapshot_id, row.campaign.snapshot_id):
+        resolution.flags.append(OUTGROWN)
+    return resolution
+
 
 def side_report(side: Side) -> SideReport:
     result = cast(Result, side.result)
@@ -47,7 +55,7 @@ def carry_out(order: Order, world: World, dice_source: DiceSource) -> Resolution
     """Work out an order's effects. Previews and entry all use this."""
     rules = RulesSnapshot.read_pinned(order.snapshot_id, order.campaign.snapshot_id)
     resolution = Resolution(rules, world, order.key, dice_source)
-    return order.campaign.game_format.carry_out(resolution, order.state)
+    return flag_outgrown(order.campaign.game_format.carry_out(resolution, order.state), order)
 
 
 def resolve_late(
@@ -60,4 +68,4 @@ def resolve_late(
     )
     report_side = SideReport(side.gang.key, cast(Result, side.result), aftermath=answers)
     battle.campaign.game_format.resolve_late(resolution, report_side, side.left_open)
-    return resolution
+    return flag_outgrown(resolution, battle)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.core.paginator import Page, Paginator
 from django.db.models import Q
 from django.utils.translation import gettext
 
@@ -20,6 +21,8 @@ from gangs.models import Batch, Gang
 from gangs.queries import batches_in_force
 from rules.engine.effects import Adjust
 from rules.engine.state import TERRITORY
+
+PAGE_SIZE = 10
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,9 @@ def review(viewer: Viewer, reports: Sequence[PendingReport]) -> list[Review]:
     return [_review(viewer, pending, duplicate_ids.get(pending.battle.pk)) for pending in reports]
 
 
-def _review(viewer: Viewer, pending: PendingReport, duplicate_id: int | None) -> Review:
-    battle, pending = pending.battle, seen_pending(viewer, pending)
+def _flags(
+    viewer: Viewer, battle: Battle, duplicate_id: int | None, from_rules: Sequence[str] = ()
+) -> list[str]:
     flags = [
         gettext("Disputed by %(gang)s: %(dispute)s") % {"gang": s.gang, "dispute": s.dispute}
         for s in battle.sides.all()
@@ -54,26 +58,11 @@ def _review(viewer: Viewer, pending: PendingReport, duplicate_id: int | None) ->
     ]
     if battle.reworked and not viewer.in_fog:
         flags.append(battle.reworked)
-    flags += [
-        gettext("No longer works. %(problem)s") % {"problem": problem}
-        for problem in pending.problems
-    ]
-    flags += [flag for step in pending.steps for flag in step.flags]
-    rolls = [roll for step in pending.steps for roll in step.dice_source.rolls]
-    changes = [effect for step in pending.steps for effect in step.effects]
-    remarks = []
-    if duplicate_id and battle.rematch:
-        remarks.append(gettext("Declared a rematch"))
-    elif duplicate_id:
+    flags += from_rules
+    if duplicate_id and not battle.rematch:
         flags.append(
             gettext("Looks like a duplicate: these gangs have another report for that day.")
         )
-    if any(roll.thrown and roll.thrown.origin == "table" for roll in rolls):
-        remarks.append(gettext("Dice typed in from the table"))
-    if any(isinstance(effect, Adjust) and effect.counter == "rating" for effect in changes):
-        remarks.append(gettext("Rating entered by hand"))
-    if battle.cycle.closed_at:
-        remarks.append(gettext("Late: counts in %(cycle)s") % {"cycle": battle.cycle})
     number = battle.cycle.number
     if battle.cycle.wound_up and viewer.campaign.phase_of(number) != viewer.campaign.phase_of(
         number + 1
@@ -84,6 +73,26 @@ def _review(viewer: Viewer, pending: PendingReport, duplicate_id: int | None) ->
                 "ransoms, did not count this battle: correct its gangs by hand if need be."
             )
         )
+    return flags
+
+
+def _review(viewer: Viewer, pending: PendingReport, duplicate_id: int | None) -> Review:
+    battle, pending = pending.battle, seen_pending(viewer, pending)
+    from_rules = [
+        gettext("No longer works. %(problem)s") % {"problem": problem}
+        for problem in pending.problems
+    ]
+    from_rules += [flag for step in pending.steps for flag in step.flags]
+    flags = _flags(viewer, battle, duplicate_id, from_rules)
+    rolls = [roll for step in pending.steps for roll in step.dice_source.rolls]
+    changes = [effect for step in pending.steps for effect in step.effects]
+    remarks = [gettext("Declared a rematch")] if duplicate_id and battle.rematch else []
+    if any(roll.thrown and roll.thrown.origin == "table" for roll in rolls):
+        remarks.append(gettext("Dice typed in from the table"))
+    if any(isinstance(effect, Adjust) and effect.counter == "rating" for effect in changes):
+        remarks.append(gettext("Rating entered by hand"))
+    if battle.cycle.closed_at:
+        remarks.append(gettext("Late: counts in %(cycle)s") % {"cycle": battle.cycle})
     if queue.report_of(battle).across_zones:
         remarks.append(gettext("Across Zones"))
     refusal = pending.obstacle
@@ -96,9 +105,13 @@ def _review(viewer: Viewer, pending: PendingReport, duplicate_id: int | None) ->
 
 @dataclass(frozen=True)
 class DashboardState:
+    page: Page[Battle]
+    """Of the queue, in order."""
     reviews: list[Review]
-    ready: list[Review]
-    """Confirmed, and approvable one after another."""
+    """Of the reports on that page."""
+    ready: dict[int, str]
+    """The digests of all that are confirmed, and approvable one after another."""
+    ready_but_flagged: int
     gangs: list[Gang]
     idle: list[Gang]
     owing: list[Side]
@@ -115,23 +128,39 @@ class DashboardState:
     jobs_are_late: bool
 
     @property
-    def ready_but_flagged(self) -> int:
-        return sum(bool(review.flags) for review in self.ready)
+    def owing_by_gang(self) -> list[Side]:
+        """Each gang once, with the first report that it has to confirm."""
+        first: dict[int, Side] = {}
+        for side in self.owing:
+            first.setdefault(side.gang_id, side)
+        return list(first.values())
 
 
-def dashboard_state(viewer: Viewer) -> DashboardState:
+def _ready(resolved: queue.Queue, battles: Sequence[Battle]) -> list[Battle]:
+    ready, held_up = [], set[str]()
+    for battle in battles:
+        summary = resolved.outcomes[battle.pk].summary
+        is_clear = not (summary.has_problems or summary.needs_dice or summary.touches & held_up)
+        if is_clear and battle.status == "confirmed":
+            ready.append(battle)
+        else:
+            held_up |= summary.touches
+    return ready
+
+
+def dashboard_state(viewer: Viewer, page_number: str | None = None) -> DashboardState:
     viewer.require_arbitrator()
     campaign = viewer.campaign
     everyone = list(campaign.gangs.order_by("name"))
     gangs = [gang for gang in everyone if not gang.retired]
     resolved = queue.resolve_queue(campaign, everyone)
-    reviews = review(viewer, list(resolved.reports.values()))
-    ready: dict[Battle, Review] = {}
-    for each in reviews:
-        pending = each.pending
-        clear = ready.keys() >= set(pending.behind) and not pending.problems
-        if each.battle.status == "confirmed" and clear and not any(s.needed for s in pending.steps):
-            ready[each.battle] = each
+    battles = resolved.battles(resolved.outcomes)
+    page, ready = Paginator(battles, PAGE_SIZE).get_page(page_number), _ready(resolved, battles)
+    duplicate_ids = duplicates(campaign, battles) if battles else {}
+    reviews = [
+        _review(viewer, pending, duplicate_ids.get(pending.battle.pk))
+        for pending in resolved.load([battle.pk for battle in page])
+    ]
     happenings = events.active_events(campaign)
     resolution = events.new_resolution(campaign, resolved.world, happenings)
     unseen = batches_in_force(campaign.pk).filter(
@@ -139,18 +168,24 @@ def dashboard_state(viewer: Viewer) -> DashboardState:
     )
     overdue = Q(table__isnull=False) | Q(play_on__lt=calendar.today(campaign))
     return DashboardState(
+        page=page,
         reviews=reviews,
-        ready=list(ready.values()),
+        ready={battle.pk: resolved.outcomes[battle.pk].summary.digest for battle in ready},
+        ready_but_flagged=sum(
+            resolved.outcomes[battle.pk].summary.has_flags
+            or bool(_flags(viewer, battle, duplicate_ids.get(battle.pk)))
+            for battle in ready
+        ),
         gangs=gangs,
         idle=idle_gangs(campaign, gangs),
         owing=[
             side
-            for each in reviews
-            for side in each.battle.sides.all()
-            if side.word == Side.Word.NONE and each.battle.stage == Battle.Stage.PENDING
+            for battle in battles
+            for side in battle.sides.all()
+            if side.word == Side.Word.NONE and battle.stage == Battle.Stage.PENDING
         ],
         happenings=happenings,
-        returned=[each.battle for each in reviews if each.battle.stage == Battle.Stage.RETURNED],
+        returned=[battle for battle in battles if battle.stage == Battle.Stage.RETURNED],
         undecided=[g for g in gangs if campaign.game_format.pressing_orders(resolution, g.key)],
         unfought=list(open_challenges(campaign).filter(overdue)),
         retired_holders=[

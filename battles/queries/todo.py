@@ -71,8 +71,9 @@ def todos(
         return
     resolved = queue.resolve_queue(campaign, [mine], waiting)
     sides = [side for battle in battles for side in battle.sides.all() if side.gang == mine]
+    pending = {each.battle.pk: each for each in resolved.of(mine)}
     for side in sides:
-        yield from for_battle(side, resolved.reports.get(side.battle_id), side is sides[0])
+        yield from for_battle(side, pending.get(side.battle_id), side is sides[0])
     yield from (for_challenge(each, mine) for each in challenges if _is_for(each, mine))
     yield from _for_gang(mine, new_resolution(campaign, resolved.world_for(mine), events))
     for preparation in preparing(campaign, mine):

@@ -191,19 +191,18 @@ def _approve_if_confirmed(viewer: Viewer, battle_id: int, digest: str | None) ->
     return True
 
 
-def approve_in_turn(
-    viewer: Viewer, digests: Mapping[int, str] | None = None
-) -> Iterator[tuple[int, bool]]:
-    """Try each confirmed report in a transaction of its own, and yield whether it was approved."""
+def approve_in_turn(viewer: Viewer, digests: Mapping[int, str] | None = None) -> Iterator[int]:
+    """Each in a transaction of its own, so stopping at any point keeps what was done."""
     viewer.require_arbitrator()
     shown = [pk for pk in _confirmed(viewer.campaign) if digests is None or pk in digests]
     for pk in in_turns(shown):
-        yield pk, _approve_if_confirmed(viewer, pk, digests[pk] if digests else None)
+        if _approve_if_confirmed(viewer, pk, digests[pk] if digests else None):
+            yield pk
 
 
 def approve_confirmed(viewer: Viewer, digests: Mapping[int, str] | None = None) -> list[int]:
     """Approve, in order, each confirmed report that can be. Digests limit it to those shown."""
-    return [pk for pk, is_approved in approve_in_turn(viewer, digests) if is_approved]
+    return list(approve_in_turn(viewer, digests))
 
 
 def _turn_down(viewer: Viewer, battle: Battle, stage: str, action: str, reason: str) -> None:

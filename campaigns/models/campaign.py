@@ -12,6 +12,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from gangs import clock
 from gangs.models import new_code
+from rules.errors import Invalid
 
 # The games take as long to import as Django does, and many commands never ask for the rules.
 if TYPE_CHECKING:
@@ -42,12 +43,29 @@ class RulesSnapshot(models.Model):
 
     @staticmethod
     @lru_cache(maxsize=16)
-    def read_pinned(digest: str, current: str) -> Ruleset:
-        """Pinned rules, plus the records added since, which gangs may have come to hold."""
+    def extended(digest: str, current: str) -> Ruleset | Invalid:
+        """Pinned rules plus the records added since, which gangs may have come to hold.
+
+        If the two do not fit together, this returns the reason.
+        """
         from rules.editing.amending import extend
 
         rules = RulesSnapshot.read(digest)
-        return rules if digest == current else extend(rules, RulesSnapshot.read(current))
+        try:
+            return rules if digest == current else extend(rules, RulesSnapshot.read(current))
+        except Invalid as misfit:
+            return misfit.with_traceback(None)
+
+    @staticmethod
+    def is_outgrown(digest: str, current: str) -> bool:
+        """Rules cannot be changed so for a waiting report, but the first release allowed it."""
+        return isinstance(RulesSnapshot.extended(digest, current), Invalid)
+
+    @staticmethod
+    def read_pinned(digest: str, current: str) -> Ruleset:
+        """Outgrown rules give way to those in force. Whatever is resolved so is flagged."""
+        rules = RulesSnapshot.extended(digest, current)
+        return RulesSnapshot.read(current) if isinstance(rules, Invalid) else rules
 
 
 class Campaign(models.Model):

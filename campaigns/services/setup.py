@@ -130,7 +130,8 @@ def change_settings(viewer: Viewer, settings: Mapping[str, Any]) -> None:
             raise Conflict(
                 gettext("That would change the budget, and gangs have been founded on it.")
             )
-        campaign.book_id, campaign.snapshot_id = pin(book), pin(rules)
+        campaign.book_id = pin(book)
+        _put_in_force(campaign, rules)
         _apply_options(viewer)
     _apply_settings(campaign, settings)
     mark_unsettled(viewer)
@@ -186,12 +187,28 @@ def _with_house_rules(campaign: Campaign, book: Ruleset) -> Ruleset:
         ) from None
 
 
+def _put_in_force(campaign: Campaign, rules: Ruleset) -> None:
+    """Waiting reports and orders keep their own rules, which must be able to take what is new."""
+    digest, waiting = pin(rules), campaign.battles.filter(stage__in=campaign.battles.model.WAITING)
+    orders = campaign.orders.filter(battle__in=waiting, cancelled=False)
+    for pinned in {
+        pk for rows in (waiting, orders) for pk in rows.values_list("snapshot", flat=True)
+    }:
+        if isinstance(misfit := RulesSnapshot.extended(pinned, digest), Invalid):
+            message = gettext(
+                "Approve or reject the waiting reports first. They keep the rules that they were "
+                "sent under, and this change does not fit those: %(reason)s"
+            )
+            raise Conflict(message % {"reason": misfit.message})
+    campaign.snapshot_id = digest
+
+
 def change_rules(viewer: Viewer, rules: Ruleset, title: str, reason: str = "") -> None:
     """Log it, and give the gangs what each new counter starts at."""
     campaign = viewer.campaign
     new = [c for c in rules.counters if c.start and c.slug not in campaign.rules.counter]
     usual = scheduling.usual(campaign)
-    campaign.snapshot_id = pin(rules)
+    _put_in_force(campaign, rules)
     scheduling.follow_rules(campaign, usual)
     campaign.save()
     gangs = list(campaign.gangs.all()) if new else []

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from battles.models import Battle, Order
-from battles.queries.resolving import carry_out, report_of, resolve
+from battles.queries.resolving import carry_out, flag_outgrown, report_of, resolve
 from campaigns.models import Campaign, RulesSnapshot
 from gangs.queries import stored_rolls
 from rules.engine.effects import Line, Note
@@ -66,6 +66,7 @@ def work_out(campaign: Campaign, battle: Battle, before: World) -> Worked:
     rolls = stored_rolls(campaign.pk, [battle.key, *(order.key for order in orders)])
     dice_source = DiceSource(rolls[battle.key])
     resolution = resolve(campaign, battle.rules, before, report_of(battle), dice_source)
+    flag_outgrown(resolution, battle)
     world, done = resolution.world, []
     for order in orders:
         part = world.around([_with_gang(order, battle).gang.key])

@@ -7,6 +7,7 @@ changed, and a page can read the outcomes as they are.
 
 import hashlib
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
@@ -15,7 +16,6 @@ from typing import Any
 
 from django.db import connection
 from django.db.models import F, Q, QuerySet
-from django.dispatch import receiver
 
 import rules
 from battles.models import Battle, Order, Side, StoredOutcome
@@ -134,8 +134,7 @@ def forget(campaign: Campaign) -> None:
     StoredOutcome.objects.filter(battle__campaign=campaign).delete()
 
 
-@receiver(locking.committing)
-def _refresh_before_commit(write: locking.Write, **signal: object) -> None:
+def refresh_before_commit(write: locking.Write) -> None:
     if _is_stale(write):
         with skipping_damage(write.campaign):
             refresh(write.campaign)
@@ -226,5 +225,8 @@ def discrepancies(campaign: Campaign) -> Iterator[str]:
 
 def _agree(kept: Outcome, fresh: Outcome) -> bool:
     """Other rows can give the same result, as when a story is erased, so theirs is not compared."""
-    summaries = [vars(outcome.summary) | {"rows": ""} for outcome in (kept, fresh)]
-    return summaries[0] == summaries[1] and kept.detail == fresh.detail
+    try:
+        summaries = [vars(outcome.summary) | {"rows": ""} for outcome in (kept, fresh)]
+        return summaries[0] == summaries[1] and kept.detail == fresh.detail
+    except (ValueError, zlib.error):
+        return False

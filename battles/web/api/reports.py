@@ -113,7 +113,8 @@ class BattleState(Consequences):
             battles_of(campaign).prefetch_related("batch__entries").in_bulk([r.pk for r in rows])
         )
         battles, shown = [found[row.pk] for row in rows], []
-        reports = list(queue.resolve_queue(campaign).reports.values())
+        resolved = queue.resolve_queue(campaign, battles=[b for b in battles if b.is_waiting])
+        reports = resolved.load([pk for pk in resolved.outcomes if pk in found])
         reviews = {each.battle.pk: each for each in review(call.viewer, reports)}
         duplicate_of = duplicates(campaign, battles)
         staked = campaign.holdings.filter(key__in=[battle.stake for battle in battles])
@@ -223,7 +224,7 @@ def get_dashboard(call: Call) -> dict[str, Any]:
     if state.jobs_are_late:
         failures.append(_("The jobs are not running."))
     return vars(campaign) | {
-        "queue": [each.battle.pk for each in state.reviews],
+        "queue": [battle.pk for battle in state.page.paginator.object_list],
         "not_played": [gang.pk for gang in state.idle],
         "owe_confirmation": sorted({side.gang_id for side in state.owing}),
         "failures": failures,

@@ -1,8 +1,14 @@
+from itertools import islice
+
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
 
+from battles.models import Battle
 from battles.queries.boards import BoardView
 from battles.queries.review import dashboard_state
 from battles.services import approval
@@ -11,10 +17,11 @@ from campaigns.permissions import Viewer
 from campaigns.queries import maps
 from campaigns.queries.checklist import checklist
 from campaigns.web.forms.common import ExtendForm
-from campaigns.web.pages import action, campaign_view, show
+from campaigns.web.pages import campaign_view, show
 from campaigns.web.rendering import previewed, waiting_orders
 from gangs.web.views.import_previews import import_desk
-from rules.errors import Conflict
+
+APPROVED_AT_A_TIME = 10
 
 
 def _headline(campaign: Campaign, reports: int, updates: int, board: BoardView | None) -> str:
@@ -38,7 +45,7 @@ def _headline(campaign: Campaign, reports: int, updates: int, board: BoardView |
 
 @campaign_view
 def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    campaign, state = viewer.campaign, dashboard_state(viewer)
+    campaign, state = viewer.campaign, dashboard_state(viewer, request.GET.get("page"))
     queue = [
         (
             r,
@@ -54,7 +61,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         viewer,
         "battles/dashboard.html",
         desk=state,
-        headline=_headline(campaign, len(queue), len(imports.waiting), board),
+        headline=_headline(campaign, state.page.paginator.count, len(imports.waiting), board),
         board_view=board,
         checklist=None if campaign.cycle else checklist(viewer),
         imports=imports,
@@ -65,18 +72,26 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     )
 
 
-@action
-def approve_confirmed(request: HttpRequest, viewer: Viewer) -> str:
+@require_POST
+@campaign_view
+def approve_confirmed(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """Approve a few, and answer with a page that shows how far it has got and asks for more."""
     shown = [value.partition(" ") for value in request.POST.getlist("shown")]
     digests = {int(pk[:18]): digest for pk, _space, digest in shown if pk.isdecimal()}
-    approved = approval.approve_confirmed(viewer, digests)
-    waiting = viewer.campaign.battles.filter(pk__in=digests).exclude(stage="approved").count()
+    approved = len(list(islice(approval.approve_in_turn(viewer, digests), APPROVED_AT_A_TIME)))
+    battles = viewer.campaign.battles.filter(pk__in=digests)
+    waiting = battles.exclude(stage=Battle.Stage.APPROVED).count()
+    done = len(digests) - waiting
+    if waiting and approved == APPROVED_AT_A_TIME:
+        return show(request, viewer, "battles/approving.html", digests=digests, done=done)
     if waiting:
         message = ngettext(
             "Approved %(approved)d. %(waiting)d changed meanwhile: check again.",
             "Approved %(approved)d. %(waiting)d changed meanwhile: check again.",
             waiting,
         )
-        raise Conflict(message % {"approved": len(approved), "waiting": waiting})
-    done = ngettext("Approved %(count)d report.", "Approved %(count)d reports.", len(digests))
-    return done % {"count": len(digests)}
+        messages.error(request, message % {"approved": done, "waiting": waiting})
+    else:
+        message = ngettext("Approved %(count)d report.", "Approved %(count)d reports.", done)
+        messages.success(request, message % {"count": done})
+    return redirect("dashboard", viewer.campaign.pk)

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from battles.queries.battles import battles_of, latest_of
 from battles.queries.fog import known_battles
 from battles.queries.imports import sent_for
-from battles.queries.orders import waiting_with
+from battles.queries.orders import latest_waiting
 from campaigns.locating import fog_safe, shows_strangers
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
@@ -123,13 +123,15 @@ def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         )
         for holding in [*approved, *(holding for holding in coming if holding not in approved)]
     ]
-    orders = waiting_orders(viewer, [o for p in queue.of(gang) for o in waiting_with(p, gang)])
+    latest, order_count = latest_waiting(queue, gang)
+    orders = waiting_orders(viewer, latest)
     return view.show(
         request,
         "gangs/gang.html",
         available_orders=view.available_orders,
         recruits=view.first_recruits,
         orders=orders,
+        order_count=order_count,
         has_failed_order=any(order.failure for order, *_rest in orders),
         can_edit=viewer.acts_for(gang),
         territories=territories,

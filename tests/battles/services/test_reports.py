@@ -162,7 +162,7 @@ def test_approving_all_takes_confirmed_reports_in_order(club):
     battles = [club.report(*pair) for pair in [(club.a, club.b)] * 2 + [(club.c, d)] * 2]
     for battle in (battles[0], battles[1], battles[3]):
         club.confirm(battle)
-    digests = {r.battle.pk: r.pending.digest for r in dashboard_state(club.arbitrator).ready}
+    digests = dashboard_state(club.arbitrator).ready
     assert approval.approve_confirmed(club.arbitrator, digests) == [battles[0].pk, battles[1].pk]
 
 

@@ -7,6 +7,7 @@ import pytest
 from battles.models import Battle
 from battles.queries import turn_progress as queries
 from battles.queries.preview import ReportInput, SideInput
+from battles.queries.stored_queue import store
 from battles.services import aftermath, challenges, confirmation, reporting, turn_rulings, voiding
 from campaigns.notices.inbox import inbox
 from campaigns.queries import calendar
@@ -72,6 +73,7 @@ def test_a_report_cannot_be_dated_in_an_earlier_turn(club, second_turn):
 def misdate(club, table, battle):
     """As the first release stored a report that was dated in the turn before."""
     Battle.objects.filter(pk=battle.pk).update(cycle=club.campaign.cycle_set.get(number=1))
+    store.forget(club.campaign)
     table.save()
 
 

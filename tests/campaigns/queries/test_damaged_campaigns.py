@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.core.management import CommandError, call_command
 
+from battles.models import StoredOutcome
 from campaigns import tasks
 from campaigns.models import Campaign
 from campaigns.models.campaign import RulesSnapshot
@@ -16,13 +17,20 @@ from gangs.models import Gang
 from tests.support.club import Club, api, browser
 from tests.support.nudges import nudges
 
+
+def damage_gangs(pk):
+    """While the waiting report's outcome is stored, the inbox does not read its gangs' figures."""
+    Gang.objects.filter(campaign=pk).update(counters=7)
+    StoredOutcome.objects.filter(battle__campaign=pk).delete()
+
+
 DAMAGE = {
     "format": lambda pk: Campaign.objects.filter(pk=pk).update(format="lost"),
     "schedule": lambda pk: Campaign.objects.filter(pk=pk).update(schedule=["lost"]),
     "rules": lambda pk: Campaign.objects.filter(pk=pk).update(
         snapshot=RulesSnapshot.objects.create(digest="damaged", data={"lost": 1})
     ),
-    "gangs": lambda pk: Gang.objects.filter(campaign=pk).update(counters=7),
+    "gangs": damage_gangs,
 }
 
 
