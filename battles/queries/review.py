@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from battles.models import Battle, Challenge, Side
 from battles.queries import queue
 from battles.queries.battles import duplicates, idle_gangs
-from battles.queries.challenges import open_challenges
+from battles.queries.challenges import arranged
 from battles.queries.fog import seen_pending
 from battles.queries.queue import PendingReport
 from campaigns.models import Issue, Message
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar, events
 from campaigns.queries.newsletter import next_issue
+from gangs.compiled import compiled
 from gangs.models import Batch, Gang
 from gangs.queries import batches_in_force
 from rules.engine.effects import Adjust
@@ -148,10 +149,26 @@ def _ready(resolved: queue.Queue, battles: Sequence[Battle]) -> list[Battle]:
     return ready
 
 
+@compiled
+def _by_name(campaign: int) -> QuerySet[Gang]:
+    return Gang.objects.filter(campaign=campaign).order_by("name")
+
+
+@compiled
+def _flagged_since(campaign: int, cycle: int) -> QuerySet[Batch]:
+    unseen = batches_in_force(campaign).filter(cycle__gte=cycle, battle=None, order__battle=None)
+    return unseen.exclude(flags=[]).order_by("-pk")[:20]
+
+
+@compiled
+def _failed_mail(campaign: int) -> QuerySet[Message]:
+    return Message.objects.filter(campaign=campaign).exclude(error="").defer("text", "html")[:20]
+
+
 def dashboard_state(viewer: Viewer, page_number: str | None = None) -> DashboardState:
     viewer.require_arbitrator()
     campaign = viewer.campaign
-    everyone = list(campaign.gangs.order_by("name"))
+    everyone = _by_name(campaign)
     gangs = [gang for gang in everyone if not gang.retired]
     resolved = queue.resolve_queue(campaign, everyone)
     battles = resolved.battles(resolved.outcomes)
@@ -163,10 +180,7 @@ def dashboard_state(viewer: Viewer, page_number: str | None = None) -> Dashboard
     ]
     happenings = events.active_events(campaign)
     resolution = events.new_resolution(campaign, resolved.world, happenings)
-    unseen = batches_in_force(campaign.pk).filter(
-        cycle__gte=campaign.cycle - 1, battle=None, order__battle=None
-    )
-    overdue = Q(table__isnull=False) | Q(play_on__lt=calendar.today(campaign))
+    today = calendar.today(campaign)
     return DashboardState(
         page=page,
         reviews=reviews,
@@ -187,7 +201,7 @@ def dashboard_state(viewer: Viewer, page_number: str | None = None) -> Dashboard
         happenings=happenings,
         returned=[battle for battle in battles if battle.stage == Battle.Stage.RETURNED],
         undecided=[g for g in gangs if campaign.game_format.pressing_orders(resolution, g.key)],
-        unfought=list(open_challenges(campaign).filter(overdue)),
+        unfought=[c for c in arranged(campaign) if c.is_drawn or (c.play_on and c.play_on < today)],
         retired_holders=[
             gang
             for gang in everyone
@@ -199,8 +213,8 @@ def dashboard_state(viewer: Viewer, page_number: str | None = None) -> Dashboard
                 )
             )
         ],
-        flagged=list(unseen.exclude(flags=[]).order_by("-pk")[:20]),
+        flagged=_flagged_since(campaign, campaign.cycle - 1),
         issue=next_issue(campaign),
-        failed_mail=list(campaign.messages.exclude(error="").defer("text", "html")[:20]),
+        failed_mail=_failed_mail(campaign),
         jobs_are_late=calendar.jobs_are_late(campaign),
     )
