@@ -1,6 +1,7 @@
-"""The demo: a campaign in mid-war, with a few reports waiting."""
+"""The demo: a Turf War with a few reports waiting, and a 2026 campaign."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import transaction
@@ -13,24 +14,33 @@ from gangs import clock
 
 DEMO_ACCOUNTS = {"arbitrator": bot_address("arbitrator"), "player": bot_address("player1")}
 
-PLAYED = 3
+ROSTERS = 3
+"""The other gangs keep only their figures, which is far quicker for bots to play."""
 
 
 @transaction.atomic
 def stage_demo(say: Callable[[str], object]) -> None:
     if Campaign.objects.exists():
         return
-    say("Bots are playing the demo campaign…")
-    season = Season(7, lambda line: None)
-    now = clock.now()
-    start = (now - WEEK * PLAYED - timedelta(days=2)).replace(hour=18, minute=0, second=0)
-    with season.campaign("The Sump Wars", "turf-war", 10, 6, start, None):
-        for week in range(PLAYED):
+    say("Bots are playing the demo campaigns…")
+    with _played("The Sump Wars", "turf-war", gangs=8, cycles=6, played=3) as season:
+        _leave_reports_waiting(season)
+    with _played("The Rust Road", "campaign-2026", gangs=6, cycles=7, played=2) as season:
+        season.meet(*list(season.players)[-2:])
+
+
+@contextmanager
+def _played(name: str, format: str, gangs: int, cycles: int, played: int) -> Iterator[Season]:
+    """Play whole Cycles, open the next, and hand over with the clock three hours ago."""
+    season, now = Season(7, lambda line: None, ROSTERS), clock.now()
+    start = (now - WEEK * played - timedelta(days=2)).replace(hour=18, minute=0, second=0)
+    with season.campaign(name, format, gangs, cycles, start, None):
+        for week in range(played):
             season.play_cycle(start + WEEK * week)
-        with clock.at(start + WEEK * PLAYED):
+        with clock.at(start + WEEK * played):
             season.turn()
         with clock.at(now - timedelta(hours=3)):
-            _leave_reports_waiting(season)
+            yield season
     setup.change_settings(season.viewer, {"visibility": Campaign.Visibility.PUBLIC})
 
 

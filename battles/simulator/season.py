@@ -61,7 +61,10 @@ def with_casualties(campaign: Campaign, report_input: ReportInput, random: Rando
 
 
 class Season:
-    def __init__(self, seed: int, say: Callable[[str], object]) -> None:
+    def __init__(
+        self, seed: int, say: Callable[[str], object], most_rosters: int = MOST_GANGS
+    ) -> None:
+        self.most_rosters = most_rosters
         self.random, self.dice, self.say = Random(seed), Random(f"dice {seed}"), say
         self.players: dict[Gang, Viewer] = {}
 
@@ -118,10 +121,11 @@ class Season:
             viewer = viewer_of(members.join(user, campaign.invite_code), user)
             members.subscribe(viewer.require_member(), False)
             # One gang of each list keeps its roster here, and every other one after that.
+            keeps_roster = n < self.most_rosters and (n < len(houses) or n % 2 == 0)
             if campaign.game_format.turns:
                 gang = founding.found_gang(viewer, names[n], house.slug)
                 Commander(viewer, gang, self.random).build()
-            elif campaign.game_format.rosters and (n < len(houses) or n % 2 == 0):
+            elif campaign.game_format.rosters and keeps_roster:
                 gang = founding.found_gang(viewer, names[n], house.slug, tracking="roster")
                 Bot(viewer, gang, self.random).build()
             else:

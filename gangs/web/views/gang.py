@@ -123,8 +123,8 @@ def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         )
         for holding in [*approved, *(holding for holding in coming if holding not in approved)]
     ]
-    latest, order_count = latest_waiting(queue, gang)
-    orders = waiting_orders(viewer, latest)
+    latest_orders, order_count = latest_waiting(queue, gang)
+    orders = waiting_orders(viewer, latest_orders)
     return view.show(
         request,
         "gangs/gang.html",
