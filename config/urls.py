@@ -85,6 +85,7 @@ campaign_pages = [
 gang_pages = [
     path("", gang.gang_page, name="gang"),
     path("edit/", gang.edit_gang, name="edit-gang"),
+    path("post-battle/", roster.post_battle, name="post-battle"),
     path("hire/", roster.hire, name="hire"),
     path("shop/", roster.shop, name="shop"),
     path("print/", roster.print_roster, name="print"),

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from django.db.models import Prefetch, Q, QuerySet
+from django.utils.translation import gettext
 
 from battles.models import Battle, Side
 from campaigns.models import Campaign
@@ -57,6 +58,13 @@ def _with_ids(campaign: int, ids: list[int]) -> QuerySet[Side]:
 
 def by_id(campaign: Campaign, ids: Iterable[int]) -> dict[int, Battle]:
     return {battle.pk: battle for battle in whole(_with_ids(campaign, list(ids)))}
+
+
+def why_unable(campaign: Campaign, gang: Gang) -> str:
+    """Why the gang can take on no new battle."""
+    if gang.retired:
+        return gettext("%(gang)s have retired.") % {"gang": gang}
+    return campaign.game_format.why_out(gang.state)
 
 
 @compiled

@@ -7,9 +7,9 @@ from typing import Literal
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from battles.models import Challenge
+from battles.models import Battle, Challenge
 from battles.queries import queue
-from battles.queries.battles import pairing
+from battles.queries.battles import pairing, why_unable
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
@@ -18,11 +18,10 @@ from campaigns.queries.maps import map_of
 from campaigns.queries.standings import ranked
 from gangs.compiled import compiled
 from gangs.models import Gang
-from gangs.queries import world_of
 from rules.engine.contest import Call, Links, Terms
 from rules.engine.resolution import Resolution
 from rules.engine.state import World, tally
-from rules.errors import Conflict, Invalid
+from rules.errors import Conflict, Invalid, Refusal
 
 State = Challenge.State
 WalkOver = Literal["declined", "forfeited", "bye"]
@@ -135,13 +134,50 @@ def _every_gang(campaign: Campaign) -> Resolution:
     return new_resolution(campaign, World({gang.key: gang.state for gang in ranked(campaign)}))
 
 
+def why_closed(campaign: Campaign) -> str:
+    """Why nobody can issue a challenge now."""
+    if not campaign.is_under_way:
+        return _("Challenges can be made while the campaign is under way.")
+    if not campaign.game_format.draws.allows_challenges:
+        return _("There are no challenges here: battles come from the gangs' orders.")
+    return ""
+
+
 def why_barred(viewer: Viewer, gang: Gang) -> str:
-    """Why the gang cannot challenge now. An arbitrator who acts for another's gang is not bound."""
+    """Why the gang cannot challenge now. An arbitrator who acts for it need not wait its turn."""
     campaign = viewer.campaign
-    if viewer.arbitrates and not viewer.plays(gang):
-        return ""
+    why = why_closed(campaign) or why_unable(campaign, gang)
+    if why or (viewer.arbitrates and not viewer.plays(gang)):
+        return why
     so_far = calls(campaign, campaign.cycle)
     return campaign.game_format.challenges.objection(_every_gang(campaign), gang.key, so_far)
+
+
+def refusal_of(
+    campaign: Campaign, gang: Gang, opponent: Gang, agreed: Sequence[Challenge]
+) -> Refusal | None:
+    """Why these two cannot be matched. `agreed` holds the open challenges."""
+    if gang == opponent:
+        return Invalid(_("A gang cannot fight itself."), "opponent")
+    if why := why_unable(campaign, gang) or why_unable(campaign, opponent):
+        return Invalid(why, "opponent")
+    if earlier := next(
+        (each for each in agreed if each.pairing == pairing([gang, opponent])), None
+    ):
+        message = _("These gangs have a battle to fight first: %(earlier)s.")
+        return Conflict(message % {"earlier": earlier}, "opponent")
+    return None
+
+
+def why_not_conceded(campaign: Campaign, challenge: Challenge) -> str:
+    """Why neither side can decline or forfeit it now."""
+    if challenge.others:
+        return _("At a table of more than two, the others play on and report without you.")
+    waiting = campaign.battles.filter(stage__in=Battle.WAITING)
+    about = {"stake": challenge.stake} if challenge.stake else {"pairing": challenge.pairing}
+    if (challenge.stake or challenge.scenario) and (earlier := waiting.filter(**about).first()):
+        return _("A report must be settled first: %(earlier)s.") % {"earlier": earlier}
+    return ""
 
 
 def challenge_order(campaign: Campaign) -> list[tuple[Gang, bool]]:
@@ -160,14 +196,6 @@ def walk_over_terms(challenge: Challenge, loser: Gang | None) -> Terms:
     return replace(terms, gangs=tuple(winner_first), calls=others)
 
 
-def preview_walk_over(challenge: Challenge, loser: Gang, how: WalkOver) -> Resolution:
-    campaign = challenge.campaign
-    resolution = new_resolution(campaign, world_of(campaign.pk, challenge.gangs))
-    campaign.game_format.walk_over(resolution, walk_over_terms(challenge, loser), how)
-    campaign.game_format.reconcile(resolution)
-    return resolution
-
-
 @dataclass(frozen=True)
 class Rival:
     gang: Gang
@@ -178,8 +206,8 @@ class Rival:
 
 def rivals(campaign: Campaign, gang: Gang) -> list[Rival]:
     """The best opponents first: those never met, of the same Zone, and close in rating."""
-    playing = campaign.gangs.filter(retired=False).exclude(pk=gang.pk)
-    others = [other for other in playing if not campaign.game_format.why_out(other.state)]
+    agreed = arranged(campaign)
+    others = [each for each in campaign.gangs.all() if not refusal_of(campaign, gang, each, agreed)]
     state = queue.resolve_queue(campaign, [gang]).world.gangs[gang.key]
     found = [Rival(g, state[tally("met", g.key)], g.rating - gang.rating) for g in others]
     wants_own_zone = campaign.game_format.standings.is_divided
@@ -189,3 +217,18 @@ def rivals(campaign: Campaign, gang: Gang) -> list[Rival]:
         return rival.gang.arbitrated, apart, rival.battles, abs(rival.gap)
 
     return sorted(found, key=order)
+
+
+def defenders(campaign: Campaign, gang: Gang, stake: str) -> list[Gang]:
+    """Those whom the gang could challenge for this place, the best match first."""
+    others = [rival.gang for rival in rivals(campaign, gang)]
+    resolution, links = resolution_for(campaign, [gang, *others]), _links(campaign)
+    place = resolution.world.holdings.get(stake)
+    if not place or place.gang == gang.key or any(c.stake == stake for c in arranged(campaign)):
+        return []
+
+    def can_defend(other: Gang) -> bool:
+        terms = Challenge(campaign=campaign, challenger=gang, opponent=other, stake=stake).terms
+        return not campaign.game_format.stakes.objection(resolution, terms, links)
+
+    return [*filter(can_defend, others)]

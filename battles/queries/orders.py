@@ -1,7 +1,7 @@
 """An order as a player gives it, checked and worked out without saving anything."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
 
@@ -15,7 +15,8 @@ from campaigns.queries.events import new_resolution
 from campaigns.queries.lineage import require_not_carried_over
 from gangs.models import Gang
 from gangs.queries import world_of
-from rules.engine.resolution import Resolution
+from rules.engine.changes import losses
+from rules.engine.resolution import Problem, Resolution
 from rules.engine.rolls import DiceSource
 from rules.engine.state import World
 from rules.errors import Conflict, Invalid
@@ -39,9 +40,17 @@ class OrderPreview:
     resolution: Resolution
 
     @property
+    def warnings(self) -> list[str]:
+        """What makes it grave. Its own player must be shown these before it is given."""
+        own = [line for line in self.resolution.lines if line.effect.gang == self.order.gang.key]
+        others = [line for line in self.resolution.lines if line not in own]
+        secret = self.order.campaign.is_fogged
+        return [*losses(own if secret else own + others), *self.resolution.warnings]
+
+    @property
     def is_routine(self) -> bool:
-        """There is nothing to roll, and nothing worth stopping a player to ask."""
-        return not self.resolution.dice_source.rolls and all(
+        """There is nothing to roll or to lose, and nothing worth stopping a player to ask."""
+        return not (self.resolution.dice_source.rolls or self.warnings) and all(
             asked.question.key in self.order.answers
             or asked.question.minor
             or (asked.question.kind == "choice" and len(asked.question.options) == 1)
@@ -117,9 +126,21 @@ def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderP
         rivals_above=0 if campaign.is_fogged else rivals.exclude(pk=gang.pk).count(),
         battle=battle,
     )
-    return OrderPreview(
+    shown = OrderPreview(
         order, before, queue.carry_out(order, before, DiceSource(typed=order_input.dice))
     )
+    if not viewer.acts_for(gang) and _is_grave_by_choice(shown):
+        message = _("%(warning)s Only their own player can choose that.")
+        shown.resolution.problems.append(
+            Problem(message % {"warning": shown.warnings[0]}, gang=gang.key)
+        )
+    return shown
+
+
+def _is_grave_by_choice(shown: OrderPreview) -> bool:
+    """Dice that were typed in are only reported, so they do not count."""
+    undiced = queue.carry_out(shown.order, shown.before, DiceSource())
+    return bool(shown.warnings and replace(shown, resolution=undiced).warnings)
 
 
 def may_cancel(viewer: Viewer, waiting: WaitingOrder) -> bool:

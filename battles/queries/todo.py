@@ -17,6 +17,7 @@ from battles.queries.queue import PendingReport
 from campaigns.permissions import Viewer
 from campaigns.queries.events import ActiveEvent, new_resolution
 from gangs.models import Gang
+from rules.engine.changes import losses, summarise
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.questions import NOBODY
 from rules.engine.resolution import Resolution
@@ -113,6 +114,20 @@ def for_challenge(challenge: Challenge, gang: Gang) -> Todo:
     return Todo(text % {"foe": foe, "table": challenge.table, "day": day}, _("Report it"), url)
 
 
+def states_figures(side: Side, pending: PendingReport | None) -> bool:
+    """The rules ask a summary gang for its own figures after this battle."""
+    if side.gang.has_roster:
+        return False
+    if pending is None:
+        return bool(side.left_open)
+    questions = (asked.question for asked in pending.resolution.asked)
+    return any(each.gang == side.gang.key and each.can_wait for each in questions)
+
+
+def owes_figures(side: Side, pending: PendingReport | None) -> bool:
+    return not side.aftermath_given and states_figures(side, pending)
+
+
 def for_battle(side: Side, pending: PendingReport | None, latest: bool) -> Iterator[Todo]:
     battle, gang = side.battle, side.gang
     url, own_page = battle.get_absolute_url(), reverse("aftermath", args=[side.pk])
@@ -142,9 +157,7 @@ def for_battle(side: Side, pending: PendingReport | None, latest: bool) -> Itera
     elif failed:
         text = _("An order no longer works. %(why)s") % {"why": failed[0].failure}
         yield Todo(text, _("Mend it"), url, matter="order")
-    elif (
-        latest and battle.stage in Battle.COUNTED and not (side.aftermath_given or gang.has_roster)
-    ):
+    elif latest and battle.stage in Battle.COUNTED and owes_figures(side, pending):
         text = _("After the %(scenario)s: your earnings, spending and rating.") % {
             "scenario": battle.scenario_rules.name
         }
@@ -163,11 +176,13 @@ def _facts(pending: PendingReport, gang: Gang) -> list[str]:
             facts.append(f"{question.label} {asked.words}")
     if any(roll.gang == gang.key for roll in pending.resolution.needed):
         facts.append(_("Confirming rolls your dice. To type real ones, open the report first."))
-    return facts + [
-        _("Entered for you: %(title)s.") % {"title": each.order.title}
-        for each in waiting_with(pending, gang)
-        if each.order.by_id != gang.player_id
-    ]
+    facts += losses(line for line in pending.resolution.lines if line.effect.gang == gang.key)
+    for each in waiting_with(pending, gang):
+        if each.order.by_id != gang.player_id:
+            changes = summarise(each.resolution.rules, each.resolution.lines).get(gang.key)
+            entered = _("Entered for you: %(title)s.") % {"title": each.order.title}
+            facts.append(f"{entered} {changes.gist}" if changes else entered)
+    return facts
 
 
 def _for_gang(gang: Gang, resolution: Resolution) -> Iterator[Todo]:
@@ -186,6 +201,8 @@ def _for_gang(gang: Gang, resolution: Resolution) -> Iterator[Todo]:
         if not (available.pressing or available.blocked_reason)
     ]
     if sections := dict.fromkeys(available.section.lower() for available in optional):
+        if gang.has_roster and gang.state.battles and not game_format.turns:
+            url = reverse("post-battle", args=[gang.pk])
         yield Todo(
             _("Your gang has things to do: %(names)s.") % {"names": ", ".join(sections)},
             _("Open your gang"),

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from django.utils.translation import gettext as _
 
-from battles.models import Battle, Challenge
+from battles.models import Challenge
 from battles.queries import challenges as queries
 from battles.queries.battles import pairing
 from battles.queries.challenges import State, WalkOver
@@ -43,23 +43,12 @@ def issue(
     if token and (earlier := campaign.challenges.filter(token=token).first()):
         return earlier
     cycles.catch_up(viewer)
-    if not campaign.is_under_way:
-        raise Conflict(_("Challenges can be made while the campaign is under way."))
-    if not campaign.game_format.draws.allows_challenges:
-        raise Conflict(_("There are no challenges here: battles come from the gangs' orders."))
-    if challenger == opponent:
-        raise Invalid(_("A gang cannot fight itself."), "opponent")
-    if retired := [gang for gang in gangs if gang.retired]:
-        raise Invalid(_("%(gang)s have retired.") % {"gang": retired[0]}, "opponent")
-    if why := next(filter(None, (campaign.game_format.why_out(gang.state) for gang in gangs)), ""):
-        raise Invalid(why, "opponent")
+    if why := queries.why_closed(campaign):
+        raise Conflict(why)
+    if refusal := queries.refusal_of(campaign, challenger, opponent, queries.arranged(campaign)):
+        raise refusal
     if scenario:
         require_on_offer(campaign.rules.scenarios, scenario, "scenario")
-    if earlier := queries.open_challenges(campaign).filter(pairing=pairing(gangs)).first():
-        raise Conflict(
-            _("These gangs have a battle to fight first: %(earlier)s.") % {"earlier": earlier},
-            "opponent",
-        )
     if why := queries.why_barred(viewer, challenger):
         raise Conflict(why)
     challenge = Challenge(
@@ -187,8 +176,6 @@ def forfeit(viewer: Viewer, challenge: Challenge, gang: Gang | None = None) -> N
     """The gang did not turn up. With none named, it is the caller's own."""
     challenge = _reread(viewer, challenge)
     viewer.require_acting_for(*challenge.gangs)
-    if challenge.others:
-        raise Conflict(_("At a table of more than two, the others play on and report without you."))
     found = [each for each in challenge.gangs if (each == gang if gang else viewer.plays(each))]
     if not found:
         raise Invalid(_("Name the gang in this battle that forfeits."), "gang")
@@ -204,9 +191,7 @@ def _concede(
     if challenge.state == State.PROPOSED and was != State.PROPOSED:
         raise Conflict(_("This challenge has not been accepted yet."))
     _require_state(challenge, was)
-    waiting = viewer.campaign.battles.filter(stage__in=Battle.WAITING)
-    about = {"stake": challenge.stake} if challenge.stake else {"pairing": challenge.pairing}
-    if (challenge.stake or challenge.scenario) and (earlier := waiting.filter(**about).first()):
-        raise Conflict(_("A report must be settled first: %(earlier)s.") % {"earlier": earlier})
+    if why := queries.why_not_conceded(viewer.campaign, challenge):
+        raise Conflict(why)
     fixtures.walk_over(viewer, challenge, loser, how)
     settle(viewer)

@@ -15,7 +15,7 @@ from rules.data.tables import require_on_offer
 from rules.errors import Conflict, Invalid
 
 
-def _unplayed(viewer: Viewer) -> list[Challenge]:
+def unplayed(viewer: Viewer) -> list[Challenge]:
     viewer.require_arbitrator()
     campaign = viewer.campaign
     is_drawn = campaign.cycle_set.filter(number=campaign.cycle, set_going=True).exists()
@@ -28,7 +28,7 @@ def _unplayed(viewer: Viewer) -> list[Challenge]:
 @writes
 def redraw(viewer: Viewer) -> None:
     """Takes in latecomers, and leaves out those who have dropped out."""
-    campaign, rows = viewer.campaign, _unplayed(viewer)
+    campaign, rows = viewer.campaign, unplayed(viewer)
     scenario = next((row.scenario for row in rows if row.scenario), "")
     campaign.challenges.filter(pk__in=[row.pk for row in rows]).delete()
     fixtures.draw(viewer, campaign.cycle)
@@ -40,7 +40,7 @@ def redraw(viewer: Viewer) -> None:
 @writes
 def swap(viewer: Viewer, one: Gang, other: Gang) -> None:
     campaign, places = viewer.campaign, {one: other, other: one}
-    rows = [row for row in _unplayed(viewer) if places.keys() & set(row.gangs)]
+    rows = [row for row in unplayed(viewer) if places.keys() & set(row.gangs)]
     if not campaign.game_format.draws.can_swap:
         raise Conflict(
             _("In %(format)s, the rules say who meets whom.")
@@ -60,7 +60,7 @@ def swap(viewer: Viewer, one: Gang, other: Gang) -> None:
 
 @writes
 def set_scenario(viewer: Viewer, scenario: str) -> None:
-    rows = _unplayed(viewer)
+    rows = unplayed(viewer)
     if scenario:
         require_on_offer(viewer.campaign.rules.scenarios, scenario, "scenario")
     Challenge.objects.filter(pk__in=[row.pk for row in rows]).update(scenario=scenario)

@@ -6,7 +6,7 @@ from functools import partial
 from django.utils.translation import gettext as _
 
 from battles.models import Preparation
-from battles.queries.battles import pairing
+from battles.queries.battles import pairing, why_unable
 from battles.queries.preparation import SEALED, Table
 from campaigns.locking import writes
 from campaigns.permissions import Viewer
@@ -29,6 +29,8 @@ def begin(viewer: Viewer, gangs: Sequence[Gang]) -> Preparation:
     cycles.catch_up(viewer)
     if not campaign.is_under_way:
         raise Conflict(_("No Cycle is open, so there is no battle to prepare."))
+    if why := next(filter(None, (why_unable(campaign, gang) for gang in gangs)), ""):
+        raise Invalid(why, "foes")
     preparation, is_new = campaign.preparations.get_or_create(
         defaults={"key": f"p{campaign.preparations.count() + 1}"},
         pairing=pairing(set(gangs)),

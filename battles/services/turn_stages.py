@@ -16,6 +16,7 @@ from campaigns.services import cycles, founding
 from campaigns.services.bookkeeping import enter, resolve_with_dice
 from gangs.models import Batch
 from gangs.queries import batches_in_force
+from gangs.services import dice
 from gangs.services.ledger import repeatable_source
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import DiceSource
@@ -79,7 +80,8 @@ def run_due_steps(viewer: Viewer) -> bool:
                 viewer, campaign.game_format.phase_is_over(campaign_resolution(campaign))
             )
             return True
-        if not progress.is_due:
+        # A rehearsal stops here, since a stage would give away the other gangs' orders.
+        if not progress.is_due or dice.are_withheld():
             break
         resolution = roll(viewer, progress.coming, {}, {})
         if progress.is_held:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from campaigns.delivery import outbox
 from campaigns.locking import writes
-from campaigns.models import Campaign, Message
+from campaigns.models import Campaign, Member, Message
 from campaigns.permissions import Viewer
 from campaigns.queries.lineage import sequel_of
 from campaigns.services import setup
@@ -42,6 +42,17 @@ def copy_campaign(viewer: Viewer, name: str, token: str = "") -> Campaign:
     """It has the same Zones, rules and settings, and no member but its maker."""
     viewer.require_arbitrator()
     return _create_like(viewer, name, None, token and f"{token} {name}")
+
+
+def _takes_mail(member: Member) -> bool:
+    user = member.user
+    return bool(member.subscribed and user.email and user.is_active)
+
+
+def untold(viewer: Viewer) -> list[Member]:
+    """The other members whom no email about a sequel would reach."""
+    others = viewer.campaign.members.active().exclude(user=viewer.user).select_related("user")
+    return [each for each in others if not (settings.MAIL_IS_SENT and _takes_mail(each))]
 
 
 @writes
@@ -78,6 +89,6 @@ def open_sequel(viewer: Viewer, name: str, starts_at: datetime | None = None) ->
             text=render_to_string("mail/sequel.txt", context),
         )
         for member in members
-        if member.subscribed and member.user.email and member.user.is_active and member.user != host
+        if _takes_mail(member) and member.user != host
     )
     return sequel

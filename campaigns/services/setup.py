@@ -153,16 +153,23 @@ def _apply_options(viewer: Viewer) -> None:
     )
 
 
+def why_kept(viewer: Viewer) -> str:
+    """Why this arbitrator cannot delete the campaign."""
+    campaign = viewer.campaign
+    if campaign.battles.exists():
+        return gettext("A campaign in which battles were reported cannot be deleted.")
+    if campaign.gangs.exclude(player=None).exclude(player=viewer.user).exists():
+        return gettext("Other players have gangs here, so the campaign cannot be deleted.")
+    return ""
+
+
 @writes
 def delete_campaign(viewer: Viewer) -> None:
     """For one that was set up by mistake. A campaign with a history is never deleted."""
     viewer.require_arbitrator()
-    campaign = viewer.campaign
-    if campaign.battles.exists():
-        raise Conflict(gettext("A campaign in which battles were reported cannot be deleted."))
-    if campaign.gangs.exclude(player=None).exclude(player=viewer.user).exists():
-        raise Conflict(gettext("Other players have gangs here, so the campaign cannot be deleted."))
-    campaign.delete()
+    if why := why_kept(viewer):
+        raise Conflict(why)
+    viewer.campaign.delete()
 
 
 @writes

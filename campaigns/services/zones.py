@@ -93,11 +93,22 @@ def arrange_zones(viewer: Viewer, names: Mapping[int, str], places: Mapping[int,
     _assign_missing_zones(campaign)
 
 
+def why_no_draw(campaign: Campaign) -> str:
+    """The standings rest on who fought whom, so the draw is over once the campaign starts."""
+    if not campaign.cycle:
+        return ""
+    return gettext("The %(group)ss are drawn only before the start. Move gangs one by one.") % {
+        "group": campaign.game_format.standings.grouping or "Zone"
+    }
+
+
 @writes
 def draw_zones(viewer: Viewer) -> None:
     """Any draw settles the matter, so the start does not draw again."""
     viewer.require_arbitrator()
     campaign = viewer.campaign
+    if why := why_no_draw(campaign):
+        raise Conflict(why)
     known = list(campaign.zones.all())
     if len(known) < 2:
         return

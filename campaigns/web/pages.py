@@ -25,6 +25,15 @@ from rules.errors import Forbidden, Invalid, Refusal
 
 View = Callable[..., HttpResponseBase]
 
+CAME_FROM = "came_from"
+
+
+class Interrupted(Exception):
+    """The view stops, and this page is shown instead."""
+
+    def __init__(self, page: HttpResponse) -> None:
+        self.page = page
+
 
 def campaign_view(view: View) -> View:
     """Call the view with the viewer and the row that its address names."""
@@ -37,6 +46,8 @@ def campaign_view(view: View) -> View:
                 viewer.require_member()
             with timezone.override(viewer.campaign.tzinfo):
                 return view(request, viewer, **found)
+        except Interrupted as interruption:
+            return interruption.page
         except (Http404, Forbidden) as error:
             if not request.user.is_authenticated:
                 return redirect_to_login(request.get_full_path())
@@ -71,7 +82,8 @@ def own_page(request: HttpRequest, address: str) -> str:
 
 
 def came_from(request: HttpRequest) -> str:
-    return own_page(request, request.headers.get("Referer", "")) if request.method == "POST" else ""
+    address = request.POST.get(CAME_FROM) or request.headers.get("Referer", "")
+    return own_page(request, address) if request.method == "POST" else ""
 
 
 def back(request: HttpRequest, viewer: Viewer, found: dict[str, Any]) -> HttpResponse:

@@ -8,6 +8,7 @@ from django.forms.renderers import TemplatesSetting
 
 from battles.queries.orders import may_cancel
 from battles.queries.queue import WaitingOrder
+from battles.services.rehearsal import Rehearsal
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries import fog
@@ -66,6 +67,15 @@ def recorded(viewer: Viewer, gangs: Iterable[Gang], batch: Batch, whole: bool = 
     read = fog.record(viewer, batch)
     outcome = _outcome(viewer.campaign, gangs, read.lines, (), read.rolls, hide)
     return replace(outcome, flags=read.flags, reason=read.reason)
+
+
+def rehearsed(campaign: Campaign, rehearsal: Rehearsal) -> list[tuple[str, Outcome]]:
+    """Each entry that an act would make, under its title. A bare notice is only its title."""
+    gangs, shown = list(campaign.gangs.all()), []
+    for batch, read in rehearsal.entries:
+        lines = [line for line in read.lines if line.effect.reason != batch.title]
+        shown.append((batch.title, _outcome(campaign, gangs, lines, (), [], ())))
+    return shown
 
 
 def waiting_orders(

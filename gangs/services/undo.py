@@ -1,7 +1,7 @@
 """Undoing batches, and finding the later ones that stand in the way."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
@@ -22,6 +22,8 @@ class UndoPlan:
     in_the_way: list[Batch]
     obstacle: str = ""
     possible: bool = True
+    reasons: dict[Batch, str] = field(default_factory=dict)
+    """Why each batch in the way must go too."""
 
 
 class UndoBlocked(Conflict):
@@ -43,22 +45,21 @@ def plan(target: Batch) -> UndoPlan:
     world = queries.world_of(campaign, Gang.objects.filter(campaign=campaign))
     since = queries.batches_in_force(campaign).filter(pk__gte=target.pk).prefetch_related("entries")
     later = {batch: [line.effect for line in batch.lines] for batch in since.order_by("-pk")}
-    roots, obstacle = [target], ""
+    roots, obstacle, reasons = [target], "", {}
     while True:
         groups = {root.group for root in roots if root.heads_group}
         chosen = [batch for batch in later if batch in roots or batch.group in groups]
         if crossing := _across_a_switch(world, later, chosen):
             batch, gang = crossing
-            obstacle = obstacle or _("%(gang)s have changed between a summary and a roster.") % {
-                "gang": gang
-            }
+            reason = _("%(gang)s have changed between a summary and a roster.") % {"gang": gang}
+            obstacle, reasons[batch] = obstacle or reason, reason
             if not batch.can_be_undone:
-                return UndoPlan(chosen, roots[1:], obstacle, possible=False)
+                return UndoPlan(chosen, roots[1:], reason, possible=False)
             roots.append(batch)
             continue
         failure = _rehearse(world, {batch: later[batch] for batch in chosen})
         if failure is None:
-            return UndoPlan(chosen, roots[1:], obstacle)
+            return UndoPlan(chosen, roots[1:], obstacle, reasons=reasons)
         stuck, blocked = failure
         obstacle = obstacle or blocked.message
         culprits = (
@@ -68,7 +69,8 @@ def plan(target: Batch) -> UndoPlan:
             if _obstructs(done, blocked.effect)
         )
         if (culprit := next(culprits, None)) is None:
-            return UndoPlan(chosen, roots[1:], obstacle, possible=False)
+            return UndoPlan(chosen, roots[1:], blocked.message, possible=False)
+        reasons[culprit] = blocked.message
         roots.append(culprit)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from rules.data.schema import Ruleset
 from rules.engine.effects import Add, Adjust, Count, Line, Note, Remove, Set, holding_of
-from rules.engine.state import is_tally
+from rules.engine.state import FIGHTER, ITEM, TERRITORY, is_tally
 
 
 @dataclass
@@ -55,6 +55,21 @@ class Changes:
     def gist(self) -> str:
         """All of it in a line or two."""
         return " ".join(self.sentences)
+
+
+def losses(lines: Iterable[Line]) -> list[str]:
+    """The fighters and places that gangs lose, and the gear that goes for nothing."""
+    effects, found = [line.effect for line in lines], []
+    payments = (e for e in effects if isinstance(e, Adjust) and e.counter == "credits")
+    paid = {each.gang for each in payments if each.amount > 0}
+    for effect in (each for each in effects if each.gang and each.reason):
+        if isinstance(effect, Set) and effect.field == "fate" and effect.new:
+            found.append(f"{effect.name}: {effect.reason}.")
+        elif isinstance(effect, Remove):
+            kind = effect.holding.kind
+            if kind in (FIGHTER, TERRITORY) or (kind == ITEM and effect.gang not in paid):
+                found.append(f"{effect.holding.name}: {effect.reason}.")
+    return found
 
 
 def _holding_summary(changes: list[Count | Set]) -> str:

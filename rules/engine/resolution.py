@@ -54,6 +54,8 @@ class Resolution:
     flags: list[str] = field(default_factory=list)
     unrolled: list[Note] = field(default_factory=list)
     """What each missing roll will decide."""
+    warnings: list[str] = field(default_factory=list)
+    """Harm that is allowed, and that no effect shows yet."""
 
     def __getitem__(self, gang: str) -> GangState:
         return self.world.gangs[gang]

@@ -45,6 +45,8 @@ class Format(ABC):
     has_second_chances = True
     """A player may found another gang after one of theirs has fought."""
     order_types: Mapping[str, OrderType]
+    post_battle: tuple[str, ...] = ()
+    """Sections of orders, in the order that the book takes them. Any others come after."""
     lineages: Mapping[str, Lineage] = {}
 
     labels: Labels

@@ -17,5 +17,7 @@ class Labels:
     """What players should do before they prepare a battle."""
     on_retiring: str = "Its player can found another."
     """What follows when a gang retires."""
+    on_forfeit: str = ""
+    """What a forfeit may cost later, beyond what is entered at once."""
     sequel: str = ""
     """What the club's next campaign is called. It is empty if the format has no sequel."""

@@ -82,6 +82,8 @@ class Roster:
         return sum(card.heads for card in self.fighters)
 
 
+TRADING = "Hire and buy"
+"""The step of the post-battle sequence at which the gang goes shopping."""
 DEALT = "dealt."
 """Begins the purpose of a roll that stands for a card. Nobody types these in, or is shown them."""
 

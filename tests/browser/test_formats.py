@@ -32,6 +32,7 @@ def advance(host, home, button):
     host.goto(f"{home}dashboard/")
     host.get_by_text("Advance, extend or pause").click()
     tap(host, button)
+    tap(host, "Yes, go ahead")
     expect(host.get_by_role("status")).to_contain_text("closed")
 
 
@@ -39,7 +40,6 @@ def advance(host, home, button):
 def test_dominion_from_challenge_to_triumph(club_on_the_web, signed_in):
     club, home = club_on_the_web, f"/campaigns/{club_on_the_web.pk}/"
     host, rats, dogs = map(signed_in, (club.host, club.a.player, club.b.player))
-    host.on("dialog", lambda dialog: dialog.accept())
     first, second = club.places()[:2]
 
     rats.goto(home)
@@ -54,9 +54,11 @@ def test_dominion_from_challenge_to_triumph(club_on_the_web, signed_in):
     check_page(dogs)
     tap(dogs, "Answer")
     expect(dogs.get_by_text("Bring a <mop>.")).to_be_visible()
-    dogs.get_by_text("Decline", exact=True).click()
-    expect(dogs.locator("details")).to_contain_text(f"Gains {first.name}")
     check_page(dogs)
+    tap(dogs, "Decline")
+    expect(dogs.get_by_role("article")).to_contain_text(f"Gains {first.name}")
+    check_page(dogs)
+    tap(dogs, "No, go back")
     tap(dogs, "Accept")
 
     rats.goto(home)
@@ -70,8 +72,8 @@ def test_dominion_from_challenge_to_triumph(club_on_the_web, signed_in):
     club.challenge(club.a, club.b, second.key, accept=False)
     dogs.goto(home)
     tap(dogs, "Answer")
-    dogs.get_by_text("Decline", exact=True).click()
-    tap(dogs, "Decline the challenge")
+    tap(dogs, "Decline")
+    tap(dogs, "Yes, go ahead")
     expect(dogs.get_by_text("Declined by Bone Dogs")).to_be_visible()
 
     advance(host, home, "Open Cycle 2 now")
@@ -132,6 +134,7 @@ def test_a_tournament_through_three_rounds(club_on_the_web, signed_in):
         approve_all(host, home)
         tap(host, "Draw")
         tap(host, button)
+        tap(host, "Yes, go ahead")
         expect(host.get_by_role("status")).to_contain_text("closed")
     assert len(met) == 6
     assert [club.approved(gang)["points"] for gang in gangs] == [9, 6, 3, 0]

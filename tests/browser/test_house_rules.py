@@ -55,6 +55,7 @@ def test_a_new_gang_type_fights_a_new_scenario_under_a_new_event(club_on_the_web
     host.get_by_text("Choose an event").click()
     host.get_by_label("Event", exact=True).select_option(label="Lean Times")
     tap(host, "Put it in force")
+    tap(host, "Yes, go ahead")
 
     host.goto(f"/campaigns/{club.pk}/found/")
     host.get_by_label("Gang name").fill("Bone Saws")

@@ -117,6 +117,7 @@ WHO_MAY = {
     f"POST {A}{G}import/withdraw/": OWNER,
     f"POST {A}{G}tracking/": OWNER,
     f"GET {G}hire/": OWNER,
+    f"GET {G}post-battle/": OWNER,
     f"GET {G}shop/": OWNER,
     f"GET {G}print/": READERS,
     f"GET {G}fighters/<slug:key>/": READERS,

@@ -37,6 +37,12 @@ class Fields(HTMLParser):
         self.area = ""
 
 
+def agree(client, page):
+    """Say yes to a page that asks before a grave act."""
+    assert "Yes, go ahead" in page.text
+    return client.post(page.request["PATH_INFO"], Fields(page.text, "buttons").sent, follow=True)
+
+
 class Editor:
     """One page of the house rules editor."""
 

@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 
 from battles.queries import challenges
 from campaigns.permissions import Viewer
-from campaigns.queries import calendar
+from campaigns.queries import calendar, maps
+from gangs.models import Gang
 from rules.errors import Invalid
 
 
@@ -19,28 +20,52 @@ def day_in(data: QueryDict) -> date | None:
 
 
 class ChallengeForm:
+    """A choice that will not do stays as it was made, and `notice` says why it will not."""
+
     def __init__(self, viewer: Viewer, data: QueryDict) -> None:
-        campaign, self.data = viewer.campaign, data
-        playing = campaign.gangs.filter(retired=False).order_by("name")
-        self.speakers = sorted(filter(viewer.acts_for, playing), key=lambda g: not viewer.plays(g))
+        self.campaign = campaign = viewer.campaign
+        self.data, self.stake = data, data.get("stake", "")
+        self.gangs = list(campaign.gangs.order_by("name"))
+        speakers = [gang for gang in self.gangs if viewer.acts_for(gang) and not gang.retired]
+        self.speakers = sorted(speakers, key=lambda gang: not viewer.plays(gang))
         self.gang = next((g for g in self.speakers if g.key == data.get("gang")), self.speakers[0])
         self.rivals = challenges.rivals(campaign, self.gang)
         self.today = calendar.today(campaign)
         self.groups = list(campaign.rules.scenario_groups.items())
         scenario = data.get("scenario", "")
         self.scenario = scenario if scenario in campaign.rules.scenario else ""
-        held = campaign.holdings.filter(key=data.get("stake", ""), gang__isnull=False)
-        wanted = data.get("opponent") or held.values_list("gang__key", flat=True).first()
-        gangs = [rival.gang for rival in self.rivals]
-        self.opponent = next(
-            (gang for gang in gangs if gang.key == wanted), next(iter(gangs), None)
-        )
-        self.barred = challenges.why_barred(viewer, self.gang)
+        self.notice = self.barred = challenges.why_barred(viewer, self.gang)
         self.errors: list[str] = []
         self.stakes: list[challenges.Stake] = []
+        self.unstakeable = ""
+        self.opponent = self._read_opponent()
         if self.opponent:
             sides = [self.gang, self.opponent]
             resolution = challenges.resolution_for(campaign, sides)
             open_ = challenges.stakes(campaign, resolution, sides, self.scenario)
             self.stakes = [stake for stake in open_ if stake.holder != self.gang.key]
             self.expects_stake = campaign.game_format.stakes.is_expected(resolution, self.scenario)
+        if self.stake and all(each.key != self.stake for each in self.stakes):
+            self.unstakeable = maps.place_names(campaign).get(self.stake, _("That place"))
+            self.notice = self.notice or _("%(place)s cannot be won from %(gang)s just now.") % {
+                "place": self.unstakeable,
+                "gang": self.opponent or _("anybody"),
+            }
+
+    def _read_opponent(self) -> Gang | None:
+        campaign = self.campaign
+        if named := next((g for g in self.gangs if g.key == self.data.get("opponent")), None):
+            refusal = challenges.refusal_of(
+                campaign, self.gang, named, challenges.arranged(campaign)
+            )
+            if refusal:
+                self.notice = self.notice or refusal.message
+            return None if refusal else named
+        if self.stake:
+            return next(iter(challenges.defenders(campaign, self.gang, self.stake)), None)
+        return next((rival.gang for rival in self.rivals), None)
+
+    @property
+    def is_futile(self) -> bool:
+        """Nothing that could be chosen here would make a challenge."""
+        return len(self.speakers) == 1 and bool(self.barred or not self.rivals)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge, Side
 from battles.queries import challenges
-from battles.queries.battles import playing, same_game
+from battles.queries.battles import playing, same_game, why_unable
 from battles.queries.fog import seen_preview
 from battles.queries.preparation import Table
 from battles.queries.preview import Preview, ReportInput, SideInput, answers_in, resolution_before
@@ -64,7 +64,15 @@ class ReportForm:
         self.reporters = sorted(filter(viewer.acts_for, gangs), key=lambda g: not viewer.plays(g))
         named = [gang for gang in self.reporters if gang.key == data.get("gang")]
         self.gang: Gang = (named or self.reporters)[0]
-        self.rivals = [gang for gang in gangs if gang != self.gang]
+        # One that was picked before it fell stays, so that the rules can say why it will not do.
+        self.rivals = [
+            gang
+            for gang in gangs
+            if gang != self.gang
+            if self.editing
+            or gang.key in data.getlist("foes")
+            or not why_unable(viewer.campaign, gang)
+        ]
         self.foes = [g for g in self.rivals if self.editing or g.key in data.getlist("foes")]
         self.sides = [self.gang, *self.foes]
 

@@ -1,5 +1,9 @@
 """Battle pages, and the buttons on them."""
 
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
 from django.contrib import messages
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -12,14 +16,16 @@ from battles.queries.battles import battles_of
 from battles.queries.fog import known_battles, seen_pending
 from battles.queries.orders import stands_in
 from battles.queries.review import review
-from battles.queries.todo import answerable
+from battles.queries.todo import answerable, owes_figures, states_figures
 from battles.services import approval, confirmation, reporting, voiding
+from battles.services.rehearsal import rehearse
 from campaigns.locating import fog_safe
 from campaigns.models import Picture
 from campaigns.permissions import Viewer
 from campaigns.queries.fog import known_batches
+from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, number, page_of, posted, refusals_on, show
-from campaigns.web.rendering import previewed, recorded, waiting_orders
+from campaigns.web.rendering import previewed, recorded, rehearsed, waiting_orders
 from gangs.compiled import compiled
 from gangs.models import Batch, Gang
 from gangs.services import undo
@@ -62,7 +68,12 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         to_answer=answerable(viewer, battle) if battle.stage == Battle.Stage.PENDING else [],
         own=own if battle.stage in Battle.COUNTED else [],
         stood_in=stood_in,
-        aftermath_due=[s for s in own if viewer.plays(s.gang) and _aftermath_is_due(s)],
+        aftermath_due=[
+            s
+            for s in own
+            if viewer.plays(s.gang) and s.word != Side.Word.NONE and owes_figures(s, pending)
+        ],
+        stating=[side for side in own if states_figures(side, pending)],
         to_roll=[side for side in own if side.gang.key in unrolled],
         orders=waiting_orders(viewer, pending.orders) if pending else [],
         steps=steps,
@@ -90,11 +101,6 @@ def _photos(battle: int) -> QuerySet[Picture]:
     return Picture.objects.filter(battle=battle).select_related("gang").defer("data")
 
 
-def _aftermath_is_due(side: Side) -> bool:
-    """A gang with no roster enters its figures once it has answered the report."""
-    return not (side.gang.has_roster or side.aftermath_given) and side.word != Side.Word.NONE
-
-
 def _gang(request: HttpRequest, viewer: Viewer) -> Gang | None:
     pk = number(request, "gang")
     return get_object_or_404(viewer.campaign.gangs, pk=pk) if pk else None
@@ -118,7 +124,14 @@ def dispute(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
 @action
 @fog_safe
 def withdraw(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
-    reporting.withdraw_report(viewer, battle)
+    confirm_then(
+        request,
+        viewer,
+        partial(reporting.withdraw_report, battle=battle),
+        _("Withdraw this report"),
+        _("%(battle)s: it will not count.") % {"battle": battle},
+        undoing=_("Report the game again, and its dice stay as they fell."),
+    )
     return _("Withdrawn. If you report this game again, its dice stay as they fell.")
 
 
@@ -131,7 +144,14 @@ def approve(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
 @action
 def turn_down(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
     if "reject" in request.POST:
-        approval.reject_report(viewer, battle, request.POST.get("reason", ""))
+        confirm_then(
+            request,
+            viewer,
+            partial(approval.reject_report, battle=battle, reason=request.POST.get("reason", "")),
+            _("Reject this report"),
+            _("%(battle)s: it will not count.") % {"battle": battle},
+            undoing=_("It would have to be reported afresh. To have it mended, send it back."),
+        )
         return _("Rejected: %(battle)s.") % {"battle": battle}
     approval.send_back(viewer, battle, request.POST.get("reason", ""))
     return _("Sent back: %(battle)s.") % {"battle": battle}
@@ -155,5 +175,20 @@ def undo_entry(request: HttpRequest, viewer: Viewer, entry: Batch) -> HttpRespon
         return redirect(battle) if battle else redirect(page, campaign.pk)
     plan, gangs = undo.plan(entry), list(campaign.gangs.all())
     entries = [(batch, recorded(viewer, gangs, batch)) for batch in reversed(plan.batches)]
+    voided = campaign.battles.filter(batch__in=plan.batches).exclude(batch=entry)
     context = {"form": form, "entry": entry, "battle": battle, "plan": plan, "entries": entries}
+    context |= {"voided": voided, **_after_undoing(viewer, entry, plan)}
     return show(request, viewer, "battles/undo.html", **context)
+
+
+def _after_undoing(viewer: Viewer, entry: Batch, plan: undo.UndoPlan) -> dict[str, Any]:
+    """What else the undo sets off, or why it would be refused."""
+    also = [batch.pk for batch in plan.in_the_way]
+    try:
+        rehearsal = rehearse(
+            viewer, partial(voiding.undo_entry, batch=entry, reason="-", also=also)
+        )
+    except Conflict as refusal:
+        return {"refusal": refusal.message}
+    further = [each for each in rehearsal.entries if not each[0].undoes_id]
+    return {"further": rehearsed(viewer.campaign, replace(rehearsal, entries=further))}

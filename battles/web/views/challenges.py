@@ -1,5 +1,7 @@
 """Challenges: making one, answering one, and seeing what is to be fought."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -11,14 +13,15 @@ from battles.queries import challenges as queries
 from battles.queries import programmes
 from battles.queries.fog import known, known_challenges
 from battles.services import challenges
+from battles.services.rehearsal import Act
 from battles.web.forms import questions
 from battles.web.forms.challenge import ChallengeForm, day_in
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar, maps
-from campaigns.queries.fog import seen
+from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, show
-from campaigns.web.rendering import previewed, recorded
+from campaigns.web.rendering import recorded
 from rules.errors import Conflict, Invalid
 
 MOST_RIVALS, MOST_ENDED = 3, 10
@@ -34,7 +37,8 @@ def challenge_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     )
     mine = mine if campaign.game_format.draws.allows_challenges else None
     ended = queries.challenges_of(campaign).filter(table=None).exclude(state__in=Challenge.OPEN)
-    suggests = campaign.is_under_way and not viewer.in_fog
+    barred = queries.why_barred(viewer, mine) if mine and campaign.is_under_way else ""
+    suggests = campaign.is_under_way and not (viewer.in_fog or barred)
     return show(
         request,
         viewer,
@@ -44,6 +48,9 @@ def challenge_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         order=queries.challenge_order(campaign),
         rivals=queries.rivals(campaign, mine)[:MOST_RIVALS] if mine and suggests else [],
         places=maps.place_names(campaign),
+        barred=barred,
+        can_challenge=not queries.why_closed(campaign)
+        and (viewer.arbitrates or (mine and not barred)),
     )
 
 
@@ -53,13 +60,15 @@ def new_challenge(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
     if not campaign.game_format.draws.allows_challenges:
         return redirect("board", campaign.pk)
-    if not campaign.is_under_way:
-        raise Conflict(_("Challenges can be made while the campaign is under way."))
+    if why := queries.why_closed(campaign):
+        raise Conflict(why)
     if not any(map(viewer.acts_for, campaign.gangs.filter(retired=False))):
         return redirect("found-gang", campaign.pk)
     data = request.POST if request.method == "POST" else request.GET
     form, sending = ChallengeForm(viewer, data), request.POST.get("do") == "send"
-    if sending and form.opponent:
+    if sending and not form.opponent:
+        form.errors.append(form.notice or _("Choose whom to challenge."))
+    elif sending and form.opponent:
         try:
             terms = data.get("stake", ""), day_in(data), form.scenario, data.get("message", "")
             token = questions.sending_token(data)
@@ -81,17 +90,7 @@ def challenge_page(request: HttpRequest, viewer: Viewer, challenge: Challenge) -
     is_proposed = challenge.state == State.PROPOSED
     answered_for = [gang for gang in gangs if viewer.answers_for(gang, gangs) and challenge.is_open]
     answering = is_proposed and opponent in answered_for
-    how: queries.WalkOver = "declined" if is_proposed else "forfeited"
-    yielding = [
-        (
-            gang,
-            previewed(
-                campaign, gangs, seen(viewer, queries.preview_walk_over(challenge, gang, how))
-            ),
-        )
-        for gang in answered_for
-        if (gang == opponent or not is_proposed) and not challenge.others
-    ]
+    yielding = [gang for gang in answered_for if gang == opponent or not is_proposed]
     others = []
     if opponent and answering and challenge.stake:
         resolution = queries.resolution_for(campaign, gangs)
@@ -117,6 +116,7 @@ def challenge_page(request: HttpRequest, viewer: Viewer, challenge: Challenge) -
         answering=answering,
         other_stakes=[each for each in others if each.holder != challenge.challenger.key],
         yielding=yielding,
+        why_not_yield=queries.why_not_conceded(campaign, challenge) if yielding else "",
         may_withdraw=is_free and not challenge.is_drawn and viewer.acts_for(challenge.challenger),
         outcome=recorded(viewer, gangs, challenge.batch) if challenge.batch else None,
         today=calendar.today(campaign),
@@ -129,9 +129,24 @@ def accept(request: HttpRequest, viewer: Viewer, challenge: Challenge) -> str:
     return _("Accepted. After the battle, the report is ready filled in.")
 
 
+def _give_way(
+    request: HttpRequest, viewer: Viewer, challenge: Challenge, act: Act, title: str
+) -> None:
+    confirm_then(
+        request,
+        viewer,
+        act,
+        title,
+        _("%(challenge)s: it will not be fought.") % {"challenge": challenge},
+        viewer.campaign.game_format.labels.on_forfeit,
+        undoing=_("Only an arbitrator can undo what it enters in the books."),
+    )
+
+
 @action
 def decline(request: HttpRequest, viewer: Viewer, challenge: Challenge) -> str:
-    challenges.decline(viewer, challenge)
+    act = partial(challenges.decline, challenge=challenge)
+    _give_way(request, viewer, challenge, act, _("Decline the challenge"))
     return _("Declined.")
 
 
@@ -139,7 +154,9 @@ def decline(request: HttpRequest, viewer: Viewer, challenge: Challenge) -> str:
 @fog_safe
 def forfeit(request: HttpRequest, viewer: Viewer, challenge: Challenge) -> str:
     named = [gang for gang in challenge.gangs if gang.key == request.POST.get("gang")]
-    challenges.forfeit(viewer, challenge, next(iter(named), None))
+    act = partial(challenges.forfeit, challenge=challenge, gang=next(iter(named), None))
+    title = _("Forfeit for %(gang)s") % {"gang": named[0]} if named else _("Forfeit")
+    _give_way(request, viewer, challenge, act, title)
     return _("Forfeited.")
 
 
@@ -155,5 +172,16 @@ def reschedule(request: HttpRequest, viewer: Viewer, challenge: Challenge) -> st
 
 @action
 def withdraw(request: HttpRequest, viewer: Viewer, challenge: Challenge) -> str:
-    challenges.withdraw(viewer, challenge)
+    act = partial(challenges.withdraw, challenge=challenge)
+    if challenge.state == State.ACCEPTED:
+        confirm_then(
+            request,
+            viewer,
+            act,
+            _("Call off this battle"),
+            _("%(challenge)s: it will not be fought.") % {"challenge": challenge},
+            undoing=_("It would take a new challenge, and a new answer."),
+        )
+    else:
+        act(viewer)
     return _("The challenge is withdrawn.")

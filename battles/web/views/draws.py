@@ -13,6 +13,7 @@ from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries import maps, standings
 from campaigns.queries.honours import Results
+from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, show
 from rules.errors import Invalid
 
@@ -81,7 +82,16 @@ def change_draw(request: HttpRequest, viewer: Viewer) -> str:
     viewer.require_arbitrator()
     button = request.POST.get("do")
     if button == "redraw":
-        draws.redraw(viewer)
+        confirm_then(
+            request,
+            viewer,
+            draws.redraw,
+            _("Draw the unreported tables again"),
+            *(_("Broken up: %(table)s.") % {"table": each} for each in draws.unplayed(viewer)),
+            undoing=_("You can swap gangs afterwards.")
+            if viewer.campaign.game_format.draws.can_swap
+            else _("The old draw cannot be brought back."),
+        )
         return _("The tables still to be fought are drawn again.")
     if button == "scenario":
         draws.set_scenario(viewer, request.POST.get("scenario", ""))

@@ -15,10 +15,12 @@ from battles.services import orders
 from battles.web.forms import questions
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
+from campaigns.queries.fog import seen
 from campaigns.web.pages import action, came_from, campaign_view, go_to, own_page, show
-from campaigns.web.rendering import previewed
+from campaigns.web.rendering import Outcome, previewed
 from gangs.models import Gang
 from rules.engine.changes import summarise
+from rules.engine.resolution import Resolution
 from rules.errors import Conflict, Invalid
 
 
@@ -29,8 +31,23 @@ def _send(request: HttpRequest, viewer: Viewer, gang: Gang, order_input: OrderIn
     if resolution is None:
         messages.success(request, _("Already done. %(order)s.") % {"order": order})
         return
-    changes = summarise(resolution.rules, resolution.lines).get(gang.key)
-    messages.success(request, changes.gist if changes and changes.gist else _("Nothing changed."))
+    changes = summarise(resolution.rules, seen(viewer, resolution).lines)
+    gists = [
+        each.gist if key in (gang.key, None) else f"{resolution[key or ''].name}: {each.gist}"
+        for key, each in changes.items()
+        if each.gist
+    ]
+    plain = (
+        _("Done. %(order)s.") % {"order": order} if resolution.effects else _("Nothing changed.")
+    )
+    messages.success(request, " ".join(gists) or plain)
+
+
+def _outcome(viewer: Viewer, gang: Gang, resolution: Resolution) -> Outcome:
+    """An order may reach other gangs too, as a ransom does."""
+    shown = seen(viewer, resolution)
+    reached = {line.effect.gang for line in shown.lines} - {gang.key, None}
+    return previewed(viewer.campaign, [gang, *viewer.campaign.gangs.filter(key__in=reached)], shown)
 
 
 def _input_from(address: QueryDict, gang: Gang, verb: str) -> OrderInput:
@@ -67,7 +84,10 @@ def order_form(request: HttpRequest, viewer: Viewer, gang: Gang, verb: str) -> H
         )
     shown = preview_input(viewer, gang, order_input)
     resolution = shown.resolution
-    if sending := data.get("do") == "send":
+    sending = data.get("do") == "send"
+    if sending and not resolution.problems and set(shown.warnings) - set(data.getlist("warned")):
+        errors.append(_("Nothing is done yet. Read the warning, and send it again if you mean it."))
+    elif sending:
         # What the form showed is what is sent, even if its default has changed since.
         shown_answers = questions.typed_answers(data, gang.key, all_of_them=True)
         asked = {each.question.key for each in resolution.asked} & shown_answers.keys()
@@ -81,8 +101,9 @@ def order_form(request: HttpRequest, viewer: Viewer, gang: Gang, verb: str) -> H
     form = {
         "blanks": questions.question_fields(resolution, gang.key, order_input.answers),
         "dice": questions.die_fields(resolution, order_input.dice, resolution.world.gangs),
-        "outcome": None if resolution.problems else previewed(viewer.campaign, [gang], resolution),
+        "outcome": None if resolution.problems else _outcome(viewer, gang, resolution),
         "errors": errors or [problem.message for problem in resolution.problems],
+        "warnings": [] if resolution.problems else shown.warnings,
         "token": questions.page_token(data),
         "overrule": order_input.overrule,
         "can_overrule": order_input.overrule or any(p.can_overrule for p in resolution.problems),

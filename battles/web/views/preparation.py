@@ -5,6 +5,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from battles.models import Preparation
+from battles.queries.battles import why_unable
 from battles.queries.preparation import Table
 from battles.services import preparing
 from battles.web.forms import questions
@@ -28,7 +29,8 @@ def prepare(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if request.method == "POST":
         chosen = [gang for gang in gangs if gang.key in request.POST.getlist("gangs")]
         return redirect(preparing.begin(viewer, chosen))
-    return show(request, viewer, "battles/prepare.html", gangs=gangs, mine=mine)
+    able = [gang for gang in gangs if not why_unable(viewer.campaign, gang)]
+    return show(request, viewer, "battles/prepare.html", gangs=able, mine=mine)
 
 
 @campaign_view

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from battles.models import Challenge
+from battles.queries.battles import why_unable
 from battles.queries.boards import BoardView
 from battles.web.board_drawing import Cell, Token
 from battles.web.forms.questions import DieField
@@ -73,6 +74,11 @@ def challenge_status(challenge: Challenge) -> str:
 def is_offered_challenges(viewer: Viewer) -> bool:
     campaign = viewer.campaign
     return bool(viewer.member and campaign.cycle and campaign.game_format.draws.allows_challenges)
+
+
+@register.filter
+def can_fight(gang: Gang | None, campaign: Campaign) -> bool:
+    return gang is not None and not why_unable(campaign, gang)
 
 
 @register.filter

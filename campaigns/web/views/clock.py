@@ -1,13 +1,18 @@
 """The arbitrator's buttons for Cycles, events and mail."""
 
+from functools import partial
+
 from django.http import HttpRequest
 from django.utils.translation import gettext
 
+from battles.models import Battle
 from battles.services.approval import settle
+from battles.services.rehearsal import Act
 from battles.services.voiding import reopen_campaign
 from campaigns.delivery import outbox
 from campaigns.permissions import Viewer
 from campaigns.services import cycles, events
+from campaigns.web.confirming import confirm_then
 from campaigns.web.forms.common import ExtendForm
 from campaigns.web.pages import action, number
 from rules.errors import Invalid
@@ -22,16 +27,43 @@ def start(request: HttpRequest, viewer: Viewer) -> str:
 
 @action
 def next_cycle(request: HttpRequest, viewer: Viewer) -> str:
-    cycles.next_cycle(viewer, number(request, "cycle"))
-    settle(viewer)
-    if viewer.campaign.game_format.turns:
+    campaign = viewer.campaign
+    close = partial(cycles.next_cycle, closing=number(request, "cycle"))
+    if campaign.game_format.turns:
+        confirm_then(
+            request,
+            viewer,
+            close,
+            gettext("Close the orders now"),
+            gettext("Players can no longer change them, and the turn's stages fall due."),
+            undoing=gettext("You can undo each stage, and then reopen the orders."),
+        )
         return gettext("The orders are closed.")
+    is_waiting = campaign.battles.filter(stage__in=Battle.WAITING).exists()
+    waits = gettext("Reports are waiting, so its prizes and defaults come once they are settled.")
+    confirm_then(
+        request,
+        viewer,
+        close,
+        gettext("Close %(cycle)s now") % {"cycle": campaign.cycle_name(campaign.cycle)},
+        waits if is_waiting else "",
+        undoing=gettext("It cannot be opened again, but late reports still count.")
+        if campaign.next_cycle_name
+        else gettext("You can reopen the campaign from the dashboard."),
+    )
     return gettext("The %(cycle)s is closed.") % {"cycle": viewer.campaign.game_format.labels.cycle}
 
 
 @action
 def reopen(request: HttpRequest, viewer: Viewer) -> str:
-    reopen_campaign(viewer)
+    confirm_then(
+        request,
+        viewer,
+        reopen_campaign,
+        gettext("Take back the end of the campaign"),
+        gettext("It has no winners until it ends again."),
+        undoing=gettext("You can end it again."),
+    )
     return gettext("The campaign is under way again.")
 
 
@@ -59,13 +91,19 @@ def resume(request: HttpRequest, viewer: Viewer) -> str:
 
 @action
 def add_event(request: HttpRequest, viewer: Viewer) -> str:
+    act: Act = events.roll_event
     if which := request.POST.get("event") or number(request, "roll"):
-        events.choose_event(viewer, which, "permanent" in request.POST)
+        act = partial(events.choose_event, which=which, permanent="permanent" in request.POST)
     elif "permanent" in request.POST:
         viewer.require_arbitrator()
         raise Invalid(gettext("Choose which event is to be permanent."))
-    else:
-        events.roll_event(viewer)
+    confirm_then(
+        request,
+        viewer,
+        act,
+        gettext("Change the events in force"),
+        undoing=gettext("You can lift an event from the dashboard."),
+    )
     if "permanent" in request.POST:
         return gettext("The event is in force, for good.")
     return gettext("The event is in force for this Cycle.")

@@ -41,8 +41,6 @@ def sequel(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             opened = sequels.open_sequel(viewer, **form.cleaned_data)
-            messages.success(
-                request, gettext("Registration is open, and the players are being told.")
-            )
+            messages.success(request, gettext("Registration is open."))
             return redirect(opened)
-    return show(request, viewer, "campaigns/sequel.html", form=form)
+    return show(request, viewer, "campaigns/sequel.html", form=form, untold=sequels.untold(viewer))

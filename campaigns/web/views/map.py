@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 from django.urls import path, reverse
 from django.utils.translation import gettext, gettext_lazy
 
+from battles.queries import challenges
 from battles.queries.contested import at_stake, fought_over
 from campaigns.models import Campaign
 from campaigns.models.map import LONGEST_NAME
@@ -80,11 +81,9 @@ def map_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         context |= _panel(campaign, found, place)
         context["can_challenge"] = bool(
             mine
-            and campaign.is_under_way
             and found.cycle is None
-            and place.holding
-            and campaign.game_format.stakes.is_stakeable(place.holding)
-            and not (_is_held_by(place, mine) or place.key in stakes)
+            and not challenges.why_barred(viewer, mine)
+            and challenges.defenders(campaign, mine, place.key)
         )
     else:
         context |= _overview(campaign, found, stop)

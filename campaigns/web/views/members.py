@@ -1,5 +1,7 @@
 """Invitations, members and Zones."""
 
+from functools import partial
+
 import segno
 from django.conf import settings
 from django.contrib import messages
@@ -17,6 +19,7 @@ from campaigns.permissions import Viewer, member_of
 from campaigns.queries.invitations import invited_to
 from campaigns.rate_limits import limit_code_guesses
 from campaigns.services import founding, members, zones
+from campaigns.web.confirming import confirm_then
 from campaigns.web.forms.common import InviteForm
 from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
 from gangs.models import Gang
@@ -76,6 +79,7 @@ def member_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         gangs=gangs,
         gang_of={gang.player_id: gang for gang in gangs},
         zones=list(campaign.zones.all()),
+        can_draw=not zones.why_no_draw(campaign),
         lacks_arbitrator=not members.has_arbitrator(campaign),
         mail_is_sent=settings.MAIL_IS_SENT,
     )
@@ -93,11 +97,56 @@ def renew_claim_link(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
     return gettext("The old link no longer works.")
 
 
+def _if_last_arbitrator(viewer: Viewer, member: Member) -> str:
+    others = viewer.campaign.members.active().exclude(pk=member.pk)
+    if member.role != Member.Role.ARBITRATOR or others.filter(role=member.role).exists():
+        return ""
+    return gettext(
+        "No arbitrator will be left. Reports will stand once all sides confirm them, and any "
+        "member can become the arbitrator."
+    )
+
+
+def _set_role(request: HttpRequest, viewer: Viewer, member: Member, role: str) -> None:
+    act = partial(members.set_role, member=member, role=role)
+    if role == member.role:
+        act(viewer)
+    elif role == Member.Role.PLAYER:
+        confirm_then(
+            request,
+            viewer,
+            act,
+            gettext("End the arbitrating of %(member)s") % {"member": member},
+            gettext("They can then no longer approve reports or change the campaign."),
+            _if_last_arbitrator(viewer, member),
+            undoing=gettext("Any arbitrator can appoint them again."),
+        )
+    elif viewer.campaign.is_fogged:
+        confirm_then(
+            request,
+            viewer,
+            act,
+            gettext("Make %(member)s an arbitrator") % {"member": member},
+            gettext("They will see every gang's secrets."),
+            undoing=gettext("Their arbitrating can be ended, but what they saw stays seen."),
+        )
+    else:
+        act(viewer)
+
+
 @require_POST
 @campaign_view
 @fog_safe
 def leave(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    members.leave(viewer)
+    confirm_then(
+        request,
+        viewer,
+        members.leave,
+        gettext("Leave %(campaign)s") % {"campaign": viewer.campaign},
+        gettext("Any gang of yours stays in the books, with its battles."),
+        _if_last_arbitrator(viewer, viewer.require_member()),
+        undoing=gettext("Join again by the invitation link, and it is yours again."),
+    )
     messages.success(
         request, gettext("You have left %(campaign)s.") % {"campaign": viewer.campaign}
     )
@@ -109,13 +158,20 @@ def leave(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def change_member(request: HttpRequest, viewer: Viewer, member: Member) -> str:
     button = request.POST.get("do", "")
     if button in Member.Role.values:
-        members.set_role(viewer, member, button)
+        _set_role(request, viewer, member, button)
         if button == Member.Role.ARBITRATOR:
             return gettext("%(member)s is now an arbitrator.") % {"member": member}
         return gettext("%(member)s is now a player.") % {"member": member}
     viewer.require_arbitrator()
     if button == "remove":
-        members.remove_member(viewer, member)
+        confirm_then(
+            request,
+            viewer,
+            partial(members.remove_member, member=member),
+            gettext("Remove %(member)s") % {"member": member},
+            gettext("They stop being a member, and the invitation link no longer admits them."),
+            undoing=gettext("“Allow back” lets them join again, and take back their gang."),
+        )
         return gettext("%(member)s was removed. Their gang and its history stay.") % {
             "member": member
         }
@@ -129,14 +185,35 @@ def change_member(request: HttpRequest, viewer: Viewer, member: Member) -> str:
 def arrange_zones(request: HttpRequest, viewer: Viewer) -> str:
     viewer.require_arbitrator()
     campaign, form = viewer.campaign, request.POST
+    group = {"group": campaign.game_format.standings.grouping}
     if "draw" in form:
-        zones.draw_zones(viewer)
-        return gettext("The %(group)ss are drawn.") % {
-            "group": campaign.game_format.standings.grouping
-        }
-    names = {z.pk: form.get(f"zone-{z.pk}", z.name) for z in campaign.zones.all()}
+        confirm_then(
+            request,
+            viewer,
+            zones.draw_zones,
+            gettext("Draw the %(group)ss") % group,
+            gettext("The gangs are placed at random, and the start does not draw again."),
+            undoing=gettext("You can move any gang afterwards."),
+        )
+        return gettext("The %(group)ss are drawn.") % group
+    known = list(campaign.zones.all())
+    names = {z.pk: form.get(f"zone-{z.pk}", z.name) for z in known}
     places = {g.pk: zone for g in campaign.gangs.all() if (zone := number(request, f"gang-{g.pk}"))}
-    zones.arrange_zones(viewer, names, places)
-    if form.get("new", "").strip():
-        zones.add_zone(viewer, form["new"])
-    return gettext("The %(group)ss are saved.") % {"group": campaign.game_format.standings.grouping}
+
+    def arrange(viewer: Viewer) -> None:
+        zones.arrange_zones(viewer, names, places)
+        if form.get("new", "").strip():
+            zones.add_zone(viewer, form["new"])
+
+    if removed := [zone.name for zone in known if not names[zone.pk].strip()]:
+        confirm_then(
+            request,
+            viewer,
+            arrange,
+            gettext("Remove %(names)s") % {"names": ", ".join(removed)},
+            gettext("Any gangs there are shared among the %(group)ss that are left.") % group,
+            undoing=gettext("You can add it again, and move them back."),
+        )
+    else:
+        arrange(viewer)
+    return gettext("The %(group)ss are saved.") % group

@@ -1,5 +1,6 @@
 """A gang's pages."""
 
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -21,6 +22,7 @@ from campaigns.queries import maps
 from campaigns.queries.fog import known_batches
 from campaigns.queries.lineage import forebears
 from campaigns.services import adjustments, founding
+from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
 from campaigns.web.rendering import recorded, waiting_orders
 from gangs import queries
@@ -170,7 +172,18 @@ def hand_over(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
     viewer.require_arbitrator()
     pk = number(request, "member")
     member = get_object_or_404(viewer.campaign.members, pk=pk) if pk else None
-    founding.hand_over(viewer, gang, member)
+    act = partial(founding.hand_over, gang=gang, member=member)
+    if gang.player:
+        confirm_then(
+            request,
+            viewer,
+            act,
+            _("Take %(gang)s from %(player)s") % {"gang": gang, "player": gang.player.first_name},
+            _("%(member)s will run the gang.") % {"member": member or _("Only an arbitrator")},
+            undoing=_("You can hand it back."),
+        )
+    else:
+        act(viewer)
     text = _("%(member)s now runs %(gang)s.") if member else _("Nobody now runs %(gang)s.")
     return text % {"member": member, "gang": gang}
 
@@ -179,7 +192,21 @@ def hand_over(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
 @fog_safe
 def retire(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
     retiring = "return" not in request.POST
-    founding.retire_gang(viewer, gang, retiring)
+    act = partial(founding.retire_gang, gang=gang, retired=retiring)
+    if retiring:
+        confirm_then(
+            request,
+            viewer,
+            act,
+            _("Retire %(gang)s") % {"gang": gang},
+            _("A retired gang keeps its history and leaves the standings."),
+            viewer.campaign.game_format.labels.on_retiring,
+            undoing=_(
+                "You can bring the gang back. Only an arbitrator can return what it gave up."
+            ),
+        )
+    else:
+        act(viewer)
     text = _("%(gang)s have retired.") if retiring else _("%(gang)s have returned.")
     return text % {"gang": gang}
 

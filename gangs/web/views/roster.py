@@ -10,13 +10,15 @@ from django.utils.translation import gettext as _
 
 from battles.models import Battle
 from battles.queries import queue
+from battles.queries.battles import latest_of
 from battles.queries.boards import BoardView
-from battles.queries.orders import last_report, stands_in
+from battles.queries.orders import last_report, stands_in, waiting_with
 from campaigns.locating import fog_safe
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries.events import new_resolution
 from campaigns.web.pages import campaign_view, show
+from campaigns.web.rendering import waiting_orders
 from gangs import queries
 from gangs.models import Gang
 from rules.engine import effects
@@ -25,7 +27,7 @@ from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY
 from rules.errors import Conflict
-from rules.formats.rosters import Card, OrdersBySection, Roster
+from rules.formats.rosters import TRADING, Card, OrdersBySection, Roster
 
 T = TypeVar("T")
 
@@ -105,6 +107,15 @@ class GangView:
         return dict(sections)
 
     @property
+    def post_battle_steps(self) -> OrdersBySection:
+        """In the book's order. Shopping is a step of its own, with links in place of orders."""
+        sections = self.available_orders
+        if self.runs and self.roster:
+            sections = sections | {TRADING: sections.get(TRADING, [])}
+        in_order = dict.fromkeys([*self.game_format.post_battle, *sections])
+        return {name: sections[name] for name in in_order if name in sections}
+
+    @property
     def always(self) -> dict[str, list[tuple[str, str]]]:
         """By page, the orders that this visitor can give at any time."""
         found = defaultdict(list)
@@ -138,6 +149,24 @@ class GangView:
             provisional=self.resolution[self.gang.key],
             **context,
         )
+
+
+@campaign_view
+@fog_safe
+def post_battle(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
+    view = GangView(viewer, gang)
+    if not stands_in(viewer, gang, last_report(view.queue, gang)):
+        viewer.require_acting_for(gang)
+    given = [order for pending in view.queue.of(gang) for order in waiting_with(pending, gang)]
+    fought = (each for each in latest_of(viewer.campaign, gang) if each.stage in each.COUNTED)
+    return view.show(
+        request,
+        "gangs/post_battle.html",
+        battle=next(fought, None),
+        steps=view.post_battle_steps,
+        trading=TRADING,
+        orders=waiting_orders(viewer, given),
+    )
 
 
 @campaign_view

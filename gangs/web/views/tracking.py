@@ -1,5 +1,7 @@
 """Typing in a summary gang's roster, and going back to a summary."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -8,6 +10,7 @@ from django.utils.translation import gettext as _
 from battles.queries import imports
 from battles.services import tracking
 from campaigns.permissions import Viewer
+from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, show
 from gangs.models import Gang
 from gangs.web.forms.imports import FighterForm, StashForm, terms
@@ -72,5 +75,11 @@ def type_roster(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpRespons
 
 @action
 def keep_summary(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
-    tracking.keep_summary(viewer, gang)
+    confirm_then(
+        request,
+        viewer,
+        partial(tracking.keep_summary, gang=gang),
+        _("Archive the roster of %(gang)s") % {"gang": gang},
+        undoing=_("Its fighters can be brought back."),
+    )
     return _("Turfbook now keeps only the figures of %(gang)s.") % {"gang": gang}

@@ -6,6 +6,7 @@ from functools import partial
 from rules.engine import order_handling, stated_figures
 from rules.engine.order_handling import AvailableOrder, OrderType
 from rules.engine.resolution import Resolution
+from rules.formats.rosters import TRADING
 from rules.games.cities_of_death import (
     corrections,
     equipment,
@@ -20,7 +21,9 @@ from rules.games.cities_of_death import (
 from rules.games.cities_of_death.members import DISSOLVED
 from rules.games.cities_of_death.officer_jobs import OFFICERS, SHOPPING, STEP
 
-NOW, AFTER, BEFORE = "To decide", "After the battle", "Before the next battle"
+INJURIES, EXPERIENCE, INCOME = "Serious injuries", "Experience and skills", "Collecting income"
+NOW, BEFORE = "To decide", "Before the next battle"
+SEQUENCE = (INJURIES, NOW, EXPERIENCE, INCOME, TRADING, BEFORE)
 
 
 def order_types(scores: bool) -> dict[str, OrderType]:
@@ -84,12 +87,17 @@ def pressing(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
     if not (state.has_roster or state[OFFICERS] or state[members.BATTLES]):
         yield available("strength", "Count them", detail="Your upkeep depends on how many you are.")
     for mark in injuries.due(resolution, gang):
-        yield available("injury", "Enter it", mark.key, f"{mark.name}: the result is needed.")
+        yield available(
+            "injury", "Enter it", mark.key, f"{mark.name}: the result is needed.", section=INJURIES
+        )
     if hiring.heirs(resolution, gang):
         yield available("crown", "Choose", detail="The gang needs a new Leader.")
     if officer_jobs.must_collect(resolution, gang) and not injuries.due(resolution, gang):
         yield available(
-            "collect", "Collect", detail=f"Send Officers for income. {_takings(resolution, gang)}"
+            "collect",
+            "Collect",
+            detail=f"Send Officers for income. {_takings(resolution, gang)}",
+            section=INCOME,
         )
 
 
@@ -99,11 +107,11 @@ def optional(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
     for each in members.roster(resolution, gang):
         if improvements.due(each):
             yield AvailableOrder(
-                "improve", "Improve", each.key, f"{each.name}: an improvement is due.", AFTER
+                "improve", "Improve", each.key, f"{each.name}: an improvement is due.", EXPERIENCE
             )
         if each["skills_owed"] and improvements.open_skills(each):
             yield AvailableOrder(
-                "skill", "Choose", each.key, f"{each.name} has a skill to choose.", AFTER
+                "skill", "Choose", each.key, f"{each.name} has a skill to choose.", EXPERIENCE
             )
     if not officer_jobs.blocked_reason_for(resolution, gang, SHOPPING):
         free = len(officer_jobs.idle(resolution, gang))
@@ -113,7 +121,7 @@ def optional(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
                 "Collect",
                 "",
                 f"Send more Officers for income. {_takings(resolution, gang)}",
-                AFTER,
+                INCOME,
             )
         if free:
             yield AvailableOrder(
@@ -121,12 +129,12 @@ def optional(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
                 "Shop",
                 "",
                 "Send an Officer to find a merchant. That ends the collecting.",
-                AFTER,
+                INCOME,
             )
         who = "with 1 Officer" if free == 1 else f"with {free} Officers"
         if free or resolution[gang][STEP] == SHOPPING:
             who += ". That ends the shopping"
-        yield AvailableOrder("recruit", "Recruit", "", f"Open the Experience Pool, {who}.", AFTER)
+        yield AvailableOrder("recruit", "Recruit", "", f"Open the Experience Pool, {who}.", INCOME)
     for each in members.groups(resolution, gang):
         if not hiring.why_not_promote(each):
             yield AvailableOrder(

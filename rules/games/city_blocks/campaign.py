@@ -78,6 +78,11 @@ class CityCampaign(Format):
     order_types = types.ORDER_TYPES
     rosters = Cards()
     labels = Labels(
+        on_forfeit=(
+            "The other side wins the block for this turn, and later does what it came for, "
+            "unopposed. It may loot or wreck your businesses there, and take all the cash that "
+            "you keep in one."
+        ),
         family="Other games",
         summary=(
             "A refereed war for a modern city. Players give secret orders from a map, build "

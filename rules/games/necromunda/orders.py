@@ -9,6 +9,7 @@ from rules.engine.reports import Order
 from rules.engine.resolution import Resolution
 from rules.engine.state import ITEM, TERRITORY
 from rules.formats.format import Format
+from rules.formats.rosters import TRADING
 from rules.games.necromunda import event_choices
 from rules.games.necromunda.battle import actions, allowances, captives, favours, injuries, rituals
 from rules.games.necromunda.catch_up_limits import over_cap
@@ -53,7 +54,7 @@ ORDER_TYPES = {
     "displeasure": OrderType("The House's displeasure", favours.displeasure),
     "trainer": OrderType("The House's trainer", favours.trainer),
     "feed": OrderType("Feed the wounded", injuries.feed),
-    "escort": OrderType("Medical Escort", injuries.escort, stand_in=True),
+    "escort": OrderType("Medical Escort", injuries.escort),
     "work": OrderType("Work", actions.work, stand_in=True),
     "recruit": OrderType("Take the recruit", actions.recruit, stand_in=True, rating_check=over_cap),
     "trade": OrderType("Trade", actions.trade, stand_in=True),
@@ -80,7 +81,9 @@ ORDER_TYPES = {
     ),
 }
 
-NOW, AFTER, BEFORE, CAPTIVES = "To decide", "After the battle", "Before the next battle", "Captives"
+DOC, AFTER, CAPTIVES = "The Doc", "Post-battle actions", "Captives"
+NOW, BEFORE = "To decide", "Before the next battle"
+SEQUENCE = (DOC, AFTER, CAPTIVES, NOW, TRADING, BEFORE)
 
 
 def carry_out(
@@ -95,7 +98,10 @@ def carry_out(
             if own[touched].has_roster:
                 fates.promote_sole_heir(own, touched)
 
-    return order_handling.carry_out(resolution, order, order_types, tidy)
+    own = order_handling.carry_out(resolution, order, order_types, tidy)
+    if own[order.gang].has_roster and (warning := injuries.neglect(resolution, own, order.gang)):
+        own.warnings.append(warning)
+    return own
 
 
 def with_blocked_reason(
@@ -117,6 +123,9 @@ def pressing(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
     ) -> AvailableOrder:
         return AvailableOrder(order_slug, label, subject, detail, NOW, pressing=True)
 
+    for patient in injuries.patients(resolution, gang) if resolution[gang].has_roster else ():
+        detail = f"{patient.name} will die without the Doc."
+        yield AvailableOrder("escort", "See the Doc", patient.key, detail, DOC, pressing=True)
     yield from lineage.over_the_cap(resolution, gang)
     for state in event_choices.undecided(resolution, gang):
         event = resolution.rules.event[state.slug]
@@ -126,10 +135,6 @@ def pressing(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
         yield available("deal", f"{deal.name}.", deal.key, "Answer")
     if not resolution[gang].has_roster:
         return
-    for patient in (each for each in fighters.roster(resolution, gang) if each["critical"]):
-        yield available(
-            "escort", f"{patient.name} will die without the Doc.", patient.key, "See the Doc"
-        )
     if fates.heirs(resolution, gang):
         yield available("crown", "Several fighters have an equal claim to lead.")
     kept, room = fates.retinue(resolution, gang)

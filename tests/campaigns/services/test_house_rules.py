@@ -11,6 +11,7 @@ from gangs.replay import discrepancies
 from rules.errors import Conflict, Invalid
 from rules.games import catalogue
 from tests.support.club import Club, api, browser
+from tests.support.forms import agree
 from tests.support.paths import ROOT
 
 pytestmark = pytest.mark.django_db
@@ -161,7 +162,8 @@ def test_what_is_hidden_is_offered_nowhere_and_kept_by_its_owner(club):
 
 def test_an_event_with_no_roll_is_chosen_by_name(club):
     enact(club)
-    browser(club.host).post(f"/campaigns/{club.pk}/events/", {"event": "rising-sump"})
+    host = browser(club.host)
+    agree(host, host.post(f"/campaigns/{club.pk}/events/", {"event": "rising-sump"}))
     state = api(club.host).get(f"/api/v1/campaigns/{club.pk}/").json()
     assert [(event["roll"], event["name"]) for event in state["events"]] == [(None, "Rising Sump")]
 

@@ -68,6 +68,7 @@ class CitiesFormat(Format):
 
     def __init__(self) -> None:
         self.order_types = orders.order_types(self.scores_income)
+        self.post_battle = orders.SEQUENCE
 
     def why_out(self, gang: GangState) -> str:
         return f"{gang.name} have dissolved." if gang[DISSOLVED] else ""

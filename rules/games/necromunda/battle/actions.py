@@ -44,6 +44,15 @@ def available_jobs(resolution: Resolution, gang: str) -> dict[str, AvailableJob]
     return found
 
 
+def _spare_hands(resolution: Resolution, gang: str, offered: AvailableJob) -> list[Fighter]:
+    """All who could do the job, except the last of those who are needed as escorts."""
+    spare = injuries.spare_actions(resolution, gang)
+    if spare is None or jobs.allowance_used(offered.job, offered.place) != "action":
+        return offered.hands[: offered.most]
+    escorts = [each for each in offered.hands if each in injuries.escorts(resolution, gang)]
+    return [each for each in offered.hands if each not in escorts[spare:]][: offered.most]
+
+
 def work(context: OrderContext) -> None:
     resolution, gang, key = context.resolution, context.gang, context.order.subject
     offered = context.need(
@@ -51,14 +60,18 @@ def work(context: OrderContext) -> None:
     )
     job, place, most = offered.job, offered.place, offered.most
     hands: list[Fighter | None]
+    nobody = "Choose who does it."
     if job.by:
-        label, default = "Who does it?", offered.hands[:most]
+        default, hint = _spare_hands(resolution, gang, offered), job.hint
+        if default != offered.hands[:most]:
+            nobody = f"{injuries.need_the_doc(resolution, gang)} See to that first."
+            hint = f"{hint} {injuries.need_the_doc(resolution, gang)} An escort is kept back."
         hands = [
-            *context.ask.some("hands", label, offered.hands, default, most=most, hint=job.hint)
+            *context.ask.some("hands", "Who does it?", offered.hands, default, most=most, hint=hint)
         ]
     else:
         hands = [None] * context.ask.number("hands", job.ask, 2, least=1, most=most, hint=job.hint)
-    context.need(hands, "Choose who does it.")
+    context.need(hands, nobody)
     if job.captives_too:
         hands += [None] * sum(
             f.perk("extra_mine_die") for f in fighters.available(resolution, gang)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rules.data.tables import look_up
+from rules.dice import parse
 from rules.engine import order_handling
 from rules.engine.order_handling import OrderContext, OrderType
 from rules.engine.questions import NOBODY, Question
@@ -177,6 +178,45 @@ def escorts(resolution: Resolution, gang: str) -> list[Fighter]:
     return sorted(ready, key=lambda each: not each.perk("free_escort"))
 
 
+def patients(resolution: Resolution, gang: str) -> list[Fighter]:
+    return [each for each in fighters.roster(resolution, gang) if each["critical"]]
+
+
+def _escort_actions(resolution: Resolution, gang: str) -> int:
+    return sum(
+        allowances.left(resolution, each.key, "escort" if each.perk("free_escort") else "action")
+        for each in escorts(resolution, gang)
+    )
+
+
+def spare_actions(resolution: Resolution, gang: str) -> int | None:
+    """How many post-battle actions the Doc's patients can do without. None if there are none."""
+    waiting = len(patients(resolution, gang))
+    return max(0, _escort_actions(resolution, gang) - waiting) if waiting else None
+
+
+def need_the_doc(resolution: Resolution, gang: str) -> str:
+    names = " and ".join(each.name for each in patients(resolution, gang))
+    return f"{names} will die without the Doc."
+
+
+def neglect(before: Resolution, after: Resolution, gang: str) -> str:
+    """A warning, if an order spends the actions or the credits that a patient needs."""
+    waiting = len(patients(after, gang))
+    if not (waiting and waiting == len(patients(before, gang)) and escorts(before, gang)):
+        return ""
+    if _escort_actions(after, gang) < min(waiting, _escort_actions(before, gang)):
+        return f"{need_the_doc(after, gang)} This uses an action that is needed to take them."
+    paid_for = waiting - sum(allowances.left(after, f.key, "escort") for f in escorts(after, gang))
+    most, left = (
+        paid_for * max(parse(gang_list(after, gang).doc_fee).results()),
+        after[gang]["credits"],
+    )
+    if left < min(most, before[gang]["credits"]):
+        return f"{need_the_doc(after, gang)} It may cost {most}, and this leaves {left} credits."
+    return ""
+
+
 def escort(context: OrderContext) -> None:
     resolution, gang, ask = context.resolution, context.gang, context.ask
     patient = fighters.subject(context)
@@ -184,7 +224,8 @@ def escort(context: OrderContext) -> None:
     among = escorts(resolution, gang)
     default = among[0].key if among else NOBODY
     label = f"Who takes {patient.name} to the Doc?"
-    guide = ask.one("escort", label, among, "Nobody: let them die", default=default)
+    hint = "" if among else "No Leader or Champion has a post-battle action left."
+    guide = ask.one("escort", label, among, "Nobody: let them die", default=default, hint=hint)
     if guide is None:
         fates.kill(resolution, patient.key, "died untreated", bool(patient["gear_safe"]))
         return
@@ -269,12 +310,8 @@ def settle_critical(resolution: Resolution, side: SideReport) -> None:
     """Treat those left critical by an earlier battle, before this one gives actions or credits."""
     gang = side.gang
     # A late report may be of a Cycle before the injury.
-    patients = [
-        f
-        for f in fighters.roster(resolution, gang)
-        if 0 < f["critical"] <= max(1, resolution.cycle)
-    ]
-    for patient in patients:
+    due = [f for f in patients(resolution, gang) if f["critical"] <= max(1, resolution.cycle)]
+    for patient in due:
         key, goes = f"doc.{patient.key}", False
         if escorts(resolution, gang):
             label = f"{patient.name} was left critical. Did they see the Doc before this battle?"

@@ -79,6 +79,7 @@ class TerritoryStakes(Stakes):
 
 class NecromundaFormat(Format):
     order_types = orders.ORDER_TYPES
+    post_battle = orders.SEQUENCE
     rosters: Rosters = Cards()
     labels = Labels(
         before_battle=(

@@ -1,0 +1,81 @@
+"""Finding out what an act will do, by doing it with no dice and rolling it back.
+
+The real service runs, so what is shown and what is refused cannot differ from the act itself.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from django.db import connection
+
+from battles.models import Challenge
+from battles.queries.challenges import challenges_of, open_challenges
+from battles.services.approval import settle
+from campaigns.locking import RefusalKeepingDice, Write, writes
+from campaigns.permissions import Viewer
+from campaigns.queries import fog
+from gangs.models import Batch
+from gangs.services import dice
+from rules.engine.effects import Note
+from rules.engine.rolls import Undecided
+
+Act = Callable[[Viewer], object]
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    """Only what the viewer may know. None of its batches is in the ledger."""
+
+    entries: list[tuple[Batch, fog.Record]]
+    lapsed: list[Challenge]
+    unrolled: list[Note]
+    does_nothing: bool
+
+
+class _RollBack(Exception):
+    def __init__(self, rehearsal: Rehearsal) -> None:
+        self.rehearsal = rehearsal
+
+
+@writes
+def perform(viewer: Viewer, act: Act) -> None:
+    """Do it, and all that it sets off."""
+    act(viewer)
+    settle(viewer)
+
+
+def rehearse(viewer: Viewer, act: Act) -> Rehearsal:
+    """What `perform` would do. It raises whatever refusal the act would meet."""
+    assert not viewer.locked, "Only a transaction of its own can be rolled back."
+    try:
+        _play(viewer, act, viewer)
+    except _RollBack as done:
+        return done.rehearsal
+    raise AssertionError
+
+
+@writes
+def _play(viewer: Viewer, act: Act, reader: Viewer) -> None:
+    campaign, write = viewer.campaign, Write(viewer.campaign)
+    last = campaign.batches.order_by("-pk").values_list("pk", flat=True).first() or 0
+    was_open = list(open_challenges(campaign).values_list("pk", flat=True))
+    # Read now, since the act may take them away.
+    own = {gang.key for gang in reader.own_gangs}
+    with dice.withheld() as unrolled, suppress(Undecided):
+        try:
+            with connection.execute_wrapper(write.note):
+                act(viewer)
+            settle(viewer)
+        except RefusalKeepingDice as late:
+            raise late.refusal from None
+    entered = fog.known_batches(reader, campaign.batches.filter(pk__gt=last)).order_by("pk")
+    lapsed = challenges_of(campaign).filter(pk__in=was_open, state=Challenge.State.LAPSED)
+    raise _RollBack(
+        Rehearsal(
+            [(batch, fog.record(reader, batch)) for batch in entered.prefetch_related("entries")],
+            [each for each in lapsed if reader.knows_pairing(each.pairing)],
+            [note for note in dict.fromkeys(unrolled) if not reader.in_fog or note.gang in own],
+            does_nothing=not write.statements,
+        )
+    )

@@ -1,0 +1,199 @@
+"""Nothing grave happens in one tap, and what was shown is what is done."""
+
+import pytest
+from django.urls import reverse
+
+from battles.services import rehearsal
+from campaigns.services import cycles
+from gangs.models import Roll
+from rules.errors import Conflict, Forbidden
+from rules.games.catalogue import FORMATS
+from tests.support.club import Club, api, browser
+from tests.support.dice import rolling
+from tests.support.forms import agree
+
+pytestmark = pytest.mark.django_db
+
+
+def state_of(club):
+    campaign = club.campaign
+    return [
+        list(rows.order_by("pk").values())
+        for rows in (
+            type(campaign).objects.all(),
+            campaign.batches,
+            campaign.gangs,
+            campaign.members,
+            campaign.battles,
+            campaign.challenges,
+            campaign.messages,
+            Roll.objects.all(),
+        )
+    ]
+
+
+def asked(club, user, url, form=None):
+    """The page that a button leads to, which must have changed nothing."""
+    client = browser(user)
+    before = state_of(club)
+    page = client.post(url, form or {})
+    assert "Nothing is done yet" in page.text, url
+    assert state_of(club) == before, url
+    return client, page
+
+
+def test_each_grave_button_asks_first_and_then_acts(club):
+    home, host = f"/campaigns/{club.pk}/", club.host
+    moles, member = club.muster("Moles", "orlock"), club.viewer(club.c).member
+    first, second = club.report(club.a, club.b), club.report(club.b, club.c)
+    agreed = club.challenge(club.a, club.c)
+    for user, url, form, done in [
+        (club.a.player, f"/battles/{first.pk}/withdraw/", {}, "Withdrawn."),
+        (host, f"/battles/{second.pk}/turn-down/", {"reject": "", "reason": "No"}, "Rejected:"),
+        (club.a.player, f"/challenges/{agreed.pk}/withdraw/", {}, "is withdrawn"),
+        (moles.player, reverse("keep-summary", args=[moles.pk]), {}, "only the figures"),
+        (moles.player, f"/gangs/{moles.pk}/retire/", {}, "Moles have retired"),
+        (host, f"/gangs/{club.b.pk}/hand-over/", {}, "Nobody now runs"),
+        (host, f"{home}events/", {"roll": "11"}, "is in force"),
+        (host, f"{home}next-cycle/", {"cycle": "1"}, "is closed"),
+        (host, f"/members/{member.pk}/", {"do": "remove"}, "was removed"),
+        (club.a.player, f"{home}leave/", {}, "You have left"),
+    ]:
+        client, page = asked(club, user, url, form)
+        before = state_of(club)
+        assert done in agree(client, page).text
+        assert state_of(club) != before, url
+
+
+def test_the_only_arbitrator_is_told_what_stepping_down_approves(club):
+    battle = club.confirm(club.report(club.a, club.b))
+    url = f"/members/{club.arbitrator.member.pk}/"
+    client, page = asked(club, club.host, url, {"do": "player"})
+    assert "No arbitrator will be left" in page.text
+    assert f"Stand-Off: {battle}".lower() in page.text.lower()
+    agree(client, page)
+    assert club.fresh(battle).stage == "approved"
+
+
+def test_a_yes_to_something_else_does_nothing_and_a_second_yes_is_harmless(club):
+    client, page = asked(club, club.a.player, f"/gangs/{club.a.pk}/retire/")
+    challenge = club.challenge(club.b, club.a)
+    again = agree(client, page)
+    assert "Things have changed" in again.text
+    assert f"{challenge}: this battle lapses" in again.text
+    assert not club.campaign.gangs.get(pk=club.a.pk).retired
+    for _ in range(2):
+        assert "Ash Rats have retired" in agree(client, again).text
+    assert club.campaign.batches.filter(title="Ash Rats retired").count() == 1
+
+
+def test_zones_are_drawn_only_before_the_start():
+    club = Club(zones=("North", "South"), start=False)
+    home, north = f"/campaigns/{club.pk}/", club.campaign.zones.first()
+    assert (
+        "Remove North?" in asked(club, club.host, f"{home}zones/", {f"zone-{north.pk}": ""})[1].text
+    )
+    host, page = asked(club, club.host, f"{home}zones/", {"draw": ""})
+    assert "The Zones are drawn." in agree(host, page).text
+    assert "Draw them now" in host.get(f"{home}members/").text
+    club.start()
+    before = state_of(club)
+    assert "Draw them now" not in host.get(f"{home}members/").text
+    assert "only before the start" in agree(host, page).text
+    assert api(club.host).post(f"/api/v1{home}zones/draw/").status_code == 409
+    assert state_of(club) == before
+
+
+def test_a_redraw_names_the_tables_that_it_breaks_up():
+    club = Club(format="tournament")
+    _, page = asked(club, club.host, f"/campaigns/{club.pk}/draw/change/", {"do": "redraw"})
+    assert all(f"Broken up: {table}" in page.text for table in club.draw())
+
+
+@pytest.mark.parametrize("slug", FORMATS)
+def test_closing_a_cycle_enters_what_its_rehearsal_showed(slug):
+    club = Club(format=slug)
+    for _ in range(min(4, len(club.campaign.schedule))):
+        if not club.campaign.takes_orders:
+            break
+        before, last = state_of(club), club.campaign.batches.latest("pk").pk
+        shown = rehearsal.rehearse(club.arbitrator, cycles.next_cycle)
+        assert state_of(club) == before
+        rehearsal.perform(club.arbitrator, cycles.next_cycle)
+        entered = {b.title: b.lines for b in club.campaign.batches.filter(pk__gt=last)}
+        for batch, read in shown.entries:
+            assert shown.unrolled or entered[batch.title] == read.lines
+
+
+@pytest.fixture
+def wounded(club):
+    """A Leader and a Champion have an action each, and a Ganger is critical."""
+    gang = club.muster("Moles", "orlock")
+    victim = gang.crew[2]
+    with rolling(6, 2, 1, 1):
+        gang.battle = club.report(
+            club.a, gang, scenario="ambush", answers={f"out.{gang.key}": [victim]}
+        )
+    gang.patient = club.card(gang, victim).name
+    gang.work = next(
+        each.subject
+        for each in club.campaign.game_format.available_orders(club.look(gang), gang.key)
+        if each.verb == "work"
+    )
+    return gang
+
+
+def test_the_post_battle_page_puts_the_doc_first(club, wounded):
+    mine, url = browser(wounded.player), f"/gangs/{wounded.pk}/post-battle/"
+    assert url in mine.get(wounded.battle.get_absolute_url()).text
+    page = mine.get(url)
+    assert [*page.context["steps"]][:3] == ["The Doc", "Post-battle actions", "Hire and buy"]
+    assert f"{wounded.patient} will die without the Doc" in page.text
+    assert [*browser(club.a.player).get(url).context["steps"]] == ["Post-battle actions"]
+
+
+def test_work_keeps_an_escort_back(club, wounded):
+    order, _ = club.order(wounded, "work", wounded.work)
+    assert order.answers["hands"] == wounded.crew[0]
+    with pytest.raises(Conflict, match="will die without the Doc. See to that first"):
+        club.order(wounded, "work", wounded.work)
+    club.order(wounded, "escort", wounded.crew[2])
+
+
+def test_spending_the_last_escort_and_the_death_are_each_warned_of(club, wounded):
+    mine, orders = browser(wounded.player), f"/gangs/{wounded.pk}/orders/"
+    url = f"{orders}work/?subject={wounded.work}"
+    form = {"do": "send", f"own.{wounded.key}.hands": ["none", *wounded.crew[:2]]}
+    warnings = mine.post(url, form).context["form"]["warnings"]
+    assert f"{wounded.patient} will die without the Doc" in warnings[0]
+    assert not club.campaign.orders.filter(verb="work").exists()
+    assert mine.post(url, form | {"warned": warnings}).status_code == 302
+
+    url = mine.post(orders, {"chore": f"escort?subject={wounded.crew[2]}"}).url
+    assert not club.campaign.orders.filter(verb="escort").exists()
+    death = f"{wounded.patient}: died untreated."
+    assert mine.get(url).context["form"]["warnings"] == [death]
+    assert death in mine.post(url, {"do": "send", "warned": death}, follow=True).text
+
+
+def test_spending_the_docs_fee_is_no_longer_one_tap(club, wounded):
+    club.order(wounded, "accounts", spent=club.provisional(wounded)["credits"] - 120)
+    mine = browser(wounded.player)
+    buying = {"chore": f"buy?subject={wounded.crew[3]}&own.{wounded.key}.item=autogun"}
+    page = mine.post(f"/gangs/{wounded.pk}/orders/", buying, follow=True)
+    assert "It may cost 120, and this leaves 105 credits" in page.text
+    assert club.provisional(wounded)["credits"] == 120
+
+
+def test_an_opponent_cannot_let_a_fighter_die(club, wounded):
+    with pytest.raises(Forbidden):
+        club.order(wounded, "escort", wounded.crew[2], by=club.a, escort="none")
+    club.order(wounded, "work", wounded.work, by=club.a)
+    with pytest.raises(Conflict, match="Only their own player can choose that"):
+        club.order(wounded, "work", wounded.work, by=club.a, hands=wounded.crew[1])
+
+
+def test_the_confirm_card_says_what_was_done_for_you(club, wounded):
+    club.order(wounded, "escort", wounded.crew[2], by=club.host, escort="none")
+    card = browser(wounded.player).get(f"/campaigns/{club.pk}/").text
+    assert f"Entered for you: Medical Escort. {wounded.patient}: died untreated" in card

@@ -1,0 +1,110 @@
+"""A page offers only what will work, and says only what happens."""
+
+import pytest
+from django.db import transaction
+
+from battles.queries.challenges import open_challenges
+from battles.services import preparing
+from campaigns.services import members
+from rules.errors import Invalid
+from tests.support.club import Club, browser
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.mark.parametrize("slug", ["dominion", "hive-empires", "nomads", "campaign-2026"])
+def test_the_map_offers_just_the_challenges_that_work(slug):
+    club = Club(format=slug)
+    home, offers = f"/campaigns/{club.pk}/", 0
+    places = [*club.places()[:2], *club.places(club.a)[:1], *club.places(club.b)[:2]]
+    for gang in (club.a, club.c):
+        client = browser(gang.player)
+        for place in places:
+            is_offered = "Challenge for it" in client.get(f"{home}map/?place={place.key}").text
+            page = client.get(f"{home}challenges/new/?stake={place.key}")
+            form = page.context["form"]
+            assert f'value="{place.key}" selected' in page.text
+            assert is_offered != bool(form.notice)
+            sent = {"do": "send", "stake": place.key}
+            sent |= {"opponent": form.opponent.key} if form.opponent else {}
+            with transaction.atomic():
+                client.post(f"{home}challenges/new/", sent)
+                made = [each.stake for each in open_challenges(club.campaign).filter(table=None)]
+                transaction.set_rollback(True)
+            assert made == [place.key] * is_offered
+            offers += is_offered
+    assert offers or slug == "campaign-2026"
+
+
+def test_the_challenge_form_never_swaps_the_opponent(club):
+    club.challenge(club.a, club.b)
+    url, mine = f"/campaigns/{club.pk}/challenges/new/", browser(club.a.player)
+    assert [each.gang for each in mine.get(url).context["form"].rivals] == [club.c]
+    page = mine.post(url, {"do": "send", "opponent": club.b.key})
+    assert "have a battle to fight first" in page.text
+    assert club.campaign.challenges.count() == 1
+
+
+def test_a_forfeit_is_not_offered_while_a_report_stands_in_its_way(club):
+    club.report(club.a, club.b)
+    challenge = club.challenge(club.a, club.b, scenario="ambush")
+    page = browser(club.b.player).get(challenge.get_absolute_url()).text
+    assert "A report must be settled first" in page
+    assert "/forfeit/" not in page
+
+
+def test_a_wiped_out_gang_is_nobodys_opponent():
+    club = Club(format="last-gang-standing")
+    club.play(club.a, club.b, answers={f"wiped.{club.b.key}": 1})
+    home, mine = f"/campaigns/{club.pk}/", browser(club.a.player)
+    for page in ("report/", "prepare/", "challenges/new/"):
+        text = mine.get(home + page).text
+        assert (f'value="{club.c.key}"' in text, f'value="{club.b.key}"' in text) == (True, False)
+    with pytest.raises(Invalid, match="wiped out"):
+        preparing.begin(club.arbitrator, list(club.campaign.gangs.all()))
+    theirs = browser(club.b.player).get(home).text
+    assert not any(home + page in theirs for page in ("report/", "prepare/", "challenges/new/"))
+
+
+@pytest.mark.parametrize(("slug", "is_asked"), [("tournament", False), ("turf-war", True)])
+def test_earnings_are_asked_for_only_where_there_are_any(slug, is_asked):
+    club = Club(format=slug)
+    battle, mine = club.report(club.a, club.b), browser(club.a.player)
+    for _ in ("waiting", "approved"):
+        for url in (f"/campaigns/{club.pk}/", battle.get_absolute_url()):
+            assert ("earnings" in mine.get(url).text) == is_asked
+        club.approve(battle)
+
+
+def test_the_sequel_page_names_those_whom_no_email_reaches(club, settings):
+    settings.MAIL_IS_SENT = True
+    club.finish()
+    host, url = browser(club.host), f"/campaigns/{club.pk}/sequel/"
+    assert "Each member is told by email" in host.get(url).text
+    members.subscribe(club.viewer(club.b).member, False)
+    assert "No email about it will reach Bone Dogs player," in host.get(url).text
+
+
+def test_a_void_names_the_later_battle_that_goes_with_it():
+    club = Club(format="dominion")
+    place = club.places()[0].key
+    first = club.play(club.a, club.b, stake=place)
+    for _ in range(len(club.campaign.schedule) // 2 + 1):
+        club.next_cycle()
+    second = club.play(club.c, club.a, stake=place)
+    page = browser(club.host).get(f"/log/{first.batch_id}/undo/")
+    assert f"This also voids a battle: {second}" in page.text
+    assert "Later battles stay" not in page.text
+    assert club.places(club.c)[-1].name in page.context["plan"].reasons[second.batch]
+
+
+def test_an_order_that_changes_only_another_gang_says_so(club):
+    captor, moles = club.muster("Cats", "escher"), club.muster("Moles", "orlock")
+    victim = moles.crew[2]
+    club.order(moles, "correct", victim, by=club.host, state=f"captor:{captor.key}", reason="x")
+    mine, url = browser(captor.player), f"/gangs/{captor.pk}/orders/offer/?subject={victim}"
+    form = {f"own.{captor.key}.credits": "40"}
+    assert "freed for 40 credits" in mine.post(url, form).text
+    page = mine.post(url, form | {"do": "send"}, follow=True)
+    assert "Moles: An offer" in page.text
+    assert "Nothing changed" not in page.text
