@@ -6,13 +6,14 @@ The real service runs, so what is shown and what is refused cannot differ from t
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import connection
 
 from battles.models import Challenge
 from battles.queries.challenges import challenges_of, open_challenges
 from battles.services.approval import settle
-from campaigns.locking import RefusalKeepingDice, Write, writes
+from campaigns.locking import RefusalKeepingDice, Unfinished, writes
 from campaigns.permissions import Viewer
 from campaigns.queries import fog
 from gangs.models import Batch
@@ -38,7 +39,6 @@ class _RollBack(Exception):
         self.rehearsal = rehearsal
 
 
-@writes
 def perform(viewer: Viewer, act: Act) -> None:
     """Do it, and all that it sets off."""
     act(viewer)
@@ -55,20 +55,35 @@ def rehearse(viewer: Viewer, act: Act) -> Rehearsal:
     raise AssertionError
 
 
+def _uncommitted(viewer: Viewer, act: Act) -> None:
+    """Run it to its end, without the two signals on which `writes` would commit."""
+    while True:
+        try:
+            act(viewer)
+            return
+        except Unfinished:
+            continue
+        except RefusalKeepingDice as late:
+            raise late.refusal from None
+
+
 @writes
 def _play(viewer: Viewer, act: Act, reader: Viewer) -> None:
-    campaign, write = viewer.campaign, Write(viewer.campaign)
+    campaign, written = viewer.campaign, list[str]()
     last = campaign.batches.order_by("-pk").values_list("pk", flat=True).first() or 0
     was_open = list(open_challenges(campaign).values_list("pk", flat=True))
     # Read now, since the act may take them away.
     own = {gang.key for gang in reader.own_gangs}
+
+    def note(execute: Callable[..., Any], sql: str, *args: Any) -> Any:
+        if not sql.startswith("SELECT"):
+            written.append(sql)
+        return execute(sql, *args)
+
     with dice.withheld() as unrolled, suppress(Undecided):
-        try:
-            with connection.execute_wrapper(write.note):
-                act(viewer)
-            settle(viewer)
-        except RefusalKeepingDice as late:
-            raise late.refusal from None
+        with connection.execute_wrapper(note):
+            _uncommitted(viewer, act)
+        _uncommitted(viewer, settle)
     entered = fog.known_batches(reader, campaign.batches.filter(pk__gt=last)).order_by("pk")
     lapsed = challenges_of(campaign).filter(pk__in=was_open, state=Challenge.State.LAPSED)
     raise _RollBack(
@@ -76,6 +91,6 @@ def _play(viewer: Viewer, act: Act, reader: Viewer) -> None:
             [(batch, fog.record(reader, batch)) for batch in entered.prefetch_related("entries")],
             [each for each in lapsed if reader.knows_pairing(each.pairing)],
             [note for note in dict.fromkeys(unrolled) if not reader.in_fog or note.gang in own],
-            does_nothing=not write.statements,
+            does_nothing=not written,
         )
     )

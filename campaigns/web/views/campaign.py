@@ -68,7 +68,8 @@ def change_settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             messages.success(request, gettext("The settings are saved."))
             return redirect("dashboard", viewer.campaign.pk)
     outdated = setup.rules_are_outdated(viewer.campaign)
-    return show(request, viewer, "campaigns/settings.html", form=form, outdated=outdated)
+    context = {"form": form, "outdated": outdated, "can_delete": not setup.why_kept(viewer)}
+    return show(request, viewer, "campaigns/settings.html", **context)
 
 
 @require_POST

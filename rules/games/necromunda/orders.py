@@ -1,6 +1,7 @@
 """Every order that a gang can give, and which of them are available now."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 
 from rules.engine import order_handling, stated_figures
@@ -99,7 +100,8 @@ def carry_out(
                 fates.promote_sole_heir(own, touched)
 
     own = order_handling.carry_out(resolution, order, order_types, tidy)
-    if own[order.gang].has_roster and (warning := injuries.neglect(resolution, own, order.gang)):
+    before = replace(own, world=resolution.world)
+    if own[order.gang].has_roster and (warning := injuries.neglect(before, own, order.gang)):
         own.warnings.append(warning)
     return own
 

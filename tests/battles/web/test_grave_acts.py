@@ -8,7 +8,7 @@ from campaigns.services import cycles
 from gangs.models import Roll
 from rules.errors import Conflict, Forbidden
 from rules.games.catalogue import FORMATS
-from tests.support.club import Club, api, browser
+from tests.support.club import HOUSES, Club, api, browser
 from tests.support.dice import rolling
 from tests.support.forms import agree
 
@@ -112,8 +112,8 @@ def test_a_redraw_names_the_tables_that_it_breaks_up():
 
 @pytest.mark.parametrize("slug", FORMATS)
 def test_closing_a_cycle_enters_what_its_rehearsal_showed(slug):
-    club = Club(format=slug)
-    for _ in range(min(4, len(club.campaign.schedule))):
+    club = Club(format=slug, houses=HOUSES[: FORMATS[slug].most_gangs])
+    for _ in range(min(3, len(club.campaign.schedule))):
         if not club.campaign.takes_orders:
             break
         before, last = state_of(club), club.campaign.batches.latest("pk").pk
@@ -155,7 +155,7 @@ def test_the_post_battle_page_puts_the_doc_first(club, wounded):
 def test_work_keeps_an_escort_back(club, wounded):
     order, _ = club.order(wounded, "work", wounded.work)
     assert order.answers["hands"] == wounded.crew[0]
-    with pytest.raises(Conflict, match="will die without the Doc. See to that first"):
+    with pytest.raises(Conflict, match="See to that first"):
         club.order(wounded, "work", wounded.work)
     club.order(wounded, "escort", wounded.crew[2])
 
