@@ -1,5 +1,7 @@
 """Why an action was refused. Every message is written for the person who tried it."""
 
+from collections.abc import Callable
+
 
 class Refusal(Exception):
     def __init__(self, message: str, field: str = "") -> None:
@@ -18,3 +20,12 @@ class Forbidden(Refusal):
 
 class Conflict(Refusal):
     """The campaign's present state does not allow it."""
+
+
+def why_not(require: Callable[..., object], *args: object) -> str:
+    """The refusal that a check would raise, for a page that must decide what to offer."""
+    try:
+        require(*args)
+    except Refusal as refusal:
+        return refusal.message
+    return ""

@@ -16,12 +16,14 @@ from battles.queries.preparation import preparing
 from battles.queries.queue import PendingReport
 from campaigns.permissions import Viewer
 from campaigns.queries.events import ActiveEvent, new_resolution
+from campaigns.services.founding import require_may_found
 from gangs.models import Gang
 from rules.engine.changes import losses, summarise
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.questions import NOBODY
 from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER
+from rules.errors import why_not
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def todos(
         ) % {"count": count}
         yield Todo(text, _("Open the dashboard"), reverse("dashboard", args=[campaign.pk]))
     if mine is None:
-        if viewer.member and not viewer.arbitrates and campaign.status != campaign.Status.FINISHED:
+        if viewer.member and not viewer.arbitrates and not why_not(require_may_found, viewer, True):
             url = reverse("found-gang", args=[campaign.pk])
             action = _("Register your gang") if campaign.previous_id else _("Found your gang")
             yield Todo(_("You have no gang here yet."), action, url)

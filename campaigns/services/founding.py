@@ -50,16 +50,14 @@ def found_gang(
     Without `deals`, the caller deals a latecomer's territories once it has given the gang its own.
     """
     campaign = viewer.campaign
-    player = _founder(viewer, mine and not arbitrated)
-    if not arbitrated:
-        _require_room(campaign)
+    player = require_may_found(viewer, mine, arbitrated)
     if house not in campaign.rules.house:
         raise Invalid(
             gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(campaign.rules.house)},
             "house",
         )
-    if (turns := campaign.game_format.turns) and (arbitrated or house == turns.authority):
-        raise Invalid(gettext("This game founds the arbitrator's gang by itself."), "house")
+    if (turns := campaign.game_format.turns) and house == turns.authority:
+        raise _founded_by_the_game()
     if (rosters := campaign.game_format.rosters) and rosters.is_required:
         tracking, rating = Gang.Tracking.ROSTER, None
     elif tracking == Gang.Tracking.ROSTER:
@@ -122,6 +120,27 @@ def register_gang(viewer: Viewer, forebear: Gang, mine: bool = True) -> Gang:
         campaign.game_format.lineages[gang.lineage].inherit(resolution, gang.key, source)
 
     return _enter_founding(viewer, gang, step, f"{gang} returned")
+
+
+def _founded_by_the_game() -> Invalid:
+    return Invalid(gettext("This game founds the arbitrator's gang by itself."), "house")
+
+
+def require_may_found(viewer: Viewer, mine: bool, arbitrated: bool = False) -> User | None:
+    """Whether such a gang can be founded at all. Return who would be its player."""
+    player = _founder(viewer, mine and not arbitrated)
+    if not arbitrated:
+        _require_room(viewer.campaign)
+    elif viewer.campaign.game_format.turns:
+        raise _founded_by_the_game()
+    return player
+
+
+def require_may_return(campaign: Campaign, gang: Gang) -> None:
+    if not gang.arbitrated:
+        _require_room(campaign)
+    if gang.player:
+        _require_no_other_gang(campaign, gang.player)
 
 
 def _founder(viewer: Viewer, mine: bool) -> User | None:
@@ -278,10 +297,8 @@ def retire_gang(viewer: Viewer, gang: Gang, retired: bool) -> None:
     viewer.require_acting_for(gang)
     if gang.retired == retired:
         return
-    if not (retired or gang.arbitrated):
-        _require_room(viewer.campaign)
-    if not retired and gang.player:
-        _require_no_other_gang(viewer.campaign, gang.player)
+    if not retired:
+        require_may_return(viewer.campaign, gang)
     register.set_retired(gang, retired)
     mark_unsettled(viewer)
     log_notice(viewer, f"{gang} {'retired' if retired else 'returned'}", gang)

@@ -15,9 +15,11 @@ from battles.web.board_drawing import Cell, Token
 from battles.web.forms.questions import DieField
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
+from campaigns.services.founding import require_may_found
 from campaigns.web.templatetags.turfbook import signed
 from gangs.models import Batch, Gang
 from rules.engine.effects import Add, Remove
+from rules.errors import why_not
 
 register = template.Library()
 
@@ -74,6 +76,12 @@ def challenge_status(challenge: Challenge) -> str:
 def is_offered_challenges(viewer: Viewer) -> bool:
     campaign = viewer.campaign
     return bool(viewer.member and campaign.cycle and campaign.game_format.draws.allows_challenges)
+
+
+@register.filter
+def may_found(viewer: Viewer, kind: str) -> bool:
+    """A gang that is `mine`, `unclaimed` or `arbitrated`."""
+    return not why_not(require_may_found, viewer, kind == "mine", kind == "arbitrated")
 
 
 @register.filter

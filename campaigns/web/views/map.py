@@ -82,6 +82,7 @@ def map_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         context["can_challenge"] = bool(
             mine
             and found.cycle is None
+            and not _is_held_by(place, mine)
             and not challenges.why_barred(viewer, mine)
             and challenges.defenders(campaign, mine, place.key)
         )

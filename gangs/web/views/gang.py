@@ -38,7 +38,7 @@ from gangs.web.forms.gangs import (
 from gangs.web.views.roster import GangView
 from rules.data.tables import on_offer
 from rules.engine.state import TERRITORY
-from rules.errors import Invalid
+from rules.errors import Invalid, why_not
 
 
 @campaign_view
@@ -52,6 +52,8 @@ def found_gang(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         viewer.require_arbitrator()
     elif running := campaign.gangs.filter(player=member.user, retired=False).first():
         return redirect(running)
+    if request.method != "POST":
+        founding.require_may_found(viewer, mine, arbitrated)
     eligible = {} if arbitrated else forebears(campaign, member.user if mine else None)
     way = query.get("lineage", "")
     forebear = next((g for g in eligible.get(way, ()) if str(g.pk) == query.get("forebear")), None)
@@ -160,10 +162,18 @@ def edit_gang(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         with refusals_on(form):
             founding.restyle_gang(viewer, gang, **form.cleaned_data)
             return redirect(gang)
-    members = viewer.campaign.members.active().select_related("user")
-    link = settings.SITE_URL + reverse("join", args=[gang.claim_code])
+    campaign = viewer.campaign
+    busy = campaign.gangs.filter(retired=False).exclude(pk=gang.pk).exclude(player=None)
+    members = campaign.members.active().select_related("user")
     return show(
-        request, viewer, "gangs/edit.html", gang=gang, form=form, members=members, link=link
+        request,
+        viewer,
+        "gangs/edit.html",
+        gang=gang,
+        form=form,
+        members=members if gang.retired else members.exclude(user__in=busy.values("player")),
+        link=settings.SITE_URL + reverse("join", args=[gang.claim_code]),
+        stays_retired=gang.retired and why_not(founding.require_may_return, campaign, gang),
     )
 
 

@@ -17,6 +17,7 @@ from rules.errors import Conflict, Invalid
 from tests.support.benches.city import CityClub, block
 from tests.support.club import browser
 from tests.support.dice import rolling
+from tests.support.forms import agree
 
 DEAD, UNHURT = 1, 6
 
@@ -165,6 +166,18 @@ def test_the_memorial_does_not_deny_the_deaths_that_it_hides(club, casualty):
     assert ("Ganger 1" in own, "Ganger 1" in other) == (True, False)
     assert "Nobody has died" not in other
     assert all("secret until the campaign ends" in page for page in (own, other))
+
+
+def test_a_forfeit_warns_of_the_raid_and_gives_no_stage_away(club):
+    table, mine = attack(club), browser(club.b.player)
+    page = mine.post(f"/challenges/{table.pk}/forfeit/", {"gang": club.b.key})
+    assert "take all the cash that you keep in one" in page.text
+    ((title, outcome),) = page.context["entries"]
+    assert title == "Bone Dogs forfeited against Ash Rats"
+    assert [gang for gang, _ in outcome.changes] == [club.b]
+    assert club.campaign.cycle == 1
+    assert "Forfeited." in agree(mine, page).text
+    assert club.campaign.cycle == 2
 
 
 def test_the_turn_report_tells_of_a_forfeit(club):

@@ -5,9 +5,9 @@ from django.db import transaction
 
 from battles.queries.challenges import open_challenges
 from battles.services import preparing
-from campaigns.services import members
+from campaigns.services import founding, members
 from rules.errors import Invalid
-from tests.support.club import Club, browser
+from tests.support.club import HOUSES, Club, browser
 
 pytestmark = pytest.mark.django_db
 
@@ -108,3 +108,29 @@ def test_an_order_that_changes_only_another_gang_says_so(club):
     page = mine.post(url, form | {"do": "send"}, follow=True)
     assert "Moles: An offer" in page.text
     assert "Nothing changed" not in page.text
+
+
+def test_a_full_campaign_offers_no_founding_and_no_return():
+    club = Club(format="cod-tug-of-war", houses=HOUSES[:2], start=False)
+    founding.retire_gang(club.arbitrator, club.b, True)
+    host, home = browser(club.host), f"/campaigns/{club.pk}/"
+    pages = f"{home}members/", f"{home}dashboard/", f"/gangs/{club.b.pk}/edit/"
+    offers = "Found your own gang", "Add a gang", "Bring the gang back", "Found your gang"
+
+    def offered():
+        text = (
+            "".join(host.get(page).text for page in pages) + browser(club.b.player).get(home).text
+        )
+        return [each in text for each in offers]
+
+    assert offered() == [True] * 4
+    club.join("Late Lads", club.a.house)
+    assert offered() == [False] * 4
+    assert "is for 2 gangs" in host.get(f"{home}found/", follow=True).text
+
+
+def test_deleting_and_handing_over_are_offered_only_where_they_work(club):
+    host = browser(club.host)
+    assert "Delete the campaign" not in host.get(f"/campaigns/{club.pk}/settings/").text
+    takers = host.get(f"/gangs/{club.a.pk}/edit/").context["members"]
+    assert {member.user for member in takers} == {club.host, club.a.player}
