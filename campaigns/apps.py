@@ -11,9 +11,16 @@ def _require_room(write: Any, **signal: Any) -> None:
     require_room(write)
 
 
+def _keep_sealed(write: Any, **signal: Any) -> None:
+    from campaigns.services.sealing import keep_sealed
+
+    keep_sealed(write)
+
+
 class CampaignsConfig(AppConfig):
     name = "campaigns"
 
     def ready(self) -> None:
         import_module("campaigns.accounts.signals")
         import_module("campaigns.locking").committing.connect(_require_room)
+        import_module("campaigns.locking").finished.connect(_keep_sealed)

@@ -26,6 +26,9 @@ TURN, PAUSE = 0.4, 0.11
 
 INSERT = re.compile(r'\AINSERT (?:OR IGNORE )?INTO "(\w+)"')
 
+finished = Signal()
+"""Sent with each `write` to a finished campaign, as it begins and again before `committing`."""
+
 committing = Signal()
 """Sent with each `write` as it ends, so that derived data commits with whatever it follows from."""
 
@@ -37,6 +40,8 @@ class Write:
     rules_before: tuple[str, str]
     added_to: set[str] = field(default_factory=set)
     """The tables that it has inserted into."""
+    last_batch: int | None = None
+    """The ledger's last entry when `finished` was last sent."""
     statements: list[str] = field(default_factory=list)
     """The SQL that it has run, reads aside, since derived data last caught up."""
 
@@ -61,11 +66,18 @@ def _writing(campaign: Campaign, is_job: bool) -> Iterator[None]:
     outer = _under_way.set((write, *_under_way.get()))
     try:
         with connection.execute_wrapper(write.note):
+            _if_finished(write)
             yield
             if campaign.pk:
+                _if_finished(write)
                 committing.send(None, write=write)
     finally:
         _under_way.reset(outer)
+
+
+def _if_finished(write: Write) -> None:
+    if write.campaign.status == Campaign.Status.FINISHED:
+        finished.send(None, write=write)
 
 
 def give_way() -> None:

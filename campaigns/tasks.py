@@ -23,6 +23,7 @@ from campaigns.notices.nudges import write_nudge
 from campaigns.outages import is_disk_full, is_outage
 from campaigns.permissions import Viewer, job_viewer
 from campaigns.queries.calendar import due_campaigns, swept
+from campaigns.queries.seals import ready_to_seal
 from campaigns.services import cycles, job_runs
 from campaigns.transfer import arrivals
 
@@ -36,7 +37,7 @@ sweeping = Signal()
 
 
 def _due() -> QuerySet[Campaign]:
-    return due_campaigns() | swept().filter(pk__in=campaigns_to_rebuild())
+    return due_campaigns() | swept().filter(pk__in=campaigns_to_rebuild()) | ready_to_seal(swept())
 
 
 def _campaigns_to_advance() -> list[int]:

@@ -61,6 +61,16 @@ def _awaiting(campaign: int, gangs: str) -> QuerySet[Challenge]:
     return _in_full(rows.filter(pairing=gangs)).order_by("-cycle", "table")
 
 
+def dropouts(viewer: Viewer) -> list[Gang]:
+    """Retired gangs whose drawn game this person may still have to report."""
+    campaign = viewer.campaign
+    if not campaign.game_format.draws.every_cycle:
+        return []
+    tables = challenges_of(campaign).filter(state__in=(State.ACCEPTED, State.LAPSED))
+    own = (t.gangs for t in tables.exclude(table=None) if any(map(viewer.acts_for, t.gangs)))
+    return list(dict.fromkeys(gang for gangs in own for gang in gangs if gang.retired))
+
+
 def _links(campaign: Campaign) -> Links | None:
     return maps.links(campaign) if map_of(campaign).links_decide else None
 
@@ -103,11 +113,16 @@ def stakes(
     game_format, keys = campaign.game_format, tuple(gang.key for gang in gangs)
     taken = {each.stake for each in arranged(campaign) if each.pairing != pairing(gangs)}
     links = _links(campaign)
+    # A drawn table keeps its stake, whatever becomes of the map's links.
+    drawn = (
+        {each.stake for each in awaiting_report(campaign, gangs) if each.is_drawn} if links else ()
+    )
     names, found = maps.place_names(campaign), []
     teams = {zone.key: zone.name for zone in campaign.zones.all()}
     for place in sorted(resolution.world.places, key=lambda place: place.gang is None):
         terms = Terms(keys, place.key, scenario)
-        if place.key not in taken and not game_format.stakes.objection(resolution, terms, links):
+        reach = None if place.key in drawn else links
+        if place.key not in taken and not game_format.stakes.objection(resolution, terms, reach):
             name = names.get(place.key, place.name)
             holder = resolution[place.gang].name if place.gang else teams.get(place.text("team"))
             found.append(Stake(place.key, name, place.gang, f"{name} ({holder or 'unclaimed'})"))

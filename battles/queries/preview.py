@@ -210,7 +210,9 @@ def _gangs(campaign: Campaign, report_input: ReportInput, editing: Battle | None
     gangs = [found[pk] for pk in wanted]
     if editing and pairing(gangs) != editing.pairing:
         raise Invalid(_("A report's gangs cannot change. Withdraw it and report again."), "sides")
-    if not editing and (retired := [gang for gang in gangs if gang.retired]):
+    retired = [] if editing else [gang for gang in gangs if gang.retired]
+    # A gang may drop out between playing its drawn game and that being reported.
+    if retired and not any(each.is_drawn for each in challenges.awaiting_report(campaign, gangs)):
         raise Invalid(_("%(gang)s have retired.") % {"gang": retired[0]}, "sides")
     if not editing:
         require_not_carried_over(campaign, *gangs)

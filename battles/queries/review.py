@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from battles.models import Battle, Challenge, Side
-from battles.queries import queue
+from battles.queries import holdups, queue
 from battles.queries.battles import duplicates, idle_gangs
 from battles.queries.challenges import arranged
 from battles.queries.fog import seen_pending
@@ -96,7 +96,7 @@ def _review(viewer: Viewer, pending: PendingReport, duplicate_id: int | None) ->
         remarks.append(gettext("Late: counts in %(cycle)s") % {"cycle": battle.cycle})
     if queue.report_of(battle).across_zones:
         remarks.append(gettext("Across Zones"))
-    refusal = pending.obstacle
+    refusal = pending.obstacle or holdups.awaiting_draw(viewer.campaign, battle)
     if not viewer.may_approve(battle.gangs, battle.unconfirmed):
         refusal = refusal or gettext(
             "You fought in this battle, so your opponent must confirm it first."
@@ -142,6 +142,7 @@ def _ready(resolved: queue.Queue, battles: Sequence[Battle]) -> list[Battle]:
     for battle in battles:
         summary = resolved.outcomes[battle.pk].summary
         is_clear = not (summary.has_problems or summary.needs_dice or summary.touches & held_up)
+        is_clear = is_clear and not holdups.awaiting_draw(resolved.campaign, battle, battles)
         if is_clear and battle.status == "confirmed":
             ready.append(battle)
         else:

@@ -11,11 +11,13 @@ from django.utils.translation import ngettext
 
 from battles.models import Battle, Challenge, Side
 from battles.queries import queue
+from battles.queries.holdups import held_up
 from battles.queries.orders import waiting_with
 from battles.queries.preparation import preparing
 from battles.queries.queue import PendingReport
 from campaigns.permissions import Viewer
 from campaigns.queries.events import ActiveEvent, new_resolution
+from campaigns.queries.lineage import heir_of
 from campaigns.services.founding import require_may_found
 from gangs.models import Gang
 from rules.engine.changes import losses, summarise
@@ -66,11 +68,15 @@ def todos(
             count,
         ) % {"count": count}
         yield Todo(text, _("Open the dashboard"), reverse("dashboard", args=[campaign.pk]))
+    if viewer.member and not viewer.in_fog and (held := held_up(campaign, waiting)):
+        yield Todo(held[0], _("See the report"), held[1].get_absolute_url())
     if mine is None:
         if viewer.member and not viewer.arbitrates and not why_not(require_may_found, viewer, True):
             url = reverse("found-gang", args=[campaign.pk])
             action = _("Register your gang") if campaign.previous_id else _("Found your gang")
             yield Todo(_("You have no gang here yet."), action, url)
+        return
+    if heir_of(campaign, mine):
         return
     resolved = queue.resolve_queue(campaign, [mine], waiting)
     sides = [side for battle in battles for side in battle.sides.all() if side.gang == mine]
@@ -100,9 +106,10 @@ def for_challenge(challenge: Challenge, gang: Gang) -> Todo:
     foes = [each for each in challenge.gangs if each != gang]
     foe = get_text_list([each.name for each in foes], _("and"))
     if all(each.retired for each in foes):
-        text = _("%(foe)s have dropped out. Unless you are drawn again, you win by forfeit.") % {
-            "foe": foe
-        }
+        text = _(
+            "%(foe)s have dropped out. If you have played them, report it. Otherwise you win by "
+            "forfeit, unless you are drawn again."
+        ) % {"foe": foe}
         return Todo(text, _("See it"), challenge.get_absolute_url())
     at_table = challenge.is_drawn and gang.campaign.game_format.draws.every_cycle
     day = date_format(challenge.play_on, "l j F") if challenge.play_on else ""
@@ -194,6 +201,8 @@ def _for_gang(gang: Gang, resolution: Resolution) -> Iterator[Todo]:
         return
     if not gang.campaign.takes_orders:
         return
+    for reminder in game_format.reminders(resolution, gang.key):
+        yield Todo(reminder, _("Spend them"), url)
     available_orders = game_format.orders_in_brief(resolution, gang.key)
     for available in (each for each in available_orders if each.pressing):
         yield Todo(available.detail, available.label, url, available=available)

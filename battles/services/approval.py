@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Side
-from battles.queries import queue
+from battles.queries import holdups, queue
 from battles.queries.battles import reread
 from battles.queries.fog import gangs_rolling_own_dice
 from battles.queries.queue import PendingReport
@@ -85,8 +85,10 @@ def _next_agreed(resolved: queue.Queue) -> PendingReport | None:
     for pk, outcome in resolved.outcomes.items():
         summary = outcome.summary
         is_clear = pk in confirmed and not (summary.has_problems or summary.touches & touched)
-        if is_clear and not (pending := resolved.afresh(pk)).obstacle:
-            return pending
+        if is_clear:
+            pending = resolved.afresh(pk)
+            if not (pending.obstacle or holdups.awaiting_draw(resolved.campaign, pending.battle)):
+                return pending
         touched |= summary.touches
     return None
 
@@ -109,7 +111,9 @@ def settle(viewer: Viewer) -> None:
     if steps.has_entered:
         _rolled_queue(job)
     fixtures.lapse_impossible_challenges(campaign)
-    if campaign.unsettled != (is_cut_short := approved == MOST_AT_ONCE or steps.has_more):
+    # A draw may have released a report that all sides agree on.
+    has_more = steps.has_more or bool(steps.has_entered and undecided and _confirmed(campaign))
+    if campaign.unsettled != (is_cut_short := approved == MOST_AT_ONCE or has_more):
         campaign.unsettled = is_cut_short
         campaign.save(update_fields=["unsettled"])
 
@@ -150,8 +154,8 @@ def _approve(viewer: Viewer, battle_id: int, digest: str | None) -> Refusal | No
     battle = pending.battle
     if not viewer.may_approve(battle.gangs, battle.unconfirmed):
         return Forbidden(_("You fought in this battle, so your opponent must confirm it first."))
-    if pending.obstacle:
-        return Conflict(pending.obstacle)
+    if obstacle := pending.obstacle or holdups.awaiting_draw(viewer.campaign, battle):
+        return Conflict(obstacle)
     if fixtures.reveal_stake(viewer, battle):
         return _approve(viewer, battle_id, digest)
     if digest is not None and digest != pending.digest:

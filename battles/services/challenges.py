@@ -97,6 +97,7 @@ def _set_stake(campaign: Campaign, challenge: Challenge, stake: str) -> None:
 
 def _reread(viewer: Viewer, challenge: Challenge) -> Challenge:
     cycles.catch_up(viewer)
+    fixtures.lapse_impossible_challenges(viewer.campaign)
     return queries.challenges_of(viewer.campaign).get(pk=challenge.pk)
 
 

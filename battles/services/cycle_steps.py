@@ -5,11 +5,16 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
+from battles.models import Battle
+from battles.queries import holdups
 from battles.services import fixtures, turn_stages
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
+from campaigns.queries import calendar
 from campaigns.queries.events import campaign_resolution
 from campaigns.services import cycles, phases
+from gangs.models import Batch
+from gangs.services import undo
 
 CYCLES_AT_ONCE = 3
 """After a long stop the rest are left to the job, so that no write holds the lock for long."""
@@ -23,6 +28,9 @@ class Progress(NamedTuple):
 def run_due_steps(viewer: Viewer, undecided: Collection[int]) -> Progress:
     """`undecided` holds the Cycles of the pending reports."""
     campaign, changed = viewer.campaign, False
+    if holdups.ended_too_early(campaign) and _is_untouched(campaign):
+        go_back(viewer, ())
+        changed = True
     oldest = min(undecided, default=len(campaign.schedule) + 1)
     due = Q(set_going=False, number__lte=oldest)
     due |= Q(wound_up=False, closed_at__isnull=False, number__lt=oldest)
@@ -33,6 +41,8 @@ def run_due_steps(viewer: Viewer, undecided: Collection[int]) -> Progress:
             if not cycle.set_going:
                 phases.open_cycle(viewer, cycle)
                 fixtures.draw(viewer, cycle.number)
+                if not cycle.closed_at and calendar.is_drawn(campaign, cycle.number):
+                    cycles.give_full_length(viewer, "It runs its full length from its draw.")
             if cycle.closed_at and cycle.number < oldest:
                 fixtures.close_draw(viewer, cycle.number)
                 phases.close_cycle(viewer, cycle)
@@ -51,3 +61,34 @@ def _phase_is_over(campaign: Campaign) -> bool:
     if not (phase and phase.ends_early and is_running):
         return False
     return campaign.game_format.phase_is_over(campaign_resolution(campaign))
+
+
+def resting_on_the_turn(campaign: Campaign) -> list[Batch]:
+    """The later entries that would have to be undone with this Cycle's opening."""
+    turning = holdups.turning_entries(campaign)
+    found = {batch for each in turning for batch in undo.plan(each).in_the_way}
+    return sorted(found.difference(turning), key=lambda batch: batch.pk)
+
+
+def _is_untouched(campaign: Campaign) -> bool:
+    """Nobody has played in this Cycle yet, so going back takes nothing of theirs."""
+    fought = campaign.battles.filter(cycle__number=campaign.cycle, stage__in=Battle.COUNTED)
+    ordered = campaign.orders.filter(cycle=campaign.cycle, batch=None, cancelled=False)
+    if campaign.paused_at or fought.exists() or ordered.exclude(battle=None).exists():
+        return False
+    turning = holdups.turning_entries(campaign)
+    return all(undo.plan(each).possible for each in turning) and not resting_on_the_turn(campaign)
+
+
+def go_back(viewer: Viewer, also: Collection[int]) -> list[Batch]:
+    """Take back the turn that ended a phase early, and return all that was undone."""
+    campaign, number, undone = viewer.campaign, viewer.campaign.cycle - 1, []
+    for batch in holdups.turning_entries(campaign):
+        undone += undo.undo(batch, viewer.user, "Its phase ended too early", also)
+    earlier = campaign.cycle_set.get(number=number)
+    campaign.battles.filter(cycle__number__gt=number).update(cycle=earlier, is_drawn=False)
+    later = campaign.challenges.filter(cycle__gt=number)
+    later.exclude(table=None).delete()
+    later.update(cycle=number)
+    cycles.rewind(viewer, number)
+    return undone

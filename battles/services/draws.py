@@ -1,16 +1,27 @@
 """The arbitrator's changes to a round's draw. A table that has been fought or forfeited stays."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from django.utils.translation import gettext as _
 
 from battles.models import Challenge
 from battles.queries import challenges as queries
+from battles.queries import holdups
 from battles.queries.battles import pairing
 from battles.queries.challenges import State
 from battles.services import fixtures
+from battles.services.approval import settle
 from campaigns.locking import writes
 from campaigns.permissions import Viewer
-from campaigns.services.bookkeeping import log_notice
-from gangs.models import Gang
+from campaigns.queries.events import conditions
+from campaigns.services.bookkeeping import (
+    enter,
+    log_notice,
+    resolve_and_reconcile,
+    source_from_token,
+)
+from gangs.models import Batch, Gang
 from rules.data.tables import require_on_offer
 from rules.errors import Conflict, Invalid
 
@@ -64,3 +75,24 @@ def set_scenario(viewer: Viewer, scenario: str) -> None:
     if scenario:
         require_on_offer(viewer.campaign.rules.scenarios, scenario, "scenario")
     Challenge.objects.filter(pk__in=[row.pk for row in rows]).update(scenario=scenario)
+
+
+@writes
+def name_finalists(viewer: Viewer, gangs: Sequence[Gang]) -> None:
+    """Name the two who fight a Zone's deciding battle, in place of any named before."""
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
+    if not (finals := holdups.finals(campaign)):
+        raise Conflict(_("No Showdown is waiting to be fought."))
+    if len(set(gangs)) != 2 or not any(set(gangs) <= set(final.gangs) for final in finals):
+        raise Invalid(_("Choose two gangs of a Zone whose Showdown is unreported."), "gangs")
+    step = partial(campaign.game_format.name_finalists, gangs=[gang.key for gang in gangs])
+    everyone, events = list(campaign.gangs.all()), conditions(campaign, campaign.cycle)
+    # The opening's dice, so that undoing it and naming the same gangs rolls nothing again.
+    resolution = resolve_and_reconcile(viewer, f"c{campaign.cycle}-open", everyone, step, events)
+    if resolution.effects:
+        title = f"{gangs[0]} and {gangs[1]} were named Top Dogs"
+        source = source_from_token("finalists", "")
+        enter(viewer, resolution, Batch(source=source, kind=Batch.Kind.OPENING, title=title))
+    fixtures.redraw_finals(viewer)
+    settle(viewer)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from battles.models import Battle, Challenge
 from battles.queries import challenges as queries
+from battles.queries import holdups
 from battles.queries.battles import pairing
 from battles.queries.challenges import State, WalkOver
 from campaigns.models import Campaign
@@ -53,7 +54,7 @@ def draw(viewer: Viewer, cycle: int) -> None:
     )
     used = {row.table for row in existing}
     tables = (n for n in range(1, len(used) + len(matches) + 1) if n not in used)
-    Challenge.objects.bulk_create(
+    rows = Challenge.objects.bulk_create(
         Challenge(
             campaign=campaign,
             token=uuid.uuid4().hex,
@@ -68,6 +69,29 @@ def draw(viewer: Viewer, cycle: int) -> None:
         )
         for match, table in zip(matches, tables, strict=False)
     )
+    for row in rows:
+        _adopt_early_report(campaign, row)
+
+
+def _adopt_early_report(campaign: Campaign, table: Challenge) -> None:
+    """A game that its gangs fought while the draw was held up is the drawn one."""
+    waiting = campaign.battles.filter(stage__in=Battle.WAITING, cycle__number=table.cycle)
+    early = waiting.filter(pairing=table.pairing).order_by("order").first()
+    if early and not campaign.game_format.turns:
+        campaign.challenges.filter(battle=early).update(battle=None, state=State.LAPSED)
+        campaign.battles.filter(pk=early.pk).update(is_drawn=True)
+        fought(table, early)
+
+
+def redraw_finals(viewer: Viewer) -> None:
+    """Keep the deciding battles in step with the gangs that are named for them."""
+    campaign = viewer.campaign
+    for final in (finals := holdups.finals(campaign)):
+        for row in queries.draw_of(campaign, campaign.cycle).filter(battle=None):
+            if set(row.gangs) & set(final.gangs) and set(row.gangs) != set(final.named):
+                row.delete()
+    if finals:
+        draw(viewer, campaign.cycle)
 
 
 def close_draw(viewer: Viewer, cycle: int) -> None:

@@ -1,14 +1,15 @@
 """Undoing what the ledger holds. It lives here because any undo may take battles with it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge
+from battles.queries import holdups
 from battles.queries.battles import reread
 from battles.queries.challenges import draw_of
-from battles.services import fixtures, turn_stages
+from battles.services import cycle_steps, fixtures, turn_stages
 from battles.services.approval import settle
 from battles.services.history import move_to
 from campaigns.locking import writes
@@ -27,7 +28,10 @@ def undo_entry(viewer: Viewer, batch: Batch, reason: str, also: Collection[int] 
     """`also` names the later entries in the way that the arbitrator agrees to undo too."""
     viewer.require_arbitrator()
     reason = text.reason(reason)
-    undone = undo(batch, viewer.user, reason, also)
+    _follow_undo(viewer, undo(batch, viewer.user, reason, also), reason)
+
+
+def _follow_undo(viewer: Viewer, undone: Sequence[Batch], reason: str) -> None:
     touched = {line.effect.gang for each in undone for line in each.lines}
     require_not_carried_over(viewer.campaign, *viewer.campaign.gangs.filter(key__in=touched))
     for battle in Battle.objects.filter(batch__in=undone):
@@ -38,6 +42,8 @@ def undo_entry(viewer: Viewer, batch: Batch, reason: str, also: Collection[int] 
         fixtures.reopen(viewer.campaign, challenge, only_drawn=True)
     if viewer.campaign.game_format.turns:
         turn_stages.follow_undo(viewer, undone)
+    if any(each.kind == Batch.Kind.OPENING for each in undone):
+        fixtures.redraw_finals(viewer)
     phases.reconcile(viewer, touched)
     settle(viewer)
 
@@ -49,6 +55,15 @@ def void_battle(viewer: Viewer, battle: Battle, reason: str, also: Collection[in
     if batch is None:
         raise Conflict(_("Only an approved battle can be voided."))
     undo_entry(viewer, batch, reason, also)
+
+
+@writes
+def resume_phase(viewer: Viewer, also: Collection[int] = ()) -> None:
+    """Go back to a phase that ended early, on a result that no longer stands."""
+    viewer.require_arbitrator()
+    if not holdups.ended_too_early(viewer.campaign):
+        raise Conflict(_("No phase has ended too early."))
+    _follow_undo(viewer, cycle_steps.go_back(viewer, also), "Its phase ended too early")
 
 
 @writes
@@ -69,6 +84,7 @@ def reopen_campaign(viewer: Viewer) -> None:
     cycles.reopen(viewer)
     for table in draw_of(campaign, campaign.cycle).filter(state=Challenge.State.LAPSED):
         fixtures.reopen(campaign, table, only_drawn=True)
+    fixtures.redraw_finals(viewer)
     settle(viewer)
     if not campaign.is_under_way:
         raise Conflict(_("It would end again at once. First void the battle that ended it."))

@@ -164,7 +164,7 @@ def leaderboards(chronicle: Chronicle, title: str, short: bool) -> Iterator[Piec
         for place in places[: SHORT_BOARD if short else None]:
             gang, rank = place.gang, place.rank
             move = (chronicle.former_rank(zone, gang) or rank) - rank
-            rows.append(_row(rank, gang.name, [gang.state[slug] for slug in slugs], gang, move))
+            rows.append(_row(rank, gang.name, [place.state[slug] for slug in slugs], gang, move))
         yield Piece(
             f"board:{zone}",
             RECORDS,

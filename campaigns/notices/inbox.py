@@ -12,7 +12,7 @@ from battles.models import Battle, Challenge, Order, Side
 from campaigns.models import Campaign, Issue, Member
 from campaigns.models.discord import Webhook
 from campaigns.models.notices import Notice
-from campaigns.notices.needs import Need, Needs
+from campaigns.notices.needs import NEWS_LASTS, Need, Needs
 from campaigns.queries.calendar import swept
 from campaigns.queries.damage import skipping_damage
 from gangs import clock
@@ -87,7 +87,8 @@ def inbox(user: User) -> list[Need]:
     waiting = Battle.objects.filter(campaign=OuterRef("campaign"), stage__in=Battle.WAITING)
     listed = Notice.objects.filter(member=OuterRef("pk"), state=Notice.State.LISTED)
     alive = ~Q(campaign__status=Campaign.Status.FINISHED) | Exists(waiting) | Exists(listed)
-    members = user.memberships.active().filter(alive)
+    lately = Batch.objects.filter(campaign=OuterRef("campaign"), at__gt=clock.now() - NEWS_LASTS)
+    members = user.memberships.active().filter(alive | Exists(lately))
     return [
         need
         for member in members.select_related("campaign").order_by("-campaign")

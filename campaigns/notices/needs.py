@@ -12,8 +12,8 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge, Side, Step
-from battles.queries import queue, turn_progress
-from battles.queries.battles import idle_gangs, waiting
+from battles.queries import holdups, queue, turn_progress
+from battles.queries.battles import battles_of, idle_gangs, waiting
 from battles.queries.challenges import State, challenges_of
 from battles.queries.todo import for_battle, for_challenge
 from campaigns.models import Campaign, Member
@@ -22,6 +22,7 @@ from campaigns.models.notices import Notice
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
 from campaigns.queries.events import active_events, campaign_resolution, new_resolution
+from campaigns.queries.seals import WINNERS_STAY
 from gangs import clock
 from gangs.models import Entry, Gang
 
@@ -32,7 +33,7 @@ ARBITRATOR_DELAY = timedelta(days=1)
 WARNING = timedelta(days=2)
 """How long before a Cycle closes its idle gangs are told, or half the Cycle if that is less."""
 NEWS_LASTS = timedelta(days=7)
-CALLED_OFF = (State.DECLINED, State.FORFEITED, State.WITHDRAWN)
+CALLED_OFF = (State.DECLINED, State.FORFEITED, State.WITHDRAWN, State.LAPSED)
 
 
 @dataclass(frozen=True)
@@ -127,6 +128,14 @@ class Needs:
                     gang.get_absolute_url(),
                     since=event.at if event else None,
                 )
+            for number, text in enumerate(campaign.game_format.reminders(resolution, gang.key)):
+                key, url = f"unspent:{gang.key}:{number}", gang.get_absolute_url()
+                stamp = resolution.phase
+                yield Need(
+                    member, Kind.DECISION, key, stamp, text, _("Spend them"), url, is_news=True
+                )
+        yield from self._turned_down(members)
+        yield from self._for_result()
         if campaign.game_format.turns and campaign.cycle:
             yield from self._for_turn(members, gangs)
         else:
@@ -134,6 +143,46 @@ class Needs:
         for member in self.members:
             if member.role == Member.Role.ARBITRATOR:
                 yield from self._for_arbitrator(member)
+
+    def _turned_down(self, members: dict[int, Member]) -> Iterator[Need]:
+        """Every side hears of a rejection or a void, except whoever made the ruling."""
+        stages = Battle.Stage.REJECTED, Battle.Stage.VOID
+        lately = Step.objects.filter(at__gt=self.now - NEWS_LASTS, battle__stage__in=stages)
+        rulings = lately.filter(battle__campaign=self.campaign, action__in=("Rejected", "Voided"))
+        steps = {step.battle_id: step for step in rulings}
+        for battle in battles_of(self.campaign).filter(pk__in=steps) if steps else ():
+            step = steps[battle.pk]
+            self._has_come(step.at + NEWS_LASTS)
+            text = (
+                _("Voided by the arbitrator: %(battle)s.")
+                if battle.stage == Battle.Stage.VOID
+                else _("Rejected by the arbitrator: %(battle)s.")
+            ) % {"battle": battle}
+            for player in {gang.player_id or 0 for gang in battle.gangs} & members.keys():
+                if player != step.by_id:
+                    yield Need(
+                        members[player],
+                        Kind.REPORT,
+                        f"ruling:{battle.pk}",
+                        str(step.pk),
+                        text,
+                        _("See it"),
+                        battle.get_absolute_url(),
+                        [f"“{step.reason}”"],
+                        since=step.at,
+                        is_news=True,
+                    )
+
+    def _for_result(self) -> Iterator[Need]:
+        """Everybody hears when a correction changes a sealed result's winners."""
+        corrections = holdups.Ending(self.campaign).corrections
+        changes = [batch for batch in corrections if not batch.reason.endswith(WINNERS_STAY)]
+        if not changes or self._has_come((last := changes[-1]).at + NEWS_LASTS):
+            return
+        text, url = _("The campaign's winners have changed."), self.campaign.get_absolute_url()
+        for member in (each for each in self.members if each.user_id != last.actor_id):
+            need = Need(member, Kind.REPORT, "result", str(last.pk), text, _("See them"), url)
+            yield replace(need, facts=[last.reason], since=last.at, is_news=True)
 
     @cached_property
     def _waiting(self) -> list[Battle]:
@@ -153,7 +202,7 @@ class Needs:
         recent = Q(cycle=self.campaign.cycle, state__in=(State.BYE, *CALLED_OFF))
         wanted = Q(state__in=Challenge.OPEN) | recent | Q(pk__in=known, state__in=CALLED_OFF)
         found = challenges_of(self.campaign).filter(wanted)
-        return list(found) if self.campaign.is_under_way else []
+        return [each for each in found if self.campaign.is_under_way or each.state == State.LAPSED]
 
     @cached_property
     def _places(self) -> dict[str, str]:
@@ -190,7 +239,14 @@ class Needs:
         need = Need(member, kind, key, stamp, "", _("See it"), url)
         foe = next((each for each in challenge.gangs if each != gang), None)
         if challenge.state in CALLED_OFF:
-            if challenge.state == State.WITHDRAWN:
+            if challenge.state == State.LAPSED:
+                is_notified = True
+                text = (
+                    _("Your battle with %(foe)s has lapsed. You can still report it.")
+                    if challenge.is_drawn
+                    else _("Your challenge with %(foe)s has lapsed, and is off.")
+                ) % {"foe": foe}
+            elif challenge.state == State.WITHDRAWN:
                 is_notified = gang == challenge.opponent and was in (
                     State.ACCEPTED,
                     State.WITHDRAWN,
@@ -367,6 +423,9 @@ class Needs:
                 yield Need(
                     member, Kind.CHALLENGE, f"unmanned:{each.pk}", "", text, _("Answer"), url
                 )
+        for key, stamp, text in holdups.rulings_asked(campaign, self._waiting):
+            action = _("Open the dashboard")
+            yield Need(member, Kind.ARBITRATION, key, stamp, text, action, dashboard, is_news=True)
         for hook in Webhook.objects.filter(campaign=campaign, address=""):
             text = _("Discord no longer knows this campaign's webhook, so nothing is being posted.")
             url = reverse("discord", args=[campaign.pk])

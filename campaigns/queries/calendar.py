@@ -79,6 +79,29 @@ def spans(campaign: Campaign) -> list[Span]:
     return found
 
 
+def is_drawn(campaign: Campaign, cycle: int) -> bool:
+    """The Cycle's battles are set as it opens, so it cannot be played before that is entered."""
+    phase, game_format = campaign.phase_of(cycle), campaign.game_format
+    if phase is None or game_format.turns:
+        return False
+    return game_format.draws.every_cycle or not phase.numbered
+
+
+@dataclass(frozen=True)
+class EarlyEnd:
+    entry: int
+    dropped: int
+    """The Cycles that its phase still had to run."""
+
+
+def early_end(campaign: Campaign, cycle: int) -> EarlyEnd | None:
+    """If that Cycle was closed because its phase was settled. The entry's source has the count."""
+    closed_at = campaign.cycle_set.get(number=cycle).closed_at
+    entries = campaign.batches.filter(source__regex=rf"^early-end:{cycle}:[0-9]{{1,3}}:")
+    last = entries.filter(at=closed_at).order_by("pk").last() if closed_at else None
+    return EarlyEnd(last.pk, int(last.source.split(":")[2])) if last else None
+
+
 def swept() -> QuerySet[Campaign]:
     """All but those that the simulator is playing, or whose job has just failed."""
     return Campaign.objects.filter(on_clock=True).exclude(job_retry_at__gt=clock.now())

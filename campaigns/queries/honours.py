@@ -1,12 +1,14 @@
-"""Winners and team tables. They are worked out afresh, so a late report or a void counts."""
+"""Winners and team tables. They are worked out afresh until the result is sealed."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 from campaigns.models import Campaign
 from campaigns.queries.events import new_resolution
+from campaigns.queries.seals import Seal, seal_of
 from gangs.models import Gang
 from gangs.queries import world_of
+from rules.engine.contest import Honour, TeamTable
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY
 from rules.formats.rosters import Card
@@ -46,6 +48,24 @@ class Results:
         return new_resolution(self.campaign, world_of(self.campaign.pk, self.gangs, TERRITORY), [])
 
     @cached_property
+    def _seal(self) -> Seal | None:
+        return seal_of(self.campaign)
+
+    @property
+    def honours(self) -> list[Honour]:
+        if self._seal:
+            return self._seal.honours
+        rules = self.campaign.game_format.standings
+        return rules.honours(self._resolution) if self.campaign.cycle else []
+
+    @property
+    def _team_table(self) -> TeamTable | None:
+        if self._seal:
+            return self._seal.teams
+        rules = self.campaign.game_format.standings
+        return rules.team_table(self._resolution) if rules.has_teams else None
+
+    @cached_property
     def _zones(self) -> dict[str, str]:
         return {zone.key: zone.name for zone in self.campaign.zones.all()}
 
@@ -60,20 +80,12 @@ class Results:
                 self._named(each.gangs),
                 each.detail,
             )
-            for each in (
-                self.campaign.game_format.standings.honours(self._resolution)
-                if self.campaign.cycle
-                else ()
-            )
+            for each in self.honours
         ]
 
     @cached_property
     def board(self) -> TeamResults | None:
-        game_format = self.campaign.game_format
-        if not (
-            game_format.standings.has_teams
-            and (table := game_format.standings.team_table(self._resolution))
-        ):
+        if not (table := self._team_table):
             return None
         teams = [
             Team(

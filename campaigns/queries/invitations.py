@@ -2,7 +2,7 @@ from django.utils.translation import gettext
 
 from campaigns.models import Campaign
 from gangs.models import Gang
-from rules.errors import Invalid
+from rules.errors import Conflict, Invalid
 
 
 def invited_to(code: str) -> tuple[Campaign, Gang | None]:
@@ -12,3 +12,8 @@ def invited_to(code: str) -> tuple[Campaign, Gang | None]:
     if campaign is None:
         raise Invalid(gettext("It has been used or replaced. Ask your arbitrator for a new one."))
     return campaign, gang
+
+
+def require_open_to_newcomers(campaign: Campaign) -> None:
+    if campaign.status == Campaign.Status.FINISHED:
+        raise Conflict(gettext("This campaign is over, so its invitation admits nobody."))

@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 
 from campaigns.models import Campaign
 from campaigns.queries.events import campaign_resolution
+from campaigns.queries.honours import Results
 from gangs.models import Gang, Holding
 from rules.engine.contest import Forebear
 from rules.errors import Conflict
@@ -28,14 +29,22 @@ def _same_gang_ways() -> set[str]:
     return {way for way, lineage in lineages if lineage.is_same_gang}
 
 
+def heir_of(campaign: Campaign, *gangs: Gang) -> Gang | None:
+    """One of these gangs as it plays on in a later campaign, if any does."""
+    if campaign.status != Campaign.Status.FINISHED:
+        return None
+    heirs = Gang.objects.filter(forebear__in=gangs, lineage__in=_same_gang_ways(), retired=False)
+    return heirs.select_related("campaign").first()
+
+
 def require_not_carried_over(campaign: Campaign, *gangs: Gang) -> None:
     """Refuse to change a gang that has moved on to the next campaign, which would not see it."""
-    if campaign.status != Campaign.Status.FINISHED:
-        return
-    heirs = Gang.objects.filter(forebear__in=gangs, lineage__in=_same_gang_ways(), retired=False)
-    if heir := heirs.select_related("campaign").first():
+    if heir := heir_of(campaign, *gangs):
         raise Conflict(
-            gettext("%(heir)s have moved on to %(campaign)s, so their books here are closed.")
+            gettext(
+                "%(heir)s have moved on to %(campaign)s, so their books here are closed. "
+                "Enter any earnings or spending there."
+            )
             % {"heir": heir, "campaign": heir.campaign}
         )
 
@@ -63,11 +72,8 @@ def forebears(campaign: Campaign, player: User | None) -> dict[str, list[Gang]]:
 
 def forebear_of(campaign: Campaign, gang: Gang) -> Forebear:
     resolution = campaign_resolution(gang.campaign)
-    honours = (
-        gang.campaign.game_format.standings.honours(resolution)
-        if gang.campaign == campaign.previous
-        else []
-    )
+    results = Results(gang.campaign, list(gang.campaign.gangs.all()))
+    honours = results.honours if gang.campaign == campaign.previous else []
     kin = Holding.objects.filter(gang__forebear=gang, gang__retired=False, in_play=True)
     kin = kin.filter(campaign__in=earlier(campaign))
     is_champion = any(gang.key in honour.gangs for honour in honours)

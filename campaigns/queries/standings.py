@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from campaigns.models import Campaign, Zone
+from campaigns.queries.seals import Standing, seal_of
 from gangs.compiled import compiled
 from gangs.models import Gang
+from rules.engine.state import GangState
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,8 @@ class Place:
     rank: int
     gang: Gang
     label: str
+    state: GangState
+    """The figures that earned it. In a sealed result, they are those of the end."""
 
 
 @compiled
@@ -20,31 +24,45 @@ def _newest_first(campaign: int) -> QuerySet[Gang]:
     return Gang.objects.filter(campaign=campaign).select_related("player", "zone").order_by("-pk")
 
 
+def standing_of(campaign: Campaign, gang: GangState) -> Standing:
+    rules = campaign.game_format.standings
+    return Standing(gang, rules.sort_key(gang), rules.label(gang))
+
+
+def _standings(campaign: Campaign, gangs: Iterable[Gang]) -> list[tuple[Gang, Standing]]:
+    seal = seal_of(campaign)
+    sealed = {each.state.key: each for each in seal.standings} if seal else {}
+    return [(gang, sealed.get(gang.key) or standing_of(campaign, gang.state)) for gang in gangs]
+
+
 def ranked(campaign: Campaign) -> list[Gang]:
     """Every gang in standings order, with those that cannot win last."""
-    gangs = _newest_first(campaign)
-    order = sorted(
-        gangs, key=lambda g: (g.contends, campaign.game_format.standings.sort_key(g.state))
-    )
-    return order[::-1]
+    rows = _standings(campaign, _newest_first(campaign))
+    rows.sort(key=lambda row: (row[1].state.contends, row[1].score))
+    return [gang for gang, _ in reversed(rows)]
+
+
+def _places(rows: Iterable[tuple[Gang, Standing]]) -> list[Place]:
+    ranks = dict[tuple[int, ...], int]()
+    return [
+        Place(ranks.setdefault(each.score, position), gang, each.label, each.state)
+        for position, (gang, each) in enumerate((r for r in rows if r[1].state.contends), 1)
+    ]
 
 
 def places(campaign: Campaign, gangs: Iterable[Gang]) -> list[Place]:
     """Rank gangs that are already in order. Those level on everything share a rank."""
-    game_format, ranks = campaign.game_format, dict[tuple[int, ...], int]()
-    return [
-        Place(
-            ranks.setdefault(game_format.standings.sort_key(gang.state), position),
-            gang,
-            game_format.standings.label(gang.state),
-        )
-        for position, gang in enumerate((gang for gang in gangs if gang.contends), 1)
-    ]
+    return _places(_standings(campaign, gangs))
 
 
 def by_zone(campaign: Campaign, gangs: list[Gang]) -> list[tuple[Zone | None, list[Place]]]:
-    def zone_of(gang: Gang) -> Zone | None:
-        return gang.zone if campaign.game_format.standings.is_divided else None
+    rows = [row for row in _standings(campaign, gangs) if row[1].state.contends]
+    known = {gang.zone_key: gang.zone for gang in gangs}
+    if any(each.state.zone not in known for _, each in rows):
+        known = {zone.key: zone for zone in campaign.zones.all()}
 
-    zones = sorted({zone_of(g) for g in gangs if g.contends}, key=lambda z: z.pk if z else 0)
-    return [(zone, places(campaign, [g for g in gangs if zone_of(g) == zone])) for zone in zones]
+    def zone_of(each: Standing) -> Zone | None:
+        return known.get(each.state.zone) if campaign.game_format.standings.is_divided else None
+
+    zones = sorted({zone_of(each) for _, each in rows}, key=lambda z: z.pk if z else 0)
+    return [(zone, _places(row for row in rows if zone_of(row[1]) == zone)) for zone in zones]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from campaigns.permissions import Viewer
+from campaigns.queries.lineage import require_not_carried_over
 from campaigns.services import landmarks
 from gangs.models import Batch, Gang
 from gangs.queries import describe_rolls, world_of
@@ -82,6 +83,9 @@ def enter(viewer: Viewer, resolution: Resolution, batch: Batch) -> Batch:
     if refusal := refusal_in(resolution):
         raise refusal
     campaign = viewer.campaign
+    if campaign.status == campaign.Status.FINISHED and not viewer.is_job:
+        touched = {effect.gang for effect in resolution.effects}
+        require_not_carried_over(campaign, *campaign.gangs.filter(key__in=touched))
     batch.campaign, batch.actor = campaign, batch.actor or viewer.user
     batch.cycle = campaign.cycle if batch.cycle is None else batch.cycle
     batch.rolls, batch.flags = describe_rolls(resolution.dice_source.rolls), resolution.flags
@@ -104,11 +108,13 @@ def source_from_token(kind: str, token: str) -> str:
     return f"{kind}:{uuid.uuid5(uuid.NAMESPACE_URL, token) if token else uuid.uuid4()}"
 
 
-def log_notice(viewer: Viewer, title: str, gang: Gang | None = None, reason: str = "") -> None:
+def log_notice(
+    viewer: Viewer, title: str, gang: Gang | None = None, reason: str = "", source: str = "notice"
+) -> None:
     """Log something that changes no figure."""
     batch = Batch(
         campaign=viewer.campaign,
-        source=source_from_token("notice", ""),
+        source=source_from_token(source, ""),
         kind=Batch.Kind.NOTICE,
         title=title,
         reason=reason,

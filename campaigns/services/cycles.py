@@ -8,8 +8,10 @@ from django.utils.translation import gettext
 from campaigns.locking import Unfinished, writes
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
+from campaigns.queries import calendar
 from campaigns.queries.newsletter import next_press
-from campaigns.services import events, phases, zones
+from campaigns.queries.seals import WAITING
+from campaigns.services import events, phases, sealing, zones
 from campaigns.services.bookkeeping import log_notice, mark_unsettled
 from gangs import clock
 from gangs.models import Batch
@@ -41,11 +43,33 @@ def catch_up(viewer: Viewer) -> None:
             return
         if campaign.cycle == last:
             raise Unfinished
+        if _awaits_its_draw(campaign):
+            give_full_length(job, "Its draw waits for an earlier report.")
+            return
         with clock.at(campaign.turns_at):
             if campaign.game_format.turns and campaign.cycle:
                 close_orders(job)
             else:
                 _turn(job)
+
+
+def _awaits_its_draw(campaign: Campaign) -> bool:
+    return (
+        calendar.is_drawn(campaign, campaign.cycle)
+        and campaign.cycle_set.filter(number=campaign.cycle, set_going=False).exists()
+        and campaign.battles.filter(stage__in=WAITING, cycle__number__lt=campaign.cycle).exists()
+    )
+
+
+def give_full_length(viewer: Viewer, reason: str) -> None:
+    """Time that a Cycle spends waiting for its draw is not lost."""
+    campaign = viewer.campaign
+    closes = campaign.days_after(campaign.paused_at or clock.now(), campaign.cycle_days)
+    if campaign.turns_at and closes > campaign.turns_at:
+        campaign.turns_at = closes
+        campaign.save()
+        name, local = campaign.cycle_name(campaign.cycle), closes.astimezone(campaign.tzinfo)
+        log_notice(viewer, f"{name} now closes on {local:%d %B at %H:%M}", reason=reason)
 
 
 def close_orders(viewer: Viewer) -> None:
@@ -61,7 +85,7 @@ def end_turn(viewer: Viewer, is_won: bool) -> None:
 
 
 def rewind(viewer: Viewer, turn: int) -> None:
-    """Go back to a turn whose last stage has been undone. Its orders stay closed."""
+    """Go back to a Cycle whose end has been undone. A refereed turn's orders stay closed."""
     campaign = viewer.campaign
     campaign.cycle_set.filter(number__gt=turn).delete()
     campaign.cycle, campaign.paused_at = turn, None
@@ -112,12 +136,21 @@ def end_phase(viewer: Viewer) -> None:
     campaign = viewer.campaign
     played, left = campaign.schedule[: campaign.cycle], campaign.schedule[campaign.cycle :]
     campaign.schedule = [*played, *dropwhile(lambda phase: phase == played[-1], left)]
-    _turn(viewer)
+    dropped = len(played) + len(left) - len(campaign.schedule)
+    title = f"{campaign.rules.phase[played[-1]].name} was settled"
+    # One moment for both, by which `calendar.early_end` ties the entry to this close.
+    with clock.at(max(clock.now(), campaign.cycle_set.get(number=campaign.cycle).opened_at)):
+        log_notice(viewer, title, source=f"early-end:{campaign.cycle}:{dropped}")
+        _turn(viewer)
 
 
 def reopen(viewer: Viewer) -> None:
-    """The last Cycle runs again, for its usual length."""
+    """The last Cycle runs again for its usual length, and any that an early end dropped follow."""
     campaign = viewer.campaign
+    sealing.unseal(viewer)
+    if end := calendar.early_end(campaign, campaign.cycle):
+        phase = campaign.schedule[campaign.cycle - 1]
+        campaign.schedule[campaign.cycle : campaign.cycle] = [phase] * end.dropped
     campaign.cycle_set.filter(number=campaign.cycle).update(closed_at=None, wound_up=False)
     campaign.status = Status.RUNNING
     if campaign.game_format.turns:

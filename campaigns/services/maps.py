@@ -9,7 +9,7 @@ from campaigns.models.map import LONGEST_NAME
 from campaigns.permissions import Viewer
 from campaigns.queries.map_history import MapState, Place, map_state
 from campaigns.queries.maps import layout_of, map_of
-from campaigns.services.bookkeeping import log_notice
+from campaigns.services.bookkeeping import log_notice, mark_unsettled
 from campaigns.services.landmarks import store
 from gangs.text import one_line
 from rules.errors import Conflict, Invalid
@@ -100,3 +100,4 @@ def _save_layout(
     relinked = any(chart.links[each.key] != set(each.links) for each in found.landmarks)
     if relinked and map_of(viewer.campaign).links_decide:
         log_notice(viewer, notice)
+        mark_unsettled(viewer)

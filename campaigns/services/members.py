@@ -14,6 +14,7 @@ from campaigns.delivery import outbox
 from campaigns.locking import writes
 from campaigns.models import Campaign, Member, Message
 from campaigns.permissions import Viewer
+from campaigns.queries.invitations import require_open_to_newcomers
 from campaigns.services.bookkeeping import log_notice, mark_unsettled
 from gangs import clock
 from gangs.models import Gang, new_code
@@ -40,6 +41,8 @@ def join(user: User, invite_code: str) -> Campaign:
 @writes
 def admit(viewer: Viewer, claiming: bool = False) -> Member:
     """Admit someone with an invitation or a claim link. One who left gets their gang back."""
+    if not claiming:
+        require_open_to_newcomers(viewer.campaign)
     member, _ = viewer.campaign.members.get_or_create(user=viewer.user)
     if member.standing == Standing.REMOVED:
         raise Forbidden(
@@ -131,6 +134,7 @@ def invite(viewer: Viewer, addresses: Sequence[str]) -> None:
     """Mail the invitation link. One that is still in the outbox is tried now, and not doubled."""
     viewer.require_arbitrator()
     campaign, now = viewer.campaign, clock.now()
+    require_open_to_newcomers(campaign)
     if len(addresses) > INVITATIONS_AT_ONCE:
         raise Invalid(
             gettext("Send at most %(most)s invitations at once.") % {"most": INVITATIONS_AT_ONCE},

@@ -86,7 +86,8 @@ def open_cycle(viewer: Viewer, cycle: Cycle) -> None:
     )
     if resolution.effects:
         title, kind = f"The opening of {_with_article(cycle)}", Batch.Kind.OPENING
-        enter(viewer, resolution, Batch(source=scope, kind=kind, title=title, cycle=number))
+        source = repeatable_source(campaign.pk, scope)
+        enter(viewer, resolution, Batch(source=source, kind=kind, title=title, cycle=number))
     cycle.set_going = True
     cycle.save()
 

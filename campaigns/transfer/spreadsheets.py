@@ -43,13 +43,14 @@ def _standings(campaign: Campaign) -> Iterator[Row]:
             [*game_format.standings.columns, *(counter.slug for counter in rules.counters)]
         )
     )
-    ranks = {p.gang: p.rank for _, places in standings.by_zone(campaign, gangs) for p in places}
+    places = {p.gang: p for _, table in standings.by_zone(campaign, gangs) for p in table}
+    ranks = {gang: place.rank for gang, place in places.items()}
     players = {each.gang_id: str(each) for each in awaited(campaign)}
     grouping = [game_format.standings.grouping] if game_format.standings.grouping else []
     names = [rules.counter[slug].name for slug in counters]
     yield ["Rank", "Gang", "House", "Player", *grouping, *names, "Status"]
     for gang in [*ranks, *(gang for gang in gangs if gang not in ranks)]:
-        state = gang.state
+        state = places[gang].state if gang in places else gang.state
         yield [
             ranks.get(gang),
             gang.name,

@@ -51,6 +51,18 @@ class Match:
 
 
 @dataclass(frozen=True)
+class Final:
+    """A Zone's deciding battle, whose two gangs the arbitrator may name."""
+
+    zone: str
+    gangs: tuple[str, ...]
+    """All that could fight it, the best claim first."""
+    named: tuple[str, ...]
+    passed_over: tuple[str, ...]
+    """Those with a better claim than one that is named."""
+
+
+@dataclass(frozen=True)
 class Honour:
     title: str
     gangs: tuple[str, ...]

@@ -9,7 +9,7 @@ from typing import Literal, Self
 
 from rules.data.schema import Ruleset
 from rules.engine import order_handling, stated_figures
-from rules.engine.contest import Lineage, Terms
+from rules.engine.contest import Final, Lineage, Terms
 from rules.engine.order_handling import AvailableOrder, OrderType
 from rules.engine.reports import Order, Report, SideReport
 from rules.engine.resolution import Resolution
@@ -175,6 +175,17 @@ class Format(ABC):
 
     def open_cycle(self, resolution: Resolution, new_phase: bool) -> None:  # noqa: B027
         """What happens as a Cycle begins. It waits for the reports of earlier Cycles."""
+
+    def finals(self, resolution: Resolution) -> list[Final]:
+        """The deciding battles of this phase that nobody has won yet."""
+        return []
+
+    def name_finalists(self, resolution: Resolution, gangs: Collection[str]) -> None:  # noqa: B027
+        """These two fight one of the `finals`, in place of any that were named before."""
+
+    def reminders(self, resolution: Resolution, gang: str) -> list[str]:
+        """What the gang has been given, and will lose unless it is spent in this phase."""
+        return []
 
     def phase_is_over(self, resolution: Resolution) -> bool:
         """Asked of a phase that `ends_early`, and after a turn's last stage."""

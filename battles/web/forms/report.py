@@ -47,7 +47,11 @@ class ReportForm:
         self.scenario = self.rules.scenario.get(data.get("scenario", ""), self.groups[0][1][0])
         if self.scenario.hidden:
             self.groups.append((_("No longer on offer"), [self.scenario]))
-        self._read_gangs(editing.gangs if editing else gangs or playing(campaign))
+        self._read_gangs(
+            editing.gangs
+            if editing
+            else [*(gangs or playing(campaign)), *challenges.dropouts(viewer)]
+        )
         self.errors: list[str] = []
         self.stakes: list[challenges.Stake] = []
         self.dice: list[questions.DieField] = []
@@ -61,7 +65,9 @@ class ReportForm:
 
     def _read_gangs(self, gangs: list[Gang]) -> None:
         viewer, data = self.viewer, self.data
-        self.reporters = sorted(filter(viewer.acts_for, gangs), key=lambda g: not viewer.plays(g))
+        self.reporters = sorted(
+            filter(viewer.acts_for, gangs), key=lambda g: (g.retired, not viewer.plays(g))
+        )
         named = [gang for gang in self.reporters if gang.key == data.get("gang")]
         self.gang: Gang = (named or self.reporters)[0]
         # One that was picked before it fell stays, so that the rules can say why it will not do.

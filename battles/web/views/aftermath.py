@@ -15,6 +15,7 @@ from battles.web.forms import questions
 from battles.web.forms.report import writings_in
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
+from campaigns.queries.lineage import require_not_carried_over
 from campaigns.web.pages import campaign_view, show
 from campaigns.web.rendering import previewed
 from rules.errors import Conflict, Invalid
@@ -24,6 +25,7 @@ from rules.errors import Conflict, Invalid
 @fog_safe
 def aftermath(request: HttpRequest, viewer: Viewer, side: Side) -> HttpResponse:
     require_may_answer(viewer, side)
+    require_not_carried_over(viewer.campaign, side.gang)
     battle, key, errors = side.battle, side.gang.key, []
     if battle.stage not in Battle.COUNTED:
         raise Conflict(

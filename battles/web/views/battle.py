@@ -23,6 +23,7 @@ from campaigns.locating import fog_safe
 from campaigns.models import Picture
 from campaigns.permissions import Viewer
 from campaigns.queries.fog import known_batches
+from campaigns.queries.lineage import heir_of
 from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, number, page_of, posted, refusals_on, show
 from campaigns.web.rendering import previewed, recorded, rehearsed, waiting_orders
@@ -66,7 +67,11 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         outcome=previewed(campaign, gangs, pending.resolution) if pending else None,
         entries=[(batch, recorded(viewer, gangs, batch, whole=False)) for batch in entered],
         to_answer=answerable(viewer, battle) if battle.stage == Battle.Stage.PENDING else [],
-        own=own if battle.stage in Battle.COUNTED else [],
+        own=[
+            s
+            for s in own
+            if battle.stage in Battle.COUNTED and not heir_of(battle.campaign, s.gang)
+        ],
         stood_in=stood_in,
         aftermath_due=[
             s

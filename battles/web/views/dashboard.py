@@ -12,6 +12,7 @@ from battles.models import Battle
 from battles.queries.boards import BoardView
 from battles.queries.review import dashboard_state
 from battles.services import approval
+from battles.web.views.endings import rulings_due
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
@@ -65,6 +66,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         board_view=board,
         checklist=None if campaign.cycle else checklist(viewer),
         imports=imports,
+        rulings=rulings_due(campaign, list(state.page.paginator.object_list)),
         queue=queue,
         places=maps.place_names(campaign) if state.unfought else {},
         extend=ExtendForm(initial={"closes_at": campaign.turns_at}),

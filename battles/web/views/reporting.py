@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from battles.models import Battle, Challenge
 from battles.queries import queue
 from battles.queries.battles import playing, reread
-from battles.queries.challenges import challenges_of
+from battles.queries.challenges import challenges_of, dropouts
 from battles.queries.fog import known_challenges, seen_pending
 from battles.queries.preparation import Table, open_preparations
 from battles.services import reporting
@@ -33,7 +33,7 @@ def report(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if not campaign.cycle:
         raise Conflict(_("Battles can be reported once the campaign has started."))
     gangs = playing(campaign)
-    if not any(map(viewer.acts_for, gangs)):
+    if not (any(map(viewer.acts_for, gangs)) or dropouts(viewer)):
         return redirect("found-gang", campaign.pk)
     button, data = request.POST.get("do"), request.POST.copy()
     if request.method != "POST":
@@ -111,6 +111,7 @@ def send_kept(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def _form_as_written(viewer: Viewer, data: QueryDict, is_watched: bool) -> ReportForm:
     """Refuses what the form would silently replace, since nobody is there to see it."""
     playing = {gang.key: gang for gang in viewer.campaign.gangs.filter(retired=False)}
+    playing |= {gang.key: gang for gang in dropouts(viewer)}
     gang = playing.get(data.get("gang", ""))
     if gang is None or not viewer.acts_for(gang):
         raise Conflict(_("You no longer run the gang that this report is for."))

@@ -6,6 +6,7 @@ from django.http import Http404
 from rest_framework import serializers as s
 
 from battles.queries.contested import at_stake
+from battles.services.approval import settle
 from campaigns.models import Campaign
 from campaigns.queries.map_history import map_state
 from campaigns.queries.maps import map_of
@@ -109,6 +110,7 @@ def move_place(call: Call) -> Any:
     """If another place has the cell, the two swap."""
     campaign, body = _campaign_with_map(call), call.body
     maps.move(call.viewer, body["place"], (body["q"], body["r"]), body["relink"])
+    settle(call.viewer)
     return _shown(campaign)
 
 
@@ -123,4 +125,5 @@ def link_places(call: Call) -> Any:
 def unlink_places(call: Call) -> Any:
     campaign = _campaign_with_map(call)
     maps.unlink(call.viewer, call.body["place"], call.body["other"])
+    settle(call.viewer)
     return _shown(campaign)

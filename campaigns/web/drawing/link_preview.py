@@ -43,6 +43,6 @@ def card(campaign: Campaign) -> bytes:
             (MARGIN + 28, y - 22), str(place.rank), "#ffffff", figures.font_variant(size=36), "mm"
         )
         _write(pen, (MARGIN + 80, y), place.gang.name, 52, BONE)
-        pen.text((WIDTH - MARGIN, y), f"{place.gang.state[counter]:,}", HAZARD, figures, "rs")
+        pen.text((WIDTH - MARGIN, y), f"{place.state[counter]:,}", HAZARD, figures, "rs")
     image.save(file, "PNG")
     return file.getvalue()

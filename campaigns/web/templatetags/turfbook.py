@@ -191,8 +191,3 @@ def table_line(row: Mapping[str, Any], columns: list[str]) -> str:
     move = f" ({movement(row['move'])})" if row.get("move") else ""
     figures = ", ".join(f"{name} {intcomma(n)}" for name, n in beside(columns, row["figures"]))
     return f"{row['rank']}. {row['name']}{move}: {figures}"
-
-
-@register.filter
-def battles_fought(gang: Gang) -> int:
-    return gang.state.battles

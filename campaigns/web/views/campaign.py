@@ -10,6 +10,7 @@ from battles.models import Battle
 from battles.queries.battles import battles_of, recent
 from battles.queries.challenges import arranged
 from battles.queries.fog import known, known_battles
+from battles.queries.holdups import Ending
 from battles.queries.todo import todos
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
@@ -43,6 +44,7 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         viewer,
         "campaigns/overview.html",
         results=None if viewer.in_fog else Results(campaign, gangs),
+        ending=Ending(campaign),
         sequel=sequel_of(campaign) if is_over else None,
         challenges=challenges[:RECENT],
         shows_challenges=campaign.is_under_way and (mine is not None or not viewer.in_fog),

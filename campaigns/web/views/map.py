@@ -13,6 +13,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from battles.queries import challenges
 from battles.queries.contested import at_stake, fought_over
+from battles.services.approval import settle
 from campaigns.models import Campaign
 from campaigns.models.map import LONGEST_NAME
 from campaigns.permissions import Viewer
@@ -174,9 +175,11 @@ def _change(viewer: Viewer, key: str, sent: Any) -> str:
         return gettext("Renamed.")
     if "cell" in sent:
         maps.move(viewer, key, _cell(sent["cell"]), "relink" in sent)
+        settle(viewer)
         return gettext("Moved.")
     if "unlink" in sent:
         maps.unlink(viewer, key, sent["unlink"])
+        settle(viewer)
         return gettext("Unlinked.")
     maps.link(viewer, key, sent.get("link", ""))
     return gettext("Linked.")

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 from campaigns.locating import fog_safe
 from campaigns.models import Member
 from campaigns.permissions import Viewer, member_of
-from campaigns.queries.invitations import invited_to
+from campaigns.queries.invitations import invited_to, require_open_to_newcomers
 from campaigns.rate_limits import limit_code_guesses
 from campaigns.services import founding, members, zones
 from campaigns.web.confirming import confirm_then
@@ -36,6 +36,11 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     user = request.user if request.user.is_authenticated else None
     if not gang and member_of(campaign, user):
         return redirect(campaign)
+    try:
+        if not gang:
+            require_open_to_newcomers(campaign)
+    except Refusal as over:
+        return render(request, "campaigns/join.html", {"why": over.message}, status=409)
     if request.method == "POST":
         if user is None:
             return redirect_to_login(request.path)

@@ -28,7 +28,7 @@ from rules.games.data_driven import (
     territories,
     triumphs,
 )
-from rules.games.data_driven.content import CampaignRules
+from rules.games.data_driven.content import CampaignRules, rules_of
 
 
 @dataclass(frozen=True)
@@ -142,6 +142,14 @@ class DataFormat(Format):
 
     def open_cycle(self, resolution: Resolution, new_phase: bool) -> None:
         cycles.open_cycle(resolution, new_phase)
+
+    def reminders(self, resolution: Resolution, gang: str) -> list[str]:
+        return [
+            f"You have {left:,} {counter.name} to spend, until this phase ends."
+            for counter in rules_of(resolution).counters
+            if counter.lapses == "phase" and counter.spending != "none"
+            if (left := resolution[gang][counter.slug]) > 0
+        ]
 
     def phase_is_over(self, resolution: Resolution) -> bool:
         return bool(territories.contested(resolution)) and not territories.unclaimed(resolution)

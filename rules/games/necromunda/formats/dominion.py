@@ -224,6 +224,11 @@ class Dominion(NecromundaFormat):
                 downtime.rest(resolution, gang)
                 recruiting_fund.grant(resolution, gang)
 
+    def reminders(self, resolution: Resolution, gang: str) -> list[str]:
+        credits = recruiting_fund.left(resolution, gang)
+        text = f"You have {credits} credits for new recruits and their gear, until Downtime ends."
+        return [text] if credits else []
+
     def phase_is_over(self, resolution: Resolution) -> bool:
         places = deck.in_play(resolution)
         return bool(places) and all(place.gang for place in places)

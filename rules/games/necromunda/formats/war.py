@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any, Literal
 
-from rules.engine.contest import Honour, Links, Match, Terms, leaders
+from rules.engine.contest import Final, Honour, Links, Match, Terms, leaders
 from rules.engine.reports import Report, SideReport
 from rules.engine.resolution import Resolution
 from rules.engine.state import GangState, tally
@@ -20,6 +20,7 @@ from rules.games.necromunda.formats.base import HOUSE_RULES, NecromundaFormat
 from rules.games.necromunda.roster import lineage
 
 TOP_DOG, OVERLORD = tally("title", "top-dog"), tally("title", "overlord")
+REPLACED = tally("title", "former-top-dog")
 SHOWDOWN = "showdown"
 ARBITRATED = "Arbitrated campaigns"
 
@@ -122,19 +123,46 @@ class War(NecromundaFormat):
             return
         for gangs in _zones(resolution).values():
             for gang in self._choose_top_dogs(resolution, gangs) if len(gangs) > 1 else ():
-                resolution.adjust(gang.key, TOP_DOG, 1, "")
-                self.collect_income(resolution, gang.key, resolution.cycle, {})
-                resolution.note(
-                    gang.key, "A Top Dog: take post-battle actions and shop, then fight."
-                )
-                if gang.has_roster:
-                    wrap_up.grant_actions(resolution, gang.key)
-                else:
-                    resolution.note(
-                        gang.key,
-                        "Roll for any work on your Turf and Special Territories, and enter the "
-                        "pay as credits gained. Nobody leaves Recovery.",
-                    )
+                self._make_top_dog(resolution, gang)
+
+    def _make_top_dog(self, resolution: Resolution, gang: GangState) -> None:
+        resolution.adjust(gang.key, TOP_DOG, 1, "")
+        if gang[REPLACED]:
+            resolution.note(gang.key, "A Top Dog again. They have had their income and actions.")
+            return
+        self.collect_income(resolution, gang.key, resolution.cycle, {})
+        resolution.note(gang.key, "A Top Dog: take post-battle actions and shop, then fight.")
+        if gang.has_roster:
+            wrap_up.grant_actions(resolution, gang.key)
+        else:
+            resolution.note(
+                gang.key,
+                "Roll for any work on your Turf and Special Territories, and enter the "
+                "pay as credits gained. Nobody leaves Recovery.",
+            )
+
+    def finals(self, resolution: Resolution) -> list[Final]:
+        found = []
+        for zone, gangs in _zones(resolution).items() if resolution.phase == SHOWDOWN else ():
+            if len(gangs) < 2 or any(gang[OVERLORD] for gang in gangs):
+                continue
+            order = sorted(gangs, key=lambda g: (g["reputation"], g[TOP_DOG], g.rating))[::-1]
+            named = [gang for gang in order if gang[TOP_DOG]]
+            ahead = order[: order.index(named[-1])] if named else []
+            passed_over = tuple(gang.key for gang in ahead if gang not in named)
+            keys = tuple(gang.key for gang in order)
+            found.append(Final(zone, keys, tuple(gang.key for gang in named), passed_over))
+        return found
+
+    def name_finalists(self, resolution: Resolution, gangs: Collection[str]) -> None:
+        zone = resolution[min(gangs)].zone
+        for key, gang in sorted(resolution.world.gangs.items()):
+            if key in gangs and not gang[TOP_DOG]:
+                self._make_top_dog(resolution, gang)
+            elif key not in gangs and gang[TOP_DOG] and gang.zone == zone:
+                resolution.adjust(key, TOP_DOG, -1, "")
+                resolution.set_counter(key, REPLACED, 1)
+                resolution.note(key, "No longer a Top Dog.")
 
     def _choose_top_dogs(self, resolution: Resolution, gangs: list[GangState]) -> list[GangState]:
         """Gangs that are level on Reputation and rating draw lots."""
@@ -180,9 +208,8 @@ class War(NecromundaFormat):
         resolution.note(gang, "The Showdown is theirs: they are Overlord.")
 
     def phase_is_over(self, resolution: Resolution) -> bool:
-        return all(
-            len(pair) < 2 or any(g[OVERLORD] for g in pair) for pair in _top_dogs(resolution)
-        )
+        """A Top Dog whose rival has retired needs no battle. A Zone with none waits for two."""
+        return all(len(final.named) == 1 for final in self.finals(resolution))
 
     def close_cycle(
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str

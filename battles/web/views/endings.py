@@ -1,0 +1,58 @@
+"""The arbitrator's rulings on how a phase or a campaign ends."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import path
+from django.utils.translation import gettext as _
+
+from battles.models import Battle
+from battles.queries import holdups
+from battles.services import cycle_steps, draws, voiding
+from campaigns.models import Campaign
+from campaigns.permissions import Viewer
+from campaigns.services import sealing
+from campaigns.web.pages import action
+
+
+def rulings_due(campaign: Campaign, waiting: Sequence[Battle]) -> dict[str, Any]:
+    """For the dashboard."""
+    is_early = holdups.ended_too_early(campaign)
+    return {
+        "held_up": holdups.held_up(campaign, waiting),
+        "finals": holdups.finals(campaign),
+        "ending": holdups.Ending(campaign),
+        "early_phase": campaign.phase_of(campaign.cycle - 1) if is_early else None,
+        "in_the_way": cycle_steps.resting_on_the_turn(campaign) if is_early else [],
+    }
+
+
+def _entries(request: HttpRequest) -> list[int]:
+    return [int(pk[:18]) for pk in request.POST.getlist("entries") if pk.isdecimal()]
+
+
+@action
+def name_finalists(request: HttpRequest, viewer: Viewer) -> str:
+    gangs = list(viewer.campaign.gangs.filter(key__in=request.POST.getlist("gangs")))
+    draws.name_finalists(viewer, gangs)
+    return _("%(one)s and %(other)s are the Top Dogs.") % {"one": gangs[0], "other": gangs[1]}
+
+
+@action
+def resume_phase(request: HttpRequest, viewer: Viewer) -> str:
+    voiding.resume_phase(viewer, _entries(request))
+    return _("The phase is under way again.")
+
+
+@action
+def count_late_reports(request: HttpRequest, viewer: Viewer) -> str:
+    sealing.count_late_reports(viewer, _entries(request))
+    return _("The result now counts them, and the log says so.")
+
+
+campaign_pages = [
+    path("top-dogs/", name_finalists, name="name-finalists"),
+    path("resume-phase/", resume_phase, name="resume-phase"),
+    path("count-late/", count_late_reports, name="count-late"),
+]

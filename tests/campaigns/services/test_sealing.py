@@ -1,0 +1,138 @@
+"""A finished campaign's result stands, until an arbitrator corrects it or reopens the campaign."""
+
+import pytest
+
+from battles.services import aftermath, voiding
+from campaigns import tasks
+from campaigns.queries import seals, standings
+from campaigns.services import founding, sealing, sequels
+from campaigns.transfer.importing import import_campaign
+from gangs.models import Entry
+from rules.errors import Conflict
+from rules.games.catalogue import FORMATS
+from tests.support.club import Club, api, browser, person
+from tests.support.dice import rolling
+from tests.support.transfer import export
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def over():
+    """A Dominion that is over. Ash Rats are its Creditor and its Powerbroker."""
+    club = Club(format="dominion", cycles=1)
+    club.adjust(club.a, credits=50, reputation=3)
+    club.finish()
+    yield club
+    assert club.faults() == []
+
+
+def table(campaign):
+    boards = standings.by_zone(campaign, standings.ranked(campaign))
+    return [(p.rank, p.gang.name, p.state.wealth) for _, places in boards for p in places]
+
+
+def page(club, path="", user=None):
+    return browser(user or club.host).get(f"/campaigns/{club.pk}/{path}").text
+
+
+def forget_the_seal(club):
+    """As a release that had no seals would have stored it."""
+    Entry.objects.filter(holding=seals.RESULT).delete()
+    club.campaign.holdings.filter(key=seals.RESULT).delete()
+    club.campaign.batches.filter(source__startswith="result:").delete()
+
+
+@pytest.mark.parametrize("format", [s for s, each in FORMATS.items() if not each.turns])
+def test_in_every_format_retiring_after_the_end_changes_nothing(format, monkeypatch):
+    houses = ("orlock", "goliath", "escher")[: FORMATS[format].most_gangs]
+    club = Club(format=format, houses=houses, zones=("North", "South"))
+    with monkeypatch.context() as unsealed:
+        unsealed.setattr(sealing, "keep_sealed", lambda write: None)
+        club.finish()
+        shown = club.honours(), table(club.campaign)
+    for gang in (club.a, club.b):
+        founding.retire_gang(club.viewer(gang), gang, True)
+    assert (club.honours(), table(club.campaign)) == shown
+    assert club.faults() == []
+
+
+def test_spending_after_the_end_reaches_neither_the_result_nor_its_correction(over):
+    before = table(over.campaign)
+    over.order(over.a, "accounts", spent=150)
+    founding.retire_gang(over.viewer(over.a), over.a, True)
+    assert (over.honours()["Creditor"], table(over.campaign)) == ([over.a], before)
+    over.adjust(over.b, reputation=9)
+    assert (over.honours()["Creditor"], over.honours()["Powerbroker"]) == ([over.a], [over.b])
+    assert "The result was corrected" in page(over)
+    assert "Powerbroker: Bone Dogs" in page(over, "log/")
+    assert "winners have changed" in browser(over.c.player).get("/inbox/").text
+
+
+def test_it_waits_for_the_last_report():
+    club = Club(format="dominion", cycles=1)
+    battle = club.report(club.b, club.a)
+    club.finish()
+    assert seals.seal_of(club.campaign) is None
+    assert "not final until this report is settled" in page(club, user=club.c.player)
+    club.approve(battle)
+    assert "The result is sealed." in page(club)
+
+
+def test_a_late_report_counts_only_when_the_arbitrator_says_so(over):
+    before = over.honours()
+    over.play(over.b, over.c)
+    battle = over.play(over.b, over.a)
+    assert over.honours() == before
+    assert "Too late for the result" in page(over, "dashboard/")
+    late = [batch.pk for batch in seals.left_out(over.campaign, seals.seal_of(over.campaign))]
+    browser(over.host).post(f"/campaigns/{over.pk}/count-late/", {"entries": late})
+    assert over.honours()["Warmonger"] == [over.b]
+    assert "Too late for the result" not in page(over, "dashboard/")
+    voiding.void_battle(over.arbitrator, battle, "Never played")
+    assert over.honours()["Warmonger"] == []
+
+
+def test_reopening_unseals_it_and_the_next_end_seals_it_again(over):
+    voiding.reopen_campaign(over.arbitrator)
+    assert not seals.sealed_rows(over.campaign)
+    over.order(over.a, "accounts", spent=150)
+    over.finish()
+    assert seals.seal_of(over.campaign)
+    assert over.a not in over.honours()["Creditor"]
+    assert "The result was unsealed" in page(over, "log/")
+    assert api(over.host).get(f"/api/v1/campaigns/{over.pk}/log/").status_code == 200
+
+
+def test_the_job_seals_one_that_was_stored_without_a_seal(over):
+    forget_the_seal(over)
+    tasks.tick()
+    assert seals.seal_of(over.campaign).honours[2].gangs == (over.a.key,)
+
+
+def test_a_campaign_file_carries_its_seal(over):
+    before = table(over.campaign)
+    over.order(over.a, "accounts", spent=150)
+    assert table(import_campaign(person(), export(over.campaign))) == before
+
+
+def test_an_old_invitation_admits_nobody(over):
+    code, late = over.campaign.invite_code, person()
+    assert api(late).post("/api/v1/campaigns/join/", {"invite_code": code}).status_code == 409
+    assert "is over" in browser(late).post(f"/join/{code}/").text
+    assert not late.memberships.exists()
+    assert code not in page(over, "members/")
+
+
+def test_earnings_are_refused_behind_a_gang_that_has_moved_on(club):
+    side = club.side(club.play(club.a, club.b), club.b)
+    club.finish()
+    assert "Finish your books" in page(club, user=club.b.player)
+    sequel = sequels.open_sequel(club.arbitrator, "The Next War")
+    later = Club.__new__(Club)
+    later.pk = sequel.pk
+    with rolling(rest=1):
+        founding.register_gang(later.viewer(club.b), club.b)
+    with pytest.raises(Conflict, match="moved on"):
+        aftermath.give_aftermath(club.viewer(club.b), side, {"spent": 10})
+    assert "Finish your books" not in page(club, user=club.b.player)
