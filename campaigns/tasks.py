@@ -4,8 +4,10 @@ import logging
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
+from threading import Lock, Thread
 
 from celery import shared_task, signals
+from django.db import connection
 from django.db.models import F, QuerySet
 from django.dispatch import Signal
 
@@ -13,6 +15,7 @@ from battles.queries.stored_queue.store import campaigns_to_rebuild
 from battles.services.approval import settle
 from campaigns.delivery import outbox
 from campaigns.delivery.couriers import COURIERS
+from campaigns.links import reading
 from campaigns.locking import in_turns, writes
 from campaigns.models import Campaign
 from campaigns.newsletter import issues
@@ -31,6 +34,8 @@ logger = logging.getLogger(__name__)
 
 UNSTARTED_FOR = 60
 """Seconds after which a queued task is dropped. The next sweep finds its work again."""
+
+_reading_rosters = Lock()
 
 sweeping = Signal()
 """Sent by each sweep, for the jobs of the whole site to queue themselves."""
@@ -57,6 +62,8 @@ def sweep() -> None:
         nudge.apply_async((pk,), expires=UNSTARTED_FOR)
     for pk in arrivals.due():
         check_import.apply_async((pk,), expires=UNSTARTED_FOR)
+    if reading.has_work():
+        read_rosters.apply_async(expires=UNSTARTED_FOR)
     if outbox.due().exists():
         deliver.apply_async(expires=UNSTARTED_FOR)
     sweeping.send(sender=None)
@@ -159,6 +166,23 @@ def check_import(arrival_id: int) -> None:
 
 
 @shared_task
+def read_rosters() -> None:
+    """On a thread of its own, so that a stalled roster tool holds up no other job."""
+
+    def read() -> None:
+        try:
+            reading.read_due()
+        except Exception:  # The next sweep finds the work again.
+            logger.exception("The rosters could not be read")
+        finally:
+            _reading_rosters.release()
+            connection.close()
+
+    if _reading_rosters.acquire(blocking=False):
+        Thread(target=read, daemon=True).start()
+
+
+@shared_task
 def deliver() -> None:
     for courier in COURIERS:
         courier.send_out()
@@ -176,6 +200,7 @@ def tick() -> list[str]:
     for pk in arrivals.due():
         while arrivals.carry_on(pk):
             pass
+    reading.read_due()
     failed = [pk for pk in _campaigns_to_advance() if not advance(pk)]
     for pk in list(inbox.people_to_nudge()):
         failed += nudge(pk)

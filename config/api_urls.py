@@ -19,7 +19,7 @@ from campaigns.web.api import (
     records,
     transfer,
 )
-from gangs.web.api import gangs, imports
+from gangs.web.api import gangs, imports, links
 
 
 class Generator(SchemaGenerator):
@@ -39,7 +39,7 @@ schema = SpectacularAPIView.as_view(
 )
 
 modules = [campaigns, honours, house_rules, maps, members, newsletter, notices, records]
-modules += [transfer, gangs, imports, challenges, orders, reports, turns]
+modules += [transfer, gangs, imports, links, challenges, orders, reports, turns]
 
 urlpatterns = [
     path("schema/", schema, name="schema"),

@@ -52,6 +52,7 @@ _limits = os.environ.get("TURFBOOK_LIMITS") or "1"
 if _limits != "off" and not (_limits.isdecimal() and len(_limits) < 7):
     raise ImproperlyConfigured("TURFBOOK_LIMITS must be off, or a whole number to multiply by.")
 LIMITS = 0 if _limits == "off" else int(_limits)
+READS_ROSTERS = env.bool("TURFBOOK_READ_ROSTERS", default=True)
 SIGN_UP = os.environ.get("TURFBOOK_SIGN_UP") or "open"
 if SIGN_UP not in ("open", "invited", "closed"):
     raise ImproperlyConfigured("TURFBOOK_SIGN_UP must be open, invited or closed.")

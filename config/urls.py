@@ -34,7 +34,7 @@ from campaigns.web.views import (
 )
 from campaigns.web.views import map as campaign_map
 from campaigns.web.views.new_campaign import new_campaign
-from gangs.web.views import gang, imports, roster
+from gangs.web.views import gang, imports, links, roster
 
 campaign_pages = [
     path("", campaign.overview, name="campaign"),
@@ -150,6 +150,7 @@ urlpatterns = [
     path("members/<int:member>/", members.change_member, name="member"),
     path("log/<int:entry>/undo/", battle.undo_entry, name="undo"),
     *imports.pages,
+    *links.pages,
     path("api/v1/", include("config.api_urls")),
 ]
 

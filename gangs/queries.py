@@ -9,7 +9,7 @@ from gangs.models import Batch, Entry, Gang, Holding, Roll
 from rules.engine import effects
 from rules.engine.rolls import Roll as RollMade
 from rules.engine.rolls import Thrown
-from rules.engine.state import HoldingState, World
+from rules.engine.state import TO_ENTER, HoldingState, World
 
 NO_GANG = 0
 
@@ -129,7 +129,8 @@ def gains(batches: QuerySet[Batch]) -> dict[str, Counter[str]]:
     entries = Entry.objects.filter(batch__in=earned)
     for effect in map(effects.load, entries.filter(holding="").values_list("effect", flat=True)):
         if isinstance(effect, effects.Adjust):
-            found[effect.gang][effect.counter] += effect.amount
+            counter = "credits" if effect.counter == TO_ENTER else effect.counter
+            found[effect.gang][counter] += effect.amount
     return found
 
 

@@ -151,6 +151,9 @@ class GangMatcher:
                 return gang
         return self.own if mine and not stated.name else None
 
+    def _is_roster(self, stated: StatedGang) -> bool:
+        return stated.fighters is not None and self.campaign.game_format.rosters is not None
+
     def _taken(self, name: str, by_other_than: Gang | None = None) -> bool:
         return any(g.name.casefold() == name.casefold() for g in self.playing if g != by_other_than)
 
@@ -173,7 +176,7 @@ class GangMatcher:
                 "name",
             )
         gang = Gang(campaign=self.campaign, key=f"new{number}", name=stated.name)
-        gang.tracking = Gang.Tracking.SUMMARY if stated.fighters is None else Gang.Tracking.ROSTER
+        gang.tracking = Gang.Tracking.ROSTER if self._is_roster(stated) else Gang.Tracking.SUMMARY
         gang.colour = nearest_colour(stated.colour)
         gang.player = self.viewer.user if mine else None
         return GangMatch(stated, gang, gang.key, fingerprint(stated), is_new=True)
@@ -198,7 +201,7 @@ class GangMatcher:
             warnings.append(_("%(gang)s keep their own colour.") % {"gang": gang})
         is_theirs = stated.source_id and stated.source_id == gang.source_id
         renamed = is_theirs and stated.name != gang.name and not self._taken(stated.name, gang)
-        switches = stated.fighters is not None and not gang.has_roster
+        switches = self._is_roster(stated) and not gang.has_roster
         return GangMatch(
             replace(stated, house=house),
             gang,

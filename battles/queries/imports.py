@@ -17,7 +17,7 @@ from gangs.models import Batch, Gang
 from gangs.queries import batches_in_force, changes_to, world_of
 from rules.data import layers
 from rules.engine.resolution import Resolution
-from rules.engine.state import World
+from rules.engine.state import LINKED, World
 from rules.errors import Conflict, Invalid, Refusal
 from rules.formats.importer import Additions
 from rules.games import catalogue
@@ -113,7 +113,8 @@ def preview_import(
     resolution = Resolution(rules, resolution.world, "preview", cycle=campaign.cycle)
     import_preview = ImportPreview(statement, additions, resolution, warnings, arrivals, unclaimed)
     warnings += restate(campaign, resolution, import_preview)
-    if updated := import_preview.updated:
+    # A linked gang's file is only a reading, which changes nothing that a report pays.
+    if updated := [each for each in import_preview.updated if not each.state[LINKED]]:
         is_file = statement.source != TYPED
         import_preview.needs_approval = bool(campaign.cycle and is_file and not viewer.arbitrates)
         if import_preview.changes_anything:

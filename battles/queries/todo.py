@@ -26,6 +26,7 @@ from rules.engine.questions import NOBODY
 from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER
 from rules.errors import why_not
+from rules.imports import linked
 
 
 @dataclass(frozen=True)
@@ -199,6 +200,10 @@ def _for_gang(gang: Gang, resolution: Resolution) -> Iterator[Todo]:
     if gang.has_roster and not resolution.world.held(gang.key, FIGHTER):
         yield Todo(_("Your gang has no fighters yet."), _("Build it"), url)
         return
+    link = linked.link_of(resolution.world, gang.key)
+    if link and (owed := str(linked.to_enter(resolution[gang.key], resolution.rules.money))):
+        text = _("Enter in %(tool)s: %(list)s.") % {"tool": link.name, "list": owed}
+        yield Todo(text, _("Tick it off"), f"{url}#link")
     if not gang.campaign.takes_orders:
         return
     for reminder in game_format.reminders(resolution, gang.key):

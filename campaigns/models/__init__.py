@@ -6,6 +6,7 @@ from campaigns.models.cycle import Cycle, CycleEvent
 from campaigns.models.discord import Webhook
 from campaigns.models.imports import Import
 from campaigns.models.jobs import JobRun
+from campaigns.models.links import Sync
 from campaigns.models.mail import Message
 from campaigns.models.map import Landmark
 from campaigns.models.newsletter import Issue, PressDay
@@ -39,6 +40,7 @@ __all__ = [
     "SignInLink",
     "SiteOwner",
     "SiteSettings",
+    "Sync",
     "Tally",
     "Watch",
     "Webhook",

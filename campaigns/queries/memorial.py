@@ -4,8 +4,8 @@ from campaigns.models import Campaign
 from campaigns.queries.events import new_resolution
 from gangs.models import Entry, Gang
 from gangs.queries import batches_in_force, world_of
-from rules.engine.state import DEAD
-from rules.formats.rosters import Card
+from rules.engine.state import DEAD, FIGHTER
+from rules.formats.rosters import Card, named_card
 
 
 def fallen(campaign: Campaign, gangs: Iterable[Gang], since: int = 0) -> list[tuple[Gang, Card]]:
@@ -17,10 +17,11 @@ def fallen(campaign: Campaign, gangs: Iterable[Gang], since: int = 0) -> list[tu
     if not bereaved:
         return []
     resolution = new_resolution(campaign, world_of(campaign.pk, bereaved), [])
-    dead = {
-        card.key: (gang, card)
-        for gang in bereaved
-        for card in campaign.game_format.require_rosters().roster(resolution, gang.key).gone
-        if card.status == DEAD
-    }
+
+    def cards(gang: Gang) -> Iterable[Card]:
+        if rosters := campaign.game_format.rosters:
+            return rosters.roster(resolution, gang.key).gone
+        return map(named_card, resolution.world.held(gang.key, FIGHTER))
+
+    dead = {c.key: (gang, c) for gang in bereaved for c in cards(gang) if c.status == DEAD}
     return [dead[key] for key in died if key in dead]

@@ -108,6 +108,7 @@ LEFT_OUT = {
     "campaigns.Webhook": "Its address is a secret.",
     "campaigns.Notice": "It belongs to a member.",
     "campaigns.Watch": "The sweep works it out again.",
+    "campaigns.Sync": "It is a job's state. The link itself is in the ledger.",
     "campaigns.Tally": "Rate limits are the site's.",
     "campaigns.Arrival": "It lasts only until the import is checked.",
     "campaigns.JobRun": "It is the site's.",

@@ -1,4 +1,4 @@
-"""Munda Manager's campaign export: gangs with their figures, and no rosters."""
+"""Munda Manager's JSON: a campaign's gangs with their figures, or one gang with its fighters."""
 
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -7,10 +7,58 @@ from gangs.readers import limits, records, values
 from gangs.readers.limits import refusal
 from gangs.readers.records import Record
 from rules.errors import Invalid
-from rules.imports.statement import JSON_EDITION, StatedGang, StatedTerritory, Statement
+from rules.imports.statement import (
+    JSON_EDITION,
+    StatedFighter,
+    StatedGang,
+    StatedTerritory,
+    Statement,
+    Status,
+)
 
 _BATTLES_EXPORTED = 100
 _PREFIX = "mundamanager:"
+_STATUSES: dict[str, Status] = {
+    "killed": "dead",
+    "retired": "retired",
+    "enslaved": "retired",
+    "captured": "captured",
+    "recovery": "recovery",
+}
+
+
+def gang_from_json(data: object) -> Statement:
+    whole = Record(data, "The file", [], escaped=False)
+    if not isinstance(whole.data.get("fighters"), list):
+        raise refusal(f"The gang has no list of fighters. {records.AGAIN}")
+    stash = list(whole.each("stash_items"))
+    gang = replace(
+        _gang(whole.child("gang"), "", {}),
+        fighters=[_fighter(each) for each in whole.each("fighters", limits.FIGHTERS)],
+        stash=[each.need("name", values.name) for each in stash],
+        stash_value=sum(each.get("cost", values.number) or 0 for each in stash),
+        lists_stash="stash_items" in whole.data,
+    )
+    return Statement("Munda Manager gang", [gang], warnings=whole.warnings, ruleset=JSON_EDITION)
+
+
+def _fighter(fighter: Record) -> StatedFighter:
+    """The cost counts their gear, which is not listed."""
+    flagged = (_STATUSES[key] for key in _STATUSES if _is_set(fighter, key))
+    return StatedFighter(
+        name=fighter.name("name") or "Nameless",
+        type=fighter.name("type"),
+        cost=fighter.need("cost", values.number),
+        source_id=fighter.name("id"),
+        xp=fighter.get("xp", values.number) or 0,
+        takedowns=fighter.get("kills", values.number) or 0,
+        status=next(flagged, "active"),
+        given=["xp", "takedowns", "status"],
+    )
+
+
+def _is_set(record: Record, key: str) -> bool:
+    return record.text(key).casefold() in ("true", "1")
 
 
 def from_json(data: object) -> Statement:
@@ -95,7 +143,7 @@ def _territory(entry: Record) -> dict[str, StatedTerritory]:
     if not (name := entry.name("name", "territory_name")):
         entry.warn("it has no name, so it is left out")
         return {}
-    ruined = entry.text("ruined").casefold() in ("true", "1")
+    ruined = _is_set(entry, "ruined")
     return {entry.name("id") or entry.place: StatedTerritory(name, ruined=ruined)}
 
 

@@ -9,7 +9,7 @@ from gangs.readers.workbooks import INSTEAD, ROSTER
 from rules.decoding import decode
 from rules.imports.statement import Statement
 
-_KNOWN = "a YakTribe gang or a Munda Manager campaign"
+_KNOWN = "a YakTribe gang or a Munda Manager campaign or gang"
 _ROOTS = {
     "roster": ROSTER,
     "html": f"This is a web page. {INSTEAD}",
@@ -55,6 +55,8 @@ def _json(text: str) -> Statement:
     if isinstance(data, list) and len(data) == 1:
         data = data[0]
     if isinstance(data, dict):
+        if isinstance(gang := data.get("gang"), dict) and "name" in gang and "gangers" not in gang:
+            return munda.gang_from_json(data)
         if "gang" in data or "gangers" in data:
             return yaktribe.from_json(data.get("gang", data))
         if "members" in data:

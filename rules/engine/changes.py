@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from rules.data.schema import Ruleset
 from rules.engine.effects import Add, Adjust, Count, Line, Note, Remove, Set, holding_of
-from rules.engine.state import FIGHTER, ITEM, TERRITORY, is_tally
+from rules.engine.state import FIGHTER, ITEM, TERRITORY, TO_ENTER, is_tally
 
 
 @dataclass
@@ -100,7 +100,8 @@ def summarise(
 
     def step(line: Line, counter: str, amount: int, reason: str) -> None:
         after, known = line.after or 0, rules.counter.get(counter)
-        figure = Figure(known.name if known else counter, after - amount, after)
+        unlisted = f"{rules.money.capitalize()} to enter" if counter == TO_ENTER else counter
+        figure = Figure(known.name if known else unlisted, after - amount, after)
         figure = of(line.effect.gang).by_counter.setdefault(counter, figure)
         figure.after = after
         figure.steps[reason] = figure.steps.get(reason, 0) + amount

@@ -77,7 +77,7 @@ class OrderContext:
 
     def pay(self, credits: int, reason: str) -> None:
         gang = self.resolution[self.gang]
-        purse, money = gang["credits"], self.resolution.rules.money
+        purse, money = gang.spendable("credits"), self.resolution.rules.money
         self.need(
             credits <= max(0, purse),
             f"{gang.name} cannot spend {credits:,} {money}: they have {purse:,}.",

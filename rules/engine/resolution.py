@@ -14,7 +14,7 @@ from rules.engine.effects import Add, Adjust, Count, Effect, Line, Note, Remove,
 from rules.engine.questions import Answer, Asked, Question
 from rules.engine.reports import InForce
 from rules.engine.rolls import DiceSource, Roll, Thrown
-from rules.engine.state import TERRITORY, TIE, GangState, HoldingState, World
+from rules.engine.state import LINKED, TERRITORY, TIE, TO_ENTER, GangState, HoldingState, World
 from rules.errors import Invalid
 
 T = TypeVar("T")
@@ -87,12 +87,14 @@ class Resolution:
     def adjust(self, gang: str, counter: str, amount: int, reason: str) -> int:
         """Change a counter as far as its floor allows, and return the real change."""
         known = self.rules.counter.get(counter)
-        floor, figure = self.rules.floor(counter), self[gang][counter]
+        floor, figure = self.rules.floor(counter), self[gang].spendable(counter)
         if amount < 0 and floor is not None and figure + amount < floor:
             amount = min(0, floor - figure)
             reason += f" (cannot fall below {floor})"
             if not amount and known:
                 self.note(gang, f"No {known.name} lost: {reason}.")
+        if counter == "credits" and self[gang][LINKED]:
+            counter, floor = TO_ENTER, None
         if amount:
             self.write(Adjust(gang, counter, amount, reason, floor))
         return amount

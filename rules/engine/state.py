@@ -9,6 +9,8 @@ from typing import Any
 TERRITORY, FIGHTER, ITEM = "territory", "fighter", "item"
 STASHED = "stashed"
 """The counter in which a gang with no roster states the worth of its spare gear."""
+TO_ENTER = "to-enter"
+"""The credits that a linked gang has been paid, until they are entered in its roster tool."""
 DEAD = "dead"
 RECORD = {"win": "wins", "draw": "draws", "loss": "losses"}
 MARK = "mark"
@@ -36,6 +38,10 @@ class GangState:
             return self.wealth
         held = self.counters.get(counter, 0) + self.counters.get(APART + counter, 0)
         return held + self.roster_rating if counter == "rating" else held
+
+    def spendable(self, counter: str) -> int:
+        """A linked gang can spend credits that it has yet to enter."""
+        return self[counter] + (self[TO_ENTER] if counter == "credits" else 0)
 
     @property
     def rating(self) -> int:
@@ -151,6 +157,8 @@ XP_RATED = tally("option", "xp-rated")
 RATING_STATED = tally("option", "rating-stated")
 """The gang's `rating` counter is its whole rating, though it has a roster."""
 RATING_RULES = (ALL_GEAR_RATED, XP_RATED, RATING_STATED)
+LINKED = tally("tracking", "linked")
+"""A roster tool keeps the gang's fighters and purse."""
 SWITCHES = tally("tracking", "switches")
 """Each step of it turns a summary gang into a roster gang, or back, so an undo does too."""
 

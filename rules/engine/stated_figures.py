@@ -7,7 +7,7 @@ from rules.data.schema import Ruleset
 from rules.engine.order_handling import OrderContext
 from rules.engine.questions import Answer, Question
 from rules.engine.resolution import Problem, Resolution
-from rules.engine.state import STASHED
+from rules.engine.state import LINKED, STASHED
 
 TAKEDOWNS = Question("takedowns", "Enemies taken out of action", "number", most=200)
 CASH = ("spent", "gained", "note")
@@ -54,6 +54,8 @@ def ask_and_record(
     only: Collection[str] | None = None,
     caution: Caution | None = None,
 ) -> None:
+    if resolution[gang][LINKED]:
+        return
     questions = [each for each in _questions(resolution.rules) if only is None or each.key in only]
     money = resolution.rules.money
     stated = {question.key: _ask(resolution, gang, question, answers) for question in questions}

@@ -41,6 +41,8 @@ class Format(ABC):
     """Its parts are made from a campaign's rule data, by `under`."""
     pays_by_cycle = False
     """A Cycle's opening or close, however late, sees no battle that was fought after it."""
+    takes_links = False
+    """A gang may leave its fighters and purse to a roster tool."""
     most_gangs: int | None = None
     has_second_chances = True
     """A player may found another gang after one of theirs has fought."""
@@ -62,6 +64,10 @@ class Format(ABC):
     turns: Turns | None = None
     rosters: Rosters | None = None
     importer: Importer | None = None
+
+    @property
+    def has_memorial(self) -> bool:
+        return self.rosters.has_deaths if self.rosters else self.takes_links
 
     def require_turns(self) -> Turns:
         if self.turns is None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
+from rules.engine.state import DEAD, HoldingState
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,31 @@ class Card:
             )
             for card in self.cards
         ]
+
+
+def named_card(fighter: HoldingState) -> Card:
+    """The little that is known of a fighter whose roster is kept elsewhere."""
+    status = fighter.text("fate") or fighter.text("status") or "active"
+    words = {"active": "", DEAD: "Killed", "recovery": "In Recovery"}
+    return Card(
+        key=fighter.key,
+        name=fighter.name,
+        role=fighter.text("role") or "Fighter",
+        cost=0,
+        xp=0,
+        status=status,
+        condition=words.get(status, status.capitalize()),
+        stats=(),
+        gear=(),
+        skills=(),
+        injuries=(),
+        advancements=0,
+        battles=fighter.count("battles"),
+        takedowns=fighter.count("takedowns"),
+        notes="",
+        is_gone=bool(fighter.text("fate")),
+        can_shop=False,
+    )
 
 
 @dataclass(frozen=True)

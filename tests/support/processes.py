@@ -17,7 +17,8 @@ SETTINGS += ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "GIT_DIR", "GIT_INDEX_FILE
 
 def clean_environment(**more):
     """Without the caller's settings, so that no site but our own is touched."""
-    return {k: v for k, v in os.environ.items() if not k.startswith(SETTINGS)} | more
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(SETTINGS)}
+    return kept | {"TURFBOOK_READ_ROSTERS": "off"} | more
 
 
 def is_alive(process):

@@ -54,7 +54,7 @@ def set_up_routes(club):
     body |= {"challenger": club.a.pk, "opponent": club.b.pk, "play_on": "2030-01-01"}
     body |= {"key": "x", "stamp": "", "address": "x"}
     ids |= {"section": "events", "record": "ash-storm"}
-    body |= {"pack": "x"}
+    body |= {"pack": "x", "url": "x"}
     body |= {"place": "g1", "other": "g2", "q": 1, "r": 0}
     body["sides"] = [{"gang": club.a.pk, "result": "win"}, {"gang": club.b.pk, "result": "loss"}]
     extras = {f"{A}{B}aftermath/": {"gang": club.a.pk}, f"{A}{G}territories/": {"territory": "x"}}
@@ -62,4 +62,5 @@ def set_up_routes(club):
     extras[f"{A}{C}draw/swap/"] = {"gangs": [club.a.pk, club.b.pk]}
     extras[f"{A}{C}gangs/register/"] = {"forebear": club.a.pk}
     extras[f"{A}{G}tracking/"] = {"tracking": "summary"}
+    extras[f"{A}{G}link/entered/"] = {"credits": 0, "reputation": 1}
     return ids, body, extras

@@ -13,6 +13,7 @@ from battles.queries.boards import BoardView
 from battles.queries.review import dashboard_state
 from battles.services import approval
 from battles.web.views.endings import rulings_due
+from campaigns.links.status import all_links
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
@@ -67,6 +68,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         checklist=None if campaign.cycle else checklist(viewer),
         imports=imports,
         rulings=rulings_due(campaign, list(state.page.paginator.object_list)),
+        links=sorted(all_links(campaign), key=lambda link: -link.unexplained),
         queue=queue,
         places=maps.place_names(campaign) if state.unfought else {},
         extend=ExtendForm(initial={"closes_at": campaign.turns_at}),

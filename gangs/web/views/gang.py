@@ -16,6 +16,7 @@ from battles.queries.battles import battles_of, latest_of
 from battles.queries.fog import known_battles
 from battles.queries.imports import sent_for
 from battles.queries.orders import latest_waiting
+from campaigns.links.status import link_of
 from campaigns.locating import fog_safe, shows_strangers
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
@@ -37,8 +38,10 @@ from gangs.web.forms.gangs import (
 )
 from gangs.web.views.roster import GangView
 from rules.data.tables import on_offer
+from rules.engine.named_fighters import serving
 from rules.engine.state import TERRITORY
 from rules.errors import Invalid, why_not
+from rules.formats.rosters import named_card
 
 
 @campaign_view
@@ -128,6 +131,7 @@ def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         for holding in [*approved, *(holding for holding in coming if holding not in approved)]
     ]
     latest_orders, order_count = latest_waiting(queue, gang)
+    named = [] if gang.has_roster else serving(queue.world, gang.key)
     orders = waiting_orders(viewer, latest_orders)
     return view.show(
         request,
@@ -139,6 +143,8 @@ def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         has_failed_order=any(order.failure for order, *_rest in orders),
         can_edit=viewer.acts_for(gang),
         territories=territories,
+        link=link_of(campaign, gang, queue.world),
+        named_fighters=[named_card(each) for each in named],
         label=campaign.game_format.standings.label(gang.state),
         battles=latest,
         entries=[(batch, recorded(viewer, [gang], batch)) for batch in _latest_known(viewer, gang)],

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from rules.data.tables import on_offer
-from rules.engine import stated_figures
+from rules.engine import named_fighters, stated_figures
 from rules.engine.asking import Asker
 from rules.engine.contest import Terms
 from rules.engine.facts import Facts
@@ -30,6 +30,7 @@ def resolve(
     contests.hand_over_stake(sides, stake, "the stake")
     reconcile(resolution)
     _ask(sides, report)
+    named_fighters.ask_who_took_out_whom(resolution, report)
     dues = [
         each
         for facts, side in zip(sides, report.sides, strict=True)

@@ -11,6 +11,7 @@ from rules.engine.contest import Terms
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Report, SideReport
 from rules.engine.resolution import Resolution
+from rules.engine.state import TO_ENTER
 from rules.formats.calendar import Calendar
 from rules.formats.events import Events
 from rules.formats.format import Format
@@ -29,6 +30,8 @@ from rules.games.data_driven import (
     triumphs,
 )
 from rules.games.data_driven.content import CampaignRules, rules_of
+from rules.games.data_driven.importer import DataImporter
+from rules.imports import linked
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class RolledEvents(Events):
 
 class DataFormat(Format):
     follows_rules = True
+    takes_links = True
     pays_by_cycle = True
     lineages = {"successor": triumphs.SUCCESSOR}
     order_types = orders.order_types(None)
@@ -64,6 +68,7 @@ class DataFormat(Format):
 
     def __init__(self, slug: str, name: str, ruleset: str, summary: str) -> None:
         self.slug, self.name = slug, name
+        self.importer = DataImporter(self)
         self.game = Game(
             ruleset,
             CampaignRules,
@@ -113,6 +118,7 @@ class DataFormat(Format):
         super().reconcile(resolution)
         for gang in sorted(resolution.world.gangs):
             boons.lend(resolution, gang)
+            linked.reconcile(resolution, gang)
 
     def walk_over(
         self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
@@ -157,7 +163,10 @@ class DataFormat(Format):
     def close_cycle(
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str
     ) -> None:
+        owed = {gang: resolution[gang][TO_ENTER] for gang in sorted(gained)}
         cycles.close_cycle(resolution, gained, coming)
+        for gang in () if coming else owed:
+            linked.count_at_once(resolution, gang, resolution[gang][TO_ENTER] - owed[gang])
         self.reconcile(resolution)
 
 

@@ -189,7 +189,7 @@ def _otherwise(ransom: HoldingState) -> str:
 def _settle(resolution: Resolution, ransom: HoldingState) -> None:
     gang, captor = str(ransom.gang), ransom.text("to")
     counter, amount = ransom.text("counter"), ransom.count("amount")
-    spare = resolution[gang][counter] - (resolution.rules.floor(counter) or 0)
+    spare = resolution[gang].spendable(counter) - (resolution.rules.floor(counter) or 0)
     if resolution[gang][_refusal(ransom)] or spare < amount:
         why = "refused" if resolution[gang][_refusal(ransom)] else "more than the gang has"
         resolution.remove(ransom, f"{why}. {_otherwise(ransom)}")

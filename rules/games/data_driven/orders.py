@@ -6,11 +6,12 @@ from rules.data.tables import on_offer
 from rules.engine import stated_figures
 from rules.engine.order_handling import AvailableOrder, OrderContext, OrderType
 from rules.engine.resolution import Resolution
-from rules.engine.state import tally
+from rules.engine.state import LINKED, tally
 from rules.games.data_driven import cycles, grants, triumphs
 from rules.games.data_driven.clauses import Counter, Table
 from rules.games.data_driven.content import CampaignRules, phase_of, rules_of
 from rules.games.data_driven.facts import ALLEGIANCE, GangFacts, set_mark
+from rules.imports import linked
 
 NOW, AT_THE_CLOSE, TO_SPEND = "To decide", "The end of the Cycle", "Spending"
 
@@ -35,7 +36,14 @@ def spend(context: OrderContext) -> None:
     why = f"spent: {note}" if note else "spent"
     resolution.adjust(gang, counter.slug, -amount, why)
     if counter.spending == "rating":
-        resolution.adjust(gang, "rating", amount, f"{counter.name} {why}")
+        # A roster tool takes the price from its purse, and raises the rating itself.
+        paid_into = "credits" if resolution[gang][LINKED] else "rating"
+        resolution.adjust(gang, paid_into, amount, f"{counter.name} {why}")
+
+
+def update_figures(context: OrderContext) -> None:
+    is_linked = context.resolution[context.gang][LINKED]
+    (linked.ask_figures if is_linked else stated_figures.update)(context)
 
 
 def declare(context: OrderContext) -> None:
@@ -72,7 +80,7 @@ def roll(context: OrderContext) -> None:
 
 
 ORDER_TYPES = {
-    "accounts": OrderType("Update the figures", stated_figures.update, always_on="gang"),
+    "accounts": OrderType("Update the figures", update_figures, always_on="gang"),
     "end-of-cycle": OrderType("Plan the end of the Cycle", cycles.fill_in, always_on="gang"),
     "late-actions": OrderType("Give the last Cycle's actions", cycles.fill_in_late),
     "spend": OrderType("Spend", spend),

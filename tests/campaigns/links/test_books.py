@@ -1,0 +1,199 @@
+"""A linked gang's money, in whichever order things happen."""
+
+import json
+from itertools import permutations
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+
+from battles.services import approval, voiding
+from campaigns.links import linking, status
+from campaigns.newsletter.chronicle import Chronicle
+from campaigns.newsletter.columns import obituaries
+from gangs.models import Gang
+from rules.engine.named_fighters import serving
+from rules.errors import Conflict
+from tests.support.club import Club, api, browser
+from tests.support.roster_site import fighter, gang_route, gang_url, munda_gang
+
+
+def link_of(club, gang=None):
+    return status.link_of(club.campaign, Gang.objects.get(pk=(gang or club.a).pk))
+
+
+def read(club, tool, gang=None, **stated):
+    gang, number = gang or club.a, stated.get("number", 1)
+    tool.answers[gang_route(number)] = munda_gang(**stated)
+    linking.link_gang(club.viewer(gang), gang, gang_url(number))
+    tool.later()
+    assert link_of(club, gang).sync.error == ""
+
+
+def tick(club, link=None):
+    link = link or link_of(club)
+    owed = link.to_enter
+    linking.tick_off(club.viewer(club.a), club.a, link.number, owed.credits, owed.reputation)
+
+
+def win(club, **more):
+    return club.report(club.a, club.b, scenario="turf-war", **more)
+
+
+def upload(user, club, content):
+    file = SimpleUploadedFile("gang.json", json.dumps(content).encode())
+    return api(user).post(f"/api/v1/campaigns/{club.pk}/gangs/import/", {"file": file})
+
+
+def test_nothing_is_counted_twice_in_any_order(club, tool):
+    read(club, tool)
+    battle = win(club)
+    shown, there = link_of(club), {}
+    assert str(shown.to_enter) == "+20 credits, +1 Reputation (making 2)"
+    steps = {
+        "enter": lambda: there.update(credits=120, reputation=2),
+        "tick": lambda: tick(club, shown),
+        "read": lambda: read(club, tool, **there),
+        "approve": lambda: club.approve(battle),
+    }
+    for order in permutations(steps):
+        there.clear()
+        with transaction.atomic():
+            tool.depth = 2
+            for name in order:
+                steps[name]()
+                assert club.provisional(club.a).wealth <= 1020, order
+                assert link_of(club).unexplained == 0, order
+            steps["read"]()
+            state = club.approved(club.a)
+            assert (state["credits"], state.wealth, state["reputation"]) == (120, 1020, 2), order
+            assert str(link_of(club).to_enter) == "", order
+            transaction.set_rollback(True)
+
+
+def test_a_list_is_ticked_off_once_and_only_as_it_was_shown(club, tool):
+    read(club, tool)
+    club.approve(win(club))
+    shown = link_of(club)
+    club.next_cycle()
+    tick(club, shown)
+    tick(club, shown)
+    # A Settlement and a Bullet Den pay 15 each, and Reputation 2 pays 20.
+    assert str(link_of(club).to_enter) == "+50 credits"
+
+
+@pytest.mark.parametrize("is_approved", [True, False])
+def test_a_battle_that_is_struck_out_after_its_money_is_spent_is_to_be_taken_off(
+    club, tool, is_approved
+):
+    read(club, tool)
+    battle = win(club)
+    tick(club)
+    read(club, tool, rating=1020, credits=0, reputation=2)
+    if is_approved:
+        voiding.void_battle(club.arbitrator, club.approve(battle), "Wrong gang")
+    else:
+        approval.reject_report(club.arbitrator, battle, "Wrong gang")
+    assert str(link_of(club).to_enter) == "−20 credits, −1 Reputation (making 1)"
+    assert (club.approved(club.a)["credits"], link_of(club).unexplained) == (0, 20)
+    tick(club)
+    read(club, tool, rating=1000, credits=0)
+    assert (str(link_of(club).to_enter), link_of(club).unexplained) == ("", 0)
+
+
+def test_an_adjustment_and_a_void_from_before_the_link_go_on_the_list(club, tool):
+    battle = club.approve(win(club))
+    read(club, tool, credits=120, reputation=2)
+    club.adjust(club.a, credits=55)
+    voiding.void_battle(club.arbitrator, battle, "Wrong gang")
+    assert (club.approved(club.a)["credits"], link_of(club).to_enter.credits) == (120, 35)
+
+
+@pytest.mark.parametrize("credits_read", [100, 120])
+def test_unlinking_pays_what_is_owed_once(club, tool, credits_read):
+    read(club, tool)
+    battle = club.approve(win(club))
+    read(club, tool, credits=credits_read)
+    linking.unlink_gang(club.viewer(club.a), club.a)
+    assert club.approved(club.a)["credits"] == 120
+    voiding.void_battle(club.arbitrator, battle, "Wrong gang")
+    assert (club.approved(club.a)["credits"], club.approved(club.a)["to-enter"]) == (100, 0)
+
+
+def test_the_arbitrator_sees_growth_that_was_not_paid_though_a_death_hides_it(club, tool):
+    read(club, tool, fighters=[fighter(1, "Moth"), fighter(2, "Brick", captured=True)])
+    club.approve(win(club))
+    read(club, tool, fighters=[fighter(1, "Moth"), fighter(2, "Brick")], rating=1000, credits=120)
+    assert link_of(club).unexplained == 0
+    crew = [fighter(1, "Moth", killed=True), fighter(2, "Brick")]
+    read(club, tool, fighters=crew, rating=900, credits=120, stash=75)
+    linking.unlink_gang(club.viewer(club.a), club.a)
+    read(club, tool, fighters=crew, rating=900, credits=120, stash=75)
+    page = browser(club.host).get(f"/campaigns/{club.pk}/dashboard/").text
+    assert "grown by 75 more than the campaign paid" in page
+    linking.accept_growth(club.arbitrator, club.a, 75, "Advancements")
+    assert link_of(club).unexplained == 0
+    with pytest.raises(Conflict):
+        linking.accept_growth(club.arbitrator, club.a, 75, "Advancements")
+
+
+def test_downtime_credits_go_on_the_list_and_the_last_income_counts_as_wealth(club, tool):
+    read(club, tool)
+    for _ in range(3):
+        club.next_cycle()
+    club.order(club.a, "spend", "downtime-credits", amount=250)
+    assert (club.approved(club.a).rating, link_of(club).to_enter.credits) == (900, 3 * 40 + 250)
+    club.finish()
+    assert club.approved(club.a).wealth == 1000 + 40
+
+
+def test_gyrinx_is_never_read_and_its_figures_are_typed(club, tool):
+    address = "https://gyrinx.app/list/aaaaaaaa-0000-4000-8000-000000000001"
+    linking.link_gang(club.viewer(club.a), club.a, address)
+    with pytest.raises(Conflict, match="no export"):
+        linking.request_reading(club.viewer(club.a), club.a)
+    club.approve(win(club))
+    club.order(club.a, "accounts", rating=1000, credits=30)
+    tool.later()
+    assert (club.approved(club.a).wealth, link_of(club).unexplained, tool.asked) == (1030, 10, [])
+
+
+def test_names_feed_who_took_out_whom_and_the_obituaries(club, tool):
+    read(club, tool, fighters=[fighter(1, "Moth"), fighter(2, "Old Tam", killed=True)])
+    read(club, tool, club.b, number=2, fighters=[fighter(3, "Brick")])
+    world = club.look(club.a).world, club.look(club.b).world
+    (moth,), (brick,) = serving(world[0], club.a.key), serving(world[1], club.b.key)
+    answers = {f"took-out.{club.a.key}": moth.key, f"victims.{moth.key}": brick.key}
+    battle = win(club, answers=answers)
+    read(club, tool, club.b, number=2, fighters=[fighter(3, "Brick", killed=True)], rating=800)
+    club.approve(battle)
+    assert "took out Brick" in browser(club.host).get(battle.get_absolute_url()).text
+    assert [piece.title for piece in obituaries(Chronicle(club.campaign, 0))] == ["Brick"]
+    assert "Brick" in browser(club.host).get(f"/campaigns/{club.pk}/memorial/").text
+
+
+def test_an_uploaded_file_of_a_linked_gang_is_a_reading(club, tool):
+    read(club, tool)
+    win(club)
+    answer = upload(club.a.player, club, munda_gang(credits=120, reputation=9)).json()
+    assert (answer["credits"], answer["reputation"], answer["waiting"]) == (120, 1, False)
+    assert answer["provisional"]["credits"] == 120
+
+
+def test_a_new_gang_s_stated_figures_stand(club):
+    crew = [fighter(1, "Moth", 300), fighter(2, "Brick", 65, captured=True)]
+    stated = {"rating": 300, "credits": 85, "stash": 10, "reputation": 4, "type": "Sump Pirates"}
+    answer = upload(club.host, club, munda_gang(crew, name="Magpies", **stated)).json()
+    figures = [answer[each] for each in ("rating", "credits", "wealth", "reputation", "tracking")]
+    assert figures == [300, 85, 395, 4, "summary"]
+    assert answer["unmatched"] == ["Gang type: Sump Pirates"]
+    assert answer["counters"]["territories"] == 2
+
+
+def test_a_game_with_rosters_takes_the_fighters_and_no_link(db):
+    club = Club()
+    crew = [fighter(1, "Moth", 300), fighter(2, "Brick", 65, killed=True)]
+    answer = upload(club.host, club, munda_gang(crew, name="Magpies", rating=300)).json()
+    assert ([each["name"] for each in answer["fighters"]], answer["rating"]) == (["Moth"], 300)
+    with pytest.raises(Conflict, match="cannot be linked"):
+        linking.link_gang(club.arbitrator, club.a, gang_url())
