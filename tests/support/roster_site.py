@@ -58,7 +58,8 @@ class RosterSite:
                 site.asked.append(self.path)
                 answer = site.answers.get(self.path, (404, {}, {"error": "Gang not found"}))
                 if callable(answer):
-                    return answer()
+                    answer()
+                    return
                 status, headers, body = answer if isinstance(answer, tuple) else (200, {}, answer)
                 self.send_response(status)
                 for header in headers.items():

@@ -98,7 +98,8 @@ class DataImporter(Importer):
         for gang, stated in gangs.items():
             if gang in own:
                 warnings += _restate_figures(resolution, gang, stated, gang in new)
-                self.flag_changes(resolution, before[gang], not resolution.cycle, gang in new)
+                is_founding = gang in new or not resolution.cycle
+                self.flag_changes(resolution, before[gang], is_founding, gang in new)
             else:
                 linked.read(resolution, gang, stated)
         return warnings
@@ -128,7 +129,7 @@ def _restate_figures(
         if not (counter.derived or slug in PURSE):
             resolution.set_counter(gang, counter.slug, amount, WHY)
         if (now := resolution[gang][counter.slug]) != amount:
-            yield f"{name}: {counter.name} is stated as {amount:,}, and the rules here make it {now:,}."
+            yield f"{name}: {counter.name} is stated as {amount:,}, and the rules make it {now:,}."
 
 
 def _slugs(resolution: Resolution, places: Sequence[StatedTerritory]) -> list[str]:

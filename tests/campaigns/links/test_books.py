@@ -42,7 +42,7 @@ def win(club, **more):
 
 def upload(user, club, content):
     file = SimpleUploadedFile("gang.json", json.dumps(content).encode())
-    return api(user).post(f"/api/v1/campaigns/{club.pk}/gangs/import/", {"file": file})
+    return api(user).post(f"/api/v1/campaigns/{club.pk}/gangs/import/", {"file": file}, "multipart")
 
 
 def test_nothing_is_counted_twice_in_any_order(club, tool):
