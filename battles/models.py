@@ -51,6 +51,8 @@ class Battle(models.Model):
     events = models.JSONField(default=list)
     is_drawn = models.BooleanField(default=False, help_text="The format set this battle.")
     batch = models.OneToOneField(Batch, models.RESTRICT, null=True, related_name="battle")
+    keys = models.JSONField(null=True, help_text="Keys that an earlier version gave by position.")
+    corrected = models.JSONField(default=list, help_text="All its effects, as last corrected.")
 
     class Meta:
         constraints = [
@@ -86,6 +88,10 @@ class Battle(models.Model):
     @property
     def is_waiting(self) -> bool:
         return self.stage in self.WAITING
+
+    @property
+    def is_questioned(self) -> bool:
+        return any(side.correction_asked for side in self.sides.all())
 
     @property
     def unconfirmed(self) -> list[Gang]:
@@ -137,6 +143,7 @@ class Side(models.Model):
     zone = models.CharField(max_length=60, blank=True)
     word = models.CharField(max_length=10, choices=Word, default=Word.NONE)
     dispute = models.TextField(blank=True)
+    correction_asked = models.TextField(blank=True, help_text="Why, after approval.")
     # The gang's own business: changing it makes no new version and cancels no confirmation.
     aftermath = models.JSONField(default=dict)
     aftermath_given = models.BooleanField(default=False)

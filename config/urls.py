@@ -5,6 +5,7 @@ from battles.web.views import (
     battle,
     board,
     challenges,
+    correcting,
     dashboard,
     draws,
     endings,
@@ -105,6 +106,9 @@ gang_pages = [
 battle_pages = [
     path("", battle.battle_page, name="battle"),
     path("amend/", reporting.amend, name="amend"),
+    path("correct/", correcting.correct, name="correct"),
+    path("ask-correction/", correcting.ask, name="ask-correction"),
+    path("decline-correction/", correcting.decline, name="decline-correction"),
     path("confirm/", battle.confirm, name="confirm"),
     path("dispute/", battle.dispute, name="dispute"),
     path("withdraw/", battle.withdraw, name="withdraw"),

@@ -136,6 +136,7 @@ class Batch(models.Model):
         FOUNDING = "founding"
         BATTLE = "battle"
         AFTERMATH = "aftermath"
+        CORRECTION = "correction"
         ORDER = "order"
         ADJUSTMENT = "adjustment"
         IMPORT = "import"
@@ -172,7 +173,9 @@ class Batch(models.Model):
 
     @property
     def can_be_undone(self) -> bool:
-        return self.kind not in (self.Kind.FOUNDING, self.Kind.NOTICE, self.Kind.UNDO)
+        """A correction is part of its battle: it is corrected again, or voided with it."""
+        kinds = self.Kind
+        return self.kind not in (kinds.FOUNDING, kinds.NOTICE, kinds.UNDO, kinds.CORRECTION)
 
     @property
     def heads_group(self) -> bool:
@@ -213,6 +216,8 @@ class Roll(models.Model):
     campaign = models.ForeignKey("campaigns.Campaign", models.CASCADE, related_name="rolls")
     scope = models.CharField(max_length=120)
     key = models.CharField(max_length=200)
+    label = models.TextField(blank=True)
+    dice = models.CharField(max_length=40, blank=True)
     faces = models.JSONField()
     origin = models.CharField(max_length=6)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
@@ -223,3 +228,8 @@ class Roll(models.Model):
 
     def __str__(self) -> str:
         return f"{self.scope} {self.key}"
+
+    @property
+    def gang(self) -> str | None:
+        owner = self.key.partition("/")[0]
+        return None if owner == "all" else owner

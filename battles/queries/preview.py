@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from battles.models import Battle, Challenge, Side
 from battles.queries import challenges, queue
 from battles.queries.battles import SAME_EVENING, pairing, reread
+from battles.queries.corrections import versions
 from campaigns.models import Campaign, Cycle
 from campaigns.queries import calendar
 from campaigns.queries.events import conditions
@@ -61,6 +62,8 @@ class Preview:
     """The report that this one corrects or revives."""
     challenge: Challenge | None
     """The one that a new report settles."""
+    previous: Resolution | None = None
+    """The version that this replaces, if that is approved or has keys numbered by position."""
 
 
 def withdrawn(campaign: Campaign, gangs: Sequence[Gang], day: date) -> Battle | None:
@@ -88,8 +91,12 @@ def preview(
     day = report_input.played_on or (editing.played_on if editing else calendar.today(campaign))
     cycles = calendar.cycles_on(campaign, day)
     awaited = [] if editing else challenges.awaiting_report(campaign, gangs)
+    approved = editing if editing and editing.stage == Battle.Stage.APPROVED else None
     if campaign.game_format.turns:
-        cycles = [_turn_under_way(campaign, cycles, report_input.cycle, editing)]
+        wanted = report_input.cycle
+        cycles = [
+            approved.cycle if approved else _turn_under_way(campaign, cycles, wanted, editing)
+        ]
         awaited = [table for table in awaited if table.cycle == campaign.cycle]
         tables = [editing] if editing else awaited
         if not report_input.stake and len(tables) == 1:
@@ -106,8 +113,11 @@ def preview(
         is_drawn = editing.is_drawn and editing.cycle == cycle
     else:
         is_drawn = bool(challenge and challenge.is_drawn)
-    resolved = queue.resolve_queue(campaign, gangs)
-    before = resolved.reports[editing.pk].before if editing else resolved.world
+    if approved:
+        before = versions.world_before(approved)
+    else:
+        resolved = queue.resolve_queue(campaign, gangs)
+        before = resolved.reports[editing.pk].before if editing else resolved.world
     roles = rules.scenario[report_input.scenario].roles
     pinned = {s.gang: s for s in queue.report_of(editing).sides} if editing else {}
     sides = []
@@ -119,6 +129,8 @@ def preview(
         )
         fresh = SideReport(gang.key, side.result, False, False, before.gangs[gang.key].rating, zone)
         base = pinned.get(gang.key, replace(fresh, aftermath=side.aftermath))
+        if approved:
+            base = replace(base, aftermath={**base.aftermath, **side.aftermath})
         attacker = roles and side.attacker
         bottled = side.bottled and campaign.game_format.game.has_bottling
         sides.append(replace(base, result=side.result, bottled=bottled, attacker=attacker))
@@ -129,6 +141,10 @@ def preview(
         events = tuple(conditions(campaign, cycle.number))
     existing = editing or withdrawn(campaign, gangs, day)
     key, rolls = _key_and_rolls(campaign, existing)
+    previous, keys = None, existing.keys if existing else {}
+    if existing and (approved or keys is None):
+        previous = versions.as_it_stands(existing, before, rolls)
+        keys = previous.made if keys is None else keys
     report = Report(
         key,
         report_input.scenario,
@@ -138,12 +154,15 @@ def preview(
         report_input.stake,
         events,
         is_drawn,
+        keys,
     )
+    if approved:
+        report = versions.without_figures(report, versions.stated_late(approved))
     dice_source = DiceSource(rolls, report_input.dice)
-    resolution = queue.resolve(campaign, rules, before, report, dice_source)
+    resolution = queue.resolve_following(campaign, rules, before, report, dice_source)
     if campaign.game_format.turns and not resolution.problems:
         _check_table(resolution, report_input.stake, editing or challenge)
-    return Preview(report, day, cycle, cycles, before, resolution, existing, challenge)
+    return Preview(report, day, cycle, cycles, before, resolution, existing, challenge, previous)
 
 
 def _turn_under_way(
@@ -250,7 +269,9 @@ def preview_aftermath(
     if not battle.is_waiting:
         return queue.resolve_late(side, answers, world_of(campaign.pk, [side.gang]), dice_source)
     before = queue.resolve_queue(campaign, battle.gangs).reports[battle.pk].before
-    return queue.resolve(campaign, battle.rules, before, with_aftermath(side, answers), dice_source)
+    return queue.resolve_following(
+        campaign, battle.rules, before, with_aftermath(side, answers), dice_source
+    )
 
 
 def with_aftermath(side: Side, answers: Mapping[str, object]) -> Report:

@@ -10,7 +10,14 @@ from django.utils.translation import gettext as _
 
 from battles.models import Battle, Order
 from battles.queries.battles import by_id
-from battles.queries.resolving import carry_out, report_of, resolve, resolve_late, side_report
+from battles.queries.resolving import (
+    carry_out,
+    report_of,
+    resolve,
+    resolve_following,
+    resolve_late,
+    side_report,
+)
 from battles.queries.stored_queue import store
 from battles.queries.stored_queue.outcomes import (
     NEUTRAL,
@@ -26,7 +33,7 @@ from gangs.queries import world_of
 from rules.engine.resolution import Resolution, digest
 from rules.engine.state import World
 
-__all__ = ["carry_out", "report_of", "resolve", "resolve_late", "side_report"]
+__all__ = ["carry_out", "report_of", "resolve", "resolve_following", "resolve_late", "side_report"]
 
 
 def ended_turn_message() -> str:

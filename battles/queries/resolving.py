@@ -1,12 +1,14 @@
 """Running the rules on one report or order."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import cast
 
 from battles.models import Battle, Order, Side
 from campaigns.models import Campaign, RulesSnapshot
 from campaigns.models.cycle import IN_FORCE
 from rules.data.schema import Ruleset
+from rules.engine.following import follow
 from rules.engine.reports import Report, Result, SideReport
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import DiceSource
@@ -38,6 +40,7 @@ def report_of(battle: Battle) -> Report:
         battle.stake or None,
         tuple(map(IN_FORCE.validate_python, battle.events)),
         battle.is_drawn,
+        battle.keys,
     )
 
 
@@ -47,8 +50,17 @@ def resolve(
     """Work out a report's effects. Previews and approval all use this."""
     part = world.around([side.gang for side in report.sides])
     resolution = Resolution(rules, part, report.key, dice_source, report.events, report.cycle)
+    resolution.keys = report.keys
     campaign.game_format.resolve(resolution, report)
     return resolution
+
+
+def resolve_following(
+    campaign: Campaign, rules: Ruleset, world: World, report: Report, dice_source: DiceSource
+) -> Resolution:
+    """For a report that may have changed. In the fog a gang's dice are secret, and stay its own."""
+    run = partial(resolve, campaign, rules, world, report)
+    return follow(run, dice_source, across_gangs=not campaign.is_fogged)
 
 
 def carry_out(order: Order, world: World, dice_source: DiceSource) -> Resolution:

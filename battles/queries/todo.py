@@ -11,6 +11,7 @@ from django.utils.translation import ngettext
 
 from battles.models import Battle, Challenge, Side
 from battles.queries import queue
+from battles.queries.corrections.planning import requests
 from battles.queries.holdups import held_up
 from battles.queries.orders import waiting_with
 from battles.queries.preparation import preparing
@@ -71,6 +72,8 @@ def todos(
         yield Todo(text, _("Open the dashboard"), reverse("dashboard", args=[campaign.pk]))
     if viewer.member and not viewer.in_fog and (held := held_up(campaign, waiting)):
         yield Todo(held[0], _("See the report"), held[1].get_absolute_url())
+    if viewer.arbitrates:
+        yield from map(for_request, requests(campaign))
     if mine is None:
         if viewer.member and not viewer.arbitrates and not why_not(require_may_found, viewer, True):
             url = reverse("found-gang", args=[campaign.pk])
@@ -90,6 +93,12 @@ def todos(
         yield Todo(
             _("You have a battle in preparation."), _("Open it"), preparation.get_absolute_url()
         )
+
+
+def for_request(side: Side) -> Todo:
+    text = _("%(gang)s ask you to correct a battle: %(why)s")
+    words = {"gang": side.gang, "why": side.correction_asked}
+    return Todo(text % words, _("See the battle"), side.battle.get_absolute_url())
 
 
 def _is_for(challenge: Challenge, gang: Gang) -> bool:

@@ -131,7 +131,7 @@ class TurnReport:
 
 def turn_report(campaign: Campaign, gang: Gang | None, turn: int) -> TurnReport:
     """What the gang learnt in a turn. With no gang, only the news."""
-    kinds = Batch.Kind.STAGE, Batch.Kind.BATTLE, Batch.Kind.WALK_OVER
+    kinds = Batch.Kind.STAGE, Batch.Kind.BATTLE, Batch.Kind.CORRECTION, Batch.Kind.WALK_OVER
     batches = batches_in_force(campaign.pk).filter(cycle=turn, kind__in=kinds)
     entries = Entry.objects.filter(Q(gang=gang) | Q(gang=None), batch__in=batches)
     own: dict[Batch, list[Entry]] = {}

@@ -111,7 +111,7 @@ def _add_late(
     late_answers = answers_in(resolution, side.gang.key)
     if resolution.effects:
         batch = Batch(
-            source=f"late:{battle.key}:{side.gang.key}:{len(side.left_open)}",
+            source=f"late:{battle.key}:{side.gang.key}:{len(side.left_open)}:{battle.version}",
             group=battle.key,
             kind=Batch.Kind.AFTERMATH,
             title=f"{side.gang}, after the {battle.scenario_rules.name}",

@@ -46,7 +46,7 @@ def roll_for(
 
     def resolve(dice_source: DiceSource) -> Resolution:
         dice_source.held = held
-        return queue.resolve(viewer.campaign, battle.rules, before, report, dice_source)
+        return queue.resolve_following(viewer.campaign, battle.rules, before, report, dice_source)
 
     return resolve_with_dice(viewer, battle.key, resolve, typed)
 

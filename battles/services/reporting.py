@@ -26,6 +26,7 @@ from campaigns.services import cycles
 from campaigns.services.bookkeeping import refusal_in
 from gangs import text
 from gangs.models import Gang
+from gangs.services import dice
 from rules.engine.contest import Terms
 from rules.engine.resolution import Resolution
 from rules.errors import Forbidden, Invalid
@@ -53,7 +54,7 @@ def submit_report(
     viewer.require_acting_for(*gangs)
     if refusal := refusal_in(preview.resolution):
         raise refusal
-    _check_keys(report_input, preview.resolution)
+    check_keys(report_input, preview.resolution)
     prepared = None if preview.existing else _preparation(campaign, gangs, preview.cycle.number)
     if hidden := _hidden_crews(viewer, prepared, report_input.scenario):
         # A crew that the reporter names replaces the prepared one, as they saw it on the table.
@@ -62,9 +63,7 @@ def submit_report(
             for side in report_input.sides
         ]
         preview = seen_preview(viewer, replace(report_input, sides=whole))
-    _check_stake(
-        viewer, report_input, preview, preview.challenge.stake if preview.challenge else ""
-    )
+    check_stake(viewer, report_input, preview, preview.challenge.stake if preview.challenge else "")
     battle = preview.existing or Battle(campaign=campaign, key=preview.report.key)
     battle.order = (campaign.battles.aggregate(last=Max("order"))["last"] or 0) + 1
     battle.token, battle.pairing = token or uuid.uuid4().hex, pairing(gangs)
@@ -94,7 +93,7 @@ def _drop_draft_of(viewer: Viewer, token: str) -> None:
         draft.delete()
 
 
-def _check_stake(viewer: Viewer, report_input: ReportInput, preview: Preview, agreed: str) -> None:
+def check_stake(viewer: Viewer, report_input: ReportInput, preview: Preview, agreed: str) -> None:
     """A newly named stake must suit the map, and be in no other challenge."""
     if report_input.stake and report_input.stake != agreed:
         terms = Terms(
@@ -140,16 +139,16 @@ def amend_report(
         (p for p in preview.resolution.problems if _is_shared(p.gang, preview)), None
     ):
         raise Invalid(problem.message, problem.question)
-    _check_keys(report_input, preview.resolution)
+    check_keys(report_input, preview.resolution)
     current = battle.steps.exclude(result=[]).last()
-    if battle.stage == Battle.Stage.PENDING and current and current.result == _describe(preview):
+    if battle.stage == Battle.Stage.PENDING and current and current.result == describe(preview):
         if reason and not battle.steps.filter(version=battle.version, reason=reason).exists():
             record_step(viewer, battle, "Checked, and left as it was", text.reason(reason))
         return
     require_version(battle, version)
     if reason or not any(map(viewer.plays, battle.gangs)):
         reason = text.reason(reason)
-    _check_stake(viewer, report_input, preview, battle.stake)
+    check_stake(viewer, report_input, preview, battle.stake)
     _new_version(viewer, battle, report_input, preview, "Amended", reason)
     viewer.campaign.challenges.filter(battle=battle).update(stake=battle.stake)
     settle(viewer)
@@ -160,7 +159,7 @@ def _is_shared(gang: str | None, preview: Preview) -> bool:
     return gang is None or any(roll.error for roll in preview.resolution.dice_source.rolls)
 
 
-def _check_keys(report_input: ReportInput, resolution: Resolution) -> None:
+def check_keys(report_input: ReportInput, resolution: Resolution) -> None:
     known = {(asked.question.gang, asked.question.key) for asked in resolution.asked}
     answered: list[tuple[str | None, str]] = [(None, key) for key in report_input.answers]
     answered += [(side.gang.key, key) for side in report_input.sides for key in side.aftermath]
@@ -169,6 +168,16 @@ def _check_keys(report_input: ReportInput, resolution: Resolution) -> None:
             raise Invalid(_("This report has no question “%(key)s”.") % {"key": key}, "answers")
     if stray := report_input.dice.keys() - {roll.key for roll in resolution.dice_source.rolls}:
         raise Invalid(_("This report has no roll “%(key)s”.") % {"key": min(stray)}, "dice")
+
+
+def take_result(battle: Battle, preview: Preview) -> None:
+    """Make the previewed result the battle's next version, without saving it."""
+    report = preview.report
+    battle.version, battle.keys = battle.version + 1, report.keys
+    battle.scenario, battle.stake = report.scenario, report.stake or ""
+    battle.played_on, battle.cycle, battle.reworked = preview.played_on, preview.cycle, ""
+    battle.answers, battle.is_drawn = answers_in(preview.resolution, None), report.is_drawn
+    battle.events = [IN_FORCE.dump_python(event, mode="json") for event in report.events]
 
 
 def _new_version(
@@ -180,12 +189,11 @@ def _new_version(
     reason: str = "",
 ) -> list[Side]:
     report = preview.report
-    battle.stage, battle.version = Battle.Stage.PENDING, battle.version + 1
-    battle.scenario, battle.stake = report.scenario, report.stake or ""
-    battle.played_on, battle.cycle, battle.reworked = preview.played_on, preview.cycle, ""
-    battle.answers, battle.is_drawn = answers_in(preview.resolution, None), report.is_drawn
-    battle.events = [IN_FORCE.dump_python(event, mode="json") for event in report.events]
+    battle.stage = Battle.Stage.PENDING
+    take_result(battle, preview)
     battle.save()
+    if preview.previous:
+        dice.relabel(viewer.campaign.pk, battle.key, preview.previous.dice_source.rolls)
     sides = []
     for side_input, side in zip(report_input.sides, report.sides, strict=True):
         values = {
@@ -200,11 +208,11 @@ def _new_version(
         sides.append(Side.objects.update_or_create(values, battle=battle, gang=side_input.gang)[0])
     held = [side.gang.key for side in sides if side.gang.player_id and not viewer.knows(side.gang)]
     roll_for(viewer, battle, preview.before, report, report_input.dice, held)
-    record_step(viewer, battle, action, reason, _describe(preview))
+    record_step(viewer, battle, action, reason, describe(preview))
     return sides
 
 
-def _describe(preview: Preview) -> list[str]:
+def describe(preview: Preview) -> list[str]:
     """A version in words, which stay true when names and rules change."""
     report, resolution = preview.report, preview.resolution
     lines = [

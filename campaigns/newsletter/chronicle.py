@@ -80,6 +80,17 @@ class Death:
     logged: LoggedEffect
 
 
+def _outcome_of(effect: effects.Effect) -> tuple[object, ...]:
+    change = (effect.field, effect.new) if isinstance(effect, effects.Set) else ()
+    return (effect.op, effect.gang, *(effects.holding_of(effect) or [""])[:1], *change)
+
+
+def _stands(effect: effects.Effect, battle: Battle) -> bool:
+    """Neither a mistake nor its reversal is news. Amounts need no such care, as they add up."""
+    corrected = (_outcome_of(effects.load(line["effect"])) for line in battle.corrected)
+    return isinstance(effect, effects.Adjust | effects.Count) or _outcome_of(effect) in corrected
+
+
 class Chronicle:
     """Whatever came after the batch `since` is news. `ranks` are those of the last issue."""
 
@@ -147,9 +158,11 @@ class Chronicle:
         approved_battles = {approved.battle.key: approved for approved in self.approved_battles}
         entries = Entry.objects.filter(which, batch__in=batches)
         for effect, pk, group in entries.values_list("effect", "batch", "batch__group"):
-            yield LoggedEffect(
-                effects.load(effect), self.entry[pk], pk > self.since, approved_battles.get(group)
-            )
+            loaded, approved = effects.load(effect), approved_battles.get(group)
+            if approved is None or not approved.battle.corrected:
+                yield LoggedEffect(loaded, self.entry[pk], pk > self.since, approved)
+            elif _stands(loaded, approved.battle):
+                yield LoggedEffect(loaded, approved.entry, pk > self.since, approved)
 
     @cached_property
     def places(self) -> dict[str, str]:

@@ -139,6 +139,11 @@ def corrections(chronicle: Chronicle, relied_on: Collection[int]) -> Iterator[Pi
         for batch in undone
         if batch.pk in battles or chronicle.entry[batch.pk] in relied_on
     ]
+    printed = campaign.batches.filter(kind=Batch.Kind.BATTLE, pk__lte=since).values("group")
+    mended = chronicle.batches_in_force.filter(
+        kind=Batch.Kind.CORRECTION, pk__gt=since, group__in=printed
+    )
+    lines += [line(batch.title, batch.reason) for batch in mended.order_by("pk")]
     if lines:
         text = "The books have changed since we printed them."
         yield Piece("corrections", RECORDS, "Corrections", text, lines=lines)

@@ -17,7 +17,13 @@ from gangs import clock
 from gangs.models import Batch
 from rules.errors import Conflict, Invalid
 
-POSTED = (Batch.Kind.BATTLE, Batch.Kind.WALK_OVER, Batch.Kind.EVENT, Batch.Kind.STAGE)
+POSTED = (
+    Batch.Kind.BATTLE,
+    Batch.Kind.CORRECTION,
+    Batch.Kind.WALK_OVER,
+    Batch.Kind.EVENT,
+    Batch.Kind.STAGE,
+)
 
 Writer = Callable[[Campaign, Batch | Issue], Sequence[str]]
 """Writes the posts for one piece of news. It returns none if the news is secret."""

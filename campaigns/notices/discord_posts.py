@@ -72,6 +72,8 @@ def _entry(campaign: Campaign, batch: Batch) -> tuple[str, str]:
             str(battle),
             f"{battle.scenario_rules.name}, {cycle}" + (f", for {stake}" if stake else ""),
         ]
+    elif batch.kind == Batch.Kind.CORRECTION:
+        lines = [batch.title, batch.reason]
     elif batch.kind == Batch.Kind.EVENT:
         event = campaign.rules.event.get(batch.event.state.slug)
         lines = [f"{cycle}. {batch.title}", event.text if event else "", batch.reason]

@@ -15,7 +15,8 @@ from battles.models import Battle, Challenge, Side, Step
 from battles.queries import holdups, queue, turn_progress
 from battles.queries.battles import battles_of, idle_gangs, waiting
 from battles.queries.challenges import State, challenges_of
-from battles.queries.todo import for_battle, for_challenge
+from battles.queries.corrections.planning import requests
+from battles.queries.todo import for_battle, for_challenge, for_request
 from campaigns.models import Campaign, Member
 from campaigns.models.discord import Webhook
 from campaigns.models.notices import Notice
@@ -412,6 +413,10 @@ class Needs:
                     dashboard,
                     since=since,
                 )
+        for side in requests(campaign):
+            todo, stamp = for_request(side), str(side.battle.version)
+            key = f"correction:{side.pk}"
+            yield Need(member, Kind.ARBITRATION, key, stamp, todo.text, todo.action, todo.url)
         for each in self._challenges:
             is_unanswerable = each.opponent and each.opponent.player_id is None
             from_another = each.challenger.player_id not in (None, member.user_id)

@@ -16,16 +16,21 @@ from rules.engine.resolution import Resolution
 
 Kind = Batch.Kind
 
-SHARED = (Kind.BATTLE, Kind.WALK_OVER)
+SHARED = (Kind.BATTLE, Kind.CORRECTION, Kind.WALK_OVER)
 """Every gang with a line in one of these was there."""
 ANNOUNCED = (Kind.STAGE, Kind.OPENING, Kind.CLOSING, Kind.EVENT)
 """Everybody knows that these happened, whatever they did."""
-OWN_DICE = (Kind.BATTLE, Kind.AFTERMATH, Kind.ORDER)
+OWN_DICE = (Kind.BATTLE, Kind.CORRECTION, Kind.AFTERMATH, Kind.ORDER)
 """Other dice are the referee's, whichever gang they name."""
 
 
 def _visible_gangs(viewer: Viewer) -> set[str | None]:
     return {None, *(gang.key for gang in viewer.own_gangs)}
+
+
+def sees(viewer: Viewer, gang: str | None) -> bool:
+    """Whether the viewer may read what is filed under that gang."""
+    return not viewer.in_fog or gang in _visible_gangs(viewer)
 
 
 def by_name(gangs: Iterable[Gang]) -> list[Gang]:

@@ -20,6 +20,7 @@ from campaigns.transfer.shapes import PAPER
 from campaigns.transfer.tables import MOST_WAITING
 from gangs.models import COLOURS, EMBLEMS
 from gangs.text import one_line
+from rules.dice import parse
 from rules.engine import effects
 from rules.engine.reports import SideReport, check_sides
 from rules.errors import Invalid
@@ -133,6 +134,15 @@ def _ledger(rows: Rows, campaign: Row) -> None:
         _require_known(entry, "holding", [subject], holdings)
     for roll in rows["rolls"]:
         _require_known(roll, "origin of dice", [roll.origin], ("server", "table"))
+        _require(roll, roll.key.count("/") > 1, "“key” is not that of a roll")
+        _require(roll, _fit(roll.dice, roll.faces), "“dice” does not fit “faces”")
+
+
+def _fit(dice: str, faces: list[int]) -> bool:
+    try:
+        return not dice or not parse(dice).as_digits or len(faces) == 2
+    except Invalid:
+        return False
 
 
 def _battles(rows: Rows, campaign: Row) -> None:

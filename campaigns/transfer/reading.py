@@ -63,9 +63,11 @@ def _column_mismatch(supplied: dict[str, Any], wanted: dict[str, Any]) -> str:
 
 def _fill(rows: RowList, supplied: Iterable[Any], columns: dict[str, Reader]) -> None:
     columns = {"id": partial(_exactly, int)} | columns
+    added = [f for t in TABLES if t.name == rows.name for f in t.fields if f.name in t.added]
     for position, values in enumerate(supplied, 1):
         if not isinstance(values, dict):
             raise fault(rows.name, position, "it must be an object")
+        values = {field.name: field.get_default() for field in added} | values
         if values.keys() != columns.keys():
             raise fault(rows.name, position, f"it {_column_mismatch(values, columns)}")
         for column, reader in columns.items():

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, TypeAdapter
 
 from gangs.models import COLOURS, EMBLEMS
 from rules.dice import MOST_SIDES
+from rules.engine import effects
 from rules.engine.effects import Effect
 from rules.engine.reports import InForce
 from rules.engine.rolls import Origin
@@ -101,6 +102,8 @@ class Paper:
     photos: list[Digest]
 
 
+HoldingKey = Annotated[str, Field(pattern="^[-a-zA-Z0-9_]{1,120}$")]
+
 SHAPES: dict[str, Any] = {
     "campaign.proposed_rules": Anything,
     "campaign.schedule": list[str],
@@ -111,6 +114,8 @@ SHAPES: dict[str, Any] = {
     "entries.effect": Annotated[Effect, Field(discriminator="op")],
     "rolls.faces": Faces,
     "events.details": InForce,
+    "battles.keys": dict[str, HoldingKey],
+    "battles.corrected": list[effects.Line],
     "battles.answers": Anything,
     "battles.events": list[InForce],
     "sides.aftermath": Anything,

@@ -40,6 +40,8 @@ class Table:
     """Fields that stay behind, and start afresh on the other site."""
     through: str = "campaign"
     """The way from a row to its campaign."""
+    added: tuple[str, ...] = ()
+    """Fields that an older file lacks, and that then take their defaults."""
 
     @cached_property
     def fields(self) -> list[Field]:
@@ -66,11 +68,11 @@ TABLES = (
     Table("holdings", Holding, 30_000),
     Table("batches", Batch, 50_000),
     Table("entries", Entry, through="batch__campaign"),
-    Table("rolls", Roll),
+    Table("rolls", Roll, added=("label", "dice")),
     Table("cycles", Cycle, 200),
     Table("events", CycleEvent, 2_000, through="cycle__campaign"),
-    Table("battles", Battle, 5_000, ("token",)),
-    Table("sides", Side, through="battle__campaign"),
+    Table("battles", Battle, 5_000, ("token",), added=("keys", "corrected")),
+    Table("sides", Side, through="battle__campaign", added=("correction_asked",)),
     Table("steps", Step, through="battle__campaign"),
     Table("orders", Order, 50_000, ("token",)),
     Table("preparations", Preparation, 5_000),

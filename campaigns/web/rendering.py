@@ -62,6 +62,12 @@ def previewed(campaign: Campaign, gangs: Iterable[Gang], resolution: Resolution)
     )
 
 
+def of_lines(
+    campaign: Campaign, gangs: Iterable[Gang], lines: Iterable[Line], rolls: list[dict[str, Any]]
+) -> Outcome:
+    return _outcome(campaign, gangs, lines, (), rolls, campaign.game_format.standings.record)
+
+
 def recorded(viewer: Viewer, gangs: Iterable[Gang], batch: Batch, whole: bool = True) -> Outcome:
     hide = () if whole else viewer.campaign.game_format.standings.record
     read = fog.record(viewer, batch)

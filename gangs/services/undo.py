@@ -11,6 +11,7 @@ from gangs.models import Batch, Gang
 from gangs.services import ledger
 from rules.engine import effects
 from rules.engine.effects import Adjust, Blocked, Change, Effect
+from rules.engine.resolution import Resolution
 from rules.engine.state import World
 from rules.errors import Conflict
 
@@ -59,7 +60,12 @@ def plan(target: Batch) -> UndoPlan:
             continue
         failure = _rehearse(world, {batch: later[batch] for batch in chosen})
         if failure is None:
-            return UndoPlan(chosen, roots[1:], obstacle, reasons=reasons)
+            if (usurper := _second_leader(world, later, chosen)) is None:
+                return UndoPlan(chosen, roots[1:], obstacle, reasons=reasons)
+            reasons[usurper] = _("That would leave a gang with two Leaders.")
+            obstacle = obstacle or reasons[usurper]
+            roots.append(usurper)
+            continue
         stuck, blocked = failure
         obstacle = obstacle or blocked.message
         culprits = (
@@ -89,6 +95,25 @@ def _across_a_switch(
         for going in (batch for batch in chosen if batch.pk < staying.pk):
             if both := switched[staying] & resting[going] | switched[going] & resting[staying]:
                 return staying, world.gangs[min(both)].name
+    return None
+
+
+def _second_leader(
+    world: World, later: dict[Batch, list[Effect]], chosen: list[Batch]
+) -> Batch | None:
+    """The later batch that filled the place of a Leader whom this undo brings back."""
+    campaign = chosen[0].campaign
+    if (rosters := campaign.game_format.rosters) is None:
+        return None
+    inverse = [effect for batch in chosen for effect in effects.invert(later[batch])]
+    after = Resolution(campaign.rules, effects.apply(world, inverse)[0], "")
+    for gang in sorted({effect.gang for effect in inverse if effect.gang}):
+        leaders = rosters.leaders(after, gang)
+        if len(leaders) > max(1, len(rosters.leaders(Resolution(after.rules, world, ""), gang))):
+            for batch, done in later.items():
+                is_free = batch not in chosen and batch.can_be_undone
+                if is_free and any(rosters.appoints(effect, leaders) for effect in done):
+                    return batch
     return None
 
 

@@ -64,6 +64,11 @@ class Report:
     events: tuple[InForce, ...] = ()
     is_drawn: bool = False
     """It is the battle that the format set for these gangs in this Cycle."""
+    keys: Mapping[str, str] | None = None
+    """New holdings are keyed by their meaning, so that every version agrees, except as given here.
+
+    None numbers them by position, as the first release did.
+    """
 
     @property
     def across_zones(self) -> bool:

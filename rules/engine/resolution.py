@@ -56,6 +56,10 @@ class Resolution:
     """What each missing roll will decide."""
     warnings: list[str] = field(default_factory=list)
     """Harm that is allowed, and that no effect shows yet."""
+    keys: Mapping[str, str] | None = None
+    """As a report's. None numbers new holdings by position."""
+    made: dict[str, str] = field(default_factory=dict)
+    """The key of each new holding, by its meaning."""
 
     def __getitem__(self, gang: str) -> GangState:
         return self.world.gangs[gang]
@@ -67,6 +71,11 @@ class Resolution:
     @property
     def needed(self) -> list[Roll]:
         return [roll for roll in self.dice_source.rolls if roll.thrown is None]
+
+    @property
+    def has_errors(self) -> bool:
+        """An answer or a typed die is unreadable."""
+        return any(r.error for r in self.dice_source.rolls) or any(a.error for a in self.asked)
 
     def write(self, *new: Effect) -> None:
         self.world, lines = effects.apply(self.world, new)
@@ -112,10 +121,22 @@ class Resolution:
         self, gang: str | None, kind: str, slug: str, name: str, reason: str, **fields: Any
     ) -> str:
         stem = f"{self.key}-{gang or 'all'}-"
-        made = sum(isinstance(e, Add) and e.holding.key.startswith(stem) for e in self.effects)
         kept = {field: value for field, value in fields.items() if value}
-        self.write(Add(HoldingState(f"{stem}{made + 1}", kind, slug, name, gang, kept), reason))
-        return f"{stem}{made + 1}"
+        meaning = self._meaning(stem, kind, slug, kept)
+        if self.keys is None:
+            made = sum(isinstance(e, Add) and e.holding.key.startswith(stem) for e in self.effects)
+            key = f"{stem}{made + 1}"
+        else:
+            key = self.keys.get(meaning, meaning)
+        self.made[meaning] = key
+        self.write(Add(HoldingState(key, kind, slug, name, gang, kept), reason))
+        return key
+
+    def _meaning(self, stem: str, kind: str, slug: str, fields: Mapping[str, Any]) -> str:
+        """A key made of what the holding is and whom it is about, leaving out mere amounts."""
+        about = sorted((name, value) for name, value in fields.items() if isinstance(value, str))
+        what = stem + hashlib.sha256(json.dumps([kind, slug, about]).encode()).hexdigest()[:8]
+        return f"{what}{sum(each.startswith(what) for each in self.made) + 1}"
 
     def count(self, key: str, field: str, amount: int, reason: str = "") -> None:
         holding = self.world.holdings[key]
@@ -225,6 +246,6 @@ def resolve_and_roll(
     """
     resolution, outcome = resolve(DiceSource(stored, typed, random))
     rolls = resolution.dice_source.rolls
-    if any(roll.error for roll in rolls) or any(asked.error for asked in resolution.asked):
+    if resolution.has_errors:
         return resolution, outcome, {}
     return resolution, outcome, {r.key: r.thrown for r in rolls if r.thrown and not r.stored}

@@ -1,5 +1,6 @@
 """The dice of one resolution: those already stored, those just typed, and those still needed."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -11,6 +12,16 @@ from rules.errors import Invalid
 
 T = TypeVar("T")
 Origin = Literal["server", "table"]
+
+_SUBJECT = re.compile(r"\b[a-z]+\d+(?:-\w+)+|\bg\d+\b")
+"""A holding's key or a gang's, within a roll's purpose."""
+
+
+def _parts(key: str) -> tuple[str, str, str]:
+    """A roll's gang, what it is for whoever its subject may be, and its occurrence."""
+    gang, _, rest = key.partition("/")
+    purpose, _, occurrence = rest.rpartition("/")
+    return gang, _SUBJECT.sub("*", purpose), occurrence
 
 
 @dataclass(frozen=True)
@@ -46,6 +57,10 @@ class DiceSource:
     held: Collection[str] = ()
     """Gangs whose missing rolls are left for their own players to type."""
     rolls: list[Roll] = field(default_factory=list)
+    spare: Mapping[str, bool] = field(default_factory=dict)
+    """Stored rolls that may stand in for missing ones, each with whether for another gang's."""
+    moved: dict[str, str] = field(default_factory=dict)
+    """For each roll that a spare stood in for, the key under which the spare is stored."""
     _seen: Counter[str] = field(default_factory=Counter)
 
     def peek(self, gang: str | None, purpose: str) -> Thrown | None:
@@ -55,8 +70,10 @@ class DiceSource:
     def take(self, gang: str | None, purpose: str, dice: Dice, label: str) -> Roll:
         key = self._next_key(gang, purpose)
         self._seen[key.rpartition("/")[0]] += 1
-        thrown, error = self.stored.get(key), ""
-        is_due = thrown is None and gang not in self.held
+        thrown, error = None if key in self.moved.values() else self.stored.get(key), ""
+        thrown = thrown or self._take_spare(key, dice)
+        is_stored = thrown is not None
+        is_due = not is_stored and gang not in self.held
         if is_due and self.typed.get(key, "").strip():
             try:
                 thrown = Thrown(dice.read(self.typed[key]), "table")
@@ -64,8 +81,24 @@ class DiceSource:
                 error = refusal.message
         elif is_due and self.random:
             thrown = Thrown(dice.throw(self.random), "server")
-        self.rolls.append(Roll(key, gang, label, dice, thrown, key in self.stored, error))
+        self.rolls.append(Roll(key, gang, label, dice, thrown, is_stored, error))
         return self.rolls[-1]
+
+    def _take_spare(self, key: str, dice: Dice) -> Thrown | None:
+        if not self.spare:
+            return None
+        gang, purpose, occurrence = _parts(key)
+        used = {*self.moved.values(), *(roll.key for roll in self.rolls)}
+        fitting = []
+        for old, is_free in self.spare.items():
+            (owner, was_for, nth), faces = _parts(old), self.stored[old].faces
+            fits = len(faces) == dice.count and max(faces) <= dice.sides
+            if fits and was_for == purpose and (is_free or owner == gang) and old not in used:
+                fitting.append((owner != gang, nth != occurrence, len(fitting), old))
+        if not fitting:
+            return None
+        self.moved[key] = min(fitting)[-1]
+        return self.stored[self.moved[key]]
 
     def _next_key(self, gang: str | None, purpose: str) -> str:
         stem = f"{gang or 'all'}/{purpose}"

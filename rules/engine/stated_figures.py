@@ -11,6 +11,7 @@ from rules.engine.state import LINKED, STASHED
 
 TAKEDOWNS = Question("takedowns", "Enemies taken out of action", "number", most=200)
 CASH = ("spent", "gained", "note")
+FIGURES = (*CASH, "rating", STASHED)
 Caution = Callable[[Resolution, str], str]
 """What to tell a gang that spends just now."""
 

@@ -1,9 +1,10 @@
 """Rosters as pages show them. A game fills these in, and no page knows which game it was."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from rules.engine.effects import Add, Count, Effect, Set
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
 from rules.engine.state import DEAD, HoldingState
@@ -150,6 +151,8 @@ class Rosters(ABC):
     is_required = False
     """Every gang keeps its roster here."""
     has_deaths = True
+    leader_field = "slug"
+    """The field of a fighter that makes them the Leader."""
 
     @abstractmethod
     def roster(self, resolution: Resolution, gang: str) -> Roster: ...
@@ -157,6 +160,20 @@ class Rosters(ABC):
     def exported(self, resolution: Resolution, gang: str) -> Roster:
         """For a spreadsheet. A game that imports rosters words it so that it reads back."""
         return self.roster(resolution, gang)
+
+    @abstractmethod
+    def leaders(self, resolution: Resolution, gang: str) -> list[str]:
+        """The keys of those who lead the gang. The rules allow one."""
+
+    @abstractmethod
+    def step_down(self, resolution: Resolution, key: str) -> None:
+        """A Leader comes back to find another in their place, and serves under them."""
+
+    def appoints(self, effect: Effect, leaders: Collection[str]) -> bool:
+        """Whether it made one of these a Leader."""
+        if isinstance(effect, Count | Set):
+            return effect.key in leaders and effect.field == self.leader_field
+        return isinstance(effect, Add) and effect.holding.key in leaders
 
     @abstractmethod
     def characteristics(self, resolution: Resolution) -> list[str]:

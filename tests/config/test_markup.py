@@ -16,7 +16,7 @@ from icalendar import Calendar
 from markdown_it import MarkdownIt
 from openpyxl import load_workbook
 
-from battles.services import approval, confirmation, imports, reporting, voiding
+from battles.services import approval, confirmation, correcting, imports, reporting, voiding
 from campaigns.accounts import moderation, owners
 from campaigns.newsletter import issues
 from campaigns.newsletter.composing import list_pieces
@@ -126,6 +126,10 @@ def staged(plant):
     writings = {kind: plant(kind) for kind in ("story", "threat", "obituary")}
     battle = club.approve(report(a, b, writings=writings))
     pictures.add_photo(host, a, battle.pk, phone_photo((40, 30)), plant("caption"))
+    draw = club.report_input(a, b, "draw", scenario="meat-run")
+    mended = club.approve(report(a, b))
+    correcting.correct_battle(host, mended, draw, plant("correction"))
+    correcting.ask_for_correction(club.viewer(b), mended, plant("asking for a correction"))
     voiding.void_battle(host, club.approve(report(b, c)), plant("void"))
     approval.reject_report(host, report(a, c), plant("rejection"))
     confirmation.dispute_report(club.viewer(d), report(c, d), plant("dispute"))

@@ -149,6 +149,9 @@ WHO_MAY = {
     f"POST {G}new-link/": ARBITRATOR,
     f"POST {A}{G}new-claim-code/": ARBITRATOR,
     f"GET POST {B}amend/": SIDES,
+    f"GET POST {B}correct/": ARBITRATOR,
+    f"POST {B}ask-correction/": SIDES,
+    f"POST {B}decline-correction/": ARBITRATOR,
     f"POST {B}confirm/": OPPONENT,
     f"POST {B}dispute/": OPPONENT,
     f"POST {B}withdraw/": {"owner"},
@@ -276,6 +279,9 @@ WHO_MAY = {
     f"POST {A}{B}approve/": ARBITRATOR,
     f"POST {A}{B}send-back/": ARBITRATOR,
     f"POST {A}{B}reject/": ARBITRATOR,
+    f"POST {A}{B}correct/": ARBITRATOR,
+    f"POST {A}{B}ask-correction/": SIDES,
+    f"POST {A}{B}decline-correction/": ARBITRATOR,
     f"POST {A}{B}void/": ARBITRATOR,
 }
 

@@ -1,5 +1,6 @@
 """Battle reports and the dashboard."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -9,10 +10,11 @@ from battles.models import Battle, Side
 from battles.queries import queue
 from battles.queries.battles import battles_of, duplicates, pairing
 from battles.queries.challenges import open_challenges
+from battles.queries.corrections import versions
 from battles.queries.fog import known_battles, seen_preview
 from battles.queries.preview import ReportInput, SideInput
 from battles.queries.review import dashboard_state, review
-from battles.services import aftermath, approval, confirmation, reporting, voiding
+from battles.services import aftermath, approval, confirmation, correcting, reporting, voiding
 from battles.web.api.shapes import Consequences, consequences, typed_dice
 from campaigns.locating import fog_safe
 from campaigns.queries import fog
@@ -63,6 +65,23 @@ class Amendment(BattleResult):
     reason = s.CharField(default="")
 
 
+class CorrectedSide(SideResult):
+    aftermath = Answers(help_text="Its own answers, where those must change too.")
+
+
+class Correction(NewReport, Reason):
+    sides = s.ListField(child=CorrectedSide(), min_length=2, max_length=MOST_SIDES)
+    territory = s.IntegerField(
+        required=False, allow_null=True, help_text="The stake. Left out, it stays as it is."
+    )
+    later = s.ChoiceField(
+        ["keep", "undo"],
+        required=False,
+        help_text="What to do with the later entries that an earlier 409 named.",
+    )
+    version = s.IntegerField(required=False)
+
+
 class Word(Fields):
     gang = s.IntegerField(required=False, help_text="For an arbitrator who speaks for one side.")
     version = s.IntegerField(required=False)
@@ -86,6 +105,7 @@ class SideState(SideResult, Writings):
     gang = s.IntegerField(source="gang_id")
     word = s.CharField(help_text="`none`, `reported`, `confirmed` or `disputed`.")
     dispute = s.CharField()
+    correction_asked = s.CharField(help_text="Why it wants the approved battle corrected.")
     left_open = s.ListField(child=s.CharField(), help_text="Answers still taken after approval.")
 
 
@@ -102,6 +122,7 @@ class BattleState(Consequences):
     version = s.IntegerField()
     territory = s.IntegerField(allow_null=True)
     sides = SideState(many=True)
+    set_aside = shapes.RollMade(many=True, help_text="Dice rolled for it that do not count.")
     flags = s.ListField(child=s.CharField())
     duplicate_of = s.IntegerField(allow_null=True)
     digest = s.CharField(allow_null=True, help_text="Of a pending report's effects.")
@@ -119,6 +140,7 @@ class BattleState(Consequences):
         duplicate_of = duplicates(campaign, battles)
         staked = campaign.holdings.filter(key__in=[battle.stake for battle in battles])
         stakes = dict(staked.values_list("key", "pk"))
+        entered = versions.entered_dice(call.viewer, battles)
         for battle in battles:
             state = vars(battle) | {"url": shapes.page_url(battle), "status": battle.status}
             state |= {"cycle": battle.cycle.number, "sides": battle.sides.all()}
@@ -134,9 +156,14 @@ class BattleState(Consequences):
                 state["problems"] = each.pending.problems
             elif batch := battle.batch:
                 ids, read = shapes.gang_ids(battle.gangs), fog.record(call.viewer, batch)
-                state |= {"rolls": shapes.rolls_made(read.rolls, ids), "flags": read.flags}
-                state["effects"] = shapes.effects_made(read.lines, ids)
+                state |= {"rolls": shapes.rolls_made(entered[battle.key], ids), "flags": read.flags}
+                corrected = versions.corrected_lines(call.viewer, battle)
+                state["effects"] = shapes.effects_made(corrected or read.lines, ids)
             shown.append(state)
+        counting = {state["key"]: [roll["key"] for roll in state["rolls"]] for state in shown}
+        aside = versions.set_aside(call.viewer, counting)
+        for battle, state in zip(battles, shown, strict=True):
+            state["set_aside"] = shapes.rolls_made(aside[battle.key], shapes.gang_ids(battle.gangs))
         return shown
 
 
@@ -295,6 +322,40 @@ def send_battle_back(call: Call, battle: Battle) -> Battle:
 @route("POST", "battles/<int:battle>/reject/", Reason, BattleState)
 def reject_battle(call: Call, battle: Battle) -> Battle:
     approval.reject_report(call.viewer, battle, call.body["reason"])
+    return battle
+
+
+@route("POST", "battles/<int:battle>/correct/", Correction, BattleState)
+def correct_battle(call: Call, battle: Battle) -> Battle:
+    """Enter the difference from an approved battle, which keeps its id and dice."""
+    call.viewer.require_arbitrator()
+    body, report = call.body, _report_input(call)
+    sides = [
+        replace(side, aftermath=sent["aftermath"])
+        for side, sent in zip(report.sides, body["sides"], strict=True)
+    ]
+    stake = report.stake if "territory" in body else battle.stake or None
+    report, later = replace(report, sides=sides, stake=stake), body.get("later", "")
+    correcting.correct_battle(
+        call.viewer, battle, report, body["reason"], later, body.get("version")
+    )
+    if writings := _writings(call):
+        rows = battle.sides.all()
+        reporter = next((r for r in rows if r.gang.player_id == battle.reported_by_id), rows[0])
+        aftermath.write_up(call.viewer, reporter, writings)
+    return battle
+
+
+@route("POST", "battles/<int:battle>/ask-correction/", Reason, BattleState)
+@fog_safe
+def ask_for_correction(call: Call, battle: Battle) -> Battle:
+    correcting.ask_for_correction(call.viewer, battle, call.body["reason"])
+    return battle
+
+
+@route("POST", "battles/<int:battle>/decline-correction/", Reason, BattleState)
+def decline_correction(call: Call, battle: Battle) -> Battle:
+    correcting.decline_correction(call.viewer, battle, call.body["reason"])
     return battle
 
 

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from battles.models import Battle, Side, Step
 from battles.queries import queue
 from battles.queries.battles import battles_of
+from battles.queries.corrections import versions
 from battles.queries.fog import known_battles, seen_pending
 from battles.queries.orders import stands_in
 from battles.queries.review import review
@@ -26,9 +27,10 @@ from campaigns.queries.fog import known_batches
 from campaigns.queries.lineage import heir_of
 from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, number, page_of, posted, refusals_on, show
-from campaigns.web.rendering import previewed, recorded, rehearsed, waiting_orders
+from campaigns.web.rendering import of_lines, previewed, recorded, rehearsed, waiting_orders
 from gangs.compiled import compiled
 from gangs.models import Batch, Gang
+from gangs.queries import describe_rolls
 from gangs.services import undo
 from gangs.web.forms.gangs import RulingForm
 from rules.errors import Conflict
@@ -82,12 +84,29 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         to_roll=[side for side in own if side.gang.key in unrolled],
         orders=waiting_orders(viewer, pending.orders) if pending else [],
         steps=steps,
+        **_dice_and_corrections(viewer, battle, pending),
         known=viewer.known(gangs),
         photographer=min(own, key=lambda side: not viewer.plays(side.gang), default=None),
         photos=_photos(battle),
         # A version's lines are its scenario, one for each side, and then its answers.
         facts=[step.result for step in steps if step.result][-1][1 + len(gangs) :],
     )
+
+
+def _dice_and_corrections(
+    viewer: Viewer, battle: Battle, pending: queue.PendingReport | None
+) -> dict[str, Any]:
+    campaign, gangs = viewer.campaign, battle.gangs
+    if pending:
+        rolls = describe_rolls(pending.resolution.dice_source.rolls)
+    else:
+        rolls = versions.entered_dice(viewer, [battle])[battle.key]
+    aside = versions.set_aside(viewer, {battle.key: [roll["key"] for roll in rolls]})[battle.key]
+    lines = versions.corrected_lines(viewer, battle)
+    return {
+        "set_aside": of_lines(campaign, gangs, (), aside).rolls,
+        "corrected": of_lines(campaign, gangs, lines, rolls) if lines else None,
+    }
 
 
 def _entered(viewer: Viewer, battle: Battle) -> list[Batch]:

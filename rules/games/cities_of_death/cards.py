@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rules.engine.fighters import carried
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
-from rules.engine.state import HoldingState
+from rules.engine.state import HoldingState, tally
 from rules.formats.rosters import Card, Gear, OrdersBySection, Roster, Rosters, Stat
 from rules.games.cities_of_death import (
     equipment,
@@ -49,6 +49,13 @@ SECTIONS = {
 
 class Cards(Rosters):
     weapon_columns = ("Weapon", "Attacks", "Short", "Long", "Ammo", "Pierce", "Hands", "Notes")
+    leader_field = tally("skill", members.LEADER)
+
+    def leaders(self, resolution: Resolution, gang: str) -> list[str]:
+        return [m.key for m in members.officers(resolution, gang) if members.LEADER in m.skills]
+
+    def step_down(self, resolution: Resolution, key: str) -> None:
+        resolution.count(key, self.leader_field, -1, "serves under the new Leader")
 
     def roster(self, resolution: Resolution, gang: str) -> Roster:
         cards = [

@@ -89,6 +89,13 @@ def _exported(fighter: Fighter) -> Card:
 class Cards(Rosters):
     weapon_columns = ("Weapon", "Range", "To hit", "Str", "Dam", "Save", "Ammo", "Notes")
 
+    def leaders(self, resolution: Resolution, gang: str) -> list[str]:
+        everyone = fighters.everyone(resolution, gang)
+        return [each.key for each in everyone if each.rank.slug == LEADER and not each.fate]
+
+    def step_down(self, resolution: Resolution, key: str) -> None:
+        resolution.set(key, "slug", "ganger", "serves under the new Leader")
+
     def roster(self, resolution: Resolution, gang: str) -> Roster:
         order = [LEADER, "heavy", "ganger", "juve"]
         ranks = list(dict.fromkeys([*order, *rules_of(resolution).rank]))

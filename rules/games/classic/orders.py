@@ -178,6 +178,10 @@ def restore(context: OrderContext) -> None:
     reason = context.ask.text("reason", "Reason", hint="Everyone sees it in the log.")
     context.resolution.note(context.gang, f"Reason: {context.need(reason, 'Give a reason.')}")
     captives.release(fighter, "freed by the arbitrator")
+    everyone = fighters.everyone(context.resolution, context.gang)
+    is_led = any(each.rank.slug == LEADER and not each.fate for each in everyone)
+    if fighter.fate and fighter.rank.slug == LEADER and is_led:
+        fighter.set("slug", "ganger", "serves under the new Leader")
     fighter.set("fate", None, "restored by the arbitrator")
     fighter.set("cause", None)
 

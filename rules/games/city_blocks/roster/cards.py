@@ -117,6 +117,12 @@ class Cards(Rosters):
     is_required = True
     weapon_columns = ("Weapon", "Short", "Medium", "Long", "ROF", "Ammo", "Notes")
 
+    def leaders(self, resolution: Resolution, gang: str) -> list[str]:
+        return [each.key for each in people.members(resolution, gang) if each.slug == LEADER]
+
+    def step_down(self, resolution: Resolution, key: str) -> None:
+        resolution.set(key, "slug", GANGER, "serves under the new Leader")
+
     def roster(self, resolution: Resolution, gang: str) -> Roster:
         everyone = sorted(
             resolution.world.held(gang, FIGHTER), key=lambda each: each.slug != LEADER

@@ -64,9 +64,7 @@ def free_rescued(resolution: Resolution, side: Participants) -> None:
     for fighter in side.freed:
         fates.release(resolution, fighter, "rescued")
         fates.bring_back_beasts(resolution, fighter)
-        if fighter.fate and fighter.rank == "leader" and fighters.leader_of(resolution, side.gang):
-            champion = gang_list(resolution, side.gang).champion
-            resolution.set(fighter.key, "slug", champion, "serves under the new Leader")
+        fates.make_room(resolution, fighter)
         if fighter.fate:
             fates.restore_fighter(resolution, fighter, "broken out of prison")
         # An old Recovery ends now, or its end would also clear a new one.

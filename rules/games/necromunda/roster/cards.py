@@ -13,7 +13,7 @@ from rules.games.necromunda import orders
 from rules.games.necromunda.battle import actions
 from rules.games.necromunda.careers import Stat as Characteristic
 from rules.games.necromunda.importer import exporting
-from rules.games.necromunda.roster import advancement, fighters, hiring, lineage, skills
+from rules.games.necromunda.roster import advancement, fates, fighters, hiring, lineage, skills
 from rules.games.necromunda.roster.fighters import HIRED, MEMBERS, OFFICERS, Fighter, rules_of
 from rules.games.necromunda.trade import gear, market, recruiting_fund, trading
 
@@ -43,6 +43,12 @@ class Cards(Rosters):
         "Ammo",
         "Traits",
     )
+
+    def leaders(self, resolution: Resolution, gang: str) -> list[str]:
+        return [each.key for each in fighters.roster(resolution, gang, "leader")]
+
+    def step_down(self, resolution: Resolution, key: str) -> None:
+        fates.step_down(resolution, fighters.fighter(resolution, key))
 
     def roster(self, resolution: Resolution, gang: str) -> Roster:
         cards = [_card(resolution, each) for each in fighters.everyone(resolution, gang)]

@@ -67,6 +67,7 @@ def _change_health(context: OrderContext, fighter: fighters.Fighter) -> None:
     if what == "fit":
         fates.release(resolution, fighter)
         fates.clear_critical(resolution, fighter)
+        fates.make_room(resolution, fighter)
         for field in ("recovery", "cause", "gone_in", "corpse", "disposed", "fate"):
             resolution.set(key, field, None)
         resolution.count(

@@ -183,6 +183,18 @@ def _make_leader(resolution: Resolution, heir: Fighter) -> None:
     resolution.set(heir.key, "slug", kind, "now leads the gang")
 
 
+def step_down(resolution: Resolution, leader: Fighter) -> None:
+    champion = gang_list(resolution, leader.gang).champion
+    resolution.set(leader.key, "slug", champion, "serves under the new Leader")
+
+
+def make_room(resolution: Resolution, returning: Fighter) -> None:
+    """A Leader who had gone comes back as a Champion, if another now leads."""
+    is_lost_leader = returning.fate and returning.rank == "leader"
+    if is_lost_leader and fighters.leader_of(resolution, returning.gang):
+        step_down(resolution, returning)
+
+
 def promote_sole_heir(resolution: Resolution, gang: str) -> None:
     if len(claimants := heirs(resolution, gang)) == 1:
         _make_leader(resolution, claimants[0])
