@@ -44,6 +44,8 @@ class Write:
     """The ledger's last entry when `finished` was last sent."""
     statements: list[str] = field(default_factory=list)
     """The SQL that it has run, reads aside, since derived data last caught up."""
+    refreshed: list[Any] | None = None
+    """The queue's stored outcomes when they last caught up."""
 
     def note(self, execute: Callable[..., Any], sql: str, *args: Any) -> Any:
         if not sql.startswith("SELECT"):

@@ -135,6 +135,7 @@ def _enter(viewer: Viewer, pending: PendingReport, action: str) -> None:
     for each in pending.orders:
         enter_order(viewer, each.order, each.resolution)
     move_to(viewer, battle, Stage.APPROVED, action)
+    store.refresh(viewer.campaign, rows_are_unchanged=True)
 
 
 def _afresh(viewer: Viewer, battle_id: int) -> PendingReport:

@@ -5,7 +5,7 @@ import json
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -186,6 +186,13 @@ def _json(shape: type) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
 
 
+@lru_cache(maxsize=512)
+def _unpack_summary(packed: str) -> Summary:
+    """Each approval in a backlog reads the whole queue's summaries again."""
+    summary: Summary = _json(Summary).validate_json(packed)
+    return summary
+
+
 @dataclass(frozen=True)
 class Outcome:
     battle_id: int
@@ -230,8 +237,7 @@ class Outcome:
 
     @cached_property
     def summary(self) -> Summary:
-        summary: Summary = _json(Summary).validate_json(self.packed_summary)
-        return summary
+        return _unpack_summary(self.packed_summary)
 
     @cached_property
     def detail(self) -> _Detail:

@@ -102,13 +102,23 @@ def current(campaign: Campaign, ahead_of: Battle | None = None) -> list[Outcome]
 
 
 def refresh(
-    campaign: Campaign, roll: Roller | None = None, ahead_of: Battle | None = None
+    campaign: Campaign,
+    roll: Roller | None = None,
+    ahead_of: Battle | None = None,
+    rows_are_unchanged: bool = False,
 ) -> list[Outcome]:
-    """Bring the stored outcomes up to date. The caller holds the lock."""
+    """Bring the stored outcomes up to date. The caller holds the lock.
+
+    Comparing every report's rows is what grows with the queue. A caller that has changed only the
+    gangs since the outcomes were current can say so, and spare it.
+    """
     write = locking.write_to(campaign)
+    known = write.refreshed if write and not (_is_stale(write) or ahead_of) else None
+    if known is not None and not (roll and any(each.summary.needs_dice for each in known)):
+        return known
     campaign = write.campaign if write else campaign
     stored = _read(campaign, ahead_of)
-    outcomes = list(_walk(campaign, stored, roll))
+    outcomes = list(_walk(campaign, stored, roll, rows_are_unchanged))
     StoredOutcome.objects.bulk_create(
         (
             StoredOutcome(
@@ -127,11 +137,14 @@ def refresh(
     )
     if write and ahead_of is None:
         write.statements.clear()
+        write.refreshed = outcomes
     return outcomes
 
 
 def forget(campaign: Campaign) -> None:
     StoredOutcome.objects.filter(battle__campaign=campaign).delete()
+    if write := locking.write_to(campaign):
+        write.refreshed = None
 
 
 def refresh_before_commit(write: locking.Write) -> None:
@@ -144,12 +157,17 @@ def refresh_before_commit(write: locking.Write) -> None:
 
 
 def _walk(
-    campaign: Campaign, stored: Mapping[int, Outcome | None], roll: Roller | None = None
+    campaign: Campaign,
+    stored: Mapping[int, Outcome | None],
+    roll: Roller | None = None,
+    rows_are_unchanged: bool = False,
 ) -> Iterator[Outcome]:
     """Go down the queue once, keeping each outcome whose rows and world are as they were."""
     if not stored:
         return
-    rows = _row_hashes(campaign, list(stored))
+    rows = {pk: each.summary.rows for pk, each in stored.items() if each and rows_are_unchanged}
+    if unknown := [pk for pk in stored if pk not in rows]:
+        rows |= _row_hashes(campaign, unknown)
     gangs = _gangs_in(campaign, list(stored))
     approved = world_of(campaign.pk, gangs)
     hashes = {owner: hash_of(share_of(approved, owner)) for owner in (NEUTRAL, *approved.gangs)}
