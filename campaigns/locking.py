@@ -68,16 +68,16 @@ def _writing(campaign: Campaign, is_job: bool) -> Iterator[None]:
     outer = _under_way.set((write, *_under_way.get()))
     try:
         with connection.execute_wrapper(write.note):
-            _if_finished(write)
+            announce_if_finished(write)
             yield
             if campaign.pk:
-                _if_finished(write)
+                announce_if_finished(write)
                 committing.send(None, write=write)
     finally:
         _under_way.reset(outer)
 
 
-def _if_finished(write: Write) -> None:
+def announce_if_finished(write: Write) -> None:
     if write.campaign.status == Campaign.Status.FINISHED:
         finished.send(None, write=write)
 

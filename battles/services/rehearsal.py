@@ -13,7 +13,7 @@ from django.db import connection
 from battles.models import Challenge
 from battles.queries.challenges import challenges_of, open_challenges
 from battles.services.approval import settle
-from campaigns.locking import RefusalKeepingDice, Unfinished, writes
+from campaigns.locking import RefusalKeepingDice, Unfinished, announce_if_finished, write_to, writes
 from campaigns.permissions import Viewer
 from campaigns.queries import fog
 from gangs.models import Batch
@@ -84,6 +84,8 @@ def _play(viewer: Viewer, act: Act, reader: Viewer) -> None:
         with connection.execute_wrapper(note):
             _uncommitted(viewer, act)
         _uncommitted(viewer, settle)
+        if not unrolled and (write := write_to(campaign)):
+            announce_if_finished(write)
     entered = fog.known_batches(reader, campaign.batches.filter(pk__gt=last)).order_by("pk")
     lapsed = challenges_of(campaign).filter(pk__in=was_open, state=Challenge.State.LAPSED)
     raise _RollBack(

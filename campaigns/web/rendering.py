@@ -12,6 +12,7 @@ from battles.services.rehearsal import Rehearsal
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries import fog
+from campaigns.queries.seals import RESULT
 from gangs.models import Batch, Gang
 from gangs.queries import describe_rolls
 from rules.engine.changes import Changes, summarise
@@ -80,7 +81,9 @@ def rehearsed(campaign: Campaign, rehearsal: Rehearsal) -> list[tuple[str, Outco
     gangs, shown = list(campaign.gangs.all()), []
     for batch, read in rehearsal.entries:
         lines = [line for line in read.lines if line.effect.reason != batch.title]
-        shown.append((batch.title, _outcome(campaign, gangs, lines, (), [], ())))
+        is_result = batch.source.startswith(f"{RESULT}:") and batch.reason
+        title = f"{batch.title}. {batch.reason}" if is_result else batch.title
+        shown.append((title, _outcome(campaign, gangs, lines, (), [], ())))
     return shown
 
 

@@ -214,5 +214,6 @@ def _after_undoing(viewer: Viewer, entry: Batch, plan: undo.UndoPlan) -> dict[st
         )
     except Conflict as refusal:
         return {"refusal": refusal.message}
-    further = [each for each in rehearsal.entries if not each[0].undoes_id]
+    listed = {batch.pk for batch in plan.batches}
+    further = [each for each in rehearsal.entries if each[0].undoes_id not in listed]
     return {"further": rehearsed(viewer.campaign, replace(rehearsal, entries=further))}

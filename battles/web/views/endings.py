@@ -1,6 +1,7 @@
 """The arbitrator's rulings on how a phase or a campaign ends."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest
@@ -13,6 +14,7 @@ from battles.services import cycle_steps, draws, voiding
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.services import sealing
+from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action
 
 
@@ -35,19 +37,37 @@ def _entries(request: HttpRequest) -> list[int]:
 @action
 def name_finalists(request: HttpRequest, viewer: Viewer) -> str:
     gangs = list(viewer.campaign.gangs.filter(key__in=request.POST.getlist("gangs")))
-    draws.name_finalists(viewer, gangs)
+    confirm_then(
+        request,
+        viewer,
+        partial(draws.name_finalists, gangs=gangs),
+        _("Name these Top Dogs"),
+        undoing=_("You can name others until the Showdown is reported."),
+    )
     return _("%(one)s and %(other)s are the Top Dogs.") % {"one": gangs[0], "other": gangs[1]}
 
 
 @action
 def resume_phase(request: HttpRequest, viewer: Viewer) -> str:
-    voiding.resume_phase(viewer, _entries(request))
+    confirm_then(
+        request,
+        viewer,
+        partial(voiding.resume_phase, also=_entries(request)),
+        _("Go back to the earlier phase"),
+        undoing=_("What is undone has to be entered again."),
+    )
     return _("The phase is under way again.")
 
 
 @action
 def count_late_reports(request: HttpRequest, viewer: Viewer) -> str:
-    sealing.count_late_reports(viewer, _entries(request))
+    confirm_then(
+        request,
+        viewer,
+        partial(sealing.count_late_reports, shown=_entries(request)),
+        _("Count them in the result"),
+        undoing=_("Voiding one takes it out of the result again."),
+    )
     return _("The result now counts them, and the log says so.")
 
 

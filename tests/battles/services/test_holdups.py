@@ -21,7 +21,12 @@ def page(club, path="", user=None):
 
 
 def post(club, path, **data):
-    return browser(club.host).post(f"/campaigns/{club.pk}/{path}/", data, follow=True).text
+    """Press the button, and go ahead if the page asks."""
+    client, url = browser(club.host), f"/campaigns/{club.pk}/{path}/"
+    text = client.post(url, data, follow=True).text
+    if asked := re.search(r'name="agreed" value="(\w+)"', text):
+        return client.post(url, data | {"agreed": asked[1]}, follow=True).text
+    return text
 
 
 def inbox(user):

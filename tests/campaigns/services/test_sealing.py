@@ -1,6 +1,9 @@
 """A finished campaign's result stands, until an arbitrator corrects it or reopens the campaign."""
 
+import re
+
 import pytest
+from django.urls import reverse
 
 from battles.services import aftermath, voiding
 from campaigns import tasks
@@ -86,9 +89,13 @@ def test_a_late_report_counts_only_when_the_arbitrator_says_so(over):
     assert over.honours() == before
     assert "Too late for the result" in page(over, "dashboard/")
     late = [batch.pk for batch in seals.left_out(over.campaign, seals.seal_of(over.campaign))]
-    browser(over.host).post(f"/campaigns/{over.pk}/count-late/", {"entries": late})
+    client, url = browser(over.host), f"/campaigns/{over.pk}/count-late/"
+    asked = client.post(url, {"entries": late}).text
+    assert ("Warmonger: Bone Dogs" in asked, over.honours()) == (True, before)
+    client.post(url, {"entries": late, "agreed": re.search(r'"agreed" value="(\w+)', asked)[1]})
     assert over.honours()["Warmonger"] == [over.b]
     assert "Too late for the result" not in page(over, "dashboard/")
+    assert "Warmonger: nobody" in client.get(reverse("undo", args=[battle.batch_id])).text
     voiding.void_battle(over.arbitrator, battle, "Never played")
     assert over.honours()["Warmonger"] == []
 
