@@ -175,8 +175,8 @@ def read_rosters() -> None:
         except Exception:  # The next sweep finds the work again.
             logger.exception("The rosters could not be read")
         finally:
-            _reading_rosters.release()
             connection.close()
+            _reading_rosters.release()
 
     if _reading_rosters.acquire(blocking=False):
         Thread(target=read, daemon=True).start()

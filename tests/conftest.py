@@ -73,13 +73,6 @@ def site(tmp_path, mailbox):
 
 
 @pytest.fixture(autouse=True)
-def _roster_tools_are_never_called(settings, monkeypatch):
-    """Nor by the servers that a test starts. `RosterSite` stands in for them on loopback."""
-    settings.READS_ROSTERS = False
-    monkeypatch.setenv("TURFBOOK_READ_ROSTERS", "off")
-
-
-@pytest.fixture(autouse=True)
 def _discord_is_never_called(monkeypatch):
     transport = httpx.MockTransport(lambda request: httpx.Response(200, json={}))
     monkeypatch.setattr(webhook, "client", lambda: httpx.Client(transport=transport))

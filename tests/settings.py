@@ -17,6 +17,8 @@ for _name in (
     "DISCORD_CLIENT_SECRET",
 ):
     os.environ.pop(_name, None)
+# The servers that tests start inherit this. `RosterSite` stands in for the tools on loopback.
+os.environ["TURFBOOK_READ_ROSTERS"] = "off"
 
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATABASES, EMBEDDED  # noqa: E402

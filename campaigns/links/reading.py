@@ -35,6 +35,16 @@ def _closing() -> QuerySet[Gang]:
     return linked.filter(~Exists(asked)).select_related("campaign")
 
 
+def not_read_lately(campaign: Campaign) -> bool:
+    """Whether a Cycle that closed now would go by older figures than one that closes on time."""
+    since = clock.now() - BEFORE_CLOSE
+    return any(
+        not (link.sync and link.sync.read_at and link.sync.read_at >= since)
+        for link in status.all_links(campaign)
+        if link.can_be_read
+    )
+
+
 def _due() -> QuerySet[Sync]:
     return Sync.objects.filter(due_at__lte=clock.now()).order_by("due_at", "pk")
 

@@ -10,6 +10,7 @@ from battles.services.approval import settle
 from battles.services.rehearsal import Act
 from battles.services.voiding import reopen_campaign
 from campaigns.delivery import outbox
+from campaigns.links.reading import not_read_lately
 from campaigns.permissions import Viewer
 from campaigns.services import cycles, events
 from campaigns.web.confirming import confirm_then
@@ -41,12 +42,17 @@ def next_cycle(request: HttpRequest, viewer: Viewer) -> str:
         return gettext("The orders are closed.")
     is_waiting = campaign.battles.filter(stage__in=Battle.WAITING).exists()
     waits = gettext("Reports are waiting, so its prizes and defaults come once they are settled.")
+    unread = gettext(
+        "Some linked gangs have not been read lately, so their last figures count. To have them "
+        "read first, choose “Read them all now” on the dashboard."
+    )
     confirm_then(
         request,
         viewer,
         close,
         gettext("Close %(cycle)s now") % {"cycle": campaign.cycle_name(campaign.cycle)},
         waits if is_waiting else "",
+        unread if not_read_lately(campaign) else "",
         undoing=gettext("It cannot be opened again, but late reports still count.")
         if campaign.next_cycle_name
         else gettext("You can reopen the campaign from the dashboard."),

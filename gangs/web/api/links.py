@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from django.http import Http404
 from rest_framework import serializers as s
 
-from campaigns.links import linking, status
+from campaigns.links import linking
 from campaigns.links.status import Link
 from campaigns.models import Sync
 from campaigns.web.api.routing import Call, Fields, Router
@@ -67,12 +66,8 @@ def _shown(link: Link) -> dict[str, Any]:
 
 @route("GET", "gangs/<int:gang>/link/", gives=RosterLink)
 def get_link(call: Call, gang: Gang) -> dict[str, Any]:
-    """404 if the gang is not linked."""
-    gang.refresh_from_db()
-    call.viewer.require_acting_for(gang)
-    if link := status.link_of(call.viewer.campaign, gang):
-        return _shown(link)
-    raise Http404
+    """409 if the gang is not linked."""
+    return _shown(linking.require_link(call.viewer, gang))
 
 
 @route("PUT", "gangs/<int:gang>/link/", RosterAddress, RosterLink)

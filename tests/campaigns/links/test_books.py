@@ -7,15 +7,18 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
-from battles.services import approval, voiding
+from battles.services import approval, correcting, voiding
 from campaigns.links import linking, status
 from campaigns.newsletter.chronicle import Chronicle
 from campaigns.newsletter.columns import obituaries
+from campaigns.transfer.importing import import_campaign
 from gangs.models import Gang
 from rules.engine.named_fighters import serving
 from rules.errors import Conflict
-from tests.support.club import Club, api, browser
+from tests.support.club import Club, api, browser, person
+from tests.support.dice import rolling
 from tests.support.roster_site import fighter, gang_route, gang_url, munda_gang
+from tests.support.transfer import export
 
 
 def link_of(club, gang=None):
@@ -145,6 +148,8 @@ def test_downtime_credits_go_on_the_list_and_the_last_income_counts_as_wealth(cl
     assert (club.approved(club.a).rating, link_of(club).to_enter.credits) == (900, 3 * 40 + 250)
     club.finish()
     assert club.approved(club.a).wealth == 1000 + 40
+    tick(club)
+    assert (club.approved(club.a).wealth, str(link_of(club).to_enter)) == (1040, "")
 
 
 def test_gyrinx_is_never_read_and_its_figures_are_typed(club, tool):
@@ -197,3 +202,33 @@ def test_a_game_with_rosters_takes_the_fighters_and_no_link(db):
     assert ([each["name"] for each in answer["fighters"]], answer["rating"]) == (["Moth"], 300)
     with pytest.raises(Conflict, match="cannot be linked"):
         linking.link_gang(club.arbitrator, club.a, gang_url())
+
+
+def test_a_link_and_its_list_travel_in_the_campaign_file(club, tool):
+    read(club, tool, fighters=[fighter(1, "Moth")], stash=35)
+    club.approve(win(club))
+    (link,) = status.all_links(import_campaign(person(), export(club.campaign)))
+    assert (str(link.address), link.to_enter.credits, link.unexplained) == (gang_url(), 20, 15)
+
+
+def test_a_ransom_is_paid_from_what_is_owed(club, tool):
+    read(club, tool, club.b, number=2, rating=1000, credits=0)
+    with rolling(rest=2):
+        club.approve(win(club, answers={f"captured.{club.b.key}": 1}))
+    club.next_cycle()
+    # The loss pays 20, two Territories 30 and Reputation 10. The ransom is 20.
+    assert (club.approved(club.b)["credits"], link_of(club, club.b).to_enter.credits) == (0, 40)
+
+
+@pytest.mark.parametrize("is_linked_first", [True, False])
+def test_a_correction_puts_its_difference_on_the_list(club, tool, is_linked_first):
+    if is_linked_first:
+        read(club, tool)
+    battle = club.approve(win(club))
+    if is_linked_first:
+        tick(club)
+    read(club, tool, credits=120, reputation=2)
+    lost = club.report_input(club.a, club.b, "loss", "turf-war")
+    correcting.correct_battle(club.arbitrator, battle, lost, "The other way round")
+    assert str(link_of(club).to_enter) == "−10 credits, −1 Reputation (making 1)"
+    assert club.approved(club.a)["credits"] == 120

@@ -11,7 +11,7 @@ from campaigns.models import Campaign, Sync, Tally
 from campaigns.services import members
 from gangs import clock
 from rules.errors import Invalid
-from tests.support.club import api, browser, person
+from tests.support.club import Club, api, browser, person
 from tests.support.roster_site import (
     CAMPAIGN_ROUTE,
     CAMPAIGN_URL,
@@ -86,7 +86,7 @@ def test_the_api_links_and_only_the_job_reads(club, tool):
     assert tool.asked == [gang_route()]
     assert client.delete(f"{url}link/").status_code == 204
     assert (client.get(f"{url}link/").status_code, client.post(f"{url}sync/").status_code) == (
-        404,
+        409,
         409,
     )
 
@@ -212,5 +212,22 @@ def test_rosters_are_read_once_before_a_close_which_never_waits_for_them(club, t
         tool.later()
     assert (len(tool.asked), reading.has_work()) == (2, False)
     linking.request_reading(club.arbitrator, club.a)
+    asking = browser(club.host).post(f"/campaigns/{club.pk}/next-cycle/")
+    assert "have not been read lately" in asking.text
     club.next_cycle()
     assert status.all_links(club.campaign)[0].to_enter.credits == 40
+
+
+def test_a_stalled_tool_holds_up_neither_the_worker_nor_a_close(transactional_db, tool):
+    club, asked, answered = Club(format="campaign-2026"), Event(), Event()
+    tool.answers[gang_route()] = lambda: (asked.set(), answered.wait(60))
+    tool.depth = 0
+    link(club)
+    tasks.read_rosters()
+    assert asked.wait(60)
+    tasks.read_rosters()
+    club.next_cycle()
+    assert club.campaign.cycle_set.get(number=1).wound_up
+    answered.set()
+    with tasks._reading_rosters:
+        assert ("could not be reached" in sync_of(club.a).error, len(tool.asked)) == (True, 1)
