@@ -191,3 +191,9 @@ def table_line(row: Mapping[str, Any], columns: list[str]) -> str:
     move = f" ({movement(row['move'])})" if row.get("move") else ""
     figures = ", ".join(f"{name} {intcomma(n)}" for name, n in beside(columns, row["figures"]))
     return f"{row['rank']}. {row['name']}{move}: {figures}"
+
+
+@register.filter
+def battles_fought(gang: GangState) -> int:
+    """A template would read `gang.battles` as the name of a counter."""
+    return gang.battles

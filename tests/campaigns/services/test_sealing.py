@@ -5,7 +5,7 @@ import re
 import pytest
 from django.urls import reverse
 
-from battles.services import aftermath, voiding
+from battles.services import aftermath, correcting, voiding
 from campaigns import tasks
 from campaigns.queries import seals, standings
 from campaigns.services import founding, sealing, sequels
@@ -143,3 +143,16 @@ def test_earnings_are_refused_behind_a_gang_that_has_moved_on(club):
     with pytest.raises(Conflict, match="moved on"):
         aftermath.give_aftermath(club.viewer(club.b), side, {"spent": 10})
     assert "Finish your books" not in page(club, user=club.b.player)
+
+
+def test_correcting_the_showdown_seals_the_result_again_and_says_so():
+    club = Club(cycles=1, houses=("orlock", "goliath"))
+    club.next_cycle()
+    battle = club.play(club.a, club.b)
+    told = club.report_input(club.a, club.b, "loss")
+    correcting.correct_battle(club.arbitrator, battle, told, "The wrong way round")
+    assert club.honours() == {"Overlord": [club.b]}
+    shown = page(club)
+    assert "Now: Overlord: Bone Dogs. Before: Overlord: Ash Rats." in shown
+    assert "won&nbsp;0&nbsp;of&nbsp;1" in shown
+    assert club.faults() == []
