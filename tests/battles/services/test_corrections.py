@@ -6,6 +6,7 @@ import pytest
 
 from battles.models import Battle
 from battles.services import aftermath, confirmation, correcting, reporting, voiding
+from campaigns.transfer.importing import import_campaign
 from gangs.services.undo import UndoBlocked
 from rules.engine.effects import Add
 from rules.errors import Conflict
@@ -200,3 +201,13 @@ def test_a_player_asks_and_the_arbitrator_corrects_from_the_page(club):
     assert credits(club, club.a) == [105]
     assert not club.fresh(battle).is_questioned
     assert "as corrected" in host.get(url).text
+
+
+def test_a_corrected_battle_travels_in_the_campaign_file(club, moles, brutes):
+    battle = club.approve(send(club, ambush(club, moles, brutes, 3, 4), *DEATH, *GRIEVOUS, 1, 1))
+    battle = correct(club, battle, ambush(club, moles, brutes, 3))
+    answer = api(club.host).get(f"/api/v1/campaigns/{club.pk}/export/")
+    copy = import_campaign(club.host, answer.getvalue()).battles.get()
+    assert (copy.corrected, copy.keys) == (battle.corrected, {})
+    assert [roll["total"] for roll in shown(club, copy)["set_aside"]] == [31]
+    assert browser(club.host).get(f"/campaigns/{club.pk}/newsletter/next/").status_code == 200
