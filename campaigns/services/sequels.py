@@ -55,13 +55,7 @@ def untold(viewer: Viewer) -> list[Member]:
     return [each for each in others if not (settings.MAIL_IS_SENT and _takes_mail(each))]
 
 
-@writes
-def open_sequel(viewer: Viewer, name: str, starts_at: datetime | None = None) -> Campaign:
-    """It has the same members, Zones, rules and settings. Each player registers a gang afresh."""
-    viewer.require_arbitrator()
-    campaign, host = viewer.campaign, viewer.require_member().user
-    if opened := sequel_of(campaign):
-        return opened
+def require_ready_for_sequel(campaign: Campaign) -> None:
     if not campaign.game_format.labels.sequel:
         raise Conflict(
             gettext("%(format)s has no next round. Set up a new campaign instead.")
@@ -71,6 +65,16 @@ def open_sequel(viewer: Viewer, name: str, starts_at: datetime | None = None) ->
         raise Conflict(gettext("This campaign is not over yet."))
     if campaign.cycle_set.filter(wound_up=False).exists():
         raise Conflict(gettext("Settle the reports that are waiting first."))
+
+
+@writes
+def open_sequel(viewer: Viewer, name: str, starts_at: datetime | None = None) -> Campaign:
+    """It has the same members, Zones, rules and settings. Each player registers a gang afresh."""
+    viewer.require_arbitrator()
+    campaign, host = viewer.campaign, viewer.require_member().user
+    if opened := sequel_of(campaign):
+        return opened
+    require_ready_for_sequel(campaign)
     sequel = _create_like(viewer, name, starts_at)
     sequel.previous = campaign
     sequel.save()

@@ -39,6 +39,10 @@ class NewOrder(Fields):
     overrule = s.CharField(default="", help_text="An arbitrator's reason to set a rule aside.")
 
 
+class OrderPreviewed(Consequences):
+    warnings = s.ListField(child=s.CharField(), help_text="What it would lose, or put at risk.")
+
+
 class OrderGiven(Consequences):
     id = s.IntegerField()
     battle = s.IntegerField(allow_null=True, help_text="The pending report that it waits with.")
@@ -78,12 +82,13 @@ def give_order(call: Call, gang: Gang) -> dict[str, Any]:
     return result | {"id": order.pk, "battle": order.battle_id}
 
 
-@route("POST", "gangs/<int:gang>/orders/preview/", NewOrder, Consequences)
+@route("POST", "gangs/<int:gang>/orders/preview/", NewOrder, OrderPreviewed)
 @fog_safe
 def preview_order(call: Call, gang: Gang) -> dict[str, Any]:
     """What an order would ask and do. Nothing is stored and nothing is rolled."""
-    resolution = preview_input(call.viewer, gang, _order_input(call)).resolution
-    return consequences(seen(call.viewer, resolution), list(call.viewer.campaign.gangs.all()))
+    shown = preview_input(call.viewer, gang, _order_input(call))
+    gangs = list(call.viewer.campaign.gangs.all())
+    return consequences(seen(call.viewer, shown.resolution), gangs) | {"warnings": shown.warnings}
 
 
 @route("POST", "orders/<int:order>/cancel/")

@@ -1,5 +1,6 @@
 """A refereed game's board, the orders given from it, its editor, and the turn reports."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -15,6 +16,7 @@ from battles.web.board_drawing import draw
 from battles.web.forms import questions
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
+from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import campaign_view, show
 from gangs.models import Gang
 from rules.errors import Conflict, Invalid
@@ -78,7 +80,19 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         asked = {each.question.key for each in resolution.asked}
         try:
             answers = {name: typed[name] for name in typed.keys() & asked}
-            edit_board(viewer, key, answers, questions.sending_token(request.POST))
+            token = questions.sending_token(request.POST)
+            act = partial(edit_board, square=key, answers=answers, token=token)
+            if key or not context["drawing"].rows:
+                act(viewer)
+            else:
+                confirm_then(
+                    request,
+                    viewer,
+                    act,
+                    _("Lay it all out afresh"),
+                    _("Everything on the board is replaced at random."),
+                    undoing=_("The old layout cannot be brought back."),
+                )
             messages.success(request, _("%(board)s is saved.") % {"board": turns.board_name})
             return redirect(request.get_full_path())
         except (Invalid, Conflict) as refusal:

@@ -15,7 +15,9 @@ from battles.web.board_drawing import Cell, Token
 from battles.web.forms.questions import DieField
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
+from campaigns.queries.lineage import sequel_of
 from campaigns.services.founding import require_may_found
+from campaigns.services.sequels import require_ready_for_sequel
 from campaigns.web.templatetags.turfbook import signed
 from gangs.models import Batch, Gang
 from rules.engine.effects import Add, Remove
@@ -82,6 +84,16 @@ def is_offered_challenges(viewer: Viewer) -> bool:
 def may_found(viewer: Viewer, kind: str) -> bool:
     """A gang that is `mine`, `unclaimed` or `arbitrated`."""
     return not why_not(require_may_found, viewer, kind == "mine", kind == "arbitrated")
+
+
+@register.filter
+def is_ready_for_sequel(campaign: Campaign) -> bool:
+    return not why_not(require_ready_for_sequel, campaign)
+
+
+@register.filter
+def has_sequel(campaign: Campaign) -> bool:
+    return sequel_of(campaign) is not None
 
 
 @register.filter

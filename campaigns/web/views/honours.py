@@ -34,6 +34,7 @@ def sequel(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
     if opened := lineage.sequel_of(campaign):
         return redirect(opened)
+    sequels.require_ready_for_sequel(campaign)
     series = [campaign, *lineage.earlier(campaign)]
     form = SequelForm(
         posted(request), initial={"name": f"{series[-1].name[:74]} {len(series) + 1}"}

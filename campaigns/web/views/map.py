@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -14,6 +15,7 @@ from django.utils.translation import gettext, gettext_lazy
 from battles.queries import challenges
 from battles.queries.contested import at_stake, fought_over
 from battles.services.approval import settle
+from battles.services.rehearsal import Act, rehearse
 from campaigns.models import Campaign
 from campaigns.models.map import LONGEST_NAME
 from campaigns.permissions import Viewer
@@ -21,6 +23,7 @@ from campaigns.queries.events import new_resolution
 from campaigns.queries.map_history import Change, Holder, MapState, Place, map_state, stops
 from campaigns.queries.maps import layout_of, place_names
 from campaigns.services import maps
+from campaigns.web.confirming import confirm_then
 from campaigns.web.drawing.map_drawing import draw
 from campaigns.web.pages import campaign_view, show
 from gangs.models import Gang
@@ -169,16 +172,27 @@ def _cell(text: str) -> Cell:
     return q, r
 
 
-def _change(viewer: Viewer, key: str, sent: Any) -> str:
+def _relink(request: HttpRequest, viewer: Viewer, act: Act) -> None:
+    """Most changes cost nothing, so only one that strands an attack is asked about."""
+    if rehearse(viewer, act).lapsed:
+        undoing = gettext("You can link them again, but the gangs must challenge afresh.")
+        confirm_then(request, viewer, act, gettext("Change the links"), undoing=undoing)
+    else:
+        act(viewer)
+
+
+def _change(request: HttpRequest, viewer: Viewer, key: str) -> str:
+    sent = request.POST
     if "name" in sent:
-        maps.rename(viewer, key, sent["name"])
+        maps.rename(viewer, key, sent.get("name", ""))
         return gettext("Renamed.")
     if "cell" in sent:
-        maps.move(viewer, key, _cell(sent["cell"]), "relink" in sent)
+        move = partial(maps.move, key=key, cell=_cell(str(sent["cell"])), relink="relink" in sent)
+        _relink(request, viewer, move)
         settle(viewer)
         return gettext("Moved.")
     if "unlink" in sent:
-        maps.unlink(viewer, key, sent["unlink"])
+        _relink(request, viewer, partial(maps.unlink, key=key, other=sent.get("unlink", "")))
         settle(viewer)
         return gettext("Unlinked.")
     maps.link(viewer, key, sent.get("link", ""))
@@ -192,7 +206,7 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     tool = request.GET["tool"] if request.GET.get("tool") in TOOLS else "name"
     if request.method == "POST":
         try:
-            messages.success(request, _change(viewer, key, request.POST))
+            messages.success(request, _change(request, viewer, key))
             return redirect(request.get_full_path())
         except Invalid as refusal:
             if refusal.field != "name":

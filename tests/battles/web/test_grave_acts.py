@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from battles.services import rehearsal
+from campaigns.queries import maps
 from campaigns.services import cycles
 from gangs.models import Roll
 from rules.errors import Conflict, Forbidden
@@ -104,6 +105,32 @@ def test_zones_are_drawn_only_before_the_start():
     assert state_of(club) == before
 
 
+def test_the_city_is_not_laid_out_again_in_one_tap():
+    club = Club(format="city-blocks", houses=(), start=False)
+    url = f"/campaigns/{club.pk}/board/edit/"
+    browser(club.host).post(url, {"q.rows": 3, "q.columns": 4})
+    host, page = asked(club, club.host, url, {"q.rows": 3, "q.columns": 3})
+    agree(host, page)
+    assert len(club.places()) == 9
+
+
+def test_cutting_a_link_names_the_attack_that_it_ends():
+    club = Club(format="hive-empires")
+    links, own = maps.links(club.campaign), {place.key for place in club.places(club.a)}
+    theirs = [*club.places(club.b), *club.places(club.c)]
+    target = next(place for place in theirs if own & set(links.get(place.key, ())))
+    bridge = next(p.key for p in club.places(target.gang) if p != target and p.key in links)
+    challenge = club.challenge(club.a, target.gang, target.key)
+    *others, last = ends = sorted(own & set(links[target.key]))
+    url, host = f"/campaigns/{club.pk}/map/edit/?place=", browser(club.host)
+    for end in (target.key, *ends):
+        host.post(url + bridge, {"link": end})
+    for end in others:
+        assert host.post(url + target.key, {"unlink": end}).status_code == 302
+    _, page = asked(club, club.host, url + target.key, {"unlink": last})
+    assert f"{challenge}: this battle lapses" in page.text
+
+
 def test_a_redraw_names_the_tables_that_it_breaks_up():
     club = Club(format="tournament")
     _, page = asked(club, club.host, f"/campaigns/{club.pk}/draw/change/", {"do": "redraw"})
@@ -173,6 +200,8 @@ def test_spending_the_last_escort_and_the_death_are_each_warned_of(club, wounded
     assert not club.campaign.orders.filter(verb="escort").exists()
     death = f"{wounded.patient}: died untreated."
     assert mine.get(url).context["form"]["warnings"] == [death]
+    body = {"verb": "escort", "subject": wounded.crew[2]}
+    assert api(wounded.player).post(f"/api/v1{orders}preview/", body).json()["warnings"] == [death]
     assert death in mine.post(url, {"do": "send", "warned": death}, follow=True).text
 
 

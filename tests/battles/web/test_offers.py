@@ -134,3 +134,15 @@ def test_deleting_and_handing_over_are_offered_only_where_they_work(club):
     assert "Delete the campaign" not in host.get(f"/campaigns/{club.pk}/settings/").text
     takers = host.get(f"/gangs/{club.a.pk}/edit/").context["members"]
     assert {member.user for member in takers} == {club.host, club.a.player}
+
+
+def test_the_sequel_and_reopening_are_each_offered_only_in_their_time():
+    club = Club(cycles=1)
+    battle = club.report(club.a, club.b)
+    club.finish()
+    host, home = browser(club.host), f"/campaigns/{club.pk}/"
+    assert not any(f"{home}sequel/" in host.get(home + page).text for page in ("", "dashboard/"))
+    club.approve(battle)
+    assert all(home + each in host.get(f"{home}dashboard/").text for each in ("sequel/", "reopen/"))
+    host.post(f"{home}sequel/", {"name": "Again"})
+    assert f"{home}reopen/" not in host.get(f"{home}dashboard/").text
