@@ -5,6 +5,7 @@ from collections.abc import Collection
 from django.utils.translation import gettext
 
 from campaigns.locking import writes
+from campaigns.models import Campaign
 from campaigns.models.map import LONGEST_NAME
 from campaigns.permissions import Viewer
 from campaigns.queries.map_history import MapState, Place, map_state
@@ -75,14 +76,23 @@ def link(viewer: Viewer, key: str, other: str) -> None:
     _save_layout(viewer, found, chart, [key, other], f"{place} and {end} are now linked")
 
 
+def is_only_way(campaign: Campaign, found: MapState, key: str, other: str) -> bool:
+    """Where links decide who can attack, one that would cut places off must stay."""
+    if not map_of(campaign).links_decide:
+        return False
+    chart = layout_of(found.landmarks)
+    apart = len(chart.islands(found.places))
+    chart.unlink(key, other)
+    return len(chart.islands(found.places)) > apart
+
+
 @writes
 def unlink(viewer: Viewer, key: str, other: str) -> None:
     found, place = _find_place(viewer, key)
     end = _place(found, other, "other")
     chart = layout_of(found.landmarks)
-    apart = len(chart.islands(found.places))
     chart.unlink(key, other)
-    if map_of(viewer.campaign).links_decide and len(chart.islands(found.places)) > apart:
+    if is_only_way(viewer.campaign, found, key, other):
         raise Conflict(
             gettext(
                 "That is the only way between %(place)s and %(end)s. Link them some other way "

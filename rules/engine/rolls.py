@@ -89,7 +89,7 @@ class DiceSource:
             return None
         gang, purpose, occurrence = _parts(key)
         used = {*self.moved.values(), *(roll.key for roll in self.rolls)}
-        fitting = []
+        fitting: list[tuple[bool, bool, int, str]] = []
         for old, is_free in self.spare.items():
             (owner, was_for, nth), faces = _parts(old), self.stored[old].faces
             fits = len(faces) == dice.count and max(faces) <= dice.sides

@@ -2,6 +2,7 @@
 
 import io
 import re
+import uuid
 import zipfile
 from html import unescape
 from urllib.parse import urlencode
@@ -112,6 +113,7 @@ class CityWithSecrets(CityClub):
             "member": [member.pk],
             "account": [self.a.player_id],
             "token": ["unknown"],
+            "upload": [uuid.uuid4()],
             "key": [self.clerk],
             "number": [1],
             "square": [block("a1")],

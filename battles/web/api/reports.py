@@ -133,7 +133,7 @@ class BattleState(Consequences):
         found = (
             battles_of(campaign).prefetch_related("batch__entries").in_bulk([r.pk for r in rows])
         )
-        battles, shown = [found[row.pk] for row in rows], []
+        battles, shown = [found[row.pk] for row in rows], list[dict[str, Any]]()
         resolved = queue.resolve_queue(campaign, battles=[b for b in battles if b.is_waiting])
         reports = resolved.load([pk for pk in resolved.outcomes if pk in found])
         reviews = {each.battle.pk: each for each in review(call.viewer, reports)}

@@ -228,6 +228,7 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         tools=TOOLS,
         drawing=draw(found, (), place, chart.room() if tool == "move" else ()),
         linked=linked,
+        must_stay=[end.key for end in linked if maps.is_only_way(campaign, found, key, end.key)],
         strangers=[found.places[other] for other in strangers],
         is_split=len(chart.islands(found.places)) > 1,
         name=request.POST.get("name", place.landmark.name),

@@ -157,6 +157,8 @@ def test_links_that_decide_are_logged_and_never_cut_a_place_off(wheel, club):
     with pytest.raises(Conflict, match="only way"):
         maps.unlink(club.arbitrator, hub, spoke)
     assert links(club.campaign)[spoke] == [hub]
+    editor = browser(club.host).get(f"/campaigns/{club.pk}/map/edit/?place={spoke}&tool=link")
+    assert "The only way there" in editor.text
     for _ in range(2):
         maps.link(club.arbitrator, other, spoke)
     assert notices(club) == [
