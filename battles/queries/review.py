@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.core.paginator import Page, Paginator
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext
 
 from battles.models import Battle, Challenge, Side
 from battles.queries import holdups, queue
 from battles.queries.battles import duplicates, idle_gangs
 from battles.queries.challenges import arranged
+from battles.queries.corrections.planning import requests
 from battles.queries.fog import seen_pending
 from battles.queries.queue import PendingReport
 from campaigns.models import Issue, Message
@@ -116,6 +117,8 @@ class DashboardState:
     gangs: list[Gang]
     idle: list[Gang]
     owing: list[Side]
+    asking: list[Side]
+    """For an approved battle to be corrected."""
     happenings: list[events.ActiveEvent]
     returned: list[Battle]
     undecided: list[Gang]
@@ -152,7 +155,12 @@ def _ready(resolved: queue.Queue, battles: Sequence[Battle]) -> list[Battle]:
 
 @compiled
 def _by_name(campaign: int) -> QuerySet[Gang]:
-    return Gang.objects.filter(campaign=campaign).order_by("name")
+    """Each says whether it `asks` for a correction, which saves most dashboards a query."""
+    asking = Side.objects.filter(gang=OuterRef("pk")).exclude(correction_asked="")
+    gangs: QuerySet[Gang] = (
+        Gang.objects.filter(campaign=campaign).order_by("name").annotate(asks=Exists(asking))
+    )
+    return gangs
 
 
 @compiled
@@ -199,6 +207,7 @@ def dashboard_state(viewer: Viewer, page_number: str | None = None) -> Dashboard
             for side in battle.sides.all()
             if side.word == Side.Word.NONE and battle.stage == Battle.Stage.PENDING
         ],
+        asking=list(requests(campaign)) if any(vars(g)["asks"] for g in everyone) else [],
         happenings=happenings,
         returned=[battle for battle in battles if battle.stage == Battle.Stage.RETURNED],
         undecided=[g for g in gangs if campaign.game_format.pressing_orders(resolution, g.key)],

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -29,7 +29,7 @@ from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, number, page_of, posted, refusals_on, show
 from campaigns.web.rendering import of_lines, previewed, recorded, rehearsed, waiting_orders
 from gangs.compiled import compiled
-from gangs.models import Batch, Gang
+from gangs.models import Batch, Gang, Roll
 from gangs.queries import describe_rolls
 from gangs.services import undo
 from gangs.web.forms.gangs import RulingForm
@@ -84,7 +84,7 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         to_roll=[side for side in own if side.gang.key in unrolled],
         orders=waiting_orders(viewer, pending.orders) if pending else [],
         steps=steps,
-        **_dice_and_corrections(viewer, battle, pending),
+        **_dice_and_corrections(viewer, battle, pending, vars(steps[0])["dice"] or 0),
         known=viewer.known(gangs),
         photographer=min(own, key=lambda side: not viewer.plays(side.gang), default=None),
         photos=_photos(battle),
@@ -94,14 +94,15 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
 
 
 def _dice_and_corrections(
-    viewer: Viewer, battle: Battle, pending: queue.PendingReport | None
+    viewer: Viewer, battle: Battle, pending: queue.PendingReport | None, stored: int
 ) -> dict[str, Any]:
     campaign, gangs = viewer.campaign, battle.gangs
     if pending:
         rolls = describe_rolls(pending.resolution.dice_source.rolls)
     else:
         rolls = versions.entered_dice(viewer, [battle])[battle.key]
-    aside = versions.set_aside(viewer, {battle.key: [roll["key"] for roll in rolls]})[battle.key]
+    counting = {battle.key: [roll["key"] for roll in rolls]}
+    aside = versions.set_aside(viewer, counting)[battle.key] if stored > len(rolls) else []
     lines = versions.corrected_lines(viewer, battle)
     return {
         "set_aside": of_lines(campaign, gangs, (), aside).rolls,
@@ -117,7 +118,12 @@ def _entered(viewer: Viewer, battle: Battle) -> list[Batch]:
 
 @compiled
 def _steps(battle: int) -> QuerySet[Step]:
-    return Step.objects.filter(battle=battle).select_related("by")
+    """Each carries the count of the battle's stored dice, which saves most pages a query."""
+    campaign, key = OuterRef("battle__campaign"), OuterRef("battle__key")
+    rolls = Roll.objects.filter(campaign=campaign, scope=key)
+    count = rolls.values("scope").annotate(count=Count("pk")).values("count")
+    steps: QuerySet[Step] = Step.objects.filter(battle=battle).annotate(dice=Subquery(count))
+    return steps.select_related("by")
 
 
 @compiled

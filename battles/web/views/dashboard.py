@@ -10,7 +10,6 @@ from django.views.decorators.http import require_POST
 
 from battles.models import Battle
 from battles.queries.boards import BoardView
-from battles.queries.corrections.planning import requests
 from battles.queries.review import dashboard_state
 from battles.queries.todo import for_request
 from battles.services import approval
@@ -66,7 +65,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "battles/dashboard.html",
         desk=state,
         headline=_headline(campaign, state.page.paginator.count, len(imports.waiting), board),
-        requests=[for_request(side) for side in requests(campaign)],
+        requests=[for_request(side) for side in state.asking],
         board_view=board,
         checklist=None if campaign.cycle else checklist(viewer),
         imports=imports,
