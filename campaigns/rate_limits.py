@@ -124,6 +124,7 @@ INVITATIONS = Limit(
 )
 WEBHOOKS = Limit("webhooks", 30, 10, gettext_lazy("You have tried too many webhooks."))
 UPLOADS = Limit("uploads", 300, 10, gettext_lazy("You have sent too many files."))
+TRIALS = Limit("trials", 30, 10, gettext_lazy("You have run too many trials."))
 API = Batched(Limit("api", 30_000, 5, gettext_lazy("You have made too many API calls.")), 100)
 
 

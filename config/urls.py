@@ -15,6 +15,7 @@ from battles.web.views import (
     reporting,
     stages,
 )
+from campaigns.web.editor import design
 from campaigns.web.views import (
     campaign,
     charts,
@@ -54,6 +55,7 @@ campaign_pages = [
     path("preview.png", pictures.link_preview, name="link-preview"),
     path("charts/", charts.charts, name="charts"),
     *house_rules.campaign_pages,
+    *design.campaign_pages,
     *downloads.campaign_pages,
     path("honours/", honours.hall_of_fame, name="honours"),
     path("sequel/", honours.sequel, name="sequel"),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from campaigns.models import Campaign, Member, Zone
 from campaigns.permissions import Viewer
+from campaigns.queries.house_rules import in_force
 
 ENOUGH_GANGS = 2
 
@@ -20,6 +21,8 @@ class Checklist:
     divides_by_hand: bool
     empty_zones: list[Zone]
     rules_wait: bool
+    is_blank: bool
+    """The club has yet to describe a campaign of its own."""
 
     @property
     def has_players(self) -> bool:
@@ -32,7 +35,7 @@ class Checklist:
 
     @property
     def is_complete(self) -> bool:
-        return self.has_players and self.has_gangs and not (self.empty_zones or self.rules_wait)
+        return self.has_players and self.has_gangs and not (self.empty_zones or self.rules_wait or self.is_blank)
 
 
 def checklist(viewer: Viewer) -> Checklist:
@@ -52,4 +55,6 @@ def checklist(viewer: Viewer) -> Checklist:
         divides_by_hand=by_hand,
         empty_zones=[zone for zone in zones if by_hand and zone.pk not in settled],
         rules_wait=bool(campaign.proposed_rules),
+        is_blank=bool(campaign.game_format.starting_points)
+        and all(change.entries[0].section.slug == "houses" for change in in_force(campaign)),
     )

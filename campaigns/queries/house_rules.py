@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 
 from campaigns.models import Campaign, RulesSnapshot
 from rules.data.schema import Ruleset
-from rules.editing import amending, differences
+from rules.editing import amending, differences, pack
 from rules.editing.differences import Change
 from rules.errors import Conflict, Invalid
 
@@ -34,6 +34,11 @@ def _between(book: str, snapshot: str) -> Sequence[Change]:
 
 def in_force(campaign: Campaign) -> Sequence[Change]:
     return _between(campaign.book_id, campaign.snapshot_id)
+
+
+def rules_pack(campaign: Campaign) -> str:
+    is_whole = bool(campaign.game_format.starting_points)
+    return pack.write(campaign.base_rules, campaign.rules, is_whole)
 
 
 def options(campaign: Campaign) -> list[tuple[str, object]]:

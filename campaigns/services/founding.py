@@ -12,7 +12,7 @@ from campaigns.locking import writes
 from campaigns.models import Campaign, Member
 from campaigns.permissions import Viewer
 from campaigns.queries.lineage import earlier, forebear_of, forebears
-from campaigns.services import members, phases, zones
+from campaigns.services import house_rules, members, phases, zones
 from campaigns.services.bookkeeping import (
     enter,
     log_notice,
@@ -44,13 +44,17 @@ def found_gang(
     forebear: Gang | None = None,
     lineage: str = "",
     deals: bool = True,
+    gang_type: str | None = None,
 ) -> Gang:
     """A roster starts empty. Otherwise what is left of the budget goes to the figure not given.
 
+    A `gang_type` takes the place of `house`, and may be any name.
     Without `deals`, the caller deals a latecomer's territories once it has given the gang its own.
     """
     campaign = viewer.campaign
     player = require_may_found(viewer, mine, arbitrated)
+    if gang_type is not None:
+        house = house_rules.find_or_add_gang_type(viewer, gang_type)
     if house not in campaign.rules.house:
         raise Invalid(
             gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(campaign.rules.house)},

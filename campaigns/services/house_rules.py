@@ -16,11 +16,34 @@ from rules.data.schema import Ruleset
 from rules.editing import amending, counters, differences, pack
 from rules.editing.differences import Change
 from rules.errors import Conflict, Invalid
+from rules.imports.statement import StatedGang
+
+LONGEST_TYPE = 60
+MOST_TYPES = 200
 
 
 def adopt(viewer: Viewer, layer: layers.Data, title: str) -> None:
     """Add what an imported gang brings with it. The caller holds the lock, and hides each entry."""
     setup.change_rules(viewer, amending.edit(viewer.campaign.rules, layer), title)
+
+
+def find_or_add_gang_type(viewer: Viewer, name: str) -> str:
+    """The type with that slug or name, matched or added as an import's is, under the lock."""
+    campaign = viewer.campaign
+    rules, importer = campaign.rules, campaign.game_format.require_importer()
+    if name not in rules.house:
+        name = one_line(name, "house", LONGEST_TYPE, gettext("Choose a gang type, or type one."))
+    if slug := name if name in rules.house else importer.house(rules, name):
+        house = rules.house[slug]
+        if house.hidden and not (viewer.arbitrates or campaign.gangs.filter(house=slug).exists()):
+            message = gettext("%(type)s is not on offer in this campaign.")
+            raise Invalid(message % {"type": house.name}, "house")
+        return slug
+    if len(rules.houses) >= MOST_TYPES:
+        raise Invalid(gettext("This campaign has too many gang types to add another."), "house")
+    layer = importer.additions(rules, [StatedGang(name, house=name)], []).layer
+    adopt(viewer, layer, f"A new gang type: {name}")
+    return str(layer["houses"][0]["slug"])
 
 
 @writes
@@ -46,8 +69,9 @@ def _save_draft(campaign: Campaign, draft: Ruleset) -> None:
 @writes
 def propose_pack(viewer: Viewer, content: bytes, encoding: str = "") -> None:
     viewer.require_arbitrator()
-    layer = pack.read(content, viewer.campaign.rules, encoding)
-    propose(viewer, counters.fit_counters(layer, queries.draft(viewer.campaign)))
+    campaign, draft = viewer.campaign, queries.draft(viewer.campaign)
+    blank = campaign.base_rules if campaign.game_format.starting_points else None
+    propose(viewer, counters.fit_counters(pack.read(content, draft, encoding, blank), draft))
 
 
 @writes

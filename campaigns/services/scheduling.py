@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.translation import gettext
 
 from campaigns.models import Campaign
+from rules.data.schema import Ruleset
 from rules.errors import Conflict, Invalid
 
 MOST_CYCLES = 104
@@ -50,6 +51,14 @@ def plan(campaign: Campaign, settings: Mapping[str, Any]) -> None:
 def usual(campaign: Campaign) -> list[str]:
     calendar = campaign.game_format.calendar
     return calendar.schedule(calendar.usual_cycles)
+
+
+def under(campaign: Campaign, rules: Ruleset) -> list[str]:
+    """The schedule as it would be with these rules in force."""
+    calendar = campaign.game_format.under(rules).calendar
+    if (run := calendar.schedule(calendar.usual_cycles)) == usual(campaign):
+        return list(campaign.schedule)
+    return [*campaign.schedule[: campaign.cycle], *run[campaign.cycle :]]
 
 
 def follow_rules(campaign: Campaign, before: list[str]) -> None:

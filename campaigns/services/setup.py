@@ -24,7 +24,7 @@ from gangs.models import Batch
 from gangs.text import one_line
 from rules.data.options import Options
 from rules.data.schema import Ruleset
-from rules.editing.amending import amend
+from rules.editing.amending import amend, replacing
 from rules.editing.differences import difference, missing_records
 from rules.engine.resolution import Resolution
 from rules.errors import Conflict, Invalid
@@ -108,6 +108,8 @@ def create_campaign(
         campaign.game_format, catalogue.rules_for(campaign.game_format).options, settings
     )
     campaign.snapshot_id = campaign.book_id = pin(_newest(campaign, options))
+    if original := settings.get("start_from"):
+        campaign.snapshot_id = pin(_copy_of(campaign, original))
     _apply_settings(campaign, settings)
     member = campaign.members.create(user=user, role=Member.Role.ARBITRATOR)
     if campaign.game_format.standings.grouping == "Team":
@@ -116,6 +118,18 @@ def create_campaign(
     for name in zone_names if campaign.game_format.standings.grouping else ():
         zones.add_zone(Viewer(campaign, user, member, locked=True), name)
     return campaign
+
+
+def _copy_of(campaign: Campaign, original: str) -> Ruleset:
+    """The copy is house rules over the blank, so that the campaign's pack carries all of it."""
+    if original not in (known := campaign.game_format.starting_points):
+        raise Invalid(
+            gettext("Choose one of: %(choices)s.")
+            % {"choices": ", ".join(known) or gettext("nothing, in this format")},
+            "start_from",
+        )
+    blank = campaign.base_rules
+    return amend(blank, replacing(blank, catalogue.rules_for(catalogue.FORMATS[original])))
 
 
 @writes

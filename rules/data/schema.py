@@ -209,6 +209,10 @@ class Ruleset(Named):
     def price_list(self) -> list[dict[str, Any]]:
         return []
 
+    def offers(self, kind: str) -> dict[str, str]:
+        """Formulas of that kind which its own records make possible, in words, for the editor."""
+        return {}
+
     def describe_territory(self, slug: str, house: str = "") -> list[str]:
         """What it gives a holder of that House. With no House, all that it can give."""
         return [self.territory[slug].text]

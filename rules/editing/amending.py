@@ -157,6 +157,17 @@ def extend(rules: Ruleset, other: Ruleset) -> Ruleset:
     return amend(rules, missing_records(rules, other))
 
 
+def replacing(rules: Ruleset, other: Ruleset) -> Data:
+    """A layer that makes the rules play as the other ones do. What those lack is put out of use."""
+    layer = difference(rules, other.model_copy(update={"slug": rules.slug, "name": rules.name}))
+    for name, shape in shape_of(type(rules)).fields.items():
+        if unused := shape.wording.get("unused"):
+            kept = {record.slug for record in getattr(other, name)}
+            rows = layer.get(name, [])
+            layer[name] = [r if r["slug"] in kept else {"slug": r["slug"], **unused} for r in rows]
+    return layer
+
+
 def _fixed_labels(group: Shape, layer: Data) -> Iterator[str]:
     for name, value in layer.items():
         shape = group.fields.get(name)

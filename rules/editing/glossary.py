@@ -17,7 +17,7 @@ class Glossary:
     """Knows what each record of some rule data is called. The data need not be valid."""
 
     def __init__(self, rules: Ruleset, data: Data | None = None) -> None:
-        self.shape = shape_of(type(rules))
+        self.rules, self.shape = rules, shape_of(type(rules))
         self.data = rules.model_dump(mode="json") if data is None else data
         self._choices: dict[Shape, dict[Any, str]] = {}
 
@@ -42,10 +42,15 @@ class Glossary:
             elif isinstance(each, dict):
                 yield str(each.get(shape.key)), self.title(shape, each)
 
+    def offered(self, kind: str) -> dict[str, str]:
+        """The wording's list of that name, and then what the rules' own records add to it."""
+        usual = self.shape.wording["words"].get(f"words.{kind}", {})
+        return {**usual, **self.rules.offers(kind), **usual}
+
     def offers(self, shape: Shape, record: Data) -> dict[str, str]:
         """The usual values of a free field, and those that the record's questions add."""
         name = shape.wording.get("offers", "")
-        found = dict(self.shape.wording["words"].get(f"words.{name}", {}))
+        found = self.offered(name)
         for question in record.get("questions", ()) if name else ():
             key, kind = question.get("key"), question.get("kind")
             asked = f"“{(question.get('label') or '').replace('{gang}', 'the gang')}”"

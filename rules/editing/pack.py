@@ -9,7 +9,7 @@ import tomli_w
 from rules.data.layers import Data, key_of
 from rules.data.schema import Ruleset
 from rules.decoding import decode
-from rules.editing.amending import DEEPEST, check_limits
+from rules.editing.amending import DEEPEST, check_limits, edit, replacing
 from rules.editing.differences import difference
 from rules.errors import Invalid
 
@@ -22,12 +22,13 @@ _PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(rf"(?:^|[{{,\[]){_PART}(?:\.{_PART}){{{DEEPEST * 2}}}", re.MULTILINE)
 
 
-def write(base: Ruleset, rules: Ruleset) -> str:
-    header = {"pack": {"version": VERSION, "ruleset": rules.slug}}
+def write(base: Ruleset, rules: Ruleset, whole: bool = False) -> str:
+    """A `whole` pack describes a campaign from a blank, so it takes the place of other rules."""
+    header = {"pack": {"version": VERSION, "ruleset": rules.slug} | ({"whole": True} if whole else {})}
     return tomli_w.dumps(header | difference(base, rules, terse=True))
 
 
-def read(content: bytes, rules: Ruleset, encoding: str = "") -> Data:
+def read(content: bytes, rules: Ruleset, encoding: str = "", blank: Ruleset | None = None) -> Data:
     """The pack's layer. Whether it fits the rules is seen when it is laid over them."""
     layer = _parse(content, encoding)
     check_limits(layer)
@@ -39,7 +40,7 @@ def read(content: bytes, rules: Ruleset, encoding: str = "") -> Data:
     if header.get("ruleset") != rules.slug:
         raise Invalid(f"This campaign takes packs whose ruleset is “{rules.slug}”.")
     _refuse_duplicates(layer)
-    return layer
+    return replacing(rules, edit(blank, layer)) if blank and header.get("whole") is True else layer
 
 
 def _parse(content: bytes, encoding: str) -> Data:

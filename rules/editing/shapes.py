@@ -18,7 +18,7 @@ from rules.data.layers import KEYS, Data
 
 Kind = Literal["text", "number", "flag", "choice", "group", "list", "pairs", "maybe", "either"]
 SCALARS: dict[Any, Kind] = {str: "text", int: "number", bool: "flag"}
-INHERITED = ("picks", "choices", "only", "style")
+INHERITED = ("picks", "choices", "only", "style", "offers", "example")
 """Wording that describes what is inside a list as much as the list."""
 
 

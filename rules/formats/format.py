@@ -13,10 +13,11 @@ from rules.engine.contest import Final, Lineage, Terms
 from rules.engine.order_handling import AvailableOrder, OrderType
 from rules.engine.reports import Order, Report, SideReport
 from rules.engine.resolution import Resolution
-from rules.engine.state import TERRITORY, GangState
+from rules.engine.state import TERRITORY, GangState, World
 from rules.errors import Conflict, Invalid
 from rules.formats.calendar import Calendar
 from rules.formats.challenges import Challenges
+from rules.formats.design import Design
 from rules.formats.draws import Draws
 from rules.formats.events import Events
 from rules.formats.game import Game
@@ -43,6 +44,8 @@ class Format(ABC):
     """A Cycle's opening or close, however late, sees no battle that was fought after it."""
     takes_links = False
     """A gang may leave its fighters and purse to a roster tool."""
+    starting_points: Mapping[str, str] = {}
+    """If its own rules are a blank: the formats that it can start as a copy of, in words."""
     most_gangs: int | None = None
     has_second_chances = True
     """A player may found another gang after one of theirs has fought."""
@@ -60,6 +63,7 @@ class Format(ABC):
     events: Events = Events()
 
     # Each of these has pages of its own, which a format without the part does not show.
+    design: Design | None = None
     map: Map | None = None
     turns: Turns | None = None
     rosters: Rosters | None = None
@@ -68,6 +72,11 @@ class Format(ABC):
     @property
     def has_memorial(self) -> bool:
         return self.rosters.has_deaths if self.rosters else self.takes_links
+
+    def require_design(self) -> Design:
+        if self.design is None:
+            raise Conflict(f"{self.name} is played by its rulebook, and has no such page.")
+        return self.design
 
     def require_turns(self) -> Turns:
         if self.turns is None:
@@ -158,6 +167,10 @@ class Format(ABC):
         if stated_figures.TAKEDOWNS.key in left_open:
             stated_figures.count_takedowns(resolution, side.gang, side.aftermath)
         stated_figures.ask_and_record(resolution, side.gang, side.aftermath, left_open)
+
+    def missed_payments(self, before: Resolution, after: World) -> list[str]:
+        """Warn if a change to a battle of that Cycle would have altered what its close paid."""
+        return []
 
     def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
         """Work out an order, on a resolution of its own."""

@@ -182,6 +182,8 @@ WHO_MAY = {
     "POST photos/<int:photo>/remove/": OWNER,
     f"GET {C}rules/": READERS,
     f"GET {C}rules/pack.toml": READERS,
+    f"GET {C}rules/outline/": READERS,
+    f"GET POST {C}rules/trial/": ARBITRATOR,
     f"POST {C}rules/decide/": ARBITRATOR,
     f"POST {C}rules/upload/": ARBITRATOR,
     f"GET POST {C}rules/edit/<slug:section>/": ARBITRATOR,

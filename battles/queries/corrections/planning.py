@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Side
+from battles.queries.corrections.closed_cycles import missed_payments
 from battles.queries.preview import Preview
 from campaigns.models import Campaign
 from gangs.models import Batch
@@ -103,6 +104,7 @@ def _merge(
         campaign.game_format.after_change(difference, gang)
     difference.dice_source, difference.unrolled = new.dice_source, new.unrolled
     difference.flags = [flag for flag in new.flags if flag not in shown.previous.flags]
+    difference.flags += missed_payments(battle, world, difference.world)
     return difference, clashes
 
 

@@ -18,6 +18,7 @@ from battles.queries.fog import known_battles, seen_pending
 from battles.queries.orders import stands_in
 from battles.queries.review import review
 from battles.queries.todo import answerable, owes_figures, states_figures
+from battles.queries.corrections.closed_cycles import missed_by_voiding
 from battles.services import approval, confirmation, reporting, voiding
 from battles.services.rehearsal import rehearse
 from campaigns.locating import fog_safe
@@ -208,6 +209,7 @@ def undo_entry(request: HttpRequest, viewer: Viewer, entry: Batch) -> HttpRespon
     voided = campaign.battles.filter(batch__in=plan.batches).exclude(batch=entry)
     context = {"form": form, "entry": entry, "battle": battle, "plan": plan, "entries": entries}
     context |= {"voided": voided, **_after_undoing(viewer, entry, plan)}
+    context["missed"] = missed_by_voiding(battle, plan.batches) if battle else []
     return show(request, viewer, "battles/undo.html", **context)
 
 

@@ -56,6 +56,10 @@ class Settings(Fields):
 
 class NewCampaign(Settings):
     format = s.ChoiceField(list(FORMATS))
+    start_from = s.CharField(
+        required=False,
+        help_text="In `custom`: `campaign-2026` or `dominion-2023` for a copy. Otherwise a blank.",
+    )
     zones = s.ListField(child=s.CharField(), default=list)
 
 

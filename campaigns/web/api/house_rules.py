@@ -11,7 +11,6 @@ from campaigns.queries import house_rules as queries
 from campaigns.services import house_rules, sequels
 from campaigns.web.api.campaigns import CampaignState
 from campaigns.web.api.routing import Call, Fields, Router
-from rules.editing import pack
 from rules.editing.differences import Change
 
 route = Router()
@@ -65,7 +64,7 @@ def _describe(changes: Sequence[Change]) -> list[dict[str, Any]]:
 @fog_safe
 def get_house_rules(call: Call) -> Any:
     campaign = call.viewer.campaign
-    text = pack.write(campaign.base_rules, campaign.rules)
+    text = queries.rules_pack(campaign)
     return {"pack": text, "in_force": _describe(queries.in_force(campaign))}
 
 

@@ -21,7 +21,7 @@ MOST_INLINE = 4
 """A row with more fields than this is folded, once it has been saved."""
 MOST_ROWS = 500
 OTHER = "…"
-FORMULAS = ("conditions", "repeats", "targets")
+FORMULAS = ("conditions", "repeats", "targets", "circumstances", "multiples", "scores", "declining")
 SAVED, NEW = "s", "n"
 """A row's name ends in one of these and a number, which stays the same as others come and go."""
 
@@ -97,6 +97,8 @@ class FormNode:
             return "hidden"
         if shape.kind in ("group", "either"):
             return "group"
+        if shape.kind == "list" and shape.wording.get("ordered"):
+            return "rows"
         if shape.kind == "list" and shape.item.kind == "choice":
             return "ticks" if len(choices(shape.item)) <= MOST_TICKS else "rows"
         if shape.kind == "list" and shape.item.is_scalar:
@@ -189,6 +191,10 @@ class FormNode:
         return self.shape.wording.get("offers") in FORMULAS
 
     @property
+    def example(self) -> str:
+        return str(self.shape.wording.get("example", "won and not foe.bottled"))
+
+    @property
     def needs_heading(self) -> bool:
         """No field shows what the row is."""
         names = [child.shape.name for child in self.children if child.widget != "hidden"]
@@ -244,7 +250,8 @@ class FormNode:
             found = glossary.offers(shape, self.context.record)
             other = gettext("By a formula") if self.takes_formula else gettext("Something else")
             offered = [(value, words, value == self.typed) for value, words in found.items()]
-            return [*offered, (OTHER, other + OTHER, self.typed not in found)]
+            is_unasked = self.fresh and self.takes_formula and not self.typed
+            return [*offered, (OTHER, other + OTHER, self.typed not in found and not is_unasked)]
         known = {
             str(value): words for value, words in glossary.choices(shape.inner or shape).items()
         }

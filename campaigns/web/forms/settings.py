@@ -89,7 +89,14 @@ class CampaignForm(forms.Form):
             campaign.rules if campaign else catalogue.rules_for(game_format)
         )
         self._suit_format(campaign)
-        self.runs = self._add_phases(campaign) if game_format.calendar.length == "phases" else []
+        self.runs: list[tuple[str, str]] = []
+        if game_format.starting_points and not campaign:
+            choices = [("", gettext("A blank")), *game_format.starting_points.items()]
+            hint = gettext("You change every part of it next.")
+            self.fields["start_from"] = _pick(gettext("Start from"), choices, "", hint)
+            self.fields["start_from"].required = False
+        elif game_format.calendar.length == "phases":
+            self.runs = self._add_phases(campaign)
 
     def _suit_format(self, campaign: Campaign | None) -> None:
         game_format, fields = self.game_format, self.fields
@@ -168,7 +175,7 @@ class CampaignForm(forms.Form):
 
     @property
     def basics(self) -> list[forms.BoundField]:
-        apart = {"name", "timezone", *self.offered, *self.limits}
+        apart = {"name", "timezone", "start_from", *self.offered, *self.limits}
         apart |= {name for run in self.runs for name in run}
         return [field for field in self if field.name not in apart]
 

@@ -54,6 +54,14 @@ def _section(viewer: Viewer, slug: str) -> Section:
     return section
 
 
+def _after_editing(viewer: Viewer, section: Section) -> HttpResponse:
+    """A campaign of the club's own differs from no book, so it is read as a whole."""
+    campaign = viewer.campaign
+    if campaign.game_format.starting_points:
+        return redirect(f"{reverse('outline', args=[campaign.pk])}#{section.slug}")
+    return redirect("house-rules", campaign.pk)
+
+
 def _listing(viewer: Viewer, section: Section) -> str:
     return reverse("rules-section", args=[viewer.campaign.pk, section.slug])
 
@@ -141,7 +149,7 @@ def record_page(
         layer = found.layer([{rows.key: key, "hidden": request.POST["hide"] == "yes"}])
         house_rules.propose(viewer, layer)
         messages.success(request, gettext("That is noted. %(waits)s") % {"waits": NOT_YET_IN_FORCE})
-        return redirect("house-rules", campaign.pk)
+        return _after_editing(viewer, found)
     titles = {slug: glossary.title(rows, each) for slug, each in records.items()}
     return _edit(
         request,
@@ -175,7 +183,7 @@ def _edit(
                 else gettext("Nothing is changed.")
             )
             messages.success(request, done)
-            return redirect("house-rules", viewer.campaign.pk)
+            return _after_editing(viewer, form.section)
     is_listed = forms.has_pages(form.section)
     up = _listing(viewer, form.section) if is_listed else ""
     return show(request, viewer, "house_rules/edit.html", form=form, title=title, up=up, **context)
@@ -202,7 +210,7 @@ def download(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
     name = f"{slugify(campaign.name) or 'campaign'}-rules.toml"
     return HttpResponse(
-        pack.write(campaign.base_rules, campaign.rules),
+        queries.rules_pack(campaign),
         content_type="application/toml; charset=utf-8",
         headers={"Content-Disposition": str(content_disposition_header(True, name))},
     )

@@ -222,6 +222,8 @@ def found_gang(call: Call) -> Gang:
         call.body["mine"] = not call.viewer.arbitrates
     if "forebear" in call.body:
         call.body["forebear"] = _forebear(call)
+    elif call.viewer.campaign.game_format.follows_rules:
+        call.body["gang_type"] = call.body["house"]
     else:
         require_on_offer(call.viewer.campaign.rules.houses, call.body["house"], "house")
     return founding.found_gang(call.viewer, **call.body)

@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaigns.models import Campaign
+from campaigns.services.house_rules import LONGEST_TYPE
 from gangs.models import COLOURS, EMBLEMS, Gang
 from gangs.services.register import least_used
 from gangs.text import LONGEST_REASON
@@ -18,6 +19,12 @@ class LookForm(forms.Form):
 
 class FoundingForm(LookForm):
     house = forms.ChoiceField(label=_("House"), widget=forms.RadioSelect)
+    other_type = forms.CharField(
+        label=_("Or another type"),
+        max_length=LONGEST_TYPE,
+        required=False,
+        help_text=_("Type its name, if it is not listed."),
+    )
     tracking = forms.ChoiceField(
         label=_("What does Turfbook keep?"),
         choices=Gang.Tracking.choices,
@@ -51,9 +58,9 @@ class FoundingForm(LookForm):
         set_choices(self, "house", [(house.slug, house.name) for house in houses])
         if campaign.game_format.follows_rules:
             self.fields["house"].label = _("Gang type")
-            self.fields["house"].help_text = _(
-                "An arbitrator can add any other in the house rules."
-            )
+            self.fields["house"].required = False
+        else:
+            del self.fields["other_type"]
         if not rules.budget:
             self.initial["rating"] = None
             self.fields["rating"].help_text = self.fields["credits"].help_text = ""
@@ -71,6 +78,9 @@ class FoundingForm(LookForm):
         self.fields["credits"].label = label % {"money": rules.money.capitalize()}
 
     def clean(self) -> dict[str, Any]:
+        if "other_type" in self.fields:
+            typed = self.cleaned_data.pop("other_type", "")
+            self.cleaned_data["gang_type"] = typed or self.cleaned_data.get("house", "")
         roster = self.cleaned_data.get("tracking") == Gang.Tracking.ROSTER
         unused = ("rating",) if self.states_credits else ("rating", "credits")
         return self.cleaned_data | dict.fromkeys(unused if roster else ())

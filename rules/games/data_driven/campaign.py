@@ -1,6 +1,6 @@
 """The formats that run on this engine. They differ only in their rule data."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import Literal, Self, cast
@@ -11,8 +11,9 @@ from rules.engine.contest import Terms
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Report, SideReport
 from rules.engine.resolution import Resolution
-from rules.engine.state import TO_ENTER
+from rules.engine.state import TO_ENTER, World
 from rules.formats.calendar import Calendar
+from rules.formats.design import Design, Topic, Trial
 from rules.formats.events import Events
 from rules.formats.format import Format
 from rules.formats.game import MENTIONS, Game, Mention
@@ -24,12 +25,15 @@ from rules.games.data_driven import (
     boons,
     contests,
     cycles,
+    lateness,
     orders,
     pre_battle,
     territories,
     triumphs,
 )
 from rules.games.data_driven.content import CampaignRules, rules_of
+from rules.games.data_driven.design.outline import Outline
+from rules.games.data_driven.design.trial import Season
 from rules.games.data_driven.importer import DataImporter
 from rules.imports import linked
 
@@ -56,6 +60,20 @@ class RolledEvents(Events):
         return found
 
 
+@dataclass(frozen=True)
+class DataDesign(Design):
+    game_format: Format
+
+    def outline(self, rules: Ruleset, schedule: Sequence[str]) -> list[Topic]:
+        return Outline(cast(CampaignRules, rules), schedule).topics()
+
+    def trial(
+        self, rules: Ruleset, schedule: Sequence[str], gangs: int, seed: int, events: bool
+    ) -> Trial:
+        season = Season(self.game_format.under(rules), cast(CampaignRules, rules), seed)
+        return season.play(schedule, gangs, events)
+
+
 class DataFormat(Format):
     follows_rules = True
     takes_links = True
@@ -69,6 +87,7 @@ class DataFormat(Format):
     def __init__(self, slug: str, name: str, ruleset: str, summary: str) -> None:
         self.slug, self.name = slug, name
         self.importer = DataImporter(self)
+        self.design = DataDesign(self)
         self.game = Game(
             ruleset,
             CampaignRules,
@@ -133,7 +152,12 @@ class DataFormat(Format):
         return pre_battle.prepare(resolution, terms, answers)
 
     def resolve(self, resolution: Resolution, report: Report) -> None:
+        before = replace(resolution)
         battle.resolve(resolution, report, self.reconcile)
+        resolution.flags += self.missed_payments(before, resolution.world)
+
+    def missed_payments(self, before: Resolution, after: World) -> list[str]:
+        return lateness.missed(before, after)
 
     def resolve_late(
         self, resolution: Resolution, side: SideReport, left_open: Collection[str]
@@ -170,6 +194,13 @@ class DataFormat(Format):
         self.reconcile(resolution)
 
 
+class CustomFormat(DataFormat):
+    starting_points = {
+        "campaign-2026": "A copy of the 2026 campaign",
+        "dominion-2023": "A copy of the 2023 Dominion campaign",
+    }
+
+
 DATA_FORMATS = (
     DataFormat(
         "campaign-2026",
@@ -185,7 +216,7 @@ DATA_FORMATS = (
         "Gangs claim a deck of Territories that pay after each battle. Rosters stay in your own "
         "roster tool, and players type in each scenario's rewards.",
     ),
-    DataFormat(
+    CustomFormat(
         "custom",
         "Your own campaign",
         "custom",

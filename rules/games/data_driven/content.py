@@ -30,6 +30,7 @@ from rules.games.data_driven.clauses import (
     Triumph,
     Words,
 )
+from rules.games.data_driven.design import phrases
 
 MOST_CYCLES = 104
 MOMENTS = {
@@ -81,6 +82,9 @@ class CampaignRules(Ruleset):
     @property
     def usual_schedule(self) -> list[str]:
         return [phase.slug for phase in self.phases for _ in range(phase.cycles)]
+
+    def offers(self, kind: str) -> dict[str, str]:
+        return phrases.offers(kind, self.counters, self.questions, self.phases, self.allegiances)
 
     def describe_territory(self, slug: str, house: str = "") -> list[str]:
         place = self.place(slug)

@@ -122,7 +122,7 @@ def _acted(facts: GangFacts, cycle: int) -> list[Due]:
     ]
 
 
-def _income(facts: GangFacts, at: str, chosen_in: int) -> list[Due]:
+def income(facts: GangFacts, at: str, chosen_in: int) -> list[Due]:
     resolution, phase = facts.resolution, phase_of(facts.resolution)
     found = [
         each
@@ -135,7 +135,7 @@ def _income(facts: GangFacts, at: str, chosen_in: int) -> list[Due]:
 def open_cycle(resolution: Resolution, new_phase: bool) -> None:
     for gang in sorted(key for key, gang in resolution.world.gangs.items() if not gang.retired):
         facts = GangFacts(resolution, gang, {"new_phase": new_phase})
-        grants.pay_all(_income(facts, "opening", resolution.cycle - 1))
+        grants.pay_all(income(facts, "opening", resolution.cycle - 1))
     contests.set_order(resolution)
 
 
@@ -154,7 +154,7 @@ def close_cycle(
         set_mark(resolution, gang, ASCENDANT, ascendant)
         _lapse(resolution, gang, coming != resolution.phase)
         grants.pay_all(_acted(facts, cycle))
-        grants.pay_all(_income(facts, "closing", cycle))
+        grants.pay_all(income(facts, "closing", cycle))
     owing = [ransom for gang in gangs for ransom in ransoms(resolution, gang)]
     for ransom in (each for each in owing if each.count("cycle") <= cycle):
         _settle(resolution, ransom)

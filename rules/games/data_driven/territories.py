@@ -31,7 +31,8 @@ def bring_into_play(resolution: Resolution, gang: str | None, card: Territory, w
 
 def give_home(resolution: Resolution, gang: str) -> None:
     rules = rules_of(resolution)
-    if home := rules.deal.home:
+    has_one = any(place.count("home") for place in resolution.world.held(gang, TERRITORY))
+    if (home := rules.deal.home) and not has_one:
         resolution.add(gang, TERRITORY, home, rules.place(home).name, "the gang's home", home=1)
 
 
@@ -58,6 +59,8 @@ def draw(resolution: Resolution, gang: str | None) -> Territory | None:
 def deal(resolution: Resolution) -> None:
     rules = rules_of(resolution)
     newcomers = [gang.key for gang in resolution.world.contenders if not gang[DEALT_IN]]
+    for gang in newcomers:
+        give_home(resolution, gang)
     holders: list[str | None] = [gang for gang in newcomers for _ in range(rules.deal.each_holds)]
     for holder in holders + [None] * (rules.deal.pool_per_gang * len(newcomers)):
         if card := draw(resolution, holder):

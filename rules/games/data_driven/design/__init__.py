@@ -1,0 +1,1 @@
+"""Designing a campaign: saying what its rules amount to, and trying them out."""
