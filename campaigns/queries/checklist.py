@@ -35,7 +35,11 @@ class Checklist:
 
     @property
     def is_complete(self) -> bool:
-        return self.has_players and self.has_gangs and not (self.empty_zones or self.rules_wait or self.is_blank)
+        return (
+            self.has_players
+            and self.has_gangs
+            and not (self.empty_zones or self.rules_wait or self.is_blank)
+        )
 
 
 def checklist(viewer: Viewer) -> Checklist:

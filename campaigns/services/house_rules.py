@@ -102,8 +102,11 @@ def enact(viewer: Viewer, seen: str = "") -> None:
     viewer.require_arbitrator()
     campaign = viewer.campaign
     draft = queries.draft(campaign)
-    if chosen := _chosen(queries.waiting(campaign), seen):
-        rules = amending.amend(campaign.rules, *(change.layer for change in chosen))
+    waiting = queries.waiting(campaign)
+    if chosen := _chosen(waiting, seen):
+        # Laid one by one, the changes could add their records in another order than the draft's.
+        layers = [campaign.proposed_rules] if chosen == waiting else [c.layer for c in chosen]
+        rules = amending.amend(campaign.rules, *layers)
         title = "The house rules changed, for battles reported from now on"
         setup.change_rules(viewer, rules, title, _summary(chosen))
         _save_draft(campaign, draft)

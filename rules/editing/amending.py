@@ -9,6 +9,7 @@ from pydantic_core import ErrorDetails
 
 from rules.data.layers import Data, overlay
 from rules.data.schema import Ruleset
+from rules.data.tables import NO_ROLL
 from rules.editing.differences import difference, missing_records
 from rules.editing.glossary import Glossary
 from rules.editing.shapes import Shape, shape_of
@@ -161,10 +162,18 @@ def replacing(rules: Ruleset, other: Ruleset) -> Data:
     """A layer that makes the rules play as the other ones do. What those lack is put out of use."""
     layer = difference(rules, other.model_copy(update={"slug": rules.slug, "name": rules.name}))
     for name, shape in shape_of(type(rules)).fields.items():
-        if unused := shape.wording.get("unused"):
-            kept = {record.slug for record in getattr(other, name)}
-            rows = layer.get(name, [])
-            layer[name] = [r if r["slug"] in kept else {"slug": r["slug"], **unused} for r in rows]
+        if shape.key != "slug":
+            continue
+        had, kept = ([record.slug for record in getattr(each, name)] for each in (rules, other))
+        unused = shape.wording.get("unused", {"hidden": True})
+        if "roll" in shape.item.fields:
+            unused = unused | {"roll": NO_ROLL}
+        rows = [row for row in layer.get(name, ()) if row["slug"] in kept]
+        layer[name] = rows + [{"slug": slug, **unused} for slug in had if slug not in kept]
+        # Records keep the places that they have, so another order must be stated.
+        merged = [slug for slug in dict.fromkeys([*had, *kept]) if slug in kept]
+        if (order := shape.wording.get("ordered_by")) and merged != kept:
+            layer[order] = list(dict.fromkeys([*getattr(other, order), *kept]))
     return layer
 
 

@@ -24,7 +24,9 @@ _LONG_KEY = re.compile(rf"(?:^|[{{,\[]){_PART}(?:\.{_PART}){{{DEEPEST * 2}}}", r
 
 def write(base: Ruleset, rules: Ruleset, whole: bool = False) -> str:
     """A `whole` pack describes a campaign from a blank, so it takes the place of other rules."""
-    header = {"pack": {"version": VERSION, "ruleset": rules.slug} | ({"whole": True} if whole else {})}
+    header = {
+        "pack": {"version": VERSION, "ruleset": rules.slug} | ({"whole": True} if whole else {})
+    }
     return tomli_w.dumps(header | difference(base, rules, terse=True))
 
 

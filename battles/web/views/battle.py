@@ -14,11 +14,11 @@ from battles.models import Battle, Side, Step
 from battles.queries import queue
 from battles.queries.battles import battles_of
 from battles.queries.corrections import versions
+from battles.queries.corrections.closed_cycles import missed_by_voiding
 from battles.queries.fog import known_battles, seen_pending
 from battles.queries.orders import stands_in
 from battles.queries.review import review
 from battles.queries.todo import answerable, owes_figures, states_figures
-from battles.queries.corrections.closed_cycles import missed_by_voiding
 from battles.services import approval, confirmation, reporting, voiding
 from battles.services.rehearsal import rehearse
 from campaigns.locating import fog_safe

@@ -82,7 +82,11 @@ def _tables(played: Trial, rules: Ruleset, columns: tuple[str, ...]) -> dict[str
         "money": rules.money,
         "columns": [rules.counter[slug].name for slug in columns],
         "standings": [
-            (gang, rules.house[gang.house].name, [(rules.counter[c].name, gang[c]) for c in columns])
+            (
+                gang,
+                rules.house[gang.house].name,
+                [(rules.counter[c].name, gang[c]) for c in columns],
+            )
             for gang in gangs
         ],
         "honours": [(each, [names[key] for key in each.gangs]) for each in played.honours],

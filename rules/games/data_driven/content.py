@@ -8,7 +8,7 @@ from pydantic import model_validator
 
 from rules.data import formulas
 from rules.data.schema import Ruleset
-from rules.data.tables import Named, SlugIndex, by_slug, on_offer, require_known, rollable
+from rules.data.tables import Named, Slug, SlugIndex, by_slug, on_offer, require_known, rollable
 from rules.dice import parse
 from rules.engine.resolution import Resolution
 from rules.games.data_driven import names
@@ -45,6 +45,7 @@ MOMENTS = {
 class CampaignRules(Ruleset):
     counters: tuple[Counter, ...]
     phases: tuple[Phase, ...]
+    phase_order: tuple[Slug, ...] = ()
     territories: tuple[Territory, ...] = ()
     tables: tuple[Table, ...] = ()
     deal: Deal = Deal()
@@ -81,7 +82,9 @@ class CampaignRules(Ruleset):
 
     @property
     def usual_schedule(self) -> list[str]:
-        return [phase.slug for phase in self.phases for _ in range(phase.cycles)]
+        lengths = {phase.slug: phase.cycles for phase in self.phases}
+        order = dict.fromkeys([*self.phase_order, *lengths])
+        return [slug for slug in order for _ in range(lengths[slug])]
 
     def offers(self, kind: str) -> dict[str, str]:
         return phrases.offers(kind, self.counters, self.questions, self.phases, self.allegiances)
@@ -124,6 +127,7 @@ class CampaignRules(Ruleset):
     def _names_only_what_it_has(self) -> Self:
         for title in ("questions", "payments", "sets", "actions", "triumphs"):
             by_slug(title.capitalize(), getattr(self, title))
+        require_known("The order of phases", "phase", self.phase, *self.phase_order)
         if not 1 <= len(self.usual_schedule) <= MOST_CYCLES:
             raise ValueError(f"The phases must last 1 to {MOST_CYCLES} Cycles in all.")
         if sum(each.is_default for each in on_offer(self.allegiances)) > 1:

@@ -62,10 +62,13 @@ class Outline:
             _about(each, f"{parse(each.dice)}, rolled {self._words('uses', each.use)}")
             for each in on_offer(rules.tables)
         ]
+        phases = list(self._phases())
+        run = ", then ".join(each.name for each in phases)
         types = _listed(house.name for house in on_offer(rules.houses))
         scenarios = _listed(scenario.name for scenario in on_offer(rules.scenarios))
         return [
-            Topic("phases", list(self._phases())),
+            Topic("phases", phases),
+            *([Topic("phase_order", [Sentence(f"{run}.")])] if len(phases) > 1 else []),
             Topic("counters", list(self._counters())),
             Topic("territories", places, "Nothing is held or fought over."),
             Topic("words", [Sentence(f"What gangs hold is called “{self.many}”.")]),

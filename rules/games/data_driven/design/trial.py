@@ -233,9 +233,9 @@ class Season:
         for available in self.format.available_orders(self._resolution(), gang):
             self._order(gang, available.verb, available.subject)
         costs = [table.cost for table in on_offer(self.rules.tables) if table.use == "request"]
-        if costs and max(costs) <= self.world.gangs[gang]["credits"]:
-            if self.random.random() < ROLLS:
-                self._order(gang, "roll")
+        can_pay = costs and max(costs) <= self.world.gangs[gang]["credits"]
+        if can_pay and self.random.random() < ROLLS:
+            self._order(gang, "roll")
         has_choice = can_switch and len(on_offer(self.rules.allegiances)) > 1
         if has_choice and self.random.random() < SWITCHES:
             self._order(gang, "declare")
