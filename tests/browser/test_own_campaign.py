@@ -43,6 +43,7 @@ def test_a_campaign_is_described_and_tried_with_no_formula(club_on_the_web, sign
     add("a payment", "Haul")
     page.get_by_label("When", exact=True).select_option(label="When “Loot” is yes")
     page.get_by_label("Amount", exact=True).select_option("D6x10")
+    expect(page.get_by_label("The table rolled on")).to_be_hidden()
     shot(page, "3")
     save()
     add("a Triumph", "Landlord")
@@ -57,6 +58,7 @@ def test_a_campaign_is_described_and_tried_with_no_formula(club_on_the_web, sign
 
     tap(page, "Try it")
     expect(page.get_by_role("rowheader", name="Haul")).to_be_visible()
+    expect(page.get_by_role("rowheader", name="Bot 1")).to_have_count(2)
     check_page(page)
     shot(page, "6")
     tap(page, "How this campaign works")

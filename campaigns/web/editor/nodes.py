@@ -191,6 +191,11 @@ class FormNode:
         return self.shape.wording.get("offers") in FORMULAS
 
     @property
+    def when_doing(self) -> str:
+        """The stylesheet shows the field only while the `do` beside it is one of these."""
+        return "" if self.error else str(self.shape.wording.get("when_doing", ""))
+
+    @property
     def example(self) -> str:
         return str(self.shape.wording.get("example", "won and not foe.bottled"))
 

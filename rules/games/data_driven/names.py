@@ -37,7 +37,10 @@ def check(
             else:
                 is_known = fact in known and (not who or (who == "foe" and "attacker" in known))
             if not is_known:
-                raise Invalid(f"“{formula}” reads “{name}”, which is not known at that moment.")
+                advice = " Choose another, or change when it comes." if fact in RESERVED else ""
+                raise Invalid(
+                    f"“{formula}” reads “{name}”, which is not known at that moment.{advice}"
+                )
         if formulas.gives_text(formula, TEXTS) and number:
             raise Invalid(f"“{formula}” is not a number.")
     except Invalid as refusal:
