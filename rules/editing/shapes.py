@@ -176,9 +176,10 @@ def sections(model: type[BaseModel]) -> dict[str, Section]:
         for name, shape in group.fields.items():
             if shape.wording.get("fixed") or name == "hidden":
                 continue
+            is_table = shape.kind == "list" and (shape.item.fields or "ordered" in shape.wording)
             if shape.kind == "group":
                 visit((*path, name), shape)
-            elif shape.kind == "list" and shape.item.fields and not group.wording.get("whole"):
+            elif is_table and not group.wording.get("whole"):
                 found.append(Section((*path, name), shape))
             else:
                 loose[name] = shape

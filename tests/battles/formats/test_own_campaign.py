@@ -68,6 +68,19 @@ def test_a_trial_plays_the_draft_writes_only_its_tally_and_is_limited(settings):
     assert "Wage" not in browser(club.a.player).get(outline).text
 
 
+def test_every_part_of_a_copy_can_be_opened_from_the_outline():
+    club = Club(format="custom", start_from="campaign-2026", houses=(), start=False)
+    client = browser(club.host)
+    page = client.get(f"/campaigns/{club.pk}/rules/outline/")
+    for each in page.context["topics"]:
+        listing = client.get(f"/campaigns/{club.pk}/rules/edit/{each['section'].slug}/")
+        assert listing.status_code == 200
+    order = {"f": ["n1"], "f.n1": "takeover"}
+    client.post(f"/campaigns/{club.pk}/rules/edit/phase-order/", order)
+    house_rules.enact(club.arbitrator)
+    assert club.campaign.schedule[:4] == ["takeover"] * 3 + ["occupation"]
+
+
 def test_a_player_types_a_gang_type():
     club = Club(format="campaign-2026", houses=())
     house_rules.propose(club.arbitrator, {"houses": [{"slug": "venators", "hidden": True}]})

@@ -68,7 +68,7 @@ class Outline:
         scenarios = _listed(scenario.name for scenario in on_offer(rules.scenarios))
         return [
             Topic("phases", phases),
-            *([Topic("phase_order", [Sentence(f"{run}.")])] if len(phases) > 1 else []),
+            *([Topic("phase-order", [Sentence(f"{run}.")])] if len(phases) > 1 else []),
             Topic("counters", list(self._counters())),
             Topic("territories", places, "Nothing is held or fought over."),
             Topic("words", [Sentence(f"What gangs hold is called “{self.many}”.")]),
@@ -88,6 +88,7 @@ class Outline:
                 "The gang at the top of the standings wins.",
             ),
             Topic("houses", [Sentence(f"{types}. A player can type in any other.")]),
+            Topic("basics", [Sentence(text) for text in self._basics()]),
         ]
 
     def _words(self, kind: str, value: str) -> str:
@@ -214,6 +215,12 @@ class Outline:
                 f"Hold roads that connect {_listed(linked.joins)}" if linked.joins else "",
                 *map(self._boon, linked.boons),
             )
+
+    def _basics(self) -> Iterator[str]:
+        budget, money = self.rules.budget, self.rules.money
+        yield f"A gang is founded with {budget:,} {money}." if budget else "There is no budget."
+        if self.rules.choices_stand:
+            yield "A boon chosen in place of income stays chosen."
 
     def _standings(self) -> Iterator[str]:
         standings = self.rules.standings
