@@ -7,16 +7,11 @@ from tests.support.pages import check_page, pick, tap
 pytestmark = pytest.mark.browser
 
 
-def shot(page, name):
-    page.screenshot(path=f"/tmp/custom/{name}.png", full_page=True)
-
-
 def test_a_campaign_is_described_and_tried_with_no_formula(club_on_the_web, signed_in):
     page = signed_in(club_on_the_web.host)
     page.goto("/campaigns/new/?format=custom")
     page.get_by_label("Campaign name").fill("Sump Wars")
     pick(page, "Start from", "A blank")
-    shot(page, "1")
     tap(page, "Create the campaign")
     tap(page, "Describe it, and try it")
 
@@ -31,7 +26,6 @@ def test_a_campaign_is_described_and_tried_with_no_formula(club_on_the_web, sign
     add("a territory", "Still")
     tap(page, "Add a boon")
     page.get_by_label("Amount", exact=True).select_option("D6x10")
-    shot(page, "2")
     save()
     expect(page.get_by_text("are not dealt")).to_be_visible()
     tap(page, "Change The starting deal")
@@ -44,23 +38,19 @@ def test_a_campaign_is_described_and_tried_with_no_formula(club_on_the_web, sign
     page.get_by_label("When", exact=True).select_option(label="When “Loot” is yes")
     page.get_by_label("Amount", exact=True).select_option("D6x10")
     expect(page.get_by_label("The table rolled on")).to_be_hidden()
-    shot(page, "3")
     save()
     add("a Triumph", "Landlord")
     page.get_by_label("What it counts").fill("ground held")
     tap(page, "Add a tie-break")
     page.get_by_role("group", name="Tie-breaks").get_by_role("combobox").select_option("wealth")
-    shot(page, "4")
     save()
     expect(page.get_by_text("The most ground held. A tie goes by Wealth.")).to_be_visible()
     check_page(page)
-    shot(page, "5")
 
     tap(page, "Try it")
     expect(page.get_by_role("rowheader", name="Haul")).to_be_visible()
     expect(page.get_by_role("rowheader", name="Bot 1")).to_have_count(2)
     check_page(page)
-    shot(page, "6")
     tap(page, "How this campaign works")
     tap(page, "Put the draft in force")
     expect(page.get_by_role("link", name="Back to the checklist")).to_be_visible()

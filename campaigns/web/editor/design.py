@@ -82,13 +82,17 @@ def _tables(played: Trial, rules: Ruleset, columns: tuple[str, ...]) -> dict[str
         "money": rules.money,
         "columns": [rules.counter[slug].name for slug in columns],
         "standings": [
-            (gang.name, rules.house[gang.house].name,
+            (
+                gang.name,
+                rules.house[gang.house].name,
                 [(rules.counter[c].name, gang[c]) for c in columns],
             )
             for gang in gangs
         ],
         "honours": [(each, [names[key] for key in each.gangs]) for each in played.honours],
-        "purses": [(g.name, g.battles, by_gang[g.key], played.spent[g.key], g["credits"]) for g in gangs],
+        "purses": [
+            (g.name, g.battles, by_gang[g.key], played.spent[g.key], g["credits"]) for g in gangs
+        ],
         "cycles": cycles,
         "sources": by_source["credits"].most_common(),
         "others": [
