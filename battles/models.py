@@ -50,6 +50,7 @@ class Battle(models.Model):
     snapshot = models.ForeignKey(RulesSnapshot, models.PROTECT, related_name="+")
     events = models.JSONField(default=list)
     is_drawn = models.BooleanField(default=False, help_text="The format set this battle.")
+    is_past = models.BooleanField(default=False, help_text="Fought before the campaign moved in.")
     batch = models.OneToOneField(Batch, models.RESTRICT, null=True, related_name="battle")
     keys = models.JSONField(null=True, help_text="Keys that an earlier version gave by position.")
     corrected = models.JSONField(default=list, help_text="All its effects, as last corrected.")

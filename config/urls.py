@@ -28,6 +28,7 @@ from campaigns.web.views import (
     members,
     newsletter,
     notices,
+    own_map,
     owner,
     pictures,
     sign_in_link,
@@ -36,7 +37,7 @@ from campaigns.web.views import (
 )
 from campaigns.web.views import map as campaign_map
 from campaigns.web.views.new_campaign import new_campaign
-from gangs.web.views import gang, imports, links, roster
+from gangs.web.views import gang, imports, links, moving_in, roster
 
 campaign_pages = [
     path("", campaign.overview, name="campaign"),
@@ -46,6 +47,8 @@ campaign_pages = [
     path("log/", campaign.log, name="log"),
     path("memorial/", campaign.memorial, name="memorial"),
     *campaign_map.pages,
+    *own_map.pages,
+    path("move-in/", moving_in.move_in_page, name="move-in"),
     *board.campaign_pages,
     *stages.campaign_pages,
     *endings.campaign_pages,

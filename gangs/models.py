@@ -49,6 +49,7 @@ class Gang(models.Model):
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="gangs"
     )
+    player_name = models.CharField(max_length=60, blank=True, help_text="Until it is claimed.")
     zone = models.ForeignKey("campaigns.Zone", models.SET_NULL, null=True, related_name="gangs")
     zone_key = models.CharField(max_length=12, blank=True, help_text="So `state` needs no query.")
     colour = models.CharField(max_length=20)
@@ -97,6 +98,10 @@ class Gang(models.Model):
             self.contends,
             self.retired,
         )
+
+    @property
+    def played_by(self) -> str:
+        return self.player.first_name if self.player else self.player_name
 
     @property
     def contends(self) -> bool:

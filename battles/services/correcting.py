@@ -31,6 +31,8 @@ from rules.errors import Conflict, Refusal
 def require_approved(battle: Battle) -> None:
     if battle.stage != Battle.Stage.APPROVED:
         raise Conflict(_("Only an approved battle can be corrected this way."))
+    if battle.is_past:
+        raise Conflict(_("A past result pays nothing, so it cannot be corrected. Void it instead."))
 
 
 @writes

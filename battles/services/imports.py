@@ -92,6 +92,7 @@ def _enter(viewer: Viewer, sent: Import, import_preview: ImportPreview) -> None:
             elif each.new_name:
                 founding.restyle_gang(viewer, gang, each.new_name, gang.colour, gang.emblem)
             gang.refresh_from_db()
+            register.await_player(gang, each.stated.player)
             if each.stated.source_id:
                 register.trace(gang, each.stated.source_id)
     scope = f"i{campaign.batches.count()}"

@@ -8,7 +8,7 @@ from campaigns.models.imports import Import
 from campaigns.models.jobs import JobRun
 from campaigns.models.links import Sync
 from campaigns.models.mail import Message
-from campaigns.models.map import Landmark
+from campaigns.models.map import Landmark, MapPicture
 from campaigns.models.newsletter import Issue, PressDay
 from campaigns.models.notices import Notice, Preferences, Watch
 from campaigns.models.pictures import Picture
@@ -27,6 +27,7 @@ __all__ = [
     "Issue",
     "JobRun",
     "Landmark",
+    "MapPicture",
     "Member",
     "Message",
     "Notice",

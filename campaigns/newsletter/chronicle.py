@@ -123,7 +123,10 @@ class Chronicle:
         )
         return [
             ApprovedBattle(
-                battle, self.entry[pk], pk > self.since, {s.gang: s for s in battle.sides.all()}
+                battle,
+                self.entry[pk],
+                pk > self.since and not battle.is_past,
+                {s.gang: s for s in battle.sides.all()},
             )
             for battle in rows.order_by("played_on", "order")
             if (pk := battle.batch_id)

@@ -23,6 +23,7 @@ class Checklist:
     rules_wait: bool
     is_blank: bool
     """The club has yet to describe a campaign of its own."""
+    can_move_in: bool
 
     @property
     def has_players(self) -> bool:
@@ -40,6 +41,11 @@ class Checklist:
             and self.has_gangs
             and not (self.empty_zones or self.rules_wait or self.is_blank)
         )
+
+
+def can_move_in(campaign: Campaign) -> bool:
+    """A tournament's rounds follow from its earlier draws, so none of them can be skipped."""
+    return bool(campaign.game_format.importer and campaign.game_format.calendar.is_timed)
 
 
 def checklist(viewer: Viewer) -> Checklist:
@@ -61,4 +67,5 @@ def checklist(viewer: Viewer) -> Checklist:
         rules_wait=bool(campaign.proposed_rules),
         is_blank=bool(campaign.game_format.starting_points)
         and all(change.entries[0].section.slug == "houses" for change in in_force(campaign)),
+        can_move_in=can_move_in(campaign),
     )

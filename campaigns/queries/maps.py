@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
-from campaigns.models import Campaign, Landmark
+from campaigns.models import Campaign, Landmark, MapPicture
 from gangs.compiled import compiled
 from gangs.models import Holding
 from rules.engine.contest import Links
@@ -17,6 +17,15 @@ from rules.maps.layout import Layout
 def map_of(campaign: Campaign) -> Map:
     """A format with no map still has territories to list."""
     return campaign.game_format.map or Map()
+
+
+def own_picture(campaign: Campaign) -> MapPicture | None:
+    return next(iter(_own_picture(campaign.pk)), None)
+
+
+@compiled
+def _own_picture(campaign: int) -> QuerySet[MapPicture]:
+    return MapPicture.objects.filter(campaign=campaign).defer("data")
 
 
 def size_name(campaign: Campaign) -> str:

@@ -92,7 +92,7 @@ def rewind(viewer: Viewer, turn: int) -> None:
     reopen(viewer)
 
 
-def _turn(viewer: Viewer, is_last: bool = False) -> None:
+def _turn(viewer: Viewer, is_last: bool = False, skipped: int = 0) -> None:
     campaign, now = viewer.campaign, clock.now()
     if campaign.cycle:
         closing = campaign.cycle_set.get(number=campaign.cycle)
@@ -108,6 +108,8 @@ def _turn(viewer: Viewer, is_last: bool = False) -> None:
     campaign.schedule = campaign.game_format.calendar.refit(
         campaign.schedule, campaign.cycle, gangs
     )
+    if skipped:
+        _skip(campaign, skipped)
     if is_last or campaign.cycle == len(campaign.schedule):
         campaign.status, campaign.turns_at = Status.FINISHED, None
         campaign.save()
@@ -125,10 +127,34 @@ def _turn(viewer: Viewer, is_last: bool = False) -> None:
     is_news = phase.numbered and number > 1 and phase != campaign.phase_of(number - 1)
     log_notice(viewer, f"{cycle} opened: {phase.name}" if is_news else f"{cycle} opened")
     mark_unsettled(viewer)
-    if number == 1:
+    if number == skipped + 1:
         phases.deal(viewer)
     if campaign.events == Campaign.Events.ROLL and phase.numbered:
         events.roll_event(viewer)
+
+
+def _skip(campaign: Campaign, cycles: int) -> None:
+    """They were played elsewhere, so they stand as closed, with nothing left to pay."""
+    if cycles >= len(campaign.schedule):
+        message = gettext("With these gangs, the campaign has only %(cycles)s Cycles.")
+        raise Invalid(message % {"cycles": len(campaign.schedule)}, "cycle")
+    for number in range(1, cycles + 1):
+        opened_at = campaign.days_after(clock.now(), (number - cycles - 1) * campaign.cycle_days)
+        campaign.cycle_set.create(
+            number=number,
+            name=campaign.cycle_name(number),
+            opened_at=opened_at,
+            closed_at=campaign.days_after(opened_at, campaign.cycle_days),
+            set_going=True,
+            wound_up=True,
+        )
+    campaign.cycle = cycles
+
+
+def start_at(viewer: Viewer, cycle: int) -> None:
+    """The caller holds the lock of a campaign that has not started."""
+    set_turn(viewer.campaign, clock.now())
+    _turn(viewer, skipped=cycle - 1)
 
 
 def end_phase(viewer: Viewer) -> None:

@@ -67,7 +67,7 @@ def _shrink(upload: bytes, side: int, square_on: str) -> Jpeg:
     return Jpeg(file.getvalue(), *plain.size)
 
 
-def is_shrunk(data: bytes, width: int, height: int) -> bool:
+def is_shrunk(data: bytes, width: int, height: int, side: int = PHOTO_SIDE) -> bool:
     """Whether `shrink` could have made it. Only its header is read."""
     try:
         size = Image.open(BytesIO(data), formats=["JPEG"]).size
@@ -75,7 +75,7 @@ def is_shrunk(data: bytes, width: int, height: int) -> bool:
         raise
     except Exception:
         return False
-    return size == (width, height) and max(size) <= PHOTO_SIDE
+    return size == (width, height) and max(size) <= side
 
 
 def _read(upload: bytes, side: int, square: bool) -> Image.Image:

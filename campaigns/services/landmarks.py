@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import copy
 
 from campaigns.models import Campaign, Landmark
 from campaigns.queries.maps import layout_of, map_of
@@ -79,9 +80,9 @@ def store(
     for key, (q, r) in drawn.cells.items():
         was, links = old.get(key), sorted(drawn.links[key])
         if was is None or (was.cell, was.links) != ((q, r), links):
-            name, by_hand = (was.name, was.arranged) if was else ("", False)
-            row = Landmark(campaign=campaign, key=key, name=name, q=q, r=r, links=links)
-            row.arranged = by_hand or key in arranged
+            row = copy(was) if was else Landmark(campaign=campaign, key=key)
+            row.pk, row.q, row.r, row.links = None, q, r, links
+            row.arranged = row.arranged or key in arranged
             fresh.append(row)
             stale.add(key)
     campaign.landmarks.filter(key__in=stale & old.keys()).delete()

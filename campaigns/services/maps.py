@@ -1,16 +1,19 @@
-"""The arbitrator's changes to the map: renaming, moving and linking places."""
+"""The arbitrator's changes to the map: its picture, and naming, moving and linking places."""
 
-from collections.abc import Collection
+import hashlib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 
 from django.utils.translation import gettext
 
 from campaigns.locking import writes
 from campaigns.models import Campaign
-from campaigns.models.map import LONGEST_NAME
+from campaigns.models.map import LONGEST_NAME, LONGEST_NOTE, PICTURE_SIDE, WHOLE, MapPicture
 from campaigns.permissions import Viewer
 from campaigns.queries.map_history import MapState, Place, map_state
 from campaigns.queries.maps import layout_of, map_of
 from campaigns.services.bookkeeping import log_notice, mark_unsettled
+from campaigns.services.images import Jpeg, shrink
 from campaigns.services.landmarks import store
 from gangs.text import one_line
 from rules.errors import Conflict, Invalid
@@ -19,12 +22,25 @@ from rules.maps.layout import Cell, Layout
 FARTHEST_MOVE = 2
 
 
-def _find_place(viewer: Viewer, key: str) -> tuple[MapState, Place]:
+@dataclass(frozen=True)
+class Marking:
+    """What the arbitrator says of one place. With no pin, it is not on the picture."""
+
+    name: str
+    note: str
+    pin: tuple[int, int] | None
+
+
+def _require_map(viewer: Viewer) -> None:
     viewer.require_arbitrator()
     if not viewer.campaign.game_format.map:
         raise Conflict(
             gettext("%(format)s has no map.") % {"format": viewer.campaign.game_format.name}
         )
+
+
+def _find_place(viewer: Viewer, key: str) -> tuple[MapState, Place]:
+    _require_map(viewer)
     found = map_state(viewer.campaign)
     return found, _place(found, key, "place")
 
@@ -39,12 +55,53 @@ def _place(found: MapState, key: str, field: str) -> Place:
 def rename(viewer: Viewer, key: str, name: str) -> None:
     """An empty name gives the place back the one that the rules gave it."""
     found, place = _find_place(viewer, key)
-    name = one_line(name, "name", LONGEST_NAME)
-    others = (other.landmark.name for other in found.places.values() if other is not place)
-    if name and name.casefold() in map(str.casefold, others):
-        raise Invalid(gettext("Another place is already called %(name)s.") % {"name": name}, "name")
-    place.landmark.name = "" if name == place.name else name
-    place.landmark.save(update_fields=["name"])
+    _mark(found, {key: Marking(name, place.landmark.note, place.landmark.pin)})
+
+
+@writes
+def describe(viewer: Viewer, key: str, name: str, note: str) -> None:
+    found, place = _find_place(viewer, key)
+    _mark(found, {key: Marking(name, note, place.landmark.pin)})
+
+
+@writes
+def mark(viewer: Viewer, markings: Mapping[str, Marking]) -> None:
+    """Name, annotate and pin many places at once, by key."""
+    _require_map(viewer)
+    _mark(map_state(viewer.campaign), markings)
+
+
+def _mark(found: MapState, markings: Mapping[str, Marking]) -> None:
+    places = [_place(found, key, "place") for key in markings]
+    for place, marking in zip(places, markings.values(), strict=True):
+        landmark, name = place.landmark, one_line(marking.name, "name", LONGEST_NAME)
+        if not all(0 <= part <= WHOLE for part in marking.pin or ()):
+            raise Invalid(gettext("%(place)s is off the picture.") % {"place": place}, "place")
+        landmark.name = "" if name == place.name else name
+        landmark.note = one_line(marking.note, "note", LONGEST_NOTE)
+        landmark.across, landmark.down = marking.pin or (None, None)
+    for place in places:
+        name = place.landmark.name
+        others = (other.landmark.name for other in found.places.values() if other is not place)
+        if name and name.casefold() in map(str.casefold, others):
+            message = gettext("Another place is already called %(name)s.") % {"name": name}
+            raise Invalid(message, "name")
+        place.landmark.save(update_fields=["name", "note", "across", "down"])
+
+
+def set_picture(viewer: Viewer, upload: bytes | None) -> None:
+    """With no picture, the generated map returns. The pins stay, for the next one."""
+    _require_map(viewer)
+    _set_picture(viewer, None if upload is None else shrink(upload, PICTURE_SIDE))
+
+
+@writes
+def _set_picture(viewer: Viewer, made: Jpeg | None) -> None:
+    _require_map(viewer)
+    MapPicture.objects.filter(campaign=viewer.campaign).delete()
+    if made:
+        digest = hashlib.sha256(made.data).hexdigest()[:32]
+        MapPicture.objects.create(campaign=viewer.campaign, digest=digest, **vars(made))
 
 
 @writes

@@ -15,8 +15,10 @@ from campaigns.services.bookkeeping import (
 from gangs.models import Batch
 from gangs.queries import batches_in_force, gains
 from gangs.services.ledger import repeatable_source
+from rules.engine.effects import Adjust, Effect, Note
 from rules.engine.resolution import Resolution
 from rules.engine.rewinding import as_before
+from rules.engine.state import is_tally
 
 Step = Callable[[Resolution], None]
 
@@ -75,7 +77,8 @@ def _on_time(campaign: Campaign, cycle: int, step: Step) -> Step:
     return lambda resolution: as_before(resolution, effects, step)
 
 
-def open_cycle(viewer: Viewer, cycle: Cycle) -> None:
+def open_cycle(viewer: Viewer, cycle: Cycle, pays: bool = True) -> None:
+    """One that opened elsewhere pays nothing, and only does such things as order the challenges."""
     campaign, number = viewer.campaign, cycle.number
     is_new = campaign.phase_of(number) != campaign.phase_of(number - 1)
 
@@ -84,12 +87,20 @@ def open_cycle(viewer: Viewer, cycle: Cycle) -> None:
     resolution = resolve_and_reconcile(
         viewer, scope, gangs, step, conditions(campaign, number), number
     )
+    if not pays:
+        resolution.lines = [line for line in resolution.lines if _is_procedure(line.effect)]
     if resolution.effects:
         title, kind = f"The opening of {_with_article(cycle)}", Batch.Kind.OPENING
         source = repeatable_source(campaign.pk, scope)
         enter(viewer, resolution, Batch(source=source, kind=kind, title=title, cycle=number))
     cycle.set_going = True
     cycle.save()
+
+
+def _is_procedure(effect: Effect) -> bool:
+    if isinstance(effect, Adjust):
+        return is_tally(effect.counter)
+    return isinstance(effect, Note) and effect.gang is None
 
 
 def close_cycle(viewer: Viewer, cycle: Cycle) -> None:

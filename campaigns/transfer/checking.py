@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 from battles.models import Battle, Challenge
 from campaigns.models import Campaign, Import
 from campaigns.models.imports import STATEMENT
+from campaigns.models.map import PICTURE_SIDE, WHOLE
 from campaigns.services.images import is_shrunk
 from campaigns.services.setup import LONGEST_CYCLE, time_zones
 from campaigns.transfer.parsing import refuse
@@ -205,6 +206,11 @@ def _map(rows: Rows, campaign: Row) -> None:
         _require_known(row, "landmark", row.links, landmarks)
         _require(row, row.key not in row.links, "it is linked to itself")
         _require(row, max(abs(row.q), abs(row.r)) <= FARTHEST_LANDMARK, "it is off the map")
+        _require(row, max(row.across or 0, row.down or 0) <= WHOLE, "it is off the picture")
+    for row in rows["map_picture"]:
+        _require(row, re.fullmatch("[0-9a-f]{32}", row.digest), "“digest” must be 32 hex digits")
+        is_whole = is_shrunk(row.data, row.width, row.height, PICTURE_SIDE)
+        _require(row, is_whole, "it is not a JPEG of that size")
 
 
 def _newsletters(rows: Rows, campaign: Row) -> None:

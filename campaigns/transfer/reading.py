@@ -43,9 +43,14 @@ def read(file: IO[bytes], encoding: str, spool: IO[bytes]) -> Rows:
     }
     readers |= {PEOPLE: {"name": partial(_text, 150)}, RULES: {"data": _rules}}
     found = {name: RowList(name, spool) for name in readers}
+    defaults = {
+        table.name: {f.name: f.get_default() for f in table.fields if f.name in table.optional}
+        for table in TABLES
+    }
     for name, value in Parser(file, encoding).members():
         if name in found:
-            _fill(found[name], value if isinstance(value, Iterator) else [value], readers[name])
+            supplied = value if isinstance(value, Iterator) else [value]
+            _fill(found[name], supplied, readers[name], defaults.get(name, {}))
     if not found[CAMPAIGN.name]:
         raise refuse("The file has no “campaign”.")
     for table in TABLES:
@@ -61,13 +66,16 @@ def _column_mismatch(supplied: dict[str, Any], wanted: dict[str, Any]) -> str:
     return f"has “{min(supplied.keys() - wanted.keys())[:40]}”, which this Turfbook does not know"
 
 
-def _fill(rows: RowList, supplied: Iterable[Any], columns: dict[str, Reader]) -> None:
+def _fill(
+    rows: RowList, supplied: Iterable[Any], columns: dict[str, Reader], defaults: dict[str, Any]
+) -> None:
     columns = {"id": partial(_exactly, int)} | columns
     added = [f for t in TABLES if t.name == rows.name for f in t.fields if f.name in t.added]
     for position, values in enumerate(supplied, 1):
         if not isinstance(values, dict):
             raise fault(rows.name, position, "it must be an object")
         values = {field.name: field.get_default() for field in added} | values
+        values = defaults | values
         if values.keys() != columns.keys():
             raise fault(rows.name, position, f"it {_column_mismatch(values, columns)}")
         for column, reader in columns.items():

@@ -15,6 +15,7 @@ from campaigns.models import (
     Import,
     Issue,
     Landmark,
+    MapPicture,
     Picture,
     PressDay,
     RulesSnapshot,
@@ -40,6 +41,8 @@ class Table:
     """Fields that stay behind, and start afresh on the other site."""
     through: str = "campaign"
     """The way from a row to its campaign."""
+    optional: tuple[str, ...] = ()
+    """Fields that older files lack, and that then take their defaults."""
     added: tuple[str, ...] = ()
     """Fields that an older file lacks, and that then take their defaults."""
 
@@ -64,20 +67,21 @@ CAMPAIGN = Table("campaign", Campaign, 1, (*ACCESS, *JOBS, "previous"), through=
 TABLES = (
     CAMPAIGN,
     Table("zones", Zone, 32),
-    Table("gangs", Gang, 256, ("claim_code", "forebear")),
+    Table("gangs", Gang, 256, ("claim_code", "forebear"), optional=("player_name",)),
     Table("holdings", Holding, 30_000),
     Table("batches", Batch, 50_000),
     Table("entries", Entry, through="batch__campaign"),
     Table("rolls", Roll, added=("label", "dice")),
     Table("cycles", Cycle, 200),
     Table("events", CycleEvent, 2_000, through="cycle__campaign"),
-    Table("battles", Battle, 5_000, ("token",), added=("keys", "corrected")),
+    Table("battles", Battle, 5_000, ("token",), optional=("is_past",), added=("keys", "corrected")),
     Table("sides", Side, through="battle__campaign", added=("correction_asked",)),
     Table("steps", Step, through="battle__campaign"),
     Table("orders", Order, 50_000, ("token",)),
     Table("preparations", Preparation, 5_000),
     Table("challenges", Challenge, 10_000, ("token",)),
-    Table("landmarks", Landmark, 2_000),
+    Table("landmarks", Landmark, 2_000, optional=("note", "across", "down")),
+    Table("map_picture", MapPicture, 1),
     Table("newsletters", Issue, 1_000, ("mailed_to",)),
     Table("press_day", PressDay, 1),
     Table("pictures", Picture, MOST_PICTURES),

@@ -115,7 +115,8 @@ def entries(
         ]
         cells = [cell for cell in chosen if not _is_nothing(cell[0], cell[2])]
         dashed = {field for field, _, text in chosen if _is_nothing(field, text)}
-        shown = row.cells[mapping.index("name")] or next(iter(row.filled), "")
+        name = row.cells[mapping.index("name")] if "name" in mapping else ""
+        shown = name or (next(iter(row.filled), "") if "name" in mapping else ", ".join(row.filled))
         found.append(Entry(row.line, cells, values.excerpt(shown), warnings, dashed, in_use))
     return found
 

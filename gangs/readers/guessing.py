@@ -1,5 +1,7 @@
 """Guessing what a table is, and what its columns hold. The user has the last word."""
 
+from collections.abc import Mapping
+
 from gangs.readers import values
 from gangs.readers.fields import Field, Kind, fields, heading_key
 from gangs.readers.sheets import Sheet
@@ -21,7 +23,10 @@ _PLACE = {"territory", "territoryname", "location"}
 
 def guess(sheet: Sheet, kind: Kind, terms: Vocabulary) -> list[str]:
     """A field, or "", for each column."""
-    known = fields(kind, terms)
+    return guess_among(sheet, fields(kind, terms))
+
+
+def guess_among(sheet: Sheet, known: Mapping[str, Field]) -> list[str]:
     keys = [heading_key(heading) for heading in sheet.header]
     # Of two columns with likely headings, the one whose cells can be read wins.
     claims = sorted(
@@ -68,15 +73,16 @@ def guess_kind(sheet: Sheet, terms: Vocabulary) -> Kind:
     kind = max(_DISTINCTIVE, key=likelihood)
     if _lists_territories(sheet, kind, terms):
         raise Invalid(
-            "This looks like a table of territories, which cannot be imported. List each gang's "
-            "in the Territories column of a list of gangs. If it is another kind of table, "
-            "choose which.",
+            "This looks like a table of territories. Before the start, an arbitrator can bring "
+            "it in with a campaign that is under way. Otherwise list each gang's in the "
+            "Territories column of a list of gangs. If it is another kind of table, choose which.",
             "kind",
         )
     if keys & {"scenario", "winner"}:
         raise Invalid(
-            "This looks like a table of battles, which cannot be imported. Give each gang's Wins, "
-            "Draws and Losses in a list of gangs. If it is another kind of table, choose which.",
+            "This looks like a table of battles. Before the start, an arbitrator can bring it in "
+            "with a campaign that is under way. Otherwise give each gang's Wins, Draws and Losses "
+            "in a list of gangs. If it is another kind of table, choose which.",
             "kind",
         )
     return kind

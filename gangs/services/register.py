@@ -71,8 +71,15 @@ def _set_name_and_look(gang: Gang, name: str, colour: str, emblem: str) -> None:
 
 def hand_over(gang: Gang, player: User | None) -> None:
     """A claim link works once, so it changes with the player."""
-    gang.player, gang.claim_code = player, new_code()
-    gang.save(update_fields=["player", "claim_code"])
+    gang.player, gang.player_name, gang.claim_code = player, "", new_code()
+    gang.save(update_fields=["player", "player_name", "claim_code"])
+
+
+def await_player(gang: Gang, name: str) -> None:
+    """An unclaimed gang shows the name that a file gave its player. An address is no name."""
+    if name and not gang.player_id and not re.search(r"\S@\S+\.\S", name):
+        gang.player_name = name[:60].strip()
+        gang.save(update_fields=["player_name"])
 
 
 def set_retired(gang: Gang, retired: bool) -> None:

@@ -85,7 +85,7 @@ def test_an_arbitrator_renames_moves_and_links(club, signed_in, scripts):
     tap(page, "Rename, move or link")
     page.get_by_label("Its name").fill("Ash Docks")
     tap(page, "Save the name")
-    before = done("Renamed.")
+    before = done("Saved.")
 
     page.get_by_role("link", name="Move", exact=True).click()
     tap(page, "Move to free ground")

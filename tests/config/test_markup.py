@@ -109,12 +109,13 @@ def staged(plant):
     club.order(a, "accounts", spent=5, note=plant("accounts"))
     adjustments.adjust(host, a, "credits", 5, plant("adjustment"))
     adjustments.grant_territory(host, a, "abattoir", plant("grant"))
-    maps.rename(host, a.key, plant("place"))
+    maps.describe(host, a.key, plant("place"), plant("place note"))
 
     names = {name: [plant(f"imported {name}")] for name in ("gear", "skills", "injuries")}
     stray = StatedFighter(plant("imported name"), plant("imported type"), 70, **names)
     stated = StatedGang(plant("imported gang"), "Orlock", "yaktribe:7", {}, [stray])
     e = import_gangs(club, newcomer(club), stated, stash=[plant("imported stash")])[0].gang
+    import_gangs(club, host, StatedGang("Waiting", "Orlock", player=plant("awaited player")))
     import_gangs(club, e, stated, figures={"credits": 80})
     imports.reject(host, e, plant("import refused"))
     price = StatedPrice(1, plant("priced item"), 5, section=plant("price section"))

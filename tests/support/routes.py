@@ -3,6 +3,7 @@
 import re
 
 from battles.services import challenges, preparing
+from campaigns.models import MapPicture
 from campaigns.newsletter import issues
 from campaigns.newsletter.mailing import write_issue
 from campaigns.notices import preferences
@@ -39,6 +40,7 @@ def set_up_routes(club):
     ids |= {"key": club.a.crew[0], "preparation": preparing.begin(club.arbitrator, battle.gangs).pk}
     photo = club.campaign.pictures.create(gang=club.a, digest="f0", width=1, height=1)
     ids |= {"photo": photo.pk, "digest": photo.digest}
+    MapPicture.objects.create(campaign=club.campaign, digest="f1", width=1, height=1)
     ids["account"] = club.a.player.pk
     ids["upload"] = "00000000-0000-0000-0000-000000000000"
     ids |= {"sheet": "standings", "kind": "csv", "square": "block-a1"}

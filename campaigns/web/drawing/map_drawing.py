@@ -3,10 +3,11 @@
 import math
 import textwrap
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext
 
+from campaigns.models.map import WHOLE, MapPicture
 from campaigns.queries.map_history import MapState, Place
 from gangs.models import COLOURS
 from rules.maps import map_shapes as shapes
@@ -19,6 +20,9 @@ MARGIN, LEAST_FRAME = 20, 560
 LETTERS, LETTER_WIDTH, LINE_HEIGHT = 12, 8.5, 18
 WIDTHS = dict.fromkeys(" I1'.,-", 0.5) | dict.fromkeys("MW", 1.45)
 STREET_PLANS = 4
+PIN_RADIUS, PIN_ROOM = 30, 130
+LEAST_PICTURE, GROUND_A_PLACE = 900, 185
+"""The side of a square as large as the picture is drawn, and of each place's share of it."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,18 @@ class District:
 
 
 @dataclass(frozen=True)
+class Backdrop:
+    """The club's own map, and the links that matter on it."""
+
+    url: str
+    width: int
+    height: int
+    links: str
+    has_tray: bool
+    """Places that have no pin wait in rows under it."""
+
+
+@dataclass(frozen=True)
 class Drawing:
     frame: Frame
     level: str
@@ -109,6 +125,7 @@ class Drawing:
     plots: list[tuple[Cell, int, int]]
     """Free cells to move a place to."""
     emblems: list[str]
+    backdrop: Backdrop | None = None
 
     @property
     def size(self) -> tuple[int, int]:
@@ -187,4 +204,46 @@ def draw(
         spots=spots,
         plots=[(cell, *_xy(cell)) for cell in free],
         emblems=sorted({p.holder.look.emblem for p in at.values() if p.holder and p.holder.look}),
+    )
+
+
+def on_picture(drawing: Drawing, picture: MapPicture, shows_links: bool) -> Drawing:
+    """The same places, each at its pin."""
+    side = max(LEAST_PICTURE, GROUND_A_PLACE * math.sqrt(len(drawing.spots)))
+    scale = side / math.sqrt(picture.width * picture.height)
+    width, height = round(picture.width * scale), round(picture.height * scale)
+    in_a_row, waiting, spots = max(1, width // PIN_ROOM), 0, {}
+    for spot in drawing.spots:
+        if pin := spot.place.landmark.pin:
+            x, y = pin[0] * width // WHOLE, pin[1] * height // WHOLE
+        else:
+            row, column = divmod(waiting, in_a_row)
+            x, y, waiting = (
+                PIN_ROOM // 2 + column * PIN_ROOM,
+                height + (row + 1) * PIN_ROOM,
+                waiting + 1,
+            )
+        reach = PIN_RADIUS + 12
+        spots[spot.place.key] = replace(
+            spot,
+            x=x,
+            y=y,
+            radius=PIN_RADIUS,
+            ground=f"M{-reach} 0a{reach} {reach} 0 1 0 0-.1z",
+            dome=shapes.dome(spot.place.landmark.cell, PIN_RADIUS, is_round=True),
+            plate=_plate(spot.place, PIN_RADIUS),
+        )
+    links = "".join(
+        f"M{one.x} {one.y}L{spots[key].x} {spots[key].y}"
+        for one in (spots.values() if shows_links else ())
+        for key in one.place.landmark.links
+        if key in spots and key > one.place.key
+    )
+    edge, bottom = PIN_ROOM // 2, max([height, *(spot.y for spot in spots.values())])
+    return replace(
+        drawing,
+        frame=Frame(-edge, -edge, width + 2 * edge, bottom + 2 * edge),
+        spots=sorted(spots.values(), key=lambda spot: (spot.y, spot.x)),
+        plots=[],
+        backdrop=Backdrop(picture.get_absolute_url(), width, height, links, bool(waiting)),
     )

@@ -1,6 +1,7 @@
 """The map, its table, and the arbitrator's page for changing it."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,14 +18,14 @@ from battles.queries.contested import at_stake, fought_over
 from battles.services.approval import settle
 from battles.services.rehearsal import Act, rehearse
 from campaigns.models import Campaign
-from campaigns.models.map import LONGEST_NAME
+from campaigns.models.map import LONGEST_NAME, LONGEST_NOTE
 from campaigns.permissions import Viewer
 from campaigns.queries.events import new_resolution
 from campaigns.queries.map_history import Change, Holder, MapState, Place, map_state, stops
-from campaigns.queries.maps import layout_of, place_names
+from campaigns.queries.maps import layout_of, map_of, own_picture, place_names
 from campaigns.services import maps
 from campaigns.web.confirming import confirm_then
-from campaigns.web.drawing.map_drawing import draw
+from campaigns.web.drawing.map_drawing import Drawing, draw, on_picture
 from campaigns.web.pages import campaign_view, show
 from gangs.models import Gang
 from rules.engine.state import HoldingState, World
@@ -44,6 +45,17 @@ def _require_map(viewer: Viewer) -> Campaign:
     if not viewer.campaign.game_format.map:
         raise Http404
     return viewer.campaign
+
+
+def _drawing(
+    campaign: Campaign,
+    found: MapState,
+    staked: Collection[str],
+    chosen: Place | None,
+    free: Collection[Cell] = (),
+) -> Drawing:
+    drawing, picture = draw(found, staked, chosen, free), own_picture(campaign)
+    return on_picture(drawing, picture, map_of(campaign).links_decide) if picture else drawing
 
 
 SIGNS = {"home": "is_home", "within": "within", "unexplored": "is_unexplored", "size": "size"}
@@ -80,7 +92,7 @@ def map_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         places = sorted(found.places.values(), key=lambda p: (not p.holder, str(p.holder), str(p)))
         context["rows"] = [(each, found.linked(each)) for each in places]
     elif found.landmarks:
-        context["drawing"] = draw(found, stakes, place)
+        context["drawing"] = _drawing(campaign, found, stakes, place)
     if place:
         context |= _panel(campaign, found, place)
         context["can_challenge"] = bool(
@@ -183,6 +195,9 @@ def _relink(request: HttpRequest, viewer: Viewer, act: Act) -> None:
 
 def _change(request: HttpRequest, viewer: Viewer, key: str) -> str:
     sent = request.POST
+    if "note" in sent:
+        maps.describe(viewer, key, sent.get("name", ""), sent.get("note", ""))
+        return gettext("Saved.")
     if "name" in sent:
         maps.rename(viewer, key, sent.get("name", ""))
         return gettext("Renamed.")
@@ -204,12 +219,14 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, key, fault = _require_map(viewer), request.GET.get("place", ""), ""
     viewer.require_arbitrator()
     tool = request.GET["tool"] if request.GET.get("tool") in TOOLS else "name"
+    if tool == "move" and own_picture(campaign):
+        return redirect("own-map", campaign.pk)
     if request.method == "POST":
         try:
             messages.success(request, _change(request, viewer, key))
             return redirect(request.get_full_path())
         except Invalid as refusal:
-            if refusal.field != "name":
+            if refusal.field not in ("name", "note"):
                 raise
             fault = refusal.message
     found = map_state(campaign)
@@ -226,13 +243,15 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         focus=place,
         tool=tool,
         tools=TOOLS,
-        drawing=draw(found, (), place, chart.room() if tool == "move" else ()),
+        drawing=_drawing(campaign, found, (), place, chart.room() if tool == "move" else ()),
         linked=linked,
         must_stay=[end.key for end in linked if maps.is_only_way(campaign, found, key, end.key)],
         strangers=[found.places[other] for other in strangers],
         is_split=len(chart.islands(found.places)) > 1,
         name=request.POST.get("name", place.landmark.name),
+        note=request.POST.get("note", place.landmark.note),
         longest=LONGEST_NAME,
+        longest_note=LONGEST_NOTE,
         fault=fault,
     )
 

@@ -36,7 +36,7 @@ def link_preview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return HttpResponse(card(viewer.campaign), "image/png", headers=headers)
 
 
-def _upload(request: HttpRequest) -> bytes:
+def upload(request: HttpRequest) -> bytes:
     if (file := request.FILES.get("file")) is None:
         raise Invalid(gettext("Choose a picture."), "file")
     data: bytes = file.read(images.LARGEST_FILE + 1)
@@ -48,7 +48,7 @@ def _upload(request: HttpRequest) -> bytes:
 def add_photo(request: HttpRequest, viewer: Viewer, side: Side) -> str:
     viewer.require_acting_for(side.gang)
     caption = request.POST.get("caption", "")
-    pictures.add_photo(viewer, side.gang, side.battle_id, _upload(request), caption)
+    pictures.add_photo(viewer, side.gang, side.battle_id, upload(request), caption)
     return gettext("The photo is up.")
 
 
@@ -63,5 +63,5 @@ def remove_photo(request: HttpRequest, viewer: Viewer, photo: Picture) -> str:
 @fog_safe
 def set_badge(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
     viewer.require_acting_for(gang)
-    pictures.set_badge(viewer, gang, None if "remove" in request.POST else _upload(request))
+    pictures.set_badge(viewer, gang, None if "remove" in request.POST else upload(request))
     return gettext("The emblem is saved.")

@@ -88,10 +88,11 @@ class DataImporter(Importer):
         unclaimed: Sequence[StatedTerritory],
         new: Collection[str],
     ) -> list[str]:
-        """Of a linked gang, a file gives only what its roster tool owns."""
+        """Once play begins, a file gives of a linked gang only what its roster tool owns."""
         own = {gang: stated for gang, stated in gangs.items() if not resolution[gang][LINKED]}
         before = {gang: resolution[gang] for gang in own}
-        warnings = list(_restate_territories(resolution, own, unclaimed))
+        holders = own if resolution.cycle else gangs
+        warnings = list(_restate_territories(resolution, holders, unclaimed))
         if resolution.effects:
             # What territories lend comes first, so that a stated Reputation does not double it.
             self.game_format.reconcile(resolution)

@@ -1,0 +1,1 @@
+"""Bringing in a campaign that is under way: its gangs, territories and past results."""
