@@ -13,10 +13,6 @@ def file(name, content):
     return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
 
 
-def shot(page, name):  # SHOT
-    page.screenshot(path=f"/tmp/underway/{name}.png", full_page=True)  # SHOT
-
-
 def test_an_eight_gang_club_moves_in_at_cycle_4_with_its_own_map(club_on_the_web, signed_in):
     club, forms = club_on_the_web, []
     club.host = person("Ida")
@@ -34,12 +30,10 @@ def test_an_eight_gang_club_moves_in_at_cycle_4_with_its_own_map(club_on_the_web
     page.get_by_label("Past results: upload").set_input_files(file("games.csv", RESULTS.encode()))
     page.get_by_text("Choose the unclaimed pool").click()
     page.get_by_label("Old Ruins").fill("1")
-    shot(page, "form")  # SHOT
     tap(page, "Preview")
     expect(page.locator("#preview")).to_contain_text("Unclaimed (3)")
     expect(page.locator("#preview")).to_contain_text("Sump Pirates · Zoë")
     check_page(page)
-    shot(page, "preview")  # SHOT
     tap(page, "Move in, and open")
 
     page.get_by_label("A picture of the map").set_input_files(file("map.png", map_picture()))
@@ -61,7 +55,6 @@ def test_an_eight_gang_club_moves_in_at_cycle_4_with_its_own_map(club_on_the_web
     page.get_by_text("Old Sparky (Generatorium) ·").click()
     page.get_by_role("group", name="Old Sparky").last.get_by_label("Note").fill("It hums.")
     check_page(page)
-    shot(page, "pins")  # SHOT
     tap(page, "Save the map")
     expect(page.get_by_text("The map is saved")).to_be_visible()
     assert len(forms) <= 6
@@ -74,7 +67,6 @@ def test_an_eight_gang_club_moves_in_at_cycle_4_with_its_own_map(club_on_the_web
     expect(page.locator(".sheet")).to_contain_text("It hums.")
     expect(page.locator(".sheet")).to_contain_text("Claimed by Glass Widows")
     check_page(page)
-    shot(page, "map")  # SHOT
 
     # Cycle 4 is the Downtime, so the next battle for a Territory is in Cycle 5.
     club.next_cycle()
@@ -85,14 +77,11 @@ def test_an_eight_gang_club_moves_in_at_cycle_4_with_its_own_map(club_on_the_web
     club.next_cycle()
     page.reload()
     expect(page.locator(".sheet")).to_contain_text("Taken by Sump Dogs from Glass Widows")
-    page.set_viewport_size({"width": 1280, "height": 900})  # SHOT
-    shot(page, "wide")  # SHOT
 
     page.goto(f"/campaigns/{club.pk}/newsletter/next/")
     tap(page, "Send it now")
     expect(page.get_by_text("Issue 1 is on its way.")).to_be_visible()
     page.goto(f"/campaigns/{club.pk}/newsletter/1/")
-    print(page.locator("main").inner_text())  # SHOT
     expect(page.locator("main")).to_contain_text("Sump Dogs beat Glass Widows")
-    expect(page.locator("main")).to_contain_text("Old Sparky")
+    expect(page.locator("main")).to_contain_text("Sump Dogs ended up with 1 more")
     expect(page.locator("main")).not_to_contain_text("Precinct 13 beat")
