@@ -71,7 +71,7 @@ def origin(tool: Tool) -> str:
 def fetch(address: Address) -> Statement:
     names = {"tool": address.tool.name}
     try:
-        stated = readers.read(_download(address))
+        stated: object = readers.read(_download(address))
     except httpx.TimeoutException:
         raise Unread(_("%(tool)s did not answer in time.") % names) from None
     except httpx.HTTPError:

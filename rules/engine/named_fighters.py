@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from rules.engine.asking import Asker
 from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
-from rules.engine.state import DEAD, FIGHTER, HoldingState, World
+from rules.engine.state import DEAD, FIGHTER, HoldingState, World, tally
 
 LONGEST_NAME = 60
 LEFT = "left"
+FELLED = "felled"
+"""Tallies who took a fighter out, under how many battles their gang had fought before."""
 
 
 def serving(world: World, gang: str) -> list[HoldingState]:
@@ -62,3 +64,13 @@ def ask_who_took_out_whom(resolution: Resolution, report: Report) -> None:
             victims = ask.some(f"victims.{fighter.key}", label, foes, forgiving=True)
             names = " and ".join(each.name for each in victims) or "an enemy"
             resolution.count(fighter.key, "takedowns", len(victims) or 1, f"took out {names}")
+            for each in victims:
+                fought = resolution[str(each.gang)].battles
+                resolution.count(each.key, tally(FELLED, f"{fought}:{fighter.name}"), 1)
+
+
+def killer(fighter: HoldingState) -> str:
+    """Who took a dead fighter out in their last battle, if its report said."""
+    last = fighter.count("joined") + fighter.count("battles") - 1
+    falls = (each.partition(":") for each in fighter.tallies(FELLED))
+    return next((name for n, _, name in falls if n in (str(last), str(last + 1))), "")

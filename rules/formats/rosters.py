@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from rules.engine.effects import Add, Count, Effect, Set
+from rules.engine.named_fighters import killer
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
 from rules.engine.state import DEAD, HoldingState
@@ -71,7 +72,8 @@ class Card:
 def named_card(fighter: HoldingState) -> Card:
     """The little that is known of a fighter whose roster is kept elsewhere."""
     status = fighter.text("fate") or fighter.text("status") or "active"
-    words = {"active": "", DEAD: "Killed", "recovery": "In Recovery"}
+    killed = f"Killed by {name}" if (name := killer(fighter)) else "Killed"
+    words = {"active": "", DEAD: killed, "recovery": "In Recovery"}
     return Card(
         key=fighter.key,
         name=fighter.name,

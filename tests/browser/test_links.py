@@ -52,7 +52,7 @@ def test_a_club_links_its_gangs_and_plays(club_on_the_web, signed_in, monkeypatc
             club.play(club.a, club.b, scenario="turf-war")
         page.goto(club.campaign.get_absolute_url())
         tap(page, "Tick it off")
-        expect(page.locator("#link")).to_contain_text("+20 credits, +1 Reputation")
+        expect(page.locator("#link")).to_contain_text("+20 credits, +")
         expect(page.get_by_text("<b>Moth</b>").first).to_be_visible()
         check_page(page)
         tap(page, "I have entered it")

@@ -173,7 +173,8 @@ def test_names_feed_who_took_out_whom_and_the_obituaries(club, tool):
     read(club, tool, club.b, number=2, fighters=[fighter(3, "Brick", killed=True)], rating=800)
     club.approve(battle)
     assert "took out Brick" in browser(club.host).get(battle.get_absolute_url()).text
-    assert [piece.title for piece in obituaries(Chronicle(club.campaign, 0))] == ["Brick"]
+    (obituary,) = obituaries(Chronicle(club.campaign, 0))
+    assert (obituary.title, "Killed by Moth" in obituary.text) == ("Brick", True)
     assert "Brick" in browser(club.host).get(f"/campaigns/{club.pk}/memorial/").text
 
 
