@@ -56,7 +56,7 @@ def _require_links(campaign: Campaign) -> None:
     require_open(campaign)
 
 
-def require_link(viewer: Viewer, gang: Gang) -> Link:
+def _require_link(viewer: Viewer, gang: Gang) -> Link:
     gang.refresh_from_db()
     viewer.require_acting_for(gang)
     if link := status.link_of(viewer.campaign, gang):
@@ -143,7 +143,7 @@ def unlink_gang(viewer: Viewer, gang: Gang) -> None:
 
 @writes
 def request_reading(viewer: Viewer, gang: Gang) -> None:
-    link = require_link(viewer, gang)
+    link = _require_link(viewer, gang)
     require_open(viewer.campaign)
     if not link.can_be_read:
         raise Conflict(
@@ -196,7 +196,7 @@ def request_gangs(viewer: Viewer, url: str, mine: bool = False) -> None:
 @writes
 def tick_off(viewer: Viewer, gang: Gang, number: int, credits: int, reputation: int) -> None:
     """The arguments are the list as it was shown. A second tick of that list does nothing."""
-    link = require_link(viewer, gang)
+    link = _require_link(viewer, gang)
     if max(abs(credits), abs(reputation)) > LARGEST_FIGURE:
         raise Invalid(_("That is not the list that was shown."), "credits")
 
@@ -213,7 +213,7 @@ def tick_off(viewer: Viewer, gang: Gang, number: int, credits: int, reputation: 
 @writes
 def accept_growth(viewer: Viewer, gang: Gang, amount: int, reason: str) -> None:
     viewer.require_arbitrator()
-    if amount <= 0 or amount != require_link(viewer, gang).unexplained:
+    if amount <= 0 or amount != _require_link(viewer, gang).unexplained:
         raise Conflict(_("The figure has changed since this page was shown. Check it again."))
 
     def step(resolution: Resolution) -> None:
@@ -240,7 +240,7 @@ def _is_theirs(gang: Gang, stated: StatedGang) -> bool:
 def enter_reading(viewer: Viewer, gang: Gang, address: Address, statement: Statement) -> list[str]:
     """Return warnings. The link may have changed while its address was being read."""
     require_open(viewer.campaign)
-    link = require_link(viewer, gang)
+    link = _require_link(viewer, gang)
     if address not in (link.address, link.listed_in):
         return []
     if not address.kind.is_campaign:

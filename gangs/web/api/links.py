@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from campaigns.links import linking
+from campaigns.links import linking, status
 from campaigns.links.status import Link
 from campaigns.models import Sync
 from campaigns.web.api.routing import Call, Fields, Router
@@ -34,8 +34,8 @@ class ListToEnter(Fields):
 class RosterLink(Reading):
     gang = s.IntegerField()
     tool = s.CharField()
-    url = s.CharField()
-    to_enter = ListToEnter()
+    url = s.CharField(help_text="Empty if the gang is not linked.")
+    to_enter = ListToEnter(allow_null=True)
     to_enter_text = s.CharField(help_text="Empty if there is nothing to enter.")
     unexplained = s.IntegerField(help_text="Its growth in wealth beyond what it was paid.")
 
@@ -66,8 +66,12 @@ def _shown(link: Link) -> dict[str, Any]:
 
 @route("GET", "gangs/<int:gang>/link/", gives=RosterLink)
 def get_link(call: Call, gang: Gang) -> dict[str, Any]:
-    """409 if the gang is not linked."""
-    return _shown(linking.require_link(call.viewer, gang))
+    gang.refresh_from_db()
+    call.viewer.require_acting_for(gang)
+    if link := status.link_of(call.viewer.campaign, gang):
+        return _shown(link)
+    unlinked = {"tool": "", "url": "", "to_enter": None, "to_enter_text": "", "unexplained": 0}
+    return _reading(None) | unlinked | {"gang": gang.pk}
 
 
 @route("PUT", "gangs/<int:gang>/link/", RosterAddress, RosterLink)

@@ -85,10 +85,8 @@ def test_the_api_links_and_only_the_job_reads(club, tool):
     reading.read_due()
     assert tool.asked == [gang_route()]
     assert client.delete(f"{url}link/").status_code == 204
-    assert (client.get(f"{url}link/").status_code, client.post(f"{url}sync/").status_code) == (
-        409,
-        409,
-    )
+    assert client.get(f"{url}link/").json()["url"] == ""
+    assert client.post(f"{url}sync/").status_code == 409
 
 
 def test_yaktribe_is_read_by_its_number(club, tool):
