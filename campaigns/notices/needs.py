@@ -135,7 +135,7 @@ class Needs:
                 yield Need(
                     member, Kind.DECISION, key, stamp, text, _("Spend them"), url, is_news=True
                 )
-        yield from self._turned_down(members)
+        yield from self._rulings(members)
         yield from self._for_result()
         if campaign.game_format.turns and campaign.cycle:
             yield from self._for_turn(members, gangs)
@@ -145,20 +145,24 @@ class Needs:
             if member.role == Member.Role.ARBITRATOR:
                 yield from self._for_arbitrator(member)
 
-    def _turned_down(self, members: dict[int, Member]) -> Iterator[Need]:
-        """Every side hears of a rejection or a void, except whoever made the ruling."""
-        stages = Battle.Stage.REJECTED, Battle.Stage.VOID
-        lately = Step.objects.filter(at__gt=self.now - NEWS_LASTS, battle__stage__in=stages)
-        rulings = lately.filter(battle__campaign=self.campaign, action__in=("Rejected", "Voided"))
+    def _rulings(self, members: dict[int, Member]) -> Iterator[Need]:
+        """Every side hears of the latest ruling on a settled report, except whoever made it."""
+        texts = {
+            "Rejected": _("Rejected by the arbitrator: %(battle)s."),
+            "Voided": _("Voided by the arbitrator: %(battle)s."),
+            "Corrected": _("Corrected by the arbitrator: %(battle)s."),
+            "Checked, and left as it was": _("Checked, and left as it was: %(battle)s."),
+        }
+        ended = Q(action__in=("Rejected", "Voided"))
+        is_in_force = ended & Q(battle__stage__in=(Battle.Stage.REJECTED, Battle.Stage.VOID))
+        is_in_force |= ~ended & Q(battle__stage=Battle.Stage.APPROVED)
+        lately = Step.objects.filter(at__gt=self.now - NEWS_LASTS, battle__campaign=self.campaign)
+        rulings = lately.filter(is_in_force, action__in=texts).order_by("pk")
         steps = {step.battle_id: step for step in rulings}
         for battle in battles_of(self.campaign).filter(pk__in=steps) if steps else ():
             step = steps[battle.pk]
             self._has_come(step.at + NEWS_LASTS)
-            text = (
-                _("Voided by the arbitrator: %(battle)s.")
-                if battle.stage == Battle.Stage.VOID
-                else _("Rejected by the arbitrator: %(battle)s.")
-            ) % {"battle": battle}
+            text = texts[step.action] % {"battle": battle}
             for player in {gang.player_id or 0 for gang in battle.gangs} & members.keys():
                 if player != step.by_id:
                     yield Need(

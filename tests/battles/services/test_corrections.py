@@ -201,6 +201,14 @@ def test_a_player_asks_and_the_arbitrator_corrects_from_the_page(club):
     assert credits(club, club.a) == [105]
     assert not club.fresh(battle).is_questioned
     assert "as corrected" in host.get(url).text
+    assert "Corrected by the arbitrator" in browser(club.a.player).get("/inbox/").text
+
+
+def test_a_player_hears_that_nothing_was_corrected(club):
+    battle = club.play(club.a, club.b)
+    correcting.ask_for_correction(club.viewer(club.b), battle, "We had the points")
+    correcting.decline_correction(club.arbitrator, battle, "I watched it")
+    assert "I watched it" in browser(club.b.player).get("/inbox/").text
 
 
 def test_a_corrected_battle_travels_in_the_campaign_file(club, moles, brutes):

@@ -15,6 +15,7 @@ from battles.queries.review import dashboard_state
 from battles.services import aftermath, voiding
 from campaigns.delivery import outbox
 from campaigns.newsletter import issues
+from campaigns.newsletter.mailing import mail_the_rest
 from campaigns.newsletter.markdown import as_markdown
 from campaigns.newsletter.pieces import OBITUARIES, VOICES
 from campaigns.notices import preferences
@@ -221,6 +222,7 @@ def test_a_busy_week_of_32_gangs_is_under_80_kb_and_whole_in_plain_text(db):
         club.challenge(one, other)
     with CaptureQueriesContext(connection) as queries:
         send(club)
+        mail_the_rest(club.arbitrator)
     mails = list(club.campaign.messages.filter(key__startswith="issue:"))
     assert len(mails) == 33
     assert len(queries) < 150 + 10 * len(mails)

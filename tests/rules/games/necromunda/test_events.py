@@ -27,7 +27,7 @@ Lord Helmawr Speaks"""
 
 
 def begin(slug, start=None, faces=()):
-    return run(partial(WAR.begin_event, slug=slug), start or world(), faces)
+    return run(partial(WAR.events.begin, slug=slug), start or world(), faces)
 
 
 def accept(event, start):
@@ -43,7 +43,7 @@ def test_every_row_of_the_table():
 def test_helmawr_rerolls_himself_and_duplicates():
     faces = (6, 6, 1, 2, 1, 2, 2, 1)
     _, slugs = run(
-        partial(WAR.draw_events, count=2), world(), faces, events=["lord-helmawr-speaks"]
+        partial(WAR.events.draw, count=2), world(), faces, events=["lord-helmawr-speaks"]
     )
     assert slugs == ["rising-sump", "generatorium-failure"]
 
