@@ -23,6 +23,7 @@ from campaigns.services import cycles, house_rules, phases
 from campaigns.services.bookkeeping import enter, resolve_step
 from gangs import clock
 from gangs.models import Batch, Gang
+from gangs.readers import values
 from gangs.services import register
 from rules.data.schema import Ruleset
 from rules.engine.resolution import Resolution
@@ -91,8 +92,21 @@ def _preview(viewer: Viewer, standing: Standing) -> Preview:
         )
         for gang in campaign.gangs.filter(retired=False).select_related("player").order_by("pk")
     ]
+    warnings += _still_to_deal(viewer)
     added = {table: _new_names(before, rules, table) for table in ADDED_TO}
     return Preview(rows, [place for place in places if not place.holder], added, warnings)
+
+
+def _still_to_deal(viewer: Viewer) -> list[str]:
+    """Only how many: these dice are rolled back, and the start rolls its own."""
+    campaign = viewer.campaign
+    dealt, _none = resolve_step(
+        viewer, "deal", list(campaign.gangs.all()), campaign.game_format.deal
+    )
+    known = set(campaign.holdings.values_list("key", flat=True))
+    count = sum(place.key not in known for place in dealt.world.places)
+    message = _("Territories that the start will deal besides these: %(count)s.")
+    return [message % {"count": count}] if count else []
 
 
 def _new_names(before: Ruleset, after: Ruleset, table: str) -> list[str]:
@@ -125,7 +139,9 @@ def _bring(viewer: Viewer, standing: Standing) -> list[str]:
     here = {gang.name: gang for gang in campaign.gangs.filter(retired=False)}
     if new := [gang for gang in statement.gangs if gang.name not in here]:
         if untyped := [gang.name for gang in new if not gang.house]:
-            message = _("Give a House or gang type for %(gangs)s.") % {"gangs": ", ".join(untyped)}
+            message = _("Give a House or gang type for %(gangs)s.") % {
+                "gangs": values.listed(untyped)
+            }
             raise Invalid(message, "gangs")
         _sent, entered = imports.enter_import(viewer, replace(statement, gangs=new))
         assert entered is not None

@@ -91,7 +91,7 @@ def _sides(row: Entry, gangs: GangNames) -> dict[str, Result]:
         if field == "gang"
         for gang in gangs.several(text)
     ]
-    fought = [gang for _, gang in roles]
+    fought = list(dict.fromkeys(gang for _, gang in roles))
     winners = _winners(row, gangs, roles)
     losers = gangs.several(row.text("loser")) if row.text("loser") else []
     is_drawn = not winners or values.words(row.text("result")) in DRAWN
@@ -120,7 +120,7 @@ def _sides(row: Entry, gangs: GangNames) -> dict[str, Result]:
 def _winners(row: Entry, gangs: GangNames, roles: Sequence[tuple[str, str]]) -> list[str] | None:
     """Empty for a draw, and None if the row does not say. A result is that of the first gang."""
     text = row.text("winner") or row.text("result")
-    said, fought = values.words(text), [gang for _, gang in roles]
+    said, fought = values.words(text), list(dict.fromkeys(gang for _, gang in roles))
     if not text:
         return None
     if found := gangs.find(text):

@@ -7,7 +7,7 @@ from typing import IO
 from django.utils.translation import gettext
 
 from campaigns.transfer.parsing import Parser, not_a_campaign, refuse
-from campaigns.transfer.tables import CAMPAIGN, HISTORY, MOST_IN, MOST_ROWS, VERSION
+from campaigns.transfer.tables import CAMPAIGN, HISTORY, MOST_IN, MOST_ROWS, OPTIONAL, VERSION
 from rules.errors import Invalid
 
 LARGEST_FILE = 1_000_000_000
@@ -50,7 +50,7 @@ def check_outline(file: IO[bytes], encoding: str = "") -> None:
     # A problem is raised only here, since the version that explains it may be the last key.
     if "turfbook" not in seen:
         raise not_a_campaign()
-    if missing := MOST_IN.keys() - seen:
+    if missing := MOST_IN.keys() - OPTIONAL - seen:
         raise refuse(f"The file has no “{min(missing)}”.")
     if problem:
         raise refuse(problem)

@@ -93,6 +93,8 @@ PEOPLE, RULES = "people", "rules"
 SHARED = {PEOPLE: 2_000, RULES: 100}
 """Rows that belong to no one campaign, and the most of each. The file has those referred to."""
 MOST_IN = SHARED | {table.name: table.most for table in TABLES}
+OPTIONAL = {"map_picture"}
+"""The lists that older files lack."""
 HISTORY = {"batches", "entries", "rolls", "orders", "newsletters", "pictures", "imports", RULES}
 """The lists that grow large, and that pages read only a part of."""
 NAMES: dict[Any, str] = {User: PEOPLE, RulesSnapshot: RULES} | {t.model: t.name for t in TABLES}

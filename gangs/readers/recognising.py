@@ -20,10 +20,11 @@ _ROOTS = {
 }
 
 
-def read(data: bytes, name: str = "", encoding: str = "") -> Statement | Sheet:
+def read(data: bytes, name: str = "", encoding: str = "", tab: str = "") -> Statement | Sheet:
     """What a file states, or its table if the columns have yet to be given meanings.
 
-    The name is only for messages: people rename files, and pasted text has no name.
+    The name is only for messages: people rename files, and pasted text has no name. Of a
+    workbook's worksheets, one whose title has the pattern `tab` is preferred.
     """
     subject = values.quoted(name) if name else "The file"
     # A campaign file is usually past the limits, which would hide the real cause.
@@ -34,7 +35,7 @@ def read(data: bytes, name: str = "", encoding: str = "") -> Statement | Sheet:
         )
     limits.BYTES.check(len(data), subject)
     if workbooks.is_zip(data):
-        return workbooks.read(data)
+        return workbooks.read(data, tab)
     if re.search(rb"<roster\s[^>]*battlescribe", data[:2000], re.I):
         raise refusal(ROSTER)
     limits.TEXT_BYTES.check(len(data), subject)

@@ -48,11 +48,11 @@ def is_zip(data: bytes) -> bool:
         return True
 
 
-def read(data: bytes) -> Sheet:
+def read(data: bytes, tab: str = "") -> Sheet:
     try:
         # openpyxl warns of each feature that it would drop on saving, and nothing is saved.
         with warnings.catch_warnings(action="ignore"):
-            return _sheet(_unpacked(data))
+            return _sheet(_unpacked(data), tab)
     except (Invalid, MemoryError):
         raise
     except Exception as fault:  # Damage surfaces from zipfile and openpyxl as almost any type.
@@ -104,20 +104,22 @@ def _open(parts: Parts, results: bool) -> Any:
     return load_workbook(packed, read_only=True, data_only=results, keep_links=False)
 
 
-def _sheet(parts: Parts) -> Sheet:
+def _sheet(parts: Parts, tab: str) -> Sheet:
     book = _open(parts, results=True)
     visible = [page for page in book.worksheets if page.sheet_state == "visible"]
     tops = {page: list(islice(_rows(page, longest=80), sheets.TOP)) for page in visible}
     filled = [page for page in visible if tops[page]]
     if not filled:
         raise refusal("The workbook is empty.")
-    page = max(filled, key=lambda page: _score(tops[page]))
+    named = [page for page in filled if tab and re.search(tab, page.title, re.I)]
+    page = max(named or filled, key=lambda page: _score(tops[page]))
     rows = sheets.tidied(_rows(page))
     xml = parts[page._worksheet_path]
     if _UNCALCULATED.search(xml):
         rows = _with_formulas(rows, _open(parts, results=False)[page.title], page)
     notes = []
-    if others := [values.quoted(other.title) for other in filled if other is not page]:
+    others = [values.quoted(other.title) for other in filled if other is not page]
+    if others and len(named) != 1:
         notes.append(
             f"Only the worksheet {values.quoted(page.title)} is read, and not "
             f"{values.listed(others)}. To import another, copy its table and paste it."

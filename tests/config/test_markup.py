@@ -110,6 +110,7 @@ def staged(plant):
     adjustments.adjust(host, a, "credits", 5, plant("adjustment"))
     adjustments.grant_territory(host, a, "abattoir", plant("grant"))
     maps.describe(host, a.key, plant("place"), plant("place note"))
+    maps.set_picture(host, phone_photo((40, 30)))
 
     names = {name: [plant(f"imported {name}")] for name in ("gear", "skills", "injuries")}
     stray = StatedFighter(plant("imported name"), plant("imported type"), 70, **names)
@@ -166,6 +167,9 @@ def crawl(client, *starts, each=1):
 def pages(club):
     campaign, host = club.campaign, browser(club.host)
     starts = ["/", "/inbox/", f"/join/{campaign.invite_code}/", f"/campaigns/{club.pk}/screen/"]
+    starts += [
+        f"/campaigns/{club.pk}/map/{page}?place={club.a.key}" for page in ("", "edit/", "own/")
+    ]
     for rows in (campaign.gangs, campaign.battles, campaign.challenges):
         starts += [row.get_absolute_url() for row in rows.all()]
     yield from crawl(host, *starts)

@@ -11,7 +11,7 @@ from campaigns.newsletter import issues
 from campaigns.newsletter.composing import list_pieces
 from campaigns.newsletter.mailing import write_issue
 from campaigns.permissions import job_viewer
-from campaigns.services import adjustments, events, founding, pictures, setup
+from campaigns.services import adjustments, events, founding, maps, pictures, setup
 from campaigns.transfer.exporting import export_campaign
 from tests.support.club import Club
 from tests.support.imports import BOSS, HAND, import_gangs, newcomer
@@ -27,6 +27,7 @@ def full_campaign():
     adjustments.grant_territory(host, d, "workshop", "A gift")
     fire = club.play(a, b, writings={"story": "Fire in the sump, née Zoë's 🔥"})
     pictures.add_photo(club.viewer(a), a, fire.pk, phone_photo((40, 30)), "The blaze")
+    maps.set_picture(host, phone_photo((40, 30)))
     pictures.set_badge(club.viewer(b), b, phone_photo((40, 30)))
     issues.set_press_day(host, 4, 18)
     voiding.void_battle(host, club.play(b, c), "Wrong crews")

@@ -133,6 +133,7 @@ def _panel(campaign: Campaign, found: MapState, place: Place) -> dict[str, Any]:
         "within": [(part, _boons(campaign, part, gang)) for part in place.within],
         "zone": next((z for z in found.zones if place.holder and z.pk == place.holder.zone_id), ""),
         "linked": found.linked(place),
+        "shows_links": map_of(campaign).links_decide or not own_picture(campaign),
         "history": [
             (
                 campaign.cycle_name(change.cycle) if change.cycle else gettext("Before the start"),

@@ -41,6 +41,12 @@ HINTS = {
         "A row for each battle, with its gangs and its winner. They count, and pay nothing again."
     ),
 }
+TABS = {
+    "gangs": r"gang|player|standing",
+    "territories": r"territor|place|location|racket|\bmap",
+    "results": r"result|battle|game|match|\blog",
+}
+"""A club's one workbook can be given for each table."""
 MOST_COPIES = 20
 
 
@@ -49,6 +55,7 @@ class MoveInForm(forms.Form):
     has_opened = forms.BooleanField(required=False)
     encoding = forms.ChoiceField(
         label=gettext_lazy("How was the file saved?"),
+        help_text=gettext_lazy("Choose the file again too."),
         required=False,
         choices=[("", gettext_lazy("Choose")), *ENCODINGS.items()],
     )
@@ -95,7 +102,7 @@ class MoveInForm(forms.Form):
         """What was just given, if anything was."""
         if file := self.cleaned_data.get(f"{kind}-file"):
             encoding = self.cleaned_data.get("encoding", "")
-            return readers.read(content_of(file), file.name or "", encoding)
+            return readers.read(content_of(file), file.name or "", encoding, TABS[kind])
         text = self.cleaned_data.get(f"{kind}-text", "")
         return readers.read(text.encode(errors="replace")) if text.strip() else None
 
@@ -105,7 +112,8 @@ def _tables(request: HttpRequest, form: MoveInForm, context: dict[str, Any]) -> 
     for kind in KINDS:
         try:
             if read := form.read(kind):
-                yield table_of(form.campaign, kind, read, ())
+                # As it will come back, so that the two previews compare equal.
+                yield table_of(form.campaign, kind, unpack(pack(read)), ())
             elif (
                 packed := request.POST.get(f"{kind}-read")
             ) and f"{kind}-drop" not in request.POST:

@@ -1,10 +1,13 @@
+import csv
 import json
 import re
 from datetime import date
 from html import unescape
+from io import BytesIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from openpyxl import Workbook
 
 from battles.moving_in import entering, places, results
 from battles.moving_in.names import GangNames
@@ -152,6 +155,7 @@ def test_the_page_saves_only_what_it_has_shown_and_only_once():
     page = host.post(address, {"cycle": 5} | {f"{k}-text": t for k, t in TABLES.items()})
     assert "it does not say who won" in page.text
     assert "Toll Bridge" in page.text
+    assert "will deal" not in page.text
     changed = host.post(address, sent_again(page, **{"pool-old-ruins": 1}))
     assert "Check the preview of your changes" in changed.text
     assert not club.campaign.gangs.exists()
@@ -159,6 +163,33 @@ def test_the_page_saves_only_what_it_has_shown_and_only_once():
     for _ in range(2):
         assert host.post(address, sent_again(page)).status_code == 302
     assert (club.campaign.gangs.count(), club.campaign.battles.count()) == (8, 5)
+
+
+def test_one_workbook_gives_all_three_tables():
+    book, file = Workbook(), BytesIO()
+    for title, text, between in zip(
+        ("Gangs", "Map", "Games"), TABLES.values(), ",\t;", strict=True
+    ):
+        sheet = book.create_sheet(title)
+        for row in csv.reader(text.splitlines(), delimiter=between):
+            sheet.append(row)
+    book.save(file)
+    club = new_club()
+    files = {f"{kind}-file": SimpleUploadedFile("club.xlsx", file.getvalue()) for kind in TABLES}
+    page = browser(club.host).post(f"/campaigns/{club.pk}/move-in/", {"cycle": 5} | files).text
+    assert all(each in page for each in ("Gangs (8)", "Unclaimed (2)", "so far (5)"))
+
+
+def test_a_roster_tools_export_moves_in_and_is_told_what_will_be_dealt():
+    club = new_club()
+    gang = {"id": "1", "name": "Sump Dogs", "type": "Orlock", "rating": 1100, "credits": 5}
+    told = json.dumps({"members": [{"user_info": {"username": "Ada"}, "gangs": [gang]}]})
+    host, address = browser(club.host), f"/campaigns/{club.pk}/move-in/"
+    page = host.post(address, {"cycle": 5, "gangs-text": told})
+    # One for the gang, and three for the pool.
+    assert "will deal besides these: 4." in page.text
+    assert host.post(address, sent_again(page)).status_code == 302
+    assert club.campaign.gangs.get().played_by == "Ada"
 
 
 def test_a_bad_table_is_named_and_the_good_ones_are_kept():
@@ -211,6 +242,7 @@ def test_the_map_its_pins_and_the_past_travel_in_a_campaign_file():
         "Player 1,Player 2,Result\nBen,Ada,Ada won",
         "Attacker,Defender,Outcome\nGoliath,Dogs (Ada),Defender wins",
         "Gang,Opponent,Result\nSlag & Sons,Dogs,L\nDogs,Slag & Sons,W",
+        "Player 1,Gang 1,Player 2,Gang 2,Result\nAda,Dogs,Ben,Slag & Sons,Win",
         "Home,Away,Score\nDogs,Slag & Sons,3-1",
         "| Match | Winner |\n|---|---|\n| Dogs vs Slag & Sons | **Dogs** |",
         "Winner,Loser,Draw?\nDogs,Slag & Sons,no",
