@@ -56,24 +56,9 @@ function arrive() {
 }
 arrive();
 
-// Whatever the reader had unfolded stays so when part of the page is replaced.
-const unfolded = new Map();
-addEventListener("click", (event) => {
-  const details = event.target.closest("summary")?.parentElement;
-  if (details?.id) unfolded.set(details.id, !details.open);
-});
-function refold() {
-  for (const [id, open] of unfolded) document.getElementById(id)?.toggleAttribute("open", open);
-}
-addEventListener("htmx:oobAfterSwap", refold);
-addEventListener("htmx:afterSwap", (event) => {
-  if (event.target.id === "main") {
-    arrive();
-    refold();
-  }
-});
+addEventListener("htmx:afterSwap", (event) => event.target.id === "main" && arrive());
 
-// So does the focus. htmx restores it by id, which these buttons and summaries lack.
+// htmx restores the focus by id, which these buttons and summaries lack.
 let successor = null;
 function noteFocus() {
   const { name, value, localName, parentElement } = document.activeElement;
@@ -102,48 +87,3 @@ addEventListener("htmx:afterOnLoad", ({ detail: { xhr } }) => {
   const hasReason = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   showOffline(xhr.status >= 400, hasReason && xhr.responseText);
 });
-
-const live = document.getElementById("live");
-if (live) {
-  const TYPED = "input:not([type=radio], [type=checkbox]), textarea";
-  let stale = false;
-  let pressed = false;
-
-  // Replacing a field while it is typed in would close a phone's keyboard, so its region waits.
-  // So does the whole form during a click, lest the button move from under the pointer.
-  live.addEventListener("htmx:oobBeforeSwap", (event) => {
-    const focused = document.activeElement;
-    const { target, fragment } = event.detail;
-    if (pressed || (focused.matches(TYPED) && target.contains(focused))) {
-      event.detail.shouldSwap = false;
-      stale = true;
-      // One roll can call for another, and that field should not wait.
-      if (target.id === "dice" && !pressed) {
-        const fields = [...fragment.querySelectorAll(".field")];
-        target.append(...fields.filter((field) => !document.getElementById(field.id)));
-      }
-    }
-  });
-  const catchUp = () => {
-    if (stale) {
-      stale = false;
-      htmx.trigger(live, "change");
-    }
-  };
-  live.addEventListener("focusout", catchUp);
-  live.addEventListener("pointerdown", (event) => (pressed = !event.target.closest("select, input[type=date]")));
-  for (const name of ["pointerup", "pointercancel"]) {
-    addEventListener(name, () => {
-      pressed = false;
-      setTimeout(catchUp);
-    });
-  }
-
-  // A phone's Enter key means "done with this field", and must not roll the dice.
-  live.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && event.target.matches("input")) {
-      event.preventDefault();
-      event.target.blur();
-    }
-  });
-}

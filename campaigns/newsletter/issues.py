@@ -54,6 +54,8 @@ def _prose(text: str, field: str) -> str:
 def _set_editorial(viewer: Viewer, issue: Issue, text: str) -> None:
     if text != issue.editorial:
         issue.editorial = text
+        # What was dropped was the old text.
+        issue.dropped = [key for key in issue.dropped if key != EDITORIAL]
         bylines.sign(viewer, bylines.editorial_key(issue.number))
 
 

@@ -1,7 +1,8 @@
 """The rules' own questions and dice, as form fields. The rules read and check the answers."""
 
 import hashlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 from rules.engine.questions import Asked, joined, keys_in
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import Roll
+from rules.errors import Invalid
 from rules.formats.rosters import DEALT
 
 SHARED, OWN, DIE, DEFAULT = "q.", "own.", "d.", "was."
@@ -21,13 +23,17 @@ def prefix(gang: str | None) -> str:
     return f"{OWN}{gang}." if gang else SHARED
 
 
+def _answer(data: QueryDict, name: str) -> str:
+    # A group of boxes begins with a hidden "none", so that ticking none of them is an answer.
+    first, *ticked = data.getlist(name) or [""]
+    return joined(ticked) if ticked else first
+
+
 def typed_answers(data: QueryDict, gang: str | None, all_of_them: bool = False) -> dict[str, str]:
     """An answer still on the default it was shown with follows the result, so it is left out."""
     found = {}
     for name in (name for name in data if name.startswith(prefix(gang))):
-        # A group of boxes begins with a hidden "none", so that ticking none of them is an answer.
-        first, *ticked = data.getlist(name)
-        answer = joined(ticked) if ticked else first
+        answer = _answer(data, name)
         if all_of_them or answer != data.get(DEFAULT + name):
             found[name.removeprefix(prefix(gang))] = answer
     return found
@@ -43,10 +49,28 @@ def dice_in_use(resolution: Resolution, dice: Mapping[str, str]) -> dict[str, st
     return {key: faces for key, faces in dice.items() if key in rolls}
 
 
-def carried(data: QueryDict) -> list[tuple[str, str]]:
-    """What was typed into fields that cannot be shown just now."""
-    names = [name for name in data if name.startswith((SHARED, OWN, DIE, DEFAULT))]
-    return [(name, value) for name in names for value in data.getlist(name)]
+def carried(
+    data: QueryDict, shown: Iterable["QuestionField | DieField"] = ()
+) -> list[tuple[str, str]]:
+    """What was typed into fields that are not asked just now, and may be again."""
+    asked = {field.name for field in shown}
+    return [
+        (name, answer)
+        for name in data
+        if name.startswith((SHARED, OWN, DIE)) and name not in asked
+        if (answer := _answer(data, name)) and answer != data.get(DEFAULT + name)
+    ]
+
+
+def overtaken(data: QueryDict, fields: Iterable["QuestionField"]) -> dict[str, str]:
+    """The answers that were sent on a default which has since moved, and are still possible."""
+    found = {}
+    for field in fields:
+        shown, question = data.get(field.name), field.asked.question
+        if shown and shown == data.get(DEFAULT + field.name) != field.value:
+            with suppress(Invalid):
+                found[question.key] = str(question.read(shown))
+    return found
 
 
 def sending_token(data: QueryDict) -> str:

@@ -35,6 +35,7 @@ class ReportForm:
         data: QueryDict,
         editing: Battle | None = None,
         gangs: list[Gang] | None = None,
+        is_sent: bool = False,
     ) -> None:
         """A caller that has read the `gangs` in play passes them, to save reading them again."""
         self.viewer, self.data, self.editing = viewer, data, editing
@@ -56,12 +57,35 @@ class ReportForm:
         self.stakes: list[challenges.Stake] = []
         self.dice: list[questions.DieField] = []
         self.shown: Preview | None = None
+        self.questions: list[questions.QuestionField] = []
+        self.aftermaths: list[tuple[Gang, list[questions.QuestionField], bool]] = []
         try:
             self.report_input = self._read_result()
-            self._preview()
+            self._preview(is_sent or data.get("do") == "send")
         except Invalid as refusal:
             self.errors.append(refusal.message)
-            self.carried = questions.carried(data)
+
+    @property
+    def carried(self) -> list[tuple[str, str]]:
+        own = [field for _gang, fields, _answered in self.aftermaths for field in fields]
+        hidden = [] if self.shown else ["stake", "cycle", "rematch"]
+        hidden += [] if self.foes else ["attackers", "bottled"]
+        return [
+            *questions.carried(self.data, [*self.questions, *own, *self.dice]),
+            *((name, value) for name in hidden for value in self.data.getlist(name)),
+        ]
+
+    def _overtaken(self, shown: Preview) -> dict[str, str]:
+        """Crews, and whatever is counted from the casualties, go on following the casualties."""
+        answers, has_roster = self.report_input.answers, any(g.has_roster for g in self.sides)
+        counted = {q.key for q in self.scenario.questions if has_roster and q.from_casualties}
+        fields = [
+            field
+            for field in questions.question_fields(shown.resolution, None, answers)
+            if (question := field.asked.question).key not in answers
+            if question.kind != "several" and question.key.split(".")[0] not in counted
+        ]
+        return questions.overtaken(self.data, fields)
 
     def _read_gangs(self, gangs: list[Gang]) -> None:
         viewer, data = self.viewer, self.data
@@ -115,9 +139,14 @@ class ReportForm:
             self.scenario.slug, sides, day, cycle, answers, stake, questions.typed_dice(data)
         )
 
-    def _preview(self) -> None:
-        campaign, report_input = self.viewer.campaign, self.report_input
-        self.shown = shown = seen_preview(self.viewer, report_input, self.editing)
+    def _preview(self, is_sent: bool) -> None:
+        shown = seen_preview(self.viewer, self.report_input, self.editing)
+        # With no signal a likely answer cannot follow the result, so the one on screen counts.
+        while is_sent and (on_screen := self._overtaken(shown)):
+            answers = {**self.report_input.answers, **on_screen}
+            self.report_input = replace(self.report_input, answers=answers)
+            shown = seen_preview(self.viewer, self.report_input, self.editing)
+        campaign, report_input, self.shown = self.viewer.campaign, self.report_input, shown
         resolution, keys = shown.resolution, [gang.key for gang in self.sides]
         self.questions = questions.question_fields(resolution, None, report_input.answers)
         self.aftermaths = [

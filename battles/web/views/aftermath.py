@@ -41,7 +41,7 @@ def aftermath(request: HttpRequest, viewer: Viewer, side: Side) -> HttpResponse:
     if data:
         keep_draft(viewer, page, data.urlencode())
     elif draft:
-        data = QueryDict(draft.form)
+        data = QueryDict(draft.form, mutable=True)
     answers: Mapping[str, object] = side.aftermath if battle.is_waiting else {}
     writings = {kind: getattr(side, kind) for kind in Side.WRITINGS}
     dice = questions.typed_dice(data)
@@ -51,7 +51,8 @@ def aftermath(request: HttpRequest, viewer: Viewer, side: Side) -> HttpResponse:
         try:
             if writes:
                 write_up(viewer, side, writings)
-            give_aftermath(viewer, side, answers, dice)
+            in_use = dice and questions.dice_in_use(preview_aftermath(side, answers, dice), dice)
+            give_aftermath(viewer, side, answers, in_use)
             keep_draft(viewer, page, "")
             messages.success(
                 request, _("The books of %(gang)s are up to date.") % {"gang": side.gang}
@@ -61,9 +62,16 @@ def aftermath(request: HttpRequest, viewer: Viewer, side: Side) -> HttpResponse:
             errors.append(refusal.message)
     resolution = preview_aftermath(side, answers, dice)
     errors += [problem.message for problem in resolution.problems if problem.gang == key]
+    blanks = questions.question_fields(resolution, key, answers)
+    rolls = questions.die_fields(resolution, dice, [key])
+    # What has gone into the books meanwhile will not be asked again, and would be refused.
+    closed = () if battle.is_waiting else answers.keys() - set(side.left_open)
+    for question in closed:
+        data.pop(questions.prefix(key) + question, None)
     form = {
-        "blanks": questions.question_fields(resolution, key, answers),
-        "dice": questions.die_fields(resolution, dice, [key]),
+        "blanks": blanks,
+        "dice": rolls,
+        "carried": questions.carried(data, [*blanks, *rolls]),
         "outcome": previewed(viewer.campaign, [side.gang], resolution),
         "errors": list(dict.fromkeys(errors)),
         "writings": writings,

@@ -98,9 +98,12 @@ def order_form(request: HttpRequest, viewer: Viewer, gang: Gang, verb: str) -> H
             return redirect(back)
         except (Invalid, Conflict) as refusal:
             errors.append(refusal.message)
+    blanks = questions.question_fields(resolution, gang.key, order_input.answers)
+    rolls = questions.die_fields(resolution, order_input.dice, resolution.world.gangs)
     form = {
-        "blanks": questions.question_fields(resolution, gang.key, order_input.answers),
-        "dice": questions.die_fields(resolution, order_input.dice, resolution.world.gangs),
+        "blanks": blanks,
+        "dice": rolls,
+        "carried": questions.carried(data, [*blanks, *rolls]),
         "outcome": None if resolution.problems else _outcome(viewer, gang, resolution),
         "errors": errors or [problem.message for problem in resolution.problems],
         "warnings": [] if resolution.problems else shown.warnings,

@@ -48,7 +48,8 @@ def preparation_page(
     typed, dice = questions.typed_answers(data, None, all_of_them=True), questions.typed_dice(data)
     if sending := data.get("do") == "send":
         try:
-            preparing.answer(viewer, preparation, typed, dice)
+            asked, _plan = table.preview(table.merged(viewer, typed, dice), dice)
+            preparing.answer(viewer, preparation, typed, questions.dice_in_use(asked, dice))
             return redirect(preparation)
         except (Invalid, Conflict) as refusal:
             errors.append(refusal.message)
@@ -61,9 +62,11 @@ def preparation_page(
     barred = {choice.question for choice in hidden}
     blanks = questions.question_fields(resolution, None, answers)
     rolls = previewed(campaign, table.gangs, resolution).rolls
+    to_roll = questions.die_fields(resolution, dice, [None, *resolution.world.gangs])
     form = {
         "blanks": [blank for blank in blanks if blank.asked.question.key not in barred],
-        "dice": questions.die_fields(resolution, dice, [None, *resolution.world.gangs]),
+        "dice": to_roll,
+        "carried": questions.carried(data, [*blanks, *to_roll]),
         "errors": errors or [problem.message for problem in resolution.problems],
         "outcome": {"rolls": [roll for roll in rolls if f"/{DEALT}" not in roll["key"]]},
     }

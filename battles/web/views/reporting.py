@@ -119,7 +119,7 @@ def _form_as_written(viewer: Viewer, data: QueryDict, is_watched: bool) -> Repor
         raise Conflict(_("An opponent in this report has left the campaign."))
     if data.get("scenario") not in viewer.campaign.rules.scenario:
         raise Conflict(_("The campaign no longer has that scenario."))
-    form = ReportForm(viewer, data)
+    form = ReportForm(viewer, data, is_sent=True)
     # This comes first, because the other report may be why the stake or a fighter has gone.
     if form.shown and form.same_game and "rematch" not in data and not is_watched:
         raise Conflict(

@@ -62,10 +62,12 @@ def stage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         errors.append(refusal.message)
     undone = queries.earlier_runs(campaign, queries.scope_of(now.turn, now.coming))
     flagged = undone[-1].flags if undone else []
+    blanks, rolls = questions.question_fields(resolution, None, rulings), _dice(resolution, dice)
     form = {
         "overruled_before": [flag for flag in flagged if flag.startswith(turn_rulings.OVERRULED)],
-        "blanks": questions.question_fields(resolution, None, rulings),
-        "dice": _dice(resolution, dice),
+        "blanks": blanks,
+        "dice": rolls,
+        "carried": questions.carried(data, [*blanks, *rolls]),
         "outcome": previewed(campaign, campaign.gangs.order_by("name"), resolution),
         "errors": errors or [problem.message for problem in resolution.problems],
         "digest": digest([resolution]),

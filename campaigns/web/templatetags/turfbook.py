@@ -64,11 +64,7 @@ def figure(gang: Gang | GangState, counter: str) -> int:
 @register.simple_tag
 def in_place(page: str, pk: int) -> SafeString:
     """For a form whose button updates the page without losing the reader's place."""
-    attributes = (
-        'action="{0}" hx-post="{0}" hx-target="#main" hx-select="#main" hx-swap="outerHTML" '
-        'hx-sync="body:drop"'
-    )
-    return format_html(attributes, reverse(page, args=[pk]))
+    return format_html('action="{0}" hx-post="{0}" data-in-place', reverse(page, args=[pk]))
 
 
 @register.simple_tag

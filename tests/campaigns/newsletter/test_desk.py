@@ -7,6 +7,7 @@ import pytest
 from battles.services import voiding
 from campaigns.newsletter import issues
 from campaigns.newsletter.composing import list_pieces
+from campaigns.queries.newsletter import next_issue
 from campaigns.services import cycles
 from campaigns.tasks import tick
 from gangs import clock
@@ -87,6 +88,14 @@ def test_a_refused_edit_keeps_what_was_typed(club):
         issues.move_piece(club.arbitrator, list_pieces, "board:", 3)
     with pytest.raises(Conflict, match="not in the next issue"):
         issues.drop_piece(club.arbitrator, list_pieces, "nothing")
+
+
+def test_a_new_editorial_is_printed_though_the_last_was_dropped(club):
+    press(club, "drop editorial", editorial="First thoughts.")
+    press(club, "save", editorial="First thoughts.")
+    assert next_issue(club.campaign).dropped == ["editorial"]
+    press(club, "save", editorial="Second thoughts.")
+    assert next_issue(club.campaign).dropped == []
 
 
 def test_an_issue_with_everything_dropped_still_goes(club):

@@ -1,0 +1,149 @@
+// What was typed, ticked or unfolded outlasts the part of the page that it was in.
+
+const typed = (() => {
+  const STORED = "turfbook-typed";
+  const VOLATILE = ["csrfmiddlewaretoken", "token", "digest", "version"];
+  const user = document.getElementById("site").dataset.user;
+
+  const isTick = (control) => ["radio", "checkbox"].includes(control.type);
+  const isEditable = (control) =>
+    control.name && control.matches("select, textarea, input:not([type=hidden], [type=password], [type=file], [type=submit])");
+  const same = (some, others) => JSON.stringify(some) === JSON.stringify(others);
+
+  // Rows of a list often share a form's address, and differ only in their hidden fields.
+  function formKey(form) {
+    const address = new URL(form.getAttribute("action") ?? "", location);
+    if (form.querySelector("#live")) return address.pathname + address.search;
+    const hidden = [...form.elements].filter((each) => each.type === "hidden" && !VOLATILE.includes(each.name));
+    return address.pathname + address.search + JSON.stringify(hidden.map((each) => [each.name, each.value]));
+  }
+
+  // Each field on the page, as its controls and the key that it has on any copy of the page.
+  function fields(forms = document.querySelectorAll("form[method=post]:not([data-own-draft])")) {
+    return [...forms].flatMap((form) => {
+      const [found, within] = [new Map(), formKey(form)];
+      for (const control of [...form.elements].filter(isEditable)) {
+        const key = JSON.stringify([within, control.name, isTick(control) ? "" : control.id]);
+        if (!found.has(key)) found.set(key, { key, form, name: control.name, controls: [] });
+        found.get(key).controls.push(control);
+      }
+      return [...found.values()];
+    });
+  }
+
+  const choices = ({ controls }) => controls.flatMap((control) => (isTick(control) ? [control] : [...(control.options ?? [])]));
+
+  function read(field) {
+    if (!choices(field).length) return field.controls.map((control) => control.value);
+    return choices(field).filter((choice) => choice.checked || choice.selected).map((choice) => choice.value);
+  }
+
+  const offers = (field, values) => !choices(field).length || values.every((value) => choices(field).some((choice) => choice.value === value));
+
+  function write(field, values) {
+    if (!choices(field).length) return field.controls.forEach((control, place) => (control.value = values[place] ?? ""));
+    if (!offers(field, values) && field.controls[0].type !== "checkbox") return;
+    for (const choice of choices(field)) choice[isTick(choice) ? "checked" : "selected"] = values.includes(choice.value);
+  }
+
+  // Only what the reader set is here. Everything else is the server's to change.
+  const said = new Map();
+  function note({ target }) {
+    if (!target.form?.matches("[method=post]:not([data-own-draft])")) return;
+    const field = fields([target.form]).find(({ controls }) => controls.includes(target));
+    if (field) said.set(field.key, read(field));
+  }
+  addEventListener("input", note, true);
+  addEventListener("change", note, true);
+  // Tapping the answer that is ticked already chooses it, though nothing changes.
+  addEventListener("click", (event) => event.target.type === "radio" && note(event), true);
+
+  // Answers with the fields that had lost what was said, and that the server has not yet seen so.
+  function restore(sent = new Map()) {
+    return fields().filter((field) => {
+      const shown = read(field);
+      if (!said.has(field.key) || same(shown, said.get(field.key))) return false;
+      write(field, said.get(field.key));
+      if (same(shown, read(field))) return false;
+      if (!same(sent.get(field.key), read(field))) return true;
+      // The server saw this choice and would not have it, and the page must show what will count.
+      if (choices(field).length) {
+        said.set(field.key, shown);
+        write(field, shown);
+      }
+      return false;
+    });
+  }
+
+  const forget = (form) => fields([form]).forEach(({ key }) => said.delete(key));
+
+  function folds() {
+    const seen = new Map();
+    return [...document.querySelectorAll("details")].map((details) => {
+      const form = details.querySelector("form");
+      const words = details.querySelector("summary")?.textContent.replace(/[\d\s]/g, "");
+      const name = details.id || [details.parentElement.closest("[id]")?.id, words, form && formKey(form)].join();
+      seen.set(name, (seen.get(name) ?? 0) + 1);
+      return [`${name} ${seen.get(name)}`, details];
+    });
+  }
+
+  // A list may open by itself, to show a fault, but only the reader closes one.
+  const unfolded = new Map();
+  addEventListener("htmx:beforeSwap", () => {
+    for (const [key, details] of folds()) if (details.open) unfolded.set(key, true);
+  });
+  addEventListener("click", ({ target }) => {
+    const clicked = target.closest("summary")?.parentElement;
+    if (clicked) unfolded.set(folds().find(([, details]) => details === clicked)[0], !clicked.open);
+  });
+  function refold() {
+    for (const [key, details] of folds()) if (unfolded.has(key)) details.open = unfolded.get(key);
+  }
+  addEventListener("htmx:oobAfterSwap", refold);
+  addEventListener("htmx:afterSwap", (event) => event.target.id === "main" && (restore(), refold()));
+
+  // The next page of this tab inherits what was said, and no later one.
+  let submitted = null;
+  addEventListener("submit", (event) => event.defaultPrevented || (submitted = event.target));
+  addEventListener("pageshow", () => (submitted = null));
+  addEventListener("pagehide", () => {
+    const all = submitted?.matches("[data-afresh]") ? [] : fields().filter(({ key }) => said.has(key));
+    const entries = all.map(({ key, form }) => ({ key, values: said.get(key), wasSent: form === submitted }));
+    try {
+      if (entries.length) sessionStorage.setItem(STORED, JSON.stringify({ user, entries, byForm: !!submitted }));
+    } catch {
+      // This browser refuses storage.
+    }
+  });
+
+  function inherited() {
+    try {
+      const left = JSON.parse(sessionStorage.getItem(STORED));
+      sessionStorage.removeItem(STORED);
+      return left?.user === user ? left : null;
+    } catch {
+      return null;
+    }
+  }
+
+  // Going back to a form that was sent, with no page of ours between, means that it never arrived.
+  const [left, how] = [inherited(), performance.getEntriesByType("navigation")[0]?.type];
+  for (const { key, values, wasSent } of left?.entries ?? []) {
+    if (how === "back_forward" || (!wasSent && (left.byForm || how === "reload"))) said.set(key, values);
+  }
+  const restored = restore();
+  for (const { controls: [control] } of restored) {
+    for (let fold = control.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+    document.getElementById("unsaved").hidden = false;
+  }
+
+  return {
+    forget,
+    hasInherited: restored.length > 0 || (how === "back_forward" && said.size > 0),
+    restore,
+    refold,
+    chosen: (form) => fields([form]).filter(({ key }) => said.has(key) && said.get(key).join("") !== "").map(({ name }) => name),
+    snapshot: (form) => new Map(fields([form]).map((field) => [field.key, read(field)])),
+  };
+})();
