@@ -50,8 +50,28 @@
     });
   }
 
-  live.addEventListener("htmx:beforeRequest", () => (sent = typed.snapshot(form)));
+  // Sending with no signal would leave the browser's error page where the form was. So unless the
+  // last change was answered, the server is tried first.
+  let [isInReach, isTrying] = [true, false];
+  form.addEventListener("submit", async (event) => {
+    if (event.defaultPrevented || (isInReach && navigator.onLine)) return;
+    event.preventDefault();
+    if (isTrying) return;
+    const { name, value } = event.submitter;
+    isTrying = true;
+    const answer = await outbox.ask(document.getElementById("site").dataset.healthz).catch(() => null);
+    isTrying = false;
+    if (!answer) return showOffline(true);
+    // The button itself may have been replaced meanwhile.
+    typed.leaveBy(form);
+    form.append(element("input", { type: "hidden", name, value }));
+    form.submit();
+    form.lastChild.remove();
+  });
+
+  live.addEventListener("htmx:beforeRequest", () => ([sent, isInReach] = [typed.snapshot(form), false]));
   live.addEventListener("htmx:afterOnLoad", () => {
+    isInReach = true;
     const hasRestored = typed.restore(sent).length > 0;
     typed.refold();
     pinChosen();

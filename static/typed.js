@@ -109,7 +109,7 @@ const typed = (() => {
   addEventListener("pageshow", () => (submitted = null));
   addEventListener("pagehide", () => {
     const all = submitted?.matches("[data-afresh]") ? [] : fields().filter(({ key }) => said.has(key));
-    const entries = all.map(({ key, form }) => ({ key, values: said.get(key), wasSent: form === submitted }));
+    const entries = all.filter(({ form }) => form !== submitted).map(({ key }) => [key, said.get(key)]);
     try {
       if (entries.length) sessionStorage.setItem(STORED, JSON.stringify({ user, entries, byForm: !!submitted }));
     } catch {
@@ -127,20 +127,20 @@ const typed = (() => {
     }
   }
 
-  // Going back to a form that was sent, with no page of ours between, means that it never arrived.
-  const [left, how] = [inherited(), performance.getEntriesByType("navigation")[0]?.type];
-  for (const { key, values, wasSent } of left?.entries ?? []) {
-    if (how === "back_forward" || (!wasSent && (left.byForm || how === "reload"))) said.set(key, values);
+  // A link that leads to the same page, such as Cancel, starts afresh.
+  const left = inherited();
+  if (left && (left.byForm || performance.getEntriesByType("navigation")[0]?.type === "reload")) {
+    for (const [key, values] of left.entries) said.set(key, values);
   }
-  const restored = restore();
-  for (const { controls: [control] } of restored) {
+  for (const { controls: [control] } of restore()) {
     for (let fold = control.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
     document.getElementById("unsaved").hidden = false;
   }
 
   return {
     forget,
-    hasInherited: restored.length > 0 || (how === "back_forward" && said.size > 0),
+    leaveBy: (form) => (submitted = form),
+    hasInherited: said.size > 0,
     restore,
     refold,
     chosen: (form) => fields([form]).filter(({ key }) => said.has(key) && said.get(key).join("") !== "").map(({ name }) => name),

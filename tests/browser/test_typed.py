@@ -69,7 +69,7 @@ def send(page, club):
 
 def check_typed_counts(club, battle):
     rolls = [roll for roll in club.pending(battle).resolution.dice_source.rolls if roll.thrown]
-    assert [list(roll.thrown.faces) for roll in rolls if roll.thrown.origin == "typed"] == [[4]]
+    assert [list(roll.thrown.faces) for roll in rolls if roll.thrown.origin == "table"] == [[4]]
     assert club.provisional(club.a)["rating"] == 1234
 
 
@@ -128,17 +128,18 @@ def test_a_tapped_answer_stops_following_and_a_late_page_undoes_nothing(club, ma
     expect(rating).to_have_value("1250")
 
 
-def test_a_form_whose_sending_was_dropped_is_whole_on_going_back(club, mast, visit):
+def test_a_form_that_cannot_be_sent_stays_on_screen(club, mast, visit):
     battle = club.report(club.a, club.b)
     page = visit(club.b.player, f"/sides/{club.side(battle, club.b).pk}/")
-    mast.fail("dropped", "POST")
+    mast.fail("dropped")
     page.get_by_label("rating").fill("1111")
-    with page.expect_event("framenavigated"):
+    with page.expect_event("requestfailed", lambda request: "healthz" in request.url):
         tap(page, "Save")
+    expect(page.locator("#offline")).to_be_visible()
     mast.fail(None)
-    page.go_back()
-    expect(page.get_by_label("rating")).to_have_value("1111")
-    expect(page.locator("#preview")).to_contain_text("1,111")
+    tap(page, "Save")
+    expect(page.get_by_text("are up to date")).to_be_visible()
+    assert club.provisional(club.b)["rating"] == 1111
 
 
 def test_presses_wait_their_turn_and_a_dropped_one_is_named(club, mast, visit):
