@@ -146,16 +146,16 @@ def test_presses_wait_their_turn_and_a_dropped_one_is_named(club, mast, visit):
     gang = club.muster("Moles", "orlock", "leader")
     page = visit(gang.player, f"/gangs/{gang.pk}/shop/")
     bought = Order.objects.filter(gang=gang, verb="buy")
-    autogun, lasgun = (
-        page.get_by_role("button", name=f"Buy {n}").first for n in ("Autogun", "Lasgun")
+    autogun, stub_gun = (
+        page.get_by_role("button", name=f"Buy {n}").first for n in ("Autogun", "Stub gun")
     )
     mast.fail("hung", "POST")
     autogun.dblclick()
-    lasgun.click()
-    expect(lasgun).to_be_disabled()
+    stub_gun.click()
+    expect(stub_gun).to_be_disabled()
     mast.cleared.set()
     expect(page.get_by_role("status")).to_have_count(2)
-    expect(lasgun).to_be_enabled()
+    expect(stub_gun).to_be_enabled()
     assert bought.count() == 2
 
     mast.fail("unanswered", "POST")

@@ -39,6 +39,7 @@ class ReportForm:
     ) -> None:
         """A caller that has read the `gangs` in play passes them, to save reading them again."""
         self.viewer, self.data, self.editing = viewer, data, editing
+        self.is_sent = is_sent or data.get("do") == "send"
         campaign = viewer.campaign
         self.rules = editing.rules if editing else campaign.rules
         self.token = questions.page_token(data) or uuid.uuid4().hex
@@ -61,7 +62,7 @@ class ReportForm:
         self.aftermaths: list[tuple[Gang, list[questions.QuestionField], bool]] = []
         try:
             self.report_input = self._read_result()
-            self._preview(is_sent or data.get("do") == "send")
+            self._preview()
         except Invalid as refusal:
             self.errors.append(refusal.message)
 
@@ -139,10 +140,10 @@ class ReportForm:
             self.scenario.slug, sides, day, cycle, answers, stake, questions.typed_dice(data)
         )
 
-    def _preview(self, is_sent: bool) -> None:
+    def _preview(self) -> None:
         shown = seen_preview(self.viewer, self.report_input, self.editing)
         # With no signal a likely answer cannot follow the result, so the one on screen counts.
-        while is_sent and (on_screen := self._overtaken(shown)):
+        while self.is_sent and (on_screen := self._overtaken(shown)):
             answers = {**self.report_input.answers, **on_screen}
             self.report_input = replace(self.report_input, answers=answers)
             shown = seen_preview(self.viewer, self.report_input, self.editing)
