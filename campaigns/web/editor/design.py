@@ -77,15 +77,16 @@ def _tables(played: Trial, rules: Ruleset, columns: tuple[str, ...]) -> dict[str
         cycles.append((cycle, phase, min(sums), round(sum(sums) / len(sums)), max(sums)))
     names = {gang.key: gang.name for gang in gangs}
     unshown = ("credits", "rating", "territories", "wins", "draws", "losses")
+    counters = [rules.counter[slug] for slug in columns]
     return {
         "trial": played,
         "money": rules.money,
-        "columns": [rules.counter[slug].name for slug in columns],
+        "columns": [counter.name for counter in counters],
         "standings": [
             (
                 gang.name,
                 rules.house[gang.house].name,
-                [(rules.counter[c].name, gang[c]) for c in columns],
+                [(c.name, gang[c.slug]) for c in counters],
             )
             for gang in gangs
         ],

@@ -146,8 +146,10 @@ class Outline:
             phase, last = self.rules.phase[slug], first + len(list(run)) - 1
             assert isinstance(phase, Phase)
             span = f"Cycle {first}" if first == last else f"Cycles {first} to {last}"
-            stake = self._words("stakes", phase.stakes if self.rules.deck else "none")
-            battles = f"Battles are for {stake.replace('territory', self.one)}"
+            battles = "Nothing is at stake"
+            if phase.stakes != "none" and on_offer(self.rules.territories):
+                stake = self._words("stakes", phase.stakes).replace("territory", self.one)
+                battles = f"Battles are for {stake}"
             yield _about(
                 phase,
                 span,
