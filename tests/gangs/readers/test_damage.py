@@ -133,7 +133,8 @@ def test_every_row_is_in_the_result_or_a_warning(rows):
     sheet = readers.read("\n".join(lines).encode())
     mapping = readers.guess(sheet, "prices", TERMS)
     statement = readers.interpret(sheet, "prices", mapping, TERMS)
-    listed = [int(n) for n in re.findall(r"Line (\d+).* left out", "\n".join(statement.warnings))]
+    warnings = "\n".join(statement.warnings)
+    listed = [int(n) for n in re.findall(r"Line (\d+).* (?:left out|heading of a)", warnings)]
     filled = [n for n, line in enumerate(lines, 1) if line.strip(",")]
     assert sorted([1, *listed, *(price.line for price in statement.prices)]) == filled
 
