@@ -45,7 +45,8 @@ class Checklist:
 
 def can_move_in(campaign: Campaign) -> bool:
     """A tournament's rounds follow from its earlier draws, so none of them can be skipped."""
-    return bool(campaign.game_format.importer and campaign.game_format.calendar.is_timed)
+    game_format = campaign.game_format
+    return bool(game_format.joins_midway and game_format.importer and game_format.calendar.is_timed)
 
 
 def checklist(viewer: Viewer) -> Checklist:

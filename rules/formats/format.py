@@ -46,6 +46,8 @@ class Format(ABC):
     """A gang may leave its fighters and purse to a roster tool."""
     starting_points: Mapping[str, str] = {}
     """If its own rules are a blank: the formats that it can start as a copy of, in words."""
+    joins_midway = True
+    """Tables of gangs, territories and results can say where one of its campaigns stands."""
     most_gangs: int | None = None
     has_second_chances = True
     """A player may found another gang after one of theirs has fought."""

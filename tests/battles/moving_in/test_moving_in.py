@@ -192,6 +192,14 @@ def test_a_roster_tools_export_moves_in_and_is_told_what_will_be_dealt():
     assert club.campaign.gangs.get().played_by == "Ada"
 
 
+@pytest.mark.parametrize("format", ["helmawrs-war", "tournament", "city-blocks"])
+def test_some_formats_are_played_from_their_start(format):
+    club = new_club(format)
+    page = browser(club.host).get(f"/campaigns/{club.pk}/move-in/", follow=True).text
+    assert "is played from its start" in page
+    assert "move-in" not in page
+
+
 def test_a_bad_table_is_named_and_the_good_ones_are_kept():
     club = new_club()
     host, address = browser(club.host), f"/campaigns/{club.pk}/move-in/"

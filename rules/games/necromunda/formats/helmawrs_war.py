@@ -111,6 +111,7 @@ class PurgeStandings(WarStandings):
 
 class HelmawrsWar(War):
     slug = "helmawrs-war"
+    joins_midway = False
     name = "Helmawr's War"
     layers = ("turf-war", "helmawrs-war")
     order_types = orders.ORDER_TYPES | {"change-side": CHANGE_SIDE}

@@ -72,6 +72,7 @@ class ZoneStakes(TerritoryStakes):
 
 class HiveEmpires(War):
     slug = "hive-empires"
+    joins_midway = False
     name = "Hive Empires"
     layers = ("turf-war", "no-new-territories", "hive-empires")
     options = ("scenario_choice", "recovery", *HOUSE_RULES)

@@ -56,6 +56,7 @@ class Survivors(Standings):
 
 class LastGangStanding(War):
     slug = "last-gang-standing"
+    joins_midway = False
     name = TITLE
     layers = ("no-new-territories", "last-gang-standing")
     options = HOUSE_RULES
