@@ -103,13 +103,15 @@ const typed = (() => {
   addEventListener("htmx:oobAfterSwap", refold);
   addEventListener("htmx:afterSwap", (event) => event.target.id === "main" && (restore(), refold()));
 
-  // The next page of this tab inherits what was said, and no later one.
+  // The next page of this tab inherits what was said. It hands it on only by a form, as a page
+  // that asks for confirmation does.
   let submitted = null;
   addEventListener("submit", (event) => event.defaultPrevented || (submitted = event.target));
   addEventListener("pageshow", () => (submitted = null));
   addEventListener("pagehide", () => {
     const all = submitted?.matches("[data-afresh]") ? [] : fields().filter(({ key }) => said.has(key));
     const entries = all.filter(({ form }) => form !== submitted).map(({ key }) => [key, said.get(key)]);
+    if (submitted) entries.push(...passing);
     try {
       if (entries.length) sessionStorage.setItem(STORED, JSON.stringify({ user, entries, byForm: !!submitted }));
     } catch {
@@ -132,6 +134,9 @@ const typed = (() => {
   if (left && (left.byForm || performance.getEntriesByType("navigation")[0]?.type === "reload")) {
     for (const [key, values] of left.entries) said.set(key, values);
   }
+  const here = new Set(fields().map(({ key }) => key));
+  const passing = left?.byForm ? left.entries.filter(([key]) => !here.has(key)) : [];
+  for (const [key] of passing) said.delete(key);
   for (const { controls: [control] } of restore()) {
     for (let fold = control.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
     document.getElementById("unsaved").hidden = false;

@@ -196,3 +196,15 @@ def test_saving_one_form_keeps_what_was_typed_in_another(club, visit):
     tap(page, "Save the editorial")
     expect(page.locator("#proof")).to_contain_text("Paint your models.")
     expect(unsaved).to_be_hidden()
+
+
+def test_what_was_typed_outlasts_a_page_that_asks_first(club, visit):
+    page = visit(club.host, f"/campaigns/{club.pk}/members/")
+    page.get_by_text("Send it by email").click()
+    addresses = page.locator("details", has_text="Send it by email").get_by_role("textbox").first
+    addresses.fill("jo@example.org")
+    page.locator("summary", has_text="Manage").last.click()
+    tap(page, "Remove from the campaign")
+    tap(page, "Yes, go ahead")
+    expect(addresses).to_have_value("jo@example.org")
+    expect(addresses).to_be_visible()
