@@ -122,8 +122,8 @@ def entries(
 
 
 def _is_nothing(field: str, text: str) -> bool:
-    # A gang may well be called None.
-    return values.is_blank(text) and (field not in ("name", "gang") or len(text) < 2)
+    # A gang may well be called None, and a note may say just that.
+    return values.is_blank(text) and (field not in ("name", "gang", "notes") or len(text) < 2)
 
 
 def _unread(sheet: Sheet, mapping: Sequence[str]) -> Iterator[str]:

@@ -54,7 +54,7 @@ def test_a_gift_shows_everywhere(club):
     assert club.approved(club.a).wealth == 1050
     assert 'figure=credits">150</a>' in client.get(club.a.get_absolute_url()).text
     assert 'data-label="Credits">150<' in client.get(f"/campaigns/{club.pk}/").text
-    log = client.get(f"/campaigns/{club.pk}/log/").text
+    log = " ".join(client.get(f"/campaigns/{club.pk}/log/").text.split())
     assert (log.count('Credits 100 → <span class="up">150'), log.count("Painted gang")) == (1, 1)
 
 

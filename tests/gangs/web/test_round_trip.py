@@ -98,6 +98,13 @@ def test_any_roster_reads_back_the_same(format, data):
     )
 
 
+def test_a_note_that_says_none_is_kept():
+    terms = catalogue.FORMATS["classic"].importer.terms(catalogue.built_in("necromunda-1995"))
+    table = readers.read(b"Name,Type,Cost,Notes\nAsh,Leader,120,None\n")
+    statement = readers.interpret(table, "roster", readers.guess(table, "roster", terms), terms)
+    assert statement.gangs[0].fighters[0].notes == "None"
+
+
 @given(st.lists(TEXT, max_size=4))
 def test_any_list_of_names_reads_back_from_its_cell(names):
     assert values.things(values.written(names)) == names
