@@ -120,6 +120,7 @@ def test_building_a_gang_and_its_first_evening(club_on_the_web, signed_in):
     expect(page.locator("#preview")).to_contain_text("Credits 740 → 790")
     tap(page, "Work")
     expect(page.get_by_role("status")).to_contain_text("Credits 740 → 790")
+    tap(page, "Back to the gang")
     page.get_by_role("link", name="Big Jo", exact=True).click()
     expect(page.get_by_text("Awaits approval")).to_be_visible()
     check_page(page)
