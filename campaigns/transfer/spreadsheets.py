@@ -31,8 +31,10 @@ Cell = str | int | date | None
 Row = Sequence[Cell]
 
 UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
-FORMULA = re.compile(r'(^|;)(?=[ "]*[=+\-@＝＋－＠])')
+FORMULA = re.compile(r"""(^|;)(?='*[ "]*[=+\-@＝＋－＠])""")
 """Where a formula could begin. Some spreadsheets split at a semicolon, even between quotes."""
+GUARDED = re.compile(r"""(^|;)(?='+[ "]*[=+\-@＝＋－＠])""")
+"""An import takes one apostrophe from there, so text that has its own needs another."""
 WIDEST = 50
 
 
@@ -215,6 +217,7 @@ def as_xlsx(sheet: Sheet, campaign: Campaign) -> bytes:
         page.column_dimensions[column[0].column_letter].width = min(WIDEST, width + 4)  # type: ignore[union-attr]
         for cell in column:
             if isinstance(cell.value, str):
+                cell.value = GUARDED.sub(r"\1'", cell.value)
                 # The prefix keeps it text even after someone edits the cell.
                 cell.data_type, cell.quotePrefix = "s", True
     page.auto_filter.ref = page.dimensions

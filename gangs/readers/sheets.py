@@ -14,7 +14,7 @@ from gangs.readers.limits import refusal
 TOP = 30
 """The header is looked for in this many rows."""
 
-_GUARD = re.compile(r"""(^|;)'(?=[ "]*[=+\-@＝＋－＠])""")
+_GUARD = re.compile(r"""(^|;)'(?='*[ "]*[=+\-@＝＋－＠])""")
 _TOTAL = re.compile(
     r"(?:grand |sub ?|gang )?(?:totals?|sum)(?: cost| credits| value| rating| \d+ \w+)?"
     r"|(?:gang )?rating|average"

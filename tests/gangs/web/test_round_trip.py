@@ -98,6 +98,14 @@ def test_any_roster_reads_back_the_same(format, data):
     )
 
 
+@pytest.mark.parametrize("kind", spreadsheets.KINDS)
+def test_an_apostrophe_of_its_own_is_not_taken_for_a_guard(kind):
+    rows = [["Name", "Cost"], ["'=Sum", 1], ["A;''+1", 2], ["=Sum", 3]]
+    write, _ = spreadsheets.KINDS[kind]
+    table = readers.read(write(spreadsheets.Sheet("Rosters", "", lambda _: iter(rows)), None))
+    assert [row.cells[0] for row in table.rows] == ["'=Sum", "A;''+1", "=Sum"]
+
+
 def test_a_note_that_says_none_is_kept():
     terms = catalogue.FORMATS["classic"].importer.terms(catalogue.built_in("necromunda-1995"))
     table = readers.read(b"Name,Type,Cost,Notes\nAsh,Leader,120,None\n")
