@@ -91,9 +91,9 @@ class CampaignForm(forms.Form):
         self._suit_format(campaign)
         self.runs: list[tuple[str, str]] = []
         if game_format.starting_points and not campaign:
-            choices = [("", gettext("A blank")), *game_format.starting_points.items()]
+            starts = [("", gettext("A blank")), *game_format.starting_points.items()]
             hint = gettext("You change every part of it next.")
-            self.fields["start_from"] = _pick(gettext("Start from"), choices, "", hint)
+            self.fields["start_from"] = _pick(gettext("Start from"), starts, "", hint)
             self.fields["start_from"].required = False
         elif game_format.calendar.length == "phases":
             self.runs = self._add_phases(campaign)

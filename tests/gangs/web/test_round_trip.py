@@ -100,10 +100,10 @@ def test_any_roster_reads_back_the_same(format, data):
 
 @pytest.mark.parametrize("kind", spreadsheets.KINDS)
 def test_an_apostrophe_of_its_own_is_not_taken_for_a_guard(kind):
-    rows = [["Name", "Cost"], ["'=Sum", 1], ["A;''+1", 2], ["=Sum", 3]]
+    rows = [["Name", "Cost"], ["'=Ash", 1], ["A;''+1", 2], ["=Ash", 3]]
     write, _ = spreadsheets.KINDS[kind]
     table = readers.read(write(spreadsheets.Sheet("Rosters", "", lambda _: iter(rows)), None))
-    assert [row.cells[0] for row in table.rows] == ["'=Sum", "A;''+1", "=Sum"]
+    assert [row.cells[0] for row in table.rows] == ["'=Ash", "A;''+1", "=Ash"]
 
 
 def test_a_note_that_says_none_is_kept():
