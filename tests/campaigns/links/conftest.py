@@ -1,8 +1,8 @@
 import pytest
 
+from tests.campaigns.links.roster_site import RosterSite
 from tests.support.club import Club
 from tests.support.dice import rolling
-from tests.support.roster_site import RosterSite
 
 
 @pytest.fixture

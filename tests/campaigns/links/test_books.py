@@ -15,9 +15,9 @@ from campaigns.transfer.importing import import_campaign
 from gangs.models import Gang
 from rules.engine.named_fighters import serving
 from rules.errors import Conflict
+from tests.campaigns.links.roster_site import fighter, gang_route, gang_url, munda_gang
 from tests.support.club import Club, api, browser, person
 from tests.support.dice import rolling
-from tests.support.roster_site import fighter, gang_route, gang_url, munda_gang
 from tests.support.transfer import export
 
 

@@ -11,8 +11,7 @@ from campaigns.models import Campaign, Sync, Tally
 from campaigns.services import members
 from gangs import clock
 from rules.errors import Invalid
-from tests.support.club import Club, api, browser, person
-from tests.support.roster_site import (
+from tests.campaigns.links.roster_site import (
     CAMPAIGN_ROUTE,
     CAMPAIGN_URL,
     fighter,
@@ -23,6 +22,7 @@ from tests.support.roster_site import (
     munda_gang,
     uuid,
 )
+from tests.support.club import Club, api, browser, person
 
 
 def link(club, url=None):

@@ -1,9 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.dice import rolling
-from tests.support.pages import check_page, tap
-from tests.support.roster_site import (
+from tests.campaigns.links.roster_site import (
     CAMPAIGN_ROUTE,
     CAMPAIGN_URL,
     RosterSite,
@@ -14,6 +12,8 @@ from tests.support.roster_site import (
     munda_campaign,
     munda_gang,
 )
+from tests.support.dice import rolling
+from tests.support.pages import check_page, tap
 
 pytestmark = pytest.mark.browser
 
