@@ -42,6 +42,12 @@ class Review:
     def battle(self) -> Battle:
         return self.pending.battle
 
+    @property
+    def hides_stake(self) -> bool:
+        """What the report does cannot be shown until its stake is turned over."""
+        stakes = self.battle.campaign.game_format.stakes
+        return stakes.is_face_down(self.pending.resolution, self.battle.stake)
+
 
 def review(viewer: Viewer, reports: Sequence[PendingReport]) -> list[Review]:
     duplicate_ids = (

@@ -188,6 +188,18 @@ def approve_report(viewer: Viewer, battle: Battle, digest: str | None = None) ->
 
 
 @writes
+def turn_stake_over(viewer: Viewer, battle: Battle) -> None:
+    """The first half of approving a report whose stake is still face down."""
+    viewer.require_arbitrator()
+    battle.refresh_from_db()
+    require_waiting(battle)
+    if not viewer.may_approve(battle.gangs, battle.unconfirmed):
+        raise Forbidden(_("You fought in this battle, so your opponent must confirm it first."))
+    fixtures.reveal_stake(viewer, battle)
+    settle(viewer)
+
+
+@writes
 def _approve_if_confirmed(viewer: Viewer, battle_id: int, digest: str | None) -> bool:
     viewer.require_arbitrator()
     if battle_id not in _confirmed(viewer.campaign) or _approve(viewer, battle_id, digest):

@@ -33,5 +33,9 @@ class Stakes:
         """Whether this gang, when challenged, may change the stake."""
         return False
 
+    def is_face_down(self, resolution: Resolution, place: str) -> bool:
+        """Whether `reveal` has yet to turn it."""
+        return False
+
     def reveal(self, resolution: Resolution, place: str) -> None:
         """Turn a place face up, now that it is to be fought over."""

@@ -168,6 +168,9 @@ def withdraw(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
 
 @action
 def approve(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
+    if "reveal" in request.POST:
+        approval.turn_stake_over(viewer, battle)
+        return _("The stake is face up. Read what follows, and then approve it.")
     approval.approve_report(viewer, battle, request.POST.get("digest", ""))
     return _("Approved: %(battle)s.") % {"battle": battle}
 

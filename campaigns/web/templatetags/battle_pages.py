@@ -11,6 +11,7 @@ from django.utils.translation import ngettext
 from battles.models import Challenge
 from battles.queries.battles import why_unable
 from battles.queries.boards import BoardView
+from battles.queries.challenges import dropouts
 from battles.web.board_drawing import Cell, Token
 from battles.web.forms.questions import DieField
 from campaigns.models import Campaign
@@ -75,9 +76,14 @@ def challenge_status(challenge: Challenge) -> str:
 
 
 @register.filter
-def is_offered_challenges(viewer: Viewer) -> bool:
+def may_report(viewer: Viewer) -> bool:
+    """From a blank form. A refereed turn's battles are reported from their own pages."""
     campaign = viewer.campaign
-    return bool(viewer.member and campaign.cycle and campaign.game_format.draws.allows_challenges)
+    if not (viewer.member and campaign.cycle and campaign.game_format.draws.allows_challenges):
+        return False
+    if viewer.arbitrates:
+        return True
+    return any(can_fight(gang, campaign) for gang in viewer.own_gangs) or bool(dropouts(viewer))
 
 
 @register.filter

@@ -7,7 +7,7 @@ from battles.queries.challenges import open_challenges
 from battles.services import preparing
 from campaigns.services import founding, members
 from rules.errors import Invalid
-from tests.support.club import HOUSES, Club, browser
+from tests.support.club import HOUSES, Club, browser, person
 
 pytestmark = pytest.mark.django_db
 
@@ -146,3 +146,26 @@ def test_the_sequel_and_reopening_are_each_offered_only_in_their_time():
     assert all(home + each in host.get(f"{home}dashboard/").text for each in ("sequel/", "reopen/"))
     host.post(f"{home}sequel/", {"name": "Again"})
     assert f"{home}reopen/" not in host.get(f"{home}dashboard/").text
+
+
+@pytest.mark.parametrize("page", ["", "battles/"])
+def test_only_those_with_a_gang_to_report_for_are_offered_the_form(club, page):
+    watcher, home = person(), f"/campaigns/{club.pk}/"
+    members.join(watcher, club.campaign.invite_code)
+    founding.retire_gang(club.viewer(club.c), club.c, True)
+    people = (club.host, club.a.player, club.c.player, watcher)
+    offered = [f'href="{home}report/"' in browser(each).get(home + page).text for each in people]
+    assert offered == [True, True, False, False]
+
+
+def test_a_face_down_stake_is_turned_over_before_approval_is_offered():
+    club = Club(format="into-the-unknown")
+    battle = club.report(club.a, club.b, stake=club.places()[0].key)
+    host, url = browser(club.host), battle.get_absolute_url()
+    assert "Turn the stake face up" in host.get(url).text
+    assert browser(club.a.player).post(f"{url}approve/", {"reveal": ""}).status_code == 403
+    page = host.post(f"{url}approve/", {"reveal": ""}, follow=True)
+    assert "Turn the stake face up" not in page.text
+    assert club.fresh(battle).stage == "pending"
+    host.post(f"{url}approve/", {"digest": page.context["review"].pending.digest})
+    assert club.fresh(battle).stage == "approved"

@@ -260,6 +260,9 @@ class OldKingdoms(Dominion):
 
 
 class FaceDownStakes(DominionStakes):
+    def is_face_down(self, resolution: Resolution, place: str) -> bool:
+        return deck.is_face_down(resolution, place)
+
     def reveal(self, resolution: Resolution, place: str) -> None:
         deck.reveal(resolution, place)
         Dominion().reconcile(resolution)

@@ -95,11 +95,16 @@ def deal(resolution: Resolution, each_holds: int = 0, face_down: bool = False) -
         resolution.adjust(gang, DEALT_IN, 1, "")
 
 
+def is_face_down(resolution: Resolution, key: str) -> bool:
+    place = resolution.world.holdings.get(key)
+    return place is not None and (place.kind, place.slug) == (TERRITORY, FACE_DOWN)
+
+
 def reveal(resolution: Resolution, key: str) -> None:
     """The last cards to be turned are those that the Houses are still owed."""
-    place = resolution.world.holdings.get(key)
-    if place is None or (place.kind, place.slug) != (TERRITORY, FACE_DOWN):
+    if not is_face_down(resolution, key):
         return
+    place = resolution.world.holdings[key]
     drawn = [each.slug for each in in_play(resolution)]
     owed = _owed(resolution, drawn)
     if card := _draw(resolution, drawn, owed if len(owed) >= drawn.count(FACE_DOWN) else ()):
