@@ -226,10 +226,8 @@ def _for_gang(gang: Gang, resolution: Resolution) -> Iterator[Todo]:
         if not (available.pressing or available.blocked_reason)
     ]
     if sections := dict.fromkeys(available.section.lower() for available in optional):
+        label = _("Open your gang")
         if gang.has_roster and gang.state.battles and not game_format.turns:
-            url = reverse("post-battle", args=[gang.pk])
-        yield Todo(
-            _("Your gang has things to do: %(names)s.") % {"names": ", ".join(sections)},
-            _("Open your gang"),
-            url,
-        )
+            label, url = _("See its next steps"), reverse("post-battle", args=[gang.pk])
+        text = _("Your gang has things to do (%(names)s).") % {"names": ", ".join(sections)}
+        yield Todo(text, label, url)

@@ -93,8 +93,8 @@ def _refuse_problems(shown: Preview) -> None:
 
 def _is_unchanged(battle: Battle, shown: Preview) -> bool:
     assert shown.previous is not None
-    current, old, new = battle.steps.exclude(result=[]).last(), shown.previous, shown.resolution
-    if current is None or current.result != reporting.describe(shown):
+    old, new = shown.previous, shown.resolution
+    if not reporting.reads_the_same(battle, shown):
         return False
     return all(answers_in(old, g.key) == answers_in(new, g.key) for g in battle.gangs)
 

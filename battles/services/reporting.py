@@ -140,8 +140,7 @@ def amend_report(
     ):
         raise Invalid(problem.message, problem.question)
     check_keys(report_input, preview.resolution)
-    current = battle.steps.exclude(result=[]).last()
-    if battle.stage == Battle.Stage.PENDING and current and current.result == describe(preview):
+    if battle.stage == Battle.Stage.PENDING and reads_the_same(battle, preview):
         if reason and not battle.steps.filter(version=battle.version, reason=reason).exists():
             record_step(viewer, battle, "Checked, and left as it was", text.reason(reason))
         return
@@ -212,6 +211,12 @@ def _new_version(
     return sides
 
 
+def reads_the_same(battle: Battle, preview: Preview) -> bool:
+    """The order of the answers does not count, as it depends on which side fills in the form."""
+    current = battle.steps.exclude(result=[]).last()
+    return current is not None and sorted(current.result) == sorted(describe(preview))
+
+
 def describe(preview: Preview) -> list[str]:
     """A version in words, which stay true when names and rules change."""
     report, resolution = preview.report, preview.resolution
@@ -227,7 +232,7 @@ def describe(preview: Preview) -> list[str]:
         lines.append(f"{resolution[side.gang].name}: {', '.join(facts)}")
     shared = [asked for asked in resolution.asked if not asked.question.gang]
     notable = [a for a in shared if not (a.question.minor and a.answer == a.question.default)]
-    lines += sorted(f"{asked.question.label} {asked.words}" for asked in notable)
+    lines += [f"{asked.question.label} {asked.words}" for asked in notable]
     if report.stake:
         lines.append(f"At stake: {preview.before.holdings[report.stake].name}")
     return lines

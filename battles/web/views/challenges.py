@@ -139,7 +139,7 @@ def _give_way(
         title,
         _("%(challenge)s: it will not be fought.") % {"challenge": challenge},
         viewer.campaign.game_format.labels.on_forfeit,
-        undoing=_("Only an arbitrator can undo what it enters in the books."),
+        undoing=_("It would take a new challenge. Only an arbitrator can undo any cost."),
     )
 
 

@@ -116,6 +116,16 @@ def _set_role(request: HttpRequest, viewer: Viewer, member: Member, role: str) -
     act = partial(members.set_role, member=member, role=role)
     if role == member.role:
         act(viewer)
+    elif role == Member.Role.PLAYER and member == viewer.member:
+        confirm_then(
+            request,
+            viewer,
+            act,
+            gettext("Step down as arbitrator"),
+            gettext("You can then no longer approve reports or change the campaign."),
+            _if_last_arbitrator(viewer, member),
+            undoing=gettext("Any arbitrator can appoint you again."),
+        )
     elif role == Member.Role.PLAYER:
         confirm_then(
             request,

@@ -4,7 +4,7 @@ import pytest
 from django.db import transaction
 
 from battles.queries.challenges import open_challenges
-from battles.services import preparing
+from battles.services import preparing, reporting
 from campaigns.services import founding, members
 from rules.errors import Invalid
 from tests.support.club import HOUSES, Club, browser, person
@@ -169,3 +169,40 @@ def test_a_face_down_stake_is_turned_over_before_approval_is_offered():
     assert club.fresh(battle).stage == "pending"
     host.post(f"{url}approve/", {"digest": page.context["review"].pending.digest})
     assert club.fresh(battle).stage == "approved"
+
+
+def test_a_battles_answers_are_listed_as_they_were_asked(club):
+    ours = club.muster("Ours", "orlock")
+    answers = {f"kills.{ours.key}": ours.crew[0]}
+    battle, mine = club.report(ours, club.b, answers=answers), browser(ours.player)
+    page = mine.get(battle.get_absolute_url()).text
+    asked = ("took enemies out?", ": how many?", ": how many were Leaders or Champions?")
+    who, count, officers = map(page.index, asked)
+    assert who < count < officers
+
+
+def test_a_report_whose_answers_are_stored_in_another_order_is_unchanged(club):
+    ours = club.muster("Ours", "orlock")
+    battle = club.report(ours, club.b)
+    step = battle.steps.get()
+    battle.steps.update(result=[*step.result[:3], *reversed(step.result[3:])])
+    assert battle.steps.get().result != step.result
+    reporting.amend_report(club.viewer(ours), battle, club.report_input(ours, club.b))
+    assert club.fresh(battle).version == 1
+
+
+def test_the_button_to_the_post_battle_page_names_it(club):
+    ours = club.muster("Ours", "orlock")
+    club.play(ours, club.b)
+    page = browser(ours.player).get(f"/campaigns/{club.pk}/").text
+    assert "things to do (post-battle actions" in page
+    assert "See its next steps" in page
+
+
+def test_an_arbitrator_who_steps_down_is_spoken_to(club):
+    member = club.arbitrator.member
+    client = browser(member.user)
+    assert "Step down" in client.get(f"/campaigns/{club.pk}/members/").text
+    page = client.post(f"/members/{member.pk}/", {"do": "player"}).text
+    assert "Step down as arbitrator?" in page
+    assert "You can then no longer approve" in page
