@@ -32,6 +32,16 @@ class Glossary:
         for path in shape.wording.get("picks", "").split():
             yield from self._at(self.shape, self.data, path.split("."))
 
+    def out_of_use(self, shape: Shape) -> set[str]:
+        """Of the records that a field can name, those that their section calls `unused`."""
+        found = set()
+        for name in shape.wording.get("picks", "").split():
+            rows = self.shape.fields.get(name)
+            if rows and (unused := rows.wording.get("unused")):
+                records = self.data.get(name, ())
+                found |= {each[rows.key] for each in records if unused.items() <= each.items()}
+        return found
+
     def _at(self, shape: Shape, record: Data, path: list[str]) -> Iterator[tuple[str, str]]:
         shape, value = shape.fields[path[0]], record.get(path[0])
         if isinstance(value, str):

@@ -262,7 +262,8 @@ class FormNode:
         }
         if self.widget == "ticks":
             ticked = [str(value) for value in self.typed]
-            order = dict.fromkeys([*ticked, *known])
+            unused = glossary.out_of_use(shape.inner or shape)
+            order = dict.fromkeys([*ticked, *(value for value in known if value not in unused)])
             return [(value, known.get(value, value), value in ticked) for value in order]
         if "" not in known and (shape.optional or not self.typed):
             known = {"": gettext("None") if shape.optional else gettext("Choose")} | known

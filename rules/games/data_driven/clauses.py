@@ -1,5 +1,6 @@
 """The clauses in which a campaign is described."""
 
+import re
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -92,6 +93,11 @@ class Counter(schema.Counter):
     lapses: Literal["never", "cycle", "phase"] = "never"
     spending: Literal["none", "plain", "rating"] = "none"
     """A player can spend it. What is spent on `rating` adds to the gang's rating."""
+
+    def worded(self, amount: object) -> str:
+        """A name that ends as a plain plural does is made singular for 1. Any other is kept."""
+        is_one = str(amount) == "1" and re.search(r"[^\Waeiosu]s$", self.name)
+        return f"{amount} {self.name[:-1] if is_one else self.name}"
 
 
 class Phase(schema.Phase):

@@ -108,7 +108,7 @@ class CampaignRules(Ruleset):
         )
 
     def describe(self, grant: Grant) -> str:
-        amount = f"{parse(grant.amount)} {self.counter[grant.counter].name}"
+        amount = self.counter[grant.counter].worded(parse(grant.amount))
         place = self.words.territory
         said = {
             "gain": amount,

@@ -1,5 +1,7 @@
 """Setting up, trying and sharing a campaign of the club's own, and changing a closed Cycle."""
 
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -140,3 +142,10 @@ def test_the_arbitrator_is_told_what_a_closed_cycle_misses():
     (flag,) = planning.plan(battle, shown).difference.flags
     assert "Bone Dogs would earn 15 Credits" in flag
     assert "has closed" in browser(club.host).get(undo).text
+
+
+def test_a_copy_does_not_offer_the_phase_of_the_blank_that_it_replaced():
+    club = Club(format="custom", start_from="campaign-2026", houses=(), start=False)
+    page = browser(club.host).get(f"/campaigns/{club.pk}/rules/edit/payments/occupation-win/")
+    offered = re.findall(r'name="f.during"\s+value="([^"]+)"', page.text)
+    assert sorted(offered) == ["downtime", "occupation", "takeover"]

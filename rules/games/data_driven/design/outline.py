@@ -101,9 +101,13 @@ class Outline:
             return ""
         return self._words("circumstances", formula) or f"when “{formula}”"
 
+    def _times(self, formula: str) -> str:
+        terms = [self._words("multiples", term.strip()) for term in formula.split("+")]
+        return _listed(terms) if all(terms) else f"times “{formula}”"
+
     def _grant(self, grant: Grant) -> str:
         rules, kinds = self.rules, {**self.rules.house, **self.rules.allegiance}
-        amount = f"{parse(grant.amount)} {rules.counter[grant.counter].name}"
+        amount = rules.counter[grant.counter].worded(parse(grant.amount))
         gained = rules.territory[grant.territory].name if grant.territory else f"a new {self.one}"
         done = {
             "gain": f"gains {amount}",
@@ -118,7 +122,7 @@ class Outline:
         }[grant.do]
         parts = [str(done), self._when(grant.when)]
         if grant.per != "1":
-            parts.insert(1, self._words("multiples", grant.per) or f"times “{grant.per}”")
+            parts.insert(1, self._times(grant.per))
         for word, slugs in (("if it is", grant.only_for), ("unless it is", grant.not_for)):
             if slugs:
                 parts.append(f"{word} {_listed((kinds[slug].name for slug in slugs), 'or')}")

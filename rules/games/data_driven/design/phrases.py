@@ -23,6 +23,8 @@ def offers(
         for key, question in asked.items():
             if question.kind == "number":
                 found[key] = f"Once for each counted in “{question.name}”"
+            else:
+                found[key] = f"Once for a yes to “{question.name}”"
     elif kind == "circumstances":
         for key, question in asked.items():
             yes, no = ("yes", "no") if question.kind == "flag" else ("1 or more", "0")

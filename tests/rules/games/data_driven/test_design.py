@@ -82,6 +82,35 @@ payments = [{ slug = "haul", name = "Haul", when = "loot", amount = "20" }]
     assert found["deal"] == ["Your Territories are not dealt, so there are none to fight over."]
 
 
+def test_the_2026_campaign_is_told_without_formulas():
+    found = said(rules_for(FORMATS["campaign-2026"]))
+    assert not [text for texts in found.values() for text in texts if "times “" in text]
+    assert (
+        "After each battle in Takeover, a gang gains D6×10 Credits, once for a yes to “Side Job” "
+        "and once for a yes to “Second Side Job”."
+    ) in found["payments"]
+
+
+@pytest.mark.parametrize(
+    ("name", "amount", "words"),
+    [
+        ("Trade Points", 1, "1 Trade Point"),
+        ("Trade Points", 2, "2 Trade Points"),
+        ("Progress", 1, "1 Progress"),
+        ("Supplies", 1, "1 Supplies"),
+        ("Status", 1, "1 Status"),
+        ("Chaos", 1, "1 Chaos"),
+    ],
+)
+def test_one_of_a_counter_is_singular_where_that_is_plain(name, amount, words):
+    rules = own(f"""
+counters = [{{ slug = "heap", name = "{name}" }}]
+payments = [{{ slug = "haul", name = "Haul", counter = "heap", amount = "{amount}" }}]
+""")
+    assert said(rules)["payments"] == [f"After each battle, a gang gains {words}."]
+    assert rules.describe(rules.payments[0]) == words
+
+
 def test_replacing_leaves_nothing_of_the_old_campaign_in_play():
     copy = amend(BLANK, replacing(BLANK, rules_for(FORMATS["campaign-2026"])))
     assert said(edit(copy, replacing(copy, own(WAGES)))) == said(own(WAGES))
