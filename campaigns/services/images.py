@@ -18,8 +18,8 @@ LONGEST_SIDE = 65_535
 PHOTO_SIDE = 1280
 KINDS = ("JPEG", "PNG", "WEBP", "GIF")
 
-MEGAPIXELS = {"JPEG": 64, "progressive JPEG": 25, "PNG": 36, "GIF": 36, "WebP": 13}
-BYTES_A_PIXEL = {"JPEG": 1, "progressive JPEG": 8, "PNG": 4, "GIF": 4, "WebP": 16}
+MEGAPIXELS = {"JPEG": 64, "progressive JPEG": 25, "PNG": 36, "GIF": 36, "WebP": 9}
+BYTES_A_PIXEL = {"JPEG": 1, "progressive JPEG": 8, "PNG": 4, "GIF": 4, "WebP": 12}
 """The most that each decoder needs, which the limits keep to about 200 MB. A plain JPEG is shrunk
 as it is decoded, and the others are held whole."""
 
@@ -60,6 +60,10 @@ def _shrink(upload: bytes, side: int, square_on: str) -> Jpeg:
         message = gettext("No picture can have more than %(most)s megapixels.")
         raise Invalid(message % {"most": max(MEGAPIXELS.values())}, "file") from None
     except Exception:  # Pillow's decoders raise all kinds on damaged input.
+        if upload[8:12] == b"WEBP":
+            # Its decoder asks for memory before it tells the size, and fails as if on damage.
+            message = gettext("That picture is damaged or incomplete, or over %(most)s megapixels.")
+            raise Invalid(message % {"most": MEGAPIXELS["WebP"]}, "file") from None
         raise Invalid(gettext("That picture is damaged or incomplete."), "file") from None
     plain, file = Image.new("RGB", image.size, square_on or "#ffffff"), BytesIO()
     plain.paste(image, mask=image)

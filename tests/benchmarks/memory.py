@@ -32,7 +32,7 @@ PICTURES = {
     "JPEG, 64 megapixels": ("JPEG", (8000, 8000), "RGB", {}),
     "Progressive CMYK JPEG, 25 megapixels": ("JPEG", (5000, 5000), "CMYK", {"progressive": True}),
     "PNG, 36 megapixels": ("PNG", (6000, 6000), "RGBA", {}),
-    "WebP, 13 megapixels": ("WEBP", (3605, 3605), "RGBA", {"lossless": True, "method": 0}),
+    "WebP, 9 megapixels": ("WEBP", (3000, 3000), "RGBA", {"lossless": True, "method": 0}),
     "PNG, 64 megapixels": ("PNG", (8000, 8000), "RGB", {}),
     "WebP, 64 megapixels": ("WEBP", (8000, 8000), "RGB", {"method": 0}),
 }
@@ -71,7 +71,9 @@ class Meter:
     def photo(self, content):
         answer = self.client.post(f"/sides/{self.side}/photos/", files={"file": content})
         page = self.client.get(self.page).text
-        return answer.status_code, *re.findall(r'tabindex="-1" role="alert">([^<]{0,60})', page)[:1]
+        return answer.status_code, *re.findall(r'tabindex="-1"\s+role="alert">([^<]{0,60})', page)[
+            :1
+        ]
 
     def gang(self, content):
         address = f"/api/v1/campaigns/{self.campaign}/imports/"

@@ -143,7 +143,8 @@ class ReportForm:
     def _preview(self) -> None:
         shown = seen_preview(self.viewer, self.report_input, self.editing)
         # With no signal a likely answer cannot follow the result, so the one on screen counts.
-        while self.is_sent and (on_screen := self._overtaken(shown)):
+        # In a correction it was reported as a fact, and stays until somebody changes it.
+        while (self.is_sent or self.editing) and (on_screen := self._overtaken(shown)):
             answers = {**self.report_input.answers, **on_screen}
             self.report_input = replace(self.report_input, answers=answers)
             shown = seen_preview(self.viewer, self.report_input, self.editing)

@@ -84,7 +84,7 @@ def in_separate_scans(jpeg):
         (in_separate_scans(claiming("JPEG", 5000, 5002)), "25 megapixels at most, and this"),
         (claiming("PNG", 8000, 8000), "PNG can have 36 megapixels"),
         (claiming("GIF", 9000, 9000), "GIF can have 36 megapixels"),
-        (claiming("WEBP", 4000, 4000), "WebP can have 13 megapixels"),
+        (claiming("WEBP", 4000, 4000), "WebP can have 9 megapixels"),
         (claiming("PNG", 1, 30_000_000), "65,535 pixels wide or high"),
         (claiming("PNG", 50_000, 50_000), "more than 64 megapixels"),
     ],

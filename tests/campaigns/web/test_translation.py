@@ -3,6 +3,7 @@ import struct
 
 import pytest
 
+from campaigns.services import setup
 from tests.support.club import Club, browser
 
 pytestmark = pytest.mark.django_db
@@ -48,7 +49,8 @@ def test_a_catalogue_reaches_templates_labels_and_messages():
     assert "3 Gangs sind gegründet." in dashboard
     assert "Before the start" in dashboard
     assert "Name der Kampagne" in form
-    assert "&lt;War&gt; löschen" in form
+    empty = setup.create_campaign(club.host, "turf-war", {"name": "<War>"})
+    assert "&lt;War&gt; löschen" in host.get(f"/campaigns/{empty.pk}/settings/").text
     assert "Die Kampagne hat begonnen." in host.post(f"{home}start/", follow=True).text
 
 
