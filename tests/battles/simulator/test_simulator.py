@@ -14,7 +14,8 @@ PAGES = ("", "battles/", "challenges/", "honours/", "log/", "dashboard/", "setti
 @pytest.mark.django_db
 @pytest.mark.parametrize(("seed", "format"), list(enumerate(FORMATS)))
 def test_it_finishes_and_its_books_agree(seed, format):
-    campaign = Season(seed, lambda line: None).play(format, 3 + seed % 2, 3, None)
+    # Two gangs keep rosters, and the others only their figures.
+    campaign = Season(seed, lambda line: None, most_rosters=2).play(format, 3 + seed % 2, 3, None)
     assert campaign.status == "finished"
     assert campaign.battles.filter(stage="approved").exists()
     assert not campaign.cycle_set.filter(wound_up=False).exists()
