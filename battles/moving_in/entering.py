@@ -143,6 +143,8 @@ def _bring(viewer: Viewer, standing: Standing) -> list[str]:
                 "gangs": values.listed(untyped)
             }
             raise Invalid(message, "gangs")
+        if standing.cycle > 1:
+            new = [_without_founding_change(gang, warnings) for gang in new]
         _sent, entered = imports.enter_import(viewer, replace(statement, gangs=new))
         assert entered is not None
         if len(entered.arrivals) < len(new):
@@ -153,6 +155,14 @@ def _bring(viewer: Viewer, standing: Standing) -> list[str]:
     _name_places(campaign, standing)
     _add_scenarios(viewer, standing.results)
     return list(dict.fromkeys(warnings))
+
+
+def _without_founding_change(gang: StatedGang, warnings: list[str]) -> StatedGang:
+    """Once a gang has played, what its rating lacks of the budget is no guide to its purse."""
+    if "rating" not in gang.figures or {"credits", "wealth"} & gang.figures.keys():
+        return gang
+    warnings.append(_("No credits are given for %(gang)s, so they have 0.") % {"gang": gang.name})
+    return replace(gang, figures={**gang.figures, "credits": 0})
 
 
 def _restate(viewer: Viewer, gangs: dict[Gang, StatedGang], standing: Standing) -> list[str]:

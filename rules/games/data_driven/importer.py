@@ -115,7 +115,8 @@ def _restate_figures(
         present = (each for each in stated.fighters if each.status not in linked.ABSENT)
         figures.setdefault("rating", sum(each.cost for each in present))
     if is_new and "rating" in figures:
-        figures.setdefault("credits", max(0, rules.budget - figures["rating"]))
+        worth = figures.get("wealth", rules.budget)
+        figures.setdefault("credits", max(0, worth - figures["rating"]))
     linked.state_figures(resolution, gang, figures, WHY)
     names = [
         (each, counter.slug) for counter in rules.counters for each in (counter.slug, counter.name)

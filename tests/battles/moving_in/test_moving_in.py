@@ -86,6 +86,15 @@ def test_skipped_cycles_and_past_results_pay_nothing_and_the_next_close_pays_onc
     assert club.faults() == []
 
 
+@pytest.mark.parametrize(("cycle", "credits"), [(1, 200), (5, 0)])
+def test_only_a_gang_that_has_yet_to_play_is_given_its_founding_change(cycle, credits):
+    club = new_club()
+    gangs = "Gang,House,Rating,Credits,Wealth\nDogs,Orlock,800,,\nCats,Escher,900,,920\n"
+    entering.move_in(club.arbitrator, stated(club, cycle, gangs=gangs))
+    assert figures(club, "Dogs", "credits") == [credits]
+    assert figures(club, "Cats", "credits") == [20]
+
+
 @pytest.mark.parametrize(("has_opened", "is_paid"), [(False, True), (True, False)])
 def test_a_downtime_that_has_opened_at_the_club_is_not_paid_again(has_opened, is_paid):
     club = moved_in(4, has_opened=has_opened)
