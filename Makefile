@@ -7,7 +7,7 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint con
 # Every process that a test starts would otherwise compile Django again.
 export PYTHONDONTWRITEBYTECODE :=
 
-.PHONY: install run test check bench memory installs faults api-snapshot screenshots
+.PHONY: install run test careless check bench memory installs faults api-snapshot screenshots
 
 install: $(READY)
 
@@ -27,6 +27,9 @@ run: $(RUNNABLE)
 
 test: $(READY)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+careless: $(READY)
+	CARELESS=$${CARELESS:-1-4} $(MAKE) test ARGS='tests/careless $(ARGS)'
 
 check: export TURFBOOK_DATA_DIR := .venv/check-data
 check: $(READY)

@@ -260,6 +260,8 @@ def adjust(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     )
     if (form := forms.get(button or "")) and form.is_valid():
         cleaned, token = form.cleaned_data, request.POST.get("token", "")
+        # After the Back button, the same form may bring another adjustment.
+        token = token and f"{token} {cleaned}"
         with refusals_on(form):
             if button == "figure":
                 adjustments.adjust(viewer, gang, token=token, **cleaned)

@@ -46,6 +46,13 @@ def test_credits_cannot_be_overspent(club):
     assert (state["credits"], state.rating, club.campaign.batches.count()) == (15, 900, entries)
 
 
+def test_an_adjustment_that_is_gone_back_to_and_changed_is_another(club):
+    form = {"do": "figure", "token": "t", "figure-counter": "credits", "figure-reason": "Prize"}
+    for amount in (50, 20, 20):
+        browser(club.host).post(f"/gangs/{club.a.pk}/adjust/", form | {"figure-amount": amount})
+    assert club.approved(club.a)["credits"] == 100 + 50 + 20
+
+
 def test_a_gift_shows_everywhere(club):
     form = {"do": "figure", "token": "t", "figure-counter": "credits", "figure-amount": 50}
     client = browser(club.host)
