@@ -59,7 +59,7 @@ def with_rows(path, content):
         add_entry({"op": "add", "holding": held | {"gang": gang["key"]}, "reason": ""}, held["key"])
     rolls = data["rolls"]
     for _ in range(249_900 - sum(len(rows) for rows in data.values() if isinstance(rows, list))):
-        rolls.append(rolls[0] | {"id": len(rolls) + 1, "key": f"die {len(rolls)}"})
+        rolls.append(rolls[0] | {"id": len(rolls) + 1, "key": f"g1/die-{len(rolls)}/1"})
     return write(path, data)
 
 
