@@ -69,6 +69,9 @@ class CampaignRules(Ruleset):
     def chart(self, slug: str) -> Table:
         return cast(Table, self.table[slug])
 
+    def in_words(self, amount: object, counter: str) -> str:
+        return cast(Counter, self.counter[counter]).worded(amount)
+
     @cached_property
     def counter_spelt(self) -> dict[str, str]:
         return {names.spelt(slug): slug for slug in self.counter}
@@ -108,7 +111,7 @@ class CampaignRules(Ruleset):
         )
 
     def describe(self, grant: Grant) -> str:
-        amount = self.counter[grant.counter].worded(parse(grant.amount))
+        amount = self.in_words(parse(grant.amount), grant.counter)
         place = self.words.territory
         said = {
             "gain": amount,

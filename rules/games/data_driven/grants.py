@@ -153,7 +153,7 @@ def _owe_ransom(each: Due) -> None:
     if (amount := _roll(each, parse(grant.amount))) is None or amount <= 0:
         return
     captor = _foe(each.facts, "won")
-    price = resolution.rules.counter[grant.counter].worded(amount)
+    price = rules_of(resolution).in_words(amount, grant.counter)
     resolution.add(
         each.facts.gang,
         MARK,

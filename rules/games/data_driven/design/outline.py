@@ -107,7 +107,7 @@ class Outline:
 
     def _grant(self, grant: Grant) -> str:
         rules, kinds = self.rules, {**self.rules.house, **self.rules.allegiance}
-        amount = rules.counter[grant.counter].worded(parse(grant.amount))
+        amount = rules.in_words(parse(grant.amount), grant.counter)
         gained = rules.territory[grant.territory].name if grant.territory else f"a new {self.one}"
         done = {
             "gain": f"gains {amount}",
