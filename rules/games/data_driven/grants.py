@@ -9,6 +9,7 @@ from rules.engine.rewards import MOST_PAID
 from rules.engine.state import MARK
 from rules.games.data_driven import territories
 from rules.games.data_driven.clauses import Boon, Grant, Table
+from rules.games.data_driven.content import rules_of
 from rules.games.data_driven.facts import ALLEGIANCE, GangFacts, set_mark
 
 RANSOM = "ransom"
