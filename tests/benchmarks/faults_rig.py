@@ -22,7 +22,7 @@ from tests.support.site import BIN, COMPOSE, Mailbox, eventually, free_port
 
 ISSUE_TOKENS = """
 import json
-from campaigns.services.accounts import issue_token, verified_account
+from campaigns.services.users import issue_token, verified_account
 print(json.dumps([issue_token(verified_account(address), "Load") for address in {addresses!r}]))
 """
 
