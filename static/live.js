@@ -59,15 +59,20 @@
     if (isTrying) return;
     const { name, value } = event.submitter;
     isTrying = true;
+    form.ariaBusy = "true";
     const answer = await outbox.ask(document.getElementById("site").dataset.healthz).catch(() => null);
     isTrying = false;
-    if (!answer) return showOffline(true);
+    if (!answer) {
+      form.ariaBusy = null;
+      return showOffline(true);
+    }
     // The button itself may have been replaced meanwhile.
     typed.leaveBy(form);
     form.append(element("input", { type: "hidden", name, value }));
     form.submit();
     form.lastChild.remove();
   });
+  addEventListener("pageshow", () => (form.ariaBusy = null));
 
   live.addEventListener("htmx:beforeRequest", () => ([sent, isInReach] = [typed.snapshot(form), false]));
   live.addEventListener("htmx:afterOnLoad", () => {

@@ -4,6 +4,7 @@ import re
 import shutil
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 # The headless shell is the same engine without the windows, for half the CPU.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
@@ -16,6 +17,8 @@ def find_chromium():
 def tap(page, name):
     button, link = (page.get_by_role(role, name=name) for role in ("button", "link"))
     button.or_(link).first.click()
+    # A live form whose preview is unanswered first asks whether the server is in reach.
+    expect(page.locator("form[aria-busy=true]")).to_have_count(0)
 
 
 def pick(page, question, answer):

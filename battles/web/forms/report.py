@@ -77,7 +77,10 @@ class ReportForm:
         ]
 
     def _overtaken(self, shown: Preview) -> dict[str, str]:
-        """Crews, and whatever is counted from the casualties, go on following the casualties."""
+        """Crews, and whatever is counted from the casualties, go on following the casualties.
+
+        While a report is corrected its numbers stay, and who did best follows the result.
+        """
         answers, has_roster = self.report_input.answers, any(g.has_roster for g in self.sides)
         counted = {q.key for q in self.scenario.questions if has_roster and q.from_casualties}
         fields = [
@@ -85,6 +88,7 @@ class ReportForm:
             for field in questions.question_fields(shown.resolution, None, answers)
             if (question := field.asked.question).key not in answers
             if question.kind != "several" and question.key.split(".")[0] not in counted
+            if self.is_sent or question.kind == "number"
         ]
         return questions.overtaken(self.data, fields)
 
@@ -143,7 +147,6 @@ class ReportForm:
     def _preview(self) -> None:
         shown = seen_preview(self.viewer, self.report_input, self.editing)
         # With no signal a likely answer cannot follow the result, so the one on screen counts.
-        # In a correction it was reported as a fact, and stays until somebody changes it.
         while (self.is_sent or self.editing) and (on_screen := self._overtaken(shown)):
             answers = {**self.report_input.answers, **on_screen}
             self.report_input = replace(self.report_input, answers=answers)

@@ -204,12 +204,12 @@ def test_a_player_asks_and_the_arbitrator_corrects_from_the_page(club):
     assert "Corrected by the arbitrator" in browser(club.a.player).get("/inbox/").text
 
 
-def test_changing_the_result_leaves_the_other_answers_as_reported(club):
-    battle = club.play(club.a, club.b, scenario="stand-off", answers={"most_points": club.a.key})
-    form = {"gang": club.a.key, "result": "draw", "scenario": "stand-off"}
-    form |= {"q.most_points": club.a.key, "was.q.most_points": club.a.key}
+def test_changing_the_result_leaves_a_number_as_reported(club):
+    battle = club.play(club.a, club.b, scenario="looters", answers={"claimed": 3})
+    form = {"gang": club.a.key, "result": "draw", "scenario": "looters"}
+    form |= {"q.claimed": "3", "was.q.claimed": "3"}
     page = browser(club.host).post(f"{battle.get_absolute_url()}correct/", form)
-    assert page.context["form"].cleaned.answers["most_points"] == club.a.key
+    assert page.context["form"].cleaned.answers["claimed"] == 3
 
 
 def test_a_player_hears_that_nothing_was_corrected(club):
