@@ -1,5 +1,6 @@
 """Getting the database ready for a command."""
 
+import gc
 from pathlib import Path
 
 from django.conf import settings
@@ -24,9 +25,12 @@ def connect_even_if_disk_is_full() -> None:
     """For a backup. The first process to open SQLite makes a file, to share with the others."""
     try:
         schema.applied()
+        return
     except OperationalError as error:
         if connection.vendor != "sqlite" or not is_disk_full(error):
             raise
-        # So no other has it open, and a process that shares with nobody needs no such file.
-        connection.close()
-        connection.settings_dict["OPTIONS"]["init_command"] = "PRAGMA locking_mode=EXCLUSIVE"
+    connection.close()
+    # Django drops a connection that fails as it opens, which keeps its lock until it is collected.
+    gc.collect()
+    # So no other has it open, and a process that shares with nobody needs no such file.
+    connection.settings_dict["OPTIONS"]["init_command"] = "PRAGMA locking_mode=EXCLUSIVE"

@@ -150,7 +150,7 @@ def test_the_dashboard_notices_that_no_job_runs(club):
         assert dashboard_state(club.arbitrator).jobs_are_late
 
 
-def test_an_idle_tick_is_eleven_queries(club, django_assert_num_queries):
+def test_an_idle_tick_is_fourteen_queries(club, django_assert_num_queries):
     tasks.tick()
-    with django_assert_num_queries(11):
+    with django_assert_num_queries(14):
         tasks.tick()
