@@ -97,7 +97,7 @@ def test_deleting_leaves_the_history_and_nothing_of_the_person(
 
 
 def ledger(club):
-    batches = club.campaign.batches.order_by("pk")
+    batches = club.campaign.batches.order_by("pk", "entries__pk")
     return list(batches.values_list("pk", "title", "reason", "flags", "entries__effect"))
 
 
