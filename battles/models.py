@@ -1,14 +1,18 @@
+from datetime import datetime, timedelta
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.formats import date_format
 from django.utils.functional import cached_property
 from django.utils.text import get_text_list
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaigns.models import Campaign, Cycle, RulesSnapshot
 from campaigns.models.cycle import IN_FORCE
 from gangs import clock
-from gangs.models import Batch, Gang
+from gangs.models import Batch, Gang, new_code
 from rules.data.scenarios import Scenario
 from rules.data.schema import Ruleset
 from rules.engine import reports
@@ -280,7 +284,7 @@ class Preparation(models.Model):
 
 
 class Challenge(models.Model):
-    """A battle to come: one that a gang calls for, or that the format draws."""
+    """A battle to come: one that a gang calls for, the format draws or a club night pairs."""
 
     class State(models.TextChoices):
         PROPOSED = "proposed", _("Proposed")
@@ -299,6 +303,7 @@ class Challenge(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.PROPOSED)
     cycle = models.PositiveSmallIntegerField()
     table = models.PositiveSmallIntegerField(null=True, help_text="Its place in a draw.")
+    is_paired = models.BooleanField(default=False, help_text="A club night's pairing made it.")
     challenger = models.ForeignKey(Gang, models.CASCADE, related_name="+")
     opponent = models.ForeignKey(Gang, models.CASCADE, null=True, related_name="+")
     pairing = models.CharField(max_length=200)
@@ -327,7 +332,7 @@ class Challenge(models.Model):
         if self.opponent is None:
             return f"{self.challenger} have a bye"
         foes = get_text_list([gang.name for gang in self.gangs[1:]], "and")
-        return f"{self.challenger} {'meet' if self.is_drawn else 'challenge'} {foes}"
+        return f"{self.challenger} {'challenge' if self.is_issued else 'meet'} {foes}"
 
     def get_absolute_url(self) -> str:
         return reverse("challenge", args=[self.pk])
@@ -335,6 +340,11 @@ class Challenge(models.Model):
     @property
     def is_drawn(self) -> bool:
         return self.table is not None
+
+    @property
+    def is_issued(self) -> bool:
+        """One of its gangs called for it."""
+        return not (self.is_drawn or self.is_paired)
 
     @property
     def is_open(self) -> bool:
@@ -346,7 +356,7 @@ class Challenge(models.Model):
 
     @cached_property
     def others(self) -> list[Gang]:
-        """The rest of a drawn table of more than two, whom only its pairing names."""
+        """The rest of a table of more than two, whom only its pairing names."""
         keys = self.pairing.split()
         if len(keys) <= 2:
             return []
@@ -356,7 +366,66 @@ class Challenge(models.Model):
     @property
     def terms(self) -> Terms:
         keys = tuple(gang.key for gang in self.gangs)
-        return Terms(keys, self.stake or None, self.scenario, "" if self.is_drawn else keys[0])
+        return Terms(keys, self.stake or None, self.scenario, keys[0] if self.is_issued else "")
+
+
+class Night(models.Model):
+    """One club night. Its day and time are on the campaign's wall clock."""
+
+    SMALL_HOURS = timedelta(hours=6)
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="nights")
+    usual_day = models.DateField(help_text="Names it, wherever it is moved to.")
+    day = models.DateField()
+    time = models.TimeField()
+    place = models.CharField(max_length=120, blank=True)
+    skipped = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", "usual_day", name="night_once")]
+
+    def __str__(self) -> str:
+        return date_format(self.day, "l j F")
+
+    @property
+    def starts_at(self) -> datetime:
+        return datetime.combine(self.day, self.time, self.campaign.tzinfo)
+
+    @property
+    def when(self) -> str:
+        return gettext("%(day)s at %(time)s") % {"day": self, "time": f"{self.time:%H:%M}"}
+
+
+class Attendance(models.Model):
+    """Whether a gang is at a night, as its player said or as it was ticked off at the door."""
+
+    night = models.ForeignKey(Night, models.CASCADE, related_name="attendance")
+    gang = models.ForeignKey(Gang, models.CASCADE, related_name="+")
+    coming = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("night", "gang", name="attendance_once")]
+
+    def __str__(self) -> str:
+        return f"{self.gang}: {'coming' if self.coming else 'away'}"
+
+
+class NightTable(models.Model):
+    """Where a challenge is played on a night."""
+
+    night = models.ForeignKey(Night, models.CASCADE, related_name="tables")
+    number = models.PositiveSmallIntegerField()
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="night_tables")
+    code = models.CharField(max_length=32, default=new_code, unique=True, help_text="On its slip.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("night", "number", name="night_table_once"),
+            models.UniqueConstraint("night", "challenge", name="night_challenge_once"),
+        ]
+
+    def __str__(self) -> str:
+        return gettext("Table %(table)s") % {"table": self.number}
 
 
 class Draft(models.Model):

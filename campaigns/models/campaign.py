@@ -115,6 +115,10 @@ class Campaign(models.Model):
     turn_time = models.TimeField(
         default=time.min, help_text="Kept apart, so an hour skipped in spring shifts one turn only."
     )
+    # The regular club night is kept here, so that a campaign without one costs no query.
+    night_weekday = models.PositiveSmallIntegerField(null=True, help_text="Monday is 0.")
+    night_time = models.TimeField(default=time(19))
+    night_place = models.CharField(max_length=120, blank=True)
     paused_at = models.DateTimeField(null=True)
     newsletter_at = models.DateTimeField(null=True)
     unsettled = models.BooleanField(

@@ -7,7 +7,17 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import models
 
-from battles.models import Battle, Challenge, Order, Preparation, Side, Step
+from battles.models import (
+    Attendance,
+    Battle,
+    Challenge,
+    Night,
+    NightTable,
+    Order,
+    Preparation,
+    Side,
+    Step,
+)
 from campaigns.models import (
     Campaign,
     Cycle,
@@ -61,9 +71,12 @@ class Table:
 
 
 ACCESS = ("source", "invite_code", "visibility")
+NIGHT = ("night_weekday", "night_time", "night_place")
 JOBS = ("newsletter_at", "unsettled", "on_clock", "job_error", "job_retry_at")
 
-CAMPAIGN = Table("campaign", Campaign, 1, (*ACCESS, *JOBS, "previous"), through="pk")
+CAMPAIGN = Table(
+    "campaign", Campaign, 1, (*ACCESS, *JOBS, "previous"), through="pk", optional=NIGHT
+)
 TABLES = (
     CAMPAIGN,
     Table("zones", Zone, 32),
@@ -79,7 +92,10 @@ TABLES = (
     Table("steps", Step, through="battle__campaign"),
     Table("orders", Order, 50_000, ("token",)),
     Table("preparations", Preparation, 5_000),
-    Table("challenges", Challenge, 10_000, ("token",)),
+    Table("challenges", Challenge, 10_000, ("token",), optional=("is_paired",)),
+    Table("nights", Night, 2_000),
+    Table("attendance", Attendance, 50_000, through="night__campaign"),
+    Table("night_tables", NightTable, 10_000, ("code",), through="night__campaign"),
     Table("landmarks", Landmark, 2_000, optional=("note", "across", "down")),
     Table("map_picture", MapPicture, 1),
     Table("newsletters", Issue, 1_000, ("mailed_to",)),
@@ -93,7 +109,7 @@ PEOPLE, RULES = "people", "rules"
 SHARED = {PEOPLE: 2_000, RULES: 100}
 """Rows that belong to no one campaign, and the most of each. The file has those referred to."""
 MOST_IN = SHARED | {table.name: table.most for table in TABLES}
-OPTIONAL = {"map_picture"}
+OPTIONAL = {"map_picture", "nights", "attendance", "night_tables"}
 """The lists that older files lack."""
 HISTORY = {"batches", "entries", "rolls", "orders", "newsletters", "pictures", "imports", RULES}
 """The lists that grow large, and that pages read only a part of."""
