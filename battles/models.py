@@ -2,7 +2,6 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.functional import cached_property
 from django.utils.text import get_text_list
@@ -13,6 +12,7 @@ from campaigns.models import Campaign, Cycle, RulesSnapshot
 from campaigns.models.cycle import IN_FORCE
 from gangs import clock
 from gangs.models import Batch, Gang, new_code
+from gangs.routes import path_to
 from rules.data.scenarios import Scenario
 from rules.data.schema import Ruleset
 from rules.engine import reports
@@ -76,7 +76,7 @@ class Battle(models.Model):
         return f"{names('draw')} drew" + (f", ahead of {names('loss')}" if names("loss") else "")
 
     def get_absolute_url(self) -> str:
-        return reverse("battle", args=[self.pk])
+        return path_to("battle", self.pk)
 
     @property
     def rules(self) -> Ruleset:
@@ -280,7 +280,7 @@ class Preparation(models.Model):
         return f"Preparation {self.key}"
 
     def get_absolute_url(self) -> str:
-        return reverse("preparation", args=[self.pk])
+        return path_to("preparation", self.pk)
 
 
 class Challenge(models.Model):
@@ -335,7 +335,7 @@ class Challenge(models.Model):
         return f"{self.challenger} {'challenge' if self.is_issued else 'meet'} {foes}"
 
     def get_absolute_url(self) -> str:
-        return reverse("challenge", args=[self.pk])
+        return path_to("challenge", self.pk)
 
     @property
     def is_drawn(self) -> bool:

@@ -86,7 +86,7 @@ INSTALLED_APPS = [
     "django_htmx",
     "drf_spectacular",
     "rest_framework",
-    "template_partials",
+    "template_partials.apps.SimpleAppConfig",
 ]
 
 MIDDLEWARE = [
@@ -120,12 +120,16 @@ ROOT_URLCONF = "config.urls"
 # A table of house rules is one form.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 FORM_RENDERER = "campaigns.web.rendering.FormRenderer"
+_prepared = (
+    "config.templating.loader.Loader",
+    [f"django.template.loaders.{name}.Loader" for name in ("filesystem", "app_directories")],
+)
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [("template_partials.loader.Loader", [_prepared])],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -137,8 +141,8 @@ TEMPLATES = [
                 "campaigns.web.templatetags.damage",
                 "campaigns.web.templatetags.notices",
                 "campaigns.web.templatetags.placeholders",
-                "campaigns.web.templatetags.turfbook",
                 "django.contrib.humanize.templatetags.humanize",
+                "campaigns.web.templatetags.turfbook",
                 "django.templatetags.i18n",
                 "template_partials.templatetags.partials",
             ],

@@ -3,10 +3,10 @@ import secrets
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Lower
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from gangs import clock
+from gangs.routes import path_to
 from rules.engine import effects
 from rules.engine.state import STASHED, GangState, HoldingState
 
@@ -78,7 +78,7 @@ class Gang(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("gang", args=[self.pk])
+        return path_to("gang", self.pk)
 
     @property
     def state(self) -> GangState:

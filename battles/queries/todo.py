@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
@@ -21,6 +20,7 @@ from campaigns.queries.events import ActiveEvent, new_resolution
 from campaigns.queries.lineage import heir_of
 from campaigns.services.founding import require_may_found
 from gangs.models import Gang
+from gangs.routes import path_to
 from rules.engine.changes import losses, summarise
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.questions import NOBODY
@@ -69,14 +69,14 @@ def todos(
             "%(count)s reports are waiting for an arbitrator.",
             count,
         ) % {"count": count}
-        yield Todo(text, _("Open the dashboard"), reverse("dashboard", args=[campaign.pk]))
+        yield Todo(text, _("Open the dashboard"), path_to("dashboard", campaign.pk))
     if viewer.member and not viewer.in_fog and (held := held_up(campaign, waiting)):
         yield Todo(held[0], _("See the report"), held[1].get_absolute_url())
     if viewer.arbitrates:
         yield from map(for_request, requests(campaign))
     if mine is None:
         if viewer.member and not viewer.arbitrates and not why_not(require_may_found, viewer, True):
-            url = reverse("found-gang", args=[campaign.pk])
+            url = path_to("found-gang", campaign.pk)
             action = _("Register your gang") if campaign.previous_id else _("Found your gang")
             yield Todo(_("You have no gang here yet."), action, url)
         return
@@ -129,7 +129,7 @@ def for_challenge(challenge: Challenge, gang: Gang) -> Todo:
         text = _("You fight %(foe)s at table %(table)s.")
     else:
         text = _("You fight %(foe)s on %(day)s.") if day else _("You fight %(foe)s.")
-    url = f"{reverse('report', args=[challenge.campaign_id])}?challenge={challenge.pk}"
+    url = f"{path_to('report', challenge.campaign_id)}?challenge={challenge.pk}"
     return Todo(text % {"foe": foe, "table": challenge.table, "day": day}, _("Report it"), url)
 
 
@@ -149,7 +149,7 @@ def owes_figures(side: Side, pending: PendingReport | None) -> bool:
 
 def for_battle(side: Side, pending: PendingReport | None, latest: bool) -> Iterator[Todo]:
     battle, gang = side.battle, side.gang
-    url, own_page = battle.get_absolute_url(), reverse("aftermath", args=[side.pk])
+    url, own_page = battle.get_absolute_url(), path_to("aftermath", side.pk)
     problems = (
         [p.message for p in pending.resolution.problems if p.gang == gang.key] if pending else []
     )
@@ -228,6 +228,6 @@ def _for_gang(gang: Gang, resolution: Resolution) -> Iterator[Todo]:
     if sections := dict.fromkeys(available.section.lower() for available in optional):
         label = _("Open your gang")
         if gang.has_roster and gang.state.battles and not game_format.turns:
-            label, url = _("See its next steps"), reverse("post-battle", args=[gang.pk])
+            label, url = _("See its next steps"), path_to("post-battle", gang.pk)
         text = _("Your gang has things to do (%(names)s).") % {"names": ", ".join(sections)}
         yield Todo(text, label, url)

@@ -7,11 +7,11 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 from django.utils.translation import gettext, gettext_lazy
 
 from gangs import clock
 from gangs.models import new_code
+from gangs.routes import path_to
 from rules.errors import Invalid
 
 # The games take as long to import as Django does, and many commands never ask for the rules.
@@ -132,7 +132,7 @@ class Campaign(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("campaign", args=[self.pk])
+        return path_to("campaign", self.pk)
 
     @property
     def rules(self) -> Ruleset:

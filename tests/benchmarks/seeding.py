@@ -10,16 +10,20 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Max
 
+from battles.queries import challenges
 from battles.queries.preview import ReportInput, SideInput
 from battles.services import approval, confirmation, reporting
 from battles.simulator.season import with_casualties
-from campaigns.models import Arrival
+from campaigns.links import addresses, linking
+from campaigns.models import Arrival, Sync
 from campaigns.services import setup
 from campaigns.transfer import arrivals
 from campaigns.transfer.reading import read
 from campaigns.transfer.storing import store
 from campaigns.transfer.tables import TABLES
 from gangs import clock
+from gangs.models import Gang
+from rules.imports.statement import StatedFighter, StatedGang, Statement
 from tests.support.club import Club, person
 from tests.support.transfer import export
 
@@ -31,11 +35,13 @@ CYCLES = 3
 class League(Club):
     """Gangs of ten fighters, each with three pieces of equipment."""
 
+    format, more_settings = "turf-war", {"events": "roll", "cycles": 6}
+
     def __init__(self, gangs, battles):
         self.random, self.host, self.is_staged = Random(9), person("Host"), False
-        settings = {"name": f"{gangs} gangs, {battles} battles", "events": "roll", "cycles": 6}
+        settings = {"name": f"{gangs} gangs, {battles} battles"} | self.more_settings
         zones = [f"Zone {n + 1}" for n in range(gangs // 8)]
-        self.pk = setup.create_campaign(self.host, "turf-war", settings, zones).pk
+        self.pk = setup.create_campaign(self.host, self.format, settings, zones).pk
         with clock.rolling_with(Random(9)):
             houses = islice(cycle(HOUSES), gangs)
             self.gangs = [self.equipped(f"Gang {n + 1}", house) for n, house in enumerate(houses)]
@@ -65,14 +71,18 @@ class League(Club):
     def _pairs(self):
         zone = dict(self.campaign.gangs.values_list("pk", "zone"))
         while True:
-            came = sorted(self.random.sample(self.gangs, len(self.gangs)), key=lambda g: zone[g.pk])
+            came = sorted(
+                self.random.sample(self.gangs, len(self.gangs)), key=lambda g: zone[g.pk] or 0
+            )
             yield from zip(came[::2], came[1::2], strict=True)
+
+    def terms(self, one, other):
+        return {"scenario": "stand-off"}
 
     def fight(self):
         one, other = next(self.pairs)
-        report_input = ReportInput(
-            "stand-off", [SideInput(one, "win", False, True), SideInput(other, "loss")]
-        )
+        sides = [SideInput(one, "win", False, True), SideInput(other, "loss")]
+        report_input = ReportInput(sides=sides, **self.terms(one, other))
         # Casualties in every battle would leave a long campaign's gangs too small to compare.
         if self.campaign.battles.count() < 3 * len(self.gangs) or self.is_staged:
             report_input = with_casualties(self.campaign, report_input, self.random)
@@ -90,6 +100,37 @@ class League(Club):
         self.is_staged = True
         for _ in range(count):
             self.bystander = self.fight().gangs[0]
+
+
+class LinkedLeague(League):
+    """A format that is data. Each gang is linked to a roster of ten, and stakes what it can."""
+
+    def __init__(self, gangs, battles, format):
+        self.format = format
+        # A blank campaign has no territories or payments, and would be the easiest to show.
+        self.more_settings = {"start_from": "campaign-2026"} if format == "custom" else {}
+        super().__init__(gangs, battles)
+
+    def equipped(self, name, house):
+        known = self.campaign.rules.house
+        gang = self.join(name, house if house in known else next(iter(known)))
+        address = addresses.parse(f"{addresses.MUNDA_MANAGER.origin}/gang/{uuid4()}")
+        crew = [StatedFighter(f"Fighter {n}", kind, 90, str(n)) for n, kind in enumerate(CREW)]
+        stated = StatedGang(name, house, address.source_id, {"rating": 900, "credits": 100}, crew)
+        linking.link_gang(self.viewer(gang), gang, str(address))
+        linking.enter_reading(self.viewer(gang), gang, address, Statement("A roster", [stated]))
+        # Nothing may ask the real tool.
+        Sync.objects.filter(gang=gang).update(due_at=None)
+        return gang
+
+    def terms(self, one, other):
+        campaign, gangs = self.campaign, list(Gang.objects.filter(pk__in=[one.pk, other.pk]))
+        scenario = next(each.slug for each in campaign.rules.scenarios if not each.hidden)
+        stakes = challenges.stakes(
+            campaign, challenges.resolution_for(campaign, gangs), gangs, scenario
+        )
+        wanted = (stake.key for stake in stakes if stake.holder != one.key)
+        return {"scenario": scenario, "stake": next(wanted, None)}
 
 
 class Imported(Club):

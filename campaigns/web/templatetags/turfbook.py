@@ -1,14 +1,13 @@
 import uuid
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
 from django import template
 from django.contrib.auth.models import User
-from django.contrib.humanize.templatetags.humanize import intcomma
-from django.urls import reverse
+from django.contrib.humanize.templatetags import humanize
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
@@ -17,6 +16,7 @@ from lucide.templatetags.lucide import lucide
 from battles.web.forms import questions
 from campaigns.models import Campaign, Member
 from gangs.models import Gang
+from gangs.routes import path_to
 from rules.data.schema import Counter
 from rules.data.tables import NO_ROLL, Row, on_offer
 from rules.engine.order_handling import AvailableOrder
@@ -25,6 +25,12 @@ from rules.formats.rosters import Card
 
 register = template.Library()
 register.filter(on_offer)
+
+
+@register.filter(is_safe=True)
+def intcomma(value: Any) -> str:
+    """Most figures are too short to need the language's separator, which is slow to look up."""
+    return str(value) if type(value) is int and abs(value) < 1000 else humanize.intcomma(value)
 
 
 @register.simple_tag
@@ -36,18 +42,23 @@ def icon(name: str) -> SafeString:
 @register.simple_tag
 def emblem(gang: Gang | Mapping[str, Any]) -> SafeString:
     if isinstance(gang, Gang) and gang.badge:
-        address = reverse("picture", args=[gang.campaign_id, gang.badge])
+        address = path_to("picture", gang.campaign_id, gang.badge)
         return format_html(
             '<span class="emblem {}"><img src="{}" alt=""></span>', gang.colour, address
         )
     colour, name = (gang.colour, gang.emblem) if isinstance(gang, Gang) else gang["look"]
+    return _plain_emblem(colour, name)
+
+
+@lru_cache(maxsize=256)
+def _plain_emblem(colour: str, name: str) -> SafeString:
     return format_html('<span class="emblem {}">{}</span>', colour, icon(name))
 
 
 @register.simple_tag
 def gang_link(gang: Gang) -> SafeString:
-    link = '<a class="gang" href="{}">{}<span>{}</span></a>'
-    return format_html(link, gang.get_absolute_url(), emblem(gang), gang.name)
+    named = f"{emblem(gang)}<span>{escape(gang.name)}</span>"
+    return SafeString(f'<a class="gang" href="{gang.get_absolute_url()}">{named}</a>')
 
 
 @register.simple_tag
@@ -64,7 +75,7 @@ def figure(gang: Gang | GangState, counter: str) -> int:
 @register.simple_tag
 def in_place(page: str, pk: int) -> SafeString:
     """For a form whose button updates the page without losing the reader's place."""
-    return format_html('action="{0}" hx-post="{0}" data-in-place', reverse(page, args=[pk]))
+    return format_html('action="{0}" hx-post="{0}" data-in-place', path_to(page, pk))
 
 
 @register.simple_tag
@@ -80,7 +91,7 @@ def order_form_url(context: template.RequestContext, available: AvailableOrder, 
     """The order's own form, which leads back to this page."""
     query = order_address(available, gang).partition("?")[2]
     back = urlencode({"next": context.request.get_full_path()})
-    return f"{reverse('order', args=[gang.pk, available.verb])}?{query}&{back}"
+    return f"{path_to('order', gang.pk, available.verb)}?{query}&{back}"
 
 
 @register.simple_tag
@@ -159,12 +170,11 @@ def tab(
     context: template.RequestContext, page: str, picture: str, label: str, within: str = ""
 ) -> SafeString:
     """`within` lists the sections of the site whose pages also belong to this tab."""
-    url, path = reverse(page, args=[context["campaign"].pk]), context.request.path
-    is_within = not {*path.split("/")}.isdisjoint(within.split())
+    url, path = path_to(page, context["campaign"].pk), context.request.path
+    is_within = within and not {*path.split("/")}.isdisjoint(within.split())
     current = "page" if path == url else "true" if is_within else "false"
-    return format_html(
-        '<a href="{}" aria-current="{}">{}{}</a>', url, current, icon(picture), label
-    )
+    words = label if isinstance(label, SafeString) else escape(label)
+    return SafeString(f'<a href="{url}" aria-current="{current}">{icon(picture)}{words}</a>')
 
 
 @register.filter

@@ -2,6 +2,7 @@ import re
 import struct
 
 import pytest
+from django.template.autoreload import reset_loaders
 
 from campaigns.services import setup
 from tests.support.club import Club, browser
@@ -39,6 +40,10 @@ def german_site(settings, tmp_path):
     (folder / "django.mo").write_bytes(compiled(GERMAN))
     (folder / "djangojs.mo").write_bytes(compiled({"": GERMAN[""], "Send now": "Jetzt senden"}))
     settings.LOCALE_PATHS, settings.LANGUAGE_CODE = [tmp_path], "de"
+    # A real site restarts to change its language, and its templates keep their words until then.
+    reset_loaders()
+    yield
+    reset_loaders()
 
 
 def test_a_catalogue_reaches_templates_labels_and_messages():
