@@ -118,6 +118,7 @@ battle_pages = [
     path("dispute/", battle.dispute, name="dispute"),
     path("withdraw/", battle.withdraw, name="withdraw"),
     path("approve/", battle.approve, name="approve"),
+    path("details/", dashboard.report_details, name="report-details"),
     path("turn-down/", battle.turn_down, name="turn-down"),
 ]
 

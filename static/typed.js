@@ -101,7 +101,7 @@ const typed = (() => {
     for (const [key, details] of folds()) if (unfolded.has(key)) details.open = unfolded.get(key);
   }
   addEventListener("htmx:oobAfterSwap", refold);
-  addEventListener("htmx:afterSwap", (event) => event.target.id === "main" && (restore(), refold()));
+  addEventListener("htmx:afterSwap", (event) => event.target.matches("#main, .fetched") && (restore(), refold()));
 
   // The next page of this tab inherits what was said. It hands it on only by a form, as a page
   // that asks for confirmation does.

@@ -21,6 +21,7 @@ from battles.queries.resolving import (
 from battles.queries.stored_queue import store
 from battles.queries.stored_queue.outcomes import (
     NEUTRAL,
+    Brief,
     Outcome,
     Worked,
     assemble,
@@ -38,6 +39,17 @@ __all__ = ["carry_out", "report_of", "resolve", "resolve_following", "resolve_la
 
 def ended_turn_message() -> str:
     return _("It is dated in a turn that is over. Withdraw or reject it, and report it again.")
+
+
+def obstacle_to(battle: Battle, behind: Sequence[Battle], problems: Sequence[str]) -> str:
+    """Why a waiting report cannot be approved now, whoever asks."""
+    if battle.stage == Battle.Stage.RETURNED:
+        return _("It was sent back, and waits for its players.")
+    if battle.cycle.closed_at and battle.campaign.game_format.turns:
+        return ended_turn_message()
+    if behind:
+        return _("An earlier report must be settled first: %(battle)s.") % {"battle": behind[0]}
+    return next(iter(problems), "")
 
 
 @dataclass(frozen=True)
@@ -69,23 +81,17 @@ class PendingReport:
     def steps(self) -> list[Resolution]:
         return [self.resolution, *(each.resolution for each in self.orders)]
 
+    @cached_property
+    def brief(self) -> Brief:
+        return Brief.of(self.battle, self.resolution, [(o.order, o.resolution) for o in self.orders])
+
     @property
     def problems(self) -> list[str]:
-        failed = [f"{each.order}. {each.failure}" for each in self.orders if each.failure]
-        return [problem.message for problem in self.resolution.problems] + failed
+        return self.brief.problems
 
     @property
     def obstacle(self) -> str:
-        """Why it cannot be approved now, whoever asks."""
-        if self.battle.stage == Battle.Stage.RETURNED:
-            return _("It was sent back, and waits for its players.")
-        if self.battle.cycle.closed_at and self.battle.campaign.game_format.turns:
-            return ended_turn_message()
-        if self.behind:
-            return _("An earlier report must be settled first: %(battle)s.") % {
-                "battle": self.behind[0]
-            }
-        return next(iter(self.problems), "")
+        return obstacle_to(self.battle, self.behind, self.problems)
 
     @property
     def digest(self) -> str:

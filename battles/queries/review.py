@@ -14,6 +14,7 @@ from battles.queries.challenges import arranged
 from battles.queries.corrections.planning import requests
 from battles.queries.fog import seen_pending
 from battles.queries.queue import PendingReport
+from battles.queries.stored_queue.outcomes import Brief
 from campaigns.models import Issue, Message
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar, events
@@ -21,7 +22,6 @@ from campaigns.queries.newsletter import next_issue
 from gangs.compiled import compiled
 from gangs.models import Batch, Gang
 from gangs.queries import batches_in_force
-from rules.engine.effects import Adjust
 from rules.engine.state import TERRITORY
 
 PAGE_SIZE = 10
@@ -29,36 +29,55 @@ PAGE_SIZE = 10
 
 @dataclass(frozen=True)
 class Review:
-    pending: PendingReport
+    battle: Battle
+    brief: Brief
     flags: list[str]
     """Worth a second look."""
-    remarks: list[str]
-    """Taken on trust, and routine."""
     duplicate_of: int | None
     refusal: str
     """Why this person cannot approve it now."""
+    digest: str
 
     @property
-    def battle(self) -> Battle:
-        return self.pending.battle
+    def remarks(self) -> list[str]:
+        """Taken on trust, and routine."""
+        battle = self.battle
+        remarks = [gettext("Declared a rematch")] if self.duplicate_of and battle.rematch else []
+        if self.brief.has_typed_dice:
+            remarks.append(gettext("Dice typed in from the table"))
+        if self.brief.has_stated_rating:
+            remarks.append(gettext("Rating entered by hand"))
+        if battle.cycle.closed_at:
+            remarks.append(gettext("Late: counts in %(cycle)s") % {"cycle": battle.cycle})
+        if queue.report_of(battle).across_zones:
+            remarks.append(gettext("Across Zones"))
+        return remarks
 
-    @property
-    def hides_stake(self) -> bool:
-        """What the report does cannot be shown until its stake is turned over."""
-        stakes = self.battle.campaign.game_format.stakes
-        return stakes.is_face_down(self.pending.resolution, self.battle.stake)
+
+@dataclass(frozen=True)
+class FullReview(Review):
+    pending: PendingReport
+    """As this person may see it."""
 
 
-def review(viewer: Viewer, reports: Sequence[PendingReport]) -> list[Review]:
+def review(viewer: Viewer, reports: Sequence[PendingReport]) -> list[FullReview]:
     duplicate_ids = (
         duplicates(viewer.campaign, [pending.battle for pending in reports]) if reports else {}
     )
-    return [_review(viewer, pending, duplicate_ids.get(pending.battle.pk)) for pending in reports]
+    found = []
+    for pending in (seen_pending(viewer, each) for each in reports):
+        battle, duplicate_id = pending.battle, duplicate_ids.get(pending.battle.pk)
+        flags = flags_on(viewer, battle, pending.brief, duplicate_id)
+        refusal = _refusal(viewer, battle, pending.obstacle)
+        # Only whoever can approve needs the digest, and it is slow to make.
+        digest = pending.digest if viewer.arbitrates else ""
+        found.append(
+            FullReview(battle, pending.brief, flags, duplicate_id, refusal, digest, pending)
+        )
+    return found
 
 
-def _flags(
-    viewer: Viewer, battle: Battle, duplicate_id: int | None, from_rules: Sequence[str] = ()
-) -> list[str]:
+def flags_on(viewer: Viewer, battle: Battle, brief: Brief, duplicate_id: int | None) -> list[str]:
     flags = [
         gettext("Disputed by %(gang)s: %(dispute)s") % {"gang": s.gang, "dispute": s.dispute}
         for s in battle.sides.all()
@@ -66,7 +85,8 @@ def _flags(
     ]
     if battle.reworked and not viewer.in_fog:
         flags.append(battle.reworked)
-    flags += from_rules
+    flags += [gettext("No longer works. %(problem)s") % {"problem": p} for p in brief.problems]
+    flags += brief.flags
     if duplicate_id and not battle.rematch:
         flags.append(
             gettext("Looks like a duplicate: these gangs have another report for that day.")
@@ -84,31 +104,11 @@ def _flags(
     return flags
 
 
-def _review(viewer: Viewer, pending: PendingReport, duplicate_id: int | None) -> Review:
-    battle, pending = pending.battle, seen_pending(viewer, pending)
-    from_rules = [
-        gettext("No longer works. %(problem)s") % {"problem": problem}
-        for problem in pending.problems
-    ]
-    from_rules += [flag for step in pending.steps for flag in step.flags]
-    flags = _flags(viewer, battle, duplicate_id, from_rules)
-    rolls = [roll for step in pending.steps for roll in step.dice_source.rolls]
-    changes = [effect for step in pending.steps for effect in step.effects]
-    remarks = [gettext("Declared a rematch")] if duplicate_id and battle.rematch else []
-    if any(roll.thrown and roll.thrown.origin == "table" for roll in rolls):
-        remarks.append(gettext("Dice typed in from the table"))
-    if any(isinstance(effect, Adjust) and effect.counter == "rating" for effect in changes):
-        remarks.append(gettext("Rating entered by hand"))
-    if battle.cycle.closed_at:
-        remarks.append(gettext("Late: counts in %(cycle)s") % {"cycle": battle.cycle})
-    if queue.report_of(battle).across_zones:
-        remarks.append(gettext("Across Zones"))
-    refusal = pending.obstacle or holdups.awaiting_draw(viewer.campaign, battle)
-    if not viewer.may_approve(battle.gangs, battle.unconfirmed):
-        refusal = refusal or gettext(
-            "You fought in this battle, so your opponent must confirm it first."
-        )
-    return Review(pending, flags, remarks, duplicate_id, refusal)
+def _refusal(viewer: Viewer, battle: Battle, obstacle: str, waiting: Sequence[Battle] = ()) -> str:
+    refusal = obstacle or holdups.awaiting_draw(viewer.campaign, battle, waiting)
+    if refusal or viewer.may_approve(battle.gangs, battle.unconfirmed):
+        return refusal
+    return gettext("You fought in this battle, so your opponent must confirm it first.")
 
 
 @dataclass(frozen=True)
@@ -189,22 +189,31 @@ def dashboard_state(viewer: Viewer, page_number: str | None = None) -> Dashboard
     battles = resolved.battles(resolved.outcomes)
     page, ready = Paginator(battles, PAGE_SIZE).get_page(page_number), _ready(resolved, battles)
     duplicate_ids = duplicates(campaign, battles) if battles else {}
-    reviews = [
-        _review(viewer, pending, duplicate_ids.get(pending.battle.pk))
-        for pending in resolved.load([battle.pk for battle in page])
-    ]
+    flags = {
+        battle.pk: flags_on(
+            viewer, battle, resolved.outcomes[battle.pk].summary.brief, duplicate_ids.get(battle.pk)
+        )
+        for battle in {*page, *ready}
+    }
+
+    def in_brief(battle: Battle) -> Review:
+        """From the stored summary, so that nothing is unpacked."""
+        summary, pk = resolved.outcomes[battle.pk].summary, battle.pk
+        behind = resolved.battles(resolved.behind(pk))
+        obstacle = queue.obstacle_to(battle, behind, summary.brief.problems)
+        refusal = _refusal(viewer, battle, obstacle, battles)
+        return Review(
+            battle, summary.brief, flags[pk], duplicate_ids.get(pk), refusal, summary.digest
+        )
+
     happenings = events.active_events(campaign)
     resolution = events.new_resolution(campaign, resolved.world, happenings)
     today = calendar.today(campaign)
     return DashboardState(
         page=page,
-        reviews=reviews,
+        reviews=[*map(in_brief, page)],
         ready={battle.pk: resolved.outcomes[battle.pk].summary.digest for battle in ready},
-        ready_but_flagged=sum(
-            resolved.outcomes[battle.pk].summary.has_flags
-            or bool(_flags(viewer, battle, duplicate_ids.get(battle.pk)))
-            for battle in ready
-        ),
+        ready_but_flagged=sum(bool(flags[battle.pk]) for battle in ready),
         gangs=gangs,
         idle=idle_gangs(campaign, gangs),
         owing=[

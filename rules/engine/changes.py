@@ -1,11 +1,11 @@
 """Groups effects the way a player reads them: "Reputation 4 → 7: won +2, first meeting +1"."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from rules.data.schema import Ruleset
-from rules.engine.effects import Add, Adjust, Count, Line, Note, Remove, Set, holding_of
-from rules.engine.state import FIGHTER, ITEM, TERRITORY, TO_ENTER, is_tally
+from rules.engine.effects import Add, Adjust, Count, Effect, Line, Note, Remove, Set, holding_of
+from rules.engine.state import DEAD, FIGHTER, ITEM, TERRITORY, TO_ENTER, is_tally
 
 
 @dataclass
@@ -70,6 +70,53 @@ def losses(lines: Iterable[Line]) -> list[str]:
             if kind in (FIGHTER, TERRITORY) or (kind == ITEM and effect.gang not in paid):
                 found.append(f"{effect.holding.name}: {effect.reason}.")
     return found
+
+
+def weighty(
+    rules: Ruleset, effects: Iterable[Effect], names: Mapping[str, str], ground: Collection[str]
+) -> list[str]:
+    """Deaths, captures and changes of ground, gravest first, for the gangs that have `names`."""
+    fates: dict[tuple[str, str], Set] = {}
+    places: dict[str, list[Add | Remove]] = {}
+    shifts: dict[str, dict[str, int]] = {counter: {} for counter in ground}
+    for effect in (each for each in effects if each.gang in names):
+        if isinstance(effect, Set) and effect.field in ("fate", "captor"):
+            fates[effect.field, effect.key] = effect
+        elif isinstance(effect, Add | Remove) and effect.holding.kind == TERRITORY:
+            places.setdefault(effect.holding.key, []).append(effect)
+        elif isinstance(effect, Adjust) and effect.counter in shifts:
+            by_gang = shifts[effect.counter]
+            by_gang[effect.gang] = by_gang.get(effect.gang, 0) + effect.amount
+    lost: dict[str, dict[str, list[str]]] = {"Dead": {}, "Gone": {}, "Captured": {}}
+    for each in (each for each in fates.values() if each.new):
+        how = "Captured" if each.field == "captor" else "Dead" if each.new == DEAD else "Gone"
+        lost[how].setdefault(names[each.gang], []).append(each.name)
+    lines = [
+        f"{how}: {'; '.join(f'{in_words(who)} of {gang}' for gang, who in by_gang.items())}."
+        for how, by_gang in lost.items()
+        if by_gang
+    ]
+    lines += filter(None, (_change_of_hands(moves, names) for moves in places.values()))
+    for counter, by_gang in shifts.items():
+        ranked = sorted(by_gang.items(), key=lambda shift: -shift[1])
+        if moved := [f"{names[gang]} {'+' if n > 0 else '−'}{abs(n)}" for gang, n in ranked if n]:
+            lines.append(f"{rules.counter[counter].name}: {', '.join(moved)}.")
+    return lines
+
+
+def _change_of_hands(moves: list[Add | Remove], names: Mapping[str, str]) -> str:
+    first, last, place = moves[0], moves[-1], moves[-1].holding.name
+    old = names[str(first.gang)] if isinstance(first, Remove) else ""
+    new = names[str(last.gang)] if isinstance(last, Add) else ""
+    if old == new:
+        return ""
+    if old and new:
+        return f"{new} take {place} from {old}."
+    return f"{new} gain {place}." if new else f"{old} lose {place}."
+
+
+def in_words(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _holding_summary(changes: list[Count | Set]) -> str:

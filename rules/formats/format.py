@@ -55,6 +55,8 @@ class Format(ABC):
     post_battle: tuple[str, ...] = ()
     """Sections of orders, in the order that the book takes them. Any others come after."""
     lineages: Mapping[str, Lineage] = {}
+    ground_counters: tuple[str, ...] = ()
+    """Counters that measure a gang's ground, and so weigh as much as a territory does."""
 
     labels: Labels
     standings: Standings

@@ -149,6 +149,7 @@ WHO_MAY = {
     f"POST {G}new-link/": ARBITRATOR,
     f"POST {A}{G}new-claim-code/": ARBITRATOR,
     f"GET POST {B}amend/": SIDES,
+    f"GET {B}details/": ARBITRATOR,
     f"GET POST {B}correct/": ARBITRATOR,
     f"POST {B}ask-correction/": SIDES,
     f"POST {B}decline-correction/": ARBITRATOR,

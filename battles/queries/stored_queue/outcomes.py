@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import Any
@@ -14,7 +14,8 @@ from battles.models import Battle, Order
 from battles.queries.resolving import carry_out, flag_outgrown, report_of, resolve
 from campaigns.models import Campaign, RulesSnapshot
 from gangs.queries import stored_rolls
-from rules.engine.effects import Line, Note
+from rules.engine.changes import weighty
+from rules.engine.effects import Adjust, Line, Note
 from rules.engine.questions import Asked
 from rules.engine.reports import InForce
 from rules.engine.resolution import Problem, Resolution, digest
@@ -83,6 +84,39 @@ def _with_gang(order: Order, battle: Battle) -> Order:
 
 
 @dataclass(frozen=True)
+class Brief:
+    """What an arbitrator must know of a report and its orders, short of their every effect."""
+
+    problems: list[str]
+    flags: list[str]
+    weighty: list[str]
+    has_typed_dice: bool
+    has_stated_rating: bool
+    hides_stake: bool
+    """What the report does cannot be shown until its stake is turned over."""
+
+    @classmethod
+    def of(
+        cls, battle: Battle, report: Resolution, orders: Sequence[tuple[Order, Resolution]]
+    ) -> "Brief":
+        game_format, steps = battle.campaign.game_format, [report, *(step for _, step in orders)]
+        failed = [f"{order}. {step.problems[0].message}" for order, step in orders if step.problems]
+        effects = [effect for step in steps for effect in step.effects]
+        working = [report, *(step for _, step in orders if not step.problems)]
+        names = {key: gang.name for step in steps for key, gang in step.world.gangs.items()}
+        entered = (effect for step in working for effect in step.effects)
+        rolls = (roll for step in steps for roll in step.dice_source.rolls)
+        return cls(
+            [problem.message for problem in report.problems] + failed,
+            [flag for step in steps for flag in step.flags],
+            weighty(report.rules, entered, names, game_format.ground_counters),
+            any(roll.thrown and roll.thrown.origin == "table" for roll in rolls),
+            any(isinstance(effect, Adjust) and effect.counter == "rating" for effect in effects),
+            game_format.stakes.is_face_down(report, battle.stake),
+        )
+
+
+@dataclass(frozen=True)
 class Summary:
     """What can be asked of every report in the queue without unpacking any."""
 
@@ -99,9 +133,12 @@ class Summary:
     """How many wait with it, by gang."""
     failing: frozenset[str]
     """The gangs with an order that no longer works."""
-    has_problems: bool
-    has_flags: bool
     needs_dice: bool
+    brief: Brief
+
+    @property
+    def has_problems(self) -> bool:
+        return bool(self.brief.problems)
 
 
 @dataclass(frozen=True)
@@ -215,9 +252,8 @@ class Outcome:
             f"{battle.version}-{digest(steps)}",
             {gang: gangs.count(gang) for gang in gangs},
             frozenset(order.gang.key for order, _before, step in orders if step.problems),
-            any(step.problems for step in steps),
-            any(step.flags for step in steps),
             any(step.needed for step in steps),
+            Brief.of(battle, worked.resolution, [(order, step) for order, _before, step in orders]),
         )
         detail = _Detail(
             _Change.between(World(), before),

@@ -1,4 +1,5 @@
 from itertools import islice
+from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
@@ -6,14 +7,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from battles.models import Battle
+from battles.queries import queue
 from battles.queries.boards import BoardView
-from battles.queries.review import dashboard_state
+from battles.queries.review import dashboard_state, review
 from battles.queries.todo import for_request
 from battles.services import approval
 from battles.web.views.endings import rulings_due
+from battles.web.waiting_cards import card_of
 from campaigns.links.status import all_links
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
@@ -49,14 +52,6 @@ def _headline(campaign: Campaign, reports: int, updates: int, board: BoardView |
 @campaign_view
 def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, state = viewer.campaign, dashboard_state(viewer, request.GET.get("page"))
-    queue = [
-        (
-            r,
-            previewed(campaign, r.battle.gangs, r.pending.resolution),
-            waiting_orders(viewer, r.pending.orders),
-        )
-        for r in state.reviews
-    ]
     imports = import_desk(viewer)
     board = BoardView(viewer) if campaign.game_format.turns and campaign.cycle else None
     return show(
@@ -64,6 +59,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         viewer,
         "battles/dashboard.html",
         desk=state,
+        cards=[*map(card_of, state.reviews)],
         headline=_headline(campaign, state.page.paginator.count, len(imports.waiting), board),
         requests=[for_request(side) for side in state.asking],
         board_view=board,
@@ -71,11 +67,26 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         imports=imports,
         rulings=rulings_due(campaign, list(state.page.paginator.object_list)),
         links=sorted(all_links(campaign), key=lambda link: -link.unexplained),
-        queue=queue,
         places=maps.place_names(campaign) if state.unfought else {},
         extend=ExtendForm(initial={"closes_at": campaign.turns_at}),
         mail_is_kept=not settings.MAIL_IS_SENT,
     )
+
+
+@require_safe
+@campaign_view
+def report_details(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpResponse:
+    """What the dashboard folds away. It is fetched when the fold is opened."""
+    viewer.require_arbitrator()
+    if not request.headers.get("HX-Request"):
+        return redirect(battle)
+    campaign, context = viewer.campaign, dict[str, Any](battle=battle)
+    waiting = [battle] if battle.is_waiting else []
+    if pending := queue.resolve_queue(campaign, battle.gangs, waiting).reports.get(battle.pk):
+        context["review"] = review(viewer, [pending])[0]
+        context["outcome"] = previewed(campaign, battle.gangs, pending.resolution)
+        context["orders"] = waiting_orders(viewer, pending.orders)
+    return show(request, viewer, "battles/report_details.html", **context)
 
 
 @require_POST

@@ -72,7 +72,7 @@ def test_two_games_in_one_evening(club, moles, brutes):
     assert "an earlier report was rejected" in review.flags[0]
     assert "cannot spend 690 credits: they have 630" in review.flags[1]
     assert list(Roll.objects.values_list("scope", "key", "faces")) == rolled
-    orders.cancel_order(club.viewer(moles), review.pending.orders[0].order)
+    orders.cancel_order(club.viewer(moles), club.pending(second).orders[0].order)
     club.approve(second)
     assert (club.approved(moles)["credits"], club.card(brutes, hurt).battles) == (630, 0)
 

@@ -88,6 +88,7 @@ class NecromundaFormat(Format):
         )
     )
     game = GAME
+    ground_counters = ("turf",)
     stakes: Stakes = TerritoryStakes()
 
     def __init__(self) -> None:
