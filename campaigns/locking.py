@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
@@ -11,10 +11,12 @@ from itertools import count
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.dispatch import Signal
 
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer, member_of
+from gangs.compiled import compiled
 from rules.errors import Refusal
 
 P = ParamSpec("P")
@@ -24,7 +26,11 @@ Service = Callable[Concatenate[Viewer, P], T]
 TURN, PAUSE = 0.4, 0.11
 """Seconds. A writer that waits for SQLite tries again every 0.1, so a shorter pause may miss it."""
 
-INSERT = re.compile(r'\AINSERT (?:OR IGNORE )?INTO "(\w+)"')
+ANY_TABLE = "*"
+"""Stands for whatever a statement that is not understood may have changed, as a rollback has."""
+
+_HARMLESS = ("SELECT", "SAVEPOINT", "RELEASE SAVEPOINT")
+_CHANGE = re.compile(r'(INSERT (?:OR IGNORE )?INTO|UPDATE|DELETE FROM) "(\w+)"')
 
 finished = Signal()
 """Sent with each `write` to a finished campaign, as it begins and again before `committing`."""
@@ -42,15 +48,23 @@ class Write:
     """The tables that it has inserted into."""
     last_batch: int | None = None
     """The ledger's last entry when `finished` was last sent."""
-    statements: list[str] = field(default_factory=list)
-    """The SQL that it has run, reads aside, since derived data last caught up."""
+    changed: set[str] = field(default_factory=set)
+    """The tables that it has written to since derived data last caught up."""
     refreshed: list[Any] | None = None
     """The queue's stored outcomes when they last caught up."""
+    refreshed_under: str = ""
+    """The campaign's rules at that time."""
+
+    def has_changed(self, tables: Collection[str]) -> bool:
+        return ANY_TABLE in self.changed or not self.changed.isdisjoint(tables)
 
     def note(self, execute: Callable[..., Any], sql: str, *args: Any) -> Any:
-        if not sql.startswith("SELECT"):
-            self.statements.append(sql)
-            self.added_to.update(INSERT.findall(sql))
+        if change := _CHANGE.match(sql):
+            self.changed.add(change[2])
+            if change[1].startswith("INSERT"):
+                self.added_to.add(change[2])
+        elif not sql.startswith(_HARMLESS):
+            self.changed.add(ANY_TABLE)
         return execute(sql, *args)
 
 
@@ -64,7 +78,8 @@ def write_to(campaign: Campaign) -> Write | None:
 
 @contextmanager
 def _writing(campaign: Campaign, is_job: bool) -> Iterator[None]:
-    write = Write(campaign, is_job, (campaign.snapshot_id, campaign.book_id))
+    rules = campaign.snapshot_id, campaign.book_id
+    write = Write(campaign, is_job, rules, refreshed_under=campaign.snapshot_id)
     outer = _under_way.set((write, *_under_way.get()))
     try:
         with connection.execute_wrapper(write.note):
@@ -108,6 +123,17 @@ class RefusalKeepingDice(Exception):
         self.refusal = refusal
 
 
+@compiled
+def _for_update(campaign: int) -> QuerySet[Campaign]:
+    return Campaign.objects.select_for_update(no_key=True).filter(pk=campaign)
+
+
+def _lock(pk: int) -> Campaign:
+    if found := _for_update(pk):
+        return found[0]
+    raise Campaign.DoesNotExist
+
+
 def writes(service: Service[P, T]) -> Service[P, T]:
     """Run a service in one transaction, with a viewer that was read again under the lock.
 
@@ -120,8 +146,7 @@ def writes(service: Service[P, T]) -> Service[P, T]:
             return service(viewer, *args, **kwargs)
         for _ in in_turns(count()):
             with transaction.atomic():
-                rows = Campaign.objects.select_for_update(no_key=True)
-                campaign = rows.get(pk=viewer.campaign.pk)
+                campaign = _lock(viewer.campaign.pk)
                 member = member_of(campaign, viewer.user)
                 fresh = replace(viewer, campaign=campaign, member=member, locked=True)
                 with _writing(campaign, viewer.is_job):

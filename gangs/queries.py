@@ -14,6 +14,11 @@ from rules.engine.state import TO_ENTER, HoldingState, World
 NO_GANG = 0
 
 
+@compiled
+def gangs_with_keys(campaign: int, keys: list[str]) -> QuerySet[Gang]:
+    return Gang.objects.filter(campaign=campaign, key__in=keys)
+
+
 def world_of(campaign_id: int, gangs: Iterable[Gang], kind: str = "") -> World:
     """These gangs and those tied to them, as approved, with their holdings and the neutral ones.
 

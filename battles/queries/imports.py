@@ -174,8 +174,10 @@ def review(viewer: Viewer, sent: Import) -> Review:
     return found
 
 
-def waiting(campaign: Campaign) -> QuerySet[Import]:
-    return campaign.imports.filter(stage=Import.Stage.WAITING).select_related("gang", "by")
+@compiled
+def waiting(campaign: int) -> QuerySet[Import]:
+    sent = Import.objects.filter(campaign=campaign, stage=Import.Stage.WAITING)
+    return sent.select_related("gang", "by")
 
 
 @compiled

@@ -83,7 +83,9 @@ class PendingReport:
 
     @cached_property
     def brief(self) -> Brief:
-        return Brief.of(self.battle, self.resolution, [(o.order, o.resolution) for o in self.orders])
+        return Brief.of(
+            self.battle, self.resolution, [(o.order, o.resolution) for o in self.orders]
+        )
 
     @property
     def problems(self) -> list[str]:
@@ -126,6 +128,15 @@ class Queue:
         """Provisional: as it would be were every pending report approved."""
         gangs = self.approved.gangs if self._about is None else [g.key for g in self._about]
         return _provisional(self.approved, list(self.outcomes.values()), gangs)
+
+    def whole_world(self, everyone: Collection[Gang]) -> World:
+        """As `world`, for all of the campaign's gangs. Only those that it leaves alone are read."""
+        latest = {o: outcome for outcome in self.outcomes.values() for o in outcome.summary.changed}
+        approved = world_of(self.campaign.pk, [g for g in everyone if g.key not in latest])
+        owners = (NEUTRAL, *(gang.key for gang in everyone))
+        return assemble(
+            {o: share_of(latest[o].after if o in latest else approved, o) for o in owners}
+        )
 
     @cached_property
     def reports(self) -> Mapping[int, PendingReport]:

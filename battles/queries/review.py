@@ -207,7 +207,7 @@ def dashboard_state(viewer: Viewer, page_number: str | None = None) -> Dashboard
         )
 
     happenings = events.active_events(campaign)
-    resolution = events.new_resolution(campaign, resolved.world, happenings)
+    resolution = events.new_resolution(campaign, resolved.whole_world(everyone), happenings)
     today = calendar.today(campaign)
     return DashboardState(
         page=page,

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Side
@@ -21,6 +21,7 @@ from campaigns.permissions import Viewer
 from campaigns.services.bookkeeping import enter, resolve_with_dice
 from campaigns.services.members import has_arbitrator
 from gangs import text
+from gangs.compiled import compiled
 from gangs.models import Batch
 from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
@@ -93,6 +94,12 @@ def _next_agreed(resolved: queue.Queue) -> PendingReport | None:
     return None
 
 
+@compiled
+def _cycles_waiting(campaign: int) -> QuerySet[Battle, tuple[int]]:
+    waiting = Battle.objects.filter(campaign=campaign, stage__in=Battle.WAITING)
+    return waiting.values_list("cycle__number")
+
+
 @writes
 def settle(viewer: Viewer) -> None:
     """Bring the queue up to date: dice, approvals that need no arbitrator, and closed Cycles."""
@@ -105,8 +112,7 @@ def settle(viewer: Viewer) -> None:
         while approved < MOST_AT_ONCE and (pending := _next_agreed(resolved)):
             _enter(job, pending, "Approved, as all sides agree")
             resolved, approved = _rolled_queue(job), approved + 1
-    waiting = campaign.battles.filter(stage__in=Battle.WAITING)
-    undecided = set(waiting.values_list("cycle__number", flat=True)) if resolved.outcomes else ()
+    undecided = {number for (number,) in _cycles_waiting(campaign)} if resolved.outcomes else ()
     steps = cycle_steps.run_due_steps(job, undecided)
     if steps.has_entered:
         _rolled_queue(job)
@@ -130,12 +136,14 @@ def _enter(viewer: Viewer, pending: PendingReport, action: str) -> None:
     battle.batch = enter(viewer, resolution, batch)
     for side in battle.sides.all():
         own = [asked for asked in resolution.asked if asked.question.gang == side.gang.key]
-        side.left_open = [a.question.key for a in own if a.question.can_wait and not a.is_given]
-        side.save(update_fields=["left_open"])
+        left_open = [a.question.key for a in own if a.question.can_wait and not a.is_given]
+        if left_open != side.left_open:
+            side.left_open = left_open
+            side.save(update_fields=["left_open"])
     for each in pending.orders:
         enter_order(viewer, each.order, each.resolution)
     move_to(viewer, battle, Stage.APPROVED, action)
-    store.refresh(viewer.campaign, rows_are_unchanged=True)
+    store.refresh(viewer.campaign, only_gangs=pending.before.gangs)
 
 
 def _afresh(viewer: Viewer, battle_id: int) -> PendingReport:
@@ -174,11 +182,16 @@ def _approve(viewer: Viewer, battle_id: int, digest: str | None) -> Refusal | No
     return None
 
 
+@compiled
+def _stage_of(battle: int) -> QuerySet[Battle, tuple[str]]:
+    return Battle.objects.filter(pk=battle).values_list("stage")
+
+
 @writes
 def approve_report(viewer: Viewer, battle: Battle, digest: str | None = None) -> None:
     """With a digest, approve only what that preview showed."""
     viewer.require_arbitrator()
-    battle.refresh_from_db(fields=["stage"])
+    [(battle.stage,)] = _stage_of(battle.pk)
     if battle.stage == Stage.APPROVED:
         return
     require_waiting(battle)

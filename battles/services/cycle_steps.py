@@ -3,16 +3,17 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from battles.models import Battle
 from battles.queries import holdups
 from battles.services import fixtures, turn_stages
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Cycle
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar
 from campaigns.queries.events import campaign_resolution
 from campaigns.services import cycles, phases
+from gangs.compiled import compiled
 from gangs.models import Batch
 from gangs.services import undo
 
@@ -25,6 +26,13 @@ class Progress(NamedTuple):
     has_more: bool = False
 
 
+@compiled
+def _due(campaign: int, oldest: int) -> QuerySet[Cycle]:
+    due = Q(set_going=False, number__lte=oldest)
+    due |= Q(wound_up=False, closed_at__isnull=False, number__lt=oldest)
+    return Cycle.objects.filter(due, campaign=campaign)
+
+
 def run_due_steps(viewer: Viewer, undecided: Collection[int]) -> Progress:
     """`undecided` holds the Cycles of the pending reports."""
     campaign, changed = viewer.campaign, False
@@ -32,10 +40,8 @@ def run_due_steps(viewer: Viewer, undecided: Collection[int]) -> Progress:
         go_back(viewer, ())
         changed = True
     oldest = min(undecided, default=len(campaign.schedule) + 1)
-    due = Q(set_going=False, number__lte=oldest)
-    due |= Q(wound_up=False, closed_at__isnull=False, number__lt=oldest)
     while True:
-        for done, cycle in enumerate(campaign.cycle_set.filter(due)):
+        for done, cycle in enumerate(_due(campaign, oldest)):
             if done == CYCLES_AT_ONCE:
                 return Progress(changed, has_more=True)
             if not cycle.set_going:

@@ -166,7 +166,7 @@ def reveal_stake(viewer: Viewer, battle: Battle) -> bool:
 
 def lapse_impossible_challenges(campaign: Campaign) -> None:
     """A challenge ends with the campaign, with a gang's retiring, or when its stake is gone."""
-    waiting = list(queries.open_challenges(campaign).filter(table=None))
+    waiting = [row for row in queries.arranged(campaign) if not row.is_drawn]
     staking = {gang for row in waiting if row.stake for gang in row.gangs}
     resolution = queries.resolution_for(campaign, staking) if staking else None
     for row in waiting:

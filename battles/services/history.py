@@ -19,7 +19,7 @@ def record_step(
 
 def move_to(viewer: Viewer, battle: Battle, stage: str, action: str, reason: str = "") -> None:
     battle.stage = stage
-    battle.save()
+    battle.save(update_fields=["stage", "batch"])
     if not battle.is_waiting:
         StoredOutcome.objects.filter(battle=battle).delete()
     record_step(viewer, battle, action, reason)

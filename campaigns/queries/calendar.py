@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext
 
-from campaigns.models import Campaign, Cycle, Issue
+from campaigns.models import Campaign, Cycle, Issue, Message
 from gangs import clock
 from gangs.compiled import compiled
 from rules.errors import Conflict, Invalid
@@ -120,9 +120,17 @@ def due_campaigns() -> QuerySet[Campaign]:
     return _timed(besides=Q(unsettled=True) | Q(pk__in=mailing))
 
 
+@compiled
+def _next_mail(campaign: int) -> QuerySet[Message, tuple[datetime]]:
+    """A post may rightly be late: it waits for the one before it, and for Discord."""
+    mail = Message.objects.filter(campaign=campaign, state="waiting", webhook=None)
+    return mail.order_by("due_at").values_list("due_at")[:1]
+
+
 def jobs_are_late(campaign: Campaign) -> bool:
     """Something that was due minutes ago is still undone, so no worker can be running."""
-    with clock.at(clock.now() - LATE):
-        # A post may rightly be late: it waits for the one before it, and for Discord.
-        mail = campaign.messages.filter(state="waiting", due_at__lt=clock.now(), webhook=None)
-        return _timed().filter(pk=campaign.pk).exists() or mail.exists()
+    with clock.at(then := clock.now() - LATE):
+        is_past = any(at and at <= then for at in (campaign.turns_at, campaign.newsletter_at))
+        if is_past and _timed().filter(pk=campaign.pk).exists():
+            return True
+    return any(due < then for (due,) in _next_mail(campaign))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -17,6 +18,7 @@ from campaigns.permissions import Viewer
 from campaigns.queries.invitations import require_open_to_newcomers
 from campaigns.services.bookkeeping import log_notice, mark_unsettled
 from gangs import clock
+from gangs.compiled import compiled
 from gangs.models import Gang, new_code
 from gangs.services import register
 from rules.errors import Conflict, Forbidden, Invalid
@@ -89,8 +91,13 @@ def readmit(viewer: Viewer, member: Member) -> None:
     Member.objects.filter(pk=member.pk, standing=Standing.REMOVED).update(standing=Standing.LEFT)
 
 
+@compiled
+def _arbitrators(campaign: int) -> QuerySet[Member, tuple[int]]:
+    return Member.objects.active().filter(campaign=campaign, role=Role.ARBITRATOR).values_list("pk")
+
+
 def has_arbitrator(campaign: Campaign) -> bool:
-    return campaign.members.active().filter(role=Role.ARBITRATOR).exists()
+    return bool(_arbitrators(campaign))
 
 
 @writes

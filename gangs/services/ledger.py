@@ -2,19 +2,27 @@
 
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
+
 from gangs import queries
+from gangs.compiled import compiled
 from gangs.models import Batch, Entry, Gang, Holding
 from rules.engine import effects
 from rules.engine.effects import Effect
 from rules.engine.state import World
 
 
+@compiled
+def _with_source(campaign: int, source: str) -> QuerySet[Batch]:
+    return Batch.objects.filter(campaign=campaign, source=source)
+
+
 def record(batch: Batch, changes: Sequence[Effect]) -> Batch:
     """Save the batch and apply its effects, or return the earlier batch with the same source."""
     campaign = batch.campaign_id
-    if earlier := Batch.objects.filter(campaign=campaign, source=batch.source).first():
-        return earlier
-    touched = Gang.objects.filter(campaign=campaign, key__in={e.gang for e in changes if e.gang})
+    if earlier := _with_source(campaign, batch.source):
+        return earlier[0]
+    touched = queries.gangs_with_keys(campaign, list({e.gang for e in changes if e.gang}))
     gangs = {gang.key: gang for gang in touched}
     before = queries.world_of(campaign, gangs.values())
     after, lines = effects.apply(before, changes)

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
+from django.db.models import QuerySet
 from pydantic import TypeAdapter
 
 from battles.models import Battle, Order
 from battles.queries.resolving import carry_out, flag_outgrown, report_of, resolve
 from campaigns.models import Campaign, RulesSnapshot
+from gangs.compiled import compiled
 from gangs.queries import stored_rolls
 from rules.engine.changes import weighty
 from rules.engine.effects import Adjust, Line, Note
@@ -61,9 +63,14 @@ class Worked:
     after: World
 
 
+@compiled
+def _orders_with(campaign: int, battle: int) -> QuerySet[Order]:
+    return Order.objects.filter(campaign=campaign, battle=battle, cancelled=False)
+
+
 def work_out(campaign: Campaign, battle: Battle, before: World) -> Worked:
     """`before` is the part of the world around the report's gangs, and nothing else is read."""
-    orders = list(campaign.orders.filter(battle=battle, cancelled=False))
+    orders = _orders_with(campaign, battle.pk)
     rolls = stored_rolls(campaign.pk, [battle.key, *(order.key for order in orders)])
     dice_source = DiceSource(rolls[battle.key])
     resolution = resolve(campaign, battle.rules, before, report_of(battle), dice_source)
@@ -214,6 +221,7 @@ class _Step:
 @dataclass(frozen=True)
 class _Detail:
     before: _Change
+    """From the world that it leaves, which most readers want without the rest."""
     report: _Step
     orders: dict[int, _Step]
 
@@ -256,15 +264,16 @@ class Outcome:
             Brief.of(battle, worked.resolution, [(order, step) for order, _before, step in orders]),
         )
         detail = _Detail(
-            _Change.between(World(), before),
+            _Change.between(worked.after, before),
             _Step.of(before, worked.resolution),
             {order.pk: _Step.of(found, step) for order, found, step in orders},
         )
+        after = _json(_Change).dump_json(_Change.between(World(), worked.after))
         return cls(
             battle.pk,
             battle.pairing,
             _json(Summary).dump_json(summary).decode(),
-            zlib.compress(_json(_Detail).dump_json(detail), 1),
+            zlib.compress(after + b"\n" + _json(_Detail).dump_json(detail), 1),
         )
 
     @cached_property
@@ -276,8 +285,12 @@ class Outcome:
         return _unpack_summary(self.packed_summary)
 
     @cached_property
+    def _lines(self) -> list[bytes]:
+        return zlib.decompress(self.packed_detail).split(b"\n", 1)
+
+    @cached_property
     def detail(self) -> _Detail:
-        detail: _Detail = _json(_Detail).validate_json(zlib.decompress(self.packed_detail))
+        detail: _Detail = _json(_Detail).validate_json(self._lines[-1])
         return detail
 
     @property
@@ -287,13 +300,11 @@ class Outcome:
     @cached_property
     def after(self) -> World:
         """The part of the world around its gangs, with its orders carried out."""
-        world = self.detail.report.change.applied(self.detail.before.applied(World()))
-        for step in self.detail.orders.values():
-            world = world if step.problems else step.change.applied(world)
-        return world
+        whole: _Change = _json(_Change).validate_json(self._lines[0])
+        return whole.applied(World())
 
     def unpack(self, battle: Battle, orders: Mapping[int, Order]) -> Worked:
-        before = self.detail.before.applied(World())
+        before = assemble({NEUTRAL: self.detail.before.applied(self.after)})
         resolution = self.detail.report.resolution(before, battle.snapshot_id, battle.campaign)
         world, done = resolution.world, []
         for pk, step in self.detail.orders.items():

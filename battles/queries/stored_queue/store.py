@@ -6,10 +6,9 @@ changed, and a page can read the outcomes as they are.
 """
 
 import hashlib
-import re
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -35,14 +34,17 @@ from campaigns.models import Campaign
 from campaigns.queries.damage import skipping_damage
 from gangs.compiled import compiled
 from gangs.models import Gang, Holding, Roll
-from gangs.queries import world_of
+from gangs.queries import gangs_with_keys, world_of
 from rules.engine.state import World
 
 Roller = Callable[[Worked], bool]
 """Rolls some of the dice that a report or its orders lack, and says whether it did."""
 
-_TABLES = [f'"{model._meta.db_table}"' for model in (Battle, Side, Order, Gang, Holding, Roll)]
-_BEARS_ON_QUEUE = re.compile("|".join([*_TABLES, '"snapshot_id"', "^ROLLBACK"]))
+WATCHED = {model._meta.db_table for model in (Battle, Side, Order, Gang, Holding, Roll)}
+"""The tables that outcomes are made from. A test holds this to what is really read."""
+
+_UNREAD = {Side: ("word", "dispute")}
+"""Columns that the rules never see, so that answering a report does not work it out again."""
 
 
 @cache
@@ -86,7 +88,7 @@ def _read(campaign: Campaign, ahead_of: Battle | None = None) -> dict[int, Outco
 
 
 def _is_stale(write: locking.Write) -> bool:
-    return any(map(_BEARS_ON_QUEUE.search, write.statements))
+    return write.has_changed(WATCHED) or write.refreshed_under != write.campaign.snapshot_id
 
 
 def current(campaign: Campaign, ahead_of: Battle | None = None) -> list[Outcome]:
@@ -105,12 +107,12 @@ def refresh(
     campaign: Campaign,
     roll: Roller | None = None,
     ahead_of: Battle | None = None,
-    rows_are_unchanged: bool = False,
+    only_gangs: Collection[str] | None = None,
 ) -> list[Outcome]:
     """Bring the stored outcomes up to date. The caller holds the lock.
 
-    Comparing every report's rows is what grows with the queue. A caller that has changed only the
-    gangs since the outcomes were current can say so, and spare it.
+    Comparing every report's rows and gangs is what grows with the queue. A caller that has changed
+    only some gangs, and what is neutral, since the outcomes were current can name them.
     """
     write = locking.write_to(campaign)
     known = write.refreshed if write and not (_is_stale(write) or ahead_of) else None
@@ -118,7 +120,7 @@ def refresh(
         return known
     campaign = write.campaign if write else campaign
     stored = _read(campaign, ahead_of)
-    outcomes = list(_walk(campaign, stored, roll, rows_are_unchanged))
+    outcomes = list(_walk(campaign, stored, roll, only_gangs))
     StoredOutcome.objects.bulk_create(
         (
             StoredOutcome(
@@ -136,8 +138,8 @@ def refresh(
         update_fields=["code", "rules", "summary", "detail"],
     )
     if write and ahead_of is None:
-        write.statements.clear()
-        write.refreshed = outcomes
+        write.changed.clear()
+        write.refreshed, write.refreshed_under = outcomes, campaign.snapshot_id
     return outcomes
 
 
@@ -160,21 +162,27 @@ def _walk(
     campaign: Campaign,
     stored: Mapping[int, Outcome | None],
     roll: Roller | None = None,
-    rows_are_unchanged: bool = False,
+    only_gangs: Collection[str] | None = None,
 ) -> Iterator[Outcome]:
     """Go down the queue once, keeping each outcome whose rows and world are as they were."""
     if not stored:
         return
-    rows = {pk: each.summary.rows for pk, each in stored.items() if each and rows_are_unchanged}
-    if unknown := [pk for pk in stored if pk not in rows]:
-        rows |= _row_hashes(campaign, unknown)
-    gangs = _gangs_in(campaign, list(stored))
-    approved = world_of(campaign.pk, gangs)
-    hashes = {owner: hash_of(share_of(approved, owner)) for owner in (NEUTRAL, *approved.gangs)}
+    approved = cache(lambda: world_of(campaign.pk, _gangs_in(campaign, list(stored))))
+    rows: dict[int, str] = {}
+    hashes: dict[str, str] = {}
+    if only_gangs is not None and all(stored.values()):
+        # The first report to read any other gang found it as it is in the books.
+        for each in reversed([*filter(None, stored.values())]):
+            rows[each.battle_id] = each.summary.rows
+            hashes |= each.summary.read
+        compared = world_of(campaign.pk, gangs_with_keys(campaign, list(only_gangs)))
+    else:
+        rows, compared = _row_hashes(campaign, list(stored)), approved()
+    hashes |= {owner: hash_of(share_of(compared, owner)) for owner in (NEUTRAL, *compared.gangs)}
     latest: dict[str, Outcome] = {}
 
     def source(owner: str) -> World:
-        return latest[owner].after if owner in latest else approved
+        return latest[owner].after if owner in latest else approved()
 
     for pk, outcome in stored.items():
         if not (
@@ -186,7 +194,9 @@ def _walk(
             battle = by_id(campaign, [pk])[pk]
             keys = battle.pairing.split()
             owners = {NEUTRAL, *keys, *(tie for k in keys for tie in source(k).gangs[k].ties)}
-            before = assemble({owner: share_of(source(owner), owner) for owner in owners})
+            shares = {owner: share_of(source(owner), owner) for owner in owners}
+            hashes |= {owner: hash_of(shares[owner]) for owner in owners - hashes.keys()}
+            before = assemble(shares)
             worked = work_out(campaign, battle, before)
             while roll and roll(worked):
                 worked = work_out(campaign, battle, before)
@@ -198,7 +208,10 @@ def _walk(
 
 
 def _row_hashes(campaign: Campaign, ids: list[int]) -> dict[int, str]:
-    """Every column counts, so a new one cannot be forgotten. None is decoded, to save time."""
+    """A column counts unless it is left out, so a new one cannot be forgotten.
+
+    None is decoded, to save time.
+    """
     battles = Battle.objects.filter(pk__in=ids)
     orders = Order.objects.filter(battle__in=ids, cancelled=False)
     scopes = Q(scope__in=battles.values("key").union(orders.order_by().values("key")))
@@ -215,7 +228,8 @@ def _row_hashes(campaign: Campaign, ids: list[int]) -> dict[int, str]:
 
 
 def _raw(rows: QuerySet[Any], *first: str) -> list[tuple[Any, ...]]:
-    columns = [field.attname for field in rows.model._meta.concrete_fields]
+    unread = _UNREAD.get(rows.model, ())
+    columns = [each.attname for each in rows.model._meta.concrete_fields if each.name not in unread]
     query = rows.order_by("pk").values_list(*map(F, first), *columns).query
     with connection.cursor() as cursor:
         cursor.execute(*query.sql_with_params())
@@ -245,6 +259,9 @@ def _agree(kept: Outcome, fresh: Outcome) -> bool:
     """Other rows can give the same result, as when a story is erased, so theirs is not compared."""
     try:
         summaries = [vars(outcome.summary) | {"rows": ""} for outcome in (kept, fresh)]
-        return summaries[0] == summaries[1] and kept.detail == fresh.detail
+        return summaries[0] == summaries[1] and (kept.after, kept.detail) == (
+            fresh.after,
+            fresh.detail,
+        )
     except (ValueError, zlib.error):
         return False

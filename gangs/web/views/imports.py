@@ -47,7 +47,7 @@ def import_page(request: HttpRequest, viewer: Viewer, gang: Gang | None = None) 
     kinds = KINDS if viewer.arbitrates and not gang else {"roster": KINDS["roster"]}
     if wanted := next((kind for kind in KINDS if kind == request.GET.get("template")), None):
         return _template(viewer, wanted)
-    sent = queries.waiting(viewer.campaign).filter(gang=gang).first()
+    sent = next((each for each in queries.waiting(viewer.campaign) if each.gang == gang), None)
     if sent and "again" in request.GET and request.method == "GET":
         return _preview(request, viewer, gang, sent.statement)
     form = UploadForm(posted(request), request.FILES or None)

@@ -12,6 +12,7 @@ from battles.queries.stored_queue import store
 from battles.services import approval
 from battles.services.verifying import verify
 from campaigns import tasks
+from campaigns.locking import writes
 from campaigns.models import Campaign
 from campaigns.queries import house_rules as drafts
 from campaigns.services import house_rules, setup
@@ -58,6 +59,45 @@ def test_only_what_a_write_changes_is_worked_out_again(club, resolved):
     club.adjust(club.b, credits=7)
     assert resolved == [second.key, third.key]
     assert club.provisional(club.b)["credits"] == before + 7
+
+
+def test_every_table_that_an_outcome_is_made_from_is_watched(club):
+    club.report(club.muster("Deep Moles", "orlock", "leader"), club.b)
+    club.order(club.b, "accounts", spent=1)
+    campaign = club.campaign
+    store.forget(campaign)
+    with CaptureQueriesContext(connection) as run:
+        store.current(campaign)
+    read = set(re.findall(r'(?:FROM|JOIN) "(\w+)"', " ".join(each["sql"] for each in run)))
+    # A Cycle's number never changes.
+    assert read - {"battles_storedoutcome", "campaigns_cycle"} == store.WATCHED
+
+
+def test_a_statement_that_is_not_understood_counts_as_a_change(club):
+    battle = club.report(club.a, club.b)
+
+    @writes
+    def turn_the_result_round(viewer):
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "update battles_side set result = case result when 'win' then 'loss' else 'win' end"
+                " where battle_id = %s",
+                [battle.pk],
+            )
+
+    turn_the_result_round(club.arbitrator)
+    assert (club.provisional(club.a)["wins"], club.provisional(club.b)["wins"]) == (0, 1)
+
+
+def test_approving_out_of_turn_keeps_the_others_true(club, resolved):
+    first, second = club.report(club.a, club.b), club.report(club.c, club.join("Newts"))
+    club.report(club.b, club.c)
+    resolved.clear()
+    for battle in (second, first):
+        club.approve(club.confirm(battle))
+        assert resolved == []
+        assert verify(club.arbitrator) == []
+        resolved.clear()
 
 
 def test_rejecting_works_each_later_report_out_once(club, resolved):
@@ -148,7 +188,7 @@ def test_the_dashboard_is_paged_and_approves_every_page_showing_progress(club, m
     monkeypatch.setattr("battles.web.views.dashboard.APPROVED_AT_A_TIME", 2)
     battles, client, home = backlog(club, 3), browser(club.host), club.campaign.get_absolute_url()
     first, last = (client.get(f"{home}dashboard/?page={n}").text for n in (1, 9))
-    assert (first.count('name="digest"'), last.count('name="digest"')) == (2, 1)
+    assert (first.count("<article"), last.count("<article")) == (2, 1)
     assert "3 reports waiting" in last
     assert "Approve 3 confirmed (2 flagged)" in first
     queue = api(club.host).get(f"/api/v1/campaigns/{club.pk}/dashboard/").json()["queue"]

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.support.club import Club, browser
 
-MOST = {"campaign": 9, "gang": 11, "battle": 9, "preview": 21, "dashboard": 19}
+MOST = {"campaign": 9, "gang": 11, "battle": 9, "preview": 21, "dashboard": 18}
 
 
 @pytest.mark.django_db
