@@ -19,6 +19,7 @@ from campaigns.web.api import (
     records,
     transfer,
 )
+from campaigns.web.offers import api as offers
 from gangs.web.api import gangs, imports, links
 
 
@@ -39,6 +40,7 @@ schema = SpectacularAPIView.as_view(
 )
 
 modules = [campaigns, honours, house_rules, maps, members, newsletter, notices, records]
+modules += [offers]
 modules += [transfer, gangs, imports, links, challenges, orders, reports, turns]
 
 urlpatterns = [

@@ -16,6 +16,7 @@ from battles.web.views import (
     stages,
 )
 from campaigns.web.editor import design
+from campaigns.web.offers import views as offers
 from campaigns.web.views import (
     campaign,
     charts,
@@ -61,6 +62,7 @@ campaign_pages = [
     *design.campaign_pages,
     *downloads.campaign_pages,
     path("honours/", honours.hall_of_fame, name="honours"),
+    *offers.campaign_pages,
     path("sequel/", honours.sequel, name="sequel"),
     path("challenges/", challenges.challenge_list, name="challenges"),
     path("challenges/new/", challenges.new_challenge, name="new-challenge"),

@@ -146,6 +146,8 @@ class Batch(models.Model):
         ADJUSTMENT = "adjustment"
         IMPORT = "import"
         EVENT = "event"
+        OFFER = "offer"
+        AWARD = "award"
         OPENING = "opening"
         CLOSING = "closing"
         STAGE = "stage"

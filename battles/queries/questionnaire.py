@@ -20,6 +20,7 @@ from rules.engine.reports import Report, Result, SideReport
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import DiceSource
 from rules.engine.state import ITEM
+from rules.offers import OFFER
 
 Json = dict[str, Any]
 Trial = Callable[[Mapping[str, object]], dict[str, Question]]
@@ -66,6 +67,7 @@ def between(campaign: Campaign, resolution: Resolution, gang: str, foe: str) -> 
     held = [
         h for h in resolution.world.holdings.values() if h.gang in (gang, foe) and h.kind != ITEM
     ]
+    held += resolution.world.held(None, OFFER)
     rules = campaign.format, campaign.snapshot_id, campaign.cycle, resolution.events
     key = hashlib.sha256(repr((rules, pair, sorted(map(repr, held)))).encode()).hexdigest()
     return cast(

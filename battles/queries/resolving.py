@@ -7,6 +7,7 @@ from typing import cast
 from battles.models import Battle, Order, Side
 from campaigns.models import Campaign, RulesSnapshot
 from campaigns.models.cycle import IN_FORCE
+from rules import offers
 from rules.data.schema import Ruleset
 from rules.engine.following import follow
 from rules.engine.reports import Report, Result, SideReport
@@ -51,7 +52,10 @@ def resolve(
     part = world.around([side.gang for side in report.sides])
     resolution = Resolution(rules, part, report.key, dice_source, report.events, report.cycle)
     resolution.keys = report.keys
-    campaign.game_format.resolve(resolution, report)
+    game_format = campaign.game_format
+    game_format.resolve(resolution, report)
+    if offers.ask_and_pay(resolution, report, part, game_format.game.has_fog):
+        game_format.reconcile(resolution)
     return resolution
 
 

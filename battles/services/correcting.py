@@ -23,6 +23,7 @@ from campaigns.services.bookkeeping import enter, refusal_in
 from gangs import clock, text
 from gangs.models import Batch
 from gangs.services import dice
+from rules import offers
 from rules.engine import effects, stated_figures
 from rules.engine.resolution import resolve_and_roll
 from rules.errors import Conflict, Refusal
@@ -95,6 +96,9 @@ def _is_unchanged(battle: Battle, shown: Preview) -> bool:
     assert shown.previous is not None
     old, new = shown.previous, shown.resolution
     if not reporting.reads_the_same(battle, shown):
+        return False
+    if offers.in_play(old.world) != offers.in_play(new.world):
+        # It claims a bounty that was another's then, and is open now.
         return False
     return all(answers_in(old, g.key) == answers_in(new, g.key) for g in battle.gangs)
 

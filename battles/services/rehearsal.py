@@ -74,6 +74,9 @@ def _play(viewer: Viewer, act: Act, reader: Viewer) -> None:
     was_open = list(open_challenges(campaign).values_list("pk", flat=True))
     # Read now, since the act may take them away.
     own = {gang.key for gang in reader.own_gangs}
+    if campaign.has_offers and not reader.arbitrates:
+        # The act may open a Cycle, and must not show a player what is scheduled for it.
+        campaign.secrets.filter(gang=None).delete()
 
     def note(execute: Callable[..., Any], sql: str, *args: Any) -> Any:
         if not sql.startswith("SELECT"):

@@ -13,6 +13,7 @@ from campaigns.models.newsletter import Issue, PressDay
 from campaigns.models.notices import Notice, Preferences, Watch
 from campaigns.models.pictures import Picture
 from campaigns.models.placeholder import Placeholder
+from campaigns.models.secrets import Secret
 from campaigns.models.site import OwnerLogEntry, SiteOwner, SiteSettings
 
 __all__ = [
@@ -38,6 +39,7 @@ __all__ = [
     "Preferences",
     "PressDay",
     "RulesSnapshot",
+    "Secret",
     "SignInLink",
     "SiteOwner",
     "SiteSettings",

@@ -124,6 +124,9 @@ class Campaign(models.Model):
     unsettled = models.BooleanField(
         default=False, help_text="The books changed under the queue, which needs another look."
     )
+    has_offers = models.BooleanField(
+        default=False, help_text="It has had a bounty or the like, so pages must look for them."
+    )
     on_clock = models.BooleanField(default=True, help_text="Off while the simulator keeps time.")
     job_error = models.TextField(blank=True)
     job_retry_at = models.DateTimeField(null=True)

@@ -14,6 +14,7 @@ class Notice(models.Model):
         REPORT = "report", gettext_lazy("A report to confirm or correct")
         DECISION = "decision", gettext_lazy("A decision for your gang")
         EVENT = "event", gettext_lazy("An event's choice")
+        OFFER = "offer", gettext_lazy("A bounty, or a mission or an award for your gang")
         DRAW = "draw", gettext_lazy("Your table in a draw")
         TURN = "turn", gettext_lazy("Your report of a refereed turn")
         CLOSING = "closing", gettext_lazy("A Cycle closing before you have played or given orders")

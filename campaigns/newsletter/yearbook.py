@@ -26,7 +26,7 @@ def _facts(chronicle: Chronicle) -> list[int]:
 
 def lead(chronicle: Chronicle) -> Story:
     words: dict[str, object] = {"battles": counted(len(chronicle.approved_battles), "battle")}
-    first = next((each for each in chronicle.results.awards if each.gangs), None)
+    first = next((each for each in chronicle.results.winners if each.gangs), None)
     if first is None:
         return Story("ending", "all", 100, [], _facts(chronicle), words)
     words |= {"honour": first.title, "gang": listed(first.gangs)}

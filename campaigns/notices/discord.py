@@ -23,6 +23,8 @@ POSTED = (
     Batch.Kind.WALK_OVER,
     Batch.Kind.EVENT,
     Batch.Kind.STAGE,
+    Batch.Kind.OFFER,
+    Batch.Kind.AWARD,
 )
 
 Writer = Callable[[Campaign, Batch | Issue], Sequence[str]]

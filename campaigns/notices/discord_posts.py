@@ -13,6 +13,7 @@ from campaigns.newsletter.pieces import NEWS
 from campaigns.queries import maps
 from campaigns.queries.fog import ANNOUNCED, public_news
 from gangs.models import Batch
+from rules.offers import OFFER
 
 LONGEST_POST = 2000
 MOST_POSTS = 3
@@ -74,6 +75,8 @@ def _entry(campaign: Campaign, batch: Batch) -> tuple[str, str]:
         ]
     elif batch.kind == Batch.Kind.CORRECTION:
         lines = [batch.title, batch.reason]
+    elif batch.group.startswith(f"{OFFER}-"):
+        lines, page = [batch.title, batch.reason], reverse("offers", args=[campaign.pk])
     elif batch.kind == Batch.Kind.EVENT:
         event = campaign.rules.event.get(batch.event.state.slug)
         lines = [f"{cycle}. {batch.title}", event.text if event else "", batch.reason]

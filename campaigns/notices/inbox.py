@@ -5,11 +5,11 @@ from collections import defaultdict
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, Func, Max, Min, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext
 
 from battles.models import Battle, Challenge, Order, Side
-from campaigns.models import Campaign, Issue, Member
+from campaigns.models import Campaign, Issue, Member, Secret
 from campaigns.models.discord import Webhook
 from campaigns.models.notices import Notice
 from campaigns.notices.needs import NEWS_LASTS, Need, Needs
@@ -23,6 +23,11 @@ def _newest(rows: QuerySet[Any]) -> Subquery:
     return Subquery(rows.filter(campaign=OuterRef("pk")).order_by("-pk").values("pk")[:1])
 
 
+def _count(rows: QuerySet[Any]) -> Subquery:
+    own = rows.filter(campaign=OuterRef("pk")).order_by()
+    return Subquery(own.values(count=Func("pk", function="COUNT")))
+
+
 def digests(campaigns: QuerySet[Campaign]) -> dict[int, str]:
     """For each campaign, a digest of all that needs and Discord posts are worked out from.
 
@@ -32,8 +37,21 @@ def digests(campaigns: QuerySet[Campaign]) -> dict[int, str]:
         batch=_newest(Batch.objects.all()),
         challenge=_newest(Challenge.objects.all()),
         issue=_newest(Issue.objects.exclude(sent_at=None)),
+        missions=_count(Secret.objects.exclude(gang=None)),
+        mission=_newest(Secret.objects.exclude(gang=None)),
         hook=_newest(Webhook.objects.filter(address="")),
-    ).values_list("pk", "batch", "challenge", "issue", "hook", "status", "turns_at", "snapshot")
+    ).values_list(
+        "pk",
+        "batch",
+        "challenge",
+        "issue",
+        "hook",
+        "missions",
+        "mission",
+        "status",
+        "turns_at",
+        "snapshot",
+    )
     waiting = Battle.objects.filter(campaign__in=campaigns, stage__in=Battle.WAITING)
     sides = Side.objects.filter(battle__in=waiting).values_list(
         "battle__campaign", "pk", "battle__stage", "battle__version", "word", "aftermath"

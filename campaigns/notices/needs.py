@@ -20,6 +20,7 @@ from battles.queries.todo import for_battle, for_challenge, for_request
 from campaigns.models import Campaign, Member
 from campaigns.models.discord import Webhook
 from campaigns.models.notices import Notice
+from campaigns.notices.offer_news import news_for
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
 from campaigns.queries.events import active_events, campaign_resolution, new_resolution
@@ -137,6 +138,7 @@ class Needs:
                 )
         yield from self._rulings(members)
         yield from self._for_result()
+        yield from self._for_offers(gangs)
         if campaign.game_format.turns and campaign.cycle:
             yield from self._for_turn(members, gangs)
         else:
@@ -188,6 +190,14 @@ class Needs:
         for member in (each for each in self.members if each.user_id != last.actor_id):
             need = Need(member, Kind.REPORT, "result", str(last.pk), text, _("See them"), url)
             yield replace(need, facts=[last.reason], since=last.at, is_news=True)
+
+    def _for_offers(self, gangs: Sequence[Gang]) -> Iterator[Need]:
+        url = reverse("offers", args=[self.campaign.pk])
+        for news in news_for(self.campaign, self.members, gangs):
+            if not (news.since and self._has_come(news.since + NEWS_LASTS)):
+                key = news.about.offer.key
+                need = Need(news.member, Kind.OFFER, key, "", news.text, _("See it"), url)
+                yield replace(need, facts=news.facts, since=news.since, is_news=True)
 
     @cached_property
     def _waiting(self) -> list[Battle]:

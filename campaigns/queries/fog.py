@@ -18,7 +18,7 @@ Kind = Batch.Kind
 
 SHARED = (Kind.BATTLE, Kind.CORRECTION, Kind.WALK_OVER)
 """Every gang with a line in one of these was there."""
-ANNOUNCED = (Kind.STAGE, Kind.OPENING, Kind.CLOSING, Kind.EVENT)
+ANNOUNCED = (Kind.STAGE, Kind.OPENING, Kind.CLOSING, Kind.EVENT, Kind.OFFER, Kind.AWARD)
 """Everybody knows that these happened, whatever they did."""
 OWN_DICE = (Kind.BATTLE, Kind.CORRECTION, Kind.AFTERMATH, Kind.ORDER)
 """Other dice are the referee's, whichever gang they name."""

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from campaigns.models import Campaign
 from campaigns.queries.events import new_resolution
+from campaigns.queries.offers import in_play
 from campaigns.queries.seals import Seal, seal_of
 from gangs.models import Gang
 from gangs.queries import world_of
@@ -12,6 +13,7 @@ from rules.engine.contest import Honour, TeamTable
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY
 from rules.formats.rosters import Card
+from rules.offers import AWARD
 
 LEGENDS = 5
 
@@ -74,6 +76,12 @@ class Results:
 
     @cached_property
     def awards(self) -> list[Award]:
+        """Those that the rules give, and then the arbitrator's own, which no seal holds."""
+        own = [each for each in in_play(self.campaign) if each.kind == AWARD]
+        return [*self.winners, *(Award(o.name, self._named((o.gang,)), o.text) for o in own)]
+
+    @cached_property
+    def winners(self) -> list[Award]:
         return [
             Award(
                 each.title.replace("{zone}", self._zones.get(each.zone, "")),

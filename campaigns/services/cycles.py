@@ -13,6 +13,7 @@ from campaigns.queries.newsletter import next_press
 from campaigns.queries.seals import WAITING
 from campaigns.services import events, phases, sealing, zones
 from campaigns.services.bookkeeping import log_notice, mark_unsettled
+from campaigns.services.offers import scheduled_events
 from gangs import clock
 from gangs.models import Batch
 from gangs.queries import batches_in_force
@@ -129,7 +130,8 @@ def _turn(viewer: Viewer, is_last: bool = False, skipped: int = 0) -> None:
     mark_unsettled(viewer)
     if number == skipped + 1:
         phases.deal(viewer)
-    if campaign.events == Campaign.Events.ROLL and phase.numbered:
+    is_chosen = scheduled_events.begin_due(viewer, after=0 if skipped else number - 1)
+    if campaign.events == Campaign.Events.ROLL and phase.numbered and not is_chosen:
         events.roll_event(viewer)
 
 

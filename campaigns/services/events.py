@@ -33,7 +33,7 @@ def roll_event(viewer: Viewer) -> None:
     draw = partial(campaign.game_format.events.draw, count=1)
     resolution, slugs = resolve_step(viewer, f"c{cycle.number}", [], draw, lasting)
     for slug in slugs:
-        _begin(viewer, cycle, slug, resolution)
+        begin_event(viewer, cycle, slug, resolution)
 
 
 @writes
@@ -55,7 +55,7 @@ def choose_event(viewer: Viewer, which: int | str, permanent: bool | None = None
             gettext("Give a D66 result that has an event: two digits from 1 to 6, such as 14."),
             "roll",
         )
-    _begin(viewer, cycle, event.slug)
+    begin_event(viewer, cycle, event.slug)
     for row in queries.in_force(campaign, cycle.number):
         if row.state.slug == event.slug and permanent not in (None, row.until is None):
             row.until = None if permanent else cycle.number
@@ -65,7 +65,7 @@ def choose_event(viewer: Viewer, which: int | str, permanent: bool | None = None
             )
 
 
-def _begin(viewer: Viewer, cycle: Cycle, slug: str, drawn: Resolution | None = None) -> None:
+def begin_event(viewer: Viewer, cycle: Cycle, slug: str, drawn: Resolution | None = None) -> None:
     campaign = viewer.campaign
     event, scope = campaign.rules.event[slug], f"c{cycle.number}-{slug}"
     source = repeatable_source(campaign.pk, scope)
@@ -94,4 +94,4 @@ def _begin(viewer: Viewer, cycle: Cycle, slug: str, drawn: Resolution | None = N
         draw = partial(campaign.game_format.events.draw, count=event.draws)
         resolution, slugs = resolve_step(viewer, scope, [], draw, in_force)
         for further in slugs:
-            _begin(viewer, cycle, further, resolution)
+            begin_event(viewer, cycle, further, resolution)

@@ -28,7 +28,7 @@ from rules.errors import Conflict
 
 Kind = Batch.Kind
 
-PLAY = (Kind.ORDER, Kind.IMPORT, Kind.NOTICE)
+PLAY = (Kind.ORDER, Kind.IMPORT, Kind.NOTICE, Kind.OFFER, Kind.AWARD)
 """Reports aside, an entry of any other kind is an arbitrator's correction."""
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, TypeAdapter
 
+from campaigns.services.offers.terms import LARGEST_REWARD
 from gangs.models import COLOURS, EMBLEMS
 from rules.dice import MOST_SIDES
 from rules.engine import effects
@@ -130,6 +131,7 @@ SHAPES: dict[str, Any] = {
     "newsletters.edits": dict[str, Edit],
     "newsletters.dropped": list[str],
     "newsletters.running_order": list[str],
+    "secrets.reward": dict[str, Annotated[int, Field(ge=-LARGEST_REWARD, le=LARGEST_REWARD)]],
     "imports.stated": Anything,
     "imports.prints": dict[str, str],
 }

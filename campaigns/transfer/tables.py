@@ -29,8 +29,10 @@ from campaigns.models import (
     Picture,
     PressDay,
     RulesSnapshot,
+    Secret,
     Zone,
 )
+from campaigns.services.offers.terms import MOST_OFFERS
 from campaigns.services.pictures import MOST_PICTURES
 from gangs.models import Batch, Entry, Gang, Holding, Roll
 
@@ -75,7 +77,12 @@ NIGHT = ("night_weekday", "night_time", "night_place")
 JOBS = ("newsletter_at", "unsettled", "on_clock", "job_error", "job_retry_at")
 
 CAMPAIGN = Table(
-    "campaign", Campaign, 1, (*ACCESS, *JOBS, "previous"), through="pk", optional=NIGHT
+    "campaign",
+    Campaign,
+    1,
+    (*ACCESS, *JOBS, "previous"),
+    through="pk",
+    optional=(*NIGHT, "has_offers"),
 )
 TABLES = (
     CAMPAIGN,
@@ -101,6 +108,7 @@ TABLES = (
     Table("newsletters", Issue, 1_000, ("mailed_to",)),
     Table("press_day", PressDay, 1),
     Table("pictures", Picture, MOST_PICTURES),
+    Table("secrets", Secret, MOST_OFFERS),
     Table("imports", Import, 10_000, ("token",)),
 )
 """Each comes after those that it must refer to."""
@@ -109,7 +117,7 @@ PEOPLE, RULES = "people", "rules"
 SHARED = {PEOPLE: 2_000, RULES: 100}
 """Rows that belong to no one campaign, and the most of each. The file has those referred to."""
 MOST_IN = SHARED | {table.name: table.most for table in TABLES}
-OPTIONAL = {"map_picture", "nights", "attendance", "night_tables"}
+OPTIONAL = {"secrets", "map_picture", "nights", "attendance", "night_tables"}
 """The lists that older files lack."""
 HISTORY = {"batches", "entries", "rolls", "orders", "newsletters", "pictures", "imports", RULES}
 """The lists that grow large, and that pages read only a part of."""

@@ -31,7 +31,7 @@ from rules.errors import Refusal
 PAGES = (
     *("campaign", "dashboard", "settings", "honours", "memorial", "map", "screen", "draw"),
     *("challenges", "new-challenge", "report", "found-gang", "newsletter-desk"),
-    *("house-rules", "charts"),
+    *("house-rules", "charts", "offers"),
 )
 MAY_DECLINE = {
     *("map", "screen", "draw", "new-challenge", "report", "found-gang", "amend", "aftermath"),

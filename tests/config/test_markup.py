@@ -33,6 +33,7 @@ from campaigns.services import (
     pictures,
     sequels,
 )
+from campaigns.services.offers import posting, scheduled_events
 from campaigns.tasks import tick
 from gangs import clock
 from rules.imports.statement import StatedFighter, StatedGang, StatedPrice, Statement
@@ -99,7 +100,12 @@ def staged(plant):
     pack["events"][-1]["text"] = pack["scenarios"][-1]["summary"] = ""
     house_rules.propose_pack(host, tomli_w.dumps(plant.throughout(PACK | pack)).encode())
     house_rules.enact(host)
+    scheduled_events.schedule_event(host, 2, name=plant("own event"), text=plant("its text"))
     club.next_cycle()
+    posting.post_bounty(host, b, {"credits": 5}, plant("wanted"), plant("bounty"))
+    posting.set_mission(host, a, plant("mission"), plant("mission text"))
+    posting.set_mission(host, a, plant("secret"), plant("secret text"), secret=True)
+    posting.give_award(host, a, plant("award"), plant("award text"))
     events.choose_event(host, "famine")
     d = club.join(plant("gang"), "grinders", tracking="roster")
     fighter = club.add(d, "hire", "butcher", name=plant("fighter"), skill="gore")

@@ -17,6 +17,7 @@ from campaigns.notices.inbox import inbox
 from campaigns.notices.nudges import link_to
 from campaigns.queries.events import campaign_resolution
 from campaigns.services import adjustments, pictures
+from campaigns.services.offers import posting, scheduled_events
 from gangs.models import Batch
 from tests.config.test_routes import routes
 from tests.support.benches.city import CityClub, block
@@ -37,6 +38,8 @@ class CityWithSecrets(CityClub):
         self.order(a, "rename", self.boss, name="Tablethorn", notes="Afraid of geese")
         adjustments.adjust(self.arbitrator, a, "credits", 731_000, "The moonshine legacy")
         self.clerk, _ = (self.add(a, "hire", name=name) for name in ("Quillfeather", "Vellichor"))
+        self.mission = posting.set_mission(self.arbitrator, a, "Pinch the mace", secret=True)
+        scheduled_events.schedule_event(self.arbitrator, 4, name="The docks flood")
 
     def first_turn(self):
         """The opponent reports the battle, and so rolls the dice of `a`."""
@@ -79,7 +82,7 @@ class CityWithSecrets(CityClub):
         figures = state["credits"], state["wealth"], 731_000, 486_173
         return [
             *("Quillfeather", "Vellichor", "Marzipan", "Afraid of geese", "moonshine legacy"),
-            *("Joke shop", "Attack B1", "police about Bone Dogs", rival),
+            *("Joke shop", "Attack B1", "police about Bone Dogs", rival, "Pinch the mace"),
             *(rf"(?<![\w.]){n // 1000},?{n % 1000:03}\b" for n in figures),
             # The label of a die, and its key.
             *(r"Ganger 1: recovery", f"{self.a.key}/[a-z]*recovery"),
@@ -115,6 +118,7 @@ class CityWithSecrets(CityClub):
             "token": ["unknown"],
             "upload": [uuid.uuid4()],
             "key": [self.clerk],
+            "offer": [self.mission],
             "number": [1],
             "square": [block("a1")],
             "verb": ["rename"],
@@ -163,26 +167,30 @@ class CityWithSecrets(CityClub):
                     yield "post", url, form
 
     def fetched(self, user, only=""):
-        """What each request answers, by its method and address. None of them changes anything."""
-        pages, client, found, shut, deaf = browser(user), api(user), {}, set(), set()
-        for method, url, sent in self.requests(user):
-            path, _, query = url.partition("?")
-            is_wanted = re.search(only, f"{method} {path}") and (user or method == "get")
-            if not is_wanted or path in shut or (query and path in deaf):
-                continue
-            with transaction.atomic():
-                asker = client if url.startswith(f"/{API}") else pages
-                answer = getattr(asker, method)(url, sent)
-                transaction.set_rollback(True)
-            pages.cookies.pop("messages", None)
-            # To save time: a page that is not there, or that never read its query string.
-            if answer.status_code == 404 and asker is pages and not query:
-                shut.add(path)
-            if "GET" not in vars(answer.wsgi_request):
-                deaf.add(path)
-            # An address that comes back is the asker's own.
-            found[f"{method} {url}"] = _words(answer).replace(path, "")
-        return found
+        return fetch_all(user, self.requests(user), only)
+
+
+def fetch_all(user, requests, only=""):
+    """What each request answers, by its method and address. None of them changes anything."""
+    pages, client, found, shut, deaf = browser(user), api(user), {}, set(), set()
+    for method, url, sent in requests:
+        path, _, query = url.partition("?")
+        is_wanted = re.search(only, f"{method} {path}") and (user or method == "get")
+        if not is_wanted or path in shut or (query and path in deaf):
+            continue
+        with transaction.atomic():
+            asker = client if url.startswith(f"/{API}") else pages
+            answer = getattr(asker, method)(url, sent)
+            transaction.set_rollback(True)
+        pages.cookies.pop("messages", None)
+        # To save time: a page that is not there, or that never read its query string.
+        if answer.status_code == 404 and asker is pages and not query:
+            shut.add(path)
+        if "GET" not in vars(answer.wsgi_request):
+            deaf.add(path)
+        # An address that comes back is the asker's own.
+        found[f"{method} {url}"] = _words(answer).replace(path, "")
+    return found
 
 
 def _words(answer):

@@ -10,6 +10,7 @@ from campaigns.notices import preferences
 from campaigns.notices.inbox import inbox
 from campaigns.notices.nudges import link_to
 from campaigns.services import adjustments, events
+from campaigns.services.offers import posting
 from gangs.models import Batch
 
 C, G, B = "campaigns/<int:campaign>/", "gangs/<int:gang>/", "battles/<int:battle>/"
@@ -41,6 +42,7 @@ def set_up_routes(club):
     photo = club.campaign.pictures.create(gang=club.a, digest="f0", width=1, height=1)
     ids |= {"photo": photo.pk, "digest": photo.digest}
     MapPicture.objects.create(campaign=club.campaign, digest="f1", width=1, height=1)
+    ids["offer"] = posting.set_mission(club.arbitrator, club.a, "Hold the line")
     ids["account"] = club.a.player.pk
     ids["upload"] = "00000000-0000-0000-0000-000000000000"
     ids |= {"sheet": "standings", "kind": "csv", "square": "block-a1"}
@@ -65,4 +67,7 @@ def set_up_routes(club):
     extras[f"{A}{C}gangs/register/"] = {"forebear": club.a.pk}
     extras[f"{A}{G}tracking/"] = {"tracking": "summary"}
     extras[f"{A}{G}link/entered/"] = {"credits": 0, "reputation": 1}
+    for kind in ("bounties", "missions", "awards"):
+        extras[f"{A}{C}{kind}/"] = {"gang": club.a.pk, "reward": {"credits": 5}}
+    extras[f"{A}{C}scheduled-events/"] = {"cycle": 2}
     return ids, body, extras

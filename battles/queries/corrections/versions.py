@@ -10,8 +10,10 @@ from battles.models import Battle
 from battles.queries.resolving import report_of, resolve
 from campaigns.permissions import Viewer
 from campaigns.queries import fog
+from campaigns.queries.offers import in_play
 from gangs.models import Batch, Entry, Roll
 from gangs.queries import world_of
+from rules import offers
 from rules.dice import parse
 from rules.engine import effects, stated_figures
 from rules.engine.effects import Adjust, Line
@@ -39,7 +41,7 @@ def world_before(battle: Battle) -> World:
     )
     done = [effects.load(effect) for effect in since.values_list("effect", flat=True)]
     back = (replace(e, floor=None) if isinstance(e, Adjust) else e for e in effects.invert(done))
-    return effects.apply(world, back)[0]
+    return offers.as_today(effects.apply(world, back)[0], now, battle.key)
 
 
 def stated_late(battle: Battle) -> set[str]:
@@ -65,6 +67,8 @@ def without_figures(report: Report, gangs: Collection[str]) -> Report:
 def as_it_stands(battle: Battle, before: World, rolls: Mapping[str, Thrown]) -> Resolution:
     """Under today's code, so that it differs from a new version only by what was corrected."""
     report = without_figures(report_of(battle), stated_late(battle))
+    if battle.stage == Battle.Stage.APPROVED:
+        report = offers.as_paid(report, in_play(battle.campaign))
     return resolve(battle.campaign, battle.rules, before, report, DiceSource(rolls))
 
 

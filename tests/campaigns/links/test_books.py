@@ -11,6 +11,7 @@ from battles.services import approval, correcting, voiding
 from campaigns.links import linking, status
 from campaigns.newsletter.chronicle import Chronicle
 from campaigns.newsletter.columns import obituaries
+from campaigns.services.offers.posting import post_bounty
 from campaigns.transfer.importing import import_campaign
 from gangs.models import Gang
 from rules.engine.named_fighters import serving
@@ -233,3 +234,14 @@ def test_a_correction_puts_its_difference_on_the_list(club, tool, is_linked_firs
     correcting.correct_battle(club.arbitrator, battle, lost, "The other way round")
     assert str(link_of(club).to_enter) == "−10 credits, −1 Reputation (making 1)"
     assert club.approved(club.a)["credits"] == 120
+
+
+def test_a_bounty_goes_to_the_list_of_what_to_enter(club, tool):
+    read(club, tool)
+    purse, key = (
+        club.approved(club.a)["credits"],
+        post_bounty(club.arbitrator, club.b, {"credits": 7000}),
+    )
+    club.approve(win(club, answers={f"claim.{key}": club.a.key}))
+    assert link_of(club).to_enter.credits // 7000 == 1
+    assert club.approved(club.a)["credits"] == purse

@@ -1,5 +1,6 @@
 """The fog of war: secrets are planted, and everything that others can get is searched for them."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 import httpx
@@ -7,23 +8,27 @@ import pytest
 from django.core import mail
 
 from battles.queries.turn_progress import last_stage
-from battles.services import turn_rulings
+from battles.services import rehearsal, turn_rulings
 from campaigns.delivery import webhook
 from campaigns.newsletter import issues
 from campaigns.newsletter.mailing import write_issue
 from campaigns.notices import discord
-from campaigns.services import members
+from campaigns.permissions import job_viewer
+from campaigns.services import cycles, members
+from campaigns.services.offers import posting, scheduled_events
 from campaigns.tasks import tick
 from campaigns.web.drawing.link_preview import card
 from gangs import clock
 from tests.campaigns.notices.test_discord import ADDRESS, Channel
+from tests.config.test_routes import KNOWN
 from tests.support.benches.city import CityClub, block
-from tests.support.city_secrets import STORY, CityWithSecrets, sightings
+from tests.support.city_secrets import STORY, CityWithSecrets, fetch_all, sightings
 from tests.support.club import Club, api, browser
+from tests.support.routes import A, address, set_up_routes
 
 pytestmark = pytest.mark.django_db
 
-OF_THE_REFEREE = ["whisper from the mayor"]
+OF_THE_REFEREE = ["whisper from the mayor", "The docks flood"]
 WARNING = "one who also plays would see everything"
 
 
@@ -82,14 +87,66 @@ def test_secrets_reach_only_those_who_know_them(channel):
     assert sightings(OF_THE_REFEREE, texts[owner]) == {}
 
     # The search is not blind.
+    arbitrators = r"get .*/(log|offers)/$"
     assert [*sightings(private + shared, texts[owner])] == private + shared
     assert [*sightings(shared, texts[opponent])] == shared
-    assert [*sightings(OF_THE_REFEREE, club.fetched(club.host, r"get .*/log/$"))] == OF_THE_REFEREE
+    assert [*sightings(OF_THE_REFEREE, club.fetched(club.host, arbitrators))] == OF_THE_REFEREE
     assert any("/report/?" in place for place in sightings(shared, texts[opponent])["Tablethorn"])
     assert sightings(["486,173"], received(owner))
     assert sightings(["You fight Ash Rats"], received(opponent))
     assert sightings([STORY], received(bystander))
     assert "**Turn 1\\: income**" in channel.heads
+
+
+def test_secret_missions_and_scheduled_events_need_no_fog(channel):
+    club = Club(visibility="public")
+    discord.connect(club.arbitrator, ADDRESS)
+    ids, body, extras = set_up_routes(club)
+    host, a, b = club.arbitrator, club.a, club.b
+    posting.post_bounty(host, a, {"credits": 20})
+    key = posting.set_mission(host, a, "Pinch the mace", "By moonlight", {"credits": 7319}, True)
+    scheduled_events.schedule_event(
+        host, 2, "", "The docks flood", "Bring boots", {"credits": 8461}
+    )
+    scheduled_events.schedule_event(host, 2, event="ash-storm")
+    mission = ["Pinch the mace", "By moonlight", r"(?<![\w.])7,?319\b", key]
+    event = ["The docks flood", "Bring boots", r"(?<![\w.])8,?461\b"]
+    send_everything(club)
+    ids |= {"offer": key, "code": ids["join"]}
+    form = {"gang": b.key, "foes": a.key, "do": "preview", f"q.claim.{key}": a.key, "reason": "Why"}
+
+    def requests():
+        for method, route in KNOWN:
+            sent = body | extras.get(route, {}) if route.startswith(A) else form
+            yield method.lower(), address(route, ids), None if method == "GET" else sent
+
+    def seen(user, only):
+        return fetch_all(user, requests(), only) | received(user)
+
+    opponent = seen(b.player, "^(?!.*(schema|rulesets|formats))")
+    stranger = seen(None, r"offers|log|gangs/\d+/$|campaigns/\d+/$") | dict(
+        enumerate(channel.posts)
+    )
+    owner = seen(a.player, r"^get .*(offers|inbox|report|campaigns/\d+|gangs/\d+)/$")
+    # The report's form carries back the answer that the opponent made up.
+    assert sightings(mission[:3] + event, opponent) == {}
+    assert sightings([key], {k: v for k, v in opponent.items() if k.startswith("get")}) == {}
+    assert sightings(mission + event, stranger) == {}
+    assert sightings(event, owner) == {}
+    assert [*sightings(mission, owner)] == mission
+    assert sightings(mission, received(a.player))
+    assert [*sightings(event, seen(club.host, "^get .*offers/$"))] == event
+
+    def turn(viewer):
+        cycles.next_cycle(replace(job_viewer(viewer.campaign), locked=True))
+
+    def titles(who):
+        return " ".join(
+            str(batch) for batch, _ in rehearsal.rehearse(club.viewer(who), turn).entries
+        )
+
+    assert "The docks flood" in titles(club.host)
+    assert "Event" not in titles(b)
 
 
 def test_a_route_that_does_not_declare_itself_safe_is_closed_until_the_end():

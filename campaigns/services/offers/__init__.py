@@ -1,0 +1,1 @@
+"""Bounties, missions, awards and scheduled events."""

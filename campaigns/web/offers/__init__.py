@@ -1,0 +1,1 @@
+"""The pages and routes of bounties, missions, scheduled events and awards."""

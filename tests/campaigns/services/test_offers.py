@@ -1,0 +1,212 @@
+"""Bounties, missions, scheduled events and awards."""
+
+import io
+
+import pytest
+
+from battles.services import approval, correcting, reporting, voiding
+from campaigns.notices.inbox import inbox
+from campaigns.queries import offers as queries
+from campaigns.queries.seals import seal_of
+from campaigns.services.offers import posting, scheduled_events
+from campaigns.transfer.importing import import_campaign
+from gangs.models import Batch
+from gangs.services.undo import UndoBlocked
+from rules.errors import Conflict, Invalid
+from tests.support.benches.city import CityClub, block
+from tests.support.club import Club, api, browser, person
+from tests.support.forms import agree
+from tests.support.transfer import export
+
+pytestmark = pytest.mark.django_db
+
+PRICE = 7000
+"""Far more than any battle pays, so that the thousands in a purse count the payments."""
+
+
+def bounty(club, on, **more):
+    return posting.post_bounty(club.arbitrator, on, {"credits": PRICE}, **more)
+
+
+def claim(key, gang):
+    return {f"claim.{key}": gang.key}
+
+
+def times_paid(club):
+    return [club.approved(gang)["credits"] // PRICE for gang in (club.a, club.b, club.c)]
+
+
+def state(club, key):
+    return next(each.state for each in queries.posted(club.arbitrator) if each.offer.key == key)
+
+
+def correct(club, battle, answers):
+    report = club.report_input(*battle.gangs, answers=answers)
+    correcting.correct_battle(club.arbitrator, club.fresh(battle), report, "A slip")
+
+
+def test_a_bounty_is_previewed_paid_once_and_put_back_by_a_void(club):
+    key, since = bounty(club, club.c), Batch.objects.latest("pk")
+    form = {"foes": club.c.key, "scenario": "stand-off", f"q.claim.{key}": club.a.key}
+    page = browser(club.a.player).post(f"/campaigns/{club.pk}/report/", form).text
+    assert "Bounty on Cold Eels: who claims it?" in page
+    assert "claimed by Ash Rats" in page
+    assert [need.text for need in inbox(club.b.player)] == ["Bounty on Cold Eels."]
+
+    battle = club.play(club.a, club.c, answers=claim(key, club.a))
+    assert times_paid(club) == [1, 0, 0]
+    [news] = queries.claimed_since(club.campaign, since.pk)
+    assert (news.claimed_by, news.reward) == (club.a, "7,000 credits")
+    assert queries.claimed_since(club.campaign, battle.batch_id) == []
+    assert queries.open_offers(club.campaign) == []
+    with pytest.raises(Conflict):
+        posting.pay_by_hand(club.arbitrator, key, club.b)
+    with pytest.raises(UndoBlocked):
+        voiding.undo_entry(club.arbitrator, since, "Too dear")
+
+    voiding.void_battle(club.arbitrator, battle, "Never played")
+    assert (times_paid(club), state(club, key)) == ([0, 0, 0], "open")
+    voiding.undo_entry(club.arbitrator, since, "Too dear")
+    assert queries.posted(club.arbitrator) == []
+
+
+@pytest.mark.parametrize(("first_stands", "paid"), [(True, [1, 0, 0]), (False, [0, 1, 0])])
+def test_of_two_waiting_claims_the_first_that_stands_is_paid(club, first_stands, paid):
+    key = bounty(club, club.c)
+    first = club.report(club.a, club.c)
+    second = club.report(club.b, club.c, answers=claim(key, club.b))
+    amended = club.report_input(club.a, club.c, answers=claim(key, club.a))
+    reporting.amend_report(club.viewer(club.a), first, amended)
+    assert "already been claimed" in str(club.pending(second).resolution.effects)
+    if first_stands:
+        club.approve(first)
+    else:
+        approval.reject_report(club.arbitrator, first, "Never played")
+    club.approve(second)
+    assert times_paid(club) == paid
+
+
+def test_corrections_move_a_bounty_and_never_pay_it_twice(club):
+    key = bounty(club, club.c)
+    first = club.play(club.a, club.c)
+    second = club.play(club.b, club.c, answers=claim(key, club.b))
+    correct(club, first, claim(key, club.a))
+    assert times_paid(club) == [0, 1, 0]
+    correct(club, second, {})
+    assert (times_paid(club), state(club, key)) == ([0, 0, 0], "open")
+    # Its answer is the same as before, but it is now there to be had.
+    correct(club, first, claim(key, club.a))
+    assert (times_paid(club), state(club, key)) == ([1, 0, 0], "claimed")
+    correct(club, second, claim(key, club.b))
+    assert times_paid(club) == [1, 0, 0]
+    voiding.void_battle(club.arbitrator, first, "Never played")
+    assert (times_paid(club), state(club, key)) == ([0, 0, 0], "open")
+
+
+def test_a_doubtful_claim_is_flagged_and_a_lapsed_bounty_is_not_asked(club):
+    moles = club.muster("Deep Moles", "orlock", "leader", "ganger")
+    with pytest.raises(Invalid):
+        bounty(club, moles, fighter="Nobody of that name")
+    head, gang = bounty(club, moles, fighter=moles.crew[0]), bounty(club, moles, until=1)
+    battle = club.report(club.a, moles, "loss", answers=claim(head, club.a) | claim(gang, club.a))
+    flags = " ".join(club.pending(battle).resolution.flags)
+    assert "was not taken out" in flags
+    assert "who did not beat them" in flags
+    approval.reject_report(club.arbitrator, battle, "No")
+    club.next_cycle()
+    assert (state(club, head), state(club, gang)) == ("open", "lapsed")
+    with pytest.raises(Invalid, match="no question"):
+        club.report(club.b, moles, answers=claim(gang, club.b))
+    with pytest.raises(Invalid, match="not possible"):
+        club.report(club.b, moles, answers=claim(head, moles))
+
+
+def test_a_secret_mission_is_revealed_by_its_player_and_then_claimed(club):
+    page, host = f"/campaigns/{club.pk}/offers/", browser(club.host)
+    form = {"do": "mission", "gang": club.a.key, "secret": "yes", "name": "Pinch the mace"}
+    form |= {"reward": PRICE, "counter": "reputation", "amount": 2, "token": "once"}
+    entries = Batch.objects.count()
+    assert [host.post(page, form).status_code for _ in range(2)] == [302, 302]
+    key = club.campaign.secrets.get().key
+    assert Batch.objects.count() == entries
+    assert browser(club.b.player).post(f"{page}{key}/reveal/").status_code == 404
+
+    player = browser(club.a.player)
+    agree(player, player.post(f"{page}{key}/reveal/"))
+    assert host.post(page, form).status_code == 302
+    assert not club.campaign.secrets.exists()
+    assert "have revealed their mission" in inbox(club.host)[0].text
+    battle = club.play(club.b, club.a, answers=claim(key, club.a))
+    paid = [line.effect for line in battle.batch.lines if "Pinch" in line.effect.reason]
+    assert [(e.counter, e.amount) for e in paid] == [("credits", PRICE), ("reputation", 2)]
+
+
+def test_the_api_posts_pays_and_undoes(club):
+    host, url = api(club.host), f"/api/v1/campaigns/{club.pk}/"
+    body = {"gang": club.a.pk, "name": "Hold out", "secret": True, "reward": {"credits": PRICE}}
+    for reward in ({"wins": 1}, {"credits": -5}, {"credits": 10**9}):
+        assert "reward" in host.post(f"{url}missions/", body | {"reward": reward}).json()
+    key = host.post(f"{url}missions/", body).json()["key"]
+    for _ in range(2):
+        paid = host.post(f"{url}offers/{key}/pay/", {}).json()
+    assert (paid["claimed_by"], times_paid(club)) == (club.a.pk, [1, 0, 0])
+    host.post(f"/api/v1/log/{paid['entries'][-1]}/undo/", {"reason": "Too soon"})
+    [shown] = api(club.b.player).get(f"{url}offers/").json()["results"]
+    assert (shown["state"], times_paid(club)) == ("open", [0, 0, 0])
+
+
+def test_scheduled_events_come_with_their_cycle_and_travel_in_the_file():
+    club = Club(events="roll")
+    host = club.arbitrator
+    with pytest.raises(Invalid):
+        scheduled_events.schedule_event(host, 1, name="Too late")
+    scheduled_events.schedule_event(host, 2, event="ash-storm")
+    scheduled_events.schedule_event(host, 2, name="Founders' day", reward={"credits": PRICE})
+    posting.drop_secret(host, scheduled_events.schedule_event(host, 2, name="Second thoughts"))
+    bounty(club, club.c)
+    copy = import_campaign(person(), io.BytesIO(export(club.campaign)))
+    assert (copy.secrets.count(), len(queries.open_offers(copy))) == (2, 1)
+
+    club.next_cycle()
+    begun = club.campaign.batches.filter(kind="event", cycle=2).order_by("pk")
+    assert [*map(str, begun)] == ["Event chosen: Ash Storm", "Event: Founders' day"]
+    assert times_paid(club) == [1, 1, 1]
+    assert "Founders&#x27; day" in browser(club.a.player).get(f"/campaigns/{club.pk}/").text
+    voiding.undo_entry(host, begun[1], "Rained off")
+    assert times_paid(club) == [0, 0, 0]
+    assert club.faults() == []
+
+
+def test_an_award_after_the_end_joins_the_honours_and_leaves_the_seal(club):
+    club.play(club.a, club.b)
+    club.finish()
+    seal, winners = seal_of(club.campaign), club.honours()
+    posting.give_award(club.arbitrator, club.c, "Best painted", reward={"reputation": 90})
+    assert club.honours() == winners | {"Best painted": [club.c]}
+    assert seal_of(club.campaign) == seal
+    with pytest.raises(Conflict):
+        bounty(club, club.a)
+    voiding.undo_entry(club.arbitrator, Batch.objects.get(kind="award"), "Bought painted")
+    assert (club.honours(), seal_of(club.campaign)) == (winners, seal)
+
+
+def test_the_fog_hides_who_claimed_a_bounty():
+    club = CityClub()
+    key = bounty(club, club.b)
+    crew = [each.key for each in club.a.holdings.filter(kind="fighter")]
+    club.order(club.a, "attack", block("b1"), figures=crew)
+    club.deadline()
+    [table] = club.draw()
+    terms = {"scenario": table.scenario, "stake": table.stake}
+    club.play(club.a, club.b, answers=claim(key, club.a), **terms)
+    home = f"/campaigns/{club.pk}/"
+
+    def claimant(gang):
+        return api(gang.player).get(f"/api/v1{home}offers/").json()["results"][0]["claimed_by"]
+
+    assert (claimant(club.a), claimant(club.c)) == (club.a.pk, None)
+    assert queries.claimed_since(club.campaign, 0)[0].claimed_by is None
+    log = browser(club.c.player).get(f"{home}log/").text
+    assert "Bounty on Bone Dogs" in log
+    assert "claimed by" not in log
+    assert club.faults() == []
