@@ -38,7 +38,7 @@ from campaigns.web.views import (
 )
 from campaigns.web.views import map as campaign_map
 from campaigns.web.views.new_campaign import new_campaign
-from gangs.web.views import gang, imports, links, moving_in, roster
+from gangs.web.views import captives, gang, imports, links, moving_in, roster, teams
 
 campaign_pages = [
     path("", campaign.overview, name="campaign"),
@@ -47,6 +47,8 @@ campaign_pages = [
     path("settings/delete/", campaign.delete_campaign, name="delete-campaign"),
     path("log/", campaign.log, name="log"),
     path("memorial/", campaign.memorial, name="memorial"),
+    path("captives/", captives.captives_page, name="captives"),
+    path("teams/", teams.teams_page, name="teams"),
     *campaign_map.pages,
     *own_map.pages,
     path("move-in/", moving_in.move_in_page, name="move-in"),

@@ -15,7 +15,7 @@ from campaigns.permissions import Viewer
 from campaigns.queries import maps
 from campaigns.queries.events import new_resolution
 from campaigns.queries.maps import map_of
-from campaigns.queries.standings import ranked
+from campaigns.queries.standings import are_allied, ranked
 from gangs.compiled import compiled
 from gangs.models import Gang
 from rules.engine.contest import Call, Links, Terms
@@ -217,19 +217,23 @@ class Rival:
     battles: int
     gap: int
     """Their rating, less the challenger's."""
+    is_ally: bool
 
 
 def rivals(campaign: Campaign, gang: Gang) -> list[Rival]:
-    """The best opponents first: those never met, of the same Zone, and close in rating."""
+    """The best opponents first: no ally, of the same Zone, never met, and close in rating."""
     agreed = arranged(campaign)
     others = [each for each in campaign.gangs.all() if not refusal_of(campaign, gang, each, agreed)]
     state = queue.resolve_queue(campaign, [gang]).world.gangs[gang.key]
-    found = [Rival(g, state[tally("met", g.key)], g.rating - gang.rating) for g in others]
+    found = [
+        Rival(g, state[tally("met", g.key)], g.rating - gang.rating, are_allied(campaign, gang, g))
+        for g in others
+    ]
     wants_own_zone = campaign.game_format.standings.is_divided
 
-    def order(rival: Rival) -> tuple[bool, bool, int, int]:
+    def order(rival: Rival) -> tuple[bool, bool, bool, int, int]:
         apart = (rival.gang.zone_id == gang.zone_id) != wants_own_zone and bool(gang.zone_id)
-        return rival.gang.arbitrated, apart, rival.battles, abs(rival.gap)
+        return rival.gang.arbitrated, rival.is_ally, apart, rival.battles, abs(rival.gap)
 
     return sorted(found, key=order)
 

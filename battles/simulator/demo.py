@@ -1,4 +1,4 @@
-"""The demo: a Turf War with a few reports waiting, and a 2026 campaign."""
+"""The demo: a Turf War with a few reports waiting, and a 2026 campaign with teams."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,6 +8,7 @@ from django.db import transaction
 
 from battles.services import challenges, confirmation
 from battles.simulator.season import WEEK, Season, bot_address
+from campaigns import teams
 from campaigns.models import Campaign
 from campaigns.services import setup
 from gangs import clock
@@ -26,6 +27,9 @@ def stage_demo(say: Callable[[str], object]) -> None:
     with _played("The Sump Wars", "turf-war", gangs=8, cycles=6, played=3) as season:
         _leave_reports_waiting(season)
     with _played("The Rust Road", "campaign-2026", gangs=6, cycles=7, played=2) as season:
+        gangs = [gang.pk for gang in season.players]
+        teams.set_team(season.viewer, "The Toll Compact", gangs[::2])
+        teams.set_team(season.viewer, "The Slag Union", gangs[1::2])
         season.meet(*list(season.players)[-2:])
 
 

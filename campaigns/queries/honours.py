@@ -11,7 +11,7 @@ from gangs.models import Gang
 from gangs.queries import world_of
 from rules.engine.contest import Honour, TeamTable
 from rules.engine.resolution import Resolution
-from rules.engine.state import TERRITORY
+from rules.engine.state import TERRITORY, World
 from rules.formats.rosters import Card
 from rules.offers import AWARD
 
@@ -65,7 +65,10 @@ class Results:
         if self._seal:
             return self._seal.teams
         rules = self.campaign.game_format.standings
-        return rules.team_table(self._resolution) if rules.has_teams else None
+        if rules.grouping == "Team":  # Only these hold ground, which takes a query.
+            return rules.team_table(self._resolution)
+        world = World({gang.key: gang.state for gang in self.gangs})
+        return rules.team_table(new_resolution(self.campaign, world, []))
 
     @cached_property
     def _zones(self) -> dict[str, str]:

@@ -66,3 +66,9 @@ def by_zone(campaign: Campaign, gangs: list[Gang]) -> list[tuple[Zone | None, li
 
     zones = sorted({zone_of(each) for _, each in rows}, key=lambda z: z.pk if z else 0)
     return [(zone, _places(row for row in rows if zone_of(row[1]) == zone)) for zone in zones]
+
+
+def are_allied(campaign: Campaign, one: Gang, other: Gang) -> bool:
+    """They are in one team, whether the rules or an arbitrator made it. It takes no query."""
+    team_of = campaign.game_format.standings.team_of
+    return bool(team := team_of(one.state)) and team == team_of(other.state)

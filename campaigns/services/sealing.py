@@ -120,7 +120,7 @@ def _work_out(campaign: Campaign, world: World, since: str, counted: list[str]) 
     rows = [standings.standing_of(campaign, gang) for gang in world.gangs.values()]
     return Seal(
         rules.honours(resolution),
-        rules.team_table(resolution) if rules.has_teams else None,
+        rules.team_table(resolution),
         [_without_tallies(each) for each in rows],
         since,
         counted,

@@ -16,6 +16,7 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, GangState, World
 from rules.errors import Conflict, Invalid
 from rules.formats.calendar import Calendar
+from rules.formats.captives import Captive
 from rules.formats.challenges import Challenges
 from rules.formats.design import Design
 from rules.formats.draws import Draws
@@ -44,6 +45,8 @@ class Format(ABC):
     """A Cycle's opening or close, however late, sees no battle that was fought after it."""
     takes_links = False
     """A gang may leave its fighters and purse to a roster tool."""
+    has_captives = False
+    """One gang can hold another's fighter, and `captives` lists them."""
     starting_points: Mapping[str, str] = {}
     """If its own rules are a blank: the formats that it can start as a copy of, in words."""
     joins_midway = True
@@ -195,6 +198,9 @@ class Format(ABC):
     def orders_in_brief(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         """Every pressing order, and at least one from each section in which any can be given."""
         return self.available_orders(resolution, gang)
+
+    def captives(self, resolution: Resolution) -> list[Captive]:
+        return []
 
     def open_cycle(self, resolution: Resolution, new_phase: bool) -> None:  # noqa: B027
         """What happens as a Cycle begins. It waits for the reports of earlier Cycles."""

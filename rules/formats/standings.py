@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from rules.engine.contest import Honour, TeamTable
+from rules.engine.contest import Honour, TeamRow, TeamTable
 from rules.engine.resolution import Resolution
 from rules.engine.state import RECORD, GangState
+from rules.formats import teams
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,11 @@ class Standings(ABC):
     """What the gangs are divided between."""
 
     record: ClassVar[tuple[str, ...]] = tuple(RECORD.values())
-    has_teams: ClassVar[bool] = False
-    """Set it together with `team_table`, so that other formats load nothing for one."""
+
+    @property
+    def how_teams_are_set(self) -> str:
+        """In a sentence, if the rules set them. Otherwise an arbitrator may make some."""
+        return ""
 
     @property
     def is_divided(self) -> bool:
@@ -43,5 +47,28 @@ class Standings(ABC):
     def honours(self, resolution: Resolution) -> list[Honour]:
         """Who would win what if the campaign ended now."""
 
+    def team_of(self, gang: GangState) -> str:
+        """The same for gangs that are allied, and empty for one that stands alone."""
+        return teams.joined(gang)
+
+    def team_name(self, team: str) -> str:
+        return team
+
     def team_table(self, resolution: Resolution) -> TeamTable | None:
-        return None
+        """Teams are ranked as gangs are: by totals, or by averages if their sizes differ."""
+        found = teams.ranked(
+            resolution.world.contenders,
+            self.team_of,
+            lambda gangs: teams.averages(gangs, self.ranked_by),
+        )
+        is_even = len({len(team.gangs) for team in found}) == 1
+
+        def figures(team: teams.Team) -> tuple[int | float, ...]:
+            if is_even:
+                return tuple(int(each * len(team.gangs)) for each in team.score)
+            return tuple(round(float(each), 2) for each in team.score)
+
+        rows = [TeamRow(t.rank, t.members, figures(t), self.team_name(t.key)) for t in found]
+        names = tuple(resolution.rules.counter[each].name for each in self.ranked_by)
+        title = "Teams" if is_even else "Teams, on average for each gang"
+        return TeamTable(title, names, rows) if rows else None

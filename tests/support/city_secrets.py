@@ -12,6 +12,7 @@ from django.db import transaction
 
 from battles.queries.preview import ReportInput, SideInput
 from battles.services import aftermath, confirmation, preparing, reporting, turn_rulings
+from campaigns import teams
 from campaigns.notices import preferences
 from campaigns.notices.inbox import inbox
 from campaigns.notices.nudges import link_to
@@ -37,6 +38,7 @@ class CityWithSecrets(CityClub):
         self.boss, self.hand = (h.key for h in a.holdings.filter(kind="fighter").order_by("pk"))
         self.order(a, "rename", self.boss, name="Tablethorn", notes="Afraid of geese")
         adjustments.adjust(self.arbitrator, a, "credits", 731_000, "The moonshine legacy")
+        teams.set_team(self.arbitrator, "Gimlet Ring", [a.pk])
         self.clerk, _ = (self.add(a, "hire", name=name) for name in ("Quillfeather", "Vellichor"))
         self.mission = posting.set_mission(self.arbitrator, a, "Pinch the mace", secret=True)
         scheduled_events.schedule_event(self.arbitrator, 4, name="The docks flood")
@@ -83,6 +85,7 @@ class CityWithSecrets(CityClub):
         return [
             *("Quillfeather", "Vellichor", "Marzipan", "Afraid of geese", "moonshine legacy"),
             *("Joke shop", "Attack B1", "police about Bone Dogs", rival, "Pinch the mace"),
+            *("Joke shop", "Attack B1", "police about Bone Dogs", "Gimlet Ring", rival),
             *(rf"(?<![\w.]){n // 1000},?{n % 1000:03}\b" for n in figures),
             # The label of a die, and its key.
             *(r"Ganger 1: recovery", f"{self.a.key}/[a-z]*recovery"),

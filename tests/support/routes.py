@@ -70,4 +70,5 @@ def set_up_routes(club):
     for kind in ("bounties", "missions", "awards"):
         extras[f"{A}{C}{kind}/"] = {"gang": club.a.pk, "reward": {"credits": 5}}
     extras[f"{A}{C}scheduled-events/"] = {"cycle": 2}
+    extras[f"{A}{C}teams/"] = {"gangs": [club.a.pk]}
     return ids, body, extras

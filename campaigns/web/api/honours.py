@@ -4,6 +4,9 @@ from typing import Any
 
 from rest_framework import serializers as s
 
+from battles.services.approval import settle
+from campaigns import teams
+from campaigns.locating import fog_safe
 from campaigns.models import Campaign
 from campaigns.queries.honours import Results
 from campaigns.queries.standings import ranked
@@ -36,6 +39,14 @@ class Team(Fields):
     figures = s.DictField(child=s.FloatField())
 
 
+class TeamChange(Fields):
+    name = s.CharField(default="", allow_blank=True)
+    gangs = s.ListField(
+        child=s.IntegerField(), max_length=500, help_text="All of them. None disbands it."
+    )
+    was = s.CharField(default="", allow_blank=True, help_text="Its name so far, unless it is new.")
+
+
 class Sequel(Fields):
     name = s.CharField()
     starts_at = s.DateTimeField(
@@ -60,12 +71,22 @@ def list_honours(call: Call) -> Any:
 
 
 @route("GET", "campaigns/<int:campaign>/teams/", gives=Team, many=True)
+@fog_safe
 def list_teams(call: Call) -> Any:
-    board = _results(call).board
+    """Under the fog of war a player has only their own, with no figures and a rank of 0."""
+    board = teams.known_table(call.viewer)
     return [
         vars(team) | {"gangs": [gang.pk for gang in team.gangs], "figures": dict(team.figures)}
         for team in (board.teams if board else ())
     ]
+
+
+@route("POST", "campaigns/<int:campaign>/teams/", TeamChange, Team, many=True)
+def set_team(call: Call) -> Any:
+    """Make, change or disband a team, where the rules do not set them."""
+    teams.set_team(call.viewer, **call.body)
+    settle(call.viewer)
+    return list_teams(call)
 
 
 @route("POST", "campaigns/<int:campaign>/sequel/", Sequel, CampaignState, creates=True)

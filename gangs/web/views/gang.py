@@ -23,6 +23,7 @@ from campaigns.queries import maps
 from campaigns.queries.fog import known_batches
 from campaigns.queries.lineage import forebears
 from campaigns.services import adjustments, founding
+from campaigns.teams import table_for
 from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
 from campaigns.web.rendering import recorded, waiting_orders
@@ -146,6 +147,7 @@ def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         link=link_of(campaign, gang, queue.world),
         named_fighters=[named_card(each) for each in named],
         label=campaign.game_format.standings.label(gang.state),
+        team_table=table_for(viewer, gang),
         battles=latest,
         entries=[(batch, recorded(viewer, [gang], batch)) for batch in _latest_known(viewer, gang)],
         imports=sent_for(gang) if view.runs else [],

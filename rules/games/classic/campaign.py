@@ -9,6 +9,7 @@ from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
 from rules.engine.state import HoldingState
+from rules.formats.captives import Captive
 from rules.formats.format import Format
 from rules.formats.game import Game
 from rules.formats.labels import Labels
@@ -45,6 +46,7 @@ class ClassicCampaign(Format):
     options = ("rating_formula",)
     order_types = orders.ORDER_TYPES
     rosters = Cards()
+    has_captives = True
     labels = Labels(
         family="Other games",
         summary=(
@@ -109,6 +111,9 @@ class ClassicCampaign(Format):
             for available in offered
         ]
         return [*self.pressing_orders(resolution, gang), *tried]
+
+    def captives(self, resolution: Resolution) -> list[Captive]:
+        return list(captives.listed(resolution))
 
     def close_cycle(
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str

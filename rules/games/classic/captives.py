@@ -6,6 +6,7 @@ from rules.engine import gaps
 from rules.engine.order_handling import AvailableOrder, OrderContext
 from rules.engine.resolution import Resolution
 from rules.engine.state import ITEM
+from rules.formats.captives import Captive
 from rules.games.classic import fighters
 from rules.games.classic.content import rules_of
 from rules.games.classic.fighters import Fighter
@@ -126,3 +127,16 @@ def available_orders(resolution: Resolution, gang: str) -> Iterator[AvailableOrd
             "sell-captive", "Sell", held.key, f"Sell {held.name}, and keep their gear.", SECTION
         )
         yield AvailableOrder("release", "Release", held.key, f"Let {held.name} go.", SECTION)
+
+
+def listed(resolution: Resolution) -> Iterator[Captive]:
+    for gang in sorted(resolution.world.gangs):
+        for held in fighters.captives_of(resolution, gang):
+            ransom = f"The captor asks {held['ransom']:,} credits." if held["ransom"] else ""
+            outlook = (
+                "Their captor can now sell them."
+                if _had_a_chance(held)
+                else "Their gang can still try a rescue."
+            )
+            outlook += " They can be ransomed, or let go."
+            yield Captive(held.key, held.name, held.gang, gang, ransom, outlook)

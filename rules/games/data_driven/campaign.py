@@ -13,6 +13,7 @@ from rules.engine.reports import Report, SideReport
 from rules.engine.resolution import Resolution
 from rules.engine.state import TO_ENTER, World
 from rules.formats.calendar import Calendar
+from rules.formats.captives import Captive
 from rules.formats.design import Design, Topic, Trial
 from rules.formats.events import Events
 from rules.formats.format import Format
@@ -23,6 +24,7 @@ from rules.formats.rosters import BattlePlan
 from rules.games.data_driven import (
     battle,
     boons,
+    captives,
     contests,
     cycles,
     lateness,
@@ -77,6 +79,7 @@ class DataDesign(Design):
 class DataFormat(Format):
     follows_rules = True
     takes_links = True
+    has_captives = True
     pays_by_cycle = True
     lineages = {"successor": triumphs.SUCCESSOR}
     order_types = orders.order_types(None)
@@ -169,6 +172,9 @@ class DataFormat(Format):
 
     def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return [*orders.pressing(resolution, gang), *orders.optional(resolution, gang)]
+
+    def captives(self, resolution: Resolution) -> list[Captive]:
+        return list(captives.listed(resolution))
 
     def open_cycle(self, resolution: Resolution, new_phase: bool) -> None:
         cycles.open_cycle(resolution, new_phase)

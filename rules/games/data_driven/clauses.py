@@ -27,7 +27,16 @@ class Grant(Data):
 
     why: str = ""
     do: Literal[
-        "gain", "lose", "note", "roll", "ransom", "territory", "seize", "ruin", "allegiance"
+        "gain",
+        "lose",
+        "note",
+        "roll",
+        "ransom",
+        "captive",
+        "territory",
+        "seize",
+        "ruin",
+        "allegiance",
     ] = "gain"
     counter: Slug = "credits"
     amount: Notation = "1"

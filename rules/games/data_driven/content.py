@@ -119,6 +119,7 @@ class CampaignRules(Ruleset):
             "note": grant.text.replace("{count}", "some").rstrip("."),
             "roll": grant.table and f"a roll on {self.table[grant.table].name}",
             "ransom": f"a ransom of {amount}",
+            "captive": "a fighter is held by the foe",
             "territory": self.territory[grant.territory].name if grant.territory else f"a {place}",
             "seize": f"a {place} of the foe's",
             "ruin": f"a {place} is ruined",
@@ -220,7 +221,12 @@ class CampaignRules(Ruleset):
         counter, dice = self.counter[grant.counter], parse(grant.amount)
         if counter.derived:
             raise ValueError(f"{owner}: {counter.name} is worked out, so it cannot be paid.")
-        if grant.do in ("ransom", "seize") and at not in ("battle", "stake", "declined", "row"):
+        if grant.do in ("ransom", "captive", "seize") and at not in (
+            "battle",
+            "stake",
+            "declined",
+            "row",
+        ):
             raise ValueError(f"{owner}: that needs a foe, so it must follow a battle.")
         if at == "before" and grant.do != "note":
             raise ValueError(f"{owner}: before a battle, a gang can only be left a note.")

@@ -34,6 +34,10 @@ def _refusal(ransom: HoldingState) -> str:
     return tally("refuses", ransom.key)
 
 
+def is_refused(resolution: Resolution, ransom: HoldingState) -> bool:
+    return bool(resolution[str(ransom.gang)][_refusal(ransom)])
+
+
 def actions(facts: GangFacts) -> list[Action]:
     return [action for action in on_offer(facts.rules.actions) if facts.holds(action.when)]
 
@@ -89,8 +93,8 @@ def fill_in(context: OrderContext) -> None:
         resolution.set_counter(gang, name, chosen)
         plans += [f"the boon of {source.name}"] if chosen else []
     for ransom in ransoms(resolution, gang):
-        label, hint = f"{ransom.name}: pay it?", f"If not: {_otherwise(ransom)}"
-        was_paying = not resolution[gang][_refusal(ransom)]
+        label, hint = f"{ransom.name}: pay it?", f"If not: {otherwise(ransom)}"
+        was_paying = not is_refused(resolution, ransom)
         pays = context.ask.flag(f"pay.{ransom.key}", label, was_paying, hint=hint)
         resolution.set_counter(gang, _refusal(ransom), not pays)
         plans.append(f"{ransom.name}, {'paid' if pays else 'refused'}")
@@ -182,7 +186,7 @@ def _lapse(resolution: Resolution, gang: str, phase_ends: bool) -> None:
             resolution.adjust(gang, counter.slug, -max(0, own), "not spent in time")
 
 
-def _otherwise(ransom: HoldingState) -> str:
+def otherwise(ransom: HoldingState) -> str:
     return ransom.text("otherwise") or "The captive is lost."
 
 
@@ -190,9 +194,9 @@ def _settle(resolution: Resolution, ransom: HoldingState) -> None:
     gang, captor = str(ransom.gang), ransom.text("to")
     counter, amount = ransom.text("counter"), ransom.count("amount")
     spare = resolution[gang].spendable(counter) - (resolution.rules.floor(counter) or 0)
-    if resolution[gang][_refusal(ransom)] or spare < amount:
-        why = "refused" if resolution[gang][_refusal(ransom)] else "more than the gang has"
-        resolution.remove(ransom, f"{why}. {_otherwise(ransom)}")
+    if is_refused(resolution, ransom) or spare < amount:
+        why = "refused" if is_refused(resolution, ransom) else "more than the gang has"
+        resolution.remove(ransom, f"{why}. {otherwise(ransom)}")
         return
     resolution.remove(ransom, "paid")
     resolution.adjust(gang, counter, -amount, "a ransom")

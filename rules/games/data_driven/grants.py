@@ -12,7 +12,7 @@ from rules.games.data_driven.clauses import Boon, Grant, Table
 from rules.games.data_driven.content import rules_of
 from rules.games.data_driven.facts import ALLEGIANCE, GangFacts, set_mark
 
-RANSOM = "ransom"
+RANSOM, CAPTIVE = "ransom", "captive"
 
 
 @dataclass(frozen=True)
@@ -169,6 +169,14 @@ def _owe_ransom(each: Due) -> None:
     )
 
 
+def _lose_a_captive(each: Due) -> None:
+    resolution, gang = each.facts.resolution, each.facts.gang
+    if captor := _foe(each.facts, "won"):
+        name, outlook = f"A fighter is held by {resolution[captor.gang].name}", each.grant.text
+        resolution.add(gang, MARK, CAPTIVE, name, "", to=captor.gang, outlook=outlook)
+        resolution.note(gang, f"{name}.")
+
+
 def _gain_territory(each: Due) -> None:
     resolution, gang, slug = each.facts.resolution, each.facts.gang, each.grant.territory
     if card := each.facts.rules.place(slug) if slug else territories.draw(resolution, gang):
@@ -193,6 +201,7 @@ def _ruin(each: Due) -> None:
 _REPEATED = {
     "roll": _roll_on_table,
     "ransom": _owe_ransom,
+    "captive": _lose_a_captive,
     "territory": _gain_territory,
     "seize": _seize,
     "ruin": _ruin,

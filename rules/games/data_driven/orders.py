@@ -7,7 +7,7 @@ from rules.engine import stated_figures
 from rules.engine.order_handling import AvailableOrder, OrderContext, OrderType
 from rules.engine.resolution import Resolution
 from rules.engine.state import LINKED, tally
-from rules.games.data_driven import cycles, grants, triumphs
+from rules.games.data_driven import captives, cycles, grants, triumphs
 from rules.games.data_driven.clauses import Counter, Table
 from rules.games.data_driven.content import CampaignRules, phase_of, rules_of
 from rules.games.data_driven.facts import ALLEGIANCE, GangFacts, set_mark
@@ -83,6 +83,7 @@ ORDER_TYPES = {
     "accounts": OrderType("Update the figures", update_figures, always_on="gang"),
     "end-of-cycle": OrderType("Plan the end of the Cycle", cycles.fill_in, always_on="gang"),
     "late-actions": OrderType("Give the last Cycle's actions", cycles.fill_in_late),
+    "end-captivity": OrderType("End a captivity", captives.end),
     "spend": OrderType("Spend", spend),
     "declare": OrderType("Declare an allegiance", declare, always_on="gang"),
     "roll": OrderType("Roll on a table", roll, always_on="gang"),
@@ -124,7 +125,7 @@ def pressing(resolution: Resolution, gang: str) -> list[AvailableOrder]:
 
 
 def optional(resolution: Resolution, gang: str) -> list[AvailableOrder]:
-    found = []
+    found = list(captives.available_orders(resolution, gang))
     if phase_of(resolution) and cycles.has_form(GangFacts(resolution, gang)):
         owed = [f"{each.name} is due." for each in cycles.ransoms(resolution, gang)]
         if owed or not resolution[gang][tally(cycles.FILLED, resolution.cycle)]:

@@ -42,6 +42,25 @@ class Triumphs(Standings):
         slug = allegiance_of(self.rules, gang) if self.rules else ""
         return self.rules.allegiance[slug].name if self.rules and slug else ""
 
+    @property
+    def _has_sides(self) -> bool:
+        """Allegiances are teams only where they can win something."""
+        scoring = self.rules.standings if self.rules and self.rules.allegiances else None
+        return bool(scoring and (scoring.sides_compete or scoring.has_ascendancy))
+
+    @property
+    def how_teams_are_set(self) -> str:
+        return "Each side is a team. A gang joins one by its allegiance." if self._has_sides else ""
+
+    def team_of(self, gang: GangState) -> str:
+        if not (self.rules and self._has_sides):
+            return super().team_of(gang)
+        side = self.rules.allegiance.get(allegiance_of(self.rules, gang))
+        return side.slug if side and side.is_side else ""
+
+    def team_name(self, team: str) -> str:
+        return self.rules.allegiance[team].name if self.rules and self._has_sides else team
+
     def honours(self, resolution: Resolution) -> list[Honour]:
         rules = rules_of(resolution)
         found = [award(resolution, triumph) for triumph in on_offer(rules.triumphs)]

@@ -114,6 +114,7 @@ class Outline:
             "lose": f"loses {amount}",
             "note": f"is told “{grant.text.replace('{count}', 'so many')}”",
             "roll": grant.table and f"rolls on {rules.table[grant.table].name}",
+            "captive": "has a fighter held by its foe",
             "ransom": f"owes its foe a ransom of {amount}",
             "territory": f"gains {gained}",
             "seize": f"takes a random {self.one} from its foe",

@@ -107,6 +107,7 @@ class Season:
         """Answer what the step asks, and then what those answers lead it to ask."""
         answers: dict[str | None, dict[str, object]] = {None: {}}
         answers |= {gang: {} for gang in self.world.gangs}
+        self.steps += 1  # Under the last step's key, a new holding could clash with one of its.
         for _ in range(FOLLOW_UPS):
             asked = [each.question for each in self._take(partial(step, answers), False).asked]
             if not (new := [each for each in asked if each.key not in answers[each.gang]]):

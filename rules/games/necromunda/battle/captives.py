@@ -3,6 +3,7 @@
 from rules.engine.order_handling import OrderContext
 from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER, MARK, TERRITORY, HoldingState
+from rules.formats.captives import Captive
 from rules.games.necromunda.battle import allowances, injuries
 from rules.games.necromunda.roster import fates, fighters
 from rules.games.necromunda.roster.fighters import HIRED, Fighter, captives_of, gang_list
@@ -220,3 +221,31 @@ def answer_deal(context: OrderContext) -> None:
         for part in fates.with_fittings(resolution, held):
             resolution.move(part, captor, "a ransom")
     fates.release(resolution, captive, "freed by agreement")
+
+
+def listed(resolution: Resolution) -> list[Captive]:
+    gangs = sorted(resolution.world.gangs)
+    deals = {deal.text("captive"): deal for gang in gangs for deal in open_deals(resolution, gang)}
+    held = [each for gang in gangs for each in captives_of(resolution, gang)]
+    return [_described(resolution, each, deals.get(each.key)) for each in held]
+
+
+def _described(resolution: Resolution, captive: Fighter, deal: HoldingState | None) -> Captive:
+    orders, ransom = [], ""
+    if deal:
+        orders.append((str(deal.gang), "deal", deal.key))
+        ransom = f"{deal.name}. It is for {resolution[str(deal.gang)].name} to answer."
+    fate = gang_list(resolution, captive.captor).captives
+    if captive.state.text("mine"):
+        outlook = "They work their captor's mine, and cannot be sold."
+    elif not captive["forfeit"]:
+        outlook = "Their gang can still try a rescue."
+    elif fate.startswith("sell"):
+        orders.append((captive.captor, "sell-captives", ""))
+        outlook = "Their captor can now sell them to the Guilders."
+    else:
+        outlook = "Their captor does not sell captives."
+    outlook += " The gangs can agree terms, or the captor can let them go."
+    return Captive(
+        captive.key, captive.name, captive.gang, captive.captor, ransom, outlook, tuple(orders)
+    )

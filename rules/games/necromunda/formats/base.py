@@ -9,6 +9,7 @@ from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import InForce, Order, Report, SideReport
 from rules.engine.resolution import Problem, Resolution
 from rules.engine.state import TERRITORY, HoldingState
+from rules.formats.captives import Captive
 from rules.formats.events import Events
 from rules.formats.format import Format
 from rules.formats.game import MENTIONS, Game, Mention
@@ -18,6 +19,7 @@ from rules.formats.stakes import Stakes
 from rules.games.necromunda import catch_up_limits, events, orders, stored_rules
 from rules.games.necromunda.battle import (
     bounties,
+    captives,
     casualties,
     experience,
     injuries,
@@ -80,6 +82,7 @@ class TerritoryStakes(Stakes):
 class NecromundaFormat(Format):
     order_types = orders.ORDER_TYPES
     post_battle = orders.SEQUENCE
+    has_captives = True
     rosters: Rosters = Cards()
     labels = Labels(
         before_battle=(
@@ -243,6 +246,9 @@ class NecromundaFormat(Format):
             orders.with_blocked_reason(resolution, gang, each, self.order_types) for each in offered
         ]
         return [*self.pressing_orders(resolution, gang), *checked]
+
+    def captives(self, resolution: Resolution) -> list[Captive]:
+        return captives.listed(resolution)
 
     def orders_in_brief(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         first: dict[str, AvailableOrder] = {}

@@ -76,7 +76,10 @@ CHANGE_SIDE = OrderType(
 
 
 class PurgeStandings(WarStandings):
-    has_teams = True
+    how_teams_are_set = "The outlaws are one team, and the deputised gangs are the other."
+
+    def team_of(self, gang: GangState) -> str:
+        return "outlaws" if gang[OUTLAW] else "deputised"
 
     def label(self, gang: GangState) -> str:
         side, title = "Outlaw" if gang[OUTLAW] else "Deputised", super().label(gang)

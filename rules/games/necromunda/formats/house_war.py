@@ -1,8 +1,7 @@
 """A tournament in which every gang fights for its House."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
+from functools import partial
 
 from rules.engine.contest import Honour, TeamRow, TeamTable
 from rules.engine.resolution import Resolution
@@ -14,16 +13,13 @@ BEST_HOUSE = "Best House"
 
 
 class HouseStandings(TournamentStandings):
-    has_teams = True
+    how_teams_are_set = "Each House is a team."
 
     def team_of(self, gang: GangState) -> str:
         return gang.house
 
     def _houses(self, resolution: Resolution) -> list[teams.Team]:
-        def averages(gangs: Sequence[GangState]) -> teams.Score:
-            """So that a House gains nothing by its numbers."""
-            return tuple(Fraction(sum(g[c] for g in gangs), len(gangs)) for c in self.ranked_by)
-
+        averages = partial(teams.averages, counters=self.ranked_by)
         return teams.ranked(resolution.world.contenders, self.team_of, averages)
 
     def team_table(self, resolution: Resolution) -> TeamTable:

@@ -26,7 +26,7 @@ LARGEST = "Largest territory"
 
 
 class TeamStandings(TournamentStandings):
-    has_teams = True
+    how_teams_are_set = "The teams hold ground, and are arranged on the Players page."
 
     def team_of(self, gang: GangState) -> str:
         return team_map.team_of(gang)

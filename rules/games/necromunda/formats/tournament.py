@@ -12,7 +12,7 @@ from rules.engine.facts import Facts
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Order, Report, Result, SideReport
 from rules.engine.resolution import Resolution
-from rules.engine.state import RECORD, GangState, tally
+from rules.engine.state import RECORD, tally
 from rules.formats.calendar import Calendar
 from rules.formats.draws import Draws
 from rules.formats.standings import Standings
@@ -29,10 +29,6 @@ WIDE_MARGIN, NARROW_MARGIN, MOST_VICTORY_POINTS = 5, 1, 200
 
 
 class TournamentStandings(Standings):
-    def team_of(self, gang: GangState) -> str:
-        """Gangs of one team are kept apart. Empty for a gang that has none."""
-        return ""
-
     def has_begun(self, resolution: Resolution) -> bool:
         """Until then everybody is level, and nobody has won."""
         return any(resolution[gang.key].battles for gang in resolution.world.contenders)
@@ -84,6 +80,7 @@ class Tournament(NecromundaFormat):
     layers: tuple[str, ...] = ("skirmish",)
     options = ("pack", "bonus_points", "equipment_sets", "underdog")
     order_types = skirmish.ORDER_TYPES
+    has_captives = False
     rosters = skirmish.SkirmishCards()
     labels = replace(
         NecromundaFormat.labels,
