@@ -20,7 +20,7 @@ from campaigns.web.api import (
     transfer,
 )
 from campaigns.web.offers import api as offers
-from gangs.web.api import captives, gangs, imports, links
+from gangs.web.api import captives, gangs, imports, links, moving_in
 
 
 class Generator(SchemaGenerator):
@@ -42,7 +42,7 @@ schema = SpectacularAPIView.as_view(
 modules = [campaigns, honours, house_rules, maps, members, newsletter, notices, records]
 modules += [offers]
 modules += [transfer, gangs, imports, links, challenges, orders, reports, turns]
-modules += [captives]
+modules += [captives, moving_in]
 
 urlpatterns = [
     path("schema/", schema, name="schema"),

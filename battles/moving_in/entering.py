@@ -131,9 +131,6 @@ def _bring(viewer: Viewer, standing: Standing) -> list[str]:
     """Everything that comes before the start. Returns warnings."""
     require_unstarted(viewer)
     campaign, statement, warnings = viewer.campaign, standing.statement, list[str]()
-    if not 1 <= standing.cycle <= len(campaign.schedule):
-        message = _("Choose a Cycle from 1 to %(last)s.") % {"last": len(campaign.schedule)}
-        raise Invalid(message, "cycle")
     if not statement.gangs:
         raise Invalid(_("There are no gangs yet. Give a table of them."), "gangs")
     here = {gang.name: gang for gang in campaign.gangs.filter(retired=False)}

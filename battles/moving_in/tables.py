@@ -78,6 +78,9 @@ def standing_of(
     campaign: Campaign, cycle: int, tables: Sequence[Table], pool: Sequence[str] = ()
 ) -> Standing:
     """`pool` names more unclaimed territories than the tables do. Gangs come first in `tables`."""
+    if not 1 <= cycle <= len(campaign.schedule):
+        message = _("Choose a Cycle from 1 to %(last)s.") % {"last": len(campaign.schedule)}
+        raise Invalid(message, "cycle")
     found = Standing(cycle)
     for table in tables:
         try:

@@ -105,6 +105,11 @@ class Stake:
     holder: str | None
     label: str
 
+    @property
+    def is_long(self) -> bool:
+        """A closed list on a narrow phone would cut its label off."""
+        return len(self.label) > 30
+
 
 def stakes(
     campaign: Campaign, resolution: Resolution, gangs: Sequence[Gang], scenario: str
@@ -125,7 +130,11 @@ def stakes(
         if place.key not in taken and not game_format.stakes.objection(resolution, terms, reach):
             name = names.get(place.key, place.name)
             holder = resolution[place.gang].name if place.gang else teams.get(place.text("team"))
-            found.append(Stake(place.key, name, place.gang, f"{name} ({holder or 'unclaimed'})"))
+            # The club's own name for a place already ends in brackets.
+            label = ("{} ({})" if name == place.name else "{}, {}").format(
+                name, holder or "unclaimed"
+            )
+            found.append(Stake(place.key, name, place.gang, label))
     return found
 
 

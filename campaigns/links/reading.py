@@ -3,6 +3,7 @@
 import logging
 from datetime import timedelta
 
+from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
@@ -35,14 +36,15 @@ def _closing() -> QuerySet[Gang]:
     return linked.filter(~Exists(asked)).select_related("campaign")
 
 
-def not_read_lately(campaign: Campaign) -> bool:
-    """Whether a Cycle that closed now would go by older figures than one that closes on time."""
+def not_read_lately(campaign: Campaign) -> list[Gang]:
+    """Those whose figures are older than they would be at a close on time."""
     since = clock.now() - BEFORE_CLOSE
-    return any(
-        not (link.sync and link.sync.read_at and link.sync.read_at >= since)
+    return [
+        link.gang
         for link in status.all_links(campaign)
-        if link.can_be_read
-    )
+        if link.can_be_read and settings.READS_ROSTERS
+        if not (link.sync and link.sync.read_at and link.sync.read_at >= since)
+    ]
 
 
 def _due() -> QuerySet[Sync]:

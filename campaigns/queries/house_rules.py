@@ -11,6 +11,8 @@ from rules.editing import amending, differences, pack
 from rules.editing.differences import Change
 from rules.errors import Conflict, Invalid
 
+PLACEHOLDERS = ("houses", "scenarios", "triumphs")
+
 
 def draft(campaign: Campaign) -> Ruleset:
     """The rules as they would be with every waiting change in force."""
@@ -55,3 +57,10 @@ def options(campaign: Campaign) -> list[tuple[str, object]]:
 
 def digest(changes: Sequence[Change]) -> str:
     return differences.digest([change.id for change in changes])
+
+
+def is_dropped_placeholder(campaign: Campaign, entry: differences.Entry) -> bool:
+    """A blank must have one gang type, scenario and Triumph. Once hidden, they are only clutter."""
+    was_there = bool(campaign.game_format.starting_points) and not entry.is_new
+    rows = entry.layer.get(entry.section.slug) if entry.section.slug in PLACEHOLDERS else None
+    return was_there and any(row.get("hidden") for row in rows or ())

@@ -1,6 +1,9 @@
 """The map: where places lie, what they are called and which of them touch."""
 
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery
@@ -9,6 +12,7 @@ from campaigns.models import Campaign, Landmark, MapPicture
 from gangs.compiled import compiled
 from gangs.models import Holding
 from rules.engine.contest import Links
+from rules.engine.effects import Add, Adjust, Line, Note, Remove
 from rules.engine.state import TERRITORY
 from rules.formats.map import Map
 from rules.maps.layout import Layout
@@ -60,6 +64,29 @@ def _names(campaign: int) -> QuerySet[Holding, Any]:
     return places.values_list("key", "name", Subquery(landmarks.values("name")))
 
 
-def place_names(campaign: Campaign) -> dict[str, str]:
-    """What to call each territory, by its key."""
-    return {key: full_name(custom or "", name) for key, name, custom in _names(campaign)}
+class PlaceNames(dict[str, str]):
+    """What to call each territory, by its key. The ledger itself has only the rules' names."""
+
+    def __init__(self, rows: Collection[tuple[str, str, str | None]] = ()) -> None:
+        super().__init__((key, full_name(custom or "", name)) for key, name, custom in rows)
+        self._given = {key: custom for key, _name, custom in rows if custom}
+        uses = Counter(name for _key, name, _custom in rows)
+        self._unique = {name: self[key] for key, name, custom in rows if custom and uses[name] == 1}
+
+    def retold(self, line: Line) -> Line:
+        """With the club's name for the place that it moves, or that opens its reason."""
+        if not self._given:
+            return line
+        effect = line.effect
+        if isinstance(effect, Add | Remove) and (given := self._given.get(effect.holding.key)):
+            held = replace(effect.holding, name=full_name(given, effect.holding.name))
+            return replace(line, effect=replace(effect, holding=held))
+        opening = re.split("[,:]| was at stake", effect.reason)[0]
+        if isinstance(effect, Adjust | Note) and opening in self._unique:
+            reason = self._unique[opening] + effect.reason.removeprefix(opening)
+            return replace(line, effect=replace(effect, reason=reason))
+        return line
+
+
+def place_names(campaign: Campaign) -> PlaceNames:
+    return PlaceNames(_names(campaign))

@@ -2,7 +2,8 @@
 
 import hashlib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from django.utils.translation import gettext
 
@@ -54,14 +55,23 @@ def _place(found: MapState, key: str, field: str) -> Place:
 @writes
 def rename(viewer: Viewer, key: str, name: str) -> None:
     """An empty name gives the place back the one that the rules gave it."""
-    found, place = _find_place(viewer, key)
-    _mark(found, {key: Marking(name, place.landmark.note, place.landmark.pin)})
+    amend(viewer, {key: {"name": name}})
 
 
 @writes
 def describe(viewer: Viewer, key: str, name: str, note: str) -> None:
-    found, place = _find_place(viewer, key)
-    _mark(found, {key: Marking(name, note, place.landmark.pin)})
+    amend(viewer, {key: {"name": name, "note": note}})
+
+
+@writes
+def amend(viewer: Viewer, changes: Mapping[str, Mapping[str, Any]]) -> None:
+    """Change only some fields of these places' markings."""
+    _require_map(viewer)
+    found, markings = map_state(viewer.campaign), {}
+    for key, fields in changes.items():
+        was = _place(found, key, "place").landmark
+        markings[key] = replace(Marking(was.name, was.note, was.pin), **fields)
+    _mark(found, markings)
 
 
 @writes

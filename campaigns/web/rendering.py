@@ -12,6 +12,7 @@ from battles.services.rehearsal import Rehearsal
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries import fog
+from campaigns.queries.maps import PlaceNames
 from campaigns.queries.seals import RESULT
 from gangs.models import Batch, Gang
 from gangs.queries import describe_rolls
@@ -51,12 +52,17 @@ def _outcome(
     )
 
 
-def previewed(campaign: Campaign, gangs: Iterable[Gang], resolution: Resolution) -> Outcome:
+def previewed(
+    campaign: Campaign,
+    gangs: Iterable[Gang],
+    resolution: Resolution,
+    places: PlaceNames | None = None,
+) -> Outcome:
     rolls = describe_rolls(resolution.dice_source.rolls)
     return _outcome(
         campaign,
         gangs,
-        resolution.lines,
+        map(places.retold, resolution.lines) if places else resolution.lines,
         resolution.unrolled,
         rolls,
         campaign.game_format.standings.record,
@@ -69,10 +75,17 @@ def of_lines(
     return _outcome(campaign, gangs, lines, (), rolls, campaign.game_format.standings.record)
 
 
-def recorded(viewer: Viewer, gangs: Iterable[Gang], batch: Batch, whole: bool = True) -> Outcome:
+def recorded(
+    viewer: Viewer,
+    gangs: Iterable[Gang],
+    batch: Batch,
+    whole: bool = True,
+    places: PlaceNames | None = None,
+) -> Outcome:
     hide = () if whole else viewer.campaign.game_format.standings.record
     read = fog.record(viewer, batch)
-    outcome = _outcome(viewer.campaign, gangs, read.lines, (), read.rolls, hide)
+    lines = map(places.retold, read.lines) if places else read.lines
+    outcome = _outcome(viewer.campaign, gangs, lines, (), read.rolls, hide)
     return replace(outcome, flags=read.flags, reason=read.reason)
 
 

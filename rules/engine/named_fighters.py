@@ -17,6 +17,11 @@ def serving(world: World, gang: str) -> list[HoldingState]:
     return [each for each in world.held(gang, FIGHTER) if not each.text("fate")]
 
 
+def fit(world: World, gang: str) -> list[HoldingState]:
+    """Those whom the roster marks as neither hurt nor held."""
+    return [each for each in serving(world, gang) if not each.text("status")]
+
+
 def match(world: World, gang: str, listed: Sequence[tuple[str, str]]) -> list[HoldingState | None]:
     """The known fighter for each id and name. Names serve where the ids are another tool's."""
     known, ids = world.held(gang, FIGHTER), {source for source, _name in listed if source}

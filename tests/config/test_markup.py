@@ -17,7 +17,10 @@ from markdown_it import MarkdownIt
 from openpyxl import load_workbook
 
 from battles.services import approval, confirmation, correcting, imports, reporting, voiding
+from campaigns import teams
 from campaigns.accounts import moderation, owners
+from campaigns.delivery import outbox
+from campaigns.links import linking, status
 from campaigns.newsletter import issues
 from campaigns.newsletter.composing import list_pieces
 from campaigns.newsletter.mailing import write_issue
@@ -37,6 +40,7 @@ from campaigns.services.offers import posting, scheduled_events
 from campaigns.tasks import tick
 from gangs import clock
 from rules.imports.statement import StatedFighter, StatedGang, StatedPrice, Statement
+from tests.campaigns.links.roster_site import RosterSite, fighter, gang_route, gang_url, munda_gang
 from tests.support.club import Club, api, browser
 from tests.support.imports import import_gangs, newcomer
 from tests.support.paths import ROOT
@@ -116,6 +120,7 @@ def staged(plant):
     adjustments.adjust(host, a, "credits", 5, plant("adjustment"))
     adjustments.grant_territory(host, a, "abattoir", plant("grant"))
     maps.describe(host, a.key, plant("place"), plant("place note"))
+    teams.set_team(host, plant("team"), [a.pk, b.pk])
     maps.set_picture(host, phone_photo((40, 30)))
 
     names = {name: [plant(f"imported {name}")] for name in ("gear", "skills", "injuries")}
@@ -196,8 +201,8 @@ def pages(club):
         yield url, text, Page(text).faults
 
 
-def mail(outbox):
-    for each in outbox:
+def mail(sent):
+    for each in sent:
         message = each.message()
         headers = message.as_string().partition("\n\n")[0]
         html = "".join(part for part, _ in getattr(each, "alternatives", ()))
@@ -249,6 +254,38 @@ def test_what_people_type_stays_text(db, mailoutbox):
         assert any(MARK.search(text) for _, text, _ in each), kind
     shown = {plant[int(number)] for _, text, _ in outputs for number in MARK.findall(text)}
     assert set(plant) - shown == set()
+
+
+def test_a_typed_gang_type_and_what_a_roster_tool_says_stay_text(db, monkeypatch, mailoutbox):
+    plant, club = Plants(), Club(format="campaign-2026", houses=("orlock",))
+    host, home = browser(club.host), f"/campaigns/{club.pk}/"
+    typed = founding.found_gang(club.arbitrator, "Odd", "", gang_type=plant("type"), rating=900)
+    held = fighter(1, plant("captive"), captured=True)
+    crew = [held, fighter(2, plant("fighter"), type=plant("role")), fighter(3, plant("dead"))]
+    with RosterSite(monkeypatch) as tool:
+        for last in ({}, {"killed": True}):
+            listed = [*crew[:2], crew[2] | last]
+            tool.answers[gang_route()] = munda_gang(listed, rating=2000)
+            linking.link_gang(club.arbitrator, club.a, gang_url())
+            tool.later()
+    excess = status.all_links(club.campaign)[0].unexplained
+    linking.accept_growth(club.arbitrator, club.a, excess, plant("growth"))
+    linking.link_gang(club.arbitrator, typed, "yaktribe.games/underhive/gang/\"'><zz>.7/")
+    place = club.places()[0].key
+    maps.rename(club.arbitrator, place, plant("place"))
+    battle = club.play(club.a, typed, scenario="turf-war", stake=place)
+    issues.send_issue(club.arbitrator, write_issue)
+    for pk in outbox.each_due():
+        outbox.deliver(pk)
+
+    starts = [row.get_absolute_url() for row in (club.a, typed, battle)]
+    starts += [f"/gangs/{typed.pk}/link/", f"{home}report/?gang={club.a.key}"]
+    starts += [f"{home}{page}/" for page in ("log", "captives", "memorial", "before-close")]
+    starts += [home, f"{home}dashboard/", f"{home}newsletter/1/", f"{home}found/?unclaimed"]
+    outputs = [*crawl(host, *starts, each=0), *spreadsheets(host, club), *mail(mailoutbox)]
+    assert [(where, faults) for where, _, faults in outputs if faults] == []
+    shown = {plant[int(number)] for _, text, _ in outputs for number in MARK.findall(text)}
+    assert set(plant) == shown
 
 
 def test_the_search_finds_text_that_was_not_escaped_or_was_escaped_twice():

@@ -85,7 +85,7 @@ class CityWithSecrets(CityClub):
         return [
             *("Quillfeather", "Vellichor", "Marzipan", "Afraid of geese", "moonshine legacy"),
             *("Joke shop", "Attack B1", "police about Bone Dogs", rival, "Pinch the mace"),
-            *("Joke shop", "Attack B1", "police about Bone Dogs", "Gimlet Ring", rival),
+            "Gimlet Ring",
             *(rf"(?<![\w.]){n // 1000},?{n % 1000:03}\b" for n in figures),
             # The label of a die, and its key.
             *(r"Ganger 1: recovery", f"{self.a.key}/[a-z]*recovery"),

@@ -71,4 +71,5 @@ def set_up_routes(club):
         extras[f"{A}{C}{kind}/"] = {"gang": club.a.pk, "reward": {"credits": 5}}
     extras[f"{A}{C}scheduled-events/"] = {"cycle": 2}
     extras[f"{A}{C}teams/"] = {"gangs": [club.a.pk]}
+    extras[f"{A}{C}map/mark/"], extras[f"{A}{C}move-in/"] = {"places": []}, {"cycle": 1}
     return ids, body, extras

@@ -26,6 +26,7 @@ from campaigns.models import Picture
 from campaigns.permissions import Viewer
 from campaigns.queries.fog import known_batches
 from campaigns.queries.lineage import heir_of
+from campaigns.queries.maps import PlaceNames, place_names
 from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, number, page_of, posted, refusals_on, show
 from campaigns.web.rendering import of_lines, previewed, recorded, rehearsed, waiting_orders
@@ -58,6 +59,7 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
     pending = pending and seen_pending(viewer, pending)
     entered = [] if pending else _entered(viewer, battle)
     steps = _steps(battle)
+    places = place_names(campaign) if battle.stake else None
     own = [side for side in battle.sides.all() if viewer.acts_for(side.gang)]
     stood_in = [s for s in battle.sides.all() if s not in own and stands_in(viewer, s.gang, battle)]
     unrolled = {roll.gang for roll in pending.resolution.needed} if pending else set()
@@ -67,8 +69,8 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         "battles/battle.html",
         battle=battle,
         review=review(viewer, [pending])[0] if pending else None,
-        outcome=previewed(campaign, gangs, pending.resolution) if pending else None,
-        entries=[(batch, recorded(viewer, gangs, batch, whole=False)) for batch in entered],
+        outcome=previewed(campaign, gangs, pending.resolution, places) if pending else None,
+        entries=[(batch, recorded(viewer, gangs, batch, False, places)) for batch in entered],
         to_answer=answerable(viewer, battle) if battle.stage == Battle.Stage.PENDING else [],
         own=[
             s
@@ -89,9 +91,16 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         known=viewer.known(gangs),
         photographer=min(own, key=lambda side: not viewer.plays(side.gang), default=None),
         photos=_photos(battle),
-        # A version's lines are its scenario, one for each side, and then its answers.
-        facts=[step.result for step in steps if step.result][-1][1 + len(gangs) :],
+        facts=_facts(battle, steps, places),
     )
+
+
+def _facts(battle: Battle, steps: list[Step], places: PlaceNames | None) -> list[str]:
+    """A version's lines are its scenario, one for each side, its answers, and last its stake."""
+    facts: list[str] = [s.result for s in steps if s.result][-1][1 + len(battle.gangs) :]
+    if places and battle.stake in places and facts:
+        facts[-1] = _("At stake: %(place)s") % {"place": places[battle.stake]}
+    return facts
 
 
 def _dice_and_corrections(

@@ -98,6 +98,7 @@ def challenge_page(request: HttpRequest, viewer: Viewer, challenge: Challenge) -
             others = queries.stakes(campaign, resolution, gangs, challenge.scenario)
     place = campaign.holdings.filter(key=challenge.stake).select_related("gang").first()
     is_free = is_proposed or not challenge.stake or viewer.arbitrates
+    places, batch = maps.place_names(campaign), challenge.batch
     return show(
         request,
         viewer,
@@ -106,7 +107,7 @@ def challenge_page(request: HttpRequest, viewer: Viewer, challenge: Challenge) -
         brief=programmes.briefs(campaign, [challenge]).get(challenge.pk),
         known=viewer.known(gangs),
         place=place,
-        places=maps.place_names(campaign),
+        places=places,
         boons=campaign.rules.describe_territory(place.slug) if place else [],
         scenario=campaign.rules.scenario.get(challenge.scenario),
         is_party=any(map(viewer.acts_for, gangs)),
@@ -118,7 +119,7 @@ def challenge_page(request: HttpRequest, viewer: Viewer, challenge: Challenge) -
         yielding=yielding,
         why_not_yield=queries.why_not_conceded(campaign, challenge) if yielding else "",
         may_withdraw=is_free and not challenge.is_drawn and viewer.acts_for(challenge.challenger),
-        outcome=recorded(viewer, gangs, challenge.batch) if challenge.batch else None,
+        outcome=recorded(viewer, gangs, batch, places=places) if batch else None,
         today=calendar.today(campaign),
     )
 

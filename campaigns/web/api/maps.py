@@ -3,19 +3,23 @@
 from typing import Any
 
 from django.http import Http404
+from django.utils.translation import gettext
 from rest_framework import serializers as s
 
 from battles.queries.contested import at_stake
 from battles.services.approval import settle
 from campaigns.models import Campaign
 from campaigns.queries.map_history import map_state
-from campaigns.queries.maps import map_of
-from campaigns.services import maps
+from campaigns.queries.maps import map_of, own_picture
+from campaigns.services import images, maps
 from campaigns.web.api.routing import Call, Fields, Router
+from campaigns.web.api.shapes import File, page_url
+from rules.errors import Invalid
 
 route = Router()
 
 MAP = "campaigns/<int:campaign>/map/"
+PIN = "Across and down the club's own picture, each in thousandths. Null if it is not on it."
 
 
 class MapPlace(Fields):
@@ -32,12 +36,37 @@ class MapPlace(Fields):
     q = s.IntegerField(help_text="Its cell on a lattice of hexagons: `q` runs east.")
     r = s.IntegerField(help_text="`r` runs south-east.")
     links = s.ListField(child=s.CharField())
+    note = s.CharField()
+    pin = s.ListField(child=s.IntegerField(), allow_null=True, help_text=PIN)
 
 
 class CampaignMap(Fields):
     cycle = s.IntegerField(allow_null=True, help_text="Null for the present.")
     links_decide = s.BooleanField(help_text="A place can only be attacked along a link.")
     places = MapPlace(many=True)
+    picture = s.CharField(allow_null=True, help_text="The address of the club's own map, if any.")
+
+
+class PlaceMarking(Fields):
+    place = s.CharField()
+    name = s.CharField(required=False, allow_blank=True)
+    note = s.CharField(required=False, allow_blank=True)
+    pin = s.ListField(
+        child=s.IntegerField(),
+        min_length=2,
+        max_length=2,
+        required=False,
+        allow_null=True,
+        help_text=PIN,
+    )
+
+
+class PlaceMarkings(Fields):
+    places = s.ListField(child=PlaceMarking(), max_length=1000)
+
+
+class OwnMap(Fields):
+    file = File(required=False, help_text="It must be given, but permission is checked first.")
 
 
 class PlaceName(Fields):
@@ -81,10 +110,18 @@ def _shown(campaign: Campaign, cycle: int | None = None) -> dict[str, Any]:
             "q": place.landmark.q,
             "r": place.landmark.r,
             "links": [other.key for other in found.linked(place)],
+            "note": place.landmark.note,
+            "pin": place.landmark.pin,
         }
         for place in found.places.values()
     ]
-    return {"cycle": found.cycle, "links_decide": map_of(campaign).links_decide, "places": places}
+    picture = own_picture(campaign)
+    return {
+        "cycle": found.cycle,
+        "links_decide": map_of(campaign).links_decide,
+        "places": places,
+        "picture": picture and page_url(picture),
+    }
 
 
 @route("GET", MAP, gives=CampaignMap)
@@ -103,6 +140,32 @@ def rename_place(call: Call) -> Any:
     campaign = _campaign_with_map(call)
     maps.rename(call.viewer, call.body["place"], call.body["name"])
     return _shown(campaign)
+
+
+@route("POST", f"{MAP}mark/", PlaceMarkings, CampaignMap)
+def mark_places(call: Call) -> Any:
+    """Name, annotate and pin places, all or none. What is left out stays as it is."""
+    campaign = _campaign_with_map(call)
+    maps.amend(call.viewer, {each.pop("place"): each for each in call.body["places"]})
+    return _shown(campaign)
+
+
+@route("PUT", f"{MAP}picture/", OwnMap, CampaignMap)
+def set_map_picture(call: Call) -> Any:
+    """The club's own map, from a multipart `file`."""
+    campaign = _campaign_with_map(call)
+    call.viewer.require_arbitrator()
+    if "file" not in call.body:
+        raise Invalid(gettext("Choose a picture."), "file")
+    maps.set_picture(call.viewer, call.body["file"].read(images.LARGEST_FILE + 1))
+    return _shown(campaign)
+
+
+@route("DELETE", f"{MAP}picture/")
+def remove_map_picture(call: Call) -> None:
+    """The generated map returns. The pins are kept."""
+    _campaign_with_map(call)
+    maps.set_picture(call.viewer, None)
 
 
 @route("POST", f"{MAP}move/", PlaceMove, CampaignMap)

@@ -97,7 +97,8 @@ def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     counter = campaign.rules.counter.get(request.GET.get("figure", "")) if gang else None
     batches = ledger.log(campaign.pk, gang, counter.slug if counter and not counter.derived else "")
     page = page_of(request, fog.known_batches(viewer, batches).select_related("battle"))
-    entries = [(batch, recorded(viewer, [gang] if gang else gangs, batch)) for batch in page]
+    shown, places = [gang] if gang else gangs, maps.place_names(campaign)
+    entries = [(batch, recorded(viewer, shown, batch, places=places)) for batch in page]
     context = {"gangs": gangs, "gang": gang, "counter": counter, "page": page, "entries": entries}
     return show(request, viewer, "campaigns/log.html", **context)
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 from django.http import HttpRequest
+from django.shortcuts import redirect
 from django.utils.translation import gettext
 
 from battles.models import Battle
@@ -10,12 +11,13 @@ from battles.services.approval import settle
 from battles.services.rehearsal import Act
 from battles.services.voiding import reopen_campaign
 from campaigns.delivery import outbox
+from campaigns.links.linking import request_reading
 from campaigns.links.reading import not_read_lately
 from campaigns.permissions import Viewer
 from campaigns.services import cycles, events
 from campaigns.web.confirming import confirm_then
 from campaigns.web.forms.common import ExtendForm
-from campaigns.web.pages import action, number
+from campaigns.web.pages import Interrupted, action, number
 from rules.errors import Invalid
 
 
@@ -40,19 +42,23 @@ def next_cycle(request: HttpRequest, viewer: Viewer) -> str:
             undoing=gettext("You can undo each stage, and then reopen the orders."),
         )
         return gettext("The orders are closed.")
+    unread = not_read_lately(campaign) if campaign.is_under_way else []
+    is_this_cycle = number(request, "cycle") in (None, campaign.cycle)
+    if unread and is_this_cycle and "after-reading" not in request.POST:
+        viewer.require_arbitrator()
+        for gang in unread:
+            request_reading(viewer, gang)
+        raise Interrupted(redirect("before-close", campaign.pk))
     is_waiting = campaign.battles.filter(stage__in=Battle.WAITING).exists()
     waits = gettext("Reports are waiting, so its prizes and defaults come once they are settled.")
-    unread = gettext(
-        "Some linked gangs have not been read lately, so their last figures count. To have them "
-        "read first, choose “Read them all now” on the dashboard."
-    )
+    stale = gettext("These have not been read lately, so their last figures count: %(gangs)s.")
     confirm_then(
         request,
         viewer,
         close,
         gettext("Close %(cycle)s now") % {"cycle": campaign.cycle_name(campaign.cycle)},
         waits if is_waiting else "",
-        unread if not_read_lately(campaign) else "",
+        stale % {"gangs": ", ".join(map(str, unread))} if unread else "",
         undoing=gettext("It cannot be opened again, but late reports still count.")
         if campaign.next_cycle_name
         else gettext("You can reopen the campaign from the dashboard."),

@@ -34,7 +34,11 @@ NOT_YET_IN_FORCE = gettext_lazy("It takes effect once you put it in force.")
 def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
     context: dict[str, Any] = {
-        "in_force": [change for change in queries.in_force(campaign) if not change.is_unseen],
+        "in_force": [
+            change
+            for change in queries.in_force(campaign)
+            if not (change.is_unseen or queries.is_dropped_placeholder(campaign, change.entries[0]))
+        ],
         "options": queries.options(campaign),
     }
     if viewer.arbitrates:
@@ -83,7 +87,13 @@ def section_page(request: HttpRequest, viewer: Viewer, section: str) -> HttpResp
         if entry.section is found
     }
     detail, listed = rows.item.fields.get(rows.wording.get("detail", "")), []
-    for record in found.within(glossary.data):
+    dropped = {
+        entry.key
+        for change in queries.in_force(campaign)
+        for entry in change.entries
+        if entry.section is found and queries.is_dropped_placeholder(campaign, entry)
+    }
+    for record in (each for each in found.within(glossary.data) if each[rows.key] not in dropped):
         value = glossary.words(detail, record[detail.name]) if detail else "none"
         listed.append(
             {

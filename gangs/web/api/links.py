@@ -117,3 +117,17 @@ def fetch_gangs(call: Call) -> Any:
     """Ask a job to found and link a gang or, for an arbitrator, a Munda Manager campaign's."""
     linking.request_gangs(call.viewer, **call.body)
     return get_fetch(call)
+
+
+@route("GET", "campaigns/<int:campaign>/sync/", gives=RosterLink, many=True)
+def list_links(call: Call) -> list[dict[str, Any]]:
+    """Every linked gang, for arbitrators."""
+    call.viewer.require_arbitrator()
+    return [_shown(link) for link in status.all_links(call.viewer.campaign)]
+
+
+@route("POST", "campaigns/<int:campaign>/sync/", gives=RosterLink, many=True)
+def sync_campaign(call: Call) -> Any:
+    """Ask a job to read them all, as before `next-cycle/`, which does not wait for a reading."""
+    linking.request_all_readings(call.viewer)
+    return list_links(call)

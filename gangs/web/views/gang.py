@@ -121,7 +121,7 @@ def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     view = GangView(viewer, gang, latest)
     queue = view.queue
     approved, coming = (w.held(gang.key, TERRITORY) for w in (queue.approved, queue.world))
-    names = maps.place_names(campaign) if approved else {}
+    names = maps.place_names(campaign) if approved else maps.PlaceNames()
     territories = [
         (
             names.get(holding.key, holding.name),
@@ -149,7 +149,10 @@ def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         label=campaign.game_format.standings.label(gang.state),
         team_table=table_for(viewer, gang),
         battles=latest,
-        entries=[(batch, recorded(viewer, [gang], batch)) for batch in _latest_known(viewer, gang)],
+        entries=[
+            (batch, recorded(viewer, [gang], batch, places=names))
+            for batch in _latest_known(viewer, gang)
+        ],
         imports=sent_for(gang) if view.runs else [],
     )
 
@@ -249,8 +252,13 @@ def adjust(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         forms["grant"], "territory", [(t.slug, t.name) for t in on_offer(rules.territories)]
     )
     teams = {zone.key: zone.name for zone in campaign.zones.all()}
+    called = maps.place_names(campaign)
     names = [
-        (pk, f"{p}" if p.gang_id else f"{p} ({teams.get(p.fields.get('team'), 'neutral')})")
+        (
+            pk,
+            called[p.key]
+            + ("" if p.gang_id else f" ({teams.get(p.fields.get('team'), 'neutral')})"),
+        )
         for pk, p in held.items()
     ]
     set_choices(forms["move"], "territory", names)

@@ -56,6 +56,17 @@ def fetch_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return show(request, viewer, "gangs/links/fetch.html", form=form, sync=sync, links=links)
 
 
+@campaign_view
+def before_close(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """Where an arbitrator waits for the readings that closing a Cycle by hand has asked for."""
+    viewer.require_arbitrator()
+    links = [each for each in status.all_links(viewer.campaign) if each.can_be_read]
+    if not (links and viewer.campaign.is_under_way):
+        return redirect("dashboard", viewer.campaign.pk)
+    due = sum(each.is_due for each in links)
+    return show(request, viewer, "gangs/links/before_close.html", links=links, due=due)
+
+
 @action
 def unlink(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
     linking.unlink_gang(viewer, gang)
@@ -92,6 +103,7 @@ def accept_growth(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
 
 pages = [
     path("campaigns/<int:campaign>/fetch/", fetch_page, name="fetch-gangs"),
+    path("campaigns/<int:campaign>/before-close/", before_close, name="before-close"),
     path("campaigns/<int:campaign>/sync/", sync_all, name="sync-all"),
     path("gangs/<int:gang>/link/", link_page, name="link-gang"),
     path("gangs/<int:gang>/link/remove/", unlink, name="unlink-gang"),

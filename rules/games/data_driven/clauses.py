@@ -199,6 +199,8 @@ class Action(Named):
     most: Annotated[int, Field(ge=1, le=100)] = 20
     when: Formula = "1"
     grants: tuple[Grant, ...] = ()
+    takes_fighter: bool = False
+    """Each who does it is a fit fighter, who can do no other such action."""
 
 
 class Allegiance(Named):

@@ -8,9 +8,10 @@ from collections import Counter
 from collections.abc import Mapping
 
 from rules.data.tables import on_offer
+from rules.engine import named_fighters
 from rules.engine.order_handling import OrderContext
 from rules.engine.resolution import Resolution
-from rules.engine.state import APART, HoldingState, tally
+from rules.engine.state import APART, FIGHTER, LINKED, HoldingState, tally
 from rules.games.data_driven import boons, contests, grants
 from rules.games.data_driven.clauses import Action
 from rules.games.data_driven.content import phase_of, rules_of
@@ -57,6 +58,17 @@ def is_owed_actions(facts: GangFacts) -> bool:
     return bool(facts.resolution[facts.gang][tally(OWED, last)] and actions(facts))
 
 
+def _too_many_actions(facts: GangFacts, cycle: int) -> str:
+    """Only a linked gang's fighters are known, and only once a reading has named them."""
+    world, gang = facts.resolution.world, facts.resolution[facts.gang]
+    if not (gang[LINKED] and world.held(gang.key, FIGHTER)):
+        return ""
+    given = sum(gang[_doing(each, cycle)] for each in actions(facts) if each.takes_fighter)
+    if given <= (fit := len(named_fighters.fit(world, gang.key))):
+        return ""
+    return f"{gang.name} have more actions ({given}) than fit fighters ({fit})."
+
+
 def _ask_actions(context: OrderContext, cycle: int) -> None:
     resolution, gang = context.resolution, context.gang
     for action in actions(GangFacts(resolution, gang)):
@@ -68,6 +80,8 @@ def _ask_actions(context: OrderContext, cycle: int) -> None:
                 key, action.label, before, most=action.most, hint=action.hint
             )
         resolution.set_counter(gang, _doing(action, cycle), count)
+    if excess := _too_many_actions(GangFacts(resolution, gang), cycle):
+        context.rule(f"{excess} If the roster has changed, have it read again first.")
     resolution.set_counter(gang, tally(FILLED, cycle), 1)
 
 
@@ -157,6 +171,9 @@ def close_cycle(
             resolution.adjust(gang, tally(OWED, cycle), 1, "")
         set_mark(resolution, gang, ASCENDANT, ascendant)
         _lapse(resolution, gang, coming != resolution.phase)
+        if excess := _too_many_actions(facts, cycle):
+            # Which of them to drop is not for the rules to guess.
+            resolution.flags.append(f"{excess} All were paid.")
         grants.pay_all(_acted(facts, cycle))
         grants.pay_all(income(facts, "closing", cycle))
     owing = [ransom for gang in gangs for ransom in ransoms(resolution, gang)]

@@ -16,13 +16,13 @@ from battles.services import correcting, voiding
 from campaigns.permissions import Viewer
 from campaigns.queries.map_history import map_state
 from campaigns.queries.trends import head_to_head
-from campaigns.services import founding
+from campaigns.services import founding, maps
 from campaigns.transfer.importing import import_campaign
 from gangs import readers
 from gangs.readers.cells import entries
 from gangs.readers.guessing import guess_among
 from rules.errors import Conflict, Invalid
-from tests.support.club import Club, browser, person
+from tests.support.club import Club, api, browser, person
 from tests.support.transfer import encoded, export
 from tests.support.under_way import GANGS, RESULTS, TERRITORIES, map_picture
 
@@ -326,3 +326,49 @@ def test_dates(first, second, days):
 def test_territories_as_clubs_write_them(table):
     found = places.read(rows(table, places.FIELDS, []), NAMES, ["Tunnels"])
     assert found == [places.StatedPlace("Tunnels", "Dogs", "Sump Bridge")]
+
+
+def test_a_program_moves_a_club_in_and_pins_its_map():
+    club = new_club()
+    client, url = api(club.host), f"/api/v1/campaigns/{club.pk}/"
+
+    def move(**more):
+        return client.post(f"{url}move-in/", TABLES | {"cycle": 5} | more, "json")
+
+    for fault in ({"cycle": 99}, {"results": "{"}, {"columns": {"territories": ["colour"]}}):
+        assert move(**fault).status_code == 400, fault
+    shown = move(preview=True).json()
+    assert (shown["saved"], len(shown["gangs"]), club.campaign.gangs.count()) == (False, 8, 0)
+    assert move().json() == shown | {"saved": True}
+    assert (club.campaign.cycle, move().status_code) == (5, 409)
+    file = SimpleUploadedFile("map.png", map_picture())
+    drawn = client.put(f"{url}map/picture/", {"file": file}, "multipart").json()
+    first, second = (place["key"] for place in drawn["places"][:2])
+
+    def mark(*places):
+        return client.post(f"{url}map/mark/", {"places": places}, "json")
+
+    mark({"place": first, "note": "Wet", "pin": [250, 1000]})
+    assert (
+        mark({"place": first, "pin": None}, {"place": second, "pin": [1, 1001]}).status_code == 400
+    )
+    [place, *_] = mark({"place": first, "name": "Eel Row"}).json()["places"]
+    assert (place["given_name"], place["note"], place["pin"]) == ("Eel Row", "Wet", [250, 1000])
+    assert "picture.jpg" in drawn["picture"]
+    client.delete(f"{url}map/picture/")
+    assert client.get(f"{url}map/").json()["picture"] is None
+
+
+def test_the_club_s_name_for_a_place_is_on_its_battle_and_in_the_log():
+    club = Club(format="campaign-2026")
+    place = club.places()[0]
+    battle = club.report(club.a, club.b, scenario="turf-war", stake=place.key)
+    maps.rename(club.arbitrator, place.key, "Eel Row")
+    host, name = browser(club.host), f"Eel Row ({place.name})"
+    assert f"Gains</span> {name}" in host.get(battle.get_absolute_url()).text
+    assert f"At stake: {name}" in host.get(battle.get_absolute_url()).text
+    club.approve(battle)
+    club.next_cycle()
+    assert f"Gains</span> {name}" in host.get(battle.get_absolute_url()).text
+    log = host.get(f"/campaigns/{club.pk}/log/").text
+    assert (f"Gains</span> {name}" in log, f"{name} +" in log) == (True, True)

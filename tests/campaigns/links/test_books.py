@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
 from battles.services import approval, correcting, voiding
+from campaigns.captives import captivities
 from campaigns.links import linking, status
 from campaigns.newsletter.chronicle import Chronicle
 from campaigns.newsletter.columns import obituaries
@@ -245,3 +246,18 @@ def test_a_bounty_goes_to_the_list_of_what_to_enter(club, tool):
     club.approve(win(club, answers={f"claim.{key}": club.a.key}))
     assert link_of(club).to_enter.credits // 7000 == 1
     assert club.approved(club.a)["credits"] == purse
+
+
+def test_no_more_fighters_act_than_are_fit(club, tool):
+    crew = [fighter(1, "Ash"), fighter(2, "Bo"), fighter(3, "Cy", recovery=True)]
+    crew += [fighter(4, "Di", killed=True), fighter(5, "Ed", captured=True)]
+    read(club, tool, fighters=crew)
+    with pytest.raises(Conflict, match=r"more actions \(3\) than fit fighters \(2\)"):
+        club.order(club.a, "end-of-cycle", **{"work-territory": 2, "leader-trades": 1})
+    club.order(club.a, "end-of-cycle", **{"work-territory": 1, "leader-trades": 1})
+    [held] = captivities(club.arbitrator)
+    assert (held.captive.name, held.captor, bool(held.since)) == ("Ed", None, True)
+    read(club, tool, fighters=[crew[0], fighter(2, "Bo", recovery=True), *crew[2:]])
+    club.next_cycle()
+    [flag] = club.campaign.batches.get(kind="closing").flags
+    assert "more actions (2) than fit fighters (1)" in flag

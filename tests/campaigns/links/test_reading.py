@@ -209,11 +209,28 @@ def test_rosters_are_read_once_before_a_close_which_never_waits_for_them(club, t
     for _ in range(3):
         tool.later()
     assert (len(tool.asked), reading.has_work()) == (2, False)
-    linking.request_reading(club.arbitrator, club.a)
-    asking = browser(club.host).post(f"/campaigns/{club.pk}/next-cycle/")
-    assert "have not been read lately" in asking.text
     club.next_cycle()
     assert status.all_links(club.campaign)[0].to_enter.credits == 40
+
+
+def test_a_close_by_hand_has_the_rosters_read_first(club, tool, settings):
+    settings.READS_ROSTERS = True
+    tool.answers[gang_route()] = (503, {}, b"")
+    link(club)
+    tool.later()
+    host, url, form = browser(club.host), f"/campaigns/{club.pk}/next-cycle/", {"cycle": 1}
+    assert browser(club.a.player).post(url, form).status_code == 403
+    assert "without waiting" in host.post(url, form, follow=True).text
+    assert (sync_of(club.a).due_at is not None, len(tool.asked)) == (True, 1)
+    assert "figures count: Ash Rats" in host.post(url, form | {"after-reading": 1}).text
+    tool.answers[gang_route()] = munda_gang(rating=1200)
+    tool.later()
+    waiting = host.get(f"/campaigns/{club.pk}/before-close/").text
+    assert ("Go on to close it" in waiting, "grown by 300" in waiting) == (True, True)
+    asking = host.post(url, form)
+    assert "read lately" not in asking.text
+    host.post(url, form | {"agreed": asking.context["digest"]})
+    assert (club.campaign.cycle, club.approved(club.a).rating) == (2, 1200)
 
 
 def test_a_stalled_tool_holds_up_neither_the_worker_nor_a_close(transactional_db, tool):
