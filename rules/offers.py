@@ -100,7 +100,8 @@ def in_words(rules: Ruleset, reward: Mapping[str, int]) -> str:
     """Such as "100 credits and 2 Reputation"."""
     names = {each.slug: each.name for each in rules.counters} | {"credits": rules.money}
     ordered = sorted(reward, key=lambda counter: (counter != "credits", counter))
-    return " and ".join(f"{reward[c]:,} {names[c]}" for c in ordered if c in names)
+    amounts = {counter: f"{reward[counter]:,}".replace("-", "−") for counter in ordered}
+    return " and ".join(f"{amounts[c]} {names[c]}" for c in ordered if c in names)
 
 
 def pay(resolution: Resolution, offer: Offer, gang: str) -> None:

@@ -11,6 +11,7 @@ from battles.simulator.season import WEEK, Season, bot_address
 from campaigns import teams
 from campaigns.models import Campaign
 from campaigns.services import setup
+from campaigns.services.offers import posting, scheduled_events
 from gangs import clock
 
 DEMO_ACCOUNTS = {"arbitrator": bot_address("arbitrator"), "player": bot_address("player1")}
@@ -26,6 +27,7 @@ def stage_demo(say: Callable[[str], object]) -> None:
     say("Bots are playing the demo campaigns…")
     with _played("The Sump Wars", "turf-war", gangs=8, cycles=6, played=3) as season:
         _leave_reports_waiting(season)
+        _post_offers(season)
     with _played("The Rust Road", "campaign-2026", gangs=6, cycles=7, played=2) as season:
         gangs = [gang.pk for gang in season.players]
         teams.set_team(season.viewer, "The Toll Compact", gangs[::2])
@@ -63,3 +65,17 @@ def _leave_reports_waiting(season: Season) -> None:
         elif battle and n == 2:
             confirmation.dispute_report(season.players[other], battle, "We played it to a draw.")
     season.challenge(others[0], mine)
+
+
+def _post_offers(season: Season) -> None:
+    """A bounty, an award, an event to come, and a secret mission for the demo's player."""
+    host, (mine, wanted, painted, *_) = season.viewer, season.players
+    terms = "They burned a Guild convoy. Beat them, and the Guild will be grateful."
+    posting.post_bounty(host, wanted, {"credits": 100}, text=terms, token="bounty")
+    task, reward = "Win a battle in which none of your fighters is taken out.", {"reputation": 3}
+    posting.set_mission(host, mine, "Not a scratch", task, reward, secret=True, token="mission")
+    posting.give_award(host, painted, "Best painted", "By a show of hands.", token="award")
+    tithe = "The collectors come down from the Spire."
+    scheduled_events.schedule_event(
+        host, 5, name="The tithe", text=tithe, reward={"credits": -20}, token="event"
+    )

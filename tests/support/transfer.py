@@ -12,6 +12,7 @@ from campaigns.newsletter.composing import list_pieces
 from campaigns.newsletter.mailing import write_issue
 from campaigns.permissions import job_viewer
 from campaigns.services import adjustments, events, founding, maps, pictures, setup
+from campaigns.services.offers import posting
 from campaigns.transfer.exporting import export_campaign
 from tests.support.club import Club
 from tests.support.imports import BOSS, HAND, import_gangs, newcomer
@@ -25,7 +26,14 @@ def full_campaign():
     founding.found_gang(host, "The Watch", "escher", arbitrated=True)
     events.choose_event(host, 12)
     adjustments.grant_territory(host, d, "workshop", "A gift")
-    fire = club.play(a, b, writings={"story": "Fire in the sump, née Zoë's 🔥"})
+    bounty = posting.post_bounty(host, b, {"credits": 50})
+    posting.set_mission(host, d, "Pinch the mace", reward={"credits": 20}, secret=True)
+    fire = club.play(
+        a,
+        b,
+        answers={f"claim.{bounty}": a.key},
+        writings={"story": "Fire in the sump, née Zoë's 🔥"},
+    )
     pictures.add_photo(club.viewer(a), a, fire.pk, phone_photo((40, 30)), "The blaze")
     maps.set_picture(host, phone_photo((40, 30)))
     pictures.set_badge(club.viewer(b), b, phone_photo((40, 30)))

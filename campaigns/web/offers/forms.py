@@ -61,11 +61,11 @@ class OfferForm(forms.Form):
         )
         others = [(each.slug, each.name) for each in self.payable if each.slug != "credits"]
         if len(others) > 1:
-            label = gettext("And in")
+            label = gettext("Another figure, if you like")
             self.fields["counter"] = forms.ChoiceField(label=label, choices=others, required=False)
         if others:
             label = gettext("And in %(counter)s") % {"counter": others[0][1]}
-            label = gettext("How much of that") if len(others) > 1 else label
+            label = gettext("How much of that figure") if len(others) > 1 else label
             self.fields["amount"] = forms.IntegerField(label=label, required=False, **limits)
 
     def cycles_from(self, first: int) -> Choices:
