@@ -13,10 +13,9 @@ from rules.engine.effects import Add, Remove
 from rules.engine.questions import NOBODY, keys_in
 from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
-from rules.engine.state import RECORD, STASHED, HoldingState, World, tally
+from rules.engine.state import OFFER, RECORD, STASHED, HoldingState, World, tally
 from rules.engine.stated_figures import TAKEDOWNS
 
-OFFER = "offer"
 BOUNTY, MISSION, AWARD, EVENT = "bounty", "mission", "award", "event"
 CLAIM = "claim."
 """With an offer's key, its question in a report."""

@@ -19,8 +19,7 @@ from rules.engine.questions import Question, joined
 from rules.engine.reports import Report, Result, SideReport
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import DiceSource
-from rules.engine.state import ITEM
-from rules.offers import OFFER
+from rules.engine.state import ITEM, OFFER
 
 Json = dict[str, Any]
 Trial = Callable[[Mapping[str, object]], dict[str, Question]]

@@ -13,7 +13,7 @@ from campaigns.newsletter.pieces import NEWS
 from campaigns.queries import maps
 from campaigns.queries.fog import ANNOUNCED, public_news
 from gangs.models import Batch
-from rules.offers import OFFER
+from rules.engine.state import OFFER
 
 LONGEST_POST = 2000
 MOST_POSTS = 3

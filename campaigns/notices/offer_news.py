@@ -12,7 +12,8 @@ from campaigns.queries import offers as queries
 from campaigns.queries.offers import OPEN, SECRET, Posted
 from gangs.models import Batch, Gang
 from gangs.queries import batches_in_force
-from rules.offers import AWARD, BOUNTY, EVENT, MISSION, OFFER
+from rules.engine.state import OFFER
+from rules.offers import AWARD, BOUNTY, EVENT, MISSION
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from gangs.compiled import compiled
 from gangs.models import Entry, Gang, Holding
 from gangs.queries import batches_in_force
 from rules import offers
-from rules.engine.state import FIGHTER
-from rules.offers import BOUNTY, EVENT, MISSION, OFFER, Offer
+from rules.engine.state import FIGHTER, OFFER
+from rules.offers import BOUNTY, EVENT, MISSION, Offer
 
 OPEN, CLAIMED, LAPSED, SECRET, GIVEN = "open", "claimed", "lapsed", "secret", "given"
 REVEALED = "Secret mission revealed"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from rules.data.schema import Ruleset
 from rules.engine.effects import Add, Adjust, Count, Effect, Line, Note, Remove, Set, holding_of
-from rules.engine.state import DEAD, FIGHTER, ITEM, TERRITORY, TO_ENTER, is_tally
+from rules.engine.state import DEAD, FIGHTER, ITEM, OFFER, TERRITORY, TO_ENTER, is_tally
 
 
 @dataclass
@@ -75,7 +75,8 @@ def losses(lines: Iterable[Line]) -> list[str]:
 def weighty(
     rules: Ruleset, effects: Iterable[Effect], names: Mapping[str, str], ground: Collection[str]
 ) -> list[str]:
-    """Deaths, captures and changes of ground, gravest first, for the gangs that have `names`."""
+    """Deaths, captures, claims and ground, gravest first, for the gangs that have `names`."""
+    effects = list(effects)
     fates: dict[tuple[str, str], Set] = {}
     places: dict[str, list[Add | Remove]] = {}
     shifts: dict[str, dict[str, int]] = {counter: {} for counter in ground}
@@ -96,6 +97,8 @@ def weighty(
         for how, by_gang in lost.items()
         if by_gang
     ]
+    claims = (each for each in effects if isinstance(each, Add) and each.holding.kind == OFFER)
+    lines += [f"{each.holding.name}: {each.reason}." for each in claims]
     lines += filter(None, (_change_of_hands(moves, names) for moves in places.values()))
     for counter, by_gang in shifts.items():
         ranked = sorted(by_gang.items(), key=lambda shift: -shift[1])

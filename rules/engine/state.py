@@ -13,6 +13,8 @@ TO_ENTER = "to-enter"
 """The credits that a linked gang has been paid, until they are entered in its roster tool."""
 DEAD = "dead"
 RECORD = {"win": "wins", "draw": "draws", "loss": "losses"}
+OFFER = "offer"
+"""A bounty, a mission, an award or an event of the arbitrator's own. No gang holds it."""
 MARK = "mark"
 """Something owed to a gang or by it, such as a voucher or an offer to answer."""
 

@@ -214,7 +214,13 @@ def undo_entry(request: HttpRequest, viewer: Viewer, entry: Batch) -> HttpRespon
             voiding.undo_entry(viewer, entry, form.cleaned_data["reason"], also)
             messages.success(request, _("Undone: %(entry)s.") % {"entry": entry})
     if campaign.batches.filter(undoes=entry).exists():
-        page = "dashboard" if entry.kind == Batch.Kind.STAGE else "log"
+        kinds = Batch.Kind
+        pages: dict[str, str] = {
+            kinds.STAGE: "dashboard",
+            kinds.OFFER: "offers",
+            kinds.AWARD: "offers",
+        }
+        page = pages.get(entry.kind, "log")
         return redirect(battle) if battle else redirect(page, campaign.pk)
     plan, gangs = undo.plan(entry), list(campaign.gangs.all())
     entries = [(batch, recorded(viewer, gangs, batch)) for batch in reversed(plan.batches)]

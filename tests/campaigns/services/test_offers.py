@@ -53,7 +53,10 @@ def test_a_bounty_is_previewed_paid_once_and_put_back_by_a_void(club):
     assert "claimed by Ash Rats" in page
     assert [need.text for need in inbox(club.b.player)] == ["Bounty on Cold Eels."]
 
-    battle = club.play(club.a, club.c, answers=claim(key, club.a))
+    battle = club.report(club.a, club.c, answers=claim(key, club.a))
+    desk = browser(club.host).get(f"/campaigns/{club.pk}/dashboard/").text
+    assert "Bounty on Cold Eels: claimed by Ash Rats." in desk
+    battle = club.approve(battle)
     assert times_paid(club) == [1, 0, 0]
     [news] = queries.claimed_since(club.campaign, since.pk)
     assert (news.claimed_by, news.reward) == (club.a, "7,000 credits")
