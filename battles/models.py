@@ -206,6 +206,9 @@ class Order(models.Model):
     snapshot = models.ForeignKey(RulesSnapshot, models.PROTECT, related_name="+")
     events = models.JSONField(default=list)
     rivals_above = models.PositiveSmallIntegerField(default=0)
+    keys_by_meaning = models.BooleanField(
+        default=False, help_text="The first release numbered an order's holdings by position."
+    )
 
     battle = models.ForeignKey(Battle, models.CASCADE, null=True, related_name="orders")
     batch = models.OneToOneField(Batch, models.CASCADE, null=True, related_name="order")

@@ -103,6 +103,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "campaigns.web.middleware.LimitsMiddleware",
+    "campaigns.web.wrong_method.explain",
 ]
 
 CONTENT_SECURITY_POLICY: dict[str, dict[str, list[str]]] = {

@@ -104,16 +104,24 @@ const typed = (() => {
   addEventListener("htmx:afterSwap", (event) => event.target.matches("#main, .fetched") && (restore(), refold()));
 
   // The next page of this tab inherits what was said. It hands it on only by a form, as a page
-  // that asks for confirmation does.
+  // that asks for confirmation does, or by that page's way back. What the form itself held is
+  // `sent`, and comes back only if it was not taken.
   let submitted = null;
+  let isGoingBack = false;
+  const asks = document.querySelector("[data-go-back]");
+  asks?.addEventListener("click", () => (isGoingBack = true));
   addEventListener("submit", (event) => event.defaultPrevented || (submitted = event.target));
-  addEventListener("pageshow", () => (submitted = null));
+  addEventListener("pageshow", () => ([submitted, isGoingBack] = [null, false]));
   addEventListener("pagehide", () => {
     const all = submitted?.matches("[data-afresh]") ? [] : fields().filter(({ key }) => said.has(key));
-    const entries = all.filter(({ form }) => form !== submitted).map(({ key }) => [key, said.get(key)]);
-    if (submitted) entries.push(...passing);
+    const entry = ({ key }) => [key, said.get(key)];
+    const entries = all.filter(({ form }) => form !== submitted).map(entry);
+    const sent = all.filter(({ form }) => form === submitted).map(entry);
+    const byForm = !!submitted || isGoingBack;
+    if (byForm) entries.push(...passing);
+    if (byForm && asks) (isGoingBack ? entries : sent).push(...(left?.sent ?? []));
     try {
-      if (entries.length) sessionStorage.setItem(STORED, JSON.stringify({ user, entries, byForm: !!submitted }));
+      if (entries.length || sent.length) sessionStorage.setItem(STORED, JSON.stringify({ user, entries, sent, byForm }));
     } catch {
       // This browser refuses storage.
     }
@@ -135,6 +143,9 @@ const typed = (() => {
     for (const [key, values] of left.entries) said.set(key, values);
   }
   const here = new Set(fields().map(({ key }) => key));
+  if (document.querySelector(".messages [role=alert][tabindex]")) {
+    for (const [key, values] of left?.sent ?? []) if (here.has(key)) said.set(key, values);
+  }
   const passing = left?.byForm ? left.entries.filter(([key]) => !here.has(key)) : [];
   for (const [key] of passing) said.delete(key);
   for (const { controls: [control] } of restore()) {

@@ -173,8 +173,17 @@ def why_barred(viewer: Viewer, gang: Gang) -> str:
     why = why_closed(campaign) or why_unable(campaign, gang)
     if why or (viewer.arbitrates and not viewer.plays(gang)):
         return why
+    if not campaign.game_format.challenges.may_object:
+        return ""
     so_far = calls(campaign, campaign.cycle)
     return campaign.game_format.challenges.objection(_every_gang(campaign), gang.key, so_far)
+
+
+def can_challenge(viewer: Viewer, mine: Gang | None) -> bool:
+    """An arbitrator can do so for any gang."""
+    if why_closed(viewer.campaign):
+        return False
+    return viewer.arbitrates or bool(mine and not why_barred(viewer, mine))
 
 
 def refusal_of(

@@ -13,6 +13,7 @@ from battles.queries.challenges import draw_of
 from campaigns.models import Campaign
 from campaigns.queries import calendar, seals
 from campaigns.queries.events import conditions
+from campaigns.services.members import has_arbitrator
 from gangs.models import Batch, Gang
 from gangs.queries import batches_in_force, world_of
 from rules.engine.resolution import Resolution
@@ -48,13 +49,35 @@ def awaiting_draw(campaign: Campaign, battle: Battle, queue: Sequence[Battle] = 
     Only a report that is ahead of it holds it, since one behind it may be waiting for it in turn.
     """
     cycle = battle.cycle
-    if cycle.set_going or not calendar.is_drawn(campaign, cycle.number):
+    if battle.is_drawn or not calendar.is_drawn(campaign, cycle.number):
+        return ""
+    is_final = cycle.number == campaign.cycle and bool(
+        campaign.phase and not campaign.phase.numbered
+    )
+    if cycle.set_going and not is_final:
         return ""
     ahead = (each for each in queue or battles.waiting(campaign) if each.order < battle.order)
-    if (first := next((b for b in ahead if b.cycle.number < cycle.number), None)) is None:
-        return ""
-    text = _("This waits for the draw of %(cycle)s, which waits for an earlier report: %(first)s.")
-    return text % {"cycle": cycle, "first": first}
+    if first := next((b for b in ahead if b.cycle.number < cycle.number), None):
+        text = _(
+            "This waits for the draw of %(cycle)s, which waits for an earlier report: %(first)s."
+        )
+        if cycle.set_going:
+            text = _("An earlier report may change who fights the %(cycle)s: %(first)s.")
+        return text % {"cycle": cycle, "first": first}
+    for final in finals(campaign) if is_final else ():
+        if set(final.gangs[:2]) == set(battle.gangs) != set(final.named) and has_arbitrator(
+            campaign
+        ):
+            return _("These gangs now lead. An arbitrator must name them Top Dogs for it to count.")
+    return ""
+
+
+def overtaken(campaign: Campaign, cycle: int) -> Battle | None:
+    """The waiting report that a late one of this Cycle goes ahead of, as it may alter its draw."""
+    if not any(calendar.is_drawn(campaign, n + 1) for n in range(cycle, campaign.cycle)):
+        return None
+    later = (b for b in battles.waiting(campaign) if b.cycle.number > cycle and not b.is_drawn)
+    return next((b for b in later if calendar.is_drawn(campaign, b.cycle.number)), None)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from rules.engine.resolution import Problem, Resolution
 from rules.engine.rolls import DiceSource
 from rules.engine.state import World
 from rules.errors import Conflict, Invalid
+from rules.formats.breaches import breaches
 
 
 @dataclass(frozen=True)
@@ -124,11 +125,15 @@ def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderP
         ],
         # It would tell its author their rank.
         rivals_above=0 if campaign.is_fogged else rivals.exclude(pk=gang.pk).count(),
+        keys_by_meaning=True,
         battle=battle,
     )
     shown = OrderPreview(
         order, before, queue.carry_out(order, before, DiceSource(typed=order_input.dice))
     )
+    if order_type.arbitrator_only:
+        broken = breaches(campaign.game_format.rosters, before, shown.resolution)
+        shown.resolution.warnings += [breach.what for breach in broken]
     if not viewer.acts_for(gang) and _is_grave_by_choice(shown):
         message = _("%(warning)s Only their own player can choose that.")
         shown.resolution.problems.append(

@@ -8,7 +8,7 @@ from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge, Side
-from battles.queries import challenges, queue
+from battles.queries import challenges, holdups, queue
 from battles.queries.battles import SAME_EVENING, pairing, reread
 from battles.queries.corrections import versions
 from campaigns.models import Campaign, Cycle
@@ -64,6 +64,8 @@ class Preview:
     """The one that a new report settles."""
     previous: Resolution | None = None
     """The version that this replaces, if that is approved or has keys numbered by position."""
+    overtaken: Battle | None = None
+    """The waiting report that this one goes ahead of. It is otherwise the last."""
 
 
 def withdrawn(campaign: Campaign, gangs: Sequence[Gang], day: date) -> Battle | None:
@@ -113,10 +115,11 @@ def preview(
         is_drawn = editing.is_drawn and editing.cycle == cycle
     else:
         is_drawn = bool(challenge and challenge.is_drawn)
+    overtaken = None if editing else holdups.overtaken(campaign, cycle.number)
     if approved:
         before = versions.world_before(approved)
     else:
-        resolved = queue.resolve_queue(campaign, gangs)
+        resolved = queue.resolve_queue(campaign, gangs, ahead_of=overtaken)
         before = resolved.reports[editing.pk].before if editing else resolved.world
     roles = rules.scenario[report_input.scenario].roles
     pinned = {s.gang: s for s in queue.report_of(editing).sides} if editing else {}
@@ -162,7 +165,9 @@ def preview(
     resolution = queue.resolve_following(campaign, rules, before, report, dice_source)
     if campaign.game_format.turns and not resolution.problems:
         _check_table(resolution, report_input.stake, editing or challenge)
-    return Preview(report, day, cycle, cycles, before, resolution, existing, challenge, previous)
+    return Preview(
+        report, day, cycle, cycles, before, resolution, existing, challenge, previous, overtaken
+    )
 
 
 def _turn_under_way(

@@ -71,6 +71,7 @@ def carry_out(order: Order, world: World, dice_source: DiceSource) -> Resolution
     """Work out an order's effects. Previews and entry all use this."""
     rules = RulesSnapshot.read_pinned(order.snapshot_id, order.campaign.snapshot_id)
     resolution = Resolution(rules, world, order.key, dice_source)
+    resolution.keys = {} if order.keys_by_meaning else None
     return flag_outgrown(order.campaign.game_format.carry_out(resolution, order.state), order)
 
 

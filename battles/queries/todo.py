@@ -15,6 +15,7 @@ from battles.queries.holdups import held_up
 from battles.queries.orders import waiting_with
 from battles.queries.preparation import preparing
 from battles.queries.queue import PendingReport
+from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries.events import ActiveEvent, new_resolution
 from campaigns.queries.lineage import heir_of
@@ -28,6 +29,8 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER
 from rules.errors import why_not
 from rules.imports import linked
+
+FINISHED = Campaign.Status.FINISHED
 
 
 @dataclass(frozen=True)
@@ -89,7 +92,7 @@ def todos(
         yield from for_battle(side, pending.get(side.battle_id), side is sides[0])
     yield from (for_challenge(each, mine) for each in challenges if _is_for(each, mine))
     yield from _for_gang(mine, new_resolution(campaign, resolved.world_for(mine), events))
-    for preparation in preparing(campaign, mine):
+    for preparation in preparing(campaign, mine) if campaign.status != FINISHED else ():
         yield Todo(
             _("You have a battle in preparation."), _("Open it"), preparation.get_absolute_url()
         )
@@ -206,14 +209,15 @@ def _facts(pending: PendingReport, gang: Gang) -> list[str]:
 
 def _for_gang(gang: Gang, resolution: Resolution) -> Iterator[Todo]:
     url, game_format = gang.get_absolute_url(), gang.campaign.game_format
-    if gang.has_roster and not resolution.world.held(gang.key, FIGHTER):
+    is_over = gang.campaign.status == FINISHED
+    if gang.has_roster and not (is_over or resolution.world.held(gang.key, FIGHTER)):
         yield Todo(_("Your gang has no fighters yet."), _("Build it"), url)
         return
     link = linked.link_of(resolution.world, gang.key)
     if link and (owed := str(linked.to_enter(resolution[gang.key], resolution.rules.money))):
         text = _("Enter in %(tool)s: %(list)s.") % {"tool": link.name, "list": owed}
         yield Todo(text, _("Tick it off"), f"{url}#link")
-    if not gang.campaign.takes_orders:
+    if is_over or not gang.campaign.takes_orders:
         return
     for reminder in game_format.reminders(resolution, gang.key):
         yield Todo(reminder, _("Spend them"), url)

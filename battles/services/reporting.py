@@ -75,6 +75,8 @@ def submit_report(
         side.aftermath_given = bool(side_input.aftermath) and viewer.acts_for(side.gang)
         side.story = side.threat = side.obituary = ""
         side.save()
+    if preview.overtaken:
+        _go_ahead(battle, preview.overtaken)
     if preview.challenge:
         fixtures.fought(preview.challenge, battle)
     if prepared:
@@ -84,6 +86,16 @@ def submit_report(
     _drop_draft_of(viewer, token)
     settle(viewer)
     return battle
+
+
+def _go_ahead(battle: Battle, overtaken: Battle) -> None:
+    """Move the rest of the queue, from `overtaken` on, behind the report that is now its last."""
+    rest = battle.campaign.battles.filter(stage__in=Battle.WAITING, order__gte=overtaken.order)
+    for place, each in enumerate(rest.exclude(pk=battle.pk).order_by("order"), battle.order + 1):
+        each.order = place
+        if not set(each.pairing.split()).isdisjoint(battle.pairing.split()):
+            each.reworked = "Worked out again, with the same dice, after a late report."
+        each.save(update_fields=["order", "reworked"])
 
 
 def _drop_draft_of(viewer: Viewer, token: str) -> None:

@@ -14,7 +14,7 @@ from campaigns.permissions import Viewer
 from rules.errors import Conflict
 
 
-def _require_managing(owner: User, user: User) -> None:
+def require_managing(owner: User, user: User) -> None:
     require_owner(owner)
     if is_owner(user):
         raise Conflict(gettext("An owner's account is managed from the command line."))
@@ -22,27 +22,27 @@ def _require_managing(owner: User, user: User) -> None:
 
 @transaction.atomic
 def correct_address(owner: User, user: User, email: str) -> None:
-    _require_managing(owner, user)
+    require_managing(owner, user)
     old = user.email
     addresses.change_address(user, email)
     owner_log.record(owner, Action.ADDRESS_CORRECTED, user, f"{old} → {user.email}")
 
 
 def make_sign_in_link(owner: User, user: User) -> str:
-    _require_managing(owner, user)
+    require_managing(owner, user)
     return sign_in_links.make_link(owner, user)
 
 
 @transaction.atomic
 def reset_access(owner: User, user: User) -> None:
-    _require_managing(owner, user)
+    require_managing(owner, user)
     access.reset_access(user)
     owner_log.record(owner, Action.ACCESS_RESET, user)
 
 
 @transaction.atomic
 def suspend(owner: User, user: User) -> None:
-    _require_managing(owner, user)
+    require_managing(owner, user)
     if User.objects.filter(pk=user.pk, is_active=True).update(is_active=False):
         access.sign_out_everywhere(user)
         owner_log.record(owner, Action.SUSPENDED, user)
@@ -50,7 +50,7 @@ def suspend(owner: User, user: User) -> None:
 
 @transaction.atomic
 def reinstate(owner: User, user: User) -> None:
-    _require_managing(owner, user)
+    require_managing(owner, user)
     if User.objects.filter(pk=user.pk, is_active=False).update(is_active=True):
         owner_log.record(owner, Action.REINSTATED, user)
 
@@ -75,7 +75,7 @@ def account_removal_blocked(user: User) -> str:
 
 @transaction.atomic
 def remove_account(owner: User, user: User) -> None:
-    _require_managing(owner, user)
+    require_managing(owner, user)
     if reason := account_removal_blocked(user):
         raise Conflict(reason)
     for campaign in solo_campaigns(user):

@@ -174,6 +174,10 @@ class Campaign(models.Model):
             return True
         return self.status == self.Status.SETUP or self.turns_at is not None
 
+    def is_in_time(self, verb: str) -> bool:
+        """Whether a page may offer that order now."""
+        return self.takes_orders or not self.game_format.order_types[verb].timed
+
     @property
     def cycles_ended(self) -> int:
         return self.cycle - 1 if self.is_under_way else self.cycle

@@ -12,6 +12,7 @@ from campaigns.locking import writes
 from campaigns.models import Campaign, Issue, Message
 from campaigns.models.discord import Webhook
 from campaigns.permissions import Viewer
+from campaigns.queries.seals import ENDINGS
 from campaigns.services.bookkeeping import source_from_token
 from gangs import clock
 from gangs.models import Batch
@@ -119,7 +120,7 @@ def announce(viewer: Viewer, write: Writer) -> None:
     campaign, hook = viewer.campaign, webhook_of(viewer.campaign)
     if hook is None or not hook.is_on:
         return
-    wanted = Q(kind__in=POSTED) | Q(undoes__kind__in=POSTED)
+    wanted = Q(kind__in=POSTED) | Q(undoes__kind__in=POSTED) | ENDINGS
     batches = campaign.batches.filter(wanted, pk__gt=hook.last_batch).order_by("pk")
     issues = campaign.issues.filter(number__gt=hook.last_issue).exclude(sent_at=None)
     news: list[list[Batch | Issue]] = [list(batches), list(issues.order_by("number"))]

@@ -34,6 +34,9 @@ def write_posts(campaign: Campaign, news: Batch | Issue) -> list[str]:
         text, page = _issue(campaign, news)
     elif (kind := (news.undoes or news).kind) == Batch.Kind.STAGE:
         text, page = _stage(campaign, news), campaign.get_absolute_url()
+    elif kind == Batch.Kind.NOTICE:
+        text = f"**{plain(news.title)}**\n{plain(news.reason)}".rstrip()
+        page = campaign.get_absolute_url()
     elif campaign.is_fogged and kind not in ANNOUNCED:
         return []
     else:

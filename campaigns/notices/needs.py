@@ -24,7 +24,7 @@ from campaigns.notices.offer_news import news_for
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
 from campaigns.queries.events import active_events, campaign_resolution, new_resolution
-from campaigns.queries.seals import WINNERS_STAY
+from campaigns.queries.seals import ENDINGS, WINNERS_STAY, seal_of, winners
 from gangs import clock
 from gangs.models import Entry, Gang
 
@@ -112,13 +112,9 @@ class Needs:
                 if need := self._for_challenge(member, gang, challenge):
                     yield need
             resolution = new_resolution(campaign, resolved.world_for(gang), events)
-            is_over = campaign.status == Campaign.Status.FINISHED
-            is_late = not campaign.takes_orders
-            for available in (
-                ()
-                if is_over or is_late
-                else campaign.game_format.pressing_orders(resolution, gang.key)
-            ):
+            if campaign.status == Campaign.Status.FINISHED or not campaign.takes_orders:
+                continue
+            for available in campaign.game_format.pressing_orders(resolution, gang.key):
                 event = began.get(available.subject)
                 yield Need(
                     member,
@@ -137,6 +133,7 @@ class Needs:
                     member, Kind.DECISION, key, stamp, text, _("Spend them"), url, is_news=True
                 )
         yield from self._rulings(members)
+        yield from self._for_ending()
         yield from self._for_result()
         yield from self._for_offers(gangs)
         if campaign.game_format.turns and campaign.cycle:
@@ -179,6 +176,24 @@ class Needs:
                         since=step.at,
                         is_news=True,
                     )
+
+    def _for_ending(self) -> Iterator[Need]:
+        """Everybody hears that the campaign has ended, then who won, and that it is reopened."""
+        campaign = self.campaign
+        last = campaign.batches.filter(ENDINGS).order_by("pk").last()
+        if last is None or self._has_come(last.at + NEWS_LASTS):
+            return
+        if campaign.is_under_way:
+            text, facts = _("The campaign has been reopened."), []
+        elif seal := seal_of(campaign):
+            text, facts = _("The campaign has ended."), [winners(campaign, seal)]
+        else:
+            text = _("The campaign has ended.")
+            facts = [_("The result is final once the last reports are settled.")]
+        url = campaign.get_absolute_url()
+        for member in (each for each in self.members if each.user_id != last.actor_id):
+            need = Need(member, Kind.REPORT, "ending", str(last.pk), text, _("See it"), url)
+            yield replace(need, facts=[*filter(None, facts)], since=last.at, is_news=True)
 
     def _for_result(self) -> Iterator[Need]:
         """Everybody hears when a correction changes a sealed result's winners."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from pydantic import TypeAdapter
 
 from campaigns.models import Campaign
@@ -16,6 +16,13 @@ from rules.engine.state import GangState, HoldingState
 RESULT = "result"
 WINNERS_STAY = "The winners stay."
 WAITING = ("pending", "returned")
+ENDED, REOPENED, SEALED = "ended", "reopened", "The result was sealed"
+ENDINGS = Q(kind=Batch.Kind.NOTICE) & (
+    Q(source__startswith=f"{ENDED}:")
+    | Q(source__startswith=f"{REOPENED}:")
+    | Q(source__startswith=f"{RESULT}:", title=SEALED)
+)
+"""The entries that end a campaign, first seal its result, or take its end back."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,16 @@ def sealed_rows(campaign: int) -> QuerySet[Holding]:
 def seal_of(campaign: Campaign) -> Seal | None:
     rows = sealed_rows(campaign) if campaign.status == Campaign.Status.FINISHED else []
     return _adapter().validate_python(rows[0].fields["seal"]) if rows else None
+
+
+def winners(campaign: Campaign, seal: Seal) -> str:
+    names = dict(campaign.gangs.values_list("key", "name"))
+    zones = dict(campaign.zones.values_list("key", "name"))
+    return " ".join(
+        f"{each.title.replace('{zone}', zones.get(each.zone, ''))}: "
+        f"{', '.join(names[key] for key in each.gangs) or 'nobody'}."
+        for each in seal.honours
+    )
 
 
 def ready_to_seal(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:

@@ -10,7 +10,7 @@ from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar
 from campaigns.queries.newsletter import next_press
-from campaigns.queries.seals import WAITING
+from campaigns.queries.seals import ENDED, REOPENED, WAITING
 from campaigns.services import events, phases, sealing, zones
 from campaigns.services.bookkeeping import log_notice, mark_unsettled
 from campaigns.services.offers import scheduled_events
@@ -114,7 +114,7 @@ def _turn(viewer: Viewer, is_last: bool = False, skipped: int = 0) -> None:
     if is_last or campaign.cycle == len(campaign.schedule):
         campaign.status, campaign.turns_at = Status.FINISHED, None
         campaign.save()
-        log_notice(viewer, "The campaign ended")
+        log_notice(viewer, "The campaign ended", source=ENDED)
         return
     campaign.status, campaign.cycle = Status.RUNNING, campaign.cycle + 1
     is_timed = campaign.game_format.calendar.is_timed
@@ -175,6 +175,7 @@ def end_phase(viewer: Viewer) -> None:
 def reopen(viewer: Viewer) -> None:
     """The last Cycle runs again for its usual length, and any that an early end dropped follow."""
     campaign = viewer.campaign
+    source = REOPENED if campaign.status == Status.FINISHED else "notice"
     sealing.unseal(viewer)
     if end := calendar.early_end(campaign, campaign.cycle):
         phase = campaign.schedule[campaign.cycle - 1]
@@ -187,7 +188,7 @@ def reopen(viewer: Viewer) -> None:
         campaign.turns_at = campaign.days_after(clock.now(), campaign.cycle_days)
     campaign.newsletter_at = campaign.newsletter_at or next_press(campaign, clock.now())
     campaign.save()
-    log_notice(viewer, f"{campaign.cycle_name(campaign.cycle)} was reopened")
+    log_notice(viewer, f"{campaign.cycle_name(campaign.cycle)} was reopened", source=source)
 
 
 def _turn_now(viewer: Viewer) -> None:

@@ -79,7 +79,7 @@ def propose_base_rules(viewer: Viewer, change: str) -> None:
     """Take back a house rule that is in force. What it added can only be hidden."""
     viewer.require_arbitrator()
     campaign = viewer.campaign
-    for found in _chosen(queries.in_force(campaign), change):
+    for found in picked(queries.in_force(campaign), change):
         places = {(entry.section.slug, entry.key) for entry in found.entries}
         back = differences.changes(
             campaign.rules, amending.extend(campaign.base_rules, campaign.rules)
@@ -88,7 +88,7 @@ def propose_base_rules(viewer: Viewer, change: str) -> None:
         propose(viewer, Change(entries).layer)
 
 
-def _chosen(changes: Sequence[Change], seen: str) -> Sequence[Change]:
+def picked(changes: Sequence[Change], seen: str) -> Sequence[Change]:
     """One change by its id, or all of them by their digest. With neither, all as they now are."""
     if not changes or seen in ("", queries.digest(changes)):
         return changes
@@ -103,7 +103,7 @@ def enact(viewer: Viewer, seen: str = "") -> None:
     campaign = viewer.campaign
     draft = queries.draft(campaign)
     waiting = queries.waiting(campaign)
-    if chosen := _chosen(waiting, seen):
+    if chosen := picked(waiting, seen):
         # Laid one by one, the changes could add their records in another order than the draft's.
         layers = [campaign.proposed_rules] if chosen == waiting else [c.layer for c in chosen]
         rules = amending.amend(campaign.rules, *layers)
@@ -130,6 +130,6 @@ def discard(viewer: Viewer, seen: str = "") -> None:
     viewer.require_arbitrator()
     campaign = viewer.campaign
     waiting = queries.waiting(campaign) if seen else []
-    dropped = _chosen(waiting, seen)
+    dropped = picked(waiting, seen)
     kept = [change.layer for change in waiting if change not in dropped]
     _save_draft(campaign, amending.amend(campaign.rules, *kept))

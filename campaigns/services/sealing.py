@@ -50,7 +50,7 @@ def keep_sealed(write: Write) -> None:
 def _seal(campaign: Campaign) -> None:
     world = world_of(campaign.pk, campaign.gangs.order_by("pk"))
     seal = _work_out(campaign, world, _next_source(campaign), [])
-    _record(campaign, seal, Batch(title="The result was sealed", reason=_winners(campaign, seal)))
+    _record(campaign, seal, Batch(title=seals.SEALED, reason=seals.winners(campaign, seal)))
 
 
 def _follow(campaign: Campaign, seal: Seal, entered: Sequence[Batch]) -> None:
@@ -89,7 +89,7 @@ def _correct(
     new = _work_out(campaign, _as_it_ended(campaign, taken_in), old.since, taken_in.counted)
     if new.holding == old.holding:
         return
-    was, now = _winners(campaign, old), _winners(campaign, new)
+    was, now = seals.winners(campaign, old), seals.winners(campaign, new)
     change = seals.WINNERS_STAY if was == now else f"Now: {now} Before: {was}"
     title = "The result was corrected"
     _record(campaign, new, Batch(title=title, reason=f"{cause}. {change}", actor_id=actor))
@@ -131,16 +131,6 @@ def _without_tallies(standing: Standing) -> Standing:
     counters = standing.state.counters.items()
     shown = {c: n for c, n in counters if n and not is_tally(c.removeprefix(APART))}
     return replace(standing, state=replace(standing.state, counters=shown))
-
-
-def _winners(campaign: Campaign, seal: Seal) -> str:
-    names = dict(campaign.gangs.values_list("key", "name"))
-    zones = dict(campaign.zones.values_list("key", "name"))
-    return " ".join(
-        f"{each.title.replace('{zone}', zones.get(each.zone, ''))}: "
-        f"{', '.join(names[key] for key in each.gangs) or 'nobody'}."
-        for each in seal.honours
-    )
 
 
 def unseal(viewer: Viewer) -> None:

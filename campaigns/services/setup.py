@@ -177,12 +177,16 @@ def why_kept(viewer: Viewer) -> str:
     return ""
 
 
-@writes
-def delete_campaign(viewer: Viewer) -> None:
-    """For one that was set up by mistake. A campaign with a history is never deleted."""
+def require_may_delete(viewer: Viewer) -> None:
     viewer.require_arbitrator()
     if why := why_kept(viewer):
         raise Conflict(why)
+
+
+@writes
+def delete_campaign(viewer: Viewer) -> None:
+    """For one that was set up by mistake. A campaign with a history is never deleted."""
+    require_may_delete(viewer)
     viewer.campaign.delete()
 
 

@@ -97,7 +97,7 @@ TABLES = (
     Table("battles", Battle, 5_000, ("token",), optional=("is_past",), added=("keys", "corrected")),
     Table("sides", Side, through="battle__campaign", added=("correction_asked",)),
     Table("steps", Step, through="battle__campaign"),
-    Table("orders", Order, 50_000, ("token",)),
+    Table("orders", Order, 50_000, ("token",), added=("keys_by_meaning",)),
     Table("preparations", Preparation, 5_000),
     Table("challenges", Challenge, 10_000, ("token",), optional=("is_paired",)),
     Table("nights", Night, 2_000),

@@ -2,52 +2,73 @@
 
 import hashlib
 from collections.abc import Iterable
+from typing import Any
 
 from django.http import HttpRequest
+from django.shortcuts import render
 
 from battles.services.rehearsal import Act, perform, rehearse
 from campaigns.permissions import Viewer
-from campaigns.web.pages import CAME_FROM, Interrupted, came_from, show
+from campaigns.web.pages import CAME_FROM, Interrupted, came_from
 from campaigns.web.rendering import rehearsed
 
 AGREED = "agreed"
 
 
 def confirm_then(
-    request: HttpRequest, viewer: Viewer, act: Act, title: str, *warnings: str, undoing: str
+    request: HttpRequest,
+    viewer: Viewer,
+    act: Act,
+    title: str,
+    *warnings: str,
+    undoing: str,
+    about: object = "",
 ) -> None:
     """Do the act if this request agrees to just what it would do. Otherwise show that, and ask.
 
     `warnings` say what the ledger does not record, and `undoing` how to take the act back.
+    `about` names the rows that it replaces, where a repeat could otherwise read the same.
     """
     rehearsal = rehearse(viewer, act)
     if rehearsal.does_nothing:
         return
     entries = rehearsed(viewer.campaign, rehearsal)
-    said = [title, *warnings, *map(str, rehearsal.lapsed)]
+    said = [title, str(about), *warnings, *map(str, rehearsal.lapsed)]
     for heading, outcome in entries:
         said += [heading, *(changes.gist for _gang, changes in outcome.changes)]
-    digest = _digest(said)
-    if request.POST.get(AGREED) == digest:
-        perform(viewer, act)
-        return
-    own = ("csrfmiddlewaretoken", AGREED, CAME_FROM)
-    page = show(
+    _require_agreement(
         request,
-        viewer,
-        "campaigns/confirm.html",
+        _digest(said),
+        viewer.campaign.get_absolute_url(),
+        viewer=viewer,
+        campaign=viewer.campaign,
         title=title,
         warnings=[*filter(None, warnings)],
         undoing=undoing,
         entries=entries,
         lapsed=rehearsal.lapsed,
         unrolled=list(dict.fromkeys(note.reason for note in rehearsal.unrolled)),
-        has_changed=AGREED in request.POST,
-        digest=digest,
-        carried=[(k, v) for k, values in request.POST.lists() if k not in own for v in values],
-        back=came_from(request) or viewer.campaign.get_absolute_url(),
     )
-    raise Interrupted(page)
+    perform(viewer, act)
+
+
+def ask_first(request: HttpRequest, title: str, warning: str, undoing: str) -> None:
+    """For an act that cannot be rehearsed in a campaign. It returns once the request agrees."""
+    digest = _digest([title, warning])
+    _require_agreement(request, digest, "/", title=title, warnings=[warning], undoing=undoing)
+
+
+def _require_agreement(request: HttpRequest, digest: str, home: str, **context: Any) -> None:
+    if request.POST.get(AGREED) == digest:
+        return
+    own = ("csrfmiddlewaretoken", AGREED, CAME_FROM)
+    context |= {
+        "has_changed": AGREED in request.POST,
+        "digest": digest,
+        "carried": [(k, v) for k, values in request.POST.lists() if k not in own for v in values],
+        "back": came_from(request) or home,
+    }
+    raise Interrupted(render(request, "campaigns/confirm.html", context))
 
 
 def _digest(said: Iterable[str]) -> str:

@@ -57,7 +57,9 @@ def previewed(
     gangs: Iterable[Gang],
     resolution: Resolution,
     places: PlaceNames | None = None,
+    whole: bool = False,
 ) -> Outcome:
+    """Unless it is `whole`, wins and losses are left out, since a report's heading gives them."""
     rolls = describe_rolls(resolution.dice_source.rolls)
     return _outcome(
         campaign,
@@ -65,7 +67,7 @@ def previewed(
         map(places.retold, resolution.lines) if places else resolution.lines,
         resolution.unrolled,
         rolls,
-        campaign.game_format.standings.record,
+        () if whole else campaign.game_format.standings.record,
     )
 
 

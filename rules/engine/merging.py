@@ -9,7 +9,6 @@ from rules.engine.effects import Add, Adjust, Blocked, Change, Count, Effect, No
 from rules.engine.resolution import Resolution
 from rules.engine.state import APART, HoldingState, is_tally
 
-TAKEN_BACK = "taken back: "
 Test = Callable[[Effect], bool]
 
 
@@ -33,7 +32,7 @@ class Clash:
 
 
 def _taken_back(reason: str) -> str:
-    return reason and TAKEN_BACK + reason
+    return reason and f"“{reason}” no longer applies"
 
 
 @dataclass
@@ -106,13 +105,17 @@ class Merge:
                 which = each.gang, each.counter, each.apart
                 steps.setdefault(which, Counter())[each.reason] += sign * each.amount
                 floors[which] = each.floor
-        reasons = {e.reason for e in self.new.effects if isinstance(e, Adjust)}
+        standing = {(e.gang, e.reason) for e in self.new.effects if isinstance(e, Adjust)}
         for (gang, counter, apart), amounts in steps.items():
             if not amounts.total():
                 continue
             blank = Adjust(gang, counter, 0, "", floors[gang, counter, apart], apart)
             self._changes += [
-                replace(blank, amount=amount, reason=why if why in reasons else _taken_back(why))
+                replace(
+                    blank,
+                    amount=amount,
+                    reason=why if (gang, why) in standing else _taken_back(why),
+                )
                 for why, amount in amounts.items()
                 if amount
             ]

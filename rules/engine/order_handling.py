@@ -140,7 +140,7 @@ def carry_out(
         order.events,
         order.cycle,
     )
-    own.dice_prefix = f"{order.key}."
+    own.dice_prefix, own.keys = f"{order.key}.", resolution.keys
     context = OrderContext(own, order, Asker(own, order.answers, order.gang))
     try:
         order_type = context.need(

@@ -57,7 +57,7 @@ class Resolution:
     warnings: list[str] = field(default_factory=list)
     """Harm that is allowed, and that no effect shows yet."""
     keys: Mapping[str, str] | None = None
-    """As a report's. None numbers new holdings by position."""
+    """Those pinned by an earlier version, by meaning. None numbers new holdings by position."""
     made: dict[str, str] = field(default_factory=dict)
     """The key of each new holding, by its meaning."""
 
@@ -87,6 +87,7 @@ class Resolution:
             self.write(*part.effects)
             self.unrolled += part.unrolled
             self.flags += part.flags
+            self.made |= part.made
         return not part.problems
 
     @property

@@ -9,6 +9,9 @@ from rules.engine.resolution import Resolution
 class Challenges:
     """Used as it is, it lets any gang challenge at any time. Its resolution holds every gang."""
 
+    may_object = False
+    """Without it, nobody need read the gangs and their challenges to ask for an objection."""
+
     def order(self, resolution: Resolution) -> list[str]:
         """The gangs in the order in which they challenge in this Cycle, if they have one."""
         return []

@@ -171,6 +171,10 @@ class Rosters(ABC):
     def step_down(self, resolution: Resolution, key: str) -> None:
         """A Leader comes back to find another in their place, and serves under them."""
 
+    def limits(self, resolution: Resolution, gang: str) -> list[tuple[bool, str]]:
+        """The rules on whom a gang may have, always in one order, and whether it keeps each."""
+        return []
+
     def appoints(self, effect: Effect, leaders: Collection[str]) -> bool:
         """Whether it made one of these a Leader."""
         if isinstance(effect, Count | Set):

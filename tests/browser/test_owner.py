@@ -38,8 +38,8 @@ def test_what_cannot_be_undone_asks_first(club_on_the_web, signed_in):
     player = club_on_the_web.a.player
     page = signed_in(owners.add_owner("owner@example.org")[0])
     page.goto(f"/owner/accounts/{player.pk}/")
-    reset = page.get_by_role("button", name="Reset access")
-    assert "cannot be undone" in reset.get_attribute("data-confirm")
+    page.get_by_role("button", name="Reset access").click()
+    expect(page.get_by_text("This cannot be undone.")).to_be_visible()
 
     page.goto(f"/owner/accounts/{person('Spammer').pk}/")
     expect(page.get_by_label("It is spam")).to_have_css("opacity", "1")

@@ -208,3 +208,17 @@ def test_what_was_typed_outlasts_a_page_that_asks_first(club, visit):
     tap(page, "Yes, go ahead")
     expect(addresses).to_have_value("jo@example.org")
     expect(addresses).to_be_visible()
+
+
+def test_going_back_from_a_page_that_asks_first_keeps_the_reason(club, visit):
+    battle = club.report(club.a, club.b)
+    page = visit(club.host, battle.get_absolute_url())
+    form = page.locator("form", has=page.locator("[name=reject]"))
+    form.evaluate("form => form.closest('details')?.setAttribute('open', '')")
+    form.locator("[name=reason]").fill("Wrong crews")
+    form.locator("[name=reject]").click()
+    page.get_by_role("link", name="No, go back").click()
+    expect(form.locator("[name=reason]")).to_have_value("Wrong crews")
+    form.locator("[name=reject]").click()
+    tap(page, "Yes, go ahead")
+    assert club.fresh(battle).steps.last().reason == "Wrong crews"

@@ -26,7 +26,7 @@ RESEALINGS = {"The result was corrected", "The result was unsealed"}
 
 
 def arbitrators(campaign):
-    members = campaign.members.select_related("user").order_by("pk")
+    members = campaign.members.active().select_related("user").order_by("pk")
     return [each.user for each in members if viewer_of(campaign, each.user).arbitrates]
 
 
@@ -70,7 +70,7 @@ def broken_promises(before, after, user):
     for pk, result in before.results.items():
         if after.results.get(pk) != result:
             said = RESEALINGS & {batch.title for batch in after.entered_since(before)}
-            if not (said and user and viewer_of(Campaign.objects.get(pk=pk), user).arbitrates):
+            if not (said and user in arbitrators(Campaign.objects.get(pk=pk))):
                 yield f"A sealed result changed: {result[1]} became {after.results.get(pk)}"
     for campaign in Campaign.objects.filter(arrival=None):
         yield from (f"verify: {fault}" for fault in verify(job_viewer(campaign)))
@@ -82,7 +82,10 @@ def entered(before, after, user):
     """The lines of each outcome that a step entered, undid or put in the queue."""
     outcomes = []
     for batch in after.entered_since(before):
-        viewer, gangs = viewer_of(batch.campaign, user), list(batch.campaign.gangs.all())
+        # Somebody who has just left a private campaign has no view of it.
+        is_member = batch.campaign.members.active().filter(user=user).exists()
+        viewer = viewer_of(batch.campaign, user) if is_member else job_viewer(batch.campaign)
+        gangs = list(batch.campaign.gangs.all())
         for whole in (True, False):
             outcomes.append((batch.campaign, recorded(viewer, gangs, batch.undoes or batch, whole)))
     for campaign in Campaign.objects.filter(battles__stage__in=Battle.WAITING).distinct():
@@ -120,6 +123,8 @@ def _finish(pk):
                 approval.reject_report(viewer, battle, "It is in the way.")
         elif not campaign.cycle:
             cycles.start(viewer)
+        elif campaign.paused_at and campaign.game_format.turns:
+            cycles.resume(viewer)
         elif campaign.game_format.turns and campaign.is_under_way and not campaign.takes_orders:
             now = progress(campaign)
             turn_rulings.run_stage(viewer, now.turn, now.coming.slug, reason="Time is up.")

@@ -33,6 +33,7 @@ VOID = ("/battles/$", BATTLE, "/undo/", "/undo/")
 CLOSE = (DESK, "/start/|/next-cycle/")
 CLOSE_ROUND = (DESK, "/draw/", "/next-cycle/")
 RUN_STAGE = (DESK, "/stage/", "do=send")
+RESUME = (DESK, "/resume/")
 CALL_OFF = (DESK, r"^/challenges/\d+/$", "/withdraw/|/forfeit/")
 
 PLAYING = [
@@ -213,7 +214,7 @@ class Game:
         campaign, host = self.club.campaign, self.arbitrator
         if campaign.battles.filter(stage__in=Battle.WAITING).exists():
             self._do(host, APPROVE, REJECT)
-        elif not self._do(host, CLOSE, CLOSE_ROUND, CALL_OFF, RUN_STAGE):
+        elif not self._do(host, CLOSE, CLOSE_ROUND, CALL_OFF, RUN_STAGE, RESUME):
             self.wait(0.1)
 
     def start(self):

@@ -1,6 +1,6 @@
 """What correcting an approved battle would enter, and the later entries that rest on it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,6 +18,7 @@ from rules.engine import effects
 from rules.engine.merging import Clash, Later, Merge
 from rules.engine.resolution import Problem, Resolution, digest
 from rules.engine.state import World
+from rules.formats.breaches import breaches
 
 Choice = Literal["", "keep", "undo"]
 """What to do with later entries that rest on the mistake."""
@@ -64,11 +65,7 @@ def plan(battle: Battle, shown: Preview, choice: Choice = "") -> Plan:
     world = world_of(campaign.pk, campaign.gangs.all())
     since = batches_in_force(campaign.pk).filter(pk__gt=battle.batch_id)
     # Its own earlier corrections are part of the version that this one replaces.
-    since = since.exclude(kind=Kind.CORRECTION, group=battle.key)
-    later = {
-        batch: Later(batch.pk, [line.effect for line in batch.lines], batch.kind in CHOSEN)
-        for batch in since.prefetch_related("entries").order_by("-pk")
-    }
+    later = _as_later(since.exclude(kind=Kind.CORRECTION, group=battle.key))
     by_number = {batch.pk: batch for batch in later}
     kept, clashes = _merge(battle, shown, world, list(later.values()))
     named = [(by_number[clash.entry], clash) for clash in clashes]
@@ -91,6 +88,30 @@ def plan(battle: Battle, shown: Preview, choice: Choice = "") -> Plan:
     return Plan(difference if choice == "undo" else kept, named, [b for b in later if b in going])
 
 
+def _as_later(batches: QuerySet[Batch]) -> dict[Batch, Later]:
+    return {
+        batch: Later(batch.pk, [line.effect for line in batch.lines], batch.kind in CHOSEN)
+        for batch in batches.prefetch_related("entries").order_by("-pk")
+    }
+
+
+def broken_by_undoing(campaign: Campaign, undone: Sequence[Batch]) -> Iterator[str]:
+    """The limits on rosters that an undo would break. `undone` is newest first."""
+    world = world_of(campaign.pk, campaign.gangs.all())
+    inverse = [e for batch in undone for e in effects.invert([each.effect for each in batch.lines])]
+    try:
+        after = Resolution(campaign.rules, effects.apply(world, inverse)[0], "")
+    except effects.Blocked:  # Then the undo is refused.
+        return
+    since = batches_in_force(campaign.pk).filter(pk__gt=undone[-1].pk, kind__in=CHOSEN)
+    later = _as_later(since.exclude(pk__in=[batch.pk for batch in undone]))
+    advice = _("You can let that stand, or also undo “%(title)s” (entry %(number)s) from the log.")
+    for breach in breaches(campaign.game_format.rosters, world, after, list(later.values())):
+        cause = next((batch for batch in later if batch.pk == breach.entry), None)
+        way_on = advice % {"title": cause, "number": cause.pk} if cause else ""
+        yield f"{breach.what} {way_on}".rstrip()
+
+
 def _merge(
     battle: Battle, shown: Preview, world: World, later: list[Later]
 ) -> tuple[Resolution, list[Clash]]:
@@ -104,6 +125,10 @@ def _merge(
         campaign.game_format.after_change(difference, gang)
     difference.dice_source, difference.unrolled = new.dice_source, new.unrolled
     difference.flags = [flag for flag in new.flags if flag not in shown.previous.flags]
+    for breach in breaches(campaign.game_format.rosters, world, difference, later):
+        difference.flags.append(breach.what)
+        if breach.entry:
+            clashes.append(Clash(breach.entry, breach.what, "Nobody has to leave."))
     difference.flags += missed_payments(battle, world, difference.world)
     return difference, clashes
 

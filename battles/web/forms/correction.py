@@ -47,7 +47,9 @@ class CorrectionForm(ReportForm):
                     f for f in fields if f.asked.question.key not in stated_figures.FIGURES
                 ]
         self.plan = planning.plan(self.editing, self.shown, self.later)
-        self.outcome = previewed(campaign, campaign.gangs.order_by("pk"), self.plan.difference)
+        self.outcome = previewed(
+            campaign, campaign.gangs.order_by("pk"), self.plan.difference, whole=True
+        )
 
     @property
     def cleaned(self) -> ReportInput:

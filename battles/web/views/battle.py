@@ -15,6 +15,7 @@ from battles.queries import queue
 from battles.queries.battles import battles_of
 from battles.queries.corrections import versions
 from battles.queries.corrections.closed_cycles import missed_by_voiding
+from battles.queries.corrections.planning import broken_by_undoing
 from battles.queries.fog import known_battles, seen_pending
 from battles.queries.orders import stands_in
 from battles.queries.review import review
@@ -228,6 +229,7 @@ def undo_entry(request: HttpRequest, viewer: Viewer, entry: Batch) -> HttpRespon
     context = {"form": form, "entry": entry, "battle": battle, "plan": plan, "entries": entries}
     context |= {"voided": voided, **_after_undoing(viewer, entry, plan)}
     context["missed"] = missed_by_voiding(battle, plan.batches) if battle else []
+    context["missed"] += broken_by_undoing(campaign, plan.batches) if plan.batches else ()
     return show(request, viewer, "battles/undo.html", **context)
 
 

@@ -49,8 +49,7 @@ def challenge_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         rivals=queries.rivals(campaign, mine)[:MOST_RIVALS] if mine and suggests else [],
         places=maps.place_names(campaign),
         barred=barred,
-        can_challenge=not queries.why_closed(campaign)
-        and (viewer.arbitrates or (mine and not barred)),
+        can_challenge=queries.can_challenge(viewer, mine),
     )
 
 

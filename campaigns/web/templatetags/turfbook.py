@@ -100,7 +100,7 @@ def order_button(available: AvailableOrder, gang: Gang, label: str = "", style: 
 
     A `label` replaces the order's own, which is then kept for screen readers.
     """
-    if available.blocked_reason and not label:
+    if (available.blocked_reason and not label) or not gang.campaign.is_in_time(available.verb):
         return ""
     address = order_address(available, gang)
     named = format_html('<span class="unseen"> {}</span>', available.label) if label else ""

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from battles.models import Battle
 from battles.queries.battles import battles_of, recent
-from battles.queries.challenges import arranged
+from battles.queries.challenges import arranged, can_challenge
 from battles.queries.fog import known, known_battles
 from battles.queries.holdups import Ending
 from battles.queries.todo import todos
@@ -19,6 +19,7 @@ from campaigns.queries.honours import Results
 from campaigns.queries.lineage import sequel_of
 from campaigns.queries.memorial import fallen
 from campaigns.services import setup
+from campaigns.web.confirming import ask_first
 from campaigns.web.forms.settings import CampaignForm
 from campaigns.web.pages import action, campaign_view, page_of, posted, refusals_on, show
 from campaigns.web.rendering import recorded
@@ -57,6 +58,7 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         retired=[gang for gang in gangs if gang.retired],
         battles=battles[:RECENT],
         mine=mine,
+        can_challenge=can_challenge(viewer, mine),
     )
 
 
@@ -77,6 +79,13 @@ def change_settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_POST
 @campaign_view
 def delete_campaign(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    setup.require_may_delete(viewer)
+    ask_first(
+        request,
+        gettext("Delete %(campaign)s") % {"campaign": viewer.campaign},
+        gettext("Its gangs, rules and settings go for good."),
+        gettext("This cannot be undone."),
+    )
     setup.delete_campaign(viewer)
     messages.success(request, gettext("%(campaign)s is deleted.") % {"campaign": viewer.campaign})
     return redirect("home")

@@ -1,5 +1,6 @@
 """What differs from the book, the arbitrator's editor, and the rules pack."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -15,6 +16,7 @@ from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.queries import house_rules as queries
 from campaigns.services import house_rules, sequels
+from campaigns.web.confirming import confirm_then
 from campaigns.web.editor import forms
 from campaigns.web.editor.nodes import article
 from campaigns.web.forms.encoding import ask_encoding, carried_file
@@ -199,6 +201,11 @@ def _edit(
     return show(request, viewer, "house_rules/edit.html", form=form, title=title, up=up, **context)
 
 
+def _discarded(viewer: Viewer, seen: str) -> list[str]:
+    changes = house_rules.picked(queries.waiting(viewer.campaign), seen) if seen else []
+    return [gettext("Discarded: %(change)s.") % {"change": c.entries[0].title} for c in changes]
+
+
 @action
 def decide(request: HttpRequest, viewer: Viewer) -> str:
     viewer.require_arbitrator()
@@ -206,7 +213,15 @@ def decide(request: HttpRequest, viewer: Viewer) -> str:
         house_rules.enact(viewer, request.POST["enact"])
         return gettext("That is in force, for battles reported from now on.")
     if "discard" in request.POST:
-        house_rules.discard(viewer, request.POST["discard"])
+        confirm_then(
+            request,
+            viewer,
+            partial(house_rules.discard, seen=request.POST["discard"]),
+            gettext("Discard what you changed"),
+            *_discarded(viewer, request.POST["discard"]),
+            gettext("The rules in force stay as they are."),
+            undoing=gettext("It would have to be entered again."),
+        )
         return gettext("That is discarded.")
     if not request.POST.get("revert"):
         raise Invalid(gettext("Choose a change."))

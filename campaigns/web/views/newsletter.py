@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -19,6 +20,7 @@ from campaigns.newsletter.pieces import Json, laid_out
 from campaigns.permissions import Viewer
 from campaigns.queries.newsletter import next_issue, press_day, sent_issues
 from campaigns.services import members
+from campaigns.web.confirming import confirm_then
 from campaigns.web.forms.newsletter import EditorialForm, PieceForm, PressDayForm
 from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
 from rules.errors import Invalid
@@ -70,7 +72,14 @@ def _handle_button(request: HttpRequest, viewer: Viewer, button: str, key: str) 
     if button in ("drop", "restore"):
         issues.drop_piece(viewer, list_pieces, key, button == "drop")
     elif button == "discard":
-        issues.discard_edit(viewer, key)
+        confirm_then(
+            request,
+            viewer,
+            partial(issues.discard_edit, key=key),
+            gettext("Discard your words for this piece"),
+            gettext("It goes back to how it was first written."),
+            undoing=gettext("They would have to be typed again."),
+        )
     elif button.isascii() and button.isdigit() and len(button) < 6:
         issues.move_piece(viewer, list_pieces, key, int(button))
     else:

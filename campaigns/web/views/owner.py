@@ -21,7 +21,8 @@ from campaigns.accounts import directory, moderation, owners, site_mail
 from campaigns.accounts.sign_up import SignUp, set_sign_up_policy, sign_up_policy
 from campaigns.models import Message, OwnerLogEntry
 from campaigns.queries.health import site_health
-from campaigns.web.pages import View, came_from, page_of, posted, refusals_on
+from campaigns.web.confirming import ask_first
+from campaigns.web.pages import Interrupted, View, came_from, page_of, posted, refusals_on
 from rules.errors import Forbidden, Invalid, Refusal
 
 FAILURES_SHOWN = 20
@@ -60,6 +61,8 @@ def owner_only(view: View) -> View:
         try:
             owners.require_owner(owner)
             return view(request, owner, **ids)
+        except Interrupted as interruption:
+            return interruption.page
         except Forbidden as error:
             raise PermissionDenied(error.message) from None
         except Refusal as refusal:
@@ -147,6 +150,14 @@ def account_page(request: HttpRequest, owner: User, account: int) -> HttpRespons
         "reinstate": (moderation.reinstate, gettext("The suspension is lifted.")),
         "reset": (moderation.reset_access, gettext("The account's access is reset.")),
     }
+    if doing == "reset":
+        moderation.require_managing(owner, user)
+        ask_first(
+            request,
+            gettext("Reset the access of %(email)s") % {"email": user.email},
+            gettext("Every way into this account is removed, but for a code sent to its address."),
+            gettext("This cannot be undone."),
+        )
     if doing in buttons:
         act, done = buttons[doing]
         act(owner, user)

@@ -1,5 +1,7 @@
 """Photos and emblems, which are as private as their campaign and their battle."""
 
+from functools import partial
+
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext
@@ -10,6 +12,7 @@ from campaigns.locating import fog_safe
 from campaigns.models import Picture
 from campaigns.permissions import Viewer
 from campaigns.services import images, pictures
+from campaigns.web.confirming import confirm_then
 from campaigns.web.drawing.link_preview import card
 from campaigns.web.pages import action, campaign_view
 from gangs.models import Gang
@@ -55,7 +58,14 @@ def add_photo(request: HttpRequest, viewer: Viewer, side: Side) -> str:
 @action
 @fog_safe
 def remove_photo(request: HttpRequest, viewer: Viewer, photo: Picture) -> str:
-    pictures.remove_photo(viewer, photo)
+    confirm_then(
+        request,
+        viewer,
+        partial(pictures.remove_photo, photo=photo),
+        gettext("Remove this photo"),
+        str(photo),
+        undoing=gettext("It would have to be uploaded again."),
+    )
     return gettext("The photo is gone.")
 
 

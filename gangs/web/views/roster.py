@@ -101,7 +101,7 @@ class GangView:
         if self.runs or stands_in(self.viewer, self.gang, last_report(self.queue, self.gang)):
             for available in self._read(self.game_format.available_orders):
                 order_type = self.game_format.order_types[available.verb]
-                is_in_time = self.viewer.campaign.takes_orders or not order_type.timed
+                is_in_time = self.viewer.campaign.is_in_time(available.verb)
                 if is_in_time and (self.runs or order_type.stand_in):
                     sections[available.section].append(available)
         return dict(sections)
@@ -121,6 +121,7 @@ class GangView:
         found = defaultdict(list)
         for slug, order_type in self.game_format.order_types.items() if self.runs else ():
             allowed = self.viewer.arbitrates or not order_type.arbitrator_only
+            allowed = allowed and self.viewer.campaign.is_in_time(slug)
             if order_type.always_on and allowed and (order_type.any_gang or self.gang.has_roster):
                 found[str(order_type.always_on)].append((slug, order_type.title))
         return dict(found)

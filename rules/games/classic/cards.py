@@ -93,6 +93,10 @@ class Cards(Rosters):
         everyone = fighters.everyone(resolution, gang)
         return [each.key for each in everyone if each.rank.slug == LEADER and not each.fate]
 
+    def limits(self, resolution: Resolution, gang: str) -> list[tuple[bool, str]]:
+        count, most = len(fighters.roster(resolution, gang)), orders.MOST_FIGHTERS
+        return [(count <= most, f"Fighters: {count} of {most} at most")]
+
     def step_down(self, resolution: Resolution, key: str) -> None:
         resolution.set(key, "slug", "ganger", "serves under the new Leader")
 

@@ -58,6 +58,8 @@ class PhaseStakes(Stakes):
 
 
 class OrderedChallenges(Challenges):
+    may_object = True
+
     def order(self, resolution: Resolution) -> list[str]:
         phase = phase_of(resolution)
         if rules_of(resolution).challenges.order == "none" or not (phase and phase.battles):

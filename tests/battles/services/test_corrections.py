@@ -1,14 +1,19 @@
 """A correction changes only what was wrong."""
 
+from copy import copy
 from dataclasses import replace
 
 import pytest
 
 from battles.models import Battle
+from battles.queries.orders import OrderInput, preview_input
+from battles.queries.resolving import carry_out
 from battles.services import aftermath, confirmation, correcting, reporting, voiding
 from campaigns.transfer.importing import import_campaign
 from gangs.services.undo import UndoBlocked
+from rules.engine import effects
 from rules.engine.effects import Add
+from rules.engine.rolls import DiceSource
 from rules.errors import Conflict
 from tests.support.club import Club, api, browser
 from tests.support.dice import rolling
@@ -159,6 +164,41 @@ def test_no_route_leaves_two_leaders(club, moles, brutes, route):
     assert statuses(club, brutes, 0) == ["active"]
 
 
+@pytest.mark.parametrize("route", ["correct", "void", "by hand"])
+def test_no_route_leaves_a_champion_too_many_unasked(club, moles, brutes, route):
+    battle = club.approve(send(club, ambush(club, moles, brutes, 1), *DEATH, *NO_CAPTURE))
+    club.adjust(brutes, credits=500)
+    relief, _ = club.order(brutes, "hire", "goliath-champion")
+    broken = "Vat Brutes are left outside a rule. Champions: 3 of 2 at most."
+    if route == "void":
+        asked = browser(club.host).get(f"/log/{battle.batch_id}/undo/").text
+        assert broken in asked
+        assert f"(entry {relief.batch_id})" in asked
+    elif route == "by hand":
+        alive = OrderInput("correct", brutes.crew[1], {"state": "fit", "reason": "Alive"})
+        assert broken in preview_input(club.arbitrator, brutes, alive).warnings
+    else:
+        with pytest.raises(Conflict, match=broken):
+            correct(club, battle, ambush(club, moles, brutes))
+        correct(club, battle, ambush(club, moles, brutes), later="undo")
+        limits = club.campaign.game_format.rosters.limits(club.look(brutes), brutes.key)
+        assert (True, "Champions: 2 of 2 at most") in limits
+
+
+def test_an_orders_key_keeps_its_meaning_unless_it_is_from_the_first_release(club, moles):
+    order, hired = club.order(moles, "hire", "orlock-ganger")
+
+    def keys(**changes):
+        again = copy(order)
+        vars(again).update(changes)
+        before = effects.apply(club.look(moles).world, effects.invert(hired.effects))[0]
+        return set(carry_out(again, before, DiceSource()).made.values())
+
+    assert keys() == set(hired.made.values())
+    assert keys(subject="orlock-juve").isdisjoint(keys())
+    assert f"{order.key}-{moles.key}-1" in keys(keys_by_meaning=False)
+
+
 @pytest.mark.django_db
 @pytest.mark.parametrize("is_from_the_first_release", [False, True])
 def test_a_key_keeps_its_meaning(is_from_the_first_release):
@@ -196,6 +236,9 @@ def test_a_player_asks_and_the_arbitrator_corrects_from_the_page(club):
     form = {"gang": club.a.key, "result": "loss", "scenario": "stand-off", "reason": "So you did"}
     unseen = host.post(f"{url}correct/", form | {"do": "send"})
     assert credits(club, club.a) == [160]
+    changes = dict(unseen.context["form"].outcome.changes)[club.a].by_counter
+    assert (changes["wins"].change, changes["losses"].change) == (-1, 1)
+    assert "“most points” no longer applies" in changes["reputation"].steps
     digest = unseen.context["form"].plan.digest
     host.post(f"{url}correct/", form | {"do": "send", "digest": digest})
     assert credits(club, club.a) == [105]

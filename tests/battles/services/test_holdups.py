@@ -93,6 +93,53 @@ def test_a_sent_back_report_stops_the_showdowns_clock_and_the_game_fought_meanwh
     assert (war.campaign.status, war.honours()) == ("finished", {"Overlord": [war.b]})
 
 
+@pytest.mark.parametrize("is_drawn_already", [False, True])
+def test_a_showdown_reported_ahead_of_a_late_report_counts(war, is_drawn_already):
+    stuck = None if is_drawn_already else war.report(war.join("Dust Owls"), war.join("Elm Bats"))
+    war.next_cycle()
+    showdown = war.confirm(war.report(war.c, war.a))
+    late = war.report(war.c, war.b, cycle=1)
+    if stuck:
+        approval.reject_report(war.arbitrator, stuck, "Never fought")
+    with pytest.raises(Conflict):
+        war.approve(showdown)
+    war.approve(late)
+    if is_drawn_already:
+        with pytest.raises(Conflict, match="name them Top Dogs"):
+            war.approve(showdown)
+        post(war, "top-dogs", gangs=[war.a.key, war.c.key])
+    war.approve(showdown)
+    assert war.honours() == {"Overlord": [war.c]}
+
+
+def test_everybody_hears_of_the_end_and_of_a_reopening(war):
+    gang = war.muster("Deep Moles", "orlock")
+    assert "before the next battle" in page(war, user=gang.player)
+    war.finish()
+    assert "The campaign has ended." in inbox(war.b.player)
+    assert "Overlord: Ash Rats." in inbox(war.b.player)
+    for shown in (page(war, user=gang.player), browser(gang.player).get(f"/gangs/{gang.pk}/").text):
+        assert "before the next battle" not in shown.lower()
+    voiding.reopen_campaign(war.arbitrator)
+    assert "has been reopened" in inbox(war.b.player)
+    assert "has ended" not in inbox(war.b.player)
+    assert "has been reopened" not in inbox(war.host)
+
+
+def test_a_buttons_address_opened_as_a_page_says_so(war):
+    opened = browser(war.host).get(f"/campaigns/{war.pk}/next-cycle/")
+    assert (opened.status_code, opened["Allow"]) == (405, "POST")
+    assert f'href="/campaigns/{war.pk}/">Go back' in opened.text
+
+
+def test_a_gang_with_no_challenge_left_is_not_offered_one():
+    club = Club(format="campaign-2026")
+    assert "challenges/new" in page(club, user=club.a.player)
+    challenges.issue(club.viewer(club.a), club.a, club.b)
+    assert "challenges/new" not in page(club, user=club.a.player)
+    assert "challenges/new" in page(club, user=club.c.player)
+
+
 @pytest.fixture
 def downtime():
     """A battle for the last free Territory has ended the Occupation in its first Cycle."""

@@ -18,6 +18,7 @@ from campaigns.services import members, setup, users
 from gangs.models import Batch, Gang
 from rules.errors import Forbidden, Invalid
 from tests.support.club import Club, browser, person
+from tests.support.forms import agree
 from tests.support.signing_in import (
     last_code,
     sign_in,
@@ -183,7 +184,9 @@ def test_the_owner_makes_a_link_but_not_for_another_owner(owner):
 def test_resetting_access_shuts_everybody_out(owner):
     user = signed_in(client := sign_up(EVE))
     token = users.issue_token(user, "")
-    owner.post(page_of(user), {"do": "reset"})
+    asked = owner.post(page_of(user), {"do": "reset"})
+    assert signed_in(client) == user
+    agree(owner, asked)
     assert signed_in(client) is signed_in(sign_in(EVE)) is users.bearer(token) is None
     assert logged() == ["access-reset"]
 

@@ -13,6 +13,7 @@ from campaigns.tasks import tick
 from gangs import clock
 from rules.errors import Conflict, Invalid
 from tests.support.club import Club, api, browser
+from tests.support.forms import agree
 from tests.support.newsletter import draft, pieces, send, tick_in, titles
 
 
@@ -68,7 +69,9 @@ def test_an_edit_can_be_discarded_and_the_editorial_is_a_piece(club):
     press(club, "1 editorial", editorial="Third thoughts.")
     lead = draft(club).pieces[0]
     assert (lead.title, lead.text) == ("Hear this", "Third thoughts.")
-    press(club, "discard editorial", editorial="Third thoughts.")
+    asked = press(club, "discard editorial", editorial="Third thoughts.")
+    assert draft(club).content["headline"] == "Hear this"
+    agree(asked.client, asked)
     assert draft(club).content["headline"] == "From the arbitrator"
 
 

@@ -250,7 +250,8 @@ def test_a_counter_of_the_standings_stays_on_show(club):
 def test_a_draft_that_no_longer_fits_can_be_discarded(club):
     Campaign.objects.update(proposed_rules={"items": [{"slug": "gone", "hidden": True}]})
     assert "no longer fit" in page(club, club.host)
-    browser(club.host).post(f"/campaigns/{club.pk}/rules/decide/", {"discard": ""})
+    host = browser(club.host)
+    agree(host, host.post(f"/campaigns/{club.pk}/rules/decide/", {"discard": ""}))
     assert club.campaign.proposed_rules == {}
 
 

@@ -331,4 +331,5 @@ def settle_critical(resolution: Resolution, side: SideReport) -> None:
         )
         resolution.write(*visit.effects)
         resolution.unrolled += visit.unrolled
+        resolution.made |= visit.made
         resolution.problems += visit.problems

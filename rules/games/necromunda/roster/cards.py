@@ -47,6 +47,9 @@ class Cards(Rosters):
     def leaders(self, resolution: Resolution, gang: str) -> list[str]:
         return [each.key for each in fighters.roster(resolution, gang, "leader")]
 
+    def limits(self, resolution: Resolution, gang: str) -> list[tuple[bool, str]]:
+        return hiring.advice(resolution, gang)
+
     def step_down(self, resolution: Resolution, key: str) -> None:
         fates.step_down(resolution, fighters.fighter(resolution, key))
 
