@@ -40,7 +40,9 @@ ROWS: dict[str, Callable[[int], list[Any]]] = {
     "challenge": _by_id(
         lambda: Challenge.objects.select_related("campaign", "challenger", "opponent")
     ),
-    "photo": _by_id(lambda: Picture.objects.select_related("campaign", "gang").defer("data")),
+    "photo": _by_id(
+        lambda: Picture.objects.exclude(gang=None).select_related("campaign", "gang").defer("data")
+    ),
     "member": _by_id(lambda: Member.objects.select_related("campaign", "user")),
     "entry": _by_id(lambda: Batch.objects.select_related("campaign")),
     "territory": _by_id(

@@ -10,6 +10,7 @@ from battles.web.api import challenges, orders, reports, turns
 from campaigns.web.api import (
     campaigns,
     errors,
+    front,
     honours,
     house_rules,
     maps,
@@ -40,7 +41,7 @@ schema = SpectacularAPIView.as_view(
 )
 
 modules = [campaigns, honours, house_rules, maps, members, newsletter, notices, records]
-modules += [offers]
+modules += [front, offers]
 modules += [transfer, gangs, imports, links, challenges, orders, reports, turns]
 modules += [captives, moving_in]
 

@@ -140,6 +140,7 @@ TEMPLATES = [
                 "campaigns.web.templatetags.accounts",
                 "campaigns.web.templatetags.battle_pages",
                 "campaigns.web.templatetags.damage",
+                "campaigns.web.templatetags.front",
                 "campaigns.web.templatetags.notices",
                 "campaigns.web.templatetags.offers",
                 "campaigns.web.templatetags.placeholders",

@@ -16,6 +16,7 @@ from battles.web.views import (
     stages,
 )
 from campaigns.web.editor import design
+from campaigns.web.front import views as front
 from campaigns.web.offers import views as offers
 from campaigns.web.views import (
     campaign,
@@ -51,6 +52,7 @@ campaign_pages = [
     path("teams/", teams.teams_page, name="teams"),
     *campaign_map.pages,
     *own_map.pages,
+    *front.campaign_pages,
     path("move-in/", moving_in.move_in_page, name="move-in"),
     *board.campaign_pages,
     *stages.campaign_pages,
@@ -107,6 +109,8 @@ gang_pages = [
     path("adjust/", gang.adjust, name="adjust"),
     path("hand-over/", gang.hand_over, name="hand-over"),
     path("new-link/", members.renew_claim_link, name="renew-claim-link"),
+    path("preview.png", pictures.gang_preview, name="gang-preview"),
+    path("fighters/<slug:key>/portrait/", roster.set_portrait, name="portrait"),
     path("badge/", pictures.set_badge, name="badge"),
     path("retire/", gang.retire, name="retire"),
     *board.gang_pages,
@@ -114,6 +118,7 @@ gang_pages = [
 
 battle_pages = [
     path("", battle.battle_page, name="battle"),
+    path("preview.png", pictures.battle_preview, name="battle-preview"),
     path("amend/", reporting.amend, name="amend"),
     path("correct/", correcting.correct, name="correct"),
     path("ask-correction/", correcting.ask, name="ask-correction"),

@@ -31,6 +31,8 @@ EMBLEMS = (
     *("crown", "bug", "radiation", "swords", "pickaxe", "rat", "ghost"),
 )
 
+LONGEST_MOTTO, LONGEST_BACKSTORY = 100, 3000
+
 
 def new_code() -> str:
     return secrets.token_urlsafe(12)
@@ -40,6 +42,8 @@ class Gang(models.Model):
     class Tracking(models.TextChoices):
         ROSTER = "roster", _("The whole roster: Turfbook does every sum")
         SUMMARY = "summary", _("Only its figures: the roster stays on paper or in another tool")
+
+    WRITINGS = ("motto", "backstory")
 
     campaign = models.ForeignKey("campaigns.Campaign", models.CASCADE, related_name="gangs")
     key = models.CharField(max_length=12)
@@ -55,6 +59,10 @@ class Gang(models.Model):
     colour = models.CharField(max_length=20)
     emblem = models.CharField(max_length=20)
     badge = models.CharField(max_length=32, blank=True, help_text="A picture in its place.")
+    motto = models.CharField(max_length=LONGEST_MOTTO, blank=True)
+    backstory = models.TextField(max_length=LONGEST_BACKSTORY, blank=True, help_text="Markdown.")
+    backstory_html = models.TextField(blank=True)
+    portraits = models.JSONField(default=dict, help_text="Pictures' digests, by fighter's key.")
     retired = models.BooleanField(default=False)
     arbitrated = models.BooleanField(default=False, help_text="It is fought, and cannot win.")
     forebear = models.ForeignKey("self", models.SET_NULL, null=True, related_name="heirs")

@@ -23,3 +23,15 @@ def one_line(text: str, field: str, limit: int, missing: str = "") -> str:
 
 def reason(text: str) -> str:
     return one_line(text, "reason", LONGEST_REASON, _("Give a reason. The players will see it."))
+
+
+def prose(text: str, field: str, limit: int) -> str:
+    """Keep its lines, with one kind of line end."""
+    text = "\n".join(text.replace("\0", "").strip().splitlines())
+    if len(text) > limit:
+        raise Invalid(
+            _("Keep it to %(most)s characters; this has %(number)s.")
+            % {"most": f"{limit:,}", "number": f"{len(text):,}"},
+            field,
+        )
+    return text

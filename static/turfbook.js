@@ -27,21 +27,32 @@ for (const button of document.querySelectorAll("[data-print]")) {
   button.addEventListener("click", () => print());
 }
 
-function search() {
+// The shop. It matches as `gangs/web/shelves.py` does, and unfolds whatever it finds.
+function search(isTyping) {
   const box = document.getElementById("search");
-  if (!box) return;
-  box.parentElement.hidden = false;
-  const words = box.value.toLowerCase().split(/\s+/);
+  if (!box?.form?.matches("#searching")) return;
+  box.form.querySelector("button").hidden = true;
+  const words = box.value.toLowerCase().split(/\s+/).filter(Boolean);
   for (const shelf of document.querySelectorAll(".shelf")) {
+    const [name, count] = shelf.firstElementChild.children;
     for (const ware of shelf.querySelectorAll(".ware")) {
-      const text = `${shelf.firstElementChild.textContent} ${ware.firstElementChild.textContent}`;
+      const text = [name, ...ware.querySelectorAll(".grow > :not(.blocked)")].map((each) => each.textContent).join(" ");
       ware.hidden = !words.every((word) => text.toLowerCase().includes(word));
     }
-    shelf.hidden = !shelf.querySelector(".ware:not([hidden])");
+    count.textContent = shelf.querySelectorAll(".ware:not([hidden])").length;
+  }
+  for (const part of document.querySelectorAll(".aisle, .shelf")) {
+    part.hidden = !part.querySelector(".ware:not([hidden])");
+    if (words.length || isTyping) part.open = words.length > 0 || "open" in part.dataset;
   }
   document.getElementById("no-match").hidden = !!document.querySelector(".shelf:not([hidden])");
 }
-addEventListener("input", (event) => event.target.id === "search" && search());
+addEventListener("input", (event) => event.target.id === "search" && search(true));
+addEventListener("submit", (event) => {
+  if (event.target.id !== "searching") return;
+  event.preventDefault();
+  document.activeElement.blur();
+});
 
 // Messages follow the reader down the page for long enough to be read.
 function arrive() {

@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.db import transaction
 
 from battles.services import challenges, confirmation
+from battles.simulator.dressing import dress
 from battles.simulator.season import WEEK, Season, bot_address
 from campaigns import teams
 from campaigns.models import Campaign
@@ -26,6 +27,7 @@ def stage_demo(say: Callable[[str], object]) -> None:
         return
     say("Bots are playing the demo campaigns…")
     with _played("The Sump Wars", "turf-war", gangs=8, cycles=6, played=3) as season:
+        dress(season.viewer)
         _leave_reports_waiting(season)
         _post_offers(season)
     with _played("The Rust Road", "campaign-2026", gangs=6, cycles=7, played=2) as season:

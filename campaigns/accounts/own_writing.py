@@ -1,6 +1,6 @@
 """What one person wrote in a campaign. It is found by reference, and never by its words."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,8 @@ from battles.models import Challenge, Side, Step
 from campaigns.models import Campaign, Placeholder
 from campaigns.newsletter.issues import EDITORIAL
 from campaigns.services import bylines
+from campaigns.services.front import derived
+from gangs.models import Gang
 
 REMOVED = "Removed with its author's account."
 
@@ -60,9 +62,16 @@ def _texts(campaign: Campaign) -> Iterator[Text]:
         yield Text(key, challenge, "message", challenge.challenger_id, challenge.battle_id)
     for issue in campaign.issues.defer("content"):
         yield Text(bylines.editorial_key(issue.number), issue, "editorial")
+    for gang in campaign.gangs.all():
+        for field in Gang.WRITINGS:
+            yield Text(bylines.gang_key(field, gang.key), gang, field, gang.pk)
 
 
 def written_by(campaign: Campaign, user: User) -> list[Text]:
+    return _own(campaign, user, _texts(campaign))
+
+
+def _own(campaign: Campaign, user: User, texts: Iterable[Text]) -> list[Text]:
     """A text with no byline, as in an imported campaign, is by its gang's player.
 
     If that gang has had other players, it is theirs only in a battle that they acted in.
@@ -83,7 +92,7 @@ def written_by(campaign: Campaign, user: User) -> list[Text]:
             return authors[text.key] == user.pk
         return text.gang_id in gangs and (text.gang_id not in shared or text.battle_id in battles)
 
-    return list(filter(is_theirs, _texts(campaign)))
+    return list(filter(is_theirs, texts))
 
 
 def remove(campaign: Campaign, user: User) -> None:
@@ -95,6 +104,19 @@ def remove(campaign: Campaign, user: User) -> None:
             text.row.save(update_fields=[text.field])
     _remove_printed(campaign, {text.key for text in texts})
     _remove_disputes(campaign, _accounts_of(campaign, user))
+    _remove_portraits(campaign, user)
+    campaign.gangs.filter(backstory="").exclude(backstory_html="").update(backstory_html="")
+    derived.note_headline(campaign)
+
+
+def _remove_portraits(campaign: Campaign, user: User) -> None:
+    portraits = (
+        Text(bylines.portrait_key(each.digest), each, "digest", each.gang_id)
+        for each in campaign.pictures.exclude(fighter="").defer("data")
+    )
+    for portrait in _own(campaign, user, portraits):
+        portrait.row.delete()
+        derived.note_portraits(portrait.row.gang)
 
 
 def _remove_printed(campaign: Campaign, keys: Collection[str]) -> None:

@@ -7,6 +7,7 @@ from campaigns.models.discord import Webhook
 from campaigns.models.imports import Import
 from campaigns.models.jobs import JobRun
 from campaigns.models.links import Sync
+from campaigns.models.lore import LorePage
 from campaigns.models.mail import Message
 from campaigns.models.map import Landmark, MapPicture
 from campaigns.models.newsletter import Issue, PressDay
@@ -28,6 +29,7 @@ __all__ = [
     "Issue",
     "JobRun",
     "Landmark",
+    "LorePage",
     "MapPicture",
     "Member",
     "Message",

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from rules.data.schema import Phase, Ruleset
     from rules.formats.format import Format
 
+LONGEST_INTRODUCTION, LONGEST_NOTICE = 1500, 500
+
 
 class RulesSnapshot(models.Model):
     """A ruleset with its options merged in, stored once and never changed."""
@@ -130,6 +132,14 @@ class Campaign(models.Model):
     on_clock = models.BooleanField(default=True, help_text="Off while the simulator keeps time.")
     job_error = models.TextField(blank=True)
     job_retry_at = models.DateTimeField(null=True)
+    introduction = models.TextField(max_length=LONGEST_INTRODUCTION, blank=True)
+    notice = models.TextField(max_length=LONGEST_NOTICE, blank=True)
+    # These five are derived, and kept here so that the front page needs no query for them.
+    introduction_html = models.TextField(blank=True)
+    notice_html = models.TextField(blank=True)
+    banner = models.CharField(max_length=32, blank=True, help_text="A picture's digest.")
+    headline = models.JSONField(default=dict, help_text="The lead of the latest newsletter.")
+    contents = models.JSONField(default=list, help_text="The slug and title of each page of lore.")
 
     def __str__(self) -> str:
         return self.name

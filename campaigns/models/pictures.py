@@ -7,11 +7,15 @@ from gangs.models import Gang
 
 
 class Picture(models.Model):
-    """A gang's photo of a battle, or its own emblem. In the database, it is in every backup."""
+    """A gang's photo of a battle, portrait of a fighter or emblem, or the campaign's banner.
+
+    In the database, it is in every backup.
+    """
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pictures")
-    gang = models.ForeignKey(Gang, models.CASCADE, related_name="pictures")
+    gang = models.ForeignKey(Gang, models.CASCADE, null=True, related_name="pictures")
     battle = models.ForeignKey("battles.Battle", models.CASCADE, null=True, related_name="pictures")
+    fighter = models.CharField(max_length=120, blank=True, help_text="Their key.")
     digest = models.CharField(max_length=32)
     caption = models.CharField(max_length=200, blank=True)
     width = models.PositiveSmallIntegerField()

@@ -11,8 +11,9 @@ from campaigns.permissions import Viewer
 from campaigns.queries.newsletter import next_issue, next_press
 from campaigns.services import bylines
 from campaigns.services.bookkeeping import source_from_token
+from campaigns.services.front.derived import note_headline
 from gangs import clock
-from gangs.text import one_line
+from gangs.text import one_line, prose
 from rules.errors import Conflict, Invalid
 
 LONGEST_TEXT = 4000
@@ -40,17 +41,6 @@ def _issue_to_edit(viewer: Viewer, number: int | None) -> Issue:
     return issue
 
 
-def _prose(text: str, field: str) -> str:
-    text = "\n".join(text.strip().splitlines())
-    if len(text) > LONGEST_TEXT:
-        raise Invalid(
-            gettext("Keep it to %(most)s characters; this has %(number)s.")
-            % {"most": f"{LONGEST_TEXT:,}", "number": f"{len(text):,}"},
-            field,
-        )
-    return text
-
-
 def _set_editorial(viewer: Viewer, issue: Issue, text: str) -> None:
     if text != issue.editorial:
         issue.editorial = text
@@ -75,7 +65,7 @@ def edit_issue(
 ) -> None:
     issue = _issue_to_edit(viewer, number)
     if editorial is not None:
-        _set_editorial(viewer, issue, _prose(editorial, "editorial"))
+        _set_editorial(viewer, issue, prose(editorial, "editorial", LONGEST_TEXT))
     if held is not None:
         issue.held = held
     issue.save()
@@ -89,7 +79,7 @@ def edit_piece(
     issue = _issue_to_edit(viewer, number)
     _require_piece(pieces := list_pieces(issue), key)
     title = one_line(title, "title", LONGEST_TITLE, gettext("Give it a headline."))
-    text = _prose(text, "text")
+    text = prose(text, "text", LONGEST_TEXT)
     if key == EDITORIAL:
         _set_editorial(viewer, issue, text)
         text = ""
@@ -175,6 +165,7 @@ def send_issue(viewer: Viewer, write: Writer, number: int | None = None) -> None
     outbox.post(write(issue))
     issue.edits, issue.dropped, issue.running_order = {}, [], []
     issue.save()
+    note_headline(campaign)
     if campaign.status == Campaign.Status.FINISHED:
         campaign.newsletter_at = None
     elif campaign.newsletter_at:

@@ -1,17 +1,9 @@
 """An issue as Markdown, for a forum or a chat. Boards are lists, as few of those have tables."""
 
-import re
 from collections.abc import Iterator, Mapping
 
+from campaigns.markdown import escaped
 from campaigns.newsletter.pieces import Json, laid_out
-
-MARKUP = re.compile(r"[\\`*_\[\]<>#|~&@]|:(?=//)|^[-+=]")
-NUMBERED = re.compile(r"^(\d+)([.)])")
-
-
-def escaped(text: str) -> str:
-    """On one line, and with nothing that Markdown would act on."""
-    return NUMBERED.sub(r"\1\\\2", MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
 
 
 def _prose(text: str, mark: str = "") -> str:

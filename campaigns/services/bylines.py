@@ -15,6 +15,14 @@ def caption_key(digest: str) -> str:
     return f"photo:{digest}"
 
 
+def portrait_key(digest: str) -> str:
+    return f"portrait:{digest}"
+
+
+def gang_key(field: str, key: str) -> str:
+    return f"{field}:{key}"
+
+
 def challenge_key(token: str) -> str:
     return f"challenge:{token}"
 

@@ -1,4 +1,4 @@
-"""Photos and emblems. They are kept in the database, so a campaign has room for only so many."""
+"""Photos, emblems, portraits and banners. They are in the database, so their room is limited."""
 
 import hashlib
 from typing import Any
@@ -11,23 +11,26 @@ from campaigns.locking import writes
 from campaigns.models import Picture
 from campaigns.permissions import Viewer
 from campaigns.services import bylines
+from campaigns.services.front import derived
 from campaigns.services.images import PHOTO_SIDE, Jpeg, shrink
 from gangs import text
 from gangs.models import COLOURS, Gang
 from rules.errors import Conflict
 
-BADGE_SIDE = 128
+BADGE_SIDE, PORTRAIT_SIDE = 128, 480
 PHOTOS_A_BATTLE = 4
 MOST_PICTURES, MOST_PICTURE_BYTES = 10_000, 500_000_000
 """In one campaign. Its file then stays within what an import accepts."""
 
 
-def _save(gang: Gang, battle_id: int | None, made: Jpeg, caption: str = "") -> Picture:
-    digest = hashlib.sha256(f"{gang.key}".encode() + made.data).hexdigest()[:32]
+def _save(viewer: Viewer, gang: Gang | None, made: Jpeg, caption: str = "", **of: Any) -> Picture:
+    """`of` is its battle or its fighter. Each owner's copy of a picture has its own address."""
+    owner = f"{gang.key if gang else ''}{of.get('fighter', '')}"
+    digest = hashlib.sha256(owner.encode() + made.data).hexdigest()[:32]
     held = {"width": made.width, "height": made.height, "data": made.data, "caption": caption}
-    where: dict[str, Any] = {"campaign_id": gang.campaign_id, "gang": gang, "battle_id": battle_id}
+    where = {"campaign": viewer.campaign, "gang": gang, "battle_id": None} | of
     picture = Picture.objects.update_or_create(held, digest=digest, **where)[0]
-    _check_room(gang.campaign_id)
+    _check_room(viewer.campaign.pk)
     return picture
 
 
@@ -51,7 +54,7 @@ def add_photo(viewer: Viewer, gang: Gang, battle_id: int, upload: bytes, caption
 
 @writes
 def _add_photo(viewer: Viewer, gang: Gang, battle_id: int, made: Jpeg, caption: str) -> Picture:
-    photo = _save(gang, battle_id, made, text.one_line(caption, "caption", 200))
+    photo = _save(viewer, gang, made, text.one_line(caption, "caption", 200), battle_id=battle_id)
     bylines.sign(viewer, bylines.caption_key(photo.digest))
     if gang.pictures.filter(battle=battle_id).count() > PHOTOS_A_BATTLE:
         raise Conflict(
@@ -63,7 +66,8 @@ def _add_photo(viewer: Viewer, gang: Gang, battle_id: int, made: Jpeg, caption: 
 
 @writes
 def remove_photo(viewer: Viewer, photo: Picture) -> None:
-    viewer.require_acting_for(photo.gang)
+    if photo.gang:
+        viewer.require_acting_for(photo.gang)
     Picture.objects.filter(pk=photo.pk, battle__isnull=False).delete()
 
 
@@ -76,6 +80,37 @@ def set_badge(viewer: Viewer, gang: Gang, upload: bytes | None) -> None:
 
 @writes
 def _set_badge(viewer: Viewer, gang: Gang, made: Jpeg | None) -> None:
-    gang.pictures.filter(battle=None).delete()
-    gang.badge = _save(gang, None, made).digest if made else ""
+    gang.pictures.filter(battle=None, fighter="").delete()
+    gang.badge = _save(viewer, gang, made).digest if made else ""
     gang.save(update_fields=["badge"])
+
+
+def set_portrait(viewer: Viewer, gang: Gang, fighter: str, upload: bytes | None) -> None:
+    """The caller has found `fighter` on the roster, where a waiting order may have put them."""
+    viewer.require_acting_for(gang)
+    made = None if upload is None else shrink(upload, PORTRAIT_SIDE, COLOURS[gang.colour])
+    _set_portrait(viewer, gang, fighter, made)
+
+
+@writes
+def _set_portrait(viewer: Viewer, gang: Gang, fighter: str, made: Jpeg | None) -> None:
+    gang.pictures.filter(fighter=fighter).delete()
+    if made:
+        bylines.sign(
+            viewer, bylines.portrait_key(_save(viewer, gang, made, fighter=fighter).digest)
+        )
+    derived.note_portraits(gang)
+
+
+def set_banner(viewer: Viewer, upload: bytes | None) -> None:
+    viewer.require_arbitrator()
+    _set_banner(viewer, None if upload is None else shrink(upload, PHOTO_SIDE))
+
+
+@writes
+def _set_banner(viewer: Viewer, made: Jpeg | None) -> None:
+    viewer.require_arbitrator()
+    viewer.campaign.pictures.filter(gang=None).delete()
+    if made:
+        _save(viewer, None, made)
+    derived.note_banner(viewer.campaign)

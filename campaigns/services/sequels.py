@@ -13,6 +13,7 @@ from campaigns.permissions import Viewer
 from campaigns.queries.lineage import sequel_of
 from campaigns.services import setup
 from campaigns.services.bookkeeping import log_notice
+from campaigns.services.front.lore import copy_pages
 from rules.errors import Conflict
 
 
@@ -34,6 +35,7 @@ def _create_like(
         if campaign.game_format.calendar.length == "phases":
             other.schedule = campaign.schedule
         other.save()
+        copy_pages(campaign, other)
     return other
 
 

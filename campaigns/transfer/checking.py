@@ -34,7 +34,7 @@ def check(rows: Rows) -> None:
     [campaign] = rows["campaign"]
     for check_part in (
         *(_campaign, _gangs, _ledger, _battles, _orders, _fixtures, _map),
-        *(_newsletters, _pictures, _imports),
+        *(_newsletters, _pictures, _pages, _imports),
     ):
         check_part(rows, campaign)
 
@@ -230,9 +230,21 @@ def _pictures(rows: Rows, campaign: Row) -> None:
     for row in rows["pictures"]:
         _require(row, re.fullmatch("[0-9a-f]{32}", row.digest), "“digest” must be 32 hex digits")
         _require(row, is_shrunk(row.data, row.width, row.height), "it is not a JPEG of that size")
-    badges = {(row.gang.id, row.digest) for row in rows["pictures"] if not row.battle}
+        _require(row, row.gang or not (row.battle or row.fighter), "it has no “gang”")
+        _require(row, not (row.battle and row.fighter), "it has both “battle” and “fighter”")
+    badges = {
+        (row.gang.id, row.digest)
+        for row in rows["pictures"]
+        if row.gang and not (row.battle or row.fighter)
+    }
     for gang in rows["gangs"]:
         _require(gang, not gang.badge or (gang.id, gang.badge) in badges, "its emblem is missing")
+
+
+def _pages(rows: Rows, campaign: Row) -> None:
+    for row in rows["pages"]:
+        _require(row, re.fullmatch("[-a-z0-9_]+", row.slug), "“slug” must be like “house-rules”")
+        _require(row, row.title.strip() and row.text.strip(), "it needs a “title” and a “text”")
 
 
 def _imports(rows: Rows, campaign: Row) -> None:

@@ -11,6 +11,7 @@ from django.db.models import ProtectedError
 
 from campaigns.models import Arrival, Campaign, Member, Placeholder, RulesSnapshot
 from campaigns.services import setup, users
+from campaigns.services.front import derived
 from campaigns.transfer.parsing import refuse
 from campaigns.transfer.rows import Row, RowList, Rows
 from campaigns.transfer.tables import CAMPAIGN, PEOPLE, RULES, TABLES, Table
@@ -56,6 +57,7 @@ def store(rows: Rows, arrival: Arrival, breathe: Callable[[], None]) -> Campaign
             Placeholder(campaign=campaign, user_id=user, gang_id=gang, claim_code=codes[gang])
             for user, gang in claims
         )
+    derived.rebuild(campaign, breathe)
     return Campaign.objects.get(pk=campaign.pk)
 
 

@@ -25,6 +25,7 @@ from campaigns.models import (
     Import,
     Issue,
     Landmark,
+    LorePage,
     MapPicture,
     Picture,
     PressDay,
@@ -32,6 +33,7 @@ from campaigns.models import (
     Secret,
     Zone,
 )
+from campaigns.models.lore import MOST_PAGES
 from campaigns.services.offers.terms import MOST_OFFERS
 from campaigns.services.pictures import MOST_PICTURES
 from gangs.models import Batch, Entry, Gang, Holding, Roll
@@ -75,19 +77,26 @@ class Table:
 ACCESS = ("source", "invite_code", "visibility")
 NIGHT = ("night_weekday", "night_time", "night_place")
 JOBS = ("newsletter_at", "unsettled", "on_clock", "job_error", "job_retry_at")
+DERIVED = ("introduction_html", "notice_html", "banner", "headline", "contents")
 
 CAMPAIGN = Table(
     "campaign",
     Campaign,
     1,
-    (*ACCESS, *JOBS, "previous"),
+    (*ACCESS, *JOBS, *DERIVED, "previous"),
     through="pk",
-    optional=(*NIGHT, "has_offers"),
+    optional=(*NIGHT, "has_offers", "introduction", "notice"),
 )
 TABLES = (
     CAMPAIGN,
     Table("zones", Zone, 32),
-    Table("gangs", Gang, 256, ("claim_code", "forebear"), optional=("player_name",)),
+    Table(
+        "gangs",
+        Gang,
+        256,
+        ("claim_code", "forebear", "backstory_html", "portraits"),
+        optional=("player_name", *Gang.WRITINGS),
+    ),
     Table("holdings", Holding, 30_000),
     Table("batches", Batch, 50_000),
     Table("entries", Entry, through="batch__campaign"),
@@ -107,8 +116,9 @@ TABLES = (
     Table("map_picture", MapPicture, 1),
     Table("newsletters", Issue, 1_000, ("mailed_to",)),
     Table("press_day", PressDay, 1),
-    Table("pictures", Picture, MOST_PICTURES),
     Table("secrets", Secret, MOST_OFFERS),
+    Table("pictures", Picture, MOST_PICTURES, optional=("fighter",)),
+    Table("pages", LorePage, MOST_PAGES, ("html",)),
     Table("imports", Import, 10_000, ("token",)),
 )
 """Each comes after those that it must refer to."""
@@ -117,7 +127,7 @@ PEOPLE, RULES = "people", "rules"
 SHARED = {PEOPLE: 2_000, RULES: 100}
 """Rows that belong to no one campaign, and the most of each. The file has those referred to."""
 MOST_IN = SHARED | {table.name: table.most for table in TABLES}
-OPTIONAL = {"secrets", "map_picture", "nights", "attendance", "night_tables"}
+OPTIONAL = {"secrets", "pages", "map_picture", "nights", "attendance", "night_tables"}
 """The lists that older files lack."""
 HISTORY = {"batches", "entries", "rolls", "orders", "newsletters", "pictures", "imports", RULES}
 """The lists that grow large, and that pages read only a part of."""

@@ -27,6 +27,10 @@ from rules.data.tables import (
 )
 from rules.dice import parse
 
+COMMON_COUNTERS = frozenset(
+    {"rating", "credits", "territories", "wins", "draws", "losses", "takedowns"}
+)
+
 
 class Counter(Named):
     start: int = 0
@@ -165,6 +169,8 @@ class Table(Named):
 class Ruleset(Named):
     known_modifiers: ClassVar[Set[str]] = {"fixed_territories"}
     """Those that the game's code reads. The shared code reads only this one."""
+    book_counters: ClassVar[Set[str] | None] = None
+    """The game's own, in any format. None if its data says which counters are spent."""
 
     options: Options = Options()
     budget: Whole
@@ -192,6 +198,13 @@ class Ruleset(Named):
         for scenario in on_offer(self.scenarios):
             groups.setdefault(scenario.group, []).append(scenario)
         return groups
+
+    @property
+    def house_counters(self) -> list[Counter]:
+        """Those that house rules added, which players spend as they agree at the table."""
+        if self.book_counters is None:
+            return []
+        return [c for c in self.counters if not c.derived and c.slug not in self.book_counters]
 
     @property
     def money(self) -> str:

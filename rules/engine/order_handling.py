@@ -30,6 +30,8 @@ class AvailableOrder:
     blocked_reason: str = ""
     """Why it cannot be given after all."""
     price: int | None = None
+    is_find: bool = False
+    """A ware that is on sale only for now, such as a rare one that a trader has found."""
 
 
 class _Stop(Exception):

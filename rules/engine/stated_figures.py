@@ -54,9 +54,10 @@ def ask_and_record(
     answers: Mapping[str, object],
     only: Collection[str] | None = None,
     caution: Caution | None = None,
-) -> None:
+) -> str:
+    """Return what it was for, to end a reason with."""
     if resolution[gang][LINKED]:
-        return
+        return ""
     questions = [each for each in _questions(resolution.rules) if only is None or each.key in only]
     money = resolution.rules.money
     stated = {question.key: _ask(resolution, gang, question, answers) for question in questions}
@@ -80,8 +81,27 @@ def ask_and_record(
         resolution.adjust(
             gang, STASHED, int(stashed) - resolution[gang][STASHED], "as stated by the player"
         )
+    return note
+
+
+def _spend_house_counters(context: OrderContext, note: str) -> None:
+    resolution, gang, answers = context.resolution, context.gang, context.order.answers
+    for counter in resolution.rules.house_counters:
+        key, held = f"spent-{counter.slug}", resolution[gang][counter.slug]
+        spare = None if counter.floor is None else max(0, held - counter.floor)
+        if (spare == 0 or (counter.hidden and not held)) and not answers.get(key):
+            continue
+        question = Question(key, f"{counter.name} spent", "number", hint=f"The gang has {held:,}.")
+        spent = int(_ask(resolution, gang, question, answers) or 0)
+        if spare is not None and spent > spare:
+            name = resolution[gang].name
+            message = f"{name} cannot spend {spent:,} {counter.name}: they can spare {spare:,}."
+            resolution.problems.append(Problem(message, key, gang))
+        else:
+            resolution.adjust(gang, counter.slug, -spent, f"spent{note}")
 
 
 def update(context: OrderContext, caution: Caution | None = None) -> None:
     only = CASH if context.resolution[context.gang].has_roster else None
-    ask_and_record(context.resolution, context.gang, context.order.answers, only, caution)
+    note = ask_and_record(context.resolution, context.gang, context.order.answers, only, caution)
+    _spend_house_counters(context, note)

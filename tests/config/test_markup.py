@@ -36,6 +36,7 @@ from campaigns.services import (
     pictures,
     sequels,
 )
+from campaigns.services.front import lore, writing
 from campaigns.services.offers import posting, scheduled_events
 from campaigns.tasks import tick
 from gangs import clock
@@ -122,6 +123,13 @@ def staged(plant):
     maps.describe(host, a.key, plant("place"), plant("place note"))
     teams.set_team(host, plant("team"), [a.pk, b.pk])
     maps.set_picture(host, phone_photo((40, 30)))
+
+    def in_markdown(field):
+        return plant(field).replace("**zz**[z](zz)", "")
+
+    writing.write_front(host, in_markdown("introduction"), in_markdown("notice"))
+    writing.describe_gang(host, a, plant("motto"), in_markdown("backstory"))
+    lore.add_page(host, plant("page title"), in_markdown("page"))
 
     names = {name: [plant(f"imported {name}")] for name in ("gear", "skills", "injuries")}
     stray = StatedFighter(plant("imported name"), plant("imported type"), 70, **names)

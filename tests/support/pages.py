@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -42,3 +43,17 @@ def enter_code(page, mail):
     code = re.search(r"^\s*([A-Z0-9-]{6,})\s*$", mail.get_content(), re.MULTILINE)[1]
     page.get_by_label("Code").fill(code)
     tap(page, "Confirm")
+
+
+def set_text_size(page, percent):
+    """As the browser's own setting does, which media queries follow too."""
+    sizes = {"standard": 16 * percent // 100, "fixed": 13 * percent // 100}
+    page.context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": sizes})
+    size = page.evaluate("getComputedStyle(document.documentElement).fontSize")
+    assert size == f"{sizes['standard']}px"
+
+
+def layout_faults(page):
+    """Sideways scrolling, and text that overlaps other text or has a letter or two to a line."""
+    page.evaluate("document.fonts.ready.then(() => null)")
+    return page.evaluate(Path(__file__).with_name("layout_faults.js").read_text())

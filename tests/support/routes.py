@@ -3,15 +3,16 @@
 import re
 
 from battles.services import challenges, preparing
-from campaigns.models import MapPicture
 from campaigns.newsletter import issues
 from campaigns.newsletter.mailing import write_issue
 from campaigns.notices import preferences
 from campaigns.notices.inbox import inbox
 from campaigns.notices.nudges import link_to
-from campaigns.services import adjustments, events
+from campaigns.services import adjustments, events, maps
+from campaigns.services.front import lore
 from campaigns.services.offers import posting
 from gangs.models import Batch
+from tests.support.photos import phone_photo
 
 C, G, B = "campaigns/<int:campaign>/", "gangs/<int:gang>/", "battles/<int:battle>/"
 A, H = "api/v1/", "challenges/<int:challenge>/"
@@ -41,8 +42,9 @@ def set_up_routes(club):
     ids |= {"key": club.a.crew[0], "preparation": preparing.begin(club.arbitrator, battle.gangs).pk}
     photo = club.campaign.pictures.create(gang=club.a, digest="f0", width=1, height=1)
     ids |= {"photo": photo.pk, "digest": photo.digest}
-    MapPicture.objects.create(campaign=club.campaign, digest="f1", width=1, height=1)
     ids["offer"] = posting.set_mission(club.arbitrator, club.a, "Hold the line")
+    maps.set_picture(club.arbitrator, phone_photo((4, 3)))
+    ids["slug"] = lore.add_page(club.arbitrator, "Lore", "Once").slug
     ids["account"] = club.a.player.pk
     ids["upload"] = "00000000-0000-0000-0000-000000000000"
     ids |= {"sheet": "standings", "kind": "csv", "square": "block-a1"}
@@ -72,4 +74,5 @@ def set_up_routes(club):
     extras[f"{A}{C}scheduled-events/"] = {"cycle": 2}
     extras[f"{A}{C}teams/"] = {"gangs": [club.a.pk]}
     extras[f"{A}{C}map/mark/"], extras[f"{A}{C}move-in/"] = {"places": []}, {"cycle": 1}
+    extras[f"{A}{C}pages/"] = {"title": "More", "text": "Twice"}
     return ids, body, extras

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.urls import reverse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
@@ -15,6 +16,10 @@ from rules.engine.state import is_tally
 
 def page_url(row: Any) -> str:
     return f"{settings.SITE_URL}{row.get_absolute_url()}"
+
+
+def picture_url(campaign: int, digest: str) -> str:
+    return f"{settings.SITE_URL}{reverse('picture', args=[campaign, digest])}"
 
 
 @extend_schema_field(OpenApiTypes.BINARY)

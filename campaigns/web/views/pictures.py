@@ -1,4 +1,4 @@
-"""Photos and emblems, which are as private as their campaign and their battle."""
+"""Pictures, which are as private as their campaign, and their battle or fighter."""
 
 from functools import partial
 
@@ -6,14 +6,14 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext
 
-from battles.models import Side
+from battles.models import Battle, Side
 from battles.queries.fog import known_battles
-from campaigns.locating import fog_safe
+from campaigns.locating import fog_safe, shows_strangers
 from campaigns.models import Picture
 from campaigns.permissions import Viewer
 from campaigns.services import images, pictures
 from campaigns.web.confirming import confirm_then
-from campaigns.web.drawing.link_preview import card
+from campaigns.web.drawing.link_preview import battle_card, card, gang_card
 from campaigns.web.pages import action, campaign_view
 from gangs.models import Gang
 from rules.errors import Invalid
@@ -26,6 +26,7 @@ def picture(request: HttpRequest, viewer: Viewer, digest: str) -> HttpResponse:
     if viewer.in_fog:
         own = known_battles(viewer, viewer.campaign.battles.all())
         rows = rows.filter(Q(battle=None) | Q(battle__in=own))
+        rows = rows.filter(Q(fighter="") | Q(gang__in=viewer.own_gangs))
     if (found := rows.first()) is None:
         raise Http404
     headers = {"Cache-Control": "private, max-age=3600"}
@@ -35,8 +36,22 @@ def picture(request: HttpRequest, viewer: Viewer, digest: str) -> HttpResponse:
 @campaign_view
 @fog_safe
 def link_preview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    headers = {"Cache-Control": "private, max-age=600"}
-    return HttpResponse(card(viewer.campaign), "image/png", headers=headers)
+    return _preview(card(viewer.campaign))
+
+
+@campaign_view
+@shows_strangers
+def gang_preview(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
+    return _preview(gang_card(viewer.campaign, gang))
+
+
+@campaign_view
+def battle_preview(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpResponse:
+    return _preview(battle_card(viewer.campaign, battle))
+
+
+def _preview(png: bytes) -> HttpResponse:
+    return HttpResponse(png, "image/png", headers={"Cache-Control": "private, max-age=600"})
 
 
 def upload(request: HttpRequest) -> bytes:

@@ -17,8 +17,9 @@ from campaigns.queries.fog import by_name
 from campaigns.queries.standings import ranked
 from campaigns.rate_limits import limit_code_guesses
 from campaigns.services import adjustments, founding, members, zones
+from campaigns.services.front.writing import describe_gang
 from campaigns.web.api.routing import Call, Fields, Router
-from campaigns.web.api.shapes import Reason, page_url
+from campaigns.web.api.shapes import Reason, page_url, picture_url
 from gangs.models import Gang, Holding
 from rules.data.tables import require_on_offer
 from rules.engine.resolution import Resolution
@@ -30,7 +31,20 @@ route = Router()
 
 GAME_FIGURES = [counter for game in GAMES.values() for counter in game.api_counters]
 FIGURES = ("rating", "wealth", "credits", *GAME_FIGURES, "wins", "draws", "losses", "takedowns")
-PUBLIC = ("id", "url", "campaign", "name", "colour", "emblem", "retired", "arbitrated", "claimed")
+PUBLIC = (
+    "id",
+    "url",
+    "campaign",
+    "name",
+    "colour",
+    "emblem",
+    "retired",
+    "arbitrated",
+    "claimed",
+    "motto",
+    "backstory",
+    "backstory_html",
+)
 """All that the fog of war leaves of another gang."""
 
 
@@ -69,6 +83,10 @@ class GangFigures(Figures):
     zone = s.IntegerField(source="zone_id", allow_null=True)
     colour = s.CharField()
     emblem = s.CharField()
+    motto = s.CharField()
+    backstory = s.CharField(help_text="Markdown.")
+    backstory_html = s.CharField()
+    portraits = s.DictField(child=s.URLField(), help_text="By fighter's `id`.")
     retired = s.BooleanField()
     arbitrated = s.BooleanField()
     claimed = s.BooleanField()
@@ -98,6 +116,9 @@ class GangFigures(Figures):
                 shown.append({k: state[k] for k in state if k.removesuffix("_id") in PUBLIC})
                 continue
             state |= _figures(campaign, approved, gang)
+            state["portraits"] = {
+                key: picture_url(campaign.pk, digest) for key, digest in gang.portraits.items()
+            }
             state["provisional"] = _figures(campaign, provisional, gang)
             if state["claimed"] or not viewer.arbitrates:
                 del state["claim_code"]
@@ -140,6 +161,8 @@ class GangChange(Fields):
     name = s.CharField()
     colour = s.CharField()
     emblem = s.CharField()
+    motto = s.CharField(allow_blank=True)
+    backstory = s.CharField(allow_blank=True, help_text="Markdown.")
     retired = s.BooleanField()
     zone = s.IntegerField()
     member = s.IntegerField(allow_null=True, help_text="Hands the gang over.")
@@ -277,6 +300,7 @@ def _change(viewer: Viewer, gang: Gang, body: dict[str, Any]) -> None:
     gang.refresh_from_db()
     look = {name: body.get(name, getattr(gang, name)) for name in ("name", "colour", "emblem")}
     founding.restyle_gang(viewer, gang, **look)
+    describe_gang(viewer, gang, body.get("motto"), body.get("backstory"))
     if "retired" in body:
         founding.retire_gang(viewer, gang, body["retired"])
     if "zone" in body:

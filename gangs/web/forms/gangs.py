@@ -5,7 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from campaigns.models import Campaign
 from campaigns.services.house_rules import LONGEST_TYPE
-from gangs.models import COLOURS, EMBLEMS, Gang
+from campaigns.web.front.forms import markdown_field
+from gangs.models import COLOURS, EMBLEMS, LONGEST_MOTTO, Gang
 from gangs.services.register import least_used
 from gangs.text import LONGEST_REASON
 from rules.data.tables import on_offer
@@ -15,6 +16,11 @@ class LookForm(forms.Form):
     name = forms.CharField(label=_("Gang name"), max_length=60)
     colour = forms.ChoiceField(choices=[(name, name.title()) for name in COLOURS])
     emblem = forms.ChoiceField(choices=[(name, name.title()) for name in EMBLEMS])
+
+
+class EditForm(LookForm):
+    motto = forms.CharField(label=_("Motto"), max_length=LONGEST_MOTTO, required=False)
+    backstory = markdown_field(_("Backstory"), 6, _("Who are they, and what do they want?"))
 
 
 class FoundingForm(LookForm):

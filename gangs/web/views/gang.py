@@ -18,11 +18,13 @@ from battles.queries.imports import sent_for
 from battles.queries.orders import latest_waiting
 from campaigns.links.status import link_of
 from campaigns.locating import fog_safe, shows_strangers
+from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
 from campaigns.queries.fog import known_batches
 from campaigns.queries.lineage import forebears
 from campaigns.services import adjustments, founding
+from campaigns.services.front.writing import describe_gang
 from campaigns.teams import table_for
 from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
@@ -31,9 +33,9 @@ from gangs import queries
 from gangs.models import Batch, Gang
 from gangs.web.forms.gangs import (
     AdjustForm,
+    EditForm,
     FoundingForm,
     GrantForm,
-    LookForm,
     MoveForm,
     set_choices,
 )
@@ -163,15 +165,21 @@ def _latest_known(viewer: Viewer, gang: Gang) -> list[Batch]:
     return queries.latest_in_log(gang)
 
 
+@writes
+def _save_edit(viewer: Viewer, gang: Gang, motto: str, backstory: str, **look: str) -> None:
+    """All of it or none."""
+    describe_gang(viewer, gang, motto, backstory)
+    founding.restyle_gang(viewer, gang, **look)
+
+
 @campaign_view
 @fog_safe
 def edit_gang(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     viewer.require_acting_for(gang)
-    look = {"name": gang.name, "colour": gang.colour, "emblem": gang.emblem}
-    form = LookForm(posted(request), initial=look)
+    form = EditForm(posted(request), initial=dict(vars(gang)))
     if form.is_valid():
         with refusals_on(form):
-            founding.restyle_gang(viewer, gang, **form.cleaned_data)
+            _save_edit(viewer, gang, **form.cleaned_data)
             return redirect(gang)
     campaign = viewer.campaign
     busy = campaign.gangs.filter(retired=False).exclude(pk=gang.pk).exclude(player=None)

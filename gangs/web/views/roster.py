@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -17,10 +17,14 @@ from campaigns.locating import fog_safe
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries.events import new_resolution
-from campaigns.web.pages import campaign_view, show
+from campaigns.services import pictures
+from campaigns.web.confirming import confirm_then
+from campaigns.web.pages import action, campaign_view, own_page, show
 from campaigns.web.rendering import waiting_orders
+from campaigns.web.views.pictures import upload
 from gangs import queries
 from gangs.models import Gang
+from gangs.web.shelves import arrange
 from rules.engine import effects
 from rules.engine.changes import summarise
 from rules.engine.order_handling import AvailableOrder
@@ -177,7 +181,7 @@ def hire(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     view = GangView(viewer, gang)
     view.require_roster()
     sections = view.game_format.require_rosters().recruits(view.resolution, gang.key)
-    return view.show(request, "gangs/shop.html", shelves=sections, hiring=True)
+    return _show_shop(request, view, sections, hiring=True, done=gang.get_absolute_url())
 
 
 @campaign_view
@@ -190,7 +194,18 @@ def shop(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     if card and not card.can_shop:
         raise Conflict(_("Nothing can be bought for %(name)s.") % {"name": card.name})
     sections = view.game_format.require_rosters().wares(view.resolution, gang.key, key)
-    return view.show(request, "gangs/shop.html", shelves=sections, card=card)
+    done = own_page(request, request.GET.get("next", ""))
+    done = done or f"{gang.get_absolute_url()}#{key or 'stash'}"
+    return _show_shop(request, view, sections, card=card, done=done)
+
+
+def _show_shop(
+    request: HttpRequest, view: GangView, sections: OrdersBySection, **context: Any
+) -> HttpResponse:
+    search = request.GET.get("q", "").strip()
+    aisles = arrange(sections, search)
+    context |= {"search": search, "has_match": any(aisle.matches for aisle in aisles)}
+    return view.show(request, "gangs/shop.html", aisles=aisles, **context)
 
 
 @campaign_view
@@ -219,6 +234,20 @@ def fighter(request: HttpRequest, viewer: Viewer, gang: Gang, key: str) -> HttpR
         coming=[(battle, text) for battle, text in coming if text],
         career=[(batch, text) for batch, text in career if text],
     )
+
+
+@action
+@fog_safe
+def set_portrait(request: HttpRequest, viewer: Viewer, gang: Gang, key: str) -> str:
+    viewer.require_acting_for(gang)
+    card = GangView(viewer, gang).card(key)
+    if "remove" not in request.POST:
+        pictures.set_portrait(viewer, gang, card.key, upload(request))
+        return _("The portrait is up.")
+    act = partial(pictures.set_portrait, gang=gang, fighter=card.key, upload=None)
+    title = _("Remove the portrait of %(name)s") % {"name": card.name}
+    confirm_then(request, viewer, act, title, undoing=_("You can upload it again."))
+    return _("The portrait is gone.")
 
 
 @campaign_view

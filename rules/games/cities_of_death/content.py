@@ -238,6 +238,8 @@ class Figures(Data):
 
 
 class CitiesOfDeath(RulesetWithGaps):
+    book_counters = schema.COMMON_COUNTERS | {"points"}
+
     houses: tuple[House, ...]
     scenarios: tuple[Battle, ...]
     territories: tuple[Property, ...] = ()

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from rules.data.options import Options, choice
 from rules.data.scenarios import FormulaChecker, Scenario
-from rules.data.schema import House
+from rules.data.schema import COMMON_COUNTERS, House
 from rules.data.tables import (
     Data,
     Formula,
@@ -152,6 +152,8 @@ class ClassicOptions(Options):
 
 
 class Classic(RulesetWithGaps):
+    book_counters = COMMON_COUNTERS
+
     options: ClassicOptions = ClassicOptions()
     houses: tuple[Lineup, ...]
     scenarios: tuple[Encounter, ...]

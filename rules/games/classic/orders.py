@@ -259,11 +259,8 @@ def invent(context: OrderContext) -> None:
 
 def update_figures(context: OrderContext) -> None:
     resolution, gang = context.resolution, context.gang
-    if not resolution[gang].has_roster:
-        stated_figures.ask_and_record(resolution, gang, context.order.answers)
-        return
-    stated_figures.ask_and_record(resolution, gang, context.order.answers, stated_figures.CASH)
-    if rating.is_entered(resolution):
+    stated_figures.update(context)
+    if resolution[gang].has_roster and rating.is_entered(resolution):
         present = fighters.roster(resolution, gang)
         cost, xp = sum(each.cost for each in present), sum(each["xp"] for each in present)
         hint = (

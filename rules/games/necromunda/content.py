@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from rules.data.schema import Ruleset
+from rules.data.schema import COMMON_COUNTERS, Ruleset
 from rules.data.tables import (
     Data,
     Handful,
@@ -274,6 +274,14 @@ class TacticsCard(Data):
 
 class Necromunda(Ruleset):
     known_modifiers = MODIFIERS
+    book_counters = COMMON_COUNTERS | {
+        "reputation",
+        "turf",
+        "points",
+        "wealth",
+        "stashed",
+        "recruitment",
+    }
 
     options: NecromundaOptions = NecromundaOptions()
     territories: tuple[Territory, ...] = ()

@@ -136,6 +136,7 @@ class Cards(Rosters):
                     blocked_reason=blocked_reason
                     or _shortfall(trading.least_price(resolution, gang, ware, bearer), purse),
                     price=None if ware.percent else ware.price,
+                    is_find=ware.perishes or bool(ware.rarity and not ware.listed),
                 )
             )
         return dict(sections)

@@ -1,0 +1,22 @@
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+
+from campaigns.web.front.sharing import Shared, shared
+from gangs.models import Gang
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def link_preview(context: template.Context) -> Shared:
+    about = {name: context.get(name) for name in ("battle", "gang", "photos", "lore", "paper")}
+    return shared(context["campaign"], about | {"challenge": context.get("challenge")})
+
+
+@register.simple_tag
+def portrait(gang: Gang, fighter: str) -> str:
+    if fighter not in gang.portraits:
+        return ""
+    address = reverse("picture", args=[gang.campaign_id, gang.portraits[fighter]])
+    return format_html('<img class="portrait" src="{}" alt="" loading="lazy">', address)
