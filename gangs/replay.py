@@ -28,7 +28,8 @@ class _Replay:
     def apply(self, changes: Sequence[effects.Effect]) -> list[effects.Line]:
         touched = {effect.gang for effect in changes if effect.gang}
         touched |= {tie for key in touched for tie in self.gangs[key].ties}
-        part = World({key: self.gangs[key] for key in touched}, self.holdings([None, *touched]))
+        owners = [None, *touched] if any(map(effects.reads_holdings, changes)) else []
+        part = World({key: self.gangs[key] for key in touched}, self.holdings(owners))
         after, lines = effects.apply(part, changes)
         self.gangs |= after.gangs
         for key, _ in filter(None, map(effects.holding_of, changes)):

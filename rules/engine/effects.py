@@ -10,22 +10,21 @@ from rules.engine.state import (
     APART,
     FIGHTER,
     ITEM,
+    LINKS,
     RATED_FIELDS,
     RATING_RULES,
     STASHED,
     SWITCHES,
     XP_RATED,
+    Appraisal,
     GangState,
     HoldingState,
     World,
-    appraise,
     is_tally,
 )
 from rules.errors import Conflict
 
 SCHEMA_VERSION = 1
-LINKS = ("bearer", "fitted")
-"""Fields that name another holding, which must then be in play."""
 
 
 @dataclass(frozen=True)
@@ -214,8 +213,10 @@ def apply(world: World, effects: Iterable[Effect]) -> tuple[World, list[Line]]:
     """Apply a batch whole, or raise Blocked. Only the batch's end must respect the floors."""
     gangs, holdings = dict(world.gangs), dict(world.holdings)
     lines: list[Line] = []
+    appraisals: dict[str, Appraisal] = {}
     for effect in effects:
         after, shift, spare = None, 0, 0
+        old = new = None
         match effect:
             case Adjust():
                 gang = gangs[effect.gang]
@@ -228,15 +229,20 @@ def apply(world: World, effects: Iterable[Effect]) -> tuple[World, list[Line]]:
             case Add(holding):
                 if holding.key in holdings:
                     raise Blocked(effect, f"{holding.name} is already in play.")
-                holdings[holding.key] = holding
+                holdings[holding.key] = new = holding
             case Remove(holding):
-                if holdings.pop(holding.key, None) != holding:
+                if (old := holdings.pop(holding.key, None)) != holding:
                     raise Blocked(effect, f"{holding.name} has since changed, or changed hands.")
             case Count() | Set():
-                holdings[effect.key] = _changed(effect, holdings.get(effect.key))
+                old = holdings.get(effect.key)
+                holdings[effect.key] = new = _changed(effect, old)
         if effect.gang and _may_shift(effect, gangs[effect.gang]):
             gang = gangs[effect.gang]
-            rated, unrated = appraise(gang, holdings.values())
+            if gang.key in appraisals and (old or new):
+                appraisals[gang.key].change(old, new)
+            else:
+                appraisals[gang.key] = Appraisal(gang, holdings.values())
+            rated, unrated = appraisals[gang.key].rated, appraisals[gang.key].unrated
             gangs[gang.key] = replace(gang, roster_rating=rated, unrated=unrated)
             spare = unrated - gang.unrated
             if shift := rated - gang.roster_rating:
@@ -274,6 +280,12 @@ def read(holding: HoldingState, name: str) -> str | int | None:
     return {"name": holding.name, "slug": holding.slug}.get(name) or holding.fields.get(name)
 
 
+def reads_holdings(effect: Effect) -> bool:
+    if isinstance(effect, Adjust):
+        return effect.counter in RATING_RULES
+    return not isinstance(effect, Note)
+
+
 def _may_shift(effect: Effect, gang: GangState) -> bool:
     if isinstance(effect, Adjust):
         return effect.counter in RATING_RULES
@@ -293,9 +305,9 @@ def _check_end(world: World, effect: Effect) -> None:
     elif isinstance(effect, Count) and (holding := world.holdings.get(effect.key)):
         if holding.count(effect.field) < 0:
             raise Blocked(effect, f"{effect.name} has since used what this gave them.")
-    elif isinstance(effect, Remove) and effect.holding.key not in world.holdings:
+    elif isinstance(effect, Remove):
         key = effect.holding.key
-        if any(key in map(h.text, LINKS) for h in world.holdings.values()):
+        if key not in world.holdings and key in world.linked_to:
             raise Blocked(effect, f"{effect.holding.name} has since been given equipment.")
     if isinstance(effect, Add | Set) and (about := holding_of(effect)):
         holding = world.holdings.get(about[0])

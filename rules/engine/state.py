@@ -17,6 +17,8 @@ OFFER = "offer"
 """A bounty, a mission, an award or an event of the arbitrator's own. No gang holds it."""
 MARK = "mark"
 """Something owed to a gang or by it, such as a voucher or an offer to answer."""
+LINKS = ("bearer", "fitted")
+"""Fields that name another holding, which must then be in play."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,11 @@ class World:
         """The items that one fighter carries, in key order."""
         return list(self._by_bearer.get((gang, bearer), ()))
 
+    @cached_property
+    def linked_to(self) -> set[str]:
+        """The keys of the holdings that carry another, or have one fitted."""
+        return {h.text(link) for h in self.holdings.values() for link in LINKS if link in h.fields}
+
     def marks(self, gang: str | None, slug: str) -> list[HoldingState]:
         return [mark for mark in self.held(gang, MARK) if mark.slug == slug]
 
@@ -199,3 +206,37 @@ def appraise(gang: GangState, holdings: Iterable[HoldingState]) -> tuple[int, in
     if gang[XP_RATED]:
         rated += sum(f.count("xp") for f in fighters)
     return 0 if gang[RATING_STATED] else rated, unrated
+
+
+class Appraisal:
+    """`appraise`, kept up as one gang's holdings change, without going over them all again.
+
+    It falls into lots that add up: each fighter with their gear, and each item in the stash.
+    """
+
+    def __init__(self, gang: GangState, holdings: Iterable[HoldingState]) -> None:
+        self._gang = gang
+        self._held = [holding for holding in holdings if holding.gang == gang.key]
+        self.rated, self.unrated = appraise(gang, self._held)
+
+    @cached_property
+    def _lots(self) -> dict[str, dict[str, HoldingState]]:
+        lots: dict[str, dict[str, HoldingState]] = defaultdict(dict)
+        for holding in self._held:
+            lots[_lot_of(holding)][holding.key] = holding
+        return lots
+
+    def change(self, old: HoldingState | None, new: HoldingState | None) -> None:
+        lots = [self._lots[key] for key in {_lot_of(each) for each in (old, new) if each}]
+        before = appraise(self._gang, (each for lot in lots for each in lot.values()))
+        if old:
+            del self._lots[_lot_of(old)][old.key]
+        if new:
+            self._lots[_lot_of(new)][new.key] = new
+        after = appraise(self._gang, (each for lot in lots for each in lot.values()))
+        self.rated += after[0] - before[0]
+        self.unrated += after[1] - before[1]
+
+
+def _lot_of(holding: HoldingState) -> str:
+    return (holding.kind == ITEM and holding.text("bearer")) or holding.key

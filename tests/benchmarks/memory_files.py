@@ -31,7 +31,7 @@ def with_photos(path, content, megabytes):
     return write(path, data)
 
 
-def with_rows(path, content):
+def with_rows(path, content, share=1):
     """Nearly the most holdings, batches and rows: each new holding has its entry in the ledger."""
     data = json.loads(content)
     batches, entries, holdings = data["batches"], data["entries"], data["holdings"]
@@ -46,11 +46,11 @@ def with_rows(path, content):
         figures = {"after": None, "shift": 0, "unrated": 0}
         entries.append(row | {"holding": holding, "effect": effect} | figures)
 
-    for _ in range(42_000):
+    for _ in range(int(42_000 * share)):
         add_batch()
         for _ in range(3):
             add_entry({"op": "note", "gang": gang["key"], "reason": "A long evening. " * 8})
-    for number in range(29_000):
+    for number in range(int(29_000 * share)):
         if number % 500 == 0:
             add_batch()
         fields = {f"skill:{n}": 1 for n in range(20)}
@@ -58,7 +58,8 @@ def with_rows(path, content):
         holdings.append(held | {"id": len(holdings) + 1, "gang": gang["id"], "in_play": True})
         add_entry({"op": "add", "holding": held | {"gang": gang["key"]}, "reason": ""}, held["key"])
     rolls = data["rolls"]
-    for _ in range(249_900 - sum(len(rows) for rows in data.values() if isinstance(rows, list))):
+    so_far = sum(len(rows) for rows in data.values() if isinstance(rows, list))
+    for _ in range(int(249_900 * share) - so_far):
         rolls.append(rolls[0] | {"id": len(rolls) + 1, "key": f"g1/die-{len(rolls)}/1"})
     return write(path, data)
 

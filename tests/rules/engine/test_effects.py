@@ -1,4 +1,5 @@
 from collections import Counter
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -6,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.engine import effects
-from rules.engine.effects import Add, Adjust, Blocked, Remove
+from rules.engine.effects import Add, Adjust, Blocked, Remove, Set
+from rules.engine.state import FIGHTER, ITEM, GangState, HoldingState, World
 from rules.pairing import zones
 from tests.support.benches.resolving import RULES, fight, place, world
 
@@ -55,3 +57,24 @@ def test_the_draw_balances_zones_and_separates_houses(houses, count, seed):
 def test_a_newcomer_goes_to_the_smallest_zone_and_away_from_their_house():
     assert zones.place("escher", [1, 2], [(1, "orlock"), (1, "orlock"), (2, "escher")]) == 2
     assert zones.place("escher", [1, 2], [(1, "escher"), (2, "orlock")]) == 2
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 3), st.integers(1, 90)), max_size=30))
+def test_a_long_batch_shifts_the_figures_as_its_effects_would_one_by_one(steps):
+    start = now = World({"a": GangState("a", "A", "orlock", has_roster=True)})
+    lines = []
+    for number, choice, amount in steps:
+        key, bearer = f"h{number}", f"h{choice}" if choice < 2 else None
+        if held := now.holdings.get(key):
+            field, new = (
+                ("bearer", bearer) if held.kind == ITEM else ("stabled", choice % 2 or None)
+            )
+            change = Set("a", key, key, field, held.fields.get(field), new, "")
+            effect = change if amount % 3 else Remove(held, "")
+        else:
+            kind, figure = (FIGHTER, "worth") if number < 2 else (ITEM, "value")
+            effect = Add(HoldingState(key, kind, "x", key, "a", {figure: amount}), "")
+        with suppress(Blocked):
+            now, [line] = effects.apply(now, [effect])
+            lines.append(line)
+    assert effects.apply(start, [line.effect for line in lines]) == (now, lines)
