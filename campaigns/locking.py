@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
@@ -46,6 +46,10 @@ class Write:
     rules_before: tuple[str, str]
     added_to: set[str] = field(default_factory=set)
     """The tables that it has inserted into."""
+    written: list[tuple[str, Sequence[Any], int]] = field(default_factory=list)
+    """Each insert's or update's table and values, and how many times they were stored."""
+    erases: bool = False
+    """It only takes a person out, which no limit may refuse."""
     last_batch: int | None = None
     """The ledger's last entry when `finished` was last sent."""
     changed: set[str] = field(default_factory=set)
@@ -58,14 +62,26 @@ class Write:
     def has_changed(self, tables: Collection[str]) -> bool:
         return ANY_TABLE in self.changed or not self.changed.isdisjoint(tables)
 
-    def note(self, execute: Callable[..., Any], sql: str, *args: Any) -> Any:
+    @property
+    def changes_rules(self) -> bool:
+        return self.rules_before != (self.campaign.snapshot_id, self.campaign.book_id)
+
+    def note(
+        self, execute: Callable[..., Any], sql: str, values: Any, many: bool, context: Any
+    ) -> Any:
+        result = execute(sql, values, many, context)
         if change := _CHANGE.match(sql):
-            self.changed.add(change[2])
-            if change[1].startswith("INSERT"):
-                self.added_to.add(change[2])
+            verb, table = change.groups()
+            self.changed.add(table)
+            if verb.startswith("INSERT"):
+                self.added_to.add(table)
+            if verb != "DELETE FROM":
+                times = context["cursor"].rowcount if verb == "UPDATE" else 1
+                rows = values if many else [values or ()]
+                self.written += [(table, row, times) for row in rows]
         elif not sql.startswith(_HARMLESS):
             self.changed.add(ANY_TABLE)
-        return execute(sql, *args)
+        return result
 
 
 _under_way: ContextVar[tuple[Write, ...]] = ContextVar("writes", default=())

@@ -13,7 +13,7 @@ from django.contrib.auth.models import User
 from django.db import models, transaction
 
 from campaigns.accounts import access, own_writing
-from campaigns.locking import writes
+from campaigns.locking import write_to, writes
 from campaigns.models import Campaign, Member, Message
 from campaigns.permissions import Viewer
 from campaigns.services import members, users
@@ -76,6 +76,8 @@ def _addresses_of(user: User) -> set[str]:
 
 @writes
 def _forget(viewer: Viewer) -> None:
+    if write := write_to(viewer.campaign):
+        write.erases = True
     campaign, user = viewer.campaign, viewer.user
     assert user is not None
     own_writing.remove(campaign, user)

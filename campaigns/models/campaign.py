@@ -132,6 +132,9 @@ class Campaign(models.Model):
     on_clock = models.BooleanField(default=True, help_text="Off while the simulator keeps time.")
     job_error = models.TextField(blank=True)
     job_retry_at = models.DateTimeField(null=True)
+    file_allowance = models.PositiveIntegerField(
+        default=0, help_text="The characters that may be written before it is measured again."
+    )
     introduction = models.TextField(max_length=LONGEST_INTRODUCTION, blank=True)
     notice = models.TextField(max_length=LONGEST_NOTICE, blank=True)
     # These five are derived, and kept here so that the front page needs no query for them.

@@ -68,7 +68,7 @@ class Parser:
     def _value(self, event: str, value: Any, depth: int) -> Any:
         self.values += 1
         if event == "number" and abs(value) > LARGEST_NUMBER:
-            raise _too_large()
+            raise number_too_large()
         if event not in ("start_map", "start_array"):
             return value
         if depth > DEEPEST:
@@ -123,7 +123,7 @@ class Parser:
             # The rows before the break come first: they may show a newer version of the file.
             yield from events
             if "overflow" in str(error).partition("\n")[0]:
-                raise _too_large() from None
+                raise number_too_large() from None
             raise refuse(
                 gettext("The file is not JSON, or is cut short: it breaks %(place)s.")
                 % {"place": self._place}
@@ -151,7 +151,7 @@ def _decode(file: IO[bytes], encoding: str) -> Iterator[str]:
         raise Invalid(message % {"encoding": ENCODINGS[encoding]}, "encoding") from None
 
 
-def _too_large() -> Invalid:
+def number_too_large() -> Invalid:
     return refuse(
         gettext("In a campaign file, a number is at most %(most)s.")
         % {"most": f"{LARGEST_NUMBER:,}"}

@@ -44,7 +44,11 @@ def read(file: IO[bytes], encoding: str, spool: IO[bytes]) -> Rows:
     readers |= {PEOPLE: {"name": partial(_text, 150)}, RULES: {"data": _rules}}
     found = {name: RowList(name, spool) for name in readers}
     defaults = {
-        table.name: {f.name: f.get_default() for f in table.fields if f.name in table.optional}
+        table.name: {
+            field.name: field.get_default()
+            for field in table.fields
+            if field.name in (*table.optional, *table.added)
+        }
         for table in TABLES
     }
     for name, value in Parser(file, encoding).members():
@@ -70,22 +74,20 @@ def _fill(
     rows: RowList, supplied: Iterable[Any], columns: dict[str, Reader], defaults: dict[str, Any]
 ) -> None:
     columns = {"id": partial(_exactly, int)} | columns
-    added = [f for t in TABLES if t.name == rows.name for f in t.fields if f.name in t.added]
     for position, values in enumerate(supplied, 1):
         if not isinstance(values, dict):
             raise fault(rows.name, position, "it must be an object")
-        values = {field.name: field.get_default() for field in added} | values
-        values = defaults | values
-        if values.keys() != columns.keys():
-            raise fault(rows.name, position, f"it {_column_mismatch(values, columns)}")
-        for column, reader in columns.items():
+        row = defaults | values
+        if row.keys() != columns.keys():
+            raise fault(rows.name, position, f"it {_column_mismatch(row, columns)}")
+        for column, value in values.items():
             try:
-                values[column] = reader(values[column])
+                row[column] = columns[column](value)
             except ValueError as error:
                 raise fault(rows.name, position, f"“{column}” {explain(error)}") from None
         if values["id"] in rows.offsets:
             raise fault(rows.name, position, f"another row has the id {values['id']}")
-        rows.add(values)
+        rows.add(row)
 
 
 def _check_references(rows: RowList) -> None:

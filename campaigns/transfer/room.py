@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 from battles.models import Battle, Order
 from campaigns.locking import Write
 from campaigns.models import Campaign, Member, Placeholder
+from campaigns.transfer.bulk import require_within_bulk
 from campaigns.transfer.tables import MOST_IN, MOST_ROWS, MOST_WAITING, PEOPLE, RULES, TABLES
 from rules.errors import Conflict
 
@@ -26,17 +27,18 @@ ANY_CAMPAIGN = Campaign(pk=-1)
 
 
 def require_room(write: Write) -> None:
-    """Refuse a write that adds to a list and leaves it too long. Any other costs no query."""
+    """Refuse a write that adds to a list and leaves it too long, or the campaign too bulky."""
     campaign = write.campaign
     grown = {name for table in write.added_to for name in GROWN_BY.get(table, ())}
     sizes = _sizes(campaign) if grown else {}
-    if write.rules_before != (campaign.snapshot_id, campaign.book_id):
+    if write.changes_rules:
         grown.add(RULES)
         sizes[RULES] = _sets_of_rules(campaign)
     for name in sorted(grown):
         most = MOST[name] * 9 // 10 if name in KEPT_FOR_JOBS and not write.is_job else MOST[name]
         if sizes[name] > most:
             raise Conflict(_full(name) % {"most": f"{most:,}", "things": name})
+    require_within_bulk(write)
 
 
 def _full(name: str) -> str:

@@ -76,7 +76,7 @@ class Table:
 
 ACCESS = ("source", "invite_code", "visibility")
 NIGHT = ("night_weekday", "night_time", "night_place")
-JOBS = ("newsletter_at", "unsettled", "on_clock", "job_error", "job_retry_at")
+JOBS = ("newsletter_at", "unsettled", "on_clock", "job_error", "job_retry_at", "file_allowance")
 DERIVED = ("introduction_html", "notice_html", "banner", "headline", "contents")
 
 CAMPAIGN = Table(
