@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from config.server.loading import loading
@@ -91,7 +91,7 @@ def _manage(command: str, *arguments: str) -> None:
 
     uses_site = command not in NEED_NO_SITE and not {"-h", "--help"} & set(arguments)
     must_exist = uses_site and command not in MAY_CREATE_A_SITE
-    with _failing_in_one_line():
+    with _failing_in_one_line(), ExitStack() as clearing_up:
         # Before the settings are loaded, which would make the folder.
         if must_exist and not (
             os.environ.get("DATABASE_URL") or (data_path() / DATABASE_FILE).exists()
@@ -100,18 +100,20 @@ def _manage(command: str, *arguments: str) -> None:
         with loading():
             django.setup()
         if uses_site and command in get_commands():
-            _open_site(command, must_exist)
+            _open_site(command, must_exist, clearing_up)
         if get_commands().get(command) == "config":
             # Django's checks of the source would load every page, which takes longer than the rest.
             arguments = ("--skip-checks", *arguments)
         execute_from_command_line(["turfbook", command, *arguments])
 
 
-def _open_site(command: str, must_exist: bool) -> None:
+def _open_site(command: str, must_exist: bool, clearing_up: ExitStack) -> None:
     from django.conf import settings
 
     from config.storage import opening, schema
 
+    if command == "restore":
+        clearing_up.enter_context(opening.leaving_no_empty_database())
     opening.keep_private()
     if command == "backup":
         opening.connect_even_if_disk_is_full()

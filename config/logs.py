@@ -20,13 +20,26 @@ class Line(logging.Formatter):
         return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(record.created))
 
 
+def without_refusals_traceback(record: logging.LogRecord) -> bool:
+    """A request that Django refuses, such as an oversized form, is no fault in the code."""
+    if record.name.startswith("django.security."):
+        record.exc_info = None
+    return True
+
+
 def config() -> dict[str, Any]:
     form = "%(asctime)s %(levelname)s %(name)s[%(process)d] %(message)s"
     return {
         "version": 1,
         "disable_existing_loggers": False,
         "formatters": {"line": {"()": Line, "fmt": form}},
-        "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+        "handlers": {
+            "stderr": {
+                "class": "logging.StreamHandler",
+                "formatter": "line",
+                "filters": [without_refusals_traceback],
+            }
+        },
         "root": {"handlers": ["stderr"], "level": "WARNING"},
         "loggers": {
             "campaigns": {"level": "INFO"},

@@ -13,6 +13,8 @@ from campaigns.queries.calendar import LATE
 
 LOW_DISK_BYTES = 100 * 1024 * 1024
 BACKUP_OVERDUE = timedelta(days=2)
+STARTING = timedelta(minutes=1)
+"""How long the jobs have for their first sweep, once the site has started."""
 STUCK_MAIL_ATTEMPTS = 5
 """About four minutes of retries, so that one refused connection raises no alarm."""
 
@@ -42,9 +44,13 @@ class SiteHealth:
 
 def site_health() -> SiteHealth:
     now, runs = timezone.now(), JobRun.objects.in_bulk()
-    jobs_ran_at = runs.get(JobRun.Job.SWEEP, JobRun()).succeeded_at
+    sweep = runs.get(JobRun.Job.SWEEP, JobRun())
+    jobs_ran_at = sweep.succeeded_at
     # A time far ahead is from before the clock was set back, and running jobs would replace it.
-    jobs_are_stalled = jobs_ran_at is None or abs(now - jobs_ran_at) > LATE
+    jobs_are_stalled = not any(
+        at and abs(now - at) <= grace
+        for at, grace in ((jobs_ran_at, LATE), (sweep.started_at, STARTING))
+    )
     backup = runs.get(JobRun.Job.BACKUP, JobRun())
     free_disk_bytes = shutil.disk_usage(settings.DATA_DIR).free
     mail = Message.objects.filter(webhook=None)

@@ -1,13 +1,21 @@
 """Recording when the jobs of the whole site ran, by the real time even under `tick --now`."""
 
+from contextlib import suppress
 from datetime import timedelta
 
+from django.db import OperationalError
 from django.utils import timezone
 
 from campaigns.models import JobRun
 
 HEARTBEAT = timedelta(minutes=1)
 BACKUP_RETRY = timedelta(hours=1)
+
+
+def record_start() -> None:
+    """A site must start on a full disk too."""
+    with suppress(OperationalError):
+        JobRun.objects.update_or_create({"started_at": timezone.now()}, job=JobRun.Job.SWEEP)
 
 
 def record_sweep() -> None:

@@ -1,6 +1,8 @@
 """Getting the database ready for a command."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -18,7 +20,28 @@ def keep_private() -> None:
         if not database.exists():
             # SQLite gives the files beside it the same mode.
             database.touch(mode=0o600)
-        make_private(*(Path(f"{database}{ending}") for ending in ("", "-wal", "-shm")))
+        make_private(*_files_of(database))
+
+
+@contextmanager
+def leaving_no_empty_database() -> Iterator[None]:
+    """For a restore. If it fails in a new folder, what is left must not look like a site."""
+    database = Path(connection.settings_dict["NAME"])
+    is_new = connection.vendor == "sqlite" and not database.exists()
+    try:
+        yield
+    except BaseException:
+        if is_new and database.exists():
+            with suppress(OperationalError), schema.lock():
+                if not connection.introspection.table_names():
+                    connection.close()
+                    for file in _files_of(database):
+                        file.unlink(missing_ok=True)
+        raise
+
+
+def _files_of(database: Path) -> list[Path]:
+    return [Path(f"{database}{ending}") for ending in ("", "-wal", "-shm")]
 
 
 def connect_even_if_disk_is_full() -> None:

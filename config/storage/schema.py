@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from django.db.migrations import RunSQL
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.state import ProjectState
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 from config.storage.id_counters import Tables
 
@@ -52,6 +52,10 @@ def holds_data() -> bool:
     return False
 
 
+def lock() -> BaseFileLock:
+    return FileLock(settings.DATA_DIR / "migrate.lock", is_singleton=True)
+
+
 @contextmanager
 def changing() -> Iterator[None]:
     """One process and one transaction, for any number of migrations.
@@ -59,9 +63,8 @@ def changing() -> Iterator[None]:
     Django commits a migration and then records it. Killed between the two, it would try to make
     the same tables at every start.
     """
-    lock = FileLock(settings.DATA_DIR / "migrate.lock", is_singleton=True)
     # SQLite alters tables only with foreign keys off, and they cannot go off in a transaction.
-    with lock, connection.constraint_checks_disabled(), transaction.atomic():
+    with lock(), connection.constraint_checks_disabled(), transaction.atomic():
         yield
 
 

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from campaigns.accounts.owners import owners
+from campaigns.services.job_runs import record_start
 from config.management.commands.owner import NO_OWNER
 from config.storage.schema import migrate_if_needed
 
@@ -19,3 +20,4 @@ class Command(BaseCommand):
             stage_demo(self.stdout.write)
         elif not owners().exists():
             self.stdout.write(NO_OWNER)
+        record_start()

@@ -88,3 +88,10 @@ def test_the_demo_signs_in_with_one_tap(db, settings):
     user, client = verified_account(email), Client()
     client.post(f"/demo/{role}/")
     assert signed_in(client) == user
+
+
+@pytest.mark.parametrize("policy", ["open", "invited", "closed"])
+def test_the_sign_in_page_offers_sign_up_only_while_it_is_open(db, client, settings, policy):
+    settings.SIGN_UP = policy
+    page = client.get("/accounts/login/").text
+    assert ("sign up</a> first" in page) == (policy == "open")

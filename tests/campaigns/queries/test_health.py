@@ -5,6 +5,7 @@ from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
+from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.utils import timezone
 
@@ -69,3 +70,10 @@ def test_monitors_are_told_when_the_database_is_away(db, client):
     with connection.execute_wrapper(away):
         answer = client.get("/statusz")
     assert (answer.status_code, answer.json()["failing"]) == (503, ["database"])
+
+
+def test_a_site_that_has_just_started_has_a_minute_for_its_first_sweep(db, client):
+    call_command("prepare")
+    assert client.get("/statusz").status_code == 200
+    JobRun.objects.update(started_at=timezone.now() - timedelta(seconds=61))
+    assert checks() == ["jobs"]

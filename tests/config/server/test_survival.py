@@ -87,6 +87,7 @@ def test_a_restore_names_a_missing_file_and_says_where_the_site_went(tmp_path):
     site = embedded(tmp_path)
     missing = site.run("restore", "missing.backup", check=False)
     assert missing.stderr == "turfbook: missing.backup: No such file or directory.\n"
+    assert not list((tmp_path / "data").glob("*.sqlite*"))
     done = site.run("restore", RELEASE / "site.backup")
     assert f"site.backup into {tmp_path / 'data'}." in done.stdout
 
