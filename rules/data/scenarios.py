@@ -223,7 +223,7 @@ class Award(Data):
     as_takedown: bool = False
     """The scenario's `takedown` awards count the feat as an enemy taken out."""
     by_freed: Formula = "0"
-    """When this holds, the likely answer to `ask` is the freed captives who were not taken out."""
+    """With this, `ask` offers only freed captives. When it holds, those still up are likely."""
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:

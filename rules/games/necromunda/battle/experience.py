@@ -92,6 +92,8 @@ def _earners(
     label = f"{resolution[side.gang].name}: {rule.ask}"
     if rule.repeats:
         return side.own.counted(key, label, among, forgiving=True)
+    if rule.by_freed != "0":
+        among = side.freed
     freed = side.freed if facts.value(side.side, rule.by_freed) else []
     likely = [each for each in freed if each not in side.out]
     return [(each, 1) for each in side.own.some(key, label, among, likely, forgiving=True)]

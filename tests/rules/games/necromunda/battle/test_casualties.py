@@ -168,3 +168,10 @@ def test_the_hit_knows_that_the_leader_fell(t):
     t.put(t.leader, "worth", 175)
     resolution = t.battle(1, 2, 5, scenario="the-hit", result="loss", out=[t.boss])
     assert (t["a"]["reputation"], "fate" in keys(resolution)) == (1 + 5, False)
+
+
+def test_only_freed_captives_are_offered_as_having_got_off_the_field(t):
+    t.seize(t.ganger)
+    resolution = t.battle(scenario="rescue-mission")
+    (asked,) = [a.question for a in resolution.asked if "Which captives got" in a.question.label]
+    assert [key for key, _ in asked.options] == [t.ganger]
