@@ -1,6 +1,7 @@
 """Changing a campaign's own rules. Edits gather in a draft until an arbitrator enacts them."""
 
 from collections.abc import Sequence
+from itertools import product
 from textwrap import shorten
 
 from django.utils.translation import gettext
@@ -10,11 +11,15 @@ from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries import house_rules as queries
 from campaigns.services import setup
+from campaigns.services.bookkeeping import enter, resolve_step, source_from_token
+from gangs.models import Batch
 from gangs.text import LONGEST_REASON, one_line
 from rules.data import layers
 from rules.data.schema import Ruleset
 from rules.editing import amending, counters, differences, pack
 from rules.editing.differences import Change
+from rules.engine.effects import Adjust
+from rules.engine.resolution import Resolution
 from rules.errors import Conflict, Invalid
 from rules.imports.statement import StatedGang
 
@@ -86,6 +91,33 @@ def propose_base_rules(viewer: Viewer, change: str) -> None:
         )
         entries = [e for each in back for e in each.entries if (e.section.slug, e.key) in places]
         propose(viewer, Change(entries).layer)
+
+
+@writes
+def separate_counters(viewer: Viewer) -> None:
+    """Move each counter that clashes with a built-in figure to a free slug, amounts and all."""
+    viewer.require_arbitrator()
+    campaign = viewer.campaign
+    if not (renamed := counters.clashing(campaign.rules, campaign.base_rules)):
+        return
+    if campaign.battles.filter(stage__in=campaign.battles.model.WAITING).exists():
+        raise Conflict(gettext("Approve or reject the waiting reports first."))
+    if campaign.proposed_rules:
+        raise Conflict(gettext("Put the waiting changes in force, or discard them, first."))
+    names = ", ".join(campaign.rules.counter[slug].name for slug in renamed)
+    setup.change_rules(viewer, counters.rename(campaign.rules, renamed), f"Kept apart: {names}")
+    gangs, why = list(campaign.gangs.all()), "kept apart from Turfbook's own figure"
+
+    def step(resolution: Resolution) -> None:
+        for gang, (old, new) in product(gangs, renamed.items()):
+            held = gang.counters.get(old, 0)
+            for slug, amount in ((old, -held), (new, held - gang.counters.get(new, 0))):
+                if amount:
+                    resolution.write(Adjust(gang.key, slug, amount, why, floor=None))
+
+    resolution, _ = resolve_step(viewer, "rules", gangs, step)
+    source, title = source_from_token("rules", ""), f"Carried over: {names}"
+    enter(viewer, resolution, Batch(source=source, kind=Batch.Kind.ADJUSTMENT, title=title))
 
 
 def picked(changes: Sequence[Change], seen: str) -> Sequence[Change]:

@@ -1,5 +1,6 @@
-"""Corrects the faults in a pack's counters that the editor would refuse."""
+"""Corrects the faults that the editor would refuse, in the counters of a pack or of old rules."""
 
+from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
@@ -17,11 +18,10 @@ def fit_counters(layer: Data, rules: Ruleset) -> Data:
     amended = amend(rules, layer).counter
     renamed = {}
     for slug in (s for s in RESERVED_COUNTERS if s in records and s not in rules.counter):
-        slugs = (f"own-{slug}-{n}" if n > 1 else f"own-{slug}" for n in count(1))
         # One of the same name is this counter, from an earlier upload.
         renamed[slug] = next(
             free
-            for free in slugs
+            for free in _own_slugs(slug)
             if free not in records and amended.get(free, amended[slug]).name == amended[slug].name
         )
     counters = []
@@ -30,6 +30,26 @@ def fit_counters(layer: Data, rules: Ruleset) -> Data:
         raised = {"start": floor} if floor is not None and start < floor else {}
         counters.append(record | raised | {"slug": renamed.get(slug, slug)})
     return dict(_repointed(shape_of(type(rules)), layer, renamed), counters=counters)
+
+
+def clashing(rules: Ruleset, base: Ruleset) -> dict[str, str]:
+    """The house counters that the first release let take a reserved slug, and a free one each."""
+    return {
+        slug: next(free for free in _own_slugs(slug) if free not in rules.counter)
+        for slug in RESERVED_COUNTERS
+        if slug in rules.counter and slug not in base.counter
+    }
+
+
+def rename(rules: Ruleset, renamed: dict[str, str]) -> Ruleset:
+    data = _repointed(shape_of(type(rules)), rules.model_dump(mode="json"), renamed)
+    for record in data["counters"]:
+        record["slug"] = renamed.get(record["slug"], record["slug"])
+    return type(rules).model_validate(data)
+
+
+def _own_slugs(slug: str) -> Iterator[str]:
+    return (f"own-{slug}-{n}" if n > 1 else f"own-{slug}" for n in count(1))
 
 
 def _repointed(shape: Shape | None, value: Any, renamed: dict[str, str]) -> Any:

@@ -23,7 +23,7 @@ from campaigns.web.forms.encoding import ask_encoding, carried_file
 from campaigns.web.pages import action, campaign_view, posted, show
 from rules.data.layers import Data
 from rules.decoding import WrongEncoding
-from rules.editing import pack
+from rules.editing import counters, pack
 from rules.editing.glossary import Glossary
 from rules.editing.shapes import Section, sections
 from rules.errors import Conflict, Invalid
@@ -45,6 +45,8 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     }
     if viewer.arbitrates:
         context["sections"] = sections(type(campaign.rules)).values()
+        clashing = counters.clashing(campaign.rules, campaign.base_rules)
+        context["clashing"] = [campaign.rules.counter[slug].name for slug in clashing]
         try:
             waiting = queries.waiting(campaign)
             context |= {"waiting": waiting, "digest": queries.digest(waiting)}
@@ -212,6 +214,19 @@ def decide(request: HttpRequest, viewer: Viewer) -> str:
     if "enact" in request.POST:
         house_rules.enact(viewer, request.POST["enact"])
         return gettext("That is in force, for battles reported from now on.")
+    if "separate" in request.POST:
+        confirm_then(
+            request,
+            viewer,
+            house_rules.separate_counters,
+            gettext("Keep your counters apart"),
+            gettext(
+                "Each keeps its name and what every gang has now. Voiding or correcting an "
+                "earlier battle will no longer change them, so do that first."
+            ),
+            undoing=gettext("This cannot be undone, but you can adjust each gang's figures."),
+        )
+        return gettext("Your counters are kept apart now.")
     if "discard" in request.POST:
         confirm_then(
             request,

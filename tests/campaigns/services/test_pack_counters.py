@@ -77,3 +77,17 @@ def test_such_counters_in_force_leave_wealth_alone_and_block_no_edit(club):
     assert club.campaign.proposed_rules == {"counters": [{"slug": "meat", "start": 3}]}
     assert "Meat" in page(club, "rules/")
     assert list(discrepancies(club.pk)) == []
+
+
+@pytest.mark.parametrize("slug", ["wealth", "territories", "stashed"])
+def test_an_arbitrator_keeps_a_counter_in_force_apart_from_the_built_in_figure(club, slug):
+    setup.change_rules(club.arbitrator, amending.amend(club.campaign.rules, clashing(slug)), "Old")
+    assert "Keep them apart" in page(club, "rules/")
+    for _ in range(2):
+        house_rules.separate_counters(club.arbitrator)
+    club.play(club.b, club.c)
+    club.a.refresh_from_db()
+    assert (club.a.state[f"own-{slug}"], club.a.wealth) == (7, 1000)
+    assert club.campaign.rules.event["windfall"].rewards[0].counter == f"own-{slug}"
+    assert "Keep them apart" not in page(club, "rules/")
+    assert slug.title() in browser(club.host).get(club.a.get_absolute_url()).text
