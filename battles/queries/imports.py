@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
@@ -108,7 +108,9 @@ def preview_import(
     if additions.layer:
         rules = catalogue.parse(layers.overlay(rules.model_dump(mode="json"), additions.layer))
     resolution = Resolution(rules, world_of(campaign.pk, campaign.gangs.all()), "founding")
+    house_called = cache(partial(importer.house, rules))
     for each in (each for each in changing if each.is_new):
+        each.gang.house = house_called(each.stated.house) or ""
         _found(campaign, resolution, each)
     resolution = Resolution(rules, resolution.world, "preview", cycle=campaign.cycle)
     import_preview = ImportPreview(statement, additions, resolution, warnings, arrivals, unclaimed)
@@ -126,9 +128,6 @@ def preview_import(
 
 def _found(campaign: Campaign, resolution: Resolution, arrival: GangMatch) -> None:
     gang, budget = arrival.gang, resolution.rules.budget
-    gang.house = (
-        campaign.game_format.require_importer().house(resolution.rules, arrival.stated.house) or ""
-    )
     resolution.world = World(
         {**resolution.world.gangs, gang.key: gang.state}, resolution.world.holdings
     )

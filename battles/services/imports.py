@@ -75,26 +75,21 @@ def _enter(viewer: Viewer, sent: Import, import_preview: ImportPreview) -> None:
     who = str(arrivals[0].gang) if len(arrivals) == 1 else f"{len(arrivals)} gangs"
     if import_preview.additions.layer:
         house_rules.adopt(viewer, import_preview.additions.layer, f"Custom entries added for {who}")
-    with landmarks.placed_together(campaign):
-        for each in arrivals:
-            gang = each.gang
-            if each.is_new:
-                made = founding.found_gang(
-                    viewer,
-                    gang.name,
-                    gang.house,
-                    mine=gang.player is not None,
-                    colour=gang.colour,
-                    tracking=gang.tracking,
-                    deals=False,
-                )
-                gang.pk, gang.key = made.pk, made.key
-            elif each.new_name:
-                founding.restyle_gang(viewer, gang, each.new_name, gang.colour, gang.emblem)
-            gang.refresh_from_db()
-            register.await_player(gang, each.stated.player)
-            if each.stated.source_id:
-                register.trace(gang, each.stated.source_id)
+    for each in (each for each in arrivals if not each.is_new):
+        gang = each.gang
+        if each.new_name:
+            founding.restyle_gang(viewer, gang, each.new_name, gang.colour, gang.emblem)
+        gang.refresh_from_db()
+        register.await_player(gang, each.stated.player)
+        if each.stated.source_id:
+            register.trace(gang, each.stated.source_id)
+    new = [each for each in arrivals if each.is_new]
+    for each in new:
+        each.gang.key, each.gang.source_id = "", each.stated.source_id
+        each.gang.player_name = register.awaited_name(each.gang, each.stated.player)
+    if new:
+        founding.found_together(viewer, [each.gang for each in new])
+        landmarks.place_landmarks(campaign)
     scope = f"i{campaign.batches.count()}"
     step = partial(queries.restate, campaign, import_preview=import_preview)
     resolution, _result = resolve_step(viewer, scope, list(campaign.gangs.all()), step)
@@ -108,7 +103,7 @@ def _enter(viewer: Viewer, sent: Import, import_preview: ImportPreview) -> None:
     # A late answer would be counted on top of the figures just stated.
     queries.open_questions(import_preview.updated).update(left_open=[])
     _withdraw_open(viewer, [e.gang for e in arrivals if e.stated.fighters is not None], Stage.DRAFT)
-    if campaign.is_under_way and any(each.is_new for each in arrivals):
+    if campaign.is_under_way and new:
         phases.deal(viewer)
 
 

@@ -14,6 +14,7 @@ from rules.engine.effects import Note
 from rules.engine.reports import InForce
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import DiceSource
+from rules.engine.state import World
 from rules.errors import Conflict, Invalid, Refusal
 
 T = TypeVar("T")
@@ -28,8 +29,18 @@ def resolve_step(
     cycle: int | None = None,
 ) -> tuple[Resolution, T]:
     """Resolve a step against the approved state, with its dice stored under the scope."""
+    return resolve_in(viewer, scope, world_of(viewer.campaign.pk, gangs), step, events, cycle)
+
+
+def resolve_in(
+    viewer: Viewer,
+    scope: str,
+    world: World,
+    step: Callable[[Resolution], T],
+    events: Sequence[InForce] = (),
+    cycle: int | None = None,
+) -> tuple[Resolution, T]:
     campaign = viewer.campaign
-    world = world_of(campaign.pk, gangs)
 
     def resolve(dice_source: DiceSource) -> tuple[Resolution, T]:
         number = campaign.cycle if cycle is None else cycle
@@ -80,6 +91,15 @@ def refusal_in(resolution: Resolution, gang: str | None = None) -> Refusal | Non
 
 
 def enter(viewer: Viewer, resolution: Resolution, batch: Batch) -> Batch:
+    complete(viewer, resolution, batch)
+    batch = ledger.record(batch, resolution.effects)
+    if batch.kind == Batch.Kind.FOUNDING or landmarks.adds_a_place(resolution.effects):
+        landmarks.place_landmarks(viewer.campaign)
+    return batch
+
+
+def complete(viewer: Viewer, resolution: Resolution, batch: Batch) -> None:
+    """Make a batch ready for the ledger, or refuse it."""
     if refusal := refusal_in(resolution):
         raise refusal
     campaign = viewer.campaign
@@ -90,10 +110,6 @@ def enter(viewer: Viewer, resolution: Resolution, batch: Batch) -> Batch:
     batch.cycle = campaign.cycle if batch.cycle is None else batch.cycle
     batch.rolls, batch.flags = describe_rolls(resolution.dice_source.rolls), resolution.flags
     mark_unsettled(viewer)
-    batch = ledger.record(batch, resolution.effects)
-    if batch.kind == Batch.Kind.FOUNDING or landmarks.adds_a_place(resolution.effects):
-        landmarks.place_landmarks(campaign)
-    return batch
 
 
 def mark_unsettled(viewer: Viewer) -> None:

@@ -1,6 +1,6 @@
 """Bringing gangs into a campaign, and deciding who runs them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -14,15 +14,19 @@ from campaigns.permissions import Viewer
 from campaigns.queries.lineage import earlier, forebear_of, forebears
 from campaigns.services import house_rules, members, phases, zones
 from campaigns.services.bookkeeping import (
+    complete,
     enter,
     log_notice,
     mark_unsettled,
     resolve_and_reconcile,
+    resolve_in,
 )
 from gangs.models import Batch, Gang
-from gangs.services import register
+from gangs.queries import world_of
+from gangs.services import ledger, register
 from rules.engine.contest import Forebear
 from rules.engine.resolution import Resolution
+from rules.engine.state import World
 from rules.errors import Conflict, Invalid
 
 LARGEST_FIGURE = 1_000_000
@@ -43,25 +47,17 @@ def found_gang(
     team: int | None = None,
     forebear: Gang | None = None,
     lineage: str = "",
-    deals: bool = True,
     gang_type: str | None = None,
 ) -> Gang:
     """A roster starts empty. Otherwise what is left of the budget goes to the figure not given.
 
     A `gang_type` takes the place of `house`, and may be any name.
-    Without `deals`, the caller deals a latecomer's territories once it has given the gang its own.
     """
     campaign = viewer.campaign
     player = require_may_found(viewer, mine, arbitrated)
     if gang_type is not None:
         house = house_rules.find_or_add_gang_type(viewer, gang_type)
-    if house not in campaign.rules.house:
-        raise Invalid(
-            gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(campaign.rules.house)},
-            "house",
-        )
-    if (turns := campaign.game_format.turns) and house == turns.authority:
-        raise _founded_by_the_game()
+    _require_house(campaign, house)
     if (rosters := campaign.game_format.rosters) and rosters.is_required:
         tracking, rating = Gang.Tracking.ROSTER, None
     elif tracking == Gang.Tracking.ROSTER:
@@ -73,15 +69,65 @@ def found_gang(
     source = _link_forebear(viewer, gang, forebear, lineage) if forebear or lineage else None
     if source and campaign.game_format.lineages[lineage].is_same_gang:
         raise Invalid(gettext("That gang returns as it is: register it instead."), "lineage")
-    # Keys run on through a series, since a gang that returns keeps its own.
-    register.enrol(gang, Gang.objects.filter(campaign__in=earlier(campaign)).count())
+    _enrol(campaign, gang)
 
     def step(resolution: Resolution) -> None:
         campaign.game_format.found(resolution, gang.key, rating, credits)
         if source:
             campaign.game_format.lineages[lineage].inherit(resolution, gang.key, source)
 
-    return _enter_founding(viewer, gang, step, f"{gang} founded", deals)
+    return _enter_founding(viewer, gang, step, f"{gang} founded")
+
+
+def found_together(viewer: Viewer, gangs: Sequence[Gang]) -> None:
+    """Save and found an import's gangs, in a few queries however many there are.
+
+    The caller holds the lock. It states their figures, lays out the map and deals territories.
+    """
+    campaign, game_format = viewer.campaign, viewer.campaign.game_format
+    for mine in {gang.player_id is not None for gang in gangs}:
+        _founder(viewer, mine)
+    _require_room(campaign, len(gangs))
+    for gang in gangs:
+        _require_house(campaign, gang.house)
+        if game_format.rosters and game_format.rosters.is_required:
+            gang.tracking = Gang.Tracking.ROSTER
+    world = world_of(campaign.pk, campaign.gangs.all())
+    zones.place_newcomers(campaign, gangs)
+    _enrol(campaign, *gangs)
+
+    def found(gang: Gang, resolution: Resolution) -> None:
+        figures = _figures(campaign.rules.budget, gang.tracking, None, None)
+        game_format.found(resolution, gang.key, *figures)
+        game_format.reconcile(resolution)
+
+    batches = []
+    for gang in gangs:
+        world = World({**world.gangs, gang.key: gang.state}, world.holdings)
+        resolution, _ = resolve_in(viewer, gang.key, world, partial(found, gang))
+        complete(viewer, resolution, batch := _founding(gang, f"{gang} founded"))
+        batches.append((batch, resolution.effects))
+        world = resolution.world
+    ledger.record_all(campaign.pk, batches)
+
+
+def _enrol(campaign: Campaign, *gangs: Gang) -> None:
+    """Keys run on through a series, since a gang that returns keeps its own."""
+    register.enrol(*gangs, keys_used=Gang.objects.filter(campaign__in=earlier(campaign)).count())
+
+
+def _require_house(campaign: Campaign, house: str) -> None:
+    if house not in campaign.rules.house:
+        raise Invalid(
+            gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(campaign.rules.house)},
+            "house",
+        )
+    if (turns := campaign.game_format.turns) and house == turns.authority:
+        raise _founded_by_the_game()
+
+
+def _founding(gang: Gang, title: str) -> Batch:
+    return Batch(source=f"found:{gang.key}", kind=Batch.Kind.FOUNDING, title=title)
 
 
 def found_authority(viewer: Viewer, house: str) -> None:
@@ -225,18 +271,16 @@ def _enter_founding(
     campaign = viewer.campaign
 
     resolution = resolve_and_reconcile(viewer, gang.key, list(campaign.gangs.all()), step)
-    enter(
-        viewer, resolution, Batch(source=f"found:{gang.key}", kind=Batch.Kind.FOUNDING, title=title)
-    )
+    enter(viewer, resolution, _founding(gang, title))
     if deals and campaign.is_under_way:
         phases.deal(viewer)
     gang.refresh_from_db()
     return gang
 
 
-def _require_room(campaign: Campaign) -> None:
+def _require_room(campaign: Campaign, more: int = 1) -> None:
     most = campaign.game_format.most_gangs
-    if most and campaign.gangs.filter(retired=False, arbitrated=False).count() >= most:
+    if most and campaign.gangs.filter(retired=False, arbitrated=False).count() + more > most:
         raise Conflict(
             gettext("%(format)s is for %(most)s gangs, and it has them.")
             % {"format": campaign.game_format.name, "most": most}

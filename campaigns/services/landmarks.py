@@ -1,8 +1,6 @@
 """Putting new places on the map. The caller holds the campaign's lock."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 
 from campaigns.models import Campaign, Landmark
@@ -24,27 +22,13 @@ def adds_a_place(effects: Sequence[Effect]) -> bool:
     return set_free or bool(places(Add) - places(Remove))
 
 
-_put_off = ContextVar("put_off", default=False)
-
-
-@contextmanager
-def placed_together(campaign: Campaign) -> Iterator[None]:
-    """For founding many gangs, each of which would otherwise lay the whole map out again."""
-    before = _put_off.set(True)
-    try:
-        yield
-    finally:
-        _put_off.reset(before)
-    place_landmarks(campaign)
-
-
 def place_landmarks(campaign: Campaign) -> None:
     """Give every place a spot.
 
     Until play begins or an arbitrator arranges it, the whole map is laid out afresh. That is how
     Zones drawn at the start come to lie together, and homes to ring the places dealt after them.
     """
-    if _put_off.get() or not campaign.game_format.map:
+    if not campaign.game_format.map:
         return
     landmarks = list(campaign.landmarks.all())
     is_fixed = any(landmark.arranged for landmark in landmarks)

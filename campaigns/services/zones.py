@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from django.utils.translation import gettext
 
@@ -7,6 +7,7 @@ from campaigns.models import Campaign, Zone
 from campaigns.permissions import Viewer
 from campaigns.services.bookkeeping import log_notice
 from gangs import clock
+from gangs.models import Gang
 from gangs.services import register
 from gangs.text import one_line
 from rules.errors import Conflict, Invalid
@@ -24,6 +25,16 @@ def zone_for(campaign: Campaign, house: str, team: int | None = None) -> int | N
         return team
     settled = campaign.gangs.filter(retired=False).values_list("zone", "house")
     return zones.place(house, known, settled) if known else None
+
+
+def place_newcomers(campaign: Campaign, gangs: Iterable[Gang]) -> None:
+    """As `zone_for` would place these unsaved gangs, one after another."""
+    if known := list(campaign.zones.all()):
+        by_id = {zone.pk: zone for zone in known}
+        settled = list(campaign.gangs.filter(retired=False).values_list("zone", "house"))
+        for gang in gangs:
+            gang.zone = by_id[zones.place(gang.house, list(by_id), settled)]
+            settled.append((gang.zone.pk, gang.house))
 
 
 def _assign_missing_zones(campaign: Campaign) -> None:

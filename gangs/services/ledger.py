@@ -22,11 +22,20 @@ def record(batch: Batch, changes: Sequence[Effect]) -> Batch:
     campaign = batch.campaign_id
     if earlier := _with_source(campaign, batch.source):
         return earlier[0]
-    touched = queries.gangs_with_keys(campaign, list({e.gang for e in changes if e.gang}))
-    gangs = {gang.key: gang for gang in touched}
-    before = queries.world_of(campaign, gangs.values())
-    after, lines = effects.apply(before, changes)
-    batch.save()
+    record_all(campaign, [(batch, changes)])
+    return batch
+
+
+def record_all(campaign: int, batches: Sequence[tuple[Batch, Sequence[Effect]]]) -> None:
+    """New batches in their order, in as few queries as one takes."""
+    touched = {effect.gang for _, changes in batches for effect in changes if effect.gang}
+    gangs = {gang.key: gang for gang in queries.gangs_with_keys(campaign, list(touched))}
+    before = after = queries.world_of(campaign, gangs.values())
+    lines = []
+    for batch, changes in batches:
+        after, applied = effects.apply(after, changes)
+        lines += [(batch, line) for line in applied]
+    Batch.objects.bulk_create(batch for batch, _ in batches)
     Entry.objects.bulk_create(
         Entry(
             batch=batch,
@@ -37,7 +46,7 @@ def record(batch: Batch, changes: Sequence[Effect]) -> Batch:
             shift=line.shift,
             unrated=line.unrated,
         )
-        for line in lines
+        for batch, line in lines
     )
     _write_holdings(campaign, gangs, before, after)
     for key, gang in gangs.items():
@@ -48,7 +57,6 @@ def record(batch: Batch, changes: Sequence[Effect]) -> Batch:
                 wealth=state.wealth,
                 tracking=Gang.Tracking.ROSTER if state.has_roster else Gang.Tracking.SUMMARY,
             )
-    return batch
 
 
 def _write_holdings(campaign: int, gangs: dict[str, Gang], before: World, after: World) -> None:

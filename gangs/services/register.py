@@ -17,7 +17,10 @@ from rules.errors import Invalid
 def least_used(campaign_id: int) -> tuple[str, str]:
     """The colour and the emblem that would best tell a new gang from the others."""
     rows = Gang.objects.filter(campaign=campaign_id).values_list("colour", "emblem")
-    used = Counter(look for row in rows for look in row)
+    return _least_of(Counter(look for row in rows for look in row))
+
+
+def _least_of(used: Counter[str]) -> tuple[str, str]:
     return min(COLOURS, key=used.__getitem__), min(EMBLEMS, key=used.__getitem__)
 
 
@@ -39,27 +42,39 @@ def trace(gang: Gang, source_id: str) -> None:
     gang.save(update_fields=["source_id"])
 
 
-def enrol(gang: Gang, keys_used: int = 0) -> None:
-    colour, emblem = least_used(gang.campaign_id)
-    taken = [int(other.key[1:]) for other in Gang.objects.filter(campaign=gang.campaign_id)]
-    # An imported campaign has the keys of its series, without the series.
-    gang.key = gang.key or f"g{max([keys_used + len(taken), *taken]) + 1}"
-    gang.zone_key = gang.zone.key if gang.zone else ""
-    _set_name_and_look(gang, gang.name, gang.colour or colour, gang.emblem or emblem)
-    gang.save()
+def enrol(*gangs: Gang, keys_used: int = 0) -> None:
+    """Save new gangs of one campaign."""
+    others = list(Gang.objects.filter(campaign=gangs[0].campaign_id))
+    used = Counter(look for other in others for look in (other.colour, other.emblem))
+    taken = [int(other.key[1:]) for other in others]
+    rivals = [other.name for other in others if not other.retired]
+    for gang in gangs:
+        colour, emblem = _least_of(used)
+        # An imported campaign has the keys of its series, without the series.
+        gang.key = gang.key or f"g{max([keys_used + len(taken), *taken]) + 1}"
+        gang.zone_key = gang.zone.key if gang.zone else ""
+        _set_name_and_look(gang, gang.name, gang.colour or colour, gang.emblem or emblem, rivals)
+        used.update((gang.colour, gang.emblem))
+        taken.append(int(gang.key[1:]))
+        rivals.append(gang.name)
+    Gang.objects.bulk_create(gangs)
 
 
 def restyle(gang: Gang, name: str, colour: str, emblem: str) -> None:
-    _set_name_and_look(gang, name, colour, emblem)
+    _set_name_and_look(gang, name, colour, emblem, _rivals(gang))
     gang.save(update_fields=["name", "colour", "emblem"])
 
 
-def _set_name_and_look(gang: Gang, name: str, colour: str, emblem: str) -> None:
-    gang.name = one_line(name, "name", 60, _("Give the gang a name."))
+def _rivals(gang: Gang) -> Iterable[str]:
     rivals = Gang.objects.filter(campaign=gang.campaign_id, retired=False).exclude(key=gang.key)
-    if gang.name.casefold() in {
-        rival.casefold() for rival in rivals.values_list("name", flat=True)
-    }:
+    return rivals.values_list("name", flat=True)
+
+
+def _set_name_and_look(
+    gang: Gang, name: str, colour: str, emblem: str, rivals: Iterable[str]
+) -> None:
+    gang.name = one_line(name, "name", 60, _("Give the gang a name."))
+    if gang.name.casefold() in map(str.casefold, rivals):
         raise Invalid(
             _("This campaign already has a gang called %(name)s.") % {"name": gang.name}, "name"
         )
@@ -76,15 +91,19 @@ def hand_over(gang: Gang, player: User | None) -> None:
 
 
 def await_player(gang: Gang, name: str) -> None:
-    """An unclaimed gang shows the name that a file gave its player. An address is no name."""
-    if name and not gang.player_id and not re.search(r"\S@\S+\.\S", name):
-        gang.player_name = name[:60].strip()
+    if shown := awaited_name(gang, name):
+        gang.player_name = shown
         gang.save(update_fields=["player_name"])
+
+
+def awaited_name(gang: Gang, name: str) -> str:
+    """An unclaimed gang shows the name that a file gave its player. An address is no name."""
+    return "" if gang.player_id or re.search(r"\S@\S+\.\S", name) else name[:60].strip()
 
 
 def set_retired(gang: Gang, retired: bool) -> None:
     if not retired:
-        _set_name_and_look(gang, gang.name, gang.colour, gang.emblem)
+        _set_name_and_look(gang, gang.name, gang.colour, gang.emblem, _rivals(gang))
     gang.retired = retired
     gang.save(update_fields=["retired"])
 

@@ -117,10 +117,10 @@ def importing(waiting=100):
         import_campaign(club.host, content)
 
 
-def gang_list(gangs=100):
+def gang_list(gangs=100, format="turf-war"):
     from tests.support.club import Club, api
 
-    club = Club(start=False)
+    club = Club(format=format, start=False)
     rows = "".join(f"Gang {number},Orlock,900,100\n" for number in range(gangs))
     file = SimpleUploadedFile("gangs.csv", f"Gang,House,Rating,Credits\n{rows}".encode())
     client, address = api(club.host), f"/api/v1/campaigns/{club.pk}/imports/"

@@ -280,3 +280,15 @@ def test_tracking_does_not_change_under_a_pending_report(club, drillers):
         tracking.keep_roster(club.viewer(club.a), club.a, [BOSS])
     with pytest.raises(Conflict, match="report must be settled"):
         tracking.keep_summary(club.viewer(drillers), drillers)
+
+
+def test_a_list_of_gangs_is_founded_in_a_few_queries_for_each(django_assert_max_num_queries, db):
+    club = Club(zones=("North", "South"), start=False)
+    stated = [StatedGang(f"Gang {number}", house="Orlock", player="Sam") for number in range(20)]
+    with django_assert_max_num_queries(60 + 3 * 20):
+        imports.enter_import(club.arbitrator, Statement("A list", gangs=stated))
+    gangs = list(club.campaign.gangs.order_by("pk"))[3:]
+    assert [gang.key for gang in gangs] == [f"g{number}" for number in range(4, 24)]
+    assert {(gang.wealth, gang.player_name) for gang in gangs} == {(1000, "Sam")}
+    assert sorted(zone.gangs.count() for zone in club.campaign.zones.all()) == [11, 12]
+    assert club.campaign.batches.filter(source__startswith="found:").count() == 23
