@@ -128,12 +128,12 @@ def preview_import(
 
 def _found(campaign: Campaign, resolution: Resolution, arrival: GangMatch) -> None:
     gang, budget = arrival.gang, resolution.rules.budget
-    resolution.world = World(
-        {**resolution.world.gangs, gang.key: gang.state}, resolution.world.holdings
-    )
+    world = World({**resolution.world.gangs, gang.key: gang.state}, resolution.world.holdings)
+    resolution.world = campaign.game_format.seen_in_founding(world, gang.key)
     campaign.game_format.found(
         resolution, gang.key, *((0, budget) if gang.has_roster else (budget, 0))
     )
+    resolution.world = world.updated(resolution.world)
 
 
 def restate(campaign: Campaign, resolution: Resolution, import_preview: ImportPreview) -> list[str]:

@@ -104,10 +104,11 @@ def found_together(viewer: Viewer, gangs: Sequence[Gang]) -> None:
     batches = []
     for gang in gangs:
         world = World({**world.gangs, gang.key: gang.state}, world.holdings)
-        resolution, _ = resolve_in(viewer, gang.key, world, partial(found, gang))
+        seen = game_format.seen_in_founding(world, gang.key)
+        resolution, _ = resolve_in(viewer, gang.key, seen, partial(found, gang))
         complete(viewer, resolution, batch := _founding(gang, f"{gang} founded"))
         batches.append((batch, resolution.effects))
-        world = resolution.world
+        world = world.updated(resolution.world)
     ledger.record_all(campaign.pk, batches)
 
 

@@ -117,6 +117,10 @@ class Format(ABC):
         """Why the gang can fight no more, or empty if it can."""
         return ""
 
+    def seen_in_founding(self, world: World, gang: str) -> World:
+        """The part that `found` and `reconcile` need. With less, a long list is founded faster."""
+        return world
+
     def found(self, resolution: Resolution, gang: str, rating: int, credits: int) -> None:
         """Give a new gang its starting figures. A budget of 0 sets no limit."""
         figures = {counter.slug: counter.start for counter in resolution.rules.counters}

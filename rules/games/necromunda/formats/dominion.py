@@ -11,7 +11,7 @@ from rules.engine.facts import Facts
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Report, SideReport
 from rules.engine.resolution import Resolution
-from rules.engine.state import TERRITORY, GangState, HoldingState
+from rules.engine.state import TERRITORY, GangState, HoldingState, World
 from rules.formats.calendar import Calendar
 from rules.formats.map import Map
 from rules.formats.rosters import BattlePlan
@@ -125,6 +125,9 @@ class Dominion(NecromundaFormat):
     calendar = DominionCalendar(usual_cycles=7, length="phases", phase=OCCUPATION)
     stakes = DominionStakes()
     map = Map()
+
+    def seen_in_founding(self, world: World, gang: str) -> World:
+        return world.around([gang])
 
     def found(self, resolution: Resolution, gang: str, rating: int, credits: int) -> None:
         super().found(resolution, gang, rating, credits)
