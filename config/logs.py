@@ -23,7 +23,7 @@ class Line(logging.Formatter):
 def without_refusals_traceback(record: logging.LogRecord) -> bool:
     """A request that Django refuses, such as an oversized form, is no fault in the code."""
     if record.name.startswith("django.security."):
-        record.exc_info = None
+        record.exc_info = record.exc_text = None
     return True
 
 

@@ -1,5 +1,6 @@
 """A request that is too large is told which limit it passed, and large ones take turns."""
 
+import logging
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -83,3 +84,12 @@ def test_uploads_take_turns_and_give_the_turn_back(club, monkeypatch):
     browser(club.a.player).post(f"/gangs/{club.a.pk}/badge/", upload())
     api(club.host).post("/api/v1/campaigns/import/", upload(), "multipart")
     assert (free, is_turn_free()) == ([False, False], True)
+
+
+def test_an_oversized_form_is_logged_in_one_line(db, client, settings, caplog):
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 100
+    assert client.post("/accounts/login/", {"login": "x" * 200}).status_code == 413
+    [handler] = [each for each in logging.root.handlers if each.name == "stderr"]
+    [line] = [handler.format(record) for record in caplog.records if handler.filter(record)]
+    assert "DATA_UPLOAD_MAX_MEMORY_SIZE" in line
+    assert "Traceback" not in line
