@@ -35,6 +35,15 @@ JSON_FIELDS = {
     for table in TABLES
 } | {RulesSnapshot._meta.db_table: 1}
 
+LONGEST_TEXTS = {
+    table.model._meta.db_table: max(
+        [LONGEST_TEXT, *(getattr(each, "max_length", 0) or 0 for each in table.fields)]
+    )
+    for table in TABLES
+    if not any(isinstance(table.model._meta.get_field(f), models.TextField) for f in table.without)
+}
+"""A statement's values come without their columns, and a text that stays behind has no limit."""
+
 SUSPECT = re.compile(r"\d{13}|\de\+|\\u(0000|d[89a-f])|NaN|Infinity")
 """JSON with none of this, and few brackets, is within the limits without being parsed."""
 
@@ -44,7 +53,7 @@ def require_within_bulk(write: Write) -> None:
     if write.erases:
         return
     written = sum(
-        rows * _size(value, JSON_FIELDS[table])
+        rows * _size(value, table)
         for table, values, rows in write.written
         if table in JSON_FIELDS
         for value in values
@@ -58,11 +67,11 @@ def require_within_bulk(write: Write) -> None:
     Campaign.objects.filter(pk=campaign.pk).update(file_allowance=allowance)
 
 
-def _size(value: Any, json_fields: int) -> int:
+def _size(value: Any, table: str) -> int:
     """The most characters that it adds to the file. One that no file may hold is refused."""
     if isinstance(value, list | tuple):
         # PostgreSQL is given many new rows as an array for each column.
-        return sum(_size(each, json_fields) for each in value)
+        return sum(_size(each, table) for each in value)
     if hasattr(value, "obj") and not isinstance(value, memoryview):
         value = value.obj  # psycopg's wrappers.
         value = value if isinstance(value, bytes | memoryview) else json.dumps(value, default=str)
@@ -72,11 +81,11 @@ def _size(value: Any, json_fields: int) -> int:
         return FIELD + len(value) * 4 // 3
     if not isinstance(value, str):
         return FIELD
-    if json_fields and value.startswith(("[", "{")):
-        _check_json(value, json_fields)
-    elif len(value) > LONGEST_TEXT:
+    if JSON_FIELDS[table] and value.startswith(("[", "{")):
+        _check_json(value, JSON_FIELDS[table])
+    elif len(value) > (longest := LONGEST_TEXTS.get(table, len(value))):
         message = gettext("A text has at most %(most)s characters.")
-        raise Invalid(message % {"most": f"{LONGEST_TEXT:,}"})
+        raise Invalid(message % {"most": f"{longest:,}"})
     return FIELD + len(json.dumps(value))
 
 

@@ -70,6 +70,7 @@ def test_what_no_row_may_hold_is_refused(club):
             store(club.arbitrator, battle, answers={"a": value})
     with pytest.raises(Invalid, match="20,000 characters"):
         writes(lambda viewer: battle.steps.update(reason="x" * 20_001))(club.arbitrator)
+    writes(lambda viewer: Campaign.objects.update(introduction_html="x" * 20_001))(club.arbitrator)
     store(club.arbitrator, battle, answers={"a": 10**12, "b": "1234567890123456"})
 
 
