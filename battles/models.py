@@ -300,6 +300,8 @@ class Challenge(models.Model):
         BYE = "bye", _("Bye")
 
     OPEN = (State.PROPOSED, State.ACCEPTED)
+    PAIRING_LASTS = timedelta(days=3)
+    """After its night, a paired battle holds its stake this long, and its slip works."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="challenges")
     token = models.CharField(max_length=100, help_text="Absorbs a form that is sent twice.")
@@ -354,6 +356,11 @@ class Challenge(models.Model):
         return self.state in self.OPEN
 
     @property
+    def can_be_reported(self) -> bool:
+        """A battle that was set for its gangs can be reported late."""
+        return self.is_open or (self.state == self.State.LAPSED and not self.is_issued)
+
+    @property
     def gangs(self) -> list[Gang]:
         return [gang for gang in (self.challenger, self.opponent, *self.others) if gang]
 
@@ -395,6 +402,12 @@ class Night(models.Model):
         return datetime.combine(self.day, self.time, self.campaign.tzinfo)
 
     @property
+    def ends_at(self) -> datetime:
+        """When the next night takes its place."""
+        midnight = datetime.combine(self.day, datetime.min.time(), self.campaign.tzinfo)
+        return midnight + timedelta(days=1) + self.SMALL_HOURS
+
+    @property
     def when(self) -> str:
         return gettext("%(day)s at %(time)s") % {"day": self, "time": f"{self.time:%H:%M}"}
 
@@ -429,6 +442,10 @@ class NightTable(models.Model):
 
     def __str__(self) -> str:
         return gettext("Table %(table)s") % {"table": self.number}
+
+    @property
+    def can_change(self) -> bool:
+        return self.challenge.is_paired and self.challenge.is_open
 
 
 class Draft(models.Model):

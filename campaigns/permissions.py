@@ -25,6 +25,8 @@ class Viewer:
     member: Member | None = None
     is_job: bool = False
     locked: bool = False
+    slip: str = ""
+    """The pairing of a table whose slip they hold. It lets them report that, and no more."""
 
     @property
     def arbitrates(self) -> bool:
@@ -61,6 +63,9 @@ class Viewer:
     def acts_for(self, gang: Gang) -> bool:
         return self.arbitrates or self.plays(gang)
 
+    def reports_for(self, gang: Gang) -> bool:
+        return self.acts_for(gang) or gang.key in self.slip.split()
+
     def answers_for(self, gang: Gang, fought: Sequence[Gang]) -> bool:
         """May confirm or dispute for it. In their own battle, arbitrators speak for no rival."""
         if any(map(self.plays, fought)) and gang.player_id is not None:
@@ -80,6 +85,10 @@ class Viewer:
     def require_arbitrator(self) -> None:
         if not self.arbitrates:
             raise Forbidden(gettext("Only an arbitrator of this campaign can do that."))
+
+    def require_reporting(self, gangs: Sequence[Gang]) -> None:
+        if not self.slip or sorted(gang.key for gang in gangs) != self.slip.split():
+            self.require_acting_for(*gangs)
 
     def require_acting_for(self, *gangs: Gang) -> None:
         if not any(map(self.acts_for, gangs)):

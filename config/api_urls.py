@@ -6,7 +6,7 @@ from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2
 from drf_spectacular.views import SpectacularAPIView
 
-from battles.web.api import challenges, orders, reports, turns
+from battles.web.api import challenges, club_night, orders, reports, turns
 from campaigns.web.api import (
     campaigns,
     errors,
@@ -44,6 +44,7 @@ modules = [campaigns, honours, house_rules, maps, members, newsletter, notices, 
 modules += [front, offers]
 modules += [transfer, gangs, imports, links, challenges, orders, reports, turns]
 modules += [captives, moving_in]
+modules += [club_night]
 
 urlpatterns = [
     path("schema/", schema, name="schema"),

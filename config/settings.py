@@ -139,6 +139,7 @@ TEMPLATES = [
             "builtins": [
                 "campaigns.web.templatetags.accounts",
                 "campaigns.web.templatetags.battle_pages",
+                "campaigns.web.templatetags.club_night",
                 "campaigns.web.templatetags.damage",
                 "campaigns.web.templatetags.front",
                 "campaigns.web.templatetags.notices",

@@ -50,13 +50,13 @@ def draw_of(campaign: Campaign, cycle: int) -> QuerySet[Challenge]:
 
 
 def awaiting_report(campaign: Campaign, gangs: Sequence[Gang]) -> list[Challenge]:
-    """What these gangs were to fight. A drawn battle can still be reported after its Cycle."""
+    """What these gangs were to fight. A drawn or paired battle can be reported late."""
     return _awaiting(campaign, pairing(gangs))
 
 
 @compiled
 def _awaiting(campaign: int, gangs: str) -> QuerySet[Challenge]:
-    late = Q(state=State.LAPSED, table__isnull=False)
+    late = Q(state=State.LAPSED) & (Q(table__isnull=False) | Q(is_paired=True))
     rows = Challenge.objects.filter(Q(state__in=Challenge.OPEN) | late, campaign=campaign)
     return _in_full(rows.filter(pairing=gangs)).order_by("-cycle", "table")
 
@@ -145,8 +145,12 @@ def resolution_for(campaign: Campaign, gangs: Collection[Gang]) -> Resolution:
 
 def calls(campaign: Campaign, cycle: int, besides: Challenge | None = None) -> tuple[Call, ...]:
     """The challenges that gangs have issued in a Cycle."""
-    rows = campaign.challenges.filter(cycle=cycle, table=None).exclude(state=State.WITHDRAWN)
-    found = rows.order_by("pk").values_list("pk", "challenger__key", "opponent__key", "state")
+    rows = campaign.challenges.filter(cycle=cycle, table=None, is_paired=False)
+    found = (
+        rows.exclude(state=State.WITHDRAWN)
+        .order_by("pk")
+        .values_list("pk", "challenger__key", "opponent__key", "state")
+    )
     return tuple(
         Call(challenger, opponent, state in Challenge.OPEN, besides is None or pk < besides.pk)
         for pk, challenger, opponent, state in found
@@ -165,6 +169,12 @@ def why_closed(campaign: Campaign) -> str:
     if not campaign.game_format.draws.allows_challenges:
         return _("There are no challenges here: battles come from the gangs' orders.")
     return ""
+
+
+def holds_battles(campaign: Campaign) -> bool:
+    """False in a phase without battles, in which no gang could make the first challenge."""
+    resolution, rules = _every_gang(campaign), campaign.game_format.challenges
+    return not all(rules.objection(resolution, gang, ()) for gang in resolution.world.gangs)
 
 
 def why_barred(viewer: Viewer, gang: Gang) -> str:
@@ -238,6 +248,12 @@ class Rival:
     is_ally: bool
 
 
+def are_apart(campaign: Campaign, gang: Gang, other: Gang) -> bool:
+    """They are in different Zones, or are team-mates, and so make a poor match."""
+    wants_own_zone = campaign.game_format.standings.is_divided
+    return (other.zone_id == gang.zone_id) != wants_own_zone and bool(gang.zone_id)
+
+
 def rivals(campaign: Campaign, gang: Gang) -> list[Rival]:
     """The best opponents first: no ally, of the same Zone, never met, and close in rating."""
     agreed = arranged(campaign)
@@ -247,10 +263,9 @@ def rivals(campaign: Campaign, gang: Gang) -> list[Rival]:
         Rival(g, state[tally("met", g.key)], g.rating - gang.rating, are_allied(campaign, gang, g))
         for g in others
     ]
-    wants_own_zone = campaign.game_format.standings.is_divided
 
     def order(rival: Rival) -> tuple[bool, bool, bool, int, int]:
-        apart = (rival.gang.zone_id == gang.zone_id) != wants_own_zone and bool(gang.zone_id)
+        apart = are_apart(campaign, gang, rival.gang)
         return rival.gang.arbitrated, rival.is_ally, apart, rival.battles, abs(rival.gap)
 
     return sorted(found, key=order)

@@ -51,7 +51,7 @@ def seen_preview(
     """In the fog, previewing other gangs' battle is refused: it would reveal who is fighting."""
     if not viewer.in_fog:
         return preview(viewer.campaign, report_input, editing)
-    viewer.require_acting_for(*(side.gang for side in report_input.sides))
+    viewer.require_reporting([side.gang for side in report_input.sides])
     shown = preview(viewer.campaign, report_input, editing)
     return replace(shown, resolution=seen(viewer, shown.resolution))
 

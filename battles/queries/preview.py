@@ -107,6 +107,7 @@ def preview(
     awaited.sort(
         key=lambda each: each.is_drawn and each.stake != (report_input.stake or each.stake)
     )
+    awaited = _for_the_day(awaited, day)
     challenge = next((each for each in awaited if _settles(report_input, cycle, each)), None)
     agreed = [each.scenario for each in awaited] + ([editing.scenario] if editing else [])
     if report_input.scenario not in agreed:
@@ -211,10 +212,17 @@ def _key_and_rolls(campaign: Campaign, existing: Battle | None) -> tuple[str, di
     return key, stored_rolls(campaign.pk, [key])[key]
 
 
+def _for_the_day(awaited: list[Challenge], day: date) -> list[Challenge]:
+    """A club night's table that has lapsed is settled only by a report of that evening."""
+    late = [each for each in awaited if each.is_paired and not each.is_open]
+    own = [each for each in late if each.play_on and abs(each.play_on - day) <= SAME_EVENING]
+    return [*own, *(each for each in awaited if each not in late)]
+
+
 def _settles(report_input: ReportInput, cycle: Cycle, challenge: Challenge) -> bool:
     if challenge.is_drawn:
         return challenge.cycle == cycle.number
-    return challenge.stake in ("", report_input.stake)
+    return challenge.is_paired or challenge.stake in ("", report_input.stake)
 
 
 def resolution_before(shown: Preview) -> Resolution:

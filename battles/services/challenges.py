@@ -160,7 +160,7 @@ def withdraw(viewer: Viewer, challenge: Challenge) -> None:
     _require_state(challenge, *Challenge.OPEN)
     if challenge.is_drawn:
         raise Conflict(_("A drawn battle is fought or forfeited, and cannot be withdrawn."))
-    if challenge.stake and challenge.state == State.ACCEPTED:
+    if challenge.is_paired or (challenge.stake and challenge.state == State.ACCEPTED):
         viewer.require_arbitrator()
     challenge.state = State.WITHDRAWN
     challenge.save()

@@ -21,7 +21,7 @@ from campaigns.services.bookkeeping import (
     resolve_and_reconcile,
     source_from_token,
 )
-from gangs.models import Batch, Gang
+from gangs.models import Batch, Gang, new_code
 from rules.data.tables import require_on_offer
 from rules.errors import Conflict, Invalid
 
@@ -66,6 +66,10 @@ def swap(viewer: Viewer, one: Gang, other: Gang) -> None:
         if queries.objection(campaign, queries.resolution_for(campaign, row.gangs), row.terms):
             row.stake = ""
         row.save()
+        # A slip that was printed for other gangs must not report these.
+        for table in row.night_tables.all():
+            table.code = new_code()
+            table.save()
     log_notice(viewer, f"{one} and {other} changed places in the draw")
 
 

@@ -10,7 +10,7 @@ from battles.queries.battles import pairing
 from battles.queries.challenges import State, WalkOver
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
-from campaigns.queries import maps
+from campaigns.queries import calendar, maps
 from campaigns.queries.events import conditions
 from campaigns.queries.maps import map_of
 from campaigns.services import phases
@@ -165,7 +165,10 @@ def reveal_stake(viewer: Viewer, battle: Battle) -> bool:
 
 
 def lapse_impossible_challenges(campaign: Campaign) -> None:
-    """A challenge ends with the campaign, with a gang's retiring, or when its stake is gone."""
+    """A challenge ends with the campaign, with a gang's retiring, or when its stake is gone.
+
+    One that a club night paired also ends a few days after that night.
+    """
     waiting = [row for row in queries.arranged(campaign) if not row.is_drawn]
     staking = {gang for row in waiting if row.stake for gang in row.gangs}
     resolution = queries.resolution_for(campaign, staking) if staking else None
@@ -173,5 +176,7 @@ def lapse_impossible_challenges(campaign: Campaign) -> None:
         is_over = not campaign.is_under_way or any(
             gang.retired or campaign.game_format.why_out(gang.state) for gang in row.gangs
         )
+        if row.is_paired and row.play_on:
+            is_over |= calendar.today(campaign) > row.play_on + Challenge.PAIRING_LASTS
         if is_over or (resolution and queries.objection(campaign, resolution, row.terms)):
             _set_state(row, State.LAPSED)

@@ -44,14 +44,15 @@ def submit_report(
 ) -> Battle:
     """The writings go to the reporter's gang, or to the first if the reporter has none here."""
     campaign, gangs = viewer.campaign, [side.gang for side in report_input.sides]
-    viewer.require_member()
+    if not viewer.slip:
+        viewer.require_member()
     if token and (earlier := campaign.battles.filter(token=token).first()):
         return earlier
     cycles.catch_up(viewer)
     preview = seen_preview(viewer, report_input)
     for gang in gangs:
         gang.refresh_from_db(fields=["player"])
-    viewer.require_acting_for(*gangs)
+    viewer.require_reporting(gangs)
     if refusal := refusal_in(preview.resolution):
         raise refusal
     check_keys(report_input, preview.resolution)
@@ -82,7 +83,8 @@ def submit_report(
     if prepared:
         prepared.battle = battle
         prepared.save()
-    write_up(viewer, next((s for s in sides if viewer.plays(s.gang)), sides[0]), writings or {})
+    if writings:
+        write_up(viewer, next((s for s in sides if viewer.plays(s.gang)), sides[0]), writings)
     _drop_draft_of(viewer, token)
     settle(viewer)
     return battle

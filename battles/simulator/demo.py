@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import time, timedelta
 
 from django.db import transaction
 
+from battles.club_night import nights, scheduling, seating
 from battles.services import challenges, confirmation
 from battles.simulator.dressing import dress
 from battles.simulator.season import WEEK, Season, bot_address
@@ -30,6 +31,7 @@ def stage_demo(say: Callable[[str], object]) -> None:
         dress(season.viewer)
         _leave_reports_waiting(season)
         _post_offers(season)
+    _pair_tonight(season)
     with _played("The Rust Road", "campaign-2026", gangs=6, cycles=7, played=2) as season:
         gangs = [gang.pk for gang in season.players]
         teams.set_team(season.viewer, "The Toll Compact", gangs[::2])
@@ -81,3 +83,13 @@ def _post_offers(season: Season) -> None:
     scheduled_events.schedule_event(
         host, 5, name="The tithe", text=tithe, reward={"credits": -20}, token="event"
     )
+
+
+def _pair_tonight(season: Season) -> None:
+    """The demo's player has yet to answer, and can be added as a latecomer."""
+    _mine, *others = season.players
+    today = nights.tonight(season.viewer.campaign)
+    scheduling.set_regular(
+        season.viewer, today.weekday(), time(19), "The back room of the Sump Tap"
+    )
+    seating.pair(season.viewer, today, others)

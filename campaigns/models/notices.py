@@ -16,6 +16,7 @@ class Notice(models.Model):
         EVENT = "event", gettext_lazy("An event's choice")
         OFFER = "offer", gettext_lazy("A bounty, or a mission or an award for your gang")
         DRAW = "draw", gettext_lazy("Your table in a draw")
+        NIGHT = "night", gettext_lazy("The next club night, and any change to it")
         TURN = "turn", gettext_lazy("Your report of a refereed turn")
         CLOSING = "closing", gettext_lazy("A Cycle closing before you have played or given orders")
         ARBITRATION = (

@@ -1,9 +1,9 @@
-"""One person's Cycles and battles, as iCalendar. A calendar app fetches it, so it stays terse."""
+"""One person's Cycles, club nights and battles, as iCalendar. Apps fetch it, so it is terse."""
 
 import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -13,7 +13,8 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext
 from icalendar import Calendar, Event, Timezone, vDuration
 
-from battles.models import Battle, Challenge
+from battles.club_night import nights
+from battles.models import Battle, Challenge, Night
 from battles.queries.challenges import State, challenges_of
 from campaigns.models import Campaign
 from campaigns.models.notices import Preferences
@@ -23,6 +24,7 @@ from campaigns.queries.damage import skipping_damage
 from gangs import clock
 
 DAY, REFRESH = timedelta(days=1), timedelta(hours=4)
+EVENING = timedelta(hours=3)
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Entry:
     page: str
     notes: list[str]
     is_settled: bool = True
+    night: Night | None = None
+    """It has a time and a place. Any other entry takes whole days."""
 
 
 def feed_address(preferences: Preferences) -> str | None:
@@ -52,7 +56,7 @@ def feed(user: User) -> bytes:
     for campaign in (member.campaign for member in members.order_by("campaign")):
         with skipping_damage(campaign):
             cycles = {span.number: _cycle(campaign, span) for span in spans(campaign)}
-            for entry in (*cycles.values(), *_battles(campaign, user, cycles)):
+            for entry in (*cycles.values(), *_nights(campaign), *_battles(campaign, user, cycles)):
                 calendar.add_component(_event(campaign, entry))
     if not calendar.subcomponents:
         # RFC 5545, section 3.6, asks for one component at least. This one shows nothing.
@@ -64,8 +68,11 @@ def _event(campaign: Campaign, entry: Entry) -> Event:
     event, link = Event(), settings.SITE_URL + entry.page
     event.add("uid", str(uuid.uuid5(uuid.NAMESPACE_URL, f"{campaign.source}/{entry.name}")))
     event.add("dtstamp", clock.now())
-    event.add("dtstart", entry.first)
-    event.add("dtend", entry.last + DAY)
+    starts_at = entry.night.starts_at.astimezone(UTC) if entry.night else None
+    event.add("dtstart", starts_at or entry.first)
+    event.add("dtend", starts_at + EVENING if starts_at else entry.last + DAY)
+    if entry.night and entry.night.place:
+        event.add("location", entry.night.place)
     event.add("summary", entry.title)
     event.add("description", "\n".join([*entry.notes, link]))
     event.add("url", link)
@@ -94,6 +101,13 @@ def _cycle(campaign: Campaign, span: Span) -> Entry:
         ],
         is_settled=span.number <= campaign.cycle,
     )
+
+
+def _nights(campaign: Campaign) -> Iterator[Entry]:
+    title = gettext("%(campaign)s: club night") % {"campaign": campaign}
+    page = reverse("club-night", args=[campaign.pk])
+    for night in (each for each in nights.planned(campaign) if not each.skipped):
+        yield Entry(f"night/{night.usual_day}", title, night.day, night.day, page, [], night=night)
 
 
 def _battles(campaign: Campaign, user: User, cycles: dict[int, Entry]) -> Iterator[Entry]:

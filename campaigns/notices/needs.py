@@ -11,7 +11,8 @@ from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from battles.models import Battle, Challenge, Side, Step
+from battles.club_night import nights
+from battles.models import Attendance, Battle, Challenge, Night, Side, Step
 from battles.queries import holdups, queue, turn_progress
 from battles.queries.battles import battles_of, idle_gangs, waiting
 from battles.queries.challenges import State, challenges_of
@@ -22,7 +23,7 @@ from campaigns.models.discord import Webhook
 from campaigns.models.notices import Notice
 from campaigns.notices.offer_news import news_for
 from campaigns.permissions import Viewer
-from campaigns.queries import maps
+from campaigns.queries import calendar, maps
 from campaigns.queries.events import active_events, campaign_resolution, new_resolution
 from campaigns.queries.seals import ENDINGS, WINNERS_STAY, seal_of, winners
 from gangs import clock
@@ -34,6 +35,8 @@ ARBITRATOR_DELAY = timedelta(days=1)
 """How long a report waits before its arbitrators are told."""
 WARNING = timedelta(days=2)
 """How long before a Cycle closes its idle gangs are told, or half the Cycle if that is less."""
+INVITATION = timedelta(days=3)
+"""How long before a club night its players are asked."""
 NEWS_LASTS = timedelta(days=7)
 CALLED_OFF = (State.DECLINED, State.FORFEITED, State.WITHDRAWN, State.LAPSED)
 
@@ -51,7 +54,7 @@ class Need:
     facts: Sequence[str] = ()
     since: datetime | None = None
     """When it arose, if that is recorded."""
-    tap: Side | Challenge | None = None
+    tap: Side | Challenge | Attendance | None = None
     """What one button confirms or accepts."""
     is_news: bool = False
     """It asks for nothing, so it can be cleared by hand."""
@@ -64,6 +67,8 @@ class Need:
     def button(self) -> str:
         if self.tap is None:
             return _("Clear") if self.is_news else ""
+        if isinstance(self.tap, Attendance):
+            return _("I'm coming")
         return _("Confirm") if isinstance(self.tap, Side) else _("Accept")
 
 
@@ -136,6 +141,7 @@ class Needs:
         yield from self._for_ending()
         yield from self._for_result()
         yield from self._for_offers(gangs)
+        yield from self._for_nights(members, gangs)
         if campaign.game_format.turns and campaign.cycle:
             yield from self._for_turn(members, gangs)
         else:
@@ -214,6 +220,45 @@ class Needs:
                 need = Need(news.member, Kind.OFFER, key, "", news.text, _("See it"), url)
                 yield replace(need, facts=news.facts, since=news.since, is_news=True)
 
+    def _for_nights(self, members: dict[int, Member], gangs: Sequence[Gang]) -> Iterator[Need]:
+        """The next club night, and any before it that is skipped."""
+        able = [gang for gang in gangs if not self.campaign.game_format.why_out(gang.state)]
+        for night in nights.to_come(self.campaign):
+            self._has_come(night.ends_at)
+            if not self._has_come(night.starts_at):
+                said = nights.answers(night)
+                for gang in able:
+                    member = members[gang.player_id or 0]
+                    if need := self._for_night(member, gang, night, said.get(gang.pk)):
+                        yield need
+            if not night.skipped:
+                return
+
+    def _for_night(
+        self, member: Member, gang: Gang, night: Night, coming: bool | None
+    ) -> Need | None:
+        about, url = f"{gang.key}:{night.usual_day}", reverse("club-night", args=[gang.campaign_id])
+        stamp = hashlib.sha256(repr((night.day, night.time, night.place)).encode()).hexdigest()[:12]
+        facts = [_("Where: %(place)s") % {"place": night.place}] if night.place else []
+        need = Need(member, Kind.NIGHT, f"night:{about}", stamp, "", _("See it"), url, facts)
+        # A night that is put off is announced before its usual day.
+        asked_at = night.starts_at - max(night.day - night.usual_day, timedelta()) - INVITATION
+        if coming is False or not (coming or self._has_come(asked_at)):
+            return None
+        if night.skipped:
+            text = _("There is no club night on %(day)s.") % {"day": night}
+            return replace(need, stamp="skipped", text=text, facts=(), is_news=True)
+        if coming is None:
+            text = _("Club night is on %(when)s. Are you coming?") % {"when": night.when}
+            return replace(need, text=text, tap=Attendance(night=night, gang=gang, coming=True))
+        earlier = self.notices.get((member.pk, key := f"coming:{about}"))
+        skipped = self.notices.get((member.pk, need.key))
+        if (earlier and earlier.stamp != stamp) or (skipped and skipped.stamp == "skipped"):
+            text = _("Club night is now on %(when)s.") % {"when": night.when}
+            return replace(need, key=key, stamp=f"{stamp}:changed", text=text, is_news=True)
+        # Remembered, so that a change of time or place is news.
+        return replace(need, key=key, is_listed=False, is_mailed=False)
+
     @cached_property
     def _waiting(self) -> list[Battle]:
         return waiting(self.campaign)
@@ -268,6 +313,8 @@ class Needs:
         kind = Kind.DRAW if challenge.is_drawn else Kind.CHALLENGE
         need = Need(member, kind, key, stamp, "", _("See it"), url)
         foe = next((each for each in challenge.gangs if each != gang), None)
+        if challenge.is_paired and challenge.state in (State.WITHDRAWN, State.LAPSED):
+            return None
         if challenge.state in CALLED_OFF:
             if challenge.state == State.LAPSED:
                 is_notified = True
@@ -308,6 +355,10 @@ class Needs:
         need = replace(need, text=todo.text, facts=self._terms(challenge))
         if challenge.state == State.PROPOSED:
             return replace(need, tap=challenge, action=_("See it all"))
+        if challenge.is_paired:
+            # Those who are paired on the night are in the room.
+            is_ahead = challenge.play_on and challenge.play_on > calendar.today(self.campaign)
+            return replace(need, kind=Kind.DRAW, is_mailed=bool(is_ahead))
         if earlier and was == State.ACCEPTED and earlier.stamp != stamp:
             # Nothing records who moved it, so both sides are told.
             changed = (

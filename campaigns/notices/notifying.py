@@ -9,7 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from battles.models import Challenge, Side
+from battles.club_night import scheduling
+from battles.models import Attendance, Challenge, Side
 from battles.services import challenges, confirmation
 from campaigns.delivery import outbox
 from campaigns.locking import writes
@@ -136,6 +137,9 @@ def answer(viewer: Viewer, key: str, stamp: str) -> str:
         done = _("You have accepted the challenge of %(challenger)s.") % {
             "challenger": need.tap.challenger
         }
+    elif isinstance(need.tap, Attendance):
+        night = scheduling.answer(viewer, need.tap.night.usual_day, need.tap.gang, True)
+        done = _("You are down for %(when)s.") % {"when": night.when}
     else:
         refresh_notices(viewer)
         member.notices.filter(key=key).update(state=State.HIDDEN, quiet_at=None, latest_at=None)

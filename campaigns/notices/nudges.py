@@ -14,7 +14,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext, ngettext
 
 from campaigns.models import Member, Message
-from campaigns.models.notices import Preferences
+from campaigns.models.notices import Notice, Preferences
 from campaigns.notices.needs import Need
 from gangs import clock
 
@@ -52,6 +52,14 @@ def read_link(signed: str) -> Link | None:
     return Link(member, key, stamp)
 
 
+def _label(need: Need) -> str:
+    if need.tap is None:
+        return need.action
+    if need.kind == Notice.Kind.NIGHT:
+        return need.button
+    return gettext("Check and %(answer)s") % {"answer": need.button.lower()}
+
+
 def write_nudge(preferences: Preferences, needs: Sequence[Need]) -> Message:
     site, campaigns = settings.SITE_URL, {need.member.campaign for need in needs}
     only = next(iter(campaigns)) if len(campaigns) == 1 else None
@@ -67,9 +75,7 @@ def write_nudge(preferences: Preferences, needs: Sequence[Need]) -> Message:
             {
                 "campaign": need.member.campaign,
                 "need": need,
-                "label": gettext("Check and %(answer)s") % {"answer": need.button.lower()}
-                if need.tap
-                else need.action,
+                "label": _label(need),
                 "link": site + (link_to(need) if need.tap else need.url),
             }
             for need in needs

@@ -33,7 +33,7 @@ FARTHEST_LANDMARK = 500
 def check(rows: Rows) -> None:
     [campaign] = rows["campaign"]
     for check_part in (
-        *(_campaign, _gangs, _ledger, _battles, _orders, _fixtures, _map),
+        *(_campaign, _gangs, _ledger, _battles, _orders, _fixtures, _nights, _map),
         *(_newsletters, _pictures, _pages, _imports),
     ):
         check_part(rows, campaign)
@@ -192,11 +192,24 @@ def _fixtures(rows: Rows, campaign: Row) -> None:
         _require(row, len(set(row.pairing.split())) > 1, "“pairing” needs two gangs")
     for row in rows["challenges"]:
         keys = sorted({gang.key for gang in (row.challenger, row.opponent) if gang})
-        _require(row, row.pairing == " ".join(keys), "“pairing” is not the keys of its gangs")
+        # A larger table names the rest of its gangs only in its pairing.
+        rest = set(row.pairing.split()) & gangs if row.table or row.is_paired else set()
+        is_whole = row.pairing == " ".join(sorted({*keys, *rest}))
+        _require(row, is_whole, "“pairing” is not the keys of its gangs")
         _require(row, len(keys) == 2 or row.state not in Challenge.OPEN, "it has no opponent")
         _require_known(row, "Cycle", [row.cycle], range(1, campaign.cycle + 1))
         _require_known(row, "scenario", [row.scenario], {"", *campaign.snapshot.data.scenario})
         _require_known(row, "stake", [row.stake], stakes)
+
+
+def _nights(rows: Rows, campaign: Row) -> None:
+    _require(campaign, campaign.night_weekday in (None, *range(7)), "“night_weekday” is no weekday")
+    for row in rows["nights"]:
+        _require(
+            row, row.day.year in YEARS and row.usual_day.year in YEARS, "its day is too far off"
+        )
+    for row in rows["night_tables"]:
+        _require(row, row.challenge.opponent, "its challenge has no opponent")
 
 
 def _map(rows: Rows, campaign: Row) -> None:

@@ -11,7 +11,7 @@ from rules.data.schema import Ruleset
 from rules.engine import order_handling, stated_figures
 from rules.engine.contest import Final, Lineage, Terms
 from rules.engine.order_handling import AvailableOrder, OrderType
-from rules.engine.reports import Order, Report, SideReport
+from rules.engine.reports import MOST_SIDES, Order, Report, SideReport
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, GangState, World
 from rules.errors import Conflict, Invalid
@@ -52,6 +52,8 @@ class Format(ABC):
     joins_midway = True
     """Tables of gangs, territories and results can say where one of its campaigns stands."""
     most_gangs: int | None = None
+    most_sides = MOST_SIDES
+    """How many gangs one battle can hold."""
     has_second_chances = True
     """A player may found another gang after one of theirs has fought."""
     order_types: Mapping[str, OrderType]
@@ -155,6 +157,14 @@ class Format(ABC):
     def scenario_objection(self, resolution: Resolution, terms: Terms) -> str:
         """Why the challenger cannot propose that scenario, or empty if they can."""
         return ""
+
+    def usual_scenarios(self, rules: Ruleset, gangs: int) -> list[str]:
+        """Those that a club night may give to a table of so many. A rescue needs a captive."""
+        first = next(iter(rules.scenario_groups.values()))
+        plain = [each for each in first if each.frees == "0"] or first
+        # Three gangs do not divide into attackers and defenders.
+        fitting = [each for each in plain if gangs == 2 or not each.roles] or plain
+        return [each.slug for each in fitting]
 
     def walk_over(  # noqa: B027
         self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]

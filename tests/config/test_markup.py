@@ -43,6 +43,7 @@ from gangs import clock
 from rules.imports.statement import StatedFighter, StatedGang, StatedPrice, Statement
 from tests.campaigns.links.roster_site import RosterSite, fighter, gang_route, gang_url, munda_gang
 from tests.support.club import Club, api, browser
+from tests.support.club_night import hold_night, night_tables, pair_night
 from tests.support.imports import import_gangs, newcomer
 from tests.support.paths import ROOT
 from tests.support.photos import phone_photo
@@ -159,6 +160,8 @@ def staged(plant):
     reporting.amend_report(host, report(d, a), told, None, plant("amendment"))
     club.challenge(b, a, message=plant("challenge"))
     club.challenge(e, a, accept=False, message=plant("challenge"))
+    hold_night(club, plant("night's place"))
+    pair_night(club, a, b, c, d)
     issues.edit_issue(host, plant("editorial"))
     issues.edit_piece(host, list_pieces, f"victory:b1:{a.key}", plant("headline"), plant("piece"))
     issues.send_issue(host, write_issue)
@@ -194,6 +197,8 @@ def pages(club):
     yield from crawl(host, *starts)
     yield from crawl(browser(club.a.player), "/inbox/", campaign.get_absolute_url(), each=0)
     yield from crawl(browser(None), f"/join/{campaign.invite_code}/", each=0)
+    slips = [f"/slip/{table.code}/" for table in night_tables(club)]
+    yield from crawl(browser(None), *slips, each=0)
     owner, _ = owners.add_owner("owner@example.org")
     moderation.make_sign_in_link(owner, club.a.player)
     about = f"/owner/accounts/{club.a.player.pk}/", f"/owner/campaigns/{club.pk}/"

@@ -187,6 +187,23 @@ WHO_MAY = {
     f"POST {H}withdraw/": OWNER,
     f"GET {C}draw/": READERS,
     f"GET {C}screen/": READERS,
+    f"GET {C}night/": READERS,
+    f"POST {C}night/answer/": MEMBERS,
+    f"POST {C}night/tables/": ARBITRATOR,
+    f"GET POST {C}night/tables/<int:number>/": ARBITRATOR,
+    f"GET {C}night/print/": ARBITRATOR,
+    f"GET POST {C}night/regular/": ARBITRATOR,
+    f"GET POST {C}night/on/<slug:day>/": ARBITRATOR,
+    "GET POST slip/<slug:slip_code>/": ANYONE,
+    f"GET {A}{C}club-night/": READERS,
+    f"PUT {A}{C}club-night/": ARBITRATOR,
+    f"GET {A}{C}nights/": READERS,
+    f"GET {A}{C}nights/<slug:day>/": READERS,
+    f"PATCH {A}{C}nights/<slug:day>/": ARBITRATOR,
+    f"POST {A}{C}nights/<slug:day>/attendance/": OWNER,
+    f"POST {A}{C}nights/<slug:day>/pair/": ARBITRATOR,
+    f"POST {A}{C}nights/<slug:day>/swap/": ARBITRATOR,
+    f"PUT {A}{C}nights/<slug:day>/tables/<int:number>/": ARBITRATOR,
     f"POST {C}draw/change/": ARBITRATOR,
     f"GET {C}pictures/<slug:digest>.jpg": READERS,
     f"GET {C}preview.png": READERS,
@@ -421,6 +438,7 @@ def test_only_arbitrators_are_shown_the_links_that_grant_access(club):
     setup.change_settings(club.arbitrator, {"visibility": "public"})
     ids, _, _ = set_up_routes(club)
     secrets = [ids["join"], ids["unsubscribe"], club.b.claim_code, club.b.player.email]
+    secrets.append(ids["slip_code"])
     pages, client = browser(club.a.player), api(club.a.player)
     for (method, route), who in KNOWN.items():
         if method == "GET" and "owner" in who and "code" not in route:

@@ -23,6 +23,7 @@ from gangs.models import Batch
 from tests.config.test_routes import routes
 from tests.support.benches.city import CityClub, block
 from tests.support.club import api, browser
+from tests.support.club_night import hold_night, pair_night
 from tests.support.photos import phone_photo
 
 API = "api/v1/"
@@ -64,6 +65,8 @@ class CityWithSecrets(CityClub):
         self.order(self.a, "hire", name="Marzipan")
         self.deadline()
         (self.table,) = self.draw()
+        self.night = hold_night(self)
+        pair_night(self, self.a, self.b, self.c)
         self.preparation = preparing.begin(self.viewer(self.a), self.table.gangs)
 
     def report_again(self):
@@ -132,6 +135,8 @@ class CityWithSecrets(CityClub):
             "ruleset": ["city-blocks"],
             "section": ["houses"],
             "record": ["street"],
+            "day": [self.night],
+            "slip_code": ["unknown"],
         }
         chosen = preferences.renew_calendar(user) if user else None
         taps = [link_to(need).split("/")[2] for need in inbox(user) if need.tap] if user else []

@@ -1,7 +1,9 @@
 """A campaign in which every route has something to act on."""
 
 import re
+from datetime import date
 
+from battles.club_night import scheduling
 from battles.services import challenges, preparing
 from campaigns.newsletter import issues
 from campaigns.newsletter.mailing import write_issue
@@ -12,6 +14,7 @@ from campaigns.services import adjustments, events, maps
 from campaigns.services.front import lore
 from campaigns.services.offers import posting
 from gangs.models import Batch
+from tests.support.club_night import hold_night
 from tests.support.photos import phone_photo
 
 C, G, B = "campaigns/<int:campaign>/", "gangs/<int:gang>/", "battles/<int:battle>/"
@@ -52,6 +55,9 @@ def set_up_routes(club):
     chosen = preferences.renew_calendar(club.b.player)
     ids |= {"stop_code": chosen.unsubscribe_code, "feed_code": chosen.calendar_code}
     ids["signed"] = link_to(next(n for n in inbox(club.b.player) if n.tap)).split("/")[2]
+    ids["day"] = hold_night(club).isoformat()
+    night = scheduling.tick_off(club.arbitrator, date.fromisoformat(ids["day"]), [club.a, club.b])
+    ids["slip_code"] = night.tables.create(number=1, challenge_id=ids["challenge"]).code
     body = {"name": "New", "format": "turf-war", "house": "orlock", "reason": "Why", "roll": 12}
     body |= {"invite_code": ids["join"], "claim_code": "x", "emails": ["x@example.org"]}
     body |= {"closes_at": "2030-01-01T00:00", "role": "arbitrator", "number": 2, "holder": None}
@@ -75,4 +81,7 @@ def set_up_routes(club):
     extras[f"{A}{C}teams/"] = {"gangs": [club.a.pk]}
     extras[f"{A}{C}map/mark/"], extras[f"{A}{C}move-in/"] = {"places": []}, {"cycle": 1}
     extras[f"{A}{C}pages/"] = {"title": "More", "text": "Twice"}
+    extras[f"{A}{C}club-night/"] = {"weekday": 3}
+    extras[f"{A}{C}nights/<slug:day>/attendance/"] = {"gang": club.a.pk, "coming": True}
+    extras[f"{A}{C}nights/<slug:day>/swap/"] = {"gangs": [club.a.pk, club.b.pk]}
     return ids, body, extras

@@ -15,6 +15,7 @@ from campaigns.services import adjustments, events, founding, maps, pictures, se
 from campaigns.services.offers import posting
 from campaigns.transfer.exporting import export_campaign
 from tests.support.club import Club
+from tests.support.club_night import hold_night, pair_night
 from tests.support.imports import BOSS, HAND, import_gangs, newcomer
 from tests.support.photos import phone_photo
 
@@ -52,6 +53,8 @@ def full_campaign():
     approval.send_back(host, disputed, "Agree on it")
     club.challenge(c, d)
     preparing.begin(host, [c, d])
+    hold_night(club)
+    pair_night(club, a, b, c)
     issues.edit_issue(host, "Next week: more.")
     issues.drop_piece(host, list_pieces, "board:Sump")
     imported = import_gangs(club, newcomer(club), fighters=[BOSS, HAND])[0].gang

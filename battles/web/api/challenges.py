@@ -39,9 +39,10 @@ class ChallengeState(NewChallenge):
     state = s.CharField(help_text=", ".join(f"`{state}`" for state in Challenge.State.values))
     cycle = s.IntegerField()
     table = s.IntegerField(allow_null=True, help_text="Set for a battle that the format drew.")
+    is_paired = s.BooleanField(help_text="A club night's pairing made it.")
     challenger = s.IntegerField(source="challenger_id")
     opponent = s.IntegerField(source="opponent_id", allow_null=True, help_text="Null in a bye.")
-    others = s.ListField(child=s.IntegerField(), help_text="The rest of a larger drawn table.")
+    others = s.ListField(child=s.IntegerField(), help_text="The rest of a larger table.")
     conceded_by = s.IntegerField(source="conceded_by_id", allow_null=True)
     battle = s.IntegerField(source="battle_id", allow_null=True)
 

@@ -95,7 +95,7 @@ class ReportForm:
     def _read_gangs(self, gangs: list[Gang]) -> None:
         viewer, data = self.viewer, self.data
         self.reporters = sorted(
-            filter(viewer.acts_for, gangs), key=lambda g: (g.retired, not viewer.plays(g))
+            filter(viewer.reports_for, gangs), key=lambda g: (g.retired, not viewer.plays(g))
         )
         named = [gang for gang in self.reporters if gang.key == data.get("gang")]
         self.gang: Gang = (named or self.reporters)[0]

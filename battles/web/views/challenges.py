@@ -36,7 +36,8 @@ def challenge_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         campaign.gangs.filter(player=viewer.user, retired=False).first() if viewer.member else None
     )
     mine = mine if campaign.game_format.draws.allows_challenges else None
-    ended = queries.challenges_of(campaign).filter(table=None).exclude(state__in=Challenge.OPEN)
+    ended = queries.challenges_of(campaign).filter(table=None, is_paired=False)
+    ended = ended.exclude(state__in=Challenge.OPEN)
     barred = queries.why_barred(viewer, mine) if mine and campaign.is_under_way else ""
     suggests = campaign.is_under_way and not (viewer.in_fog or barred)
     return show(
@@ -96,7 +97,7 @@ def challenge_page(request: HttpRequest, viewer: Viewer, challenge: Challenge) -
         if campaign.game_format.stakes.can_name_another(resolution, opponent.key):
             others = queries.stakes(campaign, resolution, gangs, challenge.scenario)
     place = campaign.holdings.filter(key=challenge.stake).select_related("gang").first()
-    is_free = is_proposed or not challenge.stake or viewer.arbitrates
+    is_free = is_proposed or not (challenge.stake or challenge.is_paired) or viewer.arbitrates
     places, batch = maps.place_names(campaign), challenge.batch
     return show(
         request,
@@ -111,8 +112,7 @@ def challenge_page(request: HttpRequest, viewer: Viewer, challenge: Challenge) -
         scenario=campaign.rules.scenario.get(challenge.scenario),
         is_party=any(map(viewer.acts_for, gangs)),
         is_unreported=opponent and not challenge.battle,
-        can_be_reported=challenge.state == State.ACCEPTED
-        or (challenge.is_drawn and challenge.state == State.LAPSED),
+        can_be_reported=challenge.can_be_reported and not is_proposed,
         answering=answering,
         other_stakes=[each for each in others if each.holder != challenge.challenger.key],
         yielding=yielding,

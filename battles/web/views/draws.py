@@ -1,6 +1,5 @@
-"""A round's draw: for players, for its arbitrator, and on a projector."""
+"""A round's draw: for players, and for its arbitrator."""
 
-from math import ceil
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,13 +10,10 @@ from battles.queries.challenges import draw_of
 from battles.services import draws
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
-from campaigns.queries import maps, standings
-from campaigns.queries.honours import Results
+from campaigns.queries import maps
 from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, show
 from rules.errors import Invalid
-
-TABLES_PER_SCREEN, GANGS_PER_SCREEN = 8, 16
 
 
 def _round(campaign: Campaign, number: int) -> dict[str, Any]:
@@ -50,29 +46,6 @@ def draw_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         seated=sorted(seated, key=str),
         unseated=[gang for gang in playing if gang not in seated],
         unreported=sum(table.is_open for table in context["tables"]),
-        **context,
-    )
-
-
-@campaign_view
-def screen(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """Many tables or gangs are shown a screenful at a time, and each screen leads to the next."""
-    campaign = viewer.campaign
-    context, gangs = _round(campaign, campaign.cycle), standings.ranked(campaign)
-    tables, places = context["tables"], standings.places(campaign, gangs)
-    screens = max(1, ceil(len(tables) / TABLES_PER_SCREEN), ceil(len(places) / GANGS_PER_SCREEN))
-    asked = request.GET.get("page", "")
-    page = int(asked[:4]) % screens if asked.isdecimal() else 0
-    context["tables"] = tables[page * TABLES_PER_SCREEN :][:TABLES_PER_SCREEN]
-    return show(
-        request,
-        viewer,
-        "challenges/screen.html",
-        ranks=places[page * GANGS_PER_SCREEN :][:GANGS_PER_SCREEN],
-        results=Results(campaign, gangs),
-        scenario=campaign.rules.scenario.get(next((t.scenario for t in tables if t.scenario), "")),
-        page=page + 1,
-        screens=screens,
         **context,
     )
 

@@ -66,7 +66,7 @@ def holding_change(campaign: Campaign, gang: Gang | None, effect: Add | Remove) 
 
 @register.filter
 def challenge_status(challenge: Challenge) -> str:
-    if challenge.is_drawn and challenge.is_open:
+    if challenge.is_open and not challenge.is_issued:
         return _("To be fought")
     if not challenge.conceded_by:
         return challenge.get_state_display()

@@ -47,7 +47,7 @@ def _require_map(viewer: Viewer) -> Campaign:
     return viewer.campaign
 
 
-def _drawing(
+def drawing_of(
     campaign: Campaign,
     found: MapState,
     staked: Collection[str],
@@ -92,7 +92,7 @@ def map_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         places = sorted(found.places.values(), key=lambda p: (not p.holder, str(p.holder), str(p)))
         context["rows"] = [(each, found.linked(each)) for each in places]
     elif found.landmarks:
-        context["drawing"] = _drawing(campaign, found, stakes, place)
+        context["drawing"] = drawing_of(campaign, found, stakes, place)
     if place:
         context |= _panel(campaign, found, place)
         context["can_challenge"] = bool(
@@ -244,7 +244,7 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         focus=place,
         tool=tool,
         tools=TOOLS,
-        drawing=_drawing(campaign, found, (), place, chart.room() if tool == "move" else ()),
+        drawing=drawing_of(campaign, found, (), place, chart.room() if tool == "move" else ()),
         linked=linked,
         must_stay=[end.key for end in linked if maps.is_only_way(campaign, found, key, end.key)],
         strangers=[found.places[other] for other in strangers],

@@ -44,6 +44,7 @@ class ClassicCampaign(Format):
     slug = "classic"
     name = "Classic Necromunda"
     options = ("rating_formula",)
+    most_sides = 2
     order_types = orders.ORDER_TYPES
     rosters = Cards()
     has_captives = True

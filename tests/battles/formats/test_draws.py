@@ -97,7 +97,7 @@ def test_the_screen_shows_a_big_field_in_turns():
     approval.settle(club.arbitrator)
     screens = [browser(club.host).get(f"/campaigns/{club.pk}/screen/?page={n}") for n in range(3)]
     assert [len(page.context["tables"]) for page in screens] == [8, 2, 8]
-    assert {place.gang.name for page in screens for place in page.context["ranks"]} >= names
+    assert {place.gang.name for page in screens for _, place in page.context["ranks"]} >= names
 
 
 def test_a_late_result_in_a_map_event_keeps_its_stake():

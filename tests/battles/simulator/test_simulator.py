@@ -27,7 +27,7 @@ def test_it_finishes_and_its_books_agree(seed, format):
         *PAGES,
         "newsletter/next/",
         *["map/"] * bool(game_format.map),
-        *["screen/"] * game_format.draws.every_cycle,
+        "screen/",
     ]
     urls = [campaign.get_absolute_url() + page for page in pages]
     urls += [campaign.gangs.first().get_absolute_url(), f"/campaigns/new/?format={format}"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from rules.data.schema import Ruleset
 from rules.engine import stated_figures
 from rules.engine.contest import Links, Terms
 from rules.engine.facts import Facts
@@ -36,6 +37,7 @@ from rules.games.necromunda.roster.cards import Cards
 from rules.games.necromunda.territory import income, turf
 from rules.games.necromunda.trade import equipment_sets, market
 
+MULTI_PLAYER = "Multi-player"
 HOUSE_RULES = ("equipment_sets", "gang_rating", "crew_rating", "underdog", *catch_up_limits.OPTIONS)
 
 
@@ -107,6 +109,10 @@ class NecromundaFormat(Format):
         ):
             return ""
         return f"There is nobody to rescue: that gang holds no fighter of {resolution[gang].name}."
+
+    def usual_scenarios(self, rules: Ruleset, gangs: int) -> list[str]:
+        own = rules.scenario_groups.get(MULTI_PLAYER, []) if gangs > 2 else []
+        return [each.slug for each in own] or super().usual_scenarios(rules, gangs)
 
     def prepare(
         self, resolution: Resolution, terms: Terms, answers: Mapping[str, object]

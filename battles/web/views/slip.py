@@ -1,0 +1,78 @@
+"""The page that a slip's QR code opens. The code is the only credential, and signs nobody in."""
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+
+from battles.club_night import slips
+from battles.models import Battle, NightTable
+from battles.queries import queue
+from battles.queries.battles import reread
+from battles.queries.fog import seen_pending
+from battles.queries.preparation import Table, open_preparations
+from battles.web.forms import questions
+from battles.web.forms.report import ReportForm, as_challenged, as_prepared
+from campaigns.permissions import Viewer, member_of
+from campaigns.web.pages import show
+from campaigns.web.rendering import previewed
+from rules.errors import Refusal
+
+
+@never_cache
+def slip(request: HttpRequest, slip_code: str) -> HttpResponse:
+    if (table := slips.find(slip_code)) is None:
+        return render(request, "club_night/slip_expired.html", status=410)
+    viewer, challenge = slips.bearer(table), table.challenge
+    with timezone.override(viewer.campaign.tzinfo):
+        if challenge.battle:
+            return _sent(request, viewer, table, reread(challenge.battle, viewer.campaign))
+        if request.method != "POST" and _plays_there(request, table):
+            # Their own report counts as their confirmation, which the slip's cannot.
+            report = reverse("report", args=[challenge.campaign_id])
+            return redirect(f"{report}?challenge={challenge.pk}")
+        form = ReportForm(viewer, _form_data(request, viewer, table), gangs=challenge.gangs)
+        is_sending = request.POST.get("do") == "send"
+        if is_sending and not form.errors:
+            try:
+                slips.send(viewer, slip_code, form.cleaned, questions.sending_token(request.POST))
+                return redirect(request.path)
+            except Refusal as refusal:
+                form.errors.append(refusal.message)
+        context = {"form": form, "table": table, "refused": is_sending}
+        return show(request, viewer, "club_night/slip.html", **context)
+
+
+def _plays_there(request: HttpRequest, table: NightTable) -> bool:
+    if not request.user.is_authenticated:
+        return False
+    campaign = table.night.campaign
+    viewer = Viewer(campaign, request.user, member_of(campaign, request.user))
+    return any(map(viewer.plays, table.challenge.gangs))
+
+
+def _form_data(request: HttpRequest, viewer: Viewer, table: NightTable) -> QueryDict:
+    """The table says who fought and when, whatever is sent."""
+    challenge, day = table.challenge, slips.day_played(table).isoformat()
+    terms = as_challenged(viewer, challenge)
+    if request.method == "POST":
+        data = request.POST.copy()
+    elif prepared := open_preparations(viewer.campaign).filter(pairing=challenge.pairing).first():
+        data = as_prepared(viewer, Table.of(viewer.campaign, prepared))
+    else:
+        data = terms
+    data["played_on"] = min(day, terms.get("played_on", day)) if challenge.is_drawn else day
+    data["gang"] = challenge.challenger.key
+    data.setlist("foes", [gang.key for gang in challenge.gangs[1:]])
+    return data
+
+
+def _sent(request: HttpRequest, viewer: Viewer, table: NightTable, battle: Battle) -> HttpResponse:
+    """While it waits, it shows what the dice did, since the sender may have no other way to see."""
+    campaign, outcome = viewer.campaign, None
+    if battle.is_waiting:
+        pending = queue.resolve_queue(campaign, battle.gangs).reports[battle.pk]
+        outcome = previewed(campaign, battle.gangs, seen_pending(viewer, pending).resolution)
+    context = {"table": table, "battle": battle, "outcome": outcome}
+    return show(request, viewer, "club_night/slip_sent.html", **context)

@@ -1,0 +1,23 @@
+"""Club night for a `Club`, held today."""
+
+from datetime import time
+
+from battles.club_night import nights, scheduling, seating
+
+
+def hold_night(club, place="The Sump Tap"):
+    """Returns the day that names it."""
+    today = nights.tonight(club.campaign)
+    scheduling.set_regular(club.arbitrator, today.weekday(), time(19), place)
+    return today
+
+
+def pair_night(club, *gangs, **options):
+    """Pairs these gangs, or all, and returns the night's tables."""
+    day = nights.next_night(club.campaign).usual_day
+    seating.pair(club.arbitrator, day, gangs or list(club.campaign.gangs.all()), **options)
+    return night_tables(club)
+
+
+def night_tables(club):
+    return nights.tables_of(nights.next_night(club.campaign))
