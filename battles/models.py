@@ -8,7 +8,7 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from campaigns.models import Campaign, Cycle, RulesSnapshot
+from campaigns.models import Campaign, Cycle, Message, RulesSnapshot
 from campaigns.models.cycle import IN_FORCE
 from gangs import clock
 from gangs.models import Batch, Gang, new_code
@@ -134,9 +134,12 @@ class Side(models.Model):
         NONE = "none", _("Has not confirmed")
         REPORTED = "reported", _("Reported it")
         CONFIRMED = "confirmed", _("Confirmed")
+        SILENT = "silent", _("Confirmed by silence")
         DISPUTED = "disputed", _("Disputes it")
 
-    AGREED = (Word.REPORTED, Word.CONFIRMED)
+    AGREED = (Word.REPORTED, Word.CONFIRMED, Word.SILENT)
+    UNSPOKEN = (Word.NONE, Word.SILENT)
+    UNTOLD = {"told_to": None, "told_at": None, "mail": None}
     WRITINGS = ("story", "threat", "obituary")
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="sides")
@@ -149,6 +152,12 @@ class Side(models.Model):
     word = models.CharField(max_length=10, choices=Word, default=Word.NONE)
     dispute = models.TextField(blank=True)
     correction_asked = models.TextField(blank=True, help_text="Why, after approval.")
+    # Who has been told of this version, and when. Silence counts only from then.
+    told_to = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    told_at = models.DateTimeField(null=True)
+    mail = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="+")
     # The gang's own business: changing it makes no new version and cancels no confirmation.
     aftermath = models.JSONField(default=dict)
     aftermath_given = models.BooleanField(default=False)

@@ -8,11 +8,13 @@ from threading import Lock, Thread
 
 from celery import shared_task, signals
 from django.db import connection
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.dispatch import Signal
 
+from battles.queries import silence
 from battles.queries.stored_queue.store import campaigns_to_rebuild
 from battles.services.approval import settle
+from battles.services.confirmation import confirm_by_silence
 from campaigns.delivery import outbox
 from campaigns.delivery.couriers import COURIERS
 from campaigns.links import reading
@@ -42,7 +44,8 @@ sweeping = Signal()
 
 
 def _due() -> QuerySet[Campaign]:
-    return due_campaigns() | swept().filter(pk__in=campaigns_to_rebuild()) | ready_to_seal(swept())
+    queues = Q(pk__in=campaigns_to_rebuild()) | Q(pk__in=silence.due().values("battle__campaign"))
+    return due_campaigns() | swept().filter(queues) | ready_to_seal(swept())
 
 
 def _campaigns_to_advance() -> list[int]:
@@ -114,6 +117,7 @@ def _raise_if_site_wide(error: Exception) -> None:
 def _run_due_steps(viewer: Viewer) -> None:
     """Turn Cycles, settle the queue, then write the newsletter, so that it has the new event."""
     cycles.catch_up(viewer)
+    confirm_by_silence(viewer)
     for _ in in_turns(count()):
         if not _settle_some(viewer):
             break

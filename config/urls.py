@@ -128,6 +128,7 @@ battle_pages = [
     path("ask-correction/", correcting.ask, name="ask-correction"),
     path("decline-correction/", correcting.decline, name="decline-correction"),
     path("confirm/", battle.confirm, name="confirm"),
+    path("seen/", battle.seen, name="report-seen"),
     path("dispute/", battle.dispute, name="dispute"),
     path("withdraw/", battle.withdraw, name="withdraw"),
     path("approve/", battle.approve, name="approve"),

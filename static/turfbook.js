@@ -54,11 +54,27 @@ addEventListener("submit", (event) => {
   document.activeElement.blur();
 });
 
+// Silence confirms a report only once its opponent has been told, as by having it on the screen.
+const onScreen = new IntersectionObserver((entries) => {
+  for (const { target: form } of entries.filter((entry) => entry.isIntersecting)) {
+    if (document.hidden) return;
+    const body = new URLSearchParams({ csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken?.value, version: form.dataset.version });
+    onScreen.unobserve(form);
+    navigator.sendBeacon(form.dataset.seen, body);
+  }
+});
+function watchReports() {
+  onScreen.disconnect();
+  for (const form of document.querySelectorAll("form[data-seen]")) onScreen.observe(form);
+}
+document.addEventListener("visibilitychange", watchReports);
+
 // Messages follow the reader down the page for long enough to be read.
 function arrive() {
   const messages = document.querySelector(".messages");
   setTimeout(() => messages.classList.add("read"), 4000);
   search();
+  watchReports();
 }
 arrive();
 

@@ -64,7 +64,7 @@ def stands_in(viewer: Viewer, gang: Gang, battle: Battle | None) -> bool:
     if battle is None or not battle.is_waiting or not any(map(viewer.plays, battle.gangs)):
         return False
     return viewer.knows(gang) and any(
-        side.gang == gang and side.word == Side.Word.NONE for side in battle.sides.all()
+        side.gang == gang and side.word in Side.UNSPOKEN for side in battle.sides.all()
     )
 
 

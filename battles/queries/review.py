@@ -1,6 +1,6 @@
 """What an arbitrator needs to see: each pending report's flags, and the state of the campaign."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.core.paginator import Page, Paginator
@@ -102,6 +102,17 @@ def flags_on(viewer: Viewer, battle: Battle, brief: Brief, duplicate_id: int | N
             )
         )
     return flags
+
+
+def flagged_among(viewer: Viewer, resolved: queue.Queue, ids: Collection[int]) -> set[int]:
+    battles = resolved.battles(ids)
+    duplicate_ids = duplicates(viewer.campaign, battles)
+    briefs = {pk: resolved.outcomes[pk].summary.brief for pk in ids}
+    return {
+        each.pk
+        for each in battles
+        if flags_on(viewer, each, briefs[each.pk], duplicate_ids.get(each.pk))
+    }
 
 
 def _refusal(viewer: Viewer, battle: Battle, obstacle: str, waiting: Sequence[Battle] = ()) -> str:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from battles.models import Battle, Challenge, Side
-from battles.queries import queue
+from battles.queries import queue, silence
 from battles.queries.corrections.planning import requests
 from battles.queries.holdups import held_up
 from battles.queries.orders import waiting_with
@@ -29,6 +29,7 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER
 from rules.errors import why_not
 from rules.imports import linked
+from rules.retelling.sentences import retell
 
 FINISHED = Campaign.Status.FINISHED
 
@@ -169,7 +170,8 @@ def for_battle(side: Side, pending: PendingReport | None, latest: bool) -> Itera
             "battle": battle,
             "scenario": battle.scenario_rules.name,
         }
-        yield Todo(text, _("See it all"), url, side, _facts(pending, gang), matter="confirm")
+        facts = [*_facts(pending, gang), *filter(None, [silence.warning(side)])]
+        yield Todo(text, _("See it all"), url, side, facts, matter="confirm")
     elif battle.status == "disputed" and side.word != Side.Word.DISPUTED:
         yield Todo(
             _("Disputed: %(battle)s.") % {"battle": battle}, _("See why"), url, matter="dispute"
@@ -191,11 +193,14 @@ def _facts(pending: PendingReport, gang: Gang) -> list[str]:
     sides = pending.battle.sides.all()
     facts = [_("%(gang)s attacked.") % {"gang": side.gang} for side in sides if side.attacker]
     facts += [_("%(gang)s bottled out.") % {"gang": side.gang} for side in sides if side.bottled]
+    answers = []
     for asked in pending.resolution.asked:
         question = asked.question
         is_notable = question.gang is None and question.kind == "choice" and asked.answer != NOBODY
         if is_notable or (question.gang in (None, gang.key) and asked.answer != question.default):
-            facts.append(f"{question.label} {asked.words}")
+            answers.append(f"{question.label} {asked.words}")
+    account = retell(answers, in_full=True)
+    facts += account.course + account.casualties
     if any(roll.gang == gang.key for roll in pending.resolution.needed):
         facts.append(_("Confirming rolls your dice. To type real ones, open the report first."))
     facts += losses(line for line in pending.resolution.lines if line.effect.gang == gang.key)

@@ -10,6 +10,7 @@ from battles.queries import holdups, queue
 from battles.queries.battles import reread
 from battles.queries.fog import gangs_rolling_own_dice
 from battles.queries.queue import PendingReport
+from battles.queries.review import flagged_among
 from battles.queries.stored_queue import store
 from battles.queries.stored_queue.outcomes import Worked
 from battles.services import cycle_steps, fixtures
@@ -80,18 +81,28 @@ def _confirmed(campaign: Campaign) -> list[int]:
     return list(pending.order_by("order").values_list("pk", flat=True))
 
 
-def _next_agreed(resolved: queue.Queue) -> PendingReport | None:
+def _next_agreed(job: Viewer, resolved: queue.Queue, with_flags: bool) -> PendingReport | None:
     """The first report that all sides agree on, and that nothing holds up."""
-    confirmed, touched = set(_confirmed(resolved.campaign)), set[str]()
+    campaign, touched = resolved.campaign, set[str]()
+    confirmed = set(_confirmed(campaign))
+    flagged = set() if with_flags else flagged_among(job, resolved, confirmed)
     for pk, outcome in resolved.outcomes.items():
         summary = outcome.summary
         is_clear = pk in confirmed and not (summary.has_problems or summary.touches & touched)
-        if is_clear:
+        if is_clear and pk not in flagged:
             pending = resolved.afresh(pk)
-            if not (pending.obstacle or holdups.awaiting_draw(resolved.campaign, pending.battle)):
+            if not (pending.obstacle or holdups.awaiting_draw(campaign, pending.battle)):
                 return pending
         touched |= summary.touches
     return None
+
+
+def _why_it_stands(battle: Battle, with_flags: bool) -> str:
+    if not with_flags:
+        return "Approved automatically, as it is confirmed and has no flag"
+    if any(side.word == Side.Word.SILENT for side in battle.sides.all()):
+        return "Approved, as no side objects"
+    return "Approved, as all sides agree"
 
 
 @compiled
@@ -106,11 +117,12 @@ def settle(viewer: Viewer) -> None:
     campaign = viewer.campaign
     job = Viewer(campaign, is_job=True, locked=True)
     resolved, approved = _rolled_queue(job), 0
-    if resolved.outcomes and (
+    with_flags = bool(resolved.outcomes) and (
         campaign.approval == Campaign.Approval.PLAYERS or not has_arbitrator(campaign)
-    ):
-        while approved < MOST_AT_ONCE and (pending := _next_agreed(resolved)):
-            _enter(job, pending, "Approved, as all sides agree")
+    )
+    if with_flags or (resolved.outcomes and campaign.approval == Campaign.Approval.UNFLAGGED):
+        while approved < MOST_AT_ONCE and (pending := _next_agreed(job, resolved, with_flags)):
+            _enter(job, pending, _why_it_stands(pending.battle, with_flags))
             resolved, approved = _rolled_queue(job), approved + 1
     undecided = {number for (number,) in _cycles_waiting(campaign)} if resolved.outcomes else ()
     steps = cycle_steps.run_due_steps(job, undecided)

@@ -217,6 +217,7 @@ def _new_version(
             "zone": side.zone,
             "word": Side.Word.REPORTED if viewer.plays(side_input.gang) else Side.Word.NONE,
             "dispute": "",
+            **Side.UNTOLD,
         }
         sides.append(Side.objects.update_or_create(values, battle=battle, gang=side_input.gang)[0])
     held = [side.gang.key for side in sides if side.gang.player_id and not viewer.knows(side.gang)]

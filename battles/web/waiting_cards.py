@@ -1,16 +1,21 @@
 """A waiting report in the few lines that the dashboard gives it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.utils.formats import date_format
-from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from battles.models import Battle, Side
+from battles.queries import silence
 from battles.queries.review import Review
 
 MOST_LINES = 4
 """Of weighty consequences. The others are counted, and the details have them all."""
+
+
+DAY = "j\N{NO-BREAK SPACE}M"
 
 
 @dataclass(frozen=True)
@@ -31,17 +36,23 @@ class Card:
     hides_stake: bool
 
 
-def card_of(review: Review) -> Card:
+def _awaited(side: Side) -> str:
+    if side.word == Side.Word.SILENT:
+        return _("%(gang)s confirmed it by silence.") % {"gang": side.gang}
+    if side.word == Side.Word.NONE:
+        return silence.outlook(side) or _("%(gang)s have not confirmed it.") % {"gang": side.gang}
+    return ""
+
+
+def card_of(review: Review, places: Mapping[str, str]) -> Card:
     battle, brief, refusal = review.battle, review.brief, review.refusal
-    weighty = brief.weighty[:MOST_LINES]
+    weighty = [each.told(places) for each in brief.weighty[:MOST_LINES]]
     if more := len(brief.weighty) - len(weighty):
         weighty.append(ngettext("And %d more change.", "And %d more changes.", more) % more)
     if refusal in brief.problems:
         refusal = _("It no longer works, as flagged above. Amend it, send it back or reject it.")
-    status, note = battle.status, ""
-    if status == "submitted":
-        gangs = get_text_list([gang.name for gang in battle.unconfirmed], _("and"))
-        note = _("%(gangs)s have not confirmed it.") % {"gangs": gangs}
+    status = battle.status
+    notes = map(_awaited, battle.sides.all()) if battle.stage == Battle.Stage.PENDING else ()
     return Card(
         battle.pk,
         str(battle.pk),
@@ -49,10 +60,10 @@ def card_of(review: Review) -> Card:
         str(battle),
         status,
         _("Confirmed") if status == "confirmed" else battle.status_label,
-        f"{battle.scenario_rules.name} · {date_format(battle.played_on, 'j M')}",
+        f"{battle.scenario_rules.name} · {date_format(battle.played_on, DAY)}",
         " ".join(weighty),
         review.flags,
-        note,
+        " ".join(filter(None, notes)),
         refusal,
         review.digest,
         brief.hides_stake,

@@ -170,7 +170,7 @@ def _record_result(message: Message, error: str = "", is_final: bool = False) ->
     name = f"{'Post' if message.webhook_id else 'Mail'} {message.pk} ({message.key.split(':')[0]})"
     if not error:
         # The body may hold a sign-in code, and is of no more use.
-        row.update(state=Message.State.SENT, text="", html="", error="")
+        row.update(state=Message.State.SENT, sent_at=clock.now(), text="", html="", error="")
         logger.info("%s was sent", name)
         return
     is_final = is_final or message.attempts >= MOST_ATTEMPTS

@@ -88,6 +88,10 @@ class Campaign(models.Model):
 
     class Approval(models.TextChoices):
         ARBITRATOR = "arbitrator", gettext_lazy("An arbitrator approves each report")
+        UNFLAGGED = (
+            "unflagged",
+            gettext_lazy("A confirmed report stands, unless it is flagged for an arbitrator"),
+        )
         PLAYERS = "players", gettext_lazy("A report stands once all sides confirm")
 
     class Zoning(models.TextChoices):
@@ -105,6 +109,9 @@ class Campaign(models.Model):
     visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PRIVATE)
     events = models.CharField(max_length=10, choices=Events, default=Events.ROLL)
     approval = models.CharField(max_length=10, choices=Approval, default=Approval.ARBITRATOR)
+    silence_confirms = models.BooleanField(
+        default=False, help_text="On for a new campaign, and off for one that is older than it."
+    )
     zoning = models.CharField(max_length=10, choices=Zoning, default=Zoning.DRAW)
     source = models.CharField(max_length=60, unique=True, help_text="Absorbs a form sent twice.")
     invite_code = models.CharField(max_length=32, default=new_code, unique=True)

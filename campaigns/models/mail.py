@@ -32,6 +32,7 @@ class Message(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     due_at = models.DateTimeField(default=clock.now)
     expires_at = models.DateTimeField(null=True, help_text="When the code in it stops working.")
+    sent_at = models.DateTimeField(null=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     error = models.TextField(blank=True)
 

@@ -54,7 +54,7 @@ def digests(campaigns: QuerySet[Campaign]) -> dict[int, str]:
     )
     waiting = Battle.objects.filter(campaign__in=campaigns, stage__in=Battle.WAITING)
     sides = Side.objects.filter(battle__in=waiting).values_list(
-        "battle__campaign", "pk", "battle__stage", "battle__version", "word", "aftermath"
+        "battle__campaign", "pk", "battle__stage", "battle__version", "word", "aftermath", "told_at"
     )
     asking = Side.objects.filter(battle__campaign__in=campaigns).exclude(correction_asked="")
     orders = Order.objects.filter(battle__in=waiting, cancelled=False).values_list("campaign", "pk")

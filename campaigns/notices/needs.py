@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from battles.club_night import nights
 from battles.models import Attendance, Battle, Challenge, Night, Side, Step
-from battles.queries import holdups, queue, turn_progress
+from battles.queries import holdups, queue, silence, turn_progress
 from battles.queries.battles import battles_of, idle_gangs, waiting
 from battles.queries.challenges import State, challenges_of
 from battles.queries.corrections.planning import requests
@@ -70,6 +70,12 @@ class Need:
         if isinstance(self.tap, Attendance):
             return _("I'm coming")
         return _("Confirm") if isinstance(self.tap, Side) else _("Accept")
+
+
+def _will_lapse(battle: Battle) -> bool:
+    """All that have not confirmed it have been told, so silence will."""
+    unconfirmed = [side for side in battle.sides.all() if side.word not in Side.AGREED]
+    return bool(unconfirmed) and all(map(silence.confirms_at, unconfirmed))
 
 
 class Needs:
@@ -475,6 +481,8 @@ class Needs:
             reverse("dashboard", args=[campaign.pk]),
         )
         for battle in (each for each in self._waiting if each.stage == Battle.Stage.PENDING):
+            if campaign.approval == Campaign.Approval.UNFLAGGED and _will_lapse(battle):
+                continue
             since = self._sent_at.get(battle.pk, self.now) + ARBITRATOR_DELAY
             if viewer.may_approve(battle.gangs, battle.unconfirmed) and self._has_come(since):
                 state = {

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
@@ -11,6 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from battles.club_night import scheduling
 from battles.models import Attendance, Challenge, Side
+from battles.queries import silence
 from battles.services import challenges, confirmation
 from campaigns.delivery import outbox
 from campaigns.locking import writes
@@ -112,7 +114,12 @@ def nudge(user_id: int, write: Writer) -> None:
         if preferences.mails(need.member, need.kind)
     ]
     if needs and user.email and user.is_active:
-        outbox.post([write(preferences, needs)])
+        outbox.post([mail := write(preferences, needs)])
+        # Mail that is only kept as a file tells nobody.
+        for need in needs if settings.MAIL_IS_SENT else ():
+            if isinstance(need.tap, Side) and silence.is_untold(need.tap):
+                saved = Message.objects.get(key=mail.key, recipient=mail.recipient)
+                confirmation.note_mail(job_viewer(need.tap.battle.campaign), need.tap, saved)
 
 
 def rehearse_nudge(viewer: Viewer, user_id: int, write: Writer) -> None:

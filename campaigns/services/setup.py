@@ -42,6 +42,7 @@ SETTINGS = (
     "events",
     "visibility",
     "approval",
+    "silence_confirms",
     "zoning",
 )
 
@@ -96,7 +97,7 @@ def create_campaign(
             gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(catalogue.FORMATS)},
             "format",
         )
-    campaign = Campaign(format=format, source=source)
+    campaign = Campaign(format=format, source=source, silence_confirms=True)
     campaign.events = (
         Campaign.Events.ROLL
         if campaign.game_format.events.rolled_by_default
@@ -147,6 +148,10 @@ def change_settings(viewer: Viewer, settings: Mapping[str, Any]) -> None:
         campaign.book_id = pin(book)
         _put_in_force(campaign, rules)
         _apply_options(viewer)
+    if settings.get("silence_confirms") and not campaign.silence_confirms:
+        # Whoever was told before it was last switched off gets their three days again.
+        for gang in campaign.gangs.filter(sides__told_to__isnull=False).distinct():
+            gang.sides.update(**gang.sides.model.UNTOLD)
     _apply_settings(campaign, settings)
     mark_unsettled(viewer)
 

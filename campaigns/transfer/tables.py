@@ -85,7 +85,7 @@ CAMPAIGN = Table(
     1,
     (*ACCESS, *JOBS, *DERIVED, "previous"),
     through="pk",
-    optional=(*NIGHT, "has_offers", "introduction", "notice"),
+    optional=(*NIGHT, "has_offers", "introduction", "notice", "silence_confirms"),
 )
 TABLES = (
     CAMPAIGN,
@@ -104,7 +104,9 @@ TABLES = (
     Table("cycles", Cycle, 200),
     Table("events", CycleEvent, 2_000, through="cycle__campaign"),
     Table("battles", Battle, 5_000, ("token",), optional=("is_past",), added=("keys", "corrected")),
-    Table("sides", Side, through="battle__campaign", added=("correction_asked",)),
+    Table(
+        "sides", Side, MOST_ROWS, (*Side.UNTOLD,), "battle__campaign", added=("correction_asked",)
+    ),
     Table("steps", Step, through="battle__campaign"),
     Table("orders", Order, 50_000, ("token",), added=("keys_by_meaning",)),
     Table("preparations", Preparation, 5_000),

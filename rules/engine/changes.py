@@ -72,9 +72,22 @@ def losses(lines: Iterable[Line]) -> list[str]:
     return found
 
 
+@dataclass(frozen=True)
+class Consequence:
+    """A sentence. Any place in it is kept apart, since a club may have its own name for that."""
+
+    opening: str
+    place: str = ""
+    name: str = ""
+    ending: str = "."
+
+    def told(self, places: Mapping[str, str]) -> str:
+        return f"{self.opening}{places.get(self.place, self.name)}{self.ending}"
+
+
 def weighty(
     rules: Ruleset, effects: Iterable[Effect], names: Mapping[str, str], ground: Collection[str]
-) -> list[str]:
+) -> list[Consequence]:
     """Deaths, captures, claims and ground, gravest first, for the gangs that have `names`."""
     effects = list(effects)
     fates: dict[tuple[str, str], Set] = {}
@@ -93,7 +106,7 @@ def weighty(
         how = "Captured" if each.field == "captor" else "Dead" if each.new == DEAD else "Gone"
         lost[how].setdefault(names[each.gang], []).append(each.name)
     lines = [
-        f"{how}: {'; '.join(f'{in_words(who)} of {gang}' for gang, who in by_gang.items())}."
+        Consequence(f"{how}: " + "; ".join(f"{in_words(n)} of {g}" for g, n in by_gang.items()))
         for how, by_gang in lost.items()
         if by_gang
     ]
@@ -103,19 +116,19 @@ def weighty(
     for counter, by_gang in shifts.items():
         ranked = sorted(by_gang.items(), key=lambda shift: -shift[1])
         if moved := [f"{names[gang]} {'+' if n > 0 else '−'}{abs(n)}" for gang, n in ranked if n]:
-            lines.append(f"{rules.counter[counter].name}: {', '.join(moved)}.")
+            lines.append(Consequence(f"{rules.counter[counter].name}: {', '.join(moved)}"))
     return lines
 
 
-def _change_of_hands(moves: list[Add | Remove], names: Mapping[str, str]) -> str:
-    first, last, place = moves[0], moves[-1], moves[-1].holding.name
+def _change_of_hands(moves: list[Add | Remove], names: Mapping[str, str]) -> Consequence | None:
+    first, last, place = moves[0], moves[-1], moves[-1].holding
     old = names[str(first.gang)] if isinstance(first, Remove) else ""
     new = names[str(last.gang)] if isinstance(last, Add) else ""
     if old == new:
-        return ""
+        return None
     if old and new:
-        return f"{new} take {place} from {old}."
-    return f"{new} gain {place}." if new else f"{old} lose {place}."
+        return Consequence(f"{new} take ", place.key, place.name, f" from {old}.")
+    return Consequence(f"{new} gain " if new else f"{old} lose ", place.key, place.name)
 
 
 def in_words(names: list[str]) -> str:

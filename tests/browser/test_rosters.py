@@ -53,7 +53,7 @@ def test_a_battle_takes_fifteen_taps_and_five_page_loads_at_most(club_on_the_web
     expect(reporter.get_by_text("Awaits confirmation")).to_be_visible()
 
     opponent.goto(f"/campaigns/{club.pk}/")
-    expect(opponent.get_by_text(f"Who took out {brute}? {boss}")).to_be_visible()
+    expect(opponent.get_by_text(f"{boss} took out {brute}.")).to_be_visible()
     check_page(opponent)
     tap(opponent, "Confirm")
     expect(opponent.get_by_role("status")).to_have_text("Confirmed.")

@@ -154,6 +154,7 @@ WHO_MAY = {
     f"POST {B}ask-correction/": SIDES,
     f"POST {B}decline-correction/": ARBITRATOR,
     f"POST {B}confirm/": OPPONENT,
+    f"POST {B}seen/": MEMBERS,
     f"POST {B}dispute/": OPPONENT,
     f"POST {B}withdraw/": {"owner"},
     f"POST {B}approve/": ARBITRATOR,

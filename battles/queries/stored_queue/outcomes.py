@@ -16,7 +16,7 @@ from battles.queries.resolving import carry_out, flag_outgrown, report_of, resol
 from campaigns.models import Campaign, RulesSnapshot
 from gangs.compiled import compiled
 from gangs.queries import stored_rolls
-from rules.engine.changes import weighty
+from rules.engine.changes import Consequence, weighty
 from rules.engine.effects import Adjust, Line, Note
 from rules.engine.questions import Asked
 from rules.engine.reports import InForce
@@ -96,7 +96,7 @@ class Brief:
 
     problems: list[str]
     flags: list[str]
-    weighty: list[str]
+    weighty: list[Consequence]
     has_typed_dice: bool
     has_stated_rating: bool
     hides_stake: bool

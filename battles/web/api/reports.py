@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from battles.models import Battle, Side
-from battles.queries import queue
+from battles.queries import queue, silence
 from battles.queries.battles import battles_of, duplicates, pairing
 from battles.queries.challenges import open_challenges
 from battles.queries.corrections import versions
@@ -103,7 +103,8 @@ class Aftermath(Writings):
 
 class SideState(SideResult, Writings):
     gang = s.IntegerField(source="gang_id")
-    word = s.CharField(help_text="`none`, `reported`, `confirmed` or `disputed`.")
+    word = s.CharField(help_text="`none`, `reported`, `confirmed`, `silent` or `disputed`.")
+    silence_confirms_at = s.DateTimeField(allow_null=True, help_text="Unless it answers first.")
     dispute = s.CharField()
     correction_asked = s.CharField(help_text="Why it wants the approved battle corrected.")
     left_open = s.ListField(child=s.CharField(), help_text="Answers still taken after approval.")
@@ -143,7 +144,11 @@ class BattleState(Consequences):
         entered = versions.entered_dice(call.viewer, battles)
         for battle in battles:
             state = vars(battle) | {"url": shapes.page_url(battle), "status": battle.status}
-            state |= {"cycle": battle.cycle.number, "sides": battle.sides.all()}
+            state["cycle"] = battle.cycle.number
+            state["sides"] = [
+                vars(side) | {"silence_confirms_at": silence.confirms_at(side)}
+                for side in battle.sides.all()
+            ]
             state |= {
                 "territory": stakes.get(battle.stake),
                 "duplicate_of": None if battle.rematch else duplicate_of.get(battle.pk),

@@ -9,9 +9,10 @@ from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from battles.models import Battle, Side, Step
-from battles.queries import queue
+from battles.queries import queue, silence
 from battles.queries.battles import battles_of
 from battles.queries.corrections import versions
 from battles.queries.corrections.closed_cycles import missed_by_voiding
@@ -25,6 +26,7 @@ from battles.services.rehearsal import rehearse
 from campaigns.locating import fog_safe
 from campaigns.models import Picture
 from campaigns.permissions import Viewer
+from campaigns.queries import fog
 from campaigns.queries.fog import known_batches
 from campaigns.queries.lineage import heir_of
 from campaigns.queries.maps import PlaceNames, place_names
@@ -36,7 +38,9 @@ from gangs.models import Batch, Gang, Roll
 from gangs.queries import describe_rolls
 from gangs.services import undo
 from gangs.web.forms.gangs import RulingForm
+from rules.engine.changes import Consequence, weighty
 from rules.errors import Conflict
+from rules.retelling.sentences import retell
 
 
 @campaign_view
@@ -60,7 +64,9 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
     pending = pending and seen_pending(viewer, pending)
     entered = [] if pending else _entered(viewer, battle)
     steps = _steps(battle)
-    places = place_names(campaign) if battle.stake else None
+    reviewed = review(viewer, [pending])[0] if pending else None
+    gravest = reviewed.brief.weighty if reviewed else _weighty(viewer, battle, entered)
+    places = place_names(campaign) if battle.stake or any(c.place for c in gravest) else None
     own = [side for side in battle.sides.all() if viewer.acts_for(side.gang)]
     stood_in = [s for s in battle.sides.all() if s not in own and stands_in(viewer, s.gang, battle)]
     unrolled = {roll.gang for roll in pending.resolution.needed} if pending else set()
@@ -69,10 +75,12 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         viewer,
         "battles/battle.html",
         battle=battle,
-        review=review(viewer, [pending])[0] if pending else None,
+        review=reviewed,
+        weighty=[each.told(places or {}) for each in gravest],
         outcome=previewed(campaign, gangs, pending.resolution, places) if pending else None,
         entries=[(batch, recorded(viewer, gangs, batch, False, places)) for batch in entered],
         to_answer=answerable(viewer, battle) if battle.stage == Battle.Stage.PENDING else [],
+        **_awaited(viewer, battle),
         own=[
             s
             for s in own
@@ -92,7 +100,7 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         known=viewer.known(gangs),
         photographer=min(own, key=lambda side: not viewer.plays(side.gang), default=None),
         photos=_photos(battle),
-        facts=_facts(battle, steps, places),
+        account=retell(_facts(battle, steps, places)),
     )
 
 
@@ -102,6 +110,32 @@ def _facts(battle: Battle, steps: list[Step], places: PlaceNames | None) -> list
     if places and battle.stake in places and facts:
         facts[-1] = _("At stake: %(place)s") % {"place": places[battle.stake]}
     return facts
+
+
+def _weighty(viewer: Viewer, battle: Battle, entered: list[Batch]) -> list[Consequence]:
+    """Of an approved battle as it now stands, with the orders that waited with it."""
+    if battle.stage != Battle.Stage.APPROVED:
+        return []
+    lines = versions.corrected_lines(viewer, battle)
+    replaced = (Batch.Kind.BATTLE, Batch.Kind.CORRECTION) if battle.corrected else ()
+    for batch in entered:
+        if batch.kind not in replaced and not hasattr(batch, "undone_by"):
+            lines += fog.record(viewer, batch).lines
+    names = {gang.key: gang.name for gang in battle.gangs}
+    ground = viewer.campaign.game_format.ground_counters
+    return weighty(battle.rules, (line.effect for line in lines), names, ground)
+
+
+def _awaited(viewer: Viewer, battle: Battle) -> dict[str, Any]:
+    """The viewer's own side if it has yet to answer, and what becomes of the others' silence."""
+    is_pending = battle.stage == Battle.Stage.PENDING
+    sides = [side for side in battle.sides.all() if is_pending and side.word == Side.Word.NONE]
+    asked = next((side for side in sides if viewer.plays(side.gang)), None)
+    return {
+        "asked": asked,
+        "warning": silence.warning(asked) if asked else "",
+        "outlooks": [*filter(None, (silence.outlook(side) for side in sides if side != asked))],
+    }
 
 
 def _dice_and_corrections(
@@ -152,6 +186,15 @@ def _gang(request: HttpRequest, viewer: Viewer) -> Gang | None:
 def confirm(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
     confirmation.confirm_report(viewer, battle, _gang(request, viewer), number(request, "version"))
     return _("Confirmed.")
+
+
+@require_POST
+@campaign_view
+@fog_safe
+def seen(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpResponse:
+    """Sent by a script, so that a page which is only fetched or kept for later tells nobody."""
+    confirmation.note_seen(viewer, battle, number(request, "version"))
+    return HttpResponse(status=204)
 
 
 @action

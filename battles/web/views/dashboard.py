@@ -52,6 +52,8 @@ def _headline(campaign: Campaign, reports: int, updates: int, board: BoardView |
 @campaign_view
 def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, state = viewer.campaign, dashboard_state(viewer, request.GET.get("page"))
+    is_ground_moved = any(line.place for each in state.reviews for line in each.brief.weighty)
+    places = maps.place_names(campaign) if state.unfought or is_ground_moved else maps.PlaceNames()
     imports = import_desk(viewer)
     board = BoardView(viewer) if campaign.game_format.turns and campaign.cycle else None
     return show(
@@ -59,7 +61,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         viewer,
         "battles/dashboard.html",
         desk=state,
-        cards=[*map(card_of, state.reviews)],
+        cards=[card_of(each, places) for each in state.reviews],
         headline=_headline(campaign, state.page.paginator.count, len(imports.waiting), board),
         requests=[for_request(side) for side in state.asking],
         board_view=board,
@@ -67,7 +69,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         imports=imports,
         rulings=rulings_due(campaign, list(state.page.paginator.object_list)),
         links=sorted(all_links(campaign), key=lambda link: -link.unexplained),
-        places=maps.place_names(campaign) if state.unfought else {},
+        places=places,
         extend=ExtendForm(initial={"closes_at": campaign.turns_at}),
         mail_is_kept=not settings.MAIL_IS_SENT,
     )
@@ -84,7 +86,8 @@ def report_details(request: HttpRequest, viewer: Viewer, battle: Battle) -> Http
     waiting = [battle] if battle.is_waiting else []
     if pending := queue.resolve_queue(campaign, battle.gangs, waiting).reports.get(battle.pk):
         context["review"] = review(viewer, [pending])[0]
-        context["outcome"] = previewed(campaign, battle.gangs, pending.resolution)
+        places = maps.place_names(campaign)
+        context["outcome"] = previewed(campaign, battle.gangs, pending.resolution, places)
         context["orders"] = waiting_orders(viewer, pending.orders)
     return show(request, viewer, "battles/report_details.html", **context)
 

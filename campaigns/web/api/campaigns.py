@@ -38,6 +38,9 @@ class Settings(Fields):
     events = s.ChoiceField(Campaign.Events.choices, required=False)
     visibility = s.ChoiceField(Campaign.Visibility.choices, required=False)
     approval = s.ChoiceField(Campaign.Approval.choices, required=False)
+    silence_confirms = s.BooleanField(
+        required=False, help_text="An opponent who was told has three days to answer a report."
+    )
     zoning = s.ChoiceField(Campaign.Zoning.choices, required=False)
 
     def get_fields(self) -> dict[str, Any]:
@@ -79,6 +82,8 @@ class CampaignState(Fields):
     format = s.CharField()
     status = s.CharField(help_text="`setup`, `running`, `paused` or `finished`.")
     visibility = s.CharField()
+    approval = s.CharField(help_text="`arbitrator`, `unflagged` or `players`.")
+    silence_confirms = s.BooleanField()
     timezone = s.CharField()
     cycle = s.IntegerField(help_text="0 before the start. A Showdown keeps the last one's number.")
     cycles = s.IntegerField()

@@ -62,6 +62,19 @@ class CampaignForm(forms.Form):
     )
     events = _pick(gettext_lazy("Campaign events"), Campaign.Events.choices, "roll")
     approval = _pick(gettext_lazy("Reports"), Campaign.Approval.choices, "arbitrator")
+    silence_confirms = forms.TypedChoiceField(
+        label=gettext_lazy("An opponent who does not answer a report"),
+        choices=[
+            (True, gettext_lazy("Confirms it by three days of silence")),
+            (False, gettext_lazy("Leaves it unconfirmed")),
+        ],
+        coerce=lambda value: value == "True",
+        empty_value=None,
+        initial=True,
+        required=False,
+        help_text=gettext_lazy("The days count from when their mail is sent, or they see it here."),
+        widget=forms.RadioSelect,
+    )
     visibility = _pick(gettext_lazy("Who can see it"), Campaign.Visibility.choices, "private")
 
     def __init__(self, data: Any, game_format: Format, campaign: Campaign | None = None) -> None:
@@ -168,6 +181,8 @@ class CampaignForm(forms.Form):
             for phase, length in self.runs
             if cleaned.get(phase)
         ]
+        if cleaned.get("silence_confirms") is None:
+            cleaned.pop("silence_confirms", None)
         cleaned |= {name: cleaned.get(name) or 0 for name in self.limits}
         return {
             name: cleaned[name] for name in cleaned if cleaned[name] or name not in self.offered

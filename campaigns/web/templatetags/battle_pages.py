@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Mapping
 
 from django import template
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from battles.models import Challenge
+from battles.models import Challenge, Side
+from battles.queries import silence
 from battles.queries.battles import why_unable
 from battles.queries.boards import BoardView
 from battles.queries.challenges import dropouts
@@ -62,6 +64,16 @@ def holding_change(campaign: Campaign, gang: Gang | None, effect: Add | Remove) 
     if gang:
         return format_html(_('<span class="down">Loses</span> {name}'), name=name)
     return name if isinstance(effect, Add) else _("Out of play: %(name)s") % {"name": name}
+
+
+@register.simple_tag(takes_context=True)
+def tells(context: template.RequestContext, side: object) -> str:
+    """For a form that confirms a report. Once it is on the screen, its player has been told."""
+    if not (isinstance(side, Side) and side.gang.player_id == context.request.user.pk):
+        return ""
+    address = reverse("report-seen", args=[side.battle_id])
+    marks = format_html('data-seen="{}" data-version="{}"', address, side.battle.version)
+    return marks if silence.is_untold(side) else ""
 
 
 @register.filter

@@ -176,9 +176,11 @@ def test_a_battles_answers_are_listed_as_they_were_asked(club):
     answers = {f"kills.{ours.key}": ours.crew[0]}
     battle, mine = club.report(ours, club.b, answers=answers), browser(ours.player)
     page = mine.get(battle.get_absolute_url()).text
-    asked = ("took enemies out?", ": how many?", ": how many were Leaders or Champions?")
-    who, count, officers = map(page.index, asked)
-    assert who < count < officers
+    name = club.card(ours, ours.crew[0]).name
+    told = (f"{name} of Ours took out 1 enemy.", "What follows")
+    casualties, books = map(page.index, told)
+    assert casualties < books
+    assert "how many" not in page
 
 
 def test_a_report_whose_answers_are_stored_in_another_order_is_unchanged(club):
