@@ -55,7 +55,11 @@ def find_or_add_gang_type(viewer: Viewer, name: str) -> str:
 def propose(viewer: Viewer, layer: layers.Data) -> None:
     """Add to the changes that wait for an arbitrator to put them in force."""
     viewer.require_arbitrator()
-    campaign = viewer.campaign
+    _save_draft(viewer.campaign, draft_with(viewer.campaign, layer))
+
+
+def draft_with(campaign: Campaign, layer: layers.Data) -> Ruleset:
+    """The draft as that change would leave it. Nothing is saved."""
     draft = amending.edit(queries.draft(campaign), layer)
     for counter in (draft.counter.get(slug) for slug in campaign.game_format.standings.columns):
         if counter and counter.hidden:
@@ -63,7 +67,7 @@ def propose(viewer: Viewer, layer: layers.Data) -> None:
                 gettext("%(counter)s is in the standings, so it cannot be hidden.")
                 % {"counter": counter.name}
             )
-    _save_draft(campaign, draft)
+    return draft
 
 
 def _save_draft(campaign: Campaign, draft: Ruleset) -> None:

@@ -40,16 +40,20 @@ def join(user: User, invite_code: str) -> Campaign:
     return campaign
 
 
+def require_not_removed(campaign: Campaign, user: User | None) -> None:
+    if user and campaign.members.filter(user=user, standing=Standing.REMOVED).exists():
+        raise Forbidden(
+            gettext("You were removed from this campaign. An arbitrator can let you back in.")
+        )
+
+
 @writes
 def admit(viewer: Viewer, claiming: bool = False) -> Member:
     """Admit someone with an invitation or a claim link. One who left gets their gang back."""
     if not claiming:
         require_open_to_newcomers(viewer.campaign)
+    require_not_removed(viewer.campaign, viewer.user)
     member, _ = viewer.campaign.members.get_or_create(user=viewer.user)
-    if member.standing == Standing.REMOVED:
-        raise Forbidden(
-            gettext("You were removed from this campaign. An arbitrator can let you back in.")
-        )
     gang, member.former_gang = member.former_gang, None
     if gang and gang.player_id is None and not claiming:
         register.hand_over(gang, viewer.user)

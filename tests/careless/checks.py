@@ -1,6 +1,7 @@
 """What must hold after every step. Unlike the players, these checks read the database."""
 
 from dataclasses import dataclass
+from itertools import product
 from random import Random
 
 from django.db import transaction
@@ -15,7 +16,7 @@ from campaigns.models import Campaign
 from campaigns.permissions import job_viewer, viewer_of
 from campaigns.queries.honours import Results
 from campaigns.queries.seals import seal_of
-from campaigns.services import cycles
+from campaigns.services import cycles, members
 from campaigns.web.rendering import previewed, recorded
 from gangs import clock
 from gangs.models import Batch, Roll
@@ -26,8 +27,8 @@ RESEALINGS = {"The result was corrected", "The result was unsealed"}
 
 
 def arbitrators(campaign):
-    members = campaign.members.active().select_related("user").order_by("pk")
-    return [each.user for each in members if viewer_of(campaign, each.user).arbitrates]
+    active = campaign.members.active().select_related("user").order_by("pk")
+    return [each.user for each in active if viewer_of(campaign, each.user).arbitrates]
 
 
 def _result(campaign):
@@ -86,8 +87,8 @@ def entered(before, after, user):
         is_member = batch.campaign.members.active().filter(user=user).exists()
         viewer = viewer_of(batch.campaign, user) if is_member else job_viewer(batch.campaign)
         gangs = list(batch.campaign.gangs.all())
-        for whole in (True, False):
-            outcomes.append((batch.campaign, recorded(viewer, gangs, batch.undoes or batch, whole)))
+        for shown, whole in product({batch, batch.undoes or batch}, (True, False)):
+            outcomes.append((batch.campaign, recorded(viewer, gangs, shown, whole)))
     for campaign in Campaign.objects.filter(battles__stage__in=Battle.WAITING).distinct():
         gangs = list(campaign.gangs.all())
         for pending in queue.resolve_queue(campaign).reports.values():
@@ -109,8 +110,11 @@ def why_unfinishable(pk):
 
 
 def _finish(pk):
-    if not (hosts := arbitrators(Campaign.objects.get(pk=pk))):
-        return "It has no arbitrator."
+    campaign = Campaign.objects.get(pk=pk)
+    if not arbitrators(campaign):
+        heir = campaign.members.active().earliest("pk")
+        members.set_role(viewer_of(campaign, heir.user), heir, "arbitrator")
+    hosts = arbitrators(campaign)
     for _ in range(300):
         campaign = Campaign.objects.get(pk=pk)
         viewer = viewer_of(campaign, hosts[0])

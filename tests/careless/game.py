@@ -34,6 +34,7 @@ CLOSE = (DESK, "/start/|/next-cycle/")
 CLOSE_ROUND = (DESK, "/draw/", "/next-cycle/")
 RUN_STAGE = (DESK, "/stage/", "do=send")
 RESUME = (DESK, "/resume/")
+STEP_UP = ("/members/$", "Become the arbitrator")
 CALL_OFF = (DESK, r"^/challenges/\d+/$", "/withdraw/|/forfeit/")
 
 PLAYING = [
@@ -153,6 +154,8 @@ class Game:
 
     @property
     def arbitrator(self):
+        if not checks.arbitrators(self.club.campaign):
+            any(self._do(player, STEP_UP) for player in self.players if player.user)
         hosts = checks.arbitrators(self.club.campaign)
         return next(player for player in self.players if player.user in hosts)
 

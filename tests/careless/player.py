@@ -138,6 +138,11 @@ class Player:
         if page.status != 200:
             return False
         if form.refresh:
+            # The page had said that the game seems to be reported, and asked for a tick.
+            if any(
+                each.name == "rematch" and not typed.get(each.name, each.default) for each in blanks
+            ):
+                return True
             has_input = blanks or any(any(each.default) for each in form.blanks)
             return bool(typed.keys() - {"reason"} or (form.page.objections and has_input))
         causes = [each for each in self.game.raised if each.message in page.refusals]

@@ -26,7 +26,7 @@ from rules.decoding import WrongEncoding
 from rules.editing import counters, pack
 from rules.editing.glossary import Glossary
 from rules.editing.shapes import Section, sections
-from rules.errors import Conflict, Invalid
+from rules.errors import Conflict, Invalid, why_not
 
 NOT_YET_IN_FORCE = gettext_lazy("It takes effect once you put it in force.")
 
@@ -159,11 +159,15 @@ def record_page(
         posted(request), campaign.base_rules, draft, found, source, not key, campaign.rules
     )
     hidden = rows.item.fields.get("hidden")
-    if key and source and hidden and not hidden.wording.get("fixed") and "hide" in request.POST:
+    can_hide = bool(key and hidden and not hidden.wording.get("fixed"))
+    if can_hide and "hide" in request.POST:
         layer = found.layer([{rows.key: key, "hidden": request.POST["hide"] == "yes"}])
         house_rules.propose(viewer, layer)
         messages.success(request, gettext("That is noted. %(waits)s") % {"waits": NOT_YET_IN_FORCE})
         return _after_editing(viewer, found)
+    if can_hide and source:
+        switched = found.layer([{rows.key: key, "hidden": not source.get("hidden")}])
+        can_hide = not why_not(house_rules.draft_with, campaign, switched)
     titles = {slug: glossary.title(rows, each) for slug, each in records.items()}
     return _edit(
         request,
@@ -172,7 +176,7 @@ def record_page(
         titles[key] if key else gettext("A new %(thing)s") % {"thing": rows.one},
         source=source,
         is_new=not key,
-        can_hide=key and hidden and not hidden.wording.get("fixed"),
+        can_hide=can_hide,
         originals=sorted(titles.items(), key=lambda pair: pair[1])
         if not (rows.wording.get("closed") or rows.wording.get("uncopied"))
         else [],

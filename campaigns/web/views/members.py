@@ -23,7 +23,7 @@ from campaigns.web.confirming import confirm_then
 from campaigns.web.forms.common import InviteForm
 from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
 from gangs.models import Gang
-from rules.errors import Invalid, Refusal
+from rules.errors import Forbidden, Invalid, Refusal
 
 
 def join(request: HttpRequest, code: str) -> HttpResponse:
@@ -39,8 +39,10 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     try:
         if not gang:
             require_open_to_newcomers(campaign)
-    except Refusal as over:
-        return render(request, "campaigns/join.html", {"why": over.message}, status=409)
+        members.require_not_removed(campaign, user)
+    except Refusal as closed:
+        status = 403 if isinstance(closed, Forbidden) else 409
+        return render(request, "campaigns/join.html", {"why": closed.message}, status=status)
     if request.method == "POST":
         if user is None:
             return redirect_to_login(request.path)

@@ -5,10 +5,11 @@ from django.urls import reverse
 
 from battles.services import rehearsal
 from campaigns.queries import maps
-from campaigns.services import cycles
+from campaigns.services import cycles, members
 from gangs.models import Roll
 from rules.errors import Conflict, Forbidden
 from rules.games.catalogue import FORMATS
+from tests.support.benches.city import CityClub
 from tests.support.club import HOUSES, Club, api, browser
 from tests.support.dice import rolling
 from tests.support.forms import agree
@@ -135,6 +136,42 @@ def test_a_redraw_names_the_tables_that_it_breaks_up():
     club = Club(format="tournament")
     _, page = asked(club, club.host, f"/campaigns/{club.pk}/draw/change/", {"do": "redraw"})
     assert all(f"Broken up: {table}" in page.text for table in club.draw())
+
+
+def test_a_second_yes_draws_nothing_again_though_the_tables_came_out_the_same():
+    club = Club(format="tournament", houses=(), start=False)
+    club.join("One"), club.join("Two")
+    club.start()
+    host, page = asked(club, club.host, f"/campaigns/{club.pk}/draw/change/", {"do": "redraw"})
+    agree(host, page)
+    once = state_of(club)
+    assert "Things have changed" in agree(host, page).text
+    assert state_of(club) == once
+
+
+def test_a_campaign_is_not_deleted_in_one_tap():
+    club = Club(houses=(), start=False)
+    host, page = asked(club, club.host, f"/campaigns/{club.pk}/settings/delete/")
+    assert "Test War is deleted" in agree(host, page).text
+
+
+def test_what_would_be_refused_is_not_offered(club):
+    members.remove(club.arbitrator, club.viewer(club.c).member)
+    invitation = browser(club.c.player).get(f"/join/{club.campaign.invite_code}/").text
+    assert "You were removed" in invitation
+    assert "Join the campaign" not in invitation
+    host, counters = browser(club.host), f"/campaigns/{club.pk}/rules/edit/"
+    assert "Hide it" not in host.get(f"{counters}counters/credits/").text
+    assert "Hide it" in host.get(f"{counters}scenarios/ambush/").text
+
+
+def test_the_city_offers_no_shopping_after_the_deadline_and_no_moving_of_places():
+    club = CityClub(stages="arbitrator")
+    player, hiring = browser(club.a.player), f"/gangs/{club.a.pk}/hire/"
+    assert 'name="chore"' in player.get(hiring).text
+    cycles.next_cycle(club.arbitrator)
+    assert 'name="chore"' not in player.get(hiring).text
+    assert "Move it" not in browser(club.host).get(f"/gangs/{club.a.pk}/adjust/").text
 
 
 @pytest.mark.parametrize("slug", FORMATS)
