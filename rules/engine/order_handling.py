@@ -185,13 +185,16 @@ def give_with_defaults(
     number: int,
     resolve: OrderResolver,
 ) -> bool:
-    """Give an available order with no answers, and return whether it worked."""
+    """Give an available order with no answers, and return whether it is done with.
+
+    One that waits for a die is still due, so whoever works through a gang's orders must stop.
+    """
     key, events = f"{resolution.key}-{gang}-{number}", tuple(resolution.events)
     own = resolve(
         resolution,
         Order(key, gang, available.verb, available.subject, {}, resolution.cycle, events),
     )
-    return resolution.absorb(own)
+    return resolution.absorb(own) and not own.unrolled
 
 
 def rename(context: OrderContext) -> None:

@@ -1,5 +1,6 @@
 """A campaign, the careless people in it, and the record of what they did."""
 
+import signal
 from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
@@ -65,6 +66,8 @@ RULING = [
 ]
 NAMES = ("Ash Rats", "Bone Dogs", "Cold Eels", "Dust Kings")
 STEPS_SHOWN = 60
+ENDLESS = 60
+"""Seconds of CPU after which a step is taken to be in an endless loop."""
 
 
 class Game:
@@ -124,6 +127,7 @@ class Game:
                 bot.do(recruit)
 
     def note(self, step):
+        signal.setitimer(signal.ITIMER_VIRTUAL, ENDLESS)
         self.steps.append(step)
 
     def fault(self, what, detail=""):

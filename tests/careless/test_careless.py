@@ -4,6 +4,7 @@ CARELESS is a seed or a range, such as 7-9. Seed 0 is the short run. Others play
 """
 
 import os
+import signal
 import traceback
 from datetime import UTC, datetime
 
@@ -50,6 +51,17 @@ def raised(monkeypatch):
 
     monkeypatch.setattr(Refusal, "__init__", note)
     return found
+
+
+@pytest.fixture(autouse=True)
+def _endless_loops_are_faults():
+    def interrupt(number, frame):
+        raise TimeoutError("This step does not end.")
+
+    usual = signal.signal(signal.SIGVTALRM, interrupt)
+    yield
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    signal.signal(signal.SIGVTALRM, usual)
 
 
 @pytest.mark.django_db

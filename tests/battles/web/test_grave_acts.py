@@ -156,7 +156,7 @@ def test_a_campaign_is_not_deleted_in_one_tap():
 
 
 def test_what_would_be_refused_is_not_offered(club):
-    members.remove(club.arbitrator, club.viewer(club.c).member)
+    members.remove_member(club.arbitrator, club.viewer(club.c).member)
     invitation = browser(club.c.player).get(f"/join/{club.campaign.invite_code}/").text
     assert "You were removed" in invitation
     assert "Join the campaign" not in invitation

@@ -227,6 +227,13 @@ def test_a_skill_that_is_barred_or_known_is_rolled_again(rank, skill_set, faces)
     assert SKILLS[SETS.index(skill_set)].split(", ")[-1] in table[fighter.key].skills
 
 
+def test_a_cycles_close_can_be_shown_before_its_skills_are_rolled():
+    table, _fighter = advanced(2, 2)
+    shown = Resolution(table.rules, table.world, "close")
+    FORMAT.close_cycle(shown, {"a": {}}, "campaign")
+    assert (len(shown.unrolled), shown.effects) == (1, [])
+
+
 def test_skills_left_unchosen_are_rolled_as_the_cycle_closes():
     table, fighter = advanced(2, 2)
     table.do(lambda resolution: FORMAT.close_cycle(resolution, {"a": {}}, "campaign"), 4)
