@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.engine.resolution import Resolution
 from tests.support.benches.classic import FORMAT, PLAIN, RULES, STATS, ClassicBench
 
 BASE = dict(zip(STATS, map(int, PLAIN.split()), strict=True))
