@@ -88,7 +88,7 @@ class Game:
             Player(self, "A stranger", person("Stranger")),
             Player(self, "A visitor", None),
         ]
-        self.books = checks.Books.read()
+        self.books, self.has_written = checks.Books.read(), True
 
     def _found(self, format, seed):
         """The last gang's player arbitrates too. Later seeds vary the settings."""
@@ -137,11 +137,19 @@ class Game:
             self.faults[shape(what)] = what
             print(f"\nFAULT {what}\n{detail}\nThe steps that led to it:\n{steps}", flush=True)
 
+    def note_writes(self, execute, sql, *args):
+        self.has_written |= not sql.startswith(("SELECT", "SAVEPOINT", "RELEASE", "ROLLBACK"))
+        return execute(sql, *args)
+
     def check(self, user):
+        """The checks read only the database, so they need no repeat until it is written to."""
+        if not self.has_written:
+            return
         self.counts["checks"] += 1
         before, self.books = self.books, checks.Books.read()
         for promise in checks.broken_promises(before, self.books, user):
             self.fault(promise)
+        self.has_written = False
 
     def check_finishable(self):
         self.counts["endings"] += 1

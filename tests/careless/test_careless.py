@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 
 import pytest
 import time_machine
+from django.db import connection
 
 from rules.errors import Refusal
 from rules.games.catalogue import FORMATS
@@ -72,7 +73,8 @@ def test_careless_players_break_nothing(format, seed, raised, settings):
     with time_machine.travel(datetime(2027, 3, 2, 19, tzinfo=UTC), tick=False) as traveller:
         game = Game(format, seed, traveller, raised)
         try:
-            play(game, format, seed)
+            with connection.execute_wrapper(game.note_writes):
+                play(game, format, seed)
         except Exception as error:
             game.fault(repr(error), traceback.format_exc())
             raise

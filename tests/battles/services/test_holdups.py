@@ -135,7 +135,7 @@ def test_a_buttons_address_opened_as_a_page_says_so(war):
 def test_a_gang_with_no_challenge_left_is_not_offered_one():
     club = Club(format="campaign-2026")
     assert "challenges/new" in page(club, user=club.a.player)
-    club.challenge(club.a, club.b, club.places(club.b)[-1].key, accept=False)
+    club.challenge(club.a, club.b, club.places()[0].key, accept=False)
     assert "challenges/new" not in page(club, user=club.a.player)
     assert "challenges/new" in page(club, user=club.c.player)
 
