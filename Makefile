@@ -56,8 +56,8 @@ memory: $(READY)
 	$(BIN)/python -m tests.benchmarks.memory $(ARGS)
 
 bench: $(READY)
-	$(BIN)/python -m tests.benchmarks.speed
-	$(BIN)/python -m tests.benchmarks.backlog
+	$(BIN)/python -m tests.benchmarks.speed $(ARGS)
+	$(if $(ARGS),,$(BIN)/python -m tests.benchmarks.backlog)
 
 screenshots: $(READY)
 	$(BIN)/python -m tests.browser.screenshots

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from campaigns.models import Campaign, Cycle, Message, RulesSnapshot
 from campaigns.models.cycle import IN_FORCE
 from gangs import clock
+from gangs.compiled import related
 from gangs.models import Batch, Gang, new_code
 from gangs.routes import path_to
 from rules.data.scenarios import Scenario
@@ -69,10 +70,10 @@ class Battle(models.Model):
 
     def __str__(self) -> str:
         def names(result: str) -> str:
-            return " and ".join(s.gang.name for s in self.sides.all() if s.result == result)
+            return " and ".join(s.gang.name for s in self.all_sides if s.result == result)
 
-        if names("win"):
-            return f"{names('win')} beat {names('loss')}"
+        if winners := names("win"):
+            return f"{winners} beat {names('loss')}"
         return f"{names('draw')} drew" + (f", ahead of {names('loss')}" if names("loss") else "")
 
     def get_absolute_url(self) -> str:
@@ -87,8 +88,12 @@ class Battle(models.Model):
         return self.rules.scenario[self.scenario]
 
     @property
+    def all_sides(self) -> "list[Side]":
+        return related(self, "sides")
+
+    @property
     def gangs(self) -> list[Gang]:
-        return [side.gang for side in self.sides.all()]
+        return [side.gang for side in self.all_sides]
 
     @property
     def is_waiting(self) -> bool:
@@ -96,18 +101,18 @@ class Battle(models.Model):
 
     @property
     def is_questioned(self) -> bool:
-        return any(side.correction_asked for side in self.sides.all())
+        return any(side.correction_asked for side in self.all_sides)
 
     @property
     def unconfirmed(self) -> list[Gang]:
-        return [side.gang for side in self.sides.all() if side.word not in Side.AGREED]
+        return [side.gang for side in self.all_sides if side.word not in Side.AGREED]
 
     @property
     def status(self) -> str:
         """The stage or, for a pending report, whether it is submitted, confirmed or disputed."""
         if self.stage != self.Stage.PENDING:
             return self.stage
-        if any(side.word == Side.Word.DISPUTED for side in self.sides.all()):
+        if any(side.word == Side.Word.DISPUTED for side in self.all_sides):
             return "disputed"
         return "submitted" if self.unconfirmed else "confirmed"
 
@@ -119,7 +124,7 @@ class Battle(models.Model):
             "disputed": _("Disputed"),
             "returned": _("Sent back"),
         }
-        return str(labels.get(self.status, self.get_stage_display()))
+        return str(labels.get(self.status) or self.get_stage_display())
 
 
 class Side(models.Model):

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from battles.models import Challenge, Order, Preparation, Side
 from battles.queries.battles import whole
-from campaigns.models import Campaign, Member, Picture
+from campaigns.models import Campaign, Import, Landmark, Member, Picture
 from campaigns.permissions import Viewer, membership, viewer_of
 from gangs.compiled import compiled
 from gangs.models import Batch, Gang, Holding
@@ -29,8 +29,18 @@ def _sides(battle: int) -> QuerySet[Side]:
     return sides.select_related("battle__campaign", "battle__batch", "battle__cycle", "gang")
 
 
+@compiled
+def _gang(pk: int) -> QuerySet[Gang]:
+    """With two answers that mostly spare its page a query each."""
+    named = Landmark.objects.filter(campaign=OuterRef("campaign")).exclude(name="")
+    gangs = Gang.objects.filter(pk=pk).select_related("campaign", "player", "zone")
+    return gangs.annotate(
+        has_imports=Exists(Import.objects.filter(gang=pk)), has_named_places=Exists(named)
+    )
+
+
 ROWS: dict[str, Callable[[int], list[Any]]] = {
-    "gang": _by_id(lambda: Gang.objects.select_related("campaign", "player", "zone")),
+    "gang": _gang,
     "battle": lambda pk: whole(_sides(pk)),
     "side": _by_id(
         lambda: Side.objects.select_related("battle__campaign", "battle__cycle", "gang")

@@ -10,23 +10,30 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model, QuerySet
+from django.db.models.base import ModelState
 
 Row = TypeVar("Row")
 Argument = Model | int | str | Sequence[Model] | Sequence[int] | Sequence[str]
 Converters = dict[int, tuple[list[Callable[..., Any]], Any]]
 
 
-def compiled(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row]]:
+def compiled(
+    build: Callable[..., QuerySet[Any, Row]], decoded: bool = True
+) -> Callable[..., list[Row]]:
     """Run the queryset that `build` returns, which may have joins, annotations or `values_list`.
 
     An argument is a row, a number, a string or a list of one of these. `build` sees stand-ins,
     with a number for a row, and must only pass them to lookups. An empty list matches nothing.
     A row that is passed is set on each result that refers to it, as a related manager does.
+    Unless they are `decoded`, JSON and dates stay as the database's driver gives them.
     """
 
     @lru_cache(maxsize=64)
     def statement(kinds: tuple[tuple[bool, int | None], ...]) -> _Statement:
-        return _Statement(build, kinds)
+        made = _Statement(build, kinds)
+        if not decoded:
+            made.converters.clear()
+        return made
 
     def run(*arguments: Argument) -> list[Row]:
         kinds, values = list[tuple[bool, int | None]](), list[Any]()
@@ -78,6 +85,8 @@ class _Statement:
             cursor.execute(self.sql, [v if at is None else plain[at] for at, v in self.parameters])
             rows = cursor.fetchall()
         read = _Reading(self.converters, given)
+        if self.table is None and not self.converters:
+            return [tuple(row[: self.width]) for row in rows]
         if self.table is None:
             return [tuple(read.values(row, range(self.width))) for row in rows]
         found = []
@@ -127,8 +136,11 @@ class _Reading:
         if (pk := row[table.pk]) is None:
             return None
         if (table, pk) not in self.made:
-            values = self.values(row, table.columns)
-            made = self.made[table, pk] = table.model.from_db(DEFAULT_DB_ALIAS, table.names, values)
+            # As a pickled row is restored, at a third of the cost of `Model.__init__`.
+            made = self.made[table, pk] = table.model.__new__(table.model)
+            made._state = state = ModelState()
+            state.adding, state.db = False, DEFAULT_DB_ALIAS
+            vars(made).update(zip(table.names, self.values(row, table.columns), strict=True))
             for field in table.references:
                 if known := self.given.get((field.related_model, vars(made)[field.attname])):
                     field.set_cached_value(made, known)
@@ -145,3 +157,9 @@ def attach(owner: Model, relation: str, rows: Sequence[Model]) -> None:
     queryset = getattr(owner, relation).all()
     queryset._result_cache, queryset._prefetch_done = list(rows), True
     vars(owner).setdefault("_prefetched_objects_cache", {})[relation] = queryset
+
+
+def related(owner: Model, relation: str) -> list[Any]:
+    """As `list(owner.relation.all())`, with no manager built for rows that are already read."""
+    known = vars(owner).get("_prefetched_objects_cache", {}).get(relation)
+    return list(getattr(owner, relation).all() if known is None else known)

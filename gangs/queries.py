@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from gangs.compiled import attach, compiled
+from gangs.compiled import compiled
 from gangs.models import Batch, Entry, Gang, Holding, Roll
 from rules.engine import effects
 from rules.engine.rolls import Roll as RollMade
@@ -97,25 +97,11 @@ def log(campaign_id: int, gang: Gang | None = None, counter: str = "") -> QueryS
 
 
 @compiled
-def _latest_batches(gang: int) -> QuerySet[Batch]:
+def latest_in_log(gang: int) -> QuerySet[Batch]:
+    """Its last four batches, newest first."""
     latest = Entry.objects.filter(gang=gang).order_by("-batch_id").values("batch").distinct()[:4]
-    return Batch.objects.filter(pk__in=latest).select_related("actor", "undone_by").order_by("-pk")
-
-
-@compiled
-def _entries(gang: int, batches: list[int]) -> QuerySet[Entry]:
-    # What another gang gains tells a neutral holding that was taken from one that left play.
-    bearing = Q(gang=gang) | Q(gang=None) | Q(effect__op="add")
-    return Entry.objects.filter(bearing, batch__in=batches)
-
-
-def latest_in_log(gang: Gang) -> list[Batch]:
-    """Its last four batches, newest first, with only the entries that bear on it."""
-    batches = _latest_batches(gang.pk)
-    entries = _entries(gang.pk, batches)
-    for batch in batches:
-        attach(batch, "entries", [entry for entry in entries if entry.batch_id == batch.pk])
-    return batches
+    batches = Batch.objects.filter(pk__in=latest).select_related("undone_by").defer("rolls")
+    return batches.order_by("-pk")
 
 
 def career(gang: Gang, holding: str) -> list[tuple[Batch, list[effects.Line]]]:

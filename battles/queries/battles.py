@@ -4,14 +4,17 @@ from datetime import date, timedelta
 from functools import cache
 from typing import Any
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import DateField, Func, Prefetch, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Cast
 from django.utils.translation import gettext
 
 from battles.models import Battle, Side
 from campaigns.models import Campaign
+from gangs import clock
 from gangs.compiled import attach, compiled
 from gangs.models import Gang
 
+LATEST = 5
 SAME_EVENING = timedelta(days=1)
 """Two players may date one late game either side of midnight."""
 
@@ -70,8 +73,14 @@ def why_unable(campaign: Campaign, gang: Gang) -> str:
 @compiled
 def playing(campaign: int) -> QuerySet[Gang]:
     """The gangs that have not retired, by name."""
-    gangs = Gang.objects.filter(campaign=campaign, retired=False)
-    return gangs.select_related("zone").order_by("name")
+    return for_report(campaign).filter(retired=False).order_by("name")
+
+
+def for_report(campaign: int) -> QuerySet[Gang]:
+    """Each gang has its Zone, and the campaign's `report_count`, which numbers the next report."""
+    count = Battle.objects.filter(campaign=campaign).values(count=Func("pk", function="COUNT"))
+    gangs = Gang.objects.filter(campaign=campaign).select_related("zone")
+    return gangs.annotate(report_count=Subquery(count.order_by()))
 
 
 @cache
@@ -82,25 +91,32 @@ def _latest(count: int) -> Callable[..., list[Side]]:
         latest = battles.filter(stage__in=Battle.COUNTED).order_by("-order")[:count]
         queue = battles.filter(stage__in=Battle.WAITING)
         wanted = Q(pk__in=latest.values("pk")) | Q(pk__in=queue.values("pk"))
-        return _sides_of(Battle.objects.filter(wanted))
+        found = _sides_of(Battle.objects.filter(wanted))
+        return found.select_related(None).select_related("battle__cycle")
 
     return sides
 
 
-def recent(campaign: Campaign, count: int) -> list[Battle]:
-    """The latest few that count, and the whole queue however long it is."""
-    return whole(_latest(count)(campaign))
+def recent(campaign: Campaign, gangs: Iterable[Gang], count: int) -> list[Battle]:
+    """The latest few that count, and the whole queue however long it is, with these `gangs`."""
+    sides, known = _latest(count)(campaign), {gang.pk: gang for gang in gangs}
+    for side in sides:
+        # One that was founded since the caller read the rest is read on demand.
+        if side.gang_id in known:
+            side.gang = known[side.gang_id]
+    return whole(sides)
 
 
 @compiled
-def _latest_of_gang(campaign: int, gang: int) -> QuerySet[Side]:
-    battles = Battle.objects.filter(campaign=campaign, sides__gang=gang)
-    return _sides_of(battles.exclude(stage=Battle.Stage.WITHDRAWN).order_by("-order")[:8])
+def _latest_of_gang(campaign: int, gang: int, also: list[int]) -> QuerySet[Side]:
+    own = Battle.objects.filter(campaign=campaign, sides__gang=gang)
+    latest = own.exclude(stage=Battle.Stage.WITHDRAWN).order_by("-order")[:LATEST]
+    return _sides_of(Battle.objects.filter(Q(pk__in=latest.values("pk")) | Q(pk__in=also)))
 
 
-def latest_of(campaign: Campaign, gang: Gang) -> list[Battle]:
-    """Its last eight, newest first."""
-    return whole(_latest_of_gang(campaign, gang.pk))
+def latest_of(campaign: Campaign, gang: Gang, also: Iterable[int] = ()) -> list[Battle]:
+    """Its `LATEST` few and those with these ids, newest first."""
+    return whole(_latest_of_gang(campaign, gang.pk, [0, *also]))
 
 
 def reread(battle: Battle, campaign: Campaign) -> Battle:
@@ -120,11 +136,27 @@ def _meetings(campaign: int, pairings: list[str]) -> QuerySet[Battle, Any]:
     return counted.values_list("pk", "order", "pairing", "played_on")
 
 
-def same_game(campaign: Campaign, gangs: list[Gang], day: date) -> Battle | None:
-    """The latest pending or approved report that could be of this very game."""
-    meetings = _meetings(campaign, [pairing(gangs)])
-    alike = [pk for pk, *_rest, played_on in meetings if abs(played_on - day) <= SAME_EVENING]
-    return next(iter(by_id(campaign, alike[-1:]).values()), None)
+@compiled
+def _like(campaign: int, gangs: str, first: str, last: str) -> QuerySet[Side]:
+    battles = Battle.objects.filter(campaign=campaign, pairing=gangs)
+    days = [Cast(Value(day), DateField()) for day in (first, last)]
+    alike = battles.filter(stage__in=Battle.COUNTED, played_on__range=days).order_by("-order")[:1]
+    return _sides_of(battles.filter(Q(stage=Battle.Stage.WITHDRAWN) | Q(pk__in=alike.values("pk"))))
+
+
+def earlier_reports(
+    campaign: Campaign, gangs: Sequence[Gang], day: date
+) -> tuple[Battle | None, Battle | None]:
+    """The latest reports that could be of this very game: one that counts, and one withdrawn."""
+    days = str(day - SAME_EVENING), str(day + SAME_EVENING)
+    found, lately = whole(_like(campaign, pairing(gangs), *days)), clock.now() - SAME_EVENING
+    withdrawn = (
+        each
+        for each in found
+        if each.stage == Battle.Stage.WITHDRAWN
+        if abs(each.played_on - day) <= SAME_EVENING or each.steps.latest("at").at > lately
+    )
+    return next((b for b in found if b.stage in Battle.COUNTED), None), next(withdrawn, None)
 
 
 def duplicates(campaign: Campaign, battles: Sequence[Battle]) -> dict[int, int]:

@@ -1,23 +1,23 @@
 """Battles to come: who could fight whom, and over what."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge
 from battles.queries import queue
 from battles.queries.battles import pairing, why_unable
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Landmark
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
-from campaigns.queries.events import new_resolution
+from campaigns.queries.events import ActiveEvent, active_events, new_resolution
 from campaigns.queries.maps import map_of
 from campaigns.queries.standings import are_allied, ranked
 from gangs.compiled import compiled
-from gangs.models import Gang
+from gangs.models import Gang, Holding
 from rules.engine.contest import Call, Links, Terms
 from rules.engine.resolution import Resolution
 from rules.engine.state import World, tally
@@ -45,20 +45,48 @@ def arranged(campaign: int) -> QuerySet[Challenge]:
     return _in_full(Challenge.objects.filter(campaign=campaign, state__in=Challenge.OPEN))
 
 
+def current(campaign: Campaign) -> list[Challenge]:
+    """The open ones, and this Cycle's others if they can bar a gang from challenging."""
+    return _current(campaign, campaign.cycle * campaign.game_format.challenges.may_object)
+
+
+@compiled
+def _current(campaign: int, cycle: int) -> QuerySet[Challenge]:
+    wanted = Q(state__in=Challenge.OPEN) | Q(cycle=cycle, table=None)
+    rows = _in_full(Challenge.objects.filter(wanted, campaign=campaign))
+    held, own = (
+        Subquery(model.objects.filter(campaign=campaign, key=OuterRef("stake")).values("name")[:1])
+        for model in (Holding, Landmark)
+    )
+    return rows.annotate(stake_name=held, stake_own_name=own)
+
+
+def stake_names(challenges: Iterable[Challenge]) -> dict[str, str]:
+    """What to call the stakes of challenges that `current` has read, by their keys."""
+    rows = (vars(each) for each in challenges if each.stake)
+    return {r["stake"]: maps.full_name(r["stake_own_name"] or "", r["stake_name"]) for r in rows}
+
+
 def draw_of(campaign: Campaign, cycle: int) -> QuerySet[Challenge]:
     return challenges_of(campaign).filter(cycle=cycle, table__isnull=False)
 
 
 def awaiting_report(campaign: Campaign, gangs: Sequence[Gang]) -> list[Challenge]:
     """What these gangs were to fight. A drawn or paired battle can be reported late."""
-    return _awaiting(campaign, pairing(gangs))
+    return [each for each in bearing_on(campaign, gangs) if each.pairing == pairing(gangs)]
+
+
+def bearing_on(campaign: Campaign, gangs: Sequence[Gang]) -> list[Challenge]:
+    """All that awaits these gangs' report, and the open challenges that have taken a stake."""
+    return _bearing_on(campaign, pairing(gangs))
 
 
 @compiled
-def _awaiting(campaign: int, gangs: str) -> QuerySet[Challenge]:
-    late = Q(state=State.LAPSED) & (Q(table__isnull=False) | Q(is_paired=True))
-    rows = Challenge.objects.filter(Q(state__in=Challenge.OPEN) | late, campaign=campaign)
-    return _in_full(rows.filter(pairing=gangs)).order_by("-cycle", "table")
+def _bearing_on(campaign: int, gangs: str) -> QuerySet[Challenge]:
+    is_open = Q(state__in=Challenge.OPEN)
+    is_late = Q(state=State.LAPSED) & (Q(table__isnull=False) | Q(is_paired=True))
+    wanted = (Q(pairing=gangs) & (is_open | is_late)) | (is_open & ~Q(stake=""))
+    return _in_full(Challenge.objects.filter(wanted, campaign=campaign)).order_by("-cycle", "table")
 
 
 def dropouts(viewer: Viewer) -> list[Gang]:
@@ -112,19 +140,24 @@ class Stake:
 
 
 def stakes(
-    campaign: Campaign, resolution: Resolution, gangs: Sequence[Gang], scenario: str
+    campaign: Campaign,
+    resolution: Resolution,
+    gangs: Sequence[Gang],
+    scenario: str,
+    bearing: Sequence[Challenge] | None = None,
 ) -> list[Stake]:
     """All that these gangs could fight over, what they hold coming first."""
+    bearing = bearing_on(campaign, gangs) if bearing is None else bearing
     game_format, keys = campaign.game_format, tuple(gang.key for gang in gangs)
-    taken = {each.stake for each in arranged(campaign) if each.pairing != pairing(gangs)}
+    taken = {each.stake for each in bearing if each.pairing != pairing(gangs)}
     links = _links(campaign)
     # A drawn table keeps its stake, whatever becomes of the map's links.
-    drawn = (
-        {each.stake for each in awaiting_report(campaign, gangs) if each.is_drawn} if links else ()
-    )
+    drawn = {each.stake for each in bearing if each.is_drawn and each.pairing == pairing(gangs)}
     names, found = maps.place_names(campaign), []
-    teams = {zone.key: zone.name for zone in campaign.zones.all()}
-    for place in sorted(resolution.world.places, key=lambda place: place.gang is None):
+    places = resolution.world.places
+    has_teams = any(place.text("team") for place in places)
+    teams = {zone.key: zone.name for zone in campaign.zones.all()} if has_teams else {}
+    for place in sorted(places, key=lambda place: place.gang is None):
         terms = Terms(keys, place.key, scenario)
         reach = None if place.key in drawn else links
         if place.key not in taken and not game_format.stakes.objection(resolution, terms, reach):
@@ -145,16 +178,17 @@ def resolution_for(campaign: Campaign, gangs: Collection[Gang]) -> Resolution:
 
 def calls(campaign: Campaign, cycle: int, besides: Challenge | None = None) -> tuple[Call, ...]:
     """The challenges that gangs have issued in a Cycle."""
-    rows = campaign.challenges.filter(cycle=cycle, table=None, is_paired=False)
-    found = (
-        rows.exclude(state=State.WITHDRAWN)
-        .order_by("pk")
-        .values_list("pk", "challenger__key", "opponent__key", "state")
-    )
+    return _calls_among(_current(campaign, cycle), cycle, besides)
+
+
+def _calls_among(
+    rows: Iterable[Challenge], cycle: int, besides: Challenge | None = None
+) -> tuple[Call, ...]:
     return tuple(
-        Call(challenger, opponent, state in Challenge.OPEN, besides is None or pk < besides.pk)
-        for pk, challenger, opponent, state in found
-        if besides is None or pk != besides.pk
+        Call(row.challenger.key, row.opponent.key, row.is_open, not besides or row.pk < besides.pk)
+        for row in sorted(rows, key=lambda row: row.pk)
+        if row.cycle == cycle and row.table is None and row.state != State.WITHDRAWN
+        if row.opponent and not row.is_paired and row != besides
     )
 
 
@@ -177,7 +211,16 @@ def holds_battles(campaign: Campaign) -> bool:
     return not all(rules.objection(resolution, gang, ()) for gang in resolution.world.gangs)
 
 
-def why_barred(viewer: Viewer, gang: Gang) -> str:
+@dataclass(frozen=True)
+class Scene:
+    """What a page has read already: every gang, the events in force, and the `current` rows."""
+
+    gangs: Sequence[Gang]
+    events: Sequence[ActiveEvent]
+    challenges: Sequence[Challenge]
+
+
+def why_barred(viewer: Viewer, gang: Gang, scene: Scene | None = None) -> str:
     """Why the gang cannot challenge now. An arbitrator who acts for it need not wait its turn."""
     campaign = viewer.campaign
     why = why_closed(campaign) or why_unable(campaign, gang)
@@ -185,15 +228,18 @@ def why_barred(viewer: Viewer, gang: Gang) -> str:
         return why
     if not campaign.game_format.challenges.may_object:
         return ""
-    so_far = calls(campaign, campaign.cycle)
-    return campaign.game_format.challenges.objection(_every_gang(campaign), gang.key, so_far)
+    scene = scene or Scene(ranked(campaign), active_events(campaign), current(campaign))
+    world = World({each.key: each.state for each in scene.gangs})
+    resolution = new_resolution(campaign, world, scene.events)
+    so_far = _calls_among(scene.challenges, campaign.cycle)
+    return campaign.game_format.challenges.objection(resolution, gang.key, so_far)
 
 
-def can_challenge(viewer: Viewer, mine: Gang | None) -> bool:
+def can_challenge(viewer: Viewer, mine: Gang | None, scene: Scene | None = None) -> bool:
     """An arbitrator can do so for any gang."""
     if why_closed(viewer.campaign):
         return False
-    return viewer.arbitrates or bool(mine and not why_barred(viewer, mine))
+    return viewer.arbitrates or bool(mine and not why_barred(viewer, mine, scene))
 
 
 def refusal_of(

@@ -1,6 +1,6 @@
 """Under fog of war, a viewer sees only their own battles, and only their own part in them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from battles.queries.queue import PendingReport
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries.fog import seen
+from gangs.models import Gang
 
 Meeting = TypeVar("Meeting", Battle, Challenge)
 
@@ -46,13 +47,16 @@ def seen_pending(viewer: Viewer, pending: PendingReport) -> PendingReport:
 
 
 def seen_preview(
-    viewer: Viewer, report_input: ReportInput, editing: Battle | None = None
+    viewer: Viewer,
+    report_input: ReportInput,
+    editing: Battle | None = None,
+    read: Sequence[Gang] = (),
 ) -> Preview:
     """In the fog, previewing other gangs' battle is refused: it would reveal who is fighting."""
     if not viewer.in_fog:
-        return preview(viewer.campaign, report_input, editing)
+        return preview(viewer.campaign, report_input, editing, read)
     viewer.require_reporting([side.gang for side in report_input.sides])
-    shown = preview(viewer.campaign, report_input, editing)
+    shown = preview(viewer.campaign, report_input, editing, read)
     return replace(shown, resolution=seen(viewer, shown.resolution))
 
 

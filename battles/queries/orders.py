@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
+from django.db.models import Func, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Order, Side
@@ -13,6 +15,7 @@ from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Viewer
 from campaigns.queries.events import new_resolution
 from campaigns.queries.lineage import require_not_carried_over
+from gangs.compiled import compiled
 from gangs.models import Gang
 from gangs.queries import world_of
 from rules.engine.changes import losses
@@ -69,7 +72,8 @@ def stands_in(viewer: Viewer, gang: Gang, battle: Battle | None) -> bool:
 
 
 def last_report(resolved: Queue, gang: Gang) -> Battle | None:
-    return next((pending.battle for pending in reversed(resolved.of(gang))), None)
+    own = [pk for pk, outcome in resolved.outcomes.items() if gang.key in outcome.gangs]
+    return next(iter(resolved.battles(own[-1:])), None)
 
 
 def _require_in_time(viewer: Viewer) -> None:
@@ -81,6 +85,19 @@ def _require_in_time(viewer: Viewer) -> None:
         raise Conflict(_("This campaign is over."))
     if not viewer.arbitrates or progress(campaign).done:
         raise Conflict(_("This turn's orders have closed."))
+
+
+@compiled
+def _counts(campaign: int, gang: int, rating: int) -> QuerySet[Gang, Any]:
+    """Of the campaign's orders, and of the gang's rivals above that rating."""
+    rivals = Gang.objects.filter(retired=False, arbitrated=False, rating__gt=rating).exclude(
+        pk=gang
+    )
+    counts = (
+        Subquery(rows.filter(campaign=campaign).order_by().values(n=Func("pk", function="COUNT")))
+        for rows in (Order.objects.all(), rivals)
+    )
+    return Gang.objects.filter(pk=gang).values_list(*counts)
 
 
 def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderPreview:
@@ -106,13 +123,11 @@ def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderP
         before = resolved.world_for(gang).around([gang.key])
     else:
         before = world_of(campaign.pk, campaign.gangs.all())
-    rivals = campaign.gangs.filter(
-        retired=False, arbitrated=False, rating__gt=before.gangs[gang.key].rating
-    )
+    [(given, above)] = _counts(campaign, gang, before.gangs[gang.key].rating)
     order = Order(
         campaign=campaign,
         gang=gang,
-        key=f"o{campaign.orders.count() + 1}",
+        key=f"o{given + 1}",
         verb=order_input.verb,
         subject=order_input.subject,
         answers=order_input.answers,
@@ -124,8 +139,8 @@ def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderP
             IN_FORCE.dump_python(e, mode="json") for e in new_resolution(campaign, before).events
         ],
         # It would tell its author their rank.
-        rivals_above=0 if campaign.is_fogged else rivals.exclude(pk=gang.pk).count(),
         keys_by_meaning=True,
+        rivals_above=0 if campaign.is_fogged else above,
         battle=battle,
     )
     shown = OrderPreview(
@@ -161,9 +176,14 @@ def waiting_with(pending: PendingReport, gang: Gang) -> list[WaitingOrder]:
     return [each for each in pending.orders if each.order.gang == gang]
 
 
-def latest_waiting(resolved: Queue, gang: Gang) -> tuple[list[WaitingOrder], int]:
-    """The orders with the gang's last two reports or beside a failed one, and the count of all."""
+def with_latest_orders(resolved: Queue, gang: Gang) -> list[int]:
+    """The ids of the gang's last two reports that have orders, and of any with a failed one."""
     own = [o for o in resolved.outcomes.values() if gang.key in o.summary.orders]
-    shown = [o.battle_id for o in own if o in own[-2:] or gang.key in o.summary.failing]
+    return [o.battle_id for o in own if o in own[-2:] or gang.key in o.summary.failing]
+
+
+def latest_waiting(resolved: Queue, gang: Gang) -> tuple[list[WaitingOrder], int]:
+    """The orders that a gang's page shows, and the count of all."""
+    shown = with_latest_orders(resolved, gang)
     orders = [each for pending in resolved.load(shown) for each in waiting_with(pending, gang)]
-    return orders, sum(outcome.summary.orders[gang.key] for outcome in own)
+    return orders, sum(o.summary.orders.get(gang.key, 0) for o in resolved.outcomes.values())

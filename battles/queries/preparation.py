@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from battles.models import Challenge, Preparation
 from battles.queries.challenges import open_challenges, resolution_for
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
+from campaigns.queries.standings import newest_first
 from gangs.compiled import compiled
 from gangs.models import Gang
 from gangs.queries import stored_rolls
@@ -31,7 +32,17 @@ def _open_in(campaign: int, cycle: int) -> QuerySet[Preparation]:
     return Preparation.objects.filter(campaign=campaign, battle=None, cycle=cycle).order_by("-pk")
 
 
+@compiled
+def gangs_with_hint(campaign: int, cycle: int) -> QuerySet[Gang]:
+    """For the standings. Each says whether `preparing` need look for it."""
+    rows = Preparation.objects.filter(campaign=campaign, battle=None, cycle=cycle)
+    own = rows.filter(pairing__contains=OuterRef("key"))
+    return newest_first(campaign).annotate(may_be_preparing=Exists(own))
+
+
 def preparing(campaign: Campaign, gang: Gang) -> list[Preparation]:
+    if not getattr(gang, "may_be_preparing", True):
+        return []
     return [each for each in _open_in(campaign, campaign.cycle) if gang.key in each.pairing.split()]
 
 

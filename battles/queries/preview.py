@@ -4,25 +4,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge, Side
 from battles.queries import challenges, holdups, queue
-from battles.queries.battles import SAME_EVENING, pairing, reread
+from battles.queries.battles import SAME_EVENING, earlier_reports, for_report, pairing
 from battles.queries.corrections import versions
 from campaigns.models import Campaign, Cycle
 from campaigns.queries import calendar
 from campaigns.queries.events import conditions
 from campaigns.queries.lineage import require_not_carried_over
-from gangs import clock
 from gangs.compiled import compiled
 from gangs.models import Gang
 from gangs.queries import stored_rolls, world_of
 from rules.data.tables import require_on_offer
 from rules.engine.reports import Report, Result, SideReport, check_sides
 from rules.engine.resolution import Problem, Resolution
-from rules.engine.rolls import DiceSource, Thrown
+from rules.engine.rolls import DiceSource
 from rules.engine.state import World
 from rules.errors import Invalid
 
@@ -62,37 +61,31 @@ class Preview:
     """The report that this one corrects or revives."""
     challenge: Challenge | None
     """The one that a new report settles."""
+    challenges: list[Challenge]
+    """These gangs' own, and others' that have a stake."""
+    same_game: Battle | None
+    """A report that counts already, and may be of this game."""
     previous: Resolution | None = None
     """The version that this replaces, if that is approved or has keys numbered by position."""
     overtaken: Battle | None = None
     """The waiting report that this one goes ahead of. It is otherwise the last."""
 
 
-def withdrawn(campaign: Campaign, gangs: Sequence[Gang], day: date) -> Battle | None:
-    """A new report of the same game revives the withdrawn one, so withdrawing rerolls nothing."""
-    lately = clock.now() - SAME_EVENING
-    for battle in _ever_withdrawn(campaign, pairing(gangs)):
-        if abs(battle.played_on - day) <= SAME_EVENING or battle.steps.latest("at").at > lately:
-            return reread(battle, campaign)
-    return None
-
-
-@compiled
-def _ever_withdrawn(campaign: int, gangs: str) -> QuerySet[Battle]:
-    found = Battle.objects.filter(campaign=campaign, stage=Battle.Stage.WITHDRAWN, pairing=gangs)
-    return found.order_by("-order")
-
-
 def preview(
-    campaign: Campaign, report_input: ReportInput, editing: Battle | None = None
+    campaign: Campaign,
+    report_input: ReportInput,
+    editing: Battle | None = None,
+    read: Sequence[Gang] = (),
 ) -> Preview:
+    """Gangs that the caller has just `read` with `playing` are not read again."""
     rules = editing.rules if editing else campaign.rules
     if report_input.scenario not in rules.scenario:
         require_on_offer(rules.scenarios, report_input.scenario, "scenario")
-    gangs = _gangs(campaign, report_input, editing)
+    gangs = _gangs(campaign, report_input, editing, read)
     day = report_input.played_on or (editing.played_on if editing else calendar.today(campaign))
     cycles = calendar.cycles_on(campaign, day)
-    awaited = [] if editing else challenges.awaiting_report(campaign, gangs)
+    bearing = challenges.bearing_on(campaign, gangs)
+    awaited = [] if editing else [each for each in bearing if each.pairing == pairing(gangs)]
     approved = editing if editing and editing.stage == Battle.Stage.APPROVED else None
     if campaign.game_format.turns:
         wanted = report_input.cycle
@@ -143,8 +136,10 @@ def preview(
         events = queue.report_of(editing).events
     else:
         events = tuple(conditions(campaign, cycle.number))
-    existing = editing or withdrawn(campaign, gangs, day)
-    key, rolls = _key_and_rolls(campaign, existing)
+    # A new report of the same game revives the withdrawn one, so withdrawing rerolls nothing.
+    same_game, existing = (None, editing) if editing else earlier_reports(campaign, gangs, day)
+    key = existing.key if existing else f"b{vars(gangs[0])['report_count'] + 1}"
+    rolls = stored_rolls(campaign.pk, [key])[key] if existing else {}
     previous, keys = None, existing.keys if existing else {}
     if existing and (approved or keys is None):
         previous = versions.as_it_stands(existing, before, rolls)
@@ -167,7 +162,18 @@ def preview(
     if campaign.game_format.turns and not resolution.problems:
         _check_table(resolution, report_input.stake, editing or challenge)
     return Preview(
-        report, day, cycle, cycles, before, resolution, existing, challenge, previous, overtaken
+        report,
+        day,
+        cycle,
+        cycles,
+        before,
+        resolution,
+        existing,
+        challenge,
+        bearing,
+        same_game,
+        previous,
+        overtaken,
     )
 
 
@@ -202,16 +208,6 @@ def _check_table(
     resolution.problems.append(Problem(message))
 
 
-@compiled
-def _count(campaign: int) -> QuerySet[Campaign, tuple[int]]:
-    return Campaign.objects.filter(pk=campaign).values_list(Count("battles"))
-
-
-def _key_and_rolls(campaign: Campaign, existing: Battle | None) -> tuple[str, dict[str, Thrown]]:
-    key = existing.key if existing else f"b{_count(campaign)[0][0] + 1}"
-    return key, stored_rolls(campaign.pk, [key])[key]
-
-
 def _for_the_day(awaited: list[Challenge], day: date) -> list[Challenge]:
     """A club night's table that has lapsed is settled only by a report of that evening."""
     late = [each for each in awaited if each.is_paired and not each.is_open]
@@ -233,10 +229,13 @@ def resolution_before(shown: Preview) -> Resolution:
     )
 
 
-def _gangs(campaign: Campaign, report_input: ReportInput, editing: Battle | None) -> list[Gang]:
-    """The sides' gangs, read again."""
-    wanted = [side.gang.pk for side in report_input.sides]
-    found = {gang.pk: gang for gang in _read_again(campaign, wanted)}
+def _gangs(
+    campaign: Campaign, report_input: ReportInput, editing: Battle | None, read: Sequence[Gang]
+) -> list[Gang]:
+    """The sides' gangs, as they are now."""
+    wanted, found = [side.gang.pk for side in report_input.sides], {g.pk: g for g in read}
+    if not found.keys() >= set(wanted):
+        found = {gang.pk: gang for gang in _read_again(campaign, wanted)}
     if not found.keys() >= set(wanted):
         raise Invalid(_("Every gang must belong to this campaign."), "sides")
     gangs = [found[pk] for pk in wanted]
@@ -253,7 +252,7 @@ def _gangs(campaign: Campaign, report_input: ReportInput, editing: Battle | None
 
 @compiled
 def _read_again(campaign: int, wanted: list[int]) -> QuerySet[Gang]:
-    return Gang.objects.filter(campaign=campaign, pk__in=wanted).select_related("zone")
+    return for_report(campaign).filter(pk__in=wanted)
 
 
 def _cycle(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
 
+from django.db.models import QuerySet
 from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 
@@ -29,6 +30,7 @@ from battles.queries.stored_queue.outcomes import (
     work_out,
 )
 from campaigns.models import Campaign
+from gangs.compiled import compiled
 from gangs.models import Gang
 from gangs.queries import world_of
 from rules.engine.resolution import Resolution, digest
@@ -98,6 +100,11 @@ class PendingReport:
     @property
     def digest(self) -> str:
         return f"{self.battle.version}-{digest(self.steps)}"
+
+
+@compiled
+def _orders_by_id(campaign: int, ids: list[int]) -> QuerySet[Order]:
+    return Order.objects.filter(campaign=campaign, pk__in=ids)
 
 
 class Queue:
@@ -171,6 +178,10 @@ class Queue:
         later = list(self.outcomes.values())[len(self.earlier(battle_id)) + 1 :]
         return [outcome.battle_id for outcome in later if outcome.summary.touches & touches]
 
+    def take(self, battles: Iterable[Battle]) -> None:
+        """The caller has read these, so they need not be read again."""
+        self._battles |= {battle.pk: battle for battle in battles}
+
     def battles(self, ids: Collection[int]) -> list[Battle]:
         if missing := set(ids) - self._battles.keys():
             self._battles |= by_id(self.campaign, missing)
@@ -181,7 +192,7 @@ class Queue:
         new = [pk for pk in ids if pk not in self._pending]
         battles = self.battles(new)
         wanted = [order for pk in new for order in self.outcomes[pk].order_ids]
-        self._orders |= self.campaign.orders.in_bulk(wanted)
+        self._orders |= {order.pk: order for order in _orders_by_id(self.campaign, wanted)}
         for battle in battles:
             worked = self.outcomes[battle.pk].unpack(battle, self._orders)
             self._pending[battle.pk] = self._pending_report(worked)

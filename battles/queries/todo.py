@@ -86,9 +86,16 @@ def todos(
         return
     if heir_of(campaign, mine):
         return
-    resolved = queue.resolve_queue(campaign, [mine], waiting)
-    sides = [side for battle in battles for side in battle.sides.all() if side.gang == mine]
-    pending = {each.battle.pk: each for each in resolved.of(mine)}
+    resolved = queue.resolve_queue(campaign, [mine], [b for b in waiting if mine in b.gangs])
+    sides = [side for battle in battles for side in battle.all_sides if side.gang == mine]
+    # A roster gang that has answered a sound report is asked nothing that needs its detail.
+    wanted = [
+        side.battle_id
+        for side in sides
+        if (outcome := resolved.outcomes.get(side.battle_id))
+        if side.word == Side.Word.NONE or outcome.summary.has_problems or not mine.has_roster
+    ]
+    pending = {each.battle.pk: each for each in resolved.load(wanted)}
     for side in sides:
         yield from for_battle(side, pending.get(side.battle_id), side is sides[0])
     yield from (for_challenge(each, mine) for each in challenges if _is_for(each, mine))

@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Mapping
 from dataclasses import replace
 
+from django.db import connection
 from django.db.models import Max
 from django.http import QueryDict
 from django.utils.translation import gettext as _
@@ -30,6 +31,14 @@ from gangs.services import dice
 from rules.engine.contest import Terms
 from rules.engine.resolution import Resolution
 from rules.errors import Forbidden, Invalid
+
+_KEEP_DRAFT = r"""
+    INSERT INTO battles_draft (campaign_id, user_id, page, form) SELECT %s, %s, %s, %s
+    WHERE NOT EXISTS (
+        SELECT 1 FROM battles_battle WHERE campaign_id = %s AND token LIKE %s ESCAPE '\'
+    )
+    ON CONFLICT (campaign_id, user_id, page) DO UPDATE SET form = excluded.form
+"""
 
 REPORT = "report"
 
@@ -263,14 +272,25 @@ def withdraw_report(viewer: Viewer, battle: Battle) -> None:
         set_aside(viewer, battle, Battle.Stage.WITHDRAWN, "Withdrawn")
 
 
-@writes
 def keep_draft(viewer: Viewer, page: str, form: str, token: str = "") -> None:
-    """Keep the form as typed, unless it has been sent meanwhile. An empty form drops the draft."""
+    """Keep the form as typed, unless it has been sent meanwhile. An empty form drops the draft.
+
+    It runs at each change to a form and touches no books, so it is one statement with no lock.
+    """
     user_id, campaign = viewer.require_member().user_id, viewer.campaign
-    draft = Draft.objects.filter(campaign=campaign, user=user_id, page=page)
-    if form and token and campaign.battles.filter(token__startswith=token).exists():
-        _drop_draft_of(viewer, token)
-    elif not form:
-        draft.delete()
-    elif not draft.update(form=form):
-        Draft.objects.create(campaign=campaign, user_id=user_id, page=page, form=form)
+    if not form:
+        campaign.drafts.filter(user=user_id, page=page).delete()
+        return
+    sent = connection.ops.prep_for_like_query(token) + "%" if token else None
+    with connection.cursor() as cursor:
+        cursor.execute(_KEEP_DRAFT, [campaign.pk, user_id, page, form, campaign.pk, sent])
+        if not cursor.rowcount:
+            _drop_draft_of(viewer, token)
+
+
+def draft_report(viewer: Viewer) -> Draft | None:
+    """On PostgreSQL, a form's last draft may be kept just as the form is sent. That is none."""
+    draft = viewer.campaign.drafts.filter(user=viewer.user, page=REPORT).first()
+    token = QueryDict(draft.form).get("token") if draft else ""
+    is_sent = token and viewer.campaign.battles.filter(token__startswith=f"{token}.").exists()
+    return None if is_sent else draft

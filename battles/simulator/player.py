@@ -1,14 +1,17 @@
 """What a bot does with its gang between battles. It only gives orders that a page would offer."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
+
+from django.db.models import QuerySet
 
 from battles.queries import queue
 from battles.queries.orders import OrderInput
 from battles.services.orders import give_order
 from campaigns.permissions import Viewer
 from campaigns.queries.events import new_resolution
+from gangs.compiled import compiled
 from gangs.models import Gang
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
@@ -19,22 +22,30 @@ CREW, MOST_CREW = 7, 11
 CREDITS_A_HEAD = 150
 
 
+@compiled
+def _with_campaign(gang: int) -> QuerySet[Gang]:
+    return Gang.objects.filter(pk=gang).select_related("campaign")
+
+
 @dataclass
 class Bot:
     viewer: Viewer
     gang: Gang
     random: Random
+    _seen: Resolution | None = None
 
     def look(self) -> Resolution:
-        campaign = self.viewer.campaign
-        campaign.refresh_from_db()
-        self.gang.refresh_from_db()
-        return new_resolution(
-            campaign, queue.resolve_queue(campaign, [self.gang]).world_for(self.gang)
-        )
+        """The gang as it stands. It is read again only after the bot has given an order."""
+        if self._seen is None:
+            [gang] = _with_campaign(self.gang)
+            self.viewer, self.gang = replace(self.viewer, campaign=gang.campaign), gang
+            world = queue.resolve_queue(gang.campaign, [gang]).world_for(gang)
+            self._seen = new_resolution(gang.campaign, world)
+        return self._seen
 
     def do(self, available: AvailableOrder, **answers: object) -> None:
         """Like a player, a bot is sometimes refused: an earlier order may have spent the means."""
+        self._seen = None
         with suppress(Conflict, Invalid):
             order_input = OrderInput(
                 available.verb, available.subject, {**available.answers, **answers}

@@ -12,6 +12,7 @@ from django.contrib.auth.models import User
 
 from battles.models import Battle, Challenge
 from battles.queries import challenges
+from battles.queries.battles import reread
 from battles.queries.preview import ReportInput, SideInput, preview, preview_aftermath
 from battles.services import aftermath, approval, confirmation, reporting, voiding
 from battles.services import challenges as challenging
@@ -46,9 +47,12 @@ def bot_address(name: str) -> str:
 def with_casualties(campaign: Campaign, report_input: ReportInput, random: Random) -> ReportInput:
     """Name a few fighters wherever the report asks who, and then who did it to them."""
     answers: dict[str, object] = {}
-    plain = {a.question.key for a in preview(campaign, report_input).resolution.asked}
+    questions = preview(campaign, replace(report_input, answers={})).resolution.asked
+    plain = {asked.question.key for asked in questions}
     for kind in ("several", "choice"):
-        for asked in preview(campaign, replace(report_input, answers=answers)).resolution.asked:
+        if any(answers.values()):
+            questions = preview(campaign, replace(report_input, answers=answers)).resolution.asked
+        for asked in questions:
             question, keys = asked.question, [key for key, _ in asked.question.options]
             if question.gang or question.minor or question.kind != kind:
                 continue
@@ -264,10 +268,11 @@ class Season:
         return battle
 
     def _play_aftermath(self, battle: Battle) -> None:
-        for side in battle.sides.select_related("gang"):
+        for side in reread(battle, self.viewer.campaign).all_sides:
             if side.gang.has_roster:
-                self.bot(side.gang).give_orders(0.7)
-                self.bot(side.gang).shop()
+                bot = self.bot(side.gang)
+                bot.give_orders(0.7)
+                bot.shop()
                 continue
             viewer, resolution = self.players[side.gang], preview_aftermath(side, {}, {})
             own = {

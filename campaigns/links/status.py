@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from battles.queries import queue
 from campaigns.links import addresses
 from campaigns.links.addresses import Address
 from campaigns.models import Campaign, Sync
+from gangs.compiled import compiled
 from gangs.models import Gang
 from rules.engine.state import LINKED, World, tally
 from rules.imports import linked
@@ -37,12 +40,17 @@ class Link:
         return bool(self.sync and self.sync.due_at)
 
 
+@compiled
+def _syncs(gangs: list[int]) -> QuerySet[Sync]:
+    return Sync.objects.filter(gang__in=gangs)
+
+
 def links(campaign: Campaign, gangs: Sequence[Gang], world: World | None = None) -> list[Link]:
     """What waiting reports would pay is counted, since players enter it before it is approved."""
     if not (gangs := [gang for gang in gangs if gang.state[LINKED]]):
         return []
     world = world or queue.resolve_queue(campaign, gangs).world
-    syncs = {sync.gang_id: sync for sync in Sync.objects.filter(gang__in=gangs)}
+    syncs = {sync.gang_id: sync for sync in _syncs(gangs)}
     found = []
     for gang in gangs:
         mark, state = linked.link_of(world, gang.key), world.gangs[gang.key]

@@ -37,7 +37,7 @@ class Boxes:
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign, self.gangs = campaign, standings.ranked(campaign)
-        self.battles: list[Battle] = recent(campaign, len(self.gangs))
+        self.battles: list[Battle] = recent(campaign, self.gangs, len(self.gangs))
         self.challenges: list[Challenge] = list(open_challenges(campaign))
         self.events = events.active_events(campaign)
 

@@ -19,9 +19,11 @@ class Place:
     """The figures that earned it. In a sealed result, they are those of the end."""
 
 
-@compiled
-def _newest_first(campaign: int) -> QuerySet[Gang]:
+def newest_first(campaign: int) -> QuerySet[Gang]:
     return Gang.objects.filter(campaign=campaign).select_related("player", "zone").order_by("-pk")
+
+
+_newest_first = compiled(newest_first)
 
 
 def standing_of(campaign: Campaign, gang: GangState) -> Standing:
@@ -35,9 +37,12 @@ def _standings(campaign: Campaign, gangs: Iterable[Gang]) -> list[tuple[Gang, St
     return [(gang, sealed.get(gang.key) or standing_of(campaign, gang.state)) for gang in gangs]
 
 
-def ranked(campaign: Campaign) -> list[Gang]:
-    """Every gang in standings order, with those that cannot win last."""
-    rows = _standings(campaign, _newest_first(campaign))
+def ranked(campaign: Campaign, gangs: Iterable[Gang] | None = None) -> list[Gang]:
+    """Every gang in standings order, with those that cannot win last.
+
+    A caller that has read the `gangs` with `newest_first` passes them.
+    """
+    rows = _standings(campaign, _newest_first(campaign) if gangs is None else gangs)
     rows.sort(key=lambda row: (row[1].state.contends, row[1].score))
     return [gang for gang, _ in reversed(rows)]
 

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -42,6 +43,11 @@ def printed(value: Any, context: Context) -> str:
 def is_constant(expression: Any) -> bool:
     var = expression.var
     return not expression.filters and not (isinstance(var, Variable) and var.lookups)
+
+
+@lru_cache(maxsize=1024)
+def _has_keys(kind: Any) -> bool:
+    return hasattr(kind, "__getitem__")
 
 
 def _part(value: Any, name: str) -> Any:
@@ -85,7 +91,7 @@ def _variable(variable: Any, if_missing: Any) -> Getter:
             for name in rest:
                 if value is None:
                     return if_missing
-                if hasattr(type(value), "__getitem__"):
+                if _has_keys(type(value)):
                     value = _part(value, name)
                 else:
                     try:

@@ -121,6 +121,8 @@ class OrderType:
     """The page that offers it whatever the available orders are."""
     rating_check: Callable[[Resolution, str, int], str] | None = None
     """Objects to the gang's rating after the order, given the rating before it."""
+    works_if_offered: bool = False
+    """It is offered by the very check that it makes, so nothing is learnt from a trial."""
     timed: bool = False
     """It is an order for a refereed turn, so it must beat the deadline."""
     stand_in: bool = False

@@ -97,7 +97,8 @@ class World:
     @cached_property
     def _index(self) -> dict[tuple[str | None, str], list[HoldingState]]:
         index = defaultdict(list)
-        for holding in sorted(self.holdings.values(), key=lambda h: (len(h.key), h.key)):
+        for key in sorted(sorted(self.holdings), key=len):
+            holding = self.holdings[key]
             index[holding.gang, holding.kind].append(holding)
         return index
 
@@ -121,6 +122,11 @@ class World:
     def linked_to(self) -> set[str]:
         """The keys of the holdings that carry another, or have one fitted."""
         return {h.text(link) for h in self.holdings.values() for link in LINKS if link in h.fields}
+
+    @cached_property
+    def readings(self) -> dict[object, Any]:
+        """For a game to keep what it has worked out from this world, which never changes."""
+        return {}
 
     def marks(self, gang: str | None, slug: str) -> list[HoldingState]:
         return [mark for mark in self.held(gang, MARK) if mark.slug == slug]

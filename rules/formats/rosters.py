@@ -159,6 +159,10 @@ class Rosters(ABC):
     @abstractmethod
     def roster(self, resolution: Resolution, gang: str) -> Roster: ...
 
+    def at_a_glance(self, resolution: Resolution, gang: str) -> Roster:
+        """For the gang's page. The fighters' gear may come without its profiles and orders."""
+        return self.roster(resolution, gang)
+
     def exported(self, resolution: Resolution, gang: str) -> Roster:
         """For a spreadsheet. A game that imports rosters words it so that it reads back."""
         return self.roster(resolution, gang)

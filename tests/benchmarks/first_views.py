@@ -43,8 +43,8 @@ def print_figures(figures):
 def run(site, usual, busy):
     from tests.benchmarks import pages
 
-    title = f"First views, {connection.display_name}"
-    print(f"\n{title:<28}{'CPU':>9}{'baseline':>10}{'times':>7}{'queries':>9}")
+    title = f"{usual[0].campaign.format}, {connection.display_name}"
+    print(f"\nFirst views\n{title:<28}{'CPU':>9}{'baseline':>10}{'times':>7}{'queries':>9}")
     print_figures(pages.players_figures(site, usual))
     print_figures(pages.arbitrators_figures(site, busy))
 

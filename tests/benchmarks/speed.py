@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from argparse import ArgumentParser
 from pathlib import Path
 
 import django
@@ -14,6 +15,7 @@ SETTINGS = {
     "PYTHONPATH": str(Path(__file__).parents[2]),
 }
 ROUNDS = 10
+FORMATS = ["turf-war", "campaign-2026", "dominion-2023", "custom"]
 
 
 def say(text):
@@ -24,19 +26,24 @@ def verdict(is_met):
     return "met" if is_met else "MISSED"
 
 
-def print_first_views(folder, league, server):
-    """Each database needs a process of its own."""
+def print_first_views(folder, formats, server):
+    """Each format, on each database, needs a process and a site of its own."""
+    from tests.benchmarks import seeding
     from tests.support.transfer import export
 
-    files = [folder / "three.json", folder / "ten.json"]
-    files[0].write_bytes(export(league.campaign))
-    league.leave_waiting(7)
-    files[1].write_bytes(export(league.campaign))
-    command = [sys.executable, "-m", "tests.benchmarks.first_views", *files]
-    subprocess.run(command, check=True)
-    if server:
-        subprocess.run(command, check=True, env=os.environ | {"DATABASE_URL": server})
-    else:
+    for format in formats:
+        say(f"Playing a campaign of {format}, and making 30 copies of it…")
+        is_data = format != seeding.League.format
+        league = seeding.LinkedLeague(8, 24, format) if is_data else seeding.League(8, 24)
+        files = [folder / "three.json", folder / "ten.json"]
+        files[0].write_bytes(export(league.campaign))
+        league.leave_waiting(7)
+        files[1].write_bytes(export(league.campaign))
+        command = [sys.executable, "-m", "tests.benchmarks.first_views", *files]
+        subprocess.run(command, check=True)
+        if server:
+            subprocess.run(command, check=True, env=os.environ | {"DATABASE_URL": server})
+    if not server:
         say("Set DATABASE_URL to a PostgreSQL server to measure first views on that too.")
 
 
@@ -49,7 +56,7 @@ def print_growth(title, figures, before, most):
         )
 
 
-def run(folder, server):
+def print_the_rest(folder):
     from tests.benchmarks import idle, ledger, long_work, pages, seeding
     from tests.support.site import Site
 
@@ -60,8 +67,6 @@ def run(folder, server):
         league.leave_waiting(7)
         return pages.arbitrators_figures(site, [league] * ROUNDS)
 
-    say("Playing a campaign, and making 30 copies of it…")
-    print_first_views(folder, seeding.League(8, 24), server)
     say("Playing 8 gangs with 24 battles, 32 with 96, and 8 with 240…")
     small, large, long = (seeding.League(*size) for size in ((8, 24), (32, 96), (8, 240)))
     with Site(folder) as site:
@@ -101,6 +106,11 @@ def run(folder, server):
 
 
 def main():
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--first-views", nargs="*", choices=FORMATS, help="only these, in some or all formats"
+    )
+    only = parser.parse_args().first_views
     server = os.environ.get("DATABASE_URL")
     with tempfile.TemporaryDirectory(prefix="turfbook-bench-") as name:
         for setting in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "TURFBOOK_URL"):
@@ -108,7 +118,9 @@ def main():
         os.environ.update(SETTINGS, TURFBOOK_DATA_DIR=f"{name}/data")
         django.setup()
         call_command("migrate", verbosity=0)
-        run(Path(name), server)
+        print_first_views(Path(name), only or FORMATS, server)
+        if only is None:
+            print_the_rest(Path(name))
 
 
 if __name__ == "__main__":

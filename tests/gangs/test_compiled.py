@@ -3,9 +3,9 @@
 import pytest
 from django.db.models import Count
 
-from battles.models import Side
-from campaigns.models import Cycle
-from gangs.compiled import compiled
+from battles.models import Battle, Side
+from campaigns.models import Campaign, Cycle
+from gangs.compiled import attach, compiled, related
 from gangs.models import Gang
 
 
@@ -36,6 +36,31 @@ def test_rows_and_their_joins_are_the_querysets(club, django_assert_num_queries)
         assert len(found) == 5 * count
         assert found == read(list(sides(club.pk, keys)))
     assert run(club.pk, []) == run(club.pk + 1, [club.a.key]) == []
+
+
+def test_a_row_is_built_as_django_builds_it(club):
+    """A new Django that keeps more on a row, or converts its columns elsewhere, fails this."""
+
+    def build(campaign):
+        return Campaign.objects.filter(pk=campaign).defer("schedule")
+
+    ours, theirs = (vars(rows[0]) for rows in (compiled(build)(club.pk), build(club.pk)))
+    states = [{"fields_cache": {}} | vars(each.pop("_state")) for each in (ours, theirs)]
+    assert states[0] == states[1]
+    assert [(k, type(v), v) for k, v in ours.items()] == [
+        (k, type(v), v) for k, v in theirs.items()
+    ]
+
+
+def test_attached_rows_answer_as_prefetched_ones_do(club, django_assert_num_queries):
+    battle = Battle.objects.get(pk=club.report(club.a, club.b).pk)
+    first, _second = related(battle, "sides")
+    attach(battle, "sides", [first])
+    with django_assert_num_queries(0):
+        assert list(battle.sides.all()) == related(battle, "sides") == [first]
+    assert battle.sides.filter(result="loss").count() == 1
+    battle.refresh_from_db()
+    assert len(related(battle, "sides")) == 2
 
 
 def test_every_call_reads_the_database(club):

@@ -13,8 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from django.db import connection
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 
 import rules
 from battles.models import Battle, Order, Side, StoredOutcome
@@ -212,29 +211,41 @@ def _row_hashes(campaign: Campaign, ids: list[int]) -> dict[int, str]:
 
     None is decoded, to save time.
     """
-    battles = Battle.objects.filter(pk__in=ids)
-    orders = Order.objects.filter(battle__in=ids, cancelled=False)
-    scopes = Q(scope__in=battles.values("key").union(orders.order_by().values("key")))
     found: dict[int, list[object]] = defaultdict(list)
     owners = {}
-    for row in (*_raw(battles, "pk", "key"), *_raw(orders, "battle", "key")):
+    for row in (*_battle_rows(ids), *_order_rows(ids)):
         owners[row[1]] = row[0]
         found[row[0]].append(row)
-    for row in _raw(Side.objects.filter(battle__in=ids), "battle"):
+    for row in _side_rows(ids):
         found[row[0]].append(row)
-    for row in _raw(campaign.rolls.filter(scopes), "scope"):
+    for row in _roll_rows(campaign, ids):
         found[owners.get(row[0], 0)].append(row)
     return {pk: short_hash(repr(found[pk])) for pk in ids}
 
 
-def _raw(rows: QuerySet[Any], *first: str) -> list[tuple[Any, ...]]:
-    unread = _UNREAD.get(rows.model, ())
-    columns = [each.attname for each in rows.model._meta.concrete_fields if each.name not in unread]
-    query = rows.order_by("pk").values_list(*map(F, first), *columns).query
-    with connection.cursor() as cursor:
-        cursor.execute(*query.sql_with_params())
-        found: list[tuple[Any, ...]] = cursor.fetchall()
-    return found
+def _raw(rows: Callable[..., QuerySet[Any]], *first: str) -> Callable[..., list[Any]]:
+    def build(*arguments: Any) -> QuerySet[Any, Any]:
+        found = rows(*arguments).order_by("pk")
+        unread, fields = _UNREAD.get(found.model, ()), found.model._meta.concrete_fields
+        columns = [each.attname for each in fields if each.name not in unread]
+        return found.values_list(*map(F, first), *columns)
+
+    return compiled(build, decoded=False)
+
+
+def _orders(ids: list[int]) -> QuerySet[Order]:
+    return Order.objects.filter(battle__in=ids, cancelled=False)
+
+
+def _rolls(campaign: int, ids: list[int]) -> QuerySet[Roll]:
+    keys = Battle.objects.filter(pk__in=ids).values("key")
+    scopes = keys.union(_orders(ids).order_by().values("key"))
+    return Roll.objects.filter(campaign=campaign, scope__in=scopes)
+
+
+_battle_rows = _raw(lambda ids: Battle.objects.filter(pk__in=ids), "pk", "key")
+_side_rows = _raw(lambda ids: Side.objects.filter(battle__in=ids), "battle")
+_order_rows, _roll_rows = _raw(_orders, "battle", "key"), _raw(_rolls, "scope")
 
 
 def campaigns_to_rebuild() -> QuerySet[Battle, int]:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from battles.models import Battle, Challenge, Side
 from battles.queries import challenges
-from battles.queries.battles import playing, same_game, why_unable
+from battles.queries.battles import playing, why_unable
 from battles.queries.fog import seen_preview
 from battles.queries.preparation import Table
 from battles.queries.preview import Preview, ReportInput, SideInput, answers_in, resolution_before
@@ -49,10 +49,9 @@ class ReportForm:
         self.scenario = self.rules.scenario.get(data.get("scenario", ""), self.groups[0][1][0])
         if self.scenario.hidden:
             self.groups.append((_("No longer on offer"), [self.scenario]))
+        self.playing = [] if editing else gangs or playing(campaign)
         self._read_gangs(
-            editing.gangs
-            if editing
-            else [*(gangs or playing(campaign)), *challenges.dropouts(viewer)]
+            editing.gangs if editing else [*self.playing, *challenges.dropouts(viewer)]
         )
         self.errors: list[str] = []
         self.stakes: list[challenges.Stake] = []
@@ -145,12 +144,12 @@ class ReportForm:
         )
 
     def _preview(self) -> None:
-        shown = seen_preview(self.viewer, self.report_input, self.editing)
+        shown = seen_preview(self.viewer, self.report_input, self.editing, self.playing)
         # With no signal a likely answer cannot follow the result, so the one on screen counts.
         while (self.is_sent or self.editing) and (on_screen := self._overtaken(shown)):
             answers = {**self.report_input.answers, **on_screen}
             self.report_input = replace(self.report_input, answers=answers)
-            shown = seen_preview(self.viewer, self.report_input, self.editing)
+            shown = seen_preview(self.viewer, self.report_input, self.editing, self.playing)
         campaign, report_input, self.shown = self.viewer.campaign, self.report_input, shown
         resolution, keys = shown.resolution, [gang.key for gang in self.sides]
         self.questions = questions.question_fields(resolution, None, report_input.answers)
@@ -168,14 +167,12 @@ class ReportForm:
         before, scenario = resolution_before(shown), self.scenario
         self.expects_stake = campaign.game_format.stakes.is_expected(before, scenario.slug)
         if self.expects_stake or scenario.stake or report_input.stake:
-            self.stakes = challenges.stakes(campaign, before, self.sides, scenario.slug)
+            self.stakes = challenges.stakes(
+                campaign, before, self.sides, scenario.slug, shown.challenges
+            )
         if self.expects_stake and self.stakes and not self.data.get("stake"):
             self.errors.append(_("Say what was at stake."))
-        self.same_game = (
-            None
-            if self.editing or shown.challenge
-            else same_game(campaign, self.sides, shown.played_on)
-        )
+        self.same_game = None if shown.challenge else shown.same_game
 
     @property
     def is_set_up(self) -> bool:

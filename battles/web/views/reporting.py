@@ -133,9 +133,9 @@ def _form_as_written(viewer: Viewer, data: QueryDict, is_watched: bool) -> Repor
 
 def _blank_report(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """It starts from what the address asks for, the draft, or what the player is due to fight."""
-    campaign, asked = viewer.campaign, request.GET
+    asked = request.GET
     named = "prepared" in asked or "challenge" in asked
-    draft = None if named else campaign.drafts.filter(user=viewer.user, page=REPORT).first()
+    draft = None if named else reporting.draft_report(viewer)
     prepared, challenge = (None, None) if draft or "afresh" in asked else _due_battle(viewer, asked)
     if prepared:
         data = as_prepared(viewer, prepared)

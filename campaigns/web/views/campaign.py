@@ -8,9 +8,10 @@ from django.views.decorators.http import require_POST
 
 from battles.models import Battle
 from battles.queries.battles import battles_of, recent
-from battles.queries.challenges import arranged, can_challenge
+from battles.queries.challenges import Scene, can_challenge, current, stake_names
 from battles.queries.fog import known, known_battles
 from battles.queries.holdups import Ending
+from battles.queries.preparation import gangs_with_hint
 from battles.queries.todo import todos
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
@@ -32,13 +33,15 @@ RECENT = 6
 @fog_safe
 def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
-    gangs, battles = standings.ranked(campaign), recent(campaign, RECENT)
+    gangs = standings.ranked(campaign, gangs_with_hint(campaign, campaign.cycle))
+    battles = recent(campaign, gangs, RECENT)
     if viewer.in_fog:
         gangs = fog.by_name(gangs)
         battles = list(known_battles(viewer, battles_of(campaign)).filter(stage__in=Battle.COUNTED))
     happenings = events.active_events(campaign)
     mine = next((gang for gang in gangs if viewer.plays(gang) and not gang.retired), None)
-    challenges = known(viewer, arranged(campaign))
+    scene = Scene(gangs, happenings, current(campaign))
+    challenges = known(viewer, [each for each in scene.challenges if each.is_open])
     is_over = campaign.status == campaign.Status.FINISHED
     return show(
         request,
@@ -49,7 +52,7 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         sequel=sequel_of(campaign) if is_over else None,
         challenges=challenges[:RECENT],
         shows_challenges=campaign.is_under_way and (mine is not None or not viewer.in_fog),
-        places=maps.place_names(campaign) if any(each.stake for each in challenges) else {},
+        places=stake_names(challenges),
         foes=[gang for gang in gangs if gang.arbitrated and not gang.retired],
         happenings=happenings,
         todos=list(todos(viewer, mine, battles, happenings, challenges)),
@@ -58,7 +61,7 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         retired=[gang for gang in gangs if gang.retired],
         battles=battles[:RECENT],
         mine=mine,
-        can_challenge=can_challenge(viewer, mine),
+        can_challenge=can_challenge(viewer, mine, scene),
     )
 
 

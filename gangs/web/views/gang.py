@@ -12,23 +12,23 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from battles.queries.battles import battles_of, latest_of
+from battles.queries.battles import LATEST, battles_of, latest_of
 from battles.queries.fog import known_battles
 from battles.queries.imports import sent_for
-from battles.queries.orders import latest_waiting
+from battles.queries.orders import latest_waiting, with_latest_orders
 from campaigns.links.status import link_of
 from campaigns.locating import fog_safe, shows_strangers
 from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
-from campaigns.queries.fog import known_batches
+from campaigns.queries.fog import known_batches, record
 from campaigns.queries.lineage import forebears
 from campaigns.services import adjustments, founding
 from campaigns.services.front.writing import describe_gang
 from campaigns.teams import table_for
 from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
-from campaigns.web.rendering import recorded, waiting_orders
+from campaigns.web.rendering import waiting_orders
 from gangs import queries
 from gangs.models import Batch, Gang
 from gangs.web.forms.gangs import (
@@ -119,11 +119,11 @@ def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         battles = battles_of(campaign).filter(sides__gang=gang).exclude(stage="withdrawn")
         met = known_battles(viewer, battles)
         return show(request, viewer, "gangs/stranger.html", gang=gang, battles=met)
-    latest = latest_of(campaign, gang)
-    view = GangView(viewer, gang, latest)
+    view = GangView(viewer, gang, in_brief=True)
     queue = view.queue
+    queue.take(latest := latest_of(campaign, gang, with_latest_orders(queue, gang)))
     approved, coming = (w.held(gang.key, TERRITORY) for w in (queue.approved, queue.world))
-    names = maps.place_names(campaign) if approved else maps.PlaceNames()
+    names = maps.place_names(campaign) if approved and vars(gang)["has_named_places"] else {}
     territories = [
         (
             names.get(holding.key, holding.name),
@@ -150,19 +150,18 @@ def gang_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         named_fighters=[named_card(each) for each in named],
         label=campaign.game_format.standings.label(gang.state),
         team_table=table_for(viewer, gang),
-        battles=latest,
-        entries=[
-            (batch, recorded(viewer, [gang], batch, places=names))
-            for batch in _latest_known(viewer, gang)
-        ],
-        imports=sent_for(gang) if view.runs else [],
+        battles=latest[:LATEST],
+        entries=_latest_known(viewer, gang),
+        imports=sent_for(gang) if view.runs and vars(gang)["has_imports"] else [],
     )
 
 
-def _latest_known(viewer: Viewer, gang: Gang) -> list[Batch]:
+def _latest_known(viewer: Viewer, gang: Gang) -> list[tuple[Batch, str]]:
+    """Each entry, with the reason for it if the viewer may read that."""
     if viewer.in_fog:
-        return list(known_batches(viewer, queries.log(viewer.campaign.pk, gang))[:4])
-    return queries.latest_in_log(gang)
+        known = known_batches(viewer, queries.log(viewer.campaign.pk, gang))[:4]
+        return [(batch, record(viewer, batch).reason) for batch in known]
+    return [(batch, batch.reason) for batch in queries.latest_in_log(gang)]
 
 
 @writes

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from battles.models import Battle
 from battles.queries import queue
 from battles.queries.battles import latest_of
 from battles.queries.boards import BoardView
@@ -41,10 +40,10 @@ MOST_BLANKS = 12
 class GangView:
     """A gang as it stands provisionally, and what this visitor can do for it."""
 
-    def __init__(self, viewer: Viewer, gang: Gang, battles: list[Battle] | None = None) -> None:
-        """Any `battles` that the caller has read are not read again."""
+    def __init__(self, viewer: Viewer, gang: Gang, in_brief: bool = False) -> None:
+        self.in_brief = in_brief
         self.viewer, self.gang, self.game_format = viewer, gang, viewer.campaign.game_format
-        self.queue = queue.resolve_queue(viewer.campaign, [gang], battles or None)
+        self.queue = queue.resolve_queue(viewer.campaign, [gang])
         self.resolution = new_resolution(viewer.campaign, self.queue.world)
         # Other games still take orders after the last battle, such as to prepare the next war.
         is_over = (
@@ -59,9 +58,10 @@ class GangView:
 
     @cached_property
     def roster(self) -> Roster | None:
-        return (
-            self._read(self.game_format.require_rosters().roster) if self.gang.has_roster else None
-        )
+        if not self.gang.has_roster:
+            return None
+        rosters = self.game_format.require_rosters()
+        return self._read(rosters.at_a_glance if self.in_brief else rosters.roster)
 
     @property
     def gives_turn_orders(self) -> bool:

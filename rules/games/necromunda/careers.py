@@ -122,8 +122,10 @@ class Careers(Data):
 
     def stated(self, stat: Stat, *profiles: Mapping[Stat, int]) -> int:
         """By the first profile that has it. 0 means that there is no fixed value."""
-        usual = self.characteristics[stat].usual or 0
-        return next((profile[stat] for profile in profiles if stat in profile), usual)
+        for profile in profiles:
+            if stat in profile:
+                return profile[stat]
+        return self.characteristics[stat].usual or 0
 
     injury: ClassVar[SlugIndex[Injury]] = SlugIndex("Injuries", "injuries")
 

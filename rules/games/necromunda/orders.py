@@ -50,7 +50,7 @@ ORDER_TYPES = {
     "lose": OrderType("Lost in use", trading.lose),
     "sets": OrderType("Equipment sets", trading.arrange_sets),
     "adopt": OrderType("A new owner", trading.adopt, rating_check=over_cap),
-    "advance": OrderType("Advance", advancement.advance),
+    "advance": OrderType("Advance", advancement.advance, works_if_offered=True),
     "petition": OrderType("House Favours", favours.petition),
     "displeasure": OrderType("The House's displeasure", favours.displeasure),
     "trainer": OrderType("The House's trainer", favours.trainer),
@@ -112,9 +112,11 @@ def with_blocked_reason(
     available: AvailableOrder,
     order_types: Mapping[str, OrderType] = ORDER_TYPES,
 ) -> AvailableOrder:
-    return order_handling.with_blocked_reason(
-        resolution, gang, available, partial(carry_out, order_types=order_types)
-    )
+    """Neither tidying up nor a warning can refuse an order, so the trial does without them."""
+    if (known := order_types.get(available.verb)) and known.works_if_offered:
+        return available
+    trial = partial(order_handling.carry_out, order_types=order_types, then=lambda own, gang: None)
+    return order_handling.with_blocked_reason(resolution, gang, available, trial)
 
 
 def pressing(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:

@@ -123,7 +123,7 @@ def test_a_longer_queue_takes_no_more_queries(club):
     costs()
     short = costs()
     backlog(club, 4)
-    assert all(long <= first for long, first in zip(costs(), short, strict=True))
+    assert [max(pair) for pair in zip(costs(), short, strict=True)] == short
 
 
 @pytest.mark.parametrize("loss", ["missing", "other code"])

@@ -27,6 +27,14 @@ def test_a_report_takes_only_the_draft_of_its_own_form(club, drafts, page, left)
     assert list(drafts) == left
 
 
+def test_a_draft_that_was_kept_as_its_form_was_sent_is_not_offered(club, drafts):
+    viewer = club.viewer(club.a)
+    assert reporting.draft_report(viewer).form == DRAFT
+    reporting.submit_report(viewer, club.report_input(club.a, club.b), token="abc123.digest")
+    reporting.keep_draft(viewer, "report", DRAFT)
+    assert (list(drafts), reporting.draft_report(viewer)) == ([DRAFT], None)
+
+
 def test_a_late_preview_of_a_sent_form_leaves_the_next_draft(club, drafts):
     viewer = club.viewer(club.a)
     reporting.submit_report(viewer, club.report_input(club.a, club.b), token="sent.digest")

@@ -1,20 +1,36 @@
 """The main pages make few queries, and no more as a campaign grows."""
 
+from uuid import UUID
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaigns.links import linking
 from tests.support.club import Club, browser
 
-MOST = {"campaign": 9, "gang": 11, "battle": 9, "preview": 21, "dashboard": 18}
+MOST = {"campaign": 8, "gang": 10, "battle": 10, "preview": 12, "dashboard": 18}
+
+
+def with_a_roster():
+    club = Club(events="roll")
+    return club, club.muster("Deep Moles", "orlock", "leader", "ganger"), {}
+
+
+def with_a_link_and_stakes():
+    club = Club(format="campaign-2026")
+    gang = club.join("Deep Moles", club.a.house)
+    linking.link_gang(club.viewer(gang), gang, f"https://gyrinx.app/list/{UUID(int=1)}")
+    club.challenge(club.b, club.c, club.places()[0].key)
+    return club, gang, {"scenario": "turf-war"}
 
 
 @pytest.mark.django_db
-def test_queries_are_few_at_any_size():
-    club = Club(events="roll")
-    gang = club.muster("Deep Moles", "orlock", "leader", "ganger")
-    club.play(gang, club.b)
-    battle, home = club.report(gang, club.a), f"/campaigns/{club.pk}/"
+@pytest.mark.parametrize("begin", [with_a_roster, with_a_link_and_stakes])
+def test_queries_are_few_at_any_size(begin):
+    club, gang, terms = begin()
+    club.play(gang, club.b, **terms)
+    battle, home = club.report(gang, club.a, **terms), f"/campaigns/{club.pk}/"
     player, host = browser(gang.player), browser(club.host)
     pages = {
         "campaign": lambda: player.get(home),
@@ -33,7 +49,9 @@ def test_queries_are_few_at_any_size():
 
     small = {name: after_a_write(fetch) for name, fetch in pages.items()}
     for number in range(3):
-        club.play(club.b, other := club.join(f"Gang {number}"))
-        club.report(club.c, other)
+        club.play(club.b, other := club.join(f"Gang {number}", club.a.house), **terms)
+        club.report(club.c, other, **terms)
     assert {name: after_a_write(fetch) for name, fetch in pages.items()} == small
-    assert {name: count for name, count in small.items() if count > MOST[name]} == {}
+    # The dashboard also lists the linked gangs, with their provisional figures.
+    most = MOST | {"dashboard": MOST["dashboard"] + 3 * (begin is with_a_link_and_stakes)}
+    assert {name: count for name, count in small.items() if count > most[name]} == {}

@@ -1,5 +1,6 @@
 """Spending Experience, and the Ganger table."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rules.data.tables import look_up, on_offer
@@ -23,9 +24,9 @@ def rolls_for_it(fighter: Fighter) -> bool:
     return fighter.rank in ("ganger", "beast") and not fighter.is_specialist
 
 
-def options(resolution: Resolution, fighter: Fighter) -> dict[str, Option]:
-    """All that the fighter could buy, with Experience enough."""
-    careers, found = rules_of(resolution).careers, {}
+def affordable(resolution: Resolution, fighter: Fighter, xp: int) -> Iterator[tuple[str, Option]]:
+    """All that the fighter could buy with that much Experience."""
+    careers = rules_of(resolution).careers
     surcharge = 0 if fighter.rank == "juve" else careers.surcharge
     apart = resolution.modifier(fighter.gang, "surcharge_per_characteristic")[0]
 
@@ -34,14 +35,13 @@ def options(resolution: Resolution, fighter: Fighter) -> dict[str, Option]:
         return bought.xp + surcharge * (rises if apart else fighter["advancements"])
 
     for each in on_offer(careers.advancements):
-        for stat in filter(fighter.can_raise, each.stats):
-            xp = price(each, stat)
-            found[str(stat)] = Option(each, stat, careers.characteristics[stat].name, xp)
+        for stat in each.stats:
+            if (cost := price(each, stat)) <= xp and fighter.can_raise(stat):
+                yield str(stat), Option(each, stat, careers.characteristics[stat].name, cost)
         promotable = fighter.rank == "ganger" and fighter["specialist"]
-        learnable = each.sets and skills.open_sets(resolution, fighter, fighter.kind, each.sets)
-        if learnable and (promotable or not each.promotes):
-            found[each.slug] = Option(each, None, each.name, price(each))
-    return found
+        is_open = each.sets and price(each) <= xp and (promotable or not each.promotes)
+        if is_open and skills.open_sets(resolution, fighter, fighter.kind, each.sets or ""):
+            yield each.slug, Option(each, None, each.name, price(each))
 
 
 def is_due(resolution: Resolution, fighter: Fighter) -> bool:
@@ -51,10 +51,7 @@ def is_due(resolution: Resolution, fighter: Fighter) -> bool:
         return False
     if rolls_for_it(fighter):
         return fighter["xp"] >= rules_of(resolution).careers.ganger_xp
-    cheapest = min((each.xp for each in rules_of(resolution).careers.advancements), default=0)
-    if fighter["xp"] < cheapest:
-        return False
-    return any(option.xp <= fighter["xp"] for option in options(resolution, fighter).values())
+    return any(affordable(resolution, fighter, fighter["xp"]))
 
 
 def _advanced(resolution: Resolution, key: str, value: int) -> None:
@@ -76,13 +73,12 @@ def advance(context: OrderContext) -> None:
     if rolls_for_it(fighter):
         _roll(context, fighter)
         return
-    affordable = {k: o for k, o in options(resolution, fighter).items() if o.xp <= fighter["xp"]}
+    options = dict(affordable(resolution, fighter, fighter["xp"]))
     names = {
-        k: f"{o.name}: {o.xp} Experience, cost +{o.advancement.value}"
-        for k, o in affordable.items()
+        k: f"{o.name}: {o.xp} Experience, cost +{o.advancement.value}" for k, o in options.items()
     }
     label = f"{fighter.name} has {fighter['xp']} Experience. Spend it on"
-    option = affordable[context.ask.choice("advancement", label, names)]
+    option = options[context.ask.choice("advancement", label, names)]
     bought, key, kind = option.advancement, fighter.key, fighter.kind
     if bought.promotes:
         kind = rules_of(resolution).fighter_type[gang_list(resolution, context.gang).champion]

@@ -1,7 +1,7 @@
 """A Necromunda roster, its recruits and its shops, as pages show them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from rules.data.tables import on_offer
@@ -29,6 +29,8 @@ SECTIONS = {"hanger-on": "Hangers-on", "brute": "Brutes"} | dict.fromkeys(
 )
 BOOSTED = ("s", "t", "w")
 
+ShowGear = Callable[[Resolution, HoldingState, Fighter | None, list[HoldingState]], Gear]
+
 
 class Cards(Rosters):
     weapon_columns = (
@@ -53,8 +55,13 @@ class Cards(Rosters):
     def step_down(self, resolution: Resolution, key: str) -> None:
         fates.step_down(resolution, fighters.fighter(resolution, key))
 
-    def roster(self, resolution: Resolution, gang: str) -> Roster:
-        cards = [_card(resolution, each) for each in fighters.everyone(resolution, gang)]
+    def at_a_glance(self, resolution: Resolution, gang: str) -> Roster:
+        return self.roster(resolution, gang, _named_gear)
+
+    def roster(self, resolution: Resolution, gang: str, show: ShowGear | None = None) -> Roster:
+        cards = [
+            _card(resolution, each, show or _gear) for each in fighters.everyone(resolution, gang)
+        ]
         loose = fighters.stash(resolution, gang)
         return Roster(
             fighters=[card for card in cards if not card.is_gone],
@@ -190,7 +197,7 @@ def _stat(fighter: Fighter, stat: Characteristic) -> Stat:
     return Stat(data.short, data.name, shown, fighter.steps(stat) + extra if value else 0)
 
 
-def _card(resolution: Resolution, fighter: Fighter) -> Card:
+def _card(resolution: Resolution, fighter: Fighter, show: ShowGear) -> Card:
     careers, status = fighter.rules.careers, fighter.status(resolution.cycle)
     if fighter.fate:
         condition = (cause := fighter.state.text("cause"))[:1].upper() + cause[1:]
@@ -221,12 +228,12 @@ def _card(resolution: Resolution, fighter: Fighter) -> Card:
         stats=[_stat(fighter, stat.slug) for stat in on_offer(careers.stats)],
         cards=fighter.cards,
         gear=[
-            _gear(resolution, held, fighter, fighter.gear)
+            show(resolution, held, fighter, fighter.gear)
             for held in fighter.gear
             if not held.text("fitted")
         ],
         fittings=[
-            _gear(resolution, held, fighter, []) for held in fighter.gear if held.text("fitted")
+            show(resolution, held, fighter, []) for held in fighter.gear if held.text("fitted")
         ],
         skills=[skills.describe(resolution, slug) for slug in fighter.skills],
         injuries=[
@@ -246,6 +253,22 @@ def _can_shop(fighter: Fighter) -> bool:
     fixed = (fighter.kind.may_use, fighter.kind.may_carry) == ((), ())
     settled = fighter.rank in HIRED and fighter["battles"]
     return not (fighter.fate or fighter.captor or fixed or settled)
+
+
+def _named_gear(
+    resolution: Resolution, held: HoldingState, bearer: Fighter | None, among: list[HoldingState]
+) -> Gear:
+    fitted = [each for each in among if each.fields.get("fitted") == held.key]
+    parts = f" ({', '.join(part.name.lower() for part in fitted)})" if fitted else ""
+    return Gear(
+        key=held.key,
+        name=held.name + parts,
+        value=sum([part.count("value") for part in (held, *fitted)]),
+        text=rules_of(resolution).item[held.slug].text,
+        cards=held.text("cards"),
+        lines=(),
+        available_orders=(),
+    )
 
 
 def _gear(
@@ -282,13 +305,8 @@ def _gear(
     }
     blocked = {} if bearer else _stash_blocked_reasons(resolution, held.gang, held)
     gone = bearer and bearer.fate
-    return Gear(
-        key=held.key,
-        name=held.name
-        + (f" ({', '.join(part.name.lower() for part in fitted)})" if fitted else ""),
-        value=sum(part.count("value") for part in (held, *fitted)),
-        text=item.text,
-        cards=held.text("cards"),
+    return replace(
+        _named_gear(resolution, held, bearer, among),
         lines=lines,
         available_orders=[
             AvailableOrder(order_slug, label, held.key, blocked_reason=blocked.get(order_slug, ""))

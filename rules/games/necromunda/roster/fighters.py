@@ -1,5 +1,6 @@
 """Reading a roster: each fighter's holding, joined to their type and their gear."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -84,7 +85,7 @@ class Fighter:
         return hash(self.key)
 
     def __getitem__(self, field: str) -> int:
-        return self.state.count(field)
+        return int(self.state.fields.get(field, 0))
 
     @property
     def key(self) -> str:
@@ -94,7 +95,7 @@ class Fighter:
     def name(self) -> str:
         return self.state.name
 
-    @property
+    @cached_property
     def kind(self) -> FighterType:
         return self.rules.fighter_type[self.state.slug]
 
@@ -104,7 +105,7 @@ class Fighter:
 
     @property
     def fate(self) -> str:
-        return self.state.text("fate")
+        return str(self.state.fields.get("fate", ""))
 
     @property
     def captor(self) -> str:
@@ -129,7 +130,7 @@ class Fighter:
         return bool(self["specialist"] or self.perk("advances_as_specialist"))
 
     def perk(self, name: Perk) -> int:
-        return sum(perks.get(name, 0) for perks in self._perks)
+        return sum([perks.get(name, 0) for perks in self._perks])
 
     @cached_property
     def _perks(self) -> list[Mapping[Perk, int]]:
@@ -149,12 +150,28 @@ class Fighter:
 
     def steps(self, stat: Stat, geared: bool = True) -> int:
         """How much better than their first profile. Bionics count as part of the body."""
-        steps = self[tally("raised", stat)] - self[tally("lowered", stat)]
-        steps += sum(item.count(tally("mends", stat)) for item in self.gear)
+        return self._own_steps.get(stat, 0) + (self._gear_steps.get(stat, 0) if geared else 0)
+
+    @cached_property
+    def _own_steps(self) -> dict[str, int]:
+        steps: dict[str, int] = defaultdict(int)
+        for holding in (self.state, *self.gear):
+            signs = {"raised": 1, "lowered": -1} if holding is self.state else {"mends": 1}
+            for field, amount in holding.fields.items():
+                name, _, stat = field.partition(":")
+                if name in signs and stat:
+                    steps[stat] += signs[name] * int(amount)
+        return steps
+
+    @cached_property
+    def _gear_steps(self) -> dict[str, int]:
         # Two of a kind do not stack: they are duplicates, or on different cards.
-        items = [self.rules.item[held.slug] for held in self.gear if geared]
-        changes = {i.exclusive or i.slug: i.changes.get(stat, 0) for i in items if i.changes}
-        return steps + sum(changes.values())
+        items = [self.rules.item[held.slug] for held in self.gear]
+        steps: dict[str, int] = defaultdict(int)
+        for changes in {i.exclusive or i.slug: i.changes for i in items if i.changes}.values():
+            for stat, amount in changes.items():
+                steps[stat] += amount
+        return steps
 
     def stat(self, stat: Stat, geared: bool = True) -> int:
         base = self.rules.careers.stated(stat, self.state.fields["profile"], self.kind.profiles[0])
@@ -191,8 +208,11 @@ def fighter(resolution: Resolution, key: str) -> Fighter:
 def everyone(resolution: Resolution, gang: str) -> list[Fighter]:
     """The living and the gone, by rank."""
     rules, world, order = rules_of(resolution), resolution.world, (*RANKS, *HIRED)
-    found = [Fighter(rules, holding, gang, world) for holding in world.held(gang, FIGHTER)]
-    return sorted(found, key=lambda each: order.index(each.rank))
+    key = Fighter, gang, id(rules)
+    if key not in world.readings:
+        found = [Fighter(rules, holding, gang, world) for holding in world.held(gang, FIGHTER)]
+        world.readings[key] = sorted(found, key=lambda each: order.index(each.rank))
+    return list(world.readings[key])
 
 
 def roster(resolution: Resolution, gang: str, *ranks: str) -> list[Fighter]:

@@ -232,7 +232,7 @@ def test_only_rises_of_the_same_characteristic_cost_more():
     t.put(t.champion, "xp", 5)
     for key, prices in ((t.champion, [7, 5, 6]), (juve, [5, 5, 6])):
         t.order("a", "advance", key, advancement="m")
-        options = advancement.options(t.resolution, t.fighter(key))
+        options = dict(advancement.affordable(t.resolution, t.fighter(key), 1000))
         assert [options[name].xp for name in ("m", "i", "random-primary")] == prices
 
 

@@ -26,6 +26,10 @@ SKILLS = {
 }
 
 
+def options(resolution, fighter):
+    return dict(advancement.affordable(resolution, fighter, 1000))
+
+
 class Pupil(RulesBench):
     def __init__(self, kind, xp=0, **answers):
         super().__init__(RULES.fighter_type[kind].house or "orlock")
@@ -100,7 +104,7 @@ def test_maxima():
     best = {"m": 8, "ws": 2, "bs": 2, "s": 5, "t": 5, "w": 2, "i": 2, "a": 2}
     best |= {"ld": 3, "cl": 3, "wil": 3, "int": 3}
     for stat in best:
-        while stat in advancement.options(pupil.resolution, pupil.now):
+        while stat in options(pupil.resolution, pupil.now):
             pupil.advance(stat)
     assert {stat: pupil.now.stat(stat) for stat in best} == best
 
@@ -187,7 +191,7 @@ def test_the_maxima_of_a_juve_who_became_a_champion(stored, format, best):
     key = bench.hire("a", "orlock-juve")
     bench.do(lambda b: (b.count(key, "xp", 500), b.set(key, "slug", "orlock-champion")))
     for stat in best:
-        while stat in advancement.options(bench.resolution, bench.fighter(key)):
+        while stat in options(bench.resolution, bench.fighter(key)):
             bench.order("a", "advance", key, advancement=stat)
     assert {stat: bench.fighter(key).stat(stat) for stat in best} == best
 
@@ -209,7 +213,7 @@ def test_a_specialist_is_promoted_beyond_the_limit_on_hiring_champions():
     now = pupil.now
     assert (now.rank, now.cost, now["xp"], now.skills) == ("champion", 95, 0, ["fixer"])
     assert now.stat("w") == 1
-    assert "promotion" not in advancement.options(pupil.resolution, now)
+    assert "promotion" not in options(pupil.resolution, now)
     with pytest.raises(Refused, match="only 2 Champions"):
         pupil.order("a", "copy", pupil.key)
     pupil.give("a", reputation=19)
@@ -235,9 +239,7 @@ def test_a_known_skill_is_rolled_again_and_a_full_set_is_not_offered():
     for face in (3, 4, 5, 6):
         pupil.advance("random-primary", face)
     assert set(pupil.now.skills) == set(SKILLS["ferocity"].split())
-    assert not {"random-primary", "chosen-primary"} & set(
-        advancement.options(pupil.resolution, pupil.now)
-    )
+    assert not {"random-primary", "chosen-primary"} & set(options(pupil.resolution, pupil.now))
 
 
 def test_a_witch_buys_powers_as_primary_skills():
