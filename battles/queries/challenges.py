@@ -132,6 +132,7 @@ class Stake:
     name: str
     holder: str | None
     label: str
+    is_renamed: bool
 
     @property
     def is_long(self) -> bool:
@@ -167,7 +168,7 @@ def stakes(
             label = ("{} ({})" if name == place.name else "{}, {}").format(
                 name, holder or "unclaimed"
             )
-            found.append(Stake(place.key, name, place.gang, label))
+            found.append(Stake(place.key, name, place.gang, label, name != place.name))
     return found
 
 

@@ -17,6 +17,7 @@ from battles.queries.preview import Preview, ReportInput, SideInput, answers_in,
 from battles.web.forms import questions
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar
+from campaigns.queries.maps import place_names
 from campaigns.web.rendering import previewed
 from gangs.models import Gang
 from rules.engine.questions import NOBODY
@@ -162,7 +163,6 @@ class ReportForm:
             for side in report_input.sides
         ]
         self.dice = questions.die_fields(resolution, report_input.dice, keys)
-        self.outcome = previewed(campaign, self.sides, resolution)
         self.errors += [p.message for p in resolution.problems if not (self.editing and p.gang)]
         before, scenario = resolution_before(shown), self.scenario
         self.expects_stake = campaign.game_format.stakes.is_expected(before, scenario.slug)
@@ -170,6 +170,9 @@ class ReportForm:
             self.stakes = challenges.stakes(
                 campaign, before, self.sides, scenario.slug, shown.challenges
             )
+        is_renamed = any(each.is_renamed and each.key == report_input.stake for each in self.stakes)
+        places = place_names(campaign) if is_renamed else None
+        self.outcome = previewed(campaign, self.sides, resolution, places)
         if self.expects_stake and self.stakes and not self.data.get("stake"):
             self.errors.append(_("Say what was at stake."))
         self.same_game = None if shown.challenge else shown.same_game

@@ -267,7 +267,8 @@ def undo_entry(request: HttpRequest, viewer: Viewer, entry: Batch) -> HttpRespon
         page = pages.get(entry.kind, "log")
         return redirect(battle) if battle else redirect(page, campaign.pk)
     plan, gangs = undo.plan(entry), list(campaign.gangs.all())
-    entries = [(batch, recorded(viewer, gangs, batch)) for batch in reversed(plan.batches)]
+    places = place_names(viewer.campaign)
+    entries = [(b, recorded(viewer, gangs, b, places=places)) for b in reversed(plan.batches)]
     voided = campaign.battles.filter(batch__in=plan.batches).exclude(batch=entry)
     context = {"form": form, "entry": entry, "battle": battle, "plan": plan, "entries": entries}
     context |= {"voided": voided, **_after_undoing(viewer, entry, plan)}

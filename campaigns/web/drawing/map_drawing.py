@@ -146,7 +146,7 @@ def _plate(place: Place, radius: int) -> Plate:
     name = place.landmark.name or (place.name if place.holding else str(place.holder))
     has_long_word = any(len(word) > LETTERS + 2 for word in name.split())
     lines = textwrap.wrap(
-        name.upper(), LETTERS, max_lines=2, placeholder="…", break_long_words=has_long_word
+        name.upper(), LETTERS, max_lines=3, placeholder="…", break_long_words=has_long_word
     )
     widest = max(sum(WIDTHS.get(letter, 1) for letter in line) for line in lines)
     half, top = math.ceil(widest * LETTER_WIDTH / 2) + 5, round(radius * 0.48)

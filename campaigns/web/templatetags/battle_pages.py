@@ -24,6 +24,7 @@ from campaigns.services.sequels import require_ready_for_sequel
 from campaigns.web.templatetags.turfbook import signed
 from gangs.models import Batch, Gang
 from rules.engine.effects import Add, Remove
+from rules.engine.state import MARK
 from rules.errors import why_not
 
 register = template.Library()
@@ -57,7 +58,8 @@ def why(steps: Mapping[str, int]) -> SafeString:
 @register.simple_tag
 def holding_change(campaign: Campaign, gang: Gang | None, effect: Add | Remove) -> str:
     name = effect.holding.name
-    if campaign.game_format.turns:
+    # A mark may be a debt, which is no gain.
+    if campaign.game_format.turns or (gang and effect.holding.kind == MARK):
         return name
     if gang and isinstance(effect, Add):
         return format_html(_('<span class="up">Gains</span> {name}'), name=name)

@@ -40,11 +40,11 @@ def _described(resolution: Resolution, mark: HoldingState, name: str) -> Captive
         return Captive(*who, "", outlook)
     price = rules_of(resolution).in_words(mark.count("amount"), mark.text("counter"))
     outlook = (
-        "Their gang has refused to pay, and can change its mind until the Cycle closes. Then:"
+        "Their gang has refused to pay, and can change its mind until the Cycle closes."
         if cycles.is_refused(resolution, mark)
-        else "It is paid as the Cycle closes, unless their gang refuses or cannot pay. Then:"
+        else "It is paid as the Cycle closes, unless their gang refuses or cannot pay."
     )
-    outlook += f" {cycles.otherwise(mark)}"
+    outlook += f" If it goes unpaid: {cycles.otherwise(mark)}"
     return Captive(
         *who, f"The ransom is {price}.", outlook, ((str(mark.gang), "end-of-cycle", ""),)
     )
