@@ -1,13 +1,15 @@
-"""The demo: a Turf War with a few reports waiting, and a 2026 campaign with teams."""
+"""The demo: a Turf War with a few reports waiting, and a 2026 campaign with teams and captives."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import time, timedelta
 
 from django.db import transaction
 
 from battles.club_night import nights, scheduling, seating
-from battles.services import challenges, confirmation
+from battles.queries.preview import ReportInput, SideInput, preview
+from battles.services import challenges, confirmation, reporting
 from battles.simulator.dressing import dress
 from battles.simulator.season import WEEK, Season, bot_address
 from campaigns import teams
@@ -36,7 +38,7 @@ def stage_demo(say: Callable[[str], object]) -> None:
         gangs = [gang.pk for gang in season.players]
         teams.set_team(season.viewer, "The Toll Compact", gangs[::2])
         teams.set_team(season.viewer, "The Slag Union", gangs[1::2])
-        season.meet(*list(season.players)[-2:])
+        _leave_captives(season)
 
 
 @contextmanager
@@ -93,3 +95,16 @@ def _pair_tonight(season: Season) -> None:
         season.viewer, today.weekday(), time(19), "The back room of the Sump Tap"
     )
     seating.pair(season.viewer, today, others)
+
+
+def _leave_captives(season: Season) -> None:
+    """One fighter is captured, and the die from the table holds them to ransom."""
+    one, other = list(season.players)[-2:]
+    challenge = season.challenge(one, other)
+    challenges.accept(season.players[other], challenge)
+    answers = {f"captured.{other.key}": 1, f"enemies_out.{one.key}": 4}
+    sides = [SideInput(one, "win", attacker=True), SideInput(other, "loss")]
+    told = ReportInput("turf-war", sides, answers=answers, stake=challenge.stake or None)
+    needed = preview(season.viewer.campaign, told).resolution.needed
+    dice = {roll.key: "3" for roll in needed if "captives" in roll.key}
+    reporting.submit_report(season.viewer, replace(told, dice=dice))

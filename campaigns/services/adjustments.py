@@ -8,7 +8,6 @@ from django.utils.translation import gettext
 from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.queries.lineage import require_not_carried_over
-from campaigns.queries.maps import place_names
 from campaigns.services import phases
 from campaigns.services.bookkeeping import (
     enter,
@@ -113,8 +112,7 @@ def move_territory(
                 resolution.move(part, to.key if to else None, f"moved {WHY}")
 
     fate = "destroyed" if destroy else f"given to {to}" if to else "made neutral"
-    name = place_names(viewer.campaign).get(place.key, place.name)
-    title = f"{name}{f' of {place.gang}' if place.gang else ''} {fate}"
+    title = f"{place}{f' of {place.gang}' if place.gang else ''} {fate}"
     _enter_adjustment(
         viewer, [gang for gang in (place.gang, to) if gang], title, reason, token, step
     )
