@@ -103,6 +103,14 @@ def in_words(rules: Ruleset, reward: Mapping[str, int]) -> str:
     return " and ".join(f"{amounts[c]} {names[c]}" for c in ordered if c in names)
 
 
+def describe(rules: Ruleset, offer: Offer) -> str:
+    """The arbitrator's words, and what a claim would pay."""
+    if not (offer.is_claimable and (reward := in_words(rules, offer.reward))):
+        return offer.text
+    stop = "." if offer.text[-1:].isalnum() else ""
+    return f"{offer.text}{stop} It pays {reward}.".lstrip()
+
+
 def pay(resolution: Resolution, offer: Offer, gang: str) -> None:
     reason = offer.name if offer.kind == BOUNTY else f"the {offer.kind} “{offer.name}”"
     for counter, amount in sorted(offer.reward.items()):
@@ -163,9 +171,7 @@ def _ask(resolution: Resolution, report: Report, offer: Offer) -> str:
     else:
         label = f"Did {resolution[offer.gang].name} complete their mission, “{offer.name}”?"
         options = {NOBODY: "No", offer.gang: "Yes"}
-    reward = in_words(resolution.rules, offer.reward)
-    hint = " ".join(filter(None, [offer.text, reward and f"It pays {reward}."]))
-    ask = Asker(resolution, report.answers)
+    ask, hint = Asker(resolution, report.answers), describe(resolution.rules, offer)
     return ask.choice(CLAIM + offer.key, label, options, hint=hint, minor=True)
 
 

@@ -48,14 +48,12 @@ def post(viewer: Viewer, offer: Offer, title: str, kind: str, paid: Sequence[Gan
         for gang in paid:
             offers.pay(resolution, offer, gang.key)
 
-    reward = offers.in_words(viewer.campaign.rules, offer.reward)
-    pays = f"It pays {reward}." if reward and offer.is_claimable else ""
     batch = Batch(
         source=repeatable_source(viewer.campaign.pk, offer.key),
         group=offer.key,
         kind=kind,
         title=title,
-        reason=f"{offer.text} {pays}".strip(),
+        reason=offers.describe(viewer.campaign.rules, offer),
     )
     _enter(viewer, offer.key, paid, step, batch)
 

@@ -9,6 +9,7 @@ from campaigns.models import Campaign
 from gangs import text
 from gangs.models import Gang
 from rules import offers
+from rules.engine.state import OFFER
 from rules.errors import Conflict, Invalid
 
 LONGEST_NAME, LONGEST_TEXT = 80, 500
@@ -21,7 +22,7 @@ def begin(campaign: Campaign, token: str) -> str | None:
     key = key_of(token)
     if campaign.holdings.filter(key=key).exists() or campaign.secrets.filter(key=key).exists():
         return None
-    posted = campaign.holdings.filter(kind=offers.OFFER, in_play=True)
+    posted = campaign.holdings.filter(kind=OFFER, in_play=True)
     if posted.count() + campaign.secrets.count() >= MOST_OFFERS:
         message = gettext(
             "A campaign holds at most %(most)s bounties, missions, events and awards."

@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 from battles.models import Battle
 from battles.queries.queue import resolve_queue
 from battles.services.approval import settle
+from battles.web.forms.questions import sending_token
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.queries import offers as queries
@@ -81,7 +82,7 @@ def offer_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     forms = forms_for(viewer, gangs, posted(request)) if viewer.arbitrates else []
     for form in (form for form in forms if form.is_valid()):
         with refusals_on(form):
-            messages.success(request, form.send(request.POST.get("token", "")))
+            messages.success(request, form.send(sending_token(request.POST)))
             settle(viewer)
             return redirect("offers", campaign.pk)
     rows = _rows(viewer, gangs)

@@ -142,6 +142,9 @@ def test_a_secret_mission_is_revealed_by_its_player_and_then_claimed(club):
     battle = club.play(club.b, club.a, answers=claim(key, club.a))
     paid = [line.effect for line in battle.batch.lines if "Pinch" in line.effect.reason]
     assert [(e.counter, e.amount) for e in paid] == [("credits", PRICE), ("reputation", 2)]
+    # Gone back to and changed, the form is another mission.
+    host.post(page, form | {"name": "Put it back"})
+    assert club.campaign.secrets.get().name == "Put it back"
 
 
 def test_the_api_posts_pays_and_undoes(club):
