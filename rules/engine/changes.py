@@ -111,7 +111,7 @@ def weighty(
         if by_gang
     ]
     claims = (each for each in effects if isinstance(each, Add) and each.holding.kind == OFFER)
-    lines += [f"{each.holding.name}: {each.reason}." for each in claims]
+    lines += [Consequence(f"{each.holding.name}: {each.reason}") for each in claims]
     lines += filter(None, (_change_of_hands(moves, names) for moves in places.values()))
     for counter, by_gang in shifts.items():
         ranked = sorted(by_gang.items(), key=lambda shift: -shift[1])
