@@ -97,6 +97,8 @@ def _as_later(batches: QuerySet[Batch]) -> dict[Batch, Later]:
 
 def broken_by_undoing(campaign: Campaign, undone: Sequence[Batch]) -> Iterator[str]:
     """The limits on rosters that an undo would break. `undone` is newest first."""
+    if not undone:
+        return
     world = world_of(campaign.pk, campaign.gangs.all())
     inverse = [e for batch in undone for e in effects.invert([each.effect for each in batch.lines])]
     try:

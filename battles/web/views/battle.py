@@ -272,8 +272,8 @@ def undo_entry(request: HttpRequest, viewer: Viewer, entry: Batch) -> HttpRespon
     voided = campaign.battles.filter(batch__in=plan.batches).exclude(batch=entry)
     context = {"form": form, "entry": entry, "battle": battle, "plan": plan, "entries": entries}
     context |= {"voided": voided, **_after_undoing(viewer, entry, plan)}
-    context["missed"] = missed_by_voiding(battle, plan.batches) if battle else []
-    context["missed"] += broken_by_undoing(campaign, plan.batches) if plan.batches else ()
+    missed = missed_by_voiding(battle, plan.batches) if battle else []
+    context["missed"] = [*missed, *broken_by_undoing(campaign, plan.batches)]
     return show(request, viewer, "battles/undo.html", **context)
 
 
