@@ -21,6 +21,7 @@ from campaigns.services.bookkeeping import (
     resolve_and_reconcile,
     resolve_in,
 )
+from campaigns.services.front.writing import carry_over
 from gangs.models import Batch, Gang
 from gangs.queries import world_of
 from gangs.services import ledger, register
@@ -166,6 +167,7 @@ def register_gang(viewer: Viewer, forebear: Gang, mine: bool = True) -> Gang:
     home = campaign.zones.filter(name=forebear.zone.name).first() if forebear.zone else None
     gang.zone_id = home.pk if home else zones.zone_for(campaign, gang.house)
     register.enrol(gang)
+    carry_over(forebear, gang)
 
     def step(resolution: Resolution) -> None:
         campaign.game_format.lineages[gang.lineage].inherit(resolution, gang.key, source)

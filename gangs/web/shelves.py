@@ -48,7 +48,7 @@ def arrange(sections: OrdersBySection, search: str) -> list[Aisle]:
 
     aisles = [
         aisle("finds", _("Rare finds"), lambda w: w.is_find and not w.blocked_reason),
-        aisle("wares", _("Within your means"), lambda w: not (w.is_find or w.blocked_reason)),
+        aisle("wares", _("Available now"), lambda w: not (w.is_find or w.blocked_reason)),
         aisle("blocked", _("Out of reach for now"), lambda w: w.blocked_reason),
     ]
     aisles = [each for each in aisles if each.shelves]

@@ -16,7 +16,9 @@
     const boxes = [...range.getClientRects()];
     // Letters leave room above and below them, which tight lines may share.
     for (const { left, right, top, height } of boxes) lines.push({ node, element, layer, left, right, top: top + height / 4, bottom: top + height * 0.75 });
-    if (boxes.length > 3 && boxes.length > node.data.trim().length / 2.5) faults.add(`squeezed: ${name(element)}`);
+    // A line may end at each gap, and a long word may break every four letters.
+    const most = node.data.trim().split(/[\s/-]+/).reduce((sum, word) => sum + Math.max(1, Math.ceil(word.length / 4)), 0);
+    if (boxes.filter((box) => box.width > 0).length > most) faults.add(`squeezed: ${name(element)}`);
   }
   for (const [at, one] of lines.entries()) {
     if (one.right > width + 1 || one.left < -1) faults.add(`off the page: ${name(one.element)}`);

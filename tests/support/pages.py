@@ -54,6 +54,6 @@ def set_text_size(page, percent):
 
 
 def layout_faults(page):
-    """Sideways scrolling, and text that overlaps other text or has a letter or two to a line."""
+    """Sideways scrolling, and text that overlaps other text or is squeezed into a sliver."""
     page.evaluate("document.fonts.ready.then(() => null)")
     return page.evaluate(Path(__file__).with_name("layout_faults.js").read_text())

@@ -39,3 +39,17 @@ def describe_gang(
         gang.save(update_fields=[*changed, "backstory_html"])
     for field in changed:
         bylines.sign(viewer, bylines.gang_key(field, gang.key))
+
+
+def carry_over(forebear: Gang, gang: Gang) -> None:
+    """Into a later campaign. A text stays behind if its author is not there to take it back."""
+    members = set(gang.campaign.members.values_list("user", flat=True))
+    for field in Gang.WRITINGS:
+        byline = forebear.campaign.bylines.filter(key=bylines.gang_key(field, forebear.key)).first()
+        if byline is None or byline.user_id in members:
+            setattr(gang, field, getattr(forebear, field))
+        if byline and byline.user_id in members:
+            key = bylines.gang_key(field, gang.key)
+            gang.campaign.bylines.update_or_create({"user_id": byline.user_id}, key=key)
+    gang.backstory_html = as_html(gang.backstory)
+    gang.save(update_fields=[*Gang.WRITINGS, "backstory_html"])

@@ -5,6 +5,7 @@ import pytest
 from battles.services import approval, challenges, voiding
 from campaigns.models import Message
 from campaigns.services import founding, sequels, setup
+from campaigns.services.front.writing import describe_gang
 from rules.errors import Conflict, Invalid
 from tests.support.club import Club, api, browser
 from tests.support.dice import rolling
@@ -97,6 +98,13 @@ def test_old_enemies_are_no_first_meeting_and_newcomers_are():
         for foe in (b, new)
     ]
     assert ["first meeting" in each for each in reasons] == [False, True]
+
+
+def test_a_gang_brings_its_motto_and_backstory(club):
+    describe_gang(club.viewer(club.a), club.a, "Dig", "*Deep*")
+    gang = back(sequel := next_war(club), club.a)
+    assert (gang.motto, gang.backstory_html) == ("Dig", "<p><em>Deep</em></p>\n")
+    assert sequel.campaign.bylines.filter(user=club.a.player).count() == 2
 
 
 def test_a_gang_that_has_moved_on_is_closed_behind_it(club):
