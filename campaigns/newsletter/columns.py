@@ -81,7 +81,8 @@ def photos(chronicle: Chronicle, printed: Collection[str]) -> list[Piece]:
             facts=[approved.entry],
         )
         for picture in pictures.defer("data")
-        if picture.digest not in printed
+        if picture.gang
+        and picture.digest not in printed
         and (approved := approved_battles.get(picture.battle_id or 0))
     }
     return list(found.values())

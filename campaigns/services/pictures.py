@@ -28,7 +28,7 @@ def _save(viewer: Viewer, gang: Gang | None, made: Jpeg, caption: str = "", **of
     owner = f"{gang.key if gang else ''}{of.get('fighter', '')}"
     digest = hashlib.sha256(owner.encode() + made.data).hexdigest()[:32]
     held = {"width": made.width, "height": made.height, "data": made.data, "caption": caption}
-    where = {"campaign": viewer.campaign, "gang": gang, "battle_id": None} | of
+    where: dict[str, Any] = {"campaign": viewer.campaign, "gang": gang, "battle_id": None} | of
     picture = Picture.objects.update_or_create(held, digest=digest, **where)[0]
     _check_room(viewer.campaign.pk)
     return picture

@@ -145,6 +145,7 @@ def test_a_form_that_cannot_be_sent_stays_on_screen(club, mast, visit):
 def test_presses_wait_their_turn_and_a_dropped_one_is_named(club, mast, visit):
     gang = club.muster("Moles", "orlock", "leader")
     page = visit(gang.player, f"/gangs/{gang.pk}/shop/")
+    page.locator("#wares-house-list-pistols > summary").click()
     bought = Order.objects.filter(gang=gang, verb="buy")
     autogun, stub_gun = (
         page.get_by_role("button", name=f"Buy {n}").first for n in ("Autogun", "Stub gun")

@@ -18,7 +18,7 @@
     for (const { left, right, top, height } of boxes) lines.push({ node, element, layer, left, right, top: top + height / 4, bottom: top + height * 0.75 });
     // A line may end at each gap, and a long word may break every four letters.
     const most = node.data.trim().split(/[\s/-]+/).reduce((sum, word) => sum + Math.max(1, Math.ceil(word.length / 4)), 0);
-    if (boxes.filter((box) => box.width > 0).length > most) faults.add(`squeezed: ${name(element)}`);
+    if (boxes.filter((box) => box.width > 0).length > most) faults.add(`squeezed: ${node.data.trim().slice(0, 30)}`);
   }
   for (const [at, one] of lines.entries()) {
     if (one.right > width + 1 || one.left < -1) faults.add(`off the page: ${name(one.element)}`);

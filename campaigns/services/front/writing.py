@@ -50,6 +50,6 @@ def carry_over(forebear: Gang, gang: Gang) -> None:
             setattr(gang, field, getattr(forebear, field))
         if byline and byline.user_id in members:
             key = bylines.gang_key(field, gang.key)
-            gang.campaign.bylines.update_or_create({"user_id": byline.user_id}, key=key)
+            gang.campaign.bylines.update_or_create(key=key, defaults={"user_id": byline.user_id})
     gang.backstory_html = as_html(gang.backstory)
     gang.save(update_fields=[*Gang.WRITINGS, "backstory_html"])

@@ -165,7 +165,7 @@ def _latest_known(viewer: Viewer, gang: Gang) -> list[tuple[Batch, str]]:
 
 
 @writes
-def _save_edit(viewer: Viewer, gang: Gang, motto: str, backstory: str, **look: str) -> None:
+def _save_edit(viewer: Viewer, /, gang: Gang, motto: str, backstory: str, **look: str) -> None:
     """All of it or none."""
     describe_gang(viewer, gang, motto, backstory)
     founding.restyle_gang(viewer, gang, **look)

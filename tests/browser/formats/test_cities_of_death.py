@@ -36,6 +36,7 @@ def test_founding_a_gang_and_its_first_battle(club_on_the_web, signed_in):
         expect(player.locator(".purse")).to_contain_text(f"Cash {purse}")
     check(player)
     tap(player, "Equip Hunters A")
+    player.get_by_label("Search").fill("slugger")
     tap(player, "Buy Slugger Rifle")
     expect(player.locator(".purse")).to_contain_text("Cash 650")
 
