@@ -108,7 +108,7 @@ def _facts(battle: Battle, steps: list[Step], places: PlaceNames | None) -> list
     """A version's lines are its scenario, one for each side, its answers, and last its stake."""
     facts: list[str] = [s.result for s in steps if s.result][-1][1 + len(battle.gangs) :]
     if places and battle.stake in places and facts:
-        facts[-1] = _("At stake: %(place)s") % {"place": places[battle.stake]}
+        facts[-1] = f"At stake: {places[battle.stake]}"
     return facts
 
 

@@ -366,7 +366,7 @@ def test_the_club_s_name_for_a_place_is_on_its_battle_and_in_the_log():
     maps.rename(club.arbitrator, place.key, "Eel Row")
     host, name = browser(club.host), f"Eel Row ({place.name})"
     assert f"Gains</span> {name}" in host.get(battle.get_absolute_url()).text
-    assert f"At stake: {name}" in host.get(battle.get_absolute_url()).text
+    assert f"They fought for {name}" in host.get(battle.get_absolute_url()).text
     club.approve(battle)
     club.next_cycle()
     assert f"Gains</span> {name}" in host.get(battle.get_absolute_url()).text
