@@ -94,7 +94,8 @@ def _headlines(room: Viewer) -> list[str]:
         f"{each.event.name}. {each.state.detail}".strip(". ") for each in active_events(campaign)
     ][-1:]
     if not room.in_fog:
-        lines += [str(each) for each in recent(campaign, 2 * HEADLINES) if not each.is_waiting]
+        latest = recent(campaign, campaign.gangs.all(), 2 * HEADLINES)
+        lines += [str(each) for each in latest if not each.is_waiting]
     elif campaign.cycles_ended:
         lines += turn_progress.turn_report(campaign, None, campaign.cycles_ended).news
     return list(dict.fromkeys(lines))[:HEADLINES]
