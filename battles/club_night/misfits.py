@@ -42,7 +42,7 @@ def misfit(
 def times_odd(night: Night) -> Counter[str]:
     """On how many earlier nights each gang sat out, or played at a table of three."""
     earlier = {"night__campaign": night.campaign, "night__day__lt": night.day}
-    paired, in_pairs = set(), defaultdict(list)
+    paired, in_pairs = set[int](), defaultdict[int, list[str]](list)
     for pk, pairing in NightTable.objects.filter(**earlier).values_list(
         "night", "challenge__pairing"
     ):

@@ -34,6 +34,8 @@ def _create_like(
         other.book_id, other.snapshot_id = campaign.book_id, campaign.snapshot_id
         if campaign.game_format.calendar.length == "phases":
             other.schedule = campaign.schedule
+        other.night_weekday, other.night_time = campaign.night_weekday, campaign.night_time
+        other.night_place = campaign.night_place
         other.save()
         copy_pages(campaign, other)
     return other

@@ -4,6 +4,7 @@ from math import ceil
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
 from battles.club_night import nights, sheets
 from battles.models import Night
@@ -73,7 +74,9 @@ def _tables(campaign: Campaign, night: Night | None) -> dict[str, Any]:
     if night and (tables := nights.tables_of(night)):
         out = nights.sitting_out(night, tables)
         return {"tables": sheets.rows(campaign, tables), "is_paired": True, "sitting_out": out}
-    return {"tables": challenges.arranged(campaign), "places": maps.place_names(campaign)}
+    arranged = challenges.arranged(campaign)
+    is_quiet = campaign.is_under_way and not (arranged or night)
+    return {"tables": arranged, "places": maps.place_names(campaign), "is_quiet": is_quiet}
 
 
 def _map(room: Viewer) -> dict[str, Any]:
@@ -87,12 +90,11 @@ def _map(room: Viewer) -> dict[str, Any]:
 
 
 def _headlines(room: Viewer) -> list[str]:
-    """The latest issue's, the events in force, and the newest results or public news."""
+    """The latest issue's, the latest event, and the newest results or public news."""
     campaign = room.campaign
     lines = [issue.content["headline"] for issue in sent_issues(campaign)[:1]]
-    lines += [
-        f"{each.event.name}. {each.state.detail}".strip(". ") for each in active_events(campaign)
-    ][-1:]
+    for each in active_events(campaign)[-1:]:
+        lines.append(_("In force: %(event)s") % {"event": each.event.name})
     if not room.in_fog:
         latest = recent(campaign, campaign.gangs.all(), 2 * HEADLINES)
         lines += [str(each) for each in latest if not each.is_waiting]
