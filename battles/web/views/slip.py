@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from battles.club_night import slips
 from battles.models import Battle, NightTable
 from battles.queries import queue
-from battles.queries.battles import reread
+from battles.queries.battles import for_report, reread
 from battles.queries.fog import seen_pending
 from battles.queries.preparation import Table, open_preparations
 from battles.web.forms import questions
@@ -32,7 +32,8 @@ def slip(request: HttpRequest, slip_code: str) -> HttpResponse:
             # Their own report counts as their confirmation, which the slip's cannot.
             report = reverse("report", args=[challenge.campaign_id])
             return redirect(f"{report}?challenge={challenge.pk}")
-        form = ReportForm(viewer, _form_data(request, viewer, table), gangs=challenge.gangs)
+        gangs = list(for_report(viewer.campaign.pk).filter(key__in=viewer.slip.split()))
+        form = ReportForm(viewer, _form_data(request, viewer, table), gangs=gangs)
         is_sending = request.POST.get("do") == "send"
         if is_sending and not form.errors:
             try:
