@@ -8,11 +8,12 @@ import json
 import re
 from collections import deque
 from collections.abc import Iterator
+from functools import cache
 from io import BytesIO
 from typing import Any
 
 from django.db import models
-from django.db.models import Sum, Value
+from django.db.models import Value
 from django.db.models.functions import Cast, Coalesce, Length, Replace
 from django.utils.translation import gettext
 
@@ -21,6 +22,7 @@ from campaigns.models import Campaign, Picture, RulesSnapshot
 from campaigns.transfer import outline, parsing
 from campaigns.transfer.reading import LONGEST_TEXT
 from campaigns.transfer.tables import HISTORY, PEOPLE, RULES, SHARED, TABLES, Field
+from campaigns.transfer.totals import ANY_CAMPAIGN, Rows, Totals
 from rules.errors import Conflict, Invalid
 
 FIELD = 64
@@ -138,19 +140,26 @@ def _allowance(campaign: Campaign, is_job: bool) -> int:
 
 def measure(campaign: Campaign) -> Iterator[tuple[str, tuple[int, int]]]:
     """For each list, no fewer values and characters than its file has. Photos' data is left out."""
-    for table in TABLES:
-        fields = [f for f in table.fields if (table.model, f.name) != (Picture, "data")]
-        yield table.name, _measure(table.of(campaign), fields, len(table.fields))
-    pinned = models.Q()
-    for table in TABLES:
-        for field in (f for f in table.fields if f.related_model is RulesSnapshot):
-            pinned |= models.Q(pk__in=table.of(campaign).order_by().values(field.name))
-    data = RulesSnapshot._meta.get_field("data")
-    yield RULES, _measure(RulesSnapshot.objects.filter(pinned), [data], 1)
+    for name, (values, length) in _measuring().of(campaign).items():
+        yield name, (int(values), int(length))
     yield PEOPLE, (3 * SHARED[PEOPLE], PERSON * SHARED[PEOPLE])
 
 
-def _measure(rows: "models.QuerySet[Any]", fields: list[Field], width: int) -> tuple[int, int]:
+@cache
+def _measuring() -> Totals:
+    lists, pinned = {}, models.Q()
+    for table in TABLES:
+        rows = table.of(ANY_CAMPAIGN)
+        fields = [f for f in table.fields if (table.model, f.name) != (Picture, "data")]
+        lists[table.name] = _sizes(rows, fields, len(table.fields))
+        for field in (f for f in table.fields if f.related_model is RulesSnapshot):
+            pinned |= models.Q(pk__in=rows.order_by().values(field.name))
+    data = RulesSnapshot._meta.get_field("data")
+    lists[RULES] = _sizes(RulesSnapshot.objects.filter(pinned), [data], 1)
+    return Totals(lists, "COALESCE(SUM(row_values), 0), COALESCE(SUM(row_length), 0)")
+
+
+def _sizes(rows: Rows, fields: list[Field], width: int) -> Rows:
     values: Any = Value(width + 2)
     length: Any = Value((width + 1) * FIELD)
     for field in fields:
@@ -166,5 +175,4 @@ def _measure(rows: "models.QuerySet[Any]", fields: list[Field], width: int) -> t
             length += Coalesce(Length(field.name), 0) * ESCAPED
         elif isinstance(field, models.BinaryField):
             length += Length(field.name) * 4 / 3
-    found = rows.aggregate(values=Sum(values, default=0), length=Sum(length, default=0))
-    return found["values"], found["length"]
+    return rows.values(row_values=values, row_length=length)

@@ -1,9 +1,7 @@
 """Keeping play within the rows that a campaign file may have, so that its export imports."""
 
 from functools import cache
-from typing import Any
 
-from django.db import connection
 from django.utils.translation import gettext
 
 from battles.models import Battle, Order
@@ -11,6 +9,7 @@ from campaigns.locking import Write
 from campaigns.models import Campaign, Member, Placeholder
 from campaigns.transfer.bulk import require_within_bulk
 from campaigns.transfer.tables import MOST_IN, MOST_ROWS, MOST_WAITING, PEOPLE, RULES, TABLES
+from campaigns.transfer.totals import ANY_CAMPAIGN, Totals
 from rules.errors import Conflict
 
 ROWS, WAITING = "rows", "waiting"
@@ -22,8 +21,6 @@ KEPT_FOR_JOBS = {ROWS, "holdings", "batches", "entries", "rolls", "events", "cha
 GROWN_BY = {table.model._meta.db_table: {table.name, ROWS} for table in TABLES}
 GROWN_BY[Battle._meta.db_table].add(WAITING)
 GROWN_BY[Member._meta.db_table] = {PEOPLE}
-
-ANY_CAMPAIGN = Campaign(pk=-1)
 
 
 def require_room(write: Write) -> None:
@@ -50,22 +47,16 @@ def _full(name: str) -> str:
 
 
 @cache
-def _counting() -> tuple[list[str], str, list[Any]]:
-    """One query for all the lists, built once: the ORM would take longer than the database."""
+def _counting() -> Totals:
     lists = {table.name: table.of(ANY_CAMPAIGN) for table in TABLES}
     lists[WAITING] = lists["battles"].filter(stage__in=Battle.WAITING)
     lists["members"] = Member.objects.filter(campaign=ANY_CAMPAIGN.pk)
     lists["placeholders"] = Placeholder.objects.filter(campaign=ANY_CAMPAIGN.pk)
-    parts = [rows.order_by().values("pk").query.sql_with_params() for rows in lists.values()]
-    counts = ", ".join(f"(SELECT COUNT(*) FROM ({sql}) AS part)" for sql, _ in parts)
-    return list(lists), f"SELECT {counts}", [value for _, values in parts for value in values]
+    return Totals({name: rows.values("pk") for name, rows in lists.items()}, "COUNT(*)")
 
 
 def _sizes(campaign: Campaign) -> dict[str, int]:
-    names, sql, values = _counting()
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [campaign.pk if each == ANY_CAMPAIGN.pk else each for each in values])
-        sizes = dict(zip(names, cursor.fetchone(), strict=True))
+    sizes = {name: count for name, [count] in _counting().of(campaign).items()}
     sizes[PEOPLE] = sizes.pop("members") + sizes.pop("placeholders")
     sizes[ROWS] = sum(sizes[table.name] for table in TABLES) + sizes[PEOPLE] + MOST[RULES]
     return sizes
