@@ -4,11 +4,19 @@ import re
 import shutil
 from pathlib import Path
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 # The headless shell is the same engine without the windows, for half the CPU.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
+
+# Only the rules that can find a serious fault are run, and only their faults are sent back.
+AUDIT = """axe.run({
+    resultTypes: ["violations"],
+    rules: Object.fromEntries(axe._audit.rules
+        .filter(rule => ["minor", "moderate"].includes(rule.impact))
+        .map(rule => [rule.id, {enabled: false}])),
+}).then(found => found.violations.map(fault => `${fault.id}: ${fault.nodes[0].html}`))"""
 
 
 def find_chromium():
@@ -29,13 +37,7 @@ def pick(page, question, answer):
 def check_page(page):
     """No serious accessibility fault, and no sideways scrolling."""
     page.wait_for_load_state()
-    found = Axe().run(page).response["violations"]
-    serious = [
-        f"{violation['id']}: {violation['nodes'][0]['html']}"
-        for violation in found
-        if violation["impact"] in ("serious", "critical")
-    ]
-    assert serious == [], page.url
+    assert page.evaluate(f"{AXE_SCRIPT};{AUDIT}") == [], page.url
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
 
