@@ -34,7 +34,7 @@ def printed(value: Any, context: Context) -> str:
     """No site groups the thousands of a bare number, so only other kinds need localising."""
     kind = type(value)
     if kind is str:
-        return escape(value) if context.autoescape else value  # type: ignore[no-any-return]
+        return escape(value) if context.autoescape else value
     if kind is SafeString or kind is int:
         return str(value)
     return render_value_in_context(value, context)
@@ -45,9 +45,9 @@ def is_constant(expression: Any) -> bool:
     return not expression.filters and not (isinstance(var, Variable) and var.lookups)
 
 
-@lru_cache(maxsize=1024)
-def _has_keys(kind: Any) -> bool:
-    return hasattr(kind, "__getitem__")
+_has_keys: Callable[[Any], bool] = lru_cache(maxsize=1024)(
+    lambda kind: hasattr(kind, "__getitem__")
+)
 
 
 def _part(value: Any, name: str) -> Any:

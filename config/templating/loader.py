@@ -9,7 +9,7 @@ class _Preparing(base.Loader):
         template = super().get_template(template_name, skip)
         # Django's own nodes say where in a template an error lies.
         if not self.engine.debug and template_name.endswith(".html"):
-            partials = template.extra_data.get("partials", {})  # type: ignore[attr-defined]
+            partials = template.extra_data.get("partials", {})
             for each in (template, *partials.values()):
                 each.nodelist = PreparedNodes.of(each.nodelist, self.engine)
         return template

@@ -100,7 +100,7 @@ def _value(node: VariableNode, engine: Engine) -> Step:
 @step.register
 def _if(node: IfNode, engine: Engine) -> Step:
     branches = [
-        (test and condition(test), PreparedNodes._holding(nodes, engine))
+        (None if test is None else condition(test), PreparedNodes._holding(nodes, engine))
         for test, nodes in node.conditions_nodelists
     ]
 
