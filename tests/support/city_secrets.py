@@ -18,6 +18,7 @@ from campaigns.notices.inbox import inbox
 from campaigns.notices.nudges import link_to
 from campaigns.queries.events import campaign_resolution
 from campaigns.services import adjustments, pictures
+from campaigns.services.front import lore
 from campaigns.services.offers import posting, scheduled_events
 from gangs.models import Batch
 from tests.config.test_routes import routes
@@ -142,6 +143,7 @@ class CityWithSecrets(CityClub):
         taps = [link_to(need).split("/")[2] for need in inbox(user) if need.tap] if user else []
         ids["feed_code"] = [chosen.calendar_code] if chosen else []
         ids["stop_code"] = [chosen.unsubscribe_code] if chosen else []
+        ids["slug"] = [lore.add_page(self.arbitrator, "Lore", "Known to all").slug]
         return ids | {"signed": taps}
 
     def requests(self, user):
