@@ -140,3 +140,7 @@ def tables_of(night: Night) -> list[NightTable]:
 
 def tables_known(viewer: Viewer, night: Night) -> list[NightTable]:
     return [table for table in tables_of(night) if viewer.knows_pairing(table.challenge.pairing)]
+
+
+def has_results(night: Night) -> bool:
+    return any(table.challenge.battle_id for table in tables_of(night))

@@ -51,13 +51,9 @@ def clear_table(table: NightTable) -> None:
     table.delete()
 
 
-def _has_results(night: Night) -> bool:
-    return any(table.challenge.battle_id for table in nights.tables_of(night))
-
-
 def _clear_tables(night: Night) -> None:
-    if _has_results(night):
-        raise Conflict(_("A battle of that night has been reported, so its day cannot change."))
+    if nights.has_results(night):
+        raise Conflict(_("A battle of that night has been reported, so it keeps its day."))
     for table in night.tables.select_related("challenge"):
         clear_table(table)
 
@@ -77,7 +73,7 @@ def set_regular(
     )
     ahead = campaign.nights.filter(day__gte=nights.tonight(campaign))
     if weekday != campaign.night_weekday:
-        for night in (each for each in ahead if not _has_results(each)):
+        for night in (each for each in ahead if not nights.has_results(each)):
             _clear_tables(night)
             night.delete()
     ahead.filter(time=campaign.night_time).update(time=at)
@@ -100,6 +96,10 @@ def change(
     viewer.require_arbitrator()
     night = saved_night(viewer, usual_day)
     if day and day != night.day:
+        if nights.has_results(night):
+            raise Invalid(
+                _("A battle of that night has been reported, so it keeps its day."), "day"
+            )
         if day < nights.tonight(viewer.campaign) or abs(day - usual_day) > FURTHEST_MOVE:
             raise Invalid(_("Choose today or later, within six days of the usual day."), "day")
         _clear_tables(night)

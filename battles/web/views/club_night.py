@@ -47,7 +47,9 @@ def _night(viewer: Viewer, night: Night) -> dict[str, Any]:
     tables = nights.tables_known(viewer, night)
     guests = door.guests(night, is_paired=bool(tables))
     is_drawn = nights.is_drawn(viewer.campaign)
+    due = {gang for table in tables if table.challenge.is_open for gang in table.challenge.gangs}
     return {
+        "gone": [guest.gang for guest in guests if guest.gang in due and not guest.coming],
         "rows": sheets.rows(viewer.campaign, tables),
         "guests": guests,
         "coming": [guest.gang for guest in guests if guest.coming],
@@ -230,7 +232,8 @@ def one_night(request: HttpRequest, viewer: Viewer, day: str) -> HttpResponse:
             _ask_if_lost(request, viewer, act, _("Move this night"), affected)
             messages.success(request, _("That night is changed."))
             return redirect("club-night", night.campaign_id)
-    return show(request, viewer, "club_night/one_night.html", form=form, night=night)
+    context = {"form": form, "night": night, "has_results": nights.has_results(night)}
+    return show(request, viewer, "club_night/one_night.html", **context)
 
 
 campaign_pages = [

@@ -159,7 +159,11 @@ def test_a_night_through_the_api(club):
 def test_a_night_with_a_result_keeps_its_day(club):
     day = hold_night(club)
     pair_night(club, club.a, club.b)
+    host, page = browser(club.host), f"/campaigns/{club.pk}/night/"
+    scheduling.answer(club.viewer(club.b), day, club.b, False)
+    assert "No longer coming: Bone Dogs." in host.get(page).text
     club.report(club.a, club.b)
+    assert "Skip this night" not in host.get(f"{page}on/{day}/").text
     with pytest.raises(Conflict, match="has been reported"):
         scheduling.change(club.arbitrator, day, skipped=True)
     scheduling.set_regular(club.arbitrator, 0)
