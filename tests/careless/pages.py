@@ -150,7 +150,8 @@ def changes_in(node):
 
 
 class Page:
-    def __init__(self, url, status, html):
+    def __init__(self, url, status, html, is_as_opened=True):
+        self.is_as_opened = is_as_opened
         self.url, self.status, self.root = url, status, Tree(html).root
         self.nodes = list(self.root.walk())
 
@@ -181,6 +182,10 @@ class Page:
     @property
     def refusals(self):
         return [node.text for node in self.shown("p") if node.get("role") == "alert"]
+
+    @property
+    def notices(self):
+        return [node.text for node in self.shown("p") if "notice" in node.classes]
 
     @property
     def objections(self):

@@ -43,7 +43,7 @@ class Player:
         is_page = response.get("Content-Type", "").startswith("text/html")
         if response.streaming:
             b"".join(response)
-        self.page = Page(url, response.status_code, response.text if is_page else "")
+        self.page = Page(url, response.status_code, response.text if is_page else "", data is None)
         self.read_at = len(self.game.steps)
         return self.page
 
@@ -143,6 +143,9 @@ class Player:
                 each.name == "rematch" and not typed.get(each.name, each.default) for each in blanks
             ):
                 return True
+            # Or it had given this very reason, about something that was chosen.
+            if blanks and page.refusals and set(page.refusals) <= set(form.page.notices):
+                return not form.page.is_as_opened
             has_input = blanks or any(any(each.default) for each in form.blanks)
             return bool(typed.keys() - {"reason"} or (form.page.objections and has_input))
         causes = [each for each in self.game.raised if each.message in page.refusals]

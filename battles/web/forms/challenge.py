@@ -9,6 +9,7 @@ from battles.queries import challenges
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar, maps
 from gangs.models import Gang
+from rules.engine.contest import Terms
 from rules.errors import Invalid
 
 
@@ -45,6 +46,11 @@ class ChallengeForm:
             open_ = challenges.stakes(campaign, resolution, sides, self.scenario)
             self.stakes = [stake for stake in open_ if stake.holder != self.gang.key]
             self.expects_stake = campaign.game_format.stakes.is_expected(resolution, self.scenario)
+            if self.scenario and not self.notice:
+                terms = Terms(
+                    (self.gang.key, self.opponent.key), None, self.scenario, self.gang.key
+                )
+                self.notice = campaign.game_format.scenario_objection(resolution, terms)
         if self.stake and all(each.key != self.stake for each in self.stakes):
             self.unstakeable = maps.place_names(campaign).get(self.stake, _("That place"))
             self.notice = self.notice or _("%(place)s cannot be won from %(gang)s just now.") % {
