@@ -291,6 +291,9 @@ def test_a_rescue_needs_a_captive_in_that_gangs_hands(format):
     write(club.arbitrator, lambda b: captives.capture(b, fighter(b, gang.crew[2]), club.b.key))
     with pytest.raises(Invalid, match="nobody to rescue"):
         club.challenge(gang, club.a, scenario="rescue-mission")
+    chosen = {"opponent": club.a.key, "scenario": "rescue-mission"}
+    form = browser(gang.player).get(reverse("new-challenge", args=[club.pk]), chosen)
+    assert "nobody to rescue" in form.text
     assert club.challenge(gang, club.b, scenario="rescue-mission").state == "accepted"
     assert club.challenge(club.a, club.c, scenario="rescue-mission").state == "accepted"
 
