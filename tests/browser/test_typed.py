@@ -175,7 +175,7 @@ def test_approving_one_report_keeps_the_reason_typed_for_another(club, mast, vis
     page = visit(club.host, f"/campaigns/{club.pk}/dashboard/")
     reason = page.locator(f"#reason-{second.pk}")
     mast.fail("hung", "POST")
-    page.locator(f"form[action*='/{first.pk}/approve']").get_by_role("button").click()
+    page.locator(f"form[action*='/battles/{first.pk}/approve']").get_by_role("button").click()
     page.locator("details", has=reason).locator("summary").click()
     reason.fill("Wrong scenario")
     mast.cleared.set()
