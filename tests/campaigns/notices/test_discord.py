@@ -70,6 +70,18 @@ def tick_after(seconds):
         assert tick() == []
 
 
+def test_the_end_its_winners_and_a_reopening_are_posted(club, channel):
+    club.adjust(club.a, reputation=9)
+    discord.connect(club.arbitrator, ADDRESS)
+    club.finish()
+    voiding.reopen_campaign(club.arbitrator)
+    tick_after(1)
+    ended, sealed, reopened = channel.posts[-3:]
+    assert ended.startswith("**The campaign ended**")
+    assert "Ash Rats" in sealed
+    assert "was reopened" in reopened
+
+
 def test_news_is_posted_once_in_order_and_the_past_is_not(club, channel):
     club.play(club.b, club.c)
     issues.send_issue(club.arbitrator, write_issue)
