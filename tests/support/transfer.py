@@ -12,6 +12,7 @@ from campaigns.newsletter.composing import list_pieces
 from campaigns.newsletter.mailing import write_issue
 from campaigns.permissions import job_viewer
 from campaigns.services import adjustments, events, founding, maps, pictures, setup
+from campaigns.services.front import lore
 from campaigns.services.offers import posting
 from campaigns.transfer.exporting import export_campaign
 from tests.support.club import Club
@@ -53,6 +54,7 @@ def full_campaign():
     approval.send_back(host, disputed, "Agree on it")
     club.challenge(c, d)
     preparing.begin(host, [c, d])
+    lore.add_page(host, "The Sump", "It is *deep*.")
     hold_night(club)
     pair_night(club, a, b, c)
     issues.edit_issue(host, "Next week: more.")
