@@ -130,6 +130,7 @@ def test_a_buttons_address_opened_as_a_page_says_so(war):
     opened = browser(war.host).get(f"/campaigns/{war.pk}/next-cycle/")
     assert (opened.status_code, opened["Allow"]) == (405, "POST")
     assert f'href="/campaigns/{war.pk}/">Go back' in opened.text
+    assert "Go back" not in browser(None).get(f"/campaigns/{war.pk}/next-cycle/").text
 
 
 def test_a_gang_with_no_challenge_left_is_not_offered_one():
