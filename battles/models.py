@@ -142,6 +142,12 @@ class Side(models.Model):
         SILENT = "silent", _("Confirmed by silence")
         DISPUTED = "disputed", _("Disputes it")
 
+    class Owes(models.TextChoices):
+        """What is left to its player, when an arbitrator has entered only the result."""
+
+        CASUALTIES = "casualties", _("Casualties and a story")
+        STORY = "story", _("A story")
+
     AGREED = (Word.REPORTED, Word.CONFIRMED, Word.SILENT)
     UNSPOKEN = (Word.NONE, Word.SILENT)
     UNTOLD = {"told_to": None, "told_at": None, "mail": None}
@@ -167,6 +173,7 @@ class Side(models.Model):
     aftermath = models.JSONField(default=dict)
     aftermath_given = models.BooleanField(default=False)
     left_open = models.JSONField(default=list, help_text="Questions to answer after approval.")
+    owes = models.CharField(max_length=10, choices=Owes, blank=True)
     story = models.TextField(blank=True)
     threat = models.TextField(blank=True)
     obituary = models.TextField(blank=True)

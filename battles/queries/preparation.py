@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from battles.models import Challenge, Preparation
+from battles.models import Challenge, Preparation, Side
 from battles.queries.challenges import open_challenges, resolution_for
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
@@ -34,10 +34,13 @@ def _open_in(campaign: int, cycle: int) -> QuerySet[Preparation]:
 
 @compiled
 def gangs_with_hint(campaign: int, cycle: int) -> QuerySet[Gang]:
-    """For the standings. Each says whether `preparing` need look for it."""
+    """For the standings. Each says whether `preparing` and `owing` need look for it."""
     rows = Preparation.objects.filter(campaign=campaign, battle=None, cycle=cycle)
     own = rows.filter(pairing__contains=OuterRef("key"))
-    return newest_first(campaign).annotate(may_be_preparing=Exists(own))
+    owing = Side.objects.filter(gang=OuterRef("pk"))
+    return newest_first(campaign).annotate(
+        may_be_preparing=Exists(own), may_owe=Exists(owing.exclude(owes=""))
+    )
 
 
 def preparing(campaign: Campaign, gang: Gang) -> list[Preparation]:

@@ -71,11 +71,21 @@ class Preview:
     """The waiting report that this one goes ahead of. It is otherwise the last."""
 
 
+@dataclass(frozen=True)
+class Ahead:
+    """Reports that are not saved yet, and will be sent before this one."""
+
+    world: World
+    """Every gang, as the queue and then those reports leave it."""
+    previews: Sequence[Preview] = ()
+
+
 def preview(
     campaign: Campaign,
     report_input: ReportInput,
     editing: Battle | None = None,
     read: Sequence[Gang] = (),
+    ahead: Ahead | None = None,
 ) -> Preview:
     """Gangs that the caller has just `read` with `playing` are not read again."""
     rules = editing.rules if editing else campaign.rules
@@ -112,6 +122,8 @@ def preview(
     overtaken = None if editing else holdups.overtaken(campaign, cycle.number)
     if approved:
         before = versions.world_before(approved)
+    elif ahead and not overtaken:
+        before = ahead.world
     else:
         resolved = queue.resolve_queue(campaign, gangs, ahead_of=overtaken)
         before = resolved.reports[editing.pk].before if editing else resolved.world
@@ -138,7 +150,10 @@ def preview(
         events = tuple(conditions(campaign, cycle.number))
     # A new report of the same game revives the withdrawn one, so withdrawing rerolls nothing.
     same_game, existing = (None, editing) if editing else earlier_reports(campaign, gangs, day)
-    key = existing.key if existing else f"b{vars(gangs[0])['report_count'] + 1}"
+    revived = [each.existing for each in ahead.previews] if ahead else []
+    existing = None if existing in revived else existing
+    number = vars(gangs[0])["report_count"] + revived.count(None) + 1
+    key = existing.key if existing else f"b{number}"
     rolls = stored_rolls(campaign.pk, [key])[key] if existing else {}
     previous, keys = None, existing.keys if existing else {}
     if existing and (approved or keys is None):

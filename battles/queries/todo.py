@@ -10,6 +10,7 @@ from django.utils.translation import ngettext
 
 from battles.models import Battle, Challenge, Side
 from battles.queries import queue, silence
+from battles.queries.corrections.casualties import is_asked, owing
 from battles.queries.corrections.planning import requests
 from battles.queries.holdups import held_up
 from battles.queries.orders import waiting_with
@@ -98,6 +99,8 @@ def todos(
     pending = {each.battle.pk: each for each in resolved.load(wanted)}
     for side in sides:
         yield from for_battle(side, pending.get(side.battle_id), side is sides[0])
+    if getattr(mine, "may_owe", True):
+        yield from map(for_owing, owing(campaign, [mine]))
     yield from (for_challenge(each, mine) for each in challenges if _is_for(each, mine))
     yield from _for_gang(mine, new_resolution(campaign, resolved.world_for(mine), events))
     for preparation in preparing(campaign, mine) if campaign.status != FINISHED else ():
@@ -110,6 +113,16 @@ def for_request(side: Side) -> Todo:
     text = _("%(gang)s ask you to correct a battle: %(why)s")
     words = {"gang": side.gang, "why": side.correction_asked}
     return Todo(text % words, _("See the battle"), side.battle.get_absolute_url())
+
+
+def for_owing(side: Side) -> Todo:
+    if side.owes == Side.Owes.CASUALTIES:
+        text, page = _("%(battle)s. Add your casualties, and tell the story."), "casualties"
+    elif owes_figures(side, None):
+        text, page = _("%(battle)s. Add your figures, and tell the story."), "aftermath"
+    else:
+        text, page = _("%(battle)s. Tell the story."), "aftermath"
+    return Todo(text % {"battle": side.battle}, _("Add your part"), path_to(page, side.pk))
 
 
 def _is_for(challenge: Challenge, gang: Gang) -> bool:
@@ -188,6 +201,8 @@ def for_battle(side: Side, pending: PendingReport | None, latest: bool) -> Itera
     elif failed:
         text = _("An order no longer works. %(why)s") % {"why": failed[0].failure}
         yield Todo(text, _("Mend it"), url, matter="order")
+    elif side.owes and is_asked(battle):
+        return
     elif latest and battle.stage in Battle.COUNTED and owes_figures(side, pending):
         text = _("After the %(scenario)s: your earnings, spending and rating.") % {
             "scenario": battle.scenario_rules.name

@@ -77,6 +77,8 @@ def give_aftermath(
         raise refusal
     refusal = (_revise if battle.is_waiting else _add_late)(viewer, side, answers, typed)
     side.aftermath_given = side.aftermath_given or (refusal is None and viewer.acts_for(side.gang))
+    if refusal is None and viewer.acts_for(side.gang) and side.owes == Side.Owes.STORY:
+        side.owes = ""
     side.save()
     settle(viewer)
     if refusal:

@@ -1,6 +1,8 @@
 """Correcting an approved battle, and a player's asking for that."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -25,7 +27,7 @@ from gangs.models import Batch
 from gangs.services import dice
 from rules import offers
 from rules.engine import effects, stated_figures
-from rules.engine.resolution import resolve_and_roll
+from rules.engine.resolution import Resolution, resolve_and_roll
 from rules.errors import Conflict, Refusal
 
 
@@ -55,7 +57,7 @@ def correct_battle(
     battle, reason = reread(battle, campaign), text.reason(reason)
     require_approved(battle)
     shown = preview(campaign, report_input, battle)
-    _refuse_problems(shown)
+    refuse_problems(shown)
     reporting.check_keys(report_input, shown.resolution)
     if _is_unchanged(battle, shown):
         return False
@@ -64,7 +66,15 @@ def correct_battle(
     reporting.check_stake(viewer, report_input, shown, battle.stake)
     if digest is not None and digest != planning.plan(battle, shown, later).digest:
         raise Conflict(_("Check what this correction changes, and send it again."), "digest")
-    source = shown.resolution.dice_source
+    enter_version(viewer, battle, shown, partial(_correct, viewer, battle, reason, later))
+    return True
+
+
+def enter_version(
+    viewer: Viewer, battle: Battle, shown: Preview, enter_it: Callable[[Preview], None]
+) -> None:
+    """Roll what the new version lacks, and then enter it or nothing."""
+    campaign, source = viewer.campaign, shown.resolution.dice_source
     resolution, _none, _fresh = resolve_and_roll(
         lambda dice_source: (
             queue.resolve_following(
@@ -78,16 +88,17 @@ def correct_battle(
     )
     try:
         with transaction.atomic():
-            _enter(viewer, battle, replace(shown, resolution=resolution), reason, later)
+            rolled = replace(shown, resolution=resolution)
+            refuse_problems(rolled)
+            enter_it(rolled)
     except Refusal as refusal:
         # The battle stands as it was, so no die moves, but those just rolled are kept.
         fresh = [r for r in resolution.dice_source.rolls if r.key not in source.stored]
         dice.store(campaign.pk, battle.key, fresh, viewer.user)
         raise RefusalKeepingDice(refusal) from None
-    return True
 
 
-def _refuse_problems(shown: Preview) -> None:
+def refuse_problems(shown: Preview) -> None:
     if refusal := refusal_in(replace(shown.resolution, problems=planning.new_problems(shown))):
         raise refusal
 
@@ -103,11 +114,7 @@ def _is_unchanged(battle: Battle, shown: Preview) -> bool:
     return all(answers_in(old, g.key) == answers_in(new, g.key) for g in battle.gangs)
 
 
-def _enter(viewer: Viewer, battle: Battle, shown: Preview, reason: str, later: Choice) -> None:
-    assert shown.previous is not None
-    assert battle.batch is not None
-    campaign, resolution = viewer.campaign, shown.resolution
-    _refuse_problems(shown)
+def _correct(viewer: Viewer, battle: Battle, reason: str, later: Choice, shown: Preview) -> None:
     plan = planning.plan(battle, shown, later)
     if plan.clashes and not later:
         raise Conflict(plan.question, "later")
@@ -121,6 +128,18 @@ def _enter(viewer: Viewer, battle: Battle, shown: Preview, reason: str, later: C
     difference = plan.difference
     if any(map(viewer.plays, battle.gangs)):
         difference.flags.append("An arbitrator corrected their own battle.")
+    battle.sides.update(dispute="", correction_asked="")
+    enter_difference(
+        viewer, reread(battle, viewer.campaign), shown, difference, "Corrected", reason
+    )
+
+
+def enter_difference(
+    viewer: Viewer, battle: Battle, shown: Preview, difference: Resolution, action: str, reason: str
+) -> None:
+    assert shown.previous is not None
+    assert battle.batch is not None
+    campaign, resolution = viewer.campaign, shown.resolution
     dice.relabel(campaign.pk, battle.key, shown.previous.dice_source.rolls)
     dice.keep(campaign.pk, battle.key, resolution.dice_source, viewer.user)
     _save(battle, shown)
@@ -128,12 +147,12 @@ def _enter(viewer: Viewer, battle: Battle, shown: Preview, reason: str, later: C
         source=f"correction:{battle.key}:{battle.version}",
         group=battle.key,
         kind=Batch.Kind.CORRECTION,
-        title=f"Corrected. {battle.scenario_rules.name}: {battle}",
+        title=f"{action}. {battle.scenario_rules.name}: {battle}",
         reason=reason,
         cycle=battle.batch.cycle,
     )
     enter(viewer, difference, batch)
-    record_step(viewer, battle, "Corrected", reason, reporting.describe(shown))
+    record_step(viewer, battle, action, reason, reporting.describe(shown))
     campaign.challenges.filter(battle=battle).update(stake=battle.stake)
     fixtures.reveal_stake(viewer, battle)
     touched = {effect.gang for effect in difference.effects}
@@ -157,7 +176,7 @@ def _save(battle: Battle, shown: Preview) -> None:
         waiting = (a.question for a in resolution.asked if a.question.can_wait)
         side.left_open = [q.key for q in waiting if q.gang == gang and q.key not in side.aftermath]
         side.result, side.bottled = reported[gang].result, reported[gang].bottled
-        side.attacker, side.dispute, side.correction_asked = reported[gang].attacker, "", ""
+        side.attacker = reported[gang].attacker
         side.save()
 
 

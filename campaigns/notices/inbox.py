@@ -56,14 +56,16 @@ def digests(campaigns: QuerySet[Campaign]) -> dict[int, str]:
     sides = Side.objects.filter(battle__in=waiting).values_list(
         "battle__campaign", "pk", "battle__stage", "battle__version", "word", "aftermath", "told_at"
     )
-    asking = Side.objects.filter(battle__campaign__in=campaigns).exclude(correction_asked="")
+    asking = Side.objects.filter(battle__campaign__in=campaigns).exclude(
+        correction_asked="", owes=""
+    )
     orders = Order.objects.filter(battle__in=waiting, cancelled=False).values_list("campaign", "pk")
     challenges = Challenge.objects.filter(campaign__in=campaigns, state__in=Challenge.OPEN)
     arbitrators = Member.objects.filter(campaign__in=campaigns, role=Member.Role.ARBITRATOR)
     read: list[QuerySet[Any, Any]] = [
         own,
         sides,
-        asking.values_list("battle__campaign", "pk", "correction_asked"),
+        asking.values_list("battle__campaign", "pk", "correction_asked", "owes"),
         orders,
         challenges.values_list(
             "campaign", "pk", "state", "pairing", "stake", "scenario", "play_on"

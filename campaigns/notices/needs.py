@@ -16,8 +16,9 @@ from battles.models import Attendance, Battle, Challenge, Night, Side, Step
 from battles.queries import holdups, queue, silence, turn_progress
 from battles.queries.battles import battles_of, idle_gangs, waiting
 from battles.queries.challenges import State, challenges_of
+from battles.queries.corrections.casualties import owing
 from battles.queries.corrections.planning import requests
-from battles.queries.todo import for_battle, for_challenge, for_request
+from battles.queries.todo import for_battle, for_challenge, for_owing, for_request
 from campaigns.models import Campaign, Member
 from campaigns.models.discord import Webhook
 from campaigns.models.notices import Notice
@@ -143,6 +144,12 @@ class Needs:
                 yield Need(
                     member, Kind.DECISION, key, stamp, text, _("Spend them"), url, is_news=True
                 )
+        for side in owing(campaign, gangs):
+            todo, member = for_owing(side), members[side.gang.player_id or 0]
+            need = Need(
+                member, Kind.REPORT, f"owes:{side.pk}", "", todo.text, todo.action, todo.url
+            )
+            yield replace(need, is_news=side.owes == Side.Owes.STORY)
         yield from self._rulings(members)
         yield from self._for_ending()
         yield from self._for_result()

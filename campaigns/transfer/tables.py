@@ -105,7 +105,12 @@ TABLES = (
     Table("events", CycleEvent, 2_000, through="cycle__campaign"),
     Table("battles", Battle, 5_000, ("token",), optional=("is_past",), added=("keys", "corrected")),
     Table(
-        "sides", Side, MOST_ROWS, (*Side.UNTOLD,), "battle__campaign", added=("correction_asked",)
+        "sides",
+        Side,
+        MOST_ROWS,
+        (*Side.UNTOLD,),
+        "battle__campaign",
+        added=("correction_asked", "owes"),
     ),
     Table("steps", Step, through="battle__campaign"),
     Table("orders", Order, 50_000, ("token",), added=("keys_by_meaning",)),

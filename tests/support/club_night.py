@@ -3,6 +3,7 @@
 from datetime import time
 
 from battles.club_night import nights, scheduling, seating
+from tests.support.forms import Fields
 
 
 def hold_night(club, place="The Sump Tap"):
@@ -21,3 +22,13 @@ def pair_night(club, *gangs, **options):
 
 def night_tables(club):
     return nights.tables_of(nights.next_night(club.campaign))
+
+
+def fill_grid(client, address, typed):
+    """What the grid of results would send, once it has previewed these changes."""
+
+    def fields(page):
+        html = page.text[page.text.index('<div id="live"') :]
+        return dict(Fields('<form class="live">' + html[: html.index("</form>")], "live").sent)
+
+    return fields(client.post(address, fields(client.get(address)) | typed))

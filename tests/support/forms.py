@@ -3,6 +3,8 @@
 from collections import defaultdict
 from html.parser import HTMLParser
 
+TICKS = ("checkbox", "radio")
+
 
 class Fields(HTMLParser):
     """What the form of that class would send, untouched."""
@@ -20,7 +22,7 @@ class Fields(HTMLParser):
             self.inside = self.style in given.get("class", "")
         elif not self.inside:
             return
-        elif tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
+        elif tag == "input" and (given.get("type") not in TICKS or "checked" in given):
             self.sent[name].append(given.get("value", "on"))
         elif tag == "select":
             self.select = name

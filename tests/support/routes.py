@@ -81,6 +81,8 @@ def set_up_routes(club):
     extras[f"{A}{C}teams/"] = {"gangs": [club.a.pk]}
     extras[f"{A}{C}map/mark/"], extras[f"{A}{C}move-in/"] = {"places": []}, {"cycle": 1}
     extras[f"{A}{C}pages/"] = {"title": "More", "text": "Twice"}
+    extras[f"{A}{C}results/"] = {"results": [{"scenario": "ambush", "sides": body["sides"]}]}
+    extras[f"{A}{B}casualties/"] = {"gang": club.a.pk}
     extras[f"{A}{C}club-night/"] = {"weekday": 3}
     extras[f"{A}{C}nights/<slug:day>/attendance/"] = {"gang": club.a.pk, "coming": True}
     extras[f"{A}{C}nights/<slug:day>/swap/"] = {"gangs": [club.a.pk, club.b.pk]}

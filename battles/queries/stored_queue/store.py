@@ -42,7 +42,7 @@ Roller = Callable[[Worked], bool]
 WATCHED = {model._meta.db_table for model in (Battle, Side, Order, Gang, Holding, Roll)}
 """The tables that outcomes are made from. A test holds this to what is really read."""
 
-_UNREAD = {Side: ("word", "dispute", *Side.UNTOLD)}
+_UNREAD = {Side: ("word", "dispute", "owes", *Side.UNTOLD)}
 """Columns that the rules never see, so that answering a report does not work it out again."""
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
+from battles.club_night import casualties, results
 from battles.models import Battle, Side
 from battles.queries import queue, silence
 from battles.queries.battles import battles_of, duplicates, pairing
@@ -60,6 +61,10 @@ class NewReport(BattleResult, Writings):
     rematch = s.BooleanField(default=False, help_text="Not a duplicate of that day's report.")
 
 
+class Results(Fields):
+    results = s.ListField(child=NewReport(), min_length=1, max_length=results.MOST_ROWS)
+
+
 class Amendment(BattleResult):
     version = s.IntegerField(required=False)
     reason = s.CharField(default="")
@@ -108,6 +113,7 @@ class SideState(SideResult, Writings):
     dispute = s.CharField()
     correction_asked = s.CharField(help_text="Why it wants the approved battle corrected.")
     left_open = s.ListField(child=s.CharField(), help_text="Answers still taken after approval.")
+    owes = s.CharField(help_text="After a grid of results: `casualties`, `story` or nothing.")
 
 
 class BattleState(Consequences):
@@ -172,6 +178,10 @@ class BattleState(Consequences):
         return shown
 
 
+class Entered(Fields):
+    results = BattleState(many=True, help_text="In the order that they were sent.")
+
+
 class Dashboard(Fields):
     queue = s.ListField(child=s.IntegerField(), help_text="Battles, in order.")
     not_played = s.ListField(child=s.IntegerField(), help_text="Gangs, in this Cycle.")
@@ -209,6 +219,12 @@ def _report_input(call: Call) -> ReportInput:
     return ReportInput(body["scenario"], sides, *when, body["answers"], stake, typed_dice(call))
 
 
+def _side_named(call: Call, battle: Battle) -> Side:
+    if (side := battle.sides.filter(gang=call.body["gang"]).first()) is None:
+        raise Invalid(_("That gang did not fight in this battle."), "gang")
+    return side
+
+
 def _acting_gang(call: Call) -> Gang | None:
     return gang_in(call.viewer.campaign, call.body["gang"], "gang") if "gang" in call.body else None
 
@@ -227,6 +243,24 @@ def report_battle(call: Call) -> Battle:
     return reporting.submit_report(
         call.viewer, _report_input(call), _writings(call), "", call.body["rematch"]
     )
+
+
+@route("POST", "campaigns/<int:campaign>/results/", Results, Entered, creates=True)
+def enter_results(call: Call) -> dict[str, Any]:
+    """Enter and approve them all, or none. A battle of your own waits for its opponent."""
+    call.viewer.require_arbitrator()
+    rows = []
+    try:
+        for place, body in enumerate(call.body["results"]):
+            row = replace(call, body=body)
+            with results.about_row(place):
+                rows.append(results.Row(_report_input(row), body["rematch"], _writings(row)))
+        battles = results.enter(call.viewer, rows)
+    except results.RowRefused as refusal:
+        named = _("Row %(row)s: %(why)s") % {"row": refusal.row + 1, "why": refusal.message}
+        fault = {refusal.field or "non_field_errors": [named]}
+        raise s.ValidationError({"results": {str(refusal.row): fault}}) from None
+    return {"results": BattleState.present(call, battles)}
 
 
 @route("POST", "campaigns/<int:campaign>/battles/preview/", BattleResult, Consequences)
@@ -282,11 +316,19 @@ def amend_battle(call: Call, battle: Battle) -> Battle:
 @fog_safe
 def give_aftermath(call: Call, battle: Battle) -> Battle:
     """One gang's own answers and writings. While the report waits, they replace the last."""
-    if (side := battle.sides.filter(gang=call.body["gang"]).first()) is None:
-        raise Invalid(_("That gang did not fight in this battle."), "gang")
+    side = _side_named(call, battle)
     if "answers" in call.request.data:
         aftermath.give_aftermath(call.viewer, side, call.body["answers"], typed_dice(call))
     aftermath.write_up(call.viewer, side, _writings(call))
+    return battle
+
+
+@route("POST", "battles/<int:battle>/casualties/", Aftermath, BattleState)
+@fog_safe
+def add_casualties(call: Call, battle: Battle) -> Battle:
+    """Once, for a side that `owes` them. Its `answers` take the keys of a report's questions."""
+    side = _side_named(call, battle)
+    casualties.add(call.viewer, side, call.body["answers"], typed_dice(call), _writings(call))
     return battle
 
 

@@ -144,13 +144,16 @@ class ReportForm:
             self.scenario.slug, sides, day, cycle, answers, stake, questions.typed_dice(data)
         )
 
+    def _resolve(self) -> Preview:
+        return seen_preview(self.viewer, self.report_input, self.editing, self.playing)
+
     def _preview(self) -> None:
-        shown = seen_preview(self.viewer, self.report_input, self.editing, self.playing)
+        shown = self._resolve()
         # With no signal a likely answer cannot follow the result, so the one on screen counts.
         while (self.is_sent or self.editing) and (on_screen := self._overtaken(shown)):
             answers = {**self.report_input.answers, **on_screen}
             self.report_input = replace(self.report_input, answers=answers)
-            shown = seen_preview(self.viewer, self.report_input, self.editing, self.playing)
+            shown = self._resolve()
         campaign, report_input, self.shown = self.viewer.campaign, self.report_input, shown
         resolution, keys = shown.resolution, [gang.key for gang in self.sides]
         self.questions = questions.question_fields(resolution, None, report_input.answers)

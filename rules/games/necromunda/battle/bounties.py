@@ -47,7 +47,9 @@ def pay_for_summary_dead(
         hint = (
             f"{resolution[claimant].name} claim a bounty on each. Count those the Doc did not save."
         )
-        dead = ask.number(key, f"How many of {name} died?", most=MOST_DEAD, hint=hint)
+        dead = ask.number(
+            key, f"How many of {name} died?", most=MOST_DEAD, hint=hint, counts_fallen=True
+        )
         for n in range(1, dead + 1):
             label = f"The value of dead fighter {n} of {name}"
             value = ask.number(f"{key}.{n}", label, None, least=1, hint="With all their gear.")
