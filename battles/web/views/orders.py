@@ -95,7 +95,10 @@ def order_form(request: HttpRequest, viewer: Viewer, gang: Gang, verb: str) -> H
         dice = questions.dice_in_use(resolution, order_input.dice)
         try:
             _send(request, viewer, gang, replace(order_input, answers=answers, dice=dice))
-            return redirect(back)
+            # The page of a fighter who was taken off the roster has gone with them.
+            subject = order_input.subject
+            is_gone = subject and subject in back and subject not in resolution.world.holdings
+            return redirect(gang if is_gone else back)
         except (Invalid, Conflict) as refusal:
             errors.append(refusal.message)
     blanks = questions.question_fields(resolution, gang.key, order_input.answers)

@@ -149,6 +149,14 @@ def test_a_second_yes_draws_nothing_again_though_the_tables_came_out_the_same():
     assert state_of(club) == once
 
 
+def test_dismissing_a_fighter_from_their_page_leads_to_the_gangs(club):
+    gang = club.muster("Moles", "orlock")
+    key, home, player = gang.crew[-1], gang.get_absolute_url(), browser(gang.player)
+    form = f"{home}orders/dismiss/?subject={key}&next={home}fighters/{key}/"
+    warned = player.get(form).context["form"]["warnings"]
+    assert player.post(form, {"do": "send", "warned": warned}).url == home
+
+
 def test_a_campaign_is_not_deleted_in_one_tap():
     club = Club(houses=(), start=False)
     host, page = asked(club, club.host, f"/campaigns/{club.pk}/settings/delete/")
