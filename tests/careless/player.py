@@ -146,6 +146,12 @@ class Player:
             # Or it had given this very reason, about something that was chosen.
             if blanks and page.refusals and set(page.refusals) <= set(form.page.notices):
                 return not form.page.is_as_opened
+            # Or it had objected, and asked for a reason to overrule that.
+            if form.page.objections and any(
+                each.name == "overrule" and not any(typed.get(each.name, each.default))
+                for each in form.blanks
+            ):
+                return True
             has_input = blanks or any(any(each.default) for each in form.blanks)
             return bool(typed.keys() - {"reason"} or (form.page.objections and has_input))
         causes = [each for each in self.game.raised if each.message in page.refusals]
