@@ -1,4 +1,5 @@
 import gc
+import math
 import os
 from random import Random
 
@@ -10,6 +11,7 @@ from hypothesis import HealthCheck, settings
 import config.celery  # noqa: F401 - the app that shared tasks belong to
 from campaigns import rate_limits
 from campaigns.delivery import webhook
+from campaigns.transfer import importing
 from gangs import clock
 from tests import migrated
 from tests.support.club import Club
@@ -50,6 +52,12 @@ def _seeded_dice(request, monkeypatch):
 @pytest.fixture(autouse=True)
 def _no_api_calls_counted():
     rate_limits.API.forget()
+
+
+@pytest.fixture(autouse=True)
+def _imports_wait_for_a_slow_machine(monkeypatch):
+    """Otherwise the machine's speed would decide whether a page leaves an import to the jobs."""
+    monkeypatch.setattr(importing, "PATIENCE_SECONDS", math.inf)
 
 
 @pytest.fixture
