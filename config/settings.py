@@ -145,6 +145,7 @@ TEMPLATES = [
                 "campaigns.web.templatetags.notices",
                 "campaigns.web.templatetags.offers",
                 "campaigns.web.templatetags.placeholders",
+                "campaigns.web.templatetags.sentences",
                 "django.contrib.humanize.templatetags.humanize",
                 "campaigns.web.templatetags.turfbook",
                 "django.templatetags.i18n",

@@ -78,9 +78,8 @@ def _preview(viewer: Viewer, standing: Standing) -> Preview:
     campaign, before = viewer.campaign, viewer.campaign.rules
     warnings, rules = _bring(viewer, standing), campaign.rules
     places, listed = list(map_state(campaign).places.values()), _listed(standing)
-    shown = {"rating", "credits", "reputation"}.union(
-        *(g.figures for g in standing.statement.gangs)
-    )
+    stated = (counter for gang in standing.statement.gangs for counter in gang.figures)
+    shown = {*campaign.game_format.require_importer().main_figures, *stated}
     counters = [c for c in rules.counters if c.slug in shown - {*RECORD.values()}]
     rows = [
         GangRow(

@@ -16,6 +16,7 @@ from campaigns.queries.events import conditions
 from campaigns.services.members import has_arbitrator
 from gangs.models import Batch, Gang
 from gangs.queries import batches_in_force, world_of
+from rules.data.schema import Counter
 from rules.engine.resolution import Resolution
 
 
@@ -90,6 +91,7 @@ class Final:
     named: list[Gang]
     passed_over: list[Gang]
     """Those whom the rules now put ahead of one that is named."""
+    claim: Counter
 
 
 def finals(campaign: Campaign) -> list[Final]:
@@ -107,6 +109,7 @@ def finals(campaign: Campaign) -> list[Final]:
             [gangs[key] for key in each.gangs],
             [gangs[key] for key in each.named],
             [gangs[key] for key in each.passed_over],
+            campaign.rules.counter[each.claim],
         )
         for each in campaign.game_format.finals(resolution_in(campaign, campaign.cycle))
         if fighting.isdisjoint(each.gangs)

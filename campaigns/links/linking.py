@@ -194,14 +194,14 @@ def request_gangs(viewer: Viewer, url: str, mine: bool = False) -> None:
 
 
 @writes
-def tick_off(viewer: Viewer, gang: Gang, number: int, credits: int, reputation: int) -> None:
+def tick_off(viewer: Viewer, gang: Gang, number: int, **figures: int) -> None:
     """The arguments are the list as it was shown. A second tick of that list does nothing."""
     link = _require_link(viewer, gang)
-    if max(abs(credits), abs(reputation)) > LARGEST_FIGURE:
+    if max(map(abs, figures.values())) > LARGEST_FIGURE:
         raise Invalid(_("That is not the list that was shown."), "credits")
 
     def step(resolution: Resolution) -> None:
-        linked.tick_off(resolution, gang.key, credits, reputation)
+        linked.tick_off(resolution, gang.key, **figures)
         if resolution.effects:
             resolution.adjust(gang.key, TICKS, 1, "")
 

@@ -14,6 +14,7 @@ from rules.engine.effects import Adjust, Blocked, Change, Effect
 from rules.engine.resolution import Resolution
 from rules.engine.state import World
 from rules.errors import Conflict
+from rules.formats import breaches
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,9 @@ def plan(target: Batch) -> UndoPlan:
             continue
         failure = _rehearse(world, {batch: later[batch] for batch in chosen})
         if failure is None:
-            if (usurper := _second_leader(world, later, chosen)) is None:
+            if (usurper := _usurper(world, later, chosen)) is None:
                 return UndoPlan(chosen, roots[1:], obstacle, reasons=reasons)
-            reasons[usurper] = _("That would leave a gang with two Leaders.")
+            reasons[usurper] = breaches.RIVALRY
             obstacle = obstacle or reasons[usurper]
             roots.append(usurper)
             continue
@@ -98,21 +99,18 @@ def _across_a_switch(
     return None
 
 
-def _second_leader(
-    world: World, later: dict[Batch, list[Effect]], chosen: list[Batch]
-) -> Batch | None:
-    """The later batch that filled the place of a Leader whom this undo brings back."""
+def _usurper(world: World, later: dict[Batch, list[Effect]], chosen: list[Batch]) -> Batch | None:
+    """The later batch that filled the place at a gang's head of one whom this undo brings back."""
     campaign = chosen[0].campaign
     if (rosters := campaign.game_format.rosters) is None:
         return None
     inverse = [effect for batch in chosen for effect in effects.invert(later[batch])]
     after = Resolution(campaign.rules, effects.apply(world, inverse)[0], "")
     for gang in sorted({effect.gang for effect in inverse if effect.gang}):
-        leaders = rosters.leaders(after, gang)
-        if len(leaders) > max(1, len(rosters.leaders(Resolution(after.rules, world, ""), gang))):
+        if rivals := breaches.rivals(rosters, world, after, gang):
             for batch, done in later.items():
                 is_free = batch not in chosen and batch.can_be_undone
-                if is_free and any(rosters.appoints(effect, leaders) for effect in done):
+                if is_free and any(rosters.appoints(effect, rivals) for effect in done):
                     return batch
     return None
 

@@ -60,6 +60,8 @@ class Final:
     named: tuple[str, ...]
     passed_over: tuple[str, ...]
     """Those with a better claim than one that is named."""
+    claim: str
+    """The counter that decides whose claim is better."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The limits on a roster that a correction breaks, and the later choices that led there."""
+"""The limits on a roster that a correction or an undo breaks, and the choices that led there."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 
 from rules.engine import effects
 from rules.engine.effects import Add, Effect
-from rules.engine.merging import Later
+from rules.engine.merging import Clash, Later
 from rules.engine.resolution import Resolution
 from rules.engine.state import World
 from rules.formats.rosters import Rosters
+
+RIVALRY = "That would leave a gang with two Leaders."
 
 
 @dataclass(frozen=True)
@@ -55,3 +57,30 @@ def _without(world: World, done: Sequence[Effect]) -> World:
             with suppress(effects.Blocked):
                 world = effects.apply(world, effects.invert([effect]))[0]
     return world
+
+
+def rivals(rosters: Rosters, before: World, after: Resolution, gang: str) -> list[str]:
+    """The gang's Leaders, if a change has left it with too many."""
+    leaders = rosters.leaders(after, gang)
+    sitting = rosters.leaders(Resolution(after.rules, before, ""), gang)
+    return leaders if len(leaders) > max(1, len(sitting)) else []
+
+
+def demote_returning(
+    rosters: Rosters | None, before: World, after: Resolution, gang: str, later: list[Later]
+) -> Iterator[Clash]:
+    """A Leader whom a correction brings back finds the place taken."""
+    if rosters is None:
+        return
+    sitting = rosters.leaders(Resolution(after.rules, before, ""), gang)
+    leaders = rosters.leaders(after, gang)
+    if not set(sitting) & set(leaders):
+        return
+    for key in (key for key in leaders if key not in sitting):
+        rosters.step_down(after, key)
+        what = f"{after[gang].name} have since taken another Leader."
+        if_kept = f"{after.world.holdings[key].name} serves under them."
+        for entry in later:
+            if any(rosters.appoints(effect, sitting) for effect in entry.effects):
+                yield Clash(entry.number, what, if_kept)
+                break

@@ -82,6 +82,11 @@ class Format(ABC):
     def has_memorial(self) -> bool:
         return self.rosters.has_deaths if self.rosters else self.takes_links
 
+    @property
+    def can_switch_tracking(self) -> bool:
+        """A gang can go from a summary to a roster, and back."""
+        return bool(self.importer and self.rosters)
+
     def require_design(self) -> Design:
         if self.design is None:
             raise Conflict(f"{self.name} is played by its rulebook, and has no such page.")

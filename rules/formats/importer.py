@@ -40,6 +40,9 @@ class Additions:
 
 
 class Importer(ABC):
+    main_figures = ("rating", "credits", "reputation")
+    """The counters that a preview shows, even if the file states none of them."""
+
     @abstractmethod
     def terms(self, rules: Ruleset) -> Vocabulary: ...
 

@@ -19,5 +19,7 @@ class Labels:
     """What follows when a gang retires."""
     on_forfeit: str = ""
     """What a forfeit may cost later, beyond what is entered at once."""
+    kept_when_linked: str = "the results and Reputation"
+    """What Turfbook still keeps for a gang whose roster tool has its fighters and purse."""
     sequel: str = ""
     """What the club's next campaign is called. It is empty if the format has no sequel."""

@@ -13,3 +13,5 @@ class Map:
     """The counter that measures ground. A territory's field of the same name is its own size."""
     shows_gangs: bool = False
     """Each gang's home ground has a spot, as large as its `size` counter."""
+    home_name: str = "Home turf"
+    """What that ground is called."""

@@ -33,6 +33,8 @@ PURSE, REPUTATION = tally("linked", "credits"), tally("linked", "reputation")
 """What the tool is taken to show."""
 GROWTH = tally("linked", "growth")
 """How far its wealth has grown in the tool, less what has been ticked off or accepted."""
+LISTED = ("credits", "reputation")
+"""The figures on the list that a player enters in the tool."""
 FATES = {"dead": DEAD, "retired": LEFT}
 ABSENT = (*FATES, "captured")
 """The roster tools leave these fighters out of the rating."""
@@ -45,6 +47,10 @@ class ToEnter:
     """The figure that the tool should show."""
     reputation_change: int
     money: str
+
+    @property
+    def figures(self) -> dict[str, int]:
+        return {name: getattr(self, name) for name in LISTED}
 
     @property
     def lines(self) -> list[str]:

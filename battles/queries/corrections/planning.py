@@ -18,7 +18,7 @@ from rules.engine import effects
 from rules.engine.merging import Clash, Later, Merge
 from rules.engine.resolution import Problem, Resolution, digest
 from rules.engine.state import World
-from rules.formats.breaches import breaches
+from rules.formats.breaches import breaches, demote_returning
 
 Choice = Literal["", "keep", "undo"]
 """What to do with later entries that rest on the mistake."""
@@ -123,7 +123,7 @@ def _merge(
     difference = Resolution(campaign.rules, world, key, cycle=campaign.cycle)
     clashes = Merge(difference, shown.previous, new, later).run()
     for gang in sorted({effect.gang for effect in difference.effects if effect.gang}):
-        clashes += _one_leader(campaign, difference, world, gang, later)
+        clashes += demote_returning(campaign.game_format.rosters, world, difference, gang, later)
         campaign.game_format.after_change(difference, gang)
     difference.dice_source, difference.unrolled = new.dice_source, new.unrolled
     difference.flags = [flag for flag in new.flags if flag not in shown.previous.flags]
@@ -133,23 +133,3 @@ def _merge(
             clashes.append(Clash(breach.entry, breach.what, "Nobody has to leave."))
     difference.flags += missed_payments(battle, world, difference.world)
     return difference, clashes
-
-
-def _one_leader(
-    campaign: Campaign, difference: Resolution, before: World, gang: str, later: list[Later]
-) -> Iterator[Clash]:
-    """A Leader whom the correction brings back finds the place taken."""
-    if (rosters := campaign.game_format.rosters) is None:
-        return
-    sitting = rosters.leaders(Resolution(campaign.rules, before, ""), gang)
-    leaders = rosters.leaders(difference, gang)
-    if not set(sitting) & set(leaders):
-        return
-    for key in (key for key in leaders if key not in sitting):
-        rosters.step_down(difference, key)
-        what = f"{difference[gang].name} have since taken another Leader."
-        if_kept = f"{difference.world.holdings[key].name} serves under them."
-        for entry in later:
-            if any(rosters.appoints(effect, sitting) for effect in entry.effects):
-                yield Clash(entry.number, what, if_kept)
-                break

@@ -52,12 +52,14 @@ def _board_context(request: HttpRequest, board_view: BoardView) -> dict[str, Any
 def board(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board_view = BoardView(viewer, _viewpoint(request, viewer))
     context, played = _board_context(request, board_view), viewer.campaign.cycles_ended
-    square = context["square"]
+    square, gang = context["square"], board_view.gang
     return show(
         request,
         viewer,
         "turns/board.html",
-        gang=board_view.gang,
+        gang=gang,
+        viewpoint=gang or (_("every secret") if board_view.is_whole else _("what everybody knows")),
+        is_standing_in=gang and viewer.arbitrates and not viewer.plays(gang),
         played=played,
         offers=board_view.offers(square.key) if square else {},
         news=turn_progress.turn_report(viewer.campaign, None, played).news if played else [],
@@ -97,10 +99,13 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             return redirect(request.get_full_path())
         except (Invalid, Conflict) as refusal:
             errors.append(refusal.message)
+    laying_out = _("Lay it out afresh") if context["drawing"].rows else _("Lay it out")
     return show(
         request,
         viewer,
         "turns/edit.html",
+        heading=context["square"].name if key else laying_out,
+        has_form=key or errors or not context["board_view"].last_stage,
         blanks=questions.question_fields(resolution, None, typed),
         errors=errors,
         **context,

@@ -1,7 +1,10 @@
+from dataclasses import dataclass
+
 from django import template
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from campaigns.accounts import addresses, owners
 from campaigns.accounts import sign_up as signing_up
@@ -23,10 +26,37 @@ def should_confirm_address(user: User) -> bool:
     return settings.MAIL_IS_SENT and not addresses.is_confirmed(user)
 
 
+@dataclass(frozen=True)
+class Delivery:
+    text: str
+    hint: str = ""
+    style: str = ""
+    has_failed: bool = False
+
+
 @register.simple_tag
-def code_delivery(request: HttpRequest) -> str:
-    """What became of this visitor's last mail: `kept`, `sent`, `waiting` or `failed`."""
+def code_delivery(request: HttpRequest, email: str) -> Delivery:
+    """What became of this visitor's last mail."""
     if not settings.MAIL_IS_SENT:
-        return "kept"
+        text = _(
+            "This site sends no mail. Ask whoever runs this site for the code, which works for 15 "
+            "minutes, or for a sign-in link."
+        )
+        return Delivery(text, style="notice")
     mail = Message.objects.filter(key=request.session.get(LAST_MAIL, "")).first()
-    return "failed" if mail is None or mail.error else mail.state
+    if mail is None or mail.error or mail.state == Message.State.FAILED:
+        text = _(
+            "The code could not be sent to %s. If that address is right, ask whoever runs this "
+            "site for a sign-in link. They can see why the mail failed."
+        )
+        return Delivery(text % email, style="notice error", has_failed=True)
+    if mail.state == Message.State.WAITING:
+        text = _("A code for %s is waiting to be sent. It works for 15 minutes.")
+        hint = _("If it does not come, ask whoever runs this site for a sign-in link.")
+    else:
+        text = _("We've sent a code to %s. It works for 15 minutes.")
+        hint = _(
+            "If it does not come, look in your spam folder, then ask whoever runs this site for a "
+            "sign-in link."
+        )
+    return Delivery(text % email, hint)

@@ -16,7 +16,7 @@ from battles.queries.boards import BoardView
 from battles.queries.challenges import dropouts
 from battles.web.board_drawing import Cell, Token
 from battles.web.forms.questions import DieField
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Picture
 from campaigns.permissions import Viewer
 from campaigns.queries.lineage import sequel_of
 from campaigns.services.founding import require_may_found
@@ -124,6 +124,16 @@ def can_fight(gang: Gang | None, campaign: Campaign) -> bool:
 @register.filter
 def may_undo(viewer: Viewer, batch: Batch) -> bool:
     return viewer.arbitrates and batch.can_be_undone and not hasattr(batch, "undone_by")
+
+
+@register.filter
+def may_remove(viewer: Viewer, photo: Picture) -> bool:
+    return viewer.acts_for(photo.gang) if photo.gang else viewer.arbitrates
+
+
+@register.filter
+def is_open_for_orders(campaign: Campaign) -> bool:
+    return campaign.is_under_way and campaign.takes_orders
 
 
 @register.filter

@@ -1,6 +1,7 @@
 """The campaign page, its set-up and its log."""
 
 from django.contrib import messages
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext
@@ -25,6 +26,8 @@ from campaigns.web.forms.settings import CampaignForm
 from campaigns.web.pages import action, campaign_view, page_of, posted, refusals_on, show
 from campaigns.web.rendering import recorded
 from gangs import queries as ledger
+from gangs.models import Gang
+from rules.data.schema import Counter
 
 RECENT = 6
 
@@ -112,7 +115,24 @@ def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     shown, places = [gang] if gang else gangs, maps.place_names(campaign)
     entries = [(batch, recorded(viewer, shown, batch, places=places)) for batch in page]
     context = {"gangs": gangs, "gang": gang, "counter": counter, "page": page, "entries": entries}
+    context |= {"heading": _log_heading(gang, counter), "scope": _log_scope(viewer, gangs)}
     return show(request, viewer, "campaigns/log.html", **context)
+
+
+def _log_heading(gang: Gang | None, counter: Counter | None) -> str:
+    if gang and counter:
+        return f"{gang}: {counter.name} {intcomma(gang.state[counter.slug])}"
+    return gettext("The log of %(gang)s") % {"gang": gang} if gang else gettext("The log")
+
+
+def _log_scope(viewer: Viewer, known_gangs: list[Gang]) -> str:
+    if not viewer.in_fog:
+        return gettext("Every change to every figure, newest first.")
+    if known_gangs:
+        shown = gettext("What is public, and what your own gang knows, newest first.")
+    else:
+        shown = gettext("What is public, newest first.")
+    return f"{shown} {gettext('The rest is secret until the campaign ends.')}"
 
 
 @campaign_view

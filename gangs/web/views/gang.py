@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -40,6 +41,7 @@ from gangs.web.forms.gangs import (
     set_choices,
 )
 from gangs.web.views.roster import GangView
+from rules.data.schema import Ruleset
 from rules.data.tables import on_offer
 from rules.engine.named_fighters import serving
 from rules.engine.state import TERRITORY
@@ -90,9 +92,20 @@ def found_gang(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         returning=returning,
         lineage=lineages.get(way),
         heading=lineages[way].title if forebear else _founding_heading(mine, arbitrated),
+        terms=_founding_terms(campaign.rules, arbitrated),
         sees_through_fog=mine and viewer.arbitrates and campaign.is_fogged,
         can_import=campaign.game_format.importer and not (forebear or arbitrated),
     )
+
+
+def _founding_terms(rules: Ruleset, arbitrated: bool) -> str:
+    if arbitrated:
+        return _(
+            "You run it. It can fight anyone, and stays out of the standings, draws and honours."
+        )
+    if rules.budget:
+        return _("The budget is %s.") % f"{intcomma(rules.budget)} {rules.money}"
+    return _("No budget is set, so enter the gang as it stands.")
 
 
 def _founding_heading(mine: bool, arbitrated: bool) -> str:
@@ -191,6 +204,7 @@ def edit_gang(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         form=form,
         members=members if gang.retired else members.exclude(user__in=busy.values("player")),
         link=settings.SITE_URL + reverse("join", args=[gang.claim_code]),
+        can_switch=campaign.game_format.can_switch_tracking and not gang.retired,
         stays_retired=gang.retired and why_not(founding.require_may_return, campaign, gang),
     )
 

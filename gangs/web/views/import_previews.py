@@ -25,6 +25,16 @@ class GangPreview:
     roster: Roster | None
     outcome: Outcome
 
+    @property
+    def status(self) -> str:
+        if self.arrival.is_repeat:
+            return _("imported already")
+        if not self.arrival.is_new:
+            return _("update")
+        if self.arrival.gang.player:
+            return _("your new gang")
+        return _("new, for %s to claim") % (self.arrival.stated.player or _("a player"))
+
 
 @dataclass(frozen=True)
 class PreviewPage:

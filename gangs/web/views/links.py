@@ -14,6 +14,7 @@ from campaigns.permissions import Viewer
 from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
 from gangs.models import Gang
 from rules.errors import Invalid
+from rules.imports.linked import LISTED
 
 
 class AddressForm(forms.Form):
@@ -23,12 +24,6 @@ class AddressForm(forms.Form):
         widget=forms.TextInput({"inputmode": "url", "autocapitalize": "none"}),
         help_text=gettext_lazy("Open its page in the roster tool, and copy the whole address."),
     )
-
-
-class TickForm(forms.Form):
-    number = forms.IntegerField()
-    credits = forms.IntegerField()
-    reputation = forms.IntegerField()
 
 
 @campaign_view
@@ -88,7 +83,9 @@ def sync_all(request: HttpRequest, viewer: Viewer) -> str:
 @action
 def tick_off(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
     viewer.require_acting_for(gang)
-    if not (form := TickForm(request.POST)).is_valid():
+    form = forms.Form(request.POST)
+    form.fields = {name: forms.IntegerField() for name in ("number", *LISTED)}
+    if not form.is_valid():
         raise Invalid(_("That is not the list that was shown."))
     linking.tick_off(viewer, gang, **form.cleaned_data)
     return _("It is ticked off. The purse here follows when the roster is next read or updated.")

@@ -181,7 +181,8 @@ def hire(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     view = GangView(viewer, gang)
     view.require_roster()
     sections = view.game_format.require_rosters().recruits(view.resolution, gang.key)
-    return _show_shop(request, view, sections, hiring=True, done=gang.get_absolute_url())
+    done = gang.get_absolute_url()
+    return _show_shop(request, view, sections, heading=_("Hire"), hiring=True, done=done)
 
 
 @campaign_view
@@ -196,7 +197,8 @@ def shop(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     sections = view.game_format.require_rosters().wares(view.resolution, gang.key, key)
     done = own_page(request, request.GET.get("next", ""))
     done = done or f"{gang.get_absolute_url()}#{key or 'stash'}"
-    return _show_shop(request, view, sections, card=card, done=done)
+    heading = _("Equip %(name)s") % {"name": card.name} if card else _("Buy for the stash")
+    return _show_shop(request, view, sections, heading=heading, card=card, done=done)
 
 
 def _show_shop(

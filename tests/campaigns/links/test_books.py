@@ -38,7 +38,7 @@ def read(club, tool, gang=None, **stated):
 def tick(club, link=None):
     link = link or link_of(club)
     owed = link.to_enter
-    linking.tick_off(club.viewer(club.a), club.a, link.number, owed.credits, owed.reputation)
+    linking.tick_off(club.viewer(club.a), club.a, link.number, **owed.figures)
 
 
 def win(club, **more):

@@ -151,7 +151,8 @@ class War(NecromundaFormat):
             ahead = order[: order.index(named[-1])] if named else []
             passed_over = tuple(gang.key for gang in ahead if gang not in named)
             keys = tuple(gang.key for gang in order)
-            found.append(Final(zone, keys, tuple(gang.key for gang in named), passed_over))
+            chosen = tuple(gang.key for gang in named)
+            found.append(Final(zone, keys, chosen, passed_over, "reputation"))
         return found
 
     def name_finalists(self, resolution: Resolution, gangs: Collection[str]) -> None:
