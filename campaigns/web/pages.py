@@ -21,7 +21,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.locating import Fogged, locate
 from campaigns.permissions import Viewer
-from rules.errors import Forbidden, Invalid, Refusal
+from rules.errors import Conflict, Forbidden, Invalid, Refusal
 
 View = Callable[..., HttpResponseBase]
 
@@ -97,6 +97,11 @@ def go_to(request: HttpRequest, address: str) -> HttpResponse:
     return HttpResponseClientRedirect(address) if in_place else redirect(address)
 
 
+def redirect_saying(request: HttpRequest, done: str, to: Any, *args: Any) -> HttpResponse:
+    messages.success(request, done)
+    return redirect(to, *args)
+
+
 def show(request: HttpRequest, viewer: Viewer, template: str, **context: Any) -> HttpResponse:
     return render(request, template, {"viewer": viewer, "campaign": viewer.campaign, **context})
 
@@ -114,6 +119,15 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
         raise
     except Refusal as refusal:
         form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+
+
+@contextmanager
+def refusals_in(errors: list[str]) -> Iterator[None]:
+    """As `refusals_on`, for a page whose fields are the rules' questions."""
+    try:
+        yield
+    except (Invalid, Conflict) as refusal:
+        errors.append(refusal.message)
 
 
 def number(request: HttpRequest, name: str) -> int | None:

@@ -107,38 +107,33 @@ def get_challenge(call: Call, challenge: Challenge) -> Challenge:
 
 
 @route("POST", "challenges/<int:challenge>/accept/", Acceptance, ChallengeState)
-def accept_challenge(call: Call, challenge: Challenge) -> Challenge:
+def accept_challenge(call: Call, challenge: Challenge) -> None:
     stake = stake_in(call.viewer.campaign, call.body["territory"])
     challenges.accept(call.viewer, challenge, call.body["play_on"], stake)
-    return challenge
 
 
 @route("POST", "challenges/<int:challenge>/decline/", gives=ChallengeState)
-def decline_challenge(call: Call, challenge: Challenge) -> Challenge:
+def decline_challenge(call: Call, challenge: Challenge) -> None:
     """In Dominion, that gives the stake to the challenger."""
     challenges.decline(call.viewer, challenge)
-    return challenge
 
 
 @route("POST", "challenges/<int:challenge>/reschedule/", Day, ChallengeState)
 @fog_safe
-def reschedule_challenge(call: Call, challenge: Challenge) -> Challenge:
+def reschedule_challenge(call: Call, challenge: Challenge) -> None:
     challenges.reschedule(call.viewer, challenge, call.body["play_on"])
-    return challenge
 
 
 @route("POST", "challenges/<int:challenge>/forfeit/", Forfeit, ChallengeState)
 @fog_safe
-def forfeit_challenge(call: Call, challenge: Challenge) -> Challenge:
+def forfeit_challenge(call: Call, challenge: Challenge) -> None:
     gang = gang_in(call.viewer.campaign, call.body["gang"], "gang") if "gang" in call.body else None
     challenges.forfeit(call.viewer, challenge, gang)
-    return challenge
 
 
 @route("POST", "challenges/<int:challenge>/withdraw/", gives=ChallengeState)
-def withdraw_challenge(call: Call, challenge: Challenge) -> Challenge:
+def withdraw_challenge(call: Call, challenge: Challenge) -> None:
     challenges.withdraw(call.viewer, challenge)
-    return challenge
 
 
 @route("POST", "campaigns/<int:campaign>/draw/again/")

@@ -305,75 +305,66 @@ def get_battle(call: Call, battle: Battle) -> Battle:
 
 @route("PUT", "battles/<int:battle>/", Amendment, BattleState)
 @fog_safe
-def amend_battle(call: Call, battle: Battle) -> Battle:
+def amend_battle(call: Call, battle: Battle) -> None:
     """Make a new version between the same gangs. Dice already rolled stay."""
     version, reason = call.body.get("version"), call.body["reason"]
     reporting.amend_report(call.viewer, battle, _report_input(call), version, reason)
-    return battle
 
 
 @route("POST", "battles/<int:battle>/aftermath/", Aftermath, BattleState)
 @fog_safe
-def give_aftermath(call: Call, battle: Battle) -> Battle:
+def give_aftermath(call: Call, battle: Battle) -> None:
     """One gang's own answers and writings. While the report waits, they replace the last."""
     side = _side_named(call, battle)
     if "answers" in call.request.data:
         aftermath.give_aftermath(call.viewer, side, call.body["answers"], typed_dice(call))
     aftermath.write_up(call.viewer, side, _writings(call))
-    return battle
 
 
 @route("POST", "battles/<int:battle>/casualties/", Aftermath, BattleState)
 @fog_safe
-def add_casualties(call: Call, battle: Battle) -> Battle:
+def add_casualties(call: Call, battle: Battle) -> None:
     """Once, for a side that `owes` them. Its `answers` take the keys of a report's questions."""
     side = _side_named(call, battle)
     casualties.add(call.viewer, side, call.body["answers"], typed_dice(call), _writings(call))
-    return battle
 
 
 @route("POST", "battles/<int:battle>/confirm/", Word, BattleState)
 @fog_safe
-def confirm_battle(call: Call, battle: Battle) -> Battle:
+def confirm_battle(call: Call, battle: Battle) -> None:
     confirmation.confirm_report(call.viewer, battle, _acting_gang(call), call.body.get("version"))
-    return battle
 
 
 @route("POST", "battles/<int:battle>/dispute/", Dispute, BattleState)
 @fog_safe
-def dispute_battle(call: Call, battle: Battle) -> Battle:
+def dispute_battle(call: Call, battle: Battle) -> None:
     reason, version = call.body["reason"], call.body.get("version")
     confirmation.dispute_report(call.viewer, battle, reason, _acting_gang(call), version)
-    return battle
 
 
 @route("POST", "battles/<int:battle>/withdraw/", gives=BattleState)
 @fog_safe
-def withdraw_battle(call: Call, battle: Battle) -> Battle:
+def withdraw_battle(call: Call, battle: Battle) -> None:
     reporting.withdraw_report(call.viewer, battle)
-    return battle
 
 
 @route("POST", "battles/<int:battle>/approve/", Approval, BattleState)
-def approve_battle(call: Call, battle: Battle) -> Battle:
+def approve_battle(call: Call, battle: Battle) -> None:
     approval.approve_report(call.viewer, battle, call.body.get("digest"))
-    return battle
 
 
 @route("POST", "battles/<int:battle>/send-back/", Reason, BattleState)
-def send_battle_back(call: Call, battle: Battle) -> Battle:
+def send_battle_back(call: Call, battle: Battle) -> None:
     approval.send_back(call.viewer, battle, call.body["reason"])
-    return battle
 
 
 @route("POST", "battles/<int:battle>/reject/", Reason, BattleState)
-def reject_battle(call: Call, battle: Battle) -> Battle:
+def reject_battle(call: Call, battle: Battle) -> None:
     approval.reject_report(call.viewer, battle, call.body["reason"])
-    return battle
 
 
 @route("POST", "battles/<int:battle>/correct/", Correction, BattleState)
-def correct_battle(call: Call, battle: Battle) -> Battle:
+def correct_battle(call: Call, battle: Battle) -> None:
     """Enter the difference from an approved battle, which keeps its id and dice."""
     call.viewer.require_arbitrator()
     body, report = call.body, _report_input(call)
@@ -390,23 +381,19 @@ def correct_battle(call: Call, battle: Battle) -> Battle:
         rows = battle.sides.all()
         reporter = next((r for r in rows if r.gang.player_id == battle.reported_by_id), rows[0])
         aftermath.write_up(call.viewer, reporter, writings)
-    return battle
 
 
 @route("POST", "battles/<int:battle>/ask-correction/", Reason, BattleState)
 @fog_safe
-def ask_for_correction(call: Call, battle: Battle) -> Battle:
+def ask_for_correction(call: Call, battle: Battle) -> None:
     correcting.ask_for_correction(call.viewer, battle, call.body["reason"])
-    return battle
 
 
 @route("POST", "battles/<int:battle>/decline-correction/", Reason, BattleState)
-def decline_correction(call: Call, battle: Battle) -> Battle:
+def decline_correction(call: Call, battle: Battle) -> None:
     correcting.decline_correction(call.viewer, battle, call.body["reason"])
-    return battle
 
 
 @route("POST", "battles/<int:battle>/void/", Undo, BattleState)
-def void_battle(call: Call, battle: Battle) -> Battle:
+def void_battle(call: Call, battle: Battle) -> None:
     voiding.void_battle(call.viewer, battle, **call.body)
-    return battle

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -16,9 +15,9 @@ from battles.web.forms.report import writings_in
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.queries.lineage import require_not_carried_over
-from campaigns.web.pages import campaign_view, show
+from campaigns.web.pages import campaign_view, redirect_saying, refusals_in, show
 from campaigns.web.rendering import previewed
-from rules.errors import Conflict, Invalid
+from rules.errors import Conflict
 
 
 @campaign_view
@@ -48,18 +47,15 @@ def aftermath(request: HttpRequest, viewer: Viewer, side: Side) -> HttpResponse:
     if data:
         answers, writings = questions.typed_answers(data, key), writings_in(data)
     if button == "send":
-        try:
+        with refusals_in(errors):
             if writes:
                 write_up(viewer, side, writings)
             in_use = dice and questions.dice_in_use(preview_aftermath(side, answers, dice), dice)
             give_aftermath(viewer, side, answers, in_use)
             keep_draft(viewer, page, "")
-            messages.success(
-                request, _("The books of %(gang)s are up to date.") % {"gang": side.gang}
+            return redirect_saying(
+                request, _("The books of %(gang)s are up to date.") % {"gang": side.gang}, battle
             )
-            return redirect(battle)
-        except (Invalid, Conflict) as refusal:
-            errors.append(refusal.message)
     resolution = preview_aftermath(side, answers, dice)
     errors += [problem.message for problem in resolution.problems if problem.gang == key]
     blanks = questions.question_fields(resolution, key, answers)

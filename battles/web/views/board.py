@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import path, reverse
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from battles.queries import turn_progress
@@ -17,9 +17,8 @@ from battles.web.forms import questions
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.web.confirming import confirm_then
-from campaigns.web.pages import campaign_view, show
+from campaigns.web.pages import campaign_view, redirect_saying, refusals_in, show
 from gangs.models import Gang
-from rules.errors import Conflict, Invalid
 
 EVERYTHING = "all"
 
@@ -80,7 +79,7 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     resolution = turn_progress.preview_board(viewer.campaign, key, typed)
     if request.method == "POST":
         asked = {each.question.key for each in resolution.asked}
-        try:
+        with refusals_in(errors):
             answers = {name: typed[name] for name in typed.keys() & asked}
             token = questions.sending_token(request.POST)
             act = partial(edit_board, square=key, answers=answers, token=token)
@@ -95,10 +94,11 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
                     _("Everything on the board is replaced at random."),
                     undoing=_("The old layout cannot be brought back."),
                 )
-            messages.success(request, _("%(board)s is saved.") % {"board": turns.board_name})
-            return redirect(request.get_full_path())
-        except (Invalid, Conflict) as refusal:
-            errors.append(refusal.message)
+            return redirect_saying(
+                request,
+                _("%(board)s is saved.") % {"board": turns.board_name},
+                request.get_full_path(),
+            )
     laying_out = _("Lay it out afresh") if context["drawing"].rows else _("Lay it out")
     return show(
         request,
@@ -130,10 +130,3 @@ def turn_report(request: HttpRequest, viewer: Viewer, gang: Gang, number: int) -
         numbers=range(1, max(number, campaign.cycles_ended) + 1),
         board_url=f"{reverse('board', args=[campaign.pk])}?gang={gang.pk}",
     )
-
-
-campaign_pages = [
-    path("board/", board, name="board"),
-    path("board/edit/", edit, name="edit-board"),
-]
-gang_pages = [path("turns/<int:number>/", turn_report, name="turn-report")]

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.formats import date_format
@@ -20,7 +19,7 @@ from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar, maps
 from campaigns.web.confirming import confirm_then
-from campaigns.web.pages import action, campaign_view, show
+from campaigns.web.pages import action, campaign_view, redirect_saying, refusals_in, show
 from campaigns.web.rendering import recorded
 from rules.errors import Conflict, Invalid
 
@@ -69,16 +68,13 @@ def new_challenge(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if sending and not form.opponent:
         form.errors.append(form.notice or _("Choose whom to challenge."))
     elif sending and form.opponent:
-        try:
+        with refusals_in(form.errors):
             terms = data.get("stake", ""), day_in(data), form.scenario, data.get("message", "")
             token = questions.sending_token(data)
             challenge = challenges.issue(viewer, form.gang, form.opponent, *terms, token)
-            messages.success(
-                request, _("%(opponent)s are challenged.") % {"opponent": form.opponent}
+            return redirect_saying(
+                request, _("%(opponent)s are challenged.") % {"opponent": form.opponent}, challenge
             )
-            return redirect(challenge)
-        except (Invalid, Conflict) as refusal:
-            form.errors.append(refusal.message)
     token = questions.page_token(data)
     return show(request, viewer, "challenges/new.html", form=form, refused=sending, token=token)
 

@@ -5,10 +5,7 @@ from functools import partial
 from typing import Any
 
 import segno
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.urls import path
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -23,7 +20,7 @@ from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.queries.events import active_events
 from campaigns.web.confirming import confirm_then
-from campaigns.web.pages import action, campaign_view, posted, refusals_on, show
+from campaigns.web.pages import action, campaign_view, posted, redirect_saying, refusals_on, show
 from gangs.models import Gang
 from rules.errors import Conflict, Invalid
 
@@ -132,8 +129,7 @@ def table_terms(request: HttpRequest, viewer: Viewer, number: int) -> HttpRespon
             raise Conflict(_("That table has other gangs now. Check it again."))
         try:
             seating.set_terms(viewer, night.usual_day, number, scenario, stake)
-            messages.success(request, _made([table]))
-            return redirect("club-night", campaign.pk)
+            return redirect_saying(request, _made([table]), "club-night", campaign.pk)
         except (Invalid, Conflict) as error:
             refusal = error.message
     resolution = challenges.resolution_for(campaign, challenge.gangs)
@@ -191,8 +187,9 @@ def regular_night(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if request.POST.get("do") == "stop":
         stop = partial(scheduling.set_regular, weekday=None)
         _ask_if_lost(request, viewer, stop, _("Stop the club nights"), nights.planned(campaign))
-        messages.success(request, _("There is no regular club night now."))
-        return redirect("club-night", campaign.pk)
+        return redirect_saying(
+            request, _("There is no regular club night now."), "club-night", campaign.pk
+        )
     initial = {"at": campaign.night_time, "place": campaign.night_place}
     form = RegularNightForm(posted(request), initial=initial | {"weekday": campaign.night_weekday})
     if form.is_valid():
@@ -200,8 +197,9 @@ def regular_night(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             act = partial(scheduling.set_regular, **form.cleaned_data)
             affected = nights.planned(campaign) if "weekday" in form.changed_data else []
             _ask_if_lost(request, viewer, act, _("Change the regular night"), affected)
-            messages.success(request, _("The regular night is set."))
-            return redirect("club-night", campaign.pk)
+            return redirect_saying(
+                request, _("The regular night is set."), "club-night", campaign.pk
+            )
     return show(request, viewer, "club_night/regular.html", form=form)
 
 
@@ -221,8 +219,7 @@ def one_night(request: HttpRequest, viewer: Viewer, day: str) -> HttpResponse:
         else:
             act(viewer)
         words = _("%(day)s is skipped.") if button == "skip" else _("%(day)s is on.")
-        messages.success(request, words % {"day": night})
-        return redirect("club-night", night.campaign_id)
+        return redirect_saying(request, words % {"day": night}, "club-night", night.campaign_id)
     initial = {"day": night.day, "at": night.time, "place": night.place}
     form = OneNightForm(posted(request), initial=initial)
     if form.is_valid():
@@ -230,18 +227,8 @@ def one_night(request: HttpRequest, viewer: Viewer, day: str) -> HttpResponse:
             affected = [night] if "day" in form.changed_data else []
             act = partial(change, **form.cleaned_data)
             _ask_if_lost(request, viewer, act, _("Move this night"), affected)
-            messages.success(request, _("That night is changed."))
-            return redirect("club-night", night.campaign_id)
+            return redirect_saying(
+                request, _("That night is changed."), "club-night", night.campaign_id
+            )
     context = {"form": form, "night": night, "has_results": nights.has_results(night)}
     return show(request, viewer, "club_night/one_night.html", **context)
-
-
-campaign_pages = [
-    path("night/", night_page, name="club-night"),
-    path("night/answer/", answer, name="answer-night"),
-    path("night/tables/", change_tables, name="change-tables"),
-    path("night/tables/<int:number>/", table_terms, name="table-terms"),
-    path("night/print/", print_page, name="print-night"),
-    path("night/regular/", regular_night, name="regular-night"),
-    path("night/on/<slug:day>/", one_night, name="one-night"),
-]

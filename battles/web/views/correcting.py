@@ -1,8 +1,6 @@
 """Correcting an approved battle, and asking for that."""
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from battles.models import Battle
@@ -10,7 +8,7 @@ from battles.services import correcting
 from battles.web.forms.correction import CorrectionForm, as_entered
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
-from campaigns.web.pages import action, campaign_view, number, show
+from campaigns.web.pages import action, campaign_view, number, redirect_saying, show
 from rules.errors import Conflict, Invalid
 
 
@@ -33,8 +31,7 @@ def correct(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRespons
                 data.get("digest", ""),
             )
             done = _("Corrected.") if is_changed else _("The battle already says that.")
-            messages.success(request, done)
-            return redirect(battle)
+            return redirect_saying(request, done, battle)
         except (Invalid, Conflict) as refusal:
             # A refusal keeps the dice that it rolled, and the preview must show them.
             form = CorrectionForm(viewer, data, battle)

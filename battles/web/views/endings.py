@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import path
 from django.utils.translation import gettext as _
 
 from battles.models import Battle
@@ -69,10 +68,3 @@ def count_late_reports(request: HttpRequest, viewer: Viewer) -> str:
         undoing=_("Voiding one takes it out of the result again."),
     )
     return _("The result now counts them, and the log says so.")
-
-
-campaign_pages = [
-    path("top-dogs/", name_finalists, name="name-finalists"),
-    path("resume-phase/", resume_phase, name="resume-phase"),
-    path("count-late/", count_late_reports, name="count-late"),
-]

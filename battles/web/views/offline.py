@@ -12,14 +12,13 @@ from django.middleware.csrf import get_token
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.templatetags.static import static
-from django.urls import path, reverse
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 from django.views.i18n import JavaScriptCatalog
 
 from battles.web.forms.offline import kit
-from battles.web.views.reporting import send_kept
 from campaigns.locating import fog_safe
 from campaigns.models import Campaign, Member
 from campaigns.permissions import Viewer
@@ -103,14 +102,3 @@ def offline_report(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 # Our scripts' translations are in LOCALE_PATHS, so Django's own apps are left out.
 words = cache_control(max_age=3600)(require_safe(JavaScriptCatalog.as_view(packages=["battles"])))
-
-pages = [
-    path("words.js", words, name="words"),
-    path("service-worker.js", worker, name="service-worker"),
-    path("offline/", no_signal, name="no-signal"),
-    path("offline/phone/", phone, name="phone"),
-]
-campaign_pages = [
-    path("report/offline/", offline_report, name="offline-report"),
-    path("report/kept/", send_kept, name="send-kept"),
-]

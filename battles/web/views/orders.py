@@ -16,12 +16,11 @@ from battles.web.forms import questions
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.queries.fog import seen
-from campaigns.web.pages import action, came_from, campaign_view, go_to, own_page, show
+from campaigns.web.pages import action, came_from, campaign_view, go_to, own_page, refusals_in, show
 from campaigns.web.rendering import Outcome, previewed
 from gangs.models import Gang
 from rules.engine.changes import summarise
 from rules.engine.resolution import Resolution
-from rules.errors import Conflict, Invalid
 
 
 def _send(request: HttpRequest, viewer: Viewer, gang: Gang, order_input: OrderInput) -> None:
@@ -93,14 +92,12 @@ def order_form(request: HttpRequest, viewer: Viewer, gang: Gang, verb: str) -> H
         asked = {each.question.key for each in resolution.asked} & shown_answers.keys()
         answers = {key: shown_answers[key] for key in asked}
         dice = questions.dice_in_use(resolution, order_input.dice)
-        try:
+        with refusals_in(errors):
             _send(request, viewer, gang, replace(order_input, answers=answers, dice=dice))
             # The page of a fighter who was taken off the roster has gone with them.
             subject = order_input.subject
             is_gone = subject and subject in back and subject not in resolution.world.holdings
             return redirect(gang if is_gone else back)
-        except (Invalid, Conflict) as refusal:
-            errors.append(refusal.message)
     blanks = questions.question_fields(resolution, gang.key, order_input.answers)
     rolls = questions.die_fields(resolution, order_input.dice, resolution.world.gangs)
     form = {

@@ -12,9 +12,9 @@ from battles.web.forms import questions
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.queries.fog import seen
-from campaigns.web.pages import campaign_view, show
+from campaigns.web.pages import campaign_view, refusals_in, show
 from campaigns.web.rendering import previewed
-from rules.errors import Conflict, Invalid
+from rules.errors import Conflict
 from rules.formats.rosters import DEALT
 
 
@@ -47,12 +47,10 @@ def preparation_page(
         raise Conflict(_("That preparation lapsed with its Cycle."))
     typed, dice = questions.typed_answers(data, None, all_of_them=True), questions.typed_dice(data)
     if sending := data.get("do") == "send":
-        try:
+        with refusals_in(errors):
             asked, _plan = table.preview(table.merged(viewer, typed, dice), dice)
             preparing.answer(viewer, preparation, typed, questions.dice_in_use(asked, dice))
             return redirect(preparation)
-        except (Invalid, Conflict) as refusal:
-            errors.append(refusal.message)
     answers = table.merged(viewer, typed, dice) if typed else preparation.answers
     resolution, plan = table.preview(answers, dice)
     resolution = seen(viewer, resolution)

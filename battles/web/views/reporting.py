@@ -20,7 +20,7 @@ from battles.web.forms.report import ReportForm, as_challenged, as_prepared, as_
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar
-from campaigns.web.pages import campaign_view, number, show
+from campaigns.web.pages import campaign_view, number, redirect_saying, refusals_in, show
 from rules.errors import Conflict, Invalid, Refusal
 
 
@@ -49,12 +49,10 @@ def report(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if button == "discard":
         return redirect(f"{request.path}?afresh")
     if button == "send" and not form.errors:
-        try:
+        with refusals_in(form.errors):
             battle = _submit(viewer, form, token)
             _announce(request, _shortfall(viewer, reread(battle, campaign)))
             return redirect(battle)
-        except (Invalid, Conflict) as refusal:
-            form.errors.append(refusal.message)
     return show(request, viewer, "battles/report.html", form=form, refused=button == "send")
 
 
@@ -173,13 +171,10 @@ def amend(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpResponse:
     data = request.POST if request.method == "POST" else as_typed(viewer, battle)
     form = ReportForm(viewer, data, battle)
     if sending and not form.errors:
-        try:
+        with refusals_in(form.errors):
             version, reason = number(request, "version"), request.POST.get("reason", "")
             reporting.amend_report(viewer, battle, form.cleaned, version, reason)
-            messages.success(request, _("The report is up to date."))
-            return redirect(battle)
-        except (Invalid, Conflict) as refusal:
-            form.errors.append(refusal.message)
+            return redirect_saying(request, _("The report is up to date."), battle)
     must_explain = not any(map(viewer.plays, battle.gangs))
     context = {"form": form, "refused": sending, "must_explain": must_explain}
     context["last_step"] = battle.steps.last()

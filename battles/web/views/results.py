@@ -17,7 +17,7 @@ from battles.web.forms.results import Grid
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.queries import fog
-from campaigns.web.pages import campaign_view, show
+from campaigns.web.pages import campaign_view, redirect_saying, show
 from campaigns.web.rendering import previewed
 from rules.errors import Conflict, Invalid
 
@@ -104,8 +104,7 @@ def late_casualties(request: HttpRequest, viewer: Viewer, side: Side) -> HttpRes
             casualties.add(viewer, side, given, in_use, writings)
             keep_draft(viewer, page, "")
             done = _("The books of %(gang)s are up to date.")
-            messages.success(request, done % {"gang": side.gang})
-            return redirect(side.battle)
+            return redirect_saying(request, done % {"gang": side.gang}, side.battle)
         except (Invalid, Conflict) as refusal:
             errors.append(refusal.message)
             # A refusal keeps the dice that it rolled, and the preview must show them.

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path
 from django.utils.translation import gettext as _
 
 from battles.queries import turn_progress as queries
@@ -13,10 +12,10 @@ from battles.queries.boards import BoardView
 from battles.services import turn_rulings
 from battles.web.forms import questions
 from campaigns.permissions import Viewer
-from campaigns.web.pages import campaign_view, number, show
+from campaigns.web.pages import campaign_view, number, redirect_saying, refusals_in, show
 from campaigns.web.rendering import previewed
 from rules.engine.resolution import Resolution, digest
-from rules.errors import Conflict, Invalid
+from rules.errors import Conflict
 
 
 def _dice(resolution: Resolution, typed: Mapping[str, str]) -> list[questions.DieField]:
@@ -46,7 +45,7 @@ def stage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     resolution = queries.preview(campaign, rulings, dice)
     asked = {each.question.key for each in resolution.asked}
     rulings = {key: ruling for key, ruling in rulings.items() if key in asked}
-    try:
+    with refusals_in(errors):
         if button == "roll":
             turn_rulings.roll_stage(viewer, rulings)
             resolution = queries.preview(campaign, rulings, dice)
@@ -56,10 +55,12 @@ def stage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             turn_rulings.run_stage(
                 viewer, now.turn, now.coming.slug, rulings, wanted, reason, shown
             )
-            messages.success(request, _("%(stage)s is done.") % {"stage": now.coming.name})
-            return redirect("dashboard", campaign.pk)
-    except (Invalid, Conflict) as refusal:
-        errors.append(refusal.message)
+            return redirect_saying(
+                request,
+                _("%(stage)s is done.") % {"stage": now.coming.name},
+                "dashboard",
+                campaign.pk,
+            )
     undone = queries.earlier_runs(campaign, queries.scope_of(now.turn, now.coming))
     flagged = undone[-1].flags if undone else []
     blanks, rolls = questions.question_fields(resolution, None, rulings), _dice(resolution, dice)
@@ -76,6 +77,3 @@ def stage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "is_rolled": not resolution.needed,
     }
     return show(request, viewer, "turns/stage.html", form=form, progress=now, refused=bool(errors))
-
-
-campaign_pages = [path("stage/", stage, name="stage")]

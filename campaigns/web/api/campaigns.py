@@ -162,61 +162,52 @@ def get_campaign(call: Call) -> Campaign:
 
 
 @route("PATCH", "campaigns/<int:campaign>/", Settings, CampaignState)
-def change_campaign(call: Call) -> Campaign:
+def change_campaign(call: Call) -> None:
     setup.change_settings(call.viewer, call.body)
-    return call.viewer.campaign
 
 
 @route("POST", "campaigns/<int:campaign>/start/", gives=CampaignState)
-def start_campaign(call: Call) -> Campaign:
+def start_campaign(call: Call) -> None:
     cycles.start(call.viewer)
     settle(call.viewer)
-    return call.viewer.campaign
 
 
 @route("POST", "campaigns/<int:campaign>/next-cycle/", Closing, CampaignState)
-def next_cycle(call: Call) -> Campaign:
+def next_cycle(call: Call) -> None:
     """Close this Cycle now. Give its number, and a repeat is harmless. A Showdown needs none."""
     cycles.next_cycle(call.viewer, call.body.get("cycle"))
     settle(call.viewer)
-    return call.viewer.campaign
 
 
 @route("POST", "campaigns/<int:campaign>/reopen/", gives=CampaignState)
-def reopen_campaign(call: Call) -> Campaign:
+def reopen_campaign(call: Call) -> None:
     """Take back the end: the last Cycle runs again."""
     voiding.reopen_campaign(call.viewer)
-    return call.viewer.campaign
 
 
 @route("POST", "campaigns/<int:campaign>/extend/", Extension, CampaignState)
-def extend_cycle(call: Call) -> Campaign:
+def extend_cycle(call: Call) -> None:
     cycles.extend(call.viewer, call.body["closes_at"])
-    return call.viewer.campaign
 
 
 @route("POST", "campaigns/<int:campaign>/pause/", gives=CampaignState)
-def pause_campaign(call: Call) -> Campaign:
+def pause_campaign(call: Call) -> None:
     cycles.pause(call.viewer)
-    return call.viewer.campaign
 
 
 @route("POST", "campaigns/<int:campaign>/resume/", gives=CampaignState)
-def resume_campaign(call: Call) -> Campaign:
+def resume_campaign(call: Call) -> None:
     cycles.resume(call.viewer)
-    return call.viewer.campaign
 
 
 @route("POST", "campaigns/<int:campaign>/events/", EventChosen, CampaignState)
-def choose_event(call: Call) -> Campaign:
+def choose_event(call: Call) -> None:
     """Put an event in force for this Cycle, beside any already in force."""
     events.choose_event(
         call.viewer, call.body["event"] or call.body["roll"], call.body["permanent"]
     )
-    return call.viewer.campaign
 
 
 @route("POST", "campaigns/<int:campaign>/new-invite-code/", gives=CampaignState)
-def renew_invitation(call: Call) -> Campaign:
+def renew_invitation(call: Call) -> None:
     members.renew_invitation(call.viewer)
-    return call.viewer.campaign

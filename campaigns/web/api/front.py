@@ -91,16 +91,14 @@ def get_front_page(call: Call) -> Campaign:
 
 
 @route("PATCH", f"{CAMPAIGN}front/", FrontWriting, FrontPage)
-def change_front_page(call: Call) -> Campaign:
+def change_front_page(call: Call) -> None:
     writing.write_front(call.viewer, **call.body)
-    return call.viewer.campaign
 
 
 @route("PUT", f"{CAMPAIGN}front/banner/", PictureUpload, FrontPage)
-def set_banner(call: Call) -> Campaign:
+def set_banner(call: Call) -> None:
     call.viewer.require_arbitrator()
     pictures.set_banner(call.viewer, upload(call.request))
-    return call.viewer.campaign
 
 
 @route("DELETE", f"{CAMPAIGN}front/banner/")

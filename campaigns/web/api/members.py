@@ -40,9 +40,8 @@ def list_members(call: Call) -> Any:
 
 @route("PUT", "members/<int:member>/", Role, Seated)
 @fog_safe
-def set_role(call: Call, member: Member) -> Member:
+def set_role(call: Call, member: Member) -> None:
     members.set_role(call.viewer, member, call.body["role"])
-    return member
 
 
 @route("DELETE", "members/<int:member>/")

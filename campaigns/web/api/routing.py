@@ -109,6 +109,8 @@ class Route:
         result, pages = self.handler(call, **ids), Pages()
         if self.gives is None:
             return Response(status=204)
+        if result is None:
+            result = next((ids[name] for name in ids if name in ROWS), call.viewer.campaign)
         if self.many:
             result = pages.paginate_queryset(result, call.request)
         if self.present:
@@ -173,7 +175,10 @@ class Router:
         creates: bool = False,
         kind: type[Route] = Route,
     ) -> Callable[[Handler], Handler]:
-        """An answer's shape may define `present(call, rows)`, to gather what it shows."""
+        """A handler that returns nothing answers with the row or campaign that its address names.
+
+        An answer's shape may define `present(call, rows)`, to gather what it shows.
+        """
 
         def register(handler: Handler) -> Handler:
             each = getattr(gives, "present", None)

@@ -50,14 +50,10 @@ class Download(Route):
         return self.handler(call, **ids)
 
 
+@route("GET", "campaigns/<int:campaign>/export/", gives=CampaignFile, kind=Download)
 def export_campaign(call: Call) -> Any:
     """The whole campaign as one file, for arbitrators."""
     return campaign_file(call.viewer)
-
-
-route.routes["campaigns/<int:campaign>/export/"]["get"] = Download(
-    export_campaign, takes=None, gives=CampaignFile, many=False, creates=False, present=None
-)
 
 
 class Checked(Route):

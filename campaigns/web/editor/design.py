@@ -5,7 +5,6 @@ from secrets import randbelow
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.urls import path
 
 from campaigns import rate_limits
 from campaigns.models import Campaign
@@ -103,9 +102,3 @@ def _tables(played: Trial, rules: Ruleset, columns: tuple[str, ...]) -> dict[str
         ],
         "notes": played.notes.most_common(),
     }
-
-
-campaign_pages = [
-    path("rules/outline/", outline, name="outline"),
-    path("rules/trial/", trial, name="trial"),
-]

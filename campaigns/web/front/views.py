@@ -2,10 +2,8 @@
 
 from functools import partial
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import path
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
@@ -17,8 +15,15 @@ from campaigns.services import pictures
 from campaigns.services.front import lore, writing
 from campaigns.web.confirming import confirm_then
 from campaigns.web.front.forms import FrontForm, PageForm
-from campaigns.web.front.map_picture import map_picture
-from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
+from campaigns.web.pages import (
+    action,
+    campaign_view,
+    number,
+    posted,
+    redirect_saying,
+    refusals_on,
+    show,
+)
 from campaigns.web.views.pictures import upload
 from gangs.text import prose
 from rules.errors import why_not
@@ -33,8 +38,7 @@ def edit_front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             writing.write_front(viewer, **form.cleaned_data)
-            messages.success(request, gettext("The front page is saved."))
-            return redirect(campaign)
+            return redirect_saying(request, gettext("The front page is saved."), campaign)
     full = why_not(lore.require_room, campaign)
     return show(request, viewer, "front/edit.html", form=form, full=full)
 
@@ -97,17 +101,6 @@ def delete_page(request: HttpRequest, viewer: Viewer, slug: str) -> HttpResponse
             gettext("Its text is lost, and links to it stop working."),
             undoing=gettext("It cannot be undone."),
         )
-    messages.success(request, gettext("The page is deleted."))
-    return redirect("edit-front", viewer.campaign.pk)
-
-
-campaign_pages = [
-    path("front/", edit_front, name="edit-front"),
-    path("front/banner/", set_banner, name="banner"),
-    path("front/new-page/", write_page, name="new-lore-page"),
-    path("pages/<slug:slug>/", read_page, name="lore-page"),
-    path("pages/<slug:slug>/edit/", write_page, name="edit-lore-page"),
-    path("pages/<slug:slug>/move/", move_page, name="move-lore-page"),
-    path("pages/<slug:slug>/delete/", delete_page, name="delete-lore-page"),
-    path("map/plan.svg", map_picture, name="map-plan"),
-]
+    return redirect_saying(
+        request, gettext("The page is deleted."), "edit-front", viewer.campaign.pk
+    )

@@ -6,7 +6,6 @@ from functools import partial
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path
 from django.utils.translation import gettext
 
 from battles.models import Battle
@@ -145,11 +144,3 @@ def drop(request: HttpRequest, viewer: Viewer, offer: str) -> str:
         undoing=gettext("You can write it again."),
     )
     return gettext("It is called off.")
-
-
-campaign_pages = [
-    path("offers/", offer_list, name="offers"),
-    path("offers/<slug:offer>/reveal/", reveal, name="reveal-mission"),
-    path("offers/<slug:offer>/pay/", pay, name="pay-offer"),
-    path("offers/<slug:offer>/drop/", drop, name="drop-secret"),
-]

@@ -1,9 +1,7 @@
 """The campaign page, its set-up and its log."""
 
-from django.contrib import messages
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
@@ -23,7 +21,15 @@ from campaigns.queries.memorial import fallen
 from campaigns.services import setup
 from campaigns.web.confirming import ask_first
 from campaigns.web.forms.settings import CampaignForm
-from campaigns.web.pages import action, campaign_view, page_of, posted, refusals_on, show
+from campaigns.web.pages import (
+    action,
+    campaign_view,
+    page_of,
+    posted,
+    redirect_saying,
+    refusals_on,
+    show,
+)
 from campaigns.web.rendering import recorded
 from gangs import queries as ledger
 from gangs.models import Gang
@@ -75,8 +81,9 @@ def change_settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             setup.change_settings(viewer, form.cleaned_data)
-            messages.success(request, gettext("The settings are saved."))
-            return redirect("dashboard", viewer.campaign.pk)
+            return redirect_saying(
+                request, gettext("The settings are saved."), "dashboard", viewer.campaign.pk
+            )
     outdated = setup.rules_are_outdated(viewer.campaign)
     context = {"form": form, "outdated": outdated, "can_delete": not setup.why_kept(viewer)}
     return show(request, viewer, "campaigns/settings.html", **context)
@@ -93,8 +100,9 @@ def delete_campaign(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         gettext("This cannot be undone."),
     )
     setup.delete_campaign(viewer)
-    messages.success(request, gettext("%(campaign)s is deleted.") % {"campaign": viewer.campaign})
-    return redirect("home")
+    return redirect_saying(
+        request, gettext("%(campaign)s is deleted.") % {"campaign": viewer.campaign}, "home"
+    )
 
 
 @action

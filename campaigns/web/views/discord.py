@@ -4,7 +4,6 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.debug import sensitive_post_parameters
 
@@ -61,10 +60,3 @@ def send_test(request: HttpRequest, viewer: Viewer) -> str:
 def disconnect(request: HttpRequest, viewer: Viewer) -> str:
     discord.disconnect(viewer)
     return gettext("Nothing more will be posted to Discord.")
-
-
-campaign_pages = [
-    path("discord/", discord_page, name="discord"),
-    path("discord/test/", send_test, name="test-discord"),
-    path("discord/disconnect/", disconnect, name="disconnect-discord"),
-]

@@ -9,7 +9,7 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path, reverse
+from django.urls import reverse
 from django.utils.translation import gettext, gettext_lazy
 
 from campaigns.models import Arrival, Campaign
@@ -91,15 +91,3 @@ def import_progress(request: HttpRequest, upload: UUID) -> HttpResponse:
         return answer
     messages.error(request, broken_off().message)
     return go_to(request, reverse("import-campaign"))
-
-
-pages = [
-    path("campaigns/import/", import_page, name="import-campaign"),
-    path("campaigns/import/<uuid:upload>/", import_progress, name="import-progress"),
-]
-
-campaign_pages = [
-    path("downloads/", downloads, name="downloads"),
-    path("downloads/<slug:sheet>.<slug:kind>", spreadsheet, name="spreadsheet"),
-    path("export/", export, name="export-campaign"),
-]

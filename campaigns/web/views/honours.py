@@ -1,6 +1,5 @@
 """The hall of fame, and the way on to the next campaign."""
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext
@@ -10,7 +9,7 @@ from campaigns.queries import lineage, standings
 from campaigns.queries.honours import Results
 from campaigns.services import sequels
 from campaigns.web.forms.common import SequelForm
-from campaigns.web.pages import campaign_view, posted, refusals_on, show
+from campaigns.web.pages import campaign_view, posted, redirect_saying, refusals_on, show
 
 
 @campaign_view
@@ -42,6 +41,5 @@ def sequel(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             opened = sequels.open_sequel(viewer, **form.cleaned_data)
-            messages.success(request, gettext("Registration is open."))
-            return redirect(opened)
+            return redirect_saying(request, gettext("Registration is open."), opened)
     return show(request, viewer, "campaigns/sequel.html", form=form, untold=sequels.untold(viewer))

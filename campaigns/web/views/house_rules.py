@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path, reverse
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext, gettext_lazy
@@ -20,7 +20,7 @@ from campaigns.web.confirming import confirm_then
 from campaigns.web.editor import forms
 from campaigns.web.editor.nodes import article
 from campaigns.web.forms.encoding import ask_encoding, carried_file
-from campaigns.web.pages import action, campaign_view, posted, show
+from campaigns.web.pages import action, campaign_view, posted, redirect_saying, show
 from rules.data.layers import Data
 from rules.decoding import WrongEncoding
 from rules.editing import counters, pack
@@ -275,13 +275,14 @@ def upload(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return ask_encoding(request, viewer, refusal, reverse("house-rules", args=[campaign.pk]))
     campaign.refresh_from_db()
     is_same = campaign.proposed_rules == before
-    messages.success(
+    return redirect_saying(
         request,
         gettext("The pack changes nothing.")
         if is_same
         else gettext("Read. %(waits)s") % {"waits": NOT_YET_IN_FORCE},
+        "house-rules",
+        campaign.pk,
     )
-    return redirect("house-rules", campaign.pk)
 
 
 @require_POST
@@ -290,22 +291,10 @@ def copy_campaign(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     copy = sequels.copy_campaign(
         viewer, request.POST.get("name", ""), request.POST.get("token", "")
     )
-    messages.success(
+    return redirect_saying(
         request,
         gettext("%(copy)s has the settings and rules of %(campaign)s.")
         % {"copy": copy, "campaign": viewer.campaign},
+        "members",
+        copy.pk,
     )
-    return redirect("members", copy.pk)
-
-
-campaign_pages = [
-    path("rules/", overview, name="house-rules"),
-    path("rules/decide/", decide, name="decide-rules"),
-    path("rules/pack.toml", download, name="rules-pack"),
-    path("rules/upload/", upload, name="upload-rules"),
-    path("rules/edit/<slug:section>/", section_page, name="rules-section"),
-    path("rules/edit/<slug:section>/<slug:record>/", record_page, name="rules-record"),
-    path("rules/new/<slug:section>/", record_page, name="new-rule"),
-    path("rules/rolls/<slug:section>/", table_page, name="rules-table"),
-    path("copy/", copy_campaign, name="copy-campaign"),
-]

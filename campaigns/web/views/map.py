@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path, reverse
+from django.urls import reverse
 from django.utils.translation import gettext, gettext_lazy
 
 from battles.queries import challenges
@@ -26,7 +26,7 @@ from campaigns.queries.maps import layout_of, map_of, own_picture, place_names
 from campaigns.services import maps
 from campaigns.web.confirming import confirm_then
 from campaigns.web.drawing.map_drawing import Drawing, draw, on_picture
-from campaigns.web.pages import campaign_view, show
+from campaigns.web.pages import campaign_view, redirect_saying, show
 from gangs.models import Gang
 from rules.engine.state import HoldingState, World
 from rules.errors import Invalid
@@ -224,8 +224,7 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return redirect("own-map", campaign.pk)
     if request.method == "POST":
         try:
-            messages.success(request, _change(request, viewer, key))
-            return redirect(request.get_full_path())
+            return redirect_saying(request, _change(request, viewer, key), request.get_full_path())
         except Invalid as refusal:
             if refusal.field not in ("name", "note"):
                 raise
@@ -255,6 +254,3 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         longest_note=LONGEST_NOTE,
         fault=fault,
     )
-
-
-pages = [path("map/", map_page, name="map"), path("map/edit/", edit, name="edit-map")]

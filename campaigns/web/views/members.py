@@ -21,7 +21,15 @@ from campaigns.rate_limits import limit_code_guesses
 from campaigns.services import founding, members, zones
 from campaigns.web.confirming import confirm_then
 from campaigns.web.forms.common import InviteForm
-from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
+from campaigns.web.pages import (
+    action,
+    campaign_view,
+    number,
+    posted,
+    redirect_saying,
+    refusals_on,
+    show,
+)
 from gangs.models import Gang
 from rules.errors import Forbidden, Invalid, Refusal
 
@@ -66,8 +74,9 @@ def member_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             members.invite(viewer, form.cleaned_data["emails"])
-            messages.success(request, gettext("The invitations are in the outbox."))
-            return redirect("members", campaign.pk)
+            return redirect_saying(
+                request, gettext("The invitations are in the outbox."), "members", campaign.pk
+            )
     everyone = list(campaign.members.select_related("user").order_by("pk"))
     gangs = list(campaign.gangs.filter(retired=False).order_by("name"))
     link = settings.SITE_URL + reverse("join", args=[campaign.invite_code])
@@ -164,10 +173,9 @@ def leave(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         _if_last_arbitrator(viewer, viewer.require_member()),
         undoing=gettext("Join again by the invitation link, and it is yours again."),
     )
-    messages.success(
-        request, gettext("You have left %(campaign)s.") % {"campaign": viewer.campaign}
+    return redirect_saying(
+        request, gettext("You have left %(campaign)s.") % {"campaign": viewer.campaign}, "home"
     )
-    return redirect("home")
 
 
 @action

@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
+from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.csrf import csrf_exempt
 
@@ -22,7 +22,15 @@ from campaigns.queries.newsletter import next_issue, press_day, sent_issues
 from campaigns.services import members
 from campaigns.web.confirming import confirm_then
 from campaigns.web.forms.newsletter import EditorialForm, PieceForm, PressDayForm
-from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
+from campaigns.web.pages import (
+    action,
+    campaign_view,
+    number,
+    posted,
+    redirect_saying,
+    refusals_on,
+    show,
+)
 from rules.errors import Invalid
 
 USUAL_HOUR = 18
@@ -105,8 +113,9 @@ def desk(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             issues.edit_issue(viewer, form.cleaned_data["editorial"], held, issue_number)
             if button == "send":
                 issues.send_issue(viewer, write_issue, coming.number)
-                messages.success(request, gettext("%(coming)s is on its way.") % {"coming": coming})
-                return redirect(coming)
+                return redirect_saying(
+                    request, gettext("%(coming)s is on its way.") % {"coming": coming}, coming
+                )
             if button == "edit":
                 return redirect(reverse("newsletter-piece", args=[campaign.pk], query={"key": key}))
             if done := _handle_button(request, viewer, button, key):
@@ -186,13 +195,3 @@ def unsubscribe(request: HttpRequest, code: str) -> HttpResponse:
         members.subscribe(member, "again" in request.POST)
         member.refresh_from_db()
     return render(request, "newsletter/unsubscribe.html", {"member": member})
-
-
-campaign_pages = [
-    path("newsletter/", archive, name="newsletter"),
-    path("newsletter/<int:number>/", issue, name="issue"),
-    path("newsletter/next/", desk, name="newsletter-desk"),
-    path("newsletter/next/piece/", piece, name="newsletter-piece"),
-    path("newsletter/press-day/", set_press_day, name="press-day"),
-    path("newsletter/subscribe/", subscribe, name="subscribe"),
-]

@@ -9,7 +9,6 @@ from django.contrib.auth.models import User
 from django.core.signing import BadSignature
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
@@ -23,7 +22,7 @@ from campaigns.notices.inbox import inbox
 from campaigns.notices.needs import Needs
 from campaigns.notices.nudges import read_link
 from campaigns.permissions import Viewer
-from campaigns.web.pages import campaign_view, posted
+from campaigns.web.pages import campaign_view, posted, redirect_saying
 from rules.errors import Refusal
 
 
@@ -54,8 +53,7 @@ def inbox_page(request: HttpRequest) -> HttpResponse:
 @fog_safe
 def answer(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     key, stamp = request.POST.get("key", ""), request.POST.get("stamp", "")
-    messages.success(request, notifying.answer(viewer, key, stamp))
-    return redirect("inbox")
+    return redirect_saying(request, notifying.answer(viewer, key, stamp), "inbox")
 
 
 @login_required
@@ -67,8 +65,7 @@ def preferences_page(request: HttpRequest) -> HttpResponse:
     form = PreferencesForm(posted(request), initial={"kinds": kinds, "pace": chosen.pace})
     if form.is_valid():
         preferences.choose(user, True, **form.cleaned_data)
-        messages.success(request, gettext("Your choices are saved."))
-        return redirect("preferences")
+        return redirect_saying(request, gettext("Your choices are saved."), "preferences")
     stopped = user.memberships.active().filter(subscribed=False)
     address = feed_address(chosen)
     context = {
@@ -133,14 +130,3 @@ def tap(request: HttpRequest, signed: str) -> HttpResponse:
     else:
         context["refusal"] = notifying.STALE
     return render(request, "notices/tap.html", context, status=410 if "refusal" in context else 200)
-
-
-pages = [
-    path("inbox/", inbox_page, name="inbox"),
-    path("inbox/preferences/", preferences_page, name="preferences"),
-    path("inbox/calendar/", change_calendar, name="change-calendar"),
-    path("inbox/stop/<slug:stop_code>/", stop_nudges, name="stop-nudges"),
-    path("tap/<str:signed>/", tap, name="tap"),
-    path("calendar/<slug:feed_code>.ics", calendar, name="calendar"),
-]
-campaign_pages = [path("answer/", answer, name="answer-need")]

@@ -4,10 +4,8 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import path
 from django.utils.translation import gettext, gettext_lazy
 
 from campaigns.models.map import LONGEST_NAME, LONGEST_NOTE, WHOLE, MapPicture
@@ -15,7 +13,7 @@ from campaigns.permissions import Viewer
 from campaigns.queries.map_history import Place, map_state
 from campaigns.queries.maps import own_picture
 from campaigns.services import maps
-from campaigns.web.pages import campaign_view, show
+from campaigns.web.pages import campaign_view, redirect_saying, show
 from campaigns.web.views.pictures import upload
 from rules.errors import Invalid
 
@@ -71,8 +69,7 @@ def own_map(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     elif request.method == "POST":
         try:
             maps.mark(viewer, {row.place.key: row.marking for row in rows if row.is_bound})
-            messages.success(request, gettext("The map is saved."))
-            return redirect("map", campaign.pk)
+            return redirect_saying(request, gettext("The map is saved."), "map", campaign.pk)
         except Invalid as refusal:
             fault = refusal.message
     return show(
@@ -85,9 +82,3 @@ def map_picture(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     picture = get_object_or_404(MapPicture, campaign=viewer.campaign)
     headers = {"Cache-Control": "private, max-age=3600"}
     return HttpResponse(bytes(picture.data), "image/jpeg", headers=headers)
-
-
-pages = [
-    path("map/own/", own_map, name="own-map"),
-    path("map/picture.jpg", map_picture, name="map-picture"),
-]

@@ -12,7 +12,6 @@ from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -22,7 +21,15 @@ from campaigns.accounts.sign_up import SignUp, set_sign_up_policy, sign_up_polic
 from campaigns.models import Message, OwnerLogEntry
 from campaigns.queries.health import site_health
 from campaigns.web.confirming import ask_first
-from campaigns.web.pages import Interrupted, View, came_from, page_of, posted, refusals_on
+from campaigns.web.pages import (
+    Interrupted,
+    View,
+    came_from,
+    page_of,
+    posted,
+    redirect_saying,
+    refusals_on,
+)
 from rules.errors import Forbidden, Invalid, Refusal
 
 FAILURES_SHOWN = 20
@@ -94,8 +101,7 @@ def change_sign_up(request: HttpRequest, owner: User) -> HttpResponse:
     if not form.is_valid():
         raise Invalid(gettext("Choose who may sign up."))
     set_sign_up_policy(owner, form.cleaned_data["policy"])
-    messages.success(request, gettext("Your choice is saved."))
-    return redirect("owner")
+    return redirect_saying(request, gettext("Your choice is saved."), "owner")
 
 
 @owner_only
@@ -143,8 +149,7 @@ def account_page(request: HttpRequest, owner: User, account: int) -> HttpRespons
     if form.is_valid():
         with refusals_on(form):
             moderation.correct_address(owner, user, form.cleaned_data["email"])
-            messages.success(request, gettext("The address is corrected."))
-            return redirect(request.path)
+            return redirect_saying(request, gettext("The address is corrected."), request.path)
     buttons: dict[str | None, tuple[Callable[[User, User], None], str]] = {
         "suspend": (moderation.suspend, gettext("The account is suspended.")),
         "reinstate": (moderation.reinstate, gettext("The suspension is lifted.")),
@@ -161,13 +166,11 @@ def account_page(request: HttpRequest, owner: User, account: int) -> HttpRespons
     if doing in buttons:
         act, done = buttons[doing]
         act(owner, user)
-        messages.success(request, done)
-        return redirect(request.path)
+        return redirect_saying(request, done, request.path)
     if doing == "remove":
         _require_confirmed(request)
         moderation.remove_account(owner, user)
-        messages.success(request, gettext("The account is removed."))
-        return redirect("owner-accounts")
+        return redirect_saying(request, gettext("The account is removed."), "owner-accounts")
     memberships = user.memberships.active()
     context = {
         "link": moderation.make_sign_in_link(owner, user) if doing == "link" else "",
@@ -195,8 +198,7 @@ def campaign_page(request: HttpRequest, owner: User, campaign: int) -> HttpRespo
     if request.POST.get("do") == "remove":
         _require_confirmed(request)
         moderation.remove_campaign(owner, found)
-        messages.success(request, gettext("The campaign is removed."))
-        return redirect("owner-campaigns")
+        return redirect_saying(request, gettext("The campaign is removed."), "owner-campaigns")
     members = found.members.active()
     context = {
         # Under the name `campaign`, the layout would draw a member's tabs.
@@ -217,16 +219,3 @@ def _require_confirmed(request: HttpRequest) -> None:
 def log(request: HttpRequest, owner: User) -> HttpResponse:
     page = page_of(request, OwnerLogEntry.objects.select_related("actor", "account"))
     return render(request, "owner/log.html", {"page": page})
-
-
-pages = [
-    path("owner/", overview, name="owner"),
-    path("owner/sign-up/", change_sign_up, name="owner-sign-up"),
-    path("owner/mail/test/", test_mail, name="owner-test-mail"),
-    path("owner/mail/failed/", failed_mail, name="owner-failed-mail"),
-    path("owner/accounts/", account_list, name="owner-accounts"),
-    path("owner/accounts/<int:account>/", account_page, name="owner-account"),
-    path("owner/campaigns/", campaign_list, name="owner-campaigns"),
-    path("owner/campaigns/<int:campaign>/", campaign_page, name="owner-campaign"),
-    path("owner/log/", log, name="owner-log"),
-]

@@ -2,18 +2,16 @@ from typing import Any
 
 from allauth.account.adapter import get_adapter
 from django import forms
-from django.contrib import messages
 from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.urls import path
+from django.shortcuts import render
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from campaigns.accounts import addresses, sign_in_links
 from campaigns.accounts.signals import CAME_BY_LINK
-from campaigns.web.pages import posted
+from campaigns.web.pages import posted, redirect_saying
 
 
 class NewPasswordForm(forms.Form):
@@ -35,12 +33,12 @@ def sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid() and (user := sign_in_links.use_link(token, password)):
         get_adapter(request).login(request, user)
         request.session[CAME_BY_LINK] = not password and not addresses.is_confirmed(user)
-        messages.success(request, gettext("You are signed in. The link is now used up."))
-        return redirect("home" if user.has_usable_password() else "account")
+        return redirect_saying(
+            request,
+            gettext("You are signed in. The link is now used up."),
+            "home" if user.has_usable_password() else "account",
+        )
     account = sign_in_links.account_of(token)
     context: dict[str, Any] = {"account": account, "form": form}
     context["is_confirmed"] = account and addresses.is_confirmed(account)
     return render(request, "account/sign_in_link.html", context, status=200 if account else 410)
-
-
-pages = [path("link/<slug:token>/", sign_in_link, name="sign-in-link")]

@@ -5,14 +5,12 @@ from typing import cast
 from allauth.account.adapter import get_adapter
 from django import forms
 from django.conf import settings
-from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -25,7 +23,7 @@ from campaigns.models import Campaign, Member
 from campaigns.services import users
 from campaigns.web.campaign_files import attachment
 from campaigns.web.forms.common import NameForm
-from campaigns.web.pages import posted
+from campaigns.web.pages import posted, redirect_saying
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -66,14 +64,12 @@ def account(request: HttpRequest) -> HttpResponse:
     token = None
     if form.is_valid():
         form.signup(request, user)
-        messages.success(request, gettext("Your name is saved."))
-        return redirect("account")
+        return redirect_saying(request, gettext("Your name is saved."), "account")
     if doing == "token":
         token = users.issue_token(user, request.POST.get("label", "")[:60])
     if doing == "revoke" and (token_id := request.POST.get("token", "")).isdecimal():
         users.revoke_token(user, int(token_id[:18]))
-        messages.success(request, gettext("That token no longer works."))
-        return redirect("account")
+        return redirect_saying(request, gettext("That token no longer works."), "account")
     context = {
         "form": form,
         "token": token,
@@ -108,13 +104,6 @@ def delete_account(request: HttpRequest) -> HttpResponse:
         else:
             erasure.delete_account(user)
             logout(request)
-            messages.success(request, gettext("Your account is deleted."))
-            return redirect("home")
+            return redirect_saying(request, gettext("Your account is deleted."), "home")
     context = {"form": form, "partings": erasure.effects_of_leaving(user), "former": erasure.FORMER}
     return render(request, "delete_account.html", context)
-
-
-pages = [
-    path("account/data/", account_data, name="account-data"),
-    path("account/delete/", delete_account, name="delete-account"),
-]

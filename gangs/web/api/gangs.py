@@ -276,9 +276,8 @@ def claim_gang(call: Call) -> Gang:
 
 
 @route("POST", "gangs/<int:gang>/new-claim-code/", gives=GangFigures)
-def renew_claim_code(call: Call, gang: Gang) -> Gang:
+def renew_claim_code(call: Call, gang: Gang) -> None:
     members.renew_claim_link(call.viewer, gang)
-    return gang
 
 
 @route("GET", "gangs/<int:gang>/", gives=GangFigures)
@@ -289,9 +288,8 @@ def get_gang(call: Call, gang: Gang) -> Gang:
 
 @route("PATCH", "gangs/<int:gang>/", GangChange, GangFigures)
 @fog_safe
-def change_gang(call: Call, gang: Gang) -> Gang:
+def change_gang(call: Call, gang: Gang) -> None:
     _change(call.viewer, gang, call.body)
-    return gang
 
 
 @writes
@@ -313,15 +311,13 @@ def _change(viewer: Viewer, gang: Gang, body: dict[str, Any]) -> None:
 
 
 @route("POST", "gangs/<int:gang>/adjustments/", Adjustment, GangFigures, creates=True)
-def adjust_gang(call: Call, gang: Gang) -> Gang:
+def adjust_gang(call: Call, gang: Gang) -> None:
     adjustments.adjust(call.viewer, gang, **call.body)
-    return gang
 
 
 @route("POST", "gangs/<int:gang>/territories/", Grant, GangFigures, creates=True)
-def grant_territory(call: Call, gang: Gang) -> Gang:
+def grant_territory(call: Call, gang: Gang) -> None:
     adjustments.grant_territory(call.viewer, gang, call.body["territory"], call.body["reason"])
-    return gang
 
 
 @route("GET", "campaigns/<int:campaign>/territories/", gives=Territory, many=True)
@@ -334,11 +330,10 @@ def list_territories(call: Call) -> Any:
 
 
 @route("POST", "territories/<int:territory>/move/", Move, Territory)
-def move_territory(call: Call, territory: Holding) -> Holding:
+def move_territory(call: Call, territory: Holding) -> None:
     holder = call.body["holder"]
     to = None if holder is None else gang_in(call.viewer.campaign, holder, "holder")
     adjustments.move_territory(
         call.viewer, territory, to, call.body["reason"], "", call.body["destroy"]
     )
     territory.refresh_from_db()
-    return territory

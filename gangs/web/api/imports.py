@@ -187,22 +187,19 @@ class Rejection(Decision):
 
 
 @route("POST", "gangs/<int:gang>/import/approve/", Decision, GangFigures)
-def approve_import(call: Call, gang: Gang) -> Gang:
+def approve_import(call: Call, gang: Gang) -> None:
     imports.approve(call.viewer, gang, call.body.get("id"))
     call.viewer.campaign.refresh_from_db()
-    return gang
 
 
 @route("POST", "gangs/<int:gang>/import/reject/", Rejection, GangFigures)
-def reject_import(call: Call, gang: Gang) -> Gang:
+def reject_import(call: Call, gang: Gang) -> None:
     imports.reject(call.viewer, gang, call.body["reason"], call.body.get("id"))
-    return gang
 
 
 @route("POST", "gangs/<int:gang>/import/withdraw/", Decision, GangFigures)
-def withdraw_import(call: Call, gang: Gang) -> Gang:
+def withdraw_import(call: Call, gang: Gang) -> None:
     imports.withdraw(call.viewer, gang, call.body.get("id"))
-    return gang
 
 
 def _count(required: bool = False) -> s.IntegerField:

@@ -28,7 +28,15 @@ from campaigns.services import adjustments, founding
 from campaigns.services.front.writing import describe_gang
 from campaigns.teams import table_for
 from campaigns.web.confirming import confirm_then
-from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
+from campaigns.web.pages import (
+    action,
+    campaign_view,
+    number,
+    posted,
+    redirect_saying,
+    refusals_on,
+    show,
+)
 from campaigns.web.rendering import waiting_orders
 from gangs import queries
 from gangs.models import Batch, Gang
@@ -120,8 +128,7 @@ def register_gang(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if (forebear := Gang.objects.filter(pk=number(request, "forebear") or 0).first()) is None:
         raise Invalid(_("That gang cannot be brought into this campaign."))
     gang = founding.register_gang(viewer, forebear, "unclaimed" not in request.POST)
-    messages.success(request, _("%(gang)s are back.") % {"gang": gang})
-    return redirect(gang)
+    return redirect_saying(request, _("%(gang)s are back.") % {"gang": gang}, gang)
 
 
 @campaign_view
@@ -305,6 +312,5 @@ def adjust(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
                 adjustments.move_territory(
                     viewer, place, gangs.get(fate), cleaned["reason"], token, fate == "destroy"
                 )
-            messages.success(request, _("It is in the books."))
-            return redirect(gang)
+            return redirect_saying(request, _("It is in the books."), gang)
     return show(request, viewer, "gangs/adjust.html", gang=gang, forms=forms, held=held)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, cast
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -21,7 +20,6 @@ from gangs import readers
 from gangs.models import Gang
 from gangs.readers import Kind, Sheet
 from gangs.web.forms.imports import KINDS, Table, UploadForm, named, pack, picked, terms, unpack
-from gangs.web.views import tracking
 from gangs.web.views.import_previews import preview
 from rules.decoding import WrongEncoding
 from rules.errors import Refusal
@@ -145,13 +143,3 @@ def decide(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
 def withdraw(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
     imports.withdraw(viewer, gang, number(request, "import"))
     return _("The update is withdrawn.")
-
-
-pages = [
-    path("campaigns/<int:campaign>/import/", import_page, name="import"),
-    path("gangs/<int:gang>/import/", import_page, name="import-gang"),
-    path("gangs/<int:gang>/import/decide/", decide, name="decide-import"),
-    path("gangs/<int:gang>/import/withdraw/", withdraw, name="withdraw-import"),
-    path("gangs/<int:gang>/roster/", tracking.type_roster, name="type-roster"),
-    path("gangs/<int:gang>/summary/", tracking.keep_summary, name="keep-summary"),
-]

@@ -1,17 +1,23 @@
 """Linking gangs to their roster tools."""
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from campaigns.links import linking, status
 from campaigns.models import Sync
 from campaigns.permissions import Viewer
-from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
+from campaigns.web.pages import (
+    action,
+    campaign_view,
+    number,
+    posted,
+    redirect_saying,
+    refusals_on,
+    show,
+)
 from gangs.models import Gang
 from rules.errors import Invalid
 from rules.imports.linked import LISTED
@@ -34,8 +40,7 @@ def link_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             linking.link_gang(viewer, gang, form.cleaned_data["url"])
-            messages.success(request, _("%(gang)s are linked.") % {"gang": gang})
-            return redirect(gang)
+            return redirect_saying(request, _("%(gang)s are linked.") % {"gang": gang}, gang)
     return show(request, viewer, "gangs/links/link.html", gang=gang, link=link, form=form)
 
 
@@ -96,15 +101,3 @@ def accept_growth(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
     amount, reason = number(request, "amount") or 0, request.POST.get("reason", "")
     linking.accept_growth(viewer, gang, amount, reason)
     return _("It is in the books.")
-
-
-pages = [
-    path("campaigns/<int:campaign>/fetch/", fetch_page, name="fetch-gangs"),
-    path("campaigns/<int:campaign>/before-close/", before_close, name="before-close"),
-    path("campaigns/<int:campaign>/sync/", sync_all, name="sync-all"),
-    path("gangs/<int:gang>/link/", link_page, name="link-gang"),
-    path("gangs/<int:gang>/link/remove/", unlink, name="unlink-gang"),
-    path("gangs/<int:gang>/link/entered/", tick_off, name="tick-off"),
-    path("gangs/<int:gang>/link/accept/", accept_growth, name="accept-growth"),
-    path("gangs/<int:gang>/sync/", sync_gang, name="sync-gang"),
-]

@@ -15,7 +15,7 @@ from battles.moving_in import entering
 from battles.moving_in.tables import KINDS, Table, standing_of, table_of
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
-from campaigns.web.pages import campaign_view, posted, show
+from campaigns.web.pages import campaign_view, posted, redirect_saying, show
 from gangs import readers
 from gangs.readers import Sheet
 from gangs.web.forms.imports import content_of, pack, unpack
@@ -147,8 +147,12 @@ def move_in_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             if "save" in request.POST and request.POST.get("shown") == shown:
                 entering.move_in(viewer, standing)
                 name = campaign.cycle_name(cycle)
-                messages.success(request, _("%(cycle)s is open.") % {"cycle": name})
-                return redirect("own-map" if campaign.game_format.map else "campaign", campaign.pk)
+                return redirect_saying(
+                    request,
+                    _("%(cycle)s is open.") % {"cycle": name},
+                    "own-map" if campaign.game_format.map else "campaign",
+                    campaign.pk,
+                )
             context |= {"standing": standing, "preview": entering.preview(viewer, standing)}
             context |= {"cycle_name": campaign.cycle_name(cycle), "phase": campaign.phase_of(cycle)}
             if "save" in request.POST:

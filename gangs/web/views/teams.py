@@ -3,16 +3,14 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from campaigns import teams
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
-from campaigns.web.pages import campaign_view, refusals_on, show
+from campaigns.web.pages import campaign_view, redirect_saying, refusals_on, show
 from gangs.models import Gang
 from rules.errors import Conflict
 from rules.formats.teams import joined
@@ -53,8 +51,7 @@ def teams_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         if sent.is_valid():
             with refusals_on(sent):
                 teams.set_team(viewer, was=sent.was, **sent.cleaned_data)
-                messages.success(request, _("The teams are saved."))
-                return redirect("teams", campaign.pk)
+                return redirect_saying(request, _("The teams are saved."), "teams", campaign.pk)
     shown = {name: TeamForm(n, name, playing, None) for n, name in enumerate(names)}
     return show(
         request,

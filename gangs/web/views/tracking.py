@@ -11,7 +11,7 @@ from battles.queries import imports
 from battles.services import tracking
 from campaigns.permissions import Viewer
 from campaigns.web.confirming import confirm_then
-from campaigns.web.pages import action, campaign_view, show
+from campaigns.web.pages import action, campaign_view, redirect_saying, show
 from gangs.models import Gang
 from gangs.web.forms.imports import FighterForm, StashForm, terms
 from gangs.web.views.import_previews import preview
@@ -46,8 +46,9 @@ def type_roster(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpRespons
         if button != "complete":
             return redirect("type-roster", gang.pk)
         tracking.keep_roster(viewer, gang, fighters, stash)
-        messages.success(request, _("Turfbook now keeps the roster of %(gang)s.") % {"gang": gang})
-        return redirect(gang)
+        return redirect_saying(
+            request, _("Turfbook now keeps the roster of %(gang)s.") % {"gang": gang}, gang
+        )
     try:
         shown = preview(
             viewer, imports.preview_import(viewer, tracking.typed(gang, fighters, stash), gang)
