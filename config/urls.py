@@ -40,7 +40,6 @@ from campaigns.web.views import (
     pictures,
     sign_in_link,
     site,
-    status,
 )
 from campaigns.web.views import map as campaign_map
 from campaigns.web.views.new_campaign import new_campaign
@@ -205,7 +204,7 @@ challenge_pages = [
 urlpatterns = [
     path("", site.home, name="home"),
     path("healthz", site.healthz, name="healthz"),
-    path("statusz", status.statusz, name="statusz"),
+    path("statusz", site.statusz, name="statusz"),
     path("words.js", offline.words, name="words"),
     path("service-worker.js", offline.worker, name="service-worker"),
     path("offline/", offline.no_signal, name="no-signal"),

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
@@ -18,13 +17,13 @@ from campaigns.queries.maps import map_of
 from campaigns.queries.standings import are_allied, ranked
 from gangs.compiled import compiled
 from gangs.models import Gang, Holding
-from rules.engine.contest import Call, Links, Terms
+from rules.engine.contest import Call, Links, Terms, WalkOver
 from rules.engine.resolution import Resolution
 from rules.engine.state import World, tally
 from rules.errors import Conflict, Invalid, Refusal
 
 State = Challenge.State
-WalkOver = Literal["declined", "forfeited", "bye"]
+WalkOver = WalkOver
 
 
 def challenges_of(campaign: Campaign) -> QuerySet[Challenge]:

@@ -21,7 +21,6 @@ from gangs.models import Batch, Gang, Holding
 from rules.data.tables import require_on_offer
 from rules.engine.effects import Add, Adjust, Remove
 from rules.engine.resolution import Resolution
-from rules.engine.state import TERRITORY
 from rules.errors import Conflict, Invalid
 
 WHY = "by the arbitrator"
@@ -71,9 +70,7 @@ def adjust(
 def grant_territory(viewer: Viewer, gang: Gang, slug: str, reason: str, token: str = "") -> None:
     def step(resolution: Resolution) -> None:
         require_on_offer(resolution.rules.territories, slug, "territory")
-        resolution.add(
-            gang.key, TERRITORY, slug, resolution.rules.territory[slug].name, f"granted {WHY}"
-        )
+        resolution.add_territory(gang.key, slug, f"granted {WHY}")
 
     _enter_adjustment(viewer, [gang], f"{gang} granted a territory", reason, token, step)
 

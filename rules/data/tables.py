@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Container, Iterable, Sequence
+from functools import cached_property, lru_cache, partial
 from math import inf
 from typing import Annotated, TypeVar
 
@@ -18,17 +18,9 @@ NO_ROLL = "0"
 """The roll of a row that no dice give. It can still be chosen."""
 
 
-def _notation(text: str) -> str:
+def _readable_by(read: Callable[[str], object], text: str) -> str:
     try:
-        dice.parse(text)
-    except Invalid as refusal:
-        raise ValueError(refusal.message) from None
-    return text
-
-
-def _formula(text: str) -> str:
-    try:
-        formulas.names(text)
+        read(text)
     except Invalid as refusal:
         raise ValueError(refusal.message) from None
     return text
@@ -47,8 +39,8 @@ def _span(text: str) -> str:
     return span
 
 
-Notation = Annotated[str, AfterValidator(_notation)]
-Formula = Annotated[str, AfterValidator(_formula)]
+Notation = Annotated[str, AfterValidator(partial(_readable_by, dice.parse))]
+Formula = Annotated[str, AfterValidator(partial(_readable_by, formulas.names))]
 Span = Annotated[str, AfterValidator(_span)]
 Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=80)]
 ShortSlug = Annotated[Slug, Field(max_length=50)]

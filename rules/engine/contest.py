@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from rules.engine.resolution import Resolution
 from rules.engine.state import GangState, HoldingState
 
 Links = Mapping[str, Collection[str]]
 """For each place on the map, the places that it touches."""
+WalkOver = Literal["declined", "forfeited", "bye"]
+"""Why a battle was won without a fight."""
 
 
 @dataclass(frozen=True)

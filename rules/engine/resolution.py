@@ -133,6 +133,10 @@ class Resolution:
         self.write(Add(HoldingState(key, kind, slug, name, gang, kept), reason))
         return key
 
+    def add_territory(self, gang: str | None, slug: str, reason: str, **fields: Any) -> str:
+        """One of the rules' territories, under the rules' name."""
+        return self.add(gang, TERRITORY, slug, self.rules.territory[slug].name, reason, **fields)
+
     def _meaning(self, stem: str, kind: str, slug: str, fields: Mapping[str, Any]) -> str:
         """A key made of what the holding is and whom it is about, leaving out mere amounts."""
         about = sorted((name, value) for name, value in fields.items() if isinstance(value, str))

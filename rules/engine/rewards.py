@@ -1,13 +1,13 @@
 """A scenario's rewards, and those that an event adds to it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from rules.data.scenarios import Reward
 from rules.dice import MOST_DICE, parse
 from rules.engine.facts import Facts
 from rules.engine.reports import SideReport
 from rules.engine.resolution import Problem, Resolution
-from rules.engine.state import TERRITORY, HoldingState
+from rules.engine.state import HoldingState
 
 SIGNS = {"gain": 1, "take": 1, "lose": -1, "fine": -1}
 PENALTIES = ("lose", "fine", "wreck")
@@ -22,12 +22,12 @@ class _ResultFacts(Facts):
         self.known = {side.gang: self._from_result(side) for side in self.report.sides}
 
 
+@dataclass
 class Payout:
     """Pays a battle's rewards. A game overrides the public methods where its rules differ."""
 
-    def __init__(self, resolution: Resolution, facts: Facts) -> None:
-        self.resolution = resolution
-        self.facts = facts
+    resolution: Resolution
+    facts: Facts
 
     def applies(self, reward: Reward) -> bool:
         return True
@@ -43,8 +43,7 @@ class Payout:
         self.resolution.adjust(side.gang, counter, amount, why)
 
     def grant(self, gang: str, territory: str, why: str) -> None:
-        name = self.resolution.rules.territory[territory].name
-        self.resolution.add(gang, TERRITORY, territory, name, why)
+        self.resolution.add_territory(gang, territory, why)
 
     def penalise(self, side: SideReport, fine: Reward, unpaid: int) -> None:
         """Apply what follows when a gang cannot afford that many repeats of a fine."""

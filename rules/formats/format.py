@@ -5,11 +5,11 @@ Unless a step is about particular gangs, its resolution holds every gang of the 
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
-from typing import Literal, Self
+from typing import Self
 
 from rules.data.schema import Ruleset
 from rules.engine import order_handling, stated_figures
-from rules.engine.contest import Final, Lineage, Terms
+from rules.engine.contest import Final, Lineage, Terms, WalkOver
 from rules.engine.order_handling import AvailableOrder, OrderType
 from rules.engine.reports import MOST_SIDES, Order, Report, SideReport
 from rules.engine.resolution import Resolution
@@ -172,7 +172,7 @@ class Format(ABC):
         return [each.slug for each in fitting]
 
     def walk_over(  # noqa: B027
-        self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
+        self, resolution: Resolution, terms: Terms, how: WalkOver
     ) -> None:
         """The first gang wins without a fight. In a bye it is the only one."""
 

@@ -8,6 +8,7 @@ from battles.models import Challenge
 from battles.queries import challenges as queries
 from battles.queries.fog import known_challenges
 from battles.services import challenges, draws
+from battles.web.api.reports import acting_gang
 from campaigns.locating import fog_safe
 from campaigns.web.api.routing import Call, Fields, Router
 from campaigns.web.api.shapes import page_url
@@ -127,8 +128,7 @@ def reschedule_challenge(call: Call, challenge: Challenge) -> None:
 @route("POST", "challenges/<int:challenge>/forfeit/", Forfeit, ChallengeState)
 @fog_safe
 def forfeit_challenge(call: Call, challenge: Challenge) -> None:
-    gang = gang_in(call.viewer.campaign, call.body["gang"], "gang") if "gang" in call.body else None
-    challenges.forfeit(call.viewer, challenge, gang)
+    challenges.forfeit(call.viewer, challenge, acting_gang(call))
 
 
 @route("POST", "challenges/<int:challenge>/withdraw/", gives=ChallengeState)

@@ -225,7 +225,7 @@ def _side_named(call: Call, battle: Battle) -> Side:
     return side
 
 
-def _acting_gang(call: Call) -> Gang | None:
+def acting_gang(call: Call) -> Gang | None:
     return gang_in(call.viewer.campaign, call.body["gang"], "gang") if "gang" in call.body else None
 
 
@@ -332,14 +332,14 @@ def add_casualties(call: Call, battle: Battle) -> None:
 @route("POST", "battles/<int:battle>/confirm/", Word, BattleState)
 @fog_safe
 def confirm_battle(call: Call, battle: Battle) -> None:
-    confirmation.confirm_report(call.viewer, battle, _acting_gang(call), call.body.get("version"))
+    confirmation.confirm_report(call.viewer, battle, acting_gang(call), call.body.get("version"))
 
 
 @route("POST", "battles/<int:battle>/dispute/", Dispute, BattleState)
 @fog_safe
 def dispute_battle(call: Call, battle: Battle) -> None:
     reason, version = call.body["reason"], call.body.get("version")
-    confirmation.dispute_report(call.viewer, battle, reason, _acting_gang(call), version)
+    confirmation.dispute_report(call.viewer, battle, reason, acting_gang(call), version)
 
 
 @route("POST", "battles/<int:battle>/withdraw/", gives=BattleState)

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from django.http import Http404
-from django.utils.translation import gettext
 from rest_framework import serializers as s
 
 from battles.queries.contested import at_stake
@@ -11,10 +9,11 @@ from battles.services.approval import settle
 from campaigns.models import Campaign
 from campaigns.queries.map_history import map_state
 from campaigns.queries.maps import map_of, own_picture
-from campaigns.services import images, maps
+from campaigns.services import maps
 from campaigns.web.api.routing import Call, Fields, Router
 from campaigns.web.api.shapes import File, page_url
-from rules.errors import Invalid
+from campaigns.web.views.map import require_map
+from campaigns.web.views.pictures import upload
 
 route = Router()
 
@@ -86,12 +85,6 @@ class PlaceLink(Fields):
     other = s.CharField()
 
 
-def _campaign_with_map(call: Call) -> Campaign:
-    if not call.viewer.campaign.game_format.map:
-        raise Http404
-    return call.viewer.campaign
-
-
 def _shown(campaign: Campaign, cycle: int | None = None) -> dict[str, Any]:
     found = map_state(campaign, cycle)
     stakes = at_stake(campaign) if found.cycle is None else {}
@@ -126,18 +119,18 @@ def _shown(campaign: Campaign, cycle: int | None = None) -> dict[str, Any]:
 
 @route("GET", MAP, gives=CampaignMap)
 def get_map(call: Call) -> Any:
-    return _shown(_campaign_with_map(call))
+    return _shown(require_map(call.viewer))
 
 
 @route("GET", f"{MAP}cycles/<int:number>/", gives=CampaignMap)
 def get_past_map(call: Call, number: int) -> Any:
     """As a Cycle ended. 0 is the start, and a Cycle that has not ended gives the present."""
-    return _shown(_campaign_with_map(call), number)
+    return _shown(require_map(call.viewer), number)
 
 
 @route("POST", f"{MAP}rename/", PlaceName, CampaignMap)
 def rename_place(call: Call) -> Any:
-    campaign = _campaign_with_map(call)
+    campaign = require_map(call.viewer)
     maps.rename(call.viewer, call.body["place"], call.body["name"])
     return _shown(campaign)
 
@@ -145,7 +138,7 @@ def rename_place(call: Call) -> Any:
 @route("POST", f"{MAP}mark/", PlaceMarkings, CampaignMap)
 def mark_places(call: Call) -> Any:
     """Name, annotate and pin places, all or none. What is left out stays as it is."""
-    campaign = _campaign_with_map(call)
+    campaign = require_map(call.viewer)
     maps.amend(call.viewer, {each.pop("place"): each for each in call.body["places"]})
     return _shown(campaign)
 
@@ -153,25 +146,23 @@ def mark_places(call: Call) -> Any:
 @route("PUT", f"{MAP}picture/", OwnMap, CampaignMap)
 def set_map_picture(call: Call) -> Any:
     """The club's own map, from a multipart `file`."""
-    campaign = _campaign_with_map(call)
+    campaign = require_map(call.viewer)
     call.viewer.require_arbitrator()
-    if "file" not in call.body:
-        raise Invalid(gettext("Choose a picture."), "file")
-    maps.set_picture(call.viewer, call.body["file"].read(images.LARGEST_FILE + 1))
+    maps.set_picture(call.viewer, upload(call.request))
     return _shown(campaign)
 
 
 @route("DELETE", f"{MAP}picture/")
 def remove_map_picture(call: Call) -> None:
     """The generated map returns. The pins are kept."""
-    _campaign_with_map(call)
+    require_map(call.viewer)
     maps.set_picture(call.viewer, None)
 
 
 @route("POST", f"{MAP}move/", PlaceMove, CampaignMap)
 def move_place(call: Call) -> Any:
     """If another place has the cell, the two swap."""
-    campaign, body = _campaign_with_map(call), call.body
+    campaign, body = require_map(call.viewer), call.body
     maps.move(call.viewer, body["place"], (body["q"], body["r"]), body["relink"])
     settle(call.viewer)
     return _shown(campaign)
@@ -179,14 +170,14 @@ def move_place(call: Call) -> Any:
 
 @route("POST", f"{MAP}link/", PlaceLink, CampaignMap)
 def link_places(call: Call) -> Any:
-    campaign = _campaign_with_map(call)
+    campaign = require_map(call.viewer)
     maps.link(call.viewer, call.body["place"], call.body["other"])
     return _shown(campaign)
 
 
 @route("POST", f"{MAP}unlink/", PlaceLink, CampaignMap)
 def unlink_places(call: Call) -> Any:
-    campaign = _campaign_with_map(call)
+    campaign = require_map(call.viewer)
     maps.unlink(call.viewer, call.body["place"], call.body["other"])
     settle(call.viewer)
     return _shown(campaign)

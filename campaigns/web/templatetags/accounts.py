@@ -4,12 +4,14 @@ from django import template
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from campaigns.accounts import addresses, owners
 from campaigns.accounts import sign_up as signing_up
 from campaigns.accounts.adapters import LAST_MAIL
-from campaigns.models import Message
+from campaigns.models import Campaign, Message, Placeholder
+from campaigns.queries.placeholders import awaited
 
 register = template.Library()
 register.filter(owners.is_owner)
@@ -60,3 +62,12 @@ def code_delivery(request: HttpRequest, email: str) -> Delivery:
             "sign-in link."
         )
     return Delivery(text % email, hint)
+
+
+@register.simple_tag
+def awaited_players(campaign: Campaign) -> list[tuple[Placeholder, str]]:
+    """Each with their gang's claim link."""
+    return [
+        (each, settings.SITE_URL + reverse("join", args=[each.claim_code]))
+        for each in awaited(campaign).filter(gang__retired=False)
+    ]

@@ -15,6 +15,7 @@ from lucide.templatetags.lucide import lucide
 
 from battles.web.forms import questions
 from campaigns.models import Campaign, Member
+from campaigns.queries.damage import is_readable
 from gangs.models import Gang
 from gangs.routes import path_to
 from rules.data.schema import Counter
@@ -25,6 +26,7 @@ from rules.formats.rosters import Card
 
 register = template.Library()
 register.filter(on_offer)
+register.filter(is_readable)
 
 
 @register.filter(is_safe=True)

@@ -41,7 +41,7 @@ TOOLS = {"name": gettext_lazy("Rename"), "move": gettext_lazy("Move"), "link": g
 LATEST = 8
 
 
-def _require_map(viewer: Viewer) -> Campaign:
+def require_map(viewer: Viewer) -> Campaign:
     if not viewer.campaign.game_format.map:
         raise Http404
     return viewer.campaign
@@ -63,7 +63,7 @@ SIGNS = {"home": "is_home", "within": "within", "unexplored": "is_unexplored", "
 
 @campaign_view
 def map_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    campaign, asked = _require_map(viewer), request.GET.get("cycle", "")
+    campaign, asked = require_map(viewer), request.GET.get("cycle", "")
     found = map_state(campaign, int(asked) if asked.isdecimal() and len(asked) < 6 else None)
     view = request.GET["view"] if request.GET.get("view") in VIEWS else ""
     place, moments = found.places.get(request.GET.get("place", "")), stops(campaign)
@@ -217,7 +217,7 @@ def _change(request: HttpRequest, viewer: Viewer, key: str) -> str:
 
 @campaign_view
 def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    campaign, key, fault = _require_map(viewer), request.GET.get("place", ""), ""
+    campaign, key, fault = require_map(viewer), request.GET.get("place", ""), ""
     viewer.require_arbitrator()
     tool = request.GET["tool"] if request.GET.get("tool") in TOOLS else "name"
     if tool == "move" and own_picture(campaign):

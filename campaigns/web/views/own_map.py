@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext, gettext_lazy
 
@@ -14,6 +14,7 @@ from campaigns.queries.map_history import Place, map_state
 from campaigns.queries.maps import own_picture
 from campaigns.services import maps
 from campaigns.web.pages import campaign_view, redirect_saying, show
+from campaigns.web.views.map import require_map
 from campaigns.web.views.pictures import upload
 from rules.errors import Invalid
 
@@ -54,9 +55,7 @@ class PlaceForm(forms.Form):
 @campaign_view
 def own_map(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     viewer.require_arbitrator()
-    campaign, fault = viewer.campaign, ""
-    if not campaign.game_format.map:
-        raise Http404
+    campaign, fault = require_map(viewer), ""
     if "picture" in request.POST:
         maps.set_picture(viewer, None if request.POST["picture"] == "remove" else upload(request))
         return redirect("own-map", campaign.pk)

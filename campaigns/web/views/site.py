@@ -9,17 +9,18 @@ from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.db import DatabaseError
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from battles.simulator.demo import DEMO_ACCOUNTS
 from campaigns.accounts import erasure
 from campaigns.accounts.personal_data import personal_data
 from campaigns.accounts.sign_up import sign_up_policy
 from campaigns.models import Campaign, Member
+from campaigns.queries.health import site_health
 from campaigns.services import users
 from campaigns.web.campaign_files import attachment
 from campaigns.web.forms.common import NameForm
@@ -39,11 +40,23 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def healthz(request: HttpRequest) -> HttpResponse:
+    """It says only that pages can be served."""
     try:
         Campaign.objects.exists()
     except DatabaseError:
         return HttpResponse("The database is not ready.\n", "text/plain", 503)
     return HttpResponse("ok\n", "text/plain")
+
+
+@require_safe
+@never_cache
+def statusz(request: HttpRequest) -> HttpResponse:
+    """Anyone may ask, so it names the checks that fail and gives no details."""
+    try:
+        failing = sorted({problem.check for problem in site_health().problems})
+    except DatabaseError:
+        failing = ["database"]
+    return JsonResponse({"ok": not failing, "failing": failing}, status=503 if failing else 200)
 
 
 @require_POST

@@ -24,8 +24,7 @@ def reward(resolution: Resolution, facts: Facts, side: SideReport) -> None:
     for each in (r for r in scenario.rewards if facts.value(side, r.when)):
         repeats = int(facts.value(side, each.per))
         if each.territory:
-            place = rules_of(resolution).estate[each.territory]
-            resolution.add(gang, "territory", place.slug, place.name, each.why)
+            resolution.add_territory(gang, each.territory, each.why)
         elif each.text and repeats > 0:
             resolution.note(gang, each.text.replace("{count}", str(repeats)))
         elif each.do in ("gain", "take", "lose", "fine"):

@@ -50,12 +50,10 @@ SECTIONS = {
 class Cards(Rosters):
     weapon_columns = ("Weapon", "Attacks", "Short", "Long", "Ammo", "Pierce", "Hands", "Notes")
     leader_field = tally("skill", members.LEADER)
+    limits = staticmethod(hiring.advice)
 
     def leaders(self, resolution: Resolution, gang: str) -> list[str]:
         return [m.key for m in members.officers(resolution, gang) if members.LEADER in m.skills]
-
-    def limits(self, resolution: Resolution, gang: str) -> list[tuple[bool, str]]:
-        return hiring.advice(resolution, gang)
 
     def step_down(self, resolution: Resolution, key: str) -> None:
         resolution.count(key, self.leader_field, -1, "serves under the new Leader")

@@ -35,15 +35,11 @@ def generate(
     return resolution.pick(gang, "property", [p for p in known if p.trade == trade], label)
 
 
-def gain(resolution: Resolution, gang: str, place: Property, why: str) -> str:
-    return resolution.add(gang, TERRITORY, place.slug, place.name, why)
-
-
 def grant_starting_properties(resolution: Resolution, gang: str) -> None:
     figures = rules_of(resolution).figures
     for n in range(figures.properties_rolled):
         if place := generate(resolution, gang, False, f"Property {n + 1}"):
-            gain(resolution, gang, place, "rolled at founding")
+            resolution.add_territory(gang, place.slug, "rolled at founding")
     resolution.adjust(gang, PICKS, figures.properties_picked, "")
 
 
@@ -105,13 +101,13 @@ def pick(context: OrderContext) -> None:
         for p in pickable(resolution, gang)
     }
     slug = context.ask.choice("property", "Which property?", options)
-    gain(resolution, gang, rules_of(resolution).estate[slug], "picked at founding")
+    resolution.add_territory(gang, slug, "picked at founding")
     resolution.adjust(gang, PICKS, -1, "")
 
 
 def pick_by_default(resolution: Resolution, gang: str) -> None:
     for _ in range(resolution[gang][PICKS]):
-        gain(
-            resolution, gang, pickable(resolution, gang)[0], "taken by default, as none was picked"
+        resolution.add_territory(
+            gang, pickable(resolution, gang)[0].slug, "taken by default, as none was picked"
         )
         resolution.adjust(gang, PICKS, -1, "")

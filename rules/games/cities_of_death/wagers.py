@@ -82,7 +82,7 @@ def _choose(
 
 def _give(resolution: Resolution, lot: StakedProperty, gang: str | None, why: str) -> str:
     if lot.holding is None:
-        return estates.gain(resolution, gang, lot.place, why) if gang else ""
+        return resolution.add_territory(gang, lot.place.slug, why) if gang else ""
     if gang is None:
         resolution.remove(lot.holding, why)
     elif gang != lot.holding.gang:

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Literal
 
-from rules.engine.contest import Honour, Links, Match, Terms
+from rules.engine.contest import Links, Match, Terms, WalkOver
+from rules.engine.named_fighters import serving
 from rules.engine.order_handling import AvailableOrder
-from rules.engine.reports import Order, Report
+from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
 from rules.engine.state import GangState, HoldingState
 from rules.formats.calendar import Calendar
@@ -17,21 +17,21 @@ from rules.formats.labels import Labels
 from rules.formats.rosters import BattlePlan
 from rules.formats.stakes import Stakes
 from rules.formats.standings import Standings
-from rules.games.city_blocks import score, turns
+from rules.games.city_blocks import score
 from rules.games.city_blocks.board import grid, knowledge
 from rules.games.city_blocks.content import POLICE, CityBlocks, rules_of
 from rules.games.city_blocks.orders import types
 from rules.games.city_blocks.roster import people
 from rules.games.city_blocks.roster.cards import Cards
 from rules.games.city_blocks.stages import battle, courts, meetings
+from rules.games.city_blocks.turns import CityTurns, carry_out, pressing
 
 
 class CityStandings(Standings):
+    honours = staticmethod(score.honours)
+
     def sort_key(self, gang: GangState) -> tuple[int, ...]:
         return gang[score.WON], *super().sort_key(gang)
-
-    def honours(self, resolution: Resolution) -> list[Honour]:
-        return score.honours(resolution)
 
 
 class CityStakes(Stakes):
@@ -106,7 +106,10 @@ class CityCampaign(Format):
     calendar = Calendar(usual_cycles=20)
     stakes = CityStakes()
     draws = CityDraws()
-    turns = turns.CityTurns()
+    turns = CityTurns()
+    reconcile = staticmethod(score.recount)
+    carry_out = staticmethod(carry_out)
+    pressing_orders = staticmethod(pressing)
 
     def found(self, resolution: Resolution, gang: str, rating: int, credits: int) -> None:
         rules, house = rules_of(resolution), resolution[gang].house
@@ -125,12 +128,7 @@ class CityCampaign(Format):
         grid.deal(resolution)
         knowledge.publish_gangs(resolution)
 
-    def reconcile(self, resolution: Resolution) -> None:
-        score.recount(resolution)
-
-    def walk_over(
-        self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
-    ) -> None:
+    def walk_over(self, resolution: Resolution, terms: Terms, how: WalkOver) -> None:
         battle.walk_over(resolution, terms)
 
     def prepare(
@@ -150,12 +148,6 @@ class CityCampaign(Format):
         battle.resolve(resolution, report)
         self.reconcile(resolution)
 
-    def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
-        return turns.carry_out(resolution, order)
-
-    def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        return turns.pressing(resolution, gang)
-
     def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         ready = [
             AvailableOrder(
@@ -165,7 +157,7 @@ class CityCampaign(Format):
                 f"{each.name} has {each.count('xp')} XP.",
                 "Experience",
             )
-            for each in people.members(resolution, gang)
+            for each in serving(resolution.world, gang)
             if each.count("xp") >= min(types.advance_prices(resolution, each).values())
         ]
         return [*self.pressing_orders(resolution, gang), *ready]

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from rules.data.tables import look_up_nearest
 from rules.dice import Dice, Faces, parse
+from rules.engine.changes import in_words
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import Undecided, known
 from rules.engine.state import HoldingState
@@ -101,8 +102,7 @@ def pay(resolution: Resolution, gang: str, cost: int, reason: str) -> bool:
 
 
 def names(holdings: Iterable[HoldingState]) -> str:
-    *rest, last = [each.name for each in holdings] or ["Nobody"]
-    return f"{', '.join(rest)} and {last}" if rest else last
+    return in_words([each.name for each in holdings] or ["Nobody"])
 
 
 def lower(name: str) -> str:

@@ -1,13 +1,13 @@
 """The figures that follow from a gang's holdings, and the two ways to win."""
 
 from rules.engine.contest import Honour, leaders
+from rules.engine.named_fighters import serving
 from rules.engine.resolution import Resolution
 from rules.engine.state import GangState, tally
 from rules.games.city_blocks import entries
 from rules.games.city_blocks.board import premises
 from rules.games.city_blocks.content import rules_of
 from rules.games.city_blocks.orders.dealings import LOAN
-from rules.games.city_blocks.roster import people
 
 WON = tally("campaign", "won")
 
@@ -30,7 +30,7 @@ def categories(resolution: Resolution, gang: GangState) -> dict[str, int]:
 def recount(resolution: Resolution) -> None:
     for gang in entries.players(resolution):
         for counter, figure in {
-            "reputation": sum(each.count("rep") for each in people.members(resolution, gang)),
+            "reputation": sum(each.count("rep") for each in serving(resolution.world, gang)),
             "debt": sum(loan.count("owed") for loan in entries.marks(resolution, gang, LOAN)),
             "blocks": len(premises.controlled(resolution, gang)),
             "businesses": sum(each.count("running") for each in premises.opened(resolution, gang)),

@@ -7,6 +7,7 @@ from typing import cast
 from rules.data.schema import Ruleset
 from rules.engine import order_handling
 from rules.engine.asking import Asker
+from rules.engine.named_fighters import serving
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Order
 from rules.engine.resolution import Resolution
@@ -145,7 +146,7 @@ def pressing(resolution: Resolution, gang: str) -> list[AvailableOrder]:
         if is_possible and not plans.staff(resolution, gang, block):
             detail = f"Nobody is running your businesses in {grid.label(block)}."
             found.append(AvailableOrder(plans.RUN, "Run them", block, detail))
-    for each in filter(courts.is_due, people.members(resolution, gang)):
+    for each in filter(courts.is_due, serving(resolution.world, gang)):
         if not (each.count("appealing") or courts.defence_of(resolution, each)):
             detail = f"{each.name} stands trial this turn."
             found.append(AvailableOrder(courts.DEFEND, "Prepare a defence", each.key, detail))
@@ -184,6 +185,8 @@ class CityTurns(Turns):
         Stage("movement", "Movement", "Units move, and meetings become battles.", True),
         Stage("income", "Income", "Raiders plunder, businesses earn and interest is added."),
     )
+    lay_out = staticmethod(grid.lay_out)
+    edit = staticmethod(grid.edit)
 
     def waits_for_arbitrator(self, rules: Ruleset) -> bool:
         return cast(CityBlocks, rules).options.stages == "arbitrator"
@@ -266,9 +269,3 @@ class CityTurns(Turns):
 
     def run(self, resolution: Resolution, stage: str, rulings: Mapping[str, object]) -> None:
         _RUNS[stage](Asker(resolution, rulings))
-
-    def lay_out(self, resolution: Resolution, answers: Mapping[str, object]) -> None:
-        grid.lay_out(resolution, answers)
-
-    def edit(self, resolution: Resolution, square: str, answers: Mapping[str, object]) -> None:
-        grid.edit(resolution, square, answers)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import count
 
 from rules.engine import order_handling
-from rules.engine.contest import Honour, Terms, leaders
+from rules.engine.contest import Honour, leaders
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
@@ -14,7 +14,6 @@ from rules.formats.format import Format
 from rules.formats.game import Game
 from rules.formats.labels import Labels
 from rules.formats.map import Map
-from rules.formats.rosters import BattlePlan
 from rules.formats.stakes import Stakes
 from rules.formats.standings import Standings
 from rules.games.classic import advancement, battle, captives, fighters, orders, pre_battle, rating
@@ -69,17 +68,11 @@ class ClassicCampaign(Format):
     )
     stakes = ClassicStakes(battle.NO_STAKES)
     map = Map()
+    apply_options = staticmethod(rating.follow_option)
+    prepare = staticmethod(pre_battle.prepare)
 
     def __init__(self) -> None:
         self.importer = ClassicImporter(self)
-
-    def apply_options(self, resolution: Resolution, gang: str) -> None:
-        rating.follow_option(resolution, gang)
-
-    def prepare(
-        self, resolution: Resolution, terms: Terms, answers: Mapping[str, object]
-    ) -> BattlePlan:
-        return pre_battle.prepare(resolution, terms, answers)
 
     def resolve(self, resolution: Resolution, report: Report) -> None:
         battle.resolve(resolution, report)

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Literal, Self, cast
+from typing import Self, cast
 
 from rules.data.schema import Ruleset
 from rules.data.tables import look_up, on_offer, rollable
-from rules.engine.contest import Terms
+from rules.engine.contest import Terms, WalkOver
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Report, SideReport
 from rules.engine.resolution import Resolution
@@ -142,9 +142,7 @@ class DataFormat(Format):
             boons.lend(resolution, gang)
             linked.reconcile(resolution, gang)
 
-    def walk_over(
-        self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
-    ) -> None:
+    def walk_over(self, resolution: Resolution, terms: Terms, how: WalkOver) -> None:
         if how != "bye":
             contests.concede(resolution, terms, how)
         self.reconcile(resolution)

@@ -5,7 +5,7 @@ from rules.engine.order_handling import OrderContext
 from rules.engine.questions import NOBODY
 from rules.engine.reports import InForce
 from rules.engine.resolution import Resolution
-from rules.engine.state import TERRITORY, tally
+from rules.engine.state import tally
 from rules.games.necromunda.battle import favours, injuries
 from rules.games.necromunda.careers import Stat
 from rules.games.necromunda.roster import fates, fighters, hiring
@@ -75,13 +75,7 @@ def answer(context: OrderContext) -> None:
     resolution.adjust(gang, tally(f"accepted-{state.slug}", resolution.cycle), 1, "")
     context.pay(state.cost, event.name)
     if choice.territory:
-        resolution.add(
-            gang,
-            TERRITORY,
-            choice.territory,
-            resolution.rules.territory[choice.territory].name,
-            event.name,
-        )
+        resolution.add_territory(gang, choice.territory, event.name)
     if not (choice.fighter and resolution[gang].has_roster):
         resolution.note(gang, choice.accepted)
         return

@@ -2,11 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Literal
 
 from rules.engine import order_handling, stated_figures
 from rules.engine.asking import Asker
-from rules.engine.contest import Terms
+from rules.engine.contest import Terms, WalkOver
 from rules.engine.facts import Facts
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Report, Result
@@ -205,9 +204,7 @@ class CitiesFormat(Format):
         equipment.shed_unwieldable(resolution, gang)
         self.reconcile(resolution)
 
-    def walk_over(
-        self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
-    ) -> None:
+    def walk_over(self, resolution: Resolution, terms: Terms, how: WalkOver) -> None:
         """A forfeit or a bye counts as a result, and has no aftermath."""
         if terms.challenger or how == "declined" or len(terms.gangs) > 2:
             return

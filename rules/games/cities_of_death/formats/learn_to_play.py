@@ -8,7 +8,6 @@ from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
 from rules.engine.state import GangState, tally
 from rules.formats.calendar import Calendar
-from rules.games.cities_of_death import estates
 from rules.games.cities_of_death.content import rules_of, stage_of
 from rules.games.cities_of_death.formats import rounds
 from rules.games.cities_of_death.formats.base import CitiesFormat
@@ -91,9 +90,4 @@ class LearnToPlay(CitiesFormat):
             s for s in report.sides if not resolution[s.gang][tally("fought", report.cycle)]
         ):
             for slug in stage.winner_gains if side.result == "win" else stage.others_gain:
-                estates.gain(
-                    resolution,
-                    side.gang,
-                    rules_of(resolution).estate[slug],
-                    f"after a {side.result}",
-                )
+                resolution.add_territory(side.gang, slug, f"after a {side.result}")

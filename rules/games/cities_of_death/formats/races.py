@@ -172,9 +172,7 @@ class Race(ToTwoThousand):
         victory="The first to 2,000 in income wins, or the richest after ten games.",
     )
     draws = RaceDraws(ToTwoThousand.standings)
-
-    def settle_properties(self, resolution: Resolution, report: Report) -> None:
-        wagers.share_by_place(resolution, report)
+    settle_properties = staticmethod(wagers.share_by_place)
 
     def after_change(self, resolution: Resolution, gang: str) -> None:
         super().after_change(resolution, gang)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from rules.engine.named_fighters import serving
 from rules.engine.order_handling import OrderContext
 from rules.engine.questions import keys_in
 from rules.engine.resolution import Resolution
@@ -40,7 +41,7 @@ def named_in(plan: HoldingState) -> list[str]:
 
 def unit_of(resolution: Resolution, plan: HoldingState) -> list[HoldingState]:
     return [
-        each for each in people.members(resolution, plan.gang or "") if each.key in named_in(plan)
+        each for each in serving(resolution.world, plan.gang or "") if each.key in named_in(plan)
     ]
 
 
@@ -76,7 +77,7 @@ def bound_for(resolution: Resolution, gang: str) -> dict[str, list[HoldingState]
 
 
 def unspent(resolution: Resolution, gang: str) -> int:
-    retained = sum(each.slug == people.MERCENARY for each in people.members(resolution, gang))
+    retained = sum(each.slug == people.MERCENARY for each in serving(resolution.world, gang))
     promised = sum(plan.count("cost") for plan in of(resolution, gang))
     return resolution[gang]["credits"] - promised - retained * rules_of(resolution).crews.retainer
 

@@ -6,6 +6,7 @@ Until its first turn has been played, a gang hires and shops at once.
 from typing import Any
 
 from rules.data.tables import on_offer
+from rules.engine.named_fighters import serving
 from rules.engine.order_handling import OrderContext
 from rules.engine.questions import NOBODY, joined
 from rules.engine.resolution import Resolution
@@ -176,7 +177,7 @@ def resolve_mercenary(resolution: Resolution, gang: str, plan: HoldingState) -> 
 
 def pay_retainers(resolution: Resolution, gang: str) -> None:
     crews = rules_of(resolution).crews
-    for each in (each for each in people.members(resolution, gang) if each.slug == MERCENARY):
+    for each in (each for each in serving(resolution.world, gang) if each.slug == MERCENARY):
         if entries.pay(resolution, gang, crews.retainer, f"{each.name}'s retainer"):
             resolution.count(each.key, "paid", 1)
             continue

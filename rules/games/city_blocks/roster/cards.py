@@ -2,6 +2,7 @@
 
 from rules.data.tables import on_offer
 from rules.engine.fighters import carried
+from rules.engine.named_fighters import serving
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER, ITEM, HoldingState
@@ -118,7 +119,7 @@ class Cards(Rosters):
     weapon_columns = ("Weapon", "Short", "Medium", "Long", "ROF", "Ammo", "Notes")
 
     def leaders(self, resolution: Resolution, gang: str) -> list[str]:
-        return [each.key for each in people.members(resolution, gang) if each.slug == LEADER]
+        return [each.key for each in serving(resolution.world, gang) if each.slug == LEADER]
 
     def step_down(self, resolution: Resolution, key: str) -> None:
         resolution.set(key, "slug", GANGER, "serves under the new Leader")

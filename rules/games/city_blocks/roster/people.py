@@ -5,6 +5,7 @@ from typing import Any
 
 from rules.data.tables import on_offer
 from rules.engine.fighters import carried
+from rules.engine.named_fighters import serving
 from rules.engine.resolution import Resolution
 from rules.engine.state import DEAD, FIGHTER, HoldingState, tally
 from rules.games.city_blocks import entries
@@ -31,16 +32,14 @@ WOUNDS = {
 HELD = ("away", "charge", "bail", "jailed")
 
 
-def members(resolution: Resolution, gang: str) -> list[HoldingState]:
-    return [each for each in resolution.world.held(gang, FIGHTER) if not each.text("fate")]
-
-
 def is_free(figure: HoldingState) -> bool:
     return not (figure.text("fate") or any(map(figure.fields.get, HELD)))
 
 
 def free(resolution: Resolution, gang: str, block: str = "") -> list[HoldingState]:
-    return [f for f in members(resolution, gang) if is_free(f) and block in ("", f.text("block"))]
+    return [
+        f for f in serving(resolution.world, gang) if is_free(f) and block in ("", f.text("block"))
+    ]
 
 
 def in_action(resolution: Resolution, gang: str, block: str) -> list[HoldingState]:
@@ -49,7 +48,7 @@ def in_action(resolution: Resolution, gang: str, block: str) -> list[HoldingStat
 
 
 def leader(resolution: Resolution, gang: str) -> HoldingState | None:
-    return next((each for each in members(resolution, gang) if each.slug == LEADER), None)
+    return next((each for each in serving(resolution.world, gang) if each.slug == LEADER), None)
 
 
 def gear(resolution: Resolution, figure: HoldingState) -> list[HoldingState]:

@@ -2,6 +2,7 @@
 
 from rules.engine.asking import Asker
 from rules.engine.gaps import consult
+from rules.engine.named_fighters import serving
 from rules.engine.order_handling import OrderContext
 from rules.engine.questions import joined, keys_in
 from rules.engine.resolution import Resolution
@@ -121,7 +122,7 @@ def hold_trials(ask: Asker, gang: str) -> None:
         p for other in entries.players(resolution) for p in plans.of(resolution, other, "bribe")
     ]
     against = sum(plan.count("steps") for plan in bribes if plan.text("whom") == gang)
-    for figure in filter(is_due, people.members(resolution, gang)):
+    for figure in filter(is_due, serving(resolution.world, gang)):
         is_appeal = figure.count("appealing")
         with entries.step():
             _hold_trial(ask, gang, figure, 0 if is_appeal else against)

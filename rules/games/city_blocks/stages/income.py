@@ -1,6 +1,7 @@
 """The last stage: plunder, takings and interest, and then clearing up for the next turn."""
 
 from rules.engine.asking import Asker
+from rules.engine.named_fighters import serving
 from rules.engine.resolution import Resolution
 from rules.engine.state import DEAD, FIGHTER, ITEM, tally
 from rules.games.city_blocks import entries, score
@@ -39,7 +40,7 @@ def _mourn(resolution: Resolution, gang: str) -> bool:
 
 def _crown(resolution: Resolution, gang: str) -> None:
     heirs = [
-        f for f in people.members(resolution, gang) if f.slug != MERCENARY and not f.count("jailed")
+        f for f in serving(resolution.world, gang) if f.slug != MERCENARY and not f.count("jailed")
     ]
     if heirs and not people.leader(resolution, gang):
         heir = max(
@@ -51,7 +52,7 @@ def _crown(resolution: Resolution, gang: str) -> None:
 
 def _end_turn_for_people(resolution: Resolution, gang: str) -> None:
     rules = rules_of(resolution)
-    for each in people.members(resolution, gang):
+    for each in serving(resolution.world, gang):
         for field in ("out", "hid"):
             resolution.set(each.key, field, None)
         away, owes_bail = each.count("away"), each.count("bail")

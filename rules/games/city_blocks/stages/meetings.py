@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from rules.engine.asking import Asker
 from rules.engine.contest import Match
+from rules.engine.named_fighters import serving
 from rules.engine.questions import joined, keys_in
 from rules.engine.resolution import Resolution
 from rules.engine.state import MARK, HoldingState, tally
@@ -179,7 +180,7 @@ def resolve_meetings(ask: Asker, trouble: PoliceFights) -> None:
     for gang in (
         gang for gang in entries.players(resolution) if resolution.world.held(gang, CLASH)
     ):
-        for each in (each for each in people.members(resolution, gang) if each.count(MISSING)):
+        for each in (each for each in serving(resolution.world, gang) if each.count(MISSING)):
             resolution.count(each.key, MISSING, -1, "sits out this turn's fighting")
 
 

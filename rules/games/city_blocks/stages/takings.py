@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from rules.data.tables import look_up_nearest
 from rules.dice import parse
+from rules.engine.named_fighters import serving
 from rules.engine.questions import keys_in
 from rules.engine.resolution import Resolution
 from rules.engine.state import ITEM, MARK, HoldingState, tally
@@ -211,7 +212,7 @@ class Takings:
             )
         elif row.then == "desert":
             if among := [
-                f for f in people.members(resolution, gang) if f.slug not in (LEADER, MERCENARY)
+                f for f in serving(resolution.world, gang) if f.slug not in (LEADER, MERCENARY)
             ]:
                 gone = entries.pick(
                     resolution, gang, f"deserter.{business.key}", among, "Who leaves town"

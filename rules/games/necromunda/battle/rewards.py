@@ -1,6 +1,7 @@
 """A scenario's rewards, with Necromunda's limits on territories and on battles across Zones."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from rules.data.scenarios import Reward
 from rules.engine.facts import Facts
@@ -15,19 +16,17 @@ MOST_TURF = 1000
 TurfChange = Callable[[Resolution, Facts, SideReport, int, str], None]
 
 
-class _Payout(Payout):
-    def __init__(
-        self,
-        resolution: Resolution,
-        facts: Facts,
-        change_turf: TurfChange,
-        counts: Callable[[Reward], bool],
-    ) -> None:
-        super().__init__(resolution, facts)
-        self.change_turf = change_turf
-        self.counts = counts
-        option = rules_of(resolution).options.across_zones
-        self.is_halved = facts.report.across_zones and option == "halved"
+@dataclass
+class ZonePayout(Payout):
+    """The format decides what a change of Turf means, and which rewards count."""
+
+    change_turf: TurfChange
+    counts: Callable[[Reward], bool] = lambda reward: True
+
+    @property
+    def is_halved(self) -> bool:
+        option = rules_of(self.resolution).options.across_zones
+        return self.facts.report.across_zones and option == "halved"
 
     def applies(self, reward: Reward) -> bool:
         return self.counts(reward)
@@ -66,13 +65,3 @@ class _Payout(Payout):
         penalty = Reward(why=why, do="lose", counter="reputation", amount=fine.instead)
         if lost := sum(roll_amounts(self.resolution, side, penalty, unpaid) or []):
             self.change(side, "reputation", lost, why)
-
-
-def receive(
-    resolution: Resolution,
-    facts: Facts,
-    change_turf: TurfChange,
-    counts: Callable[[Reward], bool] = lambda reward: True,
-) -> None:
-    """The format decides what a change of Turf means, and which rewards count."""
-    _Payout(resolution, facts, change_turf, counts).pay()

@@ -58,11 +58,10 @@ GAME = Game(
 
 
 class NecromundaEvents(Events):
+    draw = staticmethod(events.draw)
+
     def __init__(self, format: "NecromundaFormat") -> None:
         self.format = format
-
-    def draw(self, resolution: Resolution, count: int) -> list[str]:
-        return events.draw(resolution, count)
 
     def begin(self, resolution: Resolution, slug: str) -> InForce:
         state = events.begin(resolution, slug, self.format.shift_turf)
@@ -95,6 +94,7 @@ class NecromundaFormat(Format):
     game = GAME
     ground_counters = ("turf",)
     stakes: Stakes = TerritoryStakes()
+    apply_options = staticmethod(equipment_sets.apply_option)
 
     def __init__(self) -> None:
         self.events, self.importer = NecromundaEvents(self), NecromundaImporter(self)
@@ -175,7 +175,7 @@ class NecromundaFormat(Format):
         """Income, rewards and the stake, in the order that this format takes them."""
         for side in facts.report.sides:
             self.collect_income(resolution, side.gang, facts.report.cycle, side.aftermath)
-        rewards.receive(resolution, facts, self.change_turf)
+        rewards.ZonePayout(resolution, facts, self.change_turf).pay()
         self.settle_stake(resolution, facts)
         for side in (side for side in facts.report.sides if side.gang not in resolution.unrewarded):
             wrap_up.pay_perk_income(resolution, side.gang, "fixer")
@@ -274,6 +274,3 @@ class NecromundaFormat(Format):
             events.award(resolution, state, gained)
         for gang in sorted(gained):
             orders.lapse(resolution, gang, self)
-
-    def apply_options(self, resolution: Resolution, gang: str) -> None:
-        equipment_sets.apply_option(resolution, gang)

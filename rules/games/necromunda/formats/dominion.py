@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
-from typing import Literal
 
 from rules.data.scenarios import Reward
 from rules.engine.asking import Asker
-from rules.engine.contest import Honour, Links, Terms, leaders
+from rules.engine.contest import Honour, Links, Terms, WalkOver, leaders
 from rules.engine.facts import Facts
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Report, SideReport
 from rules.engine.resolution import Resolution
-from rules.engine.state import TERRITORY, GangState, HoldingState, World
+from rules.engine.state import GangState, HoldingState, World
 from rules.formats.calendar import Calendar
 from rules.formats.map import Map
 from rules.formats.rosters import BattlePlan
@@ -131,8 +130,7 @@ class Dominion(NecromundaFormat):
 
     def found(self, resolution: Resolution, gang: str, rating: int, credits: int) -> None:
         super().found(resolution, gang, rating, credits)
-        name = resolution.rules.territory[HOME].name
-        resolution.add(gang, TERRITORY, HOME, name, "the gang's hideout", home=1)
+        resolution.add_territory(gang, HOME, "the gang's hideout", home=1)
         self.reconcile(resolution)
 
     def deal(self, resolution: Resolution) -> None:
@@ -145,9 +143,7 @@ class Dominion(NecromundaFormat):
         super().reconcile(resolution)
         held_boons.reconcile(resolution)
 
-    def walk_over(
-        self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
-    ) -> None:
+    def walk_over(self, resolution: Resolution, terms: Terms, how: WalkOver) -> None:
         """It is no battle, so it pays no income and counts towards no Triumph for fighting."""
         winner, why = terms.gangs[0], f"a challenge {how}"
         if terms.scenario == RESCUE:
@@ -190,11 +186,13 @@ class Dominion(NecromundaFormat):
         self.reconcile(resolution)
         if resolution.phase == DOWNTIME:
             resolution.note(None, "A side battle pays no income, credits or Reputation.")
-            rewards.receive(resolution, facts, self.change_turf, lambda reward: reward.do == "note")
+            rewards.ZonePayout(
+                resolution, facts, self.change_turf, lambda reward: reward.do == "note"
+            ).pay()
             return
-        rewards.receive(
+        rewards.ZonePayout(
             resolution, facts, self.change_turf, lambda each: not _is_about_ground(each)
-        )
+        ).pay()
         fallen = dominion_income.fallen(resolution, [side.gang for side in sides])
         for side in (side for side in sides if side.gang not in resolution.unrewarded):
             wrap_up.pay_perk_income(resolution, side.gang, "fixer")
@@ -263,8 +261,7 @@ class OldKingdoms(Dominion):
 
 
 class FaceDownStakes(DominionStakes):
-    def is_face_down(self, resolution: Resolution, place: str) -> bool:
-        return deck.is_face_down(resolution, place)
+    is_face_down = staticmethod(deck.is_face_down)
 
     def reveal(self, resolution: Resolution, place: str) -> None:
         deck.reveal(resolution, place)

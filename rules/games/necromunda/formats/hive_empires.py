@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 from itertools import count
-from typing import Literal
 
-from rules.engine.contest import Honour, Links, Terms
+from rules.engine.contest import Honour, Links, Terms, WalkOver
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, GangState, HoldingState
 from rules.formats.map import Map
@@ -119,9 +118,7 @@ class HiveEmpires(War):
                 return
         _annex(resolution, resolution.world.holdings[place.key], gang)
 
-    def walk_over(
-        self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
-    ) -> None:
+    def walk_over(self, resolution: Resolution, terms: Terms, how: WalkOver) -> None:
         super().walk_over(resolution, terms, how)
         if how != "forfeited" or self.stakes.objection(resolution, terms, None):
             return

@@ -29,16 +29,6 @@ def _set_wiped_out(resolution: Resolution, gang: str, is_wiped_out: bool) -> Non
         resolution.note(gang, "Wiped out." if is_wiped_out else "Back in the fight.")
 
 
-def _why_out(gang: GangState) -> str:
-    return f"{gang.name} are wiped out, and cannot fight." if gang[WIPED_OUT] else ""
-
-
-def _refuse_wiped_out(resolution: Resolution, gangs: Iterable[str]) -> list[str]:
-    reasons = [why for gang in gangs if (why := _why_out(resolution[gang]))]
-    resolution.problems += map(Problem, reasons)
-    return reasons
-
-
 class Survivors(Standings):
     def sort_key(self, gang: GangState) -> tuple[int, ...]:
         return 0 if gang[WIPED_OUT] else 1, *super().sort_key(gang)
@@ -78,7 +68,12 @@ class LastGangStanding(War):
     map = None
 
     def why_out(self, gang: GangState) -> str:
-        return _why_out(gang)
+        return f"{gang.name} are wiped out, and cannot fight." if gang[WIPED_OUT] else ""
+
+    def _refuse_wiped_out(self, resolution: Resolution, gangs: Iterable[str]) -> list[str]:
+        reasons = [why for gang in gangs if (why := self.why_out(resolution[gang]))]
+        resolution.problems += map(Problem, reasons)
+        return reasons
 
     def reconcile(self, resolution: Resolution) -> None:
         super().reconcile(resolution)
@@ -91,13 +86,13 @@ class LastGangStanding(War):
     def prepare(
         self, resolution: Resolution, terms: Terms, answers: Mapping[str, object]
     ) -> BattlePlan:
-        if _refuse_wiped_out(resolution, terms.gangs):
+        if self._refuse_wiped_out(resolution, terms.gangs):
             return BattlePlan()
         return super().prepare(resolution, terms, answers)
 
     def resolve(self, resolution: Resolution, report: Report) -> None:
         gangs = [side.gang for side in report.sides]
-        if _refuse_wiped_out(resolution, gangs):
+        if self._refuse_wiped_out(resolution, gangs):
             return
         super().resolve(resolution, report)
         for gang in (gang for gang in gangs if not resolution[gang].has_roster):

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from random import Random
-from typing import Literal
 
-from rules.engine.contest import Honour, Links, Match, TeamRow, TeamTable, Terms
+from rules.engine.contest import Honour, Links, Match, TeamRow, TeamTable, Terms, WalkOver
 from rules.engine.resolution import Resolution
 from rules.engine.state import GangState, HoldingState
 from rules.formats import teams
@@ -27,9 +26,7 @@ LARGEST = "Largest territory"
 
 class TeamStandings(TournamentStandings):
     how_teams_are_set = "The teams hold ground, and are arranged on the Players page."
-
-    def team_of(self, gang: GangState) -> str:
-        return team_map.team_of(gang)
+    team_of = staticmethod(team_map.team_of)
 
     def ranked_teams(self, resolution: Resolution) -> list[teams.Team]:
         held = TeamMap(resolution).held
@@ -120,9 +117,7 @@ class MapEvent(Tournament):
     stakes = TeamStakes()
     draws = MapDraws(standings)
     map = Map(links_decide=True, held_by_gangs=False)
-
-    def deal(self, resolution: Resolution) -> None:
-        team_map.deal(resolution)
+    deal = staticmethod(team_map.deal)
 
     def reconcile(self, resolution: Resolution) -> None:
         """A gang that joins a team brings its places with it."""
@@ -138,9 +133,7 @@ class MapEvent(Tournament):
                 resolution, place, resolution[gang], f"{why}, won by {resolution[gang].name}"
             )
 
-    def walk_over(
-        self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
-    ) -> None:
+    def walk_over(self, resolution: Resolution, terms: Terms, how: WalkOver) -> None:
         super().walk_over(resolution, terms, how)
         if (
             how == "forfeited"

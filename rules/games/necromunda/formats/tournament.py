@@ -3,14 +3,14 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from random import Random
-from typing import Literal, cast
+from typing import cast
 
 from rules.data.schema import Ruleset
 from rules.engine.asking import Asker
-from rules.engine.contest import Honour, Links, Match, Terms, leaders
+from rules.engine.contest import Honour, Links, Match, Terms, WalkOver, leaders
 from rules.engine.facts import Facts
 from rules.engine.order_handling import AvailableOrder
-from rules.engine.reports import Order, Report, Result, SideReport
+from rules.engine.reports import Report, Result, SideReport
 from rules.engine.resolution import Resolution
 from rules.engine.state import RECORD, tally
 from rules.formats.calendar import Calendar
@@ -98,6 +98,8 @@ class Tournament(NecromundaFormat):
     )
     calendar = Calendar(usual_cycles=3, is_timed=False, phase="skirmish")
     draws: Draws = SwissDraws(standings)
+    carry_out = staticmethod(skirmish.carry_out)
+    optional_orders = staticmethod(skirmish.optional)
 
     def with_options(self, rules: Ruleset) -> Ruleset:
         return packs.apply(cast(Necromunda, rules))
@@ -107,14 +109,8 @@ class Tournament(NecromundaFormat):
         if not resolution[gang].has_roster:
             resolution.note(gang, skirmish.brief(resolution))
 
-    def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
-        return skirmish.carry_out(resolution, order)
-
     def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return []
-
-    def optional_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        return skirmish.optional(resolution, gang)
 
     def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return super().available_orders(skirmish.ignoring_walkovers(resolution, gang), gang)
@@ -142,7 +138,7 @@ class Tournament(NecromundaFormat):
             _score_margins(resolution, report)
         if rules_of(resolution).options.bonus_points in ("captives", "both"):
             _score_captive(resolution, report)
-        rewards.receive(resolution, facts, self.change_turf)
+        rewards.ZonePayout(resolution, facts, self.change_turf).pay()
         self.settle_stake(resolution, facts)
         for side in report.sides:
             facts.count_battle(side)
@@ -163,9 +159,7 @@ class Tournament(NecromundaFormat):
     ) -> None:
         """No question can wait."""
 
-    def walk_over(
-        self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
-    ) -> None:
+    def walk_over(self, resolution: Resolution, terms: Terms, how: WalkOver) -> None:
         """A friendly that is not fought scores nothing."""
         if terms.challenger or how == "declined":
             return

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from random import Random
-from typing import Any, Literal
+from typing import Any
 
-from rules.engine.contest import Final, Honour, Links, Match, Terms, leaders
+from rules.engine.contest import Final, Honour, Links, Match, Terms, WalkOver, leaders
 from rules.engine.reports import Report, SideReport
 from rules.engine.resolution import Resolution
 from rules.engine.state import GangState, tally
@@ -196,9 +196,7 @@ class War(NecromundaFormat):
         super().resolve_late(resolution, side, left_open)
         self.reconcile(resolution)
 
-    def walk_over(
-        self, resolution: Resolution, terms: Terms, how: Literal["declined", "forfeited", "bye"]
-    ) -> None:
+    def walk_over(self, resolution: Resolution, terms: Terms, how: WalkOver) -> None:
         sides = [resolution[gang] for gang in terms.gangs]
         is_showdown = not terms.challenger and all(gang[TOP_DOG] for gang in sides)
         if is_showdown and not any(gang[OVERLORD] for gang in sides):

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from rules.engine.resolution import Resolution
-from rules.engine.state import TERRITORY
 from rules.formats.importer import WHY
 from rules.games.necromunda.importer.names import Names
 from rules.games.necromunda.territory import turf
@@ -47,9 +46,7 @@ def restate(
         if slug in lying:
             lying.remove(slug)
         else:
-            resolution.add(
-                None, TERRITORY, slug, resolution.rules.territory[slug].name, "unclaimed"
-            )
+            resolution.add_territory(None, slug, "unclaimed")
     for gang in new if unclaimed else ():
         # The file has the whole deck.
         resolution.adjust(gang, DEALT_IN, 1, "")
@@ -67,6 +64,6 @@ def _claim(resolution: Resolution, gang: str, slug: str, listed: Collection[str]
     elif rivals and _is_card(resolution, slug) and not resolution.rules.territory[slug].hidden:
         return f"{who} do not get the {name}: {rivals[0]} hold it."
     else:
-        resolution.add(gang, TERRITORY, slug, name, WHY)
+        resolution.add_territory(gang, slug, WHY)
     resolution.flags.append(f"{who} gain the {name} by import.")
     return ""

@@ -53,7 +53,7 @@ def preview(
 ) -> Resolution:
     gangs = {s.gang: GangState(s.gang, s.gang, house, START | counters) for s in report.sides}
     resolution = Resolution(RULES, World(gangs), report.key, dice_source)
-    rewards.receive(resolution, Facts(resolution, report), WAR.change_turf)
+    rewards.ZonePayout(resolution, Facts(resolution, report), WAR.change_turf).pay()
     return resolution
 
 
