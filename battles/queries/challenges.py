@@ -17,13 +17,12 @@ from campaigns.queries.maps import map_of
 from campaigns.queries.standings import are_allied, ranked
 from gangs.compiled import compiled
 from gangs.models import Gang, Holding
-from rules.engine.contest import Call, Links, Terms, WalkOver
+from rules.engine.contest import Call, Links, Terms
 from rules.engine.resolution import Resolution
 from rules.engine.state import World, tally
 from rules.errors import Conflict, Invalid, Refusal
 
 State = Challenge.State
-WalkOver = WalkOver
 
 
 def challenges_of(campaign: Campaign) -> QuerySet[Challenge]:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from battles.models import Challenge
 from battles.queries import challenges as queries
 from battles.queries.battles import pairing
-from battles.queries.challenges import State, WalkOver
+from battles.queries.challenges import State
 from battles.services import fixtures
 from battles.services.approval import settle
 from campaigns.locking import writes
@@ -19,6 +19,7 @@ from campaigns.services import bylines, cycles, phases
 from gangs import text
 from gangs.models import Gang
 from rules.data.tables import require_on_offer
+from rules.engine.contest import WalkOver
 from rules.errors import Conflict, Forbidden, Invalid
 
 FURTHEST = timedelta(days=366)

@@ -7,7 +7,7 @@ from battles.models import Battle, Challenge
 from battles.queries import challenges as queries
 from battles.queries import holdups
 from battles.queries.battles import pairing
-from battles.queries.challenges import State, WalkOver
+from battles.queries.challenges import State
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar, maps
@@ -19,7 +19,7 @@ from gangs import clock
 from gangs.models import Batch, Gang
 from gangs.queries import world_of
 from gangs.services.ledger import repeatable_source
-from rules.engine.contest import Match
+from rules.engine.contest import Match, WalkOver
 from rules.engine.resolution import Resolution
 from rules.engine.state import World
 

@@ -194,7 +194,7 @@ def request_gangs(viewer: Viewer, url: str, mine: bool = False) -> None:
 
 
 @writes
-def tick_off(viewer: Viewer, gang: Gang, number: int, **figures: int) -> None:
+def tick_off(viewer: Viewer, /, gang: Gang, number: int, **figures: int) -> None:
     """The arguments are the list as it was shown. A second tick of that list does nothing."""
     link = _require_link(viewer, gang)
     if max(map(abs, figures.values())) > LARGEST_FIGURE:

@@ -33,7 +33,7 @@ class Stakes:
         """Whether this gang, when challenged, may change the stake."""
         return False
 
-    def is_face_down(self, resolution: Resolution, place: str) -> bool:
+    def is_face_down(self, resolution: Resolution, key: str) -> bool:
         """Whether `reveal` has yet to turn it."""
         return False
 

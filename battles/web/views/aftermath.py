@@ -25,7 +25,8 @@ from rules.errors import Conflict
 def aftermath(request: HttpRequest, viewer: Viewer, side: Side) -> HttpResponse:
     require_may_answer(viewer, side)
     require_not_carried_over(viewer.campaign, side.gang)
-    battle, key, errors = side.battle, side.gang.key, []
+    battle, key = side.battle, side.gang.key
+    errors: list[str] = []
     if battle.stage not in Battle.COUNTED:
         raise Conflict(
             _("This report is %(stage)s.") % {"stage": battle.get_stage_display().lower()}

@@ -70,7 +70,8 @@ def board(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """Changes the chosen square or, with none, lays the board out afresh."""
     viewer.require_arbitrator()
-    context, errors = _board_context(request, BoardView(viewer)), []
+    context = _board_context(request, BoardView(viewer))
+    errors: list[str] = []
     key, turns = request.GET.get("square", ""), context["turns"]
     if key and context["square"] is None:
         messages.error(request, _("There is no such %(square)s.") % {"square": turns.square_name})

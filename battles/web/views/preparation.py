@@ -38,7 +38,8 @@ def prepare(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def preparation_page(
     request: HttpRequest, viewer: Viewer, preparation: Preparation
 ) -> HttpResponse:
-    campaign, data, errors = viewer.campaign, request.POST, []
+    campaign, data = viewer.campaign, request.POST
+    errors: list[str] = []
     table = Table.of(campaign, preparation)
     viewer.require_acting_for(*table.gangs)
     if preparation.battle:

@@ -37,7 +37,8 @@ def stage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, now, data = viewer.campaign, BoardView(viewer).progress, request.POST
     if now.coming is None:
         raise Conflict(_("No turn is under way."))
-    button, errors = data.get("do"), []
+    button = data.get("do")
+    errors: list[str] = []
     if button and (number(request, "turn"), data.get("stage")) != (now.turn, now.coming.slug):
         messages.warning(request, _("The turn has moved on since that page was shown."))
         return redirect("dashboard", campaign.pk)

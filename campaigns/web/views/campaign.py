@@ -123,8 +123,8 @@ def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     shown, places = [gang] if gang else gangs, maps.place_names(campaign)
     entries = [(batch, recorded(viewer, shown, batch, places=places)) for batch in page]
     context = {"gangs": gangs, "gang": gang, "counter": counter, "page": page, "entries": entries}
-    context |= {"heading": _log_heading(gang, counter), "scope": _log_scope(viewer, gangs)}
-    return show(request, viewer, "campaigns/log.html", **context)
+    words = {"heading": _log_heading(gang, counter), "scope": _log_scope(viewer, gangs)}
+    return show(request, viewer, "campaigns/log.html", **context, **words)
 
 
 def _log_heading(gang: Gang | None, counter: Counter | None) -> str:
