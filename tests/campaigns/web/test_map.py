@@ -79,7 +79,7 @@ def test_changing_hands_and_looking_leave_the_map_alone(club):
         give(club, key, club.b)
         club.play(club.a, club.b, "draw")
     # Each write counts the campaign's rows, table by table, against a campaign file's limits.
-    others = [each["sql"] for each in queries if not each["sql"].startswith("SELECT (SELECT COUNT")]
+    others = [each["sql"] for each in queries if not each["sql"].startswith("SELECT 0, COUNT(*)")]
     assert not any("landmark" in sql for sql in others)
     page(club, place=key)
     assert list(Landmark.objects.values()) == before
