@@ -138,5 +138,5 @@ class Turns(ABC):
         """Make the board afresh. Only before the first stage."""
 
     @abstractmethod
-    def edit(self, resolution: Resolution, key: str, answers: Mapping[str, object]) -> None:
+    def edit(self, resolution: Resolution, square: str, answers: Mapping[str, object]) -> None:
         """Change one square. Each question's default is the present value."""

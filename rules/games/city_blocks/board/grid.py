@@ -185,8 +185,8 @@ def deal(resolution: Resolution) -> None:
         _assign_rivals(resolution)
 
 
-def edit(resolution: Resolution, key: str, answers: Mapping[str, object]) -> None:
-    block, ask = resolution.world.holdings.get(key), Asker(resolution, answers)
+def edit(resolution: Resolution, square: str, answers: Mapping[str, object]) -> None:
+    block, ask = resolution.world.holdings.get(square), Asker(resolution, answers)
     if block is None or block.kind != TERRITORY:
         resolution.problems.append(Problem("There is no such block."))
         return
@@ -199,13 +199,13 @@ def edit(resolution: Resolution, key: str, answers: Mapping[str, object]) -> Non
     mover = ask.choice("home", "Move a new gang's home here", {NOBODY: "No"} | new) if new else ""
     known = rules_of(resolution).business
     built = [h for h in resolution.world.holdings.values() if h.kind == BUSINESS]
-    used = sum(known[h.slug].plots for h in built if h.text("block") == key)
-    is_home = mover or any(home(resolution, gang) == key for gang in resolution.world.gangs)
+    used = sum(known[h.slug].plots for h in built if h.text("block") == square)
+    is_home = mover or any(home(resolution, gang) == square for gang in resolution.world.gangs)
     for is_wrong, question, message in (
         (len(title) > LONGEST_TITLE, "title", f"Keep the name to {LONGEST_TITLE} characters."),
         (plots < used, "plots", f"{used} of its plots are built on."),
         (
-            slug != STREET and (is_home or any(h.text("block") == key for h in built)),
+            slug != STREET and (is_home or any(h.text("block") == square for h in built)),
             "landmark",
             "A landmark cannot share a block with a home or a business.",
         ),
@@ -214,9 +214,9 @@ def edit(resolution: Resolution, key: str, answers: Mapping[str, object]) -> Non
             resolution.problems.append(Problem(message, question))
     if resolution.problems:
         return
-    changed = _block(resolution, key, slug, plots, "" if title == "-" else title)
+    changed = _block(resolution, square, slug, plots, "" if title == "-" else title)
     if changed != block:
         resolution.write(Remove(block, ""), Add(changed, f"{plots} plots"))
-    if mover and home(resolution, mover) != key:
+    if mover and home(resolution, mover) != square:
         _clear_home(resolution, mover)
-        _set_home(resolution, mover, key)
+        _set_home(resolution, mover, square)
