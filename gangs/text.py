@@ -1,5 +1,7 @@
 """Tidying what people type."""
 
+from collections.abc import Collection
+
 from django.utils.translation import gettext as _
 
 from rules.errors import Invalid
@@ -35,3 +37,9 @@ def prose(text: str, field: str, limit: int) -> str:
             field,
         )
     return text
+
+
+def require_one_of(value: str, known: Collection[str], field: str) -> None:
+    if value not in known:
+        choices = ", ".join(known) or _("nothing, in this format")
+        raise Invalid(_("Choose one of: %(choices)s.") % {"choices": choices}, field)

@@ -20,7 +20,7 @@ from campaigns.permissions import Viewer
 from campaigns.queries.checklist import can_move_in
 from campaigns.queries.map_history import Place, map_state
 from campaigns.services import cycles, house_rules, phases
-from campaigns.services.bookkeeping import enter, resolve_step
+from campaigns.services.bookkeeping import enter, enter_effects, resolve_step
 from gangs import clock
 from gangs.models import Batch, Gang
 from gangs.readers import values
@@ -184,9 +184,7 @@ def _restate(viewer: Viewer, gangs: dict[Gang, StatedGang], standing: Standing) 
         list(campaign.gangs.all()),
         lambda resolution: importer.restate(resolution, stated, unclaimed, ()),
     )
-    if resolution.effects:
-        title = "The campaign so far"
-        enter(viewer, resolution, Batch(source=scope, kind=Batch.Kind.IMPORT, title=title))
+    enter_effects(viewer, resolution, scope, Batch.Kind.IMPORT, "The campaign so far")
     return warnings + more
 
 
@@ -236,9 +234,8 @@ def _make_room_in_records(viewer: Viewer, standing: Standing) -> None:
     for (name, counter), count in _listed(standing).items():
         counted = min(count, gangs[name][counter])
         resolution.adjust(gangs[name].key, counter, -counted, "now listed battle by battle")
-    if resolution.effects:
-        title = "The past results replace their totals"
-        enter(viewer, resolution, Batch(source="past-totals", kind=Batch.Kind.NOTICE, title=title))
+    title = "The past results replace their totals"
+    enter_effects(viewer, resolution, "past-totals", Batch.Kind.NOTICE, title)
 
 
 def _cycle_of(campaign: Campaign, result: PastResult) -> int:

@@ -12,13 +12,14 @@ from battles.queries.import_matches import GangMatch, GangMatcher
 from campaigns.models import Campaign, Member
 from campaigns.models.imports import Import
 from campaigns.permissions import Viewer
+from campaigns.queries.calendar import require_unfinished
 from gangs.compiled import compiled
 from gangs.models import Batch, Gang
 from gangs.queries import batches_in_force, changes_to, world_of
 from rules.data import layers
 from rules.engine.resolution import Resolution
 from rules.engine.state import LINKED, World
-from rules.errors import Conflict, Invalid, Refusal
+from rules.errors import Invalid, Refusal
 from rules.formats.importer import Additions
 from rules.games import catalogue
 from rules.imports.statement import StatedFighter, StatedTerritory, Statement
@@ -61,11 +62,6 @@ class ImportPreview:
         return changes_to(self.updated).values_list("pk", flat=True).first() or 0
 
 
-def require_open(campaign: Campaign) -> None:
-    if campaign.status == Campaign.Status.FINISHED:
-        raise Conflict(_("This campaign is over."))
-
-
 def pending_report(campaign: Campaign, gangs: Collection[Gang]) -> str:
     """Why these gangs cannot be restated yet: a pending report has them, or a gang tied to them."""
     keys = {key for gang in gangs for key in (gang.key, *gang.state.ties)}
@@ -90,7 +86,7 @@ def preview_import(
     viewer.require_member()
     campaign, warnings = viewer.campaign, list(statement.warnings)
     importer, rules = campaign.game_format.require_importer(), campaign.rules
-    require_open(campaign)
+    require_unfinished(campaign)
     importer.check(rules, statement)
     if statement.prices:
         viewer.require_arbitrator()

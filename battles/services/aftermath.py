@@ -15,7 +15,7 @@ from battles.services.approval import roll_for, settle
 from campaigns.locking import RefusalKeepingDice, writes
 from campaigns.permissions import Viewer
 from campaigns.services import bylines
-from campaigns.services.bookkeeping import enter, refusal_in, resolve_with_dice
+from campaigns.services.bookkeeping import enter, refusal_in, refuse_problems, resolve_with_dice
 from gangs.models import Batch, Gang
 from gangs.queries import world_of
 from rules.engine.resolution import Resolution
@@ -73,8 +73,7 @@ def give_aftermath(
     closed = [key for key in answers if answers[key] and key not in side.left_open]
     if not battle.is_waiting and any(str(answers[k]) != str(side.aftermath.get(k)) for k in closed):
         raise Conflict(_("Part of this is already in the books. Check what is still open."))
-    if refusal := refusal_in(preview_aftermath(side, answers, typed), side.gang.key):
-        raise refusal
+    refuse_problems(preview_aftermath(side, answers, typed), side.gang.key)
     refusal = (_revise if battle.is_waiting else _add_late)(viewer, side, answers, typed)
     side.aftermath_given = side.aftermath_given or (refusal is None and viewer.acts_for(side.gang))
     if refusal is None and viewer.acts_for(side.gang) and side.owes == Side.Owes.STORY:

@@ -16,7 +16,7 @@ from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.queries.events import conditions
 from campaigns.services.bookkeeping import (
-    enter,
+    enter_effects,
     log_notice,
     resolve_and_reconcile,
     source_from_token,
@@ -94,9 +94,7 @@ def name_finalists(viewer: Viewer, gangs: Sequence[Gang]) -> None:
     everyone, events = list(campaign.gangs.all()), conditions(campaign, campaign.cycle)
     # The opening's dice, so that undoing it and naming the same gangs rolls nothing again.
     resolution = resolve_and_reconcile(viewer, f"c{campaign.cycle}-open", everyone, step, events)
-    if resolution.effects:
-        title = f"{gangs[0]} and {gangs[1]} were named Top Dogs"
-        source = source_from_token("finalists", "")
-        enter(viewer, resolution, Batch(source=source, kind=Batch.Kind.OPENING, title=title))
+    title = f"{gangs[0]} and {gangs[1]} were named Top Dogs"
+    enter_effects(viewer, resolution, source_from_token("finalists", ""), Batch.Kind.OPENING, title)
     fixtures.redraw_finals(viewer)
     settle(viewer)

@@ -13,7 +13,7 @@ from battles.services.order_entry import enter_order, roll_order
 from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.services import cycles
-from campaigns.services.bookkeeping import refusal_in
+from campaigns.services.bookkeeping import refuse_problems
 from gangs import text
 from gangs.models import Gang
 from rules.engine.resolution import Resolution
@@ -33,12 +33,10 @@ def give_order(
     overrule = text.one_line(order_input.overrule, "overrule", text.LONGEST_REASON)
     subject = text.one_line(order_input.subject, "subject", 130)
     preview = preview_input(viewer, gang, replace(order_input, subject=subject, overrule=overrule))
-    if refusal := refusal_in(preview.resolution):
-        raise refusal
+    refuse_problems(preview.resolution)
     order = preview.order
     resolution = roll_order(viewer, order, preview.before, order_input.dice)
-    if refusal := refusal_in(resolution):
-        raise refusal
+    refuse_problems(resolution)
     order.answers = {asked.question.key: asked.answer for asked in resolution.asked}
     if stray := order_input.answers.keys() - order.answers.keys():
         raise Invalid(_("This order has no question “%(key)s”.") % {"key": min(stray)}, "answers")

@@ -11,7 +11,7 @@ from battles.queries.preparation import SEALED, Table
 from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.services import cycles
-from campaigns.services.bookkeeping import refusal_in
+from campaigns.services.bookkeeping import refuse_problems
 from gangs.models import Gang
 from gangs.services import dice
 from rules.engine.reports import MOST_SIDES
@@ -60,8 +60,7 @@ def answer(
     resolution, plan = dice.roll_missing(
         viewer.campaign.pk, preparation.key, resolve, typed, viewer.user
     )
-    if refusal := refusal_in(resolution):
-        raise refusal
+    refuse_problems(resolution)
     # The new rolls may have reached a secret crew, so the answers are sifted again.
     allowed = table.merged(viewer, answers, typed)
     hidden = {choice.question for choice in table.hidden_from(viewer, plan).values()}

@@ -24,7 +24,7 @@ from campaigns.models import Campaign
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Viewer
 from campaigns.services import cycles
-from campaigns.services.bookkeeping import refusal_in
+from campaigns.services.bookkeeping import refuse_problems
 from gangs import text
 from gangs.models import Gang
 from gangs.services import dice
@@ -62,8 +62,7 @@ def submit_report(
     for gang in gangs:
         gang.refresh_from_db(fields=["player"])
     viewer.require_reporting(gangs)
-    if refusal := refusal_in(preview.resolution):
-        raise refusal
+    refuse_problems(preview.resolution)
     check_keys(report_input, preview.resolution)
     prepared = None if preview.existing else _preparation(campaign, gangs, preview.cycle.number)
     if hidden := _hidden_crews(viewer, prepared, report_input.scenario):

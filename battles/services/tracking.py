@@ -8,11 +8,12 @@ from functools import partial
 
 from django.utils.translation import gettext as _
 
-from battles.queries.imports import TYPED, ImportPreview, pending_report, require_open
+from battles.queries.imports import TYPED, ImportPreview, pending_report
 from battles.services.imports import enter_import
 from campaigns.locking import writes
 from campaigns.models.imports import Import
 from campaigns.permissions import Viewer
+from campaigns.queries.calendar import require_unfinished
 from campaigns.queries.events import conditions
 from campaigns.services.bookkeeping import enter, resolve_step, source_from_token
 from gangs.models import Batch, Gang
@@ -23,7 +24,7 @@ from rules.imports.statement import StatedFighter, StatedGang, Statement
 def _require_can_switch(viewer: Viewer, gang: Gang) -> None:
     gang.refresh_from_db()
     viewer.require_acting_for(gang)
-    require_open(viewer.campaign)
+    require_unfinished(viewer.campaign)
     viewer.campaign.game_format.require_rosters()
     if gang.retired:
         raise Conflict(_("%(gang)s have retired.") % {"gang": gang})

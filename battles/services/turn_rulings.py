@@ -13,9 +13,10 @@ from campaigns.locking import RefusalKeepingDice, writes
 from campaigns.permissions import Viewer
 from campaigns.services import cycles
 from campaigns.services.bookkeeping import (
-    enter,
+    enter_effects,
     entered,
     refusal_in,
+    refuse_problems,
     resolve_and_reconcile,
     source_from_token,
 )
@@ -28,15 +29,6 @@ from rules.engine.rolls import Roll
 from rules.errors import Conflict, Invalid
 
 OVERRULED = "Overruled."
-
-
-@writes
-def close_orders(viewer: Viewer, turn: int | None = None) -> None:
-    """Bring the deadline forward to now."""
-    if not viewer.campaign.game_format.turns:
-        raise Conflict(_("This campaign has no secret orders."))
-    cycles.next_cycle(viewer, turn)
-    settle(viewer)
 
 
 @writes
@@ -75,8 +67,7 @@ def run_stage(
     if waiting := campaign.battles.filter(stage__in=Battle.WAITING).first():
         raise Conflict(_("A report must be settled first: %(report)s.") % {"report": waiting})
     preview = queries.preview(campaign, rulings, dice)
-    if refusal := refusal_in(preview):
-        raise refusal
+    refuse_problems(preview)
     if digest is not None and digest != resolutions.digest([preview]):
         raise Conflict(_("What this stage does has changed. Check it again."), "digest")
     reason = text.reason(reason) if reason or _is_newly_overruled(preview) else ""
@@ -153,6 +144,5 @@ def edit_board(viewer: Viewer, square: str, answers: Mapping[str, object], token
     )
     if refusal := refusal_in(resolution) or _unknown_key_error(resolution, answers, {}):
         raise refusal
-    if resolution.effects:
-        title = f"{turns.board_name} was {'changed' if square else 'laid out'}"
-        enter(viewer, resolution, Batch(source=source, kind=Batch.Kind.NOTICE, title=title))
+    title = f"{turns.board_name} was {'changed' if square else 'laid out'}"
+    enter_effects(viewer, resolution, source, Batch.Kind.NOTICE, title)

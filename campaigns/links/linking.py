@@ -7,7 +7,6 @@ from functools import partial
 
 from django.utils.translation import gettext as _
 
-from battles.queries.imports import require_open
 from battles.services.imports import enter_import
 from campaigns.links import addresses, status
 from campaigns.links.addresses import MUNDA_MANAGER, Address
@@ -15,7 +14,8 @@ from campaigns.links.status import TICKS, Link
 from campaigns.locking import writes
 from campaigns.models import Campaign, Sync
 from campaigns.permissions import Viewer
-from campaigns.services.bookkeeping import enter, resolve_step
+from campaigns.queries.calendar import require_unfinished
+from campaigns.services.bookkeeping import enter_effects, resolve_step
 from campaigns.services.founding import LARGEST_FIGURE
 from gangs import clock, text
 from gangs.models import Batch, Gang
@@ -42,8 +42,7 @@ def _enter(
     gang.refresh_from_db()
     scope = f"l{viewer.campaign.batches.count()}"
     resolution, _result = resolve_step(viewer, scope, [gang], step)
-    if resolution.effects:
-        enter(viewer, resolution, Batch(source=scope, kind=kind, title=title, reason=reason))
+    if enter_effects(viewer, resolution, scope, kind, title, reason=reason):
         gang.refresh_from_db()
 
 
@@ -53,7 +52,7 @@ def _require_links(campaign: Campaign) -> None:
             _("Gangs cannot be linked in %(format)s. Import the gang's file instead.")
             % {"format": campaign.game_format.name}
         )
-    require_open(campaign)
+    require_unfinished(campaign)
 
 
 def _require_link(viewer: Viewer, gang: Gang) -> Link:
@@ -136,7 +135,7 @@ def unlink_gang(viewer: Viewer, gang: Gang) -> None:
     gang.refresh_from_db()
     viewer.require_acting_for(gang)
     if gang.state[LINKED]:
-        require_open(viewer.campaign)
+        require_unfinished(viewer.campaign)
         _enter(viewer, gang, partial(linked.unlink, gang=gang.key), f"{gang} unlinked")
         _forget(gang)
 
@@ -144,7 +143,7 @@ def unlink_gang(viewer: Viewer, gang: Gang) -> None:
 @writes
 def request_reading(viewer: Viewer, gang: Gang) -> None:
     link = _require_link(viewer, gang)
-    require_open(viewer.campaign)
+    require_unfinished(viewer.campaign)
     if not link.can_be_read:
         raise Conflict(
             _("%(tool)s has no export for Turfbook to read. Update the figures by hand.")
@@ -156,7 +155,7 @@ def request_reading(viewer: Viewer, gang: Gang) -> None:
 @writes
 def request_all_readings(viewer: Viewer) -> None:
     viewer.require_arbitrator()
-    require_open(viewer.campaign)
+    require_unfinished(viewer.campaign)
     for link in status.all_links(viewer.campaign):
         if link.can_be_read:
             _ask_for(_sync_of(link.gang), link.address)
@@ -239,7 +238,7 @@ def _is_theirs(gang: Gang, stated: StatedGang) -> bool:
 @writes
 def enter_reading(viewer: Viewer, gang: Gang, address: Address, statement: Statement) -> list[str]:
     """Return warnings. The link may have changed while its address was being read."""
-    require_open(viewer.campaign)
+    require_unfinished(viewer.campaign)
     link = _require_link(viewer, gang)
     if address not in (link.address, link.listed_in):
         return []

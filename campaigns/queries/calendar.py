@@ -134,3 +134,8 @@ def jobs_are_late(campaign: Campaign) -> bool:
         if is_past and _timed().filter(pk=campaign.pk).exists():
             return True
     return any(due < then for (due,) in _next_mail(campaign))
+
+
+def require_unfinished(campaign: Campaign) -> None:
+    if campaign.status == Status.FINISHED:
+        raise Conflict(gettext("This campaign is over."))

@@ -10,7 +10,7 @@ from campaigns.permissions import Viewer
 from campaigns.queries.lineage import require_not_carried_over
 from campaigns.services import phases
 from campaigns.services.bookkeeping import (
-    enter,
+    enter_effects,
     entered,
     resolve_and_reconcile,
     source_from_token,
@@ -44,9 +44,7 @@ def _enter_adjustment(
     resolution = resolve_and_reconcile(viewer, f"a{viewer.campaign.batches.count()}", fresh, step)
     if any(map(viewer.plays, fresh)):
         resolution.flags.append("An arbitrator adjusted their own gang.")
-    if resolution.effects:
-        kind = Batch.Kind.ADJUSTMENT
-        enter(viewer, resolution, Batch(source=source, kind=kind, title=title, reason=reason))
+    enter_effects(viewer, resolution, source, Batch.Kind.ADJUSTMENT, title, reason=reason)
 
 
 @writes
@@ -55,10 +53,7 @@ def adjust(
 ) -> None:
     def step(resolution: Resolution) -> None:
         known = [each.slug for each in resolution.rules.counters if not each.derived]
-        if counter not in known:
-            raise Invalid(
-                gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(known)}, "counter"
-            )
+        text.require_one_of(counter, known, "counter")
         if not 0 < abs(amount) <= LARGEST_FIGURE:
             raise Invalid(gettext("Enter a change such as 50 or -2."), "amount")
         resolution.write(Adjust(gang.key, counter, amount, WHY, resolution.rules.floor(counter)))

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from campaigns.permissions import Viewer
 from campaigns.queries.lineage import require_not_carried_over
@@ -90,6 +90,19 @@ def refusal_in(resolution: Resolution, gang: str | None = None) -> Refusal | Non
     return None
 
 
+def refuse_problems(resolution: Resolution, gang: str | None = None) -> None:
+    if refusal := refusal_in(resolution, gang):
+        raise refusal
+
+
+def enter_effects(
+    viewer: Viewer, resolution: Resolution, source: str, kind: str, title: str, **rest: Any
+) -> Batch | None:
+    """A step that changed nothing leaves no entry."""
+    batch = Batch(source=source, kind=kind, title=title, **rest)
+    return enter(viewer, resolution, batch) if resolution.effects else None
+
+
 def enter(viewer: Viewer, resolution: Resolution, batch: Batch) -> Batch:
     complete(viewer, resolution, batch)
     batch = ledger.record(batch, resolution.effects)
@@ -100,8 +113,7 @@ def enter(viewer: Viewer, resolution: Resolution, batch: Batch) -> Batch:
 
 def complete(viewer: Viewer, resolution: Resolution, batch: Batch) -> None:
     """Make a batch ready for the ledger, or refuse it."""
-    if refusal := refusal_in(resolution):
-        raise refusal
+    refuse_problems(resolution)
     campaign = viewer.campaign
     if campaign.status == campaign.Status.FINISHED and not viewer.is_job:
         touched = {effect.gang for effect in resolution.effects}

@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 from campaigns.locking import writes
 from campaigns.models import Campaign, Member
 from campaigns.permissions import Viewer
+from campaigns.queries.calendar import require_unfinished
 from campaigns.queries.lineage import earlier, forebear_of, forebears
 from campaigns.services import house_rules, members, phases, zones
 from campaigns.services.bookkeeping import (
@@ -25,6 +26,7 @@ from campaigns.services.front.writing import carry_over
 from gangs.models import Batch, Gang
 from gangs.queries import world_of
 from gangs.services import ledger, register
+from gangs.text import require_one_of
 from rules.engine.contest import Forebear
 from rules.engine.resolution import Resolution
 from rules.engine.state import World
@@ -119,11 +121,7 @@ def _enrol(campaign: Campaign, *gangs: Gang) -> None:
 
 
 def _require_house(campaign: Campaign, house: str) -> None:
-    if house not in campaign.rules.house:
-        raise Invalid(
-            gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(campaign.rules.house)},
-            "house",
-        )
+    require_one_of(house, campaign.rules.house, "house")
     if (turns := campaign.game_format.turns) and house == turns.authority:
         raise _founded_by_the_game()
 
@@ -200,8 +198,7 @@ def _founder(viewer: Viewer, mine: bool) -> User | None:
     member = viewer.require_member()
     if not mine:
         viewer.require_arbitrator()
-    if viewer.campaign.status == Campaign.Status.FINISHED:
-        raise Conflict(gettext("This campaign is over."))
+    require_unfinished(viewer.campaign)
     if mine:
         _require_no_other_gang(viewer.campaign, member.user)
         _require_first_chance(viewer.campaign, member.user)
@@ -244,12 +241,7 @@ def _figures(
 
 def _link_forebear(viewer: Viewer, gang: Gang, forebear: Gang | None, way: str) -> Forebear:
     eligible = forebears(viewer.campaign, gang.player)
-    if way not in eligible:
-        raise Invalid(
-            gettext("Choose one of: %(choices)s.")
-            % {"choices": ", ".join(eligible) or gettext("nothing, in this format")},
-            "lineage",
-        )
+    require_one_of(way, eligible, "lineage")
     if forebear is None or forebear not in eligible[way]:
         raise Invalid(gettext("That gang cannot be brought into this campaign."), "forebear")
     is_alike = (gang.house, gang.tracking) == (forebear.house, forebear.tracking)

@@ -8,6 +8,7 @@ from campaigns.permissions import Viewer
 from campaigns.queries.events import conditions
 from campaigns.services.bookkeeping import (
     enter,
+    enter_effects,
     resolve_and_reconcile,
     resolve_step,
     source_from_token,
@@ -31,9 +32,8 @@ def deal(viewer: Viewer) -> None:
     resolution = resolve_and_reconcile(
         viewer, scope, gangs, campaign.game_format.deal, conditions(campaign, campaign.cycle)
     )
-    if resolution.effects:
-        title = f"{campaign.game_format.labels.territories} dealt"
-        enter(viewer, resolution, Batch(source=scope, kind=Batch.Kind.FOUNDING, title=title))
+    title = f"{campaign.game_format.labels.territories} dealt"
+    enter_effects(viewer, resolution, scope, Batch.Kind.FOUNDING, title)
 
 
 def reconcile(
@@ -46,8 +46,7 @@ def reconcile(
     campaign = viewer.campaign
     scope, gangs = f"k{campaign.batches.count()}", list(campaign.gangs.filter(key__in=keys))
     resolution, _ = resolve_step(viewer, scope, gangs, campaign.game_format.reconcile)
-    if resolution.effects:
-        enter(viewer, resolution, Batch(source=scope, kind=kind, title=title))
+    enter_effects(viewer, resolution, scope, kind, title)
 
 
 def reveal(viewer: Viewer, place: str) -> bool:

@@ -21,7 +21,7 @@ from campaigns.services import cycles, scheduling, zones
 from campaigns.services.bookkeeping import enter, mark_unsettled, resolve_step, source_from_token
 from gangs import clock
 from gangs.models import Batch
-from gangs.text import one_line
+from gangs.text import one_line, require_one_of
 from rules.data.options import Options
 from rules.data.schema import Ruleset
 from rules.editing.amending import amend, replacing
@@ -92,11 +92,7 @@ def create_campaign(
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     if earlier := Campaign.objects.filter(source=source).first():
         return earlier
-    if format not in catalogue.FORMATS:
-        raise Invalid(
-            gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(catalogue.FORMATS)},
-            "format",
-        )
+    require_one_of(format, catalogue.FORMATS, "format")
     campaign = Campaign(format=format, source=source, silence_confirms=True)
     campaign.events = (
         Campaign.Events.ROLL
@@ -123,12 +119,7 @@ def create_campaign(
 
 def _copy_of(campaign: Campaign, original: str) -> Ruleset:
     """The copy is house rules over the blank, so that the campaign's pack carries all of it."""
-    if original not in (known := campaign.game_format.starting_points):
-        raise Invalid(
-            gettext("Choose one of: %(choices)s.")
-            % {"choices": ", ".join(known) or gettext("nothing, in this format")},
-            "start_from",
-        )
+    require_one_of(original, campaign.game_format.starting_points, "start_from")
     blank = campaign.base_rules
     return amend(blank, replacing(blank, catalogue.rules_for(catalogue.FORMATS[original])))
 
@@ -263,10 +254,8 @@ def _options(game_format: Format, options: Options, settings: Mapping[str, Any])
                 raise Invalid(message, name)
     chosen = {name: settings[name] for name in type(options).model_fields if name in settings}
     for name, (_, choices) in options.offered().items():
-        if name in chosen and chosen[name] not in choices:
-            raise Invalid(
-                gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)}, name
-            )
+        if name in chosen:
+            require_one_of(chosen[name], choices, name)
     try:
         return options.model_validate(options.model_dump() | chosen)
     except ValidationError as error:

@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from gangs.models import COLOURS, EMBLEMS, Gang, new_code
-from gangs.text import one_line
+from gangs.text import one_line, require_one_of
 from rules.errors import Invalid
 
 
@@ -78,9 +78,8 @@ def _set_name_and_look(
         raise Invalid(
             _("This campaign already has a gang called %(name)s.") % {"name": gang.name}, "name"
         )
-    for field, value, known in (("colour", colour, COLOURS), ("emblem", emblem, EMBLEMS)):
-        if value not in known:
-            raise Invalid(_("Choose one of: %(names)s.") % {"names": ", ".join(known)}, field)
+    require_one_of(colour, COLOURS, "colour")
+    require_one_of(emblem, EMBLEMS, "emblem")
     gang.colour, gang.emblem = colour, emblem
 
 

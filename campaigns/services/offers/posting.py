@@ -13,6 +13,7 @@ from campaigns.locking import writes
 from campaigns.models import Secret
 from campaigns.permissions import Viewer
 from campaigns.queries import offers as queries
+from campaigns.queries.calendar import require_unfinished
 from campaigns.services.bookkeeping import enter, resolve_and_reconcile
 from campaigns.services.offers import terms
 from gangs.models import Batch, Gang
@@ -71,7 +72,7 @@ def post_bounty(
     """`fighter` is a key, or a name where the gang keeps no roster here."""
     viewer.require_arbitrator()
     campaign = viewer.campaign
-    terms.require_unfinished(campaign)
+    require_unfinished(campaign)
     if (key := terms.begin(campaign, token)) is None:
         return terms.key_of(token)
     gang = terms.gang_in(campaign, gang)
@@ -114,7 +115,7 @@ def set_mission(
 ) -> str:
     viewer.require_arbitrator()
     campaign = viewer.campaign
-    terms.require_unfinished(campaign)
+    require_unfinished(campaign)
     if (key := terms.begin(campaign, token)) is None:
         return terms.key_of(token)
     mission = Secret(

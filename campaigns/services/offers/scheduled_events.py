@@ -5,6 +5,7 @@ from django.utils.translation import gettext
 from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.queries import offers as queries
+from campaigns.queries.calendar import require_unfinished
 from campaigns.services import events
 from campaigns.services.offers import terms
 from campaigns.services.offers.posting import LONGEST_HOLDING, Reward, post
@@ -26,7 +27,7 @@ def schedule_event(
     """One of the rules' events, or one in the arbitrator's words, which pays every gang."""
     viewer.require_arbitrator()
     campaign = viewer.campaign
-    terms.require_unfinished(campaign)
+    require_unfinished(campaign)
     if (key := terms.begin(campaign, token)) is None:
         return terms.key_of(token)
     first = terms.cycle(campaign, cycle, campaign.cycle + 1, "cycle")

@@ -38,11 +38,6 @@ def key_of(token: str) -> str:
     return f"offer-{uuid.uuid5(uuid.NAMESPACE_URL, token or uuid.uuid4().hex).hex[:12]}"
 
 
-def require_unfinished(campaign: Campaign) -> None:
-    if campaign.status == Campaign.Status.FINISHED:
-        raise Conflict(gettext("This campaign is over."))
-
-
 def gang_in(campaign: Campaign, gang: Gang, may_have_retired: bool = False) -> Gang:
     if (found := campaign.gangs.filter(pk=gang.pk).first()) is None:
         raise Invalid(gettext("That gang is not in this campaign."), "gang")

@@ -6,6 +6,7 @@ from battles.queries.preview import ReportInput, SideInput
 from battles.queries.turn_progress import progress
 from battles.services import approval, reporting, turn_rulings
 from campaigns.queries.events import campaign_resolution
+from campaigns.services import cycles
 from rules.data.layers import overlay
 from rules.engine.contest import Terms
 from rules.engine.effects import Add, Adjust
@@ -239,7 +240,8 @@ class CityClub(Club):
         return progress(self.campaign)
 
     def deadline(self):
-        turn_rulings.close_orders(self.arbitrator)
+        cycles.next_cycle(self.arbitrator)
+        approval.settle(self.arbitrator)
 
     def board(self, gang):
         return FORMAT.turns.board(campaign_resolution(self.campaign), gang.key)
