@@ -1,7 +1,7 @@
 """An evening's results, entered and approved together or not at all."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from django.db import transaction
@@ -11,19 +11,22 @@ from django.utils.translation import gettext as _
 from battles.models import Battle, Side
 from battles.queries import queue
 from battles.queries.battles import for_report, pairing
+from battles.queries.challenges import arranged
 from battles.queries.corrections.casualties import still_open
 from battles.queries.preview import Ahead, Preview, ReportInput, preview
+from battles.queries.stored_queue import store
 from battles.services import approval, reporting
 from campaigns.locking import RefusalKeepingDice, writes
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
+from campaigns.queries import calendar
 from campaigns.services import cycles
 from campaigns.services.bookkeeping import refusal_in
 from gangs.models import Roll
 from rules.engine.resolution import digest
 from rules.errors import Conflict, Invalid, Refusal
 
-MOST_ROWS = 8
+MOST_ROWS = 6
 """Results and approvals in one transaction, which must not keep other writers waiting."""
 
 
@@ -44,8 +47,6 @@ class RowRefused(Invalid):
 def about_row(row: int) -> Iterator[None]:
     try:
         yield
-    except RefusalKeepingDice as late:
-        raise RowRefused(row, late.refusal) from None
     except Refusal as refusal:
         raise RowRefused(row, refusal) from None
 
@@ -91,8 +92,7 @@ class Evening:
         reporting.check_keys(row.report, shown.resolution)
         agreed = shown.challenge.stake if shown.challenge else ""
         reporting.check_stake(self.viewer, row.report, shown, agreed)
-        touches = {effect.gang for effect in shown.resolution.effects if effect.gang}
-        touches |= {*filter(None, [row.report.stake]), *(s.gang.key for s in row.report.sides)}
+        touches = _touches(shown)
         if self.is_own(row.report):
             self._held_by_own |= touches
         else:
@@ -109,6 +109,12 @@ class Evening:
             if pk not in self.approving and outcome.summary.touches & touches:
                 text = _("An earlier report must be settled first: %(battle)s.")
                 raise Conflict(text % {"battle": self.queue.battles([pk])[0]})
+
+
+def _touches(shown: Preview) -> set[str]:
+    """Its gangs, any others that it has an effect on, and its stake."""
+    gangs = [each.gang for each in (*shown.report.sides, *shown.resolution.effects)]
+    return {*filter(None, [*gangs, shown.report.stake])}
 
 
 def _gist(shown: Preview) -> tuple[object, ...]:
@@ -132,7 +138,27 @@ def sent_with(campaign: Campaign, token: str) -> list[Battle]:
     return list(rows.order_by("order")) if token else []
 
 
-@writes
+def _state(campaign: Campaign) -> str:
+    """Whatever a preview rests on changes one of these."""
+    parts = (
+        campaign.snapshot_id,
+        calendar.today(campaign),
+        campaign.batches.aggregate(last=Max("pk"))["last"],
+        campaign.battles.aggregate(last=Max("order"))["last"],
+        [(each.battle_id, each.summary.digest) for each in store.current(campaign)],
+        [(each.pk, each.state, each.stake, each.scenario) for each in arranged(campaign)],
+    )
+    return repr(parts)
+
+
+def _check(viewer: Viewer, rows: Sequence[Row], approving: Collection[int]) -> Evening:
+    evening = Evening(viewer, approving)
+    for place, row in enumerate(rows):
+        with about_row(place):
+            evening.take(row, evening.preview(row.report))
+    return evening
+
+
 def enter(
     viewer: Viewer,
     rows: Sequence[Row],
@@ -142,23 +168,38 @@ def enter(
 ) -> list[Battle]:
     """With the digest of what was `shown`, enter only that. Returns the rows' battles."""
     viewer.require_arbitrator()
+    require_few(len(rows) + len(approving))
+    # Checked before the lock is taken, to keep the transaction short. Only the lock may refuse.
+    checked = {}
+    with suppress(Refusal):
+        state = _state(viewer.campaign)
+        checked[state] = _check(viewer, rows, approving)
+    return _enter(viewer, rows, approving, token, shown, checked)
+
+
+@writes
+def _enter(
+    viewer: Viewer,
+    rows: Sequence[Row],
+    approving: Collection[int],
+    token: str,
+    shown: str | None,
+    checked: Mapping[str, Evening],
+) -> list[Battle]:
+    viewer.require_arbitrator()
     if earlier := sent_with(viewer.campaign, token):
         return earlier
-    require_few(len(rows) + len(approving))
     cycles.catch_up(viewer)
-    approval.settle(viewer)
-    evening = Evening(viewer, approving)
-    for place, row in enumerate(rows):
-        with about_row(place):
-            evening.take(row, evening.preview(row.report))
+    if viewer.campaign.unsettled:
+        approval.settle(viewer)
+    evening = checked.get(_state(viewer.campaign)) or _check(viewer, rows, approving)
     if shown is not None and shown != evening.digest:
-        raise Conflict(
-            _("Nothing is entered yet. Check what follows, and send it again."), "digest"
-        )
+        text = _("Nothing is entered yet. Check what follows, and send it again.")
+        raise Conflict(text, "digest")
     dice = _KeptDice(evening, rows)
     with transaction.atomic():
         try:
-            return _enter_all(evening, rows, token, dice)
+            return _enter_all(viewer, evening, rows, token, dice)
         except Refusal as error:
             refusal, rolled = error, dice.rolled()
             transaction.set_rollback(True)
@@ -193,13 +234,16 @@ class _KeptDice:
         return rolls
 
 
-def _enter_all(evening: Evening, rows: Sequence[Row], token: str, dice: _KeptDice) -> list[Battle]:
-    viewer, battles = evening.viewer, []
+def _enter_all(
+    viewer: Viewer, evening: Evening, rows: Sequence[Row], token: str, dice: _KeptDice
+) -> list[Battle]:
+    battles: list[Battle] = []
+    touched = {
+        key for pk in evening.approving for key in evening.queue.outcomes[pk].summary.touches
+    }
     for waiting in evening.queue.battles(evening.approving):
-        try:
-            approval.approve_report(viewer, waiting)
-        except RefusalKeepingDice as late:
-            raise Conflict(f"{waiting}. {late.refusal.message}") from None
+        if refusal := approval.try_to_approve(viewer, waiting.pk, None):
+            raise Conflict(f"{waiting}. {refusal.message}")
     for place, (row, shown) in enumerate(zip(rows, evening.ahead.previews, strict=True)):
         with about_row(place):
             dice.hand_to(shown.report.key)
@@ -207,13 +251,18 @@ def _enter_all(evening: Evening, rows: Sequence[Row], token: str, dice: _KeptDic
                 {s.gang for s in each.report.sides} == {s.gang for s in shown.report.sides}
                 for each in evening.ahead.previews[:place]
             )
-            battle = reporting.submit_report(
-                viewer, row.report, row.writings, token and f"{token}.{place}", is_rematch
+            # One that follows another was previewed without that one's dice.
+            fresh = preview(viewer.campaign, row.report) if touched & _touches(shown) else shown
+            touched |= _touches(shown)
+            battle = reporting.add_to_queue(
+                viewer, row.report, fresh, row.writings, token and f"{token}.{place}", is_rematch
             )
-            if not evening.is_own(row.report):
-                approval.approve_report(viewer, battle)
+            is_own = evening.is_own(row.report)
+            if not is_own and (refusal := approval.try_to_approve(viewer, battle.pk, None)):
+                raise refusal
             _leave_to_players(viewer.campaign, battle, row, shown)
             battles.append(battle)
+    approval.settle(viewer)
     return battles
 
 

@@ -170,7 +170,8 @@ def _afresh(viewer: Viewer, battle_id: int) -> PendingReport:
     return pending
 
 
-def _approve(viewer: Viewer, battle_id: int, digest: str | None) -> Refusal | None:
+def try_to_approve(viewer: Viewer, battle_id: int, digest: str | None) -> Refusal | None:
+    """The caller holds the lock, and settles the queue afterwards."""
     pending = _afresh(viewer, battle_id)
     battle = pending.battle
     if not viewer.may_approve(battle.gangs, battle.unconfirmed):
@@ -178,7 +179,7 @@ def _approve(viewer: Viewer, battle_id: int, digest: str | None) -> Refusal | No
     if obstacle := pending.obstacle or holdups.awaiting_draw(viewer.campaign, battle):
         return Conflict(obstacle)
     if fixtures.reveal_stake(viewer, battle):
-        return _approve(viewer, battle_id, digest)
+        return try_to_approve(viewer, battle_id, digest)
     if digest is not None and digest != pending.digest:
         return Conflict(_("What this report does has changed. Check it again."), "digest")
     if any(
@@ -207,7 +208,7 @@ def approve_report(viewer: Viewer, battle: Battle, digest: str | None = None) ->
     if battle.stage == Stage.APPROVED:
         return
     require_waiting(battle)
-    if refusal := _approve(viewer, battle.pk, digest):
+    if refusal := try_to_approve(viewer, battle.pk, digest):
         raise RefusalKeepingDice(refusal)
     settle(viewer)
 
@@ -227,7 +228,7 @@ def turn_stake_over(viewer: Viewer, battle: Battle) -> None:
 @writes
 def _approve_if_confirmed(viewer: Viewer, battle_id: int, digest: str | None) -> bool:
     viewer.require_arbitrator()
-    if battle_id not in _confirmed(viewer.campaign) or _approve(viewer, battle_id, digest):
+    if battle_id not in _confirmed(viewer.campaign) or try_to_approve(viewer, battle_id, digest):
         return False
     settle(viewer)
     return True

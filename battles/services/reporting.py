@@ -52,13 +52,28 @@ def submit_report(
     rematch: bool = False,
 ) -> Battle:
     """The writings go to the reporter's gang, or to the first if the reporter has none here."""
-    campaign, gangs = viewer.campaign, [side.gang for side in report_input.sides]
     if not viewer.slip:
         viewer.require_member()
-    if token and (earlier := campaign.battles.filter(token=token).first()):
+    if token and (earlier := viewer.campaign.battles.filter(token=token).first()):
         return earlier
     cycles.catch_up(viewer)
     preview = seen_preview(viewer, report_input)
+    battle = add_to_queue(viewer, report_input, preview, writings, token, rematch)
+    _drop_draft_of(viewer, token)
+    settle(viewer)
+    return battle
+
+
+def add_to_queue(
+    viewer: Viewer,
+    report_input: ReportInput,
+    preview: Preview,
+    writings: Mapping[str, str] | None,
+    token: str,
+    rematch: bool,
+) -> Battle:
+    """The caller holds the lock, and settles the queue afterwards."""
+    campaign, gangs = viewer.campaign, [side.gang for side in report_input.sides]
     for gang in gangs:
         gang.refresh_from_db(fields=["player"])
     viewer.require_reporting(gangs)
@@ -93,8 +108,6 @@ def submit_report(
         prepared.save()
     if writings:
         write_up(viewer, next((s for s in sides if viewer.plays(s.gang)), sides[0]), writings)
-    _drop_draft_of(viewer, token)
-    settle(viewer)
     return battle
 
 

@@ -21,6 +21,7 @@ from battles.web.waiting_cards import Card, card_of
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar, maps
 from gangs.models import Gang
+from rules.engine.changes import weighty
 from rules.errors import Refusal, why_not
 from rules.offers import CLAIM
 
@@ -51,6 +52,7 @@ class GridRow:
     errors: list[str] = field(default_factory=list)
     same_game: str = ""
     is_own: bool = False
+    weighty: str = ""
     asked: list[QuestionField] = field(default_factory=list)
     """Those with no likely answer, which are in plain sight."""
     folded: list[QuestionField] = field(default_factory=list)
@@ -87,6 +89,16 @@ class GridRow:
         return " ".join(
             [_("%(gang)s attacked.") % {"gang": gang} for gang in attackers]
             + [f"{f.asked.question.label} {f.asked.words}." for f in self.folded if _is_major(f)]
+        )
+
+    @property
+    def figures(self) -> str:
+        """How each gang's counters move, before any die."""
+        changed = self.form.outcome.changes if self.form and self.form.shown else []
+        return " ".join(
+            f"{gang}: {', '.join(f'{each.name} {each.change:+,}' for each in changes.figures)}."
+            for gang, changes in changed
+            if gang and changes.figures
         )
 
 
@@ -186,7 +198,8 @@ class Grid:
         defaults, prefix = QueryDict(mutable=True), f"n{number}-"
         if any(table.challenge.can_be_reported for table in self.tables):
             defaults["played_on"] = slips.day_played(self.tables[0]).isoformat()
-        title = _("Game %(number)s") % {"number": number}
+        title = _("Other game %(number)s") if self.rows or self.tables else _("Game %(number)s")
+        title %= {"number": number}
         row = GridRow(prefix, title, self._part(prefix, defaults))
         keys = [row.data.get(name, "") for name in ("first", "second", "third")]
         able = {gang.key: gang for gang in self.able}
@@ -215,6 +228,7 @@ class Grid:
             if (behind := resolved.behind(pk)) and ticked >= set(behind):
                 [each] = review(self.viewer, [replace(each.pending, behind=[])])
             is_likely = not each.flags and (pk in seated or each.battle.status == "confirmed")
+            is_likely = is_likely and len(ticked) < results.MOST_ROWS
             if str(pk) in self.data.getlist("listed"):
                 is_likely = f"approve-{pk}" in self.data
             title = seated.get(pk, _("Reported earlier"))
@@ -256,6 +270,12 @@ class Grid:
                 row.asked.append(named)
             elif not is_left_to_players(self.campaign, shown.resolution, question):
                 (row.folded if is_likely else row.asked).append(named)
+        names, ground = (
+            {g.key: g.name for g in row.gangs},
+            self.campaign.game_format.ground_counters,
+        )
+        gravest = weighty(form.rules, shown.resolution.effects, names, ground)
+        row.weighty = " ".join(each.told(self.places) for each in gravest)
         row.is_own = self.evening.is_own(form.report_input)
         row.same_game = self.evening.same_game(shown)
         entry = results.Row(form.cleaned, bool(row.same_game) and "rematch" in row.data)

@@ -11,6 +11,7 @@ from battles.services import approval
 from campaigns.services import founding
 from gangs import clock
 from rules.errors import Conflict
+from tests.support.benches.city import CityClub, block
 from tests.support.club import Club, api, browser
 from tests.support.club_night import fill_grid, hold_night, pair_night
 
@@ -73,15 +74,14 @@ def test_a_bad_row_is_named_and_nothing_is_entered_or_rolled(club):
 
 def test_dice_that_were_rolled_before_a_refusal_are_not_rolled_again(club, monkeypatch):
     rows = [results.Row(club.report_input(club.a, foe)) for foe in (club.b, club.c)]
-    approve, before = approval.approve_report, set(club.campaign.rolls.all())
+    approve, before = approval.try_to_approve, set(club.campaign.rolls.all())
 
-    def refuse_the_second(viewer, battle):
-        if club.c in battle.gangs:
-            raise Conflict("Not this one.")
-        approve(viewer, battle)
+    def refuse_the_second(viewer, battle_id, digest):
+        is_second = club.c.sides.exists()
+        return Conflict("Not this one.") if is_second else approve(viewer, battle_id, digest)
 
     with monkeypatch.context() as patch:
-        patch.setattr(approval, "approve_report", refuse_the_second)
+        patch.setattr(approval, "try_to_approve", refuse_the_second)
         with pytest.raises(results.RowRefused) as refused:
             results.enter(club.arbitrator, rows)
     assert (refused.value.row, stages(club), club.approved(club.a).battles) == (1, [], 0)
@@ -157,3 +157,31 @@ def test_a_table_takes_one_tap_in_other_formats(format):
     assert browser(table.opponent.player).post(part, {"do": "send"}).status_code == 302
     assert club.side(battle, table.opponent).owes == ""
     assert club.faults() == []
+
+
+def test_a_refereed_turn_takes_its_casualties_in_the_grid():
+    club = CityClub()
+    club.order(club.a, "attack", block("b1"))
+    club.deadline()
+    [table], fallen = club.draw(), club.b.holdings.get(slug="ganger").key
+    host, address = browser(club.host), f"/campaigns/{club.pk}/results/"
+    fill_grid(host, address, {f"t{table.pk}-winner": club.a.key})
+    out = f"t{table.pk}-q.out.{club.b.key}"
+    typed = fill_grid(host, address, {out: ["none", fallen]})
+    assert host.post(address, typed | {"do": "send"}).status_code == 302
+    battle = club.campaign.battles.get()
+    assert (battle.stage, battle.answers[f"out.{club.b.key}"]) == ("approved", fallen)
+    assert [side.owes for side in battle.sides.all()] == ["story", "story"]
+    assert club.faults() == []
+
+
+def test_an_earlier_report_holds_a_row_up_until_it_is_ticked(club):
+    earlier = club.report(club.a, club.c)
+    table = club.challenge(club.a, club.b, scenario="stand-off")
+    host, address = browser(club.host), f"/campaigns/{club.pk}/results/"
+    typed = fill_grid(host, address, {f"t{table.pk}-winner": "draw"})
+    [fault] = faults(host.post(address, typed | {"do": "send"}))
+    assert fault.endswith("An earlier report must be settled first: Ash Rats beat Cold Eels.")
+    typed = fill_grid(host, address, {f"approve-{earlier.pk}": "on"})
+    assert host.post(address, typed | {"do": "send"}).status_code == 302
+    assert stages(club) == ["approved", "approved"]
