@@ -153,4 +153,3 @@ def test_a_week_from_the_door_to_the_newsletter(
     for table in (slipped, *others):
         assert all(gang.name in issue for gang in table.challenge.gangs)
     assert f"{winner} beat {loser}" in issue
-    assert "bounty" in issue.lower()

@@ -38,7 +38,7 @@ def test_nothing_scrolls_sideways_or_collides(club_on_the_web, signed_in):
         f"/campaigns/{club.pk}/{page}"
         for page in (
             *("", "dashboard/", "report/", "battles/", "log/", "members/", "map/", "honours/"),
-            *("newsletter/1/", f"pages/{'w' * 40}/"),
+            *("results/", "newsletter/1/", f"pages/{'w' * 40}/"),
         )
     ]
     page, faults = signed_in(club.host, viewport={"width": 320, "height": 640}), {}

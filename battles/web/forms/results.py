@@ -134,6 +134,8 @@ class Grid:
         self.entries: list[results.Row] = []
         self.count = len(self.filled) + len(self.evening.approving)
         self.errors += filter(None, [why_not(results.require_few, self.count)])
+        if not self.count:
+            self.errors.append(_("Give at least one result."))
         for row in self.filled:
             if not row.errors:
                 self._preview(row)
@@ -141,6 +143,10 @@ class Grid:
     @property
     def faults(self) -> list[str]:
         return [*self.errors, *(f"{r.title}: {error}" for r in self.rows for error in r.errors)]
+
+    @property
+    def has_fields(self) -> bool:
+        return bool(self.rows) or not all(each.card.refusal for each in self.waiting)
 
     def _part(self, prefix: str, defaults: QueryDict) -> QueryDict:
         part = defaults.copy()

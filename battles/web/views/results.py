@@ -56,8 +56,6 @@ def grid(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = Grid(viewer, data)
     if is_sending and form.has_lost_a_row:
         form.errors.append(_("Nothing is entered yet. Check the rest, and send it again."))
-    elif is_sending and not form.count:
-        form.errors.append(_("Give at least one result."))
     elif is_sending and not form.faults:
         approving, shown = form.evening.approving, data.get("digest", "")
         try:
