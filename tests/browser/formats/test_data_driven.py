@@ -46,5 +46,6 @@ def test_a_2026_cycle_from_challenge_to_income(club_on_the_web, signed_in):
 
     club.next_cycle()
     page.goto(club.a.get_absolute_url())
+    page.locator("a[href*='#entry-']").first.click()
     expect(page.get_by_text("Work Territory +30")).to_be_visible()
     expect(page.get_by_text("Settlement: Hire a Ganger for 25 credits less")).to_be_visible()

@@ -165,4 +165,5 @@ def test_from_the_showdown_into_the_next_war(club_on_the_web, signed_in):
     tap(rats, "Register your gang")
     check_page(rats)
     tap(rats, "Bring them back")
+    tap(rats, "Ash Rats returned")
     expect(rats.get_by_text("As Overlord, they keep their Turf")).to_be_visible()
