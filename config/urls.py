@@ -136,6 +136,7 @@ campaign_pages = [
     path("mail/", clock.retry_mail, name="retry-mail"),
     path("newsletter/", newsletter.archive, name="newsletter"),
     path("newsletter/<int:number>/", newsletter.issue, name="issue"),
+    path("newsletter/<int:number>/map/", newsletter.issue_map, name="issue-map"),
     path("newsletter/next/", newsletter.desk, name="newsletter-desk"),
     path("newsletter/next/piece/", newsletter.piece, name="newsletter-piece"),
     path("newsletter/press-day/", newsletter.set_press_day, name="press-day"),

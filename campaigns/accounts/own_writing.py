@@ -62,6 +62,8 @@ def _texts(campaign: Campaign) -> Iterator[Text]:
         yield Text(key, challenge, "message", challenge.challenger_id, challenge.battle_id)
     for issue in campaign.issues.defer("content"):
         yield Text(bylines.editorial_key(issue.number), issue, "editorial")
+    for secret in campaign.secrets.all():
+        yield Text(bylines.secret_key(secret.key), secret, "text")
     for gang in campaign.gangs.all():
         for field in Gang.WRITINGS:
             yield Text(bylines.gang_key(field, gang.key), gang, field, gang.pk)

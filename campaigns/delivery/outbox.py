@@ -15,7 +15,7 @@ from django.core.mail import EmailMultiAlternatives
 from django.db import OperationalError, connection, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from campaigns.delivery import mail_errors, webhook
+from campaigns.delivery import inline_pictures, mail_errors, webhook
 from campaigns.locking import writes
 from campaigns.models import Message
 from campaigns.models.discord import Webhook
@@ -207,9 +207,9 @@ def _mail(message: Message) -> EmailMultiAlternatives:
     host = urlsplit(settings.SITE_URL).hostname
     headers = {"Message-ID": f"<{name.hexdigest()[:32]}@{host}>", **message.headers}
     subject = " ".join(message.subject.split())
-    mail = EmailMultiAlternatives(subject, message.text, to=[message.recipient], headers=headers)
+    mail = inline_pictures.Mail(subject, message.text, to=[message.recipient], headers=headers)
     if message.html:
-        mail.attach_alternative(message.html, "text/html")
+        mail.attach_html(message.html)
     return mail
 
 

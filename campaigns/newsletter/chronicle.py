@@ -12,7 +12,7 @@ from battles.models import Battle, Side
 from battles.queries.battles import battles_of
 from campaigns.models import Campaign
 from campaigns.newsletter.pieces import Json, listed
-from campaigns.queries import maps, standings
+from campaigns.queries import maps, offers, standings
 from campaigns.queries.honours import Results
 from campaigns.queries.memorial import fallen
 from gangs import queries
@@ -166,6 +166,10 @@ class Chronicle:
                 yield LoggedEffect(loaded, self.entry[pk], pk > self.since, approved)
             elif _stands(loaded, approved.battle):
                 yield LoggedEffect(loaded, approved.entry, pk > self.since, approved)
+
+    @cached_property
+    def claims(self) -> list[offers.Posted]:
+        return offers.claimed_since(self.campaign, self.since)
 
     @cached_property
     def places(self) -> dict[str, str]:

@@ -4,9 +4,11 @@ from collections.abc import Collection, Iterator, Sequence
 
 from django.utils.formats import date_format
 
-from battles.models import Battle, Challenge, Side
+from battles.club_night import nights
+from battles.models import Battle, Challenge, Night, NightTable, Side
 from battles.queries.battles import battles_of
 from battles.queries.challenges import open_challenges
+from campaigns.captives import captivities
 from campaigns.newsletter.chronicle import WIN, ApprovedBattle, Chronicle, Death
 from campaigns.newsletter.pieces import (
     AHEAD,
@@ -21,6 +23,7 @@ from campaigns.newsletter.pieces import (
     listed,
     named,
 )
+from campaigns.permissions import Viewer
 from campaigns.queries import events
 from campaigns.services import bylines
 from gangs.models import Batch, Gang
@@ -28,6 +31,8 @@ from gangs.queries import gains
 
 FIGURES = 3
 SHORT_BOARD = 5
+NOTABLE = 2
+"""One win, or one of anything, says no more than the results do."""
 WRITINGS = {
     "story": "As told by {}",
     "threat": "A warning from {}",
@@ -93,7 +98,7 @@ def life_of(death: Death) -> str:
     record = counted(card.battles, "battle")
     if card.takedowns:
         record += f" and {counted(card.takedowns, 'takedown')}"
-    return f"{card.role} of {named(death.gang)}. {card.condition}, after {record}."
+    return f"{card.role} of {named(death.gang)}, with {record} on the books. {card.condition}."
 
 
 def obituaries(chronicle: Chronicle) -> Iterator[Piece]:
@@ -188,19 +193,35 @@ def gangs_of_note(chronicle: Chronicle) -> Iterator[Piece]:
         counter = mention.counter
         best = max((gained[gang.key][counter] for gang in chronicle.gangs), default=0)
         tied = [gang for gang in chronicle.gangs if gained[gang.key][counter] == best]
-        if best > 0 and len(tied) <= 2:
+        if best >= NOTABLE and len(tied) <= 2:
             text = f"{listed(tied)} {mention.text.format(best)}{' each' if len(tied) > 1 else ''}."
             lines.append(line(mention.title, text, tied))
     if lines:
         yield Piece("notable", RECORDS, "Gangs of note", lines=lines, facts=_facts(chronicle))
 
 
-def in_force(chronicle: Chronicle) -> Iterator[Piece]:
+def captives(chronicle: Chronicle) -> Iterator[Piece]:
+    lines = []
+    for each in captivities(Viewer(chronicle.campaign)):
+        if each.since and each.day:
+            captor = f" by {named(each.captor)}" if each.captor else ""
+            title = f"{named(each.captive.name)}, of {named(each.gang)}"
+            text = f"Held{captor} since {date_format(each.day, 'j F')}."
+            lines.append(line(title, text, filter(None, [each.gang, each.captor])))
+    if lines:
+        yield Piece("captives", RECORDS, "In captivity", lines=lines)
+
+
+def in_force(chronicle: Chronicle, told: Collection[str]) -> Iterator[Piece]:
+    """A phase, or an event that is here to stay, is not explained again every week."""
     campaign = chronicle.campaign
     if (phase := campaign.phase) and campaign.phase_is_notable:
-        yield Piece(f"phase:{phase.slug}", AHEAD, phase.name, phase.text, "This phase")
+        piece = Piece(f"phase:{phase.slug}", AHEAD, phase.name, phase.text, "This phase")
+        if piece.key not in told:
+            yield piece
     for each in events.active_events(campaign):
-        if entry := chronicle.entry.get(each.batch.pk):
+        entry = chronicle.entry.get(each.batch.pk)
+        if entry and not (each.is_permanent and f"event:{entry}" in told):
             text = f"{each.event.text} {each.state.detail}".strip()
             kicker = (
                 "Here to stay" if each.is_permanent else f"This {campaign.game_format.labels.cycle}"
@@ -208,22 +229,40 @@ def in_force(chronicle: Chronicle) -> Iterator[Piece]:
             yield Piece(f"event:{entry}", AHEAD, each.event.name, text, kicker, facts=[entry])
 
 
-def _fixture(chronicle: Chronicle, challenge: Challenge) -> Json:
-    is_agreed = challenge.state == Challenge.State.ACCEPTED
-    at_table = challenge.is_drawn and chronicle.campaign.game_format.draws.every_cycle
+def _fixture(chronicle: Chronicle, challenge: Challenge, table: NightTable | None = None) -> Json:
+    campaign, is_agreed = chronicle.campaign, challenge.state == Challenge.State.ACCEPTED
+    is_numbered = challenge.is_drawn and campaign.game_format.draws.every_cycle
+    number = table.number if table else is_numbered and challenge.table
     # A stake may lie face down until the challenge is accepted.
     stake = chronicle.places.get(challenge.stake) if is_agreed else None
+    scenario = campaign.rules.scenario.get(challenge.scenario)
     details = [
-        at_table and f"Table {challenge.table}.",
-        challenge.play_on and f"{date_format(challenge.play_on, 'l j F')}.",
+        number and f"Table {number}.",
+        not table and challenge.play_on and f"{date_format(challenge.play_on, 'l j F')}.",
+        scenario and f"{scenario.name}.",
         stake and f"At stake: {named(stake)}.",
         not is_agreed and "No answer yet.",
     ]
-    verb = " meet " if is_agreed else " challenge "
+    first, *others = challenge.gangs
+    title = f"{named(first)} {'meet' if is_agreed else 'challenge'} {listed(others)}"
     text = " ".join(detail for detail in details if detail) or "No day is fixed."
-    return line(verb.join(map(named, challenge.gangs)), text, challenge.gangs)
+    return line(title if others else f"{named(first)} have a bye", text, challenge.gangs)
+
+
+def club_night(night: Night, tables: list[Json]) -> Piece:
+    where = f"Where: {named(night.place)}" if night.place else ""
+    return Piece("night", AHEAD, night.when, where, "Next club night", lines=tables)
 
 
 def fixtures(chronicle: Chronicle) -> Iterator[Piece]:
-    if lines := [_fixture(chronicle, each) for each in open_challenges(chronicle.campaign)]:
-        yield Piece("fixtures", AHEAD, "Coming fixtures", lines=lines)
+    """The next night's tables, and then the games that have none."""
+    seated = []
+    if night := nights.next_night(chronicle.campaign):
+        seated = [table for table in nights.tables_of(night) if table.challenge.is_open]
+        yield club_night(night, [_fixture(chronicle, each.challenge, each) for each in seated])
+    taken = {table.challenge_id for table in seated}
+    others = [each for each in open_challenges(chronicle.campaign) if each.pk not in taken]
+    if lines := [_fixture(chronicle, each) for each in others]:
+        yield Piece(
+            "fixtures", AHEAD, "Other fixtures" if seated else "Coming fixtures", lines=lines
+        )

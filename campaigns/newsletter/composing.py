@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from django.utils.formats import date_format
 
 from campaigns.models import Campaign, Issue
-from campaigns.newsletter import columns, stories, under_fog, yearbook
+from campaigns.newsletter import columns, ground, offers, stories, under_fog, yearbook
 from campaigns.newsletter.chronicle import Chronicle
 from campaigns.newsletter.issues import EDITORIAL
 from campaigns.newsletter.pieces import NEWS, Json, Piece
@@ -80,6 +80,12 @@ def _relied_on(recent: Sequence[Json]) -> set[int]:
     return {fact for each in recent for piece in each["pieces"] for fact in piece["facts"]}
 
 
+def _told(issue: Issue, recent: Sequence[Json]) -> set[str]:
+    """The pieces that readers have had lately, unless the arbitrator is at work on them again."""
+    keys = {piece["key"] for each in recent for piece in each["pieces"]}
+    return keys - issue.edits.keys()
+
+
 def _write_in_fog(
     issue: Issue, chronicle: Chronicle, recent: Sequence[Json], writings: Sequence[columns.Writing]
 ) -> Iterator[Piece]:
@@ -88,7 +94,7 @@ def _write_in_fog(
     yield lead
     yield from _editorial(issue)
     yield from others
-    yield from under_fog.pages(chronicle, writings, _relied_on(recent))
+    yield from under_fog.pages(chronicle, writings, _relied_on(recent), _told(issue, recent))
 
 
 def _write(
@@ -101,7 +107,8 @@ def _write(
     is_over = issue.campaign.status == Campaign.Status.FINISHED
     last_lead = next((p["key"] for each in recent[:1] for p in each["pieces"]), "")
     kept = {*issue.edits, *issue.dropped, *issue.running_order}
-    found = stories.rank(stories.find(chronicle), last_lead.partition(":")[0], kept)
+    told = _told(issue, recent)
+    found = stories.rank(stories.find(chronicle), last_lead.partition(":")[0], kept, told)
     if is_over:
         found.insert(0, yearbook.lead(chronicle))
     lead, *others = map(
@@ -112,17 +119,21 @@ def _write(
     if is_over:
         yield from yearbook.honours(chronicle)
     yield from others
+    yield from ground.pieces(chronicle, is_over)
     yield from columns.writings(writings, tributes=False)
     yield from photos
     yield from columns.obituaries(chronicle)
     yield from columns.writings(writings, tributes=True)
     yield from columns.results(chronicle)
+    yield from offers.paid(chronicle)
+    yield from columns.captives(chronicle)
     yield from columns.corrections(chronicle, _relied_on(recent))
     title = "Final standings" if is_over else "Leaderboard"
     yield from columns.leaderboards(chronicle, title, short=not found)
     if chronicle.news:
         yield from columns.gangs_of_note(chronicle)
-    yield from columns.in_force(chronicle)
+    yield from columns.in_force(chronicle, told)
+    yield from offers.on_offer(chronicle)
     yield from yearbook.looking_back(chronicle) if is_over else columns.fixtures(chronicle)
 
 

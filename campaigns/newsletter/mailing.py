@@ -12,12 +12,13 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext
 
 from battles.services.aftermath import mark_printed
-from campaigns.delivery import outbox
+from campaigns.delivery import inline_pictures, outbox
 from campaigns.locking import writes
 from campaigns.models import Campaign, Issue, Member, Message
+from campaigns.newsletter import map_picture
 from campaigns.newsletter.composing import Draft, compose
 from campaigns.newsletter.personal import Boxes
-from campaigns.newsletter.pieces import OBITUARIES, VOICES, Json, laid_out
+from campaigns.newsletter.pieces import OBITUARIES, VOICES, Json, laid_out, map_in
 from campaigns.permissions import Viewer
 
 INLINER = css_inline.CSSInliner(keep_at_rules=True, load_remote_stylesheets=False)
@@ -49,6 +50,9 @@ def photo_addresses(campaign: Campaign) -> dict[str, str]:
 def _shortened(paper: Json, cut: Cut) -> Json:
     def short(piece: Json, is_players: bool) -> Json:
         less = {part: piece[part][: cut.lines] for part in ("lines", "rows")}
+        if piece.get("map") and cut != CUTS[0]:
+            # The key stays, without the names that the picture has.
+            less["lines"] = [line | {"text": ""} for line in less["lines"]]
         for part in ("text", "quote") if is_players else ():
             less[part] = Truncator(piece[part]).chars(cut.letters)
         return piece | less | {"is_cut": any(len(less[part]) < len(piece[part]) for part in less)}
@@ -69,6 +73,7 @@ class Edition:
         self.issue, self.content, self.pulled, campaign = issue, content, pulled, issue.campaign
         self.boxes = Boxes(campaign)
         self.box_mark, self.link_mark = uuid.uuid4().hex, uuid.uuid4().hex
+        map_mark = uuid.uuid4().hex
         paper = laid_out(content, photo_addresses(campaign))
         context = {
             "paper": paper,
@@ -76,6 +81,7 @@ class Edition:
             "home": settings.SITE_URL + campaign.get_absolute_url(),
             # A mail client has no session, so it could not fetch a private campaign's photo.
             "embeds": campaign.visibility == Campaign.Visibility.PUBLIC,
+            "map": map_mark,
             "box": self.box_mark,
             "unsubscribe": self.link_mark,
         }
@@ -85,6 +91,9 @@ class Edition:
             self.html = INLINER.inline(render_to_string("mail/newsletter.html", context))
             if len(self.html.encode()) <= MOST_BYTES:
                 break
+        if plan := map_in(content):
+            drawn = map_picture.picture(campaign, plan)
+            self.html = self.html.replace(map_mark, inline_pictures.address(*drawn))
 
     def copy_for(self, reader: Member) -> Message:
         campaign, number = self.issue.campaign, self.issue.number

@@ -13,7 +13,7 @@ from gangs.models import COLOURS, Gang
 
 Json = dict[str, Any]
 
-NEWS = ""
+NEWS, GROUND = "", "The ground"
 VOICES, OBITUARIES = "Word from the gangs", "Obituaries"
 RECORDS, AHEAD, LOOKING_BACK = "The books", "What lies ahead", "Looking back"
 
@@ -34,6 +34,8 @@ class Piece:
     columns: list[str] = field(default_factory=list)
     rows: list[Json] = field(default_factory=list)
     photo: Json | None = None
+    map: Json | None = None
+    """What `map_picture` draws. The first release's pieces have no such key."""
     facts: list[int] = field(default_factory=list)
     """The ledger entries it rests on, counted from the campaign's first."""
     wording: list[str] = field(default_factory=list)
@@ -73,9 +75,19 @@ def shown(content: Json, photos: Mapping[str, str]) -> list[Json]:
     ]
 
 
+def map_in(content: Json) -> Json | None:
+    return next((piece["map"] for piece in content["pieces"] if piece.get("map")), None)
+
+
 def laid_out(content: Json, photos: Mapping[str, str]) -> Json:
     """The lead, and then the other pieces in runs that share a section."""
     pieces = shown(content, photos)
     runs = groupby(pieces[1:], lambda piece: piece["section"])
     sections = [{"name": name, "pieces": list(run)} for name, run in runs]
-    return content | {"lead": next(iter(pieces), None), "sections": sections}
+    plan = map_in(content)
+    is_map_marked = bool(plan and any(spot["changed"] for spot in plan["spots"]))
+    return content | {
+        "is_map_marked": is_map_marked,
+        "lead": next(iter(pieces), None),
+        "sections": sections,
+    }

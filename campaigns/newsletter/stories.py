@@ -8,9 +8,11 @@ from itertools import groupby
 from django.db.models import Q
 
 from campaigns.newsletter.chronicle import DRAW, LOSS, WIN, ApprovedBattle, Chronicle, LoggedEffect
-from campaigns.newsletter.pieces import counted, listed
+from campaigns.newsletter.pieces import counted, listed, named
+from campaigns.queries.standings import are_allied
 from gangs.models import Gang
 from rules.engine.effects import Adjust, Count, Set
+from rules.offers import BOUNTY
 
 MOST_STORIES, MOST_OF_A_KIND = 5, 2
 UPSET_PERCENT = 15
@@ -28,6 +30,8 @@ class Story:
     words: dict[str, object] = field(default_factory=dict)
     approved: ApprovedBattle | None = None
     """A battle makes one story at most."""
+    variant: str = ""
+    """Names the templates that take the place of its kind's usual ones."""
 
     @property
     def key(self) -> str:
@@ -40,11 +44,13 @@ def _battle_story(
     weight: int,
     gangs: Sequence[Gang],
     facts: Iterable[int],
+    variant: str = "",
     **words: object,
 ) -> Story:
     subject = f"{approved.battle.key}:{words.pop('about', gangs[0].key)}"
     words["day"] = approved.day
-    return Story(kind, subject, weight, gangs, sorted({*facts, approved.entry}), words, approved)
+    facts = sorted({*facts, approved.entry})
+    return Story(kind, subject, weight, gangs, facts, words, approved, variant)
 
 
 def _entries(approved_battles: Iterable[ApprovedBattle]) -> list[int]:
@@ -85,8 +91,10 @@ def grudges(chronicle: Chronicle) -> Iterator[Story]:
             met = met[: met.index(approved)]
             words = {"winner": winner, "loser": loser}
             if met and loser in met[-1].who(WIN) and winner in met[-1].who(LOSS):
+                last = met[-1]
+                variant = "same-day" if last.battle.played_on == approved.battle.played_on else ""
                 yield _battle_story(
-                    approved, "revenge", 55, duel, [met[-1].entry], then=met[-1].day, **words
+                    approved, "revenge", 55, duel, [last.entry], variant, then=last.day, **words
                 )
             elif len(met) >= 2 and all(each.duel == duel for each in met):
                 yield _battle_story(
@@ -134,7 +142,10 @@ def territories(chronicle: Chronicle) -> Iterator[Story]:
                 continue
             words = {"about": key, "place": move.name, "gang": move.new, "foe": move.old}
             handed = [each.logged.entry for each in moves[: index + 1] if each.old]
-            if move.old is None:
+            if move.old is None and (duel := approved.duel) and duel[0] == move.new:
+                words["foe"] = duel[1]
+                yield _battle_story(approved, "claimed", 25, duel, facts, "won", **words)
+            elif move.old is None:
                 yield _battle_story(approved, "claimed", 25, [move.new], facts, **words)
             elif (count := len(handed)) == 1:
                 yield _battle_story(approved, "seized", 42, [move.new, move.old], facts, **words)
@@ -195,6 +206,22 @@ def takedowns(chronicle: Chronicle) -> Iterator[Story]:
             yield _battle_story(approved, "bloodbath", 24 + min(count, 20), [gang], facts, **words)
 
 
+def bounties(chronicle: Chronicle) -> Iterator[Story]:
+    battles = {approved.battle.key: approved for approved in chronicle.news}
+    for each in chronicle.claims:
+        approved, gang, foe = battles.get(each.offer.battle), each.claimed_by, each.gang
+        if approved and gang and foe and each.offer.kind == BOUNTY:
+            mark = f"a fighter of {named(foe)}" if each.offer.on_fighter else foe
+            words = {"about": each.offer.key, "gang": gang, "mark": mark, "reward": each.reward}
+            yield _battle_story(approved, "bounty", 60, [gang, foe], (), **words)
+
+
+def fallings_out(chronicle: Chronicle) -> Iterator[Story]:
+    for approved in chronicle.news:
+        if (duel := approved.duel) and are_allied(chronicle.campaign, *duel):
+            yield _battle_story(approved, "allies", 44, duel, (), winner=duel[0], loser=duel[1])
+
+
 def top_dogs(chronicle: Chronicle) -> Iterator[Story]:
     """A gang that fought, and now leads alone where it did not in the last issue."""
     for zone, places in chronicle.boards:
@@ -217,7 +244,7 @@ def top_dogs(chronicle: Chronicle) -> Iterator[Story]:
 
 FINDERS = (
     *(dead_bosses, top_dogs, streaks, upsets, territories),
-    *(captives, grudges, takedowns, results),
+    *(captives, bounties, grudges, fallings_out, takedowns, results),
 )
 
 
@@ -225,11 +252,16 @@ def find(chronicle: Chronicle) -> list[Story]:
     return [story for finder in FINDERS for story in finder(chronicle)]
 
 
-def rank(stories: Iterable[Story], last_lead: str, kept: Collection[str]) -> list[Story]:
-    """The best few and those `kept`, weightiest first. The last lead's kind counts for less."""
+def rank(
+    stories: Iterable[Story], last_lead: str, kept: Collection[str], told: Collection[str]
+) -> list[Story]:
+    """The best few and those `kept`, weightiest first.
+
+    The last lead's kind counts for less, and so does a story `told` before, such as a longer run.
+    """
 
     def weight(story: Story) -> float:
-        return story.weight * (0.75 if story.kind == last_lead else 1)
+        return story.weight * (0.75 if story.kind == last_lead or story.key in told else 1)
 
     ranked = sorted(stories, key=lambda story: -weight(story))
     best: set[str] = set()

@@ -6,7 +6,8 @@ from dataclasses import replace
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from campaigns.newsletter import columns
+from battles.club_night.nights import next_night
+from campaigns.newsletter import columns, offers
 from campaigns.newsletter.chronicle import Chronicle
 from campaigns.newsletter.pieces import AHEAD, NEWS, RECORDS, Json, Piece, line, listed
 from campaigns.newsletter.stories import Story
@@ -29,7 +30,10 @@ def stories(chronicle: Chronicle, recent: Sequence[Json]) -> list[Piece]:
 
 
 def pages(
-    chronicle: Chronicle, writings: Sequence[columns.Writing], relied_on: Collection[int]
+    chronicle: Chronicle,
+    writings: Sequence[columns.Writing],
+    relied_on: Collection[int],
+    told: Collection[str],
 ) -> Iterator[Piece]:
     for tributes in (False, True):
         # Neither the occasion nor the order of these may tell who fought whom.
@@ -37,7 +41,11 @@ def pages(
         yield from sorted(pieces, key=lambda piece: piece.title)
     yield from _corrections(chronicle, relied_on)
     yield from _gangs(chronicle)
-    yield from columns.in_force(chronicle)
+    yield from offers.paid(chronicle)
+    yield from columns.in_force(chronicle, told)
+    yield from offers.on_offer(chronicle)
+    if night := next_night(chronicle.campaign):
+        yield columns.club_night(night, [])
     yield from _deadline(chronicle)
 
 

@@ -14,6 +14,8 @@ from campaigns.newsletter.stories import Story
 MEMORY = 5
 """No headline leads again within this many issues. Each kind has more than that."""
 PARTS = ("headlines", "reports", "asides")
+RESULT = "result"
+"""The templates that say who beat whom, for a story whose own do not."""
 
 
 @cache
@@ -25,6 +27,11 @@ def _word(value: object) -> str:
     if isinstance(value, int):
         return str(apnumber(value)) if value < 10 else f"{value:,}"
     return named(value)
+
+
+def _tells_result(story: Story) -> bool:
+    kind = templates()[story.kind]
+    return bool(kind.get(story.variant, kind).get("tells_result"))
 
 
 class StoryWriter:
@@ -42,22 +49,34 @@ class StoryWriter:
             for name in piece["wording"]
         }
 
-    def _choose(self, story: Story, part: str) -> tuple[str, str]:
+    def _choose(self, story: Story, table: str, part: str) -> tuple[str, str]:
         def staleness(name: str) -> tuple[bool, int, int]:
             shuffle = zlib.crc32(f"{name} {story.key} {story.words.get('day')}".encode())
             return name in self.leads, -self.ages.get(name, MEMORY + 1), shuffle
 
-        among = {f"{story.kind}.{part}.{n}": t for n, t in enumerate(templates()[story.kind][part])}
+        found = templates()[table]
+        if part in found.get(story.variant, ()):
+            table, found = f"{table}.{story.variant}", found[story.variant]
+        among = {f"{table}.{part}.{n}": template for n, template in enumerate(found[part])}
         name = min(among, key=staleness)
-        self.ages[name] = 0
         return name, among[name]
 
     def write(self, story: Story) -> Piece:
         words = {name: _word(value) for name, value in story.words.items()}
         # Only a number may be capitalised: a name stays as its owner wrote it.
         words["Count"] = words.get("count", "").capitalize()
-        chosen = dict(self._choose(story, part) for part in PARTS)
-        title, *text = (template.format_map(words) for template in chosen.values())
+        headline, report, aside = (self._choose(story, story.kind, part) for part in PARTS)
+        chosen = [headline, report]
+        if (approved := story.approved) and not _tells_result(story):
+            words["result"] = str(approved)
+            if duel := approved.duel:
+                words |= {"winner": named(duel[0]), "loser": named(duel[1])}
+            chosen.append(self._choose(story, RESULT, "duels" if duel else "others"))
+        # A joke is better left out than told twice.
+        if aside[0] not in self.ages:
+            chosen.append(aside)
+        self.ages |= {name: 0 for name, _ in chosen}
+        title, *text = (template.format_map(words) for _, template in chosen)
         kicker = templates()[story.kind]["kicker"]
         return Piece(
             story.key,
@@ -67,5 +86,5 @@ class StoryWriter:
             f"{kicker} · {story.approved.occasion}" if story.approved else kicker,
             gangs=[*map(badge, story.gangs)],
             facts=list(story.facts),
-            wording=list(chosen),
+            wording=[name for name, _ in chosen],
         )

@@ -26,8 +26,9 @@ def _facts(chronicle: Chronicle) -> list[int]:
 
 def lead(chronicle: Chronicle) -> Story:
     words: dict[str, object] = {"battles": counted(len(chronicle.approved_battles), "battle")}
-    first = next((each for each in chronicle.results.winners if each.gangs), None)
-    if first is None:
+    # A lesser honour's holder may be last in the table, and is no champion.
+    first = next(iter(chronicle.results.winners), None)
+    if first is None or not first.gangs:
         return Story("ending", "all", 100, [], _facts(chronicle), words)
     words |= {"honour": first.title, "gang": listed(first.gangs)}
     subject = "-".join(sorted(gang.key for gang in first.gangs))
@@ -36,7 +37,9 @@ def lead(chronicle: Chronicle) -> Story:
 
 def honours(chronicle: Chronicle) -> Iterator[Piece]:
     lines = [
-        line(each.title, f"{listed(each.gangs) or 'Nobody'}. {each.detail}".strip(), each.gangs)
+        line(
+            each.title, f"{listed(each.gangs) or 'Not awarded'}. {each.detail}".strip(), each.gangs
+        )
         for each in chronicle.results.awards
     ]
     if lines:

@@ -80,6 +80,9 @@ class Change:
     cause: str
     battle: int | None
     is_founding: bool = False
+    old: HoldingState | None = None
+    new: HoldingState | None = None
+    """The place before and after. A gang's home ground has neither."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +115,7 @@ def stops(campaign: Campaign) -> list[str]:
 def map_state(campaign: Campaign, cycle: int | None = None) -> MapState:
     cycle = cycle if cycle is not None and cycle < campaign.cycle else None
     gangs, zones = list(campaign.gangs.order_by("pk")), list(campaign.zones.all())
-    past = _Replay(campaign, _batches(campaign, cycle), _holders(gangs, zones))
+    past = Replay(campaign, _batches(campaign, cycle), holders(gangs, zones))
     holdings, sizes, size = past.holdings, past.sizes, map_of(campaign).size
     if cycle is None:
         keys: dict[int | None, str] = {gang.pk: gang.key for gang in gangs}
@@ -148,14 +151,14 @@ def _batches(campaign: Campaign, cycle: int | None) -> QuerySet[Batch]:
     )
 
 
-def _holders(gangs: list[Gang], zones: list[Zone]) -> dict[str, Holder]:
+def holders(gangs: list[Gang], zones: list[Zone]) -> dict[str, Holder]:
     """By a gang's key, or a team's."""
     first = {gang.zone_id: gang for gang in reversed(gangs)}
     teams = {zone.key: Holder(zone.name, first.get(zone.pk), team=zone) for zone in zones}
     return teams | {gang.key: Holder(gang.name, gang, gang) for gang in gangs}
 
 
-class _Replay:
+class Replay:
     """The territories and home grounds as these batches leave them.
 
     It checks no precondition: a late report may rest on a batch of the next Cycle.
@@ -176,13 +179,15 @@ class _Replay:
         rows: Any = Entry.objects.filter(wanted, batch__in=batches).values_list(*about, "effect")
         for (batch, cycle, title, battle, kind), lines in groupby(rows, lambda row: row[:-1]):
             is_founding = kind == Batch.Kind.FOUNDING
-            for key, text in self._enter([effects.load(line[-1]) for line in lines]):
-                self.changes.append(Change(key, batch, cycle, text, title, battle, is_founding))
+            for key, text, old in self._enter([effects.load(line[-1]) for line in lines]):
+                cause = title, battle, is_founding
+                new = self.holdings.get(key)
+                self.changes.append(Change(key, batch, cycle, text, *cause, old, new))
 
     def holder_of(self, place: HoldingState) -> Holder | None:
         return self.holders.get(place.gang or place.text("team"))
 
-    def _enter(self, batch: list[effects.Effect]) -> Iterator[tuple[str, str]]:
+    def _enter(self, batch: list[effects.Effect]) -> Iterator[tuple[str, str, HoldingState | None]]:
         before: dict[str, HoldingState | None] = {}
         gained: Counter[str] = Counter()
         for effect in batch:
@@ -194,10 +199,11 @@ class _Replay:
         self.sizes.update(gained)
         for gang, amount in gained.items():
             if amount:
-                yield gang, f"{self.size_name} {self.sizes[gang] - amount} → {self.sizes[gang]}"
+                now = self.sizes[gang]
+                yield gang, f"{self.size_name} {now - amount} → {now}", None
         for key, old in before.items():
             if text := self._describe(old, self.holdings.get(key)):
-                yield key, text
+                yield key, text, old
 
     def _apply(self, key: str, effect: effects.Effect) -> None:
         held = self.holdings.pop(key, None)

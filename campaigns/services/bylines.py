@@ -27,6 +27,10 @@ def challenge_key(token: str) -> str:
     return f"challenge:{token}"
 
 
+def secret_key(key: str) -> str:
+    return f"secret:{key}"
+
+
 def editorial_key(number: int) -> str:
     return f"editorial:{number}"
 

@@ -12,6 +12,7 @@ from rules.engine import effects
 from rules.engine.effects import Effect
 from rules.engine.reports import InForce
 from rules.engine.rolls import Origin
+from rules.maps.map_shapes import LARGEST_RADIUS, LEAST_RADIUS
 
 
 def _among(known: Any) -> AfterValidator:
@@ -70,6 +71,31 @@ class Photo:
     height: int
 
 
+Within = Annotated[int, Field(ge=-10_000, le=10_000)]
+
+
+@dataclass
+class Spot:
+    name: Annotated[str, Field(max_length=500)]
+    cell: tuple[Within, Within]
+    pin: tuple[Within, Within] | None
+    radius: Annotated[int, Field(ge=LEAST_RADIUS, le=LARGEST_RADIUS)]
+    holder: Within
+    colour: Annotated[str, Field(pattern="^#[0-9a-f]{6}$")]
+    changed: bool
+
+
+@dataclass
+class Plan:
+    spots: Annotated[list[Spot], Field(min_length=1, max_length=5_000)]
+    links: list[tuple[int, int]]
+    backdrop: Digest | Literal[""]
+
+    def __post_init__(self) -> None:
+        if not all(0 <= end < len(self.spots) for link in self.links for end in link):
+            raise ValueError("A link must join two of the map's places")
+
+
 @dataclass
 class Edit:
     title: str
@@ -89,6 +115,7 @@ class Printed(Edit):
     rows: list[Ranked]
     photo: Photo | None
     wording: list[str]
+    map: Plan | None = None
 
 
 @dataclass

@@ -59,7 +59,7 @@ def plan(target: Batch) -> UndoPlan:
                 return UndoPlan(chosen, roots[1:], reason, possible=False)
             roots.append(batch)
             continue
-        failure = _rehearse(world, {batch: later[batch] for batch in chosen})
+        failure = _rehearse(world, _inverses({batch: later[batch] for batch in chosen}))
         if failure is None:
             if (usurper := _usurper(world, later, chosen)) is None:
                 return UndoPlan(chosen, roots[1:], obstacle, reasons=reasons)
@@ -104,7 +104,8 @@ def _usurper(world: World, later: dict[Batch, list[Effect]], chosen: list[Batch]
     campaign = chosen[0].campaign
     if (rosters := campaign.game_format.rosters) is None:
         return None
-    inverse = [effect for batch in chosen for effect in effects.invert(later[batch])]
+    inverses = _inverses({batch: later[batch] for batch in chosen})
+    inverse = [effect for each in inverses.values() for effect in each]
     after = Resolution(campaign.rules, effects.apply(world, inverse)[0], "")
     for gang in sorted({effect.gang for effect in inverse if effect.gang}):
         if rivals := breaches.rivals(rosters, world, after, gang):
@@ -115,10 +116,30 @@ def _usurper(world: World, later: dict[Batch, list[Effect]], chosen: list[Batch]
     return None
 
 
-def _rehearse(world: World, batches: dict[Batch, list[Effect]]) -> tuple[Batch, Blocked] | None:
-    for batch, done in batches.items():
+def _inverses(batches: dict[Batch, list[Effect]]) -> dict[Batch, list[Effect]]:
+    """What undoes each of these, which come newest first.
+
+    A holding that a battle moved and its corrections put back is left alone. The battle no longer
+    has any part in it, and it may since have been claimed by another, or withdrawn.
+    """
+    found = {batch: effects.invert(done) for batch, done in batches.items()}
+    corrected = {batch.group for batch in batches if batch.kind == Batch.Kind.CORRECTION}
+    for group in corrected:
+        own = [batch for batch in batches if batch.group == group]
+        restored = effects.put_back(effect for batch in own for effect in found[batch])
+        for batch in own:
+            found[batch] = [
+                each
+                for each in found[batch]
+                if not any(effects.is_about(each, k) for k in restored)
+            ]
+    return found
+
+
+def _rehearse(world: World, inverses: dict[Batch, list[Effect]]) -> tuple[Batch, Blocked] | None:
+    for batch, inverse in inverses.items():
         try:
-            world, _lines = effects.apply(world, effects.invert(done))
+            world, _lines = effects.apply(world, inverse)
         except Blocked as blocked:
             return batch, blocked
     return None
@@ -140,7 +161,8 @@ def undo(target: Batch, actor: User | None, reason: str, also: Collection[int]) 
     steps = plan(target)
     if not steps.possible or any(batch.pk not in also for batch in steps.in_the_way):
         raise UndoBlocked(steps)
-    for batch in steps.batches:
+    done = {batch: [line.effect for line in batch.lines] for batch in steps.batches}
+    for batch, undoing in _inverses(done).items():
         inverse = Batch(
             campaign_id=batch.campaign_id,
             source=f"undo:{batch.source}",
@@ -152,5 +174,5 @@ def undo(target: Batch, actor: User | None, reason: str, also: Collection[int]) 
             cycle=batch.cycle,
             undoes=batch,
         )
-        ledger.record(inverse, effects.invert([line.effect for line in batch.lines]))
+        ledger.record(inverse, undoing)
     return steps.batches

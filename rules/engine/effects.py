@@ -209,6 +209,20 @@ def invert(effects: Sequence[Effect]) -> list[Effect]:
     return [effect.inverse() for effect in reversed(effects) if not isinstance(effect, Note)]
 
 
+def put_back(effects: Iterable[Effect]) -> set[str]:
+    """The keys of the holdings of no gang's that these take away, and leave just as they were."""
+    about: dict[str, list[Effect]] = {}
+    for effect in effects:
+        if held := holding_of(effect):
+            about.setdefault(held[0], []).append(effect)
+    return {
+        key
+        for key, steps in about.items()
+        if isinstance(first := steps[0], Remove) and isinstance(last := steps[-1], Add)
+        if first.gang is None and first.holding == last.holding
+    }
+
+
 def apply(world: World, effects: Iterable[Effect]) -> tuple[World, list[Line]]:
     """Apply a batch whole, or raise Blocked. Only the batch's end must respect the floors."""
     gangs, holdings = dict(world.gangs), dict(world.holdings)

@@ -19,7 +19,7 @@ class Mention:
 
 
 MENTIONS = (
-    Mention("territories", "Most ground won", "ended up with {} more held"),
+    Mention("territories", "Most ground won", "added {} to their holdings"),
     Mention("takedowns", "Most feared", "put {} out of action"),
     Mention("wins", "Most victories", "won {}"),
 )

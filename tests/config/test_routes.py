@@ -75,6 +75,7 @@ WHO_MAY = {
     f"GET {C}battles/": READERS,
     f"GET {C}newsletter/": READERS,
     f"GET {C}newsletter/<int:number>/": READERS,
+    f"GET {C}newsletter/<int:number>/map/": READERS,
     f"GET {G}": READERS,
     f"GET {B}": READERS,
     f"GET {C}members/": MEMBERS,

@@ -14,6 +14,7 @@ from campaigns.models import Secret
 from campaigns.permissions import Viewer
 from campaigns.queries import offers as queries
 from campaigns.queries.calendar import require_unfinished
+from campaigns.services import bylines
 from campaigns.services.bookkeeping import enter, resolve_and_reconcile
 from campaigns.services.offers import terms
 from gangs.models import Batch, Gang
@@ -130,6 +131,7 @@ def set_mission(
     )
     if secret:
         mission.save()
+        bylines.sign(viewer, bylines.secret_key(key))
     else:
         title = f"Mission for {mission.gang}: {mission.name}"
         post(viewer, queries.offer_of(mission), title, Batch.Kind.OFFER)

@@ -6,7 +6,7 @@ from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.queries import offers as queries
 from campaigns.queries.calendar import require_unfinished
-from campaigns.services import events
+from campaigns.services import bylines, events
 from campaigns.services.offers import terms
 from campaigns.services.offers.posting import LONGEST_HOLDING, Reward, post
 from gangs.models import Batch
@@ -46,6 +46,7 @@ def schedule_event(
     campaign.secrets.create(
         key=key, name=name, text=text, reward=reward, event=event, first=first, last=first
     )
+    bylines.sign(viewer, bylines.secret_key(key))
     return key
 
 

@@ -1,22 +1,20 @@
 """The picture that a chat app shows beside a link to a public campaign, a gang or a battle."""
 
 from io import BytesIO
-from pathlib import Path
 
-import font_fjallaone
 from django.utils.formats import date_format
 from django.utils.translation import gettext
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from battles.models import Battle
 from campaigns.models import Campaign
+from campaigns.newsletter.map_picture import FONT
 from campaigns.queries import standings
 from gangs.models import COLOURS, Gang
 
 WIDTH, HEIGHT, MARGIN, STRIPE = 1200, 630, 70, 36
 NIGHT, BONE, DUST, HAZARD, RUST = "#17130f", "#f0e8d9", "#b5a995", "#f2b705", "#f28b54"
 EMBER = "#5a3018"
-FONT = Path(font_fjallaone.font_directory) / "FjallaOne-Regular.ttf"
 SHOWN, BADGE = 4, 128
 
 

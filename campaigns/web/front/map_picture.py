@@ -16,10 +16,10 @@ from django.utils.cache import get_conditional_response
 from PIL import Image
 
 from campaigns.models import Campaign, MapPicture
+from campaigns.newsletter.map_picture import FONT
 from campaigns.permissions import Viewer
 from campaigns.queries.map_history import map_state
 from campaigns.queries.maps import map_of, own_picture
-from campaigns.web.drawing.link_preview import FONT
 from campaigns.web.drawing.map_drawing import draw, on_picture
 from campaigns.web.pages import campaign_view
 

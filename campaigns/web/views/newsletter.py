@@ -3,7 +3,7 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -11,12 +11,12 @@ from django.views.decorators.csrf import csrf_exempt
 
 from campaigns.locating import fog_safe
 from campaigns.models import Issue, Member
-from campaigns.newsletter import issues
+from campaigns.newsletter import issues, map_picture
 from campaigns.newsletter.composing import Draft, compose, list_pieces
 from campaigns.newsletter.mailing import photo_addresses, write_issue, write_test
 from campaigns.newsletter.markdown import as_markdown
 from campaigns.newsletter.personal import Boxes
-from campaigns.newsletter.pieces import Json, laid_out
+from campaigns.newsletter.pieces import Json, laid_out, map_in
 from campaigns.permissions import Viewer
 from campaigns.queries.newsletter import next_issue, press_day, sent_issues
 from campaigns.services import members
@@ -38,7 +38,12 @@ USUAL_HOUR = 18
 
 def _paper(viewer: Viewer, content: Json) -> dict[str, Any]:
     photos = photo_addresses(viewer.campaign)
-    return {"paper": laid_out(content, photos), "markdown": as_markdown(content, photos)}
+    map_url = reverse("issue-map", args=[viewer.campaign.pk, content["number"]])
+    return {
+        "map_url": map_url,
+        "paper": laid_out(content, photos),
+        "markdown": as_markdown(content, photos),
+    }
 
 
 @campaign_view
@@ -55,6 +60,23 @@ def issue(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     box = Boxes(viewer.campaign).of(viewer.member) if viewer.member and is_latest else None
     context = _paper(viewer, sent.content)
     return show(request, viewer, "newsletter/issue.html", box=box, is_latest=is_latest, **context)
+
+
+@campaign_view
+def issue_map(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    """As it stood when the issue went. The next issue's is for its arbitrators."""
+    campaign = viewer.campaign
+    if sent := sent_issues(campaign).filter(number=number).first():
+        plan = map_in(sent.content)
+    elif viewer.arbitrates and (coming := next_issue(campaign)).number == number:
+        plan = map_in(compose(coming).content)
+    else:
+        plan = None
+    if plan is None:
+        raise Http404
+    response = HttpResponse(*map_picture.picture(campaign, plan))
+    response["Cache-Control"] = "private, max-age=3600" if sent else "no-store"
+    return response
 
 
 def _running_order(coming: Issue, draft: Draft) -> Iterator[dict[str, Any]]:

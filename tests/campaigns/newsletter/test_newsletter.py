@@ -169,7 +169,9 @@ def test_a_photo_is_printed_once_and_embedded_only_when_public(club, mailoutbox,
     html, address = mailoutbox[0].alternatives[0].content, picture.get_absolute_url()
     assert f'{address}"' in html
     assert (
-        ("<img" in html) == (Client().get(address).status_code == 200) == (visibility == "public")
+        ('<img src="http' in html)
+        == (Client().get(address).status_code == 200)
+        == (visibility == "public")
     )
     assert address in mailoutbox[0].body
     page, client = f"/campaigns/{club.pk}/newsletter/1/", browser(club.host)
@@ -226,7 +228,8 @@ def test_a_busy_week_of_32_gangs_is_under_80_kb_and_whole_in_plain_text(db):
     mails = list(club.campaign.messages.filter(key__startswith="issue:"))
     assert len(mails) == 33
     assert len(queries) < 150 + 10 * len(mails)
-    assert max(len(mail.html.encode()) for mail in mails) < 80_000
+    sent = [outbox._mail(mail).alternatives[0].content for mail in mails]
+    assert max(len(html.encode()) for html in sent) < 80_000
     assert all(f'<b dir="auto">{gang}</b>' in mails[0].html for gang in gangs)
     assert mails[0].html.count(" beat ") >= 32
     assert "more on the web" in mails[0].html

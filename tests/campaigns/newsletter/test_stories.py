@@ -8,8 +8,9 @@ from battles.queries.preview import ReportInput, SideInput
 from battles.services import reporting, voiding
 from battles.simulator.season import Season
 from campaigns.newsletter import stories
-from campaigns.newsletter.wording import MEMORY, PARTS, StoryWriter, templates
+from campaigns.newsletter.wording import MEMORY, PARTS, RESULT, StoryWriter, templates
 from campaigns.services import adjustments
+from campaigns.services.offers import posting
 from tests.support.club import Club
 from tests.support.dice import rolling
 from tests.support.newsletter import draft, pieces, send
@@ -28,7 +29,10 @@ def trace(club, kind, battles, /, **words):
     assert [ledger[entry - 1] for entry in story.facts] == [battle.batch for battle in battles]
     assert {name: story.words[name] for name in words} == words
     writer = StoryWriter([])
-    assert len({writer.write(story).title for _ in range(MEMORY + 1)}) == MEMORY + 1
+    written = [writer.write(story) for _ in range(MEMORY + 1)]
+    assert len({piece.title for piece in written}) == MEMORY + 1
+    for gang in story.approved.sides if story.approved else ():
+        assert all(gang.name in piece.text for piece in written)
 
 
 def felling(club, winner, loser, victims, *faces):
@@ -77,6 +81,12 @@ def test_a_draw_between_two_meetings_leaves_nothing_to_avenge(club):
     club.play(club.a, club.b, "draw")
     club.play(club.b, club.a)
     assert found(club, "revenge") == []
+
+
+def test_a_bounty_claimed(club):
+    key = posting.post_bounty(club.arbitrator, club.b, {"credits": 50})
+    battle = club.play(club.a, club.b, answers={f"claim.{key}": club.a.key})
+    trace(club, "bounty", [battle], gang=club.a, mark=club.b, reward="50 credits")
 
 
 def test_a_nemesis(club):
@@ -160,7 +170,7 @@ def test_quiet_weeks_never_repeat_a_headline(club):
     assert len({send(club)["headline"] for _ in range(MEMORY + 1)}) == MEMORY + 1
 
 
-@pytest.mark.parametrize("kind", templates())
+@pytest.mark.parametrize("kind", [kind for kind in templates() if kind != RESULT])
 def test_every_kind_has_enough_headlines_and_its_asides_name_nobody(kind):
     headlines, reports, asides = (templates()[kind][part] for part in PARTS)
     assert (len(set(headlines)) > MEMORY, len(reports) > 1) == (True, True)
@@ -171,3 +181,6 @@ def test_six_simulated_weeks_give_six_lead_headlines(db):
     campaign = Season(3, lambda line: None).play("turf-war", 3, 6, None)
     headlines = [issue.content["headline"] for issue in campaign.issues.all()]
     assert len(headlines) == len(set(headlines)) == 6
+    printed = [piece for issue in campaign.issues.all() for piece in issue.content["pieces"]]
+    asides = [name for piece in printed for name in piece["wording"] if ".asides." in name]
+    assert len(asides) == len(set(asides)) > 6

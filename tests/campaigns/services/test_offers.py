@@ -5,6 +5,7 @@ import io
 import pytest
 
 from battles.services import approval, correcting, reporting, voiding
+from campaigns.accounts import own_writing
 from campaigns.notices.inbox import inbox
 from campaigns.queries import offers as queries
 from campaigns.queries.seals import seal_of
@@ -12,6 +13,7 @@ from campaigns.services.offers import posting, scheduled_events
 from campaigns.transfer.importing import import_campaign
 from gangs.models import Batch
 from gangs.services.undo import UndoBlocked
+from rules import offers
 from rules.errors import Conflict, Invalid
 from tests.support.benches.city import CityClub, block
 from tests.support.club import Club, api, browser, person
@@ -104,6 +106,48 @@ def test_corrections_move_a_bounty_and_never_pay_it_twice(club):
     assert times_paid(club) == [1, 0, 0]
     voiding.void_battle(club.arbitrator, first, "Never played")
     assert (times_paid(club), state(club, key)) == ([0, 0, 0], "open")
+
+
+@pytest.mark.parametrize("since", ["withdrawn", "claimed"])
+def test_a_battle_whose_claim_was_corrected_away_can_be_voided_alone(club, since):
+    key, posted = bounty(club, club.c), Batch.objects.latest("pk")
+    battle = club.play(club.a, club.c, answers=claim(key, club.a))
+    correct(club, battle, {})
+    if since == "withdrawn":
+        voiding.undo_entry(club.arbitrator, posted, "Called off")
+    else:
+        posting.pay_by_hand(club.arbitrator, key, club.b)
+    voiding.void_battle(club.arbitrator, battle, "Never played")
+    left = [each.state for each in queries.posted(club.arbitrator)]
+    expected = ([0, 0, 0], []) if since == "withdrawn" else ([0, 1, 0], ["claimed"])
+    assert (times_paid(club), left) == expected
+    assert (club.approved(club.a)["wins"], club.faults()) == (0, [])
+
+
+def test_an_erased_arbitrators_unpublished_words_go(club):
+    posting.set_mission(club.arbitrator, club.a, "Spy", "My own words", secret=True)
+    scheduled_events.schedule_event(club.arbitrator, 2, name="Flood", text="More of them")
+    written = own_writing.written_by(club.campaign, club.host)
+    assert {"My own words", "More of them"} <= {text.words for text in written}
+    own_writing.remove(club.campaign, club.a.player)
+    assert club.campaign.secrets.exclude(text="").count() == 2
+    own_writing.remove(club.campaign, club.host)
+    assert list(club.campaign.secrets.values_list("name", "text")) == [("Spy", ""), ("Flood", "")]
+
+
+def test_a_bounty_is_claimed_in_cities_of_death():
+    club = Club(format="cod-league")
+    table = next(each for each in club.draw() if each.opponent)
+    one, other = table.gangs
+    counter = offers.payable(club.campaign.rules)[0].slug
+    key = posting.post_bounty(club.arbitrator, other, {counter: PRICE})
+    scenario = table.scenario or club.campaign.rules.scenarios[0].slug
+    form = {"foes": other.key, "scenario": scenario}
+    page = browser(one.player).post(f"/campaigns/{club.pk}/report/", form).text
+    assert f"Bounty on {other}: who claims it?" in page
+    club.play(one, other, scenario=scenario, answers=claim(key, one))
+    assert (state(club, key), club.approved(one)[counter] // PRICE) == ("claimed", 1)
+    assert club.faults() == []
 
 
 def test_a_doubtful_claim_is_flagged_and_a_lapsed_bounty_is_not_asked(club):

@@ -1,0 +1,122 @@
+"""Changes of ground, the map, and what lies ahead."""
+
+import io
+import json
+import re
+from email import message_from_bytes, policy
+
+from PIL import Image, ImageColor
+
+from battles.services import correcting, voiding
+from campaigns.delivery import outbox
+from campaigns.newsletter.map_picture import HAZARD
+from campaigns.services import adjustments, founding
+from campaigns.services.offers import posting
+from campaigns.transfer.importing import import_campaign
+from tests.support.club import Club, browser, person
+from tests.support.club_night import hold_night, pair_night
+from tests.support.newsletter import draft, pieces, send, titles
+from tests.support.transfer import export
+
+
+def ground(content):
+    return titles(pieces(content).get("ground", {"lines": []})["lines"])
+
+
+def correct(club, battle, *gangs, **more):
+    report = club.report_input(*gangs, **more)
+    correcting.correct_battle(club.arbitrator, club.fresh(battle), report, "A slip")
+
+
+def test_no_change_of_hands_is_missed_and_none_is_told_twice(db):
+    club = Club(format="dominion")
+    one, two, three, *_ = club.places()
+    first = club.play(club.a, club.b, stake=one.key)
+    mistaken = club.play(club.b, club.c, stake=two.key)
+    correct(club, mistaken, club.b, club.c, result="loss", stake=two.key)
+    voiding.void_battle(club.arbitrator, club.play(club.c, club.a, stake=three.key), "Void")
+    assert ground(send(club)) == [f"Ash Rats claim {one.name}", f"Cold Eels claim {two.name}"]
+
+    voiding.void_battle(club.arbitrator, first, "Void")
+    correct(club, mistaken, club.b, club.c, stake=two.key)
+    adjustments.move_territory(club.arbitrator, three, club.c, "A ruling")
+    content = send(club)
+    assert ground(content) == [
+        f"Ash Rats lose {one.name}",
+        f"Bone Dogs gain {two.name} from Cold Eels",
+        f"Cold Eels gain {three.name}",
+    ]
+    causes = [line["text"] for line in pieces(content)["ground"]["lines"]]
+    assert causes[0].startswith("Struck from the record")
+    assert causes[2].endswith("A ruling.")
+    spots = pieces(content)["map"]["map"]["spots"]
+    assert {s["name"] for s in spots if s["changed"]} == {one.name, two.name, three.name}
+
+    correct(club, mistaken, club.b, club.c, result="draw", stake=two.key)
+    voiding.void_battle(club.arbitrator, mistaken, "Void")
+    assert ground(send(club)) == [f"Bone Dogs lose {two.name}"]
+    assert not {"map", "ground", "phase:occupation"} & pieces(send(club)).keys()
+
+
+def test_ground_that_is_a_figure_and_its_map_on_the_web_and_in_mail(club):
+    before = club.approved(club.a)["turf"]
+    club.adjust(club.a, turf=2)
+    client, address = browser(club.host), f"/campaigns/{club.pk}/newsletter/1/map/"
+    assert [each.get(address).status_code for each in (client, browser(club.a.player))] == [
+        200,
+        404,
+    ]
+    assert ground(send(club)) == [f"Ash Rats: Turf {before} → {before + 2}"]
+    drawn = client.get(address).content
+    colours = [colour for _, colour in Image.open(io.BytesIO(drawn)).convert("RGB").getcolors()]
+    yellow = ImageColor.getrgb(HAZARD)
+    assert any(all(abs(a - b) < 9 for a, b in zip(c, yellow, strict=True)) for c in colours)
+
+    mail = club.campaign.messages.filter(key__startswith="issue:").first()
+    wire = message_from_bytes(outbox._mail(mail).message().as_bytes(), policy=policy.default)
+    words, picture = wire.iter_parts()
+    text, html = (part.get_content() for part in words.iter_parts())
+    assert (wire.get_content_type(), picture.get_content()) == ("multipart/related", drawn)
+    assert re.findall('<img src="(.*?)"', html) == [f"cid:{picture['Content-ID'][1:-1]}"]
+    assert f"Ash Rats: Turf {before + 2}." in text
+
+    club.adjust(club.b, turf=5)
+    founding.restyle_gang(club.viewer(club.a), club.a, "Renamed", "plum", "skull")
+    assert client.get(address).content == drawn
+    assert f'src="{address}"' in client.get(address.removesuffix("map/")).text
+    assert browser(person()).get(address).status_code == 404
+    copy = import_campaign(club.host, io.BytesIO(export(club.campaign)))
+    assert client.get(f"/campaigns/{copy.pk}/newsletter/1/map/").content == drawn
+
+
+def test_offers_are_carried_and_a_secret_mission_is_not(club):
+    key = posting.post_bounty(club.arbitrator, club.c, {"credits": 50}, until=2)
+    posting.set_mission(club.arbitrator, club.a, "Hold the line", "Do not bottle")
+    posting.set_mission(club.arbitrator, club.b, "Poison the well", "Quietly", secret=True)
+    content = send(club)
+    assert [(line["title"], line["text"]) for line in pieces(content)["offers"]["lines"]] == [
+        (
+            "Bounty on Cold Eels",
+            "Beat this gang in a battle. It pays 50 credits. Open to the end of Cycle 2.",
+        ),
+        ("Mission for Ash Rats: Hold the line", "Do not bottle."),
+    ]
+    assert not re.search("Poison|Quietly", json.dumps(content))
+    club.play(club.a, club.c, answers={f"claim.{key}": club.a.key})
+    posting.give_award(club.arbitrator, club.b, "Best painted")
+    paper = pieces(send(club))
+    assert titles(paper["offers"]["lines"]) == ["Mission for Ash Rats: Hold the line"]
+    claimed, award = paper["paid"]["lines"]
+    assert claimed["text"] == "Claimed by Ash Rats. It paid 50 credits."
+    assert award["title"] == "Award for Bone Dogs: Best painted"
+    assert "paid" not in pieces(draft(club).content)
+
+
+def test_the_next_nights_tables_are_printed_once(club):
+    club.challenge(club.a, club.b)
+    hold_night(club)
+    pair_night(club, club.a, club.b)
+    paper = pieces(draft(club).content)
+    (table,) = paper["night"]["lines"]
+    assert (table["title"], table["text"][:8]) == ("Ash Rats meet Bone Dogs", "Table 1.")
+    assert (paper["night"]["text"], "fixtures" in paper) == ("Where: The Sump Tap", False)
