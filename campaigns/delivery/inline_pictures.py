@@ -33,8 +33,8 @@ class Mail(EmailMultiAlternatives):
         self.attach(part)
         return f'<img src="cid:{name}"'
 
-    def message(self) -> Any:
-        message = super().message()
+    def message(self, **options: Any) -> Any:
+        message = super().message(**options)
         if self.attachments:
             message.set_param("type", "multipart/alternative")
         return message

@@ -83,7 +83,7 @@ def _relied_on(recent: Sequence[Json]) -> set[int]:
 def _told(issue: Issue, recent: Sequence[Json]) -> set[str]:
     """The pieces that readers have had lately, unless the arbitrator is at work on them again."""
     keys = {piece["key"] for each in recent for piece in each["pieces"]}
-    return keys - issue.edits.keys()
+    return keys.difference(issue.edits)
 
 
 def _write_in_fog(
@@ -119,7 +119,7 @@ def _write(
     if is_over:
         yield from yearbook.honours(chronicle)
     yield from others
-    yield from ground.pieces(chronicle, is_over)
+    yield from ground.pieces(chronicle, is_over, told)
     yield from columns.writings(writings, tributes=False)
     yield from photos
     yield from columns.obituaries(chronicle)

@@ -1,7 +1,7 @@
 """Every change of ground since the last issue, whatever caused it, and the map that it leaves."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,6 +13,7 @@ from campaigns.queries.maps import map_of, size_name
 from gangs.models import Batch, Entry, Gang
 from rules.engine.state import HoldingState
 
+MAP = "map"
 Kind = Batch.Kind
 OF_A_BATTLE = (Kind.BATTLE, Kind.AFTERMATH, Kind.CORRECTION)
 
@@ -54,11 +55,13 @@ class Ground:
         first = approved and approved.battle.batch_id
         return first if first and first in self.fresh else pk
 
-    def _cause(self, pk: int) -> str:
+    def _cause(self, pk: int, said: Collection[Gang] = ()) -> str:
+        """`said` is the gang that took the place and the one that lost it, already named."""
         batch = self.fresh[pk]
         approved = self.battles.get(batch.group)
         if approved and batch.kind in (Kind.BATTLE, Kind.AFTERMATH):
-            return f"{approved}, {approved.day}"
+            is_said = approved.duel == tuple(said)
+            return approved.occasion if is_said else f"{approved}, {approved.day}"
         title = f"Struck from the record: {batch.undoes}" if batch.undoes else batch.title
         is_ruling = batch.kind == Kind.ADJUSTMENT and batch.reason
         return (f"{title}: {batch.reason}" if is_ruling else title).rstrip(".")
@@ -125,7 +128,7 @@ class Ground:
     def lines(self) -> Iterator[Json]:
         for change in self.changes:
             gangs = dict.fromkeys(_looks(self._holder(change.new), self._holder(change.old)))
-            yield line(self._headline(change), f"{self._cause(change.batch)}.", gangs)
+            yield line(self._headline(change), f"{self._cause(change.batch, gangs)}.", gangs)
         for (key, counter), steps in self.shifts.items():
             gang, name = (
                 self.chronicle.gang[key],
@@ -171,14 +174,14 @@ def _map(chronicle: Chronicle, marked: set[str]) -> Iterator[Piece]:
         lines.append(line("Unclaimed", _holdings(vacant, state.size_name)))
     if lines:
         plan = map_picture.plan_of(chronicle.campaign, state, numbers, marked)
-        yield Piece("map", GROUND, "Who holds what", lines=lines, map=plan)
+        yield Piece(MAP, GROUND, "Who holds what", lines=lines, map=plan)
 
 
-def pieces(chronicle: Chronicle, is_last: bool) -> Iterator[Piece]:
-    """A week in which nothing happened does not print the same map again."""
+def pieces(chronicle: Chronicle, is_last: bool, told: Collection[str]) -> Iterator[Piece]:
+    """A map that has not changed is not printed week after week."""
     ground = Ground(chronicle)
-    lines = list(ground.lines())
-    if chronicle.campaign.game_format.map and (lines or chronicle.news or is_last):
+    lines, is_due = list(ground.lines()), chronicle.news and MAP not in told
+    if chronicle.campaign.game_format.map and (lines or is_last or is_due):
         yield from _map(chronicle, ground.marked)
     if lines:
         yield Piece("ground", GROUND, "Won and lost", lines=lines, facts=ground.facts)

@@ -45,6 +45,7 @@ def _battle_story(
     gangs: Sequence[Gang],
     facts: Iterable[int],
     variant: str = "",
+    /,
     **words: object,
 ) -> Story:
     subject = f"{approved.battle.key}:{words.pop('about', gangs[0].key)}"
@@ -119,6 +120,7 @@ def streaks(chronicle: Chronicle) -> Iterator[Story]:
                 words = {"gang": gang, "count": count, "first": run[0].day, "day": run[-1].day}
                 subject = f"{run[0].battle.key}:{gang.key}"
                 weight = 0 if after else 36 + 4 * min(count, 10)
+                words["foe"] = listed(run[-1].who(LOSS))
                 yield Story("streak", subject, weight, [gang], facts, words, run[-1])
             if not (after and after.is_new):
                 continue
@@ -142,18 +144,19 @@ def territories(chronicle: Chronicle) -> Iterator[Story]:
                 continue
             words = {"about": key, "place": move.name, "gang": move.new, "foe": move.old}
             handed = [each.logged.entry for each in moves[: index + 1] if each.old]
+            gangs = [move.new, *filter(None, [move.old])]
+            variant = "won" if approved.duel == (move.new, move.old) else ""
             if move.old is None and (duel := approved.duel) and duel[0] == move.new:
                 words["foe"] = duel[1]
                 yield _battle_story(approved, "claimed", 25, duel, facts, "won", **words)
             elif move.old is None:
                 yield _battle_story(approved, "claimed", 25, [move.new], facts, **words)
             elif (count := len(handed)) == 1:
-                yield _battle_story(approved, "seized", 42, [move.new, move.old], facts, **words)
+                yield _battle_story(approved, "seized", 42, gangs, facts, variant, **words)
             else:
                 weight = 56 + 5 * min(count, 6) if move is moves[-1] else 0
-                gangs = [move.new, move.old]
                 yield _battle_story(
-                    approved, "contested", weight, gangs, handed, count=count, **words
+                    approved, "contested", weight, gangs, handed, variant, count=count, **words
                 )
 
 
@@ -252,16 +255,23 @@ def find(chronicle: Chronicle) -> list[Story]:
     return [story for finder in FINDERS for story in finder(chronicle)]
 
 
+def _theme(key: str) -> tuple[str, str]:
+    """A story's kind, and the gang, fighter or place that it is about."""
+    return key.partition(":")[0], key.rpartition(":")[2]
+
+
 def rank(
     stories: Iterable[Story], last_lead: str, kept: Collection[str], told: Collection[str]
 ) -> list[Story]:
     """The best few and those `kept`, weightiest first.
 
-    The last lead's kind counts for less, and so does a story `told` before, such as a longer run.
+    The last lead's kind counts for less, and so does a kind already `told` of the same subject.
     """
+    themes = {*map(_theme, told)}
 
     def weight(story: Story) -> float:
-        return story.weight * (0.75 if story.kind == last_lead or story.key in told else 1)
+        is_stale = _theme(story.key) in themes
+        return story.weight * (0.75 if story.kind == last_lead else 1) * (0.6 if is_stale else 1)
 
     ranked = sorted(stories, key=lambda story: -weight(story))
     best: set[str] = set()

@@ -7,15 +7,16 @@ from email import message_from_bytes, policy
 
 from PIL import Image, ImageColor
 
-from battles.services import correcting, voiding
+from battles.services import challenges, correcting, voiding
 from campaigns.delivery import outbox
 from campaigns.newsletter.map_picture import HAZARD
-from campaigns.services import adjustments, founding
+from campaigns.services import adjustments, founding, maps
 from campaigns.services.offers import posting
 from campaigns.transfer.importing import import_campaign
 from tests.support.club import Club, browser, person
 from tests.support.club_night import hold_night, pair_night
 from tests.support.newsletter import draft, pieces, send, titles
+from tests.support.photos import phone_photo
 from tests.support.transfer import export
 
 
@@ -120,3 +121,17 @@ def test_the_next_nights_tables_are_printed_once(club):
     (table,) = paper["night"]["lines"]
     assert (table["title"], table["text"][:8]) == ("Ash Rats meet Bone Dogs", "Table 1.")
     assert (paper["night"]["text"], "fixtures" in paper) == ("Where: The Sump Tap", False)
+
+
+def test_a_forfeit_on_the_clubs_own_map(db):
+    club = Club(format="campaign-2026")
+    place, address = club.places()[0], f"/campaigns/{club.pk}/newsletter/1/map/"
+    challenges.forfeit(club.viewer(club.b), club.challenge(club.a, club.b, place.key))
+    maps.set_picture(club.arbitrator, phone_photo((40, 30)))
+    club.campaign.landmarks.update(across=500, down=500)
+    (change,) = pieces(send(club))["ground"]["lines"]
+    assert change["title"] == f"Ash Rats gain {place.name}"
+    assert change["text"] == "Bone Dogs forfeited against Ash Rats."
+    assert browser(club.host).get(address)["Content-Type"] == "image/jpeg"
+    maps.set_picture(club.arbitrator, None)
+    assert browser(club.host).get(address)["Content-Type"] == "image/png"

@@ -7,6 +7,7 @@ import pytest
 from battles.queries.preview import ReportInput, SideInput
 from battles.services import reporting, voiding
 from battles.simulator.season import Season
+from campaigns import teams
 from campaigns.newsletter import stories
 from campaigns.newsletter.wording import MEMORY, PARTS, RESULT, StoryWriter, templates
 from campaigns.services import adjustments
@@ -83,10 +84,13 @@ def test_a_draw_between_two_meetings_leaves_nothing_to_avenge(club):
     assert found(club, "revenge") == []
 
 
-def test_a_bounty_claimed(club):
+def test_a_bounty_claimed_from_an_ally(club):
+    teams.set_team(club.arbitrator, "Pact", [club.a.pk, club.b.pk])
     key = posting.post_bounty(club.arbitrator, club.b, {"credits": 50})
     battle = club.play(club.a, club.b, answers={f"claim.{key}": club.a.key})
     trace(club, "bounty", [battle], gang=club.a, mark=club.b, reward="50 credits")
+    club.play(club.a, club.c)
+    trace(club, "allies", [battle], winner=club.a, loser=club.b)
 
 
 def test_a_nemesis(club):
@@ -146,6 +150,9 @@ def test_a_capture_and_a_rescue(club):
     moles, brutes = club.muster("Deep Moles", "orlock"), club.muster("Vat Brutes", "goliath")
     who = {"fighter": club.card(brutes, brutes.crew[2]).name, "gang": brutes, "foe": moles}
     trace(club, "capture", [felling(club, moles, brutes, [2], *OUT_COLD, *CAPTURE)], **who)
+    (held,) = pieces(draft(club).content)["captives"]["lines"]
+    assert held["title"] == f"{who['fighter']}, of Vat Brutes"
+    assert held["text"].startswith("Held by Deep Moles since")
     assert found(club, "rescue") == []
     trace(club, "rescue", [club.play(brutes, moles, scenario="rescue-mission")], **who)
 

@@ -18,6 +18,7 @@ from rules.errors import Conflict, Invalid
 from tests.support.benches.city import CityClub, block
 from tests.support.club import Club, api, browser, person
 from tests.support.forms import agree
+from tests.support.newsletter import pieces, send
 from tests.support.transfer import export
 
 pytestmark = pytest.mark.django_db
@@ -259,4 +260,6 @@ def test_the_fog_hides_who_claimed_a_bounty():
     log = browser(club.c.player).get(f"{home}log/").text
     assert "Bounty on Bone Dogs" in log
     assert "claimed by" not in log
+    (printed,) = pieces(send(club))["paid"]["lines"]
+    assert (printed["title"], "Ash Rats" in str(printed)) == ("Bounty on Bone Dogs", False)
     assert club.faults() == []
