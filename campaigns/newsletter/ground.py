@@ -127,8 +127,10 @@ class Ground:
 
     def lines(self) -> Iterator[Json]:
         for change in self.changes:
-            gangs = dict.fromkeys(_looks(self._holder(change.new), self._holder(change.old)))
-            yield line(self._headline(change), f"{self._cause(change.batch, gangs)}.", gangs)
+            both = self._holder(change.new), self._holder(change.old)
+            said = [each.gang for each in both if each and each.gang]
+            gangs = dict.fromkeys(_looks(*both))
+            yield line(self._headline(change), f"{self._cause(change.batch, said)}.", gangs)
         for (key, counter), steps in self.shifts.items():
             gang, name = (
                 self.chronicle.gang[key],
