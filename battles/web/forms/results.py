@@ -148,6 +148,17 @@ class Grid:
     def has_fields(self) -> bool:
         return bool(self.rows) or not all(each.card.refusal for each in self.waiting)
 
+    @property
+    def carried(self) -> list[tuple[str, str]]:
+        """What was typed into a row that cannot show it just now."""
+        found = []
+        for row in (row for row in self.rows if not (row.form and row.form.shown)):
+            found += [(row.prefix + name, value) for name, value in questions.carried(row.data)]
+            hidden = () if row.form else ("stake", "attackers", "bottled", "played_on")
+            names = [row.prefix + name for name in hidden]
+            found += [(name, value) for name in names for value in self.data.getlist(name)]
+        return found
+
     def _part(self, prefix: str, defaults: QueryDict) -> QueryDict:
         part = defaults.copy()
         for name, values in self.data.lists():

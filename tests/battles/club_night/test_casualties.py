@@ -82,3 +82,17 @@ def test_a_classic_summary_gang_counts_its_fallen():
     casualties.add(club.viewer(club.b), club.side(battle, club.b), {f"losses.{club.b.key}": 3})
     assert club.fresh(battle).answers[f"losses.{club.b.key}"] == 3
     assert club.faults() == []
+
+
+def test_casualties_can_follow_the_gangs_next_battle(club):
+    moles = club.muster("Deep Moles", "orlock")
+    first, _second = enter(club, moles, club.a), enter(club, moles, club.b)
+    with rolling(*DEATH):
+        answers = {f"out.{moles.key}": [moles.crew[2]]}
+        casualties.add(club.viewer(moles), club.side(first, moles), answers)
+    assert club.look(moles).world.holdings[moles.crew[2]].text("fate") == "dead"
+    assert club.approved(moles).battles == 2
+    assert asked_of(moles) == [
+        "Deep Moles beat Bone Dogs. Add your casualties, and tell the story."
+    ]
+    print([b.flags for b in club.campaign.batches.filter(kind="correction")])

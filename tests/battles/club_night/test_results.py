@@ -120,7 +120,7 @@ def test_the_grid_takes_a_slip_a_three_way_and_a_table_not_played(club):
 def test_blank_rows_follow_each_other_and_keep_what_was_typed(club):
     host, address = browser(club.host), f"/campaigns/{club.pk}/results/"
     rows = {"n1-first": club.a.key, "n1-second": club.b.key, "n1-scenario": "stand-off"}
-    rows |= {"n2-first": club.b.key, "n2-second": club.a.key}
+    rows |= {"n2-first": club.b.key, "n2-second": club.a.key, "n2-bottled": club.a.key}
     refused = host.post(address, fill_grid(host, address, rows) | {"do": "send"})
     assert faults(refused) == ["Game 2: Choose the scenario."]
     assert host.get(address).context["form"].rows[1].gangs == [club.b, club.a]
@@ -128,11 +128,11 @@ def test_blank_rows_follow_each_other_and_keep_what_was_typed(club):
     typed = fill_grid(host, address, {"n2-scenario": "stand-off"})
     second = host.get(address).context["form"].rows[1].form.shown.resolution
     assert not any("first meeting" in effect.reason for effect in second.effects)
-    club.adjust(club.a, reputation=1)
     unseen = host.post(address, typed | {"n2-drawn": "on", "do": "send"})
     assert faults(unseen) == ["Nothing is entered yet. Check what follows, and send it again."]
     assert host.post(address, fill_grid(host, address, {}) | {"do": "send"}).status_code == 302
     assert stages(club) == ["approved", "approved"]
+    assert club.side(club.campaign.battles.latest("order"), club.a).bottled
     assert not host.get(address).context["form"].filled
 
 
