@@ -3,6 +3,7 @@
 import pytest
 
 from battles.club_night import casualties, results
+from battles.queries.review import dashboard_state
 from battles.services import voiding
 from campaigns.notices.inbox import inbox
 from rules.errors import Conflict, Forbidden, Invalid
@@ -95,4 +96,14 @@ def test_casualties_can_follow_the_gangs_next_battle(club):
     assert asked_of(moles) == [
         "Deep Moles beat Bone Dogs. Add your casualties, and tell the story."
     ]
-    print([b.flags for b in club.campaign.batches.filter(kind="correction")])
+
+
+def test_an_action_taken_by_a_fighter_who_proves_dead_stands_and_is_flagged(club):
+    moles = club.muster("Deep Moles", "orlock")
+    battle, champion = enter(club, moles, club.a), moles.crew[1]
+    club.order(moles, "trade", going=champion)
+    with rolling(*DEATH):
+        answers = {f"out.{moles.key}": [champion]}
+        casualties.add(club.viewer(moles), club.side(battle, moles), answers)
+    [entry] = dashboard_state(club.arbitrator).flagged
+    assert "What they did with it stands." in entry.flags[0]
