@@ -39,6 +39,8 @@ class Card:
 def _awaited(side: Side) -> str:
     if side.word == Side.Word.SILENT:
         return _("%(gang)s confirmed it by silence.") % {"gang": side.gang}
+    if side.word == Side.Word.NONE and side.gang.player_id is None:
+        return _("%(gang)s have no player to confirm it.") % {"gang": side.gang}
     if side.word == Side.Word.NONE:
         return silence.outlook(side) or _("%(gang)s have not confirmed it.") % {"gang": side.gang}
     return ""

@@ -67,6 +67,12 @@ class ReportForm:
             self.errors.append(refusal.message)
 
     @property
+    def is_outdated(self) -> bool:
+        """It was opened on an older version, and sending it would be refused."""
+        opened = self.data.get("version")
+        return bool(self.editing and opened and opened != str(self.editing.version))
+
+    @property
     def carried(self) -> list[tuple[str, str]]:
         own = [field for _gang, fields, _answered in self.aftermaths for field in fields]
         hidden = [] if self.shown else ["stake", "cycle", "rematch"]

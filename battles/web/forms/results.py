@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from battles.club_night import nights, results, slips
 from battles.club_night.results import Evening
-from battles.models import Challenge, NightTable
+from battles.models import Battle, Challenge, NightTable
 from battles.queries import challenges
 from battles.queries.battles import why_unable
 from battles.queries.corrections.casualties import is_left_to_players
@@ -111,6 +111,8 @@ class Waiting:
     card: Card
     title: str
     is_ticked: bool
+    picked: str = ""
+    """The winner that the grid had for its table, if the report says otherwise."""
 
 
 class Grid:
@@ -245,12 +247,24 @@ class Grid:
             if (behind := resolved.behind(pk)) and ticked >= set(behind):
                 [each] = review(self.viewer, [replace(each.pending, behind=[])])
             is_likely = not each.flags and (pk in seated or each.battle.status == "confirmed")
-            is_likely = is_likely and len(ticked) < results.MOST_ROWS
+            picked = self._contradicted(each.battle)
+            is_likely = is_likely and not picked and len(ticked) < results.MOST_ROWS
             if str(pk) in self.data.getlist("listed"):
                 is_likely = f"approve-{pk}" in self.data
             title = seated.get(pk, _("Reported earlier"))
-            found.append(Waiting(card_of(each, self.places), title, is_likely and not each.refusal))
+            card = card_of(each, self.places)
+            found.append(Waiting(card, title, is_likely and not each.refusal, picked))
         return found
+
+    def _contradicted(self, battle: Battle) -> str:
+        """What was picked for its table before this report came in, unless the two agree."""
+        challenge = next(
+            (t.challenge for t in self.tables if t.challenge.battle_id == battle.pk), None
+        )
+        picked = self.data.get(f"t{challenge.pk}-winner") if challenge else ""
+        picked = picked or self.data.get(f"picked-{battle.pk}", "")
+        winners = [side.gang.key for side in battle.sides.all() if side.result == "win"]
+        return "" if picked in (winners or [DRAW]) else picked
 
     def _preview(self, row: GridRow) -> None:
         data = row.data

@@ -74,4 +74,6 @@ def aftermath(request: HttpRequest, viewer: Viewer, side: Side) -> HttpResponse:
         "writings": writings,
     }
     context = {"form": form, "gang": side.gang, "battle": battle, "refused": button == "send"}
+    if writes and side.owes == Side.Owes.CASUALTIES and viewer.campaign.is_under_way:
+        context["owing"] = None if battle.is_waiting else side
     return show(request, viewer, "battles/aftermath.html", draft=draft, writes=writes, **context)

@@ -83,14 +83,44 @@ def answer(request: HttpRequest, viewer: Viewer) -> str:
 @action
 def change_tables(request: HttpRequest, viewer: Viewer) -> str:
     viewer.require_arbitrator()
-    button, day = request.POST.get("do"), _named(request)
+    night = nights.coming_on(viewer.campaign, day := _named(request))
+    before = nights.tables_of(night) if night else []
+    done = _change_tables(request, viewer, day, night if before else None)
+    kept = NightTable.objects.filter(pk__in=[table.pk for table in before])
+    left = set(kept.values_list("challenge", flat=True))
+    if dropped := [table for table in before if table.challenge_id not in left]:
+        words = ngettext(
+            "The old slip of table %(numbers)s no longer works.",
+            "The old slips of tables %(numbers)s no longer work.",
+            len(dropped),
+        )
+        return f"{done} {words % {'numbers': _numbers(dropped)}}"
+    return done
+
+
+def _came(request: HttpRequest, viewer: Viewer, paired: Night | None) -> list[Gang]:
+    """Once there are tables, only the ticks that were changed count.
+
+    An old page would otherwise send away whoever has been seated since.
+    """
+    ticked, shown = _gangs(request, viewer, "gangs"), request.POST.getlist("shown")
+    if not (paired and shown):
+        return ticked
+    here = nights.gangs_here(paired)
+    return [gang for gang in here if gang in ticked or gang.key not in shown] + [
+        gang for gang in ticked if gang not in here and gang.key not in shown
+    ]
+
+
+def _change_tables(request: HttpRequest, viewer: Viewer, day: date, paired: Night | None) -> str:
+    button = request.POST.get("do")
     if button == "swap":
         if len(gangs := _gangs(request, viewer, "swapped")) != 2:
             raise Invalid(_("Choose two gangs to change places."))
         return _made(seating.swap(viewer, day, *gangs))
     if button == "afresh":
         return _made(seating.pair(viewer, day, afresh=True))
-    came = _gangs(request, viewer, "gangs")
+    came = _came(request, viewer, paired)
     if button == "pair":
         made = seating.pair(viewer, day, came)
         if not (made or NightTable.objects.filter(night=nights.next_night(viewer.campaign))):
@@ -104,7 +134,11 @@ def _made(tables: list[NightTable]) -> str:
     if not tables:
         return _("No new table is needed.")
     words = ngettext("Table %(numbers)s is set.", "Tables %(numbers)s are set.", len(tables))
-    return words % {"numbers": get_text_list([str(table.number) for table in tables], _("and"))}
+    return words % {"numbers": _numbers(tables)}
+
+
+def _numbers(tables: list[NightTable]) -> str:
+    return str(get_text_list([str(table.number) for table in tables], _("and")))
 
 
 def _next_with_tables(viewer: Viewer) -> tuple[Night, list[NightTable]]:

@@ -86,6 +86,10 @@ def _done(request: HttpRequest, viewer: Viewer, entered: list[Battle], also: int
 @fog_safe
 def late_casualties(request: HttpRequest, viewer: Viewer, side: Side) -> HttpResponse:
     viewer.require_acting_for(side.gang)
+    if request.method == "GET" and not side.owes and side.battle.stage == Battle.Stage.APPROVED:
+        # Back, after sending, or an old link.
+        done = _("The books of %(gang)s are up to date.")
+        return redirect_saying(request, done % {"gang": side.gang}, side.battle)
     require_owed(side)
     page, button, errors = f"casualties {side.pk}", request.POST.get("do"), []
     data, is_draft = _typed(request, viewer, page)

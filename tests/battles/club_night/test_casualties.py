@@ -41,11 +41,18 @@ def test_each_roster_gang_adds_its_own_and_injuries_are_rolled_once(club):
     xp = club.look(moles).world.holdings[killer].count("xp")
     player, page = browser(brutes.player), f"/sides/{theirs.pk}/casualties/"
     assert page in player.get(f"/campaigns/{club.pk}/").text
+    assert page in player.get(f"/sides/{theirs.pk}/").text
+    host, correction = browser(club.host), f"/battles/{battle.pk}/correct/"
+    opened = host.get(correction)
+    assert "Start from the new version" not in opened.text
     typed = {f"q.{key}": answer for key, answer in felling.items()} | {"story": "We slipped."}
     assert "Who took out" in player.post(page, typed).text
     with rolling(*GRIEVOUS, *NO_CAPTURE):
         assert player.post(page, typed | {"do": "send"}).url == battle.get_absolute_url()
         player.post(page, typed | {"do": "send"})
+    assert player.get(page).url == battle.get_absolute_url()
+    outdated = host.post(correction, dict(opened.context["form"].data.lists()))
+    assert "Start from the new version" in outdated.text
     assert club.card(brutes, fallen).status == "recovery"
     assert club.look(moles).world.holdings[killer].count("xp") == xp + 1
     assert (club.side(battle, brutes).story, asked_of(brutes)) == ("We slipped.", [])

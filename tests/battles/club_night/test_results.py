@@ -185,3 +185,22 @@ def test_an_earlier_report_holds_a_row_up_until_it_is_ticked(club):
     typed = fill_grid(host, address, {f"approve-{earlier.pk}": "on"})
     assert host.post(address, typed | {"do": "send"}).status_code == 302
     assert stages(club) == ["approved", "approved"]
+
+
+def test_a_report_that_contradicts_the_grid_is_left_waiting(club):
+    hold_night(club)
+    [table] = [each.challenge for each in pair_night(club, club.a, club.b)]
+    winner, loser = table.gangs
+    host, address = browser(club.host), f"/campaigns/{club.pk}/results/"
+    agreeing, differing = (
+        fill_grid(host, address, {f"t{table.pk}-winner": gang.key}) for gang in (winner, loser)
+    )
+    battle = club.report(winner, loser, "win", table.scenario)
+    assert host.post(address, agreeing).context["form"].evening.approving == [battle.pk]
+    assert host.post(address, differing).context["form"].evening.approving == []
+    later = host.post(address, fill_grid(host, address, {}))
+    assert later.context["form"].evening.approving == []
+    assert "You had given this table another result." in later.text
+    ticked = fill_grid(host, address, {f"approve-{battle.pk}": "on"})
+    host.post(address, ticked | {"do": "send"})
+    assert stages(club) == ["approved"]

@@ -23,6 +23,7 @@ def test_a_slip_reports_its_own_table_once_and_signs_nobody_in(club):
     (table,) = pair_night(club, club.a, club.b)
     url, phone = f"/slip/{table.code}/", browser(None)
     assert "Cold Eels" not in phone.get(url).text
+    assert f"<strong>{table.challenge.gangs[0]} won.</strong>" in phone.get(url).text
     assert browser(club.b.player).get(url).url.endswith(f"?challenge={table.challenge_id}")
     forged = SENT | {
         "foes": club.c.key,
