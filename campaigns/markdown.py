@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -12,9 +13,11 @@ from rules.errors import Invalid
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 MARKUP = re.compile(r"[\\`*_\[\]<>#|~&@]|:(?=//)|^[-+=]")
 NUMBERED = re.compile(r"^(\d+)([.)])")
+ADDRESS = re.compile(r"""(?<![\w/.@-])((?:https?://|www\.)\w[^\s<>"“”]*)""")
 
 TAGS = {
     *("p", "br", "hr", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "code"),
@@ -37,6 +40,29 @@ def _parser() -> MarkdownIt:
     return MarkdownIt("js-default", {"breaks": True}).disable("image")
 
 
+def _trimmed(address: str) -> str:
+    """Without the punctuation of the sentence around it."""
+    return address.rstrip(".,;:!?'’" + ("" if "(" in address else ")"))
+
+
+def _linked(inline: list[Token]) -> Iterator[Token]:
+    """An address that was pasted bare becomes a link."""
+    from markdown_it.token import Token
+
+    depth = 0
+    for token in inline:
+        depth += token.nesting if token.tag == "a" else 0
+        if depth or token.type != "text":
+            yield token
+            continue
+        for number, part in enumerate(ADDRESS.split(token.content)):
+            if address := _trimmed(part) if number % 2 else "":
+                yield Token("link_open", "a", 1, {"href": _parser().normalizeLink(address)})
+                yield Token("text", "", 0, content=address)
+                yield Token("link_close", "a", -1)
+            yield Token("text", "", 0, content=part.removeprefix(address))
+
+
 def as_html(text: str, field: str = "text") -> str:
     """Typed HTML stays text. The largest heading becomes an `h2`, under the page's own title."""
     if not text:
@@ -48,10 +74,15 @@ def as_html(text: str, field: str = "text") -> str:
     levels = sorted({token.tag for token in headings})
     for token in headings:
         token.tag = f"h{min(6, 2 + levels.index(token.tag))}"
-    links = (each for token in tokens for each in token.children or () if each.type == "link_open")
+    for token in tokens:
+        token.children = token.children and list(_linked(token.children))
+    links = [each for token in tokens for each in token.children or () if each.type == "link_open"]
     most = GROWTH * len(text) + 1000
     if sum(len(str(link.attrs)) for link in links) > most or len(tokens) > most:
         raise Invalid(gettext("That has too many links or table cells to show."), field)
+    for link in links:
+        if str(link.attrs["href"]).startswith("www."):
+            link.attrs["href"] = f"https://{link.attrs['href']}"
     return nh3.clean(
         _parser().renderer.render(tokens, _parser().options, {}),
         tags=TAGS,

@@ -23,6 +23,11 @@ def one_line(text: str, field: str, limit: int, missing: str = "") -> str:
     return line
 
 
+def quoted(text: str) -> str:
+    """In quotation marks, unless it was typed with its own."""
+    return text if not text or text[0] in '"“„«' else f"“{text}”"
+
+
 def reason(text: str) -> str:
     return one_line(text, "reason", LONGEST_REASON, _("Give a reason. The players will see it."))
 

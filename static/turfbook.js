@@ -32,12 +32,13 @@ function search(isTyping) {
   const box = document.getElementById("search");
   if (!box?.form?.matches("#searching")) return;
   box.form.querySelector("button").hidden = true;
-  const words = box.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const folded = (text) => text.toLowerCase().replaceAll("armou", "armo");
+  const words = folded(box.value).split(/\s+/).filter(Boolean);
   for (const shelf of document.querySelectorAll(".shelf")) {
     const [name, count] = shelf.firstElementChild.children;
     for (const ware of shelf.querySelectorAll(".ware")) {
       const text = [name, ...ware.querySelectorAll(".grow > :not(.blocked)")].map((each) => each.textContent).join(" ");
-      ware.hidden = !words.every((word) => text.toLowerCase().includes(word));
+      ware.hidden = !words.every((word) => folded(text).includes(word));
     }
     count.textContent = shelf.querySelectorAll(".ware:not([hidden])").length;
   }

@@ -4,6 +4,7 @@ A side is told when its mail has been handed to a mail server, or when the repor
 player's screen. The three days run from the earlier of those, for that version and that player.
 """
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -13,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from battles.models import Battle, Side
 from gangs import clock
+from rules.engine.changes import in_words
 
 SILENCE = timedelta(days=3)
 
@@ -49,15 +51,19 @@ def warning(side: Side) -> str:
     return ""
 
 
-def outlook(side: Side) -> str:
-    """For everybody else."""
-    if moment := confirms_at(side):
-        text = _("Unless %(gang)s answer, their silence confirms it on %(when)s.")
-        return text % {"gang": side.gang, "when": _when(side, moment)}
-    if is_awaited(side):
+def outlooks(sides: Iterable[Side]) -> list[str]:
+    """For everybody else. Those who have not been told share a sentence."""
+    said, untold = [], []
+    for side in sides:
+        if moment := confirms_at(side):
+            text = _("Unless %(gang)s answer, their silence confirms it on %(when)s.")
+            said.append(text % {"gang": side.gang, "when": _when(side, moment)})
+        elif is_awaited(side):
+            untold.append(side.gang.name)
+    if untold:
         text = _("%(gang)s have not been told yet. Once they are, three days' silence confirms it.")
-        return text % {"gang": side.gang}
-    return ""
+        said.append(text % {"gang": in_words(untold)})
+    return said
 
 
 def due() -> QuerySet[Side, Any]:

@@ -41,8 +41,8 @@ def _awaited(side: Side) -> str:
         return _("%(gang)s confirmed it by silence.") % {"gang": side.gang}
     if side.word == Side.Word.NONE and side.gang.player_id is None:
         return _("%(gang)s have no player to confirm it.") % {"gang": side.gang}
-    if side.word == Side.Word.NONE:
-        return silence.outlook(side) or _("%(gang)s have not confirmed it.") % {"gang": side.gang}
+    if side.word == Side.Word.NONE and not silence.is_awaited(side):
+        return _("%(gang)s have not confirmed it.") % {"gang": side.gang}
     return ""
 
 
@@ -54,7 +54,8 @@ def card_of(review: Review, places: Mapping[str, str]) -> Card:
     if refusal in brief.problems:
         refusal = _("It no longer works, as flagged above. Amend it, send it back or reject it.")
     status = battle.status
-    notes = map(_awaited, battle.sides.all()) if battle.stage == Battle.Stage.PENDING else ()
+    sides = list(battle.sides.all()) if battle.stage == Battle.Stage.PENDING else []
+    notes = [*map(_awaited, sides), *silence.outlooks(sides)]
     return Card(
         battle.pk,
         str(battle.pk),

@@ -34,14 +34,19 @@ class Aisle:
         return sum(shelf.matches for shelf in self.shelves)
 
 
+def _folded(text: str) -> str:
+    """So that "armor" finds armour."""
+    return text.lower().replace("armou", "armo")
+
+
 def arrange(sections: OrdersBySection, search: str) -> list[Aisle]:
     """What is on sale only for now, then the rest that can be had, then what cannot."""
-    words = search.lower().split()
+    words = _folded(search).split()
 
     def aisle(key: str, title: str, belongs: Callable[[AvailableOrder], object]) -> Aisle:
         shelves = []
         for name, wares in sections.items():
-            texts = ((w, f"{name} {w.label} {w.detail}".lower()) for w in wares if belongs(w))
+            texts = ((w, _folded(f"{name} {w.label} {w.detail}")) for w in wares if belongs(w))
             if held := [(ware, all(word in text for word in words)) for ware, text in texts]:
                 shelves.append(Shelf(name, held))
         return Aisle(key, title, shelves)

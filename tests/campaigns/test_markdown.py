@@ -1,3 +1,4 @@
+import re
 from html import unescape
 
 import pytest
@@ -19,6 +20,22 @@ from rules.errors import Invalid
 )
 def test_markdown_becomes_html(text, html):
     assert as_html(text).strip() == html
+
+
+@pytest.mark.parametrize(
+    ("text", "links"),
+    [
+        ("See https://example.org/a?b=1&c.", ["https://example.org/a?b=1&amp;c"]),
+        (
+            "(www.example.org), [a](www.example.com)",
+            ["https://www.example.org", "https://www.example.com"],
+        ),
+        ("https://example.org/Hive_(city)!", ["https://example.org/Hive_(city)"]),
+        ("[https://example.com](/log/) `https://example.org` awww.no", ["/log/"]),
+    ],
+)
+def test_a_pasted_address_is_a_link(text, links):
+    assert re.findall(r'href="([^"]*)"', as_html(text)) == links
 
 
 def test_nothing_is_loaded_or_styled():

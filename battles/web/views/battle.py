@@ -134,7 +134,7 @@ def _awaited(viewer: Viewer, battle: Battle) -> dict[str, Any]:
     return {
         "asked": asked,
         "warning": silence.warning(asked) if asked else "",
-        "outlooks": [*filter(None, (silence.outlook(side) for side in sides if side != asked))],
+        "outlooks": silence.outlooks(side for side in sides if side != asked),
     }
 
 

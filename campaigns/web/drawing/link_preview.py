@@ -1,5 +1,6 @@
 """The picture that a chat app shows beside a link to a public campaign, a gang or a battle."""
 
+from functools import lru_cache
 from io import BytesIO
 
 from django.utils.formats import date_format
@@ -11,6 +12,7 @@ from campaigns.models import Campaign
 from campaigns.newsletter.map_picture import FONT
 from campaigns.queries import standings
 from gangs.models import COLOURS, Gang
+from gangs.text import quoted
 
 WIDTH, HEIGHT, MARGIN, STRIPE = 1200, 630, 70, 36
 NIGHT, BONE, DUST, HAZARD, RUST = "#17130f", "#f0e8d9", "#b5a995", "#f2b705", "#f28b54"
@@ -21,6 +23,18 @@ SHOWN, BADGE = 4, 128
 def _picture(campaign: Campaign, digest: str) -> Image.Image | None:
     found = campaign.pictures.filter(digest=digest).first() if digest else None
     return Image.open(BytesIO(found.data), formats=["JPEG"]).convert("RGB") if found else None
+
+
+@lru_cache(1024)
+def _shape(character: str) -> bytes:
+    image = Image.new("L", (40, 40))
+    ImageDraw.Draw(image).text((8, 8), character, 255, ImageFont.truetype(FONT, 20))
+    return image.tobytes()
+
+
+def drawable(words: str) -> str:
+    """Without what the font would draw as a crossed box, such as emoji."""
+    return " ".join("".join(c for c in words if _shape(c) != _shape("\U0010ffff")).split())
 
 
 class _Card:
@@ -38,7 +52,7 @@ class _Card:
 
     def write(self, at: tuple[int, int], words: str, size: int, ink: str, spare: int = 0) -> None:
         """As large as fits, up to `size`, with `spare` pixels left on its right."""
-        room = WIDTH - MARGIN - spare - at[0]
+        words, room = drawable(words), WIDTH - MARGIN - spare - at[0]
         length = self.pen.textlength(words, ImageFont.truetype(FONT, size)) or 1
         font = ImageFont.truetype(FONT, max(12, min(size, int(size * room / length))))
         self.pen.text(at, words, ink, font, "ls")
@@ -85,11 +99,11 @@ def gang_card(campaign: Campaign, gang: Gang) -> bytes:
     """Under the fog it has only the name, the emblem and the motto, whoever asks."""
     house = "" if campaign.is_fogged else f" · {campaign.rules.house[gang.house].name}"
     drawn = _Card(campaign, f"{campaign}{house}")
-    drawn.tile(150, BADGE, gang, gang.name[:1].upper())
+    drawn.tile(150, BADGE, gang, drawable(gang.name.upper())[:1])
     if badge := _picture(campaign, gang.badge):
         drawn.image.paste(badge.resize((BADGE - 12, BADGE - 12)), (MARGIN + 6, 156))
     drawn.write((MARGIN + BADGE + 30, 255), gang.name.upper(), 100, BONE)
-    drawn.write((MARGIN, 355), gang.motto and f"“{gang.motto}”", 48, BONE)
+    drawn.write((MARGIN, 355), quoted(drawable(gang.motto)), 48, BONE)
     if campaign.is_fogged:
         drawn.write((MARGIN, 560), gettext("The rest is secret until the end."), 40, DUST)
         return drawn.png()
@@ -113,5 +127,5 @@ def battle_card(campaign: Campaign, battle: Battle) -> bytes:
     size = {2: 110, 3: 76}.get(len(sides), 52)
     for row, side in enumerate(sides[:SHOWN]):
         result, ink = side.get_result_display().upper(), DUST if side.result == "loss" else HAZARD
-        drawn.row(row, side.gang, side.gang.name[:1].upper(), result, ink, size)
+        drawn.row(row, side.gang, drawable(side.gang.name.upper())[:1], result, ink, size)
     return drawn.png()

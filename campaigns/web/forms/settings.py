@@ -9,6 +9,7 @@ from django.utils.translation import gettext, gettext_lazy
 from campaigns.models import Campaign
 from campaigns.services import scheduling, setup
 from campaigns.web.forms.common import WallClockField
+from campaigns.web.forms.editing import EditingForm
 from rules.engine import gaps
 from rules.formats.format import Format
 from rules.games import catalogue
@@ -27,7 +28,7 @@ def _pick(
     )
 
 
-class CampaignForm(forms.Form):
+class CampaignForm(EditingForm):
     """Sets a campaign up, and later changes what can still change."""
 
     name = forms.CharField(label=gettext_lazy("Campaign name"), max_length=80)

@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaigns.models.lore import LONGEST_TITLE
+from campaigns.web.forms.editing import EditingForm
 
 
 def markdown_field(label: Any, rows: int, hint: Any = "", required: bool = False) -> forms.Field:
@@ -12,7 +13,7 @@ def markdown_field(label: Any, rows: int, hint: Any = "", required: bool = False
     return forms.CharField(label=label, required=required, widget=widget, help_text=hint)
 
 
-class FrontForm(forms.Form):
+class FrontForm(EditingForm):
     notice = markdown_field(
         _("Pinned notice"), 3, _("It stays at the top of the front page until you empty it.")
     )
@@ -21,6 +22,6 @@ class FrontForm(forms.Form):
     )
 
 
-class PageForm(forms.Form):
+class PageForm(EditingForm):
     title = forms.CharField(label=_("Title"), max_length=LONGEST_TITLE)
     text = markdown_field(_("Text"), 16, required=True)

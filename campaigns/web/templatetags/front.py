@@ -4,8 +4,10 @@ from django.utils.html import format_html
 
 from campaigns.web.front.sharing import Shared, shared
 from gangs.models import Gang
+from gangs.text import quoted
 
 register = template.Library()
+register.filter(quoted)
 
 
 @register.simple_tag(takes_context=True)

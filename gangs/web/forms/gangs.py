@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaigns.models import Campaign
 from campaigns.services.house_rules import LONGEST_TYPE
+from campaigns.web.forms.editing import EditingForm
 from campaigns.web.front.forms import markdown_field
 from gangs.models import COLOURS, EMBLEMS, LONGEST_MOTTO, Gang
 from gangs.services.register import least_used
@@ -18,7 +19,7 @@ class LookForm(forms.Form):
     emblem = forms.ChoiceField(choices=[(name, name.title()) for name in EMBLEMS])
 
 
-class EditForm(LookForm):
+class EditForm(LookForm, EditingForm):
     motto = forms.CharField(label=_("Motto"), max_length=LONGEST_MOTTO, required=False)
     backstory = markdown_field(_("Backstory"), 6, _("Who are they, and what do they want?"))
 

@@ -16,6 +16,8 @@ from campaigns.newsletter.composing import list_pieces
 from campaigns.newsletter.mailing import write_issue
 from campaigns.services import maps, pictures, sequels, setup
 from campaigns.services.front import lore, writing
+from campaigns.web.drawing.link_preview import drawable
+from gangs.text import quoted
 from tests.support.benches.city import CityClub
 from tests.support.club import api, browser, person
 from tests.support.photos import phone_photo
@@ -67,6 +69,41 @@ def test_a_refusal_keeps_what_was_typed_and_saves_none_of_it(club):
     sent = {"name": club.b.name, "colour": "rust", "emblem": "skull", "motto": "Kept motto"}
     assert "Kept motto" in browser(club.a.player).post(f"/gangs/{club.a.pk}/edit/", sent).text
     assert club.campaign.gangs.get(pk=club.a.pk).motto == ""
+
+
+def test_an_old_tab_undoes_nothing_unseen(club):
+    host, home = browser(club.host), f"/campaigns/{club.pk}/"
+
+    def sent_from(page, **typed):
+        form = page.context["form"]
+        assert f'name="version" value="{form.version}"' in page.text
+        shown = {field.name: field.value() for field in form if field.value() is not None}
+        return host.post(page.request["PATH_INFO"], shown | {"version": form.version} | typed)
+
+    lore.add_page(club.arbitrator, "Lore", "Once")
+    for url, newer, other in [
+        (f"{home}front/", {"introduction": "One\r\nTwo"}, {"notice": "Dice"}),
+        (f"{home}pages/lore/edit/", {"text": "Twice"}, {"title": "Tales"}),
+        (f"{home}settings/", {"visibility": "public"}, {"name": "Renamed"}),
+        (f"/gangs/{club.a.pk}/edit/", {"backstory": "Deep"}, {"motto": "Dig"}),
+    ]:
+        old = host.get(url)
+        assert [sent_from(old, **newer).status_code for _tap in range(2)] == [302, 302]
+        warned = sent_from(old, **other)
+        assert "is now shown as it stands" in warned.text
+        assert sent_from(warned).status_code == 302
+        stored = host.get(url).context["form"].initial
+        assert all(stored[name] == text.replace("\r", "") for name, text in (newer | other).items())
+    warned = sent_from(old, motto="Delve")
+    assert "yours replaces that change" in warned.text
+    assert club.campaign.gangs.get(pk=club.a.pk).motto == "Dig"
+    sent_from(warned)
+    assert club.campaign.gangs.get(pk=club.a.pk).motto == "Delve"
+
+
+def test_a_motto_is_quoted_once_and_drawn_without_crossed_boxes():
+    assert [quoted(motto) for motto in ("Dig", '"Dig"', "")] == ["“Dig”", '"Dig"', ""]
+    assert drawable("💀 Zoë’s 💀 rats · 1–0") == "Zoë’s rats · 1–0"
 
 
 def test_pages_are_previewed_renamed_moved_copied_and_deleted(club):

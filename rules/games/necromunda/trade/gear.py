@@ -65,7 +65,7 @@ def overloaded(resolution: Resolution, fighter: Fighter, card: str, *more: Item)
     slots, most = weapon_slots(resolution, fighter), fighter.kind.most_unwieldy
     where = f" on card {card}" if fighter.state.text("cards") else ""
     if sum(item.slots for item in carried) > slots:
-        return f"{fighter.name} has room for {slots} weapons{where}, and bulky ones count as two."
+        return f"{fighter.name} can carry only {slots} weapons{where}, and bulky ones count as two."
     if most is not None and sum("Unwieldy" in traits(item) for item in carried) > most:
         return f"{fighter.name} can carry only {most} Unwieldy weapon{where}."
     return ""

@@ -377,7 +377,7 @@ def test_a_leader_with_two_equipment_sets(option, gear):
     shop.buy(shop.leader, "spud-jacker", cards="B")
     shop.order("a", "give", shop.stock("frag-grenades"))
     assert shop["a"].rating == bare + gear
-    with pytest.raises(Refused, match="room for 3"):
+    with pytest.raises(Refused, match="carry only 3 weapons"):
         shop.order("a", "sets", shop.leader, count=1)
 
 
