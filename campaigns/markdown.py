@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -13,11 +12,9 @@ from rules.errors import Invalid
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
-    from markdown_it.token import Token
 
 MARKUP = re.compile(r"[\\`*_\[\]<>#|~&@]|:(?=//)|^[-+=]")
 NUMBERED = re.compile(r"^(\d+)([.)])")
-ADDRESS = re.compile(r"""(?<![\w/.@-])((?:https?://|www\.)\w[^\s<>"“”]*)""")
 
 TAGS = {
     *("p", "br", "hr", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "code"),
@@ -37,30 +34,10 @@ def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
     # A picture from another site would tell it who reads the page.
-    return MarkdownIt("js-default", {"breaks": True}).disable("image")
-
-
-def _trimmed(address: str) -> str:
-    """Without the punctuation of the sentence around it."""
-    return address.rstrip(".,;:!?'’" + ("" if "(" in address else ")"))
-
-
-def _linked(inline: list[Token]) -> Iterator[Token]:
-    """An address that was pasted bare becomes a link."""
-    from markdown_it.token import Token
-
-    depth = 0
-    for token in inline:
-        depth += token.nesting if token.tag == "a" else 0
-        if depth or token.type != "text":
-            yield token
-            continue
-        for number, part in enumerate(ADDRESS.split(token.content)):
-            if address := _trimmed(part) if number % 2 else "":
-                yield Token("link_open", "a", 1, {"href": _parser().normalizeLink(address)})
-                yield Token("text", "", 0, content=address)
-                yield Token("link_close", "a", -1)
-            yield Token("text", "", 0, content=part.removeprefix(address))
+    parser = MarkdownIt("js-default", {"breaks": True, "linkify": True}).disable("image")
+    assert parser.linkify
+    parser.linkify.set({"fuzzy_link": False})  # "The end.It was dark" names no site.
+    return parser
 
 
 def as_html(text: str, field: str = "text") -> str:
@@ -74,8 +51,6 @@ def as_html(text: str, field: str = "text") -> str:
     levels = sorted({token.tag for token in headings})
     for token in headings:
         token.tag = f"h{min(6, 2 + levels.index(token.tag))}"
-    for token in tokens:
-        token.children = token.children and list(_linked(token.children))
     links = [each for token in tokens for each in token.children or () if each.type == "link_open"]
     most = GROWTH * len(text) + 1000
     if sum(len(str(link.attrs)) for link in links) > most or len(tokens) > most:

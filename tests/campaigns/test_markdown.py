@@ -27,7 +27,7 @@ def test_markdown_becomes_html(text, html):
     [
         ("See https://example.org/a?b=1&c.", ["https://example.org/a?b=1&amp;c"]),
         (
-            "(www.example.org), [a](www.example.com)",
+            "(https://www.example.org), [a](www.example.com)",
             ["https://www.example.org", "https://www.example.com"],
         ),
         ("https://example.org/Hive_(city)!", ["https://example.org/Hive_(city)"]),
