@@ -34,7 +34,7 @@ class EditingForm(forms.Form):
             return ""
         if sent in opened:
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data[field.html_name] = str(field.initial)  # type: ignore[index]
+            self.data[field.html_name] = str(field.initial)
             warning = gettext(
                 "“%(field)s” was changed after you opened this page, and is now shown as it "
                 "stands. Check it, and save again."
