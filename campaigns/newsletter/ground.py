@@ -39,10 +39,9 @@ class Ground:
         printed = ledger.filter(kind=Kind.BATTLE, pk__lte=since).values("group")
         unseen = ledger.filter(pk__gt=since, undone_by__isnull=False).exclude(group__in=printed)
         self.ledger = ledger.exclude(pk__in=unseen).exclude(undoes__in=unseen)
-        # The first deal is where everybody starts, and no news.
-        fresh = (
-            self.ledger.filter(pk__gt=since) if since else self.ledger.exclude(kind=Kind.FOUNDING)
-        )
+        # The first deal, or what a club moved in with, is where everybody starts, and no news.
+        start = () if since else (Kind.FOUNDING, Kind.IMPORT)
+        fresh = self.ledger.filter(pk__gt=since).exclude(kind__in=start)
         self.fresh = {batch.pk: batch for batch in fresh.select_related("undoes")}
         self.battles = {each.battle.key: each for each in self.chronicle.approved_battles}
         gangs = sorted(self.chronicle.gangs, key=lambda gang: gang.pk)

@@ -3,8 +3,8 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.club import Club, browser
-from tests.support.pages import find_chromium
+from tests.support.club import Club
+from tests.support.pages import find_chromium, sign_in_as
 from tests.support.site import Site
 
 PHONE = {"width": 390, "height": 844}
@@ -58,8 +58,8 @@ def club_on_the_web(live_server, monkeypatch, request):
 @pytest.fixture
 def signed_in(club_on_the_web, live_server, phone):
     def open_phone(user, **options):
-        page, session = phone(live_server, **options), browser(user).cookies["sessionid"].value
-        page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+        page = phone(live_server, **options)
+        sign_in_as(page, live_server, user)
         return page
 
     return open_phone

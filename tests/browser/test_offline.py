@@ -15,9 +15,9 @@ from rules.engine.facts import Facts
 from rules.engine.reports import Report, SideReport
 from rules.engine.resolution import Resolution
 from tests.support.benches.city import CityClub, block
-from tests.support.club import OPPOSITE, browser
+from tests.support.club import OPPOSITE
 from tests.support.flaky_network import FlakyNetwork
-from tests.support.pages import check_page, pick, tap
+from tests.support.pages import check_page, pick, sign_in_as, tap
 from tests.support.site import eventually
 
 pytestmark = pytest.mark.browser
@@ -41,17 +41,12 @@ def arrive(mast, phone):
 
     def open_phone(gang, **options):
         page = phone(mast, **options)
-        sign_in(page, mast, gang.player)
+        sign_in_as(page, mast, gang.player)
         page.goto("/")
         eventually(lambda: len(kept(page, "pages")) == 3, "the pages to be kept")
         return page
 
     return open_phone
-
-
-def sign_in(page, mast, user):
-    session = browser(user).cookies["sessionid"].value
-    page.context.add_cookies([{"name": "sessionid", "value": session, "url": mast.url}])
 
 
 def kept(page, shelf):
@@ -164,7 +159,7 @@ def test_the_live_form_keeps_its_report_through_every_failure(club, mast, arrive
     assert kept(page, "pages") == []
 
     mast.fail("unanswered", only="POST")
-    sign_in(page, mast, club.a.player)
+    sign_in_as(page, mast, club.a.player)
     page.reload()
     eventually(club.campaign.battles.exists, "the report to arrive")
     expect(page.locator("#outbox")).to_contain_text("Kept on this phone")
@@ -237,7 +232,7 @@ def test_what_was_kept_goes_with_its_owner(club, mast, arrive):
     assert len(kept(page, "reports")) == 1
 
     # The opponent could have sent that very report as their own.
-    sign_in(page, mast, club.b.player)
+    sign_in_as(page, mast, club.b.player)
     reconnect(mast, page)
     expect(page.locator("#outbox")).to_be_empty()
     page.goto("/")

@@ -181,7 +181,7 @@ def test_with_no_mail_server_and_no_scripts(tmp_path, phone):
         pick(page, "How did Ash Rats do?", "Lost")
         tap(page, "Update the questions")
         tap(page, "Send the report")
-        expect(page.get_by_text("Who scored the most points? Bone Dogs")).to_be_visible()
+        expect(page.get_by_text("Bone Dogs scored the most points.")).to_be_visible()
         page.goto("/campaigns/1/newsletter/next/")
         tap(page, "Send it now")
         eventually(lambda: list((tmp_path / "data" / "mail").glob("*.eml")), "the mail file")

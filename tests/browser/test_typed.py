@@ -8,9 +8,8 @@ from playwright.sync_api import expect
 
 from battles.models import Order
 from campaigns.queries import calendar
-from tests.support.club import browser
 from tests.support.flaky_network import FlakyNetwork
-from tests.support.pages import check_page, pick, tap
+from tests.support.pages import check_page, pick, sign_in_as, tap
 
 pytestmark = pytest.mark.browser
 
@@ -32,8 +31,7 @@ def mast(club, live_server):
 def visit(mast, phone):
     def open_page(user, address):
         page = phone(mast, service_workers="block")
-        session = browser(user).cookies["sessionid"].value
-        page.context.add_cookies([{"name": "sessionid", "value": session, "url": mast.url}])
+        sign_in_as(page, mast, user)
         page.goto(address)
         return page
 

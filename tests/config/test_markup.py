@@ -163,7 +163,7 @@ def staged(plant):
     hold_night(club, plant("night's place"))
     pair_night(club, a, b, c, d)
     issues.edit_issue(host, plant("editorial"))
-    issues.edit_piece(host, list_pieces, f"victory:b1:{a.key}", plant("headline"), plant("piece"))
+    issues.edit_piece(host, list_pieces, f"allies:b1:{a.key}", plant("headline"), plant("piece"))
     issues.send_issue(host, write_issue)
     members.invite(club.arbitrator, ["friend@example.org"])
     return club

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
@@ -22,3 +24,11 @@ def portrait(gang: Gang, fighter: str) -> str:
         return ""
     address = reverse("picture", args=[gang.campaign_id, gang.portraits[fighter]])
     return format_html('<img class="portrait" src="{}" alt="" loading="lazy">', address)
+
+
+@register.filter
+def piece_size(piece: dict[str, Any]) -> str:
+    """A newsletter's map, or a long list, is laid out apart from the short pieces."""
+    if piece.get("map"):
+        return "mapped"
+    return "long" if len(piece["lines"]) > 6 or len(piece["rows"]) > 16 else ""

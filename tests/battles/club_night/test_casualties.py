@@ -108,7 +108,7 @@ def test_casualties_can_follow_the_gangs_next_battle(club):
 def test_an_action_taken_by_a_fighter_who_proves_dead_stands_and_is_flagged(club):
     moles = club.muster("Deep Moles", "orlock")
     battle, champion = enter(club, moles, club.a), moles.crew[1]
-    club.order(moles, "trade", going=champion)
+    club.order(moles, "trade", traders=[f"action.{champion}"])
     with rolling(*DEATH):
         answers = {f"out.{moles.key}": [champion]}
         casualties.add(club.viewer(moles), club.side(battle, moles), answers)

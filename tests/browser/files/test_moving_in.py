@@ -83,5 +83,8 @@ def test_an_eight_gang_club_moves_in_at_cycle_4_with_its_own_map(club_on_the_web
     expect(page.get_by_text("Issue 1 is on its way.")).to_be_visible()
     page.goto(f"/campaigns/{club.pk}/newsletter/1/")
     expect(page.locator("main")).to_contain_text("Sump Dogs beat Glass Widows")
-    expect(page.locator("main")).to_contain_text("Sump Dogs ended up with 1 more")
+    expect(page.locator("main")).to_contain_text(
+        "Sump Dogs take Old Sparky (Generatorium) from Glass Widows"
+    )
+    expect(page.locator("main")).not_to_contain_text("imported")
     expect(page.locator("main")).not_to_contain_text("Precinct 13 beat")

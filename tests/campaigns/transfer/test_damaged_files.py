@@ -105,8 +105,9 @@ def test_brackets_and_escapes_in_text_are_only_text(chunk, monkeypatch):
     ],
 )
 def test_each_total_has_a_limit(limit, cause, monkeypatch):
+    content = staged_file()
     monkeypatch.setattr(outline, limit, 100)
-    assert cause in refusal(staged_file())
+    assert cause in refusal(content)
 
 
 def test_a_list_that_comes_twice_is_not_half_dropped():
