@@ -21,10 +21,8 @@ from campaigns.links import reading
 from campaigns.locking import in_turns, writes
 from campaigns.models import Campaign
 from campaigns.newsletter import issues
-from campaigns.newsletter.mailing import mail_the_rest, write_issue
+from campaigns.newsletter.mailing import mail_the_rest
 from campaigns.notices import discord, inbox, notifying
-from campaigns.notices.discord_posts import write_posts
-from campaigns.notices.nudges import write_nudge
 from campaigns.outages import is_disk_full, is_outage
 from campaigns.permissions import Viewer, job_viewer
 from campaigns.queries.calendar import due_campaigns, swept
@@ -121,7 +119,7 @@ def _run_due_steps(viewer: Viewer) -> None:
     for _ in in_turns(count()):
         if not _settle_some(viewer):
             break
-    issues.send_issue_if_due(viewer, partial(write_issue, leave_copies=True))
+    issues.send_issue_if_due(viewer)
     mail_the_rest(viewer)
 
 
@@ -135,7 +133,7 @@ def _settle_some(viewer: Viewer) -> bool:
 @writes
 def _notify(viewer: Viewer) -> None:
     """Under one lock, or an entry made between the two would count as posted."""
-    discord.announce(viewer, write_posts)
+    discord.announce(viewer)
     notifying.refresh_notices(viewer)
 
 
@@ -147,14 +145,14 @@ def nudge(user_id: int) -> list[int]:
     owed = inbox.unmailed_notices().filter(member__user=user_id).values("member__campaign")
     campaigns = list(Campaign.objects.filter(pk__in=owed).order_by("pk"))
     # The sweep leaves a campaign whose job has failed, and so does the second try.
-    rehearse = partial(notifying.rehearse_nudge, user_id=user_id, write=write_nudge)
+    rehearse = partial(notifying.rehearse_nudge, user_id=user_id)
     damaged = [campaign.pk for campaign in campaigns if not _job(campaign, [rehearse])]
     return damaged if _try_to_nudge(user_id) else [campaign.pk for campaign in campaigns]
 
 
 def _try_to_nudge(user_id: int) -> bool:
     try:
-        notifying.nudge(user_id, write_nudge)
+        notifying.nudge(user_id)
     except Exception as error:  # One person's mail must not stop the others'.
         _raise_if_site_wide(error)
         logger.exception("The mail for account %s could not be written", user_id)

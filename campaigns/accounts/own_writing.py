@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 
 from battles.models import Challenge, Side, Step
 from campaigns.models import Campaign, Placeholder
-from campaigns.newsletter.issues import EDITORIAL
+from campaigns.newsletter.pieces import EDITORIAL
 from campaigns.services import bylines
 from campaigns.services.front import derived
 from gangs.models import Gang

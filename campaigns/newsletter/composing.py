@@ -11,8 +11,7 @@ from django.utils.formats import date_format
 from campaigns.models import Campaign, Issue
 from campaigns.newsletter import columns, ground, offers, stories, under_fog, yearbook
 from campaigns.newsletter.chronicle import Chronicle
-from campaigns.newsletter.issues import EDITORIAL
-from campaigns.newsletter.pieces import NEWS, Json, Piece
+from campaigns.newsletter.pieces import EDITORIAL, NEWS, Json, Piece
 from campaigns.newsletter.wording import MEMORY, StoryWriter
 from campaigns.queries import calendar
 from campaigns.queries.newsletter import sent_issues
@@ -59,10 +58,6 @@ def compose(issue: Issue) -> Draft:
         "photos": last["photos"] + [each.photo["digest"] for each in photos if each.photo],
     }
     return Draft(content, chronicle, pieces, pulled, writings)
-
-
-def list_pieces(issue: Issue) -> dict[str, list[int]]:
-    return {piece.key: piece.facts for piece in compose(issue).pieces}
 
 
 def _stage(campaign: Campaign) -> str:

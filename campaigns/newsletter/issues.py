@@ -1,12 +1,13 @@
 """Editing, scheduling and sending issues. `composing` writes what an issue says."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-
 from django.utils.translation import gettext
 
 from campaigns.delivery import outbox
 from campaigns.locking import writes
-from campaigns.models import Campaign, Issue, Member, Message, PressDay
+from campaigns.models import Campaign, Issue, PressDay
+from campaigns.newsletter.composing import compose
+from campaigns.newsletter.mailing import write_issue, write_test
+from campaigns.newsletter.pieces import EDITORIAL
 from campaigns.permissions import Viewer
 from campaigns.queries.newsletter import next_issue, next_press
 from campaigns.services import bylines
@@ -18,18 +19,9 @@ from rules.errors import Conflict, Invalid
 
 LONGEST_TEXT = 4000
 LONGEST_TITLE = 300
-EDITORIAL = "editorial"
-"""The key of the piece whose text is the issue's editorial."""
-
-Writer = Callable[[Issue], Iterable[Message]]
-"""Fills in an issue's content, and returns its mail."""
-TestWriter = Callable[[Issue, Member], Message]
-"""One member's copy of an issue as it stands."""
-Lister = Callable[[Issue], Mapping[str, Sequence[int]]]
-"""The facts behind each piece, by its key and in running order."""
 
 
-def _issue_to_edit(viewer: Viewer, number: int | None) -> Issue:
+def _issue_to_edit(viewer: Viewer, number: int | None = None) -> Issue:
     viewer.require_arbitrator()
     issue = next_issue(viewer.campaign)
     if number is not None and number != issue.number:
@@ -49,11 +41,14 @@ def _set_editorial(viewer: Viewer, issue: Issue, text: str) -> None:
         bylines.sign(viewer, bylines.editorial_key(issue.number))
 
 
-def _require_piece(pieces: Mapping[str, Sequence[int]], key: str) -> None:
+def _pieces_including(issue: Issue, key: str) -> dict[str, list[int]]:
+    """The facts behind each piece, by its key and in running order."""
+    pieces = {piece.key: piece.facts for piece in compose(issue).pieces}
     if key not in pieces:
         raise Conflict(
             gettext("That piece is not in the next issue. The books may have changed."), "key"
         )
+    return pieces
 
 
 @writes
@@ -72,12 +67,10 @@ def edit_issue(
 
 
 @writes
-def edit_piece(
-    viewer: Viewer, list_pieces: Lister, key: str, title: str, text: str, number: int | None = None
-) -> None:
+def edit_piece(viewer: Viewer, key: str, title: str, text: str, number: int | None = None) -> None:
     """The edit is printed unless one of the ledger entries behind the piece is undone."""
     issue = _issue_to_edit(viewer, number)
-    _require_piece(pieces := list_pieces(issue), key)
+    pieces = _pieces_including(issue, key)
     title = one_line(title, "title", LONGEST_TITLE, gettext("Give it a headline."))
     text = prose(text, "text", LONGEST_TEXT)
     if key == EDITORIAL:
@@ -88,18 +81,16 @@ def edit_piece(
 
 
 @writes
-def discard_edit(viewer: Viewer, key: str, number: int | None = None) -> None:
-    issue = _issue_to_edit(viewer, number)
+def discard_edit(viewer: Viewer, key: str) -> None:
+    issue = _issue_to_edit(viewer)
     issue.edits.pop(key, None)
     issue.save()
 
 
 @writes
-def drop_piece(
-    viewer: Viewer, list_pieces: Lister, key: str, dropped: bool = True, number: int | None = None
-) -> None:
-    issue = _issue_to_edit(viewer, number)
-    _require_piece(list_pieces(issue), key)
+def drop_piece(viewer: Viewer, key: str, dropped: bool = True) -> None:
+    issue = _issue_to_edit(viewer)
+    _pieces_including(issue, key)
     issue.dropped = [each for each in issue.dropped if each != key]
     if dropped:
         issue.dropped.append(key)
@@ -107,12 +98,10 @@ def drop_piece(
 
 
 @writes
-def move_piece(
-    viewer: Viewer, list_pieces: Lister, key: str, position: int, number: int | None = None
-) -> None:
+def move_piece(viewer: Viewer, key: str, position: int) -> None:
     """Positions count from 1, the lead, and include dropped pieces."""
-    issue = _issue_to_edit(viewer, number)
-    _require_piece(pieces := list_pieces(issue), key)
+    issue = _issue_to_edit(viewer)
+    pieces = _pieces_including(issue, key)
     if not 1 <= position <= len(pieces):
         raise Invalid(
             gettext("Choose a position from 1 to %(number)s.") % {"number": len(pieces)}, "position"
@@ -123,9 +112,9 @@ def move_piece(
 
 
 @writes
-def send_test(viewer: Viewer, write_test: TestWriter, token: str = "") -> None:
+def send_test(viewer: Viewer, token: str = "") -> None:
     """Mail the next issue to this arbitrator alone. Nothing counts as printed."""
-    issue, member = _issue_to_edit(viewer, None), viewer.require_member()
+    issue, member = _issue_to_edit(viewer), viewer.require_member()
     if not member.user.email:
         raise Conflict(gettext("Your account has no email address to send it to."))
     message = write_test(issue, member)
@@ -154,7 +143,7 @@ def set_press_day(viewer: Viewer, weekday: int | None, hour: int | None) -> None
 
 
 @writes
-def send_issue(viewer: Viewer, write: Writer, number: int | None = None) -> None:
+def send_issue(viewer: Viewer, number: int | None = None, leave_copies: bool = False) -> None:
     """Send the next issue now. Naming its number makes a repeat harmless."""
     viewer.require_arbitrator()
     campaign = viewer.campaign
@@ -162,7 +151,7 @@ def send_issue(viewer: Viewer, write: Writer, number: int | None = None) -> None
         return
     issue = _issue_to_edit(viewer, number)
     issue.sent_at, issue.held = clock.now(), False
-    outbox.post(write(issue))
+    outbox.post(write_issue(issue, leave_copies))
     issue.edits, issue.dropped, issue.running_order = {}, [], []
     issue.save()
     note_headline(campaign)
@@ -174,9 +163,9 @@ def send_issue(viewer: Viewer, write: Writer, number: int | None = None) -> None
 
 
 @writes
-def send_issue_if_due(viewer: Viewer, write: Writer) -> None:
+def send_issue_if_due(viewer: Viewer) -> None:
     """However many weeks were missed, one issue covers them."""
     campaign = viewer.campaign
     due = campaign.newsletter_at and campaign.newsletter_at <= clock.now()
     if due and campaign.status != Campaign.Status.PAUSED and not next_issue(campaign).held:
-        send_issue(viewer, write)
+        send_issue(viewer, leave_copies=True)

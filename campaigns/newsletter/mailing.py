@@ -134,7 +134,7 @@ def _first_edition(issue: Issue, draft: Draft, page: str) -> Edition:
     return Edition(issue, draft.content, page, [edit["title"] for edit in draft.pulled.values()])
 
 
-def write_issue(issue: Issue, leave_copies: bool = False) -> list[Message]:
+def write_issue(issue: Issue, leave_copies: bool) -> list[Message]:
     """Fix the issue's content, and address its copies, or leave those to `mail_the_rest`."""
     draft = compose(issue)
     issue.content, issue.last_batch = draft.content, draft.chronicle.last_batch

@@ -17,6 +17,9 @@ NEWS, GROUND = "", "The ground"
 VOICES, OBITUARIES = "Word from the gangs", "Obituaries"
 RECORDS, AHEAD, LOOKING_BACK = "The books", "What lies ahead", "Looking back"
 
+EDITORIAL = "editorial"
+"""The key of the piece whose text is the issue's editorial."""
+
 LEFTWARD = frozenset({"R", "AL", "RLE", "RLO", "RLI"})
 
 

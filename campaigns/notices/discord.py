@@ -1,7 +1,6 @@
 """Connecting a campaign to Discord. `discord_posts` writes what is posted."""
 
 import heapq
-from collections.abc import Callable, Sequence
 
 from django.db.models import Max, Q
 from django.utils.translation import gettext
@@ -11,6 +10,7 @@ from campaigns.delivery import outbox, webhook
 from campaigns.locking import writes
 from campaigns.models import Campaign, Issue, Message
 from campaigns.models.discord import Webhook
+from campaigns.notices.discord_posts import write_posts
 from campaigns.permissions import Viewer
 from campaigns.queries.seals import ENDINGS
 from campaigns.services.bookkeeping import source_from_token
@@ -27,9 +27,6 @@ POSTED = (
     Batch.Kind.OFFER,
     Batch.Kind.AWARD,
 )
-
-Writer = Callable[[Campaign, Batch | Issue], Sequence[str]]
-"""Writes the posts for one piece of news. It returns none if the news is secret."""
 
 
 def webhook_of(campaign: Campaign) -> Webhook | None:
@@ -115,7 +112,7 @@ def send_test(viewer: Viewer, token: str = "") -> None:
 
 
 @writes
-def announce(viewer: Viewer, write: Writer) -> None:
+def announce(viewer: Viewer) -> None:
     """Put all that has happened since the last time in the outbox, oldest first."""
     campaign, hook = viewer.campaign, webhook_of(viewer.campaign)
     if hook is None or not hook.is_on:
@@ -128,7 +125,7 @@ def announce(viewer: Viewer, write: Writer) -> None:
     outbox.post(
         _post(hook, f"{type(each).__name__}:{each.pk}:{part}", str(each), text)
         for each in in_order
-        for part, text in enumerate(write(campaign, each))
+        for part, text in enumerate(write_posts(campaign, each))
     )
     _mark_all_posted(hook, campaign)
     hook.save(update_fields=["last_batch", "last_issue"])

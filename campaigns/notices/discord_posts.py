@@ -30,6 +30,7 @@ def plain(text: object) -> str:
 
 
 def write_posts(campaign: Campaign, news: Batch | Issue) -> list[str]:
+    """None if the news is secret."""
     if isinstance(news, Issue):
         text, page = _issue(campaign, news)
     elif (kind := (news.undoes or news).kind) == Batch.Kind.STAGE:

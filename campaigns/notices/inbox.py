@@ -12,7 +12,8 @@ from battles.models import Battle, Challenge, Order, Side
 from campaigns.models import Campaign, Issue, Member, Secret
 from campaigns.models.discord import Webhook
 from campaigns.models.notices import Notice
-from campaigns.notices.needs import NEWS_LASTS, Need, Needs
+from campaigns.notices.needs.finding import Needs
+from campaigns.notices.needs.survey import NEWS_LASTS, Need
 from campaigns.queries.calendar import swept
 from campaigns.queries.damage import skipping_damage
 from gangs import clock

@@ -1,6 +1,5 @@
 """Keeping notices in step with what is needed, mailing them, and answering one with a tap."""
 
-from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -19,7 +18,9 @@ from campaigns.locking import writes
 from campaigns.models import Campaign, Message
 from campaigns.models.notices import Notice, Preferences, Watch
 from campaigns.notices import inbox
-from campaigns.notices.needs import Need, Needs
+from campaigns.notices.needs.finding import Needs
+from campaigns.notices.needs.survey import Need
+from campaigns.notices.nudges import write_nudge
 from campaigns.permissions import Viewer, job_viewer
 from campaigns.services import cycles
 from gangs import clock
@@ -37,8 +38,6 @@ A game lasts up to two hours.
 """
 
 STALE = gettext_lazy("That has been answered already, or has changed since.")
-
-Writer = Callable[[Preferences, Sequence[Need]], Message]
 
 
 @writes
@@ -92,7 +91,7 @@ def _needs_now(viewer: Viewer, user_id: int) -> list[Need]:
 
 
 @transaction.atomic
-def nudge(user_id: int, write: Writer) -> None:
+def nudge(user_id: int) -> None:
     """Send one message for all that a person has yet to be told, and is still needed."""
     unmailed = inbox.unmailed_notices().filter(member__user=user_id)
     # Each campaign stays locked to the end. Taking them in order rules out a deadlock.
@@ -114,7 +113,7 @@ def nudge(user_id: int, write: Writer) -> None:
         if preferences.mails(need.member, need.kind)
     ]
     if needs and user.email and user.is_active:
-        outbox.post([mail := write(preferences, needs)])
+        outbox.post([mail := write_nudge(preferences, needs)])
         # Mail that is only kept as a file tells nobody.
         for need in needs if settings.MAIL_IS_SENT else ():
             if isinstance(need.tap, Side) and silence.is_untold(need.tap):
@@ -122,10 +121,10 @@ def nudge(user_id: int, write: Writer) -> None:
                 confirmation.note_mail(job_viewer(need.tap.battle.campaign), need.tap, saved)
 
 
-def rehearse_nudge(viewer: Viewer, user_id: int, write: Writer) -> None:
+def rehearse_nudge(viewer: Viewer, user_id: int) -> None:
     """Write one campaign's part of the message and send nothing, to see whether that fails."""
     if needs := _needs_now(viewer, user_id):
-        write(Preferences.objects.get_or_create(user_id=user_id)[0], needs)
+        write_nudge(Preferences.objects.get_or_create(user_id=user_id)[0], needs)
 
 
 @writes

@@ -15,7 +15,7 @@ from django.utils.translation import gettext, ngettext
 
 from campaigns.models import Member, Message
 from campaigns.models.notices import Notice, Preferences
-from campaigns.notices.needs import Need
+from campaigns.notices.needs.survey import Need
 from gangs import clock
 
 LINK_LASTS = timedelta(days=7)

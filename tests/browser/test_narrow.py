@@ -3,7 +3,6 @@
 import pytest
 
 from campaigns.newsletter import issues
-from campaigns.newsletter.mailing import write_issue
 from campaigns.services import founding, setup
 from campaigns.services.front import lore, writing
 from tests.support.pages import layout_faults, set_text_size
@@ -25,7 +24,7 @@ def test_nothing_scrolls_sideways_or_collides(club_on_the_web, signed_in):
     writing.describe_gang(host, gang, WORD, WORD)
     lore.add_page(host, WORD, f"|{WORD}|b|\n|-|-|\n|1|2|\n\n    {WORD}")
     played = club.play(gang, club.a)
-    issues.send_issue(host, write_issue)
+    issues.send_issue(host)
     waiting, challenge = club.report(club.a, gang), club.challenge(club.b, gang, accept=False)
     founding.hand_over(host, gang, host.member)
 

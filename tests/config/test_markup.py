@@ -22,8 +22,6 @@ from campaigns.accounts import moderation, owners
 from campaigns.delivery import outbox
 from campaigns.links import linking, status
 from campaigns.newsletter import issues
-from campaigns.newsletter.composing import list_pieces
-from campaigns.newsletter.mailing import write_issue
 from campaigns.notices import preferences
 from campaigns.notices.discord_posts import write_posts
 from campaigns.services import (
@@ -163,8 +161,8 @@ def staged(plant):
     hold_night(club, plant("night's place"))
     pair_night(club, a, b, c, d)
     issues.edit_issue(host, plant("editorial"))
-    issues.edit_piece(host, list_pieces, f"allies:b1:{a.key}", plant("headline"), plant("piece"))
-    issues.send_issue(host, write_issue)
+    issues.edit_piece(host, f"allies:b1:{a.key}", plant("headline"), plant("piece"))
+    issues.send_issue(host)
     members.invite(club.arbitrator, ["friend@example.org"])
     return club
 
@@ -287,7 +285,7 @@ def test_a_typed_gang_type_and_what_a_roster_tool_says_stay_text(db, monkeypatch
     place = club.places()[0].key
     maps.rename(club.arbitrator, place, plant("place"))
     battle = club.play(club.a, typed, scenario="turf-war", stake=place)
-    issues.send_issue(club.arbitrator, write_issue)
+    issues.send_issue(club.arbitrator)
     for pk in outbox.each_due():
         outbox.deliver(pk)
 

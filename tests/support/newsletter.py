@@ -2,7 +2,6 @@ from datetime import timedelta
 
 from campaigns.newsletter import issues
 from campaigns.newsletter.composing import compose
-from campaigns.newsletter.mailing import write_issue
 from campaigns.queries.newsletter import next_issue
 from campaigns.tasks import tick
 from gangs import clock
@@ -18,7 +17,7 @@ def draft(club):
 
 
 def send(club):
-    issues.send_issue(club.arbitrator, write_issue)
+    issues.send_issue(club.arbitrator)
     return club.campaign.issues.latest("number").content
 
 

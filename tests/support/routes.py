@@ -6,7 +6,6 @@ from datetime import date
 from battles.club_night import scheduling
 from battles.services import challenges, preparing
 from campaigns.newsletter import issues
-from campaigns.newsletter.mailing import write_issue
 from campaigns.notices import preferences
 from campaigns.notices.inbox import inbox
 from campaigns.notices.nudges import link_to
@@ -31,7 +30,7 @@ def set_up_routes(club):
     adjustments.grant_territory(club.arbitrator, club.a, "workshop", "A gift")
     gift = Batch.objects.latest("pk")
     events.choose_event(club.arbitrator, 51)
-    issues.send_issue(club.arbitrator, write_issue)
+    issues.send_issue(club.arbitrator)
     battle, member = club.report(club.a, club.b), club.viewer(club.a).member
     ids = {"campaign": club.pk, "gang": club.a.pk, "battle": battle.pk, "member": member.pk}
     ids |= {"side": club.side(battle, club.a).pk, "entry": gift.pk, "number": 1}

@@ -8,8 +8,6 @@ from django.db import transaction
 
 from battles.services import approval, challenges, confirmation, preparing, reporting, voiding
 from campaigns.newsletter import issues
-from campaigns.newsletter.composing import list_pieces
-from campaigns.newsletter.mailing import write_issue
 from campaigns.permissions import job_viewer
 from campaigns.services import adjustments, events, founding, maps, pictures, setup
 from campaigns.services.front import lore
@@ -41,7 +39,7 @@ def full_campaign():
     pictures.set_badge(club.viewer(b), b, phone_photo((40, 30)))
     issues.set_press_day(host, 4, 18)
     voiding.void_battle(host, club.play(b, c), "Wrong crews")
-    issues.send_issue(host, write_issue)
+    issues.send_issue(host)
     setup.change_settings(host, {"across_zones": "full"})
     club.next_cycle()
     approval.reject_report(host, club.report(a, c), "Never played")
@@ -58,7 +56,7 @@ def full_campaign():
     hold_night(club)
     pair_night(club, a, b, c)
     issues.edit_issue(host, "Next week: more.")
-    issues.drop_piece(host, list_pieces, "board:Sump")
+    issues.drop_piece(host, "board:Sump")
     imported = import_gangs(club, newcomer(club), fighters=[BOSS, HAND])[0].gang
     import_gangs(club, imported, fighters=[BOSS, HAND], figures={"credits": 80})
     return club

@@ -9,8 +9,8 @@ from rest_framework import serializers as s
 from campaigns.locating import fog_safe
 from campaigns.models import Issue
 from campaigns.newsletter import issues
-from campaigns.newsletter.composing import compose, list_pieces
-from campaigns.newsletter.mailing import photo_addresses, write_issue, write_test
+from campaigns.newsletter.composing import compose
+from campaigns.newsletter.mailing import photo_addresses
 from campaigns.newsletter.markdown import as_markdown
 from campaigns.queries.newsletter import next_issue, press_day, sent_issues
 from campaigns.web.api.routing import Call, Fields, Router
@@ -112,18 +112,18 @@ def change_newsletter_piece(call: Call) -> Issue:
     if body["discard"]:
         issues.discard_edit(viewer, key)
     if "title" in body:
-        issues.edit_piece(viewer, list_pieces, key, body["title"], body["text"])
+        issues.edit_piece(viewer, key, body["title"], body["text"])
     if body["dropped"] is not None:
-        issues.drop_piece(viewer, list_pieces, key, body["dropped"])
+        issues.drop_piece(viewer, key, body["dropped"])
     if "position" in body:
-        issues.move_piece(viewer, list_pieces, key, body["position"])
+        issues.move_piece(viewer, key, body["position"])
     return next_issue(viewer.campaign)
 
 
 @route("POST", f"{ISSUES}next/test/")
 def send_test_newsletter(call: Call) -> None:
     """Mail the next issue to the caller alone."""
-    issues.send_test(call.viewer, write_test, call.request.headers.get("Idempotency-Key", ""))
+    issues.send_test(call.viewer, call.request.headers.get("Idempotency-Key", ""))
 
 
 @route("GET", f"{ISSUES}press-day/", gives=PressDay)
@@ -142,5 +142,5 @@ def set_press_day(call: Call) -> Any:
 @route("POST", f"{ISSUES}send/", Sending, Newsletter)
 def send_newsletter(call: Call) -> Issue:
     number = max(1, call.body["number"])
-    issues.send_issue(call.viewer, write_issue, number)
+    issues.send_issue(call.viewer, number)
     return call.viewer.campaign.issues.get(number=number)

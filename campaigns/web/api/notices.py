@@ -9,7 +9,7 @@ from campaigns.models.notices import Notice, Preferences
 from campaigns.notices import discord, notifying, preferences
 from campaigns.notices.calendar_feed import feed_address
 from campaigns.notices.inbox import inbox
-from campaigns.notices.needs import Need
+from campaigns.notices.needs.survey import Need
 from campaigns.web.api.routing import Call, Fields, Router
 
 route = Router()

@@ -12,8 +12,8 @@ from django.views.decorators.csrf import csrf_exempt
 from campaigns.locating import fog_safe
 from campaigns.models import Issue, Member
 from campaigns.newsletter import issues, map_picture
-from campaigns.newsletter.composing import Draft, compose, list_pieces
-from campaigns.newsletter.mailing import photo_addresses, write_issue, write_test
+from campaigns.newsletter.composing import Draft, compose
+from campaigns.newsletter.mailing import photo_addresses
 from campaigns.newsletter.markdown import as_markdown
 from campaigns.newsletter.personal import Boxes
 from campaigns.newsletter.pieces import Json, laid_out, map_in
@@ -95,12 +95,12 @@ def _running_order(coming: Issue, draft: Draft) -> Iterator[dict[str, Any]]:
 def _handle_button(request: HttpRequest, viewer: Viewer, button: str, key: str) -> str:
     """Carry out a desk's button, and return what to say."""
     if button == "test":
-        issues.send_test(viewer, write_test, request.POST.get("token", ""))
+        issues.send_test(viewer, request.POST.get("token", ""))
         return gettext("A test is on its way to %(email)s.") % {
             "email": viewer.require_member().user.email
         }
     if button in ("drop", "restore"):
-        issues.drop_piece(viewer, list_pieces, key, button == "drop")
+        issues.drop_piece(viewer, key, button == "drop")
     elif button == "discard":
         confirm_then(
             request,
@@ -111,7 +111,7 @@ def _handle_button(request: HttpRequest, viewer: Viewer, button: str, key: str) 
             undoing=gettext("They would have to be typed again."),
         )
     elif button.isascii() and button.isdigit() and len(button) < 6:
-        issues.move_piece(viewer, list_pieces, key, int(button))
+        issues.move_piece(viewer, key, int(button))
     else:
         return gettext("Held until you release it.") if button == "hold" else gettext("Saved.")
     return ""
@@ -134,7 +134,7 @@ def desk(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             held = {"hold": True, "release": False}.get(button)
             issues.edit_issue(viewer, form.cleaned_data["editorial"], held, issue_number)
             if button == "send":
-                issues.send_issue(viewer, write_issue, coming.number)
+                issues.send_issue(viewer, coming.number)
                 return redirect_saying(
                     request, gettext("%(coming)s is on its way.") % {"coming": coming}, coming
                 )
@@ -174,7 +174,7 @@ def piece(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             issue_number = number(request, "number")
-            issues.edit_piece(viewer, list_pieces, key, number=issue_number, **form.cleaned_data)
+            issues.edit_piece(viewer, key, number=issue_number, **form.cleaned_data)
             messages.success(request, gettext("Saved."))
             return to_desk
     facts = [draft.chronicle.titles.get(entry) for entry in found.facts] if found else []

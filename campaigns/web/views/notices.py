@@ -19,7 +19,7 @@ from campaigns.models.notices import Notice, Preferences
 from campaigns.notices import notifying, preferences
 from campaigns.notices.calendar_feed import feed, feed_address
 from campaigns.notices.inbox import inbox
-from campaigns.notices.needs import Needs
+from campaigns.notices.needs.finding import Needs
 from campaigns.notices.nudges import read_link
 from campaigns.permissions import Viewer
 from campaigns.web.pages import campaign_view, posted, redirect_saying

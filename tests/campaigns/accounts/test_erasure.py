@@ -12,7 +12,6 @@ from campaigns.accounts import erasure
 from campaigns.delivery import outbox
 from campaigns.models import Message
 from campaigns.newsletter import issues
-from campaigns.newsletter.mailing import write_issue
 from campaigns.permissions import viewer_of
 from campaigns.services import adjustments, members, pictures
 from campaigns.transfer.importing import import_campaign
@@ -72,7 +71,7 @@ def test_deleting_leaves_the_history_and_nothing_of_the_person(
     copy = import_campaign(user, export(club.campaign))
     register.hand_over(copy.gangs.get(key=club.a.key), user)
     issues.edit_issue(club.viewer(user), f"Write to Quillon ({user.email.upper()}).")
-    issues.send_issue(host, write_issue)
+    issues.send_issue(host)
     for address in (user.email, club.host.email):
         outbox.deliver(Message.objects.get(recipient=address).pk)
     reporting.keep_draft(club.viewer(user), "report", "story=Quillon")
@@ -112,7 +111,7 @@ def test_what_others_wrote_and_the_ledger_stay_word_for_word(club):
     challenge = club.challenge(club.b, club.c, message=words)
     reporting.keep_draft(club.viewer(club.b), "report", "story=Rob")
     issues.edit_issue(club.arbitrator, words)
-    issues.send_issue(club.arbitrator, write_issue)
+    issues.send_issue(club.arbitrator)
     before = ledger(club)
     erasure.delete_account(rob)
     assert ledger(club)[: len(before)] == before

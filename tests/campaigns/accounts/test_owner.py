@@ -13,7 +13,6 @@ from campaigns.accounts import erasure, moderation, owners
 from campaigns.delivery import outbox
 from campaigns.models import Campaign, Message, OwnerLogEntry
 from campaigns.newsletter import issues
-from campaigns.newsletter.mailing import write_issue
 from campaigns.services import members, setup, users
 from gangs.models import Batch, Gang
 from rules.errors import Forbidden, Invalid
@@ -202,7 +201,7 @@ def test_a_suspension_shuts_every_way_in_and_changes_no_gang(owner, club):
     assert signed_in(sign_in(user.email)) is users.bearer(token) is None
     assert "suspended" in Client().get("/accounts/inactive/").text
     assert (list(Gang.objects.values()), Batch.objects.count()) == before
-    issues.send_issue(club.arbitrator, write_issue)
+    issues.send_issue(club.arbitrator)
     assert not Message.objects.filter(recipient=user.email).exists()
 
     owner.post(page_of(user), {"do": "reinstate"})

@@ -6,7 +6,6 @@ import pytest
 
 from battles.services import voiding
 from campaigns.newsletter import issues
-from campaigns.newsletter.composing import list_pieces
 from campaigns.queries.newsletter import next_issue
 from campaigns.services import cycles
 from campaigns.tasks import tick
@@ -88,9 +87,9 @@ def test_a_refused_edit_keeps_what_was_typed(club):
             True,
         )
     with pytest.raises(Invalid, match="position from 1 to 2"):
-        issues.move_piece(club.arbitrator, list_pieces, "board:", 3)
+        issues.move_piece(club.arbitrator, "board:", 3)
     with pytest.raises(Conflict, match="not in the next issue"):
-        issues.drop_piece(club.arbitrator, list_pieces, "nothing")
+        issues.drop_piece(club.arbitrator, "nothing")
 
 
 def test_a_new_editorial_is_printed_though_the_last_was_dropped(club):

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from battles.services import voiding
 from campaigns.delivery import outbox, webhook
 from campaigns.newsletter import issues
-from campaigns.newsletter.mailing import write_issue
 from campaigns.notices import discord
 from campaigns.notices.discord_posts import fit, plain
 from campaigns.notices.inbox import inbox
@@ -84,13 +83,13 @@ def test_the_end_its_winners_and_a_reopening_are_posted(club, channel):
 
 def test_news_is_posted_once_in_order_and_the_past_is_not(club, channel):
     club.play(club.b, club.c)
-    issues.send_issue(club.arbitrator, write_issue)
+    issues.send_issue(club.arbitrator)
     discord.connect(club.arbitrator, ADDRESS)
     battle = club.report(club.a, club.b)
     tick()
     assert channel.posts == []
     club.approve(battle)
-    issues.send_issue(club.arbitrator, write_issue)
+    issues.send_issue(club.arbitrator)
     voiding.void_battle(club.arbitrator, battle, "Wrong *table*")
     events.choose_event(club.arbitrator, 51)
     tick()
@@ -112,7 +111,7 @@ def test_news_is_posted_once_in_order_and_the_past_is_not(club, channel):
 def test_an_issue_alone_wakes_the_sweep(club, channel):
     discord.connect(club.arbitrator, ADDRESS)
     tick()
-    issues.send_issue(club.arbitrator, write_issue)
+    issues.send_issue(club.arbitrator)
     tick()
     assert len(channel.posts) == 1
 

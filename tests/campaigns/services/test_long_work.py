@@ -40,7 +40,7 @@ def test_the_job_writes_the_copies_of_a_large_mailing_once_each(club, monkeypatc
     monkeypatch.setattr(mailing, "COPIES_AT_ONCE", 2)
     copies = Message.objects.filter(key=f"issue:{club.pk}:1").values_list("recipient", flat=True)
 
-    issues.send_issue(club.arbitrator, mailing.write_issue)
+    issues.send_issue(club.arbitrator)
     assert list(copies.all()) == []
     tasks.tick()
 

@@ -11,7 +11,6 @@ from battles.queries.turn_progress import last_stage
 from battles.services import rehearsal, turn_rulings
 from campaigns.delivery import webhook
 from campaigns.newsletter import issues
-from campaigns.newsletter.mailing import write_issue
 from campaigns.notices import discord
 from campaigns.permissions import job_viewer
 from campaigns.services import cycles, members
@@ -42,7 +41,7 @@ def channel(monkeypatch):
 
 def send_everything(club):
     """The newsletter, Discord posts, and the nudges that wait for a quiet hour."""
-    issues.send_issue(club.arbitrator, write_issue)
+    issues.send_issue(club.arbitrator)
     for hours in (0, 7):
         with clock.at(clock.now() + timedelta(hours=hours)):
             assert tick() == []

@@ -12,8 +12,6 @@ from PIL import Image
 
 from campaigns.accounts.erasure import delete_account
 from campaigns.newsletter import issues
-from campaigns.newsletter.composing import list_pieces
-from campaigns.newsletter.mailing import write_issue
 from campaigns.services import maps, pictures, sequels, setup
 from campaigns.services.front import lore, writing
 from campaigns.web.drawing.link_preview import drawable
@@ -47,7 +45,7 @@ def test_the_front_page_shows_it_all_with_no_further_query(club):
     host.post(f"{home}front/", {"introduction": "The *pumps* stopped", "notice": "Bring dice"})
     host.post(f"{home}front/banner/", upload())
     host.post(f"{home}front/new-page/", {"title": "Club rules", "text": "1. Be kind"})
-    issues.send_issue(club.arbitrator, write_issue)
+    issues.send_issue(club.arbitrator)
     page, count = front()
     assert count == bare
     banner = club.campaign.pictures.get().get_absolute_url()
@@ -139,7 +137,7 @@ def test_it_is_all_in_the_api_and_travels_in_the_campaign_file(club):
     assert (
         client.put(f"{fighters}nobody/portrait/", upload(), format="multipart").status_code == 404
     )
-    issues.send_issue(club.arbitrator, write_issue)
+    issues.send_issue(club.arbitrator)
     file = SimpleUploadedFile("a.json", client.get(f"{home}export/").getvalue())
     moved = client.post(f"{root}campaigns/import/", {"file": file}, format="multipart").json()["id"]
 
@@ -173,8 +171,8 @@ def test_writing_and_portraits_go_with_their_author(club):
     assert [*gang.portraits] == [gang.pictures.get().fighter] == [gang.crew[1]]
 
     issues.edit_issue(club.arbitrator, "My own words")
-    issues.move_piece(club.arbitrator, list_pieces, issues.EDITORIAL, 1)
-    issues.send_issue(club.arbitrator, write_issue)
+    issues.move_piece(club.arbitrator, issues.EDITORIAL, 1)
+    issues.send_issue(club.arbitrator)
     assert club.campaign.headline["text"] == "My own words"
     delete_account(club.host)
     assert "My own words" not in club.campaign.headline["text"]
