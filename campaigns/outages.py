@@ -31,3 +31,9 @@ def is_disk_full(error: BaseException | None) -> bool:
         # SQLite says no more than this when it has no room to make a file.
         return shutil.disk_usage(settings.DATA_DIR).free == 0
     return getattr(cause, "sqlstate", "") == DISK_FULL
+
+
+def raise_if_site_wide(error: Exception) -> None:
+    """It is no fault of one campaign's, so the next sweep tries again."""
+    if is_outage(error) or is_disk_full(error):
+        raise error

@@ -9,8 +9,7 @@ from django.db.models import Func, QuerySet, Subquery
 from django.http import Http404
 from django.utils.translation import gettext
 
-from campaigns.models import Campaign, Member
-from campaigns.models.notices import Notice
+from campaigns.models import Campaign, Member, Notice
 from gangs.compiled import compiled
 from gangs.models import Gang
 from rules.errors import Forbidden

@@ -23,7 +23,7 @@ from campaigns.models import Campaign
 from campaigns.newsletter import issues
 from campaigns.newsletter.mailing import mail_the_rest
 from campaigns.notices import discord, inbox, notifying
-from campaigns.outages import is_disk_full, is_outage
+from campaigns.outages import raise_if_site_wide
 from campaigns.permissions import Viewer, job_viewer
 from campaigns.queries.calendar import due_campaigns, swept
 from campaigns.queries.seals import ready_to_seal
@@ -97,19 +97,13 @@ def _job(campaign: Campaign | None, steps: Sequence[Callable[[Viewer], None]]) -
         for step in steps:
             step(viewer)
     except Exception as error:  # One campaign's fault must not stop the others.
-        _raise_if_site_wide(error)
+        raise_if_site_wide(error)
         logger.exception("The job of campaign %s failed", campaign.pk)
         cycles.record_job_result(viewer, f"{type(error).__name__}: {error}")
         return False
     if campaign.job_error:
         cycles.record_job_result(viewer, "")
     return True
-
-
-def _raise_if_site_wide(error: Exception) -> None:
-    """It is no fault of one campaign's, so the next sweep tries again."""
-    if is_outage(error) or is_disk_full(error):
-        raise error
 
 
 def _run_due_steps(viewer: Viewer) -> None:
@@ -154,7 +148,7 @@ def _try_to_nudge(user_id: int) -> bool:
     try:
         notifying.nudge(user_id)
     except Exception as error:  # One person's mail must not stop the others'.
-        _raise_if_site_wide(error)
+        raise_if_site_wide(error)
         logger.exception("The mail for account %s could not be written", user_id)
         return False
     return True

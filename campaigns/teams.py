@@ -11,7 +11,7 @@ from campaigns.permissions import Viewer
 from campaigns.queries import fog
 from campaigns.queries.honours import Results, TeamResults
 from campaigns.queries.standings import ranked
-from campaigns.services.bookkeeping import enter, resolve_step, source_from_token
+from campaigns.services.bookkeeping import enter_effects, resolve_step, source_from_token
 from gangs.models import Batch, Gang
 from gangs.text import one_line
 from rules.engine.resolution import Resolution
@@ -80,14 +80,7 @@ def set_team(viewer: Viewer, name: str, gangs: Collection[int], was: str = "") -
             teams.move(resolution, gang.key, team)
 
     resolution, _none = resolve_step(viewer, f"a{campaign.batches.count()}", list(moves), step)
-    if resolution.effects:
-        # It names no gang, since under the fog a gang may read it without the others' lines.
-        title = f"The team {name or was} was {_deed(name, was)}"
-        source = source_from_token("team", "")
-        enter(viewer, resolution, Batch(source=source, kind=Batch.Kind.ADJUSTMENT, title=title))
-
-
-def _deed(name: str, was: str) -> str:
-    if name and was:
-        return "changed"
-    return "formed" if name else "disbanded"
+    deed = "disbanded" if not name else "changed" if was else "formed"
+    # It names no gang, since under the fog a gang may read it without the others' lines.
+    title = f"The team {name or was} was {deed}"
+    enter_effects(viewer, resolution, source_from_token("team"), Batch.Kind.ADJUSTMENT, title)

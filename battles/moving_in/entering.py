@@ -118,7 +118,7 @@ def move_in(viewer: Viewer, standing: Standing) -> None:
     campaign = viewer.campaign
     _bring(viewer, standing)
     _make_room_in_records(viewer, standing)
-    cycles.start_at(viewer, standing.cycle)
+    cycles.turn_now(viewer, skipped=standing.cycle - 1)
     _enter_results(viewer, standing.results)
     if standing.has_opened:
         phases.open_cycle(viewer, campaign.cycle_set.get(number=campaign.cycle), pays=False)

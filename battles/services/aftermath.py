@@ -51,7 +51,7 @@ def write_up(viewer: Viewer, side: Side, writings: Mapping[str, str]) -> None:
     for kind, words in cleaned.items():
         # A form sends back what it showed, with a browser's line endings.
         if words and words.split() != before[kind].split():
-            key = bylines.writing_key(kind, before["battle__key"], before["gang__key"])
+            key = bylines.key(kind, before["battle__key"], before["gang__key"])
             bylines.sign(viewer, key)
     row.update(**cleaned)
 

@@ -70,7 +70,7 @@ def issue(
     _set_stake(campaign, challenge, stake)
     challenge.save()
     if challenge.message:
-        bylines.sign(viewer, bylines.challenge_key(challenge.token))
+        bylines.sign(viewer, bylines.key(bylines.CHALLENGE, challenge.token))
     return challenge
 
 

@@ -76,9 +76,7 @@ def run_due_steps(viewer: Viewer) -> bool:
         _drop_retired_gangs(viewer)
         progress = queries.progress(campaign)
         if progress.coming is None:
-            cycles.end_turn(
-                viewer, campaign.game_format.phase_is_over(campaign_resolution(campaign))
-            )
+            cycles.turn(viewer, campaign.game_format.phase_is_over(campaign_resolution(campaign)))
             return True
         # A rehearsal stops here, since a stage would give away the other gangs' orders.
         if not progress.is_due or dice.are_withheld():

@@ -52,21 +52,21 @@ def _accounts_of(campaign: Campaign, user: User) -> set[int]:
 def _texts(campaign: Campaign) -> Iterator[Text]:
     for side in Side.objects.filter(battle__campaign=campaign).select_related("battle", "gang"):
         for kind in Side.WRITINGS:
-            key = bylines.writing_key(kind, side.battle.key, side.gang.key)
+            key = bylines.key(kind, side.battle.key, side.gang.key)
             yield Text(key, side, kind, side.gang_id, side.battle_id)
     for photo in campaign.pictures.exclude(battle=None).defer("data"):
-        key = bylines.caption_key(photo.digest)
+        key = bylines.key(bylines.PHOTO, photo.digest)
         yield Text(key, photo, "caption", photo.gang_id, photo.battle_id)
     for challenge in Challenge.objects.filter(campaign=campaign).exclude(message=""):
-        key = bylines.challenge_key(challenge.token)
+        key = bylines.key(bylines.CHALLENGE, challenge.token)
         yield Text(key, challenge, "message", challenge.challenger_id, challenge.battle_id)
     for issue in campaign.issues.defer("content"):
-        yield Text(bylines.editorial_key(issue.number), issue, "editorial")
+        yield Text(bylines.key(bylines.EDITORIAL, issue.number), issue, "editorial")
     for secret in campaign.secrets.all():
-        yield Text(bylines.secret_key(secret.key), secret, "text")
+        yield Text(bylines.key(bylines.SECRET, secret.key), secret, "text")
     for gang in campaign.gangs.all():
         for field in Gang.WRITINGS:
-            yield Text(bylines.gang_key(field, gang.key), gang, field, gang.pk)
+            yield Text(bylines.key(field, gang.key), gang, field, gang.pk)
 
 
 def written_by(campaign: Campaign, user: User) -> list[Text]:
@@ -113,7 +113,7 @@ def remove(campaign: Campaign, user: User) -> None:
 
 def _remove_portraits(campaign: Campaign, user: User) -> None:
     portraits = (
-        Text(bylines.portrait_key(each.digest), each, "digest", each.gang_id)
+        Text(bylines.key(bylines.PORTRAIT, each.digest), each, "digest", each.gang_id)
         for each in campaign.pictures.exclude(fighter="").defer("data")
     )
     for portrait in _own(campaign, user, portraits):
@@ -123,7 +123,7 @@ def _remove_portraits(campaign: Campaign, user: User) -> None:
 
 def _remove_printed(campaign: Campaign, keys: Collection[str]) -> None:
     for issue in campaign.issues.exclude(sent_at=None):
-        own_keys = {EDITORIAL: bylines.editorial_key(issue.number)}
+        own_keys = {EDITORIAL: bylines.key(bylines.EDITORIAL, issue.number)}
         pieces = [
             piece
             for piece in issue.content["pieces"]

@@ -17,8 +17,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from campaigns.delivery import inline_pictures, mail_errors, webhook
 from campaigns.locking import writes
-from campaigns.models import Message
-from campaigns.models.discord import Webhook
+from campaigns.models import Message, Webhook
 from campaigns.permissions import Viewer
 from gangs import clock
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from campaigns.links import addresses, fetching, linking, status
 from campaigns.links.addresses import Address
 from campaigns.models import Campaign, Sync
-from campaigns.outages import is_disk_full, is_outage
+from campaigns.outages import raise_if_site_wide
 from campaigns.permissions import Viewer, job_viewer
 from campaigns.queries.calendar import swept
 from gangs import clock
@@ -100,8 +100,7 @@ def _read(first: Sync, address: Address) -> None:
         except Refusal as refusal:
             _update(sync, due_at=None, error=refusal.message)
         except Exception as error:  # One campaign's fault must not stop the others.
-            if is_outage(error) or is_disk_full(error):
-                raise
+            raise_if_site_wide(error)
             logger.exception("A reading for campaign %s could not be entered", sync.campaign_id)
             _update(sync, due_at=None, error=_("It was read, but could not be entered."))
         else:

@@ -2,7 +2,8 @@ from datetime import UTC, datetime, time, timedelta
 
 from django.db import models
 from django.urls import reverse
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.dates import WEEKDAYS
+from django.utils.translation import gettext
 
 from campaigns.models.campaign import Campaign
 
@@ -44,17 +45,8 @@ class Issue(models.Model):
 class PressDay(models.Model):
     """When issues go, on the campaign's wall clock. Without one, they count from its start."""
 
-    class Weekday(models.IntegerChoices):
-        MONDAY = 0, gettext_lazy("Monday")
-        TUESDAY = 1, gettext_lazy("Tuesday")
-        WEDNESDAY = 2, gettext_lazy("Wednesday")
-        THURSDAY = 3, gettext_lazy("Thursday")
-        FRIDAY = 4, gettext_lazy("Friday")
-        SATURDAY = 5, gettext_lazy("Saturday")
-        SUNDAY = 6, gettext_lazy("Sunday")
-
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="press_day")
-    weekday = models.PositiveSmallIntegerField(choices=Weekday)
+    weekday = models.PositiveSmallIntegerField(choices=WEEKDAYS)
     hour = models.PositiveSmallIntegerField()
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""Who runs the site, what they chose, and what they did."""
+"""The site as a whole: who runs it, what they chose and did, and when its jobs ran."""
 
 from django.conf import settings
 from django.db import models
@@ -64,3 +64,19 @@ class OwnerLogEntry(models.Model):
 
     def __str__(self) -> str:
         return self.get_action_display()
+
+
+class JobRun(models.Model):
+    """The last run of a job of the whole site. Its processes share no files, so it is kept here."""
+
+    class Job(models.TextChoices):
+        SWEEP = "sweep"
+        BACKUP = "backup"
+
+    job = models.CharField(max_length=20, choices=Job, primary_key=True)
+    started_at = models.DateTimeField(null=True)
+    succeeded_at = models.DateTimeField(null=True)
+    error = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.job

@@ -1,7 +1,7 @@
 """A campaign's ledger, read once for all the stories and columns of an issue."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -78,6 +78,10 @@ class Death:
     gang: Gang
     card: Card
     logged: LoggedEffect
+
+
+def entries(battles: Iterable[ApprovedBattle]) -> list[int]:
+    return [approved.entry for approved in battles]
 
 
 def _outcome_of(effect: effects.Effect) -> tuple[object, ...]:
@@ -159,8 +163,8 @@ class Chronicle:
     def logged_effects(self, which: Q, only_new: bool = True) -> Iterator[LoggedEffect]:
         batches = self.batches_in_force.filter(pk__gt=self.since if only_new else 0)
         approved_battles = {approved.battle.key: approved for approved in self.approved_battles}
-        entries = Entry.objects.filter(which, batch__in=batches)
-        for effect, pk, group in entries.values_list("effect", "batch", "batch__group"):
+        rows = Entry.objects.filter(which, batch__in=batches)
+        for effect, pk, group in rows.values_list("effect", "batch", "batch__group"):
             loaded, approved = effects.load(effect), approved_battles.get(group)
             if approved is None or not approved.battle.corrected:
                 yield LoggedEffect(loaded, self.entry[pk], pk > self.since, approved)

@@ -9,7 +9,7 @@ from battles.models import Battle, Challenge, Night, NightTable, Side
 from battles.queries.battles import battles_of
 from battles.queries.challenges import open_challenges
 from campaigns.captives import captivities
-from campaigns.newsletter.chronicle import WIN, ApprovedBattle, Chronicle, Death
+from campaigns.newsletter.chronicle import WIN, ApprovedBattle, Chronicle, Death, entries
 from campaigns.newsletter.pieces import (
     AHEAD,
     OBITUARIES,
@@ -42,10 +42,6 @@ WRITINGS = {
 Writing = tuple[ApprovedBattle, Side, str]
 
 
-def _facts(chronicle: Chronicle) -> list[int]:
-    return [approved.entry for approved in chronicle.news]
-
-
 def unprinted(chronicle: Chronicle) -> list[Writing]:
     """A story written after its battle was in the paper goes in the next one."""
     return [
@@ -61,7 +57,7 @@ def writings(found: Sequence[Writing], tributes: bool) -> Iterator[Piece]:
     for approved, side, kind in found:
         if (kind == "obituary") == tributes:
             yield Piece(
-                bylines.writing_key(kind, approved.battle.key, side.gang.key),
+                bylines.key(kind, approved.battle.key, side.gang.key),
                 OBITUARIES if tributes else VOICES,
                 WRITINGS[kind].format(named(side.gang)),
                 getattr(side, kind),
@@ -76,7 +72,7 @@ def photos(chronicle: Chronicle, printed: Collection[str]) -> list[Piece]:
     pictures = chronicle.campaign.pictures.exclude(battle=None).select_related("gang")
     found = {
         picture.digest: Piece(
-            bylines.caption_key(picture.digest),
+            bylines.key(bylines.PHOTO, picture.digest),
             VOICES,
             f"Pictured: {approved}",
             picture.caption,
@@ -119,7 +115,7 @@ def awaited(count: int) -> str:
 
 
 def results(chronicle: Chronicle) -> Iterator[Piece]:
-    lines, facts = [], _facts(chronicle)
+    lines, facts = [], entries(chronicle.news)
     for approved in chronicle.news:
         bottled = listed(gang for gang, side in approved.sides.items() if side.bottled)
         gangs = sorted(approved.sides, key=lambda gang: gang not in approved.who(WIN))
@@ -161,7 +157,7 @@ def _row(rank: int, name: str, figures: Sequence[float], gang: Gang | None, move
 
 
 def leaderboards(chronicle: Chronicle, title: str, short: bool) -> Iterator[Piece]:
-    campaign, facts = chronicle.campaign, _facts(chronicle)
+    campaign, facts = chronicle.campaign, entries(chronicle.news)
     if campaign.cycle and (board := chronicle.results.board):
         rows = [
             _row(team.rank, team.name, [n for _, n in team.figures[:FIGURES]], None, 0)
@@ -197,7 +193,7 @@ def gangs_of_note(chronicle: Chronicle) -> Iterator[Piece]:
             text = f"{listed(tied)} {mention.text.format(best)}{' each' if len(tied) > 1 else ''}."
             lines.append(line(mention.title, text, tied))
     if lines:
-        yield Piece("notable", RECORDS, "Gangs of note", lines=lines, facts=_facts(chronicle))
+        yield Piece("notable", RECORDS, "Gangs of note", lines=lines, facts=entries(chronicle.news))
 
 
 def captives(chronicle: Chronicle) -> Iterator[Piece]:

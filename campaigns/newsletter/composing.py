@@ -38,10 +38,14 @@ def compose(issue: Issue) -> Draft:
     writings = columns.unprinted(chronicle)
     if campaign.is_fogged:
         photos, boards = [], []
-        written = list(_write_in_fog(issue, chronicle, recent, writings))
+        lead, *others = under_fog.pieces(
+            chronicle, recent, writings, _relied_on(recent), _told(issue, recent)
+        )
     else:
         photos, boards = columns.photos(chronicle, last["photos"]), chronicle.boards
-        written = list(_write(issue, chronicle, recent, writings, photos))
+        lead, *others = _write(issue, chronicle, recent, writings, photos)
+    editorial = Piece(EDITORIAL, NEWS, "From the arbitrator", issue.editorial)
+    written = [lead, editorial, *others] if issue.editorial else [lead, *others]
     pieces, pulled = _edited(issue, chronicle, _arranged(written, issue.running_order))
     printed = [piece for piece in pieces if piece.key not in issue.dropped]
     content = {
@@ -66,11 +70,6 @@ def _stage(campaign: Campaign) -> str:
     return "The yearbook" if campaign.cycle else "Before the start"
 
 
-def _editorial(issue: Issue) -> Iterator[Piece]:
-    if issue.editorial:
-        yield Piece(EDITORIAL, NEWS, "From the arbitrator", issue.editorial)
-
-
 def _relied_on(recent: Sequence[Json]) -> set[int]:
     return {fact for each in recent for piece in each["pieces"] for fact in piece["facts"]}
 
@@ -79,17 +78,6 @@ def _told(issue: Issue, recent: Sequence[Json]) -> set[str]:
     """The pieces that readers have had lately, unless the arbitrator is at work on them again."""
     keys = {piece["key"] for each in recent for piece in each["pieces"]}
     return keys.difference(issue.edits)
-
-
-def _write_in_fog(
-    issue: Issue, chronicle: Chronicle, recent: Sequence[Json], writings: Sequence[columns.Writing]
-) -> Iterator[Piece]:
-    """It shares no list of columns with `_write`, so that a new column starts out secret."""
-    lead, *others = under_fog.stories(chronicle, recent)
-    yield lead
-    yield from _editorial(issue)
-    yield from others
-    yield from under_fog.pages(chronicle, writings, _relied_on(recent), _told(issue, recent))
 
 
 def _write(
@@ -110,7 +98,6 @@ def _write(
         StoryWriter(recent).write, found or [stories.Story("quiet", "week", 1, [], [])]
     )
     yield lead
-    yield from _editorial(issue)
     if is_over:
         yield from yearbook.honours(chronicle)
     yield from others

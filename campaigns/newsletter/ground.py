@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from campaigns.newsletter import map_picture
 from campaigns.newsletter.chronicle import Chronicle
-from campaigns.newsletter.pieces import GROUND, Json, Piece, line, listed, named
+from campaigns.newsletter.pieces import GROUND, Json, Piece, line, listed, named, signed
 from campaigns.queries.map_history import Change, Holder, Place, Replay, holders, map_state
 from campaigns.queries.maps import map_of, size_name
 from gangs.models import Batch, Entry, Gang
@@ -22,18 +22,11 @@ def _looks(*among: Holder | None) -> list[Gang]:
     return [holder.look for holder in among if holder and holder.look]
 
 
-def _signed(amount: int) -> str:
-    return f"{amount:+,}".replace("-", "−")
-
-
-@dataclass
 class Ground:
     """An undo counts as a change, unless what it undoes is also new: readers never saw either."""
 
-    chronicle: Chronicle
-
-    def __post_init__(self) -> None:
-        campaign, since = self.chronicle.campaign, self.chronicle.since
+    def __init__(self, chronicle: Chronicle) -> None:
+        self.chronicle, campaign, since = chronicle, chronicle.campaign, chronicle.since
         ledger = campaign.batches.filter(pk__lte=self.chronicle.last_batch)
         # The void of a printed battle reverses only what its corrections left, so those count.
         printed = ledger.filter(kind=Kind.BATTLE, pk__lte=since).values("group")
@@ -137,7 +130,7 @@ class Ground:
             )
             now = gang.state[counter]
             title = f"{named(gang)}: {name} {now - sum(steps.values()):,} → {now:,}"
-            causes = (f"{self._cause(pk)} ({_signed(amount)})." for pk, amount in steps.items())
+            causes = (f"{self._cause(pk)} ({signed(amount)})." for pk, amount in steps.items())
             yield line(title, " ".join(causes), [gang])
 
     @property

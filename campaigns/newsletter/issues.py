@@ -38,7 +38,7 @@ def _set_editorial(viewer: Viewer, issue: Issue, text: str) -> None:
         issue.editorial = text
         # What was dropped was the old text.
         issue.dropped = [key for key in issue.dropped if key != EDITORIAL]
-        bylines.sign(viewer, bylines.editorial_key(issue.number))
+        bylines.sign(viewer, bylines.key(bylines.EDITORIAL, issue.number))
 
 
 def _pieces_including(issue: Issue, key: str) -> dict[str, list[int]]:
@@ -129,7 +129,7 @@ def set_press_day(viewer: Viewer, weekday: int | None, hour: int | None) -> None
     campaign = viewer.campaign
     if weekday is None:
         changed = bool(PressDay.objects.filter(campaign=campaign).delete()[0])
-    elif weekday not in PressDay.Weekday.values:
+    elif weekday not in range(7):
         raise Invalid(gettext("Choose a weekday from 0, Monday, to 6."), "weekday")
     elif hour is None or not 0 <= hour < 24:
         raise Invalid(gettext("Choose an hour from 0 to 23."), "hour")

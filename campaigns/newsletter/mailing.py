@@ -1,5 +1,5 @@
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from campaigns.delivery import inline_pictures, outbox
 from campaigns.locking import writes
 from campaigns.models import Campaign, Issue, Member, Message
 from campaigns.newsletter import map_picture
-from campaigns.newsletter.composing import Draft, compose
+from campaigns.newsletter.composing import compose
 from campaigns.newsletter.personal import Boxes
 from campaigns.newsletter.pieces import OBITUARIES, VOICES, Json, laid_out, map_in
 from campaigns.permissions import Viewer
@@ -69,9 +69,9 @@ def _shortened(paper: Json, cut: Cut) -> Json:
 class Edition:
     """An issue rendered once, with random placeholders for each reader's box and link."""
 
-    def __init__(self, issue: Issue, content: Json, page: str, pulled: Sequence[str] = ()) -> None:
-        self.issue, self.content, self.pulled, campaign = issue, content, pulled, issue.campaign
-        self.boxes = Boxes(campaign)
+    def __init__(self, issue: Issue, content: Json, page: str, pulled: Iterable[Json] = ()) -> None:
+        self.issue, self.content, campaign = issue, content, issue.campaign
+        self.boxes, self.pulled = Boxes(campaign), [edit["title"] for edit in pulled]
         self.box_mark, self.link_mark = uuid.uuid4().hex, uuid.uuid4().hex
         map_mark = uuid.uuid4().hex
         paper = laid_out(content, photo_addresses(campaign))
@@ -130,10 +130,6 @@ def _readers(campaign: Campaign) -> QuerySet[Member]:
     return members.exclude(user__email="").select_related("user").order_by("pk")
 
 
-def _first_edition(issue: Issue, draft: Draft, page: str) -> Edition:
-    return Edition(issue, draft.content, page, [edit["title"] for edit in draft.pulled.values()])
-
-
 def write_issue(issue: Issue, leave_copies: bool) -> list[Message]:
     """Fix the issue's content, and address its copies, or leave those to `mail_the_rest`."""
     draft = compose(issue)
@@ -146,7 +142,8 @@ def write_issue(issue: Issue, leave_copies: bool) -> list[Message]:
         readers = readers.filter(role=Member.Role.ARBITRATOR) if draft.pulled else readers.none()
     if not readers:
         return []
-    return [*map(_first_edition(issue, draft, issue.get_absolute_url()).copy_for, readers)]
+    edition = Edition(issue, draft.content, issue.get_absolute_url(), draft.pulled.values())
+    return [*map(edition.copy_for, readers)]
 
 
 def mail_the_rest(viewer: Viewer) -> None:
@@ -175,7 +172,7 @@ def _post(viewer: Viewer, issue: Issue, copies: Mapping[int, Message]) -> bool:
 
 
 def write_test(issue: Issue, reader: Member) -> Message:
-    desk = reverse("newsletter-desk", args=[issue.campaign_id])
-    message = _first_edition(issue, compose(issue), desk).copy_for(reader)
+    draft, desk = compose(issue), reverse("newsletter-desk", args=[issue.campaign_id])
+    message = Edition(issue, draft.content, desk, draft.pulled.values()).copy_for(reader)
     message.subject = gettext("Test: %(subject)s") % {"subject": message.subject}
     return message

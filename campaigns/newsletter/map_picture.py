@@ -26,11 +26,6 @@ WIDTH, TALLEST = 1200, 1800
 MARGIN, LEAST_FRAME, LETTERS, PIN = 24, 420, 12, 26
 
 
-class Picture(NamedTuple):
-    data: bytes
-    content_type: str
-
-
 def plan_of(
     campaign: Campaign, state: MapState, numbers: Mapping[Holder, int], marked: Collection[str]
 ) -> Json:
@@ -108,8 +103,8 @@ def _pinned(spots: list[Json], own: MapPicture) -> _Sheet:
     return _Sheet(image, 1.2, centres, [PIN * 1.4] * len(spots))
 
 
-def picture(campaign: Campaign, plan: Json) -> Picture:
-    """On the club's own map for as long as it keeps that one, and else on the generated plan."""
+def picture(campaign: Campaign, plan: Json) -> tuple[bytes, str]:
+    """Its data and type. It is drawn on the club's own map while that is still the same one."""
     spots, own = plan["spots"], None
     if plan["backdrop"]:
         own = MapPicture.objects.filter(campaign=campaign, digest=plan["backdrop"]).first()
@@ -141,4 +136,4 @@ def picture(campaign: Campaign, plan: Json) -> Picture:
         image.save(file, "JPEG", quality=70)
     else:
         image.quantize(128, Image.Quantize.FASTOCTREE).save(file, "PNG")
-    return Picture(file.getvalue(), "image/jpeg" if own else "image/png")
+    return file.getvalue(), "image/jpeg" if own else "image/png"

@@ -65,17 +65,12 @@ def listed(things: Iterable[object]) -> str:
     return str(get_text_list([*map(named, things)], "and"))
 
 
+def signed(amount: int) -> str:
+    return f"{amount:+,}".replace("-", "−")
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{pluralize(count)}"
-
-
-def shown(content: Json, photos: Mapping[str, str]) -> list[Json]:
-    """The pieces, each photo with its address. One that has since been removed is left out."""
-    return [
-        piece | {"url": photos[piece["photo"]["digest"]]} if piece["photo"] else piece
-        for piece in content["pieces"]
-        if not piece["photo"] or piece["photo"]["digest"] in photos
-    ]
 
 
 def map_in(content: Json) -> Json | None:
@@ -83,8 +78,12 @@ def map_in(content: Json) -> Json | None:
 
 
 def laid_out(content: Json, photos: Mapping[str, str]) -> Json:
-    """The lead, and then the other pieces in runs that share a section."""
-    pieces = shown(content, photos)
+    """The lead, then the other pieces in runs that share a section. A removed photo is left out."""
+    pieces = [
+        piece | {"url": photos[piece["photo"]["digest"]]} if piece["photo"] else piece
+        for piece in content["pieces"]
+        if not piece["photo"] or piece["photo"]["digest"] in photos
+    ]
     runs = groupby(pieces[1:], lambda piece: piece["section"])
     sections = [{"name": name, "pieces": list(run)} for name, run in runs]
     plan = map_in(content)

@@ -7,7 +7,15 @@ from itertools import groupby
 
 from django.db.models import Q
 
-from campaigns.newsletter.chronicle import DRAW, LOSS, WIN, ApprovedBattle, Chronicle, LoggedEffect
+from campaigns.newsletter.chronicle import (
+    DRAW,
+    LOSS,
+    WIN,
+    ApprovedBattle,
+    Chronicle,
+    LoggedEffect,
+    entries,
+)
 from campaigns.newsletter.pieces import counted, listed, named
 from campaigns.queries.standings import are_allied
 from gangs.models import Gang
@@ -54,10 +62,6 @@ def _battle_story(
     return Story(kind, subject, weight, gangs, facts, words, approved, variant)
 
 
-def _entries(approved_battles: Iterable[ApprovedBattle]) -> list[int]:
-    return [approved.entry for approved in approved_battles]
-
-
 def results(chronicle: Chronicle) -> Iterator[Story]:
     """Every battle gives a minor story, which is printed if there is none better."""
     for approved in chronicle.news:
@@ -99,7 +103,7 @@ def grudges(chronicle: Chronicle) -> Iterator[Story]:
                 )
             elif len(met) >= 2 and all(each.duel == duel for each in met):
                 yield _battle_story(
-                    approved, "nemesis", 46, duel, _entries(met), count=len(met) + 1, **words
+                    approved, "nemesis", 46, duel, entries(met), count=len(met) + 1, **words
                 )
 
 
@@ -115,7 +119,7 @@ def streaks(chronicle: Chronicle) -> Iterator[Story]:
         spells = runs(career, gang)
         for index, (won, run) in enumerate(spells):
             after = spells[index + 1][1][0] if index + 1 < len(spells) else None
-            facts, count = _entries(run), len(run)
+            facts, count = entries(run), len(run)
             if won and count >= STREAK and run[-1].is_new:
                 words = {"gang": gang, "count": count, "first": run[0].day, "day": run[-1].day}
                 subject = f"{run[0].battle.key}:{gang.key}"

@@ -16,7 +16,7 @@ from campaigns.queries.fog import by_name, public_news
 from gangs.models import Batch
 
 
-def stories(chronicle: Chronicle, recent: Sequence[Json]) -> list[Piece]:
+def _stories(chronicle: Chronicle, recent: Sequence[Json]) -> list[Piece]:
     """The latest news leads."""
     campaign, found = chronicle.campaign, []
     stages = chronicle.batches_in_force.filter(kind=Batch.Kind.STAGE, pk__gt=chronicle.since)
@@ -29,16 +29,19 @@ def stories(chronicle: Chronicle, recent: Sequence[Json]) -> list[Piece]:
     return found or [StoryWriter(recent).write(Story("hush", "week", 1, [], []))]
 
 
-def pages(
+def pieces(
     chronicle: Chronicle,
+    recent: Sequence[Json],
     writings: Sequence[columns.Writing],
     relied_on: Collection[int],
     told: Collection[str],
 ) -> Iterator[Piece]:
+    """It shares no list of columns with the open paper, so that a new column starts out secret."""
+    yield from _stories(chronicle, recent)
     for tributes in (False, True):
         # Neither the occasion nor the order of these may tell who fought whom.
-        pieces = [replace(piece, kicker="") for piece in columns.writings(writings, tributes)]
-        yield from sorted(pieces, key=lambda piece: piece.title)
+        words = [replace(piece, kicker="") for piece in columns.writings(writings, tributes)]
+        yield from sorted(words, key=lambda piece: piece.title)
     yield from _corrections(chronicle, relied_on)
     yield from _gangs(chronicle)
     yield from offers.paid(chronicle)

@@ -29,11 +29,6 @@ def _word(value: object) -> str:
     return named(value)
 
 
-def _tells_result(story: Story) -> bool:
-    kind = templates()[story.kind]
-    return bool(kind.get(story.variant, kind).get("tells_result"))
-
-
 class StoryWriter:
     """Writes one issue's stories, with the least recently used templates."""
 
@@ -67,7 +62,8 @@ class StoryWriter:
         words["Count"] = words.get("count", "").capitalize()
         headline, report, aside = (self._choose(story, story.kind, part) for part in PARTS)
         chosen = [headline, report]
-        if (approved := story.approved) and not _tells_result(story):
+        kind = templates()[story.kind]
+        if (approved := story.approved) and not kind.get(story.variant, kind).get("tells_result"):
             words["result"] = str(approved)
             if duel := approved.duel:
                 words |= {"winner": named(duel[0]), "loser": named(duel[1])}
@@ -77,7 +73,7 @@ class StoryWriter:
             chosen.append(aside)
         self.ages |= {name: 0 for name, _ in chosen}
         title, *text = (template.format_map(words) for _, template in chosen)
-        kicker = templates()[story.kind]["kicker"]
+        kicker = kind["kicker"]
         return Piece(
             story.key,
             NEWS,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from campaigns.newsletter import stories
-from campaigns.newsletter.chronicle import Chronicle
+from campaigns.newsletter.chronicle import Chronicle, entries
 from campaigns.newsletter.columns import awaited, life_of
 from campaigns.newsletter.pieces import (
     LOOKING_BACK,
@@ -20,19 +20,15 @@ from campaigns.newsletter.stories import Story
 from campaigns.queries.newsletter import sent_issues
 
 
-def _facts(chronicle: Chronicle) -> list[int]:
-    return [approved.entry for approved in chronicle.approved_battles]
-
-
 def lead(chronicle: Chronicle) -> Story:
     words: dict[str, object] = {"battles": counted(len(chronicle.approved_battles), "battle")}
     # A lesser honour's holder may be last in the table, and is no champion.
     first = next(iter(chronicle.results.winners), None)
     if first is None or not first.gangs:
-        return Story("ending", "all", 100, [], _facts(chronicle), words)
+        return Story("ending", "all", 100, [], entries(chronicle.approved_battles), words)
     words |= {"honour": first.title, "gang": listed(first.gangs)}
     subject = "-".join(sorted(gang.key for gang in first.gangs))
-    return Story("champion", subject, 100, first.gangs, _facts(chronicle), words)
+    return Story("champion", subject, 100, first.gangs, entries(chronicle.approved_battles), words)
 
 
 def honours(chronicle: Chronicle) -> Iterator[Piece]:
@@ -44,7 +40,9 @@ def honours(chronicle: Chronicle) -> Iterator[Piece]:
     ]
     if lines:
         text = f"{awaited(chronicle.waiting)} These could yet change." if chronicle.waiting else ""
-        yield Piece("honours", NEWS, "Honours", text, lines=lines, facts=_facts(chronicle))
+        yield Piece(
+            "honours", NEWS, "Honours", text, lines=lines, facts=entries(chronicle.approved_battles)
+        )
 
 
 def _records(whole: Chronicle) -> Iterator[Json]:
@@ -92,4 +90,6 @@ def looking_back(chronicle: Chronicle) -> Iterator[Piece]:
         ("fallen", "The roll of the dead", dead),
     ):
         if lines:
-            yield Piece(key, LOOKING_BACK, title, lines=lines, facts=_facts(whole))
+            yield Piece(
+                key, LOOKING_BACK, title, lines=lines, facts=entries(whole.approved_battles)
+            )

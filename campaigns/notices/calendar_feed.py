@@ -16,8 +16,7 @@ from icalendar import Calendar, Event, Timezone, vDuration
 from battles.club_night import nights
 from battles.models import Battle, Challenge, Night
 from battles.queries.challenges import State, challenges_of
-from campaigns.models import Campaign
-from campaigns.models.notices import Preferences
+from campaigns.models import Campaign, Preferences
 from campaigns.queries import maps
 from campaigns.queries.calendar import Span, spans, today
 from campaigns.queries.damage import skipping_damage

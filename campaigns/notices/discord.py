@@ -8,8 +8,7 @@ from django.utils.translation import gettext
 from campaigns import rate_limits
 from campaigns.delivery import outbox, webhook
 from campaigns.locking import writes
-from campaigns.models import Campaign, Issue, Message
-from campaigns.models.discord import Webhook
+from campaigns.models import Campaign, Issue, Message, Webhook
 from campaigns.notices.discord_posts import write_posts
 from campaigns.permissions import Viewer
 from campaigns.queries.seals import ENDINGS

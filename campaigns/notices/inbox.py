@@ -9,9 +9,7 @@ from django.db.models import Exists, Func, Max, Min, OuterRef, Q, QuerySet, Subq
 from django.utils.translation import gettext
 
 from battles.models import Battle, Challenge, Order, Side
-from campaigns.models import Campaign, Issue, Member, Secret
-from campaigns.models.discord import Webhook
-from campaigns.models.notices import Notice
+from campaigns.models import Campaign, Issue, Member, Notice, Secret, Webhook
 from campaigns.notices.needs.finding import Needs
 from campaigns.notices.needs.survey import NEWS_LASTS, Need
 from campaigns.queries.calendar import swept

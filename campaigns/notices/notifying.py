@@ -7,7 +7,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from battles.club_night import scheduling
 from battles.models import Attendance, Challenge, Side
@@ -15,10 +14,9 @@ from battles.queries import silence
 from battles.services import challenges, confirmation
 from campaigns.delivery import outbox
 from campaigns.locking import writes
-from campaigns.models import Campaign, Message
-from campaigns.models.notices import Notice, Preferences, Watch
+from campaigns.models import Campaign, Message, Notice, Preferences, Watch
 from campaigns.notices import inbox
-from campaigns.notices.needs.finding import Needs
+from campaigns.notices.needs.finding import STALE, Needs
 from campaigns.notices.needs.survey import Need
 from campaigns.notices.nudges import write_nudge
 from campaigns.permissions import Viewer, job_viewer
@@ -36,8 +34,6 @@ WAITS = {
 
 A game lasts up to two hours.
 """
-
-STALE = gettext_lazy("That has been answered already, or has changed since.")
 
 
 @writes
@@ -132,8 +128,8 @@ def answer(viewer: Viewer, key: str, stamp: str) -> str:
     """Press a need's one button, provided that it is still as it was shown."""
     member = viewer.require_member()
     cycles.catch_up(viewer)
-    need = Needs(viewer.campaign, member).find(key, stamp)
-    if need is None or not need.button:
+    need = Needs(viewer.campaign, member).require(key, stamp)
+    if not need.button:
         raise Conflict(str(STALE))
     if isinstance(need.tap, Side):
         confirmation.confirm_report(viewer, need.tap.battle, need.tap.gang, int(stamp))

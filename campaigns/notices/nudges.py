@@ -2,7 +2,6 @@
 
 import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import timedelta
 from textwrap import shorten
 
@@ -13,22 +12,13 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext, ngettext
 
-from campaigns.models import Member, Message
-from campaigns.models.notices import Notice, Preferences
+from campaigns.models import Member, Message, Notice, Preferences
 from campaigns.notices.needs.survey import Need
 from gangs import clock
+from rules.errors import Conflict
 
 LINK_LASTS = timedelta(days=7)
 SALT = "nudge"
-
-
-@dataclass(frozen=True)
-class Link:
-    """It lets one member press one button, while the need is as it was mailed."""
-
-    member: Member
-    key: str
-    stamp: str
 
 
 def _address_hash(member: Member) -> str:
@@ -37,19 +27,20 @@ def _address_hash(member: Member) -> str:
 
 
 def link_to(need: Need) -> str:
+    """It lets one member press one button, while the need is as it was mailed."""
     until = int((clock.now() + LINK_LASTS).timestamp())
     payload = [need.member.pk, _address_hash(need.member), need.key, need.stamp, until]
     return reverse("tap", args=[signing.Signer(salt=SALT).sign_object(payload)])
 
 
-def read_link(signed: str) -> Link | None:
-    """None once it has lapsed. Raises BadSignature if it was never one of ours."""
+def read_link(signed: str) -> tuple[Member, str, str]:
+    """Its member, and its need's key and stamp. A forgery raises BadSignature."""
     pk, mark, key, stamp, until = signing.Signer(salt=SALT).unsign_object(signed)
     members = Member.objects.active().filter(user__is_active=True)
     member = members.select_related("campaign", "user").filter(pk=pk).first()
     if member is None or mark != _address_hash(member) or clock.now().timestamp() > until:
-        return None
-    return Link(member, key, stamp)
+        raise Conflict(gettext("This link has expired."))
+    return member, key, stamp
 
 
 def _label(need: Need) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from django.contrib.auth.models import User
 
-from campaigns.models.notices import Notice, Preferences
+from campaigns.models import Notice, Preferences
 
 
 def preferences_of(user: User) -> Preferences:

@@ -23,10 +23,8 @@ def sequel_of(campaign: Campaign) -> Campaign | None:
 
 
 def _same_gang_ways() -> set[str]:
-    lineages = (
-        item for game_format in catalogue.FORMATS.values() for item in game_format.lineages.items()
-    )
-    return {way for way, lineage in lineages if lineage.is_same_gang}
+    formats = catalogue.FORMATS.values()
+    return {way for each in formats for way, kin in each.lineages.items() if kin.is_same_gang}
 
 
 def heir_of(campaign: Campaign, *gangs: Gang) -> Gang | None:

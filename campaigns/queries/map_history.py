@@ -222,20 +222,18 @@ class Replay:
         if new is None:
             return gettext("Lost for good") if old else ""
         holder = self.holder_of(new)
+        loser = self.holder_of(old) if old else None
+        if holder and not loser:
+            return gettext("Claimed by %(holder)s") % {"holder": holder}
         if old is None:
-            return (
-                gettext("Claimed by %(holder)s") % {"holder": holder}
-                if holder
-                else gettext("Charted, and unclaimed")
-            )
-        if holder != (loser := self.holder_of(old)):
-            if holder is None:
-                return gettext("Given up by %(loser)s") % {"loser": loser}
-            return (
-                gettext("Taken by %(holder)s from %(loser)s") % {"holder": holder, "loser": loser}
-                if loser
-                else gettext("Claimed by %(holder)s") % {"holder": holder}
-            )
+            return gettext("Charted, and unclaimed")
+        if loser and not holder:
+            return gettext("Given up by %(loser)s") % {"loser": loser}
+        if holder != loser:
+            return gettext("Taken by %(holder)s from %(loser)s") % {
+                "holder": holder,
+                "loser": loser,
+            }
         if old.count(self.size) != new.count(self.size):
             return f"{self.size_name} {old.count(self.size)} → {new.count(self.size)}"
         return gettext("Found to be %(name)s") % {"name": new.name} if new.slug != old.slug else ""

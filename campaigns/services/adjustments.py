@@ -40,7 +40,6 @@ def _enter_adjustment(
         return
     fresh = list(viewer.campaign.gangs.filter(pk__in=[gang.pk for gang in gangs]))
     require_not_carried_over(viewer.campaign, *fresh)
-
     resolution = resolve_and_reconcile(viewer, f"a{viewer.campaign.batches.count()}", fresh, step)
     if any(map(viewer.plays, fresh)):
         resolution.flags.append("An arbitrator adjusted their own gang.")

@@ -131,7 +131,7 @@ def mark_unsettled(viewer: Viewer) -> None:
         viewer.campaign.save(update_fields=["unsettled"])
 
 
-def source_from_token(kind: str, token: str) -> str:
+def source_from_token(kind: str, token: str = "") -> str:
     """A batch source that makes a form sent twice count once. With no token, it is unique."""
     return f"{kind}:{uuid.uuid5(uuid.NAMESPACE_URL, token) if token else uuid.uuid4()}"
 
@@ -142,7 +142,7 @@ def log_notice(
     """Log something that changes no figure."""
     batch = Batch(
         campaign=viewer.campaign,
-        source=source_from_token(source, ""),
+        source=source_from_token(source),
         kind=Batch.Kind.NOTICE,
         title=title,
         reason=reason,

@@ -51,7 +51,7 @@ def catch_up(viewer: Viewer) -> None:
             if campaign.game_format.turns and campaign.cycle:
                 close_orders(job)
             else:
-                _turn(job)
+                turn(job)
 
 
 def _awaits_its_draw(campaign: Campaign) -> bool:
@@ -81,19 +81,16 @@ def close_orders(viewer: Viewer) -> None:
         mark_unsettled(viewer)
 
 
-def end_turn(viewer: Viewer, is_won: bool) -> None:
-    _turn(viewer, is_won)
-
-
-def rewind(viewer: Viewer, turn: int) -> None:
+def rewind(viewer: Viewer, cycle: int) -> None:
     """Go back to a Cycle whose end has been undone. A refereed turn's orders stay closed."""
     campaign = viewer.campaign
-    campaign.cycle_set.filter(number__gt=turn).delete()
-    campaign.cycle, campaign.paused_at = turn, None
+    campaign.cycle_set.filter(number__gt=cycle).delete()
+    campaign.cycle, campaign.paused_at = cycle, None
     reopen(viewer)
 
 
-def _turn(viewer: Viewer, is_last: bool = False, skipped: int = 0) -> None:
+def turn(viewer: Viewer, is_last: bool = False, skipped: int = 0) -> None:
+    """Close any open Cycle, and open the next or end the campaign. The caller holds the lock."""
     campaign, now = viewer.campaign, clock.now()
     if campaign.cycle:
         closing = campaign.cycle_set.get(number=campaign.cycle)
@@ -153,10 +150,10 @@ def _skip(campaign: Campaign, cycles: int) -> None:
     campaign.cycle = cycles
 
 
-def start_at(viewer: Viewer, cycle: int) -> None:
-    """The caller holds the lock of a campaign that has not started."""
+def turn_now(viewer: Viewer, skipped: int = 0) -> None:
+    """Later Cycles turn at this hour. Only a campaign that has not started can skip any."""
     set_turn(viewer.campaign, clock.now())
-    _turn(viewer, skipped=cycle - 1)
+    turn(viewer, skipped=skipped)
 
 
 def end_phase(viewer: Viewer) -> None:
@@ -169,7 +166,7 @@ def end_phase(viewer: Viewer) -> None:
     # One moment for both, by which `calendar.early_end` ties the entry to this close.
     with clock.at(max(clock.now(), campaign.cycle_set.get(number=campaign.cycle).opened_at)):
         log_notice(viewer, title, source=f"early-end:{campaign.cycle}:{dropped}")
-        _turn(viewer)
+        turn(viewer)
 
 
 def reopen(viewer: Viewer) -> None:
@@ -191,17 +188,12 @@ def reopen(viewer: Viewer) -> None:
     log_notice(viewer, f"{campaign.cycle_name(campaign.cycle)} was reopened", source=source)
 
 
-def _turn_now(viewer: Viewer) -> None:
-    set_turn(viewer.campaign, clock.now())
-    _turn(viewer)
-
-
 @writes
 def start(viewer: Viewer) -> None:
     viewer.require_arbitrator()
     catch_up(viewer)
     if viewer.campaign.status == Status.SETUP:
-        _turn_now(viewer)
+        turn_now(viewer)
 
 
 @writes
@@ -219,7 +211,7 @@ def next_cycle(viewer: Viewer, closing: int | None = None) -> None:
         if campaign.game_format.turns:
             close_orders(viewer)
         else:
-            _turn_now(viewer)
+            turn_now(viewer)
 
 
 def _require_under_way(viewer: Viewer) -> Campaign:

@@ -45,12 +45,9 @@ def choose_event(viewer: Viewer, which: int | str, permanent: bool | None = None
     if isinstance(which, str):
         lasting = {row.state.slug for row in queries.in_force(campaign, cycle.number)}
         known = {e.slug: e for e in campaign.rules.events if e.slug in lasting or not e.hidden}
-        if which not in known:
+        if (event := known.get(which)) is None:
             raise Invalid(gettext("This campaign has no such event."), "event")
-        event = known.get(which)
-    else:
-        event = next((e for e in rollable(campaign.rules.events) if e.covers(which)), None)
-    if event is None:
+    elif not (event := next((e for e in rollable(campaign.rules.events) if e.covers(which)), None)):
         raise Invalid(
             gettext("Give a D66 result that has an event: two digits from 1 to 6, such as 14."),
             "roll",

@@ -264,7 +264,6 @@ def _enter_founding(
     viewer: Viewer, gang: Gang, step: Callable[[Resolution], None], title: str, deals: bool = True
 ) -> Gang:
     campaign = viewer.campaign
-
     resolution = resolve_and_reconcile(viewer, gang.key, list(campaign.gangs.all()), step)
     enter(viewer, resolution, _founding(gang, title))
     if deals and campaign.is_under_way:

@@ -120,7 +120,7 @@ def separate_counters(viewer: Viewer) -> None:
                     resolution.write(Adjust(gang.key, slug, amount, why, floor=None))
 
     resolution, _ = resolve_step(viewer, "rules", gangs, step)
-    source, title = source_from_token("rules", ""), f"Carried over: {names}"
+    source, title = source_from_token("rules"), f"Carried over: {names}"
     enter(viewer, resolution, Batch(source=source, kind=Batch.Kind.ADJUSTMENT, title=title))
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
 from typing import Any
 
 from django.utils.translation import gettext
@@ -21,15 +20,6 @@ from rules.errors import Conflict, Invalid
 from rules.maps.layout import Cell, Layout
 
 FARTHEST_MOVE = 2
-
-
-@dataclass(frozen=True)
-class Marking:
-    """What the arbitrator says of one place. With no pin, it is not on the picture."""
-
-    name: str
-    note: str
-    pin: tuple[int, int] | None
 
 
 def _require_map(viewer: Viewer) -> None:
@@ -52,44 +42,28 @@ def _place(found: MapState, key: str, field: str) -> Place:
     return found.places[key]
 
 
-@writes
 def rename(viewer: Viewer, key: str, name: str) -> None:
-    """An empty name gives the place back the one that the rules gave it."""
-    amend(viewer, {key: {"name": name}})
+    mark(viewer, {key: {"name": name}})
 
 
 @writes
-def describe(viewer: Viewer, key: str, name: str, note: str) -> None:
-    amend(viewer, {key: {"name": name, "note": note}})
+def mark(viewer: Viewer, markings: Mapping[str, Mapping[str, Any]]) -> None:
+    """Set the `name`, `note` or `pin` of places, by key. What is left out stays as it is.
 
-
-@writes
-def amend(viewer: Viewer, changes: Mapping[str, Mapping[str, Any]]) -> None:
-    """Change only some fields of these places' markings."""
+    An empty name gives a place back the rules' own. With a pin of None, it is not on the picture.
+    """
     _require_map(viewer)
-    found, markings = map_state(viewer.campaign), {}
-    for key, fields in changes.items():
-        was = _place(found, key, "place").landmark
-        markings[key] = replace(Marking(was.name, was.note, was.pin), **fields)
-    _mark(found, markings)
-
-
-@writes
-def mark(viewer: Viewer, markings: Mapping[str, Marking]) -> None:
-    """Name, annotate and pin many places at once, by key."""
-    _require_map(viewer)
-    _mark(map_state(viewer.campaign), markings)
-
-
-def _mark(found: MapState, markings: Mapping[str, Marking]) -> None:
+    found = map_state(viewer.campaign)
     places = [_place(found, key, "place") for key in markings]
     for place, marking in zip(places, markings.values(), strict=True):
-        landmark, name = place.landmark, one_line(marking.name, "name", LONGEST_NAME)
-        if not all(0 <= part <= WHOLE for part in marking.pin or ()):
+        landmark = place.landmark
+        name = one_line(marking.get("name", landmark.name), "name", LONGEST_NAME)
+        pin = marking.get("pin", landmark.pin)
+        if not all(0 <= part <= WHOLE for part in pin or ()):
             raise Invalid(gettext("%(place)s is off the picture.") % {"place": place}, "place")
         landmark.name = "" if name == place.name else name
-        landmark.note = one_line(marking.note, "note", LONGEST_NOTE)
-        landmark.across, landmark.down = marking.pin or (None, None)
+        landmark.note = one_line(marking.get("note", landmark.note), "note", LONGEST_NOTE)
+        landmark.across, landmark.down = pin or (None, None)
     for place in places:
         name = place.landmark.name
         others = (other.landmark.name for other in found.places.values() if other is not place)

@@ -27,7 +27,6 @@ Step = Callable[[Resolution], None]
 def deal(viewer: Viewer) -> None:
     """Bring territories into play for the gangs that lack them."""
     campaign = viewer.campaign
-
     scope, gangs = f"d{campaign.batches.count()}", list(campaign.gangs.all())
     resolution = resolve_and_reconcile(
         viewer, scope, gangs, campaign.game_format.deal, conditions(campaign, campaign.cycle)
@@ -61,7 +60,7 @@ def reveal(viewer: Viewer, place: str) -> bool:
         enter(
             viewer,
             resolution,
-            Batch(source=source_from_token("reveal", ""), kind=Batch.Kind.NOTICE, title=title),
+            Batch(source=source_from_token("reveal"), kind=Batch.Kind.NOTICE, title=title),
         )
     return bool(resolution.effects)
 
@@ -80,7 +79,6 @@ def open_cycle(viewer: Viewer, cycle: Cycle, pays: bool = True) -> None:
     """One that opened elsewhere pays nothing, and only does such things as order the challenges."""
     campaign, number = viewer.campaign, cycle.number
     is_new = campaign.phase_of(number) != campaign.phase_of(number - 1)
-
     step = _on_time(campaign, number, partial(campaign.game_format.open_cycle, new_phase=is_new))
     scope, gangs = f"c{number}-open", list(campaign.gangs.all())
     resolution = resolve_and_reconcile(
@@ -88,10 +86,8 @@ def open_cycle(viewer: Viewer, cycle: Cycle, pays: bool = True) -> None:
     )
     if not pays:
         resolution.lines = [line for line in resolution.lines if _is_procedure(line.effect)]
-    if resolution.effects:
-        title, kind = f"The opening of {_with_article(cycle)}", Batch.Kind.OPENING
-        source = repeatable_source(campaign.pk, scope)
-        enter(viewer, resolution, Batch(source=source, kind=kind, title=title, cycle=number))
+    source, title = repeatable_source(campaign.pk, scope), f"The opening of {_with_article(cycle)}"
+    enter_effects(viewer, resolution, source, Batch.Kind.OPENING, title, cycle=number)
     cycle.set_going = True
     cycle.save()
 
@@ -115,10 +111,8 @@ def close_cycle(viewer: Viewer, cycle: Cycle) -> None:
     )
     scope, step = f"c{number}-close", _on_time(campaign, number + 1, close)
     resolution, _ = resolve_step(viewer, scope, gangs, step, conditions(campaign, number), number)
-    if resolution.effects:
-        title, kind = f"The close of {_with_article(cycle)}", Batch.Kind.CLOSING
-        source = repeatable_source(campaign.pk, scope)
-        enter(viewer, resolution, Batch(source=source, kind=kind, title=title, cycle=number))
+    source, title = repeatable_source(campaign.pk, scope), f"The close of {_with_article(cycle)}"
+    enter_effects(viewer, resolution, source, Batch.Kind.CLOSING, title, cycle=number)
     cycle.wound_up = True
     cycle.save()
 

@@ -27,24 +27,20 @@ def _save(viewer: Viewer, gang: Gang | None, made: Jpeg, caption: str = "", **of
     """`of` is its battle or its fighter. Each owner's copy of a picture has its own address."""
     owner = f"{gang.key if gang else ''}{of.get('fighter', '')}"
     digest = hashlib.sha256(owner.encode() + made.data).hexdigest()[:32]
-    held = {"width": made.width, "height": made.height, "data": made.data, "caption": caption}
     where: dict[str, Any] = {"campaign": viewer.campaign, "gang": gang, "battle_id": None} | of
-    picture = Picture.objects.update_or_create(held, digest=digest, **where)[0]
-    _check_room(viewer.campaign.pk)
-    return picture
-
-
-def _check_room(campaign_id: int) -> None:
-    pictures = Picture.objects.filter(campaign=campaign_id)
-    used = pictures.aggregate(count=Count("pk"), size=Sum(Length("data")))
+    picture = Picture.objects.update_or_create(
+        vars(made) | {"caption": caption}, digest=digest, **where
+    )[0]
+    used = viewer.campaign.pictures.aggregate(count=Count("pk"), size=Sum(Length("data")))
     if used["count"] > MOST_PICTURES or used["size"] > MOST_PICTURE_BYTES:
-        raise Conflict(
-            gettext(
-                "A campaign holds at most %(count)s pictures, and %(size)s MB of them. "
-                "Remove a photo first."
-            )
-            % {"count": f"{MOST_PICTURES:,}", "size": MOST_PICTURE_BYTES // 10**6}
+        message = gettext(
+            "A campaign holds at most %(count)s pictures, and %(size)s MB of them. "
+            "Remove a photo first."
         )
+        raise Conflict(
+            message % {"count": f"{MOST_PICTURES:,}", "size": MOST_PICTURE_BYTES // 10**6}
+        )
+    return picture
 
 
 def add_photo(viewer: Viewer, gang: Gang, battle_id: int, upload: bytes, caption: str) -> Picture:
@@ -55,7 +51,7 @@ def add_photo(viewer: Viewer, gang: Gang, battle_id: int, upload: bytes, caption
 @writes
 def _add_photo(viewer: Viewer, gang: Gang, battle_id: int, made: Jpeg, caption: str) -> Picture:
     photo = _save(viewer, gang, made, text.one_line(caption, "caption", 200), battle_id=battle_id)
-    bylines.sign(viewer, bylines.caption_key(photo.digest))
+    bylines.sign(viewer, bylines.key(bylines.PHOTO, photo.digest))
     if gang.pictures.filter(battle=battle_id).count() > PHOTOS_A_BATTLE:
         raise Conflict(
             gettext("A gang can add %(most)s photos of one battle. Remove one first.")
@@ -96,9 +92,8 @@ def set_portrait(viewer: Viewer, gang: Gang, fighter: str, upload: bytes | None)
 def _set_portrait(viewer: Viewer, gang: Gang, fighter: str, made: Jpeg | None) -> None:
     gang.pictures.filter(fighter=fighter).delete()
     if made:
-        bylines.sign(
-            viewer, bylines.portrait_key(_save(viewer, gang, made, fighter=fighter).digest)
-        )
+        portrait = _save(viewer, gang, made, fighter=fighter)
+        bylines.sign(viewer, bylines.key(bylines.PORTRAIT, portrait.digest))
     derived.note_portraits(gang)
 
 

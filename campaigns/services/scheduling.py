@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 from campaigns.models import Campaign
 from rules.data.schema import Ruleset
 from rules.errors import Conflict, Invalid
+from rules.formats.format import Format
 
 MOST_CYCLES = 104
 
@@ -48,23 +49,15 @@ def plan(campaign: Campaign, settings: Mapping[str, Any]) -> None:
     campaign.schedule = new
 
 
-def usual(campaign: Campaign) -> list[str]:
-    calendar = campaign.game_format.calendar
-    return calendar.schedule(calendar.usual_cycles)
+def usual(game_format: Format) -> list[str]:
+    return game_format.calendar.schedule(game_format.calendar.usual_cycles)
 
 
 def under(campaign: Campaign, rules: Ruleset) -> list[str]:
-    """The schedule as it would be with these rules in force."""
-    calendar = campaign.game_format.under(rules).calendar
-    if (run := calendar.schedule(calendar.usual_cycles)) == usual(campaign):
+    """The schedule under these rules. If they change the usual run, the Cycles to come follow."""
+    if (run := usual(campaign.game_format.under(rules))) == usual(campaign.game_format):
         return list(campaign.schedule)
     return [*campaign.schedule[: campaign.cycle], *run[campaign.cycle :]]
-
-
-def follow_rules(campaign: Campaign, before: list[str]) -> None:
-    """When the rules change the usual run of phases, the Cycles still to come follow it."""
-    if (now := usual(campaign)) != before and campaign.status != Campaign.Status.FINISHED:
-        campaign.schedule = campaign.schedule[: campaign.cycle] + now[campaign.cycle :]
 
 
 def _from_runs(campaign: Campaign, runs: Sequence[Mapping[str, Any]]) -> list[str]:

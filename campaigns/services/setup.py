@@ -94,34 +94,25 @@ def create_campaign(
         return earlier
     require_one_of(format, catalogue.FORMATS, "format")
     campaign = Campaign(format=format, source=source, silence_confirms=True)
-    campaign.events = (
-        Campaign.Events.ROLL
-        if campaign.game_format.events.rolled_by_default
-        else Campaign.Events.NONE
-    )
-    if campaign.game_format.standings.grouping == "Team":
+    game_format = campaign.game_format
+    if not game_format.events.rolled_by_default:
+        campaign.events = Campaign.Events.NONE
+    if game_format.standings.grouping == "Team":
         campaign.zoning = Campaign.Zoning.HAND
-    options = _options(
-        campaign.game_format, catalogue.rules_for(campaign.game_format).options, settings
-    )
-    campaign.snapshot_id = campaign.book_id = pin(_newest(campaign, options))
-    if original := settings.get("start_from"):
-        campaign.snapshot_id = pin(_copy_of(campaign, original))
-    _apply_settings(campaign, settings)
-    member = campaign.members.create(user=user, role=Member.Role.ARBITRATOR)
-    if campaign.game_format.standings.grouping == "Team":
         spare = [name for name in TEAMS if name not in zone_names]
         zone_names = [*zone_names, *spare][: max(2, len(zone_names))]
+    options = _options(game_format, catalogue.rules_for(game_format).options, settings)
+    campaign.snapshot_id = campaign.book_id = pin(_newest(campaign, options))
+    if original := settings.get("start_from"):
+        require_one_of(original, game_format.starting_points, "start_from")
+        # The copy is house rules over the blank, so that the campaign's pack carries all of it.
+        blank, copied = campaign.base_rules, catalogue.rules_for(catalogue.FORMATS[original])
+        campaign.snapshot_id = pin(amend(blank, replacing(blank, copied)))
+    _apply_settings(campaign, settings)
+    member = campaign.members.create(user=user, role=Member.Role.ARBITRATOR)
     for name in zone_names if campaign.game_format.standings.grouping else ():
         zones.add_zone(Viewer(campaign, user, member, locked=True), name)
     return campaign
-
-
-def _copy_of(campaign: Campaign, original: str) -> Ruleset:
-    """The copy is house rules over the blank, so that the campaign's pack carries all of it."""
-    require_one_of(original, campaign.game_format.starting_points, "start_from")
-    blank = campaign.base_rules
-    return amend(blank, replacing(blank, catalogue.rules_for(catalogue.FORMATS[original])))
 
 
 @writes
@@ -159,24 +150,16 @@ def _apply_options(viewer: Viewer) -> None:
     enter(
         viewer,
         resolution,
-        Batch(source=source_from_token("options", ""), kind=Batch.Kind.NOTICE, title=title),
+        Batch(source=source_from_token("options"), kind=Batch.Kind.NOTICE, title=title),
     )
-
-
-def why_kept(viewer: Viewer) -> str:
-    """Why this arbitrator cannot delete the campaign."""
-    campaign = viewer.campaign
-    if campaign.battles.exists():
-        return gettext("A campaign in which battles were reported cannot be deleted.")
-    if campaign.gangs.exclude(player=None).exclude(player=viewer.user).exists():
-        return gettext("Other players have gangs here, so the campaign cannot be deleted.")
-    return ""
 
 
 def require_may_delete(viewer: Viewer) -> None:
     viewer.require_arbitrator()
-    if why := why_kept(viewer):
-        raise Conflict(why)
+    if viewer.campaign.battles.exists():
+        raise Conflict(gettext("A campaign in which battles were reported cannot be deleted."))
+    if viewer.campaign.gangs.exclude(player=None).exclude(player=viewer.user).exists():
+        raise Conflict(gettext("Other players have gangs here, so the campaign cannot be deleted."))
 
 
 @writes
@@ -228,9 +211,9 @@ def change_rules(viewer: Viewer, rules: Ruleset, title: str, reason: str = "") -
     """Log it, and give the gangs what each new counter starts at."""
     campaign = viewer.campaign
     new = [c for c in rules.counters if c.start and c.slug not in campaign.rules.counter]
-    usual = scheduling.usual(campaign)
+    if campaign.status != Campaign.Status.FINISHED:
+        campaign.schedule = scheduling.under(campaign, rules)
     _put_in_force(campaign, rules)
-    scheduling.follow_rules(campaign, usual)
     campaign.save()
     gangs = list(campaign.gangs.all()) if new else []
 
@@ -240,7 +223,7 @@ def change_rules(viewer: Viewer, rules: Ruleset, title: str, reason: str = "") -
 
     resolution, _ = resolve_step(viewer, "rules", gangs, step)
     notice = Batch(
-        source=source_from_token("rules", ""), kind=Batch.Kind.NOTICE, title=title, reason=reason
+        source=source_from_token("rules"), kind=Batch.Kind.NOTICE, title=title, reason=reason
     )
     enter(viewer, resolution, notice)
 

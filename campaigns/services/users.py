@@ -62,7 +62,6 @@ def verified_account(email: str, name: str = "") -> User:
     return user
 
 
-@transaction.atomic
 def rename(user: User, name: str) -> None:
     user.first_name = one_line(name, "name", 40)
     user.save(update_fields=["first_name"])

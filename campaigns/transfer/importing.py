@@ -33,7 +33,7 @@ def import_campaign(user: User, file: IO[bytes] | bytes, encoding: str = "") -> 
 @contextmanager
 def checked(user: User, file: IO[bytes] | bytes, encoding: str = "") -> Iterator[Arrival]:
     """An arrival that has passed its trials. It is removed unless the caller shows it."""
-    with _stored(user, source_from_token(f"{user.pk}", ""), file, encoding) as arrival:
+    with _stored(user, source_from_token(f"{user.pk}"), file, encoding) as arrival:
         arrivals.try_out(arrival)
         yield arrival
 

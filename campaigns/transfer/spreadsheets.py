@@ -70,8 +70,7 @@ def _standings(campaign: Campaign) -> Iterator[Row]:
 
 def _battles(campaign: Campaign) -> Iterator[Row]:
     """One row for each side, so that any number can fight and a column can be summed."""
-    places = dict(campaign.holdings.filter(kind="territory").values_list("key", "name"))
-    places |= maps.place_names(campaign)
+    places = maps.place_names(campaign)
     yield [
         *(
             "Battle",

@@ -55,8 +55,6 @@ class Table:
     """Fields that stay behind, and start afresh on the other site."""
     through: str = "campaign"
     """The way from a row to its campaign."""
-    optional: tuple[str, ...] = ()
-    """Fields that older files lack, and that then take their defaults."""
     added: tuple[str, ...] = ()
     """Fields that an older file lacks, and that then take their defaults."""
 
@@ -85,7 +83,7 @@ CAMPAIGN = Table(
     1,
     (*ACCESS, *JOBS, *DERIVED, "previous"),
     through="pk",
-    optional=(*NIGHT, "has_offers", "introduction", "notice", "silence_confirms"),
+    added=(*NIGHT, "has_offers", "introduction", "notice", "silence_confirms"),
 )
 TABLES = (
     CAMPAIGN,
@@ -95,7 +93,7 @@ TABLES = (
         Gang,
         256,
         ("claim_code", "forebear", "backstory_html", "portraits"),
-        optional=("player_name", *Gang.WRITINGS),
+        added=("player_name", *Gang.WRITINGS),
     ),
     Table("holdings", Holding, 30_000),
     Table("batches", Batch, 50_000),
@@ -103,7 +101,7 @@ TABLES = (
     Table("rolls", Roll, added=("label", "dice")),
     Table("cycles", Cycle, 200),
     Table("events", CycleEvent, 2_000, through="cycle__campaign"),
-    Table("battles", Battle, 5_000, ("token",), optional=("is_past",), added=("keys", "corrected")),
+    Table("battles", Battle, 5_000, ("token",), added=("is_past", "keys", "corrected")),
     Table(
         "sides",
         Side,
@@ -115,16 +113,16 @@ TABLES = (
     Table("steps", Step, through="battle__campaign"),
     Table("orders", Order, 50_000, ("token",), added=("keys_by_meaning",)),
     Table("preparations", Preparation, 5_000),
-    Table("challenges", Challenge, 10_000, ("token",), optional=("is_paired",)),
+    Table("challenges", Challenge, 10_000, ("token",), added=("is_paired",)),
     Table("nights", Night, 2_000),
     Table("attendance", Attendance, 50_000, through="night__campaign"),
     Table("night_tables", NightTable, 10_000, ("code",), through="night__campaign"),
-    Table("landmarks", Landmark, 2_000, optional=("note", "across", "down")),
+    Table("landmarks", Landmark, 2_000, added=("note", "across", "down")),
     Table("map_picture", MapPicture, 1),
     Table("newsletters", Issue, 1_000, ("mailed_to",)),
     Table("press_day", PressDay, 1),
     Table("secrets", Secret, MOST_OFFERS),
-    Table("pictures", Picture, MOST_PICTURES, optional=("fighter",)),
+    Table("pictures", Picture, MOST_PICTURES, added=("fighter",)),
     Table("pages", LorePage, MOST_PAGES, ("html",)),
     Table("imports", Import, 10_000, ("token",)),
 )
@@ -145,30 +143,6 @@ PLAIN_IDS: dict[Field, Any] = {
     Import._meta.get_field("basis"): Batch,
 }
 """Numbers that are a row's id, or 0 for none."""
-
-LEFT_OUT = {
-    "campaigns.Member": "An import gives nobody access. Gangs and the history name the people.",
-    "campaigns.Placeholder": "It is written as its gang's player.",
-    "campaigns.Byline": "It belongs to an account.",
-    "campaigns.Message": "It holds addresses.",
-    "campaigns.ApiToken": "It belongs to an account.",
-    "campaigns.ApiReceipt": "It belongs to an account.",
-    "campaigns.Preferences": "They belong to an account.",
-    "campaigns.Webhook": "Its address is a secret.",
-    "campaigns.Notice": "It belongs to a member.",
-    "campaigns.Watch": "The sweep works it out again.",
-    "campaigns.Sync": "It is a job's state. The link itself is in the ledger.",
-    "campaigns.Tally": "Rate limits are the site's.",
-    "campaigns.Arrival": "It lasts only until the import is checked.",
-    "campaigns.JobRun": "It is the site's.",
-    "campaigns.SiteOwner": "It is the site's.",
-    "campaigns.SiteSettings": "They are the site's.",
-    "campaigns.OwnerLogEntry": "It is the site's.",
-    "campaigns.SignInLink": "It belongs to an account.",
-    "campaigns.OldAddress": "It belongs to an account.",
-    "battles.StoredOutcome": "It is worked out again.",
-    "battles.Draft": "It is its author's alone.",
-}
 
 
 def target(field: Field) -> str | None:

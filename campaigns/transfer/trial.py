@@ -86,11 +86,6 @@ def trials(viewer: Viewer) -> list[Callable[[], None]]:
     ]
 
 
-def try_pages(viewer: Viewer) -> None:
-    for trial in trials(viewer):
-        trial()
-
-
 def _work_out_queue(campaign: Campaign) -> None:
     """Or each page would. Nobody else can write to the campaign yet, so it needs no lock."""
     with _trying("the waiting reports"):

@@ -119,7 +119,7 @@ def staged(plant):
     club.order(a, "accounts", spent=5, note=plant("accounts"))
     adjustments.adjust(host, a, "credits", 5, plant("adjustment"))
     adjustments.grant_territory(host, a, "abattoir", plant("grant"))
-    maps.describe(host, a.key, plant("place"), plant("place note"))
+    maps.mark(host, {a.key: {"name": plant("place"), "note": plant("place note")}})
     teams.set_team(host, plant("team"), [a.pk, b.pk])
     maps.set_picture(host, phone_photo((40, 30)))
 

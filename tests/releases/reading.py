@@ -4,7 +4,7 @@ import json
 
 from campaigns.models import Campaign, Member
 from campaigns.permissions import viewer_of
-from campaigns.transfer.trial import try_pages
+from campaigns.transfer.trial import trials
 
 
 def facts(campaign):
@@ -27,5 +27,6 @@ def print_the_site():
     campaigns = Campaign.objects.order_by("pk")
     for campaign in campaigns:
         host = campaign.members.filter(role=Member.Role.ARBITRATOR).earliest("pk").user
-        try_pages(viewer_of(campaign, host))
+        for trial in trials(viewer_of(campaign, host)):
+            trial()
     print(json.dumps([*map(facts, campaigns)], indent=1))

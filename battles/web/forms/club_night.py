@@ -1,10 +1,10 @@
 from datetime import date
 
 from django import forms
+from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext, gettext_lazy
 
 from battles.club_night.scheduling import LONGEST_PLACE
-from campaigns.models import PressDay
 from rules.errors import Invalid
 
 
@@ -26,9 +26,7 @@ class _TimeAndPlace(forms.Form):
 
 
 class RegularNightForm(_TimeAndPlace):
-    weekday = forms.TypedChoiceField(
-        label=gettext_lazy("Every"), choices=PressDay.Weekday.choices, coerce=int
-    )
+    weekday = forms.TypedChoiceField(label=gettext_lazy("Every"), choices=WEEKDAYS, coerce=int)
     field_order = ["weekday"]
 
 

@@ -21,7 +21,7 @@ from campaigns.links.status import all_links
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
-from campaigns.queries.checklist import checklist
+from campaigns.queries.checklist import Checklist
 from campaigns.web.forms.common import ExtendForm
 from campaigns.web.pages import campaign_view, show
 from campaigns.web.rendering import previewed, waiting_orders
@@ -65,7 +65,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         headline=_headline(campaign, state.page.paginator.count, len(imports.waiting), board),
         requests=[for_request(side) for side in state.asking],
         board_view=board,
-        checklist=None if campaign.cycle else checklist(viewer),
+        checklist=None if campaign.cycle else Checklist(viewer),
         imports=imports,
         rulings=rulings_due(campaign, list(state.page.paginator.object_list)),
         links=sorted(all_links(campaign), key=lambda link: -link.unexplained),

@@ -11,8 +11,7 @@ from battles.queries import holdups, silence
 from battles.queries.challenges import State
 from battles.queries.corrections.planning import requests
 from battles.queries.todo import for_request
-from campaigns.models import Campaign, Member
-from campaigns.models.discord import Webhook
+from campaigns.models import Campaign, Member, Webhook
 from campaigns.notices.needs.survey import Kind, Need, Survey
 from campaigns.permissions import Viewer
 

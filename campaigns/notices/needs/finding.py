@@ -1,10 +1,14 @@
 """All that is needed, in the order in which it is listed."""
 
-from campaigns.models import Campaign, Member
-from campaigns.models.notices import Notice
+from django.utils.translation import gettext_lazy
+
+from campaigns.models import Campaign, Member, Notice
 from campaigns.notices.needs import gangs, news, schedule
 from campaigns.notices.needs.arbitration import for_arbitrator
 from campaigns.notices.needs.survey import Need, Survey
+from rules.errors import Conflict
+
+STALE = gettext_lazy("That has been answered already, or has changed since.")
 
 
 class Needs(Survey):
@@ -30,5 +34,8 @@ class Needs(Survey):
         notice = self.notices.get((need.member.pk, need.key))
         return bool(notice and (notice.stamp, notice.state) == (need.stamp, Notice.State.HIDDEN))
 
-    def find(self, key: str, stamp: str) -> Need | None:
-        return next((need for need in self.all if (need.key, need.stamp) == (key, stamp)), None)
+    def require(self, key: str, stamp: str) -> Need:
+        for need in self.all:
+            if (need.key, need.stamp) == (key, stamp):
+                return need
+        raise Conflict(str(STALE))

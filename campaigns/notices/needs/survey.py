@@ -11,8 +11,7 @@ from django.utils.translation import gettext as _
 from battles.models import Attendance, Battle, Challenge, Side, Step
 from battles.queries.battles import waiting
 from battles.queries.challenges import State, challenges_of
-from campaigns.models import Campaign, Member
-from campaigns.models.notices import Notice
+from campaigns.models import Campaign, Member, Notice
 from campaigns.queries import maps
 from gangs import clock
 from gangs.models import Gang

@@ -38,18 +38,18 @@ def describe_gang(
         gang.backstory_html = as_html(gang.backstory, "backstory")
         gang.save(update_fields=[*changed, "backstory_html"])
     for field in changed:
-        bylines.sign(viewer, bylines.gang_key(field, gang.key))
+        bylines.sign(viewer, bylines.key(field, gang.key))
 
 
 def carry_over(forebear: Gang, gang: Gang) -> None:
     """Into a later campaign. A text stays behind if its author is not there to take it back."""
     members = set(gang.campaign.members.values_list("user", flat=True))
     for field in Gang.WRITINGS:
-        byline = forebear.campaign.bylines.filter(key=bylines.gang_key(field, forebear.key)).first()
+        byline = forebear.campaign.bylines.filter(key=bylines.key(field, forebear.key)).first()
         if byline is None or byline.user_id in members:
             setattr(gang, field, getattr(forebear, field))
         if byline and byline.user_id in members:
-            key = bylines.gang_key(field, gang.key)
+            key = bylines.key(field, gang.key)
             gang.campaign.bylines.update_or_create(key=key, defaults={"user_id": byline.user_id})
     gang.backstory_html = as_html(gang.backstory)
     gang.save(update_fields=[*Gang.WRITINGS, "backstory_html"])

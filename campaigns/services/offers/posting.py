@@ -131,7 +131,7 @@ def set_mission(
     )
     if secret:
         mission.save()
-        bylines.sign(viewer, bylines.secret_key(key))
+        bylines.sign(viewer, bylines.key(bylines.SECRET, key))
     else:
         title = f"Mission for {mission.gang}: {mission.name}"
         post(viewer, queries.offer_of(mission), title, Batch.Kind.OFFER)

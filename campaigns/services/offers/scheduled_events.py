@@ -46,7 +46,7 @@ def schedule_event(
     campaign.secrets.create(
         key=key, name=name, text=text, reward=reward, event=event, first=first, last=first
     )
-    bylines.sign(viewer, bylines.secret_key(key))
+    bylines.sign(viewer, bylines.key(bylines.SECRET, key))
     return key
 
 

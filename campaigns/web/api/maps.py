@@ -22,21 +22,29 @@ PIN = "Across and down the club's own picture, each in thousandths. Null if it i
 
 
 class MapPlace(Fields):
-    key = s.CharField(help_text="A territory's, or a gang's for its own turf.")
+    key = s.CharField(
+        source="landmark.key", help_text="A territory's, or a gang's for its own turf."
+    )
     name = s.CharField(help_text="The rules' name.")
-    given_name = s.CharField(help_text="The arbitrator's, or empty.")
-    territory = s.CharField(allow_null=True, help_text="Its slug. A gang's own turf has none.")
-    gang = s.IntegerField(allow_null=True)
-    team = s.IntegerField(allow_null=True, help_text="The id of the Zone that holds it.")
+    given_name = s.CharField(source="landmark.name", help_text="The arbitrator's, or empty.")
+    territory = s.CharField(
+        source="holding.slug", allow_null=True, help_text="Its slug. A gang's own turf has none."
+    )
+    gang = s.IntegerField(source="holder.gang.pk", allow_null=True)
+    team = s.IntegerField(
+        source="holder.team.pk", allow_null=True, help_text="The id of the Zone that holds it."
+    )
     home = s.BooleanField()
-    turf = s.IntegerField()
+    turf = s.IntegerField(source="size")
     within = s.ListField(child=s.CharField(), help_text="The names of what lies inside it.")
     at_stake = s.BooleanField()
-    q = s.IntegerField(help_text="Its cell on a lattice of hexagons: `q` runs east.")
-    r = s.IntegerField(help_text="`r` runs south-east.")
+    q = s.IntegerField(
+        source="landmark.q", help_text="Its cell on a lattice of hexagons: `q` runs east."
+    )
+    r = s.IntegerField(source="landmark.r", help_text="`r` runs south-east.")
     links = s.ListField(child=s.CharField())
-    note = s.CharField()
-    pin = s.ListField(child=s.IntegerField(), allow_null=True, help_text=PIN)
+    note = s.CharField(source="landmark.note")
+    pin = s.ListField(source="landmark.pin", child=s.IntegerField(), allow_null=True, help_text=PIN)
 
 
 class CampaignMap(Fields):
@@ -86,29 +94,15 @@ class PlaceLink(Fields):
 
 
 def _shown(campaign: Campaign, cycle: int | None = None) -> dict[str, Any]:
-    found = map_state(campaign, cycle)
+    found, picture = map_state(campaign, cycle), own_picture(campaign)
     stakes = at_stake(campaign) if found.cycle is None else {}
     places = [
-        {
-            "key": place.key,
-            "name": place.name,
-            "given_name": place.landmark.name,
-            "territory": place.holding and place.holding.slug,
-            "gang": place.holder and place.holder.gang and place.holder.gang.pk,
-            "team": place.holder and place.holder.team and place.holder.team.pk,
-            "home": place.is_home,
-            "turf": place.size,
-            "within": [part.name for part in place.within],
-            "at_stake": place.key in stakes,
-            "q": place.landmark.q,
-            "r": place.landmark.r,
-            "links": [other.key for other in found.linked(place)],
-            "note": place.landmark.note,
-            "pin": place.landmark.pin,
-        }
-        for place in found.places.values()
+        vars(place)
+        | {"home": place.is_home, "at_stake": key in stakes}
+        | {"within": [part.name for part in place.within]}
+        | {"links": [other.key for other in found.linked(place)]}
+        for key, place in found.places.items()
     ]
-    picture = own_picture(campaign)
     return {
         "cycle": found.cycle,
         "links_decide": map_of(campaign).links_decide,
@@ -139,7 +133,7 @@ def rename_place(call: Call) -> Any:
 def mark_places(call: Call) -> Any:
     """Name, annotate and pin places, all or none. What is left out stays as it is."""
     campaign = require_map(call.viewer)
-    maps.amend(call.viewer, {each.pop("place"): each for each in call.body["places"]})
+    maps.mark(call.viewer, {each.pop("place"): each for each in call.body["places"]})
     return _shown(campaign)
 
 

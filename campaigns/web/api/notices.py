@@ -4,8 +4,7 @@ from django.conf import settings
 from rest_framework import serializers as s
 
 from campaigns.locating import fog_safe
-from campaigns.models.discord import Webhook
-from campaigns.models.notices import Notice, Preferences
+from campaigns.models import Notice, Preferences, Webhook
 from campaigns.notices import discord, notifying, preferences
 from campaigns.notices.calendar_feed import feed_address
 from campaigns.notices.inbox import inbox

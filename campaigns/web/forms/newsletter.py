@@ -1,7 +1,6 @@
 from django import forms
+from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy
-
-from campaigns.models import PressDay
 
 
 class EditorialForm(forms.Form):
@@ -23,7 +22,7 @@ class PieceForm(forms.Form):
 class PressDayForm(forms.Form):
     weekday = forms.TypedChoiceField(
         label=gettext_lazy("Day"),
-        choices=[("", gettext_lazy("Weekly from the start")), *PressDay.Weekday.choices],
+        choices=[("", gettext_lazy("Weekly from the start")), *WEEKDAYS.items()],
         coerce=int,
         empty_value=None,
         required=False,

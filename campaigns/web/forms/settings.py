@@ -99,9 +99,8 @@ class CampaignForm(EditingForm):
             self.initial |= campaign.rules.options.model_dump() | {"starts_at": campaign.turns_at}
         else:
             self.fields["timezone"].widget.attrs["data-guess-zone"] = data is None
-        self.missing = gaps.overview(
-            campaign.rules if campaign else catalogue.rules_for(game_format)
-        )
+        self.rules = campaign.rules if campaign else catalogue.rules_for(game_format)
+        self.missing = gaps.overview(self.rules)
         self._suit_format(campaign)
         self.runs: list[tuple[str, str]] = []
         if game_format.starting_points and not campaign:
@@ -136,7 +135,7 @@ class CampaignForm(EditingForm):
         wanted = {
             "cycles": game_format.calendar.length == "cycles",
             "cycle_days": game_format.calendar.is_timed,
-            "events": (campaign.rules if campaign else catalogue.rules_for(game_format)).events,
+            "events": self.rules.events,
             "starts_at": not has_begun,
             "zones": game_format.standings.grouping and not campaign,
             "zoning": game_format.standings.is_divided and not has_begun,
@@ -145,14 +144,9 @@ class CampaignForm(EditingForm):
 
     def _add_phases(self, campaign: Campaign | None) -> list[tuple[str, str]]:
         """A row for each run of a phase, and some to spare."""
-        rules = campaign.rules if campaign else catalogue.rules_for(self.game_format)
-        schedule = (
-            campaign.schedule
-            if campaign
-            else self.game_format.calendar.schedule(self.game_format.calendar.usual_cycles)
-        )
+        schedule = campaign.schedule if campaign else scheduling.usual(self.game_format)
         runs = [(slug, len(list(run))) for slug, run in groupby(schedule)]
-        choices, names = [("", "—"), *((each.slug, each.name) for each in rules.phases)], []
+        choices, names = [("", "—"), *((each.slug, each.name) for each in self.rules.phases)], []
         for n, (slug, length) in enumerate([*runs, *[("", 1)] * SPARE_PHASES], 1):
             self.fields[f"phase-{n}"] = forms.ChoiceField(
                 label=gettext("Phase %(number)s") % {"number": n},
@@ -200,7 +194,7 @@ class CampaignForm(EditingForm):
         return [[self[name] for name in run] for run in self.runs]
 
     @property
-    def brakes(self) -> list[forms.BoundField]:
+    def limit_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.limits]
 
     @property

@@ -17,11 +17,11 @@ from battles.queries.challenges import dropouts
 from battles.web.board_drawing import Cell, Token
 from battles.web.forms.questions import DieField
 from campaigns.models import Campaign, Picture
+from campaigns.newsletter.pieces import signed
 from campaigns.permissions import Viewer
 from campaigns.queries.lineage import sequel_of
 from campaigns.services.founding import require_may_found
 from campaigns.services.sequels import require_ready_for_sequel
-from campaigns.web.templatetags.turfbook import signed
 from gangs.models import Batch, Gang
 from rules.engine.effects import Add, Remove
 from rules.engine.state import MARK

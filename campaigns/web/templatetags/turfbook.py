@@ -15,6 +15,7 @@ from lucide.templatetags.lucide import lucide
 
 from battles.web.forms import questions
 from campaigns.models import Campaign, Member
+from campaigns.newsletter.pieces import signed
 from campaigns.queries.damage import is_readable
 from gangs.models import Gang
 from gangs.routes import path_to
@@ -27,6 +28,8 @@ from rules.formats.rosters import Card
 register = template.Library()
 register.filter(on_offer)
 register.filter(is_readable)
+register.filter(signed)
+register.filter(Campaign.cycle_name)
 
 
 @register.filter(is_safe=True)
@@ -116,11 +119,6 @@ def house_name(campaign: Campaign, slug: str) -> str:
 
 
 @register.filter
-def cycle_name(campaign: Campaign, number: int) -> str:
-    return campaign.cycle_name(number)
-
-
-@register.filter
 def columns(campaign: Campaign) -> list[Any]:
     return [campaign.rules.counter[slug] for slug in campaign.game_format.standings.columns]
 
@@ -141,11 +139,6 @@ def with_roll(row: Row) -> str:
 def arbitrated_by(user: User) -> list[Campaign]:
     active = {"members__role": Member.Role.ARBITRATOR, "members__standing": Member.Standing.ACTIVE}
     return list(Campaign.objects.filter(members__user=user, **active).order_by("-pk"))
-
-
-@register.filter
-def signed(amount: int) -> str:
-    return f"{amount:+,}".replace("-", "−")
 
 
 @register.simple_tag

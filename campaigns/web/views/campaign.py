@@ -34,6 +34,7 @@ from campaigns.web.rendering import recorded
 from gangs import queries as ledger
 from gangs.models import Gang
 from rules.data.schema import Counter
+from rules.errors import why_not
 
 RECENT = 6
 
@@ -85,7 +86,11 @@ def change_settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
                 request, gettext("The settings are saved."), "dashboard", viewer.campaign.pk
             )
     outdated = setup.rules_are_outdated(viewer.campaign)
-    context = {"form": form, "outdated": outdated, "can_delete": not setup.why_kept(viewer)}
+    context = {
+        "form": form,
+        "outdated": outdated,
+        "can_delete": not why_not(setup.require_may_delete, viewer),
+    }
     return show(request, viewer, "campaigns/settings.html", **context)
 
 

@@ -197,7 +197,7 @@ def _relink(request: HttpRequest, viewer: Viewer, act: Act) -> None:
 def _change(request: HttpRequest, viewer: Viewer, key: str) -> str:
     sent = request.POST
     if "note" in sent:
-        maps.describe(viewer, key, sent.get("name", ""), sent.get("note", ""))
+        maps.mark(viewer, {key: {"name": sent.get("name", ""), "note": sent["note"]}})
         return gettext("Saved.")
     if "name" in sent:
         maps.rename(viewer, key, sent.get("name", ""))

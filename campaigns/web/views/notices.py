@@ -15,7 +15,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.locating import fog_safe
-from campaigns.models.notices import Notice, Preferences
+from campaigns.models import Notice, Preferences
 from campaigns.notices import notifying, preferences
 from campaigns.notices.calendar_feed import feed, feed_address
 from campaigns.notices.inbox import inbox
@@ -112,21 +112,15 @@ def stop_nudges(request: HttpRequest, stop_code: str) -> HttpResponse:
 @never_cache
 def tap(request: HttpRequest, signed: str) -> HttpResponse:
     """The link is the only credential, so no cookie is needed and nobody is signed in by it."""
+    context: dict[str, object]
     try:
-        link = read_link(signed)
+        member, key, stamp = read_link(signed)
+        if request.method == "POST":
+            context = {"done": notifying.answer(Viewer(member.campaign, member.user), key, stamp)}
+        else:
+            context = {"need": Needs(member.campaign, member).require(key, stamp)}
     except BadSignature:
         raise Http404 from None
-    context: dict[str, object] = {}
-    if link is None:
-        context["refusal"] = gettext("This link has expired.")
-    elif request.method == "POST":
-        try:
-            viewer = Viewer(link.member.campaign, link.member.user)
-            context["done"] = notifying.answer(viewer, link.key, link.stamp)
-        except Refusal as refusal:
-            context["refusal"] = refusal.message
-    elif need := Needs(link.member.campaign, link.member).find(link.key, link.stamp):
-        context["need"] = need
-    else:
-        context["refusal"] = notifying.STALE
-    return render(request, "notices/tap.html", context, status=410 if "refusal" in context else 200)
+    except Refusal as refusal:
+        return render(request, "notices/tap.html", {"refusal": refusal.message}, status=410)
+    return render(request, "notices/tap.html", context)

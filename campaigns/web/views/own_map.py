@@ -46,10 +46,10 @@ class PlaceForm(forms.Form):
             self.add_error(missing[0], gettext("Give both figures, or neither."))
 
     @property
-    def marking(self) -> maps.Marking:
+    def marking(self) -> dict[str, Any]:
         name, note, across, down = (self.cleaned_data[field] for field in self.fields)
         pin = None if across is None else (round(across * PER_CENT), round(down * PER_CENT))
-        return maps.Marking(name, note, pin)
+        return {"name": name, "note": note, "pin": pin}
 
 
 @campaign_view

@@ -19,7 +19,7 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.accounts import directory, moderation, owners, site_mail
 from campaigns.accounts.sign_up import SignUp, set_sign_up_policy, sign_up_policy
 from campaigns.models import Message, OwnerLogEntry
-from campaigns.queries.health import site_health
+from campaigns.queries.health import SiteHealth
 from campaigns.web.confirming import ask_first
 from campaigns.web.pages import (
     Interrupted,
@@ -84,7 +84,7 @@ def owner_only(view: View) -> View:
 def overview(request: HttpRequest, owner: User) -> HttpResponse:
     failures = site_mail.failed_mail()
     context = {
-        "health": site_health(),
+        "health": SiteHealth(),
         "mail_is_sent": settings.MAIL_IS_SENT,
         # Not the subject or the text, which may hold a code or a campaign's secrets.
         "failures": failures.values("recipient", "error", "state", "key")[:FAILURES_SHOWN],

@@ -20,7 +20,7 @@ from campaigns.accounts import erasure
 from campaigns.accounts.personal_data import personal_data
 from campaigns.accounts.sign_up import sign_up_policy
 from campaigns.models import Campaign, Member
-from campaigns.queries.health import site_health
+from campaigns.queries.health import SiteHealth
 from campaigns.services import users
 from campaigns.web.campaign_files import attachment
 from campaigns.web.forms.common import NameForm
@@ -53,7 +53,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
 def statusz(request: HttpRequest) -> HttpResponse:
     """Anyone may ask, so it names the checks that fail and gives no details."""
     try:
-        failing = sorted({problem.check for problem in site_health().problems})
+        failing = sorted({problem.check for problem in SiteHealth().problems})
     except DatabaseError:
         failing = ["database"]
     return JsonResponse({"ok": not failing, "failing": failing}, status=503 if failing else 200)

@@ -10,7 +10,7 @@ from campaigns import tasks
 from campaigns.models import Campaign
 from campaigns.models.campaign import RulesSnapshot
 from campaigns.notices.calendar_feed import feed
-from campaigns.queries.health import site_health
+from campaigns.queries.health import SiteHealth
 from campaigns.services import members
 from gangs import clock
 from gangs.models import Gang
@@ -71,7 +71,7 @@ def test_mail_and_pages_go_on_without_it(clubs, damage, mailoutbox):
     assert ["new@example.org"] in [mail.to for mail in mailoutbox]
     [nudge] = nudges(player)
     assert sound.campaign.name in nudge.subject
-    assert site_health().damaged_campaigns == [damaged.campaign]
+    assert SiteHealth().damaged_campaigns == [damaged.campaign]
 
 
 def test_once_mended_it_is_cleared_and_its_mail_goes(clubs):
@@ -82,7 +82,7 @@ def test_once_mended_it_is_cleared_and_its_mail_goes(clubs):
     Campaign.objects.update(format="turf-war")
     with clock.at(clock.now() + timedelta(hours=8)):
         assert tasks.tick() == []
-    assert site_health().damaged_campaigns == []
+    assert SiteHealth().damaged_campaigns == []
     assert "Broken" in nudges(sound.a)[1].subject
 
 

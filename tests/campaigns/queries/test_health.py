@@ -11,11 +11,11 @@ from django.utils import timezone
 
 from campaigns import tasks
 from campaigns.models import Campaign, JobRun, Message
-from campaigns.queries.health import site_health
+from campaigns.queries.health import SiteHealth
 
 
 def checks():
-    return [problem.check for problem in site_health().problems]
+    return [problem.check for problem in SiteHealth().problems]
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +31,7 @@ def test_jobs_are_stalled_until_they_run(db, minutes):
     tasks.tick()
     assert checks() == []
     JobRun.objects.update(succeeded_at=timezone.now() + timedelta(minutes=minutes))
-    assert site_health().jobs_are_stalled
+    assert SiteHealth().jobs_are_stalled
     tasks.sweep()
     assert checks() == []
 
@@ -44,7 +44,7 @@ def test_each_trouble_is_named(club, disk, settings):
     Message.objects.create(key="a", recipient="a@example.org", attempts=5, error="Refused")
     Message.objects.create(key="b", recipient="b@example.org", state="failed", error="No such")
     Campaign.objects.update(job_error="KeyError: 'x'")
-    health = site_health()
+    health = SiteHealth()
     assert checks() == ["disk", "backup", "mail", "campaigns"]
     assert "3 MB are free" in health.problems[0].text
     assert (health.waiting_mail, health.failed_mail) == (1, 1)

@@ -21,7 +21,7 @@ from campaigns.queries.newsletter import next_issue
 from campaigns.services import cycles, founding, sequels
 from campaigns.transfer.importing import import_campaign
 from campaigns.transfer.shapes import SHAPES
-from campaigns.transfer.tables import LEFT_OUT, TABLES, target
+from campaigns.transfer.tables import TABLES, target
 from gangs import clock
 from gangs.models import new_code
 from gangs.replay import discrepancies
@@ -33,6 +33,31 @@ pytestmark = pytest.mark.django_db
 
 def upload(content):
     return {"file": SimpleUploadedFile("war.json", content)}
+
+
+LEFT_OUT = {
+    "campaigns.Member": "An import gives nobody access. Gangs and the history name the people.",
+    "campaigns.Placeholder": "It is written as its gang's player.",
+    "campaigns.Byline": "It belongs to an account.",
+    "campaigns.Message": "It holds addresses.",
+    "campaigns.ApiToken": "It belongs to an account.",
+    "campaigns.ApiReceipt": "It belongs to an account.",
+    "campaigns.Preferences": "They belong to an account.",
+    "campaigns.Webhook": "Its address is a secret.",
+    "campaigns.Notice": "It belongs to a member.",
+    "campaigns.Watch": "The sweep works it out again.",
+    "campaigns.Sync": "It is a job's state. The link itself is in the ledger.",
+    "campaigns.Tally": "Rate limits are the site's.",
+    "campaigns.Arrival": "It lasts only until the import is checked.",
+    "campaigns.JobRun": "It is the site's.",
+    "campaigns.SiteOwner": "It is the site's.",
+    "campaigns.SiteSettings": "They are the site's.",
+    "campaigns.OwnerLogEntry": "It is the site's.",
+    "campaigns.SignInLink": "It belongs to an account.",
+    "campaigns.OldAddress": "It belongs to an account.",
+    "battles.StoredOutcome": "It is worked out again.",
+    "battles.Draft": "It is its author's alone.",
+}
 
 
 def test_every_model_is_carried_or_named_as_left_out():

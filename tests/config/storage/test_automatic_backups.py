@@ -10,7 +10,7 @@ import pytest
 import time_machine
 from django.core.management import CommandError, call_command
 
-from campaigns.queries.health import site_health
+from campaigns.queries.health import SiteHealth
 from campaigns.services import job_runs
 from config.storage import automatic_backups, backups, schema
 from rules.errors import Conflict
@@ -37,7 +37,7 @@ def names(folder):
 
 
 def backup_problems():
-    return [problem.text for problem in site_health().problems if problem.check == "backup"]
+    return [problem.text for problem in SiteHealth().problems if problem.check == "backup"]
 
 
 def test_one_is_taken_each_day_once_there_is_something_to_lose(folder):
@@ -46,7 +46,7 @@ def test_one_is_taken_each_day_once_there_is_something_to_lose(folder):
     for hours in (0, 5, 12, 13):
         take_at(hours=hours)
     assert names(folder) == ["daily-20270104-120000.backup", "daily-20270105-000000.backup"]
-    assert site_health().last_backup_at == MONDAY + timedelta(hours=12)
+    assert SiteHealth().last_backup_at == MONDAY + timedelta(hours=12)
     assert folder.stat().st_mode & 0o077 == 0
 
 
