@@ -141,7 +141,6 @@ TEMPLATES = [
                 "campaigns.web.templatetags.battle_pages",
                 "campaigns.web.templatetags.club_night",
                 "campaigns.web.templatetags.front",
-                "campaigns.web.templatetags.notices",
                 "campaigns.web.templatetags.offers",
                 "campaigns.web.templatetags.sentences",
                 "django.contrib.humanize.templatetags.humanize",

@@ -87,7 +87,7 @@ def _preview(viewer: Viewer, standing: Standing) -> Preview:
             rules.house[gang.house].name,
             [(counter.name, gang.state[counter.slug]) for counter in counters],
             [max(gang.state[each], listed[gang.name, each]) for each in RECORD.values()],
-            [p for p in places if p.holding and p.holder and p.holder.includes(gang)],
+            [p for p in places if p.holding and p.is_held_by(gang)],
         )
         for gang in campaign.gangs.filter(retired=False).select_related("player").order_by("pk")
     ]

@@ -47,19 +47,19 @@ def due() -> QuerySet[Message]:
     now, waiting = clock.now(), Message.objects.filter(state=Message.State.WAITING)
     ahead = waiting.filter(webhook=OuterRef("webhook"), pk__lt=OuterRef("pk"))
     resting = Webhook.objects.filter(pk=OuterRef("webhook"), rests_until__gt=now)
-    return waiting.filter(~Exists(ahead), ~Exists(resting), due_at__lte=now)
+    return waiting.filter(~Exists(ahead), ~Exists(resting), due_at__lte=now).order_by(
+        "due_at", "pk"
+    )
 
 
 def each_due(*only: Q) -> Iterator[int]:
     """Each message once, for the caller to deliver. A post that goes makes the next one due."""
     tried: set[int] = set()
-    while fresh := [pk for pk in _oldest_first(*only) if pk not in tried]:
+    while fresh := [
+        pk for pk in due().filter(*only).values_list("pk", flat=True) if pk not in tried
+    ]:
         yield from fresh
         tried.update(fresh)
-
-
-def _oldest_first(*only: Q) -> Iterable[int]:
-    return due().filter(*only).order_by("due_at", "pk").values_list("pk", flat=True)
 
 
 def hurry(message_id: int) -> None:

@@ -3,7 +3,7 @@
 import heapq
 
 from django.db.models import Max, Q
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from campaigns import rate_limits
 from campaigns.delivery import outbox, webhook
@@ -28,6 +28,11 @@ POSTED = (
 )
 
 
+TEST_TEXT = gettext_lazy(
+    "Turfbook is connected. Results, events and the newsletter will be posted here."
+)
+
+
 def webhook_of(campaign: Campaign) -> Webhook | None:
     return Webhook.objects.filter(campaign=campaign).first()
 
@@ -38,10 +43,6 @@ def _mark_all_posted(hook: Webhook, campaign: Campaign) -> None:
     hook.last_issue = sent.aggregate(last=Max("number"))["last"] or 0
 
 
-def _test_text() -> str:
-    return gettext("Turfbook is connected. Results, events and the newsletter will be posted here.")
-
-
 def test_and_connect(viewer: Viewer, address: str) -> tuple[Webhook, str]:
     """Connect a webhook unless Discord refuses a test post. Call it outside any transaction.
 
@@ -50,7 +51,7 @@ def test_and_connect(viewer: Viewer, address: str) -> tuple[Webhook, str]:
     viewer.require_arbitrator()
     address = webhook.checked(address)
     rate_limits.WEBHOOKS.spend(viewer.require_member().user_id)
-    answer = webhook.send(address, _test_text())
+    answer = webhook.send(address, str(TEST_TEXT))
     if answer.is_final:
         refusal = gettext("The test post was refused, so nothing has changed. %(reason)s")
         raise Invalid(refusal % {"reason": answer.error}, "address")
@@ -106,7 +107,7 @@ def send_test(viewer: Viewer, token: str = "") -> None:
     if hook is None or not hook.is_on:
         raise Conflict(gettext("Connect a webhook first."))
     outbox.post(
-        [_post(hook, source_from_token("test", token), gettext("A test post"), _test_text())]
+        [_post(hook, source_from_token("test", token), gettext("A test post"), str(TEST_TEXT))]
     )
 
 

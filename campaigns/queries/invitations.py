@@ -1,6 +1,7 @@
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext
 
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Placeholder
 from gangs.models import Gang
 from rules.errors import Conflict, Invalid
 
@@ -17,3 +18,9 @@ def invited_to(code: str) -> tuple[Campaign, Gang | None]:
 def require_open_to_newcomers(campaign: Campaign) -> None:
     if campaign.status == Campaign.Status.FINISHED:
         raise Conflict(gettext("This campaign is over, so its invitation admits nobody."))
+
+
+def awaited(campaign: Campaign) -> QuerySet[Placeholder]:
+    """Imported players who have yet to claim their gang. Any handing over changes its code."""
+    waiting = campaign.placeholders.filter(claim_code=F("gang__claim_code"))
+    return waiting.select_related("user", "gang").order_by("gang__name")

@@ -35,11 +35,6 @@ class Holder:
     def zone_id(self) -> int | None:
         return self.team.pk if self.team else self.gang.zone_id if self.gang else None
 
-    def includes(self, gang: Gang | None) -> bool:
-        if gang is None:
-            return False
-        return gang.zone_id == self.team.pk if self.team else gang == self.gang
-
 
 @dataclass(frozen=True)
 class Place:
@@ -59,6 +54,11 @@ class Place:
     @property
     def key(self) -> str:
         return self.landmark.key
+
+    def is_held_by(self, gang: Gang | None) -> bool:
+        if not (gang and self.holder):
+            return False
+        return gang.zone_id == self.holder.team.pk if self.holder.team else gang == self.holder.gang
 
     @property
     def is_home(self) -> bool:

@@ -13,7 +13,7 @@ from django.contrib.auth.models import User
 from campaigns.locking import writes
 from campaigns.models import Campaign, RulesSnapshot
 from campaigns.permissions import Viewer
-from campaigns.queries.placeholders import awaited
+from campaigns.queries.invitations import awaited
 from campaigns.transfer.tables import CAMPAIGN, PEOPLE, RULES, TABLES, VERSION, Table, target
 
 Ids = dict[str, dict[Any, int]]

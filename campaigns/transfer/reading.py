@@ -62,12 +62,6 @@ def read(file: IO[bytes], encoding: str, spool: IO[bytes]) -> Rows:
     return found
 
 
-def _column_mismatch(supplied: dict[str, Any], wanted: dict[str, Any]) -> str:
-    if missing := wanted.keys() - supplied.keys():
-        return f"has no “{min(missing)}”"
-    return f"has “{min(supplied.keys() - wanted.keys())[:40]}”, which this Turfbook does not know"
-
-
 def _fill(
     rows: RowList, supplied: Iterable[Any], columns: dict[str, Reader], defaults: dict[str, Any]
 ) -> None:
@@ -76,8 +70,11 @@ def _fill(
         if not isinstance(values, dict):
             raise fault(rows.name, position, "it must be an object")
         row = defaults | values
-        if row.keys() != columns.keys():
-            raise fault(rows.name, position, f"it {_column_mismatch(row, columns)}")
+        if missing := columns.keys() - row.keys():
+            raise fault(rows.name, position, f"it has no “{min(missing)}”")
+        if unknown := row.keys() - columns.keys():
+            cause = f"it has “{min(unknown)[:40]}”, which this Turfbook does not know"
+            raise fault(rows.name, position, cause)
         for column, value in values.items():
             try:
                 row[column] = columns[column](value)

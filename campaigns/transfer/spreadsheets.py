@@ -16,7 +16,7 @@ from battles.queries.battles import battles_of
 from campaigns.models import Campaign
 from campaigns.queries import maps, standings
 from campaigns.queries.events import new_resolution
-from campaigns.queries.placeholders import awaited
+from campaigns.queries.invitations import awaited
 from gangs.models import Gang
 from gangs.queries import world_of
 from gangs.readers.values import written

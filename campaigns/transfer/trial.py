@@ -5,8 +5,9 @@ Only a game's own rules know what its holdings, answers and dice may be, so they
 
 import inspect
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache, partial
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -40,10 +41,9 @@ MAY_DECLINE = {
 """A sound campaign may have no such page, or have it closed."""
 
 
-@contextmanager
-def _trying(what: str) -> Iterator[None]:
+def _try(what: str, trial: Callable[..., Any], *args: object) -> Any:
     try:
-        yield
+        return trial(*args)
     except (OperationalError, MemoryError):
         raise
     except Exception as error:  # Whatever it is, a page would have failed with it.
@@ -51,56 +51,36 @@ def _trying(what: str) -> Iterator[None]:
         raise refuse(f"The file is damaged: {what} cannot be worked out ({cause}).") from None
 
 
-def trials(viewer: Viewer) -> list[Callable[[], None]]:
+def trials(viewer: Viewer) -> list[Callable[[], object]]:
     """Always in the same order, so that one process can take up where another left off."""
-    campaign = viewer.campaign
-    resolution = cache(partial(campaign_resolution, campaign))
-
-    def try_gang(gang: Gang) -> None:
-        with _trying(f"the gang {gang}"):
-            _try_gang(viewer, resolution(), gang)
-
-    def try_events() -> None:
-        with _trying("the Cycle's events"):
-            resolution()
-
-    def try_territories() -> None:
-        with _trying("a territory"):
-            for row in campaign.holdings.filter(kind=TERRITORY).select_related("gang"):
-                place = row.state(row.gang.key if row.gang else None)
-                campaign.game_format.stakes.describe(resolution(), place)
-                campaign.game_format.stakes.is_stakeable(place)
-                campaign.rules.describe_territory(place.slug)
-
-    def try_page(what: str, page: str, *ids: int) -> None:
-        with _trying(what), suppress(*(Http404, Refusal) if page in MAY_DECLINE else ()):
-            _open(viewer, reverse(page, args=ids))
-
+    campaign, pages = viewer.campaign, sorted(_pages(viewer), key=lambda page: page[1:])
+    resolution, gangs = cache(partial(campaign_resolution, campaign)), campaign.gangs.order_by("pk")
     return [
         partial(_try_ledger, campaign.pk),
-        try_events,
-        *(partial(try_gang, gang) for gang in campaign.gangs.order_by("pk")),
-        try_territories,
-        partial(_work_out_queue, campaign),
-        *(partial(try_page, *page) for page in sorted(_pages(viewer), key=lambda page: page[1:])),
+        partial(_try, "the Cycle's events", resolution),
+        *(partial(_try, f"the gang {gang}", _read_roster, resolution, gang) for gang in gangs),
+        partial(_try, "a territory", _read_territories, resolution, campaign),
+        # Or each page would work them out. Nobody else can write yet, so it needs no lock.
+        partial(_try, "the waiting reports", store.refresh, campaign),
+        *(partial(_try, what, _open, viewer, page, *ids) for what, page, *ids in pages),
     ]
 
 
-def _work_out_queue(campaign: Campaign) -> None:
-    """Or each page would. Nobody else can write to the campaign yet, so it needs no lock."""
-    with _trying("the waiting reports"):
-        store.refresh(campaign)
-
-
 def _try_ledger(campaign_id: int) -> None:
-    with _trying("the ledger"):
-        fault = next(discrepancies(campaign_id), None)
-    if fault:
+    if fault := _try("the ledger", lambda: next(discrepancies(campaign_id), None)):
         raise refuse(f"The file's figures do not agree with its ledger. {fault}")
 
 
-def _try_gang(viewer: Viewer, resolution: Resolution, gang: Gang) -> None:
-    rosters = viewer.campaign.game_format.rosters
+def _read_territories(resolved: Callable[[], Resolution], campaign: Campaign) -> None:
+    for row in campaign.holdings.filter(kind=TERRITORY).select_related("gang"):
+        place = row.state(row.gang.key if row.gang else None)
+        campaign.game_format.stakes.describe(resolved(), place)
+        campaign.game_format.stakes.is_stakeable(place)
+        campaign.rules.describe_territory(place.slug)
+
+
+def _read_roster(resolved: Callable[[], Resolution], gang: Gang) -> None:
+    resolution, rosters = resolved(), gang.campaign.game_format.rosters
     if rosters and gang.has_roster:
         roster = rosters.roster(resolution, gang.key)
         rosters.recruits(resolution, gang.key)
@@ -131,11 +111,12 @@ def _pages(viewer: Viewer) -> Iterator[tuple[str, str, *tuple[int, ...]]]:
         yield f"the page “{page}”", page, campaign.pk
 
 
-def _open(viewer: Viewer, address: str) -> None:
+def _open(viewer: Viewer, page: str, *ids: int) -> None:
     """The view is unwrapped, as a refusal needs no message and no redirect here."""
-    request, match = HttpRequest(), resolve(address)
+    request, match = HttpRequest(), resolve(address := reverse(page, args=ids))
     request.method, request.path, request.user = "GET", address, viewer.require_member().user
     request.META["HTTP_HOST"] = urlsplit(settings.SITE_URL).netloc
     view: Callable[..., object] = inspect.unwrap(match.func)
-    fresh, found = locate(request.user, match.kwargs, match.func)
-    view(request, fresh, **found)
+    with suppress(*(Http404, Refusal) if page in MAY_DECLINE else ()):
+        fresh, found = locate(request.user, match.kwargs, match.func)
+        view(request, fresh, **found)

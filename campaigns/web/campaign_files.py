@@ -31,10 +31,9 @@ def campaign_file(viewer: Viewer) -> FileResponse:
         export_campaign(viewer, file)
         on_failure.pop_all()
     file.seek(0)
-    response = FileResponse(file, content_type="application/json")
+    headers = _headers(viewer.campaign.name, "turfbook.json")
+    response = FileResponse(file, content_type="application/json", headers=headers)
     response.block_size = 2**16
-    for header, value in _headers(viewer.campaign.name, "turfbook.json").items():
-        response[header] = value
     return response
 
 

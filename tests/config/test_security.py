@@ -20,7 +20,7 @@ from django.utils import timezone
 import config.settings
 from campaigns import rate_limits
 from campaigns.models import ApiToken, Tally
-from campaigns.queries.placeholders import awaited
+from campaigns.queries.invitations import awaited
 from campaigns.rate_limits import network_of
 from campaigns.services import founding, users
 from tests.support.club import api, browser, person

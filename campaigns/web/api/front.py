@@ -12,7 +12,7 @@ from campaigns.models import Campaign, LorePage
 from campaigns.services import pictures
 from campaigns.services.front import lore, writing
 from campaigns.web.api.routing import Call, Fields, Router
-from campaigns.web.api.shapes import File, page_url, picture_url
+from campaigns.web.api.shapes import PictureUpload, page_url, picture_url
 from campaigns.web.views.pictures import upload
 from gangs.models import Gang
 from gangs.web.views.roster import GangView
@@ -53,12 +53,6 @@ def _front(campaign: Campaign) -> dict[str, Any]:
         headline = campaign.headline | {"url": settings.SITE_URL + issue}
     banner = picture_url(campaign.pk, campaign.banner) if campaign.banner else None
     return vars(campaign) | {"banner": banner, "headline": headline}
-
-
-class PictureUpload(Fields):
-    file = File(
-        required=False, help_text="A JPEG, PNG, WebP or GIF. Without it, the answer is 400."
-    )
 
 
 class Portrait(Fields):

@@ -54,10 +54,6 @@ class Sequel(Fields):
     )
 
 
-def _results(call: Call) -> Results:
-    return Results(call.viewer.campaign, ranked(call.viewer.campaign))
-
-
 @route("GET", "formats/", gives=Format, many=True)
 def list_formats(call: Call) -> Any:
     return list(FORMATS.values())
@@ -66,7 +62,7 @@ def list_formats(call: Call) -> Any:
 @route("GET", "campaigns/<int:campaign>/honours/", gives=Honour, many=True)
 def list_honours(call: Call) -> Any:
     """Until the campaign is finished, as they would be were it to end now."""
-    awards = _results(call).awards
+    awards = Results(call.viewer.campaign, ranked(call.viewer.campaign)).awards
     return [vars(each) | {"gangs": [gang.pk for gang in each.gangs]} for each in awards]
 
 

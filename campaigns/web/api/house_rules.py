@@ -1,6 +1,5 @@
 """A campaign's house rules, as a pack and in words."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from rest_framework import serializers as s
@@ -11,7 +10,6 @@ from campaigns.queries import house_rules as queries
 from campaigns.services import house_rules, sequels
 from campaigns.web.api.campaigns import CampaignState
 from campaigns.web.api.routing import Call, Fields, Router
-from rules.editing.differences import Change
 
 route = Router()
 
@@ -19,7 +17,7 @@ RULES = "campaigns/<int:campaign>/rules/"
 
 
 class RuleEntry(Fields):
-    section = s.CharField()
+    section = s.CharField(source="section.slug")
     key = s.CharField(help_text="The record's slug, or empty for a whole table.")
     title = s.CharField()
     verb = s.CharField()
@@ -53,19 +51,11 @@ class CopyName(Fields):
     name = s.CharField()
 
 
-def _describe(changes: Sequence[Change]) -> list[dict[str, Any]]:
-    return [
-        {"id": c.id, "entries": [vars(e) | {"section": e.section.slug} for e in c.entries]}
-        for c in changes
-    ]
-
-
 @route("GET", RULES, gives=HouseRules)
 @fog_safe
 def get_house_rules(call: Call) -> Any:
     campaign = call.viewer.campaign
-    text = queries.rules_pack(campaign)
-    return {"pack": text, "in_force": _describe(queries.in_force(campaign))}
+    return {"pack": queries.rules_pack(campaign), "in_force": queries.in_force(campaign)}
 
 
 @route("GET", f"{RULES}waiting/", gives=WaitingRules)
@@ -73,7 +63,7 @@ def get_waiting_rules(call: Call) -> Any:
     call.viewer.require_arbitrator()
     call.viewer.campaign.refresh_from_db()
     waiting = queries.waiting(call.viewer.campaign)
-    return {"digest": queries.digest(waiting), "changes": _describe(waiting)}
+    return {"digest": queries.digest(waiting), "changes": waiting}
 
 
 @route("POST", f"{RULES}propose/", PackGiven, WaitingRules)

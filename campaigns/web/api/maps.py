@@ -11,7 +11,7 @@ from campaigns.queries.map_history import map_state
 from campaigns.queries.maps import map_of, own_picture
 from campaigns.services import maps
 from campaigns.web.api.routing import Call, Fields, Router
-from campaigns.web.api.shapes import File, page_url
+from campaigns.web.api.shapes import PictureUpload, page_url
 from campaigns.web.views.map import require_map
 from campaigns.web.views.pictures import upload
 
@@ -70,10 +70,6 @@ class PlaceMarking(Fields):
 
 class PlaceMarkings(Fields):
     places = s.ListField(child=PlaceMarking(), max_length=1000)
-
-
-class OwnMap(Fields):
-    file = File(required=False, help_text="It must be given, but permission is checked first.")
 
 
 class PlaceName(Fields):
@@ -137,7 +133,7 @@ def mark_places(call: Call) -> Any:
     return _shown(campaign)
 
 
-@route("PUT", f"{MAP}picture/", OwnMap, CampaignMap)
+@route("PUT", f"{MAP}picture/", PictureUpload, CampaignMap)
 def set_map_picture(call: Call) -> Any:
     """The club's own map, from a multipart `file`."""
     campaign = require_map(call.viewer)

@@ -76,7 +76,6 @@ class Route:
     gives: Shape | None
     many: bool
     creates: bool
-    present: Callable[[Call, Any], Any] | None
 
     def answer(self, request: Request, ids: dict[str, Any]) -> Response:
         viewer = None
@@ -113,8 +112,8 @@ class Route:
             result = next((ids[name] for name in ids if name in ROWS), call.viewer.campaign)
         if self.many:
             result = pages.paginate_queryset(result, call.request)
-        if self.present:
-            result = self.present(call, result)
+        if present := getattr(self.gives, "present", None):
+            result = present(call, result) if self.many else present(call, [result])[0]
         data = self.gives(result, many=self.many).data
         if self.many:
             return Response({"results": data, "next": pages.get_next_link()})
@@ -181,11 +180,7 @@ class Router:
         """
 
         def register(handler: Handler) -> Handler:
-            each = getattr(gives, "present", None)
-            present = each if many or not each else lambda call, row: each(call, [row])[0]
-            self.routes[address][method.lower()] = kind(
-                handler, takes, gives, many, creates, present
-            )
+            self.routes[address][method.lower()] = kind(handler, takes, gives, many, creates)
             return handler
 
         return register

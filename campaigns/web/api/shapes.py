@@ -27,6 +27,12 @@ class File(s.FileField):
     pass
 
 
+class PictureUpload(Fields):
+    file = File(
+        required=False, help_text="A JPEG, PNG, WebP or GIF. Without it, the answer is 400."
+    )
+
+
 class Reason(Fields):
     reason = s.CharField()
 

@@ -4,17 +4,17 @@ A browser fetches nothing for a picture, so its styles, its font and the club's 
 """
 
 import hashlib
-from base64 import b64encode
 from dataclasses import replace
 from functools import cache
 from io import BytesIO
 
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.cache import get_conditional_response
 from PIL import Image
 
+from campaigns.delivery.inline_pictures import address
 from campaigns.models import Campaign, MapPicture
 from campaigns.newsletter.map_picture import FONT
 from campaigns.permissions import Viewer
@@ -22,20 +22,17 @@ from campaigns.queries.map_history import map_state
 from campaigns.queries.maps import map_of, own_picture
 from campaigns.web.drawing.map_drawing import draw, on_picture
 from campaigns.web.pages import campaign_view
+from campaigns.web.views.map import require_map
 
 BACKDROP_SIDE = 1000
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; sandbox"
-
-
-def _embedded(kind: str, data: bytes) -> str:
-    return f"data:{kind};base64,{b64encode(data).decode()}"
 
 
 @cache
 def _styles() -> dict[str, str]:
     return {
         "css": (settings.ASSETS / "static/map.css").read_text("utf-8"),
-        "font": _embedded("font/ttf", FONT.read_bytes()),
+        "font": address(FONT.read_bytes(), "font/ttf"),
     }
 
 
@@ -43,7 +40,7 @@ def _backdrop(picture: MapPicture) -> str:
     image, file = Image.open(BytesIO(picture.data), formats=["JPEG"]), BytesIO()
     image.thumbnail((BACKDROP_SIDE, BACKDROP_SIDE), reducing_gap=1)
     image.save(file, "JPEG")
-    return _embedded("image/jpeg", file.getvalue())
+    return address(file.getvalue(), "image/jpeg")
 
 
 def _version(campaign: Campaign, picture: MapPicture | None) -> str:
@@ -71,9 +68,7 @@ def _svg(campaign: Campaign, picture: MapPicture | None) -> str:
 
 @campaign_view
 def map_picture(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    campaign = viewer.campaign
-    if not campaign.game_format.map:
-        raise Http404
+    campaign = require_map(viewer)
     picture = own_picture(campaign)
     version = _version(campaign, picture)
     response = get_conditional_response(request, version) or HttpResponse(

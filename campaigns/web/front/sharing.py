@@ -1,10 +1,10 @@
 """What a chat app says of a link. It is the same for every reader, so it tells no secret."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from html import unescape
 from typing import Any
 
+from django.template import Context
 from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.html import strip_tags
@@ -54,8 +54,8 @@ def _battle(campaign: Campaign, battle: Battle, photos: Any) -> Shared:
     )
 
 
-def shared(campaign: Campaign, page: Mapping[str, Any]) -> Shared:
-    """`page` is a template's context, which says what the page is about."""
+def shared(campaign: Campaign, page: Context) -> Shared:
+    """The page's context says what the page is about."""
     battle, gang = page.get("battle"), page.get("gang")
     if isinstance(battle, Battle) and not campaign.is_fogged:
         return _battle(campaign, battle, page.get("photos"))

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from typing import Any
 
 from django import template
 from django.conf import settings
@@ -11,7 +12,8 @@ from campaigns.accounts import addresses, owners
 from campaigns.accounts import sign_up as signing_up
 from campaigns.accounts.adapters import LAST_MAIL
 from campaigns.models import Campaign, Message, Placeholder
-from campaigns.queries.placeholders import awaited
+from campaigns.notices import inbox
+from campaigns.queries.invitations import awaited
 
 register = template.Library()
 register.filter(owners.is_owner)
@@ -21,6 +23,19 @@ register.simple_tag(signing_up.sign_up_policy)
 @register.simple_tag
 def mail_is_sent() -> bool:
     return settings.MAIL_IS_SENT
+
+
+@register.simple_tag
+def discord_signs_in() -> bool:
+    return bool(settings.DISCORD_SIGNS_IN)
+
+
+@register.inclusion_tag("notices/link.html", takes_context=True)
+def inbox_link(context: template.RequestContext) -> dict[str, Any]:
+    """The inbox's own page has counted already, and so has the query that found a member."""
+    member = getattr(context.get("viewer"), "member", None)
+    known = context.get("inbox_count", getattr(member, "inbox_count", None))
+    return {"count": inbox.count(context["user"]) if known is None else known}
 
 
 @register.filter

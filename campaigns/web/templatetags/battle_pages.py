@@ -28,6 +28,7 @@ from rules.engine.state import MARK
 from rules.errors import why_not
 
 register = template.Library()
+register.filter(sequel_of)
 
 
 @register.filter
@@ -109,11 +110,6 @@ def may_found(viewer: Viewer, kind: str) -> bool:
 @register.filter
 def is_ready_for_sequel(campaign: Campaign) -> bool:
     return not why_not(require_ready_for_sequel, campaign)
-
-
-@register.filter
-def has_sequel(campaign: Campaign) -> bool:
-    return sequel_of(campaign) is not None
 
 
 @register.filter

@@ -14,8 +14,7 @@ register.filter(quoted)
 
 @register.simple_tag(takes_context=True)
 def link_preview(context: template.Context) -> Shared:
-    about = {name: context.get(name) for name in ("battle", "gang", "photos", "lore", "paper")}
-    return shared(context["campaign"], about | {"challenge": context.get("challenge")})
+    return shared(context["campaign"], context)
 
 
 @register.simple_tag

@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_POST
@@ -16,6 +15,7 @@ from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.queries import house_rules as queries
 from campaigns.services import house_rules, sequels
+from campaigns.web.campaign_files import attachment
 from campaigns.web.confirming import confirm_then
 from campaigns.web.editor import forms
 from campaigns.web.editor.nodes import article
@@ -68,10 +68,6 @@ def _after_editing(viewer: Viewer, section: Section) -> HttpResponse:
     if campaign.game_format.starting_points:
         return redirect(f"{reverse('outline', args=[campaign.pk])}#{section.slug}")
     return redirect("house-rules", campaign.pk)
-
-
-def _listing(viewer: Viewer, section: Section) -> str:
-    return reverse("rules-section", args=[viewer.campaign.pk, section.slug])
 
 
 @campaign_view
@@ -145,7 +141,7 @@ def _table(request: HttpRequest, viewer: Viewer, section: Section) -> HttpRespon
 def record_page(
     request: HttpRequest, viewer: Viewer, section: str, record: str = ""
 ) -> HttpResponse:
-    """With none matches it makes a new record, which `?copy=` starts as a copy of another."""
+    """With no record named, it makes a new record, which `?copy=` starts as a copy of another."""
     found, campaign, key = _section(viewer, section), viewer.campaign, record
     if not forms.has_pages(found) or (not key and found.shape.wording.get("closed")):
         raise Http404
@@ -202,8 +198,8 @@ def _edit(
             )
             messages.success(request, done)
             return _after_editing(viewer, form.section)
-    is_listed = forms.has_pages(form.section)
-    up = _listing(viewer, form.section) if is_listed else ""
+    listing = reverse("rules-section", args=[viewer.campaign.pk, form.section.slug])
+    up = listing if forms.has_pages(form.section) else ""
     return show(request, viewer, "house_rules/edit.html", form=form, title=title, up=up, **context)
 
 
@@ -251,13 +247,8 @@ def decide(request: HttpRequest, viewer: Viewer) -> str:
 @campaign_view
 @fog_safe
 def download(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    campaign = viewer.campaign
-    name = f"{slugify(campaign.name) or 'campaign'}-rules.toml"
-    return HttpResponse(
-        queries.rules_pack(campaign),
-        content_type="application/toml; charset=utf-8",
-        headers={"Content-Disposition": str(content_disposition_header(True, name))},
-    )
+    content, name = queries.rules_pack(viewer.campaign), slugify(viewer.campaign.name) or "campaign"
+    return attachment(content.encode(), "application/toml; charset=utf-8", f"{name}-rules", "toml")
 
 
 @require_POST

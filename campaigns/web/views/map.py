@@ -86,7 +86,7 @@ def map_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "stop": stop,
         "moment": moments[stop],
         "kept": urlencode({name: value for name, value in kept.items() if value}),
-        "focus": place or next((p for p in found.places.values() if _is_held_by(p, mine)), None),
+        "focus": place or next((p for p in found.places.values() if p.is_held_by(mine)), None),
     }
     if view == "table":
         places = sorted(found.places.values(), key=lambda p: (not p.holder, str(p.holder), str(p)))
@@ -98,7 +98,7 @@ def map_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         context["can_challenge"] = bool(
             mine
             and found.cycle is None
-            and not _is_held_by(place, mine)
+            and not place.is_held_by(mine)
             and not challenges.why_barred(viewer, mine)
             and challenges.defenders(campaign, mine, place.key)
         )
@@ -106,10 +106,6 @@ def map_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         context |= _overview(campaign, found, stop)
         context["staked"] = [each for each in found.places.values() if each.key in stakes]
     return show(request, viewer, "map/map.html", **context)
-
-
-def _is_held_by(place: Place, gang: Gang | None) -> bool:
-    return bool(place.holder and place.holder.includes(gang))
 
 
 def _boons(campaign: Campaign, holding: HoldingState, gang: Gang | None) -> list[str]:

@@ -1,5 +1,3 @@
-from typing import Any
-
 from allauth.account.adapter import get_adapter
 from django import forms
 from django.contrib.auth.password_validation import validate_password
@@ -39,6 +37,6 @@ def sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
             "home" if user.has_usable_password() else "account",
         )
     account = sign_in_links.account_of(token)
-    context: dict[str, Any] = {"account": account, "form": form}
-    context["is_confirmed"] = account and addresses.is_confirmed(account)
+    is_confirmed = account and addresses.is_confirmed(account)
+    context = {"account": account, "form": form, "is_confirmed": is_confirmed}
     return render(request, "account/sign_in_link.html", context, status=200 if account else 410)

@@ -28,11 +28,11 @@ from campaigns.web.pages import posted, redirect_saying
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    seats = Member.objects.active().filter(user=request.user.pk)
+    own = Member.objects.active().filter(user=request.user.pk)
     public = Campaign.objects.filter(visibility=Campaign.Visibility.PUBLIC)
     context = {
-        "memberships": seats.select_related("campaign").order_by("-campaign"),
-        "public": public.exclude(pk__in=seats.values("campaign")).order_by("-pk")[:10],
+        "memberships": own.select_related("campaign").order_by("-campaign"),
+        "public": public.exclude(pk__in=own.values("campaign")).order_by("-pk")[:10],
         "sign_up": sign_up_policy(),
         "demo": DEMO_ACCOUNTS if settings.DEMO else (),
     }
@@ -118,5 +118,5 @@ def delete_account(request: HttpRequest) -> HttpResponse:
             erasure.delete_account(user)
             logout(request)
             return redirect_saying(request, gettext("Your account is deleted."), "home")
-    context = {"form": form, "partings": erasure.effects_of_leaving(user), "former": erasure.FORMER}
+    context = {"form": form, "effects": erasure.effects_of_leaving(user), "former": erasure.FORMER}
     return render(request, "delete_account.html", context)

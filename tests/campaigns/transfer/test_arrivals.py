@@ -49,7 +49,7 @@ def test_a_long_import_shows_its_progress_and_appears_when_the_job_is_done(club,
 
 
 def test_the_job_removes_a_damaged_import_and_says_why(club, impatient, monkeypatch):
-    def fail(viewer, address):
+    def fail(viewer, *page):
         raise KeyError("turf")
 
     monkeypatch.setattr(trial, "_open", fail)
