@@ -19,8 +19,8 @@ from rules.engine.state import TERRITORY
 Route = TypeVar("Route", bound=Callable[..., Any])
 
 
-def _by_id(rows: Callable[[], QuerySet[Any]]) -> Callable[[int], list[Any]]:
-    return compiled(lambda pk: rows().filter(pk=pk))
+def _by_id(rows: QuerySet[Any]) -> Callable[[int], list[Any]]:
+    return compiled(lambda pk: rows.filter(pk=pk))
 
 
 @compiled
@@ -42,36 +42,26 @@ def _gang(pk: int) -> QuerySet[Gang]:
 ROWS: dict[str, Callable[[int], list[Any]]] = {
     "gang": _gang,
     "battle": lambda pk: whole(_sides(pk)),
-    "side": _by_id(
-        lambda: Side.objects.select_related("battle__campaign", "battle__cycle", "gang")
-    ),
-    "order": _by_id(lambda: Order.objects.select_related("campaign", "gang")),
-    "preparation": _by_id(lambda: Preparation.objects.select_related("campaign", "battle")),
-    "challenge": _by_id(
-        lambda: Challenge.objects.select_related("campaign", "challenger", "opponent")
-    ),
+    "side": _by_id(Side.objects.select_related("battle__campaign", "battle__cycle", "gang")),
+    "order": _by_id(Order.objects.select_related("campaign", "gang")),
+    "preparation": _by_id(Preparation.objects.select_related("campaign", "battle")),
+    "challenge": _by_id(Challenge.objects.select_related("campaign", "challenger", "opponent")),
     "photo": _by_id(
-        lambda: Picture.objects.exclude(gang=None).select_related("campaign", "gang").defer("data")
+        Picture.objects.exclude(gang=None).select_related("campaign", "gang").defer("data")
     ),
-    "member": _by_id(lambda: Member.objects.select_related("campaign", "user")),
-    "entry": _by_id(lambda: Batch.objects.select_related("campaign")),
-    "territory": _by_id(
-        lambda: Holding.objects.filter(kind=TERRITORY).select_related("campaign", "gang")
-    ),
+    "member": _by_id(Member.objects.select_related("campaign", "user")),
+    "entry": _by_id(Batch.objects.select_related("campaign")),
+    "territory": _by_id(Holding.objects.filter(kind=TERRITORY).select_related("campaign", "gang")),
 }
 
 
-KNOWN: dict[str, Callable[[Viewer, Any], bool]] = {
-    "gang": Viewer.knows,
-    "battle": lambda viewer, row: viewer.knows_pairing(row.pairing),
-    "side": lambda viewer, row: viewer.knows(row.gang),
-    "order": lambda viewer, row: viewer.knows(row.gang),
-    "preparation": lambda viewer, row: viewer.knows_pairing(row.pairing),
-    "challenge": lambda viewer, row: viewer.knows_pairing(row.pairing),
-    "photo": lambda viewer, row: viewer.knows(row.gang),
-    "member": lambda viewer, row: True,
-}
-"""Whether a viewer under the fog of war may see a row. Kinds not listed here are hidden."""
+def _is_known(viewer: Viewer, name: str, row: Any) -> bool:
+    """Whether a viewer under the fog of war may see a row. Kinds not named here are hidden."""
+    if name in ("battle", "preparation", "challenge"):
+        return viewer.knows_pairing(row.pairing)
+    if name in ("gang", "side", "order", "photo"):
+        return viewer.knows(row if name == "gang" else row.gang)
+    return name == "member"
 
 
 class Fogged(Http404):
@@ -121,7 +111,7 @@ def locate(
             raise Http404
         viewer = viewer_of(row.battle.campaign if name == "side" else row.campaign, visitor)
         found = {name: row, **dict(rest)}
-        is_secret = viewer.in_fog and not (name in KNOWN and KNOWN[name](viewer, row))
+        is_secret = viewer.in_fog and not _is_known(viewer, name, row)
         if is_secret and not hasattr(route, "shows_strangers"):
             raise Http404
     if viewer.in_fog and not hasattr(route, "is_fog_safe"):

@@ -7,20 +7,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from threading import Lock
-from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db.models import F, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy, ngettext
 
 from campaigns.models import Tally
 from rules.errors import Invalid
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
 
 MOST_REMEMBERED = 10_000
 
@@ -28,7 +25,7 @@ MOST_REMEMBERED = 10_000
 class TooMany(Exception):
     """Not a Refusal, which a page would show with another status than 429."""
 
-    def __init__(self, what: "StrOrPromise", until: datetime) -> None:
+    def __init__(self, what: Promise, until: datetime) -> None:
         self.seconds = max(1, math.ceil((until - timezone.now()).total_seconds()))
         minutes = math.ceil(self.seconds / 60)
         wait = ngettext(
@@ -45,7 +42,7 @@ class Limit:
     name: str
     most: int
     minutes: int
-    what: "StrOrPromise"
+    what: Promise
 
     def _key(self, who: object) -> str:
         return salted_hmac(self.name, str(who), algorithm="sha256").hexdigest()

@@ -4,10 +4,8 @@ import logging
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
-from threading import Lock, Thread
 
 from celery import shared_task, signals
-from django.db import connection
 from django.db.models import F, Q, QuerySet
 from django.dispatch import Signal
 
@@ -16,7 +14,7 @@ from battles.queries.stored_queue.store import campaigns_to_rebuild
 from battles.services.approval import settle
 from battles.services.confirmation import confirm_by_silence
 from campaigns.delivery import outbox
-from campaigns.delivery.couriers import COURIERS
+from campaigns.delivery.couriers import COURIERS, Courier
 from campaigns.links import reading
 from campaigns.locking import in_turns, writes
 from campaigns.models import Campaign
@@ -35,7 +33,7 @@ logger = logging.getLogger(__name__)
 UNSTARTED_FOR = 60
 """Seconds after which a queued task is dropped. The next sweep finds its work again."""
 
-_reading_rosters = Lock()
+ROSTER_READER = Courier("Reading rosters", lambda recalled: reading.read_due())
 
 sweeping = Signal()
 """Sent by each sweep, for the jobs of the whole site to queue themselves."""
@@ -163,19 +161,7 @@ def check_import(arrival_id: int) -> None:
 
 @shared_task
 def read_rosters() -> None:
-    """On a thread of its own, so that a stalled roster tool holds up no other job."""
-
-    def read() -> None:
-        try:
-            reading.read_due()
-        except Exception:  # The next sweep finds the work again.
-            logger.exception("The rosters could not be read")
-        finally:
-            connection.close()
-            _reading_rosters.release()
-
-    if _reading_rosters.acquire(blocking=False):
-        Thread(target=read, daemon=True).start()
+    ROSTER_READER.send_out()
 
 
 @shared_task

@@ -1,6 +1,8 @@
-"""The threads that empty the outbox, so that a server which stalls holds up no job."""
+"""The threads that talk to other servers, so that one which stalls holds up no job."""
 
 import logging
+from collections.abc import Callable
+from functools import partial
 from threading import Event, Lock, Thread
 
 from django.db import connection
@@ -12,10 +14,10 @@ logger = logging.getLogger(__name__)
 
 
 class Courier:
-    """A thread that sends one kind of message. Claims stop two processes sending the same one."""
+    """A thread for one kind of work. The work is given an event, which is set to stop it."""
 
-    def __init__(self, carries: Q) -> None:
-        self.carries = carries
+    def __init__(self, name: str, work: Callable[[Event], None]) -> None:
+        self.name, self.work = name, work
         self._thread: Thread | None = None
         self._recalled, self._lock = Event(), Lock()
 
@@ -23,7 +25,7 @@ class Courier:
         """Start the thread unless it is running. It goes on until nothing is due."""
         with self._lock:
             if not (self._thread and self._thread.is_alive()):
-                self._thread = Thread(target=self._send_due, daemon=True)
+                self._thread = Thread(target=self._run, daemon=True)
                 self._thread.start()
 
     def recall(self) -> None:
@@ -33,16 +35,23 @@ class Courier:
             self._thread.join(outbox.LEASE.total_seconds())
         self._recalled.clear()
 
-    def _send_due(self) -> None:
+    def _run(self) -> None:
         try:
-            for pk in outbox.each_due(self.carries):
-                if self._recalled.is_set():
-                    return
-                outbox.deliver(pk)
+            self.work(self._recalled)
         except Exception:
-            logger.exception("Sending broke off, and goes on after the next sweep")
+            logger.exception("%s broke off, and goes on after the next sweep", self.name)
         finally:
             connection.close()
 
 
-COURIERS = (Courier(Q(webhook=None)), Courier(~Q(webhook=None)))
+def _send_due(kind: Q, recalled: Event) -> None:
+    """Claims stop two processes from sending the same message."""
+    for pk in outbox.each_due(kind):
+        if recalled.is_set():
+            return
+        outbox.deliver(pk)
+
+
+COURIERS = [
+    Courier("Sending", partial(_send_due, kind)) for kind in (Q(webhook=None), ~Q(webhook=None))
+]

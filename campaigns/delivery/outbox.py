@@ -42,6 +42,11 @@ def post(messages: Iterable[Message]) -> None:
     Message.objects.bulk_create(messages, ignore_conflicts=True)
 
 
+def unsubscribe_headers(link: str) -> dict[str, str]:
+    """RFC 8058: a mail client may post to the link, with no cookie."""
+    return {"List-Unsubscribe": f"<{link}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
+
+
 def due() -> QuerySet[Message]:
     """A webhook's posts go one at a time, in order, and not while Discord has asked for a pause."""
     now, waiting = clock.now(), Message.objects.filter(state=Message.State.WAITING)

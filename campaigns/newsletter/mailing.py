@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import css_inline
 from django.conf import settings
-from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.text import Truncator
@@ -20,6 +19,7 @@ from campaigns.newsletter.composing import compose
 from campaigns.newsletter.personal import Boxes
 from campaigns.newsletter.pieces import OBITUARIES, VOICES, Json, laid_out, map_in
 from campaigns.permissions import Viewer
+from campaigns.queries.newsletter import subscribers
 
 INLINER = css_inline.CSSInliner(keep_at_rules=True, load_remote_stylesheets=False)
 
@@ -96,7 +96,11 @@ class Edition:
             self.html = self.html.replace(map_mark, inline_pictures.address(*drawn))
 
     def copy_for(self, reader: Member) -> Message:
-        campaign, number = self.issue.campaign, self.issue.number
+        campaign, number, headline = (
+            self.issue.campaign,
+            self.issue.number,
+            self.content["headline"],
+        )
         link = settings.SITE_URL + reverse("unsubscribe", args=[reader.unsubscribe_code])
         own = {
             "box": self.boxes.of(reader),
@@ -110,24 +114,16 @@ class Edition:
                 (self.html, "mail/newsletter.html#box"),
             )
         )
+        subject = gettext("%(campaign)s, issue %(number)s: %(headline)s")
         return Message(
             campaign=campaign,
             key=self.issue.mail_key,
             recipient=reader.user.email,
-            subject=gettext("%(campaign)s, issue %(number)s: %(headline)s")
-            % {"campaign": campaign, "number": number, "headline": self.content["headline"]},
+            subject=subject % {"campaign": campaign, "number": number, "headline": headline},
             text=text,
             html=html,
-            headers={
-                "List-Unsubscribe": f"<{link}>",
-                "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
-            },
+            headers=outbox.unsubscribe_headers(link),
         )
-
-
-def _readers(campaign: Campaign) -> QuerySet[Member]:
-    members = campaign.members.active().filter(subscribed=True, user__is_active=True)
-    return members.exclude(user__email="").select_related("user").order_by("pk")
 
 
 def write_issue(issue: Issue, leave_copies: bool) -> list[Message]:
@@ -135,7 +131,7 @@ def write_issue(issue: Issue, leave_copies: bool) -> list[Message]:
     draft = compose(issue)
     issue.content, issue.last_batch = draft.content, draft.chronicle.last_batch
     mark_printed((side, kind) for _, side, kind in draft.writings)
-    readers = _readers(issue.campaign)
+    readers = subscribers(issue.campaign)
     if leave_copies or readers.count() > COPIES_AT_ONCE:
         issue.mailed_to = 0
         # Only now is it known which edits were pulled, and the arbitrators' copies say so.
@@ -151,7 +147,7 @@ def mail_the_rest(viewer: Viewer) -> None:
     for issue in viewer.campaign.issues.filter(mailed_to__isnull=False).order_by("number"):
         issue.campaign = Campaign.objects.get(pk=issue.campaign_id)
         edition = cache(partial(Edition, issue, issue.content, issue.get_absolute_url()))
-        readers = _readers(issue.campaign)
+        readers = subscribers(issue.campaign)
         while issue.mailed_to is not None:
             some = readers.filter(pk__gt=issue.mailed_to)[:COPIES_AT_ONCE]
             if not _post(viewer, issue, {each.pk: edition().copy_for(each) for each in some}):
@@ -164,7 +160,7 @@ def _post(viewer: Viewer, issue: Issue, copies: Mapping[int, Message]) -> bool:
     stored = Issue.objects.get(pk=issue.pk)
     if (stored.mailed_to, stored.content) != (issue.mailed_to, issue.content):
         return False
-    still = _readers(viewer.campaign).filter(pk__in=copies).values_list("pk", flat=True)
+    still = subscribers(viewer.campaign).filter(pk__in=copies).values_list("pk", flat=True)
     outbox.post(copies[pk] for pk in still)
     issue.mailed_to = max(copies, default=None)
     issue.save(update_fields=["mailed_to"])

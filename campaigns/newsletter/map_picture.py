@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Collection, Mapping
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
 
 import font_fjallaone
 from PIL import Image, ImageColor, ImageDraw, ImageFont
@@ -66,14 +65,11 @@ def _dimmed(colour: str) -> tuple[int, ...]:
     return tuple((light * 2 + dark * 3) // 5 for light, dark in pairs)
 
 
-class _Sheet(NamedTuple):
-    image: Image.Image
-    scale: float
-    centres: list[complex]
-    radii: list[float]
+Sheet = tuple[Image.Image, float, list[complex], list[float]]
+"""The background, its scale, and each spot's centre and radius."""
 
 
-def _generated(spots: list[Json]) -> _Sheet:
+def _generated(spots: list[Json]) -> Sheet:
     cells = [(spot["cell"][0], spot["cell"][1]) for spot in spots]
     grounds = shapes.districts({c: spot["radius"] for c, spot in zip(cells, spots, strict=True)})
     edge = [corner for corners in grounds.values() for corner in corners]
@@ -87,10 +83,10 @@ def _generated(spots: list[Json]) -> _Sheet:
             pen.polygon(corners, _dimmed(spot["colour"]))
             pen.line([*corners, corners[0]], NIGHT, max(1, round(3 * scale)))
     centres = [(shapes.centre(cell) - origin) * scale for cell in cells]
-    return _Sheet(image, scale, centres, [spot["radius"] * scale for spot in spots])
+    return image, scale, centres, [spot["radius"] * scale for spot in spots]
 
 
-def _pinned(spots: list[Json], own: MapPicture) -> _Sheet:
+def _pinned(spots: list[Json], own: MapPicture) -> Sheet:
     """With a border, which leaves room for the name of a place at its edge."""
     border = 5 * PIN // 2
     photo = Image.open(BytesIO(own.data), formats=["JPEG"])
@@ -100,7 +96,7 @@ def _pinned(spots: list[Json], own: MapPicture) -> _Sheet:
     image.paste(photo.resize((width, height), reducing_gap=1), (left, border))
     pins = (spot["pin"] or (0, 0) for spot in spots)
     centres = [complex(left + x * width / WHOLE, border + y * height / WHOLE) for x, y in pins]
-    return _Sheet(image, 1.2, centres, [PIN * 1.4] * len(spots))
+    return image, 1.2, centres, [PIN * 1.4] * len(spots)
 
 
 def picture(campaign: Campaign, plan: Json) -> tuple[bytes, str]:

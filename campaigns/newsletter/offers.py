@@ -10,18 +10,12 @@ from campaigns.queries.offers import Posted
 from rules.offers import AWARD, BOUNTY, EVENT
 
 
-def _sentences(*parts: str) -> str:
-    return " ".join(f"{part}{'.' * part[-1].isalnum()}" for part in parts if part)
-
-
-def _title(each: Posted) -> str:
-    if each.offer.kind == BOUNTY or each.gang is None:
-        return named(each)
-    return f"{each.offer.kind.capitalize()} for {named(each.gang)}: {named(each)}"
-
-
-def _line(each: Posted, *parts: str) -> Json:
-    return line(_title(each), _sentences(*parts), filter(None, [each.claimed_by or each.gang]))
+def _line(each: Posted, *sentences: str) -> Json:
+    title = named(each)
+    if each.gang and each.offer.kind != BOUNTY:
+        title = f"{each.offer.kind.capitalize()} for {named(each.gang)}: {title}"
+    text = " ".join(f"{part}." if part[-1].isalnum() else part for part in sentences if part)
+    return line(title, text, filter(None, [each.claimed_by or each.gang]))
 
 
 def paid(chronicle: Chronicle) -> Iterator[Piece]:

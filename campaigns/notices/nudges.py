@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext, ngettext
 
+from campaigns.delivery import outbox
 from campaigns.models import Member, Message, Notice, Preferences
 from campaigns.notices.needs.survey import Need
 from gangs import clock
@@ -83,9 +84,5 @@ def write_nudge(preferences: Preferences, needs: Sequence[Need]) -> Message:
         subject=subject,
         text=render_to_string("mail/nudge.txt", context),
         html=render_to_string("mail/nudge.html", context),
-        headers={
-            "List-Unsubscribe": f"<{unsubscribe}>",
-            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
-            "Auto-Submitted": "auto-generated",
-        },
+        headers=outbox.unsubscribe_headers(unsubscribe) | {"Auto-Submitted": "auto-generated"},
     )

@@ -2,7 +2,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Max, QuerySet
 
-from campaigns.models import Campaign, Issue, PressDay
+from campaigns.models import Campaign, Issue, Member, PressDay
 from gangs import clock
 from gangs.compiled import compiled
 
@@ -27,6 +27,12 @@ def next_issue(campaign: Campaign) -> Issue:
     if latest and latest.sent_at is None:
         return latest
     return Issue(campaign=campaign, number=latest.number + 1 if latest else 1)
+
+
+def subscribers(campaign: Campaign) -> QuerySet[Member]:
+    """The members whom the campaign's mail reaches."""
+    members = campaign.members.active().filter(subscribed=True, user__is_active=True)
+    return members.exclude(user__email="").select_related("user").order_by("pk")
 
 
 def press_day(campaign: Campaign) -> PressDay | None:

@@ -6,7 +6,7 @@ from functools import partial
 
 from django.contrib.auth.models import User
 from django.db.models import Q
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from campaigns.locking import writes
 from campaigns.models import Campaign, Member
@@ -33,6 +33,7 @@ from rules.engine.state import World
 from rules.errors import Conflict, Invalid
 
 LARGEST_FIGURE = 1_000_000
+FOUNDS_ITSELF = gettext_lazy("This game founds the arbitrator's gang by itself.")
 
 
 @writes
@@ -123,7 +124,7 @@ def _enrol(campaign: Campaign, *gangs: Gang) -> None:
 def _require_house(campaign: Campaign, house: str) -> None:
     require_one_of(house, campaign.rules.house, "house")
     if (turns := campaign.game_format.turns) and house == turns.authority:
-        raise _founded_by_the_game()
+        raise Invalid(str(FOUNDS_ITSELF), "house")
 
 
 def _founding(gang: Gang, title: str) -> Batch:
@@ -173,17 +174,13 @@ def register_gang(viewer: Viewer, forebear: Gang, mine: bool = True) -> Gang:
     return _enter_founding(viewer, gang, step, f"{gang} returned")
 
 
-def _founded_by_the_game() -> Invalid:
-    return Invalid(gettext("This game founds the arbitrator's gang by itself."), "house")
-
-
 def require_may_found(viewer: Viewer, mine: bool, arbitrated: bool = False) -> User | None:
     """Whether such a gang can be founded at all. Return who would be its player."""
     player = _founder(viewer, mine and not arbitrated)
     if not arbitrated:
         _require_room(viewer.campaign)
     elif viewer.campaign.game_format.turns:
-        raise _founded_by_the_game()
+        raise Invalid(str(FOUNDS_ITSELF), "house")
     return player
 
 

@@ -11,6 +11,7 @@ from campaigns.locking import writes
 from campaigns.models import Campaign, Member, Message
 from campaigns.permissions import Viewer
 from campaigns.queries.lineage import sequel_of
+from campaigns.queries.newsletter import subscribers
 from campaigns.services import setup
 from campaigns.services.bookkeeping import log_notice
 from campaigns.services.front.lore import copy_pages
@@ -48,15 +49,12 @@ def copy_campaign(viewer: Viewer, name: str, token: str = "") -> Campaign:
     return _create_like(viewer, name, None, token and f"{token} {name}")
 
 
-def _takes_mail(member: Member) -> bool:
-    user = member.user
-    return bool(member.subscribed and user.email and user.is_active)
-
-
 def untold(viewer: Viewer) -> list[Member]:
     """The other members whom no email about a sequel would reach."""
     others = viewer.campaign.members.active().exclude(user=viewer.user).select_related("user")
-    return [each for each in others if not (settings.MAIL_IS_SENT and _takes_mail(each))]
+    return list(
+        others.exclude(pk__in=subscribers(viewer.campaign)) if settings.MAIL_IS_SENT else others
+    )
 
 
 def require_ready_for_sequel(campaign: Campaign) -> None:
@@ -75,15 +73,14 @@ def require_ready_for_sequel(campaign: Campaign) -> None:
 def open_sequel(viewer: Viewer, name: str, starts_at: datetime | None = None) -> Campaign:
     """It has the same members, Zones, rules and settings. Each player registers a gang afresh."""
     viewer.require_arbitrator()
-    campaign, host = viewer.campaign, viewer.require_member().user
+    campaign = viewer.campaign
     if opened := sequel_of(campaign):
         return opened
     require_ready_for_sequel(campaign)
     sequel = _create_like(viewer, name, starts_at)
     sequel.previous = campaign
     sequel.save()
-    members = list(campaign.members.active().select_related("user"))
-    for member in members:
+    for member in campaign.members.active().select_related("user"):
         kept = {"role": member.role, "subscribed": member.subscribed}
         sequel.members.update_or_create(defaults=kept, user=member.user)
     log_notice(viewer, f"Registration opened for {sequel}")
@@ -96,7 +93,6 @@ def open_sequel(viewer: Viewer, name: str, starts_at: datetime | None = None) ->
             subject=gettext("Register your gang for %(sequel)s") % {"sequel": sequel},
             text=render_to_string("mail/sequel.txt", context),
         )
-        for member in members
-        if _takes_mail(member) and member.user != host
+        for member in subscribers(campaign).exclude(user=viewer.user)
     )
     return sequel

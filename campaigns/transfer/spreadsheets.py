@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy
 
 from battles.models import Battle
@@ -23,9 +24,6 @@ from gangs.readers.values import written
 from rules.engine.resolution import Resolution
 from rules.formats.rosters import Card, Gear, Rosters
 from rules.imports.statement import Status
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
 
 Cell = str | int | date | None
 Row = Sequence[Cell]
@@ -161,8 +159,8 @@ def _list(gear: Sequence[Gear]) -> str:
 
 @dataclass(frozen=True)
 class Sheet:
-    title: "StrOrPromise"
-    about: "StrOrPromise"
+    title: Promise
+    about: Promise
     make: Callable[[Campaign], Iterator[Row]]
 
     def rows(self, campaign: Campaign) -> list[Row]:

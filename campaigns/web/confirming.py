@@ -1,7 +1,6 @@
 """The page that comes between a grave button and its act."""
 
 import hashlib
-from collections.abc import Iterable
 from typing import Any
 
 from django.http import HttpRequest
@@ -38,7 +37,7 @@ def confirm_then(
         said += [heading, *(changes.gist for _gang, changes in outcome.changes)]
     _require_agreement(
         request,
-        _digest(said),
+        said,
         viewer.campaign.get_absolute_url(),
         viewer=viewer,
         campaign=viewer.campaign,
@@ -54,11 +53,13 @@ def confirm_then(
 
 def ask_first(request: HttpRequest, title: str, warning: str, undoing: str) -> None:
     """For an act that cannot be rehearsed in a campaign. It returns once the request agrees."""
-    digest = _digest([title, warning])
-    _require_agreement(request, digest, "/", title=title, warnings=[warning], undoing=undoing)
+    _require_agreement(
+        request, [title, warning], "/", title=title, warnings=[warning], undoing=undoing
+    )
 
 
-def _require_agreement(request: HttpRequest, digest: str, home: str, **context: Any) -> None:
+def _require_agreement(request: HttpRequest, said: list[str], home: str, **context: Any) -> None:
+    digest = hashlib.sha256(repr(said).encode()).hexdigest()[:24]
     if request.POST.get(AGREED) == digest:
         return
     own = ("csrfmiddlewaretoken", AGREED, CAME_FROM)
@@ -69,7 +70,3 @@ def _require_agreement(request: HttpRequest, digest: str, home: str, **context: 
         "back": came_from(request) or home,
     }
     raise Interrupted(render(request, "campaigns/confirm.html", context))
-
-
-def _digest(said: Iterable[str]) -> str:
-    return hashlib.sha256(repr(list(said)).encode()).hexdigest()[:24]

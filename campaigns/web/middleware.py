@@ -43,11 +43,9 @@ def _length(request: HttpRequest) -> int:
 
 def _largest(request: HttpRequest) -> int:
     # The API reads no upload before it has checked the token.
-    if request.path == "/api/v1/campaigns/import/":
-        return LARGEST_IMPORT
-    if request.path == "/campaigns/import/" and request.user.is_authenticated:
-        return LARGEST_IMPORT
-    return LARGEST_REQUEST
+    by_api = request.path == "/api/v1/campaigns/import/"
+    by_page = request.path == "/campaigns/import/" and request.user.is_authenticated
+    return LARGEST_IMPORT if by_api or by_page else LARGEST_REQUEST
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -74,6 +74,14 @@ def _warning(survey: Survey) -> tuple[datetime, str] | None:
     return (since, when) if survey.has_come(since) else None
 
 
+def _closing(
+    survey: Survey, gang: Gang, since: datetime, text: str, action: str, page: str
+) -> Need:
+    member, key, stamp = survey.player_of(gang), f"closing:{gang.key}", str(survey.campaign.cycle)
+    url = reverse(page, args=[gang.campaign_id])
+    return Need(member, Kind.CLOSING, key, stamp, text, action, url, since=since, is_news=True)
+
+
 def for_turn(survey: Survey) -> Iterator[Need]:
     """A gang that has given orders needs neither a reminder nor the last turn's report."""
     campaign, ended = survey.campaign, survey.campaign.cycles_ended
@@ -103,17 +111,8 @@ def for_turn(survey: Survey) -> Iterator[Need]:
             )
         if warning:
             text = _("Orders for %(turn)s close on %(when)s, and %(gang)s have given none.")
-            yield Need(
-                member,
-                Kind.CLOSING,
-                f"closing:{gang.key}",
-                str(campaign.cycle),
-                text % {"turn": name, "when": warning[1], "gang": gang},
-                _("Give orders"),
-                reverse("board", args=[campaign.pk]),
-                since=warning[0],
-                is_news=True,
-            )
+            text %= {"turn": name, "when": warning[1], "gang": gang}
+            yield _closing(survey, gang, warning[0], text, _("Give orders"), "board")
     if now.coming and now.is_due and now.is_held:
         text = _("%(turn)s waits for you to run its next stage: %(stage)s.")
         text %= {"turn": name, "stage": now.coming.name.lower()}
@@ -135,16 +134,9 @@ def for_closing(survey: Survey) -> Iterator[Need]:
     name = campaign.cycle_name(campaign.cycle)
     for gang in survey.gangs:
         if gang in idle and not campaign.game_format.why_out(gang.state):
-            has_foe = any(gang in each.gangs for each in booked)
-            yield Need(
-                survey.player_of(gang),
-                Kind.CLOSING,
-                f"closing:{gang.key}",
-                str(campaign.cycle),
-                _("%(name)s closes on %(when)s, and %(gang)s have not played.")
-                % {"name": name, "when": when, "gang": gang},
-                _("Report a battle") if has_foe else _("Find an opponent"),
-                reverse("report" if has_foe else "challenges", args=[campaign.pk]),
-                since=since,
-                is_news=True,
-            )
+            text = _("%(name)s closes on %(when)s, and %(gang)s have not played.")
+            text %= {"name": name, "when": when, "gang": gang}
+            if any(gang in each.gangs for each in booked):
+                yield _closing(survey, gang, since, text, _("Report a battle"), "report")
+            else:
+                yield _closing(survey, gang, since, text, _("Find an opponent"), "challenges")

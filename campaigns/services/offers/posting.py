@@ -76,7 +76,7 @@ def post_bounty(
     require_unfinished(campaign)
     if (key := terms.begin(campaign, token)) is None:
         return terms.key_of(token)
-    gang = terms.gang_in(campaign, gang)
+    gang = terms.gang_in(campaign, gang.pk)
     if not (reward := terms.reward(campaign, reward)):
         raise Invalid(gettext("A bounty needs a reward."), "reward")
     fighter_key, called = _fighter_of(gang, fighter)
@@ -122,7 +122,7 @@ def set_mission(
     mission = Secret(
         campaign=campaign,
         key=key,
-        gang=terms.gang_in(campaign, gang),
+        gang=terms.gang_in(campaign, gang.pk),
         name=terms.name(name),
         text=terms.words(text),
         reward=terms.reward(campaign, reward),
@@ -167,7 +167,7 @@ def pay_by_hand(viewer: Viewer, key: str, gang: Gang | None = None) -> None:
         gang = campaign.gangs.filter(key=offer.gang).first()
     if gang is None or not offer.claimants([gang.key]):
         raise Invalid(gettext("Choose a gang that could claim it."), "gang")
-    paid = terms.gang_in(campaign, gang, may_have_retired=True)
+    paid = terms.gang_in(campaign, gang.pk, may_have_retired=True)
     if offer.claimed_by:
         if (offer.claimed_by, offer.battle) == (paid.key, ""):
             return
@@ -189,7 +189,7 @@ def give_award(
     campaign = viewer.campaign
     if (key := terms.begin(campaign, token)) is None:
         return terms.key_of(token)
-    gang = terms.gang_in(campaign, gang, may_have_retired=True)
+    gang = terms.gang_in(campaign, gang.pk, may_have_retired=True)
     award = Offer(key, AWARD, terms.name(name), gang.key, text=terms.words(text))
     award = replace(award, reward=terms.reward(campaign, reward), first=campaign.cycle)
     post(viewer, award, f"Award for {gang}: {award.name}", Batch.Kind.AWARD, [gang])

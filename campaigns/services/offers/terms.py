@@ -38,8 +38,8 @@ def key_of(token: str) -> str:
     return f"offer-{uuid.uuid5(uuid.NAMESPACE_URL, token or uuid.uuid4().hex).hex[:12]}"
 
 
-def gang_in(campaign: Campaign, gang: Gang, may_have_retired: bool = False) -> Gang:
-    if (found := campaign.gangs.filter(pk=gang.pk).first()) is None:
+def gang_in(campaign: Campaign, pk: int, may_have_retired: bool = False) -> Gang:
+    if (found := campaign.gangs.filter(pk=pk).first()) is None:
         raise Invalid(gettext("That gang is not in this campaign."), "gang")
     if found.retired and not may_have_retired:
         raise Invalid(gettext("%(gang)s have retired.") % {"gang": found}, "gang")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.utils.translation import gettext
 from rest_framework import serializers as s
 
 from battles.services.approval import settle
@@ -11,10 +10,9 @@ from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer, viewer_of
 from campaigns.queries import offers as queries
 from campaigns.queries.offers import Posted
-from campaigns.services.offers import posting, scheduled_events
+from campaigns.services.offers import posting, scheduled_events, terms
 from campaigns.web.api.routing import Call, Fields, Router
 from gangs.models import Gang
-from rules.errors import Invalid
 
 route = Router()
 C = "campaigns/<int:campaign>/"
@@ -93,10 +91,7 @@ def _afterwards(call: Call, key: str) -> Posted:
 
 def _gang(call: Call, pk: int) -> Gang:
     call.viewer.require_arbitrator()
-    gangs = call.viewer.campaign.gangs.all()
-    if (gang := next((each for each in gangs if each.pk == pk), None)) is None:
-        raise Invalid(gettext("That gang is not in this campaign."), "gang")
-    return gang
+    return terms.gang_in(call.viewer.campaign, pk, may_have_retired=True)
 
 
 def _post(call: Call, service: Callable[..., str]) -> Posted:

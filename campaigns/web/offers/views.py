@@ -17,13 +17,13 @@ from campaigns.permissions import Viewer
 from campaigns.queries import offers as queries
 from campaigns.queries.fog import by_name
 from campaigns.queries.offers import CLAIMED, GIVEN, LAPSED, OPEN, Posted
-from campaigns.services.offers import posting
+from campaigns.services.offers import posting, terms
 from campaigns.web.confirming import confirm_then
 from campaigns.web.offers.forms import forms_for
 from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
 from gangs.models import Gang
 from rules import offers
-from rules.errors import Conflict, Invalid
+from rules.errors import Conflict
 
 
 @dataclass(frozen=True)
@@ -118,8 +118,7 @@ def reveal(request: HttpRequest, viewer: Viewer, offer: str) -> str:
 def pay(request: HttpRequest, viewer: Viewer, offer: str) -> str:
     viewer.require_arbitrator()
     pk = number(request, "gang")
-    if (gang := viewer.campaign.gangs.filter(pk=pk or 0).first()) is None and pk:
-        raise Invalid(gettext("That gang is not in this campaign."))
+    gang = terms.gang_in(viewer.campaign, pk, may_have_retired=True) if pk else None
     confirm_then(
         request,
         viewer,

@@ -29,10 +29,8 @@ def charts(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     gangs = [gang for gang in everyone if not gang.retired]
     picked = [gang for gang in gangs if gang.key in request.GET.getlist("gangs")]
     shown = (picked or sorted(gangs, key=lambda gang: not viewer.plays(gang)))[:MOST_LINES]
-    names = {
-        slug: campaign.rules.counter[slug].name for slug in campaign.game_format.standings.columns
-    }
-    names = {slug: name for slug, name in names.items() if slug != "credits"}
+    columns = campaign.game_format.standings.columns
+    names = {slug: campaign.rules.counter[slug].name for slug in columns if slug != "credits"}
     names |= {"rating": gettext("Rating"), "wealth": gettext("Wealth")}
     moved = trends(campaign, shown, names) if shown and campaign.cycle else {}
     met, results = {} if viewer.in_fog else head_to_head(campaign), Results(campaign, everyone)

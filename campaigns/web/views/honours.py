@@ -15,15 +15,13 @@ from campaigns.web.pages import campaign_view, posted, redirect_saying, refusals
 @campaign_view
 def hall_of_fame(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     series = [viewer.campaign, *lineage.earlier(viewer.campaign)]
-    wars = [
-        (
-            Results(war, standings.ranked(war)),
-            Viewer(war, member=member_of(war, viewer.user)).can_see,
-        )
-        for war in series
-    ]
+    can_open = {war: Viewer(war, member=member_of(war, viewer.user)).can_see for war in series}
     # A public campaign does not give away the private ones before it.
-    shown = [(war, can_open) for war, can_open in wars if can_open or viewer.member]
+    shown = [
+        (Results(war, standings.ranked(war)), can_open[war])
+        for war in series
+        if can_open[war] or viewer.member
+    ]
     return show(request, viewer, "campaigns/honours.html", wars=shown)
 
 

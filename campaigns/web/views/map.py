@@ -79,7 +79,6 @@ def map_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         },
         "place": place,
         "stakes": stakes,
-        "mine": mine,
         "view": view,
         "views": VIEWS,
         "stops": moments,

@@ -97,7 +97,6 @@ def member_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         zones=list(campaign.zones.all()),
         can_draw=not zones.why_no_draw(campaign),
         lacks_arbitrator=not members.has_arbitrator(campaign),
-        mail_is_sent=settings.MAIL_IS_SENT,
     )
 
 

@@ -85,7 +85,6 @@ def overview(request: HttpRequest, owner: User) -> HttpResponse:
     failures = site_mail.failed_mail()
     context = {
         "health": SiteHealth(),
-        "mail_is_sent": settings.MAIL_IS_SENT,
         # Not the subject or the text, which may hold a code or a campaign's secrets.
         "failures": failures.values("recipient", "error", "state", "key")[:FAILURES_SHOWN],
         "failure_count": failures.count(),

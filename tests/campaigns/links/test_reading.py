@@ -244,5 +244,5 @@ def test_a_stalled_tool_holds_up_neither_the_worker_nor_a_close(transactional_db
     club.next_cycle()
     assert club.campaign.cycle_set.get(number=1).wound_up
     answered.set()
-    with tasks._reading_rosters:
-        assert ("could not be reached" in sync_of(club.a).error, len(tool.asked)) == (True, 1)
+    tasks.ROSTER_READER.recall()
+    assert ("could not be reached" in sync_of(club.a).error, len(tool.asked)) == (True, 1)
