@@ -98,12 +98,14 @@ class Viewer:
             )
 
 
+def listed_notices(user: int) -> QuerySet[Notice]:
+    own = Notice.objects.filter(member__user=user, member__standing=Member.Standing.ACTIVE)
+    return own.filter(state=Notice.State.LISTED)
+
+
 def membership(campaign: int, user: int) -> QuerySet[Member]:
     """With `inbox_count`, which every page's header shows."""
-    listed = Notice.objects.filter(
-        member__user=user, member__standing=Member.Standing.ACTIVE, state=Notice.State.LISTED
-    )
-    count = listed.order_by().values(count=Func("pk", function="COUNT"))
+    count = listed_notices(user).order_by().values(count=Func("pk", function="COUNT"))
     own = Member.objects.active().filter(campaign=campaign, user=user)
     return own.annotate(inbox_count=Subquery(count))
 

@@ -36,14 +36,16 @@ def compose(issue: Issue) -> Draft:
     last = recent[0] if recent else {"ranks": {}, "photos": []}
     chronicle = Chronicle(campaign, earlier[0].last_batch if earlier else 0, last["ranks"])
     writings = columns.unprinted(chronicle)
+    lately = [piece for each in recent for piece in each["pieces"]]
+    relied_on = {fact for piece in lately for fact in piece["facts"]}
+    # Readers have had these lately. One that the arbitrator is at work on again counts as new.
+    told = {piece["key"] for piece in lately}.difference(issue.edits)
     if campaign.is_fogged:
         photos, boards = [], []
-        lead, *others = under_fog.pieces(
-            chronicle, recent, writings, _relied_on(recent), _told(issue, recent)
-        )
+        lead, *others = under_fog.pieces(chronicle, recent, writings, relied_on, told)
     else:
         photos, boards = columns.photos(chronicle, last["photos"]), chronicle.boards
-        lead, *others = _write(issue, chronicle, recent, writings, photos)
+        lead, *others = _write(issue, chronicle, recent, writings, relied_on, told, photos)
     editorial = Piece(EDITORIAL, NEWS, "From the arbitrator", issue.editorial)
     written = [lead, editorial, *others] if issue.editorial else [lead, *others]
     pieces, pulled = _edited(issue, chronicle, _arranged(written, issue.running_order))
@@ -70,27 +72,18 @@ def _stage(campaign: Campaign) -> str:
     return "The yearbook" if campaign.cycle else "Before the start"
 
 
-def _relied_on(recent: Sequence[Json]) -> set[int]:
-    return {fact for each in recent for piece in each["pieces"] for fact in piece["facts"]}
-
-
-def _told(issue: Issue, recent: Sequence[Json]) -> set[str]:
-    """The pieces that readers have had lately, unless the arbitrator is at work on them again."""
-    keys = {piece["key"] for each in recent for piece in each["pieces"]}
-    return keys.difference(issue.edits)
-
-
 def _write(
     issue: Issue,
     chronicle: Chronicle,
     recent: Sequence[Json],
     writings: Sequence[columns.Writing],
+    relied_on: set[int],
+    told: set[str],
     photos: Sequence[Piece],
 ) -> Iterator[Piece]:
     is_over = issue.campaign.status == Campaign.Status.FINISHED
     last_lead = next((p["key"] for each in recent[:1] for p in each["pieces"]), "")
     kept = {*issue.edits, *issue.dropped, *issue.running_order}
-    told = _told(issue, recent)
     found = stories.rank(stories.find(chronicle), last_lead.partition(":")[0], kept, told)
     if is_over:
         found.insert(0, yearbook.lead(chronicle))
@@ -109,7 +102,7 @@ def _write(
     yield from columns.results(chronicle)
     yield from offers.paid(chronicle)
     yield from columns.captives(chronicle)
-    yield from columns.corrections(chronicle, _relied_on(recent))
+    yield from columns.corrections(chronicle, relied_on)
     title = "Final standings" if is_over else "Leaderboard"
     yield from columns.leaderboards(chronicle, title, short=not found)
     if chronicle.news:

@@ -11,7 +11,6 @@ from campaigns.newsletter.pieces import GROUND, Json, Piece, line, listed, named
 from campaigns.queries.map_history import Change, Holder, Place, Replay, holders, map_state
 from campaigns.queries.maps import map_of, size_name
 from gangs.models import Batch, Entry, Gang
-from rules.engine.state import HoldingState
 
 MAP = "map"
 Kind = Batch.Kind
@@ -58,9 +57,6 @@ class Ground:
         is_ruling = batch.kind == Kind.ADJUSTMENT and batch.reason
         return (f"{title}: {batch.reason}" if is_ruling else title).rstrip(".")
 
-    def _holder(self, place: HoldingState | None) -> Holder | None:
-        return self.past.holder_of(place) if place else None
-
     @cached_property
     def changes(self) -> list[Change]:
         """Of places, in the ledger's order. What lies within a place goes with it unsaid."""
@@ -72,7 +68,7 @@ class Ground:
             if (place := change.new or change.old) is None:
                 continue
             if within := place.text("within"):
-                is_held = self._holder(self.past.holdings.get(within))
+                is_held = self.past.holder_of(self.past.holdings.get(within))
                 if (change.batch, within) in touched or not is_held:
                     continue
             change, last = replace(change, batch=self._origin(change.batch)), latest.get(change.key)
@@ -85,7 +81,7 @@ class Ground:
 
     def _headline(self, change: Change) -> str:
         campaign, kind = self.chronicle.campaign, self.fresh[change.batch].kind
-        old, new = self._holder(change.old), self._holder(change.new)
+        old, new = self.past.holder_of(change.old), self.past.holder_of(change.new)
         place = named(self.chronicle.places[change.key])
         if new and new != old:
             verbs = {Kind.BATTLE: "take" if old else "claim", Kind.UNDO: "get back"}
@@ -119,7 +115,7 @@ class Ground:
 
     def lines(self) -> Iterator[Json]:
         for change in self.changes:
-            both = self._holder(change.new), self._holder(change.old)
+            both = self.past.holder_of(change.new), self.past.holder_of(change.old)
             said = [each.gang for each in both if each and each.gang]
             gangs = dict.fromkeys(_looks(*both))
             yield line(self._headline(change), f"{self._cause(change.batch, said)}.", gangs)

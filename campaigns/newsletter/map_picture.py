@@ -13,7 +13,6 @@ from campaigns.models.map import WHOLE
 from campaigns.newsletter.pieces import Json
 from campaigns.queries.map_history import Holder, MapState
 from campaigns.queries.maps import map_of, own_picture
-from gangs.models import COLOURS
 from rules.maps import map_shapes as shapes
 
 FONT = Path(font_fjallaone.font_directory) / "FjallaOne-Regular.ttf"
@@ -32,16 +31,14 @@ def plan_of(
     index = {key: number for number, key in enumerate(state.places)}
     spots = [
         {
-            "name": place.landmark.name or (place.name if place.holding else str(place.holder)),
+            "name": place.label,
             "cell": list(place.landmark.cell),
             "pin": place.landmark.pin and list(place.landmark.pin),
             "radius": shapes.radius_at(place.landmark.cell)
             if place.holding
             else shapes.home_ground_radius(place.size),
             "holder": numbers[place.holder] if place.holder else 0,
-            "colour": COLOURS[look.colour]
-            if (look := place.holder and place.holder.look)
-            else VACANT,
+            "colour": place.colour or VACANT,
             "changed": key in marked,
         }
         for key, place in state.places.items()

@@ -91,17 +91,13 @@ def _entry(campaign: Campaign, batch: Batch) -> tuple[str, str]:
     return "\n".join([f"**{head}**", *rest]), page
 
 
-def _length(text: str) -> int:
-    """In UTF-16 units, which is the most that Discord could count."""
-    return len(text.encode("utf-16-le")) // 2
-
-
 def fit(text: str, link: str) -> list[str]:
     """Split Markdown into posts, between lines where it can be. The link ends the last."""
-    room = LONGEST_POST - _length(f"…\n{link}")
+    # In bytes of UTF-16, whose units are the most that Discord could count.
+    room = 2 * LONGEST_POST - len(f"…\n{link}".encode("utf-16-le"))
     posts: list[str] = []
     while text and len(posts) < MOST_POSTS:
-        post = text.encode("utf-16-le")[: room * 2].decode("utf-16-le", "ignore")
+        post = text.encode("utf-16-le")[:room].decode("utf-16-le", "ignore")
         if post != text:
             cut = next((at for at in map(post.rfind, "\n ") if at > len(post) // 2), len(post))
             post = post[:cut]

@@ -97,12 +97,6 @@ def people_to_nudge() -> QuerySet[Any, int]:
     return ready.values_list("member__user", flat=True)
 
 
-def count(user: User) -> int:
-    """As of the last sweep, which makes it one query."""
-    mine = Notice.objects.filter(member__user=user, member__standing=Member.Standing.ACTIVE)
-    return mine.filter(state=Notice.State.LISTED).count()
-
-
 def inbox(user: User) -> list[Need]:
     """As of now, newest campaign first."""
     waiting = Battle.objects.filter(campaign=OuterRef("campaign"), stage__in=Battle.WAITING)

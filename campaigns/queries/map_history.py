@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 
 from campaigns.models import Campaign, Landmark, Zone
 from campaigns.queries.maps import full_name, map_of, size_name
-from gangs.models import Batch, Entry, Gang
+from gangs.models import COLOURS, Batch, Entry, Gang
 from gangs.queries import batches_in_force
 from rules.engine import effects
 from rules.engine.state import TERRITORY, HoldingState
@@ -54,6 +54,15 @@ class Place:
     @property
     def key(self) -> str:
         return self.landmark.key
+
+    @property
+    def label(self) -> str:
+        """What a drawing calls it."""
+        return self.landmark.name or (self.name if self.holding else str(self.holder))
+
+    @property
+    def colour(self) -> str:
+        return COLOURS[self.holder.look.colour] if self.holder and self.holder.look else ""
 
     def is_held_by(self, gang: Gang | None) -> bool:
         if not (gang and self.holder):
@@ -184,8 +193,8 @@ class Replay:
                 new = self.holdings.get(key)
                 self.changes.append(Change(key, batch, cycle, text, *cause, old, new))
 
-    def holder_of(self, place: HoldingState) -> Holder | None:
-        return self.holders.get(place.gang or place.text("team"))
+    def holder_of(self, place: HoldingState | None) -> Holder | None:
+        return self.holders.get(place.gang or place.text("team")) if place else None
 
     def _enter(self, batch: list[effects.Effect]) -> Iterator[tuple[str, str, HoldingState | None]]:
         before: dict[str, HoldingState | None] = {}
@@ -221,8 +230,7 @@ class Replay:
     def _describe(self, old: HoldingState | None, new: HoldingState | None) -> str:
         if new is None:
             return gettext("Lost for good") if old else ""
-        holder = self.holder_of(new)
-        loser = self.holder_of(old) if old else None
+        holder, loser = self.holder_of(new), self.holder_of(old)
         if holder and not loser:
             return gettext("Claimed by %(holder)s") % {"holder": holder}
         if old is None:

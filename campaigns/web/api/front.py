@@ -43,16 +43,12 @@ class FrontPage(FrontWriting):
 
     @staticmethod
     def present(call: Call, rows: list[Campaign]) -> list[dict[str, Any]]:
-        return [_front(each) for each in Campaign.objects.filter(pk__in=[row.pk for row in rows])]
-
-
-def _front(campaign: Campaign) -> dict[str, Any]:
-    headline = None
-    if campaign.headline:
-        issue = reverse("issue", args=[campaign.pk, campaign.headline["number"]])
-        headline = campaign.headline | {"url": settings.SITE_URL + issue}
-    banner = picture_url(campaign.pk, campaign.banner) if campaign.banner else None
-    return vars(campaign) | {"banner": banner, "headline": headline}
+        campaign, headline = Campaign.objects.get(pk=rows[0].pk), None
+        if campaign.headline:
+            issue = reverse("issue", args=[campaign.pk, campaign.headline["number"]])
+            headline = campaign.headline | {"url": settings.SITE_URL + issue}
+        banner = picture_url(campaign.pk, campaign.banner) if campaign.banner else None
+        return [vars(campaign) | {"banner": banner, "headline": headline}]
 
 
 class Portrait(Fields):

@@ -9,7 +9,6 @@ from django.utils.translation import gettext
 
 from campaigns.models.map import WHOLE, MapPicture
 from campaigns.queries.map_history import MapState, Place
-from gangs.models import COLOURS
 from rules.maps import map_shapes as shapes
 from rules.maps.layout import Cell, around
 from rules.maps.map_shapes import Dome, Frame
@@ -137,16 +136,10 @@ def _xy(cell: Cell) -> tuple[int, int]:
     return round(at.real), round(at.imag)
 
 
-def _colour(place: Place | None) -> str:
-    look = place and place.holder and place.holder.look
-    return COLOURS[look.colour] if look else ""
-
-
 def _plate(place: Place, radius: int) -> Plate:
-    name = place.landmark.name or (place.name if place.holding else str(place.holder))
-    has_long_word = any(len(word) > LETTERS + 2 for word in name.split())
+    has_long_word = any(len(word) > LETTERS + 2 for word in place.label.split())
     lines = textwrap.wrap(
-        name.upper(), LETTERS, max_lines=3, placeholder="…", break_long_words=has_long_word
+        place.label.upper(), LETTERS, max_lines=3, placeholder="…", break_long_words=has_long_word
     )
     widest = max(sum(WIDTHS.get(letter, 1) for letter in line) for line in lines)
     half, top = math.ceil(widest * LETTER_WIDTH / 2) + 5, round(radius * 0.48)
@@ -183,13 +176,14 @@ def draw(
             shapes.outline(corner - shapes.centre(cell) for corner in grounds[cell]),
             shapes.dome(cell, radii[cell], is_round=not place.holding),
             _plate(place, radii[cell]),
-            _colour(place),
+            place.colour,
             place.key in staked,
         )
         for cell, place in at.items()
     ]
+    colours = {cell: place.colour for cell, place in at.items()}
     districts = [
-        District(shapes.outline(corners), (q + 2 * r) % STREET_PLANS, _colour(at.get((q, r))))
+        District(shapes.outline(corners), (q + 2 * r) % STREET_PLANS, colours.get((q, r), ""))
         for (q, r), corners in grounds.items()
     ]
     return Drawing(

@@ -1,5 +1,5 @@
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from django import forms
@@ -14,17 +14,12 @@ from rules.engine import gaps
 from rules.formats.format import Format
 from rules.games import catalogue
 
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
-
 SPARE_PHASES = 4
 
 
-def _pick(
-    label: "StrOrPromise", choices: Any, initial: str, help_text: str = ""
-) -> forms.ChoiceField:
+def _pick(label: Any, choices: Any, initial: str, **options: Any) -> forms.ChoiceField:
     return forms.ChoiceField(
-        label=label, choices=choices, initial=initial, help_text=help_text, widget=forms.RadioSelect
+        label=label, choices=choices, initial=initial, widget=forms.RadioSelect, **options
     )
 
 
@@ -83,8 +78,7 @@ class CampaignForm(EditingForm):
         options = catalogue.rules_for(game_format).options
         self.game_format, self.offered = game_format, options.offered(game_format.options)
         for name, (title, choices) in self.offered.items():
-            self.fields[name] = _pick(title, choices.items(), next(iter(choices)))
-            self.fields[name].required = False
+            self.fields[name] = _pick(title, choices.items(), next(iter(choices)), required=False)
         self.limits = options.limits(game_format.options)
         for name, (title, text) in self.limits.items():
             self.fields[name] = forms.IntegerField(
@@ -106,8 +100,9 @@ class CampaignForm(EditingForm):
         if game_format.starting_points and not campaign:
             starts = [("", gettext("A blank")), *game_format.starting_points.items()]
             hint = gettext("You change every part of it next.")
-            self.fields["start_from"] = _pick(gettext("Start from"), starts, "", hint)
-            self.fields["start_from"].required = False
+            self.fields["start_from"] = _pick(
+                gettext("Start from"), starts, "", help_text=hint, required=False
+            )
         elif game_format.calendar.length == "phases":
             self.runs = self._add_phases(campaign)
 

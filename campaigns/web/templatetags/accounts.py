@@ -12,7 +12,7 @@ from campaigns.accounts import addresses, owners
 from campaigns.accounts import sign_up as signing_up
 from campaigns.accounts.adapters import LAST_MAIL
 from campaigns.models import Campaign, Message, Placeholder
-from campaigns.notices import inbox
+from campaigns.permissions import listed_notices
 from campaigns.queries.invitations import awaited
 
 register = template.Library()
@@ -35,7 +35,7 @@ def inbox_link(context: template.RequestContext) -> dict[str, Any]:
     """The inbox's own page has counted already, and so has the query that found a member."""
     member = getattr(context.get("viewer"), "member", None)
     known = context.get("inbox_count", getattr(member, "inbox_count", None))
-    return {"count": inbox.count(context["user"]) if known is None else known}
+    return {"count": listed_notices(context["user"].pk).count() if known is None else known}
 
 
 @register.filter

@@ -1,5 +1,3 @@
-from dataclasses import dataclass
-
 from django import template
 
 from campaigns.permissions import Viewer
@@ -13,13 +11,6 @@ register = template.Library()
 MOST_SHOWN = 4
 
 
-@dataclass(frozen=True)
-class Board:
-    shown: list[Posted]
-    more: int
-    has_history: bool
-
-
 @register.simple_tag
 def own_secrets(viewer: Viewer) -> list[Posted]:
     """Never another gang's, even for an arbitrator, whose screen others may be looking at."""
@@ -27,7 +18,7 @@ def own_secrets(viewer: Viewer) -> list[Posted]:
 
 
 @register.simple_tag
-def offer_board(viewer: Viewer) -> Board:
+def offer_board(viewer: Viewer) -> dict[str, object]:
     """For the campaign's page: this Cycle's events, the viewer's own business, then the newest."""
     campaign, found = viewer.campaign, queries.posted(viewer)
     today = campaign.cycle if campaign.is_under_way else None
@@ -35,7 +26,7 @@ def offer_board(viewer: Viewer) -> Board:
     live = [each for each in reversed(found) if each.state == OPEN]
     live.sort(key=lambda each: not (each.gang and viewer.plays(each.gang)))
     shown = [*events, *own_secrets(viewer), *live[:MOST_SHOWN]]
-    return Board(shown, len(live[MOST_SHOWN:]), bool(found))
+    return {"shown": shown, "more": len(live[MOST_SHOWN:]), "has_history": bool(found)}
 
 
 @register.simple_tag

@@ -203,11 +203,6 @@ def _edit(
     return show(request, viewer, "house_rules/edit.html", form=form, title=title, up=up, **context)
 
 
-def _discarded(viewer: Viewer, seen: str) -> list[str]:
-    changes = house_rules.picked(queries.waiting(viewer.campaign), seen) if seen else []
-    return [gettext("Discarded: %(change)s.") % {"change": c.entries[0].title} for c in changes]
-
-
 @action
 def decide(request: HttpRequest, viewer: Viewer) -> str:
     viewer.require_arbitrator()
@@ -227,13 +222,14 @@ def decide(request: HttpRequest, viewer: Viewer) -> str:
             undoing=gettext("This cannot be undone, but you can adjust each gang's figures."),
         )
         return gettext("Your counters are kept apart now.")
-    if "discard" in request.POST:
+    if (seen := request.POST.get("discard")) is not None:
+        lost = house_rules.picked(queries.waiting(viewer.campaign), seen) if seen else []
         confirm_then(
             request,
             viewer,
-            partial(house_rules.discard, seen=request.POST["discard"]),
+            partial(house_rules.discard, seen=seen),
             gettext("Discard what you changed"),
-            *_discarded(viewer, request.POST["discard"]),
+            *(gettext("Discarded: %(change)s.") % {"change": c.entries[0].title} for c in lost),
             gettext("The rules in force stay as they are."),
             undoing=gettext("It would have to be entered again."),
         )

@@ -124,7 +124,7 @@ def _if_last_arbitrator(viewer: Viewer, member: Member) -> str:
 
 def _set_role(request: HttpRequest, viewer: Viewer, member: Member, role: str) -> None:
     act = partial(members.set_role, member=member, role=role)
-    if role == member.role:
+    if role == member.role or (role == Member.Role.ARBITRATOR and not viewer.campaign.is_fogged):
         act(viewer)
     elif role == Member.Role.PLAYER and member == viewer.member:
         confirm_then(
@@ -146,7 +146,7 @@ def _set_role(request: HttpRequest, viewer: Viewer, member: Member, role: str) -
             _if_last_arbitrator(viewer, member),
             undoing=gettext("Any arbitrator can appoint them again."),
         )
-    elif viewer.campaign.is_fogged:
+    else:
         confirm_then(
             request,
             viewer,
@@ -155,8 +155,6 @@ def _set_role(request: HttpRequest, viewer: Viewer, member: Member, role: str) -
             gettext("They will see every gang's secrets."),
             undoing=gettext("Their arbitrating can be ended, but what they saw stays seen."),
         )
-    else:
-        act(viewer)
 
 
 @require_POST

@@ -3,12 +3,11 @@
 from typing import cast
 
 from django import forms
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.core.signing import BadSignature
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
@@ -85,11 +84,11 @@ def change_calendar(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     if "revoke" in request.POST:
         preferences.revoke_calendar(user)
-        messages.success(request, gettext("That address no longer works."))
-    else:
-        preferences.renew_calendar(user)
-        messages.success(request, gettext("Your calendar has a new address. No other works."))
-    return redirect("preferences")
+        return redirect_saying(request, gettext("That address no longer works."), "preferences")
+    preferences.renew_calendar(user)
+    return redirect_saying(
+        request, gettext("Your calendar has a new address. No other works."), "preferences"
+    )
 
 
 @require_safe

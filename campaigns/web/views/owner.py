@@ -124,11 +124,13 @@ def test_mail(request: HttpRequest, owner: User) -> HttpResponse:
 def failed_mail(request: HttpRequest, owner: User) -> HttpResponse:
     if "dismiss" in request.POST:
         site_mail.dismiss_mail(owner)
-        messages.success(request, gettext("The mail that was given up is dismissed."))
-    else:
-        site_mail.retry_mail(owner)
-        messages.success(request, gettext("The mail will be tried again, except expired codes."))
-    return redirect("owner")
+        return redirect_saying(
+            request, gettext("The mail that was given up is dismissed."), "owner"
+        )
+    site_mail.retry_mail(owner)
+    return redirect_saying(
+        request, gettext("The mail will be tried again, except expired codes."), "owner"
+    )
 
 
 @owner_only

@@ -16,7 +16,8 @@ from battles.simulator.season import Season
 from campaigns import tasks
 from campaigns.models import Message
 from campaigns.notices import preferences
-from campaigns.notices.inbox import count, inbox
+from campaigns.notices.inbox import inbox
+from campaigns.permissions import listed_notices
 from campaigns.services import cycles, events, founding, members
 from tests.support.club import Club, api, browser, person
 from tests.support.nudges import FRIDAY, MONDAY, nudges, user_of, writes_in
@@ -47,7 +48,7 @@ def test_a_club_night_in_two_campaigns_is_one_message(club, wait):
     assert "&lt;b&gt;Tonight" in html
     assert Message.objects.get(recipient=club.b.player.email).campaign is None
     assert nudges(club.a) == nudges(club.host) == []
-    assert count(club.b.player) == len(texts(club.b)) == 2
+    assert listed_notices(club.b.player.pk).count() == len(texts(club.b)) == 2
 
 
 def test_mail_waits_six_hours_at_most(club, wait):
@@ -62,12 +63,16 @@ def test_what_is_dealt_with_leaves_the_inbox_and_is_not_mailed(club, wait):
     battle = club.report(club.a, club.b)
     challenge = club.challenge(club.a, club.c, accept=False)
     wait(minutes=5)
-    assert count(club.b.player) == count(club.c.player) == 1
+    assert listed_notices(club.b.player.pk).count() == listed_notices(club.c.player.pk).count() == 1
     club.confirm(battle)
     challenges.withdraw(club.viewer(club.a), challenge)
     assert texts(club.b) == texts(club.c) == []
     wait(hours=7)
-    assert (count(club.b.player), count(club.c.player), mail.outbox) == (0, 0, [])
+    assert (
+        listed_notices(club.b.player.pk).count(),
+        listed_notices(club.c.player.pk).count(),
+        mail.outbox,
+    ) == (0, 0, [])
 
 
 def test_mail_is_checked_against_the_books_as_it_leaves(club):
@@ -112,9 +117,17 @@ def test_a_refusal_in_a_later_cycle_is_news_until_cleared_or_a_week_old(club, wa
     assert client.post(f"/api/v1/campaigns/{club.pk}/answer/", need).status_code == 204
     club.adjust(club.a, credits=1)
     wait(days=6)
-    assert (texts(club.a), count(club.a.player), count(club.c.player)) == ([], 0, 1)
+    assert (
+        texts(club.a),
+        listed_notices(club.a.player.pk).count(),
+        listed_notices(club.c.player.pk).count(),
+    ) == ([], 0, 1)
     wait(days=1)
-    assert (texts(club.c), count(club.c.player), len(nudges(club.c))) == ([], 0, 1)
+    assert (texts(club.c), listed_notices(club.c.player.pk).count(), len(nudges(club.c))) == (
+        [],
+        0,
+        1,
+    )
 
 
 def test_a_challenge_to_a_gang_with_no_player_goes_to_the_arbitrator(club):
@@ -180,7 +193,7 @@ def test_idle_gangs_are_warned_once_two_days_before_the_close(club, wait):
     wait(days=1)
     assert (len(nudges(club.c)), nudges(club.a)) == (1, [])
     wait(days=1)
-    assert (texts(club.c), count(club.c.player)) == ([], 0)
+    assert (texts(club.c), listed_notices(club.c.player.pk).count()) == ([], 0)
 
 
 def test_arbitrators_hear_of_a_report_that_has_waited_a_day(club, wait):
@@ -265,7 +278,7 @@ def test_someone_who_has_left_hears_no_more(club, wait):
     club.report(club.a, club.b)
     wait(minutes=1)
     members.remove_member(club.arbitrator, club.viewer(club.b).member)
-    assert (texts(club.b), count(club.b.player)) == ([], 0)
+    assert (texts(club.b), listed_notices(club.b.player.pk).count()) == ([], 0)
     wait(hours=3)
     assert nudges(club.b) == []
 
@@ -278,9 +291,9 @@ def test_bots_and_their_arbitrator_cause_no_mail(wait):
         challenges.accept(season.players[other], challenge := season.challenge(one, other))
         season.fight(challenge)
         wait(days=2)
-        assert count(other.player) == 0
+        assert listed_notices(other.player.pk).count() == 0
     wait(days=2)
-    assert min(count(other.player), count(host)) > 0
+    assert min(listed_notices(other.player.pk).count(), listed_notices(host.pk).count()) > 0
     assert mail.outbox == []
 
 
