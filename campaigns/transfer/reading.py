@@ -45,7 +45,9 @@ def read(file: IO[bytes], encoding: str, spool: IO[bytes]) -> Rows:
     found = {name: RowList(name, spool) for name in readers}
     defaults = {
         table.name: {
-            field.name: field.get_default() for field in table.fields if field.name in table.added
+            field.name: field.get_default()
+            for field in table.fields
+            if field.name in table.optional
         }
         for table in TABLES
     }

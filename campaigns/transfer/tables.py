@@ -55,7 +55,7 @@ class Table:
     """Fields that stay behind, and start afresh on the other site."""
     through: str = "campaign"
     """The way from a row to its campaign."""
-    added: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
     """Fields that an older file lacks, and that then take their defaults."""
 
     @cached_property
@@ -83,7 +83,7 @@ CAMPAIGN = Table(
     1,
     (*ACCESS, *JOBS, *DERIVED, "previous"),
     through="pk",
-    added=(*NIGHT, "has_offers", "introduction", "notice", "silence_confirms"),
+    optional=(*NIGHT, "has_offers", "introduction", "notice", "silence_confirms"),
 )
 TABLES = (
     CAMPAIGN,
@@ -93,36 +93,36 @@ TABLES = (
         Gang,
         256,
         ("claim_code", "forebear", "backstory_html", "portraits"),
-        added=("player_name", *Gang.WRITINGS),
+        optional=("player_name", *Gang.WRITINGS),
     ),
     Table("holdings", Holding, 30_000),
     Table("batches", Batch, 50_000),
     Table("entries", Entry, through="batch__campaign"),
-    Table("rolls", Roll, added=("label", "dice")),
+    Table("rolls", Roll, optional=("label", "dice")),
     Table("cycles", Cycle, 200),
     Table("events", CycleEvent, 2_000, through="cycle__campaign"),
-    Table("battles", Battle, 5_000, ("token",), added=("is_past", "keys", "corrected")),
+    Table("battles", Battle, 5_000, ("token",), optional=("is_past", "keys", "corrected")),
     Table(
         "sides",
         Side,
         MOST_ROWS,
         (*Side.UNTOLD,),
         "battle__campaign",
-        added=("correction_asked", "owes"),
+        optional=("correction_asked", "owes"),
     ),
     Table("steps", Step, through="battle__campaign"),
-    Table("orders", Order, 50_000, ("token",), added=("keys_by_meaning",)),
+    Table("orders", Order, 50_000, ("token",), optional=("keys_by_meaning",)),
     Table("preparations", Preparation, 5_000),
-    Table("challenges", Challenge, 10_000, ("token",), added=("is_paired",)),
+    Table("challenges", Challenge, 10_000, ("token",), optional=("is_paired",)),
     Table("nights", Night, 2_000),
     Table("attendance", Attendance, 50_000, through="night__campaign"),
     Table("night_tables", NightTable, 10_000, ("code",), through="night__campaign"),
-    Table("landmarks", Landmark, 2_000, added=("note", "across", "down")),
+    Table("landmarks", Landmark, 2_000, optional=("note", "across", "down")),
     Table("map_picture", MapPicture, 1),
     Table("newsletters", Issue, 1_000, ("mailed_to",)),
     Table("press_day", PressDay, 1),
     Table("secrets", Secret, MOST_OFFERS),
-    Table("pictures", Picture, MOST_PICTURES, added=("fighter",)),
+    Table("pictures", Picture, MOST_PICTURES, optional=("fighter",)),
     Table("pages", LorePage, MOST_PAGES, ("html",)),
     Table("imports", Import, 10_000, ("token",)),
 )
