@@ -61,7 +61,8 @@ def delete_account(user: User) -> None:
         Message.objects.filter(recipient__iexact=address).delete()
     access.sign_out_everywhere(user)
     # Placeholders outlast a deleted campaign, and one of them may be this person.
-    users.stand_ins().filter(placeholders=None).exclude(first_name=FORMER).delete()
+    stand_ins = User.objects.filter(username__startswith=users.STAND_IN)
+    stand_ins.filter(placeholders=None).exclude(first_name=FORMER).delete()
     user.delete()
     transaction.on_commit(partial(_delete_mail_files, addresses))
 

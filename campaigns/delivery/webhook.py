@@ -72,11 +72,6 @@ def client() -> httpx.Client:
     return httpx.Client()
 
 
-def user_agent() -> str:
-    """In the form that Discord requires."""
-    return f"DiscordBot ({settings.SITE_URL}, {version('turfbook')})"
-
-
 def send(address: str, text: str) -> Answer:
     body = {"content": text, "allowed_mentions": {"parse": []}, "flags": NO_PREVIEWS}
     try:
@@ -99,12 +94,13 @@ def send(address: str, text: str) -> Answer:
 def _execute(address: str, body: dict[str, Any]) -> httpx.Response:
     # With no version, Discord uses one that it has deprecated.
     url = httpx.URL(checked(address).replace("/api/", "/api/v10/", 1))
+    agent = f"DiscordBot ({settings.SITE_URL}, {version('turfbook')})"  # As Discord requires.
     with client() as http:
         return http.post(
             # Without `wait`, Discord answers before it knows that the post was kept.
             url.copy_add_param("wait", "true"),
             json=body,
-            headers={"User-Agent": user_agent()},
+            headers={"User-Agent": agent},
             timeout=TIMEOUT,
             follow_redirects=False,
         )

@@ -73,10 +73,6 @@ def stand_in(name: str) -> User:
     return User(username=username, first_name=name, password=make_password(None), is_active=False)
 
 
-def stand_ins() -> QuerySet[User]:
-    return User.objects.filter(username__startswith=STAND_IN)
-
-
 def token_digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 

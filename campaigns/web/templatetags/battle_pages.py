@@ -128,11 +128,6 @@ def may_remove(viewer: Viewer, photo: Picture) -> bool:
 
 
 @register.filter
-def is_open_for_orders(campaign: Campaign) -> bool:
-    return campaign.is_under_way and campaign.takes_orders
-
-
-@register.filter
 def square_classes(cell: Cell) -> str:
     classes = ["square"]
     if cell.square.picture:

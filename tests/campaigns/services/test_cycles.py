@@ -136,7 +136,7 @@ def test_the_vault_waits_for_the_cycles_pending_reports(club):
 def test_a_failed_job_is_shown_and_tried_again(club, monkeypatch):
     with later(days=8):
         with monkeypatch.context() as patch:
-            patch.setattr(cycles, "_turn", lambda viewer: 1 / 0)
+            patch.setattr(cycles, "turn", lambda viewer: 1 / 0)
             assert tasks.tick() == ["Test War"]
         assert "ZeroDivisionError" in club.campaign.job_error
         with later(minutes=2):
