@@ -62,6 +62,7 @@ def _stored(user: User, source: str, file: IO[bytes] | bytes, encoding: str) -> 
         arrival = _announce(user, source)
         try:
             arrivals.set_clock(store(rows, arrival, arrivals.Pulse(arrival)))
+            del rows  # The trials need the memory.
             yield arrival
         finally:
             if not arrival.is_queued:
