@@ -3,6 +3,7 @@
 No step holds a lock for long. The jobs finish, or clear away, what a request has left.
 """
 
+import gc
 import math
 import time
 from datetime import timedelta
@@ -58,7 +59,10 @@ def try_out(arrival: Arrival, seconds: float = math.inf) -> bool:
     steps = trials(Viewer(campaign, member.user, member))
     arrival.total = len(steps)
     for step in steps[arrival.done :]:
+        began = time.monotonic()
         step()
+        if time.monotonic() - began > TURN:
+            gc.collect()  # A large campaign's page leaves 50 MB or more in reference cycles.
         arrival.done += 1
         pulse()
         if time.monotonic() >= until:

@@ -60,6 +60,7 @@ def trials(viewer: Viewer) -> list[Callable[[], object]]:
         partial(_try, "the Cycle's events", resolution),
         *(partial(_try, f"the gang {gang}", _read_roster, resolution, gang) for gang in gangs),
         partial(_try, "a territory", _read_territories, resolution, campaign),
+        resolution.cache_clear,  # Each page reads the gangs for itself.
         # Or each page would work them out. Nobody else can write yet, so it needs no lock.
         partial(_try, "the waiting reports", store.refresh, campaign),
         *(partial(_try, what, _open, viewer, page, *ids) for what, page, *ids in pages),
