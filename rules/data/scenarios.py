@@ -126,10 +126,12 @@ class Reward(Data):
 class FormulaChecker:
     """Checks that a record's formulas read only known facts and the answers to its questions."""
 
-    def __init__(self, owner: str) -> None:
+    def __init__(self, owner: str, questions: Iterable[ScenarioQuestion] = ()) -> None:
         self.owner = owner
         self.answers: set[str] = set()
         self.texts: set[str] = set()
+        for question in questions:
+            self.learn(question)
 
     def learn(self, question: ScenarioQuestion) -> None:
         if question.key in self.answers:

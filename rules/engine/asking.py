@@ -24,9 +24,12 @@ class Asker:
     answers: Mapping[str, object]
     whose: str | None = None
 
-    def _ask(self, key: str, label: str, kind: Any, default: Answer, **more: Any) -> Answer:
+    def _ask(
+        self, key: str, label: str, kind: Any, default: Answer, fixed: Answer = None, **more: Any
+    ) -> Answer:
+        """A `fixed` answer is one that stored dice have settled. `more` goes to the Question."""
         question = Question(key, label, kind, default, gang=self.whose, **more)
-        return self.resolution.ask(question, self.answers)
+        return self.resolution.ask(question, self.answers, fixed)
 
     def flag(self, key: str, label: str, default: bool = False, **more: Any) -> bool:
         return bool(self._ask(key, label, "flag", int(default), **more))

@@ -131,8 +131,9 @@ def _change_of_hands(moves: list[Add | Remove], names: Mapping[str, str]) -> Con
     return Consequence(f"{new} gain " if new else f"{old} lose ", place.key, place.name)
 
 
-def in_words(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def in_words(names: Iterable[str], joint: str = "and") -> str:
+    *first, last = [*names] or [""]
+    return f"{', '.join(first)} {joint} {last}" if first else last
 
 
 def _holding_summary(changes: list[Count | Set]) -> str:

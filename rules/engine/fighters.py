@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from rules.engine.resolution import Resolution
-from rules.engine.state import ITEM, HoldingState
+from rules.engine.state import HoldingState
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,4 @@ class FighterBase:
 
     @property
     def gear(self) -> list[HoldingState]:
-        return carried(self.resolution, self.gang, self.key)
-
-
-def carried(resolution: Resolution, gang: str, bearer: str = "") -> list[HoldingState]:
-    """With no bearer, the stash."""
-    return [item for item in resolution.world.held(gang, ITEM) if item.text("bearer") == bearer]
+        return self.resolution.world.gear(self.gang, self.key)

@@ -133,7 +133,7 @@ def carry_out(
     resolution: Resolution,
     order: Order,
     order_types: Mapping[str, OrderType],
-    then: Callable[[Resolution, str], None],
+    then: Callable[[Resolution, str], None] = lambda resolution, gang: None,
 ) -> Resolution:
     """Work the order out on a resolution of its own. `then` tidies up after one that succeeded."""
     own = Resolution(

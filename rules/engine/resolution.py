@@ -189,6 +189,17 @@ class Resolution:
         result = self.roll(gang, f"{purpose}-of-{len(among)}", Dice(1, len(among)), label)
         return among[result - 1] if result else None
 
+    def pick_several(
+        self, gang: str | None, purpose: str, among: Sequence[T], count: int, label: str
+    ) -> list[T] | None:
+        """That many different ones, or as many as there are. None while a roll is missing."""
+        left, picked = list(among), list[T]()
+        while left and len(picked) < count:
+            if (place := self.pick(gang, purpose, range(len(left)), label)) is None:
+                return None
+            picked.append(left.pop(place))
+        return picked
+
     def ask(
         self, question: Question, answers: Mapping[str, object], fixed: Answer = None
     ) -> Answer:

@@ -1,5 +1,6 @@
 """A scenario's rewards, and those that an event adds to it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from rules.data.scenarios import Reward
@@ -29,9 +30,6 @@ class Payout:
     resolution: Resolution
     facts: Facts
 
-    def applies(self, reward: Reward) -> bool:
-        return True
-
     def limit(self, reward: Reward) -> int:
         return MOST_PAID
 
@@ -48,7 +46,7 @@ class Payout:
     def penalise(self, side: SideReport, fine: Reward, unpaid: int) -> None:
         """Apply what follows when a gang cannot afford that many repeats of a fine."""
 
-    def pay(self) -> None:
+    def pay(self, only: Callable[[Reward], bool] = lambda reward: True) -> None:
         resolution, facts, report = self.resolution, self.facts, self.facts.report
         result = _ResultFacts(resolution, report)
         rewards = [(reward, facts) for reward in facts.scenario.rewards]
@@ -59,7 +57,7 @@ class Payout:
         unsure = {(roll.gang, "credits") for roll in resolution.needed}
         for side in report.sides:
             for reward, known in rewards:
-                if not (self.applies(reward) and known.value(side, reward.when)):
+                if not (only(reward) and known.value(side, reward.when)):
                     continue
                 if reward.do in SIGNS and resolution.rules.counter[reward.counter].hidden:
                     continue

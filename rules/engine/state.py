@@ -107,15 +107,15 @@ class World:
         return list(self._index.get((gang, kind), ()))
 
     @cached_property
-    def _by_bearer(self) -> dict[tuple[str | None, object], list[HoldingState]]:
+    def _by_bearer(self) -> dict[tuple[str | None, str], list[HoldingState]]:
         index = defaultdict(list)
         for (gang, kind), held in self._index.items():
             for item in held if kind == ITEM else ():
-                index[gang, item.fields.get("bearer")].append(item)
+                index[gang, item.text("bearer")].append(item)
         return index
 
-    def borne(self, gang: str, bearer: str) -> list[HoldingState]:
-        """The items that one fighter carries, in key order."""
+    def gear(self, gang: str, bearer: str = "") -> list[HoldingState]:
+        """The items that one fighter carries, in key order. With no bearer, the stash."""
         return list(self._by_bearer.get((gang, bearer), ()))
 
     @cached_property
@@ -141,6 +141,11 @@ class World:
         """Every territory, held or not, except those that lie `within` another."""
         found = (h for h in self.holdings.values() if h.kind == TERRITORY and not h.text("within"))
         return sorted(found, key=lambda h: (len(h.key), h.key))
+
+    @property
+    def contested(self) -> list[HoldingState]:
+        """Every place but the gangs' homes."""
+        return [place for place in self.places if not place.count("home")]
 
     def around(self, gangs: Collection[str]) -> "World":
         """The part that a resolution for these gangs can read."""

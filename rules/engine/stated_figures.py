@@ -74,13 +74,9 @@ def ask_and_record(
         message = f"{name} cannot spend {spent:,} {money}: they have {purse:,}."
         resolution.problems.append(Problem(message, "spent", gang))
     if rating := int(stated.get("rating") or 0):
-        resolution.adjust(
-            gang, "rating", rating - resolution[gang].rating, "as stated by the player"
-        )
+        resolution.set_counter(gang, "rating", rating, "as stated by the player")
     if (stashed := stated.get(STASHED)) is not None:
-        resolution.adjust(
-            gang, STASHED, int(stashed) - resolution[gang][STASHED], "as stated by the player"
-        )
+        resolution.set_counter(gang, STASHED, int(stashed), "as stated by the player")
     return note
 
 

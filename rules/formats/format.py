@@ -4,7 +4,7 @@ Unless a step is about particular gangs, its resolution holds every gang of the 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Self
 
 from rules.data.schema import Ruleset
@@ -211,8 +211,11 @@ class Format(ABC):
         """The orders that wait for the gang's decision."""
 
     @abstractmethod
+    def optional_orders(self, resolution: Resolution, gang: str) -> Iterable[AvailableOrder]:
+        """The others that it can give now."""
+
     def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        """Its pressing orders, and then the others that it can give now."""
+        return [*self.pressing_orders(resolution, gang), *self.optional_orders(resolution, gang)]
 
     def orders_in_brief(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         """Every pressing order, and at least one from each section in which any can be given."""

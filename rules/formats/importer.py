@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from rules.data.layers import Data
 from rules.data.schema import Ruleset
-from rules.engine.fighters import carried
 from rules.engine.resolution import Resolution
 from rules.engine.state import MARK, STASHED, SWITCHES, GangState, HoldingState
 from rules.errors import Invalid
@@ -43,8 +42,11 @@ class Importer(ABC):
     main_figures = ("rating", "credits", "reputation")
     """The counters that a preview shows, even if the file states none of them."""
 
-    @abstractmethod
-    def terms(self, rules: Ruleset) -> Vocabulary: ...
+    def terms(self, rules: Ruleset) -> Vocabulary:
+        return Vocabulary(
+            counters=[counter.name for counter in rules.counters],
+            territories=[place.name for place in rules.territories],
+        )
 
     def check(self, rules: Ruleset, statement: Statement) -> None:
         if statement.ruleset not in ("", rules.slug):
@@ -133,7 +135,7 @@ class RosterImporter(Importer):
         for key in fighters:
             resolution.set(key, "fate", ARCHIVED, "archived")
             resolution.set(key, "cause", "archived with the roster")
-        loose = carried(resolution, gang)
+        loose = resolution.world.gear(gang)
         for item in sorted(loose, key=lambda item: not item.text("fitted")):
             resolution.remove(item, "")
         if loose:
@@ -141,9 +143,7 @@ class RosterImporter(Importer):
                 gang, MARK, OLD_STASH, "The stash", "", items=[item.name for item in loose]
             )
         resolution.adjust(gang, SWITCHES, 1, "")
-        resolution.adjust(
-            gang, "rating", before.rating - resolution[gang].rating, "kept from the roster"
-        )
+        resolution.set_counter(gang, "rating", before.rating, "kept from the roster")
         resolution.adjust(
             gang, STASHED, before.wealth - resolution[gang].wealth, "kept from the roster"
         )
@@ -186,7 +186,7 @@ def value_stash(
     resolution: Resolution, gang: str, total: int | None, old: Collection[str]
 ) -> Iterator[str]:
     """Share a stated total among the items that are not `old`, in proportion to their values."""
-    stash = carried(resolution, gang)
+    stash = resolution.world.gear(gang)
     if total in (None, now := sum(item.count("value") for item in stash)):
         return
     assert total is not None

@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 from rules.engine.effects import Add, Count, Effect, Set
-from rules.engine.named_fighters import killer
+from rules.engine.named_fighters import killer, serving
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
 from rules.engine.state import DEAD, HoldingState
@@ -69,42 +71,54 @@ class Card:
         ]
 
 
+def common_fields(fighter: HoldingState) -> dict[str, Any]:
+    """The part of a `Card` that every game keeps in the same way."""
+    counts = {name: fighter.count(name) for name in ("xp", "advancements", "battles", "takedowns")}
+    return {
+        "key": fighter.key,
+        "name": fighter.name,
+        "is_gone": bool(fighter.text("fate")),
+        **counts,
+    }
+
+
 def named_card(fighter: HoldingState) -> Card:
     """The little that is known of a fighter whose roster is kept elsewhere."""
     status = fighter.text("fate") or fighter.text("status") or "active"
     killed = f"Killed by {name}" if (name := killer(fighter)) else "Killed"
     words = {"active": "", DEAD: killed, "recovery": "In Recovery"}
     return Card(
-        key=fighter.key,
-        name=fighter.name,
+        **common_fields(fighter),
         role=fighter.text("role") or "Fighter",
         cost=0,
-        xp=0,
         status=status,
         condition=words.get(status, status.capitalize()),
         stats=(),
         gear=(),
         skills=(),
         injuries=(),
-        advancements=0,
-        battles=fighter.count("battles"),
-        takedowns=fighter.count("takedowns"),
         notes="",
-        is_gone=bool(fighter.text("fate")),
         can_shop=False,
     )
 
 
 @dataclass(frozen=True)
 class Roster:
-    fighters: Sequence[Card]
-    gone: Sequence[Card]
+    cards: Sequence[Card]
     stash: Sequence[Gear]
     is_founding: bool
     advice: Sequence[tuple[bool, str]]
     """Each rule of composition, and whether the gang keeps it."""
     extras: Sequence[str]
     """Vouchers, favours and the like, in words."""
+
+    @cached_property
+    def fighters(self) -> list[Card]:
+        return [card for card in self.cards if not card.is_gone]
+
+    @cached_property
+    def gone(self) -> list[Card]:
+        return [card for card in self.cards if card.is_gone]
 
     @property
     def heads(self) -> int:
@@ -167,13 +181,13 @@ class Rosters(ABC):
         """For a spreadsheet. A game that imports rosters words it so that it reads back."""
         return self.roster(resolution, gang)
 
-    @abstractmethod
     def leaders(self, resolution: Resolution, gang: str) -> list[str]:
         """The keys of those who lead the gang. The rules allow one."""
+        return [each.key for each in serving(resolution.world, gang) if each.slug == "leader"]
 
-    @abstractmethod
     def step_down(self, resolution: Resolution, key: str) -> None:
         """A Leader comes back to find another in their place, and serves under them."""
+        resolution.set(key, "slug", "ganger", "serves under the new Leader")
 
     def limits(self, resolution: Resolution, gang: str) -> list[tuple[bool, str]]:
         """The rules on whom a gang may have, always in one order, and whether it keeps each."""

@@ -1,7 +1,8 @@
 """What a format's territories give, and which of them a battle can be fought over."""
 
 from rules.engine.contest import Links, Terms
-from rules.engine.resolution import Resolution
+from rules.engine.reports import Report
+from rules.engine.resolution import Problem, Resolution
 from rules.engine.state import HoldingState
 
 
@@ -28,6 +29,18 @@ class Stakes:
     def objection(self, resolution: Resolution, terms: Terms, links: Links | None) -> str:
         """Why these gangs cannot fight over that place. Without links, the map is ignored."""
         return self.refusal
+
+    def of_report(self, resolution: Resolution, report: Report) -> HoldingState | None:
+        """The report's stake. One that could not be fought over is a problem instead."""
+        if report.stake is None:
+            if self.is_expected(resolution, report.scenario):
+                resolution.flags.append("Nothing was at stake.")
+            return None
+        terms = Terms(tuple(side.gang for side in report.sides), report.stake, report.scenario)
+        if objection := self.objection(resolution, terms, None):
+            resolution.problems.append(Problem(objection, "territory"))
+            return None
+        return resolution.world.holdings[report.stake]
 
     def can_name_another(self, resolution: Resolution, gang: str) -> bool:
         """Whether this gang, when challenged, may change the stake."""

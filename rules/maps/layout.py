@@ -125,7 +125,7 @@ class Layout:
             self.link(*min(pairs, key=lambda p: _gap(self.cells[p[0]], point(self.cells[p[1]]))))
 
 
-def extend(chart: Layout, sites: Sequence[Site]) -> None:
+def extend(layout: Layout, sites: Sequence[Site]) -> None:
     """Give a cell and links to each site that has none. Those already charted stay as they are.
 
     Neutral places come first, and so take the middle. Then come the holders, Zone by Zone.
@@ -134,21 +134,21 @@ def extend(chart: Layout, sites: Sequence[Site]) -> None:
     for site in sorted(
         sites, key=lambda s: (not s.is_home_ground, not s.is_home, len(s.key), s.key)
     ):
-        if site.key not in chart.cells:
+        if site.key not in layout.cells:
             arrivals[not site.in_play, bool(site.holder), site.zone, site.holder].append(site)
     groups = [arrivals[key] for key in sorted(arrivals, key=lambda k: (*k[:3], len(k[3]), k[3]))]
-    surveyor = _LayoutBuilder(chart, sites)
-    surveyor.plan_homes([group[0] for group in groups if group[0].faces_inwards])
+    builder = _LayoutBuilder(layout, sites)
+    builder.plan_homes([group[0] for group in groups if group[0].faces_inwards])
     for group in groups:
         for done, site in enumerate(group):
-            surveyor.settle(site, len(group) - done)
+            builder.settle(site, len(group) - done)
 
 
 class _LayoutBuilder:
-    def __init__(self, chart: Layout, sites: Sequence[Site]) -> None:
-        self.chart, self.sites = chart, sites
-        self.charted = [site for site in sites if site.key in chart.cells]
-        self.taken = set(chart.cells.values())
+    def __init__(self, layout: Layout, sites: Sequence[Site]) -> None:
+        self.layout, self.sites = layout, sites
+        self.charted = [site for site in sites if site.key in layout.cells]
+        self.taken = set(layout.cells.values())
         self.rim = around(self.taken) - self.taken or {ORIGIN}
         self.centre = _middle(self.taken)
         self.homes: dict[str, complex] = {}
@@ -159,7 +159,7 @@ class _LayoutBuilder:
             return
         inside = max(neutral, len(self.charted))
         radius = math.sqrt(inside * CELL_AREA / math.pi / STRETCH) + 0.5
-        offsets = [point(self.chart.cells[s.key]) - self.centre for s in self.charted if s.is_home]
+        offsets = [point(self.layout.cells[s.key]) - self.centre for s in self.charted if s.is_home]
         bearings = [math.atan2(at.imag * STRETCH, at.real) % math.tau for at in offsets]
         for number, home in enumerate(homes):
             bearing = math.tau * number / len(homes)
@@ -171,34 +171,34 @@ class _LayoutBuilder:
             self.homes[home.key] = self.centre + radius * way
 
     def settle(self, site: Site, to_come: int) -> None:
-        chart = self.chart
+        layout = self.layout
         live = [other for other in self.charted if other.in_play]
         own = [other.key for other in live if other.holder == site.holder]
         if own and site.holder and not site.is_home_ground:
-            cell = self._next_to([chart.cells[key] for key in own], to_come)
+            cell = self._next_to([layout.cells[key] for key in own], to_come)
         else:
             cell = self._fresh_ground(site, to_come)
-        chart.cells[site.key] = cell
+        layout.cells[site.key] = cell
         self.charted.append(site)
         self.taken.add(cell)
         self.rim = (self.rim | set(beside(cell))) - self.taken
-        chart.link_neighbours(site.key)
+        layout.link_neighbours(site.key)
         if site.is_home_ground:
             near = around([cell], 2)
-            home_grounds = (s.key for s in live if s.is_home_ground and chart.cells[s.key] in near)
-            for other in chart.nearest(site.key, home_grounds)[:2]:
-                chart.link(site.key, other)
+            home_grounds = (s.key for s in live if s.is_home_ground and layout.cells[s.key] in near)
+            for other in layout.nearest(site.key, home_grounds)[:2]:
+                layout.link(site.key, other)
         zone = [other.key for other in live if site.zone and other.zone == site.zone]
         for kin in (own if site.holder else [], zone, [other.key for other in live]):
-            if kin and chart.links[site.key].isdisjoint(kin):
-                chart.link(site.key, chart.nearest(site.key, kin)[0])
+            if kin and layout.links[site.key].isdisjoint(kin):
+                layout.link(site.key, layout.nearest(site.key, kin)[0])
 
     def _fresh_ground(self, site: Site, to_come: int) -> Cell:
         free = self.rim
         if site.is_home_ground:
             # One cell in three, which leaves each gang ground for the territories it will find.
             free = {(q, r) for q, r in around(free) - self.taken if (q - r) % 3 == 0}
-        zone = [self.chart.cells[s.key] for s in self.charted if site.zone and s.zone == site.zone]
+        zone = [self.layout.cells[s.key] for s in self.charted if site.zone and s.zone == site.zone]
         if zone and site.key not in self.homes:
             near = around(zone, 2 if site.is_home_ground else 1)
             free = {cell for cell in free & near if self._has_room(cell, to_come)} or free
@@ -209,7 +209,7 @@ class _LayoutBuilder:
 
     def _next_to(self, own: Sequence[Cell], to_come: int) -> Cell:
         """Beside the holder's places if possible, and crowding other gangs' home ground least."""
-        home_grounds = {self.chart.cells[site.key] for site in self.charted if site.is_home_ground}
+        home_grounds = {self.layout.cells[site.key] for site in self.charted if site.is_home_ground}
         touching, aim = around(own) & self.rim, _middle(own)
 
         def cost(cell: Cell) -> tuple[float, Cell]:

@@ -14,6 +14,8 @@ from rules.games.cities_of_death import injuries, members, merchants
 from rules.games.cities_of_death.content import Battle, rules_of
 from rules.games.cities_of_death.members import Member
 
+MOST_DEEDS = 20
+
 
 def _scenario(facts: Facts) -> Battle:
     return rules_of(facts.resolution).battle[facts.report.scenario]
@@ -104,48 +106,44 @@ class Participants:
         is_doubled = member.kind.rank == "hangaround" and _scenario(self.facts).tests_hangarounds
         return 2 * member.heads if is_doubled else member.heads
 
-    def _fallen(self, key: str, label: str, standing: dict[Member, int]) -> dict[Member, int]:
-        found = dict.fromkeys(self._some(key, label, [m for m in standing if standing[m]]), 1)
-        for each in (member for member in found if standing[member] > 1):
+    def _counted(
+        self, key: str, label: str, limits: Mapping[Member, int], **more: Any
+    ) -> dict[Member, int]:
+        """Who, and then how many, for each whose limit is above one."""
+        found = dict.fromkeys(self._some(key, label, [m for m in limits if limits[m]], **more), 1)
+        for each in (member for member in found if limits[member] > 1):
             asked = f"{key}.{self.gang}.{each.key}"
             found[each] = self.ask.number(
-                asked, f"{each.name}: how many?", 1, least=1, most=standing[each]
+                asked, f"{each.name}: how many?", 1, least=1, most=limits[each]
             )
         return found
 
     def ask_questions(self) -> None:
         """Every question comes before any die, so that none depends on who survives."""
         heads = {each: self._fielded(each) for each in self.crew}
-        self.out = self._fallen("out", f"Who of {self.name} was Knocked Out?", heads)
+        self.out = self._counted("out", f"Who of {self.name} was Knocked Out?", heads)
         self.left: dict[Member, int] = {}
         scenario = _scenario(self.facts)
         if self.facts.value(self.side, scenario.abandons):
             standing = {each: count - self.out.get(each, 0) for each, count in heads.items()}
-            self.left = self._fallen("left", f"Who of {self.name} was left on the table?", standing)
+            self.left = self._counted(
+                "left", f"Who of {self.name} was left on the table?", standing
+            )
         dosed = [m for m in self.officers if any(item.category == "stim" for item in m.items)]
         self.drugged = self._some("stims", f"Who of {self.name} took stims?", dosed)
-        self.kills = self._counted(
-            "kills", f"Which Officers of {self.name} Knocked Out an enemy?", True
-        )
+        label = f"Which Officers of {self.name} Knocked Out an enemy?"
+        self.kills = self._counted("kills", label, dict.fromkeys(self.officers, MOST_DEEDS))
         self.awards = [
             (award, self._earners(n, award, scenario.lone_feat))
             for n, award in enumerate(scenario.experience)
             if self.facts.value(self.side, award.when)
         ]
 
-    def _counted(self, key: str, label: str, repeats: bool, **more: Any) -> dict[Member, int]:
-        found = dict.fromkeys(self._some(key, label, self.officers, **more), 1)
-        for each in found if repeats else ():
-            asked = f"{key}.{self.gang}.{each.key}"
-            found[each] = self.ask.number(asked, f"{each.name}: how many?", 1, least=1, most=20)
-        return found
-
     def _earners(self, n: int, award: Award, is_lone: bool) -> dict[Member, int]:
         if award.to == "feat":
             label = award.ask.replace("{gang}", self.name)
-            return self._counted(
-                f"feat{n}", label, award.repeats, **({"most": 1} if is_lone else {})
-            )
+            limits = dict.fromkeys(self.officers, MOST_DEEDS if award.repeats else 1)
+            return self._counted(f"feat{n}", label, limits, **({"most": 1} if is_lone else {}))
         if award.to == "leader":
             return {each: 1 for each in self.officers if members.LEADER in each.skills}
         return (

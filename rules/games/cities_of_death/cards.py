@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rules.engine.fighters import carried
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
 from rules.engine.state import HoldingState, tally
-from rules.formats.rosters import Card, Gear, OrdersBySection, Roster, Rosters, Stat
+from rules.formats.rosters import Card, Gear, OrdersBySection, Roster, Rosters, Stat, common_fields
 from rules.games.cities_of_death import (
     equipment,
     hiring,
@@ -63,9 +62,8 @@ class Cards(Rosters):
             _card(each) for each in members.everyone(resolution, gang) if each.heads or each.fate
         ]
         return Roster(
-            fighters=[card for card in cards if not card.is_gone],
-            gone=[card for card in cards if card.is_gone],
-            stash=[_stashed_gear(resolution, gang, held) for held in carried(resolution, gang)],
+            cards=cards,
+            stash=[_stashed_gear(resolution, gang, held) for held in resolution.world.gear(gang)],
             is_founding=members.is_founding(resolution, gang),
             advice=hiring.advice(resolution, gang),
             extras=list(_extras(resolution, gang)),
@@ -207,23 +205,18 @@ def _card(member: Member) -> Card:
         available_orders = [] if member.fate or equipment.is_fixed(member, held) else [available]
         gear.append(_gear(rules.item[held.slug], held.key, held.count("value"), available_orders))
     skills = [(rules.skill[slug].name, rules.skill[slug].text) for slug in member.skills]
+    skills += [(name, "an improvement") for name in member.state.tallies("result")]
     return Card(
-        key=member.key,
-        name=member.name,
+        **common_fields(member.state),
         role=_role(member),
         cost=member["worth"] + sum(each.value for each in gear),
-        xp=member["xp"],
         status=status,
         condition=condition,
         stats=[_stat(member, stat) for stat in CHARACTERISTICS],
         gear=gear,
-        skills=skills + [(name, "an improvement") for name in member.state.tallies("result")],
+        skills=skills,
         injuries=[mark.name for mark in member.marks(INJURY)],
-        advancements=member["advancements"],
-        battles=member["battles"],
-        takedowns=member["takedowns"],
         notes=member.state.text("notes"),
-        is_gone=bool(member.fate),
         can_shop=not (member.fate or member.kind.bare or member.kind.rank == "hangaround"),
         heads=member.heads,
     )

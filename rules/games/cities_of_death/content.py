@@ -1,6 +1,5 @@
 """The shape of this game's rule data."""
 
-from collections.abc import Container
 from typing import Any, ClassVar, Literal, Self, cast, get_args
 
 from pydantic import Field, model_validator
@@ -194,9 +193,7 @@ class Battle(Scenario):
 
     @model_validator(mode="after")
     def _pays_by_known_facts(self) -> Self:
-        reading = FormulaChecker(self.name)
-        for question in self.questions:
-            reading.learn(question)
+        checker = FormulaChecker(self.name, self.questions)
         for formula in (
             self.abandons,
             self.dissolves,
@@ -205,7 +202,7 @@ class Battle(Scenario):
             self.loot,
             self.prize_times,
         ):
-            reading.check(formula, number=True)
+            checker.check(formula, number=True)
         return self
 
 
@@ -290,43 +287,42 @@ class CitiesOfDeath(RulesetWithGaps):
 
     @model_validator(mode="after")
     def _nothing_dangles(self) -> Self:
-        def known(owner: Named, kind: str, among: Container[str], *slugs: str | None) -> None:
-            require_known(owner.name, kind, among, *slugs)
-
         for house in self.houses:
             offered = [offer.item for offer in house.armoury]
-            known(house, "item", self.item, house.livery, *house.always, *offered)
-            known(
-                house,
+            require_known(house.name, "item", self.item, house.livery, *house.always, *offered)
+            require_known(
+                house.name,
                 "fighter type",
                 self.fighter_type,
                 *(s for o in house.armoury for s in o.only),
             )
         for kind in self.fighter_types:
-            known(kind, "House", self.house, kind.house)
-            known(kind, "item", self.item, *kind.gear)
+            require_known(kind.name, "House", self.house, kind.house)
+            require_known(kind.name, "item", self.item, *kind.gear)
             if kind.profile.keys() != CHARACTERISTICS.keys():
                 raise ValueError(f"{kind.name} needs all five characteristics.")
         for item in self.items:
-            known(item, "weapon", [*self.item, *get_args(Weapon)], *item.fits)
+            require_known(item.name, "weapon", [*self.item, *get_args(Weapon)], *item.fits)
         for place in self.estate.values():
-            known(place, "property", self.estate, place.partner)
-            known(place, "table", self.gap, place.market, place.gamble)
+            require_known(place.name, "property", self.estate, place.partner)
+            require_known(place.name, "table", self.gap, place.market, place.gamble)
         if not any(place.trade != CRIMINAL and not place.hidden for place in self.territories):
             raise ValueError("At least one property that is not Criminal must stay on offer.")
         for scenario in self.scenarios:
-            known(scenario, "table", self.gap, scenario.prize)
+            require_known(scenario.name, "table", self.gap, scenario.prize)
         for stage in self.phases:
-            known(stage, "scenario", self.scenario, stage.scenario)
-            known(stage, "property", self.estate, *stage.winner_gains, *stage.others_gain)
+            require_known(stage.name, "scenario", self.scenario, stage.scenario)
+            require_known(
+                stage.name, "property", self.estate, *stage.winner_gains, *stage.others_gain
+            )
         for row in self.table["officer-injuries"].rows:
-            known(self.table["officer-injuries"], "table", self.gap, *row.tags)
+            require_known(self.table["officer-injuries"].name, "table", self.gap, *row.tags)
         for gap in self.gaps:
             for result in gap.rows:
-                known(gap, "item", self.item, *result.items)
-                known(gap, "characteristic", CHARACTERISTICS, *result.changes)
+                require_known(gap.name, "item", self.item, *result.items)
+                require_known(gap.name, "characteristic", CHARACTERISTICS, *result.changes)
         for merchant in self.gap["merchant-types"].outcomes:
-            known(self.gap["merchant-types"], "table", self.gap, merchant)
+            require_known(self.gap["merchant-types"].name, "table", self.gap, merchant)
         return self
 
 

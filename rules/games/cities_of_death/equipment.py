@@ -2,7 +2,6 @@
 
 from typing import get_args
 
-from rules.engine.fighters import carried
 from rules.engine.order_handling import OrderContext
 from rules.engine.resolution import Resolution
 from rules.engine.state import ITEM, HoldingState
@@ -68,7 +67,7 @@ def equip(member: Member, item: Item, price: int, why: str) -> None:
 
 
 def copies(resolution: Resolution, gang: str, slug: str) -> list[HoldingState]:
-    return [item for item in carried(resolution, gang) if item.slug == slug]
+    return [item for item in resolution.world.gear(gang) if item.slug == slug]
 
 
 def takers(resolution: Resolution, gang: str, slug: str) -> list[Member]:

@@ -13,12 +13,10 @@ from rules.games.cities_of_death.content import CRIMINAL, Property, rules_of
 PICKS = tally("gang", "picks")
 
 
-def held(resolution: Resolution, gang: str) -> list[HoldingState]:
-    return resolution.world.held(gang, TERRITORY)
-
-
 def kinds(resolution: Resolution, gang: str) -> list[Property]:
-    return [rules_of(resolution).estate[place.slug] for place in held(resolution, gang)]
+    return [
+        rules_of(resolution).estate[place.slug] for place in resolution.world.held(gang, TERRITORY)
+    ]
 
 
 def generate(
@@ -61,12 +59,12 @@ def rolls_twice(place: Property, others: Sequence[Property]) -> bool:
 def other_properties(resolution: Resolution, gang: str, key: str) -> list[Property]:
     return [
         rules_of(resolution).estate[place.slug]
-        for place in held(resolution, gang)
+        for place in resolution.world.held(gang, TERRITORY)
         if place.key != key
     ]
 
 
-def expected_income(place: Property, others: Sequence[Property] = ()) -> float:
+def expected_income(place: Property, others: Sequence[Property]) -> float:
     """Roughly what it would pay. This is used only to choose default answers."""
     dice = parse(place.dice)
     results = dice.results()

@@ -5,7 +5,6 @@ from string import ascii_uppercase
 
 from rules.data.tables import on_offer
 from rules.engine import gaps
-from rules.engine.fighters import carried
 from rules.engine.order_handling import OrderContext
 from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER, ITEM, MARK, tally
@@ -151,7 +150,7 @@ def why_not_reinforce(group: Member) -> str:
         return (
             f"That takes {group['xp']} Experience. With the Hangarounds' own, the pool has {pool}."
         )
-    spare = Counter(item.name for item in carried(resolution, gang))
+    spare = Counter(item.name for item in resolution.world.gear(gang))
     if not _brings_gear(group) and (lacking := Counter(item.name for item in group.gear) - spare):
         return f"The stash lacks their gear: {', '.join(lacking)}."
     return ""

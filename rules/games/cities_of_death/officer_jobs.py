@@ -9,7 +9,7 @@ from rules.engine.asking import Asker
 from rules.engine.order_handling import OrderContext
 from rules.engine.questions import NOBODY
 from rules.engine.resolution import Resolution
-from rules.engine.state import DEAD, HoldingState, tally
+from rules.engine.state import DEAD, TERRITORY, HoldingState, tally
 from rules.games.cities_of_death import estates, injuries, members
 from rules.games.cities_of_death.content import Levy, Property, house_of, rules_of
 from rules.games.cities_of_death.members import BATTLES, DUE, HEIRS_XP, Member
@@ -72,7 +72,7 @@ def idle(resolution: Resolution, gang: str) -> list[Member]:
 def unvisited(resolution: Resolution, gang: str) -> list[HoldingState]:
     places = (
         p
-        for p in estates.held(resolution, gang)
+        for p in resolution.world.held(gang, TERRITORY)
         if not resolution[gang][_job(resolution, gang, p.key)]
     )
     return estates.best_first(resolution, gang, places)

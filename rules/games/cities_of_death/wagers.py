@@ -7,7 +7,7 @@ from itertools import groupby
 from rules.engine.asking import Asker
 from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
-from rules.engine.state import GangState, HoldingState, tally
+from rules.engine.state import TERRITORY, GangState, HoldingState, tally
 from rules.games.cities_of_death import estates
 from rules.games.cities_of_death.content import Property, rules_of
 
@@ -93,7 +93,6 @@ def _give(resolution: Resolution, lot: StakedProperty, gang: str | None, why: st
 
 
 def _winner_and_loser(resolution: Resolution, report: Report) -> tuple[str, str] | None:
-    """The winner and the loser."""
     results = {side.result: side.gang for side in report.sides}
     if len(report.sides) > 2:
         resolution.note(None, "Properties change hands only between two gangs.")
@@ -110,7 +109,7 @@ def wager(resolution: Resolution, report: Report, winner_destroys: bool) -> None
         return
     (winner, loser), ask, lots = duel, Asker(resolution, report.answers), []
     for gang, foe in (duel, duel[::-1]):
-        places = estates.best_first(resolution, gang, estates.held(resolution, gang))
+        places = estates.best_first(resolution, gang, resolution.world.held(gang, TERRITORY))
         label = f"Which property of {resolution[gang].name} did {resolution[foe].name} name?"
         if places and (place := ask.one(f"wagered.{gang}", label, places)):
             name = f"{place.name} ({resolution[gang].name})"
@@ -183,7 +182,7 @@ def _share(resolution: Resolution, report: Report, order: list[list[str]]) -> No
 
 def _exchange(ask: Asker, gang: str, lot: StakedProperty | None, is_sure: bool) -> None:
     resolution, figures = ask.resolution, rules_of(ask.resolution).figures
-    own, dropped = estates.best_first(resolution, gang, estates.held(resolution, gang)), ""
+    own, dropped = estates.best_first(resolution, gang, resolution.world.held(gang, TERRITORY)), ""
     if own and len(own) >= figures.properties_rolled + figures.properties_picked:
         others, worst = (
             estates.other_properties(resolution, gang, own[-1].key),

@@ -148,8 +148,8 @@ class CityCampaign(Format):
         battle.resolve(resolution, report)
         self.reconcile(resolution)
 
-    def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        ready = [
+    def optional_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        return [
             AvailableOrder(
                 "advance",
                 "Spend it",
@@ -158,9 +158,8 @@ class CityCampaign(Format):
                 "Experience",
             )
             for each in serving(resolution.world, gang)
-            if each.count("xp") >= min(types.advance_prices(resolution, each).values())
+            if types.can_advance(resolution, each)
         ]
-        return [*self.pressing_orders(resolution, gang), *ready]
 
     def phase_is_over(self, resolution: Resolution) -> bool:
         return any(gang[score.WON] for gang in resolution.world.contenders)

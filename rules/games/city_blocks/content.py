@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from rules.data.options import Options, choice
-from rules.data.schema import House
+from rules.data.schema import House, Table
 from rules.data.tables import (
     Data,
     Handful,
@@ -71,14 +71,8 @@ class Fortune(Row):
     then: Sequel | None = None
 
 
-class Chart(Named):
-    dice: Notation
+class Chart(Table):
     rows: tuple[Fortune, ...]
-
-    @model_validator(mode="after")
-    def _is_whole(self) -> Self:
-        check_table(self.name, self.dice, self.rows)
-        return self
 
 
 class Business(Named):

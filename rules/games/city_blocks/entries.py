@@ -36,7 +36,7 @@ def roll(
     return dice.total(faces(resolution, gang, purpose, dice, label))
 
 
-def money_total(dice: Dice, shown: Faces, per_d6: int = 0, extra: int = 0) -> int:
+def money_total(dice: Dice, shown: Faces, per_d6: int, extra: int = 0) -> int:
     """A roll for money, with a bonus on each D6 and another on the whole roll."""
     pips = (
         sum(shown) + (per_d6 * dice.count if dice.sides == 6 else 0) + (extra if dice.count else 0)

@@ -1,10 +1,7 @@
 """Experience, the advance roll that each new band brings, and learning skills."""
 
-from collections.abc import Iterator
-
 from rules.data.tables import look_up
 from rules.engine.order_handling import OrderContext
-from rules.engine.resolution import Resolution
 from rules.engine.state import tally
 from rules.games.classic import fighter_details, fighters
 from rules.games.classic.content import Skill
@@ -57,12 +54,6 @@ def _learnable(fighter: Fighter, skill_set: str) -> list[Skill]:
         if fighter.rank.slug in (skill.ranks or [fighter.rank.slug])
         if any(map(skill.covers, range(1, 7)))
     ]
-
-
-def owed_a_skill(resolution: Resolution, gang: str) -> Iterator[Fighter]:
-    return (
-        each for each in fighters.roster(resolution, gang) if any(each[o] for o in OWED.values())
-    )
 
 
 def learn(context: OrderContext) -> None:

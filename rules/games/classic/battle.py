@@ -40,7 +40,7 @@ class Side:
     def __post_init__(self) -> None:
         self.resolution, self.gang = self.facts.resolution, self.side_report.gang
         self.name = self.resolution[self.gang].name
-        self.scenario: Encounter = rules_of(self.resolution).encounter(self.facts.report.scenario)
+        self.scenario: Encounter = rules_of(self.resolution).encounter[self.facts.report.scenario]
         self.own = Asker(self.resolution, self.side_report.aftermath, self.gang)
         self.fit = fighters.at_liberty(self.resolution, self.gang)
         self.captives: list[Fighter] = []

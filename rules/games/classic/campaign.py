@@ -79,20 +79,22 @@ class ClassicCampaign(Format):
         self.reconcile(resolution)
 
     def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+        roster = fighters.roster(resolution, gang)
         due = [
             ("learn", each.key, f"{each.name} has earned a skill. Choose its table.")
-            for each in advancement.owed_a_skill(resolution, gang)
+            for each in roster
+            if any(each[owed] for owed in advancement.OWED.values())
         ]
         due += [
             ("invent", each.key, f"{each.name} has built something.")
-            for each in fighters.roster(resolution, gang)
+            for each in roster
             if each["inventions"]
         ]
         return [
             AvailableOrder(verb, "Decide", key, text, NOW, pressing=True) for verb, key, text in due
         ]
 
-    def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
+    def optional_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         offered = list(captives.available_orders(resolution, gang))
         if fighters.is_founding(resolution, gang):
             detail = "Enter each of the gang's territories, with its income."
@@ -100,11 +102,10 @@ class ClassicCampaign(Format):
         if rating.is_stale(resolution, gang):
             detail = "The gang has fought since its rating was entered."
             offered.append(AvailableOrder("accounts", "Enter it", "", detail, TO_DO))
-        tried = [
+        return [
             order_handling.with_blocked_reason(resolution, gang, available, self.carry_out)
             for available in offered
         ]
-        return [*self.pressing_orders(resolution, gang), *tried]
 
     def captives(self, resolution: Resolution) -> list[Captive]:
         return list(captives.listed(resolution))

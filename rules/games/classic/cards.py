@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from rules.engine.fighters import carried
+from rules.data.tables import on_offer
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, HoldingState
-from rules.formats.rosters import Card, Gear, OrdersBySection, Roster, Rosters, Stat
+from rules.formats.rosters import Card, Gear, OrdersBySection, Roster, Rosters, Stat, common_fields
 from rules.games.classic import fighters, orders
 from rules.games.classic.content import LEADER, rules_of
 from rules.games.classic.fighter_details import OWN_GEAR
@@ -55,11 +55,9 @@ def _card(fighter: Fighter) -> Card:
         for side, lost in state.tallies("fingers").items()
     ]
     return Card(
-        key=fighter.key,
-        name=fighter.name,
+        **common_fields(fighter.state),
         role=" · ".join(titles if fighter.type in "".join(titles) else [fighter.type, *titles]),
         cost=fighter.cost,
-        xp=fighter["xp"],
         status=fighter.fate or ("captured" if held else "active"),
         condition=held or cause[:1].upper() + cause[1:],
         stats=_stats(fighter),
@@ -68,37 +66,26 @@ def _card(fighter: Fighter) -> Card:
             (name, texts.get(name, "Not in this campaign's rules.")) for name in fighter.skills
         ],
         injuries=fighter.injuries + hands,
-        advancements=fighter["advancements"],
-        battles=fighter["battles"],
-        takedowns=0,
         notes=state.text("notes"),
-        is_gone=bool(fighter.fate),
         can_shop=is_here,
     )
 
 
-def _exported(fighter: Fighter) -> Card:
+def _exported(fighter: Fighter, card: Card) -> Card:
     """Without titles and counts of fingers. A change to an unknown value is not a value."""
     stats = [
         replace(stat, value=f"? ({stat.value})") if stat.value[0] in "+-" else stat
-        for stat in _stats(fighter)
+        for stat in card.stats
     ]
-    return replace(_card(fighter), role=fighter.type, stats=stats, injuries=fighter.injuries)
+    return replace(card, role=fighter.type, stats=stats, injuries=fighter.injuries)
 
 
 class Cards(Rosters):
     weapon_columns = ("Weapon", "Range", "To hit", "Str", "Dam", "Save", "Ammo", "Notes")
 
-    def leaders(self, resolution: Resolution, gang: str) -> list[str]:
-        everyone = fighters.everyone(resolution, gang)
-        return [each.key for each in everyone if each.rank.slug == LEADER and not each.fate]
-
     def limits(self, resolution: Resolution, gang: str) -> list[tuple[bool, str]]:
         count, most = len(fighters.roster(resolution, gang)), orders.MOST_FIGHTERS
         return [(count <= most, f"Fighters: {count} of {most} at most")]
-
-    def step_down(self, resolution: Resolution, key: str) -> None:
-        resolution.set(key, "slug", "ganger", "serves under the new Leader")
 
     def roster(self, resolution: Resolution, gang: str) -> Roster:
         order = [LEADER, "heavy", "ganger", "juve"]
@@ -109,9 +96,8 @@ class Cards(Rosters):
         present = [each for each in everyone if not each.fate]
         stats = len(rules_of(resolution).characteristics)
         return Roster(
-            fighters=[_card(each) for each in present],
-            gone=[_card(each) for each in everyone if each.fate],
-            stash=[_gear(resolution, item, True) for item in carried(resolution, gang)],
+            cards=[_card(each) for each in everyone],
+            stash=[_gear(resolution, item, True) for item in resolution.world.gear(gang)],
             is_founding=fighters.is_founding(resolution, gang),
             advice=[
                 (any(each.rank.slug == LEADER for each in present), "A Leader"),
@@ -124,9 +110,7 @@ class Cards(Rosters):
     def exported(self, resolution: Resolution, gang: str) -> Roster:
         roster = self.roster(resolution, gang)
         return replace(
-            roster,
-            fighters=[_exported(Fighter(resolution, card.key)) for card in roster.fighters],
-            gone=[_exported(Fighter(resolution, card.key)) for card in roster.gone],
+            roster, cards=[_exported(Fighter(resolution, card.key), card) for card in roster.cards]
         )
 
     def characteristics(self, resolution: Resolution) -> list[str]:
@@ -134,7 +118,7 @@ class Cards(Rosters):
 
     def recruits(self, resolution: Resolution, gang: str) -> OrdersBySection:
         sections: OrdersBySection = {"The gang": []}
-        for rank in (rank for rank in rules_of(resolution).ranks if not rank.hidden):
+        for rank in on_offer(rules_of(resolution).ranks):
             blocked_reason = orders.why_not_hire(resolution, gang, rank)
             available = AvailableOrder(
                 "hire", rank.name, rank.slug, blocked_reason=blocked_reason, price=rank.cost or None
@@ -144,7 +128,7 @@ class Cards(Rosters):
 
     def wares(self, resolution: Resolution, gang: str, fighter: str) -> OrdersBySection:
         sections: OrdersBySection = {}
-        for item in (item for item in rules_of(resolution).items if not item.hidden):
+        for item in on_offer(rules_of(resolution).items):
             available = AvailableOrder(
                 "buy", item.name, fighter, answers={"item": item.slug}, price=item.cost
             )

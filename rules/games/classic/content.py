@@ -130,13 +130,11 @@ class Encounter(Scenario):
 
     @model_validator(mode="after")
     def _spoils_read_known_facts(self) -> Self:
-        reading = FormulaChecker(self.name)
-        for question in self.questions:
-            reading.learn(question)
-        require_known(self.name, "question", reading.answers, self.rolls_for)
-        reading.answers.add(OUT)
+        checker = FormulaChecker(self.name, self.questions)
+        require_known(self.name, "question", checker.answers, self.rolls_for)
+        checker.answers.add(OUT)
         for spoil in self.spoils:
-            reading.check(spoil.when)
+            checker.check(spoil.when)
         return self
 
 
@@ -170,14 +168,12 @@ class Classic(RulesetWithGaps):
     characteristic: ClassVar[SlugIndex[Characteristic]] = SlugIndex(
         "Characteristics", "characteristics"
     )
+    encounter: ClassVar[SlugIndex[Encounter]] = SlugIndex("Scenarios", "scenarios")
     rank: ClassVar[SlugIndex[Rank]] = SlugIndex("Ranks", "ranks")
     injury: ClassVar[SlugIndex[Injury]] = SlugIndex("Injuries", "injuries")
     skill_set: ClassVar[SlugIndex[Named]] = SlugIndex("Skill sets", "skill_sets")
     skill: ClassVar[SlugIndex[Skill]] = SlugIndex("Skills", "skills")
     item: ClassVar[SlugIndex[Item]] = SlugIndex("Equipment", "items")
-
-    def encounter(self, slug: str) -> Encounter:
-        return cast(Encounter, self.scenario[slug])
 
     def access(self, house: str, rank: str) -> tuple[str, ...]:
         return cast(Lineup, self.house[house]).access.get(rank, tuple(self.skill_set))

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from rules.engine.fighters import carried
 from rules.engine.resolution import Resolution
 from rules.engine.state import ITEM, tally
 from rules.games.classic import fighters
@@ -116,7 +115,7 @@ def state_gear(
 ) -> None:
     """Stated gear has no price of its own: it is in its bearer's cost."""
     wanted = list(names)
-    for item in carried(resolution, gang, bearer):
+    for item in resolution.world.gear(gang, bearer):
         if same := [name for name in wanted if loosely(name) == loosely(item.name)]:
             wanted.remove(same[0])
         else:

@@ -114,3 +114,9 @@ def subject(context: OrderContext, free: bool = False) -> Fighter:
     context.need(not fighter.fate, f"{fighter.name} is no longer with the gang.")
     context.need(not (free and fighter.captor), f"{fighter.name} is held captive.")
     return fighter
+
+
+def flag_entry(context: OrderContext, what: str) -> None:
+    """What a player types in after founding is shown to the arbitrator."""
+    if not is_founding(context.resolution, context.gang):
+        context.resolution.flags.append(f"Entered by hand. {what}")

@@ -1,13 +1,12 @@
 """Importing. Gear, skills and territories need no rule data: they keep their own names."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 from rules.data.schema import Ruleset
-from rules.engine.fighters import carried
 from rules.engine.resolution import Resolution
-from rules.engine.state import FIGHTER, TERRITORY
+from rules.engine.state import FIGHTER, RATING_STATED, TERRITORY
 from rules.errors import Conflict, Invalid
 from rules.formats.format import Format
 from rules.formats.importer import (
@@ -45,11 +44,10 @@ class ClassicImporter(RosterImporter):
 
     def terms(self, rules: Ruleset) -> Vocabulary:
         stats = _own(rules).characteristics
-        return Vocabulary(
-            {each.slug: each.name for each in stats},
-            {each.slug: each.short for each in stats},
-            [counter.name for counter in rules.counters],
-            [place.name for place in rules.territories],
+        return replace(
+            super().terms(rules),
+            characteristics={each.slug: each.name for each in stats},
+            short_names={each.slug: each.short for each in stats},
         )
 
     def house(self, rules: Ruleset, name: str) -> str | None:
@@ -119,10 +117,11 @@ class ClassicImporter(RosterImporter):
             if stated.fighters is not None:
                 if not before.has_roster:
                     self.take_up_roster(resolution, gang, stated)
-                    rating.forget(resolution, gang)
+                    # A new roster's rating has not been entered, whatever an earlier one's was.
+                    resolution.set_counter(gang, RATING_STATED, 0)
                 warnings += _restate_roster(resolution, gang, stated)
             if stated.gives_stash and resolution[gang].has_roster:
-                old = {item.key for item in carried(resolution, gang)}
+                old = {item.key for item in resolution.world.gear(gang)}
                 fighter_details.state_gear(resolution, gang, "", stated.stash, WHY)
                 warnings += value_stash(resolution, gang, stated.stash_value, old)
             warnings += _restate_territories(resolution, gang, stated, gang in new)

@@ -34,11 +34,6 @@ def _pay(context: OrderContext, price: int, why: str) -> int:
     return price
 
 
-def _flag(context: OrderContext, what: str) -> None:
-    if not fighters.is_founding(context.resolution, context.gang):
-        context.resolution.flags.append(f"Entered by hand. {what}")
-
-
 def why_not_hire(resolution: Resolution, gang: str, rank: Rank) -> str:
     present = fighters.roster(resolution, gang)
     if rank.slug == LEADER and any(each.rank.slug == LEADER for each in present):
@@ -113,7 +108,9 @@ def hire(context: OrderContext) -> None:
     fighter_details.state_skills(fighter, skills, "")
     advancement.promote(fighter)
     if rank.is_member and (skills or (xp and not is_rolled)):
-        _flag(context, f"{name} joins with {', '.join([f'{xp} Experience', *skills])}.")
+        fighters.flag_entry(
+            context, f"{name} joins with {', '.join([f'{xp} Experience', *skills])}."
+        )
 
 
 def edit(context: OrderContext) -> None:
@@ -146,7 +143,7 @@ def edit(context: OrderContext) -> None:
     fighter_details.state_injuries(fighter, injuries, BY_HAND)
     advancement.promote(fighter)
     if len(resolution.effects) > before:
-        _flag(context, f"The card of {name} was changed.")
+        fighters.flag_entry(context, f"The card of {name} was changed.")
 
 
 def dismiss(context: OrderContext) -> None:
@@ -178,8 +175,9 @@ def restore(context: OrderContext) -> None:
     reason = context.ask.text("reason", "Reason", hint="Everyone sees it in the log.")
     context.resolution.note(context.gang, f"Reason: {context.need(reason, 'Give a reason.')}")
     captives.release(fighter, "freed by the arbitrator")
-    everyone = fighters.everyone(context.resolution, context.gang)
-    is_led = any(each.rank.slug == LEADER and not each.fate for each in everyone)
+    is_led = any(
+        each.rank.slug == LEADER for each in fighters.roster(context.resolution, context.gang)
+    )
     if fighter.fate and fighter.rank.slug == LEADER and is_led:
         fighter.set("slug", "ganger", "serves under the new Leader")
     fighter.set("fate", None, "restored by the arbitrator")
@@ -244,7 +242,7 @@ def discard(context: OrderContext) -> None:
     resolution.adjust(gang, "credits", price, f"sold {item.name}")
     resolution.remove(item, "sold" if price else "lost")
     if price > item.count("value"):
-        _flag(context, f"{resolution[gang].name} sell a {item.name} for {price:,}.")
+        fighters.flag_entry(context, f"{resolution[gang].name} sell a {item.name} for {price:,}.")
 
 
 def invent(context: OrderContext) -> None:

@@ -58,7 +58,7 @@ class _Sequence:
         resolution, rules, slug = self.resolution, rules_of(self.resolution), self.terms.scenario
         offered = {s.slug: s.name for s in rules.scenarios if not s.hidden and self._attackers(s)}
         why_not = ""
-        if slug and not self._attackers(agreed := rules.encounter(slug)):
+        if slug and not self._attackers(agreed := rules.encounter[slug]):
             gangs = sorted(self.terms.gangs, key=lambda gang: gang != self.terms.challenger)
             slug, why_not = "", needs.objection(resolution, agreed, *gangs)
         if not slug and (gap := rules.gap["scenarios"]).rows:
@@ -66,7 +66,7 @@ class _Sequence:
             slug = slug if slug in offered else ""
         label = "Which scenario?"
         slug = slug or known(self.ask.choice("scenario", label, offered, None, hint=why_not))
-        scenario = rules.encounter(slug)
+        scenario = rules.encounter[slug]
         self.plan.scenario, lines = slug, [scenario.summary]
         self.plan.steps.append((scenario.name, lines))
         if scenario.roles:
@@ -101,7 +101,7 @@ class _Sequence:
                 f"{size} {way}{', and then reinforcements' if rule.reinforcements else ''}."
             )
             if fit and rule.method == "random":
-                drawn = self._draw(gang, fit, size)
+                drawn = known(resolution.pick_several(gang, f"{DEALT}crew", fit, size, "A fighter"))
                 lines.append(", ".join(each.name for each in drawn) + ".")
                 fit = fit if rule.reinforcements else drawn
             elif fit and not rule.reinforcements:
@@ -112,13 +112,6 @@ class _Sequence:
                 lines.append(", ".join(each.name for each in fit) + ".")
         if resolution[gang].has_roster:
             self.plan.aftermath[gang] = {"crew": joined(each.key for each in fit)}
-
-    def _draw(self, gang: str, among: list[Fighter], size: int) -> list[Fighter]:
-        drawn: list[Fighter] = []
-        while len(drawn) < min(size, len(among)):
-            rest = [each for each in among if each not in drawn]
-            drawn.append(known(self.resolution.pick(gang, f"{DEALT}crew", rest, "A fighter")))
-        return drawn
 
 
 def _turns_out(fighter: Fighter, lines: list[str]) -> bool:

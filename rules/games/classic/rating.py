@@ -16,7 +16,7 @@ def state(resolution: Resolution, gang: str, rating: int, why: str) -> None:
     if resolution[gang].has_roster:
         resolution.set_counter(gang, RATING_STATED, 1, "no longer the fighters' cost")
         resolution.set_counter(gang, STATED_AFTER, resolution[gang].battles)
-    resolution.adjust(gang, "rating", rating - resolution[gang].rating, why)
+    resolution.set_counter(gang, "rating", rating, why)
 
 
 def is_stale(resolution: Resolution, gang: str) -> bool:
@@ -36,8 +36,3 @@ def follow_option(resolution: Resolution, gang: str) -> None:
         resolution.set_counter(gang, "rating", 0, why)
         resolution.set_counter(gang, RATING_STATED, 0, why)
     resolution.set_counter(gang, XP_RATED, formula == "cost-and-xp", why)
-
-
-def forget(resolution: Resolution, gang: str) -> None:
-    """A new roster's rating has not been entered, whatever an earlier one's was."""
-    resolution.set_counter(gang, RATING_STATED, 0)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.engine.asking import Asker, Keyed
-from rules.engine.questions import NOBODY, Question
+from rules.engine.questions import NOBODY
 from rules.games.classic.fighters import Fighter
 
 BAD = "bad"
@@ -17,25 +17,24 @@ class Rerolls:
     ) -> None:
         options = {BAD: bad, NOBODY: "None"} | {each.key: each.name for each in among}
         self.what, self.kept_for = what, {}
+        hint = "You can choose after seeing the dice, until the report is approved."
         for user in users if among else ():
-            question = Question(
-                f"reroll-{what}.{user.key}",
-                f"Which {what} does {user.name} roll again?",
-                "choice",
-                BAD,
-                options=(*options.items(),),
-                hint="You can choose after seeing the dice, until the report is approved.",
-                gang=user.gang,
-                minor=True,
-                forgiving=True,
-            )
+            label = f"Which {what} does {user.name} roll again?"
             # A stored reroll fixes the choice: nobody takes back a bad one.
             used = (
                 e.key
                 for e in among
                 if ask.resolution.dice_source.peek(user.gang, self._purpose(user, e))
             )
-            self.kept_for[user] = ask.resolution.ask(question, ask.answers, next(used, None))
+            self.kept_for[user] = ask.choice(
+                f"reroll-{what}.{user.key}",
+                label,
+                options,
+                fixed=next(used, None),
+                hint=hint,
+                minor=True,
+                forgiving=True,
+            )
 
     def _purpose(self, user: Fighter, subject: Keyed) -> str:
         return f"reroll-{self.what}.{user.key}.{subject.key}"

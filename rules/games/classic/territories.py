@@ -60,10 +60,7 @@ def add(context: OrderContext) -> None:
     resolution.add(
         gang, TERRITORY, SLUG, name, f"entered, with an income of {income}", income=income
     )
-    if not fighters.is_founding(resolution, gang):
-        resolution.flags.append(
-            f"Entered by hand. {resolution[gang].name} gain {name}, paying {income}."
-        )
+    fighters.flag_entry(context, f"{resolution[gang].name} gain {name}, paying {income}.")
 
 
 def change(context: OrderContext) -> None:
@@ -78,10 +75,7 @@ def change(context: OrderContext) -> None:
     resolution.set(place.key, "name", name, f"now called {name}")
     if income != income_of(place):
         resolution.set(place.key, "income", income, f"now pays {income}")
-        if not fighters.is_founding(resolution, gang):
-            resolution.flags.append(
-                f"Entered by hand. {name} of {resolution[gang].name} now pays {income}."
-            )
+        fighters.flag_entry(context, f"{name} of {resolution[gang].name} now pays {income}.")
 
 
 @dataclass

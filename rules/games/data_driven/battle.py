@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection
 from rules.data.tables import on_offer
 from rules.engine import named_fighters, stated_figures
 from rules.engine.asking import Asker
-from rules.engine.contest import Terms
 from rules.engine.facts import Facts
 from rules.engine.reports import Report, SideReport
 from rules.engine.resolution import Problem, Resolution
@@ -25,7 +24,8 @@ def resolve(
     scenario = Facts(resolution, report)
     results = ("won", "lost", "drew", "attacker", "defender", "rating")
     known = {gang: {name: own[name] for name in results} for gang, own in scenario.known.items()}
-    sides, stake = meeting(resolution, report.stake, known), _checked_stake(resolution, report)
+    sides = meeting(resolution, report.stake, known)
+    stake = report.stake if contests.PhaseStakes().of_report(resolution, report) else None
     # The stake comes first, so a territory pays after the battle that won it.
     contests.hand_over_stake(sides, stake, "the stake")
     reconcile(resolution)
@@ -43,19 +43,6 @@ def resolve(
     for side in report.sides:
         scenario.count_battle(side)
         stated_figures.ask_and_record(resolution, side.gang, side.aftermath)
-
-
-def _checked_stake(resolution: Resolution, report: Report) -> str | None:
-    stakes = contests.PhaseStakes()
-    if report.stake is None:
-        if stakes.is_expected(resolution, report.scenario):
-            resolution.flags.append("Nothing was at stake.")
-        return None
-    terms = Terms(tuple(side.gang for side in report.sides), report.stake, report.scenario)
-    if objection := stakes.objection(resolution, terms, None):
-        resolution.problems.append(Problem(objection, "territory"))
-        return None
-    return report.stake
 
 
 def _ask(sides: list[GangFacts], report: Report) -> None:

@@ -8,7 +8,6 @@ from rules.data.tables import on_offer
 from rules.dice import parse
 from rules.engine.asking import Asker
 from rules.engine.effects import Add, Remove
-from rules.engine.questions import Question
 from rules.engine.resolution import Resolution
 from rules.engine.state import APART, TERRITORY, HoldingState
 from rules.games.data_driven import grants, roads
@@ -55,6 +54,7 @@ class Source:
     def asked(self, answers: Mapping[str, object], only: Collection[str] | None) -> Iterator[Due]:
         """The boons that hang on the holder's answer, which can wait until after approval."""
         resolution, gang = self.facts.resolution, self.facts.gang
+        ask = Asker(resolution, answers, gang)
         for number, boon in enumerate(self.boons, 1):
             key = f"boon-{number}.{self.key}"
             if not boon.ask or (only is not None and key not in only):
@@ -64,11 +64,8 @@ class Source:
             # Stored dice fix their number, so a double cannot be dodged.
             thrown = resolution.dice_source.peek(gang, grants.gamble_purpose(key))
             fixed = len(thrown.faces) // max(1, parse(boon.amount).count) if thrown else None
-            label = f"{self.name}: {boon.ask}"
-            question = Question(
-                key, label, "number", None, boon.least, boon.most, gang=gang, can_wait=True
-            )
-            if answer := int(resolution.ask(question, answers, fixed) or 0):
+            label, limits = f"{self.name}: {boon.ask}", {"least": boon.least, "most": boon.most}
+            if answer := ask.number(key, label, None, fixed=fixed, can_wait=True, **limits):
                 yield from grants.due(self.facts.given(answer=answer), [boon], self.name, key)
 
 
@@ -77,7 +74,7 @@ def _is_income(boon: Boon) -> bool:
 
 
 def source_of(facts: GangFacts, place: HoldingState) -> Source:
-    boons = facts.rules.place(place.slug).boons
+    boons = facts.rules.place[place.slug].boons
     return Source(facts.given(ruined=place.count("ruined")), place.key, place.name, boons)
 
 
@@ -120,7 +117,7 @@ def _cause(facts: GangFacts, counter: str) -> str:
         if (place.kind, place.gang) == (TERRITORY, facts.gang)
         if any(
             (boon.at, boon.do, boon.counter) == ("held", "gain", counter)
-            for boon in facts.rules.place(place.slug).boons
+            for boon in facts.rules.place[place.slug].boons
         )
     ]
     return " and ".join(names) or f"its {facts.rules.words.territories}"

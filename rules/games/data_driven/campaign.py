@@ -1,26 +1,24 @@
 """The formats that run on this engine. They differ only in their rule data."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import Self, cast
 
 from rules.data.schema import Ruleset
-from rules.data.tables import look_up, on_offer, rollable
+from rules.data.tables import on_offer
 from rules.engine.contest import Terms, WalkOver
-from rules.engine.order_handling import AvailableOrder
-from rules.engine.reports import Report, SideReport
+from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
-from rules.engine.state import TO_ENTER, World
+from rules.engine.state import TO_ENTER
 from rules.formats.calendar import Calendar
 from rules.formats.captives import Captive
 from rules.formats.design import Design, Topic, Trial
-from rules.formats.events import Events
+from rules.formats.events import RolledEvents
 from rules.formats.format import Format
 from rules.formats.game import MENTIONS, Game, Mention
 from rules.formats.labels import Labels
 from rules.formats.map import Map
-from rules.formats.rosters import BattlePlan
 from rules.games.data_driven import (
     battle,
     boons,
@@ -49,19 +47,6 @@ class PhasedCalendar(Calendar):
         return [self.usual[(2 * n + 1) * len(self.usual) // (2 * cycles)] for n in range(cycles)]
 
 
-class RolledEvents(Events):
-    def draw(self, resolution: Resolution, count: int) -> list[str]:
-        events, found = resolution.rules.events, list[str]()
-        left = {row.slug for row in rollable(events)} - {each.slug for each in resolution.events}
-        while (
-            left and len(found) < count and (roll := resolution.roll(None, "event", "D66", "Event"))
-        ):
-            if (slug := look_up(events, roll).slug) in left:
-                left.remove(slug)
-                found.append(slug)
-        return found
-
-
 @dataclass(frozen=True)
 class DataDesign(Design):
     game_format: Format
@@ -82,10 +67,16 @@ class DataFormat(Format):
     has_captives = True
     pays_by_cycle = True
     lineages = {"successor": triumphs.SUCCESSOR}
-    order_types = orders.order_types(None)
     stakes = contests.PhaseStakes()
     challenges = contests.OrderedChallenges()
     events = RolledEvents()
+    deal = staticmethod(territories.deal)
+    prepare = staticmethod(pre_battle.prepare)
+    missed_payments = staticmethod(lateness.missed)
+    resolve_late = staticmethod(battle.resolve_late)
+    pressing_orders = staticmethod(orders.pressing)
+    optional_orders = staticmethod(orders.optional)
+    open_cycle = staticmethod(cycles.open_cycle)
 
     def __init__(self, slug: str, name: str, ruleset: str, summary: str) -> None:
         self.slug, self.name = slug, name
@@ -132,9 +123,6 @@ class DataFormat(Format):
         territories.give_home(resolution, gang)
         self.reconcile(resolution)
 
-    def deal(self, resolution: Resolution) -> None:
-        territories.deal(resolution)
-
     def reconcile(self, resolution: Resolution) -> None:
         territories.give_up_those_of_the_retired(resolution)
         super().reconcile(resolution)
@@ -147,35 +135,13 @@ class DataFormat(Format):
             contests.concede(resolution, terms, how)
         self.reconcile(resolution)
 
-    def prepare(
-        self, resolution: Resolution, terms: Terms, answers: Mapping[str, object]
-    ) -> BattlePlan:
-        return pre_battle.prepare(resolution, terms, answers)
-
     def resolve(self, resolution: Resolution, report: Report) -> None:
         before = replace(resolution)
         battle.resolve(resolution, report, self.reconcile)
         resolution.flags += self.missed_payments(before, resolution.world)
 
-    def missed_payments(self, before: Resolution, after: World) -> list[str]:
-        return lateness.missed(before, after)
-
-    def resolve_late(
-        self, resolution: Resolution, side: SideReport, left_open: Collection[str]
-    ) -> None:
-        battle.resolve_late(resolution, side, left_open)
-
-    def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        return orders.pressing(resolution, gang)
-
-    def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        return [*orders.pressing(resolution, gang), *orders.optional(resolution, gang)]
-
     def captives(self, resolution: Resolution) -> list[Captive]:
         return list(captives.listed(resolution))
-
-    def open_cycle(self, resolution: Resolution, new_phase: bool) -> None:
-        cycles.open_cycle(resolution, new_phase)
 
     def reminders(self, resolution: Resolution, gang: str) -> list[str]:
         return [
@@ -186,7 +152,7 @@ class DataFormat(Format):
         ]
 
     def phase_is_over(self, resolution: Resolution) -> bool:
-        return bool(territories.contested(resolution)) and not territories.unclaimed(resolution)
+        return bool(resolution.world.contested) and not territories.unclaimed(resolution)
 
     def close_cycle(
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str

@@ -61,13 +61,9 @@ class CampaignRules(Ruleset):
     choices_stand: bool = False
     """A boon chosen in place of income stays chosen. Otherwise it is for one Cycle."""
 
+    place: ClassVar[SlugIndex[Territory]] = SlugIndex("Territories", "territories")
+    chart: ClassVar[SlugIndex[Table]] = SlugIndex("Tables", "tables")
     allegiance: ClassVar[SlugIndex[Allegiance]] = SlugIndex("Allegiances", "allegiances")
-
-    def place(self, slug: str) -> Territory:
-        return cast(Territory, self.territory[slug])
-
-    def chart(self, slug: str) -> Table:
-        return cast(Table, self.table[slug])
 
     def in_words(self, amount: object, counter: str) -> str:
         return cast(Counter, self.counter[counter]).worded(amount)
@@ -93,7 +89,7 @@ class CampaignRules(Ruleset):
         return phrases.offers(kind, self.counters, self.questions, self.phases, self.allegiances)
 
     def describe_territory(self, slug: str, house: str = "") -> list[str]:
-        place = self.place(slug)
+        place = self.place[slug]
         lines = [place.text] if place.text else []
         for boon in sorted(place.boons, key=lambda boon: boon.instead):
             for_houses = boon.only_for and self.house.keys() >= set(boon.only_for)

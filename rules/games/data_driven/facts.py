@@ -52,7 +52,7 @@ class GangFacts:
 
     @property
     def roads(self) -> list[roads.Road]:
-        return [ends for place in self.held if (ends := self.rules.place(place.slug).joins)]
+        return [ends for place in self.held if (ends := self.rules.place[place.slug].joins)]
 
     def given(self, **more: Value) -> "GangFacts":
         return replace(self, known=self.known | more)
@@ -105,7 +105,7 @@ def meeting(
 ) -> list[GangFacts]:
     """The facts of gangs that meet, given what else is known of each."""
     place = resolution.world.holdings.get(stake or "")
-    card = rules_of(resolution).place(place.slug) if place and place.kind == TERRITORY else None
+    card = rules_of(resolution).place[place.slug] if place and place.kind == TERRITORY else None
     over = {"stake": card.slug if card else "", "region": (card and card.region) or ""}
     alone = [GangFacts(resolution, gang, {**over, **known}) for gang, known in sides.items()]
     for side in alone:

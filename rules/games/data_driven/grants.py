@@ -140,7 +140,7 @@ def roll_on(facts: GangFacts, table: Table) -> None:
 
 
 def _roll_on_table(each: Due) -> None:
-    if not (table := each.facts.rules.chart(str(each.grant.table))).hidden:
+    if not (table := each.facts.rules.chart[str(each.grant.table)]).hidden:
         roll_on(each.facts, table)
 
 
@@ -179,7 +179,7 @@ def _lose_a_captive(each: Due) -> None:
 
 def _gain_territory(each: Due) -> None:
     resolution, gang, slug = each.facts.resolution, each.facts.gang, each.grant.territory
-    if card := each.facts.rules.place(slug) if slug else territories.draw(resolution, gang):
+    if card := each.facts.rules.place[slug] if slug else territories.draw(resolution, gang):
         territories.bring_into_play(resolution, gang, card, each.why)
 
 

@@ -19,7 +19,6 @@ from rules.imports.statement import (
     StatedPrice,
     StatedTerritory,
     Statement,
-    Vocabulary,
 )
 
 ALIASES = {"kills": "takedowns", "rep": "reputation"}
@@ -35,12 +34,6 @@ def _territory(rules: Ruleset, name: str) -> str | None:
 @dataclass(frozen=True)
 class DataImporter(Importer):
     game_format: Format
-
-    def terms(self, rules: Ruleset) -> Vocabulary:
-        return Vocabulary(
-            counters=[counter.name for counter in rules.counters],
-            territories=[place.name for place in rules.territories],
-        )
 
     def check(self, rules: Ruleset, statement: Statement) -> None:
         """The roster tools' JSON does not say which of the later editions it is for."""
@@ -158,9 +151,9 @@ def _restate_territories(
             if lying := [each for each in territories.unclaimed(resolution) if each.slug == slug]:
                 resolution.move(lying[0], gang, WHY)
             else:
-                territories.bring_into_play(resolution, gang, rules.place(slug), WHY)
+                territories.bring_into_play(resolution, gang, rules.place[slug], WHY)
             resolution.flags.append(
-                f"{resolution[gang].name} gain the {rules.place(slug).name} by import."
+                f"{resolution[gang].name} gain the {rules.place[slug].name} by import."
             )
         if is_dealt:
             resolution.set_counter(gang, territories.DEALT_IN, 1)
@@ -174,6 +167,6 @@ def _restate_territories(
         if slug in pool:
             pool.remove(slug)
         else:
-            territories.bring_into_play(resolution, None, rules.place(slug), "unclaimed")
+            territories.bring_into_play(resolution, None, rules.place[slug], "unclaimed")
     if is_dealt and rules.deal.pool_per_gang and not territories.unclaimed(resolution):
         yield f"The file lists no unclaimed {rules.words.territories}, so the pool is empty."

@@ -22,12 +22,12 @@ def _listed(income: Counter[str]) -> str:
     return ", ".join(text if times == 1 else f"{times} × {text}" for text, times in income.items())
 
 
-def missed(before: Resolution, world: World) -> list[str]:
-    after, found = replace(before, world=world), []
-    for gang in sorted(before.world.gangs.keys() & world.gangs.keys()):
+def missed(before: Resolution, after: World) -> list[str]:
+    changed, found = replace(before, world=after), []
+    for gang in sorted(before.world.gangs.keys() & after.gangs.keys()):
         if not before[gang][tally(cycles.CLOSED, before.cycle)]:
             continue
-        old, new = _income(before, gang), _income(after, gang)
+        old, new = _income(before, gang), _income(changed, gang)
         changes = [
             f"{word} {_listed(part)}"
             for word, part in (("earn", new - old), ("no longer earn", old - new))
@@ -36,7 +36,7 @@ def missed(before: Resolution, world: World) -> list[str]:
         if changes:
             found.append(f"{before[gang].name} would {', and '.join(changes)}.")
         has_sides = rules_of(before).standings.has_ascendancy
-        if has_sides and before[gang]["wins"] != after[gang]["wins"]:
+        if has_sides and before[gang]["wins"] != changed[gang]["wins"]:
             found.append(f"The wins of {before[gang].name} might change which side was ascendant.")
     if not found:
         return []

@@ -91,21 +91,19 @@ ORDER_TYPES = {
 }
 
 
-def order_types(rules: CampaignRules | None) -> dict[str, OrderType]:
+def order_types(rules: CampaignRules) -> dict[str, OrderType]:
     """A gang's page offers only those that the rules have a use for."""
-    unused = set()
-    if rules:
-        boons = [boon for place in rules.territories for boon in place.boons]
-        boons += [boon for linked in rules.sets for boon in linked.boons]
-        has_choice = any(boon.instead for boon in boons)
-        used = {
-            "end-of-cycle": on_offer(rules.actions) or has_choice,
-            "declare": on_offer(rules.allegiances),
-            "roll": _on_request(rules),
-        }
-        unused = {verb for verb, use in used.items() if not use}
+    boons = [boon for place in rules.territories for boon in place.boons]
+    boons += [boon for linked in rules.sets for boon in linked.boons]
+    is_used = {
+        "end-of-cycle": on_offer(rules.actions) or any(boon.instead for boon in boons),
+        "declare": on_offer(rules.allegiances),
+        "roll": _on_request(rules),
+    }
     return {
-        verb: replace(each, any_gang=True, always_on=None if verb in unused else each.always_on)
+        verb: replace(
+            each, any_gang=True, always_on=each.always_on if is_used.get(verb, True) else None
+        )
         for verb, each in ORDER_TYPES.items()
     }
 

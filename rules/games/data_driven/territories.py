@@ -14,11 +14,6 @@ DEALT_IN = tally("dealt", "territories")
 """The gang has had its starting territories, and has added its share to the pool."""
 
 
-def contested(resolution: Resolution) -> list[HoldingState]:
-    """Every territory in play but the gangs' homes."""
-    return [place for place in resolution.world.places if not place.count("home")]
-
-
 def unclaimed(resolution: Resolution) -> list[HoldingState]:
     return resolution.world.held(None, TERRITORY)
 
@@ -33,7 +28,7 @@ def give_home(resolution: Resolution, gang: str) -> None:
     rules = rules_of(resolution)
     has_one = any(place.count("home") for place in resolution.world.held(gang, TERRITORY))
     if (home := rules.deal.home) and not has_one:
-        resolution.add(gang, TERRITORY, home, rules.place(home).name, "the gang's home", home=1)
+        resolution.add(gang, TERRITORY, home, rules.place[home].name, "the gang's home", home=1)
 
 
 def draw(resolution: Resolution, gang: str | None) -> Territory | None:
@@ -46,9 +41,9 @@ def draw(resolution: Resolution, gang: str | None) -> Territory | None:
             if not (card := look_up(rules.territories, roll)).hidden:
                 return card
         return None
-    drawn = Counter(place.slug for place in contested(resolution))
+    drawn = Counter(place.slug for place in resolution.world.contested)
     playing = {each.house for each in resolution.world.contenders}
-    owed = playing - {rules.place(slug).house for slug in drawn}
+    owed = playing - {rules.place[slug].house for slug in drawn}
     cards = [card for card in rules.deck if card.house in owed] or rules.deck
     # A new deck is opened when one runs out.
     fewest = min(drawn[card.slug] for card in cards)
@@ -74,6 +69,6 @@ def deal(resolution: Resolution) -> None:
 
 
 def give_up_those_of_the_retired(resolution: Resolution) -> None:
-    for place in contested(resolution):
+    for place in resolution.world.contested:
         if place.gang and resolution[place.gang].retired:
             resolution.move(place, None, "given up on retiring")

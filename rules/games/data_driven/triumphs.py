@@ -36,30 +36,30 @@ def award(resolution: Resolution, triumph: Triumph) -> Honour:
 
 @dataclass(frozen=True)
 class Triumphs(Standings):
-    rules: CampaignRules | None = field(default=None, compare=False, repr=False)
+    rules: CampaignRules = field(kw_only=True, compare=False, repr=False)
 
     def label(self, gang: GangState) -> str:
-        slug = allegiance_of(self.rules, gang) if self.rules else ""
-        return self.rules.allegiance[slug].name if self.rules and slug else ""
+        slug = allegiance_of(self.rules, gang)
+        return self.rules.allegiance[slug].name if slug else ""
 
     @property
     def _has_sides(self) -> bool:
         """Allegiances are teams only where they can win something."""
-        scoring = self.rules.standings if self.rules and self.rules.allegiances else None
-        return bool(scoring and (scoring.sides_compete or scoring.has_ascendancy))
+        scoring = self.rules.standings
+        return bool(self.rules.allegiances) and (scoring.sides_compete or scoring.has_ascendancy)
 
     @property
     def how_teams_are_set(self) -> str:
         return "Each side is a team. A gang joins one by its allegiance." if self._has_sides else ""
 
     def team_of(self, gang: GangState) -> str:
-        if not (self.rules and self._has_sides):
+        if not self._has_sides:
             return super().team_of(gang)
         side = self.rules.allegiance.get(allegiance_of(self.rules, gang))
         return side.slug if side and side.is_side else ""
 
     def team_name(self, team: str) -> str:
-        return self.rules.allegiance[team].name if self.rules and self._has_sides else team
+        return self.rules.allegiance[team].name if self._has_sides else team
 
     def honours(self, resolution: Resolution) -> list[Honour]:
         rules = rules_of(resolution)

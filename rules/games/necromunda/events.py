@@ -1,10 +1,10 @@
-"""Campaign events: drawing them, what they do at once, and their prizes."""
+"""What campaign events do as they begin, and their prizes."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from rules.data.schema import Event
-from rules.data.tables import look_up, rollable
+from rules.data.tables import look_up
 from rules.engine.reports import InForce
 from rules.engine.resolution import Resolution
 from rules.engine.rewards import wreck
@@ -19,24 +19,7 @@ VAULT_CREDITS = 250
 TurfShift = Callable[[Resolution, str, int, str], None]
 
 
-def draw(resolution: Resolution, count: int) -> list[str]:
-    """A result that is hidden or in force is rolled again, and so is a second call for more."""
-    left = {row.slug for row in rollable(resolution.rules.events)} - {
-        e.slug for e in resolution.events
-    }
-    count = min(count, len(left))
-    drawn: list[str] = []
-    while len(drawn) < count:
-        roll = resolution.roll(None, "event", "D66", "Campaign event")
-        if roll is None:
-            break
-        if (slug := look_up(resolution.rules.events, roll).slug) in left:
-            left.remove(slug)
-            drawn.append(slug)
-    return drawn
-
-
-def begin(resolution: Resolution, slug: str, shift_turf: TurfShift = turf.shift) -> InForce:
+def begin(resolution: Resolution, slug: str, shift_turf: TurfShift) -> InForce:
     event, state = resolution.rules.event[slug], InForce(slug)
     if event.detail and not resolution.rules.table[event.detail].hidden:
         table = resolution.rules.table[event.detail]
@@ -74,12 +57,8 @@ def _feud(resolution: Resolution, event: Event, state: InForce) -> InForce:
     present = sorted({gang.house for gang in resolution.world.gangs.values()})
     if len(present) < 2:
         return replace(state, detail="There are not two Houses here to feud.")
-    houses: list[str] = []
-    for _ in range(2):
-        among = [house for house in present if house not in houses]
-        if (house := resolution.pick(None, "house", among, "Feuding House")) is None:
-            return state
-        houses.append(house)
+    if (houses := resolution.pick_several(None, "house", present, 2, "Feuding House")) is None:
+        return state
     names = " against ".join(resolution.rules.house[house].name for house in houses)
     return replace(state, houses=tuple(houses), detail=f"The feud: {names}.")
 

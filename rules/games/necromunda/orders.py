@@ -90,8 +90,8 @@ SEQUENCE = (DOC, AFTER, CAPTIVES, NOW, TRADING, BEFORE)
 def carry_out(
     resolution: Resolution,
     order: Order,
-    order_types: Mapping[str, OrderType] = ORDER_TYPES,
-    reconcile: Callable[[Resolution], None] = lambda resolution: None,
+    order_types: Mapping[str, OrderType],
+    reconcile: Callable[[Resolution], None],
 ) -> Resolution:
     def tidy(own: Resolution, gang: str) -> None:
         reconcile(own)
@@ -115,7 +115,7 @@ def with_blocked_reason(
     """Neither tidying up nor a warning can refuse an order, so the trial does without them."""
     if (known := order_types.get(available.verb)) and known.works_if_offered:
         return available
-    trial = partial(order_handling.carry_out, order_types=order_types, then=lambda own, gang: None)
+    trial = partial(order_handling.carry_out, order_types=order_types)
     return order_handling.with_blocked_reason(resolution, gang, available, trial)
 
 
@@ -123,9 +123,9 @@ def pressing(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
     """The decisions that the gang must make. Each has a default, used when it is not answered."""
 
     def available(
-        order_slug: str, detail: str, subject: str = "", label: str = "Decide"
+        verb: str, detail: str, subject: str = "", label: str = "Decide"
     ) -> AvailableOrder:
-        return AvailableOrder(order_slug, label, subject, detail, NOW, pressing=True)
+        return AvailableOrder(verb, label, subject, detail, NOW, pressing=True)
 
     for patient in injuries.patients(resolution, gang) if resolution[gang].has_roster else ():
         detail = f"{patient.name} will die without the Doc."

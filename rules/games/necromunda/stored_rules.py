@@ -30,25 +30,20 @@ def _scenario(stored: object, built_in: list[Data]) -> object:
             role: _filled(crew, current["crews"].get(role, {}), ("secret",))
             for role, crew in crews.items()
         }
-    if isinstance(awards := stored.get("experience"), list):
-        scenario["experience"] = [
-            _filled(award, _same(award, current["experience"], "why", "to"), AWARDS)
-            for award in awards
-        ]
     # These formulas may read other answers, so they suit only the questions they were written for.
     questions, known = stored.get("questions"), current.get("questions", [])
-    if isinstance(questions, list):
-        twins = [_same(question, known, "key", "kind") for question in questions]
-        if twins == known:
-            scenario["questions"] = [
-                _filled(question, twin, ("from_casualties", "settled"))
-                for question, twin in zip(questions, twins, strict=True)
-            ]
-            if isinstance(awards, list):
-                scenario["experience"] = [
-                    _filled(award, _same(award, current["experience"], "why", "to"), ("by_freed",))
-                    for award in scenario["experience"]
-                ]
+    of_awards: tuple[str, ...] = AWARDS
+    if isinstance(questions, list) and [_same(q, known, "key", "kind") for q in questions] == known:
+        scenario["questions"] = [
+            _filled(question, twin, ("from_casualties", "settled"))
+            for question, twin in zip(questions, known, strict=True)
+        ]
+        of_awards += ("by_freed",)
+    if isinstance(awards := stored.get("experience"), list):
+        scenario["experience"] = [
+            _filled(award, _same(award, current["experience"], "why", "to"), of_awards)
+            for award in awards
+        ]
     return scenario
 
 

@@ -19,8 +19,8 @@ from rules.editing.glossary import Glossary
 from rules.editing.shapes import sections, shape_of
 from rules.engine.contest import Terms
 from rules.errors import Invalid
+from rules.formats.events import RolledEvents
 from rules.games.catalogue import FORMATS, GAMES, rules_for
-from rules.games.necromunda import events
 from rules.games.necromunda.territory import turf
 from tests.rules.games.necromunda import test_orders_at_random as orders
 from tests.support.benches.base import RulesBench
@@ -168,7 +168,7 @@ def bench_with(rules, monkeypatch):
 def test_a_hidden_result_is_rolled_again(monkeypatch):
     bench_with(OWN, monkeypatch)
     bench, drawn = RulesBench(), []
-    bench.do(lambda resolution: drawn.append(events.draw(resolution, 1)), [1, 3, 1, 2])
+    bench.do(lambda resolution: drawn.append(RolledEvents().draw(resolution, 1)), [1, 3, 1, 2])
     assert drawn[-1] == ["famine"]
     bench.do(lambda resolution: turf.discover(resolution, "a", ""), [2, 4, 1, 1])
     assert [place.slug for place in bench.world.held("a", "territory")] == ["chem-pit"]
@@ -181,7 +181,11 @@ def test_a_table_with_every_row_hidden_gives_nothing(monkeypatch):
     }
     bench_with(edit(RULES, hidden), monkeypatch)
     resolution = RulesBench().resolution
-    assert (events.draw(resolution, 1), turf.discover(resolution, "a", ""), resolution.needed) == (
+    assert (
+        RolledEvents().draw(resolution, 1),
+        turf.discover(resolution, "a", ""),
+        resolution.needed,
+    ) == (
         [],
         None,
         [],

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 
+from rules.data.tables import on_offer
 from rules.engine import order_handling, stated_figures
 from rules.engine.asking import Asker
 from rules.engine.contest import Terms, WalkOver
@@ -10,7 +11,7 @@ from rules.engine.facts import Facts
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Report, Result
 from rules.engine.resolution import Problem, Resolution
-from rules.engine.state import RECORD, GangState, tally
+from rules.engine.state import RECORD, TERRITORY, GangState, tally
 from rules.formats.format import Format
 from rules.formats.game import Game
 from rules.formats.labels import Labels
@@ -64,10 +65,11 @@ class CitiesFormat(Format):
     stakes = Stakes("In this game the report's own questions say which properties change hands.")
     draws: CitiesDraws
     map = Map()
+    post_battle = orders.SEQUENCE
+    optional_orders = staticmethod(orders.optional)
 
     def __init__(self) -> None:
         self.order_types = orders.order_types(self.scores_income)
-        self.post_battle = orders.SEQUENCE
 
     def why_out(self, gang: GangState) -> str:
         return f"{gang.name} have dissolved." if gang[DISSOLVED] else ""
@@ -95,7 +97,7 @@ class CitiesFormat(Format):
     def prepare(
         self, resolution: Resolution, terms: Terms, answers: Mapping[str, object]
     ) -> BattlePlan:
-        offered = {each.slug: each.name for each in resolution.rules.scenarios if not each.hidden}
+        offered = {each.slug: each.name for each in on_offer(resolution.rules.scenarios)}
         slug = terms.scenario or Asker(resolution, answers).choice("scenario", "Scenario", offered)
         scenario = rules_of(resolution).battle[slug]
         plan = BattlePlan([(scenario.name, [scenario.summary])], scenario=slug, is_complete=True)
@@ -113,7 +115,7 @@ class CitiesFormat(Format):
                 lines.append(f"{sum(each.heads for each in crew)} models, with the Hangarounds.")
             if crew and scenario.counts_value:
                 lines.append(f"Gang Value {sum(map(value_of, crew))}.")
-            if places := estates.held(resolution, gang):
+            if places := resolution.world.held(gang, TERRITORY):
                 lines.append(f"Holds {', '.join(place.name for place in places)}.")
             if lines:
                 plan.steps.append((resolution[gang].name, lines))
@@ -216,9 +218,6 @@ class CitiesFormat(Format):
 
     def pressing_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         return list(orders.pressing(resolution, gang))
-
-    def available_orders(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
-        return [*self.pressing_orders(resolution, gang), *orders.optional(resolution, gang)]
 
     def close_cycle(
         self, resolution: Resolution, gained: Mapping[str, Mapping[str, int]], coming: str

@@ -12,7 +12,8 @@ from rules.formats.programmes import Entrant, Fixture, Programme, Round
 from rules.games.cities_of_death import wagers
 from rules.games.cities_of_death.formats import rounds
 from rules.games.cities_of_death.formats.base import COLUMNS
-from rules.games.cities_of_death.formats.ranked import Ranked, RankedDraws, RankedStandings
+from rules.games.cities_of_death.formats.draws import CitiesDraws
+from rules.games.cities_of_death.formats.ranked import Ranked, RankedStandings
 from rules.games.cities_of_death.formats.rounds import THROUGH, Table
 from rules.pairing import brackets
 
@@ -65,7 +66,7 @@ class BracketCalendar(Calendar):
         return self.schedule(max([len(schedule), *ends]))
 
 
-class BracketDraws(RankedDraws):
+class BracketDraws(CitiesDraws):
     pot_per_table = 2
 
     def tables(self, resolution: Resolution) -> Sequence[Table]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from rules.engine.contest import Honour
+from rules.engine.contest import Honour, leaders
 from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
 from rules.engine.state import GangState, tally
@@ -13,7 +13,8 @@ from rules.formats.programmes import Programme, Round
 from rules.games.cities_of_death import wagers
 from rules.games.cities_of_death.formats import rounds
 from rules.games.cities_of_death.formats.base import COLUMNS
-from rules.games.cities_of_death.formats.ranked import Ranked, RankedDraws, RankedStandings
+from rules.games.cities_of_death.formats.draws import CitiesDraws
+from rules.games.cities_of_death.formats.ranked import Ranked, RankedStandings
 from rules.games.cities_of_death.formats.rounds import Table
 from rules.pairing import round_robins
 
@@ -59,7 +60,7 @@ class LeagueCalendar(Calendar):
         return self.schedule(played + round_robins.length(max(sizes.values(), default=0)))
 
 
-class LeagueDraws(RankedDraws):
+class LeagueDraws(CitiesDraws):
     pot_per_table = 1
     pot_text = "Each gang names a property of the other's. The third is {}."
 
@@ -93,6 +94,10 @@ class LeagueDraws(RankedDraws):
             resolution.cycle,
             rounds.drawable(resolution, ["pitched"] if is_early else ["pitched", "asymmetric"]),
         )
+
+    def role_picker(self, resolution: Resolution, gangs: Sequence[str]) -> str:
+        behind = leaders((resolution[gang] for gang in gangs), lambda gang: -gang["points"])
+        return behind[0].key if len(behind) == 1 else ""
 
     def programmes(self, resolution: Resolution) -> list[Programme]:
         gangs, scenarios, found = resolution.world.gangs.values(), rounds.scenarios(resolution), []

@@ -177,9 +177,4 @@ class Race(ToTwoThousand):
     def after_change(self, resolution: Resolution, gang: str) -> None:
         super().after_change(resolution, gang)
         if resolution[gang][DISSOLVED]:
-            resolution.adjust(
-                gang,
-                "points",
-                -resolution[gang]["points"],
-                "dissolved: retire it, and found another",
-            )
+            resolution.set_counter(gang, "points", 0, "dissolved: retire it, and found another")

@@ -1,6 +1,6 @@
 """What Elimination and the League share: only the drawn games make a gang's record."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from rules.engine.contest import Honour, leaders
 from rules.engine.reports import Report, Result
@@ -9,7 +9,6 @@ from rules.engine.state import GangState
 from rules.games.cities_of_death.content import rules_of
 from rules.games.cities_of_death.formats import rounds
 from rules.games.cities_of_death.formats.base import CitiesFormat, CitiesStandings
-from rules.games.cities_of_death.formats.draws import CitiesDraws
 
 LETTERS_SHOWN = 8
 
@@ -32,12 +31,6 @@ class RankedStandings(CitiesStandings):
         )
         detail = f"Points {best[0]['points']}" + (f": {record}" if len(best) == 1 else "")
         return Honour(title, tuple(gang.key for gang in best), detail, zone)
-
-
-class RankedDraws(CitiesDraws):
-    def role_picker(self, resolution: Resolution, gangs: Sequence[str]) -> str:
-        behind = leaders((resolution[gang] for gang in gangs), lambda gang: -gang["points"])
-        return behind[0].key if len(behind) == 1 else ""
 
 
 class Ranked(CitiesFormat):

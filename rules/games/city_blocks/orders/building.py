@@ -8,7 +8,7 @@ from rules.engine.questions import joined
 from rules.engine.resolution import Resolution
 from rules.engine.state import HoldingState
 from rules.games.city_blocks import entries
-from rules.games.city_blocks.board import grid, premises
+from rules.games.city_blocks.board import grid, knowledge, premises
 from rules.games.city_blocks.board.grid import BUSINESS
 from rules.games.city_blocks.content import Business, rules_of
 from rules.games.city_blocks.orders import commands, plans
@@ -58,7 +58,7 @@ def foreseen_objection(resolution: Resolution, gang: str, block: str, kind: Busi
         return "You have ordered one already."
     there = [premises.kind(resolution, each) for each in premises.owned(resolution, gang, block)]
     there += [other for at, other in planned if at == block]
-    if entries.marks(resolution, None, "mall", block) and kind.plots:
+    if entries.marks(resolution, None, knowledge.MALL, block) and kind.plots:
         return f"A mall fills {grid.label(block)}."
     return objection(resolution, gang, block, kind, there)
 

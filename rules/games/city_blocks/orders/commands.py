@@ -22,10 +22,6 @@ LARGEST_SUM = 1_000_000
 OUTNUMBERED = "Mercenaries may not outnumber your own people in a block."
 
 
-def _nothing(context: OrderContext, block: str, unit: Unit) -> Details:
-    return {}
-
-
 @dataclass(frozen=True)
 class Action:
     title: str
@@ -37,7 +33,8 @@ class Action:
     picks_stance: bool = True
     alone: bool = False
     """One figure is enough."""
-    details: Callable[[OrderContext, str, Unit], Details] = _nothing
+    details: Callable[[OrderContext, str, Unit], Details] | None = None
+    """Asks what else the order needs, and returns it as the plan's fields."""
     shrinks: bool = True
     """It still makes sense when some of its unit are given other orders."""
 
@@ -155,13 +152,19 @@ def _borrow(context: OrderContext, block: str, unit: Unit) -> Details:
     }
 
 
-def _at_fixer(title: str, text: str, details: Any = _nothing, alone: bool = False) -> Action:
-    return Action(title, text, (FIXER,), True, NEUTRAL, False, alone, details, shrinks=not alone)
+def _at_fixer(title: str, text: str, details: Any = None, alone: bool = False) -> Action:
+    return Action(
+        title, text, (FIXER,), picks_stance=False, alone=alone, details=details, shrinks=not alone
+    )
 
 
 ACTIONS = {
-    RUN: Action("Run businesses", "They earn only while run.", (STREET,), False, details=_run),
-    "patrol": Action("Patrol", "Stay, with a stance.", (), False, AGGRESSIVE, alone=True),
+    RUN: Action(
+        "Run businesses", "They earn only while run.", (STREET,), travels=False, details=_run
+    ),
+    "patrol": Action(
+        "Patrol", "Stay, with a stance.", travels=False, stance=AGGRESSIVE, alone=True
+    ),
     "move": Action("Move", "Go there, with a stance."),
     ATTACK: Action(
         "Attack",
@@ -171,12 +174,27 @@ ACTIONS = {
         picks_stance=False,
         details=_attack,
     ),
-    "search": Action("Search", "Look for unguarded businesses.", (STREET,), False, details=_search),
-    "plan-attack": Action("Plan an attack", "Act first when next you attack.", (), False),
+    "search": Action(
+        "Search", "Look for unguarded businesses.", (STREET,), travels=False, details=_search
+    ),
+    "plan-attack": Action("Plan an attack", "Act first when next you attack.", travels=False),
     STEAL: Action("Steal a car", "Go, and drive it home.", (STREET,)),
-    "mug": Action("Mug", "A die of dollars each.", (PARK,), True, AGGRESSIVE, False, True, _mug),
+    "mug": Action(
+        "Mug",
+        "A die of dollars each.",
+        (PARK,),
+        stance=AGGRESSIVE,
+        picks_stance=False,
+        alone=True,
+        details=_mug,
+    ),
     "rob": Action(
-        "Rob", "Fight its guards.", (BANK, GUN_SHOP), True, AGGRESSIVE, False, details=_rob
+        "Rob",
+        "Fight its guards.",
+        (BANK, GUN_SHOP),
+        stance=AGGRESSIVE,
+        picks_stance=False,
+        details=_rob,
     ),
     "train": Action(
         "Train",
@@ -194,18 +212,12 @@ ACTIONS = {
 }
 
 
-def _reach(resolution: Resolution, verb: str) -> int:
-    rules = rules_of(resolution)
-    return (
-        rules.crime.car_reach
-        if verb == STEAL
-        else (rules.city.reach if ACTIONS[verb].travels else 0)
-    )
-
-
 def within_reach(resolution: Resolution, gang: str, verb: str, block: str) -> Unit:
     """The nearest first. Nobody moves to where they are, or steals a car there."""
-    nearest, reach = (1 if verb in ("move", STEAL) else 0), _reach(resolution, verb)
+    rules, nearest = rules_of(resolution), 1 if verb in ("move", STEAL) else 0
+    reach = (
+        rules.crime.car_reach if verb == STEAL else rules.city.reach if ACTIONS[verb].travels else 0
+    )
     placed = [each for each in people.free(resolution, gang) if each.text("block")]
     apart = {each.key: grid.distance(resolution, each.text("block"), block) for each in placed}
     found = [each for each in placed if nearest <= apart[each.key] <= reach]
@@ -331,4 +343,5 @@ def command(context: OrderContext) -> None:
     if _spare_mercenaries(resolution, gang, verb, block, unit):
         context.rule(OUTNUMBERED)
     _release(resolution, gang, unit)
-    send(context, verb, block, unit, stance, **action.details(context, block, unit))
+    details = action.details(context, block, unit) if action.details else {}
+    send(context, verb, block, unit, stance, **details)

@@ -8,7 +8,7 @@ from rules.engine.questions import joined
 from rules.engine.resolution import Resolution
 from rules.engine.state import ITEM, MARK, HoldingState
 from rules.games.city_blocks import entries
-from rules.games.city_blocks.board import grid, premises
+from rules.games.city_blocks.board import grid, knowledge, premises
 from rules.games.city_blocks.content import rules_of
 from rules.games.city_blocks.orders import commands, plans
 from rules.games.city_blocks.orders.commands import LARGEST_SUM
@@ -18,7 +18,7 @@ LOAN = "loan"
 
 
 def _ask_amount(
-    context: OrderContext, label: str, default: int, most: int = LARGEST_SUM, hint: str = ""
+    context: OrderContext, label: str, default: int, most: int = LARGEST_SUM, *, hint: str
 ) -> int:
     default = max(1, min(default, most))
     return context.ask.number("amount", label, default, least=1, most=most, hint=hint)
@@ -48,7 +48,7 @@ def repay(context: OrderContext) -> None:
     plans.withdraw(resolution, earlier)
     owed, least = loan.count("owed"), least_payment(resolution, loan)
     amount = _ask_amount(
-        context, "Repay", least, owed, f"You owe ${owed:,}, and ${least:,} is due."
+        context, "Repay", least, owed, hint=f"You owe ${owed:,}, and ${least:,} is due."
     )
     plans.give(context, f"Repay ${amount:,} to the fixer", amount, loan=loan.key)
 
@@ -65,7 +65,7 @@ def resolve_repayment(resolution: Resolution, gang: str, plan: HoldingState) -> 
 
 def other_gang(context: OrderContext, label: str) -> tuple[str, str]:
     """Ask for another gang, from the public list. Return its key and its name."""
-    listed = entries.marks(context.resolution, None, "gang")
+    listed = entries.marks(context.resolution, None, knowledge.GANG)
     options = {m.text("whom"): m.name for m in listed if m.text("whom") != context.gang}
     whom = context.ask.choice("whom", label, context.need(options, "There is no other gang."))
     return whom, options[whom]

@@ -23,13 +23,13 @@ STANCES = {
 RUN, ATTACK, STEAL = "run", "attack", "steal-car"
 
 
-def of(resolution: Resolution, gang: str, *order_types: str, block: str = "") -> list[HoldingState]:
+def of(resolution: Resolution, gang: str, *verbs: str, block: str = "") -> list[HoldingState]:
     """This turn's orders, sorted by content so that it never matters when they were given."""
     found = [
         plan
         for plan in resolution.world.held(gang, PLAN)
         if plan.count("turn") == resolution.cycle
-        and (not order_types or plan.slug in order_types)
+        and (not verbs or plan.slug in verbs)
         and block in ("", plan.text("block"))
     ]
     return sorted(found, key=lambda p: (p.slug, sorted((k, str(v)) for k, v in p.fields.items())))

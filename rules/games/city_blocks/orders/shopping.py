@@ -42,11 +42,6 @@ def _buy_now_or_later(context: OrderContext, text: str, cost: int, **fields: Any
             )
 
 
-def _where(context: OrderContext, label: str, among: list[str]) -> str:
-    options = {block: grid.label(block) for block in among if block}
-    return context.ask.choice("block", label, options, minor=True) if options else ""
-
-
 def recruit_price(resolution: Resolution, skill: str) -> int:
     rules = rules_of(resolution)
     if skill in ("", RANDOM):
@@ -63,7 +58,8 @@ def hire(context: OrderContext) -> None:
         grid.home(resolution, gang),
         *(each.text("block") for each in people.free(resolution, gang)),
     ]
-    block = _where(context, "Joins in", held)
+    blocks = {block: grid.label(block) for block in held if block}
+    block = context.ask.choice("block", "Joins in", blocks, minor=True) if blocks else ""
     cost = people.price(resolution, gang, recruit_price(resolution, skill), "recruits")
     _buy_now_or_later(context, f"Hire {name}", cost, called=name, skill=skill, block=block)
 

@@ -24,6 +24,10 @@ def advance_prices(resolution: Resolution, figure: HoldingState) -> dict[str, in
     return ({"skill": step} if people.learnable(resolution, figure) else {}) | prices
 
 
+def can_advance(resolution: Resolution, figure: HoldingState) -> bool:
+    return figure.count("xp") >= min(advance_prices(resolution, figure).values())
+
+
 def advance(context: OrderContext) -> None:
     resolution, figure = context.resolution, context.subject(FIGHTER)
     context.need(not figure.text("fate"), f"{figure.name} is gone.")

@@ -1,12 +1,10 @@
 """A roster as the pages show it."""
 
 from rules.data.tables import on_offer
-from rules.engine.fighters import carried
-from rules.engine.named_fighters import serving
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER, ITEM, HoldingState
-from rules.formats.rosters import Card, Gear, OrdersBySection, Roster, Rosters, Stat
+from rules.formats.rosters import Card, Gear, OrdersBySection, Roster, Rosters, Stat, common_fields
 from rules.games.city_blocks import entries
 from rules.games.city_blocks.board import grid
 from rules.games.city_blocks.content import rules_of
@@ -87,11 +85,9 @@ def _card(resolution: Resolution, figure: HoldingState) -> Card:
         [f"in {grid.label(figure.text('block'))}"] if figure.text("block") and not condition else []
     )
     return Card(
-        key=figure.key,
-        name=figure.name,
+        **common_fields(figure),
         role=" · ".join([figure.slug.capitalize(), *where]),
         cost=figure.count("worth") + sum(item.count("value") for item in held),
-        xp=figure.count("xp"),
         status=status,
         condition=condition,
         stats=[Stat(*names, *value) for names, value in zip(STATS.items(), values, strict=True)],
@@ -101,11 +97,7 @@ def _card(resolution: Resolution, figure: HoldingState) -> Card:
             for skill, level in figure.tallies("skill").items()
         ],
         injuries=[people.WOUNDS[wound] for wound, count in wounds.items() for _ in range(count)],
-        advancements=figure.count("advancements"),
-        battles=figure.count("battles"),
-        takedowns=figure.count("takedowns"),
         notes=figure.text("notes") or (hired.kit if hired else ""),
-        is_gone=bool(figure.text("fate")),
         can_shop=people.is_free(figure) and not hired,
     )
 
@@ -118,12 +110,6 @@ class Cards(Rosters):
     is_required = True
     weapon_columns = ("Weapon", "Short", "Medium", "Long", "ROF", "Ammo", "Notes")
 
-    def leaders(self, resolution: Resolution, gang: str) -> list[str]:
-        return [each.key for each in serving(resolution.world, gang) if each.slug == LEADER]
-
-    def step_down(self, resolution: Resolution, key: str) -> None:
-        resolution.set(key, "slug", GANGER, "serves under the new Leader")
-
     def roster(self, resolution: Resolution, gang: str) -> Roster:
         everyone = sorted(
             resolution.world.held(gang, FIGHTER), key=lambda each: each.slug != LEADER
@@ -134,9 +120,8 @@ class Cards(Rosters):
             if f.slug != MERCENARY or f.text("fate") != people.LEFT
         ]
         return Roster(
-            fighters=[card for card in cards if not card.is_gone],
-            gone=[card for card in cards if card.is_gone],
-            stash=[_gear(resolution, i) for i in carried(resolution, gang)],
+            cards=cards,
+            stash=[_gear(resolution, i) for i in resolution.world.gear(gang)],
             is_founding=shopping.is_founding(resolution, gang),
             advice=[(bool(resolution.world.held(gang, ITEM)), "Something to fight with")],
             extras=[mark.name for mark in entries.marks(resolution, gang, courts.FAVOUR)],
@@ -202,16 +187,11 @@ class Cards(Rosters):
 
     def fighter_orders(self, resolution: Resolution, fighter: str) -> list[AvailableOrder]:
         figure = resolution.world.holdings[fighter]
-        can_advance = figure.count("xp") >= min(types.advance_prices(resolution, figure).values())
         offered = {
-            "advance": can_advance,
+            "advance": types.can_advance(resolution, figure),
             courts.DEFEND: courts.is_due(figure) and not figure.count("appealing"),
             "heir": figure.slug == GANGER and not figure.count("heir"),
             "dismiss": figure.slug == GANGER or figure.count("retained"),
         }
-        order_types = [
-            verb for verb, is_open in offered.items() if is_open and not figure.text("fate")
-        ]
-        return [
-            AvailableOrder(verb, types.ORDER_TYPES[verb].title, fighter) for verb in order_types
-        ]
+        verbs = [verb for verb, is_open in offered.items() if is_open and not figure.text("fate")]
+        return [AvailableOrder(verb, types.ORDER_TYPES[verb].title, fighter) for verb in verbs]

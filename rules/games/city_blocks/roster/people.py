@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from rules.data.tables import on_offer
-from rules.engine.fighters import carried
 from rules.engine.named_fighters import serving
 from rules.engine.resolution import Resolution
 from rules.engine.state import DEAD, FIGHTER, HoldingState, tally
@@ -52,7 +51,7 @@ def leader(resolution: Resolution, gang: str) -> HoldingState | None:
 
 
 def gear(resolution: Resolution, figure: HoldingState) -> list[HoldingState]:
-    return carried(resolution, figure.gang or "", figure.key)
+    return resolution.world.gear(figure.gang or "", figure.key)
 
 
 def fame_bonus(resolution: Resolution, among: Iterable[HoldingState]) -> int:

@@ -99,10 +99,10 @@ def _hold_trial(ask: Asker, gang: str, figure: HoldingState, against: int) -> No
         resolution.note(gang, f"{figure.name} is cleared of {entries.lower(charge.name)}.")
         resolution.set(key, "appealed", is_appeal or figure.count("appealed"))
     else:
-        _sentence(ask, gang, figure, who)
+        _sentence(ask, figure, who)
 
 
-def _sentence(ask: Asker, gang: str, figure: HoldingState, who: str) -> None:
+def _sentence(ask: Asker, figure: HoldingState, who: str) -> None:
     resolution, key = ask.resolution, f"sentence.{figure.key}"
     gap = rules_of(resolution).gap["sentence"]
     found = known(consult(ask, gap, key, f"The sentence of {who}", can_lose=False, minor=True))

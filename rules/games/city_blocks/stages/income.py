@@ -103,7 +103,7 @@ def run(ask: Asker) -> None:
         _end_turn_for_people(resolution, gang)
         _end_turn_for_businesses(resolution, gang)
         _crown(resolution, gang)
-        resolution.adjust(gang, ENDED, resolution[gang][PLAYED] - resolution[gang][ENDED], "a turn")
+        resolution.set_counter(gang, ENDED, resolution[gang][PLAYED], "a turn")
     for gang in sorted(resolution.world.gangs):
         for spent in (*plans.of(resolution, gang), *resolution.world.held(gang, meetings.CLASH)):
             entries.drop(resolution, spent)

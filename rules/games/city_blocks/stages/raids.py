@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from rules.dice import parse
 from rules.engine.asking import Asker
-from rules.engine.fighters import carried
 from rules.engine.gaps import consult
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import known
@@ -104,7 +103,7 @@ def _loot(ask: Asker, gang: str, business: HoldingState, hands: int) -> None:
         cash = -resolution.set_counter(owner, "credits", 0, f"stolen from the {title}")
         resolution.adjust(gang, "credits", cash, f"found in the {title}")
     if is_hq and hands > 1:
-        for item in carried(resolution, owner):
+        for item in resolution.world.gear(owner):
             entries.drop(resolution, item, "stolen from the headquarters")
             equipment.acquire(resolution, gang, item, "", "looted")
 

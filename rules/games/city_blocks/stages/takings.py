@@ -25,7 +25,8 @@ CAUGHT_ON, LOST_ON = 2, 3
 class Takings:
     resolution: Resolution
     gang: str
-    entries: list[tuple[int, str]] = field(default_factory=list)
+    sums: list[tuple[int, str]] = field(default_factory=list)
+    """What is to be entered, each with its reason."""
     laundered: str = ""
     """The block where money is laundered this turn."""
     patronised: str = ""
@@ -264,7 +265,7 @@ class Takings:
         if host.count("repairs") and not self._order(business).count("abandon") and net > 0:
             resolution.note(self.gang, f"{title}{event}. Its ${net - tax:,} goes on repairs.")
         elif net:
-            self.entries += [(net, title + event), (-tax, f"{title}: tax")]
+            self.sums += [(net, title + event), (-tax, f"{title}: tax")]
         else:
             resolution.note(self.gang, f"{title}{event}. It earns nothing.")
         if not is_idle:
@@ -286,7 +287,7 @@ class Takings:
                 with entries.step():
                     self._run(each)
         # Gains come first, so that a loss is not forgiven for want of cash.
-        for amount, reason in sorted(self.entries, key=lambda entry: entry[0] < 0):
+        for amount, reason in sorted(self.sums, key=lambda entry: entry[0] < 0):
             resolution.adjust(gang, "credits", amount, reason)
         for each in (
             b for b in premises.opened(resolution, gang) if b.count("repairs") and self._staff(b)

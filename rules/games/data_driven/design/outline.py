@@ -1,21 +1,17 @@
 """A campaign's rules in plain sentences."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from rules.data.tables import Named, on_offer
 from rules.dice import parse
 from rules.editing.glossary import Glossary
+from rules.engine.changes import in_words
 from rules.formats.design import Sentence, Topic
 from rules.games.data_driven.clauses import Boon, Counter, Grant, Payment, Phase, Triumph
 from rules.games.data_driven.content import CampaignRules
 
 KEPT_BY_TURFBOOK = ("wins", "draws", "losses")
-
-
-def _listed(words: Iterable[str], joint: str = "and") -> str:
-    *first, last = [*words] or [""]
-    return f"{', '.join(first)} {joint} {last}" if first else last
 
 
 def _lower(text: str) -> str:
@@ -38,7 +34,12 @@ class Outline:
     def topics(self) -> list[Topic]:
         rules = self.rules
         places = [
-            _about(place, place.text, *self._road(place.joins), *map(self._boon, place.boons))
+            _about(
+                place,
+                place.text,
+                f"It joins {in_words(place.joins)}" if place.joins else "",
+                *map(self._boon, place.boons),
+            )
             for place in on_offer(rules.territories)
         ]
         questions = [
@@ -64,8 +65,8 @@ class Outline:
         ]
         phases = list(self._phases())
         run = ", then ".join(each.name for each in phases)
-        types = _listed(house.name for house in on_offer(rules.houses))
-        scenarios = _listed(scenario.name for scenario in on_offer(rules.scenarios))
+        types = in_words(house.name for house in on_offer(rules.houses))
+        scenarios = in_words(scenario.name for scenario in on_offer(rules.scenarios))
         return [
             Topic("phases", phases),
             *([Topic("phase-order", [Sentence(f"{run}.")])] if len(phases) > 1 else []),
@@ -103,7 +104,7 @@ class Outline:
 
     def _times(self, formula: str) -> str:
         terms = [self._words("multiples", term.strip()) for term in formula.split("+")]
-        return _listed(terms) if all(terms) else f"times “{formula}”"
+        return in_words(terms) if all(terms) else f"times “{formula}”"
 
     def _grant(self, grant: Grant) -> str:
         rules, kinds = self.rules, {**self.rules.house, **self.rules.allegiance}
@@ -126,7 +127,7 @@ class Outline:
             parts.insert(1, self._times(grant.per))
         for word, slugs in (("if it is", grant.only_for), ("unless it is", grant.not_for)):
             if slugs:
-                parts.append(f"{word} {_listed((kinds[slug].name for slug in slugs), 'or')}")
+                parts.append(f"{word} {in_words((kinds[slug].name for slug in slugs), 'or')}")
         return ", ".join(filter(None, parts))
 
     def _boon(self, boon: Boon) -> str:
@@ -138,12 +139,9 @@ class Outline:
         return f"{moment}, its holder {self._grant(boon)}"
 
     def _payment(self, payment: Payment) -> str:
-        during = _listed((self.rules.event[slug].name for slug in payment.during), "or")
+        during = in_words((self.rules.event[slug].name for slug in payment.during), "or")
         moment = self._words("moments", payment.at) + (f" in {during}" if during else "")
         return f"{moment}, a gang {self._grant(payment)}"
-
-    def _road(self, ends: Sequence[str]) -> list[str]:
-        return [f"It joins {_listed(ends)}"] if ends else []
 
     def _phases(self) -> Iterator[Sentence]:
         first = 1
@@ -166,7 +164,7 @@ class Outline:
 
     def _counters(self) -> Iterator[Sentence]:
         counters = [c for c in on_offer(self.rules.counters) if c.slug not in KEPT_BY_TURFBOOK]
-        yield Sentence(f"Each gang keeps {_listed(each.name for each in counters)}.")
+        yield Sentence(f"Each gang keeps {in_words(each.name for each in counters)}.")
         for counter in counters:
             if parts := list(self._counter(counter)):
                 yield _about(counter, *parts)
@@ -182,7 +180,7 @@ class Outline:
     def _deal(self) -> Iterator[Sentence]:
         rules, deal = self.rules, self.rules.deal
         if deal.home:
-            home = rules.place(deal.home).name
+            home = rules.place[deal.home].name
             yield Sentence(f"Each gang has its own {home}, which is never staked.")
         if deal.each_holds:
             yield Sentence(f"Each gang is dealt {deal.each_holds} at the start.")
@@ -214,12 +212,12 @@ class Outline:
 
     def _sets(self) -> Iterator[Sentence]:
         for linked in on_offer(self.rules.sets):
-            names = _listed(self.rules.territory[slug].name for slug in linked.territories)
+            names = in_words(self.rules.territory[slug].name for slug in linked.territories)
             some = f"any {linked.least} of " if linked.least else ""
             yield _about(
                 linked,
                 f"Hold {some}{names}" if names else "",
-                f"Hold roads that connect {_listed(linked.joins)}" if linked.joins else "",
+                f"Hold roads that connect {in_words(linked.joins)}" if linked.joins else "",
                 *map(self._boon, linked.boons),
             )
 

@@ -100,7 +100,7 @@ class Season:
         """A second Bullet Den is called Bullet Den 2, and is counted with the first."""
         for place in self.world.places:
             if text == place.name or text.startswith((f"{place.name},", f"{place.name}:")):
-                return self.rules.place(place.slug).name + text.removeprefix(place.name)
+                return self.rules.place[place.slug].name + text.removeprefix(place.name)
         return text
 
     def _answered(self, step: Callable[[Answers, Resolution], object]) -> None:

@@ -19,7 +19,6 @@ class AvailableJob:
     job: Job
     place: HoldingState | None
     hands: list[Fighter]
-    most: int
 
 
 def available_jobs(resolution: Resolution, gang: str) -> dict[str, AvailableJob]:
@@ -40,7 +39,7 @@ def available_jobs(resolution: Resolution, gang: str) -> dict[str, AvailableJob]
             if not (captive.perk("cannot_work") or captive[tally("worked", resolution.cycle)]):
                 hands.append(captive)
         if hands or not job.by:
-            found[key] = AvailableJob(job, place, hands, job.most)
+            found[key] = AvailableJob(job, place, hands)
     return found
 
 
@@ -48,9 +47,9 @@ def _spare_hands(resolution: Resolution, gang: str, offered: AvailableJob) -> li
     """All who could do the job, except the last of those who are needed as escorts."""
     spare = injuries.spare_actions(resolution, gang)
     if spare is None or jobs.allowance_used(offered.job, offered.place) != "action":
-        return offered.hands[: offered.most]
+        return offered.hands[: offered.job.most]
     escorts = [each for each in offered.hands if each in injuries.escorts(resolution, gang)]
-    return [each for each in offered.hands if each not in escorts[spare:]][: offered.most]
+    return [each for each in offered.hands if each not in escorts[spare:]][: offered.job.most]
 
 
 def work(context: OrderContext) -> None:
@@ -58,7 +57,7 @@ def work(context: OrderContext) -> None:
     offered = context.need(
         available_jobs(resolution, gang).get(key), "That work is not open to the gang now."
     )
-    job, place, most = offered.job, offered.place, offered.most
+    job, place, most = offered.job, offered.place, offered.job.most
     hands: list[Fighter | None]
     nobody = "Choose who does it."
     if job.by:

@@ -13,14 +13,14 @@ MOST_DEAD = 30
 
 
 def best_claim(
-    resolution: Resolution, rivals: list[str], musters: dict[str, Participants]
+    resolution: Resolution, rivals: list[str], participants: dict[str, Participants]
 ) -> tuple[str, int]:
     """Which of these gangs collects on a dead enemy, and what percentage. The first wins a tie."""
 
     def share(gang: str) -> int:
         if resolution.modifier(gang, "no_bounties")[0]:
             return 0
-        crew = musters[gang].crew if gang in musters else []
+        crew = participants[gang].crew if gang in participants else []
         own = gang_list(resolution, gang).perks.get("dead_bounty", 0)
         return max([own, *(each.perk("dead_bounty") for each in crew)])
 
@@ -35,12 +35,14 @@ def begin_battle(resolution: Resolution, gang: str) -> None:
 
 
 def pay_for_summary_dead(
-    resolution: Resolution, facts: Facts, musters: dict[str, Participants]
+    resolution: Resolution, facts: Facts, participants: dict[str, Participants]
 ) -> set[str]:
     """Ask for each summary gang's dead and pay their bounties. Return the gangs that were paid."""
     ask, paid = Asker(resolution, facts.report.answers), set()
-    for side in (side for side in facts.report.sides if side.gang not in musters):
-        claimant, percent = best_claim(resolution, [foe.gang for foe in facts.foes(side)], musters)
+    for side in (side for side in facts.report.sides if side.gang not in participants):
+        claimant, percent = best_claim(
+            resolution, [foe.gang for foe in facts.foes(side)], participants
+        )
         if not claimant:
             continue
         name, key = resolution[side.gang].name, f"dead.{side.gang}"

@@ -66,39 +66,39 @@ class FieldControl:
 def ask_participants(resolution: Resolution, facts: Facts) -> dict[str, Participants]:
     """Casualties are shared answers, which both players confirm. Each gang gives its own crew."""
     report, shared = facts.report, Asker(resolution, facts.report.answers)
-    musters = {}
+    participants = {}
     for side in (side for side in report.sides if resolution[side.gang].has_roster):
         present = fighters.roster(resolution, side.gang)
         fit = [each for each in present if each.status(resolution.cycle) == "active"]
         resting = [each for each in present if each.state.text("recovery")]
-        musters[side.gang] = Participants(
+        participants[side.gang] = Participants(
             side, Asker(resolution, side.aftermath, side.gang), fit, resting
         )
-        _ask_freed(shared, facts, musters[side.gang])
-    for each in musters.values():
-        _ask_losses(shared, each, [foe.gang for foe in facts.foes(each.side)], musters)
+        _ask_freed(shared, facts, participants[side.gang])
+    for each in participants.values():
+        _ask_losses(shared, each, [foe.gang for foe in facts.foes(each.side)], participants)
     if facts.lists_casualties:
-        facts.add_casualties({s.gang: _as_facts(s.gang, musters) for s in report.sides})
-    named = {f for each in musters.values() for pair in each.out.items() for f in pair if f}
-    for each in musters.values():
+        facts.add_casualties({s.gang: _as_facts(s.gang, participants) for s in report.sides})
+    named = {f for each in participants.values() for pair in each.out.items() for f in pair if f}
+    for each in participants.values():
         certain = named | {*each.hurt, *each.unnamed, *each.freed}
         crew = crews.ask(each.own, _crew_rule(facts, each), each.fit, certain, each.prisoners)
         each.crew = [f for f in each.able if f in crew or f in each.freed]
-    return musters
+    return participants
 
 
 def _crew_rule(facts: Facts, side: Participants) -> Crew:
     return for_role(facts.scenario.crews, side.side.attacker)
 
 
-def taken_out_by(gang: str, musters: dict[str, Participants]) -> list[Fighter]:
-    return [f for each in musters.values() for f, by in each.credited.items() if by == gang]
+def taken_out_by(gang: str, participants: dict[str, Participants]) -> list[Fighter]:
+    return [f for each in participants.values() for f, by in each.credited.items() if by == gang]
 
 
-def _as_facts(gang: str, musters: dict[str, Participants]) -> dict[str, Value]:
-    taken = [each.rank for each in taken_out_by(gang, musters)]
+def _as_facts(gang: str, participants: dict[str, Participants]) -> dict[str, Value]:
+    taken = [each.rank for each in taken_out_by(gang, participants)]
     found: dict[str, Value] = {"leaders_taken": taken.count("leader")}
-    if side := musters.get(gang):
+    if side := participants.get(gang):
         out, hurt = [each.rank for each in side.out], [each.rank for each in side.hurt]
         has_leader = any(each.rank == "leader" for each in side.fit)
         found |= {
@@ -113,11 +113,11 @@ def _as_facts(gang: str, musters: dict[str, Participants]) -> dict[str, Value]:
 
 
 def _ask_losses(
-    ask: Asker, side: Participants, foes: list[str], musters: dict[str, Participants]
+    ask: Asker, side: Participants, foes: list[str], participants: dict[str, Participants]
 ) -> None:
     gang, name = side.gang, ask.resolution[side.gang].name
-    enemies = [each for foe in foes if foe in musters for each in musters[foe].able]
-    unknown_foes = [foe for foe in foes if foe not in musters]
+    enemies = [each for foe in foes if foe in participants for each in participants[foe].able]
+    unknown_foes = [foe for foe in foes if foe not in participants]
     for fallen in ask.some(f"out.{gang}", f"Who of {name} went Out of Action?", side.able):
         _ask_killer(ask, side, fallen, enemies, foes, unknown_foes)
     not_out = [each for each in side.able if each not in side.out]
@@ -192,14 +192,14 @@ def _ask_freed(ask: Asker, facts: Facts, side: Participants) -> None:
 
 
 def ask_field(
-    resolution: Resolution, facts: Facts, musters: dict[str, Participants]
+    resolution: Resolution, facts: Facts, participants: dict[str, Participants]
 ) -> FieldControl:
     sides, ask = facts.report.sides, Asker(resolution, facts.report.answers)
     names = {side.gang: resolution[side.gang].name for side in sides}
-    has_casualties = any(each.out or each.hurt for each in musters.values())
+    has_casualties = any(each.out or each.hurt for each in participants.values())
     wiped_out = [
         gang
-        for gang, each in musters.items()
+        for gang, each in participants.items()
         if each.out and len(each.out) >= crews.most_fielded(_crew_rule(facts, each), each.able)
     ]
     if "held_field" in facts.known[sides[0].gang]:
@@ -207,7 +207,7 @@ def ask_field(
             return FieldControl((holders[0],), holders[0])
         # Scenarios that ask this are fought until at most one gang is left.
         default = []
-    elif has_casualties or any(each.unnamed for each in musters.values()):
+    elif has_casualties or any(each.unnamed for each in participants.values()):
         winners = [side.gang for side in sides if side.result == "win"]
         nobody = NEITHER if len(wiped_out) == len(sides) else NOBODY
         several, none = (

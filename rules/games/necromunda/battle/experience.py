@@ -14,13 +14,13 @@ from rules.games.necromunda.roster.fighters import OFFICERS, Fighter
 
 
 def award(
-    resolution: Resolution, facts: Facts, side: Participants, musters: dict[str, Participants]
+    resolution: Resolution, facts: Facts, side: Participants, participants: dict[str, Participants]
 ) -> None:
     name = resolution[side.gang].name
     victims: dict[Fighter, list[str]] = {each: [] for each in side.crew}
     for fighter in side.crew:
         resolution.count(fighter.key, "battles", 1)
-    for other in musters.values():
+    for other in participants.values():
         for fallen, killer in other.out.items():
             if killer and killer.gang == side.gang:
                 victims[killer].append(fallen.rank)
@@ -32,7 +32,7 @@ def award(
     for killer, ranks in victims.items():
         resolution.count(killer.key, "takedowns", len(ranks))
     unnamed = sum(count for count, _ in side.unnamed.values())
-    listed = len(casualties.taken_out_by(side.gang, musters))
+    listed = len(casualties.taken_out_by(side.gang, participants))
     resolution.adjust(side.gang, "takedowns", listed + unnamed, facts.scenario.name)
     for fighter, times in side.own.counted(
         "rallied", f"Who of {name} rallied?", side.crew, minor=True, forgiving=True
@@ -60,14 +60,14 @@ def award(
 
 
 def count_takedowns(
-    resolution: Resolution, facts: Facts, side: SideReport, musters: dict[str, Participants]
+    resolution: Resolution, facts: Facts, side: SideReport, participants: dict[str, Participants]
 ) -> None:
     """For a gang with no roster. It is asked only for casualties that the report cannot list."""
-    listed = len(casualties.taken_out_by(side.gang, musters))
+    listed = len(casualties.taken_out_by(side.gang, participants))
     resolution.adjust(side.gang, "takedowns", listed, facts.scenario.name)
     if not listed:
         stated_figures.count_takedowns(resolution, side.gang, side.aftermath)
-    elif any(foe.gang not in musters for foe in facts.foes(side)):
+    elif any(foe.gang not in participants for foe in facts.foes(side)):
         label = "Enemies taken out of action, from rosters kept on paper"
         stated_figures.count_takedowns(resolution, side.gang, side.aftermath, label)
     elif stated_figures.TAKEDOWNS.key in side.aftermath:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from rules.data.tables import look_up
 from rules.dice import parse
 from rules.engine import order_handling
+from rules.engine.asking import Asker
 from rules.engine.order_handling import OrderContext, OrderType
-from rules.engine.questions import NOBODY, Question
+from rules.engine.questions import NOBODY
 from rules.engine.reports import Order, SideReport
 from rules.engine.resolution import Resolution
 from rules.engine.state import tally
@@ -316,12 +317,13 @@ def settle_critical(resolution: Resolution, side: SideReport) -> None:
         if escorts(resolution, gang):
             label = f"{patient.name} was left critical. Did they see the Doc before this battle?"
             hint = "The fee comes from the credits held before this battle. If not, they died."
-            question = Question(key, label, "flag", 1, hint=hint, gang=gang)
             # Once a roll is stored the choice is fixed, so a high fee cannot be dodged.
             is_rolled = any(
                 resolution.dice_source.peek(gang, f"{key}.{roll}") for roll in ("fee", "doc")
             )
-            goes = bool(resolution.ask(question, side.aftermath, 1 if is_rolled else None))
+            goes = Asker(resolution, side.aftermath, gang).flag(
+                key, label, True, fixed=1 if is_rolled else None, hint=hint
+            )
         answers = {} if goes else {"escort": NOBODY}
         order = Order(
             key, gang, "escort", patient.key, answers, resolution.cycle, tuple(resolution.events)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from rules.data.schema import Job
 from rules.dice import Dice, Faces, parse
+from rules.engine.asking import Asker
 from rules.engine.effects import Count
-from rules.engine.questions import Question
 from rules.engine.resolution import Resolution
 from rules.engine.state import HoldingState
 from rules.games.necromunda.battle import allowances
@@ -114,10 +114,9 @@ def work(
     # Stored dice fix the number of workers, so a bad roll cannot be dodged.
     thrown = resolution.dice_source.peek(gang, key)
     fixed = len(thrown.faces) // dice.count if thrown and dice.count else None
-    question = Question(
-        key, job.ask, "number", 0, most=job.most, hint=job.hint, gang=gang, can_wait=True
+    hands = Asker(resolution, answers, gang).number(
+        key, job.ask, fixed=fixed, most=job.most, hint=job.hint, can_wait=True
     )
-    hands = int(resolution.ask(question, answers, fixed) or 0)
     mishaps = sum(roll_for_work(resolution, gang, job, hands, place) or [])
     if mishaps and job.mishap:
         resolution.note(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rules.data.tables import look_up
 from rules.engine.order_handling import OrderContext
-from rules.engine.questions import NOBODY, Question
+from rules.engine.questions import NOBODY
 from rules.engine.resolution import Resolution
 from rules.engine.state import HoldingState, tally
 from rules.games.necromunda.battle import allowances
@@ -23,7 +23,7 @@ class Dose:
     place: HoldingState
     boon: Special
     kept_for: str
-    """A fighter, `GRAVE` or `NOBODY`."""
+    """A fighter or `GRAVE`. Empty if it is not to be used."""
 
     def suits(self, fighter: Fighter, injury: Injury) -> bool:
         if injury.outcome == "death" and self.boon.rerolls_injury != "any":
@@ -45,24 +45,17 @@ class Mould:
 
     def _ask(self, side: Participants, place: HoldingState, boon: Special) -> str:
         if not side.out:
-            return NOBODY
+            return ""
         grave = "The first Critical Injury" + (" or death" if boon.rerolls_injury == "any" else "")
         options = {GRAVE: grave, NOBODY: "None"} | {each.key: each.name for each in side.out}
-        question = Question(
-            f"mould.{place.key}",
-            f"{place.name}: which Lasting Injury is rolled again?",
-            "choice",
-            GRAVE,
-            options=(*options.items(),),
-            gang=side.gang,
-            minor=True,
-            forgiving=True,
-        )
+        label = f"{place.name}: which Lasting Injury is rolled again?"
         # Once a reroll is stored the choice is fixed, so a bad one cannot be dodged.
         used = (
             f.key for f in side.out if self.resolution.dice_source.peek(f.gang, _purpose(place, f))
         )
-        return str(self.resolution.ask(question, side.side.aftermath, next(used, None)))
+        return side.own.choice(
+            f"mould.{place.key}", label, options, fixed=next(used, None), minor=True, forgiving=True
+        )
 
     def reroll(self, fighter: Fighter, injury: Injury) -> Injury | None:
         """The result that stands, or None while its roll is missing."""

@@ -49,12 +49,7 @@ class Preparation:
 
     def draw(self, gang: str | None, purpose: str, among: Sequence[T], count: int) -> list[T]:
         """Cards from a shuffled deck, which the server deals."""
-        deck = list(among)
-        drawn: list[T] = []
-        while deck and len(drawn) < count:
-            card = self.resolution.pick(gang, f"{DEALT}{purpose}", range(len(deck)), "A card")
-            drawn.append(deck.pop(known(card)))
-        return drawn
+        return known(self.resolution.pick_several(gang, DEALT + purpose, among, count, "A card"))
 
     def choose(self, key: str, label: str, options: Mapping[str, str]) -> str:
         chosen = self.ask.choice(key, label, options, None)

@@ -18,18 +18,14 @@ TurfChange = Callable[[Resolution, Facts, SideReport, int, str], None]
 
 @dataclass
 class ZonePayout(Payout):
-    """The format decides what a change of Turf means, and which rewards count."""
+    """The format decides what a change of Turf means."""
 
     change_turf: TurfChange
-    counts: Callable[[Reward], bool] = lambda reward: True
 
     @property
     def is_halved(self) -> bool:
         option = rules_of(self.resolution).options.across_zones
         return self.facts.report.across_zones and option == "halved"
-
-    def applies(self, reward: Reward) -> bool:
-        return self.counts(reward)
 
     def limit(self, reward: Reward) -> int:
         return MOST_TURF if reward.counter == "turf" else MOST_PAID

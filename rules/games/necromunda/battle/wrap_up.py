@@ -16,7 +16,7 @@ def injure(
     resolution: Resolution,
     facts: Facts,
     side: Participants,
-    musters: dict[str, Participants],
+    participants: dict[str, Participants],
     field: FieldControl,
 ) -> None:
     gang, foes = side.gang, [foe.gang for foe in facts.foes(side.side)]
@@ -42,7 +42,7 @@ def injure(
             reward = resolution.roll(rivals[0], f"witch.{fighter.key}", "D3x10", label)
             resolution.adjust(rivals[0], "credits", reward or 0, f"bounty on {fighter.name}")
         # The bounty on the dead goes to a foe who collects such things, whoever struck the blow.
-        claimant, bounty = bounties.best_claim(resolution, rivals, musters)
+        claimant, bounty = bounties.best_claim(resolution, rivals, participants)
         source = injuries.InjuryCause(cause, gang in field.present, claimant, bounty)
         if spared or fighter in side.webbed:
             continue
@@ -87,16 +87,18 @@ def end_rescue_chance(resolution: Resolution, facts: Facts, side: Participants) 
 
 
 def take_captives(
-    resolution: Resolution, facts: Facts, musters: dict[str, Participants], holder: str
+    resolution: Resolution, facts: Facts, participants: dict[str, Participants], holder: str
 ) -> list[Fighter]:
     """Return those taken."""
-    taken = _arrest(resolution, facts, musters)
+    taken = _arrest(resolution, facts, participants)
     holding = next((side for side in facts.report.sides if side.gang == holder), None)
     if holding is None:
         return taken
-    beaten = [musters[foe.gang] for foe in facts.foes(holding) if foe.gang in musters]
+    beaten = [participants[foe.gang] for foe in facts.foes(holding) if foe.gang in participants]
     fallen = [f for each in beaten for f in dict.fromkeys([*each.out, *each.webbed])]
-    unnamed = sum(n for n, _ in musters[holder].unnamed.values()) if holder in musters else 0
+    unnamed = (
+        sum(n for n, _ in participants[holder].unnamed.values()) if holder in participants else 0
+    )
     if not (fallen or unnamed) or resolution.modifier(holder, "lethal")[0]:
         return taken
     needed = rules_of(resolution).careers.capture_on
@@ -132,10 +134,12 @@ def _can_be_held(fighter: Fighter) -> bool:
 
 
 def _arrest(
-    resolution: Resolution, facts: Facts, musters: dict[str, Participants]
+    resolution: Resolution, facts: Facts, participants: dict[str, Participants]
 ) -> list[Fighter]:
     ask, taken = Asker(resolution, facts.report.answers), []
-    for side in (each for each in musters.values() if resolution.modifier(each.gang, "arrests")[0]):
+    for side in (
+        each for each in participants.values() if resolution.modifier(each.gang, "arrests")[0]
+    ):
         label = f"Who of {resolution[side.gang].name} was wanted, and fell in close combat?"
         fell = [each for each in side.out if each not in side.hurt]
         for wanted in ask.some(f"arrested.{side.gang}", label, fell, forgiving=True):

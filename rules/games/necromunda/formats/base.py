@@ -8,10 +8,9 @@ from rules.engine.contest import Links, Terms
 from rules.engine.facts import Facts
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import InForce, Order, Report, SideReport
-from rules.engine.resolution import Problem, Resolution
+from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, HoldingState
-from rules.formats.captives import Captive
-from rules.formats.events import Events
+from rules.formats.events import RolledEvents
 from rules.formats.format import Format
 from rules.formats.game import MENTIONS, Game, Mention
 from rules.formats.labels import Labels
@@ -57,8 +56,8 @@ GAME = Game(
 )
 
 
-class NecromundaEvents(Events):
-    draw = staticmethod(events.draw)
+class NecromundaEvents(RolledEvents):
+    roll_label = "Campaign event"
 
     def __init__(self, format: "NecromundaFormat") -> None:
         self.format = format
@@ -95,6 +94,7 @@ class NecromundaFormat(Format):
     ground_counters = ("turf",)
     stakes: Stakes = TerritoryStakes()
     apply_options = staticmethod(equipment_sets.apply_option)
+    captives = staticmethod(captives.listed)
 
     def __init__(self) -> None:
         self.events, self.importer = NecromundaEvents(self), NecromundaImporter(self)
@@ -127,18 +127,18 @@ class NecromundaFormat(Format):
             injuries.settle_critical(resolution, side)
         facts = Facts(resolution, report, lists_casualties=bool(rosters))
         catch_up_limits.before_battle(resolution, report)
-        musters = casualties.ask_participants(resolution, facts)
-        field = casualties.ask_field(resolution, facts, musters)
-        for each in musters.values():
+        participants = casualties.ask_participants(resolution, facts)
+        field = casualties.ask_field(resolution, facts, participants)
+        for each in participants.values():
             self.check_founding(resolution, each.gang)
             wrap_up.free_rescued(resolution, each)
             wrap_up.recover(resolution, each, "early")
-            experience.award(resolution, facts, each, musters)
-        for each in musters.values():
-            wrap_up.injure(resolution, facts, each, musters, field)
+            experience.award(resolution, facts, each, participants)
+        for each in participants.values():
+            wrap_up.injure(resolution, facts, each, participants, field)
             wrap_up.end_rescue_chance(resolution, facts, each)
-        taken = wrap_up.take_captives(resolution, facts, musters, field.holder)
-        paid = bounties.pay_for_summary_dead(resolution, facts, musters)
+        taken = wrap_up.take_captives(resolution, facts, participants, field.holder)
+        paid = bounties.pay_for_summary_dead(resolution, facts, participants)
         self.pay_out(resolution, facts)
         self.reconcile(resolution)
         for side in report.sides:
@@ -147,12 +147,12 @@ class NecromundaFormat(Format):
                     f"{resolution[side.gang].name} have not cut their rating to {cap:,}."
                 )
             facts.count_battle(side)
-            if side.gang in musters:
-                wrap_up.finish(resolution, musters[side.gang], taken, side.gang in paid)
+            if side.gang in participants:
+                wrap_up.finish(resolution, participants[side.gang], taken, side.gang in paid)
                 continue
             for job in jobs.open_jobs(resolution, side.gang):
                 jobs.work(resolution, side.gang, job, side.aftermath)
-            experience.count_takedowns(resolution, facts, side, musters)
+            experience.count_takedowns(resolution, facts, side, participants)
             self._keep_accounts(resolution, side, None)
 
     def _keep_accounts(
@@ -192,21 +192,14 @@ class NecromundaFormat(Format):
         turf.change_turf(resolution, side.gang, amount, why)
 
     def shift_turf(self, resolution: Resolution, gang: str, amount: int, why: str) -> None:
-        """What an event's change of Turf means here."""
-        turf.shift(resolution, gang, amount, why)
+        """What an event's change of Turf means here. No territory comes or goes with it."""
+        resolution.adjust(gang, "turf", amount, why)
 
     def settle_stake(self, resolution: Resolution, facts: Facts) -> None:
         """Only a lone winner can take the stake."""
         report = facts.report
-        if report.stake is None:
-            if self.stakes.is_expected(resolution, report.scenario):
-                resolution.flags.append("Nothing was at stake.")
+        if (place := self.stakes.of_report(resolution, report)) is None:
             return
-        terms = Terms(tuple(side.gang for side in report.sides), report.stake, report.scenario)
-        if objection := self.stakes.objection(resolution, terms, None):
-            resolution.problems.append(Problem(objection, "territory"))
-            return
-        place = resolution.world.holdings[report.stake]
         if not self.stakes.is_expected(resolution, report.scenario):
             resolution.flags.append(f"Agreed by the players: {place.name} was at stake.")
         winners = [side.gang for side in report.sides if side.result == "win"]
@@ -252,9 +245,6 @@ class NecromundaFormat(Format):
             orders.with_blocked_reason(resolution, gang, each, self.order_types) for each in offered
         ]
         return [*self.pressing_orders(resolution, gang), *checked]
-
-    def captives(self, resolution: Resolution) -> list[Captive]:
-        return captives.listed(resolution)
 
     def orders_in_brief(self, resolution: Resolution, gang: str) -> list[AvailableOrder]:
         first: dict[str, AvailableOrder] = {}

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
-from rules.data.scenarios import Reward
 from rules.engine.asking import Asker
 from rules.engine.contest import Honour, Links, Terms, WalkOver, leaders
 from rules.engine.facts import Facts
@@ -42,10 +41,6 @@ TRIUMPHS: dict[str, tuple[str, Callable[[GangState], int]]] = {
     "Warmonger": ("Battles fought", lambda gang: gang.battles),
     "Powerbroker": ("Reputation", lambda gang: gang["reputation"]),
 }
-
-
-def _is_about_ground(reward: Reward) -> bool:
-    return reward.counter == "turf" or reward.do in ("territory", "wreck")
 
 
 class Triumphs(Standings):
@@ -137,7 +132,7 @@ class Dominion(NecromundaFormat):
         deck.deal(resolution)
 
     def reconcile(self, resolution: Resolution) -> None:
-        for place in deck.in_play(resolution):
+        for place in resolution.world.contested:
             if place.gang and resolution[place.gang].retired:
                 resolution.move(place, None, "given up on retiring")
         super().reconcile(resolution)
@@ -184,15 +179,14 @@ class Dominion(NecromundaFormat):
         sides = facts.report.sides
         self.settle_stake(resolution, facts)
         self.reconcile(resolution)
+        payout = rewards.ZonePayout(resolution, facts, self.change_turf)
         if resolution.phase == DOWNTIME:
             resolution.note(None, "A side battle pays no income, credits or Reputation.")
-            rewards.ZonePayout(
-                resolution, facts, self.change_turf, lambda reward: reward.do == "note"
-            ).pay()
+            payout.pay(only=lambda reward: reward.do == "note")
             return
-        rewards.ZonePayout(
-            resolution, facts, self.change_turf, lambda each: not _is_about_ground(each)
-        ).pay()
+        payout.pay(
+            only=lambda each: each.counter != "turf" and each.do not in ("territory", "wreck")
+        )
         fallen = dominion_income.fallen(resolution, [side.gang for side in sides])
         for side in (side for side in sides if side.gang not in resolution.unrewarded):
             wrap_up.pay_perk_income(resolution, side.gang, "fixer")
@@ -231,7 +225,7 @@ class Dominion(NecromundaFormat):
         return [text] if credits else []
 
     def phase_is_over(self, resolution: Resolution) -> bool:
-        places = deck.in_play(resolution)
+        places = resolution.world.contested
         return bool(places) and all(place.gang for place in places)
 
     def close_cycle(
@@ -241,7 +235,7 @@ class Dominion(NecromundaFormat):
         debts.settle(resolution)
         if coming != DOWNTIME or resolution.phase != DOWNTIME:
             for gang in sorted(resolution.world.gangs):
-                recruiting_fund.lapse(resolution, gang)
+                resolution.set_counter(gang, recruiting_fund.FUND, 0, "not spent in time")
         self.reconcile(resolution)
 
 

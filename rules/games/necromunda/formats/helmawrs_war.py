@@ -161,7 +161,7 @@ class HelmawrsWar(War):
         elif amount > 0 and not all(resolution[foe.gang][OUTLAW] for foe in facts.foes(side)):
             resolution.note(gang, f"Turf unchanged ({why}): outlaws gain none against deputies.")
         elif why == CONSOLIDATION:
-            turf.shift(resolution, gang, max(amount, min(0, 1 - resolution[gang]["turf"])), why)
+            resolution.adjust(gang, "turf", max(amount, min(0, 1 - resolution[gang]["turf"])), why)
         else:
             self.shift_turf(resolution, gang, *turf.with_bonus(resolution, gang, amount, why))
 
@@ -171,6 +171,6 @@ class HelmawrsWar(War):
         if is_outlaw and amount > (room := max(0, OUTLAW_TURF - size)):
             resolution.note(gang, f"An outlaw's Turf stops at {OUTLAW_TURF} ({why}).")
             amount = room
-        turf.shift(resolution, gang, amount, why)
+        resolution.adjust(gang, "turf", amount, why)
         if is_outlaw and amount <= -size and (hideout := _hideout(resolution, gang)):
             resolution.remove(hideout, "went with the last of their Turf")

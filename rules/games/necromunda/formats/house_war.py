@@ -18,11 +18,8 @@ class HouseStandings(TournamentStandings):
     def team_of(self, gang: GangState) -> str:
         return gang.house
 
-    def _houses(self, resolution: Resolution) -> list[teams.Team]:
-        averages = partial(teams.averages, counters=self.ranked_by)
-        return teams.ranked(resolution.world.contenders, self.team_of, averages)
-
     def team_table(self, resolution: Resolution) -> TeamTable:
+        averages = partial(teams.averages, counters=self.ranked_by)
         rows = [
             TeamRow(
                 house.rank,
@@ -30,7 +27,7 @@ class HouseStandings(TournamentStandings):
                 tuple(round(float(average), 2) for average in house.score),
                 resolution.rules.house[house.key].name,
             )
-            for house in self._houses(resolution)
+            for house in teams.ranked(resolution.world.contenders, self.team_of, averages)
         ]
         columns = tuple(f"Average {resolution.rules.counter[c].name}" for c in self.ranked_by)
         return TeamTable("Houses", columns, rows)

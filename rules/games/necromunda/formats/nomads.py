@@ -58,8 +58,7 @@ def keep_territory(context: OrderContext) -> None:
     kept = context.ask.one("territory", "Which do you keep?", held, default=default.key, hint=hint)
     kept = context.known(kept)
     for place in held:
-        choice = ABANDONS + place.key
-        resolution.adjust(gang, choice, (0 if place == kept else 1) - resolution[gang][choice], "")
+        resolution.set_counter(gang, ABANDONS + place.key, int(place != kept))
     resolution.note(gang, f"They will keep the {kept.name}.")
 
 

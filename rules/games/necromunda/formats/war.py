@@ -45,19 +45,11 @@ def _tie_breaks(gang: GangState) -> tuple[int, int, int]:
     return gang["reputation"], gang.rating, gang["turf"]
 
 
-def _overlord_detail(gang: GangState) -> str:
-    return "Won the Showdown" if gang[OVERLORD] else f"Reputation {gang['reputation']}"
-
-
 def _zones(resolution: Resolution) -> dict[str, list[GangState]]:
     zones = defaultdict(list)
     for gang in resolution.world.contenders:
         zones[gang.zone].append(gang)
     return zones
-
-
-def _top_dogs(resolution: Resolution) -> list[list[GangState]]:
-    return [[gang for gang in gangs if gang[TOP_DOG]] for gangs in _zones(resolution).values()]
 
 
 class WarStandings(Standings):
@@ -73,7 +65,9 @@ class WarStandings(Standings):
                 "Overlord of {zone}" if zone else "Overlord",
                 gangs,
                 lambda gang: (gang[OVERLORD], gang[TOP_DOG], *_tie_breaks(gang)),
-                _overlord_detail,
+                lambda gang: (
+                    "Won the Showdown" if gang[OVERLORD] else f"Reputation {gang['reputation']}"
+                ),
                 "Level on Reputation, rating and Turf",
                 zone,
             )
@@ -90,7 +84,8 @@ class Showdowns(Draws):
     def matches(
         self, resolution: Resolution, past: Sequence[Match], links: Links, random: Random
     ) -> list[Match]:
-        pairs = [pair for pair in _top_dogs(resolution) if len(pair) == 2]
+        top_dogs = ([g for g in gangs if g[TOP_DOG]] for gangs in _zones(resolution).values())
+        pairs = [pair for pair in top_dogs if len(pair) == 2]
         scenario = "" if resolution.rules.scenario["stand-off"].hidden else "stand-off"
         return [Match(one.key, other.key, scenario) for one, other in pairs]
 

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules.engine.fighters import carried
 from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER, ITEM, HoldingState
 from rules.formats.importer import value_stash
@@ -137,15 +136,15 @@ class ImportedEquipment:
 
     def stash(self, stated: Sequence[str], total: int | None) -> list[str]:
         resolution = self.resolution
-        listed, spare = self._differences(carried(resolution, self.gang), stated)
+        listed, spare = self._differences(resolution.world.gear(self.gang), stated)
         for item in spare:
             self._drop(item, "no longer in the stash")
-        old = {item.key for item in carried(resolution, self.gang)}
+        old = {item.key for item in resolution.world.gear(self.gang)}
         for each in (each for each in listed if not each.key):
             value = market.list_price(resolution, self.gang, each.slug)
             resolution.add(self.gang, ITEM, each.slug, each.name, "in the stash", value=value)
         warnings = list(value_stash(resolution, self.gang, total, old))
-        for item in carried(resolution, self.gang):
+        for item in resolution.world.gear(self.gang):
             if item.key not in old and item.count("value") < LEAST_SALE:
                 resolution.set(item.key, "home_made", 1)
         return warnings

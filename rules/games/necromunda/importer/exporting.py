@@ -15,8 +15,7 @@ from rules.games.necromunda.roster.fighters import Fighter
 def exported(resolution: Resolution, gang: str, roster: Roster) -> Roster:
     return replace(
         roster,
-        fighters=[_card(resolution, card) for card in roster.fighters],
-        gone=[_card(resolution, card) for card in roster.gone],
+        cards=[_card(resolution, card) for card in roster.cards],
         stash=list(_separated(resolution, gang, roster.stash)),
     )
 

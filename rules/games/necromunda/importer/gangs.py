@@ -1,7 +1,7 @@
 """Necromunda's side of importing: figures, flags, and the change between summary and roster."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 from rules.data.schema import Ruleset
@@ -43,11 +43,10 @@ class NecromundaImporter(RosterImporter):
 
     def terms(self, rules: Ruleset) -> Vocabulary:
         stats = cast(Necromunda, rules).careers.stats
-        return Vocabulary(
-            {each.slug: each.name for each in stats},
-            {each.slug: each.short for each in stats},
-            [counter.name for counter in rules.counters],
-            [place.name for place in rules.territories],
+        return replace(
+            super().terms(rules),
+            characteristics={each.slug: each.name for each in stats},
+            short_names={each.slug: each.short for each in stats},
         )
 
     def house(self, rules: Ruleset, name: str) -> str | None:
@@ -185,7 +184,7 @@ def _set_unspent_budget(resolution: Resolution, before: GangState, stated: State
     if (rating, now.unrated) != (before.rating, before.unrated):
         budget = min(before.wealth, max(resolution.rules.budget, before["credits"]))
         left = max(0, budget - rating - now.unrated)
-        resolution.adjust(now.key, "credits", left - now["credits"], "what the budget leaves")
+        resolution.set_counter(now.key, "credits", left, "what the budget leaves")
 
 
 def _left_out(gang: GangState, stated: StatedGang) -> Iterator[str]:

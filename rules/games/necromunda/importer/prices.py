@@ -7,7 +7,7 @@ from rules.formats.importer import Additions
 from rules.games.necromunda.content import Necromunda
 from rules.games.necromunda.importer.custom_entries import category_of, traits_of
 from rules.games.necromunda.importer.names import Names
-from rules.games.necromunda.trade.gear import WEAPONS
+from rules.games.necromunda.references import WEAPONS
 from rules.imports.name_matching import loosely, new_slug
 from rules.imports.statement import StatedPrice
 

@@ -55,7 +55,7 @@ def restate(
 
 def _claim(resolution: Resolution, gang: str, slug: str, listed: Collection[str]) -> str:
     name, who = resolution.rules.territory[slug].name, resolution[gang].name
-    copies = [p for p in resolution.world.places if p.slug == slug and not p.count("home")]
+    copies = [place for place in resolution.world.contested if place.slug == slug]
     rivals = [resolution[p.gang].name for p in copies if p.gang and p.gang not in listed]
     if not turf.may_hold(resolution, gang, slug):
         return f"{who} cannot hold the {name}, so it is left out."

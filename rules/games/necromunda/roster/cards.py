@@ -8,7 +8,7 @@ from rules.data.tables import on_offer
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
 from rules.engine.state import ITEM, MARK, HoldingState
-from rules.formats.rosters import Card, Gear, OrdersBySection, Roster, Rosters, Stat
+from rules.formats.rosters import Card, Gear, OrdersBySection, Roster, Rosters, Stat, common_fields
 from rules.games.necromunda import orders
 from rules.games.necromunda.battle import actions
 from rules.games.necromunda.careers import Stat as Characteristic
@@ -46,11 +46,10 @@ class Cards(Rosters):
         "Traits",
     )
 
+    limits = staticmethod(hiring.advice)
+
     def leaders(self, resolution: Resolution, gang: str) -> list[str]:
         return [each.key for each in fighters.roster(resolution, gang, "leader")]
-
-    def limits(self, resolution: Resolution, gang: str) -> list[tuple[bool, str]]:
-        return hiring.advice(resolution, gang)
 
     def step_down(self, resolution: Resolution, key: str) -> None:
         fates.step_down(resolution, fighters.fighter(resolution, key))
@@ -59,16 +58,11 @@ class Cards(Rosters):
         return self.roster(resolution, gang, _named_gear)
 
     def roster(self, resolution: Resolution, gang: str, show: ShowGear | None = None) -> Roster:
-        cards = [
-            _card(resolution, each, show or _gear) for each in fighters.everyone(resolution, gang)
-        ]
-        loose = fighters.stash(resolution, gang)
+        shown = [f for f in fighters.everyone(resolution, gang) if f.fate != fighters.WAITING]
+        loose, items = fighters.stash(resolution, gang), resolution.world.held(gang, ITEM)
         return Roster(
-            fighters=[card for card in cards if not card.is_gone],
-            gone=[card for card in cards if card.is_gone and card.status != fighters.WAITING],
-            stash=[
-                _gear(resolution, item, None, resolution.world.held(gang, ITEM)) for item in loose
-            ],
+            cards=[_card(resolution, each, show or _gear) for each in shown],
+            stash=[_gear(resolution, item, None, items) for item in loose],
             is_founding=fighters.is_founding(resolution, gang),
             advice=hiring.advice(resolution, gang),
             extras=list(_extras(resolution, gang)),
@@ -160,7 +154,7 @@ class Cards(Rosters):
         offered = {
             ("advance", "Advance"): advancement.is_due(resolution, each),
             ("escort", "See the Doc"): each["critical"],
-            ("starting-skill", "Starting skill"): skills.may_pick_starting(resolution, each),
+            ("starting-skill", "Starting skill"): skills.may_pick_starting(each),
             ("adopt", "Find an owner"): each["stabled"],
             ("copy", "Another like this"): each.rank in (*MEMBERS[1:], "scum")
             and not each.kind.named,
@@ -174,8 +168,8 @@ class Cards(Rosters):
             ("retire", "Retire"): not (free or each.captor or each["critical"]),
         }
         found = [
-            AvailableOrder(order_slug, label, fighter)
-            for (order_slug, label), shown in offered.items()
+            AvailableOrder(verb, label, fighter)
+            for (verb, label), shown in offered.items()
             if shown
         ]
         return [orders.with_blocked_reason(resolution, each.gang, available) for available in found]
@@ -218,11 +212,9 @@ def _card(resolution: Resolution, fighter: Fighter, show: ShowGear) -> Card:
     if legacy := fighter.state.text("legacy"):
         role += f", {resolution.rules.house[legacy].name} legacy"
     return Card(
-        key=fighter.key,
-        name=fighter.name,
+        **common_fields(fighter.state),
         role=role,
         cost=fighter.cost,
-        xp=fighter["xp"],
         status=status,
         condition=condition,
         stats=[_stat(fighter, stat.slug) for stat in on_offer(careers.stats)],
@@ -240,11 +232,7 @@ def _card(resolution: Resolution, fighter: Fighter, show: ShowGear) -> Card:
             careers.injury[slug].name + (f" ×{count}" if count > 1 else "")
             for slug, count in fighter.state.tallies("injury").items()
         ],
-        advancements=fighter["advancements"],
-        battles=fighter["battles"],
-        takedowns=fighter["takedowns"],
         notes=fighter.state.text("notes"),
-        is_gone=bool(fighter.fate),
         can_shop=_can_shop(fighter),
     )
 
@@ -266,8 +254,6 @@ def _named_gear(
         value=sum([part.count("value") for part in (held, *fitted)]),
         text=rules_of(resolution).item[held.slug].text,
         cards=held.text("cards"),
-        lines=(),
-        available_orders=(),
     )
 
 
@@ -309,8 +295,8 @@ def _gear(
         _named_gear(resolution, held, bearer, among),
         lines=lines,
         available_orders=[
-            AvailableOrder(order_slug, label, held.key, blocked_reason=blocked.get(order_slug, ""))
-            for (order_slug, label), shown in offered.items()
+            AvailableOrder(verb, label, held.key, blocked_reason=blocked.get(verb, ""))
+            for (verb, label), shown in offered.items()
             if shown and not gone
         ],
     )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import cast
 
@@ -47,18 +47,19 @@ def is_founding(resolution: Resolution, gang: str) -> bool:
     return not resolution[gang].battles
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True)
 class Fighter:
     """A snapshot. After a write, read the fighter again."""
 
-    rules: Necromunda
-    state: HoldingState
-    gang: str
-    world: World
+    key: str
+    gang: str = field(compare=False)
+    state: HoldingState = field(compare=False, repr=False)
+    rules: Necromunda = field(compare=False, repr=False)
+    world: World = field(compare=False, repr=False)
 
     @cached_property
     def gear(self) -> list[HoldingState]:
-        return self.world.borne(self.gang, self.state.key)
+        return self.world.gear(self.gang, self.state.key)
 
     @cached_property
     def cost(self) -> int:
@@ -68,28 +69,15 @@ class Fighter:
     def beasts(self) -> list["Fighter"]:
         held = self.world.held(self.gang, FIGHTER)
         owned = [h for h in held if h.text("owner") == self.key and not h.text("fate")]
-        return [Fighter(self.rules, beast, self.gang, self.world) for beast in owned]
+        return [Fighter(beast.key, self.gang, beast, self.rules, self.world) for beast in owned]
 
     @property
     def value(self) -> int:
         """For a sale, a ransom or a bounty. A beast is wargear, unless it is a captive itself."""
         return self.cost + sum(beast.cost for beast in self.beasts if not beast.captor)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Fighter) and other.key == self.key
-
-    def __repr__(self) -> str:
-        return f"<Fighter {self.key} {self.name}>"
-
-    def __hash__(self) -> int:
-        return hash(self.key)
-
-    def __getitem__(self, field: str) -> int:
-        return int(self.state.fields.get(field, 0))
-
-    @property
-    def key(self) -> str:
-        return self.state.key
+    def __getitem__(self, name: str) -> int:
+        return int(self.state.fields.get(name, 0))
 
     @property
     def name(self) -> str:
@@ -157,8 +145,8 @@ class Fighter:
         steps: dict[str, int] = defaultdict(int)
         for holding in (self.state, *self.gear):
             signs = {"raised": 1, "lowered": -1} if holding is self.state else {"mends": 1}
-            for field, amount in holding.fields.items():
-                name, _, stat = field.partition(":")
+            for entry, amount in holding.fields.items():
+                name, _, stat = entry.partition(":")
                 if name in signs and stat:
                     steps[stat] += signs[name] * int(amount)
         return steps
@@ -202,7 +190,7 @@ class Fighter:
 def fighter(resolution: Resolution, key: str) -> Fighter:
     holding = resolution.world.holdings[key]
     assert holding.gang is not None
-    return Fighter(rules_of(resolution), holding, holding.gang, resolution.world)
+    return Fighter(key, holding.gang, holding, rules_of(resolution), resolution.world)
 
 
 def everyone(resolution: Resolution, gang: str) -> list[Fighter]:
@@ -210,7 +198,7 @@ def everyone(resolution: Resolution, gang: str) -> list[Fighter]:
     rules, world, order = rules_of(resolution), resolution.world, (*RANKS, *HIRED)
     key = Fighter, gang, id(rules)
     if key not in world.readings:
-        found = [Fighter(rules, holding, gang, world) for holding in world.held(gang, FIGHTER)]
+        found = [Fighter(held.key, gang, held, rules, world) for held in world.held(gang, FIGHTER)]
         world.readings[key] = sorted(found, key=lambda each: order.index(each.rank))
     return list(world.readings[key])
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from rules.engine.contest import Forebear, Lineage
@@ -32,11 +33,6 @@ TRANSIENT_FIELDS = (*fates.CAPTIVITY, "claimant", "bounty", "paid", "perishes", 
 LOAN_FIELDS = ("boon", "fresh", "funded")
 
 
-def _lasting(fields: Any) -> dict[str, Any]:
-    """Without what was counted under a Cycle of the old campaign."""
-    return {name: value for name, value in fields.items() if not name.split(":")[-1].isdigit()}
-
-
 def _copy(
     resolution: Resolution, gang: str, old: list[HoldingState], reason: str, **more: Any
 ) -> None:
@@ -44,10 +40,11 @@ def _copy(
     keys = {held.key: f"{resolution.key}-old-{n}" for n, held in enumerate(old, 1)}
     copies = []
     for held in old:
+        # A field that ends in a number was counted under a Cycle of the old campaign.
         fields = {
             f: v
-            for f, v in _lasting(held.fields).items()
-            if f not in TRANSIENT_FIELDS + LOAN_FIELDS
+            for f, v in held.fields.items()
+            if f not in TRANSIENT_FIELDS + LOAN_FIELDS and not f.split(":")[-1].isdigit()
         }
         fields |= {name: keys.get(fields[name]) for name in REFERENCES if name in fields}
         if held.kind == FIGHTER:
@@ -217,7 +214,7 @@ def fracture(context: OrderContext) -> None:
         label = "The rating, once fighters have retired"
         most = min(cap - 1, resolution[gang].rating)
         rating = context.ask.number("rating", label, most, least=1, most=most)
-        resolution.adjust(gang, "rating", rating - resolution[gang].rating, "fighters retired")
+        resolution.set_counter(gang, "rating", rating, "fighters retired")
         return
     among = [
         each for each in fighters.roster(resolution, gang) if not (each.captor or each["stabled"])
@@ -254,11 +251,11 @@ EXISTING = Lineage(
 OFFSHOOT = Lineage(
     "Start an offshoot",
     "A Champion leads a new gang, with a few old followers.",
-    lambda resolution, gang, forebear: branch_off(resolution, gang, forebear, True),
+    partial(branch_off, is_offshoot=True),
 )
 SPLINTER = Lineage(
     "Found a splinter gang",
     "A Champion leads a new gang, with old comrades.",
-    lambda resolution, gang, forebear: branch_off(resolution, gang, forebear, False),
+    partial(branch_off, is_offshoot=False),
     from_series=False,
 )

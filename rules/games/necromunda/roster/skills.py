@@ -110,7 +110,7 @@ def starting_options(resolution: Resolution, gang: str, kind: FighterType) -> di
     return choosable(resolution, gang, kind, list(kind.skills)) | extras
 
 
-def may_pick_starting(resolution: Resolution, fighter: Fighter) -> bool:
+def may_pick_starting(fighter: Fighter) -> bool:
     """Leaders and Champions start with one skill, which can change until they first fight."""
     owed = fighter["skill_owed"]
     return bool(owed or (fighter.state.text("first_skill") and not fighter["battles"]))
@@ -118,9 +118,7 @@ def may_pick_starting(resolution: Resolution, fighter: Fighter) -> bool:
 
 def pick_starting(context: OrderContext) -> None:
     resolution, fighter = context.resolution, fighters.subject(context)
-    context.need(
-        may_pick_starting(resolution, fighter), f"{fighter.name} has no starting skill to pick."
-    )
+    context.need(may_pick_starting(fighter), f"{fighter.name} has no starting skill to pick.")
     old = fighter.state.text("first_skill")
     options = starting_options(resolution, context.gang, fighter.kind)
     options = {s: name for s, name in options.items() if s == old or s not in fighter.skills}

@@ -71,8 +71,8 @@ def _state_rating(context: OrderContext) -> None:
     budget = resolution.rules.budget
     context.rule(f"The rules pack allows {budget:,} credits." if rating > budget else "")
     why = "as stated by the player"
-    resolution.adjust(gang.key, "rating", rating - gang.rating, why)
-    resolution.adjust(gang.key, "credits", max(0, budget - rating) - gang["credits"], why)
+    resolution.set_counter(gang.key, "rating", rating, why)
+    resolution.set_counter(gang.key, "credits", max(0, budget - rating), why)
 
 
 def _buy_spawn(context: OrderContext) -> None:
@@ -120,12 +120,7 @@ ORDER_TYPES = {
 
 
 def carry_out(resolution: Resolution, order: Order) -> Resolution:
-    own = order_handling.carry_out(
-        ignoring_walkovers(resolution, order.gang),
-        order,
-        ORDER_TYPES,
-        lambda resolution, gang: None,
-    )
+    own = order_handling.carry_out(ignoring_walkovers(resolution, order.gang), order, ORDER_TYPES)
     own.world, own.lines = effects.apply(resolution.world, own.effects)
     return own
 
@@ -179,7 +174,7 @@ class SkirmishCards(Cards):
         least, most = pack.least_fighters, pack.most_fighters
         return replace(
             roster,
-            fighters=[*map(card, roster.fighters)],
+            cards=[*map(card, roster.cards)],
             stash=[*map(gear, roster.stash)],
             advice=[
                 (own >= least, f"Fighters from the gang's list: {own} of {least} at least"),

@@ -11,7 +11,7 @@ from itertools import count
 from rules.data.tables import on_offer
 from rules.engine.effects import Add, Remove
 from rules.engine.resolution import Resolution
-from rules.engine.state import TERRITORY, HoldingState, tally
+from rules.engine.state import TERRITORY, tally
 from rules.formats.rosters import DEALT
 from rules.games.necromunda.references import FACE_DOWN
 from rules.games.necromunda.roster.fighters import rules_of
@@ -20,11 +20,6 @@ from rules.games.necromunda.territory import boons
 
 PER_GANG = 3
 DEALT_IN = tally("dealt", "territories")
-
-
-def in_play(resolution: Resolution) -> list[HoldingState]:
-    """Each gang's home is no card of the deck."""
-    return [place for place in resolution.world.places if not place.count("home")]
 
 
 def _deck(resolution: Resolution) -> list[Territory]:
@@ -56,17 +51,8 @@ def _name(resolution: Resolution, card: Territory) -> str:
     return next(name for name in names if name not in taken)
 
 
-def _shuffled(resolution: Resolution, cards: list[Territory]) -> list[Territory] | None:
-    left, order = list(cards), []
-    while left:
-        if (place := resolution.pick(None, f"{DEALT}shuffle", range(len(left)), "A card")) is None:
-            return None
-        order.append(left.pop(place))
-    return order
-
-
 def _hand(resolution: Resolution, size: int) -> list[Territory] | None:
-    drawn, hand = [place.slug for place in in_play(resolution)], []
+    drawn, hand = [place.slug for place in resolution.world.contested], []
     for _ in range(size):
         if (card := _draw(resolution, drawn, _owed(resolution, drawn)[:1])) is None:
             return None
@@ -85,7 +71,7 @@ def deal(resolution: Resolution, each_holds: int = 0, face_down: bool = False) -
         else _hand(resolution, size)
     )
     if hand and each_holds:
-        hand = _shuffled(resolution, hand)
+        hand = resolution.pick_several(None, f"{DEALT}shuffle", hand, size, "A card")
     if hand is None:
         return
     holders = iter([gang for gang in newcomers for _ in range(each_holds)])
@@ -105,7 +91,7 @@ def reveal(resolution: Resolution, key: str) -> None:
     if not is_face_down(resolution, key):
         return
     place = resolution.world.holdings[key]
-    drawn = [each.slug for each in in_play(resolution)]
+    drawn = [each.slug for each in resolution.world.contested]
     owed = _owed(resolution, drawn)
     if card := _draw(resolution, drawn, owed if len(owed) >= drawn.count(FACE_DOWN) else ()):
         shown = replace(place, slug=card.slug, name=_name(resolution, card))

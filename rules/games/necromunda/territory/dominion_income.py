@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from rules.dice import Dice, parse
+from rules.engine.asking import Asker
 from rules.engine.effects import Set
-from rules.engine.questions import Question
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, HoldingState, tally
 from rules.formats.rosters import DEALT
@@ -62,9 +62,10 @@ class IncomeSource:
         return parse(self.boon.paired_dice if self.boon.paired_with in held else self.boon.dice)
 
     def ask(self, label: str, most: int, least: int = 0, fixed: int | None = None) -> int:
-        question = Question(self.key, f"{self.place.name}: {label}", "number", None, least, most)
-        question = replace(question, gang=self.gang, can_wait=self.can_wait)
-        return int(self.resolution.ask(question, self.answers, fixed) or 0)
+        ask, label = Asker(self.resolution, self.answers, self.gang), f"{self.place.name}: {label}"
+        return ask.number(
+            self.key, label, None, fixed=fixed, least=least, most=most, can_wait=self.can_wait
+        )
 
     def roll(self, whose: str = "", purpose: str = "") -> int:
         """Named by its dice, so that an amended report never reads one die as two."""
@@ -186,8 +187,8 @@ def _guides(source: IncomeSource) -> int:
         return sum(f.kind.slug == slug and not f.captor for f in fighters.roster(resolution, gang))
     kind = rules_of(resolution).fighter_type[slug]
     label = f"{source.place.name}: how many {kind.name}s do you have?"
-    question = Question(f"guides.{source.place.key}", label, "number", 0, most=kind.most or 9)
-    return int(resolution.ask(replace(question, gang=gang, minor=True), source.answers) or 0)
+    ask = Asker(resolution, source.answers, gang)
+    return ask.number(f"guides.{source.place.key}", label, most=kind.most or 9, minor=True)
 
 
 def _mishap(source: IncomeSource, harm: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from rules.data.schema import Income
-from rules.engine.questions import Question
+from rules.engine.asking import Asker
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, HoldingState, tally
 from rules.games.necromunda.battle import allowances
@@ -55,7 +55,7 @@ def _collect_territory(
         allowances.grant(resolution, gang, f"recruit.{holding.key}")
     elif income.instead:
         label = f"{holding.name}: take {income.instead} instead of {income.amount} credits?"
-        if resolution.ask(Question(f"instead.{holding.key}", label, "flag", 0, gang=gang), answers):
+        if Asker(resolution, answers, gang).flag(f"instead.{holding.key}", label):
             resolution.note(gang, f"{holding.name}: add {income.instead} to your roster.")
             return
     credits = income.amount * (resolution[gang][income.per] if income.per else 1)

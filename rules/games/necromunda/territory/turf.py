@@ -29,11 +29,6 @@ def newcomers(resolution: Resolution, deal: str = "territories") -> list[str]:
     return found
 
 
-def shift(resolution: Resolution, gang: str, amount: int, reason: str) -> None:
-    """Change Turf, with no chance of a territory coming or going."""
-    resolution.adjust(gang, "turf", amount, reason)
-
-
 def with_bonus(resolution: Resolution, gang: str, amount: int, reason: str) -> tuple[int, str]:
     """A battle's change of Turf and its reason, once an event has enlarged a gain."""
     bonus, cause = resolution.modifier(gang, "turf_gain_bonus")

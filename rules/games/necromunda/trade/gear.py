@@ -1,14 +1,11 @@
 """Who may carry what."""
 
-from typing import get_args
-
 from rules.engine.resolution import Resolution
 from rules.engine.state import ITEM, HoldingState, on_card
-from rules.games.necromunda.content import Item, Weapon
+from rules.games.necromunda.content import Item
+from rules.games.necromunda.references import WEAPONS
 from rules.games.necromunda.roster import fates, fighters
 from rules.games.necromunda.roster.fighters import Fighter, gang_list, rules_of
-
-WEAPONS: tuple[str, ...] = get_args(Weapon)
 
 
 def with_article(noun: str) -> str:

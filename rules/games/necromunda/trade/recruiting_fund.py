@@ -20,10 +20,6 @@ def grant(resolution: Resolution, gang: str) -> None:
     resolution.adjust(gang, FUND, credits, cause)
 
 
-def lapse(resolution: Resolution, gang: str) -> None:
-    resolution.set_counter(gang, FUND, 0, "not spent in time")
-
-
 def left(resolution: Resolution, gang: str) -> int:
     return resolution[gang][FUND] if _is_open(resolution, gang) else 0
 

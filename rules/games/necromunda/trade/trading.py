@@ -8,6 +8,7 @@ from rules.engine.order_handling import OrderContext
 from rules.engine.resolution import Resolution
 from rules.engine.state import ITEM, HoldingState, on_card, tally
 from rules.games.necromunda.content import Item
+from rules.games.necromunda.references import WEAPONS
 from rules.games.necromunda.roster import fates, fighters, hiring
 from rules.games.necromunda.roster.fighters import HIRED, MEMBERS, OFFICERS, Fighter, rules_of
 from rules.games.necromunda.trade import gear, market, recruiting_fund
@@ -213,7 +214,7 @@ def take_off_objection(resolution: Resolution, fighter: Fighter, held: HoldingSt
         return f"{fighter.name} keeps their gear."
     if item.offsets or (item.category == "status" and item.fits):
         return f"{item.name}: this cannot be taken off."
-    if item.category in gear.WEAPONS and not founding:
+    if item.category in WEAPONS and not founding:
         return "A fighter never gives up a weapon."
     if not (
         founding or any(_is_new_wargear(resolution, i) for i in fighter.gear if i.key != held.key)
@@ -226,7 +227,7 @@ def _is_new_wargear(resolution: Resolution, held: HoldingState) -> bool:
     """It was bought or handed out since the gang's last battle."""
     assert held.gang is not None
     given_after = max(held.count("bought_after"), held.count("given_after"))
-    is_weapon = rules_of(resolution).item[held.slug].category in gear.WEAPONS
+    is_weapon = rules_of(resolution).item[held.slug].category in WEAPONS
     return not is_weapon and given_after == resolution[held.gang].battles
 
 
@@ -269,8 +270,8 @@ def send_back(context: OrderContext) -> None:
     _refund(context.resolution, held)
 
 
-def sale_objection(resolution: Resolution, gang: str, held: HoldingState | None = None) -> str:
-    if held and held.text("boon"):
+def sale_objection(resolution: Resolution, gang: str, held: HoldingState) -> str:
+    if held.text("boon"):
         return "What a Territory provides cannot be sold."
     if fighters.is_founding(resolution, gang):
         return "Nothing can be sold before the gang's first battle."

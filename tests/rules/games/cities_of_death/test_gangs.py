@@ -2,7 +2,6 @@
 
 import pytest
 
-from rules.engine.fighters import carried
 from rules.games.cities_of_death import improvements, members, officer_jobs
 from tests.rules.games.cities_of_death.city import City, pair
 
@@ -187,7 +186,7 @@ def test_each_officer_has_one_job_and_the_steps_only_go_forward():
     city.do("a", "reinforce", hunters)
     assert cash - city["a"]["credits"] == 30 + 10 + 40
     assert (city["a"][officer_jobs.POOL], members.hangarounds(city.resolution, "a")["xp"]) == (0, 0)
-    assert [item.slug for item in carried(city.resolution, "a")] == ["oversized-axe"]
+    assert [item.slug for item in city.resolution.world.gear("a")] == ["oversized-axe"]
     assert "takes 12 Experience" in city.attempt("a", "reinforce", hunters)
 
 
@@ -290,7 +289,7 @@ def test_a_stated_improvement_changes_the_card_up_to_ten():
     city.do("a", "skill", jarl, skill="mentor", lends="chain")
     city.do("a", "buy", hunters, item="chain-axe")
     city.do("a", "correct", jarl, state="dead", reason="A test")
-    assert [item.slug for item in carried(city.resolution, "a")] == ["chain-axe"]
+    assert [item.slug for item in city.resolution.world.gear("a")] == ["chain-axe"]
 
 
 def test_a_group_may_swap_a_repeated_result_and_must_swap_a_third():

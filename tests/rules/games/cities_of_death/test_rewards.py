@@ -2,7 +2,6 @@
 
 import pytest
 
-from rules.engine.fighters import carried
 from rules.games.cities_of_death import officer_jobs
 from tests.rules.games.cities_of_death.casualties import due, enter
 from tests.rules.games.cities_of_death.city import pair
@@ -79,7 +78,7 @@ def test_caravan_loot_buys_one_item_a_theft_and_is_never_cash():
     assert "upkeep" in city.attempt("a", "buy", item="metal-plate-armour")
     city.do("a", "buy", item="axe")
     assert "upkeep" in city.attempt("a", "buy", item="axe")
-    assert (len(carried(city.resolution, "a")), city["a"]["credits"]) == (2, 800)
+    assert (len(city.resolution.world.gear("a")), city["a"]["credits"]) == (2, 800)
 
 
 def test_the_division_buy_nothing_with_caravan_loot():

@@ -2,7 +2,6 @@
 
 import pytest
 
-from rules.engine.fighters import carried
 from rules.games.cities_of_death import members
 from tests.rules.games.cities_of_death.casualties import enter
 from tests.rules.games.cities_of_death.city import pair
@@ -34,7 +33,7 @@ def test_the_scourge_spend_caravan_loot_in_their_armoury_at_its_prices():
     cash = city["a"]["credits"]
     assert "not one of" in city.attempt("a", "buy", item="camo-cloak")
     city.do("a", "buy", item="laser-pistol")
-    assert ([i.count("price") for i in carried(city.resolution, "a")], cash) == (
+    assert ([i.count("price") for i in city.resolution.world.gear("a")], cash) == (
         [20],
         city["a"]["credits"],
     )
