@@ -16,7 +16,7 @@ from gangs.queries import stored_rolls
 from rules.engine.contest import Terms
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import DiceSource
-from rules.formats.rosters import BattlePlan, CrewChoice
+from rules.formats.battle_plan import BattlePlan, CrewChoice
 
 SEALED = "sealed."
 """Among a preparation's answers, it names the crew question that a gang's player answered."""

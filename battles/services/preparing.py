@@ -16,7 +16,7 @@ from gangs.models import Gang
 from gangs.services import dice
 from rules.engine.reports import MOST_SIDES
 from rules.errors import Conflict, Invalid
-from rules.formats.rosters import DEALT
+from rules.formats.battle_plan import DEALT
 
 
 @writes

@@ -14,7 +14,7 @@ from campaigns.permissions import Viewer
 from campaigns.transfer.exporting import as_json
 from campaigns.transfer.tables import PEOPLE, TABLES, target
 from gangs.models import Gang, Holding, Roll
-from rules.formats.rosters import DEALT
+from rules.formats.battle_plan import DEALT
 
 OWN_WORDS = (Order, Step)
 """Any other row that a player causes, such as an opponent's die, may hold another's secret."""

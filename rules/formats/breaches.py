@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from rules.engine import effects
-from rules.engine.effects import Add, Effect
 from rules.engine.merging import Clash, Later
 from rules.engine.resolution import Resolution
 from rules.engine.state import World
@@ -47,10 +46,10 @@ def _cause(
     return None
 
 
-def _without(world: World, done: Sequence[Effect]) -> World:
+def _without(world: World, done: Sequence[effects.Effect]) -> World:
     """Only to be counted: a recruit goes, whatever has happened to them since."""
     for effect in reversed(done):
-        if isinstance(effect, Add):
+        if isinstance(effect, effects.Add):
             held = {key: h for key, h in world.holdings.items() if key != effect.holding.key}
             world = World(world.gangs, held)
         else:

@@ -8,13 +8,14 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Self
 
 from rules.data.schema import Ruleset
-from rules.engine import order_handling, stated_figures
+from rules.engine import stated_figures
 from rules.engine.contest import Final, Lineage, Terms, WalkOver
-from rules.engine.order_handling import AvailableOrder, OrderType
+from rules.engine.order_handling import AvailableOrder, OrderType, carry_out
 from rules.engine.reports import MOST_SIDES, Order, Report, SideReport
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, GangState, World
 from rules.errors import Conflict, Invalid
+from rules.formats.battle_plan import BattlePlan
 from rules.formats.calendar import Calendar
 from rules.formats.captives import Captive
 from rules.formats.challenges import Challenges
@@ -25,7 +26,7 @@ from rules.formats.game import Game
 from rules.formats.importer import Importer, RosterImporter
 from rules.formats.labels import Labels
 from rules.formats.map import Map
-from rules.formats.rosters import BattlePlan, Rosters
+from rules.formats.rosters import Rosters
 from rules.formats.stakes import Stakes
 from rules.formats.standings import Standings
 from rules.formats.turns import Turns
@@ -200,7 +201,7 @@ class Format(ABC):
 
     def carry_out(self, resolution: Resolution, order: Order) -> Resolution:
         """Work out an order, on a resolution of its own."""
-        return order_handling.carry_out(resolution, order, self.order_types, self.after_change)
+        return carry_out(resolution, order, self.order_types, self.after_change)
 
     def after_change(self, resolution: Resolution, gang: str) -> None:
         """Settle what follows from a change to this gang, such as an order that it gave."""

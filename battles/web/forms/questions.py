@@ -13,7 +13,7 @@ from rules.engine.questions import Asked, joined, keys_in
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import Roll
 from rules.errors import Invalid
-from rules.formats.rosters import DEALT
+from rules.formats.battle_plan import DEALT
 
 SHARED, OWN, DIE, DEFAULT = "q.", "own.", "d.", "was."
 MOST_NUMBERS, MOST_BUTTONS = 7, 24

@@ -15,7 +15,7 @@ from campaigns.queries.fog import seen
 from campaigns.web.pages import campaign_view, refusals_in, show
 from campaigns.web.rendering import previewed
 from rules.errors import Conflict
-from rules.formats.rosters import DEALT
+from rules.formats.battle_plan import DEALT
 
 
 @campaign_view

@@ -8,10 +8,10 @@ from rules.engine import gaps
 from rules.engine.order_handling import OrderContext
 from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER, ITEM, MARK, tally
-from rules.games.cities_of_death import equipment, improvements, members, merchants, officer_jobs
+from rules.games.cities_of_death import equipment, improvements, members, merchants
 from rules.games.cities_of_death.content import FighterType, house_of, rules_of
 from rules.games.cities_of_death.members import DISSOLVED, DUE, HEIRS_XP, LEADER, UNPROVEN, Member
-from rules.games.cities_of_death.officer_jobs import POOL, RECRUITING, STEP
+from rules.games.cities_of_death.officer_jobs import POOL, RECRUITING, STEP, blocked_reason_for
 
 SCHOOLS_AT_PROMOTION = 2
 
@@ -51,8 +51,7 @@ def _no_room(resolution: Resolution, gang: str, *, officers: bool, heads: bool) 
     if members.is_founding(resolution, gang) or resolution[gang][STEP] == RECRUITING:
         return ""
     return (
-        officer_jobs.blocked_reason_for(resolution, gang, RECRUITING)
-        or "Send your Officers recruiting first."
+        blocked_reason_for(resolution, gang, RECRUITING) or "Send your Officers recruiting first."
     )
 
 

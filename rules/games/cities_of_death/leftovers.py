@@ -5,8 +5,7 @@ Otherwise an Officer who has died would fight again, and income that is due woul
 
 from dataclasses import replace
 
-from rules.engine import order_handling
-from rules.engine.order_handling import OrderResolver
+from rules.engine.order_handling import OrderResolver, give_with_defaults
 from rules.engine.reports import Order, SideReport
 from rules.engine.resolution import Resolution
 from rules.games.cities_of_death import orders
@@ -33,7 +32,7 @@ def settle(resolution: Resolution, side: SideReport, carry_out: OrderResolver) -
         if due[0].verb == "injury":
             is_done = _ask_injury(resolution, side, due[0].subject, n, carry_out)
         else:
-            is_done = order_handling.give_with_defaults(resolution, gang, due[0], n, carry_out)
+            is_done = give_with_defaults(resolution, gang, due[0], n, carry_out)
         if not is_done:
             return
 

@@ -18,7 +18,6 @@ from rules.games.cities_of_death import (
     merchants,
     officer_jobs,
 )
-from rules.games.cities_of_death.members import DISSOLVED
 from rules.games.cities_of_death.officer_jobs import OFFICERS, SHOPPING, STEP
 
 INJURIES, EXPERIENCE, INCOME = "Serious injuries", "Experience and skills", "Collecting income"
@@ -80,7 +79,7 @@ def _takings(resolution: Resolution, gang: str) -> str:
 def pressing(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
     """Each has a default, which is its order given with no answers."""
     available, state = partial(AvailableOrder, section=NOW, pressing=True), resolution[gang]
-    if state[DISSOLVED]:
+    if state[members.DISSOLVED]:
         return
     if state[estates.PICKS]:
         yield available("property", "Pick it", detail="You have one more property to pick.")
@@ -102,7 +101,7 @@ def pressing(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
 
 
 def optional(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
-    if resolution[gang][DISSOLVED] or not resolution[gang].has_roster:
+    if resolution[gang][members.DISSOLVED] or not resolution[gang].has_roster:
         return
     for each in members.roster(resolution, gang):
         if improvements.due(each):

@@ -9,12 +9,12 @@ from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
 from rules.engine.state import GangState, HoldingState
+from rules.formats.battle_plan import BattlePlan
 from rules.formats.calendar import Calendar
 from rules.formats.draws import Draws
 from rules.formats.format import Format
 from rules.formats.game import MENTIONS, Game, Mention
 from rules.formats.labels import Labels
-from rules.formats.rosters import BattlePlan
 from rules.formats.stakes import Stakes
 from rules.formats.standings import Standings
 from rules.games.city_blocks import score

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from itertools import count
 
-from rules.engine import order_handling
 from rules.engine.contest import Honour, leaders
-from rules.engine.order_handling import AvailableOrder
+from rules.engine.order_handling import AvailableOrder, give_with_defaults, with_blocked_reason
 from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
 from rules.engine.state import HoldingState
@@ -103,7 +102,7 @@ class ClassicCampaign(Format):
             detail = "The gang has fought since its rating was entered."
             offered.append(AvailableOrder("accounts", "Enter it", "", detail, TO_DO))
         return [
-            order_handling.with_blocked_reason(resolution, gang, available, self.carry_out)
+            with_blocked_reason(resolution, gang, available, self.carry_out)
             for available in offered
         ]
 
@@ -118,9 +117,6 @@ class ClassicCampaign(Format):
             for number in count():
                 due = self.pressing_orders(resolution, gang)
                 if not (
-                    due
-                    and order_handling.give_with_defaults(
-                        resolution, gang, due[0], number, self.carry_out
-                    )
+                    due and give_with_defaults(resolution, gang, due[0], number, self.carry_out)
                 ):
                     break

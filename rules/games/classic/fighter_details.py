@@ -6,9 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from rules.engine.resolution import Resolution
 from rules.engine.state import ITEM, tally
-from rules.games.classic import fighters
 from rules.games.classic.content import HIRED_GUN, Classic, Rank, rules_of
-from rules.games.classic.fighters import Fighter
+from rules.games.classic.fighters import Fighter, injury_name
 from rules.imports.name_matching import Index, loosely
 
 OWN_GEAR = "own"
@@ -95,7 +94,7 @@ def _state_tallies(fighter: Fighter, kind: str, wanted: Counter[str], why: str) 
     for entry in sorted({*now, *wanted}):
         change = wanted[entry] - now.get(entry, 0)
         is_skill = kind == "skill" and entry in rules.skill
-        name = rules.skill[entry].name if is_skill else fighters.injury_name(rules, entry)
+        name = rules.skill[entry].name if is_skill else injury_name(rules, entry)
         reason = why and f"{name} {'added' if change > 0 else 'removed'} {why}"
         fighter.count(tally(kind, entry), change, reason)
 

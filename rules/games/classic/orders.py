@@ -17,7 +17,6 @@ from rules.games.classic import (
 )
 from rules.games.classic.content import LEADER, Rank, rules_of
 from rules.games.classic.fighter_details import LONGEST_NAME, OWN_GEAR, listed
-from rules.games.classic.fighters import Fighter
 
 DEAREST, MOST_XP, MOST_FIGHTERS = 10_000, 10_000, 60
 BY_HAND = "by hand"
@@ -100,7 +99,7 @@ def hire(context: OrderContext) -> None:
     why = f"hired as {kind or rank.name}" + (
         f" ({fighter_details.write_profile(rules, profile)})" if profile else ""
     )
-    fighter = Fighter(
+    fighter = fighters.Fighter(
         resolution, resolution.add(gang, FIGHTER, rank.slug, name, why, type=kind, **figures)
     )
     fighter_details.state_profile(fighter, profile, "")
@@ -170,7 +169,7 @@ def dismiss(context: OrderContext) -> None:
 
 
 def restore(context: OrderContext) -> None:
-    fighter = Fighter(context.resolution, context.subject(FIGHTER).key)
+    fighter = fighters.Fighter(context.resolution, context.subject(FIGHTER).key)
     context.need(fighter.fate or fighter.captor, f"{fighter.name} is with the gang, and free.")
     reason = context.ask.text("reason", "Reason", hint="Everyone sees it in the log.")
     context.resolution.note(context.gang, f"Reason: {context.need(reason, 'Give a reason.')}")

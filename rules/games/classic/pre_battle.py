@@ -12,11 +12,11 @@ from rules.engine.contest import Terms
 from rules.engine.questions import joined
 from rules.engine.resolution import Problem, Resolution
 from rules.engine.rolls import Undecided, known
-from rules.formats.rosters import DEALT, BattlePlan
-from rules.games.classic import fighters, needs
+from rules.formats.battle_plan import DEALT, BattlePlan
+from rules.games.classic import needs
 from rules.games.classic.battle import TWO_GANGS
 from rules.games.classic.content import Encounter, rules_of
-from rules.games.classic.fighters import Fighter
+from rules.games.classic.fighters import Fighter, at_liberty
 
 
 @dataclass
@@ -88,7 +88,7 @@ class _Sequence:
     def _crew(self, gang: str, scenario: Encounter) -> None:
         resolution, lines = self.resolution, list[str]()
         self.plan.steps.append((f"The crew of {resolution[gang].name}", lines))
-        fit = [each for each in fighters.at_liberty(resolution, gang) if _turns_out(each, lines)]
+        fit = [each for each in at_liberty(resolution, gang) if _turns_out(each, lines)]
         rule = for_role(scenario.crews, gang in self.plan.attackers)
         if rule.size is None:
             lines.append("Everyone who is fit.")

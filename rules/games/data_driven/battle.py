@@ -12,7 +12,6 @@ from rules.engine.rewards import Payout
 from rules.games.data_driven import boons, contests, grants
 from rules.games.data_driven.content import phase_of, rules_of
 from rules.games.data_driven.facts import GangFacts, meeting
-from rules.games.data_driven.grants import Due
 from rules.games.data_driven.names import spelt
 
 
@@ -65,7 +64,7 @@ def _ask(sides: list[GangFacts], report: Report) -> None:
                 resolution.flags.append(f"Entered by hand. {label} {int(side.known[name])}")
 
 
-def _earned(facts: GangFacts, side: SideReport, stake: str | None) -> list[Due]:
+def _earned(facts: GangFacts, side: SideReport, stake: str | None) -> list[grants.Due]:
     resolution, found = facts.resolution, grants.payments(facts, "battle")
     if stake:
         found += boons.source_of(facts, resolution.world.holdings[stake]).due("stake")

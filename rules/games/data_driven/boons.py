@@ -13,7 +13,6 @@ from rules.engine.state import APART, TERRITORY, HoldingState
 from rules.games.data_driven import grants, roads
 from rules.games.data_driven.clauses import Boon, LinkedSet
 from rules.games.data_driven.facts import GangFacts
-from rules.games.data_driven.grants import Due
 
 INCOME = "income"
 
@@ -44,14 +43,16 @@ class Source:
         answer = ask.choice(f"takes.{self.key}", f"{self.name} gives", options, usual)
         return 0 if answer == INCOME else int(answer.removeprefix("boon-"))
 
-    def due(self, at: str, chosen: int = 0) -> list[Due]:
+    def due(self, at: str, chosen: int = 0) -> list[grants.Due]:
         taken = self.alternatives(at).get(chosen)
         boons = [b for b in self.boons if b.at == at and not (b.instead or b.ask)]
         if taken:
             boons = [taken, *(boon for boon in boons if not _is_income(boon))]
         return grants.due(self.facts, boons, self.name, self.key)
 
-    def asked(self, answers: Mapping[str, object], only: Collection[str] | None) -> Iterator[Due]:
+    def asked(
+        self, answers: Mapping[str, object], only: Collection[str] | None
+    ) -> Iterator[grants.Due]:
         """The boons that hang on the holder's answer, which can wait until after approval."""
         resolution, gang = self.facts.resolution, self.facts.gang
         ask = Asker(resolution, answers, gang)

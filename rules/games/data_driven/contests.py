@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rules.engine.contest import Call, Links, Terms
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, HoldingState, tally
+from rules.formats.battle_plan import DEALT
 from rules.formats.challenges import Challenges
-from rules.formats.rosters import DEALT
 from rules.formats.stakes import Stakes
 from rules.games.data_driven import grants, territories
 from rules.games.data_driven.content import phase_of, rules_of

@@ -16,7 +16,6 @@ from rules.games.data_driven import boons, contests, grants
 from rules.games.data_driven.clauses import Action
 from rules.games.data_driven.content import phase_of, rules_of
 from rules.games.data_driven.facts import ASCENDANT, GangFacts, allegiance_of, set_mark
-from rules.games.data_driven.grants import Due
 
 TURNING = ("closing", "opening")
 FILLED, CLOSED, OWED = "form", "closed", "owed-actions"
@@ -129,7 +128,7 @@ def _act_late(context: OrderContext, cycle: int) -> None:
     grants.pay_all(_acted(GangFacts(context.resolution, context.gang), cycle))
 
 
-def _acted(facts: GangFacts, cycle: int) -> list[Due]:
+def _acted(facts: GangFacts, cycle: int) -> list[grants.Due]:
     gang = facts.resolution[facts.gang]
     return [
         each
@@ -140,7 +139,7 @@ def _acted(facts: GangFacts, cycle: int) -> list[Due]:
     ]
 
 
-def income(facts: GangFacts, at: str, chosen_in: int) -> list[Due]:
+def income(facts: GangFacts, at: str, chosen_in: int) -> list[grants.Due]:
     resolution, phase = facts.resolution, phase_of(facts.resolution)
     found = [
         each

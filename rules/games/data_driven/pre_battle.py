@@ -9,7 +9,7 @@ from rules.engine.contest import Terms
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import Undecided, known
 from rules.engine.state import GangState
-from rules.formats.rosters import BattlePlan
+from rules.formats.battle_plan import BattlePlan
 from rules.games.data_driven import grants
 from rules.games.data_driven.clauses import Outcome, Table
 from rules.games.data_driven.content import phase_of, rules_of

@@ -6,7 +6,7 @@ from itertools import count
 from rules.data.tables import look_up
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, HoldingState, tally
-from rules.formats.rosters import DEALT
+from rules.formats.battle_plan import DEALT
 from rules.games.data_driven.clauses import Territory
 from rules.games.data_driven.content import rules_of
 

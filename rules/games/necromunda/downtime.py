@@ -3,7 +3,6 @@
 from rules.engine.resolution import Resolution
 from rules.games.necromunda.battle import injuries
 from rules.games.necromunda.roster import fates, fighters
-from rules.games.necromunda.roster.fighters import gang_list, rules_of
 
 PROMOTED_AT = 5
 RANSOM_PERCENT = 50
@@ -19,7 +18,9 @@ def rest(resolution: Resolution, gang: str) -> None:
             "your fighters enters half their value, rounded up to 5, as credits gained.",
         )
         return
-    champion = rules_of(resolution).fighter_type[gang_list(resolution, gang).champion]
+    champion = fighters.rules_of(resolution).fighter_type[
+        fighters.gang_list(resolution, gang).champion
+    ]
     for fighter in fighters.roster(resolution, gang):
         injuries.recover(resolution, fighter, why="recovered in the Downtime")
         # One retired gang's captor may be another, and so be out of sight.

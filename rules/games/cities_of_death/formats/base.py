@@ -4,19 +4,19 @@ from abc import abstractmethod
 from collections.abc import Mapping
 
 from rules.data.tables import on_offer
-from rules.engine import order_handling, stated_figures
+from rules.engine import stated_figures
 from rules.engine.asking import Asker
 from rules.engine.contest import Terms, WalkOver
 from rules.engine.facts import Facts
-from rules.engine.order_handling import AvailableOrder
+from rules.engine.order_handling import AvailableOrder, give_with_defaults
 from rules.engine.reports import Report, Result
 from rules.engine.resolution import Problem, Resolution
 from rules.engine.state import RECORD, TERRITORY, GangState, tally
+from rules.formats.battle_plan import BattlePlan
 from rules.formats.format import Format
 from rules.formats.game import Game
 from rules.formats.labels import Labels
 from rules.formats.map import Map
-from rules.formats.rosters import BattlePlan
 from rules.formats.stakes import Stakes
 from rules.formats.standings import Standings
 from rules.games.cities_of_death import (
@@ -237,12 +237,7 @@ class CitiesFormat(Format):
                     and officer_jobs.may_collect(resolution, gang)
                 ):
                     due = [AvailableOrder("collect", "", "all")]
-                if not (
-                    due
-                    and order_handling.give_with_defaults(
-                        resolution, gang, due[0], n, self.carry_out
-                    )
-                ):
+                if not (due and give_with_defaults(resolution, gang, due[0], n, self.carry_out)):
                     break
 
 

@@ -11,7 +11,6 @@ from rules.formats.programmes import Programme, Round
 from rules.formats.standings import Standings
 from rules.games.cities_of_death import wagers
 from rules.games.cities_of_death.formats import rounds
-from rules.games.cities_of_death.formats.rounds import Table
 
 
 class CitiesDraws(Draws, ABC):
@@ -24,7 +23,7 @@ class CitiesDraws(Draws, ABC):
         self.standings = standings
 
     @abstractmethod
-    def tables(self, resolution: Resolution) -> Sequence[Table]:
+    def tables(self, resolution: Resolution) -> Sequence[rounds.Table]:
         """Who meets whom in the round that is opening. None is a bye."""
 
     @abstractmethod

@@ -15,7 +15,6 @@ from rules.games.cities_of_death.formats import rounds
 from rules.games.cities_of_death.formats.base import COLUMNS
 from rules.games.cities_of_death.formats.draws import CitiesDraws
 from rules.games.cities_of_death.formats.ranked import Ranked, RankedStandings
-from rules.games.cities_of_death.formats.rounds import Table
 from rules.pairing import round_robins
 
 SLOT, CIRCLE, BEGAN = (tally("league", name) for name in ("slot", "circle", "began"))
@@ -77,7 +76,7 @@ class LeagueDraws(CitiesDraws):
                 for counter, value in ((CIRCLE, circle), (SLOT, slot), (BEGAN, resolution.cycle)):
                     resolution.adjust(gang.key, counter, value, "")
 
-    def tables(self, resolution: Resolution) -> Sequence[Table]:
+    def tables(self, resolution: Resolution) -> Sequence[rounds.Table]:
         if len(rounds.playing(resolution)) < 2:
             return []
         self._enrol(resolution)

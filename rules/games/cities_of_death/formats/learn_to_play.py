@@ -12,7 +12,6 @@ from rules.games.cities_of_death.content import rules_of, stage_of
 from rules.games.cities_of_death.formats import rounds
 from rules.games.cities_of_death.formats.base import CitiesFormat
 from rules.games.cities_of_death.formats.races import OpenDraws, OpenStandings
-from rules.games.cities_of_death.formats.rounds import Table
 
 LESSONS = ("first-lesson", "second-lesson", "third-lesson", "decider")
 
@@ -31,7 +30,7 @@ class LessonStandings(OpenStandings):
 
 
 class LessonDraws(OpenDraws):
-    def tables(self, resolution: Resolution) -> Sequence[Table]:
+    def tables(self, resolution: Resolution) -> Sequence[rounds.Table]:
         """The attacker sits first."""
         gangs, wanted = (
             [gang.key for gang in rounds.playing(resolution)],

@@ -14,7 +14,6 @@ from rules.games.cities_of_death.content import rules_of
 from rules.games.cities_of_death.formats import rounds
 from rules.games.cities_of_death.formats.base import COLUMNS, CitiesFormat, CitiesStandings
 from rules.games.cities_of_death.formats.draws import CitiesDraws
-from rules.games.cities_of_death.formats.rounds import Table
 from rules.games.cities_of_death.members import DISSOLVED
 
 GAMES, MOST_REPEATS, LARGEST_TABLE = 10, 2, 6
@@ -31,7 +30,7 @@ class OpenDraws(CitiesDraws):
 
     standings: OpenStandings
 
-    def tables(self, resolution: Resolution) -> Sequence[Table]:
+    def tables(self, resolution: Resolution) -> Sequence[rounds.Table]:
         """Beyond six gangs, those close in the standings share a table."""
         gangs = [
             gang.key

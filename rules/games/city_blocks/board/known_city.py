@@ -11,7 +11,6 @@ from rules.games.city_blocks.board import grid, knowledge, premises
 from rules.games.city_blocks.content import BANK, FIXER, GUN_SHOP, PARK, STATION, STREET, rules_of
 from rules.games.city_blocks.orders import plans
 from rules.games.city_blocks.stages import meetings
-from rules.games.city_blocks.stages.meetings import ROBBED
 
 PICTURES = {
     FIXER: "handshake",
@@ -88,7 +87,7 @@ class KnownCity:
         resolution, key = self.resolution, block.key
         known, robbed = (
             resolution.rules.territory[block.slug],
-            entries.marks(resolution, None, ROBBED, key),
+            entries.marks(resolution, None, meetings.ROBBED, key),
         )
         is_strange = (
             entries.marks(resolution, None, knowledge.MALL, key) and key not in self.known_malls

@@ -6,7 +6,6 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import MARK, HoldingState
 from rules.games.city_blocks import entries
 from rules.games.city_blocks.board import grid
-from rules.games.city_blocks.board.grid import BUSINESS
 from rules.games.city_blocks.content import STREET, Business, rules_of
 from rules.games.city_blocks.roster import people
 
@@ -20,7 +19,7 @@ def kind(resolution: Resolution, business: HoldingState) -> Business:
 def owned(resolution: Resolution, gang: str, block: str = "", role: str = "") -> list[HoldingState]:
     return [
         each
-        for each in resolution.world.held(gang, BUSINESS)
+        for each in resolution.world.held(gang, grid.BUSINESS)
         if block in ("", each.text("block")) and role in ("", kind(resolution, each).role)
     ]
 

@@ -9,10 +9,8 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import HoldingState
 from rules.games.city_blocks import entries
 from rules.games.city_blocks.board import grid, knowledge, premises
-from rules.games.city_blocks.board.grid import BUSINESS
 from rules.games.city_blocks.content import Business, rules_of
 from rules.games.city_blocks.orders import commands, plans
-from rules.games.city_blocks.orders.plans import NEUTRAL, RUN
 from rules.games.city_blocks.roster import people
 
 BUILD = "build"
@@ -100,7 +98,7 @@ def order(context: OrderContext) -> None:
             len(idle) == rules.trade.staff,
             f"It takes {rules.trade.staff} of yours running businesses in {where}.",
         )
-        commands.send(context, RUN, block, idle, NEUTRAL)
+        commands.send(context, plans.RUN, block, idle, plans.NEUTRAL)
     quoted = people.price(resolution, gang, cost, "property")
     text = f"Set up in {where}: {entries.lower(kind.name)}"
     plans.give(context, text, quoted, block=block, business=slug, price=cost, turns=turns, **more)
@@ -126,7 +124,7 @@ def _build(resolution: Resolution, gang: str, plan: HoldingState) -> None:
     fields = {name: plan.fields.get(name) for name in ("block", "gifts", "garage", "shops")}
     fields |= {"building": turns, "begun": resolution.cycle, "parent": parent.key if parent else ""}
     reason = f"begun in {grid.label(block)}, to open in turn {resolution.cycle + turns}"
-    resolution.add(gang, BUSINESS, kind.slug, kind.name, reason, **fields)
+    resolution.add(gang, grid.BUSINESS, kind.slug, kind.name, reason, **fields)
 
 
 def build_all(resolution: Resolution) -> None:

@@ -11,14 +11,13 @@ from rules.games.city_blocks import entries
 from rules.games.city_blocks.board import grid, knowledge, premises
 from rules.games.city_blocks.content import rules_of
 from rules.games.city_blocks.orders import commands, plans
-from rules.games.city_blocks.orders.commands import LARGEST_SUM
 from rules.games.city_blocks.roster import people
 
 LOAN = "loan"
 
 
 def _ask_amount(
-    context: OrderContext, label: str, default: int, most: int = LARGEST_SUM, *, hint: str
+    context: OrderContext, label: str, default: int, most: int = commands.LARGEST_SUM, *, hint: str
 ) -> int:
     default = max(1, min(default, most))
     return context.ask.number("amount", label, default, least=1, most=most, hint=hint)

@@ -13,7 +13,6 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER, HoldingState, tally
 from rules.games.city_blocks import entries
 from rules.games.city_blocks.board import grid, premises
-from rules.games.city_blocks.board.grid import PLAN, PLAYED
 from rules.games.city_blocks.content import rules_of
 from rules.games.city_blocks.orders import commands, plans
 from rules.games.city_blocks.roster import equipment, people
@@ -24,7 +23,7 @@ RANDOM = "random"
 
 
 def is_founding(resolution: Resolution, gang: str) -> bool:
-    return not resolution[gang][PLAYED]
+    return not resolution[gang][grid.PLAYED]
 
 
 def _buy_now_or_later(context: OrderContext, text: str, cost: int, **fields: Any) -> None:
@@ -34,7 +33,7 @@ def _buy_now_or_later(context: OrderContext, text: str, cost: int, **fields: Any
         return
     left = max(0, plans.unspent(resolution, gang))
     context.need(cost <= left, f"That costs ${cost:,}, and you have ${left:,} to spend.")
-    plan = HoldingState("", PLAN, context.order.verb, text, gang, fields)
+    plan = HoldingState("", grid.PLAN, context.order.verb, text, gang, fields)
     with entries.step():
         if not resolution.problems:
             {"hire": resolve_hire, "buy": resolve_purchase, "favour": resolve_favour}[plan.slug](

@@ -6,7 +6,6 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import DEAD, FIGHTER, ITEM, tally
 from rules.games.city_blocks import entries, score
 from rules.games.city_blocks.board import grid, knowledge, premises
-from rules.games.city_blocks.board.grid import PLAYED
 from rules.games.city_blocks.content import rules_of
 from rules.games.city_blocks.orders import plans
 from rules.games.city_blocks.roster import people
@@ -103,7 +102,7 @@ def run(ask: Asker) -> None:
         _end_turn_for_people(resolution, gang)
         _end_turn_for_businesses(resolution, gang)
         _crown(resolution, gang)
-        resolution.set_counter(gang, ENDED, resolution[gang][PLAYED], "a turn")
+        resolution.set_counter(gang, ENDED, resolution[gang][grid.PLAYED], "a turn")
     for gang in sorted(resolution.world.gangs):
         for spent in (*plans.of(resolution, gang), *resolution.world.held(gang, meetings.CLASH)):
             entries.drop(resolution, spent)

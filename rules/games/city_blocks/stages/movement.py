@@ -10,8 +10,8 @@ from rules.games.city_blocks.content import STATION, rules_of
 from rules.games.city_blocks.orders import plans
 from rules.games.city_blocks.orders.plans import AGGRESSIVE, NEUTRAL, STEAL
 from rules.games.city_blocks.roster import people
-from rules.games.city_blocks.stages import courts, fixer, meetings
-from rules.games.city_blocks.stages.meetings import PoliceFights
+from rules.games.city_blocks.stages import courts, fixer
+from rules.games.city_blocks.stages.meetings import PoliceFights, resolve_meetings
 
 POLICE_ON = 3
 """Thieves in another gang's block are seen by the police on this or less, and otherwise by it."""
@@ -138,5 +138,5 @@ def run(ask: Asker) -> None:
                 _go(resolution, plan)
     for gang in entries.players(resolution):
         _steal_cars(resolution, gang, trouble)
-    meetings.resolve_meetings(ask, trouble)
+    resolve_meetings(ask, trouble)
     fixer.resolve_visits(resolution)

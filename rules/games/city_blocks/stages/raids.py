@@ -13,7 +13,6 @@ from rules.games.city_blocks import entries
 from rules.games.city_blocks.board import grid, knowledge, premises
 from rules.games.city_blocks.content import BANK, rules_of
 from rules.games.city_blocks.orders import plans
-from rules.games.city_blocks.orders.plans import ATTACK, STEAL
 from rules.games.city_blocks.roster import equipment, people
 from rules.games.city_blocks.stages import courts
 from rules.games.city_blocks.stages.meetings import ROBBED, clash_in
@@ -213,7 +212,7 @@ def _train(resolution: Resolution, gang: str, pupil: HoldingState) -> None:
 
 def plunder(ask: Asker, gang: str) -> None:
     resolution, busy = ask.resolution, Counter[str]()
-    for plan in plans.of(resolution, gang, "search", ATTACK):
+    for plan in plans.of(resolution, gang, "search", plans.ATTACK):
         block = plan.text("block")
         if plans.actors(resolution, plan) and _holds_the_field(resolution, gang, block):
             with entries.step():
@@ -223,7 +222,7 @@ def plunder(ask: Asker, gang: str) -> None:
 
 
 def earn(resolution: Resolution, gang: str, is_mourning: bool) -> None:
-    for plan in (plan for plan in plans.of(resolution, gang, STEAL) if plan.text("car")):
+    for plan in (plan for plan in plans.of(resolution, gang, plans.STEAL) if plan.text("car")):
         with entries.step():
             _sell_car(resolution, gang, plan, is_mourning)
     parks = [

@@ -12,7 +12,6 @@ from rules.games.city_blocks import entries
 from rules.games.city_blocks.board import grid, knowledge, premises
 from rules.games.city_blocks.content import Business, Fortune, rules_of
 from rules.games.city_blocks.orders import dealings, plans
-from rules.games.city_blocks.orders.plans import RUN
 from rules.games.city_blocks.roster import people
 from rules.games.city_blocks.roster.people import GANGER, LEADER, MERCENARY
 from rules.games.city_blocks.stages import courts
@@ -52,8 +51,8 @@ class Takings:
 
     def _order(self, business: HoldingState) -> HoldingState:
         """The order to run the block, or a blank one, since a headquarters needs none."""
-        found = plans.of(self.resolution, self.gang, RUN, block=business.text("block"))
-        return found[0] if found else HoldingState("", grid.PLAN, RUN, "", self.gang)
+        found = plans.of(self.resolution, self.gang, plans.RUN, block=business.text("block"))
+        return found[0] if found else HoldingState("", grid.PLAN, plans.RUN, "", self.gang)
 
     def __post_init__(self) -> None:
         resolution, gang = self.resolution, self.gang

@@ -6,8 +6,7 @@ from rules.engine import stated_figures
 from rules.engine.facts import Facts
 from rules.engine.reports import SideReport
 from rules.engine.resolution import Resolution
-from rules.games.necromunda.battle import casualties
-from rules.games.necromunda.battle.casualties import Participants
+from rules.games.necromunda.battle.casualties import Participants, taken_out_by
 from rules.games.necromunda.battle.injuries import earn_xp
 from rules.games.necromunda.roster import fighters
 from rules.games.necromunda.roster.fighters import OFFICERS, Fighter
@@ -32,7 +31,7 @@ def award(
     for killer, ranks in victims.items():
         resolution.count(killer.key, "takedowns", len(ranks))
     unnamed = sum(count for count, _ in side.unnamed.values())
-    listed = len(casualties.taken_out_by(side.gang, participants))
+    listed = len(taken_out_by(side.gang, participants))
     resolution.adjust(side.gang, "takedowns", listed + unnamed, facts.scenario.name)
     for fighter, times in side.own.counted(
         "rallied", f"Who of {name} rallied?", side.crew, minor=True, forgiving=True
@@ -63,7 +62,7 @@ def count_takedowns(
     resolution: Resolution, facts: Facts, side: SideReport, participants: dict[str, Participants]
 ) -> None:
     """For a gang with no roster. It is asked only for casualties that the report cannot list."""
-    listed = len(casualties.taken_out_by(side.gang, participants))
+    listed = len(taken_out_by(side.gang, participants))
     resolution.adjust(side.gang, "takedowns", listed, facts.scenario.name)
     if not listed:
         stated_figures.count_takedowns(resolution, side.gang, side.aftermath)

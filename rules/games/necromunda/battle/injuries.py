@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from rules.data.tables import look_up
 from rules.dice import parse
-from rules.engine import order_handling
 from rules.engine.asking import Asker
-from rules.engine.order_handling import OrderContext, OrderType
+from rules.engine.order_handling import OrderContext, OrderType, carry_out
 from rules.engine.questions import NOBODY
 from rules.engine.reports import Order, SideReport
 from rules.engine.resolution import Resolution
@@ -328,7 +327,7 @@ def settle_critical(resolution: Resolution, side: SideReport) -> None:
         order = Order(
             key, gang, "escort", patient.key, answers, resolution.cycle, tuple(resolution.events)
         )
-        visit = order_handling.carry_out(
+        visit = carry_out(
             resolution, order, {"escort": OrderType("", escort)}, fates.promote_sole_heir
         )
         resolution.write(*visit.effects)

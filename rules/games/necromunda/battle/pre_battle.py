@@ -13,7 +13,7 @@ from rules.engine.questions import NOBODY, joined
 from rules.engine.resolution import Resolution
 from rules.engine.rolls import Undecided, known
 from rules.engine.state import TERRITORY, tally
-from rules.formats.rosters import DEALT, BattlePlan, CrewChoice
+from rules.formats.battle_plan import DEALT, BattlePlan, CrewChoice
 from rules.games.necromunda.battle import crews
 from rules.games.necromunda.roster import fighters
 from rules.games.necromunda.roster.fighters import Fighter, rules_of

@@ -10,11 +10,12 @@ from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import InForce, Order, Report, SideReport
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, HoldingState
+from rules.formats.battle_plan import BattlePlan
 from rules.formats.events import RolledEvents
 from rules.formats.format import Format
 from rules.formats.game import MENTIONS, Game, Mention
 from rules.formats.labels import Labels
-from rules.formats.rosters import BattlePlan, Rosters
+from rules.formats.rosters import Rosters
 from rules.formats.stakes import Stakes
 from rules.games.necromunda import catch_up_limits, events, orders, stored_rules
 from rules.games.necromunda.battle import (

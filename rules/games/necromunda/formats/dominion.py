@@ -10,13 +10,12 @@ from rules.engine.order_handling import AvailableOrder
 from rules.engine.reports import Report, SideReport
 from rules.engine.resolution import Resolution
 from rules.engine.state import GangState, HoldingState, World
+from rules.formats.battle_plan import BattlePlan
 from rules.formats.calendar import Calendar
 from rules.formats.map import Map
-from rules.formats.rosters import BattlePlan
 from rules.formats.standings import Standings
 from rules.games.necromunda import downtime, orders
 from rules.games.necromunda.battle import debts, dominion_scenarios, pre_battle, rewards, wrap_up
-from rules.games.necromunda.battle.dominion_scenarios import TAKEOVER
 from rules.games.necromunda.battle.pre_battle import RESCUE
 from rules.games.necromunda.formats.base import HOUSE_RULES, NecromundaFormat, TerritoryStakes
 from rules.games.necromunda.roster import fates, fighters, lineage
@@ -60,7 +59,7 @@ class DominionCalendar(Calendar):
 
     def schedule(self, cycles: int) -> list[str]:
         first = [self.phase] * (cycles // 2) + ([DOWNTIME] if cycles >= 3 else [])
-        return first + [TAKEOVER] * (cycles - len(first))
+        return first + [dominion_scenarios.TAKEOVER] * (cycles - len(first))
 
 
 class DominionStakes(TerritoryStakes):
@@ -248,7 +247,7 @@ class OldKingdoms(Dominion):
             "Dominion on settled ground: each gang is dealt two Territories, and must keep them."
         ),
     )
-    calendar = replace(Dominion.calendar, phase=TAKEOVER)
+    calendar = replace(Dominion.calendar, phase=dominion_scenarios.TAKEOVER)
 
     def deal(self, resolution: Resolution) -> None:
         deck.deal(resolution, each_holds=2)

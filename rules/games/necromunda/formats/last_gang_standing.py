@@ -8,8 +8,8 @@ from rules.engine.contest import Honour, Terms
 from rules.engine.reports import Report
 from rules.engine.resolution import Problem, Resolution
 from rules.engine.state import GangState, tally
+from rules.formats.battle_plan import BattlePlan
 from rules.formats.calendar import Calendar
-from rules.formats.rosters import BattlePlan
 from rules.formats.standings import Standings
 from rules.games.necromunda.formats.base import HOUSE_RULES
 from rules.games.necromunda.formats.war import ARBITRATED, War, honour

@@ -9,7 +9,6 @@ from rules.engine.state import ITEM
 from rules.formats.rosters import Card, Gear, Roster
 from rules.games.necromunda.importer.roster import OWNED_BY
 from rules.games.necromunda.roster import fighters
-from rules.games.necromunda.roster.fighters import Fighter
 
 
 def exported(resolution: Resolution, gang: str, roster: Roster) -> Roster:
@@ -38,7 +37,7 @@ def _card(resolution: Resolution, card: Card) -> Card:
     )
 
 
-def _type(resolution: Resolution, fighter: Fighter) -> str:
+def _type(resolution: Resolution, fighter: fighters.Fighter) -> str:
     details = []
     if fighter["specialist"]:
         details.append("Specialist")

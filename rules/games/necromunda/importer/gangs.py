@@ -17,7 +17,6 @@ from rules.games.necromunda.importer.equipment import ImportedEquipment
 from rules.games.necromunda.importer.names import Names
 from rules.games.necromunda.importer.roster import RosterUpdate
 from rules.games.necromunda.roster import fighters, skills
-from rules.games.necromunda.roster.fighters import Fighter, rules_of
 from rules.games.necromunda.territory import turf
 from rules.imports.statement import (
     UNRATED,
@@ -74,7 +73,7 @@ class NecromundaImporter(RosterImporter):
         unclaimed: Sequence[StatedTerritory],
         new: Collection[str],
     ) -> list[str]:
-        names, warnings = Names(rules_of(resolution)), []
+        names, warnings = Names(fighters.rules_of(resolution)), []
         before = {gang: resolution[gang] for gang in gangs}
         founding = {gang for gang in gangs if fighters.is_founding(resolution, gang)}
         for gang, stated in gangs.items():
@@ -154,7 +153,7 @@ class NecromundaImporter(RosterImporter):
         return [_stated(resolution, each) for each in kept], self.archived_stash(resolution, gang)
 
 
-def _stated(resolution: Resolution, fighter: Fighter) -> StatedFighter:
+def _stated(resolution: Resolution, fighter: fighters.Fighter) -> StatedFighter:
     careers, injuries = fighter.rules.careers, fighter.state.tallies("injury")
     return StatedFighter(
         fighter.name,

@@ -1,7 +1,7 @@
 """A Necromunda roster, its recruits and its shops, as pages show them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from rules.data.tables import on_offer
@@ -29,8 +29,6 @@ SECTIONS = {"hanger-on": "Hangers-on", "brute": "Brutes"} | dict.fromkeys(
 )
 BOOSTED = ("s", "t", "w")
 
-ShowGear = Callable[[Resolution, HoldingState, Fighter | None, list[HoldingState]], Gear]
-
 
 class Cards(Rosters):
     weapon_columns = (
@@ -55,13 +53,13 @@ class Cards(Rosters):
         fates.step_down(resolution, fighters.fighter(resolution, key))
 
     def at_a_glance(self, resolution: Resolution, gang: str) -> Roster:
-        return self.roster(resolution, gang, _named_gear)
+        return self.roster(resolution, gang, in_full=False)
 
-    def roster(self, resolution: Resolution, gang: str, show: ShowGear | None = None) -> Roster:
+    def roster(self, resolution: Resolution, gang: str, in_full: bool = True) -> Roster:
         shown = [f for f in fighters.everyone(resolution, gang) if f.fate != fighters.WAITING]
         loose, items = fighters.stash(resolution, gang), resolution.world.held(gang, ITEM)
         return Roster(
-            cards=[_card(resolution, each, show or _gear) for each in shown],
+            cards=[_card(resolution, each, in_full) for each in shown],
             stash=[_gear(resolution, item, None, items) for item in loose],
             is_founding=fighters.is_founding(resolution, gang),
             advice=hiring.advice(resolution, gang),
@@ -191,7 +189,7 @@ def _stat(fighter: Fighter, stat: Characteristic) -> Stat:
     return Stat(data.short, data.name, shown, fighter.steps(stat) + extra if value else 0)
 
 
-def _card(resolution: Resolution, fighter: Fighter, show: ShowGear) -> Card:
+def _card(resolution: Resolution, fighter: Fighter, in_full: bool) -> Card:
     careers, status = fighter.rules.careers, fighter.status(resolution.cycle)
     if fighter.fate:
         condition = (cause := fighter.state.text("cause"))[:1].upper() + cause[1:]
@@ -220,12 +218,14 @@ def _card(resolution: Resolution, fighter: Fighter, show: ShowGear) -> Card:
         stats=[_stat(fighter, stat.slug) for stat in on_offer(careers.stats)],
         cards=fighter.cards,
         gear=[
-            show(resolution, held, fighter, fighter.gear)
+            _gear(resolution, held, fighter, fighter.gear, in_full)
             for held in fighter.gear
             if not held.text("fitted")
         ],
         fittings=[
-            show(resolution, held, fighter, []) for held in fighter.gear if held.text("fitted")
+            _gear(resolution, held, fighter, [], in_full)
+            for held in fighter.gear
+            if held.text("fitted")
         ],
         skills=[skills.describe(resolution, slug) for slug in fighter.skills],
         injuries=[
@@ -243,25 +243,24 @@ def _can_shop(fighter: Fighter) -> bool:
     return not (fighter.fate or fighter.captor or fixed or settled)
 
 
-def _named_gear(
-    resolution: Resolution, held: HoldingState, bearer: Fighter | None, among: list[HoldingState]
-) -> Gear:
-    fitted = [each for each in among if each.fields.get("fitted") == held.key]
-    parts = f" ({', '.join(part.name.lower() for part in fitted)})" if fitted else ""
-    return Gear(
-        key=held.key,
-        name=held.name + parts,
-        value=sum([part.count("value") for part in (held, *fitted)]),
-        text=rules_of(resolution).item[held.slug].text,
-        cards=held.text("cards"),
-    )
-
-
 def _gear(
-    resolution: Resolution, held: HoldingState, bearer: Fighter | None, among: list[HoldingState]
+    resolution: Resolution,
+    held: HoldingState,
+    bearer: Fighter | None,
+    among: list[HoldingState],
+    in_full: bool = True,
 ) -> Gear:
+    """With what is fitted to it. Only `in_full` does it have its profiles and orders."""
     items = rules_of(resolution).item
-    item, fitted = items[held.slug], [each for each in among if each.text("fitted") == held.key]
+    item, fitted = (
+        items[held.slug],
+        [each for each in among if each.fields.get("fitted") == held.key],
+    )
+    parts = f" ({', '.join(part.name.lower() for part in fitted)})" if fitted else ""
+    value = sum([part.count("value") for part in (held, *fitted)])
+    named = Gear(held.key, held.name + parts, value, item.text, held.text("cards"))
+    if not in_full:
+        return named
     lines = [
         (
             f"{part.name}: {line.name}" if line.name else part.name,
@@ -292,7 +291,7 @@ def _gear(
     blocked = {} if bearer else _stash_blocked_reasons(resolution, held.gang, held)
     gone = bearer and bearer.fate
     return replace(
-        _named_gear(resolution, held, bearer, among),
+        named,
         lines=lines,
         available_orders=[
             AvailableOrder(verb, label, held.key, blocked_reason=blocked.get(verb, ""))

@@ -6,7 +6,6 @@ from rules.engine.questions import NOBODY
 from rules.engine.state import FIGHTER, ITEM, tally
 from rules.games.necromunda.battle import captives, injuries
 from rules.games.necromunda.roster import fates, fighters, skills
-from rules.games.necromunda.roster.fighters import rules_of
 from rules.games.necromunda.trade import market
 
 WHY = "by the arbitrator"
@@ -14,7 +13,7 @@ KEEP = {NOBODY: "No change"}
 
 
 def correct(context: OrderContext) -> None:
-    resolution, ask, rules = context.resolution, context.ask, rules_of(context.resolution)
+    resolution, ask, rules = context.resolution, context.ask, fighters.rules_of(context.resolution)
     key = context.subject(FIGHTER).key
     fighter = fighters.fighter(resolution, key)
     for field, label in (("xp", "Change Experience by"), ("worth", "Change their cost by")):
@@ -91,7 +90,11 @@ def _change_health(context: OrderContext, fighter: fighters.Fighter) -> None:
 
 
 def grant(context: OrderContext) -> None:
-    resolution, gang, rules = context.resolution, context.gang, rules_of(context.resolution)
+    resolution, gang, rules = (
+        context.resolution,
+        context.gang,
+        fighters.rules_of(context.resolution),
+    )
     items = {
         i.slug: i.name for i in sorted(on_offer(rules.items), key=lambda i: i.name) if not i.beast
     }

@@ -13,7 +13,7 @@ from rules.games.necromunda import orders
 from rules.games.necromunda.battle import rituals
 from rules.games.necromunda.packs import pack_of
 from rules.games.necromunda.roster import fighters, hiring, veterans
-from rules.games.necromunda.roster.cards import SECTIONS, Cards, ShowGear
+from rules.games.necromunda.roster.cards import SECTIONS, Cards
 from rules.games.necromunda.roster.fighters import MEMBERS, gang_list, rules_of
 
 FIXED = "A skirmish gang cannot change after its first battle."
@@ -150,9 +150,9 @@ def _all_blocked(sections: OrdersBySection, blocked_reason: str) -> OrdersBySect
 class SkirmishCards(Cards):
     has_deaths = False
 
-    def roster(self, resolution: Resolution, gang: str, show: ShowGear | None = None) -> Roster:
+    def roster(self, resolution: Resolution, gang: str, in_full: bool = True) -> Roster:
         roster, pack = (
-            super().roster(ignoring_walkovers(resolution, gang), gang, show),
+            super().roster(ignoring_walkovers(resolution, gang), gang, in_full),
             pack_of(resolution.rules),
         )
         own, heads = len(fighters.roster(resolution, gang, *MEMBERS)), _headcount(resolution, gang)

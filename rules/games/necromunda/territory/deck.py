@@ -12,7 +12,7 @@ from rules.data.tables import on_offer
 from rules.engine.effects import Add, Remove
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, tally
-from rules.formats.rosters import DEALT
+from rules.formats.battle_plan import DEALT
 from rules.games.necromunda.references import FACE_DOWN
 from rules.games.necromunda.roster.fighters import rules_of
 from rules.games.necromunda.territories import Territory

@@ -8,10 +8,9 @@ from rules.engine.asking import Asker
 from rules.engine.effects import Set
 from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY, HoldingState, tally
-from rules.formats.rosters import DEALT
+from rules.formats.battle_plan import DEALT
 from rules.games.necromunda.battle import debts, injuries, jobs, wrap_up
 from rules.games.necromunda.roster import fates, fighters
-from rules.games.necromunda.roster.fighters import MEMBERS, rules_of
 from rules.games.necromunda.territories import MISHAPS, Income, Supply
 from rules.games.necromunda.territory import boons
 
@@ -185,7 +184,7 @@ def _guides(source: IncomeSource) -> int:
     resolution, gang, slug = source.resolution, source.gang, source.boon.plus_for
     if slug is None or resolution[gang].has_roster:
         return sum(f.kind.slug == slug and not f.captor for f in fighters.roster(resolution, gang))
-    kind = rules_of(resolution).fighter_type[slug]
+    kind = fighters.rules_of(resolution).fighter_type[slug]
     label = f"{source.place.name}: how many {kind.name}s do you have?"
     ask = Asker(resolution, source.answers, gang)
     return ask.number(f"guides.{source.place.key}", label, most=kind.most or 9, minor=True)
@@ -196,7 +195,9 @@ def _mishap(source: IncomeSource, harm: str) -> None:
     paper = "" if resolution[gang].has_roster else " Settle it on your roster."
     resolution.note(gang, f"{name}: a double, which {MISHAPS[harm]}.{paper}")
     present = [
-        f for f in fighters.roster(resolution, gang, *MEMBERS) if not (f.captor or f["critical"])
+        f
+        for f in fighters.roster(resolution, gang, *fighters.MEMBERS)
+        if not (f.captor or f["critical"])
     ]
     if present and (victim := resolution.pick(gang, f"{source.key}.who", present, f"{name}, who")):
         if harm == "injury":
