@@ -120,7 +120,7 @@ class Nomads(War):
     def pay_out(self, resolution: Resolution, facts: Facts) -> None:
         super().pay_out(resolution, facts)
         for gang in (side.gang for side in facts.report.sides):
-            if not resolution.world.held(gang, TERRITORY):
+            if not (resolution.world.held(gang, TERRITORY) or gang in resolution.unrewarded):
                 credits = resolution.roll(gang, "scavenging", SCAVENGING, "Scavenging")
                 resolution.adjust(gang, "credits", credits or 0, "scavenging, with no Territory")
 

@@ -85,7 +85,7 @@ def _change_health(context: OrderContext, fighter: fighters.Fighter) -> None:
             if fighter[tally("lowered", stat)]:
                 resolution.count(key, tally("lowered", stat), -1)
     elif what == "captor":
-        fates.release(resolution, fighter)
+        fates.end_captivity(resolution, fighter)
         captives.capture(resolution, fighter, which)
 
 

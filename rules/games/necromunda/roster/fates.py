@@ -24,12 +24,12 @@ def percent_rounded_up(credits: int, percent: int) -> int:
 
 def release(resolution: Resolution, fighter: Fighter, reason: str = "") -> None:
     """A hired gun was paid for one battle, and does not come back."""
-    _end_captivity(resolution, fighter, reason)
+    end_captivity(resolution, fighter, reason)
     if fighter.captor and fighter.rank in fighters.HIRED and not fighter.state.text("boon"):
         remove_fighter(resolution, fighters.fighter(resolution, fighter.key), "left", "paid off")
 
 
-def _end_captivity(resolution: Resolution, fighter: Fighter, reason: str = "") -> None:
+def end_captivity(resolution: Resolution, fighter: Fighter, reason: str = "") -> None:
     if fighter.captor:
         for field in CAPTIVITY:
             resolution.set(fighter.key, field, None, reason if field == "captor" else "")
@@ -98,7 +98,7 @@ def remove_fighter(
     What is not kept stays on the archived card, outside rating and wealth.
     """
     gang, rules = fighter.gang, rules_of(resolution)
-    _end_captivity(resolution, fighter)
+    end_captivity(resolution, fighter)
     record_fate(resolution, fighter, fate, cause)
     # Creatures and specialists whose gear is fixed take it with them.
     if keep != "nothing" and fighter.rank in fighters.MEMBERS:

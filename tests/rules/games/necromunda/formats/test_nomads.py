@@ -61,6 +61,13 @@ def test_a_gain_of_turf_captures_and_the_landless_scavenge_after_every_game():
     assert (t.figures("credits"), t.figures("turf")) == ([110, 110 + 40 + 20], [0, 0])
 
 
+def test_nobody_scavenges_after_a_battle_beyond_the_rewarded_ones():
+    t = WarBench(NOMADS, rewarded_battles=1)
+    t.turf(rest=3)
+    t.turf(rest=3)
+    assert t.figures("credits") == [100 + 30, 100 + 30]
+
+
 def test_a_loss_of_turf_or_a_quake_takes_nothing():
     t = nomads()
     t.turf(b=-3)

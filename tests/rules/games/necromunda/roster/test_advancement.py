@@ -281,6 +281,14 @@ def test_the_arbitrator_restores_a_fighter(state, status):
     assert (pupil.now.status(1), pupil["a"].rating, pupil["a"].ties) == ("active", 30, set())
 
 
+def test_a_hired_gun_stays_a_captive_when_the_arbitrator_names_another_captor():
+    bench = RulesBench(others=["escher"])
+    key = bench.hire("a", "hive-scum")
+    for captor in "bc":
+        bench.order("a", "correct", key, reason="A slip", state=f"captor:{captor}")
+    assert (bench.fighter(key).status(1), bench["a"].ties) == ("captured", {"c"})
+
+
 def test_the_arbitrator_heals_an_injury():
     pupil = Pupil("orlock-juve")
     pupil.correct(state="suffer:hobbled")
