@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from battles.models import Battle, Challenge, Side
 from battles.queries.preview import Preview, ReportInput, preview
-from battles.queries.queue import PendingReport
+from battles.queries.queue import PendingReport, resolve_queue
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries.fog import seen
@@ -43,6 +43,14 @@ def seen_pending(viewer: Viewer, pending: PendingReport) -> PendingReport:
         resolution=seen(viewer, pending.resolution),
         orders=[replace(each, resolution=seen(viewer, each.resolution)) for each in own],
         behind=known(viewer, pending.behind),
+    )
+
+
+def seen_report(viewer: Viewer, battle: Battle) -> PendingReport | None:
+    """None unless it waits."""
+    resolved = resolve_queue(viewer.campaign, battles=[battle] if battle.is_waiting else [])
+    return (
+        seen_pending(viewer, resolved.report(battle.pk)) if battle.pk in resolved.outcomes else None
     )
 
 

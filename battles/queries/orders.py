@@ -9,7 +9,9 @@ from django.utils.translation import gettext as _
 
 from battles.models import Battle, Order, Side
 from battles.queries import queue
-from battles.queries.queue import PendingReport, Queue, WaitingOrder
+from battles.queries.queue import PendingReport, Queue
+from battles.queries.resolving import carry_out
+from battles.queries.stored_queue.outcomes import WaitingOrder
 from battles.queries.turn_progress import progress
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Viewer
@@ -71,11 +73,6 @@ def stands_in(viewer: Viewer, gang: Gang, battle: Battle | None) -> bool:
     )
 
 
-def last_report(resolved: Queue, gang: Gang) -> Battle | None:
-    own = [pk for pk, outcome in resolved.outcomes.items() if gang.key in outcome.gangs]
-    return next(iter(resolved.battles(own[-1:])), None)
-
-
 def _require_in_time(viewer: Viewer) -> None:
     """An arbitrator may change a late order, until the turn's first stage is entered."""
     campaign = viewer.campaign
@@ -111,7 +108,7 @@ def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderP
     if order_type.arbitrator_only or order_input.overrule:
         viewer.require_arbitrator()
     resolved = None if order_type.at_once else queue.resolve_queue(campaign, [gang])
-    battle = last_report(resolved, gang) if resolved else None
+    battle = resolved.last_report(gang) if resolved else None
     if not (order_type.stand_in and stands_in(viewer, gang, battle)):
         viewer.require_acting_for(gang)
     if gang.retired and not order_type.at_once:
@@ -138,13 +135,13 @@ def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderP
         events=[
             IN_FORCE.dump_python(e, mode="json") for e in new_resolution(campaign, before).events
         ],
-        # It would tell its author their rank.
         keys_by_meaning=True,
+        # In the fog, it would tell its author their rank.
         rivals_above=0 if campaign.is_fogged else above,
         battle=battle,
     )
     shown = OrderPreview(
-        order, before, queue.carry_out(order, before, DiceSource(typed=order_input.dice))
+        order, before, carry_out(order, before, DiceSource(typed=order_input.dice))
     )
     if order_type.arbitrator_only:
         broken = breaches(campaign.game_format.rosters, before, shown.resolution)
@@ -159,7 +156,7 @@ def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderP
 
 def _is_grave_by_choice(shown: OrderPreview) -> bool:
     """Dice that were typed in are only reported, so they do not count."""
-    undiced = queue.carry_out(shown.order, shown.before, DiceSource())
+    undiced = carry_out(shown.order, shown.before, DiceSource())
     return bool(shown.warnings and replace(shown, resolution=undiced).warnings)
 
 

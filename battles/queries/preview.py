@@ -11,6 +11,7 @@ from battles.models import Battle, Challenge, Side
 from battles.queries import challenges, holdups, queue
 from battles.queries.battles import SAME_EVENING, earlier_reports, for_report, pairing
 from battles.queries.corrections import versions
+from battles.queries.resolving import report_of, resolve_following, resolve_late
 from campaigns.models import Campaign, Cycle
 from campaigns.queries import calendar
 from campaigns.queries.events import conditions
@@ -126,9 +127,9 @@ def preview(
         before = ahead.world
     else:
         resolved = queue.resolve_queue(campaign, gangs, ahead_of=overtaken)
-        before = resolved.reports[editing.pk].before if editing else resolved.world
+        before = resolved.report(editing.pk).before if editing else resolved.world
     roles = rules.scenario[report_input.scenario].roles
-    pinned = {s.gang: s for s in queue.report_of(editing).sides} if editing else {}
+    pinned = {s.gang: s for s in report_of(editing).sides} if editing else {}
     sides = []
     for side, gang in zip(report_input.sides, gangs, strict=True):
         zone = (
@@ -145,7 +146,7 @@ def preview(
         sides.append(replace(base, result=side.result, bottled=bottled, attacker=attacker))
     check_sides(sides, roles)
     if editing and editing.cycle == cycle:
-        events = queue.report_of(editing).events
+        events = report_of(editing).events
     else:
         events = tuple(conditions(campaign, cycle.number))
     # A new report of the same game revives the withdrawn one, so withdrawing rerolls nothing.
@@ -173,7 +174,7 @@ def preview(
     if approved:
         report = versions.without_figures(report, versions.stated_late(approved))
     dice_source = DiceSource(rolls, report_input.dice)
-    resolution = queue.resolve_following(campaign, rules, before, report, dice_source)
+    resolution = resolve_following(campaign, rules, before, report, dice_source)
     if campaign.game_format.turns and not resolution.problems:
         _check_table(resolution, report_input.stake, editing or challenge)
     return Preview(
@@ -294,15 +295,15 @@ def preview_aftermath(
     campaign = battle.campaign
     dice_source = DiceSource(stored_rolls(campaign.pk, [battle.key])[battle.key], dice)
     if not battle.is_waiting:
-        return queue.resolve_late(side, answers, world_of(campaign.pk, [side.gang]), dice_source)
-    before = queue.resolve_queue(campaign, battle.gangs).reports[battle.pk].before
-    return queue.resolve_following(
+        return resolve_late(side, answers, world_of(campaign.pk, [side.gang]), dice_source)
+    before = queue.resolve_queue(campaign).report(battle.pk).before
+    return resolve_following(
         campaign, battle.rules, before, with_aftermath(side, answers), dice_source
     )
 
 
 def with_aftermath(side: Side, answers: Mapping[str, object]) -> Report:
-    report = queue.report_of(side.battle)
+    report = report_of(side.battle)
     sides = (replace(s, aftermath=answers) if s.gang == side.gang.key else s for s in report.sides)
     return replace(report, sides=tuple(sides))
 

@@ -12,7 +12,7 @@ from typing import Any, cast
 
 from django.core.cache.backends.locmem import LocMemCache
 
-from battles.queries import queue
+from battles.queries import resolving
 from campaigns.models import Campaign
 from rules.data.scenarios import ScenarioQuestion
 from rules.engine.questions import Question, joined
@@ -87,7 +87,7 @@ def _try_out(campaign: Campaign, resolution: Resolution, gang: str, foe: str) ->
         report = Report(
             "", scenario.slug, campaign.cycle, sides, answers, None, (*resolution.events,)
         )
-        asked = queue.resolve(campaign, resolution.rules, world, report, DiceSource()).asked
+        asked = resolving.resolve(campaign, resolution.rules, world, report, DiceSource()).asked
         shared = [each.question for each in asked if each.question.gang is None]
         return {each.key: each for each in shared if each.key.partition(".")[0] not in own}
 

@@ -1,9 +1,9 @@
 """Pending reports, in order on top of the approved state, read from their stored outcomes."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, cast
+from typing import cast
 
 from django.db.models import QuerySet
 from django.utils.functional import SimpleLazyObject
@@ -11,20 +11,11 @@ from django.utils.translation import gettext as _
 
 from battles.models import Battle, Order
 from battles.queries.battles import by_id
-from battles.queries.resolving import (
-    carry_out,
-    report_of,
-    resolve,
-    resolve_following,
-    resolve_late,
-    side_report,
-)
 from battles.queries.stored_queue import store
 from battles.queries.stored_queue.outcomes import (
     NEUTRAL,
-    Brief,
     Outcome,
-    Worked,
+    ResolvedReport,
     assemble,
     share_of,
     work_out,
@@ -33,10 +24,7 @@ from campaigns.models import Campaign
 from gangs.compiled import compiled
 from gangs.models import Gang
 from gangs.queries import world_of
-from rules.engine.resolution import Resolution, digest
 from rules.engine.state import World
-
-__all__ = ["carry_out", "report_of", "resolve", "resolve_following", "resolve_late", "side_report"]
 
 
 def ended_turn_message() -> str:
@@ -55,51 +43,13 @@ def obstacle_to(battle: Battle, behind: Sequence[Battle], problems: Sequence[str
 
 
 @dataclass(frozen=True)
-class WaitingOrder:
-    """An order that follows a pending report."""
-
-    order: Order
-    before: World
-    resolution: Resolution
-
-    @property
-    def failure(self) -> str:
-        return self.resolution.problems[0].message if self.resolution.problems else ""
-
-
-@dataclass(frozen=True)
-class PendingReport:
-    battle: Battle
-    before: World
-    """Its gangs, those tied to them, and whatever is neutral."""
-    resolution: Resolution
-    orders: list[WaitingOrder]
-    after: World
-    """With its orders carried out."""
+class PendingReport(ResolvedReport):
     behind: Sequence[Battle]
     """Earlier reports that share a gang or a territory, and must be settled first."""
 
     @property
-    def steps(self) -> list[Resolution]:
-        return [self.resolution, *(each.resolution for each in self.orders)]
-
-    @cached_property
-    def brief(self) -> Brief:
-        return Brief.of(
-            self.battle, self.resolution, [(o.order, o.resolution) for o in self.orders]
-        )
-
-    @property
-    def problems(self) -> list[str]:
-        return self.brief.problems
-
-    @property
     def obstacle(self) -> str:
-        return obstacle_to(self.battle, self.behind, self.problems)
-
-    @property
-    def digest(self) -> str:
-        return f"{self.battle.version}-{digest(self.steps)}"
+        return obstacle_to(self.battle, self.behind, self.brief.problems)
 
 
 @compiled
@@ -121,7 +71,6 @@ class Queue:
         self.outcomes = {outcome.battle_id: outcome for outcome in outcomes}
         """The whole queue in brief, in order, by the reports' ids."""
         self._battles = {battle.pk: battle for battle in battles}
-        self._orders: dict[int, Order] = {}
         self._pending: dict[int, PendingReport] = {}
 
     @cached_property
@@ -145,28 +94,26 @@ class Queue:
             {o: share_of(latest[o].after if o in latest else approved, o) for o in owners}
         )
 
-    @cached_property
-    def reports(self) -> Mapping[int, PendingReport]:
-        """Those that bear on the gangs asked about."""
-        keys = None if self._about is None else {gang.key for gang in self._about}
-        bearing = [
-            pk
-            for pk, outcome in self.outcomes.items()
-            if keys is None or not keys.isdisjoint(outcome.summary.read)
-        ]
-        return _ReportsById(self, bearing)
+    def report(self, battle_id: int) -> PendingReport:
+        return self.load([battle_id])[0]
 
-    def of(self, gang: Gang) -> Sequence[PendingReport]:
-        return _Reports(self, [pk for pk, o in self.outcomes.items() if gang.key in o.gangs])
+    def outcomes_of(self, gang: Gang) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes.values() if gang.key in outcome.gangs]
+
+    def of(self, gang: Gang) -> list[PendingReport]:
+        return self.load([outcome.battle_id for outcome in self.outcomes_of(gang)])
+
+    def last_report(self, gang: Gang) -> Battle | None:
+        own = self.outcomes_of(gang)
+        return self.battles([own[-1].battle_id])[0] if own else None
 
     def world_for(self, gang: Gang) -> World:
         """What the gang's next order would act on."""
-        own = [outcome for outcome in self.outcomes.values() if gang.key in outcome.gangs]
+        own = self.outcomes_of(gang)
         return own[-1].after if own else self.approved
 
     def earlier(self, battle_id: int) -> list[Outcome]:
-        outcomes = list(self.outcomes.values())
-        return outcomes[: list(self.outcomes).index(battle_id)]
+        return list(self.outcomes.values())[: list(self.outcomes).index(battle_id)]
 
     def behind(self, battle_id: int) -> list[int]:
         touches = self.outcomes[battle_id].summary.touches
@@ -191,10 +138,10 @@ class Queue:
         """These reports in full, in the same few queries however many they are."""
         new = [pk for pk in ids if pk not in self._pending]
         battles = self.battles(new)
-        wanted = [order for pk in new for order in self.outcomes[pk].order_ids]
-        self._orders |= {order.pk: order for order in _orders_by_id(self.campaign, wanted)}
+        wanted = [order for pk in new for order in self.outcomes[pk].detail.orders]
+        orders = {order.pk: order for order in _orders_by_id(self.campaign, wanted)}
         for battle in battles:
-            worked = self.outcomes[battle.pk].unpack(battle, self._orders)
+            worked = self.outcomes[battle.pk].unpack(battle, orders)
             self._pending[battle.pk] = self._pending_report(worked)
         return [self._pending[pk] for pk in ids]
 
@@ -205,61 +152,14 @@ class Queue:
         before = _provisional(approved, self.earlier(battle_id), gangs).around(gangs)
         return self._pending_report(work_out(self.campaign, battle, before))
 
-    def _pending_report(self, worked: Worked) -> PendingReport:
-        battle = worked.battle
-
+    def _pending_report(self, worked: ResolvedReport) -> PendingReport:
         def behind() -> list[Battle]:
-            if ids := self.behind(battle.pk):
+            if ids := self.behind(worked.battle.pk):
                 # Whoever asks this of one report will ask it of the others that are loaded.
                 self.battles({pk for other in self._pending for pk in self.behind(other)})
             return self.battles(ids)
 
-        return PendingReport(
-            battle,
-            worked.before,
-            worked.resolution,
-            [WaitingOrder(*each) for each in worked.orders],
-            worked.after,
-            cast(list[Battle], SimpleLazyObject(behind)),
-        )
-
-
-class _Reports(Sequence[PendingReport]):
-    def __init__(self, queue: Queue, ids: list[int]) -> None:
-        self.queue, self.ids = queue, ids
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    def __getitem__(self, at: Any) -> Any:
-        if isinstance(at, slice):
-            return self.queue.load(self.ids[at])
-        return self.queue.load([self.ids[at]])[0]
-
-    def __iter__(self) -> Iterator[PendingReport]:
-        return iter(self.queue.load(self.ids))
-
-
-class _ReportsById(Mapping[int, PendingReport]):
-    def __init__(self, queue: Queue, ids: list[int]) -> None:
-        self.queue, self.ids = queue, ids
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    def __getitem__(self, pk: int) -> PendingReport:
-        if pk not in self.ids:
-            raise KeyError(pk)
-        return self.queue.load([pk])[0]
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(self.ids)
-
-    def values(self) -> Any:
-        return self.queue.load(self.ids)
-
-    def items(self) -> Any:
-        return list(zip(self.ids, self.values(), strict=True))
+        return PendingReport(**vars(worked), behind=cast(list[Battle], SimpleLazyObject(behind)))
 
 
 def _provisional(approved: World, outcomes: Sequence[Outcome], gangs: Iterable[str]) -> World:

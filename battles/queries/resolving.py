@@ -24,19 +24,18 @@ def flag_outgrown(resolution: Resolution, row: Battle | Order) -> Resolution:
     return resolution
 
 
-def side_report(side: Side) -> SideReport:
-    result = cast(Result, side.result)
-    return SideReport(
-        side.gang.key, result, side.bottled, side.attacker, side.rating, side.zone, side.aftermath
-    )
-
-
 def report_of(battle: Battle) -> Report:
+    sides = tuple(
+        SideReport(
+            s.gang.key, cast(Result, s.result), s.bottled, s.attacker, s.rating, s.zone, s.aftermath
+        )
+        for s in battle.sides.all()
+    )
     return Report(
         battle.key,
         battle.scenario,
         battle.cycle.number,
-        tuple(map(side_report, battle.sides.all())),
+        sides,
         battle.answers,
         battle.stake or None,
         tuple(map(IN_FORCE.validate_python, battle.events)),

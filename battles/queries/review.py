@@ -3,19 +3,20 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext
 
-from battles.models import Battle, Challenge, Side
+from battles.models import Battle, Side
 from battles.queries import holdups, queue
 from battles.queries.battles import duplicates, idle_gangs
 from battles.queries.challenges import arranged
 from battles.queries.corrections.planning import requests
 from battles.queries.fog import seen_pending
 from battles.queries.queue import PendingReport
+from battles.queries.resolving import report_of
 from battles.queries.stored_queue.outcomes import Brief
-from campaigns.models import Issue, Message
+from campaigns.models import Message
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar, events
 from campaigns.queries.newsletter import next_issue
@@ -49,7 +50,7 @@ class Review:
             remarks.append(gettext("Rating entered by hand"))
         if battle.cycle.closed_at:
             remarks.append(gettext("Late: counts in %(cycle)s") % {"cycle": battle.cycle})
-        if queue.report_of(battle).across_zones:
+        if report_of(battle).across_zones:
             remarks.append(gettext("Across Zones"))
         return remarks
 
@@ -61,9 +62,7 @@ class FullReview(Review):
 
 
 def review(viewer: Viewer, reports: Sequence[PendingReport]) -> list[FullReview]:
-    duplicate_ids = (
-        duplicates(viewer.campaign, [pending.battle for pending in reports]) if reports else {}
-    )
+    duplicate_ids = duplicates(viewer.campaign, [pending.battle for pending in reports])
     found = []
     for pending in (seen_pending(viewer, each) for each in reports):
         battle, duplicate_id = pending.battle, duplicate_ids.get(pending.battle.pk)
@@ -122,46 +121,12 @@ def _refusal(viewer: Viewer, battle: Battle, obstacle: str, waiting: Sequence[Ba
     return gettext("You fought in this battle, so your opponent must confirm it first.")
 
 
-@dataclass(frozen=True)
-class DashboardState:
-    page: Page[Battle]
-    """Of the queue, in order."""
-    reviews: list[Review]
-    """Of the reports on that page."""
-    ready: dict[int, str]
-    """The digests of all that are confirmed, and approvable one after another."""
-    ready_but_flagged: int
-    gangs: list[Gang]
-    idle: list[Gang]
-    owing: list[Side]
-    asking: list[Side]
-    """For an approved battle to be corrected."""
-    happenings: list[events.ActiveEvent]
-    returned: list[Battle]
-    undecided: list[Gang]
-    unfought: list[Challenge]
-    """Drawn for this Cycle, or agreed for a day that has passed."""
-    retired_holders: list[Gang]
-    """Retired, yet holding what the others could be fighting over."""
-    flagged: list[Batch]
-    issue: Issue
-    failed_mail: list[Message]
-    jobs_are_late: bool
-
-    @property
-    def owing_by_gang(self) -> list[Side]:
-        """Each gang once, with the first report that it has to confirm."""
-        first: dict[int, Side] = {}
-        for side in self.owing:
-            first.setdefault(side.gang_id, side)
-        return list(first.values())
-
-
 def _ready(resolved: queue.Queue, battles: Sequence[Battle]) -> list[Battle]:
+    """All that are confirmed, and can be approved one after another."""
     ready, held_up = [], set[str]()
     for battle in battles:
         summary = resolved.outcomes[battle.pk].summary
-        is_clear = not (summary.has_problems or summary.needs_dice or summary.touches & held_up)
+        is_clear = not (summary.brief.problems or summary.needs_dice or summary.touches & held_up)
         is_clear = is_clear and not holdups.awaiting_draw(resolved.campaign, battle, battles)
         if is_clear and battle.status == "confirmed":
             ready.append(battle)
@@ -191,66 +156,62 @@ def _failed_mail(campaign: int) -> QuerySet[Message]:
     return Message.objects.filter(campaign=campaign).exclude(error="").defer("text", "html")[:20]
 
 
-def dashboard_state(viewer: Viewer, page_number: str | None = None) -> DashboardState:
-    viewer.require_arbitrator()
-    campaign = viewer.campaign
-    everyone = _by_name(campaign)
-    gangs = [gang for gang in everyone if not gang.retired]
-    resolved = queue.resolve_queue(campaign, everyone)
-    battles = resolved.battles(resolved.outcomes)
-    page, ready = Paginator(battles, PAGE_SIZE).get_page(page_number), _ready(resolved, battles)
-    duplicate_ids = duplicates(campaign, battles) if battles else {}
-    flags = {
-        battle.pk: flags_on(
-            viewer, battle, resolved.outcomes[battle.pk].summary.brief, duplicate_ids.get(battle.pk)
+class DashboardState:
+    def __init__(self, viewer: Viewer, page_number: str | None = None) -> None:
+        viewer.require_arbitrator()
+        campaign, game_format = viewer.campaign, viewer.campaign.game_format
+        everyone, today = _by_name(campaign), calendar.today(campaign)
+        resolved = queue.resolve_queue(campaign, everyone)
+        self._read_queue(viewer, resolved, page_number)
+        self.gangs = [gang for gang in everyone if not gang.retired]
+        self.idle = idle_gangs(campaign, self.gangs)
+        self.asking_for_correction = (
+            list(requests(campaign)) if any(vars(g)["asks"] for g in everyone) else []
         )
-        for battle in {*page, *ready}
-    }
-
-    def in_brief(battle: Battle) -> Review:
-        """From the stored summary, so that nothing is unpacked."""
-        summary, pk = resolved.outcomes[battle.pk].summary, battle.pk
-        behind = resolved.battles(resolved.behind(pk))
-        obstacle = queue.obstacle_to(battle, behind, summary.brief.problems)
-        refusal = _refusal(viewer, battle, obstacle, battles)
-        return Review(
-            battle, summary.brief, flags[pk], duplicate_ids.get(pk), refusal, summary.digest
-        )
-
-    happenings = events.active_events(campaign)
-    resolution = events.new_resolution(campaign, resolved.whole_world(everyone), happenings)
-    today = calendar.today(campaign)
-    return DashboardState(
-        page=page,
-        reviews=[*map(in_brief, page)],
-        ready={battle.pk: resolved.outcomes[battle.pk].summary.digest for battle in ready},
-        ready_but_flagged=sum(bool(flags[battle.pk]) for battle in ready),
-        gangs=gangs,
-        idle=idle_gangs(campaign, gangs),
-        owing=[
-            side
-            for battle in battles
-            for side in battle.sides.all()
-            if side.word == Side.Word.NONE and battle.stage == Battle.Stage.PENDING
-        ],
-        asking=list(requests(campaign)) if any(vars(g)["asks"] for g in everyone) else [],
-        happenings=happenings,
-        returned=[battle for battle in battles if battle.stage == Battle.Stage.RETURNED],
-        undecided=[g for g in gangs if campaign.game_format.pressing_orders(resolution, g.key)],
-        unfought=[c for c in arranged(campaign) if c.is_drawn or (c.play_on and c.play_on < today)],
-        retired_holders=[
+        self.happenings = events.active_events(campaign)
+        now = events.new_resolution(campaign, resolved.whole_world(everyone), self.happenings)
+        self.undecided = [g for g in self.gangs if game_format.pressing_orders(now, g.key)]
+        self.unfought = [
+            c for c in arranged(campaign) if c.is_drawn or (c.play_on and c.play_on < today)
+        ]
+        # They hold what the others could be fighting over.
+        self.retired_holders = [
             gang
             for gang in everyone
-            if gang.retired and campaign.game_format.stakes.is_expected(resolution, "")
-            if any(
-                map(
-                    campaign.game_format.stakes.is_stakeable,
-                    resolution.world.held(gang.key, TERRITORY),
-                )
+            if gang.retired and game_format.stakes.is_expected(now, "")
+            if any(map(game_format.stakes.is_stakeable, now.world.held(gang.key, TERRITORY)))
+        ]
+        self.flagged = _flagged_since(campaign, campaign.cycle - 1)
+        self.issue = next_issue(campaign)
+        self.failed_mail = _failed_mail(campaign)
+        self.jobs_are_late = calendar.jobs_are_late(campaign)
+
+    def _read_queue(self, viewer: Viewer, resolved: queue.Queue, page_number: str | None) -> None:
+        """From the stored summaries, so that nothing is unpacked."""
+        battles = self.queue = resolved.battles(resolved.outcomes)
+        self.page = Paginator(battles, PAGE_SIZE).get_page(page_number)
+        summaries = {pk: outcome.summary for pk, outcome in resolved.outcomes.items()}
+        duplicate_ids, ready = duplicates(viewer.campaign, battles), _ready(resolved, battles)
+        flags = {
+            each.pk: flags_on(viewer, each, summaries[each.pk].brief, duplicate_ids.get(each.pk))
+            for each in {*self.page, *ready}
+        }
+
+        def in_brief(battle: Battle) -> Review:
+            pk, summary = battle.pk, summaries[battle.pk]
+            behind = resolved.battles(resolved.behind(pk))
+            obstacle = queue.obstacle_to(battle, behind, summary.brief.problems)
+            refusal = _refusal(viewer, battle, obstacle, battles)
+            return Review(
+                battle, summary.brief, flags[pk], duplicate_ids.get(pk), refusal, summary.digest
             )
-        ],
-        flagged=_flagged_since(campaign, campaign.cycle - 1),
-        issue=next_issue(campaign),
-        failed_mail=_failed_mail(campaign),
-        jobs_are_late=calendar.jobs_are_late(campaign),
-    )
+
+        self.reviews = [*map(in_brief, self.page)]
+        self.ready = {battle.pk: summaries[battle.pk].digest for battle in ready}
+        self.ready_but_flagged = sum(bool(flags[battle.pk]) for battle in ready)
+        self.returned = [battle for battle in battles if battle.stage == Battle.Stage.RETURNED]
+        # Each gang once, with the first report that it has to confirm.
+        self.owing: dict[int, Side] = {}
+        for side in (side for battle in battles for side in battle.all_sides):
+            if side.word == Side.Word.NONE and side.battle.stage == Battle.Stage.PENDING:
+                self.owing.setdefault(side.gang_id, side)

@@ -94,7 +94,7 @@ def todos(
         side.battle_id
         for side in sides
         if (outcome := resolved.outcomes.get(side.battle_id))
-        if side.word == Side.Word.NONE or outcome.summary.has_problems or not mine.has_roster
+        if side.word == Side.Word.NONE or outcome.summary.brief.problems or not mine.has_roster
     ]
     pending = {each.battle.pk: each for each in resolved.load(wanted)}
     for side in sides:

@@ -11,6 +11,7 @@ from battles.queries.battles import reread
 from battles.queries.fog import gangs_rolling_own_dice
 from battles.queries.orders import stands_in
 from battles.queries.preview import answers_in, preview_aftermath, with_aftermath
+from battles.queries.resolving import resolve_late
 from battles.services.approval import roll_for, settle
 from campaigns.locking import RefusalKeepingDice, writes
 from campaigns.permissions import Viewer
@@ -87,7 +88,7 @@ def give_aftermath(
 def _revise(
     viewer: Viewer, side: Side, answers: Mapping[str, object], typed: Mapping[str, str]
 ) -> Refusal | None:
-    before = queue.resolve_queue(viewer.campaign, side.battle.gangs).reports[side.battle_id].before
+    before = queue.resolve_queue(viewer.campaign).report(side.battle_id).before
     held = gangs_rolling_own_dice(viewer.campaign, side.battle) - {side.gang.key}
     resolution = roll_for(viewer, side.battle, before, with_aftermath(side, answers), typed, held)
     refusal = refusal_in(resolution, side.gang.key)
@@ -102,7 +103,7 @@ def _add_late(
     battle, world = side.battle, world_of(viewer.campaign.pk, [side.gang])
 
     def roll(late_answers: Mapping[str, object]) -> Resolution:
-        resolve = partial(queue.resolve_late, side, late_answers, world)
+        resolve = partial(resolve_late, side, late_answers, world)
         return resolve_with_dice(viewer, battle.key, resolve, typed)
 
     resolution = roll(answers)

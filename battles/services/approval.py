@@ -10,9 +10,10 @@ from battles.queries import holdups, queue
 from battles.queries.battles import reread
 from battles.queries.fog import gangs_rolling_own_dice
 from battles.queries.queue import PendingReport
+from battles.queries.resolving import report_of, resolve_following
 from battles.queries.review import flagged_among
 from battles.queries.stored_queue import store
-from battles.queries.stored_queue.outcomes import Worked
+from battles.queries.stored_queue.outcomes import ResolvedReport
 from battles.services import cycle_steps, fixtures
 from battles.services.history import move_to, require_waiting
 from battles.services.order_entry import enter_order, reassign_orders, roll_order
@@ -48,7 +49,7 @@ def roll_for(
 
     def resolve(dice_source: DiceSource) -> Resolution:
         dice_source.held = held
-        return queue.resolve_following(viewer.campaign, battle.rules, before, report, dice_source)
+        return resolve_following(viewer.campaign, battle.rules, before, report, dice_source)
 
     return resolve_with_dice(viewer, battle.key, resolve, typed)
 
@@ -57,17 +58,17 @@ def _rolled_queue(viewer: Viewer) -> queue.Queue:
     """The queue, after rolling any dice that a change to an earlier report now calls for."""
     tried: set[str] = set()
 
-    def roll(worked: Worked) -> bool:
+    def roll(worked: ResolvedReport) -> bool:
         battle, needed = worked.battle, worked.resolution.needed
         held = gangs_rolling_own_dice(viewer.campaign, battle)
         if battle.key not in tried and any(each.gang not in held for each in needed):
             tried.add(battle.key)
-            roll_for(viewer, battle, worked.before, queue.report_of(battle), {}, held)
+            roll_for(viewer, battle, worked.before, report_of(battle), {}, held)
             return True
-        for order, before, resolution in worked.orders:
-            if order.key not in tried and resolution.needed:
-                tried.add(order.key)
-                roll_order(viewer, order, before, {})
+        for each in worked.orders:
+            if each.order.key not in tried and each.resolution.needed:
+                tried.add(each.order.key)
+                roll_order(viewer, each.order, each.before, {})
                 return True
         return False
 
@@ -88,7 +89,7 @@ def _next_agreed(job: Viewer, resolved: queue.Queue, with_flags: bool) -> Pendin
     flagged = set() if with_flags else flagged_among(job, resolved, confirmed)
     for pk, outcome in resolved.outcomes.items():
         summary = outcome.summary
-        is_clear = pk in confirmed and not (summary.has_problems or summary.touches & touched)
+        is_clear = pk in confirmed and not (summary.brief.problems or summary.touches & touched)
         if is_clear and pk not in flagged:
             pending = resolved.afresh(pk)
             if not (pending.obstacle or holdups.awaiting_draw(campaign, pending.battle)):
@@ -187,7 +188,7 @@ def try_to_approve(viewer: Viewer, battle_id: int, digest: str | None) -> Refusa
         for roll in pending.resolution.needed
     ):
         # The preview showed these as still to be rolled.
-        roll_for(viewer, battle, pending.before, queue.report_of(battle), {})
+        roll_for(viewer, battle, pending.before, report_of(battle), {})
         pending = _afresh(viewer, battle_id)
         if pending.obstacle:
             return Conflict(pending.obstacle)
@@ -235,17 +236,15 @@ def _approve_if_confirmed(viewer: Viewer, battle_id: int, digest: str | None) ->
 
 
 def approve_in_turn(viewer: Viewer, digests: Mapping[int, str] | None = None) -> Iterator[int]:
-    """Each in a transaction of its own, so stopping at any point keeps what was done."""
+    """Approve, in order, each confirmed report that can be. Digests limit it to those shown.
+
+    Each has a transaction of its own, so stopping at any point keeps what was done.
+    """
     viewer.require_arbitrator()
     shown = [pk for pk in _confirmed(viewer.campaign) if digests is None or pk in digests]
     for pk in in_turns(shown):
         if _approve_if_confirmed(viewer, pk, digests[pk] if digests else None):
             yield pk
-
-
-def approve_confirmed(viewer: Viewer, digests: Mapping[int, str] | None = None) -> list[int]:
-    """Approve, in order, each confirmed report that can be. Digests limit it to those shown."""
-    return list(approve_in_turn(viewer, digests))
 
 
 def _turn_down(viewer: Viewer, battle: Battle, stage: str, action: str, reason: str) -> None:

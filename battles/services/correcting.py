@@ -8,11 +8,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Side
-from battles.queries import queue
 from battles.queries.battles import reread
 from battles.queries.corrections import planning, versions
 from battles.queries.corrections.planning import Choice
 from battles.queries.preview import Preview, ReportInput, answers_in, preview
+from battles.queries.resolving import resolve_following
 from battles.services import fixtures, reporting
 from battles.services.approval import settle
 from battles.services.history import record_step, require_version
@@ -77,9 +77,7 @@ def enter_version(
     campaign, source = viewer.campaign, shown.resolution.dice_source
     resolution, _none, _fresh = resolve_and_roll(
         lambda dice_source: (
-            queue.resolve_following(
-                campaign, battle.rules, shown.before, shown.report, dice_source
-            ),
+            resolve_following(campaign, battle.rules, shown.before, shown.report, dice_source),
             None,
         ),
         source.stored,

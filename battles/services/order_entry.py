@@ -5,6 +5,7 @@ from functools import partial
 
 from battles.models import Battle, Order
 from battles.queries import queue
+from battles.queries.resolving import carry_out
 from campaigns.permissions import Viewer
 from campaigns.queries.events import in_force
 from campaigns.services.bookkeeping import enter, log_notice, resolve_with_dice
@@ -14,7 +15,7 @@ from rules.engine.state import World
 
 
 def roll_order(viewer: Viewer, order: Order, before: World, typed: Mapping[str, str]) -> Resolution:
-    return resolve_with_dice(viewer, order.key, partial(queue.carry_out, order, before), typed)
+    return resolve_with_dice(viewer, order.key, partial(carry_out, order, before), typed)
 
 
 def enter_order(viewer: Viewer, order: Order, resolution: Resolution) -> None:
@@ -45,13 +46,13 @@ def reassign_orders(viewer: Viewer, battle: Battle) -> None:
     for order in campaign.orders.filter(battle=battle, cancelled=False):
         gang = order.gang = Gang.objects.get(pk=order.gang_id)
         ahead = queue.resolve_queue(campaign, [gang], ahead_of=battle)
-        earlier, before = ahead.of(gang), ahead.world_for(gang)
+        earlier, before = ahead.last_report(gang), ahead.world_for(gang)
         resolution = roll_order(viewer, order, before.around([gang.key]), {})
         if resolution.problems:
             title = f"{order}, dropped with its report"
             log_notice(viewer, title, gang, resolution.problems[0].message)
         elif earlier:
-            order.battle = earlier[-1].battle
+            order.battle = earlier
             order.save()
         else:
             order.battle = None

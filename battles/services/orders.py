@@ -61,12 +61,13 @@ def cancel_order(viewer: Viewer, order: Order) -> None:
     viewer.require_acting_for(order.gang)
     if order.cancelled:
         return
-    pending = queue.resolve_queue(viewer.campaign, [order.gang]).reports.get(order.battle_id or 0)
-    if pending is None:
+    resolved = queue.resolve_queue(viewer.campaign)
+    if order.battle_id not in resolved.outcomes:
         raise Conflict(
             _("That order is no longer waiting. An arbitrator can undo it from the log.")
         )
-    if not may_cancel(viewer, next(each for each in pending.orders if each.order == order)):
+    [waiting] = [each for each in resolved.report(order.battle_id).orders if each.order == order]
+    if not may_cancel(viewer, waiting):
         raise Conflict(_("Its dice have been rolled, so only an arbitrator can cancel it."))
     order.cancelled = True
     order.save()

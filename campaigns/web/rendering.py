@@ -7,7 +7,7 @@ from typing import Any
 from django.forms.renderers import TemplatesSetting
 
 from battles.queries.orders import may_cancel
-from battles.queries.queue import WaitingOrder
+from battles.queries.stored_queue.outcomes import WaitingOrder
 from battles.services.rehearsal import Rehearsal
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer

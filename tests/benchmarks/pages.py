@@ -114,7 +114,7 @@ def arbitrators_figures(site, leagues):
         league.write_something()
         campaign = league.campaign
         pk = campaign.battles.filter(stage="pending").earliest("order").pk
-        form = {"digest": queue.resolve_queue(campaign).reports[pk].digest}
+        form = {"digest": queue.resolve_queue(campaign).report(pk).digest}
         approved.append(pk)
         return visitor, {
             "Dashboard": visitor.asking(f"{campaign.get_absolute_url()}dashboard/"),

@@ -91,7 +91,8 @@ def entered(before, after, user):
             outcomes.append((batch.campaign, recorded(viewer, gangs, shown, whole)))
     for campaign in Campaign.objects.filter(battles__stage__in=Battle.WAITING).distinct():
         gangs = list(campaign.gangs.all())
-        for pending in queue.resolve_queue(campaign).reports.values():
+        resolved = queue.resolve_queue(campaign)
+        for pending in resolved.load(resolved.outcomes):
             for each in (pending, *pending.orders):
                 outcomes.append((campaign, previewed(campaign, gangs, each.resolution)))
     contexts = ({"campaign": campaign, "outcome": outcome} for campaign, outcome in outcomes)

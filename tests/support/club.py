@@ -171,7 +171,7 @@ class Club:
         return reread(battle, self.campaign)
 
     def pending(self, battle):
-        return queue.resolve_queue(self.campaign).reports[battle.pk]
+        return queue.resolve_queue(self.campaign).report(battle.pk)
 
     def approved(self, gang):
         return Gang.objects.get(pk=gang.pk).state

@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Side
-from battles.queries.corrections.closed_cycles import missed_payments
 from battles.queries.preview import Preview
 from campaigns.models import Campaign
+from campaigns.queries.events import conditions
 from gangs.models import Batch
 from gangs.queries import batches_in_force, world_of
 from gangs.services import undo
@@ -95,8 +95,17 @@ def _as_later(batches: QuerySet[Batch]) -> dict[Batch, Later]:
     }
 
 
-def broken_by_undoing(campaign: Campaign, undone: Sequence[Batch]) -> Iterator[str]:
-    """The limits on rosters that an undo would break. `undone` is newest first."""
+def _missed_payments(battle: Battle, before: World, after: World) -> list[str]:
+    """What a change to the battle would have meant for its Cycle, which may since have closed."""
+    campaign, cycle = battle.campaign, battle.cycle.number
+    then = Resolution(campaign.rules, before, "", events=conditions(campaign, cycle), cycle=cycle)
+    return campaign.game_format.missed_payments(then, after)
+
+
+def undo_warnings(
+    campaign: Campaign, battle: Battle | None, undone: Sequence[Batch]
+) -> Iterator[str]:
+    """Payments that a void misses, and roster limits that it breaks. `undone` is newest first."""
     if not undone:
         return
     world = world_of(campaign.pk, campaign.gangs.all())
@@ -105,6 +114,8 @@ def broken_by_undoing(campaign: Campaign, undone: Sequence[Batch]) -> Iterator[s
         after = Resolution(campaign.rules, effects.apply(world, inverse)[0], "")
     except effects.Blocked:  # Then the undo is refused.
         return
+    if battle:
+        yield from _missed_payments(battle, world, after.world)
     since = batches_in_force(campaign.pk).filter(pk__gt=undone[-1].pk, kind__in=CHOSEN)
     later = _as_later(since.exclude(pk__in=[batch.pk for batch in undone]))
     advice = _("You can let that stand, or also undo “%(title)s” (entry %(number)s) from the log.")
@@ -131,5 +142,5 @@ def _merge(
         difference.flags.append(breach.what)
         if breach.entry:
             clashes.append(Clash(breach.entry, breach.what, "Nobody has to leave."))
-    difference.flags += missed_payments(battle, world, difference.world)
+    difference.flags += _missed_payments(battle, world, difference.world)
     return difference, clashes

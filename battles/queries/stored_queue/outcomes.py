@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import Any
@@ -54,43 +54,6 @@ def hash_of(share: World) -> str:
 
 
 @dataclass(frozen=True)
-class Worked:
-    battle: Battle
-    before: World
-    resolution: Resolution
-    orders: list[tuple[Order, World, Resolution]]
-    """Each with the world that it found."""
-    after: World
-
-
-@compiled
-def _orders_with(campaign: int, battle: int) -> QuerySet[Order]:
-    return Order.objects.filter(campaign=campaign, battle=battle, cancelled=False)
-
-
-def work_out(campaign: Campaign, battle: Battle, before: World) -> Worked:
-    """`before` is the part of the world around the report's gangs, and nothing else is read."""
-    orders = _orders_with(campaign, battle.pk)
-    rolls = stored_rolls(campaign.pk, [battle.key, *(order.key for order in orders)])
-    dice_source = DiceSource(rolls[battle.key])
-    resolution = resolve(campaign, battle.rules, before, report_of(battle), dice_source)
-    flag_outgrown(resolution, battle)
-    world, done = resolution.world, []
-    for order in orders:
-        part = world.around([_with_gang(order, battle).gang.key])
-        step = carry_out(order, part, DiceSource(rolls[order.key]))
-        done.append((order, part, step))
-        if not step.problems:
-            world = world.updated(step.world)
-    return Worked(battle, before, resolution, done, world)
-
-
-def _with_gang(order: Order, battle: Battle) -> Order:
-    order.gang = next(gang for gang in battle.gangs if gang.pk == order.gang_id)
-    return order
-
-
-@dataclass(frozen=True)
 class Brief:
     """What an arbitrator must know of a report and its orders, short of their every effect."""
 
@@ -102,25 +65,82 @@ class Brief:
     hides_stake: bool
     """What the report does cannot be shown until its stake is turned over."""
 
-    @classmethod
-    def of(
-        cls, battle: Battle, report: Resolution, orders: Sequence[tuple[Order, Resolution]]
-    ) -> "Brief":
-        game_format, steps = battle.campaign.game_format, [report, *(step for _, step in orders)]
-        failed = [f"{order}. {step.problems[0].message}" for order, step in orders if step.problems]
+
+@dataclass(frozen=True)
+class WaitingOrder:
+    """An order that follows a pending report."""
+
+    order: Order
+    before: World
+    resolution: Resolution
+
+    @property
+    def failure(self) -> str:
+        return self.resolution.problems[0].message if self.resolution.problems else ""
+
+
+@dataclass(frozen=True)
+class ResolvedReport:
+    battle: Battle
+    before: World
+    """Its gangs, those tied to them, and whatever is neutral."""
+    resolution: Resolution
+    orders: list[WaitingOrder]
+    after: World
+    """With its orders carried out."""
+
+    @property
+    def steps(self) -> list[Resolution]:
+        return [self.resolution, *(each.resolution for each in self.orders)]
+
+    @property
+    def digest(self) -> str:
+        return f"{self.battle.version}-{digest(self.steps)}"
+
+    @cached_property
+    def brief(self) -> Brief:
+        game_format, report, steps = self.battle.campaign.game_format, self.resolution, self.steps
+        failed = [f"{each.order}. {each.failure}" for each in self.orders if each.failure]
         effects = [effect for step in steps for effect in step.effects]
-        working = [report, *(step for _, step in orders if not step.problems)]
+        working = [report, *(each.resolution for each in self.orders if not each.failure)]
         names = {key: gang.name for step in steps for key, gang in step.world.gangs.items()}
         entered = (effect for step in working for effect in step.effects)
         rolls = (roll for step in steps for roll in step.dice_source.rolls)
-        return cls(
+        return Brief(
             [problem.message for problem in report.problems] + failed,
             [flag for step in steps for flag in step.flags],
             weighty(report.rules, entered, names, game_format.ground_counters),
             any(roll.thrown and roll.thrown.origin == "table" for roll in rolls),
             any(isinstance(effect, Adjust) and effect.counter == "rating" for effect in effects),
-            game_format.stakes.is_face_down(report, battle.stake),
+            game_format.stakes.is_face_down(report, self.battle.stake),
         )
+
+
+@compiled
+def _orders_with(campaign: int, battle: int) -> QuerySet[Order]:
+    return Order.objects.filter(campaign=campaign, battle=battle, cancelled=False)
+
+
+def work_out(campaign: Campaign, battle: Battle, before: World) -> ResolvedReport:
+    """`before` is the part of the world around the report's gangs, and nothing else is read."""
+    orders = _orders_with(campaign, battle.pk)
+    rolls = stored_rolls(campaign.pk, [battle.key, *(order.key for order in orders)])
+    dice_source = DiceSource(rolls[battle.key])
+    resolution = resolve(campaign, battle.rules, before, report_of(battle), dice_source)
+    flag_outgrown(resolution, battle)
+    world, done = resolution.world, []
+    for order in orders:
+        part = world.around([_with_gang(order, battle).gang.key])
+        step = carry_out(order, part, DiceSource(rolls[order.key]))
+        done.append(WaitingOrder(order, part, step))
+        if not step.problems:
+            world = world.updated(step.world)
+    return ResolvedReport(battle, before, resolution, done, world)
+
+
+def _with_gang(order: Order, battle: Battle) -> Order:
+    order.gang = next(gang for gang in battle.gangs if gang.pk == order.gang_id)
+    return order
 
 
 @dataclass(frozen=True)
@@ -142,10 +162,6 @@ class Summary:
     """The gangs with an order that no longer works."""
     needs_dice: bool
     brief: Brief
-
-    @property
-    def has_problems(self) -> bool:
-        return bool(self.brief.problems)
 
 
 @dataclass(frozen=True)
@@ -246,27 +262,26 @@ class Outcome:
     packed_detail: bytes
 
     @classmethod
-    def pack(cls, worked: Worked, rows: str, read: dict[str, str]) -> "Outcome":
+    def pack(cls, worked: ResolvedReport, rows: str, read: dict[str, str]) -> "Outcome":
         battle, before, orders = worked.battle, worked.before, worked.orders
-        steps = [worked.resolution, *(step for _order, _before, step in orders)]
         shares = {owner: share_of(worked.after, owner) for owner in read}
-        touched = {effect.gang for step in steps for effect in step.effects}
-        gangs = [order.gang.key for order, _before, _step in orders]
+        touched = {effect.gang for step in worked.steps for effect in step.effects}
+        gangs = [each.order.gang.key for each in orders]
         summary = Summary(
             rows,
             read,
             {o: hash_of(share) for o, share in shares.items() if share != share_of(before, o)},
             frozenset(filter(None, [*battle.pairing.split(), *touched, battle.stake])),
-            f"{battle.version}-{digest(steps)}",
+            worked.digest,
             {gang: gangs.count(gang) for gang in gangs},
-            frozenset(order.gang.key for order, _before, step in orders if step.problems),
-            any(step.needed for step in steps),
-            Brief.of(battle, worked.resolution, [(order, step) for order, _before, step in orders]),
+            frozenset(each.order.gang.key for each in orders if each.failure),
+            any(step.needed for step in worked.steps),
+            worked.brief,
         )
         detail = _Detail(
             _Change.between(worked.after, before),
             _Step.of(before, worked.resolution),
-            {order.pk: _Step.of(found, step) for order, found, step in orders},
+            {each.order.pk: _Step.of(each.before, each.resolution) for each in orders},
         )
         after = _json(_Change).dump_json(_Change.between(World(), worked.after))
         return cls(
@@ -293,23 +308,20 @@ class Outcome:
         detail: _Detail = _json(_Detail).validate_json(self._lines[-1])
         return detail
 
-    @property
-    def order_ids(self) -> list[int]:
-        return list(self.detail.orders)
-
     @cached_property
     def after(self) -> World:
         """The part of the world around its gangs, with its orders carried out."""
         whole: _Change = _json(_Change).validate_json(self._lines[0])
         return whole.applied(World())
 
-    def unpack(self, battle: Battle, orders: Mapping[int, Order]) -> Worked:
+    def unpack(self, battle: Battle, orders: Mapping[int, Order]) -> ResolvedReport:
         before = assemble({NEUTRAL: self.detail.before.applied(self.after)})
         resolution = self.detail.report.resolution(before, battle.snapshot_id, battle.campaign)
         world, done = resolution.world, []
         for pk, step in self.detail.orders.items():
             order = _with_gang(orders[pk], battle)
             part = world.around([order.gang.key])
-            done.append((order, part, step.resolution(part, order.snapshot_id, battle.campaign)))
+            resolved = step.resolution(part, order.snapshot_id, battle.campaign)
+            done.append(WaitingOrder(order, part, resolved))
             world = world if step.problems else step.change.applied(world)
-        return Worked(battle, before, resolution, done, world)
+        return ResolvedReport(battle, before, resolution, done, world)

@@ -21,7 +21,7 @@ from battles.queries.battles import by_id
 from battles.queries.stored_queue.outcomes import (
     NEUTRAL,
     Outcome,
-    Worked,
+    ResolvedReport,
     assemble,
     hash_of,
     share_of,
@@ -36,7 +36,7 @@ from gangs.models import Gang, Holding, Roll
 from gangs.queries import gangs_with_keys, world_of
 from rules.engine.state import World
 
-Roller = Callable[[Worked], bool]
+Roller = Callable[[ResolvedReport], bool]
 """Rolls some of the dice that a report or its orders lack, and says whether it did."""
 
 WATCHED = {model._meta.db_table for model in (Battle, Side, Order, Gang, Holding, Roll)}

@@ -14,7 +14,7 @@ from battles.queries.challenges import open_challenges
 from battles.queries.corrections import versions
 from battles.queries.fog import known_battles, seen_preview
 from battles.queries.preview import ReportInput, SideInput
-from battles.queries.review import dashboard_state, review
+from battles.queries.review import DashboardState, review
 from battles.services import aftermath, approval, confirmation, correcting, reporting, voiding
 from battles.web.api.shapes import Consequences, consequences, typed_dice
 from campaigns.locating import fog_safe
@@ -164,7 +164,7 @@ class BattleState(Consequences):
                 state |= consequences(each.pending.resolution, battle.gangs)
                 state["flags"] = each.flags
                 state["digest"] = None if call.viewer.in_fog else each.pending.digest
-                state["problems"] = each.pending.problems
+                state["problems"] = each.pending.brief.problems
             elif batch := battle.batch:
                 ids, read = shapes.gang_ids(battle.gangs), fog.record(call.viewer, batch)
                 state |= {"rolls": shapes.rolls_made(entered[battle.key], ids), "flags": read.flags}
@@ -275,12 +275,12 @@ def preview_battle(call: Call) -> dict[str, Any]:
 
 @route("POST", "campaigns/<int:campaign>/approve-confirmed/", gives=Approved)
 def approve_confirmed(call: Call) -> dict[str, Any]:
-    return {"approved": approval.approve_confirmed(call.viewer)}
+    return {"approved": list(approval.approve_in_turn(call.viewer))}
 
 
 @route("GET", "campaigns/<int:campaign>/dashboard/", gives=Dashboard)
 def get_dashboard(call: Call) -> dict[str, Any]:
-    state, campaign = dashboard_state(call.viewer), call.viewer.campaign
+    state, campaign = DashboardState(call.viewer), call.viewer.campaign
     failures = [
         _("Mail to %(recipient)s: %(error)s") % {"recipient": mail.recipient, "error": mail.error}
         for mail in state.failed_mail
@@ -290,9 +290,9 @@ def get_dashboard(call: Call) -> dict[str, Any]:
     if state.jobs_are_late:
         failures.append(_("The jobs are not running."))
     return vars(campaign) | {
-        "queue": [battle.pk for battle in state.page.paginator.object_list],
+        "queue": [battle.pk for battle in state.queue],
         "not_played": [gang.pk for gang in state.idle],
-        "owe_confirmation": sorted({side.gang_id for side in state.owing}),
+        "owe_confirmation": sorted(state.owing),
         "failures": failures,
     }
 

@@ -15,9 +15,8 @@ from battles.models import Battle, Side, Step
 from battles.queries import queue, silence
 from battles.queries.battles import battles_of
 from battles.queries.corrections import versions
-from battles.queries.corrections.closed_cycles import missed_by_voiding
-from battles.queries.corrections.planning import broken_by_undoing
-from battles.queries.fog import known_battles, seen_pending
+from battles.queries.corrections.planning import undo_warnings
+from battles.queries.fog import known_battles, seen_report
 from battles.queries.orders import stands_in
 from battles.queries.review import review
 from battles.queries.todo import answerable, owes_figures, states_figures
@@ -56,12 +55,7 @@ def battle_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @fog_safe
 def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpResponse:
     campaign, gangs = viewer.campaign, battle.gangs
-    pending = (
-        queue.resolve_queue(campaign, gangs, [battle]).reports.get(battle.pk)
-        if battle.is_waiting
-        else None
-    )
-    pending = pending and seen_pending(viewer, pending)
+    pending = seen_report(viewer, battle)
     entered = [] if pending else _entered(viewer, battle)
     steps = _steps(battle)
     reviewed = review(viewer, [pending])[0] if pending else None
@@ -272,8 +266,7 @@ def undo_entry(request: HttpRequest, viewer: Viewer, entry: Batch) -> HttpRespon
     voided = campaign.battles.filter(batch__in=plan.batches).exclude(batch=entry)
     context = {"form": form, "entry": entry, "battle": battle, "plan": plan, "entries": entries}
     context |= {"voided": voided, **_after_undoing(viewer, entry, plan)}
-    missed = missed_by_voiding(battle, plan.batches) if battle else []
-    context["missed"] = [*missed, *broken_by_undoing(campaign, plan.batches)]
+    context["missed"] = list(undo_warnings(campaign, battle, plan.batches))
     return show(request, viewer, "battles/undo.html", **context)
 
 

@@ -10,9 +10,9 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from battles.models import Battle
-from battles.queries import queue
 from battles.queries.boards import BoardView
-from battles.queries.review import dashboard_state, review
+from battles.queries.fog import seen_report
+from battles.queries.review import DashboardState, review
 from battles.queries.todo import for_request
 from battles.services import approval
 from battles.web.views.endings import rulings_due
@@ -51,7 +51,7 @@ def _headline(campaign: Campaign, reports: int, updates: int, board: BoardView |
 
 @campaign_view
 def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    campaign, state = viewer.campaign, dashboard_state(viewer, request.GET.get("page"))
+    campaign, state = viewer.campaign, DashboardState(viewer, request.GET.get("page"))
     is_ground_moved = any(line.place for each in state.reviews for line in each.brief.weighty)
     places = maps.place_names(campaign) if state.unfought or is_ground_moved else maps.PlaceNames()
     imports = import_desk(viewer)
@@ -62,12 +62,12 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "battles/dashboard.html",
         desk=state,
         cards=[card_of(each, places) for each in state.reviews],
-        headline=_headline(campaign, state.page.paginator.count, len(imports.waiting), board),
-        requests=[for_request(side) for side in state.asking],
+        headline=_headline(campaign, len(state.queue), len(imports.waiting), board),
+        requests=[for_request(side) for side in state.asking_for_correction],
         board_view=board,
         checklist=None if campaign.cycle else Checklist(viewer),
         imports=imports,
-        rulings=rulings_due(campaign, list(state.page.paginator.object_list)),
+        rulings=rulings_due(campaign, state.queue),
         links=sorted(all_links(campaign), key=lambda link: -link.unexplained),
         places=places,
         extend=ExtendForm(initial={"closes_at": campaign.turns_at}),
@@ -83,8 +83,7 @@ def report_details(request: HttpRequest, viewer: Viewer, battle: Battle) -> Http
     if not request.headers.get("HX-Request"):
         return redirect(battle)
     campaign, context = viewer.campaign, dict[str, Any](battle=battle)
-    waiting = [battle] if battle.is_waiting else []
-    if pending := queue.resolve_queue(campaign, battle.gangs, waiting).reports.get(battle.pk):
+    if pending := seen_report(viewer, battle):
         context["review"] = review(viewer, [pending])[0]
         places = maps.place_names(campaign)
         context["outcome"] = previewed(campaign, battle.gangs, pending.resolution, places)

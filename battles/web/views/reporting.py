@@ -7,10 +7,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from battles.models import Battle, Challenge
-from battles.queries import queue
 from battles.queries.battles import playing, reread
 from battles.queries.challenges import challenges_of, dropouts
-from battles.queries.fog import known_challenges, seen_pending
+from battles.queries.fog import known_challenges, seen_report
 from battles.queries.preparation import Table, open_preparations
 from battles.services import reporting
 from battles.services.history import require_waiting
@@ -51,7 +50,7 @@ def report(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if button == "send" and not form.errors:
         with refusals_in(form.errors):
             battle = _submit(viewer, form, token)
-            _announce(request, _shortfall(viewer, reread(battle, campaign)))
+            _announce(request, _shortfall(viewer, battle))
             return redirect(battle)
     return show(request, viewer, "battles/report.html", form=form, refused=button == "send")
 
@@ -64,13 +63,9 @@ def _submit(viewer: Viewer, form: ReportForm, token: str) -> Battle:
 
 
 def _shortfall(viewer: Viewer, battle: Battle) -> str:
-    pending = queue.resolve_queue(battle.campaign, battle.gangs).reports.get(battle.pk)
-    pending = pending and seen_pending(viewer, pending)
-    return (
-        _("the dice fell short. %(problem)s") % {"problem": pending.problems[0]}
-        if pending and pending.problems
-        else ""
-    )
+    pending = seen_report(viewer, reread(battle, viewer.campaign))
+    problems = pending.brief.problems if pending else []
+    return _("the dice fell short. %(problem)s") % {"problem": problems[0]} if problems else ""
 
 
 def _announce(request: HttpRequest, shortfall: str) -> None:
@@ -99,7 +94,6 @@ def send_kept(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         if (earlier := sent.first()) is None:
             return JsonResponse({"refused": refusal.message}, status=409)
         battle = earlier
-    battle = reread(battle, viewer.campaign)
     shortfall = _shortfall(viewer, battle)
     if is_watched:
         _announce(request, shortfall)

@@ -8,9 +8,8 @@ from django.views.decorators.cache import never_cache
 
 from battles.club_night import slips
 from battles.models import Battle, NightTable
-from battles.queries import queue
 from battles.queries.battles import for_report, reread
-from battles.queries.fog import seen_pending
+from battles.queries.fog import seen_report
 from battles.queries.preparation import Table, open_preparations
 from battles.web.forms import questions
 from battles.web.forms.report import ReportForm, as_challenged, as_prepared
@@ -71,9 +70,7 @@ def _form_data(request: HttpRequest, viewer: Viewer, table: NightTable) -> Query
 
 def _sent(request: HttpRequest, viewer: Viewer, table: NightTable, battle: Battle) -> HttpResponse:
     """While it waits, it shows what the dice did, since the sender may have no other way to see."""
-    campaign, outcome = viewer.campaign, None
-    if battle.is_waiting:
-        pending = queue.resolve_queue(campaign, battle.gangs).reports[battle.pk]
-        outcome = previewed(campaign, battle.gangs, seen_pending(viewer, pending).resolution)
+    pending = seen_report(viewer, battle)
+    outcome = previewed(viewer.campaign, battle.gangs, pending.resolution) if pending else None
     context = {"table": table, "battle": battle, "outcome": outcome}
     return show(request, viewer, "club_night/slip_sent.html", **context)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from battles.queries import queue
 from battles.queries.battles import latest_of
 from battles.queries.boards import BoardView
-from battles.queries.orders import last_report, stands_in, waiting_with
+from battles.queries.orders import stands_in, waiting_with
 from campaigns.locating import fog_safe
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
@@ -102,7 +102,7 @@ class GangView:
     @property
     def available_orders(self) -> OrdersBySection:
         sections = defaultdict(list)
-        if self.runs or stands_in(self.viewer, self.gang, last_report(self.queue, self.gang)):
+        if self.runs or stands_in(self.viewer, self.gang, self.queue.last_report(self.gang)):
             for available in self._read(self.game_format.available_orders):
                 order_type = self.game_format.order_types[available.verb]
                 is_in_time = self.viewer.campaign.is_in_time(available.verb)
@@ -150,7 +150,7 @@ class GangView:
             gang=self.gang,
             runs=self.runs,
             roster=self.roster,
-            pending=self.queue.of(self.gang),
+            pending=self.queue.outcomes_of(self.gang),
             provisional=self.resolution[self.gang.key],
             **context,
         )
@@ -160,7 +160,7 @@ class GangView:
 @fog_safe
 def post_battle(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     view = GangView(viewer, gang)
-    if not stands_in(viewer, gang, last_report(view.queue, gang)):
+    if not stands_in(viewer, gang, view.queue.last_report(gang)):
         viewer.require_acting_for(gang)
     given = [order for pending in view.queue.of(gang) for order in waiting_with(pending, gang)]
     fought = (each for each in latest_of(viewer.campaign, gang) if each.stage in each.COUNTED)
@@ -224,9 +224,10 @@ def fighter(request: HttpRequest, viewer: Viewer, gang: Gang, key: str) -> HttpR
             reasons + [what for _, what in (changes.holding_summaries if changes else [])]
         )
 
+    bearing = [pk for pk, each in view.queue.outcomes.items() if gang.key in each.summary.read]
     coming = [
         (pending.battle, story([line for step in pending.steps for line in step.lines]))
-        for pending in reversed(list(view.queue.reports.values()))
+        for pending in reversed(view.queue.load(bearing))
     ]
     career = [(batch, story(lines)) for batch, lines in queries.career(gang, key)]
     return view.show(

@@ -3,7 +3,7 @@
 import pytest
 
 from battles.club_night import casualties, results
-from battles.queries.review import dashboard_state
+from battles.queries.review import DashboardState
 from battles.services import voiding
 from campaigns.notices.inbox import inbox
 from rules.errors import Conflict, Forbidden, Invalid
@@ -112,5 +112,5 @@ def test_an_action_taken_by_a_fighter_who_proves_dead_stands_and_is_flagged(club
     with rolling(*DEATH):
         answers = {f"out.{moles.key}": [champion]}
         casualties.add(club.viewer(moles), club.side(battle, moles), answers)
-    [entry] = dashboard_state(club.arbitrator).flagged
+    [entry] = DashboardState(club.arbitrator).flagged
     assert "What they did with it stands." in entry.flags[0]

@@ -166,7 +166,7 @@ def test_stopping_half_way_keeps_what_was_approved(club, monkeypatch):
 
     monkeypatch.setattr(approval, "_enter", killed)
     with pytest.raises(SystemExit):
-        approval.approve_confirmed(club.arbitrator)
+        list(approval.approve_in_turn(club.arbitrator))
     monkeypatch.setattr(approval, "_enter", enter)
     assert (club.approved(club.a)["wins"], club.provisional(club.a)["wins"]) == (1, 3)
     answer = api(club.host).post(f"/api/v1/campaigns/{club.pk}/approve-confirmed/")

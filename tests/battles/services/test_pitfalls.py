@@ -2,7 +2,7 @@
 
 import pytest
 
-from battles.queries.review import dashboard_state
+from battles.queries.review import DashboardState
 from battles.services import aftermath
 from campaigns.services import adjustments, founding
 from rules.errors import Conflict, Invalid
@@ -22,7 +22,7 @@ def test_the_second_reporter_is_offered_the_first_report_and_a_rematch_is_possib
     assert club.campaign.battles.count() == 1
     for _ in range(2):
         client.post(url, form | {"rematch": "on"})
-    assert [each.remarks for each in dashboard_state(club.arbitrator).reviews] == [
+    assert [each.remarks for each in DashboardState(club.arbitrator).reviews] == [
         [],
         ["Declared a rematch"],
     ]
@@ -33,7 +33,7 @@ def test_the_second_reporter_is_offered_the_first_report_and_a_rematch_is_possib
 def test_an_undeclared_second_report_is_flagged(club):
     first = club.report(club.a, club.b)
     club.report(club.b, club.a, "loss")
-    assert dashboard_state(club.arbitrator).reviews[1].duplicate_of == first.pk
+    assert DashboardState(club.arbitrator).reviews[1].duplicate_of == first.pk
 
 
 def test_credits_cannot_be_overspent(club):
@@ -73,7 +73,7 @@ def test_a_loser_claims_a_fortune_and_a_bystanders_territory(club):
     with pytest.raises(Invalid, match="Choose among"):
         club.report(club.a, club.b, scenario="sabotage", answers={"target": elsewhere})
     club.report(club.a, club.b, "loss", **claim)
-    assert dashboard_state(club.arbitrator).reviews[0].flags == [
+    assert DashboardState(club.arbitrator).reviews[0].flags == [
         "Entered by hand. Credits won or lost by Ash Rats: 6000"
     ]
 

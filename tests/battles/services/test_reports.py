@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from battles.queries.preview import ReportInput, SideInput, preview
-from battles.queries.review import dashboard_state
+from battles.queries.review import DashboardState
 from battles.services import aftermath, approval, confirmation, reporting, voiding
 from campaigns.queries.calendar import today
 from campaigns.services import adjustments, cycles, events, founding, members, setup
@@ -81,7 +81,7 @@ def test_only_an_opponent_confirms_or_disputes(club):
         with pytest.raises(Forbidden):
             club.confirm(battle, gang)
     confirmation.dispute_report(club.viewer(club.b), battle, "We drew")
-    assert dashboard_state(club.arbitrator).reviews[0].flags == ["Disputed by Bone Dogs: We drew"]
+    assert DashboardState(club.arbitrator).reviews[0].flags == ["Disputed by Bone Dogs: We drew"]
     assert club.confirm(battle).status == "confirmed"
 
 
@@ -139,7 +139,7 @@ def test_two_games_in_one_evening(club):
         approval.reject_report(club.arbitrator, first, "A practice game")
     assert (
         "cannot spend 170 credits: they have 140"
-        in dashboard_state(club.arbitrator).reviews[0].flags[1]
+        in DashboardState(club.arbitrator).reviews[0].flags[1]
     )
     with pytest.raises(Conflict):
         club.approve(second)
@@ -162,8 +162,11 @@ def test_approving_all_takes_confirmed_reports_in_order(club):
     battles = [club.report(*pair) for pair in [(club.a, club.b)] * 2 + [(club.c, d)] * 2]
     for battle in (battles[0], battles[1], battles[3]):
         club.confirm(battle)
-    digests = dashboard_state(club.arbitrator).ready
-    assert approval.approve_confirmed(club.arbitrator, digests) == [battles[0].pk, battles[1].pk]
+    digests = DashboardState(club.arbitrator).ready
+    assert list(approval.approve_in_turn(club.arbitrator, digests)) == [
+        battles[0].pk,
+        battles[1].pk,
+    ]
 
 
 def test_a_report_sent_back_holds_its_place_until_corrected(club):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from battles.queries.review import dashboard_state
+from battles.queries.review import DashboardState
 from battles.services import approval, orders, reporting, voiding
 from campaigns.newsletter.composing import compose
 from campaigns.queries.newsletter import next_issue
@@ -67,7 +67,7 @@ def test_two_games_in_one_evening(club, moles, brutes):
     rolled = list(Roll.objects.values_list("scope", "key", "faces"))
     with rolling():
         approval.reject_report(club.arbitrator, first, "A practice game")
-    (review,) = dashboard_state(club.arbitrator).reviews
+    (review,) = DashboardState(club.arbitrator).reviews
     assert review.battle == second
     assert "an earlier report was rejected" in review.flags[0]
     assert "cannot spend 690 credits: they have 630" in review.flags[1]

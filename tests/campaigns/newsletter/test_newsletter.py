@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from markdown_it import MarkdownIt
 
 from battles.models import Side
-from battles.queries.review import dashboard_state
+from battles.queries.review import DashboardState
 from battles.services import aftermath, voiding
 from campaigns.delivery import outbox
 from campaigns.newsletter import issues
@@ -122,14 +122,14 @@ def test_refused_mail_is_retried_or_given_up_and_shown(club, smtp):
     smtp.refusing = {busy: "451 Try later", gone: "550 No such user"}
     send(club)
     tick()
-    failures = {mail.recipient: mail.state for mail in dashboard_state(club.arbitrator).failed_mail}
+    failures = {mail.recipient: mail.state for mail in DashboardState(club.arbitrator).failed_mail}
     assert (failures, len(smtp.received)) == ({busy: "waiting", gone: "failed"}, 2)
     smtp.refusing = {}
     tick_in(minutes=1)
     assert (len(smtp.to(busy)), smtp.to(gone)) == (1, [])
     outbox.retry_mail(club.arbitrator)
     tick()
-    assert (len(smtp.received), dashboard_state(club.arbitrator).failed_mail) == (4, [])
+    assert (len(smtp.received), DashboardState(club.arbitrator).failed_mail) == (4, [])
 
 
 def test_each_reader_has_a_box_that_is_never_stored(club, mailoutbox):

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 import time_machine
 
-from battles.queries.review import dashboard_state
+from battles.queries.review import DashboardState
 from battles.services import voiding
 from campaigns import tasks
 from campaigns.queries.events import active_events
@@ -145,9 +145,9 @@ def test_a_failed_job_is_shown_and_tried_again(club, monkeypatch):
 
 
 def test_the_dashboard_notices_that_no_job_runs(club):
-    assert not dashboard_state(club.arbitrator).jobs_are_late
+    assert not DashboardState(club.arbitrator).jobs_are_late
     with later(days=7, minutes=10):
-        assert dashboard_state(club.arbitrator).jobs_are_late
+        assert DashboardState(club.arbitrator).jobs_are_late
 
 
 def test_an_idle_tick_is_fourteen_queries(club, django_assert_num_queries):

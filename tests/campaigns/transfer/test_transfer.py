@@ -108,7 +108,7 @@ def test_a_campaign_travels_whole_and_plays_on():
 
     report = copy.battles.get(stage="pending")
     digest, rolls = club.pending(club.pending_report).digest, copy.rolls.count()
-    assert queue.resolve_queue(copy).reports[report.pk].digest == digest
+    assert queue.resolve_queue(copy).report(report.pk).digest == digest
     approval.approve_report(viewer_of(copy, importer), report, digest)
     club.approve(club.pending_report)
     assert copy.rolls.count() == rolls
