@@ -40,12 +40,11 @@ schema = SpectacularAPIView.as_view(
     generator_class=Generator, renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer]
 )
 
-modules = [campaigns, honours, house_rules, maps, members, newsletter, notices, records]
-modules += [front, offers]
-modules += [transfer, gangs, imports, links, challenges, orders, reports, turns]
-modules += [captives, moving_in]
-modules += [club_night]
-
+modules = [
+    *(campaigns, honours, house_rules, maps, members, newsletter, notices, records, front, offers),
+    *(transfer, gangs, imports, links, challenges, orders, reports, turns, captives, moving_in),
+    club_night,
+]
 urlpatterns = [
     path("schema/", schema, name="schema"),
     *(pattern for module in modules for pattern in module.route.urls),

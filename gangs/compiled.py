@@ -79,7 +79,7 @@ class _Statement:
         self.table = _Table(compiler.klass_info, compiler.select) if gives_rows else None
 
     def run(self, values: list[Any]) -> list[Any]:
-        given = {(type(each), each.pk): each for each in _rows_among(values)}
+        given = {(type(each), each.pk): each for each in values if isinstance(each, Model)}
         plain = [each.pk if isinstance(each, Model) else each for each in values]
         with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
             cursor.execute(self.sql, [v if at is None else plain[at] for at, v in self.parameters])
@@ -95,10 +95,6 @@ class _Statement:
             for name, at in self.annotations.items():
                 setattr(instance, name, *read.values(row, [at]))
         return found
-
-
-def _rows_among(values: list[Any]) -> list[Model]:
-    return [each for each in values if isinstance(each, Model)]
 
 
 class _Table:

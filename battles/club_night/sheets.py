@@ -13,26 +13,24 @@ from campaigns.queries import maps
 from rules.data.scenarios import Scenario
 
 
+def terms_in_words(scenario: Scenario | None, stake: str) -> str:
+    place = stake and _("For %(place)s.") % {"place": stake}
+    return f"{scenario.name}. {place}".strip() if scenario else place
+
+
 @dataclass(frozen=True)
 class Row:
     table: NightTable
+    challenge: Challenge
     scenario: Scenario | None
     stake: str
     brief: Sequence[str]
     result: str
 
     @property
-    def challenge(self) -> Challenge:
-        return self.table.challenge
-
-    @property
     def terms(self) -> str:
-        parts = [
-            _("A challenge.") if self.challenge.is_issued else "",
-            f"{self.scenario.name}." if self.scenario else "",
-            _("For %(place)s.") % {"place": self.stake} if self.stake else "",
-        ]
-        return " ".join(filter(None, parts))
+        kind = _("A challenge.") if self.challenge.is_issued else ""
+        return f"{kind} {terms_in_words(self.scenario, self.stake)}".strip()
 
 
 def rows(campaign: Campaign, tables: Sequence[NightTable]) -> list[Row]:
@@ -52,6 +50,6 @@ def rows(campaign: Campaign, tables: Sequence[NightTable]) -> list[Row]:
             result = "" if each.is_open else _("Not reported.")
         scenario = campaign.rules.scenario.get(battle.scenario if battle else each.scenario)
         found.append(
-            Row(table, scenario, places.get(each.stake, ""), briefs.get(each.pk, ()), result)
+            Row(table, each, scenario, places.get(each.stake, ""), briefs.get(each.pk, ()), result)
         )
     return found

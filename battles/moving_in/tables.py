@@ -14,7 +14,6 @@ from gangs import clock, readers
 from gangs.readers import Sheet
 from gangs.readers.cells import Entry, entries
 from gangs.readers.fields import Field, fields
-from gangs.readers.guessing import guess_among
 from rules.errors import Invalid
 from rules.imports.name_matching import loosely
 from rules.imports.statement import StatedGang, StatedTerritory, Statement
@@ -34,13 +33,7 @@ class Table:
 
     @property
     def columns(self) -> list[tuple[str, str, str]]:
-        """Each one's heading, first few values and meaning."""
-        if not isinstance(sheet := self.read, Sheet):
-            return []
-        return [
-            (heading, ", ".join(row.cells[n] for row in sheet.rows[:3] if row.cells[n]), meaning)
-            for n, (heading, meaning) in enumerate(zip(sheet.header, self.mapping, strict=False))
-        ]
+        return self.read.columns(self.mapping) if isinstance(self.read, Sheet) else []
 
     def rows(self, warnings: list[str]) -> list[Entry]:
         if not isinstance(self.read, Sheet):
@@ -55,7 +48,7 @@ def table_of(
     terms = campaign.game_format.require_importer().terms(campaign.rules)
     known = {"territories": places.FIELDS, "results": results.FIELDS}.get(kind)
     known = known or fields("gangs", terms)
-    guessed = guess_among(read, known) if isinstance(read, Sheet) else []
+    guessed = readers.guess(read, known) if isinstance(read, Sheet) else []
     return Table(kind, read, known, chosen or guessed)
 
 

@@ -69,18 +69,9 @@ def draw_of(campaign: Campaign, cycle: int) -> QuerySet[Challenge]:
     return challenges_of(campaign).filter(cycle=cycle, table__isnull=False)
 
 
-def awaiting_report(campaign: Campaign, gangs: Sequence[Gang]) -> list[Challenge]:
-    """What these gangs were to fight. A drawn or paired battle can be reported late."""
-    return [each for each in bearing_on(campaign, gangs) if each.pairing == pairing(gangs)]
-
-
-def bearing_on(campaign: Campaign, gangs: Sequence[Gang]) -> list[Challenge]:
-    """All that awaits these gangs' report, and the open challenges that have taken a stake."""
-    return _bearing_on(campaign, pairing(gangs))
-
-
 @compiled
-def _bearing_on(campaign: int, gangs: str) -> QuerySet[Challenge]:
+def bearing_on(campaign: int, gangs: str) -> QuerySet[Challenge]:
+    """All that awaits this pairing's report, however late, and the open challenges with a stake."""
     is_open = Q(state__in=Challenge.OPEN)
     is_late = Q(state=State.LAPSED) & (Q(table__isnull=False) | Q(is_paired=True))
     wanted = (Q(pairing=gangs) & (is_open | is_late)) | (is_open & ~Q(stake=""))
@@ -146,7 +137,7 @@ def stakes(
     bearing: Sequence[Challenge] | None = None,
 ) -> list[Stake]:
     """All that these gangs could fight over, what they hold coming first."""
-    bearing = bearing_on(campaign, gangs) if bearing is None else bearing
+    bearing = bearing_on(campaign, pairing(gangs)) if bearing is None else bearing
     game_format, keys = campaign.game_format, tuple(gang.key for gang in gangs)
     taken = {each.stake for each in bearing if each.pairing != pairing(gangs)}
     links = _links(campaign)
@@ -175,14 +166,10 @@ def resolution_for(campaign: Campaign, gangs: Collection[Gang]) -> Resolution:
     return new_resolution(campaign, queue.resolve_queue(campaign, gangs).world)
 
 
-def calls(campaign: Campaign, cycle: int, besides: Challenge | None = None) -> tuple[Call, ...]:
-    """The challenges that gangs have issued in a Cycle."""
-    return _calls_among(_current(campaign, cycle), cycle, besides)
-
-
-def _calls_among(
+def calls(
     rows: Iterable[Challenge], cycle: int, besides: Challenge | None = None
 ) -> tuple[Call, ...]:
+    """Of these challenges, those that gangs have issued in a Cycle."""
     return tuple(
         Call(row.challenger.key, row.opponent.key, row.is_open, not besides or row.pk < besides.pk)
         for row in sorted(rows, key=lambda row: row.pk)
@@ -230,7 +217,7 @@ def why_barred(viewer: Viewer, gang: Gang, scene: Scene | None = None) -> str:
     scene = scene or Scene(ranked(campaign), active_events(campaign), current(campaign))
     world = World({each.key: each.state for each in scene.gangs})
     resolution = new_resolution(campaign, world, scene.events)
-    so_far = _calls_among(scene.challenges, campaign.cycle)
+    so_far = calls(scene.challenges, campaign.cycle)
     return campaign.game_format.challenges.objection(resolution, gang.key, so_far)
 
 
@@ -273,14 +260,14 @@ def challenge_order(campaign: Campaign) -> list[tuple[Gang, bool]]:
     if not (order := campaign.game_format.challenges.order(_every_gang(campaign))):
         return []
     gangs = {gang.key: gang for gang in ranked(campaign)}
-    done = {call.challenger for call in calls(campaign, campaign.cycle)}
+    done = {call.challenger for call in calls(_current(campaign, campaign.cycle), campaign.cycle)}
     return [(gangs[key], key in done) for key in order]
 
 
 def walk_over_terms(challenge: Challenge, loser: Gang | None) -> Terms:
     terms = challenge.terms
     winner_first = sorted(terms.gangs, key=lambda key: loser is not None and key == loser.key)
-    others = calls(challenge.campaign, challenge.cycle, challenge)
+    others = calls(_current(challenge.campaign, challenge.cycle), challenge.cycle, challenge)
     return replace(terms, gangs=tuple(winner_first), calls=others)
 
 

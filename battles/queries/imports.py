@@ -62,7 +62,7 @@ class ImportPreview:
         return changes_to(self.updated).values_list("pk", flat=True).first() or 0
 
 
-def pending_report(campaign: Campaign, gangs: Collection[Gang]) -> str:
+def why_not_restated(campaign: Campaign, gangs: Collection[Gang]) -> str:
     """Why these gangs cannot be restated yet: a pending report has them, or a gang tied to them."""
     keys = {key for gang in gangs for key in (gang.key, *gang.state.ties)}
     battle = campaign.battles.filter(stage__in=Battle.WAITING, sides__gang__key__in=keys).first()
@@ -116,7 +116,7 @@ def preview_import(
         is_file = statement.source != TYPED
         import_preview.needs_approval = bool(campaign.cycle and is_file and not viewer.arbitrates)
         if import_preview.changes_anything:
-            import_preview.obstacle = pending_report(campaign, updated)
+            import_preview.obstacle = why_not_restated(campaign, updated)
     if import_preview.changes_anything and open_questions(updated).exists():
         warnings.append(_("Earnings and spending of approved battles can no longer be added late."))
     return import_preview
@@ -180,13 +180,9 @@ def sent_for(gang: int) -> QuerySet[Import]:
     return Import.objects.filter(gang=gang).only("stage", "reason")
 
 
-def flagged(campaign: Campaign) -> list[Batch]:
-    """This Cycle's imports and changes of tracking that no arbitrator has had to approve."""
-    return _flagged(campaign, campaign.cycle)
-
-
 @compiled
-def _flagged(campaign: int, cycle: int) -> QuerySet[Batch]:
+def flagged(campaign: int, cycle: int) -> QuerySet[Batch]:
+    """A Cycle's imports and changes of tracking that no arbitrator has had to approve."""
     batches = batches_in_force(campaign).filter(kind=Batch.Kind.IMPORT, cycle=cycle)
     arbitrators = Member.objects.filter(campaign=campaign, role="arbitrator").values("user")
     return batches.exclude(Q(flags=[]) | Q(actor__in=arbitrators)).order_by("-pk")

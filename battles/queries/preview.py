@@ -95,7 +95,7 @@ def preview(
     gangs = _gangs(campaign, report_input, editing, read)
     day = report_input.played_on or (editing.played_on if editing else calendar.today(campaign))
     cycles = calendar.cycles_on(campaign, day)
-    bearing = challenges.bearing_on(campaign, gangs)
+    bearing = challenges.bearing_on(campaign, pairing(gangs))
     awaited = [] if editing else [each for each in bearing if each.pairing == pairing(gangs)]
     approved = editing if editing and editing.stage == Battle.Stage.APPROVED else None
     if campaign.game_format.turns:
@@ -259,7 +259,8 @@ def _gangs(
         raise Invalid(_("A report's gangs cannot change. Withdraw it and report again."), "sides")
     retired = [] if editing else [gang for gang in gangs if gang.retired]
     # A gang may drop out between playing its drawn game and that being reported.
-    if retired and not any(each.is_drawn for each in challenges.awaiting_report(campaign, gangs)):
+    tables = challenges.bearing_on(campaign, pairing(gangs)) if retired else []
+    if retired and not any(each.is_drawn and each.pairing == pairing(gangs) for each in tables):
         raise Invalid(_("%(gang)s have retired.") % {"gang": retired[0]}, "sides")
     if not editing:
         require_not_carried_over(campaign, *gangs)

@@ -38,6 +38,11 @@ class Progress:
     def is_due(self) -> bool:
         return bool(self.coming) and not (self.takes_orders or self.awaited)
 
+    def require_coming(self) -> Stage:
+        if self.coming is None:
+            raise Conflict(_("No turn is under way."))
+        return self.coming
+
 
 def scope_of(turn: int, stage: Stage) -> str:
     """The scope that a stage's dice are stored under. Its batch's source begins with it too."""
@@ -101,8 +106,7 @@ def preview(
     dice: Mapping[str, str] | None = None,
 ) -> Resolution:
     """The coming stage, as far as its dice are rolled. For an arbitrator's eyes only."""
-    if (stage := progress(campaign).coming) is None:
-        raise Conflict(_("No turn is under way."))
+    stage = progress(campaign).require_coming()
     kept = kept_dice(campaign, scope_of(campaign.cycle, stage), dice or {})
     return resolve(campaign, stage, rulings or {}, DiceSource(kept, dice or {}))
 

@@ -28,13 +28,9 @@ LONGEST_WRITING = 2000
 def require_may_answer(viewer: Viewer, side: Side) -> None:
     if side.aftermath_given or not stands_in(viewer, side.gang, side.battle):
         viewer.require_acting_for(side.gang)
-
-
-def _reread(viewer: Viewer, side: Side) -> Side:
-    battle = reread(side.battle, viewer.campaign)
-    side = next(other for other in battle.sides.all() if other.pk == side.pk)
-    require_may_answer(viewer, side)
-    return side
+    if side.battle.stage not in Battle.COUNTED:
+        stage = side.battle.get_stage_display().lower()
+        raise Conflict(_("This report is %(stage)s.") % {"stage": stage})
 
 
 @writes
@@ -65,20 +61,17 @@ def give_aftermath(
     typed: Mapping[str, str] | None = None,
 ) -> None:
     """Replace a side's answers while its report waits, or enter the late ones after approval."""
-    side, typed = _reread(viewer, side), typed or {}
-    battle = side.battle
-    if battle.stage not in Battle.COUNTED:
-        raise Conflict(
-            _("This report is %(stage)s.") % {"stage": battle.get_stage_display().lower()}
-        )
+    battle, typed = reread(side.battle, viewer.campaign), typed or {}
+    side = next(each for each in battle.all_sides if each == side)
+    require_may_answer(viewer, side)
     closed = [key for key in answers if answers[key] and key not in side.left_open]
     if not battle.is_waiting and any(str(answers[k]) != str(side.aftermath.get(k)) for k in closed):
         raise Conflict(_("Part of this is already in the books. Check what is still open."))
     refuse_problems(preview_aftermath(side, answers, typed), side.gang.key)
     refusal = (_revise if battle.is_waiting else _add_late)(viewer, side, answers, typed)
-    side.aftermath_given = side.aftermath_given or (refusal is None and viewer.acts_for(side.gang))
-    if refusal is None and viewer.acts_for(side.gang) and side.owes == Side.Owes.STORY:
-        side.owes = ""
+    if refusal is None and viewer.acts_for(side.gang):
+        side.aftermath_given = True
+        side.owes = "" if side.owes == Side.Owes.STORY else side.owes
     side.save()
     settle(viewer)
     if refusal:

@@ -20,13 +20,11 @@ from battles.services.aftermath import write_up
 from battles.services.approval import roll_for, set_aside, settle
 from battles.services.history import record_step, require_version, require_waiting
 from campaigns.locking import writes
-from campaigns.models import Campaign
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Viewer
 from campaigns.services import cycles
 from campaigns.services.bookkeeping import refuse_problems
 from gangs import text
-from gangs.models import Gang
 from gangs.services import dice
 from rules.engine.contest import Terms
 from rules.engine.resolution import Resolution
@@ -79,7 +77,8 @@ def add_to_queue(
     viewer.require_reporting(gangs)
     refuse_problems(preview.resolution)
     check_keys(report_input, preview.resolution)
-    prepared = None if preview.existing else _preparation(campaign, gangs, preview.cycle.number)
+    unfought = campaign.preparations.filter(battle=None, cycle=preview.cycle.number)
+    prepared = None if preview.existing else unfought.filter(pairing=pairing(gangs)).first()
     if hidden := _hidden_crews(viewer, prepared, report_input.scenario):
         # A crew that the reporter names replaces the prepared one, as they saw it on the table.
         whole = [
@@ -139,10 +138,6 @@ def check_stake(viewer: Viewer, report_input: ReportInput, preview: Preview, agr
         challenges.require_stake(viewer.campaign, resolution_before(preview), terms)
 
 
-def _preparation(campaign: Campaign, gangs: list[Gang], cycle: int) -> Preparation | None:
-    return campaign.preparations.filter(pairing=pairing(gangs), battle=None, cycle=cycle).first()
-
-
 def _hidden_crews(
     viewer: Viewer, prepared: Preparation | None, scenario: str
 ) -> dict[str, dict[str, str]]:
@@ -170,10 +165,11 @@ def amend_report(
     viewer.require_acting_for(*battle.gangs)
     require_waiting(battle)
     preview = seen_preview(viewer, report_input, battle)
-    if problem := next(
-        (p for p in preview.resolution.problems if _is_shared(p.gang, preview)), None
-    ):
-        raise Invalid(problem.message, problem.question)
+    # A correction may leave a gang overspent. That is flagged, and is no reason to refuse it.
+    has_bad_die = any(roll.error for roll in preview.resolution.dice_source.rolls)
+    for problem in preview.resolution.problems:
+        if problem.gang is None or has_bad_die:
+            raise Invalid(problem.message, problem.question)
     check_keys(report_input, preview.resolution)
     if battle.stage == Battle.Stage.PENDING and reads_the_same(battle, preview):
         if reason and not battle.steps.filter(version=battle.version, reason=reason).exists():
@@ -186,11 +182,6 @@ def amend_report(
     _new_version(viewer, battle, report_input, preview, "Amended", reason)
     viewer.campaign.challenges.filter(battle=battle).update(stake=battle.stake)
     settle(viewer)
-
-
-def _is_shared(gang: str | None, preview: Preview) -> bool:
-    """A correction may leave a gang overspent. That is flagged, and is no reason to refuse it."""
-    return gang is None or any(roll.error for roll in preview.resolution.dice_source.rolls)
 
 
 def check_keys(report_input: ReportInput, resolution: Resolution) -> None:

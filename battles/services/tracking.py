@@ -8,7 +8,7 @@ from functools import partial
 
 from django.utils.translation import gettext as _
 
-from battles.queries.imports import TYPED, ImportPreview, pending_report
+from battles.queries.imports import TYPED, ImportPreview, why_not_restated
 from battles.services.imports import enter_import
 from campaigns.locking import writes
 from campaigns.models.imports import Import
@@ -69,7 +69,7 @@ def keep_summary(viewer: Viewer, gang: Gang) -> None:
     campaign = viewer.campaign
     if not gang.has_roster:
         return
-    if obstacle := pending_report(campaign, [gang]):
+    if obstacle := why_not_restated(campaign, [gang]):
         raise Conflict(obstacle)
     scope = f"i{campaign.batches.count()}"
     step = partial(campaign.game_format.require_roster_importer().archive, gang=gang.key)

@@ -23,9 +23,7 @@ from campaigns.services.bookkeeping import (
 from gangs import text
 from gangs.models import Batch
 from rules.engine import resolution as resolutions
-from rules.engine.questions import Asked
 from rules.engine.resolution import Resolution
-from rules.engine.rolls import Roll
 from rules.errors import Conflict, Invalid
 
 OVERRULED = "Overruled."
@@ -35,9 +33,7 @@ OVERRULED = "Overruled."
 def roll_stage(viewer: Viewer, rulings: Mapping[str, object] | None = None) -> None:
     """Roll the coming stage's dice, so that its preview is whole. They are kept for good."""
     viewer.require_arbitrator()
-    if (stage := queries.progress(viewer.campaign).coming) is None:
-        raise Conflict(_("No turn is under way."))
-    turn_stages.roll(viewer, stage, rulings or {}, {})
+    turn_stages.roll(viewer, queries.progress(viewer.campaign).require_coming(), rulings or {}, {})
 
 
 @writes
@@ -70,7 +66,7 @@ def run_stage(
     refuse_problems(preview)
     if digest is not None and digest != resolutions.digest([preview]):
         raise Conflict(_("What this stage does has changed. Check it again."), "digest")
-    reason = text.reason(reason) if reason or _is_newly_overruled(preview) else ""
+    reason = text.reason(reason) if reason or _overruled(preview, only_new=True) else ""
     resolution = turn_stages.roll(viewer, progress.coming, rulings, dice)
     if refusal := refusal_in(resolution) or _unknown_key_error(resolution, rulings, dice):
         raise RefusalKeepingDice(refusal)
@@ -80,27 +76,13 @@ def run_stage(
     settle(viewer)
 
 
-def _rulings(resolution: Resolution) -> list[Asked]:
-    return [asked for asked in resolution.asked if asked.answer != asked.question.default]
-
-
-def _typed_rolls(resolution: Resolution) -> list[Roll]:
+def _overruled(resolution: Resolution, only_new: bool = False) -> list[str]:
+    """A die that was overruled before an undo is not new, and has had its reason."""
+    rulings = [asked for asked in resolution.asked if asked.answer != asked.question.default]
+    typed = [r for r in resolution.dice_source.rolls if r.thrown and r.thrown.origin == "table"]
     return [
-        roll
-        for roll in resolution.dice_source.rolls
-        if roll.thrown and roll.thrown.origin == "table"
-    ]
-
-
-def _is_newly_overruled(resolution: Resolution) -> bool:
-    """A die that was overruled before an undo has had its reason."""
-    return bool(_rulings(resolution)) or any(not roll.stored for roll in _typed_rolls(resolution))
-
-
-def _overruled(resolution: Resolution) -> list[str]:
-    return [
-        *(f"{OVERRULED} {asked.question.label} {asked.words}" for asked in _rulings(resolution)),
-        *(f"{OVERRULED} {roll.label}: {roll.total}" for roll in _typed_rolls(resolution)),
+        *(f"{OVERRULED} {asked.question.label} {asked.words}" for asked in rulings),
+        *(f"{OVERRULED} {r.label}: {r.total}" for r in typed if not (only_new and r.stored)),
     ]
 
 

@@ -1,6 +1,6 @@
 """Reading the files that clubs hold. Plain Python: nothing here knows a model or a ruleset."""
 
-from gangs.readers.fields import Kind, columns, template
+from gangs.readers.fields import Kind, template
 from gangs.readers.guessing import guess, guess_kind
 from gangs.readers.interpreting import interpret
 from gangs.readers.recognising import read
@@ -10,7 +10,6 @@ __all__ = [
     "Kind",
     "Row",
     "Sheet",
-    "columns",
     "guess",
     "guess_kind",
     "interpret",

@@ -176,11 +176,6 @@ def is_heading(cell: str) -> bool:
     return heading_key(cell) in _headings()
 
 
-def columns(kind: Kind, terms: Vocabulary) -> dict[str, str]:
-    """Each field's label. A characteristic's field is its short name."""
-    return {key: field.label for key, field in fields(kind, terms).items()}
-
-
 def template(kind: Kind, terms: Vocabulary) -> list[list[str]]:
     """A header and two example rows."""
     shown = [(f.label, *f.examples) for f in fields(kind, terms).values() if f.examples]

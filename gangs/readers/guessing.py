@@ -21,12 +21,8 @@ _ABOUT_PLACES = {"income", "boon", "boons", "heldby", "controlledby", "holder", 
 _PLACE = {"territory", "territoryname", "location"}
 
 
-def guess(sheet: Sheet, kind: Kind, terms: Vocabulary) -> list[str]:
+def guess(sheet: Sheet, known: Mapping[str, Field]) -> list[str]:
     """A field, or "", for each column."""
-    return guess_among(sheet, fields(kind, terms))
-
-
-def guess_among(sheet: Sheet, known: Mapping[str, Field]) -> list[str]:
     keys = [heading_key(heading) for heading in sheet.header]
     # Of two columns with likely headings, the one whose cells can be read wins.
     claims = sorted(
@@ -64,7 +60,7 @@ def guess_kind(sheet: Sheet, terms: Vocabulary) -> Kind:
 
     def likelihood(kind: Kind) -> int:
         known = fields(kind, terms)
-        found = set(guess(sheet, kind, terms)) - {"", "notes"}
+        found = set(guess(sheet, known)) - {"", "notes"}
         lacking = any(field.required and name not in found for name, field in known.items())
         too_long = kind == "roster" and len(sheet.rows) > _LONG_ROSTER
         penalty = (1 if too_long else 0) + (3 if lacking else 0)
@@ -89,7 +85,10 @@ def guess_kind(sheet: Sheet, terms: Vocabulary) -> Kind:
 
 
 def _lists_territories(sheet: Sheet, kind: Kind, terms: Vocabulary) -> bool:
-    keys, mapping = [heading_key(heading) for heading in sheet.header], guess(sheet, kind, terms)
+    keys, mapping = (
+        [heading_key(heading) for heading in sheet.header],
+        guess(sheet, fields(kind, terms)),
+    )
     column = mapping.index("name") if "name" in mapping else None
     names = [] if column is None else [loosely(row.cells[column][:200]) for row in sheet.rows]
     if (_DISTINCTIVE[kind] - {"player", "category"}) & {*keys}:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from gangs.readers import limits, sums, titles, values
 from gangs.readers.cells import Entry, row_name
@@ -102,25 +103,18 @@ def _house(rows: Sequence[Entry]) -> str:
 def _fighter(row: Entry, terms: Vocabulary) -> StatedFighter:
     name, cost = row.need("name", row_name), row.need("cost", values.number)
     profile = {stat: row.number(stat) for stat in terms.characteristics}
-    counts = {part: row.number(part) for part in _COUNTS}
-    lists = {part: row.stated_things(part) for part in _LISTS}
-    status = row.get("status", values.status)
-    parts = {**counts, **lists, "status": status}
+    parts: dict[str, Any] = {part: row.number(part) for part in _COUNTS}
+    parts |= {part: row.stated_things(part) for part in _LISTS}
+    parts["status"] = row.get("status", values.status)
+    given = {part: value for part, value in parts.items() if value is not None}
     return StatedFighter(
         name=name,
         type=row.get("type", values.name) or "",
         cost=cost,
         profile={stat: value for stat, value in profile.items() if value is not None},
-        xp=counts["xp"] or 0,
-        takedowns=counts["takedowns"] or 0,
-        advancements=counts["advancements"] or 0,
-        battles=counts["battles"] or 0,
-        gear=lists["gear"] or [],
-        skills=lists["skills"] or [],
-        injuries=lists["injuries"] or [],
-        status=status or "active",
         notes=row.text("notes"),
-        given=[part for part, value in parts.items() if value is not None],
+        given=list(given),
+        **given,
     )
 
 

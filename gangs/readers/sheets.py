@@ -44,6 +44,13 @@ class Sheet:
     """What stood above the header."""
     totals: list[Row] = field(default_factory=list)
 
+    def columns(self, mapping: Sequence[str]) -> list[tuple[str, str, str]]:
+        """Each one's heading, first few values and meaning."""
+        return [
+            (heading, ", ".join(row.cells[n] for row in self.rows[:3] if row.cells[n]), meaning)
+            for n, (heading, meaning) in enumerate(zip(self.header, mapping, strict=False))
+        ]
+
 
 def tidied(rows: Iterable[Row]) -> list[Row]:
     """The rows that hold something, as clean text within the limits."""

@@ -174,12 +174,6 @@ def colour(text: str) -> str:
     return "#" + (found[1] or "".join(digit * 2 for digit in found[2]))
 
 
-def repeated(thing: str, times: int) -> list[str]:
-    if times > limits.ENTRIES.most:
-        raise Unreadable(f"{times} × {thing}", f"is more than {limits.ENTRIES.most} of one thing")
-    return [name(thing)] * times
-
-
 def things(text: str) -> list[str]:
     """A list in one cell. Commas inside brackets do not divide it, and `2x Knife` is two.
 
@@ -201,7 +195,9 @@ def _counted(part: str) -> list[str]:
         thing, times = counted[2], number(counted[1])
     elif counted := re.fullmatch(r"(.+?) \(?[x×] ?(\d+)\)?", thing, re.I):
         thing, times = counted[1], number(counted[2])
-    return [] if is_blank(thing) else repeated(thing, times)
+    if times > limits.ENTRIES.most and not is_blank(thing):
+        raise Unreadable(f"{times} × {thing}", f"is more than {limits.ENTRIES.most} of one thing")
+    return [] if is_blank(thing) else [name(thing)] * times
 
 
 def written(names: Iterable[str]) -> str:

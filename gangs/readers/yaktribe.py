@@ -1,6 +1,7 @@
 """YakTribe's gang exports, in JSON or XML according to the edition."""
 
 from collections import Counter
+from typing import Any
 
 from gangs.readers import limits, records, sums, values
 from gangs.readers.limits import refusal
@@ -39,7 +40,7 @@ def _statement(data: object, source: str, ruleset: str) -> Statement:
     stated = StatedGang(
         name=name,
         house=gang.name("gang_type"),
-        source_id=_source_id(gang, "gang_id", "yaktribe:"),
+        source_id=f"yaktribe:{gang_id}" if (gang_id := gang.name("gang_id")) else "",
         figures={key.removeprefix("gang_"): figure for key, figure in figures.items()},
         fighters=_fighters(gang),
         stash=_things(gang, "stash") + _things(gang, "gang_stash"),
@@ -51,10 +52,6 @@ def _statement(data: object, source: str, ruleset: str) -> Statement:
         gang.warnings.append(f"Rackets are left out: {values.listed(rackets)}.")
     warnings = [*sums.mismatches(stated, ruleset == XML_EDITION), *gang.warnings]
     return Statement(source, [stated], warnings=warnings, ruleset=ruleset)
-
-
-def _source_id(record: Record, key: str, prefix: str = "") -> str:
-    return prefix + found if (found := record.name(key)) else ""
 
 
 def _fighters(gang: Record) -> list[StatedFighter]:
@@ -76,25 +73,19 @@ def _fighters(gang: Record) -> list[StatedFighter]:
 
 
 def _fighter(ganger: Record, name: str) -> StatedFighter:
-    counts = {part: ganger.get(key, values.number) for part, key in _COUNTS.items()}
-    status = ganger.get("status", values.status)
-    given = [part for part, value in {**counts, "status": status}.items() if value is not None]
-    given += [part for part, key in _CARD_LISTS.items() if key in ganger.data]
+    parts: dict[str, Any] = {part: ganger.get(key, values.number) for part, key in _COUNTS.items()}
+    parts["status"] = ganger.get("status", values.status)
+    parts |= {part: _things(ganger, key) for part, key in _CARD_LISTS.items() if key in ganger.data}
+    given = {part: value for part, value in parts.items() if value is not None}
     return StatedFighter(
         name=name,
         type=ganger.name("type"),
         cost=ganger.need("cost", values.number),
-        source_id=_source_id(ganger, "ganger_id"),
+        source_id=ganger.name("ganger_id"),
         profile=ganger.figures(*_PROFILE),
-        xp=counts["xp"] or 0,
-        takedowns=counts["takedowns"] or 0,
-        advancements=counts["advancements"] or 0,
-        gear=_things(ganger, "equipment"),
-        skills=_things(ganger, "skills"),
-        injuries=_things(ganger, "injuries"),
-        status=status or "active",
         notes=ganger.text("notes"),
-        given=given,
+        given=list(given),
+        **given,
     )
 
 

@@ -8,6 +8,7 @@ import pytest
 from openpyxl import Workbook
 
 from gangs import readers
+from gangs.readers.fields import fields
 from rules.errors import Invalid
 from rules.imports.statement import Vocabulary
 
@@ -122,7 +123,7 @@ def stated(data, kind=None, encoding=""):
     if not isinstance(found, readers.Sheet):
         return found
     kind = kind or readers.guess_kind(found, TERMS)
-    mapping = readers.guess(found, kind, TERMS)
+    mapping = readers.guess(found, fields(kind, TERMS))
     return readers.interpret(found, kind, mapping, TERMS)
 
 

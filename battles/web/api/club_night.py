@@ -1,5 +1,6 @@
 """Club nights, who comes to them, and their tables."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.http import Http404
@@ -128,14 +129,11 @@ def list_nights(call: Call) -> list[Night]:
 def get_night(call: Call, day: str) -> Night:
     """One to come, or a past one that anybody answered for."""
     campaign = call.viewer.campaign
-    try:
-        wanted = usual_day(day)
-    except Invalid:
-        raise Http404(_("There is no such club night.")) from None
-    night = campaign.nights.filter(usual_day=wanted).first() or nights.coming_on(campaign, wanted)
-    if night is None:
-        raise Http404(_("There is no such club night."))
-    return night
+    with suppress(Invalid):
+        saved = campaign.nights.filter(usual_day=usual_day(day)).first()
+        if night := saved or nights.coming_on(campaign, usual_day(day)):
+            return night
+    raise Http404(_("There is no such club night."))
 
 
 @route("PATCH", NIGHT, NightChange, NightState)

@@ -250,7 +250,9 @@ def get_turn_news(call: Call, number: int) -> Any:
     return _report(call, None, number)
 
 
-def _progress(call: Call) -> dict[str, Any]:
+@route("GET", f"{CAMPAIGN}stages/", gives=TurnProgress)
+def get_stages(call: Call) -> Any:
+    """Where the turn stands."""
     board_view, campaign = _arbitrators_board(call), call.viewer.campaign
     campaign.refresh_from_db()
     now, last = board_view.progress, board_view.last_stage
@@ -267,12 +269,6 @@ def _progress(call: Call) -> dict[str, Any]:
         "ordered": [gang.pk for gang in board_view.ordered],
         "last_entry": last and last.pk,
     }
-
-
-@route("GET", f"{CAMPAIGN}stages/", gives=TurnProgress)
-def get_stages(call: Call) -> Any:
-    """Where the turn stands."""
-    return _progress(call)
 
 
 def _preview(call: Call, dice: dict[str, str]) -> dict[str, Any]:
@@ -302,7 +298,7 @@ def run_stage(call: Call) -> Any:
     _arbitrators_board(call)
     arguments: dict[str, Any] = call.body | {"dice": typed_dice(call)}
     turn_rulings.run_stage(call.viewer, **arguments)
-    return _progress(call)
+    return get_stages(call)
 
 
 @route("POST", f"{CAMPAIGN}stages/undo/", StageUndo, TurnProgress)
@@ -312,4 +308,4 @@ def undo_stage(call: Call) -> Any:
     if (batch := campaign.batches.filter(pk=body["entry"]).first()) is None:
         raise Invalid(_("This campaign has no such entry."), "entry")
     turn_rulings.undo_stage(call.viewer, batch, body["reason"], body["also"])
-    return _progress(call)
+    return get_stages(call)

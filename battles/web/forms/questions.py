@@ -156,8 +156,9 @@ def question_fields(
 
 
 def die_fields(
-    resolution: Resolution, typed: Mapping[str, str], gangs: Collection[str | None]
+    resolution: Resolution, typed: Mapping[str, str], gangs: Collection[str | None] | None
 ) -> list[DieField]:
+    """These gangs' dice that are still to be rolled. With None, every die can be typed over."""
     return [
         DieField(
             roll,
@@ -166,5 +167,13 @@ def die_fields(
             resolution[roll.gang].name if roll.gang else "",
         )
         for roll in resolution.dice_source.rolls
-        if not roll.stored and roll.gang in gangs and f"/{DEALT}" not in roll.key
+        if gangs is None or (not roll.stored and roll.gang in gangs and f"/{DEALT}" not in roll.key)
     ]
+
+
+def live_form(
+    data: QueryDict, blanks: list[QuestionField], dice: list[DieField], errors: list[str]
+) -> dict[str, object]:
+    """What `battles/live.html` needs of a form that holds only the rules' questions and dice."""
+    hidden = carried(data, [*blanks, *dice])
+    return {"blanks": blanks, "dice": dice, "carried": hidden, "errors": [*dict.fromkeys(errors)]}

@@ -8,7 +8,8 @@ from typing import cast
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from battles.models import Battle, Challenge, Side
+from battles.club_night.slips import day_played
+from battles.models import Battle, Challenge, NightTable, Side
 from battles.queries import challenges
 from battles.queries.battles import playing, why_unable
 from battles.queries.fog import seen_preview
@@ -44,6 +45,7 @@ class ReportForm:
         campaign = viewer.campaign
         self.rules = editing.rules if editing else campaign.rules
         self.token = questions.page_token(data) or uuid.uuid4().hex
+        self.writings = writings_in(data)
         self.today = calendar.today(campaign)
         self.played_on = data.get("played_on") or self.today.isoformat()
         self.groups = list(self.rules.scenario_groups.items())
@@ -208,10 +210,6 @@ class ReportForm:
             self.report_input, sides=sides, answers=answers_in(resolution, None), dice=dice
         )
 
-    @property
-    def writings(self) -> dict[str, str]:
-        return writings_in(self.data)
-
 
 def writings_in(data: QueryDict) -> dict[str, str]:
     return {
@@ -256,6 +254,13 @@ def as_challenged(viewer: Viewer, challenge: Challenge) -> QueryDict:
         day = campaign.day_of(closed - timedelta(microseconds=1)) if closed else day
     if day and day <= calendar.today(campaign):
         data["played_on"] = day.isoformat()
+    return data
+
+
+def as_seated(viewer: Viewer, table: NightTable) -> QueryDict:
+    """The same for a club night's table. A drawn battle is never dated after its Cycle."""
+    data, day = as_challenged(viewer, table.challenge), day_played(table).isoformat()
+    data["played_on"] = min(day, data.get("played_on", day)) if table.challenge.is_drawn else day
     return data
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from battles.club_night import nights, results, slips
+from battles.club_night import nights, results, sheets, slips
 from battles.club_night.results import Evening
 from battles.models import Battle, Challenge, NightTable
 from battles.queries import challenges
@@ -16,7 +16,7 @@ from battles.queries.preview import Preview
 from battles.queries.review import review
 from battles.web.forms import questions
 from battles.web.forms.questions import QuestionField
-from battles.web.forms.report import ReportForm, as_challenged
+from battles.web.forms.report import ReportForm, as_challenged, as_seated
 from battles.web.waiting_cards import Card, card_of
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar, maps
@@ -86,9 +86,10 @@ class GridRow:
             return ""
         has_roles = self.form.scenario.roles and self.has_set_scenario
         attackers = [g for g in self.gangs if has_roles and g.key in self.form.attackers]
+        answered = (each.asked for each in self.folded if not each.asked.question.minor)
         return " ".join(
             [_("%(gang)s attacked.") % {"gang": gang} for gang in attackers]
-            + [f"{f.asked.question.label} {f.asked.words}." for f in self.folded if _is_major(f)]
+            + [f"{asked.question.label} {asked.words}." for asked in answered]
         )
 
     @property
@@ -100,10 +101,6 @@ class GridRow:
             for gang, changes in changed
             if gang and changes.figures
         )
-
-
-def _is_major(each: QuestionField) -> bool:
-    return not each.asked.question.minor
 
 
 @dataclass(frozen=True)
@@ -189,18 +186,13 @@ class Grid:
         return rows
 
     def _table_row(self, challenge: Challenge, table: NightTable | None) -> GridRow:
-        defaults, prefix = as_challenged(self.viewer, challenge), f"t{challenge.pk}-"
-        if table:
-            day = slips.day_played(table).isoformat()
-            latest = defaults.get("played_on", day) if challenge.is_drawn else day
-            defaults["played_on"] = min(day, latest)
+        defaults = as_seated(self.viewer, table) if table else as_challenged(self.viewer, challenge)
+        prefix = f"t{challenge.pk}-"
         number = table.number if table else challenge.table
         title = _("Table %(table)s") % {"table": number} if number else str(challenge)
         scenario = self.campaign.rules.scenario.get(challenge.scenario)
-        place = self.places.get(challenge.stake)
-        terms = [f"{scenario.name}." if scenario else ""]
-        terms.append(_("For %(place)s.") % {"place": place} if place else "")
-        row = GridRow(prefix, title, self._part(prefix, defaults), challenge, " ".join(terms))
+        terms = sheets.terms_in_words(scenario, self.places.get(challenge.stake, ""))
+        row = GridRow(prefix, title, self._part(prefix, defaults), challenge, terms)
         row.gangs, picked = challenge.gangs, row.data.get("winner", "")
         row.winner = picked if picked in (DRAW, *(gang.key for gang in row.gangs)) else ""
         return row

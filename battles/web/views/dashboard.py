@@ -10,6 +10,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from battles.models import Battle
+from battles.queries import imports
 from battles.queries.boards import BoardView
 from battles.queries.fog import seen_report
 from battles.queries.review import DashboardState, review
@@ -25,7 +26,7 @@ from campaigns.queries.checklist import Checklist
 from campaigns.web.forms.common import ExtendForm
 from campaigns.web.pages import campaign_view, show
 from campaigns.web.rendering import previewed, waiting_orders
-from gangs.web.views.import_previews import import_desk
+from gangs.web.views.import_previews import reviewed
 
 APPROVED_AT_A_TIME = 10
 
@@ -54,7 +55,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, state = viewer.campaign, DashboardState(viewer, request.GET.get("page"))
     is_ground_moved = any(line.place for each in state.reviews for line in each.brief.weighty)
     places = maps.place_names(campaign) if state.unfought or is_ground_moved else maps.PlaceNames()
-    imports = import_desk(viewer)
+    updates = [reviewed(viewer, sent) for sent in imports.waiting(campaign)]
     board = BoardView(viewer) if campaign.game_format.turns and campaign.cycle else None
     return show(
         request,
@@ -62,11 +63,12 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "battles/dashboard.html",
         desk=state,
         cards=[card_of(each, places) for each in state.reviews],
-        headline=_headline(campaign, len(state.queue), len(imports.waiting), board),
+        headline=_headline(campaign, len(state.queue), len(updates), board),
         requests=[for_request(side) for side in state.asking_for_correction],
         board_view=board,
         checklist=None if campaign.cycle else Checklist(viewer),
-        imports=imports,
+        updates=updates,
+        flagged_imports=imports.flagged(campaign, campaign.cycle),
         rulings=rulings_due(campaign, state.queue),
         links=sorted(all_links(campaign), key=lambda link: -link.unexplained),
         places=places,

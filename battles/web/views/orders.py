@@ -100,12 +100,9 @@ def order_form(request: HttpRequest, viewer: Viewer, gang: Gang, verb: str) -> H
             return redirect(gang if is_gone else back)
     blanks = questions.question_fields(resolution, gang.key, order_input.answers)
     rolls = questions.die_fields(resolution, order_input.dice, resolution.world.gangs)
-    form = {
-        "blanks": blanks,
-        "dice": rolls,
-        "carried": questions.carried(data, [*blanks, *rolls]),
+    errors = errors or [problem.message for problem in resolution.problems]
+    form = questions.live_form(data, blanks, rolls, errors) | {
         "outcome": None if resolution.problems else _outcome(viewer, gang, resolution),
-        "errors": errors or [problem.message for problem in resolution.problems],
         "warnings": [] if resolution.problems else shown.warnings,
         "token": questions.page_token(data),
         "overrule": order_input.overrule,
@@ -120,4 +117,4 @@ def order_form(request: HttpRequest, viewer: Viewer, gang: Gang, verb: str) -> H
 @fog_safe
 def cancel(request: HttpRequest, viewer: Viewer, order: Order) -> str:
     orders.cancel_order(viewer, order)
-    return f"Cancelled. {order}."
+    return _("Cancelled. %(order)s.") % {"order": order}

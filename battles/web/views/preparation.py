@@ -62,11 +62,9 @@ def preparation_page(
     blanks = questions.question_fields(resolution, None, answers)
     rolls = previewed(campaign, table.gangs, resolution).rolls
     to_roll = questions.die_fields(resolution, dice, [None, *resolution.world.gangs])
-    form = {
+    errors = errors or [problem.message for problem in resolution.problems]
+    form = questions.live_form(data, blanks, to_roll, errors) | {
         "blanks": [blank for blank in blanks if blank.asked.question.key not in barred],
-        "dice": to_roll,
-        "carried": questions.carried(data, [*blanks, *to_roll]),
-        "errors": errors or [problem.message for problem in resolution.problems],
         "outcome": {"rolls": [roll for roll in rolls if f"/{DEALT}" not in roll["key"]]},
     }
     # An arbitrator who plays in it sees no rival's hand.

@@ -12,7 +12,7 @@ from battles.queries.battles import for_report, reread
 from battles.queries.fog import seen_report
 from battles.queries.preparation import Table, open_preparations
 from battles.web.forms import questions
-from battles.web.forms.report import ReportForm, as_challenged, as_prepared
+from battles.web.forms.report import ReportForm, as_prepared, as_seated
 from campaigns.permissions import Viewer, member_of
 from campaigns.web.pages import show
 from campaigns.web.rendering import previewed
@@ -54,16 +54,14 @@ def _plays_there(request: HttpRequest, table: NightTable) -> bool:
 
 def _form_data(request: HttpRequest, viewer: Viewer, table: NightTable) -> QueryDict:
     """The table says who fought and when, whatever is sent."""
-    challenge, day = table.challenge, slips.day_played(table).isoformat()
-    terms = as_challenged(viewer, challenge)
+    challenge, terms = table.challenge, as_seated(viewer, table)
     if request.method == "POST":
         data = request.POST.copy()
     elif prepared := open_preparations(viewer.campaign).filter(pairing=challenge.pairing).first():
         data = as_prepared(viewer, Table.of(viewer.campaign, prepared))
     else:
         data = terms
-    data["played_on"] = min(day, terms.get("played_on", day)) if challenge.is_drawn else day
-    data["gang"] = challenge.challenger.key
+    data["played_on"], data["gang"] = terms["played_on"], challenge.challenger.key
     data.setlist("foes", [gang.key for gang in challenge.gangs[1:]])
     return data
 

@@ -1,7 +1,5 @@
 """The arbitrator's preview of a turn's coming stage, from which it is overruled and run."""
 
-from collections.abc import Mapping
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -14,32 +12,15 @@ from battles.web.forms import questions
 from campaigns.permissions import Viewer
 from campaigns.web.pages import campaign_view, number, redirect_saying, refusals_in, show
 from campaigns.web.rendering import previewed
-from rules.engine.resolution import Resolution, digest
-from rules.errors import Conflict
-
-
-def _dice(resolution: Resolution, typed: Mapping[str, str]) -> list[questions.DieField]:
-    """Unlike a battle's, these can be typed over after they are rolled."""
-    return [
-        questions.DieField(
-            roll,
-            questions.DIE + roll.key,
-            typed.get(roll.key, ""),
-            resolution[roll.gang].name if roll.gang else "",
-        )
-        for roll in resolution.dice_source.rolls
-    ]
+from rules.engine.resolution import digest
 
 
 @campaign_view
 def stage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     viewer.require_arbitrator()
     campaign, now, data = viewer.campaign, BoardView(viewer).progress, request.POST
-    if now.coming is None:
-        raise Conflict(_("No turn is under way."))
-    button = data.get("do")
-    errors: list[str] = []
-    if button and (number(request, "turn"), data.get("stage")) != (now.turn, now.coming.slug):
+    coming, button, errors = now.require_coming(), data.get("do"), list[str]()
+    if button and (number(request, "turn"), data.get("stage")) != (now.turn, coming.slug):
         messages.warning(request, _("The turn has moved on since that page was shown."))
         return redirect("dashboard", campaign.pk)
     rulings, dice = questions.typed_answers(data, None), questions.typed_dice(data)
@@ -53,25 +34,21 @@ def stage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         elif button == "send":
             wanted, reason = questions.dice_in_use(resolution, dice), data.get("reason", "")
             shown = data.get("digest", "")
-            turn_rulings.run_stage(
-                viewer, now.turn, now.coming.slug, rulings, wanted, reason, shown
-            )
+            turn_rulings.run_stage(viewer, now.turn, coming.slug, rulings, wanted, reason, shown)
             return redirect_saying(
                 request,
-                _("%(stage)s is done.") % {"stage": now.coming.name},
+                _("%(stage)s is done.") % {"stage": coming.name},
                 "dashboard",
                 campaign.pk,
             )
-    undone = queries.earlier_runs(campaign, queries.scope_of(now.turn, now.coming))
+    undone = queries.earlier_runs(campaign, queries.scope_of(now.turn, coming))
     flagged = undone[-1].flags if undone else []
-    blanks, rolls = questions.question_fields(resolution, None, rulings), _dice(resolution, dice)
-    form = {
+    blanks = questions.question_fields(resolution, None, rulings)
+    problems = errors or [problem.message for problem in resolution.problems]
+    rolls = questions.die_fields(resolution, dice, None)
+    form = questions.live_form(data, blanks, rolls, problems) | {
         "overruled_before": [flag for flag in flagged if flag.startswith(turn_rulings.OVERRULED)],
-        "blanks": blanks,
-        "dice": rolls,
-        "carried": questions.carried(data, [*blanks, *rolls]),
         "outcome": previewed(campaign, campaign.gangs.order_by("name"), resolution),
-        "errors": errors or [problem.message for problem in resolution.problems],
         "digest": digest([resolution]),
         "reason": data.get("reason", ""),
         "flags": resolution.flags,

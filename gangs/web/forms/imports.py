@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django import forms
 from django.core import signing
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 from pydantic import TypeAdapter
 
 from campaigns.models import Campaign
@@ -18,16 +19,14 @@ from campaigns.services.founding import LARGEST_FIGURE
 from gangs import readers
 from gangs.models import Gang
 from gangs.readers import Kind, Sheet, limits, values
+from gangs.readers.fields import fields
 from gangs.text import one_line
 from rules.errors import Invalid
 from rules.imports.name_matching import loosely
 from rules.imports.statement import StatedFighter, Statement, Vocabulary
 
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
-
-KINDS: dict[Kind, "StrOrPromise"] = {
-    "roster": "A roster",
+KINDS: dict[Kind, StrOrPromise] = {
+    "roster": gettext_lazy("A roster"),
     "gangs": gettext_lazy("A list of gangs"),
     "prices": gettext_lazy("A price list"),
 }
@@ -117,24 +116,9 @@ class Table:
             self.kind = kind if kind in KINDS else readers.guess_kind(sheet, self.terms)
         except Invalid as refusal:
             self.refusal = refusal
-        self.fields: dict[str, str] = {}
-        self.mapping: Sequence[str] = []
-        if self.kind:
-            self.fields = readers.columns(self.kind, self.terms)
-            self.mapping = mapping or readers.guess(sheet, self.kind, self.terms)
-
-    @property
-    def columns(self) -> list[tuple[str, str, str]]:
-        """Each one's heading, first few values and meaning."""
-        rows = self.sheet.rows[:3]
-        return [
-            (
-                heading or _("Column %(number)s") % {"number": n + 1},
-                ", ".join(r.cells[n] for r in rows if r.cells[n]),
-                field,
-            )
-            for n, (heading, field) in enumerate(zip(self.sheet.header, self.mapping, strict=False))
-        ]
+        self.fields = fields(self.kind, self.terms) if self.kind else {}
+        self.mapping = (mapping or readers.guess(sheet, self.fields)) if self.kind else []
+        self.columns = sheet.columns(self.mapping)
 
     def statement(self) -> Statement:
         if self.kind is None:
@@ -174,7 +158,7 @@ class UploadForm(forms.Form):
 class NameListField(forms.CharField):
     """Names, between commas that are outside brackets."""
 
-    def __init__(self, label: "StrOrPromise", **more: Any) -> None:
+    def __init__(self, label: StrOrPromise, **more: Any) -> None:
         super().__init__(label=label, required=False, max_length=4000, **more)
 
     def prepare_value(self, value: Any) -> Any:
@@ -188,7 +172,7 @@ class NameListField(forms.CharField):
 
 
 def _count(
-    label: "StrOrPromise", most: int = LARGEST_FIGURE, required: bool = False
+    label: StrOrPromise, most: int = LARGEST_FIGURE, required: bool = False
 ) -> forms.IntegerField:
     return forms.IntegerField(label=label, min_value=0, max_value=most, required=required)
 

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from battles.queries import imports
 from battles.queries.import_matches import GangMatch
 from battles.queries.imports import ImportPreview, Review
+from campaigns.models import Import
 from campaigns.permissions import Viewer
 from campaigns.web.rendering import Outcome
-from gangs.models import Batch
 from rules.engine.changes import summarise
 from rules.formats.rosters import Roster
 
@@ -57,32 +57,21 @@ def preview(viewer: Viewer, import_preview: ImportPreview) -> PreviewPage:
             *(own.by_counter if own else ()),
         }
         figures = [(c.name, state[c.slug]) for c in resolution.rules.counters if c.slug in shown]
-        gangs.append(
-            GangPreview(
-                each,
-                resolution.rules.house[state.house].name,
-                [*figures, *([] if "wealth" in shown else [(_("Wealth"), state.wealth)])],
-                [place.name for place in resolution.world.places if place.gang == state.key],
-                game_format.require_rosters().roster(resolution, state.key)
-                if state.has_roster
-                else None,
-                Outcome([(None, own)] if own and not each.is_new else [], []),
-            )
+        figures += [] if "wealth" in shown else [(_("Wealth"), state.wealth)]
+        house = resolution.rules.house[state.house].name
+        places = [place.name for place in resolution.world.places if place.gang == state.key]
+        roster = (
+            game_format.require_rosters().roster(resolution, state.key)
+            if state.has_roster
+            else None
         )
+        outcome = Outcome([(None, own)] if own and not each.is_new else [], [])
+        gangs.append(GangPreview(each, house, figures, places, roster, outcome))
     others = {gang.key: gang for gang in viewer.campaign.gangs.filter(key__in=changes)}
     rest = [(others.get(key or ""), changed) for key, changed in changes.items()]
     return PreviewPage(import_preview, gangs, Outcome(rest, []))
 
 
-@dataclass(frozen=True)
-class WaitingImports:
-    """For `gangs/imports/desk.html`."""
-
-    waiting: list[tuple[Review, PreviewPage | None]]
-    flagged: list[Batch]
-
-
-def import_desk(viewer: Viewer) -> WaitingImports:
-    reviews = [imports.review(viewer, sent) for sent in imports.waiting(viewer.campaign)]
-    shown = [(r, preview(viewer, r.import_preview) if r.import_preview else None) for r in reviews]
-    return WaitingImports(shown, imports.flagged(viewer.campaign))
+def reviewed(viewer: Viewer, sent: Import) -> tuple[Review, PreviewPage | None]:
+    review = imports.review(viewer, sent)
+    return review, review.import_preview and preview(viewer, review.import_preview)

@@ -2,13 +2,14 @@
 
 import csv
 import uuid
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from battles.queries import imports as queries
 from battles.services import imports
@@ -20,15 +21,12 @@ from gangs import readers
 from gangs.models import Gang
 from gangs.readers import Kind, Sheet
 from gangs.web.forms.imports import KINDS, Table, UploadForm, named, pack, picked, terms, unpack
-from gangs.web.views.import_previews import preview
+from gangs.web.views.import_previews import preview, reviewed
 from rules.decoding import WrongEncoding
 from rules.errors import Refusal
 from rules.imports.statement import Statement
 
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
-
-DONE: dict[str, "StrOrPromise"] = {
+DONE: dict[str, StrOrPromise] = {
     Import.Stage.ENTERED: gettext_lazy("It is in the books."),
     Import.Stage.WAITING: gettext_lazy("Sent. Nothing changes until an arbitrator approves it."),
     Import.Stage.PROPOSED: gettext_lazy(
@@ -55,8 +53,7 @@ def import_page(request: HttpRequest, viewer: Viewer, gang: Gang | None = None) 
                 return _preview(request, viewer, gang, _read(request, form))
             except WrongEncoding as refusal:
                 return ask_encoding(request, viewer, refusal, request.get_full_path())
-    review = queries.review(viewer, sent) if sent else None
-    shown = preview(viewer, review.import_preview) if review and review.import_preview else None
+    review, shown = reviewed(viewer, sent) if sent else (None, None)
     context = {"gang": gang, "form": form, "kinds": kinds, "review": review, "preview": shown}
     return show(request, viewer, "gangs/imports/upload.html", **context)
 

@@ -36,7 +36,7 @@ def test_agreed_challenges_are_kept_and_rematches_avoided(club):
     assert [t.challenge.is_paired for t in tables] == [False, True, True]
     assert seating.pair(club.arbitrator, day) == []
     # Nobody issued the other two, so they use up nobody's challenge.
-    assert len(challenges.calls(club.campaign, 1)) == 1
+    assert len(challenges.calls(club.campaign.challenges.all(), 1)) == 1
 
     pair_night(club, club.a, club.c, d, e, f)
     agreed.refresh_from_db()

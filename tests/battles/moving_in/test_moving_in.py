@@ -20,7 +20,7 @@ from campaigns.services import founding, maps
 from campaigns.transfer.importing import import_campaign
 from gangs import readers
 from gangs.readers.cells import entries
-from gangs.readers.guessing import guess_among
+from gangs.readers.guessing import guess
 from rules.errors import Conflict, Invalid
 from tests.support.club import Club, api, browser, person
 from tests.support.transfer import encoded, export
@@ -58,7 +58,7 @@ def figures(club, name, *counters):
 
 def rows(text, known, warnings):
     sheet = readers.read(text.encode())
-    return entries(sheet, known, guess_among(sheet, known), warnings)
+    return entries(sheet, known, guess(sheet, known), warnings)
 
 
 def battles(text):

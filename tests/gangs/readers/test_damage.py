@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from gangs import readers
 from gangs.readers import limits
+from gangs.readers.fields import fields
 from rules.errors import Invalid
 from tests.support.club_files import (
     CLASSIC,
@@ -131,7 +132,7 @@ cells = st.sampled_from(["", "Axe", "Maul", "Total", "35", "1,000", "2.5", "R9",
 def test_every_row_is_in_the_result_or_a_warning(rows):
     lines = ["Item,Cost,Rarity", "Lasgun,15,C", *map(",".join, rows)]
     sheet = readers.read("\n".join(lines).encode())
-    mapping = readers.guess(sheet, "prices", TERMS)
+    mapping = readers.guess(sheet, fields("prices", TERMS))
     statement = readers.interpret(sheet, "prices", mapping, TERMS)
     warnings = "\n".join(statement.warnings)
     listed = [int(n) for n in re.findall(r"Line (\d+).* (?:left out|heading of a)", warnings)]

@@ -7,6 +7,7 @@ from io import StringIO
 import pytest
 
 from gangs import readers
+from gangs.readers.fields import fields
 from rules.errors import Invalid
 from rules.imports.statement import StatedFighter, StatedPrice, StatedTerritory
 from tests.support.club_files import TERMS, refused, rewritten, stated, workbook
@@ -144,9 +145,9 @@ def test_the_kind_is_guessed(header, kind):
 def test_a_template_reads_back(kind):
     rows = readers.template(kind, TERMS)
     sheet = readers.read(separated(rows).encode())
-    labels = readers.columns(kind, TERMS)
+    known = fields(kind, TERMS)
     assert readers.guess_kind(sheet, TERMS) == kind
-    assert [labels[field] for field in readers.guess(sheet, kind, TERMS)] == rows[0]
+    assert [known[field].label for field in readers.guess(sheet, known)] == rows[0]
     statement = stated(workbook(rows))
     found = statement.prices or statement.gangs[0].fighters or statement.gangs
     assert [thing.name for thing in found] == [rows[1][0], rows[2][0]]

@@ -6,6 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from gangs import readers
+from gangs.readers.fields import fields
 from rules.data import layers
 from rules.errors import Invalid
 from rules.games import catalogue
@@ -106,7 +107,7 @@ def test_a_column_is_read_by_a_house_rules_short_name_or_else_warned_of():
     terms = FORMAT.importer.terms(RULES.model_copy(update={"careers": careers}))
     text = "Name,Type,Cost,Sv\nMeg,Leader,120,5+"
     sheet = readers.read(text.encode())
-    found = readers.interpret(sheet, "roster", readers.guess(sheet, "roster", terms), terms)
+    found = readers.interpret(sheet, "roster", readers.guess(sheet, fields("roster", terms)), terms)
     assert (found.gangs[0].fighters[0].profile, found.warnings) == ({"save": 5}, [])
     assert stated(text).warnings == ["The column “Sv” is not read."]
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from campaigns.transfer import spreadsheets
 from gangs import readers
 from gangs.readers import values
+from gangs.readers.fields import fields
 from rules.engine.resolution import Resolution
 from rules.engine.state import GangState, World
 from rules.games import catalogue
@@ -84,7 +85,7 @@ def test_any_roster_reads_back_the_same(format, data):
         game_format.importer.terms(resolution.rules),
     )
     kind = readers.guess_kind(table, terms)
-    statement = readers.interpret(table, kind, readers.guess(table, kind, terms), terms)
+    statement = readers.interpret(table, kind, readers.guess(table, fields(kind, terms)), terms)
     (gang,) = statement.gangs
     assert (gang.name, game_format.importer.house(resolution.rules, gang.house)) == (
         "Moles",
@@ -109,7 +110,9 @@ def test_an_apostrophe_of_its_own_is_not_taken_for_a_guard(kind):
 def test_a_note_that_says_none_is_kept():
     terms = catalogue.FORMATS["classic"].importer.terms(catalogue.built_in("necromunda-1995"))
     table = readers.read(b"Name,Type,Cost,Notes\nAsh,Leader,120,None\n")
-    statement = readers.interpret(table, "roster", readers.guess(table, "roster", terms), terms)
+    statement = readers.interpret(
+        table, "roster", readers.guess(table, fields("roster", terms)), terms
+    )
     assert statement.gangs[0].fighters[0].notes == "None"
 
 
