@@ -15,11 +15,6 @@ SLOW_SECONDS = 2
 logger = logging.getLogger(__name__)
 
 
-class Line(logging.Formatter):
-    def formatTime(self, record: logging.LogRecord, datefmt: str | None = None) -> str:
-        return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(record.created))
-
-
 def without_refusals_traceback(record: logging.LogRecord) -> bool:
     """A request that Django refuses, such as an oversized form, is no fault in the code."""
     if record.name.startswith("django.security."):
@@ -29,10 +24,11 @@ def without_refusals_traceback(record: logging.LogRecord) -> bool:
 
 def config() -> dict[str, Any]:
     form = "%(asctime)s %(levelname)s %(name)s[%(process)d] %(message)s"
+    in_utc = {"datefmt": "%Y-%m-%dT%H:%M:%SZ", ".": {"converter": time.gmtime}}
     return {
         "version": 1,
         "disable_existing_loggers": False,
-        "formatters": {"line": {"()": Line, "fmt": form}},
+        "formatters": {"line": {"()": logging.Formatter, "fmt": form, **in_utc}},
         "handlers": {
             "stderr": {
                 "class": "logging.StreamHandler",

@@ -25,17 +25,6 @@ def tonight(campaign: Campaign) -> date:
     return (clock.now().astimezone(campaign.tzinfo) - Night.SMALL_HOURS).date()
 
 
-def usual(campaign: Campaign, day: date) -> Night:
-    """A night is saved only once somebody answers for it or changes it."""
-    return Night(
-        campaign=campaign,
-        usual_day=day,
-        day=day,
-        time=campaign.night_time,
-        place=campaign.night_place,
-    )
-
-
 def to_come(campaign: Campaign) -> Iterator[Night]:
     """Tonight's and every later one, in order and without end. Skipped ones are included."""
     if campaign.night_weekday is None or campaign.status == Campaign.Status.FINISHED:
@@ -49,7 +38,9 @@ def to_come(campaign: Campaign) -> Iterator[Night]:
         while ahead and ahead[0].day <= day:
             yield ahead.pop(0)
         if day not in taken:
-            yield usual(campaign, day)
+            # A night is saved only once somebody answers for it or changes it.
+            at, place = campaign.night_time, campaign.night_place
+            yield Night(campaign=campaign, usual_day=day, day=day, time=at, place=place)
 
 
 def next_night(campaign: Campaign) -> Night | None:

@@ -36,7 +36,7 @@ class BoardView:
 
     @cached_property
     def progress(self) -> turn_progress.Progress:
-        return turn_progress.progress(self.viewer.campaign)
+        return turn_progress.Progress(self.viewer.campaign)
 
     @cached_property
     def last_stage(self) -> Batch | None:

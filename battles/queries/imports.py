@@ -1,7 +1,7 @@
 """An import as it would be entered, worked out without saving anything."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
 from django.db.models import Q, QuerySet
@@ -141,32 +141,24 @@ def restate(campaign: Campaign, resolution: Resolution, import_preview: ImportPr
     )
 
 
-@dataclass
 class Review:
     """An update that waits for an arbitrator, checked against the gang as it is now."""
 
-    sent: Import
-    gang: Gang
-    import_preview: ImportPreview | None = None
-    since: list[Batch] = field(default_factory=list)
-    """The ledger entries that changed the gang since it was sent."""
-    obstacle: str = ""
-
-
-def review(viewer: Viewer, sent: Import) -> Review:
-    assert sent.gang is not None
-    found = Review(sent, sent.gang, since=list(changes_to([sent.gang]).filter(pk__gt=sent.basis)))
-    try:
-        found.import_preview = preview_import(viewer, sent.statement, sent.gang)
-        found.obstacle = found.import_preview.obstacle
-    except Refusal as refusal:
-        found.obstacle = refusal.message
-    if found.since and not found.obstacle:
-        found.obstacle = _(
-            "The books of %(gang)s have changed since this was sent, and it could wipe "
-            "that out. Their player must check it and send it again."
-        ) % {"gang": sent.gang}
-    return found
+    def __init__(self, viewer: Viewer, sent: Import) -> None:
+        assert sent.gang is not None
+        self.sent, self.gang = sent, sent.gang
+        self.since = list(changes_to([sent.gang]).filter(pk__gt=sent.basis))
+        self.import_preview: ImportPreview | None = None
+        try:
+            self.import_preview = preview_import(viewer, sent.statement, sent.gang)
+            self.obstacle = self.import_preview.obstacle
+        except Refusal as refusal:
+            self.obstacle = refusal.message
+        if self.since and not self.obstacle:
+            self.obstacle = _(
+                "The books of %(gang)s have changed since this was sent, and it could wipe "
+                "that out. Their player must check it and send it again."
+            ) % {"gang": sent.gang}
 
 
 @compiled

@@ -12,7 +12,7 @@ from battles.queries import queue
 from battles.queries.queue import PendingReport, Queue
 from battles.queries.resolving import carry_out
 from battles.queries.stored_queue.outcomes import WaitingOrder
-from battles.queries.turn_progress import progress
+from battles.queries.turn_progress import Progress
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Viewer
 from campaigns.queries.events import new_resolution
@@ -80,7 +80,7 @@ def _require_in_time(viewer: Viewer) -> None:
         return
     if not campaign.is_under_way:
         raise Conflict(_("This campaign is over."))
-    if not viewer.arbitrates or progress(campaign).done:
+    if not viewer.arbitrates or Progress(campaign).done:
         raise Conflict(_("This turn's orders have closed."))
 
 

@@ -1,11 +1,11 @@
 """A pre-battle sequence, worked out on the gangs as they stand provisionally."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from battles.models import Challenge, Preparation, Side
+from battles.models import Preparation, Side
 from battles.queries.challenges import open_challenges, resolution_for
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
@@ -49,20 +49,14 @@ def preparing(campaign: Campaign, gang: Gang) -> list[Preparation]:
     return [each for each in _open_in(campaign, campaign.cycle) if gang.key in each.pairing.split()]
 
 
-@dataclass(frozen=True)
 class Table:
     """What a preparation is worked out on."""
 
-    preparation: Preparation
-    gangs: list[Gang]
-    start: Resolution
-    challenge: Challenge | None
-
-    @classmethod
-    def of(cls, campaign: Campaign, preparation: Preparation) -> "Table":
-        gangs = list(campaign.gangs.filter(key__in=preparation.pairing.split()).order_by("pk"))
-        challenge = open_challenges(campaign).filter(pairing=preparation.pairing).first()
-        return cls(preparation, gangs, resolution_for(campaign, gangs), challenge)
+    def __init__(self, campaign: Campaign, preparation: Preparation) -> None:
+        self.preparation, pairing = preparation, preparation.pairing
+        self.gangs = list(campaign.gangs.filter(key__in=pairing.split()).order_by("pk"))
+        self.challenge = open_challenges(campaign).filter(pairing=pairing).first()
+        self.start = resolution_for(campaign, self.gangs)
 
     def resolve(
         self, answers: Mapping[str, object], dice_source: DiceSource

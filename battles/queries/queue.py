@@ -87,12 +87,10 @@ class Queue:
 
     def whole_world(self, everyone: Collection[Gang]) -> World:
         """As `world`, for all of the campaign's gangs. Only those that it leaves alone are read."""
-        latest = {o: outcome for outcome in self.outcomes.values() for o in outcome.summary.changed}
-        approved = world_of(self.campaign.pk, [g for g in everyone if g.key not in latest])
-        owners = (NEUTRAL, *(gang.key for gang in everyone))
-        return assemble(
-            {o: share_of(latest[o].after if o in latest else approved, o) for o in owners}
-        )
+        outcomes = list(self.outcomes.values())
+        changed = {owner for outcome in outcomes for owner in outcome.summary.changed}
+        approved = world_of(self.campaign.pk, [g for g in everyone if g.key not in changed])
+        return _provisional(approved, outcomes, [gang.key for gang in everyone])
 
     def report(self, battle_id: int) -> PendingReport:
         return self.load([battle_id])[0]
@@ -162,15 +160,15 @@ class Queue:
         return PendingReport(**vars(worked), behind=cast(list[Battle], SimpleLazyObject(behind)))
 
 
-def _provisional(approved: World, outcomes: Sequence[Outcome], gangs: Iterable[str]) -> World:
-    """The approved gangs, and any that these become tied to, as the outcomes leave them."""
+def _provisional(approved: World, outcomes: Sequence[Outcome], gangs: Collection[str]) -> World:
+    """The approved gangs, these, and any that these become tied to, as the outcomes leave them."""
     latest = {owner: outcome for outcome in outcomes for owner in outcome.summary.changed}
 
     def source(owner: str) -> World:
         return latest[owner].after if owner in latest else approved
 
     ties = {tie for key in gangs for tie in source(key).gangs[key].ties}
-    return assemble({o: share_of(source(o), o) for o in {NEUTRAL, *approved.gangs, *ties}})
+    return assemble({o: share_of(source(o), o) for o in {NEUTRAL, *approved.gangs, *gangs, *ties}})
 
 
 def resolve_queue(

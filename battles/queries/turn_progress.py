@@ -21,18 +21,28 @@ from rules.errors import Conflict
 from rules.formats.turns import Stage
 
 
-@dataclass(frozen=True)
 class Progress:
     """Of the present turn. Its `awaited` battles are secret from all but their own gangs."""
 
-    turn: int
-    done: list[tuple[Stage, Batch]]
-    coming: Stage | None
-    takes_orders: bool
-    awaited: list[Challenge]
-    """Battles that are still to be fought or approved."""
-    is_held: bool
-    """The job leaves the coming stage to an arbitrator: by a setting, or after an undo."""
+    def __init__(self, campaign: Campaign) -> None:
+        turns, turn = campaign.game_format.require_turns(), campaign.cycle
+        self.turn, self.takes_orders = turn, campaign.takes_orders
+        entered = batches_in_force(campaign.pk).filter(kind=Batch.Kind.STAGE, cycle=turn)
+        self.done = list(zip(turns.stages, entered.order_by("pk"), strict=False))
+        left = turns.stages[len(self.done) :]
+        self.coming = left[0] if left and campaign.is_under_way else None
+        # Battles that are still to be fought or approved.
+        unsettled = Q(state__in=Challenge.OPEN) | Q(battle__stage__in=Battle.WAITING)
+        self.awaited = [
+            table
+            for table in draw_of(campaign, turn).filter(unsettled)
+            if table.battle or not any(gang.retired for gang in table.gangs)
+        ]
+        # The job leaves the coming stage to an arbitrator: by a setting, or after an undo.
+        self.is_held = turns.waits_for_arbitrator(campaign.rules)
+        if self.coming and not self.is_held:
+            first_run = f"{scope_of(turn, self.coming)}#1"
+            self.is_held = campaign.batches.filter(source=first_run).exists()
 
     @property
     def is_due(self) -> bool:
@@ -47,23 +57,6 @@ class Progress:
 def scope_of(turn: int, stage: Stage) -> str:
     """The scope that a stage's dice are stored under. Its batch's source begins with it too."""
     return f"t{turn}-{stage.slug}"
-
-
-def progress(campaign: Campaign) -> Progress:
-    turn, stages = campaign.cycle, campaign.game_format.require_turns().stages
-    entered = batches_in_force(campaign.pk).filter(kind=Batch.Kind.STAGE, cycle=turn).order_by("pk")
-    done = list(zip(stages, entered, strict=False))
-    coming = stages[len(done)] if campaign.is_under_way and len(done) < len(stages) else None
-    unsettled = Q(state__in=Challenge.OPEN) | Q(battle__stage__in=Battle.WAITING)
-    awaited = [
-        table
-        for table in draw_of(campaign, turn).filter(unsettled)
-        if table.battle or not any(gang.retired for gang in table.gangs)
-    ]
-    is_held = campaign.game_format.require_turns().waits_for_arbitrator(campaign.rules)
-    if coming and not is_held:
-        is_held = campaign.batches.filter(source=f"{scope_of(turn, coming)}#1").exists()
-    return Progress(turn, done, coming, campaign.takes_orders, awaited, is_held)
 
 
 def last_stage(campaign: Campaign) -> Batch | None:
@@ -106,7 +99,7 @@ def preview(
     dice: Mapping[str, str] | None = None,
 ) -> Resolution:
     """The coming stage, as far as its dice are rolled. For an arbitrator's eyes only."""
-    stage = progress(campaign).require_coming()
+    stage = Progress(campaign).require_coming()
     kept = kept_dice(campaign, scope_of(campaign.cycle, stage), dice or {})
     return resolve(campaign, stage, rulings or {}, DiceSource(kept, dice or {}))
 

@@ -126,7 +126,7 @@ def approve(viewer: Viewer, gang: Gang, number: int | None = None) -> None:
     """`number` is the id of the update that the arbitrator saw."""
     viewer.require_arbitrator()
     if sent := _waiting(viewer, gang, number, Stage.ENTERED):
-        review = queries.review(viewer, sent)
+        review = queries.Review(viewer, sent)
         if review.obstacle or review.import_preview is None:
             raise Conflict(review.obstacle)
         _enter(viewer, sent, review.import_preview)

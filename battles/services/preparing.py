@@ -51,7 +51,7 @@ def answer(
 ) -> None:
     """Keep these answers, and make every roll up to the next open question."""
     preparation.refresh_from_db()
-    table = Table.of(viewer.campaign, preparation)
+    table = Table(viewer.campaign, preparation)
     viewer.require_acting_for(*table.gangs)
     if preparation.battle_id or preparation.cycle != viewer.campaign.cycle:
         raise Conflict(_("This battle has been reported, or its Cycle has closed."))

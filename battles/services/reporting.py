@@ -144,7 +144,7 @@ def _hidden_crews(
     """The prepared answers that the reporter's form could not show, by gang."""
     if prepared is None:
         return {}
-    table = Table.of(viewer.campaign, prepared)
+    table = Table(viewer.campaign, prepared)
     _resolution, plan = table.preview(prepared.answers, {})
     if plan.scenario != scenario:
         return {}

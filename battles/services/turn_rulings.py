@@ -33,7 +33,7 @@ OVERRULED = "Overruled."
 def roll_stage(viewer: Viewer, rulings: Mapping[str, object] | None = None) -> None:
     """Roll the coming stage's dice, so that its preview is whole. They are kept for good."""
     viewer.require_arbitrator()
-    turn_stages.roll(viewer, queries.progress(viewer.campaign).require_coming(), rulings or {}, {})
+    turn_stages.roll(viewer, queries.Progress(viewer.campaign).require_coming(), rulings or {}, {})
 
 
 @writes
@@ -53,7 +53,7 @@ def run_stage(
     """
     viewer.require_arbitrator()
     campaign, rulings, dice = viewer.campaign, rulings or {}, dice or {}
-    progress = queries.progress(campaign)
+    progress = queries.Progress(campaign)
     if turn < progress.turn or (
         turn == progress.turn and stage in [done[0].slug for done in progress.done]
     ):

@@ -38,7 +38,7 @@ def roll(
     return resolve_with_dice(viewer, scope, resolve, typed)
 
 
-def enter_stage(viewer: Viewer, stage: Stage, resolution: Resolution, reason: str = "") -> Batch:
+def enter_stage(viewer: Viewer, stage: Stage, resolution: Resolution, reason: str = "") -> None:
     campaign, turns = viewer.campaign, viewer.campaign.game_format.require_turns()
     batch = Batch(
         source=repeatable_source(campaign.pk, queries.scope_of(campaign.cycle, stage)),
@@ -46,11 +46,10 @@ def enter_stage(viewer: Viewer, stage: Stage, resolution: Resolution, reason: st
         title=f"{campaign.cycle_name(campaign.cycle)}: {stage.name.lower()}",
         reason=reason,
     )
-    batch = enter(viewer, resolution, batch)
+    enter(viewer, resolution, batch)
     if stage.sets_battles:
         founding.found_authority(viewer, turns.authority)
         fixtures.draw(viewer, campaign.cycle)
-    return batch
 
 
 def _drop_retired_gangs(viewer: Viewer) -> None:
@@ -74,7 +73,7 @@ def run_due_steps(viewer: Viewer) -> bool:
     campaign = viewer.campaign
     while campaign.status == Campaign.Status.RUNNING and not campaign.takes_orders:
         _drop_retired_gangs(viewer)
-        progress = queries.progress(campaign)
+        progress = queries.Progress(campaign)
         if progress.coming is None:
             cycles.turn(viewer, campaign.game_format.phase_is_over(campaign_resolution(campaign)))
             return True
@@ -102,7 +101,7 @@ def follow_undo(viewer: Viewer, undone: Sequence[Batch]) -> None:
     turns = [batch.cycle for batch in played if batch.kind == Batch.Kind.STAGE]
     if turns and (min(turns) < campaign.cycle or not campaign.is_under_way):
         _go_back_to(viewer, min(turns))
-    if not any(stage.sets_battles for stage in stages[: len(queries.progress(campaign).done)]):
+    if not any(stage.sets_battles for stage in stages[: len(queries.Progress(campaign).done)]):
         _clear_tables(campaign, campaign.cycle)
 
 

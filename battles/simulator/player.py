@@ -1,5 +1,6 @@
 """What a bot does with its gang between battles. It only gives orders that a page would offer."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
@@ -16,7 +17,7 @@ from gangs.models import Gang
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import Resolution
 from rules.errors import Conflict, Invalid
-from rules.formats.rosters import Card
+from rules.formats.rosters import Card, Rosters
 
 CREW, MOST_CREW = 7, 11
 CREDITS_A_HEAD = 150
@@ -52,51 +53,41 @@ class Bot:
             )
             give_order(self.viewer, self.gang, order_input)
 
-    def fighters(self, resolution: Resolution) -> list[Card]:
-        return list(
-            self.viewer.campaign.game_format.require_rosters()
-            .roster(resolution, self.gang.key)
-            .fighters
-        )
+    @property
+    def rosters(self) -> Rosters:
+        return self.viewer.campaign.game_format.require_rosters()
+
+    def fighters(self) -> Sequence[Card]:
+        return self.rosters.roster(self.look(), self.gang.key).fighters
 
     def build(self) -> None:
         """A Leader and two others, made up with the rank and file, and each of them armed."""
         self.give_orders()
-        kinds = self._recruits(self.look())
+        kinds = self._recruits()
         for available in [*kinds[:2], self.random.choice(kinds[2:])]:
             self.do(available)
         crew = max(CREW, self.viewer.campaign.rules.budget // CREDITS_A_HEAD)
         for _ in range(min(crew, MOST_CREW) - 3):
-            self.do(self._needed(self._recruits(self.look()) or kinds))
-        for card in self.fighters(self.look()):
+            self.do(self._needed(self._recruits() or kinds))
+        for card in self.fighters():
             self._equip(card, 90)
         self.give_orders()
 
     def _needed(self, kinds: list[AvailableOrder]) -> AvailableOrder:
         """The kind that the rules of composition name last, which is the rank and file."""
-        advice = (
-            self.viewer.campaign.game_format.require_rosters()
-            .roster(self.look(), self.gang.key)
-            .advice
-        )
+        advice = self.rosters.roster(self.look(), self.gang.key).advice
         named = [kind for _, rule in advice for kind in kinds if rule.startswith(kind.label)]
         return (named or kinds)[-1]
 
-    def _recruits(self, resolution: Resolution) -> list[AvailableOrder]:
-        sections = self.viewer.campaign.game_format.require_rosters().recruits(
-            resolution, self.gang.key
-        )
-        return [
-            available for available in next(iter(sections.values())) if not available.blocked_reason
-        ]
+    def _recruits(self) -> list[AvailableOrder]:
+        sections = self.rosters.recruits(self.look(), self.gang.key)
+        return [each for each in next(iter(sections.values())) if not each.blocked_reason]
 
     def _equip(self, card: Card, most: int) -> None:
         """Arm a fighter from the first sections, and otherwise buy from any."""
         if not card.can_shop or card.status != "active":
             return
-        sections = self.viewer.campaign.game_format.require_rosters().wares(
-            self.look(), self.gang.key, card.key
-        )
+        sections = self.rosters.wares(self.look(), self.gang.key, card.key)
         armed = any(gear.lines for gear in card.gear)
         wares = [
             ware
@@ -123,8 +114,7 @@ class Bot:
         return self.viewer.campaign.game_format.available_orders(self.look(), self.gang.key)
 
     def shop(self) -> None:
-        resolution = self.look()
-        cards, recruits = self.fighters(resolution), self._recruits(resolution)
+        cards, recruits = self.fighters(), self._recruits()
         if recruits and (len(cards) < CREW or self.random.random() < 0.3):
             self.do(self.random.choice(recruits))
         unarmed = [card for card in cards if not any(gear.lines for gear in card.gear)]

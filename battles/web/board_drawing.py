@@ -26,24 +26,6 @@ class Token:
     is_hearsay: bool = False
 
 
-@dataclass(frozen=True)
-class Cell:
-    square: Square
-    holder: Gang | None
-    tokens: list[Token]
-    plots: list[tuple[Site | None, Gang | None]]
-    has_battle: bool
-    words: str
-    """What the picture says, for those who cannot see it."""
-
-
-@dataclass(frozen=True)
-class Drawing:
-    rows: list[list[Cell]]
-    box: str
-    arrows: list[tuple[Gang, str]]
-
-
 def _tokens(square: Square, gangs: dict[str, Gang]) -> list[Token]:
     tokens = []
     for key in dict.fromkeys(unit.gang for unit in square.units):
@@ -54,6 +36,7 @@ def _tokens(square: Square, gangs: dict[str, Gang]) -> list[Token]:
 
 
 def _words(square: Square, tokens: Iterable[Token]) -> str:
+    """What the picture says, for those who cannot see it."""
     sentences = [square.name, square.landmark]
     for token in (each for each in tokens if not each.is_hearsay):
         line = (
@@ -64,15 +47,17 @@ def _words(square: Square, tokens: Iterable[Token]) -> str:
     return ". ".join(filter(None, sentences))
 
 
-def _cell(square: Square, gangs: dict[str, Gang], has_battle: bool) -> Cell:
-    tokens = _tokens(square, gangs)
-    plots: list[tuple[Site | None, Gang | None]] = [
-        (site, gangs.get(site.gang or "")) for site in square.sites for _n in range(site.plots)
-    ]
-    if not square.picture:
-        plots += [(None, None)] * (square.plots - len(plots))
-    holder = gangs[square.holders[0]] if square.holders else None
-    return Cell(square, holder, tokens, plots, has_battle, _words(square, tokens))
+class Cell:
+    def __init__(self, square: Square, gangs: dict[str, Gang], has_battle: bool) -> None:
+        self.square, self.has_battle = square, has_battle
+        self.holder = gangs[square.holders[0]] if square.holders else None
+        self.tokens = _tokens(square, gangs)
+        self.words = _words(square, self.tokens)
+        self.plots: list[tuple[Site | None, Gang | None]] = [
+            (site, gangs.get(site.gang or "")) for site in square.sites for _n in range(site.plots)
+        ]
+        if not square.picture:
+            self.plots += [(None, None)] * (square.plots - len(self.plots))
 
 
 def _arrow(start: Square, end: Square) -> str:
@@ -89,19 +74,20 @@ def _arrow(start: Square, end: Square) -> str:
     return f"M{point(CLEARANCE)}L{point(tip)}{barbs}"
 
 
-def draw(board_view: BoardView, gangs: dict[str, Gang]) -> Drawing:
-    board, stakes = board_view.board, {battle.stake for battle in board_view.battles}
-    squares = board_view.squares
-    rows = [
-        [_cell(square, gangs, square.key in stakes) for square in row]
-        for _row, row in groupby(board.squares, lambda square: square.row)
-    ]
-    has_moved = any(stage.sets_battles for stage, _batch in board_view.progress.done)
-    arrows = [
-        (gang, _arrow(squares[plan.origin], squares[plan.square]))
-        for gang, plans in board_view.plans.items()
-        if not has_moved
-        for plan in plans
-        if plan.origin != plan.square and squares.keys() >= {plan.origin, plan.square}
-    ]
-    return Drawing(rows, f"0 0 {board.columns * CELL} {board.rows * CELL}", arrows)
+class Drawing:
+    def __init__(self, board_view: BoardView, gangs: dict[str, Gang]) -> None:
+        board, squares = board_view.board, board_view.squares
+        stakes = {battle.stake for battle in board_view.battles}
+        self.box = f"0 0 {board.columns * CELL} {board.rows * CELL}"
+        self.rows = [
+            [Cell(square, gangs, square.key in stakes) for square in row]
+            for _row, row in groupby(board.squares, lambda square: square.row)
+        ]
+        has_moved = any(stage.sets_battles for stage, _batch in board_view.progress.done)
+        self.arrows = [
+            (gang, _arrow(squares[plan.origin], squares[plan.square]))
+            for gang, plans in board_view.plans.items()
+            if not has_moved
+            for plan in plans
+            if plan.origin != plan.square and squares.keys() >= {plan.origin, plan.square}
+        ]

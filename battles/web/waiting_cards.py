@@ -1,7 +1,6 @@
 """A waiting report in the few lines that the dashboard gives it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
@@ -18,24 +17,6 @@ MOST_LINES = 4
 DAY = "j\N{NO-BREAK SPACE}M"
 
 
-@dataclass(frozen=True)
-class Card:
-    pk: int
-    id: str
-    """The same as text, which a template neither formats nor groups into thousands."""
-    url: str
-    result: str
-    status: str
-    status_label: str
-    setting: str
-    weighty: str
-    flags: list[str]
-    note: str
-    refusal: str
-    digest: str
-    hides_stake: bool
-
-
 def _awaited(side: Side) -> str:
     if side.word == Side.Word.SILENT:
         return _("%(gang)s confirmed it by silence.") % {"gang": side.gang}
@@ -46,28 +27,25 @@ def _awaited(side: Side) -> str:
     return ""
 
 
-def card_of(review: Review, places: Mapping[str, str]) -> Card:
-    battle, brief, refusal = review.battle, review.brief, review.refusal
-    weighty = [each.told(places) for each in brief.weighty[:MOST_LINES]]
-    if more := len(brief.weighty) - len(weighty):
-        weighty.append(ngettext("And %d more change.", "And %d more changes.", more) % more)
-    if refusal in brief.problems:
-        refusal = _("It no longer works, as flagged above. Amend it, send it back or reject it.")
-    status = battle.status
-    sides = list(battle.sides.all()) if battle.stage == Battle.Stage.PENDING else []
-    notes = [*map(_awaited, sides), *silence.outlooks(sides)]
-    return Card(
-        battle.pk,
-        str(battle.pk),
-        battle.get_absolute_url(),
-        str(battle),
-        status,
-        _("Confirmed") if status == "confirmed" else battle.status_label,
-        f"{battle.scenario_rules.name} · {date_format(battle.played_on, DAY)}",
-        " ".join(weighty),
-        review.flags,
-        " ".join(filter(None, notes)),
-        refusal,
-        review.digest,
-        brief.hides_stake,
-    )
+class Card:
+    """Worked out once, since a page holds ten and its template asks for some parts often."""
+
+    def __init__(self, review: Review, places: Mapping[str, str]) -> None:
+        battle, brief = review.battle, review.brief
+        # A template neither formats `id`, which is text, nor groups it into thousands.
+        self.pk, self.id = battle.pk, str(battle.pk)
+        self.url, self.result, self.status = battle.get_absolute_url(), str(battle), battle.status
+        self.status_label = _("Confirmed") if self.status == "confirmed" else battle.status_label
+        self.setting = f"{battle.scenario_rules.name} · {date_format(battle.played_on, DAY)}"
+        self.flags, self.digest, self.hides_stake = review.flags, review.digest, brief.hides_stake
+        weighty = [each.told(places) for each in brief.weighty[:MOST_LINES]]
+        if more := len(brief.weighty) - len(weighty):
+            weighty.append(ngettext("And %d more change.", "And %d more changes.", more) % more)
+        self.weighty = " ".join(weighty)
+        sides = battle.all_sides if battle.stage == Battle.Stage.PENDING else []
+        self.note = " ".join(filter(None, [*map(_awaited, sides), *silence.outlooks(sides)]))
+        self.refusal = review.refusal
+        if self.refusal in brief.problems:
+            self.refusal = _(
+                "It no longer works, as flagged above. Amend it, send it back or reject it."
+            )

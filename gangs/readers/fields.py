@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Literal
 
 from gangs.readers import values
@@ -166,14 +165,16 @@ def _other_figures(terms: Vocabulary) -> Field:
     return replace(figure, headings=", ".join([figure.headings, *others]))
 
 
-@cache
-def _headings() -> frozenset[str]:
-    tables = (_FIGHTER, _CAREER, _GANG, _PRICE)
-    return frozenset(name for table in tables for f in table.values() for name in f.spellings)
+_HEADINGS = {
+    name
+    for table in (_FIGHTER, _CAREER, _GANG, _PRICE)
+    for field in table.values()
+    for name in field.spellings
+}
 
 
 def is_heading(cell: str) -> bool:
-    return heading_key(cell) in _headings()
+    return heading_key(cell) in _HEADINGS
 
 
 def template(kind: Kind, terms: Vocabulary) -> list[list[str]]:

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 
 from battles.models import Battle, Challenge, Order
 from battles.queries import queue
-from battles.queries.turn_progress import progress
+from battles.queries.turn_progress import Progress
 from battles.services import approval, turn_rulings
 from battles.services.verifying import verify
 from campaigns.models import Campaign
@@ -131,7 +131,7 @@ def _finish(pk):
         elif campaign.paused_at and campaign.game_format.turns:
             cycles.resume(viewer)
         elif campaign.game_format.turns and campaign.is_under_way and not campaign.takes_orders:
-            now = progress(campaign)
+            now = Progress(campaign)
             turn_rulings.run_stage(viewer, now.turn, now.coming.slug, reason="Time is up.")
         elif campaign.is_under_way:
             cycles.next_cycle(viewer)

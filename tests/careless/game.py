@@ -122,7 +122,7 @@ class Game:
             bot.build()
         else:
             bot.give_orders()
-            kinds = bot._recruits(bot.look())
+            kinds = bot._recruits()
             for recruit in (kinds[0], kinds[-1], kinds[-1]):
                 bot.do(recruit)
 

@@ -1,6 +1,7 @@
 """A refereed game: its board, a gang's turn, and the arbitrator's control of the stages."""
 
 from dataclasses import asdict
+from itertools import chain
 from typing import Any
 
 from django.http import Http404
@@ -16,10 +17,8 @@ from campaigns.locating import fog_safe
 from campaigns.web.api.routing import Call, Fields, Router
 from campaigns.web.api.shapes import Answers, Undo
 from gangs.models import Gang
-from rules.engine.order_handling import AvailableOrder
 from rules.engine.resolution import digest
 from rules.errors import Invalid
-from rules.formats.rosters import OrdersBySection
 
 route = Router()
 
@@ -153,10 +152,6 @@ def _board(board_view: BoardView) -> dict[str, Any]:
     return shown
 
 
-def _available_orders(sections: OrdersBySection) -> list[AvailableOrder]:
-    return [available for section in sections.values() for available in section]
-
-
 def _arbitrators_board(call: Call) -> BoardView:
     call.viewer.require_arbitrator()
     call.viewer.campaign.game_format.require_turns()
@@ -184,7 +179,7 @@ def list_square_orders(call: Call, gang: Gang, square: str) -> Any:
     board_view = BoardView(call.viewer, gang)
     if square not in board_view.squares:
         raise Http404
-    return _available_orders(board_view.offers(square))
+    return list(chain(*board_view.offers(square).values()))
 
 
 @route("POST", f"{CAMPAIGN}board/preview/", BoardEdit, Consequences)
@@ -212,7 +207,7 @@ def get_gang_turn(call: Call, gang: Gang) -> Any:
         "deadline": campaign.turns_at if campaign.cycle else None,
         "can_order": board_view.can_order,
         "cash_left": board_view.cash_left,
-        "offered": _available_orders(board_view.offers()),
+        "offered": list(chain(*board_view.offers().values())),
         "dossier": [{"heading": heading, "text": text} for heading, text in board_view.dossier],
     }
 

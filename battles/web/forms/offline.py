@@ -79,7 +79,7 @@ def _awaited(viewer: Viewer, gang: Gang) -> list[Json]:
             found[challenge.pairing] = entry(str(challenge), f"?challenge={challenge.pk}", form)
     for preparation in open_preparations(campaign):
         if gang.key in preparation.pairing.split():
-            table = Table.of(campaign, preparation)
+            table = Table(campaign, preparation)
             label = _("%(names)s, as prepared") % {
                 "names": " and ".join(each.name for each in table.gangs)
             }

@@ -17,7 +17,7 @@ from battles.queries.review import review
 from battles.web.forms import questions
 from battles.web.forms.questions import QuestionField
 from battles.web.forms.report import ReportForm, as_challenged, as_seated
-from battles.web.waiting_cards import Card, card_of
+from battles.web.waiting_cards import Card
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar, maps
 from gangs.models import Gang
@@ -244,7 +244,7 @@ class Grid:
             if str(pk) in self.data.getlist("listed"):
                 is_likely = f"approve-{pk}" in self.data
             title = seated.get(pk, _("Reported earlier"))
-            card = card_of(each, self.places)
+            card = Card(each, self.places)
             found.append(Waiting(card, title, is_likely and not each.refusal, picked))
         return found
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from battles.queries import turn_progress
 from battles.queries.boards import BoardView
 from battles.services.turn_rulings import edit_board
-from battles.web.board_drawing import draw
+from battles.web.board_drawing import Drawing
 from battles.web.forms import questions
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
@@ -42,7 +42,7 @@ def _board_context(request: HttpRequest, board_view: BoardView) -> dict[str, Any
         "turns": board_view.turns,
         "gangs": gangs,
         "square": board_view.squares.get(request.GET.get("square", "")),
-        "drawing": draw(board_view, gangs),
+        "drawing": Drawing(board_view, gangs),
     }
 
 

@@ -20,7 +20,15 @@ from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.queries.events import active_events
 from campaigns.web.confirming import confirm_then
-from campaigns.web.pages import action, campaign_view, posted, redirect_saying, refusals_on, show
+from campaigns.web.pages import (
+    action,
+    campaign_view,
+    posted,
+    redirect_saying,
+    refusals_in,
+    refusals_on,
+    show,
+)
 from gangs.models import Gang
 from rules.errors import Conflict, Invalid
 
@@ -155,17 +163,15 @@ def table_terms(request: HttpRequest, viewer: Viewer, number: int) -> HttpRespon
     table = next((each for each in tables if each.number == number and each.can_change), None)
     if table is None:
         raise Conflict(_("Only a paired table that has yet to play can be changed."))
-    campaign, challenge, refusal = viewer.campaign, table.challenge, ""
+    campaign, challenge, errors = viewer.campaign, table.challenge, list[str]()
     scenario = request.POST.get("scenario", challenge.scenario)
     stake = request.POST.get("stake", challenge.stake)
     if request.method == "POST":
         if request.POST.get("challenge") != str(challenge.pk):
             raise Conflict(_("That table has other gangs now. Check it again."))
-        try:
+        with refusals_in(errors):
             seating.set_terms(viewer, night.usual_day, number, scenario, stake)
             return redirect_saying(request, _made([table]), "club-night", campaign.pk)
-        except (Invalid, Conflict) as error:
-            refusal = error.message
     resolution = challenges.resolution_for(campaign, challenge.gangs)
     return show(
         request,
@@ -175,7 +181,7 @@ def table_terms(request: HttpRequest, viewer: Viewer, number: int) -> HttpRespon
         scenario=scenario,
         stake=stake,
         stakes=challenges.stakes(campaign, resolution, challenge.gangs, ""),
-        refusal=refusal,
+        refusal=" ".join(errors),
     )
 
 

@@ -17,7 +17,7 @@ from battles.queries.review import DashboardState, review
 from battles.queries.todo import for_request
 from battles.services import approval
 from battles.web.views.endings import rulings_due
-from battles.web.waiting_cards import card_of
+from battles.web.waiting_cards import Card
 from campaigns.links.status import all_links
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
@@ -62,7 +62,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         viewer,
         "battles/dashboard.html",
         desk=state,
-        cards=[card_of(each, places) for each in state.reviews],
+        cards=[Card(each, places) for each in state.reviews],
         headline=_headline(campaign, len(state.queue), len(updates), board),
         requests=[for_request(side) for side in state.asking_for_correction],
         board_view=board,

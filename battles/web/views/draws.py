@@ -16,7 +16,7 @@ from campaigns.web.pages import action, campaign_view, show
 from rules.errors import Invalid
 
 
-def _round(campaign: Campaign, number: int) -> dict[str, Any]:
+def tables_drawn(campaign: Campaign, number: int) -> dict[str, Any]:
     if not campaign.game_format.draws.every_cycle:
         raise Http404
     rows = list(draw_of(campaign, number).prefetch_related("battle__sides__gang"))
@@ -29,7 +29,7 @@ def draw_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, rounds = viewer.campaign, list(viewer.campaign.cycle_set.all())
     named = [each for each in rounds if str(each.number) == request.GET.get("round")]
     shown = next(reversed(named or rounds), None)
-    context = _round(campaign, shown.number if shown else 0)
+    context = tables_drawn(campaign, shown.number if shown else 0)
     is_current = bool(shown and not shown.closed_at)
     seated = {gang for table in context["tables"] for gang in table.gangs}
     playing = campaign.gangs.filter(retired=False, arbitrated=False).order_by("name")

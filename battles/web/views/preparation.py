@@ -40,7 +40,7 @@ def preparation_page(
 ) -> HttpResponse:
     campaign, data = viewer.campaign, request.POST
     errors: list[str] = []
-    table = Table.of(campaign, preparation)
+    table = Table(campaign, preparation)
     viewer.require_acting_for(*table.gangs)
     if preparation.battle:
         return redirect(preparation.battle)

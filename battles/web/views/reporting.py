@@ -147,11 +147,11 @@ def _due_battle(viewer: Viewer, asked: QueryDict) -> tuple[Table | None, Challen
     if (pk := asked.get("challenge", "")).isdecimal():
         challenge = rows.filter(pk=int(pk[:18]), battle=None).first()
         found = open_preparations(campaign).filter(pairing=challenge.pairing if challenge else "")
-        return next((Table.of(campaign, each) for each in found), None), challenge
+        return next((Table(campaign, each) for each in found), None), challenge
     for each in open_preparations(campaign):
         is_own = "prepared" not in asked and own & set(each.pairing.split())
         if is_own or (str(each.pk) == asked.get("prepared") and viewer.knows_pairing(each.pairing)):
-            return Table.of(campaign, each), None
+            return Table(campaign, each), None
     due = rows.filter(state=Challenge.State.ACCEPTED).exclude(play_on__gt=calendar.today(campaign))
     return None, next((each for each in due if own & set(each.pairing.split())), None)
 

@@ -8,11 +8,12 @@ from django.utils.translation import gettext as _
 
 from battles.club_night import nights, sheets
 from battles.models import Night
-from battles.queries import challenges, programmes, turn_progress
+from battles.queries import challenges, turn_progress
 from battles.queries.battles import recent
 from battles.queries.boards import BoardView
 from battles.queries.contested import at_stake
-from battles.web import board_drawing
+from battles.web.board_drawing import Drawing
+from battles.web.views.draws import tables_drawn
 from campaigns.locating import fog_safe
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
@@ -62,15 +63,10 @@ def screen(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def _tables(campaign: Campaign, night: Night | None) -> dict[str, Any]:
     """The round's draw, or else the club night's tables, or else the battles to come."""
     if campaign.game_format.draws.every_cycle:
-        drawn = challenges.draw_of(campaign, campaign.cycle)
-        rows = list(drawn.prefetch_related("battle__sides__gang"))
-        slugs = {row.scenario for row in rows if row.opponent}
-        return {
-            "tables": rows,
-            "briefs": programmes.briefs(campaign, rows),
-            "places": maps.place_names(campaign),
-            "scenario": campaign.rules.scenario.get(slugs.pop()) if len(slugs) == 1 else None,
-        }
+        drawn = tables_drawn(campaign, campaign.cycle)
+        slugs = {row.scenario for row in drawn["tables"] if row.opponent}
+        scenario = campaign.rules.scenario.get(slugs.pop()) if len(slugs) == 1 else None
+        return drawn | {"scenario": scenario}
     if night and (tables := nights.tables_of(night)):
         out = nights.sitting_out(night, tables)
         return {"tables": sheets.rows(campaign, tables), "is_paired": True, "sitting_out": out}
@@ -83,7 +79,7 @@ def _map(room: Viewer) -> dict[str, Any]:
     campaign = room.campaign
     if campaign.game_format.turns:
         view, gangs = BoardView(room), {gang.key: gang for gang in campaign.gangs.order_by("name")}
-        return {"board_view": view, "turns": view.turns, "drawing": board_drawing.draw(view, gangs)}
+        return {"board_view": view, "turns": view.turns, "drawing": Drawing(view, gangs)}
     if campaign.game_format.map and (found := map_state(campaign, None)).landmarks:
         return {"found": found, "drawing": drawing_of(campaign, found, at_stake(campaign), None)}
     return {}

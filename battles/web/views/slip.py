@@ -58,7 +58,7 @@ def _form_data(request: HttpRequest, viewer: Viewer, table: NightTable) -> Query
     if request.method == "POST":
         data = request.POST.copy()
     elif prepared := open_preparations(viewer.campaign).filter(pairing=challenge.pairing).first():
-        data = as_prepared(viewer, Table.of(viewer.campaign, prepared))
+        data = as_prepared(viewer, Table(viewer.campaign, prepared))
     else:
         data = terms
     data["played_on"], data["gang"] = terms["played_on"], challenge.challenger.key

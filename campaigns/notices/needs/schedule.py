@@ -85,7 +85,7 @@ def _closing(
 def for_turn(survey: Survey) -> Iterator[Need]:
     """A gang that has given orders needs neither a reminder nor the last turn's report."""
     campaign, ended = survey.campaign, survey.campaign.cycles_ended
-    now = turn_progress.progress(campaign)
+    now = turn_progress.Progress(campaign)
     resolution, warning = campaign_resolution(campaign), _warning(survey)
     last = None if campaign.is_under_way and now.done else turn_progress.last_stage(campaign)
     name = campaign.cycle_name(campaign.cycle)

@@ -174,7 +174,7 @@ def list_waiting_imports(call: Call) -> list[dict[str, Any]]:
         for sent in queries.waiting(viewer.campaign)
         if sent.gang and viewer.acts_for(sent.gang)
     ]
-    reviews = [queries.review(viewer, sent) for sent in own]
+    reviews = [queries.Review(viewer, sent) for sent in own]
     return [_result(each.sent, each.import_preview, each.obstacle) for each in reviews]
 
 

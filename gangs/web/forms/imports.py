@@ -50,6 +50,14 @@ def content_of(file: "UploadedFile[Any]") -> bytes:
     return content
 
 
+def file_or_text(
+    file: "UploadedFile[Any] | None", text: str, encoding: str, tab: str = ""
+) -> Statement | Sheet | None:
+    if file:
+        return readers.read(content_of(file), file.name or "", encoding, tab)
+    return readers.read(text.encode(errors="replace")) if text.strip() else None
+
+
 def pack(read: Statement | Sheet) -> str:
     """Nothing is saved before the last button, so the page itself carries what was read."""
     if isinstance(read, Sheet):
@@ -148,11 +156,9 @@ class UploadForm(forms.Form):
     )
 
     def read(self, encoding: str) -> Statement | Sheet:
-        if file := self.cleaned_data["file"]:
-            return readers.read(content_of(file), file.name or "", encoding)
-        if not self.cleaned_data["text"].strip():
-            raise Invalid(_("Choose a file, or paste a table."), "file")
-        return readers.read(self.cleaned_data["text"].encode(errors="replace"))
+        if read := file_or_text(self.cleaned_data["file"], self.cleaned_data["text"], encoding):
+            return read
+        raise Invalid(_("Choose a file, or paste a table."), "file")
 
 
 class NameListField(forms.CharField):

@@ -1,29 +1,40 @@
 """An import's preview, in the shape that templates show it."""
 
-from dataclasses import dataclass
-
 from django.utils.translation import gettext as _
 
-from battles.queries import imports
 from battles.queries.import_matches import GangMatch
 from battles.queries.imports import ImportPreview, Review
 from campaigns.models import Import
 from campaigns.permissions import Viewer
 from campaigns.web.rendering import Outcome
-from rules.engine.changes import summarise
-from rules.formats.rosters import Roster
+from rules.engine.changes import Changes, summarise
+from rules.engine.resolution import Resolution
+from rules.formats.format import Format
 
 
-@dataclass(frozen=True)
 class GangPreview:
     """A gang as it would be."""
 
-    arrival: GangMatch
-    house: str
-    figures: list[tuple[str, int]]
-    places: list[str]
-    roster: Roster | None
-    outcome: Outcome
+    def __init__(
+        self,
+        game_format: Format,
+        resolution: Resolution,
+        arrival: GangMatch,
+        changes: Changes | None,
+    ) -> None:
+        state, rules = resolution[arrival.gang.key], resolution.rules
+        self.arrival, self.house = arrival, rules.house[state.house].name
+        changed = changes.by_counter if changes else ()
+        shown = {"rating", "credits", *game_format.standings.columns, *changed}
+        self.figures = [(c.name, state[c.slug]) for c in rules.counters if c.slug in shown]
+        self.figures += [] if "wealth" in shown else [(_("Wealth"), state.wealth)]
+        self.places = [place.name for place in resolution.world.places if place.gang == state.key]
+        self.roster = (
+            game_format.require_rosters().roster(resolution, state.key)
+            if state.has_roster
+            else None
+        )
+        self.outcome = Outcome([(None, changes)] if changes and not arrival.is_new else [], [])
 
     @property
     def status(self) -> str:
@@ -36,42 +47,19 @@ class GangPreview:
         return _("new, for %s to claim") % (self.arrival.stated.player or _("a player"))
 
 
-@dataclass(frozen=True)
 class PreviewPage:
-    import_preview: ImportPreview
-    gangs: list[GangPreview]
-    elsewhere: Outcome
-    """What it does to neutral territories and to other gangs."""
-
-
-def preview(viewer: Viewer, import_preview: ImportPreview) -> PreviewPage:
-    game_format, resolution = viewer.campaign.game_format, import_preview.resolution
-    gangs = []
-    changes = summarise(resolution.rules, resolution.lines)
-    for each in import_preview.arrivals:
-        state, own = resolution[each.gang.key], changes.pop(each.gang.key, None)
-        shown = {
-            "rating",
-            "credits",
-            *game_format.standings.columns,
-            *(own.by_counter if own else ()),
-        }
-        figures = [(c.name, state[c.slug]) for c in resolution.rules.counters if c.slug in shown]
-        figures += [] if "wealth" in shown else [(_("Wealth"), state.wealth)]
-        house = resolution.rules.house[state.house].name
-        places = [place.name for place in resolution.world.places if place.gang == state.key]
-        roster = (
-            game_format.require_rosters().roster(resolution, state.key)
-            if state.has_roster
-            else None
-        )
-        outcome = Outcome([(None, own)] if own and not each.is_new else [], [])
-        gangs.append(GangPreview(each, house, figures, places, roster, outcome))
-    others = {gang.key: gang for gang in viewer.campaign.gangs.filter(key__in=changes)}
-    rest = [(others.get(key or ""), changed) for key, changed in changes.items()]
-    return PreviewPage(import_preview, gangs, Outcome(rest, []))
+    def __init__(self, viewer: Viewer, import_preview: ImportPreview) -> None:
+        self.import_preview, resolution = import_preview, import_preview.resolution
+        campaign, changes = viewer.campaign, summarise(resolution.rules, resolution.lines)
+        self.gangs = [
+            GangPreview(campaign.game_format, resolution, each, changes.pop(each.gang.key, None))
+            for each in import_preview.arrivals
+        ]
+        # What it does to neutral territories and to other gangs.
+        others = {gang.key: gang for gang in campaign.gangs.filter(key__in=changes)}
+        self.elsewhere = Outcome([(others.get(key or ""), changes[key]) for key in changes], [])
 
 
 def reviewed(viewer: Viewer, sent: Import) -> tuple[Review, PreviewPage | None]:
-    review = imports.review(viewer, sent)
-    return review, review.import_preview and preview(viewer, review.import_preview)
+    review = Review(viewer, sent)
+    return review, review.import_preview and PreviewPage(viewer, review.import_preview)

@@ -21,7 +21,7 @@ from gangs import readers
 from gangs.models import Gang
 from gangs.readers import Kind, Sheet
 from gangs.web.forms.imports import KINDS, Table, UploadForm, named, pack, picked, terms, unpack
-from gangs.web.views.import_previews import preview, reviewed
+from gangs.web.views.import_previews import PreviewPage, reviewed
 from rules.decoding import WrongEncoding
 from rules.errors import Refusal
 from rules.imports.statement import Statement
@@ -102,7 +102,9 @@ def _preview(
                 context["notice"] = refusal.message
         elif "save" in data:
             context["notice"] = _("Nothing is saved yet. Check the preview of your changes.")
-        context["preview"] = preview(viewer, queries.preview_import(viewer, statement, gang, mine))
+        context["preview"] = PreviewPage(
+            viewer, queries.preview_import(viewer, statement, gang, mine)
+        )
     except Refusal as refusal:
         context |= {"notice": refusal.message, "fault": refusal.field}
     context |= {"gang": gang, "table": table, "kinds": KINDS, "read": pack(read), "shown": choices}

@@ -16,12 +16,9 @@ from battles.moving_in.tables import KINDS, Table, standing_of, table_of
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.web.pages import campaign_view, posted, redirect_saying, show
-from gangs import readers
-from gangs.readers import Sheet
-from gangs.web.forms.imports import content_of, pack, unpack
+from gangs.web.forms.imports import file_or_text, pack, unpack
 from rules.decoding import ENCODINGS, WrongEncoding
-from rules.errors import Forbidden, Invalid, Refusal
-from rules.imports.statement import Statement
+from rules.errors import Conflict, Invalid, Refusal
 
 TITLES = {
     "gangs": gettext_lazy("Gangs"),
@@ -98,20 +95,14 @@ class MoveInForm(forms.Form):
         counts = ((p.name, self.cleaned_data.get(f"pool-{p.slug}") or 0) for p in self.places)
         return [name for name, count in counts for _copy in range(count)]
 
-    def read(self, kind: str) -> Statement | Sheet | None:
-        """What was just given, if anything was."""
-        if file := self.cleaned_data.get(f"{kind}-file"):
-            encoding = self.cleaned_data.get("encoding", "")
-            return readers.read(content_of(file), file.name or "", encoding, TABS[kind])
-        text = self.cleaned_data.get(f"{kind}-text", "")
-        return readers.read(text.encode(errors="replace")) if text.strip() else None
-
 
 def _tables(request: HttpRequest, form: MoveInForm, context: dict[str, Any]) -> Iterator[Table]:
     """The page carries those that it has read, until another is given in their place."""
+    given, encoding = form.cleaned_data, form.cleaned_data.get("encoding", "")
     for kind in KINDS:
+        file, text = given.get(f"{kind}-file"), given.get(f"{kind}-text", "")
         try:
-            if read := form.read(kind):
+            if read := file_or_text(file, text, encoding, TABS[kind]):
                 # As it will come back, so that the two previews compare equal.
                 yield table_of(form.campaign, kind, unpack(pack(read)), ())
             elif (
@@ -157,9 +148,7 @@ def move_in_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             context |= {"cycle_name": campaign.cycle_name(cycle), "phase": campaign.phase_of(cycle)}
             if "save" in request.POST:
                 context["notice"] = _("Nothing is saved yet. Check the preview of your changes.")
-        except Forbidden:
-            raise
-        except Refusal as refusal:
+        except (Invalid, Conflict) as refusal:
             where = f"{TITLES[refusal.field]}. " if refusal.field in TITLES else ""
             context |= {"notice": where + refusal.message, "fault": refusal.field}
     elif form.is_bound:

@@ -1,9 +1,8 @@
 """A roster's pages: hiring, the shop, each fighter's career, and the cards to print."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
@@ -27,12 +26,9 @@ from gangs.web.shelves import arrange
 from rules.engine import effects
 from rules.engine.changes import summarise
 from rules.engine.order_handling import AvailableOrder
-from rules.engine.resolution import Resolution
 from rules.engine.state import TERRITORY
 from rules.errors import Conflict
-from rules.formats.rosters import TRADING, Card, OrdersBySection, Roster
-
-T = TypeVar("T")
+from rules.formats.rosters import TRADING, Card, OrdersBySection, Roster, Rosters
 
 MOST_BLANKS = 12
 
@@ -53,15 +49,13 @@ class GangView:
             viewer.acts_for(gang) and not gang.retired and (viewer.arbitrates or not is_over)
         )
 
-    def _read(self, ask: Callable[[Resolution, str], T]) -> T:
-        return ask(self.resolution, self.gang.key)
-
     @cached_property
     def roster(self) -> Roster | None:
         if not self.gang.has_roster:
             return None
         rosters = self.game_format.require_rosters()
-        return self._read(rosters.at_a_glance if self.in_brief else rosters.roster)
+        read = rosters.at_a_glance if self.in_brief else rosters.roster
+        return read(self.resolution, self.gang.key)
 
     @property
     def gives_turn_orders(self) -> bool:
@@ -80,10 +74,10 @@ class GangView:
             return BoardView(self.viewer, self.gang).cash_left
         return self.resolution[self.gang.key]["credits"]
 
-    def require_roster(self) -> Roster:
-        if self.roster is None:
+    def require_rosters(self) -> Rosters:
+        if not self.gang.has_roster:
             raise Conflict(_("%(gang)s keep their roster elsewhere.") % {"gang": self.gang})
-        return self.roster
+        return self.game_format.require_rosters()
 
     def card(self, key: str) -> Card:
         cards = [*self.roster.fighters, *self.roster.gone] if self.roster else []
@@ -95,7 +89,7 @@ class GangView:
     def fighter_orders(self) -> dict[str, list[AvailableOrder]]:
         cards = [*self.roster.fighters, *self.roster.gone] if self.roster and self.runs else []
         return {
-            card.key: self.game_format.require_rosters().fighter_orders(self.resolution, card.key)
+            card.key: self.require_rosters().fighter_orders(self.resolution, card.key)
             for card in cards
         }
 
@@ -103,7 +97,7 @@ class GangView:
     def available_orders(self) -> OrdersBySection:
         sections = defaultdict(list)
         if self.runs or stands_in(self.viewer, self.gang, self.queue.last_report(self.gang)):
-            for available in self._read(self.game_format.available_orders):
+            for available in self.game_format.available_orders(self.resolution, self.gang.key):
                 order_type = self.game_format.order_types[available.verb]
                 is_in_time = self.viewer.campaign.is_in_time(available.verb)
                 if is_in_time and (self.runs or order_type.stand_in):
@@ -134,12 +128,8 @@ class GangView:
     def first_recruits(self) -> list[AvailableOrder]:
         if not (self.runs and self.roster and self.roster.is_founding):
             return []
-        return next(
-            iter(
-                self.game_format.require_rosters().recruits(self.resolution, self.gang.key).values()
-            ),
-            [],
-        )
+        sections = self.require_rosters().recruits(self.resolution, self.gang.key)
+        return next(iter(sections.values()), [])
 
     def show(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
         return show(
@@ -179,8 +169,7 @@ def post_battle(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpRespons
 def hire(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     viewer.require_acting_for(gang)
     view = GangView(viewer, gang)
-    view.require_roster()
-    sections = view.game_format.require_rosters().recruits(view.resolution, gang.key)
+    sections = view.require_rosters().recruits(view.resolution, gang.key)
     done = gang.get_absolute_url()
     return _show_shop(request, view, sections, heading=_("Hire"), hiring=True, done=done)
 
@@ -190,11 +179,10 @@ def hire(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
 def shop(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     viewer.require_acting_for(gang)
     view, key = GangView(viewer, gang), request.GET.get("for", "")
-    view.require_roster()
-    card = view.card(key) if key else None
+    rosters, card = view.require_rosters(), view.card(key) if key else None
     if card and not card.can_shop:
         raise Conflict(_("Nothing can be bought for %(name)s.") % {"name": card.name})
-    sections = view.game_format.require_rosters().wares(view.resolution, gang.key, key)
+    sections = rosters.wares(view.resolution, gang.key, key)
     done = own_page(request, request.GET.get("next", ""))
     done = done or f"{gang.get_absolute_url()}#{key or 'stash'}"
     heading = _("Equip %(name)s") % {"name": card.name} if card else _("Buy for the stash")
@@ -257,9 +245,8 @@ def set_portrait(request: HttpRequest, viewer: Viewer, gang: Gang, key: str) -> 
 @fog_safe
 def print_roster(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     view, wanted = GangView(viewer, gang), request.GET.get("blanks", "")
-    view.require_roster()
     blanks = min(MOST_BLANKS, int(wanted[:3])) if wanted.isdecimal() else 1
     context = {"blanks": range(blanks), "part": request.GET.get("part", "")}
     context["places"] = [place.name for place in view.resolution.world.held(gang.key, TERRITORY)]
-    stats = view.game_format.require_rosters().characteristics(view.resolution)
+    stats = view.require_rosters().characteristics(view.resolution)
     return view.show(request, "gangs/print.html", stats=stats, **context)

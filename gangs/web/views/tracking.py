@@ -14,7 +14,7 @@ from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, redirect_saying, show
 from gangs.models import Gang
 from gangs.web.forms.imports import FighterForm, StashForm, terms
-from gangs.web.views.import_previews import preview
+from gangs.web.views.import_previews import PreviewPage
 from rules.errors import Invalid
 
 
@@ -50,7 +50,7 @@ def type_roster(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpRespons
             request, _("Turfbook now keeps the roster of %(gang)s.") % {"gang": gang}, gang
         )
     try:
-        shown = preview(
+        shown = PreviewPage(
             viewer, imports.preview_import(viewer, tracking.typed(gang, fighters, stash), gang)
         )
     except Invalid as refusal:

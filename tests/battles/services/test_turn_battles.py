@@ -220,4 +220,4 @@ def test_two_of_three_fight_on_only_once_the_third_has_retired(club):
     club.settle()
     assert [each.gangs for each in club.progress.awaited] == [pair]
     club.approve(reporting.submit_report(club.viewer(club.a), told(table, pair)))
-    assert (club.campaign.cycle, queries.progress(club.campaign).done) == (3, [])
+    assert (club.campaign.cycle, queries.Progress(club.campaign).done) == (3, [])

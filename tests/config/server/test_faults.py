@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from itertools import count
+from logging.config import DictConfigurator
 from threading import Event, Semaphore, Thread
 
 import psycopg
@@ -235,7 +236,8 @@ def test_the_log_tells_what_the_jobs_did_and_what_was_slow(club, caplog, monkeyp
     assert "GET /join/<slug:code>/ took" in caplog.text
     assert club.campaign.invite_code not in caplog.text
     record = logging.makeLogRecord({"created": 86_400})
-    assert logs.Line().formatTime(record) == "1970-01-02T00:00:00Z"
+    formatter = DictConfigurator({}).configure_custom(logs.config()["formatters"]["line"])
+    assert formatter.format(record).startswith("1970-01-02T00:00:00Z ")
 
 
 def test_sweeps_go_on_when_the_clock_is_set_back(monkeypatch):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from battles.queries.preview import ReportInput, SideInput
-from battles.queries.turn_progress import progress
+from battles.queries.turn_progress import Progress
 from battles.services import approval, reporting, turn_rulings
 from campaigns.queries.events import campaign_resolution
 from campaigns.services import cycles
@@ -237,7 +237,7 @@ class CityClub(Club):
 
     @property
     def progress(self):
-        return progress(self.campaign)
+        return Progress(self.campaign)
 
     def deadline(self):
         cycles.next_cycle(self.arbitrator)
