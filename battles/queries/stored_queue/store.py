@@ -50,7 +50,7 @@ _UNREAD = {Side: ("word", "dispute", "owes", *Side.UNTOLD)}
 def code_version() -> str:
     """A hash of the code that works outcomes out and packs them."""
     here, found = Path(__file__).parent, hashlib.sha256()
-    ours = [here.parent / "resolving.py", here.parents[1] / "models.py", *here.glob("*.py")]
+    ours = [here.parent / "resolving.py", *here.parents[1].glob("models/*.py"), *here.glob("*.py")]
     for path in [*sorted(Path(rules.__file__).parent.rglob("*.py")), *sorted(ours)]:
         found.update(path.read_bytes())
     return found.hexdigest()[:24]
