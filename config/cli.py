@@ -48,18 +48,14 @@ def main() -> None:
         if command in ("-h", "--help"):
             print(HELP, end="")
         elif command == "serve":
-            sys.exit(_serve(sys.argv[2:]))
+            from config.server.serve import serve
+
+            with _failing_in_one_line():
+                sys.exit(serve(sys.argv[2:], partial(_manage, "prepare")))
         else:
             _manage(*sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
-
-
-def _serve(arguments: list[str]) -> int:
-    from config.server.serve import serve
-
-    with _failing_in_one_line():
-        return serve(arguments, partial(_manage, "prepare"))
 
 
 @contextmanager

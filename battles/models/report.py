@@ -1,5 +1,7 @@
 """A battle report, its sides and history, and the draft of a form."""
 
+from collections.abc import Collection
+
 from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -11,6 +13,17 @@ from gangs.models import Batch, Gang
 from gangs.routes import path_to
 from rules.data.scenarios import Scenario
 from rules.data.schema import Ruleset
+
+
+def headline(results: Collection[tuple[str, str]]) -> str:
+    """Who beat whom, from each gang's name and result."""
+    won, lost, drew = (
+        " and ".join(name for name, own in results if own == result)
+        for result in ("win", "loss", "draw")
+    )
+    if won:
+        return f"{won} beat {lost}"
+    return f"{drew} drew, ahead of {lost}" if lost else f"{drew} drew"
 
 
 class Battle(models.Model):
@@ -62,12 +75,7 @@ class Battle(models.Model):
         indexes = [models.Index(fields=["campaign", "stage"])]
 
     def __str__(self) -> str:
-        def names(result: str) -> str:
-            return " and ".join(s.gang.name for s in self.all_sides if s.result == result)
-
-        if winners := names("win"):
-            return f"{winners} beat {names('loss')}"
-        return f"{names('draw')} drew" + (f", ahead of {names('loss')}" if names("loss") else "")
+        return headline([(side.gang.name, side.result) for side in self.all_sides])
 
     def get_absolute_url(self) -> str:
         return path_to("battle", self.pk)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from battles.models import Battle, Side
 from battles.moving_in.results import PastResult
 from battles.moving_in.tables import Standing
+from battles.queries.battles import pairing
 from battles.queries.import_matches import GangMatcher
 from battles.services import approval, fixtures, imports
 from battles.services.history import record_step
@@ -259,7 +260,7 @@ def _enter_results(viewer: Viewer, results: list[PastResult]) -> None:
             key=f"b{number}",
             order=number,
             token=uuid.uuid4().hex,
-            pairing=" ".join(sorted(gang.key for gang in sides)),
+            pairing=pairing(sides),
             stage=Battle.Stage.APPROVED,
             reported_by=viewer.user,
             version=1,

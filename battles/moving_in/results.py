@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from battles.models.report import headline
 from battles.moving_in.names import GangNames
 from gangs.readers import values
 from gangs.readers.cells import Entry, LeftOut
@@ -49,10 +50,7 @@ class PastResult:
     facts: list[str]
 
     def __str__(self) -> str:
-        def names(result: Result) -> str:
-            return " and ".join(gang for gang, own in self.sides.items() if own == result)
-
-        return f"{names('win')} beat {names('loss')}" if names("win") else f"{names('draw')} drew"
+        return headline(self.sides.items())
 
 
 def read(

@@ -1,6 +1,6 @@
 """From a club's tables to one statement of where its campaign stands."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
@@ -13,7 +13,7 @@ from campaigns.models import Campaign
 from gangs import clock, readers
 from gangs.readers import Sheet
 from gangs.readers.cells import Entry, entries
-from gangs.readers.fields import Field, fields
+from gangs.readers.fields import fields
 from rules.errors import Invalid
 from rules.imports.name_matching import loosely
 from rules.imports.statement import StatedGang, StatedTerritory, Statement
@@ -22,34 +22,26 @@ KINDS = ("gangs", "territories", "results")
 MOST_PLACES, MOST_RESULTS = 300, 500
 
 
-@dataclass
 class Table:
     """One of the three, with the meaning of each column. A roster tool's export has none."""
 
-    kind: str
-    read: Statement | Sheet
-    known: Mapping[str, Field]
-    mapping: Sequence[str] = ()
-
-    @property
-    def columns(self) -> list[tuple[str, str, str]]:
-        return self.read.columns(self.mapping) if isinstance(self.read, Sheet) else []
+    def __init__(
+        self, campaign: Campaign, kind: str, read: Statement | Sheet, chosen: Sequence[str]
+    ) -> None:
+        self.kind, self.read = kind, read
+        self.terms = campaign.game_format.require_importer().terms(campaign.rules)
+        known = {"territories": places.FIELDS, "results": results.FIELDS}.get(kind)
+        self.known = known or fields("gangs", self.terms)
+        self.mapping = chosen or (
+            readers.guess(read, self.known) if isinstance(read, Sheet) else []
+        )
+        self.columns = read.columns(self.mapping) if isinstance(read, Sheet) else []
 
     def rows(self, warnings: list[str]) -> list[Entry]:
         if not isinstance(self.read, Sheet):
             raise Invalid(_("This is a roster tool's export. Give it as the gangs."), self.kind)
         warnings += self.read.warnings
         return entries(self.read, self.known, self.mapping, warnings)
-
-
-def table_of(
-    campaign: Campaign, kind: str, read: Statement | Sheet, chosen: Sequence[str]
-) -> Table:
-    terms = campaign.game_format.require_importer().terms(campaign.rules)
-    known = {"territories": places.FIELDS, "results": results.FIELDS}.get(kind)
-    known = known or fields("gangs", terms)
-    guessed = readers.guess(read, known) if isinstance(read, Sheet) else []
-    return Table(kind, read, known, chosen or guessed)
 
 
 @dataclass
@@ -108,8 +100,7 @@ def _with_those_here(campaign: Campaign, stated: Sequence[StatedGang]) -> list[S
 
 
 def _take(campaign: Campaign, found: Standing, table: Table, warnings: list[str]) -> None:
-    importer = campaign.game_format.require_importer()
-    terms = importer.terms(campaign.rules)
+    importer, terms = campaign.game_format.require_importer(), table.terms
     if table.kind == "gangs":
         read = table.read
         if isinstance(read, Sheet):

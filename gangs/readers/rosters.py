@@ -127,16 +127,17 @@ def _continued(fighter: StatedFighter, row: Entry) -> StatedFighter:
 def _with_title(gang: StatedGang, sheet: Sheet, warnings: list[str]) -> StatedGang:
     facts = titles.facts(sheet.title, warnings)
     stated = [gang, *(gang_of(fact, fact.get("name", values.name) or "") for fact in facts)]
+    firsts: dict[str, Any] = {
+        part: next((getattr(g, part) for g in stated if getattr(g, part)), "")
+        for part in ("name", "house", "player", "colour")
+    }
     return replace(
         gang,
-        name=next((g.name for g in stated if g.name), ""),
-        house=next((g.house for g in stated if g.house), ""),
         figures={key: figure for g in stated for key, figure in g.figures.items()},
         stash=[thing for g in stated for thing in g.stash],
         territories=[place for g in stated for place in g.territories],
-        player=next((g.player for g in stated if g.player), ""),
-        colour=next((g.colour for g in stated if g.colour), ""),
         notes="\n".join(g.notes for g in stated if g.notes),
+        **firsts,
     )
 
 

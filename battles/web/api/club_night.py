@@ -25,10 +25,16 @@ NIGHT = "campaigns/<int:campaign>/nights/<slug:day>/"
 
 class RegularNight(Fields):
     weekday = s.IntegerField(
-        min_value=0, max_value=6, allow_null=True, help_text="Monday is 0. Null for no night."
+        source="night_weekday",
+        min_value=0,
+        max_value=6,
+        allow_null=True,
+        help_text="Monday is 0. Null for no night.",
     )
-    time = s.TimeField(required=False, help_text="In the campaign's time zone.")
-    place = s.CharField(default="", allow_blank=True)
+    time = s.TimeField(
+        source="night_time", required=False, help_text="In the campaign's time zone."
+    )
+    place = s.CharField(source="night_place", default="", allow_blank=True)
 
 
 class NightChange(Fields):
@@ -98,23 +104,18 @@ class TableTerms(Fields):
     territory = s.IntegerField(default=None, allow_null=True, help_text="The stake.")
 
 
-def _regular(campaign: Campaign) -> dict[str, Any]:
-    weekday, time, place = campaign.night_weekday, campaign.night_time, campaign.night_place
-    return {"weekday": weekday, "time": time, "place": place}
-
-
 @route("GET", REGULAR, gives=RegularNight)
 @fog_safe
-def get_regular_night(call: Call) -> dict[str, Any]:
-    return _regular(call.viewer.campaign)
+def get_regular_night(call: Call) -> Campaign:
+    return call.viewer.campaign
 
 
 @route("PUT", REGULAR, RegularNight, RegularNight)
-def set_regular_night(call: Call) -> dict[str, Any]:
+def set_regular_night(call: Call) -> Campaign:
     """Another weekday drops the nights to come, with their answers and tables."""
-    body = call.body
-    scheduling.set_regular(call.viewer, body["weekday"], body.get("time"), body["place"])
-    return _regular(Campaign.objects.get(pk=call.viewer.campaign.pk))
+    body, at = call.body, call.body.get("night_time")
+    scheduling.set_regular(call.viewer, body["night_weekday"], at, body["night_place"])
+    return Campaign.objects.get(pk=call.viewer.campaign.pk)
 
 
 @route("GET", "campaigns/<int:campaign>/nights/", gives=NightState, many=True)

@@ -32,7 +32,6 @@ class ChallengeForm:
         self.gang = next((g for g in self.speakers if g.key == data.get("gang")), self.speakers[0])
         self.rivals = challenges.rivals(campaign, self.gang)
         self.today = calendar.today(campaign)
-        self.groups = list(campaign.rules.scenario_groups.items())
         scenario = data.get("scenario", "")
         self.scenario = scenario if scenario in campaign.rules.scenario else ""
         self.notice = self.barred = challenges.why_barred(viewer, self.gang)

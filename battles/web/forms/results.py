@@ -119,7 +119,6 @@ class Grid:
         self.evening = Evening(viewer)
         self.places = maps.place_names(self.campaign)
         self.able = [g for g in self.evening.gangs if not why_unable(self.campaign, g)]
-        self.groups = list(self.campaign.rules.scenario_groups.items())
         self.errors: list[str] = []
         night = nights.last_paired(self.campaign)
         is_recent = night and nights.tonight(self.campaign) - night.day < nights.WEEK

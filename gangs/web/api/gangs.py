@@ -58,19 +58,12 @@ class Fighter(Fields):
 
 
 class Figures(Fields):
-    rating = s.IntegerField()
-    wealth = s.IntegerField()
-    credits = s.IntegerField()
-    wins = s.IntegerField()
-    draws = s.IntegerField()
-    losses = s.IntegerField()
-    takedowns = s.IntegerField()
     counters = s.DictField(child=s.IntegerField(), help_text="All that this format counts.")
     fighters = Fighter(many=True, help_text="Those on the roster.")
     gone = Fighter(many=True, help_text="The dead, retired and sold.")
 
     def get_fields(self) -> dict[str, Any]:
-        return super().get_fields() | {counter: s.IntegerField() for counter in GAME_FIGURES}
+        return {counter: s.IntegerField() for counter in FIGURES} | super().get_fields()
 
 
 class GangFigures(Figures):
@@ -289,12 +282,12 @@ def get_gang(call: Call, gang: Gang) -> Gang:
 @route("PATCH", "gangs/<int:gang>/", GangChange, GangFigures)
 @fog_safe
 def change_gang(call: Call, gang: Gang) -> None:
-    _change(call.viewer, gang, call.body)
+    save_changes(call.viewer, gang, call.body)
 
 
 @writes
-def _change(viewer: Viewer, gang: Gang, body: dict[str, Any]) -> None:
-    """All of it or none."""
+def save_changes(viewer: Viewer, gang: Gang, body: dict[str, Any]) -> None:
+    """All of it or none. The page that edits a gang sends the same fields."""
     gang.refresh_from_db()
     look = {name: body.get(name, getattr(gang, name)) for name in ("name", "colour", "emblem")}
     founding.restyle_gang(viewer, gang, **look)

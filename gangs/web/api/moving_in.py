@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from battles.moving_in import entering
-from battles.moving_in.tables import KINDS, MOST_PLACES, Table, standing_of, table_of
+from battles.moving_in.tables import KINDS, MOST_PLACES, Table, standing_of
 from campaigns.models import Campaign
 from campaigns.web.api.routing import Call, Fields, Router
 from gangs import readers
@@ -66,7 +66,7 @@ def _table(campaign: Campaign, kind: str, body: dict[str, Any]) -> Table:
         read = readers.read(body[kind].encode(errors="replace"))
     except Invalid as refusal:
         raise Invalid(refusal.message, kind) from None
-    return table_of(campaign, kind, read, body["columns"].get(kind, ()))
+    return Table(campaign, kind, read, body["columns"].get(kind, ()))
 
 
 @route("POST", "campaigns/<int:campaign>/move-in/", CampaignSoFar, MovedIn)

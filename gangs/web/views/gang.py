@@ -19,13 +19,11 @@ from battles.queries.imports import sent_for
 from battles.queries.orders import latest_waiting, with_latest_orders
 from campaigns.links.status import link_of
 from campaigns.locating import fog_safe, shows_strangers
-from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.queries import maps
 from campaigns.queries.fog import known_batches, record
 from campaigns.queries.lineage import forebears
 from campaigns.services import adjustments, founding
-from campaigns.services.front.writing import describe_gang
 from campaigns.teams import table_for
 from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import (
@@ -40,6 +38,7 @@ from campaigns.web.pages import (
 from campaigns.web.rendering import waiting_orders
 from gangs import queries
 from gangs.models import Batch, Gang
+from gangs.web.api.gangs import save_changes
 from gangs.web.forms.gangs import (
     AdjustForm,
     EditForm,
@@ -184,13 +183,6 @@ def _latest_known(viewer: Viewer, gang: Gang) -> list[tuple[Batch, str]]:
     return [(batch, batch.reason) for batch in queries.latest_in_log(gang)]
 
 
-@writes
-def _save_edit(viewer: Viewer, /, gang: Gang, motto: str, backstory: str, **look: str) -> None:
-    """All of it or none."""
-    describe_gang(viewer, gang, motto, backstory)
-    founding.restyle_gang(viewer, gang, **look)
-
-
 @campaign_view
 @fog_safe
 def edit_gang(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
@@ -198,7 +190,7 @@ def edit_gang(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     form = EditForm(posted(request), initial=dict(vars(gang)))
     if form.is_valid():
         with refusals_on(form):
-            _save_edit(viewer, gang, **form.cleaned_data)
+            save_changes(viewer, gang, form.cleaned_data)
             return redirect(gang)
     campaign = viewer.campaign
     busy = campaign.gangs.filter(retired=False).exclude(pk=gang.pk).exclude(player=None)

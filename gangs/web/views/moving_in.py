@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from battles.moving_in import entering
-from battles.moving_in.tables import KINDS, Table, standing_of, table_of
+from battles.moving_in.tables import KINDS, Table, standing_of
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.web.pages import campaign_view, posted, redirect_saying, show
@@ -104,12 +104,12 @@ def _tables(request: HttpRequest, form: MoveInForm, context: dict[str, Any]) -> 
         try:
             if read := file_or_text(file, text, encoding, TABS[kind]):
                 # As it will come back, so that the two previews compare equal.
-                yield table_of(form.campaign, kind, unpack(pack(read)), ())
+                yield Table(form.campaign, kind, unpack(pack(read)), ())
             elif (
                 packed := request.POST.get(f"{kind}-read")
             ) and f"{kind}-drop" not in request.POST:
                 chosen = request.POST.getlist(f"{kind}-columns")
-                yield table_of(form.campaign, kind, unpack(packed), chosen)
+                yield Table(form.campaign, kind, unpack(packed), chosen)
         except Invalid as refusal:
             form.add_error(f"{kind}-file", refusal.message)
             if isinstance(refusal, WrongEncoding):

@@ -11,7 +11,7 @@ from openpyxl import Workbook
 
 from battles.moving_in import entering, places, results
 from battles.moving_in.names import GangNames
-from battles.moving_in.tables import standing_of, table_of
+from battles.moving_in.tables import Table, standing_of
 from battles.services import correcting, voiding
 from campaigns.permissions import Viewer
 from campaigns.queries.map_history import map_state
@@ -39,7 +39,7 @@ def new_club(format="campaign-2026", houses=()):
 
 
 def stated(club, cycle, pool=(), **tables):
-    read = [table_of(club.campaign, k, readers.read(t.encode()), ()) for k, t in tables.items()]
+    read = [Table(club.campaign, k, readers.read(t.encode()), ()) for k, t in tables.items()]
     return standing_of(club.campaign, cycle, read, pool)
 
 
