@@ -61,7 +61,7 @@ def _form_data(request: HttpRequest, viewer: Viewer, table: NightTable) -> Query
         data = as_prepared(viewer, Table(viewer.campaign, prepared))
     else:
         data = terms
-    data["played_on"], data["gang"] = terms["played_on"], challenge.challenger.key
+    data["played_on"], data["gang"] = str(terms["played_on"]), challenge.challenger.key
     data.setlist("foes", [gang.key for gang in challenge.gangs[1:]])
     return data
 

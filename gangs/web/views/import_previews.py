@@ -62,4 +62,4 @@ class PreviewPage:
 
 def reviewed(viewer: Viewer, sent: Import) -> tuple[Review, PreviewPage | None]:
     review = Review(viewer, sent)
-    return review, review.import_preview and PreviewPage(viewer, review.import_preview)
+    return review, PreviewPage(viewer, review.import_preview) if review.import_preview else None
