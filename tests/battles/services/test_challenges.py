@@ -284,6 +284,12 @@ def test_a_dominion_shows_gang_rating_and_prints_wealth_once(dominion):
     assert (sheet.count("Rating <b>120</b>"), sheet.count("Wealth <b>")) == (1, 1)
 
 
+def test_a_printed_roster_has_wealth_where_the_standings_do_not(club):
+    gang = club.muster("Deep Moles", "orlock", "leader")
+    sheet = browser(gang.player).get(reverse("print", args=[gang.pk])).text
+    assert sheet.count(f"Wealth <b>{club.campaign.rules.budget:,}</b>") == 1
+
+
 @pytest.mark.parametrize("format", ["turf-war", "dominion"])
 def test_a_rescue_needs_a_captive_in_that_gangs_hands(format):
     club = Club(format=format)
