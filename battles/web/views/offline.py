@@ -18,6 +18,7 @@ from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 from django.views.i18n import JavaScriptCatalog
 
+from battles.queries.challenges import arranged
 from battles.web.forms.offline import kit
 from campaigns.locating import fog_safe
 from campaigns.models import Campaign, Member
@@ -95,7 +96,9 @@ def offline_report(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if gang is None or not campaign.cycle:
         return redirect("report", campaign.pk)
     rivals = [rival for rival in gangs if rival != gang]
-    groups = [(g, list(run)) for g, run in groupby(campaign.rules.scenarios, lambda s: s.group)]
+    agreed = {each.scenario for each in arranged(campaign) if gang in each.gangs}
+    scenarios = [s for s in campaign.rules.scenarios if not s.hidden or s.slug in agreed]
+    groups = [(group, list(run)) for group, run in groupby(scenarios, lambda s: s.group)]
     context = {"gang": gang, "rivals": rivals, "groups": groups, "kit": kit(viewer, gang, rivals)}
     return show(request, viewer, "offline/report.html", **context)
 

@@ -3,10 +3,11 @@
 import pytest
 
 from battles.models import Draft
-from battles.services import preparing
+from battles.services import challenges, preparing
 from battles.web.forms.offline import kit
 from battles.web.views import offline
-from campaigns.services import adjustments, founding
+from campaigns.locking import writes
+from campaigns.services import adjustments, founding, house_rules
 from rules.data.tables import on_offer
 from rules.games.catalogue import FORMATS, rules_for
 from tests.support.club import Club, browser
@@ -59,6 +60,15 @@ def test_nothing_stands_in_for_what_has_gone(club):
     founding.retire_gang(club.arbitrator, club.a, True)
     assert "no longer run" in send(club, written(club))["refused"]
     assert not club.campaign.battles.exists()
+
+
+def test_a_scenario_that_is_off_offer_is_listed_only_for_a_battle_agreed_on_it(club):
+    challenges.issue(club.viewer(club.a), club.a, club.b, scenario="stand-off")
+    layer = {"scenarios": [{"slug": "stand-off", "hidden": True}]}
+    writes(house_rules.adopt)(club.arbitrator, layer, "Played too often")
+    for gang, is_listed in ((club.a, True), (club.c, False)):
+        page = browser(gang.player).get(f"/campaigns/{club.pk}/report/offline/").text
+        assert ('<option value="stand-off"' in page) == is_listed
 
 
 def test_a_report_is_never_sent_as_someone_elses(club):
