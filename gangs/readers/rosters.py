@@ -114,7 +114,7 @@ def _fighter(row: Entry, terms: Vocabulary) -> StatedFighter:
         profile={stat: value for stat, value in profile.items() if value is not None},
         notes=row.text("notes"),
         given=list(given),
-        **given,
+        **{part: [] for part in _LISTS} | given,
     )
 
 

@@ -85,7 +85,7 @@ def _fighter(ganger: Record, name: str) -> StatedFighter:
         profile=ganger.figures(*_PROFILE),
         notes=ganger.text("notes"),
         given=list(given),
-        **given,
+        **{part: [] for part in _CARD_LISTS} | given,
     )
 
 
