@@ -107,6 +107,7 @@ def _fighter(row: Entry, terms: Vocabulary) -> StatedFighter:
     parts |= {part: row.stated_things(part) for part in _LISTS}
     parts["status"] = row.get("status", values.status)
     given = {part: value for part, value in parts.items() if value is not None}
+    unstated: dict[str, Any] = {part: [] for part in _LISTS}
     return StatedFighter(
         name=name,
         type=row.get("type", values.name) or "",
@@ -114,7 +115,7 @@ def _fighter(row: Entry, terms: Vocabulary) -> StatedFighter:
         profile={stat: value for stat, value in profile.items() if value is not None},
         notes=row.text("notes"),
         given=list(given),
-        **{part: [] for part in _LISTS} | given,
+        **unstated | given,
     )
 
 

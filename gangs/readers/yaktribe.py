@@ -77,6 +77,7 @@ def _fighter(ganger: Record, name: str) -> StatedFighter:
     parts["status"] = ganger.get("status", values.status)
     parts |= {part: _things(ganger, key) for part, key in _CARD_LISTS.items() if key in ganger.data}
     given = {part: value for part, value in parts.items() if value is not None}
+    unstated: dict[str, Any] = {part: [] for part in _CARD_LISTS}
     return StatedFighter(
         name=name,
         type=ganger.name("type"),
@@ -85,7 +86,7 @@ def _fighter(ganger: Record, name: str) -> StatedFighter:
         profile=ganger.figures(*_PROFILE),
         notes=ganger.text("notes"),
         given=list(given),
-        **{part: [] for part in _CARD_LISTS} | given,
+        **unstated | given,
     )
 
 
