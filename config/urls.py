@@ -217,7 +217,10 @@ urlpatterns = [
     path("campaigns/import/<uuid:upload>/", downloads.import_progress, name="import-progress"),
     path("accounts/", include("allauth.account.urls")),
     path("accounts/", include(discord_sign_in.pages)),
-    path("accounts/link/<slug:token>/", sign_in_link.sign_in_link, name="sign-in-link"),
+    path(
+        "accounts/",
+        include([path("link/<slug:token>/", sign_in_link.sign_in_link, name="sign-in-link")]),
+    ),
     path("owner/", owner.overview, name="owner"),
     path("owner/sign-up/", owner.change_sign_up, name="owner-sign-up"),
     path("owner/mail/test/", owner.test_mail, name="owner-test-mail"),
