@@ -11,6 +11,14 @@ import django
 from django.core.management import call_command
 from django.db import connection
 
+PLAYED_BY_BOTS = (
+    "dominion",
+    "classic",
+    "cod-league",
+    "city-blocks",
+    "campaign-2026",
+    "dominion-2023",
+)
 HOUSE_RULES = b"""
 budget = 1200
 [pack]
@@ -36,21 +44,26 @@ hidden = true
 
 def keep(folder):
     from battles.simulator.season import Season
+    from campaigns.queries.house_rules import rules_pack
     from campaigns.services import house_rules
     from config.storage import backups
-    from rules.editing import pack
+    from tests.releases.own_campaign import own_campaign
     from tests.releases.reading import print_the_site
     from tests.support.transfer import export, full_campaign
 
     club = full_campaign()
     house_rules.propose_pack(club.arbitrator, HOUSE_RULES)
     house_rules.enact(club.arbitrator)
-    for format in ("dominion", "classic", "cod-league", "city-blocks"):
+    for format in PLAYED_BY_BOTS:
         Season(1, lambda line: None).play(format, 4 if format == "cod-league" else 2, 2, None)
-    campaign = club.campaign
+    own = own_campaign()
     folder.mkdir()
-    (folder / "rules.toml").write_text(pack.write(campaign.base_rules, campaign.rules))
-    (folder / "campaign.json.gz").write_bytes(gzip.compress(export(campaign)))
+    for campaign, pack, file in (
+        (club.campaign, "rules", "campaign"),
+        (own.campaign, "own", "own"),
+    ):
+        (folder / f"{pack}.toml").write_text(rules_pack(campaign))
+        (folder / f"{file}.json.gz").write_bytes(gzip.compress(export(campaign)))
     dump = "\n".join(connection.connection.iterdump())
     (folder / "site.sql.gz").write_bytes(gzip.compress(dump.encode()))
     backups.back_up(folder / "site.backup")

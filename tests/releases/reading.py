@@ -4,6 +4,7 @@ import json
 
 from campaigns.models import Campaign, Member
 from campaigns.permissions import viewer_of
+from campaigns.transfer.tables import TABLES
 from campaigns.transfer.trial import trials
 
 
@@ -19,6 +20,9 @@ def facts(campaign):
         "pictures": campaign.pictures.count(),
         "newsletters": campaign.issues.count(),
         "budget": campaign.rules.budget,
+        "counters": [{name: value for name, value in g.counters.items() if value} for g in gangs],
+        "texts": [campaign.introduction, campaign.notice, *(gang.motto for gang in gangs)],
+        **{f"{table.name} stored": table.of(campaign).count() for table in TABLES},
     }
 
 
