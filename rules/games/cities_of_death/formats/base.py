@@ -82,7 +82,7 @@ class CitiesFormat(Format):
         extra = budget * house.percent_richer // 100
         spare = budget + extra - rating - credits
         resolution.adjust(gang, "credits", max(0, min(extra, spare)), house.name)
-        if spare < 0 and resolution[gang].contends:
+        if budget and spare < 0 and resolution[gang].contends:
             resolution.flags.append(
                 f"Founded with {rating + credits:,} in rating and Cash; "
                 f"the budget is {budget + extra:,}."

@@ -304,3 +304,11 @@ def test_a_group_may_swap_a_repeated_result_and_must_swap_a_third():
         city.do("a", "improve", group, 1)
         city.do("a", "improve", group)
     assert (city.member(group).stat("move"), city.member(group).stat("tac")) == (6, 5)
+
+
+@pytest.mark.parametrize(("budget", "flags"), [(100, 1), (0, 0)])
+def test_a_budget_of_nothing_sets_no_limit(budget, flags):
+    city = City(budget=budget)
+    city.found("a", roster=False, cash=0, places=())
+    city.step(lambda resolution: city.game_format.found(resolution, "a", 5000, 0), rest=2)
+    assert sum("the budget is" in flag for flag in city.last.flags) == flags
