@@ -12,6 +12,7 @@ import config.celery  # noqa: F401 - the app that shared tasks belong to
 from campaigns import rate_limits
 from campaigns.delivery import webhook
 from campaigns.transfer import importing
+from config.templating import expressions
 from gangs import clock
 from tests import migrated
 from tests.support.club import Club
@@ -58,6 +59,15 @@ def _no_api_calls_counted():
 def _imports_wait_for_a_slow_machine(monkeypatch):
     """Otherwise the machine's speed would decide whether a page leaves an import to the jobs."""
     monkeypatch.setattr(importing, "PATIENCE_SECONDS", math.inf)
+
+
+@pytest.fixture(autouse=True)
+def misspelt_attributes(monkeypatch):
+    """A template prints nothing for an attribute that is not there, so a rename goes unseen."""
+    found = set()
+    monkeypatch.setattr(expressions.logger, "debug", lambda text, *values: found.add(text % values))
+    yield found
+    assert found == set()
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """A template's variables, filters and conditions, as functions of the context."""
 
+import logging
 import operator
 from collections.abc import Callable
 from functools import lru_cache
@@ -12,6 +13,8 @@ from django.template.defaulttags import TemplateLiteral
 from django.utils.functional import Promise
 from django.utils.safestring import SafeData, SafeString, mark_safe
 from django.utils.timezone import template_localtime  # type: ignore[attr-defined]
+
+logger = logging.getLogger(__name__)
 
 Getter = Callable[[Context], Any]
 
@@ -99,6 +102,7 @@ def _variable(variable: Any, if_missing: Any) -> Getter:
                     except AttributeError:
                         if name in dir(value):
                             raise
+                        logger.debug("%s: no such attribute of %s", variable, type(value))
                         return if_missing
                 if value is MISSING:
                     return if_missing

@@ -88,9 +88,11 @@ def rendered(source, loader):
 
 
 @pytest.mark.parametrize("source", SOURCES)
-def test_each_tag_renders_as_in_django(source):
+def test_each_tag_renders_as_in_django(source, misspelt_attributes):
     expected = rendered(source, "django.template.loaders.cached.Loader")
     assert rendered(source, "config.templating.loader.Loader") == expected
+    assert len(misspelt_attributes) == source.count("thing.absent")
+    misspelt_attributes.clear()
 
 
 def test_a_fault_in_a_property_is_not_hidden():

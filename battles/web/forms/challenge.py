@@ -23,6 +23,8 @@ def day_in(data: QueryDict) -> date | None:
 class ChallengeForm:
     """A choice that will not do stays as it was made, and `notice` says why it will not."""
 
+    carried = ()
+
     def __init__(self, viewer: Viewer, data: QueryDict) -> None:
         self.campaign = campaign = viewer.campaign
         self.data, self.stake = data, data.get("stake", "")
@@ -37,7 +39,7 @@ class ChallengeForm:
         self.notice = self.barred = challenges.why_barred(viewer, self.gang)
         self.errors: list[str] = []
         self.stakes: list[challenges.Stake] = []
-        self.unstakeable = ""
+        self.unstakeable, self.expects_stake = "", False
         self.opponent = self._read_opponent()
         if self.opponent:
             sides = [self.gang, self.opponent]

@@ -19,7 +19,7 @@ from battles.web.forms import questions
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar
 from campaigns.queries.maps import place_names
-from campaigns.web.rendering import previewed
+from campaigns.web.rendering import Outcome, previewed
 from gangs.models import Gang
 from rules.engine.questions import NOBODY
 from rules.engine.reports import Result
@@ -30,6 +30,7 @@ OPPOSITE = {"win": "loss", "loss": "win", "draw": "draw"}
 
 class ReportForm:
     result_names = [(result, Side.Result(result).label) for result in ("win", "draw", "loss")]
+    asks_aftermath = False
 
     def __init__(
         self,
@@ -60,6 +61,9 @@ class ReportForm:
         self.stakes: list[challenges.Stake] = []
         self.dice: list[questions.DieField] = []
         self.shown: Preview | None = None
+        self.outcome: Outcome | None = None
+        self.same_game: Battle | None = None
+        self.expects_stake = False
         self.questions: list[questions.QuestionField] = []
         self.aftermaths: list[tuple[Gang, list[questions.QuestionField], bool]] = []
         try:

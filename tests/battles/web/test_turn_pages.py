@@ -245,3 +245,9 @@ def test_the_inbox_asks_for_orders_and_brings_the_turn_report(city):
     assert player.get(f"/gangs/{city.a.pk}/turns/3/").status_code == 404
     city.order(city.a, "patrol", block("a1"))
     assert texts(city.a.player) == texts(city.join("Late Ones").player) == []
+
+
+def test_the_board_asks_for_what_cannot_wait(city):
+    city.order(city.a, "borrow", block("c3"), amount=100)
+    city.deadline()
+    assert "is due to the fixer" in browser(city.a.player).get(f"{city.home}board/").text
