@@ -29,12 +29,13 @@ def stage_demo(say: Callable[[str], object]) -> None:
     if Campaign.objects.exists():
         return
     say("Bots are playing the demo campaigns…")
-    with _played("The Sump Wars", "turf-war", gangs=8, cycles=6, played=3) as season:
+    written: set[str] = set()
+    with _played("The Sump Wars", "turf-war", written, gangs=8, cycles=6, played=3) as season:
         dress(season.viewer)
         _leave_reports_waiting(season)
         _post_offers(season)
     _pair_tonight(season)
-    with _played("The Rust Road", "campaign-2026", gangs=6, cycles=7, played=2) as season:
+    with _played("The Rust Road", "campaign-2026", written, gangs=6, cycles=7, played=2) as season:
         gangs = [gang.pk for gang in season.players]
         teams.set_team(season.viewer, "The Toll Compact", gangs[::2])
         teams.set_team(season.viewer, "The Slag Union", gangs[1::2])
@@ -42,9 +43,11 @@ def stage_demo(say: Callable[[str], object]) -> None:
 
 
 @contextmanager
-def _played(name: str, format: str, gangs: int, cycles: int, played: int) -> Iterator[Season]:
+def _played(
+    name: str, format: str, written: set[str], gangs: int, cycles: int, played: int
+) -> Iterator[Season]:
     """Play whole Cycles, open the next, and hand over with the clock three hours ago."""
-    season, now = Season(7, lambda line: None, ROSTERS), clock.now()
+    season, now = Season(7, lambda line: None, ROSTERS, written), clock.now()
     start = (now - WEEK * played - timedelta(days=2)).replace(hour=18, minute=0, second=0)
     with season.campaign(name, format, gangs, cycles, start, None):
         for week in range(played):

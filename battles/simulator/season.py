@@ -66,9 +66,14 @@ def with_casualties(campaign: Campaign, report_input: ReportInput, random: Rando
 
 class Season:
     def __init__(
-        self, seed: int, say: Callable[[str], object], most_rosters: int = MOST_GANGS
+        self,
+        seed: int,
+        say: Callable[[str], object],
+        most_rosters: int = MOST_GANGS,
+        written: set[str] | None = None,
     ) -> None:
-        self.most_rosters = most_rosters
+        """Seasons that share `written` do not repeat each other's writings."""
+        self.most_rosters, self.written = most_rosters, set() if written is None else written
         self.random, self.dice, self.say = Random(seed), Random(f"dice {seed}"), say
         self.players: dict[Gang, Viewer] = {}
 
@@ -248,8 +253,7 @@ class Season:
             )
         ]
         sides += [SideInput(gang, "loss") for gang in rest]
-        kind = random.choice([*words.WRITINGS, "", ""])
-        writings = {kind: random.choice(words.WRITINGS[kind]).format(foe=other)} if kind else {}
+        writings = self._writings(one, other)
         report_input = with_casualties(
             campaign, ReportInput(scenario.slug, sides, stake=challenge.stake or None), random
         )
@@ -266,6 +270,16 @@ class Season:
         if not campaign.game_format.turns:
             self._play_aftermath(battle)
         return battle
+
+    def _writings(self, gang: Gang, foe: Gang) -> dict[str, str]:
+        kind = self.random.choice([*words.WRITINGS, "", ""])
+        theme = self.random.choice(words.WRITINGS[kind]) if kind else ()
+        text = next((each for each in theme if each not in self.written), None)
+        # A roster would show that the gang never had such a fighter.
+        if text is None or (kind == "obituary" and gang.has_roster):
+            return {}
+        self.written.add(text)
+        return {kind: text.format(foe=foe)}
 
     def _play_aftermath(self, battle: Battle) -> None:
         for side in reread(battle, self.viewer.campaign).all_sides:

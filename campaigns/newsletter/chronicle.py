@@ -12,6 +12,7 @@ from battles.models import Battle, Side
 from battles.queries.battles import battles_of
 from campaigns.models import Campaign
 from campaigns.newsletter.pieces import Json, listed
+from campaigns.permissions import Viewer
 from campaigns.queries import maps, offers, standings
 from campaigns.queries.honours import Results
 from campaigns.queries.memorial import fallen
@@ -174,6 +175,13 @@ class Chronicle:
     @cached_property
     def claims(self) -> list[offers.Posted]:
         return offers.claimed_since(self.campaign, self.since)
+
+    @cached_property
+    def announced(self) -> list[tuple[offers.Posted, int]]:
+        """The new awards and events of the arbitrator's own, each with the batch that posted it."""
+        found = [e for e in offers.posted(Viewer(self.campaign)) if not e.offer.is_claimable]
+        about = offers.entries(self.campaign) if found else {}
+        return [(each, pk) for each in found if (pk := about[each.offer.key][0]) > self.since]
 
     @cached_property
     def places(self) -> dict[str, str]:

@@ -8,7 +8,6 @@ from battles.club_night import nights
 from battles.models import Battle, Challenge, Night, NightTable, Side
 from battles.queries.battles import battles_of
 from battles.queries.challenges import open_challenges
-from campaigns.captives import captivities
 from campaigns.newsletter.chronicle import WIN, ApprovedBattle, Chronicle, Death, entries
 from campaigns.newsletter.pieces import (
     AHEAD,
@@ -23,9 +22,9 @@ from campaigns.newsletter.pieces import (
     listed,
     named,
 )
-from campaigns.permissions import Viewer
-from campaigns.queries import events
+from campaigns.queries import calendar, events
 from campaigns.services import bylines
+from gangs import clock
 from gangs.models import Batch, Gang
 from gangs.queries import gains
 
@@ -196,18 +195,6 @@ def gangs_of_note(chronicle: Chronicle) -> Iterator[Piece]:
         yield Piece("notable", RECORDS, "Gangs of note", lines=lines, facts=entries(chronicle.news))
 
 
-def captives(chronicle: Chronicle) -> Iterator[Piece]:
-    lines = []
-    for each in captivities(Viewer(chronicle.campaign)):
-        if each.since and each.day:
-            captor = f" by {named(each.captor)}" if each.captor else ""
-            title = f"{named(each.captive.name)}, of {named(each.gang)}"
-            text = f"Held{captor} since {date_format(each.day, 'j F')}."
-            lines.append(line(title, text, filter(None, [each.gang, each.captor])))
-    if lines:
-        yield Piece("captives", RECORDS, "In captivity", lines=lines)
-
-
 def in_force(chronicle: Chronicle, told: Collection[str]) -> Iterator[Piece]:
     """A phase, or an event that is here to stay, is not explained again every week."""
     campaign = chronicle.campaign
@@ -232,9 +219,11 @@ def _fixture(chronicle: Chronicle, challenge: Challenge, table: NightTable | Non
     # A stake may lie face down until the challenge is accepted.
     stake = chronicle.places.get(challenge.stake) if is_agreed else None
     scenario = campaign.rules.scenario.get(challenge.scenario)
+    day = None if table else challenge.play_on
+    is_overdue = day and day < calendar.today(campaign)
     details = [
         number and f"Table {number}.",
-        not table and challenge.play_on and f"{date_format(challenge.play_on, 'l j F')}.",
+        day and f"{'Was set for ' if is_overdue else ''}{date_format(day, 'l j F')}.",
         scenario and f"{scenario.name}.",
         stake and f"At stake: {named(stake)}.",
         not is_agreed and "No answer yet.",
@@ -245,6 +234,12 @@ def _fixture(chronicle: Chronicle, challenge: Challenge, table: NightTable | Non
     return line(title if others else f"{named(first)} have a bye", text, challenge.gangs)
 
 
+def coming_night(chronicle: Chronicle) -> Night | None:
+    """One that has begun is not the next, though it lasts into the small hours."""
+    ahead = (each for each in nights.to_come(chronicle.campaign) if each.starts_at > clock.now())
+    return next((night for night in ahead if not night.skipped), None)
+
+
 def club_night(night: Night, tables: list[Json]) -> Piece:
     where = f"Where: {named(night.place)}" if night.place else ""
     return Piece("night", AHEAD, night.when, where, "Next club night", lines=tables)
@@ -253,7 +248,7 @@ def club_night(night: Night, tables: list[Json]) -> Piece:
 def fixtures(chronicle: Chronicle) -> Iterator[Piece]:
     """The next night's tables, and then the games that have none."""
     seated = []
-    if night := nights.next_night(chronicle.campaign):
+    if night := coming_night(chronicle):
         seated = [table for table in nights.tables_of(night) if table.challenge.is_open]
         yield club_night(night, [_fixture(chronicle, each.challenge, each) for each in seated])
     taken = {table.challenge_id for table in seated}

@@ -9,7 +9,17 @@ from dataclasses import asdict, dataclass, replace
 from django.utils.formats import date_format
 
 from campaigns.models import Campaign, Issue
-from campaigns.newsletter import columns, ground, offers, stories, under_fog, yearbook
+from campaigns.newsletter import (
+    captives,
+    columns,
+    ground,
+    happenings,
+    offers,
+    remarks,
+    stories,
+    under_fog,
+    yearbook,
+)
 from campaigns.newsletter.chronicle import Chronicle
 from campaigns.newsletter.pieces import EDITORIAL, NEWS, Json, Piece
 from campaigns.newsletter.wording import MEMORY, StoryWriter
@@ -84,24 +94,30 @@ def _write(
     is_over = issue.campaign.status == Campaign.Status.FINISHED
     last_lead = next((p["key"] for each in recent[:1] for p in each["pieces"]), "")
     kept = {*issue.edits, *issue.dropped, *issue.running_order}
-    found = stories.rank(stories.find(chronicle), last_lead.partition(":")[0], kept, told)
+    ranked = stories.rank(stories.find(chronicle), last_lead.partition(":")[0], kept, told)
+    found = [remarks.added_to(chronicle, story) for story in ranked]
+    changed = ground.Ground(chronicle)
     if is_over:
         found.insert(0, yearbook.lead(chronicle))
-    lead, *others = map(
-        StoryWriter(recent).write, found or [stories.Story("quiet", "week", 1, [], [])]
-    )
+        # It lists every past headline, so it must echo none of them.
+        recent = [each.content for each in sent_issues(issue.campaign)]
+    # The columns tell of all these, so one is a story only for want of a lead, or if it was kept.
+    lesser = happenings.find(chronicle, changed.counts)
+    front = found or lesser[:1] or [stories.Story("quiet", "week", 1, [], [])]
+    front = [*front, *(each for each in lesser if each.key in kept and each not in front)]
+    lead, *others = map(StoryWriter(recent, issue.campaign.name).write, front)
     yield lead
     if is_over:
         yield from yearbook.honours(chronicle)
     yield from others
-    yield from ground.pieces(chronicle, is_over, told)
+    yield from ground.pieces(changed, is_over, told)
     yield from columns.writings(writings, tributes=False)
     yield from photos
     yield from columns.obituaries(chronicle)
     yield from columns.writings(writings, tributes=True)
     yield from columns.results(chronicle)
     yield from offers.paid(chronicle)
-    yield from columns.captives(chronicle)
+    yield from captives.pieces(chronicle)
     yield from columns.corrections(chronicle, relied_on)
     title = "Final standings" if is_over else "Leaderboard"
     yield from columns.leaderboards(chronicle, title, short=not found)

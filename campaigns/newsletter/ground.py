@@ -1,13 +1,15 @@
 """Every change of ground since the last issue, whatever caused it, and the map that it leaves."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 
 from campaigns.newsletter import map_picture
 from campaigns.newsletter.chronicle import Chronicle
-from campaigns.newsletter.pieces import GROUND, Json, Piece, line, listed, named, signed
+from campaigns.newsletter.offers import title_of
+from campaigns.newsletter.pieces import GROUND, Json, Piece, line, named, sentences, tallied
 from campaigns.queries.map_history import Change, Holder, Place, Replay, holders, map_state
 from campaigns.queries.maps import map_of, size_name
 from gangs.models import Batch, Entry, Gang
@@ -15,6 +17,24 @@ from gangs.models import Batch, Entry, Gang
 MAP = "map"
 Kind = Batch.Kind
 OF_A_BATTLE = (Kind.BATTLE, Kind.AFTERMATH, Kind.CORRECTION)
+
+
+@dataclass(frozen=True, order=True)
+class Cause:
+    batch: int
+    offer: str = ""
+    """The bounty or mission that paid, if it was not the battle itself."""
+
+
+@dataclass(frozen=True)
+class Clause:
+    """What is said of a change. Places with the same words around them share a sentence."""
+
+    before: str
+    place: str = ""
+    after: str = ""
+    gangs: tuple[Gang, ...] = ()
+    """Whose colours it shows."""
 
 
 def _looks(*among: Holder | None) -> list[Gang]:
@@ -39,21 +59,38 @@ class Ground:
         gangs = sorted(self.chronicle.gangs, key=lambda gang: gang.pk)
         self.past = Replay(campaign, self.ledger, holders(gangs, list(campaign.zones.all())))
 
+    @cached_property
+    def _first_undo(self) -> dict[int, int]:
+        """An undo takes along the entries in its way, so undos in a row are one act."""
+        first: dict[int, int] = {}
+        for is_undo, pks in groupby(sorted(self.fresh), lambda pk: bool(self.fresh[pk].undoes)):
+            if is_undo:
+                run = list(pks)
+                first |= dict.fromkeys(run, run[0])
+        return first
+
     def _origin(self, pk: int) -> int:
         """A battle that is news has one cause, however often it has been corrected."""
         batch = self.fresh[pk]
         approved = self.battles.get(batch.group) if batch.kind in OF_A_BATTLE else None
         first = approved and approved.battle.batch_id
-        return first if first and first in self.fresh else pk
+        return first if first and first in self.fresh else self._first_undo.get(pk, pk)
 
-    def _cause(self, pk: int, said: Collection[Gang] = ()) -> str:
+    def _struck(self, origin: int) -> str:
+        """Of all that was undone together, only what bore on the ground."""
+        moved = {each.batch for each in self.past.changes} | {pk for pk, _ in self._adjustments}
+        undos = [pk for pk, first in self._first_undo.items() if first == origin and pk in moved]
+        titles = "; ".join(str(self.fresh[pk].undoes) for pk in reversed(undos))
+        return f"Struck from the record: {titles}"
+
+    def _cause(self, cause: Cause, said: Collection[Gang] = ()) -> str:
         """`said` is the gang that took the place and the one that lost it, already named."""
-        batch = self.fresh[pk]
+        batch = self.fresh[cause.batch]
         approved = self.battles.get(batch.group)
         if approved and batch.kind in (Kind.BATTLE, Kind.AFTERMATH):
             is_said = approved.duel == tuple(said)
-            return approved.occasion if is_said else f"{approved}, {approved.day}"
-        title = f"Struck from the record: {batch.undoes}" if batch.undoes else batch.title
+            return approved.occasion if is_said else f"{cause.offer or approved}, {approved.day}"
+        title = self._struck(batch.pk) if batch.undoes else batch.title
         is_ruling = batch.kind == Kind.ADJUSTMENT and batch.reason
         return (f"{title}: {batch.reason}" if is_ruling else title).rstrip(".")
 
@@ -77,62 +114,91 @@ class Ground:
             else:
                 latest[change.key] = len(found)
                 found.append(change)
-        return [change for change in found if self._headline(change)]
+        return [change for change in found if self._clause(change)]
 
-    def _headline(self, change: Change) -> str:
+    def _clause(self, change: Change) -> Clause | None:
         campaign, kind = self.chronicle.campaign, self.fresh[change.batch].kind
         old, new = self.past.holder_of(change.old), self.past.holder_of(change.new)
-        place = named(self.chronicle.places[change.key])
+        place, gangs = self.chronicle.places[change.key], tuple(dict.fromkeys(_looks(new, old)))
         if new and new != old:
             verbs = {Kind.BATTLE: "take" if old else "claim", Kind.UNDO: "get back"}
             loser = f" from {named(old)}" if old else ""
-            return f"{named(new)} {verbs.get(Kind(kind), 'gain')} {place}{loser}"
+            return Clause(f"{named(new)} {verbs.get(Kind(kind), 'gain')} ", place, loser, gangs)
         if old and not new:
-            return f"{named(old)} lose {place}"
+            return Clause(f"{named(old)} lose ", place, gangs=gangs)
         if change.old and change.new:
             was, now = (each.count(map_of(campaign).size) for each in (change.old, change.new))
-            return f"{place}: {size_name(campaign)} {was:,} → {now:,}" if was != now else ""
+            resized = f": {size_name(campaign)} {was:,} → {now:,}"
+            return Clause("", place, resized, gangs) if was != now else None
         if not campaign.game_format.map or change.old == change.new:
-            return ""
-        return f"{'New on' if change.new else 'Gone from'} the map: {place}"
+            return None
+        return Clause(f"{'New on' if change.new else 'Gone from'} the map: ", place)
 
     @cached_property
-    def shifts(self) -> dict[tuple[str, str], dict[int, int]]:
-        """Where ground is a figure: by gang and counter, what each cause added to it."""
-        found: dict[tuple[str, str], dict[int, int]] = defaultdict(lambda: defaultdict(int))
+    def _adjustments(self) -> list[tuple[int, Json]]:
         entries = Entry.objects.filter(
             batch__in=self.ledger.filter(pk__gt=self.chronicle.since),
             effect__counter__in=self.chronicle.campaign.game_format.ground_counters,
         )
-        for pk, effect in entries.values_list("batch", "effect"):
-            if pk in self.fresh:
-                found[effect["gang"], effect["counter"]][self._origin(pk)] += effect["amount"]
+        return [each for each in entries.values_list("batch", "effect") if each[0] in self.fresh]
+
+    @cached_property
+    def shifts(self) -> dict[tuple[str, str], dict[Cause, int]]:
+        """Where ground is a figure: by gang and counter, what each cause added to it, in order."""
+        found: dict[tuple[str, str], dict[Cause, int]] = defaultdict(lambda: defaultdict(int))
+        for pk, effect in self._adjustments:
+            found[effect["gang"], effect["counter"]][Cause(self._origin(pk))] += effect["amount"]
+        for each in self.chronicle.claims:
+            approved = self.battles.get(each.offer.battle)
+            if not (approved and (batch := approved.battle.batch_id) and batch in self.fresh):
+                continue
+            for counter, amount in each.offer.reward.items():
+                if steps := found.get((each.offer.claimed_by, counter)):
+                    steps[Cause(batch)] -= amount
+                    steps[Cause(batch, title_of(each))] += amount
         return {
             key: steps
             for key, by_cause in found.items()
-            if (steps := {pk: amount for pk, amount in by_cause.items() if amount})
+            if (steps := {cause: by_cause[cause] for cause in sorted(by_cause) if by_cause[cause]})
         }
 
-    def lines(self) -> Iterator[Json]:
+    @cached_property
+    def _clauses(self) -> dict[Cause, list[Clause]]:
+        found: dict[Cause, list[Clause]] = defaultdict(list)
         for change in self.changes:
-            both = self.past.holder_of(change.new), self.past.holder_of(change.old)
-            said = [each.gang for each in both if each and each.gang]
-            gangs = dict.fromkeys(_looks(*both))
-            yield line(self._headline(change), f"{self._cause(change.batch, said)}.", gangs)
+            found[Cause(change.batch)] += filter(None, [self._clause(change)])
         for (key, counter), steps in self.shifts.items():
-            gang, name = (
-                self.chronicle.gang[key],
-                self.chronicle.campaign.rules.counter[counter].name,
-            )
-            now = gang.state[counter]
-            title = f"{named(gang)}: {name} {now - sum(steps.values()):,} → {now:,}"
-            causes = (f"{self._cause(pk)} ({signed(amount)})." for pk, amount in steps.items())
-            yield line(title, " ".join(causes), [gang])
+            gang = self.chronicle.gang[key]
+            name = self.chronicle.campaign.rules.counter[counter].name
+            figure = gang.state[counter] - sum(steps.values())
+            for cause, amount in steps.items():
+                text = f"{named(gang)}: {name} {figure:,} → {figure + amount:,}"
+                found[cause].append(Clause(text, gangs=(gang,)))
+                figure += amount
+        return found
+
+    def lines(self) -> Iterator[Json]:
+        """One for each cause. It heads the line if it has more than a sentence to its name."""
+        for cause, clauses in sorted(self._clauses.items()):
+            gangs = list(dict.fromkeys(gang for each in clauses for gang in each.gangs))
+            places: dict[tuple[str, str], list[str]] = defaultdict(list)
+            for each in sorted(clauses, key=lambda c: gangs.index(c.gangs[0]) if c.gangs else -1):
+                places[each.before, each.after].append(each.place)
+            said = [before + tallied(names) + after for (before, after), names in places.items()]
+            if len(said) == 1:
+                yield line(said[0], sentences(self._cause(cause, gangs)), gangs)
+            else:
+                yield line(self._cause(cause), sentences(*said), gangs if len(gangs) <= 2 else ())
+
+    @property
+    def counts(self) -> Counter[int]:
+        """How many changes each batch is the cause of."""
+        return Counter(cause.batch for cause, clauses in self._clauses.items() for _ in clauses)
 
     @property
     def facts(self) -> list[int]:
-        causes = {change.batch for change in self.changes}.union(*self.shifts.values())
-        return sorted({self.chronicle.entry[pk] for pk in causes} & self.chronicle.titles.keys())
+        causes = {self.chronicle.entry[pk] for pk in self.counts}
+        return sorted(causes & self.chronicle.titles.keys())
 
     @property
     def marked(self) -> set[str]:
@@ -143,7 +209,7 @@ class Ground:
 
 def _holdings(places: Sequence[Place], size: str) -> str:
     home = [f"{size} {place.size:,}." for place in places if not place.holding]
-    held = listed(sorted(str(place) for place in places if place.holding))
+    held = tallied(sorted(str(place) for place in places if place.holding))
     return " ".join([*home, f"{held}." if held else ""]).strip()
 
 
@@ -167,9 +233,9 @@ def _map(chronicle: Chronicle, marked: set[str]) -> Iterator[Piece]:
         yield Piece(MAP, GROUND, "Who holds what", lines=lines, map=plan)
 
 
-def pieces(chronicle: Chronicle, is_last: bool, told: Collection[str]) -> Iterator[Piece]:
+def pieces(ground: Ground, is_last: bool, told: Collection[str]) -> Iterator[Piece]:
     """A map that has not changed is not printed week after week."""
-    ground = Ground(chronicle)
+    chronicle = ground.chronicle
     lines, is_due = list(ground.lines()), chronicle.news and MAP not in told
     if chronicle.campaign.game_format.map and (lines or is_last or is_due):
         yield from _map(chronicle, ground.marked)

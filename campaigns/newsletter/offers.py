@@ -3,24 +3,26 @@
 from collections.abc import Iterator
 
 from campaigns.newsletter.chronicle import Chronicle
-from campaigns.newsletter.pieces import AHEAD, RECORDS, Json, Piece, line, named
-from campaigns.permissions import Viewer
+from campaigns.newsletter.pieces import AHEAD, RECORDS, Json, Piece, line, named, sentences
 from campaigns.queries import offers
 from campaigns.queries.offers import Posted
-from rules.offers import AWARD, BOUNTY, EVENT
+from rules.offers import AWARD, BOUNTY
 
 
-def _line(each: Posted, *sentences: str) -> Json:
+def title_of(each: Posted) -> str:
     title = named(each)
     if each.gang and each.offer.kind != BOUNTY:
         title = f"{each.offer.kind.capitalize()} for {named(each.gang)}: {title}"
-    text = " ".join(f"{part}." if part[-1].isalnum() else part for part in sentences if part)
-    return line(title, text, filter(None, [each.claimed_by or each.gang]))
+    return title
+
+
+def _line(each: Posted, *parts: str) -> Json:
+    return line(title_of(each), sentences(*parts), filter(None, [each.claimed_by or each.gang]))
 
 
 def paid(chronicle: Chronicle) -> Iterator[Piece]:
     """Under the fog, a claim is public and its claimant is not."""
-    campaign, since, lines = chronicle.campaign, chronicle.since, []
+    campaign, lines = chronicle.campaign, []
     if not campaign.has_offers:
         return
     entries, facts = offers.entries(campaign), []
@@ -29,12 +31,10 @@ def paid(chronicle: Chronicle) -> Iterator[Piece]:
         by = f" by {named(each.claimed_by)}" if each.claimed_by and done == "Claimed" else ""
         lines.append(_line(each, done + by, each.reward and f"It paid {each.reward}"))
         facts += [] if campaign.is_fogged else entries[each.offer.key][-1:]
-    for each in offers.posted(Viewer(campaign)):
-        kind, posting = each.offer.kind, entries[each.offer.key][0]
-        if kind in (AWARD, EVENT) and posting > since:
-            pays = "It comes with {}" if kind == AWARD else "For every gang: {}"
-            lines.append(_line(each, each.terms, each.reward and pays.format(each.reward)))
-            facts.append(posting)
+    for each, posting in chronicle.announced:
+        pays = "It comes with {}" if each.offer.kind == AWARD else "For every gang: {}"
+        lines.append(_line(each, each.terms, each.reward and pays.format(each.reward)))
+        facts.append(posting)
     if lines:
         facts = sorted({chronicle.entry[pk] for pk in facts if pk in chronicle.entry})
         yield Piece("paid", RECORDS, "From the arbitrator's desk", lines=lines, facts=facts)

@@ -1,6 +1,7 @@
 """A piece is one story or column of an issue. All are edited and rendered alike."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -21,6 +22,7 @@ EDITORIAL = "editorial"
 """The key of the piece whose text is the issue's editorial."""
 
 LEFTWARD = frozenset({"R", "AL", "RLE", "RLO", "RLI"})
+STOPS = tuple(".!?…。！？؟")
 
 
 @dataclass
@@ -63,6 +65,20 @@ def named(thing: object) -> str:
 
 def listed(things: Iterable[object]) -> str:
     return str(get_text_list([*map(named, things)], "and"))
+
+
+def tallied(things: Iterable[object]) -> str:
+    """Such as "Workshop ×2 and Chem-pit"."""
+    counts = Counter(map(named, things))
+    names = [f"{name} ×{count}" if count > 1 else name for name, count in counts.items()]
+    return str(get_text_list([*names], "and"))
+
+
+def sentences(*parts: str) -> str:
+    """Those that say anything, each with a full stop unless it has its own."""
+    return " ".join(
+        part if part.rstrip("\"'”’)").endswith(STOPS) else f"{part}." for part in parts if part
+    )
 
 
 def signed(amount: int) -> str:

@@ -16,7 +16,7 @@ from campaigns.newsletter.chronicle import (
     LoggedEffect,
     entries,
 )
-from campaigns.newsletter.pieces import counted, listed, named
+from campaigns.newsletter.pieces import counted, listed
 from campaigns.queries.standings import are_allied
 from gangs.models import Gang
 from rules.engine.effects import Adjust, Count, Set
@@ -40,6 +40,8 @@ class Story:
     """A battle makes one story at most."""
     variant: str = ""
     """Names the templates that take the place of its kind's usual ones."""
+    remarks: Sequence["Story"] = ()
+    """What else its battle did, to be told in a sentence each."""
 
     @property
     def key(self) -> str:
@@ -84,7 +86,7 @@ def upsets(chronicle: Chronicle) -> Iterator[Story]:
             low, high = (approved.sides[gang].rating for gang in duel)
             if low > 0 and (percent := (high - low) * 100 // low) >= UPSET_PERCENT:
                 words = {"winner": duel[0], "loser": duel[1], "low": low, "high": high}
-                weight = 40 + min(percent, 45)
+                weight = 56 + min(percent // 25, 3)
                 yield _battle_story(approved, "upset", weight, duel, (), gap=high - low, **words)
 
 
@@ -218,7 +220,8 @@ def bounties(chronicle: Chronicle) -> Iterator[Story]:
     for each in chronicle.claims:
         approved, gang, foe = battles.get(each.offer.battle), each.claimed_by, each.gang
         if approved and gang and foe and each.offer.kind == BOUNTY:
-            mark = f"a fighter of {named(foe)}" if each.offer.on_fighter else foe
+            # Only the bounty's own name keeps that of a fighter who is on no roster here.
+            mark = each.offer.name.removeprefix("Bounty on ") if each.offer.on_fighter else foe
             words = {"about": each.offer.key, "gang": gang, "mark": mark, "reward": each.reward}
             yield _battle_story(approved, "bounty", 60, [gang, foe], (), **words)
 
@@ -234,7 +237,11 @@ def top_dogs(chronicle: Chronicle) -> Iterator[Story]:
     for zone, places in chronicle.boards:
         if len(places) < 2 or places[1].rank == 1:
             continue
-        gang, second = places[0].gang, places[1].gang
+        gang, next_best = (
+            places[0].gang,
+            [each.gang for each in places if each.rank == places[1].rank],
+        )
+        second = listed(next_best) if len(next_best) <= 3 else counted(len(next_best), "gang")
         fought = [approved.entry for approved in chronicle.careers[gang] if approved.is_new]
         former = [each.gang for each in places if chronicle.former_rank(zone, each.gang) == 1]
         if not fought or former == [gang]:

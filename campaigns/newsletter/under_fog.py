@@ -1,13 +1,13 @@
 """The paper under the fog of war: what is public, and what players chose to tell it."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from battles.club_night.nights import next_night
-from campaigns.newsletter import columns, offers
+from campaigns.newsletter import columns, happenings, offers
 from campaigns.newsletter.chronicle import Chronicle
 from campaigns.newsletter.pieces import AHEAD, NEWS, RECORDS, Json, Piece, line, listed
 from campaigns.newsletter.stories import Story
@@ -26,7 +26,11 @@ def _stories(chronicle: Chronicle, recent: Sequence[Json]) -> list[Piece]:
             Piece(f"news:{entry}:{n}", NEWS, text.rstrip("."), kicker=kicker, facts=[entry])
             for n, text in enumerate(public_news(stage))
         ]
-    return found or [StoryWriter(recent).write(Story("hush", "week", 1, [], []))]
+    if found:
+        return found
+    # Events and awards are announced to all. Changes of ground are not.
+    lead = happenings.find(chronicle, Counter())[:1] or [Story("hush", "week", 1, [], [])]
+    return [*map(StoryWriter(recent, campaign.name).write, lead)]
 
 
 def pieces(
@@ -47,7 +51,7 @@ def pieces(
     yield from offers.paid(chronicle)
     yield from columns.in_force(chronicle, told)
     yield from offers.on_offer(chronicle)
-    if night := next_night(chronicle.campaign):
+    if night := columns.coming_night(chronicle):
         yield columns.club_night(night, [])
     yield from _deadline(chronicle)
 

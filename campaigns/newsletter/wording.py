@@ -1,9 +1,10 @@
 """Puts a story into words, from the templates in `wording.toml`."""
 
 import tomllib
-import zlib
 from collections.abc import Sequence
 from functools import cache
+from hashlib import sha256
+from math import inf
 from pathlib import Path
 
 from django.contrib.humanize.templatetags.humanize import apnumber
@@ -16,6 +17,8 @@ MEMORY = 5
 PARTS = ("headlines", "reports", "asides")
 RESULT = "result"
 """The templates that say who beat whom, for a story whose own do not."""
+REMARK = "remark"
+"""The templates that say what else a battle did."""
 
 
 @cache
@@ -29,11 +32,21 @@ def _word(value: object) -> str:
     return named(value)
 
 
+def _words(story: Story) -> dict[str, str]:
+    words = {name: _word(value) for name, value in story.words.items()}
+    # Only a number may be capitalised: a name stays as its owner wrote it.
+    return words | {"Count": words.get("count", "").capitalize()}
+
+
 class StoryWriter:
     """Writes one issue's stories, with the least recently used templates."""
 
-    def __init__(self, recent: Sequence[Json]) -> None:
-        """`recent` is the content of the last few issues, newest first."""
+    def __init__(self, recent: Sequence[Json], seed: str) -> None:
+        """`recent` is the content of the last few issues, newest first.
+
+        `seed` orders the unused templates, so that campaigns do not all begin with the same ones.
+        """
+        self.seed = seed
         self.leads = {
             name for each in recent for lead in each["pieces"][:1] for name in lead["wording"][:1]
         }
@@ -45,9 +58,9 @@ class StoryWriter:
         }
 
     def _choose(self, story: Story, table: str, part: str) -> tuple[str, str]:
-        def staleness(name: str) -> tuple[bool, int, int]:
-            shuffle = zlib.crc32(f"{name} {story.key} {story.words.get('day')}".encode())
-            return name in self.leads, -self.ages.get(name, MEMORY + 1), shuffle
+        def staleness(name: str) -> tuple[bool, float, bytes]:
+            shuffle = sha256(f"{self.seed} {name} {story.key} {story.words.get('day')}".encode())
+            return name in self.leads, -self.ages.get(name, inf), shuffle.digest()
 
         found = templates()[table]
         if part in found.get(story.variant, ()):
@@ -57,9 +70,7 @@ class StoryWriter:
         return name, among[name]
 
     def write(self, story: Story) -> Piece:
-        words = {name: _word(value) for name, value in story.words.items()}
-        # Only a number may be capitalised: a name stays as its owner wrote it.
-        words["Count"] = words.get("count", "").capitalize()
+        words = _words(story)
         headline, report, aside = (self._choose(story, story.kind, part) for part in PARTS)
         chosen = [headline, report]
         kind = templates()[story.kind]
@@ -68,11 +79,17 @@ class StoryWriter:
             if duel := approved.duel:
                 words |= {"winner": named(duel[0]), "loser": named(duel[1])}
             chosen.append(self._choose(story, RESULT, "duels" if duel else "others"))
-        # A joke is better left out than told twice.
-        if aside[0] not in self.ages:
-            chosen.append(aside)
-        self.ages |= {name: 0 for name, _ in chosen}
         title, *text = (template.format_map(words) for _, template in chosen)
+        for remark in story.remarks:
+            name, template = self._choose(remark, REMARK, remark.kind)
+            chosen.append((name, template))
+            text.append(template.format_map(_words(remark)))
+            self.ages[name] = 0
+        # A joke is better left out than told twice, or told of the wrong thing.
+        if aside[0] not in self.ages and not story.remarks:
+            chosen.append(aside)
+            text.append(aside[1])
+        self.ages |= {name: 0 for name, _ in chosen}
         kicker = kind["kicker"]
         return Piece(
             story.key,

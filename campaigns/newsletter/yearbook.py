@@ -59,7 +59,9 @@ def _records(whole: Chronicle) -> Iterator[Json]:
     gaps = {int(str(story.words["gap"])): story for story in reversed([*stories.upsets(whole)])}
     if gaps:
         upset = gaps[max(gaps)]
-        yield line("Biggest upset", f"{upset.approved}, from {max(gaps):,} behind.", upset.gangs)
+        yield line(
+            "Biggest upset", f"{upset.approved}, who were rated {max(gaps):,} higher.", upset.gangs
+        )
     meetings = Counter(approved.battle.pairing for approved in whole.approved_battles)
     for pairing, count in meetings.most_common(1):
         if count > 1:

@@ -3,16 +3,21 @@
 import io
 import json
 import re
+from datetime import timedelta
 from email import message_from_bytes, policy
 
+from django.utils.formats import date_format
 from PIL import Image, ImageColor
 
+from battles.club_night import nights
 from battles.services import challenges, correcting, voiding
 from campaigns.delivery import outbox
 from campaigns.newsletter.map_picture import HAZARD
-from campaigns.services import adjustments, founding, maps
+from campaigns.newsletter.pieces import tallied
+from campaigns.services import adjustments, events, founding, maps
 from campaigns.services.offers import posting
 from campaigns.transfer.importing import import_campaign
+from gangs import clock
 from tests.support.club import Club, browser, person
 from tests.support.club_night import hold_night, pair_night
 from tests.support.newsletter import draft, pieces, send, titles
@@ -115,12 +120,60 @@ def test_offers_are_carried_and_a_secret_mission_is_not(club):
 
 def test_the_next_nights_tables_are_printed_once(club):
     club.challenge(club.a, club.b)
-    hold_night(club)
+    day = hold_night(club)
     pair_night(club, club.a, club.b)
-    paper = pieces(draft(club).content)
+    begins = nights.next_night(club.campaign).starts_at
+    with clock.at(begins - timedelta(minutes=1)):
+        paper = pieces(draft(club).content)
     (table,) = paper["night"]["lines"]
     assert (table["title"], table["text"][:8]) == ("Ash Rats meet Bone Dogs", "Table 1.")
     assert (paper["night"]["text"], "fixtures" in paper) == ("Where: The Sump Tap", False)
+    for hours in (0, 10):
+        with clock.at(begins + timedelta(hours=hours)):
+            paper = pieces(draft(club).content)
+        assert paper["night"]["title"] == f"{date_format(day + nights.WEEK, 'l j F')} at 19:00"
+        assert titles(paper["fixtures"]["lines"]) == ["Ash Rats meet Bone Dogs"]
+
+
+def told(content):
+    return [(line["title"], line["text"]) for line in pieces(content)["ground"]["lines"]]
+
+
+def test_turf_from_a_mission_is_not_put_down_to_the_lost_battle(club):
+    key = posting.set_mission(club.arbitrator, club.a, "Hold on", "Stay", {"turf": 2})
+    battle = club.play(club.b, club.a, answers={f"claim.{key}": club.a.key})
+    cause = f"Mission for Ash Rats: Hold on, {date_format(battle.played_on, 'j F')}."
+    assert told(send(club)) == [("Ash Rats: Turf 1 → 3", cause)]
+
+
+def test_an_event_leads_a_week_with_no_battle_and_is_one_cause(club):
+    send(club)
+    events.choose_event(club.arbitrator, "hive-quake")
+    content = send(club)
+    assert content["pieces"][0]["kicker"] == "Event"
+    assert "“Hive Quake”" in content["pieces"][0]["text"]
+    ((cause, changes),) = told(content)
+    assert cause == "Event chosen: Hive Quake"
+    assert [changes.count(f"{gang} gain") for gang in (club.a, club.b, club.c)] == [1, 1, 1]
+    voiding.undo_entry(club.arbitrator, club.campaign.batches.get(title=cause), "A slip")
+    content = send(club)
+    assert content["pieces"][0]["key"] == "upheaval:week"
+    assert ground(content) == [f"Struck from the record: {cause}"]
+
+
+def test_places_of_one_name_are_counted():
+    assert tallied(["Vent", "Pit", "Vent"]) == "Vent ×2 and Pit"
+
+
+def test_entries_undone_together_are_one_change(club):
+    for amount in (3, -2):
+        club.adjust(club.a, turf=amount)
+    club.adjust(club.b, turf=1)
+    assert ground(send(club))[:2] == ["Ash Rats: Turf 1 → 4", "Ash Rats: Turf 4 → 2"]
+    gain, loss, _ = club.campaign.batches.filter(kind="adjustment").order_by("pk")
+    voiding.undo_entry(club.arbitrator, gain, "A slip", [loss.pk])
+    struck = f"Struck from the record: {gain}; {loss}."
+    assert told(send(club)) == [("Ash Rats: Turf 2 → 1", struck)]
 
 
 def test_a_forfeit_on_the_clubs_own_map(db):

@@ -1,5 +1,6 @@
 """Each kind of story, traced to the ledger entries behind it."""
 
+import re
 from string import Formatter
 
 import pytest
@@ -8,8 +9,10 @@ from battles.queries.preview import ReportInput, SideInput
 from battles.services import reporting, voiding
 from battles.simulator.season import Season
 from campaigns import teams
-from campaigns.newsletter import stories
-from campaigns.newsletter.wording import MEMORY, PARTS, RESULT, StoryWriter, templates
+from campaigns.captives import captivities
+from campaigns.newsletter import issues, stories
+from campaigns.newsletter.pieces import VOICES
+from campaigns.newsletter.wording import MEMORY, PARTS, REMARK, RESULT, StoryWriter, templates
 from campaigns.services import adjustments
 from campaigns.services.offers import posting
 from tests.support.club import Club
@@ -29,7 +32,7 @@ def trace(club, kind, battles, /, **words):
     ledger = list(club.campaign.batches.order_by("pk"))
     assert [ledger[entry - 1] for entry in story.facts] == [battle.batch for battle in battles]
     assert {name: story.words[name] for name in words} == words
-    writer = StoryWriter([])
+    writer = StoryWriter([], "")
     written = [writer.write(story) for _ in range(MEMORY + 1)]
     assert len({piece.title for piece in written}) == MEMORY + 1
     for gang in story.approved.sides if story.approved else ():
@@ -75,6 +78,74 @@ def test_a_streak_and_its_end(club):
     trace(club, "streak-ended", [*wins, defeat], gang=club.a, foe="Bone Dogs", count=3)
     trace(club, "drought-ended", [wins[0], wins[2], defeat], gang=club.b, count=2)
     trace(club, "revenge", [wins[2], defeat], winner=club.b, loser=club.a)
+
+
+def stories_in(content):
+    return {key.partition(":")[0]: p for key, p in pieces(content).items() if p["wording"]}
+
+
+def test_the_end_of_a_run_outranks_any_upset_and_is_told_after_a_draw_too(club):
+    for _ in range(3):
+        club.play(club.a, club.b)
+        club.play(club.c, club.b)
+    club.adjust(club.a, rating=5000)
+    send(club)
+    club.play(club.b, club.a)
+    club.play(club.b, club.c, "draw")
+    told = stories_in(send(club))
+    assert ("streak-ended" in told, "upset" in told) == (True, False)
+    assert re.search("run of three wins for Cold Eels|Cold Eels, after three", told["draw"]["text"])
+
+
+def test_a_story_of_any_kind_says_that_a_territory_changed_hands(db):
+    club = Club(format="dominion")
+    place = club.places()[0]
+    club.play(club.a, club.b, stake=place.key)
+    while club.campaign.phase.slug != "takeover":
+        club.next_cycle()
+    send(club)
+    club.play(club.b, club.a, stake=place.key)
+    assert stories_in(send(club))["revenge"]["text"].count(place.name) == 1
+    club.play(club.c, club.b, stake=place.key)
+    assert stories_in(send(club))["contested"]["text"].count(place.name) == 1
+
+
+def test_a_bounty_names_a_fighter_who_is_on_no_roster(club):
+    key = posting.post_bounty(club.arbitrator, club.b, {"credits": 50}, "Mad Meg")
+    battle = club.play(club.a, club.b, answers={f"claim.{key}": club.a.key})
+    trace(club, "bounty", [battle], mark="Mad Meg of Bone Dogs")
+
+
+def test_an_award_leads_until_a_battle_comes_and_stays_if_it_was_edited(club):
+    key = posting.give_award(club.arbitrator, club.b, "Best painted")
+    assert draft(club).pieces[0].key == f"award:{key}"
+    issues.edit_piece(club.arbitrator, f"award:{key}", "Lovely", "Very")
+    club.play(club.a, club.b)
+    assert list(stories_in(draft(club).content)) == ["front-runner", "victory", "award"]
+
+
+def test_gangs_that_share_second_place_are_all_named(club):
+    club.adjust(club.a, reputation=9)
+    club.play(club.b, club.c, "draw")
+    for foe in (club.b, club.c):
+        club.play(club.a, foe, "draw")
+    (story,) = found(club, "front-runner")
+    assert story.words["second"] == "Bone Dogs and Cold Eels"
+
+
+def test_campaigns_begin_with_different_words():
+    story = stories.Story("quiet", "week", 1, [], [])
+    assert len({StoryWriter([], seed).write(story).title for seed in "ABCDEF"}) > 2
+
+
+def test_the_yearbook_echoes_no_headline_that_it_lists(club):
+    club.play(club.a, club.b, "draw")
+    first = send(club)["pieces"][0]
+    for _ in range(MEMORY):
+        send(club)
+    club.play(club.a, club.b, "draw")
+    club.finish()
+    assert not set(first["wording"]) & set(stories_in(send(club))["draw"]["wording"])
 
 
 def test_a_draw_between_two_meetings_leaves_nothing_to_avenge(club):
@@ -155,6 +226,31 @@ def test_a_capture_and_a_rescue(club):
     assert held["text"].startswith("Held by Deep Moles since")
     assert found(club, "rescue") == []
     trace(club, "rescue", [club.play(brutes, moles, scenario="rescue-mission")], **who)
+    assert fates(send(club)) == [(held["title"], "Was held by Deep Moles. Rescued.")]
+    assert fates(send(club)) == []
+
+
+def fates(content):
+    lines = pieces(content).get("fates", {"lines": []})["lines"]
+    return [(line["title"], line["text"]) for line in lines]
+
+
+def test_a_captive_who_is_sold_is_not_forgotten(club):
+    moles, brutes = club.muster("Deep Moles", "orlock"), club.muster("Vat Brutes", "goliath")
+    name = club.card(brutes, brutes.crew[2]).name
+    felling(club, moles, brutes, [2], *OUT_COLD, *CAPTURE)
+    club.play(moles, brutes, scenario="rescue-mission")
+    club.order(moles, "sell-captives")
+    assert fates(send(club)) == [(f"{name}, of Vat Brutes", "Sold to the Guilders by Deep Moles.")]
+
+
+def test_the_fate_of_a_captive_who_is_on_no_roster_here(db):
+    club = Club(format="dominion-2023")
+    club.play(club.a, club.b, scenario="the-trap", answers={f"captured.{club.b.key}": 2})
+    first, _ = captivities(club.arbitrator)
+    club.order(club.b, "end-captivity", first.captive.key, ending="rescued")
+    fate = "Was held by Ash Rats. They were rescued."
+    assert fates(send(club)) == [("A fighter, of Bone Dogs", fate)]
 
 
 def test_takedowns_by_a_fighter_and_by_a_summary_gang(club):
@@ -177,7 +273,7 @@ def test_quiet_weeks_never_repeat_a_headline(club):
     assert len({send(club)["headline"] for _ in range(MEMORY + 1)}) == MEMORY + 1
 
 
-@pytest.mark.parametrize("kind", [kind for kind in templates() if kind != RESULT])
+@pytest.mark.parametrize("kind", [kind for kind in templates() if kind not in (RESULT, REMARK)])
 def test_every_kind_has_enough_headlines_and_its_asides_name_nobody(kind):
     headlines, reports, asides = (templates()[kind][part] for part in PARTS)
     assert (len(set(headlines)) > MEMORY, len(reports) > 1) == (True, True)
@@ -191,3 +287,5 @@ def test_six_simulated_weeks_give_six_lead_headlines(db):
     printed = [piece for issue in campaign.issues.all() for piece in issue.content["pieces"]]
     asides = [name for piece in printed for name in piece["wording"] if ".asides." in name]
     assert len(asides) == len(set(asides)) > 6
+    writings = [piece["text"] for piece in printed if piece["section"] == VOICES]
+    assert len(writings) == len(set(writings)) > 1
