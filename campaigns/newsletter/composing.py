@@ -105,11 +105,12 @@ def _write(
     lesser = happenings.find(chronicle, changed.counts)
     front = found or lesser[:1] or [stories.Story("quiet", "week", 1, [], [])]
     front = [*front, *(each for each in lesser if each.key in kept and each not in front)]
-    lead, *others = map(StoryWriter(recent, issue.campaign.name).write, front)
-    yield lead
+    writer = StoryWriter(recent, issue.campaign.name)
+    yield writer.write(front[0])
     if is_over:
         yield from yearbook.honours(chronicle)
-    yield from others
+    # Many jokes look ahead, and after the end there is nothing to look ahead to.
+    yield from (writer.write(story, jokes=not is_over) for story in front[1:])
     yield from ground.pieces(changed, is_over, told)
     yield from columns.writings(writings, tributes=False)
     yield from photos

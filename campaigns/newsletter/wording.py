@@ -59,7 +59,7 @@ class StoryWriter:
 
     def _choose(self, story: Story, table: str, part: str) -> tuple[str, str]:
         def staleness(name: str) -> tuple[bool, float, bytes]:
-            shuffle = sha256(f"{self.seed} {name} {story.key} {story.words.get('day')}".encode())
+            shuffle = sha256(f"{name} {story.key} {story.words.get('day')} {self.seed}".encode())
             return name in self.leads, -self.ages.get(name, inf), shuffle.digest()
 
         found = templates()[table]
@@ -69,7 +69,7 @@ class StoryWriter:
         name = min(among, key=staleness)
         return name, among[name]
 
-    def write(self, story: Story) -> Piece:
+    def write(self, story: Story, jokes: bool = True) -> Piece:
         words = _words(story)
         headline, report, aside = (self._choose(story, story.kind, part) for part in PARTS)
         chosen = [headline, report]
@@ -86,7 +86,7 @@ class StoryWriter:
             text.append(template.format_map(_words(remark)))
             self.ages[name] = 0
         # A joke is better left out than told twice, or told of the wrong thing.
-        if aside[0] not in self.ages and not story.remarks:
+        if jokes and aside[0] not in self.ages and not story.remarks:
             chosen.append(aside)
             text.append(aside[1])
         self.ages |= {name: 0 for name, _ in chosen}
