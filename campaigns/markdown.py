@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from rules.errors import Invalid
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 MARKUP = re.compile(r"[\\`*_\[\]<>#|~&@]|:(?=//)|^[-+=]")
 NUMBERED = re.compile(r"^(\d+)([.)])")
@@ -33,11 +35,27 @@ def escaped(text: str) -> str:
 def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
-    # A picture from another site would tell it who reads the page.
-    parser = MarkdownIt("js-default", {"breaks": True, "linkify": True}).disable("image")
+    parser = MarkdownIt("js-default", {"breaks": True, "linkify": True})
     assert parser.linkify
     parser.linkify.set({"fuzzy_link": False})  # "The end.It was dark" names no site.
     return parser
+
+
+def _pictures_as_links(inline: list[Token]) -> Iterator[Token]:
+    """A picture from another site would tell it who reads the page."""
+    from markdown_it.token import Token
+
+    depth = 0
+    for token in inline:
+        depth += token.nesting if token.tag == "a" else 0
+        if token.type != "image":
+            yield token
+            continue
+        address = str(token.attrs["src"])
+        name = "".join(each.content for each in token.children or ())
+        words = Token("text", "", 0, content=name or ("picture" if depth else address))
+        link = Token("link_open", "a", 1, {"href": address}), words, Token("link_close", "a", -1)
+        yield from [words] if depth else link
 
 
 def as_html(text: str, field: str = "text") -> str:
@@ -47,6 +65,8 @@ def as_html(text: str, field: str = "text") -> str:
     import nh3  # Only saving needs it.
 
     tokens = _parser().parse(text)
+    for token in tokens:
+        token.children = token.children and list(_pictures_as_links(token.children))
     headings = [token for token in tokens if token.type.startswith("heading_")]
     levels = sorted({token.tag for token in headings})
     for token in headings:

@@ -39,19 +39,23 @@ class Jpeg:
     height: int
 
 
-def shrink(upload: bytes, side: int, square_on: str = "") -> Jpeg:
-    """Slow, so it is done before the campaign is locked. `square_on` is a badge's background."""
+def shrink(upload: bytes, side: int, square_on: str = "", from_top: float = 0.5) -> Jpeg:
+    """Slow, so it is done before the campaign is locked.
+
+    `square_on` is the background of one that is cut square. If that one is upright, `from_top` is
+    the share of the cut that comes off its top.
+    """
     if len(upload) > LARGEST_FILE:
         raise Invalid(
             gettext("A picture can be %(most)s MB at most.") % {"most": LARGEST_FILE // 2**20},
             "file",
         )
-    return _decoder.submit(copy_context().run, _shrink, upload, side, square_on).result()
+    return _decoder.submit(copy_context().run, _shrink, upload, side, square_on, from_top).result()
 
 
-def _shrink(upload: bytes, side: int, square_on: str) -> Jpeg:
+def _shrink(upload: bytes, side: int, square_on: str, from_top: float) -> Jpeg:
     try:
-        image = _read(upload, side, square=bool(square_on))
+        image = _read(upload, side, bool(square_on), from_top)
     except (Invalid, MemoryError):
         raise
     except UnidentifiedImageError:
@@ -82,7 +86,7 @@ def is_shrunk(data: bytes, width: int, height: int, side: int = PHOTO_SIDE) -> b
     return size == (width, height) and max(size) <= side
 
 
-def _read(upload: bytes, side: int, square: bool) -> Image.Image:
+def _read(upload: bytes, side: int, square: bool, from_top: float) -> Image.Image:
     """The picture at its final size, upright, in sRGB with alpha."""
     file = BytesIO(upload)
     with Image.open(file, formats=KINDS) as opened:
@@ -93,8 +97,9 @@ def _read(upload: bytes, side: int, square: bool) -> Image.Image:
         fitted = min if square else max
         factor = max(1, fitted(opened.size) // side)
         opened.draft(None, (max(1, opened.width // factor), max(1, opened.height // factor)))
-        image = _reduce(opened, max(1, fitted(opened.size) // side), square)
         orientation = opened.getexif().get(ExifTags.Base.Orientation, 1)
+        cut = _cut(orientation, from_top)
+        image = _reduce(opened, max(1, fitted(opened.size) // side), square, cut)
         profile = opened.info.get("icc_profile")
     if square:
         image = ImageOps.fit(image, (side, side))
@@ -126,10 +131,16 @@ def _check_size(image: ImageFile, kind: str) -> None:
         raise Invalid(message % {"most": f"{LONGEST_SIDE:,}"}, "file")
 
 
-def _reduce(image: Image.Image, factor: int, square: bool) -> Image.Image:
+def _cut(orientation: object, from_top: float) -> tuple[float, float]:
+    """The shares that come off the left and the top as it is stored, which may be on its side."""
+    share = 1 - from_top if orientation in (3, 4, 7, 8) else from_top
+    return (share, 0.5) if orientation in (5, 6, 7, 8) else (0.5, share)
+
+
+def _reduce(image: Image.Image, factor: int, square: bool, cut: tuple[float, float]) -> Image.Image:
     """Divide its size by `factor` a strip at a time, since converting it whole would copy it."""
     width, height = (min(image.size),) * 2 if square else image.size
-    left, top = (image.width - width) // 2, (image.height - height) // 2
+    left, top = int((image.width - width) * cut[0]), int((image.height - height) * cut[1])
     mode = "CMYK" if image.mode == "CMYK" else "RGBA"
     reduced = Image.new(mode, (-(-width // factor), -(-height // factor)))
     step = factor * max(1, STRIP_PIXELS // (width * factor))

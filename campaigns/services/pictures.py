@@ -18,6 +18,8 @@ from gangs.models import COLOURS, Gang
 from rules.errors import Conflict
 
 BADGE_SIDE, PORTRAIT_SIDE = 128, 480
+ABOVE_THE_HEAD = 0.1
+"""The share of an upright portrait's cut that comes off its top."""
 PHOTOS_A_BATTLE = 4
 MOST_PICTURES, MOST_PICTURE_BYTES = 10_000, 500_000_000
 """In one campaign. Its file then stays within what an import accepts."""
@@ -84,7 +86,11 @@ def _set_badge(viewer: Viewer, gang: Gang, made: Jpeg | None) -> None:
 def set_portrait(viewer: Viewer, gang: Gang, fighter: str, upload: bytes | None) -> None:
     """The caller has found `fighter` on the roster, where a waiting order may have put them."""
     viewer.require_acting_for(gang)
-    made = None if upload is None else shrink(upload, PORTRAIT_SIDE, COLOURS[gang.colour])
+    made = (
+        None
+        if upload is None
+        else shrink(upload, PORTRAIT_SIDE, COLOURS[gang.colour], ABOVE_THE_HEAD)
+    )
     _set_portrait(viewer, gang, fighter, made)
 
 

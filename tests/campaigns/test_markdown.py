@@ -52,3 +52,16 @@ def test_escaped_text_reads_as_it_was_typed():
 def test_a_short_text_cannot_become_a_huge_page():
     with pytest.raises(Invalid, match="too many links"):
         as_html(f"[a]: /{'x' * 5000}\n\n" + "[a] " * 2000)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Look! ![Our *map*](https://a.example/m.png)", "Look! [https://a.example/m.png Our map]"),
+        ("![](https://a.example/m.png)", "[https://a.example/m.png https://a.example/m.png]"),
+        ("[![Map](https://a.example/m.png)](https://b.example)", "[https://b.example Map]"),
+    ],
+)
+def test_a_picture_becomes_a_plain_link(text, shown):
+    html = re.sub(r'<a href="([^"]*)"[^>]*>(.*?)</a>', r"[\1 \2]", as_html(text))
+    assert html.strip() == f"<p>{shown}</p>"

@@ -57,6 +57,17 @@ class _Card:
         font = ImageFont.truetype(FONT, max(12, min(size, int(size * room / length))))
         self.pen.text(at, words, ink, font, "ls")
 
+    def wrap(self, at: tuple[int, int], words: str, size: int, ink: str) -> None:
+        """What is too long for one line takes two, broken at the space nearest its middle."""
+        if self.pen.textlength(words, ImageFont.truetype(FONT, size)) <= WIDTH - MARGIN - at[0]:
+            self.write(at, words, size, ink)
+            return
+        middle = len(words) // 2
+        spaces = (n for n in range(middle // 2, middle * 3 // 2) if words[n] == " ")
+        cut, size = min(spaces, key=lambda n: abs(n - middle), default=middle), size * 5 // 6
+        self.write(at, words[:cut], size, ink)
+        self.write((at[0], at[1] + size * 6 // 5), words[cut:], size, ink)
+
     def tile(self, top: int, side: int, gang: Gang, mark: str) -> None:
         box = (MARGIN, top, MARGIN + side, top + side)
         self.pen.rounded_rectangle(box, 6, COLOURS[gang.colour])
@@ -103,7 +114,7 @@ def gang_card(campaign: Campaign, gang: Gang) -> bytes:
     if badge := _picture(campaign, gang.badge):
         drawn.image.paste(badge.resize((BADGE - 12, BADGE - 12)), (MARGIN + 6, 156))
     drawn.write((MARGIN + BADGE + 30, 255), gang.name.upper(), 100, BONE)
-    drawn.write((MARGIN, 355), quoted(drawable(gang.motto)), 48, BONE)
+    drawn.wrap((MARGIN, 355), quoted(drawable(gang.motto)), 48, BONE)
     if campaign.is_fogged:
         drawn.write((MARGIN, 560), gettext("The rest is secret until the end."), 40, DUST)
         return drawn.png()

@@ -175,3 +175,17 @@ def test_an_emblem_is_cut_from_the_middle():
     assert result.size == (128, 128)
     for x in (0, 127):
         assert result.getpixel((x, 64)) == pytest.approx((0, 0, 255), abs=3)
+
+
+@pytest.mark.parametrize(
+    ("orientation", "stored"),
+    [(1, None), (3, "ROTATE_180"), (6, "ROTATE_90"), (8, "ROTATE_270"), (5, "TRANSPOSE")],
+)
+def test_an_upright_portrait_keeps_its_head_however_it_is_stored(orientation, stored):
+    model = Image.new("RGB", (100, 200), "black")
+    model.paste("white", (0, 10, 100, 40))
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    upload = saved(model.transpose(Image.Transpose[stored]) if stored else model, "JPEG", exif=exif)
+    made = Image.open(BytesIO(images.shrink(upload, 100, "#000000", 0.1).data)).convert("L")
+    assert [made.getpixel((50, y)) > 128 for y in (3, 25, 35, 95)] == [True, True, False, False]
