@@ -97,6 +97,12 @@ class Battle(models.Model):
         return [side.gang for side in self.all_sides]
 
     @property
+    def gangs_as_named(self) -> list[Gang]:
+        """In the order of its headline."""
+        results = ("win", "draw", "loss")
+        return [side.gang for side in sorted(self.all_sides, key=lambda s: results.index(s.result))]
+
+    @property
     def is_waiting(self) -> bool:
         return self.stage in self.WAITING
 
