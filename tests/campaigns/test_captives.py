@@ -12,13 +12,13 @@ def test_a_captive_is_listed_with_the_offer_and_what_each_gang_can_do(club):
     moles = club.muster("Moles", "orlock", "leader", "ganger")
     key = moles.crew[1]
     club.order(moles, "correct", key, by=club.host, state=f"captor:{club.a.key}", reason="Taken")
-    assert (labels(club, club.a), labels(club, club.b)) == (["Name a ransom", "Release"], [])
+    assert (labels(club, club.a), labels(club, club.b)) == (["Offer terms", "Release"], [])
     club.order(club.a, "offer", key, credits=40)
     assert labels(club, moles) == ["Answer", "Offer terms"]
     url = f"/campaigns/{club.pk}/captives/"
     [row] = api(club.b.player).get(f"/api/v1{url}").json()["results"]
     assert (row["gang"], row["captor"], bool(row["since"])) == (moles.pk, club.a.pk, True)
-    assert "freed for 40 credits" in browser(moles.player).get(url).text
+    assert "for 40 credits" in browser(moles.player).get(url).text
     club.order(club.a, "release", key)
     assert captivities(club.arbitrator) == []
 

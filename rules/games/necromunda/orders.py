@@ -226,7 +226,7 @@ def _captives(resolution: Resolution, gang: str) -> Iterator[AvailableOrder]:
         )
     for held in fighters.captives_of(resolution, gang):
         detail = f"You hold {held.name} of {resolution[held.gang].name}, worth {held.value}."
-        yield AvailableOrder("offer", "Name a ransom", held.key, detail, CAPTIVES)
+        yield AvailableOrder("offer", "Offer terms", held.key, detail, CAPTIVES)
         yield AvailableOrder("release", "Release", held.key, f"Let {held.name} go.", CAPTIVES)
         if held["forfeit"] and held.perk("captor_may_keep") and resolution[gang].has_roster:
             yield AvailableOrder(

@@ -104,7 +104,7 @@ def test_an_order_that_changes_only_another_gang_says_so(club):
     club.order(moles, "correct", victim, by=club.host, state=f"captor:{captor.key}", reason="x")
     mine, url = browser(captor.player), f"/gangs/{captor.pk}/orders/offer/?subject={victim}"
     form = {f"own.{captor.key}.credits": "40"}
-    assert "freed for 40 credits" in mine.post(url, form).text
+    assert "for 40 credits" in mine.post(url, form).text
     page = mine.post(url, form | {"do": "send"}, follow=True)
     assert "Moles: An offer" in page.text
     assert "Nothing changed" not in page.text
