@@ -48,10 +48,11 @@ def why_fixed(campaign: Campaign) -> str:
 
 
 @writes
-def set_team(viewer: Viewer, name: str, gangs: Collection[int], was: str = "") -> None:
+def set_team(viewer: Viewer, name: str, gangs: Collection[int], was: str = "") -> dict[Gang, str]:
     """The team is just these gangs, which leave any other. With none, it is disbanded.
 
-    `was` is its name until now, and is empty for a new team.
+    `was` is its name until now, and is empty for a new team. It returns the gangs that it took
+    from other teams, each with the team that it left.
     """
     viewer.require_arbitrator()
     campaign = viewer.campaign
@@ -67,7 +68,7 @@ def set_team(viewer: Viewer, name: str, gangs: Collection[int], was: str = "") -
     now = {gang: teams.joined(gang.state) for gang in everyone}
     playing = {gang: team for gang, team in now.items() if team and gang.contends}
     if was not in playing.values() and [g for g in playing if playing[g] == name] == chosen:
-        return  # The same form again.
+        return {}  # The same form again.
     if was and was not in playing.values():
         raise Conflict(_("There is no longer a team called %(name)s.") % {"name": was})
     if any(team != was and team.casefold() == name.casefold() for team in playing.values()):
@@ -84,3 +85,4 @@ def set_team(viewer: Viewer, name: str, gangs: Collection[int], was: str = "") -
     # It names no gang, since under the fog a gang may read it without the others' lines.
     title = f"The team {name or was} was {deed}"
     enter_effects(viewer, resolution, source_from_token("team"), Batch.Kind.ADJUSTMENT, title)
+    return {gang: now[gang] for gang in chosen if now[gang] not in ("", was)}

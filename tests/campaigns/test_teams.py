@@ -5,6 +5,7 @@ from battles.services import voiding
 from campaigns import teams
 from campaigns.queries.standings import are_allied
 from campaigns.transfer.importing import import_campaign
+from campaigns.web.templatetags.turfbook import rounded
 from gangs.models import Gang
 from gangs.services.undo import UndoBlocked
 from rules.errors import Conflict
@@ -73,3 +74,14 @@ def test_where_the_rules_set_the_teams_the_page_says_how(db):
     assert are_allied(club.campaign, club.a, club.b)
     with pytest.raises(Conflict, match="Each House"):
         teams.set_team(club.arbitrator, "Pact", [club.a.pk])
+
+
+def test_the_page_says_who_left_another_team_and_rounds_averages(club):
+    host, url = browser(club.host), f"/campaigns/{club.pk}/teams/"
+    teams.set_team(club.arbitrator, "Pact", [club.a.pk, club.b.pk])
+    page = host.post(url, {"name": "Union", "gangs": [club.a.pk]}, follow=True).text
+    assert "saved. Ash Rats have left Pact.<" in page
+    form = {"was": "Union", "name": "Union", "gangs": [club.a.pk, club.b.pk]}
+    page = host.post(url, form, follow=True).text
+    assert "saved. Bone Dogs have left Pact. Pact is disbanded." in page
+    assert [*map(rounded, (1003.33, 2.67, 2, 0))] == ["1,003", "2.7", "2", "0"]

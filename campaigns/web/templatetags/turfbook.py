@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from django import template
 from django.contrib.auth.models import User
 from django.contrib.humanize.templatetags import humanize
+from django.template.defaultfilters import floatformat
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
@@ -198,3 +199,9 @@ def table_line(row: Mapping[str, Any], columns: list[str]) -> str:
 def battles_fought(gang: GangState) -> int:
     """A template would read `gang.battles` as the name of a counter."""
     return gang.battles
+
+
+@register.filter
+def rounded(average: float) -> str:
+    """A tenth tells small figures apart, such as wins, and only clutters large ones."""
+    return floatformat(round(average, 0 if abs(average) >= 100 else 1), "-1g")

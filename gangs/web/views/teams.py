@@ -36,6 +36,15 @@ class TeamForm(forms.Form):
         return [(g, str(g.pk) in ticked, "" if team == self.was else team) for g, team in teams]
 
 
+def _saved(taken: dict[Gang, str], playing: list[Gang]) -> str:
+    """`playing` were read before the change."""
+    said = [_("The teams are saved.")]
+    said += [_("%(gang)s have left %(team)s.") % {"gang": g, "team": t} for g, t in taken.items()]
+    emptied = set(taken.values()) - {joined(gang.state) for gang in playing if gang not in taken}
+    said += [_("%(team)s is disbanded.") % {"team": team} for team in sorted(emptied)]
+    return " ".join(said)
+
+
 @campaign_view
 @fog_safe
 def teams_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
@@ -50,8 +59,8 @@ def teams_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         sent = TeamForm(len(names), request.POST.get("was", ""), playing, request.POST)
         if sent.is_valid():
             with refusals_on(sent):
-                teams.set_team(viewer, was=sent.was, **sent.cleaned_data)
-                return redirect_saying(request, _("The teams are saved."), "teams", campaign.pk)
+                taken = teams.set_team(viewer, was=sent.was, **sent.cleaned_data)
+                return redirect_saying(request, _saved(taken, playing), "teams", campaign.pk)
     shown = {name: TeamForm(n, name, playing, None) for n, name in enumerate(names)}
     return show(
         request,
