@@ -75,7 +75,7 @@ def _rolled_queue(viewer: Viewer) -> queue.Queue:
     return queue.Queue(viewer.campaign, store.refresh(viewer.campaign, roll))
 
 
-def _confirmed(campaign: Campaign) -> list[int]:
+def confirmed_reports(campaign: Campaign) -> list[int]:
     """In the queue's order."""
     unagreed = Side.objects.filter(battle=OuterRef("pk")).exclude(word__in=Side.AGREED)
     pending = campaign.battles.filter(~Exists(unagreed), stage=Stage.PENDING)
@@ -85,7 +85,7 @@ def _confirmed(campaign: Campaign) -> list[int]:
 def _next_agreed(job: Viewer, resolved: queue.Queue, with_flags: bool) -> PendingReport | None:
     """The first report that all sides agree on, and that nothing holds up."""
     campaign, touched = resolved.campaign, set[str]()
-    confirmed = set(_confirmed(campaign))
+    confirmed = set(confirmed_reports(campaign))
     flagged = set() if with_flags else flagged_among(job, resolved, confirmed)
     for pk, outcome in resolved.outcomes.items():
         summary = outcome.summary
@@ -131,7 +131,9 @@ def settle(viewer: Viewer) -> None:
         _rolled_queue(job)
     fixtures.lapse_impossible_challenges(campaign)
     # A draw may have released a report that all sides agree on.
-    has_more = steps.has_more or bool(steps.has_entered and undecided and _confirmed(campaign))
+    has_more = steps.has_more or bool(
+        steps.has_entered and undecided and confirmed_reports(campaign)
+    )
     if campaign.unsettled != (is_cut_short := approved == MOST_AT_ONCE or has_more):
         campaign.unsettled = is_cut_short
         campaign.save(update_fields=["unsettled"])
@@ -229,7 +231,9 @@ def turn_stake_over(viewer: Viewer, battle: Battle) -> None:
 @writes
 def _approve_if_confirmed(viewer: Viewer, battle_id: int, digest: str | None) -> bool:
     viewer.require_arbitrator()
-    if battle_id not in _confirmed(viewer.campaign) or try_to_approve(viewer, battle_id, digest):
+    if battle_id not in confirmed_reports(viewer.campaign) or try_to_approve(
+        viewer, battle_id, digest
+    ):
         return False
     settle(viewer)
     return True
@@ -241,7 +245,7 @@ def approve_in_turn(viewer: Viewer, digests: Mapping[int, str] | None = None) ->
     Each has a transaction of its own, so stopping at any point keeps what was done.
     """
     viewer.require_arbitrator()
-    shown = [pk for pk in _confirmed(viewer.campaign) if digests is None or pk in digests]
+    shown = [pk for pk in confirmed_reports(viewer.campaign) if digests is None or pk in digests]
     for pk in in_turns(shown):
         if _approve_if_confirmed(viewer, pk, digests[pk] if digests else None):
             yield pk

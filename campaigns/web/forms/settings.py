@@ -57,7 +57,12 @@ class CampaignForm(EditingForm):
         gettext_lazy("With several Zones, divide the gangs"), Campaign.Zoning.choices, "draw"
     )
     events = _pick(gettext_lazy("Campaign events"), Campaign.Events.choices, "roll")
-    approval = _pick(gettext_lazy("Reports"), Campaign.Approval.choices, "arbitrator")
+    approval = _pick(
+        gettext_lazy("Reports"),
+        Campaign.Approval.choices,
+        "arbitrator",
+        help_text=gettext_lazy("A change also applies to any reports that are already waiting."),
+    )
     silence_confirms = forms.TypedChoiceField(
         label=gettext_lazy("An opponent who does not answer a report"),
         choices=[

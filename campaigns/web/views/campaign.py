@@ -2,7 +2,7 @@
 
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST
 
 from battles.models import Battle
@@ -12,7 +12,9 @@ from battles.queries.fog import known, known_battles
 from battles.queries.holdups import Ending
 from battles.queries.preparation import gangs_with_hint
 from battles.queries.todo import todos
+from battles.services.approval import confirmed_reports
 from campaigns.locating import fog_safe
+from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries import events, fog, maps, standings
 from campaigns.queries.honours import Results
@@ -75,16 +77,30 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     )
 
 
+def _backlog(campaign: Campaign, was: str, now: str) -> str:
+    """What the job is about to approve, now that reports need no arbitrator."""
+    is_eased = now not in (was, Campaign.Approval.ARBITRATOR) and was != Campaign.Approval.PLAYERS
+    if not (count := len(confirmed_reports(campaign)) if is_eased else 0):
+        return ""
+    flagged = gettext("flagged or held up") if now == Campaign.Approval.UNFLAGGED else ""
+    return ngettext(
+        "%(count)s confirmed report will be approved in a few seconds, unless it is %(kept)s.",
+        "%(count)s confirmed reports will be approved in a few seconds, except any %(kept)s.",
+        count,
+    ) % {"count": count, "kept": flagged or gettext("held up")}
+
+
 @campaign_view
 def change_settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     viewer.require_arbitrator()
     form = CampaignForm(posted(request), viewer.campaign.game_format, viewer.campaign)
     if form.is_valid():
         with refusals_on(form):
+            was = viewer.campaign.approval
             setup.change_settings(viewer, form.cleaned_data)
-            return redirect_saying(
-                request, gettext("The settings are saved."), "dashboard", viewer.campaign.pk
-            )
+            backlog = _backlog(viewer.campaign, was, form.cleaned_data.get("approval", was))
+            done = f"{gettext('The settings are saved.')} {backlog}".rstrip()
+            return redirect_saying(request, done, "dashboard", viewer.campaign.pk)
     outdated = setup.rules_are_outdated(viewer.campaign)
     context = {
         "form": form,

@@ -158,3 +158,18 @@ def test_both_settings_are_on_the_page_and_in_the_file(club):
     assert (stored["silence_confirms"], stored["approval"]) == (False, "unflagged")
     assert "silence_confirms" in CAMPAIGN.optional
     assert Campaign().silence_confirms is False
+
+
+def test_saving_the_setting_says_how_many_waiting_reports_it_will_approve(club):
+    battle = club.confirm(club.report(club.a, club.b))
+    club.report(club.a, club.c)
+    host, address = browser(club.host), f"/campaigns/{club.pk}/settings/"
+
+    def saved(**changes):
+        form = {k: v for k, v in host.get(address).context["form"].initial.items() if v}
+        return host.post(address, form | changes, follow=True).text
+
+    assert "will be approved" not in saved(name="Renamed")
+    assert "1 confirmed report will be approved in a few seconds" in saved(approval="players")
+    approval.settle(club.arbitrator)
+    assert club.fresh(battle).stage == "approved"
