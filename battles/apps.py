@@ -10,10 +10,17 @@ def _refresh_queue(write: Any, **signal: object) -> None:
     store.refresh_before_commit(write)
 
 
+def _reserved(sender: Any, **signal: object) -> object:
+    from battles.queries.queue import resolve_queue
+
+    return resolve_queue(sender).reserved()
+
+
 class BattlesConfig(AppConfig):
     name = "battles"
 
     def ready(self) -> None:
-        from campaigns.locking import committing
+        from campaigns.locking import committing, levying
 
         committing.connect(_refresh_queue)
+        levying.connect(_reserved)

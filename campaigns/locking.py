@@ -35,6 +35,9 @@ _CHANGE = re.compile(r'(INSERT (?:OR IGNORE )?INTO|UPDATE|DELETE FROM) "(\w+)"')
 finished = Signal()
 """Sent with each `write` to a finished campaign, as it begins and again before `committing`."""
 
+levying = Signal()
+"""Sent by a locked campaign. The queue, a layer above, answers with what it has `Reserved`."""
+
 committing = Signal()
 """Sent with each `write` as it ends, so that derived data commits with whatever it follows from."""
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from rules.data.schema import Counter, Ruleset
 from rules.engine.asking import Asker
-from rules.engine.effects import Add, Remove
+from rules.engine.effects import Add, Adjust, Effect, Remove
 from rules.engine.questions import NOBODY, keys_in
 from rules.engine.reports import Report
 from rules.engine.resolution import Resolution
@@ -19,6 +19,9 @@ from rules.engine.stated_figures import TAKEDOWNS
 BOUNTY, MISSION, AWARD, EVENT = "bounty", "mission", "award", "event"
 CLAIM = "claim."
 """With an offer's key, its question in a report."""
+
+Reserved = Mapping[tuple[str, str], int]
+"""By gang and counter, how much of today's figure the waiting reports and orders will spend."""
 
 
 @dataclass(frozen=True)
@@ -111,11 +114,31 @@ def describe(rules: Ruleset, offer: Offer) -> str:
     return f"{offer.text}{stop} It pays {reward}.".lstrip()
 
 
-def pay(resolution: Resolution, offer: Offer, gang: str) -> None:
+def reserved_by(waiting: Iterable[Effect]) -> Reserved:
+    """The deepest that these take each figure, since winnings pay only for what follows them."""
+    totals: dict[tuple[str, str], int] = {}
+    reserved: dict[tuple[str, str], int] = {}
+    for effect in waiting:
+        if isinstance(effect, Adjust) and not effect.apart:
+            figure = effect.gang, effect.counter
+            totals[figure] = totals.get(figure, 0) + effect.amount
+            reserved[figure] = max(reserved.get(figure, 0), -totals[figure])
+    return reserved
+
+
+def pay(resolution: Resolution, offer: Offer, gang: str, reserved: Reserved | None = None) -> None:
+    """A loss leaves the gang what is `reserved`."""
     reason = offer.name if offer.kind == BOUNTY else f"the {offer.kind} “{offer.name}”"
     for counter, amount in sorted(offer.reward.items()):
-        if counter in resolution.rules.counter:
-            resolution.adjust(gang, counter, amount, reason)
+        if counter not in resolution.rules.counter:
+            continue
+        kept, floor = (reserved or {}).get((gang, counter), 0), resolution.rules.floor(counter)
+        if kept and floor is not None:
+            spare = max(0, resolution[gang].spendable(counter) - floor - kept)
+            if amount < -spare:
+                amount, unpaid = -spare, in_words(resolution.rules, {counter: -amount - spare})
+                resolution.note(gang, f"Let off {unpaid}, to leave what waiting reports spend.")
+        resolution.adjust(gang, counter, amount, reason)
 
 
 def claim(resolution: Resolution, offer: Offer, gang: str, battle: str = "") -> None:

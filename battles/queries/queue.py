@@ -24,6 +24,7 @@ from campaigns.models import Campaign
 from gangs.compiled import compiled
 from gangs.models import Gang
 from gangs.queries import world_of
+from rules import offers
 from rules.engine.state import World
 
 
@@ -109,6 +110,10 @@ class Queue:
         """What the gang's next order would act on."""
         own = self.outcomes_of(gang)
         return own[-1].after if own else self.approved
+
+    def reserved(self) -> offers.Reserved:
+        reports = self.load(list(self.outcomes))
+        return offers.reserved_by(e for each in reports for s in each.working for e in s.effects)
 
     def earlier(self, battle_id: int) -> list[Outcome]:
         return list(self.outcomes.values())[: list(self.outcomes).index(battle_id)]

@@ -222,7 +222,7 @@ def _facts(pending: PendingReport, gang: Gang) -> list[str]:
         if is_notable or (question.gang in (None, gang.key) and asked.answer != question.default):
             answers.append(f"{question.label} {asked.words}")
     account = retell(answers, in_full=True)
-    facts += account.course + account.casualties
+    facts += account.course + account.claims + account.casualties
     if any(roll.gang == gang.key for roll in pending.resolution.needed):
         facts.append(_("Confirming rolls your dice. To type real ones, open the report first."))
     facts += losses(line for line in pending.resolution.lines if line.effect.gang == gang.key)

@@ -9,9 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import connection
+from django.utils.translation import gettext
 
 from battles.models import Challenge
+from battles.queries.battles import by_id
 from battles.queries.challenges import challenges_of, open_challenges
+from battles.queries.queue import resolve_queue
 from battles.services.approval import settle
 from campaigns.locking import RefusalKeepingDice, Unfinished, announce_if_finished, write_to, writes
 from campaigns.permissions import Viewer
@@ -30,6 +33,8 @@ class Rehearsal:
 
     entries: list[tuple[Batch, fog.Record]]
     lapsed: list[Challenge]
+    broken: list[str]
+    """A warning for each waiting report that would no longer work."""
     unrolled: list[Note]
     does_nothing: bool
 
@@ -67,6 +72,20 @@ def _uncommitted(viewer: Viewer, act: Act) -> None:
             raise late.refusal from None
 
 
+def _problems(viewer: Viewer) -> dict[int, list[str]]:
+    outcomes = resolve_queue(viewer.campaign).outcomes
+    return {pk: outcome.summary.brief.problems for pk, outcome in outcomes.items()}
+
+
+def _broken(viewer: Viewer, before: dict[int, list[str]]) -> list[str]:
+    """Of the waiting reports that worked before."""
+    now = _problems(viewer) if before else {}
+    ids = [pk for pk, problems in now.items() if problems and before.get(pk) == []]
+    warning = gettext("A waiting report would no longer work: %(battle)s. %(problem)s")
+    battles = by_id(viewer.campaign, ids) if ids else {}
+    return [warning % {"battle": battles[pk], "problem": now[pk][0]} for pk in ids]
+
+
 @writes
 def _play(viewer: Viewer, act: Act, reader: Viewer) -> None:
     campaign, written = viewer.campaign, list[str]()
@@ -74,6 +93,8 @@ def _play(viewer: Viewer, act: Act, reader: Viewer) -> None:
     was_open = list(open_challenges(campaign).values_list("pk", flat=True))
     # Read now, since the act may take them away.
     own = {gang.key for gang in reader.own_gangs}
+    # Under the fog, a report's problem may be the other side's secret.
+    problems = {} if reader.in_fog else _problems(viewer)
     if campaign.has_offers and not reader.arbitrates:
         # The act may open a Cycle, and must not show a player what is scheduled for it.
         campaign.secrets.filter(gang=None).delete()
@@ -95,6 +116,7 @@ def _play(viewer: Viewer, act: Act, reader: Viewer) -> None:
         Rehearsal(
             [(batch, fog.record(reader, batch)) for batch in entered.prefetch_related("entries")],
             [each for each in lapsed if reader.knows_pairing(each.pairing)],
+            _broken(viewer, problems),
             [note for note in dict.fromkeys(unrolled) if not reader.in_fog or note.gang in own],
             does_nothing=not written,
         )

@@ -24,11 +24,18 @@ from rules.errors import Conflict
 
 
 @writes
-def undo_entry(viewer: Viewer, batch: Batch, reason: str, also: Collection[int] = ()) -> None:
-    """`also` names the later entries in the way that the arbitrator agrees to undo too."""
+def undo_entry(
+    viewer: Viewer, batch: Batch, reason: str, also: Collection[int] = ()
+) -> list[Batch]:
+    """Return all that was undone, newest first.
+
+    `also` names the later entries in the way that the arbitrator agrees to undo too.
+    """
     viewer.require_arbitrator()
     reason = text.reason(reason)
-    _follow_undo(viewer, undo(batch, viewer.user, reason, also), reason)
+    undone = undo(batch, viewer.user, reason, also)
+    _follow_undo(viewer, undone, reason)
+    return undone
 
 
 def _follow_undo(viewer: Viewer, undone: Sequence[Batch], reason: str) -> None:

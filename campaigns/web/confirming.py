@@ -31,6 +31,7 @@ def confirm_then(
     rehearsal = rehearse(viewer, act)
     if rehearsal.does_nothing:
         return
+    warnings = (*warnings, *rehearsal.broken)
     entries = rehearsed(viewer.campaign, rehearsal)
     said = [title, str(about), *warnings, *map(str, rehearsal.lapsed)]
     for heading, outcome in entries:

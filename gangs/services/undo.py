@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 from gangs import queries
 from gangs.models import Batch, Gang
 from gangs.services import ledger
+from rules import offers
+from rules.data.schema import Ruleset
 from rules.engine import effects
 from rules.engine.effects import Adjust, Blocked, Change, Effect
 from rules.engine.resolution import Resolution
@@ -68,7 +70,8 @@ def plan(target: Batch) -> UndoPlan:
             roots.append(usurper)
             continue
         stuck, blocked = failure
-        obstacle = obstacle or blocked.message
+        reason = _why(target.campaign.rules, world, blocked)
+        obstacle = obstacle or reason
         culprits = (
             batch
             for batch, done in later.items()
@@ -76,9 +79,19 @@ def plan(target: Batch) -> UndoPlan:
             if _obstructs(done, blocked.effect)
         )
         if (culprit := next(culprits, None)) is None:
-            return UndoPlan(chosen, roots[1:], blocked.message, possible=False)
-        reasons[culprit] = blocked.message
+            return UndoPlan(chosen, roots[1:], reason, possible=False)
+        reasons[culprit] = reason
         roots.append(culprit)
+
+
+def _why(rules: Ruleset, world: World, blocked: Blocked) -> str:
+    """The ledger knows a counter only by its slug."""
+    effect = blocked.effect
+    if not (isinstance(effect, Adjust) and effect.counter in rules.counter):
+        return blocked.message
+    taken = offers.in_words(rules, {effect.counter: -effect.amount})
+    message = _("%(gang)s can no longer spare the %(taken)s that would be taken back.")
+    return message % {"gang": world.gangs[effect.gang].name, "taken": taken}
 
 
 def _across_a_switch(

@@ -4,7 +4,18 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from rules.data.schema import Ruleset
-from rules.engine.effects import Add, Adjust, Count, Effect, Line, Note, Remove, Set, holding_of
+from rules.engine.effects import (
+    UNDONE,
+    Add,
+    Adjust,
+    Count,
+    Effect,
+    Line,
+    Note,
+    Remove,
+    Set,
+    holding_of,
+)
 from rules.engine.state import DEAD, FIGHTER, ITEM, OFFER, TERRITORY, TO_ENTER, is_tally
 
 
@@ -181,7 +192,8 @@ def summarise(
             of(effect.gang).notes.append(effect.reason)
         elif effect.reason and isinstance(effect, Count | Set):
             of(effect.gang).by_holding.setdefault(effect.key, []).append(effect)
-        elif effect.reason and isinstance(effect, Add | Remove):
+        # What came or went with no reason is not shown, and nor is its undoing.
+        elif effect.reason.removeprefix(UNDONE) and isinstance(effect, Add | Remove):
             if isinstance(effect, Add):
                 _drop_neutral_removal(found, effect.holding.key)
             of(effect.gang).holdings.append(effect)

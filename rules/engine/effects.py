@@ -11,6 +11,7 @@ from rules.engine.state import (
     FIGHTER,
     ITEM,
     LINKS,
+    OFFER,
     RATED_FIELDS,
     RATING_RULES,
     STASHED,
@@ -25,6 +26,9 @@ from rules.engine.state import (
 from rules.errors import Conflict
 
 SCHEMA_VERSION = 1
+
+UNDONE = "undone: "
+"""Before the reason of an effect that is taken back."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ class Adjust:
     op: Literal["adjust"] = "adjust"
 
     def inverse(self) -> "Adjust":
-        return replace(self, amount=-self.amount, reason=f"undone: {self.reason}")
+        return replace(self, amount=-self.amount, reason=UNDONE + self.reason)
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ class Add:
         return self.holding.gang
 
     def inverse(self) -> "Remove":
-        return Remove(self.holding, f"undone: {self.reason}")
+        return Remove(self.holding, UNDONE + self.reason)
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,7 @@ class Remove:
         return self.holding.gang
 
     def inverse(self) -> Add:
-        return Add(self.holding, f"undone: {self.reason}")
+        return Add(self.holding, UNDONE + self.reason)
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,7 @@ class Count:
     op: Literal["count"] = "count"
 
     def inverse(self) -> "Count":
-        return replace(self, amount=-self.amount, reason=self.reason and f"undone: {self.reason}")
+        return replace(self, amount=-self.amount, reason=self.reason and UNDONE + self.reason)
 
 
 @dataclass(frozen=True)
@@ -107,7 +111,7 @@ class Set:
     op: Literal["set"] = "set"
 
     def inverse(self) -> "Set":
-        reason = self.reason and f"undone: {self.reason}"
+        reason = self.reason and UNDONE + self.reason
         return replace(self, old=self.new, new=self.old, reason=reason)
 
 
@@ -246,7 +250,7 @@ def apply(world: World, effects: Iterable[Effect]) -> tuple[World, list[Line]]:
                 holdings[holding.key] = new = holding
             case Remove(holding):
                 if (old := holdings.pop(holding.key, None)) != holding:
-                    raise Blocked(effect, f"{holding.name} has since changed, or changed hands.")
+                    raise Blocked(effect, f"{holding.name} {_what_became_of(holding, old)}.")
             case Count() | Set():
                 old = holdings.get(effect.key)
                 holdings[effect.key] = new = _changed(effect, old)
@@ -266,6 +270,16 @@ def apply(world: World, effects: Iterable[Effect]) -> tuple[World, list[Line]]:
     for line in lines:
         _check_end(changed, line.effect)
     return changed, lines
+
+
+def _what_became_of(then: HoldingState, now: HoldingState | None) -> str:
+    if now is None:
+        return "is no longer there"
+    if now.gang != then.gang:
+        return "has since changed hands"
+    if now.kind == OFFER and now.text("claimed-by"):
+        return f"has since been {'completed' if now.slug == 'mission' else 'claimed'}"
+    return "has since changed"
 
 
 def _with(values: Mapping[str, Any], name: str, value: object) -> dict[str, Any]:

@@ -1,15 +1,17 @@
 """The figures that a summary gang works out on its own roster and simply states."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 
 from rules.data.schema import Ruleset
+from rules.engine.effects import Adjust, Effect
 from rules.engine.order_handling import OrderContext
 from rules.engine.questions import Answer, Question
 from rules.engine.resolution import Problem, Resolution
 from rules.engine.state import LINKED, STASHED
 
 TAKEDOWNS = Question("takedowns", "Enemies taken out of action", "number", most=200)
+AS_REPORTED = "as reported"
 CASH = ("spent", "gained", "note")
 FIGURES = (*CASH, "rating", STASHED)
 Caution = Callable[[Resolution, str], str]
@@ -45,7 +47,18 @@ def count_takedowns(
 ) -> None:
     """Those already `counted` are part of the answer."""
     reported = int(_ask(resolution, gang, replace(TAKEDOWNS, label=label), answers) or 0)
-    resolution.adjust(gang, "takedowns", max(0, reported - counted), "as reported")
+    resolution.adjust(gang, "takedowns", max(0, reported - counted), AS_REPORTED)
+
+
+def stated_takedowns(effects: Iterable[Effect], names: Mapping[str, str]) -> list[str]:
+    """A sentence for each gang that gave its own tally, which no list of casualties shows."""
+    counted = [e for e in effects if isinstance(e, Adjust) and e.counter == TAKEDOWNS.key]
+    stating = {each.gang for each in counted if each.reason == AS_REPORTED}
+    totals = {g: sum(e.amount for e in counted if e.gang == g) for g in names if g in stating}
+    return [
+        f"By their own count, {names[gang]} took out {n} {'enemy' if n == 1 else 'enemies'}."
+        for gang, n in totals.items()
+    ]
 
 
 def ask_and_record(

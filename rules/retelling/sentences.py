@@ -112,6 +112,8 @@ class Account:
     """What was at stake, and how it went."""
     casualties: list[str]
     """Who fell, and to whom."""
+    claims: list[str]
+    """The bounties and missions that it says were won."""
 
 
 def retell(lines: Iterable[str], in_full: bool = False) -> Account:
@@ -137,4 +139,6 @@ def retell(lines: Iterable[str], in_full: bool = False) -> Account:
         own.sort(key=lambda each: 0 if as_asked or not each.wording else each.wording.place)
         return [sentence for each in own for sentence in each.sentences(in_full) if sentence]
 
-    return Account(told("stake") + told("course", as_asked=True), told("casualties"))
+    return Account(
+        told("stake") + told("course", as_asked=True), told("casualties"), told("claims")
+    )

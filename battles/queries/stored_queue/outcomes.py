@@ -94,6 +94,11 @@ class ResolvedReport:
         return [self.resolution, *(each.resolution for each in self.orders)]
 
     @property
+    def working(self) -> list[Resolution]:
+        """Without the orders that no longer work."""
+        return [self.resolution, *(each.resolution for each in self.orders if not each.failure)]
+
+    @property
     def digest(self) -> str:
         return f"{self.battle.version}-{digest(self.steps)}"
 
@@ -102,9 +107,8 @@ class ResolvedReport:
         game_format, report, steps = self.battle.campaign.game_format, self.resolution, self.steps
         failed = [f"{each.order}. {each.failure}" for each in self.orders if each.failure]
         effects = [effect for step in steps for effect in step.effects]
-        working = [report, *(each.resolution for each in self.orders if not each.failure)]
         names = {key: gang.name for step in steps for key, gang in step.world.gangs.items()}
-        entered = (effect for step in working for effect in step.effects)
+        entered = (effect for step in self.working for effect in step.effects)
         rolls = (roll for step in steps for roll in step.dice_source.rolls)
         return Brief(
             [problem.message for problem in report.problems] + failed,

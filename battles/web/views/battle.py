@@ -37,7 +37,9 @@ from gangs.models import Batch, Gang, Roll
 from gangs.queries import describe_rolls
 from gangs.services import undo
 from gangs.web.forms.gangs import RulingForm
-from rules.engine.changes import Consequence, weighty
+from rules.engine.changes import weighty
+from rules.engine.effects import Effect
+from rules.engine.stated_figures import stated_takedowns
 from rules.errors import Conflict
 from rules.retelling.sentences import retell
 
@@ -59,11 +61,16 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
     entered = [] if pending else _entered(viewer, battle)
     steps = _steps(battle)
     reviewed = review(viewer, [pending])[0] if pending else None
-    gravest = reviewed.brief.weighty if reviewed else _weighty(viewer, battle, entered)
+    effects = pending.resolution.effects if pending else _standing(viewer, battle, entered)
+    names, ground = {gang.key: gang.name for gang in gangs}, campaign.game_format.ground_counters
+    gravest = reviewed.brief.weighty if reviewed else weighty(battle.rules, effects, names, ground)
     places = place_names(campaign) if battle.stake or any(c.place for c in gravest) else None
     own = [side for side in battle.sides.all() if viewer.acts_for(side.gang)]
     stood_in = [s for s in battle.sides.all() if s not in own and stands_in(viewer, s.gang, battle)]
     unrolled = {roll.gang for roll in pending.resolution.needed} if pending else set()
+    account = retell(_facts(battle, steps, places))
+    # The claims of a battle that counts are among its weighty lines, as they were paid.
+    claims = [] if pending or battle.stage == Battle.Stage.APPROVED else account.claims
     return show(
         request,
         viewer,
@@ -94,7 +101,8 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         known=viewer.known(gangs),
         photographer=min(own, key=lambda side: not viewer.plays(side.gang), default=None),
         photos=_photos(battle),
-        account=retell(_facts(battle, steps, places)),
+        course=account.course + claims,
+        casualties=account.casualties + stated_takedowns(effects, names),
     )
 
 
@@ -106,7 +114,7 @@ def _facts(battle: Battle, steps: list[Step], places: PlaceNames | None) -> list
     return facts
 
 
-def _weighty(viewer: Viewer, battle: Battle, entered: list[Batch]) -> list[Consequence]:
+def _standing(viewer: Viewer, battle: Battle, entered: list[Batch]) -> list[Effect]:
     """Of an approved battle as it now stands, with the orders that waited with it."""
     if battle.stage != Battle.Stage.APPROVED:
         return []
@@ -115,9 +123,7 @@ def _weighty(viewer: Viewer, battle: Battle, entered: list[Batch]) -> list[Conse
     for batch in entered:
         if batch.kind not in replaced and not hasattr(batch, "undone_by"):
             lines += fog.record(viewer, batch).lines
-    names = {gang.key: gang.name for gang in battle.gangs}
-    ground = viewer.campaign.game_format.ground_counters
-    return weighty(battle.rules, (line.effect for line in lines), names, ground)
+    return [line.effect for line in lines]
 
 
 def _awaited(viewer: Viewer, battle: Battle) -> dict[str, Any]:
@@ -249,8 +255,8 @@ def undo_entry(request: HttpRequest, viewer: Viewer, entry: Batch) -> HttpRespon
     if form.is_valid():
         with refusals_on(form):
             also = [int(pk[:18]) for pk in request.POST.getlist("also") if pk.isdecimal()]
-            voiding.undo_entry(viewer, entry, form.cleaned_data["reason"], also)
-            messages.success(request, _("Undone: %(entry)s.") % {"entry": entry})
+            undone = voiding.undo_entry(viewer, entry, form.cleaned_data["reason"], also)
+            messages.success(request, _undone_in_words(entry, undone))
     if campaign.batches.filter(undoes=entry).exists():
         kinds = Batch.Kind
         pages: dict[str, str] = {
@@ -270,6 +276,21 @@ def undo_entry(request: HttpRequest, viewer: Viewer, entry: Batch) -> HttpRespon
     return show(request, viewer, "battles/undo.html", **context)
 
 
+def _undone_in_words(entry: Batch, undone: list[Batch]) -> str:
+    others = [batch for batch in reversed(undone) if batch != entry]
+    battles = [batch for batch in others if batch.kind == Batch.Kind.BATTLE]
+    lists = [
+        (_("Undone: %(entries)s."), [entry]),
+        (_("Voided with it: %(entries)s."), battles),
+        (_("Undone with it: %(entries)s."), [batch for batch in others if batch not in battles]),
+    ]
+    return " ".join(
+        words % {"entries": "; ".join(dict.fromkeys(map(str, batches)))}
+        for words, batches in lists
+        if batches
+    )
+
+
 def _after_undoing(viewer: Viewer, entry: Batch, plan: undo.UndoPlan) -> dict[str, Any]:
     """What else the undo sets off, or why it would be refused."""
     also = [batch.pk for batch in plan.in_the_way]
@@ -281,4 +302,5 @@ def _after_undoing(viewer: Viewer, entry: Batch, plan: undo.UndoPlan) -> dict[st
         return {"refusal": refusal.message}
     listed = {batch.pk for batch in plan.batches}
     further = [each for each in rehearsal.entries if each[0].undoes_id not in listed]
-    return {"further": rehearsed(viewer.campaign, replace(rehearsal, entries=further))}
+    shown = rehearsed(viewer.campaign, replace(rehearsal, entries=further))
+    return {"further": shown, "broken": rehearsal.broken}

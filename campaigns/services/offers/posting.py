@@ -42,13 +42,20 @@ def _enter(
     enter(viewer, resolution, batch)
 
 
-def post(viewer: Viewer, offer: Offer, title: str, kind: str, paid: Sequence[Gang] = ()) -> None:
+def post(
+    viewer: Viewer,
+    offer: Offer,
+    title: str,
+    kind: str,
+    paid: Sequence[Gang] = (),
+    reserved: offers.Reserved | None = None,
+) -> None:
     """Make it public, and pay these gangs its reward at once."""
 
     def step(resolution: Resolution) -> None:
         resolution.write(Add(offer.holding, ""))
         for gang in paid:
-            offers.pay(resolution, offer, gang.key)
+            offers.pay(resolution, offer, gang.key, reserved)
 
     batch = Batch(
         source=repeatable_source(viewer.campaign.pk, offer.key),

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext
 
-from campaigns.locking import writes
+from campaigns.locking import levying, writes
 from campaigns.permissions import Viewer
 from campaigns.queries import offers as queries
 from campaigns.queries.calendar import require_unfinished
@@ -65,5 +65,8 @@ def begin_due(viewer: Viewer, after: int) -> bool:
         elif not campaign.holdings.filter(key=due.key, in_play=True).exists():
             due.first = due.last = campaign.cycle
             gangs = list(campaign.gangs.filter(retired=False, arbitrated=False).order_by("pk"))
-            post(viewer, queries.offer_of(due), f"Event: {due.name}", Batch.Kind.EVENT, gangs)
+            # A Cycle may turn with nobody watching, so a levy must not break a waiting report.
+            [(_queue, reserved)] = levying.send(campaign)
+            title = f"Event: {due.name}"
+            post(viewer, queries.offer_of(due), title, Batch.Kind.EVENT, gangs, reserved)
     return replaces_roll

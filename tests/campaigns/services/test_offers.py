@@ -1,8 +1,11 @@
 """Bounties, missions, scheduled events and awards."""
 
+import html
 import io
+import re
 
 import pytest
+from django.urls import reverse
 
 from battles.services import approval, correcting, reporting, voiding
 from campaigns.accounts import own_writing
@@ -14,6 +17,7 @@ from campaigns.transfer.importing import import_campaign
 from gangs.models import Batch
 from gangs.services.undo import UndoBlocked
 from rules import offers
+from rules.engine.effects import Adjust
 from rules.errors import Conflict, Invalid
 from tests.support.benches.city import CityClub, block
 from tests.support.club import Club, api, browser, person
@@ -263,3 +267,58 @@ def test_the_fog_hides_who_claimed_a_bounty():
     (printed,) = pieces(send(club))["paid"]["lines"]
     assert (printed["title"], "Ash Rats" in str(printed)) == ("Bounty on Bone Dogs", False)
     assert club.faults() == []
+
+
+@pytest.mark.parametrize(("levy", "taken"), [(900, 410), (30, 30)])
+def test_a_levy_leaves_what_waiting_reports_and_orders_spend(club, levy, taken):
+    for gang in (club.a, club.c):
+        club.adjust(gang, credits=500 - club.approved(gang)["credits"])
+    battle = club.report(club.a, club.b)
+    winnings = club.provisional(club.a)["credits"] - 500
+    club.order(club.a, "accounts", spent=winnings + 90)
+    scheduled_events.schedule_event(club.arbitrator, 2, name="Levy", reward={"credits": -levy})
+    club.next_cycle()
+    assert club.approved(club.a)["credits"] == 500 - taken
+    assert club.approved(club.c)["credits"] == max(0, 500 - levy)
+    club.approve(battle)
+    assert club.faults() == []
+
+
+def test_winnings_do_not_pay_for_what_was_spent_before_them():
+    waiting = [Adjust("a", "credits", amount, "") for amount in (20, -90, 500, -100)]
+    assert offers.reserved_by(waiting) == {("a", "credits"): 70}
+
+
+def test_the_page_before_an_act_names_the_waiting_report_that_it_breaks(club):
+    key = bounty(club, club.c)
+    first, second = (
+        club.report(club.a, club.c, answers=claim(key, club.a)),
+        club.report(club.a, club.b),
+    )
+    club.order(club.a, "accounts", spent=PRICE)
+    host, warning = browser(club.host), "would no longer work: Ash Rats beat Bone Dogs."
+    form = {"reject": "1", "reason": "Never fought"}
+    assert warning in host.post(reverse("turn-down", args=[first.pk]), form).text
+    page = host.post(reverse("turn-down", args=[second.pk]), form).text
+    assert ("Yes, go ahead" in page, "no longer work" in page) == (True, False)
+
+
+def test_a_claim_is_told_once_and_an_undo_tells_all_that_it_took(club):
+    key = posting.set_mission(club.arbitrator, club.a, "Spy", reward={"credits": PRICE})
+    setting, host = Batch.objects.latest("pk"), browser(club.host)
+    battle = club.play(club.a, club.b, answers=claim(key, club.a))
+    club.adjust(club.a, credits=-PRICE)
+    spending, url = Batch.objects.latest("pk"), reverse("undo", args=[setting.pk])
+
+    def facts():
+        return host.get(battle.get_absolute_url()).text.split('"facts"')[1].split("</div>")[0]
+
+    assert (facts().count("Spy"), "Spy: completed by Ash Rats." in facts()) == (1, True)
+    page = host.get(url).text
+    assert "Spy has since been completed." in page
+    assert re.search(r"Ash Rats can no longer spare the [\d,]+ credits", page)
+    form = {"reason": "A slip", "also": [battle.batch_id, spending.pk]}
+    page = html.unescape(host.post(url, form, follow=True).text)
+    assert f"Undone: {setting}. Voided with it: {battle.batch}. Undone with it: {spending}." in page
+    assert "undone: <" not in host.get(f"/campaigns/{club.pk}/log/").text
+    assert "Ash Rats completed their mission, “Spy”." in facts()

@@ -30,6 +30,7 @@ def test_a_battle_is_told_in_order_whatever_order_it_was_stored_in():
             "Pike, the Elder of Rats took out 2 enemies.",
             "Among those whom Pike, the Elder took out was 1 Leader or Champion.",
         ],
+        [],
     )
     assert retell(lines) == told
     assert retell(sorted(lines)) == told
