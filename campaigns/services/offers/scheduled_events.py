@@ -1,5 +1,7 @@
 """Events that wait, unseen, for their Cycle to open."""
 
+from typing import cast
+
 from django.utils.translation import gettext
 
 from campaigns.locking import levying, writes
@@ -12,6 +14,7 @@ from campaigns.services.offers.posting import LONGEST_HOLDING, Reward, post
 from gangs.models import Batch
 from rules.data.tables import require_on_offer
 from rules.errors import Invalid
+from rules.offers import Reserved
 
 
 @writes
@@ -66,7 +69,7 @@ def begin_due(viewer: Viewer, after: int) -> bool:
             due.first = due.last = campaign.cycle
             gangs = list(campaign.gangs.filter(retired=False, arbitrated=False).order_by("pk"))
             # A Cycle may turn with nobody watching, so a levy must not break a waiting report.
-            [(_queue, reserved)] = levying.send(campaign)
+            reserved = cast(Reserved, levying.send(campaign)[0][1])
             title = f"Event: {due.name}"
             post(viewer, queries.offer_of(due), title, Batch.Kind.EVENT, gangs, reserved)
     return replaces_roll
