@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from django.template.defaultfilters import floatformat
 from django.utils.translation import gettext as _
 
 from rules.errors import Invalid
@@ -26,6 +27,11 @@ def one_line(text: str, field: str, limit: int, missing: str = "") -> str:
 def quoted(text: str) -> str:
     """In quotation marks, unless it was typed with its own."""
     return text if not text or text[0] in '"“„«' else f"“{text}”"
+
+
+def rounded(average: float) -> str:
+    """A tenth tells small figures apart, such as wins, and only clutters large ones."""
+    return floatformat(round(average, 0 if abs(average) >= 100 else 1), "-1g")
 
 
 def reason(text: str) -> str:

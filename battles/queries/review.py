@@ -210,8 +210,9 @@ class DashboardState:
         self.ready = {battle.pk: summaries[battle.pk].digest for battle in ready}
         self.ready_but_flagged = sum(bool(flags[battle.pk]) for battle in ready)
         self.returned = [battle for battle in battles if battle.stage == Battle.Stage.RETURNED]
-        # Each gang once, with the first report that it has to confirm.
+        # Each gang with a player once, with the first report that it has to confirm.
         self.owing: dict[int, Side] = {}
         for side in (side for battle in battles for side in battle.all_sides):
-            if side.word == Side.Word.NONE and side.battle.stage == Battle.Stage.PENDING:
+            is_asked = side.gang.player_id and side.word == Side.Word.NONE
+            if is_asked and side.battle.stage == Battle.Stage.PENDING:
                 self.owing.setdefault(side.gang_id, side)

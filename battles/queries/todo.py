@@ -260,5 +260,7 @@ def _for_gang(gang: Gang, resolution: Resolution) -> Iterator[Todo]:
         label = _("Open your gang")
         if gang.has_roster and gang.state.battles and not game_format.turns:
             label, url = _("See its next steps"), path_to("post-battle", gang.pk)
+        elif any(each.pressing for each in available_orders):
+            return  # That one already leads to the same page.
         text = _("Your gang has things to do (%(names)s).") % {"names": ", ".join(sections)}
         yield Todo(text, label, url)

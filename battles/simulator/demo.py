@@ -1,9 +1,9 @@
-"""The demo: a Turf War with a few reports waiting, and a 2026 campaign with teams and captives."""
+"""The demo: a Turf War with a few reports waiting, and a 2026 campaign on its club night."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import time, timedelta
+from datetime import date, time, timedelta
 
 from django.db import transaction
 
@@ -34,12 +34,18 @@ def stage_demo(say: Callable[[str], object]) -> None:
         dress(season.viewer)
         _leave_reports_waiting(season)
         _post_offers(season)
-    _pair_tonight(season)
+    _mine, *others = season.players
+    # The demo's player has yet to answer, and the arbitrator to pair them.
+    scheduling.tick_off(season.viewer, _hold_night(season, time(19), "The Sump Tap"), others)
     with _played("The Rust Road", "campaign-2026", written, gangs=6, cycles=7, played=2) as season:
         gangs = [gang.pk for gang in season.players]
         teams.set_team(season.viewer, "The Toll Compact", gangs[::2])
         teams.set_team(season.viewer, "The Slag Union", gangs[1::2])
         _leave_captives(season)
+        *free, _captor, _loser = season.players
+        posting.post_bounty(season.viewer, free[-1], {"credits": 60}, token="bounty")
+    # No report of theirs is waiting, so their results can be entered at once.
+    seating.pair(season.viewer, _hold_night(season, time(20), "The Toll House"), free)
 
 
 @contextmanager
@@ -90,14 +96,10 @@ def _post_offers(season: Season) -> None:
     )
 
 
-def _pair_tonight(season: Season) -> None:
-    """The demo's player has yet to answer, and can be added as a latecomer."""
-    _mine, *others = season.players
+def _hold_night(season: Season, at: time, place: str) -> date:
     today = nights.tonight(season.viewer.campaign)
-    scheduling.set_regular(
-        season.viewer, today.weekday(), time(19), "The back room of the Sump Tap"
-    )
-    seating.pair(season.viewer, today, others)
+    scheduling.set_regular(season.viewer, today.weekday(), at, place)
+    return today
 
 
 def _leave_captives(season: Season) -> None:

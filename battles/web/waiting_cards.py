@@ -43,7 +43,13 @@ class Card:
             weighty.append(ngettext("And %d more change.", "And %d more changes.", more) % more)
         self.weighty = " ".join(weighty)
         sides = battle.all_sides if battle.stage == Battle.Stage.PENDING else []
-        self.note = " ".join(filter(None, [*map(_awaited, sides), *silence.outlooks(sides)]))
+        notes = [*map(_awaited, sides), *silence.outlooks(sides)]
+        if battle.reported_by_id is None and battle.version == 1:
+            notes.insert(0, _("It was sent from a table's slip."))
+        self.note, self.version = " ".join(filter(None, notes)), battle.version
+        self.without_player = [
+            side.gang for side in sides if side.word == Side.Word.NONE and not side.gang.player_id
+        ]
         self.refusal = review.refusal
         if self.refusal in brief.problems:
             self.refusal = _(

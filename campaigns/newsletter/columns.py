@@ -27,8 +27,8 @@ from campaigns.services import bylines
 from gangs import clock
 from gangs.models import Batch, Gang
 from gangs.queries import gains
+from rules.formats.standings import BRIEF
 
-FIGURES = 3
 SHORT_BOARD = 5
 NOTABLE = 2
 """One win, or one of anything, says no more than the results do."""
@@ -159,12 +159,12 @@ def leaderboards(chronicle: Chronicle, title: str, short: bool) -> Iterator[Piec
     campaign, facts = chronicle.campaign, entries(chronicle.news)
     if campaign.cycle and (board := chronicle.results.board):
         rows = [
-            _row(team.rank, team.name, [n for _, n in team.figures[:FIGURES]], None, 0)
+            _row(team.rank, team.name, [n for _, n in team.figures[:BRIEF]], None, 0)
             for team in board.teams
         ]
-        heads = list(board.columns[:FIGURES])
+        heads = list(board.columns[:BRIEF])
         yield Piece("teams", RECORDS, board.title, columns=heads, rows=rows, facts=facts)
-    slugs = campaign.game_format.standings.columns[:FIGURES]
+    slugs = campaign.game_format.standings.columns_in_brief
     for zone, places in chronicle.boards:
         rows = []
         for place in places[: SHORT_BOARD if short else None]:

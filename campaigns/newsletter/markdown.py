@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from campaigns.markdown import escaped
 from campaigns.newsletter.pieces import Json, laid_out
+from gangs.text import rounded
 
 
 def _prose(text: str, mark: str = "") -> str:
@@ -12,7 +13,7 @@ def _prose(text: str, mark: str = "") -> str:
 
 def _row(row: Json, columns: list[str]) -> str:
     move = f" ({'up' if row['move'] > 0 else 'down'} {abs(row['move'])})" if row["move"] else ""
-    figures = ", ".join(f"{c} {n:,}" for c, n in zip(columns, row["figures"], strict=True))
+    figures = ", ".join(f"{c} {rounded(n)}" for c, n in zip(columns, row["figures"], strict=True))
     return f"- **{row['rank']}\\. {escaped(row['name'])}**{move}: {escaped(figures)}"
 
 

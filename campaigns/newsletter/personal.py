@@ -13,7 +13,6 @@ from battles.queries.challenges import open_challenges
 from battles.queries.todo import Todo, todos
 from battles.queries.turn_progress import turn_report
 from campaigns.models import Campaign, Member
-from campaigns.newsletter.columns import FIGURES
 from campaigns.newsletter.pieces import named
 from campaigns.permissions import Viewer
 from campaigns.queries import events, standings
@@ -58,7 +57,7 @@ class Boxes:
     def _place_and_figures(self, gang: Gang) -> str:
         names, slugs = (
             self.campaign.rules.counter,
-            self.campaign.game_format.standings.columns[:FIGURES],
+            self.campaign.game_format.standings.columns_in_brief,
         )
         figures = ", ".join(f"{names[slug].name} {gang.state[slug]:,}" for slug in slugs)
         place = "" if self.campaign.is_fogged else self._places.get(gang, "")

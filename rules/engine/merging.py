@@ -32,7 +32,7 @@ class Clash:
 
 
 def _taken_back(reason: str) -> str:
-    return reason and f"“{reason}” no longer applies"
+    return reason and f"{reason} (undone)"
 
 
 @dataclass

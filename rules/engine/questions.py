@@ -36,8 +36,8 @@ class Question:
     """Its default is good enough that nobody need be stopped to ask."""
     forgiving: bool = False
     """Options that have since gone are dropped from the answer, and are no error."""
-    counts_fallen: bool = False
-    """It stands in for naming the fallen, where a gang keeps no roster."""
+    is_tally: bool = False
+    """What one gang did or lost, such as its captives. It can add that after the result."""
 
     def read(self, raw: object) -> Answer:
         if self.kind == "several" and isinstance(raw, list | tuple):

@@ -9,6 +9,8 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import RECORD, GangState
 from rules.formats import teams
 
+BRIEF = 3
+
 
 @dataclass(frozen=True)
 class Standings(ABC):
@@ -30,6 +32,14 @@ class Standings(ABC):
     def is_divided(self) -> bool:
         """Each Zone or League has a table of its own."""
         return self.grouping in ("Zone", "League")
+
+    @property
+    def columns_in_brief(self) -> list[str]:
+        """Where there is room for only three, they are those that explain the ranks."""
+        kept = [
+            each for each in dict.fromkeys(self.ranked_by + self.columns) if each in self.columns
+        ]
+        return [each for each in self.columns if each in kept[:BRIEF]]
 
     def sort_key(self, gang: GangState) -> tuple[int, ...]:
         """The highest comes first. Gangs with equal keys share a rank."""

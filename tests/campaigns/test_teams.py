@@ -5,9 +5,9 @@ from battles.services import voiding
 from campaigns import teams
 from campaigns.queries.standings import are_allied
 from campaigns.transfer.importing import import_campaign
-from campaigns.web.templatetags.turfbook import rounded
 from gangs.models import Gang
 from gangs.services.undo import UndoBlocked
+from gangs.text import rounded
 from rules.errors import Conflict
 from tests.support.club import Club, api, browser, person
 from tests.support.transfer import export

@@ -3,6 +3,7 @@
 from datetime import time
 
 from battles.club_night import nights, scheduling, seating
+from tests.support.club import browser
 from tests.support.forms import Fields
 
 
@@ -32,3 +33,10 @@ def fill_grid(client, address, typed):
         return dict(Fields('<form class="live">' + html[: html.index("</form>")], "live").sent)
 
     return fields(client.post(address, fields(client.get(address)) | typed))
+
+
+def slip_form(table):
+    """As a stranger sees it, once they have said that its first gang won."""
+    phone, address = browser(None), f"/slip/{table.code}/"
+    opened = dict(phone.get(address).context["form"].data.lists())
+    return phone.post(address, opened | {"result": "win"}).context["form"]

@@ -44,12 +44,12 @@ def require_owed(side: Side) -> None:
 
 
 def is_left_to_players(campaign: Campaign, resolution: Resolution, question: Question) -> bool:
-    """It is about fighters. A refereed turn runs on from its battles, so there nothing can wait."""
+    """A refereed turn runs on from its battles, so there nothing can wait."""
     holdings = [resolution.world.holdings.get(key) for key, _name in question.options]
     is_of_gangs = any(key in resolution.world.gangs for key, _name in question.options)
     is_of_places = any(each and each.kind == TERRITORY for each in holdings)
     names_fighters = question.kind == "several" and not (is_of_gangs or is_of_places)
-    return (names_fighters or question.counts_fallen) and not campaign.game_format.turns
+    return (names_fighters or question.is_tally) and not campaign.game_format.turns
 
 
 def _whose(before: Resolution, question: Question) -> str | None:

@@ -1,6 +1,7 @@
 """The report form. It is read on every keystroke, so it must make sense half filled in."""
 
 import uuid
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import cast
@@ -213,6 +214,21 @@ class ReportForm:
         return replace(
             self.report_input, sides=sides, answers=answers_in(resolution, None), dice=dice
         )
+
+
+class SlipForm(ReportForm):
+    """Whoever holds a slip may be on either side, so it starts with no winner."""
+
+    @property
+    def sides_in_words(self) -> Sequence[SideInput]:
+        return self.report_input.sides if self.shown else ()
+
+    def _read_result(self) -> ReportInput:
+        report_input = super()._read_result()
+        if self.data.get("result") not in OPPOSITE:
+            self.results = {}
+            raise Invalid(_("Say how %(gang)s did.") % {"gang": self.gang})
+        return report_input
 
 
 def writings_in(data: QueryDict) -> dict[str, str]:

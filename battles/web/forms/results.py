@@ -56,6 +56,8 @@ class GridRow:
     asked: list[QuestionField] = field(default_factory=list)
     """Those with no likely answer, which are in plain sight."""
     folded: list[QuestionField] = field(default_factory=list)
+    tallies: list[QuestionField] = field(default_factory=list)
+    """Folded too. Each gang adds its own afterwards, unless they are given here."""
 
     @property
     def is_filled(self) -> bool:
@@ -86,7 +88,8 @@ class GridRow:
             return ""
         has_roles = self.form.scenario.roles and self.has_set_scenario
         attackers = [g for g in self.gangs if has_roles and g.key in self.form.attackers]
-        answered = (each.asked for each in self.folded if not each.asked.question.minor)
+        answered = [each.asked for each in self.folded if not each.asked.question.minor]
+        answered += [each.asked for each in self.tallies if each.asked.is_given]
         return " ".join(
             [_("%(gang)s attacked.") % {"gang": gang} for gang in attackers]
             + [f"{asked.question.label} {asked.words}." for asked in answered]
@@ -292,6 +295,8 @@ class Grid:
                 row.asked.append(named)
             elif not is_left_to_players(self.campaign, shown.resolution, question):
                 (row.folded if is_likely else row.asked).append(named)
+            elif question.is_tally:
+                row.tallies.append(named)
         names, ground = (
             {g.key: g.name for g in row.gangs},
             self.campaign.game_format.ground_counters,

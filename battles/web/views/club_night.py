@@ -19,6 +19,7 @@ from battles.web.forms.club_night import OneNightForm, RegularNightForm, usual_d
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.queries.events import active_events
+from campaigns.queries.offers import open_offers
 from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import (
     action,
@@ -203,6 +204,7 @@ def print_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         ],
         sitting_out=nights.sitting_out(night, tables),
         events=active_events(viewer.campaign),
+        offers=open_offers(viewer.campaign),
         last_day=slips.last_day(night),
     )
 

@@ -57,5 +57,7 @@ def _done(request: HttpRequest, viewer: Viewer, entered: list[Battle], also: int
         messages.success(request, words % count)
     for battle in waiting:
         text = _("%(battle)s: it is your own battle, so it waits for your opponent to confirm it.")
+        if any(gang.player_id is None for gang in battle.gangs):
+            text += " " + _("On the dashboard, you can confirm for a gang that has no player.")
         messages.info(request, text % {"battle": battle})
     return redirect("battles", viewer.campaign.pk)

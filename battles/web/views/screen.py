@@ -48,11 +48,13 @@ def screen(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     for name, size in sizes.items():
         own_page = page % max(1, ceil(len(context[name]) / size))
         context[name] = context[name][own_page * size :][:size]
+    figures = campaign.game_format.standings.columns_in_brief
     return show(
         request,
         room,
         "club_night/screen.html",
         night=night,
+        counters=[campaign.rules.counter[slug] for slug in figures],
         headlines=_headlines(room),
         page=page + 1,
         screens=screens,

@@ -1,9 +1,11 @@
 """The page that a slip's QR code opens. The code is the only credential, and signs nobody in."""
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from battles.club_night import slips
@@ -12,7 +14,7 @@ from battles.queries.battles import for_report, reread
 from battles.queries.fog import seen_report
 from battles.queries.preparation import Table, open_preparations
 from battles.web.forms import questions
-from battles.web.forms.report import ReportForm, as_prepared, as_seated
+from battles.web.forms.report import SlipForm, as_prepared, as_seated
 from campaigns.permissions import Viewer, member_of
 from campaigns.web.pages import show
 from campaigns.web.rendering import previewed
@@ -25,6 +27,9 @@ def slip(request: HttpRequest, slip_code: str) -> HttpResponse:
         return render(request, "club_night/slip_expired.html", status=410)
     viewer, challenge = slips.bearer(table), table.challenge
     with timezone.override(viewer.campaign.tzinfo):
+        is_sending, token = request.POST.get("do") == "send", questions.sending_token(request.POST)
+        if challenge.battle and is_sending:
+            return _after_sending(request, challenge.battle, token)
         if challenge.battle:
             return _sent(request, viewer, table, reread(challenge.battle, viewer.campaign))
         if request.method != "POST" and _plays_there(request, table):
@@ -32,16 +37,23 @@ def slip(request: HttpRequest, slip_code: str) -> HttpResponse:
             report = reverse("report", args=[challenge.campaign_id])
             return redirect(f"{report}?challenge={challenge.pk}")
         gangs = list(for_report(viewer.campaign.pk).filter(key__in=viewer.slip.split()))
-        form = ReportForm(viewer, _form_data(request, viewer, table), gangs=gangs)
-        is_sending = request.POST.get("do") == "send"
+        form = SlipForm(viewer, _form_data(request, viewer, table), gangs=gangs)
         if is_sending and not form.errors:
             try:
-                slips.send(viewer, slip_code, form.cleaned, questions.sending_token(request.POST))
-                return redirect(request.path)
+                battle = slips.send(viewer, slip_code, form.cleaned, token)
+                return _after_sending(request, battle, token)
             except Refusal as refusal:
                 form.errors.append(refusal.message)
         context = {"form": form, "table": table, "refused": is_sending}
         return show(request, viewer, "club_night/slip.html", **context)
+
+
+def _after_sending(request: HttpRequest, battle: Battle, token: str) -> HttpResponse:
+    if token and battle.token != token:
+        messages.error(
+            request, _("Somebody else reported this table first, so yours was not kept.")
+        )
+    return redirect(request.path)
 
 
 def _plays_there(request: HttpRequest, table: NightTable) -> bool:

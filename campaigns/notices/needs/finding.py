@@ -38,4 +38,6 @@ class Needs(Survey):
         for need in self.all:
             if (need.key, need.stamp) == (key, stamp):
                 return need
-        raise Conflict(str(STALE))
+        answer = key.replace("night:", "coming:", 1)
+        said = (" ".join([n.text, *n.facts]) for n in self.all if n.key == answer != key)
+        raise Conflict(next(said, str(STALE)))

@@ -61,7 +61,8 @@ def _for_night(survey: Survey, gang: Gang, night: Night, coming: bool | None) ->
         text = _("Club night is now on %(when)s.") % {"when": night.when}
         return replace(need, key=key, stamp=f"{stamp}:changed", text=text, is_news=True)
     # Remembered, so that a change of time or place is news.
-    return replace(need, key=key, is_listed=False, is_mailed=False)
+    text = _("You are down for %(when)s.") % {"when": night.when}
+    return replace(need, key=key, text=text, is_listed=False, is_mailed=False)
 
 
 def _warning(survey: Survey) -> tuple[datetime, str] | None:

@@ -8,7 +8,6 @@ from urllib.parse import urlencode
 from django import template
 from django.contrib.auth.models import User
 from django.contrib.humanize.templatetags import humanize
-from django.template.defaultfilters import floatformat
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
@@ -20,6 +19,7 @@ from campaigns.newsletter.pieces import signed
 from campaigns.queries.damage import is_readable
 from gangs.models import Gang
 from gangs.routes import path_to
+from gangs.text import rounded
 from rules.data.schema import Counter
 from rules.data.tables import NO_ROLL, Row, on_offer
 from rules.engine.order_handling import AvailableOrder
@@ -191,7 +191,7 @@ def movement(places: int) -> str:
 def table_line(row: Mapping[str, Any], columns: list[str]) -> str:
     """A row of a newsletter's table, for plain-text mail."""
     move = f" ({movement(row['move'])})" if row.get("move") else ""
-    figures = ", ".join(f"{name} {intcomma(n)}" for name, n in beside(columns, row["figures"]))
+    figures = ", ".join(f"{name} {rounded(n)}" for name, n in beside(columns, row["figures"]))
     return f"{row['rank']}. {row['name']}{move}: {figures}"
 
 
@@ -201,7 +201,4 @@ def battles_fought(gang: GangState) -> int:
     return gang.battles
 
 
-@register.filter
-def rounded(average: float) -> str:
-    """A tenth tells small figures apart, such as wins, and only clutters large ones."""
-    return floatformat(round(average, 0 if abs(average) >= 100 else 1), "-1g")
+register.filter(rounded)

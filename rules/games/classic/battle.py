@@ -57,7 +57,7 @@ class Side:
         ask, gang, name = Asker(self.resolution, self.facts.report.answers), self.gang, self.name
         if not self.resolution[gang].has_roster:
             label = f"How many of {name} went Out of Action?"
-            self.losses = ask.number(f"losses.{gang}", label, most=MOST_LOSSES, counts_fallen=True)
+            self.losses = ask.number(f"losses.{gang}", label, most=MOST_LOSSES, is_tally=True)
             return
         if count := self._value(self.scenario.frees):
             held = fighters.held_by(self.resolution, gang, self.foe.gang)

@@ -1,6 +1,7 @@
 """What follows a battle: the stake, then gains, then losses."""
 
 from collections.abc import Callable, Collection
+from typing import Any
 
 from rules.data.tables import on_offer
 from rules.engine import named_fighters, stated_figures
@@ -56,10 +57,11 @@ def _ask(sides: list[GangFacts], report: Report) -> None:
             key, gang = f"{name}.{side.gang}", resolution[side.gang].name
             label = question.label if "{gang}" in question.label else f"{{gang}}: {question.label}"
             label = label.replace("{gang}", gang)
+            more: dict[str, Any] = {"hint": question.hint, "is_tally": not question.hand_entered}
             if question.kind == "flag":
-                side.known[name] = ask.flag(key, label, hint=question.hint)
+                side.known[name] = ask.flag(key, label, **more)
             else:
-                side.known[name] = ask.number(key, label, most=question.most, hint=question.hint)
+                side.known[name] = ask.number(key, label, most=question.most, **more)
             if question.hand_entered and side.known[name]:
                 resolution.flags.append(f"Entered by hand. {label} {int(side.known[name])}")
 

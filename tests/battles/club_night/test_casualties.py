@@ -114,3 +114,24 @@ def test_an_action_taken_by_a_fighter_who_proves_dead_stands_and_is_flagged(club
         casualties.add(club.viewer(moles), club.side(battle, moles), answers)
     [entry] = DashboardState(club.arbitrator).flagged
     assert "What they did with it stands." in entry.flags[0]
+
+
+def test_a_2026_gang_adds_the_tallies_that_the_grid_left_out(db):
+    club = Club(format="campaign-2026")
+    a, b, stake = club.a, club.b, club.places()[0].key
+    given = {f"enemies_out.{b.key}": 2}
+    row = results.Row(club.report_input(a, b, scenario="turf-war", stake=stake, answers=given))
+    battle = club.fresh(results.enter(club.arbitrator, [row])[0])
+    theirs = browser(b.player).get(f"/sides/{club.side(battle, b).pk}/casualties/").text
+    assert "How many fighters of Bone Dogs were Captured?" in theirs
+    assert "How many enemies" not in theirs
+    with pytest.raises(Invalid, match="no question"):
+        casualties.add(club.viewer(a), club.side(battle, a), {f"captured.{b.key}": 1})
+    before = club.approved(a)["credits"]
+    own = {f"enemies_out.{a.key}": 5, f"side_job.{a.key}": True}
+    with rolling(3):
+        casualties.add(club.viewer(a), club.side(battle, a), own)
+    assert (club.approved(a)["takedowns"], club.approved(b)["takedowns"]) == (5, 2)
+    # A Side Job pays D3x10 in the Occupation.
+    assert club.approved(a)["credits"] == before + 30
+    assert club.faults() == []

@@ -43,6 +43,7 @@ def test_a_mail_asks_once_and_only_a_press_answers(club):
         assert browser(None).get(link).status_code == 200
         assert nights.gangs_here(nights.next_night(club.campaign)) == []
         assert "You are down for" in browser(None).post(link).text
+        assert "You are down for Wednesday 13 January at 19:00" in browser(None).get(link).text
         assert nights.gangs_here(nights.next_night(club.campaign)) == [club.a]
         scheduling.change(club.arbitrator, WEDNESDAY, at=time(20))
     sweep(days=4, hours=8)

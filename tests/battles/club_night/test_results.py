@@ -204,3 +204,15 @@ def test_a_report_that_contradicts_the_grid_is_left_waiting(club):
     ticked = fill_grid(host, address, {f"approve-{battle.pk}": "on"})
     host.post(address, ticked | {"do": "send"})
     assert stages(club) == ["approved"]
+
+
+def test_an_arbitrator_confirms_on_the_dashboard_for_an_opponent_with_no_player(club):
+    own = founding.found_gang(club.arbitrator, "Host's Own", "orlock", 900, 100, mine=True)
+    walk_in = founding.found_gang(club.arbitrator, "Walk-ins", "cawdor", 900, 100, mine=False)
+    [battle] = results.enter(club.arbitrator, [results.Row(club.report_input(own, walk_in))])
+    host, dashboard = browser(club.host), f"/campaigns/{club.pk}/dashboard/"
+    page = host.get(dashboard)
+    assert "Confirm on behalf of Walk-ins" in page.text
+    assert page.context["desk"].owing == {}
+    host.post(f"/battles/{battle.pk}/confirm/", {"gang": walk_in.pk, "version": 1})
+    assert [card.refusal for card in host.get(dashboard).context["cards"]] == [""]

@@ -9,7 +9,7 @@ from gangs import clock
 from rules.errors import Conflict, Invalid
 from rules.games.catalogue import FORMATS
 from tests.support.club import HOUSES, Club, api, browser
-from tests.support.club_night import hold_night, night_tables, pair_night
+from tests.support.club_night import hold_night, night_tables, pair_night, slip_form
 
 pytestmark = pytest.mark.django_db
 
@@ -120,14 +120,14 @@ def test_each_kind_of_format_seats_tables_that_can_be_reported_as_they_stand(slu
             club.join(name, club.a.house, rating=900, credits=0)
     club.start()
     hold_night(club)
-    tables, stranger = pair_night(club), browser(None)
+    tables = pair_night(club)
     if nights.is_drawn(club.campaign):
         assert [t.challenge for t in tables] == [each for each in club.draw() if each.is_open]
     else:
         sizes = sorted(map(len, seated(tables).values()))
         assert sizes == ([2, 2] if slug == "classic" else [2, 3])
     for table in tables:
-        form = stranger.get(f"/slip/{table.code}/").context["form"]
+        form = slip_form(table)
         assert form.shown.challenge == table.challenge
         assert not [problem for problem in form.shown.resolution.problems if not problem.question]
         assert not table.challenge.is_paired or "Say what was at stake." not in form.errors

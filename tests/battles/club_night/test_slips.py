@@ -5,11 +5,12 @@ import pytest
 from battles.club_night import seating, slips
 from battles.services import approval, confirmation, reporting
 from campaigns.services import setup
+from campaigns.services.offers import posting
 from gangs import clock
 from rules.errors import Conflict, Forbidden
 from tests.support.benches.city import CityClub, block
 from tests.support.club import Club, browser
-from tests.support.club_night import hold_night, pair_night
+from tests.support.club_night import hold_night, pair_night, slip_form
 from tests.support.transfer import export
 
 pytestmark = pytest.mark.django_db
@@ -23,7 +24,9 @@ def test_a_slip_reports_its_own_table_once_and_signs_nobody_in(club):
     (table,) = pair_night(club, club.a, club.b)
     url, phone = f"/slip/{table.code}/", browser(None)
     assert "Cold Eels" not in phone.get(url).text
-    assert f"<strong>{table.challenge.gangs[0]} won.</strong>" in phone.get(url).text
+    first = table.challenge.gangs[0]
+    assert f"Say how {first} did." in phone.post(url, SENT | {"result": ""}).text
+    assert f"<strong>{first} won.</strong>" in phone.post(url, SENT | {"do": ""}).text
     assert browser(club.b.player).get(url).url.endswith(f"?challenge={table.challenge_id}")
     forged = SENT | {
         "foes": club.c.key,
@@ -32,7 +35,10 @@ def test_a_slip_reports_its_own_table_once_and_signs_nobody_in(club):
         "played_on": "2027-01-08",
     }
     with clock.at(clock.now() + timedelta(days=1)):
-        assert "waits for approval" in phone.post(url, forged, follow=True).text
+        for _tap in range(2):
+            page = phone.post(url, forged, follow=True).text
+            assert "waits for approval" in page
+            assert "yours was not kept" not in page
     battle = club.fresh(club.campaign.battles.get())
     assert (set(battle.gangs), battle.played_on) == ({club.a, club.b}, day)
     assert (battle.status, len(battle.unconfirmed)) == ("submitted", 2)
@@ -40,7 +46,9 @@ def test_a_slip_reports_its_own_table_once_and_signs_nobody_in(club):
 
     rolls = list(club.campaign.rolls.values_list("key", "faces"))
     assert rolls
-    phone.post(url, SENT | {"token": "b" * 32, "result": "loss"})
+    second = phone.post(url, SENT | {"token": "b" * 32, "result": "loss"}, follow=True)
+    assert "yours was not kept" in second.text
+    assert "sent from a table" in browser(club.host).get(f"/campaigns/{club.pk}/dashboard/").text
     again = club.report_input(club.b, club.a)
     assert slips.send(slips.bearer(table), table.code, again, "another") == battle
     assert club.campaign.battles.get().version == 1
@@ -106,6 +114,17 @@ def test_under_the_fog_the_screen_is_the_same_for_all_and_a_table_is_its_own_gan
     bystander = browser(club.c.player).get(f"{home}night/").text
     assert link not in bystander
     assert "Sitting out" not in bystander
-    shown = browser(None).get(f"/slip/{table.code}/").context["form"].shown
+    shown = slip_form(table).shown
     assert shown.challenge == table.challenge
     assert not [line for line in shown.resolution.lines if line.effect.gang]
+
+
+def test_a_slip_names_the_open_bounties_of_its_table_and_no_secret(club):
+    hold_night(club)
+    pair_night(club, club.a, club.b)
+    posting.post_bounty(club.arbitrator, club.b, {"credits": 75})
+    posting.post_bounty(club.arbitrator, club.c, {"credits": 90})
+    posting.set_mission(club.arbitrator, club.a, "Pinch the mace", secret=True)
+    page = browser(club.host).get(f"/campaigns/{club.pk}/night/print/").text
+    found = [words in page for words in ("It pays 75 credits.", "It pays 90", "Pinch the mace")]
+    assert found == [True, False, False]

@@ -238,7 +238,7 @@ def test_a_player_asks_and_the_arbitrator_corrects_from_the_page(club):
     assert credits(club, club.a) == [160]
     changes = dict(unseen.context["form"].outcome.changes)[club.a].by_counter
     assert (changes["wins"].change, changes["losses"].change) == (-1, 1)
-    assert "“most points” no longer applies" in changes["reputation"].steps
+    assert "most points (undone)" in changes["reputation"].steps
     digest = unseen.context["form"].plan.digest
     host.post(f"{url}correct/", form | {"do": "send", "digest": digest})
     assert credits(club, club.a) == [105]

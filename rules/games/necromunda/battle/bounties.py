@@ -50,7 +50,7 @@ def pay_for_summary_dead(
             f"{resolution[claimant].name} claim a bounty on each. Count those the Doc did not save."
         )
         dead = ask.number(
-            key, f"How many of {name} died?", most=MOST_DEAD, hint=hint, counts_fallen=True
+            key, f"How many of {name} died?", most=MOST_DEAD, hint=hint, is_tally=True
         )
         for n in range(1, dead + 1):
             label = f"The value of dead fighter {n} of {name}"
