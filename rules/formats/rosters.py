@@ -23,6 +23,8 @@ class Gear:
     lines: Sequence[Sequence[str]] = ()
     """A weapon's profiles, each under `Rosters.weapon_columns`."""
     available_orders: Sequence[AvailableOrder] = ()
+    count: int = 1
+    """At a glance, one stands for all that are just like it. Its orders act on that one."""
 
 
 @dataclass(frozen=True)

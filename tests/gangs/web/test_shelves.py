@@ -43,3 +43,13 @@ def test_a_trade_puts_its_finds_first_and_the_shop_leads_back_to_the_fighter(clu
     assert [aisle.key for aisle in page["aisles"]][:2] == ["finds", "wares"]
     assert page["done"] == f"/gangs/{gang.pk}/#{gang.crew[0]}"
     assert not player.get(f"{shop}&q=teapot").context["has_match"]
+
+
+def test_the_gangs_page_piles_up_like_items_in_the_stash(club):
+    moles = club.muster("Deep Moles", "orlock", "leader")
+    for item in ("autogun", "autogun", "autogun", "stub-gun"):
+        club.order(moles, "buy", item=item)
+    page = browser(moles.player).get(moles.get_absolute_url())
+    piles = [(gear.name, gear.count) for gear in page.context["roster"].stash]
+    assert piles == [("Autogun", 3), ("Stub gun", 1)]
+    assert "Autogun ×3" in page.text

@@ -58,9 +58,10 @@ class Cards(Rosters):
     def roster(self, resolution: Resolution, gang: str, in_full: bool = True) -> Roster:
         shown = [f for f in fighters.everyone(resolution, gang) if f.fate != fighters.WAITING]
         loose, items = fighters.stash(resolution, gang), resolution.world.held(gang, ITEM)
+        piles = [[item] for item in loose] if in_full else _piles(loose, items)
         return Roster(
             cards=[_card(resolution, each, in_full) for each in shown],
-            stash=[_gear(resolution, item, None, items) for item in loose],
+            stash=[replace(_gear(resolution, p[-1], None, items), count=len(p)) for p in piles],
             is_founding=fighters.is_founding(resolution, gang),
             advice=hiring.advice(resolution, gang),
             extras=list(_extras(resolution, gang)),
@@ -241,6 +242,16 @@ def _can_shop(fighter: Fighter) -> bool:
     fixed = (fighter.kind.may_use, fighter.kind.may_carry) == ((), ())
     settled = fighter.rank in HIRED and fighter["battles"]
     return not (fighter.fate or fighter.captor or fixed or settled)
+
+
+def _piles(loose: list[HoldingState], among: list[HoldingState]) -> list[list[HoldingState]]:
+    """Items that differ only in their keys. One with something fitted to it stands alone."""
+    with_fittings = {each.text("fitted") for each in among}
+    piles: dict[object, list[HoldingState]] = defaultdict(list)
+    for item in loose:
+        likeness = item.slug, item.name, *sorted(item.fields.items())
+        piles[item.key if item.key in with_fittings else likeness].append(item)
+    return list(piles.values())
 
 
 def _gear(
