@@ -35,6 +35,15 @@
     return true;
   }
 
+  // The field last used stays where it is on the screen, whatever comes or goes above it.
+  const topOf = (id) => document.getElementById(id)?.getBoundingClientRect().top;
+  let [used, usedTop] = ["", undefined];
+  for (const name of ["input", "change"]) form.addEventListener(name, ({ target }) => target !== live && (used = target.id), true);
+  live.addEventListener("htmx:beforeOnLoad", () => (usedTop = topOf(used)));
+  function keepPlace() {
+    if (usedTop > 0 && usedTop < innerHeight) scrollBy(0, (topOf(used) || usedTop) - usedTop);
+  }
+
   // The regions change together or not at all, since a field may move from one to another.
   // During a click they wait, lest the button move from under the pointer.
   live.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
@@ -79,6 +88,7 @@
     isInReach = true;
     const hasRestored = typed.restore(sent).length > 0;
     typed.refold();
+    keepPlace();
     pinChosen();
     if (hasRestored) setTimeout(ask);
   });

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.club import Club
-from tests.support.pages import find_chromium, sign_in_as
+from tests.support.pages import find_chromium
+from tests.support.signing_in import sign_in_as
 from tests.support.site import Site
 
 PHONE = {"width": 390, "height": 844}

@@ -1,6 +1,7 @@
-"""`make screenshots`: play a first campaign on a new site, and renew its pictures in the manual."""
+"""`make screenshots`: renew the pictures of a first campaign, and the README's of the demo."""
 
 import tempfile
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -12,15 +13,23 @@ from tests.support.site import Site
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 PHONE = {"width": 390, "height": 760}
+DESK = {"width": 1200, "height": 860}
+
+
+def view_of(page, subject=None, block="center"):
+    page.wait_for_load_state("networkidle")
+    if subject:
+        subject.evaluate("(element, block) => element.scrollIntoView({block})", block)
+    return Image.open(BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
+
+
+def save(picture, name):
+    small = picture.quantize(128, method=Image.Quantize.FASTOCTREE)
+    small.save(IMAGES / f"{name}.png", optimize=True)
 
 
 def photograph(page, name, subject=None):
-    page.wait_for_load_state()
-    if subject:
-        subject.evaluate("element => element.scrollIntoView({block: 'center'})")
-    picture = Image.open(BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
-    small = picture.quantize(128, method=Image.Quantize.FASTOCTREE)
-    small.save(IMAGES / f"first-{name}.png", optimize=True)
+    save(view_of(page, subject), f"first-{name}")
 
 
 def sign_up(page, name):
@@ -77,7 +86,7 @@ def play(arbitrator, winner, loser):
         tap(winner, "Send")
     loser.goto(winner.url)
     with loser.expect_navigation():
-        tap(loser, "Confirm")
+        tap(loser, "Confirm: that is what happened")
 
     arbitrator.goto(campaign)
     tap(arbitrator, "Dashboard")
@@ -90,15 +99,43 @@ def play(arbitrator, winner, loser):
     photograph(winner, "standings", winner.get_by_role("table").first)
 
 
+def show_the_report_form(page):
+    page.goto("/")
+    tap(page, "Sign in as the player")
+    page.goto("/campaigns/1/report/")
+    pick(page, "fight?", "Ash Saints")
+    expect(page.locator("#preview")).to_contain_text("Ash Saints")
+    views = [view_of(page, page.locator("body"), "start")]
+    fallen = page.get_by_role("group", name="Who of Ash Saints went Out of Action?")
+    fallen.locator("label").last.click()
+    page.get_by_role("group", name="Who took out").locator("label").nth(1).click()
+    expect(page.locator("#preview")).to_contain_text("Lasting Injury")
+    views += [view_of(page, fallen, "start"), view_of(page, page.locator("footer"), "end")]
+    picture = Image.new("RGB", (DESK["width"], DESK["height"]), "#6b6252")
+    for number, view in enumerate(views):
+        picture.paste(view, (number * (view.width + 15), 0))
+    save(picture, "report")
+
+
+def show_the_desk(page):
+    page.goto("/")
+    tap(page, "Sign in as the arbitrator")
+    for name, path in (("dashboard", "dashboard"), ("map", "map"), ("newsletter", "newsletter/3")):
+        page.emulate_media(color_scheme="light" if name == "newsletter" else "dark")
+        page.goto(f"/campaigns/1/{path}/")
+        save(view_of(page), name)
+
+
 def main():
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Site(Path(folder)) as site,
-        sync_playwright() as playwright,
-    ):
-        site.serve()
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium())
-        play(*(browser.new_page(base_url=site.url, viewport=PHONE) for _ in range(3)))
+        with Site(Path(folder)) as site:
+            site.serve()
+            play(*(browser.new_page(base_url=site.url, viewport=PHONE) for _ in range(3)))
+        with Site(Path(folder)) as site:
+            open_page = partial(browser.new_page, base_url=site.serve("--demo").url)
+            show_the_report_form(open_page(viewport=DESK | {"width": 390}, color_scheme="dark"))
+            show_the_desk(open_page(viewport=DESK))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,8 @@ from rules.engine.resolution import Resolution
 from tests.support.benches.city import CityClub, block
 from tests.support.club import OPPOSITE
 from tests.support.flaky_network import FlakyNetwork
-from tests.support.pages import check_page, pick, sign_in_as, tap
+from tests.support.pages import check_page, pick, tap
+from tests.support.signing_in import sign_in_as
 from tests.support.site import eventually
 
 pytestmark = pytest.mark.browser

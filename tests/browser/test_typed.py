@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from battles.models import Order
 from campaigns.queries import calendar
 from tests.support.flaky_network import FlakyNetwork
-from tests.support.pages import check_page, pick, sign_in_as, tap
+from tests.support.pages import check_page, pick, tap
+from tests.support.signing_in import sign_in_as
 
 pytestmark = pytest.mark.browser
 

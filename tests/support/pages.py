@@ -5,10 +5,7 @@ import shutil
 from pathlib import Path
 
 from axe_playwright_python.base import AXE_SCRIPT
-from django.utils.crypto import get_random_string
 from playwright.sync_api import expect
-
-from tests.support.club import browser
 
 # The headless shell is the same engine without the windows, for half the CPU.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
@@ -62,10 +59,3 @@ def layout_faults(page):
     """Sideways scrolling, and text that overlaps other text or is squeezed into a sliver."""
     page.evaluate("document.fonts.ready.then(() => null)")
     return page.evaluate(Path(__file__).with_name("layout_faults.js").read_text())
-
-
-def sign_in_as(page, site, user):
-    """Signing in sets both cookies. Without the second, the page and its worker race to set it."""
-    session = browser(user).cookies["sessionid"].value
-    for name, value in (("sessionid", session), ("csrftoken", get_random_string(32))):
-        page.context.add_cookies([{"name": name, "value": value, "url": site.url}])

@@ -6,8 +6,10 @@ from urllib.parse import parse_qs, urlsplit
 from django.contrib.auth import get_user
 from django.http import HttpRequest
 from django.test import Client
+from django.utils.crypto import get_random_string
 
 from campaigns.models import Message
+from tests.support.club import browser
 
 PASSWORD = "a-long-way-down"
 LOGIN = "/accounts/discord/login/"
@@ -72,3 +74,10 @@ def reset_password(email, password="another-way-down"):
 
 def change_address(client, email):
     return client.post("/accounts/email/", {"email": email, "action_add": ""}, follow=True)
+
+
+def sign_in_as(page, site, user):
+    """Signing in sets both cookies. Without the second, the page and its worker race to set it."""
+    session = browser(user).cookies["sessionid"].value
+    for name, value in (("sessionid", session), ("csrftoken", get_random_string(32))):
+        page.context.add_cookies([{"name": name, "value": value, "url": site.url}])
