@@ -98,7 +98,7 @@ class GridRow:
     @property
     def figures(self) -> str:
         """How each gang's counters move, before any die."""
-        changed = self.form.outcome.changes if self.form and self.form.shown else []
+        changed = self.form.outcome.changes if self.form and self.form.outcome else []
         return " ".join(
             f"{gang}: {', '.join(f'{each.name} {each.change:+,}' for each in changes.figures)}."
             for gang, changes in changed
