@@ -9,6 +9,8 @@ from django.utils.translation import ngettext
 from battles.models import Battle, Side
 from battles.queries import silence
 from battles.queries.review import Review
+from battles.queries.todo import answerable
+from campaigns.permissions import Viewer
 
 MOST_LINES = 4
 """Of weighty consequences. The others are counted, and the details have them all."""
@@ -30,7 +32,7 @@ def _awaited(side: Side) -> str:
 class Card:
     """Worked out once, since a page holds ten and its template asks for some parts often."""
 
-    def __init__(self, review: Review, places: Mapping[str, str]) -> None:
+    def __init__(self, viewer: Viewer, review: Review, places: Mapping[str, str]) -> None:
         battle, brief = review.battle, review.brief
         # A template neither formats `id`, which is text, nor groups it into thousands.
         self.pk, self.id = battle.pk, str(battle.pk)
@@ -47,10 +49,11 @@ class Card:
         if battle.reported_by_id is None and battle.version == 1:
             notes.insert(0, _("It was sent from a table's slip."))
         self.note, self.version = " ".join(filter(None, notes)), battle.version
-        self.without_player = [
-            side.gang for side in sides if side.word == Side.Word.NONE and not side.gang.player_id
-        ]
         self.refusal = review.refusal
+        unconfirmed = answerable(viewer, battle) if sides and self.refusal else ()
+        self.without_player = [
+            s.gang for s in unconfirmed if s.word == Side.Word.NONE and not s.gang.player_id
+        ]
         if self.refusal in brief.problems:
             self.refusal = _(
                 "It no longer works, as flagged above. Amend it, send it back or reject it."

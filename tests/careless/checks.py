@@ -131,8 +131,10 @@ def _finish(pk):
         elif campaign.paused_at and campaign.game_format.turns:
             cycles.resume(viewer)
         elif campaign.game_format.turns and campaign.is_under_way and not campaign.takes_orders:
-            now = Progress(campaign)
-            turn_rulings.run_stage(viewer, now.turn, now.coming.slug, reason="Time is up.")
+            # A turn with no stage left must be marked for the job, for which `settle` stands in.
+            if (now := Progress(campaign)).coming or not campaign.unsettled:
+                stage = now.require_coming().slug
+                turn_rulings.run_stage(viewer, now.turn, stage, reason="Time is up.")
         elif campaign.is_under_way:
             cycles.next_cycle(viewer)
         approval.settle(viewer)

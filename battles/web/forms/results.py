@@ -246,7 +246,7 @@ class Grid:
             if str(pk) in self.data.getlist("listed"):
                 is_likely = f"approve-{pk}" in self.data
             title = seated.get(pk, _("Reported earlier"))
-            card = Card(each, self.places)
+            card = Card(self.viewer, each, self.places)
             found.append(Waiting(card, title, is_likely and not each.refusal, picked))
         return found
 

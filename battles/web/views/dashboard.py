@@ -62,7 +62,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         viewer,
         "battles/dashboard.html",
         desk=state,
-        cards=[Card(each, places) for each in state.reviews],
+        cards=[Card(viewer, each, places) for each in state.reviews],
         headline=_headline(campaign, len(state.queue), len(updates), board),
         requests=[for_request(side) for side in state.asking_for_correction],
         board_view=board,

@@ -7,7 +7,7 @@ import pytest
 from battles.queries import turn_progress as queries
 from battles.services import approval, challenges, turn_rulings, voiding
 from campaigns.services import adjustments, cycles
-from campaigns.tasks import run_due_work
+from campaigns.tasks import run_due_work, tick
 from campaigns.transfer.importing import import_campaign
 from gangs import clock
 from rules.engine.resolution import digest
@@ -271,3 +271,13 @@ def test_a_turn_in_progress_travels_in_the_campaigns_file(club):
     assert (done(copy), len(copy.progress.awaited)) == ((1, ["spending", "movement"]), 1)
     turn_rulings.run_stage(copy.arbitrator, 1, "income")
     assert done(copy) == (2, [])
+
+
+def test_the_jobs_end_a_turn_that_a_pause_held_up(club):
+    cycles.pause(club.arbitrator)
+    while stage := club.progress.coming:
+        turn_rulings.run_stage(club.arbitrator, 1, stage.slug)
+    assert club.campaign.cycle == 1
+    cycles.resume(club.arbitrator)
+    tick()
+    assert (club.campaign.cycle, club.campaign.takes_orders) == (2, True)
