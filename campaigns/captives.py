@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from battles.models import Battle
 from battles.queries import queue
+from battles.queries.orders import unless_too_early
 from campaigns.permissions import Viewer
 from campaigns.queries.events import new_resolution
 from gangs.models import Batch, Entry, Gang
@@ -73,6 +74,7 @@ def captivities(viewer: Viewer) -> list[Captivity]:
             if not with_blocked_reason(
                 resolution, gang.key, each, game_format.carry_out
             ).blocked_reason
+            if not unless_too_early(resolved, resolution, gang, each).blocked_reason
         ]
 
     found = [

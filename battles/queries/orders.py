@@ -21,6 +21,7 @@ from gangs.compiled import compiled
 from gangs.models import Gang
 from gangs.queries import world_of
 from rules.engine.changes import losses
+from rules.engine.order_handling import AvailableOrder, dead_end, try_out
 from rules.engine.resolution import Problem, Resolution
 from rules.engine.rolls import DiceSource
 from rules.engine.state import World
@@ -152,6 +153,27 @@ def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderP
             Problem(message % {"warning": shown.warnings[0]}, gang=gang.key)
         )
     return shown
+
+
+def unless_too_early(
+    resolved: Queue, shown: Resolution, gang: Gang, available: AvailableOrder
+) -> AvailableOrder:
+    """Block an order that rests on a waiting report which the order itself would not see.
+
+    Pages count every waiting report. An order counts those up to its gang's last, or none if it is
+    entered at once.
+    """
+    if available.blocked_reason or not resolved.outcomes:
+        return available
+    game_format, subject = resolved.campaign.game_format, available.subject
+    at_once = game_format.order_types[available.verb].at_once
+    world = resolved.approved if at_once else resolved.world_for(gang)
+    if not at_once and world.holdings.get(subject) == shown.world.holdings.get(subject):
+        return available
+    there = Resolution(shown.rules, world, "", events=shown.events, cycle=shown.cycle)
+    if dead_end(try_out(there, gang.key, available, game_format.carry_out)):
+        return replace(available, blocked_reason=_("This must wait until a report is approved."))
+    return available
 
 
 def _is_grave_by_choice(shown: OrderPreview) -> bool:

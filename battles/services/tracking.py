@@ -21,8 +21,7 @@ from rules.errors import Conflict
 from rules.imports.statement import StatedFighter, StatedGang, Statement
 
 
-def _require_can_switch(viewer: Viewer, gang: Gang) -> None:
-    gang.refresh_from_db()
+def require_can_switch(viewer: Viewer, gang: Gang) -> None:
     viewer.require_acting_for(gang)
     require_unfinished(viewer.campaign)
     viewer.campaign.game_format.require_rosters()
@@ -40,7 +39,8 @@ def typed(gang: Gang, fighters: Sequence[StatedFighter], stash: Sequence[str]) -
 def save_draft(
     viewer: Viewer, gang: Gang, fighters: Sequence[StatedFighter], stash: Sequence[str]
 ) -> None:
-    _require_can_switch(viewer, gang)
+    gang.refresh_from_db()
+    require_can_switch(viewer, gang)
     if gang.has_roster:
         raise Conflict(_("%(gang)s have a roster already.") % {"gang": gang})
     draft = viewer.campaign.imports.filter(gang=gang, stage=Import.Stage.DRAFT).first() or Import(
@@ -57,7 +57,8 @@ def save_draft(
 def keep_roster(
     viewer: Viewer, gang: Gang, fighters: Sequence[StatedFighter], stash: Sequence[str] = ()
 ) -> ImportPreview | None:
-    _require_can_switch(viewer, gang)
+    gang.refresh_from_db()
+    require_can_switch(viewer, gang)
     if gang.has_roster:
         return None
     return enter_import(viewer, typed(gang, fighters, stash), gang)[1]
@@ -65,7 +66,8 @@ def keep_roster(
 
 @writes
 def keep_summary(viewer: Viewer, gang: Gang) -> None:
-    _require_can_switch(viewer, gang)
+    gang.refresh_from_db()
+    require_can_switch(viewer, gang)
     campaign = viewer.campaign
     if not gang.has_roster:
         return

@@ -162,10 +162,10 @@ def carry_out(
     return own
 
 
-def with_blocked_reason(
+def try_out(
     resolution: Resolution, gang: str, available: AvailableOrder, resolve: OrderResolver
-) -> AvailableOrder:
-    """Add the refusal that this order would meet, if any. No die is rolled to find out."""
+) -> Resolution:
+    """Work the order out with its default answers, and with no die rolled."""
     events = tuple(resolution.events)
     order = Order(
         "trial",
@@ -176,7 +176,21 @@ def with_blocked_reason(
         resolution.cycle,
         events,
     )
-    problems = resolve(Resolution(resolution.rules, resolution.world, order.key), order).problems
+    return resolve(Resolution(resolution.rules, resolution.world, order.key), order)
+
+
+def dead_end(tried: Resolution, may_overrule: bool = False) -> str:
+    """The refusal that an order met before it asked or rolled anything, so no answer mends it."""
+    if tried.asked or tried.dice_source.rolls:
+        return ""
+    return next((p.message for p in tried.problems if not (may_overrule and p.can_overrule)), "")
+
+
+def with_blocked_reason(
+    resolution: Resolution, gang: str, available: AvailableOrder, resolve: OrderResolver
+) -> AvailableOrder:
+    """Add the refusal that this order would meet, if any."""
+    problems = try_out(resolution, gang, available, resolve).problems
     return replace(available, blocked_reason=problems[0].message) if problems else available
 
 

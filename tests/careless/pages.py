@@ -194,5 +194,9 @@ class Page:
         return [flag.text for node in previews for flag in node.find("p", style="flag")]
 
     @property
+    def is_a_dead_end(self):
+        return bool(self.objections) and all(b.node.get("value") != "send" for b in self.buttons)
+
+    @property
     def is_a_question(self):
         return any(node.get("name") == "agreed" for node in self.shown("input"))

@@ -121,6 +121,8 @@ class Player:
         if is_fresh and is_refused and not self._is_own_doing(button, typed, page):
             why = " ".join(page.refusals) or page.status
             game.fault(f"Offered but refused: {shape(button)}: {why}")
+        elif is_fresh and button.node.get("name") == "chore" and page.is_a_dead_end:
+            game.fault(f"Offered but refused: {shape(button)}: {' '.join(page.objections)}")
         game.check(self.user)
         if game.books != before and not is_refused:
             self._compare_with_preview(button, typed, before, is_fresh)

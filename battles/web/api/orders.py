@@ -7,7 +7,7 @@ from rest_framework import serializers as s
 
 from battles.models import Order
 from battles.queries import queue
-from battles.queries.orders import OrderInput, preview_input
+from battles.queries.orders import OrderInput, preview_input, unless_too_early
 from battles.services import orders
 from battles.web.api.shapes import Consequences, consequences, typed_dice
 from campaigns.locating import fog_safe
@@ -58,8 +58,8 @@ def list_chores(call: Call, gang: Gang) -> Any:
     """The orders that make sense now: the gang's own, then hiring, then buying for the stash."""
     call.viewer.require_acting_for(gang)
     campaign = call.viewer.campaign
-    world = queue.resolve_queue(campaign, [gang]).world_for(gang)
-    resolution = new_resolution(campaign, world)
+    resolved = queue.resolve_queue(campaign, [gang])
+    resolution = new_resolution(campaign, resolved.world_for(gang))
     groups = [campaign.game_format.available_orders(resolution, gang.key)]
     if gang.has_roster:
         rosters = campaign.game_format.require_rosters()
@@ -69,7 +69,7 @@ def list_chores(call: Call, gang: Gang) -> Any:
         groups += [list(item.available_orders) for item in (*roster.stash, *carried)]
         groups += rosters.recruits(resolution, gang.key).values()
         groups += rosters.wares(resolution, gang.key, "").values()
-    return [available for group in groups for available in group]
+    return [unless_too_early(resolved, resolution, gang, each) for g in groups for each in g]
 
 
 @route("POST", "gangs/<int:gang>/orders/", NewOrder, OrderGiven, creates=True)

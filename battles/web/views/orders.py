@@ -20,6 +20,7 @@ from campaigns.web.pages import action, came_from, campaign_view, go_to, own_pag
 from campaigns.web.rendering import Outcome, previewed
 from gangs.models import Gang
 from rules.engine.changes import summarise
+from rules.engine.order_handling import dead_end
 from rules.engine.resolution import Resolution
 
 
@@ -107,6 +108,8 @@ def order_form(request: HttpRequest, viewer: Viewer, gang: Gang, verb: str) -> H
         "token": questions.page_token(data),
         "overrule": order_input.overrule,
         "can_overrule": order_input.overrule or any(p.can_overrule for p in resolution.problems),
+        # The button is not among the live regions, so it stays while a reason can be retyped.
+        "is_futile": not order_input.overrule and dead_end(resolution, viewer.arbitrates),
     }
     about = shown.before.holdings.get(order_input.subject)
     context = {"form": form, "gang": gang, "order": shown.order, "about": about, "back": back}

@@ -15,8 +15,9 @@ from django.views.decorators.http import require_POST
 
 from battles.queries.battles import LATEST, battles_of, latest_of
 from battles.queries.fog import known_battles
-from battles.queries.imports import sent_for
+from battles.queries.imports import sent_for, why_not_restated
 from battles.queries.orders import latest_waiting, with_latest_orders
+from battles.services.tracking import require_can_switch
 from campaigns.links.status import link_of
 from campaigns.locating import fog_safe, shows_strangers
 from campaigns.permissions import Viewer
@@ -195,6 +196,9 @@ def edit_gang(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     campaign = viewer.campaign
     busy = campaign.gangs.filter(retired=False).exclude(pk=gang.pk).exclude(player=None)
     members = campaign.members.active().select_related("user")
+    can_switch = campaign.game_format.can_switch_tracking and not why_not(
+        require_can_switch, viewer, gang
+    )
     return show(
         request,
         viewer,
@@ -203,7 +207,8 @@ def edit_gang(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         form=form,
         members=members if gang.retired else members.exclude(user__in=busy.values("player")),
         link=settings.SITE_URL + reverse("join", args=[gang.claim_code]),
-        can_switch=campaign.game_format.can_switch_tracking and not gang.retired,
+        can_switch=can_switch,
+        keeps_roster=can_switch and gang.has_roster and why_not_restated(campaign, [gang]),
         stays_retired=gang.retired and why_not(founding.require_may_return, campaign, gang),
     )
 

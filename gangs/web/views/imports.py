@@ -15,6 +15,7 @@ from battles.queries import imports as queries
 from battles.services import imports
 from campaigns.models.imports import Import
 from campaigns.permissions import Viewer
+from campaigns.queries.calendar import require_unfinished
 from campaigns.web.forms.encoding import EncodingForm, ask_encoding, carried_file
 from campaigns.web.pages import action, campaign_view, number, posted, refusals_on, show
 from gangs import readers
@@ -23,7 +24,7 @@ from gangs.readers import Kind, Sheet
 from gangs.web.forms.imports import KINDS, Table, UploadForm, named, pack, picked, terms, unpack
 from gangs.web.views.import_previews import PreviewPage, reviewed
 from rules.decoding import WrongEncoding
-from rules.errors import Refusal
+from rules.errors import Refusal, why_not
 from rules.imports.statement import Statement
 
 DONE: dict[str, StrOrPromise] = {
@@ -55,7 +56,8 @@ def import_page(request: HttpRequest, viewer: Viewer, gang: Gang | None = None) 
                 return ask_encoding(request, viewer, refusal, request.get_full_path())
     review, shown = reviewed(viewer, sent) if sent else (None, None)
     context = {"gang": gang, "form": form, "kinds": kinds, "review": review, "preview": shown}
-    return show(request, viewer, "gangs/imports/upload.html", **context)
+    barred = why_not(require_unfinished, viewer.campaign)
+    return show(request, viewer, "gangs/imports/upload.html", barred=barred, **context)
 
 
 def _read(request: HttpRequest, form: UploadForm) -> Statement | Sheet:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from battles.queries import queue
 from battles.queries.battles import latest_of
 from battles.queries.boards import BoardView
-from battles.queries.orders import stands_in, waiting_with
+from battles.queries.orders import stands_in, unless_too_early, waiting_with
 from campaigns.locating import fog_safe
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
@@ -25,7 +25,7 @@ from gangs.models import Gang
 from gangs.web.shelves import arrange
 from rules.engine import effects
 from rules.engine.changes import summarise
-from rules.engine.order_handling import AvailableOrder
+from rules.engine.order_handling import AvailableOrder, dead_end, try_out
 from rules.engine.state import TERRITORY
 from rules.errors import Conflict
 from rules.formats.rosters import TRADING, Card, OrdersBySection, Roster, Rosters
@@ -89,9 +89,15 @@ class GangView:
     def fighter_orders(self) -> dict[str, list[AvailableOrder]]:
         cards = [*self.roster.fighters, *self.roster.gone] if self.roster and self.runs else []
         return {
-            card.key: self.require_rosters().fighter_orders(self.resolution, card.key)
+            card.key: [
+                self._checked(available)
+                for available in self.require_rosters().fighter_orders(self.resolution, card.key)
+            ]
             for card in cards
         }
+
+    def _checked(self, available: AvailableOrder) -> AvailableOrder:
+        return unless_too_early(self.queue, self.resolution, self.gang, available)
 
     @property
     def available_orders(self) -> OrdersBySection:
@@ -101,7 +107,7 @@ class GangView:
                 order_type = self.game_format.order_types[available.verb]
                 is_in_time = self.viewer.campaign.is_in_time(available.verb)
                 if is_in_time and (self.runs or order_type.stand_in):
-                    sections[available.section].append(available)
+                    sections[available.section].append(self._checked(available))
         return dict(sections)
 
     @property
@@ -113,7 +119,7 @@ class GangView:
         in_order = dict.fromkeys([*self.game_format.post_battle, *sections])
         return {name: sections[name] for name in in_order if name in sections}
 
-    @property
+    @cached_property
     def always(self) -> dict[str, list[tuple[str, str]]]:
         """By page, the orders that this visitor can give at any time."""
         found = defaultdict(list)
@@ -122,7 +128,13 @@ class GangView:
             allowed = allowed and self.viewer.campaign.is_in_time(slug)
             if order_type.always_on and allowed and (order_type.any_gang or self.gang.has_roster):
                 found[str(order_type.always_on)].append((slug, order_type.title))
+        found["gang"] = [(slug, title) for slug, title in found["gang"] if self._can_begin(slug)]
         return dict(found)
+
+    def _can_begin(self, verb: str) -> bool:
+        available, resolve = AvailableOrder(verb, ""), self.game_format.carry_out
+        tried = try_out(self.resolution, self.gang.key, available, resolve)
+        return not dead_end(tried, self.viewer.arbitrates)
 
     @property
     def first_recruits(self) -> list[AvailableOrder]:

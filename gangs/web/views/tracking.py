@@ -24,6 +24,7 @@ def type_roster(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpRespons
     viewer.require_acting_for(gang)
     if gang.has_roster:
         return redirect(gang)
+    tracking.require_can_switch(viewer, gang)
     campaign, data, button = viewer.campaign, request.POST, request.POST.get("do")
     fighters, stash = imports.draft_of(campaign, gang)
     places = {f"{n}-{each.name}": n for n, each in enumerate(fighters)}

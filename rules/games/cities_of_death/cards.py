@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
-from rules.engine.order_handling import AvailableOrder
+from rules.engine.order_handling import AvailableOrder, carry_out, dead_end, try_out
 from rules.engine.resolution import Resolution
 from rules.engine.state import HoldingState, tally
 from rules.formats.rosters import Card, Gear, OrdersBySection, Roster, Rosters, Stat, common_fields
@@ -14,6 +16,7 @@ from rules.games.cities_of_death import (
     members,
     merchants,
     officer_jobs,
+    orders,
 )
 from rules.games.cities_of_death.content import (
     CHARACTERISTICS,
@@ -156,10 +159,15 @@ class Cards(Rosters):
                 f"Dismiss{' one' if each.heads > 1 else ''} for a refund",
             ): hiring.may_dismiss(each),
         }
-        return [
+        found = [
             AvailableOrder(verb, label, fighter)
             for (verb, label), shown in offered.items()
             if shown
+        ]
+        resolve = partial(carry_out, order_types=orders.order_types(scores=False))
+        return [
+            replace(one, blocked_reason=dead_end(try_out(resolution, each.gang, one, resolve)))
+            for one in found
         ]
 
 

@@ -190,6 +190,20 @@ def test_each_officer_has_one_job_and_the_steps_only_go_forward():
     assert "takes 12 Experience" in city.attempt("a", "reinforce", hunters)
 
 
+def test_a_group_is_offered_one_more_only_while_the_gang_can_pay():
+    city = City()
+    city.found("a")
+    hunters = city.hire("a", "hunters")
+
+    def bar():
+        offered = city.game_format.rosters.fighter_orders(city.resolution, hunters)
+        return next(each.blocked_reason for each in offered if each.verb == "reinforce")
+
+    assert bar() == ""
+    city.step(lambda resolution: resolution.adjust("a", "credits", 1 - city["a"]["credits"], ""))
+    assert bar() == "A cannot spend 40 cash: they have 1."
+
+
 def test_the_rulebooks_energy_sculptor_once_a_club_has_filled_in_the_tables():
     stock = [
         {"roll": "1-5", "name": "Rare", "items": ["laser-cannon"]},
