@@ -114,11 +114,9 @@ def _is_unchanged(battle: Battle, shown: Preview) -> bool:
 
 def _correct(viewer: Viewer, battle: Battle, reason: str, later: Choice, shown: Preview) -> None:
     plan = planning.plan(battle, shown, later)
-    if plan.clashes and not later:
-        raise Conflict(plan.question, "later")
-    if plan.clashes and later == "undo":
-        if plan.undoing is None:
-            raise Conflict(_("What was done since cannot be undone. Keep it instead."), "later")
+    if why := plan.why_undecided(later):
+        raise Conflict(f"{plan.clashes_in_words} {why}", "later")
+    if later == "undo" and plan.undoing:
         for batch in plan.undoing:
             if batch.can_be_undone:
                 undo_entry(viewer, batch, reason, [each.pk for each in plan.undoing])

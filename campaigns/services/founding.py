@@ -91,7 +91,7 @@ def found_together(viewer: Viewer, gangs: Sequence[Gang]) -> None:
     campaign, game_format = viewer.campaign, viewer.campaign.game_format
     for mine in {gang.player_id is not None for gang in gangs}:
         _founder(viewer, mine)
-    _require_room(campaign, len(gangs))
+    require_room(campaign, len(gangs))
     for gang in gangs:
         _require_house(campaign, gang.house)
         if game_format.rosters and game_format.rosters.is_required:
@@ -178,7 +178,7 @@ def require_may_found(viewer: Viewer, mine: bool, arbitrated: bool = False) -> U
     """Whether such a gang can be founded at all. Return who would be its player."""
     player = _founder(viewer, mine and not arbitrated)
     if not arbitrated:
-        _require_room(viewer.campaign)
+        require_room(viewer.campaign)
     elif viewer.campaign.game_format.turns:
         raise Invalid(str(FOUNDS_ITSELF), "house")
     return player
@@ -186,7 +186,7 @@ def require_may_found(viewer: Viewer, mine: bool, arbitrated: bool = False) -> U
 
 def require_may_return(campaign: Campaign, gang: Gang) -> None:
     if not gang.arbitrated:
-        _require_room(campaign)
+        require_room(campaign)
     if gang.player:
         _require_no_other_gang(campaign, gang.player)
 
@@ -269,7 +269,7 @@ def _enter_founding(
     return gang
 
 
-def _require_room(campaign: Campaign, more: int = 1) -> None:
+def require_room(campaign: Campaign, more: int = 1) -> None:
     most = campaign.game_format.most_gangs
     if most and campaign.gangs.filter(retired=False, arbitrated=False).count() + more > most:
         raise Conflict(

@@ -6,8 +6,9 @@ from typing import Any
 from django.http import HttpRequest
 from django.shortcuts import render
 
-from battles.services.rehearsal import Act, perform, rehearse
+from battles.services.rehearsal import Act, Rehearsal, perform, rehearse
 from campaigns.permissions import Viewer
+from campaigns.queries import fog
 from campaigns.web.pages import CAME_FROM, Interrupted, came_from
 from campaigns.web.rendering import rehearsed
 
@@ -21,19 +22,17 @@ def confirm_then(
     title: str,
     *warnings: str,
     undoing: str,
-    about: object = "",
 ) -> None:
     """Do the act if this request agrees to just what it would do. Otherwise show that, and ask.
 
     `warnings` say what the ledger does not record, and `undoing` how to take the act back.
-    `about` names the rows that it replaces, where a repeat could otherwise read the same.
     """
     rehearsal = rehearse(viewer, act)
     if rehearsal.does_nothing:
         return
     warnings = (*warnings, *rehearsal.broken)
     entries = rehearsed(viewer.campaign, rehearsal)
-    said = [title, str(about), *warnings, *map(str, rehearsal.lapsed)]
+    said = [title, str(_times_done(viewer, rehearsal)), *warnings, *map(str, rehearsal.lapsed)]
     for heading, outcome in entries:
         said += [heading, *(changes.gist for _gang, changes in outcome.changes)]
     _require_agreement(
@@ -50,6 +49,12 @@ def confirm_then(
         unrolled=list(dict.fromkeys(note.reason for note in rehearsal.unrolled)),
     )
     perform(viewer, act)
+
+
+def _times_done(viewer: Viewer, rehearsal: Rehearsal) -> int:
+    """A repeat may read just the same. Doing the act raises this count, so one Yes serves once."""
+    titles = [batch.title for batch, _record in rehearsal.entries]
+    return fog.known_batches(viewer, viewer.campaign.batches.filter(title__in=titles)).count()
 
 
 def ask_first(request: HttpRequest, title: str, warning: str, undoing: str) -> None:

@@ -86,6 +86,11 @@ def ask_and_record(
     elif not resolution.needed:
         message = f"{name} cannot spend {spent:,} {money}: they have {purse:,}."
         resolution.problems.append(Problem(message, "spent", gang))
+    else:
+        resolution.warnings.append(
+            f"{name} have {purse:,} {money} so far. "
+            f"They can spend {spent:,} only if the dice make up the rest."
+        )
     if rating := int(stated.get("rating") or 0):
         resolution.set_counter(gang, "rating", rating, "as stated by the player")
     if (stashed := stated.get(STASHED)) is not None:

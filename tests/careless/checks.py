@@ -32,8 +32,9 @@ def arbitrators(campaign):
 
 
 def _result(campaign):
-    awards = Results(campaign, list(campaign.gangs.all())).awards
-    return seal_of(campaign), [(each.detail, [g.pk for g in each.gangs]) for each in awards]
+    """An arbitrator's own awards are no part of it, and may be given after the end."""
+    winners = Results(campaign, list(campaign.gangs.all())).winners
+    return seal_of(campaign), [(each.detail, [g.pk for g in each.gangs]) for each in winners]
 
 
 @dataclass

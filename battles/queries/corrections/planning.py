@@ -38,14 +38,21 @@ class Plan:
     def digest(self) -> str:
         return f"{digest([self.difference])}-{'-'.join(str(b.pk) for b in self.undoing or ())}"
 
+    def why_undecided(self, choice: Choice) -> str:
+        if self.clashes and not choice:
+            return _("Say whether to keep what was done since, or to undo it.")
+        if self.clashes and choice == "undo" and self.undoing is None:
+            return _("What was done since cannot be undone. Keep it instead.")
+        return ""
+
     @property
-    def question(self) -> str:
+    def clashes_in_words(self) -> str:
         named = (
             _("%(what)s See “%(title)s” (entry %(number)s).")
             % {"what": clash.what, "title": batch, "number": batch.pk}
             for batch, clash in self.clashes
         )
-        return " ".join([*named, _("Say whether to keep what was done since, or to undo it.")])
+        return " ".join(named)
 
 
 def requests(campaign: Campaign) -> QuerySet[Side]:

@@ -47,6 +47,8 @@ class CorrectionForm(ReportForm):
                     f for f in fields if f.asked.question.key not in stated_figures.FIGURES
                 ]
         self.plan = planning.plan(self.editing, self.shown, self.later)
+        if why := self.plan.why_undecided(self.later):
+            self.errors.append(why)
         self.outcome = previewed(
             campaign, campaign.gangs.order_by("pk"), self.plan.difference, whole=True
         )

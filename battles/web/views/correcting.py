@@ -35,7 +35,8 @@ def correct(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRespons
         except (Invalid, Conflict) as refusal:
             # A refusal keeps the dice that it rolled, and the preview must show them.
             form = CorrectionForm(viewer, data, battle)
-            form.errors = list(dict.fromkeys([*form.errors, refusal.message]))
+            if not (refusal.field == "later" and form.errors):
+                form.errors = list(dict.fromkeys([*form.errors, refusal.message]))
     context = {"form": form, "refused": sending, "must_explain": True}
     return show(request, viewer, "battles/correct.html", **context)
 

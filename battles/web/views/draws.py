@@ -61,7 +61,6 @@ def change_draw(request: HttpRequest, viewer: Viewer) -> str:
             draws.redraw,
             _("Draw the unreported tables again"),
             *(_("Broken up: %(table)s.") % {"table": each} for each in draws.unplayed(viewer)),
-            about=[each.pk for each in draws.unplayed(viewer)],
             undoing=_("You can swap gangs afterwards.")
             if viewer.campaign.game_format.draws.can_swap
             else _("The old draw cannot be brought back."),

@@ -29,6 +29,8 @@ def prepare(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if request.method == "POST":
         chosen = [gang for gang in gangs if gang.key in request.POST.getlist("gangs")]
         return redirect(preparing.begin(viewer, chosen))
+    if not viewer.arbitrates and (why := why_unable(viewer.campaign, mine[0])):
+        raise Conflict(why)
     able = [gang for gang in gangs if not why_unable(viewer.campaign, gang)]
     return show(request, viewer, "battles/prepare.html", gangs=able, mine=mine)
 

@@ -13,6 +13,7 @@ from battles.queries.holdups import Ending
 from battles.queries.preparation import gangs_with_hint
 from battles.queries.todo import todos
 from battles.services.approval import confirmed_reports
+from battles.services.voiding import require_may_reopen
 from campaigns.locating import fog_safe
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
@@ -107,6 +108,8 @@ def change_settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "outdated": outdated,
         "can_delete": not why_not(setup.require_may_delete, viewer),
     }
+    if viewer.campaign.status == Campaign.Status.FINISHED:
+        context["why_closed"] = why_not(require_may_reopen, viewer)
     return show(request, viewer, "campaigns/settings.html", **context)
 
 

@@ -61,7 +61,7 @@ def next_cycle(request: HttpRequest, viewer: Viewer) -> str:
         stale % {"gangs": ", ".join(map(str, unread))} if unread else "",
         undoing=gettext("It cannot be opened again, but late reports still count.")
         if campaign.next_cycle_name
-        else gettext("You can reopen the campaign from the dashboard."),
+        else gettext("You can reopen the campaign under Settings."),
     )
     return gettext("The %(cycle)s is closed.") % {"cycle": viewer.campaign.game_format.labels.cycle}
 

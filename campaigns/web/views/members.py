@@ -31,7 +31,7 @@ from campaigns.web.pages import (
     show,
 )
 from gangs.models import Gang
-from rules.errors import Forbidden, Invalid, Refusal
+from rules.errors import Forbidden, Invalid, Refusal, why_not
 
 
 def join(request: HttpRequest, code: str) -> HttpResponse:
@@ -51,6 +51,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     except Refusal as closed:
         status = 403 if isinstance(closed, Forbidden) else 409
         return render(request, "campaigns/join.html", {"why": closed.message}, status=status)
+    why_full = "" if gang else why_not(founding.require_room, campaign)
     if request.method == "POST":
         if user is None:
             return redirect_to_login(request.path)
@@ -58,10 +59,13 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
             if gang:
                 return redirect(founding.claim_gang(Viewer(campaign, user), code))
             members.join(user, code)
+            if why_full:
+                return redirect_saying(request, gettext("You have joined."), campaign)
             return redirect("found-gang", campaign.pk)
         except Refusal as refusal:
             messages.error(request, refusal.message)
-    return render(request, "campaigns/join.html", {"inviting": campaign, "gang": gang})
+    context = {"inviting": campaign, "gang": gang, "why_full": why_full}
+    return render(request, "campaigns/join.html", context)
 
 
 @campaign_view

@@ -143,9 +143,10 @@ def test_the_sequel_and_reopening_are_each_offered_only_in_their_time():
     host, home = browser(club.host), f"/campaigns/{club.pk}/"
     assert not any(f"{home}sequel/" in host.get(home + page).text for page in ("", "dashboard/"))
     club.approve(battle)
-    assert all(home + each in host.get(f"{home}dashboard/").text for each in ("sequel/", "reopen/"))
+    assert f"{home}sequel/" in host.get(f"{home}dashboard/").text
+    assert f"{home}reopen/" in host.get(f"{home}settings/").text
     host.post(f"{home}sequel/", {"name": "Again"})
-    assert f"{home}reopen/" not in host.get(f"{home}dashboard/").text
+    assert f"{home}reopen/" not in host.get(f"{home}settings/").text
 
 
 @pytest.mark.parametrize("page", ["", "battles/"])

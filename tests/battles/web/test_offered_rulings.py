@@ -1,0 +1,90 @@
+"""What an arbitrator or a newcomer is offered works, and one Yes does it once."""
+
+import pytest
+
+from battles.services import voiding
+from campaigns.services import founding
+from tests.careless.pages import Page
+from tests.support.club import Club, browser, person
+from tests.support.dice import rolling
+from tests.support.forms import agree
+
+pytestmark = pytest.mark.django_db
+
+
+def read(response):
+    return Page(response.request["PATH_INFO"], response.status_code, response.text)
+
+
+def button(response, text):
+    return next(each for each in read(response).buttons if each.node.text == text)
+
+
+def test_one_yes_serves_once_though_a_repeat_would_read_the_same():
+    club = Club(format="tournament", houses=("orlock", "goliath"))
+    club.play(club.a, club.b)
+    host = browser(club.host)
+    page = host.post(f"/campaigns/{club.pk}/draw/change/", {"do": "redraw"})
+    agree(host, page)
+    assert "Things have changed" in agree(host, page).text
+    assert club.campaign.batches.filter(title__endswith="was drawn again").count() == 1
+
+
+def test_reopening_is_offered_only_once_the_battle_that_ended_it_is_void():
+    club = Club(cycles=1)
+    club.adjust(club.a, reputation=9)
+    club.adjust(club.b, reputation=4)
+    club.next_cycle()
+    battle = club.play(club.a, club.b)
+    host, home = browser(club.host), f"/campaigns/{club.pk}/"
+    page = host.get(f"{home}settings/").text
+    assert ("First void the battle" in page, f"{home}reopen/" in page) == (True, False)
+    voiding.void_battle(club.arbitrator, battle, "Never played")
+    agree(host, host.post(button(host.get(f"{home}settings/"), "Reopen Showdown").action))
+    assert club.campaign.is_under_way
+
+
+def test_whoever_joins_a_full_campaign_is_told_so_and_not_sent_to_found_a_gang():
+    club = Club(format="cod-learn-to-play", houses=(), start=False)
+    for name in ("One", "Two"):
+        founding.found_gang(club.arbitrator, name, club.campaign.rules.houses[0].slug, mine=False)
+    client, link = browser(person("Late")), f"/join/{club.campaign.invite_code}/"
+    assert "is for 2 gangs" in client.get(link).text
+    assert client.post(link).url == club.campaign.get_absolute_url()
+    assert club.campaign.members.count() == 2
+
+
+def test_a_player_cannot_untick_their_own_gang_when_preparing(club):
+    player, url = browser(club.a.player), f"/campaigns/{club.pk}/prepare/"
+    player.post(url, button(player.get(url), "Begin").sends({"gangs": [club.b.key]}))
+    assert club.campaign.preparations.count() == 1
+
+
+def test_a_lone_gang_is_not_offered_a_battle_to_prepare(club):
+    for gang in (club.b, club.c):
+        founding.retire_gang(club.arbitrator, gang, True)
+    page = browser(club.a.player).get(f"/campaigns/{club.pk}/prepare/")
+    assert "needs two gangs" in page.text
+    assert "Begin" not in [each.node.text for each in read(page).buttons]
+
+
+def correcting(club, battle, **typed):
+    host, url = browser(club.host), f"/battles/{battle.pk}/correct/"
+    sent = button(host.get(url), "Enter the correction").sends({})
+    return read(host.post(url, sent | typed | {"do": "preview"})).objections
+
+
+def test_a_corrections_preview_asks_what_becomes_of_later_entries(club):
+    with rolling(6, 1):
+        battle = club.play(club.a, club.b)
+    club.order(club.a, "accounts", spent=150)
+    question = "Say whether to keep what was done since, or to undo it."
+    assert question in correcting(club, battle, result="loss")
+    assert question not in correcting(club, battle, result="loss", later="keep")
+
+
+def test_a_corrections_preview_warns_of_spending_that_rests_on_the_dice(club):
+    battle = club.play(club.a, club.b)
+    typed = {"scenario": "forgotten-riches", f"q.caskets.{club.a.key}": "3"}
+    typed[f"own.{club.a.key}.spent"] = "5000"
+    assert "can spend 5,000 only if the dice" in " ".join(correcting(club, battle, **typed))
