@@ -39,7 +39,7 @@ class ChallengeForm:
         self.notice = self.barred = challenges.why_barred(viewer, self.gang)
         self.errors: list[str] = []
         self.stakes: list[challenges.Stake] = []
-        self.unstakeable, self.expects_stake = "", False
+        self.unstakeable, self.about_stake, self.expects_stake = "", "", False
         self.opponent = self._read_opponent()
         if self.opponent:
             sides = [self.gang, self.opponent]
@@ -54,10 +54,9 @@ class ChallengeForm:
                 self.notice = campaign.game_format.scenario_objection(resolution, terms)
         if self.stake and all(each.key != self.stake for each in self.stakes):
             self.unstakeable = maps.place_names(campaign).get(self.stake, _("That place"))
-            self.notice = self.notice or _("%(place)s cannot be won from %(gang)s just now.") % {
-                "place": self.unstakeable,
-                "gang": self.opponent or _("anybody"),
-            }
+            names = {"place": self.unstakeable, "gang": self.opponent or _("anybody")}
+            self.about_stake = _("%(place)s cannot be won from %(gang)s just now.") % names
+            self.notice = self.notice or self.about_stake
 
     def _read_opponent(self) -> Gang | None:
         campaign = self.campaign

@@ -16,6 +16,7 @@ from battles.queries.battles import playing, why_unable
 from battles.queries.fog import seen_preview
 from battles.queries.preparation import Table
 from battles.queries.preview import Preview, ReportInput, SideInput, answers_in, resolution_before
+from battles.services.reporting import check_stake
 from battles.web.forms import questions
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar
@@ -24,7 +25,7 @@ from campaigns.web.rendering import Outcome, previewed
 from gangs.models import Gang
 from rules.engine.questions import NOBODY
 from rules.engine.reports import Result
-from rules.errors import Invalid
+from rules.errors import Invalid, why_not
 
 OPPOSITE = {"win": "loss", "loss": "win", "draw": "draw"}
 
@@ -65,6 +66,8 @@ class ReportForm:
         self.outcome: Outcome | None = None
         self.same_game: Battle | None = None
         self.expects_stake = False
+        self.unlisted_stake = ""
+        """One that was chosen for other gangs or terms. It stays until another is chosen."""
         self.questions: list[questions.QuestionField] = []
         self.aftermaths: list[tuple[Gang, list[questions.QuestionField], bool]] = []
         try:
@@ -186,6 +189,12 @@ class ReportForm:
             self.stakes = challenges.stakes(
                 campaign, before, self.sides, scenario.slug, shown.challenges
             )
+        if report_input.stake and all(each.key != report_input.stake for each in self.stakes):
+            self.unlisted_stake = report_input.stake
+            earlier = self.editing or shown.challenge
+            agreed = earlier.stake if earlier else ""
+            why = why_not(check_stake, self.viewer, report_input, shown, agreed)
+            self.errors += [why] if why and not self.errors else []
         is_renamed = any(each.is_renamed and each.key == report_input.stake for each in self.stakes)
         places = place_names(campaign) if is_renamed else None
         self.outcome = previewed(campaign, self.sides, resolution, places)

@@ -6,7 +6,7 @@ from django.db import transaction
 from battles.queries.challenges import open_challenges
 from battles.services import preparing, reporting
 from campaigns.services import founding, members
-from rules.errors import Invalid
+from rules.errors import Invalid, Refusal
 from tests.support.club import HOUSES, Club, browser, person
 
 pytestmark = pytest.mark.django_db
@@ -209,3 +209,15 @@ def test_an_arbitrator_who_steps_down_is_spoken_to(club):
     page = client.post(f"/members/{member.pk}/", {"do": "player"}).text
     assert "Step down as arbitrator?" in page
     assert "You can then no longer approve" in page
+
+
+def test_a_stake_that_another_opponent_rules_out_stays_chosen_and_the_preview_objects(db):
+    club = Club(format="dominion")
+    stake = club.places()[0].key
+    club.challenge(club.a, club.b, stake)
+    sent = {"foes": club.c.key, "scenario": "stand-off", "stake": stake}
+    page = browser(club.a.player).post(f"/campaigns/{club.pk}/report/", sent)
+    assert f'<option value="{stake}" selected>' in page.text
+    with pytest.raises(Refusal) as refused:
+        club.report(club.a, club.c, stake=stake)
+    assert page.context["form"].errors == [refused.value.message]
