@@ -274,7 +274,8 @@ def resume(viewer: Viewer) -> None:
         campaign.newsletter_at = next_press(campaign, later)
     campaign.status, campaign.paused_at = Status.RUNNING, None
     campaign.save()
-    mark_unsettled(viewer)  # The pause may have held up a turn's stages, or its end.
+    if not campaign.takes_orders:
+        mark_unsettled(viewer)  # The pause has held up a turn's stages, or its end.
     log_notice(viewer, "The campaign resumed")
 
 
