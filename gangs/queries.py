@@ -2,7 +2,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import IntegerField, Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 
 from gangs.compiled import compiled
 from gangs.models import Batch, Entry, Gang, Holding, Roll
@@ -12,6 +14,8 @@ from rules.engine.rolls import Thrown
 from rules.engine.state import TO_ENTER, HoldingState, World
 
 NO_GANG = 0
+NOT_AN_UNDO = Exact(Coalesce("undoes", 0, output_field=IntegerField()), 0)
+"""Given `undoes=None`, SQLite would search that unique index, and so every campaign's batches."""
 
 
 @compiled
@@ -82,7 +86,7 @@ def describe_rolls(rolls: Iterable[RollMade]) -> list[dict[str, Any]]:
 
 def batches_in_force(campaign_id: int) -> QuerySet[Batch]:
     """The batches that still count."""
-    return Batch.objects.filter(campaign=campaign_id, undone_by=None, undoes=None)
+    return Batch.objects.filter(NOT_AN_UNDO, campaign=campaign_id, undone_by=None)
 
 
 def log(campaign_id: int, gang: Gang | None = None, counter: str = "") -> QuerySet[Batch]:

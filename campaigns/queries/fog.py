@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from campaigns.permissions import Viewer
 from gangs.models import Batch, Entry, Gang
+from gangs.queries import NOT_AN_UNDO
 from rules.engine.effects import Line, Note
 from rules.engine.resolution import Resolution
 
@@ -64,7 +65,7 @@ def known_batches(viewer: Viewer, batches: QuerySet[Batch]) -> QuerySet[Batch]:
     lines = Entry.objects.filter(batch=OuterRef("pk"))
     own = Q(Exists(lines.filter(gang__in=viewer.own_gangs)))
     others = Q(Exists(lines.exclude(gang=None).exclude(gang__in=viewer.own_gangs)))
-    known = viewer.campaign.batches.filter(undoes=None).filter(
+    known = viewer.campaign.batches.filter(NOT_AN_UNDO).filter(
         Q(kind__in=ANNOUNCED)
         | (Q(kind__in=(*SHARED, Kind.FOUNDING)) & own)
         | (~others & (own | Q(kind=Kind.NOTICE)))

@@ -4,7 +4,7 @@ from uuid import uuid4
 
 from battles.club_night import results, scheduling
 from battles.moving_in import entering
-from battles.moving_in.tables import standing_of, table_of
+from battles.moving_in.tables import Table, standing_of
 from battles.services import correcting
 from battles.simulator.dressing import dress
 from campaigns import teams
@@ -37,7 +37,7 @@ def own_campaign():
     house_rules.propose(club.arbitrator, WAGE)
     house_rules.enact(club.arbitrator)
     typed = {"gangs": GANGS, "territories": TERRITORIES, "results": RESULTS}
-    tables = [table_of(club.campaign, k, readers.read(t.encode()), ()) for k, t in typed.items()]
+    tables = [Table(club.campaign, k, readers.read(t.encode()), ()) for k, t in typed.items()]
     entering.move_in(club.arbitrator, standing_of(club.campaign, 5, tables, ()))
     host, (a, b, c, *_) = club.arbitrator, club.campaign.gangs.order_by("pk")
     stake = club.campaign.landmarks.get(name="Old Sparky").key

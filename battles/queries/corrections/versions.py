@@ -12,7 +12,7 @@ from campaigns.permissions import Viewer
 from campaigns.queries import fog
 from campaigns.queries.offers import in_play
 from gangs.models import Batch, Entry, Roll
-from gangs.queries import world_of
+from gangs.queries import NOT_AN_UNDO, world_of
 from rules import offers
 from rules.dice import parse
 from rules.engine import effects, stated_figures
@@ -80,7 +80,7 @@ def corrected_lines(viewer: Viewer, battle: Battle) -> list[Line]:
 def entered_dice(viewer: Viewer, battles: Sequence[Battle]) -> dict[str, list[Json]]:
     """By a battle's key, the dice that count in the ledger."""
     found: dict[str, dict[str, Json]] = {battle.key: {} for battle in battles}
-    batches = viewer.campaign.batches.filter(group__in=found, undoes=None).order_by("pk")
+    batches = viewer.campaign.batches.filter(NOT_AN_UNDO, group__in=found).order_by("pk")
     for key, kind, rolls in batches.values_list("group", "kind", "rolls"):
         kept = found[key] if kind == Batch.Kind.AFTERMATH else {}
         found[key] = kept | {r["key"]: r for r in rolls if fog.sees(viewer, r["gang"])}

@@ -34,7 +34,7 @@ from campaigns.web.pages import action, campaign_view, number, page_of, posted, 
 from campaigns.web.rendering import of_lines, previewed, recorded, rehearsed, waiting_orders
 from gangs.compiled import compiled
 from gangs.models import Batch, Gang, Roll
-from gangs.queries import describe_rolls
+from gangs.queries import NOT_AN_UNDO, describe_rolls
 from gangs.services import undo
 from gangs.web.forms.gangs import RulingForm
 from rules.engine.changes import weighty
@@ -157,7 +157,7 @@ def _dice_and_corrections(
 
 def _entered(viewer: Viewer, battle: Battle) -> list[Batch]:
     batches = viewer.campaign.batches.filter(Q(group=battle.key) | Q(order__battle=battle))
-    known = known_batches(viewer, batches.filter(undoes=None))
+    known = known_batches(viewer, batches.filter(NOT_AN_UNDO))
     return list(known.select_related("undone_by").prefetch_related("entries").order_by("pk"))
 
 

@@ -7,6 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaigns.links import linking
+from gangs.queries import batches_in_force
 from tests.support.club import Club, browser
 
 MOST = {"campaign": 8, "gang": 10, "battle": 10, "preview": 12, "dashboard": 18}
@@ -55,3 +56,8 @@ def test_queries_are_few_at_any_size(begin):
     # The dashboard also lists the linked gangs, with their provisional figures.
     most = MOST | {"dashboard": MOST["dashboard"] + 3 * (begin is with_a_link_and_stakes)}
     assert {name: count for name, count in small.items() if count > most[name]} == {}
+
+
+def test_the_batches_in_force_are_found_by_their_campaign(club):
+    plan = batches_in_force(club.pk).filter(cycle__gte=1).order_by("-pk").explain()
+    assert "gangs_batch USING INDEX sqlite_autoindex_gangs_batch_1" not in plan
