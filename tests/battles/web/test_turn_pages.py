@@ -251,3 +251,16 @@ def test_the_board_asks_for_what_cannot_wait(city):
     city.order(city.a, "borrow", block("c3"), amount=100)
     city.deadline()
     assert "is due to the fixer" in browser(city.a.player).get(f"{city.home}board/").text
+
+
+def test_a_ganger_with_orders_is_not_offered_for_dismissal(city):
+    def reasons():
+        rosters, now = city.campaign.game_format.rosters, city.look(city.a)
+        cards = rosters.roster(now, city.a.key).fighters
+        found = (each for card in cards for each in rosters.fighter_orders(now, card.key))
+        return [each.blocked_reason for each in found if each.verb == "dismiss"]
+
+    assert reasons()
+    assert not any(reasons())
+    city.order(city.a, "move", block("a2"))
+    assert any(each.startswith("First cancel the orders of") for each in reasons())

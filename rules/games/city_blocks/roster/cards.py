@@ -1,7 +1,10 @@
 """A roster as the pages show it."""
 
+from dataclasses import replace
+from functools import partial
+
 from rules.data.tables import on_offer
-from rules.engine.order_handling import AvailableOrder
+from rules.engine.order_handling import AvailableOrder, carry_out, dead_end, try_out
 from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER, ITEM, HoldingState
 from rules.formats.rosters import Card, Gear, OrdersBySection, Roster, Rosters, Stat, common_fields
@@ -17,6 +20,17 @@ TO_HIT = 6
 ONE_LEG = 2
 """Off the melee of whoever has lost a leg."""
 STATS = {"Hit": "Score to hit", "HTH": "Melee", "Rep": "Reputation", "Load": "Encumbrance"}
+
+
+def _tried(
+    resolution: Resolution, held: HoldingState, found: list[AvailableOrder]
+) -> list[AvailableOrder]:
+    """Each with the reason, if no answer could make it work."""
+    gang, resolve = held.gang or "", partial(carry_out, order_types=types.ORDER_TYPES)
+    return [
+        replace(one, blocked_reason=dead_end(try_out(resolution, gang, one, resolve)))
+        for one in found
+    ]
 
 
 def _gear(resolution: Resolution, item: HoldingState) -> Gear:
@@ -42,7 +56,7 @@ def _gear(resolution: Resolution, item: HoldingState) -> Gear:
         item.count("value"),
         text,
         lines=lines,
-        available_orders=available_orders,
+        available_orders=_tried(resolution, item, available_orders),
     )
 
 
@@ -194,4 +208,5 @@ class Cards(Rosters):
             "dismiss": figure.slug == GANGER or figure.count("retained"),
         }
         verbs = [verb for verb, is_open in offered.items() if is_open and not figure.text("fate")]
-        return [AvailableOrder(verb, types.ORDER_TYPES[verb].title, fighter) for verb in verbs]
+        found = [AvailableOrder(verb, types.ORDER_TYPES[verb].title, fighter) for verb in verbs]
+        return _tried(resolution, figure, found)
