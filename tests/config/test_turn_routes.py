@@ -4,7 +4,7 @@ import pytest
 from django.db import transaction
 
 from campaigns.services import setup
-from tests.config.test_routes import READERS, TURNS
+from tests.config.who_may import READERS, TURNS
 from tests.support.benches.city import CityClub, block
 from tests.support.club import api, browser, person
 from tests.support.routes import A, address

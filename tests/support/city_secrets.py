@@ -21,7 +21,7 @@ from campaigns.services import adjustments, pictures
 from campaigns.services.front import lore
 from campaigns.services.offers import posting, scheduled_events
 from gangs.models import Batch
-from tests.config.test_routes import routes
+from tests.config.who_may import routes
 from tests.support.benches.city import CityClub, block
 from tests.support.club import api, browser
 from tests.support.club_night import hold_night, pair_night

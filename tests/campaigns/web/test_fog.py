@@ -19,7 +19,7 @@ from campaigns.tasks import tick
 from campaigns.web.drawing.link_preview import card
 from gangs import clock
 from tests.campaigns.notices.test_discord import ADDRESS, Channel
-from tests.config.test_routes import KNOWN
+from tests.config.who_may import KNOWN
 from tests.support.benches.city import CityClub, block
 from tests.support.city_secrets import STORY, CityWithSecrets, fetch_all, sightings
 from tests.support.club import Club, api, browser
