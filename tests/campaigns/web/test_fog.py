@@ -21,7 +21,7 @@ from gangs import clock
 from tests.campaigns.notices.test_discord import ADDRESS, Channel
 from tests.config.who_may import KNOWN
 from tests.support.benches.city import CityClub, block
-from tests.support.city_secrets import STORY, CityWithSecrets, fetch_all, sightings
+from tests.support.benches.city_secrets import STORY, CityWithSecrets, fetch_all, sightings
 from tests.support.club import Club, api, browser
 from tests.support.routes import A, address, set_up_routes
 
