@@ -43,7 +43,17 @@ from campaigns.web.views import (
 )
 from campaigns.web.views import map as campaign_map
 from campaigns.web.views.new_campaign import new_campaign
-from gangs.web.views import captives, gang, imports, links, moving_in, roster, teams, tracking
+from gangs.web.views import (
+    adjusting,
+    captives,
+    gang,
+    imports,
+    links,
+    moving_in,
+    roster,
+    teams,
+    tracking,
+)
 
 campaign_pages = [
     path("", campaign.overview, name="campaign"),
@@ -157,7 +167,7 @@ gang_pages = [
     path("fighters/<slug:key>/", roster.fighter, name="fighter"),
     path("orders/", orders.available, name="chore"),
     path("orders/<slug:verb>/", orders.order_form, name="order"),
-    path("adjust/", gang.adjust, name="adjust"),
+    path("adjust/", adjusting.adjust, name="adjust"),
     path("hand-over/", gang.hand_over, name="hand-over"),
     path("new-link/", members.renew_claim_link, name="renew-claim-link"),
     path("preview.png", pictures.gang_preview, name="gang-preview"),

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from battles.models import Challenge
 from battles.queries import turn_progress
+from battles.queries.orders import with_overrules
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries.events import campaign_resolution
@@ -120,5 +121,6 @@ class BoardView:
 
     def offers(self, square: str = "") -> OrdersBySection:
         if self.gang and self.can_order:
-            return self.turns.orders(self.resolution, self.gang.key, square)
+            offers = self.turns.orders(self.resolution, self.gang.key, square)
+            return with_overrules(self.viewer, self.resolution, self.gang, offers)
         return {}

@@ -11,6 +11,7 @@ from battles.models import Battle, Order, Side
 from battles.queries import queue
 from battles.queries.queue import PendingReport, Queue
 from battles.queries.resolving import carry_out
+from battles.queries.stored_queue.breakage import broken_by
 from battles.queries.stored_queue.outcomes import WaitingOrder
 from battles.queries.turn_progress import Progress
 from campaigns.models.cycle import IN_FORCE
@@ -27,6 +28,7 @@ from rules.engine.rolls import DiceSource
 from rules.engine.state import World
 from rules.errors import Conflict, Invalid
 from rules.formats.breaches import breaches
+from rules.formats.rosters import OrdersBySection
 
 
 @dataclass(frozen=True)
@@ -147,6 +149,8 @@ def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderP
     if order_type.arbitrator_only:
         broken = breaches(campaign.game_format.rosters, before, shown.resolution)
         shown.resolution.warnings += [breach.what for breach in broken]
+    if order_type.at_once and not (viewer.in_fog or shown.resolution.problems):
+        shown.resolution.warnings += broken_by(campaign, shown.resolution.world)
     if not viewer.acts_for(gang) and _is_grave_by_choice(shown):
         message = _("%(warning)s Only their own player can choose that.")
         shown.resolution.problems.append(
@@ -174,6 +178,21 @@ def unless_too_early(
     if dead_end(try_out(there, gang.key, available, game_format.carry_out)):
         return replace(available, blocked_reason=_("This must wait until a report is approved."))
     return available
+
+
+def with_overrules(
+    viewer: Viewer, resolution: Resolution, gang: Gang, sections: OrdersBySection
+) -> OrdersBySection:
+    """For an arbitrator, mark each blocked order that would go through with the rules set aside."""
+
+    def marked(available: AvailableOrder) -> AvailableOrder:
+        if not (available.blocked_reason and viewer.arbitrates):
+            return available
+        resolve = viewer.campaign.game_format.carry_out
+        tried = try_out(resolution, gang.key, available, resolve, overrule="A trial")
+        return replace(available, can_overrule=not tried.problems)
+
+    return {name: [marked(each) for each in offers] for name, offers in sections.items()}
 
 
 def _is_grave_by_choice(shown: OrderPreview) -> bool:

@@ -13,9 +13,9 @@ from battles.queries import queue, silence
 from battles.queries.corrections.casualties import is_asked, owing
 from battles.queries.corrections.planning import requests
 from battles.queries.holdups import held_up
-from battles.queries.orders import waiting_with
+from battles.queries.orders import unless_too_early, waiting_with
 from battles.queries.preparation import preparing
-from battles.queries.queue import PendingReport
+from battles.queries.queue import PendingReport, Queue
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries.events import ActiveEvent, new_resolution
@@ -102,7 +102,7 @@ def todos(
     if getattr(mine, "may_owe", True):
         yield from map(for_owing, owing(campaign, [mine]))
     yield from (for_challenge(each, mine) for each in challenges if _is_for(each, mine))
-    yield from _for_gang(mine, new_resolution(campaign, resolved.world_for(mine), events))
+    yield from _for_gang(mine, resolved, new_resolution(campaign, resolved.world_for(mine), events))
     for preparation in preparing(campaign, mine) if campaign.status != FINISHED else ():
         yield Todo(
             _("You have a battle in preparation."), _("Open it"), preparation.get_absolute_url()
@@ -234,7 +234,7 @@ def _facts(pending: PendingReport, gang: Gang) -> list[str]:
     return facts
 
 
-def _for_gang(gang: Gang, resolution: Resolution) -> Iterator[Todo]:
+def _for_gang(gang: Gang, resolved: Queue, resolution: Resolution) -> Iterator[Todo]:
     url, game_format = gang.get_absolute_url(), gang.campaign.game_format
     is_over = gang.campaign.status == FINISHED
     if gang.has_roster and not (is_over or resolution.world.held(gang.key, FIGHTER)):
@@ -248,9 +248,15 @@ def _for_gang(gang: Gang, resolution: Resolution) -> Iterator[Todo]:
         return
     for reminder in game_format.reminders(resolution, gang.key):
         yield Todo(reminder, _("Spend them"), url)
-    available_orders = game_format.orders_in_brief(resolution, gang.key)
+    available_orders = [
+        unless_too_early(resolved, resolution, gang, each)
+        for each in game_format.orders_in_brief(resolution, gang.key)
+    ]
     for available in (each for each in available_orders if each.pressing):
-        yield Todo(available.detail, available.label, url, available=available)
+        if available.blocked_reason:
+            yield Todo(f"{available.detail} {available.blocked_reason}", _("Open your gang"), url)
+        else:
+            yield Todo(available.detail, available.label, url, available=available)
     optional = [
         available
         for available in available_orders

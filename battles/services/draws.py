@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from random import Random
 
 from django.utils.translation import gettext as _
 
@@ -36,9 +37,21 @@ def unplayed(viewer: Viewer) -> list[Challenge]:
     return list(rows.filter(state__in=(State.ACCEPTED, State.BYE)))
 
 
+def can_redraw(viewer: Viewer) -> bool:
+    """False once every battle is reported, unless somebody has since come or gone."""
+    campaign, rows = viewer.campaign, unplayed(viewer)
+    if any(row.is_open for row in rows):
+        return True
+    staying = [row for row in queries.draw_of(campaign, campaign.cycle) if row not in rows]
+    matches = fixtures.matches_beside(campaign, campaign.cycle, staying, Random(0))
+    return {tuple(match.gangs) for match in matches} != {(row.challenger.key,) for row in rows}
+
+
 @writes
 def redraw(viewer: Viewer) -> None:
     """Takes in latecomers, and leaves out those who have dropped out."""
+    if not can_redraw(viewer):
+        return
     campaign, rows = viewer.campaign, unplayed(viewer)
     scenario = next((row.scenario for row in rows if row.scenario), "")
     campaign.challenges.filter(pk__in=[row.pk for row in rows]).delete()

@@ -1,7 +1,9 @@
 """Keeping challenges in step with the campaign: drawing them, and ending or reopening them."""
 
 import uuid
+from collections.abc import Iterable
 from dataclasses import replace
+from random import Random
 
 from battles.models import Battle, Challenge
 from battles.queries import challenges as queries
@@ -24,14 +26,12 @@ from rules.engine.resolution import Resolution
 from rules.engine.state import World
 
 
-def draw(viewer: Viewer, cycle: int) -> None:
-    """Draw the Cycle's battles, for the gangs that are not at a table already."""
-    campaign = viewer.campaign
-    drawn = list(queries.challenges_of(campaign).exclude(table=None))
-    existing = [row for row in drawn if row.cycle == cycle]
-    busy = {gang.key for row in existing for gang in row.gangs}
-    gangs = {gang.key: gang for gang in campaign.gangs.all()}
-    world = world_of(campaign.pk, gangs.values())
+def matches_beside(
+    campaign: Campaign, cycle: int, staying: Iterable[Challenge], random: Random
+) -> list[Match]:
+    """The Cycle's battles for the gangs that are not at those tables."""
+    busy = {gang.key for row in staying for gang in row.gangs}
+    world = world_of(campaign.pk, campaign.gangs.all())
     free = {k: replace(g, contends=g.contends and k not in busy) for k, g in world.gangs.items()}
     resolution = Resolution(
         campaign.rules,
@@ -42,11 +42,18 @@ def draw(viewer: Viewer, cycle: int) -> None:
     )
     past = [
         Match(row.challenger.key, row.opponent.key if row.opponent else None)
-        for row in drawn
-        if row.cycle < cycle
+        for row in queries.challenges_of(campaign).exclude(table=None).filter(cycle__lt=cycle)
     ]
     links = maps.links(campaign) if map_of(campaign).links_decide else {}
-    matches = campaign.game_format.draws.matches(resolution, past, links, clock.random())
+    return campaign.game_format.draws.matches(resolution, past, links, random)
+
+
+def draw(viewer: Viewer, cycle: int) -> None:
+    """Draw the Cycle's battles, for the gangs that are not at a table already."""
+    campaign = viewer.campaign
+    existing = list(queries.draw_of(campaign, cycle))
+    matches = matches_beside(campaign, cycle, existing, clock.random())
+    gangs = {gang.key: gang for gang in campaign.gangs.all()}
     # A drawn battle has first call on its stake.
     stakes = [match.stake for match in matches if match.stake]
     campaign.challenges.filter(state__in=Challenge.OPEN, stake__in=stakes).update(

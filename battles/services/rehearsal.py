@@ -9,18 +9,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import connection
-from django.utils.translation import gettext
 
 from battles.models import Challenge
-from battles.queries.battles import by_id
 from battles.queries.challenges import challenges_of, open_challenges
-from battles.queries.queue import resolve_queue
+from battles.queries.stored_queue import store
+from battles.queries.stored_queue.breakage import newly_broken
 from battles.services.approval import settle
 from campaigns.locking import RefusalKeepingDice, Unfinished, announce_if_finished, write_to, writes
 from campaigns.permissions import Viewer
 from campaigns.queries import fog
 from gangs.models import Batch
 from gangs.services import dice
+from rules.engine.changes import losses
 from rules.engine.effects import Note
 from rules.engine.rolls import Undecided
 
@@ -37,6 +37,12 @@ class Rehearsal:
     """A warning for each waiting report that would no longer work."""
     unrolled: list[Note]
     does_nothing: bool
+
+    @property
+    def is_grave(self) -> bool:
+        """It loses, ends or breaks something, or may once its dice are rolled."""
+        lost = losses(line for _batch, record in self.entries for line in record.lines)
+        return bool(lost or self.lapsed or self.broken or self.unrolled)
 
 
 class _RollBack(Exception):
@@ -72,20 +78,6 @@ def _uncommitted(viewer: Viewer, act: Act) -> None:
             raise late.refusal from None
 
 
-def _problems(viewer: Viewer) -> dict[int, list[str]]:
-    outcomes = resolve_queue(viewer.campaign).outcomes
-    return {pk: outcome.summary.brief.problems for pk, outcome in outcomes.items()}
-
-
-def _broken(viewer: Viewer, before: dict[int, list[str]]) -> list[str]:
-    """Of the waiting reports that worked before."""
-    now = _problems(viewer) if before else {}
-    ids = [pk for pk, problems in now.items() if problems and before.get(pk) == []]
-    warning = gettext("A waiting report would no longer work: %(battle)s. %(problem)s")
-    battles = by_id(viewer.campaign, ids) if ids else {}
-    return [warning % {"battle": battles[pk], "problem": now[pk][0]} for pk in ids]
-
-
 @writes
 def _play(viewer: Viewer, act: Act, reader: Viewer) -> None:
     campaign, written = viewer.campaign, list[str]()
@@ -94,7 +86,7 @@ def _play(viewer: Viewer, act: Act, reader: Viewer) -> None:
     # Read now, since the act may take them away.
     own = {gang.key for gang in reader.own_gangs}
     # Under the fog, a report's problem may be the other side's secret.
-    problems = {} if reader.in_fog else _problems(viewer)
+    waiting = [] if reader.in_fog else store.current(campaign)
     if campaign.has_offers and not reader.arbitrates:
         # The act may open a Cycle, and must not show a player what is scheduled for it.
         campaign.secrets.filter(gang=None).delete()
@@ -116,7 +108,7 @@ def _play(viewer: Viewer, act: Act, reader: Viewer) -> None:
         Rehearsal(
             [(batch, fog.record(reader, batch)) for batch in entered.prefetch_related("entries")],
             [each for each in lapsed if reader.knows_pairing(each.pairing)],
-            _broken(viewer, problems),
+            newly_broken(campaign, waiting, store.current(campaign)) if waiting else [],
             [note for note in dict.fromkeys(unrolled) if not reader.in_fog or note.gang in own],
             does_nothing=not written,
         )

@@ -46,7 +46,7 @@ def _enter(
         gang.refresh_from_db()
 
 
-def _require_links(campaign: Campaign) -> None:
+def require_links(campaign: Campaign) -> None:
     if not campaign.game_format.takes_links:
         raise Conflict(
             _("Gangs cannot be linked in %(format)s. Import the gang's file instead.")
@@ -76,14 +76,18 @@ def _sync_of(gang: Gang) -> Sync:
     return Sync.objects.filter(gang=gang).first() or Sync(campaign_id=gang.campaign_id, gang=gang)
 
 
+def require_may_link(viewer: Viewer, gang: Gang) -> None:
+    viewer.require_acting_for(gang)
+    require_links(viewer.campaign)
+    if gang.retired:
+        raise Conflict(_("%(gang)s have retired.") % {"gang": gang})
+
+
 @writes
 def link_gang(viewer: Viewer, gang: Gang, url: str) -> None:
     """With a Munda Manager campaign's address, the gang is found there by its name."""
     gang.refresh_from_db()
-    viewer.require_acting_for(gang)
-    _require_links(viewer.campaign)
-    if gang.retired:
-        raise Conflict(_("%(gang)s have retired.") % {"gang": gang})
+    require_may_link(viewer, gang)
     address, known = addresses.parse(url), status.all_links(viewer.campaign)
     listed_in = None
     if address.kind.is_campaign:
@@ -176,7 +180,7 @@ def request_closing_reading(viewer: Viewer, gang: Gang) -> None:
 def request_gangs(viewer: Viewer, url: str, mine: bool = False) -> None:
     """Bring in the gang at an address or, for an arbitrator, a whole Munda Manager campaign."""
     member = viewer.require_member()
-    _require_links(viewer.campaign)
+    require_links(viewer.campaign)
     address = addresses.parse(url)
     if address.kind.is_campaign and not viewer.arbitrates:
         raise Invalid(_("That is a whole campaign's address. Paste your gang's own."), "url")
@@ -261,7 +265,7 @@ def enter_reading(viewer: Viewer, gang: Gang, address: Address, statement: State
 def bring_in(viewer: Viewer, address: Address, statement: Statement, mine: bool) -> list[str]:
     """Found the gangs that are new, and link them all. Return warnings."""
     campaign, warnings = viewer.campaign, list[str]()
-    _require_links(campaign)
+    require_links(campaign)
 
     def known(stated: StatedGang) -> Gang | None:
         own = filter(viewer.acts_for, campaign.gangs.filter(retired=False))

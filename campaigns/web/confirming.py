@@ -22,6 +22,7 @@ def confirm_then(
     title: str,
     *warnings: str,
     undoing: str,
+    only_if_grave: bool = False,
 ) -> None:
     """Do the act if this request agrees to just what it would do. Otherwise show that, and ask.
 
@@ -29,6 +30,9 @@ def confirm_then(
     """
     rehearsal = rehearse(viewer, act)
     if rehearsal.does_nothing:
+        return
+    if only_if_grave and not rehearsal.is_grave:
+        perform(viewer, act)
         return
     warnings = (*warnings, *rehearsal.broken)
     entries = rehearsed(viewer.campaign, rehearsal)

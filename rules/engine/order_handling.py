@@ -29,6 +29,8 @@ class AvailableOrder:
     """It waits on the player, and lapses or takes its default if left."""
     blocked_reason: str = ""
     """Why it cannot be given after all."""
+    can_overrule: bool = False
+    """That is only a rule's objection, which the arbitrator who is looking may set aside."""
     price: int | None = None
     is_find: bool = False
     """A ware that is on sale only for now, such as a rare one that a trader has found."""
@@ -163,7 +165,11 @@ def carry_out(
 
 
 def try_out(
-    resolution: Resolution, gang: str, available: AvailableOrder, resolve: OrderResolver
+    resolution: Resolution,
+    gang: str,
+    available: AvailableOrder,
+    resolve: OrderResolver,
+    overrule: str = "",
 ) -> Resolution:
     """Work the order out with its default answers, and with no die rolled."""
     events = tuple(resolution.events)
@@ -175,6 +181,7 @@ def try_out(
         available.answers,
         resolution.cycle,
         events,
+        overrule=overrule,
     )
     return resolve(Resolution(resolution.rules, resolution.world, order.key), order)
 
@@ -192,6 +199,16 @@ def with_blocked_reason(
     """Add the refusal that this order would meet, if any."""
     problems = try_out(resolution, gang, available, resolve).problems
     return replace(available, blocked_reason=problems[0].message) if problems else available
+
+
+def unless_dead_ends(
+    resolution: Resolution, gang: str, offers: Iterable[AvailableOrder], resolve: OrderResolver
+) -> list[AvailableOrder]:
+    """Block only those orders that no answer could mend."""
+    return [
+        replace(each, blocked_reason=dead_end(try_out(resolution, gang, each, resolve)))
+        for each in offers
+    ]
 
 
 def give_with_defaults(

@@ -5,11 +5,13 @@ from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
 from random import Random
+from uuid import UUID
 
 from battles.models import Battle
 from battles.simulator.player import Bot
 from battles.simulator.turn_player import Commander
 from campaigns import tasks
+from campaigns.links import linking
 from campaigns.queries.seals import seal_of
 from campaigns.services import members, setup
 from gangs.models import Batch
@@ -110,6 +112,10 @@ class Game:
                     self._muster(Bot(club.viewer(gang), gang, self.random), is_whole=bool(seed))
                 else:
                     club.join(name, house)
+            if seed and FORMATS[format].takes_links and pick([True, False]):
+                # Gyrinx has no export, so no job asks the network for it.
+                gang = club.campaign.gangs.latest("pk")
+                linking.link_gang(club.viewer(gang), gang, f"https://gyrinx.app/list/{UUID(int=1)}")
             if club.campaign.rules.events:
                 setup.change_settings(club.arbitrator, {"events": pick(["roll", "choose"])})
         last = club.campaign.gangs.exclude(player=None).latest("pk")

@@ -8,7 +8,7 @@ changed, and a page can read the outcomes as they are.
 import hashlib
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -142,6 +142,11 @@ def refresh(
     return outcomes
 
 
+def supposing(campaign: Campaign, outcomes: Sequence[Outcome], books: World) -> list[Outcome]:
+    """What these outcomes would be on top of other books. Nothing is stored."""
+    return list(_walk(campaign, {each.battle_id: each for each in outcomes}, books=books))
+
+
 def forget(campaign: Campaign) -> None:
     StoredOutcome.objects.filter(battle__campaign=campaign).delete()
     if write := locking.write_to(campaign):
@@ -162,11 +167,12 @@ def _walk(
     stored: Mapping[int, Outcome | None],
     roll: Roller | None = None,
     only_gangs: Collection[str] | None = None,
+    books: World | None = None,
 ) -> Iterator[Outcome]:
     """Go down the queue once, keeping each outcome whose rows and world are as they were."""
     if not stored:
         return
-    approved = cache(lambda: world_of(campaign.pk, _gangs_in(campaign, list(stored))))
+    approved = cache(lambda: books or world_of(campaign.pk, _gangs_in(campaign, list(stored))))
     rows: dict[int, str] = {}
     hashes: dict[str, str] = {}
     if only_gangs is not None and all(stored.values()):

@@ -1,5 +1,6 @@
 """The report form, for an approved battle: it previews only the difference."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -8,6 +9,7 @@ from django.http import QueryDict
 from battles.models import Battle
 from battles.queries.corrections import planning, versions
 from battles.queries.preview import ReportInput
+from battles.queries.stored_queue.breakage import broken_by
 from battles.web.forms import questions
 from battles.web.forms.report import ReportForm, as_typed
 from campaigns.permissions import Viewer
@@ -18,6 +20,7 @@ from rules.engine import stated_figures
 class CorrectionForm(ReportForm):
     editing: Battle
     plan: planning.Plan | None = None
+    warnings: Sequence[str] = ()
     asks_aftermath = True
 
     @property
@@ -49,6 +52,8 @@ class CorrectionForm(ReportForm):
         self.plan = planning.plan(self.editing, self.shown, self.later)
         if why := self.plan.why_undecided(self.later):
             self.errors.append(why)
+        broken = broken_by(campaign, self.plan.difference.world)
+        self.warnings = [*self.shown.resolution.warnings, *broken]
         self.outcome = previewed(
             campaign, campaign.gangs.order_by("pk"), self.plan.difference, whole=True
         )

@@ -10,6 +10,7 @@ from battles.models import Battle, Side
 from battles.queries.corrections import planning
 from battles.queries.corrections.casualties import addition, require_owed
 from battles.queries.preview import preview_aftermath
+from battles.queries.stored_queue.breakage import broken_by
 from battles.services.aftermath import give_aftermath, require_may_answer, write_up
 from battles.services.reporting import keep_draft
 from battles.web.forms import questions
@@ -100,8 +101,12 @@ def late_casualties(request: HttpRequest, viewer: Viewer, side: Side) -> HttpRes
         if field.asked in added.asked
     ]
     rolls = questions.die_fields(resolution, dice, [gang.key for gang in battle.gangs])
-    difference = fog.seen(viewer, planning.plan(battle, added.shown, "keep").difference)
+    whole = planning.plan(battle, added.shown, "keep").difference
+    difference = fog.seen(viewer, whole)
     form = questions.live_form(data, blanks, rolls, errors)
     form |= {"outcome": previewed(viewer.campaign, battle.gangs, difference), "writings": writings}
     context = {"form": form, "gang": side.gang, "battle": battle, "refused": sending}
-    return show(request, viewer, "club_night/casualties.html", draft=is_draft, **context)
+    broken = [] if viewer.in_fog else broken_by(viewer.campaign, whole.world)
+    return show(
+        request, viewer, "club_night/casualties.html", draft=is_draft, broken=broken, **context
+    )

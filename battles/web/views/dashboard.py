@@ -57,6 +57,7 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     places = maps.place_names(campaign) if state.unfought or is_ground_moved else maps.PlaceNames()
     updates = [reviewed(viewer, sent) for sent in imports.waiting(campaign)]
     board = BoardView(viewer) if campaign.game_format.turns and campaign.cycle else None
+    links = sorted(all_links(campaign), key=lambda link: -link.unexplained)
     return show(
         request,
         viewer,
@@ -70,7 +71,9 @@ def dashboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         updates=updates,
         flagged_imports=imports.flagged(campaign, campaign.cycle),
         rulings=rulings_due(campaign, state.queue),
-        links=sorted(all_links(campaign), key=lambda link: -link.unexplained),
+        links=links,
+        can_read_links=campaign.status != campaign.Status.FINISHED
+        and any(each.can_be_read for each in links),
         places=places,
         extend=ExtendForm(initial={"closes_at": campaign.turns_at}),
         mail_is_kept=not settings.MAIL_IS_SENT,

@@ -13,7 +13,7 @@ from campaigns.permissions import Viewer
 from campaigns.queries import maps
 from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, campaign_view, show
-from rules.errors import Invalid
+from rules.errors import Conflict, Invalid, why_not
 
 
 def tables_drawn(campaign: Campaign, number: int) -> dict[str, Any]:
@@ -33,6 +33,9 @@ def draw_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     is_current = bool(shown and not shown.closed_at)
     seated = {gang for table in context["tables"] for gang in table.gangs}
     playing = campaign.gangs.filter(retired=False, arbitrated=False).order_by("name")
+    can_change = viewer.arbitrates and is_current and not why_not(draws.unplayed, viewer)
+    unplayed = draws.unplayed(viewer) if can_change else []
+    can_swap = campaign.game_format.draws.can_swap and len(unplayed) > 1
     return show(
         request,
         viewer,
@@ -42,8 +45,9 @@ def draw_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         by_key={gang.key: gang for gang in campaign.gangs.all()},
         shown=shown,
         is_current=is_current,
-        can_change=viewer.arbitrates and is_current and shown and shown.set_going,
-        seated=sorted(seated, key=str),
+        can_change=can_change,
+        can_redraw=can_change and draws.can_redraw(viewer),
+        swappable=sorted((g for row in unplayed for g in row.gangs), key=str) if can_swap else [],
         unseated=[gang for gang in playing if gang not in seated],
         unreported=sum(table.is_open for table in context["tables"]),
         **context,
@@ -55,6 +59,8 @@ def change_draw(request: HttpRequest, viewer: Viewer) -> str:
     viewer.require_arbitrator()
     button = request.POST.get("do")
     if button == "redraw":
+        if not draws.can_redraw(viewer):
+            raise Conflict(_("Every table has reported, so there is nothing to draw."))
         confirm_then(
             request,
             viewer,

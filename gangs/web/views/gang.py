@@ -6,7 +6,6 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.humanize.templatetags.humanize import intcomma
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -24,7 +23,7 @@ from campaigns.permissions import Viewer
 from campaigns.queries import maps
 from campaigns.queries.fog import known_batches, record
 from campaigns.queries.lineage import forebears
-from campaigns.services import adjustments, founding
+from campaigns.services import founding
 from campaigns.teams import table_for
 from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import (
@@ -41,16 +40,11 @@ from gangs import queries
 from gangs.models import Batch, Gang
 from gangs.web.api.gangs import save_changes
 from gangs.web.forms.gangs import (
-    AdjustForm,
     EditForm,
     FoundingForm,
-    GrantForm,
-    MoveForm,
-    set_choices,
 )
 from gangs.web.views.roster import GangView
 from rules.data.schema import Ruleset
-from rules.data.tables import on_offer
 from rules.engine.named_fighters import serving
 from rules.engine.state import TERRITORY
 from rules.errors import Invalid, why_not
@@ -255,59 +249,3 @@ def retire(request: HttpRequest, viewer: Viewer, gang: Gang) -> str:
         act(viewer)
     text = _("%(gang)s have retired.") if retiring else _("%(gang)s have returned.")
     return text % {"gang": gang}
-
-
-@campaign_view
-def adjust(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
-    viewer.require_arbitrator()
-    campaign, button = viewer.campaign, request.POST.get("do")
-    places = campaign.holdings.filter(Q(gang=gang) | Q(gang=None), kind=TERRITORY, in_play=True)
-    held = {str(place.pk): place for place in places}
-    gangs = {str(other.pk): other for other in campaign.gangs.filter(retired=False)}
-    forms = {
-        name: kind(request.POST if button == name else None, prefix=name)
-        for name, kind in (("figure", AdjustForm), ("grant", GrantForm), ("move", MoveForm))
-    }
-    for name in ("grant", "move"):
-        forms[name].fields["territory"].label = campaign.game_format.labels.territory.capitalize()
-    rules = campaign.rules
-    counters = [c for c in rules.counters if gang.state[c.slug] or not c.hidden]
-    set_choices(forms["figure"], "counter", [(c.slug, c.name) for c in counters if not c.derived])
-    set_choices(
-        forms["grant"], "territory", [(t.slug, t.name) for t in on_offer(rules.territories)]
-    )
-    teams = {zone.key: zone.name for zone in campaign.zones.all()}
-    called = maps.place_names(campaign)
-    names = [
-        (
-            pk,
-            called[p.key]
-            + ("" if p.gang_id else f" ({teams.get(p.fields.get('team'), 'neutral')})"),
-        )
-        for pk, p in held.items()
-    ]
-    set_choices(forms["move"], "territory", names)
-    fates = [("neutral", _("It becomes neutral")), ("destroy", _("It is destroyed"))]
-    set_choices(
-        forms["move"],
-        "fate",
-        fates + [(pk, _("It goes to %(gang)s") % {"gang": g}) for pk, g in gangs.items()],
-    )
-    if (form := forms.get(button or "")) and form.is_valid():
-        cleaned, token = form.cleaned_data, request.POST.get("token", "")
-        # After the Back button, the same form may bring another adjustment.
-        token = token and f"{token} {cleaned}"
-        with refusals_on(form):
-            if button == "figure":
-                adjustments.adjust(viewer, gang, token=token, **cleaned)
-            elif button == "grant":
-                adjustments.grant_territory(
-                    viewer, gang, cleaned["territory"], cleaned["reason"], token
-                )
-            else:
-                place, fate = held[cleaned["territory"]], cleaned["fate"]
-                adjustments.move_territory(
-                    viewer, place, gangs.get(fate), cleaned["reason"], token, fate == "destroy"
-                )
-            return redirect_saying(request, _("It is in the books."), gang)
-    return show(request, viewer, "gangs/adjust.html", gang=gang, forms=forms, held=held)

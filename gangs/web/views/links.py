@@ -34,7 +34,7 @@ class AddressForm(forms.Form):
 
 @campaign_view
 def link_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
-    viewer.require_acting_for(gang)
+    linking.require_may_link(viewer, gang)
     link = status.link_of(viewer.campaign, gang)
     form = AddressForm(posted(request), initial={"url": str(link.address) if link else ""})
     if form.is_valid():
@@ -47,6 +47,7 @@ def link_page(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
 @campaign_view
 def fetch_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     member, form = viewer.require_member(), AddressForm(posted(request))
+    linking.require_links(viewer.campaign)
     if form.is_valid():
         with refusals_on(form):
             linking.request_gangs(viewer, form.cleaned_data["url"], "mine" in request.GET)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from battles.queries import queue
 from battles.queries.battles import latest_of
 from battles.queries.boards import BoardView
-from battles.queries.orders import stands_in, unless_too_early, waiting_with
+from battles.queries.orders import stands_in, unless_too_early, waiting_with, with_overrules
 from campaigns.locating import fog_safe
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
@@ -131,6 +131,10 @@ class GangView:
         found["gang"] = [(slug, title) for slug, title in found["gang"] if self._can_begin(slug)]
         return dict(found)
 
+    def always_for(self, fighter: str) -> list[AvailableOrder]:
+        offers = self.always.get("fighter", ())
+        return [self._checked(AvailableOrder(verb, title, fighter)) for verb, title in offers]
+
     def _can_begin(self, verb: str) -> bool:
         available, resolve = AvailableOrder(verb, ""), self.game_format.carry_out
         tried = try_out(self.resolution, self.gang.key, available, resolve)
@@ -205,7 +209,7 @@ def _show_shop(
     request: HttpRequest, view: GangView, sections: OrdersBySection, **context: Any
 ) -> HttpResponse:
     search = request.GET.get("q", "").strip()
-    aisles = arrange(sections, search)
+    aisles = arrange(with_overrules(view.viewer, view.resolution, view.gang, sections), search)
     context |= {"search": search, "has_match": any(aisle.matches for aisle in aisles)}
     return view.show(request, "gangs/shop.html", aisles=aisles, **context)
 
@@ -234,6 +238,7 @@ def fighter(request: HttpRequest, viewer: Viewer, gang: Gang, key: str) -> HttpR
         request,
         "gangs/fighter.html",
         card=card,
+        rulings=view.always_for(key),
         coming=[(battle, text) for battle, text in coming if text],
         career=[(batch, text) for batch, text in career if text],
     )

@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
-from rules.engine.order_handling import AvailableOrder, carry_out, dead_end, try_out
+from rules.engine.order_handling import AvailableOrder, carry_out, unless_dead_ends
 from rules.engine.resolution import Resolution
 from rules.engine.state import HoldingState, tally
 from rules.formats.rosters import Card, Gear, OrdersBySection, Roster, Rosters, Stat, common_fields
@@ -165,10 +164,7 @@ class Cards(Rosters):
             if shown
         ]
         resolve = partial(carry_out, order_types=orders.order_types(scores=False))
-        return [
-            replace(one, blocked_reason=dead_end(try_out(resolution, each.gang, one, resolve)))
-            for one in found
-        ]
+        return unless_dead_ends(resolution, each.gang, found, resolve)
 
 
 def _shortfall(price: int, purse: int) -> str:

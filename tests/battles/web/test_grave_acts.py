@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from battles.services import rehearsal
 from campaigns.queries import maps
-from campaigns.services import cycles, members
+from campaigns.services import adjustments, cycles, members
 from gangs.models import Roll
 from rules.errors import Conflict, Forbidden
 from rules.games.catalogue import FORMATS
@@ -138,15 +138,14 @@ def test_a_redraw_names_the_tables_that_it_breaks_up():
     assert all(f"Broken up: {table}" in page.text for table in club.draw())
 
 
-def test_a_second_yes_draws_nothing_again_though_the_tables_came_out_the_same():
-    club = Club(format="tournament", houses=(), start=False)
-    club.join("One"), club.join("Two")
-    club.start()
-    host, page = asked(club, club.host, f"/campaigns/{club.pk}/draw/change/", {"do": "redraw"})
-    agree(host, page)
-    once = state_of(club)
-    assert "Things have changed" in agree(host, page).text
-    assert state_of(club) == once
+def test_a_place_is_destroyed_by_hand_only_after_a_question(club):
+    adjustments.grant_territory(club.arbitrator, club.a, "mine-workings", "For the test")
+    place = club.places(club.a)[-1]
+    form = {"do": "move", "move-territory": place.pk, "move-fate": "destroy", "move-reason": "Fire"}
+    host, page = asked(club, club.host, f"/gangs/{club.a.pk}/adjust/", form)
+    assert "Mine Workings" in page.text
+    assert "It is in the books" in agree(host, page).text
+    assert place not in club.places(club.a)
 
 
 def test_dismissing_a_fighter_from_their_page_leads_to_the_gangs(club):

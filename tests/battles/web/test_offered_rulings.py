@@ -5,7 +5,7 @@ import pytest
 from battles.services import voiding
 from campaigns.services import founding
 from tests.careless.pages import Page
-from tests.support.club import Club, browser, person
+from tests.support.club import Club, api, browser, person
 from tests.support.dice import rolling
 from tests.support.forms import agree
 
@@ -22,12 +22,30 @@ def button(response, text):
 
 def test_one_yes_serves_once_though_a_repeat_would_read_the_same():
     club = Club(format="tournament", houses=("orlock", "goliath"))
-    club.play(club.a, club.b)
     host = browser(club.host)
     page = host.post(f"/campaigns/{club.pk}/draw/change/", {"do": "redraw"})
     agree(host, page)
     assert "Things have changed" in agree(host, page).text
     assert club.campaign.batches.filter(title__endswith="was drawn again").count() == 1
+
+
+def test_a_draw_is_changed_only_while_something_is_left_to_draw():
+    club = Club(format="tournament")
+    host, url = browser(club.host), f"/campaigns/{club.pk}/draw/"
+
+    def offered():
+        texts = {each.node.text for each in read(host.get(url)).buttons}
+        return texts & {"Set it", "Swap them", "Draw again"}
+
+    assert offered() == {"Set it", "Swap them", "Draw again"}
+    club.report(*club.draw()[0].gangs)
+    assert offered() == set()
+    stale = host.post(f"{url}change/", {"do": "redraw"}, follow=True)
+    assert "there is nothing to draw" in stale.text
+    assert api(club.host).post(f"/api/v1/campaigns/{club.pk}/draw/again/").status_code < 300
+    assert not club.campaign.batches.filter(title__endswith="was drawn again")
+    club.join("Late Comers")
+    assert offered() == {"Draw again"}
 
 
 def test_reopening_is_offered_only_once_the_battle_that_ended_it_is_void():

@@ -1,8 +1,12 @@
 """A gang's pages offer only the orders and imports that will work."""
 
+from uuid import UUID
+
 import pytest
 
+from campaigns.links import linking
 from campaigns.services import adjustments
+from tests.careless.pages import Page
 from tests.support.club import Club, api, browser
 from tests.support.dice import rolling
 
@@ -90,3 +94,44 @@ def test_a_finished_campaign_offers_no_import(club):
     assert all(offer in host.get(page).text for page, offer in offers.items())
     club.finish()
     assert not any(offer in host.get(page).text for page, offer in offers.items())
+
+
+def overrulable(club, url):
+    page = Page(url, 200, browser(club.host).get(url).text)
+    return {each.node.text for each in page.buttons if each.node.text.startswith("Overrule")}
+
+
+def test_a_rule_can_be_overruled_and_an_empty_purse_cannot(club):
+    moles = club.muster("Moles", "orlock")
+    url = f"{moles.get_absolute_url()}hire/"
+    assert "Overrule Leader" in overrulable(club, url)
+    assert "Overrule" not in browser(moles.player).get(url).text
+    club.adjust(moles, credits=-club.approved(moles)["credits"])
+    assert "credits short" in browser(club.host).get(url).text
+    assert overrulable(club, url) == set()
+
+
+def test_a_fighter_is_corrected_only_once_their_hire_is_in_the_books(club):
+    moles = club.muster("Moles", "orlock")
+    battle = club.report(moles, club.a)
+    url = f"{moles.get_absolute_url()}fighters/{club.add(moles, 'hire', 'orlock-juve')}/"
+    host, form = browser(club.host), "/orders/correct/"
+    assert (TOO_EARLY in host.get(url).text, form in host.get(url).text) == (True, False)
+    club.approve(battle)
+    assert (TOO_EARLY in host.get(url).text, form in host.get(url).text) == (False, True)
+
+
+def test_a_finished_campaign_offers_no_link_to_a_roster_tool():
+    club = Club(format="campaign-2026")
+    linking.link_gang(
+        club.viewer(club.a), club.a, f"https://www.mundamanager.com/gang/{UUID(int=1)}"
+    )
+    home, host = club.campaign.get_absolute_url(), browser(club.host)
+    offers = {
+        f"{home}fetch/": "Bring it in",
+        f"{home}dashboard/": "Read them all now",
+        f"{club.a.get_absolute_url()}link/": "Link the gang",
+    }
+    assert all(offer in host.get(page).text for page, offer in offers.items())
+    club.finish()
+    assert not any(offer in host.get(page, follow=True).text for page, offer in offers.items())

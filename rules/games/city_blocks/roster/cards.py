@@ -1,10 +1,9 @@
 """A roster as the pages show it."""
 
-from dataclasses import replace
 from functools import partial
 
 from rules.data.tables import on_offer
-from rules.engine.order_handling import AvailableOrder, carry_out, dead_end, try_out
+from rules.engine.order_handling import AvailableOrder, carry_out, unless_dead_ends
 from rules.engine.resolution import Resolution
 from rules.engine.state import FIGHTER, ITEM, HoldingState
 from rules.formats.rosters import Card, Gear, OrdersBySection, Roster, Rosters, Stat, common_fields
@@ -25,12 +24,8 @@ STATS = {"Hit": "Score to hit", "HTH": "Melee", "Rep": "Reputation", "Load": "En
 def _tried(
     resolution: Resolution, held: HoldingState, found: list[AvailableOrder]
 ) -> list[AvailableOrder]:
-    """Each with the reason, if no answer could make it work."""
-    gang, resolve = held.gang or "", partial(carry_out, order_types=types.ORDER_TYPES)
-    return [
-        replace(one, blocked_reason=dead_end(try_out(resolution, gang, one, resolve)))
-        for one in found
-    ]
+    resolve = partial(carry_out, order_types=types.ORDER_TYPES)
+    return unless_dead_ends(resolution, held.gang or "", found, resolve)
 
 
 def _gear(resolution: Resolution, item: HoldingState) -> Gear:
