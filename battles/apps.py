@@ -6,8 +6,10 @@ from django.apps import AppConfig
 def _refresh_queue(write: Any, **signal: object) -> None:
     # Imported late, since many commands never need the rules.
     from battles.queries.stored_queue import store
+    from battles.services.approval import roller
+    from campaigns.permissions import Viewer
 
-    store.refresh_before_commit(write)
+    store.refresh_before_commit(write, roller(Viewer(write.campaign, is_job=True, locked=True)))
 
 
 def _reserved(sender: Any, **signal: object) -> object:

@@ -54,8 +54,8 @@ def roll_for(
     return resolve_with_dice(viewer, battle.key, resolve, typed)
 
 
-def _rolled_queue(viewer: Viewer) -> queue.Queue:
-    """The queue, after rolling any dice that a change to an earlier report now calls for."""
+def roller(viewer: Viewer) -> store.Roller:
+    """Rolls any dice that a change to the books, or to an earlier report, now calls for."""
     tried: set[str] = set()
 
     def roll(worked: ResolvedReport) -> bool:
@@ -72,7 +72,11 @@ def _rolled_queue(viewer: Viewer) -> queue.Queue:
                 return True
         return False
 
-    return queue.Queue(viewer.campaign, store.refresh(viewer.campaign, roll))
+    return roll
+
+
+def _rolled_queue(viewer: Viewer) -> queue.Queue:
+    return queue.Queue(viewer.campaign, store.refresh(viewer.campaign, roller(viewer)))
 
 
 def confirmed_reports(campaign: Campaign) -> list[int]:

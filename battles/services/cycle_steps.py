@@ -1,13 +1,12 @@
 """Opening and winding up Cycles in order, each once the reports before it are settled."""
 
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
 from battles.models import Battle
-from battles.queries import battles, holdups
+from battles.queries import holdups
 from battles.services import fixtures, turn_stages
 from campaigns.models import Campaign, Cycle
 from campaigns.permissions import Viewer
@@ -17,7 +16,6 @@ from campaigns.services import cycles, phases
 from gangs.compiled import compiled
 from gangs.models import Batch
 from gangs.services import undo
-from rules.engine import effects
 
 CYCLES_AT_ONCE = 3
 """After a long stop the rest are left to the job, so that no write holds the lock for long."""
@@ -69,21 +67,6 @@ def _phase_is_over(campaign: Campaign) -> bool:
     if not (phase and phase.ends_early and is_running):
         return False
     return campaign.game_format.phase_is_over(campaign_resolution(campaign))
-
-
-def would_end_again(campaign: Campaign, closings: Sequence[Batch]) -> bool:
-    """Whether a finished campaign's last phase is settled even without these, newest first."""
-    phase = campaign.phase_of(campaign.cycle)
-    if not (phase and phase.ends_early):
-        return False
-    if any(battle.cycle.number < campaign.cycle for battle in battles.waiting(campaign)):
-        return False
-    resolution = holdups.resolution_in(campaign, campaign.cycle)
-    for batch in closings:
-        inverse = effects.invert([line.effect for line in batch.lines])
-        with suppress(effects.Blocked):  # Then the undo is refused.
-            resolution.world = effects.apply(resolution.world, inverse)[0]
-    return campaign.game_format.phase_is_over(resolution)
 
 
 def resting_on_the_turn(campaign: Campaign) -> list[Batch]:

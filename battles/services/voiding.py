@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from battles.models import Battle, Challenge
 from battles.queries import holdups
@@ -14,17 +13,14 @@ from battles.services import cycle_steps, fixtures, turn_stages
 from battles.services.approval import settle
 from battles.services.history import move_to
 from campaigns.locking import writes
-from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries.lineage import require_not_carried_over, sequel_of
 from campaigns.services import cycles, phases
 from gangs import text
 from gangs.models import Batch
 from gangs.queries import batches_in_force
-from gangs.services.undo import UndoBlocked, plan, undo
+from gangs.services.undo import undo
 from rules.errors import Conflict
-
-ENDS_AGAIN = gettext_lazy("It would end again at once. First void the battle that ended it.")
 
 
 @writes
@@ -77,26 +73,6 @@ def resume_phase(viewer: Viewer, also: Collection[int] = ()) -> None:
     _follow_undo(viewer, cycle_steps.go_back(viewer, also), "Its phase ended too early")
 
 
-def _closings(campaign: Campaign) -> list[Batch]:
-    closings = batches_in_force(campaign.pk).filter(kind=Batch.Kind.CLOSING, cycle=campaign.cycle)
-    return list(closings.order_by("-pk"))
-
-
-def require_may_reopen(viewer: Viewer) -> None:
-    viewer.require_arbitrator()
-    campaign = viewer.campaign
-    if sequel := sequel_of(campaign):
-        raise Conflict(
-            _("%(sequel)s has been opened, so this campaign stays closed.") % {"sequel": sequel}
-        )
-    closings = _closings(campaign)
-    for steps in map(plan, closings):
-        if not (steps.possible and set(steps.in_the_way) <= set(closings)):
-            raise UndoBlocked(steps)
-    if cycle_steps.would_end_again(campaign, closings):
-        raise Conflict(str(ENDS_AGAIN))
-
-
 @writes
 def reopen_campaign(viewer: Viewer) -> None:
     """Take back the end, as when the battle that brought it early is void."""
@@ -104,13 +80,20 @@ def reopen_campaign(viewer: Viewer) -> None:
     campaign = viewer.campaign
     if campaign.status != campaign.Status.FINISHED:
         return
-    require_may_reopen(viewer)
-    for batch in _closings(campaign):
+    if sequel := sequel_of(campaign):
+        raise Conflict(
+            _("%(sequel)s has been opened, so this campaign stays closed.") % {"sequel": sequel}
+        )
+    closings = batches_in_force(campaign.pk).filter(kind=Batch.Kind.CLOSING, cycle=campaign.cycle)
+    for batch in closings.order_by("-pk"):
         undo(batch, viewer.user, "The campaign was reopened", ())
     cycles.reopen(viewer)
     for table in draw_of(campaign, campaign.cycle).filter(state=Challenge.State.LAPSED):
         fixtures.reopen(campaign, table, only_drawn=True)
     fixtures.redraw_finals(viewer)
     settle(viewer)
-    if not campaign.is_under_way:
-        raise Conflict(str(ENDS_AGAIN))
+    if campaign.is_under_way:
+        return
+    if campaign.game_format.turns:
+        raise Conflict(_("It would end again at once. Undo its last stage in the log instead."))
+    raise Conflict(_("It would end again at once. First void the battle that ended it."))

@@ -243,9 +243,13 @@ class Resolution:
 
 
 def digest(steps: Sequence[Resolution]) -> str:
-    """Changes whenever entering these would do something else."""
+    """Changes whenever entering these would do something else, or leave other figures."""
     content = [
-        [[*map(effects.dump, step.effects)], [roll.key for roll in step.needed]] for step in steps
+        [
+            [(effects.dump(line.effect), line.after) for line in step.lines],
+            [roll.key for roll in step.needed],
+        ]
+        for step in steps
     ]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:24]
 

@@ -153,10 +153,11 @@ def forget(campaign: Campaign) -> None:
         write.refreshed = None
 
 
-def refresh_before_commit(write: locking.Write) -> None:
-    if _is_stale(write):
+def refresh_before_commit(write: locking.Write, roll: Roller) -> None:
+    """No write leaves a report short of dice, so an arbitrator is shown all that they approve."""
+    if _is_stale(write) or write.refreshed:
         with skipping_damage(write.campaign):
-            refresh(write.campaign)
+            refresh(write.campaign, roll)
             return
         # The write may be a step in mending the damage, so it goes through.
         forget(write.campaign)

@@ -65,7 +65,7 @@ def new_challenge(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return redirect("found-gang", campaign.pk)
     data = request.POST if request.method == "POST" else request.GET
     form, sending = ChallengeForm(viewer, data), request.POST.get("do") == "send"
-    if sending and not form.opponent:
+    if sending and (form.notice or not form.opponent):
         form.errors.append(form.notice or _("Choose whom to challenge."))
     elif sending and form.opponent:
         with refusals_in(form.errors):

@@ -13,7 +13,8 @@ from battles.queries.holdups import Ending
 from battles.queries.preparation import gangs_with_hint
 from battles.queries.todo import todos
 from battles.services.approval import confirmed_reports
-from battles.services.voiding import require_may_reopen
+from battles.services.rehearsal import rehearse
+from battles.services.voiding import reopen_campaign
 from campaigns.locating import fog_safe
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
@@ -109,7 +110,7 @@ def change_settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "can_delete": not why_not(setup.require_may_delete, viewer),
     }
     if viewer.campaign.status == Campaign.Status.FINISHED:
-        context["why_closed"] = why_not(require_may_reopen, viewer)
+        context["why_closed"] = why_not(rehearse, viewer, reopen_campaign)
     return show(request, viewer, "campaigns/settings.html", **context)
 
 

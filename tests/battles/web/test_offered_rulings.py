@@ -3,8 +3,11 @@
 import pytest
 
 from battles.services import voiding
-from campaigns.services import founding
+from campaigns.services import adjustments, founding
+from gangs.models import Roll
+from rules.errors import Conflict
 from tests.careless.pages import Page
+from tests.support.benches.city import CityClub
 from tests.support.club import Club, api, browser, person
 from tests.support.dice import rolling
 from tests.support.forms import agree
@@ -60,6 +63,46 @@ def test_reopening_is_offered_only_once_the_battle_that_ended_it_is_void():
     voiding.void_battle(club.arbitrator, battle, "Never played")
     agree(host, host.post(button(host.get(f"{home}settings/"), "Reopen Showdown").action))
     assert club.campaign.is_under_way
+
+
+def test_a_war_that_ran_all_its_turns_is_not_offered_reopening():
+    club = CityClub(cycles=3)
+    club.finish()
+    page = browser(club.host).get(f"/campaigns/{club.pk}/settings/").text
+    assert ("Undo its last stage" in page, "/reopen/" in page) == (True, False)
+
+
+def test_a_closing_that_later_play_rests_on_is_named_instead_of_reopening():
+    club = Club(format="campaign-2026")
+    club.finish()
+    club.order(club.a, "accounts", spent=club.approved(club.a)["credits"])
+    page = browser(club.host).get(f"/campaigns/{club.pk}/settings/").text
+    assert ("In the way: “Ash Rats: update" in page, "/reopen/" in page) == (True, False)
+
+
+def test_a_report_can_be_approved_as_shown_after_a_grant_gives_it_a_die_to_roll():
+    club = Club(format="dominion")
+    battle = club.report(club.a, club.b, stake=club.places()[0].key)
+    rolled = Roll.objects.filter(scope=battle.key).count()
+    adjustments.grant_territory(club.arbitrator, club.a, "mine-workings", "For the test")
+    assert Roll.objects.filter(scope=battle.key).count() > rolled
+    club.approve(battle, club.pending(battle).digest)
+
+
+def test_figures_that_have_moved_since_the_page_was_shown_are_shown_again(club):
+    battle = club.report(club.a, club.b)
+    shown = club.pending(battle).digest
+    club.adjust(club.a, credits=5)
+    with pytest.raises(Conflict, match="Check it again"):
+        club.approve(battle, shown)
+
+
+def test_a_challenge_is_refused_in_the_words_that_its_preview_used():
+    club = Club(format="dominion")
+    form = {"opponent": club.b.key, "stake": club.places(club.c)[0].key, "do": "send"}
+    page = read(browser(club.a.player).post(f"/campaigns/{club.pk}/challenges/new/", form))
+    assert "cannot be won from Bone Dogs" in page.refusals[0]
+    assert not club.campaign.challenges.exists()
 
 
 def test_whoever_joins_a_full_campaign_is_told_so_and_not_sent_to_found_a_gang():
