@@ -104,7 +104,9 @@ class GangMatcher:
         """Of several gangs, one that cannot come in is left out with a warning."""
         several = len(statement.gangs) > 1
         if several and not self.viewer.arbitrates:
-            raise Forbidden(_("This file holds several gangs. Only an arbitrator can import it."))
+            raise Forbidden(
+                _("This file holds several gangs. Only an arbitrator can import it."), "file"
+            )
         if several and target:
             raise Invalid(
                 _("This file holds several gangs, and not only %(target)s.") % {"target": target},

@@ -40,6 +40,16 @@ class Review:
     digest: str
 
     @property
+    def way_on(self) -> str:
+        """The refusal, or what to do about it where a flag already gives it."""
+        if self.refusal not in self.brief.problems:
+            return self.refusal
+        return gettext(
+            "It no longer works, as flagged above. Cancel any order that fails, or else amend the "
+            "report, send it back or reject it."
+        )
+
+    @property
     def remarks(self) -> list[str]:
         """Taken on trust, and routine."""
         battle = self.battle
@@ -96,8 +106,8 @@ def flags_on(viewer: Viewer, battle: Battle, brief: Brief, duplicate_id: int | N
     ):
         flags.append(
             gettext(
-                "Its phase has ended. What followed that, such as Downtime's recoveries and "
-                "ransoms, did not count this battle: correct its gangs by hand if need be."
+                "Its phase has ended. What followed that, such as any prizes or recoveries, did "
+                "not count this battle: correct its gangs by hand if need be."
             )
         )
     return flags

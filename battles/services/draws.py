@@ -34,7 +34,7 @@ def unplayed(viewer: Viewer) -> list[Challenge]:
     if not (campaign.game_format.draws.every_cycle and campaign.is_under_way and is_drawn):
         raise Conflict(_("There is no draw to change just now."))
     rows = queries.draw_of(campaign, campaign.cycle)
-    return list(rows.filter(state__in=(State.ACCEPTED, State.BYE)))
+    return list(rows.filter(state__in=(State.ACCEPTED, State.BYE), batch=None))
 
 
 def can_redraw(viewer: Viewer) -> bool:
@@ -79,6 +79,7 @@ def swap(viewer: Viewer, one: Gang, other: Gang) -> None:
         if queries.objection(campaign, queries.resolution_for(campaign, row.gangs), row.terms):
             row.stake = ""
         row.save()
+        fixtures.adopt_early_report(campaign, row)
         # A slip that was printed for other gangs must not report these.
         for table in row.night_tables.all():
             table.code = new_code()

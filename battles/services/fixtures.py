@@ -77,11 +77,11 @@ def draw(viewer: Viewer, cycle: int) -> None:
         for match, table in zip(matches, tables, strict=False)
     )
     for row in rows:
-        _adopt_early_report(campaign, row)
+        adopt_early_report(campaign, row)
 
 
-def _adopt_early_report(campaign: Campaign, table: Challenge) -> None:
-    """A game that its gangs fought while the draw was held up is the drawn one."""
+def adopt_early_report(campaign: Campaign, table: Challenge) -> None:
+    """A game that its gangs fought before they were drawn to meet is the drawn one."""
     waiting = campaign.battles.filter(stage__in=Battle.WAITING, cycle__number=table.cycle)
     early = waiting.filter(pairing=table.pairing).order_by("order").first()
     if early and not campaign.game_format.turns:

@@ -13,11 +13,14 @@ from battles.services.order_entry import enter_order, roll_order
 from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.services import cycles
-from campaigns.services.bookkeeping import refuse_problems
+from campaigns.services.bookkeeping import log_notice, refuse_problems
 from gangs import text
 from gangs.models import Gang
 from rules.engine.resolution import Resolution
 from rules.errors import Conflict, Invalid
+
+CANCELLED = "cancelled"
+"""Begins the source of the log's entry for a cancelled order."""
 
 
 @writes
@@ -71,4 +74,6 @@ def cancel_order(viewer: Viewer, order: Order) -> None:
         raise Conflict(_("Its dice have been rolled, so only an arbitrator can cancel it."))
     order.cancelled = True
     order.save()
+    if waiting.resolution.dice_source.rolls or not viewer.plays(order.gang):
+        log_notice(viewer, f"{order}, cancelled", order.gang, source=CANCELLED)
     settle(viewer)

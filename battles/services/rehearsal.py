@@ -18,6 +18,7 @@ from battles.services.approval import settle
 from campaigns.locking import RefusalKeepingDice, Unfinished, announce_if_finished, write_to, writes
 from campaigns.permissions import Viewer
 from campaigns.queries import fog
+from campaigns.queries.seals import RESULT
 from gangs.models import Batch
 from gangs.services import dice
 from rules.engine.changes import losses
@@ -40,9 +41,10 @@ class Rehearsal:
 
     @property
     def is_grave(self) -> bool:
-        """It loses, ends or breaks something, or may once its dice are rolled."""
+        """It loses, ends or breaks something or changes a sealed result, or may by its dice."""
         lost = losses(line for _batch, record in self.entries for line in record.lines)
-        return bool(lost or self.lapsed or self.broken or self.unrolled)
+        reseals = any(batch.source.startswith(f"{RESULT}:") for batch, _record in self.entries)
+        return bool(lost or reseals or self.lapsed or self.broken or self.unrolled)
 
 
 class _RollBack(Exception):

@@ -84,9 +84,11 @@ def reopen_campaign(viewer: Viewer) -> None:
         raise Conflict(
             _("%(sequel)s has been opened, so this campaign stays closed.") % {"sequel": sequel}
         )
-    closings = batches_in_force(campaign.pk).filter(kind=Batch.Kind.CLOSING, cycle=campaign.cycle)
-    for batch in closings.order_by("-pk"):
+    byes = draw_of(campaign, campaign.cycle).filter(state=Challenge.State.BYE)
+    closing = Q(kind=Batch.Kind.CLOSING, cycle=campaign.cycle) | Q(pk__in=byes.values("batch"))
+    for batch in batches_in_force(campaign.pk).filter(closing).order_by("-pk"):
         undo(batch, viewer.user, "The campaign was reopened", ())
+    byes.update(batch=None)
     cycles.reopen(viewer)
     for table in draw_of(campaign, campaign.cycle).filter(state=Challenge.State.LAPSED):
         fixtures.reopen(campaign, table, only_drawn=True)

@@ -49,12 +49,8 @@ class Card:
         if battle.reported_by_id is None and battle.version == 1:
             notes.insert(0, _("It was sent from a table's slip."))
         self.note, self.version = " ".join(filter(None, notes)), battle.version
-        self.refusal = review.refusal
+        self.refusal = review.way_on
         unconfirmed = answerable(viewer, battle) if sides and self.refusal else ()
         self.without_player = [
             s.gang for s in unconfirmed if s.word == Side.Word.NONE and not s.gang.player_id
         ]
-        if self.refusal in brief.problems:
-            self.refusal = _(
-                "It no longer works, as flagged above. Amend it, send it back or reject it."
-            )

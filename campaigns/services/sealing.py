@@ -4,7 +4,7 @@ Gangs go on shopping, retiring and sending late reports after the end. None of t
 result, even when a correction has it worked out again.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -86,7 +86,8 @@ def _correct(
     campaign: Campaign, old: Seal, late: Sequence[Batch], actor: int | None, cause: str
 ) -> None:
     taken_in = replace(old, counted=[*old.counted, *(batch.source for batch in late)])
-    new = _work_out(campaign, _as_it_ended(campaign, taken_in), old.since, taken_in.counted)
+    today = world_of(campaign.pk, campaign.gangs.order_by("pk"))
+    new = _work_out(campaign, _as_it_ended(campaign, taken_in, today), old.since, taken_in.counted)
     if new.holding == old.holding:
         return
     was, now = seals.winners(campaign, old), seals.winners(campaign, new)
@@ -95,14 +96,30 @@ def _correct(
     _record(campaign, new, Batch(title=title, reason=f"{cause}. {change}", actor_id=actor))
 
 
-def _as_it_ended(campaign: Campaign, seal: Seal) -> World:
+def change_of_winners(
+    campaign: Campaign, battle: str, corrected: World, undone: Collection[Batch]
+) -> str:
+    """A warning, if correcting the battle with that key would change a sealed result's winners."""
+    old = seals.seal_of(campaign)
+    if old is None or any(batch.group == battle for batch in seals.left_out(campaign, old)):
+        return ""
+    new = _work_out(
+        campaign, _as_it_ended(campaign, old, corrected, undone), old.since, old.counted
+    )
+    was, now = seals.winners(campaign, old), seals.winners(campaign, new)
+    warning = gettext("This changes the campaign's winners. Now: %(was)s After it: %(now)s")
+    return "" if was == now else warning % {"was": was, "now": now}
+
+
+def _as_it_ended(
+    campaign: Campaign, seal: Seal, world: World, undone: Collection[Batch] = ()
+) -> World:
     """Today's gangs with their corrections, but without what they have done since the end."""
-    world = world_of(campaign.pk, campaign.gangs.order_by("pk"))
     late = seals.left_out(campaign, seal)
     battles = {batch.group for batch in late if batch.kind == Kind.BATTLE}
     for batch in seals.entered_since(campaign, seal).prefetch_related("entries").reverse():
         is_play = batch.kind in PLAY and not batch.source.startswith(f"{RESULT}:")
-        if is_play or batch in late or batch.group in battles:
+        if (is_play or batch in late or batch.group in battles) and batch not in undone:
             # What a correction rests on stays.
             with suppress(effects.Blocked):
                 world, _ = effects.apply(world, effects.invert([e.effect for e in batch.lines]))

@@ -31,7 +31,7 @@ def confirm_then(
     rehearsal = rehearse(viewer, act)
     if rehearsal.does_nothing:
         return
-    if only_if_grave and not rehearsal.is_grave:
+    if only_if_grave and not (rehearsal.is_grave or any(warnings)):
         perform(viewer, act)
         return
     warnings = (*warnings, *rehearsal.broken)

@@ -14,13 +14,11 @@ from rules.engine.state import World
 def newly_broken(
     campaign: Campaign, before: Iterable[Outcome], after: Iterable[Outcome]
 ) -> list[str]:
-    """A warning for each report that worked before. Its orders count as part of it."""
-    worked = {each.battle_id for each in before if not each.summary.brief.problems}
-    problems = {
-        each.battle_id: each.summary.brief.problems[0]
-        for each in after
-        if each.battle_id in worked and each.summary.brief.problems
-    }
+    """A warning for each report with problems that it did not have, its orders' included."""
+    had, problems = {each.battle_id: each.summary.brief.problems for each in before}, {}
+    for each in (each for each in after if each.battle_id in had):
+        if new := [p for p in each.summary.brief.problems if p not in had[each.battle_id]]:
+            problems[each.battle_id] = " ".join(dict.fromkeys(new))
     battles = by_id(campaign, problems) if problems else {}
     warning = _("A waiting report would no longer work: %(battle)s. %(problem)s")
     return [warning % {"battle": battles[pk], "problem": each} for pk, each in problems.items()]

@@ -13,6 +13,7 @@ from battles.queries.stored_queue.breakage import broken_by
 from battles.web.forms import questions
 from battles.web.forms.report import ReportForm, as_typed
 from campaigns.permissions import Viewer
+from campaigns.services.sealing import change_of_winners
 from campaigns.web.rendering import previewed
 from rules.engine import stated_figures
 
@@ -43,7 +44,7 @@ class CorrectionForm(ReportForm):
         assert self.shown is not None
         campaign, late = self.viewer.campaign, versions.stated_late(self.editing)
         problems = planning.new_problems(self.shown)
-        self.errors += [problem.message for problem in problems if problem.gang]
+        self.errors += [p.message for p in problems if p.gang and p.message not in self.errors]
         for gang, fields, _answered in self.aftermaths:
             if gang.key in late:
                 fields[:] = [
@@ -52,8 +53,11 @@ class CorrectionForm(ReportForm):
         self.plan = planning.plan(self.editing, self.shown, self.later)
         if why := self.plan.why_undecided(self.later):
             self.errors.append(why)
-        broken = broken_by(campaign, self.plan.difference.world)
-        self.warnings = [*self.shown.resolution.warnings, *broken]
+        corrected = self.plan.difference.world
+        self.warnings = [*self.shown.resolution.warnings, *broken_by(campaign, corrected)]
+        undone = (self.plan.undoing or ()) if self.later == "undo" else ()
+        if change := change_of_winners(campaign, self.editing.key, corrected, undone):
+            self.warnings.append(change)
         self.outcome = previewed(
             campaign, campaign.gangs.order_by("pk"), self.plan.difference, whole=True
         )

@@ -182,7 +182,13 @@ class ReportForm:
             for side in report_input.sides
         ]
         self.dice = questions.die_fields(resolution, report_input.dice, keys)
-        self.errors += [p.message for p in resolution.problems if not (self.editing and p.gang)]
+        # A side's own answers are not on an amendment's form, but its dice are.
+        dice = {die.roll.key for die in self.dice}
+        self.errors += [
+            p.message
+            for p in resolution.problems
+            if p.question in dice or not (self.editing and p.gang)
+        ]
         before, scenario = resolution_before(shown), self.scenario
         self.expects_stake = campaign.game_format.stakes.is_expected(before, scenario.slug)
         if self.expects_stake or scenario.stake or report_input.stake:

@@ -1,6 +1,7 @@
 """Giving an order: with one tap where nothing need be asked, and otherwise on its own form."""
 
 from dataclasses import replace
+from functools import partial
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -16,9 +17,11 @@ from battles.web.forms import questions
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
 from campaigns.queries.fog import seen
+from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, came_from, campaign_view, go_to, own_page, refusals_in, show
 from campaigns.web.rendering import Outcome, previewed
 from gangs.models import Gang
+from gangs.queries import stored_rolls
 from rules.engine.changes import summarise
 from rules.engine.order_handling import dead_end
 from rules.engine.resolution import Resolution
@@ -119,5 +122,15 @@ def order_form(request: HttpRequest, viewer: Viewer, gang: Gang, verb: str) -> H
 @action
 @fog_safe
 def cancel(request: HttpRequest, viewer: Viewer, order: Order) -> str:
-    orders.cancel_order(viewer, order)
+    has_dice = stored_rolls(viewer.campaign.pk, [order.key])[order.key]
+    confirm_then(
+        request,
+        viewer,
+        partial(orders.cancel_order, order=order),
+        _("Cancel “%(order)s”") % {"order": order},
+        _("Its dice are set aside. If it is given again, it rolls afresh.") if has_dice else "",
+        "" if viewer.plays(order.gang) else _("The log says so, and the gang's player is told."),
+        undoing=_("The order can be given again."),
+        only_if_grave=True,
+    )
     return _("Cancelled. %(order)s.") % {"order": order}

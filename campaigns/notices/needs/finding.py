@@ -18,6 +18,7 @@ class Needs(Survey):
         finders = [
             gangs.for_gangs,
             news.for_rulings,
+            news.for_changes_by_hand,
             news.for_ending,
             news.for_result,
             news.for_offers,

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from battles.models import Battle, Step
 from battles.queries import holdups
 from battles.queries.battles import battles_of
+from battles.services.orders import CANCELLED
 from campaigns.models import Member
 from campaigns.notices.needs.survey import NEWS_LASTS, Kind, Need, Survey
 from campaigns.permissions import Viewer, job_viewer
@@ -20,6 +21,8 @@ from gangs.models import Batch
 from gangs.queries import batches_in_force
 from rules.engine.state import OFFER
 from rules.offers import AWARD, BOUNTY, EVENT, MISSION
+
+MOST_CHANGES = 5
 
 
 def for_rulings(survey: Survey) -> Iterator[Need]:
@@ -54,6 +57,42 @@ def for_rulings(survey: Survey) -> Iterator[Need]:
                     since=step.at,
                     is_news=True,
                 )
+
+
+def for_changes_by_hand(survey: Survey) -> Iterator[Need]:
+    """A player hears of what an arbitrator has done to their gang outside a battle."""
+    campaign, by_hand = survey.campaign, (Batch.Kind.ADJUSTMENT, Batch.Kind.ORDER)
+    is_by_hand = Q(kind__in=by_hand) | Q(undoes__kind__in=by_hand) | Q(source__startswith=CANCELLED)
+    arbitrators = campaign.members.filter(role=Member.Role.ARBITRATOR).values("user")
+    lately = campaign.batches.filter(
+        is_by_hand, actor__in=arbitrators, at__gt=survey.now - NEWS_LASTS
+    )
+    lately = lately.annotate(about=F("entries__gang")).filter(
+        about__in=[gang.pk for gang in survey.gangs]
+    )
+    batches = list(lately.distinct().order_by("-pk"))
+    for gang in survey.gangs:
+        member = survey.player_of(gang)
+        own = [
+            batch
+            for batch in batches
+            if batch.about == gang.pk and batch.actor_id != member.user_id
+            if batch.at >= member.joined_at
+        ]
+        if own:
+            survey.has_come(own[0].at + NEWS_LASTS)
+            yield Need(
+                member,
+                Kind.REPORT,
+                f"by-hand:{gang.key}",
+                str(own[0].pk),
+                _("The arbitrator has made changes to %(gang)s.") % {"gang": gang},
+                _("See the log"),
+                f"{reverse('log', args=[campaign.pk])}?gang={gang.pk}",
+                [batch.title for batch in own[:MOST_CHANGES]],
+                own[0].at,
+                is_news=True,
+            )
 
 
 def _for_everyone(

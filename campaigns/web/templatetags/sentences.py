@@ -116,6 +116,8 @@ def table_result(campaign: Campaign, table: Challenge) -> str:
         return _("%s, awaiting approval.") % battle if battle.is_waiting else f"{battle}."
     if table.conceded_by:
         return _("%s forfeited.") % table.conceded_by
+    if not table.opponent and table.batch_id:
+        return _("A bye.")
     if not table.opponent:
         return _("A bye, scored when the %s closes.") % campaign.game_format.labels.cycle
     return "" if table.is_open else _("Not reported.")

@@ -7,6 +7,8 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext
 
 from battles.models import Battle
+from battles.queries.challenges import draw_of
+from battles.queries.holdups import Ending
 from battles.services.approval import settle
 from battles.services.rehearsal import Act
 from battles.services.voiding import reopen_campaign
@@ -50,14 +52,19 @@ def next_cycle(request: HttpRequest, viewer: Viewer) -> str:
             request_reading(viewer, gang)
         raise Interrupted(redirect("before-close", campaign.pk))
     is_waiting = campaign.battles.filter(stage__in=Battle.WAITING).exists()
-    waits = gettext("Reports are waiting, so its prizes and defaults come once they are settled.")
+    waits = [gettext("Reports are waiting, so its prizes and defaults come once they are settled.")]
+    waits += [
+        gettext("Not reported: %(table)s.") % {"table": each}
+        for each in draw_of(campaign, campaign.cycle)
+        if each.is_open
+    ]
     stale = gettext("These have not been read lately, so their last figures count: %(gangs)s.")
     confirm_then(
         request,
         viewer,
         close,
         gettext("Close %(cycle)s now") % {"cycle": campaign.cycle_name(campaign.cycle)},
-        waits if is_waiting else "",
+        *(waits if is_waiting else ()),
         stale % {"gangs": ", ".join(map(str, unread))} if unread else "",
         undoing=gettext("It cannot be opened again, but late reports still count.")
         if campaign.next_cycle_name
@@ -74,6 +81,9 @@ def reopen(request: HttpRequest, viewer: Viewer) -> str:
         reopen_campaign,
         gettext("Take back the end of the campaign"),
         gettext("It has no winners until it ends again."),
+        gettext("The reports that came too late for the result will count.")
+        if Ending(viewer.campaign).left_out
+        else "",
         undoing=gettext("You can end it again."),
     )
     return gettext("The campaign is under way again.")

@@ -113,7 +113,10 @@ class GrantForm(RulingForm):
 
 
 class MoveForm(RulingForm):
-    territory = forms.ChoiceField(label=_("Territory"))
+    territory = forms.ChoiceField(
+        label=_("Territory"),
+        error_messages={"invalid_choice": _("That one has moved or gone since you looked.")},
+    )
     fate = forms.ChoiceField(label=_("What becomes of it"))
 
     field_order = ["territory", "fate"]

@@ -19,6 +19,7 @@ from gangs.models import Gang, Holding
 from gangs.web.forms.gangs import AdjustForm, GrantForm, MoveForm, set_choices
 from rules.data.tables import on_offer
 from rules.engine.state import TERRITORY
+from rules.errors import Invalid
 
 FORMS = {"figure": AdjustForm, "grant": GrantForm, "move": MoveForm}
 
@@ -29,7 +30,10 @@ def adjust(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
     campaign, button = viewer.campaign, request.POST.get("do", "")
     places = campaign.holdings.filter(Q(gang=gang) | Q(gang=None), kind=TERRITORY, in_play=True)
     held = {str(place.pk): place for place in places}
-    gangs = {str(other.pk): other for other in campaign.gangs.filter(retired=False)}
+    takers = campaign.gangs.filter(retired=False)
+    if all(place.gang_id for place in held.values()):
+        takers = takers.exclude(pk=gang.pk)
+    gangs = {str(other.pk): other for other in takers}
     forms = {
         name: kind(request.POST if button == name else None, prefix=name)
         for name, kind in FORMS.items()
@@ -39,9 +43,9 @@ def adjust(request: HttpRequest, viewer: Viewer, gang: Gang) -> HttpResponse:
         cleaned, token = form.cleaned_data, request.POST.get("token", "")
         # After the Back button, the same form may bring another adjustment.
         token = token and f"{token} {cleaned}"
-        act = partial(_act(button, cleaned, gang, held, gangs), token=token)
         title, undoing = _("Adjust %(gang)s") % {"gang": gang}, _("You can undo it from the log.")
         with refusals_on(form):
+            act = partial(_act(button, cleaned, gang, held, gangs), token=token)
             confirm_then(request, viewer, act, title, undoing=undoing, only_if_grave=True)
             return redirect_saying(request, _("It is in the books."), gang)
     return show(request, viewer, "gangs/adjust.html", gang=gang, forms=forms, held=held)
@@ -94,6 +98,8 @@ def _act(
     if button == "grant":
         return partial(adjustments.grant_territory, gang=gang, slug=place, reason=reason)
     to, destroy = gangs.get(cleaned["fate"]), cleaned["fate"] == "destroy"
+    if not destroy and to == held[place].gang and (to or not held[place].fields.get("team")):
+        raise Invalid(_("That is where it is already."), "fate")
     return partial(
         adjustments.move_territory, place=held[place], to=to, reason=reason, destroy=destroy
     )

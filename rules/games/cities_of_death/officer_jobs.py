@@ -262,20 +262,19 @@ def _collect_for_summary_gang(ask: Asker, gang: str, scores: bool) -> None:
         upkeep(resolution, state[OFFICERS], state[ENLISTED], bool(state[ACCOUNTANT])),
     )
     places, collector = unvisited(resolution, gang), IncomeCollector(ask, gang, scores)
-    safe = [place for place in places if not _kind(resolution, place).gamble]
+    rolled = [p for p in places if resolution.dice_source.peek(gang, f"income.{p.key}")]
+    safe = [p for p in places if p not in rolled and not _kind(resolution, p).gamble]
     hint = "One for each Officer who does not shop or recruit. More go if the upkeep needs it."
     named = ask.some(
         "collected",
         "Where is income collected?",
         places,
-        safe[: state[OFFICERS]],
+        [*rolled, *safe][: state[OFFICERS]],
         hint=hint,
         forgiving=True,
     )
     # A die that has been rolled cannot be taken back.
-    named += [
-        p for p in places if p not in named and resolution.dice_source.peek(gang, f"income.{p.key}")
-    ]
+    named += [place for place in rolled if place not in named]
     if len(named) > state[OFFICERS]:
         resolution.flags.append(
             f"{state.name} collect from more properties than they have Officers."

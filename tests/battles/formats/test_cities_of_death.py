@@ -2,11 +2,12 @@
 
 import pytest
 
-from battles.queries.preview import ReportInput, SideInput
+from battles.queries.preview import ReportInput, SideInput, preview
 from battles.services import challenges, draws, reporting, voiding
 from campaigns.services import founding, house_rules
 from rules.editing.shapes import sections
 from rules.errors import Conflict
+from rules.games.cities_of_death import estates
 from tests.support.club import Club, api, browser
 
 pytestmark = pytest.mark.django_db
@@ -104,3 +105,17 @@ def test_the_api_answers_as_for_any_game(clubs):
     assert jarl["profile"] == {"move": 4, "mac": 4, "rac": 6, "def": 4, "tac": 6}
     ware = client.get("/api/v1/rulesets/cities-of-death/trading-post/").json()["results"][0]
     assert (ware["name"], ware["cost"], ware["rarity"]) == ("High-Capacity Magazine", 5, None)
+
+
+def test_a_correction_sends_no_officer_who_has_collected_to_a_second_property(clubs):
+    club = clubs("cod-tug-of-war", HOUSES[:2])
+    club.order(club.a, "property")
+    held = club.look(club.a).world.held(club.a.key, "territory")
+    best, *rest = (place.key for place in estates.best_first(club.look(club.a), club.a.key, held))
+    scenario = club.draw()[0].scenario
+    battle = club.play(club.a, club.b, "draw", scenario, aftermath={"collected": rest})
+    told = club.report_input(club.a, club.b, "draw", scenario, aftermath={"collected": ""})
+    shown = preview(club.campaign, told, battle).resolution
+    incomes = [roll.key for roll in shown.dice_source.rolls if "income." in roll.key]
+    assert (len(rest), shown.flags) == (4, [])
+    assert not any(best in key for key in incomes)

@@ -113,3 +113,30 @@ def test_a_late_result_in_a_map_event_keeps_its_stake():
     assert place.fields["team"] == table.challenger.zone.key
     adjustments.move_territory(club.arbitrator, place, None, "Flooded")
     assert "team" not in club.campaign.holdings.get(key=table.stake).fields
+
+
+def test_reopening_takes_back_the_last_rounds_bye_so_that_it_can_change_hands(event):
+    event.finish()
+    first, _, bye = event.draw()
+    resting, playing = bye.challenger, first.challenger
+    before = points(event, resting) - 3, points(event, playing)
+    assert "A bye." in browser(event.host).get(f"/campaigns/{event.pk}/draw/").text
+    voiding.reopen_campaign(event.arbitrator)
+    assert (points(event, resting), points(event, playing)) == before
+    draws.swap(event.arbitrator, resting, playing)
+    event.finish()
+    assert (points(event, resting), points(event, playing)) == (before[0], before[1] + 3)
+
+
+def test_a_table_made_by_a_swap_takes_the_report_that_its_gangs_have_sent(event):
+    first, second, _ = event.draw()
+    battle = event.report(first.challenger, second.challenger)
+    draws.swap(event.arbitrator, first.opponent, second.challenger)
+    assert (event.draw()[0].battle, event.pending(battle).resolution.flags) == (battle, [])
+
+
+def test_closing_a_round_names_its_unreported_table_though_a_report_waits(event):
+    first, second, _ = event.draw()
+    event.report(*first.gangs)
+    page = browser(event.host).post(f"/campaigns/{event.pk}/next-cycle/").text
+    assert (f"Not reported: {second}." in page, f"Not reported: {first}" in page) == (True, False)

@@ -52,3 +52,17 @@ def test_correcting_a_fighter_names_the_report_in_which_they_fell(club):
     assert WARNING not in host.post(url, form | {f"own.{moles.key}.xp": "3"}).text
     page = host.post(url, form | {f"own.{moles.key}.state": "suffer:memorable-death"})
     assert f"{WARNING}Moles beat Ash Rats." in page.text
+
+
+def test_cancelling_an_order_asks_only_if_others_rest_on_it_and_names_each(club):
+    moles = club.muster("Moles", "orlock")
+    battle = club.report(moles, club.a)
+    juve = club.add(moles, "hire", "orlock-juve")
+    club.order(moles, "buy", juve, item="stub-gun")
+    club.order(moles, "rename", juve, name="Nipper")
+    hire, buy, rename = (each.order for each in club.pending(battle).orders)
+    player = browser(moles.player)
+    page = player.post(f"/orders/{hire.pk}/cancel/").text
+    assert all(f"{text}" in page for text in (WARNING, buy, rename))
+    assert player.post(f"/orders/{rename.pk}/cancel/").status_code == 302
+    assert [each.order for each in club.pending(battle).orders] == [hire, buy]

@@ -270,3 +270,30 @@ def test_the_confirm_card_says_what_was_done_for_you(club, wounded):
     club.order(wounded, "escort", wounded.crew[2], by=club.host, escort="none")
     card = browser(wounded.player).get(f"/campaigns/{club.pk}/").text
     assert f"Entered for you: Medical Escort. {wounded.patient}: died untreated" in card
+
+
+def test_an_adjustment_of_a_place_that_has_moved_or_would_not_move_says_so(club):
+    adjustments.grant_territory(club.arbitrator, club.a, "mine-workings", "For the test")
+    place, url = club.places(club.a)[-1], f"/gangs/{club.a.pk}/adjust/"
+    form = {"do": "move", "move-territory": place.pk, "move-reason": "A trade"}
+    adjustments.move_territory(club.arbitrator, place, None, "For the test")
+    page = browser(club.host).post(url, form | {"move-fate": "neutral"})
+    assert "where it is already" in page.text
+    adjustments.move_territory(club.arbitrator, place, club.b, "For the test")
+    page = browser(club.host).post(url, form | {"move-fate": "destroy"})
+    assert all(text in page.text for text in ("has moved or gone", 'value="A trade"'))
+
+
+def test_a_player_hears_of_an_arbitrators_changes_to_their_gang(club):
+    def inbox(gang):
+        return browser(gang.player).get("/inbox/").text
+
+    battle, news = club.report(club.a, club.b), "The arbitrator has made changes"
+    order, _ = club.order(club.a, "accounts", spent=10)
+    assert news not in inbox(club.a)
+    host, page = asked(club, club.host, f"/orders/{order.pk}/cancel/")
+    agree(host, page)
+    assert club.pending(battle).orders == []
+    assert f"{order}, cancelled" in inbox(club.a)
+    club.adjust(club.c, credits=-5)
+    assert (news in inbox(club.b), "Cold Eels adjusted" in inbox(club.c)) == (False, True)

@@ -149,3 +149,12 @@ def test_a_corrections_preview_warns_of_spending_that_rests_on_the_dice(club):
     typed = {"scenario": "forgotten-riches", f"q.caskets.{club.a.key}": "3"}
     typed[f"own.{club.a.key}.spent"] = "5000"
     assert "can spend 5,000 only if the dice" in " ".join(correcting(club, battle, **typed))
+
+
+def test_an_amendments_preview_objects_to_a_mistyped_die(club):
+    moles = club.muster("Moles", "orlock")
+    battle, fallen = club.report(club.a, moles), moles.crew[2]
+    player, url = browser(club.a.player), f"/battles/{battle.pk}/amend/"
+    sent = button(player.get(url), "Send the correction").sends({})
+    sent |= {f"q.out.{moles.key}": fallen, f"d.{moles.key}/injury.{fallen}/1": "9", "do": "preview"}
+    assert "Type what the dice showed" in " ".join(read(player.post(url, sent)).objections)

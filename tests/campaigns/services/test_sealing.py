@@ -156,3 +156,24 @@ def test_correcting_the_showdown_seals_the_result_again_and_says_so():
     assert "Now: Overlord: Bone Dogs. Before: Overlord: Ash Rats." in shown
     assert "won&nbsp;0&nbsp;of&nbsp;1" in shown
     assert club.faults() == []
+
+
+def test_a_change_of_winners_is_shown_before_it_is_made():
+    club = Club(format="tournament", houses=("orlock", "goliath"))
+    battle = club.play(club.a, club.b)
+    club.finish()
+    host, url = browser(club.host), f"/battles/{battle.pk}/correct/"
+    form = {"gang": club.a.key, "scenario": battle.scenario, "do": "preview"}
+    assert "winners" not in " ".join(
+        host.post(url, form | {"result": "win"}).context["form"].warnings
+    )
+    [warning] = host.post(url, form | {"result": "loss"}).context["form"].warnings
+    assert warning.index("Ash Rats") < warning.index("After it") < warning.index("Bone Dogs")
+    form = {
+        "do": "figure",
+        "figure-counter": "points",
+        "figure-amount": 9,
+        "figure-reason": "Paint",
+    }
+    asking = host.post(f"/gangs/{club.b.pk}/adjust/", form).text
+    assert all(text in asking for text in ("Nothing is done yet", "Bone Dogs. Before:"))

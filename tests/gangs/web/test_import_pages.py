@@ -102,3 +102,9 @@ def test_a_roster_is_typed_in_and_given_up(club):
     for kind, count in (("summary", 0), ("roster", 1)):
         gang = api(club.a.player).post(switch, {"tracking": kind}).json()
         assert (gang["tracking"], gang["rating"], len(gang["fighters"])) == (kind, 210, count)
+
+
+def test_a_player_who_sends_the_whole_clubs_table_keeps_their_form(club):
+    table = "Gang\tHouse\tRating\nMoles\tEscher\t950\nOwls\tCawdor\t700"
+    page = browser(newcomer(club)).post(f"/campaigns/{club.pk}/import/?mine", {"text": table})
+    assert all(text in page.text for text in ("Only an arbitrator can import it", table))
