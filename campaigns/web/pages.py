@@ -115,9 +115,9 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
     """Show a service's refusal beside the field it names, keeping all that was typed."""
     try:
         yield
+    except Forbidden:
+        raise
     except Refusal as refusal:
-        if isinstance(refusal, Forbidden) and not refusal.field:
-            raise
         form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
 
 

@@ -115,7 +115,7 @@ def test_a_refusal_in_a_later_cycle_is_news_until_cleared_or_a_week_old(club, wa
     client = api(club.a.player)
     [need] = client.get("/api/v1/inbox/").json()["results"]
     assert client.post(f"/api/v1/campaigns/{club.pk}/answer/", need).status_code == 204
-    club.adjust(club.a, credits=1)
+    club.order(club.a, "accounts", spent=1)
     wait(days=6)
     assert (
         texts(club.a),

@@ -104,7 +104,8 @@ def test_a_roster_is_typed_in_and_given_up(club):
         assert (gang["tracking"], gang["rating"], len(gang["fighters"])) == (kind, 210, count)
 
 
-def test_a_player_who_sends_the_whole_clubs_table_keeps_their_form(club):
+def test_a_player_who_sends_the_whole_clubs_table_is_told_that_the_file_is_at_fault(club):
     table = "Gang\tHouse\tRating\nMoles\tEscher\t950\nOwls\tCawdor\t700"
     page = browser(newcomer(club)).post(f"/campaigns/{club.pk}/import/?mine", {"text": table})
-    assert all(text in page.text for text in ("Only an arbitrator can import it", table))
+    assert "Only an arbitrator can import it" in page.text
+    assert (page.status_code, page.context["fault"]) == (200, "file")
