@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -26,7 +26,7 @@ class Progress:
 
     def __init__(self, campaign: Campaign) -> None:
         turns, turn = campaign.game_format.require_turns(), campaign.cycle
-        self.turn, self.takes_orders = turn, campaign.takes_orders
+        self.campaign, self.turn, self.takes_orders = campaign, turn, campaign.takes_orders
         entered = batches_in_force(campaign.pk).filter(kind=Batch.Kind.STAGE, cycle=turn)
         self.done = list(zip(turns.stages, entered.order_by("pk"), strict=False))
         left = turns.stages[len(self.done) :]
@@ -47,6 +47,11 @@ class Progress:
     @property
     def is_due(self) -> bool:
         return bool(self.coming) and not (self.takes_orders or self.awaited)
+
+    @cached_property
+    def waiting_report(self) -> Battle | None:
+        """While there is one, an arbitrator can run no stage."""
+        return self.campaign.battles.filter(stage__in=Battle.WAITING).first()
 
     def require_coming(self) -> Stage:
         if self.coming is None:

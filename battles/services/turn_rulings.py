@@ -5,7 +5,6 @@ from functools import partial
 
 from django.utils.translation import gettext as _
 
-from battles.models import Battle
 from battles.queries import turn_progress as queries
 from battles.services import turn_stages, voiding
 from battles.services.approval import settle
@@ -60,7 +59,7 @@ def run_stage(
         return
     if progress.coming is None or (turn, stage) != (progress.turn, progress.coming.slug):
         raise Conflict(_("That is not the stage that comes next."), "stage")
-    if waiting := campaign.battles.filter(stage__in=Battle.WAITING).first():
+    if waiting := progress.waiting_report:
         raise Conflict(_("A report must be settled first: %(report)s.") % {"report": waiting})
     preview = queries.preview(campaign, rulings, dice)
     refuse_problems(preview)

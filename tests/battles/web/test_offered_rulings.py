@@ -2,12 +2,12 @@
 
 import pytest
 
-from battles.services import voiding
+from battles.services import turn_rulings, voiding
 from campaigns.services import adjustments, founding
 from gangs.models import Roll
 from rules.errors import Conflict
 from tests.careless.pages import Page
-from tests.support.benches.city import CityClub
+from tests.support.benches.city import CityClub, block
 from tests.support.club import Club, api, browser, person
 from tests.support.dice import rolling
 from tests.support.forms import agree
@@ -158,3 +158,16 @@ def test_an_amendments_preview_objects_to_a_mistyped_die(club):
     sent = button(player.get(url), "Send the correction").sends({})
     sent |= {f"q.out.{moles.key}": fallen, f"d.{moles.key}/injury.{fallen}/1": "9", "do": "preview"}
     assert "Type what the dice showed" in " ".join(read(player.post(url, sent)).objections)
+
+
+def test_a_stage_is_not_offered_while_a_report_waits():
+    club = CityClub(stages="arbitrator")
+    club.order(club.a, "attack", block("b1"))
+    for stage in ("spending", "movement"):
+        turn_rulings.run_stage(club.arbitrator, 1, stage)
+    battle = club.report_table(club.draw()[0])
+    host, url = browser(club.host), f"/campaigns/{club.pk}/stage/"
+    page = host.get(url).text
+    assert ("A report must be settled first" in page, "Run income" in page) == (True, False)
+    club.approve(battle)
+    assert "Run income" in host.get(url).text
