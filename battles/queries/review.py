@@ -16,7 +16,7 @@ from battles.queries.fog import seen_pending
 from battles.queries.queue import PendingReport
 from battles.queries.resolving import report_of
 from battles.queries.stored_queue.outcomes import Brief
-from campaigns.models import Message
+from campaigns.models import Campaign, Message
 from campaigns.permissions import Viewer
 from campaigns.queries import calendar, events
 from campaigns.queries.newsletter import next_issue
@@ -101,7 +101,14 @@ def flags_on(viewer: Viewer, battle: Battle, brief: Brief, duplicate_id: int | N
             gettext("Looks like a duplicate: these gangs have another report for that day.")
         )
     number = battle.cycle.number
-    if battle.cycle.wound_up and viewer.campaign.phase_of(number) != viewer.campaign.phase_of(
+    if battle.cycle.wound_up and viewer.campaign.status == Campaign.Status.FINISHED:
+        flags.append(
+            gettext(
+                "The campaign is over. Approved, this goes in its gangs' books, and an arbitrator "
+                "then decides whether the result counts it."
+            )
+        )
+    elif battle.cycle.wound_up and viewer.campaign.phase_of(number) != viewer.campaign.phase_of(
         number + 1
     ):
         flags.append(

@@ -23,7 +23,7 @@ from campaigns.queries.lineage import heir_of
 from campaigns.services.founding import require_may_found
 from gangs.models import Gang
 from gangs.routes import path_to
-from rules.engine.changes import losses, summarise
+from rules.engine.changes import losses
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.questions import NOBODY
 from rules.engine.resolution import Resolution
@@ -199,8 +199,15 @@ def for_battle(side: Side, pending: PendingReport | None, latest: bool) -> Itera
     elif problems:
         yield Todo(problems[0], _("Mend it"), own_page, matter="aftermath")
     elif failed:
-        text = _("An order no longer works. %(why)s") % {"why": failed[0].failure}
-        yield Todo(text, _("Mend it"), url, matter="order")
+        order, why = failed[0].order, failed[0].failure
+        text = _("An order no longer works: %(title)s. %(why)s") % {
+            "title": order.title,
+            "why": why,
+        }
+        yield Todo(text, _("See it, or cancel it"), f"{url}#order-{order.pk}", matter="order")
+    elif pending and any(each.gang is None for each in pending.resolution.problems):
+        text = _("%(battle)s no longer works, after a change to its gangs.") % {"battle": battle}
+        yield Todo(text, _("Correct it"), url, matter="broken")
     elif side.owes and is_asked(battle):
         return
     elif latest and battle.stage in Battle.COUNTED and owes_figures(side, pending):
@@ -228,9 +235,8 @@ def _facts(pending: PendingReport, gang: Gang) -> list[str]:
     facts += losses(line for line in pending.resolution.lines if line.effect.gang == gang.key)
     for each in waiting_with(pending, gang):
         if each.order.by_id != gang.player_id:
-            changes = summarise(each.resolution.rules, each.resolution.lines).get(gang.key)
             entered = _("Entered for you: %(title)s.") % {"title": each.order.title}
-            facts.append(f"{entered} {changes.gist}" if changes else entered)
+            facts.append(f"{entered} {each.gist}".rstrip())
     return facts
 
 

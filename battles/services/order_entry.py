@@ -13,6 +13,9 @@ from gangs.models import Batch, Gang
 from rules.engine.resolution import Resolution
 from rules.engine.state import World
 
+CANCELLED = "cancelled"
+"""Begins the source of the log's entry for an order that was cancelled or dropped."""
+
 
 def roll_order(viewer: Viewer, order: Order, before: World, typed: Mapping[str, str]) -> Resolution:
     return resolve_with_dice(viewer, order.key, partial(carry_out, order, before), typed)
@@ -50,7 +53,7 @@ def reassign_orders(viewer: Viewer, battle: Battle) -> None:
         resolution = roll_order(viewer, order, before.around([gang.key]), {})
         if resolution.problems:
             title = f"{order}, dropped with its report"
-            log_notice(viewer, title, gang, resolution.problems[0].message)
+            log_notice(viewer, title, gang, resolution.problems[0].message, CANCELLED)
         elif earlier:
             order.battle = earlier
             order.save()

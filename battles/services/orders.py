@@ -9,7 +9,7 @@ from battles.models import Order
 from battles.queries import queue
 from battles.queries.orders import OrderInput, may_cancel, preview_input
 from battles.services.approval import settle
-from battles.services.order_entry import enter_order, roll_order
+from battles.services.order_entry import CANCELLED, enter_order, roll_order
 from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.services import cycles
@@ -18,9 +18,6 @@ from gangs import text
 from gangs.models import Gang
 from rules.engine.resolution import Resolution
 from rules.errors import Conflict, Invalid
-
-CANCELLED = "cancelled"
-"""Begins the source of the log's entry for a cancelled order."""
 
 
 @writes
@@ -66,6 +63,8 @@ def cancel_order(viewer: Viewer, order: Order) -> None:
         return
     resolved = queue.resolve_queue(viewer.campaign)
     if order.battle_id not in resolved.outcomes:
+        if order.batch_id is None:
+            raise Conflict(_("That order is no longer waiting, and nothing came of it."))
         raise Conflict(
             _("That order is no longer waiting. An arbitrator can undo it from the log.")
         )
@@ -75,5 +74,6 @@ def cancel_order(viewer: Viewer, order: Order) -> None:
     order.cancelled = True
     order.save()
     if waiting.resolution.dice_source.rolls or not viewer.plays(order.gang):
-        log_notice(viewer, f"{order}, cancelled", order.gang, source=CANCELLED)
+        what = waiting.failure or (waiting.gist and f"It would have been: {waiting.gist}")
+        log_notice(viewer, f"{order}, cancelled", order.gang, what, CANCELLED)
     settle(viewer)

@@ -13,7 +13,6 @@ from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries import fog
 from campaigns.queries.maps import PlaceNames
-from campaigns.queries.seals import RESULT
 from gangs.models import Batch, Gang
 from gangs.queries import describe_rolls
 from rules.engine.changes import Changes, summarise
@@ -92,22 +91,18 @@ def recorded(
 
 
 def rehearsed(campaign: Campaign, rehearsal: Rehearsal) -> list[tuple[str, Outcome]]:
-    """Each entry that an act would make, under its title. A bare notice is only its title."""
+    """Each entry that an act would make, under its title. A notice is its title and reason."""
     gangs, shown = list(campaign.gangs.all()), []
     for batch, read in rehearsal.entries:
         lines = [line for line in read.lines if line.effect.reason != batch.title]
-        is_result = batch.source.startswith(f"{RESULT}:") and batch.reason
-        title = f"{batch.title}. {batch.reason}" if is_result else batch.title
+        is_explained = batch.kind == Batch.Kind.NOTICE and read.reason
+        title = f"{batch.title}. {read.reason}" if is_explained else batch.title
         shown.append((title, _outcome(campaign, gangs, lines, (), [], ())))
     return shown
 
 
 def waiting_orders(
     viewer: Viewer, orders: Iterable[WaitingOrder]
-) -> list[tuple[WaitingOrder, str, bool]]:
-    """Each waiting order with what it will do, and whether this person can cancel it."""
-    shown = []
-    for each in orders:
-        changes = summarise(each.resolution.rules, each.resolution.lines).get(each.order.gang.key)
-        shown.append((each, changes.gist if changes else "", may_cancel(viewer, each)))
-    return shown
+) -> list[tuple[WaitingOrder, bool]]:
+    """Each waiting order, and whether this person can cancel it."""
+    return [(each, may_cancel(viewer, each)) for each in orders]

@@ -16,7 +16,7 @@ from battles.queries.resolving import carry_out, flag_outgrown, report_of, resol
 from campaigns.models import Campaign, RulesSnapshot
 from gangs.compiled import compiled
 from gangs.queries import stored_rolls
-from rules.engine.changes import Consequence, weighty
+from rules.engine.changes import Consequence, summarise, weighty
 from rules.engine.effects import Adjust, Line, Note
 from rules.engine.questions import Asked
 from rules.engine.reports import InForce
@@ -77,6 +77,12 @@ class WaitingOrder:
     @property
     def failure(self) -> str:
         return self.resolution.problems[0].message if self.resolution.problems else ""
+
+    @property
+    def gist(self) -> str:
+        """What it does to its own gang."""
+        changes = summarise(self.resolution.rules, self.resolution.lines).get(self.order.gang.key)
+        return changes.gist if changes else ""
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ def _submit(viewer: Viewer, form: ReportForm, token: str) -> Battle:
 def _shortfall(viewer: Viewer, battle: Battle) -> str:
     pending = seen_report(viewer, reread(battle, viewer.campaign))
     problems = pending.brief.problems if pending else []
-    return _("the dice fell short. %(problem)s") % {"problem": problems[0]} if problems else ""
+    return _("it must be mended. %(problem)s") % {"problem": problems[0]} if problems else ""
 
 
 def _announce(request: HttpRequest, shortfall: str) -> None:

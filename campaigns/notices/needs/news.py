@@ -6,19 +6,21 @@ from datetime import datetime
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from battles.models import Battle, Step
 from battles.queries import holdups
 from battles.queries.battles import battles_of
-from battles.services.orders import CANCELLED
+from battles.services.order_entry import CANCELLED
 from campaigns.models import Member
 from campaigns.notices.needs.survey import NEWS_LASTS, Kind, Need, Survey
 from campaigns.permissions import Viewer, job_viewer
-from campaigns.queries import offers
+from campaigns.queries import fog, offers
 from campaigns.queries.offers import OPEN, SECRET, Posted
 from campaigns.queries.seals import ENDINGS, WINNERS_STAY, seal_of, winners
-from gangs.models import Batch
+from gangs.models import Batch, Gang
 from gangs.queries import batches_in_force
+from rules.engine.changes import summarise
 from rules.engine.state import OFFER
 from rules.offers import AWARD, BOUNTY, EVENT, MISSION
 
@@ -29,12 +31,14 @@ def for_rulings(survey: Survey) -> Iterator[Need]:
     """Every side hears of the latest ruling on a settled report, except whoever made it."""
     texts = {
         "Rejected": _("Rejected by the arbitrator: %(battle)s."),
+        "Withdrawn": _("Withdrawn by whoever sent it: %(battle)s."),
         "Voided": _("Voided by the arbitrator: %(battle)s."),
         "Corrected": _("Corrected by the arbitrator: %(battle)s."),
         "Checked, and left as it was": _("Checked, and left as it was: %(battle)s."),
     }
-    ended = Q(action__in=("Rejected", "Voided"))
-    is_in_force = ended & Q(battle__stage__in=(Battle.Stage.REJECTED, Battle.Stage.VOID))
+    ended = Q(action__in=("Rejected", "Withdrawn", "Voided"))
+    stages = Battle.Stage.REJECTED, Battle.Stage.WITHDRAWN, Battle.Stage.VOID
+    is_in_force = ended & Q(battle__stage__in=stages)
     is_in_force |= ~ended & Q(battle__stage=Battle.Stage.APPROVED)
     lately = Step.objects.filter(at__gt=survey.now - NEWS_LASTS, battle__campaign=survey.campaign)
     rulings = lately.filter(is_in_force, action__in=texts).order_by("pk")
@@ -53,24 +57,21 @@ def for_rulings(survey: Survey) -> Iterator[Need]:
                     text,
                     _("See it"),
                     battle.get_absolute_url(),
-                    [f"“{step.reason}”"],
+                    [f"“{step.reason}”"] if step.reason else [],
                     since=step.at,
                     is_news=True,
                 )
 
 
 def for_changes_by_hand(survey: Survey) -> Iterator[Need]:
-    """A player hears of what an arbitrator has done to their gang outside a battle."""
+    """A player hears of an arbitrator's changes to their gang, and of orders that they lose."""
     campaign, by_hand = survey.campaign, (Batch.Kind.ADJUSTMENT, Batch.Kind.ORDER)
-    is_by_hand = Q(kind__in=by_hand) | Q(undoes__kind__in=by_hand) | Q(source__startswith=CANCELLED)
     arbitrators = campaign.members.filter(role=Member.Role.ARBITRATOR).values("user")
+    is_ruling = (Q(kind__in=by_hand) | Q(undoes__kind__in=by_hand)) & Q(actor__in=arbitrators)
     lately = campaign.batches.filter(
-        is_by_hand, actor__in=arbitrators, at__gt=survey.now - NEWS_LASTS
-    )
-    lately = lately.annotate(about=F("entries__gang")).filter(
-        about__in=[gang.pk for gang in survey.gangs]
-    )
-    batches = list(lately.distinct().order_by("-pk"))
+        is_ruling | Q(source__startswith=CANCELLED), at__gt=survey.now - NEWS_LASTS
+    ).annotate(about=F("entries__gang"))
+    batches = lately.filter(about__in=[gang.pk for gang in survey.gangs]).distinct().order_by("-pk")
     for gang in survey.gangs:
         member = survey.player_of(gang)
         own = [
@@ -79,20 +80,34 @@ def for_changes_by_hand(survey: Survey) -> Iterator[Need]:
             if batch.about == gang.pk and batch.actor_id != member.user_id
             if batch.at >= member.joined_at
         ]
-        if own:
-            survey.has_come(own[0].at + NEWS_LASTS)
-            yield Need(
-                member,
-                Kind.REPORT,
-                f"by-hand:{gang.key}",
-                str(own[0].pk),
-                _("The arbitrator has made changes to %(gang)s.") % {"gang": gang},
-                _("See the log"),
-                f"{reverse('log', args=[campaign.pk])}?gang={gang.pk}",
-                [batch.title for batch in own[:MOST_CHANGES]],
-                own[0].at,
-                is_news=True,
-            )
+        if not own:
+            continue
+        survey.has_come(own[0].at + NEWS_LASTS)
+        reader = Viewer(campaign, member.user, member)
+        facts = [_change_in_words(reader, gang, batch) for batch in own[:MOST_CHANGES]]
+        if more := len(own) - len(facts):
+            facts.append(ngettext("And %d more change.", "And %d more changes.", more) % more)
+        yield Need(
+            member,
+            Kind.REPORT,
+            f"by-hand:{gang.key}",
+            str(own[0].pk),
+            _("Changes were made to %(gang)s.") % {"gang": gang},
+            _("See the log"),
+            f"{reverse('log', args=[campaign.pk])}?gang={gang.pk}",
+            facts,
+            own[0].at,
+            is_news=True,
+        )
+
+
+def _change_in_words(reader: Viewer, gang: Gang, batch: Batch) -> str:
+    read = fog.record(reader, batch)
+    lines = [line for line in read.lines if line.effect.reason != batch.title]
+    changes = summarise(reader.campaign.rules, lines).get(gang.key)
+    is_quoted = read.reason and batch.kind != Batch.Kind.NOTICE
+    reason = f"“{read.reason}”" if is_quoted else read.reason
+    return " ".join(filter(None, [f"{batch.title}.", changes.gist if changes else "", reason]))
 
 
 def _for_everyone(

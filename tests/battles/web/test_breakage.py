@@ -52,6 +52,8 @@ def test_correcting_a_fighter_names_the_report_in_which_they_fell(club):
     assert WARNING not in host.post(url, form | {f"own.{moles.key}.xp": "3"}).text
     page = host.post(url, form | {f"own.{moles.key}.state": "suffer:memorable-death"})
     assert f"{WARNING}Moles beat Ash Rats." in page.text
+    club.order(moles, "correct", fallen, club.host, state="suffer:memorable-death", reason="Oh")
+    assert "Moles beat Ash Rats no longer works" in browser(moles.player).get("/inbox/").text
 
 
 def test_cancelling_an_order_asks_only_if_others_rest_on_it_and_names_each(club):

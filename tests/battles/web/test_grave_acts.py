@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from battles.services import rehearsal
+from battles.services import rehearsal, reporting
 from campaigns.queries import maps
 from campaigns.services import adjustments, cycles, members
 from gangs.models import Roll
@@ -288,12 +288,24 @@ def test_a_player_hears_of_an_arbitrators_changes_to_their_gang(club):
     def inbox(gang):
         return browser(gang.player).get("/inbox/").text
 
-    battle, news = club.report(club.a, club.b), "The arbitrator has made changes"
+    battle, news = club.report(club.a, club.b), "Changes were made"
     order, _ = club.order(club.a, "accounts", spent=10)
     assert news not in inbox(club.a)
     host, page = asked(club, club.host, f"/orders/{order.pk}/cancel/")
     agree(host, page)
     assert club.pending(battle).orders == []
+    assert all("It would have been: Credits" in text for text in (page.text, inbox(club.a)))
     assert f"{order}, cancelled" in inbox(club.a)
     club.adjust(club.c, credits=-5)
     assert (news in inbox(club.b), "Cold Eels adjusted" in inbox(club.c)) == (False, True)
+    assert all(text in inbox(club.c) for text in ("100 → 95", "“For the test”"))
+
+
+def test_the_other_side_hears_of_a_withdrawal_and_of_the_orders_that_went_with_it(club):
+    with rolling(rest=1):
+        battle = club.report(club.a, club.b, "loss")
+    club.order(club.b, "accounts", spent=club.provisional(club.b)["credits"])
+    reporting.withdraw_report(club.viewer(club.a), battle)
+    inbox = browser(club.b.player).get("/inbox/").text
+    assert all(text in inbox for text in ("Withdrawn by whoever", "dropped with its report"))
+    assert "Withdrawn by" not in browser(club.a.player).get("/inbox/").text

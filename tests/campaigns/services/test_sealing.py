@@ -158,6 +158,13 @@ def test_correcting_the_showdown_seals_the_result_again_and_says_so():
     assert club.faults() == []
 
 
+def test_a_late_report_says_that_it_is_outside_the_result(over):
+    assert "an arbitrator decides whether" in page(over, "report/", over.a.player)
+    battle = over.report(over.a, over.b)
+    shown = browser(over.a.player).get(battle.get_absolute_url()).text
+    assert ("decides whether the result counts it" in shown, "by hand if" in shown) == (True, False)
+
+
 def test_a_change_of_winners_is_shown_before_it_is_made():
     club = Club(format="tournament", houses=("orlock", "goliath"))
     battle = club.play(club.a, club.b)
