@@ -135,8 +135,9 @@ def stakes(
     gangs: Sequence[Gang],
     scenario: str,
     bearing: Sequence[Challenge] | None = None,
+    challenger: str = "",
 ) -> list[Stake]:
-    """All that these gangs could fight over, what they hold coming first."""
+    """All that these gangs could fight over, or the challenger could win: held places first."""
     bearing = bearing_on(campaign, pairing(gangs)) if bearing is None else bearing
     game_format, keys = campaign.game_format, tuple(gang.key for gang in gangs)
     taken = {each.stake for each in bearing if each.pairing != pairing(gangs)}
@@ -144,11 +145,11 @@ def stakes(
     # A drawn table keeps its stake, whatever becomes of the map's links.
     drawn = {each.stake for each in bearing if each.is_drawn and each.pairing == pairing(gangs)}
     names, found = maps.place_names(campaign), []
-    places = resolution.world.places
+    places = [place for place in resolution.world.places if place.gang != challenger]
     has_teams = any(place.text("team") for place in places)
     teams = {zone.key: zone.name for zone in campaign.zones.all()} if has_teams else {}
     for place in sorted(places, key=lambda place: place.gang is None):
-        terms = Terms(keys, place.key, scenario)
+        terms = Terms(keys, place.key, scenario, challenger)
         reach = None if place.key in drawn else links
         if place.key not in taken and not game_format.stakes.objection(resolution, terms, reach):
             name = names.get(place.key, place.name)

@@ -90,10 +90,10 @@ def _set_stake(campaign: Campaign, challenge: Challenge, stake: str) -> None:
         raise Invalid(
             _("A challenger names something to win, not something they hold."), "territory"
         )
-    if not stake and campaign.game_format.stakes.is_expected(resolution, challenge.scenario):
-        available = queries.stakes(campaign, resolution, gangs, challenge.scenario)
-        if any(each.holder != own for each in available):
-            raise Invalid(_("Name what is at stake."), "territory")
+    scenario = challenge.scenario
+    is_missing = not stake and campaign.game_format.stakes.is_expected(resolution, scenario)
+    if is_missing and queries.stakes(campaign, resolution, gangs, scenario, challenger=own):
+        raise Invalid(_("Name what is at stake."), "territory")
 
 
 def _reread(viewer: Viewer, challenge: Challenge) -> Challenge:

@@ -215,8 +215,8 @@ class Season:
         campaign, gangs = self.viewer.campaign, list(Gang.objects.filter(pk__in=[one.pk, other.pk]))
         resolution = challenges.resolution_for(campaign, gangs)
         wanted = campaign.game_format.stakes.is_expected(resolution, "")
-        available = challenges.stakes(campaign, resolution, gangs, "") if wanted else []
-        stakes = [stake.key for stake in available if stake.holder != one.key] or [""]
+        available = challenges.stakes(campaign, resolution, gangs, "", challenger=one.key)
+        stakes = [stake.key for stake in available if wanted] or [""]
         day = calendar.today(campaign) + timedelta(days=self.random.randint(0, 3))
         return challenging.issue(self.players[one], one, other, self.random.choice(stakes), day)
 

@@ -126,11 +126,9 @@ class LinkedLeague(League):
     def terms(self, one, other):
         campaign, gangs = self.campaign, list(Gang.objects.filter(pk__in=[one.pk, other.pk]))
         scenario = next(each.slug for each in campaign.rules.scenarios if not each.hidden)
-        stakes = challenges.stakes(
-            campaign, challenges.resolution_for(campaign, gangs), gangs, scenario
-        )
-        wanted = (stake.key for stake in stakes if stake.holder != one.key)
-        return {"scenario": scenario, "stake": next(wanted, None)}
+        resolution = challenges.resolution_for(campaign, gangs)
+        stakes = challenges.stakes(campaign, resolution, gangs, scenario, challenger=one.key)
+        return {"scenario": scenario, "stake": stakes[0].key if stakes else None}
 
 
 class Imported(Club):

@@ -44,8 +44,9 @@ class ChallengeForm:
         if self.opponent:
             sides = [self.gang, self.opponent]
             resolution = challenges.resolution_for(campaign, sides)
-            open_ = challenges.stakes(campaign, resolution, sides, self.scenario)
-            self.stakes = [stake for stake in open_ if stake.holder != self.gang.key]
+            self.stakes = challenges.stakes(
+                campaign, resolution, sides, self.scenario, challenger=self.gang.key
+            )
             self.expects_stake = campaign.game_format.stakes.is_expected(resolution, self.scenario)
             if self.scenario and not self.notice:
                 terms = Terms(

@@ -91,7 +91,9 @@ def challenge_page(request: HttpRequest, viewer: Viewer, challenge: Challenge) -
     if opponent and answering and challenge.stake:
         resolution = queries.resolution_for(campaign, gangs)
         if campaign.game_format.stakes.can_name_another(resolution, opponent.key):
-            others = queries.stakes(campaign, resolution, gangs, challenge.scenario)
+            others = queries.stakes(
+                campaign, resolution, gangs, challenge.scenario, challenger=challenge.challenger.key
+            )
     place = campaign.holdings.filter(key=challenge.stake).select_related("gang").first()
     is_free = is_proposed or not (challenge.stake or challenge.is_paired) or viewer.arbitrates
     places, batch = maps.place_names(campaign), challenge.batch
@@ -110,7 +112,7 @@ def challenge_page(request: HttpRequest, viewer: Viewer, challenge: Challenge) -
         is_unreported=opponent and not challenge.battle,
         can_be_reported=challenge.can_be_reported and not is_proposed,
         answering=answering,
-        other_stakes=[each for each in others if each.holder != challenge.challenger.key],
+        other_stakes=others,
         yielding=yielding,
         why_not_yield=queries.why_not_conceded(campaign, challenge) if yielding else "",
         may_withdraw=is_free and not challenge.is_drawn and viewer.acts_for(challenge.challenger),

@@ -1,11 +1,14 @@
 """A page offers only what will work, and says only what happens."""
 
+from itertools import permutations
+
 import pytest
 from django.db import transaction
 
 from battles.queries.challenges import open_challenges
 from battles.services import preparing, reporting
-from campaigns.services import founding, members
+from campaigns.queries import maps
+from campaigns.services import adjustments, founding, members
 from rules.errors import Invalid, Refusal
 from tests.support.club import HOUSES, Club, browser, person
 
@@ -34,6 +37,24 @@ def test_the_map_offers_just_the_challenges_that_work(slug):
             assert made == [place.key] * is_offered
             offers += is_offered
     assert offers or slug == "campaign-2026"
+
+
+def test_the_challenge_form_lists_only_zones_linked_to_the_challengers_own():
+    club = Club(format="hive-empires")
+    for place in club.places(club.c):
+        adjustments.move_territory(club.arbitrator, place, None, "Abandoned")
+    links, left_out = maps.links(club.campaign), set()
+    for gang, opponent in permutations((club.a, club.b)):
+        url = f"/campaigns/{club.pk}/challenges/new/?opponent={opponent.key}"
+        listed = {each.key for each in browser(gang.player).get(url).context["form"].stakes}
+        mine, theirs = (
+            {key for place in club.places(each) for key in links.get(place.key, ())}
+            for each in (gang, opponent)
+        )
+        assert listed
+        assert listed <= mine
+        left_out |= (theirs - mine) & {place.key for place in club.places()}
+    assert left_out
 
 
 def test_the_challenge_form_never_swaps_the_opponent(club):
