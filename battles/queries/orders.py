@@ -151,12 +151,27 @@ def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderP
         shown.resolution.warnings += [breach.what for breach in broken]
     if order_type.at_once and not (viewer.in_fog or shown.resolution.problems):
         shown.resolution.warnings += broken_by(campaign, shown.resolution.world)
+        if order_type.arbitrator_only:
+            shown.resolution.warnings += _changed_in_waiting(order, before)
     if not viewer.acts_for(gang) and _is_grave_by_choice(shown):
         message = _("%(warning)s Only their own player can choose that.")
         shown.resolution.problems.append(
             Problem(message % {"warning": shown.warnings[0]}, gang=gang.key)
         )
     return shown
+
+
+def _changed_in_waiting(order: Order, books: World) -> list[str]:
+    """A correction is entered at once, so it cannot take back what a waiting report does."""
+    if not (subject := books.holdings.get(order.subject)):
+        return []
+    if queue.resolve_queue(order.campaign, [order.gang]).world.holdings.get(subject.key) == subject:
+        return []
+    warning = _(
+        "A waiting report also changes %(name)s, and will still do so. To change that, amend the "
+        "report or cancel its order."
+    )
+    return [warning % {"name": subject.name}]
 
 
 def unless_too_early(

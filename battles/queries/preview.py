@@ -1,6 +1,6 @@
 """A report as a player enters it, checked and resolved without saving anything."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -173,8 +173,14 @@ def preview(
     )
     if approved:
         report = versions.without_figures(report, versions.stated_late(approved))
-    dice_source = DiceSource(rolls, report_input.dice)
-    resolution = resolve_following(campaign, rules, before, report, dice_source)
+
+    def run(version: Report) -> Resolution:
+        dice_source = DiceSource(rolls, report_input.dice)
+        return resolve_following(campaign, rules, before, version, dice_source)
+
+    if existing and not editing:
+        report = _with_earlier_answers(report, existing, run)
+    resolution = run(report)
     if campaign.game_format.turns and not resolution.problems:
         _check_table(resolution, report_input.stake, editing or challenge)
     return Preview(
@@ -191,6 +197,22 @@ def preview(
         previous,
         overtaken,
     )
+
+
+def _with_earlier_answers(
+    report: Report, withdrawn: Battle, run: Callable[[Report], Resolution]
+) -> Report:
+    """Each side's own answers come back under any new ones, unless they no longer work."""
+    earlier = {side.gang.key: side.aftermath for side in withdrawn.sides.all()}
+
+    def without(gangs: Collection[str | None]) -> Report:
+        sides = (
+            s if s.gang in gangs else replace(s, aftermath={**earlier[s.gang], **s.aftermath})
+            for s in report.sides
+        )
+        return replace(report, sides=tuple(sides))
+
+    return without({problem.gang for problem in run(without(())).problems})
 
 
 def _turn_under_way(

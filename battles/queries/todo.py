@@ -16,6 +16,7 @@ from battles.queries.holdups import held_up
 from battles.queries.orders import unless_too_early, waiting_with
 from battles.queries.preparation import preparing
 from battles.queries.queue import PendingReport, Queue
+from battles.queries.stored_queue.outcomes import WaitingOrder
 from campaigns.models import Campaign
 from campaigns.permissions import Viewer
 from campaigns.queries.events import ActiveEvent, new_resolution
@@ -198,16 +199,12 @@ def for_battle(side: Side, pending: PendingReport | None, latest: bool) -> Itera
         )
     elif problems:
         yield Todo(problems[0], _("Mend it"), own_page, matter="aftermath")
-    elif failed:
-        order, why = failed[0].order, failed[0].failure
-        text = _("An order no longer works: %(title)s. %(why)s") % {
-            "title": order.title,
-            "why": why,
-        }
-        yield Todo(text, _("See it, or cancel it"), f"{url}#order-{order.pk}", matter="order")
     elif pending and any(each.gang is None for each in pending.resolution.problems):
         text = _("%(battle)s no longer works, after a change to its gangs.") % {"battle": battle}
         yield Todo(text, _("Correct it"), url, matter="broken")
+    elif failed:
+        text, there = _no_longer_works(failed[0]), f"{url}#order-{failed[0].order.pk}"
+        yield Todo(text, _("See it, or cancel it"), there, matter="order")
     elif side.owes and is_asked(battle):
         return
     elif latest and battle.stage in Battle.COUNTED and owes_figures(side, pending):
@@ -215,6 +212,11 @@ def for_battle(side: Side, pending: PendingReport | None, latest: bool) -> Itera
             "scenario": battle.scenario_rules.name
         }
         yield Todo(text, _("Finish your books"), own_page)
+
+
+def _no_longer_works(failed: WaitingOrder) -> str:
+    words = {"title": failed.order.title, "why": failed.failure}
+    return _("An order no longer works: %(title)s. %(why)s") % words
 
 
 def _facts(pending: PendingReport, gang: Gang) -> list[str]:
@@ -232,9 +234,12 @@ def _facts(pending: PendingReport, gang: Gang) -> list[str]:
     facts += account.course + account.claims + account.casualties
     if any(roll.gang == gang.key for roll in pending.resolution.needed):
         facts.append(_("Confirming rolls your dice. To type real ones, open the report first."))
-    facts += losses(line for line in pending.resolution.lines if line.effect.gang == gang.key)
+    lines = (line for step in pending.working for line in step.lines)
+    facts += losses(line for line in lines if line.effect.gang == gang.key)
     for each in waiting_with(pending, gang):
-        if each.order.by_id != gang.player_id:
+        if each.failure:
+            facts.append(_no_longer_works(each))
+        elif each.order.by_id != gang.player_id:
             entered = _("Entered for you: %(title)s.") % {"title": each.order.title}
             facts.append(f"{entered} {each.gist}".rstrip())
     return facts

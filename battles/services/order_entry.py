@@ -6,10 +6,12 @@ from functools import partial
 from battles.models import Battle, Order
 from battles.queries import queue
 from battles.queries.resolving import carry_out
+from battles.queries.stored_queue.outcomes import WaitingOrder
 from campaigns.permissions import Viewer
 from campaigns.queries.events import in_force
 from campaigns.services.bookkeeping import enter, log_notice, resolve_with_dice
 from gangs.models import Batch, Gang
+from gangs.queries import stored_rolls
 from rules.engine.resolution import Resolution
 from rules.engine.state import World
 
@@ -40,20 +42,49 @@ def enter_order(viewer: Viewer, order: Order, resolution: Resolution) -> None:
     order.save()
 
 
+def has_rolled(order: Order) -> bool:
+    return bool(stored_rolls(order.campaign_id, [order.key])[order.key])
+
+
+def cancel(viewer: Viewer, waiting: WaitingOrder) -> None:
+    """Only a player's own order that rolled nothing goes without a word in the log."""
+    order = waiting.order
+    order.cancelled = True
+    order.save()
+    flags = ["Its dice were set aside."] if has_rolled(order) else []
+    if flags or not viewer.plays(order.gang):
+        what = waiting.failure or (waiting.gist and f"It would have been: {waiting.gist}")
+        log_notice(viewer, f"{order}, cancelled", order.gang, what, CANCELLED, flags)
+
+
+def recall_orders(viewer: Viewer, battle: Battle) -> None:
+    """A withdrawn report is back. So are those of its orders that have rolled, and still work."""
+    campaign = viewer.campaign
+    if not (orders := campaign.orders.filter(battle=battle, cancelled=False)):
+        return
+    rolled = campaign.rolls.filter(scope__in=orders.values("key"))
+    orders.exclude(key__in=rolled.values("scope")).update(cancelled=True)
+    for each in queue.resolve_queue(campaign).report(battle.pk).orders:
+        if each.failure:
+            cancel(viewer, each)
+
+
 def reassign_orders(viewer: Viewer, battle: Battle) -> None:
     """A report has left the queue. Its orders go ahead without it where they can.
 
-    One that cannot stays with the report, and comes back if the report does.
+    One that cannot stays with the report. If it has rolled, it comes back when the report does.
     """
     campaign = viewer.campaign
     for order in campaign.orders.filter(battle=battle, cancelled=False):
         gang = order.gang = Gang.objects.get(pk=order.gang_id)
         ahead = queue.resolve_queue(campaign, [gang], ahead_of=battle)
         earlier, before = ahead.last_report(gang), ahead.world_for(gang)
-        resolution = roll_order(viewer, order, before.around([gang.key]), {})
-        if resolution.problems:
-            title = f"{order}, dropped with its report"
-            log_notice(viewer, title, gang, resolution.problems[0].message, CANCELLED)
+        before = before.around([gang.key])
+        resolution = roll_order(viewer, order, before, {})
+        if why := WaitingOrder(order, before, resolution).failure:
+            if battle.stage == Battle.Stage.WITHDRAWN and has_rolled(order):
+                why += " It comes back with its dice if the game is reported again."
+            log_notice(viewer, f"{order}, dropped with its report", gang, why, CANCELLED)
         elif earlier:
             order.battle = earlier
             order.save()

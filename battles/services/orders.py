@@ -9,11 +9,11 @@ from battles.models import Order
 from battles.queries import queue
 from battles.queries.orders import OrderInput, may_cancel, preview_input
 from battles.services.approval import settle
-from battles.services.order_entry import CANCELLED, enter_order, roll_order
+from battles.services.order_entry import cancel, enter_order, roll_order
 from campaigns.locking import writes
 from campaigns.permissions import Viewer
 from campaigns.services import cycles
-from campaigns.services.bookkeeping import log_notice, refuse_problems
+from campaigns.services.bookkeeping import refuse_problems
 from gangs import text
 from gangs.models import Gang
 from rules.engine.resolution import Resolution
@@ -71,9 +71,5 @@ def cancel_order(viewer: Viewer, order: Order) -> None:
     [waiting] = [each for each in resolved.report(order.battle_id).orders if each.order == order]
     if not may_cancel(viewer, waiting):
         raise Conflict(_("Its dice have been rolled, so only an arbitrator can cancel it."))
-    order.cancelled = True
-    order.save()
-    if waiting.resolution.dice_source.rolls or not viewer.plays(order.gang):
-        what = waiting.failure or (waiting.gist and f"It would have been: {waiting.gist}")
-        log_notice(viewer, f"{order}, cancelled", order.gang, what, CANCELLED)
+    cancel(viewer, replace(waiting, order=order))
     settle(viewer)

@@ -19,6 +19,7 @@ from battles.services import fixtures
 from battles.services.aftermath import write_up
 from battles.services.approval import roll_for, set_aside, settle
 from battles.services.history import record_step, require_version, require_waiting
+from battles.services.order_entry import recall_orders
 from campaigns.locking import writes
 from campaigns.models.cycle import IN_FORCE
 from campaigns.permissions import Viewer
@@ -93,10 +94,13 @@ def add_to_queue(
     battle.reported_by, battle.rematch = viewer.user, rematch or bool(preview.challenge)
     battle.snapshot_id = campaign.snapshot_id
     sides = _new_version(viewer, battle, report_input, preview, "Reported")
-    for side, side_input in zip(sides, report_input.sides, strict=True):
-        side.aftermath = answers_in(preview.resolution, side.gang.key)
-        side.aftermath_given = bool(side_input.aftermath) and viewer.acts_for(side.gang)
-        side.story = side.threat = side.obituary = ""
+    for side, given, full in zip(sides, report_input.sides, preview.report.sides, strict=True):
+        # The fog hides the other side's questions, but must not lose its earlier answers.
+        is_known = viewer.knows(side.gang)
+        answers = answers_in(preview.resolution, side.gang.key) if is_known else full.aftermath
+        is_kept = side.aftermath_given and answers == side.aftermath
+        side.aftermath_given = is_kept or (bool(given.aftermath) and viewer.acts_for(side.gang))
+        side.aftermath = dict(answers)
         side.save()
     if preview.overtaken:
         _go_ahead(battle, preview.overtaken)
@@ -105,8 +109,10 @@ def add_to_queue(
     if prepared:
         prepared.battle = battle
         prepared.save()
-    if writings:
-        write_up(viewer, next((s for s in sides if viewer.plays(s.gang)), sides[0]), writings)
+    if preview.existing:
+        recall_orders(viewer, battle)
+    if written := {kind: words for kind, words in (writings or {}).items() if words}:
+        write_up(viewer, next((s for s in sides if viewer.plays(s.gang)), sides[0]), written)
     return battle
 
 

@@ -137,7 +137,12 @@ def source_from_token(kind: str, token: str = "") -> str:
 
 
 def log_notice(
-    viewer: Viewer, title: str, gang: Gang | None = None, reason: str = "", source: str = "notice"
+    viewer: Viewer,
+    title: str,
+    gang: Gang | None = None,
+    reason: str = "",
+    source: str = "notice",
+    flags: Sequence[str] = (),
 ) -> None:
     """Log something that changes no figure."""
     batch = Batch(
@@ -146,6 +151,7 @@ def log_notice(
         kind=Batch.Kind.NOTICE,
         title=title,
         reason=reason,
+        flags=list(flags),
         actor=viewer.user,
         cycle=viewer.campaign.cycle,
     )

@@ -35,7 +35,7 @@ class Question:
     minor: bool = False
     """Its default is good enough that nobody need be stopped to ask."""
     forgiving: bool = False
-    """Options that have since gone are dropped from the answer, and are no error."""
+    """It is no error to name options that have since gone, or a number above the most."""
     is_tally: bool = False
     """What one gang did or lost, such as its captives. It can add that after the result."""
 
@@ -55,8 +55,10 @@ class Question:
             if text.lower() not in _FLAGS:
                 raise Invalid("Answer yes or no.")
             return _FLAGS[text.lower()]
-        if re.fullmatch(r"[+-]?[0-9]{1,9}", text) and self.least <= int(text) <= self.most:
-            return int(text)
+        if re.fullmatch(r"[+-]?[0-9]{1,9}", text):
+            number = min(int(text), self.most) if self.forgiving else int(text)
+            if self.least <= number <= self.most:
+                return number
         raise Invalid(f"Enter a whole number from {self.least} to {self.most:,}.")
 
     def _pick(self, text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import OuterRef, Q, Subquery
 
 from battles.models import Battle
 from battles.queries.resolving import report_of, resolve
@@ -88,11 +88,16 @@ def entered_dice(viewer: Viewer, battles: Sequence[Battle]) -> dict[str, list[Js
 
 
 def set_aside(viewer: Viewer, counting: Mapping[str, Collection[str]]) -> dict[str, list[Json]]:
-    """By a battle's key, its stored dice other than those that count."""
+    """By a battle's key, its stored dice other than those that count, and its cancelled orders'."""
     found: dict[str, list[Json]] = {key: [] for key in counting}
-    for row in viewer.campaign.rolls.filter(scope__in=counting).order_by("pk"):
-        if row.key not in counting[row.scope] and fog.sees(viewer, row.gang):
-            found[row.scope].append(_described(row))
+    cancelled = viewer.campaign.orders.filter(battle__key__in=counting, cancelled=True)
+    rows = viewer.campaign.rolls.filter(
+        Q(scope__in=counting) | Q(scope__in=cancelled.values("key"))
+    ).annotate(battle=Subquery(cancelled.filter(key=OuterRef("scope")).values("battle__key")))
+    for row in rows.order_by("pk"):
+        battle = row.battle or row.scope
+        if row.key not in counting[battle] and fog.sees(viewer, row.gang):
+            found[battle].append(_described(row))
     return found
 
 

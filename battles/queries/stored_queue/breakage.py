@@ -1,4 +1,4 @@
-"""The waiting reports that a change to the books would stop from working."""
+"""The waiting reports that a change to the books would stop from working, or make graver."""
 
 from collections.abc import Iterable
 
@@ -14,14 +14,18 @@ from rules.engine.state import World
 def newly_broken(
     campaign: Campaign, before: Iterable[Outcome], after: Iterable[Outcome]
 ) -> list[str]:
-    """A warning for each report with problems that it did not have, its orders' included."""
-    had, problems = {each.battle_id: each.summary.brief.problems for each in before}, {}
+    """A warning for each report with problems or losses that it or its orders did not have."""
+    had, found = {each.battle_id: each.summary.brief for each in before}, []
+    broken = _("A waiting report would no longer work: %(battle)s. %(what)s")
+    graver = _("A waiting report would bring a new loss: %(battle)s. %(what)s")
     for each in (each for each in after if each.battle_id in had):
-        if new := [p for p in each.summary.brief.problems if p not in had[each.battle_id]]:
-            problems[each.battle_id] = " ".join(dict.fromkeys(new))
-    battles = by_id(campaign, problems) if problems else {}
-    warning = _("A waiting report would no longer work: %(battle)s. %(problem)s")
-    return [warning % {"battle": battles[pk], "problem": each} for pk, each in problems.items()]
+        old, new = had[each.battle_id], each.summary.brief
+        kinds = (broken, old.problems, new.problems), (graver, old.losses, new.losses)
+        for warning, was, now in kinds:
+            if fresh := [line for line in dict.fromkeys(now) if line not in was]:
+                found.append((warning, each.battle_id, " ".join(fresh)))
+    battles = by_id(campaign, {pk for _warning, pk, _what in found}) if found else {}
+    return [warning % {"battle": battles[pk], "what": what} for warning, pk, what in found]
 
 
 def broken_by(campaign: Campaign, books: World) -> list[str]:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import Any
@@ -16,12 +16,12 @@ from battles.queries.resolving import carry_out, flag_outgrown, report_of, resol
 from campaigns.models import Campaign, RulesSnapshot
 from gangs.compiled import compiled
 from gangs.queries import stored_rolls
-from rules.engine.changes import Consequence, summarise, weighty
+from rules.engine.changes import Consequence, losses, summarise, weighty
 from rules.engine.effects import Adjust, Line, Note
 from rules.engine.questions import Asked
 from rules.engine.reports import InForce
 from rules.engine.resolution import Problem, Resolution, digest
-from rules.engine.rolls import DiceSource, Roll
+from rules.engine.rolls import DiceSource, Roll, Thrown
 from rules.engine.state import GangState, HoldingState, World
 
 NEUTRAL = ""
@@ -59,6 +59,7 @@ class Brief:
 
     problems: list[str]
     flags: list[str]
+    losses: list[str]
     weighty: list[Consequence]
     has_typed_dice: bool
     has_stated_rating: bool
@@ -76,7 +77,25 @@ class WaitingOrder:
 
     @property
     def failure(self) -> str:
-        return self.resolution.problems[0].message if self.resolution.problems else ""
+        if not self.resolution.problems:
+            return ""
+        # Its answers were sound when it was given, so a form's complaint would blame the player.
+        gone = next((each.question for each in self.resolution.asked if each.error), None)
+        if gone and gone.kind in ("choice", "several"):
+            return f"Its answer to “{gone.label}” is no longer possible."
+        return self.resolution.problems[0].message
+
+    @property
+    def terms(self) -> str:
+        """Whom it is for and what was chosen, as far as they can still be named."""
+        subject = self.before.holdings.get(self.order.subject)
+        chosen = [
+            each.words
+            for each in self.resolution.asked
+            if each.question.kind in ("choice", "text") and not (each.question.minor or each.error)
+            if each.answer
+        ]
+        return ", ".join([subject.name, *chosen] if subject else chosen)
 
     @property
     def gist(self) -> str:
@@ -119,6 +138,7 @@ class ResolvedReport:
         return Brief(
             [problem.message for problem in report.problems] + failed,
             [flag for step in steps for flag in step.flags],
+            losses(line for step in self.working for line in step.lines),
             weighty(report.rules, entered, names, game_format.ground_counters),
             any(roll.thrown and roll.thrown.origin == "table" for roll in rolls),
             any(isinstance(effect, Adjust) and effect.counter == "rating" for effect in effects),
@@ -138,14 +158,32 @@ def work_out(campaign: Campaign, battle: Battle, before: World) -> ResolvedRepor
     dice_source = DiceSource(rolls[battle.key])
     resolution = resolve(campaign, battle.rules, before, report_of(battle), dice_source)
     flag_outgrown(resolution, battle)
-    world, done = resolution.world, []
+    done, after = _one_by_one(battle, orders, rolls, resolution.world)
+    return ResolvedReport(battle, before, resolution, done, after)
+
+
+def orders_after(battle: Battle, world: World) -> list[WaitingOrder]:
+    """A report's orders, on the world that a new version of it would leave.
+
+    Of a withdrawn report's, only those that have rolled come back, so that nothing is rerolled.
+    """
+    orders = _orders_with(battle.campaign, battle.pk)
+    rolls = stored_rolls(battle.campaign_id, [order.key for order in orders]) if orders else {}
+    kept = [order for order in orders if battle.is_waiting or rolls[order.key]]
+    return _one_by_one(battle, kept, rolls, world)[0]
+
+
+def _one_by_one(
+    battle: Battle, orders: Iterable[Order], rolls: Mapping[str, Mapping[str, Thrown]], world: World
+) -> tuple[list[WaitingOrder], World]:
+    done = []
     for order in orders:
         part = world.around([_with_gang(order, battle).gang.key])
         step = carry_out(order, part, DiceSource(rolls[order.key]))
         done.append(WaitingOrder(order, part, step))
         if not step.problems:
             world = world.updated(step.world)
-    return ResolvedReport(battle, before, resolution, done, world)
+    return done, world
 
 
 def _with_gang(order: Order, battle: Battle) -> Order:

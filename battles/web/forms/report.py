@@ -16,6 +16,7 @@ from battles.queries.battles import playing, why_unable
 from battles.queries.fog import seen_preview
 from battles.queries.preparation import Table
 from battles.queries.preview import Preview, ReportInput, SideInput, answers_in, resolution_before
+from battles.queries.stored_queue.outcomes import WaitingOrder, orders_after
 from battles.services.reporting import check_stake
 from battles.web.forms import questions
 from campaigns.permissions import Viewer
@@ -160,11 +161,32 @@ class ReportForm:
             self.scenario.slug, sides, day, cycle, answers, stake, questions.typed_dice(data)
         )
 
+    def _over(self, withdrawn: Battle) -> ReportInput:
+        """An earlier answer that has been put back to its default must not return."""
+        earlier, sides = {side.gang: side.aftermath for side in withdrawn.sides.all()}, []
+        for side in self.report_input.sides:
+            on_screen = questions.typed_answers(self.data, side.gang.key, all_of_them=True)
+            cleared = dict.fromkeys(on_screen.keys() & earlier[side.gang].keys(), "")
+            sides.append(replace(side, aftermath={**cleared, **side.aftermath}))
+        return replace(self.report_input, sides=sides)
+
+    @property
+    def orders(self) -> list[WaitingOrder]:
+        """Those of the report that this corrects or revives, as they would then stand."""
+        shown = self.shown
+        if not (shown and shown.existing) or shown.resolution.problems:
+            return []
+        orders = orders_after(shown.existing, shown.resolution.world)
+        return [each for each in orders if self.viewer.knows(each.order.gang)]
+
     def _resolve(self) -> Preview:
         return seen_preview(self.viewer, self.report_input, self.editing, self.playing)
 
     def _preview(self) -> None:
         shown = self._resolve()
+        if shown.existing and not self.editing:
+            self.report_input = self._over(shown.existing)
+            shown = self._resolve()
         # With no signal a likely answer cannot follow the result, so the one on screen counts.
         while (self.is_sent or self.editing) and (on_screen := self._overtaken(shown)):
             answers = {**self.report_input.answers, **on_screen}
@@ -224,6 +246,9 @@ class ReportForm:
         resolution, sides = self.shown.resolution, []
         for side in self.report_input.sides:
             own = {} if self.editing else answers_in(resolution, side.gang.key)
+            if self.shown.existing and not self.editing:
+                asked = (each.question for each in resolution.asked)
+                own = {each.key: "" for each in asked if each.gang == side.gang.key} | own
             sides.append(replace(side, aftermath={k: own[k] for k in own if k in side.aftermath}))
         dice = questions.dice_in_use(resolution, self.report_input.dice)
         return replace(

@@ -5,13 +5,13 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from battles.models import Battle, Side, Step
+from battles.models import Battle, Order, Side, Step
 from battles.queries import queue, silence
 from battles.queries.battles import battles_of
 from battles.queries.corrections import versions
@@ -97,7 +97,7 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         to_roll=[side for side in own if side.gang.key in unrolled],
         orders=waiting_orders(viewer, pending.orders) if pending else [],
         steps=steps,
-        **_dice_and_corrections(viewer, battle, pending, vars(steps[0])["dice"] or 0),
+        **_dice_and_corrections(viewer, battle, pending, steps[0]),
         known=viewer.known(gangs),
         photographer=min(own, key=lambda side: not viewer.plays(side.gang), default=None),
         photos=_photos(battle),
@@ -139,7 +139,7 @@ def _awaited(viewer: Viewer, battle: Battle) -> dict[str, Any]:
 
 
 def _dice_and_corrections(
-    viewer: Viewer, battle: Battle, pending: queue.PendingReport | None, stored: int
+    viewer: Viewer, battle: Battle, pending: queue.PendingReport | None, step: Step
 ) -> dict[str, Any]:
     campaign, gangs = viewer.campaign, battle.gangs
     if pending:
@@ -147,7 +147,8 @@ def _dice_and_corrections(
     else:
         rolls = versions.entered_dice(viewer, [battle])[battle.key]
     counting = {battle.key: [roll["key"] for roll in rolls]}
-    aside = versions.set_aside(viewer, counting)[battle.key] if stored > len(rolls) else []
+    may_have = vars(step)["has_cancelled"] or (vars(step)["dice"] or 0) > len(rolls)
+    aside = versions.set_aside(viewer, counting)[battle.key] if may_have else []
     lines = versions.corrected_lines(viewer, battle)
     return {
         "set_aside": of_lines(campaign, gangs, (), aside).rolls,
@@ -163,11 +164,14 @@ def _entered(viewer: Viewer, battle: Battle) -> list[Batch]:
 
 @compiled
 def _steps(battle: int) -> QuerySet[Step]:
-    """Each carries the count of the battle's stored dice, which saves most pages a query."""
+    """Each says whether the battle could have dice set aside, which saves most pages a query."""
     campaign, key = OuterRef("battle__campaign"), OuterRef("battle__key")
     rolls = Roll.objects.filter(campaign=campaign, scope=key)
     count = rolls.values("scope").annotate(count=Count("pk")).values("count")
-    steps: QuerySet[Step] = Step.objects.filter(battle=battle).annotate(dice=Subquery(count))
+    cancelled = Order.objects.filter(battle=battle, cancelled=True)
+    steps: QuerySet[Step] = Step.objects.filter(battle=battle).annotate(
+        dice=Subquery(count), has_cancelled=Exists(cancelled)
+    )
     return steps.select_related("by")
 
 
@@ -214,7 +218,7 @@ def withdraw(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
         partial(reporting.withdraw_report, battle=battle),
         _("Withdraw this report"),
         _("%(battle)s: it will not count.") % {"battle": battle},
-        undoing=_("Report the game again, and its dice stay as they fell."),
+        undoing=_("Report the game again. Its dice stay as they fell, and its stories return."),
     )
     return _("Withdrawn. If you report this game again, its dice stay as they fell.")
 

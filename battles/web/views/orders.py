@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from battles.models import Order
 from battles.queries.orders import OrderInput, preview_input
 from battles.services import orders
+from battles.services.order_entry import has_rolled
 from battles.web.forms import questions
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
@@ -21,7 +22,6 @@ from campaigns.web.confirming import confirm_then
 from campaigns.web.pages import action, came_from, campaign_view, go_to, own_page, refusals_in, show
 from campaigns.web.rendering import Outcome, previewed
 from gangs.models import Gang
-from gangs.queries import stored_rolls
 from rules.engine.changes import summarise
 from rules.engine.order_handling import dead_end
 from rules.engine.resolution import Resolution
@@ -122,7 +122,7 @@ def order_form(request: HttpRequest, viewer: Viewer, gang: Gang, verb: str) -> H
 @action
 @fog_safe
 def cancel(request: HttpRequest, viewer: Viewer, order: Order) -> str:
-    has_dice = stored_rolls(viewer.campaign.pk, [order.key])[order.key]
+    has_dice = has_rolled(order)
     confirm_then(
         request,
         viewer,

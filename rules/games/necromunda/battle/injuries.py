@@ -7,7 +7,7 @@ from rules.data.tables import look_up
 from rules.dice import parse
 from rules.engine.asking import Asker
 from rules.engine.order_handling import OrderContext, OrderType, carry_out
-from rules.engine.questions import NOBODY
+from rules.engine.questions import NOBODY, Question
 from rules.engine.reports import Order, SideReport
 from rules.engine.resolution import Resolution
 from rules.engine.state import tally
@@ -241,9 +241,13 @@ def escort(context: OrderContext) -> None:
 
 def _pay_the_doc(context: OrderContext, patient: Fighter, guide: Fighter) -> bool:
     resolution, gang = context.resolution, context.gang
-    dice, purse = gang_list(resolution, gang).doc_fee, resolution[gang]["credits"]
+    dice, purse = gang_list(resolution, gang).doc_fee, max(0, resolution[gang]["credits"])
     hint = f"The fee is {dice.replace('x', '×')}. If it is more than this, the fighter dies."
-    limit = min(purse, context.ask.number("limit", "Pay at most", purse, hint=hint))
+    # The limit is what the gang could pay on the day. If a correction later takes those credits,
+    # the order stops working, and nobody dies of it.
+    is_rolled = resolution.dice_source.peek(gang, f"{resolution.dice_prefix}fee")
+    most = Question.most if is_rolled else purse
+    limit = context.ask.number("limit", "Pay at most", purse, most=most, forgiving=True, hint=hint)
     haggle = guide.perk("doc_fee_reroll") and context.ask.number(
         "haggle", "Reroll a fee above", limit
     )
