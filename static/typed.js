@@ -2,6 +2,7 @@
 
 const typed = (() => {
   const STORED = "turfbook-typed";
+  const FOR_BACK = `${STORED} ${location.pathname}${location.search}`;
   const VOLATILE = ["csrfmiddlewaretoken", "token", "digest", "version"];
   const user = document.getElementById("site").dataset.user;
 
@@ -121,16 +122,19 @@ const typed = (() => {
     if (byForm) entries.push(...passing);
     if (byForm && asks) (isGoingBack ? entries : sent).push(...(left?.sent ?? []));
     try {
+      const own = entries.filter(([key]) => said.has(key));
+      if (own.length && !submitted) sessionStorage.setItem(FOR_BACK, JSON.stringify({ user, entries: own }));
+      else sessionStorage.removeItem(FOR_BACK);
       if (entries.length || sent.length) sessionStorage.setItem(STORED, JSON.stringify({ user, entries, sent, byForm }));
     } catch {
       // This browser refuses storage.
     }
   });
 
-  function inherited() {
+  function inherited(name) {
     try {
-      const left = JSON.parse(sessionStorage.getItem(STORED));
-      sessionStorage.removeItem(STORED);
+      const left = JSON.parse(sessionStorage.getItem(name));
+      sessionStorage.removeItem(name);
       return left?.user === user ? left : null;
     } catch {
       return null;
@@ -138,9 +142,14 @@ const typed = (() => {
   }
 
   // A link that leads to the same page, such as Cancel, starts afresh.
-  const left = inherited();
-  if (left && (left.byForm || performance.getEntriesByType("navigation")[0]?.type === "reload")) {
+  const [left, leftHere] = [inherited(STORED), inherited(FOR_BACK)];
+  const arrival = performance.getEntriesByType("navigation")[0]?.type;
+  if (left && (left.byForm || arrival === "reload")) {
     for (const [key, values] of left.entries) said.set(key, values);
+  }
+  // After Back, the browser refills only the fields that the page first came with.
+  if (leftHere && arrival === "back_forward") {
+    for (const [key, values] of leftHere.entries) said.set(key, values);
   }
   const here = new Set(fields().map(({ key }) => key));
   if (document.querySelector(".messages [role=alert][tabindex]")) {

@@ -1,6 +1,6 @@
 """An order as a player gives it, checked and worked out without saving anything."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -20,7 +20,7 @@ from campaigns.queries.events import new_resolution
 from campaigns.queries.lineage import require_not_carried_over
 from gangs.compiled import compiled
 from gangs.models import Gang
-from gangs.queries import world_of
+from gangs.queries import stored_rolls, world_of
 from rules.engine.changes import losses
 from rules.engine.order_handling import AvailableOrder, dead_end, try_out
 from rules.engine.resolution import Problem, Resolution
@@ -47,6 +47,8 @@ class OrderPreview:
     order: Order
     before: World
     resolution: Resolution
+    replaces: Sequence[WaitingOrder] = ()
+    """Earlier tries at the same thing that have rolled, and no longer work."""
 
     @property
     def warnings(self) -> list[str]:
@@ -143,9 +145,13 @@ def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderP
         rivals_above=0 if campaign.is_fogged else above,
         battle=battle,
     )
-    shown = OrderPreview(
-        order, before, carry_out(order, before, DiceSource(typed=order_input.dice))
-    )
+    resolution = carry_out(order, before, DiceSource(typed=order_input.dice))
+    replaces = _failed_tries(resolved, order) if resolved and viewer.acts_for(gang) else []
+    shown = OrderPreview(order, before, resolution, replaces)
+    if replaces:
+        resolution.warnings.append(
+            _("This cancels an earlier try that no longer works, and sets its dice aside.")
+        )
     if order_type.arbitrator_only:
         broken = breaches(campaign.game_format.rosters, before, shown.resolution)
         shown.resolution.warnings += [breach.what for breach in broken]
@@ -159,6 +165,21 @@ def preview_input(viewer: Viewer, gang: Gang, order_input: OrderInput) -> OrderP
             Problem(message % {"warning": shown.warnings[0]}, gang=gang.key)
         )
     return shown
+
+
+def _failed_tries(resolved: Queue, order: Order) -> list[WaitingOrder]:
+    gang, aim = order.gang, (order.verb, order.subject)
+    failing = [o.battle_id for o in resolved.outcomes_of(gang) if gang.key in o.summary.failing]
+    tries = (each for pending in resolved.load(failing) for each in waiting_with(pending, gang))
+    return [
+        each
+        for each in tries
+        if each.failure and (each.order.verb, each.order.subject) == aim and has_rolled(each.order)
+    ]
+
+
+def has_rolled(order: Order) -> bool:
+    return bool(stored_rolls(order.campaign_id, [order.key])[order.key])
 
 
 def _changed_in_waiting(order: Order, books: World) -> list[str]:

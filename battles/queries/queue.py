@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import dropwhile, islice
 from typing import cast
 
 from django.db.models import QuerySet
@@ -127,6 +128,12 @@ class Queue:
         touches = self.outcomes[battle_id].summary.touches
         later = list(self.outcomes.values())[len(self.earlier(battle_id)) + 1 :]
         return [outcome.battle_id for outcome in later if outcome.summary.touches & touches]
+
+    def losses_after(self, battle_id: int, gang: Gang) -> list[str]:
+        """What the gang loses in later reports, which a change to this one may have caused."""
+        later = dropwhile(lambda each: each.battle_id != battle_id, self.outcomes_of(gang))
+        briefs = (each.summary.brief for each in islice(later, 1, None))
+        return [loss for brief in briefs for loss in brief.losses.get(gang.key, ())]
 
     def take(self, battles: Iterable[Battle]) -> None:
         """The caller has read these, so they need not be read again."""

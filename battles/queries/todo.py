@@ -99,7 +99,7 @@ def todos(
     ]
     pending = {each.battle.pk: each for each in resolved.load(wanted)}
     for side in sides:
-        yield from for_battle(side, pending.get(side.battle_id), side is sides[0])
+        yield from for_battle(side, pending.get(side.battle_id), resolved, side is sides[0])
     if getattr(mine, "may_owe", True):
         yield from map(for_owing, owing(campaign, [mine]))
     yield from (for_challenge(each, mine) for each in challenges if _is_for(each, mine))
@@ -172,7 +172,9 @@ def owes_figures(side: Side, pending: PendingReport | None) -> bool:
     return not side.aftermath_given and states_figures(side, pending)
 
 
-def for_battle(side: Side, pending: PendingReport | None, latest: bool) -> Iterator[Todo]:
+def for_battle(
+    side: Side, pending: PendingReport | None, resolved: Queue, latest: bool
+) -> Iterator[Todo]:
     battle, gang = side.battle, side.gang
     url, own_page = battle.get_absolute_url(), path_to("aftermath", side.pk)
     problems = (
@@ -191,7 +193,8 @@ def for_battle(side: Side, pending: PendingReport | None, latest: bool) -> Itera
             "battle": battle,
             "scenario": battle.scenario_rules.name,
         }
-        facts = [*_facts(pending, gang), *filter(None, [silence.warning(side)])]
+        facts = [*_facts(pending, gang), *_later_losses(resolved, side)]
+        facts += filter(None, [silence.warning(side)])
         yield Todo(text, _("See it all"), url, side, facts, matter="confirm")
     elif battle.status == "disputed" and side.word != Side.Word.DISPUTED:
         yield Todo(
@@ -203,7 +206,8 @@ def for_battle(side: Side, pending: PendingReport | None, latest: bool) -> Itera
         text = _("%(battle)s no longer works, after a change to its gangs.") % {"battle": battle}
         yield Todo(text, _("Correct it"), url, matter="broken")
     elif failed:
-        text, there = _no_longer_works(failed[0]), f"{url}#order-{failed[0].order.pk}"
+        text = " ".join([_no_longer_works(failed[0]), *_later_losses(resolved, side)])
+        there = f"{url}#order-{failed[0].order.pk}"
         yield Todo(text, _("See it, or cancel it"), there, matter="order")
     elif side.owes and is_asked(battle):
         return
@@ -212,6 +216,11 @@ def for_battle(side: Side, pending: PendingReport | None, latest: bool) -> Itera
             "scenario": battle.scenario_rules.name
         }
         yield Todo(text, _("Finish your books"), own_page)
+
+
+def _later_losses(resolved: Queue, side: Side) -> list[str]:
+    lost = " ".join(resolved.losses_after(side.battle_id, side.gang))
+    return [_("As things stand, a later report has this loss. %s") % lost] if lost else []
 
 
 def _no_longer_works(failed: WaitingOrder) -> str:

@@ -5,13 +5,13 @@ from functools import partial
 
 from battles.models import Battle, Order
 from battles.queries import queue
+from battles.queries.orders import has_rolled
 from battles.queries.resolving import carry_out
-from battles.queries.stored_queue.outcomes import WaitingOrder
+from battles.queries.stored_queue.outcomes import WaitingOrder, orders_after
 from campaigns.permissions import Viewer
 from campaigns.queries.events import in_force
 from campaigns.services.bookkeeping import enter, log_notice, resolve_with_dice
 from gangs.models import Batch, Gang
-from gangs.queries import stored_rolls
 from rules.engine.resolution import Resolution
 from rules.engine.state import World
 
@@ -42,10 +42,6 @@ def enter_order(viewer: Viewer, order: Order, resolution: Resolution) -> None:
     order.save()
 
 
-def has_rolled(order: Order) -> bool:
-    return bool(stored_rolls(order.campaign_id, [order.key])[order.key])
-
-
 def cancel(viewer: Viewer, waiting: WaitingOrder) -> None:
     """Only a player's own order that rolled nothing goes without a word in the log."""
     order = waiting.order
@@ -62,9 +58,10 @@ def recall_orders(viewer: Viewer, battle: Battle) -> None:
     campaign = viewer.campaign
     if not (orders := campaign.orders.filter(battle=battle, cancelled=False)):
         return
-    rolled = campaign.rolls.filter(scope__in=orders.values("key"))
-    orders.exclude(key__in=rolled.values("scope")).update(cancelled=True)
-    for each in queue.resolve_queue(campaign).report(battle.pk).orders:
+    pending = queue.resolve_queue(campaign).report(battle.pk)
+    returning = orders_after(pending.battle, pending.resolution.world, is_revived=True)
+    orders.exclude(pk__in=[each.order.pk for each in returning]).update(cancelled=True)
+    for each in returning:
         if each.failure:
             cancel(viewer, each)
 
@@ -82,8 +79,9 @@ def reassign_orders(viewer: Viewer, battle: Battle) -> None:
         before = before.around([gang.key])
         resolution = roll_order(viewer, order, before, {})
         if why := WaitingOrder(order, before, resolution).failure:
+            why = f"It does not work without that battle. {why}"
             if battle.stage == Battle.Stage.WITHDRAWN and has_rolled(order):
-                why += " It comes back with its dice if the game is reported again."
+                why += " Its dice are kept, in case the game is reported again."
             log_notice(viewer, f"{order}, dropped with its report", gang, why, CANCELLED)
         elif earlier:
             order.battle = earlier

@@ -42,6 +42,8 @@ def give_order(
         raise Invalid(_("This order has no question “%(key)s”.") % {"key": min(stray)}, "answers")
     if stray := order_input.dice.keys() - {roll.key for roll in resolution.dice_source.rolls}:
         raise Invalid(_("This order has no roll “%(key)s”.") % {"key": min(stray)}, "dice")
+    for earlier_try in preview.replaces:
+        cancel(viewer, earlier_try)
     order.token = token or uuid.uuid4().hex
     if order.battle:
         order.save()

@@ -59,6 +59,9 @@ def campaign_view(view: View) -> View:
                 return page
             raise
         except Refusal as refusal:
+            if request.headers.get("HX-Trigger") == "live":
+                # A live form's preview shows no messages. Sending the form will say why.
+                return HttpResponse(status=204)
             messages.error(request, refusal.message)
             return back(request, viewer, found)
 

@@ -141,6 +141,17 @@ def test_a_form_that_cannot_be_sent_stays_on_screen(club, mast, visit):
     assert club.provisional(club.b)["rating"] == 1111
 
 
+def test_back_returns_to_what_was_typed_and_its_preview(club, visit):
+    battle = club.report(club.a, club.b)
+    page = visit(club.b.player, f"/sides/{club.side(battle, club.b).pk}/")
+    page.get_by_label("rating").fill("1111")
+    expect(page.locator("#preview")).to_contain_text("1,111")
+    page.goto(f"/campaigns/{club.pk}/log/")
+    page.go_back()
+    expect(page.get_by_label("rating")).to_have_value("1111")
+    expect(page.locator("#preview")).to_contain_text("1,111")
+
+
 def test_presses_wait_their_turn_and_a_dropped_one_is_named(club, mast, visit):
     gang = club.muster("Moles", "orlock", "leader")
     page = visit(gang.player, f"/gangs/{gang.pk}/shop/")

@@ -20,7 +20,8 @@ def newly_broken(
     graver = _("A waiting report would bring a new loss: %(battle)s. %(what)s")
     for each in (each for each in after if each.battle_id in had):
         old, new = had[each.battle_id], each.summary.brief
-        kinds = (broken, old.problems, new.problems), (graver, old.losses, new.losses)
+        kinds = [(broken, old.problems, new.problems)]
+        kinds += [(graver, old.losses.get(gang, []), lost) for gang, lost in new.losses.items()]
         for warning, was, now in kinds:
             if fresh := [line for line in dict.fromkeys(now) if line not in was]:
                 found.append((warning, each.battle_id, " ".join(fresh)))

@@ -59,7 +59,8 @@ class Brief:
 
     problems: list[str]
     flags: list[str]
-    losses: list[str]
+    losses: dict[str, list[str]]
+    """By gang."""
     weighty: list[Consequence]
     has_typed_dice: bool
     has_stated_rating: bool
@@ -134,11 +135,12 @@ class ResolvedReport:
         effects = [effect for step in steps for effect in step.effects]
         names = {key: gang.name for step in steps for key, gang in step.world.gangs.items()}
         entered = (effect for step in self.working for effect in step.effects)
+        lines = [line for step in self.working for line in step.lines]
         rolls = (roll for step in steps for roll in step.dice_source.rolls)
         return Brief(
             [problem.message for problem in report.problems] + failed,
             [flag for step in steps for flag in step.flags],
-            losses(line for step in self.working for line in step.lines),
+            {gang: losses(line for line in lines if line.effect.gang == gang) for gang in names},
             weighty(report.rules, entered, names, game_format.ground_counters),
             any(roll.thrown and roll.thrown.origin == "table" for roll in rolls),
             any(isinstance(effect, Adjust) and effect.counter == "rating" for effect in effects),
@@ -162,15 +164,27 @@ def work_out(campaign: Campaign, battle: Battle, before: World) -> ResolvedRepor
     return ResolvedReport(battle, before, resolution, done, after)
 
 
-def orders_after(battle: Battle, world: World) -> list[WaitingOrder]:
+def orders_after(battle: Battle, world: World, is_revived: bool) -> list[WaitingOrder]:
     """A report's orders, on the world that a new version of it would leave.
 
-    Of a withdrawn report's, only those that have rolled come back, so that nothing is rerolled.
+    Of a withdrawn report's, those that have rolled come back, so that nothing is rerolled. Any
+    other comes back only if one of them needs it.
     """
     orders = _orders_with(battle.campaign, battle.pk)
     rolls = stored_rolls(battle.campaign_id, [order.key for order in orders]) if orders else {}
-    kept = [order for order in orders if battle.is_waiting or rolls[order.key]]
-    return _one_by_one(battle, kept, rolls, world)[0]
+    done = _one_by_one(battle, orders, rolls, world)[0]
+    if not is_revived:
+        return done
+
+    def rolled_and_working(tried: list[WaitingOrder]) -> set[Order]:
+        return {each.order for each in tried if rolls[each.order.key] and not each.failure}
+
+    for spare in (order for order in reversed(orders) if not rolls[order.key]):
+        rest = [each.order for each in done if each.order != spare]
+        without = _one_by_one(battle, rest, rolls, world)[0]
+        if rolled_and_working(without) >= rolled_and_working(done):
+            done = without
+    return done
 
 
 def _one_by_one(

@@ -176,7 +176,7 @@ class ReportForm:
         shown = self.shown
         if not (shown and shown.existing) or shown.resolution.problems:
             return []
-        orders = orders_after(shown.existing, shown.resolution.world)
+        orders = orders_after(shown.existing, shown.resolution.world, not self.editing)
         return [each for each in orders if self.viewer.knows(each.order.gang)]
 
     def _resolve(self) -> Preview:

@@ -36,6 +36,7 @@ from gangs.compiled import compiled
 from gangs.models import Batch, Gang, Roll
 from gangs.queries import NOT_AN_UNDO, describe_rolls
 from gangs.services import undo
+from gangs.text import LONGEST_REASON
 from gangs.web.forms.gangs import RulingForm
 from rules.engine.changes import weighty
 from rules.engine.effects import Effect
@@ -97,6 +98,7 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         to_roll=[side for side in own if side.gang.key in unrolled],
         orders=waiting_orders(viewer, pending.orders) if pending else [],
         steps=steps,
+        too_late=request.session.pop(f"dispute-{battle.pk}", ""),
         **_dice_and_corrections(viewer, battle, pending, steps[0]),
         known=viewer.known(gangs),
         photographer=min(own, key=lambda side: not viewer.plays(side.gang), default=None),
@@ -147,7 +149,8 @@ def _dice_and_corrections(
     else:
         rolls = versions.entered_dice(viewer, [battle])[battle.key]
     counting = {battle.key: [roll["key"] for roll in rolls]}
-    may_have = vars(step)["has_cancelled"] or (vars(step)["dice"] or 0) > len(rolls)
+    has_dropped = vars(step)["has_cancelled"] or battle.stage not in Battle.COUNTED
+    may_have = has_dropped or (vars(step)["dice"] or 0) > len(rolls)
     aside = versions.set_aside(viewer, counting)[battle.key] if may_have else []
     lines = versions.corrected_lines(viewer, battle)
     return {
@@ -205,6 +208,9 @@ def seen(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpResponse:
 @fog_safe
 def dispute(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
     reason, version = request.POST.get("reason", ""), number(request, "version")
+    if battle.stage == Battle.Stage.APPROVED:
+        # The battle's page offers these words again, as a request for a correction.
+        request.session[f"dispute-{battle.pk}"] = reason[:LONGEST_REASON]
     confirmation.dispute_report(viewer, battle, reason, _gang(request, viewer), version)
     return _("Your dispute is on the report.")
 

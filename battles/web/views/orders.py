@@ -11,9 +11,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from battles.models import Order
-from battles.queries.orders import OrderInput, preview_input
+from battles.queries.orders import OrderInput, has_rolled, preview_input
 from battles.services import orders
-from battles.services.order_entry import has_rolled
 from battles.web.forms import questions
 from campaigns.locating import fog_safe
 from campaigns.permissions import Viewer
@@ -130,7 +129,7 @@ def cancel(request: HttpRequest, viewer: Viewer, order: Order) -> str:
         _("Cancel “%(order)s”") % {"order": order},
         _("Its dice are set aside. If it is given again, it rolls afresh.") if has_dice else "",
         "" if viewer.plays(order.gang) else _("The log says so, and the gang's player is told."),
-        undoing=_("The order can be given again."),
+        undoing=_("The gang can give the order again, for as long as it is on offer."),
         only_if_grave=True,
     )
     return _("Cancelled. %(order)s.") % {"order": order}

@@ -26,7 +26,7 @@ def for_gangs(survey: Survey) -> Iterator[Need]:
     for gang in gangs:
         member = survey.player_of(gang)
         for pending in resolved.of(gang):
-            yield from _for_report(survey, member, gang, pending)
+            yield from _for_report(survey, member, gang, resolved, pending)
         for challenge in (each for each in survey.challenges if gang in each.gangs):
             if need := _for_challenge(survey, member, gang, challenge):
                 yield need
@@ -54,11 +54,11 @@ def _decisions(
 
 
 def _for_report(
-    survey: Survey, member: Member, gang: Gang, pending: queue.PendingReport
+    survey: Survey, member: Member, gang: Gang, resolved: queue.Queue, pending: queue.PendingReport
 ) -> Iterator[Need]:
     battle = pending.battle
     side = next(side for side in battle.sides.all() if side.gang == gang)
-    for todo in for_battle(side, pending, latest=False):
+    for todo in for_battle(side, pending, resolved, latest=False):
         key, stamp = f"{todo.matter}:{side.pk}", str(battle.version)
         need = Need(member, Kind.REPORT, key, stamp, todo.text, todo.action, todo.url)
         if todo.side:

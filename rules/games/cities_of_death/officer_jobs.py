@@ -22,6 +22,8 @@ COLLECTING, SHOPPING, RECRUITING = 1, 2, 3
 VISIT, LOOT = "visit", "loot"
 DEBTS = {"small-debt": "2D8x5", "large-debt": "2D8x10"}
 USUAL_OFFICERS = USUAL_ENLISTED = 4
+ERRANDS = 100
+"""A battle allows more than any gang can run. Each job spends some, so a void finds those done."""
 
 
 def upkeep(resolution: Resolution, officers: int, enlisted: int, accountant: bool) -> int:
@@ -56,8 +58,13 @@ def _job(resolution: Resolution, gang: str, key: str) -> str:
     return tally("job", f"{resolution[gang][BATTLES]}:{key}")
 
 
+def _errands(resolution: Resolution, gang: str) -> str:
+    return tally("errands", resolution[gang][BATTLES])
+
+
 def employ(resolution: Resolution, gang: str, key: str) -> None:
     resolution.adjust(gang, _job(resolution, gang, key), 1, "")
+    resolution.adjust(gang, _errands(resolution, gang), -1, "")
 
 
 def idle(resolution: Resolution, gang: str) -> list[Member]:
@@ -334,6 +341,7 @@ def start_jobs(
         _collect_for_summary_gang(ask, gang, scores)
     if resolution[gang].has_roster:
         resolution.set_counter(gang, STEP, RECRUITING if levy else COLLECTING)
+        resolution.adjust(gang, _errands(resolution, gang), ERRANDS, "")
     elif extra := resolution[gang][POOL] + (
         0 if levy else sum(place.pool for place in estates.kinds(resolution, gang))
     ):

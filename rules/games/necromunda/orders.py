@@ -101,7 +101,9 @@ def carry_out(
 
     own = order_handling.carry_out(resolution, order, order_types, tidy)
     before = replace(own, world=resolution.world)
-    if own[order.gang].has_roster and (warning := injuries.neglect(before, own, order.gang)):
+    # A visit to the Doc still has its patient while its dice are unrolled.
+    may_neglect = own[order.gang].has_roster and not (order.verb == "escort" and own.needed)
+    if may_neglect and (warning := injuries.neglect(before, own, order.gang)):
         own.warnings.append(warning)
     return own
 

@@ -5,9 +5,11 @@ import pytest
 from battles.queries.preview import ReportInput, SideInput, preview
 from battles.services import challenges, draws, reporting, voiding
 from campaigns.services import founding, house_rules
+from gangs.services.undo import UndoBlocked
 from rules.editing.shapes import sections
 from rules.errors import Conflict
 from rules.games.cities_of_death import estates
+from rules.games.cities_of_death.members import DUE
 from tests.support.club import Club, api, browser
 
 pytestmark = pytest.mark.django_db
@@ -119,3 +121,37 @@ def test_a_correction_sends_no_officer_who_has_collected_to_a_second_property(cl
     incomes = [roll.key for roll in shown.dice_source.rolls if "income." in roll.key]
     assert (len(rest), shown.flags) == (4, [])
     assert not any(best in key for key in incomes)
+
+
+@pytest.fixture
+def tug(clubs):
+    """A roster with a Jarl and an Officer, and a report in which the Officer fell."""
+    club = clubs("cod-tug-of-war", HOUSES[:1], start=False)
+    gang = club.b = club.muster("Moles", "beol", "jarl", "huntmaster")
+    club.start()
+    club.order(gang, "property")
+    answers = {f"out.{gang.key}": gang.crew[1]}
+    club.told = club.report_input(club.a, gang, "draw", club.draw()[0].scenario, answers=answers)
+    club.battle = reporting.submit_report(club.viewer(club.a), club.told)
+    [due] = club.look(gang).world.marks(gang.key, DUE)
+    club.order(gang, "injury", due.key)
+    club.order(gang, "collect")
+    return club
+
+
+def test_a_void_takes_back_the_income_and_the_points_that_the_battle_allowed(tug):
+    tug.approve(tug.battle)
+    assert tug.approved(tug.b)["points"]
+    with pytest.raises(UndoBlocked, match="collect income") as blocked:
+        voiding.void_battle(tug.arbitrator, tug.battle, "Never played")
+    also = [batch.pk for batch in blocked.value.plan.in_the_way]
+    voiding.void_battle(tug.arbitrator, tug.battle, "Never played", also)
+    assert tug.approved(tug.b)["points"] == 0
+
+
+def test_income_returns_with_a_withdrawn_report_and_so_does_the_injury_that_it_waited_for(tug):
+    points = tug.provisional(tug.b)["points"]
+    reporting.withdraw_report(tug.viewer(tug.a), tug.battle)
+    reporting.submit_report(tug.viewer(tug.a), tug.told)
+    assert [each.order.verb for each in tug.pending(tug.battle).orders] == ["injury", "collect"]
+    assert tug.provisional(tug.b)["points"] == points > 0

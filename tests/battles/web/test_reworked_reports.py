@@ -103,6 +103,45 @@ def test_the_docs_dice_stay_in_sight_when_the_casualty_is_corrected(club, moles)
     assert "Its dice were set aside." in dashboard
 
 
+def test_a_player_hears_of_a_death_that_a_failed_visit_brings_to_a_later_report(club, moles):
+    leave(club, moles, 100)
+    see_the_doc(club, moles)
+    with rolling(rest=6):
+        club.confirm(club.report(club.b, moles, scenario="ambush"))
+        club.adjust(moles, credits=-20)
+    death = f"{club.card(moles, moles.patient).name}: died, with the Doc"
+    assert death in browser(moles.player).get("/inbox/").text
+    club.confirm(moles.battle)
+    assert death in browser(moles.player).get(f"/campaigns/{club.pk}/").text
+
+
+def test_a_second_visit_replaces_one_that_no_longer_works(club, moles):
+    leave(club, moles, 100)
+    see_the_doc(club, moles)
+    club.adjust(moles, credits=-20)
+    page = browser(moles.player).get(f"/gangs/{moles.pk}/orders/escort/?subject={moles.patient}")
+    [warning] = page.context["form"]["warnings"]
+    assert "cancels an earlier try" in warning
+    with rolling(1, 1, FULL_RECOVERY):
+        second, _ = club.order(moles, "escort", moles.patient)
+    assert [each.order for each in club.pending(moles.battle).orders] == [second]
+
+
+def test_a_withdrawn_report_shows_the_dice_of_its_dropped_orders(club, moles):
+    see_the_doc(club, moles)
+    reporting.withdraw_report(club.viewer(club.a), moles.battle)
+    aside = browser(club.a.player).get(moles.battle.get_absolute_url()).context["set_aside"]
+    assert [tuple(roll["faces"]) for roll in aside[-2:]] == [FEE, (FULL_RECOVERY,)]
+
+
+def test_a_dispute_that_comes_too_late_is_offered_as_a_request(club):
+    battle = club.approve(club.report(club.a, club.b))
+    url = f"{battle.get_absolute_url()}dispute/"
+    page = browser(club.b.player).post(url, {"reason": "We drew"}, follow=True)
+    assert "already approved" in page.text
+    assert 'value="We drew"' in page.text
+
+
 def test_a_failed_order_says_what_it_was(club, moles):
     leave(club, moles, 20)
     club.order(moles, "buy", moles.crew[3], item="autogun")
@@ -122,7 +161,7 @@ def test_a_dropped_order_comes_back_only_if_it_rolled_and_still_works(club, mole
     leave(club, moles, 100)
     visit = see_the_doc(club, moles)
     assert again(moles.patient) == [visit]
-    assert club.campaign.batches.filter(reason__contains="It comes back with its dice")
+    assert club.campaign.batches.filter(reason__contains="Its dice are kept")
     assert again(moles.crew[3]) == []
     assert Order.objects.get(pk=visit.pk).cancelled
 
