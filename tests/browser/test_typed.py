@@ -143,13 +143,16 @@ def test_a_form_that_cannot_be_sent_stays_on_screen(club, mast, visit):
 
 def test_back_returns_to_what_was_typed_and_its_preview(club, visit):
     battle = club.report(club.a, club.b)
-    page = visit(club.b.player, f"/sides/{club.side(battle, club.b).pk}/")
-    page.get_by_label("rating").fill("1111")
-    expect(page.locator("#preview")).to_contain_text("1,111")
-    page.goto(f"/campaigns/{club.pk}/log/")
+    page = visit(club.b.player, f"/battles/{battle.pk}/amend/")
+    before = page.locator("#preview").inner_text()
+    pick(page, "do?", "Won")
+    expect(page.locator("#preview")).not_to_have_text(before, use_inner_text=True)
+    after = page.locator("#preview").inner_text()
+    page.get_by_role("link", name="Log", exact=True).first.click()
+    page.wait_for_url(re.compile("/log/"))
     page.go_back()
-    expect(page.get_by_label("rating")).to_have_value("1111")
-    expect(page.locator("#preview")).to_contain_text("1,111")
+    expect(answer(page, "do?", "Won")).to_be_checked()
+    expect(page.locator("#preview")).to_have_text(after, use_inner_text=True)
 
 
 def test_presses_wait_their_turn_and_a_dropped_one_is_named(club, mast, visit):

@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -30,7 +31,17 @@ from campaigns.queries.fog import known_batches
 from campaigns.queries.lineage import heir_of
 from campaigns.queries.maps import PlaceNames, place_names
 from campaigns.web.confirming import confirm_then
-from campaigns.web.pages import action, campaign_view, number, page_of, posted, refusals_on, show
+from campaigns.web.pages import (
+    Interrupted,
+    action,
+    campaign_view,
+    go_to,
+    number,
+    page_of,
+    posted,
+    refusals_on,
+    show,
+)
 from campaigns.web.rendering import of_lines, previewed, recorded, rehearsed, waiting_orders
 from gangs.compiled import compiled
 from gangs.models import Batch, Gang, Roll
@@ -98,7 +109,7 @@ def battle_page(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpRes
         to_roll=[side for side in own if side.gang.key in unrolled],
         orders=waiting_orders(viewer, pending.orders) if pending else [],
         steps=steps,
-        too_late=request.session.pop(f"dispute-{battle.pk}", ""),
+        too_late=request.GET.get("dispute", ""),
         **_dice_and_corrections(viewer, battle, pending, steps[0]),
         known=viewer.known(gangs),
         photographer=min(own, key=lambda side: not viewer.plays(side.gang), default=None),
@@ -208,10 +219,15 @@ def seen(request: HttpRequest, viewer: Viewer, battle: Battle) -> HttpResponse:
 @fog_safe
 def dispute(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
     reason, version = request.POST.get("reason", ""), number(request, "version")
-    if battle.stage == Battle.Stage.APPROVED:
+    try:
+        confirmation.dispute_report(viewer, battle, reason, _gang(request, viewer), version)
+    except Conflict as refusal:
+        if battle.stage != Battle.Stage.APPROVED:
+            raise
         # The battle's page offers these words again, as a request for a correction.
-        request.session[f"dispute-{battle.pk}"] = reason[:LONGEST_REASON]
-    confirmation.dispute_report(viewer, battle, reason, _gang(request, viewer), version)
+        messages.error(request, refusal.message)
+        query = urlencode({"dispute": reason[:LONGEST_REASON]})
+        raise Interrupted(go_to(request, f"{battle.get_absolute_url()}?{query}")) from None
     return _("Your dispute is on the report.")
 
 
