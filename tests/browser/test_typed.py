@@ -155,6 +155,14 @@ def test_back_returns_to_what_was_typed_and_its_preview(club, visit):
     expect(page.locator("#preview")).to_have_text(after, use_inner_text=True)
 
 
+def test_the_challenges_button_keeps_the_focus_when_the_form_is_updated(club, visit):
+    page = visit(club.a.player, f"/campaigns/{club.pk}/challenges/new/")
+    page.locator("#send").evaluate("button => button.dataset.old = ''")
+    page.get_by_label("A few words").fill("Come on, then")
+    page.keyboard.press("Tab")
+    expect(page.locator("#send:not([data-old])")).to_be_focused()
+
+
 def test_presses_wait_their_turn_and_a_dropped_one_is_named(club, mast, visit):
     gang = club.muster("Moles", "orlock", "leader")
     page = visit(gang.player, f"/gangs/{gang.pk}/shop/")

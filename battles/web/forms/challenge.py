@@ -74,5 +74,5 @@ class ChallengeForm:
 
     @property
     def is_futile(self) -> bool:
-        """Nothing that could be chosen here would make a challenge."""
-        return len(self.speakers) == 1 and bool(self.barred or not self.rivals)
+        """No choice would make a challenge by this gang."""
+        return bool(self.barred or not self.rivals)

@@ -57,6 +57,14 @@ def test_the_challenge_form_lists_only_zones_linked_to_the_challengers_own():
     assert left_out
 
 
+def test_an_arbitrator_cannot_send_a_challenge_for_a_gang_with_no_rival_left(club):
+    club.challenge(club.a, club.b)
+    club.challenge(club.a, club.c)
+    url, host = f"/campaigns/{club.pk}/challenges/new/", browser(club.host)
+    pages = [host.post(url, {"gang": gang.key}) for gang in (club.a, club.b)]
+    assert ["Send the challenge" in page.text for page in pages] == [False, True]
+
+
 def test_the_challenge_form_never_swaps_the_opponent(club):
     club.challenge(club.a, club.b)
     url, mine = f"/campaigns/{club.pk}/challenges/new/", browser(club.a.player)
