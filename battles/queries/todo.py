@@ -24,7 +24,6 @@ from campaigns.queries.lineage import heir_of
 from campaigns.services.founding import require_may_found
 from gangs.models import Gang
 from gangs.routes import path_to
-from rules.engine.changes import losses
 from rules.engine.order_handling import AvailableOrder
 from rules.engine.questions import NOBODY
 from rules.engine.resolution import Resolution
@@ -243,8 +242,7 @@ def _facts(pending: PendingReport, gang: Gang) -> list[str]:
     facts += account.course + account.claims + account.casualties
     if any(roll.gang == gang.key for roll in pending.resolution.needed):
         facts.append(_("Confirming rolls your dice. To type real ones, open the report first."))
-    lines = (line for step in pending.working for line in step.lines)
-    facts += losses(line for line in lines if line.effect.gang == gang.key)
+    facts += pending.brief.losses.get(gang.key, ())
     for each in waiting_with(pending, gang):
         if each.failure:
             facts.append(_no_longer_works(each))

@@ -88,13 +88,13 @@ def entered_dice(viewer: Viewer, battles: Sequence[Battle]) -> dict[str, list[Js
 
 
 def set_aside(viewer: Viewer, counting: Mapping[str, Collection[str]]) -> dict[str, list[Json]]:
-    """By a battle's key, its stored dice other than those that count, and its cancelled orders'."""
+    """By a battle's key, its dice that do not count, and those of its dropped orders."""
     found: dict[str, list[Json]] = {key: [] for key in counting}
     is_off = Q(cancelled=True) | (Q(batch=None) & ~Q(battle__stage__in=Battle.COUNTED))
-    cancelled = viewer.campaign.orders.filter(is_off, battle__key__in=counting)
+    dropped = viewer.campaign.orders.filter(is_off, battle__key__in=counting)
     rows = viewer.campaign.rolls.filter(
-        Q(scope__in=counting) | Q(scope__in=cancelled.values("key"))
-    ).annotate(battle=Subquery(cancelled.filter(key=OuterRef("scope")).values("battle__key")))
+        Q(scope__in=counting) | Q(scope__in=dropped.values("key"))
+    ).annotate(battle=Subquery(dropped.filter(key=OuterRef("scope")).values("battle__key")))
     for row in rows.order_by("pk"):
         battle = row.battle or row.scope
         if row.key not in counting[battle] and fog.sees(viewer, row.gang):

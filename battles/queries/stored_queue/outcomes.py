@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import dropwhile
 from typing import Any
 
 from django.db.models import QuerySet
@@ -128,6 +129,11 @@ class ResolvedReport:
     def digest(self) -> str:
         return f"{self.battle.version}-{digest(self.steps)}"
 
+    def _losses_of(self, gang: str) -> list[str]:
+        """Step by step, as one step's payment must not pass for the price of another's gear."""
+        own = ([line for line in step.lines if line.effect.gang == gang] for step in self.working)
+        return [loss for lines in own for loss in losses(lines)]
+
     @cached_property
     def brief(self) -> Brief:
         game_format, report, steps = self.battle.campaign.game_format, self.resolution, self.steps
@@ -135,12 +141,11 @@ class ResolvedReport:
         effects = [effect for step in steps for effect in step.effects]
         names = {key: gang.name for step in steps for key, gang in step.world.gangs.items()}
         entered = (effect for step in self.working for effect in step.effects)
-        lines = [line for step in self.working for line in step.lines]
         rolls = (roll for step in steps for roll in step.dice_source.rolls)
         return Brief(
             [problem.message for problem in report.problems] + failed,
             [flag for step in steps for flag in step.flags],
-            {gang: losses(line for line in lines if line.effect.gang == gang) for gang in names},
+            {gang: self._losses_of(gang) for gang in names},
             weighty(report.rules, entered, names, game_format.ground_counters),
             any(roll.thrown and roll.thrown.origin == "table" for roll in rolls),
             any(isinstance(effect, Adjust) and effect.counter == "rating" for effect in effects),
@@ -172,14 +177,16 @@ def orders_after(battle: Battle, world: World, is_revived: bool) -> list[Waiting
     """
     orders = _orders_with(battle.campaign, battle.pk)
     rolls = stored_rolls(battle.campaign_id, [order.key for order in orders]) if orders else {}
-    done = _one_by_one(battle, orders, rolls, world)[0]
     if not is_revived:
-        return done
+        return _one_by_one(battle, orders, rolls, world)[0]
+    # No order needs a later one.
+    latest_first = [*dropwhile(lambda order: not rolls[order.key], reversed(orders))]
+    done = _one_by_one(battle, reversed(latest_first), rolls, world)[0]
 
     def rolled_and_working(tried: list[WaitingOrder]) -> set[Order]:
         return {each.order for each in tried if rolls[each.order.key] and not each.failure}
 
-    for spare in (order for order in reversed(orders) if not rolls[order.key]):
+    for spare in (order for order in latest_first if not rolls[order.key]):
         rest = [each.order for each in done if each.order != spare]
         without = _one_by_one(battle, rest, rolls, world)[0]
         if rolled_and_working(without) >= rolled_and_working(done):

@@ -224,8 +224,8 @@ def dispute(request: HttpRequest, viewer: Viewer, battle: Battle) -> str:
     except Conflict as refusal:
         if battle.stage != Battle.Stage.APPROVED:
             raise
-        # The battle's page offers these words again, as a request for a correction.
-        messages.error(request, refusal.message)
+        way_on = _("Your words are under “Ask for a correction”, below, and are not sent yet.")
+        messages.error(request, f"{refusal.message} {way_on}")
         query = urlencode({"dispute": reason[:LONGEST_REASON]})
         raise Interrupted(go_to(request, f"{battle.get_absolute_url()}?{query}")) from None
     return _("Your dispute is on the report.")

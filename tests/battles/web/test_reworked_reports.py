@@ -138,7 +138,7 @@ def test_a_dispute_that_comes_too_late_is_offered_as_a_request(club):
     battle = club.approve(club.report(club.a, club.b))
     url = f"{battle.get_absolute_url()}dispute/"
     page = browser(club.b.player).post(url, {"reason": "We drew"}, follow=True)
-    assert "already approved" in page.text
+    assert "already approved. Your words are under “Ask for a correction”" in page.text
     assert 'value="We drew"' in page.text
 
 
